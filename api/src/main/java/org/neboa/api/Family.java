@@ -1,0 +1,28 @@
+package org.neboa.api;
+
+import java.util.List;
+
+/** A kind of model, found with {@link java.util.ServiceLoader}. */
+public interface Family {
+  /** The name that selects it, such as {@code nade}. */
+  String name();
+
+  /** One line that says what it is. */
+  String summary();
+
+  List<Setting<?>> settings();
+
+  /**
+   * Validates settings.
+   *
+   * @throws InputException if one is unknown or out of range
+   */
+  Estimator estimator(Settings settings);
+
+  /**
+   * Builds a model from given parameters.
+   *
+   * @throws InputException if they do not make a model of this family
+   */
+  Model restore(Snapshot snapshot);
+}

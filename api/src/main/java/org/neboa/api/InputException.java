@@ -1,0 +1,19 @@
+package org.neboa.api;
+
+/** Bad data, settings or usage. The message names the cause, its place and the way out. */
+public final class InputException extends NeboaException {
+  private static final long serialVersionUID = 1;
+
+  public InputException(String message) {
+    super(message);
+  }
+
+  public InputException(String message, Throwable cause) {
+    super(message, cause);
+  }
+
+  /** The same fault, with the file or other place that holds it named first. */
+  public InputException at(Object place) {
+    return new InputException(place + ": " + getMessage(), this);
+  }
+}

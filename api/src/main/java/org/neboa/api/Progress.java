@@ -1,0 +1,25 @@
+package org.neboa.api;
+
+/** Hears how long work is going. Every method does nothing unless overridden. */
+public interface Progress {
+  Progress SILENT = new Progress() {};
+
+  /** Something the user should know, as one sentence. */
+  default void note(String message) {}
+
+  /** Starts work that takes at most this many steps. */
+  default Task begin(String title, long steps) {
+    return new Task() {};
+  }
+
+  /** Work under way. */
+  interface Task extends AutoCloseable {
+    default void advance(long steps) {}
+
+    /** Marks the end of a stage, such as an epoch, with its figures. */
+    default void milestone(String status) {}
+
+    @Override
+    default void close() {}
+  }
+}

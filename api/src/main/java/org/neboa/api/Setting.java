@@ -1,0 +1,139 @@
+package org.neboa.api;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoublePredicate;
+import java.util.function.Function;
+import org.neboa.api.internal.Spelling;
+
+/**
+ * One setting of a family: its name, its default and how its text is read.
+ *
+ * @param <T> the type of its value
+ */
+public final class Setting<T> {
+  /** The text that leaves a value to the family, which suits it to the data. */
+  public static final String AUTO = "auto";
+
+  private final String name;
+  private final String description;
+  private final String expected;
+  private final Function<String, Optional<T>> parser;
+  private final String defaultText;
+
+  private Setting(
+      String name,
+      String description,
+      String expected,
+      Function<String, Optional<T>> parser,
+      String defaultText) {
+    this.name = name;
+    this.description = description;
+    this.expected = expected;
+    this.parser = parser;
+    this.defaultText = defaultText;
+  }
+
+  /**
+   * A whole number from {@code min} to {@code max}. Like all settings, it starts as {@link #AUTO}.
+   */
+  public static Setting<Integer> integer(String name, int min, int max, String description) {
+    return new Setting<>(
+        name,
+        description,
+        "a whole number from " + min + " to " + max,
+        text ->
+            number(text)
+                .filter(x -> x >= min && x <= max && x == Math.rint(x))
+                .map(Double::intValue),
+        AUTO);
+  }
+
+  /** A finite number that passes a test, which {@code expected} puts into words. */
+  public static Setting<Double> real(
+      String name, DoublePredicate allowed, String expected, String description) {
+    return new Setting<>(
+        name, description, expected, text -> number(text).filter(allowed::test), AUTO);
+  }
+
+  public static Setting<Boolean> flag(String name, String description) {
+    Map<String, Boolean> words = Map.of("true", true, "false", false);
+    return new Setting<>(
+        name,
+        description,
+        "true or false",
+        text -> Optional.ofNullable(words.get(text.toLowerCase(Locale.ROOT))),
+        AUTO);
+  }
+
+  /** One of some constants, spelled in lower case with hyphens. */
+  public static <E extends Enum<E>> Setting<E> choice(
+      String name, List<E> choices, String description) {
+    return new Setting<>(
+        name,
+        description,
+        "one of " + Spelling.listed(choices.stream().map(Setting::spell).toList()),
+        text -> choices.stream().filter(choice -> spell(choice).equalsIgnoreCase(text)).findFirst(),
+        AUTO);
+  }
+
+  /** Text that the family reads itself. */
+  public static Setting<String> text(String name, String expected, String description) {
+    return new Setting<>(name, description, expected, Optional::of, AUTO);
+  }
+
+  public Setting<T> byDefault(T value) {
+    return new Setting<>(name, description, expected, parser, spell(value));
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public String description() {
+    return description;
+  }
+
+  /** The values allowed, in words. */
+  public String expected() {
+    return expected;
+  }
+
+  public String defaultText() {
+    return defaultText;
+  }
+
+  T parse(String text) {
+    return parser
+        .apply(text)
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "the setting '"
+                        + name
+                        + "' must be "
+                        + expected
+                        + ", not "
+                        + Spelling.quoted(text)));
+  }
+
+  static String spell(Object value) {
+    if (value instanceof Enum<?> constant) {
+      return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+    return value instanceof Double real && Double.isFinite(real)
+        ? BigDecimal.valueOf(real).stripTrailingZeros().toPlainString()
+        : value.toString().strip();
+  }
+
+  private static Optional<Double> number(String text) {
+    try {
+      return Optional.of(new BigDecimal(text).doubleValue()).filter(Double::isFinite);
+    } catch (NumberFormatException notANumber) {
+      return Optional.empty();
+    }
+  }
+}

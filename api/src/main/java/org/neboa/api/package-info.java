@@ -1,0 +1,5 @@
+/** Tables, models, settings and results: the words that users and model families share. */
+@NullMarked
+package org.neboa.api;
+
+import org.jspecify.annotations.NullMarked;

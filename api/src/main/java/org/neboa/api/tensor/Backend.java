@@ -1,0 +1,40 @@
+package org.neboa.api.tensor;
+
+import java.util.Set;
+
+/** What an adapter implements. Everything else reaches it through an {@link Engine}. */
+public interface Backend {
+  /** The name that selects this backend in a configuration. */
+  String name();
+
+  /** The library underneath and its version. */
+  String version();
+
+  /** Where programs run: {@link Device#CPU} or {@link Device#GPU}. */
+  Device device();
+
+  /** The kernels that this backend runs faster than their definitions. */
+  default Set<Kernel> kernels() {
+    return Set.of();
+  }
+
+  /** Moves state into the backend, where it stays between runs. */
+  Memory upload(Named<Array> state);
+
+  /** Uploaded state, and the programs that share it. Closing frees both. */
+  interface Memory extends AutoCloseable {
+    /** Never called by two threads at once, though compiled programs may be running. */
+    Program compile(Graph graph);
+
+    Named<Array> download();
+
+    @Override
+    void close();
+  }
+
+  /** A compiled graph. One without updates must allow many threads to run it at once. */
+  @FunctionalInterface
+  interface Program {
+    Named<Array> run(Named<Array> inputs);
+  }
+}

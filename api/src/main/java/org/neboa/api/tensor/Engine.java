@@ -1,0 +1,81 @@
+package org.neboa.api.tensor;
+
+import static org.neboa.api.tensor.DType.INT64;
+
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs steps on one backend, and owns the weights uploaded for scoring and sampling. Thread-safe.
+ */
+public final class Engine implements AutoCloseable {
+  /** How many models' weights stay uploaded. */
+  static final int CACHED_MODELS = 16;
+
+  /** Whether to use the kernels that a backend offers, or only its primitives. */
+  public enum Kernels {
+    FUSED,
+    COMPOSED;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final Backend backend;
+  private final Set<Kernel> kernels;
+  private final @Nullable DType precision;
+  private final SessionCache cache = new SessionCache(CACHED_MODELS);
+
+  /** An engine that computes in each model's own precision. */
+  public Engine(Backend backend, Kernels kernels) {
+    this(backend, kernels, null);
+  }
+
+  /** An engine that computes in {@code precision}, or in each model's own if that is null. */
+  public Engine(Backend backend, Kernels kernels, @Nullable DType precision) {
+    if (precision == INT64) {
+      throw new IllegalArgumentException("the precision is float32 or float64");
+    }
+    this.backend = backend;
+    this.kernels = kernels == Kernels.FUSED ? backend.kernels() : Set.of();
+    this.precision = precision;
+  }
+
+  public Backend backend() {
+    return backend;
+  }
+
+  /** The precision to work in, for a model that would otherwise use {@code usual}. */
+  public DType precision(DType usual) {
+    return precision == null ? usual : precision;
+  }
+
+  /** Uploads state that steps will update. The caller closes the session. */
+  public Session open(Named<Array> state) {
+    cache.requireOpen();
+    return new Session(backend, state, kernels, false);
+  }
+
+  /**
+   * Runs a step that only reads its state. The weights are cast to this engine's precision and stay
+   * uploaded, by their identity, while they are among the most recently used.
+   */
+  public Named<Array> run(Named<Array> weights, Step step, Named<Array> inputs) {
+    return cache.using(
+        weights,
+        () -> new Session(backend, weights.map(this::inPrecision), kernels, true),
+        session -> session.run(step, inputs));
+  }
+
+  @Override
+  public void close() {
+    cache.close();
+  }
+
+  private Array inPrecision(Array array) {
+    return array.type().isFloat() ? array.cast(precision(array.type())) : array;
+  }
+}

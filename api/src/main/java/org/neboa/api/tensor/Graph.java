@@ -1,0 +1,43 @@
+package org.neboa.api.tensor;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A traced step, as a backend receives it: nodes in an order that can be run, none of them dead.
+ * Every node reads the state from before the run; the updates take effect together at its end.
+ */
+public record Graph(
+    Named<Value> state,
+    Named<Value> inputs,
+    Map<Value, Array> constants,
+    List<Node> nodes,
+    Named<Value> updates,
+    Named<Value> outputs) {
+
+  /** One tensor of a graph; {@code id} is unique within it. */
+  public record Value(int id, DType type, Shape shape) {}
+
+  /** One computation. */
+  public sealed interface Node {
+    List<Value> operands();
+
+    List<Value> results();
+  }
+
+  /** A primitive, with the attributes that its {@link Op} describes. */
+  public record Apply(Op op, List<Value> operands, List<Integer> attributes, Value result)
+      implements Node {
+    @Override
+    public List<Value> results() {
+      return List.of(result);
+    }
+
+    public int attribute(int index) {
+      return attributes.get(index);
+    }
+  }
+
+  /** A kernel that the backend offered. */
+  public record Call(Kernel kernel, List<Value> operands, List<Value> results) implements Node {}
+}

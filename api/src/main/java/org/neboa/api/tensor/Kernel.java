@@ -1,0 +1,44 @@
+package org.neboa.api.tensor;
+
+import java.util.Optional;
+
+/**
+ * Named operations that a backend may run in one piece. The domain defines each in primitives, and
+ * a backend that does not offer it runs that definition.
+ *
+ * <p>An adjoint takes its kernel's operands and then the gradient of the result. It returns the
+ * gradients of every operand but the first, which is data.
+ */
+public enum Kernel {
+  /**
+   * {@code (v[n,D], W[D,H], c[H], V[D,H]) -> l[n,D]}, where {@code l_i = V_i . sigmoid(c +
+   * sum_{k<i} v_k W_k)} and v holds bits.
+   */
+  NADE_SIGMOID,
+  NADE_SIGMOID_ADJOINT,
+  /**
+   * {@code (a[n,H], W[K,H], V[K,H], b[K], u[n,K]) -> (v[n,K], a[n,H])}. For each k in turn, {@code
+   * v_k = [sigmoid(b_k + V_k . sigmoid(a)) > u_k]} and then {@code a += v_k W_k}.
+   */
+  NADE_SIGMOID_DRAW,
+  /** {@link #NADE_SIGMOID} with rectified hidden units. */
+  NADE_RELU,
+  NADE_RELU_ADJOINT,
+  /** {@link #NADE_SIGMOID_DRAW} with rectified hidden units. */
+  NADE_RELU_DRAW,
+  /** {@code (y, g) -> g y (1 - y)}: the gradient through {@code y = sigmoid(x)}. */
+  SIGMOID_ADJOINT,
+  /**
+   * {@code (p, m, s, g, [r1, r2, step, epsilon, shrink]) -> (p, m, s)}: {@code m += r1 (g - m)},
+   * {@code s += r2 (g^2 - s)}, {@code p = shrink p - step m / (sqrt(s) + epsilon)}.
+   */
+  ADAM;
+
+  public Optional<Kernel> adjoint() {
+    return switch (this) {
+      case NADE_SIGMOID -> Optional.of(NADE_SIGMOID_ADJOINT);
+      case NADE_RELU -> Optional.of(NADE_RELU_ADJOINT);
+      default -> Optional.empty();
+    };
+  }
+}

@@ -1,0 +1,112 @@
+package org.neboa.api.tensor;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Turns a step into a graph, choosing between each kernel and its definition. */
+final class Tracer {
+  private final Set<Kernel> offered;
+  private final Map<Tensor, Graph.Value> values = new HashMap<>();
+  private final Map<List<Tensor>, Graph.Call> callsByArguments = new IdentityHashMap<>();
+  private final Map<Graph.Value, Array> constants = new LinkedHashMap<>();
+  private final List<Graph.Node> nodes = new ArrayList<>();
+  private int nextId;
+
+  /** What a program is specialised to, for each of its inputs and pieces of state. */
+  record Signature(DType type, Shape shape) {
+    static Signature of(Array array) {
+      return new Signature(array.type(), array.shape());
+    }
+
+    boolean matches(Tensor tensor) {
+      return type == tensor.type() && shape.equals(tensor.shape());
+    }
+  }
+
+  private Tracer(Set<Kernel> offered) {
+    this.offered = offered;
+  }
+
+  static Graph trace(
+      Step step, Named<Signature> state, Named<Signature> inputs, Set<Kernel> offered) {
+    Tracer tracer = new Tracer(offered);
+    Named<Tensor> stateTensors = state.map(tracer::placeholder);
+    Named<Tensor> inputTensors = inputs.map(tracer::placeholder);
+    Step.Result result = step.apply(stateTensors, inputTensors);
+    result
+        .updates()
+        .forEach(
+            (name, update) -> {
+              if (!state.get(name).matches(update)) {
+                throw new IllegalArgumentException(
+                    "the state '" + name + "' is " + stateTensors.get(name) + ", not " + update);
+              }
+            });
+    List<Tensor> roots = new ArrayList<>(result.updates().values());
+    roots.addAll(result.outputs().values());
+    Tensor.ancestry(roots, tracer::operands).forEach(tracer::lower);
+    return new Graph(
+        stateTensors.map(tracer::value),
+        inputTensors.map(tracer::value),
+        Collections.unmodifiableMap(tracer.constants),
+        List.copyOf(tracer.nodes),
+        result.updates().map(tracer::value),
+        result.outputs().map(tracer::value));
+  }
+
+  private Tensor placeholder(Signature signature) {
+    Tensor tensor = new Tensor(signature.type(), signature.shape(), new Origin.Placeholder());
+    values.put(tensor, fresh(tensor));
+    return tensor;
+  }
+
+  private List<Tensor> operands(Tensor tensor) {
+    return tensor.origin() instanceof Origin.Fused fused && offered.contains(fused.kernel())
+        ? fused.arguments()
+        : tensor.origin().operands();
+  }
+
+  private void lower(Tensor tensor) {
+    Origin origin = tensor.origin();
+    List<Graph.Value> operands = operands(tensor).stream().map(this::value).toList();
+    if (origin instanceof Origin.Constant constant) {
+      values.put(tensor, fresh(tensor));
+      constants.put(value(tensor), constant.value());
+    } else if (origin instanceof Origin.Primitive primitive) {
+      values.put(tensor, fresh(tensor));
+      nodes.add(new Graph.Apply(primitive.op(), operands, primitive.attributes(), value(tensor)));
+    } else if (origin instanceof Origin.Fused fused && offered.contains(fused.kernel())) {
+      Graph.Call call =
+          callsByArguments.computeIfAbsent(fused.arguments(), key -> call(fused, operands));
+      values.put(tensor, call.results().get(fused.result()));
+    } else if (!(origin instanceof Origin.Placeholder)) {
+      values.put(tensor, operands.get(0));
+    }
+  }
+
+  private Graph.Call call(Origin.Fused fused, List<Graph.Value> operands) {
+    Graph.Call call =
+        new Graph.Call(
+            fused.kernel(), operands, fused.definition().stream().map(this::fresh).toList());
+    nodes.add(call);
+    return call;
+  }
+
+  private Graph.Value fresh(Tensor tensor) {
+    return new Graph.Value(nextId++, tensor.type(), tensor.shape());
+  }
+
+  private Graph.Value value(Tensor tensor) {
+    Graph.Value value = values.get(tensor);
+    if (value == null) {
+      throw new IllegalArgumentException("a tensor of another step was used: " + tensor);
+    }
+    return value;
+  }
+}

@@ -1,0 +1,57 @@
+package org.neboa.nd4j.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Named;
+
+/** A graph bound to buffers, with every call prepared, so that a run allocates no native memory. */
+final class Frame {
+  private final Graph graph;
+  private final BufferPlan plan;
+  private final NativeCalls calls = new NativeCalls();
+  private final List<Runnable> instructions = new ArrayList<>();
+  private final List<Runnable> commits = new ArrayList<>();
+
+  Frame(Graph graph, Named<Buffer> state, KernelBinder kernels) {
+    this.graph = graph;
+    this.plan = new BufferPlan(graph, state);
+    Primitives primitives = new Primitives(plan, calls);
+    for (Graph.Node node : graph.nodes()) {
+      instructions.add(
+          node instanceof Graph.Call call
+              ? kernels.bind(call, plan)
+              : primitives.bind((Graph.Apply) node));
+    }
+    graph.updates().forEach((name, value) -> planUpdate(state.get(name), value, state));
+  }
+
+  Named<Array> run(Named<Array> inputs) {
+    graph.inputs().forEach((name, value) -> plan.of(value).store(inputs.get(name)));
+    instructions.forEach(Runnable::run);
+    Named<Array> outputs = graph.outputs().map(value -> plan.of(value).toArray(value.shape()));
+    commits.forEach(Runnable::run);
+    return outputs;
+  }
+
+  void close() {
+    calls.close();
+    plan.close();
+  }
+
+  private void planUpdate(Buffer target, Graph.Value value, Named<Buffer> state) {
+    Buffer source = plan.of(value);
+    if (source == target) {
+      return;
+    }
+    if (state.values().contains(source)) {
+      // Another commit may overwrite the source, so it is set aside first.
+      Buffer aside = plan.allocate(value);
+      instructions.add(() -> aside.copyFrom(source));
+      commits.add(() -> target.copyFrom(aside));
+    } else {
+      commits.add(() -> target.copyFrom(source));
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package org.neboa.nd4j.internal.kernels;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * NADE's pass over the positions, for scoring and for drawing. The hidden layer changes only after
+ * an input that is 1, so it is activated that often rather than at every position. Rows go in small
+ * groups whose hidden layers stay in the first-level cache while the weights stream past.
+ */
+final class NadeForward<A> {
+  private static final int GROUP = 2 * Loops.DOTS;
+
+  /** Takes the product {@code V_i . h} of one cell, and says whether the input there is 1. */
+  private interface Cell {
+    boolean isOn(int cell, int position, double product);
+  }
+
+  private final Loops<A> loops;
+  private final NadeShape shape;
+  private final int hidden;
+
+  /** The hidden size, rounded up to whole vectors. */
+  private final int padded;
+
+  private final List<Worker> workers;
+
+  NadeForward(Loops<A> loops, NadeShape shape) {
+    this.loops = loops;
+    this.shape = shape;
+    this.hidden = shape.hidden();
+    this.padded = (hidden + loops.lanes() - 1) / loops.lanes() * loops.lanes();
+    this.workers = shape.splitRows(Loops.DOTS).stream().map(Worker::new).toList();
+  }
+
+  /** {@link Kernel#NADE_SIGMOID}. */
+  void logits(List<A> operands, List<A> results) {
+    A v = operands.get(0);
+    A logits = results.get(0);
+    Cell read =
+        (cell, position, product) -> {
+          loops.set(logits, cell, product);
+          return loops.get(v, cell) != 0;
+        };
+    Workers.run(
+        workers,
+        worker -> worker.sweep(operands.get(2), 0, operands.get(1), operands.get(3), read, null));
+  }
+
+  /** {@link Kernel#NADE_SIGMOID_DRAW}. */
+  void draw(List<A> operands, List<A> results) {
+    A b = operands.get(3);
+    A u = operands.get(4);
+    A v = results.get(0);
+    Cell draw =
+        (cell, position, product) -> {
+          boolean on = 1 / (1 + Math.exp(-product - loops.get(b, position))) > loops.get(u, cell);
+          loops.set(v, cell, on ? 1 : 0);
+          return on;
+        };
+    Workers.run(
+        workers,
+        worker ->
+            worker.sweep(
+                operands.get(0), hidden, operands.get(1), operands.get(2), draw, results.get(1)));
+  }
+
+  private final class Worker {
+    private final Workers.Range rows;
+    private final A a = loops.allocate(GROUP * padded);
+    private final A h = loops.allocate(GROUP * padded);
+    private final A products = loops.allocate(Loops.DOTS * loops.lanes());
+    private final A lastOfW = loops.allocate(padded);
+    private final A lastOfV = loops.allocate(padded);
+
+    Worker(Workers.Range rows) {
+      this.rows = rows;
+      // The padding stays at minus infinity, so it is silent whatever weights are read beside it.
+      loops.fill(a, 0, GROUP * padded, Double.NEGATIVE_INFINITY);
+    }
+
+    /**
+     * Row r starts from {@code start[r * stride...]}, and leaves its last input sum in {@code end}.
+     */
+    void sweep(A start, int stride, A w, A v, Cell cell, @Nullable A end) {
+      for (int first = rows.from(); first < rows.to(); first += GROUP) {
+        int count = Math.min(GROUP, rows.to() - first);
+        for (int r = 0; r < count; r++) {
+          System.arraycopy(start, (first + r) * stride, a, r * padded, hidden);
+        }
+        loops.activate(shape.activation(), a, h, 0, count * padded);
+        for (int i = 0; i < shape.positions(); i++) {
+          // Whole vectors read past a row's end, which the last rows of an array cannot allow.
+          if ((shape.positions() - i) * hidden >= padded) {
+            position(i, first, count, w, v, i * hidden, cell);
+          } else {
+            System.arraycopy(w, i * hidden, lastOfW, 0, hidden);
+            System.arraycopy(v, i * hidden, lastOfV, 0, hidden);
+            position(i, first, count, lastOfW, lastOfV, 0, cell);
+          }
+        }
+        for (int r = 0; end != null && r < count; r++) {
+          System.arraycopy(a, r * padded, end, (first + r) * hidden, hidden);
+        }
+      }
+    }
+
+    private void position(int i, int first, int count, A w, A v, int at, Cell cell) {
+      for (int r = 0; r < count; r++) {
+        int row = r * padded;
+        if (r % Loops.DOTS == 0) {
+          loops.dots(v, at, h, row, padded, products);
+        }
+        if (cell.isOn(
+            (first + r) * shape.positions() + i, i, loops.get(products, r % Loops.DOTS))) {
+          loops.add(a, row, w, at, a, row, padded);
+          loops.activate(shape.activation(), a, h, row, padded);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package org.neboa.nd4j.internal.kernels;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** The loops in plain Java on float64, left to the JIT compiler to vectorise where it can. */
+final class PlainLoops extends Loops<double[]> {
+  private static final int TILE = 32;
+
+  @Override
+  int lanes() {
+    return 1;
+  }
+
+  @Override
+  int tile() {
+    return TILE;
+  }
+
+  @Override
+  double[] allocate(int length) {
+    return new double[length];
+  }
+
+  @Override
+  double get(double[] array, int at) {
+    return array[at];
+  }
+
+  @Override
+  void set(double[] array, int at, double value) {
+    array[at] = value;
+  }
+
+  @Override
+  void fill(double[] array, int from, int to, double value) {
+    Arrays.fill(array, from, to, value);
+  }
+
+  @Override
+  void add(double[] x, int xAt, double[] y, int yAt, double[] sum, int at, int length) {
+    for (int j = 0; j < length; j++) {
+      sum[at + j] = x[xAt + j] + y[yAt + j];
+    }
+  }
+
+  @Override
+  void activate(Activation activation, double[] a, double[] h, int at, int length) {
+    for (int j = at; j < at + length; j++) {
+      h[j] = activation == Activation.RELU ? Math.max(a[j], 0) : 1 / (1 + Math.exp(-a[j]));
+    }
+  }
+
+  @Override
+  void dots(double[] weights, int weightsAt, double[] h, int at, int length, double[] out) {
+    double first = 0;
+    double second = 0;
+    double third = 0;
+    double fourth = 0;
+    for (int j = 0; j < length; j++) {
+      double weight = weights[weightsAt + j];
+      first += weight * h[at + j];
+      second += weight * h[at + length + j];
+      third += weight * h[at + 2 * length + j];
+      fourth += weight * h[at + 3 * length + j];
+    }
+    out[0] = first;
+    out[1] = second;
+    out[2] = third;
+    out[3] = fourth;
+  }
+
+  @Override
+  void spread(
+      double[] g, int at, int stride, int rows, double[] v, double[] dv, double[] h, double[] dh) {
+    for (int r = 0; r < rows; r++) {
+      double gradient = g[at + r * stride];
+      for (int j = 0; j < TILE; j++) {
+        dh[r * TILE + j] += gradient * v[j];
+        dv[j] += gradient * h[r * TILE + j];
+      }
+    }
+  }
+
+  @Override
+  void settle(Activation activation, double[] h, double[] dh, double[] da, int at, double[] sum) {
+    for (int j = at; j < at + TILE; j++) {
+      da[j] += dh[j] * (activation == Activation.RELU ? Math.signum(h[j]) : h[j] * (1 - h[j]));
+      dh[j] = 0;
+      sum[j - at] += da[j];
+    }
+  }
+
+  @Override
+  void adam(List<double[]> operands, List<double[]> results, int from, int to) {
+    double[] p = operands.get(0);
+    double[] m = operands.get(1);
+    double[] s = operands.get(2);
+    double[] g = operands.get(3);
+    double[] k = operands.get(4);
+    double[] newP = results.get(0);
+    double[] newM = results.get(1);
+    double[] newS = results.get(2);
+    for (int j = from; j < to; j++) {
+      double mean = m[j] + k[0] * (g[j] - m[j]);
+      double square = s[j] + k[1] * (g[j] * g[j] - s[j]);
+      newP[j] = k[4] * p[j] - k[2] * mean / (Math.sqrt(square) + k[3]);
+      newM[j] = mean;
+      newS[j] = square;
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package org.neboa.nd4j.internal.kernels;
+
+import java.util.Arrays;
+
+/**
+ * Some rows of bits, cut after every 1 into segments over which NADE's hidden layer is constant.
+ * Segment r is the first of row r. The rest are numbered by position, then by row.
+ */
+final class Segments {
+  private final Workers.Range rows;
+  private final int[] firstAt;
+  private final int[] last;
+  private int[] rowOf;
+  private int[] previous;
+
+  Segments(Workers.Range rows, int positions) {
+    this.rows = rows;
+    this.firstAt = new int[positions + 1];
+    this.last = new int[rows.length()];
+    this.rowOf = new int[2 * rows.length()];
+    this.previous = new int[2 * rows.length()];
+  }
+
+  <A> void find(Loops<A> loops, A v) {
+    int positions = firstAt.length - 1;
+    int count = last.length;
+    Arrays.setAll(last, row -> row);
+    for (int i = 0; i < positions; i++) {
+      firstAt[i] = count;
+      if (count + last.length > rowOf.length) {
+        rowOf = Arrays.copyOf(rowOf, 2 * rowOf.length);
+        previous = Arrays.copyOf(previous, rowOf.length);
+      }
+      for (int row = 0; row < last.length; row++) {
+        if (loops.get(v, (rows.from() + row) * positions + i) != 0) {
+          rowOf[count] = row;
+          previous[count] = last[row];
+          last[row] = count++;
+        }
+      }
+    }
+    firstAt[positions] = count;
+  }
+
+  Workers.Range rows() {
+    return rows;
+  }
+
+  int count() {
+    return firstAt[firstAt.length - 1];
+  }
+
+  /** The segments from here to {@code firstAt(position + 1)} begin with a 1 at this position. */
+  int firstAt(int position) {
+    return firstAt[position];
+  }
+
+  int rowOf(int segment) {
+    return rowOf[segment];
+  }
+
+  int previous(int segment) {
+    return previous[segment];
+  }
+
+  int lastOf(int row) {
+    return last[row];
+  }
+}

@@ -1,0 +1,261 @@
+package org.neboa.nd4j.internal.kernels;
+
+import static jdk.incubator.vector.FloatVector.fromArray;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The loops on the Vector API, in float32.
+ *
+ * <p>No vector crosses a method call, where it would be boxed if the call were not inlined. The
+ * API's own {@code EXP} and {@code reduceLanes} are avoided: they round differently before and
+ * after a method is compiled, and a seed must repeat bit for bit.
+ */
+final class VectorLoops extends Loops<float[]> {
+  private static final VectorSpecies<Float> S = FloatVector.SPECIES_PREFERRED;
+  private static final int L = S.length();
+  private static final int TILE = 4 * L;
+
+  /** Beyond this the sigmoid is 0 or 1 to within 1e-26, and its products would go subnormal. */
+  private static final float SATURATION = 60;
+
+  private static final float LOG2_E = 1.44269504f;
+  private static final float LN2_HIGH = 0.693359375f;
+  private static final float LN2_LOW = -2.12194440e-4f;
+
+  /** Adding this rounds a small number to an integer, which lands in the sum's low bits. */
+  private static final float ROUNDER = 0x1.8p23f;
+
+  /** Adding and removing this flushes moments that decay for ever, before they go subnormal. */
+  private static final float FLUSH = 1e-25f;
+
+  @Override
+  int lanes() {
+    return L;
+  }
+
+  @Override
+  int tile() {
+    return TILE;
+  }
+
+  @Override
+  float[] allocate(int length) {
+    return new float[length];
+  }
+
+  @Override
+  double get(float[] array, int at) {
+    return array[at];
+  }
+
+  @Override
+  void set(float[] array, int at, double value) {
+    array[at] = (float) value;
+  }
+
+  @Override
+  void fill(float[] array, int from, int to, double value) {
+    Arrays.fill(array, from, to, (float) value);
+  }
+
+  @Override
+  void add(float[] x, int xAt, float[] y, int yAt, float[] sum, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      fromArray(S, x, xAt + j).add(fromArray(S, y, yAt + j)).intoArray(sum, at + j);
+    }
+  }
+
+  @Override
+  void activate(Activation activation, float[] a, float[] h, int at, int length) {
+    if (activation == Activation.RELU) {
+      relu(a, h, at, at + length);
+    } else {
+      sigmoid(a, h, at, at + length);
+    }
+  }
+
+  private static void relu(float[] a, float[] h, int from, int to) {
+    FloatVector zero = FloatVector.zero(S);
+    for (int j = from; j < to; j += L) {
+      FloatVector x = fromArray(S, a, j);
+      x.blend(zero, x.lt(zero)).intoArray(h, j);
+    }
+  }
+
+  /**
+   * {@code exp(-x) = 2^n exp(r)} with {@code |r| <= ln(2) / 2}, and exp(r) by its series to r^6.
+   */
+  private static void sigmoid(float[] a, float[] h, int from, int to) {
+    FloatVector one = FloatVector.broadcast(S, 1f);
+    FloatVector high = FloatVector.broadcast(S, SATURATION);
+    FloatVector low = FloatVector.broadcast(S, -SATURATION);
+    FloatVector rounder = FloatVector.broadcast(S, ROUNDER);
+    FloatVector log2e = FloatVector.broadcast(S, LOG2_E);
+    FloatVector ln2High = FloatVector.broadcast(S, -LN2_HIGH);
+    FloatVector ln2Low = FloatVector.broadcast(S, -LN2_LOW);
+    FloatVector c2 = FloatVector.broadcast(S, 1f / 2);
+    FloatVector c3 = FloatVector.broadcast(S, 1f / 6);
+    FloatVector c4 = FloatVector.broadcast(S, 1f / 24);
+    FloatVector c5 = FloatVector.broadcast(S, 1f / 120);
+    FloatVector c6 = FloatVector.broadcast(S, 1f / 720);
+    for (int j = from; j < to; j += L) {
+      FloatVector x = fromArray(S, a, j).neg();
+      x = x.blend(low, x.lt(low));
+      x = x.blend(high, high.lt(x));
+      FloatVector rounded = x.fma(log2e, rounder);
+      FloatVector n = rounded.sub(rounder);
+      FloatVector r = n.fma(ln2Low, n.fma(ln2High, x));
+      FloatVector series = c6.fma(r, c5).fma(r, c4).fma(r, c3).fma(r, c2).fma(r, one).fma(r, one);
+      FloatVector power =
+          rounded
+              .reinterpretAsInts()
+              .add(127)
+              .lanewise(VectorOperators.LSHL, 23)
+              .reinterpretAsFloats();
+      one.div(series.fma(power, one)).intoArray(h, j);
+    }
+  }
+
+  @Override
+  void dots(float[] weights, int weightsAt, float[] h, int at, int length, float[] out) {
+    FloatVector first = FloatVector.zero(S);
+    FloatVector second = first;
+    FloatVector third = first;
+    FloatVector fourth = first;
+    int at2 = at + length;
+    int at3 = at2 + length;
+    int at4 = at3 + length;
+    for (int j = 0; j < length; j += L) {
+      FloatVector weight = fromArray(S, weights, weightsAt + j);
+      first = fromArray(S, h, at + j).fma(weight, first);
+      second = fromArray(S, h, at2 + j).fma(weight, second);
+      third = fromArray(S, h, at3 + j).fma(weight, third);
+      fourth = fromArray(S, h, at4 + j).fma(weight, fourth);
+    }
+    first.intoArray(out, 0);
+    second.intoArray(out, L);
+    third.intoArray(out, 2 * L);
+    fourth.intoArray(out, 3 * L);
+    for (int row = 0; row < DOTS; row++) {
+      float sum = 0;
+      for (int lane = 0; lane < L; lane++) {
+        sum += out[row * L + lane];
+      }
+      out[row] = sum;
+    }
+  }
+
+  @Override
+  void spread(
+      float[] g, int at, int stride, int rows, float[] v, float[] dv, float[] h, float[] dh) {
+    FloatVector v0 = fromArray(S, v, 0);
+    FloatVector v1 = fromArray(S, v, L);
+    FloatVector v2 = fromArray(S, v, 2 * L);
+    FloatVector v3 = fromArray(S, v, 3 * L);
+    FloatVector dv0 = fromArray(S, dv, 0);
+    FloatVector dv1 = fromArray(S, dv, L);
+    FloatVector dv2 = fromArray(S, dv, 2 * L);
+    FloatVector dv3 = fromArray(S, dv, 3 * L);
+    int next = at;
+    for (int j = 0; j < rows * TILE; j += TILE) {
+      FloatVector gradient = FloatVector.broadcast(S, g[next]);
+      next += stride;
+      dv0 = fromArray(S, h, j).fma(gradient, dv0);
+      dv1 = fromArray(S, h, j + L).fma(gradient, dv1);
+      dv2 = fromArray(S, h, j + 2 * L).fma(gradient, dv2);
+      dv3 = fromArray(S, h, j + 3 * L).fma(gradient, dv3);
+      v0.fma(gradient, fromArray(S, dh, j)).intoArray(dh, j);
+      v1.fma(gradient, fromArray(S, dh, j + L)).intoArray(dh, j + L);
+      v2.fma(gradient, fromArray(S, dh, j + 2 * L)).intoArray(dh, j + 2 * L);
+      v3.fma(gradient, fromArray(S, dh, j + 3 * L)).intoArray(dh, j + 3 * L);
+    }
+    dv0.intoArray(dv, 0);
+    dv1.intoArray(dv, L);
+    dv2.intoArray(dv, 2 * L);
+    dv3.intoArray(dv, 3 * L);
+  }
+
+  @Override
+  void settle(Activation activation, float[] h, float[] dh, float[] da, int at, float[] sum) {
+    if (activation == Activation.RELU) {
+      settleRelu(h, dh, da, at, sum);
+    } else {
+      settleSigmoid(h, dh, da, at, sum);
+    }
+  }
+
+  private static void settleRelu(float[] h, float[] dh, float[] da, int at, float[] sum) {
+    FloatVector zero = FloatVector.zero(S);
+    for (int j = 0; j < TILE; j += L) {
+      FloatVector passed = zero.blend(fromArray(S, dh, at + j), zero.lt(fromArray(S, h, at + j)));
+      FloatVector total = passed.add(fromArray(S, da, at + j));
+      total.intoArray(da, at + j);
+      zero.intoArray(dh, at + j);
+      total.add(fromArray(S, sum, j)).intoArray(sum, j);
+    }
+  }
+
+  private static void settleSigmoid(float[] h, float[] dh, float[] da, int at, float[] sum) {
+    FloatVector zero = FloatVector.zero(S);
+    FloatVector one = FloatVector.broadcast(S, 1f);
+    for (int j = 0; j < TILE; j += L) {
+      FloatVector y = fromArray(S, h, at + j);
+      FloatVector total = one.sub(y).mul(y).fma(fromArray(S, dh, at + j), fromArray(S, da, at + j));
+      total.intoArray(da, at + j);
+      zero.intoArray(dh, at + j);
+      total.add(fromArray(S, sum, j)).intoArray(sum, j);
+    }
+  }
+
+  @Override
+  void adam(List<float[]> operands, List<float[]> results, int from, int to) {
+    int whole = from + S.loopBound(to - from);
+    adamOnVectors(operands, results, from, whole);
+    if (whole < to) {
+      List<float[]> tail = new ArrayList<>(operands);
+      for (int i = 0; i < 4; i++) {
+        tail.set(i, Arrays.copyOfRange(operands.get(i), whole, whole + L));
+      }
+      adamOnVectors(tail, tail, 0, L);
+      for (int i = 0; i < 3; i++) {
+        System.arraycopy(tail.get(i), 0, results.get(i), whole, to - whole);
+      }
+    }
+  }
+
+  private static void adamOnVectors(
+      List<float[]> operands, List<float[]> results, int from, int to) {
+    float[] p = operands.get(0);
+    float[] m = operands.get(1);
+    float[] s = operands.get(2);
+    float[] g = operands.get(3);
+    float[] k = operands.get(4);
+    float[] newP = results.get(0);
+    float[] newM = results.get(1);
+    float[] newS = results.get(2);
+    FloatVector meanRate = FloatVector.broadcast(S, k[0]);
+    FloatVector squareRate = FloatVector.broadcast(S, k[1]);
+    FloatVector step = FloatVector.broadcast(S, -k[2]);
+    FloatVector epsilon = FloatVector.broadcast(S, k[3]);
+    FloatVector shrink = FloatVector.broadcast(S, k[4]);
+    FloatVector flush = FloatVector.broadcast(S, FLUSH);
+    for (int j = from; j < to; j += L) {
+      FloatVector gradient = fromArray(S, g, j);
+      FloatVector mean = fromArray(S, m, j);
+      FloatVector square = fromArray(S, s, j);
+      mean = gradient.sub(mean).fma(meanRate, mean).add(flush).sub(flush);
+      square = gradient.mul(gradient).sub(square).fma(squareRate, square).add(flush).sub(flush);
+      mean.div(square.sqrt().add(epsilon))
+          .fma(step, fromArray(S, p, j).mul(shrink))
+          .intoArray(newP, j);
+      mean.intoArray(newM, j);
+      square.intoArray(newS, j);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package org.neboa.tensorflow.internal;
+
+import static org.tensorflow.internal.c_api.global.tensorflow.TF_DeleteBuffer;
+import static org.tensorflow.internal.c_api.global.tensorflow.TF_DeleteDeviceList;
+import static org.tensorflow.internal.c_api.global.tensorflow.TF_DeviceListCount;
+import static org.tensorflow.internal.c_api.global.tensorflow.TF_DeviceListType;
+import static org.tensorflow.internal.c_api.global.tensorflow.TF_GetRegisteredKernelsForOp;
+import static org.tensorflow.internal.c_api.global.tensorflow.TF_SessionListDevices;
+import static org.tensorflow.internal.c_api.global.tensorflow.TF_SetConfig;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.bytedeco.javacpp.BytePointer;
+import org.neboa.api.tensor.Device;
+import org.tensorflow.TensorFlow;
+import org.tensorflow.internal.c_api.TF_Buffer;
+import org.tensorflow.internal.c_api.TF_DeviceList;
+import org.tensorflow.internal.c_api.TF_Graph;
+import org.tensorflow.internal.c_api.TF_Session;
+import org.tensorflow.internal.c_api.TF_SessionOptions;
+import org.tensorflow.internal.c_api.TF_Status;
+import org.tensorflow.proto.KernelDef;
+import org.tensorflow.proto.KernelList;
+
+/** Asks TensorFlow's C interface about GPUs, which its Java one does not tell. */
+final class Gpus {
+  static {
+    // Loads the natives.
+    TensorFlow.version();
+  }
+
+  private Gpus() {}
+
+  /** Why no GPU can be used, or nothing if one can. */
+  static Optional<String> whatIsMissing() {
+    if (kernelsOf("MatMul").stream().noneMatch(kernel -> kernel.getDeviceType().equals("GPU"))) {
+      return Optional.of("the class path has its CPU natives, not the linux-x86_64-gpu ones");
+    }
+    if (isAnyVisible()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Files.exists(Path.of("/proc/driver/nvidia"))
+            ? "the NVIDIA driver is loaded, but CUDA 12.5, cuDNN 9.3 or a visible card is missing"
+            : "the NVIDIA driver is not loaded (it needs a card, its driver, CUDA 12.5 and cuDNN 9.3)");
+  }
+
+  /** Every implementation of an operation that the loaded natives hold. */
+  static List<KernelDef> kernelsOf(String operation) {
+    try (TF_Status status = TF_Status.newStatus()) {
+      TF_Buffer buffer = TF_GetRegisteredKernelsForOp(operation, status);
+      status.throwExceptionIfNotOK();
+      try {
+        return buffer.length() == 0
+            ? List.of()
+            : KernelList.parseFrom(buffer.copyData()).getKernelList();
+      } catch (InvalidProtocolBufferException garbled) {
+        throw new IllegalStateException("TensorFlow's list of kernels is garbled", garbled);
+      } finally {
+        TF_DeleteBuffer(buffer);
+      }
+    }
+  }
+
+  static boolean isAnyVisible() {
+    // The first session fixes how GPU memory is taken, so this one must ask as the real ones do.
+    byte[] config = TensorFlowMemory.config(Device.GPU).toByteArray();
+    try (TF_Status status = TF_Status.newStatus();
+        TF_Graph graph = TF_Graph.newGraph();
+        TF_SessionOptions options = TF_SessionOptions.newSessionOptions();
+        BytePointer bytes = new BytePointer(config)) {
+      TF_SetConfig(options, bytes, config.length, status);
+      try (TF_Session session = TF_Session.newSession(graph, options, status)) {
+        status.throwExceptionIfNotOK();
+        TF_DeviceList devices = TF_SessionListDevices(session, status);
+        status.throwExceptionIfNotOK();
+        try {
+          return IntStream.range(0, TF_DeviceListCount(devices))
+              .anyMatch(i -> TF_DeviceListType(devices, i, status).getString().equals("GPU"));
+        } finally {
+          TF_DeleteDeviceList(devices);
+        }
+      }
+    }
+  }
+}

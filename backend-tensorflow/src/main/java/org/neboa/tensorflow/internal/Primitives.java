@@ -1,0 +1,111 @@
+package org.neboa.tensorflow.internal;
+
+import static org.neboa.api.tensor.DType.FLOAT32;
+import static org.neboa.tensorflow.internal.Nodes.finish;
+
+import java.util.List;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Shape;
+import org.tensorflow.Output;
+import org.tensorflow.proto.DataType;
+
+/** Each primitive as TensorFlow operations that have GPU kernels. */
+final class Primitives {
+  private final Nodes nodes;
+
+  Primitives(Nodes nodes) {
+    this.nodes = nodes;
+  }
+
+  Output<?> build(Graph.Node node, List<Output<?>> operands) {
+    Output<?>[] all = operands.toArray(Output<?>[]::new);
+    if (node instanceof Graph.Apply apply) {
+      return primitive(apply, all);
+    }
+    return nodes.apply("SigmoidGrad", all);
+  }
+
+  private Output<?> primitive(Graph.Apply node, Output<?>[] all) {
+    Output<?> x = all[0];
+    DType type = node.result().type();
+    Shape shape = node.result().shape();
+    return switch (node.op()) {
+      case EXP -> nodes.apply("Exp", x);
+      case LOG -> nodes.apply("Log", x);
+      case SQRT -> nodes.apply("Sqrt", x);
+      case TANH -> nodes.apply("Tanh", x);
+      case SIGMOID -> nodes.apply("Sigmoid", x);
+      case SOFTPLUS -> nodes.apply("Softplus", x);
+      case CAST -> cast(x, type);
+      case ADD -> nodes.apply("AddV2", all);
+      case SUBTRACT -> nodes.apply("Sub", all);
+      case MULTIPLY -> nodes.apply("Mul", all);
+      case DIVIDE -> nodes.apply("RealDiv", all);
+      case MAXIMUM -> nodes.apply("Maximum", all);
+      case GREATER -> cast(nodes.apply("Greater", all), type);
+      case EQUAL -> cast(nodes.apply("Equal", all), type);
+      case SELECT ->
+          nodes.apply("SelectV2", nodes.apply("NotEqual", x, scalar(type, 0)), all[1], all[2]);
+      case MATMUL -> matmul(node, all);
+      case SUM -> nodes.apply("Sum", x, axis(node));
+      case MAX -> nodes.apply("Max", x, axis(node));
+      case ARGMAX -> nodes.apply("ArgMax", x, axis(node));
+      case CUMSUM ->
+          finish(nodes.start("Cumsum", x, axis(node)).setAttr("reverse", node.attribute(1) == 1));
+      case RESHAPE -> nodes.apply("Reshape", x, nodes.integers(shape.extents()));
+      case TRANSPOSE ->
+          nodes.apply(
+              "Transpose",
+              x,
+              nodes.integers(node.attributes().stream().mapToInt(Integer::intValue).toArray()));
+      case BROADCAST -> nodes.apply("BroadcastTo", x, nodes.integers(shape.extents()));
+      case SLICE -> slice(node, x);
+      case CONCAT -> finish(nodes.start("ConcatV2").addInputList(all).addInput(axis(node)));
+      case GATHER -> nodes.apply("GatherV2", x, all[1], nodes.integer(0));
+      case SCATTER_ADD ->
+          nodes.apply("UnsortedSegmentSum", x, all[1], nodes.integer(shape.extent(0)));
+      case UNIFORM -> cast(uniform(x, node.attribute(0), shape), type);
+    };
+  }
+
+  private Output<?> matmul(Graph.Apply node, Output<?>[] operands) {
+    boolean batched = node.result().shape().rank() == 3;
+    return finish(
+        nodes
+            .start(batched ? "BatchMatMulV2" : "MatMul", operands)
+            .setAttr(batched ? "adj_x" : "transpose_a", node.attribute(0) == 1)
+            .setAttr(batched ? "adj_y" : "transpose_b", node.attribute(1) == 1));
+  }
+
+  private Output<?> slice(Graph.Apply node, Output<?> x) {
+    Shape shape = node.result().shape();
+    int[] begin = new int[shape.rank()];
+    begin[node.attribute(0)] = node.attribute(1);
+    return nodes.apply("Slice", x, nodes.integers(begin), nodes.integers(shape.extents()));
+  }
+
+  /** Always drawn in float32, whose stream is the one that {@link Philox} gives. */
+  private Output<?> uniform(Output<?> seed, int stream, Shape shape) {
+    Output<?> streamSeed = nodes.apply("AddV2", seed, nodes.constant(Array.indices(stream, 0)));
+    Output<?> fromZero =
+        finish(
+            nodes
+                .start("StatelessRandomUniform", nodes.integers(shape.extents()), streamSeed)
+                .setAttr("dtype", DataType.DT_FLOAT));
+    return nodes.apply("AddV2", fromZero, scalar(FLOAT32, 0x1p-24));
+  }
+
+  private Output<?> cast(Output<?> x, DType type) {
+    return finish(nodes.start("Cast", x).setAttr("DstT", Transfers.dataType(type)));
+  }
+
+  private Output<?> axis(Graph.Apply node) {
+    return nodes.integer(node.attribute(0));
+  }
+
+  private Output<?> scalar(DType type, double value) {
+    return nodes.constant(Array.scalar(type, value));
+  }
+}

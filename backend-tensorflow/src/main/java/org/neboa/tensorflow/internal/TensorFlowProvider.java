@@ -1,0 +1,48 @@
+package org.neboa.tensorflow.internal;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.neboa.api.tensor.Backend;
+import org.neboa.api.tensor.BackendProvider;
+import org.neboa.api.tensor.Device;
+
+/** Registers the TensorFlow backend without loading it. */
+public final class TensorFlowProvider implements BackendProvider {
+  static final String NAME = "tensorflow";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public boolean supportsGpu() {
+    return true;
+  }
+
+  @Override
+  public Backend open(Device device, Consumer<String> notes) {
+    try {
+      return new TensorFlowBackend(choose(device, notes));
+    } catch (LinkageError failure) {
+      throw new UnavailableException("TensorFlow's natives did not load", failure);
+    }
+  }
+
+  /** TensorFlow itself would fall back to the CPU with no more than a line in its log. */
+  private static Device choose(Device asked, Consumer<String> notes) {
+    if (asked == Device.CPU) {
+      return Device.CPU;
+    }
+    Optional<String> missing = Gpus.whatIsMissing();
+    if (asked == Device.AUTO) {
+      notes.accept(
+          missing
+              .map(what -> "TensorFlow runs on the CPU: " + what + ".")
+              .orElse("TensorFlow runs on the GPU."));
+    } else if (missing.isPresent()) {
+      throw new UnavailableException("no usable GPU: " + missing.get());
+    }
+    return missing.isPresent() ? Device.CPU : Device.GPU;
+  }
+}

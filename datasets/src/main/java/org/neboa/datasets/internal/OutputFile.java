@@ -1,0 +1,113 @@
+package org.neboa.datasets.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.UUID;
+import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
+
+/** A file that is replaced whole or not at all: it is written under another name, then renamed. */
+public final class OutputFile {
+  /** Writes a file's bytes, and leaves the stream open. */
+  @FunctionalInterface
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private final Path given;
+  private final Path target;
+
+  private OutputFile(Path given, Path target) {
+    this.given = given;
+    this.target = target;
+  }
+
+  /**
+   * Creates the missing folders and checks that the file can be written, so that long work need not
+   * be lost at its end.
+   */
+  public static OutputFile at(Path path) {
+    try {
+      if (Files.isDirectory(path)) {
+        throw new IOException("it is a folder; name a file inside it");
+      }
+      if (Files.exists(path) && !Files.isWritable(path)) {
+        throw new AccessDeniedException(path.toString());
+      }
+      OutputFile file =
+          new OutputFile(
+              path, Files.isRegularFile(path) ? path.toRealPath() : path.toAbsolutePath());
+      if (!file.isDevice()) {
+        Path folder = requireNonNull(file.target.getParent());
+        if (!Files.isDirectory(folder)) {
+          Files.createDirectories(folder);
+        }
+        Files.delete(Files.createFile(file.temporary()));
+      }
+      return file;
+    } catch (IOException failure) {
+      throw new InputException(unwritable(path, failure), failure);
+    }
+  }
+
+  public void write(Content content) {
+    try {
+      if (isDevice()) {
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(target))) {
+          content.writeTo(out);
+        }
+      } else {
+        replace(content);
+      }
+    } catch (IOException failure) {
+      throw new NeboaException(unwritable(given, failure), failure);
+    } catch (UncheckedIOException failure) {
+      throw new NeboaException(unwritable(given, requireNonNull(failure.getCause())), failure);
+    }
+  }
+
+  private void replace(Content content) throws IOException {
+    Path temporary = temporary();
+    try {
+      try (FileChannel channel =
+          FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        if (Files.exists(target)
+            && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
+          Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
+        }
+        OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
+        content.writeTo(out);
+        out.flush();
+        channel.force(true);
+      }
+      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(temporary);
+    }
+  }
+
+  /** Renaming over a pipe or a device would destroy it. */
+  private boolean isDevice() {
+    return Files.exists(target) && !Files.isRegularFile(target);
+  }
+
+  private Path temporary() {
+    return target.resolveSibling(".neboa-" + UUID.randomUUID() + ".part");
+  }
+
+  private static String unwritable(Path path, IOException failure) {
+    return path + ": cannot be written: " + FileFaults.reason(failure);
+  }
+}

@@ -1,0 +1,37 @@
+package org.neboa.datasets.internal;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import org.neboa.api.Table;
+
+/** Checksums, as hexadecimal text. */
+public final class Sha256 {
+  private Sha256() {}
+
+  public static MessageDigest digest() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException impossible) {
+      throw new IllegalStateException("every JVM has SHA-256", impossible);
+    }
+  }
+
+  public static String finish(MessageDigest digest) {
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  /** Of the cells, row by row, as little-endian float64. */
+  public static String of(Table table) {
+    MessageDigest digest = digest();
+    ByteBuffer row =
+        ByteBuffer.allocate(table.width() * Double.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    for (int r = 0; r < table.rows(); r++) {
+      row.asDoubleBuffer().put(table.row(r));
+      digest.update(row.array());
+    }
+    return finish(digest);
+  }
+}

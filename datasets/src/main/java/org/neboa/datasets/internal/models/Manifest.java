@@ -1,0 +1,118 @@
+package org.neboa.datasets.internal.models;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Provenance;
+import org.neboa.api.Schema;
+import org.neboa.api.Snapshot;
+import org.neboa.api.internal.Spelling;
+
+/**
+ * The file {@code model.json}. These records are its layout, so changing them changes the format.
+ */
+record Manifest(Part model, Optional<Provenance> provenance) {
+  static final int FORMAT_VERSION = 1;
+
+  private static final String VERSION = "format_version";
+  private static final String PROVENANCE = "provenance";
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .build();
+
+  /** A snapshot, with its arrays by name only. */
+  record Part(
+      String family,
+      Map<String, String> settings,
+      SchemaPart schema,
+      List<String> arrays,
+      List<Part> children) {
+    static Part of(Snapshot snapshot) {
+      return new Part(
+          snapshot.family(),
+          snapshot.settings().asMap(),
+          SchemaPart.of(snapshot.schema()),
+          List.copyOf(snapshot.arrays().names()),
+          snapshot.children().stream().map(Part::of).toList());
+    }
+  }
+
+  record SchemaPart(boolean named, List<ColumnPart> columns) {
+    static SchemaPart of(Schema schema) {
+      return new SchemaPart(schema.named(), schema.columns().stream().map(ColumnPart::of).toList());
+    }
+
+    Schema toSchema() {
+      return new Schema(columns.stream().map(ColumnPart::toColumn).toList(), named);
+    }
+  }
+
+  record ColumnPart(String name, String type) {
+    static ColumnPart of(Column column) {
+      return new ColumnPart(column.name(), column.type().name().toLowerCase(Locale.ROOT));
+    }
+
+    Column toColumn() {
+      return Arrays.stream(Column.Type.values())
+          .filter(known -> known.name().equalsIgnoreCase(type))
+          .map(known -> new Column(name, known))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new InputException(
+                      "the column type " + Spelling.quoted(type) + " is unknown to this neboa"));
+    }
+  }
+
+  byte[] encode() throws IOException {
+    ObjectNode root = JSON.createObjectNode().put(VERSION, FORMAT_VERSION);
+    provenance.ifPresent(known -> root.set(PROVENANCE, JSON.valueToTree(known)));
+    root.setAll(JSON.<ObjectNode>valueToTree(model));
+    return JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(root);
+  }
+
+  static Manifest decode(byte[] bytes) throws IOException {
+    try {
+      if (!(JSON.readTree(bytes) instanceof ObjectNode root) || root.path(VERSION).asInt() < 1) {
+        throw new InputException("model.json has no " + VERSION);
+      }
+      int version = root.remove(VERSION).asInt();
+      if (version > FORMAT_VERSION) {
+        throw new InputException(
+            "it has format version "
+                + version
+                + ", but this neboa reads up to version "
+                + FORMAT_VERSION
+                + "; upgrade neboa");
+      }
+      JsonNode provenance = root.remove(PROVENANCE);
+      return new Manifest(
+          JSON.treeToValue(root, Part.class),
+          provenance == null
+              ? Optional.empty()
+              : Optional.ofNullable(JSON.treeToValue(provenance, Provenance.class)));
+    } catch (JacksonException malformed) {
+      throw new InputException(
+          "model.json is malformed: "
+              + malformed.getOriginalMessage().lines().findFirst().orElse(""),
+          malformed);
+    }
+  }
+}

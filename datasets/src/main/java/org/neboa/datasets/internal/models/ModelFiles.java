@@ -1,0 +1,133 @@
+package org.neboa.datasets.internal.models;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import org.neboa.api.InputException;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.OutputFile;
+
+/** A saved model is a zip file of {@code model.json} and one {@code .npy} for each array. */
+public final class ModelFiles {
+  private static final String MANIFEST = "model.json";
+  private static final int LARGEST_MANIFEST = 256 << 20;
+  private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 8;
+
+  /** A fixed date makes equal models equal files. */
+  private static final LocalDateTime STAMP = LocalDateTime.of(2000, 1, 1, 0, 0);
+
+  private ModelFiles() {}
+
+  public static void write(SavedModel model, OutputFile file) {
+    file.write(
+        out -> {
+          ZipOutputStream zip = new ZipOutputStream(out);
+          zip.setLevel(Deflater.BEST_SPEED);
+          put(
+              zip,
+              MANIFEST,
+              new Manifest(Manifest.Part.of(model.snapshot()), model.provenance()).encode());
+          putArrays(zip, "", model.snapshot());
+          zip.finish();
+        });
+  }
+
+  public static SavedModel read(Path file) {
+    if (Files.isDirectory(file)) {
+      throw new InputException(file + ": this is a folder, not a model file");
+    }
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      Manifest manifest = Manifest.decode(entry(zip, MANIFEST, LARGEST_MANIFEST));
+      return new SavedModel(snapshot(zip, "", manifest.model()), manifest.provenance());
+    } catch (InputException fault) {
+      throw fault.at(file);
+    } catch (ZipException | EOFException | IllegalArgumentException broken) {
+      throw new InputException(
+          file + ": not a neboa model, or cut off or damaged; a model is made by 'neboa fit'",
+          broken);
+    } catch (IOException failure) {
+      throw FileFaults.unreadable(file, failure);
+    }
+  }
+
+  private static void putArrays(ZipOutputStream zip, String folder, Snapshot snapshot)
+      throws IOException {
+    for (String name : snapshot.arrays().names()) {
+      put(zip, folder + name + ".npy", Npy.encode(snapshot.arrays().get(name)));
+    }
+    for (int i = 0; i < snapshot.children().size(); i++) {
+      putArrays(zip, childFolder(folder, i), snapshot.children().get(i));
+    }
+  }
+
+  private static void put(ZipOutputStream zip, String name, byte[] content) throws IOException {
+    ZipEntry entry = new ZipEntry(name);
+    entry.setTimeLocal(STAMP);
+    zip.putNextEntry(entry);
+    zip.write(content);
+  }
+
+  private static Snapshot snapshot(ZipFile zip, String folder, Manifest.Part part)
+      throws IOException {
+    Map<String, Array> arrays = new LinkedHashMap<>();
+    for (String name : part.arrays()) {
+      byte[] file = entry(zip, folder + name + ".npy", LARGEST_ARRAY);
+      try {
+        arrays.put(name, Npy.decode(file));
+      } catch (InputException fault) {
+        throw fault.at(folder + name + ".npy");
+      }
+    }
+    List<Snapshot> children = new ArrayList<>();
+    for (Manifest.Part child : part.children()) {
+      children.add(snapshot(zip, childFolder(folder, children.size()), child));
+    }
+    return new Snapshot(
+        part.family(),
+        Settings.of(part.settings()),
+        part.schema().toSchema(),
+        Named.copyOf(arrays),
+        children);
+  }
+
+  private static String childFolder(String folder, int child) {
+    return folder + "children/" + child + "/";
+  }
+
+  /** An entry's bytes, checked against its CRC, which {@code ZipFile} does not do. */
+  private static byte[] entry(ZipFile zip, String name, int limit) throws IOException {
+    ZipEntry entry = zip.getEntry(name);
+    if (entry == null) {
+      throw new InputException("not a whole neboa model: it lacks " + name);
+    }
+    if (entry.getSize() > limit) {
+      throw new InputException(name + " unpacks to more than the limit of " + limit + " bytes");
+    }
+    try (InputStream in = zip.getInputStream(entry)) {
+      byte[] content = in.readNBytes((int) entry.getSize());
+      CRC32 crc = new CRC32();
+      crc.update(content);
+      if (crc.getValue() != entry.getCrc()) {
+        throw new ZipException(name + " fails its checksum");
+      }
+      return content;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package org.neboa.datasets.internal.tables;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+
+/** Writes CSV as UTF-8 with commas and decimal points, and numbers that read back exactly. */
+public final class CsvOutput {
+  private final CsvWriter writer;
+  private final boolean rawText;
+
+  /**
+   * Unless {@code rawText}, text that a spreadsheet would run as a formula gains a leading quote.
+   */
+  public CsvOutput(OutputStream out, boolean rawText) {
+    this.writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out, UTF_8);
+    this.rawText = rawText;
+  }
+
+  /** A number as CSV and JSON spell it. */
+  public static String number(double value) {
+    if (Double.isInfinite(value)) {
+      return value < 0 ? "-inf" : "inf";
+    }
+    return value == (int) value ? Integer.toString((int) value) : Double.toString(value);
+  }
+
+  /** Writes a header, and a line for each row whose cells are numbers or text. */
+  public void write(List<String> header, int rows, IntFunction<List<?>> row) throws IOException {
+    line(header);
+    for (int r = 0; r < rows; r++) {
+      line(row.apply(r));
+    }
+    writer.flush();
+  }
+
+  public void write(Table table) throws IOException {
+    write(table.schema().names(), table.rows(), r -> Arrays.stream(table.row(r)).boxed().toList());
+  }
+
+  public void write(List<String> header, Array matrix) throws IOException {
+    int width = header.size();
+    write(
+        header,
+        matrix.shape().extent(0),
+        r -> IntStream.range(0, width).mapToObj(c -> matrix.get(r * width + c)).toList());
+  }
+
+  private void line(List<?> cells) {
+    writer.writeRecord(cells.stream().map(this::spell).toList());
+  }
+
+  private String spell(Object cell) {
+    if (cell instanceof Double value) {
+      return number(value);
+    }
+    return rawText ? cell.toString() : Cells.defused(cell.toString());
+  }
+}

@@ -1,0 +1,90 @@
+package org.neboa.datasets.internal.tables;
+
+import java.awt.image.BufferedImage;
+import java.awt.image.WritableRaster;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.OptionalInt;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.neboa.api.InputException;
+import org.neboa.api.tensor.Array;
+
+/** Draws rows as a nearly square grid of small grey images: 0 is black and 1 is white. */
+public final class ImageGrid {
+  private static final long MOST_PIXELS = 50_000_000;
+  private static final int PREFERRED_SIDE = 900;
+  private static final int LARGEST_ZOOM = 16;
+  private static final int GAP = 2;
+  private static final int GAP_GREY = 96;
+
+  private final int images;
+  private final int width;
+  private final int height;
+  private final int across;
+  private final int zoom;
+
+  /**
+   * A grid for rows of {@code columns} pixels, in images that are square unless a width is given.
+   */
+  public ImageGrid(int images, int columns, OptionalInt width) {
+    this.images = images;
+    this.width = width.orElse((int) Math.round(Math.sqrt(columns)));
+    if (width.isEmpty() && this.width * this.width != columns) {
+      throw new InputException(
+          columns + " columns do not make a square image; give its width with --width");
+    }
+    if (this.width < 1 || columns % this.width != 0) {
+      throw new InputException(
+          "an image's width must divide the "
+              + columns
+              + " columns, and "
+              + this.width
+              + " does not");
+    }
+    this.height = columns / this.width;
+    if (images < 1 || images * (this.width + 2L * GAP) * (height + 2L * GAP) > MOST_PIXELS) {
+      throw new InputException(
+          "a picture holds from one image to "
+              + MOST_PIXELS
+              + " pixels; ask for another number of rows, or for CSV");
+    }
+    this.across =
+        (int) Math.min(images, Math.ceil(Math.sqrt((double) images * height / this.width)));
+    this.zoom =
+        Math.max(
+            1,
+            Math.min(
+                LARGEST_ZOOM, PREFERRED_SIDE / Math.max(across * this.width, down() * height)));
+  }
+
+  /** Writes a PNG of a matrix that has a row for each image. */
+  public void write(Array rows, OutputStream out) throws IOException {
+    int cellWidth = width * zoom + GAP;
+    int cellHeight = height * zoom + GAP;
+    BufferedImage picture =
+        new BufferedImage(
+            across * cellWidth + GAP, down() * cellHeight + GAP, BufferedImage.TYPE_BYTE_GRAY);
+    WritableRaster raster = picture.getRaster();
+    for (int y = 0; y < picture.getHeight(); y++) {
+      for (int x = 0; x < picture.getWidth(); x++) {
+        int image = y / cellHeight * across + x / cellWidth;
+        boolean inside = x % cellWidth >= GAP && y % cellHeight >= GAP && image < images;
+        int pixel = (y % cellHeight - GAP) / zoom * width + (x % cellWidth - GAP) / zoom;
+        raster.setSample(
+            x,
+            y,
+            0,
+            inside ? (int) Math.round(255 * rows.get(image * width * height + pixel)) : GAP_GREY);
+      }
+    }
+    try (ImageOutputStream png = new MemoryCacheImageOutputStream(out)) {
+      ImageIO.write(picture, "png", png);
+    }
+  }
+
+  private int down() {
+    return (images - 1) / across + 1;
+  }
+}

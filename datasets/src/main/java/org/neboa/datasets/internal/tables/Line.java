@@ -1,0 +1,85 @@
+package org.neboa.datasets.internal.tables;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvReader;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import org.neboa.api.InputException;
+
+/**
+ * One record of a table file: its cells, stripped, without the blank ones at its end.
+ *
+ * @param number the line on which it starts, from 1
+ * @param written how many cells the file gave it, counting the blank ones at its end
+ */
+record Line(long number, List<String> cells, int written) {
+  static final int MAX_COLUMNS = 100_000;
+  static final int MAX_CELL_LENGTH = 1 << 20;
+
+  /** Every record, as FastCSV splits them. */
+  static CsvReader<Line> parse(InputStream in, char separator, Charset encoding) {
+    return CsvReader.builder()
+        .fieldSeparator(separator)
+        .detectBomHeader(true)
+        .allowExtraFields(true)
+        .allowMissingFields(true)
+        .trimWhitespacesAroundQuotes(separator != ' ' && separator != '\t')
+        .maxBufferSize(MAX_CELL_LENGTH)
+        .build(new Collector(separator == ' '), in, encoding);
+  }
+
+  int width() {
+    return cells.size();
+  }
+
+  long filled() {
+    return cells.stream().filter(cell -> !cell.isEmpty()).count();
+  }
+
+  InputException fault(String problem) {
+    return new InputException("line " + number + ": " + problem);
+  }
+
+  private static final class Collector extends AbstractBaseCsvCallbackHandler<Line> {
+    private final boolean mergesSeparators;
+    private final List<String> cells = new ArrayList<>();
+
+    Collector(boolean mergesSeparators) {
+      this.mergesSeparators = mergesSeparators;
+    }
+
+    @Override
+    protected void handleBegin(long line) {
+      cells.clear();
+    }
+
+    @Override
+    protected void handleField(int index, char[] text, int offset, int length, boolean quoted) {
+      // Nearly every cell is one of these two, and a benchmark has tens of millions.
+      if (length == 1 && (text[offset] == '0' || text[offset] == '1')) {
+        cells.add(text[offset] == '0' ? "0" : "1");
+      } else if (length > 0 || quoted || !mergesSeparators) {
+        cells.add(new String(text, offset, length).replace('\u00a0', ' ').strip());
+      }
+      if (cells.size() > MAX_COLUMNS) {
+        throw new InputException(
+            "line "
+                + getStartingLineNumber()
+                + ": more than the limit of "
+                + MAX_COLUMNS
+                + " columns");
+      }
+    }
+
+    @Override
+    protected Line buildRecord() {
+      int width = cells.size();
+      while (width > 0 && cells.get(width - 1).isEmpty()) {
+        width--;
+      }
+      return new Line(getStartingLineNumber(), List.copyOf(cells.subList(0, width)), cells.size());
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package org.neboa.domain;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Op;
+import org.neboa.api.tensor.Origin;
+import org.neboa.api.tensor.Tensor;
+
+/**
+ * Reverse-mode differentiation. It records more forward primitives, so backends know nothing of it.
+ */
+public final class Gradients {
+  private final Set<Tensor> active;
+  private final Map<Tensor, GradientSum> sums = new HashMap<>();
+
+  private Gradients(List<Tensor> variables) {
+    this.active = new HashSet<>(variables);
+  }
+
+  /**
+   * The gradient of a scalar with respect to each variable; zeros where it does not depend on one.
+   */
+  public static Named<Tensor> of(Tensor scalar, Named<Tensor> variables) {
+    if (scalar.shape().rank() != 0) {
+      throw new IllegalArgumentException("only a scalar has a gradient, not " + scalar);
+    }
+    List<Tensor> ordered = variables.values();
+    List<Tensor> gradients = pullBack(scalar, scalar.scalar(1), ordered);
+    return variables.map(variable -> gradients.get(ordered.indexOf(variable)));
+  }
+
+  private static List<Tensor> pullBack(Tensor result, Tensor gradient, List<Tensor> variables) {
+    Gradients pass = new Gradients(variables);
+    List<Tensor> steps = new ArrayList<>();
+    for (Tensor tensor :
+        Tensor.ancestry(
+            List.of(result),
+            next -> variables.contains(next) ? List.of() : differentiableOperands(next))) {
+      if (differentiableOperands(tensor).stream().anyMatch(pass.active::contains)
+          && pass.active.add(tensor)) {
+        steps.add(tensor);
+      }
+    }
+    pass.sum(result).add(gradient);
+    Collections.reverse(steps);
+    for (Tensor tensor : steps) {
+      if (pass.sums.containsKey(tensor)) {
+        pass.propagate(tensor, pass.sum(tensor).total());
+      }
+    }
+    return variables.stream().map(variable -> pass.sum(variable).total()).toList();
+  }
+
+  private static List<Tensor> differentiableOperands(Tensor tensor) {
+    Origin origin = tensor.origin();
+    boolean blocked =
+        !tensor.type().isFloat()
+            || (origin instanceof Origin.Alias alias && !alias.passesGradient())
+            || (origin instanceof Origin.Primitive primitive
+                && Adjoints.isStepFunction(primitive.op()));
+    return blocked ? List.of() : origin.operands();
+  }
+
+  private void propagate(Tensor tensor, Tensor gradient) {
+    Origin origin = tensor.origin();
+    List<Tensor> operands = origin.operands();
+    if (origin instanceof Origin.Primitive slice && slice.op() == Op.SLICE) {
+      sum(operands.get(0)).addSlice(slice.attributes().get(0), slice.attributes().get(1), gradient);
+    } else if (origin instanceof Origin.Primitive primitive) {
+      for (int i = 0; i < operands.size(); i++) {
+        if (active.contains(operands.get(i))) {
+          sum(operands.get(i)).add(Adjoints.of(primitive, tensor, i, gradient));
+        }
+      }
+    } else if (origin instanceof Origin.Fused fused
+        && fused.kernel().adjoint().isPresent()
+        && !active.contains(fused.arguments().get(0))) {
+      propagateByAdjointKernel(fused, gradient);
+    } else {
+      sum(operands.get(0)).add(gradient);
+    }
+  }
+
+  /** An adjoint kernel is defined as the derivative of its kernel's definition. */
+  private void propagateByAdjointKernel(Origin.Fused fused, Tensor gradient) {
+    List<Tensor> weights = fused.arguments().subList(1, fused.arguments().size());
+    List<Tensor> gradients =
+        Tensor.fused(
+            fused.kernel().adjoint().orElseThrow(),
+            Stream.concat(fused.arguments().stream(), Stream.of(gradient)).toList(),
+            arguments -> pullBack(fused.definition().get(fused.result()), gradient, weights));
+    for (int i = 0; i < weights.size(); i++) {
+      sum(weights.get(i)).add(gradients.get(i));
+    }
+  }
+
+  private GradientSum sum(Tensor tensor) {
+    return sums.computeIfAbsent(tensor, GradientSum::new);
+  }
+}

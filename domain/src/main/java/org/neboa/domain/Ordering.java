@@ -1,0 +1,89 @@
+package org.neboa.domain;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+
+/** The order in which an autoregressive model takes the columns: the column at each position. */
+final class Ordering {
+  static final Setting<String> ORDER =
+      Setting.text(
+              "order",
+              "natural, random, or every column's name or index with commas between",
+              "the order of the columns")
+          .byDefault("natural");
+
+  private static final String ARRAY = "order";
+
+  private Ordering() {}
+
+  static int[] choose(Settings settings, Schema schema, Randomness randomness) {
+    String text = settings.get(ORDER);
+    return switch (text) {
+      case "natural" -> IntStream.range(0, schema.width()).toArray();
+      case "random" -> randomness.permutation(schema.width());
+      default -> given(Arrays.stream(text.split(",", -1)).map(String::strip).toList(), schema);
+    };
+  }
+
+  static Named<Array> toArrays(int[] order) {
+    return Named.of(ARRAY, Array.indices(order));
+  }
+
+  /** A snapshot's order. One written by hand may leave it to the setting, unless that is random. */
+  static int[] restore(Snapshot snapshot) {
+    Schema schema = snapshot.schema();
+    if (!snapshot.arrays().has(ARRAY) && !snapshot.settings().get(ORDER).equals("random")) {
+      return choose(snapshot.settings(), schema, Randomness.of(0));
+    }
+    double[] saved = snapshot.array(ARRAY, Shape.of(schema.width())).toDoubles();
+    if (!Arrays.equals(
+        Arrays.stream(saved).sorted().toArray(),
+        IntStream.range(0, saved.length).asDoubleStream().toArray())) {
+      throw new InputException("the array 'order' must hold each column's index once");
+    }
+    return Arrays.stream(saved).mapToInt(index -> (int) index).toArray();
+  }
+
+  /** Names, unless there is an entry that is no name and all are indices. */
+  private static int[] given(List<String> entries, Schema schema) {
+    List<String> names = schema.names();
+    List<String> indices = IntStream.range(0, names.size()).mapToObj(Integer::toString).toList();
+    boolean byIndex =
+        !Set.copyOf(names).containsAll(entries)
+            && entries.stream().allMatch(entry -> entry.matches("\\d+"));
+    Map<String, Integer> unused = new LinkedHashMap<>();
+    (byIndex ? indices : names).forEach(key -> unused.put(key, unused.size()));
+    int[] order = new int[entries.size()];
+    for (int i = 0; i < order.length; i++) {
+      Integer column = unused.remove(entries.get(i));
+      if (column == null) {
+        boolean repeated = entries.subList(0, i).contains(entries.get(i));
+        throw refusal(
+            Spelling.quoted(entries.get(i)) + (repeated ? " comes twice" : " is not a column"));
+      }
+      order[i] = column;
+    }
+    if (!unused.isEmpty()) {
+      throw refusal("it leaves out " + Spelling.listed(unused.keySet()));
+    }
+    return order;
+  }
+
+  private static InputException refusal(String reason) {
+    return new InputException(
+        "the setting 'order' must be " + ORDER.expected() + ", but " + reason);
+  }
+}

@@ -1,0 +1,76 @@
+package org.neboa.domain;
+
+import static org.neboa.api.tensor.DType.FLOAT32;
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.List;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+
+/** One array that a family learns: its name, its shape and where training starts it. */
+public record Parameter(String name, Shape shape, Start start) {
+  /** Gives the starting values, in row-major order. */
+  @FunctionalInterface
+  public interface Start {
+    double[] values(Table train, Randomness randomness);
+  }
+
+  public static Parameter zeros(String name, int... extents) {
+    Shape shape = Shape.of(extents);
+    return new Parameter(name, shape, (train, randomness) -> new double[shape.size()]);
+  }
+
+  /** Normal values around 0 with this standard deviation. */
+  public static Parameter normal(String name, double scale, int... extents) {
+    Shape shape = Shape.of(extents);
+    return new Parameter(
+        name,
+        shape,
+        (train, randomness) ->
+            Arrays.stream(randomness.normals(shape.size())).map(z -> scale * z).toArray());
+  }
+
+  /** The logit of each column's mean, with one more 0 and one more 1 to keep it finite. */
+  public static Parameter baseRateLogits(String name, int columns) {
+    return new Parameter(
+        name,
+        Shape.of(columns),
+        (train, randomness) -> {
+          double[] ones = new double[columns];
+          for (int row = 0; row < train.rows(); row++) {
+            for (int column = 0; column < columns; column++) {
+              ones[column] += train.get(row, column);
+            }
+          }
+          return Arrays.stream(ones)
+              .map(count -> StrictMath.log((count + 1) / (train.rows() - count + 1)))
+              .toArray();
+        });
+  }
+
+  static Named<Array> start(
+      List<Parameter> parameters, Table train, Randomness randomness, DType type) {
+    Named<Array> arrays = Named.none();
+    for (Parameter parameter : parameters) {
+      double[] values = parameter.start.values(train, randomness.branch(parameter.name));
+      arrays = arrays.with(parameter.name, Array.of(parameter.shape, values).cast(type));
+    }
+    return arrays;
+  }
+
+  /** The parameters' arrays in a snapshot, checked, and in the widest precision among them. */
+  static Named<Array> restore(List<Parameter> parameters, Snapshot snapshot) {
+    Named<Array> arrays = Named.none();
+    for (Parameter parameter : parameters) {
+      arrays = arrays.with(parameter.name, snapshot.array(parameter.name, parameter.shape));
+    }
+    DType type =
+        arrays.values().stream().allMatch(array -> array.type() == FLOAT32) ? FLOAT32 : FLOAT64;
+    return arrays.map(array -> array.cast(type));
+  }
+}

@@ -1,0 +1,61 @@
+package org.neboa.domain;
+
+import java.util.List;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.domain.internal.optimisers.Optimiser;
+import org.neboa.domain.internal.optimisers.Schedule;
+
+/** The settings of the training loop, which every family trained by gradient shares. */
+public final class TrainingSettings {
+  public static final Setting<Integer> EPOCHS =
+      Setting.integer("epochs", 1, 1_000_000, "most passes over the training rows");
+  public static final Setting<Integer> BATCH =
+      Setting.integer("batch", 1, 1_000_000, "rows per update").byDefault(100);
+  public static final Setting<Double> LEARNING_RATE =
+      Setting.real(
+          "learning-rate", rate -> rate > 0, "a positive number", "the rate of the first update");
+  public static final Setting<Double> WEIGHT_DECAY =
+      Setting.real(
+          "weight-decay",
+          decay -> decay >= 0,
+          "0 or more",
+          "each update shrinks matrices by rate x this");
+
+  static final Setting<Optimiser.Rule> OPTIMISER =
+      Setting.choice("optimiser", List.of(Optimiser.Rule.values()), "the update rule")
+          .byDefault(Optimiser.Rule.ADAMW);
+  static final Setting<Schedule> SCHEDULE =
+      Setting.choice(
+              "schedule", List.of(Schedule.values()), "how the rate falls to 0 over the epochs")
+          .byDefault(Schedule.LINEAR);
+  static final Setting<Integer> PATIENCE =
+      Setting.integer(
+          "patience", 1, 1_000_000, "epochs without a better validation figure before stopping");
+  static final Setting<Double> HOLDOUT =
+      Setting.real(
+              "holdout",
+              share -> share > 0 && share < 1,
+              "between 0 and 1",
+              "share of rows held out when no validation data is given")
+          .byDefault(0.1);
+
+  static final List<Setting<?>> ALL =
+      List.of(EPOCHS, BATCH, LEARNING_RATE, SCHEDULE, OPTIMISER, WEIGHT_DECAY, PATIENCE, HOLDOUT);
+
+  /** A small table needs many epochs to make this many updates. */
+  private static final int LEAST_UPDATES = 4000;
+
+  private TrainingSettings() {}
+
+  /** Fills what is still {@code auto} after the family has had its say. */
+  static Settings complete(Settings settings, int rows) {
+    int updatesPerEpoch = (rows - 1) / settings.get(BATCH) + 1;
+    Settings timed =
+        settings.suggest(EPOCHS, Math.max(25, Math.min(2000, LEAST_UPDATES / updatesPerEpoch)));
+    return timed
+        .suggest(PATIENCE, Math.max(10, timed.get(EPOCHS) / 4))
+        .suggest(LEARNING_RATE, 0.005)
+        .suggest(WEIGHT_DECAY, 0.01);
+  }
+}

@@ -1,0 +1,111 @@
+package org.neboa.domain.internal.nade;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Bernoulli;
+import org.neboa.domain.Conditionals;
+import org.neboa.domain.Sweep;
+
+/**
+ * NADE (Larochelle and Murray 2011).
+ *
+ * <pre>
+ * a_1 = c,  a_(i+1) = a_i + v_i W_i
+ * h_i = activation(a_i)
+ * P(v_i = 1 | v_1..v_(i-1)) = sigmoid(b_i + V_i . h_i)
+ * </pre>
+ *
+ * <p>W and V have a row for each position; tied weights mean V = W.
+ */
+record NadeConditionals(Units units, boolean tied) implements Conditionals, Sweep {
+  /** Positions scored at once: all of them would make a tensor far larger than any cache. */
+  private static final int BLOCK = Integer.getInteger("B", 16);
+
+  @Override
+  public Tensor logits(Named<Tensor> p, Tensor v) {
+    return Tensor.fused(
+            units.logits,
+            List.of(v, p.get("W"), p.get("c"), outputWeights(p)),
+            in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3))))
+        .get(0)
+        .plus(p.get("b"));
+  }
+
+  /** Every {@code V_i . h_i}. Inside a block, {@code a_i} comes from one masked product. */
+  private Tensor products(Tensor v, Tensor W, Tensor c, Tensor V) {
+    int n = v.extent(0);
+    int D = v.extent(1);
+    int H = W.extent(1);
+    List<Tensor> blocks = new ArrayList<>();
+    Tensor a = c;
+    for (int from = 0; from < D; from += BLOCK) {
+      int K = Math.min(BLOCK, D - from);
+      Tensor inputs = v.slice(1, from, from + K);
+      Tensor weights = W.slice(0, from, from + K);
+      Tensor earlier = inputs.times(before(K, v.type())).reshape(K * n, K);
+      Tensor h = units.activate(earlier.matmul(weights).reshape(K, n, H).plus(a));
+      blocks.add(h.matmul(V.slice(0, from, from + K).reshape(K, H, 1)).reshape(K, n));
+      a = inputs.matmul(weights).plus(a);
+    }
+    return Tensor.concat(0, blocks).transpose();
+  }
+
+  /** 1 at {@code [i, 0, k]} where k comes before i. */
+  private static Tensor before(int K, DType type) {
+    double[] mask =
+        IntStream.range(0, K * K).mapToDouble(cell -> cell % K < cell / K ? 1 : 0).toArray();
+    return Tensor.constant(Array.of(Shape.of(K, 1, K), mask).cast(type));
+  }
+
+  @Override
+  public Sweep sweep() {
+    return this;
+  }
+
+  @Override
+  public int longestBlock() {
+    return 128;
+  }
+
+  @Override
+  public Tensor start(Named<Tensor> p, int rows, int columns) {
+    return p.get("c").broadcastTo(Shape.of(rows, p.get("c").extent(0)));
+  }
+
+  @Override
+  public Drawn next(Named<Tensor> p, Tensor a, Tensor positions, Tensor u) {
+    List<Tensor> drawn =
+        Tensor.fused(
+            units.draw,
+            List.of(
+                a,
+                p.get("W").gather(positions),
+                outputWeights(p).gather(positions),
+                p.get("b").gather(positions),
+                u),
+            in -> draw(in.get(0), in.get(1), in.get(2), in.get(3), in.get(4)));
+    return new Drawn(drawn.get(0), drawn.get(1));
+  }
+
+  private List<Tensor> draw(Tensor start, Tensor W, Tensor V, Tensor b, Tensor u) {
+    List<Tensor> v = new ArrayList<>();
+    Tensor a = start;
+    for (int i = 0; i < W.extent(0); i++) {
+      Tensor logit =
+          units.activate(a).matmul(V.slice(0, i, i + 1), false, true).plus(b.slice(0, i, i + 1));
+      v.add(Bernoulli.draw(logit, u.slice(1, i, i + 1)));
+      a = a.plus(v.get(i).times(W.slice(0, i, i + 1)));
+    }
+    return List.of(Tensor.concat(1, v), a);
+  }
+
+  private Tensor outputWeights(Named<Tensor> p) {
+    return p.get(tied ? "W" : "V");
+  }
+}

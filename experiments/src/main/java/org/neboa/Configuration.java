@@ -1,0 +1,173 @@
+package org.neboa;
+
+import static org.neboa.api.tensor.DType.FLOAT32;
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.neboa.api.InputException;
+import org.neboa.api.Settings;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Device;
+import org.neboa.api.tensor.Engine;
+import org.neboa.internal.Backends;
+
+/**
+ * Where and how to compute, as an immutable set of keys: {@code backend}, {@code device}, {@code
+ * precision}, {@code kernels}, {@code seed}, {@code data} and {@code cache}. Each {@code with}
+ * method overrides what came before, and throws {@link InputException} for an unknown key or value.
+ */
+public final class Configuration {
+  private static final List<String> KEYS =
+      List.of("backend", "device", "precision", "kernels", "seed", "data", "cache");
+  private static final List<DType> PRECISIONS = List.of(FLOAT32, FLOAT64);
+
+  private final Map<String, String> values;
+  private final Settings settings;
+
+  private Configuration(Map<String, String> values, Settings settings) {
+    this.values = Map.copyOf(values);
+    this.settings = settings;
+  }
+
+  public static Configuration defaults() {
+    return new Configuration(Map.of(), Settings.defaults());
+  }
+
+  /** The file that {@code NEBOA_CONFIG} names, if any, under the other {@code NEBOA_} variables. */
+  public static Configuration fromEnvironment(Map<String, String> environment) {
+    String file = environment.getOrDefault("NEBOA_CONFIG", "");
+    return (file.isEmpty() ? defaults() : defaults().withFile(Path.of(file)))
+        .withEnvironment(environment);
+  }
+
+  public Configuration with(String key, Object value) {
+    if (!KEYS.contains(key)) {
+      throw new InputException(Spelling.unknown("key", key, KEYS));
+    }
+    Map<String, String> changed = new HashMap<>(values);
+    changed.put(key, value.toString().strip());
+    Configuration configuration = new Configuration(changed, settings);
+    configuration.validate();
+    return configuration;
+  }
+
+  /** Model settings for every fit, under those given to the fit itself. */
+  public Configuration withSettings(Settings more) {
+    return new Configuration(values, settings.with(more.asMap()));
+  }
+
+  /**
+   * Reads a YAML file of keys, with model settings under {@code set}. Its paths are relative to it.
+   */
+  public Configuration withFile(Path file) {
+    ConfigFile parsed = ConfigFile.read(file);
+    Configuration configuration = withSettings(Settings.of(parsed.settings()));
+    for (Map.Entry<String, String> entry : parsed.keys().entrySet()) {
+      boolean isPath = entry.getKey().equals("data") || entry.getKey().equals("cache");
+      configuration =
+          configuration.from(
+              file,
+              entry.getKey(),
+              isPath ? file.resolveSibling(entry.getValue()) : entry.getValue());
+    }
+    return configuration;
+  }
+
+  /**
+   * Reads {@code NEBOA_BACKEND} and its like, one for each key. An empty variable counts as unset.
+   */
+  public Configuration withEnvironment(Map<String, String> environment) {
+    Configuration configuration = this;
+    String xdgCache = environment.getOrDefault("XDG_CACHE_HOME", "");
+    if (!xdgCache.isEmpty() && !values.containsKey("cache")) {
+      configuration = with("cache", Path.of(xdgCache, "neboa"));
+    }
+    for (String key : KEYS) {
+      String variable = "NEBOA_" + key.toUpperCase(Locale.ROOT);
+      String value = environment.getOrDefault(variable, "");
+      configuration = value.isEmpty() ? configuration : configuration.from(variable, key, value);
+    }
+    return configuration;
+  }
+
+  /** Empty when the choice is left to neboa. */
+  public Optional<String> backend() {
+    return choice("backend", Backends.names());
+  }
+
+  /** Empty when the choice is left to the backend. */
+  public Optional<Device> device() {
+    return choice("device", List.of(Device.values()));
+  }
+
+  /** Empty when each model uses its own. */
+  public Optional<DType> precision() {
+    return choice("precision", PRECISIONS);
+  }
+
+  public Engine.Kernels kernels() {
+    return choice("kernels", List.of(Engine.Kernels.values())).orElse(Engine.Kernels.FUSED);
+  }
+
+  public long seed() {
+    String text = values.getOrDefault("seed", "0");
+    try {
+      return Long.parseLong(text);
+    } catch (NumberFormatException notWhole) {
+      throw new InputException(
+          "the seed must be a whole number of at most 64 bits, not " + Spelling.quoted(text),
+          notWhole);
+    }
+  }
+
+  /** A folder that holds the catalogue's files, in which case nothing is downloaded. */
+  public Optional<Path> data() {
+    return Optional.ofNullable(values.get("data")).map(Path::of);
+  }
+
+  /** Where downloads are kept. */
+  public Path cache() {
+    return Optional.ofNullable(values.get("cache"))
+        .map(Path::of)
+        .orElse(Path.of(System.getProperty("user.home"), ".cache", "neboa"));
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  private Configuration from(Object source, String key, Object value) {
+    try {
+      return with(key, value);
+    } catch (InputException fault) {
+      throw fault.at(source);
+    }
+  }
+
+  private void validate() {
+    Stream.<Supplier<?>>of(this::backend, this::device, this::precision, this::kernels, this::seed)
+        .forEach(Supplier::get);
+  }
+
+  private <T> Optional<T> choice(String key, List<T> choices) {
+    return Optional.ofNullable(values.get(key))
+        .map(
+            text ->
+                choices.stream()
+                    .filter(choice -> choice.toString().equalsIgnoreCase(text))
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            new InputException(
+                                Spelling.unknown(
+                                    key, text, choices.stream().map(Object::toString).toList()))));
+  }
+}

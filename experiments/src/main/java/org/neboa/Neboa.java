@@ -1,0 +1,192 @@
+package org.neboa;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import com.google.inject.Guice;
+import jakarta.inject.Inject;
+import jakarta.inject.Provider;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Provenance;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Backend;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.datasets.internal.Sha256;
+import org.neboa.datasets.internal.catalogue.Catalogue;
+import org.neboa.datasets.internal.models.ModelFiles;
+import org.neboa.datasets.internal.models.SavedModel;
+import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.internal.Families;
+import org.neboa.internal.Version;
+
+/**
+ * Reads tables, fits models and loads saved ones, all on one backend. Thread-safe. Bad input is an
+ * {@link InputException}.
+ *
+ * <pre>{@code
+ * try (Neboa neboa = Neboa.open()) {
+ *   Table rows = neboa.read(Path.of("rows.csv"));
+ *   FittedModel model = neboa.fit("nade", Settings.of("hidden", 100), rows);
+ *   Scores scores = model.score(rows);
+ * }
+ * }</pre>
+ */
+public final class Neboa implements AutoCloseable {
+  private static final Progress LOGGED_NOTES =
+      new Progress() {
+        @Override
+        public void note(String message) {
+          System.getLogger(Neboa.class.getName()).log(System.Logger.Level.INFO, message);
+        }
+      };
+
+  private final Configuration configuration;
+  private final Progress progress;
+  private final Families families;
+  private final Provider<Catalogue> catalogue;
+  private final LazyEngine engine;
+
+  @Inject
+  Neboa(
+      Configuration configuration,
+      Progress progress,
+      Families families,
+      Provider<Catalogue> catalogue,
+      LazyEngine engine) {
+    this.configuration = configuration;
+    this.progress = progress;
+    this.families = families;
+    this.catalogue = catalogue;
+    this.engine = engine;
+  }
+
+  /** Configured by the process's environment. */
+  public static Neboa open() {
+    return open(Configuration.fromEnvironment(System.getenv()));
+  }
+
+  /** With notes going to the JDK's logger. */
+  public static Neboa open(Configuration configuration) {
+    return open(configuration, LOGGED_NOTES);
+  }
+
+  public static Neboa open(Configuration configuration, Progress progress) {
+    return Guice.createInjector(new NeboaModule(configuration, progress)).getInstance(Neboa.class);
+  }
+
+  public Configuration configuration() {
+    return configuration;
+  }
+
+  public List<Family> families() {
+    return families.all();
+  }
+
+  public Family family(String name) {
+    return families.named(name);
+  }
+
+  /** The engine that models run on. The first call loads the backend's natives. */
+  public Engine engine() {
+    return engine.get();
+  }
+
+  /** Reads a table of 0s and 1s: CSV or {@code .amat}, gzipped or not, with or without a header. */
+  public Table read(Path file) {
+    return read(file, TableFormat.DETECTED);
+  }
+
+  public Table read(Path file, TableFormat format) {
+    return new TableReader(format, progress::note).read(file);
+  }
+
+  /** Reads a stream to its end; messages call it {@code name}. */
+  public Table read(InputStream in, String name, TableFormat format) {
+    return new TableReader(format, progress::note).read(in, name);
+  }
+
+  /** A benchmark's {@code train}, {@code valid} or {@code test} rows, downloaded if need be. */
+  public Table dataset(String name, String split) {
+    return read(catalogue.get().fetch(name, split));
+  }
+
+  /** Fits with the default settings. */
+  public FittedModel fit(String family, Table rows) {
+    return fit(family, Settings.defaults(), rows);
+  }
+
+  /** Fits, holding out some rows if the family needs them to know when to stop. */
+  public FittedModel fit(String family, Settings settings, Table rows) {
+    return fit(family, settings, rows, Optional.empty());
+  }
+
+  public FittedModel fit(String family, Settings settings, Table train, Table validation) {
+    return fit(family, settings, train, Optional.of(validation.alignedTo(train.schema())));
+  }
+
+  private FittedModel fit(
+      String family, Settings settings, Table train, Optional<Table> validation) {
+    Estimator estimator = family(family).estimator(configuration.settings().with(settings.asMap()));
+    Model model =
+        estimator.fit(train, new FitContext(engine(), configuration.seed(), validation, progress));
+    return new FittedModel(model, Optional.of(provenance(model, train)), this);
+  }
+
+  public FittedModel load(Path file) {
+    SavedModel saved = ModelFiles.read(file);
+    try {
+      return new FittedModel(restore(saved.snapshot()).model(), saved.provenance(), this);
+    } catch (InputException fault) {
+      throw fault.at(file);
+    }
+  }
+
+  /** Builds a model from given parameters, or moves one here from another backend. */
+  public FittedModel restore(Snapshot snapshot) {
+    return new FittedModel(family(snapshot.family()).restore(snapshot), Optional.empty(), this);
+  }
+
+  /** Frees the backend's memory. Models can still be saved, but no longer run. */
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  private Provenance provenance(Model model, Table train) {
+    Backend backend = engine().backend();
+    DType stored =
+        model.snapshot().arrays().values().stream()
+            .map(Array::type)
+            .filter(DType::isFloat)
+            .findFirst()
+            .orElse(FLOAT64);
+    return new Provenance(
+        configuration.seed(),
+        backend.name(),
+        backend.device().toString(),
+        engine().precision(stored).toString(),
+        train.rows(),
+        Sha256.of(train),
+        Map.of(
+            "neboa",
+            Version.NEBOA,
+            "java",
+            Runtime.version().toString(),
+            "backend",
+            backend.version()));
+  }
+}

@@ -1,0 +1,58 @@
+package org.neboa.internal.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import org.neboa.datasets.internal.tables.CsvOutput;
+
+/** Named results, printed as aligned lines or as one JSON object. */
+final class Figures {
+  private final ObjectNode figures = JsonNodeFactory.instance.objectNode();
+
+  /** JSON has no infinity, so that is a string. */
+  Figures with(String name, double value) {
+    if (Double.isFinite(value)) {
+      figures.put(name, value);
+    } else {
+      figures.put(name, CsvOutput.number(value));
+    }
+    return this;
+  }
+
+  Figures with(String name, OptionalDouble value) {
+    value.ifPresentOrElse(known -> with(name, known), () -> figures.putNull(name));
+    return this;
+  }
+
+  Figures with(String name, int count) {
+    figures.put(name, count);
+    return this;
+  }
+
+  Figures with(String name, String text) {
+    figures.put(name, text);
+    return this;
+  }
+
+  void print(Terminal terminal, boolean json) {
+    if (json) {
+      terminal.print(figures + "\n");
+    } else {
+      terminal.printColumns(
+          figures
+              .propertyStream()
+              .map(figure -> List.of(figure.getKey(), shown(figure.getValue())))
+              .toList());
+    }
+  }
+
+  private static String shown(JsonNode value) {
+    if (value.isDouble()) {
+      return String.format(Locale.ROOT, "%.6f", value.asDouble());
+    }
+    return value.isNull() ? "undefined" : value.asText();
+  }
+}

@@ -1,0 +1,83 @@
+package org.neboa.internal.cli;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.neboa.Configuration;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Schema;
+import org.neboa.api.Snapshot;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Backend;
+import org.neboa.api.tensor.DType;
+import org.neboa.internal.Backends;
+import org.neboa.internal.Version;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "info",
+    description = "Describe a saved model or, without one, this installation.",
+    footer = "%nExample:%n  neboa info m.neboa")
+final class InfoCommand extends Subcommand {
+  @Parameters(arity = "0..1", paramLabel = "MODEL", description = "A model file.")
+  private @Nullable Path file;
+
+  @Override
+  void run(Neboa neboa) {
+    (file == null ? installation(neboa) : describe(neboa.load(file))).print(terminal(), false);
+  }
+
+  private static Figures installation(Neboa neboa) {
+    Configuration configuration = neboa.configuration();
+    Backend backend = neboa.engine().backend();
+    return new Figures()
+        .with("neboa", Version.NEBOA)
+        .with("java", Runtime.version().toString())
+        .with("cores", Runtime.getRuntime().availableProcessors())
+        .with("installed backends", Spelling.listed(Backends.names()))
+        .with("backend", backend.name() + " (" + backend.version() + ")")
+        .with("device", backend.device().toString())
+        .with(
+            "precision", configuration.precision().map(DType::toString).orElse("each model's own"))
+        .with("kernels", configuration.kernels().toString())
+        .with("seed", Long.toString(configuration.seed()))
+        .with(
+            "data sets",
+            configuration
+                .data()
+                .map(folder -> "read from " + folder)
+                .orElse("downloaded to " + configuration.cache()));
+  }
+
+  private static Figures describe(FittedModel model) {
+    Snapshot snapshot = model.model().snapshot();
+    Schema schema = snapshot.schema();
+    Figures figures =
+        new Figures()
+            .with("family", snapshot.family())
+            .with(
+                "columns",
+                schema.width()
+                    + (schema.named()
+                        ? ": " + Spelling.listed(schema.names())
+                        : ", with no header"));
+    snapshot.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));
+    snapshot.arrays().forEach((name, array) -> figures.with("array " + name, array.toString()));
+    model
+        .provenance()
+        .ifPresent(
+            origin -> {
+              figures
+                  .with(
+                      "fitted on",
+                      origin.backend() + ", " + origin.device() + ", " + origin.precision())
+                  .with("seed", Long.toString(origin.seed()))
+                  .with("data", origin.trainingRows() + " rows, SHA-256 " + origin.dataSha256());
+              origin
+                  .versions()
+                  .forEach((name, version) -> figures.with(name + " version", version));
+            });
+    return figures;
+  }
+}
