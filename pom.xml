@@ -108,6 +108,8 @@
           <configuration>
             <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</argLine>
             <groups>${test.tags}</groups>
+            <!-- Tests that start a JVM pass it this one's class path. -->
+            <useManifestOnlyJar>false</useManifestOnlyJar>
             <environmentVariables>
               <TF_CPP_MIN_LOG_LEVEL>3</TF_CPP_MIN_LOG_LEVEL>
             </environmentVariables>
@@ -150,7 +152,7 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.5.0</version>
+            <version>3.11.0</version>
             <configuration>
               <java>
                 <googleJavaFormat>
@@ -201,7 +203,7 @@
                     <arg>-Xlint:all,-processing,-path,-classfile</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</arg>
                   </compilerArgs>
                   <failOnWarning>${warnings.fail}</failOnWarning>
                   <annotationProcessorPaths>

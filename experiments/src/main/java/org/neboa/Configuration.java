@@ -9,8 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Spelling;
@@ -27,14 +25,23 @@ import org.neboa.internal.Backends;
 public final class Configuration {
   private static final List<String> KEYS =
       List.of("backend", "device", "precision", "kernels", "seed", "data", "cache");
-  private static final List<DType> PRECISIONS = List.of(FLOAT32, FLOAT64);
 
   private final Map<String, String> values;
   private final Settings settings;
+  private final Optional<String> backend;
+  private final Optional<Device> device;
+  private final Optional<DType> precision;
+  private final Engine.Kernels kernels;
+  private final long seed;
 
   private Configuration(Map<String, String> values, Settings settings) {
     this.values = Map.copyOf(values);
     this.settings = settings;
+    this.backend = choice("backend", Backends.names());
+    this.device = choice("device", List.of(Device.values()));
+    this.precision = choice("precision", List.of(FLOAT32, FLOAT64));
+    this.kernels = choice("kernels", List.of(Engine.Kernels.values())).orElse(Engine.Kernels.FUSED);
+    this.seed = parseSeed(values.getOrDefault("seed", "0"));
   }
 
   public static Configuration defaults() {
@@ -54,9 +61,7 @@ public final class Configuration {
     }
     Map<String, String> changed = new HashMap<>(values);
     changed.put(key, value.toString().strip());
-    Configuration configuration = new Configuration(changed, settings);
-    configuration.validate();
-    return configuration;
+    return new Configuration(changed, settings);
   }
 
   /** Model settings for every fit, under those given to the fit itself. */
@@ -100,25 +105,28 @@ public final class Configuration {
 
   /** Empty when the choice is left to neboa. */
   public Optional<String> backend() {
-    return choice("backend", Backends.names());
+    return backend;
   }
 
   /** Empty when the choice is left to the backend. */
   public Optional<Device> device() {
-    return choice("device", List.of(Device.values()));
+    return device;
   }
 
   /** Empty when each model uses its own. */
   public Optional<DType> precision() {
-    return choice("precision", PRECISIONS);
+    return precision;
   }
 
   public Engine.Kernels kernels() {
-    return choice("kernels", List.of(Engine.Kernels.values())).orElse(Engine.Kernels.FUSED);
+    return kernels;
   }
 
   public long seed() {
-    String text = values.getOrDefault("seed", "0");
+    return seed;
+  }
+
+  private static long parseSeed(String text) {
     try {
       return Long.parseLong(text);
     } catch (NumberFormatException notWhole) {
@@ -150,11 +158,6 @@ public final class Configuration {
     } catch (InputException fault) {
       throw fault.at(source);
     }
-  }
-
-  private void validate() {
-    Stream.<Supplier<?>>of(this::backend, this::device, this::precision, this::kernels, this::seed)
-        .forEach(Supplier::get);
   }
 
   private <T> Optional<T> choice(String key, List<T> choices) {

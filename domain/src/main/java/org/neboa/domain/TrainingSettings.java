@@ -52,7 +52,7 @@ public final class TrainingSettings {
   static Settings complete(Settings settings, int rows) {
     int updatesPerEpoch = (rows - 1) / settings.get(BATCH) + 1;
     Settings timed =
-        settings.suggest(EPOCHS, Math.max(25, Math.min(2000, LEAST_UPDATES / updatesPerEpoch)));
+        settings.suggest(EPOCHS, Math.max(20, Math.min(2000, LEAST_UPDATES / updatesPerEpoch)));
     return timed
         .suggest(PATIENCE, Math.max(10, timed.get(EPOCHS) / 4))
         .suggest(LEARNING_RATE, 0.005)

@@ -28,7 +28,10 @@ final class DemoCommand extends Subcommand {
   private static final int HELD_OUT_ROWS = 2_000;
   private static final int DRAWN = 64;
   private static final Settings SETTINGS =
-      Settings.of("hidden", 128).with("epochs", 15).with("learning-rate", 0.02);
+      Settings.of("activation", "relu")
+          .with("hidden", 256)
+          .with("epochs", 15)
+          .with("learning-rate", 0.01);
 
   @Option(
       names = "--out",

@@ -8,7 +8,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    loadVectorApi();
+    Launcher.loadVectorApi();
+    Launcher.silenceNativeLibraries();
     System.setProperty("java.awt.headless", "true");
     // Standard output is for results alone, whatever a library may print.
     System.setOut(System.err);
@@ -20,19 +21,5 @@ public final class Main {
             System.getenv(),
             Boolean.getBoolean("neboa.interactive"));
     System.exit(NeboaCommand.run(terminal, args));
-  }
-
-  /**
-   * With {@code --add-modules} the JVM prints a warning, which cannot be turned off, ahead of every
-   * command's output. So the launcher exports the JDK's own module loader to us instead.
-   */
-  private static void loadVectorApi() {
-    try {
-      Class.forName("jdk.internal.module.Modules")
-          .getMethod("loadModule", String.class)
-          .invoke(null, "jdk.incubator.vector");
-    } catch (ReflectiveOperationException unavailable) {
-      // Not started by the launcher. If the kernels miss the module, they say how to turn it on.
-    }
   }
 }

@@ -24,12 +24,12 @@ final class VectorLoops extends Loops<float[]> {
   /** Beyond this the sigmoid is 0 or 1 to within 1e-26, and its products would go subnormal. */
   private static final float SATURATION = 60;
 
-  private static final float LOG2_E = 1.44269504f;
-  private static final float LN2_HIGH = 0.693359375f;
-  private static final float LN2_LOW = -2.12194440e-4f;
+  private static final float LOG2_E = 1.442695f;
 
-  /** Adding this rounds a small number to an integer, which lands in the sum's low bits. */
-  private static final float ROUNDER = 0x1.8p23f;
+  /**
+   * Adding this rounds a small number to an integer n, and leaves the exponent bits of 2^n lowest.
+   */
+  private static final float ROUNDER = 0x1.8p23f + 127;
 
   /** Adding and removing this flushes moments that decay for ever, before they go subnormal. */
   private static final float FLUSH = 1e-25f;
@@ -88,37 +88,27 @@ final class VectorLoops extends Loops<float[]> {
     }
   }
 
-  /**
-   * {@code exp(-x) = 2^n exp(r)} with {@code |r| <= ln(2) / 2}, and exp(r) by its series to r^6.
-   */
+  /** {@code exp(-x) = 2^n 2^r} with {@code |r| <= 1/2}, and 2^r by a polynomial good to 1e-7. */
   private static void sigmoid(float[] a, float[] h, int from, int to) {
     FloatVector one = FloatVector.broadcast(S, 1f);
     FloatVector high = FloatVector.broadcast(S, SATURATION);
     FloatVector low = FloatVector.broadcast(S, -SATURATION);
     FloatVector rounder = FloatVector.broadcast(S, ROUNDER);
-    FloatVector log2e = FloatVector.broadcast(S, LOG2_E);
-    FloatVector ln2High = FloatVector.broadcast(S, -LN2_HIGH);
-    FloatVector ln2Low = FloatVector.broadcast(S, -LN2_LOW);
-    FloatVector c2 = FloatVector.broadcast(S, 1f / 2);
-    FloatVector c3 = FloatVector.broadcast(S, 1f / 6);
-    FloatVector c4 = FloatVector.broadcast(S, 1f / 24);
-    FloatVector c5 = FloatVector.broadcast(S, 1f / 120);
-    FloatVector c6 = FloatVector.broadcast(S, 1f / 720);
+    FloatVector scale = FloatVector.broadcast(S, -LOG2_E);
+    FloatVector c1 = FloatVector.broadcast(S, 0.693147f);
+    FloatVector c2 = FloatVector.broadcast(S, 0.24022242f);
+    FloatVector c3 = FloatVector.broadcast(S, 0.055507336f);
+    FloatVector c4 = FloatVector.broadcast(S, 0.009671513f);
+    FloatVector c5 = FloatVector.broadcast(S, 0.0013264727f);
     for (int j = from; j < to; j += L) {
-      FloatVector x = fromArray(S, a, j).neg();
-      x = x.blend(low, x.lt(low));
-      x = x.blend(high, high.lt(x));
-      FloatVector rounded = x.fma(log2e, rounder);
-      FloatVector n = rounded.sub(rounder);
-      FloatVector r = n.fma(ln2Low, n.fma(ln2High, x));
-      FloatVector series = c6.fma(r, c5).fma(r, c4).fma(r, c3).fma(r, c2).fma(r, one).fma(r, one);
-      FloatVector power =
-          rounded
-              .reinterpretAsInts()
-              .add(127)
-              .lanewise(VectorOperators.LSHL, 23)
-              .reinterpretAsFloats();
-      one.div(series.fma(power, one)).intoArray(h, j);
+      FloatVector x = fromArray(S, a, j);
+      x = x.blend(low, x.lt(low)).blend(high, high.lt(x));
+      FloatVector rounded = x.fma(scale, rounder);
+      FloatVector r = x.fma(scale, rounder.sub(rounded));
+      FloatVector fraction = r.fma(c5, c4).fma(r, c3).fma(r, c2).fma(r, c1).fma(r, one);
+      FloatVector whole =
+          rounded.reinterpretAsInts().lanewise(VectorOperators.LSHL, 23).reinterpretAsFloats();
+      one.div(fraction.fma(whole, one)).intoArray(h, j);
     }
   }
 

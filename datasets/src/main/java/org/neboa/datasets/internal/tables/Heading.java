@@ -8,99 +8,85 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.internal.Spelling;
 
 /**
- * What stands above a table's rows.
+ * What stands above a table's rows: titles, then perhaps a header.
  *
  * @param skipped how many columns at the left are not data
- * @param firstRow the first line of data
+ * @param firstRows the lines of data that were read while looking
  */
-record Heading(Schema schema, int skipped, Line firstRow) {
-  private static final int MOST_TITLE_LINES = 20;
+record Heading(Schema schema, int skipped, List<Line> firstRows) {
+  private static final int LOOKAHEAD = 20;
 
-  /** Reads titles and the header, up to and including the first row. */
   static Heading read(Iterator<Line> lines, Optional<Boolean> header, Consumer<String> notes) {
-    if (!lines.hasNext()) {
+    List<Line> top = new ArrayList<>();
+    while (top.size() < LOOKAHEAD && lines.hasNext()) {
+      top.add(decoded(lines.next()));
+    }
+    if (top.isEmpty()) {
       throw new InputException("the file is empty; it needs rows of 0s and 1s");
     }
-    List<Line> above = new ArrayList<>();
-    Line line = decoded(lines.next());
-    while (header.orElse(true)
-        && above.size() <= MOST_TITLE_LINES
-        && isAbove(line, above, header.isPresent())) {
-      above.add(line);
-      if (!lines.hasNext()) {
-        throw new InputException(
-            "no row of 0s and 1s was found; the last line is "
-                + Spelling.quoted(String.join(",", line.cells())));
-      }
-      line = decoded(lines.next());
+    while (header.orElse(true) && startsWithTitle(top)) {
+      notes.accept("Skipped line " + top.remove(0).number() + " as a title.");
     }
-    Line firstRow = line;
-    int margin = (int) firstRow.cells().stream().takeWhile(String::isEmpty).count();
-    boolean named =
-        !above.isEmpty() && (header.isPresent() || !isTitle(above.get(above.size() - 1), firstRow));
-    for (Line title : above.subList(0, above.size() - (named ? 1 : 0))) {
-      if (!isTitle(title, firstRow)) {
-        throw above
-            .get(above.indexOf(title) + 1)
-            .fault(
-                "text where a row of 0s and 1s should follow the header of line " + title.number());
-      }
-      notes.accept("Skipped line " + title.number() + " as a title.");
+    Line first = top.get(0);
+    if (!header.orElse(isWords(first) || isComment(first) || isColumnNumbers(first))) {
+      return new Heading(Schema.binary(first.width()), 0, top);
     }
-    return named
-        ? under(above.get(above.size() - 1), margin, firstRow, notes)
-        : new Heading(Schema.binary(firstRow.width()), 0, firstRow);
+    if (top.size() == 1) {
+      throw first.fault("a header, but no row of 0s and 1s under it");
+    }
+    return under(first, top.subList(1, top.size()), notes);
   }
 
-  private static Heading under(Line header, int margin, Line firstRow, Consumer<String> notes) {
+  private static Heading under(Line header, List<Line> rows, Consumer<String> notes) {
     List<String> names = new ArrayList<>(header.cells());
     // NumPy writes its header as a comment.
-    if (names.get(0).equals("#") && names.size() > firstRow.width()) {
+    if (names.get(0).equals("#") && names.size() > rows.get(0).width()) {
       names.remove(0);
     }
     names.set(0, names.get(0).replaceFirst("^# ", ""));
-    int skipped = (int) names.stream().takeWhile(String::isEmpty).count();
-    if (skipped > margin) {
-      notes.accept("Took column " + skipped + ", which has no name, as row labels.");
+    int skipped = margin(names);
+    int unused = rows.stream().mapToInt(row -> margin(row.cells())).min().orElseThrow();
+    if (names.lastIndexOf("") >= skipped || skipped > unused + 1) {
+      throw header.fault(
+          "column " + (names.lastIndexOf("") + 1) + " has no name; give it one or remove it");
     }
-    int unnamed = Math.max(names.lastIndexOf(""), margin + 1 < skipped ? margin : -1);
-    if (unnamed >= skipped || skipped > margin + 1) {
-      throw header.fault("column " + (unnamed + 1) + " has no name; give it one or remove it");
+    if (skipped > unused) {
+      notes.accept("Took column " + skipped + ", which has no name, as row labels.");
     }
     try {
       return new Heading(
-          Schema.binary(names.stream().skip(skipped).map(Cells::restored).toList()),
-          skipped,
-          firstRow);
+          Schema.binary(names.stream().skip(skipped).map(Cells::restored).toList()), skipped, rows);
     } catch (InputException duplicate) {
       throw duplicate.at("line " + header.number());
     }
   }
 
-  private static boolean isAbove(Line line, List<Line> above, boolean headerPromised) {
-    boolean headerSeen =
-        above.stream().anyMatch(earlier -> earlier.filled() > 1 && !isComment(earlier));
-    if (headerPromised && above.isEmpty()) {
-      return true;
+  /** A title is text that cannot be the header of what follows. */
+  private static boolean startsWithTitle(List<Line> top) {
+    Line line = top.get(0);
+    if (top.size() == 1 || !(isWords(line) || isComment(line))) {
+      return false;
     }
-    boolean words =
-        line.cells().stream().noneMatch(Cells::isValue)
-            && !line.cells().stream().allMatch(Cells::isBlank);
-    return words || isComment(line) || (!headerSeen && isColumnNumbers(line));
+    Line next = top.get(1);
+    int width = top.get(top.size() - 1).width();
+    if (isComment(line)) {
+      int names = line.width() - (line.cells().get(0).equals("#") ? 1 : 0);
+      return isWords(next) || isComment(next) || (names != width && line.width() != width);
+    }
+    return line.filled() == 1
+        ? top.get(top.size() - 1).filled() > 1 && line.width() < width
+        : isWords(next) && next.filled() > line.filled();
   }
 
-  private static boolean isTitle(Line line, Line firstRow) {
-    boolean fits =
-        line.width() == firstRow.width()
-            || (line.cells().get(0).equals("#") && line.width() == firstRow.width() + 1);
-    return !fits && (isComment(line) || line.filled() == 1);
+  private static boolean isWords(Line line) {
+    return line.cells().stream().noneMatch(Cells::isValue)
+        && !line.cells().stream().allMatch(Cells::isBlank);
   }
 
   private static boolean isComment(Line line) {
-    return line.cells().get(0).startsWith("#") && !line.cells().get(0).matches("#[A-Z/0]+[!?]?");
+    return line.cells().get(0).equals("#") || line.cells().get(0).startsWith("# ");
   }
 
   /** The header that pandas gives to unnamed columns: 0, 1, 2... */
@@ -109,6 +95,10 @@ record Heading(Schema schema, int skipped, Line firstRow) {
     return line.width() >= 3
         && IntStream.range(first, line.width())
             .allMatch(i -> line.cells().get(i).equals(Integer.toString(i - first)));
+  }
+
+  private static int margin(List<String> cells) {
+    return (int) cells.stream().takeWhile(String::isEmpty).count();
   }
 
   private static Line decoded(Line line) {

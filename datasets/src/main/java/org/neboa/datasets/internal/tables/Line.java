@@ -2,6 +2,7 @@ package org.neboa.datasets.internal.tables;
 
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -23,8 +24,8 @@ record Line(long number, List<String> cells, int written) {
     return CsvReader.builder()
         .fieldSeparator(separator)
         .detectBomHeader(true)
-        .allowExtraFields(true)
-        .allowMissingFields(true)
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
         .trimWhitespacesAroundQuotes(separator != ' ' && separator != '\t')
         .maxBufferSize(MAX_CELL_LENGTH)
         .build(new Collector(separator == ' '), in, encoding);

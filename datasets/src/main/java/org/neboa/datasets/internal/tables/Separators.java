@@ -13,7 +13,7 @@ import org.neboa.api.InputException;
 /** Works out a file's separator from its first lines. */
 final class Separators {
   /** On a tie the earlier wins, since the later ones also turn up inside cells. */
-  private static final String CANDIDATES = "\t;|, ";
+  private static final List<Character> CANDIDATES = List.of('\t', ';', '|', ',', ' ');
 
   private static final int SAMPLE_BYTES = 1 << 19;
   private static final int SAMPLE_LINES = 30;
@@ -29,7 +29,7 @@ final class Separators {
     in.reset();
     Comparator<Trial> better = Comparator.comparingLong(Trial::values).thenComparing(Trial::splits);
     Trial best = new Trial(',', 0, false);
-    for (char separator : CANDIDATES.toCharArray()) {
+    for (char separator : CANDIDATES) {
       Trial trial = attempt(sample, separator, encoding);
       best = better.compare(trial, best) > 0 ? trial : best;
     }

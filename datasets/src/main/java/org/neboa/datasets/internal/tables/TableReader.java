@@ -64,8 +64,8 @@ public final class TableReader {
   private Table rows(Iterator<Line> lines, String name) {
     Heading heading =
         Heading.read(lines, format.header(), note -> notes.accept(name + ": " + note));
-    Table.Builder table =
-        new Table.Builder(heading.schema()).add(bits(heading.firstRow(), heading));
+    Table.Builder table = new Table.Builder(heading.schema());
+    heading.firstRows().forEach(line -> table.add(bits(line, heading)));
     lines.forEachRemaining(line -> table.add(bits(line, heading)));
     return table.build();
   }
@@ -78,7 +78,9 @@ public final class TableReader {
           "%s cells, but %s has %s; every row needs a value for each column"
               .formatted(
                   line.width(),
-                  heading.schema().named() ? "the header" : "line " + heading.firstRow().number(),
+                  heading.schema().named()
+                      ? "the header"
+                      : "line " + heading.firstRows().get(0).number(),
                   width));
     }
     for (int column = 0; column < row.length; column++) {
@@ -95,7 +97,7 @@ public final class TableReader {
   private InputException notABit(Line line, int column, String cell, Heading heading) {
     Schema schema = heading.schema();
     boolean mayBeHeader =
-        line.equals(heading.firstRow()) && !schema.named() && format.header().isEmpty();
+        line.equals(heading.firstRows().get(0)) && !schema.named() && format.header().isEmpty();
     return new InputException(
         "line %s, column %s%s: %s%s"
             .formatted(

@@ -45,7 +45,7 @@ public final class Nade extends AutoregressiveFamily {
     return settings
         .suggest(HIDDEN, Math.max(32, Math.min(500, 4 * train.width())))
         .suggest(LEARNING_RATE, rectified ? 0.002 : 0.005)
-        .suggest(WEIGHT_DECAY, rectified ? 0.05 : 0.01);
+        .suggest(WEIGHT_DECAY, rectified ? 0.05 : 0.04);
   }
 
   @Override

@@ -25,7 +25,7 @@ import org.neboa.domain.Sweep;
  */
 record NadeConditionals(Units units, boolean tied) implements Conditionals, Sweep {
   /** Positions scored at once: all of them would make a tensor far larger than any cache. */
-  private static final int BLOCK = Integer.getInteger("B", 16);
+  private static final int BLOCK = 16;
 
   @Override
   public Tensor logits(Named<Tensor> p, Tensor v) {

@@ -1,0 +1,46 @@
+package org.neboa.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TableTest {
+  private static final double[][] ROWS = {{1, 0, 0}, {1, 1, 0}};
+  private static final Schema ABC = Schema.binary(List.of("a", "b", "c"));
+
+  @Test
+  void namedColumnsMatchInAnyOrder() {
+    Table shuffled = Table.of(Schema.binary(List.of("c", "a", "b")), ROWS);
+    assertThat(shuffled.alignedTo(ABC))
+        .isEqualTo(Table.of(ABC, new double[][] {{0, 0, 1}, {1, 0, 1}}));
+  }
+
+  @Test
+  void columnsMatchByPositionWhenEitherSideHadNoHeader() {
+    assertThat(Table.of(ROWS).alignedTo(ABC)).isEqualTo(Table.of(ABC, ROWS));
+    assertThat(Table.of(ABC, ROWS).alignedTo(Schema.binary(3))).isEqualTo(Table.of(ROWS));
+  }
+
+  @Test
+  void mismatchedColumnsAreNamed() {
+    assertThatThrownBy(() -> Table.of(Schema.binary(List.of("a", "b", "d")), ROWS).alignedTo(ABC))
+        .hasMessage("the model needs the column 'c', but the header has a, b, d");
+    assertThatThrownBy(() -> Table.of(ABC, ROWS).alignedTo(Schema.binary(List.of("a", "c"))))
+        .hasMessage("the data has 3 columns, but the model has 2; remove b");
+    assertThatThrownBy(() -> Table.of(ROWS).alignedTo(Schema.binary(4)))
+        .hasMessage("the data has 3 columns, but the model has 4");
+  }
+
+  @Test
+  void badCellsAreRefusedWithTheirPlace() {
+    assertThatThrownBy(() -> Table.of(new double[][] {{0, 1}, {1, 2}}))
+        .hasMessageStartingWith("row 2, column 2: 2");
+    assertThatThrownBy(() -> Table.of(new double[][] {{0, 1}, {1}}))
+        .hasMessageStartingWith("row 2 has 1 values");
+    assertThatThrownBy(() -> new Table.Builder(ABC, 1_000_000_000))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("limit");
+  }
+}

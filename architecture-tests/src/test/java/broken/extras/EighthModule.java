@@ -1,0 +1,4 @@
+package broken.extras;
+
+/** Breaks an architecture rule on purpose. */
+public record EighthModule() {}

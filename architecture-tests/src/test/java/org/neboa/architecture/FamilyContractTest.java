@@ -1,0 +1,83 @@
+package org.neboa.architecture;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.testing.ReferenceBackend;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.models.ModelFiles;
+import org.neboa.datasets.internal.models.SavedModel;
+import org.neboa.domain.testing.BitTables;
+import org.neboa.domain.testing.ContractSuite;
+import org.neboa.internal.Families;
+
+/** The contract suite on every installed family, on every backend, through real model files. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class FamilyContractTest {
+  private static final Table DATA = BitTables.chain(100, 5, 0.8, 1);
+  private static final Settings BRIEF =
+      Settings.of("epochs", 3).with("batch", 32).with("learning-rate", 0.1);
+
+  /** Settings that reach each branch of a family. A new family fails here until it has some. */
+  private static final Map<String, List<Settings>> VARIANTS =
+      Map.of(
+          "nade",
+          List.of(
+              BRIEF.with("hidden", 4),
+              BRIEF.with("hidden", 3).with("activation", "relu").with("order", "random"),
+              BRIEF
+                  .with("hidden", 4)
+                  .with("tied", true)
+                  .with("order", "4,2,0,1,3")
+                  .with("optimiser", "sgd")));
+
+  @TempDir static Path folder;
+  private final List<Engine> engines =
+      Stream.concat(
+              Arrays.stream(Engines.values()).map(engine -> engine.open(FLOAT64)),
+              Stream.of(ReferenceBackend.engine()))
+          .toList();
+
+  @AfterAll
+  void close() {
+    engines.forEach(Engine::close);
+  }
+
+  @TestFactory
+  Stream<org.junit.jupiter.api.DynamicContainer> everyFamily() {
+    return Families.installed().all().stream()
+        .flatMap(
+            family ->
+                VARIANTS.get(family.name()).stream()
+                    .map(
+                        settings ->
+                            org.junit.jupiter.api.DynamicContainer.dynamicContainer(
+                                family.name() + " " + settings,
+                                new ContractSuite(
+                                        family,
+                                        settings,
+                                        DATA,
+                                        engines,
+                                        FamilyContractTest::throughAFile)
+                                    .checks())));
+  }
+
+  private static Snapshot throughAFile(Snapshot snapshot) {
+    Path file = folder.resolve("model.neboa");
+    ModelFiles.write(new SavedModel(snapshot, Optional.empty()), OutputFile.at(file));
+    return ModelFiles.read(file).snapshot();
+  }
+}

@@ -1,0 +1,97 @@
+package org.neboa.architecture;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.bytedeco.javacpp.Loader;
+import org.junit.jupiter.api.Test;
+import org.neboa.Configuration;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Progress;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.testing.Numbers;
+import org.neboa.domain.testing.BitTables;
+
+/**
+ * What can be seen only from the start of a JVM: which natives load, and life without the Vector
+ * API.
+ */
+class FreshJvmTest {
+  private static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
+  private static final String ADVICE = "--add-modules jdk.incubator.vector";
+
+  @Test
+  void onlyTheChosenBackendsNativesLoad() throws IOException {
+    assertThat(probe("nd4j", VECTOR_API))
+        .contains("before: []", "jnind4jcpu")
+        .doesNotContain("tensorflow", ADVICE);
+    assertThat(probe("tensorflow", VECTOR_API))
+        .contains("before: []", "jnitensorflow")
+        .doesNotContain("nd4j", "openblas");
+  }
+
+  @Test
+  void withoutTheVectorApiItStillWorksAndSaysOnceHowToTurnItOn() throws IOException {
+    String plain = probe("nd4j", "-Xshare:auto");
+    assertThat(plain).containsOnlyOnce(ADVICE);
+    assertThat(Numbers.difference(scores(plain), scores(probe("nd4j", VECTOR_API))))
+        .isLessThan(1e-4);
+  }
+
+  @Test
+  void kernelsGiveTheSameBitsOnAnyNumberOfCores() throws IOException {
+    assertThat(scores(probe("nd4j", VECTOR_API, "-XX:ActiveProcessorCount=1")))
+        .isEqualTo(scores(probe("nd4j", VECTOR_API, "-XX:ActiveProcessorCount=5")));
+  }
+
+  private static double[] scores(String output) {
+    return output
+        .lines()
+        .filter(line -> line.startsWith("score "))
+        .mapToDouble(line -> Double.parseDouble(line.substring(6)))
+        .toArray();
+  }
+
+  private static String probe(String backend, String... options) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+    command.addAll(List.of(options));
+    command.addAll(
+        List.of("-cp", System.getProperty("java.class.path"), Probe.class.getName(), backend));
+    Process process =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.onExit().join().exitValue()).as(output).isZero();
+    assertThat(scores(output)).hasSize(5);
+    return output;
+  }
+
+  static final class Probe {
+    public static void main(String[] args) {
+      Progress printed =
+          new Progress() {
+            @Override
+            public void note(String message) {
+              System.out.println(message);
+            }
+          };
+      try (Neboa neboa = Neboa.open(Configuration.defaults().with("backend", args[0]), printed)) {
+        neboa.family("nade");
+        System.out.println("before: " + Loader.getLoadedLibraries().keySet());
+        Table rows = BitTables.chain(200, 48, 0.8, 1);
+        FittedModel model = neboa.fit("nade", Settings.of("epochs", 2).with("hidden", 150), rows);
+        Arrays.stream(model.score(rows.head(5)).logDensities())
+            .forEach(score -> System.out.println("score " + score));
+        System.out.println("after: " + Loader.getLoadedLibraries().keySet());
+      }
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package org.neboa.architecture;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.lang.ArchRule;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+
+/** The architecture, for a project whose packages start with {@code root}. */
+record Rules(String root) {
+  private static final List<String> EVERYWHERE = List.of("java..", "javax..", "org.jspecify..");
+
+  Map<String, ArchRule> all() {
+    Map<String, ArchRule> rules = new LinkedHashMap<>();
+    addModuleTable(rules);
+    rules.put("no package cycles", slices().matching("(**)").should().beFreeOfCycles());
+    addPurity(rules);
+    return rules;
+  }
+
+  private void addModuleTable(Map<String, ArchRule> rules) {
+    rules.put("api", module(List.of("~.api.."), List.of()));
+    rules.put("domain", module(List.of("~.domain.."), List.of("~.api..")));
+    rules.put(
+        "nd4j",
+        module(
+            List.of("~.nd4j.."),
+            List.of("~.api..", "org.nd4j..", "org.bytedeco..", "jdk.incubator.vector")));
+    rules.put(
+        "tensorflow",
+        module(
+            List.of("~.tensorflow.."),
+            List.of("~.api..", "org.tensorflow..", "org.bytedeco..", "com.google.protobuf")));
+    rules.put(
+        "datasets",
+        module(
+            List.of("~.datasets.."),
+            List.of("~.api..", "com.fasterxml.jackson..", "de.siegmar.fastcsv..")));
+    rules.put(
+        "experiments",
+        module(
+            List.of("~", "~.internal.."),
+            List.of(
+                "~.api..",
+                "~.domain",
+                "~.datasets..",
+                "com.google.inject..",
+                "jakarta.inject",
+                "com.fasterxml.jackson..",
+                "picocli",
+                "me.tongfei..")));
+    rules.put(
+        "every class is in a module",
+        classes()
+            .should()
+            .resideInAnyPackage(
+                in(
+                    List.of(
+                        "~",
+                        "~.internal..",
+                        "~.api..",
+                        "~.domain..",
+                        "~.nd4j..",
+                        "~.tensorflow..",
+                        "~.datasets.."))));
+    rules.put(
+        "the library does without the command line's dependencies",
+        noClasses()
+            .that()
+            .resideOutsideOfPackage(root + ".internal.cli")
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage("picocli", "me.tongfei.."));
+  }
+
+  private void addPurity(Map<String, ArchRule> rules) {
+    rules.put(
+        "the domain does no input or output",
+        noClasses()
+            .that()
+            .resideInAPackage(root + ".domain..")
+            .should()
+            .dependOnClassesThat(
+                resideInAnyPackage(
+                    "java.io",
+                    "java.nio.file..",
+                    "java.nio.channels..",
+                    "java.net..",
+                    "java.util.logging")));
+    rules.put(
+        "the domain has no clock, threads or hidden randomness",
+        noClasses()
+            .that()
+            .resideInAPackage(root + ".domain..")
+            .should()
+            .dependOnClassesThat(
+                resideInAnyPackage("java.time..", "java.util.random", "java.security..")
+                    .or(
+                        belongToAnyOf(
+                            Random.class,
+                            SplittableRandom.class,
+                            ThreadLocalRandom.class,
+                            Thread.class)))
+            .orShould()
+            .callMethod(Math.class, "random")
+            .orShould()
+            .callMethod(System.class, "nanoTime")
+            .orShould()
+            .callMethod(System.class, "currentTimeMillis")
+            .orShould()
+            .callMethod(System.class, "getenv", String.class)
+            .orShould()
+            .callMethod(System.class, "getProperty", String.class));
+    rules.put(
+        "the domain has no global state",
+        fields()
+            .that()
+            .areDeclaredInClassesThat()
+            .resideInAPackage(root + ".domain..")
+            .and()
+            .areStatic()
+            .should()
+            .beFinal());
+  }
+
+  /** A row of the module table: these packages use only themselves, the JDK and what is allowed. */
+  private ArchRule module(List<String> own, List<String> allowed) {
+    return classes()
+        .that()
+        .resideInAnyPackage(in(own))
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(in(Stream.of(own, allowed, EVERYWHERE).flatMap(List::stream).toList()));
+  }
+
+  private String[] in(List<String> packages) {
+    return packages.stream().map(name -> name.replace("~", root)).toArray(String[]::new);
+  }
+}

@@ -1,0 +1,66 @@
+package org.neboa.datasets.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
+
+class OutputFileTest {
+  @TempDir Path folder;
+
+  @Test
+  void aFailedWriteLeavesTheOldFileAndNothingElse() throws IOException {
+    Path file = Files.writeString(folder.resolve("kept"), "old");
+    assertThatThrownBy(
+            () ->
+                OutputFile.at(file)
+                    .write(
+                        out -> {
+                          out.write(new byte[1 << 20]);
+                          throw new IOException("No space left on device");
+                        }))
+        .isInstanceOf(NeboaException.class)
+        .hasMessage(file + ": cannot be written: No space left on device");
+    assertThat(file).hasContent("old");
+    assertThat(folder.toFile().list()).containsExactly("kept");
+  }
+
+  @Test
+  void missingFoldersAreCreated() {
+    Path file = folder.resolve("a b/c/file");
+    OutputFile.at(file).write(out -> out.write('x'));
+    assertThat(file).hasContent("x");
+  }
+
+  @Test
+  @org.junit.jupiter.api.condition.DisabledOnOs(org.junit.jupiter.api.condition.OS.WINDOWS)
+  void aLinkStaysALinkAndAPrivateFileStaysPrivate() throws IOException {
+    Set<java.nio.file.attribute.PosixFilePermission> owner =
+        java.nio.file.attribute.PosixFilePermissions.fromString("rw-------");
+    Path target =
+        Files.setPosixFilePermissions(Files.writeString(folder.resolve("target"), "old"), owner);
+    Path link = Files.createSymbolicLink(folder.resolve("link"), target);
+    OutputFile.at(link).write(out -> out.write('x'));
+    assertThat(link).isSymbolicLink();
+    assertThat(target).hasContent("x");
+    assertThat(Files.getPosixFilePermissions(target)).isEqualTo(owner);
+  }
+
+  @Test
+  void anImpossiblePlaceIsRefusedBeforeAnyWork() throws IOException {
+    Path file = Files.writeString(folder.resolve("file"), "");
+    assertThatThrownBy(() -> OutputFile.at(file.resolve("model")))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("is a file, not a folder");
+    assertThatThrownBy(() -> OutputFile.at(folder))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("it is a folder");
+  }
+}
