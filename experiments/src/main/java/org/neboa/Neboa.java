@@ -1,37 +1,30 @@
 package org.neboa;
 
-import static org.neboa.api.tensor.DType.FLOAT64;
-
 import com.google.inject.Guice;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.neboa.api.Estimator;
+import java.util.function.Supplier;
+import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
-import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
-import org.neboa.api.Provenance;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.Backend;
-import org.neboa.api.tensor.DType;
+import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Engine;
-import org.neboa.datasets.internal.Sha256;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.domain.internal.classes.PerClass;
 import org.neboa.internal.Families;
-import org.neboa.internal.Version;
 
 /**
  * Reads tables, fits models and loads saved ones, all on one backend. Thread-safe. Bad input is an
@@ -111,12 +104,12 @@ public final class Neboa implements AutoCloseable {
   }
 
   public Table read(Path file, TableFormat format) {
-    return new TableReader(format, progress::note).read(file);
+    return reader(format).read(file);
   }
 
   /** Reads a stream to its end; messages call it {@code name}. */
   public Table read(InputStream in, String name, TableFormat format) {
-    return new TableReader(format, progress::note).read(in, name);
+    return reader(format).read(in, name);
   }
 
   /** A benchmark's {@code train}, {@code valid} or {@code test} rows, downloaded if need be. */
@@ -131,25 +124,18 @@ public final class Neboa implements AutoCloseable {
 
   /** Fits, holding out some rows if the family needs them to know when to stop. */
   public FittedModel fit(String family, Settings settings, Table rows) {
-    return fit(family, settings, rows, Optional.empty());
+    return fit(family, FitOptions.of(settings), rows);
   }
 
-  public FittedModel fit(String family, Settings settings, Table train, Table validation) {
-    return fit(family, settings, train, Optional.of(validation.alignedTo(train.schema())));
-  }
-
-  private FittedModel fit(
-      String family, Settings settings, Table train, Optional<Table> validation) {
-    Estimator estimator = family(family).estimator(configuration.settings().with(settings.asMap()));
-    Model model =
-        estimator.fit(train, new FitContext(engine(), configuration.seed(), validation, progress));
-    return new FittedModel(model, Optional.of(provenance(model, train)), this);
+  public FittedModel fit(String family, FitOptions options, Table rows) {
+    return namingOthers(
+        () -> new Fitting(family(family), options, rows, configuration, progress).run(this));
   }
 
   public FittedModel load(Path file) {
     SavedModel saved = ModelFiles.read(file);
     try {
-      return new FittedModel(restore(saved.snapshot()).model(), saved.provenance(), this);
+      return new FittedModel(model(saved.snapshot()), saved.provenance(), this);
     } catch (InputException fault) {
       throw fault.at(file);
     }
@@ -157,7 +143,7 @@ public final class Neboa implements AutoCloseable {
 
   /** Builds a model from given parameters, or moves one here from another backend. */
   public FittedModel restore(Snapshot snapshot) {
-    return new FittedModel(family(snapshot.family()).restore(snapshot), Optional.empty(), this);
+    return new FittedModel(model(snapshot), Optional.empty(), this);
   }
 
   /** Frees the backend's memory. Models can still be saved, but no longer run. */
@@ -166,27 +152,35 @@ public final class Neboa implements AutoCloseable {
     engine.close();
   }
 
-  private Provenance provenance(Model model, Table train) {
-    Backend backend = engine().backend();
-    DType stored =
-        model.snapshot().arrays().values().stream()
-            .map(Array::type)
-            .filter(DType::isFloat)
-            .findFirst()
-            .orElse(FLOAT64);
-    return new Provenance(
-        configuration.seed(),
-        backend.name(),
-        backend.device().toString(),
-        engine().precision(stored).toString(),
-        train.rows(),
-        Sha256.of(train),
-        Map.of(
-            "neboa",
-            Version.NEBOA,
-            "java",
-            Runtime.version().toString(),
-            "backend",
-            backend.version()));
+  Progress progress() {
+    return progress;
+  }
+
+  TableReader reader(TableFormat format) {
+    return new TableReader(format, progress::note);
+  }
+
+  /** Adds to a refusal of blanks the families that would have taken them. */
+  <T> T namingOthers(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (BlanksException refusal) {
+      List<String> able =
+          families().stream()
+              .filter(family -> family.withAnyBlanks().contains(refusal.task()))
+              .map(Family::name)
+              .toList();
+      throw new InputException(
+          refusal.getMessage()
+              + ". Families that take any blanks for this: "
+              + Spelling.listed(able),
+          refusal);
+    }
+  }
+
+  private Model model(Snapshot snapshot) {
+    return snapshot.family().equals(PerClass.NAME)
+        ? PerClass.restore(snapshot, this::model)
+        : family(snapshot.family()).restore(snapshot);
   }
 }

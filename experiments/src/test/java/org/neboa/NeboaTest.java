@@ -5,22 +5,32 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.neboa.api.Family;
 import org.neboa.api.Progress;
 import org.neboa.api.Provenance;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.testing.Numbers;
 import org.neboa.domain.testing.BitTables;
+import org.neboa.internal.Families;
 
 class NeboaTest {
   private static final Configuration DEFAULTS = Configuration.defaults();
 
-  @Test
-  void withNoSettingsNadeLearnsASmallTable() {
+  static Stream<String> families() {
+    return Families.installed().all().stream().map(Family::name);
+  }
+
+  /** Independent bits would fall short by 3 nats. */
+  @ParameterizedTest
+  @MethodSource("families")
+  void withNoSettingsEveryFamilyLearnsASmallTable(String family) {
     Table test = BitTables.chain(5000, 10, 0.9, 2);
     double truth =
         IntStream.range(0, test.rows())
@@ -35,8 +45,8 @@ class NeboaTest {
             .orElseThrow();
     try (Neboa neboa = Neboa.open(DEFAULTS, Progress.SILENT)) {
       assertThat(
-              neboa.fit("nade", BitTables.chain(3000, 10, 0.9, 1)).evaluate(test).meanLogDensity())
-          .isCloseTo(truth, within(0.05));
+              neboa.fit(family, BitTables.chain(3000, 10, 0.9, 1)).evaluate(test).meanLogDensity())
+          .isCloseTo(truth, within(family.equals("nade") ? 0.05 : 0.1));
     }
   }
 

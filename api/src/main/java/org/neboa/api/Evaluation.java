@@ -1,5 +1,6 @@
 package org.neboa.api;
 
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
@@ -8,6 +9,12 @@ import java.util.OptionalDouble;
  * @param meanLogDensity in nats
  * @param stdError of that mean over rows; absent for one row, or when the mean is not finite
  * @param zeroDensityRows how many rows the model calls impossible
+ * @param interval of an estimate, from its own randomness rather than from the choice of rows
  */
 public record Evaluation(
-    double meanLogDensity, OptionalDouble stdError, int rows, int zeroDensityRows, Kind kind) {}
+    double meanLogDensity,
+    OptionalDouble stdError,
+    int rows,
+    int zeroDensityRows,
+    Kind kind,
+    Optional<Interval> interval) {}

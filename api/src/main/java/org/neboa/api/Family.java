@@ -1,6 +1,7 @@
 package org.neboa.api;
 
 import java.util.List;
+import java.util.Set;
 
 /** A kind of model, found with {@link java.util.ServiceLoader}. */
 public interface Family {
@@ -11,6 +12,11 @@ public interface Family {
   String summary();
 
   List<Setting<?>> settings();
+
+  /** What its models can do whatever cells are blank. */
+  default Set<BlanksException.Task> withAnyBlanks() {
+    return Set.of();
+  }
 
   /**
    * Validates settings.

@@ -1,7 +1,7 @@
 package org.neboa.api;
 
 /** Bad data, settings or usage. The message names the cause, its place and the way out. */
-public final class InputException extends NeboaException {
+public class InputException extends NeboaException {
   private static final long serialVersionUID = 1;
 
   public InputException(String message) {

@@ -12,6 +12,11 @@ public enum Kind {
   LOWER_BOUND,
   UPPER_BOUND;
 
+  /** The kind of a sum of two figures. */
+  public Kind and(Kind other) {
+    return this == other || other == EXACT ? this : this == EXACT ? other : APPROXIMATE;
+  }
+
   /** The spelling in files and on the command line, such as {@code lower-bound}. */
   @Override
   public String toString() {

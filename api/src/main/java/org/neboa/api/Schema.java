@@ -3,6 +3,7 @@ package org.neboa.api;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.neboa.api.internal.Spelling;
@@ -11,8 +12,9 @@ import org.neboa.api.internal.Spelling;
  * A table's columns.
  *
  * @param named whether the names came from a header; if not, they are x0, x1...
+ * @param threshold the grey level from which a number in a file was read as 1, if the bits came so
  */
-public record Schema(List<Column> columns, boolean named) {
+public record Schema(List<Column> columns, boolean named, OptionalDouble threshold) {
   public Schema {
     columns = List.copyOf(columns);
     if (columns.isEmpty()) {
@@ -29,6 +31,10 @@ public record Schema(List<Column> columns, boolean named) {
     }
   }
 
+  public Schema(List<Column> columns, boolean named) {
+    this(columns, named, OptionalDouble.empty());
+  }
+
   /** Binary columns with no header. */
   public static Schema binary(int width) {
     return new Schema(
@@ -38,6 +44,28 @@ public record Schema(List<Column> columns, boolean named) {
   /** Binary columns under a header. */
   public static Schema binary(List<String> names) {
     return new Schema(names.stream().map(Column::binary).toList(), true);
+  }
+
+  public Schema withColumns(List<Column> others) {
+    return new Schema(others, named, threshold);
+  }
+
+  /** The index of the column with this name or, failing that, this index counted from 0. */
+  public int indexOf(String column) {
+    int index = names().indexOf(column);
+    if (index < 0 && column.matches("\\d{1,9}") && Integer.parseInt(column) < width()) {
+      return Integer.parseInt(column);
+    }
+    if (index < 0) {
+      throw new InputException(
+          named
+              ? Spelling.unknown("column", column, names())
+              : "with no header, a column is named by its index, from 0 to "
+                  + (width() - 1)
+                  + ", not "
+                  + Spelling.quoted(column));
+    }
+    return index;
   }
 
   public int width() {
@@ -52,7 +80,7 @@ public record Schema(List<Column> columns, boolean named) {
    * For each of these columns, its index in {@code data}. Columns match by name, in any order, or
    * by position when either side had no header.
    */
-  int[] locateIn(Schema data) {
+  public int[] locateIn(Schema data) {
     Map<String, Integer> indices = new HashMap<>();
     data.columns.forEach(column -> indices.put(column.name(), indices.size()));
     List<String> missing = names().stream().filter(name -> !indices.containsKey(name)).toList();

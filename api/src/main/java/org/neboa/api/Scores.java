@@ -1,16 +1,27 @@
 package org.neboa.api;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Each row's log-density, in nats. Zero density is negative infinity; NaN is never a score. */
 public final class Scores {
   private final double[] logDensities;
-  private final Kind kind;
+  private final List<Kind> kinds;
+  private final Interval error;
 
   public Scores(double[] logDensities, Kind kind) {
+    this(logDensities, row -> kind, Interval.NONE);
+  }
+
+  /** Scores whose estimates share one error, such as that of a normalising constant, around 0. */
+  public Scores(double[] logDensities, IntFunction<Kind> kindOfRow, Interval error) {
     this.logDensities = logDensities.clone();
-    this.kind = kind;
+    this.kinds = IntStream.range(0, logDensities.length).mapToObj(kindOfRow).toList();
+    this.error = error;
     for (int row = 0; row < logDensities.length; row++) {
       if (Double.isNaN(logDensities[row])) {
         throw new NeboaException(
@@ -31,8 +42,18 @@ public final class Scores {
     return logDensities.clone();
   }
 
+  public Kind kind(int row) {
+    return kinds.get(row);
+  }
+
+  /** The kind of a figure made from all the rows. */
   public Kind kind() {
-    return kind;
+    return kinds.stream().reduce(Kind.EXACT, Kind::and);
+  }
+
+  /** Added to a row's log-density, this gives the interval of an estimate. */
+  public Interval error() {
+    return error;
   }
 
   /** The mean over the rows, with its standard error. */
@@ -43,14 +64,13 @@ public final class Scores {
     }
     double mean = Arrays.stream(logDensities).sum() / rows;
     double squares = Arrays.stream(logDensities).map(x -> (x - mean) * (x - mean)).sum();
-    double error = Math.sqrt(squares / (rows - 1) / rows);
-    int impossible =
-        (int) Arrays.stream(logDensities).filter(x -> x == Double.NEGATIVE_INFINITY).count();
+    double stdError = Math.sqrt(squares / (rows - 1) / rows);
     return new Evaluation(
         mean,
-        Double.isFinite(error) ? OptionalDouble.of(error) : OptionalDouble.empty(),
+        Double.isFinite(stdError) ? OptionalDouble.of(stdError) : OptionalDouble.empty(),
         rows,
-        impossible,
-        kind);
+        (int) Arrays.stream(logDensities).filter(x -> x == Double.NEGATIVE_INFINITY).count(),
+        kind(),
+        Optional.of(error.plus(mean)).filter(interval -> kind() == Kind.ESTIMATE));
   }
 }

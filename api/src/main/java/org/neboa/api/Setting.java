@@ -23,18 +23,26 @@ public final class Setting<T> {
   private final String expected;
   private final Function<String, Optional<T>> parser;
   private final String defaultText;
+  private final boolean adjustable;
+
+  private Setting(
+      String name, String description, String expected, Function<String, Optional<T>> parser) {
+    this(name, description, expected, parser, AUTO, false);
+  }
 
   private Setting(
       String name,
       String description,
       String expected,
       Function<String, Optional<T>> parser,
-      String defaultText) {
+      String defaultText,
+      boolean adjustable) {
     this.name = name;
     this.description = description;
     this.expected = expected;
     this.parser = parser;
     this.defaultText = defaultText;
+    this.adjustable = adjustable;
   }
 
   /**
@@ -48,15 +56,13 @@ public final class Setting<T> {
         text ->
             number(text)
                 .filter(x -> x >= min && x <= max && x == Math.rint(x))
-                .map(Double::intValue),
-        AUTO);
+                .map(Double::intValue));
   }
 
   /** A finite number that passes a test, which {@code expected} puts into words. */
   public static Setting<Double> real(
       String name, DoublePredicate allowed, String expected, String description) {
-    return new Setting<>(
-        name, description, expected, text -> number(text).filter(allowed::test), AUTO);
+    return new Setting<>(name, description, expected, text -> number(text).filter(allowed::test));
   }
 
   public static Setting<Boolean> flag(String name, String description) {
@@ -65,8 +71,7 @@ public final class Setting<T> {
         name,
         description,
         "true or false",
-        text -> Optional.ofNullable(words.get(text.toLowerCase(Locale.ROOT))),
-        AUTO);
+        text -> Optional.ofNullable(words.get(text.toLowerCase(Locale.ROOT))));
   }
 
   /** One of some constants, spelled in lower case with hyphens. */
@@ -76,17 +81,26 @@ public final class Setting<T> {
         name,
         description,
         "one of " + Spelling.listed(choices.stream().map(Setting::spell).toList()),
-        text -> choices.stream().filter(choice -> spell(choice).equalsIgnoreCase(text)).findFirst(),
-        AUTO);
+        text ->
+            choices.stream().filter(choice -> spell(choice).equalsIgnoreCase(text)).findFirst());
   }
 
   /** Text that the family reads itself. */
   public static Setting<String> text(String name, String expected, String description) {
-    return new Setting<>(name, description, expected, Optional::of, AUTO);
+    return new Setting<>(name, description, expected, Optional::of);
   }
 
   public Setting<T> byDefault(T value) {
-    return new Setting<>(name, description, expected, parser, spell(value));
+    return new Setting<>(name, description, expected, parser, spell(value), adjustable);
+  }
+
+  /** This setting, marked as one that can be changed on a fitted model. */
+  public Setting<T> adjustable() {
+    return new Setting<>(name, description, expected, parser, defaultText, true);
+  }
+
+  public boolean isAdjustable() {
+    return adjustable;
   }
 
   public String name() {

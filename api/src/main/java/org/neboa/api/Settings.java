@@ -42,7 +42,7 @@ public final class Settings {
   }
 
   /** Gives a value to a setting that is still {@link Setting#AUTO}. */
-  public <T> Settings suggest(Setting<T> setting, T value) {
+  public Settings suggest(Setting<?> setting, Object value) {
     return isAuto(setting) ? with(setting.name(), value) : this;
   }
 

@@ -16,6 +16,10 @@ public record Snapshot(
     this(family, settings, schema, arrays, List.of());
   }
 
+  public Snapshot withArrays(Named<Array> others) {
+    return new Snapshot(family, settings, schema, others, children);
+  }
+
   /**
    * An array that a family needs.
    *

@@ -2,18 +2,27 @@ package org.neboa.api;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 
-/** Immutable rows of bits under a schema, held one byte to a cell. */
+/**
+ * Immutable rows under a schema, held one byte to a cell. A cell's value is its bit or the index of
+ * its label, and NaN when it is blank.
+ */
 public final class Table {
   /** The most cells that one table holds. */
   public static final int MAX_CELLS = 2_000_000_000;
+
+  private static final byte BLANK = -1;
 
   private final Schema schema;
   private final int width;
@@ -25,7 +34,7 @@ public final class Table {
     this.cells = cells;
   }
 
-  /** Rows of 0s and 1s, with no header. */
+  /** Rows of 0s, 1s and NaNs, with no header. */
   public static Table of(double[][] rows) {
     if (rows.length == 0) {
       throw new InputException("a table needs at least one row");
@@ -34,11 +43,16 @@ public final class Table {
   }
 
   public static Table of(Schema schema, double[][] rows) {
-    Builder builder = new Builder(schema);
-    for (double[] row : rows) {
-      builder.add(row);
-    }
+    Builder builder = new Builder(schema, rows.length);
+    Arrays.stream(rows).forEach(builder::add);
     return builder.build();
+  }
+
+  /** Rows in which every cell is blank. */
+  public static Table blank(Schema schema, int rows) {
+    byte[] cells = new byte[cellCount(rows, schema.width())];
+    Arrays.fill(cells, BLANK);
+    return new Table(schema, cells);
   }
 
   public Schema schema() {
@@ -54,13 +68,38 @@ public final class Table {
   }
 
   public double get(int row, int column) {
-    return cells[Objects.checkIndex(row, rows()) * width + Objects.checkIndex(column, width)];
+    return value(
+        cells[Objects.checkIndex(row, rows()) * width + Objects.checkIndex(column, width)],
+        Double.NaN);
   }
 
   public double[] row(int row) {
+    int start = Objects.checkIndex(row, rows()) * width;
     double[] values = new double[width];
-    Arrays.setAll(values, column -> get(row, column));
+    for (int column = 0; column < width; column++) {
+      values[column] = value(cells[start + column], Double.NaN);
+    }
     return values;
+  }
+
+  public double[] column(int column) {
+    return IntStream.range(0, rows()).mapToDouble(row -> get(row, column)).toArray();
+  }
+
+  /** The index of a row's first blank cell, if it has one. */
+  public OptionalInt firstBlank(int row) {
+    int start = Objects.checkIndex(row, rows()) * width;
+    for (int column = 0; column < width; column++) {
+      if (cells[start + column] == BLANK) {
+        return OptionalInt.of(column);
+      }
+    }
+    return OptionalInt.empty();
+  }
+
+  /** The indices of the rows that have a blank cell. */
+  public IntStream rowsWithBlanks() {
+    return IntStream.range(0, rows()).filter(row -> firstBlank(row).isPresent());
   }
 
   /** The rows at these indices, in that order. */
@@ -73,41 +112,59 @@ public final class Table {
     return new Table(schema, selected);
   }
 
-  /** The columns at these indices, in that order. */
-  public Table selectColumns(int... indices) {
-    return rearranged(
-        new Schema(Arrays.stream(indices).mapToObj(schema.columns()::get).toList(), schema.named()),
-        indices);
-  }
-
-  /**
-   * These rows under a model's schema. Columns match by name, in any order, or by position when
-   * either side had no header.
-   *
-   * @throws InputException if the columns do not match
-   */
-  public Table alignedTo(Schema target) {
-    return target.equals(schema) ? this : rearranged(target, target.locateIn(schema));
-  }
-
   /** The first rows, or all of them if there are no more than {@code most}. */
   public Table head(int most) {
     return selectRows(IntStream.range(0, Math.min(most, rows())).toArray());
   }
 
-  /** All the rows as a float64 matrix. */
-  public Array toArray() {
-    return toArray(IntStream.range(0, rows()).toArray(), FLOAT64);
+  /** The columns at these indices, in that order. */
+  public Table selectColumns(int... indices) {
+    return rearranged(
+        schema.withColumns(Arrays.stream(indices).mapToObj(schema.columns()::get).toList()),
+        indices);
   }
 
-  /** The rows at these indices as a matrix of floats. */
-  public Array toArray(int[] indices, DType type) {
+  public Table withoutColumn(int index) {
+    return selectColumns(IntStream.range(0, width).filter(column -> column != index).toArray());
+  }
+
+  /** This table with one more column, which takes the index given. */
+  public Table withColumn(int index, Column column, double[] values) {
+    List<Column> columns = new ArrayList<>(schema.columns());
+    columns.add(index, column);
+    Builder builder = new Builder(schema.withColumns(columns), rows());
+    for (int r = 0; r < rows(); r++) {
+      double[] row = Arrays.copyOf(row(r), width + 1);
+      System.arraycopy(row, index, row, index + 1, width - index);
+      row[index] = values[r];
+      builder.add(row);
+    }
+    return builder.build();
+  }
+
+  /**
+   * These rows under a model's schema. Columns match by name, in any order, or by position when
+   * either side had no header; labels match by their text.
+   *
+   * @throws InputException if the columns do not match, or a label is unknown
+   */
+  public Table alignedTo(Schema target) {
+    return target.equals(schema) ? this : rearranged(target, target.locateIn(schema));
+  }
+
+  /** All the rows as a float64 matrix. */
+  public Array toArray() {
+    return toArray(IntStream.range(0, rows()).toArray(), FLOAT64, Double.NaN);
+  }
+
+  /** The rows at these indices as a matrix of floats, with {@code blank} in the blank cells. */
+  public Array toArray(int[] indices, DType type, double blank) {
     Shape shape = Shape.of(indices.length, width);
     float[] values = new float[shape.size()];
     for (int i = 0; i < indices.length; i++) {
       int start = Objects.checkIndex(indices[i], rows()) * width;
       for (int column = 0; column < width; column++) {
-        values[i * width + column] = cells[start + column];
+        values[i * width + column] = (float) value(cells[start + column], blank);
       }
     }
     return Array.of(shape, values).cast(type);
@@ -130,10 +187,11 @@ public final class Table {
     return rows() + " rows of " + width + " columns";
   }
 
+  private static double value(byte cell, double blank) {
+    return cell == BLANK ? blank : Byte.toUnsignedInt(cell);
+  }
+
   private Table rearranged(Schema target, int[] sources) {
-    if (Arrays.equals(sources, IntStream.range(0, width).toArray())) {
-      return new Table(target, cells);
-    }
     int rows = rows();
     byte[] moved = new byte[cellCount(rows, sources.length)];
     for (int row = 0; row < rows; row++) {
@@ -141,13 +199,38 @@ public final class Table {
         moved[row * sources.length + i] = cells[row * width + sources[i]];
       }
     }
+    for (int i = 0; i < sources.length; i++) {
+      Column from = schema.columns().get(sources[i]);
+      Column to = target.columns().get(i);
+      if (from.type() != to.type() || !from.labels().equals(to.labels())) {
+        recode(moved, i, sources.length, from, to);
+      }
+    }
     return new Table(target, moved);
   }
 
+  private static void recode(byte[] cells, int column, int width, Column from, Column to) {
+    List<String> known = IntStream.range(0, to.states()).mapToObj(to::spell).toList();
+    for (int at = column; at < cells.length; at += width) {
+      if (cells[at] != BLANK) {
+        String label = from.spell(Byte.toUnsignedInt(cells[at]));
+        if (!known.contains(label)) {
+          throw new InputException(
+              "row %s, column %s: %s"
+                  .formatted(
+                      at / width + 1,
+                      Spelling.quoted(from.name()),
+                      Spelling.unknown("label", label, known)));
+        }
+        cells[at] = (byte) known.indexOf(label);
+      }
+    }
+  }
+
   private static int cellCount(int rows, int width) {
-    if ((long) rows * width > MAX_CELLS) {
+    if (rows < 0 || (long) rows * width > MAX_CELLS) {
       throw new InputException(
-          "%s rows of %s columns pass a table's limit of %s cells"
+          "%s rows of %s columns are outside a table's limit of %s cells"
               .formatted(rows, width, MAX_CELLS));
     }
     return rows * width;
@@ -156,6 +239,7 @@ public final class Table {
   /** Collects a table row by row. */
   public static final class Builder {
     private final Schema schema;
+    private final int[] states;
     private byte[] cells;
     private int rows;
 
@@ -166,11 +250,12 @@ public final class Table {
     /** A builder with room for this many rows, which refuses at once a number that is too large. */
     public Builder(Schema schema, int expectedRows) {
       this.schema = schema;
+      this.states = schema.columns().stream().mapToInt(Column::states).toArray();
       this.cells = new byte[cellCount(expectedRows, schema.width())];
     }
 
     public Builder add(double[] row) {
-      int width = schema.width();
+      int width = states.length;
       if (row.length != width) {
         throw new InputException(
             "row %s has %s values, but the table has %s columns"
@@ -181,18 +266,22 @@ public final class Table {
         cells = Arrays.copyOf(cells, (int) Math.min(MAX_CELLS, end + end / 2L));
       }
       for (int column = 0; column < width; column++) {
-        if (row[column] != 0 && row[column] != 1) {
+        double value = row[column];
+        if (value < 0
+            || value >= states[column]
+            || (value != (int) value && !Double.isNaN(value))) {
           throw new InputException(
-              "row %s, column %s: %s is not 0 or 1".formatted(rows + 1, column + 1, row[column]));
+              "row %s, column %s: %s is not a whole number from 0 to %s"
+                  .formatted(rows + 1, column + 1, value, states[column] - 1));
         }
-        cells[end - width + column] = (byte) row[column];
+        cells[end - width + column] = Double.isNaN(value) ? BLANK : (byte) (int) value;
       }
       rows++;
       return this;
     }
 
     public Table build() {
-      return new Table(schema, Arrays.copyOf(cells, rows * schema.width()));
+      return new Table(schema, Arrays.copyOf(cells, rows * states.length));
     }
   }
 }

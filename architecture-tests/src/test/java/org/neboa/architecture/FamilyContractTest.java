@@ -42,7 +42,32 @@ class FamilyContractTest {
                   .with("hidden", 4)
                   .with("tied", true)
                   .with("order", "4,2,0,1,3")
-                  .with("optimiser", "sgd")));
+                  .with("optimiser", "sgd")),
+          "larc",
+          List.of(BRIEF.with("order", "random")),
+          "made",
+          List.of(
+              BRIEF.with("hidden", 9).with("order", "random"),
+              BRIEF.with("hidden", 8).with("layers", 3).with("direct", false)),
+          "deep-nade",
+          List.of(
+              BRIEF.with("hidden", 6).with("layers", 1),
+              BRIEF.with("hidden", 5).with("layers", 4).with("orderings", 3)),
+          "nade-k",
+          List.of(
+              BRIEF.with("hidden", 4).with("k", 1),
+              BRIEF.with("hidden", 4).with("k", 3).with("layers", 2).with("orderings", 2)),
+          "rbm",
+          List.of(
+              BRIEF.with("hidden", 3).with("burn-in", 30),
+              BRIEF
+                  .with("hidden", 7)
+                  .with("persistent", false)
+                  .with("k", 1)
+                  .with("burn-in", 30)
+                  .with("chains", 10_000)),
+          "bernoulli-mixture",
+          List.of(Settings.of("components", 3).with("epochs", 10).with("restarts", 2)));
 
   @TempDir static Path folder;
   private final List<Engine> engines =

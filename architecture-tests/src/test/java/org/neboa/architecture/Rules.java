@@ -52,7 +52,7 @@ record Rules(String root) {
             List.of("~", "~.internal.."),
             List.of(
                 "~.api..",
-                "~.domain",
+                "~.domain..",
                 "~.datasets..",
                 "com.google.inject..",
                 "jakarta.inject",

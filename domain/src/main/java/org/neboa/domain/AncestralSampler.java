@@ -1,8 +1,6 @@
 package org.neboa.domain;
 
-import static org.neboa.api.tensor.DType.INT64;
-
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -10,61 +8,81 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 
-/** Draws rows with a {@link Sweep}. Row r is the same however many are drawn. */
+/**
+ * Takes a {@link Sweep} along a batch of rows, drawing the blank cells and keeping the known ones.
+ */
 final class AncestralSampler {
+  private static final String CARRIED = "carried/";
+
+  /** The filled rows, and what the sweep carried out of the last position. */
+  record Walked(Array bits, Named<Array> carried) {}
+
   private final Sweep sweep;
   private final Named<Array> parameters;
-  private final int columns;
-  private final int block;
   private final Step start = this::start;
   private final Step next = this::next;
 
-  AncestralSampler(Sweep sweep, Named<Array> parameters, int columns) {
+  AncestralSampler(Sweep sweep, Named<Array> parameters) {
     this.sweep = sweep;
     this.parameters = parameters;
-    this.columns = columns;
-    int blocks = (columns - 1) / sweep.longestBlock() + 1;
-    this.block = (columns - 1) / blocks + 1;
   }
 
-  /** A batch of rows, in which position i is column {@code order[i]}. */
-  double[][] draw(int rows, int[] order, Randomness randomness, Engine engine) {
-    double[][] drawn = new double[rows][columns];
-    Array carried =
-        engine
-            .run(parameters, start, Named.of("rows", Array.zeros(INT64, Shape.of(rows))))
-            .get("carried");
-    for (int first = 0; first < columns; first += block) {
-      // The last block repeats the last position, and what it draws there is dropped.
-      int[] positions =
-          IntStream.range(first, first + block).map(i -> Math.min(i, columns - 1)).toArray();
+  /** What is carried into the first position of these rows. */
+  Named<Array> start(Array rows, Engine engine) {
+    return engine.run(parameters, start, Named.of("rows", rows));
+  }
+
+  /** Visits the columns of {@code rows} in the order of {@code positions}. */
+  Walked walk(
+      Named<Array> first, Array rows, int[] positions, Randomness randomness, Engine engine) {
+    int count = rows.shape().extent(0);
+    int columns = positions.length;
+    int blocks = (columns - 1) / sweep.longestBlock() + 1;
+    int longest = (columns - 1) / blocks + 1;
+    float[] cells = rows.toFloats();
+    Named<Array> carried = first;
+    for (int from = 0; from < columns; from += longest) {
+      int[] block = Arrays.copyOfRange(positions, from, Math.min(columns, from + longest));
+      float[] given = new float[count * block.length];
+      for (int row = 0; row < count; row++) {
+        for (int k = 0; k < block.length; k++) {
+          given[row * block.length + k] = cells[row * columns + block[k]];
+        }
+      }
       Named<Array> outputs =
           engine.run(
               parameters,
               next,
-              Named.of("carried", carried)
-                  .with("positions", Array.indices(positions))
-                  .with("seed", randomness.branch(first).seed()));
-      carried = outputs.get("carried");
-      Array bits = outputs.get("bits");
-      for (int row = 0; row < rows; row++) {
-        for (int i = first; i < Math.min(first + block, columns); i++) {
-          drawn[row][order[i]] = bits.get(row * block + i - first);
+              carried
+                  .prefixed(CARRIED)
+                  .with("given", Array.of(Shape.of(count, block.length), given).cast(rows.type()))
+                  .with("positions", Array.indices(block))
+                  .with("seed", randomness.branch(from).seed()));
+      carried = outputs.under(CARRIED);
+      float[] bits = outputs.get("bits").toFloats();
+      for (int row = 0; row < count; row++) {
+        for (int k = 0; k < block.length; k++) {
+          cells[row * columns + block[k]] = bits[row * block.length + k];
         }
       }
     }
-    return drawn;
+    return new Walked(Array.of(rows.shape(), cells), carried);
   }
 
   private Step.Result start(Named<Tensor> weights, Named<Tensor> inputs) {
-    return Step.Result.of("carried", sweep.start(weights, inputs.get("rows").extent(0), columns));
+    return new Step.Result(
+        Named.none(),
+        sweep.start(weights, inputs.get("rows").extent(0), inputs.get("rows").extent(1)));
   }
 
+  /** A known bit is forced by a threshold that every probability is above (-1) or below (2). */
   private Step.Result next(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor carried = inputs.get("carried");
-    Tensor u =
-        new Draws(inputs.get("seed")).uniform(carried.type(), Shape.of(carried.extent(0), block));
-    Sweep.Drawn drawn = sweep.next(weights, carried, inputs.get("positions"), u);
-    return Step.Result.of("bits", drawn.bits()).and("carried", drawn.carried());
+    Tensor given = inputs.get("given");
+    Tensor u = new Draws(inputs.get("seed")).uniform(given.type(), given.shape());
+    Tensor thresholds = Bernoulli.known(given).select(given.times(-3).plus(2), u);
+    Sweep.Drawn drawn =
+        sweep.next(weights, inputs.under(CARRIED), inputs.get("positions"), thresholds);
+    return new Step.Result(
+        Named.none(), drawn.carried().prefixed(CARRIED).with("bits", drawn.bits()));
   }
 }

@@ -2,25 +2,36 @@ package org.neboa.domain;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
+import org.neboa.domain.internal.Guesses;
 
-/** {@code log f(v) = sum_i log P(v_i | v_1..v_(i-1))}, exactly, for any conditionals. */
-final class AutoregressiveModel implements Autoregressive, Differentiable {
+/**
+ * {@code log f(v) = sum_i log P(v_i | v_1..v_(i-1))}, exactly, for any conditionals. Blanks that
+ * come last in the order sum out to 1 and can be drawn; no others can.
+ */
+final class AutoregressiveModel implements Autoregressive, Imputer, Differentiable {
+  private static final int DRAWS_PER_GUESS = 63;
+
   private final Snapshot snapshot;
   private final Conditionals conditionals;
   private final Named<Array> parameters;
   private final int[] order;
+  private final int[] positionOf;
   private final AncestralSampler sampler;
   private final Step logDensity = this::logDensity;
   private final Step probability = this::probability;
@@ -31,7 +42,11 @@ final class AutoregressiveModel implements Autoregressive, Differentiable {
     this.conditionals = conditionals;
     this.parameters = parameters;
     this.order = order;
-    this.sampler = new AncestralSampler(conditionals.sweep(), parameters, order.length);
+    this.positionOf = new int[order.length];
+    for (int position = 0; position < order.length; position++) {
+      positionOf[order[position]] = position;
+    }
+    this.sampler = new AncestralSampler(conditionals.sweep(), parameters);
   }
 
   /** The negative log-likelihood. */
@@ -62,43 +77,91 @@ final class AutoregressiveModel implements Autoregressive, Differentiable {
 
   @Override
   public Scores score(Table rows, Engine engine) {
-    return new Scores(inBatches(logDensity, rows, engine), Kind.EXACT);
+    return new Scores(
+        Batches.collect(
+            inOrder(rows, BlanksException.Task.SCORE),
+            type(engine),
+            batch -> run(logDensity, batch, engine)),
+        Kind.EXACT);
   }
 
   @Override
   public Array probabilities(Table rows, Engine engine) {
-    double[] byPosition = inBatches(probability, rows, engine);
-    double[] byColumn = new double[byPosition.length];
-    for (int cell = 0; cell < byPosition.length; cell++) {
-      int position = cell % order.length;
-      byColumn[cell - position + order[position]] = byPosition[cell];
-    }
-    return Array.of(Shape.of(rows.rows(), order.length), byColumn);
+    BlanksException.refuseAny(rows, BlanksException.Task.SCORE, "conditionals need complete rows");
+    return Batches.matrix(
+        inOrder(rows, BlanksException.Task.SCORE),
+        type(engine),
+        batch -> run(probability, batch, engine));
   }
 
   @Override
   public Table sample(int count, long seed, Engine engine) {
+    return draw(Table.blank(schema(), count), seed, engine);
+  }
+
+  @Override
+  public Table draw(Table rows, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
-    return Batches.generate(
-        schema(),
-        count,
-        (index, rows) -> sampler.draw(rows, order, randomness.branch(index), engine));
+    int[] positions = IntStream.range(0, order.length).toArray();
+    return Batches.map(
+            inOrder(rows, BlanksException.Task.FILL),
+            type(engine),
+            batch ->
+                sampler
+                    .walk(
+                        sampler.start(batch.rows(), engine),
+                        batch.rows(),
+                        positions,
+                        randomness.branch(batch.index()),
+                        engine)
+                    .bits())
+        .selectColumns(positionOf);
+  }
+
+  @Override
+  public Table guess(Table rows, long seed, Engine engine) {
+    return Guesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
   }
 
   private Step.Result logDensity(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor v = inputs.get("v");
+    Tensor known = Bernoulli.known(inputs.get("v"));
+    Tensor v = inputs.get("v").times(known);
     return Step.Result.of(
-        "result", Bernoulli.logMass(conditionals.logits(weights, v), v).cast(FLOAT64).sum(1));
+        "result",
+        Bernoulli.logMass(conditionals.logits(weights, v), v).times(known).cast(FLOAT64).sum(1));
   }
 
   private Step.Result probability(Named<Tensor> weights, Named<Tensor> inputs) {
-    return Step.Result.of("result", conditionals.logits(weights, inputs.get("v")).sigmoid());
+    Tensor byPosition = conditionals.logits(weights, inputs.get("v")).sigmoid();
+    return Step.Result.of(
+        "result", byPosition.transpose().gather(inputs.get("positions")).transpose());
   }
 
-  private double[] inBatches(Step step, Table rows, Engine engine) {
-    return Batches.collect(
-        rows.alignedTo(schema()).selectColumns(order),
-        engine.precision(parameters.values().get(0).type()),
-        (index, v) -> engine.run(parameters, step, Named.of("v", v)).get("result"));
+  private Array run(Step step, Batches.Batch batch, Engine engine) {
+    return engine
+        .run(
+            parameters,
+            step,
+            Named.of("v", batch.rows()).with("positions", Array.indices(positionOf)))
+        .get("result");
+  }
+
+  private Table inOrder(Table rows, BlanksException.Task task) {
+    Table ordered = rows.alignedTo(schema()).selectColumns(order);
+    for (int row : ordered.rowsWithBlanks().toArray()) {
+      int first = ordered.firstBlank(row).orElseThrow();
+      if (!Arrays.stream(ordered.row(row), first, order.length).allMatch(Double::isNaN)) {
+        throw new BlanksException(
+            task,
+            row,
+            ordered.schema().columns().get(first),
+            snapshot.family() + " takes blanks only after every known cell in its order");
+      }
+    }
+    return ordered;
+  }
+
+  private DType type(Engine engine) {
+    return Parameter.precision(parameters, engine);
   }
 }

@@ -1,8 +1,15 @@
 package org.neboa.domain;
 
+import java.util.Arrays;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Batches;
 
-/** Independent bits, each given by its logit. */
+/** Independent bits, each given by its logit. In rows that reach a step, a blank bit is 1/2. */
 public final class Bernoulli {
   private Bernoulli() {}
 
@@ -14,5 +21,53 @@ public final class Bernoulli {
   /** 1 where the probability exceeds a uniform number. */
   public static Tensor draw(Tensor logits, Tensor uniforms) {
     return logits.sigmoid().greaterThan(uniforms);
+  }
+
+  /** 1 where a cell is known and 0 where it is blank. */
+  public static Tensor known(Tensor rows) {
+    return rows.equalTo(rows.scalar(Batches.BLANK)).complement();
+  }
+
+  /** The rows, with {@code fills} in their blank cells. */
+  public static Tensor fill(Tensor rows, Tensor fills) {
+    Tensor known = known(rows);
+    return rows.times(known).plus(fills.times(known.complement()));
+  }
+
+  /** The rows with each blank as its more probable value. */
+  public static Tensor guess(Tensor rows, Tensor probabilities) {
+    return fill(rows, probabilities.greaterThan(rows.scalar(0.5)));
+  }
+
+  /** Each column's share of ones among its known cells, with one more 0 and 1 to keep it inside. */
+  public static double[] baseRates(Table rows) {
+    double[] ones = new double[rows.width()];
+    double[] known = new double[rows.width()];
+    for (int r = 0; r < rows.rows(); r++) {
+      double[] row = rows.row(r);
+      for (int column = 0; column < row.length; column++) {
+        ones[column] += row[column] == 1 ? 1 : 0;
+        known[column] += Double.isNaN(row[column]) ? 0 : 1;
+      }
+    }
+    Arrays.setAll(ones, column -> (ones[column] + 1) / (known[column] + 2));
+    return ones;
+  }
+
+  public static double logit(double probability) {
+    return StrictMath.log(probability / (1 - probability));
+  }
+
+  /** Refuses a schema that has a column which is not binary. */
+  public static Schema requireBits(Schema schema) {
+    for (Column column : schema.columns()) {
+      if (column.type() != Column.Type.BINARY) {
+        throw new InputException(
+            "the column "
+                + Spelling.quoted(column.name())
+                + " is not binary; leave it out, or make it the label");
+      }
+    }
+    return schema;
   }
 }

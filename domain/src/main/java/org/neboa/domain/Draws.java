@@ -1,5 +1,8 @@
 package org.neboa.domain;
 
+import static org.neboa.api.tensor.DType.FLOAT64;
+import static org.neboa.api.tensor.DType.INT64;
+
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
@@ -16,5 +19,17 @@ public final class Draws {
 
   public Tensor uniform(DType type, Shape shape) {
     return Tensor.uniform(seed, streams++, type, shape);
+  }
+
+  /** For each row, a 1 in one of the columns, chosen uniformly. */
+  public Tensor oneHot(DType type, int rows, int columns) {
+    // In float32 the product could round up to the number of columns.
+    return Tensor.oneHot(
+        uniform(FLOAT64, Shape.of(rows)).times(columns).cast(INT64), columns, type);
+  }
+
+  /** A bit for each logit. */
+  public Tensor bits(Tensor logits) {
+    return Bernoulli.draw(logits, uniform(logits.type(), logits.shape()));
   }
 }

@@ -1,11 +1,40 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 
 /** What training minimises. Its gradient is derived, never written. */
 @FunctionalInterface
 public interface Objective {
-  /** The loss of each row: a vector as long as the batch. */
+  /**
+   * What one update may use.
+   *
+   * @param memory what the update before left
+   * @param done the share of the planned updates already made, as a scalar
+   */
+  record Batch(Tensor rows, Draws draws, Named<Tensor> memory, Tensor done) {}
+
+  /** The loss of each row of a batch, and the memory for the next. */
+  record Loss(Tensor perRow, Named<Tensor> memory) {}
+
+  /** The loss of each row, which validation goes by: a vector as long as the batch. */
   Tensor loss(Named<Tensor> parameters, Tensor rows, Draws draws);
+
+  /** Whether {@link #loss} is a random estimate, which validation then averages over more draws. */
+  default boolean isRandom() {
+    return false;
+  }
+
+  /** The loss that updates descend, where that is another one. */
+  default Loss trainingLoss(Named<Tensor> parameters, Batch batch) {
+    return new Loss(loss(parameters, batch.rows(), batch.draws()), Named.none());
+  }
+
+  /**
+   * What is kept from update to update, such as Markov chains, given one batch of training rows.
+   */
+  default Named<Array> firstMemory(Array rows) {
+    return Named.none();
+  }
 }

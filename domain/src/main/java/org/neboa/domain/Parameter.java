@@ -9,11 +9,15 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 
 /** One array that a family learns: its name, its shape and where training starts it. */
 public record Parameter(String name, Shape shape, Start start) {
+  /** An array whose name starts with this keeps the value that it starts with. */
+  public static final String FIXED = "fixed_";
+
   /** Gives the starting values, in row-major order. */
   @FunctionalInterface
   public interface Start {
@@ -35,22 +39,22 @@ public record Parameter(String name, Shape shape, Start start) {
             Arrays.stream(randomness.normals(shape.size())).map(z -> scale * z).toArray());
   }
 
-  /** The logit of each column's mean, with one more 0 and one more 1 to keep it finite. */
+  /** The logits of {@link Bernoulli#baseRates}. */
   public static Parameter baseRateLogits(String name, int columns) {
     return new Parameter(
         name,
         Shape.of(columns),
-        (train, randomness) -> {
-          double[] ones = new double[columns];
-          for (int row = 0; row < train.rows(); row++) {
-            for (int column = 0; column < columns; column++) {
-              ones[column] += train.get(row, column);
-            }
-          }
-          return Arrays.stream(ones)
-              .map(count -> StrictMath.log((count + 1) / (train.rows() - count + 1)))
-              .toArray();
-        });
+        (train, randomness) ->
+            Arrays.stream(Bernoulli.baseRates(train)).map(Bernoulli::logit).toArray());
+  }
+
+  public static boolean isLearned(String name) {
+    return !name.startsWith(FIXED);
+  }
+
+  /** The type that steps on these arrays work in. */
+  static DType precision(Named<Array> parameters, Engine engine) {
+    return engine.precision(parameters.values().get(0).type());
   }
 
   static Named<Array> start(

@@ -12,14 +12,16 @@ record RecomputingSweep(Conditionals conditionals) implements Sweep {
   }
 
   @Override
-  public Tensor start(Named<Tensor> parameters, int rows, int columns) {
-    return Tensor.filled(parameters.values().get(0).type(), Shape.of(rows, columns), 0);
+  public Named<Tensor> start(Named<Tensor> parameters, int rows, int columns) {
+    return Named.of(
+        "v", Tensor.filled(parameters.values().get(0).type(), Shape.of(rows, columns), 0));
   }
 
   @Override
-  public Drawn next(Named<Tensor> parameters, Tensor v, Tensor position, Tensor u) {
-    Tensor here = Tensor.filled(v.type(), Shape.of(1, 1), 1).scatterAdd(position, v.extent(1));
-    Tensor bit = Bernoulli.draw(conditionals.logits(parameters, v).matmul(here), u);
-    return new Drawn(bit, v.plus(bit.matmul(here, false, true)));
+  public Drawn next(Named<Tensor> parameters, Named<Tensor> carried, Tensor position, Tensor u) {
+    Tensor v = carried.get("v");
+    Tensor here = Tensor.oneHot(position, v.extent(1), v.type());
+    Tensor bit = Bernoulli.draw(conditionals.logits(parameters, v).matmul(here, false, true), u);
+    return new Drawn(bit, Named.of("v", v.plus(bit.matmul(here))));
   }
 }

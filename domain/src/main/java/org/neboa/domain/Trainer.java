@@ -6,7 +6,7 @@ import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
 import static org.neboa.domain.TrainingSettings.OPTIMISER;
 import static org.neboa.domain.TrainingSettings.PATIENCE;
-import static org.neboa.domain.TrainingSettings.SCHEDULE;
+import static org.neboa.domain.TrainingSettings.TYPED_SCHEDULE;
 import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 
 import java.util.Arrays;
@@ -18,6 +18,7 @@ import org.neboa.api.FitContext;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
+import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
@@ -27,14 +28,48 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.optimisers.Optimiser;
 
-/** The one training loop: shuffled batches, a falling rate, and the epoch that validates best. */
+/**
+ * The one training loop: shuffled batches, a falling rate, and the epoch that validates best. Every
+ * random choice derives from the seed and the update's number, so a checkpoint needs only the
+ * epoch.
+ */
 final class Trainer {
   private static final String PARAMETERS = "parameters/";
   private static final String OPTIMISER_STATE = "optimiser/";
+  private static final String MEMORY = "memory/";
+  private static final int RANDOM_VALIDATION_ROWS = 5000;
+
+  /** Where training stands between two epochs. */
+  private record Standing(
+      int epoch, Named<Array> state, int bestEpoch, double bestLoss, Named<Array> best) {
+    static Standing from(Named<Array> saved) {
+      Array counts = saved.get("standing");
+      return new Standing(
+          (int) counts.get(0),
+          saved.under("state/"),
+          (int) counts.get(1),
+          counts.get(2),
+          saved.under("best/"));
+    }
+
+    Named<Array> toArrays() {
+      return state
+          .prefixed("state/")
+          .with(best.prefixed("best/"))
+          .with("standing", Array.vector(epoch, bestEpoch, bestLoss));
+    }
+
+    Standing next(Named<Array> now, double loss) {
+      return loss < bestLoss
+          ? new Standing(epoch + 1, now, epoch + 1, loss, now.under(PARAMETERS))
+          : new Standing(epoch + 1, now, bestEpoch, bestLoss, best);
+    }
+  }
 
   private final Objective objective;
   private final Settings settings;
   private final Split data;
+  private final Table validation;
   private final FitContext context;
   private final Optimiser optimiser;
   private final Randomness randomness;
@@ -48,6 +83,7 @@ final class Trainer {
     this.objective = objective;
     this.settings = settings;
     this.data = data;
+    this.validation = objective.isRandom() ? repeated(data) : data.validation();
     this.context = context;
     this.optimiser = settings.get(OPTIMISER).withDecay(settings.get(WEIGHT_DECAY));
     this.randomness = Randomness.of(context.seed());
@@ -57,41 +93,56 @@ final class Trainer {
   }
 
   Named<Array> fit(List<Parameter> parameters) {
-    Named<Array> best = Parameter.start(parameters, data.train(), randomness.branch("start"), type);
-    double bestLoss = Double.POSITIVE_INFINITY;
-    int bestEpoch = 0;
-    int epoch = 0;
+    Named<Array> saved = context.checkpoints().saved();
+    Standing now = saved.names().isEmpty() ? start(parameters) : Standing.from(saved);
     int epochs = settings.get(EPOCHS);
-    Named<Array> state =
-        best.prefixed(PARAMETERS).with(optimiser.init(best).prefixed(OPTIMISER_STATE));
-    try (Session session = context.engine().open(state);
+    try (Session session = context.engine().open(now.state());
         Progress.Task task =
-            context.progress().begin("Training", (long) epochs * updatesPerEpoch)) {
-      while (epoch < epochs && epoch - bestEpoch < settings.get(PATIENCE)) {
-        epoch++;
+            context.progress().begin("Training", (long) (epochs - now.epoch()) * updatesPerEpoch)) {
+      while (now.epoch() < epochs && now.epoch() - now.bestEpoch() < settings.get(PATIENCE)) {
+        int epoch = now.epoch() + 1;
         double trainingLoss = runEpoch(session, epoch, task);
         double loss = finite(validationLoss(session), epoch);
-        if (loss < bestLoss) {
-          best = session.state().under(PARAMETERS);
-          bestLoss = loss;
-          bestEpoch = epoch;
-        }
+        now = now.next(session.state(), loss);
+        context.checkpoints().save(now.toArrays());
         task.milestone(
             String.format(
                 Locale.ROOT, "epoch %d: loss %.3f, validation %.3f", epoch, trainingLoss, loss));
       }
     }
+    String early = now.epoch() < epochs ? " (stopped early)" : "";
     context
         .progress()
         .note(
             String.format(
                 Locale.ROOT,
                 "Kept epoch %d of %d%s, with validation loss %.3f.",
-                bestEpoch,
-                epoch,
-                epoch < epochs ? " (stopped early)" : "",
-                bestLoss));
-    return best;
+                now.bestEpoch(),
+                now.epoch(),
+                early,
+                now.bestLoss()));
+    return now.best();
+  }
+
+  /** A few rows with one draw each would choose the epoch by noise. */
+  private static Table repeated(Split data) {
+    int rows = data.validation().rows();
+    int copies = Math.max(1, Math.min(RANDOM_VALIDATION_ROWS, 2 * data.train().rows()) / rows);
+    return data.validation()
+        .selectRows(IntStream.range(0, copies * rows).map(i -> i % rows).toArray());
+  }
+
+  private Standing start(List<Parameter> parameters) {
+    Named<Array> first =
+        Parameter.start(parameters, data.train(), randomness.branch("start"), type);
+    int[] someRows =
+        Arrays.copyOf(randomness.branch("memory").permutation(data.train().rows()), batch);
+    Named<Array> state =
+        first
+            .prefixed(PARAMETERS)
+            .with(optimiser.init(first.only(Parameter::isLearned)).prefixed(OPTIMISER_STATE))
+            .with(objective.firstMemory(rows(someRows)).prefixed(MEMORY));
+    return new Standing(0, state, 0, Double.POSITIVE_INFINITY, first);
   }
 
   private double runEpoch(Session session, int epoch, Progress.Task task) {
@@ -99,7 +150,7 @@ final class Trainer {
     int[] shuffled = randomness.branch("shuffle").branch(epoch).permutation(rows);
     Randomness draws = randomness.branch("draws");
     double planned = (double) settings.get(EPOCHS) * updatesPerEpoch;
-    DoubleUnaryOperator schedule = settings.get(SCHEDULE).from(settings.get(LEARNING_RATE));
+    DoubleUnaryOperator schedule = settings.get(TYPED_SCHEDULE).from(settings.get(LEARNING_RATE));
     double total = 0;
     for (int i = 0; i < updatesPerEpoch; i++) {
       long done = (long) (epoch - 1) * updatesPerEpoch + i;
@@ -111,14 +162,14 @@ final class Trainer {
       double[] weights =
           IntStream.range(0, batch).mapToDouble(r -> r < count ? 1.0 / count : 0).toArray();
       Named<Array> inputs =
-          Named.of("rows", data.train().toArray(indices, type))
-              .with("weights", Array.vector(weights).cast(type))
-              .with("seed", draws.branch(done).seed())
-              .with(
-                  optimiser
-                      .inputs(done + 1, schedule.applyAsDouble(done / planned))
-                      .map(array -> array.cast(type))
-                      .prefixed(OPTIMISER_STATE));
+          optimiser
+              .inputs(done + 1, schedule.applyAsDouble(done / planned))
+              .prefixed(OPTIMISER_STATE)
+              .with("weights", Array.vector(weights))
+              .with("done", Array.scalar(type, done / planned))
+              .map(array -> array.cast(type))
+              .with("rows", rows(indices))
+              .with("seed", draws.branch(done).seed());
       total += count * finite(session.run(update, inputs).get("loss").get(0), epoch);
       task.advance(1);
     }
@@ -127,15 +178,27 @@ final class Trainer {
 
   private Step.Result update(Named<Tensor> state, Named<Tensor> inputs) {
     Named<Tensor> parameters = state.under(PARAMETERS);
-    Tensor loss = losses(state, inputs).times(inputs.get("weights")).sum();
+    Named<Tensor> learned = parameters.only(Parameter::isLearned);
+    Objective.Loss losses =
+        objective.trainingLoss(
+            parameters,
+            new Objective.Batch(
+                inputs.get("rows"),
+                new Draws(inputs.get("seed")),
+                state.under(MEMORY),
+                inputs.get("done")));
+    Tensor loss = losses.perRow().times(inputs.get("weights")).sum();
     Optimiser.Update next =
         optimiser.update(
-            parameters,
-            Gradients.of(loss, parameters),
+            learned,
+            Gradients.of(loss, learned),
             state.under(OPTIMISER_STATE),
             inputs.under(OPTIMISER_STATE));
     return new Step.Result(
-        next.parameters().prefixed(PARAMETERS).with(next.state().prefixed(OPTIMISER_STATE)),
+        next.parameters()
+            .prefixed(PARAMETERS)
+            .with(next.state().prefixed(OPTIMISER_STATE))
+            .with(losses.memory().prefixed(MEMORY)),
         Named.of("loss", loss));
   }
 
@@ -144,22 +207,26 @@ final class Trainer {
     Randomness draws = randomness.branch("validation");
     double[] losses =
         Batches.collect(
-            data.validation(),
+            validation,
             type,
-            (index, rows) ->
+            rows ->
                 session
-                    .run(validate, Named.of("rows", rows).with("seed", draws.branch(index).seed()))
+                    .run(
+                        validate,
+                        Named.of("rows", rows.rows())
+                            .with("seed", draws.branch(rows.index()).seed()))
                     .get("losses"));
     return Arrays.stream(losses).average().orElseThrow();
   }
 
   private Step.Result validate(Named<Tensor> state, Named<Tensor> inputs) {
-    return Step.Result.of("losses", losses(state, inputs));
+    return Step.Result.of(
+        "losses",
+        objective.loss(state.under(PARAMETERS), inputs.get("rows"), new Draws(inputs.get("seed"))));
   }
 
-  private Tensor losses(Named<Tensor> state, Named<Tensor> inputs) {
-    return objective.loss(
-        state.under(PARAMETERS), inputs.get("rows"), new Draws(inputs.get("seed")));
+  private Array rows(int[] indices) {
+    return data.train().toArray(indices, type, Batches.BLANK);
   }
 
   private double finite(double loss, int epoch) {

@@ -3,6 +3,7 @@ package org.neboa.domain;
 import java.util.List;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
+import org.neboa.api.Table;
 import org.neboa.domain.internal.optimisers.Optimiser;
 import org.neboa.domain.internal.optimisers.Schedule;
 
@@ -11,7 +12,7 @@ public final class TrainingSettings {
   public static final Setting<Integer> EPOCHS =
       Setting.integer("epochs", 1, 1_000_000, "most passes over the training rows");
   public static final Setting<Integer> BATCH =
-      Setting.integer("batch", 1, 1_000_000, "rows per update").byDefault(100);
+      Setting.integer("batch", 1, 1_000_000, "rows per update");
   public static final Setting<Double> LEARNING_RATE =
       Setting.real(
           "learning-rate", rate -> rate > 0, "a positive number", "the rate of the first update");
@@ -25,11 +26,14 @@ public final class TrainingSettings {
   static final Setting<Optimiser.Rule> OPTIMISER =
       Setting.choice("optimiser", List.of(Optimiser.Rule.values()), "the update rule")
           .byDefault(Optimiser.Rule.ADAMW);
-  static final Setting<Schedule> SCHEDULE =
+  static final Setting<Schedule> TYPED_SCHEDULE =
       Setting.choice(
-              "schedule", List.of(Schedule.values()), "how the rate falls to 0 over the epochs")
-          .byDefault(Schedule.LINEAR);
-  static final Setting<Integer> PATIENCE =
+          "schedule", List.of(Schedule.values()), "how the rate falls to 0 over the epochs");
+
+  /** Takes {@code constant}, {@code linear} or {@code quadratic}. */
+  public static final Setting<?> SCHEDULE = TYPED_SCHEDULE;
+
+  public static final Setting<Integer> PATIENCE =
       Setting.integer(
           "patience", 1, 1_000_000, "epochs without a better validation figure before stopping");
   static final Setting<Double> HOLDOUT =
@@ -48,14 +52,28 @@ public final class TrainingSettings {
 
   private TrainingSettings() {}
 
+  /** Enough epochs for a few thousand updates, and at least 20. The batch must have a value. */
+  public static int usualEpochs(Settings settings, int rows) {
+    int updatesPerEpoch = (rows - 1) / settings.get(BATCH) + 1;
+    return Math.max(20, Math.min(2000, LEAST_UPDATES / updatesPerEpoch));
+  }
+
+  /**
+   * At least {@code least}, and more as columns grow against rows; the slope was set on validation
+   * rows.
+   */
+  public static double usualDecay(double least, Table train) {
+    return Math.max(least, Math.min(2, Math.round(250.0 * train.width() / train.rows()) / 100.0));
+  }
+
   /** Fills what is still {@code auto} after the family has had its say. */
   static Settings complete(Settings settings, int rows) {
-    int updatesPerEpoch = (rows - 1) / settings.get(BATCH) + 1;
-    Settings timed =
-        settings.suggest(EPOCHS, Math.max(20, Math.min(2000, LEAST_UPDATES / updatesPerEpoch)));
+    Settings batched = settings.suggest(BATCH, 100);
+    Settings timed = batched.suggest(EPOCHS, usualEpochs(batched, rows));
     return timed
         .suggest(PATIENCE, Math.max(10, timed.get(EPOCHS) / 4))
         .suggest(LEARNING_RATE, 0.005)
+        .suggest(SCHEDULE, Schedule.LINEAR)
         .suggest(WEIGHT_DECAY, 0.01);
   }
 }

@@ -90,7 +90,9 @@ class ContractSuiteTest {
             };
           }
         };
-    assertThat(failures(skewed)).containsExactly("sample frequencies match the density");
+    assertThat(failures(skewed))
+        .containsExactly(
+            "sample frequencies match the density", "blanks are summed out and filled");
   }
 
   @Test

@@ -50,6 +50,12 @@ public final class Tensor {
     return primitive(Op.UNIFORM, type, shape, List.of(seed), stream);
   }
 
+  /** For each of a vector of indices, a row of {@code length} zeros with a 1 at that index. */
+  public static Tensor oneHot(Tensor indices, int length, DType type) {
+    Tensor places = constant(Array.indices(IntStream.range(0, length).toArray()).cast(type));
+    return indices.cast(type).reshape(indices.extent(0), 1).equalTo(places);
+  }
+
   public static Tensor concat(int axis, List<Tensor> parts) {
     Tensor first = parts.get(0);
     Shape across = first.shape.without(axis);

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.neboa.api.BitProbabilities;
+import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
 import org.neboa.api.Settings;
@@ -29,6 +30,7 @@ import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.PrimitiveCases;
 import org.neboa.domain.internal.nade.Nade;
 import org.neboa.domain.testing.BitTables;
+import org.neboa.internal.Families;
 import org.tensorflow.proto.AttrValue;
 import org.tensorflow.proto.DataType;
 import org.tensorflow.proto.KernelDef;
@@ -52,6 +54,13 @@ class GpuKernelsTest {
             new Nade().estimator(settings.with("epochs", 1)).fit(rows, new FitContext(engine, 0));
         model.score(rows, engine);
         ((BitProbabilities) model).probabilities(model.sample(3, 0, engine), engine);
+      }
+      for (Family family : Families.installed().all()) {
+        Model model =
+            family
+                .estimator(Settings.of("epochs", 1))
+                .fit(rows.selectColumns(0, 1, 2), new FitContext(engine, 0));
+        model.score(model.sample(3, 0, engine), engine);
       }
       // Any family is made of these primitives.
       PrimitiveCases.all().stream()

@@ -80,6 +80,8 @@ public final class OutputFile {
 
   private void replace(Content content) throws IOException {
     Path temporary = temporary();
+    // Ctrl-C skips the finally below.
+    temporary.toFile().deleteOnExit();
     try {
       try (FileChannel channel =
           FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
@@ -96,6 +98,11 @@ public final class OutputFile {
     } finally {
       Files.deleteIfExists(temporary);
     }
+  }
+
+  /** False for a pipe or a device. */
+  public boolean isFile() {
+    return !isDevice();
   }
 
   /** Renaming over a pipe or a device would destroy it. */

@@ -1,67 +1,86 @@
 package org.neboa.domain.internal;
 
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.InputException;
-import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Shape;
 
 /** Takes rows through a program in batches of a few fixed sizes, so that few are compiled. */
 public final class Batches {
+  /** What a blank bit is inside a tensor; NaN would spread through every product. */
+  public static final double BLANK = 0.5;
+
   private static final int[] SIZES = {1, 16, 64, 256};
 
-  /** Gives an array whose first axis is the batch's rows. */
-  @FunctionalInterface
-  public interface Work {
-    Array run(int index, Array rows);
-  }
-
-  /** Makes the batch with this index. */
-  @FunctionalInterface
-  public interface Source {
-    double[][] rows(int index, int size);
-  }
+  /**
+   * One batch.
+   *
+   * @param count how many of its rows are the table's; the rest are copies of the last
+   */
+  public record Batch(int index, Array rows, int count) {}
 
   private Batches() {}
 
-  /** A table of the first {@code count} rows that a source makes. */
-  public static Table generate(Schema schema, int count, Source source) {
-    if (count < 0) {
-      throw new InputException("the number of rows must not be negative, but it is " + count);
-    }
-    Table.Builder table = new Table.Builder(schema, count);
-    int size = sizeFor(count);
-    for (int first = 0; first < count; first += size) {
-      Arrays.stream(source.rows(first / size, size)).limit(count - first).forEach(table::add);
-    }
-    return table.build();
-  }
-
-  /** The size of every batch when there are this many rows in all. */
-  private static int sizeFor(int rows) {
-    return Arrays.stream(SIZES)
-        .filter(size -> size >= rows)
-        .findFirst()
-        .orElse(SIZES[SIZES.length - 1]);
-  }
-
-  /** The results of all batches, end to end. The last is filled with copies of a row, then cut. */
-  public static double[] collect(Table table, DType type, Work work) {
+  public static Stream<Batch> of(Table table, DType type) {
     int rows = table.rows();
-    int size = sizeFor(rows);
-    double[] collected = new double[0];
-    for (int first = 0; first < rows; first += size) {
-      int[] indices =
-          IntStream.range(first, first + size).map(row -> Math.min(row, rows - 1)).toArray();
-      double[] result = work.run(first / size, table.toArray(indices, type)).toDoubles();
-      int perRow = result.length / size;
-      if (first == 0) {
-        collected = new double[Math.multiplyExact(rows, perRow)];
-      }
-      System.arraycopy(result, 0, collected, first * perRow, Math.min(size, rows - first) * perRow);
+    int size =
+        Arrays.stream(SIZES)
+            .filter(fits -> fits >= rows)
+            .findFirst()
+            .orElse(SIZES[SIZES.length - 1]);
+    return IntStream.range(0, (rows + size - 1) / size)
+        .mapToObj(
+            index -> {
+              int first = index * size;
+              int[] indices =
+                  IntStream.range(first, first + size)
+                      .map(row -> Math.min(row, rows - 1))
+                      .toArray();
+              return new Batch(
+                  index, table.toArray(indices, type, BLANK), Math.min(size, rows - first));
+            });
+  }
+
+  /** The results of all batches end to end, where each result's first axis is its batch's rows. */
+  public static double[] collect(Table table, DType type, Function<Batch, Array> work) {
+    return of(table, type)
+        .flatMapToDouble(
+            batch -> {
+              Array result = work.apply(batch);
+              return Arrays.stream(
+                  result.toDoubles(),
+                  0,
+                  batch.count() * result.shape().size() / result.shape().extent(0));
+            })
+        .toArray();
+  }
+
+  /** As {@link #collect}, for results that are a matrix. */
+  public static Array matrix(Table table, DType type, Function<Batch, Array> work) {
+    if (table.rows() == 0) {
+      throw new InputException("there are no rows");
     }
-    return collected;
+    double[] values = collect(table, type, work);
+    return Array.of(Shape.of(table.rows(), values.length / table.rows()), values);
+  }
+
+  /** The table of the rows that each batch becomes. */
+  public static Table map(Table table, DType type, Function<Batch, Array> work) {
+    Table.Builder result = new Table.Builder(table.schema(), table.rows());
+    int width = table.width();
+    of(table, type)
+        .forEach(
+            batch -> {
+              double[] cells = work.apply(batch).toDoubles();
+              for (int row = 0; row < batch.count(); row++) {
+                result.add(Arrays.copyOfRange(cells, row * width, (row + 1) * width));
+              }
+            });
+    return result.build();
   }
 }

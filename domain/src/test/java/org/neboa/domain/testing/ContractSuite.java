@@ -14,8 +14,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.neboa.api.Autoregressive;
+import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
+import org.neboa.api.Imputer;
+import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -27,6 +30,8 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.Numbers;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
+import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
 import org.neboa.domain.Randomness;
 
 /**
@@ -80,6 +85,9 @@ public final class ContractSuite {
     if (model instanceof Autoregressive autoregressive) {
       checks.put("no conditional sees its own or a later input", () -> isCausal(autoregressive));
     }
+    if (model instanceof Imputer imputer) {
+      checks.put("blanks are summed out and filled", () -> blanksAreSummedAndFilled(imputer));
+    }
     if (model instanceof Differentiable differentiable) {
       checks.put("gradients match finite differences", () -> gradientsMatch(differentiable));
     }
@@ -92,20 +100,25 @@ public final class ContractSuite {
         .isCloseTo(1, within(1e-9));
   }
 
-  /** Pearson's statistic, within five standard deviations of its mean. */
   private void frequenciesMatch() {
-    double[] logDensities = scores(model, engine);
-    int[] counts = new int[logDensities.length];
-    Table samples = model.sample(SAMPLES, SEED, engine);
+    assertFrequencies(
+        model.sample(SAMPLES, SEED, engine),
+        Arrays.stream(scores(model, engine)).map(Math::exp).toArray());
+  }
+
+  /** Pearson's statistic, within five standard deviations of its mean. */
+  private void assertFrequencies(Table samples, double[] probabilities) {
     assertThat(samples.schema()).isEqualTo(data.schema());
     assertThat(samples.rows()).isEqualTo(SAMPLES);
+    int[] counts = new int[probabilities.length];
     IntStream.range(0, SAMPLES).forEach(row -> counts[BitTables.index(samples.row(row))]++);
     double statistic = 0;
     for (int i = 0; i < counts.length; i++) {
-      double expected = SAMPLES * Math.exp(logDensities[i]);
+      double expected = SAMPLES * probabilities[i];
       statistic += Math.pow(counts[i] - expected, 2) / Math.max(expected, 1);
     }
-    assertThat(statistic).isLessThan(counts.length + 5 * Math.sqrt(2.0 * counts.length));
+    long cells = Arrays.stream(probabilities).filter(probability -> probability > 0).count();
+    assertThat(statistic).isLessThan(cells + 5 * Math.sqrt(2.0 * cells));
   }
 
   private void batchIsIrrelevant() {
@@ -167,10 +180,58 @@ public final class ContractSuite {
         differentiable
             .parameters()
             .map(array -> Numbers.map(array, x -> x + 0.01 * random.nextGaussian()));
+    Objective objective = differentiable.objective();
+    Named<Tensor> fixed = nearby.only(name -> !Parameter.isLearned(name)).map(Tensor::constant);
+    Named<Tensor> memory = objective.firstMemory(data.head(8).toArray()).map(Tensor::constant);
     FiniteDifferences.check(
         engine,
-        nearby,
-        parameters -> differentiable.objective().loss(parameters, rows, new Draws(seed)).sum());
+        nearby.only(Parameter::isLearned),
+        learned ->
+            objective
+                .trainingLoss(
+                    learned.with(fixed),
+                    new Objective.Batch(rows, new Draws(seed), memory, rows.scalar(0)))
+                .perRow()
+                .sum());
+  }
+
+  /** Where a model says that it sums blanks out exactly, it must; and so must its fills follow. */
+  private void blanksAreSummedAndFilled(Imputer imputer) {
+    int width = data.width();
+    int[] order =
+        model instanceof Autoregressive autoregressive
+            ? autoregressive.order()
+            : IntStream.range(0, width).toArray();
+    double[] given = everyRow.row(1 << order[0]);
+    Arrays.stream(order, width / 2, width).forEach(column -> given[column] = Double.NaN);
+    Table row = Table.of(data.schema(), new double[][] {given});
+    double[] all = scores(model, engine);
+    double[] matching = new double[all.length];
+    Arrays.setAll(matching, i -> matches(everyRow.row(i), given) ? Math.exp(all[i]) : 0);
+    double marginal = Arrays.stream(matching).sum();
+
+    Table filled = imputer.draw(row.selectRows(new int[SAMPLES]), SEED, engine);
+    assertThat(IntStream.range(0, SAMPLES).mapToObj(filled::row))
+        .allMatch(drawn -> matches(drawn, given));
+    assertThat(imputer.guess(row, SEED, engine).row(0)).matches(guessed -> matches(guessed, given));
+    boolean scoresIt =
+        model instanceof Autoregressive
+            || family.withAnyBlanks().contains(BlanksException.Task.SCORE);
+    if (scoresIt && model.score(row, engine).kind() == Kind.APPROXIMATE) {
+      return;
+    }
+    if (scoresIt) {
+      assertThat(model.score(row, engine).logDensity(0))
+          .isCloseTo(Math.log(marginal), within(1e-9));
+    }
+    assertFrequencies(
+        filled, Arrays.stream(matching).map(probability -> probability / marginal).toArray());
+  }
+
+  private static boolean matches(double[] complete, double[] given) {
+    return IntStream.range(0, given.length)
+        .allMatch(
+            i -> Double.isNaN(given[i]) ? !Double.isNaN(complete[i]) : complete[i] == given[i]);
   }
 
   private Model fit(Engine on, long seed) {

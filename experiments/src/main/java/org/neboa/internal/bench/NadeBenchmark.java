@@ -3,6 +3,7 @@ package org.neboa.internal.bench;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Progress;
@@ -29,9 +30,9 @@ public record NadeBenchmark(Neboa neboa, int repeats, Progress progress) {
           timed
               .fit(
                   "nade",
-                  settings.with("epochs", repeats + 1).with("patience", repeats + 1),
-                  train,
-                  validation)
+                  FitOptions.of(settings.with("epochs", repeats + 1).with("patience", repeats + 1))
+                      .withValidation(validation),
+                  train)
               .model()
               .snapshot();
     }

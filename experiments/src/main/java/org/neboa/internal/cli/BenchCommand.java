@@ -10,6 +10,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Backend;
+import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.internal.bench.NadeBenchmark;
 import org.neboa.internal.bench.PyTorchPeer;
 import org.neboa.internal.bench.Rate;
@@ -52,10 +53,13 @@ final class BenchCommand extends Subcommand {
     Settings settings =
         settingOptions.over(Settings.defaults(), neboa).validated(neboa.family("nade").settings());
     Optional<PyTorchPeer> peer = Optional.ofNullable(python).map(PyTorchPeer::at);
-    Table all = data.read(data.source(), "train", neboa, terminal());
+    TableReader reader = data.reader(Optional.empty(), progress());
+    Table all = data.open(data.source(), "train", neboa, terminal(), reader::read);
     Table train = all.head(rows);
     Table validation =
-        (data.isWholeDataset() ? data.read(data.source(), "valid", neboa, terminal()) : all)
+        (data.isWholeDataset()
+                ? data.open(data.source(), "valid", neboa, terminal(), reader::read)
+                : all)
             .head(Math.max(1, train.rows() / 5));
 
     NadeBenchmark.Result ours =

@@ -2,21 +2,27 @@ package org.neboa.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
-import org.neboa.api.Schema;
+import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.BackendProvider;
+import org.neboa.datasets.internal.catalogue.Catalogue;
+import org.neboa.datasets.internal.tables.TableReader;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
@@ -61,6 +67,13 @@ final class DataOptions {
       description = "The text's encoding (default: UTF-8).")
   private Charset encoding = UTF_8;
 
+  @Option(
+      names = "--binarize",
+      paramLabel = "THRESHOLD",
+      description =
+          "Read numbers from this level up as 1, and others as 0. A fitted model remembers it.")
+  private Optional<Double> threshold = Optional.empty();
+
   String source() {
     return data;
   }
@@ -70,43 +83,71 @@ final class DataOptions {
     return catalogued(data).filter(name -> name.group(2) == null).isPresent();
   }
 
-  /** The rows to score, under the model's columns. */
-  Table readFor(FittedModel model, Neboa neboa, Terminal terminal) {
-    Table rows = read(data, "test", neboa, terminal);
+  TableReader reader(Optional<String> label, Progress progress) {
+    OptionalDouble level = threshold.stream().mapToDouble(Double::doubleValue).findAny();
+    return new TableReader(
+        new TableFormat(separator, header.map(Answer.YES::equals), encoding, label, level),
+        progress::note);
+  }
+
+  /** Reads the rows for a model, and works on them. */
+  <T> T using(FittedModel model, Neboa neboa, Terminal terminal, Function<Table, T> work) {
+    Table rows =
+        open(
+            data,
+            "test",
+            neboa,
+            terminal,
+            reader(Optional.empty(), new TerminalProgress(terminal)).forModel(model.schema())
+                ::read);
     if (isWholeDataset()) {
       terminal.err().println("Using the split " + data + ":test.");
     }
-    return aligned(rows, data, model.schema());
+    return naming(data, rows, work);
   }
 
   /** Reads a source; a catalogue name with no split means {@code usualSplit}. */
-  Table read(String source, String usualSplit, Neboa neboa, Terminal terminal) {
-    TableFormat format = new TableFormat(separator, header.map(Answer.YES::equals), encoding);
+  <T> T open(
+      String source,
+      String usualSplit,
+      Neboa neboa,
+      Terminal terminal,
+      BiFunction<InputStream, String, T> reading) {
     if (source.equals(STANDARD_INPUT)) {
-      return neboa.read(terminal.in(), "standard input", format);
+      return reading.apply(terminal.in(), shown(source));
     }
-    return catalogued(source)
-        .map(
-            name ->
-                fromCatalogue(
-                    name.group(1), Objects.requireNonNullElse(name.group(2), usualSplit), neboa))
-        .orElseGet(() -> neboa.read(Path.of(source), format));
+    Path file =
+        catalogued(source)
+            .map(
+                name ->
+                    fetch(
+                        name.group(1),
+                        Objects.requireNonNullElse(name.group(2), usualSplit),
+                        DatasetsCommand.catalogue(neboa, terminal)))
+            .orElseGet(() -> Path.of(source));
+    return TableReader.fromFile(file, reading);
   }
 
-  static Table aligned(Table rows, String source, Schema schema) {
+  /** Works on rows, so that a fault found in them names their source. */
+  static <T> T naming(String source, Table rows, Function<Table, T> work) {
     try {
-      return rows.alignedTo(schema);
+      return work.apply(rows);
     } catch (InputException fault) {
-      throw fault.at(source.equals(STANDARD_INPUT) ? "standard input" : source);
+      throw fault.getCause() instanceof BackendProvider.UnavailableException
+          ? fault
+          : fault.at(shown(source));
     }
   }
 
-  private static Table fromCatalogue(String name, String split, Neboa neboa) {
-    List<String> known = DatasetsCommand.catalogue(neboa).names();
-    if (!known.contains(name)) {
-      throw new InputException(Spelling.unknown("file or data set", name, known));
+  private static String shown(String source) {
+    return source.equals(STANDARD_INPUT) ? "standard input" : source;
+  }
+
+  private static Path fetch(String name, String split, Catalogue catalogue) {
+    if (!catalogue.names().contains(name)) {
+      throw new InputException(Spelling.unknown("file or data set", name, catalogue.names()));
     }
-    return neboa.dataset(name, split);
+    return catalogue.fetch(name, split);
   }
 
   /** A file of that name comes first, and anything with a dot or a slash can only be a file. */

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.neboa.Neboa;
-import org.neboa.api.Progress;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.catalogue.Dataset;
 import picocli.CommandLine.Command;
@@ -15,14 +14,16 @@ import picocli.CommandLine.Command;
     footer =
         "%nThey are downloaded at first use, unless NEBOA_DATA names a folder that holds them.")
 final class DatasetsCommand extends Subcommand {
-  static Catalogue catalogue(Neboa neboa) {
+  static Catalogue catalogue(Neboa neboa, Terminal terminal) {
     return Catalogue.standard(
-        neboa.configuration().data(), neboa.configuration().cache(), Progress.SILENT);
+        neboa.configuration().data(),
+        neboa.configuration().cache(),
+        new TerminalProgress(terminal));
   }
 
   @Override
   void run(Neboa neboa) {
-    Catalogue catalogue = catalogue(neboa);
+    Catalogue catalogue = catalogue(neboa, terminal());
     List<List<String>> lines = new ArrayList<>();
     lines.add(List.of("name", "columns", "train/valid/test", "files", "credit"));
     for (Dataset dataset : catalogue.datasets()) {

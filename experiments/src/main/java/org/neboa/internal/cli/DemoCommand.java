@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
+import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Evaluation;
@@ -57,9 +58,13 @@ final class DemoCommand extends Subcommand {
     Table test = truth.sample(HELD_OUT_ROWS, randomness.branch("test"));
     progress().note("Fitting NADE to " + train + ": " + truth + ".");
     FittedModel model =
-        neboa.fit("nade", settings, train, truth.sample(HELD_OUT_ROWS, randomness.branch("valid")));
+        neboa.fit(
+            "nade",
+            FitOptions.of(settings)
+                .withValidation(truth.sample(HELD_OUT_ROWS, randomness.branch("valid"))),
+            train);
 
-    ImageGrid grid = new ImageGrid(DRAWN, train.width(), OptionalInt.empty());
+    ImageGrid grid = new ImageGrid(DRAWN, train.width(), OptionalInt.empty(), OptionalInt.empty());
     dataPicture.write(out -> grid.write(train.head(DRAWN).toArray(), out));
     samplePicture.write(out -> grid.write(model.sample(DRAWN).toArray(), out));
     testRows.write(out -> new CsvOutput(out, false).write(test));

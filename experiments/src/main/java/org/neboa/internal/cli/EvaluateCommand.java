@@ -1,8 +1,14 @@
 package org.neboa.internal.cli;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.Annealed;
+import org.neboa.api.Ensemble;
 import org.neboa.api.Evaluation;
+import org.neboa.api.InputException;
+import org.neboa.api.Table;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,15 +23,93 @@ final class EvaluateCommand extends ModelCommand {
   @Option(names = "--json", description = "Print one JSON object.")
   private boolean json;
 
+  @Option(
+      names = "--ais",
+      description =
+          "For an energy model: estimate log Z again by annealing, even if it is known exactly.")
+  private boolean ais;
+
+  @Option(
+      names = "--reverse-ais",
+      paramLabel = "ROWS",
+      arity = "0..1",
+      fallbackValue = "100",
+      description =
+          "For an energy model: cross-check the first rows (100 if not given) by reverse annealing.")
+  private @Nullable Integer reverseRows;
+
+  @Option(
+      names = "--reverse-chains",
+      paramLabel = "N",
+      description = "Reverse chains for each row (default: 10).")
+  private int reverseChains = 10;
+
   @Override
   void run(FittedModel model, Neboa neboa) {
-    Evaluation evaluation = model.evaluate(data.readFor(model, neboa, terminal()));
-    new Figures()
+    if (reverseChains < 1 || (reverseRows != null && reverseRows < 1)) {
+      throw new InputException("--reverse-ais and --reverse-chains must be at least 1");
+    }
+    Optional<Annealed> annealed =
+        ais || reverseRows != null
+            ? Optional.of(model.as(Annealed.class, "needs no annealing"))
+            : Optional.empty();
+    Figures figures =
+        data.using(
+            model,
+            neboa,
+            terminal(),
+            rows -> {
+              Figures found = evaluate(model, rows, neboa);
+              annealed.ifPresent(energy -> anneal(energy, rows, found, neboa));
+              return found;
+            });
+    figures.print(terminal(), json);
+  }
+
+  private Figures evaluate(FittedModel model, Table rows, Neboa neboa) {
+    if (model.model() instanceof Ensemble ensemble) {
+      Ensemble.Breakdown scores = ensemble.scoreMembers(rows, neboa.engine(), progress());
+      double single =
+          scores.members().stream()
+              .mapToDouble(member -> member.evaluation().meanLogDensity())
+              .average()
+              .orElseThrow();
+      return figures(scores.mixture().evaluation())
+          .with("members", scores.members().size())
+          .with("mean_over_members", single);
+    }
+    return figures(model.evaluate(rows));
+  }
+
+  private static Figures figures(Evaluation evaluation) {
+    return new Figures()
         .with("mean_log_density", evaluation.meanLogDensity())
         .with("std_error", evaluation.stdError())
         .with("rows", evaluation.rows())
         .with("zero_density_rows", evaluation.zeroDensityRows())
         .with("kind", evaluation.kind().toString())
-        .print(terminal(), json);
+        .withInterval("", evaluation.interval());
+  }
+
+  private void anneal(Annealed model, Table rows, Figures figures, Neboa neboa) {
+    long seed = neboa.configuration().seed();
+    figures.with("log_z", model.logZ(neboa.engine()));
+    if (ais) {
+      figures.with("ais_log_z", model.estimateLogZ(seed, neboa.engine(), progress()));
+    }
+    if (reverseRows != null) {
+      Table first = rows.head(reverseRows);
+      figures
+          .with("reverse_rows", first.rows())
+          .with(
+              "forward_on_those_rows",
+              model.score(first, neboa.engine()).evaluation().meanLogDensity())
+          .with(
+              "reverse_on_those_rows",
+              model
+                  .reverseAnneal(first, reverseChains, seed, neboa.engine(), progress())
+                  .evaluation()
+                  .meanLogDensity());
+    }
   }
 }

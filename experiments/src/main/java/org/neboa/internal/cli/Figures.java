@@ -5,7 +5,10 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import org.neboa.api.Figure;
+import org.neboa.api.Interval;
 import org.neboa.datasets.internal.tables.CsvOutput;
 
 /** Named results, printed as aligned lines or as one JSON object. */
@@ -24,6 +27,19 @@ final class Figures {
 
   Figures with(String name, OptionalDouble value) {
     value.ifPresentOrElse(known -> with(name, known), () -> figures.putNull(name));
+    return this;
+  }
+
+  Figures with(String name, Figure figure) {
+    with(name, figure.value());
+    figure.stdError().ifPresent(error -> with(name + "_std_error", error));
+    return withInterval(name + "_", figure.interval())
+        .with(name + "_kind", figure.kind().toString());
+  }
+
+  Figures withInterval(String prefix, Optional<Interval> interval) {
+    interval.ifPresent(
+        known -> with(prefix + "low", known.low()).with(prefix + "high", known.high()));
     return this;
   }
 

@@ -3,9 +3,11 @@ package org.neboa.internal.cli;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.neboa.FitOptions;
 import org.neboa.Neboa;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.datasets.internal.tables.TableReader;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,6 +41,17 @@ final class FitCommand extends Subcommand {
       description = "The model file to write.")
   private Path out;
 
+  @Option(
+      names = "--label",
+      paramLabel = "COLUMN",
+      description = "Fit a model for each class in this column: its name, or its index from 0.")
+  private Optional<String> label = Optional.empty();
+
+  @Option(
+      names = "--resume",
+      description = "Go on from MODEL.checkpoint, which a killed fit leaves behind.")
+  private boolean resume;
+
   @Mixin private SettingOptions settingOptions;
 
   @Override
@@ -48,19 +61,24 @@ final class FitCommand extends Subcommand {
     Optional<String> validation =
         Optional.ofNullable(valid)
             .or(() -> Optional.of(data.source()).filter(name -> data.isWholeDataset()));
-    Table train = data.read(data.source(), "train", neboa, terminal());
+    Table train =
+        data.open(data.source(), "train", neboa, terminal(), data.reader(label, progress())::read);
+    TableReader alike = data.reader(label, progress()).forModel(train.schema());
     Optional<Table> validationRows =
         validation.map(
             source ->
-                DataOptions.aligned(
-                    data.read(source, "valid", neboa, terminal()), source, train.schema()));
-    Outputs.checked(out, data.source(), validation.orElse(data.source()));
+                DataOptions.naming(
+                    source,
+                    data.open(source, "valid", neboa, terminal(), alike::read),
+                    rows -> rows.alignedTo(train.schema())));
+    boolean isFile = Outputs.checked(out, data.source(), validation.orElse(data.source())).isFile();
+    Optional<Path> checkpoint = Optional.of(Path.of(out + ".checkpoint")).filter(path -> isFile);
 
     progress().note("Fitting " + family + " to " + train + ".");
-    validationRows
-        .map(rows -> neboa.fit(family, settings, train, rows))
-        .orElseGet(() -> neboa.fit(family, settings, train))
+    neboa
+        .fit(family, new FitOptions(settings, validationRows, label, checkpoint, resume), train)
         .save(out);
+    checkpoint.ifPresent(path -> path.toFile().delete());
     progress().note("Saved " + out + ".");
   }
 }

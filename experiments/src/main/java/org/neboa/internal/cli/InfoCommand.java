@@ -1,15 +1,20 @@
 package org.neboa.internal.cli;
 
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.Configuration;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.Annealed;
+import org.neboa.api.Classifier;
+import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
 import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
+import org.neboa.datasets.internal.tables.CsvOutput;
 import org.neboa.internal.Backends;
 import org.neboa.internal.Version;
 import picocli.CommandLine.Command;
@@ -62,8 +67,25 @@ final class InfoCommand extends Subcommand {
                     + (schema.named()
                         ? ": " + Spelling.listed(schema.names())
                         : ", with no header"));
-    snapshot.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));
-    snapshot.arrays().forEach((name, array) -> figures.with("array " + name, array.toString()));
+    schema.threshold().ifPresent(level -> figures.with("binarized at", CsvOutput.number(level)));
+    Snapshot weights = snapshot;
+    if (model.model() instanceof Classifier classifier) {
+      Column label = schema.columns().get(classifier.labelColumn());
+      weights = snapshot.children().get(0);
+      figures
+          .with(
+              "label",
+              label.name()
+                  + ": "
+                  + Spelling.listed(
+                      IntStream.range(0, label.states()).mapToObj(label::spell).toList()))
+          .with("first class's family", weights.family());
+    }
+    if (model.model() instanceof Annealed && weights.arrays().has("log_z")) {
+      figures.with("log Z", weights.arrays().get("log_z").get(0));
+    }
+    weights.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));
+    weights.arrays().forEach((name, array) -> figures.with("array " + name, array.toString()));
     model
         .provenance()
         .ifPresent(

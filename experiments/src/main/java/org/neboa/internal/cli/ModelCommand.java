@@ -1,8 +1,11 @@
 package org.neboa.internal.cli;
 
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.datasets.internal.OutputFile;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** A command that works on a saved model. */
@@ -13,14 +16,18 @@ abstract class ModelCommand extends Subcommand {
       description = "A model file written by 'neboa fit'.")
   private Path file;
 
+  @Mixin private SettingOptions settingOptions;
+
   abstract void run(FittedModel model, Neboa neboa);
 
   @Override
   final void run(Neboa neboa) {
-    run(neboa.load(file), neboa);
+    run(neboa.load(file).with(settingOptions.given()), neboa);
   }
 
-  final Path modelFile() {
-    return file;
+  /** A file to write, which is neither the model nor one of the other inputs. */
+  final OutputFile output(Path out, String... inputs) {
+    return Outputs.checked(
+        out, Stream.concat(Stream.of(file.toString()), Stream.of(inputs)).toArray(String[]::new));
   }
 }

@@ -26,7 +26,10 @@ final class ModelsCommand extends Subcommand {
                       setting ->
                           List.of(
                               "  " + setting.name() + "=" + setting.defaultText(),
-                              setting.description() + " (" + setting.expected() + ")"))
+                              setting.description()
+                                  + " ("
+                                  + setting.expected()
+                                  + (setting.isAdjustable() ? "; can be set after fitting)" : ")")))
                   .toList());
     }
   }

@@ -22,7 +22,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The command tree, and how its failures become messages and exit statuses. */
 @Command(
     name = "neboa",
-    description = "Fits a probability distribution to rows of data, then scores and samples rows.",
+    description =
+        "Fits a probability distribution to rows of data, then scores, samples and completes rows.",
     mixinStandardHelpOptions = true,
     versionProvider = NeboaCommand.Versions.class,
     scope = ScopeType.INHERIT,
@@ -35,6 +36,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
       EvaluateCommand.class,
       ScoreCommand.class,
       SampleCommand.class,
+      ImputeCommand.class,
+      ClassifyCommand.class,
+      FeaturesCommand.class,
+      FiltersCommand.class,
+      EntropyCommand.class,
       InfoCommand.class,
       ModelsCommand.class,
       DatasetsCommand.class,

@@ -1,7 +1,7 @@
 package org.neboa.internal.cli;
 
 import java.nio.file.Path;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
@@ -9,17 +9,17 @@ import org.neboa.Neboa;
 import org.neboa.api.BitProbabilities;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
-import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.OutputFile;
-import org.neboa.datasets.internal.tables.CsvOutput;
 import org.neboa.datasets.internal.tables.ImageGrid;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "sample",
     description = "Draw new rows, as CSV or as a picture.",
-    footer = "%nExample:%n  neboa sample m.neboa -n 100 --out digits.png --probabilities")
+    footer =
+        "%nExamples:%n  neboa sample m.neboa -n 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set chains=20 --across 20 --out chains.png")
 final class SampleCommand extends ModelCommand {
   @Option(names = "-n", required = true, paramLabel = "N", description = "How many rows.")
   private int count;
@@ -37,65 +37,63 @@ final class SampleCommand extends ModelCommand {
   private boolean probabilities;
 
   @Option(
-      names = "--width",
-      paramLabel = "PIXELS",
-      description = "The width of an image (default: images are square).")
-  private @Nullable Integer width;
+      names = "--across",
+      paramLabel = "N",
+      description =
+          "Images in each line of the grid. With as many as an RBM has chains, each column is a chain.")
+  private @Nullable Integer across;
 
-  @Option(
-      names = "--raw-text",
-      description = "Do not put ' before text that a spreadsheet would run as a formula.")
-  private boolean rawText;
+  @Mixin private PictureOptions picture;
+  @Mixin private TextOptions text;
 
   @Override
   void run(FittedModel model, Neboa neboa) {
     if (count < 1) {
       throw new InputException("-n must be at least 1, not " + count);
     }
-    if (probabilities && !(model.model() instanceof BitProbabilities)) {
-      throw new InputException(
-          "this model has no probabilities for single bits; leave out --probabilities");
-    }
-    OutputFile.Content content = isPicture() ? picture(model, neboa) : csv(model, neboa);
+    Optional<BitProbabilities> drawnWith =
+        probabilities
+            ? Optional.of(
+                model.as(
+                    BitProbabilities.class,
+                    "has no one probability for each bit; leave out --probabilities"))
+            : Optional.empty();
+    OutputFile.Content content =
+        PictureOptions.isPicture(out)
+            ? picture(model, drawnWith, neboa)
+            : csv(model, drawnWith, neboa);
     if (out == null) {
       terminal().write(content);
     } else {
-      Outputs.checked(out, modelFile().toString()).write(content);
+      output(out).write(content);
     }
   }
 
-  private boolean isPicture() {
-    return out != null && out.toString().toLowerCase(Locale.ROOT).endsWith(".png");
-  }
-
-  private OutputFile.Content picture(FittedModel model, Neboa neboa) {
+  private OutputFile.Content picture(
+      FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
     ImageGrid grid =
-        new ImageGrid(
-            count,
-            model.schema().width(),
-            width == null ? OptionalInt.empty() : OptionalInt.of(width));
+        picture.grid(count, model, across == null ? OptionalInt.empty() : OptionalInt.of(across));
     return stream -> {
       Table rows = model.sample(count);
-      grid.write(probabilities ? probabilitiesOf(rows, model, neboa) : rows.toArray(), stream);
+      grid.write(
+          drawnWith
+              .map(source -> source.probabilities(rows, neboa.engine()))
+              .orElseGet(PictureOptions.pixels(rows, model)::toArray),
+          stream);
     };
   }
 
-  private OutputFile.Content csv(FittedModel model, Neboa neboa) {
-    if (width != null) {
-      throw new InputException("--width is for pictures; give --out a name that ends in .png");
-    }
+  private OutputFile.Content csv(
+      FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
+    picture.refuseWithoutPicture();
     return stream -> {
       Table rows = model.sample(count);
-      CsvOutput csv = new CsvOutput(stream, rawText);
-      if (probabilities) {
-        csv.write(rows.schema().names(), probabilitiesOf(rows, model, neboa));
+      if (drawnWith.isPresent()) {
+        text.csv(stream)
+            .write(rows.schema().names(), drawnWith.get().probabilities(rows, neboa.engine()));
       } else {
-        csv.write(rows);
+        text.csv(stream).write(rows);
       }
     };
-  }
-
-  private static Array probabilitiesOf(Table rows, FittedModel model, Neboa neboa) {
-    return ((BitProbabilities) model.model()).probabilities(rows, neboa.engine());
   }
 }

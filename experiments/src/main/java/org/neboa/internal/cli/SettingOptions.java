@@ -18,4 +18,9 @@ final class SettingOptions {
   Settings over(Settings base, Neboa neboa) {
     return base.with(neboa.configuration().settings().asMap()).with(given);
   }
+
+  /** The flags alone, for a fitted model: a configuration file's settings are for fits. */
+  Settings given() {
+    return Settings.of(given);
+  }
 }

@@ -1,9 +1,9 @@
 package org.neboa.datasets.internal.models;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Provenance;
@@ -34,7 +36,6 @@ record Manifest(Part model, Optional<Provenance> provenance) {
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
-          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
           .build();
 
   /** A snapshot, with its arrays by name only. */
@@ -54,25 +55,40 @@ record Manifest(Part model, Optional<Provenance> provenance) {
     }
   }
 
-  record SchemaPart(boolean named, List<ColumnPart> columns) {
+  record SchemaPart(
+      boolean named,
+      List<ColumnPart> columns,
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(JsonInclude.Include.NON_NULL)
+          @Nullable Double threshold) {
     static SchemaPart of(Schema schema) {
-      return new SchemaPart(schema.named(), schema.columns().stream().map(ColumnPart::of).toList());
+      return new SchemaPart(
+          schema.named(),
+          schema.columns().stream().map(ColumnPart::of).toList(),
+          schema.threshold().stream().boxed().findAny().orElse(null));
     }
 
     Schema toSchema() {
-      return new Schema(columns.stream().map(ColumnPart::toColumn).toList(), named);
+      return new Schema(
+          columns.stream().map(ColumnPart::toColumn).toList(),
+          named,
+          threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold));
     }
   }
 
-  record ColumnPart(String name, String type) {
+  record ColumnPart(
+      String name,
+      String type,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+          List<String> labels) {
     static ColumnPart of(Column column) {
-      return new ColumnPart(column.name(), column.type().name().toLowerCase(Locale.ROOT));
+      return new ColumnPart(
+          column.name(), column.type().name().toLowerCase(Locale.ROOT), column.labels());
     }
 
     Column toColumn() {
       return Arrays.stream(Column.Type.values())
           .filter(known -> known.name().equalsIgnoreCase(type))
-          .map(known -> new Column(name, known))
+          .map(known -> new Column(name, known, labels))
           .findFirst()
           .orElseThrow(
               () ->

@@ -39,11 +39,14 @@ public final class ModelFiles {
     file.write(
         out -> {
           ZipOutputStream zip = new ZipOutputStream(out);
-          zip.setLevel(Deflater.BEST_SPEED);
+
           put(
               zip,
               MANIFEST,
               new Manifest(Manifest.Part.of(model.snapshot()), model.provenance()).encode());
+          // Weights hardly compress, and checkpoints should be quick.
+          zip.closeEntry();
+          zip.setLevel(Deflater.NO_COMPRESSION);
           putArrays(zip, "", model.snapshot());
           zip.finish();
         });

@@ -6,10 +6,10 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 
@@ -44,7 +44,16 @@ public final class CsvOutput {
   }
 
   public void write(Table table) throws IOException {
-    write(table.schema().names(), table.rows(), r -> Arrays.stream(table.row(r)).boxed().toList());
+    List<Column> columns = table.schema().columns();
+    write(
+        table.schema().names(),
+        table.rows(),
+        r ->
+            IntStream.range(0, table.width())
+                .mapToObj(
+                    c ->
+                        Double.isNaN(table.get(r, c)) ? "?" : columns.get(c).spell(table.get(r, c)))
+                .toList());
   }
 
   public void write(List<String> header, Array matrix) throws IOException {
@@ -55,7 +64,11 @@ public final class CsvOutput {
         r -> IntStream.range(0, width).mapToObj(c -> matrix.get(r * width + c)).toList());
   }
 
-  private void line(List<?> cells) {
+  void flush() throws IOException {
+    writer.flush();
+  }
+
+  void line(List<?> cells) {
     writer.writeRecord(cells.stream().map(this::spell).toList());
   }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 
@@ -18,7 +19,9 @@ import org.neboa.api.Schema;
 record Heading(Schema schema, int skipped, List<Line> firstRows) {
   private static final int LOOKAHEAD = 20;
 
-  static Heading read(Iterator<Line> lines, Optional<Boolean> header, Consumer<String> notes) {
+  /** Reads the top of a file; {@code expectedWidth} is that of the model it is for, or 0. */
+  static Heading read(
+      Iterator<Line> lines, Optional<Boolean> header, int expectedWidth, Consumer<String> notes) {
     List<Line> top = new ArrayList<>();
     while (top.size() < LOOKAHEAD && lines.hasNext()) {
       top.add(decoded(lines.next()));
@@ -31,7 +34,13 @@ record Heading(Schema schema, int skipped, List<Line> firstRows) {
     }
     Line first = top.get(0);
     if (!header.orElse(isWords(first) || isComment(first) || isColumnNumbers(first))) {
-      return new Heading(Schema.binary(first.width()), 0, top);
+      // Empty cells that end every line are blanks if a model needs them, else stray separators.
+      int filled = widest(top.stream().filter(line -> line.written() == first.written()));
+      return new Heading(
+          Schema.binary(
+              expectedWidth > filled && expectedWidth == first.written() ? expectedWidth : filled),
+          0,
+          top);
     }
     if (top.size() == 1) {
       throw first.fault("a header, but no row of 0s and 1s under it");
@@ -42,7 +51,7 @@ record Heading(Schema schema, int skipped, List<Line> firstRows) {
   private static Heading under(Line header, List<Line> rows, Consumer<String> notes) {
     List<String> names = new ArrayList<>(header.cells());
     // NumPy writes its header as a comment.
-    if (names.get(0).equals("#") && names.size() > rows.get(0).width()) {
+    if (names.get(0).equals("#") && names.size() > widest(rows.stream())) {
       names.remove(0);
     }
     names.set(0, names.get(0).replaceFirst("^# ", ""));
@@ -70,13 +79,13 @@ record Heading(Schema schema, int skipped, List<Line> firstRows) {
       return false;
     }
     Line next = top.get(1);
-    int width = top.get(top.size() - 1).width();
+    int width = widest(top.stream().skip(1));
     if (isComment(line)) {
       int names = line.width() - (line.cells().get(0).equals("#") ? 1 : 0);
       return isWords(next) || isComment(next) || (names != width && line.width() != width);
     }
     return line.filled() == 1
-        ? top.get(top.size() - 1).filled() > 1 && line.width() < width
+        ? top.stream().anyMatch(other -> other.filled() > 1) && line.width() < width
         : isWords(next) && next.filled() > line.filled();
   }
 
@@ -95,6 +104,10 @@ record Heading(Schema schema, int skipped, List<Line> firstRows) {
     return line.width() >= 3
         && IntStream.range(first, line.width())
             .allMatch(i -> line.cells().get(i).equals(Integer.toString(i - first)));
+  }
+
+  private static int widest(Stream<Line> lines) {
+    return lines.mapToInt(Line::width).max().orElseThrow();
   }
 
   private static int margin(List<String> cells) {

@@ -26,9 +26,10 @@ public final class ImageGrid {
   private final int zoom;
 
   /**
-   * A grid for rows of {@code columns} pixels, in images that are square unless a width is given.
+   * A grid for rows of {@code columns} pixels, in images that are square unless a width is given,
+   * and {@code across} of them to a line.
    */
-  public ImageGrid(int images, int columns, OptionalInt width) {
+  public ImageGrid(int images, int columns, OptionalInt width, OptionalInt across) {
     this.images = images;
     this.width = width.orElse((int) Math.round(Math.sqrt(columns)));
     if (width.isEmpty() && this.width * this.width != columns) {
@@ -51,12 +52,18 @@ public final class ImageGrid {
               + " pixels; ask for another number of rows, or for CSV");
     }
     this.across =
-        (int) Math.min(images, Math.ceil(Math.sqrt((double) images * height / this.width)));
+        Math.min(
+            images,
+            across.orElse((int) Math.ceil(Math.sqrt((double) images * height / this.width))));
+    if (this.across < 1) {
+      throw new InputException("a line of the grid needs at least one image");
+    }
     this.zoom =
         Math.max(
             1,
             Math.min(
-                LARGEST_ZOOM, PREFERRED_SIDE / Math.max(across * this.width, down() * height)));
+                LARGEST_ZOOM,
+                PREFERRED_SIDE / Math.max(this.across * this.width, down() * height)));
   }
 
   /** Writes a PNG of a matrix that has a row for each image. */

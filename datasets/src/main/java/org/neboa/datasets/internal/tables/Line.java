@@ -35,6 +35,11 @@ record Line(long number, List<String> cells, int written) {
     return cells.size();
   }
 
+  /** The cell at an index, which past the last filled one is empty. */
+  String cell(int index) {
+    return index < cells.size() ? cells.get(index) : "";
+  }
+
   long filled() {
     return cells.stream().filter(cell -> !cell.isEmpty()).count();
   }

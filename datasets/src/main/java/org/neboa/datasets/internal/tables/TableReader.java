@@ -10,37 +10,65 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Spelling;
 import org.neboa.datasets.internal.FileFaults;
 
 /** Reads a table of 0s and 1s from delimited text, gzipped or not. */
 public final class TableReader {
   private final TableFormat format;
+  private final Optional<Schema> model;
   private final Consumer<String> notes;
 
   public TableReader(TableFormat format, Consumer<String> notes) {
+    this(format, Optional.empty(), notes);
+  }
+
+  private TableReader(TableFormat format, Optional<Schema> model, Consumer<String> notes) {
     this.format = format;
+    this.model = model;
     this.notes = notes;
   }
 
-  public Table read(Path file) {
+  /** A reader that knows a model's label column, threshold and width. */
+  public TableReader forModel(Schema schema) {
+    return new TableReader(format, Optional.of(schema), notes);
+  }
+
+  /** Opens a file for one of the methods that take a stream and its name. */
+  public static <T> T fromFile(Path file, BiFunction<InputStream, String, T> reading) {
     try (InputStream in = Files.newInputStream(file)) {
-      return read(in, file.toString());
+      return reading.apply(in, file.toString());
     } catch (IOException failure) {
       throw FileFaults.unreadable(file, failure);
     }
   }
 
+  public Table read(Path file) {
+    return fromFile(file, this::read);
+  }
+
   /** Reads to the end of a stream, which messages call {@code name}. */
   public Table read(InputStream stream, String name) {
+    return parse(stream, name, false).table();
+  }
+
+  /** Also keeps the cells' text. */
+  public TableText readText(InputStream stream, String name) {
+    return parse(stream, name, true);
+  }
+
+  private TableText parse(InputStream stream, String name, boolean keepsText) {
     try {
       BufferedInputStream in = unzipped(stream);
       char separator =
@@ -48,7 +76,7 @@ public final class TableReader {
               ? format.separator().get()
               : Separators.detect(in, format.encoding());
       try (CsvReader<Line> lines = Line.parse(in, separator, format.encoding())) {
-        return rows(lines.stream().filter(line -> line.width() > 0).iterator(), name);
+        return rows(lines, note -> notes.accept(name + ": " + note), keepsText);
       }
     } catch (InputException fault) {
       throw fault.at(name);
@@ -61,55 +89,35 @@ public final class TableReader {
     }
   }
 
-  private Table rows(Iterator<Line> lines, String name) {
+  private TableText rows(CsvReader<Line> reader, Consumer<String> fileNotes, boolean keepsText) {
+    List<Long> separatorsOnly = new ArrayList<>();
+    Iterator<Line> lines =
+        reader.stream()
+            .filter(
+                line -> {
+                  if (line.width() == 0 && line.written() > 1) {
+                    separatorsOnly.add(line.number());
+                  }
+                  return line.width() > 0;
+                })
+            .iterator();
     Heading heading =
-        Heading.read(lines, format.header(), note -> notes.accept(name + ": " + note));
-    Table.Builder table = new Table.Builder(heading.schema());
-    heading.firstRows().forEach(line -> table.add(bits(line, heading)));
-    lines.forEachRemaining(line -> table.add(bits(line, heading)));
-    return table.build();
-  }
-
-  private double[] bits(Line line, Heading heading) {
-    double[] row = new double[heading.schema().width()];
-    int width = heading.skipped() + row.length;
-    if (line.width() > width || line.written() < width) {
-      throw line.fault(
-          "%s cells, but %s has %s; every row needs a value for each column"
-              .formatted(
-                  line.width(),
-                  heading.schema().named()
-                      ? "the header"
-                      : "line " + heading.firstRows().get(0).number(),
-                  width));
+        Heading.read(lines, format.header(), model.map(Schema::width).orElse(0), fileNotes);
+    RowParser parser = new RowParser(heading, format, model);
+    List<Line> kept = new ArrayList<>();
+    Consumer<Line> add =
+        keepsText ? ((Consumer<Line>) parser::add).andThen(kept::add) : parser::add;
+    heading.firstRows().forEach(add);
+    lines.forEachRemaining(add);
+    if (!separatorsOnly.isEmpty()) {
+      fileNotes.accept(
+          "Skipped "
+              + separatorsOnly.size()
+              + " empty rows, from line "
+              + separatorsOnly.get(0)
+              + "; a row of blanks needs a ? in it.");
     }
-    for (int column = 0; column < row.length; column++) {
-      int at = heading.skipped() + column;
-      String cell = at < line.width() ? line.cells().get(at) : "";
-      row[column] = Cells.value(cell);
-      if (row[column] != 0 && row[column] != 1) {
-        throw notABit(line, column, cell, heading);
-      }
-    }
-    return row;
-  }
-
-  private InputException notABit(Line line, int column, String cell, Heading heading) {
-    Schema schema = heading.schema();
-    boolean mayBeHeader =
-        line.equals(heading.firstRows().get(0)) && !schema.named() && format.header().isEmpty();
-    return new InputException(
-        "line %s, column %s%s: %s%s"
-            .formatted(
-                line.number(),
-                heading.skipped() + column + 1,
-                schema.named() ? " (" + Spelling.quoted(schema.names().get(column)) + ")" : "",
-                Cells.isBlank(cell)
-                    ? "the cell is blank, but it must be 0 or 1"
-                    : Spelling.quoted(cell) + " is not 0 or 1",
-                mayBeHeader
-                    ? "; if this line names the columns, give --header yes"
-                    : "; correct it or remove the row"));
+    return new TableText(parser.table(), heading, kept, parser.threshold());
   }
 
   private static InputException explained(CsvParseException fault) {

@@ -14,11 +14,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
@@ -41,7 +43,12 @@ class ModelFilesTest {
           new Snapshot(
               "outer",
               Settings.of("hidden", 2),
-              Schema.binary(List.of("n\u00e9boa \"1\"", "b")),
+              new Schema(
+                  List.of(
+                      Column.binary("n\u00e9boa \"1\""),
+                      Column.categorical("b", List.of("x", "y"))),
+                  true,
+                  OptionalDouble.of(8)),
               Named.of("W", Array.vector(0.1, -2, 1e-300, 4).reshape(Shape.of(2, 2)))
                   .with("seed", Array.of(Shape.of(1), new long[] {Long.MAX_VALUE})),
               List.of(CHILD, CHILD)),

@@ -21,7 +21,7 @@ class ImageGridTest {
     Array rows =
         Array.vector(0, 1, 0.2, 0, 0, 0, /* second */ 0, 0, 0, 1, 0, 0).reshape(Shape.of(2, 6));
     ByteArrayOutputStream png = new ByteArrayOutputStream();
-    new ImageGrid(2, 6, OptionalInt.of(3)).write(rows, png);
+    new ImageGrid(2, 6, OptionalInt.of(3), OptionalInt.empty()).write(rows, png);
 
     Raster picture = ImageIO.read(new ByteArrayInputStream(png.toByteArray())).getRaster();
     assertThat(List.of(picture.getWidth(), picture.getHeight()))
@@ -34,11 +34,12 @@ class ImageGridTest {
 
   @Test
   void impossiblePicturesAreRefused() {
-    assertThatThrownBy(() -> new ImageGrid(1, 6, OptionalInt.empty()))
+    assertThatThrownBy(() -> new ImageGrid(1, 6, OptionalInt.empty(), OptionalInt.empty()))
         .hasMessageContaining("--width");
-    assertThatThrownBy(() -> new ImageGrid(1, 6, OptionalInt.of(4)))
+    assertThatThrownBy(() -> new ImageGrid(1, 6, OptionalInt.of(4), OptionalInt.empty()))
         .hasMessageContaining("must divide");
-    assertThatThrownBy(() -> new ImageGrid(1_000_000, 784, OptionalInt.empty()))
+    assertThatThrownBy(
+            () -> new ImageGrid(1_000_000, 784, OptionalInt.empty(), OptionalInt.empty()))
         .hasMessageContaining("pixels");
   }
 }

@@ -43,7 +43,7 @@ class TableReaderTest {
         "a b c\n 1  0 1 \n0 1 1\n",
         "a, b, c\n1, 0, 1\n0, 1, 1\n",
         "\"a\",\"b\",\"c\"\n\"1\",\"0\",\"1\"\n\"0\", \"1\",\"1\"\n",
-        "\na,b,c\n\n1,0,1\n,,\n0,1,1\n \n\n",
+        "\na,b,c\n\n1,0,1\n0,1,1\n \n\n",
         "a,b,c,\n1,0,1,\n0,1,1,\n",
         ",,a,b,c\n,,1,0,1\n,,0,1,1\n",
         "a,b,c\nTRUE,false,True\nFALSE,true,1\n",
@@ -60,13 +60,17 @@ class TableReaderTest {
       strings = {
         "Survey, spring\n\na;b;c\n1;0;1\n0;1;1\n",
         "Survey 2024,,\na,b,c\n1,0,1\n0,1,1\n",
+        "a,b,c\n1,0,1\n,,\n0,1,1\n",
         "sep=;\na;b;c\n1;0;1\n0;1;1\n",
         ",a,b,c\n0,1,0,1\n1,0,1,1\n",
         "\"\",\"a\",\"b\",\"c\"\n\"1\",1,0,1\n\"2\",0,1,1\n"
       })
-  void titlesAndRowLabelsAreLeftOutWithANote(String text) {
+  void titlesEmptyRowsAndRowLabelsAreLeftOutWithANote(String text) {
     assertThat(read(text)).isEqualTo(NAMED);
-    assertThat(notes).singleElement().asString().containsAnyOf("line 1 as a title", "row labels");
+    assertThat(notes)
+        .singleElement()
+        .asString()
+        .containsAnyOf("line 1 as a title", "row labels", "1 empty rows, from line 3");
   }
 
   @ParameterizedTest
@@ -126,6 +130,48 @@ class TableReaderTest {
         .hasMessageContaining("line 1, column 1");
   }
 
+  @Test
+  void blanksHaveSeveralSpellings() {
+    double blank = Double.NaN;
+    assertThat(read("1,,\n?,NA,1\nnan,N/A,null\n"))
+        .isEqualTo(
+            Table.of(new double[][] {{1, blank, blank}, {blank, blank, 1}, {blank, blank, blank}}));
+    assertThat(readFor(Schema.binary(3), "1,,\n0,,\n").table())
+        .isEqualTo(Table.of(new double[][] {{1, blank, blank}, {0, blank, blank}}));
+  }
+
+  @Test
+  void aLabelAndAThresholdAreReadAndRememberedByTheSchema() {
+    Table train =
+        read(
+            "7,10,8\n16,2,0\n0,cat,7.9\n".getBytes(UTF_8),
+            TableFormat.DETECTED.withLabel("1").withThreshold(8));
+    assertThat(train.schema().columns().get(1).labels()).containsExactly("2", "10", "cat");
+    assertThat(train.toArray().toDoubles()).containsExactly(0, 1, 1, 1, 0, 0, 0, 2, 0);
+
+    assertThat(readFor(train.schema(), "9,cat,3\n").table().alignedTo(train.schema()).row(0))
+        .containsExactly(1, 2, 0);
+    assertThat(readFor(train.schema(), "9,3\n").table().row(0)).containsExactly(1, 0);
+    assertThatThrownBy(() -> readFor(train.schema(), "1,cat,0\n"))
+        .hasMessageContaining("--binarize 1");
+    assertThatThrownBy(() -> readFor(train.schema(), "9,dog,0\n").table().alignedTo(train.schema()))
+        .hasMessageContaining("unknown label 'dog'");
+  }
+
+  @Test
+  void filledTextKeepsItsKnownCellsAndItsOwnColumnOrder() throws IOException {
+    TableText text = readFor(NAMED.schema(), ";c;a;b\n=r1;TRUE;?;0.0\nr2;;0;NA\n");
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    text.writeFilled(NAMED, new CsvOutput(out, false));
+    assertThat(out.toString(UTF_8)).isEqualTo(",c,a,b\n'=r1,TRUE,1,0.0\nr2,1,0,1\n");
+  }
+
+  private TableText readFor(Schema model, String text) {
+    return new TableReader(TableFormat.DETECTED, notes::add)
+        .forModel(model)
+        .readText(new ByteArrayInputStream(text.getBytes(UTF_8)), "rows.csv");
+  }
+
   static Stream<Arguments> badFiles() {
     return Stream.of(
         Arguments.of("", "the file is empty"),
@@ -136,8 +182,6 @@ class TableReaderTest {
         Arguments.of("0,1,x\n0,1,1\n", "line 1, column 3: 'x' is not 0 or 1"),
         Arguments.of("0,1,1\n0,1\n", "line 2: 2 cells, but line 1 has 3"),
         Arguments.of("a,b\n0,1,1\n", "line 2: 3 cells, but the header has 2"),
-        Arguments.of("a,b\n0,1\n1,\n", "line 3, column 2 ('b'): the cell is blank"),
-        Arguments.of("a,b\nNA,NA\n1,1\n", "line 2, column 1 ('a'): the cell is blank"),
         Arguments.of("a,b\nyes,no\n1,1\n", "line 2, column 1 ('a'): 'yes' is not 0 or 1"),
         Arguments.of("a,b\nyes,no\nno,no\n", "line 2, column 1 ('a'): 'yes' is not 0 or 1"),
         Arguments.of("a,b\n0,1\na,b\n", "line 3, column 1 ('a'): 'a' is not 0 or 1"),

@@ -10,6 +10,7 @@ import org.neboa.api.Table;
 import org.neboa.domain.AutoregressiveFamily;
 import org.neboa.domain.Conditionals;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainingSettings;
 
 /**
  * The family {@code nade}: its settings and parameters. The equations are in {@link
@@ -45,7 +46,7 @@ public final class Nade extends AutoregressiveFamily {
     return settings
         .suggest(HIDDEN, Math.max(32, Math.min(500, 4 * train.width())))
         .suggest(LEARNING_RATE, rectified ? 0.002 : 0.005)
-        .suggest(WEIGHT_DECAY, rectified ? 0.05 : 0.04);
+        .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(rectified ? 0.05 : 0.04, train));
   }
 
   @Override

@@ -8,7 +8,6 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Conditionals;
 import org.neboa.domain.Sweep;
 
@@ -74,35 +73,42 @@ record NadeConditionals(Units units, boolean tied) implements Conditionals, Swee
   }
 
   @Override
-  public Tensor start(Named<Tensor> p, int rows, int columns) {
-    return p.get("c").broadcastTo(Shape.of(rows, p.get("c").extent(0)));
+  public Named<Tensor> start(Named<Tensor> p, int rows, int columns) {
+    return Named.of("a", p.get("c").broadcastTo(Shape.of(rows, p.get("c").extent(0))));
   }
 
   @Override
-  public Drawn next(Named<Tensor> p, Tensor a, Tensor positions, Tensor u) {
+  public Drawn next(Named<Tensor> p, Named<Tensor> carried, Tensor positions, Tensor u) {
     List<Tensor> drawn =
         Tensor.fused(
             units.draw,
             List.of(
-                a,
+                carried.get("a"),
                 p.get("W").gather(positions),
                 outputWeights(p).gather(positions),
                 p.get("b").gather(positions),
                 u),
             in -> draw(in.get(0), in.get(1), in.get(2), in.get(3), in.get(4)));
-    return new Drawn(drawn.get(0), drawn.get(1));
+    return new Drawn(drawn.get(0), Named.of("a", drawn.get(1)));
   }
 
   private List<Tensor> draw(Tensor start, Tensor W, Tensor V, Tensor b, Tensor u) {
-    List<Tensor> v = new ArrayList<>();
-    Tensor a = start;
-    for (int i = 0; i < W.extent(0); i++) {
-      Tensor logit =
-          units.activate(a).matmul(V.slice(0, i, i + 1), false, true).plus(b.slice(0, i, i + 1));
-      v.add(Bernoulli.draw(logit, u.slice(1, i, i + 1)));
-      a = a.plus(v.get(i).times(W.slice(0, i, i + 1)));
-    }
-    return List.of(Tensor.concat(1, v), a);
+    Drawn drawn =
+        new Recurrence() {
+          @Override
+          public Tensor logit(Named<Tensor> carried, int i) {
+            return units
+                .activate(carried.get("a"))
+                .matmul(V.slice(0, i, i + 1), false, true)
+                .plus(b.slice(0, i, i + 1));
+          }
+
+          @Override
+          public Named<Tensor> advance(Named<Tensor> carried, int i, Tensor v) {
+            return carried.map(a -> a.plus(v.times(W.slice(0, i, i + 1))));
+          }
+        }.unroll(Named.of("a", start), u);
+    return List.of(drawn.bits(), drawn.carried().get("a"));
   }
 
   private Tensor outputWeights(Named<Tensor> p) {

@@ -1,0 +1,57 @@
+package org.neboa.api;
+
+import org.neboa.api.internal.Spelling;
+
+/** A model cannot do what was asked with this pattern of blank cells. */
+public final class BlanksException extends InputException {
+  private static final long serialVersionUID = 1;
+
+  /** What can be asked of rows with blanks. */
+  public enum Task {
+    FIT,
+    SCORE,
+    FILL
+  }
+
+  private final Task task;
+
+  /** Names a cell, counted from 0, and the limit that it breaks. */
+  public BlanksException(Task task, int row, Column column, String limit) {
+    this(
+        task,
+        "row "
+            + (row + 1)
+            + " is blank in column "
+            + Spelling.quoted(column.name())
+            + ", but "
+            + limit);
+  }
+
+  private BlanksException(Task task, String message) {
+    super(message);
+    this.task = task;
+  }
+
+  @Override
+  public BlanksException at(Object place) {
+    return new BlanksException(task, place + ": " + getMessage());
+  }
+
+  /** Refuses a table that has any blank. */
+  public static void refuseAny(Table rows, Task task, String limit) {
+    rows.rowsWithBlanks()
+        .findFirst()
+        .ifPresent(
+            row -> {
+              throw new BlanksException(
+                  task,
+                  row,
+                  rows.schema().columns().get(rows.firstBlank(row).orElseThrow()),
+                  limit);
+            });
+  }
+
+  public Task task() {
+    return task;
+  }
+}

@@ -1,0 +1,6 @@
+package org.neboa.api;
+
+/**
+ * How a model p stands to a model q: {@code crossEntropy = entropy + kl}, with means taken under p.
+ */
+public record Divergence(Figure entropy, Figure crossEntropy, Figure kl) {}

@@ -1,0 +1,20 @@
+package org.neboa.api;
+
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** One number, in nats, with its kind. An estimate also has a standard error and an interval. */
+public record Figure(
+    double value, Kind kind, OptionalDouble stdError, Optional<Interval> interval) {
+  public static Figure exact(double value) {
+    return new Figure(value, Kind.EXACT, OptionalDouble.empty(), Optional.empty());
+  }
+
+  public static Figure estimate(double value, double stdError) {
+    return new Figure(
+        value,
+        Kind.ESTIMATE,
+        OptionalDouble.of(stdError),
+        Optional.of(Interval.around(value, stdError)));
+  }
+}

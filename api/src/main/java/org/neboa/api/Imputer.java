@@ -1,0 +1,15 @@
+package org.neboa.api;
+
+import org.neboa.api.tensor.Engine;
+
+/**
+ * A model that fills blank cells given the known ones, which it leaves as they are. Both methods
+ * throw {@link BlanksException} if it cannot condition on a row's known cells.
+ */
+public interface Imputer extends Model {
+  /** Fills each row's blanks with one draw from their joint distribution. */
+  Table draw(Table rows, long seed, Engine engine);
+
+  /** Fills each blank with its own most likely value, which some models find by drawing. */
+  Table guess(Table rows, long seed, Engine engine);
+}

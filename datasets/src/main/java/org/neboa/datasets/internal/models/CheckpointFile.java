@@ -1,0 +1,87 @@
+package org.neboa.datasets.internal.models;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.neboa.api.Checkpoints;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.datasets.internal.OutputFile;
+
+/** A fit's checkpoints in one file, in the layout of a saved model. */
+public final class CheckpointFile implements Checkpoints {
+  private static final String FAMILY = "checkpoint";
+  private static final Duration LEAST_BETWEEN_WRITES = Duration.ofSeconds(2);
+
+  /** Writing takes at most about one part in this many of the fit's time. */
+  private static final int PAUSE_FACTOR = 50;
+
+  private final OutputFile file;
+  private final Settings identity;
+  private final Named<Array> resumed;
+  private Named<Array> state;
+  private long nextWrite = System.nanoTime();
+
+  /**
+   * Opens the checkpoints of the fit that {@code identity} describes.
+   *
+   * @param resume whether to go on from the file, if there is one
+   * @throws InputException if the file to resume is of another fit
+   */
+  public CheckpointFile(Path path, Settings identity, boolean resume, Consumer<String> notes) {
+    this.file = OutputFile.at(path);
+    this.identity = identity;
+    boolean exists = Files.exists(path);
+    this.resumed = resume && exists ? read(path, identity) : Named.none();
+    this.state = resumed;
+    if (resume) {
+      notes.accept(
+          exists
+              ? "Resuming from " + path + "."
+              : "There is no checkpoint " + path + ", so the fit starts afresh.");
+    } else if (exists) {
+      notes.accept("Starting afresh; --resume would have gone on from " + path + ".");
+    }
+  }
+
+  @Override
+  public Named<Array> saved() {
+    return resumed;
+  }
+
+  @Override
+  public void save(Named<Array> changed) {
+    state = state.with(changed);
+    long start = System.nanoTime();
+    if (start - nextWrite >= 0) {
+      ModelFiles.write(
+          new SavedModel(new Snapshot(FAMILY, identity, Schema.binary(1), state), Optional.empty()),
+          file);
+      long end = System.nanoTime();
+      nextWrite = end + Math.max(LEAST_BETWEEN_WRITES.toNanos(), PAUSE_FACTOR * (end - start));
+    }
+  }
+
+  private static Named<Array> read(Path path, Settings identity) {
+    Snapshot saved = ModelFiles.read(path).snapshot();
+    identity
+        .asMap()
+        .forEach(
+            (name, value) -> {
+              if (!value.equals(saved.settings().asMap().get(name))) {
+                throw new InputException(
+                    path
+                        + ": this checkpoint is of a fit with another "
+                        + name
+                        + "; repeat that command, or leave out --resume");
+              }
+            });
+    return saved.arrays();
+  }
+}

@@ -1,0 +1,98 @@
+package org.neboa.domain;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.LogSpace;
+
+/**
+ * Training by contrast. The likelihood's gradient is that of the free energy on the data minus that
+ * on the model's samples, which come from chains that start at the data (CD-k) or are kept (SML,
+ * PCD).
+ */
+record Contrast(Blocks blocks, Settings settings, UnaryOperator<Named<Tensor>> coordinates)
+    implements Objective {
+  private static final Setting<Boolean> PERSISTENT =
+      Setting.flag(
+              "persistent",
+              "keep the training chains (SML), rather than restart them at the data (CD)")
+          .byDefault(true);
+  private static final Setting<Integer> K =
+      Setting.integer("k", 1, 1000, "Gibbs sweeps per update").byDefault(2);
+  private static final Setting<Double> L2 =
+      Setting.real(
+              "l2",
+              weight -> weight >= 0,
+              "0 or more",
+              "adds this times half the squared weights to the loss")
+          .byDefault(1e-4);
+  static final List<Setting<?>> SETTINGS = List.of(PERSISTENT, K, L2);
+
+  /** The largest block for which every validation sums log Z. */
+  private static final int MOST_ENUMERATED = 12;
+
+  private static final int FLIPS = 4;
+  private static final String CHAINS = "chains";
+
+  @Override
+  public boolean isRandom() {
+    return blocks.smaller() > MOST_ENUMERATED;
+  }
+
+  @Override
+  public Named<Array> firstMemory(Array rows) {
+    return settings.get(PERSISTENT) ? Named.of(CHAINS, rows) : Named.none();
+  }
+
+  @Override
+  public Loss trainingLoss(Named<Tensor> learned, Batch batch) {
+    Named<Tensor> p = coordinates.apply(learned);
+    Energy energy = blocks.energy();
+    Tensor chains = settings.get(PERSISTENT) ? batch.memory().get(CHAINS) : batch.rows();
+    for (int sweep = 0; sweep < settings.get(K); sweep++) {
+      chains =
+          batch
+              .draws()
+              .bits(energy.visibleLogits(p, batch.draws().bits(energy.hiddenLogits(p, chains))));
+    }
+    Tensor loss = energy.freeEnergy(p, batch.rows()).minus(energy.freeEnergy(p, chains));
+    for (Tensor weights : p.values()) {
+      loss =
+          weights.shape().rank() > 1
+              ? loss.plus(weights.times(weights).sum().times(settings.get(L2) / 2))
+              : loss;
+    }
+    return new Loss(loss, settings.get(PERSISTENT) ? Named.of(CHAINS, chains) : Named.none());
+  }
+
+  /**
+   * The negative log-likelihood if a block is small. Else the pseudo-likelihood's, which is no
+   * likelihood.
+   */
+  @Override
+  public Tensor loss(Named<Tensor> learned, Tensor v, Draws draws) {
+    Named<Tensor> p = coordinates.apply(learned);
+    Tensor free = blocks.energy().freeEnergy(p, v);
+    if (blocks.smaller() <= MOST_ENUMERATED) {
+      int count = 1 << blocks.smaller();
+      Tensor states = Tensor.constant(blocks.states(IntStream.range(0, count)).cast(v.type()));
+      return free.plus(LogSpace.sum(blocks.logMasses(p, states).reshape(1, count)));
+    }
+    List<Tensor> surprises = new ArrayList<>();
+    for (int flip = 0; flip < FLIPS; flip++) {
+      Tensor flipped =
+          v.plus(draws.oneHot(v.type(), v.extent(0), v.extent(1)).times(v.times(2).complement()));
+      surprises.add(free.minus(blocks.energy().freeEnergy(p, flipped)).softplus());
+    }
+    return surprises.stream()
+        .reduce(Tensor::plus)
+        .orElseThrow()
+        .times((double) v.extent(1) / FLIPS);
+  }
+}

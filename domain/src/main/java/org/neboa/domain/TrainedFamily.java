@@ -1,0 +1,82 @@
+package org.neboa.domain;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.Model;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+
+/**
+ * What the families that are trained by gradient share: settings, parameters and the training loop.
+ */
+public abstract class TrainedFamily implements Family {
+  TrainedFamily() {}
+
+  /** The settings particular to this family. */
+  protected abstract List<Setting<?>> ownSettings();
+
+  /**
+   * Gives each of its {@code auto} settings a value for this data, and any training ones it likes.
+   */
+  protected Settings suit(Settings settings, Table train) {
+    return settings;
+  }
+
+  /** The arrays of a model of this many columns. */
+  protected abstract List<Parameter> parameters(Settings settings, int columns);
+
+  /** The settings of the mechanism that the family is built on. */
+  abstract List<Setting<?>> mechanismSettings();
+
+  abstract Model fit(Settings settings, Table data, FitContext context);
+
+  /** The model of a snapshot whose settings are validated and whose parameters are checked. */
+  abstract Model model(Snapshot snapshot, Named<Array> parameters);
+
+  @Override
+  public final List<Setting<?>> settings() {
+    return Stream.of(ownSettings(), mechanismSettings(), TrainingSettings.ALL)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  @Override
+  public final Estimator estimator(Settings settings) {
+    Settings validated = settings.validated(settings());
+    return (train, context) -> {
+      Bernoulli.requireBits(train.schema());
+      BlanksException.refuseAny(
+          train, BlanksException.Task.FIT, name() + " is fitted on complete rows");
+      context
+          .validation()
+          .ifPresent(
+              rows ->
+                  BlanksException.refuseAny(
+                      rows, BlanksException.Task.FIT, name() + " is validated on complete rows"));
+      return fit(validated, train, context);
+    };
+  }
+
+  @Override
+  public final Model restore(Snapshot snapshot) {
+    Settings settings = snapshot.settings().validated(settings());
+    Schema schema = Bernoulli.requireBits(snapshot.schema());
+    Named<Array> parameters = Parameter.restore(parameters(settings, schema.width()), snapshot);
+    return model(
+        new Snapshot(name(), settings, schema, snapshot.arrays().with(parameters)), parameters);
+  }
+
+  /** The settings with nothing left to {@code auto} that training needs. */
+  final Settings complete(Settings settings, Split data) {
+    return TrainingSettings.complete(suit(settings, data.train()), data.train().rows());
+  }
+}

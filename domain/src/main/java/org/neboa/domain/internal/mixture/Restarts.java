@@ -1,0 +1,106 @@
+package org.neboa.domain.internal.mixture;
+
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.neboa.api.Checkpoints;
+import org.neboa.api.FitContext;
+import org.neboa.api.Progress;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.Randomness;
+
+/**
+ * The loop of expectation-maximisation: several starts, each run until it settles, and the best
+ * kept.
+ */
+record Restarts(Settings settings, FitContext context) {
+  static final Setting<Integer> RESTARTS =
+      Setting.integer("restarts", 1, 10_000, "independent starts, of which the best is kept");
+  static final Setting<Integer> EPOCHS =
+      Setting.integer("epochs", 1, 1_000_000, "most iterations of one start").byDefault(200);
+  static final Setting<Double> TOLERANCE =
+      Setting.real(
+              "tolerance",
+              x -> x >= 0,
+              "0 or more",
+              "a start ends when the log-likelihood gains less than this share of itself")
+          .byDefault(2e-5);
+
+  /** The next parameters, and the training rows' mean log-likelihood under the previous ones. */
+  record Iteration(Named<Array> parameters, double logLikelihood) {}
+
+  /** Keeps the start whose final parameters have the highest {@code merit}. */
+  Named<Array> best(
+      Function<Randomness, Named<Array>> start,
+      Function<Named<Array>, Iteration> iterate,
+      ToDoubleFunction<Named<Array>> merit) {
+    Named<Array> best = Named.none();
+    double bestMerit = Double.NEGATIVE_INFINITY;
+    int restarts = settings.get(RESTARTS);
+    try (Progress.Task task =
+        context.progress().begin("EM", (long) restarts * settings.get(EPOCHS))) {
+      for (int restart = 1; restart <= restarts; restart++) {
+        Named<Array> settled = settle(restart, start, iterate, task);
+        double own = merit.applyAsDouble(settled);
+        if (restart == 1 || own > bestMerit) {
+          best = settled;
+          bestMerit = own;
+        }
+      }
+    }
+    String rows = context.validation().isPresent() ? "validation" : "training";
+    context
+        .progress()
+        .note(
+            String.format(
+                Locale.ROOT,
+                "Kept the best of %d, with %s loss %.3f.",
+                restarts,
+                rows,
+                -bestMerit));
+    return best;
+  }
+
+  private Named<Array> settle(
+      int restart,
+      Function<Randomness, Named<Array>> start,
+      Function<Named<Array>, Iteration> iterate,
+      Progress.Task task) {
+    Checkpoints checkpoints = context.checkpoints().within("start-" + restart);
+    Named<Array> saved = checkpoints.saved();
+    boolean fresh = saved.names().isEmpty();
+    Named<Array> parameters =
+        fresh
+            ? start.apply(Randomness.of(context.seed()).branch("start").branch(restart))
+            : saved.under("parameters/");
+    Array standing =
+        fresh
+            ? Array.vector(0, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY)
+            : saved.get("standing");
+    int done = (int) standing.get(0);
+    double logLikelihood = standing.get(1);
+    double gain = standing.get(2);
+    int first = done;
+    while (done < settings.get(EPOCHS)
+        && (done < 2 || gain > settings.get(TOLERANCE) * Math.abs(logLikelihood))) {
+      Iteration next = iterate.apply(parameters);
+      parameters = next.parameters();
+      gain = Math.abs(next.logLikelihood() - logLikelihood);
+      logLikelihood = next.logLikelihood();
+      done++;
+      checkpoints.save(
+          parameters
+              .prefixed("parameters/")
+              .with("standing", Array.vector(done, logLikelihood, gain)));
+      task.advance(1);
+      task.milestone(
+          String.format(
+              Locale.ROOT, "start %d, iteration %d: loss %.3f", restart, done, -logLikelihood));
+    }
+    task.advance(settings.get(EPOCHS) - (done - first));
+    return parameters;
+  }
+}

@@ -1,0 +1,135 @@
+package org.neboa.domain.internal.rbm;
+
+import static org.neboa.domain.TrainingSettings.BATCH;
+import static org.neboa.domain.TrainingSettings.EPOCHS;
+import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
+import static org.neboa.domain.TrainingSettings.PATIENCE;
+import static org.neboa.domain.TrainingSettings.SCHEDULE;
+import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Bernoulli;
+import org.neboa.domain.Energy;
+import org.neboa.domain.EnergyFamily;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainingSettings;
+
+/**
+ * The restricted Boltzmann machine.
+ *
+ * <pre>
+ * E(v, h) = -b . v - c . h - v W h
+ * P(h = 1 | v) = sigmoid(c + v W),  P(v = 1 | h) = sigmoid(b + W h)
+ * </pre>
+ */
+public final class Rbm extends EnergyFamily {
+  private static final Setting<Integer> HIDDEN =
+      Setting.integer("hidden", 1, 100_000, "hidden units");
+
+  /** About how often a trained hidden unit is on. */
+  private static final double HIDDEN_CENTRE = 0.2;
+
+  @Override
+  public String name() {
+    return "rbm";
+  }
+
+  @Override
+  public String summary() {
+    return "Restricted Boltzmann machine: exact up to 25 units in a layer, else estimated by annealing";
+  }
+
+  @Override
+  protected List<Setting<?>> ownSettings() {
+    return List.of(HIDDEN);
+  }
+
+  @Override
+  protected Settings suit(Settings settings, Table train) {
+    Settings sized =
+        settings
+            .suggest(HIDDEN, Math.max(16, Math.min(500, 2 * train.width())))
+            .suggest(BATCH, 100);
+    Settings timed =
+        sized.suggest(EPOCHS, Math.max(100, TrainingSettings.usualEpochs(sized, train.rows())));
+    // The likelihood gains most as the rate falls, so training runs to its end.
+    return timed
+        .suggest(PATIENCE, timed.get(EPOCHS))
+        .suggest(LEARNING_RATE, timed.get(HIDDEN) < 100 ? 0.02 : 0.003)
+        .suggest(SCHEDULE, "quadratic")
+        .suggest(WEIGHT_DECAY, 0.0);
+  }
+
+  @Override
+  protected List<Parameter> parameters(Settings settings, int columns) {
+    int hidden = settings.get(HIDDEN);
+    return List.of(
+        Parameter.normal("W", 0.01, columns, hidden),
+        Parameter.baseRateLogits("b", columns),
+        new Parameter(
+            "c",
+            Shape.of(hidden),
+            (train, randomness) ->
+                DoubleStream.generate(() -> Bernoulli.logit(HIDDEN_CENTRE))
+                    .limit(hidden)
+                    .toArray()));
+  }
+
+  /**
+   * Training couples {@code v - mean} with {@code h - centre}, so that W's gradient is not the
+   * biases' again.
+   */
+  @Override
+  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Table train) {
+    Array mean = Array.vector(Bernoulli.baseRates(train)).reshape(Shape.of(1, train.width()));
+    return p -> {
+      Tensor W = p.get("W");
+      return p.with("b", p.get("b").minus(W.sum(1).times(HIDDEN_CENTRE)))
+          .with(
+              "c",
+              p.get("c")
+                  .minus(Tensor.constant(mean.cast(W.type())).matmul(W).reshape(W.extent(1))));
+    };
+  }
+
+  @Override
+  protected int hiddenUnits(Settings settings) {
+    return settings.get(HIDDEN);
+  }
+
+  @Override
+  protected Energy energy(Settings settings) {
+    return new Bipartite();
+  }
+
+  private record Bipartite() implements Energy {
+    @Override
+    public Tensor visibleEnergy(Named<Tensor> p, Tensor v) {
+      return v.times(p.get("b")).sum(1).negate();
+    }
+
+    @Override
+    public Tensor hiddenEnergy(Named<Tensor> p, Tensor h) {
+      return h.times(p.get("c")).sum(1).negate();
+    }
+
+    @Override
+    public Tensor hiddenLogits(Named<Tensor> p, Tensor v) {
+      return v.matmul(p.get("W")).plus(p.get("c"));
+    }
+
+    @Override
+    public Tensor visibleLogits(Named<Tensor> p, Tensor h) {
+      return h.matmul(p.get("W"), false, true).plus(p.get("b"));
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package org.neboa.internal.cli;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.OptionalInt;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.LatentFeatures;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Shape;
+import org.neboa.datasets.internal.tables.ImageGrid;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "filters",
+    description = "Draw the weights of hidden units or components as a picture.",
+    footer = "%nExample:%n  neboa filters rbm.neboa --out filters.png")
+final class FiltersCommand extends ModelCommand {
+  @Option(names = "--out", required = true, paramLabel = "FILE", description = "The PNG to write.")
+  private Path out;
+
+  @Option(
+      names = "-n",
+      paramLabel = "N",
+      description = "At most this many units, from the first (default: 100).")
+  private int most = 100;
+
+  @Mixin private PictureOptions picture;
+
+  @Override
+  void run(FittedModel model, Neboa neboa) {
+    Array filters = model.as(LatentFeatures.class, FeaturesCommand.LACKING).filters(neboa.engine());
+    int count = Math.min(most, filters.shape().extent(0));
+    ImageGrid grid = picture.grid(count, model, OptionalInt.empty());
+    output(PictureOptions.requirePicture(out))
+        .write(stream -> grid.write(asGreys(filters, count), stream));
+  }
+
+  /** Each filter over its largest magnitude; where there are negative weights, 0 is mid-grey. */
+  private static Array asGreys(Array filters, int count) {
+    int width = filters.shape().extent(1);
+    double[] weights = filters.toDoubles();
+    boolean signed = Arrays.stream(weights).anyMatch(weight -> weight < 0);
+    double[] greys = new double[count * width];
+    for (int first = 0; first < greys.length; first += width) {
+      double largest =
+          Arrays.stream(weights, first, first + width)
+              .map(Math::abs)
+              .reduce(Double.MIN_NORMAL, Math::max);
+      for (int i = first; i < first + width; i++) {
+        greys[i] = signed ? (1 + weights[i] / largest) / 2 : weights[i] / largest;
+      }
+    }
+    return Array.of(Shape.of(count, width), greys);
+  }
+}

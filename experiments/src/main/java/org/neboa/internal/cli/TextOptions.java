@@ -1,0 +1,17 @@
+package org.neboa.internal.cli;
+
+import java.io.OutputStream;
+import org.neboa.datasets.internal.tables.CsvOutput;
+import picocli.CommandLine.Option;
+
+/** The option {@code --raw-text}, for commands that write users' text as CSV. */
+final class TextOptions {
+  @Option(
+      names = "--raw-text",
+      description = "Do not put ' before text that a spreadsheet would run as a formula.")
+  private boolean rawText;
+
+  CsvOutput csv(OutputStream out) {
+    return new CsvOutput(out, rawText);
+  }
+}
