@@ -36,7 +36,7 @@
     <!-- The gpu profile sets this to "-gpu", the suffix of TensorFlow's other classifier. -->
     <tensorflow.variant/>
     <test.tags>!gpu-natives</test.tags>
-    <warnings.fail>true</warnings.fail>
+    <formatter.version>1.28.0</formatter.version>
   </properties>
 
   <dependencyManagement>
@@ -156,7 +156,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
@@ -205,7 +205,7 @@
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</arg>
                   </compilerArgs>
-                  <failOnWarning>${warnings.fail}</failOnWarning>
+                  <failOnWarning>true</failOnWarning>
                   <annotationProcessorPaths>
                     <path>
                       <groupId>com.google.errorprone</groupId>
@@ -224,6 +224,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- No one version of the formatter runs on both 17 and 25. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
 
     <!-- TensorFlow's CUDA natives in place of its CPU ones (Linux x86-64 only). -->

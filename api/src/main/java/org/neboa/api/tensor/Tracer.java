@@ -13,7 +13,8 @@ import java.util.Set;
 final class Tracer {
   private final Set<Kernel> offered;
   private final Map<Tensor, Graph.Value> values = new HashMap<>();
-  private final Map<List<Tensor>, Graph.Call> callsByArguments = new IdentityHashMap<>();
+  private final IdentityHashMap<List<Tensor>, Graph.Call> callsByArguments =
+      new IdentityHashMap<>();
   private final Map<Graph.Value, Array> constants = new LinkedHashMap<>();
   private final List<Graph.Node> nodes = new ArrayList<>();
   private int nextId;
