@@ -25,14 +25,7 @@ record Contrast(Blocks blocks, Settings settings, UnaryOperator<Named<Tensor>> c
           .byDefault(true);
   private static final Setting<Integer> K =
       Setting.integer("k", 1, 1000, "Gibbs sweeps per update").byDefault(2);
-  private static final Setting<Double> L2 =
-      Setting.real(
-              "l2",
-              weight -> weight >= 0,
-              "0 or more",
-              "adds this times half the squared weights to the loss")
-          .byDefault(1e-4);
-  static final List<Setting<?>> SETTINGS = List.of(PERSISTENT, K, L2);
+  static final List<Setting<?>> SETTINGS = List.of(PERSISTENT, K);
 
   /** The largest block for which every validation sums log Z. */
   private static final int MOST_ENUMERATED = 12;
@@ -62,12 +55,6 @@ record Contrast(Blocks blocks, Settings settings, UnaryOperator<Named<Tensor>> c
               .bits(energy.visibleLogits(p, batch.draws().bits(energy.hiddenLogits(p, chains))));
     }
     Tensor loss = energy.freeEnergy(p, batch.rows()).minus(energy.freeEnergy(p, chains));
-    for (Tensor weights : p.values()) {
-      loss =
-          weights.shape().rank() > 1
-              ? loss.plus(weights.times(weights).sum().times(settings.get(L2) / 2))
-              : loss;
-    }
     return new Loss(loss, settings.get(PERSISTENT) ? Named.of(CHAINS, chains) : Named.none());
   }
 

@@ -3,6 +3,8 @@ package org.neboa.domain;
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
+import static org.neboa.domain.TrainingSettings.L1;
+import static org.neboa.domain.TrainingSettings.L2;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
 import static org.neboa.domain.TrainingSettings.OPTIMISER;
 import static org.neboa.domain.TrainingSettings.PATIENCE;
@@ -188,18 +190,28 @@ final class Trainer {
                 state.under(MEMORY),
                 inputs.get("done")));
     Tensor loss = losses.perRow().times(inputs.get("weights")).sum();
+    Named<Tensor> gradients =
+        Gradients.of(loss, learned)
+            .mapNamed((name, gradient) -> penalised(gradient, learned.get(name)));
     Optimiser.Update next =
         optimiser.update(
-            learned,
-            Gradients.of(loss, learned),
-            state.under(OPTIMISER_STATE),
-            inputs.under(OPTIMISER_STATE));
+            learned, gradients, state.under(OPTIMISER_STATE), inputs.under(OPTIMISER_STATE));
     return new Step.Result(
         next.parameters()
             .prefixed(PARAMETERS)
             .with(next.state().prefixed(OPTIMISER_STATE))
             .with(losses.memory().prefixed(MEMORY)),
         Named.of("loss", loss));
+  }
+
+  /** Adds the gradients of the penalties, which spare biases. */
+  private Tensor penalised(Tensor gradient, Tensor p) {
+    if (p.shape().rank() < 2) {
+      return gradient;
+    }
+    Tensor sign = p.greaterThan(p.scalar(0)).minus(p.scalar(0).greaterThan(p));
+    Tensor withL1 = settings.get(L1) > 0 ? gradient.plus(sign.times(settings.get(L1))) : gradient;
+    return settings.get(L2) > 0 ? withL1.plus(p.times(settings.get(L2))) : withL1;
   }
 
   /** A random loss gets the same draws at every epoch, so that epochs compare fairly. */

@@ -23,6 +23,19 @@ public final class TrainingSettings {
           "0 or more",
           "each update shrinks matrices by rate x this");
 
+  public static final Setting<Double> L1 =
+      Setting.real(
+          "l1",
+          weight -> weight >= 0,
+          "0 or more",
+          "adds this times the magnitudes of the matrices to the training loss");
+  public static final Setting<Double> L2 =
+      Setting.real(
+          "l2",
+          weight -> weight >= 0,
+          "0 or more",
+          "adds this times half the squares of the matrices to the training loss");
+
   static final Setting<Optimiser.Rule> OPTIMISER =
       Setting.choice("optimiser", List.of(Optimiser.Rule.values()), "the update rule")
           .byDefault(Optimiser.Rule.ADAMW);
@@ -45,7 +58,17 @@ public final class TrainingSettings {
           .byDefault(0.1);
 
   static final List<Setting<?>> ALL =
-      List.of(EPOCHS, BATCH, LEARNING_RATE, SCHEDULE, OPTIMISER, WEIGHT_DECAY, PATIENCE, HOLDOUT);
+      List.of(
+          EPOCHS,
+          BATCH,
+          LEARNING_RATE,
+          SCHEDULE,
+          OPTIMISER,
+          WEIGHT_DECAY,
+          L1,
+          L2,
+          PATIENCE,
+          HOLDOUT);
 
   /** A small table needs many epochs to make this many updates. */
   private static final int LEAST_UPDATES = 4000;
@@ -58,12 +81,10 @@ public final class TrainingSettings {
     return Math.max(20, Math.min(2000, LEAST_UPDATES / updatesPerEpoch));
   }
 
-  /**
-   * At least {@code least}, and more as columns grow against rows; the slope was set on validation
-   * rows.
-   */
-  public static double usualDecay(double least, Table train) {
-    return Math.max(least, Math.min(2, Math.round(250.0 * train.width() / train.rows()) / 100.0));
+  /** A weight decay of {@code slope} times the columns over the rows, from {@code least} to 2. */
+  public static double usualDecay(double least, double slope, Table train) {
+    return Math.max(
+        least, Math.min(2, Math.round(100 * slope * train.width() / train.rows()) / 100.0));
   }
 
   /** Fills what is still {@code auto} after the family has had its say. */
@@ -74,6 +95,8 @@ public final class TrainingSettings {
         .suggest(PATIENCE, Math.max(10, timed.get(EPOCHS) / 4))
         .suggest(LEARNING_RATE, 0.005)
         .suggest(SCHEDULE, Schedule.LINEAR)
-        .suggest(WEIGHT_DECAY, 0.01);
+        .suggest(WEIGHT_DECAY, 0.01)
+        .suggest(L1, 0)
+        .suggest(L2, 0);
   }
 }

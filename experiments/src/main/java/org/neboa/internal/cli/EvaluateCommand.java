@@ -1,6 +1,7 @@
 package org.neboa.internal.cli;
 
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -35,7 +36,7 @@ final class EvaluateCommand extends ModelCommand {
       arity = "0..1",
       fallbackValue = "100",
       description =
-          "For an energy model: cross-check the first rows (100 if not given) by reverse annealing.")
+          "For an energy model: cross-check this many evenly spaced rows (100 if not given) by reverse annealing.")
   private @Nullable Integer reverseRows;
 
   @Option(
@@ -98,16 +99,20 @@ final class EvaluateCommand extends ModelCommand {
       figures.with("ais_log_z", model.estimateLogZ(seed, neboa.engine(), progress()));
     }
     if (reverseRows != null) {
-      Table first = rows.head(reverseRows);
+      // Spread through the table, since files are often sorted by class.
+      int count = Math.min(reverseRows, rows.rows());
+      Table some =
+          rows.selectRows(
+              IntStream.range(0, count).map(i -> (int) ((long) i * rows.rows() / count)).toArray());
       figures
-          .with("reverse_rows", first.rows())
+          .with("reverse_rows", count)
           .with(
               "forward_on_those_rows",
-              model.score(first, neboa.engine()).evaluation().meanLogDensity())
+              model.score(some, neboa.engine()).evaluation().meanLogDensity())
           .with(
               "reverse_on_those_rows",
               model
-                  .reverseAnneal(first, reverseChains, seed, neboa.engine(), progress())
+                  .reverseAnneal(some, reverseChains, seed, neboa.engine(), progress())
                   .evaluation()
                   .meanLogDensity());
     }

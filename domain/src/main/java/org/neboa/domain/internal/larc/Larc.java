@@ -41,7 +41,7 @@ public final class Larc extends AutoregressiveFamily {
   protected Settings suit(Settings settings, Table train) {
     return settings
         .suggest(LEARNING_RATE, 0.005)
-        .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(0.05, train));
+        .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(0.05, 1, train));
   }
 
   @Override

@@ -54,7 +54,7 @@ public final class Made extends AutoregressiveFamily {
     return settings
         .suggest(HIDDEN, Math.max(64, Math.min(1000, 4 * train.width())))
         .suggest(LEARNING_RATE, 0.003)
-        .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(0.1, train));
+        .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(0.1, 2.5, train));
   }
 
   @Override

@@ -38,8 +38,8 @@ public final class BernoulliMixture implements Family {
   private static final Setting<Double> SMOOTHING =
       Setting.real(
               "smoothing",
-              s -> s >= 1e-6,
-              "0.000001 or more",
+              s -> s >= 0,
+              "0 or more",
               "the pseudocount added to each value of each column")
           .byDefault(0.1);
 
@@ -101,7 +101,8 @@ public final class BernoulliMixture implements Family {
         parameters -> restore(new Snapshot(name(), settings, train.schema(), parameters));
     Table judged = context.validation().orElse(train);
     try (ExpectedCounts counts =
-        new ExpectedCounts(train, settings.get(COMPONENTS), context.engine())) {
+        new ExpectedCounts(
+            train, settings.get(COMPONENTS), settings.get(SMOOTHING) >= 1e-6, context.engine())) {
       return model.apply(
           new Restarts(settings, context)
               .best(
@@ -144,11 +145,10 @@ public final class BernoulliMixture implements Family {
     double total = Arrays.stream(mass).sum() + s * mass.length;
     int cellsPerCount = ones.shape().size() / known.shape().size();
     double[] means = new double[ones.shape().size()];
-    Arrays.setAll(
-        means,
-        cell ->
-            (Math.min(ones.get(cell), known.get(cell / cellsPerCount)) + s)
-                / (known.get(cell / cellsPerCount) + 2 * s));
+    for (int cell = 0; cell < means.length; cell++) {
+      double seen = known.get(cell / cellsPerCount);
+      means[cell] = seen + s == 0 ? 0.5 : (Math.min(ones.get(cell), seen) + s) / (seen + 2 * s);
+    }
     return new Restarts.Iteration(
         Named.of("means", Array.of(ones.shape(), means))
             .with("weights", Array.vector(Arrays.stream(mass).map(n -> (n + s) / total).toArray())),

@@ -32,9 +32,13 @@ final class ExpectedCounts implements AutoCloseable {
               Named.none());
   private final Step add = this::add;
 
-  ExpectedCounts(Table rows, int components, Engine engine) {
+  /**
+   * Only if {@code smoothed} do the means stay inside (0, 1), as the shortcut for complete rows
+   * needs.
+   */
+  ExpectedCounts(Table rows, int components, boolean smoothed, Engine engine) {
     this.rows = rows;
-    this.complete = rows.rowsWithBlanks().findAny().isEmpty();
+    this.complete = smoothed && rows.rowsWithBlanks().findAny().isEmpty();
     this.type = engine.precision(FLOAT64);
     Shape cells = Shape.of(components, rows.width());
     Named<Shape> logs =

@@ -46,7 +46,7 @@ public final class Nade extends AutoregressiveFamily {
     return settings
         .suggest(HIDDEN, Math.max(32, Math.min(500, 4 * train.width())))
         .suggest(LEARNING_RATE, rectified ? 0.002 : 0.005)
-        .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(rectified ? 0.05 : 0.04, train));
+        .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(rectified ? 0.05 : 0.04, 2.5, train));
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.neboa.domain.internal.rbm;
 
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
+import static org.neboa.domain.TrainingSettings.L2;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
 import static org.neboa.domain.TrainingSettings.PATIENCE;
 import static org.neboa.domain.TrainingSettings.SCHEDULE;
@@ -66,7 +67,8 @@ public final class Rbm extends EnergyFamily {
         .suggest(PATIENCE, timed.get(EPOCHS))
         .suggest(LEARNING_RATE, timed.get(HIDDEN) < 100 ? 0.02 : 0.003)
         .suggest(SCHEDULE, "quadratic")
-        .suggest(WEIGHT_DECAY, 0.0);
+        .suggest(WEIGHT_DECAY, 0)
+        .suggest(L2, 1e-4);
   }
 
   @Override

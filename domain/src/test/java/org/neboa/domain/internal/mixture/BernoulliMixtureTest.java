@@ -58,6 +58,18 @@ class BernoulliMixtureTest {
   }
 
   @Test
+  void withSmoothingOffTheFitIsTheMaximumLikelihood() {
+    Model model =
+        fit(
+            Settings.of("components", 1).with("smoothing", 0),
+            new double[][] {{1, 0, BLANK}, {1, 0, BLANK}, {1, 1, BLANK}});
+    assertThat(model.snapshot().arrays().get("means").toDoubles())
+        .containsExactly(new double[] {1, 1 / 3.0, 0.5}, within(1e-12));
+    assertThat(model.score(Table.of(new double[][] {{0, 0, 0}}), engine).logDensity(0))
+        .isEqualTo(Double.NEGATIVE_INFINITY);
+  }
+
+  @Test
   void blanksAreLeftOutOfTheCounts() {
     Model model =
         fit(
