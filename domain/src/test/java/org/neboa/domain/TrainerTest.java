@@ -121,7 +121,7 @@ class TrainerTest {
   void penaltiesMoveTheMinimumWhereTheyShould() {
     Settings settings = SGD.with("epochs", 60).with("learning-rate", 0.5).with("l2", 0.25);
     assertThat(fit(settings, column(1), column(1))).isCloseTo(1 / 1.25, within(1e-12));
-    assertThat(fit(settings.with("l1", 0.5), column(1), column(1)))
+    assertThat(fit(settings.with("l1", 0.5), column(1), column(0)))
         .isCloseTo(0.5 / 1.25, within(1e-12));
   }
 

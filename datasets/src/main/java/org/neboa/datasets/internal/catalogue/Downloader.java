@@ -83,7 +83,7 @@ final class Downloader {
     try (InputStream in = connection.getInputStream();
         Progress.Task task = progress.begin(label, expected)) {
       byte[] chunk = new byte[1 << 16];
-      for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
+      for (int count = read(in, chunk, expected); count >= 0; count = read(in, chunk, expected)) {
         out.write(chunk, 0, count);
         digest.update(chunk, 0, count);
         received += count;
@@ -95,5 +95,17 @@ final class Downloader {
           "the connection was cut after " + received + " of " + expected + " bytes");
     }
     return Sha256.finish(digest);
+  }
+
+  /** A cut is the stream's end to some JDKs and an error to others; a known length exposes both. */
+  private static int read(InputStream in, byte[] chunk, long expected) throws IOException {
+    try {
+      return in.read(chunk);
+    } catch (IOException cut) {
+      if (expected < 0) {
+        throw cut;
+      }
+      return -1;
+    }
   }
 }
