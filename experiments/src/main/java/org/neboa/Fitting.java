@@ -1,61 +1,60 @@
 package org.neboa;
 
-import static org.neboa.api.tensor.DType.FLOAT64;
-
-import java.util.Map;
-import java.util.Optional;
-import org.neboa.api.Checkpoints;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
-import org.neboa.api.FitContext;
-import org.neboa.api.Model;
-import org.neboa.api.Progress;
-import org.neboa.api.Provenance;
-import org.neboa.api.Settings;
-import org.neboa.api.Snapshot;
-import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
+import org.neboa.api.BlanksException;
+import org.neboa.datasets.internal.models.CheckpointFile;
+import org.neboa.api.Checkpoints;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
+import org.neboa.api.Estimator;
+import static org.neboa.api.tensor.DType.FLOAT64;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import java.util.Map;
+import org.neboa.api.Model;
+import java.util.Optional;
+import org.neboa.api.Progress;
+import org.neboa.api.Provenance;
+import org.neboa.api.Schema;
+import org.neboa.api.Settings;
 import org.neboa.datasets.internal.Sha256;
-import org.neboa.datasets.internal.models.CheckpointFile;
-import org.neboa.domain.internal.classes.PerClass;
+import org.neboa.api.Snapshot;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.Table;
 import org.neboa.internal.Version;
 
-/** One fit, with its checkpoints and its provenance. */
-record Fitting(
-    Family family,
-    FitOptions options,
-    Table train,
-    Configuration configuration,
-    Progress progress) {
-  FittedModel run(Neboa neboa) {
-    Settings settings =
-        configuration.settings().with(options.settings().asMap()).validated(family.settings());
+/** One fit, with its checkpoints, its provenance and its held-out scores. */
+record Fitting(Family family, FitOptions options, Configuration configuration, Progress progress) {
+  FittedModel run(Table given, Neboa neboa) {
+    Settings settings = configuration.settings().with(options.settings().asMap()).validated(family.settings());
     Estimator estimator = family.estimator(settings);
-    Optional<Integer> label = options.label().map(train.schema()::indexOf);
-    Optional<Table> validation = options.validation().map(rows -> rows.alignedTo(train.schema()));
-    String checksum = Sha256.of(train);
+    TrainingRows train = TrainingRows.of(given, family, settings, options.label());
+    Optional<Table> validation = options.validation().map(rows -> validation(rows, train.table().schema()));
+    String checksum = Sha256.of(train.table());
     Checkpoints checkpoints =
         options
             .checkpoint()
-            .<Checkpoints>map(
-                file ->
-                    new CheckpointFile(
-                        file,
-                        identity(settings, checksum, validation),
-                        options.resume(),
-                        progress::note))
+            .<Checkpoints>map(file -> new CheckpointFile(file, identity(settings, checksum, validation), options.resume(), progress::note))
             .orElse(Checkpoints.NONE);
-    FitContext context =
-        new FitContext(neboa.engine(), configuration.seed(), validation, progress, checkpoints);
-    Model model =
-        label
-            .map(column -> PerClass.fit(estimator, train, column, context))
-            .orElseGet(() -> estimator.fit(train, context));
-    return new FittedModel(
-        model, Optional.of(provenance(model, checksum, context.engine())), neboa);
+    progress.note("Fitting " + family.name() + " to " + train.described() + ".");
+    if (!train.constants().isEmpty()) {
+      progress.note("These columns are constant, so any other value in them will score very low: " + Spelling.listed(train.constants()) + ".");
+    }
+    FitContext context = new FitContext(neboa.engine(), configuration.seed(), validation, progress, checkpoints);
+    Model model = train.fit(estimator, train.table(), context);
+    Optional<Array> heldOut = options.percentiles() ? new HeldOutScores(family, settings, train, context).of(model) : Optional.empty();
+    return new FittedModel(model, Optional.of(provenance(model, train.table().rows(), checksum, context.engine())), heldOut, neboa);
+  }
+
+  private Table validation(Table rows, Schema schema) {
+    try {
+      boolean takesBlanks = family.withAnyBlanks().contains(BlanksException.Task.FIT);
+      return (takesBlanks ? UnseenLabels.in(rows, schema, "").blanked() : rows).alignedTo(schema);
+    } catch (InputException fault) {
+      throw fault.at("the validation rows");
+    }
   }
 
   /** What must be the same for a checkpoint to belong to this fit. The backend may change. */
@@ -69,28 +68,17 @@ record Fitting(
         .with(settings.asMap());
   }
 
-  private Provenance provenance(Model model, String checksum, Engine engine) {
+  private Provenance provenance(Model model, int rows, String checksum, Engine engine) {
     Snapshot weights = model.snapshot().children().stream().findFirst().orElse(model.snapshot());
-    DType stored =
-        weights.arrays().values().stream()
-            .map(Array::type)
-            .filter(DType::isFloat)
-            .findFirst()
-            .orElse(FLOAT64);
+    DType stored = weights.arrays().values().stream().map(Array::type).filter(DType::isFloat).findFirst().orElse(FLOAT64);
     Backend backend = engine.backend();
     return new Provenance(
         configuration.seed(),
         backend.name(),
         backend.device().toString(),
         engine.precision(stored).toString(),
-        train.rows(),
+        rows,
         checksum,
-        Map.of(
-            "neboa",
-            Version.NEBOA,
-            "java",
-            Runtime.version().toString(),
-            "backend",
-            backend.version()));
+        Map.of("neboa", Version.NEBOA, "java", Runtime.version().toString(), "backend", backend.version()));
   }
 }

@@ -98,7 +98,7 @@ public final class Neboa implements AutoCloseable {
     return engine.get();
   }
 
-  /** Reads a table of 0s and 1s: CSV or {@code .amat}, gzipped or not, with or without a header. */
+  /** Reads delimited text, a {@code .npy} array or an IDX file, gzipped or not, and infers its column types. */
   public Table read(Path file) {
     return read(file, TableFormat.DETECTED);
   }
@@ -117,7 +117,10 @@ public final class Neboa implements AutoCloseable {
     return read(catalogue.get().fetch(name, split));
   }
 
-  /** Fits with the default settings. */
+  /** Fits the family that {@link Suggestion} picks, with its default settings. */
+public FittedModel fit(Table rows) { return fit(Suggestion.of(rows).family(), rows); }
+
+/** Fits with the default settings. */
   public FittedModel fit(String family, Table rows) {
     return fit(family, Settings.defaults(), rows);
   }
@@ -129,13 +132,16 @@ public final class Neboa implements AutoCloseable {
 
   public FittedModel fit(String family, FitOptions options, Table rows) {
     return namingOthers(
-        () -> new Fitting(family(family), options, rows, configuration, progress).run(this));
+        () -> new Fitting(family(family), options, configuration, progress).run(rows, this));
   }
 
-  public FittedModel load(Path file) {
+  /** A comparison of the families that suit these rows, to adjust and then run. */
+public Comparison compare(Table rows) { return new Comparison(this, rows); }
+
+public FittedModel load(Path file) {
     SavedModel saved = ModelFiles.read(file);
     try {
-      return new FittedModel(model(saved.snapshot()), saved.provenance(), this);
+      return new FittedModel(model(saved.snapshot()), saved.provenance(), saved.heldOut(), this);
     } catch (InputException fault) {
       throw fault.at(file);
     }
@@ -143,7 +149,7 @@ public final class Neboa implements AutoCloseable {
 
   /** Builds a model from given parameters, or moves one here from another backend. */
   public FittedModel restore(Snapshot snapshot) {
-    return new FittedModel(model(snapshot), Optional.empty(), this);
+    return new FittedModel(model(snapshot), Optional.empty(), Optional.empty(), this);
   }
 
   /** Frees the backend's memory. Models can still be saved, but no longer run. */

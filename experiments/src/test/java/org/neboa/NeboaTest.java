@@ -1,5 +1,7 @@
 package org.neboa;
 
+import org.neboa.api.Column;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -24,7 +26,7 @@ class NeboaTest {
   private static final Configuration DEFAULTS = Configuration.defaults();
 
   static Stream<String> families() {
-    return Families.installed().all().stream().map(Family::name);
+    return Families.installed().all().stream().filter(family -> family.reads(BitTables.chain(2, 1, 0.5, 1), Settings.defaults()).schema().allAre(Column.Type.BINARY)).map(Family::name);
   }
 
   /** Independent bits would fall short by 3 nats. */

@@ -1,22 +1,26 @@
 package org.neboa.api;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.neboa.api.internal.Spelling;
+import java.util.function.UnaryOperator;
 
 /**
  * A table's columns.
  *
  * @param named whether the names came from a header; if not, they are x0, x1...
  * @param threshold the grey level from which a number in a file was read as 1, if the bits came so
+ * @param fileColumns every column of the file, if some were left out; else empty
  */
-public record Schema(List<Column> columns, boolean named, OptionalDouble threshold) {
+public record Schema(List<Column> columns, boolean named, OptionalDouble threshold, List<String> fileColumns) {
   public Schema {
     columns = List.copyOf(columns);
+    fileColumns = List.copyOf(fileColumns);
     if (columns.isEmpty()) {
       throw new InputException("a table needs at least one column");
     }
@@ -25,20 +29,23 @@ public record Schema(List<Column> columns, boolean named, OptionalDouble thresho
       Integer first = seen.putIfAbsent(columns.get(i).name(), i);
       if (first != null) {
         throw new InputException(
-            "columns %s and %s are both named %s; rename one"
-                .formatted(first + 1, i + 1, Spelling.quoted(columns.get(i).name())));
+            "columns %s and %s are both named %s; rename one".formatted(first + 1, i + 1, Spelling.quoted(columns.get(i).name())));
       }
     }
   }
 
   public Schema(List<Column> columns, boolean named) {
-    this(columns, named, OptionalDouble.empty());
+    this(columns, named, OptionalDouble.empty(), List.of());
+  }
+
+  /** Columns under a header. */
+  public static Schema of(Column... columns) {
+    return new Schema(List.of(columns), true);
   }
 
   /** Binary columns with no header. */
   public static Schema binary(int width) {
-    return new Schema(
-        IntStream.range(0, width).mapToObj(i -> Column.binary("x" + i)).toList(), false);
+    return new Schema(IntStream.range(0, width).mapToObj(i -> Column.binary("x" + i)).toList(), false);
   }
 
   /** Binary columns under a header. */
@@ -46,24 +53,37 @@ public record Schema(List<Column> columns, boolean named, OptionalDouble thresho
     return new Schema(names.stream().map(Column::binary).toList(), true);
   }
 
-  public Schema withColumns(List<Column> others) {
-    return new Schema(others, named, threshold);
+  /** Real columns with no header. */
+  public static Schema real(int width) {
+    return new Schema(IntStream.range(0, width).mapToObj(i -> Column.real("x" + i)).toList(), false);
   }
 
-  /** The index of the column with this name or, failing that, this index counted from 0. */
+  public Schema withColumns(List<Column> others) {
+    return new Schema(others, named, threshold, fileColumns);
+  }
+
+  /** The same names, with each column changed. */
+  public Schema map(UnaryOperator<Column> change) {
+    return withColumns(columns.stream().map(change).toList());
+  }
+
+  /** Without a column that later files may still have. */
+  public Schema leavingOut(int index) {
+    List<Column> rest = new ArrayList<>(columns);
+    rest.remove(index);
+    return new Schema(rest, named, threshold, fileColumns.isEmpty() ? names() : fileColumns);
+  }
+
+  /** The index of the column with this name or, failing that, this index in its file, from 0. */
   public int indexOf(String column) {
-    int index = names().indexOf(column);
-    if (index < 0 && column.matches("\\d{1,9}") && Integer.parseInt(column) < width()) {
-      return Integer.parseInt(column);
-    }
+    List<String> all = fileColumns.isEmpty() ? names() : fileColumns;
+    boolean byIndex = !all.contains(column) && column.matches("\\d{1,9}") && Integer.parseInt(column) < all.size();
+    int index = names().indexOf(byIndex ? all.get(Integer.parseInt(column)) : column);
     if (index < 0) {
       throw new InputException(
-          named
+          named || byIndex
               ? Spelling.unknown("column", column, names())
-              : "with no header, a column is named by its index, from 0 to "
-                  + (width() - 1)
-                  + ", not "
-                  + Spelling.quoted(column));
+              : "with no header, a column is named by its index, from 0 to " + (all.size() - 1) + ", not " + Spelling.quoted(column));
     }
     return index;
   }
@@ -76,34 +96,32 @@ public record Schema(List<Column> columns, boolean named, OptionalDouble thresho
     return columns.stream().map(Column::name).toList();
   }
 
-  /**
-   * For each of these columns, its index in {@code data}. Columns match by name, in any order, or
-   * by position when either side had no header.
-   */
-  public int[] locateIn(Schema data) {
-    Map<String, Integer> indices = new HashMap<>();
-    data.columns.forEach(column -> indices.put(column.name(), indices.size()));
-    List<String> missing = names().stream().filter(name -> !indices.containsKey(name)).toList();
-    if (named && data.named && !missing.isEmpty()) {
-      throw new InputException(
-          "the model needs the column %s, but the header has %s"
-              .formatted(Spelling.quoted(missing.get(0)), Spelling.listed(data.names())));
-    }
-    if (data.width() != width()) {
-      throw new InputException(
-          "the data has %s columns, but the model has %s%s"
-              .formatted(
-                  data.width(),
-                  width(),
-                  named && data.named ? "; remove " + Spelling.listed(extraIn(data)) : ""));
-    }
-    return data.named && missing.isEmpty()
-        ? names().stream().mapToInt(indices::get).toArray()
-        : IntStream.range(0, width()).toArray();
+  public boolean allAre(Column.Type type) {
+    return columns.stream().allMatch(column -> column.type() == type);
   }
 
-  private List<String> extraIn(Schema data) {
-    Set<String> known = Set.copyOf(names());
-    return data.names().stream().filter(name -> !known.contains(name)).toList();
+  /**
+   * For each of these columns, its index in {@code data}. Columns match by name, in any order and
+   * among any others, or by position when either side had no header.
+   */
+  public int[] locateIn(Schema data) {
+    List<String> mine = names();
+    boolean isWholeFile = data.width() == fileColumns.size();
+    List<String> theirs = data.names();
+    boolean byName = (data.named || !data.fileColumns.isEmpty()) && Set.copyOf(theirs).containsAll(mine);
+    if (!byName && named && data.named) {
+      String missing = mine.stream().filter(name -> !theirs.contains(name)).findFirst().orElseThrow();
+      throw new InputException(
+          "the model needs the column %s, but the header has %s".formatted(Spelling.quoted(missing), Spelling.listed(theirs)));
+    }
+    if (!byName && !isWholeFile && data.width() != width()) {
+      throw new InputException("the data has %s, but the model has %s".formatted(Spelling.count(data.width(), "column"), width()));
+    }
+    Map<String, Integer> indices = new HashMap<>();
+    (byName ? theirs : isWholeFile ? fileColumns : mine).forEach(name -> indices.put(name, indices.size()));
+    if (!indices.keySet().containsAll(mine)) {
+      throw new InputException("the model's columns are not among those of its own file");
+    }
+    return mine.stream().mapToInt(indices::get).toArray();
   }
 }

@@ -20,8 +20,13 @@ public record Snapshot(
     return new Snapshot(family, settings, schema, others, children);
   }
 
-  /**
-   * An array that a family needs.
+  /** With the settings checked, and the defaults of the rest. */
+public Snapshot validated(List<Setting<?>> declared) { return new Snapshot(family, settings.validated(declared), schema, arrays, children); }
+
+/** The first extent of an array whose size no setting gives; 1 if {@link #array} would refuse it anyway. */
+public int length(String name) { return arrays.has(name) && arrays.get(name).shape().rank() > 0 ? arrays.get(name).shape().extent(0) : 1; }
+
+/** An array that a family needs.
    *
    * @throws InputException if it is missing, has another shape or is not finite
    */

@@ -1,45 +1,50 @@
 package org.neboa.api;
 
-import static org.neboa.api.tensor.DType.FLOAT64;
-
+import org.neboa.api.tensor.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import org.neboa.api.tensor.DType;
+import java.util.stream.DoubleStream;
+import static org.neboa.api.tensor.DType.FLOAT64;
+import java.util.stream.IntStream;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.neboa.api.internal.Spelling;
-import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
+import org.neboa.api.internal.Spelling;
 
 /**
- * Immutable rows under a schema, held one byte to a cell. A cell's value is its bit or the index of
- * its label, and NaN when it is blank.
+ * Immutable rows under a schema. A cell's value is its number or the index of its label, and NaN
+ * when it is blank.
  */
 public final class Table {
   /** The most cells that one table holds. */
   public static final int MAX_CELLS = 2_000_000_000;
 
-  private static final byte BLANK = -1;
-
   private final Schema schema;
   private final int width;
-  private final byte[] cells;
+  private final int rows;
+  private final CellStore cells;
 
-  private Table(Schema schema, byte[] cells) {
+  private Table(Schema schema, CellStore cells) {
     this.schema = schema;
     this.width = schema.width();
+    this.rows = cells.size() / width;
     this.cells = cells;
   }
 
-  /** Rows of 0s, 1s and NaNs, with no header. */
+  /** Rows with no header. Each column is binary, integer or real: the narrowest that holds it. */
   public static Table of(double[][] rows) {
     if (rows.length == 0) {
       throw new InputException("a table needs at least one row");
     }
-    return of(Schema.binary(rows[0].length), rows);
+    Table real = of(Schema.real(rows[0].length), rows);
+    List<Column> narrowest =
+        IntStream.range(0, real.width)
+            .mapToObj(i -> new Column("x" + i, Column.Type.holding(Arrays.stream(real.column(i))), List.of()))
+            .toList();
+    return real.alignedTo(new Schema(narrowest, false));
   }
 
   public static Table of(Schema schema, double[][] rows) {
@@ -50,8 +55,10 @@ public final class Table {
 
   /** Rows in which every cell is blank. */
   public static Table blank(Schema schema, int rows) {
-    byte[] cells = new byte[cellCount(rows, schema.width())];
-    Arrays.fill(cells, BLANK);
+    CellStore cells = allocate(schema, rows);
+    for (int i = 0; i < cells.size(); i++) {
+      cells.set(i, Double.NaN);
+    }
     return new Table(schema, cells);
   }
 
@@ -60,7 +67,7 @@ public final class Table {
   }
 
   public int rows() {
-    return cells.length / width;
+    return rows;
   }
 
   public int width() {
@@ -68,29 +75,32 @@ public final class Table {
   }
 
   public double get(int row, int column) {
-    return value(
-        cells[Objects.checkIndex(row, rows()) * width + Objects.checkIndex(column, width)],
-        Double.NaN);
+    return cells.get(start(row) + Objects.checkIndex(column, width));
   }
 
   public double[] row(int row) {
-    int start = Objects.checkIndex(row, rows()) * width;
+    int start = start(row);
     double[] values = new double[width];
     for (int column = 0; column < width; column++) {
-      values[column] = value(cells[start + column], Double.NaN);
+      values[column] = cells.get(start + column);
     }
     return values;
   }
 
   public double[] column(int column) {
-    return IntStream.range(0, rows()).mapToDouble(row -> get(row, column)).toArray();
+    return IntStream.range(0, rows).mapToDouble(row -> get(row, column)).toArray();
+  }
+
+  /** A column's cells without the blank ones. */
+  public DoubleStream known(int column) {
+    return IntStream.range(0, rows).mapToDouble(row -> get(row, column)).filter(x -> !Double.isNaN(x));
   }
 
   /** The index of a row's first blank cell, if it has one. */
   public OptionalInt firstBlank(int row) {
-    int start = Objects.checkIndex(row, rows()) * width;
+    int start = start(row);
     for (int column = 0; column < width; column++) {
-      if (cells[start + column] == BLANK) {
+      if (Double.isNaN(cells.get(start + column))) {
         return OptionalInt.of(column);
       }
     }
@@ -99,29 +109,36 @@ public final class Table {
 
   /** The indices of the rows that have a blank cell. */
   public IntStream rowsWithBlanks() {
-    return IntStream.range(0, rows()).filter(row -> firstBlank(row).isPresent());
+    return IntStream.range(0, rows).filter(row -> firstBlank(row).isPresent());
+  }
+
+  public boolean hasBlanks() {
+    return rowsWithBlanks().findAny().isPresent();
   }
 
   /** The rows at these indices, in that order. */
   public Table selectRows(int... indices) {
-    byte[] selected = new byte[cellCount(indices.length, width)];
+    CellStore selected = allocate(schema, indices.length);
     for (int i = 0; i < indices.length; i++) {
-      System.arraycopy(
-          cells, Objects.checkIndex(indices[i], rows()) * width, selected, i * width, width);
+      cells.copy(start(indices[i]), selected, i * width, width);
     }
     return new Table(schema, selected);
   }
 
   /** The first rows, or all of them if there are no more than {@code most}. */
   public Table head(int most) {
-    return selectRows(IntStream.range(0, Math.min(most, rows())).toArray());
+    return selectRows(IntStream.range(0, Math.min(most, rows)).toArray());
+  }
+
+  /** At most this many rows, evenly spaced, since files are often sorted. */
+  public Table spread(int most) {
+    int count = Math.min(most, rows);
+    return selectRows(IntStream.range(0, count).map(i -> (int) ((long) i * rows / count)).toArray());
   }
 
   /** The columns at these indices, in that order. */
   public Table selectColumns(int... indices) {
-    return rearranged(
-        schema.withColumns(Arrays.stream(indices).mapToObj(schema.columns()::get).toList()),
-        indices);
+    return rearranged(schema.withColumns(Arrays.stream(indices).mapToObj(schema.columns()::get).toList()), indices);
   }
 
   public Table withoutColumn(int index) {
@@ -132,8 +149,8 @@ public final class Table {
   public Table withColumn(int index, Column column, double[] values) {
     List<Column> columns = new ArrayList<>(schema.columns());
     columns.add(index, column);
-    Builder builder = new Builder(schema.withColumns(columns), rows());
-    for (int r = 0; r < rows(); r++) {
+    Builder builder = new Builder(schema.withColumns(columns), rows);
+    for (int r = 0; r < rows; r++) {
       double[] row = Arrays.copyOf(row(r), width + 1);
       System.arraycopy(row, index, row, index + 1, width - index);
       row[index] = values[r];
@@ -143,10 +160,10 @@ public final class Table {
   }
 
   /**
-   * These rows under a model's schema. Columns match by name, in any order, or by position when
-   * either side had no header; labels match by their text.
+   * These rows under a model's schema. Columns match as in {@link Schema#locateIn}, and labels by
+   * their text.
    *
-   * @throws InputException if the columns do not match, or a label is unknown
+   * @throws InputException if the columns do not match, or a cell has no place in its column
    */
   public Table alignedTo(Schema target) {
     return target.equals(schema) ? this : rearranged(target, target.locateIn(schema));
@@ -154,17 +171,18 @@ public final class Table {
 
   /** All the rows as a float64 matrix. */
   public Array toArray() {
-    return toArray(IntStream.range(0, rows()).toArray(), FLOAT64, Double.NaN);
+    return toArray(IntStream.range(0, rows).toArray(), FLOAT64, Double.NaN);
   }
 
   /** The rows at these indices as a matrix of floats, with {@code blank} in the blank cells. */
   public Array toArray(int[] indices, DType type, double blank) {
     Shape shape = Shape.of(indices.length, width);
-    float[] values = new float[shape.size()];
+    double[] values = new double[shape.size()];
     for (int i = 0; i < indices.length; i++) {
-      int start = Objects.checkIndex(indices[i], rows()) * width;
+      int start = start(indices[i]);
       for (int column = 0; column < width; column++) {
-        values[i * width + column] = (float) value(cells[start + column], blank);
+        double value = cells.get(start + column);
+        values[i * width + column] = Double.isNaN(value) ? blank : value;
       }
     }
     return Array.of(shape, values).cast(type);
@@ -174,73 +192,52 @@ public final class Table {
   public boolean equals(@Nullable Object other) {
     return other instanceof Table table
         && schema.equals(table.schema)
-        && Arrays.equals(cells, table.cells);
+        && rows == table.rows
+        && IntStream.range(0, cells.size()).allMatch(i -> Double.compare(cells.get(i), table.cells.get(i)) == 0);
   }
 
   @Override
   public int hashCode() {
-    return 31 * schema.hashCode() + Arrays.hashCode(cells);
+    return IntStream.range(0, rows).reduce(schema.hashCode(), (hash, r) -> 31 * hash + Arrays.hashCode(row(r)));
   }
 
   @Override
   public String toString() {
-    return rows() + " rows of " + width + " columns";
+    return Spelling.count(rows, "row") + " of " + Spelling.count(width, "column");
   }
 
-  private static double value(byte cell, double blank) {
-    return cell == BLANK ? blank : Byte.toUnsignedInt(cell);
+  private int start(int row) {
+    return Objects.checkIndex(row, rows) * width;
   }
 
   private Table rearranged(Schema target, int[] sources) {
-    int rows = rows();
-    byte[] moved = new byte[cellCount(rows, sources.length)];
+    List<Recoding> recodings =
+        IntStream.range(0, sources.length)
+            .mapToObj(i -> new Recoding(schema.columns().get(sources[i]), target.columns().get(i)))
+            .toList();
+    boolean same = recodings.stream().allMatch(Recoding::changesNothing);
+    CellStore moved = allocate(target, rows);
     for (int row = 0; row < rows; row++) {
       for (int i = 0; i < sources.length; i++) {
-        moved[row * sources.length + i] = cells[row * width + sources[i]];
-      }
-    }
-    for (int i = 0; i < sources.length; i++) {
-      Column from = schema.columns().get(sources[i]);
-      Column to = target.columns().get(i);
-      if (from.type() != to.type() || !from.labels().equals(to.labels())) {
-        recode(moved, i, sources.length, from, to);
+        double value = cells.get(row * width + sources[i]);
+        moved.set(row * sources.length + i, same ? value : recodings.get(i).apply(row, value));
       }
     }
     return new Table(target, moved);
   }
 
-  private static void recode(byte[] cells, int column, int width, Column from, Column to) {
-    List<String> known = IntStream.range(0, to.states()).mapToObj(to::spell).toList();
-    for (int at = column; at < cells.length; at += width) {
-      if (cells[at] != BLANK) {
-        String label = from.spell(Byte.toUnsignedInt(cells[at]));
-        if (!known.contains(label)) {
-          throw new InputException(
-              "row %s, column %s: %s"
-                  .formatted(
-                      at / width + 1,
-                      Spelling.quoted(from.name()),
-                      Spelling.unknown("label", label, known)));
-        }
-        cells[at] = (byte) known.indexOf(label);
-      }
-    }
-  }
-
-  private static int cellCount(int rows, int width) {
-    if (rows < 0 || (long) rows * width > MAX_CELLS) {
+  private static CellStore allocate(Schema schema, int rows) {
+    if (rows < 0 || (long) rows * schema.width() > MAX_CELLS) {
       throw new InputException(
-          "%s rows of %s columns are outside a table's limit of %s cells"
-              .formatted(rows, width, MAX_CELLS));
+          "%s rows of %s columns are outside a table's limit of %s cells".formatted(rows, schema.width(), MAX_CELLS));
     }
-    return rows * width;
+    return CellStore.allocate(schema, rows * schema.width());
   }
 
   /** Collects a table row by row. */
   public static final class Builder {
     private final Schema schema;
-    private final int[] states;
-    private byte[] cells;
+    private CellStore cells;
     private int rows;
 
     public Builder(Schema schema) {
@@ -250,38 +247,37 @@ public final class Table {
     /** A builder with room for this many rows, which refuses at once a number that is too large. */
     public Builder(Schema schema, int expectedRows) {
       this.schema = schema;
-      this.states = schema.columns().stream().mapToInt(Column::states).toArray();
-      this.cells = new byte[cellCount(expectedRows, schema.width())];
+      this.cells = allocate(schema, expectedRows);
     }
 
     public Builder add(double[] row) {
-      int width = states.length;
+      int width = schema.width();
       if (row.length != width) {
-        throw new InputException(
-            "row %s has %s values, but the table has %s columns"
-                .formatted(rows + 1, row.length, width));
+        throw new InputException("row %s has %s values, but the table has %s columns".formatted(rows + 1, row.length, width));
       }
-      int end = cellCount(rows + 1, width);
-      if (end > cells.length) {
-        cells = Arrays.copyOf(cells, (int) Math.min(MAX_CELLS, end + end / 2L));
+      if (rows * width == cells.size()) {
+        cells = resized(Math.max(rows + 1, Math.min(MAX_CELLS / width, rows + rows / 2)));
       }
-      for (int column = 0; column < width; column++) {
-        double value = row[column];
-        if (value < 0
-            || value >= states[column]
-            || (value != (int) value && !Double.isNaN(value))) {
-          throw new InputException(
-              "row %s, column %s: %s is not a whole number from 0 to %s"
-                  .formatted(rows + 1, column + 1, value, states[column] - 1));
+      for (int i = 0; i < width; i++) {
+        Column column = schema.columns().get(i);
+        if (!column.holds(row[i])) {
+          throw new CellException(rows, column.name(), Spelling.number(row[i]) + " is not " + column.expected());
         }
-        cells[end - width + column] = Double.isNaN(value) ? BLANK : (byte) (int) value;
+        cells.set(rows * width + i, row[i]);
       }
       rows++;
       return this;
     }
 
+    /** A full store is shared, since another row would replace it. */
     public Table build() {
-      return new Table(schema, Arrays.copyOf(cells, rows * states.length));
+      return new Table(schema, rows * schema.width() == cells.size() ? cells : resized(rows));
+    }
+
+    private CellStore resized(int capacity) {
+      CellStore copy = allocate(schema, capacity);
+      cells.copy(0, copy, 0, rows * schema.width());
+      return copy;
     }
   }
 }

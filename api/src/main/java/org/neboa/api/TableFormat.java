@@ -1,54 +1,112 @@
 package org.neboa.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.charset.Charset;
+import java.util.Collections;
+import java.util.function.Consumer;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
+import org.neboa.api.internal.Spelling;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/**
- * What to assume about a table file. The separator and header are worked out if left empty.
- *
- * @param separator between cells; a space stands for any run of spaces
- * @param header whether the first row holds the column names
- * @param encoding of the text, unless the file starts with a byte-order mark
- * @param label the name or index of a column that holds classes rather than bits
- * @param threshold reads any number as a bit: 1 from this level up
- */
-public record TableFormat(
-    Optional<Character> separator,
-    Optional<Boolean> header,
-    Charset encoding,
-    Optional<String> label,
-    OptionalDouble threshold) {
-  /** Bits in UTF-8, with the separator and the header worked out. */
-  public static final TableFormat DETECTED =
-      new TableFormat(
-          Optional.empty(), Optional.empty(), UTF_8, Optional.empty(), OptionalDouble.empty());
+/** What to assume about a table file. Whatever is not given is worked out. Immutable. */
+public final class TableFormat {
+  /** UTF-8, with everything else worked out. */
+  public static final TableFormat DETECTED = new TableFormat();
 
-  public TableFormat {
-    if (!Double.isFinite(threshold.orElse(0))) {
+  // Set only on a fresh copy, before it is returned.
+  private Optional<Character> separator = Optional.empty();
+  private Optional<Character> decimal = Optional.empty();
+  private Optional<Boolean> header = Optional.empty();
+  private Charset encoding = UTF_8;
+  private OptionalDouble threshold = OptionalDouble.empty();
+  private final Map<String, Column.Type> types = new LinkedHashMap<>();
+  private final Set<String> ignored = new LinkedHashSet<>();
+
+  private TableFormat() {}
+
+  /** The character between cells; a space stands for any run of spaces. */
+  public TableFormat withSeparator(char given) {
+    return changed(copy -> copy.separator = Optional.of(given));
+  }
+
+  /** The decimal mark, a point or a comma. The other may then stand between thousands. */
+  public TableFormat withDecimal(char given) {
+    if (given != '.' && given != ',') {
+      throw new InputException("the decimal mark is a point or a comma, not " + Spelling.quoted(String.valueOf(given)));
+    }
+    return changed(copy -> copy.decimal = Optional.of(given));
+  }
+
+  /** Whether the first row holds the column names. */
+  public TableFormat withHeader(boolean given) {
+    return changed(copy -> copy.header = Optional.of(given));
+  }
+
+  /** The text's encoding, unless the file starts with a byte-order mark. */
+  public TableFormat withEncoding(Charset given) {
+    return changed(copy -> copy.encoding = given);
+  }
+
+  /** Reads numbers as bits: 1 from this level up. */
+  public TableFormat withThreshold(double level) {
+    if (!Double.isFinite(level)) {
       throw new InputException("the threshold must be a finite number");
     }
+    return changed(copy -> copy.threshold = OptionalDouble.of(level));
   }
 
-  public TableFormat withSeparator(char given) {
-    return new TableFormat(Optional.of(given), header, encoding, label, threshold);
+  /** The type of a column, which is given by its name or by its index from 0. */
+  public TableFormat withType(String column, Column.Type type) {
+    return changed(copy -> copy.types.put(column, type));
   }
 
-  public TableFormat withHeader(boolean given) {
-    return new TableFormat(separator, Optional.of(given), encoding, label, threshold);
+  /** Leaves out a column, which is given by its name or by its index from 0. */
+  public TableFormat ignoring(String column) {
+    return changed(copy -> copy.ignored.add(column));
   }
 
-  public TableFormat withEncoding(Charset given) {
-    return new TableFormat(separator, header, given, label, threshold);
+  public Optional<Character> separator() {
+    return separator;
   }
 
-  public TableFormat withLabel(String column) {
-    return new TableFormat(separator, header, encoding, Optional.of(column), threshold);
+  public Optional<Character> decimal() {
+    return decimal;
   }
 
-  public TableFormat withThreshold(double level) {
-    return new TableFormat(separator, header, encoding, label, OptionalDouble.of(level));
+  public Optional<Boolean> header() {
+    return header;
+  }
+
+  public Charset encoding() {
+    return encoding;
+  }
+
+  public OptionalDouble threshold() {
+    return threshold;
+  }
+
+  public Map<String, Column.Type> types() {
+    return Collections.unmodifiableMap(types);
+  }
+
+  public Set<String> ignored() {
+    return Collections.unmodifiableSet(ignored);
+  }
+
+  private TableFormat changed(Consumer<TableFormat> change) {
+    TableFormat copy = new TableFormat();
+    copy.separator = separator;
+    copy.decimal = decimal;
+    copy.header = header;
+    copy.encoding = encoding;
+    copy.threshold = threshold;
+    copy.types.putAll(types);
+    copy.ignored.addAll(ignored);
+    change.accept(copy);
+    return copy;
   }
 }

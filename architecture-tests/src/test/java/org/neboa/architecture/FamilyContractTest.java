@@ -1,5 +1,11 @@
 package org.neboa.architecture;
 
+import org.junit.jupiter.api.DynamicContainer;
+import org.neboa.api.Family;
+import org.neboa.domain.testing.NumberTables;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.nio.file.Path;
@@ -28,11 +34,12 @@ import org.neboa.internal.Families;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class FamilyContractTest {
   private static final Table DATA = BitTables.chain(100, 5, 0.8, 1);
-  private static final Settings BRIEF =
+  private static final Table REALS = NumberTables.clusters(100, 1);
+private static final Settings BRIEF =
       Settings.of("epochs", 3).with("batch", 32).with("learning-rate", 0.1);
 
   /** Settings that reach each branch of a family. A new family fails here until it has some. */
-  private static final Map<String, List<Settings>> VARIANTS =
+  private static final Map<String, List<Settings>> ON_BITS =
       Map.of(
           "nade",
           List.of(
@@ -69,7 +76,21 @@ class FamilyContractTest {
           "bernoulli-mixture",
           List.of(Settings.of("components", 3).with("epochs", 10).with("restarts", 2)));
 
-  @TempDir static Path folder;
+  private static final Settings GENTLE = BRIEF.with("learning-rate", 0.03).with("hidden", 4);
+private static final Settings BRIEF_EM = Settings.of("components", 2).with("epochs", 5).with("restarts", 1);
+
+private static final Map<String, List<Settings>> ON_REALS = Map.of(
+ "histogram", List.of(Settings.of("origin", 100).with("bandwidth", "1,2")),
+ "kde", List.of(Settings.defaults(), Settings.of("kernel", "epanechnikov").with("bandwidth", "3,0,1,2.5")),
+ "gmm", List.of(BRIEF_EM, BRIEF_EM.with("covariance", "diagonal"), BRIEF_EM.with("covariance", "spherical")),
+ "rnade", List.of(GENTLE.with("components", 2).with("order", "1,0")),
+ "rbm", List.of(GENTLE.with("visible", "gaussian").with("burn-in", 30)));
+
+private static final Map<String, List<Settings>> ON_MIXED_ROWS_WITH_BLANKS = Map.of("deep-nade", List.of(GENTLE.with("components", 2).with("orderings", 2)));
+
+private static final Map<Table, Map<String, List<Settings>>> VARIANTS = Map.of(DATA, ON_BITS, REALS, ON_REALS, NumberTables.blanked(NumberTables.mixed(100, 1), 0.1, 1), ON_MIXED_ROWS_WITH_BLANKS, NumberTables.blanked(DATA, 0.1, 1), Map.of("deep-nade", List.of(GENTLE)));
+
+@TempDir static Path folder;
   private final List<Engine> engines =
       Stream.concat(
               Arrays.stream(Engines.values()).map(engine -> engine.open(FLOAT64)),
@@ -81,24 +102,19 @@ class FamilyContractTest {
     engines.forEach(Engine::close);
   }
 
-  @TestFactory
-  Stream<org.junit.jupiter.api.DynamicContainer> everyFamily() {
-    return Families.installed().all().stream()
-        .flatMap(
-            family ->
-                VARIANTS.get(family.name()).stream()
-                    .map(
-                        settings ->
-                            org.junit.jupiter.api.DynamicContainer.dynamicContainer(
-                                family.name() + " " + settings,
-                                new ContractSuite(
-                                        family,
-                                        settings,
-                                        DATA,
-                                        engines,
-                                        FamilyContractTest::throughAFile)
-                                    .checks())));
-  }
+@Test
+void noFamilyIsLeftOut() {
+assertThat(VARIANTS.values().stream().flatMap(variants -> variants.keySet().stream())).containsAll(Families.installed().all().stream().map(Family::name).toList());
+}
+
+@TestFactory
+Stream<DynamicContainer> everyFamily() {
+return VARIANTS.entrySet().stream().flatMap(table -> table.getValue().entrySet().stream().flatMap(family -> family.getValue().stream().map(settings -> checks(family.getKey(), settings, table.getKey()))));
+}
+
+private DynamicContainer checks(String family, Settings settings, Table data) {
+return DynamicContainer.dynamicContainer(family + " " + settings, new ContractSuite(Families.installed().named(family), settings, data, engines, FamilyContractTest::throughAFile).checks());
+}
 
   private static Snapshot throughAFile(Snapshot snapshot) {
     Path file = folder.resolve("model.neboa");

@@ -1,5 +1,7 @@
 package org.neboa.architecture;
 
+import org.neboa.api.tensor.Randomness;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.neboa.api.tensor.DType.FLOAT32;
@@ -35,7 +37,6 @@ import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
-import org.neboa.domain.Randomness;
 import org.neboa.domain.internal.nade.Nade;
 import org.neboa.domain.internal.optimisers.Optimiser;
 import org.neboa.domain.testing.BitTables;
@@ -193,3 +194,4 @@ class NadeAgreementTest {
         new Nade().restore(new Snapshot("nade", settings, Schema.binary(columns), parameters));
   }
 }
+ 

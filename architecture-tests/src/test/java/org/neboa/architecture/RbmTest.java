@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.Annealed;
-import org.neboa.api.Autoregressive;
+import org.neboa.api.BitProbabilities;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
@@ -187,8 +187,8 @@ class RbmTest {
   void oneMeanFieldIterationFromZeroIsTheTiedNade() {
     Named<Array> p = random(6, 4, 1);
     MeanField rbm = (MeanField) rbm(p, Settings.defaults());
-    Autoregressive nade =
-        (Autoregressive)
+    BitProbabilities nade =
+        (BitProbabilities)
             new Nade()
                 .restore(
                     new Snapshot(

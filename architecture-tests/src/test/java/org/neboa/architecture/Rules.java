@@ -30,7 +30,7 @@ record Rules(String root) {
 
   private void addModuleTable(Map<String, ArchRule> rules) {
     rules.put("api", module(List.of("~.api.."), List.of()));
-    rules.put("domain", module(List.of("~.domain.."), List.of("~.api..")));
+    rules.put("domain", module(List.of("~.domain.."), List.of("~.api..", "org.hipparchus..", "com.google.common.graph", "com.google.common.collect")));
     rules.put(
         "nd4j",
         module(
@@ -57,8 +57,7 @@ record Rules(String root) {
                 "com.google.inject..",
                 "jakarta.inject",
                 "com.fasterxml.jackson..",
-                "picocli",
-                "me.tongfei..")));
+                "picocli", "me.tongfei..", "org.knowm.xchart..")));
     rules.put(
         "every class is in a module",
         classes()
@@ -77,10 +76,10 @@ record Rules(String root) {
         "the library does without the command line's dependencies",
         noClasses()
             .that()
-            .resideOutsideOfPackage(root + ".internal.cli")
+            .resideOutsideOfPackages(root + ".internal.cli", root + ".internal.charts")
             .should()
             .dependOnClassesThat()
-            .resideInAnyPackage("picocli", "me.tongfei.."));
+            .resideInAnyPackage("picocli", "me.tongfei..", "org.knowm.xchart.."));
   }
 
   private void addPurity(Map<String, ArchRule> rules) {

@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Randomness;
+
 import java.util.Arrays;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -86,3 +88,4 @@ final class AncestralSampler {
         Named.none(), drawn.carried().prefixed(CARRIED).with("bits", drawn.bits()));
   }
 }
+ 

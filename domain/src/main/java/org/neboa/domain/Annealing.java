@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Randomness;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -79,3 +81,4 @@ record Annealing(Blocks blocks, Named<Array> weights, Settings settings) {
     return blocks.blank(chains, Parameter.precision(weights, engine));
   }
 }
+ 

@@ -1,5 +1,8 @@
 package org.neboa.domain;
 
+import org.neboa.domain.internal.Ordering;
+import org.neboa.api.tensor.Randomness;
+
 import java.util.List;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
@@ -39,7 +42,7 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
   final Model fit(Settings given, Table data, FitContext context) {
     int[] order =
         Ordering.choose(given, data.schema(), Randomness.of(context.seed()).branch("order"));
-    Split split = Split.of(data, context, given.get(TrainingSettings.HOLDOUT)).selectColumns(order);
+    Split split = Split.of(data, context, given).selectColumns(order);
     Settings settings = complete(given, split);
     Named<Array> learned =
         new Trainer(AutoregressiveModel.objective(conditionals(settings)), settings, split, context)
@@ -48,3 +51,4 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
         new Snapshot(name(), settings, data.schema(), learned.with(Ordering.toArrays(order))));
   }
 }
+ 

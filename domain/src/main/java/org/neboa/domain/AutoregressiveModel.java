@@ -1,5 +1,9 @@
 package org.neboa.domain;
 
+import org.neboa.api.BitProbabilities;
+import org.neboa.domain.internal.Ordering;
+import org.neboa.api.tensor.Randomness;
+
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -24,17 +28,18 @@ import org.neboa.domain.internal.Guesses;
  * {@code log f(v) = sum_i log P(v_i | v_1..v_(i-1))}, exactly, for any conditionals. Blanks that
  * come last in the order sum out to 1 and can be drawn; no others can.
  */
-final class AutoregressiveModel implements Autoregressive, Imputer, Differentiable {
+final class AutoregressiveModel implements Autoregressive, BitProbabilities, Imputer, Differentiable {
   private static final int DRAWS_PER_GUESS = 63;
 
   private final Snapshot snapshot;
   private final Conditionals conditionals;
   private final Named<Array> parameters;
   private final int[] order;
-  private final int[] positionOf;
+  
   private final AncestralSampler sampler;
   private final Step logDensity = this::logDensity;
   private final Step probability = this::probability;
+private final Step surprise = this::surprise;
 
   AutoregressiveModel(
       Snapshot snapshot, Conditionals conditionals, Named<Array> parameters, int[] order) {
@@ -42,10 +47,6 @@ final class AutoregressiveModel implements Autoregressive, Imputer, Differentiab
     this.conditionals = conditionals;
     this.parameters = parameters;
     this.order = order;
-    this.positionOf = new int[order.length];
-    for (int position = 0; position < order.length; position++) {
-      positionOf[order[position]] = position;
-    }
     this.sampler = new AncestralSampler(conditionals.sweep(), parameters);
   }
 
@@ -80,19 +81,19 @@ final class AutoregressiveModel implements Autoregressive, Imputer, Differentiab
     return new Scores(
         Batches.collect(
             inOrder(rows, BlanksException.Task.SCORE),
-            type(engine),
+            Batches.bits(type(engine)),
             batch -> run(logDensity, batch, engine)),
         Kind.EXACT);
   }
 
-  @Override
-  public Array probabilities(Table rows, Engine engine) {
-    BlanksException.refuseAny(rows, BlanksException.Task.SCORE, "conditionals need complete rows");
-    return Batches.matrix(
-        inOrder(rows, BlanksException.Task.SCORE),
-        type(engine),
-        batch -> run(probability, batch, engine));
-  }
+@Override
+public Array probabilities(Table rows, Engine engine) {
+BlanksException.refuseAny(rows, BlanksException.Task.SCORE, "conditionals need complete rows");
+return ofEachCell(probability, rows, engine);
+}
+
+@Override
+public Array surprises(Table rows, Engine engine) { return ofEachCell(surprise, rows, engine); }
 
   @Override
   public Table sample(int count, long seed, Engine engine) {
@@ -103,9 +104,9 @@ final class AutoregressiveModel implements Autoregressive, Imputer, Differentiab
   public Table draw(Table rows, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
     int[] positions = IntStream.range(0, order.length).toArray();
-    return Batches.map(
+    return Batches.fill(
             inOrder(rows, BlanksException.Task.FILL),
-            type(engine),
+            Batches.bits(type(engine)),
             batch ->
                 sampler
                     .walk(
@@ -115,7 +116,7 @@ final class AutoregressiveModel implements Autoregressive, Imputer, Differentiab
                         randomness.branch(batch.index()),
                         engine)
                     .bits())
-        .selectColumns(positionOf);
+        .selectColumns(Ordering.positions(order));
   }
 
   @Override
@@ -131,37 +132,32 @@ final class AutoregressiveModel implements Autoregressive, Imputer, Differentiab
         Bernoulli.logMass(conditionals.logits(weights, v), v).times(known).cast(FLOAT64).sum(1));
   }
 
-  private Step.Result probability(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor byPosition = conditionals.logits(weights, inputs.get("v")).sigmoid();
-    return Step.Result.of(
-        "result", byPosition.transpose().gather(inputs.get("positions")).transpose());
-  }
+private Step.Result probability(Named<Tensor> weights, Named<Tensor> inputs) {
+return Step.Result.of("result", conditionals.logits(weights, inputs.get("v")).sigmoid());
+}
+
+private Step.Result surprise(Named<Tensor> weights, Named<Tensor> inputs) {
+Tensor v = inputs.get("v");
+return Step.Result.of("result", Bernoulli.surprise(conditionals.logits(weights, v.times(Bernoulli.known(v))), v));
+}
+
+private Array ofEachCell(Step step, Table rows, Engine engine) {
+return Ordering.byColumn(Batches.matrix(inOrder(rows, BlanksException.Task.SCORE), Batches.bits(type(engine)), batch -> run(step, batch, engine)), order);
+}
 
   private Array run(Step step, Batches.Batch batch, Engine engine) {
     return engine
         .run(
             parameters,
             step,
-            Named.of("v", batch.rows()).with("positions", Array.indices(positionOf)))
+            Named.of("v", batch.rows()))
         .get("result");
   }
 
-  private Table inOrder(Table rows, BlanksException.Task task) {
-    Table ordered = rows.alignedTo(schema()).selectColumns(order);
-    for (int row : ordered.rowsWithBlanks().toArray()) {
-      int first = ordered.firstBlank(row).orElseThrow();
-      if (!Arrays.stream(ordered.row(row), first, order.length).allMatch(Double::isNaN)) {
-        throw new BlanksException(
-            task,
-            row,
-            ordered.schema().columns().get(first),
-            snapshot.family() + " takes blanks only after every known cell in its order");
-      }
-    }
-    return ordered;
-  }
+private Table inOrder(Table rows, BlanksException.Task task) { return Ordering.arranged(rows, snapshot, order, task); }
 
   private DType type(Engine engine) {
     return Parameter.precision(parameters, engine);
   }
 }
+ 

@@ -18,7 +18,10 @@ public final class Bernoulli {
     return v.times(2).complement().times(logits).softplus().negate();
   }
 
-  /** 1 where the probability exceeds a uniform number. */
+  /** By how many nats each bit is less likely than its other value, if it is; 0 for a blank. */
+public static Tensor surprise(Tensor logits, Tensor v) { return v.times(2).complement().times(logits).relu(); }
+
+/** 1 where the probability exceeds a uniform number. */
   public static Tensor draw(Tensor logits, Tensor uniforms) {
     return logits.sigmoid().greaterThan(uniforms);
   }
@@ -58,16 +61,5 @@ public final class Bernoulli {
     return StrictMath.log(probability / (1 - probability));
   }
 
-  /** Refuses a schema that has a column which is not binary. */
-  public static Schema requireBits(Schema schema) {
-    for (Column column : schema.columns()) {
-      if (column.type() != Column.Type.BINARY) {
-        throw new InputException(
-            "the column "
-                + Spelling.quoted(column.name())
-                + " is not binary; leave it out, or make it the label");
-      }
-    }
-    return schema;
-  }
+
 }

@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Randomness;
+
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import org.neboa.api.tensor.Array;
@@ -13,7 +15,7 @@ import org.neboa.api.tensor.Tensor;
 
 /**
  * Parallel block Gibbs chains on the path {@code f_beta(v, h) ~ exp(-beta E(v, h) + (1 - beta) base
- * . v)}, from independent bits at {@code beta = 0} to the model at 1. Known cells stay clamped.
+ * . v)}, from independent units at {@code beta = 0} to the model at 1. Known cells stay clamped.
  */
 final class Chains implements AutoCloseable {
   /**
@@ -97,8 +99,8 @@ final class Chains implements AutoCloseable {
   private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {
     Tensor given = state.get("given");
     Tensor drawn =
-        new Draws(in.get("seed")).bits(base(state.under(WEIGHTS)).broadcastTo(given.shape()));
-    return new Step.Result(Named.of("v", Bernoulli.fill(given, drawn)), Named.none());
+        blocks.visibles().draw(base(state.under(WEIGHTS)).broadcastTo(given.shape()), new Draws(in.get("seed")));
+    return new Step.Result(Named.of("v", blocks.visibles().fill(given, drawn)), Named.none());
   }
 
   private Step.Result move(Named<Tensor> state, Named<Tensor> in, boolean weighs) {
@@ -114,7 +116,7 @@ final class Chains implements AutoCloseable {
             .visibleLogits(p, draws.bits(hidden.times(to)))
             .times(to)
             .plus(base(p).times(to.complement()));
-    Named<Tensor> updates = Named.of("v", Bernoulli.fill(state.get("given"), draws.bits(visible)));
+    Named<Tensor> updates = Named.of("v", blocks.visibles().fill(state.get("given"), blocks.visibles().draw(visible, draws)));
     if (weighs) {
       Tensor linear =
           energy.visibleEnergy(p, v).plus(v.times(base(p)).sum(1)).times(from.minus(to));
@@ -128,7 +130,7 @@ final class Chains implements AutoCloseable {
   private Step.Result read(Named<Tensor> state, Named<Tensor> in) {
     return Step.Result.of("v", state.get("v"))
         .and("log-weights", state.get("log-weights"))
-        .and("base", base(state.under(WEIGHTS)).cast(FLOAT64).softplus().sum());
+        .and("base", blocks.visibles().logPartition(base(state.under(WEIGHTS)).cast(FLOAT64)).sum());
   }
 
   private Tensor base(Named<Tensor> p) {
@@ -137,3 +139,4 @@ final class Chains implements AutoCloseable {
         : blocks.energy().visibleLogits(p, Tensor.filled(type, Shape.of(1, blocks.hidden()), 0));
   }
 }
+ 

@@ -48,14 +48,15 @@ record Contrast(Blocks blocks, Settings settings, UnaryOperator<Named<Tensor>> c
     Named<Tensor> p = coordinates.apply(learned);
     Energy energy = blocks.energy();
     Tensor chains = settings.get(PERSISTENT) ? batch.memory().get(CHAINS) : batch.rows();
-    for (int sweep = 0; sweep < settings.get(K); sweep++) {
-      chains =
-          batch
-              .draws()
-              .bits(energy.visibleLogits(p, batch.draws().bits(energy.hiddenLogits(p, chains))));
-    }
-    Tensor loss = energy.freeEnergy(p, batch.rows()).minus(energy.freeEnergy(p, chains));
-    return new Loss(loss, settings.get(PERSISTENT) ? Named.of(CHAINS, chains) : Named.none());
+    Tensor h = chains;
+for (int sweep = 0; sweep < settings.get(K); sweep++) {
+ h = batch.draws().bits(energy.hiddenLogits(p, chains));
+ chains = blocks.visibles().draw(energy.visibleLogits(p, h), batch.draws());
+}
+// A drawn real moves with the parameters, so such chains are judged by their hidden bits.
+Tensor ofChains = blocks.visibles() == Visibles.BITS ? energy.freeEnergy(p, chains).negate() : blocks.hiddenLogMasses(p, h);
+Tensor loss = energy.freeEnergy(p, batch.rows()).plus(ofChains);
+return new Loss(loss, settings.get(PERSISTENT) ? Named.of(CHAINS, chains) : Named.none());
   }
 
   /**
@@ -65,7 +66,7 @@ record Contrast(Blocks blocks, Settings settings, UnaryOperator<Named<Tensor>> c
   @Override
   public Tensor loss(Named<Tensor> learned, Tensor v, Draws draws) {
     Named<Tensor> p = coordinates.apply(learned);
-    Tensor free = blocks.energy().freeEnergy(p, v);
+    Tensor free = blocks.logDensities(p, v).negate();
     if (blocks.smaller() <= MOST_ENUMERATED) {
       int count = 1 << blocks.smaller();
       Tensor states = Tensor.constant(blocks.states(IntStream.range(0, count)).cast(v.type()));
@@ -74,8 +75,8 @@ record Contrast(Blocks blocks, Settings settings, UnaryOperator<Named<Tensor>> c
     List<Tensor> surprises = new ArrayList<>();
     for (int flip = 0; flip < FLIPS; flip++) {
       Tensor flipped =
-          v.plus(draws.oneHot(v.type(), v.extent(0), v.extent(1)).times(v.times(2).complement()));
-      surprises.add(free.minus(blocks.energy().freeEnergy(p, flipped)).softplus());
+          blocks.visibles().nudge(v, draws.oneHot(v.type(), v.extent(0), v.extent(1)), draws);
+      surprises.add(free.plus(blocks.logDensities(p, flipped)).softplus());
     }
     return surprises.stream()
         .reduce(Tensor::plus)

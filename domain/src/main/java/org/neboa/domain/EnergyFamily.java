@@ -1,5 +1,12 @@
 package org.neboa.domain;
 
+import org.neboa.api.Column;
+import static org.neboa.api.tensor.DType.FLOAT32;
+import static org.neboa.api.tensor.DType.FLOAT64;
+import java.util.OptionalDouble;
+import org.neboa.api.Readings;
+import org.neboa.domain.internal.Scales;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -40,8 +47,19 @@ public abstract class EnergyFamily extends TrainedFamily {
     return UnaryOperator.identity();
   }
 
-  @Override
-  public final Set<BlanksException.Task> withAnyBlanks() {
+  /**
+ * For visible units that are reals, their standard deviation given the hidden ones, as a share of
+ * their column's. They are measured in that unit from the column's mean, and their logits are means.
+ */
+protected OptionalDouble visibleNoise(Settings settings) { return OptionalDouble.empty(); }
+
+@Override
+public Table reads(Table rows, Settings settings) { return visibleNoise(settings).isPresent() ? Readings.asReals(rows, name()) : Readings.asBits(rows, name()); }
+
+@Override
+final Column.Type columnType(Settings settings) { return visibleNoise(settings).isPresent() ? Column.Type.REAL : Column.Type.BINARY; }
+
+@Override public final Set<BlanksException.Task> withAnyBlanks() {
     return Set.of(BlanksException.Task.FILL);
   }
 
@@ -54,7 +72,8 @@ public abstract class EnergyFamily extends TrainedFamily {
 
   @Override
   final EnergyModel model(Snapshot snapshot, Named<Array> parameters) {
-    Named<Array> known = parameters;
+    VisibleCoding coding = new VisibleCoding(snapshot.schema(), visibleNoise(snapshot.settings()).stream().mapToObj(noise -> Scales.restore(snapshot)).findAny());
+Named<Array> known = parameters.with(coding.toArrays());
     for (Map.Entry<String, Shape> optional :
         List.of(
             Map.entry(Chains.BASE, Shape.of(snapshot.schema().width())),
@@ -66,13 +85,14 @@ public abstract class EnergyFamily extends TrainedFamily {
     }
     return new EnergyModel(
         snapshot.withArrays(known),
-        blocks(snapshot.settings(), snapshot.schema().width()),
-        parameters);
+        blocks(snapshot.settings(), snapshot.schema().width()), coding, parameters);
   }
 
   @Override
   final Model fit(Settings given, Table data, FitContext context) {
-    Split split = Split.of(data, context, given.get(TrainingSettings.HOLDOUT));
+    Split rows = Split.of(data, context, given);
+VisibleCoding coding = new VisibleCoding(data.schema(), visibleNoise(given).stream().mapToObj(noise -> Scales.of(rows.train()).times(noise)).findAny());
+Split split = new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows.validation(), FLOAT32));
     Settings settings = complete(given, split);
     UnaryOperator<Named<Tensor>> coordinates = fromTrainingCoordinates(split.train());
     Named<Array> learned =
@@ -90,10 +110,9 @@ public abstract class EnergyFamily extends TrainedFamily {
                 (state, in) -> new Step.Result(Named.none(), coordinates.apply(state)),
                 Named.none());
     Array base =
-        Array.vector(
-            Arrays.stream(Bernoulli.baseRates(split.train())).map(Bernoulli::logit).toArray());
+        coding.scales().isPresent() ? Array.zeros(FLOAT64, Shape.of(data.width())) : Array.vector(Arrays.stream(Bernoulli.baseRates(split.train())).map(Bernoulli::logit).toArray());
     Snapshot snapshot =
-        new Snapshot(name(), settings, data.schema(), parameters.with(Chains.BASE, base));
+        new Snapshot(name(), settings, data.schema(), parameters.with(Chains.BASE, base).with(coding.toArrays()));
     Figure logZ =
         model(snapshot, parameters).findLogZ(context.seed(), context.engine(), context.progress());
     context
@@ -107,6 +126,6 @@ public abstract class EnergyFamily extends TrainedFamily {
   }
 
   private Blocks blocks(Settings settings, int columns) {
-    return new Blocks(energy(settings), columns, hiddenUnits(settings));
+    return new Blocks(energy(settings), columns, hiddenUnits(settings), visibleNoise(settings).isPresent() ? Visibles.NORMALS : Visibles.BITS);
   }
 }

@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Randomness;
+
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -35,6 +37,7 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
 
   private final Snapshot snapshot;
   private final Blocks blocks;
+private final VisibleCoding coding;
   private final Named<Array> parameters;
   private final GibbsSampler sampler;
   private final Enumeration enumeration;
@@ -47,7 +50,7 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
   /** Given parameters come without it, and it is then found at first use. */
   private @Nullable Figure logZ;
 
-  EnergyModel(Snapshot snapshot, Blocks blocks, Named<Array> parameters) {
+  EnergyModel(Snapshot snapshot, Blocks blocks, VisibleCoding coding, Named<Array> parameters) { this.coding = coding;
     this.snapshot = snapshot;
     this.blocks = blocks;
     this.parameters = parameters;
@@ -55,12 +58,12 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
     this.sampler = new GibbsSampler(blocks, weights, snapshot.settings());
     this.enumeration = new Enumeration(blocks, parameters);
     this.annealing = new Annealing(blocks, weights, snapshot.settings());
-    this.meanField = new MeanFieldUpdates(blocks.energy(), parameters);
+    this.meanField = new MeanFieldUpdates(blocks, parameters);
     this.freeEnergy =
         (p, in) ->
             Step.Result.of(
                 "result",
-                blocks.energy().freeEnergy(p.map(w -> w.cast(FLOAT64)), in.get("v").cast(FLOAT64)));
+                blocks.logDensities(p.map(w -> w.cast(FLOAT64)), in.get("v").cast(FLOAT64)).negate().plus(coding.logVolume()));
     this.features =
         (p, in) -> Step.Result.of("result", blocks.energy().hiddenLogits(p, in.get("v")).sigmoid());
     if (snapshot.arrays().has(LOG_Z)) {
@@ -108,7 +111,7 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
 
   @Override
   public Scores score(Table rows, Engine engine) {
-    double[] free = freeEnergies(complete(rows), engine);
+    double[] free = freeEnergies(complete(rows, engine), engine);
     Figure normaliser = logZ(engine);
     Interval error = Interval.around(0, normaliser.stdError().orElse(0));
     return new Scores(
@@ -120,7 +123,7 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
   @Override
   public Scores reverseAnneal(
       Table given, int chainsPerRow, long seed, Engine engine, Progress progress) {
-    Table rows = complete(given);
+    Table rows = complete(given, engine);
     double[] free = freeEnergies(rows, engine);
     double[] logZs =
         annealing.reverseLogZ(
@@ -133,15 +136,16 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
   @Override
   public Table sample(int count, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
-    return blocks.smaller() <= Enumeration.MOST_DRAWN
+    Table visible = blocks.smaller() <= Enumeration.MOST_DRAWN
             && snapshot.settings().isAuto(GibbsSampler.CHAINS)
         ? enumeration.sample(schema(), count, randomness, engine)
         : sampler.sample(schema(), count, randomness, engine);
+return coding.decode(visible, Table.blank(schema(), count));
   }
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    return sampler.fill(rows.alignedTo(schema()), Randomness.of(seed).branch("sample"), engine);
+    return coding.decode(sampler.fill(visible(rows, engine), Randomness.of(seed).branch("sample"), engine), rows);
   }
 
   @Override
@@ -151,19 +155,19 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
 
   @Override
   public Array conditionals(Table rows, int iterations, Engine engine) {
-    return meanField.conditionals(complete(rows), iterations, engine);
+    return meanField.conditionals(complete(rows, engine), iterations, engine);
   }
 
   @Override
   public Array bounds(Table rows, int iterations, Engine engine) {
-    return meanField.bounds(rows.alignedTo(schema()), iterations, engine);
+    return meanField.bounds(visible(rows, engine), iterations, engine);
   }
 
   @Override
   public Array features(Table rows, Engine engine) {
     return Batches.matrix(
-        complete(rows),
-        Parameter.precision(parameters, engine),
+        complete(rows, engine),
+        Batches.bits(Parameter.precision(parameters, engine)),
         batch -> run(features, batch, engine));
   }
 
@@ -189,16 +193,18 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
 
   private double[] freeEnergies(Table rows, Engine engine) {
     return Batches.collect(
-        rows, Parameter.precision(parameters, engine), batch -> run(freeEnergy, batch, engine));
+        rows, Batches.bits(Parameter.precision(parameters, engine)), batch -> run(freeEnergy, batch, engine));
   }
 
   private Array run(Step step, Batches.Batch batch, Engine engine) {
     return engine.run(parameters, step, Named.of("v", batch.rows())).get("result");
   }
 
-  private Table complete(Table rows) {
+  private Table visible(Table rows, Engine engine) { return coding.encode(rows, Parameter.precision(parameters, engine)); }
+
+private Table complete(Table rows, Engine engine) {
     BlanksException.refuseAny(
-        rows, BlanksException.Task.SCORE, snapshot.family() + " needs complete rows for this");
-    return rows.alignedTo(schema());
+        rows, BlanksException.Task.SCORE, snapshot.family() + " needs complete rows for this"); return visible(rows, engine);
   }
 }
+ 

@@ -1,5 +1,8 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.Shares;
+
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -39,7 +42,7 @@ final class Enumeration {
     this.visibleGivenHidden =
         (p, in) ->
             Step.Result.of(
-                "v", new Draws(in.get("seed")).bits(blocks.energy().visibleLogits(p, in.get("h"))));
+                "v", blocks.visibles().draw(blocks.energy().visibleLogits(p, in.get("h")), new Draws(in.get("seed"))));
   }
 
   double logZ(Engine engine, Progress progress) {
@@ -48,25 +51,20 @@ final class Enumeration {
             masses -> LogSpace.sum(masses.reshape(1, masses.extent(0))), engine, progress));
   }
 
-  /** Independent rows: a state of the smaller block by its probability, then the visible bits. */
+  /** Independent rows: a state of the smaller block by its probability, then the visible units. */
   Table sample(Schema schema, int count, Randomness randomness, Engine engine) {
     Table blank = Table.blank(schema, count);
-    double[] below = overAllStates(UnaryOperator.identity(), engine, Progress.SILENT);
-    double logZ = LogSpace.sum(below);
-    for (int state = 0; state < below.length; state++) {
-      below[state] = Math.exp(below[state] - logZ) + (state == 0 ? 0 : below[state - 1]);
-    }
-    DType type = Parameter.precision(parameters, engine);
-    return Batches.map(
+    double[] logs = overAllStates(UnaryOperator.identity(), engine, Progress.SILENT);
+double logZ = LogSpace.sum(logs);
+Shares shares = new Shares(Arrays.stream(logs).map(log -> Math.exp(log - logZ)).toArray());
+DType type = Parameter.precision(parameters, engine);
+    return Batches.fill(
         blank,
-        type,
+        Batches.bits(type),
         batch -> {
           Randomness own = randomness.branch(batch.index());
-          IntStream drawn =
-              Arrays.stream(own.uniforms(batch.rows().shape().extent(0)))
-                  .mapToInt(u -> Arrays.binarySearch(below, u * below[below.length - 1]))
-                  .map(found -> found < 0 ? -found - 1 : found);
-          Array states = blocks.states(drawn).cast(type);
+          IntStream drawn = Arrays.stream(own.uniforms(batch.size())).mapToInt(shares::pick);
+Array states = blocks.states(drawn).cast(type);
           return blocks.visibleIsSmaller()
               ? states
               : engine
@@ -106,3 +104,4 @@ final class Enumeration {
     return results.build().toArray();
   }
 }
+ 

@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Randomness;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -61,9 +63,9 @@ record GibbsSampler(Blocks blocks, Named<Array> weights, Settings settings) {
   }
 
   Table fill(Table rows, Randomness randomness, Engine engine) {
-    return Batches.map(
+    return Batches.fill(
         rows,
-        Parameter.precision(weights, engine),
+        blocks.visibles().encoder(Parameter.precision(weights, engine)),
         batch -> {
           try (Chains chains = burntIn(batch.rows(), randomness.branch(batch.index()), engine)) {
             return chains.visible();
@@ -81,3 +83,4 @@ record GibbsSampler(Blocks blocks, Named<Array> weights, Settings settings) {
     return chains;
   }
 }
+ 

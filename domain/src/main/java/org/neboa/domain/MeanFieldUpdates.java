@@ -26,19 +26,19 @@ import org.neboa.domain.internal.Batches;
  */
 final class MeanFieldUpdates {
   private final Energy energy;
+private final Visibles visibles;
   private final Named<Array> parameters;
   private final Step start = (p, in) -> start(in.get("given"));
   private final Step iterate = this::iterate;
 
-  MeanFieldUpdates(Energy energy, Named<Array> parameters) {
-    this.energy = energy;
+  MeanFieldUpdates(Blocks blocks, Named<Array> parameters) { this.energy = blocks.energy(); this.visibles = blocks.visibles();
     this.parameters = parameters;
   }
 
   Array bounds(Table rows, int iterations, Engine engine) {
     return Batches.matrix(
         rows,
-        Parameter.precision(parameters, engine),
+        visibles.encoder(Parameter.precision(parameters, engine)),
         batch -> {
           int count = batch.rows().shape().extent(0);
           List<Array> pairs = new ArrayList<>();
@@ -58,7 +58,7 @@ final class MeanFieldUpdates {
       double[] v = rows.row(row);
       double[] prefixes = new double[Shape.of(width, width).size()];
       Arrays.setAll(
-          prefixes, cell -> cell % width < cell / width ? v[cell % width] : Batches.BLANK);
+          prefixes, cell -> cell % width < cell / width ? v[cell % width] : visibles.blank);
       Array xi =
           run(
               Array.of(Shape.of(width, width), prefixes)
@@ -89,8 +89,8 @@ final class MeanFieldUpdates {
     return q.get("xi");
   }
 
-  private static Step.Result start(Tensor given) {
-    return Step.Result.of("xi", given.times(Bernoulli.known(given)))
+  private Step.Result start(Tensor given) {
+    return Step.Result.of("xi", given.times(visibles.isBlank(given).complement()))
         .and("entropy", Tensor.filled(given.type(), Shape.of(given.extent(0)), 0));
   }
 
@@ -106,14 +106,14 @@ final class MeanFieldUpdates {
             .plus(in.get("entropy"));
 
     Tensor visible = energy.visibleLogits(p, tau);
-    Tensor xi = Bernoulli.fill(given, visible.sigmoid());
-    Tensor entropy = entropies(visible).times(Bernoulli.known(given).complement()).sum(1);
+    Tensor xi = visibles.fill(given, visibles.mean(visible));
+    Tensor entropy = entropies(visibles, visible).times(visibles.isBlank(given)).sum(1);
     Tensor afterXi =
         xi.times(visible)
             .sum(1)
             .minus(energy.hiddenEnergy(p, tau))
             .plus(entropy)
-            .plus(entropies(hidden).sum(1));
+            .plus(entropies(Visibles.BITS, hidden).sum(1));
 
     int rows = given.extent(0);
     return Step.Result.of("xi", xi)
@@ -123,7 +123,7 @@ final class MeanFieldUpdates {
             Tensor.concat(1, List.of(afterTau.reshape(rows, 1), afterXi.reshape(rows, 1))));
   }
 
-  private static Tensor entropies(Tensor logits) {
-    return logits.softplus().minus(logits.times(logits.sigmoid()));
+  /** Relative to the units' carrier. */
+private static Tensor entropies(Visibles units, Tensor eta) { return units.logPartition(eta).minus(eta.times(units.mean(eta)));
   }
 }

@@ -1,5 +1,9 @@
 package org.neboa.domain;
 
+import org.neboa.domain.internal.Batches;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.Table;
+
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
@@ -21,7 +25,10 @@ public interface Objective {
   /** The loss of each row, which validation goes by: a vector as long as the batch. */
   Tensor loss(Named<Tensor> parameters, Tensor rows, Draws draws);
 
-  /** Whether {@link #loss} is a random estimate, which validation then averages over more draws. */
+  /** The rows at some indices as this loss takes them: by default as bits, with 1/2 for a blank. */
+default Array encode(Table rows, int[] indices, DType type) { return Batches.bits(type).encode(rows, indices); }
+
+/** Whether {@link #loss} is a random estimate, which validation then averages over more draws. */
   default boolean isRandom() {
     return false;
   }

@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.domain.internal.Members;
+
 import java.util.List;
 import java.util.Set;
 import org.neboa.api.BlanksException;
@@ -18,50 +20,39 @@ import org.neboa.api.tensor.Shape;
  * the equal mixture of its densities under orderings that derive from the seed of its fit.
  */
 public abstract class OrderlessFamily extends TrainedFamily {
-  private static final Setting<Integer> ORDERINGS =
-      Setting.integer("orderings", 1, 10_000, "how many orderings the ensemble mixes")
-          .byDefault(1)
-          .adjustable();
-  private static final String SEED = "orderings_seed";
-
   protected OrderlessFamily() {}
 
   protected abstract Orderless network(Settings settings);
 
   @Override
   public final Set<BlanksException.Task> withAnyBlanks() {
-    return Set.of(BlanksException.Task.SCORE, BlanksException.Task.FILL);
+    return Set.of(BlanksException.Task.values());
   }
 
   @Override
   final List<Setting<?>> mechanismSettings() {
-    return List.of(ORDERINGS);
+    return List.of(Members.ORDERINGS);
   }
 
   @Override
   final Model model(Snapshot snapshot, Named<Array> parameters) {
-    Array seed = snapshot.array(SEED, Shape.of(1));
-    Randomness orderings = Randomness.of(seed.toLongs()[0]).branch("orderings");
-    return new OrderlessModel(
-        snapshot.withArrays(parameters.with(SEED, seed)),
-        network(snapshot.settings()),
-        parameters,
-        orderings,
-        snapshot.settings().get(ORDERINGS));
-  }
+    Members members = Members.restore(snapshot);
+return new OrderlessModel(snapshot.withArrays(parameters.with(members.toArrays())), network(snapshot.settings()), parameters, members);
+}
 
   @Override
   final Model fit(Settings given, Table data, FitContext context) {
-    Split split = Split.of(data, context, given.get(TrainingSettings.HOLDOUT));
+    Split split = Split.of(data, context, given);
     Settings settings = complete(given, split);
     Named<Array> learned =
-        new Trainer(new OrderlessLoss(network(settings)), settings, split, context)
+        new Trainer(new OrderlessLoss(network(settings), split.train().hasBlanks() || split.validation().hasBlanks()), settings, split, context)
             .fit(parameters(settings, data.width()));
     return restore(
         new Snapshot(
             name(),
             settings,
             data.schema(),
-            learned.with(SEED, Array.of(Shape.of(1), new long[] {context.seed()}))));
+            learned.with(Members.toArrays(context.seed()))));
   }
 }
+ 

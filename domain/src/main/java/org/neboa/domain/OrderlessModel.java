@@ -1,5 +1,11 @@
 package org.neboa.domain;
 
+import org.neboa.api.Explainer;
+import java.util.stream.IntStream;
+import org.neboa.domain.internal.Members;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,31 +29,29 @@ import org.neboa.domain.internal.Groups;
 import org.neboa.domain.internal.LogSpace;
 
 /**
- * The mean of a network's whole-row probabilities over fixed orderings. A row with blanks has its
- * known cells put first, which is normalised but is not this mixture's marginal.
+ * The mean of a network's whole-row probabilities over fixed orderings.
  */
-final class OrderlessModel implements Ensemble, Imputer, Differentiable {
+final class OrderlessModel implements Ensemble, Imputer, Explainer, Differentiable {
   private final Snapshot snapshot;
   private final Orderless network;
   private final Named<Array> parameters;
-  private final Randomness orderings;
-  private final int members;
+  private final Members members;
   private final OrderlessSweep sweep;
   private final AncestralSampler sampler;
   private final Step startScoring = this::startScoring;
   private final Step startFilling = this::startFilling;
   private final Step guess = this::guess;
+private final Step surprise = this::surprise;
 
   OrderlessModel(
       Snapshot snapshot,
       Orderless network,
       Named<Array> parameters,
-      Randomness orderings,
-      int members) {
+      Members members) {
     this.snapshot = snapshot;
     this.network = network;
     this.parameters = parameters;
-    this.orderings = orderings;
+    
     this.members = members;
     this.sweep = new OrderlessSweep(network);
     this.sampler = new AncestralSampler(sweep, parameters);
@@ -65,76 +69,52 @@ final class OrderlessModel implements Ensemble, Imputer, Differentiable {
 
   @Override
   public Objective objective() {
-    return new OrderlessLoss(network);
+    return new OrderlessLoss(network, true);
   }
 
-  @Override
-  public Breakdown scoreMembers(Table given, Engine engine, Progress progress) {
-    Table rows = given.alignedTo(schema());
-    IntFunction<Kind> kind =
-        row -> rows.firstBlank(row).isPresent() ? Kind.APPROXIMATE : Kind.EXACT;
-    List<Scores> each = new ArrayList<>();
-    try (Progress.Task task = progress.begin("Scoring", (long) members * rows.rows())) {
-      for (int member = 0; member < members; member++) {
-        each.add(new Scores(logDensities(rows, order(member), engine, task), kind, Interval.NONE));
-        task.milestone("ordering " + (member + 1) + " of " + members);
-      }
-    }
-    double[] mixed = new double[rows.rows()];
-    Arrays.setAll(
-        mixed,
-        row ->
-            LogSpace.mean(each.stream().mapToDouble(scores -> scores.logDensity(row)).toArray()));
-    return new Breakdown(new Scores(mixed, kind, Interval.NONE), each);
-  }
+@Override
+public Breakdown scoreMembers(Table given, Engine engine, Progress progress) {
+Table rows = given.alignedTo(schema());
+return members.score(rows, progress, (order, task) -> logDensities(rows, order, engine, task));
+}
+
+@Override
+public Array surprises(Table rows, Engine engine) {
+int width = schema().width();
+return Batches.matrix(rows.alignedTo(schema()), Batches.bits(type(engine)), batch -> {
+ List<Array> columns = IntStream.range(0, width).mapToObj(i -> engine.run(parameters, surprise, Named.of("v", batch.rows()).with("column", Array.indices(i))).get("surprise")).toList();
+ return Array.of(Shape.of(batch.size(), width), IntStream.range(0, batch.size() * width).mapToDouble(cell -> columns.get(cell % width).get(cell / width)).toArray());
+});
+}
 
   @Override
   public Table sample(int count, long seed, Engine engine) {
     return draw(Table.blank(schema(), count), seed, engine);
   }
 
-  /** Each row takes one member at random, and its known cells come first. */
-  @Override
-  public Table draw(Table rows, long seed, Engine engine) {
-    Randomness randomness = Randomness.of(seed).branch("sample");
-    int[] memberOfRow =
-        Arrays.stream(randomness.uniforms(rows.rows()))
-            .mapToInt(u -> (int) (u * members))
-            .toArray();
-    return Groups.map(
-        rows.alignedTo(schema()),
-        memberOfRow,
-        (member, own) ->
-            Batches.map(
-                own,
-                type(engine),
-                batch ->
-                    walk(
-                            startFilling,
-                            batch,
-                            order(member),
-                            randomness.branch(member).branch(batch.index()),
-                            engine)
-                        .bits()));
-  }
+/** A row's known cells come first. */
+@Override
+public Table draw(Table rows, long seed, Engine engine) {
+return members.draw(rows.alignedTo(schema()), seed, (own, order, randomness) -> Batches.fill(own, Batches.bits(type(engine)), batch -> walk(startFilling, batch, order, randomness.branch(batch.index()), engine).bits()));
+}
 
   /** One pass gives every blank's probability given the known cells. */
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return Batches.map(
+    return Batches.fill(
         rows.alignedTo(schema()),
-        type(engine),
+        Batches.bits(type(engine)),
         batch -> engine.run(parameters, guess, Named.of("v", batch.rows())).get("v"));
   }
 
   private double[] logDensities(Table rows, int[] order, Engine engine, Progress.Task task) {
     return Batches.collect(
         rows,
-        type(engine),
+        Batches.bits(type(engine)),
         batch -> {
           // Every cell that counts is known, so what is drawn does not matter.
           Array logMass =
-              walk(startScoring, batch, order, orderings, engine)
+              walk(startScoring, batch, order, Randomness.of(0), engine)
                   .carried()
                   .get(OrderlessSweep.LOG_MASS);
           task.advance(batch.count());
@@ -169,11 +149,15 @@ final class OrderlessModel implements Ensemble, Imputer, Differentiable {
         "v", Bernoulli.guess(v, network.logits(weights, v, Bernoulli.known(v)).sigmoid()));
   }
 
-  private int[] order(int member) {
-    return orderings.branch(member).permutation(schema().width());
-  }
+private Step.Result surprise(Named<Tensor> weights, Named<Tensor> inputs) {
+Tensor v = inputs.get("v");
+Tensor here = Tensor.oneHot(inputs.get("column"), v.extent(1), v.type());
+Tensor logits = network.logits(weights, v, Bernoulli.known(v).times(here.complement()));
+return Step.Result.of("surprise", Bernoulli.surprise(logits, v).times(here).sum(1));
+}
 
   private DType type(Engine engine) {
     return Parameter.precision(parameters, engine);
   }
 }
+ 

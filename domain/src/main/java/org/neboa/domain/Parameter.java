@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Randomness;
+
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
@@ -53,7 +55,7 @@ public record Parameter(String name, Shape shape, Start start) {
   }
 
   /** The type that steps on these arrays work in. */
-  static DType precision(Named<Array> parameters, Engine engine) {
+  public static DType precision(Named<Array> parameters, Engine engine) {
     return engine.precision(parameters.values().get(0).type());
   }
 
@@ -68,7 +70,7 @@ public record Parameter(String name, Shape shape, Start start) {
   }
 
   /** The parameters' arrays in a snapshot, checked, and in the widest precision among them. */
-  static Named<Array> restore(List<Parameter> parameters, Snapshot snapshot) {
+  public static Named<Array> restore(List<Parameter> parameters, Snapshot snapshot) {
     Named<Array> arrays = Named.none();
     for (Parameter parameter : parameters) {
       arrays = arrays.with(parameter.name, snapshot.array(parameter.name, parameter.shape));
@@ -78,3 +80,4 @@ public record Parameter(String name, Shape shape, Start start) {
     return arrays.map(array -> array.cast(type));
   }
 }
+ 

@@ -1,5 +1,8 @@
 package org.neboa.domain;
 
+import org.neboa.api.Column;
+import org.neboa.api.Readings;
+
 import java.util.List;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
@@ -53,29 +56,24 @@ public abstract class TrainedFamily implements Family {
   public final Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> {
-      Bernoulli.requireBits(train.schema());
-      BlanksException.refuseAny(
-          train, BlanksException.Task.FIT, name() + " is fitted on complete rows");
-      context
-          .validation()
-          .ifPresent(
-              rows ->
-                  BlanksException.refuseAny(
-                      rows, BlanksException.Task.FIT, name() + " is validated on complete rows"));
-      return fit(validated, train, context);
-    };
+      Table rows = reads(train, validated);
+if (!withAnyBlanks().contains(BlanksException.Task.FIT)) { Split.refuseBlanks(rows, context, name()); }
+return fit(validated, rows, context);
+};
   }
 
   @Override
   public final Model restore(Snapshot snapshot) {
     Settings settings = snapshot.settings().validated(settings());
-    Schema schema = Bernoulli.requireBits(snapshot.schema());
+    Schema schema = Readings.require(snapshot.schema(), columnType(settings));
     Named<Array> parameters = Parameter.restore(parameters(settings, schema.width()), snapshot);
     return model(
         new Snapshot(name(), settings, schema, snapshot.arrays().with(parameters)), parameters);
   }
 
-  /** The settings with nothing left to {@code auto} that training needs. */
+  Column.Type columnType(Settings settings) { return Column.Type.BINARY; }
+
+/** The settings with nothing left to {@code auto} that training needs. */
   final Settings complete(Settings settings, Split data) {
     return TrainingSettings.complete(suit(settings, data.train()), data.train().rows());
   }

@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Randomness;
+
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
@@ -35,7 +37,7 @@ import org.neboa.domain.internal.optimisers.Optimiser;
  * random choice derives from the seed and the update's number, so a checkpoint needs only the
  * epoch.
  */
-final class Trainer {
+public final class Trainer {
   private static final String PARAMETERS = "parameters/";
   private static final String OPTIMISER_STATE = "optimiser/";
   private static final String MEMORY = "memory/";
@@ -81,7 +83,8 @@ final class Trainer {
   private final Step update = this::update;
   private final Step validate = this::validate;
 
-  Trainer(Objective objective, Settings settings, Split data, FitContext context) {
+  /** A fit under settings that are {@link TrainingSettings#complete}. */
+public Trainer(Objective objective, Settings settings, Split data, FitContext context) {
     this.objective = objective;
     this.settings = settings;
     this.data = data;
@@ -94,7 +97,8 @@ final class Trainer {
     this.updatesPerEpoch = (data.train().rows() - 1) / batch + 1;
   }
 
-  Named<Array> fit(List<Parameter> parameters) {
+  /** The parameters' values at the best epoch. */
+public Named<Array> fit(List<Parameter> parameters) {
     Named<Array> saved = context.checkpoints().saved();
     Standing now = saved.names().isEmpty() ? start(parameters) : Standing.from(saved);
     int epochs = settings.get(EPOCHS);
@@ -219,8 +223,7 @@ final class Trainer {
     Randomness draws = randomness.branch("validation");
     double[] losses =
         Batches.collect(
-            validation,
-            type,
+            validation, (rows, indices) -> objective.encode(rows, indices, type),
             rows ->
                 session
                     .run(
@@ -238,7 +241,7 @@ final class Trainer {
   }
 
   private Array rows(int[] indices) {
-    return data.train().toArray(indices, type, Batches.BLANK);
+    return objective.encode(data.train(), indices, type);
   }
 
   private double finite(double loss, int epoch) {
@@ -250,3 +253,4 @@ final class Trainer {
     return loss;
   }
 }
+ 

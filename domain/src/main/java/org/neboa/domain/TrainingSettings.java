@@ -49,7 +49,8 @@ public final class TrainingSettings {
   public static final Setting<Integer> PATIENCE =
       Setting.integer(
           "patience", 1, 1_000_000, "epochs without a better validation figure before stopping");
-  static final Setting<Double> HOLDOUT =
+  /** A family that has this setting holds out the rows that {@link Split#of} does. */
+public static final Setting<Double> HOLDOUT =
       Setting.real(
               "holdout",
               share -> share > 0 && share < 1,
@@ -57,7 +58,7 @@ public final class TrainingSettings {
               "share of rows held out when no validation data is given")
           .byDefault(0.1);
 
-  static final List<Setting<?>> ALL =
+  public static final List<Setting<?>> ALL =
       List.of(
           EPOCHS,
           BATCH,
@@ -88,7 +89,7 @@ public final class TrainingSettings {
   }
 
   /** Fills what is still {@code auto} after the family has had its say. */
-  static Settings complete(Settings settings, int rows) {
+  public static Settings complete(Settings settings, int rows) {
     Settings batched = settings.suggest(BATCH, 100);
     Settings timed = batched.suggest(EPOCHS, usualEpochs(batched, rows));
     return timed

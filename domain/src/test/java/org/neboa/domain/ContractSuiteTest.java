@@ -144,3 +144,4 @@ class ContractSuiteTest {
         .toList();
   }
 }
+ 

@@ -1,5 +1,8 @@
 package org.neboa.domain;
 
+import org.neboa.domain.internal.Ordering;
+import org.neboa.api.tensor.Randomness;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -45,3 +48,5 @@ class OrderingTest {
     return Ordering.choose(Settings.of("order", text), schema, Randomness.of(0));
   }
 }
+ 
+

@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.tensor.Randomness;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.neboa.api.tensor.DType.FLOAT64;
@@ -27,7 +29,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.internal.deepnade.DeepNade;
+import org.neboa.domain.internal.deepnade.BitDeepNade;
 import org.neboa.domain.internal.nadek.NadeK;
 import org.neboa.domain.testing.BitTables;
 
@@ -40,7 +42,7 @@ class OrderlessTest {
   private final Engine engine = ReferenceBackend.engine();
 
   static Stream<OrderlessFamily> families() {
-    return Stream.of(new DeepNade(), new NadeK());
+    return Stream.of(new BitDeepNade(), new NadeK());
   }
 
   @Test
@@ -111,7 +113,7 @@ class OrderlessTest {
   void anEnsembleAveragesWholeRowProbabilitiesAndBlanksAreApproximate() {
     Ensemble model =
         (Ensemble)
-            new DeepNade()
+            new BitDeepNade()
                 .estimator(BRIEF.with("orderings", 4))
                 .fit(DATA, new FitContext(engine, 4));
     Ensemble.Breakdown scores = model.scoreMembers(EVERY_ROW, engine, Progress.SILENT);
@@ -143,11 +145,11 @@ class OrderlessTest {
   @Test
   void aDrawConditionsOnKnownCellsWhereverTheyLie() {
     Differentiable model =
-        (Differentiable) new DeepNade().estimator(BRIEF).fit(DATA, new FitContext(engine, 4));
+        (Differentiable) new BitDeepNade().estimator(BRIEF).fit(DATA, new FitContext(engine, 4));
     Table row = Table.of(new double[][] {{1, Double.NaN, 1}});
     double expected =
         conditionals(
-                new DeepNade(), model, Table.of(new double[][] {{1, 0, 1}}), new double[] {1, 0, 1})
+                new BitDeepNade(), model, Table.of(new double[][] {{1, 0, 1}}), new double[] {1, 0, 1})
             .get(1);
     Table filled = ((Imputer) model).draw(row.selectRows(new int[2000]), 1, engine);
     assertThat(Arrays.stream(filled.column(1)).average().orElseThrow())
@@ -181,3 +183,5 @@ class OrderlessTest {
     return engine.run(model.parameters(), step, Named.none()).get("on");
   }
 }
+ 
+

@@ -130,7 +130,9 @@ public final class Tensor {
     return unary(Op.TANH);
   }
 
-  public Tensor sigmoid() {
+  public Tensor cos() { return unary(Op.COS); }
+
+public Tensor sigmoid() {
     return unary(Op.SIGMOID);
   }
 
@@ -189,7 +191,10 @@ public final class Tensor {
     return binary(Op.MAXIMUM, other);
   }
 
-  /** 1 where this is greater, else 0. */
+  /** The value, or the nearer end of a range that it lies outside. */
+public Tensor clamp(double low, double high) { return maximum(scalar(low)).negate().maximum(scalar(-high)).negate(); }
+
+/** 1 where this is greater, else 0. */
   public Tensor greaterThan(Tensor other) {
     return binary(Op.GREATER, other);
   }

@@ -12,6 +12,7 @@ import org.nd4j.linalg.api.ops.impl.scalar.ScalarAdd;
 import org.nd4j.linalg.api.ops.impl.transforms.floating.Sqrt;
 import org.nd4j.linalg.api.ops.impl.transforms.same.Abs;
 import org.nd4j.linalg.api.ops.impl.transforms.same.Negative;
+import org.nd4j.linalg.api.ops.impl.transforms.strict.Cos;
 import org.nd4j.linalg.api.ops.impl.transforms.strict.Exp;
 import org.nd4j.linalg.api.ops.impl.transforms.strict.Log;
 import org.nd4j.linalg.api.ops.impl.transforms.strict.Sigmoid;
@@ -46,7 +47,8 @@ final class Primitives {
       case LOG -> natively(node, transform(node, Log::new));
       case SQRT -> natively(node, transform(node, Sqrt::new));
       case TANH -> natively(node, transform(node, Tanh::new));
-      case SIGMOID -> natively(node, transform(node, Sigmoid::new));
+      case COS -> natively(node, transform(node, Cos::new));
+case SIGMOID -> natively(node, transform(node, Sigmoid::new));
       case SOFTPLUS -> natively(node, inParts(node, this::softplus));
       case CAST -> natively(node, assign(aligned(node, 0), whole(node.result())));
       case BROADCAST -> natively(node, broadcast(node));

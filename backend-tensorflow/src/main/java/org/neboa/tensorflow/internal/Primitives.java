@@ -36,7 +36,8 @@ final class Primitives {
       case LOG -> nodes.apply("Log", x);
       case SQRT -> nodes.apply("Sqrt", x);
       case TANH -> nodes.apply("Tanh", x);
-      case SIGMOID -> nodes.apply("Sigmoid", x);
+      case COS -> nodes.apply("Cos", x);
+case SIGMOID -> nodes.apply("Sigmoid", x);
       case SOFTPLUS -> nodes.apply("Softplus", x);
       case CAST -> cast(x, type);
       case ADD -> nodes.apply("AddV2", all);

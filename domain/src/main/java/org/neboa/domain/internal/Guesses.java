@@ -1,17 +1,21 @@
 package org.neboa.domain.internal;
 
+import java.util.Arrays;
+import org.neboa.api.Column;
+import java.util.stream.DoubleStream;
+
 import java.util.stream.IntStream;
 import org.neboa.api.Imputer;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 
-/** Each blank's most likely value, for a model that can only draw. */
+/** Each blank's most likely state or its mean, for a model that can only draw. */
 public final class Guesses {
   private static final int ROWS_AT_ONCE = 64;
 
   private Guesses() {}
 
-  /** The commonest value in some draws; an odd number of them leaves no tie between bits. */
+  /** The commonest state or the mean of some draws; an odd number of them leaves no tie between bits. */
   public static Table byDrawing(Imputer model, Table rows, int draws, long seed, Engine engine) {
     // One draw on the rows as given lets a refusal name the right row.
     Table drawn = model.draw(rows, seed, engine);
@@ -33,19 +37,24 @@ public final class Guesses {
             rows.selectRows(IntStream.range(0, rows.rows() * draws).map(i -> i / draws).toArray()),
             seed,
             engine);
-    double[][] commonest = new double[rows.rows()][rows.width()];
-    for (int row = 0; row < commonest.length; row++) {
-      for (int column = 0; column < rows.width(); column++) {
-        int[] counts = new int[rows.schema().columns().get(column).states()];
-        for (int copy = row * draws; copy < (row + 1) * draws; copy++) {
-          counts[(int) copies.get(copy, column)]++;
-        }
-        commonest[row][column] =
-            IntStream.range(0, counts.length)
-                .reduce((best, state) -> counts[state] > counts[best] ? state : best)
-                .orElseThrow();
-      }
-    }
-    return Table.of(rows.schema(), commonest);
+    double[][] best = new double[rows.rows()][];
+Arrays.setAll(best, rows::row);
+for (int r = 0; r < best.length; r++) {
+ int first = r * draws;
+ for (int i : Groups.blanks(best[r]).stream().toArray()) {
+  best[r][i] = summary(rows.schema().columns().get(i), IntStream.range(first, first + draws).mapToDouble(copy -> copies.get(copy, i)));
+ }
+}
+return Table.of(rows.schema(), best);
   }
+
+private static double summary(Column column, DoubleStream drawn) {
+if (!column.hasStates()) {
+ double mean = drawn.average().orElseThrow();
+ return column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
+}
+int[] counts = new int[column.states()];
+drawn.forEach(state -> counts[(int) state]++);
+return IntStream.range(0, counts.length).reduce((best, state) -> counts[state] > counts[best] ? state : best).orElseThrow();
+}
 }

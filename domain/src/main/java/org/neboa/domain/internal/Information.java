@@ -36,7 +36,7 @@ public record Information(Model p, int samples, long seed, Engine engine) {
   public Divergence against(Model q) {
     double count =
         p.schema().columns().stream().mapToDouble(Column::states).reduce(1, (a, b) -> a * b);
-    boolean enumerated = count <= MOST_ENUMERATED;
+    boolean enumerated = count > 0 && count <= MOST_ENUMERATED;
     // Refuses other columns before any sample is drawn.
     q.schema().locateIn(p.schema());
     Table rows = enumerated ? everyRow((int) count) : p.sample(samples, seed, engine);

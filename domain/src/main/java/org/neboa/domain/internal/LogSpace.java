@@ -18,9 +18,17 @@ public final class LogSpace {
     return sum(logs) - Math.log(logs.length);
   }
 
-  /** Along the second axis of a matrix of finite numbers. */
-  public static Tensor sum(Tensor logs) {
-    Tensor largest = logs.max(1).stopGradient();
-    return logs.minus(largest.reshape(logs.extent(0), 1)).exp().sum(1).log().plus(largest);
-  }
+public static double add(double a, double b) {
+double larger = Math.max(a, b);
+return Double.isInfinite(larger) ? larger : larger + Math.log1p(Math.exp(Math.min(a, b) - larger));
+}
+
+/** Along the second axis of a matrix of finite numbers. */
+public static Tensor sum(Tensor logs) { return sum(logs, 1); }
+
+/** Along one axis of finite numbers. */
+public static Tensor sum(Tensor logs, int axis) {
+Tensor largest = logs.max(axis).stopGradient();
+return logs.minus(largest.reshape(logs.shape().with(axis, 1))).exp().sum(axis).log().plus(largest);
+}
 }

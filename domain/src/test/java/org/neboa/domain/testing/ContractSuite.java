@@ -1,5 +1,11 @@
 package org.neboa.domain.testing;
 
+import org.neboa.api.BitProbabilities;
+import static org.neboa.api.tensor.DType.FLOAT64;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import org.neboa.api.tensor.Randomness;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -32,7 +38,6 @@ import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
-import org.neboa.domain.Randomness;
 
 /**
  * What every family must satisfy. Checks are chosen by the fitted model's capabilities, never by
@@ -49,12 +54,17 @@ public final class ContractSuite {
   private final UnaryOperator<Snapshot> store;
   private final Engine engine;
   private final Model model;
-  private final Table everyRow;
+  private final Grid grid;
+private final Table everyRow;
+private final double[] masses;
+
+/** Rows for the checks that need not cover everything. */
+private final Table someRows;
 
   /**
    * Fits the model that the checks examine.
    *
-   * @param data a table narrow enough to enumerate
+   * @param data a table narrow enough for a {@link Grid}, with the column types that the model will have
    * @param engines float64 engines; the first does the work and the others must agree with it
    * @param store saves a snapshot and loads it again
    */
@@ -71,7 +81,10 @@ public final class ContractSuite {
     this.store = store;
     this.engine = engines.get(0);
     this.model = fit(engine, SEED);
-    this.everyRow = BitTables.all(data.schema());
+    this.grid = new Grid(data);
+this.everyRow = grid.rows();
+this.masses = Arrays.stream(model.score(everyRow, engine).logDensities()).map(score -> Math.exp(score) * grid.volume()).toArray();
+this.someRows = everyRow.rows() <= 1024 ? everyRow : data.head(16);
   }
 
   public Stream<DynamicTest> checks() {
@@ -96,28 +109,29 @@ public final class ContractSuite {
   }
 
   private void probabilitiesSumToOne() {
-    assertThat(Arrays.stream(scores(model, engine)).map(Math::exp).sum())
-        .isCloseTo(1, within(1e-9));
+    assertThat(Arrays.stream(masses).sum()).isCloseTo(1, within(grid.tolerance()));
   }
 
   private void frequenciesMatch() {
     assertFrequencies(
         model.sample(SAMPLES, SEED, engine),
-        Arrays.stream(scores(model, engine)).map(Math::exp).toArray());
+        masses);
   }
 
   /** Pearson's statistic, within five standard deviations of its mean. */
-  private void assertFrequencies(Table samples, double[] probabilities) {
+  private void assertFrequencies(Table samples, double[] ofEveryRow) {
+double[] probabilities = new double[grid.coarseCells()];
+IntStream.range(0, ofEveryRow.length).forEach(row -> probabilities[grid.coarseCell(everyRow.row(row))] += ofEveryRow[row]);
     assertThat(samples.schema()).isEqualTo(data.schema());
     assertThat(samples.rows()).isEqualTo(SAMPLES);
     int[] counts = new int[probabilities.length];
-    IntStream.range(0, SAMPLES).forEach(row -> counts[BitTables.index(samples.row(row))]++);
+    IntStream.range(0, SAMPLES).forEach(row -> counts[grid.coarseCell(samples.row(row))]++);
     double statistic = 0;
     for (int i = 0; i < counts.length; i++) {
       double expected = SAMPLES * probabilities[i];
       statistic += Math.pow(counts[i] - expected, 2) / Math.max(expected, 1);
     }
-    long cells = Arrays.stream(probabilities).filter(probability -> probability > 0).count();
+    long cells = Arrays.stream(probabilities).filter(probability -> SAMPLES * probability > 0.1).count();
     assertThat(statistic).isLessThan(cells + 5 * Math.sqrt(2.0 * cells));
   }
 
@@ -125,7 +139,7 @@ public final class ContractSuite {
     double[] together = scores(model, engine);
     for (int size : new int[] {1, 3, 300}) {
       int[] rows = new Random(size).ints(size, 0, together.length).toArray();
-      assertThat(model.score(everyRow.selectRows(rows), engine).logDensities())
+      assertThat(model.score(someRows.selectRows(rows), engine).logDensities())
           .containsExactly(
               Arrays.stream(rows).mapToDouble(row -> together[row]).toArray(), within(1e-10));
     }
@@ -151,28 +165,36 @@ public final class ContractSuite {
       assertThat(Numbers.difference(scores(model, other), scores(model, engine)))
           .as(name)
           .isLessThan(1e-9);
-      assertThat(model.sample(50, SEED, other)).as(name).isEqualTo(model.sample(50, SEED, engine));
+      assertThat(model.sample(50, SEED, other).toArray().toDoubles()).as(name).containsExactly(model.sample(50, SEED, engine).toArray().toDoubles(), within(1e-9));
       Numbers.assertClose(fit(other, SEED).snapshot().arrays(), model.snapshot().arrays(), 1e-7);
     }
   }
 
-  private void isCausal(Autoregressive autoregressive) {
-    int[] order = autoregressive.order();
-    Array probabilities = autoregressive.probabilities(everyRow, engine);
-    for (int row = 0; row < everyRow.rows(); row++) {
-      for (int flipped = 0; flipped < order.length; flipped++) {
-        int other = row ^ (1 << order[flipped]);
-        for (int position = 0; position <= flipped; position++) {
-          assertThat(probabilities.get(other * order.length + order[position]))
-              .as("position %s after flipping position %s", position, flipped)
-              .isCloseTo(probabilities.get(row * order.length + order[position]), within(1e-12));
-        }
-      }
-    }
+/** A conditional that saw its own or a later input would not sum to the marginal of the cells before it. */
+private void isCausal(Autoregressive autoregressive) {
+int[] order = autoregressive.order();
+for (int known = 1; known < order.length; known++) {
+ double[] given = given(order, known);
+ assertThat(Math.exp(model.score(Table.of(data.schema(), new double[][] {given}), engine).logDensity(0)) * width(given)).as("the first %s positions", known).isCloseTo(Arrays.stream(matching(given)).sum(), withinPercentage(100 * grid.tolerance()));
+}
+if (model instanceof BitProbabilities bits) { ignoresLaterBits(order, bits.probabilities(everyRow, engine)); }
+}
+
+private void ignoresLaterBits(int[] order, Array probabilities) {
+for (int row = 0; row < everyRow.rows(); row++) {
+ for (int flipped = 0; flipped < order.length; flipped++) {
+  int other = row ^ (1 << order[flipped]);
+  for (int position = 0; position <= flipped; position++) {
+   assertThat(probabilities.get(other * order.length + order[position])).as("position %s after flipping position %s", position, flipped).isCloseTo(probabilities.get(row * order.length + order[position]), within(1e-12));
   }
+ }
+}
+}
 
   private void gradientsMatch(Differentiable differentiable) {
-    Tensor rows = Tensor.constant(data.head(8).toArray());
+    Objective objective = differentiable.objective();
+Array encoded = objective.encode(data, IntStream.range(0, 8).toArray(), FLOAT64);
+Tensor rows = Tensor.constant(encoded);
     Tensor seed = Tensor.constant(Randomness.of(SEED).seed());
     // A dead rectifier sits exactly on its kink, where there is no derivative to compare with.
     Random random = new Random(SEED);
@@ -180,9 +202,8 @@ public final class ContractSuite {
         differentiable
             .parameters()
             .map(array -> Numbers.map(array, x -> x + 0.01 * random.nextGaussian()));
-    Objective objective = differentiable.objective();
     Named<Tensor> fixed = nearby.only(name -> !Parameter.isLearned(name)).map(Tensor::constant);
-    Named<Tensor> memory = objective.firstMemory(data.head(8).toArray()).map(Tensor::constant);
+    Named<Tensor> memory = objective.firstMemory(encoded).map(Tensor::constant);
     FiniteDifferences.check(
         engine,
         nearby.only(Parameter::isLearned),
@@ -202,13 +223,10 @@ public final class ContractSuite {
         model instanceof Autoregressive autoregressive
             ? autoregressive.order()
             : IntStream.range(0, width).toArray();
-    double[] given = everyRow.row(1 << order[0]);
-    Arrays.stream(order, width / 2, width).forEach(column -> given[column] = Double.NaN);
-    Table row = Table.of(data.schema(), new double[][] {given});
-    double[] all = scores(model, engine);
-    double[] matching = new double[all.length];
-    Arrays.setAll(matching, i -> matches(everyRow.row(i), given) ? Math.exp(all[i]) : 0);
-    double marginal = Arrays.stream(matching).sum();
+    double[] given = given(order, width / 2);
+Table row = Table.of(data.schema(), new double[][] {given});
+double[] matching = matching(given);
+double marginal = Arrays.stream(matching).sum();
 
     Table filled = imputer.draw(row.selectRows(new int[SAMPLES]), SEED, engine);
     assertThat(IntStream.range(0, SAMPLES).mapToObj(filled::row))
@@ -222,13 +240,25 @@ public final class ContractSuite {
     }
     if (scoresIt) {
       assertThat(model.score(row, engine).logDensity(0))
-          .isCloseTo(Math.log(marginal), within(1e-9));
+          .isCloseTo(Math.log(marginal / width(given)), within(2 * grid.tolerance()));
     }
     assertFrequencies(
         filled, Arrays.stream(matching).map(probability -> probability / marginal).toArray());
   }
 
-  private static boolean matches(double[] complete, double[] given) {
+  /** The likeliest row of the grid, with only its first cells in an order known. */
+private double[] given(int[] order, int known) {
+double[] row = everyRow.row(IntStream.range(0, masses.length).reduce((a, b) -> masses[b] > masses[a] ? b : a).orElseThrow());
+Arrays.stream(order, known, order.length).forEach(column -> row[column] = Double.NaN);
+return row;
+}
+
+/** The mass of each row of the grid that has these known cells, and 0 for the others. */
+private double[] matching(double[] given) { return IntStream.range(0, masses.length).mapToDouble(i -> matches(everyRow.row(i), given) ? masses[i] : 0).toArray(); }
+
+private double width(double[] given) { return IntStream.range(0, given.length).filter(i -> !Double.isNaN(given[i])).mapToDouble(grid::step).reduce(1, (a, b) -> a * b); }
+
+private static boolean matches(double[] complete, double[] given) {
     return IntStream.range(0, given.length)
         .allMatch(
             i -> Double.isNaN(given[i]) ? !Double.isNaN(complete[i]) : complete[i] == given[i]);
@@ -239,6 +269,7 @@ public final class ContractSuite {
   }
 
   private double[] scores(Model scored, Engine on) {
-    return scored.score(everyRow, on).logDensities();
+    return scored.score(someRows, on).logDensities();
   }
 }
+ 

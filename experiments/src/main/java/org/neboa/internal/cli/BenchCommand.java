@@ -53,7 +53,7 @@ final class BenchCommand extends Subcommand {
     Settings settings =
         settingOptions.over(Settings.defaults(), neboa).validated(neboa.family("nade").settings());
     Optional<PyTorchPeer> peer = Optional.ofNullable(python).map(PyTorchPeer::at);
-    TableReader reader = data.reader(Optional.empty(), progress());
+    TableReader reader = new TableReader(data.format(), progress()::note);
     Table all = data.open(data.source(), "train", neboa, terminal(), reader::read);
     Table train = all.head(rows);
     Table validation =

@@ -1,5 +1,11 @@
 package org.neboa.internal.cli;
 
+import org.neboa.api.CellException;
+import org.neboa.api.Classifier;
+import org.neboa.api.Column;
+import java.util.OptionalInt;
+import org.neboa.datasets.internal.tables.TableText;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.InputStream;
@@ -52,8 +58,10 @@ final class DataOptions {
       description = "One character, 'tab' or 'space' (default: worked out).")
   private Optional<Character> separator = Optional.empty();
 
-  @Option(
-      names = "--header",
+  @Option(names = "--decimal", paramLabel = "point|comma", converter = Decimal.class, description = "The decimal mark (default: worked out).")
+private Optional<Character> decimal = Optional.empty();
+
+@Option(names = "--header",
       paramLabel = "yes|no",
       arity = "0..1",
       fallbackValue = "yes",
@@ -83,28 +91,29 @@ final class DataOptions {
     return catalogued(data).filter(name -> name.group(2) == null).isPresent();
   }
 
-  TableReader reader(Optional<String> label, Progress progress) {
-    OptionalDouble level = threshold.stream().mapToDouble(Double::doubleValue).findAny();
-    return new TableReader(
-        new TableFormat(separator, header.map(Answer.YES::equals), encoding, label, level),
-        progress::note);
-  }
+TableFormat format() {
+TableFormat format = TableFormat.DETECTED.withEncoding(encoding);
+format = separator.map(format::withSeparator).orElse(format);
+format = decimal.map(format::withDecimal).orElse(format);
+format = header.map(Answer.YES::equals).map(format::withHeader).orElse(format);
+return threshold.map(format::withThreshold).orElse(format);
+}
 
-  /** Reads the rows for a model, and works on them. */
-  <T> T using(FittedModel model, Neboa neboa, Terminal terminal, Function<Table, T> work) {
-    Table rows =
-        open(
-            data,
-            "test",
-            neboa,
-            terminal,
-            reader(Optional.empty(), new TerminalProgress(terminal)).forModel(model.schema())
-                ::read);
-    if (isWholeDataset()) {
-      terminal.err().println("Using the split " + data + ":test.");
-    }
-    return naming(data, rows, work);
-  }
+/** A reader of rows like the training ones. Whether a whole number must stay whole is the family's to say. */
+TableReader alike(Table train, Progress progress) {
+return new TableReader(format(), progress::note).forModel(train.schema().map(column -> column.type() == Column.Type.INTEGER ? Column.real(column.name()) : column));
+}
+
+/** Reads the rows for a model. */
+TableText forModel(FittedModel model, Neboa neboa, Terminal terminal) {
+OptionalInt label = model.model() instanceof Classifier classifier ? OptionalInt.of(classifier.labelColumn()) : OptionalInt.empty();
+TableText text = open(data, "test", neboa, terminal, new TableReader(format(), new TerminalProgress(terminal)::note).forModel(model.schema(), label)::readText);
+if (isWholeDataset()) { terminal.err().println("Using the split " + data + ":test."); }
+return text;
+}
+
+/** Reads the rows for a model, and works on them. */
+<T> T using(FittedModel model, Neboa neboa, Terminal terminal, Function<Table, T> work) { return naming(data, forModel(model, neboa, terminal), work); }
 
   /** Reads a source; a catalogue name with no split means {@code usualSplit}. */
   <T> T open(
@@ -129,10 +138,7 @@ final class DataOptions {
   }
 
   /** Works on rows, so that a fault found in them names their source. */
-  static <T> T naming(String source, Table rows, Function<Table, T> work) {
-    try {
-      return work.apply(rows);
-    } catch (InputException fault) {
+  static <T> T naming(String source, TableText text, Function<Table, T> work) { try { return work.apply(text.table()); } catch (CellException fault) { throw text.locate(fault).at(shown(source)); } catch (InputException fault) {
       throw fault.getCause() instanceof BackendProvider.UnavailableException
           ? fault
           : fault.at(shown(source));
@@ -170,7 +176,13 @@ final class DataOptions {
     }
   }
 
-  static final class Encoding implements ITypeConverter<Charset> {
+  static final class Decimal implements ITypeConverter<Character> {
+@Override public Character convert(String text) {
+return Optional.ofNullable(Map.of("point", '.', ".", '.', "comma", ',', ",", ',').get(text)).orElseThrow(() -> new TypeConversionException("give point or comma"));
+}
+}
+
+static final class Encoding implements ITypeConverter<Charset> {
     @Override
     public Charset convert(String name) {
       try {

@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.api.tensor.Randomness;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +16,6 @@ import org.neboa.api.Table;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.tables.CsvOutput;
 import org.neboa.datasets.internal.tables.ImageGrid;
-import org.neboa.domain.Randomness;
 import org.neboa.internal.demo.NoisyShapes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,7 +57,7 @@ final class DemoCommand extends Subcommand {
     Randomness randomness = Randomness.of(neboa.configuration().seed());
     Table train = truth.sample(TRAINING_ROWS, randomness.branch("train"));
     Table test = truth.sample(HELD_OUT_ROWS, randomness.branch("test"));
-    progress().note("Fitting NADE to " + train + ": " + truth + ".");
+    progress().note("The data: " + truth + ".");
     FittedModel model =
         neboa.fit(
             "nade",
@@ -95,3 +96,4 @@ final class DemoCommand extends Subcommand {
             evaluation.stdError().orElseThrow()));
   }
 }
+ 

@@ -68,29 +68,22 @@ final class EvaluateCommand extends ModelCommand {
   }
 
   private Figures evaluate(FittedModel model, Table rows, Neboa neboa) {
-    if (model.model() instanceof Ensemble ensemble) {
+    // Only the model's own score counts labels that it has not seen.
+if (model.model() instanceof Ensemble ensemble && rows.schema().columns().equals(model.schema().columns())) {
       Ensemble.Breakdown scores = ensemble.scoreMembers(rows, neboa.engine(), progress());
       double single =
           scores.members().stream()
               .mapToDouble(member -> member.evaluation().meanLogDensity())
               .average()
               .orElseThrow();
-      return figures(scores.mixture().evaluation())
+      return new Figures().with(scores.mixture().evaluation())
           .with("members", scores.members().size())
           .with("mean_over_members", single);
     }
-    return figures(model.evaluate(rows));
+    return new Figures().with(model.evaluate(rows));
   }
 
-  private static Figures figures(Evaluation evaluation) {
-    return new Figures()
-        .with("mean_log_density", evaluation.meanLogDensity())
-        .with("std_error", evaluation.stdError())
-        .with("rows", evaluation.rows())
-        .with("zero_density_rows", evaluation.zeroDensityRows())
-        .with("kind", evaluation.kind().toString())
-        .withInterval("", evaluation.interval());
-  }
+
 
   private void anneal(Annealed model, Table rows, Figures figures, Neboa neboa) {
     long seed = neboa.configuration().seed();
@@ -99,13 +92,9 @@ final class EvaluateCommand extends ModelCommand {
       figures.with("ais_log_z", model.estimateLogZ(seed, neboa.engine(), progress()));
     }
     if (reverseRows != null) {
-      // Spread through the table, since files are often sorted by class.
-      int count = Math.min(reverseRows, rows.rows());
-      Table some =
-          rows.selectRows(
-              IntStream.range(0, count).map(i -> (int) ((long) i * rows.rows() / count)).toArray());
-      figures
-          .with("reverse_rows", count)
+      Table some = rows.spread(reverseRows);
+figures
+          .with("reverse_rows", some.rows())
           .with(
               "forward_on_those_rows",
               model.score(some, neboa.engine()).evaluation().meanLogDensity())

@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
     description = "Print each row's hidden-unit or component probabilities as CSV.",
     footer = "%nExample:%n  neboa features rbm.neboa --data rows.csv > features.csv")
 final class FeaturesCommand extends ModelCommand {
-  static final String LACKING = "has no latent units; rbm and bernoulli-mixture do";
+  static final String LACKING = "has no latent units; rbm, gmm and bernoulli-mixture do";
 
   @Mixin private DataOptions data;
 

@@ -1,5 +1,9 @@
 package org.neboa.internal.cli;
 
+import org.neboa.api.Evaluation;
+
+import org.neboa.api.internal.Spelling;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,7 +24,7 @@ final class Figures {
     if (Double.isFinite(value)) {
       figures.put(name, value);
     } else {
-      figures.put(name, CsvOutput.number(value));
+      figures.put(name, Spelling.number(value));
     }
     return this;
   }
@@ -43,7 +47,17 @@ final class Figures {
     return this;
   }
 
-  Figures with(String name, int count) {
+  Figures with(Evaluation evaluation) {
+return with("mean_log_density", evaluation.meanLogDensity()).with("std_error", evaluation.stdError()).with("rows", evaluation.rows()).with("zero_density_rows", evaluation.zeroDensityRows()).with("kind", evaluation.kind().toString()).withInterval("", evaluation.interval());
+}
+
+Figures with(String name, Figures nested) { figures.set(name, nested.figures); return this; }
+
+Figures with(String name, List<Figures> nested) { figures.putArray(name).addAll(nested.stream().map(each -> each.figures).toList()); return this; }
+
+Figures with(String name, boolean truth) { figures.put(name, truth); return this; }
+
+Figures with(String name, int count) {
     figures.put(name, count);
     return this;
   }

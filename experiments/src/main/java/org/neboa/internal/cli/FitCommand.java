@@ -1,84 +1,80 @@
 package org.neboa.internal.cli;
 
-import java.nio.file.Path;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.neboa.FitOptions;
-import org.neboa.Neboa;
-import org.neboa.api.Settings;
-import org.neboa.api.Table;
-import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.api.Column;
 import picocli.CommandLine.Command;
+import org.neboa.FitOptions;
 import picocli.CommandLine.Mixin;
+import org.neboa.Neboa;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.neboa.api.Settings;
+import org.neboa.Suggestion;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.TableText;
 
 @Command(
     name = "fit",
     description = "Fit a model to rows and save it.",
-    footer =
-        "%nExample:%n  neboa fit --model nade --data rows.csv --out rows.neboa --set hidden=100")
+    footer = "%nExamples:%n  neboa fit --data orders.csv --ignore id --out orders.neboa%n  neboa fit --model nade --data mnist --out m.neboa --set hidden=100")
 final class FitCommand extends Subcommand {
-  @Option(
-      names = "--model",
-      required = true,
-      paramLabel = "FAMILY",
-      description = "The family; 'neboa models' lists them.")
-  private String family;
+  @Option(names = "--model", paramLabel = "FAMILY", description = "The family; 'neboa models' lists them (default: one that suits the table).")
+  private Optional<String> family = Optional.empty();
 
   @Mixin private DataOptions data;
 
-  @Option(
-      names = "--valid",
-      paramLabel = "DATA",
-      description =
-          "Rows that decide when to stop (default: a catalogue's valid split, or rows held out).")
+  @Option(names = "--valid", paramLabel = "DATA", description = "Rows that decide when to stop (default: a catalogue's valid split, or rows held out).")
   private @Nullable String valid;
 
-  @Option(
-      names = "--out",
-      required = true,
-      paramLabel = "MODEL",
-      description = "The model file to write.")
+  @Option(names = "--out", required = true, paramLabel = "MODEL", description = "The model file to write.")
   private Path out;
 
-  @Option(
-      names = "--label",
-      paramLabel = "COLUMN",
-      description = "Fit a model for each class in this column: its name, or its index from 0.")
+  @Mixin private ColumnOptions columns;
+
+  @Option(names = "--label", paramLabel = "COLUMN", description = "Fit a model for each class in this column: its name, or its index from 0.")
   private Optional<String> label = Optional.empty();
 
-  @Option(
-      names = "--resume",
-      description = "Go on from MODEL.checkpoint, which a killed fit leaves behind.")
+  @Option(names = "--weights", paramLabel = "COLUMN", description = "For gmm: the column that holds each row's weight.")
+  private Optional<String> weights = Optional.empty();
+
+  @Option(names = "--resume", description = "Go on from MODEL.checkpoint, which a killed fit leaves behind.")
   private boolean resume;
+
+  @Option(names = "--no-percentiles", description = "Do not score held-out rows, which for some families takes a second fit.")
+  private boolean noPercentiles;
 
   @Mixin private SettingOptions settingOptions;
 
   @Override
   void run(Neboa neboa) {
-    Settings settings =
-        settingOptions.over(Settings.defaults(), neboa).validated(neboa.family(family).settings());
-    Optional<String> validation =
-        Optional.ofNullable(valid)
-            .or(() -> Optional.of(data.source()).filter(name -> data.isWholeDataset()));
-    Table train =
-        data.open(data.source(), "train", neboa, terminal(), data.reader(label, progress())::read);
-    TableReader alike = data.reader(label, progress()).forModel(train.schema());
-    Optional<Table> validationRows =
-        validation.map(
-            source ->
-                DataOptions.naming(
-                    source,
-                    data.open(source, "valid", neboa, terminal(), alike::read),
-                    rows -> rows.alignedTo(train.schema())));
-    boolean isFile = Outputs.checked(out, data.source(), validation.orElse(data.source())).isFile();
-    Optional<Path> checkpoint = Optional.of(Path.of(out + ".checkpoint")).filter(path -> isFile);
-
-    progress().note("Fitting " + family + " to " + train + ".");
-    neboa
-        .fit(family, new FitOptions(settings, validationRows, label, checkpoint, resume), train)
-        .save(out);
-    checkpoint.ifPresent(path -> path.toFile().delete());
+    Settings settings = settingOptions.over(weights.map(column -> Settings.of("weights", column)).orElse(Settings.defaults()), neboa);
+    Optional<String> named = family.or(() -> weights.map(column -> "gmm"));
+    named.ifPresent(name -> settings.validated(neboa.family(name).settings()));
+    TableFormat format = columns.over(data.format());
+    TableReader reader = new TableReader(label.map(column -> format.withType(column, Column.Type.CATEGORICAL)).orElse(format), progress()::note);
+    TableText train = data.open(data.source(), "train", neboa, terminal(), reader::readText);
+    Optional<String> validation = Optional.ofNullable(valid).or(() -> Optional.of(data.source()).filter(name -> data.isWholeDataset()));
+    FitOptions options = FitOptions.of(settings);
+    if (validation.isPresent()) {
+      options = options.withValidation(data.open(validation.get(), "valid", neboa, terminal(), data.alike(train.table(), progress())::read));
+    }
+    Path checkpoint = Path.of(out + ".checkpoint");
+    if (Outputs.checked(out, data.source(), validation.orElse(data.source())).isFile()) {
+      options = options.withCheckpoint(checkpoint, resume);
+    }
+    FitOptions labelled = label.map(options::withLabel).orElse(options);
+    String chosen = named.orElseGet(() -> suggested(train.table()));
+    DataOptions.naming(data.source(), train, rows -> neboa.fit(chosen, noPercentiles ? labelled.withoutPercentiles() : labelled, rows)).save(out);
+    checkpoint.toFile().delete();
     progress().note("Saved " + out + ".");
+  }
+
+  private String suggested(Table rows) {
+    Suggestion suggestion = Suggestion.of(label.filter(column -> rows.width() > 1).map(column -> rows.withoutColumn(rows.schema().indexOf(column))).orElse(rows));
+    progress().note("Chose " + suggestion.family() + ", because " + suggestion.reason() + "; 'neboa compare' tries the others.");
+    return suggestion.family();
   }
 }

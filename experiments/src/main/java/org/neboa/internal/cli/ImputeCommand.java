@@ -31,7 +31,7 @@ final class ImputeCommand extends ModelCommand {
   @Option(
       names = "--method",
       paramLabel = "draw|best",
-      description = "One joint draw (the default), or each cell's most likely value.")
+      description = "One joint draw (the default), or each cell's best guess: its most likely label, or its mean.")
   private FittedModel.Fill method = FittedModel.Fill.DRAW;
 
   @Option(
@@ -46,19 +46,13 @@ final class ImputeCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    TableText input =
-        data.open(
-            data.source(),
-            "test",
-            neboa,
-            terminal(),
-            data.reader(Optional.empty(), progress()).forModel(model.schema())::readText);
-    Supplier<Table> filled =
-        () -> DataOptions.naming(data.source(), input.table(), rows -> model.impute(rows, method));
+    TableText input = data.forModel(model, neboa, terminal());
+Supplier<Table> filled =
+        () -> DataOptions.naming(data.source(), input, rows -> model.impute(rows, method));
     OutputFile.Content content =
         PictureOptions.isPicture(out)
             ? beforeAndAfter(input.table(), filled, model)
-            : csv(input, filled, model);
+            : csv(input, filled);
     if (out == null) {
       terminal().write(content);
     } else {
@@ -66,14 +60,9 @@ final class ImputeCommand extends ModelCommand {
     }
   }
 
-  private OutputFile.Content csv(TableText input, Supplier<Table> filled, FittedModel model) {
-    picture.refuseWithoutPicture();
-    boolean lacksLabel = input.table().width() < model.schema().width();
-    return stream ->
-        input.writeFilled(
-            lacksLabel ? PictureOptions.pixels(filled.get(), model) : filled.get(),
-            text.csv(stream));
-  }
+  private OutputFile.Content csv(TableText input, Supplier<Table> filled) { picture.refuseWithoutPicture();
+    return stream -> input.writeFilled(filled.get(), text.csv(stream, input.separator()));
+}
 
   /** Each row twice, side by side: with its blanks grey, and filled. */
   private OutputFile.Content beforeAndAfter(

@@ -67,7 +67,10 @@ final class InfoCommand extends Subcommand {
                     + (schema.named()
                         ? ": " + Spelling.listed(schema.names())
                         : ", with no header"));
-    schema.threshold().ifPresent(level -> figures.with("binarized at", CsvOutput.number(level)));
+    if (!schema.allAre(Column.Type.BINARY) || !schema.columns().stream().allMatch(Column::isNumeric)) {
+schema.columns().forEach(column -> figures.with("column " + column.name(), column.type() + (column.isNumeric() ? "" : ": " + Spelling.listed(column.labels()))));
+}
+schema.threshold().ifPresent(level -> figures.with("binarized at", Spelling.number(level)));
     Snapshot weights = snapshot;
     if (model.model() instanceof Classifier classifier) {
       Column label = schema.columns().get(classifier.labelColumn());

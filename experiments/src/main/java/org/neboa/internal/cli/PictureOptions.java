@@ -1,5 +1,8 @@
 package org.neboa.internal.cli;
 
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
+
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.OptionalInt;
@@ -38,7 +41,9 @@ final class PictureOptions {
   }
 
   ImageGrid grid(int images, FittedModel model, OptionalInt across) {
-    int columns = pixels(Table.blank(model.schema(), 0), model).width();
+    Schema schema = pixels(Table.blank(model.schema(), 0), model).schema();
+if (!schema.allAre(Column.Type.BINARY)) { throw new InputException("only rows of bits are drawn as images; 'neboa plot' draws other columns"); }
+int columns = schema.width();
     return new ImageGrid(
         images, columns, width == null ? OptionalInt.empty() : OptionalInt.of(width), across);
   }

@@ -1,5 +1,7 @@
 package org.neboa.internal.demo;
 
+import org.neboa.api.tensor.Randomness;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -8,7 +10,6 @@ import org.neboa.api.Kind;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
-import org.neboa.domain.Randomness;
 
 /** One of a few shapes, anywhere on a small canvas, with each pixel then flipped at random. */
 public final class NoisyShapes {
@@ -102,3 +103,4 @@ public final class NoisyShapes {
     return on;
   }
 }
+ 

@@ -123,10 +123,10 @@ class BinaryModelCommandsTest {
         "score ~/rbm.neboa --data ~/gaps.csv | for this: bernoulli-mixture, deep-nade, nade-k",
         "fit --model made --data ~/gaps.csv --out ~/x.neboa | made is fitted on complete rows. Families that take any blanks for this: bernoulli-mixture",
         "fit --model larc --data ~/greys.csv --out ~/x.neboa --label pet | give --binarize",
-        "fit --model larc --data ~/greys.csv --out ~/x.neboa --binarize 8 | fit with --label",
+        "fit --model larc --data ~/greys.csv --out ~/x.neboa --binarize 8 | line 2, column 2 ('pet'): '=cat' is not 0 or 1, and larc models bits",
         "fit --model larc --data ~/greys.csv --out ~/x.neboa --label pets | did you mean 'pet'?",
         "score ~/deep-nade.neboa --data ~/bits.csv --set hidden=5 | Those that can change: orderings",
-        "score ~/pets.neboa --data ~/new.csv | unknown label 'fox'",
+        
         "classify ~/nade.neboa --data ~/bits.csv | fit it with --label",
         "features ~/nade.neboa --data ~/bits.csv | has no latent units",
         "evaluate ~/nade.neboa --data ~/bits.csv --ais | needs no annealing",

@@ -27,11 +27,12 @@ import org.neboa.api.internal.Spelling;
 /**
  * The file {@code model.json}. These records are its layout, so changing them changes the format.
  */
-record Manifest(Part model, Optional<Provenance> provenance) {
+record Manifest(Part model, Optional<Provenance> provenance, boolean hasHeldOut) {
   static final int FORMAT_VERSION = 1;
 
   private static final String VERSION = "format_version";
   private static final String PROVENANCE = "provenance";
+private static final String HELD_OUT = "has_held_out_scores";
   private static final ObjectMapper JSON =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -59,19 +60,19 @@ record Manifest(Part model, Optional<Provenance> provenance) {
       boolean named,
       List<ColumnPart> columns,
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(JsonInclude.Include.NON_NULL)
-          @Nullable Double threshold) {
+          @Nullable Double threshold, @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> fileColumns) {
     static SchemaPart of(Schema schema) {
       return new SchemaPart(
           schema.named(),
           schema.columns().stream().map(ColumnPart::of).toList(),
-          schema.threshold().stream().boxed().findAny().orElse(null));
+          schema.threshold().stream().boxed().findAny().orElse(null), schema.fileColumns());
     }
 
     Schema toSchema() {
       return new Schema(
           columns.stream().map(ColumnPart::toColumn).toList(),
           named,
-          threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold));
+          threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold), fileColumns);
     }
   }
 
@@ -82,7 +83,7 @@ record Manifest(Part model, Optional<Provenance> provenance) {
           List<String> labels) {
     static ColumnPart of(Column column) {
       return new ColumnPart(
-          column.name(), column.type().name().toLowerCase(Locale.ROOT), column.labels());
+          column.name(), column.type().toString(), column.labels());
     }
 
     Column toColumn() {
@@ -100,7 +101,8 @@ record Manifest(Part model, Optional<Provenance> provenance) {
   byte[] encode() throws IOException {
     ObjectNode root = JSON.createObjectNode().put(VERSION, FORMAT_VERSION);
     provenance.ifPresent(known -> root.set(PROVENANCE, JSON.valueToTree(known)));
-    root.setAll(JSON.<ObjectNode>valueToTree(model));
+    root.put(HELD_OUT, hasHeldOut);
+root.setAll(JSON.<ObjectNode>valueToTree(model));
     return JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(root);
   }
 
@@ -118,12 +120,14 @@ record Manifest(Part model, Optional<Provenance> provenance) {
                 + FORMAT_VERSION
                 + "; upgrade neboa");
       }
-      JsonNode provenance = root.remove(PROVENANCE);
+      boolean hasHeldOut = root.path(HELD_OUT).asBoolean();
+root.remove(HELD_OUT);
+JsonNode provenance = root.remove(PROVENANCE);
       return new Manifest(
           JSON.treeToValue(root, Part.class),
           provenance == null
               ? Optional.empty()
-              : Optional.ofNullable(JSON.treeToValue(provenance, Provenance.class)));
+              : Optional.ofNullable(JSON.treeToValue(provenance, Provenance.class)), hasHeldOut);
     } catch (JacksonException malformed) {
       throw new InputException(
           "model.json is malformed: "

@@ -1,5 +1,7 @@
 package org.neboa.datasets.internal.models;
 
+import java.util.Optional;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +29,8 @@ import org.neboa.datasets.internal.OutputFile;
 /** A saved model is a zip file of {@code model.json} and one {@code .npy} for each array. */
 public final class ModelFiles {
   private static final String MANIFEST = "model.json";
-  private static final int LARGEST_MANIFEST = 256 << 20;
+  private static final String HELD_OUT = "held_out/scores.npy";
+private static final int LARGEST_MANIFEST = 256 << 20;
   private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   /** A fixed date makes equal models equal files. */
@@ -43,12 +46,13 @@ public final class ModelFiles {
           put(
               zip,
               MANIFEST,
-              new Manifest(Manifest.Part.of(model.snapshot()), model.provenance()).encode());
+              new Manifest(Manifest.Part.of(model.snapshot()), model.provenance(), model.heldOut().isPresent()).encode());
           // Weights hardly compress, and checkpoints should be quick.
           zip.closeEntry();
           zip.setLevel(Deflater.NO_COMPRESSION);
           putArrays(zip, "", model.snapshot());
-          zip.finish();
+          if (model.heldOut().isPresent()) { put(zip, HELD_OUT, Npy.encode(model.heldOut().get())); }
+zip.finish();
         });
   }
 
@@ -58,7 +62,7 @@ public final class ModelFiles {
     }
     try (ZipFile zip = new ZipFile(file.toFile())) {
       Manifest manifest = Manifest.decode(entry(zip, MANIFEST, LARGEST_MANIFEST));
-      return new SavedModel(snapshot(zip, "", manifest.model()), manifest.provenance());
+      return new SavedModel(snapshot(zip, "", manifest.model()), manifest.provenance(), manifest.hasHeldOut() ? Optional.of(array(zip, HELD_OUT)) : Optional.empty());
     } catch (InputException fault) {
       throw fault.at(file);
     } catch (ZipException | EOFException | IllegalArgumentException broken) {
@@ -91,14 +95,9 @@ public final class ModelFiles {
       throws IOException {
     Map<String, Array> arrays = new LinkedHashMap<>();
     for (String name : part.arrays()) {
-      byte[] file = entry(zip, folder + name + ".npy", LARGEST_ARRAY);
-      try {
-        arrays.put(name, Npy.decode(file));
-      } catch (InputException fault) {
-        throw fault.at(folder + name + ".npy");
-      }
-    }
-    List<Snapshot> children = new ArrayList<>();
+      arrays.put(name, array(zip, folder + name + ".npy"));
+}
+List<Snapshot> children = new ArrayList<>();
     for (Manifest.Part child : part.children()) {
       children.add(snapshot(zip, childFolder(folder, children.size()), child));
     }
@@ -110,7 +109,12 @@ public final class ModelFiles {
         children);
   }
 
-  private static String childFolder(String folder, int child) {
+  private static Array array(ZipFile zip, String name) throws IOException {
+byte[] file = entry(zip, name, LARGEST_ARRAY);
+try { return Npy.decode(file); } catch (InputException fault) { throw fault.at(name); }
+}
+
+private static String childFolder(String folder, int child) {
     return folder + "children/" + child + "/";
   }
 

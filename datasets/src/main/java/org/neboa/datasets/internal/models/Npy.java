@@ -1,5 +1,10 @@
 package org.neboa.datasets.internal.models;
 
+import org.neboa.datasets.internal.ArrayHeader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.neboa.api.tensor.DType.FLOAT32;
@@ -18,14 +23,11 @@ import org.neboa.api.tensor.Shape;
 
 /** NumPy's array file, version 1.0, for little-endian arrays in row-major order. */
 final class Npy {
-  private static final byte[] MAGIC = "\u0093NUMPY\u0001\u0000".getBytes(ISO_8859_1);
+  private static final byte[] MAGIC = (ArrayHeader.NPY_MAGIC + "\u0001\u0000").getBytes(ISO_8859_1);
   private static final int PREFIX = MAGIC.length + Short.BYTES;
   private static final int ALIGNMENT = 64;
-  private static final Pattern HEADER =
-      Pattern.compile(
-          "\\{'descr': '(<f4|<f8|<i8)', 'fortran_order': False, 'shape': \\(([\\d, ]{0,100})\\), \\}\\s*");
-
-  private Npy() {}
+  
+private Npy() {}
 
   static byte[] encode(Array array) {
     int[] extents = array.shape().extents();
@@ -50,40 +52,16 @@ final class Npy {
     return bytes.array();
   }
 
-  static Array decode(byte[] file) {
-    ByteBuffer bytes = ByteBuffer.wrap(file).order(LITTLE_ENDIAN);
-    if (file.length < PREFIX || !Arrays.equals(file, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
-      throw new InputException("it is not a version 1.0 .npy array");
-    }
-    int length = Math.min(Short.toUnsignedInt(bytes.getShort(MAGIC.length)), file.length - PREFIX);
-    Matcher header = HEADER.matcher(new String(file, PREFIX, length, ISO_8859_1));
-    if (!header.matches()) {
-      throw new InputException("it is not a row-major array of float32, float64 or int64");
-    }
-    DType type =
-        Arrays.stream(DType.values())
-            .filter(t -> code(t).equals(header.group(1)))
-            .findFirst()
-            .orElseThrow();
-    Shape shape = shape(header.group(2));
-    if (bytes.position(PREFIX + length).remaining() != (long) shape.size() * type.bytes()) {
-      throw new InputException("its length does not match its shape " + shape);
-    }
-    return Array.read(type, shape, bytes);
-  }
+static Array decode(byte[] file) throws IOException {
+ InputStream in = new ByteArrayInputStream(file);
+ ArrayHeader header = ArrayHeader.ofNpy(in);
+ DType type = Arrays.stream(DType.values()).filter(known -> code(known).equals(header.type()) && !header.columnMajor()).findFirst()
+   .orElseThrow(() -> new InputException("it is not a row-major array of float32, float64 or int64"));
+ if (header.size() < 1 || header.size() > Shape.MAX_SIZE) { throw new InputException("its shape " + header.extents() + " is empty or too large"); }
+ return Array.read(type, Shape.of(header.extents().stream().mapToInt(Long::intValue).toArray()), header.readValues(in));
+}
 
-  private static Shape shape(String extents) {
-    try {
-      return Shape.of(
-          Pattern.compile("\\d+")
-              .matcher(extents)
-              .results()
-              .mapToInt(match -> Integer.parseInt(match.group()))
-              .toArray());
-    } catch (IllegalArgumentException impossible) {
-      throw new InputException("its shape (" + extents + ") is empty or too large", impossible);
-    }
-  }
+
 
   private static String code(DType type) {
     return switch (type) {

@@ -1,8 +1,18 @@
 package org.neboa.datasets.internal.models;
 
+import org.neboa.api.tensor.Array;
 import java.util.Optional;
 import org.neboa.api.Provenance;
 import org.neboa.api.Snapshot;
 
-/** The contents of a model file. A model built from given parameters has no provenance. */
-public record SavedModel(Snapshot snapshot, Optional<Provenance> provenance) {}
+/**
+ * The contents of a model file.
+ *
+ * @param provenance absent for a model that was built from given parameters
+ * @param heldOut the sorted log-densities of rows that the model was not fitted on, for percentiles
+ */
+public record SavedModel(Snapshot snapshot, Optional<Provenance> provenance, Optional<Array> heldOut) {
+  public SavedModel(Snapshot snapshot, Optional<Provenance> provenance) {
+    this(snapshot, provenance, Optional.empty());
+  }
+}

@@ -1,37 +1,45 @@
 package org.neboa.datasets.internal.tables;
 
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.Set;
 
 /** What the text of one cell means. */
 final class Cells {
-  private static final Pattern NUMBER =
-      Pattern.compile("[+-]?(\\d++[.,]?+\\d*+|[.,]\\d++)([eE][+-]?\\d++)?");
-
-  private static final Set<String> BLANKS = Set.of("", "na", "n/a", "nan", "null", "?");
+  private static final Set<String> BLANKS = Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
   private static final String FORMULA_STARTS = "=+-@\t\r";
+  private static final String MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
+  private static final String TIME = "\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)? ?([ap]m|z|utc|[+-]\\d\\d:?\\d\\d)?";
+  private static final Pattern DATE =
+      Pattern.compile(
+          "(\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|\\d\\d?[-/.]\\d\\d?[-/.]\\d{2,4}|\\d{4}-\\d\\d|\\d\\d?[ -]%1$s[ -]\\d{2,4}|%1$s \\d\\d?,? \\d{4})([t ]%2$s)?|%2$s"
+              .formatted(MONTH, TIME),
+          Pattern.CASE_INSENSITIVE);
+
+  /** Digits that a number would not keep: a leading zero, or more of them than a float64 holds. */
+  private static final Pattern CODE = Pattern.compile("0\\d++|\\d{17,}+");
 
   private Cells() {}
 
-  /** The number, with true as 1 and false as 0, or NaN if the cell is none. */
-  static double value(String cell) {
-    if (cell.length() == 1) {
-      int digit = cell.charAt(0) - '0';
-      return digit >= 0 && digit <= 9 ? digit : Double.NaN;
-    }
-    if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
-      return cell.equalsIgnoreCase("true") ? 1 : 0;
-    }
-    return NUMBER.matcher(cell).matches() ? Double.parseDouble(cell.replace(',', '.')) : Double.NaN;
-  }
-
-  static boolean isValue(String cell) {
-    return !Double.isNaN(value(cell));
+  static boolean isNumber(String cell) {
+    return Numeral.of(cell).exists();
   }
 
   static boolean isBlank(String cell) {
-    return BLANKS.contains(cell.toLowerCase(Locale.ROOT));
+    return cell.length() < 5 && BLANKS.contains(cell.toLowerCase(Locale.ROOT));
+  }
+
+  /** Neither a number nor a blank. */
+  static boolean isWord(String cell) {
+    return !isBlank(cell) && !isNumber(cell);
+  }
+
+  static boolean isDate(String cell) {
+    return DATE.matcher(cell).matches();
+  }
+
+  static boolean isCode(String cell) {
+    return CODE.matcher(cell).matches();
   }
 
   /** Text that a spreadsheet will show rather than run. */
@@ -45,6 +53,6 @@ final class Cells {
   }
 
   private static boolean isFormula(String text) {
-    return !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 && !isValue(text);
+    return !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 && !isNumber(text);
   }
 }

@@ -1,5 +1,7 @@
 package org.neboa.datasets.internal.tables;
 
+import org.neboa.api.internal.Spelling;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
@@ -18,21 +20,15 @@ public final class CsvOutput {
   private final CsvWriter writer;
   private final boolean rawText;
 
-  /**
-   * Unless {@code rawText}, text that a spreadsheet would run as a formula gains a leading quote.
-   */
-  public CsvOutput(OutputStream out, boolean rawText) {
-    this.writer = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out, UTF_8);
-    this.rawText = rawText;
-  }
+/** Unless {@code rawText}, text that a spreadsheet would run as a formula gains a leading quote. */
+public CsvOutput(OutputStream out, boolean rawText) { this(out, rawText, ','); }
 
-  /** A number as CSV and JSON spell it. */
-  public static String number(double value) {
-    if (Double.isInfinite(value)) {
-      return value < 0 ? "-inf" : "inf";
-    }
-    return value == (int) value ? Integer.toString((int) value) : Double.toString(value);
-  }
+public CsvOutput(OutputStream out, boolean rawText, char separator) {
+ this.writer = CsvWriter.builder().fieldSeparator(separator).lineDelimiter(LineDelimiter.LF).build(out, UTF_8);
+ this.rawText = rawText;
+}
+
+
 
   /** Writes a header, and a line for each row whose cells are numbers or text. */
   public void write(List<String> header, int rows, IntFunction<List<?>> row) throws IOException {
@@ -74,7 +70,7 @@ public final class CsvOutput {
 
   private String spell(Object cell) {
     if (cell instanceof Double value) {
-      return number(value);
+      return Spelling.number(value);
     }
     return rawText ? cell.toString() : Cells.defused(cell.toString());
   }

@@ -15,38 +15,39 @@ import org.neboa.api.Schema;
  *
  * @param skipped how many columns at the left are not data
  * @param firstRows the lines of data that were read while looking
+ * @param title the last line that was skipped
  */
-record Heading(Schema schema, int skipped, List<Line> firstRows) {
-  private static final int LOOKAHEAD = 20;
+record Heading(Schema schema, int skipped, List<Line> firstRows, Optional<Line> title) {
+private static final int LOOKAHEAD = 100;
 
-  /** Reads the top of a file; {@code expectedWidth} is that of the model it is for, or 0. */
-  static Heading read(
-      Iterator<Line> lines, Optional<Boolean> header, int expectedWidth, Consumer<String> notes) {
-    List<Line> top = new ArrayList<>();
-    while (top.size() < LOOKAHEAD && lines.hasNext()) {
-      top.add(decoded(lines.next()));
-    }
-    if (top.isEmpty()) {
-      throw new InputException("the file is empty; it needs rows of 0s and 1s");
-    }
-    while (header.orElse(true) && startsWithTitle(top)) {
-      notes.accept("Skipped line " + top.remove(0).number() + " as a title.");
-    }
-    Line first = top.get(0);
-    if (!header.orElse(isWords(first) || isComment(first) || isColumnNumbers(first))) {
-      // Empty cells that end every line are blanks if a model needs them, else stray separators.
-      int filled = widest(top.stream().filter(line -> line.written() == first.written()));
-      return new Heading(
-          Schema.binary(
-              expectedWidth > filled && expectedWidth == first.written() ? expectedWidth : filled),
-          0,
-          top);
-    }
-    if (top.size() == 1) {
-      throw first.fault("a header, but no row of 0s and 1s under it");
-    }
-    return under(first, top.subList(1, top.size()), notes);
+/** Reads the top of a file, which may be for a model with these columns. */
+static Heading read(Iterator<Line> lines, Optional<Boolean> header, List<String> modelNames, Consumer<String> notes) {
+  List<Line> top = new ArrayList<>();
+  while (top.size() < LOOKAHEAD && lines.hasNext()) { top.add(decoded(lines.next())); }
+  if (top.isEmpty()) { throw new InputException("the file is empty"); }
+  Optional<Line> title = Optional.empty();
+  while (header.orElse(true) && startsWithTitle(top)) {
+    title = Optional.of(top.remove(0));
+    notes.accept("Skipped line " + title.get().number() + " as a title.");
   }
+  Line first = top.get(0);
+  List<Line> below = top.subList(1, top.size());
+  if (!header.orElseGet(() -> isComment(first) || new HeaderEvidence(first, below).isHeader(modelNames))) {
+    // Empty cells that end every line are blanks if a model needs them, else stray separators.
+    int filled = widest(top.stream().filter(line -> line.written() == first.written()));
+    int width = modelNames.size() > filled && modelNames.size() == first.written() ? modelNames.size() : filled;
+    return new Heading(Schema.binary(width), 0, top, title);
+  }
+  if (below.isEmpty()) { throw first.fault("a header, but no row under it; if this line is a row, give --header no"); }
+  return under(first, below, notes);
+}
+
+/** One name over pairs of digits may be a title over two columns, or one column of decimal commas. */
+void refuseSplitDecimals() {
+  if (title.isPresent() && firstRows.stream().allMatch(line -> String.join(",", line.cells()).matches("[+-]?\\d+(,\\d+([eE][+-]?\\d+)?)?"))) {
+    throw title.get().fault("this may name one column with decimal commas, or be a title over two columns; give --separator ';' or --separator ,");
+  }
+}
 
   private static Heading under(Line header, List<Line> rows, Consumer<String> notes) {
     List<String> names = new ArrayList<>(header.cells());
@@ -66,7 +67,7 @@ record Heading(Schema schema, int skipped, List<Line> firstRows) {
     }
     try {
       return new Heading(
-          Schema.binary(names.stream().skip(skipped).map(Cells::restored).toList()), skipped, rows);
+          Schema.binary(names.stream().skip(skipped).map(Cells::restored).toList()), skipped, rows, Optional.empty());
     } catch (InputException duplicate) {
       throw duplicate.at("line " + header.number());
     }
@@ -75,7 +76,7 @@ record Heading(Schema schema, int skipped, List<Line> firstRows) {
   /** A title is text that cannot be the header of what follows. */
   private static boolean startsWithTitle(List<Line> top) {
     Line line = top.get(0);
-    if (top.size() == 1 || !(isWords(line) || isComment(line))) {
+    if (top.size() == 1 || !(isWords(line) || isComment(line) || isCaption(line, top.get(1)))) {
       return false;
     }
     Line next = top.get(1);
@@ -86,11 +87,14 @@ record Heading(Schema schema, int skipped, List<Line> firstRows) {
     }
     return line.filled() == 1
         ? top.stream().anyMatch(other -> other.filled() > 1) && line.width() < width
-        : isWords(next) && next.filled() > line.filled();
+        : isWords(next) && next.filled() > line.filled() && next.width() > line.width();
   }
 
-  private static boolean isWords(Line line) {
-    return line.cells().stream().noneMatch(Cells::isValue)
+  /** A line such as {@code Exported,2024}, which is shorter than the words under it. */
+private static boolean isCaption(Line line, Line next) { return line.cells().stream().anyMatch(Cells::isWord) && isWords(next) && 2 * line.filled() <= next.filled(); }
+
+private static boolean isWords(Line line) {
+    return line.cells().stream().noneMatch(Cells::isNumber)
         && !line.cells().stream().allMatch(Cells::isBlank);
   }
 
@@ -115,11 +119,7 @@ record Heading(Schema schema, int skipped, List<Line> firstRows) {
   }
 
   private static Line decoded(Line line) {
-    if (line.cells().stream()
-        .anyMatch(cell -> cell.indexOf('\ufffd') >= 0 || cell.indexOf(0) >= 0)) {
-      throw line.fault(
-          "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as windows-1252)");
-    }
-    return line;
+    if (line.cells().stream().anyMatch(Line::isUndecoded)) { throw line.fault(Line.UNDECODED); }
+return line;
   }
 }

@@ -86,7 +86,11 @@ public final class ImageGrid {
             inside ? (int) Math.round(255 * rows.get(image * width * height + pixel)) : GAP_GREY);
       }
     }
-    try (ImageOutputStream png = new MemoryCacheImageOutputStream(out)) {
+    writePng(picture, out);
+}
+
+public static void writePng(BufferedImage picture, OutputStream out) throws IOException {
+try (ImageOutputStream png = new MemoryCacheImageOutputStream(out)) {
       ImageIO.write(picture, "png", png);
     }
   }

@@ -1,48 +1,56 @@
 package org.neboa.datasets.internal.tables;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import java.io.BufferedInputStream;
+import org.neboa.api.Column;
+import java.util.function.Consumer;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import java.io.BufferedInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import org.neboa.datasets.internal.FileFaults;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.zip.GZIPInputStream;
+import java.io.IOException;
+import org.neboa.api.InputException;
+import java.io.InputStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import java.util.zip.GZIPInputStream;
-import org.neboa.api.InputException;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.nio.file.Path;
 import org.neboa.api.Schema;
+import org.neboa.api.internal.Spelling;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.datasets.internal.FileFaults;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
 
-/** Reads a table of 0s and 1s from delimited text, gzipped or not. */
+/** Reads a table from delimited text, a NumPy array or an IDX file, gzipped or not. */
 public final class TableReader {
   private final TableFormat format;
-  private final Optional<Schema> model;
+  private final Optional<ModelColumns> model;
   private final Consumer<String> notes;
 
   public TableReader(TableFormat format, Consumer<String> notes) {
     this(format, Optional.empty(), notes);
   }
 
-  private TableReader(TableFormat format, Optional<Schema> model, Consumer<String> notes) {
+  private TableReader(TableFormat format, Optional<ModelColumns> model, Consumer<String> notes) {
     this.format = format;
     this.model = model;
     this.notes = notes;
   }
 
-  /** A reader that knows a model's label column, threshold and width. */
+  /** A reader of a model's columns, by the model's types and threshold. */
   public TableReader forModel(Schema schema) {
-    return new TableReader(format, Optional.of(schema), notes);
+    return forModel(schema, OptionalInt.empty());
+  }
+
+  /** The same, for files that may lack one column, such as a classifier's label. */
+  public TableReader forModel(Schema schema, OptionalInt optional) {
+    return new TableReader(format, Optional.of(new ModelColumns(schema, optional)), notes);
   }
 
   /** Opens a file for one of the methods that take a stream and its name. */
@@ -60,23 +68,22 @@ public final class TableReader {
 
   /** Reads to the end of a stream, which messages call {@code name}. */
   public Table read(InputStream stream, String name) {
-    return parse(stream, name, false).table();
+    return readText(stream, name).table();
   }
 
   /** Also keeps the cells' text. */
   public TableText readText(InputStream stream, String name) {
-    return parse(stream, name, true);
-  }
-
-  private TableText parse(InputStream stream, String name, boolean keepsText) {
+    Consumer<String> fileNotes = note -> notes.accept(name + ": " + note);
     try {
       BufferedInputStream in = unzipped(stream);
-      char separator =
-          format.separator().isPresent()
-              ? format.separator().get()
-              : Separators.detect(in, format.encoding());
+      Optional<Iterator<Line>> array = ArrayRows.open(in);
+      if (array.isPresent()) {
+        Heading heading = Heading.read(array.get(), Optional.of(false), List.of(), fileNotes);
+        return typed(new Sheet(heading, ',', array.get()), Optional.of('.'), fileNotes);
+      }
+      char separator = format.separator().isPresent() ? format.separator().get() : Separators.detect(in, format.encoding());
       try (CsvReader<Line> lines = Line.parse(in, separator, format.encoding())) {
-        return rows(lines, note -> notes.accept(name + ": " + note), keepsText);
+        return typed(sheet(lines, separator, fileNotes), format.decimal(), fileNotes);
       }
     } catch (InputException fault) {
       throw fault.at(name);
@@ -89,35 +96,48 @@ public final class TableReader {
     }
   }
 
-  private TableText rows(CsvReader<Line> reader, Consumer<String> fileNotes, boolean keepsText) {
-    List<Long> separatorsOnly = new ArrayList<>();
+  private Sheet sheet(CsvReader<Line> reader, char separator, Consumer<String> fileNotes) {
+    List<Line> empty = new ArrayList<>();
     Iterator<Line> lines =
         reader.stream()
             .filter(
                 line -> {
-                  if (line.width() == 0 && line.written() > 1) {
-                    separatorsOnly.add(line.number());
+                  if (line.width() == 0) {
+                    empty.add(line);
                   }
                   return line.width() > 0;
                 })
             .iterator();
-    Heading heading =
-        Heading.read(lines, format.header(), model.map(Schema::width).orElse(0), fileNotes);
-    RowParser parser = new RowParser(heading, format, model);
-    List<Line> kept = new ArrayList<>();
-    Consumer<Line> add =
-        keepsText ? ((Consumer<Line>) parser::add).andThen(kept::add) : parser::add;
-    heading.firstRows().forEach(add);
-    lines.forEachRemaining(add);
-    if (!separatorsOnly.isEmpty()) {
-      fileNotes.accept(
-          "Skipped "
-              + separatorsOnly.size()
-              + " empty rows, from line "
-              + separatorsOnly.get(0)
-              + "; a row of blanks needs a ? in it.");
+    Heading heading = Heading.read(lines, format.header(), model.map(known -> known.model().names()).orElse(List.of()), fileNotes);
+    if (separator == ',' && format.separator().isEmpty()) {
+      heading.refuseSplitDecimals();
     }
-    return new TableText(parser.table(), heading, kept, parser.threshold());
+    Sheet sheet = new Sheet(heading, separator, lines);
+    // Among rows of one cell, an empty line looks the same as a blank.
+    List<Line> rowLike =
+        empty.stream()
+            .filter(line -> line.number() > sheet.line(0))
+            .filter(line -> line.written() > 1 || (sheet.columns().size() == 1 && line.number() < sheet.line(sheet.rows() - 1)))
+            .toList();
+    if (!rowLike.isEmpty()) {
+      fileNotes.accept("Skipped " + Spelling.count(rowLike.size(), "empty row") + ", from line " + rowLike.get(0).number() + "; a row of blanks needs a ? in it.");
+    }
+    return sheet;
+  }
+
+  private TableText typed(Sheet sheet, Optional<Character> decimal, Consumer<String> fileNotes) {
+    OptionalDouble remembered = model.map(known -> known.model().threshold()).orElse(format.threshold());
+    NumberColumns numbers =
+        new NumberColumns(new DecimalMarks(sheet, decimal, fileNotes), format.threshold().isPresent() ? format.threshold() : remembered, fileNotes);
+    List<ParsedColumn> parsed =
+        model.map(known -> known.in(sheet, numbers, fileNotes)).orElseGet(() -> new TypeInference(sheet, format, numbers).columns());
+    numbers.refuseBitsBelowThreshold();
+    List<Column> columns = parsed.stream().map(own -> own.column).toList();
+    Schema schema =
+        model
+            .map(known -> new Schema(columns, known.model().named() || columns.size() < known.model().width(), remembered, known.model().fileColumns()))
+            .orElseGet(() -> new Schema(columns, sheet.names().named(), remembered, format.ignored().isEmpty() ? List.of() : sheet.names().names()));
+    return new TableText(sheet, schema, parsed, numbers.threshold());
   }
 
   private static InputException explained(CsvParseException fault) {
@@ -128,9 +148,7 @@ public final class TableReader {
     String line = String.valueOf(fault.getMessage()).replaceAll("\\D+", "");
     String problem =
         String.valueOf(cause.getMessage()).contains("buffer size")
-            ? "a cell passes the limit of "
-                + Line.MAX_CELL_LENGTH
-                + " characters; is a quote left open?"
+            ? "a cell passes the limit of " + Line.MAX_CELL_LENGTH + " characters; is a quote left open?"
             : "text follows a closing quote; check the quotes, or give --separator";
     return new InputException("line " + (line.isEmpty() ? "1" : line) + ": " + problem, fault);
   }
@@ -140,8 +158,6 @@ public final class TableReader {
     in.mark(2);
     int magic = in.read() | (in.read() << 8);
     in.reset();
-    return magic == GZIPInputStream.GZIP_MAGIC
-        ? new BufferedInputStream(new GZIPInputStream(in, 1 << 16), 1 << 16)
-        : in;
+    return magic == GZIPInputStream.GZIP_MAGIC ? new BufferedInputStream(new GZIPInputStream(in, 1 << 16), 1 << 16) : in;
   }
 }

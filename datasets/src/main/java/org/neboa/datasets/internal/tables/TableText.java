@@ -1,68 +1,102 @@
 package org.neboa.datasets.internal.tables;
 
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
-import java.util.OptionalDouble;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.BiFunction;
+import org.neboa.api.CellException;
+import java.util.stream.Collectors;
 import org.neboa.api.Column;
+import java.util.HashMap;
+import java.io.IOException;
+import org.neboa.api.InputException;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.neboa.api.Schema;
+import org.neboa.api.internal.Spelling;
 import org.neboa.api.Table;
+import static java.util.Objects.requireNonNull;
 
-/**
- * A table together with its cells as they were written, so that they can be written back untouched.
- */
+/** A table together with its file's cells as they were written, so that they can be written back. */
 public final class TableText {
+  private final Sheet sheet;
   private final Table table;
-  private final Heading heading;
-  private final List<Line> lines;
+  private final List<ParsedColumn> parsed;
   private final OptionalDouble threshold;
 
-  TableText(Table table, Heading heading, List<Line> lines, OptionalDouble threshold) {
-    this.table = table;
-    this.heading = heading;
-    this.lines = lines;
+  TableText(Sheet sheet, Schema schema, List<ParsedColumn> parsed, OptionalDouble threshold) {
+    this.sheet = sheet;
+    this.parsed = parsed;
     this.threshold = threshold;
+    Table.Builder builder = new Table.Builder(schema, sheet.rows());
+    double[] values = new double[parsed.size()];
+    for (int row = 0; row < sheet.rows(); row++) {
+      for (int column = 0; column < values.length; column++) {
+        values[column] = parsed.get(column).at(row);
+      }
+      builder.add(values);
+    }
+    this.table = builder.build();
   }
 
   public Table table() {
     return table;
   }
 
-  /**
-   * Writes the text again, with each blank taken from {@code filled}, whose columns are a model's.
-   */
+  /** A fault in a cell of the table, at its line and column in the file. */
+  public InputException locate(CellException fault) {
+    int column = table.schema().names().indexOf(fault.column());
+    return column < 0 ? fault : parsed.get(column).text.fault(sheet.line(fault.row()), fault.problem());
+  }
+
+  /** The names of all the file's columns, the ignored ones too. */
+  public List<String> header() {
+    return sheet.allColumns().stream().map(TextColumn::name).toList();
+  }
+
+  /** Each row's cells as written, except that the table's numbers are spelled with decimal points. */
+  public IntFunction<List<String>> plainRows() {
+    return rows((own, row) -> {
+      TextColumn.Entry entry = own.text.at(row);
+      boolean respelled = own.column.isNumeric() && !entry.isBlank && entry.text.contains(",");
+      return respelled ? Spelling.number(entry.numeral.value(own.decimal)) : entry.text;
+    });
+  }
+
+  /** The file's separator, or a comma in place of spaces, among which a blank could not stand. */
+  public char separator() {
+    return sheet.separator() == ' ' ? ',' : sheet.separator();
+  }
+
+  /** Writes the file again, with each blank taken from the column of that name in {@code filled}. */
   public void writeFilled(Table filled, CsvOutput out) throws IOException {
-    int[] places = filled.schema().locateIn(table.schema());
-    int skipped = heading.skipped();
-    if (table.schema().named()) {
-      out.line(
-          Stream.concat(Collections.nCopies(skipped, "").stream(), table.schema().names().stream())
-              .toList());
+    Map<String, Integer> places = new HashMap<>();
+    filled.schema().names().forEach(name -> places.put(name, places.size()));
+    IntFunction<List<String>> rows =
+        rows((own, row) -> {
+          int place = requireNonNull(places.get(own.column.name()));
+          return own.text.at(row).isBlank ? spell(filled.schema().columns().get(place), filled.get(row, place), own.decimal) : own.text.at(row).text;
+        });
+    if (sheet.names().named()) {
+      out.line(header());
     }
-    for (int row = 0; row < lines.size(); row++) {
-      String[] cells =
-          IntStream.range(0, skipped + table.width())
-              .mapToObj(lines.get(row)::cell)
-              .toArray(String[]::new);
-      for (int column = 0; column < places.length; column++) {
-        if (Double.isNaN(table.get(row, places[column]))) {
-          cells[skipped + places[column]] =
-              spell(filled.schema().columns().get(column), filled.get(row, column));
-        }
-      }
-      out.line(Arrays.asList(cells));
-    }
+    IntStream.range(0, sheet.rows()).mapToObj(rows).forEach(out::line);
     out.flush();
   }
 
+  private IntFunction<List<String>> rows(BiFunction<ParsedColumn, Integer, String> cell) {
+    Map<TextColumn, ParsedColumn> modelled = parsed.stream().collect(Collectors.toMap(own -> own.text, own -> own));
+    return row ->
+        sheet.allColumns().stream().map(text -> modelled.containsKey(text) ? cell.apply(modelled.get(text), row) : text.at(row).text).toList();
+  }
+
   /** Among grey levels, a bit is written as a level that reads back as that bit. */
-  private String spell(Column column, double value) {
-    if (threshold.isEmpty() || column.type() != Column.Type.BINARY) {
+  private String spell(Column column, double value, char decimal) {
+    if (!column.isNumeric()) {
       return column.spell(value);
     }
-    double level = threshold.getAsDouble();
-    return CsvOutput.number(value == 1 ? level : level > 0 ? 0 : level - 1);
+    double level = threshold.orElse(1);
+    double number = column.hasStates() ? (value == 1 ? level : level > 0 ? 0 : level - 1) : value;
+    return Spelling.number(number).replace('.', decimal);
   }
 }

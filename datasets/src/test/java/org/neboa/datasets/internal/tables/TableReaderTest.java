@@ -1,5 +1,8 @@
 package org.neboa.datasets.internal.tables;
 
+import org.neboa.api.Column;
+import java.util.OptionalInt;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -46,7 +49,7 @@ class TableReaderTest {
         "\na,b,c\n\n1,0,1\n0,1,1\n \n\n",
         "a,b,c,\n1,0,1,\n0,1,1,\n",
         ",,a,b,c\n,,1,0,1\n,,0,1,1\n",
-        "a,b,c\nTRUE,false,True\nFALSE,true,1\n",
+        "a,b,c\nTRUE,0,True\n0,true,1\n",
         "# a,b,c\n1.000000000000000000e+00,0.0,1.\n-0,+1,1e0\n",
         "# a b c\n1 0 1\n0 1 1\n"
       })
@@ -70,7 +73,7 @@ class TableReaderTest {
     assertThat(notes)
         .singleElement()
         .asString()
-        .containsAnyOf("line 1 as a title", "row labels", "1 empty rows, from line 3");
+        .containsAnyOf("line 1 as a title", "row labels", "1 empty row, from line 3");
   }
 
   @ParameterizedTest
@@ -115,9 +118,8 @@ class TableReaderTest {
   @Test
   void optionsSettleWhatIsAmbiguous() {
     byte[] years = "2019:2020\n1:0\n".getBytes(UTF_8);
-    assertThatThrownBy(() -> read(years, TableFormat.DETECTED.withSeparator(':')))
-        .hasMessageContaining("--header yes");
-    assertThat(
+    assertThatThrownBy(() -> read(years, TableFormat.DETECTED.withSeparator(':'))).hasMessageContaining("--header yes");
+assertThat(
             read(years, TableFormat.DETECTED.withSeparator(':').withHeader(true)).schema().names())
         .containsExactly("2019", "2020");
     assertThat(
@@ -145,7 +147,7 @@ class TableReaderTest {
     Table train =
         read(
             "7,10,8\n16,2,0\n0,cat,7.9\n".getBytes(UTF_8),
-            TableFormat.DETECTED.withLabel("1").withThreshold(8));
+            TableFormat.DETECTED.withHeader(false).withType("1", Column.Type.CATEGORICAL).withThreshold(8));
     assertThat(train.schema().columns().get(1).labels()).containsExactly("2", "10", "cat");
     assertThat(train.toArray().toDoubles()).containsExactly(0, 1, 1, 1, 0, 0, 0, 2, 0);
 
@@ -168,7 +170,7 @@ class TableReaderTest {
 
   private TableText readFor(Schema model, String text) {
     return new TableReader(TableFormat.DETECTED, notes::add)
-        .forModel(model)
+        .forModel(model, model.threshold().isPresent() ? OptionalInt.of(1) : OptionalInt.empty())
         .readText(new ByteArrayInputStream(text.getBytes(UTF_8)), "rows.csv");
   }
 
@@ -176,16 +178,12 @@ class TableReaderTest {
     return Stream.of(
         Arguments.of("", "the file is empty"),
         Arguments.of("\n \n", "the file is empty"),
-        Arguments.of("a,b\n", "no row of 0s and 1s"),
-        Arguments.of("a,b\n1,0\n\n0,2\n", "line 4, column 2 ('b'): '2' is not 0 or 1"),
-        Arguments.of("0 1\n0.5 1\n", "line 2, column 1: '0.5' is not 0 or 1"),
-        Arguments.of("0,1,x\n0,1,1\n", "line 1, column 3: 'x' is not 0 or 1"),
-        Arguments.of("0,1,1\n0,1\n", "line 2: 2 cells, but line 1 has 3"),
+        Arguments.of("a,b\n", "no row under it"),
+        Arguments.of("0,1,x\n0,1,1\n", "line 1: this may be the columns' names or a row"),
+Arguments.of("0,1,1\n0,1\n", "line 2: 2 cells, but line 1 has 3"),
         Arguments.of("a,b\n0,1,1\n", "line 2: 3 cells, but the header has 2"),
-        Arguments.of("a,b\nyes,no\n1,1\n", "line 2, column 1 ('a'): 'yes' is not 0 or 1"),
-        Arguments.of("a,b\nyes,no\nno,no\n", "line 2, column 1 ('a'): 'yes' is not 0 or 1"),
-        Arguments.of("a,b\n0,1\na,b\n", "line 3, column 1 ('a'): 'a' is not 0 or 1"),
-        Arguments.of("a,b,a\n0,1,1\n", "line 1: columns 1 and 3 are both named 'a'"),
+        Arguments.of("a,b\n0,1\na,b\n", "line 3, column 1 ('a'): 'a' is text among numbers"),
+Arguments.of("a,b,a\n0,1,1\n", "line 1: columns 1 and 3 are both named 'a'"),
         Arguments.of("a,,c\n0,1,1\n", "line 1: column 2 has no name"),
         Arguments.of("a,b\n0,1\n\"0,1\n1,1\n", "line 3: "),
         Arguments.of("0,".repeat(Line.MAX_COLUMNS + 1), "limit of 100000 columns"),

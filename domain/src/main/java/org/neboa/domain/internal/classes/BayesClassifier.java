@@ -1,5 +1,8 @@
 package org.neboa.domain.internal.classes;
 
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.Shares;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +25,6 @@ import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Shape;
-import org.neboa.domain.Randomness;
 import org.neboa.domain.internal.Groups;
 import org.neboa.domain.internal.Guesses;
 import org.neboa.domain.internal.LogSpace;
@@ -123,7 +125,7 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
         classOfRow,
         row ->
             Double.isNaN(rows.get(row, labelColumn))
-                ? pick(probabilities.apply(row), u[row])
+                ? new Shares(probabilities.apply(row)).pick(u[row])
                 : (int) rows.get(row, labelColumn));
     return Groups.map(
         rows,
@@ -143,15 +145,7 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
         });
   }
 
-  private static int pick(double[] probabilities, double u) {
-    int c = 0;
-    for (double below = probabilities[0];
-        below < u && c < probabilities.length - 1;
-        below += probabilities[c]) {
-      c++;
-    }
-    return c;
-  }
+
 
   private List<Scores> scoreClasses(Table unlabelled, Engine engine) {
     return models.stream().map(model -> model.score(unlabelled, engine)).toList();
@@ -178,10 +172,10 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
   }
 
   private OptionalInt labelIn(Table rows) {
-    boolean lacksIt =
-        rows.width() == schema().width() - 1
-            && !(rows.schema().named() && rows.schema().names().contains(label().name()));
-    return lacksIt
+    List<String> names = rows.schema().names();
+boolean byName = rows.schema().named() && names.containsAll(models.get(0).schema().names());
+boolean lacksIt = byName ? !names.contains(label().name()) : rows.width() == schema().width() - 1;
+return lacksIt
         ? OptionalInt.empty()
         : OptionalInt.of(schema().locateIn(rows.schema())[labelColumn]);
   }
@@ -196,3 +190,4 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
                 DoubleStream.generate(() -> Double.NaN).limit(rows.rows()).toArray());
   }
 }
+ 

@@ -1,115 +1,91 @@
 package org.neboa.domain.internal.deepnade;
 
-import static org.neboa.domain.TrainingSettings.BATCH;
-import static org.neboa.domain.TrainingSettings.EPOCHS;
-import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
-import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
-import static org.neboa.domain.internal.layers.Stack.HIDDEN;
-import static org.neboa.domain.internal.layers.Stack.LAYERS;
-
+import org.neboa.api.tensor.Array;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.domain.internal.heads.Layout;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.stream.Stream;
+import org.neboa.domain.internal.Members;
+import org.neboa.api.Model;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.Parameter;
+import java.util.Set;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.Table;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Orderless;
-import org.neboa.domain.OrderlessFamily;
-import org.neboa.domain.Parameter;
-import org.neboa.domain.TrainingSettings;
+import org.neboa.api.Snapshot;
+import org.neboa.domain.Split;
 import org.neboa.domain.internal.layers.Stack;
+import org.neboa.api.Table;
+import org.neboa.domain.Trainer;
+import org.neboa.domain.TrainingSettings;
 
 /**
- * DeepNADE (Uria, Murray and Larochelle 2014): rectified layers over the observed cells.
- *
- * <pre>
- * a = c1 + (v m) On + ((1 - v) m) Off
- * P(v_i = 1 | the cells in m) = sigmoid(b_i + V_i . layers(a))
- * </pre>
- *
- * <p>The paper's inputs, {@code v m} and {@code m}, span the same functions.
+ * The family {@code deep-nade}. A table of bits goes to {@link BitDeepNade}, whose outputs are all
+ * of one kind and can be walked in blocks; any other goes to {@link HeadedNetwork}.
  */
-public final class DeepNade extends OrderlessFamily {
+public final class DeepNade implements Family {
+  private final BitDeepNade bits = new BitDeepNade();
+
   @Override
   public String name() {
-    return "deep-nade";
+    return bits.name();
   }
 
   @Override
   public String summary() {
-    return "Orderless deep NADE and its ensembles (EoNADE): exact log-density, any blanks";
+    return bits.summary();
   }
 
   @Override
-  protected List<Setting<?>> ownSettings() {
-    return List.of(HIDDEN, LAYERS.byDefault(2));
+  public List<Setting<?>> settings() {
+    return bits.settings();
   }
 
   @Override
-  protected Settings suit(Settings settings, Table train) {
-    Settings sized =
-        settings
-            .suggest(HIDDEN, Math.max(64, Math.min(500, 4 * train.width())))
-            .suggest(BATCH, train.rows() < 20_000 ? 100 : 250);
-    // Each update sees one of the row's many conditioning sets, so wide rows need many more epochs.
-    return sized
-        .suggest(
-            EPOCHS, Math.max(train.width() / 3, TrainingSettings.usualEpochs(sized, train.rows())))
-        .suggest(LEARNING_RATE, 0.0015)
-        .suggest(WEIGHT_DECAY, 0.02);
+  public Set<BlanksException.Task> withAnyBlanks() {
+    return bits.withAnyBlanks();
   }
 
   @Override
-  protected List<Parameter> parameters(Settings settings, int columns) {
-    Stream<Parameter> inputs =
-        Stream.of("On", "Off")
-            .map(
-                name ->
-                    Parameter.normal(
-                        name, Math.sqrt(0.5 / columns), columns, settings.get(HIDDEN)));
-    return Stream.concat(inputs, Stack.parameters(settings, columns)).toList();
+  public Table reads(Table rows, Settings settings) {
+    return rows;
   }
 
   @Override
-  protected Orderless network(Settings settings) {
-    return new Network(new Stack(settings.get(LAYERS), Tensor::relu));
+  public Estimator estimator(Settings settings) {
+    Settings validated = settings.validated(settings());
+    return (train, context) ->
+        train.schema().allAre(Column.Type.BINARY) ? bits.estimator(validated).fit(train, context) : fit(validated, train, context);
   }
 
-  private record Network(Stack stack) implements Orderless {
-    @Override
-    public Tensor logits(Named<Tensor> p, Tensor v, Tensor m) {
-      return stack.logits(p, observe(p, v, m).get("a"));
+  @Override
+  public Model restore(Snapshot given) {
+    if (given.schema().allAre(Column.Type.BINARY)) {
+      return bits.restore(given);
     }
+    Snapshot snapshot = given.validated(settings());
+    HeadedNetwork network = new HeadedNetwork(Layout.restore(snapshot, snapshot.schema()), snapshot.settings());
+    Named<Array> parameters = Parameter.restore(network.parameters(), snapshot);
+    Members members = Members.restore(snapshot);
+    return new HeadedModel(snapshot.withArrays(parameters.with(network.layout().toArrays()).with(members.toArrays())), network, parameters, members);
+  }
 
-    @Override
-    public Named<Tensor> observe(Named<Tensor> p, Tensor v, Tensor m) {
-      Tensor on = v.times(m);
-      return Named.of(
-          "a", on.matmul(p.get("On")).plus(m.minus(on).matmul(p.get("Off"))).plus(p.get("c1")));
-    }
+  private Model fit(Settings given, Table data, FitContext context) {
+    Split split = Split.of(data, context, given);
+    Settings settings = TrainingSettings.complete(suit(given, split.train()), split.train().rows());
+    HeadedNetwork network = new HeadedNetwork(Layout.of(data, settings), settings);
+    Named<Array> learned = new Trainer(network, settings, split, context).fit(network.parameters());
+    return restore(new Snapshot(name(), settings, data.schema(), learned.with(network.layout().toArrays()).with(Members.toArrays(context.seed()))));
+  }
 
-    /** The first layer is a running sum, and a position computes only its own output. */
-    @Override
-    public Block block(Named<Tensor> p, Tensor positions) {
-      IntFunction<Named<Tensor>> outputs = Stack.outputsAt(p, positions);
-      Tensor weights =
-          Tensor.concat(1, List.of(p.get("On").gather(positions), p.get("Off").gather(positions)));
-      return new Block() {
-        @Override
-        public Tensor logit(Named<Tensor> observed, int k) {
-          return stack.logits(outputs.apply(k), observed.get("a"));
-        }
-
-        @Override
-        public Named<Tensor> reveal(Named<Tensor> observed, int k, Tensor bit, Tensor m) {
-          Tensor a = observed.get("a");
-          Tensor onOrOff = Tensor.concat(1, List.of(bit, bit.complement())).times(m);
-          return Named.of(
-              "a", a.plus(onOrOff.matmul(weights.slice(0, k, k + 1).reshape(2, a.extent(1)))));
-        }
-      };
-    }
+  private static Settings suit(Settings settings, Table train) {
+    return settings
+        .suggest(Stack.HIDDEN, Math.max(128, Math.min(500, 4 * train.width())))
+        .suggest(Layout.COMPONENTS, Layout.usualComponents(train))
+        .suggest(TrainingSettings.LEARNING_RATE, 0.004)
+        .suggest(TrainingSettings.WEIGHT_DECAY, TrainingSettings.usualDecay(0.02, 20, train));
   }
 }

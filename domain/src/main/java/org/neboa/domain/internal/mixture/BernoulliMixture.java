@@ -1,5 +1,10 @@
 package org.neboa.domain.internal.mixture;
 
+import org.neboa.api.Column;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.Readings;
+import org.neboa.domain.internal.Restarts;
+
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -22,7 +27,6 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Bernoulli;
-import org.neboa.domain.Randomness;
 
 /**
  * {@code f(v) = sum_k weights_k prod_i means_ki^v_i (1 - means_ki)^(1 - v_i)}, fitted by EM. With
@@ -69,13 +73,13 @@ public final class BernoulliMixture implements Family {
   @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, train, context);
+    return (train, context) -> fit(validated, reads(train, validated), context);
   }
 
   @Override
   public Model restore(Snapshot snapshot) {
     Settings settings = snapshot.settings().validated(settings());
-    Schema schema = Bernoulli.requireBits(snapshot.schema());
+    Schema schema = Readings.require(snapshot.schema(), Column.Type.BINARY);
     Array means =
         snapshot.array("means", Shape.of(settings.get(COMPONENTS), schema.width())).cast(FLOAT64);
     Array weights = snapshot.array("weights", Shape.of(settings.get(COMPONENTS))).cast(FLOAT64);
@@ -90,7 +94,7 @@ public final class BernoulliMixture implements Family {
   }
 
   private Model fit(Settings given, Table train, FitContext context) {
-    Bernoulli.requireBits(train.schema());
+    
     if (train.rows() == 0) {
       throw new InputException("fitting needs at least one row");
     }
@@ -149,9 +153,11 @@ public final class BernoulliMixture implements Family {
       double seen = known.get(cell / cellsPerCount);
       means[cell] = seen + s == 0 ? 0.5 : (Math.min(ones.get(cell), seen) + s) / (seen + 2 * s);
     }
-    return new Restarts.Iteration(
+    double logLikelihood = counts.get("log-likelihood").get(0) / rows;
+return new Restarts.Iteration(
         Named.of("means", Array.of(ones.shape(), means))
             .with("weights", Array.vector(Arrays.stream(mass).map(n -> (n + s) / total).toArray())),
-        counts.get("log-likelihood").get(0) / rows);
+        logLikelihood, Math.abs(logLikelihood));
   }
 }
+ 

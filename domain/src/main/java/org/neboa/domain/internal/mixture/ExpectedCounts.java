@@ -60,7 +60,7 @@ final class ExpectedCounts implements AutoCloseable {
    */
   Named<Array> under(Named<Array> parameters) {
     session.run(reset, MixtureModel.logs(parameters).map(array -> array.cast(type)));
-    Batches.of(rows, type)
+    Batches.of(rows, Batches.bits(type))
         .forEach(
             batch -> {
               double[] real =

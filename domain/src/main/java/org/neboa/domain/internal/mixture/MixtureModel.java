@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.mixture;
 
+import org.neboa.api.tensor.Randomness;
+
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -19,7 +21,6 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
-import org.neboa.domain.Randomness;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.LogSpace;
 
@@ -77,7 +78,7 @@ final class MixtureModel implements Imputer, LatentFeatures {
   public Scores score(Table rows, Engine engine) {
     double[] logDensities =
         Batches.collect(
-            rows.alignedTo(schema()), engine.precision(FLOAT64), runner(logDensity, 0, engine));
+            rows.alignedTo(schema()), Batches.bits(engine.precision(FLOAT64)), runner(logDensity, 0, engine));
     return new Scores(
         Arrays.stream(logDensities)
             .map(x -> x < IMPOSSIBLE / 2 ? Double.NEGATIVE_INFINITY : x)
@@ -92,20 +93,20 @@ final class MixtureModel implements Imputer, LatentFeatures {
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    return Batches.map(
-        rows.alignedTo(schema()), engine.precision(FLOAT64), runner(draw, seed, engine));
+    return Batches.fill(
+        rows.alignedTo(schema()), Batches.bits(engine.precision(FLOAT64)), runner(draw, seed, engine));
   }
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return Batches.map(
-        rows.alignedTo(schema()), engine.precision(FLOAT64), runner(guess, seed, engine));
+    return Batches.fill(
+        rows.alignedTo(schema()), Batches.bits(engine.precision(FLOAT64)), runner(guess, seed, engine));
   }
 
   @Override
   public Array features(Table rows, Engine engine) {
     return Batches.matrix(
-        rows.alignedTo(schema()), engine.precision(FLOAT64), runner(features, 0, engine));
+        rows.alignedTo(schema()), Batches.bits(engine.precision(FLOAT64)), runner(features, 0, engine));
   }
 
   @Override
@@ -118,14 +119,12 @@ final class MixtureModel implements Imputer, LatentFeatures {
     return joint.minus(LogSpace.sum(joint).reshape(v.extent(0), 1)).exp();
   }
 
-  /** The largest of the log-probabilities plus Gumbel noise is a draw of the component. */
+  
   private static Step.Result draw(Named<Tensor> p, Named<Tensor> in) {
     Tensor v = in.get("v");
     Draws draws = new Draws(in.get("seed"));
-    Tensor joint = logJoint(p, v);
-    Tensor component =
-        joint.minus(draws.uniform(v.type(), joint.shape()).log().negate().log()).argmax(1);
-    return result(
+    Tensor component = draws.categorical(logJoint(p, v), 1);
+return result(
         Bernoulli.fill(
             v, p.get("means").gather(component).greaterThan(draws.uniform(v.type(), v.shape()))));
   }
@@ -145,3 +144,4 @@ final class MixtureModel implements Imputer, LatentFeatures {
             .get("result");
   }
 }
+ 

@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.nade;
 
+import org.neboa.domain.internal.layers.EarlierSums;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,9 +25,6 @@ import org.neboa.domain.Sweep;
  * <p>W and V have a row for each position; tied weights mean V = W.
  */
 record NadeConditionals(Units units, boolean tied) implements Conditionals, Sweep {
-  /** Positions scored at once: all of them would make a tensor far larger than any cache. */
-  private static final int BLOCK = 16;
-
   @Override
   public Tensor logits(Named<Tensor> p, Tensor v) {
     return Tensor.fused(
@@ -36,31 +35,12 @@ record NadeConditionals(Units units, boolean tied) implements Conditionals, Swee
         .plus(p.get("b"));
   }
 
-  /** Every {@code V_i . h_i}. Inside a block, {@code a_i} comes from one masked product. */
-  private Tensor products(Tensor v, Tensor W, Tensor c, Tensor V) {
-    int n = v.extent(0);
-    int D = v.extent(1);
-    int H = W.extent(1);
-    List<Tensor> blocks = new ArrayList<>();
-    Tensor a = c;
-    for (int from = 0; from < D; from += BLOCK) {
-      int K = Math.min(BLOCK, D - from);
-      Tensor inputs = v.slice(1, from, from + K);
-      Tensor weights = W.slice(0, from, from + K);
-      Tensor earlier = inputs.times(before(K, v.type())).reshape(K * n, K);
-      Tensor h = units.activate(earlier.matmul(weights).reshape(K, n, H).plus(a));
-      blocks.add(h.matmul(V.slice(0, from, from + K).reshape(K, H, 1)).reshape(K, n));
-      a = inputs.matmul(weights).plus(a);
-    }
-    return Tensor.concat(0, blocks).transpose();
-  }
+/** Every {@code V_i . h_i}. */
+private Tensor products(Tensor v, Tensor W, Tensor c, Tensor V) {
+return EarlierSums.map(v, W, c, (a, from, to) -> units.activate(a).matmul(V.slice(0, from, to).reshape(to - from, V.extent(1), 1)).reshape(to - from, v.extent(0))).transpose();
+}
 
-  /** 1 at {@code [i, 0, k]} where k comes before i. */
-  private static Tensor before(int K, DType type) {
-    double[] mask =
-        IntStream.range(0, K * K).mapToDouble(cell -> cell % K < cell / K ? 1 : 0).toArray();
-    return Tensor.constant(Array.of(Shape.of(K, 1, K), mask).cast(type));
-  }
+
 
   @Override
   public Sweep sweep() {

@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.nade;
 
+import org.neboa.api.tensor.Randomness;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -21,7 +23,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.Parameter;
-import org.neboa.domain.Randomness;
 import org.neboa.domain.testing.BitTables;
 
 class NadeTest {
@@ -101,3 +102,4 @@ class NadeTest {
             new Snapshot("nade", Settings.of("hidden", 1).with("tied", true), Schema.binary(1), p));
   }
 }
+ 

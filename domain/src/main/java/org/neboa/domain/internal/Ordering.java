@@ -1,4 +1,8 @@
-package org.neboa.domain;
+package org.neboa.domain.internal;
+
+import org.neboa.api.BlanksException;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.Table;
 
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -17,8 +21,8 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 
 /** The order in which an autoregressive model takes the columns: the column at each position. */
-final class Ordering {
-  static final Setting<String> ORDER =
+public final class Ordering {
+  public static final Setting<String> ORDER =
       Setting.text(
               "order",
               "natural, random, or every column's name or index with commas between",
@@ -29,7 +33,7 @@ final class Ordering {
 
   private Ordering() {}
 
-  static int[] choose(Settings settings, Schema schema, Randomness randomness) {
+  public static int[] choose(Settings settings, Schema schema, Randomness randomness) {
     String text = settings.get(ORDER);
     return switch (text) {
       case "natural" -> IntStream.range(0, schema.width()).toArray();
@@ -38,12 +42,12 @@ final class Ordering {
     };
   }
 
-  static Named<Array> toArrays(int[] order) {
+  public static Named<Array> toArrays(int[] order) {
     return Named.of(ARRAY, Array.indices(order));
   }
 
   /** A snapshot's order. One written by hand may leave it to the setting, unless that is random. */
-  static int[] restore(Snapshot snapshot) {
+  public static int[] restore(Snapshot snapshot) {
     Schema schema = snapshot.schema();
     if (!snapshot.arrays().has(ARRAY) && !snapshot.settings().get(ORDER).equals("random")) {
       return choose(snapshot.settings(), schema, Randomness.of(0));
@@ -57,7 +61,33 @@ final class Ordering {
     return Arrays.stream(saved).mapToInt(index -> (int) index).toArray();
   }
 
-  /** Names, unless there is an entry that is no name and all are indices. */
+  /** The position of each column. */
+public static int[] positions(int[] order) {
+int[] positions = new int[order.length];
+IntStream.range(0, order.length).forEach(position -> positions[order[position]] = position);
+return positions;
+}
+
+/** A matrix with an entry for each position, put back in the columns' own order. */
+public static Array byColumn(Array byPosition, int[] order) {
+int[] positions = positions(order);
+int width = order.length;
+return Array.of(byPosition.shape(), IntStream.range(0, byPosition.shape().size()).mapToDouble(cell -> byPosition.get(cell - cell % width + positions[cell % width])).toArray());
+}
+
+/** Rows with their columns in a model's order, in which blanks must come last. */
+public static Table arranged(Table rows, Snapshot model, int[] order, BlanksException.Task task) {
+Table ordered = rows.alignedTo(model.schema()).selectColumns(order);
+for (int row : ordered.rowsWithBlanks().toArray()) {
+ int first = ordered.firstBlank(row).orElseThrow();
+ if (!Arrays.stream(ordered.row(row), first, order.length).allMatch(Double::isNaN)) {
+  throw new BlanksException(task, row, ordered.schema().columns().get(first), model.family() + " takes blanks only after every known cell in its order");
+ }
+}
+return ordered;
+}
+
+/** Names, unless there is an entry that is no name and all are indices. */
   private static int[] given(List<String> entries, Schema schema) {
     List<String> names = schema.names();
     List<String> indices = IntStream.range(0, names.size()).mapToObj(Integer::toString).toList();
@@ -87,3 +117,4 @@ final class Ordering {
         "the setting 'order' must be " + ORDER.expected() + ", but " + reason);
   }
 }
+ 

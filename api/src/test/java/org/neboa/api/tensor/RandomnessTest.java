@@ -1,4 +1,4 @@
-package org.neboa.domain;
+package org.neboa.api.tensor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.neboa.api.tensor.Array;
 
 class RandomnessTest {
   @Test
@@ -45,3 +44,4 @@ class RandomnessTest {
         .allSatisfy((order, count) -> assertThat(count).isBetween(1850L, 2150L));
   }
 }
+ 

@@ -1,9 +1,6 @@
-package org.neboa.domain;
+package org.neboa.api.tensor;
 
 import java.util.Arrays;
-import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.Philox;
-import org.neboa.api.tensor.Shape;
 
 /**
  * A place in the random stream. It is immutable: asking twice gives the same numbers, and new ones
@@ -74,3 +71,4 @@ public final class Randomness {
     return shuffled;
   }
 }
+ 

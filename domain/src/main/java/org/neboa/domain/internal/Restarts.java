@@ -1,4 +1,6 @@
-package org.neboa.domain.internal.mixture;
+package org.neboa.domain.internal;
+
+import org.neboa.api.tensor.Randomness;
 
 import java.util.Locale;
 import java.util.function.Function;
@@ -10,30 +12,33 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.domain.Randomness;
 
 /**
  * The loop of expectation-maximisation: several starts, each run until it settles, and the best
  * kept.
  */
-record Restarts(Settings settings, FitContext context) {
-  static final Setting<Integer> RESTARTS =
+public record Restarts(Settings settings, FitContext context) {
+  public static final Setting<Integer> RESTARTS =
       Setting.integer("restarts", 1, 10_000, "independent starts, of which the best is kept");
-  static final Setting<Integer> EPOCHS =
+  public static final Setting<Integer> EPOCHS =
       Setting.integer("epochs", 1, 1_000_000, "most iterations of one start").byDefault(200);
-  static final Setting<Double> TOLERANCE =
+  public static final Setting<Double> TOLERANCE =
       Setting.real(
               "tolerance",
               x -> x >= 0,
               "0 or more",
-              "a start ends when the log-likelihood gains less than this share of itself")
+              "a start ends when the log-likelihood gains less than this share of itself, or for reals this much in each column")
           .byDefault(2e-5);
 
-  /** The next parameters, and the training rows' mean log-likelihood under the previous ones. */
-  record Iteration(Named<Array> parameters, double logLikelihood) {}
+  /**
+ * The next parameters, and the training rows' mean log-likelihood under the previous ones.
+ *
+ * @param size what gains are measured against: that log-likelihood's own size if it has no unit, else the columns
+ */
+  public record Iteration(Named<Array> parameters, double logLikelihood, double size) {}
 
   /** Keeps the start whose final parameters have the highest {@code merit}. */
-  Named<Array> best(
+  public Named<Array> best(
       Function<Randomness, Named<Array>> start,
       Function<Named<Array>, Iteration> iterate,
       ToDoubleFunction<Named<Array>> merit) {
@@ -85,10 +90,10 @@ record Restarts(Settings settings, FitContext context) {
     double gain = standing.get(2);
     int first = done;
     while (done < settings.get(EPOCHS)
-        && (done < 2 || gain > settings.get(TOLERANCE) * Math.abs(logLikelihood))) {
+        && (done < 2 || gain > settings.get(TOLERANCE))) {
       Iteration next = iterate.apply(parameters);
       parameters = next.parameters();
-      gain = Math.abs(next.logLikelihood() - logLikelihood);
+      gain = next.logLikelihood() == logLikelihood ? 0 : Math.abs(next.logLikelihood() - logLikelihood) / next.size();
       logLikelihood = next.logLikelihood();
       done++;
       checkpoints.save(
@@ -104,3 +109,4 @@ record Restarts(Settings settings, FitContext context) {
     return parameters;
   }
 }
+ 

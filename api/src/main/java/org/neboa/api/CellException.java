@@ -1,0 +1,32 @@
+package org.neboa.api;
+
+import org.neboa.api.internal.Spelling;
+
+/** A fault in one cell of a table, which a caller who knows the table's file can place on its line. */
+public final class CellException extends InputException {
+  private static final long serialVersionUID = 1;
+
+  private final int row;
+  private final String column;
+  private final String problem;
+
+  /** Names a row, counted from 0, and a column. */
+  public CellException(int row, String column, String problem) {
+    super("row " + (row + 1) + ", column " + Spelling.quoted(column) + ": " + problem);
+    this.row = row;
+    this.column = column;
+    this.problem = problem;
+  }
+
+  public int row() {
+    return row;
+  }
+
+  public String column() {
+    return column;
+  }
+
+  public String problem() {
+    return problem;
+  }
+}

@@ -1,0 +1,107 @@
+package org.neboa.datasets.internal;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.io.EOFException;
+import java.io.IOException;
+import org.neboa.api.InputException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * The layout of an array in a file.
+ *
+ * @param type as NumPy spells it, such as {@code <f8}
+ */
+public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) {
+  public static final String NPY_MAGIC = "\u0093NUMPY";
+
+  private static final int MOST_BYTES = Integer.MAX_VALUE - 8;
+  private static final int LONGEST_HEADER = 1 << 16;
+  private static final Pattern TYPE = Pattern.compile("'descr': *'([<>|](?:f[48]|[iu][1248]|b1))'");
+  private static final Pattern ORDER = Pattern.compile("'fortran_order': *(True|False)");
+  private static final Pattern SHAPE = Pattern.compile("'shape': *\\(((?: *\\d{1,18}L?(?:,|(?=\\)))){0,32}) *\\)");
+
+  /** Reads the start of a {@code .npy} file of any version. */
+  public static ArrayHeader ofNpy(InputStream in) throws IOException {
+    ByteBuffer start = exactly(in, NPY_MAGIC.length() + 2);
+    if (!new String(start.array(), StandardCharsets.ISO_8859_1).startsWith(NPY_MAGIC)) {
+      throw new InputException("it is not a .npy array");
+    }
+    boolean first = start.get(NPY_MAGIC.length()) == 1;
+    int length = first ? Short.toUnsignedInt(exactly(in, Short.BYTES).getShort()) : exactly(in, Integer.BYTES).getInt();
+    if (length < 0 || length > LONGEST_HEADER) {
+      throw new InputException("its .npy header is damaged");
+    }
+    String text = new String(exactly(in, length).array(), StandardCharsets.ISO_8859_1);
+    Matcher type = TYPE.matcher(text);
+    Matcher order = ORDER.matcher(text);
+    Matcher shape = SHAPE.matcher(text);
+    if (!type.find() || !order.find() || !shape.find()) {
+      throw new InputException("it is not a plain array of booleans, integers, float32 or float64; save it with astype(float)");
+    }
+    return new ArrayHeader(
+        type.group(1),
+        order.group(1).equals("True"),
+        Pattern.compile("\\d+").matcher(shape.group(1)).results().map(match -> Long.parseLong(match.group())).toList());
+  }
+
+  /** The number of values; a double, so that no product overflows. */
+  public double size() {
+    return extents.stream().mapToDouble(Long::doubleValue).reduce(1, (a, b) -> a * b);
+  }
+
+  /** Reads what follows the header, which must be the values and no more. */
+  public ByteBuffer readValues(InputStream in) throws IOException {
+    if (size() * width() > MOST_BYTES) {
+      throw new InputException("an array of shape " + extents + " passes the limit of " + MOST_BYTES + " bytes");
+    }
+    ByteBuffer values = exactly(in, (int) size() * width());
+    if (in.read() >= 0) {
+      throw new InputException("it is longer than its shape " + extents + " allows");
+    }
+    return values.order(type.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** The value at a row-major index. */
+  public double get(ByteBuffer values, int index) {
+    int at = (columnMajor ? transposed(index) : index) * width();
+    if (type.charAt(1) == 'f') {
+      return width() == Float.BYTES ? values.getFloat(at) : values.getDouble(at);
+    }
+    long signed =
+        switch (width()) {
+          case Byte.BYTES -> values.get(at);
+          case Short.BYTES -> values.getShort(at);
+          case Integer.BYTES -> values.getInt(at);
+          default -> values.getLong(at);
+        };
+    return (double) signed + (type.charAt(1) == 'u' && signed < 0 ? Math.scalb(1.0, Byte.SIZE * width()) : 0);
+  }
+
+  private int transposed(int index) {
+    long rest = index;
+    long stored = 0;
+    for (int axis = extents.size() - 1; axis >= 0; axis--) {
+      stored = stored * extents.get(axis) + rest % extents.get(axis);
+      rest /= extents.get(axis);
+    }
+    return (int) stored;
+  }
+
+  private int width() {
+    return type.charAt(2) - '0';
+  }
+
+  /** Memory is taken as the bytes arrive, so a false length costs nothing. */
+  private static ByteBuffer exactly(InputStream in, int length) throws IOException {
+    byte[] bytes = in.readNBytes(length);
+    if (bytes.length < length) {
+      throw new EOFException();
+    }
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+}

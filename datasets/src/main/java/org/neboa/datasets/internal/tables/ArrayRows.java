@@ -1,0 +1,77 @@
+package org.neboa.datasets.internal.tables;
+
+import org.neboa.datasets.internal.ArrayHeader;
+import java.util.ArrayList;
+import java.io.BufferedInputStream;
+import java.nio.ByteBuffer;
+import java.io.DataInputStream;
+import java.io.IOException;
+import org.neboa.api.InputException;
+import java.io.InputStream;
+import java.util.stream.IntStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.neboa.api.internal.Spelling;
+import java.nio.charset.StandardCharsets;
+import static java.util.Objects.requireNonNull;
+
+/** The rows of a NumPy or IDX array, as lines of numbers. Axes after the first are flattened. */
+final class ArrayRows {
+  private static final Map<Integer, String> IDX_TYPES = Map.of(0x08, "|u1", 0x09, "|i1", 0x0b, ">i2", 0x0c, ">i4", 0x0d, ">f4", 0x0e, ">f8");
+  private static final List<String> BYTES = IntStream.range(0, 256).mapToObj(Integer::toString).toList();
+
+  private ArrayRows() {}
+
+  /** The rows, if the stream starts as one of these files does; if not, it is left where it was. */
+  static Optional<Iterator<Line>> open(BufferedInputStream in) throws IOException {
+    in.mark(ArrayHeader.NPY_MAGIC.length());
+    byte[] start = in.readNBytes(ArrayHeader.NPY_MAGIC.length());
+    in.reset();
+    if (new String(start, StandardCharsets.ISO_8859_1).equals(ArrayHeader.NPY_MAGIC)) {
+      return Optional.of(rows(ArrayHeader.ofNpy(in), in));
+    }
+    if (start.length > 3 && start[0] == 0 && start[1] == 0 && IDX_TYPES.containsKey((int) start[2])) {
+      return Optional.of(rows(idxHeader(new DataInputStream(in)), in));
+    }
+    if (start.length > 3 && start[0] == 'P' && start[1] == 'K' && start[2] == 3 && start[3] == 4) {
+      throw new InputException("this is a zip archive, such as .xlsx or .npz; save the table as CSV or .npy");
+    }
+    return Optional.empty();
+  }
+
+  private static ArrayHeader idxHeader(DataInputStream in) throws IOException {
+    int magic = in.readInt();
+    List<Long> extents = new ArrayList<>();
+    for (int axis = 0; axis < (magic & 0xff); axis++) {
+      extents.add(Integer.toUnsignedLong(in.readInt()));
+    }
+    return new ArrayHeader(requireNonNull(IDX_TYPES.get(magic >> 8)), false, extents);
+  }
+
+  private static Iterator<Line> rows(ArrayHeader header, InputStream in) throws IOException {
+    List<Long> extents = header.extents();
+    if (extents.isEmpty() || header.size() == 0) {
+      throw new InputException("the array of shape " + extents + " has no rows");
+    }
+    ByteBuffer values = header.readValues(in);
+    int rows = Math.toIntExact(extents.get(0));
+    int width = (int) (header.size() / rows);
+    if (width > Line.MAX_COLUMNS) {
+      throw new InputException("the array has more than the limit of " + Line.MAX_COLUMNS + " columns");
+    }
+    return IntStream.range(0, rows)
+        .mapToObj(
+            row ->
+                new Line(
+                    row + 1L,
+                    IntStream.range(0, width).mapToObj(column -> spelled(header.get(values, row * width + column))).toList(),
+                    width))
+        .iterator();
+  }
+
+  private static String spelled(double value) {
+    return value == (int) value && value >= 0 && value < BYTES.size() ? BYTES.get((int) value) : Spelling.number(value);
+  }
+}

@@ -1,0 +1,56 @@
+package org.neboa.datasets.internal.tables;
+
+import java.util.function.Consumer;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.neboa.api.internal.Spelling;
+
+/** Works out each numeric column's decimal mark: from its own cells, or else from the other columns'. */
+final class DecimalMarks {
+  private final Optional<Character> given;
+  private final Set<Character> inFile = new HashSet<>();
+  private final char separator;
+  private final Consumer<String> notes;
+
+  DecimalMarks(Sheet sheet, Optional<Character> given, Consumer<String> notes) {
+    this.given = given;
+    this.separator = sheet.separator();
+    this.notes = notes;
+    sheet.columns().stream()
+        .filter(column -> column.filled().allMatch(entry -> entry.numeral.exists()))
+        .forEach(column -> shown(column).ifPresent(inFile::add));
+  }
+
+  char of(TextColumn column) {
+    Optional<Character> own = given.or(() -> shown(column));
+    if (own.isPresent()) {
+      return own.get();
+    }
+    char usual = inFile.equals(Set.of(',')) ? ',' : '.';
+    column.filled().filter(entry -> entry.numeral.isAmbiguous()).findFirst().ifPresent(entry -> settle(column, entry, usual));
+    return usual;
+  }
+
+  /** With no other sign of it, a point is decimal; a comma might as well stand between thousands. */
+  private void settle(TextColumn column, TextColumn.Entry entry, char usual) {
+    boolean asThousands = entry.text.indexOf(usual) < 0;
+    // Among commas, a program that writes decimal points elsewhere does not write them otherwise here.
+    boolean unsure = inFile.size() == 2 || (asThousands && (inFile.isEmpty() || (usual == ',' && separator == ',')));
+    if (unsure) {
+      throw column.fault(
+          entry,
+          "may be %s or %s; give --decimal point or --decimal comma"
+              .formatted(Spelling.number(entry.numeral.withPoint()), Spelling.number(entry.numeral.withComma())));
+    }
+    if (asThousands) {
+      notes.accept(
+          "Read %s in column %s as %s, going by the other columns' decimal mark; --decimal changes that."
+              .formatted(Spelling.quoted(entry.text), Spelling.quoted(column.name()), Spelling.number(entry.numeral.value(usual))));
+    }
+  }
+
+  private static Optional<Character> shown(TextColumn column) {
+    return column.filled().flatMap(entry -> entry.numeral.mark().stream()).findFirst();
+  }
+}

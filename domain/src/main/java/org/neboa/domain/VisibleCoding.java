@@ -1,0 +1,49 @@
+package org.neboa.domain;
+
+import org.neboa.api.tensor.Array;
+import java.util.Arrays;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import java.util.Optional;
+import org.neboa.domain.internal.Scales;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+
+/** Takes a table's rows to an energy model's visible units and back: bits as they are, reals rescaled. */
+record VisibleCoding(Schema schema, Optional<Scales> scales) {
+  Visibles visibles() {
+    return scales.isPresent() ? Visibles.NORMALS : Visibles.BITS;
+  }
+
+  Table encode(Table rows, DType type) {
+    Table aligned = rows.alignedTo(schema);
+    return scales.map(known -> known.standardised(aligned, type)).orElse(aligned);
+  }
+
+  /** The given rows, with their blanks taken from filled visible units. */
+  Table decode(Table visible, Table given) {
+    return scales
+        .map(
+            known -> {
+              Table aligned = given.alignedTo(schema);
+              Table.Builder rows = new Table.Builder(schema, aligned.rows());
+              for (int r = 0; r < aligned.rows(); r++) {
+                double[] row = aligned.row(r);
+                double[] v = visible.row(r);
+                Arrays.setAll(row, i -> Double.isNaN(row[i]) ? known.centre(i) + known.scale(i) * v[i] : row[i]);
+                rows.add(row);
+              }
+              return rows.build();
+            })
+        .orElse(visible);
+  }
+
+  /** What a log-density of the visible units exceeds that of the row by. */
+  double logVolume() {
+    return scales.map(Scales::logVolume).orElse(0.0);
+  }
+
+  Named<Array> toArrays() {
+    return scales.map(Scales::toArrays).orElse(Named.none());
+  }
+}

@@ -1,0 +1,70 @@
+package org.neboa.domain.internal.gmm;
+
+import java.util.Arrays;
+import org.neboa.domain.internal.Covariance;
+import org.neboa.api.FitContext;
+import java.util.function.Function;
+import java.util.List;
+import org.neboa.api.Model;
+import java.util.Optional;
+import org.neboa.api.Progress;
+import org.neboa.domain.internal.Restarts;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.internal.Spelling;
+import org.neboa.domain.Split;
+import org.neboa.api.Table;
+
+/** Tries more and more components, with one start each, until several in a row are no better. */
+record ComponentSearch(Settings settings, FitContext context, Function<Table, Weighted> weighted, Fitter fitter) {
+  enum Criterion {
+    BIC,
+    VALIDATION
+  }
+
+  /** Fits a given number of components. */
+  interface Fitter {
+    Model fit(Settings settings, Weighted train, Optional<Weighted> validation, FitContext context);
+  }
+
+  static final Setting<Criterion> CRITERION =
+      Setting.choice("criterion", List.of(Criterion.values()), "what chooses the components; auto is validation if there are such rows, else bic");
+
+  private static final int MOST = 100;
+  private static final int PATIENCE = 3;
+  private static final double HOLDOUT = 0.2;
+
+  int best(Table table) {
+    boolean byBic = settings.isAuto(CRITERION) ? context.validation().isEmpty() : settings.get(CRITERION) == Criterion.BIC;
+    Split split = byBic ? new Split(table, table) : Split.of(table, context, HOLDOUT);
+    Weighted train = weighted.apply(split.train());
+    Weighted judged = weighted.apply(split.validation());
+    int n = train.rows().rows();
+    int D = train.rows().width();
+    Covariance.Form form = settings.get(Covariance.FORM);
+    // With fewer rows than this, a component fits them exactly and its likelihood means nothing.
+    int leastRows = form == Covariance.Form.FULL ? D + 2 : 3;
+    double perComponent = 1 + D + (form == Covariance.Form.FULL ? D * (D + 1.0) / 2 : Gmm.shape(form, 1, D).size());
+    int best = 1;
+    double bestMerit = Double.NEGATIVE_INFINITY;
+    try (Progress.Task task = context.progress().begin("Components", MOST)) {
+      for (int K = 1, misses = 0; K <= Math.min(MOST, n / leastRows) && misses < PATIENCE; K += Math.max(1, K / 3)) {
+        Model model =
+            fitter.fit(
+                settings.with(Gmm.COMPONENTS.name(), K).with(Restarts.RESTARTS.name(), 1),
+                train,
+                Optional.empty(),
+                context.withProgress(Progress.SILENT).withCheckpoints(context.checkpoints().within("components-" + K)));
+        boolean supported = Arrays.stream(model.snapshot().arrays().get("weights").toDoubles()).allMatch(weight -> weight * n > leastRows - 0.5);
+        double merit = judged.meanLogDensity(model, context.engine()) - (byBic ? K * perComponent * Math.log(n) / (2.0 * n) : 0);
+        boolean better = supported && merit > bestMerit;
+        best = better ? K : best;
+        bestMerit = better ? merit : bestMerit;
+        misses = better ? 0 : misses + 1;
+        task.advance(Math.max(1, K / 3));
+      }
+    }
+    context.progress().note("Chose " + Spelling.count(best, "component") + " by " + (byBic ? "BIC." : "validation."));
+    return best;
+  }
+}

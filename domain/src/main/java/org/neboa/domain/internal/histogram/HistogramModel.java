@@ -1,0 +1,111 @@
+package org.neboa.domain.internal.histogram;
+
+import org.neboa.api.tensor.Array;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.neboa.api.CellException;
+import java.util.stream.Collectors;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.Groups;
+import org.neboa.api.Imputer;
+import java.util.stream.IntStream;
+import java.util.function.IntToDoubleFunction;
+import org.neboa.api.Kind;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.Scores;
+import org.neboa.domain.internal.Shares;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+
+/** A histogram. A row with blanks belongs to every bin that its known cells fall in. */
+record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) implements Imputer {
+  @Override
+  public Scores score(Table given, Engine engine) {
+    Table rows = given.alignedTo(schema());
+    return new Scores(Groups.collect(rows, Groups.byBlanks(rows), this::logDensities), Kind.EXACT);
+  }
+
+  @Override
+  public Table sample(int count, long seed, Engine engine) {
+    return draw(Table.blank(schema(), count), seed, engine);
+  }
+
+  @Override
+  public Table draw(Table rows, long seed, Engine engine) {
+    int width = schema().width();
+    return fill(
+        rows,
+        (matching, place) -> {
+          double[] u = Randomness.of(seed).branch("sample").branch(place).uniforms(width + 1);
+          int bin = matching.bins().get(matching.shares().pick(u[width]));
+          return column -> grid.at(column, bins.get(bin * width + column), u[column]);
+        });
+  }
+
+  @Override
+  public Table guess(Table rows, long seed, Engine engine) {
+    int width = schema().width();
+    return fill(
+        rows,
+        (matching, place) ->
+            column ->
+                matching.bins().stream().mapToDouble(bin -> counts.get(bin) * grid.at(column, bins.get(bin * width + column), 0.5)).sum()
+                    / matching.shares().total());
+  }
+
+  /** The bins that agree in the known columns, with their counts. */
+  private record Matching(List<Integer> bins, Shares shares) {}
+
+  /** The value of each column, from the matching bins and a number that is the row's own. */
+  private interface Filler {
+    IntToDoubleFunction values(Matching matching, long place);
+  }
+
+  private double[] logDensities(Table alike) {
+    BitSet blanks = Groups.blanks(alike.row(0));
+    Map<List<Double>, Matching> index = index(blanks);
+    double logVolume = IntStream.range(0, alike.width()).filter(i -> !blanks.get(i)).mapToDouble(i -> Math.log(grid.widths().get(i))).sum();
+    double total = Arrays.stream(counts.toDoubles()).sum();
+    return IntStream.range(0, alike.rows())
+        .mapToObj(row -> Optional.ofNullable(index.get(grid.of(alike.row(row)))))
+        .mapToDouble(found -> Math.log(found.map(matching -> matching.shares().total()).orElse(0.0) / total) - logVolume)
+        .toArray();
+  }
+
+  private Table fill(Table given, Filler filler) {
+    Table rows = given.alignedTo(schema());
+    return Groups.map(
+        rows,
+        Groups.byBlanks(rows),
+        (group, alike) -> {
+          BitSet blanks = Groups.blanks(alike.row(0));
+          Map<List<Double>, Matching> index = index(blanks);
+          Table.Builder filled = new Table.Builder(schema(), alike.rows());
+          for (int r = 0; r < alike.rows() && !blanks.isEmpty(); r++) {
+            double[] row = alike.row(r);
+            Matching matching = index.get(grid.of(row));
+            if (matching == null) {
+              throw new CellException(r, schema().names().get(blanks.nextSetBit(0)), "no bin of the histogram matches the row's known cells; widen the bins, or use gmm");
+            }
+            IntToDoubleFunction values = filler.values(matching, ((long) group << Integer.SIZE) + r);
+            blanks.stream().forEach(column -> row[column] = values.applyAsDouble(column));
+            filled.add(row);
+          }
+          return blanks.isEmpty() ? alike : filled.build();
+        });
+  }
+
+  /** The bins by their indices, with NaN in the blank columns. */
+  private Map<List<Double>, Matching> index(BitSet blanks) {
+    int width = schema().width();
+    return IntStream.range(0, counts.shape().size())
+        .boxed()
+        .collect(
+            Collectors.groupingBy(
+                bin -> IntStream.range(0, width).mapToObj(i -> blanks.get(i) ? Double.NaN : bins.get(bin * width + i)).toList(),
+                Collectors.collectingAndThen(Collectors.toList(), own -> new Matching(own, new Shares(own.stream().mapToDouble(counts::get).toArray())))));
+  }
+}

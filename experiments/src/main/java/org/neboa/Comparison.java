@@ -1,0 +1,212 @@
+package org.neboa;
+
+import org.neboa.api.tensor.Array;
+import java.util.ArrayList;
+import org.neboa.api.Checkpoints;
+import java.util.stream.Collectors;
+import org.neboa.api.Column;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import java.util.stream.IntStream;
+import java.util.function.IntToDoubleFunction;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.neboa.api.NeboaException;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.neboa.api.Progress;
+import org.neboa.domain.internal.Scales;
+import org.neboa.api.Schema;
+import org.neboa.api.Scores;
+import java.util.Set;
+import org.neboa.api.Settings;
+import org.neboa.domain.Split;
+import org.neboa.api.Table;
+import java.util.TreeMap;
+
+/**
+ * Fits several families to one table and ranks them on the same held-out rows: a random fifth,
+ * unless folds or test rows are given. Immutable; start from {@link Neboa#compare}.
+ */
+public final class Comparison {
+  private static final int PARTS = 5;
+
+  private final Neboa neboa;
+  private final Table rows;
+
+  // Set only on a fresh copy, before it is returned.
+  private List<String> families = List.of();
+  private Settings settings = Settings.defaults();
+  private int folds;
+  private boolean standardised;
+  private Optional<Table> validation = Optional.empty();
+  private Optional<Table> test = Optional.empty();
+
+  Comparison(Neboa neboa, Table rows) {
+    this.neboa = neboa;
+    this.rows = rows;
+  }
+
+  /** These families, in place of all that suit the table. */
+  public Comparison among(List<String> names) {
+    return changed(copy -> copy.families = List.copyOf(names));
+  }
+
+  /** Each setting goes to the families that have it. */
+  public Comparison withSettings(Settings given) {
+    return changed(copy -> copy.settings = given);
+  }
+
+  /** Holds out every row once, in this many parts. */
+  public Comparison withFolds(int count) {
+    if (count < 2 || count > rows.rows()) {
+      throw new InputException("the folds must number from 2 to the " + rows.rows() + " rows, not " + count);
+    }
+    return changed(copy -> copy.folds = count);
+  }
+
+  /** Gives figures as if each real column were divided by its training part's standard deviation. */
+  public Comparison standardised() {
+    return changed(copy -> copy.standardised = true);
+  }
+
+  /** Rows that decide when each fit stops. */
+  public Comparison withValidation(Table given) {
+    return changed(copy -> copy.validation = Optional.of(given));
+  }
+
+  /** Ranks on these rows, and fits on the whole table. */
+  public Comparison withTest(Table given) {
+    return changed(copy -> copy.test = Optional.of(given));
+  }
+
+  public Ranking run() {
+    Split.requireRows(rows, PARTS, "a comparison");
+    if (folds > 0 && test.isPresent()) {
+      throw new InputException("give either folds or test rows");
+    }
+    TrainingRows.of(rows, neboa.family("deep-nade"), Settings.defaults(), Optional.empty());
+    Candidates candidates =
+        Candidates.of(
+            rows,
+            families.isEmpty() ? neboa.families() : families.stream().distinct().map(neboa::family).toList(),
+            !families.isEmpty(),
+            neboa.configuration().settings().with(settings.asMap()));
+    Table common = candidates.rows();
+    List<Split> splits = splits(common);
+    describe(common, splits);
+    Map<String, String> skipped = new TreeMap<>(candidates.skipped());
+    List<Ranking.Entry> entries = new ArrayList<>();
+    candidates
+        .settings()
+        .forEach(
+            (family, own) -> {
+              try {
+                entries.add(entry(family, own, common, splits));
+              } catch (NeboaException failure) {
+                skipped.put(family.name(), String.valueOf(failure.getMessage()));
+              }
+            });
+    if (entries.isEmpty()) {
+      throw new InputException("no family could be fitted: " + skipped.entrySet().stream().map(why -> why.getKey() + ": " + why.getValue()).collect(Collectors.joining("; ")));
+    }
+    entries.sort(Comparator.comparingDouble(entry -> -entry.evaluation().meanLogDensity()));
+    return new Ranking(entries, skipped, common);
+  }
+
+  private List<Split> splits(Table common) {
+    long seed = neboa.configuration().seed();
+    return test.map(given -> List.of(new Split(common, given.alignedTo(common.schema()))))
+        .orElseGet(() -> folds > 0 ? Split.folds(common, folds, seed) : Split.folds(common, PARTS, seed).subList(0, 1));
+  }
+
+  private void describe(Table common, List<Split> splits) {
+    Progress progress = neboa.progress();
+    progress.note("Comparing on " + new TrainingRows(common, OptionalInt.empty()).described() + ".");
+    if (!common.schema().equals(rows.schema())) {
+      progress.note("Some families give only densities, so all read every numeric column as real.");
+    }
+    Split first = splits.get(0);
+    if (common.schema().allAre(Column.Type.REAL)) {
+      Set<Array> seen = IntStream.range(0, first.train().rows()).mapToObj(r -> Array.vector(first.train().row(r))).collect(Collectors.toSet());
+      long twins = IntStream.range(0, first.validation().rows()).filter(r -> seen.contains(Array.vector(first.validation().row(r)))).count();
+      if (twins > 0) {
+        progress.note(twins + " of " + first.validation().rows() + " held-out rows have an exact copy among the training rows, which favours families that memorise.");
+      }
+    }
+  }
+
+  private Ranking.Entry entry(Family family, Settings own, Table common, List<Split> splits) {
+    Engine engine = neboa.engine();
+    long start = System.nanoTime();
+    // The whole table decides the columns' labels, so that every part has them all.
+    Schema schema = family.reads(common, own).schema();
+    Progress quiet = new Unnoted(neboa.progress(), family.name());
+    List<Scores> parts = new ArrayList<>();
+    DoubleStream.Builder all = DoubleStream.builder();
+    for (Split split : splits) {
+      FitContext context =
+          new FitContext(engine, neboa.configuration().seed(), validation.map(given -> given.alignedTo(schema)), quiet, Checkpoints.NONE);
+      Table held = split.validation();
+      Scores scores = family.estimator(own).fit(split.train().alignedTo(schema), context).score(held, engine);
+      parts.add(scores);
+      IntToDoubleFunction shift = standardised ? logSpreads(split) : row -> 0;
+      IntStream.range(0, held.rows()).forEach(row -> all.add(scores.logDensity(row) + shift.applyAsDouble(row)));
+    }
+    Kind kind = parts.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
+    Interval widest = parts.stream().map(Scores::error).max(Comparator.comparingDouble(Interval::high)).orElseThrow();
+    Ranking.Entry entry = new Ranking.Entry(family.name(), own, new Scores(all.build().toArray(), row -> kind, widest).evaluation(), (System.nanoTime() - start) / 1e9);
+    neboa.progress().note(String.format(Locale.ROOT, "%s: %.3f, in %.0f s.", family.name(), entry.evaluation().meanLogDensity(), entry.seconds()));
+    return entry;
+  }
+
+  /** What dividing its known real cells by their spreads adds to a held-out row's log-density. */
+  private static IntToDoubleFunction logSpreads(Split split) {
+    Scales scales = Scales.of(split.train());
+    Table held = split.validation();
+    return row ->
+        IntStream.range(0, held.width())
+            .filter(i -> held.schema().columns().get(i).type() == Column.Type.REAL && !Double.isNaN(held.get(row, i)))
+            .mapToDouble(i -> Math.log(scales.scale(i)))
+            .sum();
+  }
+
+  /** Shows a fit's progress under its family's name, without its notes and milestones. */
+  private record Unnoted(Progress shown, String family) implements Progress {
+    @Override
+    public Task begin(String title, long steps) {
+      Task task = shown.begin(family, steps);
+      return new Task() {
+        @Override
+        public void advance(long done) {
+          task.advance(done);
+        }
+
+        @Override
+        public void close() {
+          task.close();
+        }
+      };
+    }
+  }
+
+  private Comparison changed(Consumer<Comparison> change) {
+    Comparison copy = new Comparison(neboa, rows);
+    copy.families = families;
+    copy.settings = settings;
+    copy.folds = folds;
+    copy.standardised = standardised;
+    copy.validation = validation;
+    copy.test = test;
+    change.accept(copy);
+    return copy;
+  }
+}

@@ -1,0 +1,22 @@
+package org.neboa;
+
+import org.neboa.api.Column;
+import org.neboa.api.Table;
+
+/** The family that is fitted when none is named, and why. */
+public record Suggestion(String family, String reason) {
+  private static final int WIDE = 100;
+  private static final int MANY_ROWS = 1000;
+
+  public static Suggestion of(Table rows) {
+    if (rows.schema().allAre(Column.Type.BINARY) && rows.width() > WIDE && !rows.hasBlanks()) {
+      return new Suggestion("nade", "the columns are many, binary and complete, and it is the fastest exact model of those");
+    }
+    if (!rows.schema().allAre(Column.Type.REAL)) {
+      return new Suggestion("deep-nade", "it keeps each column's own type, and takes any blanks");
+    }
+    return rows.rows() < MANY_ROWS || rows.width() <= 2
+        ? new Suggestion("gmm", "every column is real, and the table is too small for a network to do better")
+        : new Suggestion("deep-nade", "there are rows enough for a network, and it takes any blanks");
+  }
+}

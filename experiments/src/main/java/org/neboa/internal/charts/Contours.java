@@ -1,0 +1,52 @@
+package org.neboa.internal.charts;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.neboa.domain.internal.Shares;
+
+/** Level lines of heights on a grid, by cutting each cell into two triangles. */
+final class Contours {
+  private final double[] x;
+  private final double[] y;
+  private final double[] heights;
+
+  /** The height at {@code (x[i], y[j])} is {@code heights[i * y.length + j]}. */
+  Contours(double[] x, double[] y, double[] heights) {
+    this.x = x;
+    this.y = y;
+    this.heights = heights;
+  }
+
+  /** The x and the y of the line around the highest points that hold this share, with a NaN y between segments. */
+  double[][] enclosing(double share) {
+    double[] sorted = Arrays.stream(heights).sorted().toArray();
+    // Just under that height, so that a flat top is inside its line.
+    double level = sorted[new Shares(sorted).pick(1 - share)] * (1 - 1e-9);
+    List<double[]> points = new ArrayList<>();
+    for (int i = 0; i + 1 < x.length; i++) {
+      for (int j = 0; j + 1 < y.length; j++) {
+        int corner = i * y.length + j;
+        cut(level, points, corner, corner + 1, corner + y.length);
+        cut(level, points, corner + 1, corner + y.length, corner + y.length + 1);
+      }
+    }
+    return new double[][] {points.stream().mapToDouble(point -> point[0]).toArray(), points.stream().mapToDouble(point -> point[1]).toArray()};
+  }
+
+  private void cut(double level, List<double[]> points, int... corners) {
+    int before = points.size();
+    for (int side = 0; side < corners.length; side++) {
+      int a = corners[side];
+      int b = corners[(side + 1) % corners.length];
+      if ((heights[a] > level) != (heights[b] > level)) {
+        double along = (level - heights[a]) / (heights[b] - heights[a]);
+        points.add(
+            new double[] {x[a / y.length] + along * (x[b / y.length] - x[a / y.length]), y[a % y.length] + along * (y[b % y.length] - y[a % y.length])});
+      }
+    }
+    if (points.size() > before) {
+      points.add(new double[] {points.get(before)[0], Double.NaN});
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package org.neboa.internal.charts;
+
+import org.knowm.xchart.style.AxesChartStyler;
+import java.awt.BasicStroke;
+import org.knowm.xchart.internal.chartpart.Chart;
+import java.awt.Color;
+import java.awt.Font;
+import java.util.Locale;
+import org.knowm.xchart.style.markers.SeriesMarkers;
+import org.knowm.xchart.style.Styler;
+import org.knowm.xchart.XYChart;
+import org.knowm.xchart.XYSeries;
+
+/** The look that all the charts share. */
+final class Style {
+  static final Color DATA = new Color(0x9fb3c8);
+  static final Color MODEL = new Color(0xc2410c);
+
+  private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
+
+  private Style() {}
+
+  static XYChart chart(int width, int height, String across, String up) {
+    XYChart chart = new XYChart(width, height);
+    apply(chart, across, up);
+    return chart;
+  }
+
+  static void apply(Chart<? extends AxesChartStyler, ?> chart, String across, String up) {
+    // A name that is all spaces, or none, has no outline to lay out.
+    chart.setXAxisTitle(across.isBlank() ? "?" : across);
+    chart.setYAxisTitle(up);
+    chart.getStyler().setPlotGridLinesVisible(false).setAxisTitleFont(TEXT).setAxisTickLabelsFont(TEXT.deriveFont(11f)).setLocale(Locale.ROOT);
+    chart
+        .getStyler()
+        .setChartBackgroundColor(Color.WHITE)
+        .setPlotBorderColor(Color.LIGHT_GRAY)
+        .setLegendBorderColor(Color.WHITE)
+        .setLegendFont(TEXT)
+        .setLegendPosition(Styler.LegendPosition.OutsideS)
+        .setLegendLayout(Styler.LegendLayout.Horizontal);
+  }
+
+  static void bars(XYChart chart, String name, Axis axis, double[] values) {
+    XYSeries series = chart.addSeries(name, axis.edges(), axis.densities(values));
+    series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.StepArea).setMarker(SeriesMarkers.NONE).setLineColor(DATA).setFillColor(DATA);
+    chart.getStyler().setYAxisMin(0.0);
+  }
+
+  static XYSeries line(XYChart chart, String name, double[] x, double[] y, Color colour) {
+    XYSeries series = chart.addSeries(name, x, y);
+    series.setMarker(SeriesMarkers.NONE).setLineColor(colour).setLineStyle(new BasicStroke(1.8f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
+    return series;
+  }
+}

@@ -1,0 +1,44 @@
+package org.neboa.internal.cli;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Option;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.TableFormat;
+
+/** The options that say which columns of a training file to model, and as what. */
+final class ColumnOptions {
+  @Option(
+      names = "--type",
+      paramLabel = "NAME=TYPE",
+      description = "A column's type: binary, categorical, integer or real (default: worked out). May be repeated.")
+  private List<String> types = new ArrayList<>();
+
+  @Option(names = "--ignore", paramLabel = "NAME", description = "Leave out a column: its name, or its index from 0. May be repeated.")
+  private List<String> ignored = new ArrayList<>();
+
+  TableFormat over(TableFormat base) {
+    TableFormat format = base;
+    List<String> known = Arrays.stream(Column.Type.values()).map(Object::toString).toList();
+    for (String given : types) {
+      // A name may itself hold an equals sign.
+      int sign = given.lastIndexOf('=');
+      if (sign < 0) {
+        throw new InputException("--type takes NAME=TYPE, not " + Spelling.quoted(given));
+      }
+      String type = given.substring(sign + 1).toLowerCase(Locale.ROOT);
+      if (!known.contains(type)) {
+        throw new InputException(Spelling.unknown("type", type, known));
+      }
+      format = format.withType(given.substring(0, sign), Column.Type.values()[known.indexOf(type)]);
+    }
+    for (String name : ignored) {
+      format = format.ignoring(name);
+    }
+    return format;
+  }
+}

@@ -1,0 +1,62 @@
+package org.neboa.internal.cli;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.awt.image.BufferedImage;
+import org.neboa.internal.charts.ColumnCharts;
+import picocli.CommandLine.Command;
+import org.neboa.internal.charts.DensityCharts;
+import org.neboa.FittedModel;
+import org.neboa.datasets.internal.tables.ImageGrid;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.neboa.internal.charts.Marginal;
+import picocli.CommandLine.Mixin;
+import org.neboa.Neboa;
+import picocli.CommandLine.Option;
+import org.neboa.datasets.internal.OutputFile;
+import java.nio.file.Path;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+
+@Command(
+    name = "plot",
+    description = "Draw a model's density over its data, or its samples against the data column by column.",
+    footer = "%nExamples:%n  neboa plot m.neboa --data wine.csv --out columns.png%n  neboa plot m.neboa --data wine.csv --column pH --column alcohol --out density.png")
+final class PlotCommand extends ModelCommand {
+  @Mixin private DataOptions data;
+
+  @Option(names = "--out", required = true, paramLabel = "FILE", description = "The PNG to write.")
+  private Path out;
+
+  @Option(
+      names = "--column",
+      paramLabel = "NAME",
+      description = "A column to draw; may be repeated (default: all). One or two of numbers give a density.")
+  private List<String> columns = new ArrayList<>();
+
+  @Option(names = "--samples", description = "Draw samples against the data even for one or two columns.")
+  private boolean samples;
+
+  @Override
+  void run(FittedModel model, Neboa neboa) {
+    OutputFile file = output(PictureOptions.requirePicture(out), data.source());
+    Schema schema = model.schema();
+    int[] chosen = (columns.isEmpty() ? IntStream.range(0, schema.width()) : columns.stream().mapToInt(schema::indexOf).distinct()).toArray();
+    if (chosen.length > ColumnCharts.MOST) {
+      progress().note("Drawing the first " + ColumnCharts.MOST + " of " + chosen.length + " columns; choose others with --column.");
+    }
+    int[] shown = Arrays.stream(chosen).limit(ColumnCharts.MOST).toArray();
+    boolean density = !samples && shown.length <= 2 && Arrays.stream(shown).noneMatch(i -> schema.columns().get(i).hasStates());
+    BufferedImage picture =
+        data.using(
+            model,
+            neboa,
+            terminal(),
+            rows -> {
+              Table own = rows.selectColumns(Arrays.stream(shown).map(i -> rows.schema().indexOf(schema.names().get(i))).toArray());
+              return density ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw() : ColumnCharts.draw(own, model.sample(ColumnCharts.SAMPLES).selectColumns(shown));
+            });
+    file.write(stream -> ImageGrid.writePng(picture, stream));
+  }
+}
