@@ -1,5 +1,8 @@
 package org.neboa;
 
+import org.neboa.api.network.Factorised;
+import org.neboa.api.network.Network;
+
 import org.neboa.api.tensor.Array;
 import java.util.Arrays;
 import org.neboa.api.Explainer;
@@ -74,7 +77,10 @@ private final Neboa neboa;
     return capability.cast(model);
   }
 
-  public Schema schema() {
+  /** The network of a {@code bayes-net} or a {@code markov-net}. */
+public Network network() { return as(Factorised.class, "is not a network; bayes-net and markov-net are").network(); }
+
+public Schema schema() {
     return model.schema();
   }
 

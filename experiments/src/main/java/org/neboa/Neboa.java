@@ -1,5 +1,12 @@
 package org.neboa;
 
+import org.neboa.api.network.Answer;
+import org.neboa.domain.internal.networks.Inference;
+import org.neboa.api.network.Network;
+import org.neboa.domain.internal.networks.NetworkArrays;
+import org.neboa.datasets.internal.networks.NetworkFiles;
+import org.neboa.api.network.Query;
+
 import com.google.inject.Guice;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
@@ -138,8 +145,11 @@ public FittedModel fit(Table rows) { return fit(Suggestion.of(rows).family(), ro
   /** A comparison of the families that suit these rows, to adjust and then run. */
 public Comparison compare(Table rows) { return new Comparison(this, rows); }
 
+/** Loads a saved model, or a network from a BIF, XMLBIF or UAI file. */
 public FittedModel load(Path file) {
-    SavedModel saved = ModelFiles.read(file);
+Optional<Network> network = ModelFiles.mayBeModel(file) ? Optional.empty() : NetworkFiles.read(file);
+if (network.isPresent()) { return model(network.get()); }
+SavedModel saved = ModelFiles.read(file);
     try {
       return new FittedModel(model(saved.snapshot()), saved.provenance(), saved.heldOut(), this);
     } catch (InputException fault) {
@@ -152,7 +162,18 @@ public FittedModel load(Path file) {
     return new FittedModel(model(snapshot), Optional.empty(), Optional.empty(), this);
   }
 
-  /** Frees the backend's memory. Models can still be saved, but no longer run. */
+  /** A network as a model, which scores, samples and fills rows. */
+public FittedModel model(Network network) {
+return restore(new Snapshot(network.directed() ? "bayes-net" : "markov-net", Settings.defaults(), network.variables(), NetworkArrays.of(network)));
+}
+
+/** Answers a question about a network. Its random methods use the configuration's seed. */
+public Answer infer(Network network, Query query) { return Inference.answer(network, query, configuration.seed(), this::engine, progress); }
+
+/** Writes a network in the format that the name ends in: {@code .bif}, {@code .xml}, {@code .uai} or {@code .dot}. */
+public void write(Network network, Path file) { NetworkFiles.write(network, file); }
+
+/** Frees the backend's memory. Models can still be saved, but no longer run. */
   @Override
   public void close() {
     engine.close();

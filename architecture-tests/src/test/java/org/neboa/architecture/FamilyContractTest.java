@@ -1,5 +1,8 @@
 package org.neboa.architecture;
 
+import org.neboa.domain.testing.Grid;
+import java.util.function.IntToDoubleFunction;
+
 import org.junit.jupiter.api.DynamicContainer;
 import org.neboa.api.Family;
 import org.neboa.domain.testing.NumberTables;
@@ -80,7 +83,7 @@ private static final Settings BRIEF =
 private static final Settings BRIEF_EM = Settings.of("components", 2).with("epochs", 5).with("restarts", 1);
 
 private static final Map<String, List<Settings>> ON_REALS = Map.of(
- "histogram", List.of(Settings.of("origin", 100).with("bandwidth", "1,2")),
+ "histogram", List.of(binsOnTheGrid()),
  "kde", List.of(Settings.defaults(), Settings.of("kernel", "epanechnikov").with("bandwidth", "3,0,1,2.5")),
  "gmm", List.of(BRIEF_EM, BRIEF_EM.with("covariance", "diagonal"), BRIEF_EM.with("covariance", "spherical")),
  "rnade", List.of(GENTLE.with("components", 2).with("order", "1,0")),
@@ -116,7 +119,14 @@ private DynamicContainer checks(String family, Settings settings, Table data) {
 return DynamicContainer.dynamicContainer(family + " " + settings, new ContractSuite(Families.installed().named(family), settings, data, engines, FamilyContractTest::throughAFile).checks());
 }
 
-  private static Snapshot throughAFile(Snapshot snapshot) {
+  /** A sum over a grid integrates steps only if they lie between its points. */
+private static Settings binsOnTheGrid() {
+Grid grid = new Grid(REALS);
+IntToDoubleFunction edge = column -> grid.rows().get(0, column) - grid.step(column) / 2;
+return Settings.of("origin", edge.applyAsDouble(0) + "," + edge.applyAsDouble(1)).with("bandwidth", 5 * grid.step(0) + "," + 10 * grid.step(1));
+}
+
+private static Snapshot throughAFile(Snapshot snapshot) {
     Path file = folder.resolve("model.neboa");
     ModelFiles.write(new SavedModel(snapshot, Optional.empty()), OutputFile.at(file));
     return ModelFiles.read(file).snapshot();

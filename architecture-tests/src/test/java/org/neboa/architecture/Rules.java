@@ -45,7 +45,7 @@ record Rules(String root) {
         "datasets",
         module(
             List.of("~.datasets.."),
-            List.of("~.api..", "com.fasterxml.jackson..", "de.siegmar.fastcsv..")));
+            List.of("~.api..", "com.fasterxml.jackson..", "de.siegmar.fastcsv..", "org.xml.sax..")));
     rules.put(
         "experiments",
         module(

@@ -16,7 +16,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.LogSpace;
 
-/** Annealed importance sampling (Neal 2001) over evenly spaced levels, forwards and in reverse. */
+/** Log Z of two blocks by annealing from the base rates, forwards and in reverse. */
 record Annealing(Blocks blocks, Named<Array> weights, Settings settings) {
   private static final Setting<Integer> LEVELS =
       Setting.integer("ais-levels", 1, 100_000_000, "levels between the base rates and the model")
@@ -26,26 +26,10 @@ record Annealing(Blocks blocks, Named<Array> weights, Settings settings) {
       Setting.integer("ais-chains", 2, 100_000, "chains that estimate log Z").byDefault(100);
   static final List<Setting<?>> SETTINGS = List.of(LEVELS, CHAINS);
 
-  Figure logZ(Randomness randomness, Engine engine, Progress progress) {
-    int levels = settings.get(LEVELS);
-    Array blank = blank(settings.get(CHAINS), engine);
-    try (Chains chains = new Chains(blocks, weights, blank, blank, randomness, engine);
-        Progress.Task task = progress.begin("Annealing", levels)) {
-      chains.restart();
-      for (int level = 0; level < levels; level++) {
-        chains.anneal((double) level / levels, (level + 1.0) / levels);
-        task.advance(1);
-      }
-      double[] logWeights = chains.logWeights().toDoubles();
-      double logMean = LogSpace.mean(logWeights);
-      // The standard error of the log of a mean is that of the mean, relative to it.
-      double squares =
-          Arrays.stream(logWeights).map(w -> Math.pow(Math.expm1(w - logMean), 2)).sum();
-      return Figure.estimate(
-          chains.baseLogZ() + logMean,
-          Math.sqrt(squares / (logWeights.length - 1) / logWeights.length));
-    }
-  }
+Figure logZ(Randomness randomness, Engine engine, Progress progress) {
+Array blank = blank(settings.get(CHAINS), engine);
+try (Chains chains = new Chains(blocks, weights, blank, blank, randomness, engine)) { return chains.annealed(settings.get(LEVELS), progress).logZ(); }
+}
 
   /** For each row, the estimate of log Z from chains that run from it back to the base. */
   double[] reverseLogZ(

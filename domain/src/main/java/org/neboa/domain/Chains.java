@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.domain.internal.Tempered;
+
 import org.neboa.api.tensor.Randomness;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
@@ -17,7 +19,7 @@ import org.neboa.api.tensor.Tensor;
  * Parallel block Gibbs chains on the path {@code f_beta(v, h) ~ exp(-beta E(v, h) + (1 - beta) base
  * . v)}, from independent units at {@code beta = 0} to the model at 1. Known cells stay clamped.
  */
-final class Chains implements AutoCloseable {
+final class Chains implements Tempered {
   /**
    * The array of the base's logits. Without it, the base is the model with its hidden units off.
    */
@@ -56,30 +58,27 @@ final class Chains implements AutoCloseable {
                 .with("log-weights", Array.zeros(FLOAT64, Shape.of(start.shape().extent(0)))));
   }
 
-  /** Draws every chain afresh from the base. */
-  void restart() {
+  @Override public void restart() {
     run(restart, 0, 0);
   }
 
-  void sweep(double beta) {
+  @Override public void sweep(double beta) {
     run(sweep, beta, beta);
   }
 
-  /** Weighs each chain by {@code f_to(v) / f_from(v)}, unnormalised, then sweeps at {@code to}. */
-  void anneal(double from, double to) {
+  @Override public void anneal(double from, double to) {
     run(level, from, to);
   }
 
-  Array visible() {
+  @Override public Array states() {
     return session.run(read, Named.none()).get("v");
   }
 
-  Array logWeights() {
+  @Override public Array logWeights() {
     return session.run(read, Named.none()).get("log-weights");
   }
 
-  /** Log Z at {@code beta = 0}. */
-  double baseLogZ() {
+  @Override public double baseLogZ() {
     return session.run(read, Named.none()).get("base").get(0) + blocks.hidden() * Math.log(2);
   }
 

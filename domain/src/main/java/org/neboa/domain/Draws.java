@@ -28,7 +28,10 @@ public final class Draws {
         uniform(FLOAT64, Shape.of(rows)).times(columns).cast(INT64), columns, type);
   }
 
-  /** A bit for each logit. */
+  /** 1 with the probability {@code min(1, exp(logRatio))}, and 0 for NaN: Metropolis's rule. */
+public Tensor accepts(Tensor logRatios) { return logRatios.greaterThan(uniform(logRatios.type(), logRatios.shape()).log()); }
+
+/** A bit for each logit. */
   public Tensor bits(Tensor logits) {
     return Bernoulli.draw(logits, uniform(logits.type(), logits.shape()));
   }

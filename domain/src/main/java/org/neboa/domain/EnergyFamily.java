@@ -97,7 +97,7 @@ Split split = new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows
     UnaryOperator<Named<Tensor>> coordinates = fromTrainingCoordinates(split.train());
     Named<Array> learned =
         new Trainer(
-                new Contrast(blocks(settings, data.width()), settings, coordinates),
+                new BlockContrast(blocks(settings, data.width()), settings, coordinates),
                 settings,
                 split,
                 context)

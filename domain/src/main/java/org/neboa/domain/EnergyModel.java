@@ -87,7 +87,7 @@ private final VisibleCoding coding;
 
   @Override
   public Objective objective() {
-    return new Contrast(blocks, snapshot.settings(), UnaryOperator.identity());
+    return new BlockContrast(blocks, snapshot.settings(), UnaryOperator.identity());
   }
 
   @Override

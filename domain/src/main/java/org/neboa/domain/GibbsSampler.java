@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.Progress;
+
 import org.neboa.api.tensor.Randomness;
 
 import java.util.Arrays;
@@ -15,10 +17,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.Batches;
 
 /**
- * Samples and fills by Gibbs chains. The burn-in warms each chain from the base rates to the model,
- * so that it reaches separate modes in roughly their right shares, which sweeps at the model alone
- * do not.
- */
+ * Samples and fills by Gibbs chains. */
 record GibbsSampler(Blocks blocks, Named<Array> weights, Settings settings) {
   static final Setting<Integer> CHAINS =
       Setting.integer(
@@ -37,8 +36,7 @@ record GibbsSampler(Blocks blocks, Named<Array> weights, Settings settings) {
           .adjustable();
   static final List<Setting<?>> SETTINGS = List.of(CHAINS, BURN_IN, THINNING);
 
-  /** The share of the burn-in over which beta rises to 1. */
-  private static final double WARMING = 0.8;
+  
 
   /** Row r comes from chain {@code r % chains}. */
   Table sample(Schema schema, int count, Randomness randomness, Engine engine) {
@@ -54,7 +52,7 @@ record GibbsSampler(Blocks blocks, Named<Array> weights, Settings settings) {
         for (int sweep = 0; first > 0 && sweep < settings.get(THINNING); sweep++) {
           chains.sweep(1);
         }
-        double[] v = chains.visible().toDoubles();
+        double[] v = chains.states().toDoubles();
         IntStream.range(0, Math.min(parallel, count - first))
             .forEach(r -> rows.add(Arrays.copyOfRange(v, r * width, (r + 1) * width)));
       }
@@ -68,19 +66,15 @@ record GibbsSampler(Blocks blocks, Named<Array> weights, Settings settings) {
         blocks.visibles().encoder(Parameter.precision(weights, engine)),
         batch -> {
           try (Chains chains = burntIn(batch.rows(), randomness.branch(batch.index()), engine)) {
-            return chains.visible();
+            return chains.states();
           }
         });
   }
 
   private Chains burntIn(Array given, Randomness randomness, Engine engine) {
     Chains chains = new Chains(blocks, weights, given, given, randomness, engine);
-    chains.restart();
-    int sweeps = settings.get(BURN_IN);
-    for (int sweep = 1; sweep <= sweeps; sweep++) {
-      chains.sweep(Math.min(1, sweep / (WARMING * sweeps)));
-    }
-    return chains;
+    chains.burnIn(settings.get(BURN_IN), new Progress.Task() {});
+return chains;
   }
 }
  

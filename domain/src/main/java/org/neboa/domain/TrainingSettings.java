@@ -100,4 +100,9 @@ public static final Setting<Double> HOLDOUT =
         .suggest(L1, 0)
         .suggest(L2, 0);
   }
+
+/** The same, for a family that gains most as the rate falls, and so runs to its last epoch. */
+public static Settings completeWithoutStopping(Settings settings, int rows) {
+return complete(settings.suggest(PATIENCE, complete(settings, rows).get(EPOCHS)), rows);
+}
 }

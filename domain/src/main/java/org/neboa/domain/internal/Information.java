@@ -34,12 +34,11 @@ public record Information(Model p, int samples, long seed, Engine engine) {
 
   /** The entropy of p, its cross-entropy with q and {@code KL(p || q)}, all from the same rows. */
   public Divergence against(Model q) {
-    double count =
-        p.schema().columns().stream().mapToDouble(Column::states).reduce(1, (a, b) -> a * b);
-    boolean enumerated = count > 0 && count <= MOST_ENUMERATED;
-    // Refuses other columns before any sample is drawn.
+    Optional<Table> all = everyRow(p.schema());
+boolean enumerated = all.isPresent();
+// Refuses other columns before any sample is drawn.
     q.schema().locateIn(p.schema());
-    Table rows = enumerated ? everyRow((int) count) : p.sample(samples, seed, engine);
+    Table rows = all.orElseGet(() -> p.sample(samples, seed, engine));
     Scores own = p.score(rows, engine);
     Scores other = q == p ? own : q.score(rows, engine);
     return new Divergence(
@@ -75,8 +74,10 @@ public record Information(Model p, int samples, long seed, Engine engine) {
         drawn.meanLogDensity(), Kind.ESTIMATE, drawn.stdError(), Optional.of(interval));
   }
 
-  private Table everyRow(int count) {
-    Schema schema = p.schema();
+  /** Every row that a schema allows, unless they are too many. */
+public static Optional<Table> everyRow(Schema schema) {
+int count = (int) schema.columns().stream().mapToDouble(Column::states).reduce(1, (a, b) -> a * b);
+if (count == 0 || count > MOST_ENUMERATED) { return Optional.empty(); }
     Table.Builder rows = new Table.Builder(schema, count);
     double[] row = new double[schema.width()];
     for (int i = 0; i < count; i++) {
@@ -87,6 +88,6 @@ public record Information(Model p, int samples, long seed, Engine engine) {
         row[column] = 0;
       }
     }
-    return rows.build();
+    return Optional.of(rows.build());
   }
 }

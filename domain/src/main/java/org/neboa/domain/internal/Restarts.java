@@ -69,8 +69,12 @@ public record Restarts(Settings settings, FitContext context) {
     return best;
   }
 
-  private Named<Array> settle(
-      int restart,
+  /** Runs one given start until it settles. */
+public Named<Array> settle(Named<Array> start, Function<Named<Array>, Iteration> iterate) {
+try (Progress.Task task = context.progress().begin("EM", settings.get(EPOCHS))) { return settle(1, randomness -> start, iterate, task); }
+}
+
+private Named<Array> settle(int restart,
       Function<Randomness, Named<Array>> start,
       Function<Named<Array>, Iteration> iterate,
       Progress.Task task) {

@@ -1,5 +1,9 @@
 package org.neboa.internal.cli;
 
+import org.neboa.api.tensor.Array;
+import java.util.Arrays;
+import org.neboa.api.tensor.Named;
+
 import org.neboa.api.Evaluation;
 
 import org.neboa.api.internal.Spelling;
@@ -41,7 +45,23 @@ final class Figures {
         .with(name + "_kind", figure.kind().toString());
   }
 
-  Figures withInterval(String prefix, Optional<Interval> interval) {
+  /** The error of the figure that was last added, if it has one. */
+Figures with(Figure figure) {
+figure.stdError().ifPresent(error -> with("std_error", error));
+return withInterval("", figure.interval());
+}
+
+/** Like the next two, adds nothing for no values. */
+Figures withVectors(String name, Named<Array> vectors) {
+vectors.forEach((key, vector) -> Arrays.stream(vector.toDoubles()).forEach(figures.withObjectProperty(name).putArray(key)::add));
+return this;
+}
+
+Figures withTexts(String name, Named<String> texts) { texts.forEach((key, text) -> figures.withObjectProperty(name).put(key, text)); return this; }
+
+Figures withTexts(String name, List<String> texts) { texts.forEach(text -> figures.withArrayProperty(name).add(text)); return this; }
+
+Figures withInterval(String prefix, Optional<Interval> interval) {
     interval.ifPresent(
         known -> with(prefix + "low", known.low()).with(prefix + "high", known.high()));
     return this;

@@ -1,5 +1,10 @@
 package org.neboa.internal.cli;
 
+import org.neboa.domain.internal.networks.EdgeLists;
+import java.util.HashMap;
+import java.util.Map;
+import org.neboa.api.network.Network;
+
 import org.neboa.api.Column;
 import picocli.CommandLine.Command;
 import org.neboa.FitOptions;
@@ -40,7 +45,10 @@ final class FitCommand extends Subcommand {
   @Option(names = "--weights", paramLabel = "COLUMN", description = "For gmm: the column that holds each row's weight.")
   private Optional<String> weights = Optional.empty();
 
-  @Option(names = "--resume", description = "Go on from MODEL.checkpoint, which a killed fit leaves behind.")
+  @Option(names = "--structure", paramLabel = "NETWORK", description = "For bayes-net and markov-net: take the graph from this network file.")
+private Optional<Path> structure = Optional.empty();
+
+@Option(names = "--resume", description = "Go on from MODEL.checkpoint, which a killed fit leaves behind.")
   private boolean resume;
 
   @Option(names = "--no-percentiles", description = "Do not score held-out rows, which for some families takes a second fit.")
@@ -50,8 +58,12 @@ final class FitCommand extends Subcommand {
 
   @Override
   void run(Neboa neboa) {
-    Settings settings = settingOptions.over(weights.map(column -> Settings.of("weights", column)).orElse(Settings.defaults()), neboa);
-    Optional<String> named = family.or(() -> weights.map(column -> "gmm"));
+    Optional<Network> graph = structure.map(file -> neboa.load(file).network());
+Optional<String> named = family.or(() -> weights.map(column -> "gmm")).or(() -> graph.map(network -> network.directed() ? "bayes-net" : "markov-net"));
+Map<String, String> implied = new HashMap<>();
+weights.ifPresent(column -> implied.put("weights", column));
+graph.ifPresent(network -> implied.put("structure", EdgeLists.of(network, network.directed() && named.equals(Optional.of("bayes-net")))));
+Settings settings = settingOptions.over(Settings.of(implied), neboa);
     named.ifPresent(name -> settings.validated(neboa.family(name).settings()));
     TableFormat format = columns.over(data.format());
     TableReader reader = new TableReader(label.map(column -> format.withType(column, Column.Type.CATEGORICAL)).orElse(format), progress()::note);

@@ -1,5 +1,9 @@
 package org.neboa.internal.cli;
 
+import org.neboa.domain.internal.networks.EdgeLists;
+import org.neboa.api.network.Factorised;
+import org.neboa.api.network.Network;
+
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -84,10 +88,15 @@ schema.threshold().ifPresent(level -> figures.with("binarized at", Spelling.numb
                       IntStream.range(0, label.states()).mapToObj(label::spell).toList()))
           .with("first class's family", weights.family());
     }
-    if (model.model() instanceof Annealed && weights.arrays().has("log_z")) {
+    if (weights.arrays().has("log_z")) {
       figures.with("log Z", weights.arrays().get("log_z").get(0));
     }
-    weights.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));
+    if (model.model() instanceof Factorised factorised) {
+Network network = factorised.network();
+figures.with("factors", network.factors().size());
+if (network.directed()) { figures.with("arcs", EdgeLists.of(network, true).replace(",", ", ")); }
+}
+weights.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));
     weights.arrays().forEach((name, array) -> figures.with("array " + name, array.toString()));
     model
         .provenance()

@@ -13,7 +13,7 @@ abstract class ModelCommand extends Subcommand {
   @Parameters(
       index = "0",
       paramLabel = "MODEL",
-      description = "A model file written by 'neboa fit'.")
+      description = "A model file written by 'neboa fit', or a BIF, XMLBIF or UAI network.")
   private Path file;
 
   @Mixin private SettingOptions settingOptions;

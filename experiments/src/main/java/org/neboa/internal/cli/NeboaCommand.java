@@ -38,7 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SampleCommand.class,
       ImputeCommand.class,
       ClassifyCommand.class,
-      PlotCommand.class, FeaturesCommand.class,
+      InferCommand.class, ConvertCommand.class, PlotCommand.class, FeaturesCommand.class,
       FiltersCommand.class,
       EntropyCommand.class,
       InfoCommand.class,

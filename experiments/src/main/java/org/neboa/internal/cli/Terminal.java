@@ -1,5 +1,8 @@
 package org.neboa.internal.cli;
 
+import java.util.HashMap;
+import java.util.stream.IntStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -36,22 +39,15 @@ record Terminal(
     write(stream -> stream.write(text.getBytes(UTF_8)));
   }
 
-  /** Prints lines of cells, with each column as wide as its longest cell. */
-  void printColumns(List<List<String>> lines) {
-    StringBuilder text = new StringBuilder();
-    for (List<String> line : lines) {
-      for (int i = 0; i < line.size() - 1; i++) {
-        int column = i;
-        int width =
-            lines.stream()
-                .filter(other -> other.size() > column + 1)
-                .mapToInt(other -> other.get(column).length())
-                .max()
-                .orElse(0);
-        text.append(line.get(i)).append(" ".repeat(width + 2 - line.get(i).length()));
-      }
-      text.append(line.get(line.size() - 1)).append('\n');
-    }
-    print(text.toString());
-  }
+/** Prints lines of cells, with each column as wide as its longest cell. */
+void printColumns(List<List<String>> lines) {
+Map<Integer, Integer> widths = new HashMap<>();
+lines.forEach(line -> IntStream.range(0, line.size() - 1).forEach(i -> widths.merge(i, line.get(i).length(), Math::max)));
+StringBuilder text = new StringBuilder();
+for (List<String> line : lines) {
+for (int i = 0; i < line.size() - 1; i++) { text.append(line.get(i)).append(" ".repeat(widths.getOrDefault(i, 0) + 2 - line.get(i).length())); }
+text.append(line.get(line.size() - 1)).append('\n');
+}
+print(text.toString());
+}
 }

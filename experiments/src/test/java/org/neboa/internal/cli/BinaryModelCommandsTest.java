@@ -119,11 +119,10 @@ class BinaryModelCommandsTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "impute ~/nade.neboa --data ~/gaps.csv | gaps.csv: row 2 is blank in column 'b', but nade takes blanks only after every known cell in its order. Families that take any blanks for this: bernoulli-mixture, deep-nade, nade-k, rbm",
-        "score ~/rbm.neboa --data ~/gaps.csv | for this: bernoulli-mixture, deep-nade, nade-k",
-        "fit --model made --data ~/gaps.csv --out ~/x.neboa | made is fitted on complete rows. Families that take any blanks for this: bernoulli-mixture",
+        "impute ~/nade.neboa --data ~/gaps.csv | gaps.csv: row 2 is blank in column 'b', but nade takes blanks only after every known cell in its order. Families that take any blanks for this: bayes-net, bernoulli-mixture, deep-nade,",
+        "score ~/rbm.neboa --data ~/gaps.csv | for this: bayes-net, bernoulli-mixture, deep-nade,",
+        "fit --model made --ignore c --data ~/gaps.csv --out ~/x.neboa | made is fitted on complete rows. Families that take any blanks for this: bayes-net, bernoulli-mixture",
         "fit --model larc --data ~/greys.csv --out ~/x.neboa --label pet | give --binarize",
-        "fit --model larc --data ~/greys.csv --out ~/x.neboa --binarize 8 | line 2, column 2 ('pet'): '=cat' is not 0 or 1, and larc models bits",
         "fit --model larc --data ~/greys.csv --out ~/x.neboa --label pets | did you mean 'pet'?",
         "score ~/deep-nade.neboa --data ~/bits.csv --set hidden=5 | Those that can change: orderings",
         

@@ -158,7 +158,7 @@ class CommandLineTest {
   void listingsAndHelp() {
     assertThat(run("models").succeeded()).contains("nade: ", "hidden=auto", "activation=sigmoid");
     assertThat(run("info").succeeded()).contains("nd4j, tensorflow");
-    assertThat(run("fit --help").succeeded()).contains("--valid", "--backend", "Example:");
+    assertThat(run("fit --help").succeeded()).contains("--valid", "--backend", "Examples:");
     assertThat(run("bench --data ~/rows.csv --repeats 1").succeeded())
         .containsPattern("training +[\\d,]+ .*\nscoring .*\nsampling ");
   }

@@ -121,7 +121,7 @@ class OwnTableCommandsTest {
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --type price=integer | line 2, column 4 ('price')",
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --type n=int | did you mean 'integer'?",
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --model gmm | line 2, column 2 ('size')",
-        "fit --data ~/orders.csv --out ~/x.neboa --ignore id --ignore size --model kde | for this: bernoulli-mixture",
+        "fit --data ~/orders.csv --out ~/x.neboa --ignore id --ignore size --model kde | for this: bayes-net, bernoulli-mixture, deep-nade, gmm",
         "fit --data ~/pairs.csv --out ~/x.neboa --model kde --weights n | unknown setting 'weights'",
         "fit --data ~/pairs.csv --out ~/x.neboa --model rbm | visible=gaussian",
         "fit --data ~/odd.csv --out ~/x.neboa | the column 'none' is empty",

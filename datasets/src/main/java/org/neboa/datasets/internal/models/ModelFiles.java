@@ -56,7 +56,12 @@ zip.finish();
         });
   }
 
-  public static SavedModel read(Path file) {
+  /** False only for a readable file that does not start as a zip does. */
+public static boolean mayBeModel(Path file) {
+try (InputStream in = Files.newInputStream(file)) { return in.read() == 'P' && in.read() == 'K'; } catch (IOException unreadable) { return true; }
+}
+
+public static SavedModel read(Path file) {
     if (Files.isDirectory(file)) {
       throw new InputException(file + ": this is a folder, not a model file");
     }
@@ -67,7 +72,7 @@ zip.finish();
       throw fault.at(file);
     } catch (ZipException | EOFException | IllegalArgumentException broken) {
       throw new InputException(
-          file + ": not a neboa model, or cut off or damaged; a model is made by 'neboa fit'",
+          file + ": not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa fit'",
           broken);
     } catch (IOException failure) {
       throw FileFaults.unreadable(file, failure);

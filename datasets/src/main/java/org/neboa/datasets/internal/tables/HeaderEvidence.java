@@ -30,7 +30,7 @@ record HeaderEvidence(Line first, List<Line> below) {
     }
     long words = count(i -> Cells.isWord(first.cell(i)));
     long recurring = count(i -> Cells.isWord(first.cell(i)) && under(i).anyMatch(first.cell(i)::equals));
-    return decided(overNumbers > 0 || (words > 0 && recurring == 0), 2 * recurring >= words);
+    return decided(overNumbers > 0 || (words > 0 && recurring == 0), 2 * recurring > words || words == 0);
   }
 
   private boolean decided(boolean isHeader, boolean isData) {

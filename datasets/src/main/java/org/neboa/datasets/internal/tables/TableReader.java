@@ -1,5 +1,7 @@
 package org.neboa.datasets.internal.tables;
 
+import org.neboa.datasets.internal.Gzip;
+
 import java.util.ArrayList;
 import java.util.function.BiFunction;
 import java.io.BufferedInputStream;
@@ -75,7 +77,7 @@ public final class TableReader {
   public TableText readText(InputStream stream, String name) {
     Consumer<String> fileNotes = note -> notes.accept(name + ": " + note);
     try {
-      BufferedInputStream in = unzipped(stream);
+      BufferedInputStream in = Gzip.unzipped(stream);
       Optional<Iterator<Line>> array = ArrayRows.open(in);
       if (array.isPresent()) {
         Heading heading = Heading.read(array.get(), Optional.of(false), List.of(), fileNotes);
@@ -153,11 +155,5 @@ public final class TableReader {
     return new InputException("line " + (line.isEmpty() ? "1" : line) + ": " + problem, fault);
   }
 
-  private static BufferedInputStream unzipped(InputStream stream) throws IOException {
-    BufferedInputStream in = new BufferedInputStream(stream, 1 << 16);
-    in.mark(2);
-    int magic = in.read() | (in.read() << 8);
-    in.reset();
-    return magic == GZIPInputStream.GZIP_MAGIC ? new BufferedInputStream(new GZIPInputStream(in, 1 << 16), 1 << 16) : in;
-  }
+
 }

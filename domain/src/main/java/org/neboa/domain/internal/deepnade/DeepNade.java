@@ -75,7 +75,7 @@ public final class DeepNade implements Family {
 
   private Model fit(Settings given, Table data, FitContext context) {
     Split split = Split.of(data, context, given);
-    Settings settings = TrainingSettings.complete(suit(given, split.train()), split.train().rows());
+    Settings settings = TrainingSettings.completeWithoutStopping(suit(given, split.train()), split.train().rows());
     HeadedNetwork network = new HeadedNetwork(Layout.of(data, settings), settings);
     Named<Array> learned = new Trainer(network, settings, split, context).fit(network.parameters());
     return restore(new Snapshot(name(), settings, data.schema(), learned.with(network.layout().toArrays()).with(Members.toArrays(context.seed()))));
@@ -85,7 +85,7 @@ public final class DeepNade implements Family {
     return settings
         .suggest(Stack.HIDDEN, Math.max(128, Math.min(500, 4 * train.width())))
         .suggest(Layout.COMPONENTS, Layout.usualComponents(train))
-        .suggest(TrainingSettings.LEARNING_RATE, 0.004)
-        .suggest(TrainingSettings.WEIGHT_DECAY, TrainingSettings.usualDecay(0.02, 20, train));
+        .suggest(TrainingSettings.LEARNING_RATE, 0.006)
+        .suggest(TrainingSettings.WEIGHT_DECAY, TrainingSettings.usualDecay(0.02, 15, train));
   }
 }

@@ -1,5 +1,11 @@
 package org.neboa.domain.internal.gmm;
 
+import org.neboa.api.Evaluation;
+import java.util.stream.IntStream;
+import org.neboa.api.Kind;
+import java.util.OptionalDouble;
+import org.neboa.api.Scores;
+
 import java.util.Arrays;
 import org.neboa.domain.internal.Covariance;
 import org.neboa.api.FitContext;
@@ -46,7 +52,7 @@ record ComponentSearch(Settings settings, FitContext context, Function<Table, We
     int leastRows = form == Covariance.Form.FULL ? D + 2 : 3;
     double perComponent = 1 + D + (form == Covariance.Form.FULL ? D * (D + 1.0) / 2 : Gmm.shape(form, 1, D).size());
     int best = 1;
-    double bestMerit = Double.NEGATIVE_INFINITY;
+    double[] bestTerms = new double[0];
     try (Progress.Task task = context.progress().begin("Components", MOST)) {
       for (int K = 1, misses = 0; K <= Math.min(MOST, n / leastRows) && misses < PATIENCE; K += Math.max(1, K / 3)) {
         Model model =
@@ -56,10 +62,11 @@ record ComponentSearch(Settings settings, FitContext context, Function<Table, We
                 Optional.empty(),
                 context.withProgress(Progress.SILENT).withCheckpoints(context.checkpoints().within("components-" + K)));
         boolean supported = Arrays.stream(model.snapshot().arrays().get("weights").toDoubles()).allMatch(weight -> weight * n > leastRows - 0.5);
-        double merit = judged.meanLogDensity(model, context.engine()) - (byBic ? K * perComponent * Math.log(n) / (2.0 * n) : 0);
-        boolean better = supported && merit > bestMerit;
-        best = better ? K : best;
-        bestMerit = better ? merit : bestMerit;
+        double[] terms = judged.terms(model, context.engine());
+double cost = (K - best) * perComponent * Math.log(n) / (2.0 * n);
+boolean better = K == 1 || (supported && gains(terms, bestTerms, byBic ? OptionalDouble.of(cost) : OptionalDouble.empty()));
+best = better ? K : best;
+        bestTerms = better ? terms : bestTerms;
         misses = better ? 0 : misses + 1;
         task.advance(Math.max(1, K / 3));
       }
@@ -67,4 +74,10 @@ record ComponentSearch(Settings settings, FitContext context, Function<Table, We
     context.progress().note("Chose " + Spelling.count(best, "component") + " by " + (byBic ? "BIC." : "validation."));
     return best;
   }
+
+/** Whether the mean gain passes BIC's cost or, on validation rows, its own standard error. */
+private static boolean gains(double[] terms, double[] before, OptionalDouble cost) {
+Evaluation gain = new Scores(IntStream.range(0, terms.length).mapToDouble(row -> terms[row] - before[row]).toArray(), Kind.EXACT).evaluation();
+return gain.meanLogDensity() > cost.orElse(gain.stdError().orElse(0));
+}
 }

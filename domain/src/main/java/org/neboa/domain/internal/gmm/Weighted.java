@@ -38,8 +38,8 @@ record Weighted(Table rows, Array weights, Scales scales) {
     }
   }
 
-  double meanLogDensity(Model model, Engine engine) {
-    Scores scores = model.score(rows, engine);
-    return IntStream.range(0, rows.rows()).mapToDouble(row -> weights.get(row) * scores.logDensity(row)).average().orElseThrow();
-  }
+  /** Each row's log-density times its weight. */
+double[] terms(Model model, Engine engine) { Scores scores = model.score(rows, engine); return IntStream.range(0, rows.rows()).mapToDouble(row -> weights.get(row) * scores.logDensity(row)).toArray(); }
+
+double meanLogDensity(Model model, Engine engine) { return Arrays.stream(terms(model, engine)).average().orElseThrow(); }
 }

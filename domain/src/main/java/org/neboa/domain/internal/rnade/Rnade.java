@@ -77,7 +77,7 @@ public final class Rnade implements Family {
     Split.refuseBlanks(data, context, name());
     int[] order = Ordering.choose(given, data.schema(), Randomness.of(context.seed()).branch("order"));
     Split split = Split.of(data, context, given).selectColumns(order);
-    Settings settings = TrainingSettings.complete(suit(given, split.train()), split.train().rows());
+    Settings settings = TrainingSettings.completeWithoutStopping(suit(given, split.train()), split.train().rows());
     RnadeNetwork network = network(Layout.of(split.train(), settings), settings);
     Named<Array> learned = new Trainer(network, settings, split, context).fit(parameters(network, settings));
     return restore(new Snapshot(name(), settings, data.schema(), learned.with(network.layout().toArrays()).with(Ordering.toArrays(order))));
@@ -88,7 +88,7 @@ public final class Rnade implements Family {
         .suggest(Stack.HIDDEN, Math.max(50, Math.min(500, 4 * train.width())))
         .suggest(Layout.COMPONENTS, Layout.usualComponents(train))
         .suggest(TrainingSettings.LEARNING_RATE, 0.01)
-        .suggest(TrainingSettings.WEIGHT_DECAY, TrainingSettings.usualDecay(0.02, 30, train));
+        .suggest(TrainingSettings.WEIGHT_DECAY, TrainingSettings.usualDecay(0.02, 60, train));
   }
 
   private static RnadeNetwork network(Layout layout, Settings settings) {

@@ -1,0 +1,88 @@
+package org.neboa.api.network;
+
+import java.util.Arrays;
+import java.util.Collections;
+import org.neboa.api.InputException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.neboa.api.Settings;
+import org.neboa.api.internal.Spelling;
+
+/**
+ * A question for a network. Immutable; start from {@link #of}.
+ *
+ * @param evidence the state of each observed variable, by their names
+ * @param settings the method's own, such as {@code chains}
+ */
+public record Query(Task task, Method method, Map<String, String> evidence, Settings settings) {
+  /** What is asked. */
+  public enum Task {
+    /** Log Z over the states that agree with the evidence; for a Bayesian network, its log-probability. */
+    PR,
+    /** Each variable's distribution given the evidence. */
+    MAR,
+    /** The likeliest joint state given the evidence. */
+    MAP;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** How it is answered. */
+  public enum Method {
+    EXACT,
+    GIBBS,
+    METROPOLIS,
+    MEAN_FIELD,
+    IMPORTANCE,
+    AIS;
+
+    public boolean answers(Task task) {
+      boolean isChain = this == GIBBS || this == METROPOLIS;
+      return this == EXACT || task == Task.MAR || (task == Task.MAP) == isChain;
+    }
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+
+  public Query {
+    evidence = Collections.unmodifiableMap(new LinkedHashMap<>(evidence));
+    if (!method.answers(task)) {
+      throw new InputException("the method " + method + " cannot answer " + task + "; these can: " + Spelling.listed(methodsFor(task)));
+    }
+  }
+
+  /** Exactly, with no evidence. */
+  public static Query of(Task task) {
+    return new Query(task, Method.EXACT, Map.of(), Settings.defaults());
+  }
+
+  /** The names of the methods that answer a task. */
+  public static List<String> methodsFor(Task task) {
+    return Arrays.stream(Method.values()).filter(method -> method.answers(task)).map(Method::toString).toList();
+  }
+
+  public Query by(Method other) {
+    return new Query(task, other, evidence, settings);
+  }
+
+  public Query given(String variable, String state) {
+    Map<String, String> more = new LinkedHashMap<>(evidence);
+    String before = more.put(variable, state);
+    if (before != null && !before.equals(state)) {
+      throw new InputException("the variable " + Spelling.quoted(variable) + " is given as both " + Spelling.quoted(before) + " and " + Spelling.quoted(state));
+    }
+    return new Query(task, method, more, settings);
+  }
+
+  public Query with(Settings more) {
+    return new Query(task, method, evidence, settings.with(more.asMap()));
+  }
+}

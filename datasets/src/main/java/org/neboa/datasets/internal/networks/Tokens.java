@@ -1,0 +1,152 @@
+package org.neboa.datasets.internal.networks;
+
+import java.util.ArrayList;
+import org.neboa.api.InputException;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.neboa.api.internal.Spelling;
+import java.util.function.Supplier;
+
+/** The words, quoted texts and punctuation of a network file, without its comments. */
+final class Tokens {
+  private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
+  private static final String PUNCTUATION = "{}()[];,|\"";
+
+  /** One token; quotes make it a word whatever it holds. */
+  record Token(String text, boolean quoted, int line) {
+    boolean is(String mark) {
+      return !quoted && text.equalsIgnoreCase(mark);
+    }
+
+    boolean isWord() {
+      return quoted || !PUNCTUATION.contains(text);
+    }
+
+    InputException fault(String problem) {
+      return new InputException("line " + line + ": " + problem);
+    }
+
+    InputException unexpected(String expected) {
+      return fault("expected " + expected + ", but found " + Spelling.quoted(text));
+    }
+
+    double number() {
+      if (!NUMBER.matcher(text).matches()) {
+        throw unexpected("a number");
+      }
+      return Double.parseDouble(text);
+    }
+
+    /** A whole number from 0 to {@code most}. */
+    int count(String what, int most) {
+      if (!text.matches("\\d{1,10}") || Long.parseLong(text) > most) {
+        throw unexpected(what + ", from 0 to " + most);
+      }
+      return Integer.parseInt(text);
+    }
+
+    /** Works on what starts at this token, so that a fault names its line. */
+    <T> T placing(Supplier<T> work) {
+      try {
+        return work.get();
+      } catch (InputException fault) {
+        throw fault.at("line " + line);
+      }
+    }
+  }
+
+  private final String text;
+  private final String lineComment;
+  private int at;
+  private int line;
+
+  /** Besides {@code lineComment}, C's block comments are skipped. */
+  Tokens(String text, String lineComment, int firstLine) {
+    this.text = text;
+    this.lineComment = lineComment;
+    this.line = firstLine;
+  }
+
+  /** Whether a name can be written without quotes. */
+  static boolean isPlain(String name) {
+    return name.matches("[\\w.+<>=-]+");
+  }
+
+  boolean hasNext() {
+    while (at < text.length()) {
+      if (text.startsWith(lineComment, at)) {
+        skipTo(endOfLine());
+      } else if (text.startsWith("/*", at)) {
+        int end = text.indexOf("*/", at + 2);
+        skipTo(end < 0 ? text.length() : end + 2);
+      } else if (isSpace(text.charAt(at))) {
+        skipTo(at + 1);
+      } else {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The next token, which is wanted as {@code what}. */
+  Token next(String what) {
+    if (!hasNext()) {
+      throw new InputException("line " + line + ": the file is cut off where " + what + " should be");
+    }
+    int start = at++;
+    if (text.charAt(start) == '"') {
+      int close = text.indexOf('"', at);
+      if (close >= 0 && text.substring(start, close).lines().count() == 1) {
+        at = close + 1;
+        return new Token(text.substring(start + 1, close), true, line);
+      }
+    }
+    while (PUNCTUATION.indexOf(text.charAt(start)) < 0 && at < text.length() && !endsWord()) {
+      at++;
+    }
+    return new Token(text.substring(start, at), false, line);
+  }
+
+  Token expect(String mark) {
+    Token token = next("'" + mark + "'");
+    if (!token.is(mark)) {
+      throw token.unexpected("'" + mark + "'");
+    }
+    return token;
+  }
+
+  /** The words and commas up to a closing mark, which is passed over. */
+  List<Token> listUpTo(String end) {
+    List<Token> list = new ArrayList<>();
+    for (Token token = next("'" + end + "'"); !token.is(end); token = next("'" + end + "'")) {
+      if (!token.isWord() && !token.is(",") && !token.is("|")) {
+        throw token.unexpected("'" + end + "'");
+      }
+      list.add(token);
+    }
+    return list;
+  }
+
+  private boolean endsWord() {
+    char next = text.charAt(at);
+    return isSpace(next) || PUNCTUATION.indexOf(next) >= 0 || text.startsWith(lineComment, at) || text.startsWith("/*", at);
+  }
+
+  private int endOfLine() {
+    int end = at;
+    while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
+      end++;
+    }
+    return end;
+  }
+
+  private void skipTo(int end) {
+    for (; at < end; at++) {
+      line += text.charAt(at) == '\n' || (text.charAt(at) == '\r' && !text.startsWith("\n", at + 1)) ? 1 : 0;
+    }
+  }
+
+  private static boolean isSpace(char character) {
+    return Character.isWhitespace(character) || character == '\ufeff' || character == '\u00a0';
+  }
+}

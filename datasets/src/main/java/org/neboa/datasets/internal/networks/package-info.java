@@ -1,0 +1,5 @@
+/** Network files: BIF, XMLBIF, UAI and Graphviz DOT. */
+@NullMarked
+package org.neboa.datasets.internal.networks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,137 @@
+package org.neboa.domain;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import org.neboa.api.network.Factor;
+import com.google.common.graph.GraphBuilder;
+import org.neboa.api.InputException;
+import java.util.stream.IntStream;
+import java.util.List;
+import com.google.common.graph.MutableGraph;
+import org.neboa.api.network.Network;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import java.util.SortedSet;
+import org.neboa.api.internal.Spelling;
+import java.util.stream.Stream;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import java.util.TreeSet;
+
+/** The graph of a network, and what can be read from it. Variables are named, and come in the network's order. */
+public final class Structure {
+  private final Network network;
+  private final List<String> names;
+  private final MutableGraph<Integer> links;
+
+  private Structure(Network network) {
+    this.network = network;
+    this.names = network.variables().names();
+    this.links = linked(network.factors().stream());
+  }
+
+  public static Structure of(Network network) {
+    return new Structure(network);
+  }
+
+  public List<String> parents(String variable) {
+    return Arrays.stream(network.parents(index(variable))).mapToObj(names::get).toList();
+  }
+
+  /** Every variable, each after its parents. */
+  public List<String> topologicalOrder() {
+    return Arrays.stream(network.topologicalOrder()).mapToObj(names::get).toList();
+  }
+
+  /** The variables given which this one is independent of the rest: those that share a factor with it. */
+  public List<String> markovBlanket(String variable) {
+    return named(links.adjacentNodes(index(variable)));
+  }
+
+  /** The same distribution as a Markov network, in which each variable's parents are linked. */
+  public Network moralised() {
+    return new Network(network.variables(), network.factors(), false);
+  }
+
+  /** The maximal cliques of the graph or, for a Bayesian network, of its moral graph. */
+  public List<List<String>> cliques() {
+    List<List<String>> cliques = new ArrayList<>();
+    for (int first = 0; first < names.size(); first++) {
+      SortedSet<Integer> near = new TreeSet<>(links.adjacentNodes(first));
+      extend(Set.of(first), new TreeSet<>(near.tailSet(first)), new TreeSet<>(near.headSet(first)), cliques);
+    }
+    return cliques;
+  }
+
+  /** Whether every path from a to b passes through {@code given}, in the graph or the moral graph. */
+  public boolean separated(Set<String> a, Set<String> b, Set<String> given) {
+    return separatedIn(links, a, b, given);
+  }
+
+  /** Separation in the moral graph of the three sets' ancestors. For a Markov network it is plain separation. */
+  public boolean dSeparated(Set<String> a, Set<String> b, Set<String> given) {
+    if (!network.directed()) {
+      return separated(a, b, given);
+    }
+    Iterable<Integer> ancestors =
+        Traverser.<Integer>forGraph(variable -> Arrays.stream(network.parents(variable)).boxed().toList())
+            .breadthFirst(Stream.of(a, b, given).flatMap(Set::stream).map(this::index).toList());
+    return separatedIn(linked(Streams.stream(ancestors).map(network.factors()::get)), a, b, given);
+  }
+
+  private boolean separatedIn(MutableGraph<Integer> graph, Set<String> a, Set<String> b, Set<String> given) {
+    Set<Integer> blocked = indices(given);
+    Set<Integer> targets = indices(b);
+    Iterable<Integer> reached =
+        Traverser.<Integer>forGraph(variable -> Sets.difference(graph.adjacentNodes(variable), blocked)).breadthFirst(Sets.difference(indices(a), blocked));
+    return Streams.stream(reached).noneMatch(targets::contains);
+  }
+
+  /** Bron and Kerbosch's search, with a pivot. */
+  private void extend(Set<Integer> clique, Set<Integer> open, Set<Integer> closed, List<List<String>> found) {
+    if (open.isEmpty() && closed.isEmpty()) {
+      found.add(named(clique));
+      return;
+    }
+    int pivot = Collections.max(Sets.union(open, closed), Comparator.comparingInt(other -> Sets.intersection(open, links.adjacentNodes(other)).size()));
+    for (int next : List.copyOf(Sets.difference(open, links.adjacentNodes(pivot)))) {
+      Set<Integer> near = links.adjacentNodes(next);
+      extend(new TreeSet<>(Sets.union(clique, Set.of(next))), new TreeSet<>(Sets.intersection(open, near)), new TreeSet<>(Sets.intersection(closed, near)), found);
+      open.remove(next);
+      closed.add(next);
+    }
+  }
+
+  private MutableGraph<Integer> linked(Stream<Factor> factors) {
+    MutableGraph<Integer> graph = GraphBuilder.undirected().build();
+    IntStream.range(0, network.size()).forEach(graph::addNode);
+    factors.forEach(
+        factor -> {
+          for (int j = 0; j < factor.arity(); j++) {
+            for (int i = 0; i < j; i++) {
+              graph.putEdge(factor.variable(i), factor.variable(j));
+            }
+          }
+        });
+    return graph;
+  }
+
+  private List<String> named(Set<Integer> variables) {
+    return variables.stream().sorted().map(names::get).toList();
+  }
+
+  private Set<Integer> indices(Set<String> variables) {
+    return variables.stream().map(this::index).collect(Collectors.toSet());
+  }
+
+  private int index(String variable) {
+    int index = names.indexOf(variable);
+    if (index < 0) {
+      throw new InputException(Spelling.unknown("variable", variable, names));
+    }
+    return index;
+  }
+}
