@@ -76,8 +76,9 @@ private static final Settings BRIEF =
                   .with("k", 1)
                   .with("burn-in", 30)
                   .with("chains", 10_000)),
-          "bernoulli-mixture",
-          List.of(Settings.of("components", 3).with("epochs", 10).with("restarts", 2)));
+          "bayes-net", List.of(Settings.defaults(), Settings.of("structure", "x4->x0,x1->x0,x0->x2,x4->x3->x2")),
+"markov-net", List.of(BRIEF, BRIEF.with("method", "pseudo-likelihood").with("structure", "chow-liu"), BRIEF.with("method", "sml")),
+"bernoulli-mixture", List.of(Settings.of("components", 3).with("epochs", 10).with("restarts", 2)));
 
   private static final Settings GENTLE = BRIEF.with("learning-rate", 0.03).with("hidden", 4);
 private static final Settings BRIEF_EM = Settings.of("components", 2).with("epochs", 5).with("restarts", 1);
@@ -91,7 +92,7 @@ private static final Map<String, List<Settings>> ON_REALS = Map.of(
 
 private static final Map<String, List<Settings>> ON_MIXED_ROWS_WITH_BLANKS = Map.of("deep-nade", List.of(GENTLE.with("components", 2).with("orderings", 2)));
 
-private static final Map<Table, Map<String, List<Settings>>> VARIANTS = Map.of(DATA, ON_BITS, REALS, ON_REALS, NumberTables.blanked(NumberTables.mixed(100, 1), 0.1, 1), ON_MIXED_ROWS_WITH_BLANKS, NumberTables.blanked(DATA, 0.1, 1), Map.of("deep-nade", List.of(GENTLE)));
+private static final Map<Table, Map<String, List<Settings>>> VARIANTS = Map.of(DATA, ON_BITS, REALS, ON_REALS, NumberTables.blanked(NumberTables.mixed(100, 1), 0.1, 1), ON_MIXED_ROWS_WITH_BLANKS, NumberTables.blanked(DATA, 0.1, 1), Map.of("deep-nade", List.of(GENTLE), "bayes-net", List.of(Settings.of("epochs", 3))));
 
 @TempDir static Path folder;
   private final List<Engine> engines =

@@ -107,6 +107,7 @@ final class BifReader {
     int rows = start.placing(() -> Network.sizeOver(Stream.concat(parents.stream(), Stream.of(own)).toList())) / states;
     double[] table = new double[rows * states];
     BitSet given = new BitSet();
+BitSet listed = new BitSet();
     // A default goes first, wherever it stands, so that the other statements replace it.
     for (Statement statement : statements.stream().sorted(Comparator.comparing(each -> !each.start().is("default"))).toList()) {
       double[] values = statement.values();
@@ -116,7 +117,9 @@ final class BifReader {
       }
       if (statement.start().is("(")) {
         int row = row(statement, parents);
-        System.arraycopy(values, 0, table, row * states, states);
+        if (listed.get(row)) { throw statement.start().fault("this row of " + Spelling.quoted(child) + " was given before"); }
+listed.set(row);
+System.arraycopy(values, 0, table, row * states, states);
         given.set(row);
       } else {
         // In a whole table the child changes slowest.

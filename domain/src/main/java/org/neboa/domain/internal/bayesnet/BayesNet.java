@@ -86,8 +86,9 @@ public final class BayesNet implements Family {
       Split.requireRows(train, 1, name());
       Table rows = reads(train, validated);
       List<int[]> arcs = arcs(validated, rows, context);
-      context.progress().note("The network has " + Spelling.count(arcs.size(), "arc") + ".");
-      return fit(validated, arcs, rows, context);
+      Model model = fit(validated, arcs, rows, context);
+context.progress().note("The network has " + Spelling.count(arcs.size(), "arc") + ".");
+return model;
     };
   }
 
