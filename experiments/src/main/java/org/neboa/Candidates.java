@@ -1,23 +1,24 @@
 package org.neboa;
 
-import org.neboa.api.CellException;
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
-import java.util.function.Consumer;
-import org.neboa.api.Family;
-import org.neboa.api.InputException;
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.neboa.domain.internal.Scales;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.neboa.api.CellException;
+import org.neboa.api.Column;
+import org.neboa.api.Family;
+import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.internal.Spelling;
 import org.neboa.api.Table;
-import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+import org.neboa.api.internal.Spelling;
+import org.neboa.domain.internal.Scales;
 
 /**
  * The families that can be compared on a table, and the table as they all read it. A density is
@@ -27,11 +28,18 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
   /** Past this many columns, nearly every new row falls in an empty bin. */
   private static final int MOST_HISTOGRAM_COLUMNS = 3;
 
-  /** Families that would else differ only by how far they may shrink onto repeated values share one floor. */
+  /**
+   * Families that would else differ only by how far they may shrink onto repeated values share one
+   * floor.
+   */
   private static final Settings SHARED = Settings.of(Scales.MIN_SCALE.name(), 0.01);
 
   static Candidates of(Table rows, List<Family> families, boolean named, Settings given) {
-    Set<String> known = families.stream().flatMap(family -> family.settings().stream()).map(Setting::name).collect(Collectors.toCollection(TreeSet::new));
+    Set<String> known =
+        families.stream()
+            .flatMap(family -> family.settings().stream())
+            .map(Setting::name)
+            .collect(Collectors.toCollection(TreeSet::new));
     for (String name : given.asMap().keySet()) {
       if (!known.contains(name)) {
         throw new InputException(Spelling.unknown("setting", name, known));
@@ -39,7 +47,11 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
     }
     Map<Family, Settings> offered = new LinkedHashMap<>();
     for (Family family : families) {
-      Settings own = only(family, (family.name().equals("kde") ? SHARED.with("bandwidth", "cv") : SHARED).with(given.asMap()));
+      Settings own =
+          only(
+              family,
+              (family.name().equals("kde") ? SHARED.with("bandwidth", "cv") : SHARED)
+                  .with(given.asMap()));
       own.validated(family.settings());
       offered.put(family, own);
     }
@@ -47,12 +59,25 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
     boolean bits = rows.schema().allAre(Column.Type.BINARY);
     if (!named) {
       offered.keySet().removeIf(family -> bits && !keepsTypes(family, offered, rows));
-      if (rows.width() > MOST_HISTOGRAM_COLUMNS && offered.keySet().removeIf(family -> family.name().equals("histogram"))) {
-        skipped.put("histogram", "with more than " + MOST_HISTOGRAM_COLUMNS + " columns, most new rows fall in empty bins");
+      if (rows.width() > MOST_HISTOGRAM_COLUMNS
+          && offered.keySet().removeIf(family -> family.name().equals("histogram"))) {
+        skipped.put(
+            "histogram",
+            "with more than "
+                + MOST_HISTOGRAM_COLUMNS
+                + " columns, most new rows fall in empty bins");
       }
     }
-    boolean real = offered.keySet().stream().flatMap(family -> reading(family, offered, rows, reason -> {}).stream()).anyMatch(read -> reals(read) > reals(rows));
-    Table common = real ? rows.alignedTo(rows.schema().map(column -> column.isNumeric() ? Column.real(column.name()) : column)) : rows;
+    boolean real =
+        offered.keySet().stream()
+            .flatMap(family -> reading(family, offered, rows, reason -> {}).stream())
+            .anyMatch(read -> reals(read) > reals(rows));
+    Table common =
+        real
+            ? rows.alignedTo(
+                rows.schema()
+                    .map(column -> column.isNumeric() ? Column.real(column.name()) : column))
+            : rows;
     Map<Family, Settings> kept = new LinkedHashMap<>();
     offered.forEach(
         (family, own) ->
@@ -62,17 +87,22 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
                       if (reals(read) == reals(common)) {
                         kept.put(family, own);
                       } else {
-                        skipped.put(family.name(), "it gives probabilities where the others give densities");
+                        skipped.put(
+                            family.name(),
+                            "it gives probabilities where the others give densities");
                       }
                     }));
     return new Candidates(common, kept, skipped);
   }
 
   private static boolean keepsTypes(Family family, Map<Family, Settings> offered, Table rows) {
-    return reading(family, offered, rows, reason -> {}).filter(read -> reals(read) == reals(rows)).isPresent();
+    return reading(family, offered, rows, reason -> {})
+        .filter(read -> reals(read) == reals(rows))
+        .isPresent();
   }
 
-  private static Optional<Table> reading(Family family, Map<Family, Settings> offered, Table rows, Consumer<String> refusal) {
+  private static Optional<Table> reading(
+      Family family, Map<Family, Settings> offered, Table rows, Consumer<String> refusal) {
     try {
       return Optional.of(family.reads(rows, requireNonNull(offered.get(family))));
     } catch (CellException unfit) {
@@ -84,7 +114,9 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
   }
 
   private static long reals(Table rows) {
-    return rows.schema().columns().stream().filter(column -> column.type() == Column.Type.REAL).count();
+    return rows.schema().columns().stream()
+        .filter(column -> column.type() == Column.Type.REAL)
+        .count();
   }
 
   private static Settings only(Family family, Settings all) {

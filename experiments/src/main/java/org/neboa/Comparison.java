@@ -1,36 +1,36 @@
 package org.neboa;
 
-import org.neboa.api.tensor.Array;
 import java.util.ArrayList;
-import org.neboa.api.Checkpoints;
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
 import java.util.Comparator;
-import java.util.function.Consumer;
-import java.util.stream.DoubleStream;
-import org.neboa.api.tensor.Engine;
-import org.neboa.api.Family;
-import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
-import org.neboa.api.Interval;
-import org.neboa.api.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.neboa.api.NeboaException;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.neboa.api.Checkpoints;
+import org.neboa.api.Column;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
-import org.neboa.domain.internal.Scales;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
-import java.util.Set;
 import org.neboa.api.Settings;
-import org.neboa.domain.Split;
 import org.neboa.api.Table;
-import java.util.TreeMap;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.Scales;
 
 /**
  * Fits several families to one table and ranks them on the same held-out rows: a random fifth,
@@ -68,12 +68,15 @@ public final class Comparison {
   /** Holds out every row once, in this many parts. */
   public Comparison withFolds(int count) {
     if (count < 2 || count > rows.rows()) {
-      throw new InputException("the folds must number from 2 to the " + rows.rows() + " rows, not " + count);
+      throw new InputException(
+          "the folds must number from 2 to the " + rows.rows() + " rows, not " + count);
     }
     return changed(copy -> copy.folds = count);
   }
 
-  /** Gives figures as if each real column were divided by its training part's standard deviation. */
+  /**
+   * Gives figures as if each real column were divided by its training part's standard deviation.
+   */
   public Comparison standardised() {
     return changed(copy -> copy.standardised = true);
   }
@@ -97,7 +100,9 @@ public final class Comparison {
     Candidates candidates =
         Candidates.of(
             rows,
-            families.isEmpty() ? neboa.families() : families.stream().distinct().map(neboa::family).toList(),
+            families.isEmpty()
+                ? neboa.families()
+                : families.stream().distinct().map(neboa::family).toList(),
             !families.isEmpty(),
             neboa.configuration().settings().with(settings.asMap()));
     Table common = candidates.rows();
@@ -116,7 +121,11 @@ public final class Comparison {
               }
             });
     if (entries.isEmpty()) {
-      throw new InputException("no family could be fitted: " + skipped.entrySet().stream().map(why -> why.getKey() + ": " + why.getValue()).collect(Collectors.joining("; ")));
+      throw new InputException(
+          "no family could be fitted: "
+              + skipped.entrySet().stream()
+                  .map(why -> why.getKey() + ": " + why.getValue())
+                  .collect(Collectors.joining("; ")));
     }
     entries.sort(Comparator.comparingDouble(entry -> -entry.evaluation().meanLogDensity()));
     return new Ranking(entries, skipped, common);
@@ -125,21 +134,36 @@ public final class Comparison {
   private List<Split> splits(Table common) {
     long seed = neboa.configuration().seed();
     return test.map(given -> List.of(new Split(common, given.alignedTo(common.schema()))))
-        .orElseGet(() -> folds > 0 ? Split.folds(common, folds, seed) : Split.folds(common, PARTS, seed).subList(0, 1));
+        .orElseGet(
+            () ->
+                folds > 0
+                    ? Split.folds(common, folds, seed)
+                    : Split.folds(common, PARTS, seed).subList(0, 1));
   }
 
   private void describe(Table common, List<Split> splits) {
     Progress progress = neboa.progress();
-    progress.note("Comparing on " + new TrainingRows(common, OptionalInt.empty()).described() + ".");
+    progress.note(
+        "Comparing on " + new TrainingRows(common, OptionalInt.empty()).described() + ".");
     if (!common.schema().equals(rows.schema())) {
       progress.note("Some families give only densities, so all read every numeric column as real.");
     }
     Split first = splits.get(0);
     if (common.schema().allAre(Column.Type.REAL)) {
-      Set<Array> seen = IntStream.range(0, first.train().rows()).mapToObj(r -> Array.vector(first.train().row(r))).collect(Collectors.toSet());
-      long twins = IntStream.range(0, first.validation().rows()).filter(r -> seen.contains(Array.vector(first.validation().row(r)))).count();
+      Set<Array> seen =
+          IntStream.range(0, first.train().rows())
+              .mapToObj(r -> Array.vector(first.train().row(r)))
+              .collect(Collectors.toSet());
+      long twins =
+          IntStream.range(0, first.validation().rows())
+              .filter(r -> seen.contains(Array.vector(first.validation().row(r))))
+              .count();
       if (twins > 0) {
-        progress.note(twins + " of " + first.validation().rows() + " held-out rows have an exact copy among the training rows, which favours families that memorise.");
+        progress.note(
+            twins
+                + " of "
+                + first.validation().rows()
+                + " held-out rows have an exact copy among the training rows, which favours families that memorise.");
       }
     }
   }
@@ -154,17 +178,41 @@ public final class Comparison {
     DoubleStream.Builder all = DoubleStream.builder();
     for (Split split : splits) {
       FitContext context =
-          new FitContext(engine, neboa.configuration().seed(), validation.map(given -> given.alignedTo(schema)), quiet, Checkpoints.NONE);
+          new FitContext(
+              engine,
+              neboa.configuration().seed(),
+              validation.map(given -> given.alignedTo(schema)),
+              quiet,
+              Checkpoints.NONE);
       Table held = split.validation();
-      Scores scores = family.estimator(own).fit(split.train().alignedTo(schema), context).score(held, engine);
+      Scores scores =
+          family.estimator(own).fit(split.train().alignedTo(schema), context).score(held, engine);
       parts.add(scores);
       IntToDoubleFunction shift = standardised ? logSpreads(split) : row -> 0;
-      IntStream.range(0, held.rows()).forEach(row -> all.add(scores.logDensity(row) + shift.applyAsDouble(row)));
+      IntStream.range(0, held.rows())
+          .forEach(row -> all.add(scores.logDensity(row) + shift.applyAsDouble(row)));
     }
     Kind kind = parts.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
-    Interval widest = parts.stream().map(Scores::error).max(Comparator.comparingDouble(Interval::high)).orElseThrow();
-    Ranking.Entry entry = new Ranking.Entry(family.name(), own, new Scores(all.build().toArray(), row -> kind, widest).evaluation(), (System.nanoTime() - start) / 1e9);
-    neboa.progress().note(String.format(Locale.ROOT, "%s: %.3f, in %.0f s.", family.name(), entry.evaluation().meanLogDensity(), entry.seconds()));
+    Interval widest =
+        parts.stream()
+            .map(Scores::error)
+            .max(Comparator.comparingDouble(Interval::high))
+            .orElseThrow();
+    Ranking.Entry entry =
+        new Ranking.Entry(
+            family.name(),
+            own,
+            new Scores(all.build().toArray(), row -> kind, widest).evaluation(),
+            (System.nanoTime() - start) / 1e9);
+    neboa
+        .progress()
+        .note(
+            String.format(
+                Locale.ROOT,
+                "%s: %.3f, in %.0f s.",
+                family.name(),
+                entry.evaluation().meanLogDensity(),
+                entry.seconds()));
     return entry;
   }
 
@@ -174,7 +222,10 @@ public final class Comparison {
     Table held = split.validation();
     return row ->
         IntStream.range(0, held.width())
-            .filter(i -> held.schema().columns().get(i).type() == Column.Type.REAL && !Double.isNaN(held.get(row, i)))
+            .filter(
+                i ->
+                    held.schema().columns().get(i).type() == Column.Type.REAL
+                        && !Double.isNaN(held.get(row, i)))
             .mapToDouble(i -> Math.log(scales.scale(i)))
             .sum();
   }

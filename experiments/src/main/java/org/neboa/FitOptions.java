@@ -1,8 +1,8 @@
 package org.neboa;
 
-import java.util.function.Consumer;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 
@@ -38,7 +38,8 @@ public final class FitOptions {
   /**
    * Keeps the fit's state in a file, which the caller deletes afterwards.
    *
-   * @param resuming whether to go on from that file, which ends in the same model as an unbroken fit
+   * @param resuming whether to go on from that file, which ends in the same model as an unbroken
+   *     fit
    */
   public FitOptions withCheckpoint(Path file, boolean resuming) {
     FitOptions kept = changed(copy -> copy.checkpoint = Optional.of(file));

@@ -1,26 +1,20 @@
 package org.neboa;
 
-import org.neboa.api.network.Factorised;
-import org.neboa.api.network.Network;
-
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.api.Explainer;
-import java.util.function.Function;
-import org.neboa.api.Kind;
-import org.neboa.domain.internal.Members;
-import java.util.OptionalInt;
-
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
 import org.neboa.api.Classifier;
 import org.neboa.api.Divergence;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Evaluation;
+import org.neboa.api.Explainer;
 import org.neboa.api.Figure;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
+import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
@@ -31,17 +25,21 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Spelling;
+import org.neboa.api.network.Factorised;
+import org.neboa.api.network.Network;
+import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.domain.internal.Information;
+import org.neboa.domain.internal.Members;
 import org.neboa.domain.internal.classes.PerClass;
 
 /** A {@link Model} bound to the {@link Neboa} that runs it. Immutable and thread-safe. */
 public final class FittedModel {
   private static final double TIE = 1e-5;
 
-/** How to fill a blank cell. */
+  /** How to fill a blank cell. */
   public enum Fill {
     /** Jointly with the row's other blanks, at random. */
     DRAW,
@@ -52,9 +50,10 @@ public final class FittedModel {
   private final Model model;
   private final Optional<Provenance> provenance;
   private final Optional<Array> heldOut;
-private final Neboa neboa;
+  private final Neboa neboa;
 
-  FittedModel(Model model, Optional<Provenance> provenance, Optional<Array> heldOut, Neboa neboa) { this.heldOut = heldOut;
+  FittedModel(Model model, Optional<Provenance> provenance, Optional<Array> heldOut, Neboa neboa) {
+    this.heldOut = heldOut;
     this.model = model;
     this.provenance = provenance;
     this.neboa = neboa;
@@ -78,9 +77,11 @@ private final Neboa neboa;
   }
 
   /** The network of a {@code bayes-net} or a {@code markov-net}. */
-public Network network() { return as(Factorised.class, "is not a network; bayes-net and markov-net are").network(); }
+  public Network network() {
+    return as(Factorised.class, "is not a network; bayes-net and markov-net are").network();
+  }
 
-public Schema schema() {
+  public Schema schema() {
     return model.schema();
   }
 
@@ -94,46 +95,86 @@ public Schema schema() {
     return changes.asMap().isEmpty()
         ? this
         : new FittedModel(
-            neboa.restore(adjusted(model.snapshot(), changes)).model, provenance, heldOut.filter(scores -> !changes.asMap().containsKey(Members.ORDERINGS.name())), neboa);
+            neboa.restore(adjusted(model.snapshot(), changes)).model,
+            provenance,
+            heldOut.filter(scores -> !changes.asMap().containsKey(Members.ORDERINGS.name())),
+            neboa);
   }
 
   /** Reads rows for this model, by the column types and the threshold that it was fitted with. */
   public Table read(Path file, TableFormat format) {
-    return neboa.reader(format).forModel(schema(), model instanceof Classifier classifier ? OptionalInt.of(classifier.labelColumn()) : OptionalInt.empty()).read(file);
+    return neboa
+        .reader(format)
+        .forModel(
+            schema(),
+            model instanceof Classifier classifier
+                ? OptionalInt.of(classifier.labelColumn())
+                : OptionalInt.empty())
+        .read(file);
   }
 
-/**
- * Each row's log-density; a low one marks an unusual row. A label that the fit never saw counts as
- * half of a training row, and makes the score approximate.
- */
-public Scores score(Table rows) {
-UnseenLabels unseen = unseen(rows, "", "each scores as rarer than any it has");
-Scores scores = run(unseen, known -> model instanceof Ensemble ensemble ? ensemble.scoreMembers(known, neboa.engine(), neboa.progress()).mixture() : model.score(known, neboa.engine()));
-return new Scores(lowered(scores.logDensities(), unseen), row -> unseen.count(row) > 0 ? Kind.APPROXIMATE : scores.kind(row), scores.error());
-}
+  /**
+   * Each row's log-density; a low one marks an unusual row. A label that the fit never saw counts
+   * as half of a training row, and makes the score approximate.
+   */
+  public Scores score(Table rows) {
+    UnseenLabels unseen = unseen(rows, "", "each scores as rarer than any it has");
+    Scores scores =
+        run(
+            unseen,
+            known ->
+                model instanceof Ensemble ensemble
+                    ? ensemble.scoreMembers(known, neboa.engine(), neboa.progress()).mixture()
+                    : model.score(known, neboa.engine()));
+    return new Scores(
+        lowered(scores.logDensities(), unseen),
+        row -> unseen.count(row) > 0 ? Kind.APPROXIMATE : scores.kind(row),
+        scores.error());
+  }
 
-/**
- * For each row, the percentage of held-out training rows that scored lower, with ties counting half.
- * Blanks take their best guesses first, so a blank never makes a row look unusual.
- */
-public double[] percentiles(Table rows) {
-double[] sorted = heldOut.orElseThrow(() -> new InputException("this model has no scores of held-out rows to take percentiles among; fit it on more rows, without --no-percentiles, and with the orderings that will score")).toDoubles();
-UnseenLabels unseen = unseen(rows, "", "");
-double[] scores = lowered(run(unseen, known -> HeldOutScores.comparable(model, known, neboa.engine())), unseen);
-// Equal rows in different batches may differ by rounding.
-return Arrays.stream(scores).map(score -> 50.0 * Arrays.stream(sorted).mapToInt(other -> other == score || Math.abs(other - score) < TIE ? 1 : other < score ? 2 : 0).sum() / sorted.length).toArray();
-}
+  /**
+   * For each row, the percentage of held-out training rows that scored lower, with ties counting
+   * half. Blanks take their best guesses first, so a blank never makes a row look unusual.
+   */
+  public double[] percentiles(Table rows) {
+    double[] sorted =
+        heldOut
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "this model has no scores of held-out rows to take percentiles among; fit it on more rows, without --no-percentiles, and with the orderings that will score"))
+            .toDoubles();
+    UnseenLabels unseen = unseen(rows, "", "");
+    double[] scores =
+        lowered(
+            run(unseen, known -> HeldOutScores.comparable(model, known, neboa.engine())), unseen);
+    // Equal rows in different batches may differ by rounding.
+    return Arrays.stream(scores)
+        .map(
+            score ->
+                50.0
+                    * Arrays.stream(sorted)
+                        .mapToInt(
+                            other ->
+                                other == score || Math.abs(other - score) < TIE
+                                    ? 1
+                                    : other < score ? 2 : 0)
+                        .sum()
+                    / sorted.length)
+        .toArray();
+  }
 
-/** How unexpected each cell is, as in {@link Explainer#surprises}, under the model's columns. */
-public Array surprises(Table rows) {
-Explainer explainer = as(Explainer.class, "cannot name surprising columns");
-UnseenLabels unseen = unseen(rows, "", "");
-Array nats = run(unseen, known -> explainer.surprises(known, neboa.engine()));
-double[] all = nats.toDoubles();
-List<String> names = schema().names();
-unseen.forEach((row, column) -> all[row * names.size() + names.indexOf(column)] = -logOfUnseen());
-return Array.of(nats.shape(), all);
-}
+  /** How unexpected each cell is, as in {@link Explainer#surprises}, under the model's columns. */
+  public Array surprises(Table rows) {
+    Explainer explainer = as(Explainer.class, "cannot name surprising columns");
+    UnseenLabels unseen = unseen(rows, "", "");
+    Array nats = run(unseen, known -> explainer.surprises(known, neboa.engine()));
+    double[] all = nats.toDoubles();
+    List<String> names = schema().names();
+    unseen.forEach(
+        (row, column) -> all[row * names.size() + names.indexOf(column)] = -logOfUnseen());
+    return Array.of(nats.shape(), all);
+  }
 
   /** The mean log-density of the rows. */
   public Evaluation evaluate(Table rows) {
@@ -156,13 +197,24 @@ return Array.of(nats.shape(), all);
     Imputer imputer = as(Imputer.class, "cannot fill blanks");
     long seed = neboa.configuration().seed();
     UnseenLabels unseen = unseen(rows, "", "each is kept, and tells nothing of the blanks");
-return unseen.restoredIn(run(unseen, known -> how == Fill.DRAW ? imputer.draw(known, seed, neboa.engine()) : imputer.guess(known, seed, neboa.engine())));
-}
+    return unseen.restoredIn(
+        run(
+            unseen,
+            known ->
+                how == Fill.DRAW
+                    ? imputer.draw(known, seed, neboa.engine())
+                    : imputer.guess(known, seed, neboa.engine())));
+  }
 
   /** Each row's class probabilities, for a model that was fitted with a label. */
   public Classifier.Prediction classify(Table rows) {
     Classifier classifier = as(Classifier.class, "has no classes; fit it with --label COLUMN");
-    return run(unseen(rows, schema().names().get(classifier.labelColumn()), "each tells nothing of the class"), known -> classifier.classify(known, neboa.engine()));
+    return run(
+        unseen(
+            rows,
+            schema().names().get(classifier.labelColumn()),
+            "each tells nothing of the class"),
+        known -> classifier.classify(known, neboa.engine()));
   }
 
   /** Exact for up to 65,536 possible rows, else estimated from this many samples. */
@@ -184,23 +236,33 @@ return unseen.restoredIn(run(unseen, known -> how == Fill.DRAW ? imputer.draw(kn
     ModelFiles.write(new SavedModel(model.snapshot(), provenance, heldOut), OutputFile.at(file));
   }
 
-  /** Finds unseen labels and, if there is an effect to tell, notes them. A model that was given, not fitted, has all its labels. */
-private UnseenLabels unseen(Table rows, String except, String effect) {
-UnseenLabels unseen = UnseenLabels.in(rows, provenance.isPresent() ? schema() : rows.schema(), except);
-if (!effect.isEmpty()) { unseen.descriptions().forEach(found -> neboa.progress().note(found + "; " + effect + ".")); }
-return unseen;
-}
+  /**
+   * Finds unseen labels and, if there is an effect to tell, notes them. A model that was given, not
+   * fitted, has all its labels.
+   */
+  private UnseenLabels unseen(Table rows, String except, String effect) {
+    UnseenLabels unseen =
+        UnseenLabels.in(rows, provenance.isPresent() ? schema() : rows.schema(), except);
+    if (!effect.isEmpty()) {
+      unseen.descriptions().forEach(found -> neboa.progress().note(found + "; " + effect + "."));
+    }
+    return unseen;
+  }
 
-private <T> T run(UnseenLabels unseen, Function<Table, T> work) { return neboa.namingOthers(() -> unseen.without(work)); }
+  private <T> T run(UnseenLabels unseen, Function<Table, T> work) {
+    return neboa.namingOthers(() -> unseen.without(work));
+  }
 
-private double[] lowered(double[] logDensities, UnseenLabels unseen) {
-unseen.forEach((row, column) -> logDensities[row] += logOfUnseen());
-return logDensities;
-}
+  private double[] lowered(double[] logDensities, UnseenLabels unseen) {
+    unseen.forEach((row, column) -> logDensities[row] += logOfUnseen());
+    return logDensities;
+  }
 
-private double logOfUnseen() { return Math.log(0.5 / (provenance.orElseThrow().trainingRows() + 1.0)); }
+  private double logOfUnseen() {
+    return Math.log(0.5 / (provenance.orElseThrow().trainingRows() + 1.0));
+  }
 
-private Snapshot adjusted(Snapshot snapshot, Settings changes) {
+  private Snapshot adjusted(Snapshot snapshot, Settings changes) {
     if (snapshot.family().equals(PerClass.NAME)) {
       List<Snapshot> children =
           snapshot.children().stream().map(child -> adjusted(child, changes)).toList();

@@ -1,51 +1,71 @@
 package org.neboa;
 
-import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.Backend;
-import org.neboa.api.BlanksException;
-import org.neboa.datasets.internal.models.CheckpointFile;
-import org.neboa.api.Checkpoints;
-import org.neboa.api.tensor.DType;
-import org.neboa.api.tensor.Engine;
-import org.neboa.api.Estimator;
 import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Map;
+import java.util.Optional;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Checkpoints;
+import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
-import java.util.Map;
 import org.neboa.api.Model;
-import java.util.Optional;
 import org.neboa.api.Progress;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
-import org.neboa.datasets.internal.Sha256;
 import org.neboa.api.Snapshot;
-import org.neboa.api.internal.Spelling;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Backend;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.datasets.internal.Sha256;
+import org.neboa.datasets.internal.models.CheckpointFile;
 import org.neboa.internal.Version;
 
 /** One fit, with its checkpoints, its provenance and its held-out scores. */
 record Fitting(Family family, FitOptions options, Configuration configuration, Progress progress) {
   FittedModel run(Table given, Neboa neboa) {
-    Settings settings = configuration.settings().with(options.settings().asMap()).validated(family.settings());
+    Settings settings =
+        configuration.settings().with(options.settings().asMap()).validated(family.settings());
     Estimator estimator = family.estimator(settings);
     TrainingRows train = TrainingRows.of(given, family, settings, options.label());
-    Optional<Table> validation = options.validation().map(rows -> validation(rows, train.table().schema()));
+    Optional<Table> validation =
+        options.validation().map(rows -> validation(rows, train.table().schema()));
     String checksum = Sha256.of(train.table());
     Checkpoints checkpoints =
         options
             .checkpoint()
-            .<Checkpoints>map(file -> new CheckpointFile(file, identity(settings, checksum, validation), options.resume(), progress::note))
+            .<Checkpoints>map(
+                file ->
+                    new CheckpointFile(
+                        file,
+                        identity(settings, checksum, validation),
+                        options.resume(),
+                        progress::note))
             .orElse(Checkpoints.NONE);
     progress.note("Fitting " + family.name() + " to " + train.described() + ".");
     if (!train.constants().isEmpty()) {
-      progress.note("These columns are constant, so any other value in them will score very low: " + Spelling.listed(train.constants()) + ".");
+      progress.note(
+          "These columns are constant, so any other value in them will score very low: "
+              + Spelling.listed(train.constants())
+              + ".");
     }
-    FitContext context = new FitContext(neboa.engine(), configuration.seed(), validation, progress, checkpoints);
+    FitContext context =
+        new FitContext(neboa.engine(), configuration.seed(), validation, progress, checkpoints);
     Model model = train.fit(estimator, train.table(), context);
-    Optional<Array> heldOut = options.percentiles() ? new HeldOutScores(family, settings, train, context).of(model) : Optional.empty();
-    return new FittedModel(model, Optional.of(provenance(model, train.table().rows(), checksum, context.engine())), heldOut, neboa);
+    Optional<Array> heldOut =
+        options.percentiles()
+            ? new HeldOutScores(family, settings, train, context).of(model)
+            : Optional.empty();
+    return new FittedModel(
+        model,
+        Optional.of(provenance(model, train.table().rows(), checksum, context.engine())),
+        heldOut,
+        neboa);
   }
 
   private Table validation(Table rows, Schema schema) {
@@ -70,7 +90,12 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
 
   private Provenance provenance(Model model, int rows, String checksum, Engine engine) {
     Snapshot weights = model.snapshot().children().stream().findFirst().orElse(model.snapshot());
-    DType stored = weights.arrays().values().stream().map(Array::type).filter(DType::isFloat).findFirst().orElse(FLOAT64);
+    DType stored =
+        weights.arrays().values().stream()
+            .map(Array::type)
+            .filter(DType::isFloat)
+            .findFirst()
+            .orElse(FLOAT64);
     Backend backend = engine.backend();
     return new Provenance(
         configuration.seed(),
@@ -79,6 +104,12 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
         engine.precision(stored).toString(),
         rows,
         checksum,
-        Map.of("neboa", Version.NEBOA, "java", Runtime.version().toString(), "backend", backend.version()));
+        Map.of(
+            "neboa",
+            Version.NEBOA,
+            "java",
+            Runtime.version().toString(),
+            "backend",
+            backend.version()));
   }
 }

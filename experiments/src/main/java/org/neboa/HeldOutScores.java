@@ -1,23 +1,23 @@
 package org.neboa;
 
-import org.neboa.api.tensor.Array;
 import java.util.Arrays;
-import org.neboa.api.tensor.Engine;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
-import org.neboa.domain.internal.Groups;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
 import org.neboa.api.Model;
-import java.util.Optional;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
-import org.neboa.domain.Split;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.Groups;
 
 /**
  * The scores that percentiles are taken among. They are those of the validation rows, if there are
@@ -37,9 +37,14 @@ record HeldOutScores(Family family, Settings settings, TrainingRows train, FitCo
   /** A wide row is slow to score, so fewer are. */
   private static final int MOST_CELLS = 200_000;
 
-  /** Rows as percentiles compare them: blanks take their best guesses, so that all rows are whole. */
+  /**
+   * Rows as percentiles compare them: blanks take their best guesses, so that all rows are whole.
+   */
   static double[] comparable(Model model, Table rows, Engine engine) {
-    Table whole = rows.hasBlanks() && model instanceof Imputer imputer ? imputer.guess(rows, 0, engine) : rows;
+    Table whole =
+        rows.hasBlanks() && model instanceof Imputer imputer
+            ? imputer.guess(rows, 0, engine)
+            : rows;
     return model.score(whole, engine).logDensities();
   }
 
@@ -48,10 +53,18 @@ record HeldOutScores(Family family, Settings settings, TrainingRows train, FitCo
     FitContext quiet = new FitContext(context.engine(), context.seed());
     try {
       Optional<Table> unused = context.validation().or(() -> heldOutByFamily(quiet));
-      double[] scores = unused.map(rows -> scores(model, rows)).orElseGet(() -> byRefitting(model, quiet));
-      return Optional.of(scores).filter(all -> all.length >= LEAST).map(all -> Array.vector(Arrays.stream(all).sorted().toArray()));
+      double[] scores =
+          unused.map(rows -> scores(model, rows)).orElseGet(() -> byRefitting(model, quiet));
+      return Optional.of(scores)
+          .filter(all -> all.length >= LEAST)
+          .map(all -> Array.vector(Arrays.stream(all).sorted().toArray()));
     } catch (InputException tooFewRows) {
-      context.progress().note("The model will give no percentiles, since without some rows: " + tooFewRows.getMessage() + ".");
+      context
+          .progress()
+          .note(
+              "The model will give no percentiles, since without some rows: "
+                  + tooFewRows.getMessage()
+                  + ".");
       return Optional.empty();
     }
   }
@@ -61,11 +74,17 @@ record HeldOutScores(Family family, Settings settings, TrainingRows train, FitCo
       return Optional.empty();
     }
     Table rows = train.table();
-    int[] classOfRow = IntStream.range(0, rows.rows()).map(r -> train.label().isPresent() ? (int) rows.get(r, train.label().getAsInt()) : 0).toArray();
+    int[] classOfRow =
+        IntStream.range(0, rows.rows())
+            .map(r -> train.label().isPresent() ? (int) rows.get(r, train.label().getAsInt()) : 0)
+            .toArray();
     Table.Builder held = new Table.Builder(rows.schema());
     Arrays.stream(classOfRow)
         .distinct()
-        .mapToObj(c -> Split.of(rows.selectRows(Groups.members(classOfRow, c)), quiet, settings).validation())
+        .mapToObj(
+            c ->
+                Split.of(rows.selectRows(Groups.members(classOfRow, c)), quiet, settings)
+                    .validation())
         .forEach(own -> IntStream.range(0, own.rows()).mapToObj(own::row).forEach(held::add));
     return Optional.of(held.build());
   }
@@ -75,7 +94,8 @@ record HeldOutScores(Family family, Settings settings, TrainingRows train, FitCo
     if (train.table().rows() < 2 * FOLDS) {
       return new double[0];
     }
-    Estimator estimator = family.estimator(train.label().isPresent() ? settings : model.snapshot().settings());
+    Estimator estimator =
+        family.estimator(train.label().isPresent() ? settings : model.snapshot().settings());
     List<Split> folds = Split.folds(train.table(), FOLDS, context.seed());
     int needed = Math.min(FOLDS, (ENOUGH - 1) / folds.get(0).validation().rows() + 1);
     try (Progress.Task task = context.progress().begin("Percentiles", needed)) {
@@ -92,6 +112,9 @@ record HeldOutScores(Family family, Settings settings, TrainingRows train, FitCo
   }
 
   private double[] scores(Model model, Table rows) {
-    return comparable(model, rows.spread(Math.max(ENOUGH, Math.min(MOST, MOST_CELLS / rows.width()))), context.engine());
+    return comparable(
+        model,
+        rows.spread(Math.max(ENOUGH, Math.min(MOST, MOST_CELLS / rows.width()))),
+        context.engine());
   }
 }

@@ -1,12 +1,5 @@
 package org.neboa;
 
-import org.neboa.api.network.Answer;
-import org.neboa.domain.internal.networks.Inference;
-import org.neboa.api.network.Network;
-import org.neboa.domain.internal.networks.NetworkArrays;
-import org.neboa.datasets.internal.networks.NetworkFiles;
-import org.neboa.api.network.Query;
-
 import com.google.inject.Guice;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
@@ -25,12 +18,18 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Spelling;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
+import org.neboa.datasets.internal.networks.NetworkFiles;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.domain.internal.classes.PerClass;
+import org.neboa.domain.internal.networks.Inference;
+import org.neboa.domain.internal.networks.NetworkArrays;
 import org.neboa.internal.Families;
 
 /**
@@ -105,7 +104,10 @@ public final class Neboa implements AutoCloseable {
     return engine.get();
   }
 
-  /** Reads delimited text, a {@code .npy} array or an IDX file, gzipped or not, and infers its column types. */
+  /**
+   * Reads delimited text, a {@code .npy} array or an IDX file, gzipped or not, and infers its
+   * column types.
+   */
   public Table read(Path file) {
     return read(file, TableFormat.DETECTED);
   }
@@ -125,9 +127,11 @@ public final class Neboa implements AutoCloseable {
   }
 
   /** Fits the family that {@link Suggestion} picks, with its default settings. */
-public FittedModel fit(Table rows) { return fit(Suggestion.of(rows).family(), rows); }
+  public FittedModel fit(Table rows) {
+    return fit(Suggestion.of(rows).family(), rows);
+  }
 
-/** Fits with the default settings. */
+  /** Fits with the default settings. */
   public FittedModel fit(String family, Table rows) {
     return fit(family, Settings.defaults(), rows);
   }
@@ -143,13 +147,18 @@ public FittedModel fit(Table rows) { return fit(Suggestion.of(rows).family(), ro
   }
 
   /** A comparison of the families that suit these rows, to adjust and then run. */
-public Comparison compare(Table rows) { return new Comparison(this, rows); }
+  public Comparison compare(Table rows) {
+    return new Comparison(this, rows);
+  }
 
-/** Loads a saved model, or a network from a BIF, XMLBIF or UAI file. */
-public FittedModel load(Path file) {
-Optional<Network> network = ModelFiles.mayBeModel(file) ? Optional.empty() : NetworkFiles.read(file);
-if (network.isPresent()) { return model(network.get()); }
-SavedModel saved = ModelFiles.read(file);
+  /** Loads a saved model, or a network from a BIF, XMLBIF or UAI file. */
+  public FittedModel load(Path file) {
+    Optional<Network> network =
+        ModelFiles.mayBeModel(file) ? Optional.empty() : NetworkFiles.read(file);
+    if (network.isPresent()) {
+      return model(network.get());
+    }
+    SavedModel saved = ModelFiles.read(file);
     try {
       return new FittedModel(model(saved.snapshot()), saved.provenance(), saved.heldOut(), this);
     } catch (InputException fault) {
@@ -163,17 +172,29 @@ SavedModel saved = ModelFiles.read(file);
   }
 
   /** A network as a model, which scores, samples and fills rows. */
-public FittedModel model(Network network) {
-return restore(new Snapshot(network.directed() ? "bayes-net" : "markov-net", Settings.defaults(), network.variables(), NetworkArrays.of(network)));
-}
+  public FittedModel model(Network network) {
+    return restore(
+        new Snapshot(
+            network.directed() ? "bayes-net" : "markov-net",
+            Settings.defaults(),
+            network.variables(),
+            NetworkArrays.of(network)));
+  }
 
-/** Answers a question about a network. Its random methods use the configuration's seed. */
-public Answer infer(Network network, Query query) { return Inference.answer(network, query, configuration.seed(), this::engine, progress); }
+  /** Answers a question about a network. Its random methods use the configuration's seed. */
+  public Answer infer(Network network, Query query) {
+    return Inference.answer(network, query, configuration.seed(), this::engine, progress);
+  }
 
-/** Writes a network in the format that the name ends in: {@code .bif}, {@code .xml}, {@code .uai} or {@code .dot}. */
-public void write(Network network, Path file) { NetworkFiles.write(network, file); }
+  /**
+   * Writes a network in the format that the name ends in: {@code .bif}, {@code .xml}, {@code .uai}
+   * or {@code .dot}.
+   */
+  public void write(Network network, Path file) {
+    NetworkFiles.write(network, file);
+  }
 
-/** Frees the backend's memory. Models can still be saved, but no longer run. */
+  /** Frees the backend's memory. Models can still be saved, but no longer run. */
   @Override
   public void close() {
     engine.close();

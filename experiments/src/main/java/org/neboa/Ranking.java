@@ -1,10 +1,10 @@
 package org.neboa;
 
 import java.util.Collections;
-import org.neboa.api.Evaluation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.neboa.api.Evaluation;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 

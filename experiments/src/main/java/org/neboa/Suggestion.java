@@ -10,13 +10,17 @@ public record Suggestion(String family, String reason) {
 
   public static Suggestion of(Table rows) {
     if (rows.schema().allAre(Column.Type.BINARY) && rows.width() > WIDE && !rows.hasBlanks()) {
-      return new Suggestion("nade", "the columns are many, binary and complete, and it is the fastest exact model of those");
+      return new Suggestion(
+          "nade",
+          "the columns are many, binary and complete, and it is the fastest exact model of those");
     }
     if (!rows.schema().allAre(Column.Type.REAL)) {
       return new Suggestion("deep-nade", "it keeps each column's own type, and takes any blanks");
     }
     return rows.rows() < MANY_ROWS || rows.width() <= 2
-        ? new Suggestion("gmm", "every column is real, and the table is too small for a network to do better")
-        : new Suggestion("deep-nade", "there are rows enough for a network, and it takes any blanks");
+        ? new Suggestion(
+            "gmm", "every column is real, and the table is too small for a network to do better")
+        : new Suggestion(
+            "deep-nade", "there are rows enough for a network, and it takes any blanks");
   }
 }

@@ -1,23 +1,23 @@
 package org.neboa;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import org.neboa.api.Model;
-import java.util.Optional;
-import java.util.OptionalInt;
-import org.neboa.domain.internal.classes.PerClass;
 import org.neboa.api.Readings;
 import org.neboa.api.Settings;
-import org.neboa.api.internal.Spelling;
 import org.neboa.api.Table;
-import java.util.TreeMap;
+import org.neboa.api.internal.Spelling;
+import org.neboa.domain.internal.classes.PerClass;
 
 /** A table as a family will model it, with the index of its label if it has one. */
 record TrainingRows(Table table, OptionalInt label) {
@@ -25,7 +25,11 @@ record TrainingRows(Table table, OptionalInt label) {
     for (int i = 0; i < given.width() && given.rows() > 0; i++) {
       if (given.known(i).findAny().isEmpty()) {
         String name = given.schema().names().get(i);
-        throw new InputException("the column " + Spelling.quoted(name) + " is empty; leave it out with --ignore " + Spelling.argument(name));
+        throw new InputException(
+            "the column "
+                + Spelling.quoted(name)
+                + " is empty; leave it out with --ignore "
+                + Spelling.argument(name));
       }
     }
     if (label.isEmpty()) {
@@ -37,30 +41,48 @@ record TrainingRows(Table table, OptionalInt label) {
     }
     Table classes = Readings.asStates(given.selectColumns(index), "a label");
     return new TrainingRows(
-        family.reads(given.withoutColumn(index), settings).withColumn(index, classes.schema().columns().get(0), classes.column(0)), OptionalInt.of(index));
+        family
+            .reads(given.withoutColumn(index), settings)
+            .withColumn(index, classes.schema().columns().get(0), classes.column(0)),
+        OptionalInt.of(index));
   }
 
   Model fit(Estimator estimator, Table rows, FitContext context) {
-    return label.isPresent() ? PerClass.fit(estimator, rows, label.getAsInt(), context) : estimator.fit(rows, context);
+    return label.isPresent()
+        ? PerClass.fit(estimator, rows, label.getAsInt(), context)
+        : estimator.fit(rows, context);
   }
 
   /** For example: {@code 9 rows of 3 columns: 2 real (a, b); 1 integer (n)}. */
   String described() {
     Map<Column.Type, List<String>> names =
         table.schema().columns().stream()
-            .collect(Collectors.groupingBy(Column::type, TreeMap::new, Collectors.mapping(Column::name, Collectors.toList())));
+            .collect(
+                Collectors.groupingBy(
+                    Column::type,
+                    TreeMap::new,
+                    Collectors.mapping(Column::name, Collectors.toList())));
     boolean shown = table.schema().named() || names.size() > 1;
     return table
         + ": "
         + names.entrySet().stream()
-            .map(type -> type.getValue().size() + " " + type.getKey() + (shown ? " (" + Spelling.listed(type.getValue()) + ")" : ""))
+            .map(
+                type ->
+                    type.getValue().size()
+                        + " "
+                        + type.getKey()
+                        + (shown ? " (" + Spelling.listed(type.getValue()) + ")" : ""))
             .collect(Collectors.joining("; "));
   }
 
   /** The columns of numbers that have one value throughout. */
   List<String> constants() {
     return IntStream.range(0, table.width())
-        .filter(i -> !table.schema().columns().get(i).hasStates() && table.rows() > 1 && table.known(i).distinct().limit(2).count() == 1)
+        .filter(
+            i ->
+                !table.schema().columns().get(i).hasStates()
+                    && table.rows() > 1
+                    && table.known(i).distinct().limit(2).count() == 1)
         .mapToObj(table.schema().names()::get)
         .toList();
   }

@@ -1,22 +1,23 @@
 package org.neboa;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import org.neboa.api.BlanksException;
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.neboa.api.Schema;
-import org.neboa.api.internal.Spelling;
-import java.util.stream.Stream;
-import org.neboa.api.Table;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
 
 /** The cells of some rows whose labels a model has never seen. */
 final class UnseenLabels {
@@ -35,12 +36,20 @@ final class UnseenLabels {
   static UnseenLabels in(Table rows, Schema model, String except) {
     UnseenLabels found = new UnseenLabels(rows);
     Schema data = rows.schema();
-    Map<String, Column> byName = model.columns().stream().collect(Collectors.toMap(Column::name, column -> column));
-    boolean byPosition = data.width() == model.width() && !(data.named() && model.named()) && !byName.keySet().containsAll(data.names());
+    Map<String, Column> byName =
+        model.columns().stream().collect(Collectors.toMap(Column::name, column -> column));
+    boolean byPosition =
+        data.width() == model.width()
+            && !(data.named() && model.named())
+            && !byName.keySet().containsAll(data.names());
     for (int i = 0; i < data.width(); i++) {
       Column own = data.columns().get(i);
       Column known = byPosition ? model.columns().get(i) : byName.get(own.name());
-      if (known != null && !known.isNumeric() && !known.name().equals(except) && own.hasStates() && !known.labels().containsAll(own.stateNames())) {
+      if (known != null
+          && !known.isNumeric()
+          && !known.name().equals(except)
+          && own.hasStates()
+          && !known.labels().containsAll(own.stateNames())) {
         found.modelColumns.put(i, known);
         found.states.put(i, own.stateNames().stream().mapToInt(known.labels()::indexOf).toArray());
       }
@@ -54,21 +63,32 @@ final class UnseenLabels {
   }
 
   /** Visits each such cell, by its row and the model's name for its column. */
-void forEach(BiConsumer<Integer, String> action) {
-modelColumns.forEach((i, known) -> IntStream.range(0, rows.rows()).filter(r -> isUnseen(r, i)).forEach(r -> action.accept(r, known.name())));
-}
+  void forEach(BiConsumer<Integer, String> action) {
+    modelColumns.forEach(
+        (i, known) ->
+            IntStream.range(0, rows.rows())
+                .filter(r -> isUnseen(r, i))
+                .forEach(r -> action.accept(r, known.name())));
+  }
 
-/** For each column that has any, the labels and how many rows have them. */
+  /** For each column that has any, the labels and how many rows have them. */
   List<String> descriptions() {
     List<String> lines = new ArrayList<>();
     modelColumns.forEach(
         (i, known) -> {
           List<String> labels =
-              IntStream.range(0, rows.rows()).filter(r -> isUnseen(r, i)).mapToObj(r -> Spelling.quoted(rows.schema().columns().get(i).spell(rows.get(r, i)))).toList();
+              IntStream.range(0, rows.rows())
+                  .filter(r -> isUnseen(r, i))
+                  .mapToObj(
+                      r -> Spelling.quoted(rows.schema().columns().get(i).spell(rows.get(r, i))))
+                  .toList();
           if (!labels.isEmpty()) {
             lines.add(
                 "The column %s has a label that the model has not seen in %s (%s)"
-                    .formatted(Spelling.quoted(known.name()), Spelling.count(labels.size(), "row"), Spelling.listed(new LinkedHashSet<>(labels))));
+                    .formatted(
+                        Spelling.quoted(known.name()),
+                        Spelling.count(labels.size(), "row"),
+                        Spelling.listed(new LinkedHashSet<>(labels))));
           }
         });
     return lines;
@@ -78,7 +98,9 @@ modelColumns.forEach((i, known) -> IntStream.range(0, rows.rows()).filter(r -> i
     return replacedBy(Double.NaN);
   }
 
-  /** Works on the rows with those cells blank or, if the model cannot, with its first label in them. */
+  /**
+   * Works on the rows with those cells blank or, if the model cannot, with its first label in them.
+   */
   <T> T without(Function<Table, T> work) {
     try {
       return work.apply(blanked());
@@ -96,12 +118,22 @@ modelColumns.forEach((i, known) -> IntStream.range(0, rows.rows()).filter(r -> i
     for (Map.Entry<Integer, Column> entry : modelColumns.entrySet()) {
       Column own = rows.schema().columns().get(entry.getKey());
       Column known = entry.getValue();
-      Column wide = Column.categorical(known.name(), Stream.concat(known.labels().stream(), own.stateNames().stream()).distinct().toList());
+      Column wide =
+          Column.categorical(
+              known.name(),
+              Stream.concat(known.labels().stream(), own.stateNames().stream())
+                  .distinct()
+                  .toList());
       int place = filled.schema().names().indexOf(known.name());
-      Table.Builder builder = new Table.Builder(result.schema().map(column -> column.equals(known) ? wide : column), rows.rows());
+      Table.Builder builder =
+          new Table.Builder(
+              result.schema().map(column -> column.equals(known) ? wide : column), rows.rows());
       for (int r = 0; r < rows.rows(); r++) {
         double[] row = result.row(r);
-        row[place] = isUnseen(r, entry.getKey()) ? wide.labels().indexOf(own.spell(rows.get(r, entry.getKey()))) : row[place];
+        row[place] =
+            isUnseen(r, entry.getKey())
+                ? wide.labels().indexOf(own.spell(rows.get(r, entry.getKey())))
+                : row[place];
         builder.add(row);
       }
       result = builder.build();
@@ -110,7 +142,8 @@ modelColumns.forEach((i, known) -> IntStream.range(0, rows.rows()).filter(r -> i
   }
 
   private boolean isUnseen(int row, int column) {
-    return !Double.isNaN(rows.get(row, column)) && requireNonNull(states.get(column))[(int) rows.get(row, column)] < 0;
+    return !Double.isNaN(rows.get(row, column))
+        && requireNonNull(states.get(column))[(int) rows.get(row, column)] < 0;
   }
 
   private Table replacedBy(double standIn) {
@@ -118,11 +151,18 @@ modelColumns.forEach((i, known) -> IntStream.range(0, rows.rows()).filter(r -> i
       return rows;
     }
     List<Column> columns = new ArrayList<>(rows.schema().columns());
-    modelColumns.forEach((i, known) -> columns.set(i, new Column(columns.get(i).name(), known.type(), known.labels())));
+    modelColumns.forEach(
+        (i, known) ->
+            columns.set(i, new Column(columns.get(i).name(), known.type(), known.labels())));
     Table.Builder result = new Table.Builder(rows.schema().withColumns(columns), rows.rows());
     for (int r = 0; r < rows.rows(); r++) {
       double[] row = rows.row(r);
-      states.forEach((i, known) -> row[i] = Double.isNaN(row[i]) ? row[i] : known[(int) row[i]] < 0 ? standIn : known[(int) row[i]]);
+      states.forEach(
+          (i, known) ->
+              row[i] =
+                  Double.isNaN(row[i])
+                      ? row[i]
+                      : known[(int) row[i]] < 0 ? standIn : known[(int) row[i]]);
       result.add(row);
     }
     return result.build();

@@ -1,7 +1,5 @@
 package org.neboa;
 
-import org.neboa.api.Column;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -13,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.neboa.api.Column;
 import org.neboa.api.Family;
 import org.neboa.api.Progress;
 import org.neboa.api.Provenance;
@@ -26,7 +25,14 @@ class NeboaTest {
   private static final Configuration DEFAULTS = Configuration.defaults();
 
   static Stream<String> families() {
-    return Families.installed().all().stream().filter(family -> family.reads(BitTables.chain(2, 1, 0.5, 1), Settings.defaults()).schema().allAre(Column.Type.BINARY)).map(Family::name);
+    return Families.installed().all().stream()
+        .filter(
+            family ->
+                family
+                    .reads(BitTables.chain(2, 1, 0.5, 1), Settings.defaults())
+                    .schema()
+                    .allAre(Column.Type.BINARY))
+        .map(Family::name);
   }
 
   /** Independent bits would fall short by 3 nats. */

@@ -2,7 +2,9 @@ package org.neboa.api;
 
 import org.neboa.api.internal.Spelling;
 
-/** A fault in one cell of a table, which a caller who knows the table's file can place on its line. */
+/**
+ * A fault in one cell of a table, which a caller who knows the table's file can place on its line.
+ */
 public final class CellException extends InputException {
   private static final long serialVersionUID = 1;
 

@@ -1,12 +1,16 @@
 package org.neboa.api;
 
-/** A table's cells in row-major order: a byte each if every column has few states, else a float64. */
+/**
+ * A table's cells in row-major order: a byte each if every column has few states, else a float64.
+ */
 sealed interface CellStore {
   /** Byte 255 is the blank. */
   int MOST_BYTE_STATES = 255;
 
   static CellStore allocate(Schema schema, int size) {
-    boolean small = schema.columns().stream().allMatch(column -> column.hasStates() && column.states() <= MOST_BYTE_STATES);
+    boolean small =
+        schema.columns().stream()
+            .allMatch(column -> column.hasStates() && column.states() <= MOST_BYTE_STATES);
     return small ? new Bytes(new byte[size]) : new Doubles(new double[size]);
   }
 

@@ -1,10 +1,10 @@
 package org.neboa.api;
 
 import java.util.Comparator;
-import java.util.stream.DoubleStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.DoubleStream;
 import org.neboa.api.internal.Spelling;
 
 /**
@@ -52,9 +52,13 @@ public record Column(String name, Type type, List<String> labels) {
     if (labels.size() > MAX_LABELS) {
       throw new InputException(column + " passes the limit of " + MAX_LABELS + " different labels");
     }
-    boolean fitting = type == Type.CATEGORICAL ? !labels.isEmpty() : labels.isEmpty() || (type == Type.BINARY && labels.size() == 2);
+    boolean fitting =
+        type == Type.CATEGORICAL
+            ? !labels.isEmpty()
+            : labels.isEmpty() || (type == Type.BINARY && labels.size() == 2);
     if (!fitting) {
-      throw new InputException(column + " cannot be " + type + " with " + labels.size() + " labels");
+      throw new InputException(
+          column + " cannot be " + type + " with " + labels.size() + " labels");
     }
     if (Set.copyOf(labels).size() < labels.size()) {
       throw new InputException(column + " has a label twice: " + Spelling.listed(labels));

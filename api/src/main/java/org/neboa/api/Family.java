@@ -19,16 +19,17 @@ public interface Family {
   }
 
   /**
- * The rows as this family models them under these settings, which may change a column's type but
- * nothing else. By default every column must be binary.
- *
- * @throws InputException naming the first cell or column that it cannot model
- */
-default Table reads(Table rows, Settings settings) {
-  return Readings.asBits(rows, name());
-}
+   * The rows as this family models them under these settings, which may change a column's type but
+   * nothing else. By default every column must be binary.
+   *
+   * @throws InputException naming the first cell or column that it cannot model
+   */
+  default Table reads(Table rows, Settings settings) {
+    return Readings.asBits(rows, name());
+  }
 
-/** Validates settings.
+  /**
+   * Validates settings.
    *
    * @throws InputException if one is unknown or out of range
    */

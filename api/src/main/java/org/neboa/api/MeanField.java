@@ -5,7 +5,10 @@ import org.neboa.api.tensor.Engine;
 
 /** A model with hidden units, approximated by independent bits that start from 0. */
 public interface MeanField extends Model {
-  /** For each cell, the mean-field {@code P(v_i = 1 | v_1..v_(i-1))} after some iterations; for a real unit its mean, in the model's own scale. */
+  /**
+   * For each cell, the mean-field {@code P(v_i = 1 | v_1..v_(i-1))} after some iterations; for a
+   * real unit its mean, in the model's own scale.
+   */
   Array conditionals(Table rows, int iterations, Engine engine);
 
   /**

@@ -2,8 +2,8 @@ package org.neboa.api;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.neboa.api.internal.Spelling;
 import java.util.function.UnaryOperator;
+import org.neboa.api.internal.Spelling;
 
 /** The ways in which families take a table's columns; see {@link Family#reads}. */
 public final class Readings {
@@ -14,12 +14,16 @@ public final class Readings {
     return as(
         rows,
         column -> column.type() == Column.Type.BINARY ? column : Column.binary(column.name()),
-        family + " models bits: correct it, give --binarize for grey levels or --label for classes, or use deep-nade");
+        family
+            + " models bits: correct it, give --binarize for grey levels or --label for classes, or use deep-nade");
   }
 
   /** Every column real, whole numbers and bits included. */
   public static Table asReals(Table rows, String family) {
-    return as(rows, column -> Column.real(column.name()), family + " models numbers: leave the column out with --ignore, or use deep-nade");
+    return as(
+        rows,
+        column -> Column.real(column.name()),
+        family + " models numbers: leave the column out with --ignore, or use deep-nade");
   }
 
   /** Every column binary or categorical; the numbers in any other become its labels. */
@@ -30,10 +34,17 @@ public final class Readings {
       if (column.type() == Column.Type.REAL) {
         throw new InputException(
             "the column %s is real, but %s models categories: give --ignore %s or --type %s, or use deep-nade"
-                .formatted(Spelling.quoted(column.name()), family, Spelling.argument(column.name()), Spelling.argument(column.name() + "=categorical")));
+                .formatted(
+                    Spelling.quoted(column.name()),
+                    family,
+                    Spelling.argument(column.name()),
+                    Spelling.argument(column.name() + "=categorical")));
       }
       if (column.type() == Column.Type.INTEGER) {
-        columns.set(i, Column.categorical(column.name(), rows.known(i).distinct().sorted().mapToObj(column::spell).toList()));
+        columns.set(
+            i,
+            Column.categorical(
+                column.name(), rows.known(i).distinct().sorted().mapToObj(column::spell).toList()));
       }
     }
     return rows.alignedTo(rows.schema().withColumns(columns));
@@ -43,7 +54,13 @@ public final class Readings {
   public static Schema require(Schema schema, Column.Type type) {
     for (Column column : schema.columns()) {
       if (column.type() != type) {
-        throw new InputException("the column " + Spelling.quoted(column.name()) + " is " + column.type() + ", not " + type);
+        throw new InputException(
+            "the column "
+                + Spelling.quoted(column.name())
+                + " is "
+                + column.type()
+                + ", not "
+                + type);
       }
     }
     return schema;

@@ -4,7 +4,9 @@ import java.util.HashMap;
 import java.util.Map;
 import org.neboa.api.internal.Spelling;
 
-/** Carries cells from one column's terms into another's: numbers by value, and labels by their text. */
+/**
+ * Carries cells from one column's terms into another's: numbers by value, and labels by their text.
+ */
 final class Recoding {
   private final Column from;
   private final Column to;
@@ -33,7 +35,9 @@ final class Recoding {
       throw new CellException(
           row,
           from.name(),
-          to.isNumeric() ? Spelling.quoted(text) + " is not " + to.expected() : Spelling.unknown("label", text, to.labels()));
+          to.isNumeric()
+              ? Spelling.quoted(text) + " is not " + to.expected()
+              : Spelling.unknown("label", text, to.labels()));
     }
     return state;
   }

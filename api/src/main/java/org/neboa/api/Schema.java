@@ -2,13 +2,13 @@ package org.neboa.api;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
-import org.neboa.api.internal.Spelling;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.neboa.api.internal.Spelling;
 
 /**
  * A table's columns.
@@ -17,7 +17,8 @@ import java.util.function.UnaryOperator;
  * @param threshold the grey level from which a number in a file was read as 1, if the bits came so
  * @param fileColumns every column of the file, if some were left out; else empty
  */
-public record Schema(List<Column> columns, boolean named, OptionalDouble threshold, List<String> fileColumns) {
+public record Schema(
+    List<Column> columns, boolean named, OptionalDouble threshold, List<String> fileColumns) {
   public Schema {
     columns = List.copyOf(columns);
     fileColumns = List.copyOf(fileColumns);
@@ -29,7 +30,8 @@ public record Schema(List<Column> columns, boolean named, OptionalDouble thresho
       Integer first = seen.putIfAbsent(columns.get(i).name(), i);
       if (first != null) {
         throw new InputException(
-            "columns %s and %s are both named %s; rename one".formatted(first + 1, i + 1, Spelling.quoted(columns.get(i).name())));
+            "columns %s and %s are both named %s; rename one"
+                .formatted(first + 1, i + 1, Spelling.quoted(columns.get(i).name())));
       }
     }
   }
@@ -45,7 +47,8 @@ public record Schema(List<Column> columns, boolean named, OptionalDouble thresho
 
   /** Binary columns with no header. */
   public static Schema binary(int width) {
-    return new Schema(IntStream.range(0, width).mapToObj(i -> Column.binary("x" + i)).toList(), false);
+    return new Schema(
+        IntStream.range(0, width).mapToObj(i -> Column.binary("x" + i)).toList(), false);
   }
 
   /** Binary columns under a header. */
@@ -55,7 +58,8 @@ public record Schema(List<Column> columns, boolean named, OptionalDouble thresho
 
   /** Real columns with no header. */
   public static Schema real(int width) {
-    return new Schema(IntStream.range(0, width).mapToObj(i -> Column.real("x" + i)).toList(), false);
+    return new Schema(
+        IntStream.range(0, width).mapToObj(i -> Column.real("x" + i)).toList(), false);
   }
 
   public Schema withColumns(List<Column> others) {
@@ -77,13 +81,19 @@ public record Schema(List<Column> columns, boolean named, OptionalDouble thresho
   /** The index of the column with this name or, failing that, this index in its file, from 0. */
   public int indexOf(String column) {
     List<String> all = fileColumns.isEmpty() ? names() : fileColumns;
-    boolean byIndex = !all.contains(column) && column.matches("\\d{1,9}") && Integer.parseInt(column) < all.size();
+    boolean byIndex =
+        !all.contains(column)
+            && column.matches("\\d{1,9}")
+            && Integer.parseInt(column) < all.size();
     int index = names().indexOf(byIndex ? all.get(Integer.parseInt(column)) : column);
     if (index < 0) {
       throw new InputException(
           named || byIndex
               ? Spelling.unknown("column", column, names())
-              : "with no header, a column is named by its index, from 0 to " + (all.size() - 1) + ", not " + Spelling.quoted(column));
+              : "with no header, a column is named by its index, from 0 to "
+                  + (all.size() - 1)
+                  + ", not "
+                  + Spelling.quoted(column));
     }
     return index;
   }
@@ -108,17 +118,23 @@ public record Schema(List<Column> columns, boolean named, OptionalDouble thresho
     List<String> mine = names();
     boolean isWholeFile = data.width() == fileColumns.size();
     List<String> theirs = data.names();
-    boolean byName = (data.named || !data.fileColumns.isEmpty()) && Set.copyOf(theirs).containsAll(mine);
+    boolean byName =
+        (data.named || !data.fileColumns.isEmpty()) && Set.copyOf(theirs).containsAll(mine);
     if (!byName && named && data.named) {
-      String missing = mine.stream().filter(name -> !theirs.contains(name)).findFirst().orElseThrow();
+      String missing =
+          mine.stream().filter(name -> !theirs.contains(name)).findFirst().orElseThrow();
       throw new InputException(
-          "the model needs the column %s, but the header has %s".formatted(Spelling.quoted(missing), Spelling.listed(theirs)));
+          "the model needs the column %s, but the header has %s"
+              .formatted(Spelling.quoted(missing), Spelling.listed(theirs)));
     }
     if (!byName && !isWholeFile && data.width() != width()) {
-      throw new InputException("the data has %s, but the model has %s".formatted(Spelling.count(data.width(), "column"), width()));
+      throw new InputException(
+          "the data has %s, but the model has %s"
+              .formatted(Spelling.count(data.width(), "column"), width()));
     }
     Map<String, Integer> indices = new HashMap<>();
-    (byName ? theirs : isWholeFile ? fileColumns : mine).forEach(name -> indices.put(name, indices.size()));
+    (byName ? theirs : isWholeFile ? fileColumns : mine)
+        .forEach(name -> indices.put(name, indices.size()));
     if (!indices.keySet().containsAll(mine)) {
       throw new InputException("the model's columns are not among those of its own file");
     }

@@ -21,12 +21,22 @@ public record Snapshot(
   }
 
   /** With the settings checked, and the defaults of the rest. */
-public Snapshot validated(List<Setting<?>> declared) { return new Snapshot(family, settings.validated(declared), schema, arrays, children); }
+  public Snapshot validated(List<Setting<?>> declared) {
+    return new Snapshot(family, settings.validated(declared), schema, arrays, children);
+  }
 
-/** The first extent of an array whose size no setting gives; 1 if {@link #array} would refuse it anyway. */
-public int length(String name) { return arrays.has(name) && arrays.get(name).shape().rank() > 0 ? arrays.get(name).shape().extent(0) : 1; }
+  /**
+   * The first extent of an array whose size no setting gives; 1 if {@link #array} would refuse it
+   * anyway.
+   */
+  public int length(String name) {
+    return arrays.has(name) && arrays.get(name).shape().rank() > 0
+        ? arrays.get(name).shape().extent(0)
+        : 1;
+  }
 
-/** An array that a family needs.
+  /**
+   * An array that a family needs.
    *
    * @throws InputException if it is missing, has another shape or is not finite
    */

@@ -1,18 +1,19 @@
 package org.neboa.api;
 
-import org.neboa.api.tensor.Array;
+import static org.neboa.api.tensor.DType.FLOAT64;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.neboa.api.tensor.DType;
-import java.util.stream.DoubleStream;
-import static org.neboa.api.tensor.DType.FLOAT64;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.OptionalInt;
-import org.neboa.api.tensor.Shape;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Shape;
 
 /**
  * Immutable rows under a schema. A cell's value is its number or the index of its label, and NaN
@@ -42,7 +43,10 @@ public final class Table {
     Table real = of(Schema.real(rows[0].length), rows);
     List<Column> narrowest =
         IntStream.range(0, real.width)
-            .mapToObj(i -> new Column("x" + i, Column.Type.holding(Arrays.stream(real.column(i))), List.of()))
+            .mapToObj(
+                i ->
+                    new Column(
+                        "x" + i, Column.Type.holding(Arrays.stream(real.column(i))), List.of()))
             .toList();
     return real.alignedTo(new Schema(narrowest, false));
   }
@@ -93,7 +97,9 @@ public final class Table {
 
   /** A column's cells without the blank ones. */
   public DoubleStream known(int column) {
-    return IntStream.range(0, rows).mapToDouble(row -> get(row, column)).filter(x -> !Double.isNaN(x));
+    return IntStream.range(0, rows)
+        .mapToDouble(row -> get(row, column))
+        .filter(x -> !Double.isNaN(x));
   }
 
   /** The index of a row's first blank cell, if it has one. */
@@ -133,12 +139,15 @@ public final class Table {
   /** At most this many rows, evenly spaced, since files are often sorted. */
   public Table spread(int most) {
     int count = Math.min(most, rows);
-    return selectRows(IntStream.range(0, count).map(i -> (int) ((long) i * rows / count)).toArray());
+    return selectRows(
+        IntStream.range(0, count).map(i -> (int) ((long) i * rows / count)).toArray());
   }
 
   /** The columns at these indices, in that order. */
   public Table selectColumns(int... indices) {
-    return rearranged(schema.withColumns(Arrays.stream(indices).mapToObj(schema.columns()::get).toList()), indices);
+    return rearranged(
+        schema.withColumns(Arrays.stream(indices).mapToObj(schema.columns()::get).toList()),
+        indices);
   }
 
   public Table withoutColumn(int index) {
@@ -193,12 +202,14 @@ public final class Table {
     return other instanceof Table table
         && schema.equals(table.schema)
         && rows == table.rows
-        && IntStream.range(0, cells.size()).allMatch(i -> Double.compare(cells.get(i), table.cells.get(i)) == 0);
+        && IntStream.range(0, cells.size())
+            .allMatch(i -> Double.compare(cells.get(i), table.cells.get(i)) == 0);
   }
 
   @Override
   public int hashCode() {
-    return IntStream.range(0, rows).reduce(schema.hashCode(), (hash, r) -> 31 * hash + Arrays.hashCode(row(r)));
+    return IntStream.range(0, rows)
+        .reduce(schema.hashCode(), (hash, r) -> 31 * hash + Arrays.hashCode(row(r)));
   }
 
   @Override
@@ -229,7 +240,8 @@ public final class Table {
   private static CellStore allocate(Schema schema, int rows) {
     if (rows < 0 || (long) rows * schema.width() > MAX_CELLS) {
       throw new InputException(
-          "%s rows of %s columns are outside a table's limit of %s cells".formatted(rows, schema.width(), MAX_CELLS));
+          "%s rows of %s columns are outside a table's limit of %s cells"
+              .formatted(rows, schema.width(), MAX_CELLS));
     }
     return CellStore.allocate(schema, rows * schema.width());
   }
@@ -253,7 +265,9 @@ public final class Table {
     public Builder add(double[] row) {
       int width = schema.width();
       if (row.length != width) {
-        throw new InputException("row %s has %s values, but the table has %s columns".formatted(rows + 1, row.length, width));
+        throw new InputException(
+            "row %s has %s values, but the table has %s columns"
+                .formatted(rows + 1, row.length, width));
       }
       if (rows * width == cells.size()) {
         cells = resized(Math.max(rows + 1, Math.min(MAX_CELLS / width, rows + rows / 2)));
@@ -261,7 +275,8 @@ public final class Table {
       for (int i = 0; i < width; i++) {
         Column column = schema.columns().get(i);
         if (!column.holds(row[i])) {
-          throw new CellException(rows, column.name(), Spelling.number(row[i]) + " is not " + column.expected());
+          throw new CellException(
+              rows, column.name(), Spelling.number(row[i]) + " is not " + column.expected());
         }
         cells.set(rows * width + i, row[i]);
       }

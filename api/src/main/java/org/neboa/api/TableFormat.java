@@ -1,16 +1,17 @@
 package org.neboa.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.charset.Charset;
 import java.util.Collections;
-import java.util.function.Consumer;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.neboa.api.internal.Spelling;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What to assume about a table file. Whatever is not given is worked out. Immutable. */
 public final class TableFormat {
@@ -36,7 +37,8 @@ public final class TableFormat {
   /** The decimal mark, a point or a comma. The other may then stand between thousands. */
   public TableFormat withDecimal(char given) {
     if (given != '.' && given != ',') {
-      throw new InputException("the decimal mark is a point or a comma, not " + Spelling.quoted(String.valueOf(given)));
+      throw new InputException(
+          "the decimal mark is a point or a comma, not " + Spelling.quoted(String.valueOf(given)));
     }
     return changed(copy -> copy.decimal = Optional.of(given));
   }

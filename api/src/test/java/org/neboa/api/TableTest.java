@@ -24,24 +24,29 @@ class TableTest {
   }
 
   @Test
-void eachColumnOfNumbersTakesTheNarrowestTypeAndKeepsEveryDigit() {
-Table table = Table.of(new double[][] {{0, -3, 0.1}, {Double.NaN, 1e15, 2}});
-assertThat(table.schema().columns()).extracting(Column::type).containsExactly(Column.Type.BINARY, Column.Type.INTEGER, Column.Type.REAL);
-assertThat(table.toArray().toDoubles()).containsExactly(0, -3, 0.1, Double.NaN, 1e15, 2);
-}
+  void eachColumnOfNumbersTakesTheNarrowestTypeAndKeepsEveryDigit() {
+    Table table = Table.of(new double[][] {{0, -3, 0.1}, {Double.NaN, 1e15, 2}});
+    assertThat(table.schema().columns())
+        .extracting(Column::type)
+        .containsExactly(Column.Type.BINARY, Column.Type.INTEGER, Column.Type.REAL);
+    assertThat(table.toArray().toDoubles()).containsExactly(0, -3, 0.1, Double.NaN, 1e15, 2);
+  }
 
-@Test void mismatchedColumnsAreNamed() {
+  @Test
+  void mismatchedColumnsAreNamed() {
     assertThatThrownBy(() -> Table.of(Schema.binary(List.of("a", "b", "d")), ROWS).alignedTo(ABC))
         .hasMessage("the model needs the column 'c', but the header has a, b, d");
-    
+
     assertThatThrownBy(() -> Table.of(ROWS).alignedTo(Schema.binary(4)))
         .hasMessage("the data has 3 columns, but the model has 4");
   }
 
   @Test
   void badCellsAreRefusedWithTheirPlace() {
-    assertThatThrownBy(() -> Table.of(Schema.binary(2), new double[][] {{0, 1}, {1, 2}})).hasMessage("row 2, column 'x1': 2 is not 0 or 1");
-assertThatThrownBy(() -> Table.of(new double[][] {{Double.NEGATIVE_INFINITY}})).hasMessageContaining("-inf is not a finite number");
+    assertThatThrownBy(() -> Table.of(Schema.binary(2), new double[][] {{0, 1}, {1, 2}}))
+        .hasMessage("row 2, column 'x1': 2 is not 0 or 1");
+    assertThatThrownBy(() -> Table.of(new double[][] {{Double.NEGATIVE_INFINITY}}))
+        .hasMessageContaining("-inf is not a finite number");
     assertThatThrownBy(() -> Table.of(new double[][] {{0, 1}, {1}}))
         .hasMessageStartingWith("row 2 has 1 values");
     assertThatThrownBy(() -> new Table.Builder(ABC, 1_000_000_000))

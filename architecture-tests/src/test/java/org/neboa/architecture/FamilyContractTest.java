@@ -1,14 +1,6 @@
 package org.neboa.architecture;
 
-import org.neboa.domain.testing.Grid;
-import java.util.function.IntToDoubleFunction;
-
-import org.junit.jupiter.api.DynamicContainer;
-import org.neboa.api.Family;
-import org.neboa.domain.testing.NumberTables;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.nio.file.Path;
@@ -16,11 +8,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.neboa.api.Family;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -31,6 +27,8 @@ import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
+import org.neboa.domain.testing.Grid;
+import org.neboa.domain.testing.NumberTables;
 import org.neboa.internal.Families;
 
 /** The contract suite on every installed family, on every backend, through real model files. */
@@ -38,7 +36,7 @@ import org.neboa.internal.Families;
 class FamilyContractTest {
   private static final Table DATA = BitTables.chain(100, 5, 0.8, 1);
   private static final Table REALS = NumberTables.clusters(100, 1);
-private static final Settings BRIEF =
+  private static final Settings BRIEF =
       Settings.of("epochs", 3).with("batch", 32).with("learning-rate", 0.1);
 
   /** Settings that reach each branch of a family. A new family fails here until it has some. */
@@ -76,25 +74,50 @@ private static final Settings BRIEF =
                   .with("k", 1)
                   .with("burn-in", 30)
                   .with("chains", 10_000)),
-          "bayes-net", List.of(Settings.defaults(), Settings.of("structure", "x4->x0,x1->x0,x0->x2,x4->x3->x2")),
-"markov-net", List.of(BRIEF, BRIEF.with("method", "pseudo-likelihood").with("structure", "chow-liu"), BRIEF.with("method", "sml")),
-"bernoulli-mixture", List.of(Settings.of("components", 3).with("epochs", 10).with("restarts", 2)));
+          "bayes-net",
+          List.of(Settings.defaults(), Settings.of("structure", "x4->x0,x1->x0,x0->x2,x4->x3->x2")),
+          "markov-net",
+          List.of(
+              BRIEF,
+              BRIEF.with("method", "pseudo-likelihood").with("structure", "chow-liu"),
+              BRIEF.with("method", "sml")),
+          "bernoulli-mixture",
+          List.of(Settings.of("components", 3).with("epochs", 10).with("restarts", 2)));
 
   private static final Settings GENTLE = BRIEF.with("learning-rate", 0.03).with("hidden", 4);
-private static final Settings BRIEF_EM = Settings.of("components", 2).with("epochs", 5).with("restarts", 1);
+  private static final Settings BRIEF_EM =
+      Settings.of("components", 2).with("epochs", 5).with("restarts", 1);
 
-private static final Map<String, List<Settings>> ON_REALS = Map.of(
- "histogram", List.of(binsOnTheGrid()),
- "kde", List.of(Settings.defaults(), Settings.of("kernel", "epanechnikov").with("bandwidth", "3,0,1,2.5")),
- "gmm", List.of(BRIEF_EM, BRIEF_EM.with("covariance", "diagonal"), BRIEF_EM.with("covariance", "spherical")),
- "rnade", List.of(GENTLE.with("components", 2).with("order", "1,0")),
- "rbm", List.of(GENTLE.with("visible", "gaussian").with("burn-in", 30)));
+  private static final Map<String, List<Settings>> ON_REALS =
+      Map.of(
+          "histogram", List.of(binsOnTheGrid()),
+          "kde",
+              List.of(
+                  Settings.defaults(),
+                  Settings.of("kernel", "epanechnikov").with("bandwidth", "3,0,1,2.5")),
+          "gmm",
+              List.of(
+                  BRIEF_EM,
+                  BRIEF_EM.with("covariance", "diagonal"),
+                  BRIEF_EM.with("covariance", "spherical")),
+          "rnade", List.of(GENTLE.with("components", 2).with("order", "1,0")),
+          "rbm", List.of(GENTLE.with("visible", "gaussian").with("burn-in", 30)));
 
-private static final Map<String, List<Settings>> ON_MIXED_ROWS_WITH_BLANKS = Map.of("deep-nade", List.of(GENTLE.with("components", 2).with("orderings", 2)));
+  private static final Map<String, List<Settings>> ON_MIXED_ROWS_WITH_BLANKS =
+      Map.of("deep-nade", List.of(GENTLE.with("components", 2).with("orderings", 2)));
 
-private static final Map<Table, Map<String, List<Settings>>> VARIANTS = Map.of(DATA, ON_BITS, REALS, ON_REALS, NumberTables.blanked(NumberTables.mixed(100, 1), 0.1, 1), ON_MIXED_ROWS_WITH_BLANKS, NumberTables.blanked(DATA, 0.1, 1), Map.of("deep-nade", List.of(GENTLE), "bayes-net", List.of(Settings.of("epochs", 3))));
+  private static final Map<Table, Map<String, List<Settings>>> VARIANTS =
+      Map.of(
+          DATA,
+          ON_BITS,
+          REALS,
+          ON_REALS,
+          NumberTables.blanked(NumberTables.mixed(100, 1), 0.1, 1),
+          ON_MIXED_ROWS_WITH_BLANKS,
+          NumberTables.blanked(DATA, 0.1, 1),
+          Map.of("deep-nade", List.of(GENTLE), "bayes-net", List.of(Settings.of("epochs", 3))));
 
-@TempDir static Path folder;
+  @TempDir static Path folder;
   private final List<Engine> engines =
       Stream.concat(
               Arrays.stream(Engines.values()).map(engine -> engine.open(FLOAT64)),
@@ -106,28 +129,47 @@ private static final Map<Table, Map<String, List<Settings>>> VARIANTS = Map.of(D
     engines.forEach(Engine::close);
   }
 
-@Test
-void noFamilyIsLeftOut() {
-assertThat(VARIANTS.values().stream().flatMap(variants -> variants.keySet().stream())).containsAll(Families.installed().all().stream().map(Family::name).toList());
-}
+  @Test
+  void noFamilyIsLeftOut() {
+    assertThat(VARIANTS.values().stream().flatMap(variants -> variants.keySet().stream()))
+        .containsAll(Families.installed().all().stream().map(Family::name).toList());
+  }
 
-@TestFactory
-Stream<DynamicContainer> everyFamily() {
-return VARIANTS.entrySet().stream().flatMap(table -> table.getValue().entrySet().stream().flatMap(family -> family.getValue().stream().map(settings -> checks(family.getKey(), settings, table.getKey()))));
-}
+  @TestFactory
+  Stream<DynamicContainer> everyFamily() {
+    return VARIANTS.entrySet().stream()
+        .flatMap(
+            table ->
+                table.getValue().entrySet().stream()
+                    .flatMap(
+                        family ->
+                            family.getValue().stream()
+                                .map(
+                                    settings ->
+                                        checks(family.getKey(), settings, table.getKey()))));
+  }
 
-private DynamicContainer checks(String family, Settings settings, Table data) {
-return DynamicContainer.dynamicContainer(family + " " + settings, new ContractSuite(Families.installed().named(family), settings, data, engines, FamilyContractTest::throughAFile).checks());
-}
+  private DynamicContainer checks(String family, Settings settings, Table data) {
+    return DynamicContainer.dynamicContainer(
+        family + " " + settings,
+        new ContractSuite(
+                Families.installed().named(family),
+                settings,
+                data,
+                engines,
+                FamilyContractTest::throughAFile)
+            .checks());
+  }
 
   /** A sum over a grid integrates steps only if they lie between its points. */
-private static Settings binsOnTheGrid() {
-Grid grid = new Grid(REALS);
-IntToDoubleFunction edge = column -> grid.rows().get(0, column) - grid.step(column) / 2;
-return Settings.of("origin", edge.applyAsDouble(0) + "," + edge.applyAsDouble(1)).with("bandwidth", 5 * grid.step(0) + "," + 10 * grid.step(1));
-}
+  private static Settings binsOnTheGrid() {
+    Grid grid = new Grid(REALS);
+    IntToDoubleFunction edge = column -> grid.rows().get(0, column) - grid.step(column) / 2;
+    return Settings.of("origin", edge.applyAsDouble(0) + "," + edge.applyAsDouble(1))
+        .with("bandwidth", 5 * grid.step(0) + "," + 10 * grid.step(1));
+  }
 
-private static Snapshot throughAFile(Snapshot snapshot) {
+  private static Snapshot throughAFile(Snapshot snapshot) {
     Path file = folder.resolve("model.neboa");
     ModelFiles.write(new SavedModel(snapshot, Optional.empty()), OutputFile.at(file));
     return ModelFiles.read(file).snapshot();

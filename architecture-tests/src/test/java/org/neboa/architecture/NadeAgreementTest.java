@@ -1,7 +1,5 @@
 package org.neboa.architecture;
 
-import org.neboa.api.tensor.Randomness;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.neboa.api.tensor.DType.FLOAT32;
@@ -29,6 +27,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
@@ -194,4 +193,3 @@ class NadeAgreementTest {
         new Nade().restore(new Snapshot("nade", settings, Schema.binary(columns), parameters));
   }
 }
- 

@@ -30,7 +30,15 @@ record Rules(String root) {
 
   private void addModuleTable(Map<String, ArchRule> rules) {
     rules.put("api", module(List.of("~.api.."), List.of()));
-    rules.put("domain", module(List.of("~.domain.."), List.of("~.api..", "org.hipparchus..", "com.google.common.graph", "com.google.common.collect")));
+    rules.put(
+        "domain",
+        module(
+            List.of("~.domain.."),
+            List.of(
+                "~.api..",
+                "org.hipparchus..",
+                "com.google.common.graph",
+                "com.google.common.collect")));
     rules.put(
         "nd4j",
         module(
@@ -45,7 +53,8 @@ record Rules(String root) {
         "datasets",
         module(
             List.of("~.datasets.."),
-            List.of("~.api..", "com.fasterxml.jackson..", "de.siegmar.fastcsv..", "org.xml.sax..")));
+            List.of(
+                "~.api..", "com.fasterxml.jackson..", "de.siegmar.fastcsv..", "org.xml.sax..")));
     rules.put(
         "experiments",
         module(
@@ -57,7 +66,9 @@ record Rules(String root) {
                 "com.google.inject..",
                 "jakarta.inject",
                 "com.fasterxml.jackson..",
-                "picocli", "me.tongfei..", "org.knowm.xchart..")));
+                "picocli",
+                "me.tongfei..",
+                "org.knowm.xchart..")));
     rules.put(
         "every class is in a module",
         classes()

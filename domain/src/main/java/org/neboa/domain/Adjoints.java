@@ -31,7 +31,7 @@ final class Adjoints {
           case SQRT -> g.dividedBy(y.times(2));
           case TANH -> g.times(y.times(y).complement());
           case COS -> g.times(x.plus(Math.PI / 2).cos());
-case SIGMOID -> throughSigmoid(y, g);
+          case SIGMOID -> throughSigmoid(y, g);
           case SOFTPLUS -> g.times(x.sigmoid());
           case CAST -> g.cast(x.type());
           case ADD, BROADCAST -> g;

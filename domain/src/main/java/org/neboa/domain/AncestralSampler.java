@@ -1,11 +1,10 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Randomness;
-
 import java.util.Arrays;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
@@ -88,4 +87,3 @@ final class AncestralSampler {
         Named.none(), drawn.carried().prefixed(CARRIED).with("bits", drawn.bits()));
   }
 }
- 

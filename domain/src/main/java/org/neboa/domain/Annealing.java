@@ -1,7 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Randomness;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -13,6 +11,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.LogSpace;
 
@@ -26,10 +25,12 @@ record Annealing(Blocks blocks, Named<Array> weights, Settings settings) {
       Setting.integer("ais-chains", 2, 100_000, "chains that estimate log Z").byDefault(100);
   static final List<Setting<?>> SETTINGS = List.of(LEVELS, CHAINS);
 
-Figure logZ(Randomness randomness, Engine engine, Progress progress) {
-Array blank = blank(settings.get(CHAINS), engine);
-try (Chains chains = new Chains(blocks, weights, blank, blank, randomness, engine)) { return chains.annealed(settings.get(LEVELS), progress).logZ(); }
-}
+  Figure logZ(Randomness randomness, Engine engine, Progress progress) {
+    Array blank = blank(settings.get(CHAINS), engine);
+    try (Chains chains = new Chains(blocks, weights, blank, blank, randomness, engine)) {
+      return chains.annealed(settings.get(LEVELS), progress).logZ();
+    }
+  }
 
   /** For each row, the estimate of log Z from chains that run from it back to the base. */
   double[] reverseLogZ(
@@ -65,4 +66,3 @@ try (Chains chains = new Chains(blocks, weights, blank, blank, randomness, engin
     return blocks.blank(chains, Parameter.precision(weights, engine));
   }
 }
- 

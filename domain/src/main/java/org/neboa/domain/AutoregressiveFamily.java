@@ -1,8 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.domain.internal.Ordering;
-import org.neboa.api.tensor.Randomness;
-
 import java.util.List;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
@@ -12,6 +9,8 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.Ordering;
 
 /**
  * A family of models {@code f(v) = prod_i P(v_i | v_1..v_(i-1))} over bits. It supplies parameters
@@ -51,4 +50,3 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
         new Snapshot(name(), settings, data.schema(), learned.with(Ordering.toArrays(order))));
   }
 }
- 

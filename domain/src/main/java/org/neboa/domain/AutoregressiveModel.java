@@ -1,14 +1,10 @@
 package org.neboa.domain;
 
-import org.neboa.api.BitProbabilities;
-import org.neboa.domain.internal.Ordering;
-import org.neboa.api.tensor.Randomness;
-
 import static org.neboa.api.tensor.DType.FLOAT64;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
+import org.neboa.api.BitProbabilities;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
@@ -19,27 +15,30 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.Guesses;
+import org.neboa.domain.internal.Ordering;
 
 /**
  * {@code log f(v) = sum_i log P(v_i | v_1..v_(i-1))}, exactly, for any conditionals. Blanks that
  * come last in the order sum out to 1 and can be drawn; no others can.
  */
-final class AutoregressiveModel implements Autoregressive, BitProbabilities, Imputer, Differentiable {
+final class AutoregressiveModel
+    implements Autoregressive, BitProbabilities, Imputer, Differentiable {
   private static final int DRAWS_PER_GUESS = 63;
 
   private final Snapshot snapshot;
   private final Conditionals conditionals;
   private final Named<Array> parameters;
   private final int[] order;
-  
+
   private final AncestralSampler sampler;
   private final Step logDensity = this::logDensity;
   private final Step probability = this::probability;
-private final Step surprise = this::surprise;
+  private final Step surprise = this::surprise;
 
   AutoregressiveModel(
       Snapshot snapshot, Conditionals conditionals, Named<Array> parameters, int[] order) {
@@ -86,14 +85,16 @@ private final Step surprise = this::surprise;
         Kind.EXACT);
   }
 
-@Override
-public Array probabilities(Table rows, Engine engine) {
-BlanksException.refuseAny(rows, BlanksException.Task.SCORE, "conditionals need complete rows");
-return ofEachCell(probability, rows, engine);
-}
+  @Override
+  public Array probabilities(Table rows, Engine engine) {
+    BlanksException.refuseAny(rows, BlanksException.Task.SCORE, "conditionals need complete rows");
+    return ofEachCell(probability, rows, engine);
+  }
 
-@Override
-public Array surprises(Table rows, Engine engine) { return ofEachCell(surprise, rows, engine); }
+  @Override
+  public Array surprises(Table rows, Engine engine) {
+    return ofEachCell(surprise, rows, engine);
+  }
 
   @Override
   public Table sample(int count, long seed, Engine engine) {
@@ -132,32 +133,34 @@ public Array surprises(Table rows, Engine engine) { return ofEachCell(surprise, 
         Bernoulli.logMass(conditionals.logits(weights, v), v).times(known).cast(FLOAT64).sum(1));
   }
 
-private Step.Result probability(Named<Tensor> weights, Named<Tensor> inputs) {
-return Step.Result.of("result", conditionals.logits(weights, inputs.get("v")).sigmoid());
-}
-
-private Step.Result surprise(Named<Tensor> weights, Named<Tensor> inputs) {
-Tensor v = inputs.get("v");
-return Step.Result.of("result", Bernoulli.surprise(conditionals.logits(weights, v.times(Bernoulli.known(v))), v));
-}
-
-private Array ofEachCell(Step step, Table rows, Engine engine) {
-return Ordering.byColumn(Batches.matrix(inOrder(rows, BlanksException.Task.SCORE), Batches.bits(type(engine)), batch -> run(step, batch, engine)), order);
-}
-
-  private Array run(Step step, Batches.Batch batch, Engine engine) {
-    return engine
-        .run(
-            parameters,
-            step,
-            Named.of("v", batch.rows()))
-        .get("result");
+  private Step.Result probability(Named<Tensor> weights, Named<Tensor> inputs) {
+    return Step.Result.of("result", conditionals.logits(weights, inputs.get("v")).sigmoid());
   }
 
-private Table inOrder(Table rows, BlanksException.Task task) { return Ordering.arranged(rows, snapshot, order, task); }
+  private Step.Result surprise(Named<Tensor> weights, Named<Tensor> inputs) {
+    Tensor v = inputs.get("v");
+    return Step.Result.of(
+        "result", Bernoulli.surprise(conditionals.logits(weights, v.times(Bernoulli.known(v))), v));
+  }
+
+  private Array ofEachCell(Step step, Table rows, Engine engine) {
+    return Ordering.byColumn(
+        Batches.matrix(
+            inOrder(rows, BlanksException.Task.SCORE),
+            Batches.bits(type(engine)),
+            batch -> run(step, batch, engine)),
+        order);
+  }
+
+  private Array run(Step step, Batches.Batch batch, Engine engine) {
+    return engine.run(parameters, step, Named.of("v", batch.rows())).get("result");
+  }
+
+  private Table inOrder(Table rows, BlanksException.Task task) {
+    return Ordering.arranged(rows, snapshot, order, task);
+  }
 
   private DType type(Engine engine) {
     return Parameter.precision(parameters, engine);
   }
 }
- 

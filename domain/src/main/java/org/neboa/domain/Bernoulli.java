@@ -1,11 +1,7 @@
 package org.neboa.domain;
 
 import java.util.Arrays;
-import org.neboa.api.Column;
-import org.neboa.api.InputException;
-import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
 
@@ -19,9 +15,11 @@ public final class Bernoulli {
   }
 
   /** By how many nats each bit is less likely than its other value, if it is; 0 for a blank. */
-public static Tensor surprise(Tensor logits, Tensor v) { return v.times(2).complement().times(logits).relu(); }
+  public static Tensor surprise(Tensor logits, Tensor v) {
+    return v.times(2).complement().times(logits).relu();
+  }
 
-/** 1 where the probability exceeds a uniform number. */
+  /** 1 where the probability exceeds a uniform number. */
   public static Tensor draw(Tensor logits, Tensor uniforms) {
     return logits.sigmoid().greaterThan(uniforms);
   }
@@ -60,6 +58,4 @@ public static Tensor surprise(Tensor logits, Tensor v) { return v.times(2).compl
   public static double logit(double probability) {
     return StrictMath.log(probability / (1 - probability));
   }
-
-
 }

@@ -1,13 +1,13 @@
 package org.neboa.domain;
 
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.neboa.domain.internal.LogSpace;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.Settings;
-import org.neboa.api.tensor.Tensor;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.neboa.api.Settings;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.LogSpace;
 
 /** Contrastive training of two blocks, each drawn at once given the other. */
 final class BlockContrast extends Contrast {
@@ -40,7 +40,8 @@ final class BlockContrast extends Contrast {
   protected Swept sweep(Named<Tensor> p, Tensor chains, Draws draws) {
     Tensor h = draws.bits(blocks.energy().hiddenLogits(p, chains));
     Tensor v = blocks.visibles().draw(blocks.energy().visibleLogits(p, h), draws);
-    return new Swept(v, blocks.visibles() == Visibles.BITS ? logMasses(p, v) : blocks.hiddenLogMasses(p, h));
+    return new Swept(
+        v, blocks.visibles() == Visibles.BITS ? logMasses(p, v) : blocks.hiddenLogMasses(p, h));
   }
 
   @Override
@@ -48,7 +49,10 @@ final class BlockContrast extends Contrast {
     return blocks.smaller() > MOST_ENUMERATED;
   }
 
-  /** The negative log-likelihood if a block is small. Else the pseudo-likelihood's, which is no likelihood. */
+  /**
+   * The negative log-likelihood if a block is small. Else the pseudo-likelihood's, which is no
+   * likelihood.
+   */
   @Override
   public Tensor loss(Named<Tensor> learned, Tensor v, Draws draws) {
     Named<Tensor> p = parameters(learned);
@@ -60,9 +64,13 @@ final class BlockContrast extends Contrast {
     }
     List<Tensor> surprises = new ArrayList<>();
     for (int nudge = 0; nudge < NUDGES; nudge++) {
-      Tensor other = blocks.visibles().nudge(v, draws.oneHot(v.type(), v.extent(0), v.extent(1)), draws);
+      Tensor other =
+          blocks.visibles().nudge(v, draws.oneHot(v.type(), v.extent(0), v.extent(1)), draws);
       surprises.add(blocks.logDensities(p, other).minus(own).softplus());
     }
-    return surprises.stream().reduce(Tensor::plus).orElseThrow().times((double) v.extent(1) / NUDGES);
+    return surprises.stream()
+        .reduce(Tensor::plus)
+        .orElseThrow()
+        .times((double) v.extent(1) / NUDGES);
   }
 }

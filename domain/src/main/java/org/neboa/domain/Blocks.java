@@ -8,11 +8,10 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.Batches;
 
 /** An energy with the sizes of its two blocks, and the kind of its visible units. */
 record Blocks(Energy energy, int visible, int hidden, Visibles visibles) {
-/** The size of the block that sums are taken over, which must be of bits. */
+  /** The size of the block that sums are taken over, which must be of bits. */
   int smaller() {
     return visibleIsSmaller() ? visible : hidden;
   }
@@ -28,15 +27,23 @@ record Blocks(Energy energy, int visible, int hidden, Visibles visibles) {
 
   /** For states of the smaller block, the unnormalised log-mass with the other block summed out. */
   Tensor logMasses(Named<Tensor> p, Tensor states) {
-    return visibleIsSmaller()
-        ? energy.freeEnergy(p, states).negate()
-        : hiddenLogMasses(p, states); }
+    return visibleIsSmaller() ? energy.freeEnergy(p, states).negate() : hiddenLogMasses(p, states);
+  }
 
-/** The unnormalised log-mass of hidden states, with the visible units summed or integrated out. */
-Tensor hiddenLogMasses(Named<Tensor> p, Tensor h) { return visibles.logPartition(energy.visibleLogits(p, h)).sum(1).minus(energy.hiddenEnergy(p, h)); }
+  /**
+   * The unnormalised log-mass of hidden states, with the visible units summed or integrated out.
+   */
+  Tensor hiddenLogMasses(Named<Tensor> p, Tensor h) {
+    return visibles
+        .logPartition(energy.visibleLogits(p, h))
+        .sum(1)
+        .minus(energy.hiddenEnergy(p, h));
+  }
 
-/** The unnormalised log-density of visible rows. */
-Tensor logDensities(Named<Tensor> p, Tensor v) { return visibles.logCarrier(v).minus(energy.freeEnergy(p, v)); }
+  /** The unnormalised log-density of visible rows. */
+  Tensor logDensities(Named<Tensor> p, Tensor v) {
+    return visibles.logCarrier(v).minus(energy.freeEnergy(p, v));
+  }
 
   /** The smaller block's states that spell these numbers. */
   Array states(IntStream numbers) {

@@ -1,19 +1,17 @@
 package org.neboa.domain;
 
-import org.neboa.domain.internal.Tempered;
-
-import org.neboa.api.tensor.Randomness;
-
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Tempered;
 
 /**
  * Parallel block Gibbs chains on the path {@code f_beta(v, h) ~ exp(-beta E(v, h) + (1 - beta) base
@@ -58,27 +56,33 @@ final class Chains implements Tempered {
                 .with("log-weights", Array.zeros(FLOAT64, Shape.of(start.shape().extent(0)))));
   }
 
-  @Override public void restart() {
+  @Override
+  public void restart() {
     run(restart, 0, 0);
   }
 
-  @Override public void sweep(double beta) {
+  @Override
+  public void sweep(double beta) {
     run(sweep, beta, beta);
   }
 
-  @Override public void anneal(double from, double to) {
+  @Override
+  public void anneal(double from, double to) {
     run(level, from, to);
   }
 
-  @Override public Array states() {
+  @Override
+  public Array states() {
     return session.run(read, Named.none()).get("v");
   }
 
-  @Override public Array logWeights() {
+  @Override
+  public Array logWeights() {
     return session.run(read, Named.none()).get("log-weights");
   }
 
-  @Override public double baseLogZ() {
+  @Override
+  public double baseLogZ() {
     return session.run(read, Named.none()).get("base").get(0) + blocks.hidden() * Math.log(2);
   }
 
@@ -98,7 +102,9 @@ final class Chains implements Tempered {
   private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {
     Tensor given = state.get("given");
     Tensor drawn =
-        blocks.visibles().draw(base(state.under(WEIGHTS)).broadcastTo(given.shape()), new Draws(in.get("seed")));
+        blocks
+            .visibles()
+            .draw(base(state.under(WEIGHTS)).broadcastTo(given.shape()), new Draws(in.get("seed")));
     return new Step.Result(Named.of("v", blocks.visibles().fill(given, drawn)), Named.none());
   }
 
@@ -115,7 +121,10 @@ final class Chains implements Tempered {
             .visibleLogits(p, draws.bits(hidden.times(to)))
             .times(to)
             .plus(base(p).times(to.complement()));
-    Named<Tensor> updates = Named.of("v", blocks.visibles().fill(state.get("given"), blocks.visibles().draw(visible, draws)));
+    Named<Tensor> updates =
+        Named.of(
+            "v",
+            blocks.visibles().fill(state.get("given"), blocks.visibles().draw(visible, draws)));
     if (weighs) {
       Tensor linear =
           energy.visibleEnergy(p, v).plus(v.times(base(p)).sum(1)).times(from.minus(to));
@@ -129,7 +138,8 @@ final class Chains implements Tempered {
   private Step.Result read(Named<Tensor> state, Named<Tensor> in) {
     return Step.Result.of("v", state.get("v"))
         .and("log-weights", state.get("log-weights"))
-        .and("base", blocks.visibles().logPartition(base(state.under(WEIGHTS)).cast(FLOAT64)).sum());
+        .and(
+            "base", blocks.visibles().logPartition(base(state.under(WEIGHTS)).cast(FLOAT64)).sum());
   }
 
   private Tensor base(Named<Tensor> p) {
@@ -138,4 +148,3 @@ final class Chains implements Tempered {
         : blocks.energy().visibleLogits(p, Tensor.filled(type, Shape.of(1, blocks.hidden()), 0));
   }
 }
- 

@@ -1,21 +1,25 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Array;
 import java.util.List;
-import org.neboa.api.tensor.Named;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 
 /**
  * Training by contrast, for a model whose normaliser is out of reach. The likelihood's gradient is
- * that of the unnormalised log-density on the data minus that on the model's samples, which come from
- * chains that start at the data (CD-k) or are kept (SML, PCD).
+ * that of the unnormalised log-density on the data minus that on the model's samples, which come
+ * from chains that start at the data (CD-k) or are kept (SML, PCD).
  */
 public abstract class Contrast implements Objective {
   private static final Setting<Boolean> PERSISTENT =
-      Setting.flag("persistent", "keep the training chains (SML), rather than restart them at the data (CD)").byDefault(true);
-  private static final Setting<Integer> K = Setting.integer("k", 1, 1000, "Gibbs sweeps per update").byDefault(2);
+      Setting.flag(
+              "persistent",
+              "keep the training chains (SML), rather than restart them at the data (CD)")
+          .byDefault(true);
+  private static final Setting<Integer> K =
+      Setting.integer("k", 1, 1000, "Gibbs sweeps per update").byDefault(2);
 
   /** The settings that a family which trains so must declare. */
   public static final List<Setting<?>> SETTINGS = List.of(PERSISTENT, K);
@@ -51,10 +55,14 @@ public abstract class Contrast implements Objective {
   @Override
   public final Loss trainingLoss(Named<Tensor> learned, Batch batch) {
     Named<Tensor> p = parameters(learned);
-    Swept swept = sweep(p, settings.get(PERSISTENT) ? batch.memory().get(CHAINS) : batch.rows(), batch.draws());
+    Swept swept =
+        sweep(
+            p, settings.get(PERSISTENT) ? batch.memory().get(CHAINS) : batch.rows(), batch.draws());
     for (int sweep = 1; sweep < settings.get(K); sweep++) {
       swept = sweep(p, swept.chains(), batch.draws());
     }
-    return new Loss(swept.logMasses().minus(logMasses(p, batch.rows())), settings.get(PERSISTENT) ? Named.of(CHAINS, swept.chains()) : Named.none());
+    return new Loss(
+        swept.logMasses().minus(logMasses(p, batch.rows())),
+        settings.get(PERSISTENT) ? Named.of(CHAINS, swept.chains()) : Named.none());
   }
 }

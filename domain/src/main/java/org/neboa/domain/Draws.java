@@ -29,34 +29,52 @@ public final class Draws {
   }
 
   /** 1 with the probability {@code min(1, exp(logRatio))}, and 0 for NaN: Metropolis's rule. */
-public Tensor accepts(Tensor logRatios) { return logRatios.greaterThan(uniform(logRatios.type(), logRatios.shape()).log()); }
+  public Tensor accepts(Tensor logRatios) {
+    return logRatios.greaterThan(uniform(logRatios.type(), logRatios.shape()).log());
+  }
 
-/** A bit for each logit. */
+  /** A bit for each logit. */
   public Tensor bits(Tensor logits) {
     return Bernoulli.draw(logits, uniform(logits.type(), logits.shape()));
   }
 
-/** Standard normal draws, by Box and Muller's transform. */
-public Tensor normal(DType type, Shape shape) {
-return uniform(type, shape).log().times(-2).sqrt().times(uniform(type, shape).times(2 * Math.PI).cos());
-}
+  /** Standard normal draws, by Box and Muller's transform. */
+  public Tensor normal(DType type, Shape shape) {
+    return uniform(type, shape)
+        .log()
+        .times(-2)
+        .sqrt()
+        .times(uniform(type, shape).times(2 * Math.PI).cos());
+  }
 
-/** Noise under which the largest of some logits is a draw from their softmax. */
-public Tensor gumbel(DType type, Shape shape) { return uniform(type, shape).log().negate().log().negate(); }
+  /** Noise under which the largest of some logits is a draw from their softmax. */
+  public Tensor gumbel(DType type, Shape shape) {
+    return uniform(type, shape).log().negate().log().negate();
+  }
 
-/** The index of a draw from the softmax along an axis. */
-public Tensor categorical(Tensor logits, int axis) { return logits.plus(gumbel(logits.type(), logits.shape())).argmax(axis); }
+  /** The index of a draw from the softmax along an axis. */
+  public Tensor categorical(Tensor logits, int axis) {
+    return logits.plus(gumbel(logits.type(), logits.shape())).argmax(axis);
+  }
 
-/** For each row of a mask, some of its ones: any number of them short of all is as likely, and then any choice. */
-public Tensor properSubset(Tensor known) {
-Tensor u = uniform(known.type(), known.shape());
-Tensor pivot = Tensor.oneHot(uniform(known.type(), known.shape()).times(known).argmax(1), known.extent(1), known.type());
-return u.times(pivot).sum(1).reshape(known.extent(0), 1).greaterThan(u).times(known);
-}
+  /**
+   * For each row of a mask, some of its ones: any number of them short of all is as likely, and
+   * then any choice.
+   */
+  public Tensor properSubset(Tensor known) {
+    Tensor u = uniform(known.type(), known.shape());
+    Tensor pivot =
+        Tensor.oneHot(
+            uniform(known.type(), known.shape()).times(known).argmax(1),
+            known.extent(1),
+            known.type());
+    return u.times(pivot).sum(1).reshape(known.extent(0), 1).greaterThan(u).times(known);
+  }
 
-/** Weights under which the ones that a {@link #properSubset} left out stand for all of them. */
-public static Tensor weightsOutside(Tensor subset, Tensor known) {
-Tensor rest = known.minus(subset);
-return rest.times(known.sum(1).dividedBy(rest.sum(1).maximum(rest.scalar(1))).reshape(known.extent(0), 1));
-}
+  /** Weights under which the ones that a {@link #properSubset} left out stand for all of them. */
+  public static Tensor weightsOutside(Tensor subset, Tensor known) {
+    Tensor rest = known.minus(subset);
+    return rest.times(
+        known.sum(1).dividedBy(rest.sum(1).maximum(rest.scalar(1))).reshape(known.extent(0), 1));
+  }
 }

@@ -1,23 +1,22 @@
 package org.neboa.domain;
 
-import org.neboa.api.Column;
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import java.util.OptionalDouble;
-import org.neboa.api.Readings;
-import org.neboa.domain.internal.Scales;
 
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
 import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
+import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -27,6 +26,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Scales;
 
 /**
  * A family of energy models. It supplies parameters and an {@link Energy}; contrastive training,
@@ -48,18 +48,28 @@ public abstract class EnergyFamily extends TrainedFamily {
   }
 
   /**
- * For visible units that are reals, their standard deviation given the hidden ones, as a share of
- * their column's. They are measured in that unit from the column's mean, and their logits are means.
- */
-protected OptionalDouble visibleNoise(Settings settings) { return OptionalDouble.empty(); }
+   * For visible units that are reals, their standard deviation given the hidden ones, as a share of
+   * their column's. They are measured in that unit from the column's mean, and their logits are
+   * means.
+   */
+  protected OptionalDouble visibleNoise(Settings settings) {
+    return OptionalDouble.empty();
+  }
 
-@Override
-public Table reads(Table rows, Settings settings) { return visibleNoise(settings).isPresent() ? Readings.asReals(rows, name()) : Readings.asBits(rows, name()); }
+  @Override
+  public Table reads(Table rows, Settings settings) {
+    return visibleNoise(settings).isPresent()
+        ? Readings.asReals(rows, name())
+        : Readings.asBits(rows, name());
+  }
 
-@Override
-final Column.Type columnType(Settings settings) { return visibleNoise(settings).isPresent() ? Column.Type.REAL : Column.Type.BINARY; }
+  @Override
+  final Column.Type columnType(Settings settings) {
+    return visibleNoise(settings).isPresent() ? Column.Type.REAL : Column.Type.BINARY;
+  }
 
-@Override public final Set<BlanksException.Task> withAnyBlanks() {
+  @Override
+  public final Set<BlanksException.Task> withAnyBlanks() {
     return Set.of(BlanksException.Task.FILL);
   }
 
@@ -72,8 +82,13 @@ final Column.Type columnType(Settings settings) { return visibleNoise(settings).
 
   @Override
   final EnergyModel model(Snapshot snapshot, Named<Array> parameters) {
-    VisibleCoding coding = new VisibleCoding(snapshot.schema(), visibleNoise(snapshot.settings()).stream().mapToObj(noise -> Scales.restore(snapshot)).findAny());
-Named<Array> known = parameters.with(coding.toArrays());
+    VisibleCoding coding =
+        new VisibleCoding(
+            snapshot.schema(),
+            visibleNoise(snapshot.settings()).stream()
+                .mapToObj(noise -> Scales.restore(snapshot))
+                .findAny());
+    Named<Array> known = parameters.with(coding.toArrays());
     for (Map.Entry<String, Shape> optional :
         List.of(
             Map.entry(Chains.BASE, Shape.of(snapshot.schema().width())),
@@ -85,14 +100,22 @@ Named<Array> known = parameters.with(coding.toArrays());
     }
     return new EnergyModel(
         snapshot.withArrays(known),
-        blocks(snapshot.settings(), snapshot.schema().width()), coding, parameters);
+        blocks(snapshot.settings(), snapshot.schema().width()),
+        coding,
+        parameters);
   }
 
   @Override
   final Model fit(Settings given, Table data, FitContext context) {
     Split rows = Split.of(data, context, given);
-VisibleCoding coding = new VisibleCoding(data.schema(), visibleNoise(given).stream().mapToObj(noise -> Scales.of(rows.train()).times(noise)).findAny());
-Split split = new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows.validation(), FLOAT32));
+    VisibleCoding coding =
+        new VisibleCoding(
+            data.schema(),
+            visibleNoise(given).stream()
+                .mapToObj(noise -> Scales.of(rows.train()).times(noise))
+                .findAny());
+    Split split =
+        new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows.validation(), FLOAT32));
     Settings settings = complete(given, split);
     UnaryOperator<Named<Tensor>> coordinates = fromTrainingCoordinates(split.train());
     Named<Array> learned =
@@ -110,9 +133,16 @@ Split split = new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows
                 (state, in) -> new Step.Result(Named.none(), coordinates.apply(state)),
                 Named.none());
     Array base =
-        coding.scales().isPresent() ? Array.zeros(FLOAT64, Shape.of(data.width())) : Array.vector(Arrays.stream(Bernoulli.baseRates(split.train())).map(Bernoulli::logit).toArray());
+        coding.scales().isPresent()
+            ? Array.zeros(FLOAT64, Shape.of(data.width()))
+            : Array.vector(
+                Arrays.stream(Bernoulli.baseRates(split.train())).map(Bernoulli::logit).toArray());
     Snapshot snapshot =
-        new Snapshot(name(), settings, data.schema(), parameters.with(Chains.BASE, base).with(coding.toArrays()));
+        new Snapshot(
+            name(),
+            settings,
+            data.schema(),
+            parameters.with(Chains.BASE, base).with(coding.toArrays()));
     Figure logZ =
         model(snapshot, parameters).findLogZ(context.seed(), context.engine(), context.progress());
     context
@@ -126,6 +156,10 @@ Split split = new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows
   }
 
   private Blocks blocks(Settings settings, int columns) {
-    return new Blocks(energy(settings), columns, hiddenUnits(settings), visibleNoise(settings).isPresent() ? Visibles.NORMALS : Visibles.BITS);
+    return new Blocks(
+        energy(settings),
+        columns,
+        hiddenUnits(settings),
+        visibleNoise(settings).isPresent() ? Visibles.NORMALS : Visibles.BITS);
   }
 }

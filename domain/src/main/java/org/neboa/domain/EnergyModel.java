@@ -1,7 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Randomness;
-
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -23,6 +21,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
@@ -37,7 +36,7 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
 
   private final Snapshot snapshot;
   private final Blocks blocks;
-private final VisibleCoding coding;
+  private final VisibleCoding coding;
   private final Named<Array> parameters;
   private final GibbsSampler sampler;
   private final Enumeration enumeration;
@@ -50,7 +49,8 @@ private final VisibleCoding coding;
   /** Given parameters come without it, and it is then found at first use. */
   private @Nullable Figure logZ;
 
-  EnergyModel(Snapshot snapshot, Blocks blocks, VisibleCoding coding, Named<Array> parameters) { this.coding = coding;
+  EnergyModel(Snapshot snapshot, Blocks blocks, VisibleCoding coding, Named<Array> parameters) {
+    this.coding = coding;
     this.snapshot = snapshot;
     this.blocks = blocks;
     this.parameters = parameters;
@@ -63,7 +63,10 @@ private final VisibleCoding coding;
         (p, in) ->
             Step.Result.of(
                 "result",
-                blocks.logDensities(p.map(w -> w.cast(FLOAT64)), in.get("v").cast(FLOAT64)).negate().plus(coding.logVolume()));
+                blocks
+                    .logDensities(p.map(w -> w.cast(FLOAT64)), in.get("v").cast(FLOAT64))
+                    .negate()
+                    .plus(coding.logVolume()));
     this.features =
         (p, in) -> Step.Result.of("result", blocks.energy().hiddenLogits(p, in.get("v")).sigmoid());
     if (snapshot.arrays().has(LOG_Z)) {
@@ -136,16 +139,18 @@ private final VisibleCoding coding;
   @Override
   public Table sample(int count, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
-    Table visible = blocks.smaller() <= Enumeration.MOST_DRAWN
-            && snapshot.settings().isAuto(GibbsSampler.CHAINS)
-        ? enumeration.sample(schema(), count, randomness, engine)
-        : sampler.sample(schema(), count, randomness, engine);
-return coding.decode(visible, Table.blank(schema(), count));
+    Table visible =
+        blocks.smaller() <= Enumeration.MOST_DRAWN
+                && snapshot.settings().isAuto(GibbsSampler.CHAINS)
+            ? enumeration.sample(schema(), count, randomness, engine)
+            : sampler.sample(schema(), count, randomness, engine);
+    return coding.decode(visible, Table.blank(schema(), count));
   }
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    return coding.decode(sampler.fill(visible(rows, engine), Randomness.of(seed).branch("sample"), engine), rows);
+    return coding.decode(
+        sampler.fill(visible(rows, engine), Randomness.of(seed).branch("sample"), engine), rows);
   }
 
   @Override
@@ -193,18 +198,22 @@ return coding.decode(visible, Table.blank(schema(), count));
 
   private double[] freeEnergies(Table rows, Engine engine) {
     return Batches.collect(
-        rows, Batches.bits(Parameter.precision(parameters, engine)), batch -> run(freeEnergy, batch, engine));
+        rows,
+        Batches.bits(Parameter.precision(parameters, engine)),
+        batch -> run(freeEnergy, batch, engine));
   }
 
   private Array run(Step step, Batches.Batch batch, Engine engine) {
     return engine.run(parameters, step, Named.of("v", batch.rows())).get("result");
   }
 
-  private Table visible(Table rows, Engine engine) { return coding.encode(rows, Parameter.precision(parameters, engine)); }
+  private Table visible(Table rows, Engine engine) {
+    return coding.encode(rows, Parameter.precision(parameters, engine));
+  }
 
-private Table complete(Table rows, Engine engine) {
+  private Table complete(Table rows, Engine engine) {
     BlanksException.refuseAny(
-        rows, BlanksException.Task.SCORE, snapshot.family() + " needs complete rows for this"); return visible(rows, engine);
+        rows, BlanksException.Task.SCORE, snapshot.family() + " needs complete rows for this");
+    return visible(rows, engine);
   }
 }
- 

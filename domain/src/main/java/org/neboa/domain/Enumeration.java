@@ -1,8 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.Shares;
-
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -16,11 +13,13 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.LogSpace;
+import org.neboa.domain.internal.Shares;
 
 /** Exact answers for an energy model, by visiting every state of its smaller block. */
 final class Enumeration {
@@ -42,7 +41,11 @@ final class Enumeration {
     this.visibleGivenHidden =
         (p, in) ->
             Step.Result.of(
-                "v", blocks.visibles().draw(blocks.energy().visibleLogits(p, in.get("h")), new Draws(in.get("seed"))));
+                "v",
+                blocks
+                    .visibles()
+                    .draw(
+                        blocks.energy().visibleLogits(p, in.get("h")), new Draws(in.get("seed"))));
   }
 
   double logZ(Engine engine, Progress progress) {
@@ -55,16 +58,16 @@ final class Enumeration {
   Table sample(Schema schema, int count, Randomness randomness, Engine engine) {
     Table blank = Table.blank(schema, count);
     double[] logs = overAllStates(UnaryOperator.identity(), engine, Progress.SILENT);
-double logZ = LogSpace.sum(logs);
-Shares shares = new Shares(Arrays.stream(logs).map(log -> Math.exp(log - logZ)).toArray());
-DType type = Parameter.precision(parameters, engine);
+    double logZ = LogSpace.sum(logs);
+    Shares shares = new Shares(Arrays.stream(logs).map(log -> Math.exp(log - logZ)).toArray());
+    DType type = Parameter.precision(parameters, engine);
     return Batches.fill(
         blank,
         Batches.bits(type),
         batch -> {
           Randomness own = randomness.branch(batch.index());
           IntStream drawn = Arrays.stream(own.uniforms(batch.size())).mapToInt(shares::pick);
-Array states = blocks.states(drawn).cast(type);
+          Array states = blocks.states(drawn).cast(type);
           return blocks.visibleIsSmaller()
               ? states
               : engine
@@ -104,4 +107,3 @@ Array states = blocks.states(drawn).cast(type);
     return results.build().toArray();
   }
 }
- 

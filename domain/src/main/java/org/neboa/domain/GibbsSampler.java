@@ -1,12 +1,9 @@
 package org.neboa.domain;
 
-import org.neboa.api.Progress;
-
-import org.neboa.api.tensor.Randomness;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -14,10 +11,10 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.Batches;
 
-/**
- * Samples and fills by Gibbs chains. */
+/** Samples and fills by Gibbs chains. */
 record GibbsSampler(Blocks blocks, Named<Array> weights, Settings settings) {
   static final Setting<Integer> CHAINS =
       Setting.integer(
@@ -35,8 +32,6 @@ record GibbsSampler(Blocks blocks, Named<Array> weights, Settings settings) {
           .byDefault(100)
           .adjustable();
   static final List<Setting<?>> SETTINGS = List.of(CHAINS, BURN_IN, THINNING);
-
-  
 
   /** Row r comes from chain {@code r % chains}. */
   Table sample(Schema schema, int count, Randomness randomness, Engine engine) {
@@ -74,7 +69,6 @@ record GibbsSampler(Blocks blocks, Named<Array> weights, Settings settings) {
   private Chains burntIn(Array given, Randomness randomness, Engine engine) {
     Chains chains = new Chains(blocks, weights, given, given, randomness, engine);
     chains.burnIn(settings.get(BURN_IN), new Progress.Task() {});
-return chains;
+    return chains;
   }
 }
- 

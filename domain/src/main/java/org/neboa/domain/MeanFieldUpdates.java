@@ -26,12 +26,14 @@ import org.neboa.domain.internal.Batches;
  */
 final class MeanFieldUpdates {
   private final Energy energy;
-private final Visibles visibles;
+  private final Visibles visibles;
   private final Named<Array> parameters;
   private final Step start = (p, in) -> start(in.get("given"));
   private final Step iterate = this::iterate;
 
-  MeanFieldUpdates(Blocks blocks, Named<Array> parameters) { this.energy = blocks.energy(); this.visibles = blocks.visibles();
+  MeanFieldUpdates(Blocks blocks, Named<Array> parameters) {
+    this.energy = blocks.energy();
+    this.visibles = blocks.visibles();
     this.parameters = parameters;
   }
 
@@ -124,6 +126,7 @@ private final Visibles visibles;
   }
 
   /** Relative to the units' carrier. */
-private static Tensor entropies(Visibles units, Tensor eta) { return units.logPartition(eta).minus(eta.times(units.mean(eta)));
+  private static Tensor entropies(Visibles units, Tensor eta) {
+    return units.logPartition(eta).minus(eta.times(units.mean(eta)));
   }
 }

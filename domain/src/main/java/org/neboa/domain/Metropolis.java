@@ -1,24 +1,25 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Array;
+import static org.neboa.api.tensor.DType.FLOAT64;
+
 import java.util.Arrays;
-import org.neboa.domain.internal.ChainStatistics;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
-import static org.neboa.api.tensor.DType.FLOAT64;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
 import org.neboa.api.tensor.Named;
-import java.util.Optional;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.Schema;
 import org.neboa.api.tensor.Session;
-import org.neboa.api.Settings;
 import org.neboa.api.tensor.Step;
-import org.neboa.api.Table;
 import org.neboa.api.tensor.Tensor;
-import java.util.function.UnaryOperator;
+import org.neboa.domain.internal.ChainStatistics;
 
 /**
  * Random-walk Metropolis-Hastings for {@code f(x) ~ exp(-energy(x))} over real vectors, with many
@@ -34,16 +35,26 @@ public final class Metropolis {
    * @param rHat the largest split R-hat of any coordinate; above 1.05 the chains disagree
    * @param effectiveSampleSize the least of any coordinate
    */
-  public record Result(Table draws, double acceptance, double rHat, double effectiveSampleSize, Optional<String> warning) {}
+  public record Result(
+      Table draws,
+      double acceptance,
+      double rHat,
+      double effectiveSampleSize,
+      Optional<String> warning) {}
 
   private final UnaryOperator<Tensor> energy;
   private final Settings settings;
   private final Step move = this::move;
 
-  /** For points {@code x[n,D]} the energy is {@code [n]}; where it is infinite or NaN, no chain goes. */
+  /**
+   * For points {@code x[n,D]} the energy is {@code [n]}; where it is infinite or NaN, no chain
+   * goes.
+   */
   public Metropolis(UnaryOperator<Tensor> energy, Settings settings) {
     this.energy = energy;
-    this.settings = settings.validated(List.of(ChainStatistics.BURN_IN, ChainStatistics.SAMPLES, ChainStatistics.THINNING));
+    this.settings =
+        settings.validated(
+            List.of(ChainStatistics.BURN_IN, ChainStatistics.SAMPLES, ChainStatistics.THINNING));
   }
 
   /** Runs a chain from each row of {@code starts}, which should be spread out. */
@@ -56,7 +67,9 @@ public final class Metropolis {
     int burnIn = settings.get(ChainStatistics.BURN_IN);
     int samples = settings.get(ChainStatistics.SAMPLES);
     int thinning = settings.get(ChainStatistics.THINNING);
-    Table.Builder draws = new Table.Builder(Schema.real(D), (int) Math.min(Integer.MAX_VALUE, (long) samples * chains));
+    Table.Builder draws =
+        new Table.Builder(
+            Schema.real(D), (int) Math.min(Integer.MAX_VALUE, (long) samples * chains));
     ChainStatistics statistics = new ChainStatistics(D, chains, samples);
     DType type = engine.precision(FLOAT64);
     Randomness randomness = Randomness.of(seed).branch("metropolis");
@@ -64,7 +77,11 @@ public final class Metropolis {
     double accepted = 0;
     try (Session session = engine.open(Named.of("x", starts.cast(type)))) {
       for (long t = -burnIn; t < (long) samples * thinning; t++) {
-        Named<Array> moved = session.run(move, Named.of("step", Array.scalar(type, step)).with("seed", randomness.branch(t).seed()));
+        Named<Array> moved =
+            session.run(
+                move,
+                Named.of("step", Array.scalar(type, step))
+                    .with("seed", randomness.branch(t).seed()));
         double share = moved.get("accepted").get(0) / chains;
         step *= t < 0 ? Math.exp(4 * (share - AIMED_ACCEPTANCE) / Math.sqrt(t + burnIn + 1.0)) : 1;
         accepted += t < 0 ? 0 : share;
@@ -72,12 +89,21 @@ public final class Metropolis {
           double[] x = moved.get("x").toDoubles();
           int sample = (int) (t / thinning);
           // Measured from a start, so that the squares lose no digits to a far centre.
-          IntStream.range(0, x.length).forEach(cell -> statistics.add(cell % D, cell / D, sample, x[cell] - starts.get(cell % D)));
-          IntStream.range(0, chains).forEach(chain -> draws.add(Arrays.copyOfRange(x, chain * D, (chain + 1) * D)));
+          IntStream.range(0, x.length)
+              .forEach(
+                  cell ->
+                      statistics.add(cell % D, cell / D, sample, x[cell] - starts.get(cell % D)));
+          IntStream.range(0, chains)
+              .forEach(chain -> draws.add(Arrays.copyOfRange(x, chain * D, (chain + 1) * D)));
         }
       }
     }
-    return new Result(draws.build(), accepted / samples / thinning, statistics.rHat(), statistics.effectiveSize(), statistics.disagreement());
+    return new Result(
+        draws.build(),
+        accepted / samples / thinning,
+        statistics.rHat(),
+        statistics.effectiveSize(),
+        statistics.disagreement());
   }
 
   private Step.Result move(Named<Tensor> state, Named<Tensor> in) {
@@ -86,6 +112,7 @@ public final class Metropolis {
     Tensor proposed = x.plus(draws.normal(x.type(), x.shape()).times(in.get("step")));
     Tensor accepted = draws.accepts(energy.apply(x).minus(energy.apply(proposed)));
     Tensor next = accepted.reshape(x.extent(0), 1).select(proposed, x);
-    return new Step.Result(Named.of("x", next), Named.of("x", next).with("accepted", accepted.sum()));
+    return new Step.Result(
+        Named.of("x", next), Named.of("x", next).with("accepted", accepted.sum()));
   }
 }

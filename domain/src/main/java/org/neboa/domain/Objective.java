@@ -1,12 +1,11 @@
 package org.neboa.domain;
 
-import org.neboa.domain.internal.Batches;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.Table;
-
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Batches;
 
 /** What training minimises. Its gradient is derived, never written. */
 @FunctionalInterface
@@ -26,9 +25,11 @@ public interface Objective {
   Tensor loss(Named<Tensor> parameters, Tensor rows, Draws draws);
 
   /** The rows at some indices as this loss takes them: by default as bits, with 1/2 for a blank. */
-default Array encode(Table rows, int[] indices, DType type) { return Batches.bits(type).encode(rows, indices); }
+  default Array encode(Table rows, int[] indices, DType type) {
+    return Batches.bits(type).encode(rows, indices);
+  }
 
-/** Whether {@link #loss} is a random estimate, which validation then averages over more draws. */
+  /** Whether {@link #loss} is a random estimate, which validation then averages over more draws. */
   default boolean isRandom() {
     return false;
   }

@@ -1,7 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.domain.internal.Members;
-
 import java.util.List;
 import java.util.Set;
 import org.neboa.api.BlanksException;
@@ -13,7 +11,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.Members;
 
 /**
  * A family whose one network serves every ordering (Uria, Murray and Larochelle 2014). A model is
@@ -37,22 +35,27 @@ public abstract class OrderlessFamily extends TrainedFamily {
   @Override
   final Model model(Snapshot snapshot, Named<Array> parameters) {
     Members members = Members.restore(snapshot);
-return new OrderlessModel(snapshot.withArrays(parameters.with(members.toArrays())), network(snapshot.settings()), parameters, members);
-}
+    return new OrderlessModel(
+        snapshot.withArrays(parameters.with(members.toArrays())),
+        network(snapshot.settings()),
+        parameters,
+        members);
+  }
 
   @Override
   final Model fit(Settings given, Table data, FitContext context) {
     Split split = Split.of(data, context, given);
     Settings settings = complete(given, split);
     Named<Array> learned =
-        new Trainer(new OrderlessLoss(network(settings), split.train().hasBlanks() || split.validation().hasBlanks()), settings, split, context)
+        new Trainer(
+                new OrderlessLoss(
+                    network(settings), split.train().hasBlanks() || split.validation().hasBlanks()),
+                settings,
+                split,
+                context)
             .fit(parameters(settings, data.width()));
     return restore(
         new Snapshot(
-            name(),
-            settings,
-            data.schema(),
-            learned.with(Members.toArrays(context.seed()))));
+            name(), settings, data.schema(), learned.with(Members.toArrays(context.seed()))));
   }
 }
- 

@@ -5,7 +5,8 @@ import org.neboa.api.tensor.Tensor;
 
 /**
  * An unbiased estimate of the negative log-likelihood's mean over all orderings: observe n cells,
- * with n uniform on 0..D-1, and weigh the loss on the others by {@code D / (D - n)}. A row with blanks is taken as its known cells alone.
+ * with n uniform on 0..D-1, and weigh the loss on the others by {@code D / (D - n)}. A row with
+ * blanks is taken as its known cells alone.
  */
 record OrderlessLoss(Orderless network, boolean hasBlanks) implements Objective {
   @Override
@@ -16,13 +17,15 @@ record OrderlessLoss(Orderless network, boolean hasBlanks) implements Objective 
   @Override
   public Tensor loss(Named<Tensor> parameters, Tensor v, Draws draws) {
     Tensor m = observed(v, draws);
-    return weighted(Bernoulli.logMass(network.logits(parameters, v, m), v), m, v); }
+    return weighted(Bernoulli.logMass(network.logits(parameters, v, m), v), m, v);
+  }
 
-@Override
+  @Override
   public Loss trainingLoss(Named<Tensor> parameters, Batch batch) {
     Tensor m = observed(batch.rows(), batch.draws());
     return new Loss(
-        weighted(network.trainingLogMass(parameters, batch.rows(), m, batch.done()), m, batch.rows()),
+        weighted(
+            network.trainingLogMass(parameters, batch.rows(), m, batch.done()), m, batch.rows()),
         Named.none());
   }
 
@@ -34,10 +37,14 @@ record OrderlessLoss(Orderless network, boolean hasBlanks) implements Objective 
   }
 
   /** Complete rows spare a second array of uniforms. */
-private Tensor observed(Tensor v, Draws draws) { return hasBlanks ? draws.properSubset(Bernoulli.known(v)) : mask(v, draws); }
+  private Tensor observed(Tensor v, Draws draws) {
+    return hasBlanks ? draws.properSubset(Bernoulli.known(v)) : mask(v, draws);
+  }
 
-private Tensor weighted(Tensor logMass, Tensor m, Tensor v) {
-if (hasBlanks) { return logMass.times(Draws.weightsOutside(m, Bernoulli.known(v))).sum(1).negate(); }
+  private Tensor weighted(Tensor logMass, Tensor m, Tensor v) {
+    if (hasBlanks) {
+      return logMass.times(Draws.weightsOutside(m, Bernoulli.known(v))).sum(1).negate();
+    }
     Tensor hidden = m.complement();
     return logMass.times(hidden).sum(1).dividedBy(hidden.sum(1)).times(-m.extent(1));
   }

@@ -1,36 +1,25 @@
 package org.neboa.domain;
 
-import org.neboa.api.Explainer;
-import java.util.stream.IntStream;
-import org.neboa.domain.internal.Members;
-import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Shape;
-
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.neboa.api.Ensemble;
+import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
-import org.neboa.api.Interval;
-import org.neboa.api.Kind;
 import org.neboa.api.Progress;
-import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
-import org.neboa.domain.internal.Groups;
-import org.neboa.domain.internal.LogSpace;
+import org.neboa.domain.internal.Members;
 
-/**
- * The mean of a network's whole-row probabilities over fixed orderings.
- */
+/** The mean of a network's whole-row probabilities over fixed orderings. */
 final class OrderlessModel implements Ensemble, Imputer, Explainer, Differentiable {
   private final Snapshot snapshot;
   private final Orderless network;
@@ -41,17 +30,13 @@ final class OrderlessModel implements Ensemble, Imputer, Explainer, Differentiab
   private final Step startScoring = this::startScoring;
   private final Step startFilling = this::startFilling;
   private final Step guess = this::guess;
-private final Step surprise = this::surprise;
+  private final Step surprise = this::surprise;
 
-  OrderlessModel(
-      Snapshot snapshot,
-      Orderless network,
-      Named<Array> parameters,
-      Members members) {
+  OrderlessModel(Snapshot snapshot, Orderless network, Named<Array> parameters, Members members) {
     this.snapshot = snapshot;
     this.network = network;
     this.parameters = parameters;
-    
+
     this.members = members;
     this.sweep = new OrderlessSweep(network);
     this.sampler = new AncestralSampler(sweep, parameters);
@@ -72,31 +57,57 @@ private final Step surprise = this::surprise;
     return new OrderlessLoss(network, true);
   }
 
-@Override
-public Breakdown scoreMembers(Table given, Engine engine, Progress progress) {
-Table rows = given.alignedTo(schema());
-return members.score(rows, progress, (order, task) -> logDensities(rows, order, engine, task));
-}
+  @Override
+  public Breakdown scoreMembers(Table given, Engine engine, Progress progress) {
+    Table rows = given.alignedTo(schema());
+    return members.score(rows, progress, (order, task) -> logDensities(rows, order, engine, task));
+  }
 
-@Override
-public Array surprises(Table rows, Engine engine) {
-int width = schema().width();
-return Batches.matrix(rows.alignedTo(schema()), Batches.bits(type(engine)), batch -> {
- List<Array> columns = IntStream.range(0, width).mapToObj(i -> engine.run(parameters, surprise, Named.of("v", batch.rows()).with("column", Array.indices(i))).get("surprise")).toList();
- return Array.of(Shape.of(batch.size(), width), IntStream.range(0, batch.size() * width).mapToDouble(cell -> columns.get(cell % width).get(cell / width)).toArray());
-});
-}
+  @Override
+  public Array surprises(Table rows, Engine engine) {
+    int width = schema().width();
+    return Batches.matrix(
+        rows.alignedTo(schema()),
+        Batches.bits(type(engine)),
+        batch -> {
+          List<Array> columns =
+              IntStream.range(0, width)
+                  .mapToObj(
+                      i ->
+                          engine
+                              .run(
+                                  parameters,
+                                  surprise,
+                                  Named.of("v", batch.rows()).with("column", Array.indices(i)))
+                              .get("surprise"))
+                  .toList();
+          return Array.of(
+              Shape.of(batch.size(), width),
+              IntStream.range(0, batch.size() * width)
+                  .mapToDouble(cell -> columns.get(cell % width).get(cell / width))
+                  .toArray());
+        });
+  }
 
   @Override
   public Table sample(int count, long seed, Engine engine) {
     return draw(Table.blank(schema(), count), seed, engine);
   }
 
-/** A row's known cells come first. */
-@Override
-public Table draw(Table rows, long seed, Engine engine) {
-return members.draw(rows.alignedTo(schema()), seed, (own, order, randomness) -> Batches.fill(own, Batches.bits(type(engine)), batch -> walk(startFilling, batch, order, randomness.branch(batch.index()), engine).bits()));
-}
+  /** A row's known cells come first. */
+  @Override
+  public Table draw(Table rows, long seed, Engine engine) {
+    return members.draw(
+        rows.alignedTo(schema()),
+        seed,
+        (own, order, randomness) ->
+            Batches.fill(
+                own,
+                Batches.bits(type(engine)),
+                batch ->
+                    walk(startFilling, batch, order, randomness.branch(batch.index()), engine)
+                        .bits()));
+  }
 
   /** One pass gives every blank's probability given the known cells. */
   @Override
@@ -149,15 +160,14 @@ return members.draw(rows.alignedTo(schema()), seed, (own, order, randomness) -> 
         "v", Bernoulli.guess(v, network.logits(weights, v, Bernoulli.known(v)).sigmoid()));
   }
 
-private Step.Result surprise(Named<Tensor> weights, Named<Tensor> inputs) {
-Tensor v = inputs.get("v");
-Tensor here = Tensor.oneHot(inputs.get("column"), v.extent(1), v.type());
-Tensor logits = network.logits(weights, v, Bernoulli.known(v).times(here.complement()));
-return Step.Result.of("surprise", Bernoulli.surprise(logits, v).times(here).sum(1));
-}
+  private Step.Result surprise(Named<Tensor> weights, Named<Tensor> inputs) {
+    Tensor v = inputs.get("v");
+    Tensor here = Tensor.oneHot(inputs.get("column"), v.extent(1), v.type());
+    Tensor logits = network.logits(weights, v, Bernoulli.known(v).times(here.complement()));
+    return Step.Result.of("surprise", Bernoulli.surprise(logits, v).times(here).sum(1));
+  }
 
   private DType type(Engine engine) {
     return Parameter.precision(parameters, engine);
   }
 }
- 

@@ -1,7 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Randomness;
-
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
@@ -13,6 +11,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 
 /** One array that a family learns: its name, its shape and where training starts it. */
@@ -80,4 +79,3 @@ public record Parameter(String name, Shape shape, Start start) {
     return arrays.map(array -> array.cast(type));
   }
 }
- 

@@ -1,26 +1,29 @@
 package org.neboa.domain;
 
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-
-import org.neboa.api.BlanksException;
-import org.neboa.api.tensor.Randomness;
-import org.neboa.api.Settings;
-
 import com.google.common.collect.Lists;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.BlanksException;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
+import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Randomness;
 
 /** The rows that a fit learns from, and those that tell it when to stop. */
 public record Split(Table train, Table validation) {
-  /** Holds out the share that {@link TrainingSettings#HOLDOUT} gives, unless there are validation rows. */
-public static Split of(Table data, FitContext context, Settings settings) { return of(data, context, settings.get(TrainingSettings.HOLDOUT)); }
+  /**
+   * Holds out the share that {@link TrainingSettings#HOLDOUT} gives, unless there are validation
+   * rows.
+   */
+  public static Split of(Table data, FitContext context, Settings settings) {
+    return of(data, context, settings.get(TrainingSettings.HOLDOUT));
+  }
 
-/** Uses the context's validation rows, or holds out a random share of the data. */
-public static Split of(Table data, FitContext context, double share) {
+  /** Uses the context's validation rows, or holds out a random share of the data. */
+  public static Split of(Table data, FitContext context, double share) {
     if (context.validation().isPresent()) {
       Table validation = context.validation().get().alignedTo(data.schema());
       if (data.rows() == 0 || validation.rows() == 0) {
@@ -42,25 +45,41 @@ public static Split of(Table data, FitContext context, double share) {
   }
 
   /** Splits in which every row is held out once. */
-public static List<Split> folds(Table data, int count, long seed) {
-int[] shuffled = Randomness.of(seed).branch("folds").permutation(data.rows());
-BiFunction<Integer, Boolean, Table> part = (fold, held) -> data.selectRows(IntStream.range(0, shuffled.length).filter(i -> (i % count == fold) == held).map(i -> shuffled[i]).toArray());
-// Made when asked for, since each is a copy of the table.
-return Lists.transform(IntStream.range(0, count).boxed().toList(), fold -> new Split(part.apply(fold, false), part.apply(fold, true)));
-}
+  public static List<Split> folds(Table data, int count, long seed) {
+    int[] shuffled = Randomness.of(seed).branch("folds").permutation(data.rows());
+    BiFunction<Integer, Boolean, Table> part =
+        (fold, held) ->
+            data.selectRows(
+                IntStream.range(0, shuffled.length)
+                    .filter(i -> (i % count == fold) == held)
+                    .map(i -> shuffled[i])
+                    .toArray());
+    // Made when asked for, since each is a copy of the table.
+    return Lists.transform(
+        IntStream.range(0, count).boxed().toList(),
+        fold -> new Split(part.apply(fold, false), part.apply(fold, true)));
+  }
 
-public static void requireRows(Table data, int least, String family) {
-if (data.rows() < least) { throw new InputException(family + " needs at least " + least + " rows; the data has " + data.rows()); }
-}
+  public static void requireRows(Table data, int least, String family) {
+    if (data.rows() < least) {
+      throw new InputException(
+          family + " needs at least " + least + " rows; the data has " + data.rows());
+    }
+  }
 
-/** For a family that takes no blanks in its training or validation rows. */
-public static void refuseBlanks(Table data, FitContext context, String family) {
-BlanksException.refuseAny(data, BlanksException.Task.FIT, family + " is fitted on complete rows");
-context.validation().ifPresent(rows -> BlanksException.refuseAny(rows, BlanksException.Task.FIT, family + " is validated on complete rows"));
-}
+  /** For a family that takes no blanks in its training or validation rows. */
+  public static void refuseBlanks(Table data, FitContext context, String family) {
+    BlanksException.refuseAny(
+        data, BlanksException.Task.FIT, family + " is fitted on complete rows");
+    context
+        .validation()
+        .ifPresent(
+            rows ->
+                BlanksException.refuseAny(
+                    rows, BlanksException.Task.FIT, family + " is validated on complete rows"));
+  }
 
-public Split selectColumns(int[] columns) {
+  public Split selectColumns(int[] columns) {
     return new Split(train.selectColumns(columns), validation.selectColumns(columns));
   }
 }
- 

@@ -1,27 +1,30 @@
 package org.neboa.domain;
 
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.MutableGraph;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.neboa.api.network.Factor;
-import com.google.common.graph.GraphBuilder;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
 import java.util.List;
-import com.google.common.graph.MutableGraph;
-import org.neboa.api.network.Network;
 import java.util.Set;
-import com.google.common.collect.Sets;
 import java.util.SortedSet;
-import org.neboa.api.internal.Spelling;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
-import com.google.common.graph.Traverser;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.InputException;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.network.Factor;
+import org.neboa.api.network.Network;
 
-/** The graph of a network, and what can be read from it. Variables are named, and come in the network's order. */
+/**
+ * The graph of a network, and what can be read from it. Variables are named, and come in the
+ * network's order.
+ */
 public final class Structure {
   private final Network network;
   private final List<String> names;
@@ -46,7 +49,10 @@ public final class Structure {
     return Arrays.stream(network.topologicalOrder()).mapToObj(names::get).toList();
   }
 
-  /** The variables given which this one is independent of the rest: those that share a factor with it. */
+  /**
+   * The variables given which this one is independent of the rest: those that share a factor with
+   * it.
+   */
   public List<String> markovBlanket(String variable) {
     return named(links.adjacentNodes(index(variable)));
   }
@@ -61,45 +67,67 @@ public final class Structure {
     List<List<String>> cliques = new ArrayList<>();
     for (int first = 0; first < names.size(); first++) {
       SortedSet<Integer> near = new TreeSet<>(links.adjacentNodes(first));
-      extend(Set.of(first), new TreeSet<>(near.tailSet(first)), new TreeSet<>(near.headSet(first)), cliques);
+      extend(
+          Set.of(first),
+          new TreeSet<>(near.tailSet(first)),
+          new TreeSet<>(near.headSet(first)),
+          cliques);
     }
     return cliques;
   }
 
-  /** Whether every path from a to b passes through {@code given}, in the graph or the moral graph. */
+  /**
+   * Whether every path from a to b passes through {@code given}, in the graph or the moral graph.
+   */
   public boolean separated(Set<String> a, Set<String> b, Set<String> given) {
     return separatedIn(links, a, b, given);
   }
 
-  /** Separation in the moral graph of the three sets' ancestors. For a Markov network it is plain separation. */
+  /**
+   * Separation in the moral graph of the three sets' ancestors. For a Markov network it is plain
+   * separation.
+   */
   public boolean dSeparated(Set<String> a, Set<String> b, Set<String> given) {
     if (!network.directed()) {
       return separated(a, b, given);
     }
     Iterable<Integer> ancestors =
-        Traverser.<Integer>forGraph(variable -> Arrays.stream(network.parents(variable)).boxed().toList())
+        Traverser.<Integer>forGraph(
+                variable -> Arrays.stream(network.parents(variable)).boxed().toList())
             .breadthFirst(Stream.of(a, b, given).flatMap(Set::stream).map(this::index).toList());
     return separatedIn(linked(Streams.stream(ancestors).map(network.factors()::get)), a, b, given);
   }
 
-  private boolean separatedIn(MutableGraph<Integer> graph, Set<String> a, Set<String> b, Set<String> given) {
+  private boolean separatedIn(
+      MutableGraph<Integer> graph, Set<String> a, Set<String> b, Set<String> given) {
     Set<Integer> blocked = indices(given);
     Set<Integer> targets = indices(b);
     Iterable<Integer> reached =
-        Traverser.<Integer>forGraph(variable -> Sets.difference(graph.adjacentNodes(variable), blocked)).breadthFirst(Sets.difference(indices(a), blocked));
+        Traverser.<Integer>forGraph(
+                variable -> Sets.difference(graph.adjacentNodes(variable), blocked))
+            .breadthFirst(Sets.difference(indices(a), blocked));
     return Streams.stream(reached).noneMatch(targets::contains);
   }
 
   /** Bron and Kerbosch's search, with a pivot. */
-  private void extend(Set<Integer> clique, Set<Integer> open, Set<Integer> closed, List<List<String>> found) {
+  private void extend(
+      Set<Integer> clique, Set<Integer> open, Set<Integer> closed, List<List<String>> found) {
     if (open.isEmpty() && closed.isEmpty()) {
       found.add(named(clique));
       return;
     }
-    int pivot = Collections.max(Sets.union(open, closed), Comparator.comparingInt(other -> Sets.intersection(open, links.adjacentNodes(other)).size()));
+    int pivot =
+        Collections.max(
+            Sets.union(open, closed),
+            Comparator.comparingInt(
+                other -> Sets.intersection(open, links.adjacentNodes(other)).size()));
     for (int next : List.copyOf(Sets.difference(open, links.adjacentNodes(pivot)))) {
       Set<Integer> near = links.adjacentNodes(next);
-      extend(new TreeSet<>(Sets.union(clique, Set.of(next))), new TreeSet<>(Sets.intersection(open, near)), new TreeSet<>(Sets.intersection(closed, near)), found);
+      extend(
+          new TreeSet<>(Sets.union(clique, Set.of(next))),
+          new TreeSet<>(Sets.intersection(open, near)),
+          new TreeSet<>(Sets.intersection(closed, near)),
+          found);
       open.remove(next);
       closed.add(next);
     }

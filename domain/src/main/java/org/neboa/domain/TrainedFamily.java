@@ -1,15 +1,14 @@
 package org.neboa.domain;
 
-import org.neboa.api.Column;
-import org.neboa.api.Readings;
-
 import java.util.List;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
+import org.neboa.api.Readings;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -57,9 +56,11 @@ public abstract class TrainedFamily implements Family {
     Settings validated = settings.validated(settings());
     return (train, context) -> {
       Table rows = reads(train, validated);
-if (!withAnyBlanks().contains(BlanksException.Task.FIT)) { Split.refuseBlanks(rows, context, name()); }
-return fit(validated, rows, context);
-};
+      if (!withAnyBlanks().contains(BlanksException.Task.FIT)) {
+        Split.refuseBlanks(rows, context, name());
+      }
+      return fit(validated, rows, context);
+    };
   }
 
   @Override
@@ -71,9 +72,11 @@ return fit(validated, rows, context);
         new Snapshot(name(), settings, schema, snapshot.arrays().with(parameters)), parameters);
   }
 
-  Column.Type columnType(Settings settings) { return Column.Type.BINARY; }
+  Column.Type columnType(Settings settings) {
+    return Column.Type.BINARY;
+  }
 
-/** The settings with nothing left to {@code auto} that training needs. */
+  /** The settings with nothing left to {@code auto} that training needs. */
   final Settings complete(Settings settings, Split data) {
     return TrainingSettings.complete(suit(settings, data.train()), data.train().rows());
   }

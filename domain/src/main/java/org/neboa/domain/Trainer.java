@@ -1,7 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Randomness;
-
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
@@ -26,6 +24,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
@@ -84,7 +83,7 @@ public final class Trainer {
   private final Step validate = this::validate;
 
   /** A fit under settings that are {@link TrainingSettings#complete}. */
-public Trainer(Objective objective, Settings settings, Split data, FitContext context) {
+  public Trainer(Objective objective, Settings settings, Split data, FitContext context) {
     this.objective = objective;
     this.settings = settings;
     this.data = data;
@@ -98,7 +97,7 @@ public Trainer(Objective objective, Settings settings, Split data, FitContext co
   }
 
   /** The parameters' values at the best epoch. */
-public Named<Array> fit(List<Parameter> parameters) {
+  public Named<Array> fit(List<Parameter> parameters) {
     Named<Array> saved = context.checkpoints().saved();
     Standing now = saved.names().isEmpty() ? start(parameters) : Standing.from(saved);
     int epochs = settings.get(EPOCHS);
@@ -223,7 +222,8 @@ public Named<Array> fit(List<Parameter> parameters) {
     Randomness draws = randomness.branch("validation");
     double[] losses =
         Batches.collect(
-            validation, (rows, indices) -> objective.encode(rows, indices, type),
+            validation,
+            (rows, indices) -> objective.encode(rows, indices, type),
             rows ->
                 session
                     .run(
@@ -253,4 +253,3 @@ public Named<Array> fit(List<Parameter> parameters) {
     return loss;
   }
 }
- 

@@ -49,8 +49,9 @@ public final class TrainingSettings {
   public static final Setting<Integer> PATIENCE =
       Setting.integer(
           "patience", 1, 1_000_000, "epochs without a better validation figure before stopping");
+
   /** A family that has this setting holds out the rows that {@link Split#of} does. */
-public static final Setting<Double> HOLDOUT =
+  public static final Setting<Double> HOLDOUT =
       Setting.real(
               "holdout",
               share -> share > 0 && share < 1,
@@ -101,8 +102,8 @@ public static final Setting<Double> HOLDOUT =
         .suggest(L2, 0);
   }
 
-/** The same, for a family that gains most as the rate falls, and so runs to its last epoch. */
-public static Settings completeWithoutStopping(Settings settings, int rows) {
-return complete(settings.suggest(PATIENCE, complete(settings, rows).get(EPOCHS)), rows);
-}
+  /** The same, for a family that gains most as the rate falls, and so runs to its last epoch. */
+  public static Settings completeWithoutStopping(Settings settings, int rows) {
+    return complete(settings.suggest(PATIENCE, complete(settings, rows).get(EPOCHS)), rows);
+  }
 }

@@ -1,15 +1,18 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Array;
 import java.util.Arrays;
-import org.neboa.api.tensor.DType;
-import org.neboa.api.tensor.Named;
 import java.util.Optional;
-import org.neboa.domain.internal.Scales;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.internal.Scales;
 
-/** Takes a table's rows to an energy model's visible units and back: bits as they are, reals rescaled. */
+/**
+ * Takes a table's rows to an energy model's visible units and back: bits as they are, reals
+ * rescaled.
+ */
 record VisibleCoding(Schema schema, Optional<Scales> scales) {
   Visibles visibles() {
     return scales.isPresent() ? Visibles.NORMALS : Visibles.BITS;
@@ -30,7 +33,9 @@ record VisibleCoding(Schema schema, Optional<Scales> scales) {
               for (int r = 0; r < aligned.rows(); r++) {
                 double[] row = aligned.row(r);
                 double[] v = visible.row(r);
-                Arrays.setAll(row, i -> Double.isNaN(row[i]) ? known.centre(i) + known.scale(i) * v[i] : row[i]);
+                Arrays.setAll(
+                    row,
+                    i -> Double.isNaN(row[i]) ? known.centre(i) + known.scale(i) * v[i] : row[i]);
                 rows.add(row);
               }
               return rows.build();

@@ -1,8 +1,8 @@
 package org.neboa.domain;
 
-import org.neboa.domain.internal.Batches;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Batches;
 
 /**
  * The visible units of an energy model: an exponential family, {@code f(v | eta) = carrier(v)

@@ -144,4 +144,3 @@ class ContractSuiteTest {
         .toList();
   }
 }
- 

@@ -1,8 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.domain.internal.Ordering;
-import org.neboa.api.tensor.Randomness;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +10,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.Ordering;
 
 class OrderingTest {
   private static final Schema ABC = Schema.binary(List.of("a", "b", "c"));
@@ -48,5 +47,3 @@ class OrderingTest {
     return Ordering.choose(Settings.of("order", text), schema, Randomness.of(0));
   }
 }
- 
-

@@ -1,7 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.api.tensor.Randomness;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.neboa.api.tensor.DType.FLOAT64;
@@ -25,6 +23,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
@@ -149,7 +148,10 @@ class OrderlessTest {
     Table row = Table.of(new double[][] {{1, Double.NaN, 1}});
     double expected =
         conditionals(
-                new BitDeepNade(), model, Table.of(new double[][] {{1, 0, 1}}), new double[] {1, 0, 1})
+                new BitDeepNade(),
+                model,
+                Table.of(new double[][] {{1, 0, 1}}),
+                new double[] {1, 0, 1})
             .get(1);
     Table filled = ((Imputer) model).draw(row.selectRows(new int[2000]), 1, engine);
     assertThat(Arrays.stream(filled.column(1)).average().orElseThrow())
@@ -183,5 +185,3 @@ class OrderlessTest {
     return engine.run(model.parameters(), step, Named.none()).get("on");
   }
 }
- 
-

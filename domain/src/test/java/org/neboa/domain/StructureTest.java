@@ -1,16 +1,17 @@
 package org.neboa.domain;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import org.neboa.api.network.Network;
-import org.neboa.api.network.Networks;
 import java.util.Random;
 import java.util.Set;
-import org.neboa.domain.testing.SmallNetworks;
-import org.junit.jupiter.api.Test;
 import java.util.function.ToDoubleFunction;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Networks;
+import org.neboa.domain.testing.SmallNetworks;
 
 class StructureTest {
   private static final Network COLLIDER =
@@ -29,15 +30,20 @@ class StructureTest {
   void blanketsCliquesAndOrder() {
     Structure structure = Structure.of(COLLIDER);
     assertThat(structure.markovBlanket("rain")).containsExactly("wet", "hose");
-    assertThat(structure.cliques()).containsExactlyInAnyOrder(List.of("wet", "slip"), List.of("wet", "rain", "hose"));
+    assertThat(structure.cliques())
+        .containsExactlyInAnyOrder(List.of("wet", "slip"), List.of("wet", "rain", "hose"));
     assertThat(structure.topologicalOrder()).containsExactly("rain", "hose", "wet", "slip");
-    assertThat(Structure.of(Networks.ising(2, 3, 1, 0)).cliques()).hasSize(7).allMatch(clique -> clique.size() == 2);
+    assertThat(Structure.of(Networks.ising(2, 3, 1, 0)).cliques())
+        .hasSize(7)
+        .allMatch(clique -> clique.size() == 2);
   }
 
   @Test
   void moralisingLosesTheParentsIndependence() {
-    assertThat(Structure.of(COLLIDER).dSeparated(Set.of("rain"), Set.of("hose"), Set.of())).isTrue();
-    assertThat(Structure.of(COLLIDER).dSeparated(Set.of("rain"), Set.of("hose"), Set.of("slip"))).isFalse();
+    assertThat(Structure.of(COLLIDER).dSeparated(Set.of("rain"), Set.of("hose"), Set.of()))
+        .isTrue();
+    assertThat(Structure.of(COLLIDER).dSeparated(Set.of("rain"), Set.of("hose"), Set.of("slip")))
+        .isFalse();
     Structure moral = Structure.of(Structure.of(COLLIDER).moralised());
     assertThat(moral.separated(Set.of("rain"), Set.of("hose"), Set.of())).isFalse();
     assertThat(moral.separated(Set.of("rain", "hose"), Set.of("slip"), Set.of("wet"))).isTrue();
@@ -53,9 +59,19 @@ class StructureTest {
       if (network.states(5) == 1) {
         continue;
       }
-      ToDoubleFunction<int[]> log = zeros -> SmallNetworks.logSum(network, state -> Arrays.stream(zeros).allMatch(variable -> state[variable] == 0));
-      double gap = log.applyAsDouble(v) + log.applyAsDouble(new int[] {v[2]}) - log.applyAsDouble(new int[] {v[0], v[2]}) - log.applyAsDouble(new int[] {v[1], v[2]});
-      boolean separated = Structure.of(network).dSeparated(Set.of("v" + v[0]), Set.of("v" + v[1]), Set.of("v" + v[2]));
+      ToDoubleFunction<int[]> log =
+          zeros ->
+              SmallNetworks.logSum(
+                  network,
+                  state -> Arrays.stream(zeros).allMatch(variable -> state[variable] == 0));
+      double gap =
+          log.applyAsDouble(v)
+              + log.applyAsDouble(new int[] {v[2]})
+              - log.applyAsDouble(new int[] {v[0], v[2]})
+              - log.applyAsDouble(new int[] {v[1], v[2]});
+      boolean separated =
+          Structure.of(network)
+              .dSeparated(Set.of("v" + v[0]), Set.of("v" + v[1]), Set.of("v" + v[2]));
       assertThat(separated).as("seed %s", seed).isEqualTo(Math.abs(gap) < 1e-12);
       seen.add(separated);
     }

@@ -36,17 +36,27 @@ public final class Spelling {
     return names.isEmpty() ? "none" : names.size() > most ? shown + ", ..." : shown;
   }
 
-/** A number with enough digits to read back exactly, and no point if it is whole. */
-public static String number(double value) {
-  if (Double.isInfinite(value)) { return value < 0 ? "-inf" : "inf"; }
-  return value == Math.rint(value) && Math.abs(value) <= 0x1p53 ? Long.toString((long) value) : Double.toString(value);
-}
+  /** A number with enough digits to read back exactly, and no point if it is whole. */
+  public static String number(double value) {
+    if (Double.isInfinite(value)) {
+      return value < 0 ? "-inf" : "inf";
+    }
+    return value == Math.rint(value) && Math.abs(value) <= 0x1p53
+        ? Long.toString((long) value)
+        : Double.toString(value);
+  }
 
-/** For example, {@code 1 row} or {@code 2 rows}. */
-public static String count(long count, String noun) { return count + " " + noun + (count == 1 ? "" : "s"); }
+  /** For example, {@code 1 row} or {@code 2 rows}. */
+  public static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
 
-/** Text as a shell needs it, for a command that the user can paste. */
-public static String argument(String text) { return text.matches("[\\p{L}\\d_.:=,/-]+") ? text : "'" + text.replaceAll("\\p{Cc}", "?").replace("'", "'\\\\''") + "'"; }
+  /** Text as a shell needs it, for a command that the user can paste. */
+  public static String argument(String text) {
+    return text.matches("[\\p{L}\\d_.:=,/-]+")
+        ? text
+        : "'" + text.replaceAll("\\p{Cc}", "?").replace("'", "'\\\\''") + "'";
+  }
 
   private static String shortened(String text) {
     return text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
@@ -68,5 +78,4 @@ public static String argument(String text) { return text.matches("[\\p{L}\\d_.:=
     boolean nested = typed.length() > 2 && (candidate.contains(typed) || typed.contains(candidate));
     return nested ? Math.min(distance, 2) : distance;
   }
-
 }

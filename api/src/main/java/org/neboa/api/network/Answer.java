@@ -1,20 +1,22 @@
 package org.neboa.api.network;
 
-import org.neboa.api.tensor.Array;
+import java.util.List;
+import java.util.Optional;
 import org.neboa.api.Figure;
 import org.neboa.api.Kind;
-import java.util.List;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import java.util.Optional;
 
 /**
- * What a {@link Query} found. Parts that were not asked for, or that its method does not give, are empty.
+ * What a {@link Query} found. Parts that were not asked for, or that its method does not give, are
+ * empty.
  *
  * @param logZ over the states that agree with the evidence
  * @param marginals each variable's probabilities, in the order of its states
  * @param stdErrors of those, if they are estimates
  * @param assignment the likeliest joint state, by names
- * @param diagnostics such as {@code r_hat} and {@code effective_sample_size}, or the assignment's {@code log_potential}
+ * @param diagnostics such as {@code r_hat} and {@code effective_sample_size}, or the assignment's
+ *     {@code log_potential}
  * @param warnings reasons to doubt the answer
  */
 public record Answer(

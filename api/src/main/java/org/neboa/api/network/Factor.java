@@ -1,8 +1,8 @@
 package org.neboa.api.network;
 
 import java.util.Arrays;
-import org.neboa.api.InputException;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.InputException;
 import org.neboa.api.internal.Spelling;
 
 /**
@@ -28,7 +28,9 @@ public final class Factor {
   public static Factor of(int[] scope, double... values) {
     for (double value : values) {
       if (!(value >= 0 && Double.isFinite(value))) {
-        throw new InputException("a table's entries must be finite and not negative, but one is " + Spelling.number(value));
+        throw new InputException(
+            "a table's entries must be finite and not negative, but one is "
+                + Spelling.number(value));
       }
     }
     return new Factor(scope, Arrays.stream(values).map(Math::log).toArray());
@@ -67,7 +69,9 @@ public final class Factor {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Factor factor && Arrays.equals(scope, factor.scope) && Arrays.equals(logs, factor.logs);
+    return other instanceof Factor factor
+        && Arrays.equals(scope, factor.scope)
+        && Arrays.equals(logs, factor.logs);
   }
 
   @Override

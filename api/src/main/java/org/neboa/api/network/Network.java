@@ -3,22 +3,22 @@ package org.neboa.api.network;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
 import java.util.Deque;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Spelling;
-import java.util.stream.Stream;
 
 /**
  * {@code f(x) = (1/Z) prod_c factor_c(x_c)}, over variables that are binary or categorical columns.
  *
- * @param directed for a Bayesian network. Factor i is then the table of variable i, over its parents
- *     and last itself, and Z is 1
+ * @param directed for a Bayesian network. Factor i is then the table of variable i, over its
+ *     parents and last itself, and Z is 1
  */
 public record Network(Schema variables, List<Factor> factors, boolean directed) {
   /** How far a table's row may be from summing to 1. */
@@ -28,7 +28,12 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
     factors = List.copyOf(factors);
     for (Column variable : variables.columns()) {
       if (!variable.hasStates()) {
-        throw new InputException("the variable " + Spelling.quoted(variable.name()) + " is " + variable.type() + ", but a network's have states");
+        throw new InputException(
+            "the variable "
+                + Spelling.quoted(variable.name())
+                + " is "
+                + variable.type()
+                + ", but a network's have states");
       }
     }
     for (Factor factor : factors) {
@@ -55,7 +60,9 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
   /** For each variable of a factor, how far apart the entries for its states lie. */
   public int[] strides(Factor factor) {
     int[] strides = new int[factor.arity()];
-    for (int position = strides.length - 1, stride = 1; position >= 0; stride *= states(factor.variable(position--))) {
+    for (int position = strides.length - 1, stride = 1;
+        position >= 0;
+        stride *= states(factor.variable(position--))) {
       strides[position] = stride;
     }
     return strides;
@@ -72,14 +79,21 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
   }
 
   static void requireSize(List<Column> variables, Factor factor) {
-    if (Arrays.stream(factor.scope()).anyMatch(variable -> variable < 0 || variable >= variables.size())) {
+    if (Arrays.stream(factor.scope())
+        .anyMatch(variable -> variable < 0 || variable >= variables.size())) {
       throw new InputException("a table names a variable outside 0 to " + (variables.size() - 1));
     }
     int size = sizeOver(Arrays.stream(factor.scope()).mapToObj(variables::get).toList());
     if (factor.size() != size) {
       throw new InputException(
           "the table over %s needs %s entries, but has %s"
-              .formatted(Spelling.listed(Arrays.stream(factor.scope()).mapToObj(i -> variables.get(i).name()).toList()), size, factor.size()));
+              .formatted(
+                  Spelling.listed(
+                      Arrays.stream(factor.scope())
+                          .mapToObj(i -> variables.get(i).name())
+                          .toList()),
+                  size,
+                  factor.size()));
     }
   }
 
@@ -88,21 +102,32 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
     double size = scope.stream().mapToDouble(Column::states).reduce(1, (a, b) -> a * b);
     if (size > Factor.MAX_SIZE) {
       throw new InputException(
-          "the table over " + Spelling.listed(scope.stream().map(Column::name).toList()) + " passes the limit of " + Factor.MAX_SIZE + " entries");
+          "the table over "
+              + Spelling.listed(scope.stream().map(Column::name).toList())
+              + " passes the limit of "
+              + Factor.MAX_SIZE
+              + " entries");
     }
     return (int) size;
   }
 
   private static void requireTables(Schema variables, List<Factor> factors) {
     for (int i = 0; i < Math.max(variables.width(), factors.size()); i++) {
-      if (i >= Math.min(variables.width(), factors.size()) || factors.get(i).arity() == 0 || factors.get(i).variable(factors.get(i).arity() - 1) != i) {
-        throw new InputException("a Bayesian network has one table for each variable, in their order");
+      if (i >= Math.min(variables.width(), factors.size())
+          || factors.get(i).arity() == 0
+          || factors.get(i).variable(factors.get(i).arity() - 1) != i) {
+        throw new InputException(
+            "a Bayesian network has one table for each variable, in their order");
       }
       int states = variables.columns().get(i).states();
       double[] logs = factors.get(i).logValues();
       for (int first = 0; first < logs.length; first += states) {
-        if (Math.abs(Arrays.stream(logs, first, first + states).map(Math::exp).sum() - 1) > EXACTLY) {
-          throw new InputException("a row of the table of " + Spelling.quoted(variables.names().get(i)) + " does not sum to 1");
+        if (Math.abs(Arrays.stream(logs, first, first + states).map(Math::exp).sum() - 1)
+            > EXACTLY) {
+          throw new InputException(
+              "a row of the table of "
+                  + Spelling.quoted(variables.names().get(i))
+                  + " does not sum to 1");
         }
       }
     }
@@ -131,8 +156,13 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
         int parent = tables.get(variable).variable(parentsSeen[variable]++);
         if (!done.get(parent) && !onPath.add(parent)) {
           List<String> names = variables.names();
-          Stream<Integer> around = Stream.concat(Stream.of(parent), path.stream().takeWhile(other -> other != parent));
-          throw new InputException("the arcs form a cycle: " + around.map(names::get).collect(Collectors.joining(" -> ")) + " -> " + names.get(parent));
+          Stream<Integer> around =
+              Stream.concat(Stream.of(parent), path.stream().takeWhile(other -> other != parent));
+          throw new InputException(
+              "the arcs form a cycle: "
+                  + around.map(names::get).collect(Collectors.joining(" -> "))
+                  + " -> "
+                  + names.get(parent));
         }
         if (!done.get(parent)) {
           path.push(parent);

@@ -3,16 +3,16 @@ package org.neboa.api.network;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.neboa.api.Column;
 import java.util.Deque;
-import org.neboa.api.InputException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Spelling;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 
 /**
  * Builds a network by names. In every list of numbers, the last variable named changes fastest.
@@ -55,7 +55,10 @@ public final class NetworkBuilder {
     return variables.get(index(name));
   }
 
-  /** A row of probabilities for each state of the parents. Rows that sum to 1 up to rounding are rescaled. */
+  /**
+   * A row of probabilities for each state of the parents. Rows that sum to 1 up to rounding are
+   * rescaled.
+   */
   public NetworkBuilder table(String child, List<String> parents, double... probabilities) {
     int[] scope = scope(Stream.concat(parents.stream(), Stream.of(child)).toList());
     Network.requireSize(variables, Factor.of(scope, probabilities));
@@ -65,7 +68,8 @@ public final class NetworkBuilder {
       double sum = Arrays.stream(probabilities, first, first + states).sum();
       if (Math.abs(sum - 1) > Math.min(MOST_ROUNDING, 1e-9 + ROUNDING * (states - 1))) {
         throw new InputException(
-            "the probabilities of %s%s sum to %s, not 1".formatted(Spelling.quoted(child), given(parents, first / states), (float) sum));
+            "the probabilities of %s%s sum to %s, not 1"
+                .formatted(Spelling.quoted(child), given(parents, first / states), (float) sum));
       }
       for (int state = 0; state < states && Math.abs(sum - 1) > 1e-13; state++) {
         rescaled[first + state] /= sum;
@@ -84,10 +88,14 @@ public final class NetworkBuilder {
 
   /** A term of the energy: its potential is {@code exp(-energy)}. */
   public NetworkBuilder energy(List<String> clique, double... energies) {
-    return add(Factor.ofLogs(scope(clique), Arrays.stream(energies).map(energy -> -energy).toArray()));
+    return add(
+        Factor.ofLogs(scope(clique), Arrays.stream(energies).map(energy -> -energy).toArray()));
   }
 
-  /** A Bayesian network if only tables were given; else a Markov network, in which tables are potentials. */
+  /**
+   * A Bayesian network if only tables were given; else a Markov network, in which tables are
+   * potentials.
+   */
   public Network build() {
     boolean directed = potentials.isEmpty() && !tables.isEmpty();
     indices.forEach(
@@ -96,7 +104,10 @@ public final class NetworkBuilder {
             throw new InputException("the variable " + Spelling.quoted(name) + " has no table");
           }
         });
-    return new Network(new Schema(variables, true), Stream.concat(tables.values().stream(), potentials.stream()).toList(), directed);
+    return new Network(
+        new Schema(variables, true),
+        Stream.concat(tables.values().stream(), potentials.stream()).toList(),
+        directed);
   }
 
   private NetworkBuilder add(Factor factor) {

@@ -1,10 +1,10 @@
 package org.neboa.api.network;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
 
 /** Markov networks that are ready made. A grid's variables are named {@code row_column}, from 0. */
 public final class Networks {
@@ -12,7 +12,12 @@ public final class Networks {
 
   /** {@code E(s) = -coupling sum_neighbours s_i s_j - field sum_i s_i}, over the spins -1 and 1. */
   public static Network ising(int rows, int columns, double coupling, double field) {
-    return grid(rows, columns, new String[] {"-1", "1"}, new double[] {field, -field}, new double[] {-coupling, coupling, coupling, -coupling});
+    return grid(
+        rows,
+        columns,
+        new String[] {"-1", "1"},
+        new double[] {field, -field},
+        new double[] {-coupling, coupling, coupling, -coupling});
   }
 
   /** {@code E(s) = -coupling sum_neighbours [s_i = s_j]}, over states from 0. */
@@ -25,20 +30,27 @@ public final class Networks {
         columns,
         IntStream.range(0, states).mapToObj(Integer::toString).toArray(String[]::new),
         new double[states],
-        IntStream.range(0, states * states).mapToDouble(cell -> cell / states == cell % states ? -coupling : 0).toArray());
+        IntStream.range(0, states * states)
+            .mapToDouble(cell -> cell / states == cell % states ? -coupling : 0)
+            .toArray());
   }
 
-  /** The fully visible Boltzmann machine, {@code E(x) = -b . x - sum_{i<j} W_ij x_i x_j}, over bits x0, x1... */
+  /**
+   * The fully visible Boltzmann machine, {@code E(x) = -b . x - sum_{i<j} W_ij x_i x_j}, over bits
+   * x0, x1...
+   */
   public static Network boltzmann(double[] biases, double[][] weights) {
     NetworkBuilder builder = Network.builder();
-    if (weights.length != biases.length || Arrays.stream(weights).anyMatch(row -> row.length != biases.length)) {
+    if (weights.length != biases.length
+        || Arrays.stream(weights).anyMatch(row -> row.length != biases.length)) {
       throw new InputException("the weights must be a square matrix with a row for each bias");
     }
     for (int j = 0; j < biases.length; j++) {
       builder.variable("x" + j, "0", "1").energy(List.of("x" + j), 0, -biases[j]);
       for (int i = 0; i < j; i++) {
         if (weights[j][i] != 0 && weights[j][i] != weights[i][j]) {
-          throw new InputException("the weights must be symmetric, or given above the diagonal only");
+          throw new InputException(
+              "the weights must be symmetric, or given above the diagonal only");
         }
         if (weights[i][j] != 0) {
           builder.energy(List.of("x" + i, "x" + j), 0, 0, 0, -weights[i][j]);

@@ -2,11 +2,11 @@ package org.neboa.api.network;
 
 import java.util.Arrays;
 import java.util.Collections;
-import org.neboa.api.InputException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Spelling;
 
@@ -19,7 +19,10 @@ import org.neboa.api.internal.Spelling;
 public record Query(Task task, Method method, Map<String, String> evidence, Settings settings) {
   /** What is asked. */
   public enum Task {
-    /** Log Z over the states that agree with the evidence; for a Bayesian network, its log-probability. */
+    /**
+     * Log Z over the states that agree with the evidence; for a Bayesian network, its
+     * log-probability.
+     */
     PR,
     /** Each variable's distribution given the evidence. */
     MAR,
@@ -55,7 +58,13 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
   public Query {
     evidence = Collections.unmodifiableMap(new LinkedHashMap<>(evidence));
     if (!method.answers(task)) {
-      throw new InputException("the method " + method + " cannot answer " + task + "; these can: " + Spelling.listed(methodsFor(task)));
+      throw new InputException(
+          "the method "
+              + method
+              + " cannot answer "
+              + task
+              + "; these can: "
+              + Spelling.listed(methodsFor(task)));
     }
   }
 
@@ -66,7 +75,10 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
 
   /** The names of the methods that answer a task. */
   public static List<String> methodsFor(Task task) {
-    return Arrays.stream(Method.values()).filter(method -> method.answers(task)).map(Method::toString).toList();
+    return Arrays.stream(Method.values())
+        .filter(method -> method.answers(task))
+        .map(Method::toString)
+        .toList();
   }
 
   public Query by(Method other) {
@@ -77,7 +89,13 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
     Map<String, String> more = new LinkedHashMap<>(evidence);
     String before = more.put(variable, state);
     if (before != null && !before.equals(state)) {
-      throw new InputException("the variable " + Spelling.quoted(variable) + " is given as both " + Spelling.quoted(before) + " and " + Spelling.quoted(state));
+      throw new InputException(
+          "the variable "
+              + Spelling.quoted(variable)
+              + " is given as both "
+              + Spelling.quoted(before)
+              + " and "
+              + Spelling.quoted(state));
     }
     return new Query(task, method, more, settings);
   }

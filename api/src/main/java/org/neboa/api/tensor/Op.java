@@ -9,7 +9,7 @@ public enum Op {
   LOG,
   SQRT,
   TANH,
-COS,
+  COS,
   /** {@code 1 / (1 + exp(-x))}. */
   SIGMOID,
   /** {@code log(1 + exp(x))}, finite for every finite x. */

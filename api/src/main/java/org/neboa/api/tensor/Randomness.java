@@ -71,4 +71,3 @@ public final class Randomness {
     return shuffled;
   }
 }
- 

@@ -130,9 +130,11 @@ public final class Tensor {
     return unary(Op.TANH);
   }
 
-  public Tensor cos() { return unary(Op.COS); }
+  public Tensor cos() {
+    return unary(Op.COS);
+  }
 
-public Tensor sigmoid() {
+  public Tensor sigmoid() {
     return unary(Op.SIGMOID);
   }
 
@@ -192,9 +194,11 @@ public Tensor sigmoid() {
   }
 
   /** The value, or the nearer end of a range that it lies outside. */
-public Tensor clamp(double low, double high) { return maximum(scalar(low)).negate().maximum(scalar(-high)).negate(); }
+  public Tensor clamp(double low, double high) {
+    return maximum(scalar(low)).negate().maximum(scalar(-high)).negate();
+  }
 
-/** 1 where this is greater, else 0. */
+  /** 1 where this is greater, else 0. */
   public Tensor greaterThan(Tensor other) {
     return binary(Op.GREATER, other);
   }

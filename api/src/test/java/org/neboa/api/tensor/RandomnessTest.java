@@ -44,4 +44,3 @@ class RandomnessTest {
         .allSatisfy((order, count) -> assertThat(count).isBetween(1850L, 2150L));
   }
 }
- 

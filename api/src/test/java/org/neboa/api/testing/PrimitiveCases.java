@@ -88,7 +88,7 @@ public final class PrimitiveCases {
     unary("sqrt", positive, Tensor::sqrt);
     unary("tanh", x, Tensor::tanh);
     unary("cos", x, Tensor::cos);
-unary("sigmoid", x, Tensor::sigmoid);
+    unary("sigmoid", x, Tensor::sigmoid);
     unary("softplus", x, Tensor::softplus);
     unary("reshape", x, t -> t.reshape(1, t.shape().size()).exp());
     unary("sum of all", positive, Tensor::sum);

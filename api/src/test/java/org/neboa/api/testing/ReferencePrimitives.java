@@ -41,7 +41,7 @@ final class ReferencePrimitives {
       case SQRT -> i -> Math.sqrt(at(x, i));
       case TANH -> i -> Math.tanh(at(x, i));
       case COS -> i -> Math.cos(at(x, i));
-case SIGMOID -> i -> 1 / (1 + Math.exp(-at(x, i)));
+      case SIGMOID -> i -> 1 / (1 + Math.exp(-at(x, i)));
       case SOFTPLUS -> i -> Math.max(at(x, i), 0) + Math.log1p(Math.exp(-Math.abs(at(x, i))));
       case CAST, BROADCAST -> i -> at(x, i);
       case ADD -> i -> at(x, i) + at(y, i);

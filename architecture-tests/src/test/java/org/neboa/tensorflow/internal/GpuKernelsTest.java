@@ -58,7 +58,11 @@ class GpuKernelsTest {
       for (Family family : Families.installed().all()) {
         Model model =
             family
-                .estimator(family.settings().stream().anyMatch(setting -> setting.name().equals("epochs")) ? Settings.of("epochs", 1) : Settings.defaults()).fit(rows.selectColumns(0, 1, 2), new FitContext(engine, 0));
+                .estimator(
+                    family.settings().stream().anyMatch(setting -> setting.name().equals("epochs"))
+                        ? Settings.of("epochs", 1)
+                        : Settings.defaults())
+                .fit(rows.selectColumns(0, 1, 2), new FitContext(engine, 0));
         model.score(model.sample(3, 0, engine), engine);
       }
       // Any family is made of these primitives.

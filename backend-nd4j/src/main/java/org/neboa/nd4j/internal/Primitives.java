@@ -48,7 +48,7 @@ final class Primitives {
       case SQRT -> natively(node, transform(node, Sqrt::new));
       case TANH -> natively(node, transform(node, Tanh::new));
       case COS -> natively(node, transform(node, Cos::new));
-case SIGMOID -> natively(node, transform(node, Sigmoid::new));
+      case SIGMOID -> natively(node, transform(node, Sigmoid::new));
       case SOFTPLUS -> natively(node, inParts(node, this::softplus));
       case CAST -> natively(node, assign(aligned(node, 0), whole(node.result())));
       case BROADCAST -> natively(node, broadcast(node));

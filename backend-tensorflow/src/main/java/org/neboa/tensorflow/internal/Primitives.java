@@ -37,7 +37,7 @@ final class Primitives {
       case SQRT -> nodes.apply("Sqrt", x);
       case TANH -> nodes.apply("Tanh", x);
       case COS -> nodes.apply("Cos", x);
-case SIGMOID -> nodes.apply("Sigmoid", x);
+      case SIGMOID -> nodes.apply("Sigmoid", x);
       case SOFTPLUS -> nodes.apply("Softplus", x);
       case CAST -> cast(x, type);
       case ADD -> nodes.apply("AddV2", all);

@@ -1,15 +1,15 @@
 package org.neboa.datasets.internal;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.io.EOFException;
 import java.io.IOException;
-import org.neboa.api.InputException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
+import org.neboa.api.InputException;
 
 /**
  * The layout of an array in a file.
@@ -23,7 +23,8 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
   private static final int LONGEST_HEADER = 1 << 16;
   private static final Pattern TYPE = Pattern.compile("'descr': *'([<>|](?:f[48]|[iu][1248]|b1))'");
   private static final Pattern ORDER = Pattern.compile("'fortran_order': *(True|False)");
-  private static final Pattern SHAPE = Pattern.compile("'shape': *\\(((?: *\\d{1,18}L?(?:,|(?=\\)))){0,32}) *\\)");
+  private static final Pattern SHAPE =
+      Pattern.compile("'shape': *\\(((?: *\\d{1,18}L?(?:,|(?=\\)))){0,32}) *\\)");
 
   /** Reads the start of a {@code .npy} file of any version. */
   public static ArrayHeader ofNpy(InputStream in) throws IOException {
@@ -32,7 +33,10 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
       throw new InputException("it is not a .npy array");
     }
     boolean first = start.get(NPY_MAGIC.length()) == 1;
-    int length = first ? Short.toUnsignedInt(exactly(in, Short.BYTES).getShort()) : exactly(in, Integer.BYTES).getInt();
+    int length =
+        first
+            ? Short.toUnsignedInt(exactly(in, Short.BYTES).getShort())
+            : exactly(in, Integer.BYTES).getInt();
     if (length < 0 || length > LONGEST_HEADER) {
       throw new InputException("its .npy header is damaged");
     }
@@ -41,12 +45,17 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
     Matcher order = ORDER.matcher(text);
     Matcher shape = SHAPE.matcher(text);
     if (!type.find() || !order.find() || !shape.find()) {
-      throw new InputException("it is not a plain array of booleans, integers, float32 or float64; save it with astype(float)");
+      throw new InputException(
+          "it is not a plain array of booleans, integers, float32 or float64; save it with astype(float)");
     }
     return new ArrayHeader(
         type.group(1),
         order.group(1).equals("True"),
-        Pattern.compile("\\d+").matcher(shape.group(1)).results().map(match -> Long.parseLong(match.group())).toList());
+        Pattern.compile("\\d+")
+            .matcher(shape.group(1))
+            .results()
+            .map(match -> Long.parseLong(match.group()))
+            .toList());
   }
 
   /** The number of values; a double, so that no product overflows. */
@@ -57,7 +66,8 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
   /** Reads what follows the header, which must be the values and no more. */
   public ByteBuffer readValues(InputStream in) throws IOException {
     if (size() * width() > MOST_BYTES) {
-      throw new InputException("an array of shape " + extents + " passes the limit of " + MOST_BYTES + " bytes");
+      throw new InputException(
+          "an array of shape " + extents + " passes the limit of " + MOST_BYTES + " bytes");
     }
     ByteBuffer values = exactly(in, (int) size() * width());
     if (in.read() >= 0) {
@@ -79,7 +89,8 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
           case Integer.BYTES -> values.getInt(at);
           default -> values.getLong(at);
         };
-    return (double) signed + (type.charAt(1) == 'u' && signed < 0 ? Math.scalb(1.0, Byte.SIZE * width()) : 0);
+    return (double) signed
+        + (type.charAt(1) == 'u' && signed < 0 ? Math.scalb(1.0, Byte.SIZE * width()) : 0);
   }
 
   private int transposed(int index) {

@@ -1,9 +1,9 @@
 package org.neboa.datasets.internal;
 
 import java.io.BufferedInputStream;
-import java.util.zip.GZIPInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.zip.GZIPInputStream;
 
 /** Files that may be gzipped. */
 public final class Gzip {
@@ -14,6 +14,8 @@ public final class Gzip {
     in.mark(2);
     int magic = in.read() | (in.read() << 8);
     in.reset();
-    return magic == GZIPInputStream.GZIP_MAGIC ? new BufferedInputStream(new GZIPInputStream(in, 1 << 16), 1 << 16) : in;
+    return magic == GZIPInputStream.GZIP_MAGIC
+        ? new BufferedInputStream(new GZIPInputStream(in, 1 << 16), 1 << 16)
+        : in;
   }
 }

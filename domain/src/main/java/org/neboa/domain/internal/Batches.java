@@ -1,14 +1,14 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.tensor.Array;
 import java.util.Arrays;
-import org.neboa.api.tensor.DType;
 import java.util.function.Function;
-import org.neboa.api.InputException;
 import java.util.stream.IntStream;
-import org.neboa.api.tensor.Shape;
 import java.util.stream.Stream;
+import org.neboa.api.InputException;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Shape;
 
 /** Takes rows through a program in batches of a few fixed sizes, so that few are compiled. */
 public final class Batches {
@@ -44,13 +44,21 @@ public final class Batches {
 
   public static Stream<Batch> of(Table table, Encoder encoder) {
     int rows = table.rows();
-    int size = Arrays.stream(SIZES).filter(fits -> fits >= rows).findFirst().orElse(SIZES[SIZES.length - 1]);
+    int size =
+        Arrays.stream(SIZES)
+            .filter(fits -> fits >= rows)
+            .findFirst()
+            .orElse(SIZES[SIZES.length - 1]);
     return IntStream.range(0, (rows + size - 1) / size)
         .mapToObj(
             index -> {
               int first = index * size;
-              int[] indices = IntStream.range(first, first + size).map(row -> Math.min(row, rows - 1)).toArray();
-              return new Batch(index, first, encoder.encode(table, indices), Math.min(size, rows - first));
+              int[] indices =
+                  IntStream.range(first, first + size)
+                      .map(row -> Math.min(row, rows - 1))
+                      .toArray();
+              return new Batch(
+                  index, first, encoder.encode(table, indices), Math.min(size, rows - first));
             });
   }
 
@@ -60,7 +68,10 @@ public final class Batches {
         .flatMapToDouble(
             batch -> {
               Array result = work.apply(batch);
-              return Arrays.stream(result.toDoubles(), 0, batch.count() * result.shape().size() / result.shape().extent(0));
+              return Arrays.stream(
+                  result.toDoubles(),
+                  0,
+                  batch.count() * result.shape().size() / result.shape().extent(0));
             })
         .toArray();
   }

@@ -1,14 +1,14 @@
 package org.neboa.domain.internal;
 
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.hipparchus.exception.MathIllegalArgumentException;
+import org.hipparchus.linear.Array2DRowRealMatrix;
+import org.hipparchus.linear.CholeskyDecomposition;
+import org.hipparchus.linear.RealMatrix;
 import org.neboa.api.Setting;
 
-import org.hipparchus.linear.RealMatrix;
-import org.hipparchus.linear.CholeskyDecomposition;
-import org.hipparchus.linear.Array2DRowRealMatrix;
-import org.hipparchus.exception.MathIllegalArgumentException;
 /** A positive definite matrix {@code L L'}, by its Cholesky factor L. */
 public final class Covariance {
   /** The forms that a covariance may be held to. */
@@ -20,7 +20,8 @@ public final class Covariance {
   }
 
   public static final Setting<Form> FORM =
-      Setting.choice("covariance", List.of(Form.values()), "the form of the covariance").byDefault(Form.FULL);
+      Setting.choice("covariance", List.of(Form.values()), "the form of the covariance")
+          .byDefault(Form.FULL);
 
   /** A full matrix past this many columns takes minutes to factorise. */
   public static final int MOST_FULL_COLUMNS = 2000;
@@ -44,9 +45,16 @@ public final class Covariance {
       }
     }
     try {
-      CholeskyDecomposition factors = new CholeskyDecomposition(new Array2DRowRealMatrix(matrix, false), 0, 0);
+      CholeskyDecomposition factors =
+          new CholeskyDecomposition(new Array2DRowRealMatrix(matrix, false), 0, 0);
       return Optional.of(new Covariance(factors))
-          .filter(found -> IntStream.range(0, size).allMatch(i -> Math.pow(factors.getLT().getEntry(i, i), 2) > DEPENDENT * matrix[i][i]));
+          .filter(
+              found ->
+                  IntStream.range(0, size)
+                      .allMatch(
+                          i ->
+                              Math.pow(factors.getLT().getEntry(i, i), 2)
+                                  > DEPENDENT * matrix[i][i]));
     } catch (MathIllegalArgumentException notPositive) {
       return Optional.empty();
     }
@@ -75,6 +83,8 @@ public final class Covariance {
   /** Half the log of the determinant. */
   public double logVolume() {
     RealMatrix upper = factors.getLT();
-    return IntStream.range(0, upper.getRowDimension()).mapToDouble(i -> Math.log(upper.getEntry(i, i))).sum();
+    return IntStream.range(0, upper.getRowDimension())
+        .mapToDouble(i -> Math.log(upper.getEntry(i, i)))
+        .sum();
   }
 }

@@ -1,17 +1,18 @@
 package org.neboa.domain.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
-import java.util.function.BiFunction;
 import java.util.BitSet;
-import org.neboa.api.CellException;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.neboa.api.CellException;
 import org.neboa.api.Table;
-import static java.util.Objects.requireNonNull;
 
 /** Work on a table whose rows fall into groups, such as classes or the members of an ensemble. */
 public final class Groups {
@@ -24,7 +25,9 @@ public final class Groups {
   /** A group for each pattern of blanks, numbered as they first come. */
   public static int[] byBlanks(Table rows) {
     Map<BitSet, Integer> patterns = new HashMap<>();
-    return IntStream.range(0, rows.rows()).map(row -> patterns.computeIfAbsent(blanks(rows.row(row)), pattern -> patterns.size())).toArray();
+    return IntStream.range(0, rows.rows())
+        .map(row -> patterns.computeIfAbsent(blanks(rows.row(row)), pattern -> patterns.size()))
+        .toArray();
   }
 
   public static BitSet blanks(double[] row) {
@@ -49,7 +52,8 @@ public final class Groups {
               }
             });
     Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
-    Arrays.stream(groupOfRow).forEach(group -> result.add(requireNonNull(changed.get(group)).next()));
+    Arrays.stream(groupOfRow)
+        .forEach(group -> result.add(requireNonNull(changed.get(group)).next()));
     return result.build();
   }
 

@@ -1,10 +1,9 @@
 package org.neboa.domain.internal;
 
 import java.util.Arrays;
-import org.neboa.api.Column;
 import java.util.stream.DoubleStream;
-
 import java.util.stream.IntStream;
+import org.neboa.api.Column;
 import org.neboa.api.Imputer;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
@@ -15,7 +14,10 @@ public final class Guesses {
 
   private Guesses() {}
 
-  /** The commonest state or the mean of some draws; an odd number of them leaves no tie between bits. */
+  /**
+   * The commonest state or the mean of some draws; an odd number of them leaves no tie between
+   * bits.
+   */
   public static Table byDrawing(Imputer model, Table rows, int draws, long seed, Engine engine) {
     // One draw on the rows as given lets a refusal name the right row.
     Table drawn = model.draw(rows, seed, engine);
@@ -38,23 +40,28 @@ public final class Guesses {
             seed,
             engine);
     double[][] best = new double[rows.rows()][];
-Arrays.setAll(best, rows::row);
-for (int r = 0; r < best.length; r++) {
- int first = r * draws;
- for (int i : Groups.blanks(best[r]).stream().toArray()) {
-  best[r][i] = summary(rows.schema().columns().get(i), IntStream.range(first, first + draws).mapToDouble(copy -> copies.get(copy, i)));
- }
-}
-return Table.of(rows.schema(), best);
+    Arrays.setAll(best, rows::row);
+    for (int r = 0; r < best.length; r++) {
+      int first = r * draws;
+      for (int i : Groups.blanks(best[r]).stream().toArray()) {
+        best[r][i] =
+            summary(
+                rows.schema().columns().get(i),
+                IntStream.range(first, first + draws).mapToDouble(copy -> copies.get(copy, i)));
+      }
+    }
+    return Table.of(rows.schema(), best);
   }
 
-private static double summary(Column column, DoubleStream drawn) {
-if (!column.hasStates()) {
- double mean = drawn.average().orElseThrow();
- return column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
-}
-int[] counts = new int[column.states()];
-drawn.forEach(state -> counts[(int) state]++);
-return IntStream.range(0, counts.length).reduce((best, state) -> counts[state] > counts[best] ? state : best).orElseThrow();
-}
+  private static double summary(Column column, DoubleStream drawn) {
+    if (!column.hasStates()) {
+      double mean = drawn.average().orElseThrow();
+      return column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
+    }
+    int[] counts = new int[column.states()];
+    drawn.forEach(state -> counts[(int) state]++);
+    return IntStream.range(0, counts.length)
+        .reduce((best, state) -> counts[state] > counts[best] ? state : best)
+        .orElseThrow();
+  }
 }

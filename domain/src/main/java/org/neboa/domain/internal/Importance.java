@@ -1,11 +1,11 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.tensor.Array;
 import java.util.Arrays;
-import org.neboa.api.Figure;
-import org.neboa.api.Kind;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.neboa.api.Figure;
+import org.neboa.api.Kind;
+import org.neboa.api.tensor.Array;
 
 /** The logs of independent weights whose mean is Z. */
 public record Importance(Array logWeights) {
@@ -24,6 +24,8 @@ public record Importance(Array logWeights) {
   public double effectiveSize() {
     double[] logs = logWeights.toDoubles();
     double logSum = LogSpace.sum(logs);
-    return Double.isInfinite(logSum) ? 0 : 1 / Arrays.stream(logs).map(log -> Math.exp(2 * (log - logSum))).sum();
+    return Double.isInfinite(logSum)
+        ? 0
+        : 1 / Arrays.stream(logs).map(log -> Math.exp(2 * (log - logSum))).sum();
   }
 }

@@ -35,8 +35,8 @@ public record Information(Model p, int samples, long seed, Engine engine) {
   /** The entropy of p, its cross-entropy with q and {@code KL(p || q)}, all from the same rows. */
   public Divergence against(Model q) {
     Optional<Table> all = everyRow(p.schema());
-boolean enumerated = all.isPresent();
-// Refuses other columns before any sample is drawn.
+    boolean enumerated = all.isPresent();
+    // Refuses other columns before any sample is drawn.
     q.schema().locateIn(p.schema());
     Table rows = all.orElseGet(() -> p.sample(samples, seed, engine));
     Scores own = p.score(rows, engine);
@@ -75,9 +75,12 @@ boolean enumerated = all.isPresent();
   }
 
   /** Every row that a schema allows, unless they are too many. */
-public static Optional<Table> everyRow(Schema schema) {
-int count = (int) schema.columns().stream().mapToDouble(Column::states).reduce(1, (a, b) -> a * b);
-if (count == 0 || count > MOST_ENUMERATED) { return Optional.empty(); }
+  public static Optional<Table> everyRow(Schema schema) {
+    int count =
+        (int) schema.columns().stream().mapToDouble(Column::states).reduce(1, (a, b) -> a * b);
+    if (count == 0 || count > MOST_ENUMERATED) {
+      return Optional.empty();
+    }
     Table.Builder rows = new Table.Builder(schema, count);
     double[] row = new double[schema.width()];
     for (int i = 0; i < count; i++) {

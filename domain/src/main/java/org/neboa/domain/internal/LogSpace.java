@@ -18,17 +18,25 @@ public final class LogSpace {
     return sum(logs) - Math.log(logs.length);
   }
 
-public static double add(double a, double b) {
-double larger = Math.max(a, b);
-return Double.isInfinite(larger) ? larger : larger + Math.log1p(Math.exp(Math.min(a, b) - larger));
-}
+  public static double add(double a, double b) {
+    double larger = Math.max(a, b);
+    return Double.isInfinite(larger)
+        ? larger
+        : larger + Math.log1p(Math.exp(Math.min(a, b) - larger));
+  }
 
-/** Along the second axis of a matrix of finite numbers. */
-public static Tensor sum(Tensor logs) { return sum(logs, 1); }
+  /** Along the second axis of a matrix of finite numbers. */
+  public static Tensor sum(Tensor logs) {
+    return sum(logs, 1);
+  }
 
-/** Along one axis of finite numbers. */
-public static Tensor sum(Tensor logs, int axis) {
-Tensor largest = logs.max(axis).stopGradient();
-return logs.minus(largest.reshape(logs.shape().with(axis, 1))).exp().sum(axis).log().plus(largest);
-}
+  /** Along one axis of finite numbers. */
+  public static Tensor sum(Tensor logs, int axis) {
+    Tensor largest = logs.max(axis).stopGradient();
+    return logs.minus(largest.reshape(logs.shape().with(axis, 1)))
+        .exp()
+        .sum(axis)
+        .log()
+        .plus(largest);
+  }
 }

@@ -1,27 +1,29 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.tensor.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.BiFunction;
-import org.neboa.api.Ensemble;
 import java.util.function.IntFunction;
+import org.neboa.api.Ensemble;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
-import java.util.List;
-import org.neboa.api.tensor.Named;
 import org.neboa.api.Progress;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.api.Scores;
 import org.neboa.api.Setting;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 
 /** The orderings of an ensemble, which derive from the seed of its fit, and their equal mixture. */
 public record Members(Array seed, int count, int columns) {
   public static final Setting<Integer> ORDERINGS =
-      Setting.integer("orderings", 1, 10_000, "how many orderings the ensemble mixes").byDefault(1).adjustable();
+      Setting.integer("orderings", 1, 10_000, "how many orderings the ensemble mixes")
+          .byDefault(1)
+          .adjustable();
 
   private static final String SEED = "orderings_seed";
 
@@ -36,7 +38,10 @@ public record Members(Array seed, int count, int columns) {
   }
 
   public static Members restore(Snapshot snapshot) {
-    return new Members(snapshot.array(SEED, Shape.of(1)), snapshot.settings().get(ORDERINGS), snapshot.schema().width());
+    return new Members(
+        snapshot.array(SEED, Shape.of(1)),
+        snapshot.settings().get(ORDERINGS),
+        snapshot.schema().width());
   }
 
   public Named<Array> toArrays() {
@@ -47,8 +52,10 @@ public record Members(Array seed, int count, int columns) {
    * The mean of whole-row probabilities. A row with blanks has its known cells put first, which is
    * normalised but is not this mixture's marginal.
    */
-  public Ensemble.Breakdown score(Table rows, Progress progress, BiFunction<int[], Progress.Task, double[]> logDensities) {
-    IntFunction<Kind> kind = row -> rows.firstBlank(row).isPresent() ? Kind.APPROXIMATE : Kind.EXACT;
+  public Ensemble.Breakdown score(
+      Table rows, Progress progress, BiFunction<int[], Progress.Task, double[]> logDensities) {
+    IntFunction<Kind> kind =
+        row -> rows.firstBlank(row).isPresent() ? Kind.APPROXIMATE : Kind.EXACT;
     List<Scores> each = new ArrayList<>();
     try (Progress.Task task = progress.begin("Scoring", (long) count * rows.rows())) {
       for (int member = 0; member < count; member++) {
@@ -59,15 +66,22 @@ public record Members(Array seed, int count, int columns) {
       }
     }
     double[] mixed = new double[rows.rows()];
-    Arrays.setAll(mixed, row -> LogSpace.mean(each.stream().mapToDouble(scores -> scores.logDensity(row)).toArray()));
+    Arrays.setAll(
+        mixed,
+        row ->
+            LogSpace.mean(each.stream().mapToDouble(scores -> scores.logDensity(row)).toArray()));
     return new Ensemble.Breakdown(new Scores(mixed, kind, Interval.NONE), each);
   }
 
   /** Each row takes one member at random. */
   public Table draw(Table rows, long drawSeed, Filler filler) {
     Randomness randomness = Randomness.of(drawSeed).branch("sample");
-    int[] memberOfRow = Arrays.stream(randomness.uniforms(rows.rows())).mapToInt(u -> (int) (u * count)).toArray();
-    return Groups.map(rows, memberOfRow, (member, own) -> filler.fill(own, order(member), randomness.branch(member)));
+    int[] memberOfRow =
+        Arrays.stream(randomness.uniforms(rows.rows())).mapToInt(u -> (int) (u * count)).toArray();
+    return Groups.map(
+        rows,
+        memberOfRow,
+        (member, own) -> filler.fill(own, order(member), randomness.branch(member)));
   }
 
   private int[] order(int member) {

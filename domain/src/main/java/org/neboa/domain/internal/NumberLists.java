@@ -1,28 +1,39 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
 import java.math.BigDecimal;
-import java.util.function.DoublePredicate;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
 import java.math.MathContext;
+import java.util.Arrays;
+import java.util.function.DoublePredicate;
+import java.util.stream.IntStream;
+import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Array;
 
 /** Settings that hold numbers with commas between. */
 public final class NumberLists {
   private NumberLists() {}
 
   /** The numbers of a setting, which must be as many as one of {@code counts}. */
-  public static double[] parse(Settings settings, Setting<String> setting, DoublePredicate allowed, int... counts) {
+  public static double[] parse(
+      Settings settings, Setting<String> setting, DoublePredicate allowed, int... counts) {
     String text = settings.get(setting);
     InputException refusal =
-        new InputException("the setting '" + setting.name() + "' must be " + setting.expected() + ", not " + Spelling.quoted(text));
+        new InputException(
+            "the setting '"
+                + setting.name()
+                + "' must be "
+                + setting.expected()
+                + ", not "
+                + Spelling.quoted(text));
     try {
-      double[] numbers = Arrays.stream(text.split(",", -1)).mapToDouble(each -> new BigDecimal(each.strip()).doubleValue()).toArray();
-      if (Arrays.stream(counts).noneMatch(count -> count == numbers.length) || !Arrays.stream(numbers).allMatch(allowed.and(Double::isFinite))) {
+      double[] numbers =
+          Arrays.stream(text.split(",", -1))
+              .mapToDouble(each -> new BigDecimal(each.strip()).doubleValue())
+              .toArray();
+      if (Arrays.stream(counts).noneMatch(count -> count == numbers.length)
+          || !Arrays.stream(numbers).allMatch(allowed.and(Double::isFinite))) {
         throw refusal;
       }
       return numbers;
@@ -32,7 +43,8 @@ public final class NumberLists {
   }
 
   /** A number for each column, of which one may stand for all. */
-  public static double[] forEach(Settings settings, Setting<String> setting, int columns, DoublePredicate allowed) {
+  public static double[] forEach(
+      Settings settings, Setting<String> setting, int columns, DoublePredicate allowed) {
     double[] numbers = parse(settings, setting, allowed, 1, columns);
     return IntStream.range(0, columns).mapToDouble(i -> numbers[i % numbers.length]).toArray();
   }
@@ -40,6 +52,9 @@ public final class NumberLists {
   /** For a note: the first few, to seven digits. */
   public static String shown(Array numbers) {
     return Spelling.listed(
-        Arrays.stream(numbers.toDoubles()).mapToObj(x -> Spelling.number(new BigDecimal(x).round(new MathContext(7)).doubleValue())).toList());
+        Arrays.stream(numbers.toDoubles())
+            .mapToObj(
+                x -> Spelling.number(new BigDecimal(x).round(new MathContext(7)).doubleValue()))
+            .toList());
   }
 }

@@ -1,23 +1,22 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.BlanksException;
-import org.neboa.api.tensor.Randomness;
-import org.neboa.api.Table;
-
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.neboa.api.BlanksException;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
 import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 
 /** The order in which an autoregressive model takes the columns: the column at each position. */
@@ -62,32 +61,40 @@ public final class Ordering {
   }
 
   /** The position of each column. */
-public static int[] positions(int[] order) {
-int[] positions = new int[order.length];
-IntStream.range(0, order.length).forEach(position -> positions[order[position]] = position);
-return positions;
-}
+  public static int[] positions(int[] order) {
+    int[] positions = new int[order.length];
+    IntStream.range(0, order.length).forEach(position -> positions[order[position]] = position);
+    return positions;
+  }
 
-/** A matrix with an entry for each position, put back in the columns' own order. */
-public static Array byColumn(Array byPosition, int[] order) {
-int[] positions = positions(order);
-int width = order.length;
-return Array.of(byPosition.shape(), IntStream.range(0, byPosition.shape().size()).mapToDouble(cell -> byPosition.get(cell - cell % width + positions[cell % width])).toArray());
-}
+  /** A matrix with an entry for each position, put back in the columns' own order. */
+  public static Array byColumn(Array byPosition, int[] order) {
+    int[] positions = positions(order);
+    int width = order.length;
+    return Array.of(
+        byPosition.shape(),
+        IntStream.range(0, byPosition.shape().size())
+            .mapToDouble(cell -> byPosition.get(cell - cell % width + positions[cell % width]))
+            .toArray());
+  }
 
-/** Rows with their columns in a model's order, in which blanks must come last. */
-public static Table arranged(Table rows, Snapshot model, int[] order, BlanksException.Task task) {
-Table ordered = rows.alignedTo(model.schema()).selectColumns(order);
-for (int row : ordered.rowsWithBlanks().toArray()) {
- int first = ordered.firstBlank(row).orElseThrow();
- if (!Arrays.stream(ordered.row(row), first, order.length).allMatch(Double::isNaN)) {
-  throw new BlanksException(task, row, ordered.schema().columns().get(first), model.family() + " takes blanks only after every known cell in its order");
- }
-}
-return ordered;
-}
+  /** Rows with their columns in a model's order, in which blanks must come last. */
+  public static Table arranged(Table rows, Snapshot model, int[] order, BlanksException.Task task) {
+    Table ordered = rows.alignedTo(model.schema()).selectColumns(order);
+    for (int row : ordered.rowsWithBlanks().toArray()) {
+      int first = ordered.firstBlank(row).orElseThrow();
+      if (!Arrays.stream(ordered.row(row), first, order.length).allMatch(Double::isNaN)) {
+        throw new BlanksException(
+            task,
+            row,
+            ordered.schema().columns().get(first),
+            model.family() + " takes blanks only after every known cell in its order");
+      }
+    }
+    return ordered;
+  }
 
-/** Names, unless there is an entry that is no name and all are indices. */
+  /** Names, unless there is an entry that is no name and all are indices. */
   private static int[] given(List<String> entries, Schema schema) {
     List<String> names = schema.names();
     List<String> indices = IntStream.range(0, names.size()).mapToObj(Integer::toString).toList();
@@ -117,4 +124,3 @@ return ordered;
         "the setting 'order' must be " + ORDER.expected() + ", but " + reason);
   }
 }
- 

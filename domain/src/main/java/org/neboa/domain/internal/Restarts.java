@@ -1,7 +1,5 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.tensor.Randomness;
-
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -12,6 +10,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 
 /**
  * The loop of expectation-maximisation: several starts, each run until it settles, and the best
@@ -31,10 +30,11 @@ public record Restarts(Settings settings, FitContext context) {
           .byDefault(2e-5);
 
   /**
- * The next parameters, and the training rows' mean log-likelihood under the previous ones.
- *
- * @param size what gains are measured against: that log-likelihood's own size if it has no unit, else the columns
- */
+   * The next parameters, and the training rows' mean log-likelihood under the previous ones.
+   *
+   * @param size what gains are measured against: that log-likelihood's own size if it has no unit,
+   *     else the columns
+   */
   public record Iteration(Named<Array> parameters, double logLikelihood, double size) {}
 
   /** Keeps the start whose final parameters have the highest {@code merit}. */
@@ -70,11 +70,14 @@ public record Restarts(Settings settings, FitContext context) {
   }
 
   /** Runs one given start until it settles. */
-public Named<Array> settle(Named<Array> start, Function<Named<Array>, Iteration> iterate) {
-try (Progress.Task task = context.progress().begin("EM", settings.get(EPOCHS))) { return settle(1, randomness -> start, iterate, task); }
-}
+  public Named<Array> settle(Named<Array> start, Function<Named<Array>, Iteration> iterate) {
+    try (Progress.Task task = context.progress().begin("EM", settings.get(EPOCHS))) {
+      return settle(1, randomness -> start, iterate, task);
+    }
+  }
 
-private Named<Array> settle(int restart,
+  private Named<Array> settle(
+      int restart,
       Function<Randomness, Named<Array>> start,
       Function<Named<Array>, Iteration> iterate,
       Progress.Task task) {
@@ -93,11 +96,13 @@ private Named<Array> settle(int restart,
     double logLikelihood = standing.get(1);
     double gain = standing.get(2);
     int first = done;
-    while (done < settings.get(EPOCHS)
-        && (done < 2 || gain > settings.get(TOLERANCE))) {
+    while (done < settings.get(EPOCHS) && (done < 2 || gain > settings.get(TOLERANCE))) {
       Iteration next = iterate.apply(parameters);
       parameters = next.parameters();
-      gain = next.logLikelihood() == logLikelihood ? 0 : Math.abs(next.logLikelihood() - logLikelihood) / next.size();
+      gain =
+          next.logLikelihood() == logLikelihood
+              ? 0
+              : Math.abs(next.logLikelihood() - logLikelihood) / next.size();
       logLikelihood = next.logLikelihood();
       done++;
       checkpoints.save(
@@ -113,4 +118,3 @@ private Named<Array> settle(int restart,
     return parameters;
   }
 }
- 

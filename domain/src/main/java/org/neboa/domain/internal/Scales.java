@@ -1,26 +1,33 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.api.Column;
-import org.neboa.api.tensor.DType;
-import java.util.function.DoubleUnaryOperator;
 import static org.neboa.api.tensor.DType.FLOAT32;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.Setting;
-import org.neboa.api.tensor.Shape;
-import org.neboa.api.Snapshot;
-import org.neboa.api.internal.Spelling;
-import org.neboa.api.Table;
 
-/** Each column's centre and spread. Cells are centred in float64, before any cast can round them. */
+import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Setting;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+
+/**
+ * Each column's centre and spread. Cells are centred in float64, before any cast can round them.
+ */
 public final class Scales {
   /** A floor under the components of a mixture, which would else shrink onto repeated values. */
   public static final Setting<Double> MIN_SCALE =
-      Setting.real("min-scale", x -> x >= 0, "0 or more", "a floor under a normal's scale, in its column's standard deviations");
+      Setting.real(
+          "min-scale",
+          x -> x >= 0,
+          "0 or more",
+          "a floor under a normal's scale, in its column's standard deviations");
 
   /** The spread given to a column that has none, as a share of its value. */
   private static final double CONSTANT_SPREAD = 1e-3;
@@ -40,7 +47,9 @@ public final class Scales {
     return of(rows, row -> 1);
   }
 
-  /** Weighted means and standard deviations. Integers keep a whole centre, and states need neither. */
+  /**
+   * Weighted means and standard deviations. Integers keep a whole centre, and states need neither.
+   */
   public static Scales of(Table rows, IntToDoubleFunction weight) {
     double[] centre = new double[rows.width()];
     double[] scale = new double[rows.width()];
@@ -50,12 +59,22 @@ public final class Scales {
       double some = rows.known(i).findFirst().orElse(0);
       double mean = some + mean(x, weight, value -> value - some);
       double deviation = Math.sqrt(mean(x, weight, value -> (value - mean) * (value - mean)));
-      double spread = rows.known(i).allMatch(value -> value == some) ? CONSTANT_SPREAD * (some == 0 ? 1 : Math.abs(some)) : deviation;
+      double spread =
+          rows.known(i).allMatch(value -> value == some)
+              ? CONSTANT_SPREAD * (some == 0 ? 1 : Math.abs(some))
+              : deviation;
       if (!(spread <= WIDEST && spread >= 1 / WIDEST)) {
-        throw new InputException("the spread of the column " + Spelling.quoted(column.name()) + " is outside the limits of 1e-80 to 1e80; rescale it");
+        throw new InputException(
+            "the spread of the column "
+                + Spelling.quoted(column.name())
+                + " is outside the limits of 1e-80 to 1e80; rescale it");
       }
-      centre[i] = column.hasStates() ? 0 : column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
-      scale[i] = column.hasStates() ? 1 : column.type() == Column.Type.INTEGER ? Math.max(0.5, deviation) : spread;
+      centre[i] =
+          column.hasStates() ? 0 : column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
+      scale[i] =
+          column.hasStates()
+              ? 1
+              : column.type() == Column.Type.INTEGER ? Math.max(0.5, deviation) : spread;
     }
     return new Scales(centre, scale);
   }
@@ -111,6 +130,10 @@ public final class Scales {
   private static double mean(double[] x, IntToDoubleFunction weight, DoubleUnaryOperator term) {
     int[] known = IntStream.range(0, x.length).filter(row -> !Double.isNaN(x[row])).toArray();
     double total = Arrays.stream(known).mapToDouble(weight).sum();
-    return total == 0 ? 0 : Arrays.stream(known).mapToDouble(row -> weight.applyAsDouble(row) / total * term.applyAsDouble(x[row])).sum();
+    return total == 0
+        ? 0
+        : Arrays.stream(known)
+            .mapToDouble(row -> weight.applyAsDouble(row) / total * term.applyAsDouble(x[row]))
+            .sum();
   }
 }

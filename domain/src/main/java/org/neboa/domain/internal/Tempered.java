@@ -1,10 +1,13 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.tensor.Array;
 import java.util.Arrays;
 import org.neboa.api.Progress;
+import org.neboa.api.tensor.Array;
 
-/** Parallel Markov chains on a path of distributions, from a simple base at {@code beta = 0} to a model at 1. */
+/**
+ * Parallel Markov chains on a path of distributions, from a simple base at {@code beta = 0} to a
+ * model at 1.
+ */
 public interface Tempered extends AutoCloseable {
   /** The share of a burn-in over which beta rises to 1. */
   double WARMING = 0.8;
@@ -49,6 +52,7 @@ public interface Tempered extends AutoCloseable {
       }
     }
     double base = baseLogZ();
-    return new Importance(Array.vector(Arrays.stream(logWeights().toDoubles()).map(log -> base + log).toArray()));
+    return new Importance(
+        Array.vector(Arrays.stream(logWeights().toDoubles()).map(log -> base + log).toArray()));
   }
 }

@@ -1,14 +1,17 @@
 package org.neboa.domain.internal;
 
-import java.util.stream.IntStream;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class ChainStatisticsTest {
-  /** A chain with {@code x' = rho x + noise} is worth {@code (1 - rho) / (1 + rho)} of its samples. */
+  /**
+   * A chain with {@code x' = rho x + noise} is worth {@code (1 - rho) / (1 + rho)} of its samples.
+   */
   @Test
   void theEffectiveSizeIsThatOfAnAutoregression() {
     Random random = new Random(1);

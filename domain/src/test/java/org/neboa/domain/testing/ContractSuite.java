@@ -1,14 +1,10 @@
 package org.neboa.domain.testing;
 
-import org.neboa.api.BitProbabilities;
-import static org.neboa.api.tensor.DType.FLOAT64;
-import static org.assertj.core.api.Assertions.withinPercentage;
-
-import org.neboa.api.tensor.Randomness;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -20,6 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.neboa.api.Autoregressive;
+import org.neboa.api.BitProbabilities;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
@@ -32,6 +29,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.Numbers;
 import org.neboa.domain.Differentiable;
@@ -55,16 +53,17 @@ public final class ContractSuite {
   private final Engine engine;
   private final Model model;
   private final Grid grid;
-private final Table everyRow;
-private final double[] masses;
+  private final Table everyRow;
+  private final double[] masses;
 
-/** Rows for the checks that need not cover everything. */
-private final Table someRows;
+  /** Rows for the checks that need not cover everything. */
+  private final Table someRows;
 
   /**
    * Fits the model that the checks examine.
    *
-   * @param data a table narrow enough for a {@link Grid}, with the column types that the model will have
+   * @param data a table narrow enough for a {@link Grid}, with the column types that the model will
+   *     have
    * @param engines float64 engines; the first does the work and the others must agree with it
    * @param store saves a snapshot and loads it again
    */
@@ -82,9 +81,12 @@ private final Table someRows;
     this.engine = engines.get(0);
     this.model = fit(engine, SEED);
     this.grid = new Grid(data);
-this.everyRow = grid.rows();
-this.masses = Arrays.stream(model.score(everyRow, engine).logDensities()).map(score -> Math.exp(score) * grid.volume()).toArray();
-this.someRows = everyRow.rows() <= 1024 ? everyRow : data.head(16);
+    this.everyRow = grid.rows();
+    this.masses =
+        Arrays.stream(model.score(everyRow, engine).logDensities())
+            .map(score -> Math.exp(score) * grid.volume())
+            .toArray();
+    this.someRows = everyRow.rows() <= 1024 ? everyRow : data.head(16);
   }
 
   public Stream<DynamicTest> checks() {
@@ -113,15 +115,14 @@ this.someRows = everyRow.rows() <= 1024 ? everyRow : data.head(16);
   }
 
   private void frequenciesMatch() {
-    assertFrequencies(
-        model.sample(SAMPLES, SEED, engine),
-        masses);
+    assertFrequencies(model.sample(SAMPLES, SEED, engine), masses);
   }
 
   /** Pearson's statistic, within five standard deviations of its mean. */
   private void assertFrequencies(Table samples, double[] ofEveryRow) {
-double[] probabilities = new double[grid.coarseCells()];
-IntStream.range(0, ofEveryRow.length).forEach(row -> probabilities[grid.coarseCell(everyRow.row(row))] += ofEveryRow[row]);
+    double[] probabilities = new double[grid.coarseCells()];
+    IntStream.range(0, ofEveryRow.length)
+        .forEach(row -> probabilities[grid.coarseCell(everyRow.row(row))] += ofEveryRow[row]);
     assertThat(samples.schema()).isEqualTo(data.schema());
     assertThat(samples.rows()).isEqualTo(SAMPLES);
     int[] counts = new int[probabilities.length];
@@ -131,7 +132,8 @@ IntStream.range(0, ofEveryRow.length).forEach(row -> probabilities[grid.coarseCe
       double expected = SAMPLES * probabilities[i];
       statistic += Math.pow(counts[i] - expected, 2) / Math.max(expected, 1);
     }
-    long cells = Arrays.stream(probabilities).filter(probability -> SAMPLES * probability > 0.1).count();
+    long cells =
+        Arrays.stream(probabilities).filter(probability -> SAMPLES * probability > 0.1).count();
     assertThat(statistic).isLessThan(cells + 5 * Math.sqrt(2.0 * cells));
   }
 
@@ -165,36 +167,53 @@ IntStream.range(0, ofEveryRow.length).forEach(row -> probabilities[grid.coarseCe
       assertThat(Numbers.difference(scores(model, other), scores(model, engine)))
           .as(name)
           .isLessThan(1e-9);
-      assertThat(model.sample(50, SEED, other).toArray().toDoubles()).as(name).containsExactly(model.sample(50, SEED, engine).toArray().toDoubles(), within(1e-9));
+      assertThat(model.sample(50, SEED, other).toArray().toDoubles())
+          .as(name)
+          .containsExactly(model.sample(50, SEED, engine).toArray().toDoubles(), within(1e-9));
       Numbers.assertClose(fit(other, SEED).snapshot().arrays(), model.snapshot().arrays(), 1e-7);
     }
   }
 
-/** A conditional that saw its own or a later input would not sum to the marginal of the cells before it. */
-private void isCausal(Autoregressive autoregressive) {
-int[] order = autoregressive.order();
-for (int known = 1; known < order.length; known++) {
- double[] given = given(order, known);
- assertThat(Math.exp(model.score(Table.of(data.schema(), new double[][] {given}), engine).logDensity(0)) * width(given)).as("the first %s positions", known).isCloseTo(Arrays.stream(matching(given)).sum(), withinPercentage(100 * grid.tolerance()));
-}
-if (model instanceof BitProbabilities bits) { ignoresLaterBits(order, bits.probabilities(everyRow, engine)); }
-}
-
-private void ignoresLaterBits(int[] order, Array probabilities) {
-for (int row = 0; row < everyRow.rows(); row++) {
- for (int flipped = 0; flipped < order.length; flipped++) {
-  int other = row ^ (1 << order[flipped]);
-  for (int position = 0; position <= flipped; position++) {
-   assertThat(probabilities.get(other * order.length + order[position])).as("position %s after flipping position %s", position, flipped).isCloseTo(probabilities.get(row * order.length + order[position]), within(1e-12));
+  /**
+   * A conditional that saw its own or a later input would not sum to the marginal of the cells
+   * before it.
+   */
+  private void isCausal(Autoregressive autoregressive) {
+    int[] order = autoregressive.order();
+    for (int known = 1; known < order.length; known++) {
+      double[] given = given(order, known);
+      assertThat(
+              Math.exp(
+                      model
+                          .score(Table.of(data.schema(), new double[][] {given}), engine)
+                          .logDensity(0))
+                  * width(given))
+          .as("the first %s positions", known)
+          .isCloseTo(
+              Arrays.stream(matching(given)).sum(), withinPercentage(100 * grid.tolerance()));
+    }
+    if (model instanceof BitProbabilities bits) {
+      ignoresLaterBits(order, bits.probabilities(everyRow, engine));
+    }
   }
- }
-}
-}
+
+  private void ignoresLaterBits(int[] order, Array probabilities) {
+    for (int row = 0; row < everyRow.rows(); row++) {
+      for (int flipped = 0; flipped < order.length; flipped++) {
+        int other = row ^ (1 << order[flipped]);
+        for (int position = 0; position <= flipped; position++) {
+          assertThat(probabilities.get(other * order.length + order[position]))
+              .as("position %s after flipping position %s", position, flipped)
+              .isCloseTo(probabilities.get(row * order.length + order[position]), within(1e-12));
+        }
+      }
+    }
+  }
 
   private void gradientsMatch(Differentiable differentiable) {
     Objective objective = differentiable.objective();
-Array encoded = objective.encode(data, IntStream.range(0, 8).toArray(), FLOAT64);
-Tensor rows = Tensor.constant(encoded);
+    Array encoded = objective.encode(data, IntStream.range(0, 8).toArray(), FLOAT64);
+    Tensor rows = Tensor.constant(encoded);
     Tensor seed = Tensor.constant(Randomness.of(SEED).seed());
     // A dead rectifier sits exactly on its kink, where there is no derivative to compare with.
     Random random = new Random(SEED);
@@ -224,9 +243,9 @@ Tensor rows = Tensor.constant(encoded);
             ? autoregressive.order()
             : IntStream.range(0, width).toArray();
     double[] given = given(order, width / 2);
-Table row = Table.of(data.schema(), new double[][] {given});
-double[] matching = matching(given);
-double marginal = Arrays.stream(matching).sum();
+    Table row = Table.of(data.schema(), new double[][] {given});
+    double[] matching = matching(given);
+    double marginal = Arrays.stream(matching).sum();
 
     Table filled = imputer.draw(row.selectRows(new int[SAMPLES]), SEED, engine);
     assertThat(IntStream.range(0, SAMPLES).mapToObj(filled::row))
@@ -247,18 +266,31 @@ double marginal = Arrays.stream(matching).sum();
   }
 
   /** The likeliest row of the grid, with only its first cells in an order known. */
-private double[] given(int[] order, int known) {
-double[] row = everyRow.row(IntStream.range(0, masses.length).reduce((a, b) -> masses[b] > masses[a] ? b : a).orElseThrow());
-Arrays.stream(order, known, order.length).forEach(column -> row[column] = Double.NaN);
-return row;
-}
+  private double[] given(int[] order, int known) {
+    double[] row =
+        everyRow.row(
+            IntStream.range(0, masses.length)
+                .reduce((a, b) -> masses[b] > masses[a] ? b : a)
+                .orElseThrow());
+    Arrays.stream(order, known, order.length).forEach(column -> row[column] = Double.NaN);
+    return row;
+  }
 
-/** The mass of each row of the grid that has these known cells, and 0 for the others. */
-private double[] matching(double[] given) { return IntStream.range(0, masses.length).mapToDouble(i -> matches(everyRow.row(i), given) ? masses[i] : 0).toArray(); }
+  /** The mass of each row of the grid that has these known cells, and 0 for the others. */
+  private double[] matching(double[] given) {
+    return IntStream.range(0, masses.length)
+        .mapToDouble(i -> matches(everyRow.row(i), given) ? masses[i] : 0)
+        .toArray();
+  }
 
-private double width(double[] given) { return IntStream.range(0, given.length).filter(i -> !Double.isNaN(given[i])).mapToDouble(grid::step).reduce(1, (a, b) -> a * b); }
+  private double width(double[] given) {
+    return IntStream.range(0, given.length)
+        .filter(i -> !Double.isNaN(given[i]))
+        .mapToDouble(grid::step)
+        .reduce(1, (a, b) -> a * b);
+  }
 
-private static boolean matches(double[] complete, double[] given) {
+  private static boolean matches(double[] complete, double[] given) {
     return IntStream.range(0, given.length)
         .allMatch(
             i -> Double.isNaN(given[i]) ? !Double.isNaN(complete[i]) : complete[i] == given[i]);
@@ -272,4 +304,3 @@ private static boolean matches(double[] complete, double[] given) {
     return scored.score(someRows, on).logDensities();
   }
 }
- 

@@ -1,8 +1,8 @@
 package org.neboa.domain.testing;
 
-import org.neboa.api.Column;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
 import org.neboa.api.Table;
 
 /**
@@ -19,7 +19,8 @@ public final class Grid {
     }
 
     int coarse(double value) {
-      return Math.max(0, Math.min(count - 1, (int) Math.floor((value - first) / step + 0.5))) / pooled;
+      return Math.max(0, Math.min(count - 1, (int) Math.floor((value - first) / step + 0.5)))
+          / pooled;
     }
   }
 
@@ -29,7 +30,9 @@ public final class Grid {
   public Grid(Table data) {
     this.lines = IntStream.range(0, data.width()).mapToObj(i -> line(data, i)).toList();
     Table.Builder builder = new Table.Builder(data.schema());
-    for (int index = 0; index < lines.stream().mapToInt(Line::count).reduce(1, Math::multiplyExact); index++) {
+    for (int index = 0;
+        index < lines.stream().mapToInt(Line::count).reduce(1, Math::multiplyExact);
+        index++) {
       double[] row = new double[lines.size()];
       for (int i = 0, rest = index; i < row.length; rest /= lines.get(i++).count()) {
         row[i] = lines.get(i).first() + rest % lines.get(i).count() * lines.get(i).step();

@@ -1,11 +1,12 @@
 package org.neboa.domain.testing;
 
-import java.util.Arrays;
-import org.neboa.api.Column;
-import java.util.stream.IntStream;
-import java.util.List;
 import static java.lang.Double.NaN;
+
+import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 
@@ -19,7 +20,8 @@ public final class NumberTables {
   }
 
   public static Table column(double... values) {
-    return reals(Arrays.stream(values).mapToObj(value -> new double[] {value}).toArray(double[][]::new));
+    return reals(
+        Arrays.stream(values).mapToObj(value -> new double[] {value}).toArray(double[][]::new));
   }
 
   /** Two clusters, the second tilted, inside the square from 100 to 108. */
@@ -29,7 +31,10 @@ public final class NumberTables {
     for (int r = 0; r < count; r++) {
       double a = random.nextGaussian();
       double b = random.nextGaussian();
-      double[] row = r % 3 == 0 ? new double[] {2 + a / 2, 5.5 + b * 0.7} : new double[] {5 + a, 3 + 0.6 * a + 0.7 * b};
+      double[] row =
+          r % 3 == 0
+              ? new double[] {2 + a / 2, 5.5 + b * 0.7}
+              : new double[] {5 + a, 3 + 0.6 * a + 0.7 * b};
       rows[r] = Arrays.stream(row).map(x -> 100 + Math.max(0.05, Math.min(7.95, x))).toArray();
     }
     return reals(rows);
@@ -44,7 +49,12 @@ public final class NumberTables {
       int n = label + random.nextInt(3);
       rows[r] = new double[] {label, n, 10 * n + 8 * random.nextGaussian()};
     }
-    return Table.of(Schema.of(Column.categorical("size", List.of("S", "M", "L")), Column.integer("n"), Column.real("price")), rows);
+    return Table.of(
+        Schema.of(
+            Column.categorical("size", List.of("S", "M", "L")),
+            Column.integer("n"),
+            Column.real("price")),
+        rows);
   }
 
   /** The same rows, with this share of their cells blank. */
@@ -52,6 +62,12 @@ public final class NumberTables {
     Random random = new Random(seed);
     return Table.of(
         rows.schema(),
-        IntStream.range(0, rows.rows()).mapToObj(r -> Arrays.stream(rows.row(r)).map(x -> random.nextDouble() < share ? NaN : x).toArray()).toArray(double[][]::new));
+        IntStream.range(0, rows.rows())
+            .mapToObj(
+                r ->
+                    Arrays.stream(rows.row(r))
+                        .map(x -> random.nextDouble() < share ? NaN : x)
+                        .toArray())
+            .toArray(double[][]::new));
   }
 }

@@ -31,7 +31,8 @@ public record NadeBenchmark(Neboa neboa, int repeats, Progress progress) {
               .fit(
                   "nade",
                   FitOptions.of(settings.with("epochs", repeats + 1).with("patience", repeats + 1))
-                      .withValidation(validation).withoutPercentiles(),
+                      .withValidation(validation)
+                      .withoutPercentiles(),
                   train)
               .model()
               .snapshot();

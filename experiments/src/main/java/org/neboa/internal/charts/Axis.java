@@ -1,36 +1,51 @@
 package org.neboa.internal.charts;
 
 import java.util.Arrays;
-import org.neboa.api.Column;
 import java.util.stream.DoubleStream;
-import org.neboa.api.InputException;
 import java.util.stream.IntStream;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
 
 /** Equal bins along a column of numbers. */
 record Axis(double from, double width, int bins) {
-  /** A few outliers would squeeze the rest into one bin, so a long tail loses this share of the rows. */
+  /**
+   * A few outliers would squeeze the rest into one bin, so a long tail loses this share of the
+   * rows.
+   */
   private static final double TAIL = 0.002;
 
   private static final int MOST_BINS = 40;
 
-  /** Bins over most of the values. Each holds equally many of the steps that the values were recorded in. */
+  /**
+   * Bins over most of the values. Each holds equally many of the steps that the values were
+   * recorded in.
+   */
   static Axis over(Table rows, int column) {
     double[] sorted = rows.known(column).sorted().toArray();
     if (sorted.length == 0) {
-      throw new InputException("the column " + Spelling.quoted(rows.schema().names().get(column)) + " is empty, so it cannot be drawn");
+      throw new InputException(
+          "the column "
+              + Spelling.quoted(rows.schema().names().get(column))
+              + " is empty, so it cannot be drawn");
     }
     int cut = (int) (TAIL * sorted.length);
     double low = sorted[cut];
     double span = sorted[sorted.length - 1 - cut] - low;
-    double[] gaps = IntStream.range(1, sorted.length).mapToDouble(i -> sorted[i] - sorted[i - 1]).filter(gap -> gap > 0).sorted().toArray();
+    double[] gaps =
+        IntStream.range(1, sorted.length)
+            .mapToDouble(i -> sorted[i] - sorted[i - 1])
+            .filter(gap -> gap > 0)
+            .sorted()
+            .toArray();
     double usualGap = gaps.length == 0 ? Math.max(Math.abs(low), 1) / 100 : gaps[gaps.length / 2];
     double step = rows.schema().columns().get(column).type() == Column.Type.INTEGER ? 1 : usualGap;
     int wanted = (int) Math.min(MOST_BINS, 2 * Math.sqrt(sorted.length));
     double width = step * Math.max(1, Math.ceil(span / wanted / step));
     int margin = 2;
-    return new Axis(low - step / 2 - margin * width, width, (int) ((span + step / 2) / width) + 1 + 2 * margin);
+    return new Axis(
+        low - step / 2 - margin * width, width, (int) ((span + step / 2) / width) + 1 + 2 * margin);
   }
 
   double to() {
@@ -44,14 +59,22 @@ record Axis(double from, double width, int bins) {
   /** The density in each bin, and the last one's again for the edge that ends it. */
   double[] densities(double[] values) {
     double[] heights = new double[bins + 1];
-    Arrays.stream(values).filter(x -> x >= from && x < to()).forEach(x -> heights[Math.min(bins - 1, (int) ((x - from) / width))] += 1 / width / values.length);
+    Arrays.stream(values)
+        .filter(x -> x >= from && x < to())
+        .forEach(
+            x ->
+                heights[Math.min(bins - 1, (int) ((x - from) / width))] +=
+                    1 / width / values.length);
     heights[bins] = heights[bins - 1];
     return heights;
   }
 
   /** Evenly spread values that the column can hold. */
   double[] points(int count, Column column) {
-    DoubleStream even = IntStream.range(0, count).mapToDouble(i -> from + (to() - from) * i / (count - 1));
-    return column.type() == Column.Type.INTEGER ? even.map(x -> Math.rint(x) + 0.0).distinct().toArray() : even.toArray();
+    DoubleStream even =
+        IntStream.range(0, count).mapToDouble(i -> from + (to() - from) * i / (count - 1));
+    return column.type() == Column.Type.INTEGER
+        ? even.map(x -> Math.rint(x) + 0.0).distinct().toArray()
+        : even.toArray();
   }
 }

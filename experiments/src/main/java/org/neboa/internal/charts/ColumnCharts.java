@@ -1,18 +1,18 @@
 package org.neboa.internal.charts;
 
-import org.knowm.xchart.BitmapEncoder;
-import java.awt.image.BufferedImage;
-import org.knowm.xchart.CategoryChart;
-import org.knowm.xchart.internal.chartpart.Chart;
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
-import java.util.Comparator;
 import java.awt.Graphics2D;
+import java.awt.image.BufferedImage;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import org.neboa.api.Table;
+import java.util.stream.Collectors;
+import org.knowm.xchart.BitmapEncoder;
+import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.internal.chartpart.Chart;
+import org.neboa.api.Column;
+import org.neboa.api.Table;
 
 /** A model's samples against the data, with a small chart for each column. */
 public final class ColumnCharts {
@@ -29,12 +29,18 @@ public final class ColumnCharts {
   /** The two tables have the same columns in the same order. */
   public static BufferedImage draw(Table data, Table samples) {
     int across = (int) Math.ceil(Math.sqrt(data.width()));
-    BufferedImage sheet = new BufferedImage(across * WIDTH, ((data.width() - 1) / across + 1) * HEIGHT, BufferedImage.TYPE_INT_RGB);
+    BufferedImage sheet =
+        new BufferedImage(
+            across * WIDTH, ((data.width() - 1) / across + 1) * HEIGHT, BufferedImage.TYPE_INT_RGB);
     Graphics2D pen = sheet.createGraphics();
     pen.fillRect(0, 0, sheet.getWidth(), sheet.getHeight());
     for (int i = 0; i < data.width(); i++) {
-      Chart<?, ?> chart = data.schema().columns().get(i).hasStates() ? shares(data, samples, i) : histograms(data, samples, i);
-      pen.drawImage(BitmapEncoder.getBufferedImage(chart), i % across * WIDTH, i / across * HEIGHT, null);
+      Chart<?, ?> chart =
+          data.schema().columns().get(i).hasStates()
+              ? shares(data, samples, i)
+              : histograms(data, samples, i);
+      pen.drawImage(
+          BitmapEncoder.getBufferedImage(chart), i % across * WIDTH, i / across * HEIGHT, null);
     }
     pen.dispose();
     return sheet;
@@ -44,7 +50,8 @@ public final class ColumnCharts {
     Axis axis = Axis.over(data, column);
     XYChart chart = Style.chart(WIDTH, HEIGHT, data.schema().names().get(column), "density");
     Style.bars(chart, "data", axis, data.known(column).toArray());
-    Style.line(chart, "samples", axis.edges(), axis.densities(samples.column(column)), Style.MODEL).setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Step);
+    Style.line(chart, "samples", axis.edges(), axis.densities(samples.column(column)), Style.MODEL)
+        .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Step);
     return chart;
   }
 
@@ -52,20 +59,47 @@ public final class ColumnCharts {
   private static CategoryChart shares(Table data, Table samples, int column) {
     Column own = data.schema().columns().get(column);
     Map<String, Double> inData = shares(data, column);
-    List<String> commonest = own.stateNames().stream().sorted(Comparator.comparingDouble(label -> -inData.getOrDefault(label, 0.0))).limit(MOST_LABELS).toList();
+    List<String> commonest =
+        own.stateNames().stream()
+            .sorted(Comparator.comparingDouble(label -> -inData.getOrDefault(label, 0.0)))
+            .limit(MOST_LABELS)
+            .toList();
     List<String> labels = own.stateNames().stream().filter(commonest::contains).toList();
-    List<String> shown = labels.stream().map(label -> label.length() > LONGEST_LABEL ? label.substring(0, LONGEST_LABEL - 1) + "\u2026" : label).toList();
+    List<String> shown =
+        labels.stream()
+            .map(
+                label ->
+                    label.length() > LONGEST_LABEL
+                        ? label.substring(0, LONGEST_LABEL - 1) + "\u2026"
+                        : label)
+            .toList();
     CategoryChart chart = new CategoryChart(WIDTH, HEIGHT);
-    Style.apply(chart, own.name() + (own.states() > MOST_LABELS ? " (the commonest " + MOST_LABELS + ")" : ""), "share");
-    chart.getStyler().setXAxisLabelRotation(String.join("  ", shown).length() > 40 ? 45 : 0).setYAxisMin(0.0);
+    Style.apply(
+        chart,
+        own.name() + (own.states() > MOST_LABELS ? " (the commonest " + MOST_LABELS + ")" : ""),
+        "share");
+    chart
+        .getStyler()
+        .setXAxisLabelRotation(String.join("  ", shown).length() > 40 ? 45 : 0)
+        .setYAxisMin(0.0);
     Map<String, Double> inSamples = shares(samples, column);
-    chart.addSeries("data", shown, labels.stream().map(label -> inData.getOrDefault(label, 0.0)).toList()).setFillColor(Style.DATA);
-    chart.addSeries("samples", shown, labels.stream().map(label -> inSamples.getOrDefault(label, 0.0)).toList()).setFillColor(Style.MODEL);
+    chart
+        .addSeries(
+            "data", shown, labels.stream().map(label -> inData.getOrDefault(label, 0.0)).toList())
+        .setFillColor(Style.DATA);
+    chart
+        .addSeries(
+            "samples",
+            shown,
+            labels.stream().map(label -> inSamples.getOrDefault(label, 0.0)).toList())
+        .setFillColor(Style.MODEL);
     return chart;
   }
 
   private static Map<String, Double> shares(Table rows, int column) {
     double each = 1.0 / rows.known(column).count();
-    return rows.known(column).mapToObj(rows.schema().columns().get(column)::spell).collect(Collectors.toMap(label -> label, label -> each, Double::sum));
+    return rows.known(column)
+        .mapToObj(rows.schema().columns().get(column)::spell)
+        .collect(Collectors.toMap(label -> label, label -> each, Double::sum));
   }
 }

@@ -18,7 +18,10 @@ final class Contours {
     this.heights = heights;
   }
 
-  /** The x and the y of the line around the highest points that hold this share, with a NaN y between segments. */
+  /**
+   * The x and the y of the line around the highest points that hold this share, with a NaN y
+   * between segments.
+   */
   double[][] enclosing(double share) {
     double[] sorted = Arrays.stream(heights).sorted().toArray();
     // Just under that height, so that a flat top is inside its line.
@@ -31,7 +34,10 @@ final class Contours {
         cut(level, points, corner + 1, corner + y.length, corner + y.length + 1);
       }
     }
-    return new double[][] {points.stream().mapToDouble(point -> point[0]).toArray(), points.stream().mapToDouble(point -> point[1]).toArray()};
+    return new double[][] {
+      points.stream().mapToDouble(point -> point[0]).toArray(),
+      points.stream().mapToDouble(point -> point[1]).toArray()
+    };
   }
 
   private void cut(double level, List<double[]> points, int... corners) {
@@ -42,7 +48,10 @@ final class Contours {
       if ((heights[a] > level) != (heights[b] > level)) {
         double along = (level - heights[a]) / (heights[b] - heights[a]);
         points.add(
-            new double[] {x[a / y.length] + along * (x[b / y.length] - x[a / y.length]), y[a % y.length] + along * (y[b % y.length] - y[a % y.length])});
+            new double[] {
+              x[a / y.length] + along * (x[b / y.length] - x[a / y.length]),
+              y[a % y.length] + along * (y[b % y.length] - y[a % y.length])
+            });
       }
     }
     if (points.size() > before) {

@@ -1,18 +1,20 @@
 package org.neboa.internal.charts;
 
-import java.util.Arrays;
-import org.knowm.xchart.BitmapEncoder;
-import java.awt.image.BufferedImage;
 import java.awt.Color;
-import org.neboa.api.Column;
-import java.util.stream.IntStream;
+import java.awt.image.BufferedImage;
+import java.util.Arrays;
 import java.util.List;
-import org.knowm.xchart.style.markers.SeriesMarkers;
-import org.neboa.api.Table;
+import java.util.stream.IntStream;
+import org.knowm.xchart.BitmapEncoder;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.style.markers.SeriesMarkers;
+import org.neboa.api.Column;
+import org.neboa.api.Table;
 
-/** A density over the data of its one or two columns: a curve on a histogram, or contours on points. */
+/**
+ * A density over the data of its one or two columns: a curve on a histogram, or contours on points.
+ */
 public record DensityCharts(Marginal marginal, Table data) {
   private static final int WIDTH = 900;
   private static final int CURVE_POINTS = 800;
@@ -22,7 +24,8 @@ public record DensityCharts(Marginal marginal, Table data) {
   /** Each contour encloses this percentage of the mass in view. */
   private static final List<Integer> ENCLOSED = List.of(50, 80, 95);
 
-  private static final List<Color> SHADES = List.of(new Color(0x7c2d12), new Color(0xea580c), new Color(0xfdba74));
+  private static final List<Color> SHADES =
+      List.of(new Color(0x7c2d12), new Color(0xea580c), new Color(0xfdba74));
 
   public BufferedImage draw() {
     return BitmapEncoder.getBufferedImage(data.width() == 1 ? curve() : contours());
@@ -31,10 +34,22 @@ public record DensityCharts(Marginal marginal, Table data) {
   private XYChart curve() {
     Column column = data.schema().columns().get(0);
     Axis axis = Axis.over(data, 0);
-    XYChart chart = Style.chart(WIDTH, WIDTH * 5 / 9, column.name(), column.type() == Column.Type.REAL ? "density" : "probability");
+    XYChart chart =
+        Style.chart(
+            WIDTH,
+            WIDTH * 5 / 9,
+            column.name(),
+            column.type() == Column.Type.REAL ? "density" : "probability");
     Style.bars(chart, "data", axis, data.known(0).toArray());
     double[] x = axis.points(CURVE_POINTS, column);
-    Style.line(chart, marginal.name(), x, marginal.densities().apply(Arrays.stream(x).mapToObj(at -> new double[] {at}).toArray(double[][]::new)), Style.MODEL);
+    Style.line(
+        chart,
+        marginal.name(),
+        x,
+        marginal
+            .densities()
+            .apply(Arrays.stream(x).mapToObj(at -> new double[] {at}).toArray(double[][]::new)),
+        Style.MODEL);
     return chart;
   }
 
@@ -44,18 +59,38 @@ public record DensityCharts(Marginal marginal, Table data) {
     double[] y = Axis.over(data, 1).points(GRID_POINTS, columns.get(1));
     XYChart chart = Style.chart(WIDTH, WIDTH * 7 / 9, columns.get(0).name(), columns.get(1).name());
     chart.getStyler().setMarkerSize(5);
-chart.getStyler().setXAxisMin(x[0]).setXAxisMax(x[x.length - 1]).setYAxisMin(y[0]).setYAxisMax(y[y.length - 1]);
-    Table dots = data.selectRows(IntStream.range(0, data.rows()).filter(row -> data.firstBlank(row).isEmpty()).toArray()).spread(MOST_DOTS);
+    chart
+        .getStyler()
+        .setXAxisMin(x[0])
+        .setXAxisMax(x[x.length - 1])
+        .setYAxisMin(y[0])
+        .setYAxisMax(y[y.length - 1]);
+    Table dots =
+        data.selectRows(
+                IntStream.range(0, data.rows())
+                    .filter(row -> data.firstBlank(row).isEmpty())
+                    .toArray())
+            .spread(MOST_DOTS);
     if (dots.rows() > 0) {
-      chart.addSeries("data", dots.column(0), dots.column(1)).setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter).setMarker(SeriesMarkers.CIRCLE).setMarkerColor(Style.DATA);
+      chart
+          .addSeries("data", dots.column(0), dots.column(1))
+          .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
+          .setMarker(SeriesMarkers.CIRCLE)
+          .setMarkerColor(Style.DATA);
     }
     double[] heights =
-        marginal.densities().apply(IntStream.range(0, x.length * y.length).mapToObj(cell -> new double[] {x[cell / y.length], y[cell % y.length]}).toArray(double[][]::new));
+        marginal
+            .densities()
+            .apply(
+                IntStream.range(0, x.length * y.length)
+                    .mapToObj(cell -> new double[] {x[cell / y.length], y[cell % y.length]})
+                    .toArray(double[][]::new));
     Contours contours = new Contours(x, y, heights);
     for (int i = 0; i < ENCLOSED.size(); i++) {
       double[][] line = contours.enclosing(ENCLOSED.get(i) / 100.0);
       if (line[0].length > 0) {
-        Style.line(chart, marginal.name() + ", " + ENCLOSED.get(i) + "%", line[0], line[1], SHADES.get(i));
+        Style.line(
+            chart, marginal.name() + ", " + ENCLOSED.get(i) + "%", line[0], line[1], SHADES.get(i));
       }
     }
     return chart;

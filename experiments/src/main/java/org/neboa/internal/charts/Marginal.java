@@ -1,13 +1,13 @@
 package org.neboa.internal.charts;
 
 import java.util.Arrays;
-import org.neboa.api.BlanksException;
-import org.neboa.api.FitContext;
-import org.neboa.FittedModel;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.neboa.api.Model;
+import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.BlanksException;
+import org.neboa.api.FitContext;
+import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -26,12 +26,19 @@ public record Marginal(String name, Function<double[][], double[]> densities) {
     Schema schema = model.schema();
     Snapshot snapshot = model.model().snapshot();
     String family = snapshot.children().stream().findFirst().orElse(snapshot).family();
-    if (columns.length == schema.width() || neboa.family(family).withAnyBlanks().contains(BlanksException.Task.SCORE)) {
-      return new Marginal(family, points -> densities(model.model(), widened(points, columns, schema), neboa));
+    if (columns.length == schema.width()
+        || neboa.family(family).withAnyBlanks().contains(BlanksException.Task.SCORE)) {
+      return new Marginal(
+          family, points -> densities(model.model(), widened(points, columns, schema), neboa));
     }
     Model smoothed =
-        neboa.family("kde").estimator(Settings.defaults()).fit(model.sample(SAMPLES).selectColumns(columns), new FitContext(neboa.engine(), 0));
-    return new Marginal(family + " (smoothed samples)", points -> densities(smoothed, Table.of(smoothed.schema(), points), neboa));
+        neboa
+            .family("kde")
+            .estimator(Settings.defaults())
+            .fit(model.sample(SAMPLES).selectColumns(columns), new FitContext(neboa.engine(), 0));
+    return new Marginal(
+        family + " (smoothed samples)",
+        points -> densities(smoothed, Table.of(smoothed.schema(), points), neboa));
   }
 
   private static double[] densities(Model model, Table rows, Neboa neboa) {

@@ -1,15 +1,15 @@
 package org.neboa.internal.charts;
 
-import org.knowm.xchart.style.AxesChartStyler;
 import java.awt.BasicStroke;
-import org.knowm.xchart.internal.chartpart.Chart;
 import java.awt.Color;
 import java.awt.Font;
 import java.util.Locale;
-import org.knowm.xchart.style.markers.SeriesMarkers;
-import org.knowm.xchart.style.Styler;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.internal.chartpart.Chart;
+import org.knowm.xchart.style.AxesChartStyler;
+import org.knowm.xchart.style.Styler;
+import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /** The look that all the charts share. */
 final class Style {
@@ -30,7 +30,12 @@ final class Style {
     // A name that is all spaces, or none, has no outline to lay out.
     chart.setXAxisTitle(across.isBlank() ? "?" : across);
     chart.setYAxisTitle(up);
-    chart.getStyler().setPlotGridLinesVisible(false).setAxisTitleFont(TEXT).setAxisTickLabelsFont(TEXT.deriveFont(11f)).setLocale(Locale.ROOT);
+    chart
+        .getStyler()
+        .setPlotGridLinesVisible(false)
+        .setAxisTitleFont(TEXT)
+        .setAxisTickLabelsFont(TEXT.deriveFont(11f))
+        .setLocale(Locale.ROOT);
     chart
         .getStyler()
         .setChartBackgroundColor(Color.WHITE)
@@ -43,13 +48,20 @@ final class Style {
 
   static void bars(XYChart chart, String name, Axis axis, double[] values) {
     XYSeries series = chart.addSeries(name, axis.edges(), axis.densities(values));
-    series.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.StepArea).setMarker(SeriesMarkers.NONE).setLineColor(DATA).setFillColor(DATA);
+    series
+        .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.StepArea)
+        .setMarker(SeriesMarkers.NONE)
+        .setLineColor(DATA)
+        .setFillColor(DATA);
     chart.getStyler().setYAxisMin(0.0);
   }
 
   static XYSeries line(XYChart chart, String name, double[] x, double[] y, Color colour) {
     XYSeries series = chart.addSeries(name, x, y);
-    series.setMarker(SeriesMarkers.NONE).setLineColor(colour).setLineStyle(new BasicStroke(1.8f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
+    series
+        .setMarker(SeriesMarkers.NONE)
+        .setLineColor(colour)
+        .setLineStyle(new BasicStroke(1.8f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
     return series;
   }
 }

@@ -2,23 +2,27 @@ package org.neboa.internal.cli;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.neboa.api.Column;
-import org.neboa.api.InputException;
 import java.util.List;
 import java.util.Locale;
-import picocli.CommandLine.Option;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Spelling;
+import picocli.CommandLine.Option;
 
 /** The options that say which columns of a training file to model, and as what. */
 final class ColumnOptions {
   @Option(
       names = "--type",
       paramLabel = "NAME=TYPE",
-      description = "A column's type: binary, categorical, integer or real (default: worked out). May be repeated.")
+      description =
+          "A column's type: binary, categorical, integer or real (default: worked out). May be repeated.")
   private List<String> types = new ArrayList<>();
 
-  @Option(names = "--ignore", paramLabel = "NAME", description = "Leave out a column: its name, or its index from 0. May be repeated.")
+  @Option(
+      names = "--ignore",
+      paramLabel = "NAME",
+      description = "Leave out a column: its name, or its index from 0. May be repeated.")
   private List<String> ignored = new ArrayList<>();
 
   TableFormat over(TableFormat base) {

@@ -1,26 +1,26 @@
 package org.neboa.internal.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import org.neboa.Comparison;
-import org.neboa.api.Evaluation;
-import org.neboa.FitOptions;
-import java.util.function.Function;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
-import org.neboa.Neboa;
-import picocli.CommandLine.Option;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.neboa.Comparison;
+import org.neboa.FitOptions;
+import org.neboa.Neboa;
 import org.neboa.Ranking;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.Evaluation;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "compare",
@@ -30,16 +30,30 @@ final class CompareCommand extends Subcommand {
   @Mixin private DataOptions data;
   @Mixin private ColumnOptions columns;
 
-  @Option(names = "--models", split = ",", paramLabel = "FAMILY", description = "Only these families.")
+  @Option(
+      names = "--models",
+      split = ",",
+      paramLabel = "FAMILY",
+      description = "Only these families.")
   private List<String> families = new ArrayList<>();
 
-  @Option(names = "--folds", paramLabel = "N", description = "Hold out every row once, in N parts (default: a fifth, or a catalogue's test split).")
+  @Option(
+      names = "--folds",
+      paramLabel = "N",
+      description =
+          "Hold out every row once, in N parts (default: a fifth, or a catalogue's test split).")
   private Optional<Integer> folds = Optional.empty();
 
-  @Option(names = "--standardise", description = "Give figures for real columns divided by their training rows' standard deviations.")
+  @Option(
+      names = "--standardise",
+      description =
+          "Give figures for real columns divided by their training rows' standard deviations.")
   private boolean standardise;
 
-  @Option(names = "--out", paramLabel = "MODEL", description = "Fit the winner again, on all the rows, and save it.")
+  @Option(
+      names = "--out",
+      paramLabel = "MODEL",
+      description = "Fit the winner again, on all the rows, and save it.")
   private Optional<Path> out = Optional.empty();
 
   @Option(names = "--json", description = "Print one JSON object.")
@@ -50,54 +64,108 @@ final class CompareCommand extends Subcommand {
   @Override
   void run(Neboa neboa) {
     families.forEach(neboa::family);
-    TableText text = data.open(data.source(), "train", neboa, terminal(), new TableReader(columns.over(data.format()), progress()::note)::readText);
+    TableText text =
+        data.open(
+            data.source(),
+            "train",
+            neboa,
+            terminal(),
+            new TableReader(columns.over(data.format()), progress()::note)::readText);
     out.ifPresent(file -> Outputs.checked(file, data.source()));
-    Function<String, Table> split = name -> data.open(data.source(), name, neboa, terminal(), data.alike(text.table(), progress())::read);
-    Optional<Table> validation = Optional.of("valid").filter(name -> data.isWholeDataset() && folds.isEmpty()).map(split);
+    Function<String, Table> split =
+        name ->
+            data.open(
+                data.source(), name, neboa, terminal(), data.alike(text.table(), progress())::read);
+    Optional<Table> validation =
+        Optional.of("valid").filter(name -> data.isWholeDataset() && folds.isEmpty()).map(split);
     Ranking ranking =
         DataOptions.naming(
             data.source(),
             text,
             rows -> {
-              Comparison all = neboa.compare(rows).among(families).withSettings(settingOptions.given());
-              Comparison parted = folds.map(all::withFolds).or(() -> validation.map(valid -> all.withValidation(valid).withTest(split.apply("test")))).orElse(all);
+              Comparison all =
+                  neboa.compare(rows).among(families).withSettings(settingOptions.given());
+              Comparison parted =
+                  folds
+                      .map(all::withFolds)
+                      .or(
+                          () ->
+                              validation.map(
+                                  valid -> all.withValidation(valid).withTest(split.apply("test"))))
+                      .orElse(all);
               return (standardise ? parted.standardised() : parted).run();
             });
     print(ranking);
     out.ifPresent(
         file -> {
           FitOptions options = FitOptions.of(ranking.best().settings());
-          neboa.fit(ranking.best().family(), validation.map(options::withValidation).orElse(options), ranking.rows()).save(file);
+          neboa
+              .fit(
+                  ranking.best().family(),
+                  validation.map(options::withValidation).orElse(options),
+                  ranking.rows())
+              .save(file);
           progress().note("Saved " + file + ".");
         });
   }
 
   private void print(Ranking ranking) {
-    List<Figures> entries = ranking.entries().stream().map(entry -> new Figures().with("family", entry.family()).with(entry.evaluation()).with("seconds", entry.seconds())).toList();
+    List<Figures> entries =
+        ranking.entries().stream()
+            .map(
+                entry ->
+                    new Figures()
+                        .with("family", entry.family())
+                        .with(entry.evaluation())
+                        .with("seconds", entry.seconds()))
+            .toList();
     if (json) {
       Figures skipped = new Figures();
       ranking.skipped().forEach(skipped::with);
-      new Figures().with("standardised", standardise).with("ranking", entries).with("skipped", skipped).print(terminal(), true);
+      new Figures()
+          .with("standardised", standardise)
+          .with("ranking", entries)
+          .with("skipped", skipped)
+          .print(terminal(), true);
       return;
     }
     List<List<String>> lines = new ArrayList<>();
-    lines.add(List.of("rank", "family", standardise ? "standardised_log_density" : "mean_log_density", "std_error", "rows", "kind", "seconds"));
+    lines.add(
+        List.of(
+            "rank",
+            "family",
+            standardise ? "standardised_log_density" : "mean_log_density",
+            "std_error",
+            "rows",
+            "kind",
+            "seconds"));
     for (Ranking.Entry entry : ranking.entries()) {
       Evaluation evaluation = entry.evaluation();
       lines.add(
           List.of(
               Integer.toString(lines.size()),
               entry.family(),
-              evaluation.zeroDensityRows() > 0 ? "-inf (" + Spelling.count(evaluation.zeroDensityRows(), "row") + ")" : fixed(evaluation.meanLogDensity(), 3),
-              evaluation.stdError().stream().mapToObj(error -> fixed(error, 3)).findAny().orElse("-"),
+              evaluation.zeroDensityRows() > 0
+                  ? "-inf (" + Spelling.count(evaluation.zeroDensityRows(), "row") + ")"
+                  : fixed(evaluation.meanLogDensity(), 3),
+              evaluation.stdError().stream()
+                  .mapToObj(error -> fixed(error, 3))
+                  .findAny()
+                  .orElse("-"),
               Integer.toString(evaluation.rows()),
               evaluation.kind().toString(),
               fixed(entry.seconds(), 1)));
     }
     terminal().printColumns(lines);
     ranking.skipped().entrySet().stream()
-        .collect(Collectors.groupingBy(Map.Entry::getValue, LinkedHashMap::new, Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
-        .forEach((reason, names) -> progress().note("Left out " + Spelling.listed(names) + ": " + reason + "."));
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getValue,
+                LinkedHashMap::new,
+                Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+        .forEach(
+            (reason, names) ->
+                progress().note("Left out " + Spelling.listed(names) + ": " + reason + "."));
   }
 
   private static String fixed(double value, int decimals) {

@@ -1,22 +1,27 @@
 package org.neboa.internal.cli;
 
-import picocli.CommandLine.Command;
-import org.neboa.FittedModel;
+import java.nio.file.Path;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
+import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.network.Network;
-import org.neboa.datasets.internal.networks.NetworkFiles;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import org.neboa.api.network.Query;
+import org.neboa.datasets.internal.networks.NetworkFiles;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "convert",
     description = "Write a network as BIF, XMLBIF, UAI or Graphviz DOT.",
-    footer = "%nWith --given, the evidence is also written, to FILE.evid. Example:%n  neboa convert learned.neboa --out learned.dot")
+    footer =
+        "%nWith --given, the evidence is also written, to FILE.evid. Example:%n  neboa convert learned.neboa --out learned.dot")
 final class ConvertCommand extends ModelCommand {
-  @Option(names = "--out", required = true, paramLabel = "FILE", description = "A name that ends in .bif, .xml, .uai or .dot.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "A name that ends in .bif, .xml, .uai or .dot.")
   private Path out;
 
   @Mixin private GivenOptions given;

@@ -1,11 +1,5 @@
 package org.neboa.internal.cli;
 
-import org.neboa.api.CellException;
-import org.neboa.api.Classifier;
-import org.neboa.api.Column;
-import java.util.OptionalInt;
-import org.neboa.datasets.internal.tables.TableText;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.InputStream;
@@ -14,13 +8,16 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.CellException;
+import org.neboa.api.Classifier;
+import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
@@ -29,6 +26,7 @@ import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.BackendProvider;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.TableText;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
@@ -58,10 +56,15 @@ final class DataOptions {
       description = "One character, 'tab' or 'space' (default: worked out).")
   private Optional<Character> separator = Optional.empty();
 
-  @Option(names = "--decimal", paramLabel = "point|comma", converter = Decimal.class, description = "The decimal mark (default: worked out).")
-private Optional<Character> decimal = Optional.empty();
+  @Option(
+      names = "--decimal",
+      paramLabel = "point|comma",
+      converter = Decimal.class,
+      description = "The decimal mark (default: worked out).")
+  private Optional<Character> decimal = Optional.empty();
 
-@Option(names = "--header",
+  @Option(
+      names = "--header",
       paramLabel = "yes|no",
       arity = "0..1",
       fallbackValue = "yes",
@@ -91,29 +94,55 @@ private Optional<Character> decimal = Optional.empty();
     return catalogued(data).filter(name -> name.group(2) == null).isPresent();
   }
 
-TableFormat format() {
-TableFormat format = TableFormat.DETECTED.withEncoding(encoding);
-format = separator.map(format::withSeparator).orElse(format);
-format = decimal.map(format::withDecimal).orElse(format);
-format = header.map(Answer.YES::equals).map(format::withHeader).orElse(format);
-return threshold.map(format::withThreshold).orElse(format);
-}
+  TableFormat format() {
+    TableFormat format = TableFormat.DETECTED.withEncoding(encoding);
+    format = separator.map(format::withSeparator).orElse(format);
+    format = decimal.map(format::withDecimal).orElse(format);
+    format = header.map(Answer.YES::equals).map(format::withHeader).orElse(format);
+    return threshold.map(format::withThreshold).orElse(format);
+  }
 
-/** A reader of rows like the training ones. Whether a whole number must stay whole is the family's to say. */
-TableReader alike(Table train, Progress progress) {
-return new TableReader(format(), progress::note).forModel(train.schema().map(column -> column.type() == Column.Type.INTEGER ? Column.real(column.name()) : column));
-}
+  /**
+   * A reader of rows like the training ones. Whether a whole number must stay whole is the family's
+   * to say.
+   */
+  TableReader alike(Table train, Progress progress) {
+    return new TableReader(format(), progress::note)
+        .forModel(
+            train
+                .schema()
+                .map(
+                    column ->
+                        column.type() == Column.Type.INTEGER
+                            ? Column.real(column.name())
+                            : column));
+  }
 
-/** Reads the rows for a model. */
-TableText forModel(FittedModel model, Neboa neboa, Terminal terminal) {
-OptionalInt label = model.model() instanceof Classifier classifier ? OptionalInt.of(classifier.labelColumn()) : OptionalInt.empty();
-TableText text = open(data, "test", neboa, terminal, new TableReader(format(), new TerminalProgress(terminal)::note).forModel(model.schema(), label)::readText);
-if (isWholeDataset()) { terminal.err().println("Using the split " + data + ":test."); }
-return text;
-}
+  /** Reads the rows for a model. */
+  TableText forModel(FittedModel model, Neboa neboa, Terminal terminal) {
+    OptionalInt label =
+        model.model() instanceof Classifier classifier
+            ? OptionalInt.of(classifier.labelColumn())
+            : OptionalInt.empty();
+    TableText text =
+        open(
+            data,
+            "test",
+            neboa,
+            terminal,
+            new TableReader(format(), new TerminalProgress(terminal)::note)
+                    .forModel(model.schema(), label)
+                ::readText);
+    if (isWholeDataset()) {
+      terminal.err().println("Using the split " + data + ":test.");
+    }
+    return text;
+  }
 
-/** Reads the rows for a model, and works on them. */
-<T> T using(FittedModel model, Neboa neboa, Terminal terminal, Function<Table, T> work) { return naming(data, forModel(model, neboa, terminal), work); }
+  /** Reads the rows for a model, and works on them. */
+  <T> T using(FittedModel model, Neboa neboa, Terminal terminal, Function<Table, T> work) {
+    return naming(data, forModel(model, neboa, terminal), work);
+  }
 
   /** Reads a source; a catalogue name with no split means {@code usualSplit}. */
   <T> T open(
@@ -138,7 +167,12 @@ return text;
   }
 
   /** Works on rows, so that a fault found in them names their source. */
-  static <T> T naming(String source, TableText text, Function<Table, T> work) { try { return work.apply(text.table()); } catch (CellException fault) { throw text.locate(fault).at(shown(source)); } catch (InputException fault) {
+  static <T> T naming(String source, TableText text, Function<Table, T> work) {
+    try {
+      return work.apply(text.table());
+    } catch (CellException fault) {
+      throw text.locate(fault).at(shown(source));
+    } catch (InputException fault) {
       throw fault.getCause() instanceof BackendProvider.UnavailableException
           ? fault
           : fault.at(shown(source));
@@ -177,12 +211,14 @@ return text;
   }
 
   static final class Decimal implements ITypeConverter<Character> {
-@Override public Character convert(String text) {
-return Optional.ofNullable(Map.of("point", '.', ".", '.', "comma", ',', ",", ',').get(text)).orElseThrow(() -> new TypeConversionException("give point or comma"));
-}
-}
+    @Override
+    public Character convert(String text) {
+      return Optional.ofNullable(Map.of("point", '.', ".", '.', "comma", ',', ",", ',').get(text))
+          .orElseThrow(() -> new TypeConversionException("give point or comma"));
+    }
+  }
 
-static final class Encoding implements ITypeConverter<Charset> {
+  static final class Encoding implements ITypeConverter<Charset> {
     @Override
     public Charset convert(String name) {
       try {

@@ -1,7 +1,5 @@
 package org.neboa.internal.cli;
 
-import org.neboa.api.tensor.Randomness;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +11,7 @@ import org.neboa.api.Evaluation;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.tables.CsvOutput;
 import org.neboa.datasets.internal.tables.ImageGrid;
@@ -96,4 +95,3 @@ final class DemoCommand extends Subcommand {
             evaluation.stdError().orElseThrow()));
   }
 }
- 

@@ -1,13 +1,11 @@
 package org.neboa.internal.cli;
 
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Annealed;
 import org.neboa.api.Ensemble;
-import org.neboa.api.Evaluation;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import picocli.CommandLine.Command;
@@ -69,21 +67,21 @@ final class EvaluateCommand extends ModelCommand {
 
   private Figures evaluate(FittedModel model, Table rows, Neboa neboa) {
     // Only the model's own score counts labels that it has not seen.
-if (model.model() instanceof Ensemble ensemble && rows.schema().columns().equals(model.schema().columns())) {
+    if (model.model() instanceof Ensemble ensemble
+        && rows.schema().columns().equals(model.schema().columns())) {
       Ensemble.Breakdown scores = ensemble.scoreMembers(rows, neboa.engine(), progress());
       double single =
           scores.members().stream()
               .mapToDouble(member -> member.evaluation().meanLogDensity())
               .average()
               .orElseThrow();
-      return new Figures().with(scores.mixture().evaluation())
+      return new Figures()
+          .with(scores.mixture().evaluation())
           .with("members", scores.members().size())
           .with("mean_over_members", single);
     }
     return new Figures().with(model.evaluate(rows));
   }
-
-
 
   private void anneal(Annealed model, Table rows, Figures figures, Neboa neboa) {
     long seed = neboa.configuration().seed();
@@ -93,7 +91,7 @@ if (model.model() instanceof Ensemble ensemble && rows.schema().columns().equals
     }
     if (reverseRows != null) {
       Table some = rows.spread(reverseRows);
-figures
+      figures
           .with("reverse_rows", some.rows())
           .with(
               "forward_on_those_rows",

@@ -1,23 +1,19 @@
 package org.neboa.internal.cli;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.api.tensor.Named;
-
-import org.neboa.api.Evaluation;
-
-import org.neboa.api.internal.Spelling;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.neboa.api.Evaluation;
 import org.neboa.api.Figure;
 import org.neboa.api.Interval;
-import org.neboa.datasets.internal.tables.CsvOutput;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
 
 /** Named results, printed as aligned lines or as one JSON object. */
 final class Figures {
@@ -46,38 +42,61 @@ final class Figures {
   }
 
   /** The error of the figure that was last added, if it has one. */
-Figures with(Figure figure) {
-figure.stdError().ifPresent(error -> with("std_error", error));
-return withInterval("", figure.interval());
-}
+  Figures with(Figure figure) {
+    figure.stdError().ifPresent(error -> with("std_error", error));
+    return withInterval("", figure.interval());
+  }
 
-/** Like the next two, adds nothing for no values. */
-Figures withVectors(String name, Named<Array> vectors) {
-vectors.forEach((key, vector) -> Arrays.stream(vector.toDoubles()).forEach(figures.withObjectProperty(name).putArray(key)::add));
-return this;
-}
+  /** Like the next two, adds nothing for no values. */
+  Figures withVectors(String name, Named<Array> vectors) {
+    vectors.forEach(
+        (key, vector) ->
+            Arrays.stream(vector.toDoubles())
+                .forEach(figures.withObjectProperty(name).putArray(key)::add));
+    return this;
+  }
 
-Figures withTexts(String name, Named<String> texts) { texts.forEach((key, text) -> figures.withObjectProperty(name).put(key, text)); return this; }
+  Figures withTexts(String name, Named<String> texts) {
+    texts.forEach((key, text) -> figures.withObjectProperty(name).put(key, text));
+    return this;
+  }
 
-Figures withTexts(String name, List<String> texts) { texts.forEach(text -> figures.withArrayProperty(name).add(text)); return this; }
+  Figures withTexts(String name, List<String> texts) {
+    texts.forEach(text -> figures.withArrayProperty(name).add(text));
+    return this;
+  }
 
-Figures withInterval(String prefix, Optional<Interval> interval) {
+  Figures withInterval(String prefix, Optional<Interval> interval) {
     interval.ifPresent(
         known -> with(prefix + "low", known.low()).with(prefix + "high", known.high()));
     return this;
   }
 
   Figures with(Evaluation evaluation) {
-return with("mean_log_density", evaluation.meanLogDensity()).with("std_error", evaluation.stdError()).with("rows", evaluation.rows()).with("zero_density_rows", evaluation.zeroDensityRows()).with("kind", evaluation.kind().toString()).withInterval("", evaluation.interval());
-}
+    return with("mean_log_density", evaluation.meanLogDensity())
+        .with("std_error", evaluation.stdError())
+        .with("rows", evaluation.rows())
+        .with("zero_density_rows", evaluation.zeroDensityRows())
+        .with("kind", evaluation.kind().toString())
+        .withInterval("", evaluation.interval());
+  }
 
-Figures with(String name, Figures nested) { figures.set(name, nested.figures); return this; }
+  Figures with(String name, Figures nested) {
+    figures.set(name, nested.figures);
+    return this;
+  }
 
-Figures with(String name, List<Figures> nested) { figures.putArray(name).addAll(nested.stream().map(each -> each.figures).toList()); return this; }
+  Figures with(String name, List<Figures> nested) {
+    figures.putArray(name).addAll(nested.stream().map(each -> each.figures).toList());
+    return this;
+  }
 
-Figures with(String name, boolean truth) { figures.put(name, truth); return this; }
+  Figures with(String name, boolean truth) {
+    figures.put(name, truth);
+    return this;
+  }
 
-Figures with(String name, int count) {
+  Figures with(String name, int count) {
     figures.put(name, count);
     return this;
   }

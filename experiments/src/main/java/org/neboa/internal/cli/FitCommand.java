@@ -1,57 +1,81 @@
 package org.neboa.internal.cli;
 
-import org.neboa.domain.internal.networks.EdgeLists;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.neboa.api.network.Network;
-
-import org.neboa.api.Column;
-import picocli.CommandLine.Command;
-import org.neboa.FitOptions;
-import picocli.CommandLine.Mixin;
-import org.neboa.Neboa;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import java.util.Optional;
-import java.nio.file.Path;
-import org.neboa.api.Settings;
+import org.jspecify.annotations.Nullable;
+import org.neboa.FitOptions;
+import org.neboa.Neboa;
 import org.neboa.Suggestion;
+import org.neboa.api.Column;
+import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.network.Network;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.domain.internal.networks.EdgeLists;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "fit",
     description = "Fit a model to rows and save it.",
-    footer = "%nExamples:%n  neboa fit --data orders.csv --ignore id --out orders.neboa%n  neboa fit --model nade --data mnist --out m.neboa --set hidden=100")
+    footer =
+        "%nExamples:%n  neboa fit --data orders.csv --ignore id --out orders.neboa%n  neboa fit --model nade --data mnist --out m.neboa --set hidden=100")
 final class FitCommand extends Subcommand {
-  @Option(names = "--model", paramLabel = "FAMILY", description = "The family; 'neboa models' lists them (default: one that suits the table).")
+  @Option(
+      names = "--model",
+      paramLabel = "FAMILY",
+      description = "The family; 'neboa models' lists them (default: one that suits the table).")
   private Optional<String> family = Optional.empty();
 
   @Mixin private DataOptions data;
 
-  @Option(names = "--valid", paramLabel = "DATA", description = "Rows that decide when to stop (default: a catalogue's valid split, or rows held out).")
+  @Option(
+      names = "--valid",
+      paramLabel = "DATA",
+      description =
+          "Rows that decide when to stop (default: a catalogue's valid split, or rows held out).")
   private @Nullable String valid;
 
-  @Option(names = "--out", required = true, paramLabel = "MODEL", description = "The model file to write.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "MODEL",
+      description = "The model file to write.")
   private Path out;
 
   @Mixin private ColumnOptions columns;
 
-  @Option(names = "--label", paramLabel = "COLUMN", description = "Fit a model for each class in this column: its name, or its index from 0.")
+  @Option(
+      names = "--label",
+      paramLabel = "COLUMN",
+      description = "Fit a model for each class in this column: its name, or its index from 0.")
   private Optional<String> label = Optional.empty();
 
-  @Option(names = "--weights", paramLabel = "COLUMN", description = "For gmm: the column that holds each row's weight.")
+  @Option(
+      names = "--weights",
+      paramLabel = "COLUMN",
+      description = "For gmm: the column that holds each row's weight.")
   private Optional<String> weights = Optional.empty();
 
-  @Option(names = "--structure", paramLabel = "NETWORK", description = "For bayes-net and markov-net: take the graph from this network file.")
-private Optional<Path> structure = Optional.empty();
+  @Option(
+      names = "--structure",
+      paramLabel = "NETWORK",
+      description = "For bayes-net and markov-net: take the graph from this network file.")
+  private Optional<Path> structure = Optional.empty();
 
-@Option(names = "--resume", description = "Go on from MODEL.checkpoint, which a killed fit leaves behind.")
+  @Option(
+      names = "--resume",
+      description = "Go on from MODEL.checkpoint, which a killed fit leaves behind.")
   private boolean resume;
 
-  @Option(names = "--no-percentiles", description = "Do not score held-out rows, which for some families takes a second fit.")
+  @Option(
+      names = "--no-percentiles",
+      description = "Do not score held-out rows, which for some families takes a second fit.")
   private boolean noPercentiles;
 
   @Mixin private SettingOptions settingOptions;
@@ -59,19 +83,39 @@ private Optional<Path> structure = Optional.empty();
   @Override
   void run(Neboa neboa) {
     Optional<Network> graph = structure.map(file -> neboa.load(file).network());
-Optional<String> named = family.or(() -> weights.map(column -> "gmm")).or(() -> graph.map(network -> network.directed() ? "bayes-net" : "markov-net"));
-Map<String, String> implied = new HashMap<>();
-weights.ifPresent(column -> implied.put("weights", column));
-graph.ifPresent(network -> implied.put("structure", EdgeLists.of(network, network.directed() && named.equals(Optional.of("bayes-net")))));
-Settings settings = settingOptions.over(Settings.of(implied), neboa);
+    Optional<String> named =
+        family
+            .or(() -> weights.map(column -> "gmm"))
+            .or(() -> graph.map(network -> network.directed() ? "bayes-net" : "markov-net"));
+    Map<String, String> implied = new HashMap<>();
+    weights.ifPresent(column -> implied.put("weights", column));
+    graph.ifPresent(
+        network ->
+            implied.put(
+                "structure",
+                EdgeLists.of(
+                    network, network.directed() && named.equals(Optional.of("bayes-net")))));
+    Settings settings = settingOptions.over(Settings.of(implied), neboa);
     named.ifPresent(name -> settings.validated(neboa.family(name).settings()));
     TableFormat format = columns.over(data.format());
-    TableReader reader = new TableReader(label.map(column -> format.withType(column, Column.Type.CATEGORICAL)).orElse(format), progress()::note);
+    TableReader reader =
+        new TableReader(
+            label.map(column -> format.withType(column, Column.Type.CATEGORICAL)).orElse(format),
+            progress()::note);
     TableText train = data.open(data.source(), "train", neboa, terminal(), reader::readText);
-    Optional<String> validation = Optional.ofNullable(valid).or(() -> Optional.of(data.source()).filter(name -> data.isWholeDataset()));
+    Optional<String> validation =
+        Optional.ofNullable(valid)
+            .or(() -> Optional.of(data.source()).filter(name -> data.isWholeDataset()));
     FitOptions options = FitOptions.of(settings);
     if (validation.isPresent()) {
-      options = options.withValidation(data.open(validation.get(), "valid", neboa, terminal(), data.alike(train.table(), progress())::read));
+      options =
+          options.withValidation(
+              data.open(
+                  validation.get(),
+                  "valid",
+                  neboa,
+                  terminal(),
+                  data.alike(train.table(), progress())::read));
     }
     Path checkpoint = Path.of(out + ".checkpoint");
     if (Outputs.checked(out, data.source(), validation.orElse(data.source())).isFile()) {
@@ -79,14 +123,30 @@ Settings settings = settingOptions.over(Settings.of(implied), neboa);
     }
     FitOptions labelled = label.map(options::withLabel).orElse(options);
     String chosen = named.orElseGet(() -> suggested(train.table()));
-    DataOptions.naming(data.source(), train, rows -> neboa.fit(chosen, noPercentiles ? labelled.withoutPercentiles() : labelled, rows)).save(out);
+    DataOptions.naming(
+            data.source(),
+            train,
+            rows ->
+                neboa.fit(chosen, noPercentiles ? labelled.withoutPercentiles() : labelled, rows))
+        .save(out);
     checkpoint.toFile().delete();
     progress().note("Saved " + out + ".");
   }
 
   private String suggested(Table rows) {
-    Suggestion suggestion = Suggestion.of(label.filter(column -> rows.width() > 1).map(column -> rows.withoutColumn(rows.schema().indexOf(column))).orElse(rows));
-    progress().note("Chose " + suggestion.family() + ", because " + suggestion.reason() + "; 'neboa compare' tries the others.");
+    Suggestion suggestion =
+        Suggestion.of(
+            label
+                .filter(column -> rows.width() > 1)
+                .map(column -> rows.withoutColumn(rows.schema().indexOf(column)))
+                .orElse(rows));
+    progress()
+        .note(
+            "Chose "
+                + suggestion.family()
+                + ", because "
+                + suggestion.reason()
+                + "; 'neboa compare' tries the others.");
     return suggestion.family();
   }
 }

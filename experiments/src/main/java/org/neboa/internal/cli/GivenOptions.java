@@ -1,24 +1,33 @@
 package org.neboa.internal.cli;
 
 import java.util.ArrayList;
-import org.neboa.api.InputException;
 import java.util.List;
-import org.neboa.api.network.Network;
-import picocli.CommandLine.Option;
-import org.neboa.api.network.Query;
+import org.neboa.api.InputException;
 import org.neboa.api.internal.Spelling;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import picocli.CommandLine.Option;
 
 /** The option {@code --given}. */
 final class GivenOptions {
-  @Option(names = "--given", paramLabel = "VAR=STATE", description = "An observed variable. May be repeated.")
+  @Option(
+      names = "--given",
+      paramLabel = "VAR=STATE",
+      description = "An observed variable. May be repeated.")
   private List<String> given = new ArrayList<>();
 
-  /** Both a name and a state may hold an equals sign, so the network's names decide where to cut. */
+  /**
+   * Both a name and a state may hold an equals sign, so the network's names decide where to cut.
+   */
   Query addTo(Query query, Network network) {
     Query all = query;
     for (String text : given) {
       int sign =
-          network.variables().names().stream().filter(name -> text.startsWith(name + "=")).mapToInt(String::length).max().orElse(text.indexOf('='));
+          network.variables().names().stream()
+              .filter(name -> text.startsWith(name + "="))
+              .mapToInt(String::length)
+              .max()
+              .orElse(text.indexOf('='));
       if (sign < 0) {
         throw new InputException("--given takes VAR=STATE, not " + Spelling.quoted(text));
       }

@@ -2,7 +2,6 @@ package org.neboa.internal.cli;
 
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
@@ -31,7 +30,8 @@ final class ImputeCommand extends ModelCommand {
   @Option(
       names = "--method",
       paramLabel = "draw|best",
-      description = "One joint draw (the default), or each cell's best guess: its most likely label, or its mean.")
+      description =
+          "One joint draw (the default), or each cell's best guess: its most likely label, or its mean.")
   private FittedModel.Fill method = FittedModel.Fill.DRAW;
 
   @Option(
@@ -47,7 +47,7 @@ final class ImputeCommand extends ModelCommand {
   @Override
   void run(FittedModel model, Neboa neboa) {
     TableText input = data.forModel(model, neboa, terminal());
-Supplier<Table> filled =
+    Supplier<Table> filled =
         () -> DataOptions.naming(data.source(), input, rows -> model.impute(rows, method));
     OutputFile.Content content =
         PictureOptions.isPicture(out)
@@ -60,9 +60,10 @@ Supplier<Table> filled =
     }
   }
 
-  private OutputFile.Content csv(TableText input, Supplier<Table> filled) { picture.refuseWithoutPicture();
+  private OutputFile.Content csv(TableText input, Supplier<Table> filled) {
+    picture.refuseWithoutPicture();
     return stream -> input.writeFilled(filled.get(), text.csv(stream, input.separator()));
-}
+  }
 
   /** Each row twice, side by side: with its blanks grey, and filled. */
   private OutputFile.Content beforeAndAfter(

@@ -1,24 +1,21 @@
 package org.neboa.internal.cli;
 
-import org.neboa.domain.internal.networks.EdgeLists;
-import org.neboa.api.network.Factorised;
-import org.neboa.api.network.Network;
-
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.Configuration;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.api.Annealed;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
 import org.neboa.api.internal.Spelling;
+import org.neboa.api.network.Factorised;
+import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
-import org.neboa.datasets.internal.tables.CsvOutput;
+import org.neboa.domain.internal.networks.EdgeLists;
 import org.neboa.internal.Backends;
 import org.neboa.internal.Version;
 import picocli.CommandLine.Command;
@@ -71,10 +68,18 @@ final class InfoCommand extends Subcommand {
                     + (schema.named()
                         ? ": " + Spelling.listed(schema.names())
                         : ", with no header"));
-    if (!schema.allAre(Column.Type.BINARY) || !schema.columns().stream().allMatch(Column::isNumeric)) {
-schema.columns().forEach(column -> figures.with("column " + column.name(), column.type() + (column.isNumeric() ? "" : ": " + Spelling.listed(column.labels()))));
-}
-schema.threshold().ifPresent(level -> figures.with("binarized at", Spelling.number(level)));
+    if (!schema.allAre(Column.Type.BINARY)
+        || !schema.columns().stream().allMatch(Column::isNumeric)) {
+      schema
+          .columns()
+          .forEach(
+              column ->
+                  figures.with(
+                      "column " + column.name(),
+                      column.type()
+                          + (column.isNumeric() ? "" : ": " + Spelling.listed(column.labels()))));
+    }
+    schema.threshold().ifPresent(level -> figures.with("binarized at", Spelling.number(level)));
     Snapshot weights = snapshot;
     if (model.model() instanceof Classifier classifier) {
       Column label = schema.columns().get(classifier.labelColumn());
@@ -92,11 +97,13 @@ schema.threshold().ifPresent(level -> figures.with("binarized at", Spelling.numb
       figures.with("log Z", weights.arrays().get("log_z").get(0));
     }
     if (model.model() instanceof Factorised factorised) {
-Network network = factorised.network();
-figures.with("factors", network.factors().size());
-if (network.directed()) { figures.with("arcs", EdgeLists.of(network, true).replace(",", ", ")); }
-}
-weights.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));
+      Network network = factorised.network();
+      figures.with("factors", network.factors().size());
+      if (network.directed()) {
+        figures.with("arcs", EdgeLists.of(network, true).replace(",", ", "));
+      }
+    }
+    weights.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));
     weights.arrays().forEach((name, array) -> figures.with("array " + name, array.toString()));
     model
         .provenance()

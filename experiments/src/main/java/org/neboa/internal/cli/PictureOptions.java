@@ -1,15 +1,14 @@
 package org.neboa.internal.cli;
 
-import org.neboa.api.Column;
-import org.neboa.api.Schema;
-
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.api.Classifier;
+import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.tables.ImageGrid;
 import picocli.CommandLine.Option;
@@ -42,8 +41,11 @@ final class PictureOptions {
 
   ImageGrid grid(int images, FittedModel model, OptionalInt across) {
     Schema schema = pixels(Table.blank(model.schema(), 0), model).schema();
-if (!schema.allAre(Column.Type.BINARY)) { throw new InputException("only rows of bits are drawn as images; 'neboa plot' draws other columns"); }
-int columns = schema.width();
+    if (!schema.allAre(Column.Type.BINARY)) {
+      throw new InputException(
+          "only rows of bits are drawn as images; 'neboa plot' draws other columns");
+    }
+    int columns = schema.width();
     return new ImageGrid(
         images, columns, width == null ? OptionalInt.empty() : OptionalInt.of(width), across);
   }

@@ -1,28 +1,30 @@
 package org.neboa.internal.cli;
 
+import java.awt.image.BufferedImage;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.awt.image.BufferedImage;
-import org.neboa.internal.charts.ColumnCharts;
-import picocli.CommandLine.Command;
-import org.neboa.internal.charts.DensityCharts;
-import org.neboa.FittedModel;
-import org.neboa.datasets.internal.tables.ImageGrid;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.neboa.internal.charts.Marginal;
-import picocli.CommandLine.Mixin;
+import java.util.stream.IntStream;
+import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import picocli.CommandLine.Option;
-import org.neboa.datasets.internal.OutputFile;
-import java.nio.file.Path;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.internal.charts.ColumnCharts;
+import org.neboa.internal.charts.DensityCharts;
+import org.neboa.internal.charts.Marginal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "plot",
-    description = "Draw a model's density over its data, or its samples against the data column by column.",
-    footer = "%nExamples:%n  neboa plot m.neboa --data wine.csv --out columns.png%n  neboa plot m.neboa --data wine.csv --column pH --column alcohol --out density.png")
+    description =
+        "Draw a model's density over its data, or its samples against the data column by column.",
+    footer =
+        "%nExamples:%n  neboa plot m.neboa --data wine.csv --out columns.png%n  neboa plot m.neboa --data wine.csv --column pH --column alcohol --out density.png")
 final class PlotCommand extends ModelCommand {
   @Mixin private DataOptions data;
 
@@ -32,30 +34,52 @@ final class PlotCommand extends ModelCommand {
   @Option(
       names = "--column",
       paramLabel = "NAME",
-      description = "A column to draw; may be repeated (default: all). One or two of numbers give a density.")
+      description =
+          "A column to draw; may be repeated (default: all). One or two of numbers give a density.")
   private List<String> columns = new ArrayList<>();
 
-  @Option(names = "--samples", description = "Draw samples against the data even for one or two columns.")
+  @Option(
+      names = "--samples",
+      description = "Draw samples against the data even for one or two columns.")
   private boolean samples;
 
   @Override
   void run(FittedModel model, Neboa neboa) {
     OutputFile file = output(PictureOptions.requirePicture(out), data.source());
     Schema schema = model.schema();
-    int[] chosen = (columns.isEmpty() ? IntStream.range(0, schema.width()) : columns.stream().mapToInt(schema::indexOf).distinct()).toArray();
+    int[] chosen =
+        (columns.isEmpty()
+                ? IntStream.range(0, schema.width())
+                : columns.stream().mapToInt(schema::indexOf).distinct())
+            .toArray();
     if (chosen.length > ColumnCharts.MOST) {
-      progress().note("Drawing the first " + ColumnCharts.MOST + " of " + chosen.length + " columns; choose others with --column.");
+      progress()
+          .note(
+              "Drawing the first "
+                  + ColumnCharts.MOST
+                  + " of "
+                  + chosen.length
+                  + " columns; choose others with --column.");
     }
     int[] shown = Arrays.stream(chosen).limit(ColumnCharts.MOST).toArray();
-    boolean density = !samples && shown.length <= 2 && Arrays.stream(shown).noneMatch(i -> schema.columns().get(i).hasStates());
+    boolean density =
+        !samples
+            && shown.length <= 2
+            && Arrays.stream(shown).noneMatch(i -> schema.columns().get(i).hasStates());
     BufferedImage picture =
         data.using(
             model,
             neboa,
             terminal(),
             rows -> {
-              Table own = rows.selectColumns(Arrays.stream(shown).map(i -> rows.schema().indexOf(schema.names().get(i))).toArray());
-              return density ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw() : ColumnCharts.draw(own, model.sample(ColumnCharts.SAMPLES).selectColumns(shown));
+              Table own =
+                  rows.selectColumns(
+                      Arrays.stream(shown)
+                          .map(i -> rows.schema().indexOf(schema.names().get(i)))
+                          .toArray());
+              return density
+                  ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw()
+                  : ColumnCharts.draw(own, model.sample(ColumnCharts.SAMPLES).selectColumns(shown));
             });
     file.write(stream -> ImageGrid.writePng(picture, stream));
   }

@@ -1,29 +1,30 @@
 package org.neboa.internal.cli;
 
-import org.neboa.api.tensor.Array;
 import java.util.ArrayList;
-import picocli.CommandLine.Command;
 import java.util.Comparator;
-import org.neboa.api.Explainer;
-import org.neboa.FittedModel;
-import org.neboa.api.InputException;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.neboa.api.Interval;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import org.neboa.Neboa;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import org.neboa.api.Scores;
 import java.util.stream.Stream;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Explainer;
+import org.neboa.api.InputException;
+import org.neboa.api.Interval;
+import org.neboa.api.Scores;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.TableText;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "score",
     description = "Print each row's log-density as CSV, in order. A low one marks an unusual row.",
-    footer = "%nExample:%n  neboa score m.neboa --data rows.csv --keep --percentile --explain > scores.csv")
+    footer =
+        "%nExample:%n  neboa score m.neboa --data rows.csv --keep --percentile --explain > scores.csv")
 final class ScoreCommand extends ModelCommand {
   /** A cell that is less likely than the best by fewer nats than this is not worth naming. */
   private static final double LEAST_SURPRISE = 1;
@@ -36,7 +37,9 @@ final class ScoreCommand extends ModelCommand {
   @Option(names = "--keep", description = "Put the input's columns before the score.")
   private boolean keep;
 
-  @Option(names = "--percentile", description = "Add the percentage of held-out training rows that scored lower.")
+  @Option(
+      names = "--percentile",
+      description = "Add the percentage of held-out training rows that scored lower.")
   private boolean percentile;
 
   @Option(
@@ -44,7 +47,8 @@ final class ScoreCommand extends ModelCommand {
       paramLabel = "N",
       arity = "0..1",
       fallbackValue = "3",
-      description = "Name the N columns (3 if not given) that surprised the model most, and by how many nats.")
+      description =
+          "Name the N columns (3 if not given) that surprised the model most, and by how many nats.")
   private Optional<Integer> explain = Optional.empty();
 
   @Mixin private TextOptions text;
@@ -54,28 +58,46 @@ final class ScoreCommand extends ModelCommand {
     if (explain.orElse(1) < 1) {
       throw new InputException("--explain must be at least 1");
     }
-    explain.ifPresent(count -> model.as(Explainer.class, "cannot name surprising columns; deep-nade and the other autoregressive families can"));
+    explain.ifPresent(
+        count ->
+            model.as(
+                Explainer.class,
+                "cannot name surprising columns; deep-nade and the other autoregressive families can"));
     TableText input = data.forModel(model, neboa, terminal());
     List<Output> outputs = DataOptions.naming(data.source(), input, rows -> outputs(model, rows));
     List<String> header = new ArrayList<>(keep ? input.header() : List.of());
     for (Output output : outputs) {
-      header.add(Stream.iterate(output.name(), name -> name + "_").filter(name -> !header.contains(name)).findFirst().orElseThrow());
+      header.add(
+          Stream.iterate(output.name(), name -> name + "_")
+              .filter(name -> !header.contains(name))
+              .findFirst()
+              .orElseThrow());
     }
     IntFunction<List<String>> kept = keep ? input.plainRows() : row -> List.of();
-    IntFunction<List<?>> line = row -> Stream.concat(kept.apply(row).stream(), outputs.stream().map(output -> output.cell().apply(row))).toList();
+    IntFunction<List<?>> line =
+        row ->
+            Stream.concat(
+                    kept.apply(row).stream(),
+                    outputs.stream().map(output -> output.cell().apply(row)))
+                .toList();
     terminal().write(out -> text.csv(out).write(header, input.table().rows(), line));
   }
 
   private List<Output> outputs(FittedModel model, Table rows) {
-    Optional<double[]> percentiles = percentile ? Optional.of(model.percentiles(rows)) : Optional.empty();
+    Optional<double[]> percentiles =
+        percentile ? Optional.of(model.percentiles(rows)) : Optional.empty();
     Scores scores = model.score(rows);
-    List<Output> outputs = new ArrayList<>(List.of(new Output("log_density", scores::logDensity), new Output("kind", scores::kind)));
+    List<Output> outputs =
+        new ArrayList<>(
+            List.of(
+                new Output("log_density", scores::logDensity), new Output("kind", scores::kind)));
     if (!scores.error().equals(Interval.NONE) && scores.error().high() > 0) {
       outputs.add(new Output("low", row -> scores.logDensity(row) + scores.error().low()));
       outputs.add(new Output("high", row -> scores.logDensity(row) + scores.error().high()));
     }
     percentiles.ifPresent(all -> outputs.add(new Output("percentile", row -> all[row])));
-    explain.ifPresent(count -> outputs.addAll(surprises(model.surprises(rows), model.schema().names(), count)));
+    explain.ifPresent(
+        count -> outputs.addAll(surprises(model.surprises(rows), model.schema().names(), count)));
     return outputs;
   }
 
@@ -97,8 +119,18 @@ final class ScoreCommand extends ModelCommand {
         .flatMap(
             rank ->
                 Stream.of(
-                    new Output("surprise_" + (rank + 1), row -> rank < worst.get(row).size() ? names.get(worst.get(row).get(rank) % width) : ""),
-                    new Output("surprise_" + (rank + 1) + "_nats", row -> rank < worst.get(row).size() ? nats.get(worst.get(row).get(rank)) : "")))
+                    new Output(
+                        "surprise_" + (rank + 1),
+                        row ->
+                            rank < worst.get(row).size()
+                                ? names.get(worst.get(row).get(rank) % width)
+                                : ""),
+                    new Output(
+                        "surprise_" + (rank + 1) + "_nats",
+                        row ->
+                            rank < worst.get(row).size()
+                                ? nats.get(worst.get(row).get(rank))
+                                : "")))
         .toList();
   }
 }

@@ -1,8 +1,5 @@
 package org.neboa.internal.cli;
 
-import java.util.HashMap;
-import java.util.stream.IntStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -10,8 +7,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.neboa.datasets.internal.OutputFile;
 
 /**
@@ -39,15 +38,21 @@ record Terminal(
     write(stream -> stream.write(text.getBytes(UTF_8)));
   }
 
-/** Prints lines of cells, with each column as wide as its longest cell. */
-void printColumns(List<List<String>> lines) {
-Map<Integer, Integer> widths = new HashMap<>();
-lines.forEach(line -> IntStream.range(0, line.size() - 1).forEach(i -> widths.merge(i, line.get(i).length(), Math::max)));
-StringBuilder text = new StringBuilder();
-for (List<String> line : lines) {
-for (int i = 0; i < line.size() - 1; i++) { text.append(line.get(i)).append(" ".repeat(widths.getOrDefault(i, 0) + 2 - line.get(i).length())); }
-text.append(line.get(line.size() - 1)).append('\n');
-}
-print(text.toString());
-}
+  /** Prints lines of cells, with each column as wide as its longest cell. */
+  void printColumns(List<List<String>> lines) {
+    Map<Integer, Integer> widths = new HashMap<>();
+    lines.forEach(
+        line ->
+            IntStream.range(0, line.size() - 1)
+                .forEach(i -> widths.merge(i, line.get(i).length(), Math::max)));
+    StringBuilder text = new StringBuilder();
+    for (List<String> line : lines) {
+      for (int i = 0; i < line.size() - 1; i++) {
+        text.append(line.get(i))
+            .append(" ".repeat(widths.getOrDefault(i, 0) + 2 - line.get(i).length()));
+      }
+      text.append(line.get(line.size() - 1)).append('\n');
+    }
+    print(text.toString());
+  }
 }

@@ -11,7 +11,11 @@ final class TextOptions {
       description = "Do not put ' before text that a spreadsheet would run as a formula.")
   private boolean rawText;
 
-  CsvOutput csv(OutputStream out) { return csv(out, ','); }
+  CsvOutput csv(OutputStream out) {
+    return csv(out, ',');
+  }
 
-CsvOutput csv(OutputStream out, char separator) { return new CsvOutput(out, rawText, separator); }
+  CsvOutput csv(OutputStream out, char separator) {
+    return new CsvOutput(out, rawText, separator);
+  }
 }

@@ -1,7 +1,5 @@
 package org.neboa.internal.demo;
 
-import org.neboa.api.tensor.Randomness;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,6 +8,7 @@ import org.neboa.api.Kind;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Randomness;
 
 /** One of a few shapes, anywhere on a small canvas, with each pixel then flipped at random. */
 public final class NoisyShapes {
@@ -103,4 +102,3 @@ public final class NoisyShapes {
     return on;
   }
 }
- 

@@ -125,7 +125,6 @@ class BinaryModelCommandsTest {
         "fit --model larc --data ~/greys.csv --out ~/x.neboa --label pet | give --binarize",
         "fit --model larc --data ~/greys.csv --out ~/x.neboa --label pets | did you mean 'pet'?",
         "score ~/deep-nade.neboa --data ~/bits.csv --set hidden=5 | Those that can change: orderings",
-        
         "classify ~/nade.neboa --data ~/bits.csv | fit it with --label",
         "features ~/nade.neboa --data ~/bits.csv | has no latent units",
         "evaluate ~/nade.neboa --data ~/bits.csv --ais | needs no annealing",

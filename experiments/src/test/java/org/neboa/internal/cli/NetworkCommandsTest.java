@@ -1,18 +1,19 @@
 package org.neboa.internal.cli;
 
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class NetworkCommandsTest {
   @TempDir static Path folder;
@@ -39,11 +40,16 @@ class NetworkCommandsTest {
     assertThat(marginals.get("log_z").doubleValue()).isCloseTo(Math.log(0.26), within(1e-12));
     assertThat(marginals.at("/marginals/A/1").doubleValue()).isCloseTo(0.12 / 0.26, within(1e-12));
     assertThat(marginals.get("kind").textValue()).isEqualTo("exact");
-    assertThat(json("infer ~/n.bif --task map --json").get("assignment")).hasToString("{\"A\":\"no\",\"B\":\"<5\"}");
-    assertThat(json("infer ~/n.bif --task pr --given B=never --json").get("log_z").textValue()).isEqualTo("-inf");
-    assertThat(json("infer ~/n.bif --task pr --method mean-field --json").get("kind").textValue()).isEqualTo("lower-bound");
-    JsonNode estimate = json("infer ~/n.bif --task pr --method importance --given B=<5 --set samples=1000 --json");
-    assertThat(Math.log(0.74)).isBetween(estimate.get("low").doubleValue(), estimate.get("high").doubleValue());
+    assertThat(json("infer ~/n.bif --task map --json").get("assignment"))
+        .hasToString("{\"A\":\"no\",\"B\":\"<5\"}");
+    assertThat(json("infer ~/n.bif --task pr --given B=never --json").get("log_z").textValue())
+        .isEqualTo("-inf");
+    assertThat(json("infer ~/n.bif --task pr --method mean-field --json").get("kind").textValue())
+        .isEqualTo("lower-bound");
+    JsonNode estimate =
+        json("infer ~/n.bif --task pr --method importance --given B=<5 --set samples=1000 --json");
+    assertThat(Math.log(0.74))
+        .isBetween(estimate.get("low").doubleValue(), estimate.get("high").doubleValue());
     assertThat(run("infer ~/n.bif --task mar").succeeded()).containsPattern(">=5 +0.260000");
   }
 
@@ -52,17 +58,29 @@ class NetworkCommandsTest {
     run("convert ~/n.bif --out ~/n.xml").succeeded();
     run("convert ~/n.xml --out ~/n.uai --given B=>=5").succeeded();
     run("convert ~/n.uai --out ~/again.bif").succeeded();
-    assertThat(json("infer ~/again.bif --task pr --evidence ~/n.uai.evid --json").get("log_z").doubleValue()).isCloseTo(Math.log(0.26), within(1e-12));
+    assertThat(
+            json("infer ~/again.bif --task pr --evidence ~/n.uai.evid --json")
+                .get("log_z")
+                .doubleValue())
+        .isCloseTo(Math.log(0.26), within(1e-12));
   }
 
   @Test
   void aNetworkFileStandsWhereverAModelDoesAndLendsItsGraph() throws IOException {
     assertThat(run("score ~/n.bif --data ~/gaps.csv").succeeded()).contains("-1.347073");
-    assertThat(run("impute ~/n.bif --data ~/gaps.csv --method best").succeeded()).isEqualTo("B,A\n>=5,no\n");
+    assertThat(run("impute ~/n.bif --data ~/gaps.csv --method best").succeeded())
+        .isEqualTo("B,A\n>=5,no\n");
     run("sample ~/n.bif -n 3000 --out ~/drawn.csv").succeeded();
     for (String family : List.of("bayes-net", "markov-net")) {
-      run("fit --model " + family + " --structure ~/n.bif --data ~/drawn.csv --out ~/fitted.neboa --set epochs=20 --no-percentiles").succeeded();
-      assertThat(json("infer ~/fitted.neboa --task mar --given A=yes --json").at("/marginals/B/1").doubleValue()).isCloseTo(0.4, within(0.04));
+      run("fit --model "
+              + family
+              + " --structure ~/n.bif --data ~/drawn.csv --out ~/fitted.neboa --set epochs=20 --no-percentiles")
+          .succeeded();
+      assertThat(
+              json("infer ~/fitted.neboa --task mar --given A=yes --json")
+                  .at("/marginals/B/1")
+                  .doubleValue())
+          .isCloseTo(0.4, within(0.04));
     }
   }
 

@@ -1,30 +1,31 @@
 package org.neboa.internal.cli;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.function.BiFunction;
-import java.awt.image.BufferedImage;
-import java.util.stream.Collectors;
-import java.awt.Color;
-import java.util.Comparator;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import javax.imageio.ImageIO;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import org.neboa.domain.testing.NumberTables;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.neboa.api.Table;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.awt.Color;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.neboa.api.Table;
+import org.neboa.domain.testing.NumberTables;
 
 class OwnTableCommandsTest {
   @TempDir static Path folder;
@@ -36,79 +37,148 @@ class OwnTableCommandsTest {
         "orders.csv",
         "id;size;n;price\n",
         mixed,
-        (r, row) -> String.format(Locale.GERMANY, "A%d;%s;%s;%.2f", r, List.of("S", "M", "=L").get((int) row[0]), r % 9 == 0 ? "" : (int) row[1], row[2]));
-    write("pairs.csv", "a,b,n\n", NumberTables.clusters(200, 1), (r, row) -> row[0] + "," + row[1] + "," + (2 + r % 50));
-    Files.writeString(folder.resolve("new.csv"), "price,size,id,n\n11,S,a,1\n95,S,b,1\n11,XXL,c,1\n,=L,d,\n");
+        (r, row) ->
+            String.format(
+                Locale.GERMANY,
+                "A%d;%s;%s;%.2f",
+                r,
+                List.of("S", "M", "=L").get((int) row[0]),
+                r % 9 == 0 ? "" : (int) row[1],
+                row[2]));
+    write(
+        "pairs.csv",
+        "a,b,n\n",
+        NumberTables.clusters(200, 1),
+        (r, row) -> row[0] + "," + row[1] + "," + (2 + r % 50));
+    Files.writeString(
+        folder.resolve("new.csv"), "price,size,id,n\n11,S,a,1\n95,S,b,1\n11,XXL,c,1\n,=L,d,\n");
     Files.writeString(folder.resolve("zip.csv"), "zip,n\n00501,3\n07030,\n00501,5\n");
     Files.writeString(folder.resolve("odd.csv"), "a,same,none\n1.5,7,\n2.5,7,NA\n4,7,\n");
-    Run run = run("fit --data ~/orders.csv --ignore id --out ~/orders.neboa --set epochs=50 --set hidden=32");
+    Run run =
+        run(
+            "fit --data ~/orders.csv --ignore id --out ~/orders.neboa --set epochs=50 --set hidden=32");
     run.succeeded();
-    assertThat(run.err()).contains("Chose deep-nade, because", "1 categorical (size); 1 integer (n); 1 real (price)");
+    assertThat(run.err())
+        .contains(
+            "Chose deep-nade, because", "1 categorical (size); 1 integer (n); 1 real (price)");
     run("fit --data ~/pairs.csv --ignore n --out ~/pairs.neboa").succeeded();
   }
 
   @Test
   void anomaliesComeWithTheirRowsPercentilesAndReasons() {
     Run run = run("score ~/orders.neboa --data ~/new.csv --keep --percentile --explain 1");
-    List<List<String>> lines = run.succeeded().lines().map(line -> List.of(line.split(",", -1))).toList();
-    assertThat(lines.get(0)).containsExactly("price", "size", "id", "n", "log_density", "kind", "percentile", "surprise_1", "surprise_1_nats");
+    List<List<String>> lines =
+        run.succeeded().lines().map(line -> List.of(line.split(",", -1))).toList();
+    assertThat(lines.get(0))
+        .containsExactly(
+            "price",
+            "size",
+            "id",
+            "n",
+            "log_density",
+            "kind",
+            "percentile",
+            "surprise_1",
+            "surprise_1_nats");
     assertThat(Double.parseDouble(lines.get(1).get(6))).isGreaterThan(30);
-    assertThat(lines.get(2)).startsWith("95", "S", "b", "1").containsSequence("exact", "0", "price");
+    assertThat(lines.get(2))
+        .startsWith("95", "S", "b", "1")
+        .containsSequence("exact", "0", "price");
     assertThat(lines.get(3)).contains("approximate", "size");
-    assertThat(Double.parseDouble(lines.get(3).get(4))).isBetween(-20.0, Double.parseDouble(lines.get(1).get(4)) - 4);
+    assertThat(Double.parseDouble(lines.get(3).get(4)))
+        .isBetween(-20.0, Double.parseDouble(lines.get(1).get(4)) - 4);
     assertThat(lines.get(4).get(1)).isEqualTo("'=L");
-    assertThat(run.err()).contains("'size' has a label that the model has not seen in 1 row ('XXL')");
+    assertThat(run.err())
+        .contains("'size' has a label that the model has not seen in 1 row ('XXL')");
   }
 
   @Test
   void percentilesOfFreshRowsAreSpreadEvenly() throws IOException {
     write("fresh.csv", "b,a\n", NumberTables.clusters(1000, 2), (r, row) -> row[1] + "," + row[0]);
     double[] percentiles =
-        run("score ~/pairs.neboa --data ~/fresh.csv --percentile").succeeded().lines().skip(1).mapToDouble(line -> Double.parseDouble(line.split(",")[2])).sorted().toArray();
-    assertThat(new double[] {percentiles[100], percentiles[500], percentiles[900]}).containsExactly(new double[] {10, 50, 90}, within(8.0));
+        run("score ~/pairs.neboa --data ~/fresh.csv --percentile")
+            .succeeded()
+            .lines()
+            .skip(1)
+            .mapToDouble(line -> Double.parseDouble(line.split(",")[2]))
+            .sorted()
+            .toArray();
+    assertThat(new double[] {percentiles[100], percentiles[500], percentiles[900]})
+        .containsExactly(new double[] {10, 50, 90}, within(8.0));
   }
 
   @Test
   void samplesAndFillsAreInTheUsersOwnTerms() {
-    assertThat(run("sample ~/orders.neboa -n 200").succeeded().lines().skip(1)).allMatch(line -> line.matches("(S|M|'=L),[0-4],-?\\d+\\.\\d+(E-\\d)?"));
-    assertThat(run("impute ~/orders.neboa --data ~/new.csv --method best").succeeded()).matches("price,size,id,n\n11,S,a,1\n95,S,b,1\n11,XXL,c,1\n(2[6-9]|3[0-3])\\.\\d+,'=L,d,3\n");
+    assertThat(run("sample ~/orders.neboa -n 200").succeeded().lines().skip(1))
+        .allMatch(line -> line.matches("(S|M|'=L),[0-4],-?\\d+\\.\\d+(E-\\d)?"));
+    assertThat(run("impute ~/orders.neboa --data ~/new.csv --method best").succeeded())
+        .matches(
+            "price,size,id,n\n11,S,a,1\n95,S,b,1\n11,XXL,c,1\n(2[6-9]|3[0-3])\\.\\d+,'=L,d,3\n");
     run("fit --data ~/zip.csv --out ~/zip.neboa --set epochs=20").succeeded();
-    assertThat(run("impute ~/zip.neboa --data ~/zip.csv").succeeded()).matches("zip,n\n00501,3\n07030,\\d+\n00501,5\n");
+    assertThat(run("impute ~/zip.neboa --data ~/zip.csv").succeeded())
+        .matches("zip,n\n00501,3\n07030,\\d+\n00501,5\n");
   }
 
   @Test
   void compareRanksOneKindOfFigureAndSavesTheWinner() throws IOException {
-    Run run = run("compare --data ~/pairs.csv --set epochs=8 --set hidden=16 --json --out ~/best.neboa");
+    Run run =
+        run("compare --data ~/pairs.csv --set epochs=8 --set hidden=16 --json --out ~/best.neboa");
     JsonNode ranking = new ObjectMapper().readTree(run.succeeded()).get("ranking");
-    assertThat(ranking.findValuesAsText("family")).containsExactlyInAnyOrder("histogram", "kde", "gmm", "rnade", "deep-nade");
+    assertThat(ranking.findValuesAsText("family"))
+        .containsExactlyInAnyOrder("histogram", "kde", "gmm", "rnade", "deep-nade");
     assertThat(ranking.findValuesAsText("rows")).containsOnly("40");
-    assertThat(ranking.findValues("mean_log_density").stream().filter(JsonNode::isNumber).map(JsonNode::doubleValue).toList()).isSortedAccordingTo(Comparator.reverseOrder());
+    assertThat(
+            ranking.findValues("mean_log_density").stream()
+                .filter(JsonNode::isNumber)
+                .map(JsonNode::doubleValue)
+                .toList())
+        .isSortedAccordingTo(Comparator.reverseOrder());
     assertThat(run.err()).contains("3 real (a, b, n)");
-    assertThat(run("info ~/best.neboa").succeeded()).containsPattern("family +" + ranking.get(0).get("family").asText()).containsPattern("column n +real").contains("200 rows");
+    assertThat(run("info ~/best.neboa").succeeded())
+        .containsPattern("family +" + ranking.get(0).get("family").asText())
+        .containsPattern("column n +real")
+        .contains("200 rows");
   }
 
   /** Standardised, any column has about {@code -(1 + ln 2 pi) / 2} under its own Gaussian. */
   @Test
   void foldsScoreEveryRowOnceOnTheStandardScale() throws IOException {
     JsonNode entry =
-        new ObjectMapper().readTree(run("compare --data ~/pairs.csv --ignore a --ignore b --models gmm --set components=1 --folds 10 --standardise --json").succeeded()).get("ranking").get(0);
+        new ObjectMapper()
+            .readTree(
+                run("compare --data ~/pairs.csv --ignore a --ignore b --models gmm --set components=1 --folds 10 --standardise --json")
+                    .succeeded())
+            .get("ranking")
+            .get(0);
     assertThat(entry.get("rows").intValue()).isEqualTo(200);
     assertThat(entry.get("mean_log_density").doubleValue()).isCloseTo(-1.4189, within(0.02));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pairs.neboa --data ~/pairs.csv", "pairs.neboa --data ~/pairs.csv --column b", "orders.neboa --data ~/orders.csv", "orders.neboa --data ~/orders.csv --column n"})
+  @ValueSource(
+      strings = {
+        "pairs.neboa --data ~/pairs.csv",
+        "pairs.neboa --data ~/pairs.csv --column b",
+        "orders.neboa --data ~/orders.csv",
+        "orders.neboa --data ~/orders.csv --column n"
+      })
   void picturesHaveBothTheDataAndTheModel(String arguments) throws IOException {
     run("plot ~/" + arguments + " --out ~/plot.png").succeeded();
     BufferedImage picture = ImageIO.read(folder.resolve("plot.png").toFile());
-    int[] pixels = picture.getRGB(0, 0, picture.getWidth(), picture.getHeight() / 2, null, 0, picture.getWidth());
-    assertThat(Arrays.stream(pixels).mapToObj(Color::new)).anyMatch(colour -> colour.getRed() > colour.getBlue() + 80).anyMatch(colour -> colour.getBlue() > colour.getRed() + 30);
+    int[] pixels =
+        picture.getRGB(
+            0, 0, picture.getWidth(), picture.getHeight() / 2, null, 0, picture.getWidth());
+    assertThat(Arrays.stream(pixels).mapToObj(Color::new))
+        .anyMatch(colour -> colour.getRed() > colour.getBlue() + 80)
+        .anyMatch(colour -> colour.getBlue() > colour.getRed() + 30);
   }
 
   @Test
   void aConstantColumnIsNotedAndScored() {
-    assertThat(run("fit --model kde --data ~/odd.csv --ignore none --out ~/odd.neboa").err()).contains("constant", "same");
-    assertThat(run("score ~/odd.neboa --data ~/odd.csv").succeeded()).matches("log_density,kind\n(-?[\\d.]+,exact\n){3}");
+    assertThat(run("fit --model kde --data ~/odd.csv --ignore none --out ~/odd.neboa").err())
+        .contains("constant", "same");
+    assertThat(run("score ~/odd.neboa --data ~/odd.csv").succeeded())
+        .matches("log_density,kind\n(-?[\\d.]+,exact\n){3}");
   }
 
   @ParameterizedTest
@@ -138,8 +208,15 @@ class OwnTableCommandsTest {
     assertThat(run.err()).contains(message);
   }
 
-  private static void write(String name, String header, Table rows, BiFunction<Integer, double[], String> line) throws IOException {
-    Files.writeString(folder.resolve(name), header + IntStream.range(0, rows.rows()).mapToObj(r -> line.apply(r, rows.row(r)) + "\n").collect(Collectors.joining()));
+  private static void write(
+      String name, String header, Table rows, BiFunction<Integer, double[], String> line)
+      throws IOException {
+    Files.writeString(
+        folder.resolve(name),
+        header
+            + IntStream.range(0, rows.rows())
+                .mapToObj(r -> line.apply(r, rows.row(r)) + "\n")
+                .collect(Collectors.joining()));
   }
 
   private static Run run(String line) {

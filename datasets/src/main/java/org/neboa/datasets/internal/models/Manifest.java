@@ -12,7 +12,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -32,7 +31,7 @@ record Manifest(Part model, Optional<Provenance> provenance, boolean hasHeldOut)
 
   private static final String VERSION = "format_version";
   private static final String PROVENANCE = "provenance";
-private static final String HELD_OUT = "has_held_out_scores";
+  private static final String HELD_OUT = "has_held_out_scores";
   private static final ObjectMapper JSON =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
@@ -60,19 +59,23 @@ private static final String HELD_OUT = "has_held_out_scores";
       boolean named,
       List<ColumnPart> columns,
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(JsonInclude.Include.NON_NULL)
-          @Nullable Double threshold, @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> fileColumns) {
+          @Nullable Double threshold,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+          List<String> fileColumns) {
     static SchemaPart of(Schema schema) {
       return new SchemaPart(
           schema.named(),
           schema.columns().stream().map(ColumnPart::of).toList(),
-          schema.threshold().stream().boxed().findAny().orElse(null), schema.fileColumns());
+          schema.threshold().stream().boxed().findAny().orElse(null),
+          schema.fileColumns());
     }
 
     Schema toSchema() {
       return new Schema(
           columns.stream().map(ColumnPart::toColumn).toList(),
           named,
-          threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold), fileColumns);
+          threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold),
+          fileColumns);
     }
   }
 
@@ -82,8 +85,7 @@ private static final String HELD_OUT = "has_held_out_scores";
       @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
           List<String> labels) {
     static ColumnPart of(Column column) {
-      return new ColumnPart(
-          column.name(), column.type().toString(), column.labels());
+      return new ColumnPart(column.name(), column.type().toString(), column.labels());
     }
 
     Column toColumn() {
@@ -102,7 +104,7 @@ private static final String HELD_OUT = "has_held_out_scores";
     ObjectNode root = JSON.createObjectNode().put(VERSION, FORMAT_VERSION);
     provenance.ifPresent(known -> root.set(PROVENANCE, JSON.valueToTree(known)));
     root.put(HELD_OUT, hasHeldOut);
-root.setAll(JSON.<ObjectNode>valueToTree(model));
+    root.setAll(JSON.<ObjectNode>valueToTree(model));
     return JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(root);
   }
 
@@ -121,13 +123,14 @@ root.setAll(JSON.<ObjectNode>valueToTree(model));
                 + "; upgrade neboa");
       }
       boolean hasHeldOut = root.path(HELD_OUT).asBoolean();
-root.remove(HELD_OUT);
-JsonNode provenance = root.remove(PROVENANCE);
+      root.remove(HELD_OUT);
+      JsonNode provenance = root.remove(PROVENANCE);
       return new Manifest(
           JSON.treeToValue(root, Part.class),
           provenance == null
               ? Optional.empty()
-              : Optional.ofNullable(JSON.treeToValue(provenance, Provenance.class)), hasHeldOut);
+              : Optional.ofNullable(JSON.treeToValue(provenance, Provenance.class)),
+          hasHeldOut);
     } catch (JacksonException malformed) {
       throw new InputException(
           "model.json is malformed: "

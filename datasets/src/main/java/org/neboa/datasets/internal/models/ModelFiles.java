@@ -1,7 +1,5 @@
 package org.neboa.datasets.internal.models;
 
-import java.util.Optional;
-
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -30,7 +29,7 @@ import org.neboa.datasets.internal.OutputFile;
 public final class ModelFiles {
   private static final String MANIFEST = "model.json";
   private static final String HELD_OUT = "held_out/scores.npy";
-private static final int LARGEST_MANIFEST = 256 << 20;
+  private static final int LARGEST_MANIFEST = 256 << 20;
   private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   /** A fixed date makes equal models equal files. */
@@ -46,33 +45,47 @@ private static final int LARGEST_MANIFEST = 256 << 20;
           put(
               zip,
               MANIFEST,
-              new Manifest(Manifest.Part.of(model.snapshot()), model.provenance(), model.heldOut().isPresent()).encode());
+              new Manifest(
+                      Manifest.Part.of(model.snapshot()),
+                      model.provenance(),
+                      model.heldOut().isPresent())
+                  .encode());
           // Weights hardly compress, and checkpoints should be quick.
           zip.closeEntry();
           zip.setLevel(Deflater.NO_COMPRESSION);
           putArrays(zip, "", model.snapshot());
-          if (model.heldOut().isPresent()) { put(zip, HELD_OUT, Npy.encode(model.heldOut().get())); }
-zip.finish();
+          if (model.heldOut().isPresent()) {
+            put(zip, HELD_OUT, Npy.encode(model.heldOut().get()));
+          }
+          zip.finish();
         });
   }
 
   /** False only for a readable file that does not start as a zip does. */
-public static boolean mayBeModel(Path file) {
-try (InputStream in = Files.newInputStream(file)) { return in.read() == 'P' && in.read() == 'K'; } catch (IOException unreadable) { return true; }
-}
+  public static boolean mayBeModel(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return in.read() == 'P' && in.read() == 'K';
+    } catch (IOException unreadable) {
+      return true;
+    }
+  }
 
-public static SavedModel read(Path file) {
+  public static SavedModel read(Path file) {
     if (Files.isDirectory(file)) {
       throw new InputException(file + ": this is a folder, not a model file");
     }
     try (ZipFile zip = new ZipFile(file.toFile())) {
       Manifest manifest = Manifest.decode(entry(zip, MANIFEST, LARGEST_MANIFEST));
-      return new SavedModel(snapshot(zip, "", manifest.model()), manifest.provenance(), manifest.hasHeldOut() ? Optional.of(array(zip, HELD_OUT)) : Optional.empty());
+      return new SavedModel(
+          snapshot(zip, "", manifest.model()),
+          manifest.provenance(),
+          manifest.hasHeldOut() ? Optional.of(array(zip, HELD_OUT)) : Optional.empty());
     } catch (InputException fault) {
       throw fault.at(file);
     } catch (ZipException | EOFException | IllegalArgumentException broken) {
       throw new InputException(
-          file + ": not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa fit'",
+          file
+              + ": not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa fit'",
           broken);
     } catch (IOException failure) {
       throw FileFaults.unreadable(file, failure);
@@ -101,8 +114,8 @@ public static SavedModel read(Path file) {
     Map<String, Array> arrays = new LinkedHashMap<>();
     for (String name : part.arrays()) {
       arrays.put(name, array(zip, folder + name + ".npy"));
-}
-List<Snapshot> children = new ArrayList<>();
+    }
+    List<Snapshot> children = new ArrayList<>();
     for (Manifest.Part child : part.children()) {
       children.add(snapshot(zip, childFolder(folder, children.size()), child));
     }
@@ -115,11 +128,15 @@ List<Snapshot> children = new ArrayList<>();
   }
 
   private static Array array(ZipFile zip, String name) throws IOException {
-byte[] file = entry(zip, name, LARGEST_ARRAY);
-try { return Npy.decode(file); } catch (InputException fault) { throw fault.at(name); }
-}
+    byte[] file = entry(zip, name, LARGEST_ARRAY);
+    try {
+      return Npy.decode(file);
+    } catch (InputException fault) {
+      throw fault.at(name);
+    }
+  }
 
-private static String childFolder(String folder, int child) {
+  private static String childFolder(String folder, int child) {
     return folder + "children/" + child + "/";
   }
 

@@ -1,33 +1,30 @@
 package org.neboa.datasets.internal.models;
 
-import org.neboa.datasets.internal.ArrayHeader;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 import static org.neboa.api.tensor.DType.INT64;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.neboa.api.InputException;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
+import org.neboa.datasets.internal.ArrayHeader;
 
 /** NumPy's array file, version 1.0, for little-endian arrays in row-major order. */
 final class Npy {
   private static final byte[] MAGIC = (ArrayHeader.NPY_MAGIC + "\u0001\u0000").getBytes(ISO_8859_1);
   private static final int PREFIX = MAGIC.length + Short.BYTES;
   private static final int ALIGNMENT = 64;
-  
-private Npy() {}
+
+  private Npy() {}
 
   static byte[] encode(Array array) {
     int[] extents = array.shape().extents();
@@ -52,16 +49,24 @@ private Npy() {}
     return bytes.array();
   }
 
-static Array decode(byte[] file) throws IOException {
- InputStream in = new ByteArrayInputStream(file);
- ArrayHeader header = ArrayHeader.ofNpy(in);
- DType type = Arrays.stream(DType.values()).filter(known -> code(known).equals(header.type()) && !header.columnMajor()).findFirst()
-   .orElseThrow(() -> new InputException("it is not a row-major array of float32, float64 or int64"));
- if (header.size() < 1 || header.size() > Shape.MAX_SIZE) { throw new InputException("its shape " + header.extents() + " is empty or too large"); }
- return Array.read(type, Shape.of(header.extents().stream().mapToInt(Long::intValue).toArray()), header.readValues(in));
-}
-
-
+  static Array decode(byte[] file) throws IOException {
+    InputStream in = new ByteArrayInputStream(file);
+    ArrayHeader header = ArrayHeader.ofNpy(in);
+    DType type =
+        Arrays.stream(DType.values())
+            .filter(known -> code(known).equals(header.type()) && !header.columnMajor())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InputException("it is not a row-major array of float32, float64 or int64"));
+    if (header.size() < 1 || header.size() > Shape.MAX_SIZE) {
+      throw new InputException("its shape " + header.extents() + " is empty or too large");
+    }
+    return Array.read(
+        type,
+        Shape.of(header.extents().stream().mapToInt(Long::intValue).toArray()),
+        header.readValues(in));
+  }
 
   private static String code(DType type) {
     return switch (type) {

@@ -1,31 +1,37 @@
 package org.neboa.datasets.internal.networks;
 
-import org.neboa.api.Column;
-import org.neboa.datasets.internal.FileFaults;
-import java.nio.file.Files;
-import org.neboa.datasets.internal.Gzip;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import org.neboa.api.InputException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.neboa.api.network.Network;
 import java.util.Optional;
-import org.neboa.datasets.internal.OutputFile;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import org.neboa.api.network.Query;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.internal.Spelling;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.Gzip;
+import org.neboa.datasets.internal.OutputFile;
 
-/** Reads a network in the format that its content shows, and writes one in the format that a name ends in. */
+/**
+ * Reads a network in the format that its content shows, and writes one in the format that a name
+ * ends in.
+ */
 public final class NetworkFiles {
   private static final int LARGEST = 256 << 20;
   private static final Pattern XML = Pattern.compile("[\\s\ufeff\ufffd\0]*+<");
-  private static final Pattern UAI = Pattern.compile("(?:[\\s\ufeff]++|#.*+)*+(MARKOV|BAYES)\\s++\\d", Pattern.CASE_INSENSITIVE);
-  private static final Pattern BIF = Pattern.compile("\\b(network|variable)\\b[^{};]{0,1000}+\\{", Pattern.CASE_INSENSITIVE);
+  private static final Pattern UAI =
+      Pattern.compile("(?:[\\s\ufeff]++|#.*+)*+(MARKOV|BAYES)\\s++\\d", Pattern.CASE_INSENSITIVE);
+  private static final Pattern BIF =
+      Pattern.compile("\\b(network|variable)\\b[^{};]{0,1000}+\\{", Pattern.CASE_INSENSITIVE);
 
   private NetworkFiles() {}
 
@@ -55,7 +61,9 @@ public final class NetworkFiles {
     }
   }
 
-  /** Adds the evidence of a UAI file, whose indices count a network's variables and their states. */
+  /**
+   * Adds the evidence of a UAI file, whose indices count a network's variables and their states.
+   */
   public static Query withEvidence(Query query, Path file, Network network) {
     try {
       Query given = query;
@@ -65,8 +73,16 @@ public final class NetworkFiles {
         if (index >= network.size() || state >= network.states(index)) {
           throw new InputException(
               index >= network.size()
-                  ? "unknown variable " + index + "; the network's go from 0 to " + (network.size() - 1)
-                  : "unknown state " + state + " of variable " + index + "; its states go from 0 to " + (network.states(index) - 1));
+                  ? "unknown variable "
+                      + index
+                      + "; the network's go from 0 to "
+                      + (network.size() - 1)
+                  : "unknown state "
+                      + state
+                      + " of variable "
+                      + index
+                      + "; its states go from 0 to "
+                      + (network.states(index) - 1));
         }
         Column variable = network.variables().columns().get(index);
         given = given.given(variable.name(), variable.spell(state));
@@ -99,7 +115,9 @@ public final class NetworkFiles {
     String extension = extension(file);
     NetworkWriter writer = new NetworkWriter(network);
     if (!network.directed() && List.of("bif", "xml", "xmlbif", "bifxml").contains(extension)) {
-      throw new InputException(file + ": this format holds only Bayesian networks; a Markov network is written as .uai or .dot");
+      throw new InputException(
+          file
+              + ": this format holds only Bayesian networks; a Markov network is written as .uai or .dot");
     }
     write(
         switch (extension) {
@@ -107,7 +125,9 @@ public final class NetworkFiles {
           case "xml", "xmlbif", "bifxml" -> writer.xmlBif();
           case "uai" -> writer.uai();
           case "dot", "gv" -> writer.dot();
-          default -> throw new InputException(file + ": a network file's name ends in .bif, .xml, .uai or .dot");
+          default ->
+              throw new InputException(
+                  file + ": a network file's name ends in .bif, .xml, .uai or .dot");
         },
         file);
   }
@@ -120,7 +140,8 @@ public final class NetworkFiles {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = Gzip.unzipped(in).readNBytes(LARGEST + 1);
       if (bytes.length > LARGEST) {
-        throw new InputException("it passes the limit of " + (LARGEST >> 20) + " MB for a network file");
+        throw new InputException(
+            "it passes the limit of " + (LARGEST >> 20) + " MB for a network file");
       }
       return bytes;
     }

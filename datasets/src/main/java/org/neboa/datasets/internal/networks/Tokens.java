@@ -1,15 +1,16 @@
 package org.neboa.datasets.internal.networks;
 
 import java.util.ArrayList;
-import org.neboa.api.InputException;
 import java.util.List;
-import java.util.regex.Pattern;
-import org.neboa.api.internal.Spelling;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.neboa.api.InputException;
+import org.neboa.api.internal.Spelling;
 
 /** The words, quoted texts and punctuation of a network file, without its comments. */
 final class Tokens {
-  private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
   private static final String PUNCTUATION = "{}()[];,|\"";
 
   /** One token; quotes make it a word whatever it holds. */
@@ -91,7 +92,8 @@ final class Tokens {
   /** The next token, which is wanted as {@code what}. */
   Token next(String what) {
     if (!hasNext()) {
-      throw new InputException("line " + line + ": the file is cut off where " + what + " should be");
+      throw new InputException(
+          "line " + line + ": the file is cut off where " + what + " should be");
     }
     int start = at++;
     if (text.charAt(start) == '"') {
@@ -129,7 +131,10 @@ final class Tokens {
 
   private boolean endsWord() {
     char next = text.charAt(at);
-    return isSpace(next) || PUNCTUATION.indexOf(next) >= 0 || text.startsWith(lineComment, at) || text.startsWith("/*", at);
+    return isSpace(next)
+        || PUNCTUATION.indexOf(next) >= 0
+        || text.startsWith(lineComment, at)
+        || text.startsWith("/*", at);
   }
 
   private int endOfLine() {
@@ -142,7 +147,10 @@ final class Tokens {
 
   private void skipTo(int end) {
     for (; at < end; at++) {
-      line += text.charAt(at) == '\n' || (text.charAt(at) == '\r' && !text.startsWith("\n", at + 1)) ? 1 : 0;
+      line +=
+          text.charAt(at) == '\n' || (text.charAt(at) == '\r' && !text.startsWith("\n", at + 1))
+              ? 1
+              : 0;
     }
   }
 

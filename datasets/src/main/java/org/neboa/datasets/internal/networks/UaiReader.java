@@ -1,18 +1,21 @@
 package org.neboa.datasets.internal.networks;
 
 import java.util.ArrayList;
-import org.neboa.api.Column;
-import java.util.stream.DoubleStream;
-import org.neboa.api.network.Factor;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
-import org.neboa.api.internal.Spelling;
-import java.util.stream.Stream;
 
-/** The format of the UAI inference competitions, in which variables and states are named by their indices. */
+/**
+ * The format of the UAI inference competitions, in which variables and states are named by their
+ * indices.
+ */
 final class UaiReader {
   private static final int MOST_VARIABLES = 10_000_000;
   private static final int LARGEST_SCOPE = 1000;
@@ -30,13 +33,20 @@ final class UaiReader {
     for (int variable = 0; variable < variables; variable++) {
       String name = Integer.toString(variable);
       Tokens.Token size = tokens.next("a number of states");
-      String[] states = IntStream.range(0, size.count("a number of states", Column.MAX_LABELS)).mapToObj(Integer::toString).toArray(String[]::new);
+      String[] states =
+          IntStream.range(0, size.count("a number of states", Column.MAX_LABELS))
+              .mapToObj(Integer::toString)
+              .toArray(String[]::new);
       size.placing(() -> builder.variable(name, states));
     }
     List<List<String>> scopes = new ArrayList<>();
-    for (int factors = count(tokens, "the number of factors", Integer.MAX_VALUE); scopes.size() < factors; ) {
+    for (int factors = count(tokens, "the number of factors", Integer.MAX_VALUE);
+        scopes.size() < factors; ) {
       int arity = count(tokens, "the size of a scope", LARGEST_SCOPE);
-      scopes.add(Stream.generate(() -> Integer.toString(count(tokens, "a variable", variables - 1))).limit(arity).toList());
+      scopes.add(
+          Stream.generate(() -> Integer.toString(count(tokens, "a variable", variables - 1)))
+              .limit(arity)
+              .toList());
     }
     scopes.forEach(scope -> table(tokens, builder, scope, kind.is("BAYES")));
     if (tokens.hasNext()) {
@@ -45,32 +55,58 @@ final class UaiReader {
     return builder.build();
   }
 
-  /** A count and then pairs of a variable and its state; before 2014, after the number of such lists. */
+  /**
+   * A count and then pairs of a variable and its state; before 2014, after the number of such
+   * lists.
+   */
   static List<Map.Entry<String, String>> evidence(String text) {
     List<Tokens.Token> all = new ArrayList<>();
     for (Tokens tokens = new Tokens(text, "#", 1); tokens.hasNext(); ) {
       all.add(tokens.next(""));
     }
-    List<Integer> numbers = all.stream().map(token -> token.count("a whole number", Integer.MAX_VALUE)).toList();
+    List<Integer> numbers =
+        all.stream().map(token -> token.count("a whole number", Integer.MAX_VALUE)).toList();
     int first = numbers.size() % 2 == 0 && !numbers.isEmpty() && numbers.get(0) == 1 ? 1 : 0;
     if (!numbers.isEmpty() && numbers.size() - first != 1 + 2L * numbers.get(first)) {
-      throw all.get(first).fault("evidence is one count and then that many pairs of a variable and its state, but here %s is followed by %s".formatted(numbers.get(first), Spelling.count(numbers.size() - first - 1, "number")));
+      throw all.get(first)
+          .fault(
+              "evidence is one count and then that many pairs of a variable and its state, but here %s is followed by %s"
+                  .formatted(
+                      numbers.get(first), Spelling.count(numbers.size() - first - 1, "number")));
     }
-    return IntStream.iterate(first + 1, at -> at < numbers.size(), at -> at + 2).mapToObj(at -> Map.entry(numbers.get(at).toString(), numbers.get(at + 1).toString())).toList();
+    return IntStream.iterate(first + 1, at -> at < numbers.size(), at -> at + 2)
+        .mapToObj(at -> Map.entry(numbers.get(at).toString(), numbers.get(at + 1).toString()))
+        .toList();
   }
 
-  private static void table(Tokens tokens, NetworkBuilder builder, List<String> scope, boolean conditional) {
+  private static void table(
+      Tokens tokens, NetworkBuilder builder, List<String> scope, boolean conditional) {
     Tokens.Token start = tokens.next("the size of a table");
     int size = start.count("the size of a table", Factor.MAX_SIZE);
-    int needed = start.placing(() -> Network.sizeOver(scope.stream().map(builder::declared).toList()));
+    int needed =
+        start.placing(() -> Network.sizeOver(scope.stream().map(builder::declared).toList()));
     if (size != needed) {
-      throw start.fault("the table over " + Spelling.listed(scope) + " needs " + needed + " entries, but has " + size);
+      throw start.fault(
+          "the table over "
+              + Spelling.listed(scope)
+              + " needs "
+              + needed
+              + " entries, but has "
+              + size);
     }
     if (conditional && scope.isEmpty()) {
       throw start.fault("a table of a Bayesian network needs a variable");
     }
-    double[] values = DoubleStream.generate(() -> tokens.next("an entry of a table").number()).limit(size).toArray();
-    start.placing(() -> conditional ? builder.table(scope.get(scope.size() - 1), scope.subList(0, scope.size() - 1), values) : builder.potential(scope, values));
+    double[] values =
+        DoubleStream.generate(() -> tokens.next("an entry of a table").number())
+            .limit(size)
+            .toArray();
+    start.placing(
+        () ->
+            conditional
+                ? builder.table(
+                    scope.get(scope.size() - 1), scope.subList(0, scope.size() - 1), values)
+                : builder.potential(scope, values));
   }
 
   private static int count(Tokens tokens, String what, int most) {

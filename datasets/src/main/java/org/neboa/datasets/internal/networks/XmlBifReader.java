@@ -1,26 +1,26 @@
 package org.neboa.datasets.internal.networks;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.xml.sax.Attributes;
-import java.io.ByteArrayInputStream;
-import org.xml.sax.helpers.DefaultHandler;
 import java.util.Deque;
-import java.io.IOException;
-import org.neboa.api.InputException;
 import java.util.List;
 import java.util.Locale;
-import org.xml.sax.Locator;
-import org.xml.sax.helpers.LocatorImpl;
+import java.util.Objects;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.parsers.SAXParserFactory;
+import org.neboa.api.InputException;
+import org.neboa.api.internal.Spelling;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
-import java.util.Objects;
-import javax.xml.parsers.ParserConfigurationException;
+import org.xml.sax.Attributes;
+import org.xml.sax.Locator;
 import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
-import javax.xml.parsers.SAXParserFactory;
-import org.neboa.api.internal.Spelling;
-import javax.xml.XMLConstants;
+import org.xml.sax.helpers.DefaultHandler;
+import org.xml.sax.helpers.LocatorImpl;
 
 /** XMLBIF 0.3, and 0.2's names for its elements. Nothing outside the file is ever read. */
 final class XmlBifReader extends DefaultHandler {
@@ -29,7 +29,9 @@ final class XmlBifReader extends DefaultHandler {
   /** An element, with its name in capitals. */
   private record Element(Tokens.Token start, StringBuilder text, List<Element> children) {
     List<Element> all(String... names) {
-      return children.stream().filter(child -> List.of(names).contains(child.start().text())).toList();
+      return children.stream()
+          .filter(child -> List.of(names).contains(child.start().text()))
+          .toList();
     }
 
     List<String> texts(String... names) {
@@ -44,7 +46,11 @@ final class XmlBifReader extends DefaultHandler {
     }
   }
 
-  private final Deque<Element> open = new ArrayDeque<>(List.of(new Element(new Tokens.Token("the file", false, 1), new StringBuilder(), new ArrayList<>())));
+  private final Deque<Element> open =
+      new ArrayDeque<>(
+          List.of(
+              new Element(
+                  new Tokens.Token("the file", false, 1), new StringBuilder(), new ArrayList<>())));
   private Locator place = new LocatorImpl();
 
   private XmlBifReader() {}
@@ -59,8 +65,10 @@ final class XmlBifReader extends DefaultHandler {
       factory.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
       factory.newSAXParser().parse(new ByteArrayInputStream(bytes), reader);
     } catch (SAXException | ParserConfigurationException malformed) {
-      String line = malformed instanceof SAXParseException at ? "line " + at.getLineNumber() + ": " : "";
-      throw new InputException(line + "the XML is malformed or cut off: " + malformed.getMessage(), malformed);
+      String line =
+          malformed instanceof SAXParseException at ? "line " + at.getLineNumber() + ": " : "";
+      throw new InputException(
+          line + "the XML is malformed or cut off: " + malformed.getMessage(), malformed);
     }
     Element file = reader.open.element();
     return network(file.all("BIF").stream().findFirst().orElse(file).only("NETWORK"));
@@ -73,13 +81,20 @@ final class XmlBifReader extends DefaultHandler {
 
   @Override
   public void startElement(String uri, String local, String name, Attributes attributes) {
-    Element element = new Element(new Tokens.Token(name.toUpperCase(Locale.ROOT), false, place.getLineNumber()), new StringBuilder(), new ArrayList<>());
+    Element element =
+        new Element(
+            new Tokens.Token(name.toUpperCase(Locale.ROOT), false, place.getLineNumber()),
+            new StringBuilder(),
+            new ArrayList<>());
     if (open.size() > DEEPEST) {
       throw element.start().fault("elements are nested past the limit of " + DEEPEST);
     }
     String type = Objects.requireNonNullElse(attributes.getValue("TYPE"), "");
     if (element.start().is("VARIABLE") && type.matches("(?i)decision|utility")) {
-      throw element.start().fault("a " + type + " variable belongs to an influence diagram, not to a Bayesian network");
+      throw element
+          .start()
+          .fault(
+              "a " + type + " variable belongs to an influence diagram, not to a Bayesian network");
     }
     open.element().children().add(element);
     open.push(element);
@@ -97,14 +112,24 @@ final class XmlBifReader extends DefaultHandler {
 
   @Override
   public void skippedEntity(String name) {
-    throw new InputException("line " + place.getLineNumber() + ": the entity " + Spelling.quoted(name) + " lies outside the file, and is not read");
+    throw new InputException(
+        "line "
+            + place.getLineNumber()
+            + ": the entity "
+            + Spelling.quoted(name)
+            + " lies outside the file, and is not read");
   }
 
   private static Network network(Element network) {
     NetworkBuilder builder = Network.builder();
     for (Element variable : network.all("VARIABLE")) {
       String name = variable.only("NAME").text().toString().strip();
-      variable.start().placing(() -> builder.variable(name, variable.texts("OUTCOME", "VALUE").toArray(String[]::new)));
+      variable
+          .start()
+          .placing(
+              () ->
+                  builder.variable(
+                      name, variable.texts("OUTCOME", "VALUE").toArray(String[]::new)));
     }
     List<Element> definitions = network.all("DEFINITION", "PROBABILITY");
     if (definitions.isEmpty()) {
@@ -113,7 +138,12 @@ final class XmlBifReader extends DefaultHandler {
     for (Element definition : definitions) {
       String child = definition.only("FOR").text().toString().strip();
       Element table = definition.only("TABLE");
-      double[] values = new Tokens(table.text() + " ;", "//", table.start().line()).listUpTo(";").stream().filter(Tokens.Token::isWord).mapToDouble(Tokens.Token::number).toArray();
+      double[] values =
+          new Tokens(table.text() + " ;", "//", table.start().line())
+              .listUpTo(";").stream()
+                  .filter(Tokens.Token::isWord)
+                  .mapToDouble(Tokens.Token::number)
+                  .toArray();
       definition.start().placing(() -> builder.table(child, definition.texts("GIVEN"), values));
     }
     return builder.build();

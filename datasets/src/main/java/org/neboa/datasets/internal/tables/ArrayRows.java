@@ -1,26 +1,29 @@
 package org.neboa.datasets.internal.tables;
 
-import org.neboa.datasets.internal.ArrayHeader;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedInputStream;
-import java.nio.ByteBuffer;
 import java.io.DataInputStream;
 import java.io.IOException;
-import org.neboa.api.InputException;
 import java.io.InputStream;
-import java.util.stream.IntStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.neboa.api.InputException;
 import org.neboa.api.internal.Spelling;
-import java.nio.charset.StandardCharsets;
-import static java.util.Objects.requireNonNull;
+import org.neboa.datasets.internal.ArrayHeader;
 
 /** The rows of a NumPy or IDX array, as lines of numbers. Axes after the first are flattened. */
 final class ArrayRows {
-  private static final Map<Integer, String> IDX_TYPES = Map.of(0x08, "|u1", 0x09, "|i1", 0x0b, ">i2", 0x0c, ">i4", 0x0d, ">f4", 0x0e, ">f8");
-  private static final List<String> BYTES = IntStream.range(0, 256).mapToObj(Integer::toString).toList();
+  private static final Map<Integer, String> IDX_TYPES =
+      Map.of(0x08, "|u1", 0x09, "|i1", 0x0b, ">i2", 0x0c, ">i4", 0x0d, ">f4", 0x0e, ">f8");
+  private static final List<String> BYTES =
+      IntStream.range(0, 256).mapToObj(Integer::toString).toList();
 
   private ArrayRows() {}
 
@@ -32,11 +35,15 @@ final class ArrayRows {
     if (new String(start, StandardCharsets.ISO_8859_1).equals(ArrayHeader.NPY_MAGIC)) {
       return Optional.of(rows(ArrayHeader.ofNpy(in), in));
     }
-    if (start.length > 3 && start[0] == 0 && start[1] == 0 && IDX_TYPES.containsKey((int) start[2])) {
+    if (start.length > 3
+        && start[0] == 0
+        && start[1] == 0
+        && IDX_TYPES.containsKey((int) start[2])) {
       return Optional.of(rows(idxHeader(new DataInputStream(in)), in));
     }
     if (start.length > 3 && start[0] == 'P' && start[1] == 'K' && start[2] == 3 && start[3] == 4) {
-      throw new InputException("this is a zip archive, such as .xlsx or .npz; save the table as CSV or .npy");
+      throw new InputException(
+          "this is a zip archive, such as .xlsx or .npz; save the table as CSV or .npy");
     }
     return Optional.empty();
   }
@@ -59,19 +66,24 @@ final class ArrayRows {
     int rows = Math.toIntExact(extents.get(0));
     int width = (int) (header.size() / rows);
     if (width > Line.MAX_COLUMNS) {
-      throw new InputException("the array has more than the limit of " + Line.MAX_COLUMNS + " columns");
+      throw new InputException(
+          "the array has more than the limit of " + Line.MAX_COLUMNS + " columns");
     }
     return IntStream.range(0, rows)
         .mapToObj(
             row ->
                 new Line(
                     row + 1L,
-                    IntStream.range(0, width).mapToObj(column -> spelled(header.get(values, row * width + column))).toList(),
+                    IntStream.range(0, width)
+                        .mapToObj(column -> spelled(header.get(values, row * width + column)))
+                        .toList(),
                     width))
         .iterator();
   }
 
   private static String spelled(double value) {
-    return value == (int) value && value >= 0 && value < BYTES.size() ? BYTES.get((int) value) : Spelling.number(value);
+    return value == (int) value && value >= 0 && value < BYTES.size()
+        ? BYTES.get((int) value)
+        : Spelling.number(value);
   }
 }

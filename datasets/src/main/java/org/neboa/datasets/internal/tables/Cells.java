@@ -1,15 +1,17 @@
 package org.neboa.datasets.internal.tables;
 
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** What the text of one cell means. */
 final class Cells {
-  private static final Set<String> BLANKS = Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
+  private static final Set<String> BLANKS =
+      Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
   private static final String FORMULA_STARTS = "=+-@\t\r";
   private static final String MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
-  private static final String TIME = "\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)? ?([ap]m|z|utc|[+-]\\d\\d:?\\d\\d)?";
+  private static final String TIME =
+      "\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)? ?([ap]m|z|utc|[+-]\\d\\d:?\\d\\d)?";
   private static final Pattern DATE =
       Pattern.compile(
           "(\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|\\d\\d?[-/.]\\d\\d?[-/.]\\d{2,4}|\\d{4}-\\d\\d|\\d\\d?[ -]%1$s[ -]\\d{2,4}|%1$s \\d\\d?,? \\d{4})([t ]%2$s)?|%2$s"

@@ -1,7 +1,5 @@
 package org.neboa.datasets.internal.tables;
 
-import org.neboa.api.internal.Spelling;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
@@ -13,6 +11,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Array;
 
 /** Writes CSV as UTF-8 with commas and decimal points, and numbers that read back exactly. */
@@ -20,15 +19,21 @@ public final class CsvOutput {
   private final CsvWriter writer;
   private final boolean rawText;
 
-/** Unless {@code rawText}, text that a spreadsheet would run as a formula gains a leading quote. */
-public CsvOutput(OutputStream out, boolean rawText) { this(out, rawText, ','); }
+  /**
+   * Unless {@code rawText}, text that a spreadsheet would run as a formula gains a leading quote.
+   */
+  public CsvOutput(OutputStream out, boolean rawText) {
+    this(out, rawText, ',');
+  }
 
-public CsvOutput(OutputStream out, boolean rawText, char separator) {
- this.writer = CsvWriter.builder().fieldSeparator(separator).lineDelimiter(LineDelimiter.LF).build(out, UTF_8);
- this.rawText = rawText;
-}
-
-
+  public CsvOutput(OutputStream out, boolean rawText, char separator) {
+    this.writer =
+        CsvWriter.builder()
+            .fieldSeparator(separator)
+            .lineDelimiter(LineDelimiter.LF)
+            .build(out, UTF_8);
+    this.rawText = rawText;
+  }
 
   /** Writes a header, and a line for each row whose cells are numbers or text. */
   public void write(List<String> header, int rows, IntFunction<List<?>> row) throws IOException {

@@ -1,12 +1,15 @@
 package org.neboa.datasets.internal.tables;
 
-import java.util.function.Consumer;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.neboa.api.internal.Spelling;
 
-/** Works out each numeric column's decimal mark: from its own cells, or else from the other columns'. */
+/**
+ * Works out each numeric column's decimal mark: from its own cells, or else from the other
+ * columns'.
+ */
 final class DecimalMarks {
   private final Optional<Character> given;
   private final Set<Character> inFile = new HashSet<>();
@@ -28,25 +31,39 @@ final class DecimalMarks {
       return own.get();
     }
     char usual = inFile.equals(Set.of(',')) ? ',' : '.';
-    column.filled().filter(entry -> entry.numeral.isAmbiguous()).findFirst().ifPresent(entry -> settle(column, entry, usual));
+    column
+        .filled()
+        .filter(entry -> entry.numeral.isAmbiguous())
+        .findFirst()
+        .ifPresent(entry -> settle(column, entry, usual));
     return usual;
   }
 
-  /** With no other sign of it, a point is decimal; a comma might as well stand between thousands. */
+  /**
+   * With no other sign of it, a point is decimal; a comma might as well stand between thousands.
+   */
   private void settle(TextColumn column, TextColumn.Entry entry, char usual) {
     boolean asThousands = entry.text.indexOf(usual) < 0;
-    // Among commas, a program that writes decimal points elsewhere does not write them otherwise here.
-    boolean unsure = inFile.size() == 2 || (asThousands && (inFile.isEmpty() || (usual == ',' && separator == ',')));
+    // Among commas, a program that writes decimal points elsewhere does not write them otherwise
+    // here.
+    boolean unsure =
+        inFile.size() == 2
+            || (asThousands && (inFile.isEmpty() || (usual == ',' && separator == ',')));
     if (unsure) {
       throw column.fault(
           entry,
           "may be %s or %s; give --decimal point or --decimal comma"
-              .formatted(Spelling.number(entry.numeral.withPoint()), Spelling.number(entry.numeral.withComma())));
+              .formatted(
+                  Spelling.number(entry.numeral.withPoint()),
+                  Spelling.number(entry.numeral.withComma())));
     }
     if (asThousands) {
       notes.accept(
           "Read %s in column %s as %s, going by the other columns' decimal mark; --decimal changes that."
-              .formatted(Spelling.quoted(entry.text), Spelling.quoted(column.name()), Spelling.number(entry.numeral.value(usual))));
+              .formatted(
+                  Spelling.quoted(entry.text),
+                  Spelling.quoted(column.name()),
+                  Spelling.number(entry.numeral.value(usual))));
     }
   }
 

@@ -18,36 +18,59 @@ import org.neboa.api.Schema;
  * @param title the last line that was skipped
  */
 record Heading(Schema schema, int skipped, List<Line> firstRows, Optional<Line> title) {
-private static final int LOOKAHEAD = 100;
+  private static final int LOOKAHEAD = 100;
 
-/** Reads the top of a file, which may be for a model with these columns. */
-static Heading read(Iterator<Line> lines, Optional<Boolean> header, List<String> modelNames, Consumer<String> notes) {
-  List<Line> top = new ArrayList<>();
-  while (top.size() < LOOKAHEAD && lines.hasNext()) { top.add(decoded(lines.next())); }
-  if (top.isEmpty()) { throw new InputException("the file is empty"); }
-  Optional<Line> title = Optional.empty();
-  while (header.orElse(true) && startsWithTitle(top)) {
-    title = Optional.of(top.remove(0));
-    notes.accept("Skipped line " + title.get().number() + " as a title.");
+  /** Reads the top of a file, which may be for a model with these columns. */
+  static Heading read(
+      Iterator<Line> lines,
+      Optional<Boolean> header,
+      List<String> modelNames,
+      Consumer<String> notes) {
+    List<Line> top = new ArrayList<>();
+    while (top.size() < LOOKAHEAD && lines.hasNext()) {
+      top.add(decoded(lines.next()));
+    }
+    if (top.isEmpty()) {
+      throw new InputException("the file is empty");
+    }
+    Optional<Line> title = Optional.empty();
+    while (header.orElse(true) && startsWithTitle(top)) {
+      title = Optional.of(top.remove(0));
+      notes.accept("Skipped line " + title.get().number() + " as a title.");
+    }
+    Line first = top.get(0);
+    List<Line> below = top.subList(1, top.size());
+    if (!header.orElseGet(
+        () -> isComment(first) || new HeaderEvidence(first, below).isHeader(modelNames))) {
+      // Empty cells that end every line are blanks if a model needs them, else stray separators.
+      int filled = widest(top.stream().filter(line -> line.written() == first.written()));
+      int width =
+          modelNames.size() > filled && modelNames.size() == first.written()
+              ? modelNames.size()
+              : filled;
+      return new Heading(Schema.binary(width), 0, top, title);
+    }
+    if (below.isEmpty()) {
+      throw first.fault("a header, but no row under it; if this line is a row, give --header no");
+    }
+    return under(first, below, notes);
   }
-  Line first = top.get(0);
-  List<Line> below = top.subList(1, top.size());
-  if (!header.orElseGet(() -> isComment(first) || new HeaderEvidence(first, below).isHeader(modelNames))) {
-    // Empty cells that end every line are blanks if a model needs them, else stray separators.
-    int filled = widest(top.stream().filter(line -> line.written() == first.written()));
-    int width = modelNames.size() > filled && modelNames.size() == first.written() ? modelNames.size() : filled;
-    return new Heading(Schema.binary(width), 0, top, title);
-  }
-  if (below.isEmpty()) { throw first.fault("a header, but no row under it; if this line is a row, give --header no"); }
-  return under(first, below, notes);
-}
 
-/** One name over pairs of digits may be a title over two columns, or one column of decimal commas. */
-void refuseSplitDecimals() {
-  if (title.isPresent() && firstRows.stream().allMatch(line -> String.join(",", line.cells()).matches("[+-]?\\d+(,\\d+([eE][+-]?\\d+)?)?"))) {
-    throw title.get().fault("this may name one column with decimal commas, or be a title over two columns; give --separator ';' or --separator ,");
+  /**
+   * One name over pairs of digits may be a title over two columns, or one column of decimal commas.
+   */
+  void refuseSplitDecimals() {
+    if (title.isPresent()
+        && firstRows.stream()
+            .allMatch(
+                line ->
+                    String.join(",", line.cells()).matches("[+-]?\\d+(,\\d+([eE][+-]?\\d+)?)?"))) {
+      throw title
+          .get()
+          .fault(
+              "this may name one column with decimal commas, or be a title over two columns; give --separator ';' or --separator ,");
+    }
   }
-}
 
   private static Heading under(Line header, List<Line> rows, Consumer<String> notes) {
     List<String> names = new ArrayList<>(header.cells());
@@ -67,7 +90,10 @@ void refuseSplitDecimals() {
     }
     try {
       return new Heading(
-          Schema.binary(names.stream().skip(skipped).map(Cells::restored).toList()), skipped, rows, Optional.empty());
+          Schema.binary(names.stream().skip(skipped).map(Cells::restored).toList()),
+          skipped,
+          rows,
+          Optional.empty());
     } catch (InputException duplicate) {
       throw duplicate.at("line " + header.number());
     }
@@ -91,9 +117,13 @@ void refuseSplitDecimals() {
   }
 
   /** A line such as {@code Exported,2024}, which is shorter than the words under it. */
-private static boolean isCaption(Line line, Line next) { return line.cells().stream().anyMatch(Cells::isWord) && isWords(next) && 2 * line.filled() <= next.filled(); }
+  private static boolean isCaption(Line line, Line next) {
+    return line.cells().stream().anyMatch(Cells::isWord)
+        && isWords(next)
+        && 2 * line.filled() <= next.filled();
+  }
 
-private static boolean isWords(Line line) {
+  private static boolean isWords(Line line) {
     return line.cells().stream().noneMatch(Cells::isNumber)
         && !line.cells().stream().allMatch(Cells::isBlank);
   }
@@ -119,7 +149,9 @@ private static boolean isWords(Line line) {
   }
 
   private static Line decoded(Line line) {
-    if (line.cells().stream().anyMatch(Line::isUndecoded)) { throw line.fault(Line.UNDECODED); }
-return line;
+    if (line.cells().stream().anyMatch(Line::isUndecoded)) {
+      throw line.fault(Line.UNDECODED);
+    }
+    return line;
   }
 }

@@ -87,10 +87,10 @@ public final class ImageGrid {
       }
     }
     writePng(picture, out);
-}
+  }
 
-public static void writePng(BufferedImage picture, OutputStream out) throws IOException {
-try (ImageOutputStream png = new MemoryCacheImageOutputStream(out)) {
+  public static void writePng(BufferedImage picture, OutputStream out) throws IOException {
+    try (ImageOutputStream png = new MemoryCacheImageOutputStream(out)) {
       ImageIO.write(picture, "png", png);
     }
   }

@@ -1,23 +1,24 @@
 package org.neboa.datasets.internal.tables;
 
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
 import java.util.Comparator;
-import org.neboa.api.InputException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.neboa.api.internal.Spelling;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.internal.Spelling;
 
 /** Reads columns of labels. */
 final class LabelColumns {
   /** Numbers in their own order, then words. */
   private static final Comparator<String> ORDER =
-      Comparator.<String>comparingDouble(label -> Numeral.of(label).value()).thenComparing(Comparator.naturalOrder());
+      Comparator.<String>comparingDouble(label -> Numeral.of(label).value())
+          .thenComparing(Comparator.naturalOrder());
 
   private LabelColumns() {}
 
@@ -27,9 +28,14 @@ final class LabelColumns {
     if (labels.isEmpty() || (given.equals(Optional.of(Column.Type.BINARY)) && labels.size() != 2)) {
       throw new InputException(
           "the column %s cannot be %s, since it has %s: %s"
-              .formatted(Spelling.quoted(text.name()), given.orElse(Column.Type.CATEGORICAL), Spelling.count(labels.size(), "label"), Spelling.listed(labels)));
+              .formatted(
+                  Spelling.quoted(text.name()),
+                  given.orElse(Column.Type.CATEGORICAL),
+                  Spelling.count(labels.size(), "label"),
+                  Spelling.listed(labels)));
     }
-    Column.Type type = given.orElse(labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL);
+    Column.Type type =
+        given.orElse(labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL);
     return indexed(text, new Column(text.name(), type, labels), UnaryOperator.identity());
   }
 
@@ -37,9 +43,19 @@ final class LabelColumns {
   static ParsedColumn truths(TextColumn text) {
     List<String> labels =
         Stream.of("false", "true")
-            .map(truth -> text.filled().map(entry -> entry.text).filter(truth::equalsIgnoreCase).findFirst().orElse(truth))
+            .map(
+                truth ->
+                    text.filled()
+                        .map(entry -> entry.text)
+                        .filter(truth::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(truth))
             .toList();
-    return new ParsedColumn(text, new Column(text.name(), Column.Type.BINARY, labels), '.', entry -> entry.numeral.value());
+    return new ParsedColumn(
+        text,
+        new Column(text.name(), Column.Type.BINARY, labels),
+        '.',
+        entry -> entry.numeral.value());
   }
 
   /**
@@ -49,15 +65,23 @@ final class LabelColumns {
   static ParsedColumn following(TextColumn text, Column model) {
     Set<String> known = Set.copyOf(model.labels());
     Map<Double, List<String>> byValue =
-        model.labels().stream().filter(Cells::isNumber).collect(Collectors.groupingBy(label -> Numeral.of(label).value()));
+        model.labels().stream()
+            .filter(Cells::isNumber)
+            .collect(Collectors.groupingBy(label -> Numeral.of(label).value()));
     UnaryOperator<String> respelled =
         label -> {
-          List<String> alike = known.contains(label) ? List.of() : byValue.getOrDefault(Numeral.of(label).value(), List.of());
+          List<String> alike =
+              known.contains(label)
+                  ? List.of()
+                  : byValue.getOrDefault(Numeral.of(label).value(), List.of());
           return alike.size() == 1 && label.length() < 16 ? alike.get(0) : label;
         };
     Set<String> all = new LinkedHashSet<>(model.labels());
     labels(text).stream().map(respelled).forEach(all::add);
-    return indexed(text, all.size() == known.size() ? model : Column.categorical(model.name(), List.copyOf(all)), respelled);
+    return indexed(
+        text,
+        all.size() == known.size() ? model : Column.categorical(model.name(), List.copyOf(all)),
+        respelled);
   }
 
   private static List<String> labels(TextColumn text) {
@@ -66,7 +90,9 @@ final class LabelColumns {
     return labels.size() > Column.MAX_LABELS ? labels : labels.stream().sorted(ORDER).toList();
   }
 
-  private static ParsedColumn indexed(TextColumn text, Column column, UnaryOperator<String> respelled) {
-    return new ParsedColumn(text, column, '.', entry -> column.labels().indexOf(respelled.apply(entry.label())));
+  private static ParsedColumn indexed(
+      TextColumn text, Column column, UnaryOperator<String> respelled) {
+    return new ParsedColumn(
+        text, column, '.', entry -> column.labels().indexOf(respelled.apply(entry.label())));
   }
 }

@@ -18,9 +18,12 @@ import org.neboa.api.InputException;
 record Line(long number, List<String> cells, int written) {
   static final int MAX_COLUMNS = 100_000;
   static final int MAX_CELL_LENGTH = 1 << 20;
-static final String UNDECODED = "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as windows-1252)";
+  static final String UNDECODED =
+      "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as windows-1252)";
 
-static boolean isUndecoded(String cell) { return cell.indexOf('\ufffd') >= 0 || cell.indexOf(0) >= 0; }
+  static boolean isUndecoded(String cell) {
+    return cell.indexOf('\ufffd') >= 0 || cell.indexOf(0) >= 0;
+  }
 
   /** Every record, as FastCSV splits them. */
   static CsvReader<Line> parse(InputStream in, char separator, Charset encoding) {

@@ -2,15 +2,15 @@ package org.neboa.datasets.internal.tables;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.neboa.api.Schema;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
 import org.neboa.api.internal.Spelling;
 
 /**
@@ -24,11 +24,18 @@ record ModelColumns(Schema model, OptionalInt optional) {
     int[] places = wanted.locateIn(sheet.names());
     List<String> unknown = new ArrayList<>(sheet.names().names());
     unknown.removeAll(Set.copyOf(model.fileColumns()));
-    unknown.removeAll(Arrays.stream(places).mapToObj(sheet.columns()::get).map(TextColumn::name).collect(Collectors.toSet()));
+    unknown.removeAll(
+        Arrays.stream(places)
+            .mapToObj(sheet.columns()::get)
+            .map(TextColumn::name)
+            .collect(Collectors.toSet()));
     if (sheet.names().named() && !unknown.isEmpty()) {
-      notes.accept("Left out the columns that the model does not have: " + Spelling.listed(unknown) + ".");
+      notes.accept(
+          "Left out the columns that the model does not have: " + Spelling.listed(unknown) + ".");
     }
-    return IntStream.range(0, places.length).mapToObj(i -> read(sheet.columns().get(places[i]), wanted.columns().get(i), numbers)).toList();
+    return IntStream.range(0, places.length)
+        .mapToObj(i -> read(sheet.columns().get(places[i]), wanted.columns().get(i), numbers))
+        .toList();
   }
 
   private Schema wanted(Schema file) {
@@ -37,9 +44,14 @@ record ModelColumns(Schema model, OptionalInt optional) {
     }
     String name = model.names().get(optional.getAsInt());
     Schema rest = model.leavingOut(optional.getAsInt());
-    List<String> others = model.fileColumns().stream().filter(other -> !other.equals(name)).toList();
+    List<String> others =
+        model.fileColumns().stream().filter(other -> !other.equals(name)).toList();
     boolean byName = file.named() && file.names().containsAll(rest.names());
-    boolean lacksIt = byName ? !file.names().contains(name) : file.width() == rest.width() || (file.width() == others.size() && file.width() != model.width());
+    boolean lacksIt =
+        byName
+            ? !file.names().contains(name)
+            : file.width() == rest.width()
+                || (file.width() == others.size() && file.width() != model.width());
     return lacksIt ? new Schema(rest.columns(), rest.named(), rest.threshold(), others) : model;
   }
 
@@ -49,7 +61,8 @@ record ModelColumns(Schema model, OptionalInt optional) {
             text,
             column.name(),
             Optional.of(column.type()),
-            "correct it, or fit again with --type " + Spelling.argument(column.name() + (column.hasStates() ? "=integer" : "=real")))
+            "correct it, or fit again with --type "
+                + Spelling.argument(column.name() + (column.hasStates() ? "=integer" : "=real")))
         : LabelColumns.following(text, column);
   }
 }

@@ -1,13 +1,13 @@
 package org.neboa.datasets.internal.tables;
 
-import org.neboa.api.Column;
-import java.util.function.Consumer;
-import org.neboa.api.InputException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import org.neboa.api.internal.Spelling;
+import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.internal.Spelling;
 
 /** Reads columns of numbers, and turns grey levels into bits if there is a threshold. */
 final class NumberColumns {
@@ -37,12 +37,17 @@ final class NumberColumns {
     if (threshold.isPresent() && given.orElse(Column.Type.BINARY) == Column.Type.BINARY) {
       thresholded |= text.filled().findAny().isPresent();
       hasGreyLevels |= narrowest != Column.Type.BINARY;
-      return new ParsedColumn(text, Column.binary(name), decimal, entry -> number.applyAsDouble(entry) >= threshold.getAsDouble() ? 1 : 0);
+      return new ParsedColumn(
+          text,
+          Column.binary(name),
+          decimal,
+          entry -> number.applyAsDouble(entry) >= threshold.getAsDouble() ? 1 : 0);
     }
     Column column = new Column(name, given.orElse(narrowest), List.of());
     for (TextColumn.Entry entry : text.entries()) {
       if (!column.holds(number.applyAsDouble(entry))) {
-        throw text.fault(entry, (column.hasStates() ? "is not 0 or 1; " : "is not a whole number; ") + remedy);
+        throw text.fault(
+            entry, (column.hasStates() ? "is not 0 or 1; " : "is not a whole number; ") + remedy);
       }
     }
     return new ParsedColumn(text, column, decimal, number);
@@ -56,19 +61,31 @@ final class NumberColumns {
   void refuseBitsBelowThreshold() {
     if (threshold.orElse(0) > 1 && thresholded && !hasGreyLevels) {
       throw new InputException(
-          "every cell is 0 or 1, so the threshold " + Spelling.number(threshold.orElseThrow()) + " would make them all 0; if they are bits, give --binarize 1");
+          "every cell is 0 or 1, so the threshold "
+              + Spelling.number(threshold.orElseThrow())
+              + " would make them all 0; if they are bits, give --binarize 1");
     }
   }
 
-  private static void requireNumber(TextColumn text, TextColumn.Entry entry, char decimal, boolean inferred) {
+  private static void requireNumber(
+      TextColumn text, TextColumn.Entry entry, char decimal, boolean inferred) {
     if (!entry.numeral.exists()) {
       throw text.fault(
           entry,
           "is text among numbers; correct it or leave it blank"
-              + (inferred ? ", or give --type " + Spelling.argument(text.name() + "=categorical") + " or --ignore " + Spelling.argument(text.name()) : ""));
+              + (inferred
+                  ? ", or give --type "
+                      + Spelling.argument(text.name() + "=categorical")
+                      + " or --ignore "
+                      + Spelling.argument(text.name())
+                  : ""));
     }
     if (Double.isNaN(entry.numeral.value(decimal))) {
-      throw text.fault(entry, "does not have the column's decimal " + (decimal == '.' ? "point" : "comma") + "; correct it, or see --decimal");
+      throw text.fault(
+          entry,
+          "does not have the column's decimal "
+              + (decimal == '.' ? "point" : "comma")
+              + "; correct it, or see --decimal");
     }
     if (Double.isInfinite(entry.numeral.value(decimal))) {
       throw text.fault(entry, "is not a finite number; correct it or leave it blank");
@@ -86,10 +103,21 @@ final class NumberColumns {
               for (TextColumn.Entry entry : text.filled().toList()) {
                 String own = entry.numeral.unit();
                 if (!own.equals(unit) && (!own.isEmpty() || unit.equals("%"))) {
-                  throw text.fault(entry, "is not in the unit of " + Spelling.quoted(first.text) + " on line " + first.line + "; write them alike");
+                  throw text.fault(
+                      entry,
+                      "is not in the unit of "
+                          + Spelling.quoted(first.text)
+                          + " on line "
+                          + first.line
+                          + "; write them alike");
                 }
               }
-              notes.accept("Read the numbers of column " + Spelling.quoted(text.name()) + " without their " + unit + " sign.");
+              notes.accept(
+                  "Read the numbers of column "
+                      + Spelling.quoted(text.name())
+                      + " without their "
+                      + unit
+                      + " sign.");
             });
   }
 }

@@ -1,7 +1,7 @@
 package org.neboa.datasets.internal.tables;
 
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -14,8 +14,10 @@ record Numeral(double withPoint, double withComma, String unit) {
   private static final int LONGEST = 400;
   private static final Pattern WITH_POINT = under('.', ',');
   private static final Pattern WITH_COMMA = under(',', '.');
-  private static final Pattern WITH_UNIT = Pattern.compile("([+-]?)(\\p{Sc}?) ?(.*?) ?([%\\p{Sc}]?)");
-  private static final Pattern INFINITY = Pattern.compile("[+-]?(inf|infinity|\u221e)", Pattern.CASE_INSENSITIVE);
+  private static final Pattern WITH_UNIT =
+      Pattern.compile("([+-]?)(\\p{Sc}?) ?(.*?) ?([%\\p{Sc}]?)");
+  private static final Pattern INFINITY =
+      Pattern.compile("[+-]?(inf|infinity|\u221e)", Pattern.CASE_INSENSITIVE);
 
   /** True and false count as 1 and 0. */
   static Numeral of(String cell) {
@@ -50,7 +52,9 @@ record Numeral(double withPoint, double withComma, String unit) {
 
   /** The decimal mark that this number shows, if only one of them reads it. */
   Optional<Character> mark() {
-    return Double.isNaN(withPoint) == Double.isNaN(withComma) ? Optional.empty() : Optional.of(Double.isNaN(withPoint) ? ',' : '.');
+    return Double.isNaN(withPoint) == Double.isNaN(withComma)
+        ? Optional.empty()
+        : Optional.of(Double.isNaN(withPoint) ? ',' : '.');
   }
 
   double value(char decimal) {
@@ -83,6 +87,7 @@ record Numeral(double withPoint, double withComma, String unit) {
 
   private static Pattern under(char decimal, char thousands) {
     return Pattern.compile(
-        "[+-]?((\\d++|[1-9]\\d{0,2}([%2$s' ]\\d{3})++(?![eE]))([%1$s]\\d*+)?|[%1$s]\\d++)([eE][+-]?\\d++)?".formatted(decimal, thousands));
+        "[+-]?((\\d++|[1-9]\\d{0,2}([%2$s' ]\\d{3})++(?![eE]))([%1$s]\\d*+)?|[%1$s]\\d++)([eE][+-]?\\d++)?"
+            .formatted(decimal, thousands));
   }
 }

@@ -1,7 +1,7 @@
 package org.neboa.datasets.internal.tables;
 
-import org.neboa.api.Column;
 import java.util.function.ToDoubleFunction;
+import org.neboa.api.Column;
 
 /** A column of text with its type, and the value of each of its different texts. */
 final class ParsedColumn {
@@ -13,11 +13,15 @@ final class ParsedColumn {
 
   private final double[] values;
 
-  ParsedColumn(TextColumn text, Column column, char decimal, ToDoubleFunction<TextColumn.Entry> value) {
+  ParsedColumn(
+      TextColumn text, Column column, char decimal, ToDoubleFunction<TextColumn.Entry> value) {
     this.text = text;
     this.column = column;
     this.decimal = decimal;
-    this.values = text.entries().stream().mapToDouble(entry -> entry.isBlank ? Double.NaN : value.applyAsDouble(entry)).toArray();
+    this.values =
+        text.entries().stream()
+            .mapToDouble(entry -> entry.isBlank ? Double.NaN : value.applyAsDouble(entry))
+            .toArray();
   }
 
   double at(int row) {

@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import org.neboa.api.Schema;
-import org.neboa.api.internal.Spelling;
 import java.util.stream.Stream;
+import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
 
 /** A file's rows as text, under its heading. */
 final class Sheet {
@@ -22,8 +22,11 @@ final class Sheet {
     this.heading = heading;
     this.separator = separator;
     this.all =
-        Stream.concat(Collections.nCopies(heading.skipped(), "").stream(), heading.schema().names().stream())
-            .collect(ArrayList::new, (made, name) -> made.add(column(name, made.size())), List::addAll);
+        Stream.concat(
+                Collections.nCopies(heading.skipped(), "").stream(),
+                heading.schema().names().stream())
+            .collect(
+                ArrayList::new, (made, name) -> made.add(column(name, made.size())), List::addAll);
     heading.firstRows().forEach(this::add);
     rest.forEachRemaining(this::add);
   }
@@ -56,7 +59,11 @@ final class Sheet {
   }
 
   private TextColumn column(String name, int index) {
-    return new TextColumn(name, "column " + (index + 1) + (heading.schema().named() ? " (" + Spelling.quoted(name) + ")" : ""));
+    return new TextColumn(
+        name,
+        "column "
+            + (index + 1)
+            + (heading.schema().named() ? " (" + Spelling.quoted(name) + ")" : ""));
   }
 
   private void add(Line line) {

@@ -1,33 +1,32 @@
 package org.neboa.datasets.internal.tables;
 
-import org.neboa.datasets.internal.Gzip;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.io.BufferedInputStream;
-import org.neboa.api.Column;
-import java.util.function.Consumer;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import org.neboa.datasets.internal.FileFaults;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
+import java.io.BufferedInputStream;
 import java.io.IOException;
-import org.neboa.api.InputException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import java.nio.file.Path;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.internal.Spelling;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import org.neboa.api.internal.Spelling;
+import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.Gzip;
 
 /** Reads a table from delimited text, a NumPy array or an IDX file, gzipped or not. */
 public final class TableReader {
@@ -83,7 +82,10 @@ public final class TableReader {
         Heading heading = Heading.read(array.get(), Optional.of(false), List.of(), fileNotes);
         return typed(new Sheet(heading, ',', array.get()), Optional.of('.'), fileNotes);
       }
-      char separator = format.separator().isPresent() ? format.separator().get() : Separators.detect(in, format.encoding());
+      char separator =
+          format.separator().isPresent()
+              ? format.separator().get()
+              : Separators.detect(in, format.encoding());
       try (CsvReader<Line> lines = Line.parse(in, separator, format.encoding())) {
         return typed(sheet(lines, separator, fileNotes), format.decimal(), fileNotes);
       }
@@ -110,7 +112,12 @@ public final class TableReader {
                   return line.width() > 0;
                 })
             .iterator();
-    Heading heading = Heading.read(lines, format.header(), model.map(known -> known.model().names()).orElse(List.of()), fileNotes);
+    Heading heading =
+        Heading.read(
+            lines,
+            format.header(),
+            model.map(known -> known.model().names()).orElse(List.of()),
+            fileNotes);
     if (separator == ',' && format.separator().isEmpty()) {
       heading.refuseSplitDecimals();
     }
@@ -119,26 +126,53 @@ public final class TableReader {
     List<Line> rowLike =
         empty.stream()
             .filter(line -> line.number() > sheet.line(0))
-            .filter(line -> line.written() > 1 || (sheet.columns().size() == 1 && line.number() < sheet.line(sheet.rows() - 1)))
+            .filter(
+                line ->
+                    line.written() > 1
+                        || (sheet.columns().size() == 1
+                            && line.number() < sheet.line(sheet.rows() - 1)))
             .toList();
     if (!rowLike.isEmpty()) {
-      fileNotes.accept("Skipped " + Spelling.count(rowLike.size(), "empty row") + ", from line " + rowLike.get(0).number() + "; a row of blanks needs a ? in it.");
+      fileNotes.accept(
+          "Skipped "
+              + Spelling.count(rowLike.size(), "empty row")
+              + ", from line "
+              + rowLike.get(0).number()
+              + "; a row of blanks needs a ? in it.");
     }
     return sheet;
   }
 
   private TableText typed(Sheet sheet, Optional<Character> decimal, Consumer<String> fileNotes) {
-    OptionalDouble remembered = model.map(known -> known.model().threshold()).orElse(format.threshold());
+    OptionalDouble remembered =
+        model.map(known -> known.model().threshold()).orElse(format.threshold());
     NumberColumns numbers =
-        new NumberColumns(new DecimalMarks(sheet, decimal, fileNotes), format.threshold().isPresent() ? format.threshold() : remembered, fileNotes);
+        new NumberColumns(
+            new DecimalMarks(sheet, decimal, fileNotes),
+            format.threshold().isPresent() ? format.threshold() : remembered,
+            fileNotes);
     List<ParsedColumn> parsed =
-        model.map(known -> known.in(sheet, numbers, fileNotes)).orElseGet(() -> new TypeInference(sheet, format, numbers).columns());
+        model
+            .map(known -> known.in(sheet, numbers, fileNotes))
+            .orElseGet(() -> new TypeInference(sheet, format, numbers).columns());
     numbers.refuseBitsBelowThreshold();
     List<Column> columns = parsed.stream().map(own -> own.column).toList();
     Schema schema =
         model
-            .map(known -> new Schema(columns, known.model().named() || columns.size() < known.model().width(), remembered, known.model().fileColumns()))
-            .orElseGet(() -> new Schema(columns, sheet.names().named(), remembered, format.ignored().isEmpty() ? List.of() : sheet.names().names()));
+            .map(
+                known ->
+                    new Schema(
+                        columns,
+                        known.model().named() || columns.size() < known.model().width(),
+                        remembered,
+                        known.model().fileColumns()))
+            .orElseGet(
+                () ->
+                    new Schema(
+                        columns,
+                        sheet.names().named(),
+                        remembered,
+                        format.ignored().isEmpty() ? List.of() : sheet.names().names()));
     return new TableText(sheet, schema, parsed, numbers.threshold());
   }
 
@@ -150,10 +184,10 @@ public final class TableReader {
     String line = String.valueOf(fault.getMessage()).replaceAll("\\D+", "");
     String problem =
         String.valueOf(cause.getMessage()).contains("buffer size")
-            ? "a cell passes the limit of " + Line.MAX_CELL_LENGTH + " characters; is a quote left open?"
+            ? "a cell passes the limit of "
+                + Line.MAX_CELL_LENGTH
+                + " characters; is a quote left open?"
             : "text follows a closing quote; check the quotes, or give --separator";
     return new InputException("line " + (line.isEmpty() ? "1" : line) + ": " + problem, fault);
   }
-
-
 }

@@ -1,23 +1,26 @@
 package org.neboa.datasets.internal.tables;
 
-import java.util.function.BiFunction;
-import org.neboa.api.CellException;
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import org.neboa.api.InputException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.api.CellException;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.internal.Spelling;
 import org.neboa.api.Table;
-import static java.util.Objects.requireNonNull;
+import org.neboa.api.internal.Spelling;
 
-/** A table together with its file's cells as they were written, so that they can be written back. */
+/**
+ * A table together with its file's cells as they were written, so that they can be written back.
+ */
 public final class TableText {
   private final Sheet sheet;
   private final Table table;
@@ -46,7 +49,9 @@ public final class TableText {
   /** A fault in a cell of the table, at its line and column in the file. */
   public InputException locate(CellException fault) {
     int column = table.schema().names().indexOf(fault.column());
-    return column < 0 ? fault : parsed.get(column).text.fault(sheet.line(fault.row()), fault.problem());
+    return column < 0
+        ? fault
+        : parsed.get(column).text.fault(sheet.line(fault.row()), fault.problem());
   }
 
   /** The names of all the file's columns, the ignored ones too. */
@@ -54,13 +59,16 @@ public final class TableText {
     return sheet.allColumns().stream().map(TextColumn::name).toList();
   }
 
-  /** Each row's cells as written, except that the table's numbers are spelled with decimal points. */
+  /**
+   * Each row's cells as written, except that the table's numbers are spelled with decimal points.
+   */
   public IntFunction<List<String>> plainRows() {
-    return rows((own, row) -> {
-      TextColumn.Entry entry = own.text.at(row);
-      boolean respelled = own.column.isNumeric() && !entry.isBlank && entry.text.contains(",");
-      return respelled ? Spelling.number(entry.numeral.value(own.decimal)) : entry.text;
-    });
+    return rows(
+        (own, row) -> {
+          TextColumn.Entry entry = own.text.at(row);
+          boolean respelled = own.column.isNumeric() && !entry.isBlank && entry.text.contains(",");
+          return respelled ? Spelling.number(entry.numeral.value(own.decimal)) : entry.text;
+        });
   }
 
   /** The file's separator, or a comma in place of spaces, among which a blank could not stand. */
@@ -68,15 +76,20 @@ public final class TableText {
     return sheet.separator() == ' ' ? ',' : sheet.separator();
   }
 
-  /** Writes the file again, with each blank taken from the column of that name in {@code filled}. */
+  /**
+   * Writes the file again, with each blank taken from the column of that name in {@code filled}.
+   */
   public void writeFilled(Table filled, CsvOutput out) throws IOException {
     Map<String, Integer> places = new HashMap<>();
     filled.schema().names().forEach(name -> places.put(name, places.size()));
     IntFunction<List<String>> rows =
-        rows((own, row) -> {
-          int place = requireNonNull(places.get(own.column.name()));
-          return own.text.at(row).isBlank ? spell(filled.schema().columns().get(place), filled.get(row, place), own.decimal) : own.text.at(row).text;
-        });
+        rows(
+            (own, row) -> {
+              int place = requireNonNull(places.get(own.column.name()));
+              return own.text.at(row).isBlank
+                  ? spell(filled.schema().columns().get(place), filled.get(row, place), own.decimal)
+                  : own.text.at(row).text;
+            });
     if (sheet.names().named()) {
       out.line(header());
     }
@@ -85,9 +98,16 @@ public final class TableText {
   }
 
   private IntFunction<List<String>> rows(BiFunction<ParsedColumn, Integer, String> cell) {
-    Map<TextColumn, ParsedColumn> modelled = parsed.stream().collect(Collectors.toMap(own -> own.text, own -> own));
+    Map<TextColumn, ParsedColumn> modelled =
+        parsed.stream().collect(Collectors.toMap(own -> own.text, own -> own));
     return row ->
-        sheet.allColumns().stream().map(text -> modelled.containsKey(text) ? cell.apply(modelled.get(text), row) : text.at(row).text).toList();
+        sheet.allColumns().stream()
+            .map(
+                text ->
+                    modelled.containsKey(text)
+                        ? cell.apply(modelled.get(text), row)
+                        : text.at(row).text)
+            .toList();
   }
 
   /** Among grey levels, a bit is written as a level that reads back as that bit. */

@@ -3,13 +3,13 @@ package org.neboa.datasets.internal.tables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.neboa.api.internal.Spelling;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.neboa.api.InputException;
+import org.neboa.api.internal.Spelling;
 
 /** One column of a file as it was written: its different texts, and which of them each row has. */
 final class TextColumn {

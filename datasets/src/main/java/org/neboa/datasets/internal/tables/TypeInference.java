@@ -1,18 +1,18 @@
 package org.neboa.datasets.internal.tables;
 
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
 import java.util.HashMap;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
-import org.neboa.api.internal.Spelling;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Spelling;
 
 /** Gives each column of a training file its type, and names those that no model should be given. */
 record TypeInference(Sheet sheet, TableFormat format, NumberColumns numbers) {
@@ -29,23 +29,40 @@ record TypeInference(Sheet sheet, TableFormat format, NumberColumns numbers) {
   List<ParsedColumn> columns() {
     Map<Integer, Column.Type> types = new HashMap<>();
     format.types().forEach((name, type) -> types.put(sheet.names().indexOf(name), type));
-    Set<Integer> ignored = format.ignored().stream().map(sheet.names()::indexOf).collect(Collectors.toSet());
-    List<Integer> kept = IntStream.range(0, sheet.columns().size()).filter(i -> !ignored.contains(i)).boxed().toList();
+    Set<Integer> ignored =
+        format.ignored().stream().map(sheet.names()::indexOf).collect(Collectors.toSet());
+    List<Integer> kept =
+        IntStream.range(0, sheet.columns().size())
+            .filter(i -> !ignored.contains(i))
+            .boxed()
+            .toList();
     if (kept.isEmpty()) {
       throw new InputException("every column is ignored");
     }
-    refuseUnfit(kept.stream().filter(i -> !types.containsKey(i)).map(sheet.columns()::get).toList());
-    return kept.stream().map(i -> read(sheet.columns().get(i), Optional.ofNullable(types.get(i)))).toList();
+    refuseUnfit(
+        kept.stream().filter(i -> !types.containsKey(i)).map(sheet.columns()::get).toList());
+    return kept.stream()
+        .map(i -> read(sheet.columns().get(i), Optional.ofNullable(types.get(i))))
+        .toList();
   }
 
   private ParsedColumn read(TextColumn text, Optional<Column.Type> given) {
     Column.Type type = given.orElse(Column.Type.BINARY);
-    if (type == Column.Type.BINARY && text.filled().findAny().isPresent() && text.filled().allMatch(entry -> entry.text.matches("(?i)true|false"))) {
+    if (type == Column.Type.BINARY
+        && text.filled().findAny().isPresent()
+        && text.filled().allMatch(entry -> entry.text.matches("(?i)true|false"))) {
       return LabelColumns.truths(text);
     }
-    boolean twoLabels = given.isPresent() && text.filled().count() == 2 && text.filled().anyMatch(entry -> !Column.binary("").holds(entry.numeral.value()));
-    boolean labelled = type == Column.Type.CATEGORICAL || (type == Column.Type.BINARY && (isText(text) || twoLabels));
-    return labelled ? LabelColumns.read(text, given) : numbers.read(text, text.name(), given, "correct it, or give another --type");
+    boolean twoLabels =
+        given.isPresent()
+            && text.filled().count() == 2
+            && text.filled().anyMatch(entry -> !Column.binary("").holds(entry.numeral.value()));
+    boolean labelled =
+        type == Column.Type.CATEGORICAL
+            || (type == Column.Type.BINARY && (isText(text) || twoLabels));
+    return labelled
+        ? LabelColumns.read(text, given)
+        : numbers.read(text, text.name(), given, "correct it, or give another --type");
   }
 
   /** Mostly words, or digits that are codes rather than amounts. */
@@ -54,7 +71,9 @@ record TypeInference(Sheet sheet, TableFormat format, NumberColumns numbers) {
     long words = text.count(entry -> !entry.numeral.exists());
     boolean codes =
         text.filled().anyMatch(entry -> Cells.isCode(entry.text))
-            && text.filled().filter(entry -> entry.numeral.exists()).allMatch(entry -> entry.text.matches("\\d+"));
+            && text.filled()
+                .filter(entry -> entry.numeral.exists())
+                .allMatch(entry -> entry.text.matches("\\d+"));
     return words > numeric || codes;
   }
 
@@ -63,9 +82,17 @@ record TypeInference(Sheet sheet, TableFormat format, NumberColumns numbers) {
     inferred.forEach(text -> whyUnfit(text).ifPresent(reason -> unfit.put(text.name(), reason)));
     if (!unfit.isEmpty()) {
       throw new InputException(
-          unfit.entrySet().stream().map(entry -> "the column " + Spelling.quoted(entry.getKey()) + " " + entry.getValue()).collect(Collectors.joining("; "))
-              + ".\nLeave " + (unfit.size() == 1 ? "it" : "them") + " out with"
-              + unfit.keySet().stream().map(name -> " --ignore " + Spelling.argument(name)).collect(Collectors.joining())
+          unfit.entrySet().stream()
+                  .map(
+                      entry ->
+                          "the column " + Spelling.quoted(entry.getKey()) + " " + entry.getValue())
+                  .collect(Collectors.joining("; "))
+              + ".\nLeave "
+              + (unfit.size() == 1 ? "it" : "them")
+              + " out with"
+              + unfit.keySet().stream()
+                  .map(name -> " --ignore " + Spelling.argument(name))
+                  .collect(Collectors.joining())
               + ", or give a --type NAME=TYPE");
     }
   }
@@ -74,9 +101,18 @@ record TypeInference(Sheet sheet, TableFormat format, NumberColumns numbers) {
     long cells = text.count(entry -> true);
     long different = text.filled().count();
     boolean allDiffer = different == cells && cells >= LEAST_FOR_AN_IDENTIFIER;
-    String sample = text.filled().findFirst().map(entry -> " (" + different + " different, such as " + Spelling.quoted(entry.text) + ")").orElse("");
+    String sample =
+        text.filled()
+            .findFirst()
+            .map(
+                entry ->
+                    " (" + different + " different, such as " + Spelling.quoted(entry.text) + ")")
+            .orElse("");
     if (!isText(text)) {
-      boolean numbered = allDiffer && IDENTIFIER_NAME.matcher(text.name()).matches() && text.filled().allMatch(entry -> entry.text.matches("\\d+"));
+      boolean numbered =
+          allDiffer
+              && IDENTIFIER_NAME.matcher(text.name()).matches()
+              && text.filled().allMatch(entry -> entry.text.matches("\\d+"));
       return Optional.of("looks like an identifier" + sample).filter(reason -> numbered);
     }
     if (2 * text.count(entry -> Cells.isDate(entry.text)) > cells) {
@@ -86,6 +122,10 @@ record TypeInference(Sheet sheet, TableFormat format, NumberColumns numbers) {
       return Optional.empty();
     }
     boolean sentences = 2 * text.count(entry -> entry.text.split(" ", -1).length > 2) > cells;
-    return Optional.of((sentences ? "looks like free text" : allDiffer ? "looks like an identifier" : "has too many labels") + sample);
+    return Optional.of(
+        (sentences
+                ? "looks like free text"
+                : allDiffer ? "looks like an identifier" : "has too many labels")
+            + sample);
   }
 }

@@ -47,13 +47,16 @@ class ModelFilesTest {
                   List.of(
                       Column.binary("n\u00e9boa \"1\""),
                       Column.categorical("b", List.of("x", "y"))),
-                  true, OptionalDouble.of(8), List.of("id", "b")),
+                  true,
+                  OptionalDouble.of(8),
+                  List.of("id", "b")),
               Named.of("W", Array.vector(0.1, -2, 1e-300, 4).reshape(Shape.of(2, 2)))
                   .with("seed", Array.of(Shape.of(1), new long[] {Long.MAX_VALUE})),
               List.of(CHILD, CHILD)),
           Optional.of(
               new Provenance(
-                  Long.MIN_VALUE, "nd4j", "cpu", "float64", 3, "abc", Map.of("neboa", "1"))), Optional.of(Array.vector(-3, -1)));
+                  Long.MIN_VALUE, "nd4j", "cpu", "float64", 3, "abc", Map.of("neboa", "1"))),
+          Optional.of(Array.vector(-3, -1)));
 
   @TempDir Path folder;
   private Path file;

@@ -1,8 +1,5 @@
 package org.neboa.datasets.internal.tables;
 
-import org.neboa.api.Column;
-import java.util.OptionalInt;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -22,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
@@ -118,8 +117,9 @@ class TableReaderTest {
   @Test
   void optionsSettleWhatIsAmbiguous() {
     byte[] years = "2019:2020\n1:0\n".getBytes(UTF_8);
-    assertThatThrownBy(() -> read(years, TableFormat.DETECTED.withSeparator(':'))).hasMessageContaining("--header yes");
-assertThat(
+    assertThatThrownBy(() -> read(years, TableFormat.DETECTED.withSeparator(':')))
+        .hasMessageContaining("--header yes");
+    assertThat(
             read(years, TableFormat.DETECTED.withSeparator(':').withHeader(true)).schema().names())
         .containsExactly("2019", "2020");
     assertThat(
@@ -147,7 +147,10 @@ assertThat(
     Table train =
         read(
             "7,10,8\n16,2,0\n0,cat,7.9\n".getBytes(UTF_8),
-            TableFormat.DETECTED.withHeader(false).withType("1", Column.Type.CATEGORICAL).withThreshold(8));
+            TableFormat.DETECTED
+                .withHeader(false)
+                .withType("1", Column.Type.CATEGORICAL)
+                .withThreshold(8));
     assertThat(train.schema().columns().get(1).labels()).containsExactly("2", "10", "cat");
     assertThat(train.toArray().toDoubles()).containsExactly(0, 1, 1, 1, 0, 0, 0, 2, 0);
 
@@ -180,10 +183,10 @@ assertThat(
         Arguments.of("\n \n", "the file is empty"),
         Arguments.of("a,b\n", "no row under it"),
         Arguments.of("0,1,x\n0,1,1\n", "line 1: this may be the columns' names or a row"),
-Arguments.of("0,1,1\n0,1\n", "line 2: 2 cells, but line 1 has 3"),
+        Arguments.of("0,1,1\n0,1\n", "line 2: 2 cells, but line 1 has 3"),
         Arguments.of("a,b\n0,1,1\n", "line 2: 3 cells, but the header has 2"),
         Arguments.of("a,b\n0,1\na,b\n", "line 3, column 1 ('a'): 'a' is text among numbers"),
-Arguments.of("a,b,a\n0,1,1\n", "line 1: columns 1 and 3 are both named 'a'"),
+        Arguments.of("a,b,a\n0,1,1\n", "line 1: columns 1 and 3 are both named 'a'"),
         Arguments.of("a,,c\n0,1,1\n", "line 1: column 2 has no name"),
         Arguments.of("a,b\n0,1\n\"0,1\n1,1\n", "line 3: "),
         Arguments.of("0,".repeat(Line.MAX_COLUMNS + 1), "limit of 100000 columns"),

@@ -1,44 +1,44 @@
 package org.neboa.domain.internal.bayesnet;
 
-import org.neboa.api.tensor.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.neboa.api.BlanksException;
-import java.util.stream.Collectors;
-import org.neboa.domain.internal.networks.Counts;
-import org.neboa.domain.internal.networks.EdgeLists;
-import org.neboa.api.Estimator;
-import org.neboa.domain.internal.exact.Exact;
-import org.neboa.api.network.Factor;
-import org.neboa.api.Family;
-import org.neboa.api.FitContext;
-import java.util.function.Function;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import org.neboa.domain.internal.exact.JunctionTree;
 import java.util.List;
 import java.util.Map;
-import org.neboa.api.Model;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.network.Network;
-import org.neboa.domain.internal.networks.NetworkArrays;
-import org.neboa.domain.internal.networks.NetworkModel;
-import org.neboa.domain.internal.exact.Propagation;
-import org.neboa.api.Readings;
-import org.neboa.domain.internal.Restarts;
-import org.neboa.api.Schema;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Readings;
+import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
-import org.neboa.api.internal.Spelling;
-import org.neboa.domain.Split;
-import java.util.stream.Stream;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.network.Factor;
+import org.neboa.api.network.Network;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.Restarts;
+import org.neboa.domain.internal.exact.Exact;
+import org.neboa.domain.internal.exact.JunctionTree;
+import org.neboa.domain.internal.exact.Propagation;
+import org.neboa.domain.internal.networks.Counts;
+import org.neboa.domain.internal.networks.EdgeLists;
+import org.neboa.domain.internal.networks.NetworkArrays;
+import org.neboa.domain.internal.networks.NetworkModel;
 
 /**
- * {@code f(x) = prod_i P(x_i | its parents)}. With counts N, expected ones if cells are blank, and a
- * Dirichlet prior of pseudocount s:
+ * {@code f(x) = prod_i P(x_i | its parents)}. With counts N, expected ones if cells are blank, and
+ * a Dirichlet prior of pseudocount s:
  *
  * <pre>
  * P(x_i = k | parents = j) = (N_ijk + s) / sum_k (N_ijk + s)
@@ -46,10 +46,21 @@ import org.neboa.api.Table;
  */
 public final class BayesNet implements Family {
   private static final Setting<String> STRUCTURE =
-      Setting.text("structure", "hill-climbing, chow-liu, independent, or arcs such as a->b,b->c", "the arcs, or how to learn them").byDefault("hill-climbing");
-  private static final Setting<Integer> PARENTS = Setting.integer("parents", 1, 16, "the most parents that hill climbing gives a variable").byDefault(6);
+      Setting.text(
+              "structure",
+              "hill-climbing, chow-liu, independent, or arcs such as a->b,b->c",
+              "the arcs, or how to learn them")
+          .byDefault("hill-climbing");
+  private static final Setting<Integer> PARENTS =
+      Setting.integer("parents", 1, 16, "the most parents that hill climbing gives a variable")
+          .byDefault(6);
   private static final Setting<Double> SMOOTHING =
-      Setting.real("smoothing", s -> s >= 0, "0 or more", "the pseudocount added to each entry of each table").byDefault(0.5);
+      Setting.real(
+              "smoothing",
+              s -> s >= 0,
+              "0 or more",
+              "the pseudocount added to each entry of each table")
+          .byDefault(0.5);
 
   /** The search holds a figure for every pair. */
   private static final int MOST_LEARNED = 2000;
@@ -66,7 +77,10 @@ public final class BayesNet implements Family {
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.concat(Stream.of(STRUCTURE, PARENTS, SMOOTHING, Restarts.EPOCHS, Restarts.TOLERANCE), NetworkModel.SETTINGS.stream()).toList();
+    return Stream.concat(
+            Stream.of(STRUCTURE, PARENTS, SMOOTHING, Restarts.EPOCHS, Restarts.TOLERANCE),
+            NetworkModel.SETTINGS.stream())
+        .toList();
   }
 
   @Override
@@ -87,8 +101,8 @@ public final class BayesNet implements Family {
       Table rows = reads(train, validated);
       List<int[]> arcs = arcs(validated, rows, context);
       Model model = fit(validated, arcs, rows, context);
-context.progress().note("The network has " + Spelling.count(arcs.size(), "arc") + ".");
-return model;
+      context.progress().note("The network has " + Spelling.count(arcs.size(), "arc") + ".");
+      return model;
     };
   }
 
@@ -99,13 +113,16 @@ return model;
 
   private List<int[]> arcs(Settings settings, Table rows, FitContext context) {
     String structure = settings.get(STRUCTURE);
-    if (rows.width() > MOST_LEARNED && (structure.equals("chow-liu") || structure.equals("hill-climbing"))) {
+    if (rows.width() > MOST_LEARNED
+        && (structure.equals("chow-liu") || structure.equals("hill-climbing"))) {
       throw new InputException("a structure is learned for at most " + MOST_LEARNED + " columns");
     }
     return switch (structure) {
       case "independent" -> List.of();
       case "chow-liu" -> new Counts(rows).tree();
-      case "hill-climbing" -> new HillClimbing(new Counts(completed(settings, rows, context)), settings.get(PARENTS)).climb(context.progress());
+      case "hill-climbing" ->
+          new HillClimbing(new Counts(completed(settings, rows, context)), settings.get(PARENTS))
+              .climb(context.progress());
       default -> EdgeLists.parse(settings, STRUCTURE, rows.schema(), "->");
     };
   }
@@ -117,7 +134,8 @@ return model;
     }
     Counts counts = new Counts(rows);
     List<int[]> scopes = scopes(counts.tree(), rows.schema());
-    Network tree = network(rows.schema(), scopes, scopes.stream().map(counts::of).toArray(double[][]::new), 1);
+    Network tree =
+        network(rows.schema(), scopes, scopes.stream().map(counts::of).toArray(double[][]::new), 1);
     return model(settings, tree).draw(rows, context.seed(), context.engine());
   }
 
@@ -130,30 +148,46 @@ return model;
     if (!rows.hasBlanks()) {
       return model(settings, network(schema, scopes, known, smoothing));
     }
-    Counts complete = new Counts(rows.selectRows(IntStream.range(0, rows.rows()).filter(r -> rows.firstBlank(r).isEmpty()).toArray()));
+    Counts complete =
+        new Counts(
+            rows.selectRows(
+                IntStream.range(0, rows.rows())
+                    .filter(r -> rows.firstBlank(r).isEmpty())
+                    .toArray()));
     double[][] ofComplete = scopes.stream().map(complete::of).toArray(double[][]::new);
     Table gappy = rows.selectRows(rows.rowsWithBlanks().toArray());
     Exact exact = new Exact(settings.get(JunctionTree.MEMORY));
-    Function<Named<Array>, Network> decoded = arrays -> NetworkArrays.restore(new Snapshot(name(), settings, schema, arrays), true);
+    Function<Named<Array>, Network> decoded =
+        arrays -> NetworkArrays.restore(new Snapshot(name(), settings, schema, arrays), true);
     // A zero at the start would never be left, so the start is always smoothed.
     Named<Array> settled =
         new Restarts(settings, context)
             .settle(
                 NetworkArrays.of(network(schema, scopes, known, Math.max(1, smoothing))),
                 arrays -> {
-                  double[][] expected = Arrays.stream(ofComplete).map(double[]::clone).toArray(double[][]::new);
+                  double[][] expected =
+                      Arrays.stream(ofComplete).map(double[]::clone).toArray(double[][]::new);
                   double mean = expect(decoded.apply(arrays), gappy, exact, expected) / rows.rows();
-                  return new Restarts.Iteration(NetworkArrays.of(network(schema, scopes, expected, smoothing)), mean, Math.abs(mean));
+                  return new Restarts.Iteration(
+                      NetworkArrays.of(network(schema, scopes, expected, smoothing)),
+                      mean,
+                      Math.abs(mean));
                 });
     return model(settings, decoded.apply(settled));
   }
 
-  /** Adds the posteriors of rows with blanks to the complete rows' counts, and gives the log-likelihood of all. */
+  /**
+   * Adds the posteriors of rows with blanks to the complete rows' counts, and gives the
+   * log-likelihood of all.
+   */
   private static double expect(Network network, Table gappy, Exact exact, double[][] counts) {
     double logLikelihood = 0;
     for (int variable = 0; variable < counts.length; variable++) {
       for (int entry = 0; entry < counts[variable].length; entry++) {
-        logLikelihood += counts[variable][entry] == 0 ? 0 : counts[variable][entry] * network.factors().get(variable).logValue(entry);
+        logLikelihood +=
+            counts[variable][entry] == 0
+                ? 0
+                : counts[variable][entry] * network.factors().get(variable).logValue(entry);
       }
     }
     for (int row = 0; row < gappy.rows(); row++) {
@@ -170,12 +204,22 @@ return model;
 
   /** Each variable's parents, and then itself. */
   private static List<int[]> scopes(List<int[]> arcs, Schema schema) {
-    Map<Integer, List<Integer>> parents = arcs.stream().collect(Collectors.groupingBy(arc -> arc[1], Collectors.mapping(arc -> arc[0], Collectors.toList())));
+    Map<Integer, List<Integer>> parents =
+        arcs.stream()
+            .collect(
+                Collectors.groupingBy(
+                    arc -> arc[1], Collectors.mapping(arc -> arc[0], Collectors.toList())));
     List<int[]> scopes =
         IntStream.range(0, schema.width())
-            .mapToObj(child -> IntStream.concat(parents.getOrDefault(child, List.of()).stream().mapToInt(i -> i), IntStream.of(child)).toArray())
+            .mapToObj(
+                child ->
+                    IntStream.concat(
+                            parents.getOrDefault(child, List.of()).stream().mapToInt(i -> i),
+                            IntStream.of(child))
+                        .toArray())
             .toList();
-    scopes.forEach(scope -> Network.sizeOver(Arrays.stream(scope).mapToObj(schema.columns()::get).toList()));
+    scopes.forEach(
+        scope -> Network.sizeOver(Arrays.stream(scope).mapToObj(schema.columns()::get).toList()));
     return scopes;
   }
 
@@ -187,7 +231,16 @@ return model;
       double[] N = counts[variable];
       double[] totals = new double[N.length / states];
       IntStream.range(0, N.length).forEach(entry -> totals[entry / states] += N[entry] + s);
-      tables.add(Factor.of(scopes.get(variable), IntStream.range(0, N.length).mapToDouble(entry -> totals[entry / states] == 0 ? 1.0 / states : (N[entry] + s) / totals[entry / states]).toArray()));
+      tables.add(
+          Factor.of(
+              scopes.get(variable),
+              IntStream.range(0, N.length)
+                  .mapToDouble(
+                      entry ->
+                          totals[entry / states] == 0
+                              ? 1.0 / states
+                              : (N[entry] + s) / totals[entry / states])
+                  .toArray()));
     }
     return new Network(schema, tables, true);
   }

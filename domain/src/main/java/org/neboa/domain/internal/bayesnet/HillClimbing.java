@@ -1,14 +1,14 @@
 package org.neboa.domain.internal.bayesnet;
 
 import java.util.BitSet;
-import org.neboa.domain.internal.networks.Counts;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.neboa.api.Progress;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.neboa.api.Progress;
+import org.neboa.domain.internal.networks.Counts;
 
 /**
  * Adds, removes or reverses one arc at a time, taking the move that is best for BIC. Past a peak it
@@ -61,7 +61,13 @@ final class HillClimbing {
         if (sinceBest > NO_GAIN) {
           sinceBest = 0;
           bestStep = step;
-          best = IntStream.range(0, D).boxed().flatMap(child -> parents[child].stream().mapToObj(parent -> new int[] {parent, child})).toList();
+          best =
+              IntStream.range(0, D)
+                  .boxed()
+                  .flatMap(
+                      child ->
+                          parents[child].stream().mapToObj(parent -> new int[] {parent, child}))
+                  .toList();
           task.advance(1);
         }
       }
@@ -77,10 +83,19 @@ final class HillClimbing {
       for (int from = 0; from < D; from++) {
         int source = from;
         boolean exists = parents[to].get(from);
-        boolean reverses = exists && gains[from][to] > 0 && parents[to].stream().noneMatch(other -> ancestors[other].get(source));
+        boolean reverses =
+            exists
+                && gains[from][to] > 0
+                && parents[to].stream().noneMatch(other -> ancestors[other].get(source));
         double gain = gains[to][from] + (reverses ? gains[from][to] : 0);
-        boolean resting = lastMoved[to][from] > 0 && step - lastMoved[to][from] <= Math.min(PATIENCE / 2, D) && sinceBest + gain <= NO_GAIN;
-        if (Double.isFinite(gain) && (exists || !ancestors[from].get(to)) && !resting && (best == null || gain > best.gain() + NO_GAIN)) {
+        boolean resting =
+            lastMoved[to][from] > 0
+                && step - lastMoved[to][from] <= Math.min(PATIENCE / 2, D)
+                && sinceBest + gain <= NO_GAIN;
+        if (Double.isFinite(gain)
+            && (exists || !ancestors[from].get(to))
+            && !resting
+            && (best == null || gain > best.gain() + NO_GAIN)) {
           best = new Move(from, to, reverses, gain);
         }
       }
@@ -120,11 +135,14 @@ final class HillClimbing {
   /** The log-likelihood, less half the log of the rows for each free parameter. */
   private double score(int child, BitSet given) {
     double configurations = given.stream().mapToDouble(counts::states).reduce(1, (a, b) -> a * b);
-    if (given.cardinality() > mostParents || configurations * counts.states(child) > LARGEST_TABLE) {
+    if (given.cardinality() > mostParents
+        || configurations * counts.states(child) > LARGEST_TABLE) {
       return Double.NEGATIVE_INFINITY;
     }
     return scores.computeIfAbsent(
         List.of(child, given.clone()),
-        key -> counts.logLikelihood(IntStream.concat(given.stream(), IntStream.of(child)).toArray()) - StrictMath.log(counts.rows()) / 2 * configurations * (counts.states(child) - 1));
+        key ->
+            counts.logLikelihood(IntStream.concat(given.stream(), IntStream.of(child)).toArray())
+                - StrictMath.log(counts.rows()) / 2 * configurations * (counts.states(child) - 1));
   }
 }

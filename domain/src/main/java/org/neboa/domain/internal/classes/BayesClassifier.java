@@ -1,8 +1,5 @@
 package org.neboa.domain.internal.classes;
 
-import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.Shares;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -24,10 +21,12 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.Groups;
 import org.neboa.domain.internal.Guesses;
 import org.neboa.domain.internal.LogSpace;
+import org.neboa.domain.internal.Shares;
 
 /** {@code f(class, v) = share_class f_class(v)}. A label that is blank or absent is summed out. */
 record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
@@ -145,8 +144,6 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
         });
   }
 
-
-
   private List<Scores> scoreClasses(Table unlabelled, Engine engine) {
     return models.stream().map(model -> model.score(unlabelled, engine)).toList();
   }
@@ -173,9 +170,10 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
 
   private OptionalInt labelIn(Table rows) {
     List<String> names = rows.schema().names();
-boolean byName = rows.schema().named() && names.containsAll(models.get(0).schema().names());
-boolean lacksIt = byName ? !names.contains(label().name()) : rows.width() == schema().width() - 1;
-return lacksIt
+    boolean byName = rows.schema().named() && names.containsAll(models.get(0).schema().names());
+    boolean lacksIt =
+        byName ? !names.contains(label().name()) : rows.width() == schema().width() - 1;
+    return lacksIt
         ? OptionalInt.empty()
         : OptionalInt.of(schema().locateIn(rows.schema())[labelColumn]);
   }
@@ -190,4 +188,3 @@ return lacksIt
                 DoubleStream.generate(() -> Double.NaN).limit(rows.rows()).toArray());
   }
 }
- 

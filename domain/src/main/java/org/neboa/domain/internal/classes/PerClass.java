@@ -62,8 +62,11 @@ public final class PerClass {
       } catch (InputException fault) {
         throw fault.at("among the rows of " + name);
       }
-      if (!models.get(c).schema().equals(own.schema())) { throw new InputException("a model for each class must keep every column, so it cannot take weights"); }
-shares[c] = (double) own.rows() / train.rows();
+      if (!models.get(c).schema().equals(own.schema())) {
+        throw new InputException(
+            "a model for each class must keep every column, so it cannot take weights");
+      }
+      shares[c] = (double) own.rows() / train.rows();
     }
     Snapshot snapshot =
         new Snapshot(

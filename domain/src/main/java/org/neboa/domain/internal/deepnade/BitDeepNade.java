@@ -1,7 +1,5 @@
 package org.neboa.domain.internal.deepnade;
 
-import org.neboa.domain.internal.heads.Layout;
-
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
@@ -21,6 +19,7 @@ import org.neboa.domain.Orderless;
 import org.neboa.domain.OrderlessFamily;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.heads.Layout;
 import org.neboa.domain.internal.layers.Stack;
 
 /**

@@ -1,26 +1,26 @@
 package org.neboa.domain.internal.deepnade;
 
-import org.neboa.api.tensor.Array;
+import java.util.List;
+import java.util.Set;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
-import org.neboa.domain.internal.heads.Layout;
-import java.util.List;
-import org.neboa.domain.internal.Members;
 import org.neboa.api.Model;
-import org.neboa.api.tensor.Named;
-import org.neboa.domain.Parameter;
-import java.util.Set;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
-import org.neboa.domain.Split;
-import org.neboa.domain.internal.layers.Stack;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.Split;
 import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.Members;
+import org.neboa.domain.internal.heads.Layout;
+import org.neboa.domain.internal.layers.Stack;
 
 /**
  * The family {@code deep-nade}. A table of bits goes to {@link BitDeepNade}, whose outputs are all
@@ -58,7 +58,9 @@ public final class DeepNade implements Family {
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) ->
-        train.schema().allAre(Column.Type.BINARY) ? bits.estimator(validated).fit(train, context) : fit(validated, train, context);
+        train.schema().allAre(Column.Type.BINARY)
+            ? bits.estimator(validated).fit(train, context)
+            : fit(validated, train, context);
   }
 
   @Override
@@ -67,18 +69,29 @@ public final class DeepNade implements Family {
       return bits.restore(given);
     }
     Snapshot snapshot = given.validated(settings());
-    HeadedNetwork network = new HeadedNetwork(Layout.restore(snapshot, snapshot.schema()), snapshot.settings());
+    HeadedNetwork network =
+        new HeadedNetwork(Layout.restore(snapshot, snapshot.schema()), snapshot.settings());
     Named<Array> parameters = Parameter.restore(network.parameters(), snapshot);
     Members members = Members.restore(snapshot);
-    return new HeadedModel(snapshot.withArrays(parameters.with(network.layout().toArrays()).with(members.toArrays())), network, parameters, members);
+    return new HeadedModel(
+        snapshot.withArrays(parameters.with(network.layout().toArrays()).with(members.toArrays())),
+        network,
+        parameters,
+        members);
   }
 
   private Model fit(Settings given, Table data, FitContext context) {
     Split split = Split.of(data, context, given);
-    Settings settings = TrainingSettings.completeWithoutStopping(suit(given, split.train()), split.train().rows());
+    Settings settings =
+        TrainingSettings.completeWithoutStopping(suit(given, split.train()), split.train().rows());
     HeadedNetwork network = new HeadedNetwork(Layout.of(data, settings), settings);
     Named<Array> learned = new Trainer(network, settings, split, context).fit(network.parameters());
-    return restore(new Snapshot(name(), settings, data.schema(), learned.with(network.layout().toArrays()).with(Members.toArrays(context.seed()))));
+    return restore(
+        new Snapshot(
+            name(),
+            settings,
+            data.schema(),
+            learned.with(network.layout().toArrays()).with(Members.toArrays(context.seed()))));
   }
 
   private static Settings suit(Settings settings, Table train) {

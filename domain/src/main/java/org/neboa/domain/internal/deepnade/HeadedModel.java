@@ -1,17 +1,17 @@
 package org.neboa.domain.internal.deepnade;
 
-import org.neboa.api.tensor.Array;
-import org.neboa.domain.Differentiable;
-import org.neboa.api.tensor.Engine;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
-import org.neboa.domain.internal.Members;
-import org.neboa.api.tensor.Named;
-import org.neboa.domain.Objective;
 import org.neboa.api.Progress;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.Differentiable;
+import org.neboa.domain.Objective;
+import org.neboa.domain.internal.Members;
 import org.neboa.domain.internal.heads.Walk;
 
 /** The equal mixture of a {@link HeadedNetwork}'s densities under its orderings. */
@@ -48,7 +48,8 @@ final class HeadedModel implements Ensemble, Imputer, Explainer, Differentiable 
   @Override
   public Breakdown scoreMembers(Table given, Engine engine, Progress progress) {
     Table rows = given.alignedTo(schema());
-    return members.score(rows, progress, (order, task) -> walk.logDensities(rows, order, engine, task));
+    return members.score(
+        rows, progress, (order, task) -> walk.logDensities(rows, order, engine, task));
   }
 
   @Override
@@ -63,7 +64,10 @@ final class HeadedModel implements Ensemble, Imputer, Explainer, Differentiable 
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    return members.draw(rows.alignedTo(schema()), seed, (own, order, randomness) -> walk.draw(own, order, randomness, engine));
+    return members.draw(
+        rows.alignedTo(schema()),
+        seed,
+        (own, order, randomness) -> walk.draw(own, order, randomness, engine));
   }
 
   @Override

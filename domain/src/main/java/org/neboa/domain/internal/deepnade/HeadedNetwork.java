@@ -1,20 +1,20 @@
 package org.neboa.domain.internal.deepnade;
 
-import org.neboa.api.tensor.Array;
 import java.util.ArrayList;
-import org.neboa.api.tensor.DType;
-import org.neboa.domain.Draws;
-import org.neboa.domain.internal.heads.Group;
-import org.neboa.domain.internal.heads.Layout;
 import java.util.List;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.heads.Group;
+import org.neboa.domain.internal.heads.Layout;
 import org.neboa.domain.internal.heads.RunningSum;
-import org.neboa.api.Settings;
 import org.neboa.domain.internal.layers.Stack;
-import org.neboa.api.Table;
-import org.neboa.api.tensor.Tensor;
 
 /**
  * DeepNADE with a {@link Head} for each type of column. For a mask m of observed cells,
@@ -32,8 +32,15 @@ record HeadedNetwork(Layout layout, Settings settings) implements RunningSum, Ob
     int columns = layout.groups().stream().mapToInt(Group::size).sum();
     List<Parameter> parameters = new ArrayList<>(Stack.hiddenParameters(settings));
     for (Group group : layout.groups()) {
-      parameters.add(Parameter.normal("In_" + group.name(), Math.sqrt(1.0 / columns), group.head().features() * group.size(), hidden));
-      parameters.add(Parameter.normal("V_" + group.name(), 0.01, group.head().outputs() * group.size(), hidden));
+      parameters.add(
+          Parameter.normal(
+              "In_" + group.name(),
+              Math.sqrt(1.0 / columns),
+              group.head().features() * group.size(),
+              hidden));
+      parameters.add(
+          Parameter.normal(
+              "V_" + group.name(), 0.01, group.head().outputs() * group.size(), hidden));
       parameters.add(layout.biases("b_" + group.name(), group));
     }
     return parameters;
@@ -60,8 +67,15 @@ record HeadedNetwork(Layout layout, Settings settings) implements RunningSum, Ob
     return layout.groups().stream()
         .map(
             group -> {
-              Tensor out = outputs(p.get("V_" + group.name()), h, p.get("b_" + group.name())).reshape(group.head().outputs(), group.size() * n);
-              return group.head().logMass(out, group.cells(x)).times(group.of(weights)).reshape(group.size(), n).sum(0);
+              Tensor out =
+                  outputs(p.get("V_" + group.name()), h, p.get("b_" + group.name()))
+                      .reshape(group.head().outputs(), group.size() * n);
+              return group
+                  .head()
+                  .logMass(out, group.cells(x))
+                  .times(group.of(weights))
+                  .reshape(group.size(), n)
+                  .sum(0);
             })
         .reduce(Tensor::plus)
         .orElseThrow()
@@ -80,7 +94,10 @@ record HeadedNetwork(Layout layout, Settings settings) implements RunningSum, Ob
 
   @Override
   public Tensor outputs(Named<Tensor> p, Tensor a, Group group, Tensor member) {
-    return outputs(group.rowsOf(p.get("V_" + group.name()), member), hidden(p, a), group.rowsOf(p.get("b_" + group.name()), member));
+    return outputs(
+        group.rowsOf(p.get("V_" + group.name()), member),
+        hidden(p, a),
+        group.rowsOf(p.get("b_" + group.name()), member));
   }
 
   private static Tensor outputs(Tensor V, Tensor h, Tensor b) {

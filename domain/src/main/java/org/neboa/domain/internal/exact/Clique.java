@@ -2,8 +2,8 @@ package org.neboa.domain.internal.exact;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.neboa.api.network.Network;
 
 /**
@@ -72,9 +72,14 @@ final class Clique {
     return summedSize * network.states(variable) <= CHUNK;
   }
 
-  /** For a table with these strides over a scope, whose variables outside the clique stay at state 0. */
+  /**
+   * For a table with these strides over a scope, whose variables outside the clique stay at state
+   * 0.
+   */
   Offsets offsets(int[] scope, int[] strides) {
-    return new Offsets(offsets(0, firstInChunk, scope, strides), offsets(firstInChunk, variables.length, scope, strides));
+    return new Offsets(
+        offsets(0, firstInChunk, scope, strides),
+        offsets(firstInChunk, variables.length, scope, strides));
   }
 
   int[] strides(int[] scope) {
@@ -85,7 +90,10 @@ final class Clique {
     return strides;
   }
 
-  /** Sets the summed variables to those of an entry, counted among the entries of one separator state. */
+  /**
+   * Sets the summed variables to those of an entry, counted among the entries of one separator
+   * state.
+   */
   void assign(int entry, int[] states) {
     for (int i = summed.length - 1, rest = entry; i >= 0; rest /= network.states(summed[i--])) {
       states[summed[i]] = rest % network.states(summed[i]);

@@ -4,14 +4,16 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
-import org.neboa.domain.internal.Groups;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.neboa.api.network.Network;
+import org.neboa.domain.internal.Groups;
 
-/** Exact answers for rows whose blank cells are a network's free variables. Not for several threads. */
+/**
+ * Exact answers for rows whose blank cells are a network's free variables. Not for several threads.
+ */
 public final class Exact {
   private static final int MOST_PLANS = 4096;
 
@@ -37,14 +39,17 @@ public final class Exact {
     BitSet relevant = relevant(network, row);
     BitSet free = Groups.blanks(row);
     free.and(relevant);
-    return propagate(network, row, free, network.directed() ? relevant : allFactors(network), false);
+    return propagate(
+        network, row, free, network.directed() ? relevant : allFactors(network), false);
   }
 
   /** In a Bayesian network, the known variables and their ancestors; in a Markov network, all. */
   public static BitSet relevant(Network network, double[] row) {
     BitSet relevant = new BitSet();
     Deque<Integer> pending = new ArrayDeque<>();
-    IntStream.range(0, row.length).filter(i -> !network.directed() || !Double.isNaN(row[i])).forEach(pending::push);
+    IntStream.range(0, row.length)
+        .filter(i -> !network.directed() || !Double.isNaN(row[i]))
+        .forEach(pending::push);
     while (!pending.isEmpty()) {
       int variable = pending.pop();
       if (!relevant.get(variable)) {
@@ -55,12 +60,19 @@ public final class Exact {
     return relevant;
   }
 
-  private Propagation propagate(Network network, double[] row, BitSet free, BitSet used, boolean maximises) {
+  private Propagation propagate(
+      Network network, double[] row, BitSet free, BitSet used, boolean maximises) {
     if (plans.size() >= MOST_PLANS) {
       plans.clear();
     }
-    JunctionTree tree = plans.computeIfAbsent(List.of(free, used), key -> new JunctionTree(network, free, used, megabytes));
-    return new Propagation(tree, network, Arrays.stream(row).mapToInt(x -> Double.isNaN(x) ? 0 : (int) x).toArray(), maximises);
+    JunctionTree tree =
+        plans.computeIfAbsent(
+            List.of(free, used), key -> new JunctionTree(network, free, used, megabytes));
+    return new Propagation(
+        tree,
+        network,
+        Arrays.stream(row).mapToInt(x -> Double.isNaN(x) ? 0 : (int) x).toArray(),
+        maximises);
   }
 
   private static BitSet allFactors(Network network) {

@@ -1,39 +1,49 @@
 package org.neboa.domain.internal.exact;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
+import com.google.common.graph.EndpointPair;
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.MutableGraph;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import com.google.common.graph.EndpointPair;
-import com.google.common.graph.GraphBuilder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import com.google.common.graph.MutableGraph;
-import org.neboa.api.network.Network;
 import java.util.Optional;
 import java.util.Set;
-import com.google.common.collect.Sets;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+import org.neboa.api.network.Network;
 
-/** Eliminates, each time, the variable whose neighbours lack the fewest links; on a tie, that of the smaller clique. */
+/**
+ * Eliminates, each time, the variable whose neighbours lack the fewest links; on a tie, that of the
+ * smaller clique.
+ */
 final class MinFill {
   /** A clique of more entries than this can never be afforded, so its links are not counted. */
   private static final double HOPELESS = 1e13;
 
   /** A variable, with its neighbours at the moment that it goes. */
   static final class Eliminated {
-final int variable;
-final int[] neighbours;
+    final int variable;
+    final int[] neighbours;
 
-Eliminated(int variable, int[] neighbours) { this.variable = variable; this.neighbours = neighbours; }
-}
+    Eliminated(int variable, int[] neighbours) {
+      this.variable = variable;
+      this.neighbours = neighbours;
+    }
+  }
 
-private record Cost(int fill, double entries, int variable) {
-    static final Comparator<Cost> ORDER = Comparator.comparingInt(Cost::fill).thenComparingDouble(Cost::entries).thenComparingInt(Cost::variable);
+  private record Cost(int fill, double entries, int variable) {
+    static final Comparator<Cost> ORDER =
+        Comparator.comparingInt(Cost::fill)
+            .thenComparingDouble(Cost::entries)
+            .thenComparingInt(Cost::variable);
   }
 
   private final Network network;
@@ -64,7 +74,12 @@ private record Cost(int fill, double entries, int variable) {
     graph.removeNode(variable);
     Set<Integer> changed = new HashSet<>();
     Arrays.stream(neighbours).forEach(changed::add);
-    link(neighbours).forEach(added -> changed.addAll(Sets.intersection(graph.adjacentNodes(added.nodeU()), graph.adjacentNodes(added.nodeV()))));
+    link(neighbours)
+        .forEach(
+            added ->
+                changed.addAll(
+                    Sets.intersection(
+                        graph.adjacentNodes(added.nodeU()), graph.adjacentNodes(added.nodeV()))));
     changed.forEach(this::price);
     return new Eliminated(variable, neighbours);
   }

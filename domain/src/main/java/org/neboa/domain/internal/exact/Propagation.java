@@ -1,20 +1,20 @@
 package org.neboa.domain.internal.exact;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.BiConsumer;
-import org.neboa.api.network.Factor;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import org.neboa.api.network.Network;
-import java.util.function.ObjIntConsumer;
 import java.util.Objects;
-import org.neboa.domain.internal.Shares;
+import java.util.function.BiConsumer;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.ToIntBiFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.network.Factor;
+import org.neboa.api.network.Network;
+import org.neboa.domain.internal.Shares;
 
 /**
  * A junction tree under given states. The first pass, towards the roots, sums or maximises in log
@@ -24,15 +24,20 @@ import java.util.function.ToIntBiFunction;
 public final class Propagation {
   /** A table that a clique reads, from {@code base} on. */
   private static final class Source {
-final IntToDoubleFunction logs;
-final int base;
-final int[] scope;
-final int[] strides;
+    final IntToDoubleFunction logs;
+    final int base;
+    final int[] scope;
+    final int[] strides;
 
-Source(IntToDoubleFunction logs, int base, int[] scope, int[] strides) { this.logs = logs; this.base = base; this.scope = scope; this.strides = strides; }
-}
+    Source(IntToDoubleFunction logs, int base, int[] scope, int[] strides) {
+      this.logs = logs;
+      this.base = base;
+      this.scope = scope;
+      this.strides = strides;
+    }
+  }
 
-private final JunctionTree tree;
+  private final JunctionTree tree;
   private final Network network;
   private final int[] given;
   private final double[][] messages;
@@ -48,7 +53,11 @@ private final JunctionTree tree;
     this.network = network;
     this.given = given.clone();
     this.messages = new double[tree.cliques.size()][];
-    double total = tree.fixed.stream().map(this::ofFactor).mapToDouble(source -> source.logs.applyAsDouble(source.base)).sum();
+    double total =
+        tree.fixed.stream()
+            .map(this::ofFactor)
+            .mapToDouble(source -> source.logs.applyAsDouble(source.base))
+            .sum();
     for (int c = 0; c < messages.length; c++) {
       messages[c] = send(tree.cliques.get(c), maximises);
       total += tree.cliques.get(c).separator.length == 0 ? messages[c][0] : 0;
@@ -68,7 +77,9 @@ private final JunctionTree tree;
         (clique, targets) -> {
           for (int variable : clique.summed) {
             marginals[variable] = new double[network.states(variable)];
-            targets.add(new Target(marginals[variable], 0, clique.offsets(new int[] {variable}, new int[] {1})));
+            targets.add(
+                new Target(
+                    marginals[variable], 0, clique.offsets(new int[] {variable}, new int[] {1})));
           }
         });
     return marginals;
@@ -81,7 +92,9 @@ private final JunctionTree tree;
         (clique, targets) -> {
           for (int factor : clique.factors) {
             Source source = ofFactor(factor);
-            targets.add(new Target(counts[factor], source.base, clique.offsets(source.scope, source.strides)));
+            targets.add(
+                new Target(
+                    counts[factor], source.base, clique.offsets(source.scope, source.strides)));
           }
         });
   }
@@ -91,13 +104,18 @@ private final JunctionTree tree;
     return trace(
         (clique, logs) -> {
           double largest = Arrays.stream(logs).max().orElseThrow();
-          return new Shares(Arrays.stream(logs).map(log -> Math.exp(log - largest)).toArray()).pick(uniforms[clique.summed[0]]);
+          return new Shares(Arrays.stream(logs).map(log -> Math.exp(log - largest)).toArray())
+              .pick(uniforms[clique.summed[0]]);
         });
   }
 
   /** After maxima, the likeliest states. */
   public int[] mode() {
-    return trace((clique, logs) -> IntStream.range(0, logs.length).reduce((best, next) -> logs[next] > logs[best] ? next : best).orElseThrow());
+    return trace(
+        (clique, logs) ->
+            IntStream.range(0, logs.length)
+                .reduce((best, next) -> logs[next] > logs[best] ? next : best)
+                .orElseThrow());
   }
 
   /** A table into which a clique's posterior is summed. */
@@ -119,14 +137,19 @@ private final JunctionTree tree;
     visit(
         clique,
         (logs, chunk) -> {
-          for (int first = 0, at = chunk * (logs.length / length); first < logs.length; first += length) {
+          for (int first = 0, at = chunk * (logs.length / length);
+              first < logs.length;
+              first += length) {
             double largest = Double.NEGATIVE_INFINITY;
             for (int i = first; i < first + length; i++) {
               largest = logs[i] > largest ? logs[i] : largest;
             }
             double sum = 0;
             for (int i = first; i < first + length && !maximises; i++) {
-              sum += logs[i] == largest ? 1 : logs[i] == Double.NEGATIVE_INFINITY ? 0 : Math.exp(logs[i] - largest);
+              sum +=
+                  logs[i] == largest
+                      ? 1
+                      : logs[i] == Double.NEGATIVE_INFINITY ? 0 : Math.exp(logs[i] - largest);
             }
             message[at++] = sum <= 1 ? largest : largest + Math.log(sum);
           }
@@ -143,9 +166,15 @@ private final JunctionTree tree;
       for (int child : clique.children) {
         int[] separator = tree.cliques.get(child).separator;
         posteriors.put(child, new double[messages[child].length]);
-        targets.add(new Target(posteriors.get(child), 0, clique.offsets(separator, clique.strides(separator))));
+        targets.add(
+            new Target(
+                posteriors.get(child), 0, clique.offsets(separator, clique.strides(separator))));
       }
-      spread(clique, messages[c], Objects.requireNonNullElse(posteriors.remove(c), new double[] {1}), targets);
+      spread(
+          clique,
+          messages[c],
+          Objects.requireNonNullElse(posteriors.remove(c), new double[] {1}),
+          targets);
     }
   }
 
@@ -154,9 +183,14 @@ private final JunctionTree tree;
     visit(
         clique,
         (entries, chunk) -> {
-          for (int first = 0, at = chunk * (entries.length / length); first < entries.length; first += length, at++) {
+          for (int first = 0, at = chunk * (entries.length / length);
+              first < entries.length;
+              first += length, at++) {
             for (int i = first; i < first + length; i++) {
-              entries[i] = posterior[at] == 0 || entries[i] == Double.NEGATIVE_INFINITY ? 0 : posterior[at] * Math.exp(entries[i] - message[at]);
+              entries[i] =
+                  posterior[at] == 0 || entries[i] == Double.NEGATIVE_INFINITY
+                      ? 0
+                      : posterior[at] * Math.exp(entries[i] - message[at]);
             }
           }
           for (Target target : targets) {
@@ -169,10 +203,13 @@ private final JunctionTree tree;
         });
   }
 
-  /** Gives each chunk of the log of the product of a clique's factors and its children's messages. */
+  /**
+   * Gives each chunk of the log of the product of a clique's factors and its children's messages.
+   */
   private void visit(Clique clique, ObjIntConsumer<double[]> use) {
     List<Source> sources = sources(clique);
-    List<Clique.Offsets> offsets = sources.stream().map(source -> clique.offsets(source.scope, source.strides)).toList();
+    List<Clique.Offsets> offsets =
+        sources.stream().map(source -> clique.offsets(source.scope, source.strides)).toList();
     double[] logs = new double[clique.chunkSize];
     for (int chunk = 0; chunk < clique.chunks(); chunk++) {
       Arrays.fill(logs, 0);

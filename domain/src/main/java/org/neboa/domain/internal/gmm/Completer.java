@@ -1,19 +1,19 @@
 package org.neboa.domain.internal.gmm;
 
-import org.neboa.api.tensor.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.neboa.domain.internal.Batches;
 import java.util.BitSet;
 import java.util.Collections;
-import org.neboa.api.tensor.DType;
-import org.neboa.domain.internal.Groups;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
-import org.neboa.api.Table;
+import org.neboa.domain.internal.Batches;
+import org.neboa.domain.internal.Groups;
 
 /** Prepares batches for a mixture, completing each row with blanks once for every component. */
 final class Completer {
@@ -25,7 +25,8 @@ final class Completer {
    *
    * @param conditionals for each row, each component's; none for a complete row
    */
-  record Prepared(Batches.Batch batch, Named<Array> inputs, List<List<Gaussian.Conditional>> conditionals) {}
+  record Prepared(
+      Batches.Batch batch, Named<Array> inputs, List<List<Gaussian.Conditional>> conditionals) {}
 
   private final Gaussians mixture;
   private final DType type;
@@ -52,7 +53,8 @@ final class Completer {
   Prepared prepare(Batches.Batch batch) {
     int n = batch.size();
     if (batch.rows().isFinite()) {
-      return new Prepared(batch, Named.of("rows", batch.rows().cast(type)), Collections.nCopies(n, List.of()));
+      return new Prepared(
+          batch, Named.of("rows", batch.rows().cast(type)), Collections.nCopies(n, List.of()));
     }
     int K = mixture.count;
     int D = mixture.columns;
@@ -61,12 +63,16 @@ final class Completer {
     double[] peaks = new double[K * n];
     List<List<Gaussian.Conditional>> conditionals = new ArrayList<>();
     for (int r = 0; r < n; r++) {
-      List<Gaussian.Conditional> own = conditionals(Groups.blanks(Arrays.copyOfRange(x, r * D, (r + 1) * D)));
+      List<Gaussian.Conditional> own =
+          conditionals(Groups.blanks(Arrays.copyOfRange(x, r * D, (r + 1) * D)));
       conditionals.add(own);
       for (int k = 0; k < K; k++) {
         for (int i = 0; i < D; i++) {
           double cell = x[r * D + i];
-          d[(k * n + r) * D + i] = Double.isNaN(cell) ? 0 : cell - (mixture.means.get(k * D + i) - mixture.scales.centre(i));
+          d[(k * n + r) * D + i] =
+              Double.isNaN(cell)
+                  ? 0
+                  : cell - (mixture.means.get(k * D + i) - mixture.scales.centre(i));
         }
         if (!own.isEmpty()) {
           own.get(k).complete(d, (k * n + r) * D);
@@ -75,7 +81,11 @@ final class Completer {
       }
     }
     return new Prepared(
-        batch, Named.of("completed", Array.of(Shape.of(K, n, D), d)).with("blank-peaks", Array.of(Shape.of(K, n), peaks)).map(array -> array.cast(type)), conditionals);
+        batch,
+        Named.of("completed", Array.of(Shape.of(K, n, D), d))
+            .with("blank-peaks", Array.of(Shape.of(K, n), peaks))
+            .map(array -> array.cast(type)),
+        conditionals);
   }
 
   private List<Gaussian.Conditional> conditionals(BitSet blanks) {

@@ -1,21 +1,22 @@
 package org.neboa.domain.internal.gmm;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.domain.internal.Batches;
-import org.neboa.domain.internal.Covariance;
-import org.neboa.api.tensor.DType;
-import org.neboa.api.tensor.Engine;
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import java.util.stream.IntStream;
+
+import java.util.Arrays;
 import java.util.List;
-import org.neboa.domain.internal.LogSpace;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
-import org.neboa.domain.internal.Restarts;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Batches;
+import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.LogSpace;
+import org.neboa.domain.internal.Restarts;
 
 /**
  * One iteration of EM. With weighted responsibilities r, and d a completed row less a component's
@@ -42,7 +43,10 @@ final class Em implements AutoCloseable {
   Em(Weighted data, Covariance.Form form, double minScale, Engine engine) {
     this.data = data;
     this.form = form;
-    this.floors = IntStream.range(0, data.rows().width()).mapToDouble(i -> Math.pow(minScale * data.scales().scale(i), 2)).toArray();
+    this.floors =
+        IntStream.range(0, data.rows().width())
+            .mapToDouble(i -> Math.pow(minScale * data.scales().scale(i), 2))
+            .toArray();
     this.type = engine.precision(FLOAT64);
     this.session = engine.open(Named.none());
   }
@@ -53,15 +57,28 @@ final class Em implements AutoCloseable {
     int D = mixture.columns;
     Named<Array> tensors = mixture.tensors().map(array -> array.cast(type)).prefixed(PARAMETERS);
     Named<double[]> sums =
-        Named.of("mass", K).with("first", K * D).with("second", K * D * (mixture.isFull ? D : 1)).with("log-likelihood", 1).map(double[]::new);
+        Named.of("mass", K)
+            .with("first", K * D)
+            .with("second", K * D * (mixture.isFull ? D : 1))
+            .with("log-likelihood", 1)
+            .map(double[]::new);
     Completer completer = new Completer(mixture, type);
     Batches.of(data.rows(), completer::encode)
         .map(completer::prepare)
         .forEach(
             prepared -> {
               Batches.Batch batch = prepared.batch();
-              double[] weights = IntStream.range(0, batch.size()).mapToDouble(r -> r < batch.count() ? data.weights().get(batch.first() + r) : 0).toArray();
-              Named<Array> terms = session.run(moments, tensors.with(prepared.inputs()).with("weights", Array.vector(weights).cast(type)));
+              double[] weights =
+                  IntStream.range(0, batch.size())
+                      .mapToDouble(
+                          r -> r < batch.count() ? data.weights().get(batch.first() + r) : 0)
+                      .toArray();
+              Named<Array> terms =
+                  session.run(
+                      moments,
+                      tensors
+                          .with(prepared.inputs())
+                          .with("weights", Array.vector(weights).cast(type)));
               sums.forEach(
                   (name, sum) -> {
                     Array term = terms.get(name);
@@ -69,7 +86,8 @@ final class Em implements AutoCloseable {
                   });
               addBlanks(prepared, terms.get("r"), sums.get("second"));
             });
-    return new Restarts.Iteration(maximise(parameters, sums), sums.get("log-likelihood")[0] / data.rows().rows(), D);
+    return new Restarts.Iteration(
+        maximise(parameters, sums), sums.get("log-likelihood")[0] / data.rows().rows(), D);
   }
 
   @Override
@@ -82,9 +100,17 @@ final class Em implements AutoCloseable {
     Tensor joint = Gaussians.logJoint(p, in, d);
     Tensor logDensity = LogSpace.sum(joint, 0);
     // Without the floor, responsibilities go subnormal and slow the products down.
-    Tensor r = joint.minus(logDensity).maximum(joint.scalar(type == FLOAT32 ? -50 : -200)).exp().times(in.get("weights"));
+    Tensor r =
+        joint
+            .minus(logDensity)
+            .maximum(joint.scalar(type == FLOAT32 ? -50 : -200))
+            .exp()
+            .times(in.get("weights"));
     Tensor asRows = r.reshape(d.extent(0), 1, d.extent(1));
-    Tensor second = form == Covariance.Form.FULL ? d.times(r.reshape(d.extent(0), d.extent(1), 1)).matmul(d, true, false) : asRows.matmul(d.times(d));
+    Tensor second =
+        form == Covariance.Form.FULL
+            ? d.times(r.reshape(d.extent(0), d.extent(1), 1)).matmul(d, true, false)
+            : asRows.matmul(d.times(d));
     return Step.Result.of("r", r)
         .and("mass", r.sum(1))
         .and("first", asRows.matmul(d))
@@ -113,10 +139,18 @@ final class Em implements AutoCloseable {
       if (mass[k] < EMPTY) {
         continue;
       }
-      double[] shift = Arrays.stream(sums.get("first"), k * D, (k + 1) * D).map(sum -> sum / mass[k]).toArray();
+      double[] shift =
+          Arrays.stream(sums.get("first"), k * D, (k + 1) * D).map(sum -> sum / mass[k]).toArray();
       IntStream.range(0, D).forEach(i -> means[k * D + i] += shift[i]);
       Covariance.Entries spread =
-          (i, j) -> second[form == Covariance.Form.FULL ? (k * D + Math.max(i, j)) * D + Math.min(i, j) : k * D + i] / mass[k] - shift[i] * shift[j] + (i == j ? floors[i] : 0);
+          (i, j) ->
+              second[
+                          form == Covariance.Form.FULL
+                              ? (k * D + Math.max(i, j)) * D + Math.min(i, j)
+                              : k * D + i]
+                      / mass[k]
+                  - shift[i] * shift[j]
+                  + (i == j ? floors[i] : 0);
       double[] own = Gmm.inForm(form, D, spread);
       System.arraycopy(own, 0, covariances, k * own.length, own.length);
     }

@@ -1,10 +1,10 @@
 package org.neboa.domain.internal.gmm;
 
 import java.util.Arrays;
-import org.neboa.domain.internal.Covariance;
-import org.neboa.api.InputException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.InputException;
+import org.neboa.domain.internal.Covariance;
 
 /**
  * One normal distribution. With P the inverse of its covariance, and d a row less the mean, the
@@ -28,7 +28,8 @@ final class Gaussian {
   /** Null for independent columns. */
   private final double @Nullable [][] precision;
 
-  private Gaussian(int columns, double logVolume, double[] whitening, double @Nullable [][] precision) {
+  private Gaussian(
+      int columns, double logVolume, double[] whitening, double @Nullable [][] precision) {
     this.logPeak = -logVolume - columns * LOG_ROOT_TWO_PI;
     this.whitening = whitening;
     this.precision = precision;
@@ -38,13 +39,20 @@ final class Gaussian {
     if (Arrays.stream(variances).anyMatch(variance -> !(variance > 0))) {
       throw singular();
     }
-    return new Gaussian(variances.length, Arrays.stream(variances).map(Math::log).sum() / 2, Arrays.stream(variances).map(v -> 1 / Math.sqrt(v)).toArray(), null);
+    return new Gaussian(
+        variances.length,
+        Arrays.stream(variances).map(Math::log).sum() / 2,
+        Arrays.stream(variances).map(v -> 1 / Math.sqrt(v)).toArray(),
+        null);
   }
 
   static Gaussian correlated(int columns, Covariance.Entries entries) {
     Covariance covariance = Covariance.of(columns, entries).orElseThrow(Gaussian::singular);
     return new Gaussian(
-        columns, covariance.logVolume(), Arrays.stream(covariance.whitening()).flatMapToDouble(Arrays::stream).toArray(), covariance.inverse());
+        columns,
+        covariance.logVolume(),
+        Arrays.stream(covariance.whitening()).flatMapToDouble(Arrays::stream).toArray(),
+        covariance.inverse());
   }
 
   Conditional of(int[] blanks) {
@@ -52,7 +60,8 @@ final class Gaussian {
   }
 
   private static InputException singular() {
-    return new InputException("a component's covariance is not positive definite; when fitting, raise min-scale or ask for fewer components");
+    return new InputException(
+        "a component's covariance is not positive definite; when fitting, raise min-scale or ask for fewer components");
   }
 
   /** The blank cells of one pattern, given the others. */
@@ -67,15 +76,21 @@ final class Gaussian {
       double[][] P = precision;
       if (P == null) {
         this.covariance = null;
-        this.logPeak = Arrays.stream(blanks).mapToDouble(i -> Math.log(whitening[i]) - LOG_ROOT_TWO_PI).sum();
+        this.logPeak =
+            Arrays.stream(blanks).mapToDouble(i -> Math.log(whitening[i]) - LOG_ROOT_TWO_PI).sum();
       } else {
-        Covariance own = Covariance.of(blanks.length, (i, j) -> P[blanks[i]][blanks[j]]).orElseThrow(Gaussian::singular);
+        Covariance own =
+            Covariance.of(blanks.length, (i, j) -> P[blanks[i]][blanks[j]])
+                .orElseThrow(Gaussian::singular);
         this.covariance = own.inverse();
         this.logPeak = own.logVolume() - blanks.length * LOG_ROOT_TWO_PI;
       }
     }
 
-    /** Puts the conditional means into a row less the mean, which starts at {@code d[at]} with 0 in its blanks. */
+    /**
+     * Puts the conditional means into a row less the mean, which starts at {@code d[at]} with 0 in
+     * its blanks.
+     */
     void complete(double[] d, int at) {
       if (precision == null || covariance == null) {
         return;
@@ -115,7 +130,9 @@ final class Gaussian {
       if (root == null) {
         root = Covariance.of(z.length, (i, j) -> C[i][j]).orElseThrow(Gaussian::singular).lower();
       }
-      return Arrays.stream(root).mapToDouble(row -> IntStream.range(0, z.length).mapToDouble(j -> row[j] * z[j]).sum()).toArray();
+      return Arrays.stream(root)
+          .mapToDouble(row -> IntStream.range(0, z.length).mapToDouble(j -> row[j] * z[j]).sum())
+          .toArray();
     }
   }
 }

@@ -1,14 +1,14 @@
 package org.neboa.domain.internal.gmm;
 
-import org.neboa.api.tensor.Array;
 import java.util.Arrays;
-import org.neboa.domain.internal.Covariance;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.domain.internal.Scales;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Scales;
 
 /** A mixture's components, factorised, and the tensor arithmetic that scoring and EM share. */
 final class Gaussians {
@@ -23,7 +23,10 @@ final class Gaussians {
 
   private final Array weights;
 
-  /** From {@code weights[K]}, {@code means[K,D]} and {@code covariances}, which are [K,D,D], [K,D] or [K]. */
+  /**
+   * From {@code weights[K]}, {@code means[K,D]} and {@code covariances}, which are [K,D,D], [K,D]
+   * or [K].
+   */
   Gaussians(Named<Array> parameters) {
     this.weights = parameters.get("weights");
     this.means = parameters.get("means");
@@ -33,26 +36,40 @@ final class Gaussians {
     int D = columns;
     int rank = covariances.shape().rank();
     this.isFull = rank == 3;
-    Covariance.Entries variance = (k, i) -> covariances.get(isFull ? (k * D + i) * D + i : rank == 2 ? k * D + i : k);
+    Covariance.Entries variance =
+        (k, i) -> covariances.get(isFull ? (k * D + i) * D + i : rank == 2 ? k * D + i : k);
     this.each =
         IntStream.range(0, count)
             .mapToObj(
                 k ->
                     isFull
                         ? Gaussian.correlated(D, (i, j) -> covariances.get((k * D + i) * D + j))
-                        : Gaussian.independent(IntStream.range(0, D).mapToDouble(i -> variance.at(k, i)).toArray()))
+                        : Gaussian.independent(
+                            IntStream.range(0, D).mapToDouble(i -> variance.at(k, i)).toArray()))
             .toList();
     double[] centre = average((k, i) -> means.get(k * D + i));
-    double[] spread = average((k, i) -> variance.at(k, i) + Math.pow(means.get(k * D + i) - centre[i], 2));
+    double[] spread =
+        average((k, i) -> variance.at(k, i) + Math.pow(means.get(k * D + i) - centre[i], 2));
     this.scales = new Scales(centre, Arrays.stream(spread).map(Math::sqrt).toArray());
   }
 
   /** What {@link #logJoint} takes as parameters. */
   Named<Array> tensors() {
-    double[] centred = IntStream.range(0, count * columns).mapToDouble(cell -> means.get(cell) - scales.centre(cell % columns)).toArray();
-    double[] logs = IntStream.range(0, count).mapToDouble(k -> Math.log(Math.max(Double.MIN_VALUE, weights.get(k))) + each.get(k).logPeak).toArray();
+    double[] centred =
+        IntStream.range(0, count * columns)
+            .mapToDouble(cell -> means.get(cell) - scales.centre(cell % columns))
+            .toArray();
+    double[] logs =
+        IntStream.range(0, count)
+            .mapToDouble(
+                k -> Math.log(Math.max(Double.MIN_VALUE, weights.get(k))) + each.get(k).logPeak)
+            .toArray();
     return Named.of("means", Array.of(Shape.of(count, 1, columns), centred))
-        .with("whitening", Array.of(Shape.of(count, isFull ? columns : 1, columns), each.stream().flatMapToDouble(own -> Arrays.stream(own.whitening)).toArray()))
+        .with(
+            "whitening",
+            Array.of(
+                Shape.of(count, isFull ? columns : 1, columns),
+                each.stream().flatMapToDouble(own -> Arrays.stream(own.whitening)).toArray()))
         .with("log-peaks", Array.of(Shape.of(count, 1), logs));
   }
 
@@ -71,7 +88,11 @@ final class Gaussians {
 
   private double[] average(Covariance.Entries ofComponentAndColumn) {
     return IntStream.range(0, columns)
-        .mapToDouble(i -> IntStream.range(0, count).mapToDouble(k -> weights.get(k) * ofComponentAndColumn.at(k, i)).sum())
+        .mapToDouble(
+            i ->
+                IntStream.range(0, count)
+                    .mapToDouble(k -> weights.get(k) * ofComponentAndColumn.at(k, i))
+                    .sum())
         .toArray();
   }
 }

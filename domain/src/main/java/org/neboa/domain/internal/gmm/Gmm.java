@@ -1,39 +1,45 @@
 package org.neboa.domain.internal.gmm;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.api.BlanksException;
-import org.neboa.api.Column;
-import org.neboa.domain.internal.Covariance;
-import java.util.stream.DoubleStream;
-import org.neboa.api.Estimator;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import org.neboa.api.Family;
-import org.neboa.api.FitContext;
-import java.util.function.Function;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
+
+import java.util.Arrays;
 import java.util.List;
-import org.neboa.api.Model;
-import org.neboa.api.tensor.Named;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.neboa.api.Readings;
-import org.neboa.domain.internal.Restarts;
-import org.neboa.domain.internal.Scales;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.Snapshot;
-import org.neboa.domain.Split;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Restarts;
+import org.neboa.domain.internal.Scales;
 
 /** {@code f(x) = sum_k weights_k N(x; means_k, covariances_k)}, fitted by {@link Em}. */
 public final class Gmm implements Family {
-  static final Setting<Integer> COMPONENTS = Setting.integer("components", 1, 10_000, "mixture components; auto chooses by the criterion");
+  static final Setting<Integer> COMPONENTS =
+      Setting.integer("components", 1, 10_000, "mixture components; auto chooses by the criterion");
   private static final Setting<Double> MIN_SCALE = Scales.MIN_SCALE.byDefault(0.001);
-  private static final Setting<String> WEIGHTS = Setting.text("weights", "a column's name or index", "the column that holds each row's weight; auto is none");
+  private static final Setting<String> WEIGHTS =
+      Setting.text(
+          "weights",
+          "a column's name or index",
+          "the column that holds each row's weight; auto is none");
 
   @Override
   public String name() {
@@ -48,7 +54,14 @@ public final class Gmm implements Family {
   @Override
   public List<Setting<?>> settings() {
     return List.of(
-        COMPONENTS, ComponentSearch.CRITERION, Covariance.FORM, MIN_SCALE, WEIGHTS, Restarts.RESTARTS.byDefault(3), Restarts.EPOCHS, Restarts.TOLERANCE.byDefault(1e-5));
+        COMPONENTS,
+        ComponentSearch.CRITERION,
+        Covariance.FORM,
+        MIN_SCALE,
+        WEIGHTS,
+        Restarts.RESTARTS.byDefault(3),
+        Restarts.EPOCHS,
+        Restarts.TOLERANCE.byDefault(1e-5));
   }
 
   @Override
@@ -80,7 +93,8 @@ public final class Gmm implements Family {
             .with("covariances", shape(snapshot.settings().get(Covariance.FORM), K, D))
             .mapNamed((name, shape) -> snapshot.array(name, shape).cast(FLOAT64));
     double[] weights = parameters.get("weights").toDoubles();
-    if (Arrays.stream(weights).anyMatch(weight -> weight < 0) || Math.abs(Arrays.stream(weights).sum() - 1) > 1e-6) {
+    if (Arrays.stream(weights).anyMatch(weight -> weight < 0)
+        || Math.abs(Arrays.stream(weights).sum() - 1) > 1e-6) {
       throw new InputException("a mixture's weights lie from 0 to 1, and sum to 1");
     }
     return new GmmModel(snapshot.withArrays(parameters));
@@ -98,7 +112,8 @@ public final class Gmm implements Family {
   static double[] inForm(Covariance.Form form, int D, Covariance.Entries entries) {
     DoubleStream diagonal = IntStream.range(0, D).mapToDouble(i -> entries.at(i, i));
     return switch (form) {
-      case FULL -> IntStream.range(0, D * D).mapToDouble(cell -> entries.at(cell / D, cell % D)).toArray();
+      case FULL ->
+          IntStream.range(0, D * D).mapToDouble(cell -> entries.at(cell / D, cell % D)).toArray();
       case DIAGONAL -> diagonal.toArray();
       case SPHERICAL -> diagonal.average().stream().toArray();
     };
@@ -107,30 +122,50 @@ public final class Gmm implements Family {
   private Model fit(Settings settings, Table table, FitContext context) {
     Split.requireRows(table, 2, name());
     OptionalInt weights = weightsIn(table, settings);
-    if (settings.get(Covariance.FORM) == Covariance.Form.FULL && table.width() > Covariance.MOST_FULL_COLUMNS) {
-      throw new InputException("a full covariance takes at most " + Covariance.MOST_FULL_COLUMNS + " columns; set covariance=diagonal");
+    if (settings.get(Covariance.FORM) == Covariance.Form.FULL
+        && table.width() > Covariance.MOST_FULL_COLUMNS) {
+      throw new InputException(
+          "a full covariance takes at most "
+              + Covariance.MOST_FULL_COLUMNS
+              + " columns; set covariance=diagonal");
     }
-    Function<Table, Weighted> weighted = rows -> Weighted.of(reads(rows.alignedTo(table.schema()), settings), weights);
-    int components = settings.isAuto(COMPONENTS) ? new ComponentSearch(settings, context, weighted, this::fitWith).best(table) : settings.get(COMPONENTS);
+    Function<Table, Weighted> weighted =
+        rows -> Weighted.of(reads(rows.alignedTo(table.schema()), settings), weights);
+    int components =
+        settings.isAuto(COMPONENTS)
+            ? new ComponentSearch(settings, context, weighted, this::fitWith).best(table)
+            : settings.get(COMPONENTS);
     Split.requireRows(table, components, name() + " with " + components + " components");
-    return fitWith(settings.with(COMPONENTS.name(), components), weighted.apply(table), context.validation().map(weighted), context);
+    return fitWith(
+        settings.with(COMPONENTS.name(), components),
+        weighted.apply(table),
+        context.validation().map(weighted),
+        context);
   }
 
-  private Model fitWith(Settings settings, Weighted train, Optional<Weighted> validation, FitContext context) {
+  private Model fitWith(
+      Settings settings, Weighted train, Optional<Weighted> validation, FitContext context) {
     int components = settings.get(COMPONENTS);
     Covariance.Form form = settings.get(Covariance.FORM);
-    Function<Named<Array>, Model> model = parameters -> restore(new Snapshot(name(), settings, train.rows().schema(), parameters));
+    Function<Named<Array>, Model> model =
+        parameters -> restore(new Snapshot(name(), settings, train.rows().schema(), parameters));
     try (Em em = new Em(train, form, settings.get(MIN_SCALE), context.engine())) {
       return model.apply(
-          new Restarts(components == 1 ? settings.with(Restarts.RESTARTS.name(), 1) : settings, context)
+          new Restarts(
+                  components == 1 ? settings.with(Restarts.RESTARTS.name(), 1) : settings, context)
               .best(
                   new KMeansStart(train, components, form)::from,
                   em::iterate,
-                  parameters -> validation.orElse(train).meanLogDensity(model.apply(parameters), context.engine())));
+                  parameters ->
+                      validation
+                          .orElse(train)
+                          .meanLogDensity(model.apply(parameters), context.engine())));
     }
   }
 
   private static OptionalInt weightsIn(Table rows, Settings settings) {
-    return settings.isAuto(WEIGHTS) ? OptionalInt.empty() : OptionalInt.of(rows.schema().indexOf(settings.get(WEIGHTS)));
+    return settings.isAuto(WEIGHTS)
+        ? OptionalInt.empty()
+        : OptionalInt.of(rows.schema().indexOf(settings.get(WEIGHTS)));
   }
 }

@@ -1,33 +1,38 @@
 package org.neboa.domain.internal.gmm;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.domain.internal.Batches;
-import org.neboa.domain.internal.Covariance;
-import org.neboa.api.tensor.Engine;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import org.neboa.api.Imputer;
+
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.LatentFeatures;
-import java.util.List;
-import org.neboa.domain.internal.LogSpace;
+import org.neboa.api.Scores;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.Scores;
-import org.neboa.domain.internal.Shares;
-import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Step;
-import org.neboa.api.Table;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Batches;
+import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.LogSpace;
+import org.neboa.domain.internal.Shares;
 
-/** A mixture of Gaussians. Its marginals and conditionals are such mixtures too, so blanks are exact. */
+/**
+ * A mixture of Gaussians. Its marginals and conditionals are such mixtures too, so blanks are
+ * exact.
+ */
 final class GmmModel implements Imputer, LatentFeatures {
   private static final Step POSTERIOR =
       (p, in) -> {
         Tensor joint = Gaussians.logJoint(p, in, Gaussians.deviations(p, in));
         Tensor logDensity = LogSpace.sum(joint, 0);
-        return Step.Result.of("log-density", logDensity).and("responsibilities", joint.minus(logDensity).exp().transpose());
+        return Step.Result.of("log-density", logDensity)
+            .and("responsibilities", joint.minus(logDensity).exp().transpose());
       };
 
   private final Snapshot snapshot;
@@ -36,7 +41,12 @@ final class GmmModel implements Imputer, LatentFeatures {
 
   /** Sets a row's blanks from the components' shares of it and its completion under each. */
   private interface Filler {
-    void fill(double[] row, int index, double[] shares, List<Gaussian.Conditional> conditionals, Covariance.Entries completed);
+    void fill(
+        double[] row,
+        int index,
+        double[] shares,
+        List<Gaussian.Conditional> conditionals,
+        Covariance.Entries completed);
   }
 
   GmmModel(Snapshot snapshot) {
@@ -54,16 +64,25 @@ final class GmmModel implements Imputer, LatentFeatures {
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
     Completer completer = new Completer(mixture, engine.precision(FLOAT64));
-    double[] logDensities = Batches.collect(rows, completer::encode, batch -> run(completer.prepare(batch), engine).get("log-density"));
+    double[] logDensities =
+        Batches.collect(
+            rows,
+            completer::encode,
+            batch -> run(completer.prepare(batch), engine).get("log-density"));
     // Rounding would leave a trace where everything is integrated out.
-    rows.rowsWithBlanks().filter(r -> Arrays.stream(rows.row(r)).allMatch(Double::isNaN)).forEach(r -> logDensities[r] = 0);
+    rows.rowsWithBlanks()
+        .filter(r -> Arrays.stream(rows.row(r)).allMatch(Double::isNaN))
+        .forEach(r -> logDensities[r] = 0);
     return new Scores(logDensities, Kind.EXACT);
   }
 
   @Override
   public Array features(Table rows, Engine engine) {
     Completer completer = new Completer(mixture, engine.precision(FLOAT64));
-    return Batches.matrix(rows.alignedTo(schema()), completer::encode, batch -> run(completer.prepare(batch), engine).get("responsibilities"));
+    return Batches.matrix(
+        rows.alignedTo(schema()),
+        completer::encode,
+        batch -> run(completer.prepare(batch), engine).get("responsibilities"));
   }
 
   @Override
@@ -87,7 +106,8 @@ final class GmmModel implements Imputer, LatentFeatures {
           int k = new Shares(shares).pick(own.uniforms(1)[0]);
           int[] blanks = conditionals.get(k).blanks;
           double[] offsets = conditionals.get(k).offsets(own.branch(0).normals(blanks.length));
-          IntStream.range(0, blanks.length).forEach(i -> row[blanks[i]] = completed.at(k, blanks[i]) + offsets[i]);
+          IntStream.range(0, blanks.length)
+              .forEach(i -> row[blanks[i]] = completed.at(k, blanks[i]) + offsets[i]);
         });
   }
 
@@ -99,7 +119,10 @@ final class GmmModel implements Imputer, LatentFeatures {
         (row, index, shares, conditionals, completed) -> {
           double total = Arrays.stream(shares).sum();
           for (int column : conditionals.get(0).blanks) {
-            row[column] = IntStream.range(0, shares.length).mapToDouble(k -> shares[k] / total * completed.at(k, column)).sum();
+            row[column] =
+                IntStream.range(0, shares.length)
+                    .mapToDouble(k -> shares[k] / total * completed.at(k, column))
+                    .sum();
           }
         });
   }
@@ -126,7 +149,8 @@ final class GmmModel implements Imputer, LatentFeatures {
                       batch.first() + r,
                       Arrays.copyOfRange(shares, r * K, (r + 1) * K),
                       prepared.conditionals().get(r),
-                      (k, i) -> mixture.means.get(k * D + i) + d.get((k * batch.size() + own) * D + i));
+                      (k, i) ->
+                          mixture.means.get(k * D + i) + d.get((k * batch.size() + own) * D + i));
                 }
                 filled.add(row);
               }

@@ -1,16 +1,17 @@
 package org.neboa.domain.internal.gmm;
 
-import org.neboa.api.tensor.Array;
+import static org.neboa.api.tensor.DType.FLOAT64;
+
 import java.util.Arrays;
 import java.util.Collections;
-import org.neboa.domain.internal.Covariance;
 import java.util.stream.DoubleStream;
-import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.Scales;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Scales;
 import org.neboa.domain.internal.Shares;
 
 /**
@@ -25,16 +26,24 @@ record KMeansStart(Weighted data, int components, Covariance.Form form) {
     int n = data.rows().rows();
     int D = data.rows().width();
     Scales scales = data.scales();
-    double[] z = scales.standardised(data.rows(), FLOAT64).toArray(IntStream.range(0, n).toArray(), FLOAT64, 0).toDoubles();
+    double[] z =
+        scales
+            .standardised(data.rows(), FLOAT64)
+            .toArray(IntStream.range(0, n).toArray(), FLOAT64, 0)
+            .toDoubles();
     double[] means = new double[components * D];
     double[] costs = data.weights().toDoubles();
     for (int k = 0; k < components; k++) {
       Shares shares = new Shares(costs);
-      double[] before = k == 0 ? DoubleStream.generate(() -> Double.POSITIVE_INFINITY).limit(n).toArray() : costs;
+      double[] before =
+          k == 0 ? DoubleStream.generate(() -> Double.POSITIVE_INFINITY).limit(n).toArray() : costs;
       double least = Double.POSITIVE_INFINITY;
       for (double u : randomness.branch(k).uniforms(k == 0 ? 1 : 2 + (int) Math.log(components))) {
         int row = shares.pick(u);
-        double[] after = IntStream.range(0, n).mapToDouble(r -> Math.min(before[r], data.weights().get(r) * square(z, r, row, D))).toArray();
+        double[] after =
+            IntStream.range(0, n)
+                .mapToDouble(r -> Math.min(before[r], data.weights().get(r) * square(z, r, row, D)))
+                .toArray();
         double total = Arrays.stream(after).sum();
         if (total < least) {
           least = total;
@@ -45,10 +54,19 @@ record KMeansStart(Weighted data, int components, Covariance.Form form) {
     }
     Arrays.setAll(means, cell -> scales.centre(cell % D) + scales.scale(cell % D) * means[cell]);
     double share = Math.max(NARROWEST, Arrays.stream(costs).sum() / n / D);
-    double[] covariance = Gmm.inForm(form, D, (i, j) -> i == j ? share * Math.pow(scales.scale(i), 2) : 0);
-    return Named.of("weights", Array.vector(DoubleStream.generate(() -> 1.0 / components).limit(components).toArray()))
+    double[] covariance =
+        Gmm.inForm(form, D, (i, j) -> i == j ? share * Math.pow(scales.scale(i), 2) : 0);
+    return Named.of(
+            "weights",
+            Array.vector(DoubleStream.generate(() -> 1.0 / components).limit(components).toArray()))
         .with("means", Array.of(Shape.of(components, D), means))
-        .with("covariances", Array.of(Gmm.shape(form, components, D), Collections.nCopies(components, covariance).stream().flatMapToDouble(Arrays::stream).toArray()));
+        .with(
+            "covariances",
+            Array.of(
+                Gmm.shape(form, components, D),
+                Collections.nCopies(components, covariance).stream()
+                    .flatMapToDouble(Arrays::stream)
+                    .toArray()));
   }
 
   private static double square(double[] z, int row, int other, int D) {

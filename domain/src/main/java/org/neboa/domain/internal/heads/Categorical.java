@@ -1,13 +1,14 @@
 package org.neboa.domain.internal.heads;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.api.tensor.DType;
-import org.neboa.domain.Draws;
 import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.neboa.domain.internal.LogSpace;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.internal.LogSpace;
 
 /** {@code P(x) = softmax(out)_x}. A bit is the case of two states. */
 record Categorical(int states) implements Head {
@@ -31,7 +32,9 @@ record Categorical(int states) implements Head {
   public double[] start(double[] sorted) {
     double[] counts = new double[states];
     Arrays.stream(sorted).forEach(state -> counts[(int) state]++);
-    return Arrays.stream(counts).map(count -> StrictMath.log((count + 0.5) / (sorted.length + 1))).toArray();
+    return Arrays.stream(counts)
+        .map(count -> StrictMath.log((count + 0.5) / (sorted.length + 1)))
+        .toArray();
   }
 
   @Override

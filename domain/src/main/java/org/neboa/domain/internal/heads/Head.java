@@ -1,8 +1,8 @@
 package org.neboa.domain.internal.heads;
 
 import org.neboa.api.tensor.DType;
-import org.neboa.domain.Draws;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
 
 /**
  * The distribution of a cell, given P outputs of a network. For N cells those are {@code out[P,N]},

@@ -1,29 +1,31 @@
 package org.neboa.domain.internal.heads;
 
-import org.neboa.api.tensor.Array;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.neboa.api.Column;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.neboa.api.tensor.Named;
-import org.neboa.domain.Parameter;
-import org.neboa.domain.internal.Scales;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import java.util.TreeMap;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.Scales;
 
 /** A table's columns, grouped by their heads, and how their cells enter a tensor. */
 public final class Layout {
-  public static final Setting<Integer> COMPONENTS = Setting.integer("components", 1, 1000, "components in the mixture for each number");
+  public static final Setting<Integer> COMPONENTS =
+      Setting.integer("components", 1, 1000, "components in the mixture for each number");
   public static final Setting<Double> MIN_SCALE = Scales.MIN_SCALE.byDefault(0.01);
 
   /** An extreme that the training rows reach this often is taken for the end of the range. */
@@ -41,18 +43,34 @@ public final class Layout {
     this.scales = scales;
     this.bounds = bounds;
     Map<String, List<Integer>> byHead =
-        IntStream.range(0, schema.width()).boxed().collect(Collectors.groupingBy(i -> headName(schema.columns().get(i)), TreeMap::new, Collectors.toList()));
+        IntStream.range(0, schema.width())
+            .boxed()
+            .collect(
+                Collectors.groupingBy(
+                    i -> headName(schema.columns().get(i)), TreeMap::new, Collectors.toList()));
     byHead.forEach(
         (name, members) ->
             groups.add(
-                new Group(name, head(schema.columns().get(members.get(0)), settings), members.stream().mapToInt(i -> i).toArray(), toArrays())));
+                new Group(
+                    name,
+                    head(schema.columns().get(members.get(0)), settings),
+                    members.stream().mapToInt(i -> i).toArray(),
+                    toArrays())));
   }
 
   public static Layout of(Table train, Settings settings) {
     Scales scales = Scales.of(train);
     IntFunction<Array> bound =
-        sign -> Array.vector(IntStream.range(0, train.width()).mapToDouble(i -> bound(train, i, sign) - scales.centre(i)).toArray());
-    return new Layout(train.schema(), settings, scales, Named.of("low", bound.apply(-1)).with("high", bound.apply(1)));
+        sign ->
+            Array.vector(
+                IntStream.range(0, train.width())
+                    .mapToDouble(i -> bound(train, i, sign) - scales.centre(i))
+                    .toArray());
+    return new Layout(
+        train.schema(),
+        settings,
+        scales,
+        Named.of("low", bound.apply(-1)).with("high", bound.apply(1)));
   }
 
   /** The layout of a snapshot whose arrays are for the columns of {@code schema}, in its order. */
@@ -66,9 +84,11 @@ public final class Layout {
   }
 
   /** More rows can shape more components. */
-public static int usualComponents(Table train) { return Math.max(1, Math.min(10, (int) Math.sqrt(train.rows() / 16.0))); }
+  public static int usualComponents(Table train) {
+    return Math.max(1, Math.min(10, (int) Math.sqrt(train.rows() / 16.0)));
+  }
 
-public Named<Array> toArrays() {
+  public Named<Array> toArrays() {
     return scales.toArrays().with(bounds);
   }
 
@@ -86,7 +106,15 @@ public Named<Array> toArrays() {
           double[] biases = new double[outputs * group.size()];
           for (int member = 0; member < group.size(); member++) {
             int column = group.column(member);
-            double[] own = group.head().start(train.known(column).map(x -> (x - scales.centre(column)) / scales.scale(column)).sorted().toArray());
+            double[] own =
+                group
+                    .head()
+                    .start(
+                        train
+                            .known(column)
+                            .map(x -> (x - scales.centre(column)) / scales.scale(column))
+                            .sorted()
+                            .toArray());
             for (int output = 0; output < outputs; output++) {
               biases[output * group.size() + member] = own[output];
             }
@@ -95,7 +123,10 @@ public Named<Array> toArrays() {
         });
   }
 
-  /** Rows as float64 {@code [n,2D]}: the centred cells, with 0 for a blank, and then 1 for each known. */
+  /**
+   * Rows as float64 {@code [n,2D]}: the centred cells, with 0 for a blank, and then 1 for each
+   * known.
+   */
   public Array encode(Table rows, int[] indices) {
     int width = schema.width();
     double[] values = new double[Shape.of(indices.length, 2 * width).size()];

@@ -1,9 +1,10 @@
 package org.neboa.domain.internal.heads;
 
-import org.neboa.domain.Draws;
 import static org.neboa.api.tensor.DType.FLOAT64;
+
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
 
 /** For reals: {@code f(z) = sum_k weight_k N(z; mean_k, scale_k^2)} (Bishop 1994). */
 final class NormalMixture extends NumberMixture {

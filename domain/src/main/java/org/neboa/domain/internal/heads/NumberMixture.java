@@ -1,13 +1,14 @@
 package org.neboa.domain.internal.heads;
 
-import org.neboa.api.tensor.DType;
-import org.neboa.domain.Draws;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import java.util.stream.IntStream;
+
 import java.util.List;
-import org.neboa.domain.internal.LogSpace;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.internal.LogSpace;
 
 /**
  * A mixture of K components over a number in spreads from its centre, z. The outputs are K logits
@@ -47,7 +48,12 @@ abstract class NumberMixture implements Head {
 
   @Override
   public final Tensor features(Cells cells, DType type) {
-    Tensor z = cells.z(FLOAT64).clamp(-FARTHEST_INPUT, FARTHEST_INPUT).cast(type).reshape(1, cells.count());
+    Tensor z =
+        cells
+            .z(FLOAT64)
+            .clamp(-FARTHEST_INPUT, FARTHEST_INPUT)
+            .cast(type)
+            .reshape(1, cells.count());
     return Tensor.concat(0, List.of(z, Tensor.filled(type, z.shape(), 1)));
   }
 
@@ -73,14 +79,18 @@ abstract class NumberMixture implements Head {
   public final Tensor logPeak(Tensor out, Cells cells) {
     Tensor means = means(out).cast(FLOAT64).times(cells.scale());
     return IntStream.range(0, components)
-        .mapToObj(k -> logMass(out, cells.at(nearest(means.slice(0, k, k + 1).reshape(cells.count()), cells))))
+        .mapToObj(
+            k ->
+                logMass(
+                    out, cells.at(nearest(means.slice(0, k, k + 1).reshape(cells.count()), cells))))
         .reduce(Tensor::maximum)
         .orElseThrow();
   }
 
   @Override
   public Tensor draw(Tensor out, Cells cells, Draws draws) {
-    Tensor chosen = Tensor.oneHot(draws.categorical(logits(out), 0), components, FLOAT64).transpose();
+    Tensor chosen =
+        Tensor.oneHot(draws.categorical(logits(out), 0), components, FLOAT64).transpose();
     Tensor mean = means(out).cast(FLOAT64).times(chosen).sum(0);
     Tensor scale = logScales(out, cells).cast(FLOAT64).times(chosen).sum(0).exp();
     return mean.plus(scale.times(noise(mean.shape(), draws))).times(cells.scale());

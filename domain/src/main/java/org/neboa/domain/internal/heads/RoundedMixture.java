@@ -1,11 +1,12 @@
 package org.neboa.domain.internal.heads;
 
-import org.neboa.api.tensor.DType;
-import org.neboa.domain.Draws;
 import static org.neboa.api.tensor.DType.FLOAT64;
 import static org.neboa.api.tensor.DType.INT64;
+
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
 
 /**
  * For integers: a mixture of logistics, rounded (Salimans, Karpathy, Chen and Kingma 2017). With a
@@ -49,10 +50,18 @@ final class RoundedMixture extends NumberMixture {
 
     Tensor underHigh = cells.high().greaterThan(cells.x()).cast(type);
     Tensor overLow = cells.x().greaterThan(cells.low()).cast(type);
-    Tensor outside = cells.x().greaterThan(cells.high()).plus(cells.low().greaterThan(cells.x())).cast(type);
-    Tensor folded = logBelowA.times(underHigh).plus(logAboveB.times(overLow)).plus(logGap.times(underHigh.times(overLow)));
+    Tensor outside =
+        cells.x().greaterThan(cells.high()).plus(cells.low().greaterThan(cells.x())).cast(type);
+    Tensor folded =
+        logBelowA
+            .times(underHigh)
+            .plus(logAboveB.times(overLow))
+            .plus(logGap.times(underHigh.times(overLow)));
     // The trace of the free mass is never the greater term where the folded one counts.
-    Tensor inside = folded.plus(free.minus(folded).plus(Math.log(TRACE / (1 - TRACE))).softplus()).plus(Math.log1p(-TRACE));
+    Tensor inside =
+        folded
+            .plus(free.minus(folded).plus(Math.log(TRACE / (1 - TRACE))).softplus())
+            .plus(Math.log1p(-TRACE));
     return outside.select(free.plus(Math.log(TRACE)), inside);
   }
 
@@ -78,7 +87,8 @@ final class RoundedMixture extends NumberMixture {
   private static Tensor logGap(Tensor logD) {
     Tensor d = logD.exp();
     Tensor series = logD.plus(d.times(d.times(1.0 / 24).plus(-0.5)));
-    return d.greaterThan(d.scalar(SMALL)).select(d.maximum(d.scalar(SMALL)).negate().exp().complement().log(), series);
+    return d.greaterThan(d.scalar(SMALL))
+        .select(d.maximum(d.scalar(SMALL)).negate().exp().complement().log(), series);
   }
 
   /** A cast cuts towards 0, which is one too high for a negative number. */

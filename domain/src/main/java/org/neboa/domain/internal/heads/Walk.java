@@ -1,27 +1,31 @@
 package org.neboa.domain.internal.heads;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.domain.internal.Batches;
-import java.util.stream.Collectors;
-import org.neboa.domain.Draws;
-import org.neboa.api.tensor.Engine;
-import java.util.EnumMap;
+import static java.util.Objects.requireNonNull;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.Map;
-import org.neboa.api.tensor.Named;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.neboa.api.Progress;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
-import java.util.function.Supplier;
-import org.neboa.api.Table;
 import org.neboa.api.tensor.Tensor;
-import static java.util.Objects.requireNonNull;
+import org.neboa.domain.Draws;
+import org.neboa.domain.internal.Batches;
 
-/** Scores, fills and explains rows by visiting their columns one at a time with a {@link RunningSum}. */
+/**
+ * Scores, fills and explains rows by visiting their columns one at a time with a {@link
+ * RunningSum}.
+ */
 public final class Walk {
   /** What is done at a column. Each gives a number for each row, and the sum that goes on. */
   private enum Visit {
@@ -48,7 +52,12 @@ public final class Walk {
     this.network = network;
     this.parameters = parameters;
     for (Visit visit : Visit.values()) {
-      steps.put(visit, layout.groups().stream().collect(Collectors.toMap(group -> group, group -> (p, in) -> visit(visit, group, p, in))));
+      steps.put(
+          visit,
+          layout.groups().stream()
+              .collect(
+                  Collectors.toMap(
+                      group -> group, group -> (p, in) -> visit(visit, group, p, in))));
     }
   }
 
@@ -61,7 +70,10 @@ public final class Walk {
         batch -> {
           double[] cells = walk(Visit.SCORE, batch, order, Randomness.of(0), engine);
           task.advance(batch.count());
-          return Array.vector(IntStream.range(0, batch.size()).mapToDouble(r -> Arrays.stream(cells, r * width, (r + 1) * width).sum()).toArray());
+          return Array.vector(
+              IntStream.range(0, batch.size())
+                  .mapToDouble(r -> Arrays.stream(cells, r * width, (r + 1) * width).sum())
+                  .toArray());
         });
   }
 
@@ -69,7 +81,12 @@ public final class Walk {
   public Array surprises(Table rows, boolean givenTheRest, Engine engine) {
     Visit visit = givenTheRest ? Visit.EXPLAIN_GIVEN_THE_REST : Visit.EXPLAIN;
     return Batches.matrix(
-        rows, layout::encode, batch -> Array.of(Shape.of(batch.size(), layout.width()), walk(visit, batch, natural(), Randomness.of(0), engine)));
+        rows,
+        layout::encode,
+        batch ->
+            Array.of(
+                Shape.of(batch.size(), layout.width()),
+                walk(visit, batch, natural(), Randomness.of(0), engine)));
   }
 
   /** Draws the blanks in this order, after all the known cells. */
@@ -98,15 +115,31 @@ public final class Walk {
   }
 
   /** The number that the visit gives for each cell, row by row. */
-  private double[] walk(Visit visit, Batches.Batch batch, int[] order, Randomness randomness, Engine engine) {
+  private double[] walk(
+      Visit visit, Batches.Batch batch, int[] order, Randomness randomness, Engine engine) {
     int n = batch.size();
     int width = layout.width();
     boolean seesAll = visit != Visit.SCORE && visit != Visit.EXPLAIN;
-    Array a = engine.run(parameters, start, Named.of("rows", batch.rows()).with("seen", Array.scalar(FLOAT64, seesAll ? 1 : 0))).get("a");
-    IntFunction<Array> encoded = at -> Array.vector(IntStream.range(0, n).mapToDouble(r -> batch.rows().get(2 * r * width + at)).toArray());
+    Array a =
+        engine
+            .run(
+                parameters,
+                start,
+                Named.of("rows", batch.rows()).with("seen", Array.scalar(FLOAT64, seesAll ? 1 : 0)))
+            .get("a");
+    IntFunction<Array> encoded =
+        at ->
+            Array.vector(
+                IntStream.range(0, n)
+                    .mapToDouble(r -> batch.rows().get(2 * r * width + at))
+                    .toArray());
     double[] results = new double[n * width];
     for (int column : order) {
-      Group group = layout.groups().stream().filter(candidate -> candidate.member(column) >= 0).findFirst().orElseThrow();
+      Group group =
+          layout.groups().stream()
+              .filter(candidate -> candidate.member(column) >= 0)
+              .findFirst()
+              .orElseThrow();
       Named<Array> outputs =
           engine.run(
               parameters,
@@ -125,7 +158,11 @@ public final class Walk {
   }
 
   private Step.Result start(Named<Tensor> p, Named<Tensor> in) {
-    Tensor m = Layout.known(in.get("rows")).times(in.get("seen")).transpose().cast(network.start(p).type());
+    Tensor m =
+        Layout.known(in.get("rows"))
+            .times(in.get("seen"))
+            .transpose()
+            .cast(network.start(p).type());
     return Step.Result.of("a", network.observe(p, layout, Layout.values(in.get("rows")), m));
   }
 
@@ -138,15 +175,21 @@ public final class Walk {
     Tensor own = network.terms(p, group, member, cells, known);
     Tensor a = visit == Visit.EXPLAIN_GIVEN_THE_REST ? in.get("a").minus(own) : in.get("a");
     Tensor out = network.outputs(p, a, group, member).cast(FLOAT64);
-    Supplier<Step.Result> surprise = () -> Step.Result.of("result", head.logPeak(out, cells).minus(head.logMass(out, cells)).relu().times(known));
+    Supplier<Step.Result> surprise =
+        () ->
+            Step.Result.of(
+                "result",
+                head.logPeak(out, cells).minus(head.logMass(out, cells)).relu().times(known));
     return switch (visit) {
-      case SCORE -> Step.Result.of("result", head.logMass(out, cells).times(known)).and("a", a.plus(own));
+      case SCORE ->
+          Step.Result.of("result", head.logMass(out, cells).times(known)).and("a", a.plus(own));
       case EXPLAIN -> surprise.get().and("a", a.plus(own));
       case EXPLAIN_GIVEN_THE_REST -> surprise.get();
       case GUESS -> Step.Result.of("result", head.best(out, cells));
       case DRAW -> {
         Tensor drawn = head.draw(out, cells, new Draws(in.get("seed")));
-        yield Step.Result.of("result", drawn).and("a", a.plus(network.terms(p, group, member, cells.at(drawn), known.complement())));
+        yield Step.Result.of("result", drawn)
+            .and("a", a.plus(network.terms(p, group, member, cells.at(drawn), known.complement())));
       }
     };
   }

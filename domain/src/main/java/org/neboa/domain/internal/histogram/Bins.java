@@ -1,17 +1,21 @@
 package org.neboa.domain.internal.histogram;
 
-import org.neboa.api.tensor.Array;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
 
 /** A grid of bins, each closed below and open above. */
 record Bins(Array origin, Array widths) {
-  /** In bins. It puts 0.6 at the start of a bin of width 0.2, though 0.6 / 0.2 rounds to below 3. */
+  /**
+   * In bins. It puts 0.6 at the start of a bin of width 0.2, though 0.6 / 0.2 rounds to below 3.
+   */
   private static final double SLACK = 1e-9;
 
   /** The bin's index in each column, and NaN for a blank. */
   List<Double> of(double[] row) {
-    return IntStream.range(0, row.length).mapToObj(i -> Math.floor((row[i] - origin.get(i)) / widths.get(i) + SLACK) + 0.0).toList();
+    return IntStream.range(0, row.length)
+        .mapToObj(i -> Math.floor((row[i] - origin.get(i)) / widths.get(i) + SLACK) + 0.0)
+        .toList();
   }
 
   /** The value at a share of the way through a bin. */

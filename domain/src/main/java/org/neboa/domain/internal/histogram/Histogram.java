@@ -1,39 +1,47 @@
 package org.neboa.domain.internal.histogram;
 
-import org.neboa.api.tensor.Array;
 import java.util.Arrays;
-import org.neboa.api.BlanksException;
-import org.neboa.api.Column;
-import java.util.function.DoubleUnaryOperator;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.tensor.Named;
-import org.neboa.domain.internal.NumberLists;
 import org.neboa.api.Progress;
 import org.neboa.api.Readings;
-import org.neboa.domain.internal.Scales;
-import java.util.Set;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.Snapshot;
-import org.neboa.domain.Split;
-import java.util.stream.Stream;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.NumberLists;
+import org.neboa.domain.internal.Scales;
 
-/** {@code f(x) = count(the bin of x) / (n h_1..h_D)}, where bin j of a column is {@code origin + [j, j + 1) h}. */
+/**
+ * {@code f(x) = count(the bin of x) / (n h_1..h_D)}, where bin j of a column is {@code origin + [j,
+ * j + 1) h}.
+ */
 public final class Histogram implements Family {
   private static final Setting<String> BANDWIDTH =
-      Setting.text("bandwidth", "scott, freedman-diaconis, sturges, a positive number, or one for each column", "the width of the bins").byDefault("scott");
+      Setting.text(
+              "bandwidth",
+              "scott, freedman-diaconis, sturges, a positive number, or one for each column",
+              "the width of the bins")
+          .byDefault("scott");
   private static final Setting<String> ORIGIN =
-      Setting.text("origin", "min, a number, or one for each column", "where a bin starts").byDefault("min");
+      Setting.text("origin", "min, a number, or one for each column", "where a bin starts")
+          .byDefault("min");
 
   @Override
   public String name() {
@@ -73,31 +81,51 @@ public final class Histogram implements Family {
     int bins = snapshot.length("counts");
     Array widths = snapshot.array("widths", Shape.of(width));
     Array counts = snapshot.array("counts", Shape.of(bins));
-    if (Stream.of(widths, counts).flatMapToDouble(array -> Arrays.stream(array.toDoubles())).anyMatch(x -> x <= 0)) {
+    if (Stream.of(widths, counts)
+        .flatMapToDouble(array -> Arrays.stream(array.toDoubles()))
+        .anyMatch(x -> x <= 0)) {
       throw new InputException("a histogram's widths and counts are positive");
     }
-    return new HistogramModel(snapshot, new Bins(snapshot.array("origin", Shape.of(width)), widths), snapshot.array("bins", Shape.of(bins, width)), counts);
+    return new HistogramModel(
+        snapshot,
+        new Bins(snapshot.array("origin", Shape.of(width)), widths),
+        snapshot.array("bins", Shape.of(bins, width)),
+        counts);
   }
 
   private Model fit(Settings settings, Table train, Progress progress) {
     Split.requireRows(train, 2, name());
-    BlanksException.refuseAny(train, BlanksException.Task.FIT, name() + " is fitted on complete rows");
+    BlanksException.refuseAny(
+        train, BlanksException.Task.FIT, name() + " is fitted on complete rows");
     int width = train.width();
     double[] origin =
         settings.get(ORIGIN).equals("min")
-            ? IntStream.range(0, width).mapToDouble(i -> train.known(i).min().orElseThrow()).toArray()
+            ? IntStream.range(0, width)
+                .mapToDouble(i -> train.known(i).min().orElseThrow())
+                .toArray()
             : NumberLists.forEach(settings, ORIGIN, width, x -> true);
     Bins bins = new Bins(Array.vector(origin), Array.vector(widths(settings, train)));
     Map<List<Double>, Integer> counts = new LinkedHashMap<>();
     for (int row = 0; row < train.rows(); row++) {
       counts.merge(bins.of(train.row(row)), 1, Integer::sum);
     }
-    progress.note("Bin widths: " + NumberLists.shown(bins.widths()) + "; " + counts.size() + " bins hold rows.");
+    progress.note(
+        "Bin widths: "
+            + NumberLists.shown(bins.widths())
+            + "; "
+            + counts.size()
+            + " bins hold rows.");
     Named<Array> arrays =
         Named.of("origin", bins.origin())
             .with("widths", bins.widths())
-            .with("bins", Array.of(Shape.of(counts.size(), width), counts.keySet().stream().flatMap(List::stream).mapToDouble(j -> j).toArray()))
-            .with("counts", Array.vector(counts.values().stream().mapToDouble(count -> count).toArray()));
+            .with(
+                "bins",
+                Array.of(
+                    Shape.of(counts.size(), width),
+                    counts.keySet().stream().flatMap(List::stream).mapToDouble(j -> j).toArray()))
+            .with(
+                "counts",
+                Array.vector(counts.values().stream().mapToDouble(count -> count).toArray()));
     return restore(new Snapshot(name(), settings, train.schema(), arrays));
   }
 
@@ -116,13 +144,20 @@ public final class Histogram implements Family {
       }
     }
     // A column that is nearly all one value has no spread by these rules.
-    return IntStream.range(0, train.width()).mapToDouble(i -> rule.applyAsDouble(i) > 0 ? rule.applyAsDouble(i) : scott.applyAsDouble(i)).toArray();
+    return IntStream.range(0, train.width())
+        .mapToDouble(
+            i -> rule.applyAsDouble(i) > 0 ? rule.applyAsDouble(i) : scott.applyAsDouble(i))
+        .toArray();
   }
 
   /** From the quantile at this share to the one as far from the other end. */
   private static double spread(Table train, int column, double share) {
     double[] sorted = train.known(column).sorted().toArray();
-    DoubleUnaryOperator at = place -> sorted[(int) place] + place % 1 * (sorted[(int) Math.ceil(place)] - sorted[(int) place]);
-    return at.applyAsDouble((1 - share) * (sorted.length - 1)) - at.applyAsDouble(share * (sorted.length - 1));
+    DoubleUnaryOperator at =
+        place ->
+            sorted[(int) place]
+                + place % 1 * (sorted[(int) Math.ceil(place)] - sorted[(int) place]);
+    return at.applyAsDouble((1 - share) * (sorted.length - 1))
+        - at.applyAsDouble(share * (sorted.length - 1));
   }
 }

@@ -1,24 +1,24 @@
 package org.neboa.domain.internal.histogram;
 
-import org.neboa.api.tensor.Array;
 import java.util.Arrays;
 import java.util.BitSet;
-import org.neboa.api.CellException;
-import java.util.stream.Collectors;
-import org.neboa.api.tensor.Engine;
-import org.neboa.domain.internal.Groups;
-import org.neboa.api.Imputer;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
-import org.neboa.api.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.neboa.api.tensor.Randomness;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.api.CellException;
+import org.neboa.api.Imputer;
+import org.neboa.api.Kind;
 import org.neboa.api.Scores;
-import org.neboa.domain.internal.Shares;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.Groups;
+import org.neboa.domain.internal.Shares;
 
 /** A histogram. A row with blanks belongs to every bin that its known cells fall in. */
 record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) implements Imputer {
@@ -52,7 +52,12 @@ record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) im
         rows,
         (matching, place) ->
             column ->
-                matching.bins().stream().mapToDouble(bin -> counts.get(bin) * grid.at(column, bins.get(bin * width + column), 0.5)).sum()
+                matching.bins().stream()
+                        .mapToDouble(
+                            bin ->
+                                counts.get(bin)
+                                    * grid.at(column, bins.get(bin * width + column), 0.5))
+                        .sum()
                     / matching.shares().total());
   }
 
@@ -67,11 +72,18 @@ record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) im
   private double[] logDensities(Table alike) {
     BitSet blanks = Groups.blanks(alike.row(0));
     Map<List<Double>, Matching> index = index(blanks);
-    double logVolume = IntStream.range(0, alike.width()).filter(i -> !blanks.get(i)).mapToDouble(i -> Math.log(grid.widths().get(i))).sum();
+    double logVolume =
+        IntStream.range(0, alike.width())
+            .filter(i -> !blanks.get(i))
+            .mapToDouble(i -> Math.log(grid.widths().get(i)))
+            .sum();
     double total = Arrays.stream(counts.toDoubles()).sum();
     return IntStream.range(0, alike.rows())
         .mapToObj(row -> Optional.ofNullable(index.get(grid.of(alike.row(row)))))
-        .mapToDouble(found -> Math.log(found.map(matching -> matching.shares().total()).orElse(0.0) / total) - logVolume)
+        .mapToDouble(
+            found ->
+                Math.log(found.map(matching -> matching.shares().total()).orElse(0.0) / total)
+                    - logVolume)
         .toArray();
   }
 
@@ -88,9 +100,13 @@ record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) im
             double[] row = alike.row(r);
             Matching matching = index.get(grid.of(row));
             if (matching == null) {
-              throw new CellException(r, schema().names().get(blanks.nextSetBit(0)), "no bin of the histogram matches the row's known cells; widen the bins, or use gmm");
+              throw new CellException(
+                  r,
+                  schema().names().get(blanks.nextSetBit(0)),
+                  "no bin of the histogram matches the row's known cells; widen the bins, or use gmm");
             }
-            IntToDoubleFunction values = filler.values(matching, ((long) group << Integer.SIZE) + r);
+            IntToDoubleFunction values =
+                filler.values(matching, ((long) group << Integer.SIZE) + r);
             blanks.stream().forEach(column -> row[column] = values.applyAsDouble(column));
             filled.add(row);
           }
@@ -105,7 +121,14 @@ record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) im
         .boxed()
         .collect(
             Collectors.groupingBy(
-                bin -> IntStream.range(0, width).mapToObj(i -> blanks.get(i) ? Double.NaN : bins.get(bin * width + i)).toList(),
-                Collectors.collectingAndThen(Collectors.toList(), own -> new Matching(own, new Shares(own.stream().mapToDouble(counts::get).toArray())))));
+                bin ->
+                    IntStream.range(0, width)
+                        .mapToObj(i -> blanks.get(i) ? Double.NaN : bins.get(bin * width + i))
+                        .toList(),
+                Collectors.collectingAndThen(
+                    Collectors.toList(),
+                    own ->
+                        new Matching(
+                            own, new Shares(own.stream().mapToDouble(counts::get).toArray())))));
   }
 }

@@ -1,21 +1,20 @@
 package org.neboa.domain.internal.kde;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.domain.internal.Covariance;
 import java.util.function.DoubleUnaryOperator;
-import org.neboa.api.FitContext;
-import java.util.stream.IntStream;
 import java.util.function.IntToDoubleFunction;
-import org.neboa.domain.internal.NumberLists;
-import org.neboa.domain.internal.Scales;
+import java.util.stream.IntStream;
+import org.neboa.api.FitContext;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.NumberLists;
+import org.neboa.domain.internal.Scales;
 
 /**
  * Chooses H. A rule takes a square root of the rows' covariance, times a factor: Scott's {@code
@@ -33,11 +32,11 @@ record Bandwidths(Settings settings, Table train, FitContext context) {
   private static final int MOST_LEFT_OUT = 1000;
 
   /** Cross-validation climbs from Scott's factor, in ever smaller strides. */
-private static final int MOST_DOUBLINGS = 8;
+  private static final int MOST_DOUBLINGS = 8;
 
-private static final int STEPS_PER_DOUBLING = 16;
+  private static final int STEPS_PER_DOUBLING = 16;
 
-/** What is added to the variances of dependent columns, as a share of them. */
+  /** What is added to the variances of dependent columns, as a share of them. */
   private static final double RIDGE = 1e-6;
 
   Array choose() {
@@ -58,27 +57,41 @@ private static final int STEPS_PER_DOUBLING = 16;
       return Array.of(Shape.of(D, D), numbers);
     }
     double[] diagonal = NumberLists.forEach(settings, BANDWIDTH, D, h -> h > 0);
-    return Array.of(Shape.of(D, D), IntStream.range(0, D * D).mapToDouble(cell -> cell / D == cell % D ? diagonal[cell % D] : 0).toArray());
+    return Array.of(
+        Shape.of(D, D),
+        IntStream.range(0, D * D)
+            .mapToDouble(cell -> cell / D == cell % D ? diagonal[cell % D] : 0)
+            .toArray());
   }
 
-  /** A row is left out together with its exact copies, which would else drive the bandwidth to 0. */
+  /**
+   * A row is left out together with its exact copies, which would else drive the bandwidth to 0.
+   */
   private double crossValidated(Array scott) {
     Table some = train.spread(MOST_LEFT_OUT);
-    if (IntStream.range(1, train.rows()).allMatch(row -> Arrays.equals(train.row(row), train.row(0)))) {
+    if (IntStream.range(1, train.rows())
+        .allMatch(row -> Arrays.equals(train.row(row), train.row(0)))) {
       return 1;
     }
     Kernels kernels = new Kernels(Radial.GAUSSIAN, train.toArray(), scott);
     DoubleUnaryOperator likelihood = kernels.leaveOut(some, context.engine());
     Map<Integer, Double> tried = new HashMap<>();
-IntToDoubleFunction merit = step -> tried.computeIfAbsent(step, at -> likelihood.applyAsDouble(Math.pow(2, (double) at / STEPS_PER_DOUBLING)));
-int best = 0;
-for (int stride = STEPS_PER_DOUBLING; stride > 0; stride /= 2) {
-  for (int move : new int[] {-stride, stride}) {
-    while (Math.abs(best + move) <= MOST_DOUBLINGS * STEPS_PER_DOUBLING && merit.applyAsDouble(best + move) > merit.applyAsDouble(best)) { best += move; }
+    IntToDoubleFunction merit =
+        step ->
+            tried.computeIfAbsent(
+                step,
+                at -> likelihood.applyAsDouble(Math.pow(2, (double) at / STEPS_PER_DOUBLING)));
+    int best = 0;
+    for (int stride = STEPS_PER_DOUBLING; stride > 0; stride /= 2) {
+      for (int move : new int[] {-stride, stride}) {
+        while (Math.abs(best + move) <= MOST_DOUBLINGS * STEPS_PER_DOUBLING
+            && merit.applyAsDouble(best + move) > merit.applyAsDouble(best)) {
+          best += move;
+        }
+      }
+    }
+    return Math.pow(2, (double) best / STEPS_PER_DOUBLING);
   }
-}
-return Math.pow(2, (double) best / STEPS_PER_DOUBLING);
-}
 
   /** The Cholesky factor of the sample covariance, in the form that the settings ask for. */
   private Array root() {
@@ -91,16 +104,26 @@ return Math.pow(2, (double) best / STEPS_PER_DOUBLING);
     double mean = IntStream.range(0, D).mapToDouble(variance).average().orElseThrow();
     Covariance.Entries entries =
         switch (settings.get(Covariance.FORM)) {
-          case FULL -> (i, j) -> i == j ? variance.applyAsDouble(i) : IntStream.range(0, n).mapToDouble(r -> centred[i][r] * centred[j][r]).sum() / (n - 1);
+          case FULL ->
+              (i, j) ->
+                  i == j
+                      ? variance.applyAsDouble(i)
+                      : IntStream.range(0, n).mapToDouble(r -> centred[i][r] * centred[j][r]).sum()
+                          / (n - 1);
           case DIAGONAL -> (i, j) -> i == j ? variance.applyAsDouble(i) : 0;
           case SPHERICAL -> (i, j) -> i == j ? mean : 0;
         };
     Covariance covariance =
-        Covariance.of(D, entries).or(() -> Covariance.of(D, (i, j) -> entries.at(i, j) * (i == j ? 1 + RIDGE : 1))).orElseThrow();
-    return Array.of(Shape.of(D, D), Arrays.stream(covariance.lower()).flatMapToDouble(Arrays::stream).toArray());
+        Covariance.of(D, entries)
+            .or(() -> Covariance.of(D, (i, j) -> entries.at(i, j) * (i == j ? 1 + RIDGE : 1)))
+            .orElseThrow();
+    return Array.of(
+        Shape.of(D, D),
+        Arrays.stream(covariance.lower()).flatMapToDouble(Arrays::stream).toArray());
   }
 
   private static Array times(Array matrix, double factor) {
-    return Array.of(matrix.shape(), Arrays.stream(matrix.toDoubles()).map(x -> x * factor).toArray());
+    return Array.of(
+        matrix.shape(), Arrays.stream(matrix.toDoubles()).map(x -> x * factor).toArray());
   }
 }

@@ -1,13 +1,15 @@
 package org.neboa.domain.internal.kde;
 
-import org.neboa.domain.Draws;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
 
-/** What the backend works out for a batch of rows {@code q[n,known]} against one block of points. */
+/**
+ * What the backend works out for a batch of rows {@code q[n,known]} against one block of points.
+ */
 final class BlockSteps {
   /** Stands for log 0. */
   static final double IMPOSSIBLE = -1e30;
@@ -15,7 +17,10 @@ final class BlockSteps {
   /** The log of each row's sum of kernels, as {@code key}. */
   final Step sum = (none, in) -> Step.Result.of("key", logSum(logKernels(in), in));
 
-  /** The same for the Gaussian kernel {@code factor} times as wide, without the points that are a row's twins. */
+  /**
+   * The same for the Gaussian kernel {@code factor} times as wide, without the points that are a
+   * row's twins.
+   */
   final Step sumOfOthers = (none, in) -> Step.Result.of("key", logSum(withoutTwins(in), in));
 
   /** That key, and as {@code value} the mean of the points, weighted by their kernels. */
@@ -27,7 +32,9 @@ final class BlockSteps {
   private final Radial kernel;
   private final boolean byProduct;
 
-  /** One product is much faster than differences, but loses digits to the points' squared lengths. */
+  /**
+   * One product is much faster than differences, but loses digits to the points' squared lengths.
+   */
   BlockSteps(Radial kernel, boolean byProduct) {
     this.kernel = kernel;
     this.byProduct = byProduct;
@@ -40,7 +47,9 @@ final class BlockSteps {
     }
     Tensor height = half.times(2).plus(1);
     Tensor inside = height.greaterThan(height.scalar(0));
-    return inside.select(height.maximum(height.scalar(Float.MIN_NORMAL)).log().times(in.get("power")), height.scalar(IMPOSSIBLE));
+    return inside.select(
+        height.maximum(height.scalar(Float.MIN_NORMAL)).log().times(in.get("power")),
+        height.scalar(IMPOSSIBLE));
   }
 
   /** {@code -r^2 / 2} for each row and point. */
@@ -49,7 +58,8 @@ final class BlockSteps {
       return extended(q, true).matmul(extended(points, false), false, true);
     }
     return IntStream.range(0, q.extent(1))
-        .mapToObj(i -> q.slice(1, i, i + 1).minus(points.slice(1, i, i + 1).reshape(points.extent(0))))
+        .mapToObj(
+            i -> q.slice(1, i, i + 1).minus(points.slice(1, i, i + 1).reshape(points.extent(0))))
         .map(difference -> difference.times(difference))
         .reduce(Tensor::plus)
         .orElseThrow()
@@ -71,7 +81,11 @@ final class BlockSteps {
 
   private static Tensor logSum(Tensor logs, Named<Tensor> in) {
     Tensor largest = logs.max(1);
-    return relative(logs, largest).matmul(in.get("weights")).reshape(logs.extent(0)).log().plus(largest);
+    return relative(logs, largest)
+        .matmul(in.get("weights"))
+        .reshape(logs.extent(0))
+        .log()
+        .plus(largest);
   }
 
   /** Without the floor, terms go subnormal and slow the product down. */
@@ -83,13 +97,18 @@ final class BlockSteps {
     Tensor logs = logKernels(in);
     Tensor terms = relative(logs, logs.max(1));
     return Step.Result.of("key", logSum(logs, in))
-        .and("value", terms.matmul(in.get("points").times(in.get("weights"))).dividedBy(terms.matmul(in.get("weights"))));
+        .and(
+            "value",
+            terms
+                .matmul(in.get("points").times(in.get("weights")))
+                .dividedBy(terms.matmul(in.get("weights"))));
   }
 
   private Step.Result draw(Named<Tensor> in) {
     Tensor logs = logKernels(in);
     Tensor copies = in.get("weights").complement().times(IMPOSSIBLE).reshape(logs.extent(1));
-    Tensor keys = logs.plus(copies).plus(new Draws(in.get("seed")).gumbel(logs.type(), logs.shape()));
+    Tensor keys =
+        logs.plus(copies).plus(new Draws(in.get("seed")).gumbel(logs.type(), logs.shape()));
     return Step.Result.of("key", keys.max(1)).and("value", in.get("points").gather(keys.argmax(1)));
   }
 }

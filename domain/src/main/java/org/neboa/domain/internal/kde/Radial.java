@@ -1,9 +1,9 @@
 package org.neboa.domain.internal.kde;
 
 import java.util.Arrays;
+import org.hipparchus.special.Gamma;
 import org.neboa.api.tensor.Randomness;
 
-import org.hipparchus.special.Gamma;
 /**
  * The kernels, as functions of the distance r in bandwidths: {@code exp(-r^2 / 2)}, or {@code (1 -
  * r^2)^p} inside the unit ball. Integrating a column out of the latter adds 1/2 to p.
@@ -28,7 +28,9 @@ enum Radial {
     double p = power(blanks);
     return this == GAUSSIAN
         ? known / 2.0 * Math.log(2 * Math.PI)
-        : known / 2.0 * Math.log(Math.PI) + Gamma.logGamma(p + 1) - Gamma.logGamma(p + 1 + known / 2.0);
+        : known / 2.0 * Math.log(Math.PI)
+            + Gamma.logGamma(p + 1)
+            - Gamma.logGamma(p + 1 + known / 2.0);
   }
 
   /** The standard deviation along any one axis. */

@@ -1,18 +1,19 @@
 package org.neboa.domain.internal.kde;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.domain.internal.Batches;
-import java.util.BitSet;
-import org.neboa.domain.internal.Covariance;
-import org.neboa.api.tensor.DType;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
+
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.InputException;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
-import org.neboa.domain.internal.Scales;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.Batches;
+import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Scales;
 
 /**
  * The points in bandwidths from their centre, for one pattern of blanks. The known columns come
@@ -31,7 +32,10 @@ final class Whitened {
   /** The largest squared length of any point. */
   final double reach;
 
-  /** Each has {@code points[B,D]}; {@code weights[B,1]}, 0 for the copies that fill the last; and {@code twins[B]}. */
+  /**
+   * Each has {@code points[B,D]}; {@code weights[B,1]}, 0 for the copies that fill the last; and
+   * {@code twins[B]}.
+   */
   final List<Named<Array>> blocks;
 
   private final Scales scales;
@@ -42,26 +46,62 @@ final class Whitened {
     int D = H.shape().extent(0);
     int n = points.shape().extent(0);
     this.scales = scales;
-    this.order = IntStream.concat(IntStream.range(0, D).filter(i -> !blank.get(i)), blank.stream()).toArray();
+    this.order =
+        IntStream.concat(IntStream.range(0, D).filter(i -> !blank.get(i)), blank.stream())
+            .toArray();
     this.blanks = blank.cardinality();
     this.known = D - blanks;
     this.lower =
-        Covariance.of(D, (i, j) -> IntStream.range(0, D).mapToDouble(k -> H.get(order[i] * D + k) * H.get(order[j] * D + k)).sum())
-            .orElseThrow(() -> new InputException("the bandwidth is singular, or too small or large to square"))
+        Covariance.of(
+                D,
+                (i, j) ->
+                    IntStream.range(0, D)
+                        .mapToDouble(k -> H.get(order[i] * D + k) * H.get(order[j] * D + k))
+                        .sum())
+            .orElseThrow(
+                () ->
+                    new InputException(
+                        "the bandwidth is singular, or too small or large to square"))
             .lower();
     this.logVolume = IntStream.range(0, known).mapToDouble(i -> Math.log(lower[i][i])).sum();
     double[] all = points.toDoubles();
-    List<double[]> rows = IntStream.range(0, n).mapToObj(r -> of(Arrays.copyOfRange(all, r * D, (r + 1) * D), D, FLOAT64)).toList();
-    this.reach = rows.stream().mapToDouble(row -> Arrays.stream(row).map(w -> w * w).sum()).max().orElseThrow();
+    List<double[]> rows =
+        IntStream.range(0, n)
+            .mapToObj(r -> of(Arrays.copyOfRange(all, r * D, (r + 1) * D), D, FLOAT64))
+            .toList();
+    this.reach =
+        rows.stream()
+            .mapToDouble(row -> Arrays.stream(row).map(w -> w * w).sum())
+            .max()
+            .orElseThrow();
     int size = Math.min(BLOCK, n);
     this.blocks =
         IntStream.iterate(0, first -> first < n, first -> first + size)
             .mapToObj(
                 first -> {
-                  int[] own = IntStream.range(first, first + size).map(r -> Math.min(r, n - 1)).toArray();
-                  return Named.of("points", Array.of(Shape.of(size, D), Arrays.stream(own).mapToObj(rows::get).flatMapToDouble(Arrays::stream).toArray()))
-                      .with("weights", Array.of(Shape.of(size, 1), IntStream.range(first, first + size).mapToDouble(r -> r < n ? 1 : 0).toArray()))
-                      .with("twins", Array.vector(Arrays.stream(own).mapToDouble(r -> twins.length == 0 ? 0 : twins[r]).toArray()));
+                  int[] own =
+                      IntStream.range(first, first + size).map(r -> Math.min(r, n - 1)).toArray();
+                  return Named.of(
+                          "points",
+                          Array.of(
+                              Shape.of(size, D),
+                              Arrays.stream(own)
+                                  .mapToObj(rows::get)
+                                  .flatMapToDouble(Arrays::stream)
+                                  .toArray()))
+                      .with(
+                          "weights",
+                          Array.of(
+                              Shape.of(size, 1),
+                              IntStream.range(first, first + size)
+                                  .mapToDouble(r -> r < n ? 1 : 0)
+                                  .toArray()))
+                      .with(
+                          "twins",
+                          Array.vector(
+                              Arrays.stream(own)
+                                  .mapToDouble(r -> twins.length == 0 ? 0 : twins[r])
+                                  .toArray()));
                 })
             .toList();
   }
@@ -94,12 +134,19 @@ final class Whitened {
   /** The known coordinates of some rows. */
   Batches.Encoder encoder(DType type) {
     return (rows, indices) ->
-        Array.of(Shape.of(indices.length, known), Arrays.stream(indices).mapToObj(r -> of(rows.row(r), known, type)).flatMapToDouble(Arrays::stream).toArray())
+        Array.of(
+                Shape.of(indices.length, known),
+                Arrays.stream(indices)
+                    .mapToObj(r -> of(rows.row(r), known, type))
+                    .flatMapToDouble(Arrays::stream)
+                    .toArray())
             .cast(type);
   }
 
   double[] point(int index) {
     Array block = blocks.get(index / BLOCK).get("points");
-    return IntStream.range(0, order.length).mapToDouble(i -> block.get(index % BLOCK * order.length + i)).toArray();
+    return IntStream.range(0, order.length)
+        .mapToDouble(i -> block.get(index % BLOCK * order.length + i))
+        .toArray();
   }
 }

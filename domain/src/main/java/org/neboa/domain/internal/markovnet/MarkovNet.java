@@ -1,41 +1,41 @@
 package org.neboa.domain.internal.markovnet;
 
-import org.neboa.api.tensor.Array;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.domain.Contrast;
-import org.neboa.domain.internal.networks.Counts;
-import org.neboa.api.tensor.DType;
-import org.neboa.domain.Draws;
-import org.neboa.domain.internal.networks.EdgeLists;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
-import org.neboa.domain.internal.Information;
 import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import org.neboa.domain.internal.LogSpace;
 import org.neboa.api.Model;
-import org.neboa.api.tensor.Named;
-import org.neboa.domain.internal.networks.NetworkArrays;
-import org.neboa.domain.internal.networks.NetworkModel;
-import org.neboa.domain.Objective;
 import org.neboa.api.Readings;
 import org.neboa.api.Schema;
-import java.util.Set;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
-import org.neboa.domain.Split;
-import java.util.stream.Stream;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Contrast;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Objective;
+import org.neboa.domain.Split;
 import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.Information;
+import org.neboa.domain.internal.LogSpace;
+import org.neboa.domain.internal.networks.Counts;
+import org.neboa.domain.internal.networks.EdgeLists;
+import org.neboa.domain.internal.networks.NetworkArrays;
+import org.neboa.domain.internal.networks.NetworkModel;
 
 /** {@code f(x) = exp(-E(x)) / Z}, fitted as a {@link Pairwise} network on every row. */
 public final class MarkovNet implements Family {
@@ -46,9 +46,16 @@ public final class MarkovNet implements Family {
   }
 
   private static final Setting<String> STRUCTURE =
-      Setting.text("structure", "full, chow-liu, grid, independent, or edges such as a--b,b--c", "the pairs of columns that are coupled").byDefault("full");
+      Setting.text(
+              "structure",
+              "full, chow-liu, grid, independent, or edges such as a--b,b--c",
+              "the pairs of columns that are coupled")
+          .byDefault("full");
   private static final Setting<Method> METHOD =
-      Setting.choice("method", List.of(Method.values()), "the gradient; auto is exact if the rows can be enumerated, else pseudo-likelihood");
+      Setting.choice(
+          "method",
+          List.of(Method.values()),
+          "the gradient; auto is exact if the rows can be enumerated, else pseudo-likelihood");
 
   /** The most states of all the columns together, since training holds a weight for every pair. */
   private static final int MOST_STATES = 4000;
@@ -70,7 +77,12 @@ public final class MarkovNet implements Family {
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.<List<Setting<?>>>of(List.of(STRUCTURE, METHOD), Contrast.SETTINGS, NetworkModel.SETTINGS, NetworkModel.ANNEALING, TrainingSettings.ALL)
+    return Stream.<List<Setting<?>>>of(
+            List.of(STRUCTURE, METHOD),
+            Contrast.SETTINGS,
+            NetworkModel.SETTINGS,
+            NetworkModel.ANNEALING,
+            TrainingSettings.ALL)
         .flatMap(List::stream)
         .filter(setting -> setting != TrainingSettings.HOLDOUT)
         .toList();
@@ -101,25 +113,50 @@ public final class MarkovNet implements Family {
     Split.requireRows(rows, 1, name());
     Split.refuseBlanks(rows, context, name());
     if (rows.schema().columns().stream().mapToInt(Column::states).sum() > MOST_STATES) {
-      throw new InputException(name() + " is fitted on at most " + MOST_STATES + " states, over all its columns");
+      throw new InputException(
+          name() + " is fitted on at most " + MOST_STATES + " states, over all its columns");
     }
     List<int[]> edges = edges(given, rows);
     if (edges.size() > MOST_EDGES) {
-      throw new InputException(edges.size() + " edges pass the limit of " + MOST_EDGES + "; set structure to grid or chow-liu, or list the edges");
+      throw new InputException(
+          edges.size()
+              + " edges pass the limit of "
+              + MOST_EDGES
+              + "; set structure to grid or chow-liu, or list the edges");
     }
     Pairwise pairwise = new Pairwise(rows.schema(), edges);
     Settings settings = suit(given, rows);
-    Split split = new Split(rows, context.validation().map(own -> own.alignedTo(rows.schema())).orElse(rows));
-    Named<Array> learned = new Trainer(objective(pairwise, settings, rows.schema()), settings, split, context).fit(pairwise.parameters());
-    Snapshot snapshot = new Snapshot(name(), settings, rows.schema(), NetworkArrays.of(pairwise.network(learned)));
+    Split split =
+        new Split(rows, context.validation().map(own -> own.alignedTo(rows.schema())).orElse(rows));
+    Named<Array> learned =
+        new Trainer(objective(pairwise, settings, rows.schema()), settings, split, context)
+            .fit(pairwise.parameters());
+    Snapshot snapshot =
+        new Snapshot(name(), settings, rows.schema(), NetworkArrays.of(pairwise.network(learned)));
     Figure logZ = restore(snapshot).findLogZ(context.seed(), context.engine(), context.progress());
-    context.progress().note(String.format(Locale.ROOT, "Log Z is %.4f (%s).", logZ.value(), logZ.kind()));
-    return restore(snapshot.withArrays(snapshot.arrays().with(NetworkModel.LOG_Z, Array.vector(logZ.value(), logZ.stdError().orElse(0)))));
+    context
+        .progress()
+        .note(String.format(Locale.ROOT, "Log Z is %.4f (%s).", logZ.value(), logZ.kind()));
+    return restore(
+        snapshot.withArrays(
+            snapshot
+                .arrays()
+                .with(NetworkModel.LOG_Z, Array.vector(logZ.value(), logZ.stdError().orElse(0)))));
   }
 
-  /** The problem is convex, so few large batches do; the penalty is a standard normal prior on each weight. */
+  /**
+   * The problem is convex, so few large batches do; the penalty is a standard normal prior on each
+   * weight.
+   */
   private static Settings suit(Settings settings, Table rows) {
-    Settings chosen = settings.suggest(METHOD, Information.everyRow(rows.schema()).isPresent() ? Method.EXACT : Method.PSEUDO_LIKELIHOOD).suggest(TrainingSettings.BATCH, 500);
+    Settings chosen =
+        settings
+            .suggest(
+                METHOD,
+                Information.everyRow(rows.schema()).isPresent()
+                    ? Method.EXACT
+                    : Method.PSEUDO_LIKELIHOOD)
+            .suggest(TrainingSettings.BATCH, 500);
     int perEpoch = (rows.rows() - 1) / chosen.get(TrainingSettings.BATCH) + 1;
     return TrainingSettings.completeWithoutStopping(
         chosen
@@ -135,11 +172,18 @@ public final class MarkovNet implements Family {
       case EXACT -> {
         Table all =
             Information.everyRow(schema)
-                .orElseThrow(() -> new InputException("the exact gradient sums over at most " + Information.MOST_ENUMERATED + " possible rows; choose another method"));
+                .orElseThrow(
+                    () ->
+                        new InputException(
+                            "the exact gradient sums over at most "
+                                + Information.MOST_ENUMERATED
+                                + " possible rows; choose another method"));
         yield new Direct(
             pairwise,
             (p, x) -> {
-              Tensor states = Tensor.constant(pairwise.encode(all, IntStream.range(0, all.rows()).toArray(), x.type()));
+              Tensor states =
+                  Tensor.constant(
+                      pairwise.encode(all, IntStream.range(0, all.rows()).toArray(), x.type()));
               return Pairwise.logMasses(p, x).minus(LogSpace.sum(Pairwise.logMasses(p, states), 0));
             });
       }
@@ -151,21 +195,30 @@ public final class MarkovNet implements Family {
   private static List<int[]> edges(Settings settings, Table rows) {
     int D = rows.width();
     int side = (int) Math.round(Math.sqrt(D));
-    Stream<int[]> pairs = IntStream.range(0, D).boxed().flatMap(j -> IntStream.range(0, j).mapToObj(i -> new int[] {i, j}));
+    Stream<int[]> pairs =
+        IntStream.range(0, D)
+            .boxed()
+            .flatMap(j -> IntStream.range(0, j).mapToObj(i -> new int[] {i, j}));
     if (settings.get(STRUCTURE).equals("grid") && side * side != D) {
       throw new InputException(D + " columns do not make a square grid; list the edges");
     }
     return switch (settings.get(STRUCTURE)) {
       case "independent" -> List.of();
       case "full" -> pairs.toList();
-      case "grid" -> pairs.filter(pair -> pair[1] - pair[0] == side || (pair[1] - pair[0] == 1 && pair[1] % side > 0)).toList();
+      case "grid" ->
+          pairs
+              .filter(
+                  pair ->
+                      pair[1] - pair[0] == side || (pair[1] - pair[0] == 1 && pair[1] % side > 0))
+              .toList();
       case "chow-liu" -> new Counts(rows).tree();
       default -> EdgeLists.parse(settings, STRUCTURE, rows.schema(), "--");
     };
   }
 
   /** Climbs a figure of each row that can be worked out. */
-  private record Direct(Pairwise pairwise, BiFunction<Named<Tensor>, Tensor, Tensor> merit) implements Objective {
+  private record Direct(Pairwise pairwise, BiFunction<Named<Tensor>, Tensor, Tensor> merit)
+      implements Objective {
     @Override
     public Array encode(Table rows, int[] indices, DType type) {
       return pairwise.encode(rows, indices, type);

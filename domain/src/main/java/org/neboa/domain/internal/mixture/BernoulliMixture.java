@@ -1,10 +1,5 @@
 package org.neboa.domain.internal.mixture;
 
-import org.neboa.api.Column;
-import org.neboa.api.tensor.Randomness;
-import org.neboa.api.Readings;
-import org.neboa.domain.internal.Restarts;
-
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -13,11 +8,13 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
+import org.neboa.api.Readings;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -25,8 +22,10 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Bernoulli;
+import org.neboa.domain.internal.Restarts;
 
 /**
  * {@code f(v) = sum_k weights_k prod_i means_ki^v_i (1 - means_ki)^(1 - v_i)}, fitted by EM. With
@@ -94,7 +93,7 @@ public final class BernoulliMixture implements Family {
   }
 
   private Model fit(Settings given, Table train, FitContext context) {
-    
+
     if (train.rows() == 0) {
       throw new InputException("fitting needs at least one row");
     }
@@ -154,10 +153,10 @@ public final class BernoulliMixture implements Family {
       means[cell] = seen + s == 0 ? 0.5 : (Math.min(ones.get(cell), seen) + s) / (seen + 2 * s);
     }
     double logLikelihood = counts.get("log-likelihood").get(0) / rows;
-return new Restarts.Iteration(
+    return new Restarts.Iteration(
         Named.of("means", Array.of(ones.shape(), means))
             .with("weights", Array.vector(Arrays.stream(mass).map(n -> (n + s) / total).toArray())),
-        logLikelihood, Math.abs(logLikelihood));
+        logLikelihood,
+        Math.abs(logLikelihood));
   }
 }
- 

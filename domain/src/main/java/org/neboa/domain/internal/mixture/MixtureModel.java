@@ -1,7 +1,5 @@
 package org.neboa.domain.internal.mixture;
 
-import org.neboa.api.tensor.Randomness;
-
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -17,6 +15,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
@@ -78,7 +77,9 @@ final class MixtureModel implements Imputer, LatentFeatures {
   public Scores score(Table rows, Engine engine) {
     double[] logDensities =
         Batches.collect(
-            rows.alignedTo(schema()), Batches.bits(engine.precision(FLOAT64)), runner(logDensity, 0, engine));
+            rows.alignedTo(schema()),
+            Batches.bits(engine.precision(FLOAT64)),
+            runner(logDensity, 0, engine));
     return new Scores(
         Arrays.stream(logDensities)
             .map(x -> x < IMPOSSIBLE / 2 ? Double.NEGATIVE_INFINITY : x)
@@ -94,19 +95,25 @@ final class MixtureModel implements Imputer, LatentFeatures {
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
     return Batches.fill(
-        rows.alignedTo(schema()), Batches.bits(engine.precision(FLOAT64)), runner(draw, seed, engine));
+        rows.alignedTo(schema()),
+        Batches.bits(engine.precision(FLOAT64)),
+        runner(draw, seed, engine));
   }
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
     return Batches.fill(
-        rows.alignedTo(schema()), Batches.bits(engine.precision(FLOAT64)), runner(guess, seed, engine));
+        rows.alignedTo(schema()),
+        Batches.bits(engine.precision(FLOAT64)),
+        runner(guess, seed, engine));
   }
 
   @Override
   public Array features(Table rows, Engine engine) {
     return Batches.matrix(
-        rows.alignedTo(schema()), Batches.bits(engine.precision(FLOAT64)), runner(features, 0, engine));
+        rows.alignedTo(schema()),
+        Batches.bits(engine.precision(FLOAT64)),
+        runner(features, 0, engine));
   }
 
   @Override
@@ -119,12 +126,11 @@ final class MixtureModel implements Imputer, LatentFeatures {
     return joint.minus(LogSpace.sum(joint).reshape(v.extent(0), 1)).exp();
   }
 
-  
   private static Step.Result draw(Named<Tensor> p, Named<Tensor> in) {
     Tensor v = in.get("v");
     Draws draws = new Draws(in.get("seed"));
     Tensor component = draws.categorical(logJoint(p, v), 1);
-return result(
+    return result(
         Bernoulli.fill(
             v, p.get("means").gather(component).greaterThan(draws.uniform(v.type(), v.shape()))));
   }
@@ -144,4 +150,3 @@ return result(
             .get("result");
   }
 }
- 

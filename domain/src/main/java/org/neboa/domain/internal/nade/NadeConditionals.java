@@ -1,17 +1,12 @@
 package org.neboa.domain.internal.nade;
 
-import org.neboa.domain.internal.layers.EarlierSums;
-
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Conditionals;
 import org.neboa.domain.Sweep;
+import org.neboa.domain.internal.layers.EarlierSums;
 
 /**
  * NADE (Larochelle and Murray 2011).
@@ -35,12 +30,19 @@ record NadeConditionals(Units units, boolean tied) implements Conditionals, Swee
         .plus(p.get("b"));
   }
 
-/** Every {@code V_i . h_i}. */
-private Tensor products(Tensor v, Tensor W, Tensor c, Tensor V) {
-return EarlierSums.map(v, W, c, (a, from, to) -> units.activate(a).matmul(V.slice(0, from, to).reshape(to - from, V.extent(1), 1)).reshape(to - from, v.extent(0))).transpose();
-}
-
-
+  /** Every {@code V_i . h_i}. */
+  private Tensor products(Tensor v, Tensor W, Tensor c, Tensor V) {
+    return EarlierSums.map(
+            v,
+            W,
+            c,
+            (a, from, to) ->
+                units
+                    .activate(a)
+                    .matmul(V.slice(0, from, to).reshape(to - from, V.extent(1), 1))
+                    .reshape(to - from, v.extent(0)))
+        .transpose();
+  }
 
   @Override
   public Sweep sweep() {

@@ -59,9 +59,11 @@ public final class NadeK extends OrderlessFamily {
   protected Settings suit(Settings settings, Table train) {
     Settings batched = settings.suggest(BATCH, 100);
     Settings timed = batched.suggest(EPOCHS, TrainingSettings.usualEpochs(batched, train.rows()));
-boolean narrow = train.width() < 50;
+    boolean narrow = train.width() < 50;
     // Stopping early could come before the half in which the last pass is trained alone.
-return timed.suggest(K, narrow ? 2 : 5).suggest(PATIENCE, timed.get(EPOCHS))
+    return timed
+        .suggest(K, narrow ? 2 : 5)
+        .suggest(PATIENCE, timed.get(EPOCHS))
         .suggest(HIDDEN, Math.max(128, Math.min(500, 4 * train.width())))
         .suggest(LEARNING_RATE, narrow ? 0.02 : 0.003);
   }

@@ -1,18 +1,21 @@
 package org.neboa.domain.internal.networks;
 
-import org.neboa.api.network.Answer;
-import org.neboa.api.tensor.Array;
 import java.util.Arrays;
-import org.neboa.domain.internal.ChainStatistics;
-import org.neboa.api.tensor.Engine;
 import java.util.stream.IntStream;
 import org.neboa.api.Kind;
-import org.neboa.api.network.Network;
 import org.neboa.api.Progress;
-import org.neboa.api.network.Query;
 import org.neboa.api.Settings;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.ChainStatistics;
 
-/** Marginals as the shares of Markov chains' samples, and the mode as the best state that they visit. */
+/**
+ * Marginals as the shares of Markov chains' samples, and the mode as the best state that they
+ * visit.
+ */
 record ChainInference(Question question, boolean metropolis) {
   /** A large network gets fewer chains, down to 8. */
   private static final int USUAL_CHAINS = 32;
@@ -21,7 +24,10 @@ record ChainInference(Question question, boolean metropolis) {
 
   Answer run(Engine engine) {
     Network network = question.network;
-    Settings settings = question.settings.suggest(ChainStatistics.CHAINS, Math.max(8, Math.min(USUAL_CHAINS, USUAL_CELLS / network.size())));
+    Settings settings =
+        question.settings.suggest(
+            ChainStatistics.CHAINS,
+            Math.max(8, Math.min(USUAL_CHAINS, USUAL_CELLS / network.size())));
     int count = settings.get(ChainStatistics.CHAINS);
     int samples = settings.get(ChainStatistics.SAMPLES);
     int thinning = settings.get(ChainStatistics.THINNING);
@@ -30,22 +36,30 @@ record ChainInference(Question question, boolean metropolis) {
     ChainStatistics statistics = new ChainStatistics(question.stateCount(), count, samples);
     double[] atFirst = {};
     double best = Double.NEGATIVE_INFINITY;
-    try (NetworkChains chains = new NetworkChains(tensors, question.copies(count), metropolis, question.randomness, engine);
-        Progress.Task task = question.progress.begin("Sampling", burnIn + (long) samples * thinning)) {
+    try (NetworkChains chains =
+            new NetworkChains(
+                tensors, question.copies(count), metropolis, question.randomness, engine);
+        Progress.Task task =
+            question.progress.begin("Sampling", burnIn + (long) samples * thinning)) {
       chains.burnIn(burnIn, task);
       for (int sample = 0; sample < samples; sample++) {
         IntStream.range(0, thinning).forEach(sweep -> chains.sweep(1));
         task.advance(thinning);
         Array x = chains.states();
         for (int cell = 0; cell < x.shape().size(); cell++) {
-          statistics.add(question.firstState[cell % network.size()] + (int) x.get(cell), cell / network.size(), sample, 1);
+          statistics.add(
+              question.firstState[cell % network.size()] + (int) x.get(cell),
+              cell / network.size(),
+              sample,
+              1);
         }
         atFirst = sample == 0 ? chains.logPotentials() : atFirst;
         best = question.task == Query.Task.MAP ? keepBest(x, chains.logPotentials(), best) : best;
       }
     }
     if (tensors.hasZeros) {
-      question.warn("The network has zeros, which can trap a chain that changes one variable at a time, even where chains agree.");
+      question.warn(
+          "The network has zeros, which can trap a chain that changes one variable at a time, even where chains agree.");
     }
     if (question.task == Query.Task.MAR) {
       return marginals(statistics, atFirst);
@@ -57,9 +71,13 @@ record ChainInference(Question question, boolean metropolis) {
   }
 
   private double keepBest(Array x, double[] logPotentials, double before) {
-    int chain = IntStream.range(0, logPotentials.length).reduce((a, b) -> logPotentials[b] > logPotentials[a] ? b : a).orElseThrow();
+    int chain =
+        IntStream.range(0, logPotentials.length)
+            .reduce((a, b) -> logPotentials[b] > logPotentials[a] ? b : a)
+            .orElseThrow();
     if (logPotentials[chain] > before) {
-      question.assignment(variable -> x.get(chain * question.network.size() + variable), logPotentials[chain]);
+      question.assignment(
+          variable -> x.get(chain * question.network.size() + variable), logPotentials[chain]);
     }
     return Math.max(before, logPotentials[chain]);
   }
@@ -71,12 +89,20 @@ record ChainInference(Question question, boolean metropolis) {
       throw question.nothingPossible();
     }
     if (stuck > 0) {
-      question.warn(stuck + " of the " + atFirst.length + " chains found no state of positive probability in their burn-in, and were left out.");
+      question.warn(
+          stuck
+              + " of the "
+              + atFirst.length
+              + " chains found no state of positive probability in their burn-in, and were left out.");
     }
     ChainStatistics statistics = all.only(chain -> Double.isFinite(atFirst[chain]));
     question.marginals((variable, state) -> statistics.mean(question.firstState[variable] + state));
     // A state that was never seen is not thereby known to be impossible.
-    question.stdErrors((variable, state) -> Math.max(1 / statistics.count(), statistics.stdError(question.firstState[variable] + state)));
+    question.stdErrors(
+        (variable, state) ->
+            Math.max(
+                1 / statistics.count(),
+                statistics.stdError(question.firstState[variable] + state)));
     question.diagnostic("r_hat", statistics.rHat());
     question.diagnostic("effective_sample_size", statistics.effectiveSize());
     statistics.disagreement().ifPresent(question::warn);

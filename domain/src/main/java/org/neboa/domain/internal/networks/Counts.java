@@ -3,10 +3,10 @@ package org.neboa.domain.internal.networks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import org.neboa.api.Column;
+import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.List;
+import org.neboa.api.Column;
 import org.neboa.api.Table;
 
 /** A table's cells by column, for counting how often states come together. */
@@ -17,7 +17,14 @@ public final class Counts {
   private final int[] states;
 
   public Counts(Table rows) {
-    this.cells = IntStream.range(0, rows.width()).mapToObj(i -> Arrays.stream(rows.column(i)).mapToInt(x -> Double.isNaN(x) ? BLANK : (int) x).toArray()).toArray(int[][]::new);
+    this.cells =
+        IntStream.range(0, rows.width())
+            .mapToObj(
+                i ->
+                    Arrays.stream(rows.column(i))
+                        .mapToInt(x -> Double.isNaN(x) ? BLANK : (int) x)
+                        .toArray())
+            .toArray(int[][]::new);
     this.states = rows.schema().columns().stream().mapToInt(Column::states).toArray();
   }
 
@@ -33,7 +40,9 @@ public final class Counts {
     return states[variable];
   }
 
-  /** A table of counts, with the last variable changing fastest, over the rows that know them all. */
+  /**
+   * A table of counts, with the last variable changing fastest, over the rows that know them all.
+   */
   public double[] of(int... scope) {
     int[] entries = new int[rows()];
     int size = 1;
@@ -41,7 +50,8 @@ public final class Counts {
       int[] column = cells[variable];
       int count = states[variable];
       for (int row = 0; row < entries.length; row++) {
-        entries[row] = (entries[row] | column[row]) < 0 ? BLANK : entries[row] * count + column[row];
+        entries[row] =
+            (entries[row] | column[row]) < 0 ? BLANK : entries[row] * count + column[row];
       }
       size *= count;
     }

@@ -1,21 +1,21 @@
 package org.neboa.domain.internal.networks;
 
-import org.neboa.api.tensor.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
-import org.neboa.api.network.Factor;
-import org.neboa.domain.internal.Groups;
 import java.util.stream.IntStream;
-import java.util.List;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.network.Network;
-import org.neboa.api.tensor.Step;
 import java.util.stream.Stream;
+import org.neboa.api.network.Factor;
+import org.neboa.api.network.Network;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import java.util.TreeMap;
+import org.neboa.domain.internal.Groups;
 
 /**
  * A network's factors for the backend, always in float64, which holds their indices exactly. Each
@@ -52,7 +52,9 @@ final class FactorTensors {
     DoubleStream.Builder zeros = DoubleStream.builder().add(0);
     double shifts = 0;
     double depths = 0;
-    for (int f = 0, base = 1; f < factors.size(); base = Math.addExact(base, factors.get(f++).size())) {
+    for (int f = 0, base = 1;
+        f < factors.size();
+        base = Math.addExact(base, factors.get(f++).size())) {
       int own = f;
       Arrays.stream(factors.get(f).scope()).forEach(variable -> factorsOf.get(variable).add(own));
       double[] values = factors.get(f).logValues();
@@ -66,11 +68,16 @@ final class FactorTensors {
     }
     this.shift = shifts;
     this.wall = 1000 + 2 * depths;
-    this.tables = Named.of("logs", logs).with("zeros", zeros).map(all -> Array.vector(all.build().toArray()));
+    this.tables =
+        Named.of("logs", logs).with("zeros", zeros).map(all -> Array.vector(all.build().toArray()));
     this.hasZeros = Arrays.stream(tables.get("zeros").toDoubles()).anyMatch(zero -> zero > 0);
     this.byArity =
-        Stream.concat(Stream.of(nothing()), IntStream.range(0, factors.size()).mapToObj(f -> lookup(f, -1)))
-            .collect(Collectors.groupingBy(one -> Math.max(1, one.variables.length), TreeMap::new, Collectors.toList()))
+        Stream.concat(
+                Stream.of(nothing()),
+                IntStream.range(0, factors.size()).mapToObj(f -> lookup(f, -1)))
+            .collect(
+                Collectors.groupingBy(
+                    one -> Math.max(1, one.variables.length), TreeMap::new, Collectors.toList()))
             .values()
             .stream()
             .map(Lookups::new)
@@ -94,13 +101,24 @@ final class FactorTensors {
   Lookups.Lookup lookup(int index, int except) {
     Factor factor = network.factors().get(index);
     int[] strides = network.strides(factor);
-    int[] kept = IntStream.range(0, factor.arity()).filter(position -> factor.variable(position) != except).toArray();
-    return new Lookups.Lookup(bases[index], Arrays.stream(kept).map(factor::variable).toArray(), Arrays.stream(kept).map(position -> strides[position]).toArray());
+    int[] kept =
+        IntStream.range(0, factor.arity())
+            .filter(position -> factor.variable(position) != except)
+            .toArray();
+    return new Lookups.Lookup(
+        bases[index],
+        Arrays.stream(kept).map(factor::variable).toArray(),
+        Arrays.stream(kept).map(position -> strides[position]).toArray());
   }
 
   int stride(int index, int variable) {
     Factor factor = network.factors().get(index);
-    return network.strides(factor)[IntStream.range(0, factor.arity()).filter(position -> factor.variable(position) == variable).findFirst().orElseThrow()];
+    return network
+        .strides(factor)[
+        IntStream.range(0, factor.arity())
+            .filter(position -> factor.variable(position) == variable)
+            .findFirst()
+            .orElseThrow()];
   }
 
   /** The tables at an inverse temperature, with walls if {@code walled} is 1. */
@@ -111,18 +129,26 @@ final class FactorTensors {
 
   /** For each chain of {@code x[V,C]}, the sum of its entries in one of the {@link #tables}. */
   Tensor total(Tensor table, Tensor x) {
-    return byArity.stream().map(group -> Lookups.at(table, group.places(x)).sum(0)).reduce(Tensor::plus).orElseThrow();
+    return byArity.stream()
+        .map(group -> Lookups.at(table, group.places(x)).sum(0))
+        .reduce(Tensor::plus)
+        .orElseThrow();
   }
 
   /** The log of the product of the factors for each chain, as {@code log} and {@code zeros}. */
   Step.Result product(Named<Tensor> p, Tensor x) {
-    return Step.Result.of("log", total(p.get("logs"), x).plus(shift)).and("zeros", total(p.get("zeros"), x));
+    return Step.Result.of("log", total(p.get("logs"), x).plus(shift))
+        .and("zeros", total(p.get("zeros"), x));
   }
 
   /** The logs in a {@link #product}, with minus infinity for those that met a zero. */
   static double[] logs(Named<Array> product) {
     return IntStream.range(0, product.get("log").shape().size())
-        .mapToDouble(chain -> product.get("zeros").get(chain) > 0 ? Double.NEGATIVE_INFINITY : product.get("log").get(chain))
+        .mapToDouble(
+            chain ->
+                product.get("zeros").get(chain) > 0
+                    ? Double.NEGATIVE_INFINITY
+                    : product.get("log").get(chain))
         .toArray();
   }
 
@@ -132,13 +158,22 @@ final class FactorTensors {
     for (int variable = 0; variable < colour.length; variable++) {
       BitSet taken = new BitSet();
       int own = variable;
-      factorsOf(variable).forEach(f -> Arrays.stream(network.factors().get(f).scope()).filter(other -> other < own).forEach(other -> taken.set(colour[other])));
+      factorsOf(variable)
+          .forEach(
+              f ->
+                  Arrays.stream(network.factors().get(f).scope())
+                      .filter(other -> other < own)
+                      .forEach(other -> taken.set(colour[other])));
       colour[variable] = taken.nextClearBit(0);
     }
     return grouped(colour);
   }
 
   static List<int[]> grouped(int[] groupOf) {
-    return Arrays.stream(groupOf).distinct().sorted().mapToObj(group -> Groups.members(groupOf, group)).toList();
+    return Arrays.stream(groupOf)
+        .distinct()
+        .sorted()
+        .mapToObj(group -> Groups.members(groupOf, group))
+        .toList();
   }
 }

@@ -1,22 +1,22 @@
 package org.neboa.domain.internal.networks;
 
-import org.neboa.api.network.Answer;
 import java.util.Arrays;
-import org.neboa.domain.internal.ChainStatistics;
-import org.neboa.api.tensor.Engine;
-import org.neboa.domain.internal.exact.Exact;
+import java.util.List;
+import java.util.function.Supplier;
 import org.neboa.api.Figure;
 import org.neboa.api.InputException;
-import org.neboa.domain.internal.exact.JunctionTree;
 import org.neboa.api.Kind;
-import java.util.List;
-import org.neboa.api.network.Network;
 import org.neboa.api.Progress;
-import org.neboa.domain.internal.exact.Propagation;
-import org.neboa.api.network.Query;
 import org.neboa.api.Setting;
 import org.neboa.api.internal.Spelling;
-import java.util.function.Supplier;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.ChainStatistics;
+import org.neboa.domain.internal.exact.Exact;
+import org.neboa.domain.internal.exact.JunctionTree;
+import org.neboa.domain.internal.exact.Propagation;
 
 /** Answers a query by the method that it names. */
 public final class Inference {
@@ -34,7 +34,8 @@ public final class Inference {
   }
 
   /** The engine is asked for only by the methods that use it. */
-  public static Answer answer(Network network, Query query, long seed, Supplier<Engine> engine, Progress progress) {
+  public static Answer answer(
+      Network network, Query query, long seed, Supplier<Engine> engine, Progress progress) {
     Question question = new Question(network, query, settings(query.method()), seed, progress);
     return switch (query.method()) {
       case EXACT -> exactly(question);
@@ -59,10 +60,15 @@ public final class Inference {
           };
     } catch (JunctionTree.TooLargeException refusal) {
       List<String> methods = Query.methodsFor(question.task);
-      throw new InputException(refusal.getMessage() + "; try another method: " + Spelling.listed(methods.subList(1, methods.size())), refusal);
+      throw new InputException(
+          refusal.getMessage()
+              + "; try another method: "
+              + Spelling.listed(methods.subList(1, methods.size())),
+          refusal);
     }
     if (question.task != Query.Task.PR && Double.isInfinite(found.logTotal())) {
-      throw new InputException("the evidence has probability zero, so nothing can be concluded from it");
+      throw new InputException(
+          "the evidence has probability zero, so nothing can be concluded from it");
     }
     if (question.task == Query.Task.MAP) {
       int[] mode = found.mode();
@@ -72,7 +78,9 @@ public final class Inference {
     }
     if (question.task == Query.Task.MAR) {
       double[][] marginals = found.marginals();
-      question.marginals((variable, state) -> marginals[variable][state] / Arrays.stream(marginals[variable]).sum());
+      question.marginals(
+          (variable, state) ->
+              marginals[variable][state] / Arrays.stream(marginals[variable]).sum());
     }
     return question.answer(Kind.EXACT);
   }

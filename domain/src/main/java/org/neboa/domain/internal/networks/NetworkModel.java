@@ -1,40 +1,41 @@
 package org.neboa.domain.internal.networks;
 
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import org.neboa.domain.internal.Batches;
-import java.util.function.BiFunction;
-import java.util.BitSet;
-import org.neboa.api.CellException;
-import org.neboa.domain.internal.ChainStatistics;
-import org.neboa.api.tensor.Engine;
-import org.neboa.domain.internal.exact.Exact;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import org.neboa.api.network.Factor;
-import org.neboa.api.network.Factorised;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.neboa.api.CellException;
 import org.neboa.api.Figure;
-import org.neboa.domain.internal.Groups;
-import org.neboa.domain.internal.Guesses;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
-import java.util.stream.IntStream;
 import org.neboa.api.Interval;
-import org.neboa.domain.internal.exact.JunctionTree;
-import java.util.List;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.network.Network;
-import org.jspecify.annotations.Nullable;
 import org.neboa.api.Progress;
-import org.neboa.domain.internal.exact.Propagation;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.api.Scores;
 import org.neboa.api.Setting;
-import org.neboa.api.tensor.Shape;
-import org.neboa.domain.internal.Shares;
 import org.neboa.api.Snapshot;
-import org.neboa.api.tensor.Step;
 import org.neboa.api.Table;
+import org.neboa.api.network.Factor;
+import org.neboa.api.network.Factorised;
+import org.neboa.api.network.Network;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Batches;
+import org.neboa.domain.internal.ChainStatistics;
+import org.neboa.domain.internal.Groups;
+import org.neboa.domain.internal.Guesses;
+import org.neboa.domain.internal.Shares;
+import org.neboa.domain.internal.exact.Exact;
+import org.neboa.domain.internal.exact.JunctionTree;
+import org.neboa.domain.internal.exact.Propagation;
 
 /**
  * {@code log f(x) = sum_c log factor_c(x_c) - log Z}. Blanks are summed out by a junction tree over
@@ -57,7 +58,10 @@ public final class NetworkModel implements Factorised, Imputer {
   private final int[] order;
   private final Step product;
 
-  /** The tables are constants of the program, so that an engine's precision cannot round their indices. */
+  /**
+   * The tables are constants of the program, so that an engine's precision cannot round their
+   * indices.
+   */
   private final Named<Array> identity = Named.none();
 
   /** A given network comes without it, and it is then found at first use. */
@@ -68,12 +72,17 @@ public final class NetworkModel implements Factorised, Imputer {
     this.snapshot = snapshot;
     this.tensors = new FactorTensors(network);
     this.order = network.topologicalOrder();
-    this.product = (none, in) -> tensors.product(tensors.tables.map(Tensor::constant), in.get("rows").transpose());
+    this.product =
+        (none, in) ->
+            tensors.product(tensors.tables.map(Tensor::constant), in.get("rows").transpose());
     if (directed) {
       this.logZ = Figure.exact(0);
     } else if (snapshot.arrays().has(LOG_Z)) {
       Array saved = snapshot.array(LOG_Z, Shape.of(2));
-      this.logZ = saved.get(1) == 0 ? Figure.exact(saved.get(0)) : Figure.estimate(saved.get(0), saved.get(1));
+      this.logZ =
+          saved.get(1) == 0
+              ? Figure.exact(saved.get(0))
+              : Figure.estimate(saved.get(0), saved.get(1));
     }
   }
 
@@ -93,7 +102,9 @@ public final class NetworkModel implements Factorised, Imputer {
       found = Figure.exact(exact().sum(network, Table.blank(schema(), 1).row(0)).logTotal());
     } catch (JunctionTree.TooLargeException tooLarge) {
       Table blank = Table.blank(schema(), snapshot.settings().get(WeightedInference.CHAINS));
-      try (NetworkChains chains = new NetworkChains(tensors, blank, false, Randomness.of(seed).branch("annealing"), engine)) {
+      try (NetworkChains chains =
+          new NetworkChains(
+              tensors, blank, false, Randomness.of(seed).branch("annealing"), engine)) {
         found = chains.annealed(snapshot.settings().get(WeightedInference.LEVELS), progress).logZ();
       }
     }
@@ -111,18 +122,24 @@ public final class NetworkModel implements Factorised, Imputer {
         Batches.collect(
             rows,
             (table, indices) -> table.toArray(indices, FLOAT64, 0),
-            batch -> Array.vector(FactorTensors.logs(engine.run(identity, product, Named.of("rows", batch.rows())))));
+            batch ->
+                Array.vector(
+                    FactorTensors.logs(
+                        engine.run(identity, product, Named.of("rows", batch.rows())))));
     Exact exact = exact();
     for (int r : rows.rowsWithBlanks().toArray()) {
       boolean nothingKnown = Arrays.stream(rows.row(r)).allMatch(Double::isNaN);
       try {
-        logs[r] = nothingKnown ? normaliser.value() : exact.sumRelevant(network, rows.row(r)).logTotal();
+        logs[r] =
+            nothingKnown ? normaliser.value() : exact.sumRelevant(network, rows.row(r)).logTotal();
       } catch (JunctionTree.TooLargeException tooLarge) {
         throw fault(rows, r, "the row's blanks cannot be summed out: " + tooLarge.getMessage());
       }
     }
     return new Scores(
-        Arrays.stream(logs).map(log -> log - normaliser.value()).toArray(), row -> normaliser.kind(), Interval.around(0, normaliser.stdError().orElse(0)));
+        Arrays.stream(logs).map(log -> log - normaliser.value()).toArray(),
+        row -> normaliser.kind(),
+        Interval.around(0, normaliser.stdError().orElse(0)));
   }
 
   @Override
@@ -145,7 +162,8 @@ public final class NetworkModel implements Factorised, Imputer {
           });
     } catch (JunctionTree.TooLargeException tooLarge) {
       int[] chunkOfRow = IntStream.range(0, rows.rows()).map(r -> r / CHAINS_AT_ONCE).toArray();
-      return Groups.map(rows, chunkOfRow, (chunk, own) -> byChains(own, randomness.branch(chunk), engine));
+      return Groups.map(
+          rows, chunkOfRow, (chunk, own) -> byChains(own, randomness.branch(chunk), engine));
     }
   }
 
@@ -155,7 +173,14 @@ public final class NetworkModel implements Factorised, Imputer {
       return fill(
           given.alignedTo(schema()),
           Exact::sum,
-          (found, r) -> Arrays.stream(found.marginals()).mapToInt(p -> IntStream.range(0, p.length).reduce((a, b) -> p[b] > p[a] ? b : a).orElse(0)).toArray());
+          (found, r) ->
+              Arrays.stream(found.marginals())
+                  .mapToInt(
+                      p ->
+                          IntStream.range(0, p.length)
+                              .reduce((a, b) -> p[b] > p[a] ? b : a)
+                              .orElse(0))
+                  .toArray());
     } catch (JunctionTree.TooLargeException tooLarge) {
       return Guesses.byDrawing(this, given, DRAWS_PER_GUESS, seed, engine);
     }
@@ -177,7 +202,10 @@ public final class NetworkModel implements Factorised, Imputer {
         found = found != null && Arrays.equals(row, last) ? found : pass.make(exact, network, row);
         last = row.clone();
         if (Double.isInfinite(found.logTotal())) {
-          throw fault(rows, r, "the row's known cells have probability zero, so its blanks cannot be filled");
+          throw fault(
+              rows,
+              r,
+              "the row's known cells have probability zero, so its blanks cannot be filled");
         }
         int[] chosen = states.apply(found, r);
         Arrays.setAll(row, i -> Double.isNaN(row[i]) ? chosen[i] : row[i]);
@@ -192,8 +220,16 @@ public final class NetworkModel implements Factorised, Imputer {
       if (!done.get(variable)) {
         Factor table = network.factors().get(variable);
         int[] strides = network.strides(table);
-        int first = IntStream.range(0, table.arity() - 1).map(position -> strides[position] * states[table.variable(position)]).sum();
-        states[variable] = new Shares(IntStream.range(first, first + network.states(variable)).mapToDouble(entry -> Math.exp(table.logValue(entry))).toArray()).pick(uniforms[variable]);
+        int first =
+            IntStream.range(0, table.arity() - 1)
+                .map(position -> strides[position] * states[table.variable(position)])
+                .sum();
+        states[variable] =
+            new Shares(
+                    IntStream.range(first, first + network.states(variable))
+                        .mapToDouble(entry -> Math.exp(table.logValue(entry)))
+                        .toArray())
+                .pick(uniforms[variable]);
       }
     }
     return states;
@@ -207,7 +243,8 @@ public final class NetworkModel implements Factorised, Imputer {
       Table.Builder filled = new Table.Builder(schema(), rows.rows());
       for (int r = 0; r < rows.rows(); r++) {
         if (Double.isInfinite(logPotentials[r]) && rows.firstBlank(r).isPresent()) {
-          throw fault(rows, r, "a chain found no fill of positive probability; raise burn-in or memory");
+          throw fault(
+              rows, r, "a chain found no fill of positive probability; raise burn-in or memory");
         }
         filled.add(Arrays.copyOfRange(x, r * rows.width(), (r + 1) * rows.width()));
       }
@@ -227,6 +264,7 @@ public final class NetworkModel implements Factorised, Imputer {
   }
 
   private static CellException fault(Table rows, int row, String problem) {
-    return new CellException(row, rows.schema().names().get(rows.firstBlank(row).orElseThrow()), problem);
+    return new CellException(
+        row, rows.schema().names().get(rows.firstBlank(row).orElseThrow()), problem);
   }
 }

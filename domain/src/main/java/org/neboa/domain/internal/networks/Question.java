@@ -1,29 +1,29 @@
 package org.neboa.domain.internal.networks;
 
-import org.neboa.api.network.Answer;
-import org.neboa.api.tensor.Array;
 import java.util.ArrayList;
-import org.neboa.api.Column;
-import org.neboa.domain.internal.Covariance;
-import org.neboa.api.Figure;
-import org.neboa.api.InputException;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
-import org.neboa.api.Kind;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.network.Network;
 import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.Figure;
+import org.neboa.api.InputException;
+import org.neboa.api.Kind;
 import org.neboa.api.Progress;
-import org.neboa.api.network.Query;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.internal.Spelling;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.Covariance;
 
 /**
  * A query, with its evidence as a row that is blank wherever a variable is free, and the parts of
@@ -53,9 +53,12 @@ final class Question {
     this.settings = query.settings().validated(declared);
     this.randomness = Randomness.of(seed).branch("inference");
     this.progress = progress;
-    this.evidence = Table.of(network.variables(), new double[][] {row(network.variables(), query.evidence())});
+    this.evidence =
+        Table.of(network.variables(), new double[][] {row(network.variables(), query.evidence())});
     this.firstState = new int[network.size() + 1];
-    IntStream.range(0, network.size()).forEach(variable -> firstState[variable + 1] = firstState[variable] + network.states(variable));
+    IntStream.range(0, network.size())
+        .forEach(
+            variable -> firstState[variable + 1] = firstState[variable] + network.states(variable));
   }
 
   int stateCount() {
@@ -73,7 +76,12 @@ final class Question {
 
   /** From a variable and a state. An observed variable is certain. */
   void marginals(Covariance.Entries probability) {
-    marginals = byVariable((variable, state) -> isFree(variable) ? probability.at(variable, state) : evidence.get(0, variable) == state ? 1 : 0);
+    marginals =
+        byVariable(
+            (variable, state) ->
+                isFree(variable)
+                    ? probability.at(variable, state)
+                    : evidence.get(0, variable) == state ? 1 : 0);
   }
 
   void stdErrors(Covariance.Entries error) {
@@ -82,7 +90,12 @@ final class Question {
 
   void assignment(IntToDoubleFunction state, double logPotential) {
     Map<String, String> states = new LinkedHashMap<>();
-    network.variables().columns().forEach(variable -> states.put(variable.name(), variable.spell(state.applyAsDouble(states.size()))));
+    network
+        .variables()
+        .columns()
+        .forEach(
+            variable ->
+                states.put(variable.name(), variable.spell(state.applyAsDouble(states.size()))));
     assignment = Named.copyOf(states);
     diagnostic("log_potential", logPotential);
   }
@@ -102,7 +115,8 @@ final class Question {
   /** For a method that met only states of probability zero. */
   InputException nothingPossible() {
     return new InputException(
-        "no state of positive probability was found, so the evidence may be impossible; try more samples, or another method: " + Spelling.listed(Query.methodsFor(task)));
+        "no state of positive probability was found, so the evidence may be impossible; try more samples, or another method: "
+            + Spelling.listed(Query.methodsFor(task)));
   }
 
   private boolean isFree(int variable) {
@@ -113,7 +127,12 @@ final class Question {
     Map<String, Array> all = new LinkedHashMap<>();
     for (Column column : network.variables().columns()) {
       int variable = all.size();
-      all.put(column.name(), Array.vector(IntStream.range(0, column.states()).mapToDouble(state -> value.at(variable, state)).toArray()));
+      all.put(
+          column.name(),
+          Array.vector(
+              IntStream.range(0, column.states())
+                  .mapToDouble(state -> value.at(variable, state))
+                  .toArray()));
     }
     return Named.copyOf(all);
   }
@@ -129,7 +148,8 @@ final class Question {
           }
           List<String> states = variables.columns().get(variable).stateNames();
           if (!states.contains(state)) {
-            throw new InputException(Spelling.unknown("state", state, states)).at("the variable " + Spelling.quoted(name));
+            throw new InputException(Spelling.unknown("state", state, states))
+                .at("the variable " + Spelling.quoted(name));
           }
           row[variable] = states.indexOf(state);
         });

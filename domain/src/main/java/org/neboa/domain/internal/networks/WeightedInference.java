@@ -1,33 +1,38 @@
 package org.neboa.domain.internal.networks;
 
-import org.neboa.api.network.Answer;
-import org.neboa.api.tensor.Array;
-import java.util.Arrays;
-import java.util.function.BiPredicate;
-import java.util.stream.DoubleStream;
-import org.neboa.domain.Draws;
-import org.neboa.api.tensor.Engine;
 import static org.neboa.api.tensor.DType.FLOAT64;
-import org.neboa.domain.internal.Importance;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.IntPredicate;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Kind;
-import java.util.List;
-import org.neboa.domain.internal.LogSpace;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.network.Network;
 import org.neboa.api.Progress;
-import org.neboa.api.network.Query;
-import org.neboa.api.tensor.Session;
 import org.neboa.api.Setting;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.internal.Importance;
+import org.neboa.domain.internal.LogSpace;
 
 /** Log Z as the mean of importance weights, and marginals as the weighted shares of the samples. */
 final class WeightedInference {
-  static final Setting<Integer> SAMPLES = Setting.integer("samples", 2, 100_000_000, "weighted samples").byDefault(50_000);
-  static final Setting<Integer> LEVELS = Setting.integer("ais-levels", 1, 100_000_000, "levels between uniform states and the network").byDefault(2000);
-  static final Setting<Integer> CHAINS = Setting.integer("ais-chains", 2, 100_000, "annealed chains").byDefault(100);
+  static final Setting<Integer> SAMPLES =
+      Setting.integer("samples", 2, 100_000_000, "weighted samples").byDefault(50_000);
+  static final Setting<Integer> LEVELS =
+      Setting.integer("ais-levels", 1, 100_000_000, "levels between uniform states and the network")
+          .byDefault(2000);
+  static final Setting<Integer> CHAINS =
+      Setting.integer("ais-chains", 2, 100_000, "annealed chains").byDefault(100);
   static final List<Setting<?>> ANNEALING = List.of(LEVELS, CHAINS);
 
   /** With fewer effective samples than this, the errors themselves are unreliable. */
@@ -39,7 +44,10 @@ final class WeightedInference {
   private final FactorTensors tensors;
   private final DoubleStream.Builder logWeights = DoubleStream.builder();
 
-  /** For each state, the sums of its samples' weights and of their squares, in units of the largest so far. */
+  /**
+   * For each state, the sums of its samples' weights and of their squares, in units of the largest
+   * so far.
+   */
   private final double[] sums;
 
   private final double[] squares;
@@ -53,8 +61,18 @@ final class WeightedInference {
   }
 
   Answer byAnnealing(Engine engine) {
-    try (NetworkChains chains = new NetworkChains(tensors, question.copies(question.settings.get(CHAINS)), false, question.randomness, engine)) {
-      double[] logs = chains.annealed(question.settings.get(LEVELS), question.progress).logWeights().toDoubles();
+    try (NetworkChains chains =
+        new NetworkChains(
+            tensors,
+            question.copies(question.settings.get(CHAINS)),
+            false,
+            question.randomness,
+            engine)) {
+      double[] logs =
+          chains
+              .annealed(question.settings.get(LEVELS), question.progress)
+              .logWeights()
+              .toDoubles();
       add(chains.states(), logs);
     }
     return answer();
@@ -66,14 +84,19 @@ final class WeightedInference {
    */
   Answer byImportance(Engine engine) {
     int samples = question.settings.get(SAMPLES);
-    int batch = Math.min(samples, Math.max(16, Math.min(2048, CELLS_PER_BATCH / question.network.size())));
+    int batch =
+        Math.min(samples, Math.max(16, Math.min(2048, CELLS_PER_BATCH / question.network.size())));
     List<Stage> stages = stages();
     Step propose = (state, in) -> propose(stages, state, new Draws(in.get("seed")));
-    try (Session session = engine.open(tensors.tables.with(NetworkChains.clamped(question.copies(batch))));
+    try (Session session =
+            engine.open(tensors.tables.with(NetworkChains.clamped(question.copies(batch))));
         Progress.Task task = question.progress.begin("Sampling", samples)) {
       for (int first = 0; first < samples; first += batch) {
-        Named<Array> drawn = session.run(propose, Named.of("seed", question.randomness.branch(first).seed()));
-        add(drawn.get("x"), Arrays.copyOf(FactorTensors.logs(drawn), Math.min(batch, samples - first)));
+        Named<Array> drawn =
+            session.run(propose, Named.of("seed", question.randomness.branch(first).seed()));
+        add(
+            drawn.get("x"),
+            Arrays.copyOf(FactorTensors.logs(drawn), Math.min(batch, samples - first)));
         task.advance(Math.min(batch, samples - first));
       }
     }
@@ -84,7 +107,14 @@ final class WeightedInference {
     Network network = question.network;
     IntPredicate isFree = variable -> Double.isNaN(question.evidence.get(0, variable));
     BiPredicate<Integer, Integer> completes =
-        (variable, factor) -> network.directed() ? factor.equals(variable) : Arrays.stream(network.factors().get(factor).scope()).filter(isFree).max().orElse(-1) == variable;
+        (variable, factor) ->
+            network.directed()
+                ? factor.equals(variable)
+                : Arrays.stream(network.factors().get(factor).scope())
+                        .filter(isFree)
+                        .max()
+                        .orElse(-1)
+                    == variable;
     int[] depth = new int[network.size()];
     for (int variable : network.topologicalOrder()) {
       depth[variable] =
@@ -96,7 +126,9 @@ final class WeightedInference {
               .max()
               .orElse(0);
     }
-    return FactorTensors.grouped(depth).stream().map(members -> new Stage(tensors, members, completes)).toList();
+    return FactorTensors.grouped(depth).stream()
+        .map(members -> new Stage(tensors, members, completes))
+        .toList();
   }
 
   private Step.Result propose(List<Stage> stages, Named<Tensor> state, Draws draws) {
@@ -106,13 +138,18 @@ final class WeightedInference {
     for (Stage stage : stages) {
       Tensor logits = stage.logits(tables, x);
       Tensor own = Stage.draw(logits, draws);
-      Tensor each = Tensor.constant(Array.indices(IntStream.range(0, logits.extent(0)).toArray()).cast(FLOAT64)).reshape(logits.extent(0), 1, 1);
+      Tensor each =
+          Tensor.constant(
+                  Array.indices(IntStream.range(0, logits.extent(0)).toArray()).cast(FLOAT64))
+              .reshape(logits.extent(0), 1, 1);
       Tensor logChance = logits.times(each.equalTo(own)).sum(0).minus(LogSpace.sum(logits, 0));
       logProposal = logProposal.plus(logChance.times(stage.of(state.get("free"))).sum(0));
       x = stage.put(x, own, state.get("free"));
     }
     Step.Result product = tensors.product(state, x);
-    return product.and("log", product.outputs().get("log").minus(logProposal)).and("x", x.transpose());
+    return product
+        .and("log", product.outputs().get("log").minus(logProposal))
+        .and("x", x.transpose());
   }
 
   private void add(Array rows, double[] logs) {
@@ -142,9 +179,11 @@ final class WeightedInference {
     question.logZ(weights.logZ());
     question.diagnostic("effective_sample_size", effective);
     if (effective == 0) {
-      question.warn("No sample had positive probability; the evidence is impossible, or too rare for this method.");
+      question.warn(
+          "No sample had positive probability; the evidence is impossible, or too rare for this method.");
     } else if (effective < FEW) {
-      question.warn("A few samples hold nearly all the weight, so log Z is probably too low and the errors too small.");
+      question.warn(
+          "A few samples hold nearly all the weight, so log Z is probably too low and the errors too small.");
     }
     if (question.task == Query.Task.MAR) {
       if (effective == 0) {
@@ -159,13 +198,16 @@ final class WeightedInference {
   private void marginals(double effective) {
     double total = Arrays.stream(sums, 0, question.firstState[1]).sum();
     double totalSquares = Arrays.stream(squares, 0, question.firstState[1]).sum();
-    question.marginals((variable, state) -> Math.min(1, sums[question.firstState[variable] + state] / total));
+    question.marginals(
+        (variable, state) -> Math.min(1, sums[question.firstState[variable] + state] / total));
     question.stdErrors(
         (variable, state) -> {
           int at = question.firstState[variable] + state;
           double p = sums[at] / total;
           // A state that was never seen is not thereby known to be impossible.
-          return Math.max(1 / (effective + 1), Math.sqrt(Math.max(0, squares[at] * (1 - 2 * p) + totalSquares * p * p)) / total);
+          return Math.max(
+              1 / (effective + 1),
+              Math.sqrt(Math.max(0, squares[at] * (1 - 2 * p) + totalSquares * p * p)) / total);
         });
   }
 }

@@ -1,4 +1,6 @@
-/** What the two network families share: factors as tensors, approximate inference, and their model. */
+/**
+ * What the two network families share: factors as tensors, approximate inference, and their model.
+ */
 @NullMarked
 package org.neboa.domain.internal.networks;
 

@@ -1,9 +1,5 @@
 package org.neboa.domain.internal.rbm;
 
-import org.neboa.api.Column;
-import java.util.OptionalDouble;
-import org.neboa.api.Readings;
-
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.L2;
@@ -13,8 +9,11 @@ import static org.neboa.domain.TrainingSettings.SCHEDULE;
 import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
+import org.neboa.api.Column;
+import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
@@ -36,13 +35,28 @@ import org.neboa.domain.TrainingSettings;
  * P(h = 1 | v) = sigmoid(c + v W),  P(v = 1 | h) = sigmoid(b + W h)
  * </pre>
  *
- * <p>Gaussian visible units add {@code v . v / 2} to the energy, so that v given h is {@code N(b + W h, 1)}.
+ * <p>Gaussian visible units add {@code v . v / 2} to the energy, so that v given h is {@code N(b +
+ * W h, 1)}.
  */
 public final class Rbm extends EnergyFamily {
-private enum Visible { BERNOULLI, GAUSSIAN }
+  private enum Visible {
+    BERNOULLI,
+    GAUSSIAN
+  }
 
-private static final Setting<Visible> VISIBLE = Setting.choice("visible", List.of(Visible.values()), "the visible units: bits, or reals of a fixed variance").byDefault(Visible.BERNOULLI);
-private static final Setting<Double> NOISE = Setting.real("noise", x -> x > 0, "a positive number", "a gaussian unit's standard deviation given the hidden ones, as a share of its column's").byDefault(0.6);
+  private static final Setting<Visible> VISIBLE =
+      Setting.choice(
+              "visible",
+              List.of(Visible.values()),
+              "the visible units: bits, or reals of a fixed variance")
+          .byDefault(Visible.BERNOULLI);
+  private static final Setting<Double> NOISE =
+      Setting.real(
+              "noise",
+              x -> x > 0,
+              "a positive number",
+              "a gaussian unit's standard deviation given the hidden ones, as a share of its column's")
+          .byDefault(0.6);
 
   private static final Setting<Integer> HIDDEN =
       Setting.integer("hidden", 1, 100_000, "hidden units");
@@ -62,19 +76,30 @@ private static final Setting<Double> NOISE = Setting.real("noise", x -> x > 0, "
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return List.of(HIDDEN, VISIBLE, NOISE); }
+    return List.of(HIDDEN, VISIBLE, NOISE);
+  }
 
-@Override
-public Table reads(Table rows, Settings settings) { return isGaussian(settings) ? super.reads(rows, settings) : Readings.asBits(rows, name() + " without --set visible=gaussian"); }
+  @Override
+  public Table reads(Table rows, Settings settings) {
+    return isGaussian(settings)
+        ? super.reads(rows, settings)
+        : Readings.asBits(rows, name() + " without --set visible=gaussian");
+  }
 
-@Override
-protected OptionalDouble visibleNoise(Settings settings) { return isGaussian(settings) ? OptionalDouble.of(settings.get(NOISE)) : OptionalDouble.empty(); }
+  @Override
+  protected OptionalDouble visibleNoise(Settings settings) {
+    return isGaussian(settings) ? OptionalDouble.of(settings.get(NOISE)) : OptionalDouble.empty();
+  }
 
   @Override
   protected Settings suit(Settings settings, Table train) {
     Settings sized =
         settings
-            .suggest(HIDDEN, isGaussian(settings) && train.width() <= 16 ? 12 : Math.max(16, Math.min(500, 2 * train.width())))
+            .suggest(
+                HIDDEN,
+                isGaussian(settings) && train.width() <= 16
+                    ? 12
+                    : Math.max(16, Math.min(500, 2 * train.width())))
             .suggest(BATCH, 100);
     Settings timed =
         sized.suggest(EPOCHS, Math.max(100, TrainingSettings.usualEpochs(sized, train.rows())));
@@ -92,7 +117,9 @@ protected OptionalDouble visibleNoise(Settings settings) { return isGaussian(set
     int hidden = settings.get(HIDDEN);
     return List.of(
         Parameter.normal("W", 0.01, columns, hidden),
-        isGaussian(settings) ? Parameter.zeros("b", columns) : Parameter.baseRateLogits("b", columns),
+        isGaussian(settings)
+            ? Parameter.zeros("b", columns)
+            : Parameter.baseRateLogits("b", columns),
         new Parameter(
             "c",
             Shape.of(hidden),
@@ -108,8 +135,11 @@ protected OptionalDouble visibleNoise(Settings settings) { return isGaussian(set
    */
   @Override
   protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Table train) {
-    double[] means = train.schema().allAre(Column.Type.BINARY) ? Bernoulli.baseRates(train) : new double[train.width()];
-Array mean = Array.vector(means).reshape(Shape.of(1, train.width()));
+    double[] means =
+        train.schema().allAre(Column.Type.BINARY)
+            ? Bernoulli.baseRates(train)
+            : new double[train.width()];
+    Array mean = Array.vector(means).reshape(Shape.of(1, train.width()));
     return p -> {
       Tensor W = p.get("W");
       return p.with("b", p.get("b").minus(W.sum(1).times(HIDDEN_CENTRE)))
@@ -130,9 +160,11 @@ Array mean = Array.vector(means).reshape(Shape.of(1, train.width()));
     return new Bipartite();
   }
 
-  private static boolean isGaussian(Settings settings) { return settings.get(VISIBLE) == Visible.GAUSSIAN; }
+  private static boolean isGaussian(Settings settings) {
+    return settings.get(VISIBLE) == Visible.GAUSSIAN;
+  }
 
-private record Bipartite() implements Energy {
+  private record Bipartite() implements Energy {
     @Override
     public Tensor visibleEnergy(Named<Tensor> p, Tensor v) {
       return v.times(p.get("b")).sum(1).negate();

@@ -1,32 +1,34 @@
 package org.neboa.domain.internal.rnade;
 
-import org.neboa.api.tensor.Array;
-import org.neboa.api.Column;
+import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
-import org.neboa.domain.internal.heads.Layout;
-import java.util.List;
 import org.neboa.api.Model;
-import org.neboa.api.tensor.Named;
-import org.neboa.domain.internal.Ordering;
-import org.neboa.domain.Parameter;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.api.Readings;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.Snapshot;
-import org.neboa.domain.Split;
-import org.neboa.domain.internal.layers.Stack;
-import java.util.stream.Stream;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.Split;
 import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.Ordering;
+import org.neboa.domain.internal.heads.Layout;
+import org.neboa.domain.internal.layers.Stack;
 
-/** The family {@code rnade}: its settings and parameters. The equations are in {@link RnadeNetwork}. */
+/**
+ * The family {@code rnade}: its settings and parameters. The equations are in {@link RnadeNetwork}.
+ */
 public final class Rnade implements Family {
   private enum Variance {
     CONDITIONAL,
@@ -34,7 +36,10 @@ public final class Rnade implements Family {
   }
 
   private static final Setting<Variance> VARIANCE =
-      Setting.choice("variance", List.of(Variance.values()), "whether a scale depends on the earlier columns, or is one learned number")
+      Setting.choice(
+              "variance",
+              List.of(Variance.values()),
+              "whether a scale depends on the earlier columns, or is one learned number")
           .byDefault(Variance.CONDITIONAL);
 
   @Override
@@ -49,7 +54,10 @@ public final class Rnade implements Family {
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.concat(Stream.of(Stack.HIDDEN, Layout.COMPONENTS, VARIANCE, Layout.MIN_SCALE, Ordering.ORDER), TrainingSettings.ALL.stream()).toList();
+    return Stream.concat(
+            Stream.of(Stack.HIDDEN, Layout.COMPONENTS, VARIANCE, Layout.MIN_SCALE, Ordering.ORDER),
+            TrainingSettings.ALL.stream())
+        .toList();
   }
 
   @Override
@@ -67,20 +75,36 @@ public final class Rnade implements Family {
   public Model restore(Snapshot given) {
     Snapshot snapshot = given.validated(settings());
     int[] order = Ordering.restore(snapshot);
-    Schema ordered = Table.blank(Readings.require(snapshot.schema(), Column.Type.REAL), 0).selectColumns(order).schema();
+    Schema ordered =
+        Table.blank(Readings.require(snapshot.schema(), Column.Type.REAL), 0)
+            .selectColumns(order)
+            .schema();
     RnadeNetwork network = network(Layout.restore(snapshot, ordered), snapshot.settings());
     Named<Array> parameters = Parameter.restore(parameters(network, snapshot.settings()), snapshot);
-    return new RnadeModel(snapshot.withArrays(parameters.with(network.layout().toArrays()).with(Ordering.toArrays(order))), network, parameters, order);
+    return new RnadeModel(
+        snapshot.withArrays(
+            parameters.with(network.layout().toArrays()).with(Ordering.toArrays(order))),
+        network,
+        parameters,
+        order);
   }
 
   private Model fit(Settings given, Table data, FitContext context) {
     Split.refuseBlanks(data, context, name());
-    int[] order = Ordering.choose(given, data.schema(), Randomness.of(context.seed()).branch("order"));
+    int[] order =
+        Ordering.choose(given, data.schema(), Randomness.of(context.seed()).branch("order"));
     Split split = Split.of(data, context, given).selectColumns(order);
-    Settings settings = TrainingSettings.completeWithoutStopping(suit(given, split.train()), split.train().rows());
+    Settings settings =
+        TrainingSettings.completeWithoutStopping(suit(given, split.train()), split.train().rows());
     RnadeNetwork network = network(Layout.of(split.train(), settings), settings);
-    Named<Array> learned = new Trainer(network, settings, split, context).fit(parameters(network, settings));
-    return restore(new Snapshot(name(), settings, data.schema(), learned.with(network.layout().toArrays()).with(Ordering.toArrays(order))));
+    Named<Array> learned =
+        new Trainer(network, settings, split, context).fit(parameters(network, settings));
+    return restore(
+        new Snapshot(
+            name(),
+            settings,
+            data.schema(),
+            learned.with(network.layout().toArrays()).with(Ordering.toArrays(order))));
   }
 
   private static Settings suit(Settings settings, Table train) {
@@ -101,7 +125,10 @@ public final class Rnade implements Family {
     return List.of(
         Parameter.normal("W", Math.sqrt(1.0 / columns), columns, hidden),
         Parameter.normal("c", 0.5, hidden),
-        new Parameter("rho", Shape.of(columns), (train, randomness) -> DoubleStream.generate(() -> 1).limit(columns).toArray()),
+        new Parameter(
+            "rho",
+            Shape.of(columns),
+            (train, randomness) -> DoubleStream.generate(() -> 1).limit(columns).toArray()),
         Parameter.normal("V", 0.01, network.group().head().outputs() * columns, hidden),
         network.layout().biases("b", network.group()));
   }

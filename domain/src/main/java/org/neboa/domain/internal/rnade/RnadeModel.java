@@ -1,24 +1,27 @@
 package org.neboa.domain.internal.rnade;
 
-import org.neboa.api.tensor.Array;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.BlanksException;
-import org.neboa.domain.Differentiable;
-import org.neboa.api.tensor.Engine;
-import org.neboa.domain.internal.Guesses;
 import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
-import org.neboa.api.tensor.Named;
-import org.neboa.domain.Objective;
-import org.neboa.domain.internal.Ordering;
 import org.neboa.api.Progress;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.Differentiable;
+import org.neboa.domain.Objective;
+import org.neboa.domain.internal.Guesses;
+import org.neboa.domain.internal.Ordering;
 import org.neboa.domain.internal.heads.Walk;
 
-/** A fitted RNADE. Blanks that come last in the order integrate to 1 and can be drawn; no others can. */
+/**
+ * A fitted RNADE. Blanks that come last in the order integrate to 1 and can be drawn; no others
+ * can.
+ */
 final class RnadeModel implements Autoregressive, Imputer, Differentiable {
   private static final int DRAWS_PER_GUESS = 255;
 
@@ -58,12 +61,19 @@ final class RnadeModel implements Autoregressive, Imputer, Differentiable {
 
   @Override
   public Scores score(Table rows, Engine engine) {
-    return new Scores(walk.logDensities(inOrder(rows, BlanksException.Task.SCORE), walk.natural(), engine, new Progress.Task() {}), Kind.EXACT);
+    return new Scores(
+        walk.logDensities(
+            inOrder(rows, BlanksException.Task.SCORE),
+            walk.natural(),
+            engine,
+            new Progress.Task() {}),
+        Kind.EXACT);
   }
 
   @Override
   public Array surprises(Table rows, Engine engine) {
-    return Ordering.byColumn(walk.surprises(inOrder(rows, BlanksException.Task.SCORE), false, engine), order);
+    return Ordering.byColumn(
+        walk.surprises(inOrder(rows, BlanksException.Task.SCORE), false, engine), order);
   }
 
   @Override
@@ -73,7 +83,11 @@ final class RnadeModel implements Autoregressive, Imputer, Differentiable {
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    return walk.draw(inOrder(rows, BlanksException.Task.FILL), walk.natural(), Randomness.of(seed).branch("sample"), engine)
+    return walk.draw(
+            inOrder(rows, BlanksException.Task.FILL),
+            walk.natural(),
+            Randomness.of(seed).branch("sample"),
+            engine)
         .selectColumns(Ordering.positions(order));
   }
 

@@ -1,19 +1,19 @@
 package org.neboa.domain.internal.rnade;
 
-import org.neboa.api.tensor.Array;
-import org.neboa.domain.internal.heads.Cells;
-import org.neboa.api.tensor.DType;
-import org.neboa.domain.Draws;
-import org.neboa.domain.internal.layers.EarlierSums;
-import org.neboa.domain.internal.heads.Group;
 import java.util.stream.IntStream;
-import org.neboa.domain.internal.heads.Layout;
-import org.neboa.api.tensor.Named;
-import org.neboa.domain.Objective;
-import org.neboa.domain.internal.heads.RunningSum;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Objective;
+import org.neboa.domain.internal.heads.Cells;
+import org.neboa.domain.internal.heads.Group;
+import org.neboa.domain.internal.heads.Layout;
+import org.neboa.domain.internal.heads.RunningSum;
+import org.neboa.domain.internal.layers.EarlierSums;
 
 /**
  * RNADE (Uria, Murray and Larochelle 2013), over standardised cells z.
@@ -43,12 +43,23 @@ record RnadeNetwork(Layout layout, boolean fixedVariance) implements RunningSum,
     int D = group().size();
     int P = group().head().outputs();
     Cells cells = group().cells(Layout.values(rows));
-    Tensor z = group().head().features(cells, start(p).type()).slice(0, 0, 1).reshape(D, n).transpose();
+    Tensor z =
+        group().head().features(cells, start(p).type()).slice(0, 0, 1).reshape(D, n).transpose();
     Tensor V = outputWeights(p).reshape(P, D, start(p).extent(0)).permute(1, 0, 2);
     Tensor rho = p.get("rho").reshape(D, 1, 1);
     Tensor products =
-        EarlierSums.map(z, p.get("W"), start(p), (a, from, to) -> V.slice(0, from, to).matmul(a.times(rho.slice(0, from, to)).relu(), false, true));
-    Tensor out = products.permute(1, 0, 2).reshape(P * D, n).plus(p.get("b").reshape(P * D, 1)).reshape(P, D * n);
+        EarlierSums.map(
+            z,
+            p.get("W"),
+            start(p),
+            (a, from, to) ->
+                V.slice(0, from, to).matmul(a.times(rho.slice(0, from, to)).relu(), false, true));
+    Tensor out =
+        products
+            .permute(1, 0, 2)
+            .reshape(P * D, n)
+            .plus(p.get("b").reshape(P * D, 1))
+            .reshape(P, D * n);
     return group().head().logMass(out, cells).reshape(D, n).sum(0).negate();
   }
 
@@ -73,7 +84,10 @@ record RnadeNetwork(Layout layout, boolean fixedVariance) implements RunningSum,
   private Tensor outputWeights(Named<Tensor> p) {
     Tensor V = p.get("V");
     int rows = V.extent(0);
-    double[] used = IntStream.range(0, rows).mapToDouble(row -> row < 2 * rows / 3 ? 1 : 0).toArray();
-    return fixedVariance ? V.times(Tensor.constant(Array.of(Shape.of(rows, 1), used).cast(V.type()))) : V;
+    double[] used =
+        IntStream.range(0, rows).mapToDouble(row -> row < 2 * rows / 3 ? 1 : 0).toArray();
+    return fixedVariance
+        ? V.times(Tensor.constant(Array.of(Shape.of(rows, 1), used).cast(V.type())))
+        : V;
   }
 }

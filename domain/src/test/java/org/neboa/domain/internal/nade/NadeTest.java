@@ -1,7 +1,5 @@
 package org.neboa.domain.internal.nade;
 
-import org.neboa.api.tensor.Randomness;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -19,6 +17,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
@@ -102,4 +101,3 @@ class NadeTest {
             new Snapshot("nade", Settings.of("hidden", 1).with("tied", true), Schema.binary(1), p));
   }
 }
- 
