@@ -29,7 +29,7 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
   /** Reads the start of a {@code .npy} file of any version. */
   public static ArrayHeader ofNpy(InputStream in) throws IOException {
     ByteBuffer start = exactly(in, NPY_MAGIC.length() + 2);
-    if (!new String(start.array(), StandardCharsets.ISO_8859_1).startsWith(NPY_MAGIC)) {
+    if (!StandardCharsets.ISO_8859_1.decode(start).toString().startsWith(NPY_MAGIC)) {
       throw new InputException("it is not a .npy array");
     }
     boolean first = start.get(NPY_MAGIC.length()) == 1;
@@ -69,7 +69,7 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
       throw new InputException(
           "an array of shape " + extents + " passes the limit of " + MOST_BYTES + " bytes");
     }
-    ByteBuffer values = exactly(in, (int) size() * width());
+    ByteBuffer values = exactly(in, (int) (size() * width()));
     if (in.read() >= 0) {
       throw new InputException("it is longer than its shape " + extents + " allows");
     }

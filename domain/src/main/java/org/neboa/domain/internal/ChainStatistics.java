@@ -1,6 +1,5 @@
 package org.neboa.domain.internal;
 
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -38,7 +38,9 @@ final class ColumnOptions {
       if (!known.contains(type)) {
         throw new InputException(Spelling.unknown("type", type, known));
       }
-      format = format.withType(given.substring(0, sign), Column.Type.values()[known.indexOf(type)]);
+      format =
+          format.withType(
+              given.substring(0, sign), Column.Type.valueOf(type.toUpperCase(Locale.ROOT)));
     }
     for (String name : ignored) {
       format = format.ignoring(name);

@@ -5,7 +5,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -130,14 +129,6 @@ record Heading(Schema schema, int skipped, List<Line> firstRows, Optional<Line> 
 
   private static boolean isComment(Line line) {
     return line.cells().get(0).equals("#") || line.cells().get(0).startsWith("# ");
-  }
-
-  /** The header that pandas gives to unnamed columns: 0, 1, 2... */
-  private static boolean isColumnNumbers(Line line) {
-    int first = line.cells().get(0).isEmpty() ? 1 : 0;
-    return line.width() >= 3
-        && IntStream.range(first, line.width())
-            .allMatch(i -> line.cells().get(i).equals(Integer.toString(i - first)));
   }
 
   private static int widest(Stream<Line> lines) {

@@ -137,8 +137,9 @@ final class NetworkMeanField {
     double[] ruledOut = new double[S * V];
     for (int row = 0; row < ruledOut.length; row++) {
       double given = question.evidence.get(0, row % V);
+      int state = row / V;
       ruledOut[row] =
-          (Double.isNaN(given) ? row / V < question.network.states(row % V) : row / V == given)
+          (Double.isNaN(given) ? state < question.network.states(row % V) : state == given)
               ? 0
               : Stage.NO_STATE;
     }
