@@ -1,5 +1,8 @@
 package org.neboa;
 
+import org.neboa.internal.Densities;
+
+import static org.neboa.internal.Densities.realColumns;
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
@@ -71,12 +74,10 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
     boolean real =
         offered.keySet().stream()
             .flatMap(family -> reading(family, offered, rows, reason -> {}).stream())
-            .anyMatch(read -> reals(read) > reals(rows));
+            .anyMatch(read -> realColumns(read) > realColumns(rows));
     Table common =
         real
-            ? rows.alignedTo(
-                rows.schema()
-                    .map(column -> column.isNumeric() ? Column.real(column.name()) : column))
+            ? Densities.withNumbersAsReals(rows)
             : rows;
     Map<Family, Settings> kept = new LinkedHashMap<>();
     offered.forEach(
@@ -84,7 +85,7 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
             reading(family, offered, common, reason -> skipped.put(family.name(), reason))
                 .ifPresent(
                     read -> {
-                      if (reals(read) == reals(common)) {
+                      if (realColumns(read) == realColumns(common)) {
                         kept.put(family, own);
                       } else {
                         skipped.put(
@@ -97,7 +98,7 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
 
   private static boolean keepsTypes(Family family, Map<Family, Settings> offered, Table rows) {
     return reading(family, offered, rows, reason -> {})
-        .filter(read -> reals(read) == reals(rows))
+        .filter(read -> realColumns(read) == realColumns(rows))
         .isPresent();
   }
 
@@ -113,11 +114,7 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
     return Optional.empty();
   }
 
-  private static long reals(Table rows) {
-    return rows.schema().columns().stream()
-        .filter(column -> column.type() == Column.Type.REAL)
-        .count();
-  }
+  
 
   private static Settings only(Family family, Settings all) {
     Map<String, String> own = new LinkedHashMap<>(all.asMap());

@@ -1,5 +1,9 @@
 package org.neboa;
 
+import org.neboa.internal.Unnoted;
+import org.neboa.api.Model;
+import org.neboa.internal.Densities;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -128,7 +132,7 @@ public final class Comparison {
                   .collect(Collectors.joining("; ")));
     }
     entries.sort(Comparator.comparingDouble(entry -> -entry.evaluation().meanLogDensity()));
-    return new Ranking(entries, skipped, common);
+    return new Ranking(entries, skipped, common, splits.get(0).validation());
   }
 
   private List<Split> splits(Table common) {
@@ -149,23 +153,7 @@ public final class Comparison {
       progress.note("Some families give only densities, so all read every numeric column as real.");
     }
     Split first = splits.get(0);
-    if (common.schema().allAre(Column.Type.REAL)) {
-      Set<Array> seen =
-          IntStream.range(0, first.train().rows())
-              .mapToObj(r -> Array.vector(first.train().row(r)))
-              .collect(Collectors.toSet());
-      long twins =
-          IntStream.range(0, first.validation().rows())
-              .filter(r -> seen.contains(Array.vector(first.validation().row(r))))
-              .count();
-      if (twins > 0) {
-        progress.note(
-            twins
-                + " of "
-                + first.validation().rows()
-                + " held-out rows have an exact copy among the training rows, which favours families that memorise.");
-      }
-    }
+    Densities.twinsWarning(first.train(), first.validation()).ifPresent(progress::note);
   }
 
   private Ranking.Entry entry(Family family, Settings own, Table common, List<Split> splits) {
@@ -173,37 +161,19 @@ public final class Comparison {
     long start = System.nanoTime();
     // The whole table decides the columns' labels, so that every part has them all.
     Schema schema = family.reads(common, own).schema();
-    Progress quiet = new Unnoted(neboa.progress(), family.name());
     List<Scores> parts = new ArrayList<>();
-    DoubleStream.Builder all = DoubleStream.builder();
+    List<FittedModel> first = new ArrayList<>();
     for (Split split : splits) {
-      FitContext context =
-          new FitContext(
-              engine,
-              neboa.configuration().seed(),
-              validation.map(given -> given.alignedTo(schema)),
-              quiet,
-              Checkpoints.NONE);
-      Table held = split.validation();
-      Scores scores =
-          family.estimator(own).fit(split.train().alignedTo(schema), context).score(held, engine);
-      parts.add(scores);
-      IntToDoubleFunction shift = standardised ? logSpreads(split) : row -> 0;
-      IntStream.range(0, held.rows())
-          .forEach(row -> all.add(scores.logDensity(row) + shift.applyAsDouble(row)));
+      CurveKeeper quiet = new CurveKeeper(new Unnoted(neboa.progress(), family.name()));
+      FitContext context = new FitContext(engine, neboa.configuration().seed(), validation.map(given -> given.alignedTo(schema)), quiet, Checkpoints.NONE);
+      Model model = family.estimator(own).fit(split.train().alignedTo(schema), context);
+      Scores scores = model.score(split.validation(), engine);
+      parts.add(standardised ? Densities.standardised(scores, split.train(), split.validation()) : scores);
+      if (first.isEmpty()) {
+        first.add(new FittedModel(model, Optional.empty(), Optional.empty(), quiet.curve(), neboa));
+      }
     }
-    Kind kind = parts.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
-    Interval widest =
-        parts.stream()
-            .map(Scores::error)
-            .max(Comparator.comparingDouble(Interval::high))
-            .orElseThrow();
-    Ranking.Entry entry =
-        new Ranking.Entry(
-            family.name(),
-            own,
-            new Scores(all.build().toArray(), row -> kind, widest).evaluation(),
-            (System.nanoTime() - start) / 1e9);
+    Ranking.Entry entry = new Ranking.Entry(family.name(), own, first.get(0), Densities.pooled(parts), (System.nanoTime() - start) / 1e9);
     neboa
         .progress()
         .note(
@@ -214,39 +184,6 @@ public final class Comparison {
                 entry.evaluation().meanLogDensity(),
                 entry.seconds()));
     return entry;
-  }
-
-  /** What dividing its known real cells by their spreads adds to a held-out row's log-density. */
-  private static IntToDoubleFunction logSpreads(Split split) {
-    Scales scales = Scales.of(split.train());
-    Table held = split.validation();
-    return row ->
-        IntStream.range(0, held.width())
-            .filter(
-                i ->
-                    held.schema().columns().get(i).type() == Column.Type.REAL
-                        && !Double.isNaN(held.get(row, i)))
-            .mapToDouble(i -> Math.log(scales.scale(i)))
-            .sum();
-  }
-
-  /** Shows a fit's progress under its family's name, without its notes and milestones. */
-  private record Unnoted(Progress shown, String family) implements Progress {
-    @Override
-    public Task begin(String title, long steps) {
-      Task task = shown.begin(family, steps);
-      return new Task() {
-        @Override
-        public void advance(long done) {
-          task.advance(done);
-        }
-
-        @Override
-        public void close() {
-          task.close();
-        }
-      };
-    }
   }
 
   private Comparison changed(Consumer<Comparison> change) {

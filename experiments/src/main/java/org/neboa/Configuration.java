@@ -1,5 +1,12 @@
 package org.neboa;
 
+import java.io.File;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.LinkedHashMap;
+import org.neboa.internal.Yaml;
+
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
@@ -19,12 +26,14 @@ import org.neboa.internal.Backends;
 
 /**
  * Where and how to compute, as an immutable set of keys: {@code backend}, {@code device}, {@code
- * precision}, {@code kernels}, {@code seed}, {@code data} and {@code cache}. Each {@code with}
+ * precision}, {@code kernels}, {@code seed}, {@code data}, {@code cache} and {@code plugins}. Each {@code with}
  * method overrides what came before, and throws {@link InputException} for an unknown key or value.
  */
 public final class Configuration {
   private static final List<String> KEYS =
-      List.of("backend", "device", "precision", "kernels", "seed", "data", "cache");
+      List.of("backend", "device", "precision", "kernels", "seed", "data", "cache", "plugins");
+  private static final List<String> PATHS = List.of("data", "cache", "plugins");
+  private static final String SET = "set";
 
   private final Map<String, String> values;
   private final Settings settings;
@@ -64,24 +73,19 @@ public final class Configuration {
     return new Configuration(changed, settings);
   }
 
-  /** Model settings for every fit, under those given to the fit itself. */
-  public Configuration withSettings(Settings more) {
-    return new Configuration(values, settings.with(more.asMap()));
+  /** Model settings for every fit, under those given to the fit itself. They replace any earlier ones. */
+  public Configuration withSettings(Settings others) {
+    return new Configuration(values, others);
   }
 
   /**
    * Reads a YAML file of keys, with model settings under {@code set}. Its paths are relative to it.
    */
   public Configuration withFile(Path file) {
-    ConfigFile parsed = ConfigFile.read(file);
-    Configuration configuration = withSettings(Settings.of(parsed.settings()));
-    for (Map.Entry<String, String> entry : parsed.keys().entrySet()) {
-      boolean isPath = entry.getKey().equals("data") || entry.getKey().equals("cache");
-      configuration =
-          configuration.from(
-              file,
-              entry.getKey(),
-              isPath ? file.resolveSibling(entry.getValue()) : entry.getValue());
+    Configuration configuration = this;
+    Yaml root = Yaml.read(file).allowing(Stream.concat(KEYS.stream(), Stream.of(SET)).toList());
+    for (Map.Entry<String, Yaml> entry : root.entries().entrySet()) {
+      configuration = configuration.withEntry(entry.getKey(), entry.getValue());
     }
     return configuration;
   }
@@ -148,8 +152,23 @@ public final class Configuration {
         .orElse(Path.of(System.getProperty("user.home"), ".cache", "neboa"));
   }
 
+  /** Jars or folders of classes with more families. As text, they are parted as a class path is. */
+  public List<Path> plugins() {
+    return Pattern.compile(File.pathSeparator).splitAsStream(values.getOrDefault("plugins", "")).filter(path -> !path.isEmpty()).map(Path::of).toList();
+  }
+
   public Settings settings() {
     return settings;
+  }
+
+  private Configuration withEntry(String key, Yaml value) {
+    if (key.equals(SET)) {
+      Map<String, String> given = new LinkedHashMap<>();
+      value.entries().forEach((name, setting) -> given.put(name, setting.joined()));
+      return withSettings(settings.with(given));
+    }
+    String text = PATHS.contains(key) ? value.items().stream().map(item -> item.parsed(value.file()::resolveSibling).toString()).collect(Collectors.joining(File.pathSeparator)) : value.text();
+    return value.checked(() -> with(key, text));
   }
 
   private Configuration from(Object source, String key, Object value) {

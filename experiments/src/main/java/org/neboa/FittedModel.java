@@ -1,5 +1,8 @@
 package org.neboa;
 
+import org.neboa.api.LatentFeatures;
+import org.neboa.api.LearningCurve;
+
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -50,9 +53,11 @@ public final class FittedModel {
   private final Model model;
   private final Optional<Provenance> provenance;
   private final Optional<Array> heldOut;
-  private final Neboa neboa;
+  private final Optional<LearningCurve> curve;
+private final Neboa neboa;
 
-  FittedModel(Model model, Optional<Provenance> provenance, Optional<Array> heldOut, Neboa neboa) {
+FittedModel(Model model, Optional<Provenance> provenance, Optional<Array> heldOut, Optional<LearningCurve> curve, Neboa neboa) {
+this.curve = curve;
     this.heldOut = heldOut;
     this.model = model;
     this.provenance = provenance;
@@ -90,6 +95,11 @@ public final class FittedModel {
     return provenance;
   }
 
+  /** Empty for a loaded model, a classifier, and a family that is not fitted by iterating. */
+  public Optional<LearningCurve> learningCurve() {
+    return curve;
+  }
+
   /** The same weights under other values of the settings that are {@link Setting#isAdjustable}. */
   public FittedModel with(Settings changes) {
     return changes.asMap().isEmpty()
@@ -97,8 +107,7 @@ public final class FittedModel {
         : new FittedModel(
             neboa.restore(adjusted(model.snapshot(), changes)).model,
             provenance,
-            heldOut.filter(scores -> !changes.asMap().containsKey(Members.ORDERINGS.name())),
-            neboa);
+            heldOut.filter(scores -> !changes.asMap().containsKey(Members.ORDERINGS.name())), curve, neboa);
   }
 
   /** Reads rows for this model, by the column types and the threshold that it was fitted with. */
@@ -130,6 +139,11 @@ public final class FittedModel {
         lowered(scores.logDensities(), unseen),
         row -> unseen.count(row) > 0 ? Kind.APPROXIMATE : scores.kind(row),
         scores.error());
+  }
+
+  /** Scores rows of numbers whose columns are in the model's order. NaN is a blank. */
+  public Scores score(double[][] rows) {
+    return score(Table.of(schema(), rows));
   }
 
   /**

@@ -54,8 +54,8 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
               + Spelling.listed(train.constants())
               + ".");
     }
-    FitContext context =
-        new FitContext(neboa.engine(), configuration.seed(), validation, progress, checkpoints);
+    CurveKeeper keeper = new CurveKeeper(progress);
+FitContext context = new FitContext(neboa.engine(), configuration.seed(), validation, keeper, checkpoints);
     Model model = train.fit(estimator, train.table(), context);
     Optional<Array> heldOut =
         options.percentiles()
@@ -64,8 +64,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
     return new FittedModel(
         model,
         Optional.of(provenance(model, train.table().rows(), checksum, context.engine())),
-        heldOut,
-        neboa);
+        heldOut, keeper.curve().filter(one -> train.label().isEmpty()), neboa);
   }
 
   private Table validation(Table rows, Schema schema) {

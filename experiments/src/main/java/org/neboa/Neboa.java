@@ -45,14 +45,6 @@ import org.neboa.internal.Families;
  * }</pre>
  */
 public final class Neboa implements AutoCloseable {
-  private static final Progress LOGGED_NOTES =
-      new Progress() {
-        @Override
-        public void note(String message) {
-          System.getLogger(Neboa.class.getName()).log(System.Logger.Level.INFO, message);
-        }
-      };
-
   private final Configuration configuration;
   private final Progress progress;
   private final Families families;
@@ -80,11 +72,15 @@ public final class Neboa implements AutoCloseable {
 
   /** With notes going to the JDK's logger. */
   public static Neboa open(Configuration configuration) {
-    return open(configuration, LOGGED_NOTES);
+    return open(new NeboaModule(configuration));
   }
 
   public static Neboa open(Configuration configuration, Progress progress) {
-    return Guice.createInjector(new NeboaModule(configuration, progress)).getInstance(Neboa.class);
+    return open(new NeboaModule(configuration, progress));
+  }
+
+  private static Neboa open(NeboaModule module) {
+    return Guice.createInjector(module).getInstance(Neboa.class);
   }
 
   public Configuration configuration() {
@@ -146,6 +142,11 @@ public final class Neboa implements AutoCloseable {
         () -> new Fitting(family(family), options, configuration, progress).run(rows, this));
   }
 
+  /** Fits to rows of numbers, as {@link Table#of(double[][])} reads them. */
+  public FittedModel fit(String family, double[][] rows) {
+    return fit(family, Table.of(rows));
+  }
+
   /** A comparison of the families that suit these rows, to adjust and then run. */
   public Comparison compare(Table rows) {
     return new Comparison(this, rows);
@@ -160,7 +161,7 @@ public final class Neboa implements AutoCloseable {
     }
     SavedModel saved = ModelFiles.read(file);
     try {
-      return new FittedModel(model(saved.snapshot()), saved.provenance(), saved.heldOut(), this);
+      return new FittedModel(model(saved.snapshot()), saved.provenance(), saved.heldOut(), Optional.empty(), this);
     } catch (InputException fault) {
       throw fault.at(file);
     }
@@ -168,7 +169,7 @@ public final class Neboa implements AutoCloseable {
 
   /** Builds a model from given parameters, or moves one here from another backend. */
   public FittedModel restore(Snapshot snapshot) {
-    return new FittedModel(model(snapshot), Optional.empty(), Optional.empty(), this);
+    return new FittedModel(model(snapshot), Optional.empty(), Optional.empty(), Optional.empty(), this);
   }
 
   /** A network as a model, which scores, samples and fills rows. */

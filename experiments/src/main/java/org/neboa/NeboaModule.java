@@ -1,24 +1,44 @@
 package org.neboa;
 
-import com.google.inject.AbstractModule;
-import com.google.inject.Provides;
-import jakarta.inject.Singleton;
-import org.neboa.api.Progress;
-import org.neboa.api.tensor.BackendProvider;
 import org.neboa.datasets.internal.catalogue.Catalogue;
-import org.neboa.internal.Backends;
+import jakarta.inject.Singleton;
+import org.neboa.api.tensor.BackendProvider;
 import org.neboa.internal.Families;
+import org.neboa.internal.Backends;
+import org.neboa.api.Progress;
+import com.google.inject.PrivateModule;
+import com.google.inject.Provides;
+import com.google.inject.Scopes;
 
-/** Wires a configuration to its backend, families and catalogue. */
-final class NeboaModule extends AbstractModule {
+/**
+ * For applications that use Guice: binds one {@link Neboa}, which the application closes. Nothing
+ * else is exposed.
+ */
+public final class NeboaModule extends PrivateModule {
+  private static final Progress LOGGED_NOTES =
+      new Progress() {
+        @Override
+        public void note(String message) {
+          System.getLogger(Neboa.class.getName()).log(System.Logger.Level.INFO, message);
+        }
+      };
+
   private final Configuration configuration;
   private final Progress progress;
   private final BackendProvider backend;
+  private final Families families;
 
-  NeboaModule(Configuration configuration, Progress progress) {
+  /** With notes going to the JDK's logger. */
+  public NeboaModule(Configuration configuration) {
+    this(configuration, LOGGED_NOTES);
+  }
+
+  /** Bad configuration is refused here, where Guice would not wrap the message. */
+  public NeboaModule(Configuration configuration, Progress progress) {
     this.configuration = configuration;
     this.progress = progress;
     this.backend = Backends.choose(configuration.backend(), configuration.device());
+    this.families = Families.installed(configuration.plugins());
   }
 
   @Override
@@ -26,12 +46,10 @@ final class NeboaModule extends AbstractModule {
     bind(Configuration.class).toInstance(configuration);
     bind(Progress.class).toInstance(progress);
     bind(BackendProvider.class).toInstance(backend);
-  }
-
-  @Provides
-  @Singleton
-  Families families() {
-    return Families.installed();
+    bind(Families.class).toInstance(families);
+    bind(LazyEngine.class);
+    bind(Neboa.class).in(Scopes.SINGLETON);
+    expose(Neboa.class);
   }
 
   @Provides

@@ -13,15 +13,17 @@ import org.neboa.api.Table;
  *
  * @param skipped the families that could not be ranked, with the reasons
  * @param rows the whole table as it was compared; fit the winner to this
+ * @param heldOut the rows that the first training part left out
  */
-public record Ranking(List<Entry> entries, Map<String, String> skipped, Table rows) {
+public record Ranking(List<Entry> entries, Map<String, String> skipped, Table rows, Table heldOut) {
   /**
    * One family's result.
    *
    * @param settings those that it was given
+   * @param model as fitted to the first training part
    * @param seconds spent on fitting and scoring
    */
-  public record Entry(String family, Settings settings, Evaluation evaluation, double seconds) {}
+  public record Entry(String family, Settings settings, FittedModel model, Evaluation evaluation, double seconds) {}
 
   public Ranking {
     entries = List.copyOf(entries);

@@ -7,6 +7,9 @@ public interface Progress {
   /** Something the user should know, as one sentence. */
   default void note(String message) {}
 
+  /** A fit has ended. Its curve is whole even if it was resumed. */
+  default void learned(LearningCurve curve) {}
+
   /** Starts work that takes at most this many steps. */
   default Task begin(String title, long steps) {
     return new Task() {};

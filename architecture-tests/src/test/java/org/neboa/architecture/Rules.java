@@ -66,11 +66,8 @@ record Rules(String root) {
                 "com.google.inject..",
                 "jakarta.inject",
                 "com.fasterxml.jackson..",
-                "picocli",
-                "me.tongfei..",
-                "org.knowm.xchart..")));
-    rules.put(
-        "every class is in a module",
+                "org.yaml.snakeyaml..", "com.samskivert.mustache", "picocli", "me.tongfei..", "org.knowm.xchart..")));
+rules.put("every class is in a module",
         classes()
             .should()
             .resideInAnyPackage(
@@ -87,10 +84,10 @@ record Rules(String root) {
         "the library does without the command line's dependencies",
         noClasses()
             .that()
-            .resideOutsideOfPackages(root + ".internal.cli", root + ".internal.charts")
+            .resideOutsideOfPackages(root + ".internal.cli", root + ".internal.charts", root + ".internal.report")
             .should()
             .dependOnClassesThat()
-            .resideInAnyPackage("picocli", "me.tongfei..", "org.knowm.xchart.."));
+            .resideInAnyPackage("com.samskivert.mustache", "picocli", "me.tongfei..", "org.knowm.xchart.."));
   }
 
   private void addPurity(Map<String, ArchRule> rules) {

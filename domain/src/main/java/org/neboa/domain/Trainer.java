@@ -1,5 +1,8 @@
 package org.neboa.domain;
 
+import org.neboa.domain.internal.History;
+import org.neboa.api.LearningCurve;
+
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
@@ -43,29 +46,29 @@ public final class Trainer {
   private static final int RANDOM_VALIDATION_ROWS = 5000;
 
   /** Where training stands between two epochs. */
-  private record Standing(
-      int epoch, Named<Array> state, int bestEpoch, double bestLoss, Named<Array> best) {
+  private record Standing(Named<Array> state, Named<Array> best, History training, History validation) {
     static Standing from(Named<Array> saved) {
-      Array counts = saved.get("standing");
-      return new Standing(
-          (int) counts.get(0),
-          saved.under("state/"),
-          (int) counts.get(1),
-          counts.get(2),
-          saved.under("best/"));
+      return new Standing(saved.under("state/"), saved.under("best/"), History.of(saved.get("training")), History.of(saved.get("validation")));
     }
 
     Named<Array> toArrays() {
-      return state
-          .prefixed("state/")
-          .with(best.prefixed("best/"))
-          .with("standing", Array.vector(epoch, bestEpoch, bestLoss));
+      return state.prefixed("state/").with(best.prefixed("best/")).with("training", training.toArray()).with("validation", validation.toArray());
     }
 
-    Standing next(Named<Array> now, double loss) {
-      return loss < bestLoss
-          ? new Standing(epoch + 1, now, epoch + 1, loss, now.under(PARAMETERS))
-          : new Standing(epoch + 1, now, bestEpoch, bestLoss, best);
+    int epoch() {
+      return validation.losses().size();
+    }
+
+    double bestLoss() {
+      return validation.losses().stream().reduce(Double.POSITIVE_INFINITY, Math::min);
+    }
+
+    int bestEpoch() {
+      return validation.losses().indexOf(bestLoss()) + 1;
+    }
+
+    Standing next(Named<Array> now, double trainingLoss, double loss) {
+      return new Standing(now, loss < bestLoss() ? now.under(PARAMETERS) : best, training.then(trainingLoss), validation.then(loss));
     }
   }
 
@@ -108,7 +111,7 @@ public final class Trainer {
         int epoch = now.epoch() + 1;
         double trainingLoss = runEpoch(session, epoch, task);
         double loss = finite(validationLoss(session), epoch);
-        now = now.next(session.state(), loss);
+        now = now.next(session.state(), trainingLoss, loss);
         context.checkpoints().save(now.toArrays());
         task.milestone(
             String.format(
@@ -126,6 +129,7 @@ public final class Trainer {
                 now.epoch(),
                 early,
                 now.bestLoss()));
+    context.progress().learned(new LearningCurve(now.training().losses(), now.validation().losses()));
     return now.best();
   }
 
@@ -147,7 +151,7 @@ public final class Trainer {
             .prefixed(PARAMETERS)
             .with(optimiser.init(first.only(Parameter::isLearned)).prefixed(OPTIMISER_STATE))
             .with(objective.firstMemory(rows(someRows)).prefixed(MEMORY));
-    return new Standing(0, state, 0, Double.POSITIVE_INFINITY, first);
+    return new Standing(state, first, History.NONE, History.NONE);
   }
 
   private double runEpoch(Session session, int epoch, Progress.Task task) {

@@ -23,6 +23,10 @@ public final class Sha256 {
     return HexFormat.of().formatHex(digest.digest());
   }
 
+  public static String of(byte[] bytes) {
+    return HexFormat.of().formatHex(digest().digest(bytes));
+  }
+
   /** Of the cells, row by row, as little-endian float64. */
   public static String of(Table table) {
     MessageDigest digest = digest();

@@ -1,5 +1,8 @@
 package org.neboa.domain.internal;
 
+import org.neboa.api.LearningCurve;
+import java.util.List;
+
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -37,19 +40,27 @@ public record Restarts(Settings settings, FitContext context) {
    */
   public record Iteration(Named<Array> parameters, double logLikelihood, double size) {}
 
+  /** Where one start ended, and its losses on the way. */
+  private record Settled(Named<Array> parameters, History history) {
+    Named<Array> reported(Progress progress) {
+      progress.learned(new LearningCurve(history.losses(), List.of()));
+      return parameters;
+    }
+  }
+
   /** Keeps the start whose final parameters have the highest {@code merit}. */
   public Named<Array> best(
       Function<Randomness, Named<Array>> start,
       Function<Named<Array>, Iteration> iterate,
       ToDoubleFunction<Named<Array>> merit) {
-    Named<Array> best = Named.none();
+    Settled best = new Settled(Named.none(), History.NONE);
     double bestMerit = Double.NEGATIVE_INFINITY;
     int restarts = settings.get(RESTARTS);
     try (Progress.Task task =
         context.progress().begin("EM", (long) restarts * settings.get(EPOCHS))) {
       for (int restart = 1; restart <= restarts; restart++) {
-        Named<Array> settled = settle(restart, start, iterate, task);
-        double own = merit.applyAsDouble(settled);
+        Settled settled = settle(restart, start, iterate, task);
+double own = merit.applyAsDouble(settled.parameters());
         if (restart == 1 || own > bestMerit) {
           best = settled;
           bestMerit = own;
@@ -66,18 +77,17 @@ public record Restarts(Settings settings, FitContext context) {
                 restarts,
                 rows,
                 -bestMerit));
-    return best;
+    return best.reported(context.progress());
   }
 
   /** Runs one given start until it settles. */
   public Named<Array> settle(Named<Array> start, Function<Named<Array>, Iteration> iterate) {
     try (Progress.Task task = context.progress().begin("EM", settings.get(EPOCHS))) {
-      return settle(1, randomness -> start, iterate, task);
+      return settle(1, randomness -> start, iterate, task).reported(context.progress());
     }
   }
 
-  private Named<Array> settle(
-      int restart,
+  private Settled settle(int restart,
       Function<Randomness, Named<Array>> start,
       Function<Named<Array>, Iteration> iterate,
       Progress.Task task) {
@@ -88,13 +98,10 @@ public record Restarts(Settings settings, FitContext context) {
         fresh
             ? start.apply(Randomness.of(context.seed()).branch("start").branch(restart))
             : saved.under("parameters/");
-    Array standing =
-        fresh
-            ? Array.vector(0, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY)
-            : saved.get("standing");
-    int done = (int) standing.get(0);
-    double logLikelihood = standing.get(1);
-    double gain = standing.get(2);
+    History history = fresh ? History.NONE : History.of(saved.get("losses"));
+int done = history.losses().size();
+double logLikelihood = fresh ? Double.NEGATIVE_INFINITY : -history.losses().get(done - 1);
+double gain = fresh ? Double.POSITIVE_INFINITY : saved.get("gain").get(0);
     int first = done;
     while (done < settings.get(EPOCHS) && (done < 2 || gain > settings.get(TOLERANCE))) {
       Iteration next = iterate.apply(parameters);
@@ -105,16 +112,14 @@ public record Restarts(Settings settings, FitContext context) {
               : Math.abs(next.logLikelihood() - logLikelihood) / next.size();
       logLikelihood = next.logLikelihood();
       done++;
-      checkpoints.save(
-          parameters
-              .prefixed("parameters/")
-              .with("standing", Array.vector(done, logLikelihood, gain)));
+history = history.then(-logLikelihood);
+checkpoints.save(parameters.prefixed("parameters/").with("losses", history.toArray()).with("gain", Array.vector(gain)));
       task.advance(1);
       task.milestone(
           String.format(
               Locale.ROOT, "start %d, iteration %d: loss %.3f", restart, done, -logLikelihood));
     }
     task.advance(settings.get(EPOCHS) - (done - first));
-    return parameters;
+return new Settled(parameters, history);
   }
 }

@@ -1,5 +1,7 @@
 package org.neboa.internal.charts;
 
+import java.util.stream.IntStream;
+
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
 import java.util.Comparator;
@@ -19,8 +21,7 @@ public final class ColumnCharts {
   public static final int MOST = 36;
   public static final int SAMPLES = 5000;
 
-  private static final int WIDTH = 380;
-  private static final int HEIGHT = 290;
+  
   private static final int MOST_LABELS = 12;
   private static final int LONGEST_LABEL = 14;
 
@@ -29,26 +30,26 @@ public final class ColumnCharts {
   /** The two tables have the same columns in the same order. */
   public static BufferedImage draw(Table data, Table samples) {
     int across = (int) Math.ceil(Math.sqrt(data.width()));
-    BufferedImage sheet =
-        new BufferedImage(
-            across * WIDTH, ((data.width() - 1) / across + 1) * HEIGHT, BufferedImage.TYPE_INT_RGB);
+    List<BufferedImage> charts = IntStream.range(0, data.width()).mapToObj(i -> draw(data, samples, i)).toList();
+int width = charts.get(0).getWidth();
+int height = charts.get(0).getHeight();
+BufferedImage sheet = new BufferedImage(across * width, ((data.width() - 1) / across + 1) * height, BufferedImage.TYPE_INT_RGB);
     Graphics2D pen = sheet.createGraphics();
     pen.fillRect(0, 0, sheet.getWidth(), sheet.getHeight());
     for (int i = 0; i < data.width(); i++) {
-      Chart<?, ?> chart =
-          data.schema().columns().get(i).hasStates()
-              ? shares(data, samples, i)
-              : histograms(data, samples, i);
-      pen.drawImage(
-          BitmapEncoder.getBufferedImage(chart), i % across * WIDTH, i / across * HEIGHT, null);
+      pen.drawImage(charts.get(i), i % across * width, i / across * height, null);
     }
     pen.dispose();
     return sheet;
   }
 
+  public static BufferedImage draw(Table data, Table samples, int column) {
+    return Style.render(() -> data.schema().columns().get(column).hasStates() ? shares(data, samples, column) : histograms(data, samples, column));
+  }
+
   private static XYChart histograms(Table data, Table samples, int column) {
     Axis axis = Axis.over(data, column);
-    XYChart chart = Style.chart(WIDTH, HEIGHT, data.schema().names().get(column), "density");
+    XYChart chart = Style.chart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, data.schema().names().get(column), "density");
     Style.bars(chart, "data", axis, data.known(column).toArray());
     Style.line(chart, "samples", axis.edges(), axis.densities(samples.column(column)), Style.MODEL)
         .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Step);
@@ -73,7 +74,7 @@ public final class ColumnCharts {
                         ? label.substring(0, LONGEST_LABEL - 1) + "\u2026"
                         : label)
             .toList();
-    CategoryChart chart = new CategoryChart(WIDTH, HEIGHT);
+    CategoryChart chart = new CategoryChart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT);
     Style.apply(
         chart,
         own.name() + (own.states() > MOST_LABELS ? " (the commonest " + MOST_LABELS + ")" : ""),

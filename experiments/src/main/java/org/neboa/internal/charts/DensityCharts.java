@@ -16,7 +16,7 @@ import org.neboa.api.Table;
  * A density over the data of its one or two columns: a curve on a histogram, or contours on points.
  */
 public record DensityCharts(Marginal marginal, Table data) {
-  private static final int WIDTH = 900;
+  private static final int LARGE_WIDTH = 720;
   private static final int CURVE_POINTS = 800;
   private static final int GRID_POINTS = 120;
   private static final int MOST_DOTS = 3000;
@@ -27,17 +27,18 @@ public record DensityCharts(Marginal marginal, Table data) {
   private static final List<Color> SHADES =
       List.of(new Color(0x7c2d12), new Color(0xea580c), new Color(0xfdba74));
 
-  public BufferedImage draw() {
-    return BitmapEncoder.getBufferedImage(data.width() == 1 ? curve() : contours());
+  public BufferedImage draw(boolean large) {
+    int width = large ? LARGE_WIDTH : Style.SMALL_WIDTH;
+    int height = width * Style.SMALL_HEIGHT / Style.SMALL_WIDTH;
+    return Style.render(() -> data.width() == 1 ? curve(width, height) : contours(width, height));
   }
 
-  private XYChart curve() {
+  private XYChart curve(int width, int height) {
     Column column = data.schema().columns().get(0);
     Axis axis = Axis.over(data, 0);
     XYChart chart =
         Style.chart(
-            WIDTH,
-            WIDTH * 5 / 9,
+            width, height,
             column.name(),
             column.type() == Column.Type.REAL ? "density" : "probability");
     Style.bars(chart, "data", axis, data.known(0).toArray());
@@ -53,11 +54,11 @@ public record DensityCharts(Marginal marginal, Table data) {
     return chart;
   }
 
-  private XYChart contours() {
+  private XYChart contours(int width, int height) {
     List<Column> columns = data.schema().columns();
     double[] x = Axis.over(data, 0).points(GRID_POINTS, columns.get(0));
     double[] y = Axis.over(data, 1).points(GRID_POINTS, columns.get(1));
-    XYChart chart = Style.chart(WIDTH, WIDTH * 7 / 9, columns.get(0).name(), columns.get(1).name());
+    XYChart chart = Style.chart(width, height, columns.get(0).name(), columns.get(1).name());
     chart.getStyler().setMarkerSize(5);
     chart
         .getStyler()
@@ -90,7 +91,7 @@ public record DensityCharts(Marginal marginal, Table data) {
       double[][] line = contours.enclosing(ENCLOSED.get(i) / 100.0);
       if (line[0].length > 0) {
         Style.line(
-            chart, marginal.name() + ", " + ENCLOSED.get(i) + "%", line[0], line[1], SHADES.get(i));
+            chart, (i == 0 ? marginal.name() + ": " : "") + ENCLOSED.get(i) + "%", line[0], line[1], SHADES.get(i));
       }
     }
     return chart;

@@ -1,5 +1,10 @@
 package org.neboa.internal.charts;
 
+import java.awt.image.BufferedImage;
+import java.util.function.Supplier;
+import org.neboa.api.NeboaException;
+import java.awt.Graphics2D;
+
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
@@ -15,6 +20,13 @@ import org.knowm.xchart.style.markers.SeriesMarkers;
 final class Style {
   static final Color DATA = new Color(0x9fb3c8);
   static final Color MODEL = new Color(0xc2410c);
+
+  /** The size of a chart that stays legible on a phone. */
+  static final int SMALL_WIDTH = 400;
+  static final int SMALL_HEIGHT = 310;
+
+  /** Pixels to a point, so that charts stay sharp in print. */
+  private static final int ZOOM = 2;
 
   private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
 
@@ -44,6 +56,20 @@ final class Style {
         .setLegendFont(TEXT)
         .setLegendPosition(Styler.LegendPosition.OutsideS)
         .setLegendLayout(Styler.LegendLayout.Horizontal);
+  }
+
+  static BufferedImage render(Supplier<Chart<?, ?>> drawing) {
+    try {
+      Chart<?, ?> chart = drawing.get();
+      BufferedImage picture = new BufferedImage(ZOOM * chart.getWidth(), ZOOM * chart.getHeight(), BufferedImage.TYPE_INT_RGB);
+      Graphics2D pen = picture.createGraphics();
+      pen.scale(ZOOM, ZOOM);
+      chart.paint(pen, chart.getWidth(), chart.getHeight());
+      pen.dispose();
+      return picture;
+    } catch (LinkageError | InternalError noFonts) {
+      throw new NeboaException("charts need fonts, which this Java cannot load; install fontconfig and a font such as DejaVu", noFonts);
+    }
   }
 
   static void bars(XYChart chart, String name, Axis axis, double[] values) {

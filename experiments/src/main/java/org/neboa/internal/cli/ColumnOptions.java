@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.internal.FormatWords;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,20 +29,14 @@ final class ColumnOptions {
 
   TableFormat over(TableFormat base) {
     TableFormat format = base;
-    List<String> known = Arrays.stream(Column.Type.values()).map(Object::toString).toList();
+
     for (String given : types) {
       // A name may itself hold an equals sign.
       int sign = given.lastIndexOf('=');
       if (sign < 0) {
         throw new InputException("--type takes NAME=TYPE, not " + Spelling.quoted(given));
       }
-      String type = given.substring(sign + 1).toLowerCase(Locale.ROOT);
-      if (!known.contains(type)) {
-        throw new InputException(Spelling.unknown("type", type, known));
-      }
-      format =
-          format.withType(
-              given.substring(0, sign), Column.Type.valueOf(type.toUpperCase(Locale.ROOT)));
+      format = format.withType(given.substring(0, sign), FormatWords.type(given.substring(sign + 1)));
     }
     for (String name : ignored) {
       format = format.ignoring(name);

@@ -1,5 +1,12 @@
 package org.neboa.internal.cli;
 
+import java.io.File;
+import org.neboa.internal.Figures;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.internal.report.ComparisonReport;
+
+import static org.neboa.internal.report.Listing.fixed;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -56,6 +63,9 @@ final class CompareCommand extends Subcommand {
       description = "Fit the winner again, on all the rows, and save it.")
   private Optional<Path> out = Optional.empty();
 
+  @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML page with the ranking and pictures.")
+  private Optional<Path> report = Optional.empty();
+
   @Option(names = "--json", description = "Print one JSON object.")
   private boolean json;
 
@@ -72,6 +82,7 @@ final class CompareCommand extends Subcommand {
             terminal(),
             new TableReader(columns.over(data.format()), progress()::note)::readText);
     out.ifPresent(file -> Outputs.checked(file, data.source()));
+    Optional<OutputFile> page = report.map(file -> Outputs.checked(file, data.source()));
     Function<String, Table> split =
         name ->
             data.open(
@@ -106,7 +117,8 @@ final class CompareCommand extends Subcommand {
                   ranking.rows())
               .save(file);
           progress().note("Saved " + file + ".");
-        });
+});
+page.ifPresent(file -> ComparisonReport.of(new File(DataOptions.shown(data.source())).getName(), ranking, standardise, neboa).write(file));
   }
 
   private void print(Ranking ranking) {
@@ -122,11 +134,10 @@ final class CompareCommand extends Subcommand {
     if (json) {
       Figures skipped = new Figures();
       ranking.skipped().forEach(skipped::with);
-      new Figures()
+      terminal().print(new Figures()
           .with("standardised", standardise)
           .with("ranking", entries)
-          .with("skipped", skipped)
-          .print(terminal(), true);
+          .with("skipped", skipped), true);
       return;
     }
     List<List<String>> lines = new ArrayList<>();
@@ -157,18 +168,6 @@ final class CompareCommand extends Subcommand {
               fixed(entry.seconds(), 1)));
     }
     terminal().printColumns(lines);
-    ranking.skipped().entrySet().stream()
-        .collect(
-            Collectors.groupingBy(
-                Map.Entry::getValue,
-                LinkedHashMap::new,
-                Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
-        .forEach(
-            (reason, names) ->
-                progress().note("Left out " + Spelling.listed(names) + ": " + reason + "."));
-  }
-
-  private static String fixed(double value, int decimals) {
-    return String.format(Locale.ROOT, "%." + decimals + "f", value);
+    ComparisonReport.leftOut(ranking).forEach(progress()::note);
   }
 }

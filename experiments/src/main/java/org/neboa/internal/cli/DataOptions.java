@@ -1,5 +1,8 @@
 package org.neboa.internal.cli;
 
+import org.neboa.internal.FormatWords;
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.InputStream;
@@ -36,10 +39,7 @@ final class DataOptions {
   private static final String STANDARD_INPUT = "-";
   private static final Pattern CATALOGUE_NAME = Pattern.compile("([\\w-]+)(?::(\\w*))?");
 
-  enum Answer {
-    YES,
-    NO
-  }
+  
 
   @Option(
       names = "--data",
@@ -52,16 +52,16 @@ final class DataOptions {
   @Option(
       names = "--separator",
       paramLabel = "CHAR",
-      converter = Separator.class,
+      
       description = "One character, 'tab' or 'space' (default: worked out).")
-  private Optional<Character> separator = Optional.empty();
+  private Optional<String> separator = Optional.empty();
 
   @Option(
       names = "--decimal",
       paramLabel = "point|comma",
-      converter = Decimal.class,
+      
       description = "The decimal mark (default: worked out).")
-  private Optional<Character> decimal = Optional.empty();
+  private Optional<String> decimal = Optional.empty();
 
   @Option(
       names = "--header",
@@ -69,21 +69,21 @@ final class DataOptions {
       arity = "0..1",
       fallbackValue = "yes",
       description = "Whether the first row names the columns (default: worked out).")
-  private Optional<Answer> header = Optional.empty();
+  private Optional<String> header = Optional.empty();
 
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      converter = Encoding.class,
+      
       description = "The text's encoding (default: UTF-8).")
-  private Charset encoding = UTF_8;
+  private Optional<String> encoding = Optional.empty();
 
   @Option(
       names = "--binarize",
       paramLabel = "THRESHOLD",
       description =
           "Read numbers from this level up as 1, and others as 0. A fitted model remembers it.")
-  private Optional<Double> threshold = Optional.empty();
+  private Optional<String> threshold = Optional.empty();
 
   String source() {
     return data;
@@ -95,11 +95,13 @@ final class DataOptions {
   }
 
   TableFormat format() {
-    TableFormat format = TableFormat.DETECTED.withEncoding(encoding);
-    format = separator.map(format::withSeparator).orElse(format);
-    format = decimal.map(format::withDecimal).orElse(format);
-    format = header.map(Answer.YES::equals).map(format::withHeader).orElse(format);
-    return threshold.map(format::withThreshold).orElse(format);
+    Map<String, Optional<String>> given = Map.of("separator", separator, "decimal", decimal, "header", header, "encoding", encoding, "binarize", threshold);
+TableFormat format = TableFormat.DETECTED;
+for (String key : FormatWords.KEYS) {
+  Optional<String> text = requireNonNull(given.get(key));
+  format = text.isPresent() ? FormatWords.with(format, key, text.get()) : format;
+}
+return format;
   }
 
   /**
@@ -179,7 +181,7 @@ final class DataOptions {
     }
   }
 
-  private static String shown(String source) {
+  static String shown(String source) {
     return source.equals(STANDARD_INPUT) ? "standard input" : source;
   }
 
@@ -198,35 +200,4 @@ final class DataOptions {
     return !isFile && name.matches() ? Optional.of(name) : Optional.empty();
   }
 
-  static final class Separator implements ITypeConverter<Character> {
-    @Override
-    public Character convert(String text) {
-      String character = Map.of("tab", "\t", "\\t", "\t", "space", " ").getOrDefault(text, text);
-      if (character.length() != 1 || "\"\r\n".contains(character)) {
-        throw new TypeConversionException(
-            "give one character that is not a quote, 'tab' or 'space'");
-      }
-      return character.charAt(0);
-    }
-  }
-
-  static final class Decimal implements ITypeConverter<Character> {
-    @Override
-    public Character convert(String text) {
-      return Optional.ofNullable(Map.of("point", '.', ".", '.', "comma", ',', ",", ',').get(text))
-          .orElseThrow(() -> new TypeConversionException("give point or comma"));
-    }
-  }
-
-  static final class Encoding implements ITypeConverter<Charset> {
-    @Override
-    public Charset convert(String name) {
-      try {
-        return Charset.forName(name);
-      } catch (IllegalArgumentException unknown) {
-        throw new TypeConversionException(
-            Spelling.quoted(name) + " is not an encoding; try UTF-8, UTF-16 or windows-1252");
-      }
-    }
-  }
 }

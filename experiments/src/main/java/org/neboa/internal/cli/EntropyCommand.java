@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.internal.Figures;
+
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
@@ -45,6 +47,6 @@ final class EntropyCommand extends ModelCommand {
           .with("cross_entropy", divergence.crossEntropy())
           .with("kl", divergence.kl());
     }
-    figures.print(terminal(), json);
+    terminal().print(figures, json);
   }
 }

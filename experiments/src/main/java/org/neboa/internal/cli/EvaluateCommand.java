@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.internal.Figures;
+
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
@@ -62,7 +64,7 @@ final class EvaluateCommand extends ModelCommand {
               annealed.ifPresent(energy -> anneal(energy, rows, found, neboa));
               return found;
             });
-    figures.print(terminal(), json);
+    terminal().print(figures, json);
   }
 
   private Figures evaluate(FittedModel model, Table rows, Neboa neboa) {

@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.internal.charts.Pixels;
+
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.OptionalInt;
@@ -35,24 +37,7 @@ final class FiltersCommand extends ModelCommand {
     int count = Math.min(most, filters.shape().extent(0));
     ImageGrid grid = picture.grid(count, model, OptionalInt.empty());
     output(PictureOptions.requirePicture(out))
-        .write(stream -> grid.write(asGreys(filters, count), stream));
+        .write(stream -> grid.write(Pixels.ofFilters(filters, count), stream));
   }
 
-  /** Each filter over its largest magnitude; where there are negative weights, 0 is mid-grey. */
-  private static Array asGreys(Array filters, int count) {
-    int width = filters.shape().extent(1);
-    double[] weights = filters.toDoubles();
-    boolean signed = Arrays.stream(weights).anyMatch(weight -> weight < 0);
-    double[] greys = new double[count * width];
-    for (int first = 0; first < greys.length; first += width) {
-      double largest =
-          Arrays.stream(weights, first, first + width)
-              .map(Math::abs)
-              .reduce(Double.MIN_NORMAL, Math::max);
-      for (int i = first; i < first + width; i++) {
-        greys[i] = signed ? (1 + weights[i] / largest) / 2 : weights[i] / largest;
-      }
-    }
-    return Array.of(Shape.of(count, width), greys);
-  }
 }

@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.internal.charts.Pixels;
+
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.OptionalInt;
@@ -77,15 +79,7 @@ final class ImputeCommand extends ModelCommand {
           input.width() == after.width()
               ? input.alignedTo(after.schema())
               : PictureOptions.pixels(input.alignedTo(model.schema()), model);
-      double[] pairs =
-          IntStream.range(0, rows)
-              .mapToObj(
-                  row ->
-                      DoubleStream.concat(
-                          Arrays.stream(before.row(row)), Arrays.stream(after.row(row))))
-              .flatMapToDouble(cells -> cells.map(cell -> Double.isNaN(cell) ? 0.5 : cell))
-              .toArray();
-      grid.write(Array.of(Shape.of(2 * rows, after.width()), pairs), stream);
+      grid.write(Pixels.beforeAndAfter(before, after), stream);
     };
   }
 }

@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.internal.Figures;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,12 +79,11 @@ final class InferCommand extends Subcommand {
       figures
           .withVectors("marginals", answer.marginals())
           .withVectors("marginal_std_errors", answer.stdErrors());
-      figures
+      terminal().print(figures
           .withTexts("assignment", answer.assignment())
-          .withTexts("warnings", answer.warnings())
-          .print(terminal(), true);
+          .withTexts("warnings", answer.warnings()), true);
     } else {
-      figures.print(terminal(), false);
+      terminal().print(figures, false);
       printStates(answer, network);
     }
   }

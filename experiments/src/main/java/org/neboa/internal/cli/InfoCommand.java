@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.internal.Figures;
+
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,7 @@ final class InfoCommand extends Subcommand {
 
   @Override
   void run(Neboa neboa) {
-    (file == null ? installation(neboa) : describe(neboa.load(file))).print(terminal(), false);
+    terminal().print(file == null ? installation(neboa) : describe(neboa.load(file)), false);
   }
 
   private static Figures installation(Neboa neboa) {

@@ -45,10 +45,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
       FeaturesCommand.class,
       FiltersCommand.class,
       EntropyCommand.class,
-      InfoCommand.class,
+      RunCommand.class, VerifyCommand.class, InfoCommand.class,
       ModelsCommand.class,
       DatasetsCommand.class,
-      BenchCommand.class,
+      BenchCommand.class, CompletionCommand.class,
       CommandLine.HelpCommand.class
     })
 final class NeboaCommand {

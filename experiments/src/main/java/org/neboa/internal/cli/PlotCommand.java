@@ -78,7 +78,7 @@ final class PlotCommand extends ModelCommand {
                           .map(i -> rows.schema().indexOf(schema.names().get(i)))
                           .toArray());
               return density
-                  ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw()
+                  ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw(true)
                   : ColumnCharts.draw(own, model.sample(ColumnCharts.SAMPLES).selectColumns(shown));
             });
     file.write(stream -> ImageGrid.writePng(picture, stream));

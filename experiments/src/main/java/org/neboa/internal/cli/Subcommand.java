@@ -1,5 +1,9 @@
 package org.neboa.internal.cli;
 
+import java.io.File;
+import java.util.List;
+import java.util.ArrayList;
+
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
@@ -67,8 +71,10 @@ abstract class Subcommand implements Runnable {
           "A YAML file of these options. NEBOA_BACKEND and its like beat it; flags beat both.")
   private @Nullable Path config;
 
-  @Option(
-      names = "--verbose",
+  @Option(names = "--plugins", order = LAST, paramLabel = "JAR", description = "A jar with more families, whose code is run. May be repeated.")
+  private List<String> plugins = new ArrayList<>();
+
+  @Option(names = "--verbose",
       order = LAST,
       description = "Show the native libraries' messages, and stack traces.")
   private boolean verbose;
@@ -102,6 +108,7 @@ abstract class Subcommand implements Runnable {
     flags.put("precision", precision);
     flags.put("kernels", kernels);
     flags.put("seed", seed);
+    flags.put("plugins", plugins.isEmpty() ? null : String.join(File.pathSeparator, plugins));
     flags.values().removeIf(Objects::isNull);
     // A variable that a flag overrides is not read, so it cannot be an error either.
     flags.keySet().forEach(key -> environment.remove("NEBOA_" + key.toUpperCase(Locale.ROOT)));

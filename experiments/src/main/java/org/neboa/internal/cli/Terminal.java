@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.internal.Figures;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -36,6 +38,14 @@ record Terminal(
 
   void print(String text) {
     write(stream -> stream.write(text.getBytes(UTF_8)));
+  }
+
+  void print(Figures figures, boolean json) {
+    if (json) {
+      print(figures.json(false));
+    } else {
+      printColumns(figures.lines());
+    }
   }
 
   /** Prints lines of cells, with each column as wide as its longest cell. */

@@ -68,6 +68,10 @@ public final class ImageGrid {
 
   /** Writes a PNG of a matrix that has a row for each image. */
   public void write(Array rows, OutputStream out) throws IOException {
+    writePng(draw(rows), out);
+  }
+
+  public BufferedImage draw(Array rows) {
     int cellWidth = width * zoom + GAP;
     int cellHeight = height * zoom + GAP;
     BufferedImage picture =
@@ -86,7 +90,7 @@ public final class ImageGrid {
             inside ? (int) Math.round(255 * rows.get(image * width * height + pixel)) : GAP_GREY);
       }
     }
-    writePng(picture, out);
+    return picture;
   }
 
   public static void writePng(BufferedImage picture, OutputStream out) throws IOException {

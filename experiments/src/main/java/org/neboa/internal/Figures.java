@@ -1,4 +1,7 @@
-package org.neboa.internal.cli;
+package org.neboa.internal;
+
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -16,11 +19,11 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 
 /** Named results, printed as aligned lines or as one JSON object. */
-final class Figures {
+public final class Figures {
   private final ObjectNode figures = JsonNodeFactory.instance.objectNode();
 
   /** JSON has no infinity, so that is a string. */
-  Figures with(String name, double value) {
+  public Figures with(String name, double value) {
     if (Double.isFinite(value)) {
       figures.put(name, value);
     } else {
@@ -29,12 +32,12 @@ final class Figures {
     return this;
   }
 
-  Figures with(String name, OptionalDouble value) {
+  public Figures with(String name, OptionalDouble value) {
     value.ifPresentOrElse(known -> with(name, known), () -> figures.putNull(name));
     return this;
   }
 
-  Figures with(String name, Figure figure) {
+  public Figures with(String name, Figure figure) {
     with(name, figure.value());
     figure.stdError().ifPresent(error -> with(name + "_std_error", error));
     return withInterval(name + "_", figure.interval())
@@ -42,13 +45,13 @@ final class Figures {
   }
 
   /** The error of the figure that was last added, if it has one. */
-  Figures with(Figure figure) {
+  public Figures with(Figure figure) {
     figure.stdError().ifPresent(error -> with("std_error", error));
     return withInterval("", figure.interval());
   }
 
   /** Like the next two, adds nothing for no values. */
-  Figures withVectors(String name, Named<Array> vectors) {
+  public Figures withVectors(String name, Named<Array> vectors) {
     vectors.forEach(
         (key, vector) ->
             Arrays.stream(vector.toDoubles())
@@ -56,23 +59,23 @@ final class Figures {
     return this;
   }
 
-  Figures withTexts(String name, Named<String> texts) {
+  public Figures withTexts(String name, Named<String> texts) {
     texts.forEach((key, text) -> figures.withObjectProperty(name).put(key, text));
     return this;
   }
 
-  Figures withTexts(String name, List<String> texts) {
+  public Figures withTexts(String name, List<String> texts) {
     texts.forEach(text -> figures.withArrayProperty(name).add(text));
     return this;
   }
 
-  Figures withInterval(String prefix, Optional<Interval> interval) {
+  public Figures withInterval(String prefix, Optional<Interval> interval) {
     interval.ifPresent(
         known -> with(prefix + "low", known.low()).with(prefix + "high", known.high()));
     return this;
   }
 
-  Figures with(Evaluation evaluation) {
+  public Figures with(Evaluation evaluation) {
     return with("mean_log_density", evaluation.meanLogDensity())
         .with("std_error", evaluation.stdError())
         .with("rows", evaluation.rows())
@@ -81,41 +84,45 @@ final class Figures {
         .withInterval("", evaluation.interval());
   }
 
-  Figures with(String name, Figures nested) {
+  public Figures with(String name, Figures nested) {
     figures.set(name, nested.figures);
     return this;
   }
 
-  Figures with(String name, List<Figures> nested) {
+  public Figures with(String name, List<Figures> nested) {
     figures.putArray(name).addAll(nested.stream().map(each -> each.figures).toList());
     return this;
   }
 
-  Figures with(String name, boolean truth) {
+  public Figures with(String name, boolean truth) {
     figures.put(name, truth);
     return this;
   }
 
-  Figures with(String name, int count) {
-    figures.put(name, count);
-    return this;
-  }
 
-  Figures with(String name, String text) {
+  public Figures with(String name, String text) {
     figures.put(name, text);
     return this;
   }
 
-  void print(Terminal terminal, boolean json) {
-    if (json) {
-      terminal.print(figures + "\n");
-    } else {
-      terminal.printColumns(
-          figures
-              .propertyStream()
-              .map(figure -> List.of(figure.getKey(), shown(figure.getValue())))
-              .toList());
-    }
+  public Figures with(String name, long count) {
+    figures.put(name, count);
+    return this;
+  }
+
+  /** Any plain data, such as a list of numbers or a map of settings. */
+  public Figures withData(String name, Object data) {
+    figures.set(name, JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build().valueToTree(data));
+    return this;
+  }
+
+  public String json(boolean indented) {
+    return (indented ? figures.toPrettyString() : figures.toString()) + "\n";
+  }
+
+  /** Each name beside its value. */
+  public List<List<String>> lines() {
+    return figures.propertyStream().map(figure -> List.of(figure.getKey(), shown(figure.getValue()))).toList();
   }
 
   private static String shown(JsonNode value) {

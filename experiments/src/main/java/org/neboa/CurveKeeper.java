@@ -1,0 +1,35 @@
+package org.neboa;
+
+import org.neboa.api.LearningCurve;
+import org.neboa.api.Progress;
+import java.util.Optional;
+
+/** Passes progress on, and keeps the last learning curve. */
+final class CurveKeeper implements Progress {
+  private final Progress shown;
+  private Optional<LearningCurve> curve = Optional.empty();
+
+  CurveKeeper(Progress shown) {
+    this.shown = shown;
+  }
+
+  Optional<LearningCurve> curve() {
+    return curve;
+  }
+
+  @Override
+  public void learned(LearningCurve last) {
+    curve = Optional.of(last);
+    shown.learned(last);
+  }
+
+  @Override
+  public void note(String message) {
+    shown.note(message);
+  }
+
+  @Override
+  public Task begin(String title, long steps) {
+    return shown.begin(title, steps);
+  }
+}

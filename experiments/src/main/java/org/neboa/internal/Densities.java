@@ -1,0 +1,67 @@
+package org.neboa.internal;
+
+import org.neboa.api.Interval;
+import java.util.Comparator;
+import org.neboa.api.tensor.Array;
+import java.util.Optional;
+import org.neboa.domain.internal.Scales;
+import java.util.stream.IntStream;
+import org.neboa.api.Evaluation;
+import org.neboa.api.Scores;
+import java.util.stream.Collectors;
+import java.util.Arrays;
+import java.util.Set;
+import org.neboa.api.Column;
+import java.util.List;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.Kind;
+
+/** What keeps different models' figures on one scale. */
+public final class Densities {
+  private Densities() {}
+
+  /** How many columns have a density, in place of a probability. */
+  public static long realColumns(Table rows) {
+    return rows.schema().columns().stream().filter(column -> column.type() == Column.Type.REAL).count();
+  }
+
+  public static Table withNumbersAsReals(Table rows) {
+    return rows.alignedTo(withNumbersAsReals(rows.schema()));
+  }
+
+  public static Schema withNumbersAsReals(Schema schema) {
+    return schema.map(column -> column.isNumeric() ? Column.real(column.name()) : column);
+  }
+
+  /** The scores as if each known real cell were divided by its spread in the training rows. */
+  public static Scores standardised(Scores scores, Table train, Table scored) {
+    Scales scales = Scales.of(train);
+    double[] shifted = scores.logDensities();
+    for (int i = 0; i < train.width(); i++) {
+      if (train.schema().columns().get(i).type() == Column.Type.REAL) {
+        for (int row = 0; row < shifted.length; row++) {
+          shifted[row] += Double.isNaN(scored.get(row, i)) ? 0 : Math.log(scales.scale(i));
+        }
+      }
+    }
+    return new Scores(shifted, scores::kind, scores.error());
+  }
+
+  /** One figure over the rows of several parts, with the widest of their errors. */
+  public static Evaluation pooled(List<Scores> parts) {
+    Kind kind = parts.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
+    Interval widest = parts.stream().map(Scores::error).max(Comparator.comparingDouble(Interval::high)).orElseThrow();
+    return new Scores(parts.stream().flatMapToDouble(part -> Arrays.stream(part.logDensities())).toArray(), row -> kind, widest).evaluation();
+  }
+
+  /** Copies of a row on both sides of a split favour the families that memorise. */
+  public static Optional<String> twinsWarning(Table train, Table heldOut) {
+    if (realColumns(train) < train.width()) {
+      return Optional.empty();
+    }
+    Set<Array> seen = IntStream.range(0, train.rows()).mapToObj(r -> Array.vector(train.row(r))).collect(Collectors.toSet());
+    long twins = IntStream.range(0, heldOut.rows()).filter(r -> seen.contains(Array.vector(heldOut.row(r)))).count();
+    return Optional.of(twins + " of " + heldOut.rows() + " held-out rows have an exact copy among the training rows, which favours families that memorise.").filter(warning -> twins > 0);
+  }
+}

@@ -1,0 +1,70 @@
+package org.neboa.internal.charts;
+
+import org.knowm.xchart.XYChart;
+import java.awt.Color;
+import org.knowm.xchart.style.markers.SeriesMarkers;
+import java.util.stream.IntStream;
+import java.awt.image.BufferedImage;
+import java.util.Arrays;
+import java.util.List;
+import java.util.ArrayList;
+import org.knowm.xchart.style.markers.Marker;
+
+/** A small chart of a few named lines. */
+public final class LineChart {
+  private static final List<Color> COLOURS = List.of(Style.MODEL, new Color(0x1d4ed8), new Color(0x15803d), new Color(0x64748b));
+
+  /** Shapes tell the lines apart in black and white. */
+  private static final List<Marker> MARKERS = List.of(SeriesMarkers.CIRCLE, SeriesMarkers.SQUARE, SeriesMarkers.TRIANGLE_UP, SeriesMarkers.DIAMOND);
+
+  private static final int MOST_MARKED = 30;
+
+  private record Line(String name, double[] x, double[] y) {}
+
+  private final String across;
+  private final String up;
+  private final List<Line> lines = new ArrayList<>();
+  private boolean logarithmic;
+
+  public LineChart(String across, String up) {
+    this.across = across;
+    this.up = up;
+  }
+
+  public LineChart logarithmicAcross() {
+    logarithmic = true;
+    return this;
+  }
+
+  /** Points that are not finite are left out. */
+  public LineChart line(String name, List<? extends Number> x, List<Double> y) {
+    int[] finite = IntStream.range(0, y.size()).filter(i -> Double.isFinite(y.get(i))).toArray();
+    if (finite.length > 0) {
+      lines.add(new Line(name, Arrays.stream(finite).mapToDouble(i -> x.get(i).doubleValue()).toArray(), Arrays.stream(finite).mapToDouble(y::get).toArray()));
+    }
+    return this;
+  }
+
+  /** A line over 1, 2, 3... */
+  public LineChart line(String name, List<Double> y) {
+    return line(name, IntStream.rangeClosed(1, y.size()).boxed().toList(), y);
+  }
+
+  public BufferedImage draw() {
+    return Style.render(this::chart);
+  }
+
+  private XYChart chart() {
+    XYChart chart = Style.chart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, across, up);
+    chart.getStyler().setMarkerSize(6);
+    chart.getStyler().setXAxisLogarithmic(logarithmic);
+    // Epochs, rows and columns are whole.
+    chart.getStyler().setxAxisTickLabelsFormattingFunction(x -> Math.abs(x - Math.rint(x)) < 1e-6 ? Long.toString(Math.round(x)) : " ");
+    for (int i = 0; i < lines.size(); i++) {
+      Line line = lines.get(i);
+      Color colour = COLOURS.get(i % COLOURS.size());
+      Style.line(chart, line.name(), line.x(), line.y(), colour).setMarker(line.x().length > MOST_MARKED ? SeriesMarkers.NONE : MARKERS.get(i % MARKERS.size())).setMarkerColor(colour);
+    }
+    return chart;
+  }
+}

@@ -1,0 +1,117 @@
+package org.neboa.internal.run;
+
+import java.nio.file.Path;
+import org.neboa.api.LearningCurve;
+import java.util.List;
+import org.neboa.api.Ensemble;
+import org.neboa.FitOptions;
+import org.neboa.api.Family;
+import org.neboa.internal.Version;
+import org.neboa.api.Scores;
+import java.util.Arrays;
+import java.util.ArrayList;
+import org.neboa.api.Kind;
+import org.neboa.api.Interval;
+import java.io.IOException;
+import org.neboa.datasets.internal.FileFaults;
+import java.util.Optional;
+import org.neboa.Neboa;
+import java.util.stream.Stream;
+import java.nio.file.Files;
+import org.neboa.FittedModel;
+import org.neboa.api.Settings;
+import org.neboa.Configuration;
+import org.neboa.datasets.internal.Sha256;
+import org.neboa.api.Table;
+import org.jspecify.annotations.Nullable;
+import org.neboa.domain.internal.LogSpace;
+import org.neboa.api.Progress;
+
+/** Fits and scores one family, each thing once however often the experiment is run. */
+record Fits(Family family, Neboa neboa, Workspace workspace) {
+  /**
+   * What a model's file does not tell of its fit.
+   *
+   * @param resumed if so, the seconds are only those since the checkpoint
+   */
+  record Log(double seconds, boolean resumed, @Nullable LearningCurve curve) {}
+
+  record Fit(String key, FittedModel model, Log log) {}
+
+  /**
+   * Scores, in a form that JSON keeps.
+   *
+   * @param byMembers for an ensemble, the mean log-density under its first member, its first two...
+   * @param members for an ensemble, each member's own mean
+   */
+  record Scored(List<Double> logDensities, Kind kind, Interval error, List<Double> byMembers, List<Double> members, double seconds) {
+    Scores scores() {
+      return new Scores(logDensities.stream().mapToDouble(score -> score).toArray(), row -> kind, error);
+    }
+  }
+
+  Fit fit(Settings settings, Table train, Optional<Table> validation) {
+    Configuration where = neboa.configuration();
+    String key = Workspace.key(Version.NEBOA, pluginCode(), family.name(), settings, where.backend(), where.device(), where.precision(), where.kernels(), where.seed(), identity(train), validation.map(Fits::identity));
+    Path file = workspace.work(key + ".neboa");
+    Optional<Log> earlier = workspace.recall(key, Log.class);
+    if (earlier.isPresent() && Files.exists(file)) {
+      return new Fit(key, neboa.load(file), earlier.get());
+    }
+    Path checkpoint = workspace.work(key + ".checkpoint");
+    boolean resumed = Files.exists(checkpoint);
+    FitOptions options = FitOptions.of(settings).withoutPercentiles().withCheckpoint(checkpoint, resumed);
+    // The backend's start is no part of the time.
+    neboa.engine();
+    long start = System.nanoTime();
+    FittedModel model = neboa.fit(family.name(), validation.map(options::withValidation).orElse(options), train);
+    Log log = new Log((System.nanoTime() - start) / 1e9, resumed, model.learningCurve().orElse(null));
+    model.save(file);
+    workspace.remember(key, log);
+    checkpoint.toFile().delete();
+    return new Fit(key, model, log);
+  }
+
+  Scored score(Fit fit, Table rows, Progress progress) {
+    return workspace.once(Workspace.key(fit.key(), identity(rows)), Scored.class, () -> {
+      neboa.engine();
+      long start = System.nanoTime();
+      FittedModel model = fit.model();
+      // Only the model's own score counts labels that it has not seen.
+      Ensemble.Breakdown all = model.model() instanceof Ensemble ensemble && rows.schema().columns().equals(model.schema().columns())
+          ? ensemble.scoreMembers(rows, neboa.engine(), progress) : new Ensemble.Breakdown(model.score(rows), List.of());
+      Scores scores = all.mixture();
+      return new Scored(Arrays.stream(scores.logDensities()).boxed().toList(), scores.kind(), scores.error(), byMembers(all.members()), all.members().stream().map(member -> member.evaluation().meanLogDensity()).toList(), (System.nanoTime() - start) / 1e9);
+    });
+  }
+
+  static String identity(Table rows) {
+    return rows.schema() + Sha256.of(rows);
+  }
+
+  private static List<Double> byMembers(List<Scores> members) {
+    double[] sums = new double[members.isEmpty() ? 0 : members.get(0).rows()];
+    Arrays.fill(sums, Double.NEGATIVE_INFINITY);
+    List<Double> means = new ArrayList<>();
+    for (Scores member : members) {
+      Arrays.setAll(sums, row -> LogSpace.mean(new double[] {sums[row], member.logDensity(row)}) + Math.log(2));
+      means.add(Arrays.stream(sums).average().orElseThrow() - Math.log(means.size() + 1.0));
+    }
+    return means;
+  }
+
+  /** A plug-in's family is fitted again when its code has changed. */
+  private List<String> pluginCode() {
+    List<String> checksums = new ArrayList<>();
+    for (Path plugin : family.getClass().getClassLoader() == Family.class.getClassLoader() ? List.<Path>of() : neboa.configuration().plugins()) {
+      try (Stream<Path> files = Files.walk(plugin)) {
+        for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+          checksums.add(Sha256.of(Files.readAllBytes(file)));
+        }
+      } catch (IOException failure) {
+        throw FileFaults.unreadable(plugin, failure);
+      }
+    }
+    return checksums;
+  }
+}

@@ -1,0 +1,89 @@
+package org.neboa.internal.run;
+
+import java.nio.file.Path;
+import org.neboa.datasets.internal.OutputFile;
+import java.io.UncheckedIOException;
+import java.util.stream.Collectors;
+import java.io.IOException;
+import org.neboa.datasets.internal.FileFaults;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.Locale;
+import java.nio.channels.FileChannel;
+import org.neboa.datasets.internal.Sha256;
+import java.util.function.Supplier;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import org.neboa.api.InputException;
+import java.nio.file.StandardOpenOption;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** An experiment's output folder, which one run holds at a time, and its memory of finished work. */
+final class Workspace implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final int LONGEST_SLUG = 60;
+  private static final int KEY_LENGTH = 24;
+
+  private final Path folder;
+  private final FileChannel lock;
+
+  Workspace(Path folder) {
+    this.folder = folder;
+    Path lockFile = work("lock");
+    OutputFile.at(lockFile);
+    try {
+      this.lock = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      if (lock.tryLock() == null) {
+        lock.close();
+        throw new InputException(folder + ": another run is using this folder; wait for it, or give another --out");
+      }
+    } catch (IOException failure) {
+      throw FileFaults.unreadable(lockFile, failure);
+    }
+  }
+
+  /** A name for work that depends on exactly these things. */
+  static String key(Object... causes) {
+    return Sha256.of(JSON.valueToTree(Stream.of(causes).map(Object::toString).toList()).toString().getBytes(UTF_8)).substring(0, KEY_LENGTH);
+  }
+
+  /** A user's name as part of a file's name. */
+  static String slug(String name) {
+    String words = name.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "-").replaceAll("^-|-$", "");
+    return words.isEmpty() ? "unnamed" : words.codePoints().limit(LONGEST_SLUG).mapToObj(Character::toString).collect(Collectors.joining());
+  }
+
+  Path file(String name) {
+    return folder.resolve(name);
+  }
+
+  Path work(String name) {
+    return folder.resolve("work").resolve(name);
+  }
+
+  /** What this work gave before, if it finished and its record is whole. */
+  <T> Optional<T> recall(String key, Class<T> type) {
+    try {
+      return Optional.ofNullable(JSON.readValue(work(key + ".json").toFile(), type));
+    } catch (IOException notDone) {
+      return Optional.empty();
+    }
+  }
+
+  <T> T remember(String key, T result) {
+    OutputFile.at(work(key + ".json")).write(out -> out.write(JSON.writeValueAsBytes(result)));
+    return result;
+  }
+
+  <T> T once(String key, Class<T> type, Supplier<T> work) {
+    return recall(key, type).orElseGet(() -> remember(key, work.get()));
+  }
+
+  @Override
+  public void close() {
+    try {
+      lock.close();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

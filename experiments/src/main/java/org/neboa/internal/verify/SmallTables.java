@@ -1,0 +1,59 @@
+package org.neboa.internal.verify;
+
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.Family;
+import java.util.Arrays;
+import org.neboa.api.Settings;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import java.util.List;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+
+/** Small tables with dependent columns, for families to be verified on. */
+public final class SmallTables {
+  private static final int ROWS = 200;
+
+  /** More than one block of the blocked formulations, and no multiple of a vector. */
+  private static final int BITS = 19;
+
+  private SmallTables() {}
+
+  /** The tables that a family reads as they are, by name. */
+  public static Named<Table> suiting(Family family, Settings settings, long seed) {
+    Randomness randomness = Randomness.of(seed).branch("verify");
+    Schema mixed = Schema.of(Column.real("amount"), Column.integer("count"), Column.categorical("kind", List.of("a", "b", "c")), Column.binary("flag"));
+    Named<Table> all = Named.of("bits", table(Schema.binary(BITS), randomness)).with("reals", table(Schema.real(3), randomness)).with("mixed", table(mixed, randomness));
+    Named<Table> suiting = all.only(name -> readsAsItIs(family, settings, all.get(name)));
+    if (suiting.names().isEmpty()) {
+      throw new InputException(family.name() + " reads none of the built-in tables; give it one with --data");
+    }
+    return suiting.has("mixed") ? suiting.only(name -> !name.equals("reals")) : suiting;
+  }
+
+  private static boolean readsAsItIs(Family family, Settings settings, Table rows) {
+    try {
+      return family.reads(rows, settings).schema().equals(rows.schema());
+    } catch (InputException unfit) {
+      return false;
+    }
+  }
+
+  /** A chain of correlated normals, each rounded as its column needs. */
+  private static Table table(Schema schema, Randomness randomness) {
+    Table.Builder rows = new Table.Builder(schema, ROWS);
+    for (int r = 0; r < ROWS; r++) {
+      double[] row = randomness.branch(r).normals(schema.width());
+      Arrays.parallelPrefix(row, (before, noise) -> 0.8 * before + 0.6 * noise);
+      Arrays.setAll(row, i -> switch (schema.columns().get(i).type()) {
+        case REAL -> row[i];
+        case INTEGER -> Math.rint(3 * row[i]);
+        case CATEGORICAL -> 1 + Math.signum(Math.rint(row[i]));
+        case BINARY -> row[i] > 0 ? 1 : 0;
+      });
+      rows.add(row);
+    }
+    return rows.build();
+  }
+}
