@@ -68,7 +68,7 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <!--
-          The Vector API's incubator warning cannot be silenced, so the one class that uses it is
+          The Vector API's incubator warning cannot be silenced, so the classes that use it are
           compiled apart, and the rest still fails on any warning.
         -->
         <executions>
@@ -76,7 +76,7 @@
             <id>default-compile</id>
             <configuration>
               <excludes>
-                <exclude>**/VectorLoops.java</exclude>
+                <exclude>**/Vector*.java</exclude>
               </excludes>
             </configuration>
           </execution>
@@ -87,7 +87,7 @@
             </goals>
             <configuration>
               <includes>
-                <include>**/VectorLoops.java</include>
+                <include>**/Vector*.java</include>
               </includes>
               <compilerArgs combine.children="append">
                 <arg>--add-modules=jdk.incubator.vector</arg>

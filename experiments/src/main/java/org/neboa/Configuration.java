@@ -1,5 +1,7 @@
 package org.neboa;
 
+import org.neboa.api.Setting;
+
 import java.io.File;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,13 +28,14 @@ import org.neboa.internal.Backends;
 
 /**
  * Where and how to compute, as an immutable set of keys: {@code backend}, {@code device}, {@code
- * precision}, {@code kernels}, {@code seed}, {@code data}, {@code cache} and {@code plugins}. Each {@code with}
+ * precision}, {@code kernels}, {@code threads}, {@code seed}, {@code data}, {@code cache} and {@code plugins}. Each {@code with}
  * method overrides what came before, and throws {@link InputException} for an unknown key or value.
  */
 public final class Configuration {
   private static final List<String> KEYS =
-      List.of("backend", "device", "precision", "kernels", "seed", "data", "cache", "plugins");
+      List.of("backend", "device", "precision", "kernels", "threads", "seed", "data", "cache", "plugins");
   private static final List<String> PATHS = List.of("data", "cache", "plugins");
+  private static final Setting<Integer> THREADS = Setting.integer("threads", 1, 100_000, "");
   private static final String SET = "set";
 
   private final Map<String, String> values;
@@ -41,6 +44,7 @@ public final class Configuration {
   private final Optional<Device> device;
   private final Optional<DType> precision;
   private final Engine.Kernels kernels;
+  private final int threads;
   private final long seed;
 
   private Configuration(Map<String, String> values, Settings settings) {
@@ -50,6 +54,8 @@ public final class Configuration {
     this.device = choice("device", List.of(Device.values()));
     this.precision = choice("precision", List.of(FLOAT32, FLOAT64));
     this.kernels = choice("kernels", List.of(Engine.Kernels.values())).orElse(Engine.Kernels.FUSED);
+    int cores = Runtime.getRuntime().availableProcessors();
+    this.threads = Math.min(cores, Settings.of(THREADS.name(), values.getOrDefault(THREADS.name(), Setting.AUTO)).suggest(THREADS, cores).get(THREADS));
     this.seed = parseSeed(values.getOrDefault("seed", "0"));
   }
 
@@ -124,6 +130,11 @@ public final class Configuration {
 
   public Engine.Kernels kernels() {
     return kernels;
+  }
+
+  /** The machine's cores, unless fewer were asked for. */
+  public int threads() {
+    return threads;
   }
 
   public long seed() {

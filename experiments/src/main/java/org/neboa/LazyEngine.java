@@ -52,7 +52,7 @@ final class LazyEngine {
     Device device =
         configuration.device().orElse(provider.supportsGpu() ? Device.AUTO : Device.CPU);
     try {
-      return provider.open(device, progress::note);
+      return provider.open(device, configuration.threads(), progress::note);
     } catch (BackendProvider.UnavailableException missing) {
       String reason = String.valueOf(missing.getMessage());
       throw device == Device.GPU

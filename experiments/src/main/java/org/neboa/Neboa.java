@@ -1,5 +1,8 @@
 package org.neboa;
 
+import org.neboa.api.internal.Room;
+import org.neboa.api.tensor.Shape;
+
 import com.google.inject.Guice;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
@@ -209,10 +212,12 @@ public final class Neboa implements AutoCloseable {
     return new TableReader(format, progress::note);
   }
 
-  /** Adds to a refusal of blanks the families that would have taken them. */
+  /** Adds the way out to a refusal: for blanks, the families that would have taken them. */
   <T> T namingOthers(Supplier<T> work) {
     try {
       return work.get();
+    } catch (Shape.TooLargeException | Room.TooSmallException refusal) {
+      throw new InputException(refusal.getMessage() + "; use smaller settings", refusal);
     } catch (BlanksException refusal) {
       List<String> able =
           families().stream()

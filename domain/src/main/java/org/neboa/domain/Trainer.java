@@ -1,5 +1,7 @@
 package org.neboa.domain;
 
+import org.neboa.api.internal.Room;
+
 import org.neboa.domain.internal.History;
 import org.neboa.api.LearningCurve;
 
@@ -44,6 +46,9 @@ public final class Trainer {
   private static final String OPTIMISER_STATE = "optimiser/";
   private static final String MEMORY = "memory/";
   private static final int RANDOM_VALIDATION_ROWS = 5000;
+
+  /** The weights, their gradients and moments, and the last and best epochs' copies of them. */
+  private static final int COPIES = 11;
 
   /** Where training stands between two epochs. */
   private record Standing(Named<Array> state, Named<Array> best, History training, History validation) {
@@ -101,6 +106,7 @@ public final class Trainer {
 
   /** The parameters' values at the best epoch. */
   public Named<Array> fit(List<Parameter> parameters) {
+    Room.require(COPIES * type.bytes() * parameters.stream().mapToDouble(parameter -> parameter.shape().size()).sum(), "training these weights");
     Named<Array> saved = context.checkpoints().saved();
     Standing now = saved.names().isEmpty() ? start(parameters) : Standing.from(saved);
     int epochs = settings.get(EPOCHS);

@@ -16,10 +16,16 @@ public interface BackendProvider {
   /**
    * Loads the backend.
    *
+   * @param threads the most that it may compute on
    * @param notes receives what the user should know, such as which device {@code AUTO} chose
    * @throws UnavailableException if the device or the natives are missing
    */
-  Backend open(Device device, Consumer<String> notes);
+  Backend open(Device device, int threads, Consumer<String> notes);
+
+  /** Loads the backend, with a thread for each core. */
+  default Backend open(Device device, Consumer<String> notes) {
+    return open(device, Runtime.getRuntime().availableProcessors(), notes);
+  }
 
   /** The backend cannot run here as asked; the message names what is missing. */
   final class UnavailableException extends RuntimeException {

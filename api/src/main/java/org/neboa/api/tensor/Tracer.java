@@ -58,7 +58,7 @@ final class Tracer {
         Collections.unmodifiableMap(tracer.constants),
         List.copyOf(tracer.nodes),
         result.updates().map(tracer::value),
-        result.outputs().map(tracer::value));
+        result.outputs().map(tracer::value), !offered.isEmpty());
   }
 
   private Tensor placeholder(Signature signature) {

@@ -44,9 +44,14 @@ public abstract class BackendSuite {
 
   protected abstract Backend backend();
 
+  /** A backend with code of its own for the primitives runs the suite once more, without it. */
+  protected Engine.Kernels kernels() {
+    return Engine.Kernels.FUSED;
+  }
+
   @BeforeAll
   void open() {
-    engine = new Engine(backend(), Engine.Kernels.FUSED);
+    engine = new Engine(backend(), kernels());
   }
 
   @AfterAll

@@ -121,7 +121,7 @@ class GpuKernelsTest {
   }
 
   private Backend recording() {
-    TensorFlowBackend backend = new TensorFlowBackend(Device.CPU);
+    TensorFlowBackend backend = new TensorFlowBackend(Device.CPU, 1);
     return new Backend() {
       @Override
       public String name() {

@@ -1,5 +1,12 @@
 package org.neboa.nd4j.internal;
 
+import org.neboa.nd4j.internal.kernels.Workers;
+import org.neboa.nd4j.internal.heap.Schedule;
+import org.neboa.nd4j.internal.kernels.Loops;
+import org.neboa.nd4j.internal.heap.Unit;
+import org.neboa.nd4j.internal.heap.HeapCode;
+import java.util.Arrays;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.neboa.api.tensor.Array;
@@ -14,15 +21,20 @@ final class Frame {
   private final List<Runnable> instructions = new ArrayList<>();
   private final List<Runnable> commits = new ArrayList<>();
 
-  Frame(Graph graph, Named<Buffer> state, KernelBinder kernels) {
+  Frame(Graph graph, Named<Buffer> state, KernelBinder kernels, Workers workers) {
+    boolean onHeap = graph.mayFuse() && Loops.vectorised().isPresent();
+    Schedule schedule = new Schedule(graph, onHeap);
     this.graph = graph;
-    this.plan = new BufferPlan(graph, state);
-    Primitives primitives = new Primitives(plan, calls);
-    for (Graph.Node node : graph.nodes()) {
-      instructions.add(
-          node instanceof Graph.Call call
-              ? kernels.bind(call, plan)
-              : primitives.bind((Graph.Apply) node));
+    this.plan = new BufferPlan(graph, schedule, state);
+    Primitives primitives = new Primitives(plan, calls, workers);
+    HeapCode heap = new HeapCode(schedule, workers);
+    for (Unit unit : schedule.units()) {
+      Graph.Node node = unit.nodes().get(0);
+      if (onHeap && HeapCode.serves(unit)) {
+        instructions.add(bind(heap.prepare(unit), unit));
+      } else {
+        instructions.add(node instanceof Graph.Call call ? kernels.bind(call, plan) : primitives.bind((Graph.Apply) node));
+      }
     }
     graph.updates().forEach((name, value) -> planUpdate(state.get(name), value, state));
   }
@@ -38,6 +50,18 @@ final class Frame {
   void close() {
     calls.close();
     plan.close();
+  }
+
+  private Runnable bind(HeapCode.Call call, Unit unit) {
+    Buffer[] operands = unit.operands().stream().map(plan::of).toArray(Buffer[]::new);
+    Buffer[] results = unit.results().stream().map(plan::of).toArray(Buffer[]::new);
+    Object[] in = new Object[operands.length];
+    Object[] out = new Object[results.length];
+    return () -> {
+      Arrays.setAll(in, i -> operands[i].readHeap());
+      Arrays.setAll(out, i -> results[i].writeHeap());
+      call.run(in, out);
+    };
   }
 
   private void planUpdate(Buffer target, Graph.Value value, Named<Buffer> state) {

@@ -6,7 +6,7 @@ import org.neboa.nd4j.internal.kernels.Workers;
 
 /** The two primitives that ND4J cannot serve. */
 final class HeapPrimitives {
-  private static final int LEAST_DRAWS_PER_THREAD = 16_000;
+  private static final int LEAST_DRAWS_PER_THREAD = 4_000;
 
   private HeapPrimitives() {}
 
@@ -28,13 +28,13 @@ final class HeapPrimitives {
   }
 
   /** ND4J's generator is not Philox. */
-  static void uniform(Buffer seed, int stream, Buffer result) {
+  static void uniform(Buffer seed, int stream, Buffer result, Workers workers) {
     long[] words = (long[]) seed.readHeap();
     Philox philox = new Philox(words[0] + stream, words[1]);
     Object target = result.writeHeap();
     float[] drawn = target instanceof float[] floats ? floats : new float[result.size()];
-    Workers.run(
-        Workers.split(drawn.length, 4, LEAST_DRAWS_PER_THREAD),
+    workers.run(
+        workers.split(drawn.length, 4, LEAST_DRAWS_PER_THREAD),
         range -> philox.uniforms(drawn, range.from(), range.to()));
     if (target instanceof double[] doubles) {
       Arrays.setAll(doubles, i -> drawn[i]);

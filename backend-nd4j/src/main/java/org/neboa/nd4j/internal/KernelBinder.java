@@ -1,5 +1,7 @@
 package org.neboa.nd4j.internal;
 
+import org.neboa.nd4j.internal.kernels.Workers;
+
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -15,7 +17,10 @@ final class KernelBinder {
   private final Consumer<String> notes;
   private final AtomicBoolean advised = new AtomicBoolean();
 
-  KernelBinder(Consumer<String> notes) {
+  private final Workers workers;
+
+  KernelBinder(Workers workers, Consumer<String> notes) {
+    this.workers = workers;
     this.notes = notes;
   }
 
@@ -23,11 +28,11 @@ final class KernelBinder {
     List<Buffer> operands = call.operands().stream().map(plan::of).toList();
     List<Buffer> results = call.results().stream().map(plan::of).toList();
     if (results.get(0).type() == FLOAT64) {
-      return direct(FusedKernel.of(call, Loops.plain()), double[].class, operands, results);
+      return direct(FusedKernel.of(call, Loops.plain(), workers), double[].class, operands, results);
     }
     return Loops.vectorised()
-        .map(loops -> direct(FusedKernel.of(call, loops), float[].class, operands, results))
-        .orElseGet(() -> widened(FusedKernel.of(call, Loops.plain()), operands, results));
+        .map(loops -> direct(FusedKernel.of(call, loops, workers), float[].class, operands, results))
+        .orElseGet(() -> widened(FusedKernel.of(call, Loops.plain(), workers), operands, results));
   }
 
   private static <A> Runnable direct(

@@ -1,5 +1,7 @@
 package org.neboa.nd4j.internal;
 
+import static org.assertj.core.api.Assertions.within;
+
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
@@ -20,7 +22,7 @@ import org.neboa.nd4j.internal.kernels.Workers;
 /** Matrix products by ND4J's BLAS, called on its buffers and split across the workers. */
 final class MatrixProduct {
   /** Fewer multiplications than this are not worth waking a thread for. */
-  private static final long LEAST_PER_THREAD = 500_000;
+  private static final long LEAST_PER_THREAD = 200_000;
 
   /** A stack of matrices, as they are stored. */
   private record Stack(Buffer buffer, int storedRows, int storedColumns, boolean transposed) {
@@ -52,21 +54,24 @@ final class MatrixProduct {
   private final Stack b;
   private final Stack c;
 
-  private MatrixProduct(Stack a, Stack b, Stack c) {
+  private final Workers workers;
+
+  private MatrixProduct(Stack a, Stack b, Stack c, Workers workers) {
+    this.workers = workers;
     this.a = a;
     this.b = b;
     this.c = c;
   }
 
-  static Runnable bind(Graph.Apply node, Buffer left, Buffer right, Buffer result) {
+  static Runnable bind(Graph.Apply node, Buffer left, Buffer right, Buffer result, Workers workers) {
     Shape shape = node.result().shape();
     List<Runnable> parts =
         new MatrixProduct(
                 Stack.of(left, node.operands().get(0).shape(), node.attribute(0) == 1),
                 Stack.of(right, node.operands().get(1).shape(), node.attribute(1) == 1),
-                Stack.of(result, shape, false))
+                Stack.of(result, shape, false), workers)
             .parts(shape.rank() == 3 ? shape.extent(0) : 1);
-    return () -> Workers.run(parts, Runnable::run);
+    return () -> workers.run(parts, Runnable::run);
   }
 
   /** Splits the stack if there is one, else the longer side, so that less is packed twice. */
@@ -90,7 +95,7 @@ final class MatrixProduct {
 
   private Stream<Workers.Range> split(int length, int multiple, int matrices) {
     long workPerIndex = (long) matrices * c.rows() * c.columns() * a.columns() / length;
-    return Workers.split(length, multiple, (int) (LEAST_PER_THREAD / workPerIndex)).stream();
+    return workers.split(length, multiple, (int) (LEAST_PER_THREAD / workPerIndex)).stream();
   }
 
   private Runnable gemm(int matrix, Workers.Range rows, Workers.Range columns) {

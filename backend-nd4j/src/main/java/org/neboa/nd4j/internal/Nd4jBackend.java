@@ -1,5 +1,7 @@
 package org.neboa.nd4j.internal;
 
+import org.neboa.nd4j.internal.kernels.Workers;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,14 +22,17 @@ import org.neboa.nd4j.internal.kernels.FusedKernel;
 final class Nd4jBackend implements Backend {
   private final KernelBinder kernels;
 
-  Nd4jBackend(Consumer<String> notes) {
+  private final Workers workers;
+
+  Nd4jBackend(int threads, Consumer<String> notes) {
     // Idle OpenMP and OpenBLAS threads spin, and starve each other and the kernels: a product
     // followed by a sum ran 12 times slower. So both get one thread, and Workers splits the work.
     Nd4j.getEnvironment().setMaxThreads(1);
     Nd4j.getEnvironment().setMaxMasterThreads(1);
     NativeOpsHolder.getInstance().getDeviceNativeOps().setOmpNumThreads(1);
     openblas_nolapack.blas_set_num_threads(1);
-    kernels = new KernelBinder(notes);
+    workers = new Workers(threads);
+    kernels = new KernelBinder(workers, notes);
   }
 
   @Override
@@ -61,6 +66,6 @@ final class Nd4jBackend implements Backend {
 
   @Override
   public Memory upload(Named<Array> state) {
-    return new Nd4jMemory(state, kernels);
+    return new Nd4jMemory(state, kernels, workers);
   }
 }

@@ -1,5 +1,7 @@
 package org.neboa.nd4j.internal;
 
+import org.neboa.nd4j.internal.kernels.Workers;
+
 import java.util.Deque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -14,9 +16,11 @@ final class Nd4jMemory implements Backend.Memory {
   private final Named<Shape> shapes;
   private final Named<Buffer> state;
   private final KernelBinder kernels;
+  private final Workers workers;
   private final Queue<Frame> frames = new ConcurrentLinkedDeque<>();
 
-  Nd4jMemory(Named<Array> initial, KernelBinder kernels) {
+  Nd4jMemory(Named<Array> initial, KernelBinder kernels, Workers workers) {
+    this.workers = workers;
     this.shapes = initial.map(Array::shape);
     this.state = initial.map(Buffer::holding);
     this.kernels = kernels;
@@ -28,7 +32,7 @@ final class Nd4jMemory implements Backend.Memory {
     return inputs -> {
       Frame frame = idle.poll();
       if (frame == null) {
-        frame = new Frame(graph, state, kernels);
+        frame = new Frame(graph, state, kernels, workers);
         frames.add(frame);
       }
       try {

@@ -20,7 +20,7 @@ public final class Nd4jProvider implements BackendProvider {
   }
 
   @Override
-  public Backend open(Device device, Consumer<String> notes) {
+  public Backend open(Device device, int threads, Consumer<String> notes) {
     if (device == Device.GPU) {
       throw new UnavailableException("the nd4j backend runs on the CPU only");
     }
@@ -28,7 +28,7 @@ public final class Nd4jProvider implements BackendProvider {
       notes.accept("ND4J runs on the CPU; only the tensorflow backend can use a GPU.");
     }
     try {
-      return new Nd4jBackend(notes);
+      return new Nd4jBackend(threads, notes);
     } catch (LinkageError failure) {
       throw new UnavailableException("ND4J's natives did not load", failure);
     }

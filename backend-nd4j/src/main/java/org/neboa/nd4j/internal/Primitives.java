@@ -33,7 +33,10 @@ final class Primitives {
   private final BufferPlan plan;
   private final NativeCalls calls;
 
-  Primitives(BufferPlan plan, NativeCalls calls) {
+  private final Workers workers;
+
+  Primitives(BufferPlan plan, NativeCalls calls, Workers workers) {
+    this.workers = workers;
     this.plan = plan;
     this.calls = calls;
   }
@@ -60,7 +63,7 @@ final class Primitives {
       case GREATER -> natively(node, compare("greater", node));
       case EQUAL -> natively(node, compare("equals", node));
       case MATMUL ->
-          natively(node, MatrixProduct.bind(node, operands.get(0), operands.get(1), result));
+          natively(node, MatrixProduct.bind(node, operands.get(0), operands.get(1), result, workers));
       case SUM -> natively(node, reduce("reduce_sum", node));
       case MAX -> natively(node, reduce("reduce_max", node));
       case ARGMAX -> natively(node, reduce("argmax", node));
@@ -72,7 +75,7 @@ final class Primitives {
       case SCATTER_ADD -> natively(node, scatterAdd(node));
       case SELECT ->
           () -> HeapPrimitives.select(operands.get(0), operands.get(1), operands.get(2), result);
-      case UNIFORM -> () -> HeapPrimitives.uniform(operands.get(0), node.attribute(0), result);
+      case UNIFORM -> () -> HeapPrimitives.uniform(operands.get(0), node.attribute(0), result, workers);
     };
   }
 
@@ -95,14 +98,14 @@ final class Primitives {
     Buffer x = plan.of(node.operands().get(0));
     Buffer result = plan.of(node.result());
     List<Runnable> parts = new ArrayList<>();
-    for (Workers.Range range : Workers.split(x.size(), 16, LEAST_PER_THREAD)) {
+    for (Workers.Range range : workers.split(x.size(), 16, LEAST_PER_THREAD)) {
       parts.add(
           function.bind(
               parts.size(),
               x.range(range.from(), range.to()),
               result.range(range.from(), range.to())));
     }
-    return () -> Workers.run(parts, Runnable::run);
+    return () -> workers.run(parts, Runnable::run);
   }
 
   private Runnable transform(

@@ -13,7 +13,10 @@ final class TensorFlowBackend implements Backend {
   private final Device device;
   private final String version = "TensorFlow " + TensorFlow.version();
 
-  TensorFlowBackend(Device device) {
+  private final int threads;
+
+  TensorFlowBackend(Device device, int threads) {
+    this.threads = threads;
     this.device = device;
   }
 
@@ -39,6 +42,6 @@ final class TensorFlowBackend implements Backend {
 
   @Override
   public TensorFlowMemory upload(Named<Array> state) {
-    return new TensorFlowMemory(state, device);
+    return new TensorFlowMemory(state, device, threads);
   }
 }

@@ -21,9 +21,9 @@ public final class TensorFlowProvider implements BackendProvider {
   }
 
   @Override
-  public Backend open(Device device, Consumer<String> notes) {
+  public Backend open(Device device, int threads, Consumer<String> notes) {
     try {
-      return new TensorFlowBackend(choose(device, notes));
+      return new TensorFlowBackend(choose(device, notes), threads);
     } catch (LinkageError failure) {
       throw new UnavailableException("TensorFlow's natives did not load", failure);
     }

@@ -84,7 +84,7 @@ public record Members(Array seed, int count, int columns) {
         (member, own) -> filler.fill(own, order(member), randomness.branch(member)));
   }
 
-  private int[] order(int member) {
+  public int[] order(int member) {
     return Randomness.of(seed.toLongs()[0]).branch("orderings").branch(member).permutation(columns);
   }
 }

@@ -2,18 +2,37 @@ package org.neboa.internal.bench;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.ArrayList;
 
-/** Rows per second over several runs. */
+/** How much is done in a second, over several runs. */
 public record Rate(double median, double least, double most) {
+  /** A run shorter than this is repeated within its timing. */
+  private static final long LEAST_NANOS = 500_000_000;
+
   static Rate of(List<Double> runs) {
     List<Double> sorted = runs.stream().sorted().toList();
     int last = sorted.size() - 1;
-    return new Rate(
-        (sorted.get(last / 2) + sorted.get((last + 1) / 2)) / 2, sorted.get(0), sorted.get(last));
+    return new Rate((sorted.get(last / 2) + sorted.get((last + 1) / 2)) / 2, sorted.get(0), sorted.get(last));
+  }
+
+  /** The first two runs only warm up. */
+  static Rate timing(double amount, int repeats, Runnable work) {
+    List<Double> runs = new ArrayList<>();
+    while (runs.size() < repeats + 2) {
+      long start = System.nanoTime();
+      int calls = 0;
+      do {
+        work.run();
+        calls++;
+      } while (System.nanoTime() - start < LEAST_NANOS);
+      runs.add(amount * calls * 1e9 / (System.nanoTime() - start));
+    }
+    return of(runs.subList(2, runs.size()));
   }
 
   @Override
   public String toString() {
-    return String.format(Locale.ROOT, "%,.0f (%,.0f to %,.0f)", median, least, most);
+    String number = median < 100 ? "%.1f" : "%,.0f";
+    return String.format(Locale.ROOT, number + " (" + number + " to " + number + ")", median, least, most);
   }
 }

@@ -1,113 +1,111 @@
 package org.neboa.internal.cli;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.neboa.Neboa;
-import org.neboa.api.InputException;
-import org.neboa.api.Settings;
-import org.neboa.api.Table;
-import org.neboa.api.tensor.Backend;
+import org.neboa.api.Setting;
 import org.neboa.datasets.internal.tables.TableReader;
-import org.neboa.internal.bench.NadeBenchmark;
-import org.neboa.internal.bench.PyTorchPeer;
-import org.neboa.internal.bench.Rate;
+import java.util.ArrayList;
+import org.neboa.Neboa;
+import org.jspecify.annotations.Nullable;
+import org.neboa.internal.bench.Peer;
+import picocli.CommandLine.Parameters;
+import org.neboa.api.InputException;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.neboa.internal.bench.Measured;
+import java.util.EnumMap;
+import org.neboa.api.TableFormat;
+import java.util.List;
+import org.neboa.internal.report.Listing;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import java.nio.file.Files;
+import org.neboa.internal.bench.Bench;
+import org.neboa.api.tensor.DType;
+import org.neboa.internal.bench.Rate;
+import java.util.Locale;
+import org.neboa.internal.bench.Workload;
+import org.neboa.api.internal.Spelling;
+import picocli.CommandLine.Mixin;
+import org.neboa.api.Table;
+import java.nio.file.Path;
+import java.util.Map;
 
-@Command(
-    name = "bench",
-    description = "Time NADE's training, scoring and sampling, optionally beside PyTorch.",
-    footer = "%nExample:%n  neboa bench --data mnist --python python3")
+@Command(name = "bench", description = "Time the families, beside PyTorch, scikit-learn and pyAgrum if given a Python.", footer = "%nExamples:%n  neboa bench --python python3%n  neboa bench nade rbm --data rows.csv")
 final class BenchCommand extends Subcommand {
-  @Mixin private DataOptions data;
+  private static final List<String> USUAL_NETWORKS = List.of("alarm", "hepar2", "win95pts", "andes");
 
-  @Option(
-      names = "--python",
-      paramLabel = "PROGRAM",
-      description = "A Python with PyTorch and NumPy, to time the peer as well.")
-  private @Nullable String python;
+  @Parameters(paramLabel = "WORK", description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+  private List<Workload> asked = new ArrayList<>();
 
-  @Option(
-      names = "--rows",
-      paramLabel = "N",
-      description = "Train on at most this many rows, and validate on a fifth as many.")
+  @Option(names = "--data", paramLabel = "DATA", description = "A file of bits, or a catalogue name, for the binary families (default: mnist).")
+  private String data = "mnist";
+
+  @Option(names = "--network", paramLabel = "FILE", description = "A BIF file. May be repeated (default: four in networks/bif of the data folder).")
+  private List<Path> networks = new ArrayList<>();
+
+  @Option(names = "--python", paramLabel = "PROGRAM", description = "A Python with NumPy and the peers, to time those as well.")
+  private Optional<String> python = Optional.empty();
+
+  @Option(names = "--rows", paramLabel = "N", description = "Use at most this many rows of any table.")
   private int rows = Integer.MAX_VALUE;
 
-  @Option(
-      names = "--repeats",
-      paramLabel = "N",
-      description = "Timed runs of each kind, after one to warm up (default: 3).")
+  @Option(names = "--repeats", paramLabel = "N", description = "Timed runs of each kind, after two to warm up (default: 3).")
   private int repeats = 3;
 
   @Mixin private SettingOptions settingOptions;
 
+  private @Nullable Table bits;
+
   @Override
   void run(Neboa neboa) {
-    if (rows < 5 || repeats < 1) {
-      throw new InputException("--rows must be at least 5, and --repeats at least 1");
+    if (rows < 20 || repeats < 1) {
+      throw new InputException("--rows must be at least 20, and --repeats at least 1");
     }
-    Settings settings =
-        settingOptions.over(Settings.defaults(), neboa).validated(neboa.family("nade").settings());
-    Optional<PyTorchPeer> peer = Optional.ofNullable(python).map(PyTorchPeer::at);
-    TableReader reader = new TableReader(data.format(), progress()::note);
-    Table all = data.open(data.source(), "train", neboa, terminal(), reader::read);
-    Table train = all.head(rows);
-    Table validation =
-        (data.isWholeDataset()
-                ? data.open(data.source(), "valid", neboa, terminal(), reader::read)
-                : all)
-            .head(Math.max(1, train.rows() / 5));
-
-    NadeBenchmark.Result ours =
-        new NadeBenchmark(neboa, repeats, progress()).run(settings, train, validation);
-    peer.ifPresent(found -> progress().note("Timing PyTorch."));
-    Optional<PyTorchPeer.Result> theirs =
-        peer.map(found -> found.run(ours.model(), train, validation, repeats));
-
-    Backend backend = neboa.engine().backend();
-    terminal()
-        .print(
-            "NADE %s on %s, %s kernels, %s, %s cores; rows per second, median (least to most) of %s\n"
-                .formatted(
-                    ours.model().model().snapshot().arrays().get("W"),
-                    backend.version(),
-                    neboa.configuration().kernels(),
-                    backend.device(),
-                    Runtime.getRuntime().availableProcessors(),
-                    repeats));
+    List<String> known = neboa.families().stream().flatMap(family -> family.settings().stream()).map(Setting::name).distinct().toList();
+    settingOptions.given().asMap().keySet().stream().filter(name -> !known.contains(name)).forEach(name -> {
+      throw new InputException(Spelling.unknown("setting", name, known));
+    });
+    Bench bench = new Bench(neboa, () -> bits(neboa), networks(neboa), rows, repeats, settingOptions.given());
+    List<Workload> works = works(bench);
+    Optional<Peer> peer = python.map(program -> Peer.at(program, Stream.concat(Stream.of("numpy"), works.stream().map(work -> work.module)).distinct().toList()));
+    Map<DType, Rate> products = new EnumMap<>(DType.class);
     List<List<String>> lines = new ArrayList<>();
-    lines.add(
-        theirs
-            .map(result -> List.of("work", "neboa", result.version(), "ratio"))
-            .orElse(List.of("work", "neboa")));
-    ours.rates()
-        .forEach(
-            (work, rate) ->
-                lines.add(line(work, rate, theirs.map(result -> result.rates().get(work)))));
+    lines.add(Stream.concat(Stream.of("work", "unit", "neboa", "of products"), peer.stream().flatMap(any -> Stream.of("peer", "its rate", "ratio", "difference"))).toList());
+    for (Workload work : works) {
+      progress().note("Timing " + work + ".");
+      Bench.Result result = bench.run(work, peer);
+      for (Measured ours : result.ours()) {
+        String share = ours.operations() == 0 ? "-" : Listing.fixed(100 * ours.operations() * ours.rate().median() / products.computeIfAbsent(ours.type(), bench::products).median(), 0) + "%";
+        List<String> line = new ArrayList<>(List.of(work + " " + ours.task(), ours.unit() + "/s", ours.rate().toString(), share));
+        result.theirs().filter(theirs -> theirs.rates().has(ours.task())).ifPresent(theirs -> {
+          Rate rate = theirs.rates().get(ours.task());
+          line.addAll(List.of(theirs.version(), rate.toString(), Listing.fixed(ours.rate().median() / rate.median(), 2), String.format(Locale.ROOT, "%.0e", theirs.difference())));
+        });
+        lines.add(line);
+      }
+    }
+    terminal().print("%s, %s kernels, %s; the median (least to most) of %s\n".formatted(neboa.engine().backend().version(), neboa.configuration().kernels(), Spelling.count(neboa.configuration().threads(), "thread"), Spelling.count(repeats, "run")));
     terminal().printColumns(lines);
-    theirs.ifPresent(
-        result ->
-            terminal()
-                .print(
-                    String.format(
-                        Locale.ROOT,
-                        "The two sides' log-densities differ by %.1e of the largest.\n",
-                        result.difference())));
+    products.forEach((type, rate) -> terminal().print("Matrix products in " + type + ": " + Listing.fixed(rate.median() / 1e9, 0) + " GFLOP/s\n"));
   }
 
-  private static List<String> line(String work, Rate ours, Optional<Rate> theirs) {
-    return theirs
-        .map(
-            peer ->
-                List.of(
-                    work,
-                    ours.toString(),
-                    peer.toString(),
-                    String.format(Locale.ROOT, "%.2f", ours.median() / peer.median())))
-        .orElse(List.of(work, ours.toString()));
+  private List<Workload> works(Bench bench) {
+    if (bench.networks().isEmpty() && asked.contains(Workload.NETWORKS)) {
+      throw new InputException("there is no network to time; give --network FILE");
+    }
+    if (bench.networks().isEmpty() && asked.isEmpty()) {
+      progress().note("Leaving out the networks, which need --network FILE.");
+    }
+    return asked.isEmpty() ? Stream.of(Workload.values()).filter(work -> work != Workload.NETWORKS || !bench.networks().isEmpty()).toList() : asked;
+  }
+
+  private List<Path> networks(Neboa neboa) {
+    return networks.isEmpty() ? neboa.configuration().data().stream().flatMap(folder -> USUAL_NETWORKS.stream().map(name -> folder.resolve("networks/bif/" + name + ".bif"))).filter(Files::isRegularFile).toList() : networks;
+  }
+
+  private Table bits(Neboa neboa) {
+    if (bits == null) {
+      bits = DataOptions.open(data, "train", neboa, terminal(), new TableReader(TableFormat.DETECTED, progress()::note)::read);
+    }
+    return bits;
   }
 }

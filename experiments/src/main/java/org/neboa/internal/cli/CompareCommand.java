@@ -75,7 +75,7 @@ final class CompareCommand extends Subcommand {
   void run(Neboa neboa) {
     families.forEach(neboa::family);
     TableText text =
-        data.open(
+        DataOptions.open(
             data.source(),
             "train",
             neboa,
@@ -85,7 +85,7 @@ final class CompareCommand extends Subcommand {
     Optional<OutputFile> page = report.map(file -> Outputs.checked(file, data.source()));
     Function<String, Table> split =
         name ->
-            data.open(
+            DataOptions.open(
                 data.source(), name, neboa, terminal(), data.alike(text.table(), progress())::read);
     Optional<Table> validation =
         Optional.of("valid").filter(name -> data.isWholeDataset() && folds.isEmpty()).map(split);

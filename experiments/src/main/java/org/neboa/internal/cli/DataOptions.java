@@ -147,7 +147,7 @@ return format;
   }
 
   /** Reads a source; a catalogue name with no split means {@code usualSplit}. */
-  <T> T open(
+  static <T> T open(
       String source,
       String usualSplit,
       Neboa neboa,

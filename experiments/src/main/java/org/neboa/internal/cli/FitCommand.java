@@ -102,7 +102,7 @@ final class FitCommand extends Subcommand {
         new TableReader(
             label.map(column -> format.withType(column, Column.Type.CATEGORICAL)).orElse(format),
             progress()::note);
-    TableText train = data.open(data.source(), "train", neboa, terminal(), reader::readText);
+    TableText train = DataOptions.open(data.source(), "train", neboa, terminal(), reader::readText);
     Optional<String> validation =
         Optional.ofNullable(valid)
             .or(() -> Optional.of(data.source()).filter(name -> data.isWholeDataset()));
@@ -110,7 +110,7 @@ final class FitCommand extends Subcommand {
     if (validation.isPresent()) {
       options =
           options.withValidation(
-              data.open(
+              DataOptions.open(
                   validation.get(),
                   "valid",
                   neboa,

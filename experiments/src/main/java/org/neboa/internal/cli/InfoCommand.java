@@ -43,7 +43,7 @@ final class InfoCommand extends Subcommand {
         .with("neboa", Version.NEBOA)
         .with("java", Runtime.version().toString())
         .with("cores", Runtime.getRuntime().availableProcessors())
-        .with("installed backends", Spelling.listed(Backends.names()))
+        .with("threads", configuration.threads()).with("installed backends", Spelling.listed(Backends.names()))
         .with("backend", backend.name() + " (" + backend.version() + ")")
         .with("device", backend.device().toString())
         .with(

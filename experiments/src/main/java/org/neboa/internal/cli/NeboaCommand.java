@@ -1,5 +1,7 @@
 package org.neboa.internal.cli;
 
+import org.neboa.api.internal.Room;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -107,7 +109,7 @@ final class NeboaCommand {
     if (failure instanceof InputException || failure instanceof InvalidPathException) {
       return report(BAD_INPUT, failure.getMessage());
     }
-    if (failure instanceof Shape.TooLargeException) {
+    if (failure instanceof Shape.TooLargeException || failure instanceof Room.TooSmallException) {
       return report(BAD_INPUT, failure.getMessage() + "; use smaller settings");
     }
     if (failure instanceof UncheckedIOException output) {

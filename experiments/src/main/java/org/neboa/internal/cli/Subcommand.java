@@ -56,8 +56,10 @@ abstract class Subcommand implements Runnable {
       description = "fused (the default) or composed, which uses primitives only.")
   private @Nullable String kernels;
 
-  @Option(
-      names = "--seed",
+  @Option(names = "--threads", order = LAST, paramLabel = "N", description = "Compute on at most this many threads (default: one for each core).")
+  private @Nullable String threads;
+
+  @Option(names = "--seed",
       order = LAST,
       paramLabel = "N",
       description = "The seed of every random choice (default: 0).")
@@ -107,6 +109,7 @@ abstract class Subcommand implements Runnable {
     flags.put("device", device);
     flags.put("precision", precision);
     flags.put("kernels", kernels);
+    flags.put("threads", threads);
     flags.put("seed", seed);
     flags.put("plugins", plugins.isEmpty() ? null : String.join(File.pathSeparator, plugins));
     flags.values().removeIf(Objects::isNull);

@@ -44,7 +44,7 @@ final class VerifyCommand extends Subcommand {
       Named<Table> tables = given.map(rows -> Named.of("data", family.reads(rows, settings))).orElseGet(() -> SmallTables.suiting(family, settings, seed));
       tables.forEach((name, rows) -> all.put(family.name() + (tables.names().size() > 1 ? " (" + name + ")" : ""), new Verification(family, settings, rows, seed)));
     }
-    List<Contestant> contestants = Contestant.installed(neboa.configuration().device(), progress()::note);
+    List<Contestant> contestants = Contestant.installed(neboa.configuration(), progress()::note);
     if (contestants.size() < 2) {
       throw new InputException("there is only one backend, and so nothing to compare; install another");
     }

@@ -1,5 +1,7 @@
 package org.neboa.internal.verify;
 
+import org.neboa.Configuration;
+
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.Device;
@@ -30,11 +32,11 @@ public final class Contestant {
   }
 
   /** Every installed backend, and again without its kernels if it has any. */
-  public static List<Contestant> installed(Optional<Device> device, Consumer<String> notes) {
+  public static List<Contestant> installed(Configuration configuration, Consumer<String> notes) {
     List<Contestant> all = new ArrayList<>();
     for (String name : Backends.names()) {
       try {
-        Backend backend = Backends.choose(Optional.of(name), Optional.empty()).open(Backends.deviceFor(name, device), notes);
+        Backend backend = Backends.choose(Optional.of(name), Optional.empty()).open(Backends.deviceFor(name, configuration.device()), configuration.threads(), notes);
         all.add(new Contestant(backend, Engine.Kernels.FUSED));
         if (!backend.kernels().isEmpty()) {
           all.add(new Contestant(backend, Engine.Kernels.COMPOSED));

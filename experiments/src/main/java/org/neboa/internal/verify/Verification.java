@@ -31,6 +31,9 @@ public record Verification(Family family, Settings settings, Table rows, long se
   private static final int SCORED_ROWS = 64;
   private static final int SAMPLES = 64;
 
+  /** An array that should be all zeros holds only rounding, which is no measure of itself. */
+  private static final double LEAST_MAGNITUDE = 0.01;
+
   /** Enough to take every step a few times, for the families that have these settings. */
   private static final Settings BRIEF = Settings.of("epochs", 2).with("hidden", 11).with("components", 3).with("restarts", 1).with("burn-in", 20).with("thinning", 2).with("ais-levels", 20);
 
@@ -83,22 +86,24 @@ public record Verification(Family family, Settings settings, Table rows, long se
     return all;
   }
 
-  /** The largest difference in any array, over the largest magnitude in them all. */
+  /** The largest difference in any array, over that array's largest magnitude. */
   static double difference(Named<Array> actual, Named<Array> expected) {
     if (!actual.map(Array::shape).equals(expected.map(Array::shape))) {
       return Double.POSITIVE_INFINITY;
     }
-    double largest = 0;
-    double scale = Double.MIN_NORMAL;
-    for (String name : expected.names()) {
+    double worst = 0;
+for (String name : expected.names()) {
+double largest = 0;
+double scale = LEAST_MAGNITUDE;
       double[] theirs = expected.get(name).toDoubles();
       double[] ours = actual.get(name).toDoubles();
       for (int i = 0; i < ours.length; i++) {
         largest = ours[i] == theirs[i] ? largest : Math.max(largest, Math.abs(ours[i] - theirs[i]));
         scale = Double.isFinite(theirs[i]) && expected.get(name).type().isFloat() ? Math.max(scale, Math.abs(theirs[i])) : scale;
-      }
-    }
-    return largest / scale;
+}
+worst = Math.max(worst, largest / scale);
+}
+return worst;
   }
 
   private Map<Quantity, Named<Array>> results(Model model, Contestant contestant) {

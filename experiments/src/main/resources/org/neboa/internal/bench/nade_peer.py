@@ -1,26 +1,21 @@
-"""NADE in PyTorch, as the fastest loop we know: the peer that `neboa bench` times.
+"""NADE in PyTorch, as the fastest loop we know."""
 
-Usage: nade_peer.py FOLDER REPEATS. The folder holds model.neboa, train.csv and
-scored.csv; the rates and log-densities go to answer.json beside them.
-"""
-
-import json
-import sys
-import time
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from timing import Reply, best_rates, handed, model, rates
+
+BATCHES = 100, 250, 1000
+TRAINING_ROWS = 2000
+
 
 class Nade:
-    def __init__(self, file: Path) -> None:
-        saved = np.load(file)
-        self.settings = json.loads(saved["model.json"])["settings"]
+    def __init__(self) -> None:
+        torch.set_flush_denormal(True)
+        saved, self.settings = model()
         self.order = saved["order"]
         self.parameters = {
             name: torch.tensor(saved[name], requires_grad=True)
@@ -31,9 +26,8 @@ class Nade:
         self.V = self.parameters.get("V", self.W)
         self.activate = getattr(torch, self.settings["activation"])
 
-    def read(self, file: Path) -> Tensor:
-        rows = np.loadtxt(file, delimiter=",", skiprows=1, ndmin=2, encoding="utf-8")
-        return torch.tensor(rows[:, self.order], dtype=self.W.dtype)
+    def read(self, name: str) -> Tensor:
+        return torch.tensor(handed(name)[:, self.order], dtype=self.W.dtype)
 
     def log_density(self, v: Tensor) -> Tensor:
         # Indexing W[i] in place of unbind would build a whole gradient per position.
@@ -71,37 +65,26 @@ class Nade:
         return torch.stack(bits, 1)
 
 
-def rates(rows: int, work: Callable[[], object], repeats: int) -> list[float]:
-    """Rows per second of each run after the first."""
-    ends = []
-    for _ in range(repeats + 1):
-        work()
-        ends.append(time.perf_counter())
-    return [rows / (end - start) for start, end in zip(ends, ends[1:])]
-
-
-def best_rates(rows: int, work: Callable[[int], object], repeats: int) -> list[float]:
-    """The rates at whichever batch size suits the peer best."""
-    trials = [rates(rows, partial(work, batch), repeats) for batch in (100, 250, 1000)]
-    return max(trials, key=sum)
-
-
-def main(folder: Path, repeats: int) -> None:
-    torch.set_flush_denormal(True)
-    nade = Nade(folder / "model.neboa")
-    train, scored = nade.read(folder / "train.csv"), nade.read(folder / "scored.csv")
+def training(repeats: int, **other_rates: list[float]) -> Reply:
+    nade = Nade()
+    train = nade.read("train")[:TRAINING_ROWS]
     optimiser = torch.optim.AdamW(nade.parameters.values(), fused=True)
-    answer = {
+    return {
         "version": f"PyTorch {torch.__version__}",
-        "log_densities": nade.score(scored, 100).tolist(),
+        "answer": nade.score(nade.read("scored"), 100).tolist(),
         "rates": {
-            "scoring": best_rates(len(scored), partial(nade.score, scored), repeats),
-            "sampling": best_rates(len(scored), partial(nade.sample, len(scored)), repeats),
             "training": rates(len(train), partial(nade.train, train, optimiser), repeats),
+            **other_rates,
         },
     }
-    (folder / "answer.json").write_text(json.dumps(answer))
 
 
-if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+def everything(repeats: int) -> Reply:
+    nade = Nade()
+    scored = nade.read("scored")
+    rows = len(scored)
+    return training(
+        repeats,
+        scoring=best_rates(rows, [partial(nade.score, scored, n) for n in BATCHES], repeats),
+        sampling=best_rates(rows, [partial(nade.sample, rows, n) for n in BATCHES], repeats),
+    )

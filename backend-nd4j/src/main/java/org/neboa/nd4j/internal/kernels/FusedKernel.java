@@ -18,24 +18,24 @@ public interface FusedKernel<A> {
 
   void run(List<A> operands, List<A> results);
 
-  static <A> FusedKernel<A> of(Graph.Call call, Loops<A> loops) {
+  static <A> FusedKernel<A> of(Graph.Call call, Loops<A> loops, Workers workers) {
     return switch (call.kernel()) {
-      case NADE_SIGMOID -> new NadeForward<>(loops, NadeShape.of(call, Activation.SIGMOID))::logits;
-      case NADE_RELU -> new NadeForward<>(loops, NadeShape.of(call, Activation.RELU))::logits;
+      case NADE_SIGMOID -> new NadeForward<>(loops, NadeShape.of(call, Activation.SIGMOID, workers))::logits;
+      case NADE_RELU -> new NadeForward<>(loops, NadeShape.of(call, Activation.RELU, workers))::logits;
       case NADE_SIGMOID_DRAW ->
-          new NadeForward<>(loops, NadeShape.of(call, Activation.SIGMOID))::draw;
-      case NADE_RELU_DRAW -> new NadeForward<>(loops, NadeShape.of(call, Activation.RELU))::draw;
-      case NADE_SIGMOID_ADJOINT -> new NadeAdjoint<>(loops, NadeShape.of(call, Activation.SIGMOID));
-      case NADE_RELU_ADJOINT -> new NadeAdjoint<>(loops, NadeShape.of(call, Activation.RELU));
+          new NadeForward<>(loops, NadeShape.of(call, Activation.SIGMOID, workers))::draw;
+      case NADE_RELU_DRAW -> new NadeForward<>(loops, NadeShape.of(call, Activation.RELU, workers))::draw;
+      case NADE_SIGMOID_ADJOINT -> new NadeAdjoint<>(loops, NadeShape.of(call, Activation.SIGMOID, workers));
+      case NADE_RELU_ADJOINT -> new NadeAdjoint<>(loops, NadeShape.of(call, Activation.RELU, workers));
       case ADAM ->
-          adam(loops, Workers.split(call.results().get(0).shape().size(), loops.lanes(), 30_000));
+          adam(loops, workers, workers.split(call.results().get(0).shape().size(), loops.lanes(), 30_000));
       case SIGMOID_ADJOINT ->
           throw new IllegalArgumentException(call.kernel() + " was not offered");
     };
   }
 
-  private static <A> FusedKernel<A> adam(Loops<A> loops, List<Workers.Range> parts) {
+  private static <A> FusedKernel<A> adam(Loops<A> loops, Workers workers, List<Workers.Range> parts) {
     return (operands, results) ->
-        Workers.run(parts, part -> loops.adam(operands, results, part.from(), part.to()));
+        workers.run(parts, part -> loops.adam(operands, results, part.from(), part.to()));
   }
 }

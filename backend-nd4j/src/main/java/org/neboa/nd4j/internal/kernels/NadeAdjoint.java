@@ -36,7 +36,7 @@ final class NadeAdjoint<A> implements FusedKernel<A> {
   @Override
   public void run(List<A> operands, List<A> results) {
     chunks.forEach(chunk -> chunk.find(loops, operands.get(0)));
-    Workers.run(workers, worker -> worker.run(operands, results));
+    shape.workers().run(workers, worker -> worker.run(operands, results));
   }
 
   private final class Worker {

@@ -1,5 +1,7 @@
 package org.neboa.nd4j.internal.kernels;
 
+import org.neboa.api.tensor.Kernel;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +44,7 @@ final class NadeForward<A> {
           loops.set(logits, cell, product);
           return loops.get(v, cell) != 0;
         };
-    Workers.run(
+    shape.workers().run(
         workers,
         worker -> worker.sweep(operands.get(2), 0, operands.get(1), operands.get(3), read, null));
   }
@@ -58,7 +60,7 @@ final class NadeForward<A> {
           loops.set(v, cell, on ? 1 : 0);
           return on;
         };
-    Workers.run(
+    shape.workers().run(
         workers,
         worker ->
             worker.sweep(

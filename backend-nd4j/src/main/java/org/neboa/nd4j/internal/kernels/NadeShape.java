@@ -5,21 +5,21 @@ import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Shape;
 
 /** The sizes of a NADE kernel's operands, and its hidden units' activation. */
-record NadeShape(int rows, int positions, int hidden, Activation activation) {
+record NadeShape(int rows, int positions, int hidden, Activation activation, Workers workers) {
   /** Fewer multiplications than this are not worth waking a thread for. */
   private static final long LEAST_PER_THREAD = 200_000;
 
-  static NadeShape of(Graph.Call call, Activation activation) {
+  static NadeShape of(Graph.Call call, Activation activation, Workers workers) {
     Shape weights = call.operands().get(1).shape();
     return new NadeShape(
-        call.operands().get(0).shape().extent(0), weights.extent(0), weights.extent(1), activation);
+        call.operands().get(0).shape().extent(0), weights.extent(0), weights.extent(1), activation, workers);
   }
 
   List<Workers.Range> splitRows(int multiple) {
-    return Workers.split(rows, multiple, (int) (LEAST_PER_THREAD / positions / hidden));
+    return workers.split(rows, multiple, (int) (LEAST_PER_THREAD / positions / hidden));
   }
 
   List<Workers.Range> splitHidden(int multiple) {
-    return Workers.split(hidden, multiple, (int) (LEAST_PER_THREAD / positions / rows));
+    return workers.split(hidden, multiple, (int) (LEAST_PER_THREAD / positions / rows));
   }
 }

@@ -1,13 +1,22 @@
 package org.neboa.nd4j.internal.kernels;
 
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import java.util.function.IntConsumer;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ForkJoinPool;
 
-/** Splits work across the machine's cores, on the JVM's common pool and the calling thread. */
+/**
+ * Splits work between the calling thread and helpers from the JVM's common pool. A step has dozens of
+ * short parallel stretches, and waking a thread takes longer than most, so a helper waits briefly for
+ * the next before it goes back.
+ */
 public final class Workers {
-  private static final int THREADS = Runtime.getRuntime().availableProcessors();
+  private static final long PATIENCE_NANOS = 400_000;
 
   /** The indices from {@code from} (inclusive) to {@code to} (exclusive). */
   public record Range(int from, int to) {
@@ -16,26 +25,99 @@ public final class Workers {
     }
   }
 
-  private Workers() {}
+  /** Whoever is free takes the next part, so a helper that never comes delays nothing. */
+  private static final class Job {
+    final int parts;
+    final IntConsumer work;
+    final AtomicInteger taken = new AtomicInteger();
+    final AtomicInteger done = new AtomicInteger();
+    volatile @Nullable Throwable failure;
 
-  /**
-   * At most a range for each core, cut at multiples of {@code multiple}, each about {@code least}
-   * or longer.
-   */
-  public static List<Range> split(int length, int multiple, int least) {
-    long units = (length + multiple - 1L) / multiple;
-    long parts = Math.max(1, Math.min(Math.min(THREADS, units), length / Math.max(1, least)));
-    IntUnaryOperator cut = part -> (int) Math.min(length, units * part / parts * multiple);
-    return IntStream.range(0, (int) parts)
-        .mapToObj(part -> new Range(cut.applyAsInt(part), cut.applyAsInt(part + 1)))
-        .toList();
+    Job(int parts, IntConsumer work) {
+      this.parts = parts;
+      this.work = work;
+    }
+
+    void take() {
+      for (int part = taken.getAndIncrement(); part < parts; part = taken.getAndIncrement()) {
+        try {
+          work.accept(part);
+        } catch (RuntimeException | Error thrown) {
+          failure = thrown;
+        } finally {
+          done.incrementAndGet();
+        }
+      }
+    }
   }
 
-  public static <T> void run(List<T> parts, Consumer<T> work) {
-    if (parts.size() == 1) {
-      work.accept(parts.get(0));
+  private final int threads;
+  private final AtomicReference<@Nullable Job> current = new AtomicReference<>();
+  private final AtomicInteger helpers = new AtomicInteger();
+
+  public Workers(int threads) {
+    this.threads = threads;
+  }
+
+  /** At most a range for each thread, cut at multiples of {@code multiple}, each about {@code least} or longer. */
+  public List<Range> split(int length, int multiple, int least) {
+    long units = (length + multiple - 1L) / multiple;
+    long parts = Math.max(1, Math.min(Math.min(threads, units), length / Math.max(1, least)));
+    IntUnaryOperator cut = part -> (int) Math.min(length, units * part / parts * multiple);
+    return IntStream.range(0, (int) parts).mapToObj(part -> new Range(cut.applyAsInt(part), cut.applyAsInt(part + 1))).toList();
+  }
+
+  /** While another caller has the helpers, this one works alone. */
+  public <T> void run(List<T> parts, Consumer<T> work) {
+    Job job = parts.size() == 1 ? null : new Job(parts.size(), part -> work.accept(parts.get(part)));
+    if (job == null || !current.compareAndSet(null, job)) {
+      parts.forEach(work);
+      return;
+    }
+    try {
+      for (int wanted = parts.size() - 1 - helpers.get(); wanted > 0; wanted--) {
+        helpers.incrementAndGet();
+        ForkJoinPool.commonPool().execute(this::help);
+      }
+      job.take();
+      for (int spins = 1; job.done.get() < job.parts; spins++) {
+        pause(spins);
+      }
+    } finally {
+      current.set(null);
+    }
+    Throwable failure = job.failure;
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    if (failure instanceof RuntimeException exception) {
+      throw exception;
+    }
+  }
+
+  private void help() {
+    try {
+      long idleSince = System.nanoTime();
+      for (int spins = 1; System.nanoTime() - idleSince < PATIENCE_NANOS; spins++) {
+        Job job = current.get();
+        if (job != null && job.taken.get() < job.parts) {
+          job.take();
+          idleSince = System.nanoTime();
+        }
+        pause(spins);
+      }
+    } finally {
+      helpers.decrementAndGet();
+    }
+  }
+
+  /** On a busy machine, the thread that is waited for may need this very core. */
+  @SuppressWarnings("ThreadPriorityCheck")
+  private static void pause(int spins) {
+    if (spins % 1024 == 0) {
+      Thread.yield();
     } else {
-      parts.parallelStream().forEach(work);
+      Thread.onSpinWait();
     }
   }
 }

@@ -19,14 +19,14 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.ArrayHeader;
 
 /** NumPy's array file, version 1.0, for little-endian arrays in row-major order. */
-final class Npy {
+public final class Npy {
   private static final byte[] MAGIC = (ArrayHeader.NPY_MAGIC + "\u0001\u0000").getBytes(ISO_8859_1);
   private static final int PREFIX = MAGIC.length + Short.BYTES;
   private static final int ALIGNMENT = 64;
 
   private Npy() {}
 
-  static byte[] encode(Array array) {
+  public static byte[] encode(Array array) {
     int[] extents = array.shape().extents();
     String shape =
         Arrays.stream(extents).mapToObj(Integer::toString).collect(Collectors.joining(", "))

@@ -1,0 +1,75 @@
+package org.neboa.nd4j.internal.heap;
+
+import java.util.HashMap;
+import java.util.List;
+import org.neboa.nd4j.internal.kernels.Workers;
+import java.util.Set;
+import java.util.ArrayList;
+import org.neboa.api.tensor.Graph;
+import java.util.Map;
+import org.neboa.api.tensor.DType;
+import java.util.EnumMap;
+import org.neboa.api.tensor.Op;
+
+/** Prepares the units of one frame, whose chains share their registers. */
+public final class HeapCode {
+  /** Fewer operations than this are not worth a second thread. */
+  private static final int LEAST_PER_THREAD = 20_000;
+
+  private static final Set<Op> SERVED = Set.of(Op.SUM, Op.MAX, Op.ARGMAX, Op.CONCAT, Op.GATHER, Op.SCATTER_ADD, Op.CAST);
+
+  /** A unit on its operands' and results' heap arrays. */
+  @FunctionalInterface
+  public interface Call {
+    void run(Object[] operands, Object[] results);
+  }
+
+  private final Schedule schedule;
+  private final Workers workers;
+  private final Map<DType, Typed<?>> byType = new EnumMap<>(DType.class);
+
+  public HeapCode(Schedule schedule, Workers workers) {
+    this.schedule = schedule;
+    this.workers = workers;
+  }
+
+  public static boolean serves(Unit unit) {
+    return unit.isChain() || (unit.nodes().get(0) instanceof Graph.Apply apply && SERVED.contains(apply.op()));
+  }
+
+  public Call prepare(Unit unit) {
+    Graph.Apply node = (Graph.Apply) unit.nodes().get(0);
+    if (unit.isChain()) {
+      return typed(node.result().type()).chain(unit);
+    }
+    return switch (node.op()) {
+      case CAST -> (in, out) -> Copies.cast(in[0], out[0]);
+      case CONCAT -> Copies.concat(node);
+      case GATHER -> Copies.gather(node);
+      default -> new Reductions<>(typed(node.operands().get(0).type()).arithmetic, node, workers).prepare();
+    };
+  }
+
+  private Typed<?> typed(DType type) {
+    return byType.computeIfAbsent(type, key -> new Typed<>(Arithmetic.of(key)));
+  }
+
+  private final class Typed<A> {
+    private final Arithmetic<A> arithmetic;
+    private final Map<List<Integer>, A> registers = new HashMap<>();
+
+    Typed(Arithmetic<A> arithmetic) {
+      this.arithmetic = arithmetic;
+    }
+
+    Call chain(Unit unit) {
+      Recipe recipe = new Recipe(unit, schedule);
+      List<Chain<A>> parts = new ArrayList<>();
+      for (Workers.Range range : workers.split(unit.results().get(0).shape().size(), arithmetic.lanes(), LEAST_PER_THREAD / recipe.moves.size())) {
+        int part = parts.size();
+        parts.add(new Chain<>(recipe, arithmetic, range, register -> registers.computeIfAbsent(List.of(part, register), key -> arithmetic.allocate(Chain.BLOCK))));
+      }
+      return (operands, results) -> workers.run(parts, part -> part.run(operands, results));
+    }
+  }
+}

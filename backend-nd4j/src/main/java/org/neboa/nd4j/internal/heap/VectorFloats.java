@@ -1,0 +1,276 @@
+package org.neboa.nd4j.internal.heap;
+
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+import org.neboa.api.tensor.Op;
+
+/**
+ * The loops in float32. Each operation has its own, since the compiler makes vector instructions only of one that it can see. The API's own {@code EXP}, {@code LOG} and {@code reduceLanes} round differently before and after a method is compiled, and a seed must repeat bit for bit.
+ */
+final class VectorFloats extends Arithmetic<float[]> {
+  private static final VectorSpecies<Float> S = FloatVector.SPECIES_PREFERRED;
+  private static final int L = S.length();
+  private static final FloatVector ZERO = broadcast(S, 0f);
+  private static final FloatVector ONE = broadcast(S, 1f);
+
+  /** Below the first, exp is taken as 0, before it goes subnormal; above the second it overflows. */
+  private static final float LEAST_EXPONENT = -86;
+
+  private static final float MOST_EXPONENT = 89;
+
+  /** The logarithm of 2 in two parts, the first so short that its multiples are exact. */
+  private static final float LN2_HIGH = 0x1.62e4p-1f;
+
+  private static final float LN2_LOW = 0x1.7f7d1cp-20f;
+
+  /** Adding this rounds a small number to an integer n, and leaves the exponent bits of 2^(n-1) lowest. */
+  private static final float ROUNDER = 0x1.8p23f + 126;
+
+  /** Taylor's coefficients of exp(r), and of log((1 + s) / (1 - s)) / s in s^2, the highest first. */
+  private static final float[] EXP = {1f / 5040, 1f / 720, 1f / 120, 1f / 24, 1f / 6, 1f / 2, 1f / 1, 1f / 1};
+
+  private static final float[] LOG = {2f / 9, 2f / 7, 2f / 5, 2f / 3, 2f / 1};
+
+  private static final int ROOT_HALF_BITS = Float.floatToIntBits((float) Math.sqrt(0.5));
+
+  @Override
+  int lanes() {
+    return L;
+  }
+
+  @Override
+  float[] allocate(int length) {
+    return new float[length];
+  }
+
+  @Override
+  float[] cast(Object array) {
+    return (float[]) array;
+  }
+
+  @Override
+  void fill(float[] array, int from, int to, double value) {
+    Arrays.fill(array, from, to, (float) value);
+  }
+
+  @Override
+  double get(float[] array, int at) {
+    return array[at];
+  }
+
+  @Override
+  void copy(float[] source, int from, int stride, float[] target, int at, int length) {
+    if (stride == 1) {
+      System.arraycopy(source, from, target, at, length);
+    } else if (stride == 0) {
+      Arrays.fill(target, at, at + length, source[from]);
+    } else {
+      for (int j = 0; j < length; j++) {
+        target[at + j] = source[from + j * stride];
+      }
+    }
+  }
+
+  @Override
+  void apply(Op op, Stretch<float[]> x, Stretch<float[]> y, Stretch<float[]> z, Stretch<float[]> result, int length) {
+    float[] out = result.array;
+    int at = result.at;
+    switch (op) {
+      case ADD -> add(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case SUBTRACT -> subtract(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case MULTIPLY -> multiply(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case DIVIDE -> divide(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case MAXIMUM -> maximum(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case GREATER -> greater(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case EQUAL -> equal(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case SELECT -> select(x, y, z, out, at, length);
+      case SQRT -> sqrt(x.array, x.at, x.mask, out, at, length);
+      case EXP -> exp(x.array, x.at, x.mask, out, at, length);
+      case LOG -> log(x.array, x.at, x.mask, out, at, length);
+      case COS -> {
+        for (int j = 0; j < length; j++) {
+          out[at + j] = (float) Math.cos(x.array[x.at + (j & x.mask)]);
+        }
+      }
+      default -> throw new IllegalArgumentException(op + " has no loop of its own");
+    }
+  }
+
+  @Override
+  void fold(Op op, float[] x, int from, float[] total, int at, int length) {
+    int whole = length & -L;
+    if (op == Op.SUM) {
+      add(total, at, -1, x, from, -1, total, at, whole);
+    } else {
+      maximum(total, at, -1, x, from, -1, total, at, whole);
+    }
+    for (int j = whole; j < length; j++) {
+      total[at + j] = op == Op.SUM ? total[at + j] + x[from + j] : Math.max(total[at + j], x[from + j]);
+    }
+  }
+
+  @Override
+  void reduce(Op op, float[] x, int length, float[] result, int fromRow, int toRow, float[] scratch) {
+    int whole = length < 4 * L ? 0 : length & -L;
+    for (int row = fromRow; row < toRow; row++) {
+      int from = row * length;
+      if (op == Op.SUM) {
+        double sum = whole > 0 ? sum(x, from, whole, scratch) : 0;
+        for (int j = whole; j < length; j++) {
+          sum += x[from + j];
+        }
+        result[row] = (float) sum;
+      } else {
+        float largest = whole > 0 ? largest(x, from, whole) : x[from];
+        for (int j = whole; j < length; j++) {
+          largest = Math.max(largest, x[from + j]);
+        }
+        result[row] = largest;
+      }
+    }
+  }
+
+  private static double sum(float[] x, int from, int length, float[] scratch) {
+    FloatVector sums = fromArray(S, x, from);
+    for (int j = L; j < length; j += L) {
+      sums = fromArray(S, x, from + j).add(sums);
+    }
+    sums.intoArray(scratch, 0);
+    double sum = 0;
+    for (float lane : scratch) {
+      sum += lane;
+    }
+    return sum;
+  }
+
+  private static float largest(float[] x, int from, int length) {
+    FloatVector largest = fromArray(S, x, from);
+    for (int j = L; j < length; j += L) {
+      largest = fromArray(S, x, from + j).max(largest);
+    }
+    return largest.reduceLanes(VectorOperators.MAX);
+  }
+
+  private static void add(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.add(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void subtract(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.sub(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void multiply(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.mul(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void divide(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.div(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void maximum(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.max(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void greater(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      ZERO.blend(ONE, b.lt(a)).intoArray(out, at + j);
+    }
+  }
+
+  private static void equal(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      ZERO.blend(ONE, a.eq(b)).intoArray(out, at + j);
+    }
+  }
+
+  private static void select(Stretch<float[]> test, Stretch<float[]> then, Stretch<float[]> otherwise, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      fromArray(S, then.array, then.at + (j & then.mask)).blend(fromArray(S, otherwise.array, otherwise.at + (j & otherwise.mask)), fromArray(S, test.array, test.at + (j & test.mask)).eq(ZERO)).intoArray(out, at + j);
+    }
+  }
+
+  private static void sqrt(float[] x, int from, int mask, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      fromArray(S, x, from + (j & mask)).sqrt().intoArray(out, at + j);
+    }
+  }
+
+  /** {@code exp(x) = 2^n exp(r)} with {@code |r| <= ln(2) / 2}. */
+  private static void exp(float[] x, int from, int mask, float[] out, int at, int length) {
+    FloatVector rounder = broadcast(S, ROUNDER);
+    FloatVector least = broadcast(S, LEAST_EXPONENT);
+    FloatVector most = broadcast(S, MOST_EXPONENT);
+    for (int j = 0; j < length; j += L) {
+      FloatVector given = fromArray(S, x, from + (j & mask));
+      VectorMask<Float> vanishes = given.lt(least);
+      FloatVector a = given.blend(least, vanishes).blend(most, most.lt(given));
+      FloatVector rounded = a.fma(broadcast(S, (float) (1 / Math.log(2))), rounder);
+      FloatVector n = rounded.sub(rounder);
+      FloatVector r = n.fma(broadcast(S, -LN2_LOW), n.fma(broadcast(S, -LN2_HIGH), a));
+      FloatVector p = broadcast(S, EXP[0]).fma(r, broadcast(S, EXP[1])).fma(r, broadcast(S, EXP[2])).fma(r, broadcast(S, EXP[3])).fma(r, broadcast(S, EXP[4])).fma(r, broadcast(S, EXP[5])).fma(r, broadcast(S, EXP[6])).fma(r, broadcast(S, EXP[7]));
+      FloatVector half = p.mul(rounded.reinterpretAsInts().lanewise(VectorOperators.LSHL, 23).reinterpretAsFloats());
+      half.add(half).blend(ZERO, vanishes).intoArray(out, at + j);
+    }
+  }
+
+  /** {@code log(x) = n ln(2) + log(m)} with m within a factor of root 2 of 1, and {@code s = (m - 1) / (m + 1)}. */
+  private static void log(float[] x, int from, int mask, float[] out, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector a = fromArray(S, x, from + (j & mask));
+      IntVector bits = a.reinterpretAsInts().add(Float.floatToIntBits(1) - ROOT_HALF_BITS);
+      FloatVector n = bits.lanewise(VectorOperators.LSHR, 23).or(Float.floatToIntBits(0x1p23f)).reinterpretAsFloats().sub(broadcast(S, 0x1p23f + 127));
+      FloatVector m = bits.and((1 << 23) - 1).add(ROOT_HALF_BITS).reinterpretAsFloats();
+      FloatVector s = m.sub(ONE).div(m.add(ONE));
+      FloatVector q = s.mul(s);
+      FloatVector p = broadcast(S, LOG[0]).fma(q, broadcast(S, LOG[1])).fma(q, broadcast(S, LOG[2])).fma(q, broadcast(S, LOG[3])).fma(q, broadcast(S, LOG[4]));
+      n.fma(broadcast(S, LN2_HIGH), n.fma(broadcast(S, LN2_LOW), p.mul(s))).intoArray(out, at + j);
+    }
+    mendLogs(x, from, mask, out, at, length);
+  }
+
+  /** Zero, subnormal, negative, infinite and NaN arguments are rare, so they are done one by one. */
+  private static void mendLogs(float[] x, int from, int mask, float[] out, int at, int length) {
+    FloatVector least = broadcast(S, Float.MIN_NORMAL);
+    FloatVector most = broadcast(S, Float.MAX_VALUE);
+    for (int j = 0; j < length; j += L) {
+      FloatVector a = fromArray(S, x, from + (j & mask));
+      if (!a.max(least).min(most).eq(a).allTrue()) {
+        for (int lane = j; lane < j + L; lane++) {
+          float odd = x[from + (lane & mask)];
+          out[at + lane] = odd >= Float.MIN_NORMAL && odd <= Float.MAX_VALUE ? out[at + lane] : (float) Math.log(odd);
+        }
+      }
+    }
+  }
+}

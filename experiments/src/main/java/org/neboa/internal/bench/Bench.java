@@ -1,0 +1,62 @@
+package org.neboa.internal.bench;
+
+import org.neboa.datasets.internal.FileFaults;
+import org.neboa.Neboa;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Shape;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.neboa.api.tensor.Session;
+import java.util.List;
+import org.neboa.api.tensor.Array;
+import java.io.IOException;
+import org.neboa.api.NeboaException;
+import java.util.function.Supplier;
+import java.nio.file.Files;
+import org.neboa.api.Settings;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.Table;
+import java.nio.file.Path;
+
+/**
+ * Times workloads through the library's front door, each followed by its peer.
+ *
+ * @param bits the rows for the binary families, read when first needed
+ * @param mostRows a cap on every table, for a quick look
+ * @param settings for the families that have them, over each workload's own
+ */
+public record Bench(Neboa neboa, Supplier<Table> bits, List<Path> networks, int mostRows, int repeats, Settings settings) {
+  private static final int SIDE = 1024;
+
+  /** One workload's two sides. */
+  public record Result(List<Measured> ours, Optional<Peer.Result> theirs) {}
+
+  public Result run(Workload work, Optional<Peer> peer) {
+    try {
+      Path folder = Files.createTempDirectory("neboa-bench");
+      try {
+        Workload.Ours ours = work.run(new Rig(this, folder));
+        return new Result(ours.rates(), peer.map(python -> python.run(work, folder, this, ours.answer().stream().mapToDouble(x -> x).toArray())));
+      } finally {
+        try (Stream<Path> files = Files.list(folder)) {
+          files.forEach(file -> file.toFile().delete());
+        }
+        Files.delete(folder);
+      }
+    } catch (IOException failure) {
+      throw new NeboaException("the benchmark's folder cannot be used: " + FileFaults.reason(failure), failure);
+    }
+  }
+
+  /** The backend's operations a second in large matrix products. */
+  public Rate products(DType type) {
+    int side = Math.min(SIDE, mostRows);
+    Array matrix = Array.of(Shape.of(side, side), Randomness.of(0).normals(side * side)).cast(type);
+    Step step = (state, in) -> Step.Result.of("corner", state.get("a").matmul(state.get("b")).matmul(state.get("a")).matmul(state.get("b")).slice(0, 0, 1));
+    try (Session session = neboa.engine().open(Named.of("a", matrix).with("b", matrix))) {
+      return Rate.timing(6 * Math.pow(side, 3), repeats, () -> session.run(step, Named.none()));
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package org.neboa.internal.bench;
+
+import org.neboa.api.Setting;
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.neboa.Neboa;
+import org.neboa.api.InputException;
+import java.util.List;
+import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.Configuration;
+import org.neboa.FitOptions;
+import org.neboa.api.Schema;
+import org.neboa.api.Progress;
+import org.neboa.FittedModel;
+import org.neboa.api.Settings;
+import org.neboa.datasets.internal.models.Npy;
+import java.util.Set;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.Table;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+/** What a workload needs: clocks, generated rows, and the folder that its peer reads. */
+record Rig(Bench bench, Path folder) {
+  private static final int WARM_UP_EPOCHS = 2;
+  private static final int CLUSTERS = 10;
+
+  record Trained(FittedModel model, Rate rate) {
+    int setting(String name) {
+      return Integer.parseInt(requireNonNull(model.model().snapshot().settings().asMap().get(name)));
+    }
+  }
+
+  Neboa neboa() {
+    return bench.neboa();
+  }
+
+  int rows(int usual) {
+    return Math.min(usual, bench.mostRows());
+  }
+
+  /** Rows a second over whole epochs of a fit, with their validation on a fifth as many rows and their checkpoints. */
+  Trained train(String family, Settings own, Table rows, Configuration configuration) {
+    return train(family, own, rows, configuration, 1);
+  }
+
+  Trained train(String family, Settings own, Table rows, Configuration configuration, int epochsInARun) {
+    Set<String> known = neboa().family(family).settings().stream().map(Setting::name).collect(Collectors.toSet());
+    int epochs = (bench.repeats() + WARM_UP_EPOCHS) * epochsInARun;
+    Map<String, String> settings = new LinkedHashMap<>(own.with(bench.settings().asMap()).with("epochs", epochs).with("patience", epochs).asMap());
+    settings.keySet().retainAll(known);
+    List<Long> ends = new ArrayList<>();
+    try (Neboa timed = Neboa.open(configuration, clock(ends))) {
+      FitOptions options = FitOptions.of(Settings.of(settings)).withValidation(rows.spread(Math.max(1, rows.rows() / 5))).withoutPercentiles().withCheckpoint(folder.resolve("checkpoint"), false);
+      FittedModel model = neboa().restore(timed.fit(family, options, rows).model().snapshot());
+      model.save(folder.resolve("model.neboa"));
+      // EM ends early if it stops moving.
+      int runs = Math.min(epochs, ends.size()) / epochsInARun;
+      if (runs <= WARM_UP_EPOCHS) {
+        throw new InputException(family + " converged before it could be timed; give it more rows");
+      }
+      return new Trained(model, Rate.of(IntStream.range(WARM_UP_EPOCHS, runs).mapToObj(run -> 1e9 * rows.rows() * epochsInARun / (ends.get((run + 1) * epochsInARun - 1) - ends.get(run * epochsInARun - 1))).toList()));
+    }
+  }
+
+  Rate time(int amount, Runnable work) {
+    return Rate.timing(amount, bench.repeats(), work);
+  }
+
+  /** Leaves an array for the peer. */
+  void hand(String name, Array array) {
+    OutputFile.at(folder.resolve(name + ".npy")).write(out -> out.write(Npy.encode(array)));
+  }
+
+  /** Rows from normals that overlap, so that EM takes many iterations. */
+  Table clusters(int rows, int columns, String purpose) {
+    double[] centres = Randomness.of(0).normals(CLUSTERS * columns);
+    Table.Builder table = new Table.Builder(Schema.real(columns), rows);
+    for (int r = 0; r < rows; r++) {
+      double[] row = Randomness.of(0).branch(purpose).branch(r).normals(columns);
+      int first = r % CLUSTERS * columns;
+      Arrays.setAll(row, i -> row[i] + centres[first + i] / 3);
+      table.add(row);
+    }
+    return table.build();
+  }
+
+  private static Progress clock(List<Long> epochEnds) {
+    return new Progress() {
+      @Override
+      public Task begin(String title, long steps) {
+        return new Task() {
+          @Override
+          public void milestone(String status) {
+            epochEnds.add(System.nanoTime());
+          }
+        };
+      }
+    };
+  }
+}

@@ -1,0 +1,46 @@
+"""The clock and the files that all the peers share."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+FOLDER = Path(__file__).parent
+LEAST_SECONDS = 0.5
+
+Reply = dict[str, object]
+
+
+def handed(name: str) -> Any:
+    return np.load(FOLDER / f"{name}.npy")
+
+
+def model() -> tuple[Any, dict[str, str]]:
+    """Our model's arrays and settings."""
+    saved = np.load(FOLDER / "model.neboa")
+    return saved, json.loads(saved["model.json"])["settings"]
+
+
+def rates(amount: int, work: Callable[[], object], repeats: int) -> list[float]:
+    """The amount done in a second, in each run after the first. Short work is repeated."""
+    runs = []
+    for _ in range(repeats + 1):
+        start, calls = time.perf_counter(), 0
+        while calls == 0 or time.perf_counter() - start < LEAST_SECONDS:
+            work()
+            calls += 1
+        runs.append(amount * calls / (time.perf_counter() - start))
+    return runs[1:]
+
+
+def best_rates(amount: int, ways: Iterable[Callable[[], object]], repeats: int) -> list[float]:
+    """The rates of whichever way suits the peer best, going by one run of each."""
+    def seconds(way: Callable[[], object]) -> float:
+        start = time.perf_counter()
+        way()
+        return time.perf_counter() - start
+
+    return rates(amount, min(ways, key=seconds), repeats)
