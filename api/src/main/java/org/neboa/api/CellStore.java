@@ -20,6 +20,24 @@ sealed interface CellStore {
 
   void set(int index, double value);
 
+  /** The place of the first blank within a stretch, or -1. */
+  default int firstBlank(int from, int length) {
+    for (int i = 0; i < length; i++) {
+      if (Double.isNaN(get(from + i))) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Copies a stretch as float32, with a number in place of each blank. */
+  default void narrow(int from, float[] target, int to, int length, float blank) {
+    for (int i = 0; i < length; i++) {
+      double value = get(from + i);
+      target[to + i] = Double.isNaN(value) ? blank : (float) value;
+    }
+  }
+
   /** Copies a stretch into a store of the same kind. */
   void copy(int from, CellStore target, int to, int length);
 

@@ -104,13 +104,8 @@ public final class Table {
 
   /** The index of a row's first blank cell, if it has one. */
   public OptionalInt firstBlank(int row) {
-    int start = start(row);
-    for (int column = 0; column < width; column++) {
-      if (Double.isNaN(cells.get(start + column))) {
-        return OptionalInt.of(column);
-      }
-    }
-    return OptionalInt.empty();
+    int column = cells.firstBlank(start(row), width);
+    return column < 0 ? OptionalInt.empty() : OptionalInt.of(column);
   }
 
   /** The indices of the rows that have a blank cell. */
@@ -145,6 +140,9 @@ public final class Table {
 
   /** The columns at these indices, in that order. */
   public Table selectColumns(int... indices) {
+    if (Arrays.equals(indices, IntStream.range(0, width).toArray())) {
+      return this;
+    }
     return rearranged(
         schema.withColumns(Arrays.stream(indices).mapToObj(schema.columns()::get).toList()),
         indices);
@@ -186,6 +184,13 @@ public final class Table {
   /** The rows at these indices as a matrix of floats, with {@code blank} in the blank cells. */
   public Array toArray(int[] indices, DType type, double blank) {
     Shape shape = Shape.of(indices.length, width);
+    if (type == DType.FLOAT32) {
+      float[] narrow = new float[shape.size()];
+      for (int i = 0; i < indices.length; i++) {
+        cells.narrow(start(indices[i]), narrow, i * width, width, (float) blank);
+      }
+      return Array.of(shape, narrow);
+    }
     double[] values = new double[shape.size()];
     for (int i = 0; i < indices.length; i++) {
       int start = start(indices[i]);

@@ -22,6 +22,11 @@ public final class Philox {
         scrambledSeed);
   }
 
+  /** For an implementation of a backend's own: the two words of the key, then the counter's two highest. */
+  public int[] scrambledSeed() {
+    return scrambledSeed.clone();
+  }
+
   /** The 64 random bits of words {@code 2 index} and {@code 2 index + 1}. */
   public long bits(long index) {
     int[] words = new int[4];

@@ -1,5 +1,8 @@
 package org.neboa.nd4j.internal;
 
+import org.neboa.nd4j.internal.kernels.Loops;
+import org.neboa.nd4j.internal.heap.Uniforms;
+
 import java.util.Arrays;
 import org.neboa.api.tensor.Philox;
 import org.neboa.nd4j.internal.kernels.Workers;
@@ -7,6 +10,9 @@ import org.neboa.nd4j.internal.kernels.Workers;
 /** The two primitives that ND4J cannot serve. */
 final class HeapPrimitives {
   private static final int LEAST_DRAWS_PER_THREAD = 4_000;
+
+  /** Only the widest vectors multiply 64-bit lanes in one instruction. */
+  private static final Uniforms UNIFORMS = Loops.hasWidestVectors() ? Uniforms.vectorised() : Philox::uniforms;
 
   private HeapPrimitives() {}
 
@@ -35,7 +41,7 @@ final class HeapPrimitives {
     float[] drawn = target instanceof float[] floats ? floats : new float[result.size()];
     workers.run(
         workers.split(drawn.length, 4, LEAST_DRAWS_PER_THREAD),
-        range -> philox.uniforms(drawn, range.from(), range.to()));
+        range -> UNIFORMS.fill(philox, drawn, range.from(), range.to()));
     if (target instanceof double[] doubles) {
       Arrays.setAll(doubles, i -> drawn[i]);
     }

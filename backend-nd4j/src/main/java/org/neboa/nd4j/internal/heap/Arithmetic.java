@@ -1,5 +1,7 @@
 package org.neboa.nd4j.internal.heap;
 
+import org.neboa.nd4j.internal.kernels.Linked;
+
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Op;
 import static org.neboa.api.tensor.DType.FLOAT32;
@@ -24,14 +26,8 @@ abstract class Arithmetic<A> {
     }
   }
 
-  /** By name, because those classes are compiled apart and link only when the Vector API is there. */
   static Arithmetic<?> of(DType type) {
-    try {
-      String name = type == FLOAT32 ? ".VectorFloats" : ".VectorDoubles";
-      return Class.forName(Arithmetic.class.getPackageName() + name).asSubclass(Arithmetic.class).getDeclaredConstructor().newInstance();
-    } catch (ReflectiveOperationException broken) {
-      throw new LinkageError("the vector loops are missing from this build", broken);
-    }
+    return Linked.instance(Arithmetic.class, type == FLOAT32 ? "VectorFloats" : "VectorDoubles");
   }
 
   abstract int lanes();

@@ -34,7 +34,7 @@ public final class HeapCode {
   }
 
   public static boolean serves(Unit unit) {
-    return unit.isChain() || (unit.nodes().get(0) instanceof Graph.Apply apply && SERVED.contains(apply.op()));
+    return unit.isChain() || (unit.nodes().get(0) instanceof Graph.Apply apply && (apply.op() == Op.MATMUL ? Factors.of(apply).depth() <= Products.DEEPEST : SERVED.contains(apply.op())));
   }
 
   public Call prepare(Unit unit) {
@@ -44,6 +44,7 @@ public final class HeapCode {
     }
     return switch (node.op()) {
       case CAST -> (in, out) -> Copies.cast(in[0], out[0]);
+      case MATMUL -> typed(node.result().type()).products.prepare(Factors.of(node));
       case CONCAT -> Copies.concat(node);
       case GATHER -> Copies.gather(node);
       default -> new Reductions<>(typed(node.operands().get(0).type()).arithmetic, node, workers).prepare();
@@ -51,14 +52,17 @@ public final class HeapCode {
   }
 
   private Typed<?> typed(DType type) {
-    return byType.computeIfAbsent(type, key -> new Typed<>(Arithmetic.of(key)));
+    return byType.computeIfAbsent(type, key -> new Typed<>(key, Arithmetic.of(key)));
   }
 
   private final class Typed<A> {
     private final Arithmetic<A> arithmetic;
     private final Map<List<Integer>, A> registers = new HashMap<>();
 
-    Typed(Arithmetic<A> arithmetic) {
+    private final Products<A> products;
+
+    Typed(DType type, Arithmetic<A> arithmetic) {
+      this.products = new Products<>(type, arithmetic, workers);
       this.arithmetic = arithmetic;
     }
 

@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param <A> {@code float[]} or {@code double[]}
  */
 public abstract class Loops<A> {
-  /** How many rows {@link #dots} takes at once, sharing each load of a weight. */
+  /** How many rows and positions {@link #dots} takes at once, so that each load serves several products. */
   static final int DOTS = 4;
 
   Loops() {}
@@ -25,16 +25,14 @@ public abstract class Loops<A> {
     if (!vectorApiIsOn()) {
       return Optional.empty();
     }
-    try {
-      // By name, because that class is compiled apart and links only when the module is there.
-      Class<?> type = Class.forName(Loops.class.getPackageName() + ".VectorLoops");
-      Loops<float[]> loops = (Loops<float[]>) type.getDeclaredConstructor().newInstance();
-      boolean fusesInHardware =
-          loops.lanes() >= 8 || "aarch64".equals(System.getProperty("os.arch"));
-      return fusesInHardware ? Optional.of(loops) : Optional.empty();
-    } catch (ReflectiveOperationException broken) {
-      throw new LinkageError("VectorLoops is missing from this build", broken);
-    }
+    Loops<float[]> loops = Linked.instance(Loops.class, "VectorLoops");
+    boolean fusesInHardware = loops.lanes() >= 8 || "aarch64".equals(System.getProperty("os.arch"));
+    return fusesInHardware ? Optional.of(loops) : Optional.empty();
+  }
+
+  /** Whether vectors are of 512 bits, which also brings 32 registers for them. */
+  public static boolean hasWidestVectors() {
+    return vectorised().filter(loops -> loops.lanes() >= 16).isPresent();
   }
 
   public static boolean vectorApiIsOn() {
@@ -61,25 +59,31 @@ public abstract class Loops<A> {
   /** {@code sum = x + y}. */
   abstract void add(A x, int xAt, A y, int yAt, A sum, int at, int length);
 
+  /** Adds a tile into the one at an index of {@code sum}, and copies the result. */
+  abstract void accumulate(A sum, int at, A tile, int tileAt, A copy, int copyAt);
+
   /** {@code h = activation(a)}, at the same indices. An input of minus infinity gives about 0. */
   abstract void activate(Activation activation, A a, A h, int at, int length);
 
-  /**
-   * The products of one row of weights with {@link #DOTS} consecutive rows of {@code h}, into the
-   * start of {@code out}, which has room for {@code DOTS * lanes()} values.
-   */
-  abstract void dots(A weights, int weightsAt, A h, int at, int length, A out);
+  /** {@link #rowDots} for {@link #DOTS} consecutive rows of {@code h}, one after another from the start of {@code out}. */
+  abstract void dots(A v, int vAt, int stride, A h, int hAt, int length, A out);
+
+  /** The products of a row of {@code h} with {@link #DOTS} rows of {@code v}, each left as a vector of partial sums. */
+  abstract void rowDots(A v, int vAt, int stride, A h, int hAt, int length, A out, int at);
+
+  /** The sum of one such vector. */
+  abstract double total(A lanes, int at);
 
   /**
    * For each row r, with its tiles of {@code h} and {@code dh} and the number {@code g[at + r *
    * stride]}: {@code dh += g v} and {@code dv += g h}.
    */
-  abstract void spread(A g, int at, int stride, int rows, A v, A dv, A h, A dh);
+  abstract void spread(A g, int at, int stride, int rows, A v, A dv, int vAt, A h, A dh);
 
   /**
    * On the tiles at an index: {@code da += dh activation'(h)}, {@code dh = 0}, {@code sum += da}.
    */
-  abstract void settle(Activation activation, A h, A dh, A da, int at, A sum);
+  abstract void settle(Activation activation, A h, A dh, A da, int at, A sum, int sumAt);
 
   /** {@link Kernel#ADAM} on a range of any length. Results may be their operands. */
   abstract void adam(List<A> operands, List<A> results, int from, int to);

@@ -39,116 +39,94 @@ final class NadeAdjoint<A> implements FusedKernel<A> {
     shape.workers().run(workers, worker -> worker.run(operands, results));
   }
 
+  /** A tile's columns of the weights and of their gradients are kept packed, one position after another. */
   private final class Worker {
     private final Workers.Range units;
     private final A h = loops.allocate(CHUNK * tile);
     private final A dh = loops.allocate(CHUNK * tile);
     private final A da = loops.allocate(CHUNK * tile);
-    private final A weights = loops.allocate(tile);
-    private final A sumV = loops.allocate(tile);
-    private final A sumW = loops.allocate(tile);
+    private final A c = loops.allocate(tile);
+    private final A dc = loops.allocate(tile);
+    private final A w = loops.allocate(shape.positions() * tile);
+    private final A dw = loops.allocate(shape.positions() * tile);
+    private final A v = loops.allocate(shape.positions() * tile);
+    private final A dv = loops.allocate(shape.positions() * tile);
     private A activations = loops.allocate(0);
     private int capacity;
-
-    /**
-     * The tile in hand: its first unit, how many of its units exist, and whether it has sums yet.
-     */
-    private int unit;
-
-    private int width;
-    private boolean begun;
 
     Worker(Workers.Range units) {
       this.units = units;
     }
 
     void run(List<A> operands, List<A> results) {
-      for (unit = units.from(); unit < units.to(); unit += tile) {
-        width = Math.min(tile, units.to() - unit);
-        begun = false;
+      int positions = shape.positions();
+      for (int unit = units.from(); unit < units.to(); unit += tile) {
+        pack(operands.get(1), unit, positions, w);
+        pack(operands.get(2), unit, 1, c);
+        pack(operands.get(3), unit, positions, v);
+        loops.fill(dw, 0, positions * tile, 0);
+        loops.fill(dc, 0, tile, 0);
+        loops.fill(dv, 0, positions * tile, 0);
         for (Segments chunk : chunks) {
-          activate(chunk, operands.get(1), operands.get(2));
-          walkBack(chunk, operands.get(3), operands.get(4), results);
-          begun = true;
+          activate(chunk);
+          walkBack(chunk, operands.get(4));
         }
+        unpack(dw, unit, positions, results.get(0));
+        unpack(dc, unit, 1, results.get(1));
+        unpack(dv, unit, positions, results.get(2));
       }
     }
 
-    private void activate(Segments chunk, A w, A c) {
+    /** Until the walk back, dh is free to hold the rows' input sums. */
+    private void activate(Segments chunk) {
       if (chunk.count() > capacity) {
         capacity = chunk.count() + chunk.count() / 4;
         activations = loops.allocate(Math.multiplyExact(capacity, tile));
       }
-      load(c, 0, weights);
       for (int row = 0; row < chunk.rows().length(); row++) {
-        System.arraycopy(weights, 0, activations, row * tile, tile);
+        System.arraycopy(c, 0, dh, row * tile, tile);
       }
+      loops.activate(shape.activation(), dh, activations, 0, chunk.rows().length() * tile);
       for (int i = 0; i < shape.positions(); i++) {
-        if (chunk.firstAt(i) < chunk.firstAt(i + 1)) {
-          load(w, i, weights);
+        int first = chunk.firstAt(i);
+        int end = chunk.firstAt(i + 1);
+        for (int segment = first; segment < end; segment++) {
+          loops.accumulate(dh, chunk.rowOf(segment) * tile, w, i * tile, activations, segment * tile);
         }
-        for (int segment = chunk.firstAt(i); segment < chunk.firstAt(i + 1); segment++) {
-          loops.add(
-              activations,
-              chunk.previous(segment) * tile,
-              weights,
-              0,
-              activations,
-              segment * tile,
-              tile);
-        }
+        loops.activate(shape.activation(), activations, activations, first * tile, (end - first) * tile);
       }
-      loops.activate(shape.activation(), activations, activations, 0, chunk.count() * tile);
     }
 
-    private void walkBack(Segments chunk, A v, A g, List<A> results) {
+    private void walkBack(Segments chunk, A g) {
       int rows = chunk.rows().length();
       for (int row = 0; row < rows; row++) {
         System.arraycopy(activations, chunk.lastOf(row) * tile, h, row * tile, tile);
       }
+      loops.fill(dh, 0, rows * tile, 0);
       loops.fill(da, 0, rows * tile, 0);
       for (int i = shape.positions() - 1; i >= 0; i--) {
-        resume(results.get(0), i, sumW);
         for (int segment = chunk.firstAt(i); segment < chunk.firstAt(i + 1); segment++) {
           int at = chunk.rowOf(segment) * tile;
-          loops.settle(shape.activation(), h, dh, da, at, sumW);
+          loops.settle(shape.activation(), h, dh, da, at, dw, i * tile);
           System.arraycopy(activations, chunk.previous(segment) * tile, h, at, tile);
         }
-        store(sumW, results.get(0), i);
-        load(v, i, weights);
-        resume(results.get(2), i, sumV);
-        loops.spread(
-            g,
-            chunk.rows().from() * shape.positions() + i,
-            shape.positions(),
-            rows,
-            weights,
-            sumV,
-            h,
-            dh);
-        store(sumV, results.get(2), i);
+        loops.spread(g, chunk.rows().from() * shape.positions() + i, shape.positions(), rows, v, dv, i * tile, h, dh);
       }
-      resume(results.get(1), 0, sumW);
       for (int row = 0; row < rows; row++) {
-        loops.settle(shape.activation(), h, dh, da, row * tile, sumW);
-      }
-      store(sumW, results.get(1), 0);
-    }
-
-    private void resume(A gradient, int position, A sum) {
-      if (begun) {
-        load(gradient, position, sum);
-      } else {
-        loops.fill(sum, 0, tile, 0);
+        loops.settle(shape.activation(), h, dh, da, row * tile, dc, 0);
       }
     }
 
-    private void load(A matrix, int position, A into) {
-      System.arraycopy(matrix, position * shape.hidden() + unit, into, 0, width);
+    private void pack(A matrix, int unit, int rows, A packed) {
+      for (int i = 0; i < rows; i++) {
+        System.arraycopy(matrix, i * shape.hidden() + unit, packed, i * tile, Math.min(tile, units.to() - unit));
+      }
     }
 
-    private void store(A from, A matrix, int position) {
-      System.arraycopy(from, 0, matrix, position * shape.hidden() + unit, width);
+    private void unpack(A packed, int unit, int rows, A matrix) {
+      for (int i = 0; i < rows; i++) {
+        System.arraycopy(packed, i * tile, matrix, i * shape.hidden() + unit, Math.min(tile, units.to() - unit));
+      }
     }
   }
 }

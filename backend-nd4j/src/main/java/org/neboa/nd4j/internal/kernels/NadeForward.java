@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * NADE's pass over the positions, for scoring and for drawing. The hidden layer changes only after
  * an input that is 1, so it is activated that often rather than at every position. Rows go in small
  * groups whose hidden layers stay in the first-level cache while the weights stream past.
+ * A few positions' products are taken at once, as if their inputs were 0, and a row's are taken again after a 1.
  */
 final class NadeForward<A> {
   private static final int GROUP = 2 * Loops.DOTS;
@@ -56,7 +57,7 @@ final class NadeForward<A> {
     A v = results.get(0);
     Cell draw =
         (cell, position, product) -> {
-          boolean on = 1 / (1 + Math.exp(-product - loops.get(b, position))) > loops.get(u, cell);
+          boolean on = sigmoidExceeds(product + loops.get(b, position), loops.get(u, cell));
           loops.set(v, cell, on ? 1 : 0);
           return on;
         };
@@ -67,13 +68,18 @@ final class NadeForward<A> {
                 operands.get(0), hidden, operands.get(1), operands.get(2), draw, results.get(1)));
   }
 
+  /** A cubic lies under the exponential, and is close enough to settle most draws without it. */
+  private static boolean sigmoidExceeds(double x, double u) {
+    return u * (2 - x * (1 - x * (0.5 - x * (1.0 / 6)))) < 1 && 1 / (1 + Math.exp(-x)) > u;
+  }
+
   private final class Worker {
     private final Workers.Range rows;
     private final A a = loops.allocate(GROUP * padded);
     private final A h = loops.allocate(GROUP * padded);
-    private final A products = loops.allocate(Loops.DOTS * loops.lanes());
-    private final A lastOfW = loops.allocate(padded);
-    private final A lastOfV = loops.allocate(padded);
+    private final A products = loops.allocate(Loops.DOTS * Loops.DOTS * loops.lanes());
+    private final A lastOfW = loops.allocate(Loops.DOTS * padded);
+    private final A lastOfV = loops.allocate(Loops.DOTS * padded);
 
     Worker(Workers.Range rows) {
       this.rows = rows;
@@ -91,14 +97,15 @@ final class NadeForward<A> {
           System.arraycopy(start, (first + r) * stride, a, r * padded, hidden);
         }
         loops.activate(shape.activation(), a, h, 0, count * padded);
-        for (int i = 0; i < shape.positions(); i++) {
+        for (int i = 0; i < shape.positions(); i += Loops.DOTS) {
+          int left = shape.positions() - i;
           // Whole vectors read past a row's end, which the last rows of an array cannot allow.
-          if ((shape.positions() - i) * hidden >= padded) {
-            position(i, first, count, w, v, i * hidden, cell);
+          if ((left - Loops.DOTS + 1) * hidden >= padded) {
+            block(i, first, count, w, v, i * hidden, cell);
           } else {
-            System.arraycopy(w, i * hidden, lastOfW, 0, hidden);
-            System.arraycopy(v, i * hidden, lastOfV, 0, hidden);
-            position(i, first, count, lastOfW, lastOfV, 0, cell);
+            System.arraycopy(w, i * hidden, lastOfW, 0, Math.min(left, Loops.DOTS) * hidden);
+            System.arraycopy(v, i * hidden, lastOfV, 0, Math.min(left, Loops.DOTS) * hidden);
+            block(i, first, count, lastOfW, lastOfV, 0, cell);
           }
         }
         for (int r = 0; end != null && r < count; r++) {
@@ -107,16 +114,24 @@ final class NadeForward<A> {
       }
     }
 
-    private void position(int i, int first, int count, A w, A v, int at, Cell cell) {
+    private void block(int i, int first, int count, A w, A v, int at, Cell cell) {
+      int length = Math.min(Loops.DOTS, shape.positions() - i);
       for (int r = 0; r < count; r++) {
         int row = r * padded;
-        if (r % Loops.DOTS == 0) {
-          loops.dots(v, at, h, row, padded, products);
+        int sums = r % Loops.DOTS * Loops.DOTS * loops.lanes();
+        if (r >= count - count % Loops.DOTS) {
+          loops.rowDots(v, at, hidden, h, row, padded, products, sums);
+        } else if (r % Loops.DOTS == 0) {
+          loops.dots(v, at, hidden, h, row, padded, products);
         }
-        if (cell.isOn(
-            (first + r) * shape.positions() + i, i, loops.get(products, r % Loops.DOTS))) {
-          loops.add(a, row, w, at, a, row, padded);
-          loops.activate(shape.activation(), a, h, row, padded);
+        for (int k = 0; k < length; k++) {
+          if (cell.isOn((first + r) * shape.positions() + i + k, i + k, loops.total(products, sums + k * loops.lanes()))) {
+            loops.add(a, row, w, at + k * hidden, a, row, padded);
+            loops.activate(shape.activation(), a, h, row, padded);
+            if (k + 1 < length) {
+              loops.rowDots(v, at, hidden, h, row, padded, products, sums);
+            }
+          }
         }
       }
     }

@@ -45,6 +45,12 @@ final class PlainLoops extends Loops<double[]> {
   }
 
   @Override
+  void accumulate(double[] sum, int at, double[] tile, int tileAt, double[] copy, int copyAt) {
+    add(sum, at, tile, tileAt, sum, at, TILE);
+    System.arraycopy(sum, at, copy, copyAt, TILE);
+  }
+
+  @Override
   void activate(Activation activation, double[] a, double[] h, int at, int length) {
     for (int j = at; j < at + length; j++) {
       h[j] = activation == Activation.RELU ? Math.max(a[j], 0) : 1 / (1 + Math.exp(-a[j]));
@@ -52,42 +58,54 @@ final class PlainLoops extends Loops<double[]> {
   }
 
   @Override
-  void dots(double[] weights, int weightsAt, double[] h, int at, int length, double[] out) {
+  void dots(double[] v, int vAt, int stride, double[] h, int hAt, int length, double[] out) {
+    for (int row = 0; row < DOTS; row++) {
+      rowDots(v, vAt, stride, h, hAt + row * length, length, out, row * DOTS);
+    }
+  }
+
+  @Override
+  void rowDots(double[] v, int vAt, int stride, double[] h, int hAt, int length, double[] out, int at) {
     double first = 0;
     double second = 0;
     double third = 0;
     double fourth = 0;
     for (int j = 0; j < length; j++) {
-      double weight = weights[weightsAt + j];
-      first += weight * h[at + j];
-      second += weight * h[at + length + j];
-      third += weight * h[at + 2 * length + j];
-      fourth += weight * h[at + 3 * length + j];
+      double unit = h[hAt + j];
+      first += unit * v[vAt + j];
+      second += unit * v[vAt + stride + j];
+      third += unit * v[vAt + 2 * stride + j];
+      fourth += unit * v[vAt + 3 * stride + j];
     }
-    out[0] = first;
-    out[1] = second;
-    out[2] = third;
-    out[3] = fourth;
+    out[at] = first;
+    out[at + 1] = second;
+    out[at + 2] = third;
+    out[at + 3] = fourth;
+  }
+
+  @Override
+  double total(double[] lanes, int at) {
+    return lanes[at];
   }
 
   @Override
   void spread(
-      double[] g, int at, int stride, int rows, double[] v, double[] dv, double[] h, double[] dh) {
+      double[] g, int at, int stride, int rows, double[] v, double[] dv, int vAt, double[] h, double[] dh) {
     for (int r = 0; r < rows; r++) {
       double gradient = g[at + r * stride];
       for (int j = 0; j < TILE; j++) {
-        dh[r * TILE + j] += gradient * v[j];
-        dv[j] += gradient * h[r * TILE + j];
+        dh[r * TILE + j] += gradient * v[vAt + j];
+        dv[vAt + j] += gradient * h[r * TILE + j];
       }
     }
   }
 
   @Override
-  void settle(Activation activation, double[] h, double[] dh, double[] da, int at, double[] sum) {
+  void settle(Activation activation, double[] h, double[] dh, double[] da, int at, double[] sum, int sumAt) {
     for (int j = at; j < at + TILE; j++) {
       da[j] += dh[j] * (activation == Activation.RELU ? Math.signum(h[j]) : h[j] * (1 - h[j]));
       dh[j] = 0;
-      sum[j - at] += da[j];
+      sum[sumAt + j - at] += da[j];
     }
   }
 

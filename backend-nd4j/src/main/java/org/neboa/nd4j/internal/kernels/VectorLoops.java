@@ -72,6 +72,15 @@ final class VectorLoops extends Loops<float[]> {
   }
 
   @Override
+  void accumulate(float[] sum, int at, float[] tile, int tileAt, float[] copy, int copyAt) {
+    for (int j = 0; j < TILE; j += L) {
+      FloatVector total = fromArray(S, sum, at + j).add(fromArray(S, tile, tileAt + j));
+      total.intoArray(sum, at + j);
+      total.intoArray(copy, copyAt + j);
+    }
+  }
+
+  @Override
   void activate(Activation activation, float[] a, float[] h, int at, int length) {
     if (activation == Activation.RELU) {
       relu(a, h, at, at + length);
@@ -113,45 +122,112 @@ final class VectorLoops extends Loops<float[]> {
   }
 
   @Override
-  void dots(float[] weights, int weightsAt, float[] h, int at, int length, float[] out) {
-    FloatVector first = FloatVector.zero(S);
-    FloatVector second = first;
-    FloatVector third = first;
-    FloatVector fourth = first;
-    int at2 = at + length;
-    int at3 = at2 + length;
-    int at4 = at3 + length;
+  void dots(float[] v, int vAt, int stride, float[] h, int hAt, int length, float[] out) {
+    FloatVector s00 = FloatVector.zero(S);
+    FloatVector s01 = s00;
+    FloatVector s02 = s00;
+    FloatVector s03 = s00;
+    FloatVector s10 = s00;
+    FloatVector s11 = s00;
+    FloatVector s12 = s00;
+    FloatVector s13 = s00;
+    FloatVector s20 = s00;
+    FloatVector s21 = s00;
+    FloatVector s22 = s00;
+    FloatVector s23 = s00;
+    FloatVector s30 = s00;
+    FloatVector s31 = s00;
+    FloatVector s32 = s00;
+    FloatVector s33 = s00;
     for (int j = 0; j < length; j += L) {
-      FloatVector weight = fromArray(S, weights, weightsAt + j);
-      first = fromArray(S, h, at + j).fma(weight, first);
-      second = fromArray(S, h, at2 + j).fma(weight, second);
-      third = fromArray(S, h, at3 + j).fma(weight, third);
-      fourth = fromArray(S, h, at4 + j).fma(weight, fourth);
+      FloatVector v0 = fromArray(S, v, vAt + j);
+      FloatVector v1 = fromArray(S, v, vAt + stride + j);
+      FloatVector v2 = fromArray(S, v, vAt + 2 * stride + j);
+      FloatVector v3 = fromArray(S, v, vAt + 3 * stride + j);
+      FloatVector h0 = fromArray(S, h, hAt + j);
+      s00 = h0.fma(v0, s00);
+      s01 = h0.fma(v1, s01);
+      s02 = h0.fma(v2, s02);
+      s03 = h0.fma(v3, s03);
+      FloatVector h1 = fromArray(S, h, hAt + length + j);
+      s10 = h1.fma(v0, s10);
+      s11 = h1.fma(v1, s11);
+      s12 = h1.fma(v2, s12);
+      s13 = h1.fma(v3, s13);
+      FloatVector h2 = fromArray(S, h, hAt + 2 * length + j);
+      s20 = h2.fma(v0, s20);
+      s21 = h2.fma(v1, s21);
+      s22 = h2.fma(v2, s22);
+      s23 = h2.fma(v3, s23);
+      FloatVector h3 = fromArray(S, h, hAt + 3 * length + j);
+      s30 = h3.fma(v0, s30);
+      s31 = h3.fma(v1, s31);
+      s32 = h3.fma(v2, s32);
+      s33 = h3.fma(v3, s33);
     }
-    first.intoArray(out, 0);
-    second.intoArray(out, L);
-    third.intoArray(out, 2 * L);
-    fourth.intoArray(out, 3 * L);
-    for (int row = 0; row < DOTS; row++) {
-      float sum = 0;
-      for (int lane = 0; lane < L; lane++) {
-        sum += out[row * L + lane];
-      }
-      out[row] = sum;
+    s00.intoArray(out, 0);
+    s01.intoArray(out, L);
+    s02.intoArray(out, 2 * L);
+    s03.intoArray(out, 3 * L);
+    s10.intoArray(out, 4 * L);
+    s11.intoArray(out, 5 * L);
+    s12.intoArray(out, 6 * L);
+    s13.intoArray(out, 7 * L);
+    s20.intoArray(out, 8 * L);
+    s21.intoArray(out, 9 * L);
+    s22.intoArray(out, 10 * L);
+    s23.intoArray(out, 11 * L);
+    s30.intoArray(out, 12 * L);
+    s31.intoArray(out, 13 * L);
+    s32.intoArray(out, 14 * L);
+    s33.intoArray(out, 15 * L);
+  }
+
+  @Override
+  void rowDots(float[] v, int vAt, int stride, float[] h, int hAt, int length, float[] out, int at) {
+    FloatVector s00 = FloatVector.zero(S);
+    FloatVector s01 = s00;
+    FloatVector s02 = s00;
+    FloatVector s03 = s00;
+    for (int j = 0; j < length; j += L) {
+      FloatVector v0 = fromArray(S, v, vAt + j);
+      FloatVector v1 = fromArray(S, v, vAt + stride + j);
+      FloatVector v2 = fromArray(S, v, vAt + 2 * stride + j);
+      FloatVector v3 = fromArray(S, v, vAt + 3 * stride + j);
+      FloatVector h0 = fromArray(S, h, hAt + j);
+      s00 = h0.fma(v0, s00);
+      s01 = h0.fma(v1, s01);
+      s02 = h0.fma(v2, s02);
+      s03 = h0.fma(v3, s03);
     }
+    s00.intoArray(out, at);
+    s01.intoArray(out, at + L);
+    s02.intoArray(out, at + 2 * L);
+    s03.intoArray(out, at + 3 * L);
+  }
+
+  @Override
+  double total(float[] lanes, int at) {
+    float even = 0;
+    float odd = 0;
+    for (int lane = 0; lane < L; lane += 4) {
+      even += lanes[at + lane] + lanes[at + lane + 2];
+      odd += lanes[at + lane + 1] + lanes[at + lane + 3];
+    }
+    return even + odd;
   }
 
   @Override
   void spread(
-      float[] g, int at, int stride, int rows, float[] v, float[] dv, float[] h, float[] dh) {
-    FloatVector v0 = fromArray(S, v, 0);
-    FloatVector v1 = fromArray(S, v, L);
-    FloatVector v2 = fromArray(S, v, 2 * L);
-    FloatVector v3 = fromArray(S, v, 3 * L);
-    FloatVector dv0 = fromArray(S, dv, 0);
-    FloatVector dv1 = fromArray(S, dv, L);
-    FloatVector dv2 = fromArray(S, dv, 2 * L);
-    FloatVector dv3 = fromArray(S, dv, 3 * L);
+      float[] g, int at, int stride, int rows, float[] v, float[] dv, int vAt, float[] h, float[] dh) {
+    FloatVector v0 = fromArray(S, v, vAt);
+    FloatVector v1 = fromArray(S, v, vAt + L);
+    FloatVector v2 = fromArray(S, v, vAt + 2 * L);
+    FloatVector v3 = fromArray(S, v, vAt + 3 * L);
+    FloatVector dv0 = fromArray(S, dv, vAt);
+    FloatVector dv1 = fromArray(S, dv, vAt + L);
+    FloatVector dv2 = fromArray(S, dv, vAt + 2 * L);
+    FloatVector dv3 = fromArray(S, dv, vAt + 3 * L);
     int next = at;
     for (int j = 0; j < rows * TILE; j += TILE) {
       FloatVector gradient = FloatVector.broadcast(S, g[next]);
@@ -165,33 +241,33 @@ final class VectorLoops extends Loops<float[]> {
       v2.fma(gradient, fromArray(S, dh, j + 2 * L)).intoArray(dh, j + 2 * L);
       v3.fma(gradient, fromArray(S, dh, j + 3 * L)).intoArray(dh, j + 3 * L);
     }
-    dv0.intoArray(dv, 0);
-    dv1.intoArray(dv, L);
-    dv2.intoArray(dv, 2 * L);
-    dv3.intoArray(dv, 3 * L);
+    dv0.intoArray(dv, vAt);
+    dv1.intoArray(dv, vAt + L);
+    dv2.intoArray(dv, vAt + 2 * L);
+    dv3.intoArray(dv, vAt + 3 * L);
   }
 
   @Override
-  void settle(Activation activation, float[] h, float[] dh, float[] da, int at, float[] sum) {
+  void settle(Activation activation, float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
     if (activation == Activation.RELU) {
-      settleRelu(h, dh, da, at, sum);
+      settleRelu(h, dh, da, at, sum, sumAt);
     } else {
-      settleSigmoid(h, dh, da, at, sum);
+      settleSigmoid(h, dh, da, at, sum, sumAt);
     }
   }
 
-  private static void settleRelu(float[] h, float[] dh, float[] da, int at, float[] sum) {
+  private static void settleRelu(float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
     FloatVector zero = FloatVector.zero(S);
     for (int j = 0; j < TILE; j += L) {
       FloatVector passed = zero.blend(fromArray(S, dh, at + j), zero.lt(fromArray(S, h, at + j)));
       FloatVector total = passed.add(fromArray(S, da, at + j));
       total.intoArray(da, at + j);
       zero.intoArray(dh, at + j);
-      total.add(fromArray(S, sum, j)).intoArray(sum, j);
+      total.add(fromArray(S, sum, sumAt + j)).intoArray(sum, sumAt + j);
     }
   }
 
-  private static void settleSigmoid(float[] h, float[] dh, float[] da, int at, float[] sum) {
+  private static void settleSigmoid(float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
     FloatVector zero = FloatVector.zero(S);
     FloatVector one = FloatVector.broadcast(S, 1f);
     for (int j = 0; j < TILE; j += L) {
@@ -199,7 +275,7 @@ final class VectorLoops extends Loops<float[]> {
       FloatVector total = one.sub(y).mul(y).fma(fromArray(S, dh, at + j), fromArray(S, da, at + j));
       total.intoArray(da, at + j);
       zero.intoArray(dh, at + j);
-      total.add(fromArray(S, sum, j)).intoArray(sum, j);
+      total.add(fromArray(S, sum, sumAt + j)).intoArray(sum, sumAt + j);
     }
   }
 

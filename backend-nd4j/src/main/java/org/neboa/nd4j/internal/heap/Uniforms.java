@@ -1,0 +1,16 @@
+package org.neboa.nd4j.internal.heap;
+
+import org.neboa.nd4j.internal.kernels.Linked;
+import org.neboa.api.tensor.Philox;
+
+/** {@link Philox#uniforms} by whichever means. */
+@FunctionalInterface
+public interface Uniforms {
+  /** {@code from} is a multiple of 4. */
+  void fill(Philox philox, float[] into, int from, int to);
+
+  /** Needs the Vector API. */
+  static Uniforms vectorised() {
+    return Linked.instance(Uniforms.class, "VectorPhilox");
+  }
+}

@@ -1,0 +1,207 @@
+package org.neboa.nd4j.internal.heap;
+
+import static jdk.incubator.vector.DoubleVector.broadcast;
+import static jdk.incubator.vector.DoubleVector.fromArray;
+import static jdk.incubator.vector.DoubleVector.zero;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/** The tiles in float64. Every sum is a variable of its own, since only those stay in registers. */
+final class VectorDoubleTiles extends Tiles<double[]> {
+  private static final VectorSpecies<Double> S = DoubleVector.SPECIES_PREFERRED;
+  private static final int L = S.length();
+
+  @Override
+  void wide(Place<double[]> a, int rows, Place<double[]> b, Place<double[]> c, int depth) {
+    double[] left = a.array;
+    double[] right = b.array;
+    int second = Math.min(1, rows - 1) * a.down;
+    int third = Math.min(2, rows - 1) * a.down;
+    int fourth = (rows - 1) * a.down;
+    int across = a.across;
+    int down = b.down;
+    DoubleVector c00 = zero(S);
+    DoubleVector c01 = c00;
+    DoubleVector c02 = c00;
+    DoubleVector c03 = c00;
+    DoubleVector c10 = c00;
+    DoubleVector c11 = c00;
+    DoubleVector c12 = c00;
+    DoubleVector c13 = c00;
+    DoubleVector c20 = c00;
+    DoubleVector c21 = c00;
+    DoubleVector c22 = c00;
+    DoubleVector c23 = c00;
+    DoubleVector c30 = c00;
+    DoubleVector c31 = c00;
+    DoubleVector c32 = c00;
+    DoubleVector c33 = c00;
+    for (int k = 0, i = a.at, j = b.at; k < depth; k++, i += across, j += down) {
+      DoubleVector b0 = fromArray(S, right, j);
+      DoubleVector b1 = fromArray(S, right, j + L);
+      DoubleVector b2 = fromArray(S, right, j + 2 * L);
+      DoubleVector b3 = fromArray(S, right, j + 3 * L);
+      DoubleVector a0 = broadcast(S, left[i]);
+      c00 = b0.fma(a0, c00);
+      c01 = b1.fma(a0, c01);
+      c02 = b2.fma(a0, c02);
+      c03 = b3.fma(a0, c03);
+      DoubleVector a1 = broadcast(S, left[i + second]);
+      c10 = b0.fma(a1, c10);
+      c11 = b1.fma(a1, c11);
+      c12 = b2.fma(a1, c12);
+      c13 = b3.fma(a1, c13);
+      DoubleVector a2 = broadcast(S, left[i + third]);
+      c20 = b0.fma(a2, c20);
+      c21 = b1.fma(a2, c21);
+      c22 = b2.fma(a2, c22);
+      c23 = b3.fma(a2, c23);
+      DoubleVector a3 = broadcast(S, left[i + fourth]);
+      c30 = b0.fma(a3, c30);
+      c31 = b1.fma(a3, c31);
+      c32 = b2.fma(a3, c32);
+      c33 = b3.fma(a3, c33);
+    }
+    c00.intoArray(c.array, c.at);
+    c01.intoArray(c.array, c.at + L);
+    c02.intoArray(c.array, c.at + 2 * L);
+    c03.intoArray(c.array, c.at + 3 * L);
+    c10.intoArray(c.array, c.at + c.down);
+    c11.intoArray(c.array, c.at + c.down + L);
+    c12.intoArray(c.array, c.at + c.down + 2 * L);
+    c13.intoArray(c.array, c.at + c.down + 3 * L);
+    c20.intoArray(c.array, c.at + 2 * c.down);
+    c21.intoArray(c.array, c.at + 2 * c.down + L);
+    c22.intoArray(c.array, c.at + 2 * c.down + 2 * L);
+    c23.intoArray(c.array, c.at + 2 * c.down + 3 * L);
+    c30.intoArray(c.array, c.at + 3 * c.down);
+    c31.intoArray(c.array, c.at + 3 * c.down + L);
+    c32.intoArray(c.array, c.at + 3 * c.down + 2 * L);
+    c33.intoArray(c.array, c.at + 3 * c.down + 3 * L);
+  }
+
+  @Override
+  void narrow(Place<double[]> a, int rows, Place<double[]> b, Place<double[]> c, int depth) {
+    double[] left = a.array;
+    double[] right = b.array;
+    int second = Math.min(1, rows - 1) * a.down;
+    int third = Math.min(2, rows - 1) * a.down;
+    int fourth = (rows - 1) * a.down;
+    int across = a.across;
+    int down = b.down;
+    DoubleVector c00 = zero(S);
+    DoubleVector c01 = c00;
+    DoubleVector c10 = c00;
+    DoubleVector c11 = c00;
+    DoubleVector c20 = c00;
+    DoubleVector c21 = c00;
+    DoubleVector c30 = c00;
+    DoubleVector c31 = c00;
+    for (int k = 0, i = a.at, j = b.at; k < depth; k++, i += across, j += down) {
+      DoubleVector b0 = fromArray(S, right, j);
+      DoubleVector b1 = fromArray(S, right, j + L);
+      DoubleVector a0 = broadcast(S, left[i]);
+      c00 = b0.fma(a0, c00);
+      c01 = b1.fma(a0, c01);
+      DoubleVector a1 = broadcast(S, left[i + second]);
+      c10 = b0.fma(a1, c10);
+      c11 = b1.fma(a1, c11);
+      DoubleVector a2 = broadcast(S, left[i + third]);
+      c20 = b0.fma(a2, c20);
+      c21 = b1.fma(a2, c21);
+      DoubleVector a3 = broadcast(S, left[i + fourth]);
+      c30 = b0.fma(a3, c30);
+      c31 = b1.fma(a3, c31);
+    }
+    c00.intoArray(c.array, c.at);
+    c01.intoArray(c.array, c.at + L);
+    c10.intoArray(c.array, c.at + c.down);
+    c11.intoArray(c.array, c.at + c.down + L);
+    c20.intoArray(c.array, c.at + 2 * c.down);
+    c21.intoArray(c.array, c.at + 2 * c.down + L);
+    c30.intoArray(c.array, c.at + 3 * c.down);
+    c31.intoArray(c.array, c.at + 3 * c.down + L);
+  }
+
+  @Override
+  int list(Place<double[]> a, int depth, int scale, int[] offsets, double[] values, int from) {
+    double[] left = a.array;
+    int across = a.across;
+    int end = from;
+    for (int k = 0, i = a.at; k < depth; k++, i += across) {
+      offsets[end] = k * scale;
+      values[end] = left[i];
+      // 1 unless the value is 0, without a branch to mispredict.
+      end += (int) (-(Double.doubleToRawLongBits(left[i]) & Long.MAX_VALUE) >>> 63);
+    }
+    return end;
+  }
+
+  @Override
+  void sparse(int[] offsets, double[] values, int from, int to, double[] b, int bAt, double[] c, int cAt) {
+    DoubleVector c0 = zero(S);
+    DoubleVector c1 = c0;
+    DoubleVector c2 = c0;
+    DoubleVector c3 = c0;
+    DoubleVector c4 = c0;
+    DoubleVector c5 = c0;
+    DoubleVector c6 = c0;
+    DoubleVector c7 = c0;
+    for (int entry = from; entry < to; entry++) {
+      DoubleVector a = broadcast(S, values[entry]);
+      int j = bAt + offsets[entry];
+      c0 = fromArray(S, b, j).fma(a, c0);
+      c1 = fromArray(S, b, j + L).fma(a, c1);
+      c2 = fromArray(S, b, j + 2 * L).fma(a, c2);
+      c3 = fromArray(S, b, j + 3 * L).fma(a, c3);
+      c4 = fromArray(S, b, j + 4 * L).fma(a, c4);
+      c5 = fromArray(S, b, j + 5 * L).fma(a, c5);
+      c6 = fromArray(S, b, j + 6 * L).fma(a, c6);
+      c7 = fromArray(S, b, j + 7 * L).fma(a, c7);
+    }
+    c0.intoArray(c, cAt);
+    c1.intoArray(c, cAt + L);
+    c2.intoArray(c, cAt + 2 * L);
+    c3.intoArray(c, cAt + 3 * L);
+    c4.intoArray(c, cAt + 4 * L);
+    c5.intoArray(c, cAt + 5 * L);
+    c6.intoArray(c, cAt + 6 * L);
+    c7.intoArray(c, cAt + 7 * L);
+  }
+
+  @Override
+  void dot(double[] x, int xAt, double[] y, int yAt, int length, double[] c, int cAt, double[] scratch) {
+    int whole = length & -L;
+    DoubleVector sums = zero(S);
+    for (int j = 0; j < whole; j += L) {
+      sums = fromArray(S, x, xAt + j).fma(fromArray(S, y, yAt + j), sums);
+    }
+    sums.intoArray(scratch, 0);
+    double sum = 0;
+    for (int lane = 0; whole > 0 && lane < L; lane++) {
+      sum += scratch[lane];
+    }
+    for (int j = whole; j < length; j++) {
+      sum += x[xAt + j] * y[yAt + j];
+    }
+    c[cAt] = sum;
+  }
+
+  @Override
+  void move(Place<double[]> from, Place<double[]> to, int rows, int columns) {
+    double[] source = from.array;
+    double[] target = to.array;
+    int read = from.across;
+    int write = to.across;
+    for (int row = 0, i = from.at, j = to.at; row < rows; row++, i += from.down, j += to.down) {
+      if (read == 1 && write == 1) {
+        System.arraycopy(source, i, target, j, columns);
+      } else {
+        for (int column = 0; column < columns; column++) {
+          target[j + column * write] = source[i + column * read];
+        }
+      }
+    }
+  }
+}
