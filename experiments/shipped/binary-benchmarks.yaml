@@ -11,8 +11,7 @@ models:
     published: {adult: -18.51, connect4: -20.57, dna: -87.72, mushrooms: -20.99, nips: -281.01, ocr_letters: -48.87, web: -33.92}
   - name: LARC
     family: larc
-    set: {epochs: 20}
-    grid: {weight-decay: [0.03, 0.3]}
+    grid: {learning-rate: [0.01, 0.05], weight-decay: [0.003, 0.03, 0.3]}
     published: {adult: -13.17, connect4: -12.39, dna: -83.64, mushrooms: -10.27, nips: -276.88, ocr_letters: -39.30, web: -29.35}
   # Small tables need far more decay than large ones, so each has its own grid.
   - name: NADE

@@ -1,7 +1,8 @@
 title: From the RBM to NADE and its ensembles
 description: >
   Mean field turns an RBM into conditionals, and one iteration of it is NADE. NADE needs an order of
-  the columns, which matters little; an orderless NADE gains by averaging over many.
+  the columns; an orderless NADE serves every order, and gains by averaging over many. Training is
+  brief here.
 data:
   - nltcs
   - {source: ocr_letters, image-width: 8}

@@ -1,9 +1,7 @@
 package org.neboa;
 
-import org.neboa.internal.Densities;
-
-import static org.neboa.internal.Densities.realColumns;
 import static java.util.Objects.requireNonNull;
+import static org.neboa.internal.Densities.realColumns;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +20,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Spelling;
 import org.neboa.domain.internal.Scales;
+import org.neboa.internal.Densities;
 
 /**
  * The families that can be compared on a table, and the table as they all read it. A density is
@@ -75,10 +74,7 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
         offered.keySet().stream()
             .flatMap(family -> reading(family, offered, rows, reason -> {}).stream())
             .anyMatch(read -> realColumns(read) > realColumns(rows));
-    Table common =
-        real
-            ? Densities.withNumbersAsReals(rows)
-            : rows;
+    Table common = real ? Densities.withNumbersAsReals(rows) : rows;
     Map<Family, Settings> kept = new LinkedHashMap<>();
     offered.forEach(
         (family, own) ->
@@ -113,8 +109,6 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
     }
     return Optional.empty();
   }
-
-  
 
   private static Settings only(Family family, Settings all) {
     Map<String, String> own = new LinkedHashMap<>(all.asMap());

@@ -1,9 +1,5 @@
 package org.neboa;
 
-import org.neboa.internal.Unnoted;
-import org.neboa.api.Model;
-import org.neboa.internal.Densities;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,30 +7,24 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.api.Checkpoints;
-import org.neboa.api.Column;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
-import org.neboa.api.Interval;
-import org.neboa.api.Kind;
+import org.neboa.api.Model;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.Split;
-import org.neboa.domain.internal.Scales;
+import org.neboa.internal.Densities;
+import org.neboa.internal.Unnoted;
 
 /**
  * Fits several families to one table and ranks them on the same held-out rows: a random fifth,
@@ -165,15 +155,30 @@ public final class Comparison {
     List<FittedModel> first = new ArrayList<>();
     for (Split split : splits) {
       CurveKeeper quiet = new CurveKeeper(new Unnoted(neboa.progress(), family.name()));
-      FitContext context = new FitContext(engine, neboa.configuration().seed(), validation.map(given -> given.alignedTo(schema)), quiet, Checkpoints.NONE);
+      FitContext context =
+          new FitContext(
+              engine,
+              neboa.configuration().seed(),
+              validation.map(given -> given.alignedTo(schema)),
+              quiet,
+              Checkpoints.NONE);
       Model model = family.estimator(own).fit(split.train().alignedTo(schema), context);
       Scores scores = model.score(split.validation(), engine);
-      parts.add(standardised ? Densities.standardised(scores, split.train(), split.validation()) : scores);
+      parts.add(
+          standardised
+              ? Densities.standardised(scores, split.train(), split.validation())
+              : scores);
       if (first.isEmpty()) {
         first.add(new FittedModel(model, Optional.empty(), Optional.empty(), quiet.curve(), neboa));
       }
     }
-    Ranking.Entry entry = new Ranking.Entry(family.name(), own, first.get(0), Densities.pooled(parts), (System.nanoTime() - start) / 1e9);
+    Ranking.Entry entry =
+        new Ranking.Entry(
+            family.name(),
+            own,
+            first.get(0),
+            Densities.pooled(parts),
+            (System.nanoTime() - start) / 1e9);
     neboa
         .progress()
         .note(

@@ -1,39 +1,47 @@
 package org.neboa;
 
-import org.neboa.api.Setting;
-
-import java.io.File;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import org.neboa.internal.Yaml;
-
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.neboa.api.InputException;
+import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
 import org.neboa.internal.Backends;
+import org.neboa.internal.Yaml;
 
 /**
  * Where and how to compute, as an immutable set of keys: {@code backend}, {@code device}, {@code
- * precision}, {@code kernels}, {@code threads}, {@code seed}, {@code data}, {@code cache} and {@code plugins}. Each {@code with}
- * method overrides what came before, and throws {@link InputException} for an unknown key or value.
+ * precision}, {@code kernels}, {@code threads}, {@code seed}, {@code data}, {@code cache} and
+ * {@code plugins}. Each {@code with} method overrides what came before, and throws {@link
+ * InputException} for an unknown key or value.
  */
 public final class Configuration {
   private static final List<String> KEYS =
-      List.of("backend", "device", "precision", "kernels", "threads", "seed", "data", "cache", "plugins");
+      List.of(
+          "backend",
+          "device",
+          "precision",
+          "kernels",
+          "threads",
+          "seed",
+          "data",
+          "cache",
+          "plugins");
   private static final List<String> PATHS = List.of("data", "cache", "plugins");
   private static final Setting<Integer> THREADS = Setting.integer("threads", 1, 100_000, "");
   private static final String SET = "set";
@@ -55,7 +63,12 @@ public final class Configuration {
     this.precision = choice("precision", List.of(FLOAT32, FLOAT64));
     this.kernels = choice("kernels", List.of(Engine.Kernels.values())).orElse(Engine.Kernels.FUSED);
     int cores = Runtime.getRuntime().availableProcessors();
-    this.threads = Math.min(cores, Settings.of(THREADS.name(), values.getOrDefault(THREADS.name(), Setting.AUTO)).suggest(THREADS, cores).get(THREADS));
+    this.threads =
+        Math.min(
+            cores,
+            Settings.of(THREADS.name(), values.getOrDefault(THREADS.name(), Setting.AUTO))
+                .suggest(THREADS, cores)
+                .get(THREADS));
     this.seed = parseSeed(values.getOrDefault("seed", "0"));
   }
 
@@ -79,7 +92,10 @@ public final class Configuration {
     return new Configuration(changed, settings);
   }
 
-  /** Model settings for every fit, under those given to the fit itself. They replace any earlier ones. */
+  /**
+   * Model settings for every fit, under those given to the fit itself. They replace any earlier
+   * ones.
+   */
   public Configuration withSettings(Settings others) {
     return new Configuration(values, others);
   }
@@ -165,7 +181,11 @@ public final class Configuration {
 
   /** Jars or folders of classes with more families. As text, they are parted as a class path is. */
   public List<Path> plugins() {
-    return Pattern.compile(File.pathSeparator).splitAsStream(values.getOrDefault("plugins", "")).filter(path -> !path.isEmpty()).map(Path::of).toList();
+    return Pattern.compile(File.pathSeparator)
+        .splitAsStream(values.getOrDefault("plugins", ""))
+        .filter(path -> !path.isEmpty())
+        .map(Path::of)
+        .toList();
   }
 
   public Settings settings() {
@@ -178,7 +198,12 @@ public final class Configuration {
       value.entries().forEach((name, setting) -> given.put(name, setting.joined()));
       return withSettings(settings.with(given));
     }
-    String text = PATHS.contains(key) ? value.items().stream().map(item -> item.parsed(value.file()::resolveSibling).toString()).collect(Collectors.joining(File.pathSeparator)) : value.text();
+    String text =
+        PATHS.contains(key)
+            ? value.items().stream()
+                .map(item -> item.parsed(value.file()::resolveSibling).toString())
+                .collect(Collectors.joining(File.pathSeparator))
+            : value.text();
     return value.checked(() -> with(key, text));
   }
 

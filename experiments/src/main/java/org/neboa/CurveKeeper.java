@@ -1,8 +1,8 @@
 package org.neboa;
 
+import java.util.Optional;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Progress;
-import java.util.Optional;
 
 /** Passes progress on, and keeps the last learning curve. */
 final class CurveKeeper implements Progress {
@@ -21,6 +21,11 @@ final class CurveKeeper implements Progress {
   public void learned(LearningCurve last) {
     curve = Optional.of(last);
     shown.learned(last);
+  }
+
+  @Override
+  public boolean wantsToStop() {
+    return shown.wantsToStop();
   }
 
   @Override

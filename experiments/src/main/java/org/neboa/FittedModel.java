@@ -1,13 +1,10 @@
 package org.neboa;
 
-import org.neboa.api.LatentFeatures;
-import org.neboa.api.LearningCurve;
-
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.neboa.api.Classifier;
 import org.neboa.api.Divergence;
@@ -18,6 +15,8 @@ import org.neboa.api.Figure;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
 import org.neboa.api.Kind;
+import org.neboa.api.LatentFeatures;
+import org.neboa.api.LearningCurve;
 import org.neboa.api.Model;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
@@ -34,6 +33,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
+import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.domain.internal.Information;
 import org.neboa.domain.internal.Members;
 import org.neboa.domain.internal.classes.PerClass;
@@ -54,10 +54,15 @@ public final class FittedModel {
   private final Optional<Provenance> provenance;
   private final Optional<Array> heldOut;
   private final Optional<LearningCurve> curve;
-private final Neboa neboa;
+  private final Neboa neboa;
 
-FittedModel(Model model, Optional<Provenance> provenance, Optional<Array> heldOut, Optional<LearningCurve> curve, Neboa neboa) {
-this.curve = curve;
+  FittedModel(
+      Model model,
+      Optional<Provenance> provenance,
+      Optional<Array> heldOut,
+      Optional<LearningCurve> curve,
+      Neboa neboa) {
+    this.curve = curve;
     this.heldOut = heldOut;
     this.model = model;
     this.provenance = provenance;
@@ -107,19 +112,31 @@ this.curve = curve;
         : new FittedModel(
             neboa.restore(adjusted(model.snapshot(), changes)).model,
             provenance,
-            heldOut.filter(scores -> !changes.asMap().containsKey(Members.ORDERINGS.name())), curve, neboa);
+            heldOut.filter(scores -> !changes.asMap().containsKey(Members.ORDERINGS.name())),
+            curve,
+            neboa);
   }
 
   /** Reads rows for this model, by the column types and the threshold that it was fitted with. */
   public Table read(Path file, TableFormat format) {
-    return neboa
-        .reader(format)
-        .forModel(
-            schema(),
-            model instanceof Classifier classifier
-                ? OptionalInt.of(classifier.labelColumn())
-                : OptionalInt.empty())
-        .read(file);
+    return neboa.reader(format).forModel(model).read(file);
+  }
+
+  /**
+   * The same, for a file of any length: its rows are handed over in order, some thousands at a
+   * time.
+   */
+  public void readInBlocks(Path file, TableFormat format, Consumer<Table> work) {
+    TableReader.fromFile(
+        file,
+        (in, name) -> {
+          neboa
+              .reader(format)
+              .forModel(model)
+              .readBlocks(in, name)
+              .forEachRemaining(block -> work.accept(block.table()));
+          return name;
+        });
   }
 
   /**
@@ -208,8 +225,11 @@ this.curve = curve;
    * The rows under the model's columns, with their blanks filled and their known cells untouched.
    */
   public Table impute(Table rows, Fill how) {
+    return impute(rows, how, neboa.configuration().seed());
+  }
+
+  public Table impute(Table rows, Fill how, long seed) {
     Imputer imputer = as(Imputer.class, "cannot fill blanks");
-    long seed = neboa.configuration().seed();
     UnseenLabels unseen = unseen(rows, "", "each is kept, and tells nothing of the blanks");
     return unseen.restoredIn(
         run(

@@ -55,16 +55,19 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
               + ".");
     }
     CurveKeeper keeper = new CurveKeeper(progress);
-FitContext context = new FitContext(neboa.engine(), configuration.seed(), validation, keeper, checkpoints);
+    FitContext context =
+        new FitContext(neboa.engine(), configuration.seed(), validation, keeper, checkpoints);
     Model model = train.fit(estimator, train.table(), context);
     Optional<Array> heldOut =
-        options.percentiles()
+        options.percentiles() && !progress.wantsToStop()
             ? new HeldOutScores(family, settings, train, context).of(model)
             : Optional.empty();
     return new FittedModel(
         model,
         Optional.of(provenance(model, train.table().rows(), checksum, context.engine())),
-        heldOut, keeper.curve().filter(one -> train.label().isEmpty()), neboa);
+        heldOut,
+        keeper.curve().filter(one -> train.label().isEmpty()),
+        neboa);
   }
 
   private Table validation(Table rows, Schema schema) {

@@ -1,8 +1,5 @@
 package org.neboa;
 
-import org.neboa.api.internal.Room;
-import org.neboa.api.tensor.Shape;
-
 import com.google.inject.Guice;
 import jakarta.inject.Inject;
 import jakarta.inject.Provider;
@@ -20,11 +17,13 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Room;
 import org.neboa.api.internal.Spelling;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
@@ -164,7 +163,8 @@ public final class Neboa implements AutoCloseable {
     }
     SavedModel saved = ModelFiles.read(file);
     try {
-      return new FittedModel(model(saved.snapshot()), saved.provenance(), saved.heldOut(), Optional.empty(), this);
+      return new FittedModel(
+          model(saved.snapshot()), saved.provenance(), saved.heldOut(), Optional.empty(), this);
     } catch (InputException fault) {
       throw fault.at(file);
     }
@@ -172,7 +172,8 @@ public final class Neboa implements AutoCloseable {
 
   /** Builds a model from given parameters, or moves one here from another backend. */
   public FittedModel restore(Snapshot snapshot) {
-    return new FittedModel(model(snapshot), Optional.empty(), Optional.empty(), Optional.empty(), this);
+    return new FittedModel(
+        model(snapshot), Optional.empty(), Optional.empty(), Optional.empty(), this);
   }
 
   /** A network as a model, which scores, samples and fills rows. */

@@ -1,14 +1,14 @@
 package org.neboa;
 
-import org.neboa.datasets.internal.catalogue.Catalogue;
-import jakarta.inject.Singleton;
-import org.neboa.api.tensor.BackendProvider;
-import org.neboa.internal.Families;
-import org.neboa.internal.Backends;
-import org.neboa.api.Progress;
 import com.google.inject.PrivateModule;
 import com.google.inject.Provides;
 import com.google.inject.Scopes;
+import jakarta.inject.Singleton;
+import org.neboa.api.Progress;
+import org.neboa.api.tensor.BackendProvider;
+import org.neboa.datasets.internal.catalogue.Catalogue;
+import org.neboa.internal.Backends;
+import org.neboa.internal.Families;
 
 /**
  * For applications that use Guice: binds one {@link Neboa}, which the application closes. Nothing

@@ -23,7 +23,8 @@ public record Ranking(List<Entry> entries, Map<String, String> skipped, Table ro
    * @param model as fitted to the first training part
    * @param seconds spent on fitting and scoring
    */
-  public record Entry(String family, Settings settings, FittedModel model, Evaluation evaluation, double seconds) {}
+  public record Entry(
+      String family, Settings settings, FittedModel model, Evaluation evaluation, double seconds) {}
 
   public Ranking {
     entries = List.copyOf(entries);

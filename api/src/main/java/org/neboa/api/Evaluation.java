@@ -14,7 +14,7 @@ import java.util.OptionalDouble;
 public record Evaluation(
     double meanLogDensity,
     OptionalDouble stdError,
-    int rows,
-    int zeroDensityRows,
+    long rows,
+    long zeroDensityRows,
     Kind kind,
     Optional<Interval> interval) {}

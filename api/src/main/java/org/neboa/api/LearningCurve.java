@@ -3,8 +3,8 @@ package org.neboa.api;
 import java.util.List;
 
 /**
- * The loss that a fit went by after each epoch or EM iteration. It is a negative log-likelihood only
- * for the families that train on one.
+ * The loss that a fit went by after each epoch or EM iteration. It is a negative log-likelihood
+ * only for the families that train on one.
  *
  * @param validation empty for a fit that follows no validation loss
  */

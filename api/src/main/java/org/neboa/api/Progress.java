@@ -10,6 +10,14 @@ public interface Progress {
   /** A fit has ended. Its curve is whole even if it was resumed. */
   default void learned(LearningCurve curve) {}
 
+  /**
+   * Once this is true, training ends soon with the best model so far. Its checkpoint can still be
+   * resumed.
+   */
+  default boolean wantsToStop() {
+    return false;
+  }
+
   /** Starts work that takes at most this many steps. */
   default Task begin(String title, long steps) {
     return new Task() {};

@@ -1,11 +1,9 @@
 package org.neboa.api;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.neboa.api.internal.RunningMean;
 
 /** Each row's log-density, in nats. Zero density is negative infinity; NaN is never a score. */
 public final class Scores {
@@ -58,19 +56,8 @@ public final class Scores {
 
   /** The mean over the rows, with its standard error. */
   public Evaluation evaluation() {
-    int rows = rows();
-    if (rows == 0) {
-      throw new InputException("there are no rows to evaluate");
-    }
-    double mean = Arrays.stream(logDensities).sum() / rows;
-    double squares = Arrays.stream(logDensities).map(x -> (x - mean) * (x - mean)).sum();
-    double stdError = Math.sqrt(squares / (rows - 1) / rows);
-    return new Evaluation(
-        mean,
-        Double.isFinite(stdError) ? OptionalDouble.of(stdError) : OptionalDouble.empty(),
-        rows,
-        (int) Arrays.stream(logDensities).filter(x -> x == Double.NEGATIVE_INFINITY).count(),
-        kind(),
-        Optional.of(error.plus(mean)).filter(interval -> kind() == Kind.ESTIMATE));
+    RunningMean mean = new RunningMean();
+    mean.add(this);
+    return mean.evaluation();
   }
 }

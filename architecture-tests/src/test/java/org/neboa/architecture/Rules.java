@@ -66,8 +66,13 @@ record Rules(String root) {
                 "com.google.inject..",
                 "jakarta.inject",
                 "com.fasterxml.jackson..",
-                "org.yaml.snakeyaml..", "com.samskivert.mustache", "picocli", "me.tongfei..", "org.knowm.xchart..")));
-rules.put("every class is in a module",
+                "org.yaml.snakeyaml..",
+                "com.samskivert.mustache",
+                "picocli",
+                "me.tongfei..",
+                "org.knowm.xchart..")));
+    rules.put(
+        "every class is in a module",
         classes()
             .should()
             .resideInAnyPackage(
@@ -84,10 +89,12 @@ rules.put("every class is in a module",
         "the library does without the command line's dependencies",
         noClasses()
             .that()
-            .resideOutsideOfPackages(root + ".internal.cli", root + ".internal.charts", root + ".internal.report")
+            .resideOutsideOfPackages(
+                root + ".internal.cli", root + ".internal.charts", root + ".internal.report")
             .should()
             .dependOnClassesThat()
-            .resideInAnyPackage("com.samskivert.mustache", "picocli", "me.tongfei..", "org.knowm.xchart.."));
+            .resideInAnyPackage(
+                "com.samskivert.mustache", "picocli", "me.tongfei..", "org.knowm.xchart.."));
   }
 
   private void addPurity(Map<String, ArchRule> rules) {

@@ -1,10 +1,5 @@
 package org.neboa.domain;
 
-import org.neboa.api.internal.Room;
-
-import org.neboa.domain.internal.History;
-import org.neboa.api.LearningCurve;
-
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
@@ -22,10 +17,12 @@ import java.util.Locale;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.FitContext;
+import org.neboa.api.LearningCurve;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Room;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
@@ -34,6 +31,7 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
+import org.neboa.domain.internal.History;
 import org.neboa.domain.internal.optimisers.Optimiser;
 
 /**
@@ -51,13 +49,22 @@ public final class Trainer {
   private static final int COPIES = 11;
 
   /** Where training stands between two epochs. */
-  private record Standing(Named<Array> state, Named<Array> best, History training, History validation) {
+  private record Standing(
+      Named<Array> state, Named<Array> best, History training, History validation) {
     static Standing from(Named<Array> saved) {
-      return new Standing(saved.under("state/"), saved.under("best/"), History.of(saved.get("training")), History.of(saved.get("validation")));
+      return new Standing(
+          saved.under("state/"),
+          saved.under("best/"),
+          History.of(saved.get("training")),
+          History.of(saved.get("validation")));
     }
 
     Named<Array> toArrays() {
-      return state.prefixed("state/").with(best.prefixed("best/")).with("training", training.toArray()).with("validation", validation.toArray());
+      return state
+          .prefixed("state/")
+          .with(best.prefixed("best/"))
+          .with("training", training.toArray())
+          .with("validation", validation.toArray());
     }
 
     int epoch() {
@@ -73,7 +80,11 @@ public final class Trainer {
     }
 
     Standing next(Named<Array> now, double trainingLoss, double loss) {
-      return new Standing(now, loss < bestLoss() ? now.under(PARAMETERS) : best, training.then(trainingLoss), validation.then(loss));
+      return new Standing(
+          now,
+          loss < bestLoss() ? now.under(PARAMETERS) : best,
+          training.then(trainingLoss),
+          validation.then(loss));
     }
   }
 
@@ -106,7 +117,11 @@ public final class Trainer {
 
   /** The parameters' values at the best epoch. */
   public Named<Array> fit(List<Parameter> parameters) {
-    Room.require(COPIES * type.bytes() * parameters.stream().mapToDouble(parameter -> parameter.shape().size()).sum(), "training these weights");
+    Room.require(
+        COPIES
+            * type.bytes()
+            * parameters.stream().mapToDouble(parameter -> parameter.shape().size()).sum(),
+        "training these weights");
     Named<Array> saved = context.checkpoints().saved();
     Standing now = saved.names().isEmpty() ? start(parameters) : Standing.from(saved);
     int epochs = settings.get(EPOCHS);
@@ -116,12 +131,19 @@ public final class Trainer {
       while (now.epoch() < epochs && now.epoch() - now.bestEpoch() < settings.get(PATIENCE)) {
         int epoch = now.epoch() + 1;
         double trainingLoss = runEpoch(session, epoch, task);
-        double loss = finite(validationLoss(session), epoch);
-        now = now.next(session.state(), trainingLoss, loss);
+        now = now.next(session.state(), trainingLoss, finite(validationLoss(session), epoch));
+        if (context.progress().wantsToStop()) {
+          // The epoch may be cut short, and then is no place to resume from.
+          break;
+        }
         context.checkpoints().save(now.toArrays());
         task.milestone(
             String.format(
-                Locale.ROOT, "epoch %d: loss %.3f, validation %.3f", epoch, trainingLoss, loss));
+                Locale.ROOT,
+                "epoch %d: loss %.3f, validation %.3f",
+                epoch,
+                trainingLoss,
+                now.validation().losses().get(epoch - 1)));
       }
     }
     String early = now.epoch() < epochs ? " (stopped early)" : "";
@@ -135,7 +157,9 @@ public final class Trainer {
                 now.epoch(),
                 early,
                 now.bestLoss()));
-    context.progress().learned(new LearningCurve(now.training().losses(), now.validation().losses()));
+    context
+        .progress()
+        .learned(new LearningCurve(now.training().losses(), now.validation().losses()));
     return now.best();
   }
 
@@ -187,6 +211,9 @@ public final class Trainer {
               .with("seed", draws.branch(done).seed());
       total += count * finite(session.run(update, inputs).get("loss").get(0), epoch);
       task.advance(1);
+      if (context.progress().wantsToStop()) {
+        return total / (first + count);
+      }
     }
     return total / rows;
   }

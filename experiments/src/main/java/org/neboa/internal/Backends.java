@@ -42,9 +42,13 @@ public final class Backends {
     return provider;
   }
 
-  /** Where several backends run side by side, the device asked for goes to those that have a choice. */
+  /**
+   * Where several backends run side by side, the device asked for goes to those that have a choice.
+   */
   public static Device deviceFor(String name, Optional<Device> asked) {
-    return choose(Optional.of(name), Optional.empty()).supportsGpu() ? asked.orElse(Device.AUTO) : Device.CPU;
+    return choose(Optional.of(name), Optional.empty()).supportsGpu()
+        ? asked.orElse(Device.AUTO)
+        : Device.CPU;
   }
 
   private static List<BackendProvider> installed() {

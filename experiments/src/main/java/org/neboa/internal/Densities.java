@@ -1,29 +1,47 @@
 package org.neboa.internal;
 
-import org.neboa.api.Interval;
-import java.util.Comparator;
-import org.neboa.api.tensor.Array;
-import java.util.Optional;
-import org.neboa.domain.internal.Scales;
-import java.util.stream.IntStream;
-import org.neboa.api.Evaluation;
-import org.neboa.api.Scores;
-import java.util.stream.Collectors;
 import java.util.Arrays;
-import java.util.Set;
-import org.neboa.api.Column;
+import java.util.Comparator;
 import java.util.List;
-import org.neboa.api.Schema;
-import org.neboa.api.Table;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.FittedModel;
+import org.neboa.api.Column;
+import org.neboa.api.Ensemble;
+import org.neboa.api.Evaluation;
+import org.neboa.api.Interval;
 import org.neboa.api.Kind;
+import org.neboa.api.Progress;
+import org.neboa.api.Schema;
+import org.neboa.api.Scores;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.Scales;
 
 /** What keeps different models' figures on one scale. */
 public final class Densities {
   private Densities() {}
 
+  /**
+   * The scores with those of an ensemble's members. Labels that the model has not seen leave no
+   * members' scores.
+   */
+  public static Ensemble.Breakdown breakdown(
+      FittedModel model, Table rows, Engine engine, Progress progress) {
+    return model.model() instanceof Ensemble ensemble
+            && rows.schema().columns().equals(model.schema().columns())
+        ? ensemble.scoreMembers(rows, engine, progress)
+        : new Ensemble.Breakdown(model.score(rows), List.of());
+  }
+
   /** How many columns have a density, in place of a probability. */
   public static long realColumns(Table rows) {
-    return rows.schema().columns().stream().filter(column -> column.type() == Column.Type.REAL).count();
+    return rows.schema().columns().stream()
+        .filter(column -> column.type() == Column.Type.REAL)
+        .count();
   }
 
   public static Table withNumbersAsReals(Table rows) {
@@ -51,8 +69,16 @@ public final class Densities {
   /** One figure over the rows of several parts, with the widest of their errors. */
   public static Evaluation pooled(List<Scores> parts) {
     Kind kind = parts.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
-    Interval widest = parts.stream().map(Scores::error).max(Comparator.comparingDouble(Interval::high)).orElseThrow();
-    return new Scores(parts.stream().flatMapToDouble(part -> Arrays.stream(part.logDensities())).toArray(), row -> kind, widest).evaluation();
+    Interval widest =
+        parts.stream()
+            .map(Scores::error)
+            .max(Comparator.comparingDouble(Interval::high))
+            .orElseThrow();
+    return new Scores(
+            parts.stream().flatMapToDouble(part -> Arrays.stream(part.logDensities())).toArray(),
+            row -> kind,
+            widest)
+        .evaluation();
   }
 
   /** Copies of a row on both sides of a split favour the families that memorise. */
@@ -60,8 +86,19 @@ public final class Densities {
     if (realColumns(train) < train.width()) {
       return Optional.empty();
     }
-    Set<Array> seen = IntStream.range(0, train.rows()).mapToObj(r -> Array.vector(train.row(r))).collect(Collectors.toSet());
-    long twins = IntStream.range(0, heldOut.rows()).filter(r -> seen.contains(Array.vector(heldOut.row(r)))).count();
-    return Optional.of(twins + " of " + heldOut.rows() + " held-out rows have an exact copy among the training rows, which favours families that memorise.").filter(warning -> twins > 0);
+    Set<Array> seen =
+        IntStream.range(0, train.rows())
+            .mapToObj(r -> Array.vector(train.row(r)))
+            .collect(Collectors.toSet());
+    long twins =
+        IntStream.range(0, heldOut.rows())
+            .filter(r -> seen.contains(Array.vector(heldOut.row(r))))
+            .count();
+    return Optional.of(
+            twins
+                + " of "
+                + heldOut.rows()
+                + " held-out rows have an exact copy among the training rows, which favours families that memorise.")
+        .filter(warning -> twins > 0);
   }
 }

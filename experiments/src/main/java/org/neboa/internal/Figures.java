@@ -1,9 +1,8 @@
 package org.neboa.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
@@ -99,7 +98,6 @@ public final class Figures {
     return this;
   }
 
-
   public Figures with(String name, String text) {
     figures.put(name, text);
     return this;
@@ -112,7 +110,12 @@ public final class Figures {
 
   /** Any plain data, such as a list of numbers or a map of settings. */
   public Figures withData(String name, Object data) {
-    figures.set(name, JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build().valueToTree(data));
+    figures.set(
+        name,
+        JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .build()
+            .valueToTree(data));
     return this;
   }
 
@@ -122,7 +125,10 @@ public final class Figures {
 
   /** Each name beside its value. */
   public List<List<String>> lines() {
-    return figures.propertyStream().map(figure -> List.of(figure.getKey(), shown(figure.getValue()))).toList();
+    return figures
+        .propertyStream()
+        .map(figure -> List.of(figure.getKey(), shown(figure.getValue())))
+        .toList();
   }
 
   private static String shown(JsonNode value) {

@@ -3,7 +3,9 @@ package org.neboa.internal;
 import java.time.Duration;
 import org.neboa.api.Progress;
 
-/** Shows a fit's progress under one title, without its notes. Brief work passes without milestones. */
+/**
+ * Shows a fit's progress under one title, without its notes. Brief work passes without milestones.
+ */
 public record Unnoted(Progress shown, String title) implements Progress {
   private static final Duration BRIEF = Duration.ofSeconds(10);
 

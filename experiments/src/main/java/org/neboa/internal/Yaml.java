@@ -1,40 +1,40 @@
 package org.neboa.internal;
 
-import java.nio.file.Path;
-import java.io.StringWriter;
-import org.neboa.api.internal.Spelling;
-import java.util.stream.Collectors;
-import java.util.List;
 import java.io.ByteArrayInputStream;
-import org.neboa.api.Setting;
-import java.util.LinkedHashMap;
-import java.nio.file.InvalidPathException;
 import java.io.IOException;
-import org.neboa.datasets.internal.FileFaults;
-import java.util.Optional;
-import java.nio.file.Files;
-import java.util.function.Function;
-import org.neboa.api.Settings;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import org.neboa.api.InputException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.neboa.api.InputException;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.internal.Spelling;
+import org.neboa.datasets.internal.FileFaults;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
- * A part of a YAML file that knows its line. Every value is text, so {@code no} and {@code 1e3} stay
- * as they were typed.
+ * A part of a YAML file that knows its line. Every value is text, so {@code no} and {@code 1e3}
+ * stay as they were typed.
  */
 public final class Yaml {
   private static final int MOST_BYTES = 1 << 20;
@@ -53,7 +53,10 @@ public final class Yaml {
     this.file = file;
     this.line = line;
     this.name = name;
-    this.node = node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty() ? null : node;
+    this.node =
+        node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty()
+            ? null
+            : node;
   }
 
   public static Yaml read(Path file) {
@@ -63,13 +66,22 @@ public final class Yaml {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MOST_BYTES + 1);
       if (bytes.length > MOST_BYTES) {
-        throw new InputException(file + ": it passes the limit of " + MOST_BYTES + " bytes for a YAML file");
+        throw new InputException(
+            file + ": it passes the limit of " + MOST_BYTES + " bytes for a YAML file");
       }
       StringWriter text = new StringWriter();
       new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
-      return new Yaml(file, text.toString(), 1, "the file", new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(text.toString())));
+      return new Yaml(
+          file,
+          text.toString(),
+          1,
+          "the file",
+          new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(text.toString())));
     } catch (MarkedYAMLException malformed) {
-      throw new InputException("%s: line %s: not valid YAML: %s".formatted(file, malformed.getProblemMark().getLine() + 1, malformed.getProblem()), malformed);
+      throw new InputException(
+          "%s: line %s: not valid YAML: %s"
+              .formatted(file, malformed.getProblemMark().getLine() + 1, malformed.getProblem()),
+          malformed);
     } catch (YAMLException refused) {
       throw new InputException(file + ": not valid YAML: " + refused.getMessage(), refused);
     } catch (CharacterCodingException undecoded) {
@@ -98,7 +110,8 @@ public final class Yaml {
     if (node instanceof MappingNode mapping) {
       for (NodeTuple entry : mapping.getValue()) {
         Yaml key = part(entry.getKeyNode(), "a key");
-        Yaml value = new Yaml(file, source, key.line, Spelling.quoted(key.text()), entry.getValueNode());
+        Yaml value =
+            new Yaml(file, source, key.line, Spelling.quoted(key.text()), entry.getValueNode());
         if (entries.put(key.text(), value) != null) {
           throw key.fault(value.name + " is given twice");
         }
@@ -111,11 +124,13 @@ public final class Yaml {
 
   /** This mapping, if it has no other keys. */
   public Yaml allowing(List<String> keys) {
-    entries().forEach((key, value) -> {
-      if (!keys.contains(key)) {
-        throw value.fault(Spelling.unknown("key", key, keys));
-      }
-    });
+    entries()
+        .forEach(
+            (key, value) -> {
+              if (!keys.contains(key)) {
+                throw value.fault(Spelling.unknown("key", key, keys));
+              }
+            });
     return this;
   }
 
@@ -129,7 +144,10 @@ public final class Yaml {
 
   /** The items of a list; anything else is a list of one. */
   public List<Yaml> items() {
-    List<Yaml> items = node instanceof SequenceNode list ? list.getValue().stream().map(item -> part(item, "an item of " + name)).toList() : List.of(this);
+    List<Yaml> items =
+        node instanceof SequenceNode list
+            ? list.getValue().stream().map(item -> part(item, "an item of " + name)).toList()
+            : List.of(this);
     if (node == null || items.isEmpty()) {
       throw fault(name + " is empty");
     }

@@ -7,14 +7,17 @@ import java.util.Map;
  * A traced step, as a backend receives it: nodes in an order that can be run, none of them dead.
  * Every node reads the state from before the run; the updates take effect together at its end.
  *
- * @param mayFuse whether the backend's kernels are on, and with them any other code of its own that stands in for its library's primitives
+ * @param mayFuse whether the backend's kernels are on, and with them any other code of its own that
+ *     stands in for its library's primitives
  */
 public record Graph(
     Named<Value> state,
     Named<Value> inputs,
     Map<Value, Array> constants,
     List<Node> nodes,
-    Named<Value> updates, Named<Value> outputs, boolean mayFuse) {
+    Named<Value> updates,
+    Named<Value> outputs,
+    boolean mayFuse) {
 
   /** One tensor of a graph; {@code id} is unique within it. */
   public record Value(int id, DType type, Shape shape) {}

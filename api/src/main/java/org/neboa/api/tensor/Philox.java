@@ -22,7 +22,10 @@ public final class Philox {
         scrambledSeed);
   }
 
-  /** For an implementation of a backend's own: the two words of the key, then the counter's two highest. */
+  /**
+   * For an implementation of a backend's own: the two words of the key, then the counter's two
+   * highest.
+   */
   public int[] scrambledSeed() {
     return scrambledSeed.clone();
   }

@@ -58,7 +58,8 @@ final class Tracer {
         Collections.unmodifiableMap(tracer.constants),
         List.copyOf(tracer.nodes),
         result.updates().map(tracer::value),
-        result.outputs().map(tracer::value), !offered.isEmpty());
+        result.outputs().map(tracer::value),
+        !offered.isEmpty());
   }
 
   private Tensor placeholder(Signature signature) {

@@ -1,24 +1,28 @@
 package org.neboa.nd4j.internal;
 
-import java.util.HashMap;
-import java.util.List;
-import org.neboa.api.tensor.Named;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.Deque;
-import org.neboa.api.internal.Room;
-import org.neboa.api.tensor.Graph;
-import org.neboa.api.tensor.Kernel;
-import java.util.HashSet;
-import org.neboa.nd4j.internal.heap.Schedule;
-import java.util.ArrayDeque;
-import org.neboa.api.tensor.DType;
-import java.util.stream.IntStream;
-import org.neboa.nd4j.internal.heap.Unit;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
-/** Gives every stored value of a graph a buffer, taking over those of values that are no longer needed. */
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.neboa.api.internal.Room;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Kernel;
+import org.neboa.api.tensor.Named;
+import org.neboa.nd4j.internal.heap.Schedule;
+import org.neboa.nd4j.internal.heap.Unit;
+
+/**
+ * Gives every stored value of a graph a buffer, taking over those of values that are no longer
+ * needed.
+ */
 final class BufferPlan {
   private record Kind(DType type, int size) {}
 
@@ -32,18 +36,28 @@ final class BufferPlan {
   BufferPlan(Graph graph, Schedule schedule, Named<Buffer> state) {
     this.schedule = schedule;
     List<Unit> units = schedule.units();
-    IntStream.range(0, units.size()).forEach(turn -> units.get(turn).operands().forEach(operand -> lastReader.put(schedule.storage(operand), turn)));
+    IntStream.range(0, units.size())
+        .forEach(
+            turn ->
+                units
+                    .get(turn)
+                    .operands()
+                    .forEach(operand -> lastReader.put(schedule.storage(operand), turn)));
     // What leaves the graph is read after the last unit.
     graph.outputs().values().forEach(value -> lastReader.remove(schedule.storage(value)));
     graph.updates().values().forEach(value -> lastReader.remove(schedule.storage(value)));
     graph.state().forEach((name, value) -> buffers.put(value, state.get(name)));
     graph.inputs().values().forEach(value -> buffers.put(value, allocate(value)));
-    graph.constants().forEach((value, array) -> buffers.computeIfAbsent(value, this::allocate).store(array));
+    graph
+        .constants()
+        .forEach((value, array) -> buffers.computeIfAbsent(value, this::allocate).store(array));
     Map<Graph.Value, Graph.Value> replaces = new HashMap<>();
     graph.updates().forEach((name, value) -> replaces.put(value, graph.state().get(name)));
     IntStream.range(0, units.size()).forEach(turn -> place(turn, replaces));
     // Buffers take their memory when first used, so this refusal has cost none.
-    Room.require(owned.stream().mapToDouble(buffer -> (double) buffer.size() * buffer.type().bytes()).sum(), "one batch");
+    Room.require(
+        owned.stream().mapToDouble(buffer -> (double) buffer.size() * buffer.type().bytes()).sum(),
+        "one batch");
   }
 
   Buffer of(Graph.Value value) {
@@ -63,7 +77,8 @@ final class BufferPlan {
 
   private void place(int turn, Map<Graph.Value, Graph.Value> replaces) {
     Unit unit = schedule.units().get(turn);
-    boolean mayOverwrite = unit.nodes().get(0) instanceof Graph.Call call && call.kernel() == Kernel.ADAM;
+    boolean mayOverwrite =
+        unit.nodes().get(0) instanceof Graph.Call call && call.kernel() == Kernel.ADAM;
     for (Graph.Value result : unit.results()) {
       Graph.Value replaced = replaces.get(result);
       if (mayOverwrite && replaced != null && lastReader.getOrDefault(replaced, -1) == turn) {
@@ -83,6 +98,7 @@ final class BufferPlan {
   }
 
   private Deque<Buffer> freeLike(Graph.Value value) {
-    return free.computeIfAbsent(new Kind(value.type(), value.shape().size()), kind -> new ArrayDeque<>());
+    return free.computeIfAbsent(
+        new Kind(value.type(), value.shape().size()), kind -> new ArrayDeque<>());
   }
 }

@@ -1,17 +1,16 @@
 package org.neboa.nd4j.internal;
 
-import org.neboa.nd4j.internal.kernels.Workers;
-import org.neboa.nd4j.internal.heap.Schedule;
-import org.neboa.nd4j.internal.kernels.Loops;
-import org.neboa.nd4j.internal.heap.Unit;
-import org.neboa.nd4j.internal.heap.HeapCode;
-import java.util.Arrays;
-
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Named;
+import org.neboa.nd4j.internal.heap.HeapCode;
+import org.neboa.nd4j.internal.heap.Schedule;
+import org.neboa.nd4j.internal.heap.Unit;
+import org.neboa.nd4j.internal.kernels.Loops;
+import org.neboa.nd4j.internal.kernels.Workers;
 
 /** A graph bound to buffers, with every call prepared, so that a run allocates no native memory. */
 final class Frame {
@@ -33,7 +32,10 @@ final class Frame {
       if (onHeap && HeapCode.serves(unit)) {
         instructions.add(bind(heap.prepare(unit), unit));
       } else {
-        instructions.add(node instanceof Graph.Call call ? kernels.bind(call, plan) : primitives.bind((Graph.Apply) node));
+        instructions.add(
+            node instanceof Graph.Call call
+                ? kernels.bind(call, plan)
+                : primitives.bind((Graph.Apply) node));
       }
     }
     graph.updates().forEach((name, value) -> planUpdate(state.get(name), value, state));

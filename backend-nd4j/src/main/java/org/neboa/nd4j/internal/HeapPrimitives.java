@@ -1,10 +1,9 @@
 package org.neboa.nd4j.internal;
 
-import org.neboa.nd4j.internal.kernels.Loops;
-import org.neboa.nd4j.internal.heap.Uniforms;
-
 import java.util.Arrays;
 import org.neboa.api.tensor.Philox;
+import org.neboa.nd4j.internal.heap.Uniforms;
+import org.neboa.nd4j.internal.kernels.Loops;
 import org.neboa.nd4j.internal.kernels.Workers;
 
 /** The two primitives that ND4J cannot serve. */
@@ -12,7 +11,8 @@ final class HeapPrimitives {
   private static final int LEAST_DRAWS_PER_THREAD = 4_000;
 
   /** Only the widest vectors multiply 64-bit lanes in one instruction. */
-  private static final Uniforms UNIFORMS = Loops.hasWidestVectors() ? Uniforms.vectorised() : Philox::uniforms;
+  private static final Uniforms UNIFORMS =
+      Loops.hasWidestVectors() ? Uniforms.vectorised() : Philox::uniforms;
 
   private HeapPrimitives() {}
 

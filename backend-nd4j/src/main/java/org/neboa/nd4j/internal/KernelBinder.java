@@ -1,7 +1,5 @@
 package org.neboa.nd4j.internal;
 
-import org.neboa.nd4j.internal.kernels.Workers;
-
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -11,6 +9,7 @@ import java.util.function.Consumer;
 import org.neboa.api.tensor.Graph;
 import org.neboa.nd4j.internal.kernels.FusedKernel;
 import org.neboa.nd4j.internal.kernels.Loops;
+import org.neboa.nd4j.internal.kernels.Workers;
 
 /** Binds a kernel to buffers, on the fastest loops that this JVM has for its type. */
 final class KernelBinder {
@@ -28,10 +27,12 @@ final class KernelBinder {
     List<Buffer> operands = call.operands().stream().map(plan::of).toList();
     List<Buffer> results = call.results().stream().map(plan::of).toList();
     if (results.get(0).type() == FLOAT64) {
-      return direct(FusedKernel.of(call, Loops.plain(), workers), double[].class, operands, results);
+      return direct(
+          FusedKernel.of(call, Loops.plain(), workers), double[].class, operands, results);
     }
     return Loops.vectorised()
-        .map(loops -> direct(FusedKernel.of(call, loops, workers), float[].class, operands, results))
+        .map(
+            loops -> direct(FusedKernel.of(call, loops, workers), float[].class, operands, results))
         .orElseGet(() -> widened(FusedKernel.of(call, Loops.plain(), workers), operands, results));
   }
 

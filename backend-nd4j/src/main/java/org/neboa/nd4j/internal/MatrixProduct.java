@@ -1,7 +1,6 @@
 package org.neboa.nd4j.internal;
 
 import static org.assertj.core.api.Assertions.within;
-
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
@@ -63,13 +62,15 @@ final class MatrixProduct {
     this.c = c;
   }
 
-  static Runnable bind(Graph.Apply node, Buffer left, Buffer right, Buffer result, Workers workers) {
+  static Runnable bind(
+      Graph.Apply node, Buffer left, Buffer right, Buffer result, Workers workers) {
     Shape shape = node.result().shape();
     List<Runnable> parts =
         new MatrixProduct(
                 Stack.of(left, node.operands().get(0).shape(), node.attribute(0) == 1),
                 Stack.of(right, node.operands().get(1).shape(), node.attribute(1) == 1),
-                Stack.of(result, shape, false), workers)
+                Stack.of(result, shape, false),
+                workers)
             .parts(shape.rank() == 3 ? shape.extent(0) : 1);
     return () -> workers.run(parts, Runnable::run);
   }

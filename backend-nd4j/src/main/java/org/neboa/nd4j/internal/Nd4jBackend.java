@@ -1,7 +1,5 @@
 package org.neboa.nd4j.internal;
 
-import org.neboa.nd4j.internal.kernels.Workers;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -17,6 +15,7 @@ import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 import org.neboa.nd4j.internal.kernels.FusedKernel;
+import org.neboa.nd4j.internal.kernels.Workers;
 
 /** ND4J for the primitives, and the JVM's own code for the kernels. */
 final class Nd4jBackend implements Backend {

@@ -1,7 +1,5 @@
 package org.neboa.nd4j.internal;
 
-import org.neboa.nd4j.internal.kernels.Workers;
-
 import java.util.Deque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -10,6 +8,7 @@ import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
+import org.neboa.nd4j.internal.kernels.Workers;
 
 /** State in buffers, and for each program a pool of frames, one to a running thread. */
 final class Nd4jMemory implements Backend.Memory {

@@ -63,7 +63,8 @@ final class Primitives {
       case GREATER -> natively(node, compare("greater", node));
       case EQUAL -> natively(node, compare("equals", node));
       case MATMUL ->
-          natively(node, MatrixProduct.bind(node, operands.get(0), operands.get(1), result, workers));
+          natively(
+              node, MatrixProduct.bind(node, operands.get(0), operands.get(1), result, workers));
       case SUM -> natively(node, reduce("reduce_sum", node));
       case MAX -> natively(node, reduce("reduce_max", node));
       case ARGMAX -> natively(node, reduce("argmax", node));
@@ -75,7 +76,8 @@ final class Primitives {
       case SCATTER_ADD -> natively(node, scatterAdd(node));
       case SELECT ->
           () -> HeapPrimitives.select(operands.get(0), operands.get(1), operands.get(2), result);
-      case UNIFORM -> () -> HeapPrimitives.uniform(operands.get(0), node.attribute(0), result, workers);
+      case UNIFORM ->
+          () -> HeapPrimitives.uniform(operands.get(0), node.attribute(0), result, workers);
     };
   }
 

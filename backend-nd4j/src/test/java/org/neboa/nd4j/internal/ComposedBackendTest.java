@@ -1,9 +1,9 @@
 package org.neboa.nd4j.internal;
 
-import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Backend;
-import org.neboa.api.testing.BackendSuite;
 import org.neboa.api.tensor.Device;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.testing.BackendSuite;
 
 /** Every primitive on ND4J itself. */
 class ComposedBackendTest extends BackendSuite {

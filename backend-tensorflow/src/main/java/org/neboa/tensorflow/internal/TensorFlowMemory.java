@@ -32,7 +32,13 @@ final class TensorFlowMemory implements Backend.Memory {
 
   TensorFlowMemory(Named<Array> state, Device device, int threads) {
     nodes = new Nodes(graph, device);
-    session = new Session(graph, config(device).toBuilder().setIntraOpParallelismThreads(threads).setInterOpParallelismThreads(threads).build());
+    session =
+        new Session(
+            graph,
+            config(device).toBuilder()
+                .setIntraOpParallelismThreads(threads)
+                .setInterOpParallelismThreads(threads)
+                .build());
     variables = state.map(array -> nodes.variable(array.type(), array.shape()));
     current = variables.map(nodes::read);
     Named<Output<?>> initial = state.map(array -> nodes.placeholder(array.type(), array.shape()));

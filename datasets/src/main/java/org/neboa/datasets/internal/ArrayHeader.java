@@ -65,12 +65,17 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
 
   /** Reads what follows the header, which must be the values and no more. */
   public ByteBuffer readValues(InputStream in) throws IOException {
-    if (size() * width() > MOST_BYTES) {
+    return readValues(in, size(), true);
+  }
+
+  /** Reads the next values. After the last ones, the stream must end. */
+  public ByteBuffer readValues(InputStream in, double count, boolean last) throws IOException {
+    if (count * width() > MOST_BYTES) {
       throw new InputException(
           "an array of shape " + extents + " passes the limit of " + MOST_BYTES + " bytes");
     }
-    ByteBuffer values = exactly(in, (int) (size() * width()));
-    if (in.read() >= 0) {
+    ByteBuffer values = exactly(in, (int) (count * width()));
+    if (last && in.read() >= 0) {
       throw new InputException("it is longer than its shape " + extents + " allows");
     }
     return values.order(type.startsWith(">") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);

@@ -1,9 +1,9 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.tensor.Array;
-import java.util.stream.Stream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
+import org.neboa.api.tensor.Array;
 
 /** One loss for each epoch so far, in a form that checkpoints keep. */
 public record History(List<Double> losses) {

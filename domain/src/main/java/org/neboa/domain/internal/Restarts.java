@@ -1,13 +1,12 @@
 package org.neboa.domain.internal;
 
-import org.neboa.api.LearningCurve;
 import java.util.List;
-
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Checkpoints;
 import org.neboa.api.FitContext;
+import org.neboa.api.LearningCurve;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -60,10 +59,13 @@ public record Restarts(Settings settings, FitContext context) {
         context.progress().begin("EM", (long) restarts * settings.get(EPOCHS))) {
       for (int restart = 1; restart <= restarts; restart++) {
         Settled settled = settle(restart, start, iterate, task);
-double own = merit.applyAsDouble(settled.parameters());
+        double own = merit.applyAsDouble(settled.parameters());
         if (restart == 1 || own > bestMerit) {
           best = settled;
           bestMerit = own;
+        }
+        if (context.progress().wantsToStop()) {
+          restarts = restart;
         }
       }
     }
@@ -87,7 +89,8 @@ double own = merit.applyAsDouble(settled.parameters());
     }
   }
 
-  private Settled settle(int restart,
+  private Settled settle(
+      int restart,
       Function<Randomness, Named<Array>> start,
       Function<Named<Array>, Iteration> iterate,
       Progress.Task task) {
@@ -99,9 +102,9 @@ double own = merit.applyAsDouble(settled.parameters());
             ? start.apply(Randomness.of(context.seed()).branch("start").branch(restart))
             : saved.under("parameters/");
     History history = fresh ? History.NONE : History.of(saved.get("losses"));
-int done = history.losses().size();
-double logLikelihood = fresh ? Double.NEGATIVE_INFINITY : -history.losses().get(done - 1);
-double gain = fresh ? Double.POSITIVE_INFINITY : saved.get("gain").get(0);
+    int done = history.losses().size();
+    double logLikelihood = fresh ? Double.NEGATIVE_INFINITY : -history.losses().get(done - 1);
+    double gain = fresh ? Double.POSITIVE_INFINITY : saved.get("gain").get(0);
     int first = done;
     while (done < settings.get(EPOCHS) && (done < 2 || gain > settings.get(TOLERANCE))) {
       Iteration next = iterate.apply(parameters);
@@ -112,14 +115,21 @@ double gain = fresh ? Double.POSITIVE_INFINITY : saved.get("gain").get(0);
               : Math.abs(next.logLikelihood() - logLikelihood) / next.size();
       logLikelihood = next.logLikelihood();
       done++;
-history = history.then(-logLikelihood);
-checkpoints.save(parameters.prefixed("parameters/").with("losses", history.toArray()).with("gain", Array.vector(gain)));
+      history = history.then(-logLikelihood);
+      checkpoints.save(
+          parameters
+              .prefixed("parameters/")
+              .with("losses", history.toArray())
+              .with("gain", Array.vector(gain)));
       task.advance(1);
       task.milestone(
           String.format(
               Locale.ROOT, "start %d, iteration %d: loss %.3f", restart, done, -logLikelihood));
+      if (context.progress().wantsToStop()) {
+        break;
+      }
     }
     task.advance(settings.get(EPOCHS) - (done - first));
-return new Settled(parameters, history);
+    return new Settled(parameters, history);
   }
 }

@@ -1,24 +1,24 @@
 package org.neboa.internal.bench;
 
-import org.neboa.datasets.internal.FileFaults;
-import org.neboa.Neboa;
-import org.neboa.api.tensor.Step;
-import org.neboa.api.tensor.Shape;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.neboa.api.tensor.Session;
-import java.util.List;
-import org.neboa.api.tensor.Array;
 import java.io.IOException;
-import org.neboa.api.NeboaException;
-import java.util.function.Supplier;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.neboa.Neboa;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.Table;
-import java.nio.file.Path;
+import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.datasets.internal.FileFaults;
 
 /**
  * Times workloads through the library's front door, each followed by its peer.
@@ -27,7 +27,13 @@ import java.nio.file.Path;
  * @param mostRows a cap on every table, for a quick look
  * @param settings for the families that have them, over each workload's own
  */
-public record Bench(Neboa neboa, Supplier<Table> bits, List<Path> networks, int mostRows, int repeats, Settings settings) {
+public record Bench(
+    Neboa neboa,
+    Supplier<Table> bits,
+    List<Path> networks,
+    int mostRows,
+    int repeats,
+    Settings settings) {
   private static final int SIDE = 1024;
 
   /** One workload's two sides. */
@@ -38,7 +44,12 @@ public record Bench(Neboa neboa, Supplier<Table> bits, List<Path> networks, int 
       Path folder = Files.createTempDirectory("neboa-bench");
       try {
         Workload.Ours ours = work.run(new Rig(this, folder));
-        return new Result(ours.rates(), peer.map(python -> python.run(work, folder, this, ours.answer().stream().mapToDouble(x -> x).toArray())));
+        return new Result(
+            ours.rates(),
+            peer.map(
+                python ->
+                    python.run(
+                        work, folder, this, ours.answer().stream().mapToDouble(x -> x).toArray())));
       } finally {
         try (Stream<Path> files = Files.list(folder)) {
           files.forEach(file -> file.toFile().delete());
@@ -46,7 +57,8 @@ public record Bench(Neboa neboa, Supplier<Table> bits, List<Path> networks, int 
         Files.delete(folder);
       }
     } catch (IOException failure) {
-      throw new NeboaException("the benchmark's folder cannot be used: " + FileFaults.reason(failure), failure);
+      throw new NeboaException(
+          "the benchmark's folder cannot be used: " + FileFaults.reason(failure), failure);
     }
   }
 
@@ -54,7 +66,16 @@ public record Bench(Neboa neboa, Supplier<Table> bits, List<Path> networks, int 
   public Rate products(DType type) {
     int side = Math.min(SIDE, mostRows);
     Array matrix = Array.of(Shape.of(side, side), Randomness.of(0).normals(side * side)).cast(type);
-    Step step = (state, in) -> Step.Result.of("corner", state.get("a").matmul(state.get("b")).matmul(state.get("a")).matmul(state.get("b")).slice(0, 0, 1));
+    Step step =
+        (state, in) ->
+            Step.Result.of(
+                "corner",
+                state
+                    .get("a")
+                    .matmul(state.get("b"))
+                    .matmul(state.get("a"))
+                    .matmul(state.get("b"))
+                    .slice(0, 0, 1));
     try (Session session = neboa.engine().open(Named.of("a", matrix).with("b", matrix))) {
       return Rate.timing(6 * Math.pow(side, 3), repeats, () -> session.run(step, Named.none()));
     }

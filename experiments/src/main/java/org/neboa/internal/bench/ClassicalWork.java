@@ -1,23 +1,24 @@
 package org.neboa.internal.bench;
 
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import java.util.List;
-import org.neboa.api.tensor.Array;
-import org.neboa.datasets.internal.OutputFile;
-import org.neboa.FitOptions;
-import org.neboa.api.network.Network;
-import org.neboa.FittedModel;
-import org.neboa.api.network.Query;
-import org.neboa.api.Settings;
-import org.neboa.api.Column;
-import org.neboa.api.tensor.Named;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.neboa.api.Table;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.Arrays;
 import static org.neboa.api.tensor.DType.FLOAT64;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.neboa.FitOptions;
+import org.neboa.FittedModel;
+import org.neboa.api.Column;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.datasets.internal.OutputFile;
 
 /** The workloads in float64: kernels, EM and exact inference. */
 record ClassicalWork(Rig rig) {
@@ -29,18 +30,42 @@ record ClassicalWork(Rig rig) {
   Workload.Ours kde() {
     Table points = rig.clusters(rig.rows(20_000), 10, "train");
     Table queries = rig.clusters(rig.rows(2000), 10, "test");
-    FittedModel model = rig.neboa().fit("kde", FitOptions.of(Settings.of("bandwidth", 0.5)).withoutPercentiles(), points);
+    FittedModel model =
+        rig.neboa()
+            .fit("kde", FitOptions.of(Settings.of("bandwidth", 0.5)).withoutPercentiles(), points);
     rig.hand("train", points.toArray());
     rig.hand("scored", queries.toArray());
     rig.hand("bandwidth", Array.vector(0.5));
-    return new Workload.Ours(List.of(new Measured("scoring", "rows", rig.time(queries.rows(), () -> model.score(queries)), 2.0 * points.rows() * points.width(), FLOAT64)), model.score(queries).logDensities());
+    return new Workload.Ours(
+        List.of(
+            new Measured(
+                "scoring",
+                "rows",
+                rig.time(queries.rows(), () -> model.score(queries)),
+                2.0 * points.rows() * points.width(),
+                FLOAT64)),
+        model.score(queries).logDensities());
   }
 
   Workload.Ours gmm() {
     Table rows = rig.clusters(rig.rows(100_000), 20, "train");
-    Rig.Trained trained = rig.train("gmm", Settings.of("components", 10).with("restarts", 1).with("tolerance", 0), rows, rig.neboa().configuration(), EM_ITERATIONS_IN_A_RUN);
+    Rig.Trained trained =
+        rig.train(
+            "gmm",
+            Settings.of("components", 10).with("restarts", 1).with("tolerance", 0),
+            rows,
+            rig.neboa().configuration(),
+            EM_ITERATIONS_IN_A_RUN);
     rig.hand("train", rows.toArray());
-    return new Workload.Ours(List.of(new Measured("EM", "rows", trained.rate(), 4.0 * trained.setting("components") * rows.width() * rows.width(), FLOAT64)), trained.model().score(rows.head(1000)).logDensities());
+    return new Workload.Ours(
+        List.of(
+            new Measured(
+                "EM",
+                "rows",
+                trained.rate(),
+                4.0 * trained.setting("components") * rows.width() * rows.width(),
+                FLOAT64)),
+        trained.model().score(rows.head(1000)).logDensities());
   }
 
   /** Each question plans its own junction tree, on both sides. */
@@ -61,12 +86,25 @@ record ClassicalWork(Rig rig) {
       }
       Query asked = query;
       String name = String.valueOf(file.getFileName()).replaceFirst("\\..*", "");
-      rates.add(new Measured(name, "questions", rig.time(1, () -> rig.neboa().infer(network, asked)), 0, FLOAT64));
+      rates.add(
+          new Measured(
+              name, "questions", rig.time(1, () -> rig.neboa().infer(network, asked)), 0, FLOAT64));
       Named<Array> marginals = rig.neboa().infer(network, asked).marginals();
-      variables.forEach(variable -> Arrays.stream(marginals.get(variable.name()).toDoubles()).forEach(answer::add));
-      questions.put(name, Map.of("file", file.toAbsolutePath().toString(), "evidence", evidence, "variables", network.variables().names()));
+      variables.forEach(
+          variable ->
+              Arrays.stream(marginals.get(variable.name()).toDoubles()).forEach(answer::add));
+      questions.put(
+          name,
+          Map.of(
+              "file",
+              file.toAbsolutePath().toString(),
+              "evidence",
+              evidence,
+              "variables",
+              network.variables().names()));
     }
-    OutputFile.at(rig.folder().resolve("questions.json")).write(out -> out.write(new ObjectMapper().writeValueAsBytes(questions)));
+    OutputFile.at(rig.folder().resolve("questions.json"))
+        .write(out -> out.write(new ObjectMapper().writeValueAsBytes(questions)));
     return new Workload.Ours(rates, answer);
   }
 }

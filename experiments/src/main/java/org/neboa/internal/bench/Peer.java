@@ -1,30 +1,42 @@
 package org.neboa.internal.bench;
 
-import java.util.LinkedHashMap;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.neboa.api.InputException;
-import java.util.stream.Stream;
-import java.util.Collection;
-import java.util.List;
-import java.io.IOException;
-import org.neboa.api.NeboaException;
-import java.nio.file.Files;
-import java.io.InputStream;
-import org.neboa.api.tensor.Named;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.neboa.api.internal.Spelling;
-import java.nio.file.Path;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.Arrays;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Named;
 
 /** A Python that runs the peers' scripts on what we leave in a folder. */
 public final class Peer {
-  private static final List<String> SCRIPTS = List.of("peers.py", "timing.py", "nade_peer.py", "deep_nade_peer.py", "rnade_peer.py", "scikit_peers.py", "agrum_peer.py");
+  private static final List<String> SCRIPTS =
+      List.of(
+          "peers.py",
+          "timing.py",
+          "nade_peer.py",
+          "deep_nade_peer.py",
+          "rnade_peer.py",
+          "scikit_peers.py",
+          "agrum_peer.py");
 
-  /** The peer's rates by task, and its answer's largest difference from ours over our largest magnitude. */
+  /**
+   * The peer's rates by task, and its answer's largest difference from ours over our largest
+   * magnitude.
+   */
   public record Result(String version, Named<Rate> rates, double difference) {}
 
   private final String python;
@@ -40,7 +52,9 @@ public final class Peer {
       peer.execute(1, "-c", "import " + String.join(", ", modules));
       return peer;
     } catch (IOException failure) {
-      throw new InputException("--python needs a Python with " + Spelling.listed(modules) + ": " + failure.getMessage(), failure);
+      throw new InputException(
+          "--python needs a Python with " + Spelling.listed(modules) + ": " + failure.getMessage(),
+          failure);
     }
   }
 
@@ -51,8 +65,16 @@ public final class Peer {
           Files.copy(script, folder.resolve(name));
         }
       }
-      execute(bench.neboa().configuration().threads(), "-B", folder.resolve(SCRIPTS.get(0)).toString(), work.script, Integer.toString(bench.repeats()));
-      return checked(new ObjectMapper().readTree(folder.resolve("answer.json").toFile()), ours, work.tolerance);
+      execute(
+          bench.neboa().configuration().threads(),
+          "-B",
+          folder.resolve(SCRIPTS.get(0)).toString(),
+          work.script,
+          Integer.toString(bench.repeats()));
+      return checked(
+          new ObjectMapper().readTree(folder.resolve("answer.json").toFile()),
+          ours,
+          work.tolerance);
     } catch (IOException failure) {
       throw new NeboaException("the peer failed: " + failure.getMessage(), failure);
     }
@@ -60,22 +82,41 @@ public final class Peer {
 
   static Result checked(JsonNode reply, double[] ours, double tolerance) {
     JsonNode theirs = reply.path("answer");
-    double difference = IntStream.range(0, Math.max(ours.length, theirs.size())).mapToDouble(i -> i < ours.length ? Math.abs(ours[i] - theirs.path(i).asDouble(Double.NaN)) : Double.NaN).max().orElseThrow() / Arrays.stream(ours).map(Math::abs).max().orElseThrow();
+    double difference =
+        IntStream.range(0, Math.max(ours.length, theirs.size()))
+                .mapToDouble(
+                    i ->
+                        i < ours.length
+                            ? Math.abs(ours[i] - theirs.path(i).asDouble(Double.NaN))
+                            : Double.NaN)
+                .max()
+                .orElseThrow()
+            / Arrays.stream(ours).map(Math::abs).max().orElseThrow();
     if (!(difference < tolerance)) {
-      throw new NeboaException("the peer's answer differs from ours by " + difference + ", so the two did not do the same work");
+      throw new NeboaException(
+          "the peer's answer differs from ours by "
+              + difference
+              + ", so the two did not do the same work");
     }
     Map<String, Rate> rates = new LinkedHashMap<>();
-    reply.path("rates").forEachEntry((task, runs) -> rates.put(task, Rate.of(runs.valueStream().map(JsonNode::asDouble).toList())));
+    reply
+        .path("rates")
+        .forEachEntry(
+            (task, runs) ->
+                rates.put(task, Rate.of(runs.valueStream().map(JsonNode::asDouble).toList())));
     return new Result(reply.path("version").asText(), Named.copyOf(rates), difference);
   }
 
   private void execute(int threads, String... arguments) throws IOException {
-    ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(python), Stream.of(arguments)).toList()).redirectErrorStream(true);
+    ProcessBuilder builder =
+        new ProcessBuilder(Stream.concat(Stream.of(python), Stream.of(arguments)).toList())
+            .redirectErrorStream(true);
     builder.environment().put("OMP_NUM_THREADS", Integer.toString(threads));
     Process process = builder.start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.onExit().join().exitValue() != 0) {
-      throw new IOException(output.lines().reduce((earlier, last) -> last).orElse(python + " failed"));
+      throw new IOException(
+          output.lines().reduce((earlier, last) -> last).orElse(python + " failed"));
     }
   }
 }

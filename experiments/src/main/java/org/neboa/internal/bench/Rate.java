@@ -1,8 +1,8 @@
 package org.neboa.internal.bench;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.ArrayList;
 
 /** How much is done in a second, over several runs. */
 public record Rate(double median, double least, double most) {
@@ -12,7 +12,8 @@ public record Rate(double median, double least, double most) {
   static Rate of(List<Double> runs) {
     List<Double> sorted = runs.stream().sorted().toList();
     int last = sorted.size() - 1;
-    return new Rate((sorted.get(last / 2) + sorted.get((last + 1) / 2)) / 2, sorted.get(0), sorted.get(last));
+    return new Rate(
+        (sorted.get(last / 2) + sorted.get((last + 1) / 2)) / 2, sorted.get(0), sorted.get(last));
   }
 
   /** The first two runs only warm up. */
@@ -33,6 +34,7 @@ public record Rate(double median, double least, double most) {
   @Override
   public String toString() {
     String number = median < 100 ? "%.1f" : "%,.0f";
-    return String.format(Locale.ROOT, number + " (" + number + " to " + number + ")", median, least, most);
+    return String.format(
+        Locale.ROOT, number + " (" + number + " to " + number + ")", median, least, most);
   }
 }

@@ -1,29 +1,30 @@
 package org.neboa.internal.bench;
 
-import org.neboa.api.Setting;
-import java.util.LinkedHashMap;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.neboa.Neboa;
-import org.neboa.api.InputException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.neboa.api.tensor.Array;
-import org.neboa.datasets.internal.OutputFile;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.neboa.Configuration;
 import org.neboa.FitOptions;
-import org.neboa.api.Schema;
-import org.neboa.api.Progress;
 import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.InputException;
+import org.neboa.api.Progress;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.datasets.internal.models.Npy;
-import java.util.Set;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.api.Table;
-import java.nio.file.Path;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.Arrays;
-import static java.util.Objects.requireNonNull;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.models.Npy;
 
 /** What a workload needs: clocks, generated rows, and the folder that its peer reads. */
 record Rig(Bench bench, Path folder) {
@@ -32,7 +33,8 @@ record Rig(Bench bench, Path folder) {
 
   record Trained(FittedModel model, Rate rate) {
     int setting(String name) {
-      return Integer.parseInt(requireNonNull(model.model().snapshot().settings().asMap().get(name)));
+      return Integer.parseInt(
+          requireNonNull(model.model().snapshot().settings().asMap().get(name)));
     }
   }
 
@@ -44,19 +46,33 @@ record Rig(Bench bench, Path folder) {
     return Math.min(usual, bench.mostRows());
   }
 
-  /** Rows a second over whole epochs of a fit, with their validation on a fifth as many rows and their checkpoints. */
+  /**
+   * Rows a second over whole epochs of a fit, with their validation on a fifth as many rows and
+   * their checkpoints.
+   */
   Trained train(String family, Settings own, Table rows, Configuration configuration) {
     return train(family, own, rows, configuration, 1);
   }
 
-  Trained train(String family, Settings own, Table rows, Configuration configuration, int epochsInARun) {
-    Set<String> known = neboa().family(family).settings().stream().map(Setting::name).collect(Collectors.toSet());
+  Trained train(
+      String family, Settings own, Table rows, Configuration configuration, int epochsInARun) {
+    Set<String> known =
+        neboa().family(family).settings().stream().map(Setting::name).collect(Collectors.toSet());
     int epochs = (bench.repeats() + WARM_UP_EPOCHS) * epochsInARun;
-    Map<String, String> settings = new LinkedHashMap<>(own.with(bench.settings().asMap()).with("epochs", epochs).with("patience", epochs).asMap());
+    Map<String, String> settings =
+        new LinkedHashMap<>(
+            own.with(bench.settings().asMap())
+                .with("epochs", epochs)
+                .with("patience", epochs)
+                .asMap());
     settings.keySet().retainAll(known);
     List<Long> ends = new ArrayList<>();
     try (Neboa timed = Neboa.open(configuration, clock(ends))) {
-      FitOptions options = FitOptions.of(Settings.of(settings)).withValidation(rows.spread(Math.max(1, rows.rows() / 5))).withoutPercentiles().withCheckpoint(folder.resolve("checkpoint"), false);
+      FitOptions options =
+          FitOptions.of(Settings.of(settings))
+              .withValidation(rows.spread(Math.max(1, rows.rows() / 5)))
+              .withoutPercentiles()
+              .withCheckpoint(folder.resolve("checkpoint"), false);
       FittedModel model = neboa().restore(timed.fit(family, options, rows).model().snapshot());
       model.save(folder.resolve("model.neboa"));
       // EM ends early if it stops moving.
@@ -64,7 +80,18 @@ record Rig(Bench bench, Path folder) {
       if (runs <= WARM_UP_EPOCHS) {
         throw new InputException(family + " converged before it could be timed; give it more rows");
       }
-      return new Trained(model, Rate.of(IntStream.range(WARM_UP_EPOCHS, runs).mapToObj(run -> 1e9 * rows.rows() * epochsInARun / (ends.get((run + 1) * epochsInARun - 1) - ends.get(run * epochsInARun - 1))).toList()));
+      return new Trained(
+          model,
+          Rate.of(
+              IntStream.range(WARM_UP_EPOCHS, runs)
+                  .mapToObj(
+                      run ->
+                          1e9
+                              * rows.rows()
+                              * epochsInARun
+                              / (ends.get((run + 1) * epochsInARun - 1)
+                                  - ends.get(run * epochsInARun - 1)))
+                  .toList()));
     }
   }
 

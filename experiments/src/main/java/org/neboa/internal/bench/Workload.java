@@ -1,7 +1,7 @@
 package org.neboa.internal.bench;
 
-import java.util.List;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /** What is timed, and which peer does the same. */

@@ -1,18 +1,15 @@
 package org.neboa.internal.charts;
 
-import java.util.stream.IntStream;
-
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.knowm.xchart.BitmapEncoder;
+import java.util.stream.IntStream;
 import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
-import org.knowm.xchart.internal.chartpart.Chart;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 
@@ -21,7 +18,6 @@ public final class ColumnCharts {
   public static final int MOST = 36;
   public static final int SAMPLES = 5000;
 
-  
   private static final int MOST_LABELS = 12;
   private static final int LONGEST_LABEL = 14;
 
@@ -30,10 +26,13 @@ public final class ColumnCharts {
   /** The two tables have the same columns in the same order. */
   public static BufferedImage draw(Table data, Table samples) {
     int across = (int) Math.ceil(Math.sqrt(data.width()));
-    List<BufferedImage> charts = IntStream.range(0, data.width()).mapToObj(i -> draw(data, samples, i)).toList();
-int width = charts.get(0).getWidth();
-int height = charts.get(0).getHeight();
-BufferedImage sheet = new BufferedImage(across * width, ((data.width() - 1) / across + 1) * height, BufferedImage.TYPE_INT_RGB);
+    List<BufferedImage> charts =
+        IntStream.range(0, data.width()).mapToObj(i -> draw(data, samples, i)).toList();
+    int width = charts.get(0).getWidth();
+    int height = charts.get(0).getHeight();
+    BufferedImage sheet =
+        new BufferedImage(
+            across * width, ((data.width() - 1) / across + 1) * height, BufferedImage.TYPE_INT_RGB);
     Graphics2D pen = sheet.createGraphics();
     pen.fillRect(0, 0, sheet.getWidth(), sheet.getHeight());
     for (int i = 0; i < data.width(); i++) {
@@ -44,12 +43,18 @@ BufferedImage sheet = new BufferedImage(across * width, ((data.width() - 1) / ac
   }
 
   public static BufferedImage draw(Table data, Table samples, int column) {
-    return Style.render(() -> data.schema().columns().get(column).hasStates() ? shares(data, samples, column) : histograms(data, samples, column));
+    return Style.render(
+        () ->
+            data.schema().columns().get(column).hasStates()
+                ? shares(data, samples, column)
+                : histograms(data, samples, column));
   }
 
   private static XYChart histograms(Table data, Table samples, int column) {
     Axis axis = Axis.over(data, column);
-    XYChart chart = Style.chart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, data.schema().names().get(column), "density");
+    XYChart chart =
+        Style.chart(
+            Style.SMALL_WIDTH, Style.SMALL_HEIGHT, data.schema().names().get(column), "density");
     Style.bars(chart, "data", axis, data.known(column).toArray());
     Style.line(chart, "samples", axis.edges(), axis.densities(samples.column(column)), Style.MODEL)
         .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Step);

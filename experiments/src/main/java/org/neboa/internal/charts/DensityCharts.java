@@ -5,7 +5,6 @@ import java.awt.image.BufferedImage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.knowm.xchart.BitmapEncoder;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.markers.SeriesMarkers;
@@ -38,7 +37,8 @@ public record DensityCharts(Marginal marginal, Table data) {
     Axis axis = Axis.over(data, 0);
     XYChart chart =
         Style.chart(
-            width, height,
+            width,
+            height,
             column.name(),
             column.type() == Column.Type.REAL ? "density" : "probability");
     Style.bars(chart, "data", axis, data.known(0).toArray());
@@ -91,7 +91,11 @@ public record DensityCharts(Marginal marginal, Table data) {
       double[][] line = contours.enclosing(ENCLOSED.get(i) / 100.0);
       if (line[0].length > 0) {
         Style.line(
-            chart, (i == 0 ? marginal.name() + ": " : "") + ENCLOSED.get(i) + "%", line[0], line[1], SHADES.get(i));
+            chart,
+            (i == 0 ? marginal.name() + ": " : "") + ENCLOSED.get(i) + "%",
+            line[0],
+            line[1],
+            SHADES.get(i));
       }
     }
     return chart;

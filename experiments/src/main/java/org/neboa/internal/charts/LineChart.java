@@ -1,23 +1,32 @@
 package org.neboa.internal.charts;
 
-import org.knowm.xchart.XYChart;
 import java.awt.Color;
-import org.knowm.xchart.style.markers.SeriesMarkers;
-import java.util.stream.IntStream;
 import java.awt.image.BufferedImage;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.ArrayList;
+import java.util.stream.IntStream;
+import org.knowm.xchart.XYChart;
 import org.knowm.xchart.style.markers.Marker;
+import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /** A small chart of a few named lines. */
 public final class LineChart {
-  private static final List<Color> COLOURS = List.of(Style.MODEL, new Color(0x1d4ed8), new Color(0x15803d), new Color(0x64748b));
+  private static final List<Color> COLOURS =
+      List.of(Style.MODEL, new Color(0x1d4ed8), new Color(0x15803d), new Color(0x64748b));
 
   /** Shapes tell the lines apart in black and white. */
-  private static final List<Marker> MARKERS = List.of(SeriesMarkers.CIRCLE, SeriesMarkers.SQUARE, SeriesMarkers.TRIANGLE_UP, SeriesMarkers.DIAMOND);
+  private static final List<Marker> MARKERS =
+      List.of(
+          SeriesMarkers.CIRCLE,
+          SeriesMarkers.SQUARE,
+          SeriesMarkers.TRIANGLE_UP,
+          SeriesMarkers.DIAMOND);
 
   private static final int MOST_MARKED = 30;
+
+  /** Given labels of our own, the library sets them as close as they will go. */
+  private static final int MOST_LABELLED = 16;
 
   private record Line(String name, double[] x, double[] y) {}
 
@@ -40,7 +49,11 @@ public final class LineChart {
   public LineChart line(String name, List<? extends Number> x, List<Double> y) {
     int[] finite = IntStream.range(0, y.size()).filter(i -> Double.isFinite(y.get(i))).toArray();
     if (finite.length > 0) {
-      lines.add(new Line(name, Arrays.stream(finite).mapToDouble(i -> x.get(i).doubleValue()).toArray(), Arrays.stream(finite).mapToDouble(y::get).toArray()));
+      lines.add(
+          new Line(
+              name,
+              Arrays.stream(finite).mapToDouble(i -> x.get(i).doubleValue()).toArray(),
+              Arrays.stream(finite).mapToDouble(y::get).toArray()));
     }
     return this;
   }
@@ -57,13 +70,22 @@ public final class LineChart {
   private XYChart chart() {
     XYChart chart = Style.chart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, across, up);
     chart.getStyler().setMarkerSize(6);
+    chart.getStyler().setXAxisTickMarkSpacingHint(Style.SMALL_WIDTH / 6);
     chart.getStyler().setXAxisLogarithmic(logarithmic);
     // Epochs, rows and columns are whole.
-    chart.getStyler().setxAxisTickLabelsFormattingFunction(x -> Math.abs(x - Math.rint(x)) < 1e-6 ? Long.toString(Math.round(x)) : " ");
+    if (logarithmic || lines.stream().allMatch(line -> line.x().length <= MOST_LABELLED)) {
+      chart
+          .getStyler()
+          .setxAxisTickLabelsFormattingFunction(
+              x -> Math.abs(x - Math.rint(x)) < 1e-6 ? Long.toString(Math.round(x)) : " ");
+    }
     for (int i = 0; i < lines.size(); i++) {
       Line line = lines.get(i);
       Color colour = COLOURS.get(i % COLOURS.size());
-      Style.line(chart, line.name(), line.x(), line.y(), colour).setMarker(line.x().length > MOST_MARKED ? SeriesMarkers.NONE : MARKERS.get(i % MARKERS.size())).setMarkerColor(colour);
+      Style.line(chart, line.name(), line.x(), line.y(), colour)
+          .setMarker(
+              line.x().length > MOST_MARKED ? SeriesMarkers.NONE : MARKERS.get(i % MARKERS.size()))
+          .setMarkerColor(colour);
     }
     return chart;
   }

@@ -1,20 +1,19 @@
 package org.neboa.internal.charts;
 
-import java.awt.image.BufferedImage;
-import java.util.function.Supplier;
-import org.neboa.api.NeboaException;
-import java.awt.Graphics2D;
-
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
+import java.awt.Graphics2D;
+import java.awt.image.BufferedImage;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.internal.chartpart.Chart;
 import org.knowm.xchart.style.AxesChartStyler;
 import org.knowm.xchart.style.Styler;
 import org.knowm.xchart.style.markers.SeriesMarkers;
+import org.neboa.api.NeboaException;
 
 /** The look that all the charts share. */
 final class Style {
@@ -23,6 +22,7 @@ final class Style {
 
   /** The size of a chart that stays legible on a phone. */
   static final int SMALL_WIDTH = 400;
+
   static final int SMALL_HEIGHT = 310;
 
   /** Pixels to a point, so that charts stay sharp in print. */
@@ -61,14 +61,18 @@ final class Style {
   static BufferedImage render(Supplier<Chart<?, ?>> drawing) {
     try {
       Chart<?, ?> chart = drawing.get();
-      BufferedImage picture = new BufferedImage(ZOOM * chart.getWidth(), ZOOM * chart.getHeight(), BufferedImage.TYPE_INT_RGB);
+      BufferedImage picture =
+          new BufferedImage(
+              ZOOM * chart.getWidth(), ZOOM * chart.getHeight(), BufferedImage.TYPE_INT_RGB);
       Graphics2D pen = picture.createGraphics();
       pen.scale(ZOOM, ZOOM);
       chart.paint(pen, chart.getWidth(), chart.getHeight());
       pen.dispose();
       return picture;
     } catch (LinkageError | InternalError noFonts) {
-      throw new NeboaException("charts need fonts, which this Java cannot load; install fontconfig and a font such as DejaVu", noFonts);
+      throw new NeboaException(
+          "charts need fonts, which this Java cannot load; install fontconfig and a font such as DejaVu",
+          noFonts);
     }
   }
 

@@ -1,5 +1,6 @@
 package org.neboa.internal.cli;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import java.util.stream.Stream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Classifier;
+import org.neboa.datasets.internal.tables.CsvOutput;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -21,10 +23,31 @@ final class ClassifyCommand extends ModelCommand {
   @Mixin private DataOptions data;
   @Mixin private TextOptions text;
 
+  private long labelled;
+  private long wrong;
+
   @Override
   void run(FittedModel model, Neboa neboa) {
     model.as(Classifier.class, "has no classes; fit it with --label COLUMN");
-    Classifier.Prediction prediction = data.using(model, neboa, terminal(), model::classify);
+    CsvOutput csv = text.csv(terminal().out());
+    data.inBlocks(
+        model,
+        neboa,
+        terminal(),
+        block -> write(DataOptions.naming(data.source(), block, model::classify), csv));
+    if (labelled > 0) {
+      progress()
+          .note(
+              String.format(
+                  Locale.ROOT,
+                  "Error rate: %.2f%% (%d of %d labelled rows).",
+                  100.0 * wrong / labelled,
+                  wrong,
+                  labelled));
+    }
+  }
+
+  private void write(Classifier.Prediction prediction, CsvOutput csv) throws IOException {
     int classes = prediction.label().states();
     List<String> header =
         line(
@@ -38,20 +61,10 @@ final class ClassifyCommand extends ModelCommand {
                 IntStream.range(0, classes)
                     .<Object>mapToObj(c -> prediction.probabilities().get(r * classes + c)),
                 prediction.kind());
-    terminal().write(out -> text.csv(out).write(header, prediction.truth().size(), row));
-    long labelled = prediction.truth().stream().filter(Optional::isPresent).count();
-    prediction
-        .errorRate()
-        .ifPresent(
-            rate ->
-                progress()
-                    .note(
-                        String.format(
-                            Locale.ROOT,
-                            "Error rate: %.2f%% (%d of %d labelled rows).",
-                            100 * rate,
-                            Math.round(rate * labelled),
-                            labelled)));
+    csv.write(header, prediction.truth().size(), row);
+    long known = prediction.truth().stream().filter(Optional::isPresent).count();
+    labelled += known;
+    wrong += Math.round(prediction.errorRate().orElse(0) * (double) known);
   }
 
   private static <T> List<T> line(T first, Stream<T> middle, T last) {

@@ -1,15 +1,11 @@
 package org.neboa.internal.cli;
 
-import org.neboa.internal.FormatWords;
-
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Spelling;
+import org.neboa.internal.FormatWords;
 import picocli.CommandLine.Option;
 
 /** The options that say which columns of a training file to model, and as what. */
@@ -36,7 +32,8 @@ final class ColumnOptions {
       if (sign < 0) {
         throw new InputException("--type takes NAME=TYPE, not " + Spelling.quoted(given));
       }
-      format = format.withType(given.substring(0, sign), FormatWords.type(given.substring(sign + 1)));
+      format =
+          format.withType(given.substring(0, sign), FormatWords.type(given.substring(sign + 1)));
     }
     for (String name : ignored) {
       format = format.ignoring(name);

@@ -1,21 +1,13 @@
 package org.neboa.internal.cli;
 
-import java.io.File;
-import org.neboa.internal.Figures;
-import org.neboa.datasets.internal.OutputFile;
-import org.neboa.internal.report.ComparisonReport;
-
 import static org.neboa.internal.report.Listing.fixed;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.neboa.Comparison;
 import org.neboa.FitOptions;
 import org.neboa.Neboa;
@@ -23,8 +15,11 @@ import org.neboa.Ranking;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Spelling;
+import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.internal.Figures;
+import org.neboa.internal.report.ComparisonReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -63,7 +58,10 @@ final class CompareCommand extends Subcommand {
       description = "Fit the winner again, on all the rows, and save it.")
   private Optional<Path> out = Optional.empty();
 
-  @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML page with the ranking and pictures.")
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Write an HTML page with the ranking and pictures.")
   private Optional<Path> report = Optional.empty();
 
   @Option(names = "--json", description = "Print one JSON object.")
@@ -117,8 +115,15 @@ final class CompareCommand extends Subcommand {
                   ranking.rows())
               .save(file);
           progress().note("Saved " + file + ".");
-});
-page.ifPresent(file -> ComparisonReport.of(new File(DataOptions.shown(data.source())).getName(), ranking, standardise, neboa).write(file));
+        });
+    page.ifPresent(
+        file ->
+            ComparisonReport.of(
+                    new File(DataOptions.shown(data.source())).getName(),
+                    ranking,
+                    standardise,
+                    neboa)
+                .write(file));
   }
 
   private void print(Ranking ranking) {
@@ -134,10 +139,13 @@ page.ifPresent(file -> ComparisonReport.of(new File(DataOptions.shown(data.sourc
     if (json) {
       Figures skipped = new Figures();
       ranking.skipped().forEach(skipped::with);
-      terminal().print(new Figures()
-          .with("standardised", standardise)
-          .with("ranking", entries)
-          .with("skipped", skipped), true);
+      terminal()
+          .print(
+              new Figures()
+                  .with("standardised", standardise)
+                  .with("ranking", entries)
+                  .with("skipped", skipped),
+              true);
       return;
     }
     List<List<String>> lines = new ArrayList<>();
@@ -163,7 +171,7 @@ page.ifPresent(file -> ComparisonReport.of(new File(DataOptions.shown(data.sourc
                   .mapToObj(error -> fixed(error, 3))
                   .findAny()
                   .orElse("-"),
-              Integer.toString(evaluation.rows()),
+              Long.toString(evaluation.rows()),
               evaluation.kind().toString(),
               fixed(entry.seconds(), 1)));
     }

@@ -1,17 +1,15 @@
 package org.neboa.internal.cli;
 
-import org.neboa.internal.FormatWords;
 import static java.util.Objects.requireNonNull;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.Charset;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -19,7 +17,6 @@ import java.util.regex.Pattern;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.CellException;
-import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
@@ -30,16 +27,13 @@ import org.neboa.api.tensor.BackendProvider;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
-import picocli.CommandLine.ITypeConverter;
+import org.neboa.internal.FormatWords;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** The option {@code --data} and those that say how to read it. */
 final class DataOptions {
   private static final String STANDARD_INPUT = "-";
   private static final Pattern CATALOGUE_NAME = Pattern.compile("([\\w-]+)(?::(\\w*))?");
-
-  
 
   @Option(
       names = "--data",
@@ -52,14 +46,12 @@ final class DataOptions {
   @Option(
       names = "--separator",
       paramLabel = "CHAR",
-      
       description = "One character, 'tab' or 'space' (default: worked out).")
   private Optional<String> separator = Optional.empty();
 
   @Option(
       names = "--decimal",
       paramLabel = "point|comma",
-      
       description = "The decimal mark (default: worked out).")
   private Optional<String> decimal = Optional.empty();
 
@@ -74,7 +66,6 @@ final class DataOptions {
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      
       description = "The text's encoding (default: UTF-8).")
   private Optional<String> encoding = Optional.empty();
 
@@ -95,13 +86,24 @@ final class DataOptions {
   }
 
   TableFormat format() {
-    Map<String, Optional<String>> given = Map.of("separator", separator, "decimal", decimal, "header", header, "encoding", encoding, "binarize", threshold);
-TableFormat format = TableFormat.DETECTED;
-for (String key : FormatWords.KEYS) {
-  Optional<String> text = requireNonNull(given.get(key));
-  format = text.isPresent() ? FormatWords.with(format, key, text.get()) : format;
-}
-return format;
+    Map<String, Optional<String>> given =
+        Map.of(
+            "separator",
+            separator,
+            "decimal",
+            decimal,
+            "header",
+            header,
+            "encoding",
+            encoding,
+            "binarize",
+            threshold);
+    TableFormat format = TableFormat.DETECTED;
+    for (String key : FormatWords.KEYS) {
+      Optional<String> text = requireNonNull(given.get(key));
+      format = text.isPresent() ? FormatWords.with(format, key, text.get()) : format;
+    }
+    return format;
   }
 
   /**
@@ -120,25 +122,42 @@ return format;
                             : column));
   }
 
-  /** Reads the rows for a model. */
+  /** Takes one block of rows. */
+  @FunctionalInterface
+  interface BlockWork {
+    void accept(TableText block) throws IOException;
+  }
+
+  /** Reads all the rows for a model. */
   TableText forModel(FittedModel model, Neboa neboa, Terminal terminal) {
-    OptionalInt label =
-        model.model() instanceof Classifier classifier
-            ? OptionalInt.of(classifier.labelColumn())
-            : OptionalInt.empty();
-    TableText text =
-        open(
-            data,
-            "test",
-            neboa,
-            terminal,
-            new TableReader(format(), new TerminalProgress(terminal)::note)
-                    .forModel(model.schema(), label)
-                ::readText);
+    return open(data, "test", neboa, terminal, reader(model, terminal)::readText);
+  }
+
+  /** Works on a model's rows a block at a time, so that memory does not grow with the file. */
+  void inBlocks(FittedModel model, Neboa neboa, Terminal terminal, BlockWork work) {
+    TableReader reader = reader(model, terminal);
+    open(
+        data,
+        "test",
+        neboa,
+        terminal,
+        (in, name) -> {
+          try {
+            for (Iterator<TableText> blocks = reader.readBlocks(in, name); blocks.hasNext(); ) {
+              work.accept(blocks.next());
+            }
+          } catch (IOException output) {
+            throw new UncheckedIOException(output);
+          }
+          return name;
+        });
+  }
+
+  private TableReader reader(FittedModel model, Terminal terminal) {
     if (isWholeDataset()) {
       terminal.err().println("Using the split " + data + ":test.");
     }
-    return text;
+    return new TableReader(format(), new TerminalProgress(terminal)::note).forModel(model.model());
   }
 
   /** Reads the rows for a model, and works on them. */
@@ -177,7 +196,7 @@ return format;
     } catch (InputException fault) {
       throw fault.getCause() instanceof BackendProvider.UnavailableException
           ? fault
-          : fault.at(shown(source));
+          : text.placed(fault).at(shown(source));
     }
   }
 
@@ -199,5 +218,4 @@ return format;
     boolean isFile = source.equals(STANDARD_INPUT) || (file.exists() && !file.isDirectory());
     return !isFile && name.matches() ? Optional.of(name) : Optional.empty();
   }
-
 }

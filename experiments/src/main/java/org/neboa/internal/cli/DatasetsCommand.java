@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
     name = "datasets",
     description = "List the benchmarks that --data knows by name.",
     footer =
-        "%nThey are downloaded at first use, unless NEBOA_DATA names a folder that holds them.")
+        "%nThey are downloaded at first use, unless NEBOA_DATA names a folder that holds them. Example:%n  neboa datasets")
 final class DatasetsCommand extends Subcommand {
   static Catalogue catalogue(Neboa neboa, Terminal terminal) {
     return Catalogue.standard(

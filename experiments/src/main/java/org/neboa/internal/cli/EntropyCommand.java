@@ -1,12 +1,11 @@
 package org.neboa.internal.cli;
 
-import org.neboa.internal.Figures;
-
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Divergence;
+import org.neboa.internal.Figures;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

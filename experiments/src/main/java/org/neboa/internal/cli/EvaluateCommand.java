@@ -1,8 +1,8 @@
 package org.neboa.internal.cli;
 
-import org.neboa.internal.Figures;
-
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -10,6 +10,9 @@ import org.neboa.api.Annealed;
 import org.neboa.api.Ensemble;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
+import org.neboa.api.internal.RunningMean;
+import org.neboa.internal.Densities;
+import org.neboa.internal.Figures;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,38 +57,48 @@ final class EvaluateCommand extends ModelCommand {
         ais || reverseRows != null
             ? Optional.of(model.as(Annealed.class, "needs no annealing"))
             : Optional.empty();
-    Figures figures =
-        data.using(
-            model,
-            neboa,
-            terminal(),
-            rows -> {
-              Figures found = evaluate(model, rows, neboa);
-              annealed.ifPresent(energy -> anneal(energy, rows, found, neboa));
-              return found;
-            });
+    Figures figures;
+    if (annealed.isPresent()) {
+      figures =
+          data.using(
+              model,
+              neboa,
+              terminal(),
+              rows ->
+                  anneal(annealed.get(), rows, new Figures().with(model.evaluate(rows)), neboa));
+    } else {
+      figures = evaluate(model, neboa);
+    }
     terminal().print(figures, json);
   }
 
-  private Figures evaluate(FittedModel model, Table rows, Neboa neboa) {
-    // Only the model's own score counts labels that it has not seen.
-    if (model.model() instanceof Ensemble ensemble
-        && rows.schema().columns().equals(model.schema().columns())) {
-      Ensemble.Breakdown scores = ensemble.scoreMembers(rows, neboa.engine(), progress());
-      double single =
-          scores.members().stream()
-              .mapToDouble(member -> member.evaluation().meanLogDensity())
-              .average()
-              .orElseThrow();
-      return new Figures()
-          .with(scores.mixture().evaluation())
-          .with("members", scores.members().size())
-          .with("mean_over_members", single);
-    }
-    return new Figures().with(model.evaluate(rows));
+  private Figures evaluate(FittedModel model, Neboa neboa) {
+    RunningMean all = new RunningMean();
+    RunningMean single = new RunningMean();
+    Set<Integer> members = new HashSet<>();
+    data.inBlocks(
+        model,
+        neboa,
+        terminal(),
+        block -> {
+          Ensemble.Breakdown scores =
+              DataOptions.naming(
+                  data.source(),
+                  block,
+                  rows -> Densities.breakdown(model, rows, neboa.engine(), progress()));
+          all.add(scores.mixture());
+          scores.members().forEach(single::add);
+          members.add(scores.members().size());
+        });
+    Figures figures = new Figures().with(all.evaluation());
+    return members.contains(0)
+        ? figures
+        : figures
+            .with("members", members.iterator().next())
+            .with("mean_over_members", single.evaluation().meanLogDensity());
   }
 
-  private void anneal(Annealed model, Table rows, Figures figures, Neboa neboa) {
+  private Figures anneal(Annealed model, Table rows, Figures figures, Neboa neboa) {
     long seed = neboa.configuration().seed();
     figures.with("log_z", model.logZ(neboa.engine()));
     if (ais) {
@@ -105,5 +118,6 @@ final class EvaluateCommand extends ModelCommand {
                   .evaluation()
                   .meanLogDensity());
     }
+    return figures;
   }
 }

@@ -1,6 +1,5 @@
 package org.neboa.internal.cli;
 
-import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -22,10 +21,18 @@ final class FeaturesCommand extends ModelCommand {
   @Override
   void run(FittedModel model, Neboa neboa) {
     LatentFeatures latent = model.as(LatentFeatures.class, LACKING);
-    Array features =
-        data.using(model, neboa, terminal(), rows -> latent.features(rows, neboa.engine()));
-    List<String> header =
-        IntStream.range(0, features.shape().extent(1)).mapToObj(unit -> "h" + unit).toList();
-    terminal().write(out -> new CsvOutput(out, false).write(header, features));
+    CsvOutput csv = new CsvOutput(terminal().out(), false);
+    data.inBlocks(
+        model,
+        neboa,
+        terminal(),
+        block -> {
+          Array features =
+              DataOptions.naming(
+                  data.source(), block, rows -> latent.features(rows, neboa.engine()));
+          csv.write(
+              IntStream.range(0, features.shape().extent(1)).mapToObj(unit -> "h" + unit).toList(),
+              features);
+        });
   }
 }

@@ -1,16 +1,13 @@
 package org.neboa.internal.cli;
 
-import org.neboa.internal.charts.Pixels;
-
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.OptionalInt;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.internal.charts.Pixels;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,5 +36,4 @@ final class FiltersCommand extends ModelCommand {
     output(PictureOptions.requirePicture(out))
         .write(stream -> grid.write(Pixels.ofFilters(filters, count), stream));
   }
-
 }

@@ -1,11 +1,14 @@
 package org.neboa.internal.cli;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FitOptions;
+import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.Suggestion;
 import org.neboa.api.Column;
@@ -123,12 +126,42 @@ final class FitCommand extends Subcommand {
     }
     FitOptions labelled = label.map(options::withLabel).orElse(options);
     String chosen = named.orElseGet(() -> suggested(train.table()));
-    DataOptions.naming(
-            data.source(),
-            train,
-            rows ->
-                neboa.fit(chosen, noPercentiles ? labelled.withoutPercentiles() : labelled, rows))
-        .save(out);
+    Supplier<FittedModel> fit =
+        () ->
+            DataOptions.naming(
+                data.source(),
+                train,
+                rows ->
+                    neboa.fit(
+                        chosen, noPercentiles ? labelled.withoutPercentiles() : labelled, rows));
+    // Stopped early, a classifier would have some classes trained and others not.
+    save(label.isPresent() ? fit.get() : interruptibly(fit), checkpoint);
+  }
+
+  @SuppressWarnings("try")
+  private FittedModel interruptibly(Supplier<FittedModel> fit) {
+    try (Interrupt unused =
+        new Interrupt(
+            () -> {
+              progress()
+                  .note("\nStopping, to save the best model so far. Ctrl-C again ends at once.");
+              terminal().stop().set(true);
+            })) {
+      return fit.get();
+    }
+  }
+
+  /** A model that is not finished replaces no file. */
+  private void save(FittedModel model, Path checkpoint) {
+    if (terminal().stop().get()) {
+      Path file = Files.isRegularFile(out) ? Path.of(out + ".interrupted") : out;
+      model.save(file);
+      throw new StoppedException(
+          "interrupted; the best model so far is in "
+              + file
+              + ", and the same command with --resume goes on");
+    }
+    model.save(out);
     checkpoint.toFile().delete();
     progress().note("Saved " + out + ".");
   }

@@ -1,22 +1,16 @@
 package org.neboa.internal.cli;
 
-import org.neboa.internal.charts.Pixels;
-
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.OptionalInt;
-import java.util.function.Supplier;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Table;
-import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.tables.BlockSize;
 import org.neboa.datasets.internal.tables.ImageGrid;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.internal.charts.Pixels;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -48,13 +42,10 @@ final class ImputeCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    TableText input = data.forModel(model, neboa, terminal());
-    Supplier<Table> filled =
-        () -> DataOptions.naming(data.source(), input, rows -> model.impute(rows, method));
     OutputFile.Content content =
         PictureOptions.isPicture(out)
-            ? beforeAndAfter(input.table(), filled, model)
-            : csv(input, filled);
+            ? beforeAndAfter(data.forModel(model, neboa, terminal()), model, neboa)
+            : csv(model, neboa);
     if (out == null) {
       terminal().write(content);
     } else {
@@ -62,19 +53,35 @@ final class ImputeCommand extends ModelCommand {
     }
   }
 
-  private OutputFile.Content csv(TableText input, Supplier<Table> filled) {
+  private OutputFile.Content csv(FittedModel model, Neboa neboa) {
     picture.refuseWithoutPicture();
-    return stream -> input.writeFilled(filled.get(), text.csv(stream, input.separator()));
+    return stream ->
+        data.inBlocks(
+            model,
+            neboa,
+            terminal(),
+            block ->
+                block.writeFilled(
+                    filled(block, model, neboa), text.csv(stream, block.separator())));
+  }
+
+  private Table filled(TableText block, FittedModel model, Neboa neboa) {
+    return DataOptions.naming(
+        data.source(),
+        block,
+        rows ->
+            model.impute(
+                rows, method, BlockSize.seed(neboa.configuration().seed(), block.block())));
   }
 
   /** Each row twice, side by side: with its blanks grey, and filled. */
-  private OutputFile.Content beforeAndAfter(
-      Table input, Supplier<Table> filled, FittedModel model) {
+  private OutputFile.Content beforeAndAfter(TableText all, FittedModel model, Neboa neboa) {
+    Table input = all.table();
     int rows = input.rows();
     ImageGrid grid =
         picture.grid(2 * rows, model, OptionalInt.of(2 * (int) Math.ceil(Math.sqrt(rows / 2.0))));
     return stream -> {
-      Table after = PictureOptions.pixels(filled.get(), model);
+      Table after = PictureOptions.pixels(filled(all, model, neboa), model);
       Table before =
           input.width() == after.width()
               ? input.alignedTo(after.schema())

@@ -1,7 +1,5 @@
 package org.neboa.internal.cli;
 
-import org.neboa.internal.Figures;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +11,7 @@ import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.datasets.internal.networks.NetworkFiles;
+import org.neboa.internal.Figures;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -79,9 +78,12 @@ final class InferCommand extends Subcommand {
       figures
           .withVectors("marginals", answer.marginals())
           .withVectors("marginal_std_errors", answer.stdErrors());
-      terminal().print(figures
-          .withTexts("assignment", answer.assignment())
-          .withTexts("warnings", answer.warnings()), true);
+      terminal()
+          .print(
+              figures
+                  .withTexts("assignment", answer.assignment())
+                  .withTexts("warnings", answer.warnings()),
+              true);
     } else {
       terminal().print(figures, false);
       printStates(answer, network);

@@ -1,7 +1,5 @@
 package org.neboa.internal.cli;
 
-import org.neboa.internal.Figures;
-
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +17,7 @@ import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
 import org.neboa.domain.internal.networks.EdgeLists;
 import org.neboa.internal.Backends;
+import org.neboa.internal.Figures;
 import org.neboa.internal.Version;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -43,7 +42,8 @@ final class InfoCommand extends Subcommand {
         .with("neboa", Version.NEBOA)
         .with("java", Runtime.version().toString())
         .with("cores", Runtime.getRuntime().availableProcessors())
-        .with("threads", configuration.threads()).with("installed backends", Spelling.listed(Backends.names()))
+        .with("threads", configuration.threads())
+        .with("installed backends", Spelling.listed(Backends.names()))
         .with("backend", backend.name() + " (" + backend.version() + ")")
         .with("device", backend.device().toString())
         .with(

@@ -2,6 +2,7 @@ package org.neboa.internal.cli;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The process's entry point. */
 public final class Main {
@@ -19,7 +20,8 @@ public final class Main {
             new FileOutputStream(FileDescriptor.out),
             System.err,
             System.getenv(),
-            Boolean.getBoolean("neboa.interactive"));
+            Boolean.getBoolean("neboa.interactive"),
+            new AtomicBoolean());
     System.exit(NeboaCommand.run(terminal, args));
   }
 }

@@ -10,7 +10,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "models",
     description = "List the model families, with their settings and defaults.",
-    footer = "%nA default of 'auto' is suited to the data; 'neboa info MODEL' shows what was used. Example:%n  neboa models nade")
+    footer =
+        "%nA default of 'auto' is suited to the data; 'neboa info MODEL' shows what was used. Example:%n  neboa models nade")
 final class ModelsCommand extends Subcommand {
   @Parameters(arity = "0..1", paramLabel = "FAMILY", description = "Show only this family.")
   private @Nullable String only;

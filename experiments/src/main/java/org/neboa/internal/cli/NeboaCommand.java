@@ -1,7 +1,5 @@
 package org.neboa.internal.cli;
 
-import org.neboa.api.internal.Room;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import java.nio.file.InvalidPathException;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
+import org.neboa.api.internal.Room;
 import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.FileFaults;
 import org.neboa.internal.Version;
@@ -47,15 +46,20 @@ import picocli.CommandLine.UnmatchedArgumentException;
       FeaturesCommand.class,
       FiltersCommand.class,
       EntropyCommand.class,
-      RunCommand.class, VerifyCommand.class, InfoCommand.class,
+      RunCommand.class,
+      VerifyCommand.class,
+      InfoCommand.class,
       ModelsCommand.class,
       DatasetsCommand.class,
-      BenchCommand.class, CompletionCommand.class,
+      BenchCommand.class,
+      CompletionCommand.class,
       CommandLine.HelpCommand.class
     })
 final class NeboaCommand {
   private static final int FAILURE = 1;
   private static final int BAD_INPUT = 2;
+
+  private static final int INTERRUPTED = 130;
 
   /** What a shell reports for a writer whose reader has gone. */
   private static final int CLOSED_PIPE = 141;
@@ -67,21 +71,25 @@ final class NeboaCommand {
   }
 
   static int run(Terminal terminal, String... args) {
-    NeboaCommand root = new NeboaCommand(terminal);
     try {
-      return new CommandLine(root)
-          .setOut(new PrintWriter(terminal.out(), true, UTF_8))
-          .setErr(new PrintWriter(terminal.err(), true, UTF_8))
-          .setExpandAtFiles(false)
-          .setCaseInsensitiveEnumValuesAllowed(true)
-          .setParameterExceptionHandler((fault, ignored) -> root.misused(fault))
-          .setExecutionExceptionHandler((failure, command, parsed) -> root.failed(failure, parsed))
-          .execute(args.length == 0 ? new String[] {"--help"} : args);
+      return tree(terminal).execute(args.length == 0 ? new String[] {"--help"} : args);
     } catch (OutOfMemoryError exhausted) {
-      return root.report(
-          FAILURE,
-          "out of memory; use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g");
+      return new NeboaCommand(terminal)
+          .report(
+              FAILURE,
+              "out of memory; use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g");
     }
+  }
+
+  static CommandLine tree(Terminal terminal) {
+    NeboaCommand root = new NeboaCommand(terminal);
+    return new CommandLine(root)
+        .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+        .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((fault, ignored) -> root.misused(fault))
+        .setExecutionExceptionHandler((failure, command, parsed) -> root.failed(failure, parsed));
   }
 
   private int misused(ParameterException fault) {
@@ -105,6 +113,9 @@ final class NeboaCommand {
   private int failed(Exception failure, ParseResult parsed) {
     if (parsed.hasSubcommand() && parsed.subcommand().hasMatchedOption("--verbose")) {
       failure.printStackTrace(terminal.err());
+    }
+    if (failure instanceof StoppedException) {
+      return report(INTERRUPTED, failure.getMessage());
     }
     if (failure instanceof InputException || failure instanceof InvalidPathException) {
       return report(BAD_INPUT, failure.getMessage());

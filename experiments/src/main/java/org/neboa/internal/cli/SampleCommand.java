@@ -10,6 +10,8 @@ import org.neboa.api.BitProbabilities;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.tables.BlockSize;
+import org.neboa.datasets.internal.tables.CsvOutput;
 import org.neboa.datasets.internal.tables.ImageGrid;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -87,12 +89,16 @@ final class SampleCommand extends ModelCommand {
       FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
     picture.refuseWithoutPicture();
     return stream -> {
-      Table rows = model.sample(count);
-      if (drawnWith.isPresent()) {
-        text.csv(stream)
-            .write(rows.schema().names(), drawnWith.get().probabilities(rows, neboa.engine()));
-      } else {
-        text.csv(stream).write(rows);
+      CsvOutput csv = text.csv(stream);
+      int size = BlockSize.rows(model.schema(), 0);
+      for (int block = 0, left = count; left > 0; block++, left -= size) {
+        Table rows =
+            model.sample(Math.min(size, left), BlockSize.seed(neboa.configuration().seed(), block));
+        if (drawnWith.isPresent()) {
+          csv.write(rows.schema().names(), drawnWith.get().probabilities(rows, neboa.engine()));
+        } else {
+          csv.write(rows);
+        }
       }
     };
   }

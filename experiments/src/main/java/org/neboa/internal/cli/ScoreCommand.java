@@ -1,5 +1,6 @@
 package org.neboa.internal.cli;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -11,10 +12,10 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Explainer;
 import org.neboa.api.InputException;
-import org.neboa.api.Interval;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.tables.CsvOutput;
 import org.neboa.datasets.internal.tables.TableText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,6 +54,9 @@ final class ScoreCommand extends ModelCommand {
 
   @Mixin private TextOptions text;
 
+  /** The first block decides the columns. */
+  private Optional<Boolean> hasInterval = Optional.empty();
+
   @Override
   void run(FittedModel model, Neboa neboa) {
     if (explain.orElse(1) < 1) {
@@ -63,8 +67,19 @@ final class ScoreCommand extends ModelCommand {
             model.as(
                 Explainer.class,
                 "cannot name surprising columns; deep-nade and the other autoregressive families can"));
-    TableText input = data.forModel(model, neboa, terminal());
-    List<Output> outputs = DataOptions.naming(data.source(), input, rows -> outputs(model, rows));
+    CsvOutput csv = text.csv(terminal().out());
+    data.inBlocks(
+        model,
+        neboa,
+        terminal(),
+        block ->
+            write(
+                block,
+                DataOptions.naming(data.source(), block, rows -> outputs(model, rows)),
+                csv));
+  }
+
+  private void write(TableText input, List<Output> outputs, CsvOutput csv) throws IOException {
     List<String> header = new ArrayList<>(keep ? input.header() : List.of());
     for (Output output : outputs) {
       header.add(
@@ -80,7 +95,7 @@ final class ScoreCommand extends ModelCommand {
                     kept.apply(row).stream(),
                     outputs.stream().map(output -> output.cell().apply(row)))
                 .toList();
-    terminal().write(out -> text.csv(out).write(header, input.table().rows(), line));
+    csv.write(header, input.table().rows(), line);
   }
 
   private List<Output> outputs(FittedModel model, Table rows) {
@@ -91,7 +106,8 @@ final class ScoreCommand extends ModelCommand {
         new ArrayList<>(
             List.of(
                 new Output("log_density", scores::logDensity), new Output("kind", scores::kind)));
-    if (!scores.error().equals(Interval.NONE) && scores.error().high() > 0) {
+    hasInterval = hasInterval.or(() -> Optional.of(scores.error().high() > 0));
+    if (hasInterval.orElseThrow()) {
       outputs.add(new Output("low", row -> scores.logDensity(row) + scores.error().low()));
       outputs.add(new Output("high", row -> scores.logDensity(row) + scores.error().high()));
     }

@@ -1,14 +1,13 @@
 package org.neboa.internal.cli;
 
-import java.io.File;
-import java.util.List;
-import java.util.ArrayList;
-
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -56,10 +55,15 @@ abstract class Subcommand implements Runnable {
       description = "fused (the default) or composed, which uses primitives only.")
   private @Nullable String kernels;
 
-  @Option(names = "--threads", order = LAST, paramLabel = "N", description = "Compute on at most this many threads (default: one for each core).")
+  @Option(
+      names = "--threads",
+      order = LAST,
+      paramLabel = "N",
+      description = "Compute on at most this many threads (default: one for each core).")
   private @Nullable String threads;
 
-  @Option(names = "--seed",
+  @Option(
+      names = "--seed",
       order = LAST,
       paramLabel = "N",
       description = "The seed of every random choice (default: 0).")
@@ -73,10 +77,15 @@ abstract class Subcommand implements Runnable {
           "A YAML file of these options. NEBOA_BACKEND and its like beat it; flags beat both.")
   private @Nullable Path config;
 
-  @Option(names = "--plugins", order = LAST, paramLabel = "JAR", description = "A jar with more families, whose code is run. May be repeated.")
+  @Option(
+      names = "--plugins",
+      order = LAST,
+      paramLabel = "JAR",
+      description = "A jar with more families, whose code is run. May be repeated.")
   private List<String> plugins = new ArrayList<>();
 
-  @Option(names = "--verbose",
+  @Option(
+      names = "--verbose",
       order = LAST,
       description = "Show the native libraries' messages, and stack traces.")
   private boolean verbose;

@@ -1,7 +1,5 @@
 package org.neboa.internal.cli;
 
-import org.neboa.internal.Figures;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -12,20 +10,24 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.neboa.datasets.internal.OutputFile;
+import org.neboa.internal.Figures;
 
 /**
  * What a command may touch of its process.
  *
  * @param interactive whether {@code err} is a screen, on which a bar can be redrawn
+ * @param stop set when the user asks a fit to stop
  */
 record Terminal(
     InputStream in,
     OutputStream out,
     PrintStream err,
     Map<String, String> environment,
-    boolean interactive) {
+    boolean interactive,
+    AtomicBoolean stop) {
   /** Writes results to standard output. */
   void write(OutputFile.Content content) {
     try {

@@ -18,6 +18,11 @@ record TerminalProgress(Terminal terminal) implements Progress {
   }
 
   @Override
+  public boolean wantsToStop() {
+    return terminal.stop().get();
+  }
+
+  @Override
   public Task begin(String title, long steps) {
     return terminal.interactive() ? bar(title, steps) : lines(steps);
   }

@@ -1,14 +1,14 @@
 package org.neboa.internal.report;
 
-import org.neboa.Ranking;
-import org.neboa.api.internal.Spelling;
-import java.util.OptionalInt;
-import java.util.Map;
-import org.neboa.Neboa;
-import java.util.stream.Collectors;
-import java.util.List;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import org.neboa.Neboa;
+import org.neboa.Ranking;
+import org.neboa.api.internal.Spelling;
 
 /** The report of {@code compare}. */
 public final class ComparisonReport {
@@ -16,16 +16,49 @@ public final class ComparisonReport {
 
   /** A sentence for each reason why families were not ranked. */
   public static List<String> leftOut(Ranking ranking) {
-    return ranking.skipped().entrySet().stream().collect(Collectors.groupingBy(Map.Entry::getValue, LinkedHashMap::new, Collectors.mapping(Map.Entry::getKey, Collectors.toList()))).entrySet().stream().map(why -> "Left out " + Spelling.listed(why.getValue()) + ": " + why.getKey() + ".").toList();
+    return ranking.skipped().entrySet().stream()
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getValue,
+                LinkedHashMap::new,
+                Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+        .entrySet()
+        .stream()
+        .map(why -> "Left out " + Spelling.listed(why.getValue()) + ": " + why.getKey() + ".")
+        .toList();
   }
 
   public static Report of(String source, Ranking ranking, boolean standardised, Neboa neboa) {
-    List<String> paragraphs = new ArrayList<>(List.of("The table has " + ranking.rows() + ". Every family was fitted to the same rows, and scored on the same others."));
+    List<String> paragraphs =
+        new ArrayList<>(
+            List.of(
+                "The table has "
+                    + ranking.rows()
+                    + ". Every family was fitted to the same rows, and scored on the same others."));
     paragraphs.addAll(leftOut(ranking));
-    List<Standing> standings = ranking.entries().stream().map(entry -> new Standing(entry.family(), entry.evaluation(), entry.seconds(), Map.of())).toList();
-    Section section = new Section("Ranking", paragraphs, List.of(Standing.ranked(standings, List.of(), standardised)), List.of());
+    List<Standing> standings =
+        ranking.entries().stream()
+            .map(
+                entry ->
+                    new Standing(entry.family(), entry.evaluation(), entry.seconds(), Map.of()))
+            .toList();
+    Section section =
+        new Section(
+            "Ranking",
+            paragraphs,
+            List.of(Standing.ranked(standings, List.of(), standardised)),
+            List.of());
     for (Ranking.Entry entry : ranking.entries()) {
-      section = section.and(new Exhibits(entry.family(), entry.model(), ranking.rows(), ranking.heldOut(), OptionalInt.empty(), neboa).draw(entry.model().learningCurve(), entry.equals(ranking.best())));
+      section =
+          section.and(
+              new Exhibits(
+                      entry.family(),
+                      entry.model(),
+                      ranking.rows(),
+                      ranking.heldOut(),
+                      OptionalInt.empty(),
+                      neboa)
+                  .draw(entry.model().learningCurve(), entry.equals(ranking.best())));
     }
     return new Report("Families compared on " + source, "", List.of(section));
   }

@@ -1,18 +1,18 @@
 package org.neboa.internal.report;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
 import org.neboa.api.LatentFeatures;
+import org.neboa.api.Setting;
+import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.ImageGrid;
 import org.neboa.internal.charts.Pixels;
-import java.util.Optional;
-import org.neboa.api.Setting;
-import java.util.OptionalInt;
-import org.neboa.Neboa;
-import java.util.Arrays;
-import org.neboa.FittedModel;
-import java.util.List;
-import java.util.ArrayList;
-import org.neboa.api.Table;
 
 /** Samples, filters and fills of a model whose rows are images. */
 record ImageExhibits(String name, FittedModel model, int width, Neboa neboa) {
@@ -26,22 +26,45 @@ record ImageExhibits(String name, FittedModel model, int width, Neboa neboa) {
     if (model.model() instanceof LatentFeatures latent) {
       Array filters = latent.filters(neboa.engine());
       int count = Math.min(FILTERS, filters.shape().extent(0));
-      pictures.add(grid("Filters", "The first " + count + " of " + filters.shape().extent(0) + ", each scaled by its largest weight.", Pixels.ofFilters(filters, count), OptionalInt.empty()));
+      pictures.add(
+          grid(
+              "Filters",
+              "The first "
+                  + count
+                  + " of "
+                  + filters.shape().extent(0)
+                  + ", each scaled by its largest weight.",
+              Pixels.ofFilters(filters, count),
+              OptionalInt.empty()));
     }
     fills(heldOut.spread(FILLS).alignedTo(model.schema())).ifPresent(pictures::add);
     return pictures;
   }
 
   private Picture samples() {
-    String chains = model.model().snapshot().settings().asMap().getOrDefault("chains", Setting.AUTO);
-    OptionalInt across = chains.equals(Setting.AUTO) || Integer.parseInt(chains) >= SAMPLES ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(chains));
-    int count = across.isPresent() ? across.getAsInt() * Math.max(10, SAMPLES / across.getAsInt()) : SAMPLES;
+    String chains =
+        model.model().snapshot().settings().asMap().getOrDefault("chains", Setting.AUTO);
+    OptionalInt across =
+        chains.equals(Setting.AUTO) || Integer.parseInt(chains) >= SAMPLES
+            ? OptionalInt.empty()
+            : OptionalInt.of(Integer.parseInt(chains));
+    int count =
+        across.isPresent()
+            ? across.getAsInt() * Math.max(10, SAMPLES / across.getAsInt())
+            : SAMPLES;
     // The backend's start is no part of the time.
     neboa.engine();
     long start = System.nanoTime();
     Table rows = model.sample(count);
     String time = Listing.duration((System.nanoTime() - start) / 1e9);
-    return grid("Samples", count + " drawn in " + time + (across.isPresent() ? "; each column is one of " + chains + " Gibbs chains." : "."), rows.toArray(), across);
+    return grid(
+        "Samples",
+        count
+            + " drawn in "
+            + time
+            + (across.isPresent() ? "; each column is one of " + chains + " Gibbs chains." : "."),
+        rows.toArray(),
+        across);
   }
 
   /** Nothing for a model that cannot condition on the upper half. */
@@ -54,10 +77,23 @@ record ImageExhibits(String name, FittedModel model, int width, Neboa neboa) {
       erased.add(row);
     }
     Table before = erased.build();
-    return Exhibits.filled(model, before, FittedModel.Fill.DRAW, neboa).map(after -> grid("Fills", "Held-out images without their lower halves, each beside one draw of it.", Pixels.beforeAndAfter(before, after), OptionalInt.of(FILLS_ACROSS)));
+    return Exhibits.filled(model, before, FittedModel.Fill.DRAW, neboa)
+        .map(
+            after ->
+                grid(
+                    "Fills",
+                    "Held-out images without their lower halves, each beside one draw of it.",
+                    Pixels.beforeAndAfter(before, after),
+                    OptionalInt.of(FILLS_ACROSS)));
   }
 
   private Picture grid(String gallery, String caption, Array greys, OptionalInt across) {
-    return Picture.of(gallery, name, caption, new ImageGrid(greys.shape().extent(0), greys.shape().extent(1), OptionalInt.of(width), across).draw(greys));
+    return Picture.of(
+        gallery,
+        name,
+        caption,
+        new ImageGrid(
+                greys.shape().extent(0), greys.shape().extent(1), OptionalInt.of(width), across)
+            .draw(greys));
   }
 }

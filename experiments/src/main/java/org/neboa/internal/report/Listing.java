@@ -1,18 +1,22 @@
 package org.neboa.internal.report;
 
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.neboa.api.internal.Spelling;
 
 /** A table of text. */
 public record Listing(String caption, List<String> header, List<List<String>> rows) {
   public static String fixed(double value, int decimals) {
-    return Double.isFinite(value) ? String.format(Locale.ROOT, "%." + decimals + "f", value) : Spelling.number(value);
+    return Double.isFinite(value)
+        ? String.format(Locale.ROOT, "%." + decimals + "f", value)
+        : Spelling.number(value);
   }
 
   public static String duration(double seconds) {
-    return seconds < 120 ? fixed(seconds, seconds < 1 ? 2 : seconds < 10 ? 1 : 0) + " s" : fixed(seconds / 60, 1) + " min";
+    return seconds < 120
+        ? fixed(seconds, seconds < 1 ? 2 : seconds < 10 ? 1 : 0) + " s"
+        : fixed(seconds / 60, 1) + " min";
   }
 
   /** The header, and then the rows. */

@@ -1,11 +1,11 @@
 package org.neboa.internal.report;
 
-import java.io.IOException;
-import org.neboa.datasets.internal.tables.ImageGrid;
-import java.util.Base64;
-import java.io.UncheckedIOException;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import org.neboa.datasets.internal.tables.ImageGrid;
 
 /**
  * A PNG, in base 64.
@@ -21,6 +21,7 @@ public record Picture(String gallery, String subject, String caption, String png
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }
-    return new Picture(gallery, subject, caption, Base64.getEncoder().encodeToString(bytes.toByteArray()));
+    return new Picture(
+        gallery, subject, caption, Base64.getEncoder().encodeToString(bytes.toByteArray()));
   }
 }

@@ -1,45 +1,94 @@
 package org.neboa.internal.report;
 
-import org.neboa.datasets.internal.OutputFile;
-import org.neboa.api.internal.Spelling;
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.samskivert.mustache.Mustache;
 import java.io.InputStream;
-import java.util.stream.IntStream;
-import org.neboa.internal.Version;
-import java.util.stream.Collectors;
 import java.io.InputStreamReader;
-import java.util.List;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.samskivert.mustache.Mustache;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.api.internal.Spelling;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.internal.Version;
 
 /** One HTML page that needs no other file and runs no script. The template escapes all text. */
 public record Report(String title, String description, List<Section> sections) {
   public void write(OutputFile file) {
-    file.write(out -> {
-      try (InputStream template = requireNonNull(Report.class.getResourceAsStream("report.mustache"))) {
-        out.write(Mustache.compiler().emptyStringIsFalse(true).compile(new InputStreamReader(template, UTF_8)).execute(view()).getBytes(UTF_8));
-      }
-    });
+    file.write(
+        out -> {
+          try (InputStream template =
+              requireNonNull(Report.class.getResourceAsStream("report.mustache"))) {
+            out.write(
+                Mustache.compiler()
+                    .emptyStringIsFalse(true)
+                    .compile(new InputStreamReader(template, UTF_8))
+                    .execute(view())
+                    .getBytes(UTF_8));
+          }
+        });
   }
 
   private Map<String, Object> view() {
-    return Map.of("title", title, "description", description, "sections", sections.stream().map(Report::view).toList(), "footer",
-        "Made by neboa %s, on Java %s with %s.".formatted(Version.NEBOA, Runtime.version().feature(), Spelling.count(Runtime.getRuntime().availableProcessors(), "core")));
+    return Map.of(
+        "title",
+        title,
+        "description",
+        description,
+        "sections",
+        sections.stream().map(Report::view).toList(),
+        "footer",
+        "Made by neboa %s, on Java %s with %s."
+            .formatted(
+                Version.NEBOA,
+                Runtime.version().feature(),
+                Spelling.count(Runtime.getRuntime().availableProcessors(), "core")));
   }
 
   private static Map<String, Object> view(Section section) {
-    List<Map<String, Object>> blocks = new ArrayList<>(section.listings().stream().map(Report::view).toList());
-    Map<String, List<Picture>> galleries = section.pictures().stream().collect(Collectors.groupingBy(Picture::gallery, LinkedHashMap::new, Collectors.toList()));
-    blocks.addAll(Math.min(1, blocks.size()), galleries.entrySet().stream().map(gallery -> Map.<String, Object>of("gallery", gallery.getKey(), "pictures", gallery.getValue(), "listing", false)).toList());
+    List<Map<String, Object>> blocks =
+        new ArrayList<>(section.listings().stream().map(Report::view).toList());
+    Map<String, List<Picture>> galleries =
+        section.pictures().stream()
+            .collect(
+                Collectors.groupingBy(Picture::gallery, LinkedHashMap::new, Collectors.toList()));
+    blocks.addAll(
+        Math.min(1, blocks.size()),
+        galleries.entrySet().stream()
+            .map(
+                gallery ->
+                    Map.<String, Object>of(
+                        "gallery",
+                        gallery.getKey(),
+                        "pictures",
+                        gallery.getValue(),
+                        "listing",
+                        false))
+            .toList());
     return Map.of("title", section.title(), "paragraphs", section.paragraphs(), "blocks", blocks);
   }
 
   /** Each cell carries its heading, which a narrow screen shows beside it. */
   private static Map<String, Object> view(Listing listing) {
-    List<Map<String, Object>> rows = listing.rows().stream().map(row -> Map.<String, Object>of("cells", IntStream.range(0, row.size()).mapToObj(i -> Map.of("heading", listing.header().get(i), "text", row.get(i))).toList())).toList();
-    return Map.of("gallery", "", "listing", Map.of("caption", listing.caption(), "header", listing.header(), "rows", rows));
+    List<Map<String, Object>> rows =
+        listing.rows().stream()
+            .map(
+                row ->
+                    Map.<String, Object>of(
+                        "cells",
+                        IntStream.range(0, row.size())
+                            .mapToObj(
+                                i -> Map.of("heading", listing.header().get(i), "text", row.get(i)))
+                            .toList()))
+            .toList();
+    return Map.of(
+        "gallery",
+        "",
+        "listing",
+        Map.of("caption", listing.caption(), "header", listing.header(), "rows", rows));
   }
 }

@@ -1,33 +1,56 @@
 package org.neboa.internal.report;
 
+import java.util.ArrayList;
 import java.util.Comparator;
-import org.neboa.api.internal.Spelling;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.List;
-import java.util.ArrayList;
 import org.neboa.api.Evaluation;
+import org.neboa.api.internal.Spelling;
 
 /**
  * A model's line in a ranked table.
  *
  * @param extras more cells, by their column's heading
  */
-public record Standing(String name, Evaluation evaluation, double seconds, Map<String, String> extras) {
-  public static final Comparator<Standing> BEST_FIRST = Comparator.comparingDouble(standing -> -standing.evaluation().meanLogDensity());
+public record Standing(
+    String name, Evaluation evaluation, double seconds, Map<String, String> extras) {
+  public static final Comparator<Standing> BEST_FIRST =
+      Comparator.comparingDouble(standing -> -standing.evaluation().meanLogDensity());
 
   /** Ranks models that scored the same rows. */
-  public static Listing ranked(List<Standing> standings, List<String> extraColumns, boolean standardised) {
-    List<String> extras = extraColumns.stream().filter(column -> standings.stream().anyMatch(own -> own.extras().containsKey(column))).toList();
-    List<String> header = new ArrayList<>(List.of("Model", standardised ? "Standardised log-density" : "Log-density", "Kind", "Time"));
+  public static Listing ranked(
+      List<Standing> standings, List<String> extraColumns, boolean standardised) {
+    List<String> extras =
+        extraColumns.stream()
+            .filter(column -> standings.stream().anyMatch(own -> own.extras().containsKey(column)))
+            .toList();
+    List<String> header =
+        new ArrayList<>(
+            List.of(
+                "Model",
+                standardised ? "Standardised log-density" : "Log-density",
+                "Kind",
+                "Time"));
     header.addAll(extras);
     List<List<String>> rows = new ArrayList<>();
     for (Standing own : standings.stream().sorted(BEST_FIRST).toList()) {
-      List<String> row = new ArrayList<>(List.of((rows.size() + 1) + ". " + own.name(), own.figure(), own.kind(), Listing.duration(own.seconds())));
+      List<String> row =
+          new ArrayList<>(
+              List.of(
+                  (rows.size() + 1) + ". " + own.name(),
+                  own.figure(),
+                  own.kind(),
+                  Listing.duration(own.seconds())));
       extras.forEach(column -> row.add(own.extras().getOrDefault(column, "")));
       rows.add(row);
     }
-    return new Listing("The mean over " + Spelling.count(standings.get(0).evaluation().rows(), "held-out row") + ", in nats, with its standard error. Higher is better. The time is that of fitting and scoring.", header, rows);
+    return new Listing(
+        "The mean over "
+            + Spelling.count(standings.get(0).evaluation().rows(), "held-out row")
+            + ", in nats, with its standard error. Higher is better. The time is that of fitting and scoring.",
+        header,
+        rows);
   }
 
   private String figure() {
@@ -35,10 +58,19 @@ public record Standing(String name, Evaluation evaluation, double seconds, Map<S
       return "-inf (" + Spelling.count(evaluation.zeroDensityRows(), "impossible row") + ")";
     }
     int decimals = evaluation.stdError().orElse(0) < 0.02 ? 3 : 2;
-    return Listing.fixed(evaluation.meanLogDensity(), decimals) + evaluation.stdError().stream().mapToObj(error -> " \u00b1 " + Listing.fixed(error, decimals)).collect(Collectors.joining());
+    return Listing.fixed(evaluation.meanLogDensity(), decimals)
+        + evaluation.stdError().stream()
+            .mapToObj(error -> " \u00b1 " + Listing.fixed(error, decimals))
+            .collect(Collectors.joining());
   }
 
   private String kind() {
-    return evaluation.kind() + evaluation.interval().map(range -> ", " + Listing.fixed(range.low(), 2) + " to " + Listing.fixed(range.high(), 2)).orElse("");
+    return evaluation.kind()
+        + evaluation
+            .interval()
+            .map(
+                range ->
+                    ", " + Listing.fixed(range.low(), 2) + " to " + Listing.fixed(range.high(), 2))
+            .orElse("");
   }
 }

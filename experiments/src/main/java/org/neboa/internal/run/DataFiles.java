@@ -1,17 +1,20 @@
 package org.neboa.internal.run;
 
-import org.neboa.datasets.internal.catalogue.Catalogue;
-import java.nio.file.Path;
-import java.util.Optional;
-import java.util.stream.Stream;
 import java.nio.file.Files;
-import java.util.function.Supplier;
-import org.neboa.Configuration;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.neboa.Configuration;
 import org.neboa.api.Progress;
+import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.internal.Yaml;
 
-/** Finds what an experiment file calls a source: beside that file, in the data folder, or in the catalogue. */
+/**
+ * Finds what an experiment file calls a source: beside that file, in the data folder, or in the
+ * catalogue.
+ */
 record DataFiles(Configuration configuration, Progress progress) {
   /** The file of a source; a catalogue name with no split of its own means {@code usualSplit}. */
   Supplier<Path> find(Yaml source, String usualSplit) {
@@ -22,7 +25,14 @@ record DataFiles(Configuration configuration, Progress progress) {
     List<String> parts = List.of(source.text().split(":", 2));
     Catalogue catalogue = Catalogue.standard(configuration.data(), configuration.cache(), progress);
     if (!parts.get(0).matches("[\\w-]+")) {
-      throw source.fault("there is no file '" + source.text() + "' beside the experiment" + configuration.data().map(folder -> " or in " + folder).orElse(", and NEBOA_DATA is not set"));
+      throw source.fault(
+          "there is no file '"
+              + source.text()
+              + "' beside the experiment"
+              + configuration
+                  .data()
+                  .map(folder -> " or in " + folder)
+                  .orElse(", and NEBOA_DATA is not set"));
     }
     String split = parts.size() > 1 ? parts.get(1) : usualSplit;
     source.checked(() -> catalogue.dataset(parts.get(0)).split(split));
@@ -35,6 +45,12 @@ record DataFiles(Configuration configuration, Progress progress) {
   }
 
   private Optional<Path> file(Yaml source) {
-    return source.parsed(name -> Stream.concat(Stream.of(source.file().resolveSibling(name)), configuration.data().map(folder -> folder.resolve(name)).stream()).filter(Files::isRegularFile).findFirst());
+    return source.parsed(
+        name ->
+            Stream.concat(
+                    Stream.of(source.file().resolveSibling(name)),
+                    configuration.data().map(folder -> folder.resolve(name)).stream())
+                .filter(Files::isRegularFile)
+                .findFirst());
   }
 }

@@ -2,40 +2,49 @@ package org.neboa.internal.run;
 
 import java.io.File;
 import java.nio.file.Path;
-import org.neboa.datasets.internal.tables.TableText;
-import org.neboa.api.internal.Spelling;
-import java.util.List;
-import org.neboa.api.Setting;
-import org.neboa.internal.FormatWords;
-import java.util.Set;
 import java.util.ArrayList;
-import org.neboa.internal.Yaml;
-import org.neboa.api.tensor.Array;
-import java.util.Optional;
-import org.neboa.datasets.internal.tables.TableReader;
 import java.util.HashSet;
-import org.neboa.internal.Densities;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.Configuration;
-import org.neboa.api.Table;
-import java.util.Map;
-import org.neboa.api.TableFormat;
-import org.neboa.domain.Split;
 import org.neboa.api.Progress;
+import org.neboa.api.Setting;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.domain.Split;
+import org.neboa.internal.Densities;
+import org.neboa.internal.FormatWords;
+import org.neboa.internal.Yaml;
 
 /** One item of {@code data}, checked but not yet read. */
 final class DataPlan {
   private static final Setting<Integer> FOLDS = Setting.integer("folds", 2, 1000, "");
   private static final Setting<Integer> ROWS = Setting.integer("rows", 2, Integer.MAX_VALUE, "");
-  private static final Setting<Integer> HELD_OUT_ROWS = Setting.integer("held-out-rows", 1, Integer.MAX_VALUE, "");
-  private static final Setting<Integer> IMAGE_WIDTH = Setting.integer("image-width", 1, 100_000, "");
+  private static final Setting<Integer> HELD_OUT_ROWS =
+      Setting.integer("held-out-rows", 1, Integer.MAX_VALUE, "");
+  private static final Setting<Integer> IMAGE_WIDTH =
+      Setting.integer("image-width", 1, 100_000, "");
   private static final Setting<Boolean> STANDARDISE = Setting.flag("standardise", "");
   private static final Setting<Boolean> DEDUPLICATE = Setting.flag("deduplicate", "");
-  private static final List<Setting<?>> NUMBERS_AND_FLAGS = List.of(FOLDS, ROWS, HELD_OUT_ROWS, IMAGE_WIDTH, STANDARDISE, DEDUPLICATE);
-  private static final List<String> KEYS = Stream.of(List.of("name", "source", "valid", "test", "ignore", "types"), NUMBERS_AND_FLAGS.stream().map(Setting::name).toList(), FormatWords.KEYS).flatMap(List::stream).toList();
+  private static final List<Setting<?>> NUMBERS_AND_FLAGS =
+      List.of(FOLDS, ROWS, HELD_OUT_ROWS, IMAGE_WIDTH, STANDARDISE, DEDUPLICATE);
+  private static final List<String> KEYS =
+      Stream.of(
+              List.of("name", "source", "valid", "test", "ignore", "types"),
+              NUMBERS_AND_FLAGS.stream().map(Setting::name).toList(),
+              FormatWords.KEYS)
+          .flatMap(List::stream)
+          .toList();
 
   /** With neither folds nor test rows, one part in this many is held out. */
   private static final int PARTS = 5;
@@ -60,7 +69,8 @@ final class DataPlan {
     if (given(FOLDS).isPresent() && own("test").isPresent()) {
       throw item.get("test").fault("give either 'folds' or 'test'");
     }
-    Optional<Yaml> benchmark = Optional.of(source).filter(name -> files.hasSplits(name) && given(FOLDS).isEmpty());
+    Optional<Yaml> benchmark =
+        Optional.of(source).filter(name -> files.hasSplits(name) && given(FOLDS).isEmpty());
     this.train = files.find(source, "train");
     this.valid = own("valid").or(() -> benchmark).map(name -> files.find(name, "valid"));
     this.test = own("test").or(() -> benchmark).map(name -> files.find(name, "test"));
@@ -72,7 +82,9 @@ final class DataPlan {
   }
 
   String name() {
-    return own("name").map(Yaml::text).orElse(new File(source.text()).getName().replaceFirst("\\..*", ""));
+    return own("name")
+        .map(Yaml::text)
+        .orElse(new File(source.text()).getName().replaceFirst("\\..*", ""));
   }
 
   Yaml origin() {
@@ -88,56 +100,98 @@ final class DataPlan {
     if (given(DEDUPLICATE).orElse(false)) {
       Set<Array> seen = new HashSet<>();
       Table all = rows;
-      rows = all.selectRows(IntStream.range(0, all.rows()).filter(row -> seen.add(Array.vector(all.row(row)))).toArray());
-      method.add("Copies of earlier rows were dropped: " + (all.rows() - rows.rows()) + " of " + all.rows() + ".");
+      rows =
+          all.selectRows(
+              IntStream.range(0, all.rows())
+                  .filter(row -> seen.add(Array.vector(all.row(row))))
+                  .toArray());
+      method.add(
+          "Copies of earlier rows were dropped: "
+              + (all.rows() - rows.rows())
+              + " of "
+              + all.rows()
+              + ".");
     }
     Table whole = rows.spread(given(ROWS).orElse(rows.rows()));
-    Function<Supplier<Path>, Table> heldOut = place -> {
-      Path path = place.get();
-      return item.checked(() -> reader.forModel(whole.schema()).read(path)).spread(given(HELD_OUT_ROWS).orElse(Integer.MAX_VALUE));
-    };
+    Function<Supplier<Path>, Table> heldOut =
+        place -> {
+          Path path = place.get();
+          return item.checked(() -> reader.forModel(whole.schema()).read(path))
+              .spread(given(HELD_OUT_ROWS).orElse(Integer.MAX_VALUE));
+        };
     List<DataSet.Part> parts = parts(whole, valid.map(heldOut), test.map(heldOut));
     DataSet.Part first = parts.get(0);
     models.forEach(model -> Suitability.requireNoStrayBlanks(model, name(), first));
-    given(IMAGE_WIDTH).filter(width -> whole.width() % width != 0).ifPresent(width -> {
-      throw item.get(IMAGE_WIDTH.name()).fault("an image's width must divide the " + whole.width() + " columns");
-    });
+    given(IMAGE_WIDTH)
+        .filter(width -> whole.width() % width != 0)
+        .ifPresent(
+            width -> {
+              throw item.get(IMAGE_WIDTH.name())
+                  .fault("an image's width must divide the " + whole.width() + " columns");
+            });
     method.add(0, division(whole, first, parts.size()));
     Densities.twinsWarning(first.train(), first.test()).ifPresent(method::add);
     boolean standardised = given(STANDARDISE).orElse(false);
     if (standardised) {
-      method.add("Figures are standardised: as if each real column were divided by its training part's standard deviation.");
+      method.add(
+          "Figures are standardised: as if each real column were divided by its training part's standard deviation.");
     }
-    return new DataSet(name(), whole, parts, standardised, given(IMAGE_WIDTH).stream().mapToInt(width -> width).findAny(), method, models);
+    return new DataSet(
+        name(),
+        whole,
+        parts,
+        standardised,
+        given(IMAGE_WIDTH).stream().mapToInt(width -> width).findAny(),
+        method,
+        models);
   }
 
-  private List<DataSet.Part> parts(Table whole, Optional<Table> validation, Optional<Table> testRows) {
+  private List<DataSet.Part> parts(
+      Table whole, Optional<Table> validation, Optional<Table> testRows) {
     if (testRows.isPresent()) {
       return List.of(new DataSet.Part(whole, validation, testRows.get()));
     }
     int folds = given(FOLDS).orElse(PARTS);
     if (folds > whole.rows()) {
-      throw item.fault(Spelling.count(whole.rows(), "row") + " cannot be divided into " + folds + " parts");
+      throw item.fault(
+          Spelling.count(whole.rows(), "row") + " cannot be divided into " + folds + " parts");
     }
-    return Split.folds(whole, folds, DIVISION_SEED).stream().limit(given(FOLDS).orElse(1)).map(fold -> new DataSet.Part(fold.train(), validation, fold.validation())).toList();
+    return Split.folds(whole, folds, DIVISION_SEED).stream()
+        .limit(given(FOLDS).orElse(1))
+        .map(fold -> new DataSet.Part(fold.train(), validation, fold.validation()))
+        .toList();
   }
 
   private String division(Table whole, DataSet.Part first, int parts) {
-    String dropped = format.ignored().isEmpty() ? "" : ", without " + Spelling.listed(format.ignored());
-    String validated = first.validation().map(rows -> ", " + rows.rows() + " to validate").orElse("");
-    return parts > 1 ? whole + dropped + ", in " + parts + " folds" + validated + "." : first.train() + " to train" + dropped + validated + " and " + first.test().rows() + " to test.";
+    String dropped =
+        format.ignored().isEmpty() ? "" : ", without " + Spelling.listed(format.ignored());
+    String validated =
+        first.validation().map(rows -> ", " + rows.rows() + " to validate").orElse("");
+    return parts > 1
+        ? whole + dropped + ", in " + parts + " folds" + validated + "."
+        : first.train()
+            + " to train"
+            + dropped
+            + validated
+            + " and "
+            + first.test().rows()
+            + " to test.";
   }
 
   private TableFormat format() {
     TableFormat changed = TableFormat.DETECTED;
     for (String key : FormatWords.KEYS) {
       TableFormat before = changed;
-      changed = own(key).map(value -> value.parsed(text -> FormatWords.with(before, key, text))).orElse(before);
+      changed =
+          own(key)
+              .map(value -> value.parsed(text -> FormatWords.with(before, key, text)))
+              .orElse(before);
     }
     for (Yaml column : own("ignore").map(Yaml::items).orElse(List.of())) {
       changed = changed.ignoring(column.text());
     }
-    for (Map.Entry<String, Yaml> type : own("types").map(Yaml::entries).orElse(Map.of()).entrySet()) {
+    for (Map.Entry<String, Yaml> type :
+        own("types").map(Yaml::entries).orElse(Map.of()).entrySet()) {
       changed = changed.withType(type.getKey(), type.getValue().parsed(FormatWords::type));
     }
     return changed;

@@ -1,28 +1,28 @@
 package org.neboa.internal.run;
 
-import org.neboa.api.internal.Spelling;
-import java.util.stream.Collectors;
-import java.util.List;
-import org.neboa.internal.charts.LineChart;
-import org.neboa.internal.report.Exhibits;
-import org.neboa.api.Scores;
-import java.util.Set;
-import org.neboa.internal.report.Standing;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import org.neboa.api.Kind;
-import org.neboa.internal.report.Listing;
-import org.neboa.api.Interval;
-import org.neboa.internal.report.Section;
-import java.util.Optional;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.neboa.internal.Densities;
-import org.neboa.Neboa;
-import java.util.stream.IntStream;
-import org.neboa.internal.report.Picture;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.Neboa;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.Scores;
+import org.neboa.api.internal.Spelling;
+import org.neboa.internal.Densities;
+import org.neboa.internal.charts.LineChart;
+import org.neboa.internal.report.Exhibits;
+import org.neboa.internal.report.Listing;
+import org.neboa.internal.report.Picture;
+import org.neboa.internal.report.Section;
+import org.neboa.internal.report.Standing;
 
 /** The part of a report that is about one data set. */
 record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
@@ -36,36 +36,88 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
   Section figures() {
     List<String> paragraphs = new ArrayList<>(List.of(String.join(" ", data.method())));
     if (outcomes.stream().anyMatch(Trial.Outcome::resumed)) {
-      paragraphs.add("These fits were resumed, and their times leave out what came before: " + Spelling.listed(outcomes.stream().filter(Trial.Outcome::resumed).map(outcome -> outcome.trial().plan().name()).distinct().toList()) + ".");
+      paragraphs.add(
+          "These fits were resumed, and their times leave out what came before: "
+              + Spelling.listed(
+                  outcomes.stream()
+                      .filter(Trial.Outcome::resumed)
+                      .map(outcome -> outcome.trial().plan().name())
+                      .distinct()
+                      .toList())
+              + ".");
     }
-    return new Section(data.name(), paragraphs, List.of(Standing.ranked(groups().stream().map(this::standing).toList(), List.of(PUBLISHED, MEMBERS, SEEDS, BACKEND, CHOSEN), data.standardised())), List.of());
+    return new Section(
+        data.name(),
+        paragraphs,
+        List.of(
+            Standing.ranked(
+                groups().stream().map(this::standing).toList(),
+                List.of(PUBLISHED, MEMBERS, SEEDS, BACKEND, CHOSEN),
+                data.standardised())),
+        List.of());
   }
 
   /** Each model's first outcome, the best model first. */
   List<Trial.Outcome> shown() {
     Set<String> seen = new HashSet<>();
-    return groups().stream().sorted(Comparator.comparing(this::standing, Standing.BEST_FIRST)).map(group -> group.get(0)).filter(outcome -> seen.add(outcome.trial().plan().name())).toList();
+    return groups().stream()
+        .sorted(Comparator.comparing(this::standing, Standing.BEST_FIRST))
+        .map(group -> group.get(0))
+        .filter(outcome -> seen.add(outcome.trial().plan().name()))
+        .toList();
   }
 
   Section exhibits(Trial.Outcome outcome, boolean isBest, Neboa neboa, Workspace workspace) {
     String name = outcome.trial().plan().name();
     Trial.PartResult first = outcome.parts().get(0);
     DataSet.Part rows = data.parts().get(0);
-    Section drawn = workspace.once(Workspace.key(first.fit().key(), Fits.identity(rows.test()), name, data.imageWidth(), isBest), Section.class,
-        () -> new Exhibits(name, neboa.load(workspace.file(first.modelFile())), rows.train(), rows.test(), data.imageWidth(), neboa).draw(Optional.ofNullable(first.fit().log().curve()), isBest));
+    Section drawn =
+        workspace.once(
+            Workspace.key(
+                first.fit().key(), Fits.identity(rows.test()), name, data.imageWidth(), isBest),
+            Section.class,
+            () ->
+                new Exhibits(
+                        name,
+                        neboa.load(workspace.file(first.modelFile())),
+                        rows.train(),
+                        rows.test(),
+                        data.imageWidth(),
+                        neboa)
+                    .draw(Optional.ofNullable(first.fit().log().curve()), isBest));
     List<Double> byMembers = first.test().byMembers();
     if (byMembers.size() < 2) {
       return drawn;
     }
-    double shift = first.scores().evaluation().meanLogDensity() - byMembers.get(byMembers.size() - 1);
-    LineChart chart = new LineChart("orderings", "mean log-density")
-        .line("the ensemble", byMembers.stream().map(mean -> mean + shift).toList())
-        .line("each alone", first.test().members().stream().map(mean -> mean + shift).toList());
-    return drawn.and(new Section(name, List.of(), List.of(), List.of(Picture.of("Ensembles", name, "As orderings are added" + (data.parts().size() > 1 ? ", in the first fold." : "."), chart.draw()))));
+    double shift =
+        first.scores().evaluation().meanLogDensity() - byMembers.get(byMembers.size() - 1);
+    LineChart chart =
+        new LineChart("orderings", "mean log-density")
+            .line("the ensemble", byMembers.stream().map(mean -> mean + shift).toList())
+            .line("each alone", first.test().members().stream().map(mean -> mean + shift).toList());
+    return drawn.and(
+        new Section(
+            name,
+            List.of(),
+            List.of(),
+            List.of(
+                Picture.of(
+                    "Ensembles",
+                    name,
+                    "As orderings are added"
+                        + (data.parts().size() > 1 ? ", in the first fold." : "."),
+                    chart.draw()))));
   }
 
   private List<List<Trial.Outcome>> groups() {
-    return List.copyOf(outcomes.stream().collect(Collectors.groupingBy(outcome -> List.of(outcome.trial().plan().name(), outcome.trial().backend()), LinkedHashMap::new, Collectors.toList())).values());
+    return List.copyOf(
+        outcomes.stream()
+            .collect(
+                Collectors.groupingBy(
+                    outcome -> List.of(outcome.trial().plan().name(), outcome.trial().backend()),
+                    LinkedHashMap::new,
+                    Collectors.toList()))
+            .values());
   }
 
   /** Over several seeds, each row's score is its mean under them. */
@@ -73,24 +125,64 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
     Trial trial = seeds.get(0).trial();
     ModelPlan plan = trial.plan();
     Map<String, String> extras = new HashMap<>();
-    Optional.ofNullable(plan.published().get(data.name())).ifPresent(figure -> extras.put(PUBLISHED, Listing.fixed(figure, 2) + plan.source().map(source -> " (" + source + ")").orElse("")));
-    seeds.stream().flatMapToDouble(outcome -> outcome.meanOverMembers().stream()).average().ifPresent(mean -> extras.put(MEMBERS, Listing.fixed(mean, 2)));
+    Optional.ofNullable(plan.published().get(data.name()))
+        .ifPresent(
+            figure ->
+                extras.put(
+                    PUBLISHED,
+                    Listing.fixed(figure, 2)
+                        + plan.source().map(source -> " (" + source + ")").orElse("")));
+    seeds.stream()
+        .flatMapToDouble(outcome -> outcome.meanOverMembers().stream())
+        .average()
+        .ifPresent(mean -> extras.put(MEMBERS, Listing.fixed(mean, 2)));
     if (seeds.size() > 1) {
-      extras.put(SEEDS, seeds.stream().map(outcome -> Listing.fixed(outcome.evaluation().meanLogDensity(), 2)).collect(Collectors.joining(", ")));
+      extras.put(
+          SEEDS,
+          seeds.stream()
+              .map(outcome -> Listing.fixed(outcome.evaluation().meanLogDensity(), 2))
+              .collect(Collectors.joining(", ")));
     }
     if (outcomes.stream().anyMatch(other -> !other.trial().backend().equals(trial.backend()))) {
       extras.put(BACKEND, trial.backend());
     }
     if (plan.grid().size() > 1) {
-      extras.put(CHOSEN, seeds.stream().flatMap(outcome -> outcome.parts().stream()).map(part -> part.chosen().toString()).distinct().collect(Collectors.joining("; ")));
+      extras.put(
+          CHOSEN,
+          seeds.stream()
+              .flatMap(outcome -> outcome.parts().stream())
+              .map(part -> part.chosen().toString())
+              .distinct()
+              .collect(Collectors.joining("; ")));
     }
-    List<Scores> parts = IntStream.range(0, data.parts().size()).mapToObj(part -> mean(seeds.stream().map(outcome -> outcome.parts().get(part).scores()).toList())).toList();
-    return new Standing(plan.name(), Densities.pooled(parts), seeds.stream().mapToDouble(Trial.Outcome::seconds).average().orElseThrow(), extras);
+    List<Scores> parts =
+        IntStream.range(0, data.parts().size())
+            .mapToObj(
+                part ->
+                    mean(
+                        seeds.stream().map(outcome -> outcome.parts().get(part).scores()).toList()))
+            .toList();
+    return new Standing(
+        plan.name(),
+        Densities.pooled(parts),
+        seeds.stream().mapToDouble(Trial.Outcome::seconds).average().orElseThrow(),
+        extras);
   }
 
   private static Scores mean(List<Scores> seeds) {
     Kind kind = seeds.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
-    double[] means = IntStream.range(0, seeds.get(0).rows()).mapToDouble(row -> seeds.stream().mapToDouble(own -> own.logDensity(row)).average().orElseThrow()).toArray();
-    return new Scores(means, row -> kind, seeds.stream().map(Scores::error).max(Comparator.comparingDouble(Interval::high)).orElseThrow());
+    double[] means =
+        IntStream.range(0, seeds.get(0).rows())
+            .mapToDouble(
+                row ->
+                    seeds.stream().mapToDouble(own -> own.logDensity(row)).average().orElseThrow())
+            .toArray();
+    return new Scores(
+        means,
+        row -> kind,
+        seeds.stream()
+            .map(Scores::error)
+            .max(Comparator.comparingDouble(Interval::high))
+            .orElseThrow());
   }
 }

@@ -1,35 +1,41 @@
 package org.neboa.internal.run;
 
-import org.neboa.api.internal.Spelling;
-import java.util.List;
-import org.neboa.internal.charts.LineChart;
-import org.neboa.api.Setting;
-import org.neboa.api.tensor.Randomness;
-import org.neboa.FitOptions;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.Scores;
-import org.neboa.api.Schema;
-import java.util.ArrayList;
-import org.neboa.api.Kind;
-import org.neboa.internal.report.Listing;
-import org.neboa.internal.Yaml;
-import org.neboa.internal.report.Section;
-import java.util.HashMap;
-import org.neboa.Neboa;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.neboa.api.Settings;
-import org.neboa.api.Table;
-import org.neboa.internal.report.Picture;
-import java.util.Map;
-import org.neboa.api.Evaluation;
 import static java.util.Objects.requireNonNull;
 
-/** The curse of dimensionality: each family's distance from a known density, by columns and rows. */
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.FitOptions;
+import org.neboa.Neboa;
+import org.neboa.api.Evaluation;
+import org.neboa.api.Kind;
+import org.neboa.api.Schema;
+import org.neboa.api.Scores;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.internal.Yaml;
+import org.neboa.internal.charts.LineChart;
+import org.neboa.internal.report.Listing;
+import org.neboa.internal.report.Picture;
+import org.neboa.internal.report.Section;
+
+/**
+ * The curse of dimensionality: each family's distance from a known density, by columns and rows.
+ */
 record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Study {
   private static final Setting<Integer> COLUMNS = Setting.integer("columns", 1, 100, "");
   private static final Setting<Integer> ROWS = Setting.integer("rows", 20, 100_000, "");
-  private static final Named<Settings> FAMILIES = Named.of("kde", Settings.of("bandwidth", "cv")).with("gmm", Settings.defaults()).with("rnade", Settings.defaults());
+  private static final Named<Settings> FAMILIES =
+      Named.of("kde", Settings.of("bandwidth", "cv"))
+          .with("gmm", Settings.defaults())
+          .with("rnade", Settings.defaults());
   private static final int TEST_ROWS = 2000;
   private static final double NOISE = 0.5;
 
@@ -53,12 +59,26 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
       for (int count : rows) {
         Table train = draw(count, width, randomness.branch("train"));
         List<String> line = new ArrayList<>(List.of(train.toString()));
-        FAMILIES.forEach((family, settings) -> {
-          Scores scores = neboa.fit(family, FitOptions.of(settings).withoutPercentiles(), train).score(test);
-          Evaluation gap = new Scores(IntStream.range(0, TEST_ROWS).mapToDouble(row -> logDensity(test.row(row)) - scores.logDensity(row)).toArray(), Kind.EXACT).evaluation();
-          errors.put(List.of(family, width, count), gap.meanLogDensity());
-          line.add(Listing.fixed(gap.meanLogDensity(), 3) + " \u00b1 " + Listing.fixed(gap.stdError().orElse(Double.NaN), 3));
-        });
+        FAMILIES.forEach(
+            (family, settings) -> {
+              Scores scores =
+                  neboa
+                      .fit(family, FitOptions.of(settings).withoutPercentiles(), train)
+                      .score(test);
+              Evaluation gap =
+                  new Scores(
+                          IntStream.range(0, TEST_ROWS)
+                              .mapToDouble(
+                                  row -> logDensity(test.row(row)) - scores.logDensity(row))
+                              .toArray(),
+                          Kind.EXACT)
+                      .evaluation();
+              errors.put(List.of(family, width, count), gap.meanLogDensity());
+              line.add(
+                  Listing.fixed(gap.meanLogDensity(), 3)
+                      + " \u00b1 "
+                      + Listing.fixed(gap.stdError().orElse(Double.NaN), 3));
+            });
         lines.add(line);
       }
     }
@@ -67,13 +87,39 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
     LineChart byColumns = new LineChart("columns", "KL divergence");
     LineChart byRows = new LineChart("training rows", "KL divergence").logarithmicAcross();
     for (String family : FAMILIES.names()) {
-      byColumns.line(family, columns, columns.stream().map(width -> requireNonNull(errors.get(List.of(family, width, most)))).toList());
-      byRows.line(family, rows, rows.stream().map(count -> requireNonNull(errors.get(List.of(family, middle, count)))).toList());
+      byColumns.line(
+          family,
+          columns,
+          columns.stream()
+              .map(width -> requireNonNull(errors.get(List.of(family, width, most))))
+              .toList());
+      byRows.line(
+          family,
+          rows,
+          rows.stream()
+              .map(count -> requireNonNull(errors.get(List.of(family, middle, count))))
+              .toList());
     }
-    return new Section(title(),
-        List.of("The first column is standard normal, and each later one is sin(2x) of the one before, plus normal noise of deviation " + NOISE + ". No family here holds that density exactly. The kernel's bandwidth is cross-validated; the others have their defaults."),
-        List.of(new Listing("The KL divergence from the truth, in nats, over " + TEST_ROWS + " new rows, with its standard error. Lower is better.", Stream.concat(Stream.of("Training table"), FAMILIES.names().stream()).toList(), lines)),
-        List.of(Picture.of("Error", "By dimension", "From " + most + " rows.", byColumns.draw()), Picture.of("Error", "By sample size", "In " + Spelling.count(middle, "column") + ".", byRows.draw())));
+    return new Section(
+        title(),
+        List.of(
+            "The first column is standard normal, and each later one is sin(2x) of the one before, plus normal noise of deviation "
+                + NOISE
+                + ". No family here holds that density exactly. The kernel's bandwidth is cross-validated; the others have their defaults."),
+        List.of(
+            new Listing(
+                "The KL divergence from the truth, in nats, over "
+                    + TEST_ROWS
+                    + " new rows, with its standard error. Lower is better.",
+                Stream.concat(Stream.of("Training table"), FAMILIES.names().stream()).toList(),
+                lines)),
+        List.of(
+            Picture.of("Error", "By dimension", "From " + most + " rows.", byColumns.draw()),
+            Picture.of(
+                "Error",
+                "By sample size",
+                "In " + Spelling.count(middle, "column") + ".",
+                byRows.draw())));
   }
 
   static double logDensity(double[] x) {

@@ -2,48 +2,84 @@ package org.neboa.internal.run;
 
 import java.nio.file.Path;
 import java.util.HashSet;
-import org.neboa.api.internal.Spelling;
-import org.neboa.Neboa;
-import java.util.function.Function;
-import java.util.Set;
-import org.neboa.Configuration;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.neboa.Configuration;
+import org.neboa.Neboa;
 import org.neboa.api.Progress;
+import org.neboa.api.internal.Spelling;
 import org.neboa.internal.Backends;
 import org.neboa.internal.Yaml;
 
 /** An experiment file that has passed every check, with its data read. */
-record Experiment(String title, String description, List<String> backends, List<DataSet> data, List<Study> studies, String text) {
-  private static final List<String> KEYS = List.of("title", "description", "backends", "seeds", "precision", "data", "models", "studies");
+record Experiment(
+    String title,
+    String description,
+    List<String> backends,
+    List<DataSet> data,
+    List<Study> studies,
+    String text) {
+  private static final List<String> KEYS =
+      List.of(
+          "title", "description", "backends", "seeds", "precision", "data", "models", "studies");
 
   /** Everything that the text alone can show is checked before any data is read. */
   static Experiment read(Path file, Neboa neboa, Progress progress) {
     Yaml root = Yaml.read(file).allowing(KEYS);
     Configuration configuration = neboa.configuration();
-    List<String> backends = root.items("backends").stream().map(item -> item.parsed(name -> configuration.with("backend", name).backend().orElseThrow())).distinct().toList();
-    List<DataPlan> data = root.items("data").stream().map(item -> DataPlan.of(item, configuration, progress)).toList();
+    List<String> backends =
+        root.items("backends").stream()
+            .map(
+                item ->
+                    item.parsed(
+                        name -> configuration.with("backend", name).backend().orElseThrow()))
+            .distinct()
+            .toList();
+    List<DataPlan> data =
+        root.items("data").stream()
+            .map(item -> DataPlan.of(item, configuration, progress))
+            .toList();
     List<String> names = data.stream().map(DataPlan::name).toList();
     requireDistinct(data, DataPlan::name, DataPlan::origin);
-    List<ModelPlan> models = root.items("models").stream().map(item -> ModelPlan.of(item, root, names, neboa)).toList();
+    List<ModelPlan> models =
+        root.items("models").stream().map(item -> ModelPlan.of(item, root, names, neboa)).toList();
     if (root.find("studies").isEmpty()) {
       root.get("data");
       root.get("models");
     }
-    Function<DataPlan, List<ModelPlan>> modelsOf = plan -> models.stream().filter(model -> model.data().contains(plan.name())).toList();
+    Function<DataPlan, List<ModelPlan>> modelsOf =
+        plan -> models.stream().filter(model -> model.data().contains(plan.name())).toList();
     data.forEach(plan -> requireDistinct(modelsOf.apply(plan), ModelPlan::name, ModelPlan::origin));
-    List<Function<List<DataSet>, Study>> studies = root.items("studies").stream().map(item -> Study.of(item, names)).toList();
-    String title = root.text("title").orElse(String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", ""));
+    List<Function<List<DataSet>, Study>> studies =
+        root.items("studies").stream().map(item -> Study.of(item, names)).toList();
+    String title =
+        root.text("title").orElse(String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", ""));
     String description = root.text("description").orElse("").strip();
     List<DataSet> read = data.stream().map(plan -> plan.read(modelsOf.apply(plan))).toList();
-    return new Experiment(title, description, backends.isEmpty() ? List.of(Backends.choose(configuration.backend(), configuration.device()).name()) : backends, read, studies.stream().map(study -> study.apply(read)).toList(), root.source());
+    return new Experiment(
+        title,
+        description,
+        backends.isEmpty()
+            ? List.of(Backends.choose(configuration.backend(), configuration.device()).name())
+            : backends,
+        read,
+        studies.stream().map(study -> study.apply(read)).toList(),
+        root.source());
   }
 
   /** Names become file names, which keep only letters and digits. */
-  private static <T> void requireDistinct(List<T> plans, Function<T, String> name, Function<T, Yaml> origin) {
+  private static <T> void requireDistinct(
+      List<T> plans, Function<T, String> name, Function<T, Yaml> origin) {
     Set<String> seen = new HashSet<>();
     for (T plan : plans) {
       if (!seen.add(Workspace.slug(name.apply(plan)))) {
-        throw origin.apply(plan).fault("the name " + Spelling.quoted(name.apply(plan)) + " is taken; give a 'name' with other letters or digits");
+        throw origin
+            .apply(plan)
+            .fault(
+                "the name "
+                    + Spelling.quoted(name.apply(plan))
+                    + " is taken; give a 'name' with other letters or digits");
       }
     }
   }

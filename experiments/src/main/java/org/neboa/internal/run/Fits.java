@@ -1,31 +1,32 @@
 package org.neboa.internal.run;
 
-import java.nio.file.Path;
-import org.neboa.api.LearningCurve;
-import java.util.List;
-import org.neboa.api.Ensemble;
-import org.neboa.FitOptions;
-import org.neboa.api.Family;
-import org.neboa.internal.Version;
-import org.neboa.api.Scores;
-import java.util.Arrays;
-import java.util.ArrayList;
-import org.neboa.api.Kind;
-import org.neboa.api.Interval;
 import java.io.IOException;
-import org.neboa.datasets.internal.FileFaults;
-import java.util.Optional;
-import org.neboa.Neboa;
-import java.util.stream.Stream;
 import java.nio.file.Files;
-import org.neboa.FittedModel;
-import org.neboa.api.Settings;
-import org.neboa.Configuration;
-import org.neboa.datasets.internal.Sha256;
-import org.neboa.api.Table;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.neboa.domain.internal.LogSpace;
+import org.neboa.Configuration;
+import org.neboa.FitOptions;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Ensemble;
+import org.neboa.api.Family;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.LearningCurve;
 import org.neboa.api.Progress;
+import org.neboa.api.Scores;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.Sha256;
+import org.neboa.domain.internal.LogSpace;
+import org.neboa.internal.Densities;
+import org.neboa.internal.Version;
 
 /** Fits and scores one family, each thing once however often the experiment is run. */
 record Fits(Family family, Neboa neboa, Workspace workspace) {
@@ -44,15 +45,34 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
    * @param byMembers for an ensemble, the mean log-density under its first member, its first two...
    * @param members for an ensemble, each member's own mean
    */
-  record Scored(List<Double> logDensities, Kind kind, Interval error, List<Double> byMembers, List<Double> members, double seconds) {
+  record Scored(
+      List<Double> logDensities,
+      Kind kind,
+      Interval error,
+      List<Double> byMembers,
+      List<Double> members,
+      double seconds) {
     Scores scores() {
-      return new Scores(logDensities.stream().mapToDouble(score -> score).toArray(), row -> kind, error);
+      return new Scores(
+          logDensities.stream().mapToDouble(score -> score).toArray(), row -> kind, error);
     }
   }
 
   Fit fit(Settings settings, Table train, Optional<Table> validation) {
     Configuration where = neboa.configuration();
-    String key = Workspace.key(Version.NEBOA, pluginCode(), family.name(), settings, where.backend(), where.device(), where.precision(), where.kernels(), where.seed(), identity(train), validation.map(Fits::identity));
+    String key =
+        Workspace.key(
+            Version.NEBOA,
+            pluginCode(),
+            family.name(),
+            settings,
+            where.backend(),
+            where.device(),
+            where.precision(),
+            where.kernels(),
+            where.seed(),
+            identity(train),
+            validation.map(Fits::identity));
     Path file = workspace.work(key + ".neboa");
     Optional<Log> earlier = workspace.recall(key, Log.class);
     if (earlier.isPresent() && Files.exists(file)) {
@@ -60,12 +80,15 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
     }
     Path checkpoint = workspace.work(key + ".checkpoint");
     boolean resumed = Files.exists(checkpoint);
-    FitOptions options = FitOptions.of(settings).withoutPercentiles().withCheckpoint(checkpoint, resumed);
+    FitOptions options =
+        FitOptions.of(settings).withoutPercentiles().withCheckpoint(checkpoint, resumed);
     // The backend's start is no part of the time.
     neboa.engine();
     long start = System.nanoTime();
-    FittedModel model = neboa.fit(family.name(), validation.map(options::withValidation).orElse(options), train);
-    Log log = new Log((System.nanoTime() - start) / 1e9, resumed, model.learningCurve().orElse(null));
+    FittedModel model =
+        neboa.fit(family.name(), validation.map(options::withValidation).orElse(options), train);
+    Log log =
+        new Log((System.nanoTime() - start) / 1e9, resumed, model.learningCurve().orElse(null));
     model.save(file);
     workspace.remember(key, log);
     checkpoint.toFile().delete();
@@ -73,16 +96,22 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
   }
 
   Scored score(Fit fit, Table rows, Progress progress) {
-    return workspace.once(Workspace.key(fit.key(), identity(rows)), Scored.class, () -> {
-      neboa.engine();
-      long start = System.nanoTime();
-      FittedModel model = fit.model();
-      // Only the model's own score counts labels that it has not seen.
-      Ensemble.Breakdown all = model.model() instanceof Ensemble ensemble && rows.schema().columns().equals(model.schema().columns())
-          ? ensemble.scoreMembers(rows, neboa.engine(), progress) : new Ensemble.Breakdown(model.score(rows), List.of());
-      Scores scores = all.mixture();
-      return new Scored(Arrays.stream(scores.logDensities()).boxed().toList(), scores.kind(), scores.error(), byMembers(all.members()), all.members().stream().map(member -> member.evaluation().meanLogDensity()).toList(), (System.nanoTime() - start) / 1e9);
-    });
+    return workspace.once(
+        Workspace.key(fit.key(), identity(rows)),
+        Scored.class,
+        () -> {
+          neboa.engine();
+          long start = System.nanoTime();
+          Ensemble.Breakdown all = Densities.breakdown(fit.model(), rows, neboa.engine(), progress);
+          Scores scores = all.mixture();
+          return new Scored(
+              Arrays.stream(scores.logDensities()).boxed().toList(),
+              scores.kind(),
+              scores.error(),
+              byMembers(all.members()),
+              all.members().stream().map(member -> member.evaluation().meanLogDensity()).toList(),
+              (System.nanoTime() - start) / 1e9);
+        });
   }
 
   static String identity(Table rows) {
@@ -94,7 +123,9 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
     Arrays.fill(sums, Double.NEGATIVE_INFINITY);
     List<Double> means = new ArrayList<>();
     for (Scores member : members) {
-      Arrays.setAll(sums, row -> LogSpace.mean(new double[] {sums[row], member.logDensity(row)}) + Math.log(2));
+      Arrays.setAll(
+          sums,
+          row -> LogSpace.mean(new double[] {sums[row], member.logDensity(row)}) + Math.log(2));
       means.add(Arrays.stream(sums).average().orElseThrow() - Math.log(means.size() + 1.0));
     }
     return means;
@@ -103,7 +134,10 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
   /** A plug-in's family is fitted again when its code has changed. */
   private List<String> pluginCode() {
     List<String> checksums = new ArrayList<>();
-    for (Path plugin : family.getClass().getClassLoader() == Family.class.getClassLoader() ? List.<Path>of() : neboa.configuration().plugins()) {
+    for (Path plugin :
+        family.getClass().getClassLoader() == Family.class.getClassLoader()
+            ? List.<Path>of()
+            : neboa.configuration().plugins()) {
       try (Stream<Path> files = Files.walk(plugin)) {
         for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
           checksums.add(Sha256.of(Files.readAllBytes(file)));

@@ -1,21 +1,21 @@
 package org.neboa.internal.run;
 
-import org.neboa.api.internal.Spelling;
-import java.util.stream.Collectors;
-import java.util.List;
-import org.neboa.api.Setting;
-import org.neboa.api.Family;
-import java.util.Set;
-import org.neboa.api.tensor.DType;
 import java.util.LinkedHashMap;
-import org.neboa.internal.Yaml;
-import java.util.Optional;
-import org.neboa.Neboa;
-import java.util.function.Function;
-import org.neboa.api.Settings;
-import org.neboa.Configuration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.neboa.Configuration;
+import org.neboa.Neboa;
+import org.neboa.api.Family;
 import org.neboa.api.InputException;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.DType;
+import org.neboa.internal.Yaml;
 
 /**
  * One item of {@code models}.
@@ -24,20 +24,45 @@ import org.neboa.api.InputException;
  * @param data the names of the data that it is fitted to
  * @param published others' figures, by the data's name
  */
-record ModelPlan(String name, Family family, Settings fixed, List<Settings> grid, List<Long> seeds, Optional<DType> precision, List<String> data, Map<String, Double> published, Optional<String> source, Yaml origin) {
-  private static final List<String> KEYS = List.of("name", "family", "set", "grid", "seeds", "precision", "data", "published", "source");
+record ModelPlan(
+    String name,
+    Family family,
+    Settings fixed,
+    List<Settings> grid,
+    List<Long> seeds,
+    Optional<DType> precision,
+    List<String> data,
+    Map<String, Double> published,
+    Optional<String> source,
+    Yaml origin) {
+  private static final List<String> KEYS =
+      List.of("name", "family", "set", "grid", "seeds", "precision", "data", "published", "source");
   private static final int MOST_COMBINATIONS = 1000;
-  private static final Setting<Double> PUBLISHED = Setting.real("published", figure -> true, "a number", "");
+  private static final Setting<Double> PUBLISHED =
+      Setting.real("published", figure -> true, "a number", "");
 
   /** An item is a mapping, or only a family's name. */
   static ModelPlan of(Yaml item, Yaml root, List<String> allData, Neboa neboa) {
-    Function<String, Optional<Yaml>> own = key -> item.isMapping() ? item.allowing(KEYS).find(key) : Optional.empty();
+    Function<String, Optional<Yaml>> own =
+        key -> item.isMapping() ? item.allowing(KEYS).find(key) : Optional.empty();
     Function<String, Optional<Yaml>> inherited = key -> own.apply(key).or(() -> root.find(key));
-    Family family = (item.isMapping() ? item.allowing(KEYS).get("family") : item).parsed(neboa::family);
+    Family family =
+        (item.isMapping() ? item.allowing(KEYS).get("family") : item).parsed(neboa::family);
     Configuration configuration = neboa.configuration();
     Map<String, String> fixed = new LinkedHashMap<>();
-    own.apply("set").ifPresent(set -> set.entries().forEach((name, value) -> fixed.put(name, checked(family, name, value))));
-    List<String> data = own.apply("data").map(names -> names.items().stream().map(name -> name.parsed(text -> among(text, allData))).toList()).orElse(allData);
+    own.apply("set")
+        .ifPresent(
+            set ->
+                set.entries()
+                    .forEach((name, value) -> fixed.put(name, checked(family, name, value))));
+    List<String> data =
+        own.apply("data")
+            .map(
+                names ->
+                    names.items().stream()
+                        .map(name -> name.parsed(text -> among(text, allData)))
+                        .toList())
+            .orElse(allData);
     if (data.isEmpty()) {
       root.get("data");
     }
@@ -45,9 +70,23 @@ record ModelPlan(String name, Family family, Settings fixed, List<Settings> grid
         own.apply("name").map(Yaml::text).orElse(family.name()),
         family,
         Settings.of(fixed),
-        own.apply("grid").map(grid -> combinations(grid, family, fixed.keySet())).orElse(List.of(Settings.defaults())),
-        inherited.apply("seeds").map(seeds -> seeds.items().stream().map(seed -> seed.parsed(text -> configuration.with("seed", text).seed())).distinct().toList()).orElse(List.of(configuration.seed())),
-        inherited.apply("precision").map(type -> type.parsed(text -> configuration.with("precision", text))).orElse(configuration).precision(),
+        own.apply("grid")
+            .map(grid -> combinations(grid, family, fixed.keySet()))
+            .orElse(List.of(Settings.defaults())),
+        inherited
+            .apply("seeds")
+            .map(
+                seeds ->
+                    seeds.items().stream()
+                        .map(seed -> seed.parsed(text -> configuration.with("seed", text).seed()))
+                        .distinct()
+                        .toList())
+            .orElse(List.of(configuration.seed())),
+        inherited
+            .apply("precision")
+            .map(type -> type.parsed(text -> configuration.with("precision", text)))
+            .orElse(configuration)
+            .precision(),
         data,
         own.apply("published").map(figures -> published(figures, data)).orElse(Map.of()),
         own.apply("source").map(Yaml::text),
@@ -77,19 +116,30 @@ record ModelPlan(String name, Family family, Settings fixed, List<Settings> grid
       if (fixed.contains(name)) {
         throw entry.getValue().fault(Spelling.quoted(name) + " is under both 'set' and 'grid'");
       }
-      List<String> values = entry.getValue().items().stream().map(value -> checked(family, name, value)).distinct().toList();
+      List<String> values =
+          entry.getValue().items().stream()
+              .map(value -> checked(family, name, value))
+              .distinct()
+              .toList();
       if ((long) all.size() * values.size() > MOST_COMBINATIONS) {
         throw grid.fault("the grid passes the limit of " + MOST_COMBINATIONS + " combinations");
       }
-      all = all.stream().flatMap(settings -> values.stream().map(value -> settings.with(name, value))).toList();
+      all =
+          all.stream()
+              .flatMap(settings -> values.stream().map(value -> settings.with(name, value)))
+              .toList();
     }
     return all;
   }
 
   private static Map<String, Double> published(Yaml figures, List<String> data) {
     if (!figures.isMapping() && data.size() > 1) {
-      throw figures.fault("with several data sets, give a figure for each, such as {" + data.get(0) + ": -13.2}");
+      throw figures.fault(
+          "with several data sets, give a figure for each, such as {" + data.get(0) + ": -13.2}");
     }
-    return figures.isMapping() ? figures.allowing(data).entries().entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, figure -> figure.getValue().as(PUBLISHED))) : Map.of(data.get(0), figures.as(PUBLISHED));
+    return figures.isMapping()
+        ? figures.allowing(data).entries().entrySet().stream()
+            .collect(Collectors.toMap(Map.Entry::getKey, figure -> figure.getValue().as(PUBLISHED)))
+        : Map.of(data.get(0), figures.as(PUBLISHED));
   }
 }

@@ -1,24 +1,24 @@
 package org.neboa.internal.run;
 
 import java.nio.file.Path;
-import org.neboa.datasets.internal.OutputFile;
-import org.neboa.api.internal.Spelling;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import org.neboa.internal.Version;
-import org.neboa.internal.report.Report;
-import org.neboa.api.NeboaException;
-import java.util.ArrayList;
-import org.neboa.internal.report.Section;
-import org.neboa.Neboa;
-import org.neboa.internal.Unnoted;
 import java.util.stream.Stream;
-import org.neboa.api.Settings;
 import org.neboa.Configuration;
-import org.neboa.internal.report.Picture;
+import org.neboa.Neboa;
 import org.neboa.api.InputException;
-import org.neboa.internal.Backends;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
+import org.neboa.api.Settings;
+import org.neboa.api.internal.Spelling;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.internal.Backends;
+import org.neboa.internal.Unnoted;
+import org.neboa.internal.Version;
+import org.neboa.internal.report.Picture;
+import org.neboa.internal.report.Report;
+import org.neboa.internal.report.Section;
 
 /** Runs an experiment file into a folder. */
 public final class Runner {
@@ -43,8 +43,16 @@ public final class Runner {
 
   /** How much there is to do, in words. */
   public String size() {
-    int fits = trials().stream().mapToInt(trial -> trial.data().parts().size() * trial.plan().grid().size()).sum();
-    return Spelling.count(fits, "fit") + (experiment.studies().isEmpty() ? "" : experiment.studies().size() == 1 ? " and 1 study" : " and " + experiment.studies().size() + " studies");
+    int fits =
+        trials().stream()
+            .mapToInt(trial -> trial.data().parts().size() * trial.plan().grid().size())
+            .sum();
+    return Spelling.count(fits, "fit")
+        + (experiment.studies().isEmpty()
+            ? ""
+            : experiment.studies().size() == 1
+                ? " and 1 study"
+                : " and " + experiment.studies().size() + " studies");
   }
 
   /** A model that fails does not stop the others. */
@@ -54,8 +62,14 @@ public final class Runner {
       List<String> failures = new ArrayList<>();
       List<Trial> trials = trials();
       for (Trial trial : trials) {
-        String title = trial.plan().name() + " on " + trial.data().name() + (experiment.backends().size() > 1 ? ", " + trial.backend() : "") + (trial.plan().seeds().size() > 1 ? ", seed " + trial.seed() : "");
-        progress.note("[%s/%s] %s".formatted(outcomes.size() + failures.size() + 1, trials.size(), title));
+        String title =
+            trial.plan().name()
+                + " on "
+                + trial.data().name()
+                + (experiment.backends().size() > 1 ? ", " + trial.backend() : "")
+                + (trial.plan().seeds().size() > 1 ? ", seed " + trial.seed() : "");
+        progress.note(
+            "[%s/%s] %s".formatted(outcomes.size() + failures.size() + 1, trials.size(), title));
         try (Neboa neboa = open(trial)) {
           outcomes.add(trial.run(neboa, workspace, new Unnoted(progress, "Scoring")));
         } catch (NeboaException failure) {
@@ -63,11 +77,15 @@ public final class Runner {
           progress.note(failures.get(failures.size() - 1));
         }
       }
-      List<Section> studies = experiment.studies().stream().map(study -> run(study, workspace)).toList();
+      List<Section> studies =
+          experiment.studies().stream().map(study -> run(study, workspace)).toList();
       new Results(experiment, outcomes, failures, studies).write(workspace);
       List<Section> sections = new ArrayList<>();
       for (DataSet data : experiment.data()) {
-        List<Trial.Outcome> own = outcomes.stream().filter(outcome -> outcome.trial().data().name().equals(data.name())).toList();
+        List<Trial.Outcome> own =
+            outcomes.stream()
+                .filter(outcome -> outcome.trial().data().name().equals(data.name()))
+                .toList();
         if (!own.isEmpty()) {
           sections.add(illustrated(new DataSection(data, own), workspace));
         }
@@ -82,7 +100,11 @@ public final class Runner {
     List<Trial> trials = new ArrayList<>();
     for (DataSet data : experiment.data()) {
       for (ModelPlan plan : data.models()) {
-        experiment.backends().forEach(backend -> plan.seeds().forEach(seed -> trials.add(new Trial(data, plan, backend, seed))));
+        experiment
+            .backends()
+            .forEach(
+                backend ->
+                    plan.seeds().forEach(seed -> trials.add(new Trial(data, plan, backend, seed))));
       }
     }
     return trials;
@@ -90,12 +112,16 @@ public final class Runner {
 
   private Section run(Study study, Workspace workspace) {
     Configuration first = on(experiment.backends().get(0));
-    return workspace.once(Workspace.key(Version.NEBOA, study.identity(), first.backend(), first.precision(), first.seed()), Section.class, () -> {
-      progress.note("Study: " + study.title());
-      try (Neboa neboa = Neboa.open(first, new Unnoted(progress, "Study"))) {
-        return study.run(neboa);
-      }
-    });
+    return workspace.once(
+        Workspace.key(
+            Version.NEBOA, study.identity(), first.backend(), first.precision(), first.seed()),
+        Section.class,
+        () -> {
+          progress.note("Study: " + study.title());
+          try (Neboa neboa = Neboa.open(first, new Unnoted(progress, "Study"))) {
+            return study.run(neboa);
+          }
+        });
   }
 
   private Section illustrated(DataSection data, Workspace workspace) {
@@ -111,22 +137,39 @@ public final class Runner {
   }
 
   private void write(List<Section> sections, List<String> failures, Workspace workspace) {
-    Stream<Section> failed = failures.isEmpty() ? Stream.of() : Stream.of(new Section("Failures", failures, List.of(), List.of()));
-    new Report(experiment.title(), experiment.description(), Stream.concat(failed, sections.stream()).toList()).write(OutputFile.at(workspace.file("report.html")));
+    Stream<Section> failed =
+        failures.isEmpty()
+            ? Stream.of()
+            : Stream.of(new Section("Failures", failures, List.of(), List.of()));
+    new Report(
+            experiment.title(),
+            experiment.description(),
+            Stream.concat(failed, sections.stream()).toList())
+        .write(OutputFile.at(workspace.file("report.html")));
     for (Section section : sections) {
       for (Picture picture : section.pictures()) {
-        String name = "pictures/%s/%s.%s.png".formatted(Workspace.slug(section.title()), Workspace.slug(picture.subject()), Workspace.slug(picture.gallery()));
-        OutputFile.at(workspace.file(name)).write(out -> out.write(Base64.getDecoder().decode(picture.png())));
+        String name =
+            "pictures/%s/%s.%s.png"
+                .formatted(
+                    Workspace.slug(section.title()),
+                    Workspace.slug(picture.subject()),
+                    Workspace.slug(picture.gallery()));
+        OutputFile.at(workspace.file(name))
+            .write(out -> out.write(Base64.getDecoder().decode(picture.png())));
       }
     }
   }
 
   private Neboa open(Trial trial) {
     Configuration seeded = on(trial.backend()).with("seed", trial.seed());
-    return Neboa.open(trial.plan().precision().map(type -> seeded.with("precision", type)).orElse(seeded), new Unnoted(progress, trial.plan().family().name()));
+    return Neboa.open(
+        trial.plan().precision().map(type -> seeded.with("precision", type)).orElse(seeded),
+        new Unnoted(progress, trial.plan().family().name()));
   }
 
   private Configuration on(String backend) {
-    return configuration.with("backend", backend).with("device", Backends.deviceFor(backend, configuration.device()));
+    return configuration
+        .with("backend", backend)
+        .with("device", Backends.deviceFor(backend, configuration.device()));
   }
 }

@@ -1,12 +1,12 @@
 package org.neboa.internal.run;
 
-import org.neboa.internal.report.Section;
+import java.util.List;
+import java.util.function.Function;
+import org.neboa.Neboa;
 import org.neboa.api.Setting;
 import org.neboa.api.internal.Spelling;
-import org.neboa.Neboa;
-import java.util.function.Function;
-import java.util.List;
 import org.neboa.internal.Yaml;
+import org.neboa.internal.report.Section;
 
 /** An item of {@code studies}: an experiment that is more than fitting and ranking. */
 interface Study {
@@ -26,13 +26,20 @@ interface Study {
       case "dimension" -> constant(DimensionStudy.of(item));
       case "two-modes" -> constant(TwoModesStudy.of(item));
       case "mean-field" -> MeanFieldStudy.of(item, data);
-      default -> throw kind.fault(Spelling.unknown("study", kind.text(), List.of("dimension", "two-modes", "mean-field")));
+      default ->
+          throw kind.fault(
+              Spelling.unknown(
+                  "study", kind.text(), List.of("dimension", "two-modes", "mean-field")));
     };
   }
 
   /** The numbers under a setting's name, in order. */
   static <T extends Comparable<T>> List<T> values(Yaml item, Setting<T> setting) {
-    return item.get(setting.name()).items().stream().map(value -> value.as(setting)).distinct().sorted().toList();
+    return item.get(setting.name()).items().stream()
+        .map(value -> value.as(setting))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   private static Function<List<DataSet>, Study> constant(Study study) {

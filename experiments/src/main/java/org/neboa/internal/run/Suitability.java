@@ -1,14 +1,14 @@
 package org.neboa.internal.run;
 
-import java.util.function.Consumer;
-import org.neboa.api.BlanksException;
-import org.neboa.internal.Densities;
-import org.neboa.datasets.internal.tables.TableText;
-import java.util.stream.Collectors;
-import java.util.Set;
 import java.util.List;
-import org.neboa.api.Table;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.neboa.api.BlanksException;
 import org.neboa.api.CellException;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.internal.Densities;
 
 /** Checks that each model can take a table, and that their figures will be on one scale. */
 record Suitability(String data, TableText text, List<ModelPlan> models) {
@@ -16,14 +16,23 @@ record Suitability(String data, TableText text, List<ModelPlan> models) {
   Table commonReading(Consumer<String> notes) {
     Table rows = text.table();
     long own = Densities.realColumns(rows);
-    boolean real = models.stream().flatMap(model -> realColumns(model, rows).stream()).anyMatch(count -> count > own);
+    boolean real =
+        models.stream()
+            .flatMap(model -> realColumns(model, rows).stream())
+            .anyMatch(count -> count > own);
     Table common = real ? Densities.withNumbersAsReals(rows) : rows;
     if (real) {
       notes.accept("Some models give only densities, so all read every numeric column as real.");
     }
     for (ModelPlan model : models) {
       if (!realColumns(model, common).equals(Set.of(Densities.realColumns(common)))) {
-        throw model.origin().fault(model.name() + " gives probabilities on " + data + " where others give densities, so they cannot be ranked; list the data again under another name");
+        throw model
+            .origin()
+            .fault(
+                model.name()
+                    + " gives probabilities on "
+                    + data
+                    + " where others give densities, so they cannot be ranked; list the data again under another name");
       }
     }
     return common;
@@ -31,19 +40,34 @@ record Suitability(String data, TableText text, List<ModelPlan> models) {
 
   static void requireNoStrayBlanks(ModelPlan model, String data, DataSet.Part part) {
     Set<BlanksException.Task> able = model.family().withAnyBlanks();
-    boolean inFit = part.train().hasBlanks() || part.validation().filter(Table::hasBlanks).isPresent();
-    if ((inFit && !able.contains(BlanksException.Task.FIT)) || (part.test().hasBlanks() && !able.contains(BlanksException.Task.SCORE))) {
-      throw model.origin().fault(data + " has blank cells, which " + model.family().name() + " cannot take; deep-nade can");
+    boolean inFit =
+        part.train().hasBlanks() || part.validation().filter(Table::hasBlanks).isPresent();
+    if ((inFit && !able.contains(BlanksException.Task.FIT))
+        || (part.test().hasBlanks() && !able.contains(BlanksException.Task.SCORE))) {
+      throw model
+          .origin()
+          .fault(
+              data
+                  + " has blank cells, which "
+                  + model.family().name()
+                  + " cannot take; deep-nade can");
     }
   }
 
   private Set<Long> realColumns(ModelPlan model, Table rows) {
-    return model.origin().checked(() -> {
-      try {
-        return model.grid().stream().map(searched -> Densities.realColumns(model.family().reads(rows, model.with(searched)))).collect(Collectors.toSet());
-      } catch (CellException fault) {
-        throw text.locate(fault).at(data);
-      }
-    });
+    return model
+        .origin()
+        .checked(
+            () -> {
+              try {
+                return model.grid().stream()
+                    .map(
+                        searched ->
+                            Densities.realColumns(model.family().reads(rows, model.with(searched))))
+                    .collect(Collectors.toSet());
+              } catch (CellException fault) {
+                throw text.locate(fault).at(data);
+              }
+            });
   }
 }

@@ -1,21 +1,21 @@
 package org.neboa.internal.run;
 
-import java.util.Comparator;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
-import org.neboa.internal.Densities;
-import org.neboa.api.NeboaException;
+import java.util.OptionalDouble;
 import org.neboa.Neboa;
 import org.neboa.api.Evaluation;
+import org.neboa.api.FitContext;
+import org.neboa.api.NeboaException;
+import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
-import org.neboa.domain.Split;
-import org.neboa.api.FitContext;
-import java.util.OptionalDouble;
-import java.util.List;
-import java.util.ArrayList;
 import org.neboa.api.Table;
-import org.neboa.api.Progress;
+import org.neboa.domain.Split;
+import org.neboa.internal.Densities;
 
 /** One model on one data set, with one backend and one seed. */
 record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
@@ -23,10 +23,17 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
   private static final double CHOOSING = 1.0 / 9;
 
   /** One combination of a grid, with its validation figure or else why it has none. */
-  record Candidate(Settings searched, double validation, Optional<String> failure, double seconds) {}
+  record Candidate(
+      Settings searched, double validation, Optional<String> failure, double seconds) {}
 
   /** What came of one part of the data. */
-  record PartResult(Settings chosen, List<Candidate> candidates, Fits.Fit fit, Fits.Scored test, Scores scores, String modelFile) {}
+  record PartResult(
+      Settings chosen,
+      List<Candidate> candidates,
+      Fits.Fit fit,
+      Fits.Scored test,
+      Scores scores,
+      String modelFile) {}
 
   record Outcome(Trial trial, List<PartResult> parts) {
     Evaluation evaluation() {
@@ -35,7 +42,9 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
 
     /** Of the chosen models' fits and tests, without the search. */
     double seconds() {
-      return parts.stream().mapToDouble(part -> part.fit().log().seconds() + part.test().seconds()).sum();
+      return parts.stream()
+          .mapToDouble(part -> part.fit().log().seconds() + part.test().seconds())
+          .sum();
     }
 
     boolean resumed() {
@@ -50,7 +59,10 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
         if (members.size() < 2) {
           return OptionalDouble.empty();
         }
-        lost += part.scores().rows() * (part.test().byMembers().get(members.size() - 1) - members.stream().mapToDouble(own -> own).average().orElseThrow());
+        lost +=
+            part.scores().rows()
+                * (part.test().byMembers().get(members.size() - 1)
+                    - members.stream().mapToDouble(own -> own).average().orElseThrow());
       }
       Evaluation all = evaluation();
       return OptionalDouble.of(all.meanLogDensity() - lost / all.rows());
@@ -61,40 +73,81 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
     Fits fits = new Fits(plan.family(), neboa, workspace);
     List<PartResult> results = new ArrayList<>();
     for (DataSet.Part part : data.parts()) {
-      List<Candidate> candidates = plan.grid().size() > 1 ? search(part, fits, progress) : List.of();
+      List<Candidate> candidates =
+          plan.grid().size() > 1 ? search(part, fits, progress) : List.of();
       Settings chosen = candidates.isEmpty() ? plan.grid().get(0) : best(candidates);
       // With given validation rows this is the search's own fit, which is remembered.
       Fits.Fit fit = fits.fit(plan.with(chosen), labelled(part.train(), chosen), part.validation());
       Fits.Scored test = fits.score(fit, part.test(), progress);
-      String file = "models/%s/%s.%s.seed%s%s.neboa".formatted(Workspace.slug(data.name()), Workspace.slug(plan.name()), backend, seed, data.parts().size() > 1 ? ".fold" + (results.size() + 1) : "");
+      String file =
+          "models/%s/%s.%s.seed%s%s.neboa"
+              .formatted(
+                  Workspace.slug(data.name()),
+                  Workspace.slug(plan.name()),
+                  backend,
+                  seed,
+                  data.parts().size() > 1 ? ".fold" + (results.size() + 1) : "");
       fit.model().save(workspace.file(file));
-      results.add(new PartResult(chosen, candidates, fit, test, data.standardised() ? Densities.standardised(test.scores(), part.train(), part.test()) : test.scores(), file));
+      results.add(
+          new PartResult(
+              chosen,
+              candidates,
+              fit,
+              test,
+              data.standardised()
+                  ? Densities.standardised(test.scores(), part.train(), part.test())
+                  : test.scores(),
+              file));
     }
     return new Outcome(this, results);
   }
 
   private List<Candidate> search(DataSet.Part part, Fits fits, Progress progress) {
-    Split split = part.validation().map(rows -> new Split(part.train(), rows)).orElseGet(() -> Split.of(part.train(), new FitContext(fits.neboa().engine(), seed), CHOOSING));
+    Split split =
+        part.validation()
+            .map(rows -> new Split(part.train(), rows))
+            .orElseGet(
+                () ->
+                    Split.of(part.train(), new FitContext(fits.neboa().engine(), seed), CHOOSING));
     List<Candidate> candidates = new ArrayList<>();
     for (Settings searched : plan.grid()) {
       try {
-        Fits.Fit fit = fits.fit(plan.with(searched), labelled(split.train(), searched), Optional.of(split.validation()));
+        Fits.Fit fit =
+            fits.fit(
+                plan.with(searched),
+                labelled(split.train(), searched),
+                Optional.of(split.validation()));
         Fits.Scored scored = fits.score(fit, split.validation(), progress);
-        candidates.add(new Candidate(searched, scored.scores().evaluation().meanLogDensity(), Optional.empty(), fit.log().seconds() + scored.seconds()));
+        candidates.add(
+            new Candidate(
+                searched,
+                scored.scores().evaluation().meanLogDensity(),
+                Optional.empty(),
+                fit.log().seconds() + scored.seconds()));
       } catch (NeboaException failure) {
         // A full disk says nothing about these settings.
         if (failure.getCause() instanceof IOException) {
           throw failure;
         }
         progress.note(plan.name() + " with " + searched + " failed: " + failure.getMessage());
-        candidates.add(new Candidate(searched, Double.NEGATIVE_INFINITY, Optional.ofNullable(failure.getMessage()), 0));
+        candidates.add(
+            new Candidate(
+                searched, Double.NEGATIVE_INFINITY, Optional.ofNullable(failure.getMessage()), 0));
       }
     }
     return candidates;
   }
 
   private static Settings best(List<Candidate> candidates) {
-    return candidates.stream().filter(candidate -> candidate.failure().isEmpty()).max(Comparator.comparingDouble(Candidate::validation)).orElseThrow(() -> new NeboaException("every combination of the grid failed, the first because " + candidates.get(0).failure().orElseThrow())).searched();
+    return candidates.stream()
+        .filter(candidate -> candidate.failure().isEmpty())
+        .max(Comparator.comparingDouble(Candidate::validation))
+        .orElseThrow(
+            () ->
+                new NeboaException(
+                    "every combination of the grid failed, the first because "
+                        + candidates.get(0).failure().orElseThrow()))
+        .searched();
   }
 
   /** The whole table decides the columns' labels, so that every part has them all. */

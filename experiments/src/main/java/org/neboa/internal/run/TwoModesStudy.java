@@ -1,34 +1,35 @@
 package org.neboa.internal.run;
 
-import org.neboa.api.internal.Spelling;
-import java.util.List;
-import org.neboa.internal.charts.LineChart;
-import org.neboa.api.Setting;
-import org.neboa.api.tensor.Named;
-import java.util.Arrays;
-import org.neboa.api.Snapshot;
-import org.neboa.api.Schema;
 import java.util.ArrayList;
-import org.neboa.internal.Yaml;
-import org.neboa.internal.report.Listing;
-import org.neboa.internal.report.Section;
-import org.neboa.api.tensor.Array;
-import java.util.stream.DoubleStream;
-import org.neboa.Neboa;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
 import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.internal.report.Picture;
+import org.neboa.api.internal.Spelling;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
+import org.neboa.internal.Yaml;
+import org.neboa.internal.charts.LineChart;
+import org.neboa.internal.report.Listing;
+import org.neboa.internal.report.Picture;
+import org.neboa.internal.report.Section;
 
 /**
- * Poor mixing: Gibbs chains on {@code E = -(J / n) sum_ij (2 v_i - 1)(2 h_j - 1)}. By symmetry, half
- * of the mass has mostly ones.
+ * Poor mixing: Gibbs chains on {@code E = -(J / n) sum_ij (2 v_i - 1)(2 h_j - 1)}. By symmetry,
+ * half of the mass has mostly ones.
  */
 record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
-  private static final Setting<Double> COUPLING = Setting.real("couplings", j -> j > 0 && j <= 20, "above 0 and at most 20", "");
+  private static final Setting<Double> COUPLING =
+      Setting.real("couplings", j -> j > 0 && j <= 20, "above 0 and at most 20", "");
   private static final Setting<Integer> SWEEPS = Setting.integer("sweeps", 10, 100_000, "");
 
   /** Odd, so that no row lies between the modes. */
@@ -55,22 +56,74 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
     for (double coupling : couplings) {
       String name = "J = " + Spelling.number(coupling);
       Table states = target(coupling, neboa).sample(CHAINS * sweeps);
-      List<List<Double>> ones = IntStream.range(0, CHAINS).mapToObj(chain -> IntStream.range(0, sweeps).mapToObj(sweep -> Arrays.stream(states.row(sweep * CHAINS + chain)).average().orElseThrow()).toList()).toList();
-      long crossings = ones.stream().mapToLong(trace -> IntStream.range(1, sweeps).filter(sweep -> (trace.get(sweep) > 0.5) != (trace.get(sweep - 1) > 0.5)).count()).sum();
-      DoubleSummaryStatistics shares = ones.stream().mapToDouble(trace -> trace.stream().filter(share -> share > 0.5).count() / (double) sweeps).summaryStatistics();
-      lines.add(List.of(name, Listing.fixed(1000.0 * crossings / CHAINS / (sweeps - 1), 2), Listing.fixed(shares.getMin(), 2) + " to " + Listing.fixed(shares.getMax(), 2)));
+      List<List<Double>> ones =
+          IntStream.range(0, CHAINS)
+              .mapToObj(
+                  chain ->
+                      IntStream.range(0, sweeps)
+                          .mapToObj(
+                              sweep ->
+                                  Arrays.stream(states.row(sweep * CHAINS + chain))
+                                      .average()
+                                      .orElseThrow())
+                          .toList())
+              .toList();
+      long crossings =
+          ones.stream()
+              .mapToLong(
+                  trace ->
+                      IntStream.range(1, sweeps)
+                          .filter(sweep -> (trace.get(sweep) > 0.5) != (trace.get(sweep - 1) > 0.5))
+                          .count())
+              .sum();
+      DoubleSummaryStatistics shares =
+          ones.stream()
+              .mapToDouble(
+                  trace -> trace.stream().filter(share -> share > 0.5).count() / (double) sweeps)
+              .summaryStatistics();
+      lines.add(
+          List.of(
+              name,
+              Listing.fixed(1000.0 * crossings / CHAINS / (sweeps - 1), 2),
+              Listing.fixed(shares.getMin(), 2) + " to " + Listing.fixed(shares.getMax(), 2)));
       LineChart chart = new LineChart("sweep", "share of ones");
-      IntStream.range(0, DRAWN_CHAINS).forEach(chain -> chart.line("chain " + (chain + 1), ones.get(chain).subList(0, Math.min(sweeps, DRAWN_SWEEPS))));
+      IntStream.range(0, DRAWN_CHAINS)
+          .forEach(
+              chain ->
+                  chart.line(
+                      "chain " + (chain + 1),
+                      ones.get(chain).subList(0, Math.min(sweeps, DRAWN_SWEEPS))));
       traces.add(Picture.of("Chains", name, "The first sweeps of two chains.", chart.draw()));
     }
-    return new Section(title(),
-        List.of("An RBM of %s visible and %s hidden bits, in which a coupling J pulls every pair to agree. Exactly half of its mass has mostly ones, whatever J is; a chain that seldom crosses gets that share wrong.".formatted(UNITS, UNITS)),
-        List.of(new Listing("Over " + CHAINS + " chains of " + sweeps + " sweeps.", List.of("Coupling", "Crossings in 1,000 sweeps", "A chain's share of mostly ones"), lines)), traces);
+    return new Section(
+        title(),
+        List.of(
+            "An RBM of %s visible and %s hidden bits, in which a coupling J pulls every pair to agree. Exactly half of its mass has mostly ones, whatever J is; a chain that seldom crosses gets that share wrong."
+                .formatted(UNITS, UNITS)),
+        List.of(
+            new Listing(
+                "Over " + CHAINS + " chains of " + sweeps + " sweeps.",
+                List.of("Coupling", "Crossings in 1,000 sweeps", "A chain's share of mostly ones"),
+                lines)),
+        traces);
   }
 
   private static FittedModel target(double coupling, Neboa neboa) {
     Array bias = Array.vector(DoubleStream.generate(() -> -2 * coupling).limit(UNITS).toArray());
-    Array weights = Array.vector(DoubleStream.generate(() -> 4 * coupling / UNITS).limit(UNITS * (long) UNITS).toArray()).reshape(Shape.of(UNITS, UNITS));
-    return neboa.restore(new Snapshot("rbm", Settings.of("hidden", UNITS).with("chains", CHAINS).with("burn-in", 0).with("thinning", 1), Schema.binary(UNITS), Named.of("W", weights).with("b", bias).with("c", bias)));
+    Array weights =
+        Array.vector(
+                DoubleStream.generate(() -> 4 * coupling / UNITS)
+                    .limit(UNITS * (long) UNITS)
+                    .toArray())
+            .reshape(Shape.of(UNITS, UNITS));
+    return neboa.restore(
+        new Snapshot(
+            "rbm",
+            Settings.of("hidden", UNITS)
+                .with("chains", CHAINS)
+                .with("burn-in", 0)
+                .with("thinning", 1),
+            Schema.binary(UNITS),
+            Named.of("W", weights).with("b", bias).with("c", bias)));
   }
 }

@@ -1,23 +1,26 @@
 package org.neboa.internal.run;
 
-import java.nio.file.Path;
-import org.neboa.datasets.internal.OutputFile;
-import java.io.UncheckedIOException;
-import java.util.stream.Collectors;
-import java.io.IOException;
-import org.neboa.datasets.internal.FileFaults;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.Locale;
-import java.nio.channels.FileChannel;
-import org.neboa.datasets.internal.Sha256;
-import java.util.function.Supplier;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.neboa.api.InputException;
-import java.nio.file.StandardOpenOption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** An experiment's output folder, which one run holds at a time, and its memory of finished work. */
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.neboa.api.InputException;
+import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.Sha256;
+
+/**
+ * An experiment's output folder, which one run holds at a time, and its memory of finished work.
+ */
 final class Workspace implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int LONGEST_SLUG = 60;
@@ -34,7 +37,8 @@ final class Workspace implements AutoCloseable {
       this.lock = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
       if (lock.tryLock() == null) {
         lock.close();
-        throw new InputException(folder + ": another run is using this folder; wait for it, or give another --out");
+        throw new InputException(
+            folder + ": another run is using this folder; wait for it, or give another --out");
       }
     } catch (IOException failure) {
       throw FileFaults.unreadable(lockFile, failure);
@@ -43,13 +47,24 @@ final class Workspace implements AutoCloseable {
 
   /** A name for work that depends on exactly these things. */
   static String key(Object... causes) {
-    return Sha256.of(JSON.valueToTree(Stream.of(causes).map(Object::toString).toList()).toString().getBytes(UTF_8)).substring(0, KEY_LENGTH);
+    return Sha256.of(
+            JSON.valueToTree(Stream.of(causes).map(Object::toString).toList())
+                .toString()
+                .getBytes(UTF_8))
+        .substring(0, KEY_LENGTH);
   }
 
   /** A user's name as part of a file's name. */
   static String slug(String name) {
-    String words = name.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "-").replaceAll("^-|-$", "");
-    return words.isEmpty() ? "unnamed" : words.codePoints().limit(LONGEST_SLUG).mapToObj(Character::toString).collect(Collectors.joining());
+    String words =
+        name.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "-").replaceAll("^-|-$", "");
+    return words.isEmpty()
+        ? "unnamed"
+        : words
+            .codePoints()
+            .limit(LONGEST_SLUG)
+            .mapToObj(Character::toString)
+            .collect(Collectors.joining());
   }
 
   Path file(String name) {

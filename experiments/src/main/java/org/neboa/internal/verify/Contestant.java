@@ -1,23 +1,22 @@
 package org.neboa.internal.verify;
 
-import org.neboa.Configuration;
-
-import org.neboa.api.tensor.Kernel;
-import org.neboa.api.tensor.Backend;
-import org.neboa.api.tensor.Device;
-import java.util.List;
-import java.util.function.Consumer;
-import org.neboa.api.tensor.Graph;
-import org.neboa.api.tensor.Named;
-import java.util.Set;
-import org.neboa.api.tensor.DType;
-import org.neboa.api.tensor.BackendProvider;
 import java.util.ArrayList;
-import org.neboa.api.tensor.Array;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import org.neboa.api.tensor.Engine;
+import java.util.function.Consumer;
+import org.neboa.Configuration;
 import org.neboa.api.InputException;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Backend;
+import org.neboa.api.tensor.BackendProvider;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Device;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Kernel;
+import org.neboa.api.tensor.Named;
 import org.neboa.internal.Backends;
 
 /** A backend with or without its kernels. It counts its runs, to show what never reached it. */
@@ -36,7 +35,12 @@ public final class Contestant {
     List<Contestant> all = new ArrayList<>();
     for (String name : Backends.names()) {
       try {
-        Backend backend = Backends.choose(Optional.of(name), Optional.empty()).open(Backends.deviceFor(name, configuration.device()), configuration.threads(), notes);
+        Backend backend =
+            Backends.choose(Optional.of(name), Optional.empty())
+                .open(
+                    Backends.deviceFor(name, configuration.device()),
+                    configuration.threads(),
+                    notes);
         all.add(new Contestant(backend, Engine.Kernels.FUSED));
         if (!backend.kernels().isEmpty()) {
           all.add(new Contestant(backend, Engine.Kernels.COMPOSED));
@@ -49,7 +53,9 @@ public final class Contestant {
   }
 
   public String name() {
-    return backend.name() + (backend.device() == Device.GPU ? "/gpu" : "") + (kernels == Engine.Kernels.COMPOSED ? "/composed" : "");
+    return backend.name()
+        + (backend.device() == Device.GPU ? "/gpu" : "")
+        + (kernels == Engine.Kernels.COMPOSED ? "/composed" : "");
   }
 
   long runs() {

@@ -1,15 +1,15 @@
 package org.neboa.internal.verify;
 
-import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.Family;
 import java.util.Arrays;
-import org.neboa.api.Settings;
-import org.neboa.api.Column;
-import org.neboa.api.InputException;
 import java.util.List;
+import org.neboa.api.Column;
+import org.neboa.api.Family;
+import org.neboa.api.InputException;
 import org.neboa.api.Schema;
+import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
 
 /** Small tables with dependent columns, for families to be verified on. */
 public final class SmallTables {
@@ -23,11 +23,20 @@ public final class SmallTables {
   /** The tables that a family reads as they are, by name. */
   public static Named<Table> suiting(Family family, Settings settings, long seed) {
     Randomness randomness = Randomness.of(seed).branch("verify");
-    Schema mixed = Schema.of(Column.real("amount"), Column.integer("count"), Column.categorical("kind", List.of("a", "b", "c")), Column.binary("flag"));
-    Named<Table> all = Named.of("bits", table(Schema.binary(BITS), randomness)).with("reals", table(Schema.real(3), randomness)).with("mixed", table(mixed, randomness));
+    Schema mixed =
+        Schema.of(
+            Column.real("amount"),
+            Column.integer("count"),
+            Column.categorical("kind", List.of("a", "b", "c")),
+            Column.binary("flag"));
+    Named<Table> all =
+        Named.of("bits", table(Schema.binary(BITS), randomness))
+            .with("reals", table(Schema.real(3), randomness))
+            .with("mixed", table(mixed, randomness));
     Named<Table> suiting = all.only(name -> readsAsItIs(family, settings, all.get(name)));
     if (suiting.names().isEmpty()) {
-      throw new InputException(family.name() + " reads none of the built-in tables; give it one with --data");
+      throw new InputException(
+          family.name() + " reads none of the built-in tables; give it one with --data");
     }
     return suiting.has("mixed") ? suiting.only(name -> !name.equals("reals")) : suiting;
   }
@@ -46,12 +55,15 @@ public final class SmallTables {
     for (int r = 0; r < ROWS; r++) {
       double[] row = randomness.branch(r).normals(schema.width());
       Arrays.parallelPrefix(row, (before, noise) -> 0.8 * before + 0.6 * noise);
-      Arrays.setAll(row, i -> switch (schema.columns().get(i).type()) {
-        case REAL -> row[i];
-        case INTEGER -> Math.rint(3 * row[i]);
-        case CATEGORICAL -> 1 + Math.signum(Math.rint(row[i]));
-        case BINARY -> row[i] > 0 ? 1 : 0;
-      });
+      Arrays.setAll(
+          row,
+          i ->
+              switch (schema.columns().get(i).type()) {
+                case REAL -> row[i];
+                case INTEGER -> Math.rint(3 * row[i]);
+                case CATEGORICAL -> 1 + Math.signum(Math.rint(row[i]));
+                case BINARY -> row[i] > 0 ? 1 : 0;
+              });
       rows.add(row);
     }
     return rows.build();

@@ -1,30 +1,31 @@
 package org.neboa.internal.verify;
 
-import org.neboa.domain.Differentiable;
-import java.util.EnumMap;
-import java.util.List;
-import org.neboa.api.Setting;
-import org.neboa.api.tensor.Randomness;
-import org.neboa.api.Family;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.DType;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import org.neboa.api.tensor.Array;
-import org.neboa.api.Model;
-import java.util.stream.IntStream;
-import org.neboa.domain.Draws;
-import org.neboa.api.Settings;
-import org.neboa.api.FitContext;
-import org.neboa.api.tensor.Step;
-import org.neboa.api.Table;
-import org.neboa.domain.Gradients;
-import org.neboa.api.tensor.Engine;
-import java.util.Map;
-import org.neboa.domain.Parameter;
-import org.neboa.domain.Objective;
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.Model;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Step;
+import org.neboa.domain.Differentiable;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Gradients;
+import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
 
 /** One family on one table, computed by each contestant and compared with the first's results. */
 public record Verification(Family family, Settings settings, Table rows, long seed) {
@@ -35,7 +36,14 @@ public record Verification(Family family, Settings settings, Table rows, long se
   private static final double LEAST_MAGNITUDE = 0.01;
 
   /** Enough to take every step a few times, for the families that have these settings. */
-  private static final Settings BRIEF = Settings.of("epochs", 2).with("hidden", 11).with("components", 3).with("restarts", 1).with("burn-in", 20).with("thinning", 2).with("ais-levels", 20);
+  private static final Settings BRIEF =
+      Settings.of("epochs", 2)
+          .with("hidden", 11)
+          .with("components", 3)
+          .with("restarts", 1)
+          .with("burn-in", 20)
+          .with("thinning", 2)
+          .with("ais-levels", 20);
 
   /** What is compared, and the most that it may differ by, as a share of its largest magnitude. */
   public enum Quantity {
@@ -57,10 +65,16 @@ public record Verification(Family family, Settings settings, Table rows, long se
     }
   }
 
-  /** One contestant's differences. A quantity is absent if the family does not compute it on a backend. */
+  /**
+   * One contestant's differences. A quantity is absent if the family does not compute it on a
+   * backend.
+   */
   public record Differences(String contestant, Map<Quantity, Double> largest) {
     public List<Quantity> failed() {
-      return largest.entrySet().stream().filter(own -> !(own.getValue() <= own.getKey().tolerance)).map(Map.Entry::getKey).toList();
+      return largest.entrySet().stream()
+          .filter(own -> !(own.getValue() <= own.getKey().tolerance))
+          .map(Map.Entry::getKey)
+          .toList();
     }
   }
 
@@ -76,11 +90,18 @@ public record Verification(Family family, Settings settings, Table rows, long se
     try (Engine engine = contestants.get(0).open(FLOAT64)) {
       model = fit(engine);
     }
-    List<Map<Quantity, Named<Array>>> results = contestants.stream().map(contestant -> results(model, contestant)).toList();
+    List<Map<Quantity, Named<Array>>> results =
+        contestants.stream().map(contestant -> results(model, contestant)).toList();
     List<Differences> all = new ArrayList<>();
     for (int i = 1; i < contestants.size(); i++) {
       Map<Quantity, Double> largest = new EnumMap<>(Quantity.class);
-      results.get(i).forEach((quantity, own) -> largest.put(quantity, difference(own, results.get(0).getOrDefault(quantity, Named.none()))));
+      results
+          .get(i)
+          .forEach(
+              (quantity, own) ->
+                  largest.put(
+                      quantity,
+                      difference(own, results.get(0).getOrDefault(quantity, Named.none()))));
       all.add(new Differences(contestants.get(i).name(), largest));
     }
     return all;
@@ -92,18 +113,21 @@ public record Verification(Family family, Settings settings, Table rows, long se
       return Double.POSITIVE_INFINITY;
     }
     double worst = 0;
-for (String name : expected.names()) {
-double largest = 0;
-double scale = LEAST_MAGNITUDE;
+    for (String name : expected.names()) {
+      double largest = 0;
+      double scale = LEAST_MAGNITUDE;
       double[] theirs = expected.get(name).toDoubles();
       double[] ours = actual.get(name).toDoubles();
       for (int i = 0; i < ours.length; i++) {
         largest = ours[i] == theirs[i] ? largest : Math.max(largest, Math.abs(ours[i] - theirs[i]));
-        scale = Double.isFinite(theirs[i]) && expected.get(name).type().isFloat() ? Math.max(scale, Math.abs(theirs[i])) : scale;
-}
-worst = Math.max(worst, largest / scale);
-}
-return worst;
+        scale =
+            Double.isFinite(theirs[i]) && expected.get(name).type().isFloat()
+                ? Math.max(scale, Math.abs(theirs[i]))
+                : scale;
+      }
+      worst = Math.max(worst, largest / scale);
+    }
+    return worst;
   }
 
   private Map<Quantity, Named<Array>> results(Model model, Contestant contestant) {
@@ -122,8 +146,13 @@ return worst;
 
   private Named<Array> compute(Quantity quantity, Model model, Engine engine) {
     return switch (quantity) {
-      case SCORES, NARROW_SCORES -> Named.of("scores", Array.vector(model.score(rows.head(SCORED_ROWS), engine).logDensities()));
-      case GRADIENTS, NARROW_GRADIENTS -> model instanceof Differentiable differentiable ? gradients(differentiable, quantity.type, engine) : Named.none();
+      case SCORES, NARROW_SCORES ->
+          Named.of(
+              "scores", Array.vector(model.score(rows.head(SCORED_ROWS), engine).logDensities()));
+      case GRADIENTS, NARROW_GRADIENTS ->
+          model instanceof Differentiable differentiable
+              ? gradients(differentiable, quantity.type, engine)
+              : Named.none();
       case WEIGHTS -> fit(engine).snapshot().arrays();
       case SAMPLES -> Named.of("samples", model.sample(SAMPLES, seed, engine).toArray());
     };
@@ -135,11 +164,30 @@ return worst;
 
   private Named<Array> gradients(Differentiable model, DType type, Engine engine) {
     Objective objective = model.objective();
-    Array batch = objective.encode(family.reads(rows, settings), IntStream.range(0, Math.min(SCORED_ROWS, rows.rows())).toArray(), type);
-    Step step = (parameters, in) -> {
-      Objective.Batch given = new Objective.Batch(in.get("rows"), new Draws(in.get("seed")), in.under("memory/"), in.get("done"));
-      return new Step.Result(Named.none(), Gradients.of(objective.trainingLoss(parameters, given).perRow().sum(), parameters.only(Parameter::isLearned)));
-    };
-    return engine.run(model.parameters(), step, objective.firstMemory(batch).prefixed("memory/").with("rows", batch).with("seed", Randomness.of(seed).seed()).with("done", Array.scalar(type, 0)));
+    Array batch =
+        objective.encode(
+            family.reads(rows, settings),
+            IntStream.range(0, Math.min(SCORED_ROWS, rows.rows())).toArray(),
+            type);
+    Step step =
+        (parameters, in) -> {
+          Objective.Batch given =
+              new Objective.Batch(
+                  in.get("rows"), new Draws(in.get("seed")), in.under("memory/"), in.get("done"));
+          return new Step.Result(
+              Named.none(),
+              Gradients.of(
+                  objective.trainingLoss(parameters, given).perRow().sum(),
+                  parameters.only(Parameter::isLearned)));
+        };
+    return engine.run(
+        model.parameters(),
+        step,
+        objective
+            .firstMemory(batch)
+            .prefixed("memory/")
+            .with("rows", batch)
+            .with("seed", Randomness.of(seed).seed())
+            .with("done", Array.scalar(type, 0)));
   }
 }

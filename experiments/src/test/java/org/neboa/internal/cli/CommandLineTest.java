@@ -159,8 +159,9 @@ class CommandLineTest {
     assertThat(run("models").succeeded()).contains("nade: ", "hidden=auto", "activation=sigmoid");
     assertThat(run("info").succeeded()).contains("nd4j, tensorflow");
     assertThat(run("fit --help").succeeded()).contains("--valid", "--backend", "Examples:");
-    assertThat(run("bench --data ~/rows.csv --repeats 1").succeeded())
-        .containsPattern("training +[\\d,]+ .*\nscoring .*\nsampling ");
+    assertThat(run("bench nade kde --data ~/rows.csv --rows 30 --repeats 1").succeeded())
+        .containsPattern("nade training +rows/s +[\\d,]+ .*\nnade scoring .*\nnade sampling ")
+        .contains("kde scoring", "GFLOP/s");
   }
 
   @Test
@@ -202,10 +203,10 @@ class CommandLineTest {
         "score ~/new/m.neboa --data ~/narrow.csv | narrow.csv: the data has 2 columns, but the model has 4",
         "score ~/rows.csv --data ~/rows.csv | rows.csv: not a neboa model",
         "sample ~/new/m.neboa -n 0 | at least 1",
-        "sample ~/new/m.neboa -n 2000000000 | limit of 2000000000 cells",
+        "sample ~/new/m.neboa -n 2000000000 --out ~/x.png | limit",
         "sample ~/new/m.neboa -n 4 --out ~/new/m.neboa | is an input of the command",
         "sample ~/new/m.neboa -n 4 --out ~/x.png --width 3 | must divide the 4 columns",
-        "bench --data ~/rows.csv --python ~/no-python | needs a Python with PyTorch",
+        "bench --data ~/rows.csv --python ~/no-python | needs a Python with numpy, torch",
         "evalute | Did you mean 'evaluate'?"
       })
   void badInputExitsTwoBeforeAnyWorkAndLosesNothing(String line, String message)

@@ -1,10 +1,10 @@
 package org.neboa.nd4j.internal.heap;
 
-import org.neboa.nd4j.internal.kernels.Linked;
+import static org.neboa.api.tensor.DType.FLOAT32;
 
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Op;
-import static org.neboa.api.tensor.DType.FLOAT32;
+import org.neboa.nd4j.internal.kernels.Linked;
 
 /**
  * The inner loops of the primitives, over one type of array. Their results do not depend on where a
@@ -13,7 +13,10 @@ import static org.neboa.api.tensor.DType.FLOAT32;
  * @param <A> {@code float[]} or {@code double[]}
  */
 abstract class Arithmetic<A> {
-  /** Some consecutive values of an array, or one vector of equal values that stands for any number of them. */
+  /**
+   * Some consecutive values of an array, or one vector of equal values that stands for any number
+   * of them.
+   */
   static final class Stretch<A> {
     A array;
     int at;
@@ -43,10 +46,11 @@ abstract class Arithmetic<A> {
   abstract void copy(A source, int from, int stride, A target, int at, int length);
 
   /**
-   * An elementwise primitive other than the sigmoid, softplus and tanh, on a multiple of {@link #lanes}
-   * values. The result overlaps no operand.
+   * An elementwise primitive other than the sigmoid, softplus and tanh, on a multiple of {@link
+   * #lanes} values. The result overlaps no operand.
    */
-  abstract void apply(Op op, Stretch<A> x, Stretch<A> y, Stretch<A> z, Stretch<A> result, int length);
+  abstract void apply(
+      Op op, Stretch<A> x, Stretch<A> y, Stretch<A> z, Stretch<A> result, int length);
 
   /** Adds a stretch into another, or for {@link Op#MAX} keeps the greater of each pair. */
   abstract void fold(Op op, A x, int from, A total, int at, int length);

@@ -1,10 +1,11 @@
 package org.neboa.nd4j.internal.heap;
 
-import org.neboa.nd4j.internal.kernels.Workers;
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.ArrayList;
-import static java.util.Objects.requireNonNull;
+import org.neboa.nd4j.internal.kernels.Workers;
 
 /** Runs a recipe over one range of its elements, a block at a time. */
 final class Chain<A> {
@@ -40,7 +41,11 @@ final class Chain<A> {
     this.range = range;
     List<Link> links = new ArrayList<>();
     for (Recipe.Move move : recipe.moves) {
-      links.add(new Link(move, registers.apply(move.register), move.inputs.stream().map(input -> links.get(input.index).value).toList()));
+      links.add(
+          new Link(
+              move,
+              registers.apply(move.register),
+              move.inputs.stream().map(input -> links.get(input.index).value).toList()));
       (move.isUniform() ? uniform : varying).add(links.get(move.index));
     }
   }
@@ -49,7 +54,13 @@ final class Chain<A> {
     int lanes = arithmetic.lanes();
     for (Link link : uniform) {
       View view = link.move.view;
-      arithmetic.fill(link.register, 0, lanes, view == null ? link.move.constant : arithmetic.get(arithmetic.cast(operands[link.move.operand]), view.offset));
+      arithmetic.fill(
+          link.register,
+          0,
+          lanes,
+          view == null
+              ? link.move.constant
+              : arithmetic.get(arithmetic.cast(operands[link.move.operand]), view.offset));
     }
     for (int first = range.from(); first < range.to(); first += BLOCK) {
       int length = Math.min(BLOCK, range.to() - first);
@@ -59,8 +70,12 @@ final class Chain<A> {
     }
   }
 
-  /** Whole vectors are read and written in place; a block with a ragged end goes through the registers. */
-  private void advance(Link link, Object[] operands, Object[] results, int first, int length, int padded) {
+  /**
+   * Whole vectors are read and written in place; a block with a ragged end goes through the
+   * registers.
+   */
+  private void advance(
+      Link link, Object[] operands, Object[] results, int first, int length, int padded) {
     Recipe.Move move = link.move;
     boolean inPlace = move.result >= 0 && length == padded;
     link.value.array = inPlace ? arithmetic.cast(results[move.result]) : link.register;
@@ -72,7 +87,13 @@ final class Chain<A> {
       link.value.array = arithmetic.cast(operands[move.operand]);
       link.value.at = view.offset + first;
     } else {
-      view.copy(arithmetic, arithmetic.cast(operands[move.operand]), first, length, link.value.array, link.value.at);
+      view.copy(
+          arithmetic,
+          arithmetic.cast(operands[move.operand]),
+          first,
+          length,
+          link.value.array,
+          link.value.at);
     }
     if (move.result >= 0 && !inPlace) {
       System.arraycopy(link.register, 0, results[move.result], first, length);

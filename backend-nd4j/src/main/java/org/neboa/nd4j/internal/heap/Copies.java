@@ -1,8 +1,8 @@
 package org.neboa.nd4j.internal.heap;
 
-import org.neboa.api.tensor.Shape;
-import org.neboa.api.tensor.Graph;
 import java.util.Arrays;
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Shape;
 
 /** The primitives that only move values. */
 final class Copies {
@@ -17,7 +17,8 @@ final class Copies {
     return (operands, results) -> {
       for (int part = 0, at = 0; part < widths.length; at += widths[part++]) {
         for (int row = 0; row < rows; row++) {
-          System.arraycopy(operands[part], row * widths[part], results[0], row * width + at, widths[part]);
+          System.arraycopy(
+              operands[part], row * widths[part], results[0], row * width + at, widths[part]);
         }
       }
     };
@@ -49,12 +50,14 @@ final class Copies {
       }
     } else if (to instanceof float[] floats) {
       for (int i = 0; i < floats.length; i++) {
-        floats[i] = from instanceof double[] doubles ? (float) doubles[i] : (float) ((long[]) from)[i];
+        floats[i] =
+            from instanceof double[] doubles ? (float) doubles[i] : (float) ((long[]) from)[i];
       }
     } else {
       long[] longs = (long[]) to;
       for (int i = 0; i < longs.length; i++) {
-        longs[i] = from instanceof double[] doubles ? (long) doubles[i] : (long) ((float[]) from)[i];
+        longs[i] =
+            from instanceof double[] doubles ? (long) doubles[i] : (long) ((float[]) from)[i];
       }
     }
   }

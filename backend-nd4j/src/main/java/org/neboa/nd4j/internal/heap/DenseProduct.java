@@ -1,13 +1,15 @@
 package org.neboa.nd4j.internal.heap;
 
-import org.neboa.nd4j.internal.kernels.Loops;
-
 import java.util.ArrayList;
-import java.util.function.IntFunction;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.neboa.nd4j.internal.kernels.Loops;
 import org.neboa.nd4j.internal.kernels.Workers;
 
-/** A product in tiles that stay in registers. Each panel of b's columns is packed once, and all of a's rows pass over it. */
+/**
+ * A product in tiles that stay in registers. Each panel of b's columns is packed once, and all of
+ * a's rows pass over it.
+ */
 final class DenseProduct<A> {
   /** Fewer multiplications of vectors than this are not worth a second thread. */
   static final int LEAST_PER_THREAD = 10_000;
@@ -28,7 +30,12 @@ final class DenseProduct<A> {
   private final List<Part> parts = new ArrayList<>();
 
   /** Part i packs into {@code scratch(i)}, which holds {@link #scratchLength} values. */
-  DenseProduct(Factors f, Arithmetic<A> arithmetic, Tiles<A> tiles, Workers workers, IntFunction<A> scratch) {
+  DenseProduct(
+      Factors f,
+      Arithmetic<A> arithmetic,
+      Tiles<A> tiles,
+      Workers workers,
+      IntFunction<A> scratch) {
     this.f = f;
     this.arithmetic = arithmetic;
     this.tiles = tiles;
@@ -36,7 +43,11 @@ final class DenseProduct<A> {
     this.width = VECTORS * arithmetic.lanes();
     this.panels = (f.columns() - 1) / width + 1;
     this.blocks = (f.rows() - 1) / Tiles.ROWS + 1;
-    for (Workers.Range range : workers.split(f.matrices() * panels * blocks, 1, LEAST_PER_THREAD / (Tiles.ROWS * Tiles.WIDE * f.depth()))) {
+    for (Workers.Range range :
+        workers.split(
+            f.matrices() * panels * blocks,
+            1,
+            LEAST_PER_THREAD / (Tiles.ROWS * Tiles.WIDE * f.depth()))) {
       parts.add(new Part(range, scratch.apply(parts.size())));
     }
   }
@@ -73,7 +84,11 @@ final class DenseProduct<A> {
       c.array = result;
       for (int next = range.from(); next < range.to(); next += blocks - next % blocks) {
         int first = next % blocks;
-        panel(next / blocks / panels, next / blocks % panels * width, first, Math.min(blocks, first + range.to() - next));
+        panel(
+            next / blocks / panels,
+            next / blocks % panels * width,
+            first,
+            Math.min(blocks, first + range.to() - next));
       }
     }
 

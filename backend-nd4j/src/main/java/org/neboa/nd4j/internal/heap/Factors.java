@@ -28,7 +28,14 @@ record Factors(int matrices, int rows, int columns, int depth, Steps a, Steps b,
     int columns = result.extent(rank - 1);
     int matrices = result.size() / rows / columns;
     int depth = node.operands().get(0).shape().size() / matrices / rows;
-    return new Factors(matrices, rows, columns, depth, node.attribute(0) == 1 ? new Steps(1, rows) : new Steps(depth, 1), node.attribute(1) == 1 ? new Steps(1, depth) : new Steps(columns, 1), new Steps(columns, 1));
+    return new Factors(
+        matrices,
+        rows,
+        columns,
+        depth,
+        node.attribute(0) == 1 ? new Steps(1, rows) : new Steps(depth, 1),
+        node.attribute(1) == 1 ? new Steps(1, depth) : new Steps(columns, 1),
+        new Steps(columns, 1));
   }
 
   /** {@code c' = b' a'}, which takes the operands in the other order. */
@@ -36,11 +43,16 @@ record Factors(int matrices, int rows, int columns, int depth, Steps a, Steps b,
     return new Factors(matrices, columns, rows, depth, b.flipped(), a.flipped(), c.flipped());
   }
 
-  /** The work of dense tiles on one matrix, counting their padding and the entries that move one by one. */
+  /**
+   * The work of dense tiles on one matrix, counting their padding and the entries that move one by
+   * one.
+   */
   double cost(int lanes) {
     double vectors = roundedUp(columns, Tiles.NARROW * lanes) / (double) lanes;
     double packing = b.across == 1 ? SCALAR_MOVE * depth * vectors : SCALAR_MOVE * depth * columns;
-    return vectors * roundedUp(rows, Tiles.ROWS) * depth + packing + (c.across == 1 ? 0 : SCALAR_MOVE * rows * columns);
+    return vectors * roundedUp(rows, Tiles.ROWS) * depth
+        + packing
+        + (c.across == 1 ? 0 : SCALAR_MOVE * rows * columns);
   }
 
   /** Whether the result is one column, of products of vectors that each lie in one stretch. */

@@ -1,22 +1,23 @@
 package org.neboa.nd4j.internal.heap;
 
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
-import org.neboa.nd4j.internal.kernels.Workers;
-import java.util.Set;
-import java.util.ArrayList;
-import org.neboa.api.tensor.Graph;
 import java.util.Map;
+import java.util.Set;
 import org.neboa.api.tensor.DType;
-import java.util.EnumMap;
+import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Op;
+import org.neboa.nd4j.internal.kernels.Workers;
 
 /** Prepares the units of one frame, whose chains share their registers. */
 public final class HeapCode {
   /** Fewer operations than this are not worth a second thread. */
   private static final int LEAST_PER_THREAD = 20_000;
 
-  private static final Set<Op> SERVED = Set.of(Op.SUM, Op.MAX, Op.ARGMAX, Op.CONCAT, Op.GATHER, Op.SCATTER_ADD, Op.CAST);
+  private static final Set<Op> SERVED =
+      Set.of(Op.SUM, Op.MAX, Op.ARGMAX, Op.CONCAT, Op.GATHER, Op.SCATTER_ADD, Op.CAST);
 
   /** A unit on its operands' and results' heap arrays. */
   @FunctionalInterface
@@ -34,7 +35,11 @@ public final class HeapCode {
   }
 
   public static boolean serves(Unit unit) {
-    return unit.isChain() || (unit.nodes().get(0) instanceof Graph.Apply apply && (apply.op() == Op.MATMUL ? Factors.of(apply).depth() <= Products.DEEPEST : SERVED.contains(apply.op())));
+    return unit.isChain()
+        || (unit.nodes().get(0) instanceof Graph.Apply apply
+            && (apply.op() == Op.MATMUL
+                ? Factors.of(apply).depth() <= Products.DEEPEST
+                : SERVED.contains(apply.op())));
   }
 
   public Call prepare(Unit unit) {
@@ -47,7 +52,9 @@ public final class HeapCode {
       case MATMUL -> typed(node.result().type()).products.prepare(Factors.of(node));
       case CONCAT -> Copies.concat(node);
       case GATHER -> Copies.gather(node);
-      default -> new Reductions<>(typed(node.operands().get(0).type()).arithmetic, node, workers).prepare();
+      default ->
+          new Reductions<>(typed(node.operands().get(0).type()).arithmetic, node, workers)
+              .prepare();
     };
   }
 
@@ -69,9 +76,20 @@ public final class HeapCode {
     Call chain(Unit unit) {
       Recipe recipe = new Recipe(unit, schedule);
       List<Chain<A>> parts = new ArrayList<>();
-      for (Workers.Range range : workers.split(unit.results().get(0).shape().size(), arithmetic.lanes(), LEAST_PER_THREAD / recipe.moves.size())) {
+      for (Workers.Range range :
+          workers.split(
+              unit.results().get(0).shape().size(),
+              arithmetic.lanes(),
+              LEAST_PER_THREAD / recipe.moves.size())) {
         int part = parts.size();
-        parts.add(new Chain<>(recipe, arithmetic, range, register -> registers.computeIfAbsent(List.of(part, register), key -> arithmetic.allocate(Chain.BLOCK))));
+        parts.add(
+            new Chain<>(
+                recipe,
+                arithmetic,
+                range,
+                register ->
+                    registers.computeIfAbsent(
+                        List.of(part, register), key -> arithmetic.allocate(Chain.BLOCK))));
       }
       return (operands, results) -> workers.run(parts, part -> part.run(operands, results));
     }

@@ -1,18 +1,19 @@
 package org.neboa.nd4j.internal.heap;
 
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import java.util.stream.Stream;
-import org.neboa.api.tensor.Graph;
-import java.util.List;
-import org.neboa.api.tensor.DType;
-import java.util.stream.IntStream;
-import org.neboa.api.tensor.Op;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import java.util.Map;
 import static org.neboa.api.tensor.DType.FLOAT32;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Op;
 
 /** A chain's nodes as moves between a few registers, each of which holds one block of a value. */
 final class Recipe {
@@ -56,22 +57,35 @@ final class Recipe {
       List<Move> in = new ArrayList<>();
       for (Graph.Value operand : node.operands()) {
         Move known = made.get(schedule.storage(operand));
-        in.add(known != null ? known : load(unit.operands().indexOf(schedule.storage(operand)), View.of(node, operand.shape())));
+        in.add(
+            known != null
+                ? known
+                : load(
+                    unit.operands().indexOf(schedule.storage(operand)),
+                    View.of(node, operand.shape())));
       }
-      Move move = switch (node.op()) {
-        case BROADCAST, SLICE, TRANSPOSE -> in.get(0);
-        case SIGMOID -> apply(Op.DIVIDE, constant(1), apply(Op.ADD, constant(1), apply(Op.EXP, negated(in.get(0)))));
-        case SOFTPLUS -> softplus(in.get(0));
-        case TANH -> tanh(in.get(0));
-        default -> apply(node.op(), in.toArray(Move[]::new));
-      };
+      Move move =
+          switch (node.op()) {
+            case BROADCAST, SLICE, TRANSPOSE -> in.get(0);
+            case SIGMOID ->
+                apply(
+                    Op.DIVIDE,
+                    constant(1),
+                    apply(Op.ADD, constant(1), apply(Op.EXP, negated(in.get(0)))));
+            case SOFTPLUS -> softplus(in.get(0));
+            case TANH -> tanh(in.get(0));
+            default -> apply(node.op(), in.toArray(Move[]::new));
+          };
       move.result = unit.results().indexOf(node.result());
       made.put(node.result(), move);
     }
     allocateRegisters();
   }
 
-  /** With {@code e = exp(-|x|)} and {@code u = 1 + e}, {@code log1p(e) = log(u) + (e - (u - 1)) / u}. */
+  /**
+   * With {@code e = exp(-|x|)} and {@code u = 1 + e}, {@code log1p(e) = log(u) + (e - (u - 1)) /
+   * u}.
+   */
   private Move softplus(Move x) {
     Move e = apply(Op.EXP, negated(apply(Op.MAXIMUM, x, negated(x))));
     Move u = apply(Op.ADD, e, constant(1));
@@ -81,10 +95,22 @@ final class Recipe {
 
   /** {@code 1 - 2 / (1 + exp(2x))}, which cancels near 0; there it is {@code x - x^3 / 3}. */
   private Move tanh(Move x) {
-    Move far = apply(Op.SUBTRACT, constant(1), apply(Op.DIVIDE, constant(2), apply(Op.ADD, constant(1), apply(Op.EXP, apply(Op.ADD, x, x)))));
+    Move far =
+        apply(
+            Op.SUBTRACT,
+            constant(1),
+            apply(
+                Op.DIVIDE,
+                constant(2),
+                apply(Op.ADD, constant(1), apply(Op.EXP, apply(Op.ADD, x, x)))));
     Move square = apply(Op.MULTIPLY, x, x);
-    Move near = apply(Op.MULTIPLY, x, apply(Op.SUBTRACT, constant(1), apply(Op.MULTIPLY, square, constant(1.0 / 3))));
-    return apply(Op.SELECT, apply(Op.GREATER, constant(type == FLOAT32 ? 4e-3 : 1e-6), square), near, far);
+    Move near =
+        apply(
+            Op.MULTIPLY,
+            x,
+            apply(Op.SUBTRACT, constant(1), apply(Op.MULTIPLY, square, constant(1.0 / 3))));
+    return apply(
+        Op.SELECT, apply(Op.GREATER, constant(type == FLOAT32 ? 4e-3 : 1e-6), square), near, far);
   }
 
   private Move negated(Move x) {
@@ -99,11 +125,13 @@ final class Recipe {
   }
 
   private Move constant(double value) {
-    return constants.computeIfAbsent(value, key -> {
-      Move move = add(null, List.of());
-      move.constant = key;
-      return move;
-    });
+    return constants.computeIfAbsent(
+        value,
+        key -> {
+          Move move = add(null, List.of());
+          move.constant = key;
+          return move;
+        });
   }
 
   private Move apply(Op op, Move... inputs) {
@@ -115,7 +143,10 @@ final class Recipe {
     return moves.get(moves.size() - 1);
   }
 
-  /** Registers are used again, so that they stay in the first-level cache. A uniform one is filled once, and kept. */
+  /**
+   * Registers are used again, so that they stay in the first-level cache. A uniform one is filled
+   * once, and kept.
+   */
   private void allocateRegisters() {
     int[] lastUse = IntStream.range(0, moves.size()).toArray();
     moves.forEach(move -> move.inputs.forEach(input -> lastUse[input.index] = move.index));
@@ -123,7 +154,10 @@ final class Recipe {
     int count = 0;
     for (Move move : moves) {
       move.register = move.isUniform() || free.isEmpty() ? count++ : free.pop();
-      Stream.concat(move.inputs.stream(), Stream.of(move)).distinct().filter(used -> !used.isUniform() && lastUse[used.index] == move.index).forEach(used -> free.push(used.register));
+      Stream.concat(move.inputs.stream(), Stream.of(move))
+          .distinct()
+          .filter(used -> !used.isUniform() && lastUse[used.index] == move.index)
+          .forEach(used -> free.push(used.register));
     }
   }
 }

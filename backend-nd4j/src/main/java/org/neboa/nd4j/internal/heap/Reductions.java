@@ -1,12 +1,15 @@
 package org.neboa.nd4j.internal.heap;
 
-import org.neboa.nd4j.internal.kernels.Workers;
 import java.util.List;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Op;
+import org.neboa.api.tensor.Shape;
+import org.neboa.nd4j.internal.kernels.Workers;
 
-/** The primitives that combine the entries along an axis. Threads take whole results, so the order of a sum is fixed. */
+/**
+ * The primitives that combine the entries along an axis. Threads take whole results, so the order
+ * of a sum is fixed.
+ */
 final class Reductions<A> {
   private static final int LEAST_PER_THREAD = 20_000;
 
@@ -33,21 +36,36 @@ final class Reductions<A> {
 
   HeapCode.Call prepare() {
     if (node.op() == Op.SCATTER_ADD) {
-      return (in, out) -> scatterAdd(arithmetic.cast(in[0]), (long[]) in[1], arithmetic.cast(out[0]));
+      return (in, out) ->
+          scatterAdd(arithmetic.cast(in[0]), (long[]) in[1], arithmetic.cast(out[0]));
     }
     List<Workers.Range> parts = workers.split(outer * inner, 1, LEAST_PER_THREAD / length);
     if (node.op() == Op.ARGMAX) {
-      return (in, out) -> workers.run(parts, part -> argmax(arithmetic.cast(in[0]), (long[]) out[0], part));
+      return (in, out) ->
+          workers.run(parts, part -> argmax(arithmetic.cast(in[0]), (long[]) out[0], part));
     }
     if (inner > 1) {
-      return (in, out) -> workers.run(parts, part -> foldRows(arithmetic.cast(in[0]), arithmetic.cast(out[0]), part));
+      return (in, out) ->
+          workers.run(
+              parts, part -> foldRows(arithmetic.cast(in[0]), arithmetic.cast(out[0]), part));
     }
-    return (in, out) -> workers.run(parts, part -> arithmetic.reduce(node.op(), arithmetic.cast(in[0]), length, arithmetic.cast(out[0]), part.from(), part.to(), arithmetic.allocate(arithmetic.lanes())));
+    return (in, out) ->
+        workers.run(
+            parts,
+            part ->
+                arithmetic.reduce(
+                    node.op(),
+                    arithmetic.cast(in[0]),
+                    length,
+                    arithmetic.cast(out[0]),
+                    part.from(),
+                    part.to(),
+                    arithmetic.allocate(arithmetic.lanes())));
   }
 
   private void foldRows(A x, A result, Workers.Range part) {
     for (int at = part.from(); at < part.to(); at += inner - at % inner) {
-int run = Math.min(inner - at % inner, part.to() - at);
+      int run = Math.min(inner - at % inner, part.to() - at);
       System.arraycopy(x, start(at), result, at, run);
       for (int i = 1, from = start(at) + inner; i < length; i++, from += inner) {
         arithmetic.fold(node.op(), x, from, result, at, run);

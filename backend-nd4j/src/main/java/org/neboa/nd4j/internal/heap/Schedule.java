@@ -1,25 +1,47 @@
 package org.neboa.nd4j.internal.heap;
 
-import java.util.LinkedHashMap;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import org.neboa.api.tensor.Graph;
-import java.util.HashSet;
-import java.util.Collections;
-import org.neboa.api.tensor.DType;
-import java.util.Map;
-import org.neboa.api.tensor.Op;
 import static java.util.Objects.requireNonNull;
 
-/** A graph's nodes as units, in an order that can be run. A reshape is no unit: it only renames a buffer. */
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Op;
+
+/**
+ * A graph's nodes as units, in an order that can be run. A reshape is no unit: it only renames a
+ * buffer.
+ */
 public final class Schedule {
-  /** These read their operand at other places than they write, so a chain can only start with them. */
+  /**
+   * These read their operand at other places than they write, so a chain can only start with them.
+   */
   static final Set<Op> REARRANGING = Set.of(Op.BROADCAST, Op.SLICE, Op.TRANSPOSE);
 
-  private static final Set<Op> ELEMENTWISE = Set.of(Op.EXP, Op.LOG, Op.SQRT, Op.TANH, Op.COS, Op.SIGMOID, Op.SOFTPLUS, Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.MAXIMUM, Op.GREATER, Op.EQUAL, Op.SELECT);
+  private static final Set<Op> ELEMENTWISE =
+      Set.of(
+          Op.EXP,
+          Op.LOG,
+          Op.SQRT,
+          Op.TANH,
+          Op.COS,
+          Op.SIGMOID,
+          Op.SOFTPLUS,
+          Op.ADD,
+          Op.SUBTRACT,
+          Op.MULTIPLY,
+          Op.DIVIDE,
+          Op.MAXIMUM,
+          Op.GREATER,
+          Op.EQUAL,
+          Op.SELECT);
 
   /** A chain that waits keeps its operands alive. */
   private static final int LONGEST = 48;
@@ -32,7 +54,10 @@ public final class Schedule {
   private final Set<Graph.Value> unwritten = new HashSet<>();
   private final List<Unit> units = new ArrayList<>();
 
-  /** With chains, elementwise nodes of one size wait for each other until something else needs one of them. */
+  /**
+   * With chains, elementwise nodes of one size wait for each other until something else needs one
+   * of them.
+   */
   public Schedule(Graph graph, boolean chains) {
     List<Graph.Node> nodes = new ArrayList<>();
     for (Graph.Node node : graph.nodes()) {
@@ -42,9 +67,16 @@ public final class Schedule {
         nodes.add(node);
       }
     }
-    Stream.of(nodes.stream().flatMap(node -> node.operands().stream()), graph.outputs().values().stream(), graph.updates().values().stream()).flatMap(values -> values).forEach(value -> reads.merge(storage(value), 1, Integer::sum));
+    Stream.of(
+            nodes.stream().flatMap(node -> node.operands().stream()),
+            graph.outputs().values().stream(),
+            graph.updates().values().stream())
+        .flatMap(values -> values)
+        .forEach(value -> reads.merge(storage(value), 1, Integer::sum));
     for (Graph.Node node : nodes) {
-      if (chains && node instanceof Graph.Apply apply && (ELEMENTWISE.contains(apply.op()) || REARRANGING.contains(apply.op()))) {
+      if (chains
+          && node instanceof Graph.Apply apply
+          && (ELEMENTWISE.contains(apply.op()) || REARRANGING.contains(apply.op()))) {
         chain(apply);
       } else {
         node.operands().forEach(this::require);
@@ -65,7 +97,9 @@ public final class Schedule {
 
   private void chain(Graph.Apply node) {
     Kind kind = kind(node.result());
-    node.operands().stream().filter(operand -> REARRANGING.contains(node.op()) || !kind(operand).equals(kind)).forEach(this::require);
+    node.operands().stream()
+        .filter(operand -> REARRANGING.contains(node.op()) || !kind(operand).equals(kind))
+        .forEach(this::require);
     List<Graph.Node> chain = waiting.computeIfAbsent(kind, first -> new ArrayList<>());
     chain.add(node);
     unwritten.add(node.result());
@@ -83,9 +117,17 @@ public final class Schedule {
   private void release(Kind kind) {
     List<Graph.Node> chain = requireNonNull(waiting.remove(kind));
     List<Graph.Value> made = chain.stream().map(node -> node.results().get(0)).toList();
-    List<Graph.Value> read = chain.stream().flatMap(node -> node.operands().stream()).map(this::storage).toList();
+    List<Graph.Value> read =
+        chain.stream().flatMap(node -> node.operands().stream()).map(this::storage).toList();
     made.forEach(unwritten::remove);
-    units.add(new Unit(chain, read.stream().filter(value -> !made.contains(value)).distinct().toList(), made.stream().filter(value -> Collections.frequency(read, value) < reads.getOrDefault(value, 0)).toList(), true));
+    units.add(
+        new Unit(
+            chain,
+            read.stream().filter(value -> !made.contains(value)).distinct().toList(),
+            made.stream()
+                .filter(value -> Collections.frequency(read, value) < reads.getOrDefault(value, 0))
+                .toList(),
+            true));
   }
 
   private static Kind kind(Graph.Value value) {

@@ -10,6 +10,7 @@ final class SparseProduct<A> {
 
   /** A prime, so that the probes do not fall in a few columns. */
   private static final int PROBES = 127;
+
   private static final int LEAST_DEPTH = 32;
 
   private final Factors f;
@@ -30,13 +31,20 @@ final class SparseProduct<A> {
     this.workers = workers;
     this.width = Tiles.SPARSE * arithmetic.lanes();
     this.listers = workers.split(f.rows(), 1, DenseProduct.LEAST_PER_THREAD / f.depth());
-    this.multipliers = workers.split(((f.columns() - 1) / width + 1) * f.rows(), 1, DenseProduct.LEAST_PER_THREAD / f.depth());
+    this.multipliers =
+        workers.split(
+            ((f.columns() - 1) / width + 1) * f.rows(),
+            1,
+            DenseProduct.LEAST_PER_THREAD / f.depth());
     this.ends = new int[f.rows()];
     this.values = arithmetic.allocate(0);
   }
 
   static boolean suits(Factors f, int lanes) {
-    return f.matrices() == 1 && f.b().across() == 1 && f.depth() >= LEAST_DEPTH && f.columns() >= 2 * Tiles.SPARSE * lanes;
+    return f.matrices() == 1
+        && f.b().across() == 1
+        && f.depth() >= LEAST_DEPTH
+        && f.columns() >= 2 * Tiles.SPARSE * lanes;
   }
 
   boolean pays(A a) {
@@ -69,7 +77,8 @@ final class SparseProduct<A> {
     for (int next = part.from(); next < part.to(); next++) {
       int row = next % f.rows();
       int column = Math.min(next / f.rows() * width, f.columns() - width);
-      tiles.sparse(offsets, values, row * f.depth(), ends[row], b, column, c, row * f.columns() + column);
+      tiles.sparse(
+          offsets, values, row * f.depth(), ends[row], b, column, c, row * f.columns() + column);
     }
   }
 }

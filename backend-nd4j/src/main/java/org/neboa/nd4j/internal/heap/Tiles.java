@@ -6,7 +6,8 @@ import org.neboa.api.tensor.DType;
 import org.neboa.nd4j.internal.kernels.Linked;
 
 /**
- * The inner loops of matrix products, over one type of array. Each but {@link #dot} adds its terms in the order of their index, so they all round alike.
+ * The inner loops of matrix products, over one type of array. Each but {@link #dot} adds its terms
+ * in the order of their index, so they all round alike.
  *
  * @param <A> {@code float[]} or {@code double[]}
  */
@@ -16,6 +17,7 @@ abstract class Tiles<A> {
 
   /** The width in vectors of the narrow and wide dense tiles, and of a sparse row's. */
   static final int NARROW = 2;
+
   static final int WIDE = 4;
   static final int SPARSE = 8;
 
@@ -37,12 +39,18 @@ abstract class Tiles<A> {
     return Linked.instance(Tiles.class, type == FLOAT32 ? "VectorFloatTiles" : "VectorDoubleTiles");
   }
 
-  /** {@code c = a b} on a tile, of whose rows {@code a} has the first {@code rows}. Rows of b and c are contiguous. */
+  /**
+   * {@code c = a b} on a tile, of whose rows {@code a} has the first {@code rows}. Rows of b and c
+   * are contiguous.
+   */
   abstract void wide(Place<A> a, int rows, Place<A> b, Place<A> c, int depth);
 
   abstract void narrow(Place<A> a, int rows, Place<A> b, Place<A> c, int depth);
 
-  /** Lists the entries of a's first row that are not 0, with their index times {@code scale}, and says where the list ends. */
+  /**
+   * Lists the entries of a's first row that are not 0, with their index times {@code scale}, and
+   * says where the list ends.
+   */
   abstract int list(Place<A> a, int depth, int scale, int[] offsets, A values, int from);
 
   /** One row of a tile, from such a list. */

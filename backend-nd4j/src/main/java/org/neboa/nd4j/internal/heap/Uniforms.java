@@ -1,7 +1,7 @@
 package org.neboa.nd4j.internal.heap;
 
-import org.neboa.nd4j.internal.kernels.Linked;
 import org.neboa.api.tensor.Philox;
+import org.neboa.nd4j.internal.kernels.Linked;
 
 /** {@link Philox#uniforms} by whichever means. */
 @FunctionalInterface

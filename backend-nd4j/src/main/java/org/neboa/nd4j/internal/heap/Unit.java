@@ -9,4 +9,8 @@ import org.neboa.api.tensor.Graph;
  * @param operands what it reads from buffers
  * @param results what it leaves in buffers
  */
-public record Unit(List<Graph.Node> nodes, List<Graph.Value> operands, List<Graph.Value> results, boolean isChain) {}
+public record Unit(
+    List<Graph.Node> nodes,
+    List<Graph.Value> operands,
+    List<Graph.Value> results,
+    boolean isChain) {}

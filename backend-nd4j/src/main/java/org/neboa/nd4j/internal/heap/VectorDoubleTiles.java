@@ -139,7 +139,8 @@ final class VectorDoubleTiles extends Tiles<double[]> {
   }
 
   @Override
-  void sparse(int[] offsets, double[] values, int from, int to, double[] b, int bAt, double[] c, int cAt) {
+  void sparse(
+      int[] offsets, double[] values, int from, int to, double[] b, int bAt, double[] c, int cAt) {
     DoubleVector c0 = zero(S);
     DoubleVector c1 = c0;
     DoubleVector c2 = c0;
@@ -171,7 +172,8 @@ final class VectorDoubleTiles extends Tiles<double[]> {
   }
 
   @Override
-  void dot(double[] x, int xAt, double[] y, int yAt, int length, double[] c, int cAt, double[] scratch) {
+  void dot(
+      double[] x, int xAt, double[] y, int yAt, int length, double[] c, int cAt, double[] scratch) {
     int whole = length & -L;
     DoubleVector sums = zero(S);
     for (int j = 0; j < whole; j += L) {

@@ -11,16 +11,16 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 import org.neboa.api.tensor.Op;
 
-/**
- * {@link VectorFloats} in float64, which Java cannot share any code with.
- */
+/** {@link VectorFloats} in float64, which Java cannot share any code with. */
 final class VectorDoubles extends Arithmetic<double[]> {
   private static final VectorSpecies<Double> S = DoubleVector.SPECIES_PREFERRED;
   private static final int L = S.length();
   private static final DoubleVector ZERO = broadcast(S, 0.0);
   private static final DoubleVector ONE = broadcast(S, 1.0);
 
-  /** Below the first, exp is taken as 0, before it goes subnormal; above the second it overflows. */
+  /**
+   * Below the first, exp is taken as 0, before it goes subnormal; above the second it overflows.
+   */
   private static final double LEAST_EXPONENT = -707;
 
   private static final double MOST_EXPONENT = 710;
@@ -30,13 +30,36 @@ final class VectorDoubles extends Arithmetic<double[]> {
 
   private static final double LN2_LOW = 0x1.f473de6af278fp-30;
 
-  /** Adding this rounds a small number to an integer n, and leaves the exponent bits of 2^(n-1) lowest. */
+  /**
+   * Adding this rounds a small number to an integer n, and leaves the exponent bits of 2^(n-1)
+   * lowest.
+   */
   private static final double ROUNDER = 0x1.8p52 + 1022;
 
-  /** Taylor's coefficients of exp(r), and of log((1 + s) / (1 - s)) / s in s^2, the highest first. */
-  private static final double[] EXP = {1.0 / 6227020800L, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1.0 / 1, 1.0 / 1};
+  /**
+   * Taylor's coefficients of exp(r), and of log((1 + s) / (1 - s)) / s in s^2, the highest first.
+   */
+  private static final double[] EXP = {
+    1.0 / 6227020800L,
+    1.0 / 479001600,
+    1.0 / 39916800,
+    1.0 / 3628800,
+    1.0 / 362880,
+    1.0 / 40320,
+    1.0 / 5040,
+    1.0 / 720,
+    1.0 / 120,
+    1.0 / 24,
+    1.0 / 6,
+    1.0 / 2,
+    1.0 / 1,
+    1.0 / 1
+  };
 
-  private static final double[] LOG = {2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3, 2.0 / 1};
+  private static final double[] LOG = {
+    2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3,
+    2.0 / 1
+  };
 
   private static final long ROOT_HALF_BITS = Double.doubleToLongBits(Math.sqrt(0.5));
 
@@ -79,7 +102,13 @@ final class VectorDoubles extends Arithmetic<double[]> {
   }
 
   @Override
-  void apply(Op op, Stretch<double[]> x, Stretch<double[]> y, Stretch<double[]> z, Stretch<double[]> result, int length) {
+  void apply(
+      Op op,
+      Stretch<double[]> x,
+      Stretch<double[]> y,
+      Stretch<double[]> z,
+      Stretch<double[]> result,
+      int length) {
     double[] out = result.array;
     int at = result.at;
     switch (op) {
@@ -112,12 +141,14 @@ final class VectorDoubles extends Arithmetic<double[]> {
       maximum(total, at, -1, x, from, -1, total, at, whole);
     }
     for (int j = whole; j < length; j++) {
-      total[at + j] = op == Op.SUM ? total[at + j] + x[from + j] : Math.max(total[at + j], x[from + j]);
+      total[at + j] =
+          op == Op.SUM ? total[at + j] + x[from + j] : Math.max(total[at + j], x[from + j]);
     }
   }
 
   @Override
-  void reduce(Op op, double[] x, int length, double[] result, int fromRow, int toRow, double[] scratch) {
+  void reduce(
+      Op op, double[] x, int length, double[] result, int fromRow, int toRow, double[] scratch) {
     int whole = length < 4 * L ? 0 : length & -L;
     for (int row = fromRow; row < toRow; row++) {
       int from = row * length;
@@ -158,7 +189,16 @@ final class VectorDoubles extends Arithmetic<double[]> {
     return largest.reduceLanes(VectorOperators.MAX);
   }
 
-  private static void add(double[] x, int xAt, int xMask, double[] y, int yAt, int yMask, double[] out, int at, int length) {
+  private static void add(
+      double[] x,
+      int xAt,
+      int xMask,
+      double[] y,
+      int yAt,
+      int yMask,
+      double[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       DoubleVector a = fromArray(S, x, xAt + (j & xMask));
       DoubleVector b = fromArray(S, y, yAt + (j & yMask));
@@ -166,7 +206,16 @@ final class VectorDoubles extends Arithmetic<double[]> {
     }
   }
 
-  private static void subtract(double[] x, int xAt, int xMask, double[] y, int yAt, int yMask, double[] out, int at, int length) {
+  private static void subtract(
+      double[] x,
+      int xAt,
+      int xMask,
+      double[] y,
+      int yAt,
+      int yMask,
+      double[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       DoubleVector a = fromArray(S, x, xAt + (j & xMask));
       DoubleVector b = fromArray(S, y, yAt + (j & yMask));
@@ -174,7 +223,16 @@ final class VectorDoubles extends Arithmetic<double[]> {
     }
   }
 
-  private static void multiply(double[] x, int xAt, int xMask, double[] y, int yAt, int yMask, double[] out, int at, int length) {
+  private static void multiply(
+      double[] x,
+      int xAt,
+      int xMask,
+      double[] y,
+      int yAt,
+      int yMask,
+      double[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       DoubleVector a = fromArray(S, x, xAt + (j & xMask));
       DoubleVector b = fromArray(S, y, yAt + (j & yMask));
@@ -182,7 +240,16 @@ final class VectorDoubles extends Arithmetic<double[]> {
     }
   }
 
-  private static void divide(double[] x, int xAt, int xMask, double[] y, int yAt, int yMask, double[] out, int at, int length) {
+  private static void divide(
+      double[] x,
+      int xAt,
+      int xMask,
+      double[] y,
+      int yAt,
+      int yMask,
+      double[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       DoubleVector a = fromArray(S, x, xAt + (j & xMask));
       DoubleVector b = fromArray(S, y, yAt + (j & yMask));
@@ -190,7 +257,16 @@ final class VectorDoubles extends Arithmetic<double[]> {
     }
   }
 
-  private static void maximum(double[] x, int xAt, int xMask, double[] y, int yAt, int yMask, double[] out, int at, int length) {
+  private static void maximum(
+      double[] x,
+      int xAt,
+      int xMask,
+      double[] y,
+      int yAt,
+      int yMask,
+      double[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       DoubleVector a = fromArray(S, x, xAt + (j & xMask));
       DoubleVector b = fromArray(S, y, yAt + (j & yMask));
@@ -198,7 +274,16 @@ final class VectorDoubles extends Arithmetic<double[]> {
     }
   }
 
-  private static void greater(double[] x, int xAt, int xMask, double[] y, int yAt, int yMask, double[] out, int at, int length) {
+  private static void greater(
+      double[] x,
+      int xAt,
+      int xMask,
+      double[] y,
+      int yAt,
+      int yMask,
+      double[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       DoubleVector a = fromArray(S, x, xAt + (j & xMask));
       DoubleVector b = fromArray(S, y, yAt + (j & yMask));
@@ -206,7 +291,16 @@ final class VectorDoubles extends Arithmetic<double[]> {
     }
   }
 
-  private static void equal(double[] x, int xAt, int xMask, double[] y, int yAt, int yMask, double[] out, int at, int length) {
+  private static void equal(
+      double[] x,
+      int xAt,
+      int xMask,
+      double[] y,
+      int yAt,
+      int yMask,
+      double[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       DoubleVector a = fromArray(S, x, xAt + (j & xMask));
       DoubleVector b = fromArray(S, y, yAt + (j & yMask));
@@ -214,9 +308,19 @@ final class VectorDoubles extends Arithmetic<double[]> {
     }
   }
 
-  private static void select(Stretch<double[]> test, Stretch<double[]> then, Stretch<double[]> otherwise, double[] out, int at, int length) {
+  private static void select(
+      Stretch<double[]> test,
+      Stretch<double[]> then,
+      Stretch<double[]> otherwise,
+      double[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
-      fromArray(S, then.array, then.at + (j & then.mask)).blend(fromArray(S, otherwise.array, otherwise.at + (j & otherwise.mask)), fromArray(S, test.array, test.at + (j & test.mask)).eq(ZERO)).intoArray(out, at + j);
+      fromArray(S, then.array, then.at + (j & then.mask))
+          .blend(
+              fromArray(S, otherwise.array, otherwise.at + (j & otherwise.mask)),
+              fromArray(S, test.array, test.at + (j & test.mask)).eq(ZERO))
+          .intoArray(out, at + j);
     }
   }
 
@@ -238,28 +342,67 @@ final class VectorDoubles extends Arithmetic<double[]> {
       DoubleVector rounded = a.fma(broadcast(S, 1 / Math.log(2)), rounder);
       DoubleVector n = rounded.sub(rounder);
       DoubleVector r = n.fma(broadcast(S, -LN2_LOW), n.fma(broadcast(S, -LN2_HIGH), a));
-      DoubleVector p = broadcast(S, EXP[0]).fma(r, broadcast(S, EXP[1])).fma(r, broadcast(S, EXP[2])).fma(r, broadcast(S, EXP[3])).fma(r, broadcast(S, EXP[4])).fma(r, broadcast(S, EXP[5])).fma(r, broadcast(S, EXP[6])).fma(r, broadcast(S, EXP[7])).fma(r, broadcast(S, EXP[8])).fma(r, broadcast(S, EXP[9])).fma(r, broadcast(S, EXP[10])).fma(r, broadcast(S, EXP[11])).fma(r, broadcast(S, EXP[12])).fma(r, broadcast(S, EXP[13]));
-      DoubleVector half = p.mul(rounded.reinterpretAsLongs().lanewise(VectorOperators.LSHL, 52).reinterpretAsDoubles());
+      DoubleVector p =
+          broadcast(S, EXP[0])
+              .fma(r, broadcast(S, EXP[1]))
+              .fma(r, broadcast(S, EXP[2]))
+              .fma(r, broadcast(S, EXP[3]))
+              .fma(r, broadcast(S, EXP[4]))
+              .fma(r, broadcast(S, EXP[5]))
+              .fma(r, broadcast(S, EXP[6]))
+              .fma(r, broadcast(S, EXP[7]))
+              .fma(r, broadcast(S, EXP[8]))
+              .fma(r, broadcast(S, EXP[9]))
+              .fma(r, broadcast(S, EXP[10]))
+              .fma(r, broadcast(S, EXP[11]))
+              .fma(r, broadcast(S, EXP[12]))
+              .fma(r, broadcast(S, EXP[13]));
+      DoubleVector half =
+          p.mul(
+              rounded
+                  .reinterpretAsLongs()
+                  .lanewise(VectorOperators.LSHL, 52)
+                  .reinterpretAsDoubles());
       half.add(half).blend(ZERO, vanishes).intoArray(out, at + j);
     }
   }
 
-  /** {@code log(x) = n ln(2) + log(m)} with m within a factor of root 2 of 1, and {@code s = (m - 1) / (m + 1)}. */
+  /**
+   * {@code log(x) = n ln(2) + log(m)} with m within a factor of root 2 of 1, and {@code s = (m - 1)
+   * / (m + 1)}.
+   */
   private static void log(double[] x, int from, int mask, double[] out, int at, int length) {
     for (int j = 0; j < length; j += L) {
       DoubleVector a = fromArray(S, x, from + (j & mask));
       LongVector bits = a.reinterpretAsLongs().add(Double.doubleToLongBits(1) - ROOT_HALF_BITS);
-      DoubleVector n = bits.lanewise(VectorOperators.LSHR, 52).or(Double.doubleToLongBits(0x1p52)).reinterpretAsDoubles().sub(broadcast(S, 0x1p52 + 1023));
+      DoubleVector n =
+          bits.lanewise(VectorOperators.LSHR, 52)
+              .or(Double.doubleToLongBits(0x1p52))
+              .reinterpretAsDoubles()
+              .sub(broadcast(S, 0x1p52 + 1023));
       DoubleVector m = bits.and((1L << 52) - 1).add(ROOT_HALF_BITS).reinterpretAsDoubles();
       DoubleVector s = m.sub(ONE).div(m.add(ONE));
       DoubleVector q = s.mul(s);
-      DoubleVector p = broadcast(S, LOG[0]).fma(q, broadcast(S, LOG[1])).fma(q, broadcast(S, LOG[2])).fma(q, broadcast(S, LOG[3])).fma(q, broadcast(S, LOG[4])).fma(q, broadcast(S, LOG[5])).fma(q, broadcast(S, LOG[6])).fma(q, broadcast(S, LOG[7])).fma(q, broadcast(S, LOG[8])).fma(q, broadcast(S, LOG[9])).fma(q, broadcast(S, LOG[10]));
+      DoubleVector p =
+          broadcast(S, LOG[0])
+              .fma(q, broadcast(S, LOG[1]))
+              .fma(q, broadcast(S, LOG[2]))
+              .fma(q, broadcast(S, LOG[3]))
+              .fma(q, broadcast(S, LOG[4]))
+              .fma(q, broadcast(S, LOG[5]))
+              .fma(q, broadcast(S, LOG[6]))
+              .fma(q, broadcast(S, LOG[7]))
+              .fma(q, broadcast(S, LOG[8]))
+              .fma(q, broadcast(S, LOG[9]))
+              .fma(q, broadcast(S, LOG[10]));
       n.fma(broadcast(S, LN2_HIGH), n.fma(broadcast(S, LN2_LOW), p.mul(s))).intoArray(out, at + j);
     }
     mendLogs(x, from, mask, out, at, length);
   }
 
-  /** Zero, subnormal, negative, infinite and NaN arguments are rare, so they are done one by one. */
+  /**
+   * Zero, subnormal, negative, infinite and NaN arguments are rare, so they are done one by one.
+   */
   private static void mendLogs(double[] x, int from, int mask, double[] out, int at, int length) {
     DoubleVector least = broadcast(S, Double.MIN_NORMAL);
     DoubleVector most = broadcast(S, Double.MAX_VALUE);
@@ -268,7 +411,8 @@ final class VectorDoubles extends Arithmetic<double[]> {
       if (!a.max(least).min(most).eq(a).allTrue()) {
         for (int lane = j; lane < j + L; lane++) {
           double odd = x[from + (lane & mask)];
-          out[at + lane] = odd >= Double.MIN_NORMAL && odd <= Double.MAX_VALUE ? out[at + lane] : Math.log(odd);
+          out[at + lane] =
+              odd >= Double.MIN_NORMAL && odd <= Double.MAX_VALUE ? out[at + lane] : Math.log(odd);
         }
       }
     }

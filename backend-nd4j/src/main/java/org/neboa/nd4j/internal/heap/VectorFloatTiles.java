@@ -139,7 +139,8 @@ final class VectorFloatTiles extends Tiles<float[]> {
   }
 
   @Override
-  void sparse(int[] offsets, float[] values, int from, int to, float[] b, int bAt, float[] c, int cAt) {
+  void sparse(
+      int[] offsets, float[] values, int from, int to, float[] b, int bAt, float[] c, int cAt) {
     FloatVector c0 = zero(S);
     FloatVector c1 = c0;
     FloatVector c2 = c0;
@@ -171,7 +172,8 @@ final class VectorFloatTiles extends Tiles<float[]> {
   }
 
   @Override
-  void dot(float[] x, int xAt, float[] y, int yAt, int length, float[] c, int cAt, float[] scratch) {
+  void dot(
+      float[] x, int xAt, float[] y, int yAt, int length, float[] c, int cAt, float[] scratch) {
     int whole = length & -L;
     FloatVector sums = zero(S);
     for (int j = 0; j < whole; j += L) {

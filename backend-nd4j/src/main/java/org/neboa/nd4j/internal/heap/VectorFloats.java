@@ -12,7 +12,9 @@ import jdk.incubator.vector.VectorSpecies;
 import org.neboa.api.tensor.Op;
 
 /**
- * The loops in float32. Each operation has its own, since the compiler makes vector instructions only of one that it can see. The API's own {@code EXP}, {@code LOG} and {@code reduceLanes} round differently before and after a method is compiled, and a seed must repeat bit for bit.
+ * The loops in float32. Each operation has its own, since the compiler makes vector instructions
+ * only of one that it can see. The API's own {@code EXP}, {@code LOG} and {@code reduceLanes} round
+ * differently before and after a method is compiled, and a seed must repeat bit for bit.
  */
 final class VectorFloats extends Arithmetic<float[]> {
   private static final VectorSpecies<Float> S = FloatVector.SPECIES_PREFERRED;
@@ -20,7 +22,9 @@ final class VectorFloats extends Arithmetic<float[]> {
   private static final FloatVector ZERO = broadcast(S, 0f);
   private static final FloatVector ONE = broadcast(S, 1f);
 
-  /** Below the first, exp is taken as 0, before it goes subnormal; above the second it overflows. */
+  /**
+   * Below the first, exp is taken as 0, before it goes subnormal; above the second it overflows.
+   */
   private static final float LEAST_EXPONENT = -86;
 
   private static final float MOST_EXPONENT = 89;
@@ -30,11 +34,18 @@ final class VectorFloats extends Arithmetic<float[]> {
 
   private static final float LN2_LOW = 0x1.7f7d1cp-20f;
 
-  /** Adding this rounds a small number to an integer n, and leaves the exponent bits of 2^(n-1) lowest. */
+  /**
+   * Adding this rounds a small number to an integer n, and leaves the exponent bits of 2^(n-1)
+   * lowest.
+   */
   private static final float ROUNDER = 0x1.8p23f + 126;
 
-  /** Taylor's coefficients of exp(r), and of log((1 + s) / (1 - s)) / s in s^2, the highest first. */
-  private static final float[] EXP = {1f / 5040, 1f / 720, 1f / 120, 1f / 24, 1f / 6, 1f / 2, 1f / 1, 1f / 1};
+  /**
+   * Taylor's coefficients of exp(r), and of log((1 + s) / (1 - s)) / s in s^2, the highest first.
+   */
+  private static final float[] EXP = {
+    1f / 5040, 1f / 720, 1f / 120, 1f / 24, 1f / 6, 1f / 2, 1f / 1, 1f / 1
+  };
 
   private static final float[] LOG = {2f / 9, 2f / 7, 2f / 5, 2f / 3, 2f / 1};
 
@@ -79,7 +90,13 @@ final class VectorFloats extends Arithmetic<float[]> {
   }
 
   @Override
-  void apply(Op op, Stretch<float[]> x, Stretch<float[]> y, Stretch<float[]> z, Stretch<float[]> result, int length) {
+  void apply(
+      Op op,
+      Stretch<float[]> x,
+      Stretch<float[]> y,
+      Stretch<float[]> z,
+      Stretch<float[]> result,
+      int length) {
     float[] out = result.array;
     int at = result.at;
     switch (op) {
@@ -112,12 +129,14 @@ final class VectorFloats extends Arithmetic<float[]> {
       maximum(total, at, -1, x, from, -1, total, at, whole);
     }
     for (int j = whole; j < length; j++) {
-      total[at + j] = op == Op.SUM ? total[at + j] + x[from + j] : Math.max(total[at + j], x[from + j]);
+      total[at + j] =
+          op == Op.SUM ? total[at + j] + x[from + j] : Math.max(total[at + j], x[from + j]);
     }
   }
 
   @Override
-  void reduce(Op op, float[] x, int length, float[] result, int fromRow, int toRow, float[] scratch) {
+  void reduce(
+      Op op, float[] x, int length, float[] result, int fromRow, int toRow, float[] scratch) {
     int whole = length < 4 * L ? 0 : length & -L;
     for (int row = fromRow; row < toRow; row++) {
       int from = row * length;
@@ -158,7 +177,16 @@ final class VectorFloats extends Arithmetic<float[]> {
     return largest.reduceLanes(VectorOperators.MAX);
   }
 
-  private static void add(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+  private static void add(
+      float[] x,
+      int xAt,
+      int xMask,
+      float[] y,
+      int yAt,
+      int yMask,
+      float[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       FloatVector a = fromArray(S, x, xAt + (j & xMask));
       FloatVector b = fromArray(S, y, yAt + (j & yMask));
@@ -166,7 +194,16 @@ final class VectorFloats extends Arithmetic<float[]> {
     }
   }
 
-  private static void subtract(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+  private static void subtract(
+      float[] x,
+      int xAt,
+      int xMask,
+      float[] y,
+      int yAt,
+      int yMask,
+      float[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       FloatVector a = fromArray(S, x, xAt + (j & xMask));
       FloatVector b = fromArray(S, y, yAt + (j & yMask));
@@ -174,7 +211,16 @@ final class VectorFloats extends Arithmetic<float[]> {
     }
   }
 
-  private static void multiply(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+  private static void multiply(
+      float[] x,
+      int xAt,
+      int xMask,
+      float[] y,
+      int yAt,
+      int yMask,
+      float[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       FloatVector a = fromArray(S, x, xAt + (j & xMask));
       FloatVector b = fromArray(S, y, yAt + (j & yMask));
@@ -182,7 +228,16 @@ final class VectorFloats extends Arithmetic<float[]> {
     }
   }
 
-  private static void divide(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+  private static void divide(
+      float[] x,
+      int xAt,
+      int xMask,
+      float[] y,
+      int yAt,
+      int yMask,
+      float[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       FloatVector a = fromArray(S, x, xAt + (j & xMask));
       FloatVector b = fromArray(S, y, yAt + (j & yMask));
@@ -190,7 +245,16 @@ final class VectorFloats extends Arithmetic<float[]> {
     }
   }
 
-  private static void maximum(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+  private static void maximum(
+      float[] x,
+      int xAt,
+      int xMask,
+      float[] y,
+      int yAt,
+      int yMask,
+      float[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       FloatVector a = fromArray(S, x, xAt + (j & xMask));
       FloatVector b = fromArray(S, y, yAt + (j & yMask));
@@ -198,7 +262,16 @@ final class VectorFloats extends Arithmetic<float[]> {
     }
   }
 
-  private static void greater(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+  private static void greater(
+      float[] x,
+      int xAt,
+      int xMask,
+      float[] y,
+      int yAt,
+      int yMask,
+      float[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       FloatVector a = fromArray(S, x, xAt + (j & xMask));
       FloatVector b = fromArray(S, y, yAt + (j & yMask));
@@ -206,7 +279,16 @@ final class VectorFloats extends Arithmetic<float[]> {
     }
   }
 
-  private static void equal(float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int length) {
+  private static void equal(
+      float[] x,
+      int xAt,
+      int xMask,
+      float[] y,
+      int yAt,
+      int yMask,
+      float[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
       FloatVector a = fromArray(S, x, xAt + (j & xMask));
       FloatVector b = fromArray(S, y, yAt + (j & yMask));
@@ -214,9 +296,19 @@ final class VectorFloats extends Arithmetic<float[]> {
     }
   }
 
-  private static void select(Stretch<float[]> test, Stretch<float[]> then, Stretch<float[]> otherwise, float[] out, int at, int length) {
+  private static void select(
+      Stretch<float[]> test,
+      Stretch<float[]> then,
+      Stretch<float[]> otherwise,
+      float[] out,
+      int at,
+      int length) {
     for (int j = 0; j < length; j += L) {
-      fromArray(S, then.array, then.at + (j & then.mask)).blend(fromArray(S, otherwise.array, otherwise.at + (j & otherwise.mask)), fromArray(S, test.array, test.at + (j & test.mask)).eq(ZERO)).intoArray(out, at + j);
+      fromArray(S, then.array, then.at + (j & then.mask))
+          .blend(
+              fromArray(S, otherwise.array, otherwise.at + (j & otherwise.mask)),
+              fromArray(S, test.array, test.at + (j & test.mask)).eq(ZERO))
+          .intoArray(out, at + j);
     }
   }
 
@@ -238,28 +330,52 @@ final class VectorFloats extends Arithmetic<float[]> {
       FloatVector rounded = a.fma(broadcast(S, (float) (1 / Math.log(2))), rounder);
       FloatVector n = rounded.sub(rounder);
       FloatVector r = n.fma(broadcast(S, -LN2_LOW), n.fma(broadcast(S, -LN2_HIGH), a));
-      FloatVector p = broadcast(S, EXP[0]).fma(r, broadcast(S, EXP[1])).fma(r, broadcast(S, EXP[2])).fma(r, broadcast(S, EXP[3])).fma(r, broadcast(S, EXP[4])).fma(r, broadcast(S, EXP[5])).fma(r, broadcast(S, EXP[6])).fma(r, broadcast(S, EXP[7]));
-      FloatVector half = p.mul(rounded.reinterpretAsInts().lanewise(VectorOperators.LSHL, 23).reinterpretAsFloats());
+      FloatVector p =
+          broadcast(S, EXP[0])
+              .fma(r, broadcast(S, EXP[1]))
+              .fma(r, broadcast(S, EXP[2]))
+              .fma(r, broadcast(S, EXP[3]))
+              .fma(r, broadcast(S, EXP[4]))
+              .fma(r, broadcast(S, EXP[5]))
+              .fma(r, broadcast(S, EXP[6]))
+              .fma(r, broadcast(S, EXP[7]));
+      FloatVector half =
+          p.mul(
+              rounded.reinterpretAsInts().lanewise(VectorOperators.LSHL, 23).reinterpretAsFloats());
       half.add(half).blend(ZERO, vanishes).intoArray(out, at + j);
     }
   }
 
-  /** {@code log(x) = n ln(2) + log(m)} with m within a factor of root 2 of 1, and {@code s = (m - 1) / (m + 1)}. */
+  /**
+   * {@code log(x) = n ln(2) + log(m)} with m within a factor of root 2 of 1, and {@code s = (m - 1)
+   * / (m + 1)}.
+   */
   private static void log(float[] x, int from, int mask, float[] out, int at, int length) {
     for (int j = 0; j < length; j += L) {
       FloatVector a = fromArray(S, x, from + (j & mask));
       IntVector bits = a.reinterpretAsInts().add(Float.floatToIntBits(1) - ROOT_HALF_BITS);
-      FloatVector n = bits.lanewise(VectorOperators.LSHR, 23).or(Float.floatToIntBits(0x1p23f)).reinterpretAsFloats().sub(broadcast(S, 0x1p23f + 127));
+      FloatVector n =
+          bits.lanewise(VectorOperators.LSHR, 23)
+              .or(Float.floatToIntBits(0x1p23f))
+              .reinterpretAsFloats()
+              .sub(broadcast(S, 0x1p23f + 127));
       FloatVector m = bits.and((1 << 23) - 1).add(ROOT_HALF_BITS).reinterpretAsFloats();
       FloatVector s = m.sub(ONE).div(m.add(ONE));
       FloatVector q = s.mul(s);
-      FloatVector p = broadcast(S, LOG[0]).fma(q, broadcast(S, LOG[1])).fma(q, broadcast(S, LOG[2])).fma(q, broadcast(S, LOG[3])).fma(q, broadcast(S, LOG[4]));
+      FloatVector p =
+          broadcast(S, LOG[0])
+              .fma(q, broadcast(S, LOG[1]))
+              .fma(q, broadcast(S, LOG[2]))
+              .fma(q, broadcast(S, LOG[3]))
+              .fma(q, broadcast(S, LOG[4]));
       n.fma(broadcast(S, LN2_HIGH), n.fma(broadcast(S, LN2_LOW), p.mul(s))).intoArray(out, at + j);
     }
     mendLogs(x, from, mask, out, at, length);
   }
 
-  /** Zero, subnormal, negative, infinite and NaN arguments are rare, so they are done one by one. */
+  /**
+   * Zero, subnormal, negative, infinite and NaN arguments are rare, so they are done one by one.
+   */
   private static void mendLogs(float[] x, int from, int mask, float[] out, int at, int length) {
     FloatVector least = broadcast(S, Float.MIN_NORMAL);
     FloatVector most = broadcast(S, Float.MAX_VALUE);
@@ -268,7 +384,10 @@ final class VectorFloats extends Arithmetic<float[]> {
       if (!a.max(least).min(most).eq(a).allTrue()) {
         for (int lane = j; lane < j + L; lane++) {
           float odd = x[from + (lane & mask)];
-          out[at + lane] = odd >= Float.MIN_NORMAL && odd <= Float.MAX_VALUE ? out[at + lane] : (float) Math.log(odd);
+          out[at + lane] =
+              odd >= Float.MIN_NORMAL && odd <= Float.MAX_VALUE
+                  ? out[at + lane]
+                  : (float) Math.log(odd);
         }
       }
     }

@@ -1,16 +1,19 @@
 package org.neboa.nd4j.internal.heap;
 
-import java.util.Arrays;
-import org.neboa.api.tensor.Philox;
-import jdk.incubator.vector.VectorSpecies;
-
 import static jdk.incubator.vector.LongVector.broadcast;
 import static jdk.incubator.vector.LongVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
-import jdk.incubator.vector.LongVector;
 
-/** Philox with a counter in each lane. Each round passes over many vectors, so that none waits for the one before. */
+import java.util.Arrays;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorSpecies;
+import org.neboa.api.tensor.Philox;
+
+/**
+ * Philox with a counter in each lane. Each round passes over many vectors, so that none waits for
+ * the one before.
+ */
 final class VectorPhilox implements Uniforms {
   private static final VectorSpecies<Long> S = LongVector.SPECIES_PREFERRED;
   private static final int COUNTERS = 128;
@@ -33,7 +36,8 @@ final class VectorPhilox implements Uniforms {
       }
       for (int i = 0; i < COUNTERS; i++) {
         for (int word = 0; word < 4; word++) {
-          into[first + 4 * i + word] = (2 * ((int) words[word * COUNTERS + i] & 0x7fffff) + 1) * 0x1p-24f;
+          into[first + 4 * i + word] =
+              (2 * ((int) words[word * COUNTERS + i] & 0x7fffff) + 1) * 0x1p-24f;
         }
       }
     }
@@ -52,8 +56,18 @@ final class VectorPhilox implements Uniforms {
     for (int i = 0; i < COUNTERS; i += S.length()) {
       LongVector a = fromArray(S, words, i).and(low).mul(m0);
       LongVector b = fromArray(S, words, 2 * COUNTERS + i).and(low).mul(m1);
-      LongVector c = b.lanewise(LSHR, 32).lanewise(XOR, fromArray(S, words, COUNTERS + i)).lanewise(XOR, key0).and(low).mul(m0);
-      LongVector d = a.lanewise(LSHR, 32).lanewise(XOR, fromArray(S, words, 3 * COUNTERS + i)).lanewise(XOR, key1).and(low).mul(m1);
+      LongVector c =
+          b.lanewise(LSHR, 32)
+              .lanewise(XOR, fromArray(S, words, COUNTERS + i))
+              .lanewise(XOR, key0)
+              .and(low)
+              .mul(m0);
+      LongVector d =
+          a.lanewise(LSHR, 32)
+              .lanewise(XOR, fromArray(S, words, 3 * COUNTERS + i))
+              .lanewise(XOR, key1)
+              .and(low)
+              .mul(m1);
       d.lanewise(LSHR, 32).lanewise(XOR, b).lanewise(XOR, next0).intoArray(words, i);
       d.intoArray(words, COUNTERS + i);
       c.lanewise(LSHR, 32).lanewise(XOR, a).lanewise(XOR, next1).intoArray(words, 2 * COUNTERS + i);

@@ -1,10 +1,10 @@
 package org.neboa.nd4j.internal.heap;
 
-import org.neboa.api.tensor.Shape;
-import org.neboa.api.tensor.Graph;
+import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.Arrays;
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Shape;
 
 /** Where each element of a broadcast, a slice or a transpose lies in its operand. */
 final class View {
@@ -21,7 +21,8 @@ final class View {
     int count = 0;
     for (int axis = shape.rank() - 1; axis >= 0; axis--) {
       int stride = strideOfAxis.applyAsInt(axis);
-      if (count > 0 && (shape.extent(axis) == 1 || stride == steps[count - 1] * merged[count - 1])) {
+      if (count > 0
+          && (shape.extent(axis) == 1 || stride == steps[count - 1] * merged[count - 1])) {
         merged[count - 1] *= shape.extent(axis);
       } else if (shape.extent(axis) > 1) {
         merged[count] = shape.extent(axis);
@@ -38,9 +39,20 @@ final class View {
     Shape result = node.result().shape();
     int added = result.rank() - operand.rank();
     return switch (node.op()) {
-      case SLICE -> new View(node.attribute(1) * stride(operand, node.attribute(0)), result, axis -> stride(operand, axis));
+      case SLICE ->
+          new View(
+              node.attribute(1) * stride(operand, node.attribute(0)),
+              result,
+              axis -> stride(operand, axis));
       case TRANSPOSE -> new View(0, result, axis -> stride(operand, node.attribute(axis)));
-      default -> new View(0, result, axis -> axis < added || operand.extent(axis - added) == 1 ? 0 : stride(operand, axis - added));
+      default ->
+          new View(
+              0,
+              result,
+              axis ->
+                  axis < added || operand.extent(axis - added) == 1
+                      ? 0
+                      : stride(operand, axis - added));
     };
   }
 

@@ -20,21 +20,30 @@ public interface FusedKernel<A> {
 
   static <A> FusedKernel<A> of(Graph.Call call, Loops<A> loops, Workers workers) {
     return switch (call.kernel()) {
-      case NADE_SIGMOID -> new NadeForward<>(loops, NadeShape.of(call, Activation.SIGMOID, workers))::logits;
-      case NADE_RELU -> new NadeForward<>(loops, NadeShape.of(call, Activation.RELU, workers))::logits;
+      case NADE_SIGMOID ->
+          new NadeForward<>(loops, NadeShape.of(call, Activation.SIGMOID, workers))::logits;
+      case NADE_RELU ->
+          new NadeForward<>(loops, NadeShape.of(call, Activation.RELU, workers))::logits;
       case NADE_SIGMOID_DRAW ->
           new NadeForward<>(loops, NadeShape.of(call, Activation.SIGMOID, workers))::draw;
-      case NADE_RELU_DRAW -> new NadeForward<>(loops, NadeShape.of(call, Activation.RELU, workers))::draw;
-      case NADE_SIGMOID_ADJOINT -> new NadeAdjoint<>(loops, NadeShape.of(call, Activation.SIGMOID, workers));
-      case NADE_RELU_ADJOINT -> new NadeAdjoint<>(loops, NadeShape.of(call, Activation.RELU, workers));
+      case NADE_RELU_DRAW ->
+          new NadeForward<>(loops, NadeShape.of(call, Activation.RELU, workers))::draw;
+      case NADE_SIGMOID_ADJOINT ->
+          new NadeAdjoint<>(loops, NadeShape.of(call, Activation.SIGMOID, workers));
+      case NADE_RELU_ADJOINT ->
+          new NadeAdjoint<>(loops, NadeShape.of(call, Activation.RELU, workers));
       case ADAM ->
-          adam(loops, workers, workers.split(call.results().get(0).shape().size(), loops.lanes(), 30_000));
+          adam(
+              loops,
+              workers,
+              workers.split(call.results().get(0).shape().size(), loops.lanes(), 30_000));
       case SIGMOID_ADJOINT ->
           throw new IllegalArgumentException(call.kernel() + " was not offered");
     };
   }
 
-  private static <A> FusedKernel<A> adam(Loops<A> loops, Workers workers, List<Workers.Range> parts) {
+  private static <A> FusedKernel<A> adam(
+      Loops<A> loops, Workers workers, List<Workers.Range> parts) {
     return (operands, results) ->
         workers.run(parts, part -> loops.adam(operands, results, part.from(), part.to()));
   }

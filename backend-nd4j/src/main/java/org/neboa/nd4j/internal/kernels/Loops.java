@@ -10,7 +10,10 @@ import java.util.Optional;
  * @param <A> {@code float[]} or {@code double[]}
  */
 public abstract class Loops<A> {
-  /** How many rows and positions {@link #dots} takes at once, so that each load serves several products. */
+  /**
+   * How many rows and positions {@link #dots} takes at once, so that each load serves several
+   * products.
+   */
   static final int DOTS = 4;
 
   Loops() {}
@@ -65,10 +68,16 @@ public abstract class Loops<A> {
   /** {@code h = activation(a)}, at the same indices. An input of minus infinity gives about 0. */
   abstract void activate(Activation activation, A a, A h, int at, int length);
 
-  /** {@link #rowDots} for {@link #DOTS} consecutive rows of {@code h}, one after another from the start of {@code out}. */
+  /**
+   * {@link #rowDots} for {@link #DOTS} consecutive rows of {@code h}, one after another from the
+   * start of {@code out}.
+   */
   abstract void dots(A v, int vAt, int stride, A h, int hAt, int length, A out);
 
-  /** The products of a row of {@code h} with {@link #DOTS} rows of {@code v}, each left as a vector of partial sums. */
+  /**
+   * The products of a row of {@code h} with {@link #DOTS} rows of {@code v}, each left as a vector
+   * of partial sums.
+   */
   abstract void rowDots(A v, int vAt, int stride, A h, int hAt, int length, A out, int at);
 
   /** The sum of one such vector. */

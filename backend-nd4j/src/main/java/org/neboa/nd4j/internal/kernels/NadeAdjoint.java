@@ -39,7 +39,10 @@ final class NadeAdjoint<A> implements FusedKernel<A> {
     shape.workers().run(workers, worker -> worker.run(operands, results));
   }
 
-  /** A tile's columns of the weights and of their gradients are kept packed, one position after another. */
+  /**
+   * A tile's columns of the weights and of their gradients are kept packed, one position after
+   * another.
+   */
   private final class Worker {
     private final Workers.Range units;
     private final A h = loops.allocate(CHUNK * tile);
@@ -91,9 +94,11 @@ final class NadeAdjoint<A> implements FusedKernel<A> {
         int first = chunk.firstAt(i);
         int end = chunk.firstAt(i + 1);
         for (int segment = first; segment < end; segment++) {
-          loops.accumulate(dh, chunk.rowOf(segment) * tile, w, i * tile, activations, segment * tile);
+          loops.accumulate(
+              dh, chunk.rowOf(segment) * tile, w, i * tile, activations, segment * tile);
         }
-        loops.activate(shape.activation(), activations, activations, first * tile, (end - first) * tile);
+        loops.activate(
+            shape.activation(), activations, activations, first * tile, (end - first) * tile);
       }
     }
 
@@ -110,7 +115,16 @@ final class NadeAdjoint<A> implements FusedKernel<A> {
           loops.settle(shape.activation(), h, dh, da, at, dw, i * tile);
           System.arraycopy(activations, chunk.previous(segment) * tile, h, at, tile);
         }
-        loops.spread(g, chunk.rows().from() * shape.positions() + i, shape.positions(), rows, v, dv, i * tile, h, dh);
+        loops.spread(
+            g,
+            chunk.rows().from() * shape.positions() + i,
+            shape.positions(),
+            rows,
+            v,
+            dv,
+            i * tile,
+            h,
+            dh);
       }
       for (int row = 0; row < rows; row++) {
         loops.settle(shape.activation(), h, dh, da, row * tile, dc, 0);
@@ -119,13 +133,15 @@ final class NadeAdjoint<A> implements FusedKernel<A> {
 
     private void pack(A matrix, int unit, int rows, A packed) {
       for (int i = 0; i < rows; i++) {
-        System.arraycopy(matrix, i * shape.hidden() + unit, packed, i * tile, Math.min(tile, units.to() - unit));
+        System.arraycopy(
+            matrix, i * shape.hidden() + unit, packed, i * tile, Math.min(tile, units.to() - unit));
       }
     }
 
     private void unpack(A packed, int unit, int rows, A matrix) {
       for (int i = 0; i < rows; i++) {
-        System.arraycopy(packed, i * tile, matrix, i * shape.hidden() + unit, Math.min(tile, units.to() - unit));
+        System.arraycopy(
+            packed, i * tile, matrix, i * shape.hidden() + unit, Math.min(tile, units.to() - unit));
       }
     }
   }

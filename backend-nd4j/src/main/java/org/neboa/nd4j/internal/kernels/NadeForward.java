@@ -1,15 +1,15 @@
 package org.neboa.nd4j.internal.kernels;
 
-import org.neboa.api.tensor.Kernel;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.tensor.Kernel;
 
 /**
  * NADE's pass over the positions, for scoring and for drawing. The hidden layer changes only after
  * an input that is 1, so it is activated that often rather than at every position. Rows go in small
- * groups whose hidden layers stay in the first-level cache while the weights stream past.
- * A few positions' products are taken at once, as if their inputs were 0, and a row's are taken again after a 1.
+ * groups whose hidden layers stay in the first-level cache while the weights stream past. A few
+ * positions' products are taken at once, as if their inputs were 0, and a row's are taken again
+ * after a 1.
  */
 final class NadeForward<A> {
   private static final int GROUP = 2 * Loops.DOTS;
@@ -45,9 +45,12 @@ final class NadeForward<A> {
           loops.set(logits, cell, product);
           return loops.get(v, cell) != 0;
         };
-    shape.workers().run(
-        workers,
-        worker -> worker.sweep(operands.get(2), 0, operands.get(1), operands.get(3), read, null));
+    shape
+        .workers()
+        .run(
+            workers,
+            worker ->
+                worker.sweep(operands.get(2), 0, operands.get(1), operands.get(3), read, null));
   }
 
   /** {@link Kernel#NADE_SIGMOID_DRAW}. */
@@ -61,11 +64,18 @@ final class NadeForward<A> {
           loops.set(v, cell, on ? 1 : 0);
           return on;
         };
-    shape.workers().run(
-        workers,
-        worker ->
-            worker.sweep(
-                operands.get(0), hidden, operands.get(1), operands.get(2), draw, results.get(1)));
+    shape
+        .workers()
+        .run(
+            workers,
+            worker ->
+                worker.sweep(
+                    operands.get(0),
+                    hidden,
+                    operands.get(1),
+                    operands.get(2),
+                    draw,
+                    results.get(1)));
   }
 
   /** A cubic lies under the exponential, and is close enough to settle most draws without it. */
@@ -125,7 +135,10 @@ final class NadeForward<A> {
           loops.dots(v, at, hidden, h, row, padded, products);
         }
         for (int k = 0; k < length; k++) {
-          if (cell.isOn((first + r) * shape.positions() + i + k, i + k, loops.total(products, sums + k * loops.lanes()))) {
+          if (cell.isOn(
+              (first + r) * shape.positions() + i + k,
+              i + k,
+              loops.total(products, sums + k * loops.lanes()))) {
             loops.add(a, row, w, at + k * hidden, a, row, padded);
             loops.activate(shape.activation(), a, h, row, padded);
             if (k + 1 < length) {

@@ -12,7 +12,11 @@ record NadeShape(int rows, int positions, int hidden, Activation activation, Wor
   static NadeShape of(Graph.Call call, Activation activation, Workers workers) {
     Shape weights = call.operands().get(1).shape();
     return new NadeShape(
-        call.operands().get(0).shape().extent(0), weights.extent(0), weights.extent(1), activation, workers);
+        call.operands().get(0).shape().extent(0),
+        weights.extent(0),
+        weights.extent(1),
+        activation,
+        workers);
   }
 
   List<Workers.Range> splitRows(int multiple) {

@@ -65,7 +65,8 @@ final class PlainLoops extends Loops<double[]> {
   }
 
   @Override
-  void rowDots(double[] v, int vAt, int stride, double[] h, int hAt, int length, double[] out, int at) {
+  void rowDots(
+      double[] v, int vAt, int stride, double[] h, int hAt, int length, double[] out, int at) {
     double first = 0;
     double second = 0;
     double third = 0;
@@ -90,7 +91,15 @@ final class PlainLoops extends Loops<double[]> {
 
   @Override
   void spread(
-      double[] g, int at, int stride, int rows, double[] v, double[] dv, int vAt, double[] h, double[] dh) {
+      double[] g,
+      int at,
+      int stride,
+      int rows,
+      double[] v,
+      double[] dv,
+      int vAt,
+      double[] h,
+      double[] dh) {
     for (int r = 0; r < rows; r++) {
       double gradient = g[at + r * stride];
       for (int j = 0; j < TILE; j++) {
@@ -101,7 +110,14 @@ final class PlainLoops extends Loops<double[]> {
   }
 
   @Override
-  void settle(Activation activation, double[] h, double[] dh, double[] da, int at, double[] sum, int sumAt) {
+  void settle(
+      Activation activation,
+      double[] h,
+      double[] dh,
+      double[] da,
+      int at,
+      double[] sum,
+      int sumAt) {
     for (int j = at; j < at + TILE; j++) {
       da[j] += dh[j] * (activation == Activation.RELU ? Math.signum(h[j]) : h[j] * (1 - h[j]));
       dh[j] = 0;

@@ -184,7 +184,8 @@ final class VectorLoops extends Loops<float[]> {
   }
 
   @Override
-  void rowDots(float[] v, int vAt, int stride, float[] h, int hAt, int length, float[] out, int at) {
+  void rowDots(
+      float[] v, int vAt, int stride, float[] h, int hAt, int length, float[] out, int at) {
     FloatVector s00 = FloatVector.zero(S);
     FloatVector s01 = s00;
     FloatVector s02 = s00;
@@ -219,7 +220,15 @@ final class VectorLoops extends Loops<float[]> {
 
   @Override
   void spread(
-      float[] g, int at, int stride, int rows, float[] v, float[] dv, int vAt, float[] h, float[] dh) {
+      float[] g,
+      int at,
+      int stride,
+      int rows,
+      float[] v,
+      float[] dv,
+      int vAt,
+      float[] h,
+      float[] dh) {
     FloatVector v0 = fromArray(S, v, vAt);
     FloatVector v1 = fromArray(S, v, vAt + L);
     FloatVector v2 = fromArray(S, v, vAt + 2 * L);
@@ -248,7 +257,8 @@ final class VectorLoops extends Loops<float[]> {
   }
 
   @Override
-  void settle(Activation activation, float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
+  void settle(
+      Activation activation, float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
     if (activation == Activation.RELU) {
       settleRelu(h, dh, da, at, sum, sumAt);
     } else {
@@ -256,7 +266,8 @@ final class VectorLoops extends Loops<float[]> {
     }
   }
 
-  private static void settleRelu(float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
+  private static void settleRelu(
+      float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
     FloatVector zero = FloatVector.zero(S);
     for (int j = 0; j < TILE; j += L) {
       FloatVector passed = zero.blend(fromArray(S, dh, at + j), zero.lt(fromArray(S, h, at + j)));
@@ -267,7 +278,8 @@ final class VectorLoops extends Loops<float[]> {
     }
   }
 
-  private static void settleSigmoid(float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
+  private static void settleSigmoid(
+      float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
     FloatVector zero = FloatVector.zero(S);
     FloatVector one = FloatVector.broadcast(S, 1f);
     for (int j = 0; j < TILE; j += L) {

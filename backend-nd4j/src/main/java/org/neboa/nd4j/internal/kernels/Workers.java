@@ -1,19 +1,19 @@
 package org.neboa.nd4j.internal.kernels;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.IntConsumer;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import java.util.function.Consumer;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Splits work between the calling thread and helpers from the JVM's common pool. A step has dozens of
- * short parallel stretches, and waking a thread takes longer than most, so a helper waits briefly for
- * the next before it goes back.
+ * Splits work between the calling thread and helpers from the JVM's common pool. A step has dozens
+ * of short parallel stretches, and waking a thread takes longer than most, so a helper waits
+ * briefly for the next before it goes back.
  */
 public final class Workers {
   private static final long PATIENCE_NANOS = 400_000;
@@ -59,17 +59,23 @@ public final class Workers {
     this.threads = threads;
   }
 
-  /** At most a range for each thread, cut at multiples of {@code multiple}, each about {@code least} or longer. */
+  /**
+   * At most a range for each thread, cut at multiples of {@code multiple}, each about {@code least}
+   * or longer.
+   */
   public List<Range> split(int length, int multiple, int least) {
     long units = (length + multiple - 1L) / multiple;
     long parts = Math.max(1, Math.min(Math.min(threads, units), length / Math.max(1, least)));
     IntUnaryOperator cut = part -> (int) Math.min(length, units * part / parts * multiple);
-    return IntStream.range(0, (int) parts).mapToObj(part -> new Range(cut.applyAsInt(part), cut.applyAsInt(part + 1))).toList();
+    return IntStream.range(0, (int) parts)
+        .mapToObj(part -> new Range(cut.applyAsInt(part), cut.applyAsInt(part + 1)))
+        .toList();
   }
 
   /** While another caller has the helpers, this one works alone. */
   public <T> void run(List<T> parts, Consumer<T> work) {
-    Job job = parts.size() == 1 ? null : new Job(parts.size(), part -> work.accept(parts.get(part)));
+    Job job =
+        parts.size() == 1 ? null : new Job(parts.size(), part -> work.accept(parts.get(part)));
     if (job == null || !current.compareAndSet(null, job)) {
       parts.forEach(work);
       return;

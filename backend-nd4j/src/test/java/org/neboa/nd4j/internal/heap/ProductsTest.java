@@ -1,23 +1,23 @@
 package org.neboa.nd4j.internal.heap;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.neboa.api.tensor.DType.FLOAT32;
+
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.neboa.api.tensor.Named;
-import org.neboa.nd4j.internal.Nd4jProvider;
-import org.neboa.api.testing.Numbers;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
-import org.junit.jupiter.api.Test;
-import static org.neboa.api.tensor.DType.FLOAT32;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.neboa.api.tensor.Array;
+import org.neboa.api.testing.Numbers;
+import org.neboa.api.testing.ReferenceBackend;
+import org.neboa.nd4j.internal.Nd4jProvider;
 
 class ProductsTest {
   private static final int[] EXTENTS = {1, 2, 3, 4, 5, 16, 23, 24, 33, 64, 65, 130, 257, 300};
@@ -34,10 +34,14 @@ class ProductsTest {
         int stack = random.nextInt(4) == 0 ? 3 : 0;
         int rows = EXTENTS[random.nextInt(seed % 2 == 0 ? 9 : EXTENTS.length)];
         int depth = EXTENTS[random.nextInt(11)];
-        int columns = EXTENTS[EXTENTS.length - 1 - random.nextInt(seed % 2 == 0 ? 4 : EXTENTS.length)];
+        int columns =
+            EXTENTS[EXTENTS.length - 1 - random.nextInt(seed % 2 == 0 ? 4 : EXTENTS.length)];
         boolean flipA = random.nextBoolean();
         boolean flipB = random.nextInt(3) == 0;
-        Named<Array> in = Named.of("a", matrix(random, stack, rows, depth, flipA, random.nextBoolean() ? 0.1 : 1)).with("b", matrix(random, stack, depth, columns, flipB, 1)).map(array -> array.cast(type));
+        Named<Array> in =
+            Named.of("a", matrix(random, stack, rows, depth, flipA, random.nextBoolean() ? 0.1 : 1))
+                .with("b", matrix(random, stack, depth, columns, flipB, 1))
+                .map(array -> array.cast(type));
         Step step = (state, x) -> Step.Result.of("c", x.get("a").matmul(x.get("b"), flipA, flipB));
 
         Named<Array> product = once(one, step, in);
@@ -58,7 +62,8 @@ class ProductsTest {
     Step firstRow = (state, x) -> Step.Result.of("c", x.get("a").matmul(x.get("b")).slice(0, 0, 1));
 
     try (Engine engine = engine(2)) {
-      assertThat(once(engine, firstRow, weights.with("a", sparse))).isEqualTo(once(engine, firstRow, weights.with("a", Array.of(sparse.shape(), mixed))));
+      assertThat(once(engine, firstRow, weights.with("a", sparse)))
+          .isEqualTo(once(engine, firstRow, weights.with("a", Array.of(sparse.shape(), mixed))));
     }
   }
 
@@ -66,7 +71,8 @@ class ProductsTest {
   void aProductTooDeepForTheTilesIsStillRight() {
     Random random = new Random(0);
     Named<Array> in = Named.of("a", matrix(random, 0, 5, Products.DEEPEST + 1, false, 1));
-    Step step = (state, x) -> Step.Result.of("c", x.get("a").exp().matmul(x.get("a"), false, true).tanh());
+    Step step =
+        (state, x) -> Step.Result.of("c", x.get("a").exp().matmul(x.get("a"), false, true).tanh());
 
     try (Engine engine = engine(2)) {
       Numbers.assertClose(once(engine, step, in), once(reference, step, in), 1e-10);
@@ -74,7 +80,8 @@ class ProductsTest {
   }
 
   private static Engine engine(int threads) {
-    return new Engine(new Nd4jProvider().open(Device.CPU, threads, note -> {}), Engine.Kernels.FUSED);
+    return new Engine(
+        new Nd4jProvider().open(Device.CPU, threads, note -> {}), Engine.Kernels.FUSED);
   }
 
   private static Named<Array> once(Engine engine, Step step, Named<Array> inputs) {
@@ -83,10 +90,13 @@ class ProductsTest {
     }
   }
 
-  private static Array matrix(Random random, int stack, int rows, int columns, boolean flipped, double density) {
+  private static Array matrix(
+      Random random, int stack, int rows, int columns, boolean flipped, double density) {
     int first = flipped ? columns : rows;
     int second = flipped ? rows : columns;
     Shape shape = stack == 0 ? Shape.of(first, second) : Shape.of(stack, first, second);
-    return Array.of(shape, random.doubles(shape.size()).map(u -> u < density ? random.nextGaussian() : 0).toArray());
+    return Array.of(
+        shape,
+        random.doubles(shape.size()).map(u -> u < density ? random.nextGaussian() : 0).toArray());
   }
 }

@@ -6,6 +6,7 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Spelling;
 import org.neboa.datasets.internal.ArrayHeader;
@@ -62,23 +64,41 @@ final class ArrayRows {
     if (extents.isEmpty() || header.size() == 0) {
       throw new InputException("the array of shape " + extents + " has no rows");
     }
-    ByteBuffer values = header.readValues(in);
-    int rows = Math.toIntExact(extents.get(0));
-    int width = (int) (header.size() / rows);
-    if (width > Line.MAX_COLUMNS) {
+    long rows = extents.get(0);
+    if (header.size() / (double) rows > Line.MAX_COLUMNS) {
       throw new InputException(
-          "the array has more than the limit of " + Line.MAX_COLUMNS + " columns");
+          "the array of shape "
+              + extents
+              + " passes the limit of "
+              + Line.MAX_COLUMNS
+              + " columns");
     }
-    return IntStream.range(0, rows)
+    int width = (int) Math.round(header.size() / (double) rows);
+    // Only an array that is stored by rows can be read a row at a time.
+    Optional<ByteBuffer> whole =
+        header.columnMajor() ? Optional.of(header.readValues(in)) : Optional.empty();
+    return LongStream.range(0, rows)
         .mapToObj(
-            row ->
-                new Line(
-                    row + 1L,
-                    IntStream.range(0, width)
-                        .mapToObj(column -> spelled(header.get(values, row * width + column)))
-                        .toList(),
-                    width))
+            row -> {
+              ByteBuffer values =
+                  whole.orElseGet(() -> nextRow(header, in, width, row == rows - 1));
+              int first = whole.isPresent() ? (int) row * width : 0;
+              return new Line(
+                  row + 1,
+                  IntStream.range(first, first + width)
+                      .mapToObj(cell -> spelled(header.get(values, cell)))
+                      .toList(),
+                  width);
+            })
         .iterator();
+  }
+
+  private static ByteBuffer nextRow(ArrayHeader header, InputStream in, int width, boolean last) {
+    try {
+      return header.readValues(in, width, last);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   private static String spelled(double value) {

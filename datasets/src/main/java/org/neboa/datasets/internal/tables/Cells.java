@@ -1,5 +1,6 @@
 package org.neboa.datasets.internal.tables;
 
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -49,9 +50,14 @@ final class Cells {
     return isFormula(text) ? "'" + text : text;
   }
 
-  /** Undoes {@link #defused}, so that a written table reads back under the same names. */
+  /**
+   * Undoes {@link #defused}, and composes accents that a system wrote apart, so that names which
+   * look alike are equal.
+   */
   static String restored(String text) {
-    return text.startsWith("'") && isFormula(text.substring(1)) ? text.substring(1) : text;
+    return Normalizer.normalize(
+        text.startsWith("'") && isFormula(text.substring(1)) ? text.substring(1) : text,
+        Normalizer.Form.NFC);
   }
 
   private static boolean isFormula(String text) {

@@ -18,6 +18,7 @@ import org.neboa.api.tensor.Array;
 public final class CsvOutput {
   private final CsvWriter writer;
   private final boolean rawText;
+  private boolean begun;
 
   /**
    * Unless {@code rawText}, text that a spreadsheet would run as a formula gains a leading quote.
@@ -35,9 +36,15 @@ public final class CsvOutput {
     this.rawText = rawText;
   }
 
-  /** Writes a header, and a line for each row whose cells are numbers or text. */
+  /**
+   * Writes a line for each row whose cells are numbers or text, and on the first call a header
+   * above them.
+   */
   public void write(List<String> header, int rows, IntFunction<List<?>> row) throws IOException {
-    line(header);
+    if (!begun) {
+      line(header);
+      begun = true;
+    }
     for (int r = 0; r < rows; r++) {
       line(row.apply(r));
     }

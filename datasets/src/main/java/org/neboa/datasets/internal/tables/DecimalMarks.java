@@ -1,6 +1,8 @@
 package org.neboa.datasets.internal.tables;
 
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -13,21 +15,29 @@ import org.neboa.api.internal.Spelling;
 final class DecimalMarks {
   private final Optional<Character> given;
   private final Set<Character> inFile = new HashSet<>();
+  private final Map<String, Character> settled = new HashMap<>();
   private final char separator;
   private final Consumer<String> notes;
 
-  DecimalMarks(Sheet sheet, Optional<Character> given, Consumer<String> notes) {
+  DecimalMarks(char separator, Optional<Character> given, Consumer<String> notes) {
     this.given = given;
-    this.separator = sheet.separator();
+    this.separator = separator;
     this.notes = notes;
+  }
+
+  /** Takes in the evidence of the file's next rows. */
+  void see(Sheet sheet) {
     sheet.columns().stream()
         .filter(column -> column.filled().allMatch(entry -> entry.numeral.exists()))
         .forEach(column -> shown(column).ifPresent(inFile::add));
   }
 
+  /** A column keeps its mark for the rest of the file, once any cell's value has depended on it. */
   char of(TextColumn column) {
-    Optional<Character> own = given.or(() -> shown(column));
+    Optional<Character> own =
+        given.or(() -> Optional.ofNullable(settled.get(column.name()))).or(() -> shown(column));
     if (own.isPresent()) {
+      settled.put(column.name(), own.get());
       return own.get();
     }
     char usual = inFile.equals(Set.of(',')) ? ',' : '.';
@@ -35,7 +45,11 @@ final class DecimalMarks {
         .filled()
         .filter(entry -> entry.numeral.isAmbiguous())
         .findFirst()
-        .ifPresent(entry -> settle(column, entry, usual));
+        .ifPresent(
+            entry -> {
+              settle(column, entry, usual);
+              settled.put(column.name(), usual);
+            });
     return usual;
   }
 

@@ -1,6 +1,8 @@
 package org.neboa.datasets.internal.tables;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
@@ -14,6 +16,7 @@ final class NumberColumns {
   private final DecimalMarks marks;
   private final OptionalDouble threshold;
   private final Consumer<String> notes;
+  private final Map<String, TextColumn.Entry> firstWithUnit = new HashMap<>();
   private boolean thresholded;
   private boolean hasGreyLevels;
 
@@ -94,11 +97,11 @@ final class NumberColumns {
 
   /** A plain number among prices is a price, but one among percentages may be a fraction. */
   private void requireOneUnit(TextColumn text) {
-    text.filled()
-        .filter(entry -> !entry.numeral.unit().isEmpty())
-        .findFirst()
+    Optional.ofNullable(firstWithUnit.get(text.name()))
+        .or(() -> text.filled().filter(entry -> !entry.numeral.unit().isEmpty()).findFirst())
         .ifPresent(
             first -> {
+              firstWithUnit.put(text.name(), first);
               String unit = first.numeral.unit();
               for (TextColumn.Entry entry : text.filled().toList()) {
                 String own = entry.numeral.unit();

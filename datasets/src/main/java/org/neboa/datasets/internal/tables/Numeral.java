@@ -24,6 +24,12 @@ record Numeral(double withPoint, double withComma, String unit) {
     if (cell.isEmpty() || cell.length() > LONGEST) {
       return NONE;
     }
+    int decimals = plainDecimals(cell);
+    // Three decimals might be thousands.
+    if (decimals >= 0 && decimals != 3) {
+      double value = Double.parseDouble(cell);
+      return new Numeral(value, decimals == 0 ? value : Double.NaN, "");
+    }
     if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
       return either(cell.equalsIgnoreCase("true") ? 1 : 0);
     }
@@ -64,6 +70,20 @@ record Numeral(double withPoint, double withComma, String unit) {
   /** The number under whichever mark reads it, and a point if both do. */
   double value() {
     return value(mark().orElse('.'));
+  }
+
+  /** The digits after the point of a number such as 7 or -0.25, which needs no pattern; else -1. */
+  private static int plainDecimals(String cell) {
+    int first = cell.charAt(0) == '-' ? 1 : 0;
+    int point = cell.indexOf('.');
+    for (int i = first; i < cell.length(); i++) {
+      if (i != point && (cell.charAt(i) < '0' || cell.charAt(i) > '9')) {
+        return -1;
+      }
+    }
+    return first == cell.length() || point == cell.length() - 1
+        ? -1
+        : point < 0 ? 0 : cell.length() - 1 - point;
   }
 
   private static Numeral either(double value) {

@@ -3,14 +3,13 @@ package org.neboa.datasets.internal.tables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Spelling;
 
-/** A file's rows as text, under its heading. */
+/** A file's rows, or a block of them, as text under its heading. */
 final class Sheet {
   private final Heading heading;
   private final char separator;
@@ -18,7 +17,7 @@ final class Sheet {
   private long[] lines = new long[16];
   private int rows;
 
-  Sheet(Heading heading, char separator, Iterator<Line> rest) {
+  Sheet(Heading heading, char separator) {
     this.heading = heading;
     this.separator = separator;
     this.all =
@@ -27,8 +26,6 @@ final class Sheet {
                 heading.schema().names().stream())
             .collect(
                 ArrayList::new, (made, name) -> made.add(column(name, made.size())), List::addAll);
-    heading.firstRows().forEach(this::add);
-    rest.forEachRemaining(this::add);
   }
 
   /** The columns' names; their types mean nothing yet. */
@@ -66,7 +63,7 @@ final class Sheet {
             + (heading.schema().named() ? " (" + Spelling.quoted(name) + ")" : ""));
   }
 
-  private void add(Line line) {
+  void add(Line line) {
     int width = all.size();
     if (line.width() > width || line.written() < width) {
       throw line.fault(

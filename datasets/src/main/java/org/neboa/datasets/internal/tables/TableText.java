@@ -27,7 +27,11 @@ public final class TableText {
   private final List<ParsedColumn> parsed;
   private final OptionalDouble threshold;
 
-  TableText(Sheet sheet, Schema schema, List<ParsedColumn> parsed, OptionalDouble threshold) {
+  private final int block;
+
+  TableText(
+      Sheet sheet, Schema schema, List<ParsedColumn> parsed, OptionalDouble threshold, int block) {
+    this.block = block;
     this.sheet = sheet;
     this.parsed = parsed;
     this.threshold = threshold;
@@ -44,6 +48,16 @@ public final class TableText {
 
   public Table table() {
     return table;
+  }
+
+  /** How many blocks of the file came before these rows. */
+  public int block() {
+    return block;
+  }
+
+  /** A fault that may count rows from the start of this block. */
+  public InputException placed(InputException fault) {
+    return block == 0 ? fault : fault.at("in the rows from line " + sheet.line(0));
   }
 
   /** A fault in a cell of the table, at its line and column in the file. */
@@ -90,7 +104,7 @@ public final class TableText {
                   ? spell(filled.schema().columns().get(place), filled.get(row, place), own.decimal)
                   : own.text.at(row).text;
             });
-    if (sheet.names().named()) {
+    if (sheet.names().named() && block == 0) {
       out.line(header());
     }
     IntStream.range(0, sheet.rows()).mapToObj(rows).forEach(out::line);

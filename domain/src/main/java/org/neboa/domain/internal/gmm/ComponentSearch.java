@@ -62,7 +62,9 @@ record ComponentSearch(
     double[] bestTerms = new double[0];
     try (Progress.Task task = context.progress().begin("Components", MOST)) {
       for (int K = 1, misses = 0;
-          K <= Math.min(MOST, n / leastRows) && misses < PATIENCE;
+          K <= Math.min(MOST, n / leastRows)
+              && misses < PATIENCE
+              && !context.progress().wantsToStop();
           K += Math.max(1, K / 3)) {
         Model model =
             fitter.fit(

@@ -1,0 +1,59 @@
+package org.neboa.api.internal;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.neboa.api.Evaluation;
+import org.neboa.api.InputException;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.Scores;
+
+/**
+ * The evaluation of rows that are scored a block at a time, by the pairwise update of Chan, Golub
+ * and LeVeque (1979).
+ */
+public final class RunningMean {
+  private long rows;
+  private long zeros;
+  private double sum;
+  private double squares;
+  private Kind kind = Kind.EXACT;
+  private Interval error = Interval.NONE;
+
+  public void add(Scores block) {
+    double[] scores = block.logDensities();
+    if (scores.length == 0) {
+      return;
+    }
+    double own = Arrays.stream(scores).sum();
+    double mean = own / scores.length;
+    double shift = rows == 0 ? 0 : mean - sum / (double) rows;
+    squares +=
+        Arrays.stream(scores).map(x -> (x - mean) * (x - mean)).sum()
+            + shift * shift * (double) rows * scores.length / (double) (rows + scores.length);
+    sum += own;
+    rows += scores.length;
+    zeros += Arrays.stream(scores).filter(x -> x == Double.NEGATIVE_INFINITY).count();
+    kind = kind.and(block.kind());
+    error =
+        new Interval(
+            Math.min(error.low(), block.error().low()),
+            Math.max(error.high(), block.error().high()));
+  }
+
+  public Evaluation evaluation() {
+    if (rows == 0) {
+      throw new InputException("there are no rows to evaluate");
+    }
+    double mean = sum / (double) rows;
+    double stdError = Math.sqrt(squares / (double) (rows - 1) / (double) rows);
+    return new Evaluation(
+        mean,
+        Double.isFinite(stdError) ? OptionalDouble.of(stdError) : OptionalDouble.empty(),
+        rows,
+        zeros,
+        kind,
+        Optional.of(error.plus(mean)).filter(interval -> kind == Kind.ESTIMATE));
+  }
+}

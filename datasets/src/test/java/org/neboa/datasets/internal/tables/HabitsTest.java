@@ -1,0 +1,38 @@
+package org.neboa.datasets.internal.tables;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+
+class HabitsTest {
+  private final List<String> notes = new ArrayList<>();
+  private final TableReader reader = new TableReader(TableFormat.DETECTED, notes::add);
+
+  @Test
+  void accentsWrittenApartAreTheSameNamesAndLabels() {
+    String composed = "n\u00e9boa,n\ns\u00ed,1\nnon,2\ns\u00ed,3\n";
+
+    assertThat(read(Normalizer.normalize(composed, Normalizer.Form.NFD))).isEqualTo(read(composed));
+  }
+
+  @Test
+  void aLastRowOfSumsIsPointedOut() {
+    String rows = "a,b\n1,0.5\n2,0.25\n3,1.5\n4,2.5\n5,0.25\n";
+
+    read(rows + "15,4.5\n");
+    assertThat(notes).isEmpty();
+    read(rows + "15,5\n");
+    assertThat(notes).singleElement().asString().contains("Line 7", "totals");
+  }
+
+  private Table read(String text) {
+    return reader.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "file");
+  }
+}

@@ -1,0 +1,5 @@
+/** Two families that neboa does not have. */
+@NullMarked
+package org.example;
+
+import org.jspecify.annotations.NullMarked;

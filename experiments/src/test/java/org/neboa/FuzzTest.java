@@ -1,0 +1,172 @@
+package org.neboa;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.neboa.api.InputException;
+import org.neboa.api.Progress;
+import org.neboa.api.TableFormat;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Shape;
+import org.neboa.datasets.internal.models.Npy;
+
+/** Damaged files give a result or an {@link InputException}. {@code -Dfuzz=N} tries N of each. */
+class FuzzTest {
+  private static final int TRIES = Integer.getInteger("fuzz", 300);
+  private static final List<String> TOKENS =
+      List.of(
+          "",
+          "0",
+          "1",
+          "2",
+          "3",
+          "-1",
+          "0.5",
+          "1e999",
+          "NaN",
+          "2147483647",
+          "4294967296",
+          "99999999999999999999",
+          "null",
+          "true",
+          "auto",
+          "x",
+          "{",
+          "}",
+          "(",
+          ")",
+          "[",
+          "]",
+          ";",
+          ",",
+          "\"",
+          "<",
+          "\n");
+  private static final Neboa NEBOA = Neboa.open(Configuration.defaults(), Progress.SILENT);
+
+  @TempDir Path folder;
+
+  @AfterAll
+  static void close() {
+    NEBOA.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bif", "xml", "uai"})
+  void networks(String format) throws IOException {
+    Path file = folder.resolve("network." + format);
+    NEBOA.write(
+        Network.builder()
+            .variable("a", "no", "yes")
+            .variable("b", "x", "y", "z")
+            .table("a", List.of(), 0.7, 0.3)
+            .table("b", List.of("a"), 0.8, 0.2, 0, 0.1, 0.4, 0.5)
+            .build(),
+        file);
+
+    fuzz(
+        Files.readAllBytes(file),
+        TRIES,
+        bytes ->
+            NEBOA.infer(NEBOA.load(Files.write(file, bytes)).network(), Query.of(Query.Task.PR)));
+  }
+
+  @Test
+  void tables() {
+    byte[] npy = Npy.encode(Array.vector(1, 2.5, 3, 4, 5, 6).reshape(Shape.of(3, 2)));
+    byte[] idx = {0, 0, 8, 3, 0, 0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 1, 1, 0, 9, 4};
+    byte[] csv = "a;b;c\n1,5;\"x\";3\n2;y;\n-1;x;4\n".getBytes(UTF_8);
+
+    for (byte[] file : List.of(npy, idx, csv)) {
+      fuzz(
+          file,
+          3 * TRIES,
+          bytes -> NEBOA.read(new ByteArrayInputStream(bytes), "file", TableFormat.DETECTED));
+    }
+  }
+
+  /** The damage is done inside the zip, where its checksums do not catch it. */
+  @ParameterizedTest
+  @MethodSource("org.neboa.SavedModelsTest#models")
+  void models(Path original) throws IOException {
+    Path file = folder.resolve("m.neboa");
+    Map<String, byte[]> entries = new TreeMap<>();
+    try (FileSystem zip = FileSystems.newFileSystem(original);
+        Stream<Path> paths = Files.walk(zip.getPath("/"))) {
+      for (Path entry : paths.filter(Files::isRegularFile).toList()) {
+        entries.put(entry.toString(), Files.readAllBytes(entry));
+      }
+    }
+    entries.forEach(
+        (name, content) ->
+            fuzz(
+                content,
+                Math.max(8, TRIES / (name.endsWith(".json") ? 8 : 40)),
+                bytes -> {
+                  Files.copy(original, file, StandardCopyOption.REPLACE_EXISTING);
+                  try (FileSystem zip = FileSystems.newFileSystem(file)) {
+                    Files.write(zip.getPath(name), bytes);
+                  }
+                  NEBOA.load(file);
+                }));
+  }
+
+  private interface Reader {
+    void read(byte[] bytes) throws IOException;
+  }
+
+  private static void fuzz(byte[] whole, int tries, Reader reader) {
+    assertThatCode(() -> reader.read(whole)).doesNotThrowAnyException();
+    for (int seed = 0; seed < tries; seed++) {
+      String text =
+          damaged(new String(whole, StandardCharsets.ISO_8859_1), new SplittableRandom(seed));
+      Throwable thrown =
+          catchThrowable(() -> reader.read(text.getBytes(StandardCharsets.ISO_8859_1)));
+      if (thrown != null && !(thrown instanceof InputException)) {
+        throw new AssertionError("seed " + seed + " gave " + thrown + " for " + text, thrown);
+      }
+    }
+  }
+
+  private static String damaged(String text, SplittableRandom random) {
+    int at = random.nextInt(text.length());
+    int end = Math.min(text.length(), at + 1 + random.nextInt(40));
+    Matcher word = Pattern.compile("[\\w.-]+").matcher(text);
+    return switch (random.nextInt(8)) {
+      case 0 -> text.substring(0, at);
+      case 1 -> text.substring(0, at) + text.substring(end);
+      case 2 -> text.substring(0, end) + text.substring(at);
+      case 3, 4 -> text.substring(0, at) + (char) random.nextInt(256) + text.substring(at + 1);
+      default ->
+          word.find(at)
+              ? text.substring(0, word.start())
+                  + TOKENS.get(random.nextInt(TOKENS.size()))
+                  + text.substring(word.end())
+              : text + text;
+    };
+  }
+}

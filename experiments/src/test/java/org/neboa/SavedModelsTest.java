@@ -1,0 +1,54 @@
+package org.neboa;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.neboa.api.Family;
+import org.neboa.api.Progress;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.datasets.internal.models.ModelFiles;
+import org.neboa.internal.Families;
+
+/**
+ * Models that earlier versions saved, each beside some rows and the scores that it gave them then.
+ * They are never made again.
+ */
+class SavedModelsTest {
+  private static final Path FOLDER = Path.of("src/test/resources/saved");
+
+  static List<Path> models() throws IOException {
+    try (Stream<Path> files = Files.walk(FOLDER)) {
+      return files.filter(file -> file.toString().endsWith(".neboa")).sorted().toList();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("models")
+  void itOpensAndScoresAsItDid(Path file) {
+    Path rows = Path.of(file.toString().replace(".neboa", ".csv"));
+    try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
+      FittedModel model = neboa.load(file);
+      Table scored = neboa.read(rows, TableFormat.DETECTED.ignoring("kind"));
+
+      assertThat(model.score(model.read(rows, TableFormat.DETECTED)).logDensities())
+          .containsExactly(scored.column(scored.schema().indexOf("log_density")), within(1e-4));
+      assertThat(model.sample(3).schema()).isEqualTo(model.schema());
+      assertThat(model.provenance()).isPresent();
+    }
+  }
+
+  @Test
+  void everyFamilyHasOne() throws IOException {
+    assertThat(models().stream().map(file -> ModelFiles.read(file).snapshot().family()))
+        .containsAll(Families.installed().all().stream().map(Family::name).toList());
+  }
+}

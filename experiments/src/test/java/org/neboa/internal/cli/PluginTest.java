@@ -1,0 +1,96 @@
+package org.neboa.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.neboa.api.Family;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.domain.AutoregressiveFamily;
+import org.neboa.domain.Conditionals;
+import org.neboa.domain.Parameter;
+
+/** Plug-ins, and {@code verify} on one that is wrong. */
+class PluginTest {
+  @TempDir Path folder;
+
+  /** Its logits shift a little each time that they are traced, as if backends disagreed. */
+  public static final class Fickle extends AutoregressiveFamily {
+    private int traces;
+
+    @Override
+    public String name() {
+      return "fickle";
+    }
+
+    @Override
+    public String summary() {
+      return "Never the same twice";
+    }
+
+    @Override
+    protected List<Setting<?>> ownSettings() {
+      return List.of();
+    }
+
+    @Override
+    protected List<Parameter> parameters(Settings settings, int columns) {
+      return List.of(Parameter.zeros("b", columns));
+    }
+
+    @Override
+    protected Conditionals conditionals(Settings settings) {
+      return (p, v) -> p.get("b").plus(1e-6 * traces++).broadcastTo(v.shape());
+    }
+  }
+
+  @Test
+  void aPluginsFamilyIsListedAndFittedAndItsModelAsksForIt() throws IOException {
+    register(Fickle.class.getName());
+    Files.writeString(folder.resolve("rows.csv"), "0,1\n1,1\n".repeat(10));
+
+    assertThat(run("models --plugins ~/plugin").succeeded()).contains("fickle: Never");
+    run("fit --model fickle --set epochs=1 --data ~/rows.csv --out ~/m.neboa --plugins ~/plugin")
+        .succeeded();
+    assertThat(run("sample ~/m.neboa -n 3 --plugins ~/plugin").succeeded()).hasLineCount(4);
+    assertThat(run("sample ~/m.neboa -n 3").err()).contains("needs --plugins");
+  }
+
+  @Test
+  void verifyPassesASoundFamilyAndFailsAFickleOne() throws IOException {
+    register(Fickle.class.getName());
+
+    Run run = run("verify larc fickle --plugins ~/plugin");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out())
+        .containsPattern("larc +tensorflow")
+        .containsPattern("fickle +tensorflow.*FAILS")
+        .doesNotContainPattern("larc.*FAILS");
+    assertThat(run("verify larc").status()).isZero();
+  }
+
+  @Test
+  void aPluginThatCannotServeSaysWhy() throws IOException {
+    assertThat(run("models --plugins ~/absent.jar").err()).contains("no such file");
+    assertThat(run("models --plugins ~").err()).contains("META-INF/services");
+    register("org.example.Missing");
+    assertThat(run("models --plugins ~/plugin").err()).contains("cannot be loaded", "Missing");
+  }
+
+  private void register(String name) throws IOException {
+    Files.writeString(
+        Files.createDirectories(folder.resolve("plugin/META-INF/services"))
+            .resolve(Family.class.getName()),
+        name);
+  }
+
+  private Run run(String line) {
+    return Run.in(folder, line);
+  }
+}
