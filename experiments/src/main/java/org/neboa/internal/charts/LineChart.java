@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.style.markers.Marker;
 import org.knowm.xchart.style.markers.SeriesMarkers;
+import org.neboa.api.tensor.Array;
 
 /** A small chart of a few named lines. */
 public final class LineChart {
@@ -28,7 +29,7 @@ public final class LineChart {
   /** Given labels of our own, the library sets them as close as they will go. */
   private static final int MOST_LABELLED = 16;
 
-  private record Line(String name, double[] x, double[] y) {}
+  private record Line(String name, Array x, Array y) {}
 
   private final String across;
   private final String up;
@@ -52,8 +53,9 @@ public final class LineChart {
       lines.add(
           new Line(
               name,
-              Arrays.stream(finite).mapToDouble(i -> x.get(i).doubleValue()).toArray(),
-              Arrays.stream(finite).mapToDouble(y::get).toArray()));
+              Array.vector(
+                  Arrays.stream(finite).mapToDouble(i -> x.get(i).doubleValue()).toArray()),
+              Array.vector(Arrays.stream(finite).mapToDouble(y::get).toArray())));
     }
     return this;
   }
@@ -73,7 +75,7 @@ public final class LineChart {
     chart.getStyler().setXAxisTickMarkSpacingHint(Style.SMALL_WIDTH / 6);
     chart.getStyler().setXAxisLogarithmic(logarithmic);
     // Epochs, rows and columns are whole.
-    if (logarithmic || lines.stream().allMatch(line -> line.x().length <= MOST_LABELLED)) {
+    if (logarithmic || lines.stream().allMatch(line -> line.x().shape().size() <= MOST_LABELLED)) {
       chart
           .getStyler()
           .setxAxisTickLabelsFormattingFunction(
@@ -82,9 +84,11 @@ public final class LineChart {
     for (int i = 0; i < lines.size(); i++) {
       Line line = lines.get(i);
       Color colour = COLOURS.get(i % COLOURS.size());
-      Style.line(chart, line.name(), line.x(), line.y(), colour)
+      Style.line(chart, line.name(), line.x().toDoubles(), line.y().toDoubles(), colour)
           .setMarker(
-              line.x().length > MOST_MARKED ? SeriesMarkers.NONE : MARKERS.get(i % MARKERS.size()))
+              line.x().shape().size() > MOST_MARKED
+                  ? SeriesMarkers.NONE
+                  : MARKERS.get(i % MARKERS.size()))
           .setMarkerColor(colour);
     }
     return chart;

@@ -81,18 +81,7 @@ final class BenchCommand extends Subcommand {
     if (rows < 20 || repeats < 1) {
       throw new InputException("--rows must be at least 20, and --repeats at least 1");
     }
-    List<String> known =
-        neboa.families().stream()
-            .flatMap(family -> family.settings().stream())
-            .map(Setting::name)
-            .distinct()
-            .toList();
-    settingOptions.given().asMap().keySet().stream()
-        .filter(name -> !known.contains(name))
-        .forEach(
-            name -> {
-              throw new InputException(Spelling.unknown("setting", name, known));
-            });
+    refuseUnknownSettings(neboa);
     Bench bench =
         new Bench(neboa, () -> bits(neboa), networks(neboa), rows, repeats, settingOptions.given());
     List<Workload> works = works(bench);
@@ -125,24 +114,7 @@ final class BenchCommand extends Subcommand {
                             / products.computeIfAbsent(ours.type(), bench::products).median(),
                         0)
                     + "%";
-        List<String> line =
-            new ArrayList<>(
-                List.of(
-                    work + " " + ours.task(), ours.unit() + "/s", ours.rate().toString(), share));
-        result
-            .theirs()
-            .filter(theirs -> theirs.rates().has(ours.task()))
-            .ifPresent(
-                theirs -> {
-                  Rate rate = theirs.rates().get(ours.task());
-                  line.addAll(
-                      List.of(
-                          theirs.version(),
-                          rate.toString(),
-                          Listing.fixed(ours.rate().median() / rate.median(), 2),
-                          String.format(Locale.ROOT, "%.0e", theirs.difference())));
-                });
-        lines.add(line);
+        lines.add(line(work, ours, share, result.theirs()));
       }
     }
     terminal()
@@ -163,6 +135,39 @@ final class BenchCommand extends Subcommand {
                         + ": "
                         + Listing.fixed(rate.median() / 1e9, 0)
                         + " GFLOP/s\n"));
+  }
+
+  private static List<String> line(
+      Workload work, Measured ours, String share, Optional<Peer.Result> peer) {
+    List<String> line =
+        new ArrayList<>(
+            List.of(work + " " + ours.task(), ours.unit() + "/s", ours.rate().toString(), share));
+    peer.filter(theirs -> theirs.rates().has(ours.task()))
+        .ifPresent(
+            theirs -> {
+              Rate rate = theirs.rates().get(ours.task());
+              line.addAll(
+                  List.of(
+                      theirs.version(),
+                      rate.toString(),
+                      Listing.fixed(ours.rate().median() / rate.median(), 2),
+                      String.format(Locale.ROOT, "%.0e", theirs.difference())));
+            });
+    return line;
+  }
+
+  private void refuseUnknownSettings(Neboa neboa) {
+    List<String> known =
+        neboa.families().stream()
+            .flatMap(family -> family.settings().stream())
+            .map(Setting::name)
+            .distinct()
+            .toList();
+    for (String name : settingOptions.given().asMap().keySet()) {
+      if (!known.contains(name)) {
+        throw new InputException(Spelling.unknown("setting", name, known));
+      }
+    }
   }
 
   private List<Workload> works(Bench bench) {

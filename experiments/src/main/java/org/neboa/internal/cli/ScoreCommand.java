@@ -66,7 +66,7 @@ final class ScoreCommand extends ModelCommand {
         count ->
             model.as(
                 Explainer.class,
-                "cannot name surprising columns; deep-nade and the other autoregressive families can"));
+                "cannot name surprising columns; gmm, deep-nade and the other autoregressive families can"));
     CsvOutput csv = text.csv(terminal().out());
     data.inBlocks(
         model,

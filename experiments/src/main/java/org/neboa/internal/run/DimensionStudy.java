@@ -82,6 +82,10 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
         lines.add(line);
       }
     }
+    return section(lines, errors);
+  }
+
+  private Section section(List<List<String>> lines, Map<List<Object>, Double> errors) {
     int most = rows.get(rows.size() - 1);
     int middle = columns.get(columns.size() / 2);
     LineChart byColumns = new LineChart("columns", "KL divergence");

@@ -54,7 +54,7 @@ class ManualTest {
     Random random = new Random(0);
     List<String> rows =
         Stream.generate(() -> random.nextGaussian() + "," + (random.nextBoolean() ? "yes" : "no"))
-            .limit(40)
+            .limit(60)
             .toList();
     Files.writeString(folder.resolve("rows.csv"), "amount,paid\n" + String.join("\n", rows));
     Files.write(
@@ -130,20 +130,36 @@ class ManualTest {
     }
   }
 
-  /**
-   * Their data is not at hand, so each may fail for that, which is the last thing that is checked.
-   */
   @Test
   void theShippedExperimentsAreValid() throws IOException {
-    try (Stream<Path> files = Files.list(Path.of("shipped"))) {
-      assertThat(files.map(file -> Run.in(folder, "run " + file + " --check").err()))
-          .isNotEmpty()
-          .allMatch(
-              said ->
-                  said.contains("is valid")
-                      || said.contains("no such file")
-                      || said.contains("NEBOA_DATA"));
+    for (String name :
+        List.of("adult", "connect4", "dna", "mushrooms", "nips", "nltcs", "ocr_letters", "web")) {
+      for (String split : List.of("train", "valid", "test")) {
+        Files.writeString(
+            Files.createDirectories(folder.resolve("binary-benchmarks/" + name))
+                .resolve(split + ".csv.gz"),
+            "0,1,1,0,0,1,1,0\n1,1,0,0,1,0,0,1\n");
+      }
     }
+    writeReals("faithful.csv", "eruptions,waiting");
+    writeReals("winequality-red.csv", "alcohol,quality");
+    writeReals("winequality-white.csv", "alcohol,quality");
+    writeReals(
+        "parkinsons_updrs.data", "subject#,age,sex,Jitter(%),Jitter:RAP,Shimmer,Shimmer:APQ3,HNR");
+
+    try (Stream<Path> files = Files.list(Path.of("shipped"))) {
+      assertThat(files)
+          .isNotEmpty()
+          .allSatisfy(file -> Run.in(folder, "run " + file + " --check").succeeded());
+    }
+  }
+
+  private static void writeReals(String name, String header) throws IOException {
+    Files.write(
+        Files.createDirectories(folder.resolve("tables")).resolve(name),
+        IntStream.range(0, 30)
+            .mapToObj(row -> row == 0 ? header : header.replaceAll("[^,]+", row + ".5"))
+            .toList());
   }
 
   private static void runCommand(String line, boolean executed) {

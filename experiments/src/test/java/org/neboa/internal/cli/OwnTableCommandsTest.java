@@ -62,6 +62,7 @@ class OwnTableCommandsTest {
         .contains(
             "Chose deep-nade, because", "1 categorical (size); 1 integer (n); 1 real (price)");
     run("fit --data ~/pairs.csv --ignore n --out ~/pairs.neboa").succeeded();
+    run("fit --model kde --data ~/pairs.csv --ignore n --out ~/kernels.neboa").succeeded();
   }
 
   @Test
@@ -196,7 +197,7 @@ class OwnTableCommandsTest {
         "fit --data ~/pairs.csv --out ~/x.neboa --model rbm | visible=gaussian",
         "fit --data ~/odd.csv --out ~/x.neboa | the column 'none' is empty",
         "score ~/orders.neboa --data ~/pairs.csv | the model needs the column 'size'",
-        "score ~/pairs.neboa --data ~/pairs.csv --explain | cannot name surprising columns",
+        "score ~/kernels.neboa --data ~/pairs.csv --explain | cannot name surprising columns",
         "sample ~/pairs.neboa -n 4 --out ~/x.png | 'neboa plot'",
         "compare --data ~/zip.csv | at least 5 rows",
         "compare --data ~/pairs.csv --set hiden=3 | did you mean 'hidden'?"

@@ -13,7 +13,7 @@ record Factors(int matrices, int rows, int columns, int depth, Steps a, Steps b,
   /** How far apart a matrix's neighbours are stored. */
   record Steps(int down, int across) {
     Steps flipped() {
-      return new Steps(across, down);
+      return new Steps(/* down= */ across, /* across= */ down);
     }
 
     <A> Tiles.Place<A> in(A array) {

@@ -5,6 +5,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.LatentFeatures;
@@ -15,6 +16,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
@@ -26,7 +28,7 @@ import org.neboa.domain.internal.Shares;
  * A mixture of Gaussians. Its marginals and conditionals are such mixtures too, so blanks are
  * exact.
  */
-final class GmmModel implements Imputer, LatentFeatures {
+final class GmmModel implements Imputer, LatentFeatures, Explainer {
   private static final Step POSTERIOR =
       (p, in) -> {
         Tensor joint = Gaussians.logJoint(p, in, Gaussians.deviations(p, in));
@@ -125,6 +127,47 @@ final class GmmModel implements Imputer, LatentFeatures {
                     .sum();
           }
         });
+  }
+
+  /**
+   * The value expected most is the conditional mean of the component that the other cells favour.
+   */
+  @Override
+  public Array surprises(Table given, Engine engine) {
+    Table rows = given.alignedTo(schema());
+    int D = rows.width();
+    double[] own = score(rows, engine).logDensities();
+    double[] nats = new double[rows.rows() * D];
+
+    for (int column = 0; column < D; column++) {
+      int i = column;
+      Table expected =
+          fill(
+              blanked(rows, i),
+              engine,
+              (row, index, shares, conditionals, completed) ->
+                  row[i] =
+                      completed.at(
+                          IntStream.range(0, shares.length)
+                              .reduce((a, b) -> shares[b] > shares[a] ? b : a)
+                              .orElseThrow(),
+                          i));
+      double[] best = score(expected, engine).logDensities();
+      IntStream.range(0, rows.rows())
+          .filter(r -> !Double.isNaN(rows.get(r, i)))
+          .forEach(r -> nats[r * D + i] = Math.max(0, best[r] - own[r]));
+    }
+    return Array.of(Shape.of(rows.rows(), D), nats);
+  }
+
+  private static Table blanked(Table rows, int column) {
+    Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
+    for (int r = 0; r < rows.rows(); r++) {
+      double[] row = rows.row(r);
+      row[column] = Double.NaN;
+      result.add(row);
+    }
+    return result.build();
   }
 
   private Table fill(Table given, Engine engine, Filler filler) {

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.neboa.api.Explainer;
 import org.neboa.api.FitContext;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.Model;
@@ -55,6 +56,21 @@ class GmmTest {
     assertThat(fitted.get("means").toDoubles()).containsExactly(new double[] {4, 9}, within(1e-4));
     assertThat(fitted.get("covariances").toDoubles())
         .containsExactly(new double[] {6.8, 17, 17, 43}, within(1e-3));
+  }
+
+  /** The rows have variances 2.5 and covariance 2, so a cell given the other is N(0.8 x, 0.9). */
+  @Test
+  void aCellsSurpriseIsHalfItsSquaredDistanceGivenTheOthers() {
+    Table rows =
+        NumberTables.reals(
+            new double[] {1, 2}, new double[] {2, 1}, new double[] {-1, -2}, new double[] {-2, -1});
+    Explainer model = (Explainer) fit(Settings.of("components", 1).with("min-scale", 0), rows);
+
+    Array nats =
+        model.surprises(NumberTables.reals(new double[] {5, 1}, new double[] {5, NaN}), engine);
+
+    assertThat(nats.toDoubles())
+        .containsExactly(new double[] {4.2 * 4.2 / 1.8, 9 / 1.8, 25 / 5.0, 0}, within(1e-9));
   }
 
   @ParameterizedTest
