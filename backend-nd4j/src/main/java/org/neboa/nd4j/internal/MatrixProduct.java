@@ -1,6 +1,5 @@
 package org.neboa.nd4j.internal;
 
-import static org.assertj.core.api.Assertions.within;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
