@@ -43,10 +43,10 @@ class ConfigurationTest {
         "backend: tensorflw | did you mean 'tensorflow'?",
         "precision: int64 | Known: float32, float64",
         "seed: 1.5 | whole number",
-        "backend=nd4j | expected lines such as 'backend: tensorflow'",
-        "set: hidden=3 | under 'set:'",
+        "backend=nd4j | line 1: the file must hold lines such as",
+        "set: hidden=3 | 'set' must hold lines",
         "seed: [1 | not valid YAML",
-        "{seed: 1, seed: 2} | Duplicate"
+        "{seed: 1, seed: 2} | 'seed' is given twice"
       })
   void aBadFileIsNamedWithItsFault(String text, String message) throws IOException {
     Path file = write(text);

@@ -203,7 +203,7 @@ class CommandLineTest {
         "score ~/new/m.neboa --data ~/narrow.csv | narrow.csv: the data has 2 columns, but the model has 4",
         "score ~/rows.csv --data ~/rows.csv | rows.csv: not a neboa model",
         "sample ~/new/m.neboa -n 0 | at least 1",
-        "sample ~/new/m.neboa -n 2000000000 --out ~/x.png | limit",
+        "sample ~/new/m.neboa -n 2000000000 --out ~/x.png | to 50000000 pixels",
         "sample ~/new/m.neboa -n 4 --out ~/new/m.neboa | is an input of the command",
         "sample ~/new/m.neboa -n 4 --out ~/x.png --width 3 | must divide the 4 columns",
         "bench --data ~/rows.csv --python ~/no-python | needs a Python with numpy, torch",
