@@ -158,6 +158,16 @@ public final class FittedModel {
         scores.error());
   }
 
+  /**
+   * The scores with those of each member. There are no members unless the model is an ensemble that
+   * has seen all the rows' labels.
+   */
+  public Ensemble.Breakdown scoreMembers(Table rows) {
+    return model instanceof Ensemble ensemble && rows.schema().columns().equals(schema().columns())
+        ? neboa.namingOthers(() -> ensemble.scoreMembers(rows, neboa.engine(), neboa.progress()))
+        : new Ensemble.Breakdown(score(rows), List.of());
+  }
+
   /** Scores rows of numbers whose columns are in the model's order. NaN is a blank. */
   public Scores score(double[][] rows) {
     return score(Table.of(schema(), rows));

@@ -3,7 +3,6 @@ package org.neboa.api;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.neboa.api.internal.RunningMean;
 
 /** Each row's log-density, in nats. Zero density is negative infinity; NaN is never a score. */
 public final class Scores {
@@ -56,7 +55,7 @@ public final class Scores {
 
   /** The mean over the rows, with its standard error. */
   public Evaluation evaluation() {
-    RunningMean mean = new RunningMean();
+    RunningEvaluation mean = new RunningEvaluation();
     mean.add(this);
     return mean.evaluation();
   }

@@ -7,35 +7,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.neboa.FittedModel;
 import org.neboa.api.Column;
-import org.neboa.api.Ensemble;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
-import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.Scales;
 
 /** What keeps different models' figures on one scale. */
 public final class Densities {
   private Densities() {}
-
-  /**
-   * The scores with those of an ensemble's members. Labels that the model has not seen leave no
-   * members' scores.
-   */
-  public static Ensemble.Breakdown breakdown(
-      FittedModel model, Table rows, Engine engine, Progress progress) {
-    return model.model() instanceof Ensemble ensemble
-            && rows.schema().columns().equals(model.schema().columns())
-        ? ensemble.scoreMembers(rows, engine, progress)
-        : new Ensemble.Breakdown(model.score(rows), List.of());
-  }
 
   /** How many columns have a density, in place of a probability. */
   public static long realColumns(Table rows) {

@@ -9,9 +9,8 @@ import org.neboa.Neboa;
 import org.neboa.api.Annealed;
 import org.neboa.api.Ensemble;
 import org.neboa.api.InputException;
+import org.neboa.api.RunningEvaluation;
 import org.neboa.api.Table;
-import org.neboa.api.internal.RunningMean;
-import org.neboa.internal.Densities;
 import org.neboa.internal.Figures;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,19 +72,15 @@ final class EvaluateCommand extends ModelCommand {
   }
 
   private Figures evaluate(FittedModel model, Neboa neboa) {
-    RunningMean all = new RunningMean();
-    RunningMean single = new RunningMean();
+    RunningEvaluation all = new RunningEvaluation();
+    RunningEvaluation single = new RunningEvaluation();
     Set<Integer> members = new HashSet<>();
     data.inBlocks(
         model,
         neboa,
         terminal(),
         block -> {
-          Ensemble.Breakdown scores =
-              DataOptions.naming(
-                  data.source(),
-                  block,
-                  rows -> Densities.breakdown(model, rows, neboa.engine(), progress()));
+          Ensemble.Breakdown scores = DataOptions.naming(data.source(), block, model::scoreMembers);
           all.add(scores.mixture());
           scores.members().forEach(single::add);
           members.add(scores.members().size());

@@ -18,14 +18,12 @@ import org.neboa.api.Family;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.LearningCurve;
-import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.FileFaults;
 import org.neboa.datasets.internal.Sha256;
 import org.neboa.domain.internal.LogSpace;
-import org.neboa.internal.Densities;
 import org.neboa.internal.Version;
 
 /** Fits and scores one family, each thing once however often the experiment is run. */
@@ -95,14 +93,14 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
     return new Fit(key, model, log);
   }
 
-  Scored score(Fit fit, Table rows, Progress progress) {
+  Scored score(Fit fit, Table rows) {
     return workspace.once(
         Workspace.key(fit.key(), identity(rows)),
         Scored.class,
         () -> {
           neboa.engine();
           long start = System.nanoTime();
-          Ensemble.Breakdown all = Densities.breakdown(fit.model(), rows, neboa.engine(), progress);
+          Ensemble.Breakdown all = fit.model().scoreMembers(rows);
           Scores scores = all.mixture();
           return new Scored(
               Arrays.stream(scores.logDensities()).boxed().toList(),

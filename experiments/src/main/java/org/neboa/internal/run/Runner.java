@@ -71,7 +71,7 @@ public final class Runner {
         progress.note(
             "[%s/%s] %s".formatted(outcomes.size() + failures.size() + 1, trials.size(), title));
         try (Neboa neboa = open(trial)) {
-          outcomes.add(trial.run(neboa, workspace, new Unnoted(progress, "Scoring")));
+          outcomes.add(trial.run(neboa, workspace, progress));
         } catch (NeboaException failure) {
           failures.add(title + " failed: " + failure.getMessage());
           progress.note(failures.get(failures.size() - 1));

@@ -78,7 +78,7 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
       Settings chosen = candidates.isEmpty() ? plan.grid().get(0) : best(candidates);
       // With given validation rows this is the search's own fit, which is remembered.
       Fits.Fit fit = fits.fit(plan.with(chosen), labelled(part.train(), chosen), part.validation());
-      Fits.Scored test = fits.score(fit, part.test(), progress);
+      Fits.Scored test = fits.score(fit, part.test());
       String file =
           "models/%s/%s.%s.seed%s%s.neboa"
               .formatted(
@@ -117,7 +117,7 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
                 plan.with(searched),
                 labelled(split.train(), searched),
                 Optional.of(split.validation()));
-        Fits.Scored scored = fits.score(fit, split.validation(), progress);
+        Fits.Scored scored = fits.score(fit, split.validation());
         candidates.add(
             new Candidate(
                 searched,

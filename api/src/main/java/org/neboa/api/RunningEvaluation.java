@@ -1,19 +1,14 @@
-package org.neboa.api.internal;
+package org.neboa.api;
 
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import org.neboa.api.Evaluation;
-import org.neboa.api.InputException;
-import org.neboa.api.Interval;
-import org.neboa.api.Kind;
-import org.neboa.api.Scores;
 
 /**
  * The evaluation of rows that are scored a block at a time, by the pairwise update of Chan, Golub
  * and LeVeque (1979).
  */
-public final class RunningMean {
+public final class RunningEvaluation {
   private long rows;
   private long zeros;
   private double sum;
