@@ -12,7 +12,7 @@ public final class Draws {
   private final Tensor seed;
   private int streams;
 
-  /** Draws from an input that is fed with {@link Randomness#seed}. */
+  /** Draws from an input that is fed with {@code Randomness.seed()}. */
   public Draws(Tensor seed) {
     this.seed = seed;
   }

@@ -34,7 +34,7 @@ public final class Randomness {
     return branch;
   }
 
-  /** The input from which a step makes its {@link Draws}. */
+  /** The input from which a step makes its draws. */
   public Array seed() {
     return Array.of(Shape.of(2), new long[] {high, low});
   }
