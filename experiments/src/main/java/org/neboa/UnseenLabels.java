@@ -36,6 +36,9 @@ final class UnseenLabels {
   static UnseenLabels in(Table rows, Schema model, String except) {
     UnseenLabels found = new UnseenLabels(rows);
     Schema data = rows.schema();
+    if (data.equals(model)) {
+      return found;
+    }
     Map<String, Column> byName =
         model.columns().stream().collect(Collectors.toMap(Column::name, column -> column));
     boolean byPosition =

@@ -279,7 +279,8 @@ public final class Table {
       }
       for (int i = 0; i < width; i++) {
         Column column = schema.columns().get(i);
-        if (!column.holds(row[i])) {
+        // Every column holds 0, which most cells of bits are.
+        if (row[i] != 0 && !column.holds(row[i])) {
           throw new CellException(
               rows, column.name(), Spelling.number(row[i]) + " is not " + column.expected());
         }

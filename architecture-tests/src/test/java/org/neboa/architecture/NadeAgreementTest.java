@@ -50,6 +50,8 @@ class NadeAgreementTest {
         Arguments.of(9, 17, 8, 0.0, "sigmoid", true),
         Arguments.of(4, 16, 64, 0.5, "relu", true),
         Arguments.of(61, 45, 139, 0.13, "relu", false),
+        Arguments.of(58, 270, 5, 0.2, "sigmoid", false),
+        Arguments.of(6, 130, 470, 0.3, "sigmoid", false),
         Arguments.of(113, 33, 125, 0.5, "sigmoid", false));
   }
 

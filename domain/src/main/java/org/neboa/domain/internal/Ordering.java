@@ -83,7 +83,7 @@ public final class Ordering {
     Table ordered = rows.alignedTo(model.schema()).selectColumns(order);
     for (int row : ordered.rowsWithBlanks().toArray()) {
       int first = ordered.firstBlank(row).orElseThrow();
-      if (!Arrays.stream(ordered.row(row), first, order.length).allMatch(Double::isNaN)) {
+      if (!isBlankFrom(ordered, row, first)) {
         throw new BlanksException(
             task,
             row,
@@ -92,6 +92,14 @@ public final class Ordering {
       }
     }
     return ordered;
+  }
+
+  private static boolean isBlankFrom(Table rows, int row, int first) {
+    int column = first;
+    while (column < rows.width() && Double.isNaN(rows.get(row, column))) {
+      column++;
+    }
+    return column == rows.width();
   }
 
   /** Names, unless there is an entry that is no name and all are indices. */

@@ -62,8 +62,8 @@ public abstract class Loops<A> {
   /** {@code sum = x + y}. */
   abstract void add(A x, int xAt, A y, int yAt, A sum, int at, int length);
 
-  /** Adds a tile into the one at an index of {@code sum}, and copies the result. */
-  abstract void accumulate(A sum, int at, A tile, int tileAt, A copy, int copyAt);
+  /** {@link #add} on one tile, whose fixed length the compiler unrolls. */
+  abstract void addTile(A x, int xAt, A y, int yAt, A sum, int at);
 
   /** {@code h = activation(a)}, at the same indices. An input of minus infinity gives about 0. */
   abstract void activate(Activation activation, A a, A h, int at, int length);

@@ -7,12 +7,13 @@ import org.neboa.api.tensor.Kernel;
 /**
  * NADE's pass over the positions, for scoring and for drawing. The hidden layer changes only after
  * an input that is 1, so it is activated that often rather than at every position. Rows go in small
- * groups whose hidden layers stay in the first-level cache while the weights stream past. A few
- * positions' products are taken at once, as if their inputs were 0, and a row's are taken again
- * after a 1.
+ * groups whose hidden layers stay in the first-level cache while a stretch of the weights, small
+ * enough for the second, streams past. A few positions' products are taken at once, as if their
+ * inputs were 0, and a row's are taken again after a 1.
  */
 final class NadeForward<A> {
   private static final int GROUP = 2 * Loops.DOTS;
+  private static final int WEIGHTS_IN_A_STRETCH = 56_000;
 
   /** Takes the product {@code V_i . h} of one cell, and says whether the input there is 1. */
   private interface Cell {
@@ -26,6 +27,7 @@ final class NadeForward<A> {
   /** The hidden size, rounded up to whole vectors. */
   private final int padded;
 
+  private final int stretch;
   private final List<Worker> workers;
 
   NadeForward(Loops<A> loops, NadeShape shape) {
@@ -33,6 +35,7 @@ final class NadeForward<A> {
     this.shape = shape;
     this.hidden = shape.hidden();
     this.padded = (hidden + loops.lanes() - 1) / loops.lanes() * loops.lanes();
+    this.stretch = Math.max(8, WEIGHTS_IN_A_STRETCH / hidden / Loops.DOTS) * Loops.DOTS;
     this.workers = shape.splitRows(Loops.DOTS).stream().map(Worker::new).toList();
   }
 
@@ -85,6 +88,7 @@ final class NadeForward<A> {
 
   private final class Worker {
     private final Workers.Range rows;
+    private final A sums;
     private final A a = loops.allocate(GROUP * padded);
     private final A h = loops.allocate(GROUP * padded);
     private final A products = loops.allocate(Loops.DOTS * Loops.DOTS * loops.lanes());
@@ -93,44 +97,53 @@ final class NadeForward<A> {
 
     Worker(Workers.Range rows) {
       this.rows = rows;
+      this.sums = loops.allocate(rows.length() * padded);
       // The padding stays at minus infinity, so it is silent whatever weights are read beside it.
-      loops.fill(a, 0, GROUP * padded, Double.NEGATIVE_INFINITY);
+      loops.fill(sums, 0, rows.length() * padded, Double.NEGATIVE_INFINITY);
     }
 
     /**
      * Row r starts from {@code start[r * stride...]}, and leaves its last input sum in {@code end}.
      */
     void sweep(A start, int stride, A w, A v, Cell cell, @Nullable A end) {
-      for (int first = rows.from(); first < rows.to(); first += GROUP) {
-        int count = Math.min(GROUP, rows.to() - first);
-        for (int r = 0; r < count; r++) {
-          System.arraycopy(start, (first + r) * stride, a, r * padded, hidden);
-        }
-        loops.activate(shape.activation(), a, h, 0, count * padded);
-        for (int i = 0; i < shape.positions(); i += Loops.DOTS) {
-          int left = shape.positions() - i;
-          // Whole vectors read past a row's end, which the last rows of an array cannot allow.
-          if ((left - Loops.DOTS + 1) * hidden >= padded) {
-            block(i, first, count, w, v, i * hidden, cell);
-          } else {
-            System.arraycopy(w, i * hidden, lastOfW, 0, Math.min(left, Loops.DOTS) * hidden);
-            System.arraycopy(v, i * hidden, lastOfV, 0, Math.min(left, Loops.DOTS) * hidden);
-            block(i, first, count, lastOfW, lastOfV, 0, cell);
-          }
-        }
-        for (int r = 0; end != null && r < count; r++) {
-          System.arraycopy(a, r * padded, end, (first + r) * hidden, hidden);
+      for (int r = 0; r < rows.length(); r++) {
+        System.arraycopy(start, (rows.from() + r) * stride, sums, r * padded, hidden);
+      }
+      for (int from = 0; from < shape.positions(); from += stretch) {
+        for (int first = rows.from(); first < rows.to(); first += GROUP) {
+          group(first, from, w, v, cell);
         }
       }
+      for (int r = 0; end != null && r < rows.length(); r++) {
+        System.arraycopy(sums, r * padded, end, (rows.from() + r) * hidden, hidden);
+      }
+    }
+
+    private void group(int first, int from, A w, A v, Cell cell) {
+      int count = Math.min(GROUP, rows.to() - first);
+      System.arraycopy(sums, (first - rows.from()) * padded, a, 0, count * padded);
+      loops.activate(shape.activation(), a, h, 0, count * padded);
+      for (int i = from; i < Math.min(from + stretch, shape.positions()); i += Loops.DOTS) {
+        int left = shape.positions() - i;
+        // Whole vectors read past a row's end, which the last rows of an array cannot allow.
+        if ((left - Loops.DOTS + 1) * hidden >= padded) {
+          block(i, first, count, w, v, i * hidden, cell);
+        } else {
+          System.arraycopy(w, i * hidden, lastOfW, 0, Math.min(left, Loops.DOTS) * hidden);
+          System.arraycopy(v, i * hidden, lastOfV, 0, Math.min(left, Loops.DOTS) * hidden);
+          block(i, first, count, lastOfW, lastOfV, 0, cell);
+        }
+      }
+      System.arraycopy(a, 0, sums, (first - rows.from()) * padded, count * padded);
     }
 
     private void block(int i, int first, int count, A w, A v, int at, Cell cell) {
       int length = Math.min(Loops.DOTS, shape.positions() - i);
       for (int r = 0; r < count; r++) {
         int row = r * padded;
-        int sums = r % Loops.DOTS * Loops.DOTS * loops.lanes();
+        int slot = r % Loops.DOTS * Loops.DOTS * loops.lanes();
         if (r >= count - count % Loops.DOTS) {
-          loops.rowDots(v, at, hidden, h, row, padded, products, sums);
+          loops.rowDots(v, at, hidden, h, row, padded, products, slot);
         } else if (r % Loops.DOTS == 0) {
           loops.dots(v, at, hidden, h, row, padded, products);
         }
@@ -138,11 +151,11 @@ final class NadeForward<A> {
           if (cell.isOn(
               (first + r) * shape.positions() + i + k,
               i + k,
-              loops.total(products, sums + k * loops.lanes()))) {
+              loops.total(products, slot + k * loops.lanes()))) {
             loops.add(a, row, w, at + k * hidden, a, row, padded);
             loops.activate(shape.activation(), a, h, row, padded);
             if (k + 1 < length) {
-              loops.rowDots(v, at, hidden, h, row, padded, products, sums);
+              loops.rowDots(v, at, hidden, h, row, padded, products, slot);
             }
           }
         }

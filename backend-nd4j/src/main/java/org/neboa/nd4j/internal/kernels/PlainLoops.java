@@ -45,9 +45,8 @@ final class PlainLoops extends Loops<double[]> {
   }
 
   @Override
-  void accumulate(double[] sum, int at, double[] tile, int tileAt, double[] copy, int copyAt) {
-    add(sum, at, tile, tileAt, sum, at, TILE);
-    System.arraycopy(sum, at, copy, copyAt, TILE);
+  void addTile(double[] x, int xAt, double[] y, int yAt, double[] sum, int at) {
+    add(x, xAt, y, yAt, sum, at, TILE);
   }
 
   @Override

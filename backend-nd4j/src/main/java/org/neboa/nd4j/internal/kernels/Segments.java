@@ -3,19 +3,24 @@ package org.neboa.nd4j.internal.kernels;
 import java.util.Arrays;
 
 /**
- * Some rows of bits, cut after every 1 into segments over which NADE's hidden layer is constant.
- * Segment r is the first of row r. The rest are numbered by position, then by row.
+ * Some positions of some rows of bits, cut after every 1 into segments over which NADE's hidden
+ * layer is constant. Segment r is the first of row r. The rest are numbered by position, then by
+ * row. Positions count from the first of these.
  */
 final class Segments {
   private final Workers.Range rows;
+  private final int start;
+  private final int width;
   private final int[] firstAt;
   private final int[] last;
   private int[] rowOf;
   private int[] previous;
 
-  Segments(Workers.Range rows, int positions) {
+  Segments(Workers.Range rows, Workers.Range positions, int width) {
     this.rows = rows;
-    this.firstAt = new int[positions + 1];
+    this.start = rows.from() * width + positions.from();
+    this.width = width;
+    this.firstAt = new int[positions.length() + 1];
     this.last = new int[rows.length()];
     this.rowOf = new int[2 * rows.length()];
     this.previous = new int[2 * rows.length()];
@@ -32,7 +37,7 @@ final class Segments {
         previous = Arrays.copyOf(previous, rowOf.length);
       }
       for (int row = 0; row < last.length; row++) {
-        if (loops.get(v, (rows.from() + row) * positions + i) != 0) {
+        if (loops.get(v, start + row * width + i) != 0) {
           rowOf[count] = row;
           previous[count] = last[row];
           last[row] = count++;
@@ -44,6 +49,11 @@ final class Segments {
 
   Workers.Range rows() {
     return rows;
+  }
+
+  /** Where the first row's first position lies among all the cells. */
+  int start() {
+    return start;
   }
 
   int count() {

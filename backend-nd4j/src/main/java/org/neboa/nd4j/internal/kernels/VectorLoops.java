@@ -72,11 +72,9 @@ final class VectorLoops extends Loops<float[]> {
   }
 
   @Override
-  void accumulate(float[] sum, int at, float[] tile, int tileAt, float[] copy, int copyAt) {
+  void addTile(float[] x, int xAt, float[] y, int yAt, float[] sum, int at) {
     for (int j = 0; j < TILE; j += L) {
-      FloatVector total = fromArray(S, sum, at + j).add(fromArray(S, tile, tileAt + j));
-      total.intoArray(sum, at + j);
-      total.intoArray(copy, copyAt + j);
+      fromArray(S, x, xAt + j).add(fromArray(S, y, yAt + j)).intoArray(sum, at + j);
     }
   }
 
