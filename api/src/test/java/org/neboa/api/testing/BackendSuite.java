@@ -198,6 +198,15 @@ public abstract class BackendSuite {
     }
   }
 
+  @Test
+  void programsOverRandomShapesAndExtremeValuesEqualTheReference() {
+    for (int seed = 0; seed < 25; seed++) {
+      Step step = RandomShapes.program(seed);
+      Named<Array> inputs = RandomShapes.inputs(seed);
+      Numbers.assertClose(once(engine, step, inputs), once(reference, step, inputs), 1e-9);
+    }
+  }
+
   /** Values that are used again after long gaps, which is where reused buffers go wrong. */
   private static Step randomProgram(int seed) {
     List<BinaryOperator<Tensor>> operations =
