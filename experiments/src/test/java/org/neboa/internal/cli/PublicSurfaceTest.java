@@ -64,7 +64,8 @@ class PublicSurfaceTest {
         .flatMap(
             type ->
                 Stream.concat(
-                    Stream.of(type.toGenericString().replace("static ", "") + parents(type)),
+                    Stream.of(
+                        type.toGenericString().replaceAll("static |sealed ", "") + parents(type)),
                     members(type)));
   }
 
