@@ -1,8 +1,8 @@
-title: Binarized MNIST, in a quarter of an hour
+title: Binarized MNIST, with short training
 description: >
   Every binary family on the fixed binarization of Salakhutdinov and Murray (2008). Training is cut
-  short, and the orderless models are smaller than the published ones, so those three fall short of
-  what they can reach. Every fifth validation and test row is used.
+  short, which costs the RBM and the orderless models most, and the latter are smaller than the published
+  ones. Every fifth validation and test row is used.
 data:
   - {name: MNIST, source: mnist, held-out-rows: 2000}
 models:

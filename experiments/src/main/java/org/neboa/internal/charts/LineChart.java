@@ -26,9 +26,6 @@ public final class LineChart {
 
   private static final int MOST_MARKED = 30;
 
-  /** Given labels of our own, the library sets them as close as they will go. */
-  private static final int MOST_LABELLED = 16;
-
   private record Line(String name, Array x, Array y) {}
 
   private final String across;
@@ -72,15 +69,13 @@ public final class LineChart {
   private XYChart chart() {
     XYChart chart = Style.chart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, across, up);
     chart.getStyler().setMarkerSize(6);
-    chart.getStyler().setXAxisTickMarkSpacingHint(Style.SMALL_WIDTH / 6);
+
     chart.getStyler().setXAxisLogarithmic(logarithmic);
-    // Epochs, rows and columns are whole.
-    if (logarithmic || lines.stream().allMatch(line -> line.x().shape().size() <= MOST_LABELLED)) {
-      chart
-          .getStyler()
-          .setxAxisTickLabelsFormattingFunction(
-              x -> Math.abs(x - Math.rint(x)) < 1e-6 ? Long.toString(Math.round(x)) : " ");
-    }
+    // Epochs, rows and columns are whole. Without the spaces, the library lets their labels touch.
+    chart
+        .getStyler()
+        .setxAxisTickLabelsFormattingFunction(
+            x -> Math.abs(x - Math.rint(x)) < 1e-6 ? "  " + Math.round(x) + "  " : " ");
     for (int i = 0; i < lines.size(); i++) {
       Line line = lines.get(i);
       Color colour = COLOURS.get(i % COLOURS.size());
