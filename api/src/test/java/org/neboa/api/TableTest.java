@@ -4,9 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.neboa.api.tensor.Array;
 
 class TableTest {
+  @Test
+  void rowsOfSmallWholeNumbersSpreadAsKeys() {
+    assertThat(
+            IntStream.range(0, 40_000)
+                .map(i -> Array.vector(i % 200, Math.floorDiv(i, 200)).hashCode())
+                .distinct()
+                .count())
+        .isGreaterThan(39_900);
+  }
+
   private static final double[][] ROWS = {{1, 0, 0}, {1, 1, 0}};
   private static final Schema ABC = Schema.binary(List.of("a", "b", "c"));
 

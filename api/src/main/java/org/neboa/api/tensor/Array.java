@@ -152,7 +152,13 @@ public final class Array {
 
   @Override
   public int hashCode() {
-    return Arrays.deepHashCode(new Object[] {shape, values});
+    // Java's own hash of small whole doubles has only twelve bits that vary, and such rows are
+    // keys.
+    long hash = shape.hashCode();
+    for (int i = 0; i < shape.size(); i++) {
+      hash = Long.rotateLeft(hash ^ Double.doubleToLongBits(get(i)), 23) * 0x9E3779B97F4A7C15L;
+    }
+    return Long.hashCode(hash);
   }
 
   @Override

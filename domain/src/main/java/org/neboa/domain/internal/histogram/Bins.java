@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.histogram;
 
-import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 
@@ -12,10 +11,11 @@ record Bins(Array origin, Array widths) {
   private static final double SLACK = 1e-9;
 
   /** The bin's index in each column, and NaN for a blank. */
-  List<Double> of(double[] row) {
-    return IntStream.range(0, row.length)
-        .mapToObj(i -> Math.floor((row[i] - origin.get(i)) / widths.get(i) + SLACK) + 0.0)
-        .toList();
+  Array of(double[] row) {
+    return Array.vector(
+        IntStream.range(0, row.length)
+            .mapToDouble(i -> Math.floor((row[i] - origin.get(i)) / widths.get(i) + SLACK) + 0.0)
+            .toArray());
   }
 
   /** The value at a share of the way through a bin. */

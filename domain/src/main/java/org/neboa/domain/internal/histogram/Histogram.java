@@ -105,7 +105,7 @@ public final class Histogram implements Family {
                 .toArray()
             : NumberLists.forEach(settings, ORIGIN, width, x -> true);
     Bins bins = new Bins(Array.vector(origin), Array.vector(widths(settings, train)));
-    Map<List<Double>, Integer> counts = new LinkedHashMap<>();
+    Map<Array, Integer> counts = new LinkedHashMap<>();
     for (int row = 0; row < train.rows(); row++) {
       counts.merge(bins.of(train.row(row)), 1, Integer::sum);
     }
@@ -122,7 +122,9 @@ public final class Histogram implements Family {
                 "bins",
                 Array.of(
                     Shape.of(counts.size(), width),
-                    counts.keySet().stream().flatMap(List::stream).mapToDouble(j -> j).toArray()))
+                    counts.keySet().stream()
+                        .flatMapToDouble(bin -> Arrays.stream(bin.toDoubles()))
+                        .toArray()))
             .with(
                 "counts",
                 Array.vector(counts.values().stream().mapToDouble(count -> count).toArray()));

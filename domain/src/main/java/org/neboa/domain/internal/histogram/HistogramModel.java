@@ -21,7 +21,28 @@ import org.neboa.domain.internal.Groups;
 import org.neboa.domain.internal.Shares;
 
 /** A histogram. A row with blanks belongs to every bin that its known cells fall in. */
-record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) implements Imputer {
+final class HistogramModel implements Imputer {
+  private final Snapshot snapshot;
+  private final Bins grid;
+  private final Array bins;
+  private final Array counts;
+  private final double total;
+  private final Map<Array, Matching> ofCompleteRows;
+
+  HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) {
+    this.snapshot = snapshot;
+    this.grid = grid;
+    this.bins = bins;
+    this.counts = counts;
+    this.total = Arrays.stream(counts.toDoubles()).sum();
+    this.ofCompleteRows = index(new BitSet());
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
@@ -71,13 +92,12 @@ record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) im
 
   private double[] logDensities(Table alike) {
     BitSet blanks = Groups.blanks(alike.row(0));
-    Map<List<Double>, Matching> index = index(blanks);
+    Map<Array, Matching> index = blanks.isEmpty() ? ofCompleteRows : index(blanks);
     double logVolume =
         IntStream.range(0, alike.width())
             .filter(i -> !blanks.get(i))
             .mapToDouble(i -> Math.log(grid.widths().get(i)))
             .sum();
-    double total = Arrays.stream(counts.toDoubles()).sum();
     return IntStream.range(0, alike.rows())
         .mapToObj(row -> Optional.ofNullable(index.get(grid.of(alike.row(row)))))
         .mapToDouble(
@@ -94,7 +114,7 @@ record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) im
         Groups.byBlanks(rows),
         (group, alike) -> {
           BitSet blanks = Groups.blanks(alike.row(0));
-          Map<List<Double>, Matching> index = index(blanks);
+          Map<Array, Matching> index = blanks.isEmpty() ? ofCompleteRows : index(blanks);
           Table.Builder filled = new Table.Builder(schema(), alike.rows());
           for (int r = 0; r < alike.rows() && !blanks.isEmpty(); r++) {
             double[] row = alike.row(r);
@@ -115,16 +135,18 @@ record HistogramModel(Snapshot snapshot, Bins grid, Array bins, Array counts) im
   }
 
   /** The bins by their indices, with NaN in the blank columns. */
-  private Map<List<Double>, Matching> index(BitSet blanks) {
+  private Map<Array, Matching> index(BitSet blanks) {
     int width = schema().width();
     return IntStream.range(0, counts.shape().size())
         .boxed()
         .collect(
             Collectors.groupingBy(
                 bin ->
-                    IntStream.range(0, width)
-                        .mapToObj(i -> blanks.get(i) ? Double.NaN : bins.get(bin * width + i))
-                        .toList(),
+                    Array.vector(
+                        IntStream.range(0, width)
+                            .mapToDouble(
+                                i -> blanks.get(i) ? Double.NaN : bins.get(bin * width + i))
+                            .toArray()),
                 Collectors.collectingAndThen(
                     Collectors.toList(),
                     own ->
