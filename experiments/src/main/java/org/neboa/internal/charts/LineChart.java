@@ -4,9 +4,11 @@ import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
+import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.markers.Marker;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 import org.neboa.api.tensor.Array;
@@ -71,11 +73,14 @@ public final class LineChart {
     chart.getStyler().setMarkerSize(6);
 
     chart.getStyler().setXAxisLogarithmic(logarithmic);
-    // Epochs, rows and columns are whole. Without the spaces, the library lets their labels touch.
-    chart
-        .getStyler()
-        .setxAxisTickLabelsFormattingFunction(
-            x -> Math.abs(x - Math.rint(x)) < 1e-6 ? "  " + Math.round(x) + "  " : " ");
+    if (!logarithmic) {
+      // Epochs and columns are whole. With labels of our own, a logarithmic axis would get linear
+      // ticks.
+      chart
+          .getStyler()
+          .setxAxisTickLabelsFormattingFunction(
+              x -> Math.abs(x - Math.rint(x)) < 1e-6 ? Long.toString(Math.round(x)) : " ");
+    }
     for (int i = 0; i < lines.size(); i++) {
       Line line = lines.get(i);
       Color colour = COLOURS.get(i % COLOURS.size());
@@ -86,6 +91,18 @@ public final class LineChart {
                   : MARKERS.get(i % MARKERS.size()))
           .setMarkerColor(colour);
     }
+    lines.stream().findFirst().ifPresent(line -> addHiddenPoint(chart, line));
     return chart;
+  }
+
+  /** The library puts a tick at every value if they are evenly spaced, and round ones otherwise. */
+  private static void addHiddenPoint(XYChart chart, Line line) {
+    XYSeries point = chart.addSeries("hidden", inside(line.x()), inside(line.y()));
+    point.setMarker(SeriesMarkers.NONE).setShowInLegend(false);
+  }
+
+  private static double[] inside(Array values) {
+    DoubleSummaryStatistics range = Arrays.stream(values.toDoubles()).summaryStatistics();
+    return new double[] {range.getMin() + (range.getMax() - range.getMin()) / Math.PI};
   }
 }
