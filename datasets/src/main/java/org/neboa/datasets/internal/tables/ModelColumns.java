@@ -3,6 +3,8 @@ package org.neboa.datasets.internal.tables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -20,8 +22,9 @@ import org.neboa.api.internal.Spelling;
  */
 record ModelColumns(Schema model, OptionalInt optional) {
   List<ParsedColumn> in(Sheet sheet, NumberColumns numbers, Consumer<String> notes) {
-    Schema wanted = wanted(sheet.names());
-    int[] places = wanted.locateIn(sheet.names());
+    Schema file = inTheModelsCase(sheet.names());
+    Schema wanted = wanted(file);
+    int[] places = wanted.locateIn(file);
     List<String> unknown = new ArrayList<>(sheet.names().names());
     unknown.removeAll(Set.copyOf(model.fileColumns()));
     unknown.removeAll(
@@ -36,6 +39,30 @@ record ModelColumns(Schema model, OptionalInt optional) {
     return IntStream.range(0, places.length)
         .mapToObj(i -> read(sheet.columns().get(places[i]), wanted.columns().get(i), numbers))
         .toList();
+  }
+
+  /**
+   * A name that differs from the model's only in case is that name, if neither side has another
+   * like it.
+   */
+  private Schema inTheModelsCase(Schema file) {
+    Map<String, List<String>> ours =
+        model.names().stream().collect(Collectors.groupingBy(ModelColumns::folded));
+    Map<String, List<String>> theirs =
+        file.names().stream().collect(Collectors.groupingBy(ModelColumns::folded));
+    return file.map(
+        column -> {
+          List<String> alike = ours.getOrDefault(folded(column.name()), List.of());
+          return file.named()
+                  && alike.size() == 1
+                  && theirs.getOrDefault(folded(column.name()), List.of()).size() == 1
+              ? Column.binary(alike.get(0))
+              : column;
+        });
+  }
+
+  private static String folded(String name) {
+    return name.toLowerCase(Locale.ROOT);
   }
 
   private Schema wanted(Schema file) {

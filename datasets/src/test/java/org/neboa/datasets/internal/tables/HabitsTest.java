@@ -2,6 +2,7 @@ package org.neboa.datasets.internal.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.text.Normalizer;
@@ -32,7 +33,21 @@ class HabitsTest {
     assertThat(notes).singleElement().asString().contains("Line 7", "totals");
   }
 
+  @Test
+  void aLaterHeaderMayChangeCaseUnlessThatIsAmbiguous() {
+    Table first = read("Age,size\n1.5,2.5\n");
+    TableReader later = reader.forModel(first.schema());
+
+    assertThat(later.read(stream("SIZE,age\n2.5,1.5\n"), "file")).isEqualTo(first);
+    assertThatThrownBy(() -> later.read(stream("size,age,AGE\n2.5,1.5,7\n"), "file"))
+        .hasMessageContaining("needs the column 'Age'");
+  }
+
+  private static ByteArrayInputStream stream(String text) {
+    return new ByteArrayInputStream(text.getBytes(UTF_8));
+  }
+
   private Table read(String text) {
-    return reader.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "file");
+    return reader.read(stream(text), "file");
   }
 }
