@@ -7,20 +7,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
-import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Spelling;
 import org.neboa.domain.internal.Scales;
 import org.neboa.internal.Densities;
+import org.neboa.internal.Families;
 
 /**
  * The families that can be compared on a table, and the table as they all read it. A density is
@@ -37,20 +34,11 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
   private static final Settings SHARED = Settings.of(Scales.MIN_SCALE.name(), 0.01);
 
   static Candidates of(Table rows, List<Family> families, boolean named, Settings given) {
-    Set<String> known =
-        families.stream()
-            .flatMap(family -> family.settings().stream())
-            .map(Setting::name)
-            .collect(Collectors.toCollection(TreeSet::new));
-    for (String name : given.asMap().keySet()) {
-      if (!known.contains(name)) {
-        throw new InputException(Spelling.unknown("setting", name, known));
-      }
-    }
+    Families.requireKnown(families, given);
     Map<Family, Settings> offered = new LinkedHashMap<>();
     for (Family family : families) {
       Settings own =
-          only(
+          Families.own(
               family,
               (family.name().equals("kde") ? SHARED.with("bandwidth", "cv") : SHARED)
                   .with(given.asMap()));
@@ -108,11 +96,5 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
       refusal.accept(String.valueOf(unfit.getMessage()));
     }
     return Optional.empty();
-  }
-
-  private static Settings only(Family family, Settings all) {
-    Map<String, String> own = new LinkedHashMap<>(all.asMap());
-    own.keySet().retainAll(family.settings().stream().map(Setting::name).toList());
-    return Settings.of(own);
   }
 }

@@ -131,7 +131,8 @@ public final class Trainer {
       while (now.epoch() < epochs && now.epoch() - now.bestEpoch() < settings.get(PATIENCE)) {
         int epoch = now.epoch() + 1;
         double trainingLoss = runEpoch(session, epoch, task);
-        now = now.next(session.state(), trainingLoss, finite(validationLoss(session), epoch));
+        double loss = finite(validationLoss(session), epoch);
+        now = now.next(session.state(), trainingLoss, loss);
         if (context.progress().wantsToStop()) {
           // The epoch may be cut short, and then is no place to resume from.
           break;
@@ -139,11 +140,7 @@ public final class Trainer {
         context.checkpoints().save(now.toArrays());
         task.milestone(
             String.format(
-                Locale.ROOT,
-                "epoch %d: loss %.3f, validation %.3f",
-                epoch,
-                trainingLoss,
-                now.validation().losses().get(epoch - 1)));
+                Locale.ROOT, "epoch %d: loss %.3f, validation %.3f", epoch, trainingLoss, loss));
       }
     }
     String early = now.epoch() < epochs ? " (stopped early)" : "";

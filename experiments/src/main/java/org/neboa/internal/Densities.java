@@ -1,7 +1,5 @@
 package org.neboa.internal;
 
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -9,9 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Evaluation;
-import org.neboa.api.Interval;
-import org.neboa.api.Kind;
-import org.neboa.api.Schema;
+import org.neboa.api.RunningEvaluation;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -29,11 +25,8 @@ public final class Densities {
   }
 
   public static Table withNumbersAsReals(Table rows) {
-    return rows.alignedTo(withNumbersAsReals(rows.schema()));
-  }
-
-  public static Schema withNumbersAsReals(Schema schema) {
-    return schema.map(column -> column.isNumeric() ? Column.real(column.name()) : column);
+    return rows.alignedTo(
+        rows.schema().map(column -> column.isNumeric() ? Column.real(column.name()) : column));
   }
 
   /** The scores as if each known real cell were divided by its spread in the training rows. */
@@ -52,17 +45,9 @@ public final class Densities {
 
   /** One figure over the rows of several parts, with the widest of their errors. */
   public static Evaluation pooled(List<Scores> parts) {
-    Kind kind = parts.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
-    Interval widest =
-        parts.stream()
-            .map(Scores::error)
-            .max(Comparator.comparingDouble(Interval::high))
-            .orElseThrow();
-    return new Scores(
-            parts.stream().flatMapToDouble(part -> Arrays.stream(part.logDensities())).toArray(),
-            row -> kind,
-            widest)
-        .evaluation();
+    RunningEvaluation all = new RunningEvaluation();
+    parts.forEach(all::add);
+    return all.evaluation();
   }
 
   /** Copies of a row on both sides of a split favour the families that memorise. */

@@ -4,14 +4,20 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
 import org.neboa.api.internal.Spelling;
 import org.neboa.datasets.internal.FileFaults;
 
@@ -65,6 +71,27 @@ public record Families(List<Family> all) {
                 new InputException(
                     Spelling.unknown("model family", name, all.stream().map(Family::name).toList())
                         + ". A plug-in's family needs --plugins"));
+  }
+
+  /** Refuses a setting that none of these families has. */
+  public static void requireKnown(List<Family> families, Settings given) {
+    Set<String> known =
+        families.stream()
+            .flatMap(family -> family.settings().stream())
+            .map(Setting::name)
+            .collect(Collectors.toCollection(TreeSet::new));
+    for (String name : given.asMap().keySet()) {
+      if (!known.contains(name)) {
+        throw new InputException(Spelling.unknown("setting", name, known));
+      }
+    }
+  }
+
+  /** Those of some settings that a family has. */
+  public static Settings own(Family family, Settings all) {
+    Map<String, String> own = new LinkedHashMap<>(all.asMap());
+    own.keySet().retainAll(family.settings().stream().map(Setting::name).toList());
+    return Settings.of(own);
   }
 
   private static URL place(Path plugin) {

@@ -30,6 +30,17 @@ public final class Groups {
         .toArray();
   }
 
+  /** The rows with every cell blank in the columns from {@code from} up to {@code to}. */
+  public static Table blanked(Table rows, int from, int to) {
+    Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
+    for (int r = 0; r < rows.rows(); r++) {
+      double[] row = rows.row(r);
+      Arrays.fill(row, from, to, Double.NaN);
+      result.add(row);
+    }
+    return result.build();
+  }
+
   public static BitSet blanks(double[] row) {
     BitSet blanks = new BitSet();
     for (int column = 0; column < row.length; column++) {

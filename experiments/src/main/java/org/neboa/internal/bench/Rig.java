@@ -5,11 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.Configuration;
 import org.neboa.FitOptions;
@@ -18,13 +14,13 @@ import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.Schema;
-import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.models.Npy;
+import org.neboa.internal.Families;
 
 /** What a workload needs: clocks, generated rows, and the folder that its peer reads. */
 record Rig(Bench bench, Path folder) {
@@ -56,20 +52,16 @@ record Rig(Bench bench, Path folder) {
 
   Trained train(
       String family, Settings own, Table rows, Configuration configuration, int epochsInARun) {
-    Set<String> known =
-        neboa().family(family).settings().stream().map(Setting::name).collect(Collectors.toSet());
+
     int epochs = (bench.repeats() + WARM_UP_EPOCHS) * epochsInARun;
-    Map<String, String> settings =
-        new LinkedHashMap<>(
-            own.with(bench.settings().asMap())
-                .with("epochs", epochs)
-                .with("patience", epochs)
-                .asMap());
-    settings.keySet().retainAll(known);
+    Settings settings =
+        Families.own(
+            neboa().family(family),
+            own.with(bench.settings().asMap()).with("epochs", epochs).with("patience", epochs));
     List<Long> ends = new ArrayList<>();
     try (Neboa timed = Neboa.open(configuration, clock(ends))) {
       FitOptions options =
-          FitOptions.of(Settings.of(settings))
+          FitOptions.of(settings)
               .withValidation(rows.spread(Math.max(1, rows.rows() / 5)))
               .withoutPercentiles()
               .withCheckpoint(folder.resolve("checkpoint"), false);

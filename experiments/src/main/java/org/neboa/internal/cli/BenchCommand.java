@@ -12,12 +12,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
-import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.DType;
 import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.internal.Families;
 import org.neboa.internal.bench.Bench;
 import org.neboa.internal.bench.Measured;
 import org.neboa.internal.bench.Peer;
@@ -81,7 +81,7 @@ final class BenchCommand extends Subcommand {
     if (rows < 20 || repeats < 1) {
       throw new InputException("--rows must be at least 20, and --repeats at least 1");
     }
-    refuseUnknownSettings(neboa);
+    Families.requireKnown(neboa.families(), settingOptions.given());
     Bench bench =
         new Bench(neboa, () -> bits(neboa), networks(neboa), rows, repeats, settingOptions.given());
     List<Workload> works = works(bench);
@@ -154,20 +154,6 @@ final class BenchCommand extends Subcommand {
                       String.format(Locale.ROOT, "%.0e", theirs.difference())));
             });
     return line;
-  }
-
-  private void refuseUnknownSettings(Neboa neboa) {
-    List<String> known =
-        neboa.families().stream()
-            .flatMap(family -> family.settings().stream())
-            .map(Setting::name)
-            .distinct()
-            .toList();
-    for (String name : settingOptions.given().asMap().keySet()) {
-      if (!known.contains(name)) {
-        throw new InputException(Spelling.unknown("setting", name, known));
-      }
-    }
   }
 
   private List<Workload> works(Bench bench) {

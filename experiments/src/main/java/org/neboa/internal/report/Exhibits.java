@@ -18,6 +18,7 @@ import org.neboa.api.Imputer;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.domain.internal.Groups;
 import org.neboa.internal.charts.ColumnCharts;
 import org.neboa.internal.charts.DensityCharts;
 import org.neboa.internal.charts.LineChart;
@@ -146,13 +147,7 @@ public record Exhibits(
     if (known.rows() == 0 || !known.schema().columns().equals(train.schema().columns())) {
       return Optional.empty();
     }
-    Table.Builder erased = new Table.Builder(known.schema());
-    for (int r = 0; r < known.rows(); r++) {
-      double[] row = known.row(r);
-      row[last] = Double.NaN;
-      erased.add(row);
-    }
-    return filled(model, erased.build(), FittedModel.Fill.BEST, neboa)
+    return filled(model, Groups.blanked(known, last, last + 1), FittedModel.Fill.BEST, neboa)
         .map(
             guessed ->
                 new Listing(

@@ -1,7 +1,6 @@
 package org.neboa.internal.report;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -12,6 +11,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.domain.internal.Groups;
 import org.neboa.internal.charts.Pixels;
 
 /** Samples, filters and fills of a model whose rows are images. */
@@ -70,13 +70,7 @@ record ImageExhibits(String name, FittedModel model, int width, Neboa neboa) {
   /** Nothing for a model that cannot condition on the upper half. */
   private Optional<Picture> fills(Table whole) {
     int known = whole.width() / width / 2 * width;
-    Table.Builder erased = new Table.Builder(whole.schema());
-    for (int r = 0; r < whole.rows(); r++) {
-      double[] row = whole.row(r);
-      Arrays.fill(row, known, row.length, Double.NaN);
-      erased.add(row);
-    }
-    Table before = erased.build();
+    Table before = Groups.blanked(whole, known, whole.width());
     return Exhibits.filled(model, before, FittedModel.Fill.DRAW, neboa)
         .map(
             after ->

@@ -5,14 +5,12 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
-import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -26,6 +24,7 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.internal.Families;
 
 /** One family on one table, computed by each contestant and compared with the first's results. */
 public record Verification(Family family, Settings settings, Table rows, long seed) {
@@ -80,9 +79,7 @@ public record Verification(Family family, Settings settings, Table rows, long se
 
   /** The given settings, over brief ones. */
   public static Settings brief(Family family, Settings given) {
-    Map<String, String> own = new LinkedHashMap<>(BRIEF.asMap());
-    own.keySet().retainAll(family.settings().stream().map(Setting::name).toList());
-    return Settings.of(own).with(given.asMap()).validated(family.settings());
+    return Families.own(family, BRIEF).with(given.asMap()).validated(family.settings());
   }
 
   public List<Differences> run(List<Contestant> contestants) {

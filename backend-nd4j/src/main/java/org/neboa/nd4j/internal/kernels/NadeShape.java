@@ -1,7 +1,6 @@
 package org.neboa.nd4j.internal.kernels;
 
 import java.util.List;
-import java.util.stream.LongStream;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Shape;
 
@@ -22,11 +21,7 @@ record NadeShape(int rows, int positions, int hidden, Activation activation, Wor
 
   /** Even stretches of at most this length. */
   static List<Workers.Range> cut(int length, int most) {
-    long count = (length + most - 1L) / most;
-    return LongStream.range(0, count)
-        .mapToObj(
-            i -> new Workers.Range((int) (length * i / count), (int) (length * (i + 1) / count)))
-        .toList();
+    return Workers.cut(length, 1, (length + most - 1L) / most);
   }
 
   List<Workers.Range> splitRows(int multiple) {

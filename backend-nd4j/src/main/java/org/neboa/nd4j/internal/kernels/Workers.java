@@ -66,6 +66,12 @@ public final class Workers {
   public List<Range> split(int length, int multiple, int least) {
     long units = (length + multiple - 1L) / multiple;
     long parts = Math.max(1, Math.min(Math.min(threads, units), length / Math.max(1, least)));
+    return cut(length, multiple, parts);
+  }
+
+  /** So many even ranges, cut at multiples of {@code multiple}. */
+  static List<Range> cut(int length, int multiple, long parts) {
+    long units = (length + multiple - 1L) / multiple;
     IntUnaryOperator cut = part -> (int) Math.min(length, units * part / parts * multiple);
     return IntStream.range(0, (int) parts)
         .mapToObj(part -> new Range(cut.applyAsInt(part), cut.applyAsInt(part + 1)))

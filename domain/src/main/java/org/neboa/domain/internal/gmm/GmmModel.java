@@ -21,6 +21,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Groups;
 import org.neboa.domain.internal.LogSpace;
 import org.neboa.domain.internal.Shares;
 
@@ -143,7 +144,7 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
       int i = column;
       Table expected =
           fill(
-              blanked(rows, i),
+              Groups.blanked(rows, i, i + 1),
               engine,
               (row, index, shares, conditionals, completed) ->
                   row[i] =
@@ -158,16 +159,6 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
           .forEach(r -> nats[r * D + i] = Math.max(0, best[r] - own[r]));
     }
     return Array.of(Shape.of(rows.rows(), D), nats);
-  }
-
-  private static Table blanked(Table rows, int column) {
-    Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
-    for (int r = 0; r < rows.rows(); r++) {
-      double[] row = rows.row(r);
-      row[column] = Double.NaN;
-      result.add(row);
-    }
-    return result.build();
   }
 
   private Table fill(Table given, Engine engine, Filler filler) {

@@ -35,7 +35,7 @@ final class HistogramModel implements Imputer {
     this.bins = bins;
     this.counts = counts;
     this.total = Arrays.stream(counts.toDoubles()).sum();
-    this.ofCompleteRows = index(new BitSet());
+    this.ofCompleteRows = grouped(new BitSet());
   }
 
   @Override
@@ -92,7 +92,7 @@ final class HistogramModel implements Imputer {
 
   private double[] logDensities(Table alike) {
     BitSet blanks = Groups.blanks(alike.row(0));
-    Map<Array, Matching> index = blanks.isEmpty() ? ofCompleteRows : index(blanks);
+    Map<Array, Matching> index = index(blanks);
     double logVolume =
         IntStream.range(0, alike.width())
             .filter(i -> !blanks.get(i))
@@ -114,7 +114,7 @@ final class HistogramModel implements Imputer {
         Groups.byBlanks(rows),
         (group, alike) -> {
           BitSet blanks = Groups.blanks(alike.row(0));
-          Map<Array, Matching> index = blanks.isEmpty() ? ofCompleteRows : index(blanks);
+          Map<Array, Matching> index = index(blanks);
           Table.Builder filled = new Table.Builder(schema(), alike.rows());
           for (int r = 0; r < alike.rows() && !blanks.isEmpty(); r++) {
             double[] row = alike.row(r);
@@ -134,8 +134,12 @@ final class HistogramModel implements Imputer {
         });
   }
 
-  /** The bins by their indices, with NaN in the blank columns. */
   private Map<Array, Matching> index(BitSet blanks) {
+    return blanks.isEmpty() ? ofCompleteRows : grouped(blanks);
+  }
+
+  /** The bins by their indices, with NaN in the blank columns. */
+  private Map<Array, Matching> grouped(BitSet blanks) {
     int width = schema().width();
     return IntStream.range(0, counts.shape().size())
         .boxed()
