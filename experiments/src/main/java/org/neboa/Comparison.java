@@ -90,7 +90,7 @@ public final class Comparison {
     if (folds > 0 && test.isPresent()) {
       throw new InputException("give either folds or test rows");
     }
-    TrainingRows.of(rows, neboa.family("deep-nade"), Settings.defaults(), Optional.empty());
+    TrainingRows.refuseEmptyColumns(rows);
     Candidates candidates =
         Candidates.of(
             rows,

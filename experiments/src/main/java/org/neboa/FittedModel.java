@@ -164,7 +164,7 @@ public final class FittedModel {
    */
   public Ensemble.Breakdown scoreMembers(Table rows) {
     return model instanceof Ensemble ensemble && rows.schema().columns().equals(schema().columns())
-        ? neboa.namingOthers(() -> ensemble.scoreMembers(rows, neboa.engine(), neboa.progress()))
+        ? neboa.withRemedies(() -> ensemble.scoreMembers(rows, neboa.engine(), neboa.progress()))
         : new Ensemble.Breakdown(score(rows), List.of());
   }
 
@@ -294,7 +294,7 @@ public final class FittedModel {
   }
 
   private <T> T run(UnseenLabels unseen, Function<Table, T> work) {
-    return neboa.namingOthers(() -> unseen.without(work));
+    return neboa.withRemedies(() -> unseen.without(work));
   }
 
   private double[] lowered(double[] logDensities, UnseenLabels unseen) {

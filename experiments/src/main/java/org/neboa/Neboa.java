@@ -140,7 +140,7 @@ public final class Neboa implements AutoCloseable {
   }
 
   public FittedModel fit(String family, FitOptions options, Table rows) {
-    return namingOthers(
+    return withRemedies(
         () -> new Fitting(family(family), options, configuration, progress).run(rows, this));
   }
 
@@ -214,7 +214,7 @@ public final class Neboa implements AutoCloseable {
   }
 
   /** Adds the way out to a refusal: for blanks, the families that would have taken them. */
-  <T> T namingOthers(Supplier<T> work) {
+  <T> T withRemedies(Supplier<T> work) {
     try {
       return work.get();
     } catch (Shape.TooLargeException | Room.TooSmallException refusal) {

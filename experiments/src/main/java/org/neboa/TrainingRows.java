@@ -21,7 +21,7 @@ import org.neboa.domain.internal.classes.PerClass;
 
 /** A table as a family will model it, with the index of its label if it has one. */
 record TrainingRows(Table table, OptionalInt label) {
-  static TrainingRows of(Table given, Family family, Settings settings, Optional<String> label) {
+  static void refuseEmptyColumns(Table given) {
     for (int i = 0; i < given.width() && given.rows() > 0; i++) {
       if (given.known(i).findAny().isEmpty()) {
         String name = given.schema().names().get(i);
@@ -32,6 +32,10 @@ record TrainingRows(Table table, OptionalInt label) {
                 + Spelling.argument(name));
       }
     }
+  }
+
+  static TrainingRows of(Table given, Family family, Settings settings, Optional<String> label) {
+    refuseEmptyColumns(given);
     if (label.isEmpty()) {
       return new TrainingRows(family.reads(given, settings), OptionalInt.empty());
     }

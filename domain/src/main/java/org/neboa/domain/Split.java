@@ -10,6 +10,7 @@ import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Randomness;
 
 /** The rows that a fit learns from, and those that tell it when to stop. */
@@ -63,7 +64,11 @@ public record Split(Table train, Table validation) {
   public static void requireRows(Table data, int least, String family) {
     if (data.rows() < least) {
       throw new InputException(
-          family + " needs at least " + least + " rows; the data has " + data.rows());
+          family
+              + " needs at least "
+              + Spelling.count(least, "row")
+              + "; the data has "
+              + data.rows());
     }
   }
 

@@ -1,5 +1,7 @@
 package org.neboa.internal;
 
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -7,6 +9,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Evaluation;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
 import org.neboa.api.RunningEvaluation;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
@@ -41,6 +45,22 @@ public final class Densities {
       }
     }
     return new Scores(shifted, scores::kind, scores.error());
+  }
+
+  /** Each row's mean log-density under several models, with the widest of their errors. */
+  public static Scores meanOfEachRow(List<Scores> models) {
+    Kind kind = models.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
+    double[] means = new double[models.get(0).rows()];
+    Arrays.setAll(
+        means,
+        row -> models.stream().mapToDouble(own -> own.logDensity(row)).average().orElseThrow());
+    return new Scores(
+        means,
+        row -> kind,
+        models.stream()
+            .map(Scores::error)
+            .max(Comparator.comparingDouble(Interval::high))
+            .orElseThrow());
   }
 
   /** One figure over the rows of several parts, with the widest of their errors. */

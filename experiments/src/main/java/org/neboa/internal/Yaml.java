@@ -9,6 +9,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -140,6 +141,11 @@ public final class Yaml {
 
   public Yaml get(String key) {
     return find(key).orElseThrow(() -> fault(name + " needs the key '" + key + "'"));
+  }
+
+  /** Refuses a mapping that lacks any of these keys. */
+  public void require(String... keys) {
+    Arrays.stream(keys).forEach(this::get);
   }
 
   /** The items of a list; anything else is a list of one. */

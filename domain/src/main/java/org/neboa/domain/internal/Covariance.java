@@ -60,12 +60,6 @@ public final class Covariance {
     }
   }
 
-  /** The entries of a square matrix. */
-  @FunctionalInterface
-  public interface Entries {
-    double at(int row, int column);
-  }
-
   /** L, which turns standard normal draws into draws of this covariance. */
   public double[][] lower() {
     return factors.getL().getData();

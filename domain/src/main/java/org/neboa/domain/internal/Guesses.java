@@ -58,10 +58,8 @@ public final class Guesses {
       double mean = drawn.average().orElseThrow();
       return column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
     }
-    int[] counts = new int[column.states()];
+    double[] counts = new double[column.states()];
     drawn.forEach(state -> counts[(int) state]++);
-    return IntStream.range(0, counts.length)
-        .reduce((best, state) -> counts[state] > counts[best] ? state : best)
-        .orElseThrow();
+    return Vectors.argmax(counts);
   }
 }

@@ -15,6 +15,7 @@ import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
+import org.neboa.domain.internal.LogZ;
 import org.neboa.domain.internal.networks.EdgeLists;
 import org.neboa.internal.Backends;
 import org.neboa.internal.Figures;
@@ -95,8 +96,8 @@ final class InfoCommand extends Subcommand {
                       IntStream.range(0, label.states()).mapToObj(label::spell).toList()))
           .with("first class's family", weights.family());
     }
-    if (weights.arrays().has("log_z")) {
-      figures.with("log Z", weights.arrays().get("log_z").get(0));
+    if (weights.arrays().has(LogZ.ARRAY)) {
+      figures.with("log Z", weights.arrays().get(LogZ.ARRAY).get(0));
     }
     if (model.model() instanceof Factorised factorised) {
       Network network = factorised.network();

@@ -12,8 +12,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.Neboa;
-import org.neboa.api.Interval;
-import org.neboa.api.Kind;
 import org.neboa.api.Scores;
 import org.neboa.api.internal.Spelling;
 import org.neboa.internal.Densities;
@@ -159,7 +157,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
         IntStream.range(0, data.parts().size())
             .mapToObj(
                 part ->
-                    mean(
+                    Densities.meanOfEachRow(
                         seeds.stream().map(outcome -> outcome.parts().get(part).scores()).toList()))
             .toList();
     return new Standing(
@@ -167,22 +165,5 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
         Densities.pooled(parts),
         seeds.stream().mapToDouble(Trial.Outcome::seconds).average().orElseThrow(),
         extras);
-  }
-
-  private static Scores mean(List<Scores> seeds) {
-    Kind kind = seeds.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
-    double[] means =
-        IntStream.range(0, seeds.get(0).rows())
-            .mapToDouble(
-                row ->
-                    seeds.stream().mapToDouble(own -> own.logDensity(row)).average().orElseThrow())
-            .toArray();
-    return new Scores(
-        means,
-        row -> kind,
-        seeds.stream()
-            .map(Scores::error)
-            .max(Comparator.comparingDouble(Interval::high))
-            .orElseThrow());
   }
 }

@@ -45,8 +45,7 @@ record Experiment(
     List<ModelPlan> models =
         root.items("models").stream().map(item -> ModelPlan.of(item, root, names, neboa)).toList();
     if (root.find("studies").isEmpty()) {
-      root.get("data");
-      root.get("models");
+      root.require("data", "models");
     }
     Function<DataPlan, List<ModelPlan>> modelsOf =
         plan -> models.stream().filter(model -> model.data().contains(plan.name())).toList();

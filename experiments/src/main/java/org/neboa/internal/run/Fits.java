@@ -24,6 +24,7 @@ import org.neboa.api.Table;
 import org.neboa.datasets.internal.FileFaults;
 import org.neboa.datasets.internal.Sha256;
 import org.neboa.domain.internal.LogSpace;
+import org.neboa.domain.internal.Vectors;
 import org.neboa.internal.Version;
 
 /** Fits and scores one family, each thing once however often the experiment is run. */
@@ -117,13 +118,11 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
   }
 
   private static List<Double> byMembers(List<Scores> members) {
-    double[] sums = new double[members.isEmpty() ? 0 : members.get(0).rows()];
-    Arrays.fill(sums, Double.NEGATIVE_INFINITY);
+    double[] sums =
+        Vectors.filled(members.isEmpty() ? 0 : members.get(0).rows(), Double.NEGATIVE_INFINITY);
     List<Double> means = new ArrayList<>();
     for (Scores member : members) {
-      Arrays.setAll(
-          sums,
-          row -> LogSpace.mean(new double[] {sums[row], member.logDensity(row)}) + Math.log(2));
+      Arrays.setAll(sums, row -> LogSpace.add(sums[row], member.logDensity(row)));
       means.add(Arrays.stream(sums).average().orElseThrow() - Math.log(means.size() + 1.0));
     }
     return means;

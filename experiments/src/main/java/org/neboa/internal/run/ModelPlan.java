@@ -64,7 +64,7 @@ record ModelPlan(
                         .toList())
             .orElse(allData);
     if (data.isEmpty()) {
-      root.get("data");
+      root.require("data");
     }
     return new ModelPlan(
         own.apply("name").map(Yaml::text).orElse(family.name()),

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -17,6 +16,7 @@ import org.neboa.api.internal.Spelling;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.Vectors;
 import org.neboa.internal.Yaml;
 import org.neboa.internal.charts.LineChart;
 import org.neboa.internal.report.Listing;
@@ -109,12 +109,9 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
   }
 
   private static FittedModel target(double coupling, Neboa neboa) {
-    Array bias = Array.vector(DoubleStream.generate(() -> -2 * coupling).limit(UNITS).toArray());
+    Array bias = Array.vector(Vectors.filled(UNITS, -2 * coupling));
     Array weights =
-        Array.vector(
-                DoubleStream.generate(() -> 4 * coupling / UNITS)
-                    .limit(UNITS * (long) UNITS)
-                    .toArray())
+        Array.vector(Vectors.filled(UNITS * UNITS, 4 * coupling / UNITS))
             .reshape(Shape.of(UNITS, UNITS));
     return neboa.restore(
         new Snapshot(

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Classifier;
@@ -27,6 +26,7 @@ import org.neboa.domain.internal.Groups;
 import org.neboa.domain.internal.Guesses;
 import org.neboa.domain.internal.LogSpace;
 import org.neboa.domain.internal.Shares;
+import org.neboa.domain.internal.Vectors;
 
 /** {@code f(class, v) = share_class f_class(v)}. A label that is blank or absent is summed out. */
 record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
@@ -136,8 +136,7 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
                     models.get(c),
                     own.withoutColumn(labelColumn),
                     randomness.branch(c).seed().toLongs()[0]);
-            return filled.withColumn(
-                labelColumn, label(), DoubleStream.generate(() -> c).limit(own.rows()).toArray());
+            return filled.withColumn(labelColumn, label(), Vectors.filled(own.rows(), c));
           } catch (BlanksException fault) {
             throw fault.at("among the rows of class " + Spelling.quoted(label().spell(c)));
           }
@@ -182,9 +181,6 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
     return labelIn(rows).isPresent()
         ? rows.alignedTo(schema())
         : rows.alignedTo(models.get(0).schema())
-            .withColumn(
-                labelColumn,
-                label(),
-                DoubleStream.generate(() -> Double.NaN).limit(rows.rows()).toArray());
+            .withColumn(labelColumn, label(), Vectors.filled(rows.rows(), Double.NaN));
   }
 }

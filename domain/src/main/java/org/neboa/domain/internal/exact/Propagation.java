@@ -11,10 +11,10 @@ import java.util.function.BiConsumer;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.function.ToIntBiFunction;
-import java.util.stream.IntStream;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.domain.internal.Shares;
+import org.neboa.domain.internal.Vectors;
 
 /**
  * A junction tree under given states. The first pass, towards the roots, sums or maximises in log
@@ -111,11 +111,7 @@ public final class Propagation {
 
   /** After maxima, the likeliest states. */
   public int[] mode() {
-    return trace(
-        (clique, logs) ->
-            IntStream.range(0, logs.length)
-                .reduce((best, next) -> logs[next] > logs[best] ? next : best)
-                .orElseThrow());
+    return trace((clique, logs) -> Vectors.argmax(logs));
   }
 
   /** A table into which a clique's posterior is summed. */

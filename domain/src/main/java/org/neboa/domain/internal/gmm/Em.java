@@ -15,6 +15,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Entries;
 import org.neboa.domain.internal.LogSpace;
 import org.neboa.domain.internal.Restarts;
 
@@ -142,7 +143,7 @@ final class Em implements AutoCloseable {
       double[] shift =
           Arrays.stream(sums.get("first"), k * D, (k + 1) * D).map(sum -> sum / mass[k]).toArray();
       IntStream.range(0, D).forEach(i -> means[k * D + i] += shift[i]);
-      Covariance.Entries spread =
+      Entries spread =
           (i, j) ->
               second[
                           form == Covariance.Form.FULL

@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Entries;
 
 /**
  * One normal distribution. With P the inverse of its covariance, and d a row less the mean, the
@@ -46,7 +47,7 @@ final class Gaussian {
         null);
   }
 
-  static Gaussian correlated(int columns, Covariance.Entries entries) {
+  static Gaussian correlated(int columns, Entries entries) {
     Covariance covariance = Covariance.of(columns, entries).orElseThrow(Gaussian::singular);
     return new Gaussian(
         columns,

@@ -7,7 +7,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Entries;
 import org.neboa.domain.internal.Scales;
 
 /** A mixture's components, factorised, and the tensor arithmetic that scoring and EM share. */
@@ -36,7 +36,7 @@ final class Gaussians {
     int D = columns;
     int rank = covariances.shape().rank();
     this.isFull = rank == 3;
-    Covariance.Entries variance =
+    Entries variance =
         (k, i) -> covariances.get(isFull ? (k * D + i) * D + i : rank == 2 ? k * D + i : k);
     this.each =
         IntStream.range(0, count)
@@ -86,7 +86,7 @@ final class Gaussians {
     return in.has("completed") ? joint.minus(in.get("blank-peaks")) : joint;
   }
 
-  private double[] average(Covariance.Entries ofComponentAndColumn) {
+  private double[] average(Entries ofComponentAndColumn) {
     return IntStream.range(0, columns)
         .mapToDouble(
             i ->

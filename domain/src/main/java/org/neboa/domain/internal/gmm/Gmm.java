@@ -27,6 +27,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Entries;
 import org.neboa.domain.internal.Restarts;
 import org.neboa.domain.internal.Scales;
 
@@ -109,7 +110,7 @@ public final class Gmm implements Family {
   }
 
   /** What a form keeps of one covariance. */
-  static double[] inForm(Covariance.Form form, int D, Covariance.Entries entries) {
+  static double[] inForm(Covariance.Form form, int D, Entries entries) {
     DoubleStream diagonal = IntStream.range(0, D).mapToDouble(i -> entries.at(i, i));
     return switch (form) {
       case FULL ->

@@ -20,10 +20,11 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
-import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Entries;
 import org.neboa.domain.internal.Groups;
 import org.neboa.domain.internal.LogSpace;
 import org.neboa.domain.internal.Shares;
+import org.neboa.domain.internal.Vectors;
 
 /**
  * A mixture of Gaussians. Its marginals and conditionals are such mixtures too, so blanks are
@@ -49,7 +50,7 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
         int index,
         double[] shares,
         List<Gaussian.Conditional> conditionals,
-        Covariance.Entries completed);
+        Entries completed);
   }
 
   GmmModel(Snapshot snapshot) {
@@ -147,12 +148,7 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
               Groups.blanked(rows, i, i + 1),
               engine,
               (row, index, shares, conditionals, completed) ->
-                  row[i] =
-                      completed.at(
-                          IntStream.range(0, shares.length)
-                              .reduce((a, b) -> shares[b] > shares[a] ? b : a)
-                              .orElseThrow(),
-                          i));
+                  row[i] = completed.at(Vectors.argmax(shares), i));
       double[] best = score(expected, engine).logDensities();
       IntStream.range(0, rows.rows())
           .filter(r -> !Double.isNaN(rows.get(r, i)))

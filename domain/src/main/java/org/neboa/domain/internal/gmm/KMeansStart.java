@@ -4,7 +4,6 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
@@ -13,6 +12,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.Covariance;
 import org.neboa.domain.internal.Scales;
 import org.neboa.domain.internal.Shares;
+import org.neboa.domain.internal.Vectors;
 
 /**
  * Where EM starts: at rows chosen by greedy k-means++ (Arthur and Vassilvitskii 2007), in standard
@@ -35,8 +35,7 @@ record KMeansStart(Weighted data, int components, Covariance.Form form) {
     double[] costs = data.weights().toDoubles();
     for (int k = 0; k < components; k++) {
       Shares shares = new Shares(costs);
-      double[] before =
-          k == 0 ? DoubleStream.generate(() -> Double.POSITIVE_INFINITY).limit(n).toArray() : costs;
+      double[] before = k == 0 ? Vectors.filled(n, Double.POSITIVE_INFINITY) : costs;
       double least = Double.POSITIVE_INFINITY;
       for (double u : randomness.branch(k).uniforms(k == 0 ? 1 : 2 + (int) Math.log(components))) {
         int row = shares.pick(u);
@@ -56,9 +55,7 @@ record KMeansStart(Weighted data, int components, Covariance.Form form) {
     double share = Math.max(NARROWEST, Arrays.stream(costs).sum() / n / D);
     double[] covariance =
         Gmm.inForm(form, D, (i, j) -> i == j ? share * Math.pow(scales.scale(i), 2) : 0);
-    return Named.of(
-            "weights",
-            Array.vector(DoubleStream.generate(() -> 1.0 / components).limit(components).toArray()))
+    return Named.of("weights", Array.vector(Vectors.filled(components, 1.0 / components)))
         .with("means", Array.of(Shape.of(components, D), means))
         .with(
             "covariances",

@@ -2,7 +2,6 @@ package org.neboa.domain.internal.gmm;
 
 import java.util.Arrays;
 import java.util.OptionalInt;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
 import org.neboa.api.InputException;
@@ -12,6 +11,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.Scales;
+import org.neboa.domain.internal.Vectors;
 
 /**
  * Rows with a weight each, scaled to average 1, and their columns' weighted centres and spreads.
@@ -20,9 +20,7 @@ record Weighted(Table rows, Array weights, Scales scales) {
   /** Takes the weights out of a column, if one is given. Rows of weight 0 have no part in a fit. */
   static Weighted of(Table table, OptionalInt column) {
     double[] given =
-        column.isPresent()
-            ? table.column(column.getAsInt())
-            : DoubleStream.generate(() -> 1).limit(table.rows()).toArray();
+        column.isPresent() ? table.column(column.getAsInt()) : Vectors.filled(table.rows(), 1);
     int[] used = IntStream.range(0, given.length).filter(row -> given[row] > 0).toArray();
     if (used.length == 0) {
       throw new InputException("no row has a positive weight");

@@ -13,6 +13,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Entries;
 import org.neboa.domain.internal.NumberLists;
 import org.neboa.domain.internal.Scales;
 
@@ -102,7 +103,7 @@ record Bandwidths(Settings settings, Table train, FitContext context) {
     Arrays.setAll(centred, i -> train.known(i).map(x -> x - scales.centre(i)).toArray());
     IntToDoubleFunction variance = i -> Math.pow(scales.scale(i), 2) * n / (n - 1);
     double mean = IntStream.range(0, D).mapToDouble(variance).average().orElseThrow();
-    Covariance.Entries entries =
+    Entries entries =
         switch (settings.get(Covariance.FORM)) {
           case FULL ->
               (i, j) ->

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -21,6 +20,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.LogSpace;
 import org.neboa.domain.internal.Scales;
+import org.neboa.domain.internal.Vectors;
 
 /**
  * Sums over the kernels of all the points, a block at a time and in log space, so no tail is cut.
@@ -127,8 +127,7 @@ final class Kernels {
   double[][] pointsFor(
       Batches.Batch batch, Whitened space, Optional<Randomness> randomness, Engine engine) {
     int D = space.known + space.blanks;
-    double[] keys =
-        DoubleStream.generate(() -> Double.NEGATIVE_INFINITY).limit(batch.size()).toArray();
+    double[] keys = Vectors.filled(batch.size(), Double.NEGATIVE_INFINITY);
     double[][] found = new double[batch.size()][D];
     Step step = randomness.isPresent() ? steps(space, engine).draw : steps(space, engine).mean;
     for (int block = 0; block < space.blocks.size(); block++) {
@@ -166,8 +165,7 @@ final class Kernels {
         rows,
         space.encoder(engine.precision(FLOAT64)),
         batch -> {
-          double[] sums =
-              DoubleStream.generate(() -> Double.NEGATIVE_INFINITY).limit(batch.size()).toArray();
+          double[] sums = Vectors.filled(batch.size(), Double.NEGATIVE_INFINITY);
           Named<Array> inputs = more.apply(batch);
           for (int block = 0; block < space.blocks.size(); block++) {
             Array keys = run(step, batch, space, block, inputs, engine).get("key");

@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.markovnet;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -32,6 +31,7 @@ import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.Information;
 import org.neboa.domain.internal.LogSpace;
+import org.neboa.domain.internal.LogZ;
 import org.neboa.domain.internal.networks.Counts;
 import org.neboa.domain.internal.networks.EdgeLists;
 import org.neboa.domain.internal.networks.NetworkArrays;
@@ -134,14 +134,7 @@ public final class MarkovNet implements Family {
     Snapshot snapshot =
         new Snapshot(name(), settings, rows.schema(), NetworkArrays.of(pairwise.network(learned)));
     Figure logZ = restore(snapshot).findLogZ(context.seed(), context.engine(), context.progress());
-    context
-        .progress()
-        .note(String.format(Locale.ROOT, "Log Z is %.4f (%s).", logZ.value(), logZ.kind()));
-    return restore(
-        snapshot.withArrays(
-            snapshot
-                .arrays()
-                .with(NetworkModel.LOG_Z, Array.vector(logZ.value(), logZ.stdError().orElse(0)))));
+    return restore(LogZ.record(logZ, snapshot, context.progress()));
   }
 
   /**

@@ -25,7 +25,9 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Bernoulli;
+import org.neboa.domain.Split;
 import org.neboa.domain.internal.Restarts;
+import org.neboa.domain.internal.Vectors;
 
 /**
  * {@code f(v) = sum_k weights_k prod_i means_ki^v_i (1 - means_ki)^(1 - v_i)}, fitted by EM. With
@@ -94,9 +96,7 @@ public final class BernoulliMixture implements Family {
 
   private Model fit(Settings given, Table train, FitContext context) {
 
-    if (train.rows() == 0) {
-      throw new InputException("fitting needs at least one row");
-    }
+    Split.requireRows(train, 1, name());
     Settings sized =
         given.suggest(COMPONENTS, Math.max(1, (int) Math.min(100, Math.sqrt(train.rows()) / 2)));
     Settings settings = sized.suggest(Restarts.RESTARTS, sized.get(COMPONENTS) < 50 ? 5 : 1);
@@ -135,10 +135,7 @@ public final class BernoulliMixture implements Family {
       means[cell] = (1 - PULL) * rates[cell % width] + PULL * towards;
     }
     return Named.of("means", Array.of(Shape.of(components, width), means))
-        .with(
-            "weights",
-            Array.vector(
-                DoubleStream.generate(() -> 1.0 / components).limit(components).toArray()));
+        .with("weights", Array.vector(Vectors.filled(components, 1.0 / components)));
   }
 
   private static Restarts.Iteration maximise(Named<Array> counts, int rows, double s) {

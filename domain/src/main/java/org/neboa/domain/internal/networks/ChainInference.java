@@ -11,6 +11,7 @@ import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.ChainStatistics;
+import org.neboa.domain.internal.Vectors;
 
 /**
  * Marginals as the shares of Markov chains' samples, and the mode as the best state that they
@@ -71,10 +72,7 @@ record ChainInference(Question question, boolean metropolis) {
   }
 
   private double keepBest(Array x, double[] logPotentials, double before) {
-    int chain =
-        IntStream.range(0, logPotentials.length)
-            .reduce((a, b) -> logPotentials[b] > logPotentials[a] ? b : a)
-            .orElseThrow();
+    int chain = Vectors.argmax(logPotentials);
     if (logPotentials[chain] > before) {
       question.assignment(
           variable -> x.get(chain * question.network.size() + variable), logPotentials[chain]);

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
+import org.neboa.domain.internal.Vectors;
 
 /** A table's cells by column, for counting how often states come together. */
 public final class Counts {
@@ -75,7 +75,7 @@ public final class Counts {
    */
   public List<int[]> tree() {
     List<int[]> edges = new ArrayList<>();
-    double[] best = DoubleStream.generate(() -> Double.NEGATIVE_INFINITY).limit(width()).toArray();
+    double[] best = Vectors.filled(width(), Double.NEGATIVE_INFINITY);
     int[] parent = new int[width()];
     BitSet outside = new BitSet();
     outside.set(1, width());

@@ -25,6 +25,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Gradients;
 import org.neboa.domain.internal.LogSpace;
+import org.neboa.domain.internal.Vectors;
 
 /**
  * The product of independent distributions q that maximises a lower bound of log Z,
@@ -50,13 +51,13 @@ final class NetworkMeanField {
    * The entries of the factors of one arity: their places, and for each position the rows of q that
    * they take.
    */
-  private record Entries(Array places, List<Array> rows) {}
+  private record Group(Array places, List<Array> rows) {}
 
   private final Question question;
   private final FactorTensors tensors;
   private final int V;
   private final int S;
-  private final List<Entries> entries;
+  private final List<Group> entries;
   private final Step update = this::update;
   private final Step bound = this::bound;
 
@@ -109,10 +110,7 @@ final class NetworkMeanField {
   }
 
   private Answer answer(double[] bounds, Array q) {
-    int best =
-        IntStream.range(0, bounds.length)
-            .reduce((a, b) -> bounds[b] > bounds[a] ? b : a)
-            .orElseThrow();
+    int best = Vectors.argmax(bounds);
     question.logZ(
         new Figure(bounds[best], Kind.LOWER_BOUND, OptionalDouble.empty(), Optional.empty()));
     if (Double.isInfinite(bounds[best])) {
@@ -178,7 +176,7 @@ final class NetworkMeanField {
   /** For each start, the expected sum of the entries of some tables. */
   private Tensor expected(Tensor tables, Tensor q) {
     Tensor total = Tensor.filled(FLOAT64, Shape.of(q.extent(1)), 0);
-    for (Entries group : entries) {
+    for (Group group : entries) {
       Tensor values =
           tables.gather(Tensor.constant(group.places())).reshape(group.places().shape().size(), 1);
       total =
@@ -191,7 +189,7 @@ final class NetworkMeanField {
     return total;
   }
 
-  private Entries entries(int[] factors) {
+  private Group entries(int[] factors) {
     Network network = question.network;
     IntFunction<Array> rows =
         position ->
@@ -208,7 +206,7 @@ final class NetworkMeanField {
                                       entry / stride % network.states(variable) * V + variable);
                         })
                     .toArray());
-    return new Entries(
+    return new Group(
         Array.indices(
             Arrays.stream(factors)
                 .flatMap(

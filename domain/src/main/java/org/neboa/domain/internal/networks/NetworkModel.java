@@ -32,7 +32,9 @@ import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.ChainStatistics;
 import org.neboa.domain.internal.Groups;
 import org.neboa.domain.internal.Guesses;
+import org.neboa.domain.internal.LogZ;
 import org.neboa.domain.internal.Shares;
+import org.neboa.domain.internal.Vectors;
 import org.neboa.domain.internal.exact.Exact;
 import org.neboa.domain.internal.exact.JunctionTree;
 import org.neboa.domain.internal.exact.Propagation;
@@ -42,8 +44,6 @@ import org.neboa.domain.internal.exact.Propagation;
  * them alone. Where that would be too large, log Z is annealed and fills come from Gibbs chains.
  */
 public final class NetworkModel implements Factorised, Imputer {
-  /** The array of log Z and its standard error, which is 0 if it is exact. */
-  public static final String LOG_Z = "log_z";
 
   private static final Setting<Integer> BURN_IN = ChainStatistics.BURN_IN.adjustable();
   public static final List<Setting<?>> SETTINGS = List.of(JunctionTree.MEMORY, BURN_IN);
@@ -77,8 +77,8 @@ public final class NetworkModel implements Factorised, Imputer {
             tensors.product(tensors.tables.map(Tensor::constant), in.get("rows").transpose());
     if (directed) {
       this.logZ = Figure.exact(0);
-    } else if (snapshot.arrays().has(LOG_Z)) {
-      Array saved = snapshot.array(LOG_Z, Shape.of(2));
+    } else if (snapshot.arrays().has(LogZ.ARRAY)) {
+      Array saved = snapshot.array(LogZ.ARRAY, Shape.of(2));
       this.logZ =
           saved.get(1) == 0
               ? Figure.exact(saved.get(0))
@@ -173,14 +173,7 @@ public final class NetworkModel implements Factorised, Imputer {
       return fill(
           given.alignedTo(schema()),
           Exact::sum,
-          (found, r) ->
-              Arrays.stream(found.marginals())
-                  .mapToInt(
-                      p ->
-                          IntStream.range(0, p.length)
-                              .reduce((a, b) -> p[b] > p[a] ? b : a)
-                              .orElse(0))
-                  .toArray());
+          (found, r) -> Arrays.stream(found.marginals()).mapToInt(Vectors::argmax).toArray());
     } catch (JunctionTree.TooLargeException tooLarge) {
       return Guesses.byDrawing(this, given, DRAWS_PER_GUESS, seed, engine);
     }

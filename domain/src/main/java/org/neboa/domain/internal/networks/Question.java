@@ -23,7 +23,7 @@ import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.Covariance;
+import org.neboa.domain.internal.Entries;
 
 /**
  * A query, with its evidence as a row that is blank wherever a variable is free, and the parts of
@@ -75,7 +75,7 @@ final class Question {
   }
 
   /** From a variable and a state. An observed variable is certain. */
-  void marginals(Covariance.Entries probability) {
+  void marginals(Entries probability) {
     marginals =
         byVariable(
             (variable, state) ->
@@ -84,7 +84,7 @@ final class Question {
                     : evidence.get(0, variable) == state ? 1 : 0);
   }
 
-  void stdErrors(Covariance.Entries error) {
+  void stdErrors(Entries error) {
     stdErrors = byVariable((variable, state) -> isFree(variable) ? error.at(variable, state) : 0);
   }
 
@@ -123,7 +123,7 @@ final class Question {
     return Double.isNaN(evidence.get(0, variable));
   }
 
-  private Named<Array> byVariable(Covariance.Entries value) {
+  private Named<Array> byVariable(Entries value) {
     Map<String, Array> all = new LinkedHashMap<>();
     for (Column column : network.variables().columns()) {
       int variable = all.size();

@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.rnade;
 
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
@@ -23,6 +22,7 @@ import org.neboa.domain.Split;
 import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.Ordering;
+import org.neboa.domain.internal.Vectors;
 import org.neboa.domain.internal.heads.Layout;
 import org.neboa.domain.internal.layers.Stack;
 
@@ -125,10 +125,7 @@ public final class Rnade implements Family {
     return List.of(
         Parameter.normal("W", Math.sqrt(1.0 / columns), columns, hidden),
         Parameter.normal("c", 0.5, hidden),
-        new Parameter(
-            "rho",
-            Shape.of(columns),
-            (train, randomness) -> DoubleStream.generate(() -> 1).limit(columns).toArray()),
+        new Parameter("rho", Shape.of(columns), (train, randomness) -> Vectors.filled(columns, 1)),
         Parameter.normal("V", 0.01, network.group().head().outputs() * columns, hidden),
         network.layout().biases("b", network.group()));
   }
