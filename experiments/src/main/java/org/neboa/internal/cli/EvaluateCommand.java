@@ -11,6 +11,7 @@ import org.neboa.api.Ensemble;
 import org.neboa.api.InputException;
 import org.neboa.api.RunningEvaluation;
 import org.neboa.api.Table;
+import org.neboa.internal.Densities;
 import org.neboa.internal.Figures;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -82,7 +83,9 @@ final class EvaluateCommand extends ModelCommand {
         block -> {
           Ensemble.Breakdown scores = DataOptions.naming(data.source(), block, model::scoreMembers);
           all.add(scores.mixture());
-          scores.members().forEach(single::add);
+          if (!scores.members().isEmpty()) {
+            single.add(Densities.meanOfEachRow(scores.members()));
+          }
           members.add(scores.members().size());
         });
     Figures figures = new Figures().with(all.evaluation());
@@ -90,7 +93,8 @@ final class EvaluateCommand extends ModelCommand {
         ? figures
         : figures
             .with("members", members.iterator().next())
-            .with("mean_over_members", single.evaluation().meanLogDensity());
+            .with("mean_over_members", single.evaluation().meanLogDensity())
+            .with("mean_over_members_std_error", single.evaluation().stdError());
   }
 
   private Figures anneal(Annealed model, Table rows, Figures figures, Neboa neboa) {

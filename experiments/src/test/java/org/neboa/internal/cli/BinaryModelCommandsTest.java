@@ -2,6 +2,7 @@ package org.neboa.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -78,6 +79,9 @@ class BinaryModelCommandsTest {
     assertThat(three.get("members").intValue()).isEqualTo(3);
     assertThat(three.get("mean_log_density").doubleValue())
         .isGreaterThan(three.get("mean_over_members").doubleValue());
+    // The error is over rows, so more orderings do not shrink it.
+    assertThat(three.get("mean_over_members_std_error").doubleValue())
+        .isCloseTo(three.get("std_error").doubleValue(), withinPercentage(15));
     assertThat(run("score ~/deep-nade.neboa --data ~/gaps.csv").succeeded())
         .contains(",approximate");
   }
