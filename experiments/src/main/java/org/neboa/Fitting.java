@@ -44,6 +44,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
                     new CheckpointFile(
                         file,
                         identity(settings, checksum, validation),
+                        Settings.defaults().validated(family.settings()),
                         options.resume(),
                         progress::note))
             .orElse(Checkpoints.NONE);

@@ -3,17 +3,22 @@ package org.neboa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.testing.Numbers;
+import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.domain.testing.BitTables;
 
 class ResumeTest {
@@ -46,6 +51,37 @@ class ResumeTest {
     AtomicInteger last = new AtomicInteger();
     assertThat(fit(family, plain.withCheckpoint(checkpoint, true), last, -1)).isEqualTo(expected);
     assertThat(last.get()).isLessThanOrEqualTo(1);
+  }
+
+  /** The first release wrote each checkpoint after one epoch, and the model after all three. */
+  @ParameterizedTest
+  @ValueSource(strings = {"larc", "nade", "made", "deep-nade", "nade-k", "rbm"})
+  void aReleasedCheckpointGoesOnToTheModelThatItsReleaseFitted(String family) throws IOException {
+    Path saved = Path.of("src/test/resources/checkpoints/1");
+    Path checkpoint =
+        Files.copy(saved.resolve(family + ".checkpoint"), folder.resolve("checkpoint"));
+    Settings settings =
+        family.equals("larc")
+            ? Settings.of("epochs", 3)
+            : Settings.of("epochs", 3).with("hidden", 4);
+    AtomicInteger epochs = new AtomicInteger();
+
+    Snapshot resumed =
+        fit(family, FitOptions.of(settings).withCheckpoint(checkpoint, true), epochs, -1);
+
+    assertThat(epochs).hasValue(2);
+    Numbers.assertClose(
+        resumed.arrays(),
+        ModelFiles.read(saved.resolve(family + ".fitted")).snapshot().arrays(),
+        1e-4);
+    assertThatThrownBy(
+            () ->
+                fit(
+                    family,
+                    FitOptions.of(settings.with("averaging", 1)).withCheckpoint(checkpoint, true),
+                    epochs,
+                    -1))
+        .hasMessageContaining("a fit with another averaging");
   }
 
   @Test

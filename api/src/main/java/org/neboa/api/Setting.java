@@ -65,6 +65,11 @@ public final class Setting<T> {
     return new Setting<>(name, description, expected, text -> number(text).filter(allowed::test));
   }
 
+  /** A number from 0 to 1. */
+  public static Setting<Double> share(String name, String description) {
+    return real(name, x -> x >= 0 && x <= 1, "from 0 to 1", description);
+  }
+
   public static Setting<Boolean> flag(String name, String description) {
     Map<String, Boolean> words = Map.of("true", true, "false", false);
     return new Setting<>(

@@ -50,20 +50,35 @@ class FamilyContractTest {
                   .with("hidden", 4)
                   .with("tied", true)
                   .with("order", "4,2,0,1,3")
-                  .with("optimiser", "sgd")),
+                  .with("optimiser", "sgd"),
+              BRIEF
+                  .with("hidden", 4)
+                  .with("direct", true)
+                  .with("window", 2)
+                  .with("window-hidden", 3)
+                  .with("dropout", 0.2)
+                  .with("averaging", 0.5)),
           "larc",
           List.of(BRIEF.with("order", "random")),
           "made",
           List.of(
-              BRIEF.with("hidden", 9).with("order", "random"),
+              BRIEF
+                  .with("hidden", 9)
+                  .with("order", "random")
+                  .with("centred", true)
+                  .with("dropout", 0.2),
               BRIEF.with("hidden", 8).with("layers", 3).with("direct", false)),
           "deep-nade",
           List.of(
-              BRIEF.with("hidden", 6).with("layers", 1),
+              BRIEF
+                  .with("hidden", 6)
+                  .with("layers", 1)
+                  .with("centred", true)
+                  .with("unobserved-floor", 0.5),
               BRIEF.with("hidden", 5).with("layers", 4).with("orderings", 3)),
           "nade-k",
           List.of(
-              BRIEF.with("hidden", 4).with("k", 1),
+              BRIEF.with("hidden", 4).with("k", 1).with("centred", true).with("all-passes", 0),
               BRIEF.with("hidden", 4).with("k", 3).with("layers", 2).with("orderings", 2)),
           "rbm",
           List.of(
@@ -104,7 +119,9 @@ class FamilyContractTest {
           "rbm", List.of(GENTLE.with("visible", "gaussian").with("burn-in", 30)));
 
   private static final Map<String, List<Settings>> ON_MIXED_ROWS_WITH_BLANKS =
-      Map.of("deep-nade", List.of(GENTLE.with("components", 2).with("orderings", 2)));
+      Map.of(
+          "deep-nade",
+          List.of(GENTLE.with("components", 2).with("orderings", 2).with("unobserved-floor", 0.5)));
 
   private static final Map<Table, Map<String, List<Settings>>> VARIANTS =
       Map.of(

@@ -36,6 +36,7 @@ import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
+import org.neboa.domain.Objective;
 import org.neboa.domain.internal.nade.Nade;
 import org.neboa.domain.internal.optimisers.Optimiser;
 import org.neboa.domain.testing.BitTables;
@@ -55,6 +56,7 @@ class NadeAgreementTest {
         Arguments.of(113, 33, 125, 0.5, "sigmoid", false));
   }
 
+  /** Under dropout each row starts from sums of its own, which is the kernels' other form. */
   @ParameterizedTest
   @MethodSource("shapes")
   void logDensitiesAndGradients(
@@ -62,8 +64,14 @@ class NadeAgreementTest {
     Differentiable model = randomModel(columns, hidden, activation, tied);
     Step step =
         (parameters, in) -> {
+          Objective.Batch batch =
+              new Objective.Batch(
+                  in.get("v"), new Draws(in.get("seed")), Named.none(), in.get("v").scalar(0));
           Tensor losses =
-              model.objective().loss(parameters, in.get("v"), new Draws(in.get("seed")));
+              model
+                  .objective()
+                  .loss(parameters, in.get("v"), batch.draws())
+                  .plus(model.objective().trainingLoss(parameters, batch).perRow());
           return new Step.Result(
               Named.none(),
               Gradients.of(losses.times(in.get("weights")).sum(), parameters)
@@ -190,7 +198,10 @@ class NadeAgreementTest {
             .with("b", Numbers.normal(random, columns))
             .map(array -> Numbers.map(array, x -> 0.3 * x));
     Settings settings =
-        Settings.of("hidden", hidden).with("activation", activation).with("tied", tied);
+        Settings.of("hidden", hidden)
+            .with("activation", activation)
+            .with("tied", tied)
+            .with("dropout", 0.25);
     return (Differentiable)
         new Nade().restore(new Snapshot("nade", settings, Schema.binary(columns), parameters));
   }

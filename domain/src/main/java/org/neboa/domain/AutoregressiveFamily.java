@@ -44,8 +44,7 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
     Split split = Split.of(data, context, given).selectColumns(order);
     Settings settings = complete(given, split);
     Named<Array> learned =
-        new Trainer(AutoregressiveModel.objective(conditionals(settings)), settings, split, context)
-            .fit(parameters(settings, data.width()));
+        train(new AutoregressiveLoss(conditionals(settings)), settings, split, context);
     return restore(
         new Snapshot(name(), settings, data.schema(), learned.with(Ordering.toArrays(order))));
   }

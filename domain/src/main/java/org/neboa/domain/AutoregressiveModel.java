@@ -49,15 +49,9 @@ final class AutoregressiveModel
     this.sampler = new AncestralSampler(conditionals.sweep(), parameters);
   }
 
-  /** The negative log-likelihood. */
-  static Objective objective(Conditionals conditionals) {
-    return (weights, v, draws) ->
-        Bernoulli.logMass(conditionals.logits(weights, v), v).sum(1).negate();
-  }
-
   @Override
   public Objective objective() {
-    return objective(conditionals);
+    return new AutoregressiveLoss(conditionals);
   }
 
   @Override

@@ -2,7 +2,6 @@ package org.neboa.domain;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Settings;
 import org.neboa.api.tensor.Named;
@@ -17,17 +16,15 @@ final class BlockContrast extends Contrast {
   private static final int NUDGES = 4;
 
   private final Blocks blocks;
-  private final UnaryOperator<Named<Tensor>> coordinates;
 
-  BlockContrast(Blocks blocks, Settings settings, UnaryOperator<Named<Tensor>> coordinates) {
+  BlockContrast(Blocks blocks, Settings settings) {
     super(settings);
     this.blocks = blocks;
-    this.coordinates = coordinates;
   }
 
   @Override
   protected Named<Tensor> parameters(Named<Tensor> learned) {
-    return coordinates.apply(learned);
+    return learned;
   }
 
   @Override
@@ -54,8 +51,7 @@ final class BlockContrast extends Contrast {
    * likelihood.
    */
   @Override
-  public Tensor loss(Named<Tensor> learned, Tensor v, Draws draws) {
-    Named<Tensor> p = parameters(learned);
+  public Tensor loss(Named<Tensor> p, Tensor v, Draws draws) {
     Tensor own = blocks.logDensities(p, v);
     if (!isRandom()) {
       int count = 1 << blocks.smaller();

@@ -11,6 +11,11 @@ public interface Conditionals {
    */
   Tensor logits(Named<Tensor> parameters, Tensor v);
 
+  /** The logits as training sees them, which may be noisy. */
+  default Tensor trainingLogits(Named<Tensor> parameters, Tensor v, Draws draws) {
+    return logits(parameters, v);
+  }
+
   /** How to draw rows. The default computes all the logits again for each position. */
   default Sweep sweep() {
     return new RecomputingSweep(this);

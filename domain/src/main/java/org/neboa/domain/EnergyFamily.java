@@ -5,7 +5,6 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -24,8 +23,8 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
-import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.LogZ;
 import org.neboa.domain.internal.Scales;
 
 /**
@@ -39,12 +38,14 @@ public abstract class EnergyFamily extends TrainedFamily {
 
   protected abstract int hiddenUnits(Settings settings);
 
-  /**
-   * From the arrays that training moves to the model's, for a family that trains in other
-   * coordinates.
-   */
+  /** The change of coordinates, for a family whose settings have no say in it. */
   protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Table train) {
     return UnaryOperator.identity();
+  }
+
+  @Override
+  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
+    return fromTrainingCoordinates(train);
   }
 
   /**
@@ -92,7 +93,7 @@ public abstract class EnergyFamily extends TrainedFamily {
     for (Map.Entry<String, Shape> optional :
         List.of(
             Map.entry(Chains.BASE, Shape.of(snapshot.schema().width())),
-            Map.entry(EnergyModel.LOG_Z, Shape.of(2)))) {
+            Map.entry(LogZ.ARRAY, Shape.of(2)))) {
       if (snapshot.arrays().has(optional.getKey())) {
         known =
             known.with(optional.getKey(), snapshot.array(optional.getKey(), optional.getValue()));
@@ -117,21 +118,9 @@ public abstract class EnergyFamily extends TrainedFamily {
     Split split =
         new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows.validation(), FLOAT32));
     Settings settings = complete(given, split);
-    UnaryOperator<Named<Tensor>> coordinates = fromTrainingCoordinates(split.train());
-    Named<Array> learned =
-        new Trainer(
-                new BlockContrast(blocks(settings, data.width()), settings, coordinates),
-                settings,
-                split,
-                context)
-            .fit(parameters(settings, data.width()));
     Named<Array> parameters =
-        context
-            .engine()
-            .run(
-                learned,
-                (state, in) -> new Step.Result(Named.none(), coordinates.apply(state)),
-                Named.none());
+        train(
+            new BlockContrast(blocks(settings, data.width()), settings), settings, split, context);
     Array base =
         coding.scales().isPresent()
             ? Array.zeros(FLOAT64, Shape.of(data.width()))
@@ -145,14 +134,7 @@ public abstract class EnergyFamily extends TrainedFamily {
             parameters.with(Chains.BASE, base).with(coding.toArrays()));
     Figure logZ =
         model(snapshot, parameters).findLogZ(context.seed(), context.engine(), context.progress());
-    context
-        .progress()
-        .note(String.format(Locale.ROOT, "Log Z is %.4f (%s).", logZ.value(), logZ.kind()));
-    return restore(
-        snapshot.withArrays(
-            snapshot
-                .arrays()
-                .with(EnergyModel.LOG_Z, Array.vector(logZ.value(), logZ.stdError().orElse(0)))));
+    return restore(LogZ.record(logZ, snapshot, context.progress()));
   }
 
   private Blocks blocks(Settings settings, int columns) {

@@ -3,7 +3,6 @@ package org.neboa.domain;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Annealed;
@@ -26,11 +25,10 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.Guesses;
+import org.neboa.domain.internal.LogZ;
 
 /** {@code log f(v) = -F(v) - log Z}, exact when a block is small and else an estimate. */
 final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures, Differentiable {
-  /** The array of log Z and its standard error. */
-  static final String LOG_Z = "log_z";
 
   private static final int DRAWS_PER_GUESS = 15;
 
@@ -69,8 +67,8 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
                     .plus(coding.logVolume()));
     this.features =
         (p, in) -> Step.Result.of("result", blocks.energy().hiddenLogits(p, in.get("v")).sigmoid());
-    if (snapshot.arrays().has(LOG_Z)) {
-      Array saved = snapshot.arrays().get(LOG_Z);
+    if (snapshot.arrays().has(LogZ.ARRAY)) {
+      Array saved = snapshot.arrays().get(LogZ.ARRAY);
       this.logZ =
           blocks.smaller() <= Enumeration.MOST_SUMMED
               ? Figure.exact(saved.get(0))
@@ -90,7 +88,7 @@ final class EnergyModel implements Imputer, Annealed, MeanField, LatentFeatures,
 
   @Override
   public Objective objective() {
-    return new BlockContrast(blocks, snapshot.settings(), UnaryOperator.identity());
+    return new BlockContrast(blocks, snapshot.settings());
   }
 
   @Override

@@ -12,6 +12,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.Members;
+import org.neboa.domain.internal.Unobserved;
 
 /**
  * A family whose one network serves every ordering (Uria, Murray and Larochelle 2014). A model is
@@ -29,7 +30,7 @@ public abstract class OrderlessFamily extends TrainedFamily {
 
   @Override
   final List<Setting<?>> mechanismSettings() {
-    return List.of(Members.ORDERINGS);
+    return List.of(Members.ORDERINGS, Unobserved.FLOOR);
   }
 
   @Override
@@ -46,14 +47,10 @@ public abstract class OrderlessFamily extends TrainedFamily {
   final Model fit(Settings given, Table data, FitContext context) {
     Split split = Split.of(data, context, given);
     Settings settings = complete(given, split);
-    Named<Array> learned =
-        new Trainer(
-                new OrderlessLoss(
-                    network(settings), split.train().hasBlanks() || split.validation().hasBlanks()),
-                settings,
-                split,
-                context)
-            .fit(parameters(settings, data.width()));
+    boolean hasBlanks = split.train().hasBlanks() || split.validation().hasBlanks();
+    Objective loss =
+        new OrderlessLoss(network(settings), hasBlanks, Unobserved.inTraining(settings));
+    Named<Array> learned = train(loss, settings, split, context);
     return restore(
         new Snapshot(
             name(), settings, data.schema(), learned.with(Members.toArrays(context.seed()))));

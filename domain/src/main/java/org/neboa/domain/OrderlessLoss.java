@@ -2,13 +2,15 @@ package org.neboa.domain;
 
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.Unobserved;
 
 /**
  * An unbiased estimate of the negative log-likelihood's mean over all orderings: observe n cells,
  * with n uniform on 0..D-1, and weigh the loss on the others by {@code D / (D - n)}. A row with
- * blanks is taken as its known cells alone.
+ * blanks is taken as its known cells alone. Training may weigh the cells otherwise.
  */
-record OrderlessLoss(Orderless network, boolean hasBlanks) implements Objective {
+record OrderlessLoss(Orderless network, boolean hasBlanks, Unobserved inTraining)
+    implements Objective {
   @Override
   public boolean isRandom() {
     return true;
@@ -17,15 +19,16 @@ record OrderlessLoss(Orderless network, boolean hasBlanks) implements Objective 
   @Override
   public Tensor loss(Named<Tensor> parameters, Tensor v, Draws draws) {
     Tensor m = observed(v, draws);
-    return weighted(Bernoulli.logMass(network.logits(parameters, v, m), v), m, v);
+    return weighted(
+        Bernoulli.logMass(network.logits(parameters, v, m), v), m, v, Unobserved.UNBIASED);
   }
 
   @Override
   public Loss trainingLoss(Named<Tensor> parameters, Batch batch) {
-    Tensor m = observed(batch.rows(), batch.draws());
+    Tensor v = batch.rows();
+    Tensor m = observed(v, batch.draws());
     return new Loss(
-        weighted(
-            network.trainingLogMass(parameters, batch.rows(), m, batch.done()), m, batch.rows()),
+        weighted(network.trainingLogMass(parameters, v, m, batch.done()), m, v, inTraining),
         Named.none());
   }
 
@@ -41,11 +44,15 @@ record OrderlessLoss(Orderless network, boolean hasBlanks) implements Objective 
     return hasBlanks ? draws.properSubset(Bernoulli.known(v)) : mask(v, draws);
   }
 
-  private Tensor weighted(Tensor logMass, Tensor m, Tensor v) {
+  private Tensor weighted(Tensor logMass, Tensor m, Tensor v, Unobserved unobserved) {
     if (hasBlanks) {
-      return logMass.times(Draws.weightsOutside(m, Bernoulli.known(v))).sum(1).negate();
+      return logMass.times(unobserved.weights(m, Bernoulli.known(v))).sum(1).negate();
     }
-    Tensor hidden = m.complement();
-    return logMass.times(hidden).sum(1).dividedBy(hidden.sum(1)).times(-m.extent(1));
+    Tensor rest = m.complement();
+    return logMass
+        .times(rest)
+        .sum(1)
+        .times(unobserved.weight(rest.sum(1), m.scalar(m.extent(1))))
+        .negate();
   }
 }

@@ -18,6 +18,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.Members;
+import org.neboa.domain.internal.Unobserved;
 
 /** The mean of a network's whole-row probabilities over fixed orderings. */
 final class OrderlessModel implements Ensemble, Imputer, Explainer, Differentiable {
@@ -54,7 +55,7 @@ final class OrderlessModel implements Ensemble, Imputer, Explainer, Differentiab
 
   @Override
   public Objective objective() {
-    return new OrderlessLoss(network, true);
+    return new OrderlessLoss(network, true, Unobserved.inTraining(snapshot.settings()));
   }
 
   @Override

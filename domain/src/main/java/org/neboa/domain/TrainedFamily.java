@@ -1,6 +1,7 @@
 package org.neboa.domain;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
@@ -16,6 +17,9 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
 
 /**
  * What the families that are trained by gradient share: settings, parameters and the training loop.
@@ -35,6 +39,14 @@ public abstract class TrainedFamily implements Family {
 
   /** The arrays of a model of this many columns. */
   protected abstract List<Parameter> parameters(Settings settings, int columns);
+
+  /**
+   * From the arrays that training moves to the model's, for a family that trains in other
+   * coordinates.
+   */
+  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
+    return UnaryOperator.identity();
+  }
 
   /** The settings of the mechanism that the family is built on. */
   abstract List<Setting<?>> mechanismSettings();
@@ -74,6 +86,18 @@ public abstract class TrainedFamily implements Family {
 
   Column.Type columnType(Settings settings) {
     return Column.Type.BINARY;
+  }
+
+  /** The model's arrays after training under settings that are {@link #complete}. */
+  final Named<Array> train(Objective objective, Settings settings, Split data, FitContext context) {
+    UnaryOperator<Named<Tensor>> toModel = fromTrainingCoordinates(settings, data.train());
+    Named<Array> learned =
+        new Trainer(new InCoordinates(objective, toModel), settings, data, context)
+            .fit(parameters(settings, data.train().width()));
+    try (Session session = context.engine().open(learned)) {
+      return session.run(
+          (state, in) -> new Step.Result(Named.none(), toModel.apply(state)), Named.none());
+    }
   }
 
   /** The settings with nothing left to {@code auto} that training needs. */

@@ -32,6 +32,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.Batches;
 import org.neboa.domain.internal.History;
+import org.neboa.domain.internal.optimisers.Averaging;
 import org.neboa.domain.internal.optimisers.Optimiser;
 
 /**
@@ -48,52 +49,13 @@ public final class Trainer {
   /** The weights, their gradients and moments, and the last and best epochs' copies of them. */
   private static final int COPIES = 11;
 
-  /** Where training stands between two epochs. */
-  private record Standing(
-      Named<Array> state, Named<Array> best, History training, History validation) {
-    static Standing from(Named<Array> saved) {
-      return new Standing(
-          saved.under("state/"),
-          saved.under("best/"),
-          History.of(saved.get("training")),
-          History.of(saved.get("validation")));
-    }
-
-    Named<Array> toArrays() {
-      return state
-          .prefixed("state/")
-          .with(best.prefixed("best/"))
-          .with("training", training.toArray())
-          .with("validation", validation.toArray());
-    }
-
-    int epoch() {
-      return validation.losses().size();
-    }
-
-    double bestLoss() {
-      return validation.losses().stream().reduce(Double.POSITIVE_INFINITY, Math::min);
-    }
-
-    int bestEpoch() {
-      return validation.losses().indexOf(bestLoss()) + 1;
-    }
-
-    Standing next(Named<Array> now, double trainingLoss, double loss) {
-      return new Standing(
-          now,
-          loss < bestLoss() ? now.under(PARAMETERS) : best,
-          training.then(trainingLoss),
-          validation.then(loss));
-    }
-  }
-
   private final Objective objective;
   private final Settings settings;
   private final Split data;
   private final Table validation;
   private final FitContext context;
   private final Optimiser optimiser;
+  private final Averaging averaging;
   private final Randomness randomness;
   private final DType type;
   private final int batch;
@@ -109,6 +71,7 @@ public final class Trainer {
     this.validation = objective.isRandom() ? repeated(data) : data.validation();
     this.context = context;
     this.optimiser = settings.get(OPTIMISER).withDecay(settings.get(WEIGHT_DECAY));
+    this.averaging = new Averaging(settings.get(TrainingSettings.AVERAGING));
     this.randomness = Randomness.of(context.seed());
     this.type = context.engine().precision(FLOAT32);
     this.batch = Math.min(settings.get(BATCH), data.train().rows());
@@ -118,7 +81,7 @@ public final class Trainer {
   /** The parameters' values at the best epoch. */
   public Named<Array> fit(List<Parameter> parameters) {
     Room.require(
-        COPIES
+        (COPIES + averaging.copies())
             * type.bytes()
             * parameters.stream().mapToDouble(parameter -> parameter.shape().size()).sum(),
         "training these weights");
@@ -132,7 +95,8 @@ public final class Trainer {
         int epoch = now.epoch() + 1;
         double trainingLoss = runEpoch(session, epoch, task);
         double loss = finite(validationLoss(session), epoch);
-        now = now.next(session.state(), trainingLoss, loss);
+        Named<Array> state = session.state();
+        now = now.next(state, weights(state), trainingLoss, loss);
         if (context.progress().wantsToStop()) {
           // The epoch may be cut short, and then is no place to resume from.
           break;
@@ -177,6 +141,7 @@ public final class Trainer {
         first
             .prefixed(PARAMETERS)
             .with(optimiser.init(first.only(Parameter::isLearned)).prefixed(OPTIMISER_STATE))
+            .with(averaging.state(first.only(Parameter::isLearned)))
             .with(objective.firstMemory(rows(someRows)).prefixed(MEMORY));
     return new Standing(state, first, History.NONE, History.NONE);
   }
@@ -201,6 +166,7 @@ public final class Trainer {
           optimiser
               .inputs(done + 1, schedule.applyAsDouble(done / planned))
               .prefixed(OPTIMISER_STATE)
+              .with(averaging.inputs(done + 1))
               .with("weights", Array.vector(weights))
               .with("done", Array.scalar(type, done / planned))
               .map(array -> array.cast(type))
@@ -237,6 +203,7 @@ public final class Trainer {
         next.parameters()
             .prefixed(PARAMETERS)
             .with(next.state().prefixed(OPTIMISER_STATE))
+            .with(averaging.update(state, next.parameters(), inputs))
             .with(losses.memory().prefixed(MEMORY)),
         Named.of("loss", loss));
   }
@@ -271,7 +238,12 @@ public final class Trainer {
   private Step.Result validate(Named<Tensor> state, Named<Tensor> inputs) {
     return Step.Result.of(
         "losses",
-        objective.loss(state.under(PARAMETERS), inputs.get("rows"), new Draws(inputs.get("seed"))));
+        objective.loss(weights(state), inputs.get("rows"), new Draws(inputs.get("seed"))));
+  }
+
+  /** The weights that a state offers as the model's. */
+  private <T> Named<T> weights(Named<T> state) {
+    return averaging.of(state.under(PARAMETERS), state);
   }
 
   private Array rows(int[] indices) {

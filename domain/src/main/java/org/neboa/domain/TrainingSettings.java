@@ -36,6 +36,11 @@ public final class TrainingSettings {
           "0 or more",
           "adds this times half the squares of the matrices to the training loss");
 
+  static final Setting<Double> AVERAGING =
+      Setting.share(
+              "averaging",
+              "the weights kept are their mean over about this latest share of the updates")
+          .byDefault(0.0);
   static final Setting<Optimiser.Rule> OPTIMISER =
       Setting.choice("optimiser", List.of(Optimiser.Rule.values()), "the update rule")
           .byDefault(Optimiser.Rule.ADAMW);
@@ -69,6 +74,7 @@ public final class TrainingSettings {
           WEIGHT_DECAY,
           L1,
           L2,
+          AVERAGING,
           PATIENCE,
           HOLDOUT);
 

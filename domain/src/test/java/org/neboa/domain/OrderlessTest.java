@@ -6,10 +6,12 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Evaluation;
@@ -28,6 +30,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.ReferenceBackend;
+import org.neboa.domain.internal.Unobserved;
 import org.neboa.domain.internal.deepnade.BitDeepNade;
 import org.neboa.domain.internal.nadek.NadeK;
 import org.neboa.domain.testing.BitTables;
@@ -83,9 +86,12 @@ class OrderlessTest {
 
   @ParameterizedTest
   @MethodSource("families")
-  void theLossEstimatesTheMeanOverAllOrderings(OrderlessFamily family) {
+  void theLossEstimatesTheMeanOverAllOrderingsWhateverTheFloor(OrderlessFamily family) {
     Differentiable model =
-        (Differentiable) family.estimator(BRIEF).fit(DATA, new FitContext(engine, 4));
+        (Differentiable)
+            family
+                .estimator(BRIEF.with("unobserved-floor", 1))
+                .fit(DATA, new FitContext(engine, 4));
     double expected =
         Stream.of(new int[][] {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}})
             .mapToDouble(order -> -byDefinition(family, model, order)[5])
@@ -106,6 +112,70 @@ class OrderlessTest {
             .evaluation();
     assertThat(drawn.meanLogDensity())
         .isCloseTo(expected, within(4 * drawn.stdError().orElseThrow()));
+  }
+
+  /** Every bit costs log 2, so a row's loss counts its unobserved cells, times their weight. */
+  @ParameterizedTest
+  @CsvSource({
+    "0, false, 6, 6",
+    "0.5, false, 2, 4",
+    "0.5, true, 2, 4",
+    "1, false, 1, 2",
+    "1, true, 1, 2"
+  })
+  void aFloorLightensOnlyTheRowsThatAreObservedAlmostWhole(
+      double floor, boolean hasBlanks, long withOne, long withTwo) {
+    OrderlessFamily family = new BitDeepNade();
+    Settings settings = BRIEF.validated(family.settings());
+    Objective objective =
+        new OrderlessLoss(family.network(settings), hasBlanks, new Unobserved(floor));
+    Named<Array> zeros =
+        Named.copyOf(
+            family.parameters(settings, 6).stream()
+                .collect(
+                    Collectors.toMap(Parameter::name, each -> Array.zeros(FLOAT64, each.shape()))));
+    Tensor rows = Tensor.filled(FLOAT64, Shape.of(200, 6), 1);
+    Step step =
+        (p, in) ->
+            Step.Result.of(
+                "losses",
+                objective
+                    .trainingLoss(
+                        p,
+                        new Objective.Batch(
+                            rows, new Draws(in.get("seed")), Named.none(), rows.scalar(0)))
+                    .perRow());
+
+    double[] losses =
+        engine
+            .run(zeros, step, Named.of("seed", Randomness.of(1).seed()))
+            .get("losses")
+            .toDoubles();
+
+    assertThat(Arrays.stream(losses).mapToLong(loss -> Math.round(loss / Math.log(2))))
+        .contains(withOne, withTwo, 6L)
+        .allMatch(cells -> cells == withOne || cells >= withTwo);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0, true", "0.3, 0.2, false", "0.3, 0.4, true", "1, 0.9, false"})
+  void nadeKTrainsItsLastPassAloneAfterTheShareThatTakesThemAll(
+      double share, double done, boolean alone) {
+    OrderlessFamily family = new NadeK();
+    Differentiable model =
+        (Differentiable)
+            family.estimator(BRIEF.with("all-passes", share)).fit(DATA, new FitContext(engine, 4));
+    Orderless network = family.network(model.snapshot().settings());
+    Tensor v = Tensor.constant(EVERY_ROW.toArray());
+    Tensor m = Tensor.constant(Array.vector(1, 0, 0)).broadcastTo(v.shape());
+    Step step =
+        (p, in) ->
+            Step.Result.of("trained", network.trainingLogMass(p, v, m, v.scalar(done)))
+                .and("last", Bernoulli.logMass(network.logits(p, v, m), v));
+
+    Named<Array> masses = engine.run(model.parameters(), step, Named.none());
+
+    assertThat(masses.get("trained").equals(masses.get("last"))).isEqualTo(alone);
   }
 
   @Test

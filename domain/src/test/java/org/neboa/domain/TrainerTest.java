@@ -76,6 +76,18 @@ class TrainerTest {
   }
 
   @Test
+  void averagingKeepsARunningMeanAndValidatesIt() {
+    // p goes 1/2, 3/4, 7/8, and its plain mean 1/2, 5/8, 17/24.
+    Settings settings = SGD.with("epochs", 3).with("learning-rate", 0.5).with("averaging", 1);
+
+    assertThat(fit(settings, column(1), column(1))).isCloseTo(17.0 / 24, within(1e-14));
+    assertThat(fit(settings, column(1), column(1, 1, 1, 1, 1, 0, 0, 0))).isEqualTo(5.0 / 8);
+    // With a share of a half, update t counts in proportion to t.
+    assertThat(fit(settings.with("averaging", 0.5), column(1), column(1)))
+        .isCloseTo((0.5 + 2 * 0.75 + 3 * 0.875) / 6, within(1e-14));
+  }
+
+  @Test
   void stopsEarlyAndKeepsTheBestEpoch() {
     // p goes 1/2, 3/4, 7/8..., and the validation rows have the mean 3/4.
     double kept =

@@ -12,7 +12,7 @@ import java.util.Optional;
 public enum Kernel {
   /**
    * {@code (v[n,D], W[D,H], c[H], V[D,H]) -> l[n,D]}, where {@code l_i = V_i . sigmoid(c +
-   * sum_{k<i} v_k W_k)} and v holds bits.
+   * sum_{k<i} v_k W_k)} and v holds bits. Each row may have a c of its own, as {@code c[n,H]}.
    */
   NADE_SIGMOID,
   NADE_SIGMOID_ADJOINT,

@@ -104,14 +104,19 @@ final class NadeAdjoint<A> implements FusedKernel<A> {
           unpack(dw, stretch.from(), stretch.length(), results.get(0));
           unpack(dv, stretch.from(), stretch.length(), results.get(2));
         }
-        unpack(dc, 0, 1, results.get(1));
+        boolean shared = shape.biasStride() == 0;
+        unpack(shared ? dc : later, 0, shared ? 1 : shape.rows(), results.get(1));
       }
     }
 
     private void sumForwards(A c) {
-      pack(c, 0, 1, dc);
       for (int row = 0; row < shape.rows(); row++) {
-        System.arraycopy(dc, 0, starts.get(0), row * tile, tile);
+        System.arraycopy(
+            c,
+            row * shape.biasStride() + unit,
+            starts.get(0),
+            row * tile,
+            Math.min(tile, units.to() - unit));
       }
       for (int s = 0; s + 1 < stretches.size(); s++) {
         System.arraycopy(starts.get(s), 0, starts.get(s + 1), 0, shape.rows() * tile);

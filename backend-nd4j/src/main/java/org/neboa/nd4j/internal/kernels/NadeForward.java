@@ -53,7 +53,13 @@ final class NadeForward<A> {
         .run(
             workers,
             worker ->
-                worker.sweep(operands.get(2), 0, operands.get(1), operands.get(3), read, null));
+                worker.sweep(
+                    operands.get(2),
+                    shape.biasStride(),
+                    operands.get(1),
+                    operands.get(3),
+                    read,
+                    null));
   }
 
   /** {@link Kernel#NADE_SIGMOID_DRAW}. */

@@ -4,8 +4,13 @@ import java.util.List;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Shape;
 
-/** The sizes of a NADE kernel's operands, and its hidden units' activation. */
-record NadeShape(int rows, int positions, int hidden, Activation activation, Workers workers) {
+/**
+ * The sizes of a NADE kernel's operands, and its hidden units' activation.
+ *
+ * @param biasStride 0 if all rows start from the same sums, and else the length of each one's own
+ */
+record NadeShape(
+    int rows, int positions, int hidden, int biasStride, Activation activation, Workers workers) {
   /** Fewer multiplications than this are not worth waking a thread for. */
   private static final long LEAST_PER_THREAD = 200_000;
 
@@ -15,6 +20,7 @@ record NadeShape(int rows, int positions, int hidden, Activation activation, Wor
         call.operands().get(0).shape().extent(0),
         weights.extent(0),
         weights.extent(1),
+        call.operands().get(2).shape().rank() == 1 ? 0 : weights.extent(1),
         activation,
         workers);
   }

@@ -3,6 +3,7 @@ package org.neboa.datasets.internal.models;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.neboa.api.Checkpoints;
@@ -31,14 +32,16 @@ public final class CheckpointFile implements Checkpoints {
   /**
    * Opens the checkpoints of the fit that {@code identity} describes.
    *
+   * @param usual the defaults, which stand for the settings that an older version did not have
    * @param resume whether to go on from the file, if there is one
    * @throws InputException if the file to resume is of another fit
    */
-  public CheckpointFile(Path path, Settings identity, boolean resume, Consumer<String> notes) {
+  public CheckpointFile(
+      Path path, Settings identity, Settings usual, boolean resume, Consumer<String> notes) {
     this.file = OutputFile.at(path);
     this.identity = identity;
     boolean exists = Files.exists(path);
-    this.resumed = resume && exists ? read(path, identity) : Named.none();
+    this.resumed = resume && exists ? read(path, identity, usual) : Named.none();
     this.state = resumed;
     if (resume) {
       notes.accept(
@@ -68,13 +71,14 @@ public final class CheckpointFile implements Checkpoints {
     }
   }
 
-  private static Named<Array> read(Path path, Settings identity) {
+  private static Named<Array> read(Path path, Settings identity, Settings usual) {
     Snapshot saved = ModelFiles.read(path).snapshot();
+    Map<String, String> theirs = usual.with(saved.settings().asMap()).asMap();
     identity
         .asMap()
         .forEach(
             (name, value) -> {
-              if (!value.equals(saved.settings().asMap().get(name))) {
+              if (!value.equals(theirs.get(name))) {
                 throw new InputException(
                     path
                         + ": this checkpoint is of a fit with another "

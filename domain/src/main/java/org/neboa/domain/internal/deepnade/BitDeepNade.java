@@ -9,6 +9,7 @@ import static org.neboa.domain.internal.layers.Stack.LAYERS;
 
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -20,6 +21,7 @@ import org.neboa.domain.OrderlessFamily;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.heads.Layout;
+import org.neboa.domain.internal.layers.Centring;
 import org.neboa.domain.internal.layers.Stack;
 
 /**
@@ -33,6 +35,9 @@ import org.neboa.domain.internal.layers.Stack;
  * <p>The paper's inputs, {@code v m} and {@code m}, span the same functions.
  */
 public final class BitDeepNade extends OrderlessFamily {
+  /** Hundreds of the mask's weights move together, and at full scale they would drown the rest. */
+  private static final double MASK_SCALE = 0.15;
+
   @Override
   public String name() {
     return "deep-nade";
@@ -45,7 +50,8 @@ public final class BitDeepNade extends OrderlessFamily {
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return List.of(HIDDEN, LAYERS.byDefault(2), Layout.COMPONENTS, Layout.MIN_SCALE);
+    return List.of(
+        HIDDEN, LAYERS.byDefault(2), Centring.CENTRED, Layout.COMPONENTS, Layout.MIN_SCALE);
   }
 
   @Override
@@ -71,6 +77,18 @@ public final class BitDeepNade extends OrderlessFamily {
                     Parameter.normal(
                         name, Math.sqrt(0.5 / columns), columns, settings.get(HIDDEN)));
     return Stream.concat(inputs, Stack.parameters(settings, columns)).toList();
+  }
+
+  /** Centred training moves the weights of the inputs {@code (v - mean) m} and {@code scale m}. */
+  @Override
+  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
+    return Centring.ifAsked(
+        settings,
+        train,
+        (centring, p) -> {
+          Tensor off = p.get("Off").times(MASK_SCALE).minus(centring.times(p.get("On")));
+          return p.with("On", off.plus(p.get("On"))).with("Off", off);
+        });
   }
 
   @Override

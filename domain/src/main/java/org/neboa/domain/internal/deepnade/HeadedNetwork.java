@@ -11,6 +11,7 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.Unobserved;
 import org.neboa.domain.internal.heads.Group;
 import org.neboa.domain.internal.heads.Layout;
 import org.neboa.domain.internal.heads.RunningSum;
@@ -58,11 +59,21 @@ record HeadedNetwork(Layout layout, Settings settings) implements RunningSum, Ob
 
   @Override
   public Tensor loss(Named<Tensor> p, Tensor rows, Draws draws) {
+    return loss(p, rows, draws, Unobserved.UNBIASED);
+  }
+
+  @Override
+  public Loss trainingLoss(Named<Tensor> p, Batch batch) {
+    return new Loss(
+        loss(p, batch.rows(), batch.draws(), Unobserved.inTraining(settings)), Named.none());
+  }
+
+  private Tensor loss(Named<Tensor> p, Tensor rows, Draws draws, Unobserved unobserved) {
     int n = rows.extent(0);
     Tensor x = Layout.values(rows);
     Tensor known = Layout.known(rows).cast(start(p).type());
     Tensor m = draws.properSubset(known);
-    Tensor weights = Draws.weightsOutside(m, known).transpose();
+    Tensor weights = unobserved.weights(m, known).transpose();
     Tensor h = hidden(p, observe(p, layout, x, m.transpose()));
     return layout.groups().stream()
         .map(

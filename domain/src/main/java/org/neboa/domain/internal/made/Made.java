@@ -8,6 +8,7 @@ import static org.neboa.domain.internal.layers.Stack.LAYERS;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Setting;
@@ -20,10 +21,13 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.AutoregressiveFamily;
 import org.neboa.domain.Conditionals;
 import org.neboa.domain.Parameter;
-import org.neboa.domain.Sweep;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.layers.Centring;
+import org.neboa.domain.internal.layers.Dropout;
+import org.neboa.domain.internal.layers.Links;
 import org.neboa.domain.internal.layers.Masks;
 import org.neboa.domain.internal.layers.Stack;
+import org.neboa.domain.internal.layers.Term;
 
 /**
  * MADE (Germain, Gregor, Murray and Larochelle 2015): an autoencoder, masked so that an output
@@ -31,8 +35,7 @@ import org.neboa.domain.internal.layers.Stack;
  * it of degree at most d, and feeds the outputs after them. Degrees are spread evenly, not drawn.
  */
 public final class Made extends AutoregressiveFamily {
-  private static final Setting<Boolean> DIRECT =
-      Setting.flag("direct", "add links from the inputs straight to the outputs").byDefault(true);
+  private static final Setting<Boolean> DIRECT = Links.DIRECT.byDefault(true);
 
   @Override
   public String name() {
@@ -46,7 +49,7 @@ public final class Made extends AutoregressiveFamily {
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return List.of(HIDDEN, LAYERS.byDefault(1), DIRECT);
+    return List.of(HIDDEN, LAYERS.byDefault(1), DIRECT, Dropout.RATE, Centring.CENTRED);
   }
 
   @Override
@@ -62,82 +65,79 @@ public final class Made extends AutoregressiveFamily {
     Stream<Parameter> inputs =
         Stream.of(
                 Parameter.normal("W1", Math.sqrt(1.0 / columns), columns, settings.get(HIDDEN)),
-                Parameter.zeros("A", columns, columns))
+                Links.AROUND.parameter(columns))
             .limit(settings.get(DIRECT) ? 2 : 1);
     return Stream.concat(inputs, Stack.parameters(settings, columns)).toList();
   }
 
   @Override
-  protected Conditionals conditionals(Settings settings) {
-    return new Network(new Stack(settings.get(LAYERS), Tensor::relu), settings.get(DIRECT));
+  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
+    return Centring.ifAsked(
+        settings,
+        train,
+        (centring, p) -> {
+          Named<Tensor> hidden = p.with("c1", centring.bias(p.get("c1"), masked(p).get("W1")));
+          return settings.get(DIRECT)
+              ? hidden.with("b", centring.bias(p.get("b"), Links.AROUND.weights(p)))
+              : hidden;
+        });
   }
 
-  /**
-   * Drawing carries the first layer's sums and the direct links', and computes one output at a
-   * time.
-   */
-  private record Network(Stack stack, boolean direct) implements Conditionals, Sweep {
+  @Override
+  protected Conditionals conditionals(Settings settings) {
+    Term network = new Network(settings.get(LAYERS));
+    return (settings.get(DIRECT) ? network.plus(Links.AROUND) : network)
+        .conditionals(settings.get(Dropout.RATE));
+  }
+
+  private static Named<Tensor> masked(Named<Tensor> p) {
+    int D = p.get("W1").extent(0);
+    int H = p.get("W1").extent(1);
+    DType type = p.get("W1").type();
+    int[] position = IntStream.range(0, D).toArray();
+    int[] degree = IntStream.range(0, H).map(j -> 1 + (int) ((long) j * (D - 1) / H)).toArray();
+    Tensor reads = Masks.before(position, degree, type);
+    Tensor between = Masks.before(Arrays.stream(degree).map(d -> d - 1).toArray(), degree, type);
+    return p.mapNamed(
+        (name, weights) ->
+            switch (name) {
+              case "W1" -> weights.times(reads);
+              case "W2", "W3", "W4" -> weights.times(between);
+              case "V" -> weights.times(reads.complement());
+              default -> weights;
+            });
+  }
+
+  /** Drawing carries the first layer's sums, and computes one output at a time. */
+  private record Network(int layers) implements Term {
     @Override
-    public Tensor logits(Named<Tensor> parameters, Tensor v) {
+    public Tensor logits(Named<Tensor> parameters, Tensor v, Dropout dropout) {
       Named<Tensor> p = masked(parameters);
-      Tensor logits = stack.logits(p, v.matmul(p.get("W1")).plus(p.get("c1")));
-      return direct ? logits.plus(v.matmul(p.get("A"))) : logits;
-    }
-
-    private Named<Tensor> masked(Named<Tensor> p) {
-      int D = p.get("W1").extent(0);
-      int H = p.get("W1").extent(1);
-      DType type = p.get("W1").type();
-      int[] position = IntStream.range(0, D).toArray();
-      int[] degree = IntStream.range(0, H).map(j -> 1 + (int) ((long) j * (D - 1) / H)).toArray();
-      Tensor reads = Masks.before(position, degree, type);
-      Tensor between = Masks.before(Arrays.stream(degree).map(d -> d - 1).toArray(), degree, type);
-      return p.mapNamed(
-          (name, weights) ->
-              switch (name) {
-                case "W1" -> weights.times(reads);
-                case "W2", "W3", "W4" -> weights.times(between);
-                case "V" -> weights.times(reads.complement());
-                case "A" -> weights.times(Masks.earlier(D, type));
-                default -> weights;
-              });
-    }
-
-    @Override
-    public Sweep sweep() {
-      return this;
+      return new Stack(layers, a -> dropout.apply(a.relu()))
+          .logits(p, v.matmul(p.get("W1")).plus(p.get("c1")));
     }
 
     @Override
     public Named<Tensor> start(Named<Tensor> p, int rows, int columns) {
-      Named<Tensor> sums =
-          Named.of("W1", p.get("c1").broadcastTo(Shape.of(rows, p.get("c1").extent(0))));
-      return direct
-          ? sums.with("A", Tensor.filled(p.get("c1").type(), Shape.of(rows, columns), 0))
-          : sums;
+      return Named.of("a", p.get("c1").broadcastTo(Shape.of(rows, p.get("c1").extent(0))));
     }
 
     @Override
-    public Drawn next(Named<Tensor> parameters, Named<Tensor> start, Tensor positions, Tensor u) {
+    public Recurrence block(Named<Tensor> parameters, Tensor positions) {
       Named<Tensor> p = masked(parameters);
       IntFunction<Named<Tensor>> outputs = Stack.outputsAt(p, positions);
-      Named<Tensor> inputWeights = start.mapNamed((name, sums) -> p.get(name).gather(positions));
-      Tensor places = Tensor.oneHot(positions, p.get("b").extent(0), u.type());
+      Tensor W = p.get("W1").gather(positions);
       return new Recurrence() {
         @Override
-        public Tensor logit(Named<Tensor> sums, int k) {
-          Tensor logit = stack.logits(outputs.apply(k), sums.get("W1"));
-          return direct
-              ? logit.plus(sums.get("A").matmul(places.slice(0, k, k + 1), false, true))
-              : logit;
+        public Tensor logit(Named<Tensor> carried, int k) {
+          return new Stack(layers, Tensor::relu).logits(outputs.apply(k), carried.get("a"));
         }
 
         @Override
-        public Named<Tensor> advance(Named<Tensor> sums, int k, Tensor bit) {
-          return sums.mapNamed(
-              (name, sum) -> sum.plus(bit.times(inputWeights.get(name).slice(0, k, k + 1))));
+        public Named<Tensor> advance(Named<Tensor> carried, int k, Tensor bit) {
+          return carried.with("a", carried.get("a").plus(bit.times(W.slice(0, k, k + 1))));
         }
-      }.unroll(start, u);
+      };
     }
   }
 }

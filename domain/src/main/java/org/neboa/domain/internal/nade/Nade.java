@@ -3,7 +3,9 @@ package org.neboa.domain.internal.nade;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
 import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
@@ -11,10 +13,15 @@ import org.neboa.domain.AutoregressiveFamily;
 import org.neboa.domain.Conditionals;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.layers.Dropout;
+import org.neboa.domain.internal.layers.Links;
+import org.neboa.domain.internal.layers.Term;
+import org.neboa.domain.internal.layers.Window;
 
 /**
  * The family {@code nade}: its settings and parameters. The equations are in {@link
- * NadeConditionals}.
+ * NadeConditionals}, and those of what may be added to its logits in {@link Links} and {@link
+ * Window}.
  */
 public final class Nade extends AutoregressiveFamily {
   private static final Setting<Integer> HIDDEN =
@@ -24,6 +31,16 @@ public final class Nade extends AutoregressiveFamily {
           .byDefault(Units.SIGMOID);
   private static final Setting<Boolean> TIED =
       Setting.flag("tied", "use the input weights as the output weights").byDefault(false);
+  private static final Setting<Boolean> DIRECT = Links.DIRECT.byDefault(false);
+  private static final Setting<Integer> WINDOW =
+      Setting.integer(
+              "window",
+              0,
+              10_000,
+              "how many of the latest bits a network shared by all positions reads")
+          .byDefault(0);
+  private static final Setting<Integer> WINDOW_HIDDEN =
+      Setting.integer("window-hidden", 1, 10_000, "that network's hidden units").byDefault(64);
 
   @Override
   public String name() {
@@ -37,7 +54,7 @@ public final class Nade extends AutoregressiveFamily {
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return List.of(HIDDEN, ACTIVATION, TIED);
+    return List.of(HIDDEN, ACTIVATION, TIED, DIRECT, WINDOW, WINDOW_HIDDEN, Dropout.RATE);
   }
 
   @Override
@@ -52,17 +69,34 @@ public final class Nade extends AutoregressiveFamily {
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
     int hidden = settings.get(HIDDEN);
-    List<Parameter> untied =
-        List.of(
-            Parameter.normal("W", 0.03, columns, hidden),
-            Parameter.zeros("c", hidden),
-            Parameter.baseRateLogits("b", columns),
-            Parameter.normal("V", 0.03, columns, hidden));
-    return settings.get(TIED) ? untied.subList(0, 3) : untied;
+    List<Parameter> parameters =
+        new ArrayList<>(
+            List.of(
+                Parameter.normal("W", 0.03, columns, hidden),
+                Parameter.zeros("c", hidden),
+                Parameter.baseRateLogits("b", columns)));
+    if (!settings.get(TIED)) {
+      parameters.add(Parameter.normal("V", 0.03, columns, hidden));
+    }
+    if (settings.get(DIRECT)) {
+      parameters.add(Links.AROUND.parameter(columns));
+    }
+    window(settings).ifPresent(window -> parameters.addAll(window.parameters(columns)));
+    return parameters;
   }
 
   @Override
   protected Conditionals conditionals(Settings settings) {
-    return new NadeConditionals(settings.get(ACTIVATION), settings.get(TIED));
+    Term hidden = new NadeConditionals(settings.get(ACTIVATION), settings.get(TIED));
+    Term linked = settings.get(DIRECT) ? hidden.plus(Links.AROUND) : hidden;
+    return window(settings)
+        .map(linked::plus)
+        .orElse(linked)
+        .conditionals(settings.get(Dropout.RATE));
+  }
+
+  private static Optional<Window> window(Settings settings) {
+    return Optional.of(new Window(settings.get(WINDOW), settings.get(WINDOW_HIDDEN)))
+        .filter(window -> window.length() > 0);
   }
 }

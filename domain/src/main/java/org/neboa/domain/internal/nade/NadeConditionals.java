@@ -4,9 +4,9 @@ import java.util.List;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Conditionals;
-import org.neboa.domain.Sweep;
+import org.neboa.domain.internal.layers.Dropout;
 import org.neboa.domain.internal.layers.EarlierSums;
+import org.neboa.domain.internal.layers.Term;
 
 /**
  * NADE (Larochelle and Murray 2011).
@@ -19,15 +19,17 @@ import org.neboa.domain.internal.layers.EarlierSums;
  *
  * <p>W and V have a row for each position; tied weights mean V = W.
  */
-record NadeConditionals(Units units, boolean tied) implements Conditionals, Sweep {
+record NadeConditionals(Units units, boolean tied) implements Term {
   @Override
-  public Tensor logits(Named<Tensor> p, Tensor v) {
-    return Tensor.fused(
-            units.logits,
-            List.of(v, p.get("W"), p.get("c"), outputWeights(p)),
-            in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3))))
-        .get(0)
-        .plus(p.get("b"));
+  public Tensor logits(Named<Tensor> p, Tensor v, Dropout dropout) {
+    Tensor c = dropout.silencing(p.get("c"), v.extent(0));
+    Tensor products =
+        Tensor.fused(
+                units.logits,
+                List.of(v, p.get("W"), c, outputWeights(p)),
+                in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3))))
+            .get(0);
+    return dropout.rescaled(products).plus(p.get("b"));
   }
 
   /** Every {@code V_i . h_i}. */
@@ -45,11 +47,6 @@ record NadeConditionals(Units units, boolean tied) implements Conditionals, Swee
   }
 
   @Override
-  public Sweep sweep() {
-    return this;
-  }
-
-  @Override
   public int longestBlock() {
     return 128;
   }
@@ -59,6 +56,15 @@ record NadeConditionals(Units units, boolean tied) implements Conditionals, Swee
     return Named.of("a", p.get("c").broadcastTo(Shape.of(rows, p.get("c").extent(0))));
   }
 
+  @Override
+  public Recurrence block(Named<Tensor> p, Tensor positions) {
+    return recurrence(
+        p.get("W").gather(positions),
+        outputWeights(p).gather(positions),
+        p.get("b").gather(positions));
+  }
+
+  /** With no other term beside it, a whole block is one kernel. */
   @Override
   public Drawn next(Named<Tensor> p, Named<Tensor> carried, Tensor positions, Tensor u) {
     List<Tensor> drawn =
@@ -75,22 +81,25 @@ record NadeConditionals(Units units, boolean tied) implements Conditionals, Swee
   }
 
   private List<Tensor> draw(Tensor start, Tensor W, Tensor V, Tensor b, Tensor u) {
-    Drawn drawn =
-        new Recurrence() {
-          @Override
-          public Tensor logit(Named<Tensor> carried, int i) {
-            return units
-                .activate(carried.get("a"))
-                .matmul(V.slice(0, i, i + 1), false, true)
-                .plus(b.slice(0, i, i + 1));
-          }
-
-          @Override
-          public Named<Tensor> advance(Named<Tensor> carried, int i, Tensor v) {
-            return carried.map(a -> a.plus(v.times(W.slice(0, i, i + 1))));
-          }
-        }.unroll(Named.of("a", start), u);
+    Drawn drawn = recurrence(W, V, b).unroll(Named.of("a", start), u);
     return List.of(drawn.bits(), drawn.carried().get("a"));
+  }
+
+  private Recurrence recurrence(Tensor W, Tensor V, Tensor b) {
+    return new Recurrence() {
+      @Override
+      public Tensor logit(Named<Tensor> carried, int i) {
+        return units
+            .activate(carried.get("a"))
+            .matmul(V.slice(0, i, i + 1), false, true)
+            .plus(b.slice(0, i, i + 1));
+      }
+
+      @Override
+      public Named<Tensor> advance(Named<Tensor> carried, int i, Tensor v) {
+        return carried.with("a", carried.get("a").plus(v.times(W.slice(0, i, i + 1))));
+      }
+    };
   }
 
   private Tensor outputWeights(Named<Tensor> p) {

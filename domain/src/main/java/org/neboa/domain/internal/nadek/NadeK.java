@@ -24,6 +24,7 @@ import org.neboa.domain.Orderless;
 import org.neboa.domain.OrderlessFamily;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.layers.Centring;
 import org.neboa.domain.internal.layers.Stack;
 
 /**
@@ -39,6 +40,11 @@ import org.neboa.domain.internal.layers.Stack;
 public final class NadeK extends OrderlessFamily {
   private static final Setting<Integer> K =
       Setting.integer("k", 1, 100, "passes through the network");
+  private static final Setting<Double> ALL_PASSES =
+      Setting.share(
+              "all-passes",
+              "the first share of training, which takes the mean loss over the passes")
+          .byDefault(0.5);
 
   @Override
   public String name() {
@@ -52,7 +58,7 @@ public final class NadeK extends OrderlessFamily {
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return List.of(K, HIDDEN, LAYERS.byDefault(1));
+    return List.of(K, HIDDEN, LAYERS.byDefault(1), Centring.CENTRED, ALL_PASSES);
   }
 
   @Override
@@ -60,7 +66,7 @@ public final class NadeK extends OrderlessFamily {
     Settings batched = settings.suggest(BATCH, 100);
     Settings timed = batched.suggest(EPOCHS, TrainingSettings.usualEpochs(batched, train.rows()));
     boolean narrow = train.width() < 50;
-    // Stopping early could come before the half in which the last pass is trained alone.
+    // Stopping early could come before the part in which the last pass is trained alone.
     return timed
         .suggest(K, narrow ? 2 : 5)
         .suggest(PATIENCE, timed.get(EPOCHS))
@@ -81,11 +87,18 @@ public final class NadeK extends OrderlessFamily {
   }
 
   @Override
-  protected Orderless network(Settings settings) {
-    return new Network(new Stack(settings.get(LAYERS), Tensor::tanh), settings.get(K));
+  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
+    return Centring.ifAsked(
+        settings, train, (centring, p) -> p.with("c1", centring.bias(p.get("c1"), p.get("W1"))));
   }
 
-  private record Network(Stack stack, int passes) implements Orderless {
+  @Override
+  protected Orderless network(Settings settings) {
+    return new Network(
+        new Stack(settings.get(LAYERS), Tensor::tanh), settings.get(K), settings.get(ALL_PASSES));
+  }
+
+  private record Network(Stack stack, int passes, double allPasses) implements Orderless {
     /** The first layer's input sums at the last pass. */
     private Tensor iterate(
         Named<Tensor> p, Named<Tensor> observed, Consumer<Tensor> earlierLogits) {
@@ -107,14 +120,17 @@ public final class NadeK extends OrderlessFamily {
       return stack.logits(p, iterate(p, observe(p, v, m), earlier -> {}));
     }
 
-    /** The mean over the passes for the first half of training, and then the last pass alone. */
+    /** The mean over the passes for the first part of training, and then the last pass alone. */
     @Override
     public Tensor trainingLogMass(Named<Tensor> p, Tensor v, Tensor m, Tensor done) {
+      if (allPasses == 0) {
+        return Orderless.super.trainingLogMass(p, v, m, done);
+      }
       List<Tensor> earlier = new ArrayList<>();
       Tensor a = iterate(p, observe(p, v, m), logits -> earlier.add(Bernoulli.logMass(logits, v)));
       Tensor last = Bernoulli.logMass(stack.logits(p, a), v);
       Tensor mean = earlier.stream().reduce(last, Tensor::plus).times(1.0 / passes);
-      return last.plus(mean.minus(last).times(done.scalar(0.5).greaterThan(done)));
+      return last.plus(mean.minus(last).times(done.scalar(allPasses).greaterThan(done)));
     }
 
     @Override

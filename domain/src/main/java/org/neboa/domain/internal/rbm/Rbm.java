@@ -11,7 +11,6 @@ import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
-import java.util.stream.DoubleStream;
 import org.neboa.api.Column;
 import org.neboa.api.Readings;
 import org.neboa.api.Setting;
@@ -26,6 +25,8 @@ import org.neboa.domain.Energy;
 import org.neboa.domain.EnergyFamily;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.Vectors;
+import org.neboa.domain.internal.layers.Centring;
 
 /**
  * The restricted Boltzmann machine.
@@ -123,10 +124,7 @@ public final class Rbm extends EnergyFamily {
         new Parameter(
             "c",
             Shape.of(hidden),
-            (train, randomness) ->
-                DoubleStream.generate(() -> Bernoulli.logit(HIDDEN_CENTRE))
-                    .limit(hidden)
-                    .toArray()));
+            (train, randomness) -> Vectors.filled(hidden, Bernoulli.logit(HIDDEN_CENTRE))));
   }
 
   /**
@@ -139,15 +137,10 @@ public final class Rbm extends EnergyFamily {
         train.schema().allAre(Column.Type.BINARY)
             ? Bernoulli.baseRates(train)
             : new double[train.width()];
-    Array mean = Array.vector(means).reshape(Shape.of(1, train.width()));
-    return p -> {
-      Tensor W = p.get("W");
-      return p.with("b", p.get("b").minus(W.sum(1).times(HIDDEN_CENTRE)))
-          .with(
-              "c",
-              p.get("c")
-                  .minus(Tensor.constant(mean.cast(W.type())).matmul(W).reshape(W.extent(1))));
-    };
+    Centring centring = new Centring(Array.vector(means));
+    return p ->
+        p.with("b", p.get("b").minus(p.get("W").sum(1).times(HIDDEN_CENTRE)))
+            .with("c", centring.bias(p.get("c"), p.get("W")));
   }
 
   @Override

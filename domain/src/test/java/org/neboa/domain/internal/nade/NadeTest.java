@@ -9,6 +9,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
@@ -65,6 +66,52 @@ class NadeTest {
 
     Model model = new Nade().restore(new Snapshot("nade", settings, rows.schema(), p));
     assertThat(model.score(rows, engine).logDensities()).containsExactly(expected, within(1e-11));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 6, 50})
+  void directLinksAndAWindowAddTheirOwnSumsToEachLogit(int window) {
+    int columns = 37;
+    int units = 3;
+    Random random = new Random(1);
+    Named<Array> p =
+        Named.of("W", Array.zeros(FLOAT64, Shape.of(columns, 1)))
+            .with("c", Array.vector(0))
+            .with("b", Numbers.normal(random, columns))
+            .with("A", Numbers.normal(random, columns, columns))
+            .with("U", Numbers.normal(random, window, units))
+            .with("e", Numbers.normal(random, units))
+            .with("F", Numbers.normal(random, columns, units))
+            .with("r", Numbers.normal(random, units))
+            .with("S", Numbers.normal(random, columns, units));
+    Settings settings =
+        Settings.of("hidden", 1)
+            .with("tied", true)
+            .with("direct", true)
+            .with("window", window)
+            .with("window-hidden", units);
+    Table rows = BitTables.chain(10, columns, 0.6, 2);
+    double[] expected = new double[rows.rows()];
+    for (int row = 0; row < expected.length; row++) {
+      for (int i = 0; i < columns; i++) {
+        double logit = p.get("b").get(i);
+        for (int k = 0; k < i; k++) {
+          logit += rows.get(row, k) * p.get("A").get(k * columns + i);
+        }
+        for (int j = 0; j < units; j++) {
+          double sum = p.get("e").get(j) + p.get("F").get(i * units + j);
+          for (int k = Math.max(0, i - window); k < i; k++) {
+            sum += rows.get(row, k) * p.get("U").get((k - i + window) * units + j);
+          }
+          logit += Math.max(0, sum) * (p.get("r").get(j) + p.get("S").get(i * units + j));
+        }
+        expected[row] -= Math.log1p(Math.exp(rows.get(row, i) == 1 ? -logit : logit));
+      }
+    }
+
+    Model model = new Nade().restore(new Snapshot("nade", settings, rows.schema(), p));
+
+    assertThat(model.score(rows, engine).logDensities()).containsExactly(expected, within(1e-10));
   }
 
   @Test
