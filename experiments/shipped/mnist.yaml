@@ -1,7 +1,8 @@
 title: Binarized MNIST
 description: >
   Every binary family on the fixed binarization of Salakhutdinov and Murray (2008), with all of its
-  rows. The RBM's filters are its first 100.
+  rows and the published architectures. It takes about three and a half hours of one core, over a third
+  of that in scoring 128 orderings. The RBM's filters are its first 100.
 data:
   - {name: MNIST, source: mnist}
 models:
@@ -32,16 +33,21 @@ models:
     source: de Prada Corral 2022
   - name: MADE
     family: made
-    set: {batch: 250, epochs: 15}
+    set:
+      {hidden: 8000, batch: 250, epochs: 10, learning-rate: 0.008, weight-decay: 0.05, l1: 0.0001, centred: true}
     published: -88.40
     source: Germain et al. 2015
-  - name: EoNADE, 16 orderings
+  - name: EoNADE, 128 orderings
     family: deep-nade
-    set: {orderings: 16}
+    set:
+      {orderings: 128, batch: 500, epochs: 400, patience: 400, learning-rate: 0.003, weight-decay: 0.05,
+       centred: true, unobserved-floor: 0.33}
     published: -85.10
-    source: Uria et al. 2014, with 128
+    source: Uria et al. 2014; -89.17 for single orderings
   - name: NADE-5
     family: nade-k
-    set: {batch: 250, epochs: 12}
+    set:
+      {batch: 250, epochs: 270, learning-rate: 0.003, weight-decay: 0.02, averaging: 0.05, centred: true,
+       unobserved-floor: 0.33, all-passes: 0}
     published: -89.43
     source: Raiko et al. 2014
