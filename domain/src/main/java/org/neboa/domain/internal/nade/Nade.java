@@ -5,7 +5,6 @@ import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
@@ -81,22 +80,25 @@ public final class Nade extends AutoregressiveFamily {
     if (settings.get(DIRECT)) {
       parameters.add(Links.AROUND.parameter(columns));
     }
-    window(settings).ifPresent(window -> parameters.addAll(window.parameters(columns)));
+    if (settings.get(WINDOW) > 0) {
+      parameters.addAll(window(settings).parameters(columns));
+    }
     return parameters;
   }
 
   @Override
   protected Conditionals conditionals(Settings settings) {
-    Term hidden = new NadeConditionals(settings.get(ACTIVATION), settings.get(TIED));
-    Term linked = settings.get(DIRECT) ? hidden.plus(Links.AROUND) : hidden;
-    return window(settings)
-        .map(linked::plus)
-        .orElse(linked)
-        .conditionals(settings.get(Dropout.RATE));
+    Term logit = new NadeConditionals(settings.get(ACTIVATION), settings.get(TIED));
+    if (settings.get(DIRECT)) {
+      logit = logit.plus(Links.AROUND);
+    }
+    if (settings.get(WINDOW) > 0) {
+      logit = logit.plus(window(settings));
+    }
+    return logit.conditionals(settings.get(Dropout.RATE));
   }
 
-  private static Optional<Window> window(Settings settings) {
-    return Optional.of(new Window(settings.get(WINDOW), settings.get(WINDOW_HIDDEN)))
-        .filter(window -> window.length() > 0);
+  private static Window window(Settings settings) {
+    return new Window(settings.get(WINDOW), settings.get(WINDOW_HIDDEN));
   }
 }
