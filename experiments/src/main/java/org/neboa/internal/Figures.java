@@ -83,6 +83,12 @@ public final class Figures {
         .withInterval("", evaluation.interval());
   }
 
+  /** The mean of an ensemble's members' own figures. */
+  public Figures withOverMembers(Evaluation evaluation) {
+    return with("mean_over_members", evaluation.meanLogDensity())
+        .with("mean_over_members_std_error", evaluation.stdError());
+  }
+
   public Figures with(String name, Figures nested) {
     figures.set(name, nested.figures);
     return this;

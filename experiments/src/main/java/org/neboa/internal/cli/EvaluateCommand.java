@@ -91,10 +91,7 @@ final class EvaluateCommand extends ModelCommand {
     Figures figures = new Figures().with(all.evaluation());
     return members.contains(0)
         ? figures
-        : figures
-            .with("members", members.iterator().next())
-            .with("mean_over_members", single.evaluation().meanLogDensity())
-            .with("mean_over_members_std_error", single.evaluation().stdError());
+        : figures.with("members", members.iterator().next()).withOverMembers(single.evaluation());
   }
 
   private Figures anneal(Annealed model, Table rows, Figures figures, Neboa neboa) {

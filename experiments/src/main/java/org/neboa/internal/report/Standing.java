@@ -39,7 +39,7 @@ public record Standing(
           new ArrayList<>(
               List.of(
                   (rows.size() + 1) + ". " + own.name(),
-                  own.figure(),
+                  figure(own.evaluation()),
                   own.kind(),
                   Listing.duration(own.seconds())));
       extras.forEach(column -> row.add(own.extras().getOrDefault(column, "")));
@@ -53,7 +53,8 @@ public record Standing(
         rows);
   }
 
-  private String figure() {
+  /** A mean with its standard error. */
+  public static String figure(Evaluation evaluation) {
     if (evaluation.zeroDensityRows() > 0) {
       return "-inf (" + Spelling.count(evaluation.zeroDensityRows(), "impossible row") + ")";
     }

@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.Neboa;
+import org.neboa.api.Evaluation;
 import org.neboa.api.Scores;
 import org.neboa.api.internal.Spelling;
 import org.neboa.internal.Densities;
@@ -118,7 +120,6 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
             .values());
   }
 
-  /** Over several seeds, each row's score is its mean under them. */
   private Standing standing(List<Trial.Outcome> seeds) {
     Trial trial = seeds.get(0).trial();
     ModelPlan plan = trial.plan();
@@ -130,10 +131,12 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
                     PUBLISHED,
                     Listing.fixed(figure, 2)
                         + plan.source().map(source -> " (" + source + ")").orElse("")));
-    seeds.stream()
-        .flatMapToDouble(outcome -> outcome.meanOverMembers().stream())
-        .average()
-        .ifPresent(mean -> extras.put(MEMBERS, Listing.fixed(mean, 2)));
+    List<Trial.Outcome> ensembles =
+        seeds.stream().filter(outcome -> outcome.overMembers().isPresent()).toList();
+    if (!ensembles.isEmpty()) {
+      extras.put(
+          MEMBERS, Standing.figure(overSeeds(ensembles, part -> part.overMembers().orElseThrow())));
+    }
     if (seeds.size() > 1) {
       extras.put(
           SEEDS,
@@ -153,17 +156,22 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
               .distinct()
               .collect(Collectors.joining("; ")));
     }
-    List<Scores> parts =
+    return new Standing(
+        plan.name(),
+        overSeeds(seeds, Trial.PartResult::scores),
+        seeds.stream().mapToDouble(Trial.Outcome::seconds).average().orElseThrow(),
+        extras);
+  }
+
+  /** Over several seeds, each row's score is its mean under them. */
+  private Evaluation overSeeds(
+      List<Trial.Outcome> seeds, Function<Trial.PartResult, Scores> scores) {
+    return Densities.pooled(
         IntStream.range(0, data.parts().size())
             .mapToObj(
                 part ->
                     Densities.meanOfEachRow(
-                        seeds.stream().map(outcome -> outcome.parts().get(part).scores()).toList()))
-            .toList();
-    return new Standing(
-        plan.name(),
-        Densities.pooled(parts),
-        seeds.stream().mapToDouble(Trial.Outcome::seconds).average().orElseThrow(),
-        extras);
+                        seeds.stream().map(seed -> scores.apply(seed.parts().get(part))).toList()))
+            .toList());
   }
 }

@@ -25,6 +25,7 @@ import org.neboa.datasets.internal.FileFaults;
 import org.neboa.datasets.internal.Sha256;
 import org.neboa.domain.internal.LogSpace;
 import org.neboa.domain.internal.Vectors;
+import org.neboa.internal.Densities;
 import org.neboa.internal.Version;
 
 /** Fits and scores one family, each thing once however often the experiment is run. */
@@ -43,6 +44,7 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
    *
    * @param byMembers for an ensemble, the mean log-density under its first member, its first two...
    * @param members for an ensemble, each member's own mean
+   * @param rowsOverMembers for an ensemble of several members, each row's mean under them
    */
   record Scored(
       List<Double> logDensities,
@@ -50,10 +52,18 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
       Interval error,
       List<Double> byMembers,
       List<Double> members,
+      List<Double> rowsOverMembers,
       double seconds) {
     Scores scores() {
-      return new Scores(
-          logDensities.stream().mapToDouble(score -> score).toArray(), row -> kind, error);
+      return scores(logDensities);
+    }
+
+    Optional<Scores> overMembers() {
+      return rowsOverMembers.isEmpty() ? Optional.empty() : Optional.of(scores(rowsOverMembers));
+    }
+
+    private Scores scores(List<Double> rows) {
+      return new Scores(rows.stream().mapToDouble(score -> score).toArray(), row -> kind, error);
     }
   }
 
@@ -104,13 +114,18 @@ record Fits(Family family, Neboa neboa, Workspace workspace) {
           Ensemble.Breakdown all = fit.model().scoreMembers(rows);
           Scores scores = all.mixture();
           return new Scored(
-              Arrays.stream(scores.logDensities()).boxed().toList(),
+              listed(scores),
               scores.kind(),
               scores.error(),
               byMembers(all.members()),
               all.members().stream().map(member -> member.evaluation().meanLogDensity()).toList(),
+              all.members().size() < 2 ? List.of() : listed(Densities.meanOfEachRow(all.members())),
               (System.nanoTime() - start) / 1e9);
         });
+  }
+
+  private static List<Double> listed(Scores scores) {
+    return Arrays.stream(scores.logDensities()).boxed().toList();
   }
 
   static String identity(Table rows) {

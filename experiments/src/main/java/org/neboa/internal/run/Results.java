@@ -37,7 +37,8 @@ record Results(
           "mean_over_members",
           "published",
           "seconds",
-          "chosen");
+          "chosen",
+          "mean_over_members_std_error");
 
   void write(Workspace workspace) {
     Figures all =
@@ -77,18 +78,23 @@ record Results(
         trial.seed(),
         trial.data().standardised(),
         evaluation.meanLogDensity(),
-        cell(evaluation.stdError().stream().boxed().findAny()),
+        cell(stdError(evaluation)),
         evaluation.rows(),
         evaluation.kind(),
         cell(evaluation.interval().map(Interval::low)),
         cell(evaluation.interval().map(Interval::high)),
-        cell(outcome.meanOverMembers().stream().boxed().findAny()),
+        cell(outcome.overMembers().map(Evaluation::meanLogDensity)),
         cell(published(trial)),
         outcome.seconds(),
         outcome.parts().stream()
             .map(part -> part.chosen().toString())
             .distinct()
-            .collect(Collectors.joining("; ")));
+            .collect(Collectors.joining("; ")),
+        cell(outcome.overMembers().flatMap(Results::stdError)));
+  }
+
+  private static Optional<Double> stdError(Evaluation evaluation) {
+    return evaluation.stdError().stream().boxed().findAny();
   }
 
   private static Object cell(Optional<Double> figure) {
@@ -110,7 +116,7 @@ record Results(
             .with("seed", trial.seed())
             .with("standardised", trial.data().standardised())
             .with(outcome.evaluation());
-    outcome.meanOverMembers().ifPresent(mean -> figures.with("mean_over_members", mean));
+    outcome.overMembers().ifPresent(figures::withOverMembers);
     published(trial).ifPresent(figure -> figures.with("published", figure));
     return figures
         .with("seconds", outcome.seconds())

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import org.neboa.Neboa;
 import org.neboa.api.Evaluation;
 import org.neboa.api.FitContext;
@@ -26,13 +25,16 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
   record Candidate(
       Settings searched, double validation, Optional<String> failure, double seconds) {}
 
-  /** What came of one part of the data. */
+  /**
+   * What came of one part of the data. Unlike {@code test}, its scores are in the report's units.
+   */
   record PartResult(
       Settings chosen,
       List<Candidate> candidates,
       Fits.Fit fit,
       Fits.Scored test,
       Scores scores,
+      Optional<Scores> overMembers,
       String modelFile) {}
 
   record Outcome(Trial trial, List<PartResult> parts) {
@@ -51,21 +53,10 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
       return parts.stream().anyMatch(part -> part.fit().log().resumed());
     }
 
-    /** For an ensemble of several members, the mean of their own figures. */
-    OptionalDouble meanOverMembers() {
-      double lost = 0;
-      for (PartResult part : parts) {
-        List<Double> members = part.test().members();
-        if (members.size() < 2) {
-          return OptionalDouble.empty();
-        }
-        lost +=
-            part.scores().rows()
-                * (part.test().byMembers().get(members.size() - 1)
-                    - members.stream().mapToDouble(own -> own).average().orElseThrow());
-      }
-      Evaluation all = evaluation();
-      return OptionalDouble.of(all.meanLogDensity() - lost / all.rows());
+    /** For an ensemble of several members in every part, the mean of their own figures. */
+    Optional<Evaluation> overMembers() {
+      List<Scores> known = parts.stream().flatMap(part -> part.overMembers().stream()).toList();
+      return known.size() < parts.size() ? Optional.empty() : Optional.of(Densities.pooled(known));
     }
   }
 
@@ -94,12 +85,15 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
               candidates,
               fit,
               test,
-              data.standardised()
-                  ? Densities.standardised(test.scores(), part.train(), part.test())
-                  : test.scores(),
+              reported(test.scores(), part),
+              test.overMembers().map(scores -> reported(scores, part)),
               file));
     }
     return new Outcome(this, results);
+  }
+
+  private Scores reported(Scores scores, DataSet.Part part) {
+    return data.standardised() ? Densities.standardised(scores, part.train(), part.test()) : scores;
   }
 
   private List<Candidate> search(DataSet.Part part, Fits fits, Progress progress) {

@@ -2,6 +2,7 @@ package org.neboa.internal.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,7 +23,8 @@ import org.neboa.datasets.internal.Sha256;
  * An experiment's output folder, which one run holds at a time, and its memory of finished work.
  */
 final class Workspace implements AutoCloseable {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
   private static final int LONGEST_SLUG = 60;
   private static final int KEY_LENGTH = 24;
 

@@ -3,12 +3,16 @@ package org.neboa.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -22,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ExperimentTest {
+  private static final ObjectMapper JSON = new ObjectMapper();
   private static final String GRID =
       """
       data:
@@ -101,6 +106,60 @@ class ExperimentTest {
   }
 
   @Test
+  void singleOrderingsHaveTheFigureAndErrorThatEvaluateGivesInTheReportsUnits() throws IOException {
+    Files.writeString(folder.resolve("train.csv"), "x,y\n" + "-2.5,0.5\n2.5,1.5\n".repeat(10));
+    Files.writeString(folder.resolve("test.csv"), "x,y\n-2.1,0.7\n0.3,1.2\n4.5,-0.2\n");
+
+    String printed =
+        run("""
+        data:
+          - {name: plane, source: train.csv, test: test.csv, standardise: true}
+        models:
+          - {family: deep-nade, set: {orderings: 5, hidden: 4, epochs: 2}}
+        """)
+            .succeeded();
+
+    JsonNode reported = results().get(0);
+    JsonNode plain =
+        JSON.readTree(
+            Run.in(
+                    folder,
+                    "evaluate ~/out/models/plane/deep-nade.nd4j.seed0.neboa --data ~/test.csv --json")
+                .succeeded());
+    double mean = plain.get("mean_over_members").asDouble() + Math.log(2.5 * 0.5);
+    double error = plain.get("mean_over_members_std_error").asDouble();
+    assertThat(error).isNotCloseTo(plain.get("std_error").asDouble(), within(1e-4));
+    assertThat(reported.get("mean_over_members").asDouble()).isCloseTo(mean, within(1e-6));
+    assertThat(reported.get("mean_over_members_std_error").asDouble())
+        .isCloseTo(error, within(1e-6));
+    assertThat(printed).contains(String.format(Locale.ROOT, "%.2f \u00b1 %.2f", mean, error));
+    assertThat(Files.readAllLines(folder.resolve("out/results.csv")).get(1))
+        .endsWith("," + reported.get("mean_over_members_std_error").asText());
+  }
+
+  @Test
+  void scoresKeptWithoutAllTheirFieldsAreMadeAgainFromTheKeptFits() throws IOException {
+    run(GRID).succeeded();
+    double[] first = figures();
+    Map<Path, Object> before = fits();
+    int stripped = 0;
+    for (File file : folder.resolve("out/work").toFile().listFiles()) {
+      if (file.getName().endsWith(".json")
+          && JSON.readTree(file) instanceof ObjectNode kept
+          && kept.remove("rowsOverMembers") != null) {
+        JSON.writeValue(file, kept);
+        stripped++;
+      }
+    }
+
+    run(GRID).succeeded();
+
+    assertThat(stripped).isPositive();
+    assertThat(figures()).isEqualTo(first);
+    assertThat(fits()).isEqualTo(before);
+  }
+
+  @Test
   void aModelThatFailsDoesNotStopTheOthers() throws IOException {
     Run run = run(GRID + "  - {family: rnade, set: {optimiser: sgd, learning-rate: 1e30}}\n");
 
@@ -168,10 +227,12 @@ class ExperimentTest {
     return Run.in(folder, "run ~/e.yaml --out ~/out");
   }
 
+  private JsonNode results() throws IOException {
+    return JSON.readTree(folder.resolve("out/results.json").toFile()).get("results");
+  }
+
   private double[] figures() throws IOException {
-    return new ObjectMapper()
-        .readTree(folder.resolve("out/results.json").toFile())
-        .get("results")
+    return results()
         .valueStream()
         .mapToDouble(result -> result.get("mean_log_density").asDouble())
         .toArray();
