@@ -1,8 +1,8 @@
 title: Binarized MNIST
 description: >
   Every binary family on the fixed binarization of Salakhutdinov and Murray (2008), with all of its
-  rows and the published architectures. It takes about three and a half hours of one core, over a third
-  of that in scoring 128 orderings. The RBM's filters are its first 100.
+  rows and the published architectures. It takes about five and a half hours of one core, a third
+  of that in scoring the orderings. The RBM's filters are its first 100.
 data:
   - {name: MNIST, source: mnist}
 models:
@@ -25,6 +25,9 @@ models:
     source: Larochelle and Murray 2011
   - name: RBM
     family: rbm
+    set:
+      {epochs: 360, k: 5, schedule: linear, learning-rate: 0.002, averaging: 0.2, l1: 0.000025, l2: 0.00003,
+       ais-levels: 30000}
     published: -86.54
     source: de Prada Corral 2022
   - name: NADE
@@ -44,6 +47,13 @@ models:
        centred: true, unobserved-floor: 0.33}
     published: -85.10
     source: Uria et al. 2014; -89.17 for single orderings
+  - name: EoNADE, 4 layers, 16 orderings
+    family: deep-nade
+    set:
+      {layers: 4, orderings: 16, batch: 500, epochs: 250, patience: 250, learning-rate: 0.0025, weight-decay: 0.2,
+       centred: true, unobserved-floor: 0.33}
+    published: -89.60
+    source: Uria et al. 2014, for single orderings
   - name: NADE-5
     family: nade-k
     set:
