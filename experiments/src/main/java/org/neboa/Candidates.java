@@ -14,8 +14,8 @@ import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
-import org.neboa.domain.internal.Scales;
+import org.neboa.api.internal.Messages;
+import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.internal.Densities;
 import org.neboa.internal.Families;
 
@@ -91,7 +91,7 @@ record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String
     try {
       return Optional.of(family.reads(rows, requireNonNull(offered.get(family))));
     } catch (CellException unfit) {
-      refusal.accept("it cannot model the column " + Spelling.quoted(unfit.column()));
+      refusal.accept("it cannot model the column " + Messages.quoted(unfit.column()));
     } catch (InputException unfit) {
       refusal.accept(String.valueOf(unfit.getMessage()));
     }

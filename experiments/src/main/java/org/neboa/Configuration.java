@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
@@ -85,7 +85,7 @@ public final class Configuration {
 
   public Configuration with(String key, Object value) {
     if (!KEYS.contains(key)) {
-      throw new InputException(Spelling.unknown("key", key, KEYS));
+      throw new InputException(Messages.unknown("key", key, KEYS));
     }
     Map<String, String> changed = new HashMap<>(values);
     changed.put(key, value.toString().strip());
@@ -162,7 +162,7 @@ public final class Configuration {
       return Long.parseLong(text);
     } catch (NumberFormatException notWhole) {
       throw new InputException(
-          "the seed must be a whole number of at most 64 bits, not " + Spelling.quoted(text),
+          "the seed must be a whole number of at most 64 bits, not " + Messages.quoted(text),
           notWhole);
     }
   }
@@ -225,7 +225,7 @@ public final class Configuration {
                     .orElseThrow(
                         () ->
                             new InputException(
-                                Spelling.unknown(
+                                Messages.unknown(
                                     key, text, choices.stream().map(Object::toString).toList()))));
   }
 }

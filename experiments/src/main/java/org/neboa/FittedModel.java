@@ -26,7 +26,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -34,9 +34,9 @@ import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.TableReader;
-import org.neboa.domain.internal.Information;
-import org.neboa.domain.internal.Members;
-import org.neboa.domain.internal.classes.PerClass;
+import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
+import org.neboa.domain.internal.frameworks.perclass.PerClass;
+import org.neboa.domain.internal.inference.information.InformationMeasures;
 
 /** A {@link Model} bound to the {@link Neboa} that runs it. Immutable and thread-safe. */
 public final class FittedModel {
@@ -112,7 +112,8 @@ public final class FittedModel {
         : new FittedModel(
             neboa.restore(adjusted(model.snapshot(), changes)).model,
             provenance,
-            heldOut.filter(scores -> !changes.asMap().containsKey(Members.ORDERINGS.name())),
+            heldOut.filter(
+                scores -> !changes.asMap().containsKey(OrderingEnsemble.ORDERINGS.name())),
             curve,
             neboa);
   }
@@ -271,7 +272,7 @@ public final class FittedModel {
    * is.
    */
   public Divergence divergence(FittedModel other, int samples) {
-    return new Information(model, samples, neboa.configuration().seed(), neboa.engine())
+    return new InformationMeasures(model, samples, neboa.configuration().seed(), neboa.engine())
         .against(other.model);
   }
 
@@ -323,7 +324,7 @@ public final class FittedModel {
             "the setting '"
                 + name
                 + "' is fixed when a model is fitted. Those that can change: "
-                + Spelling.listed(adjustable));
+                + Messages.listed(adjustable));
       }
     }
     return new Snapshot(

@@ -17,7 +17,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
@@ -52,7 +52,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
     if (!train.constants().isEmpty()) {
       progress.note(
           "These columns are constant, so any other value in them will score very low: "
-              + Spelling.listed(train.constants())
+              + Messages.listed(train.constants())
               + ".");
     }
     CurveKeeper keeper = new CurveKeeper(progress);

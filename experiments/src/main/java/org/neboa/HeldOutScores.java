@@ -17,7 +17,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
-import org.neboa.domain.internal.Groups;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * The scores that percentiles are taken among. They are those of the validation rows, if there are
@@ -83,7 +83,7 @@ record HeldOutScores(Family family, Settings settings, TrainingRows train, FitCo
         .distinct()
         .mapToObj(
             c ->
-                Split.of(rows.selectRows(Groups.members(classOfRow, c)), quiet, settings)
+                Split.of(rows.selectRows(RowGroups.members(classOfRow, c)), quiet, settings)
                     .validation())
         .forEach(own -> IntStream.range(0, own.rows()).mapToObj(own::row).forEach(held::add));
     return Optional.of(held.build());

@@ -17,8 +17,8 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Room;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.HeapBudget;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
@@ -29,9 +29,9 @@ import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.networks.NetworkFiles;
 import org.neboa.datasets.internal.tables.TableReader;
-import org.neboa.domain.internal.classes.PerClass;
-import org.neboa.domain.internal.networks.Inference;
-import org.neboa.domain.internal.networks.NetworkArrays;
+import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
+import org.neboa.domain.internal.frameworks.perclass.PerClass;
+import org.neboa.domain.internal.inference.networks.Inference;
 import org.neboa.internal.Families;
 
 /**
@@ -217,7 +217,7 @@ public final class Neboa implements AutoCloseable {
   <T> T withRemedies(Supplier<T> work) {
     try {
       return work.get();
-    } catch (Shape.TooLargeException | Room.TooSmallException refusal) {
+    } catch (Shape.TooLargeException | HeapBudget.TooSmallException refusal) {
       throw new InputException(refusal.getMessage() + "; use smaller settings", refusal);
     } catch (BlanksException refusal) {
       List<String> able =
@@ -228,7 +228,7 @@ public final class Neboa implements AutoCloseable {
       throw new InputException(
           refusal.getMessage()
               + ". Families that take any blanks for this: "
-              + Spelling.listed(able),
+              + Messages.listed(able),
           refusal);
     }
   }

@@ -16,8 +16,8 @@ import org.neboa.api.Model;
 import org.neboa.api.Readings;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
-import org.neboa.domain.internal.classes.PerClass;
+import org.neboa.api.internal.Messages;
+import org.neboa.domain.internal.frameworks.perclass.PerClass;
 
 /** A table as a family will model it, with the index of its label if it has one. */
 record TrainingRows(Table table, OptionalInt label) {
@@ -27,9 +27,9 @@ record TrainingRows(Table table, OptionalInt label) {
         String name = given.schema().names().get(i);
         throw new InputException(
             "the column "
-                + Spelling.quoted(name)
+                + Messages.quoted(name)
                 + " is empty; leave it out with --ignore "
-                + Spelling.argument(name));
+                + Messages.argument(name));
       }
     }
   }
@@ -75,7 +75,7 @@ record TrainingRows(Table table, OptionalInt label) {
                     type.getValue().size()
                         + " "
                         + type.getKey()
-                        + (shown ? " (" + Spelling.listed(type.getValue()) + ")" : ""))
+                        + (shown ? " (" + Messages.listed(type.getValue()) + ")" : ""))
             .collect(Collectors.joining("; "));
   }
 

@@ -17,7 +17,7 @@ import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** The cells of some rows whose labels a model has never seen. */
 final class UnseenLabels {
@@ -83,15 +83,15 @@ final class UnseenLabels {
               IntStream.range(0, rows.rows())
                   .filter(r -> isUnseen(r, i))
                   .mapToObj(
-                      r -> Spelling.quoted(rows.schema().columns().get(i).spell(rows.get(r, i))))
+                      r -> Messages.quoted(rows.schema().columns().get(i).spell(rows.get(r, i))))
                   .toList();
           if (!labels.isEmpty()) {
             lines.add(
                 "The column %s has a label that the model has not seen in %s (%s)"
                     .formatted(
-                        Spelling.quoted(known.name()),
-                        Spelling.count(labels.size(), "row"),
-                        Spelling.listed(new LinkedHashSet<>(labels))));
+                        Messages.quoted(known.name()),
+                        Messages.count(labels.size(), "row"),
+                        Messages.listed(new LinkedHashSet<>(labels))));
           }
         });
     return lines;

@@ -1,6 +1,6 @@
 package org.neboa.api;
 
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** A model cannot do what was asked with this pattern of blank cells. */
 public final class BlanksException extends InputException {
@@ -22,7 +22,7 @@ public final class BlanksException extends InputException {
         "row "
             + (row + 1)
             + " is blank in column "
-            + Spelling.quoted(column.name())
+            + Messages.quoted(column.name())
             + ", but "
             + limit);
   }

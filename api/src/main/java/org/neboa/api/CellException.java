@@ -1,6 +1,6 @@
 package org.neboa.api;
 
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * A fault in one cell of a table, which a caller who knows the table's file can place on its line.
@@ -14,7 +14,7 @@ public final class CellException extends InputException {
 
   /** Names a row, counted from 0, and a column. */
   public CellException(int row, String column, String problem) {
-    super("row " + (row + 1) + ", column " + Spelling.quoted(column) + ": " + problem);
+    super("row " + (row + 1) + ", column " + Messages.quoted(column) + ": " + problem);
     this.row = row;
     this.column = column;
     this.problem = problem;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.DoubleStream;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * A column's name and the values it may hold.
@@ -48,7 +48,7 @@ public record Column(String name, Type type, List<String> labels) {
 
   public Column {
     labels = List.copyOf(labels);
-    String column = "the column " + Spelling.quoted(name);
+    String column = "the column " + Messages.quoted(name);
     if (labels.size() > MAX_LABELS) {
       throw new InputException(column + " passes the limit of " + MAX_LABELS + " different labels");
     }
@@ -61,7 +61,7 @@ public record Column(String name, Type type, List<String> labels) {
           column + " cannot be " + type + " with " + labels.size() + " labels");
     }
     if (Set.copyOf(labels).size() < labels.size()) {
-      throw new InputException(column + " has a label twice: " + Spelling.listed(labels));
+      throw new InputException(column + " has a label twice: " + Messages.listed(labels));
     }
   }
 
@@ -113,7 +113,7 @@ public record Column(String name, Type type, List<String> labels) {
 
   /** A cell's value as the user writes it. */
   public String spell(double value) {
-    return isNumeric() ? Spelling.number(value) : labels.get((int) value);
+    return isNumeric() ? Messages.number(value) : labels.get((int) value);
   }
 
   /** What {@link #holds} asks for, in words. */

@@ -3,7 +3,7 @@ package org.neboa.api;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** The ways in which families take a table's columns; see {@link Family#reads}. */
 public final class Readings {
@@ -35,10 +35,10 @@ public final class Readings {
         throw new InputException(
             "the column %s is real, but %s models categories: give --ignore %s or --type %s, or use deep-nade"
                 .formatted(
-                    Spelling.quoted(column.name()),
+                    Messages.quoted(column.name()),
                     family,
-                    Spelling.argument(column.name()),
-                    Spelling.argument(column.name() + "=categorical")));
+                    Messages.argument(column.name()),
+                    Messages.argument(column.name() + "=categorical")));
       }
       if (column.type() == Column.Type.INTEGER) {
         columns.set(
@@ -56,7 +56,7 @@ public final class Readings {
       if (column.type() != type) {
         throw new InputException(
             "the column "
-                + Spelling.quoted(column.name())
+                + Messages.quoted(column.name())
                 + " is "
                 + column.type()
                 + ", not "

@@ -2,7 +2,7 @@ package org.neboa.api;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * Carries cells from one column's terms into another's: numbers by value, and labels by their text.
@@ -36,8 +36,8 @@ final class Recoding {
           row,
           from.name(),
           to.isNumeric()
-              ? Spelling.quoted(text) + " is not " + to.expected()
-              : Spelling.unknown("label", text, to.labels()));
+              ? Messages.quoted(text) + " is not " + to.expected()
+              : Messages.unknown("label", text, to.labels()));
     }
     return state;
   }

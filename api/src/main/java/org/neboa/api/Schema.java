@@ -8,7 +8,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * A table's columns.
@@ -31,7 +31,7 @@ public record Schema(
       if (first != null) {
         throw new InputException(
             "columns %s and %s are both named %s; rename one"
-                .formatted(first + 1, i + 1, Spelling.quoted(columns.get(i).name())));
+                .formatted(first + 1, i + 1, Messages.quoted(columns.get(i).name())));
       }
     }
   }
@@ -89,11 +89,11 @@ public record Schema(
     if (index < 0) {
       throw new InputException(
           named || byIndex
-              ? Spelling.unknown("column", column, names())
+              ? Messages.unknown("column", column, names())
               : "with no header, a column is named by its index, from 0 to "
                   + (all.size() - 1)
                   + ", not "
-                  + Spelling.quoted(column));
+                  + Messages.quoted(column));
     }
     return index;
   }
@@ -125,12 +125,12 @@ public record Schema(
           mine.stream().filter(name -> !theirs.contains(name)).findFirst().orElseThrow();
       throw new InputException(
           "the model needs the column %s, but the header has %s"
-              .formatted(Spelling.quoted(missing), Spelling.listed(theirs)));
+              .formatted(Messages.quoted(missing), Messages.listed(theirs)));
     }
     if (!byName && !isWholeFile && data.width() != width()) {
       throw new InputException(
           "the data has %s, but the model has %s"
-              .formatted(Spelling.count(data.width(), "column"), width()));
+              .formatted(Messages.count(data.width(), "column"), width()));
     }
     Map<String, Integer> indices = new HashMap<>();
     (byName ? theirs : isWholeFile ? fileColumns : mine)

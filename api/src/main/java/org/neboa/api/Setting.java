@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoublePredicate;
 import java.util.function.Function;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * One setting of a family: its name, its default and how its text is read.
@@ -85,7 +85,7 @@ public final class Setting<T> {
     return new Setting<>(
         name,
         description,
-        "one of " + Spelling.listed(choices.stream().map(Setting::spell).toList()),
+        "one of " + Messages.listed(choices.stream().map(Setting::spell).toList()),
         text ->
             choices.stream().filter(choice -> spell(choice).equalsIgnoreCase(text)).findFirst());
   }
@@ -136,7 +136,7 @@ public final class Setting<T> {
                         + "' must be "
                         + expected
                         + ", not "
-                        + Spelling.quoted(text)));
+                        + Messages.quoted(text)));
   }
 
   static String spell(Object value) {

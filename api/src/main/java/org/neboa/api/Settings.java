@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** Immutable settings by name, as text, the way they are typed and saved. */
 public final class Settings {
@@ -67,7 +67,7 @@ public final class Settings {
     }
     for (String name : texts.keySet()) {
       if (!complete.containsKey(name)) {
-        throw new InputException(Spelling.unknown("setting", name, complete.keySet()));
+        throw new InputException(Messages.unknown("setting", name, complete.keySet()));
       }
     }
     return new Settings(complete);

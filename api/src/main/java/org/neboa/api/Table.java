@@ -10,7 +10,7 @@ import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
@@ -219,7 +219,7 @@ public final class Table {
 
   @Override
   public String toString() {
-    return Spelling.count(rows, "row") + " of " + Spelling.count(width, "column");
+    return Messages.count(rows, "row") + " of " + Messages.count(width, "column");
   }
 
   private int start(int row) {
@@ -282,7 +282,7 @@ public final class Table {
         // Every column holds 0, which most cells of bits are.
         if (row[i] != 0 && !column.holds(row[i])) {
           throw new CellException(
-              rows, column.name(), Spelling.number(row[i]) + " is not " + column.expected());
+              rows, column.name(), Messages.number(row[i]) + " is not " + column.expected());
         }
         cells.set(rows * width + i, row[i]);
       }

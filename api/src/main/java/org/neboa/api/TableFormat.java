@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** What to assume about a table file. Whatever is not given is worked out. Immutable. */
 public final class TableFormat {
@@ -38,7 +38,7 @@ public final class TableFormat {
   public TableFormat withDecimal(char given) {
     if (given != '.' && given != ',') {
       throw new InputException(
-          "the decimal mark is a point or a comma, not " + Spelling.quoted(String.valueOf(given)));
+          "the decimal mark is a point or a comma, not " + Messages.quoted(String.valueOf(given)));
     }
     return changed(copy -> copy.decimal = Optional.of(given));
   }

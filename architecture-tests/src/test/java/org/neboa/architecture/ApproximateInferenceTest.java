@@ -29,7 +29,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.testing.Numbers;
 import org.neboa.domain.Metropolis;
-import org.neboa.domain.internal.networks.Inference;
+import org.neboa.domain.internal.inference.networks.Inference;
 import org.neboa.domain.testing.SmallNetworks;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

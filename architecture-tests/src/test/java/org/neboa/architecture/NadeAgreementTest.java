@@ -37,8 +37,8 @@ import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
-import org.neboa.domain.internal.nade.Nade;
-import org.neboa.domain.internal.optimisers.Optimiser;
+import org.neboa.domain.internal.families.nade.Nade;
+import org.neboa.domain.internal.training.optimisers.Optimiser;
 import org.neboa.domain.testing.BitTables;
 
 /** NADE's fused kernels and both backends, held against the definitions on the reference. */

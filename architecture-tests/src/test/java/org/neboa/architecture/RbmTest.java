@@ -34,8 +34,8 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.testing.Numbers;
-import org.neboa.domain.internal.nade.Nade;
-import org.neboa.domain.internal.rbm.Rbm;
+import org.neboa.domain.internal.families.nade.Nade;
+import org.neboa.domain.internal.families.rbm.Rbm;
 import org.neboa.domain.testing.BitTables;
 
 /**

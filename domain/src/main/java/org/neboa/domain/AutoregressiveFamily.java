@@ -10,7 +10,9 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.Ordering;
+import org.neboa.domain.internal.frameworks.autoregressive.AutoregressiveLoss;
+import org.neboa.domain.internal.frameworks.autoregressive.AutoregressiveModel;
+import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
 
 /**
  * A family of models {@code f(v) = prod_i P(v_i | v_1..v_(i-1))} over bits. It supplies parameters

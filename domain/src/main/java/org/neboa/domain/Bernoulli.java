@@ -3,7 +3,7 @@ package org.neboa.domain;
 import java.util.Arrays;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.Batches;
+import org.neboa.domain.internal.rows.Batches;
 
 /** Independent bits, each given by its logit. In rows that reach a step, a blank bit is 1/2. */
 public final class Bernoulli {

@@ -2,6 +2,7 @@ package org.neboa.domain;
 
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.frameworks.autoregressive.RecomputingSweep;
 
 /** All that defines an autoregressive model of bits. Columns arrive in the model's own order. */
 @FunctionalInterface

@@ -6,7 +6,7 @@ import static org.neboa.api.tensor.DType.INT64;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.Unobserved;
+import org.neboa.domain.internal.distributions.UnobservedWeights;
 
 /** The random numbers of one step. Each call takes a new stream of the step's seed. */
 public final class Draws {
@@ -74,6 +74,6 @@ public final class Draws {
 
   /** Weights under which the ones that a {@link #properSubset} left out stand for all of them. */
   public static Tensor weightsOutside(Tensor subset, Tensor known) {
-    return Unobserved.UNBIASED.weights(subset, known);
+    return UnobservedWeights.UNBIASED.weights(subset, known);
   }
 }

@@ -24,8 +24,16 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.LogZ;
-import org.neboa.domain.internal.Scales;
+import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.frameworks.energy.Annealing;
+import org.neboa.domain.internal.frameworks.energy.BipartiteEnergy;
+import org.neboa.domain.internal.frameworks.energy.BlockContrast;
+import org.neboa.domain.internal.frameworks.energy.BlockGibbsChains;
+import org.neboa.domain.internal.frameworks.energy.EnergyModel;
+import org.neboa.domain.internal.frameworks.energy.GibbsSampler;
+import org.neboa.domain.internal.frameworks.energy.VisibleCoding;
+import org.neboa.domain.internal.frameworks.energy.VisibleUnits;
+import org.neboa.domain.internal.inference.chains.SavedLogZ;
 
 /**
  * A family of energy models. It supplies parameters and an {@link Energy}; contrastive training,
@@ -92,8 +100,8 @@ public abstract class EnergyFamily extends TrainedFamily {
     Named<Array> known = parameters.with(coding.toArrays());
     for (Map.Entry<String, Shape> optional :
         List.of(
-            Map.entry(Chains.BASE, Shape.of(snapshot.schema().width())),
-            Map.entry(LogZ.ARRAY, Shape.of(2)))) {
+            Map.entry(BlockGibbsChains.BASE, Shape.of(snapshot.schema().width())),
+            Map.entry(SavedLogZ.ARRAY, Shape.of(2)))) {
       if (snapshot.arrays().has(optional.getKey())) {
         known =
             known.with(optional.getKey(), snapshot.array(optional.getKey(), optional.getValue()));
@@ -131,17 +139,17 @@ public abstract class EnergyFamily extends TrainedFamily {
             name(),
             settings,
             data.schema(),
-            parameters.with(Chains.BASE, base).with(coding.toArrays()));
+            parameters.with(BlockGibbsChains.BASE, base).with(coding.toArrays()));
     Figure logZ =
         model(snapshot, parameters).findLogZ(context.seed(), context.engine(), context.progress());
-    return restore(LogZ.record(logZ, snapshot, context.progress()));
+    return restore(SavedLogZ.record(logZ, snapshot, context.progress()));
   }
 
-  private Blocks blocks(Settings settings, int columns) {
-    return new Blocks(
+  private BipartiteEnergy blocks(Settings settings, int columns) {
+    return new BipartiteEnergy(
         energy(settings),
         columns,
         hiddenUnits(settings),
-        visibleNoise(settings).isPresent() ? Visibles.NORMALS : Visibles.BITS);
+        visibleNoise(settings).isPresent() ? VisibleUnits.NORMALS : VisibleUnits.BITS);
   }
 }

@@ -12,6 +12,8 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Op;
 import org.neboa.api.tensor.Origin;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.autodiff.Adjoints;
+import org.neboa.domain.internal.autodiff.GradientSum;
 
 /**
  * Reverse-mode differentiation. It records more forward primitives, so backends know nothing of it.

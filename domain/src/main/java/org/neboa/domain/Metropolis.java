@@ -19,7 +19,7 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.ChainStatistics;
+import org.neboa.domain.internal.inference.chains.ChainStatistics;
 
 /**
  * Random-walk Metropolis-Hastings for {@code f(x) ~ exp(-energy(x))} over real vectors, with many

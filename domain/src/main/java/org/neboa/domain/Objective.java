@@ -5,7 +5,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.Batches;
+import org.neboa.domain.internal.rows.Batches;
 
 /** What training minimises. Its gradient is derived, never written. */
 @FunctionalInterface

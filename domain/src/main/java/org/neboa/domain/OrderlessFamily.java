@@ -11,8 +11,10 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.domain.internal.Members;
-import org.neboa.domain.internal.Unobserved;
+import org.neboa.domain.internal.distributions.UnobservedWeights;
+import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
+import org.neboa.domain.internal.frameworks.orderless.OrderlessLoss;
+import org.neboa.domain.internal.frameworks.orderless.OrderlessModel;
 
 /**
  * A family whose one network serves every ordering (Uria, Murray and Larochelle 2014). A model is
@@ -30,12 +32,12 @@ public abstract class OrderlessFamily extends TrainedFamily {
 
   @Override
   final List<Setting<?>> mechanismSettings() {
-    return List.of(Members.ORDERINGS, Unobserved.FLOOR);
+    return List.of(OrderingEnsemble.ORDERINGS, UnobservedWeights.FLOOR);
   }
 
   @Override
   final Model model(Snapshot snapshot, Named<Array> parameters) {
-    Members members = Members.restore(snapshot);
+    OrderingEnsemble members = OrderingEnsemble.restore(snapshot);
     return new OrderlessModel(
         snapshot.withArrays(parameters.with(members.toArrays())),
         network(snapshot.settings()),
@@ -49,10 +51,13 @@ public abstract class OrderlessFamily extends TrainedFamily {
     Settings settings = complete(given, split);
     boolean hasBlanks = split.train().hasBlanks() || split.validation().hasBlanks();
     Objective loss =
-        new OrderlessLoss(network(settings), hasBlanks, Unobserved.inTraining(settings));
+        new OrderlessLoss(network(settings), hasBlanks, UnobservedWeights.inTraining(settings));
     Named<Array> learned = train(loss, settings, split, context);
     return restore(
         new Snapshot(
-            name(), settings, data.schema(), learned.with(Members.toArrays(context.seed()))));
+            name(),
+            settings,
+            data.schema(),
+            learned.with(OrderingEnsemble.toArrays(context.seed()))));
   }
 }

@@ -10,7 +10,7 @@ import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Randomness;
 
 /** The rows that a fit learns from, and those that tell it when to stop. */
@@ -66,7 +66,7 @@ public record Split(Table train, Table validation) {
       throw new InputException(
           family
               + " needs at least "
-              + Spelling.count(least, "row")
+              + Messages.count(least, "row")
               + "; the data has "
               + data.rows());
     }

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 
@@ -158,7 +158,7 @@ public final class Structure {
   private int index(String variable) {
     int index = names.indexOf(variable);
     if (index < 0) {
-      throw new InputException(Spelling.unknown("variable", variable, names));
+      throw new InputException(Messages.unknown("variable", variable, names));
     }
     return index;
   }

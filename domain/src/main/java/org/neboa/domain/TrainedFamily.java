@@ -20,6 +20,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.training.Reparameterised;
 
 /**
  * What the families that are trained by gradient share: settings, parameters and the training loop.
@@ -92,7 +93,7 @@ public abstract class TrainedFamily implements Family {
   final Named<Array> train(Objective objective, Settings settings, Split data, FitContext context) {
     UnaryOperator<Named<Tensor>> toModel = fromTrainingCoordinates(settings, data.train());
     Named<Array> learned =
-        new Trainer(new InCoordinates(objective, toModel), settings, data, context)
+        new Trainer(new Reparameterised(objective, toModel), settings, data, context)
             .fit(parameters(settings, data.train().width()));
     try (Session session = context.engine().open(learned)) {
       return session.run(

@@ -22,7 +22,7 @@ import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Room;
+import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
@@ -30,10 +30,11 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.Batches;
-import org.neboa.domain.internal.History;
-import org.neboa.domain.internal.optimisers.Averaging;
-import org.neboa.domain.internal.optimisers.Optimiser;
+import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.training.LossHistory;
+import org.neboa.domain.internal.training.TrainingState;
+import org.neboa.domain.internal.training.optimisers.Averaging;
+import org.neboa.domain.internal.training.optimisers.Optimiser;
 
 /**
  * The one training loop: shuffled batches, a falling rate, and the epoch that validates best. Every
@@ -80,13 +81,13 @@ public final class Trainer {
 
   /** The parameters' values at the best epoch. */
   public Named<Array> fit(List<Parameter> parameters) {
-    Room.require(
+    HeapBudget.require(
         (COPIES + averaging.copies())
             * type.bytes()
             * parameters.stream().mapToDouble(parameter -> parameter.shape().size()).sum(),
         "training these weights");
     Named<Array> saved = context.checkpoints().saved();
-    Standing now = saved.names().isEmpty() ? start(parameters) : Standing.from(saved);
+    TrainingState now = saved.names().isEmpty() ? start(parameters) : TrainingState.from(saved);
     int epochs = settings.get(EPOCHS);
     try (Session session = context.engine().open(now.state());
         Progress.Task task =
@@ -132,7 +133,7 @@ public final class Trainer {
         .selectRows(IntStream.range(0, copies * rows).map(i -> i % rows).toArray());
   }
 
-  private Standing start(List<Parameter> parameters) {
+  private TrainingState start(List<Parameter> parameters) {
     Named<Array> first =
         Parameter.start(parameters, data.train(), randomness.branch("start"), type);
     int[] someRows =
@@ -143,7 +144,7 @@ public final class Trainer {
             .with(optimiser.init(first.only(Parameter::isLearned)).prefixed(OPTIMISER_STATE))
             .with(averaging.state(first.only(Parameter::isLearned)))
             .with(objective.firstMemory(rows(someRows)).prefixed(MEMORY));
-    return new Standing(state, first, History.NONE, History.NONE);
+    return new TrainingState(state, first, LossHistory.NONE, LossHistory.NONE);
   }
 
   private double runEpoch(Session session, int epoch, Progress.Task task) {

@@ -4,8 +4,8 @@ import java.util.List;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.domain.internal.optimisers.Optimiser;
-import org.neboa.domain.internal.optimisers.Schedule;
+import org.neboa.domain.internal.training.optimisers.Optimiser;
+import org.neboa.domain.internal.training.optimisers.Schedule;
 
 /** The settings of the training loop, which every family trained by gradient shares. */
 public final class TrainingSettings {

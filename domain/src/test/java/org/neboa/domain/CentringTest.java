@@ -20,9 +20,9 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.internal.deepnade.BitDeepNade;
-import org.neboa.domain.internal.made.Made;
-import org.neboa.domain.internal.nadek.NadeK;
+import org.neboa.domain.internal.families.deepnade.BitDeepNade;
+import org.neboa.domain.internal.families.made.Made;
+import org.neboa.domain.internal.families.nadek.NadeK;
 import org.neboa.domain.testing.BitTables;
 
 /** In centred coordinates, a row at the columns' means gives the input weights nothing to do. */

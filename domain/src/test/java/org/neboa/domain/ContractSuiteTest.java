@@ -19,6 +19,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
+import org.neboa.domain.internal.frameworks.autoregressive.RecomputingSweep;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
 

@@ -19,8 +19,8 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.internal.made.Made;
-import org.neboa.domain.internal.nade.Nade;
+import org.neboa.domain.internal.families.made.Made;
+import org.neboa.domain.internal.families.nade.Nade;
 
 class DropoutTest {
   private static final int COPIES = 4000;

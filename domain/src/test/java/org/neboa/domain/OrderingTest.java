@@ -11,7 +11,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.Ordering;
+import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
 
 class OrderingTest {
   private static final Schema ABC = Schema.binary(List.of("a", "b", "c"));

@@ -15,7 +15,7 @@ import org.neboa.api.RunningEvaluation;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
-import org.neboa.domain.internal.Scales;
+import org.neboa.domain.internal.codecs.Scales;
 
 /** What keeps different models' figures on one scale. */
 public final class Densities {

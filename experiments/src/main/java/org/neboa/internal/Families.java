@@ -18,7 +18,7 @@ import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.FileFaults;
 
 /** The model families on the class path and in plug-ins. */
@@ -49,7 +49,7 @@ public record Families(List<Family> all) {
                   .formatted(
                       other.getClass().getName(),
                       family.getClass().getName(),
-                      Spelling.quoted(family.name())));
+                      Messages.quoted(family.name())));
         }
       }
     } catch (ServiceConfigurationError | LinkageError broken) {
@@ -69,7 +69,7 @@ public record Families(List<Family> all) {
         .orElseThrow(
             () ->
                 new InputException(
-                    Spelling.unknown("model family", name, all.stream().map(Family::name).toList())
+                    Messages.unknown("model family", name, all.stream().map(Family::name).toList())
                         + ". A plug-in's family needs --plugins"));
   }
 
@@ -82,7 +82,7 @@ public record Families(List<Family> all) {
             .collect(Collectors.toCollection(TreeSet::new));
     for (String name : given.asMap().keySet()) {
       if (!known.contains(name)) {
-        throw new InputException(Spelling.unknown("setting", name, known));
+        throw new InputException(Messages.unknown("setting", name, known));
       }
     }
   }

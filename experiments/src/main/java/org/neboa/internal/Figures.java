@@ -13,7 +13,7 @@ import java.util.OptionalDouble;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Figure;
 import org.neboa.api.Interval;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 
@@ -26,7 +26,7 @@ public final class Figures {
     if (Double.isFinite(value)) {
       figures.put(name, value);
     } else {
-      figures.put(name, Spelling.number(value));
+      figures.put(name, Messages.number(value));
     }
     return this;
   }

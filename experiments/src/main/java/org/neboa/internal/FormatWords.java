@@ -11,7 +11,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** How to read a table file, in the words that flags and experiment files share. */
 public final class FormatWords {
@@ -42,14 +42,14 @@ public final class FormatWords {
                   "yes or no"));
       case "encoding" -> format.withEncoding(encoding(text));
       case "binarize" -> format.withThreshold(Settings.of(key, text).get(THRESHOLD));
-      default -> throw new InputException(Spelling.unknown("key", key, KEYS));
+      default -> throw new InputException(Messages.unknown("key", key, KEYS));
     };
   }
 
   public static Column.Type type(String text) {
     List<String> known = Arrays.stream(Column.Type.values()).map(Object::toString).toList();
     if (!known.contains(text.toLowerCase(Locale.ROOT))) {
-      throw new InputException(Spelling.unknown("type", text, known));
+      throw new InputException(Messages.unknown("type", text, known));
     }
     return Column.Type.valueOf(text.toUpperCase(Locale.ROOT));
   }
@@ -68,7 +68,7 @@ public final class FormatWords {
         .orElseThrow(
             () ->
                 new InputException(
-                    "for the " + key + ", give " + expected + ", not " + Spelling.quoted(text)));
+                    "for the " + key + ", give " + expected + ", not " + Messages.quoted(text)));
   }
 
   private static Charset encoding(String name) {
@@ -76,7 +76,7 @@ public final class FormatWords {
       return Charset.forName(name);
     } catch (IllegalArgumentException unknown) {
       throw new InputException(
-          Spelling.quoted(name) + " is not an encoding; try UTF-8, UTF-16 or windows-1252",
+          Messages.quoted(name) + " is not an encoding; try UTF-8, UTF-16 or windows-1252",
           unknown);
     }
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.FileFaults;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -112,7 +112,7 @@ public final class Yaml {
       for (NodeTuple entry : mapping.getValue()) {
         Yaml key = part(entry.getKeyNode(), "a key");
         Yaml value =
-            new Yaml(file, source, key.line, Spelling.quoted(key.text()), entry.getValueNode());
+            new Yaml(file, source, key.line, Messages.quoted(key.text()), entry.getValueNode());
         if (entries.put(key.text(), value) != null) {
           throw key.fault(value.name + " is given twice");
         }
@@ -129,7 +129,7 @@ public final class Yaml {
         .forEach(
             (key, value) -> {
               if (!keys.contains(key)) {
-                throw value.fault(Spelling.unknown("key", key, keys));
+                throw value.fault(Messages.unknown("key", key, keys));
               }
             });
     return this;

@@ -3,7 +3,7 @@ package org.neboa.api.network;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * A table over some variables, held in log space; a zero is minus infinity. Variables are indices
@@ -30,7 +30,7 @@ public final class Factor {
       if (!(value >= 0 && Double.isFinite(value))) {
         throw new InputException(
             "a table's entries must be finite and not negative, but one is "
-                + Spelling.number(value));
+                + Messages.number(value));
       }
     }
     return new Factor(scope, Arrays.stream(values).map(Math::log).toArray());

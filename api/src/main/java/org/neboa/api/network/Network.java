@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * {@code f(x) = (1/Z) prod_c factor_c(x_c)}, over variables that are binary or categorical columns.
@@ -30,7 +30,7 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
       if (!variable.hasStates()) {
         throw new InputException(
             "the variable "
-                + Spelling.quoted(variable.name())
+                + Messages.quoted(variable.name())
                 + " is "
                 + variable.type()
                 + ", but a network's have states");
@@ -88,7 +88,7 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
       throw new InputException(
           "the table over %s needs %s entries, but has %s"
               .formatted(
-                  Spelling.listed(
+                  Messages.listed(
                       Arrays.stream(factor.scope())
                           .mapToObj(i -> variables.get(i).name())
                           .toList()),
@@ -103,7 +103,7 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
     if (size > Factor.MAX_SIZE) {
       throw new InputException(
           "the table over "
-              + Spelling.listed(scope.stream().map(Column::name).toList())
+              + Messages.listed(scope.stream().map(Column::name).toList())
               + " passes the limit of "
               + Factor.MAX_SIZE
               + " entries");
@@ -126,7 +126,7 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
             > EXACTLY) {
           throw new InputException(
               "a row of the table of "
-                  + Spelling.quoted(variables.names().get(i))
+                  + Messages.quoted(variables.names().get(i))
                   + " does not sum to 1");
         }
       }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * Builds a network by names. In every list of numbers, the last variable named changes fastest.
@@ -40,11 +40,11 @@ public final class NetworkBuilder {
 
   public NetworkBuilder variable(String name, String... states) {
     if (states.length == 0) {
-      throw new InputException("the variable " + Spelling.quoted(name) + " has no states");
+      throw new InputException("the variable " + Messages.quoted(name) + " has no states");
     }
     Column variable = Column.categorical(name, List.of(states));
     if (indices.putIfAbsent(name, variables.size()) != null) {
-      throw new InputException("the variable " + Spelling.quoted(name) + " is declared twice");
+      throw new InputException("the variable " + Messages.quoted(name) + " is declared twice");
     }
     variables.add(variable);
     return this;
@@ -69,14 +69,14 @@ public final class NetworkBuilder {
       if (Math.abs(sum - 1) > Math.min(MOST_ROUNDING, 1e-9 + ROUNDING * (states - 1))) {
         throw new InputException(
             "the probabilities of %s%s sum to %s, not 1"
-                .formatted(Spelling.quoted(child), given(parents, first / states), (float) sum));
+                .formatted(Messages.quoted(child), given(parents, first / states), (float) sum));
       }
       for (int state = 0; state < states && Math.abs(sum - 1) > 1e-13; state++) {
         rescaled[first + state] /= sum;
       }
     }
     if (tables.putIfAbsent(index(child), Factor.of(scope, rescaled)) != null) {
-      throw new InputException("the variable " + Spelling.quoted(child) + " has two tables");
+      throw new InputException("the variable " + Messages.quoted(child) + " has two tables");
     }
     return this;
   }
@@ -101,7 +101,7 @@ public final class NetworkBuilder {
     indices.forEach(
         (name, index) -> {
           if (directed && !tables.containsKey(index)) {
-            throw new InputException("the variable " + Spelling.quoted(name) + " has no table");
+            throw new InputException("the variable " + Messages.quoted(name) + " has no table");
           }
         });
     return new Network(
@@ -123,7 +123,7 @@ public final class NetworkBuilder {
       parts.push(parent.name() + "=" + parent.spell(rest % parent.states()));
       rest /= parent.states();
     }
-    return parts.isEmpty() ? "" : " given " + Spelling.listed(parts);
+    return parts.isEmpty() ? "" : " given " + Messages.listed(parts);
   }
 
   private int[] scope(List<String> names) {
@@ -133,7 +133,7 @@ public final class NetworkBuilder {
   private int index(String name) {
     Integer index = indices.get(name);
     if (index == null) {
-      throw new InputException(Spelling.unknown("variable", name, indices.keySet()));
+      throw new InputException(Messages.unknown("variable", name, indices.keySet()));
     }
     return index;
   }

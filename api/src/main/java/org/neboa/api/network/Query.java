@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * A question for a network. Immutable; start from {@link #of}.
@@ -64,7 +64,7 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
               + " cannot answer "
               + task
               + "; these can: "
-              + Spelling.listed(methodsFor(task)));
+              + Messages.listed(methodsFor(task)));
     }
   }
 
@@ -91,11 +91,11 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
     if (before != null && !before.equals(state)) {
       throw new InputException(
           "the variable "
-              + Spelling.quoted(variable)
+              + Messages.quoted(variable)
               + " is given as both "
-              + Spelling.quoted(before)
+              + Messages.quoted(before)
               + " and "
-              + Spelling.quoted(state));
+              + Messages.quoted(state));
     }
     return new Query(task, method, more, settings);
   }

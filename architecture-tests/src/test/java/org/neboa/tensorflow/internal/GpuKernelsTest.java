@@ -28,7 +28,7 @@ import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.PrimitiveCases;
-import org.neboa.domain.internal.nade.Nade;
+import org.neboa.domain.internal.families.nade.Nade;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.internal.Families;
 import org.tensorflow.proto.AttrValue;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.neboa.api.internal.Room;
+import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Kernel;
@@ -55,7 +55,7 @@ final class BufferPlan {
     graph.updates().forEach((name, value) -> replaces.put(value, graph.state().get(name)));
     IntStream.range(0, units.size()).forEach(turn -> place(turn, replaces));
     // Buffers take their memory when first used, so this refusal has cost none.
-    Room.require(
+    HeapBudget.require(
         owned.stream().mapToDouble(buffer -> (double) buffer.size() * buffer.type().bytes()).sum(),
         "one batch");
   }

@@ -12,7 +12,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.Members;
+import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
 
 /**
  * The workloads that train by gradient. Each peer trains on the first of our rows, and must match
@@ -82,7 +82,7 @@ record NeuralWork(Rig rig) {
             rig.neboa().configuration());
     FittedModel model = trained.model();
     Table scored = rows.head(1024);
-    rig.hand("order", Array.indices(Members.restore(model.model().snapshot()).order(0)));
+    rig.hand("order", Array.indices(OrderingEnsemble.restore(model.model().snapshot()).order(0)));
     double D = rows.width();
     double H = trained.setting("hidden");
     return answered(

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Named;
 
 /** A Python that runs the peers' scripts on what we leave in a folder. */
@@ -53,7 +53,7 @@ public final class Peer {
       return peer;
     } catch (IOException failure) {
       throw new InputException(
-          "--python needs a Python with " + Spelling.listed(modules) + ": " + failure.getMessage(),
+          "--python needs a Python with " + Messages.listed(modules) + ": " + failure.getMessage(),
           failure);
     }
   }

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** Equal bins along a column of numbers. */
 record Axis(double from, double width, int bins) {
@@ -27,7 +27,7 @@ record Axis(double from, double width, int bins) {
     if (sorted.length == 0) {
       throw new InputException(
           "the column "
-              + Spelling.quoted(rows.schema().names().get(column))
+              + Messages.quoted(rows.schema().names().get(column))
               + " is empty, so it cannot be drawn");
     }
     int cut = (int) (TAIL * sorted.length);

@@ -3,7 +3,7 @@ package org.neboa.internal.charts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.neboa.domain.internal.Shares;
+import org.neboa.domain.internal.math.CategoricalSampler;
 
 /** Level lines of heights on a grid, by cutting each cell into two triangles. */
 final class Contours {
@@ -25,7 +25,7 @@ final class Contours {
   double[][] enclosing(double share) {
     double[] sorted = Arrays.stream(heights).sorted().toArray();
     // Just under that height, so that a flat top is inside its line.
-    double level = sorted[new Shares(sorted).pick(1 - share)] * (1 - 1e-9);
+    double level = sorted[new CategoricalSampler(sorted).pick(1 - share)] * (1 - 1e-9);
     List<double[]> points = new ArrayList<>();
     for (int i = 0; i + 1 < x.length; i++) {
       for (int j = 0; j + 1 < y.length; j++) {

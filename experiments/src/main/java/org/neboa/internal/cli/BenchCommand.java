@@ -14,7 +14,7 @@ import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.internal.Families;
@@ -123,8 +123,8 @@ final class BenchCommand extends Subcommand {
                 .formatted(
                     neboa.engine().backend().version(),
                     neboa.configuration().kernels(),
-                    Spelling.count(neboa.configuration().threads(), "thread"),
-                    Spelling.count(repeats, "run")));
+                    Messages.count(neboa.configuration().threads(), "thread"),
+                    Messages.count(repeats, "run")));
     terminal().printColumns(lines);
     products.forEach(
         (type, rate) ->

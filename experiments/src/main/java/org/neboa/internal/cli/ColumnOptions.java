@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.internal.FormatWords;
 import picocli.CommandLine.Option;
 
@@ -30,7 +30,7 @@ final class ColumnOptions {
       // A name may itself hold an equals sign.
       int sign = given.lastIndexOf('=');
       if (sign < 0) {
-        throw new InputException("--type takes NAME=TYPE, not " + Spelling.quoted(given));
+        throw new InputException("--type takes NAME=TYPE, not " + Messages.quoted(given));
       }
       format =
           format.withType(given.substring(0, sign), FormatWords.type(given.substring(sign + 1)));

@@ -14,7 +14,7 @@ import org.neboa.Neboa;
 import org.neboa.Ranking;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
@@ -165,7 +165,7 @@ final class CompareCommand extends Subcommand {
               Integer.toString(lines.size()),
               entry.family(),
               evaluation.zeroDensityRows() > 0
-                  ? "-inf (" + Spelling.count(evaluation.zeroDensityRows(), "row") + ")"
+                  ? "-inf (" + Messages.count(evaluation.zeroDensityRows(), "row") + ")"
                   : fixed(evaluation.meanLogDensity(), 3),
               evaluation.stdError().stream()
                   .mapToObj(error -> fixed(error, 3))

@@ -22,7 +22,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.BackendProvider;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.tables.TableReader;
@@ -206,7 +206,7 @@ final class DataOptions {
 
   private static Path fetch(String name, String split, Catalogue catalogue) {
     if (!catalogue.names().contains(name)) {
-      throw new InputException(Spelling.unknown("file or data set", name, catalogue.names()));
+      throw new InputException(Messages.unknown("file or data set", name, catalogue.names()));
     }
     return catalogue.fetch(name, split);
   }

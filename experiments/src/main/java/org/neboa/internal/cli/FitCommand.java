@@ -18,7 +18,7 @@ import org.neboa.api.TableFormat;
 import org.neboa.api.network.Network;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
-import org.neboa.domain.internal.networks.EdgeLists;
+import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

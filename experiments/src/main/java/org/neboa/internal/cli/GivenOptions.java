@@ -3,7 +3,7 @@ package org.neboa.internal.cli;
 import java.util.ArrayList;
 import java.util.List;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import picocli.CommandLine.Option;
@@ -29,7 +29,7 @@ final class GivenOptions {
               .max()
               .orElse(text.indexOf('='));
       if (sign < 0) {
-        throw new InputException("--given takes VAR=STATE, not " + Spelling.quoted(text));
+        throw new InputException("--given takes VAR=STATE, not " + Messages.quoted(text));
       }
       all = all.given(text.substring(0, sign), text.substring(sign + 1));
     }

@@ -10,13 +10,13 @@ import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
-import org.neboa.domain.internal.LogZ;
-import org.neboa.domain.internal.networks.EdgeLists;
+import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
+import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.internal.Backends;
 import org.neboa.internal.Figures;
 import org.neboa.internal.Version;
@@ -44,7 +44,7 @@ final class InfoCommand extends Subcommand {
         .with("java", Runtime.version().toString())
         .with("cores", Runtime.getRuntime().availableProcessors())
         .with("threads", configuration.threads())
-        .with("installed backends", Spelling.listed(Backends.names()))
+        .with("installed backends", Messages.listed(Backends.names()))
         .with("backend", backend.name() + " (" + backend.version() + ")")
         .with("device", backend.device().toString())
         .with(
@@ -69,7 +69,7 @@ final class InfoCommand extends Subcommand {
                 "columns",
                 schema.width()
                     + (schema.named()
-                        ? ": " + Spelling.listed(schema.names())
+                        ? ": " + Messages.listed(schema.names())
                         : ", with no header"));
     if (!schema.allAre(Column.Type.BINARY)
         || !schema.columns().stream().allMatch(Column::isNumeric)) {
@@ -80,9 +80,9 @@ final class InfoCommand extends Subcommand {
                   figures.with(
                       "column " + column.name(),
                       column.type()
-                          + (column.isNumeric() ? "" : ": " + Spelling.listed(column.labels()))));
+                          + (column.isNumeric() ? "" : ": " + Messages.listed(column.labels()))));
     }
-    schema.threshold().ifPresent(level -> figures.with("binarized at", Spelling.number(level)));
+    schema.threshold().ifPresent(level -> figures.with("binarized at", Messages.number(level)));
     Snapshot weights = snapshot;
     if (model.model() instanceof Classifier classifier) {
       Column label = schema.columns().get(classifier.labelColumn());
@@ -92,12 +92,12 @@ final class InfoCommand extends Subcommand {
               "label",
               label.name()
                   + ": "
-                  + Spelling.listed(
+                  + Messages.listed(
                       IntStream.range(0, label.states()).mapToObj(label::spell).toList()))
           .with("first class's family", weights.family());
     }
-    if (weights.arrays().has(LogZ.ARRAY)) {
-      figures.with("log Z", weights.arrays().get(LogZ.ARRAY).get(0));
+    if (weights.arrays().has(SavedLogZ.ARRAY)) {
+      figures.with("log Z", weights.arrays().get(SavedLogZ.ARRAY).get(0));
     }
     if (model.model() instanceof Factorised factorised) {
       Network network = factorised.network();

@@ -9,7 +9,7 @@ import java.nio.file.InvalidPathException;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
-import org.neboa.api.internal.Room;
+import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.FileFaults;
 import org.neboa.internal.Version;
@@ -120,7 +120,8 @@ final class NeboaCommand {
     if (failure instanceof InputException || failure instanceof InvalidPathException) {
       return report(BAD_INPUT, failure.getMessage());
     }
-    if (failure instanceof Shape.TooLargeException || failure instanceof Room.TooSmallException) {
+    if (failure instanceof Shape.TooLargeException
+        || failure instanceof HeapBudget.TooSmallException) {
       return report(BAD_INPUT, failure.getMessage() + "; use smaller settings");
     }
     if (failure instanceof UncheckedIOException output) {

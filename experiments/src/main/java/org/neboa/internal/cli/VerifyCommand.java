@@ -14,7 +14,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Named;
 import org.neboa.internal.verify.Contestant;
 import org.neboa.internal.verify.SmallTables;
@@ -102,7 +102,7 @@ final class VerifyCommand extends Subcommand {
         .note(
             "Each is the largest difference over the largest magnitude, in float64 unless marked 32. A dash marks what no backend computes.");
     if (!failures.isEmpty()) {
-      throw new NeboaException("past the tolerance: " + Spelling.listed(failures));
+      throw new NeboaException("past the tolerance: " + Messages.listed(failures));
     }
   }
 

@@ -8,7 +8,7 @@ import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.neboa.Neboa;
 import org.neboa.Ranking;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** The report of {@code compare}. */
 public final class ComparisonReport {
@@ -24,7 +24,7 @@ public final class ComparisonReport {
                 Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
         .entrySet()
         .stream()
-        .map(why -> "Left out " + Spelling.listed(why.getValue()) + ": " + why.getKey() + ".")
+        .map(why -> "Left out " + Messages.listed(why.getValue()) + ": " + why.getKey() + ".")
         .toList();
   }
 

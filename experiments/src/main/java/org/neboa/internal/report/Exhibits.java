@@ -18,7 +18,7 @@ import org.neboa.api.Imputer;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.domain.internal.Groups;
+import org.neboa.domain.internal.rows.RowGroups;
 import org.neboa.internal.charts.ColumnCharts;
 import org.neboa.internal.charts.DensityCharts;
 import org.neboa.internal.charts.LineChart;
@@ -147,7 +147,7 @@ public record Exhibits(
     if (known.rows() == 0 || !known.schema().columns().equals(train.schema().columns())) {
       return Optional.empty();
     }
-    return filled(model, Groups.blanked(known, last, last + 1), FittedModel.Fill.BEST, neboa)
+    return filled(model, RowGroups.blanked(known, last, last + 1), FittedModel.Fill.BEST, neboa)
         .map(
             guessed ->
                 new Listing(

@@ -11,7 +11,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.ImageGrid;
-import org.neboa.domain.internal.Groups;
+import org.neboa.domain.internal.rows.RowGroups;
 import org.neboa.internal.charts.Pixels;
 
 /** Samples, filters and fills of a model whose rows are images. */
@@ -70,7 +70,7 @@ record ImageExhibits(String name, FittedModel model, int width, Neboa neboa) {
   /** Nothing for a model that cannot condition on the upper half. */
   private Optional<Picture> fills(Table whole) {
     int known = whole.width() / width / 2 * width;
-    Table before = Groups.blanked(whole, known, whole.width());
+    Table before = RowGroups.blanked(whole, known, whole.width());
     return Exhibits.filled(model, before, FittedModel.Fill.DRAW, neboa)
         .map(
             after ->

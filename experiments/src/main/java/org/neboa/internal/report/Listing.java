@@ -3,14 +3,14 @@ package org.neboa.internal.report;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** A table of text. */
 public record Listing(String caption, List<String> header, List<List<String>> rows) {
   public static String fixed(double value, int decimals) {
     return Double.isFinite(value)
         ? String.format(Locale.ROOT, "%." + decimals + "f", value)
-        : Spelling.number(value);
+        : Messages.number(value);
   }
 
   public static String duration(double seconds) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.internal.Version;
 
@@ -46,7 +46,7 @@ public record Report(String title, String description, List<Section> sections) {
             .formatted(
                 Version.NEBOA,
                 Runtime.version().feature(),
-                Spelling.count(Runtime.getRuntime().availableProcessors(), "core")));
+                Messages.count(Runtime.getRuntime().availableProcessors(), "core")));
   }
 
   private static Map<String, Object> view(Section section) {

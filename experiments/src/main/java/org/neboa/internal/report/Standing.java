@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.neboa.api.Evaluation;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * A model's line in a ranked table.
@@ -47,7 +47,7 @@ public record Standing(
     }
     return new Listing(
         "The mean over "
-            + Spelling.count(standings.get(0).evaluation().rows(), "held-out row")
+            + Messages.count(standings.get(0).evaluation().rows(), "held-out row")
             + ", in nats, with its standard error. Higher is better. The time is that of fitting and scoring.",
         header,
         rows);
@@ -56,7 +56,7 @@ public record Standing(
   /** A mean with its standard error. */
   public static String figure(Evaluation evaluation) {
     if (evaluation.zeroDensityRows() > 0) {
-      return "-inf (" + Spelling.count(evaluation.zeroDensityRows(), "impossible row") + ")";
+      return "-inf (" + Messages.count(evaluation.zeroDensityRows(), "impossible row") + ")";
     }
     int decimals = evaluation.stdError().orElse(0) < 0.02 ? 3 : 2;
     return Listing.fixed(evaluation.meanLogDensity(), decimals)

@@ -17,7 +17,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
@@ -154,7 +154,7 @@ final class DataPlan {
     int folds = given(FOLDS).orElse(PARTS);
     if (folds > whole.rows()) {
       throw item.fault(
-          Spelling.count(whole.rows(), "row") + " cannot be divided into " + folds + " parts");
+          Messages.count(whole.rows(), "row") + " cannot be divided into " + folds + " parts");
     }
     return Split.folds(whole, folds, DIVISION_SEED).stream()
         .limit(given(FOLDS).orElse(1))
@@ -164,7 +164,7 @@ final class DataPlan {
 
   private String division(Table whole, DataSet.Part first, int parts) {
     String dropped =
-        format.ignored().isEmpty() ? "" : ", without " + Spelling.listed(format.ignored());
+        format.ignored().isEmpty() ? "" : ", without " + Messages.listed(format.ignored());
     String validated =
         first.validation().map(rows -> ", " + rows.rows() + " to validate").orElse("");
     return parts > 1

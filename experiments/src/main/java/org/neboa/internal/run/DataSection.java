@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.neboa.Neboa;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Scores;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.internal.Densities;
 import org.neboa.internal.charts.LineChart;
 import org.neboa.internal.report.Exhibits;
@@ -38,7 +38,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
     if (outcomes.stream().anyMatch(Trial.Outcome::resumed)) {
       paragraphs.add(
           "These fits were resumed, and their times leave out what came before: "
-              + Spelling.listed(
+              + Messages.listed(
                   outcomes.stream()
                       .filter(Trial.Outcome::resumed)
                       .map(outcome -> outcome.trial().plan().name())

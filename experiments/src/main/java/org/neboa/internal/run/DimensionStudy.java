@@ -17,7 +17,7 @@ import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.internal.Yaml;
@@ -122,7 +122,7 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
             Picture.of(
                 "Error",
                 "By sample size",
-                "In " + Spelling.count(middle, "column") + ".",
+                "In " + Messages.count(middle, "column") + ".",
                 byRows.draw())));
   }
 

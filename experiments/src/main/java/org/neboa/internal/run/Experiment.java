@@ -8,7 +8,7 @@ import java.util.function.Function;
 import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.api.Progress;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.internal.Backends;
 import org.neboa.internal.Yaml;
 
@@ -77,7 +77,7 @@ record Experiment(
             .apply(plan)
             .fault(
                 "the name "
-                    + Spelling.quoted(name.apply(plan))
+                    + Messages.quoted(name.apply(plan))
                     + " is taken; give a 'name' with other letters or digits");
       }
     }

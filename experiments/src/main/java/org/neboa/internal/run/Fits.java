@@ -23,8 +23,8 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.FileFaults;
 import org.neboa.datasets.internal.Sha256;
-import org.neboa.domain.internal.LogSpace;
-import org.neboa.domain.internal.Vectors;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.internal.Densities;
 import org.neboa.internal.Version;
 

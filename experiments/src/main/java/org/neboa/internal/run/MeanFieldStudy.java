@@ -14,7 +14,7 @@ import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.internal.Yaml;
 import org.neboa.internal.charts.LineChart;
 import org.neboa.internal.report.Listing;
@@ -86,7 +86,7 @@ record MeanFieldStudy(String data, DataSet.Part rows, int hidden, List<Integer> 
               .mapToDouble(i -> Math.abs(approximate[i] - exact[i]))
               .average()
               .orElseThrow());
-      String name = Spelling.count(count, "iteration");
+      String name = Messages.count(count, "iteration");
       lines.add(
           List.of(
               name,
@@ -107,7 +107,7 @@ record MeanFieldStudy(String data, DataSet.Part rows, int hidden, List<Integer> 
                 + ". One iteration from zero is the tied NADE with the same weights."),
         List.of(
             new Listing(
-                "Over " + Spelling.count(test.rows(), "test row") + ".",
+                "Over " + Messages.count(test.rows(), "test row") + ".",
                 List.of("Conditionals", "Mean absolute error", "Log-density of their product"),
                 lines)),
         List.of(

@@ -13,7 +13,7 @@ import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
 import org.neboa.internal.Yaml;
 
@@ -95,7 +95,7 @@ record ModelPlan(
 
   static String among(String name, List<String> data) {
     if (!data.contains(name)) {
-      throw new InputException(Spelling.unknown("data", name, data));
+      throw new InputException(Messages.unknown("data", name, data));
     }
     return name;
   }
@@ -114,7 +114,7 @@ record ModelPlan(
     for (Map.Entry<String, Yaml> entry : grid.entries().entrySet()) {
       String name = entry.getKey();
       if (fixed.contains(name)) {
-        throw entry.getValue().fault(Spelling.quoted(name) + " is under both 'set' and 'grid'");
+        throw entry.getValue().fault(Messages.quoted(name) + " is under both 'set' and 'grid'");
       }
       List<String> values =
           entry.getValue().items().stream()

@@ -11,7 +11,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.internal.Backends;
 import org.neboa.internal.Unnoted;
@@ -47,7 +47,7 @@ public final class Runner {
         trials().stream()
             .mapToInt(trial -> trial.data().parts().size() * trial.plan().grid().size())
             .sum();
-    return Spelling.count(fits, "fit")
+    return Messages.count(fits, "fit")
         + (experiment.studies().isEmpty()
             ? ""
             : experiment.studies().size() == 1

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.neboa.Neboa;
 import org.neboa.api.Setting;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.internal.Yaml;
 import org.neboa.internal.report.Section;
 
@@ -28,7 +28,7 @@ interface Study {
       case "mean-field" -> MeanFieldStudy.of(item, data);
       default ->
           throw kind.fault(
-              Spelling.unknown(
+              Messages.unknown(
                   "study", kind.text(), List.of("dimension", "two-modes", "mean-field")));
     };
   }

@@ -12,11 +12,11 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
-import org.neboa.domain.internal.Vectors;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.internal.Yaml;
 import org.neboa.internal.charts.LineChart;
 import org.neboa.internal.report.Listing;
@@ -54,7 +54,7 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
     List<List<String>> lines = new ArrayList<>();
     List<Picture> traces = new ArrayList<>();
     for (double coupling : couplings) {
-      String name = "J = " + Spelling.number(coupling);
+      String name = "J = " + Messages.number(coupling);
       Table states = target(coupling, neboa).sample(CHAINS * sweeps);
       List<List<Double>> ones =
           IntStream.range(0, CHAINS)

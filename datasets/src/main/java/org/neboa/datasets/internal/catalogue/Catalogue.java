@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** Finds a benchmark's files: in the user's own data folder if there is one, else by download. */
 public final class Catalogue {
@@ -48,7 +48,7 @@ public final class Catalogue {
     return datasets.stream()
         .filter(dataset -> dataset.name().equals(name))
         .findFirst()
-        .orElseThrow(() -> new InputException(Spelling.unknown("data set", name, names())));
+        .orElseThrow(() -> new InputException(Messages.unknown("data set", name, names())));
   }
 
   /** Whether the split can be read without the network. */

@@ -3,7 +3,7 @@ package org.neboa.datasets.internal.catalogue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** A benchmark in the catalogue. */
 public record Dataset(String name, int columns, String credit, List<Split> splits) {
@@ -25,6 +25,6 @@ public record Dataset(String name, int columns, String credit, List<Split> split
         .orElseThrow(
             () ->
                 new InputException(
-                    Spelling.unknown("split", wanted, splits.stream().map(Split::name).toList())));
+                    Messages.unknown("split", wanted, splits.stream().map(Split::name).toList())));
   }
 }

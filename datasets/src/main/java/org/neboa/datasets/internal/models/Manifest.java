@@ -21,7 +21,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * The file {@code model.json}. These records are its layout, so changing them changes the format.
@@ -96,7 +96,7 @@ record Manifest(Part model, Optional<Provenance> provenance, boolean hasHeldOut)
           .orElseThrow(
               () ->
                   new InputException(
-                      "the column type " + Spelling.quoted(type) + " is unknown to this neboa"));
+                      "the column type " + Messages.quoted(type) + " is unknown to this neboa"));
     }
   }
 

@@ -20,7 +20,7 @@ import java.util.zip.ZipOutputStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
-import org.neboa.api.internal.Room;
+import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.datasets.internal.FileFaults;
@@ -83,7 +83,7 @@ public final class ModelFiles {
           manifest.hasHeldOut() ? Optional.of(array(zip, HELD_OUT)) : Optional.empty());
     } catch (InputException fault) {
       throw fault.at(file);
-    } catch (Room.TooSmallException refusal) {
+    } catch (HeapBudget.TooSmallException refusal) {
       throw new InputException(file + ": " + refusal.getMessage(), refusal);
     } catch (ZipException | EOFException | IllegalArgumentException broken) {
       throw new InputException(
@@ -153,7 +153,7 @@ public final class ModelFiles {
       throw new InputException(name + " unpacks to more than the limit of " + limit + " bytes");
     }
     // The bytes as they arrive, joined, and then as numbers.
-    Room.require(3.0 * (double) entry.getSize(), "unpacking " + name);
+    HeapBudget.require(3.0 * (double) entry.getSize(), "unpacking " + name);
     try (InputStream in = zip.getInputStream(entry)) {
       byte[] content = in.readNBytes((int) entry.getSize());
       CRC32 crc = new CRC32();

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
 
@@ -83,7 +83,7 @@ final class BifReader {
       }
     }
     if (!typed) {
-      throw start.fault("the variable " + Spelling.quoted(name) + " has no type");
+      throw start.fault("the variable " + Messages.quoted(name) + " has no type");
     }
   }
 
@@ -136,14 +136,14 @@ final class BifReader {
             .start()
             .fault(
                 "the table of %s needs %s entries here, but has %s"
-                    .formatted(Spelling.quoted(child), expected, values.length));
+                    .formatted(Messages.quoted(child), expected, values.length));
       }
       if (statement.start().is("(")) {
         int row = row(statement, parents);
         if (listed.get(row)) {
           throw statement
               .start()
-              .fault("this row of " + Spelling.quoted(child) + " was given before");
+              .fault("this row of " + Messages.quoted(child) + " was given before");
         }
         listed.set(row);
         System.arraycopy(values, 0, table, row * states, states);
@@ -163,7 +163,7 @@ final class BifReader {
     if (given.cardinality() < rows) {
       throw start.fault(
           "the table of %s needs %s, but has %s"
-              .formatted(Spelling.quoted(child), Spelling.count(rows, "row"), given.cardinality()));
+              .formatted(Messages.quoted(child), Messages.count(rows, "row"), given.cardinality()));
     }
     start.placing(() -> builder.table(child, parentNames, table));
   }
@@ -179,9 +179,9 @@ final class BifReader {
             .start()
             .fault(
                 "the variable "
-                    + Spelling.quoted(parents.get(i).name())
+                    + Messages.quoted(parents.get(i).name())
                     + ": "
-                    + Spelling.unknown("state", states.get(i), parents.get(i).labels()));
+                    + Messages.unknown("state", states.get(i), parents.get(i).labels()));
       }
       row = row * parents.get(i).states() + state;
     }

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.datasets.internal.FileFaults;
@@ -104,7 +104,7 @@ public final class NetworkFiles {
                   int variable = network.variables().indexOf(pair.getKey());
                   List<String> states = network.variables().columns().get(variable).stateNames();
                   if (!states.contains(pair.getValue())) {
-                    throw new InputException(Spelling.unknown("state", pair.getValue(), states));
+                    throw new InputException(Messages.unknown("state", pair.getValue(), states));
                   }
                   return IntStream.of(variable, states.indexOf(pair.getValue()));
                 });

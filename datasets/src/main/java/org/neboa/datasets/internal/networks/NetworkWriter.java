@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 
@@ -142,7 +142,7 @@ record NetworkWriter(Network network) {
     if (Double.isFinite(log) && !(value > 0 && Double.isFinite(value))) {
       throw new InputException(
           "a potential of exp("
-              + Spelling.number(log)
+              + Messages.number(log)
               + ") is beyond what the file's numbers can hold");
     }
     return Double.toString(
@@ -157,7 +157,7 @@ record NetworkWriter(Network network) {
   private static String inBif(String name) {
     if (name.chars().anyMatch(character -> character == '"' || Character.isISOControl(character))) {
       throw new InputException(
-          "BIF cannot hold the name " + Spelling.quoted(name) + "; write XMLBIF");
+          "BIF cannot hold the name " + Messages.quoted(name) + "; write XMLBIF");
     }
     return Tokens.isPlain(name) ? name : '"' + name + '"';
   }
@@ -170,7 +170,7 @@ record NetworkWriter(Network network) {
     if (content
         .chars()
         .anyMatch(character -> character < ' ' && character != '\n' && character != '\t')) {
-      throw new InputException("XML cannot hold the name " + Spelling.quoted(content));
+      throw new InputException("XML cannot hold the name " + Messages.quoted(content));
     }
     return "  <%1$s>%2$s</%1$s>\n"
         .formatted(tag, content.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;"));

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** The words, quoted texts and punctuation of a network file, without its comments. */
 final class Tokens {
@@ -28,7 +28,7 @@ final class Tokens {
     }
 
     InputException unexpected(String expected) {
-      return fault("expected " + expected + ", but found " + Spelling.quoted(text));
+      return fault("expected " + expected + ", but found " + Messages.quoted(text));
     }
 
     double number() {

@@ -7,7 +7,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
@@ -72,7 +72,7 @@ final class UaiReader {
           .fault(
               "evidence is one count and then that many pairs of a variable and its state, but here %s is followed by %s"
                   .formatted(
-                      numbers.get(first), Spelling.count(numbers.size() - first - 1, "number")));
+                      numbers.get(first), Messages.count(numbers.size() - first - 1, "number")));
     }
     return IntStream.iterate(first + 1, at -> at < numbers.size(), at -> at + 2)
         .mapToObj(at -> Map.entry(numbers.get(at).toString(), numbers.get(at + 1).toString()))
@@ -88,7 +88,7 @@ final class UaiReader {
     if (size != needed) {
       throw start.fault(
           "the table over "
-              + Spelling.listed(scope)
+              + Messages.listed(scope)
               + " needs "
               + needed
               + " entries, but has "

@@ -12,7 +12,7 @@ import javax.xml.XMLConstants;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
 import org.xml.sax.Attributes;
@@ -116,7 +116,7 @@ final class XmlBifReader extends DefaultHandler {
         "line "
             + place.getLineNumber()
             + ": the entity "
-            + Spelling.quoted(name)
+            + Messages.quoted(name)
             + " lies outside the file, and is not read");
   }
 

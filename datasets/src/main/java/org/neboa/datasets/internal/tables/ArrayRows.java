@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.ArrayHeader;
 
 /** The rows of a NumPy or IDX array, as lines of numbers. Axes after the first are flattened. */
@@ -104,6 +104,6 @@ final class ArrayRows {
   private static String spelled(double value) {
     return value == (int) value && value >= 0 && value < BYTES.size()
         ? BYTES.get((int) value)
-        : Spelling.number(value);
+        : Messages.number(value);
   }
 }

@@ -11,7 +11,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 
 /** Writes CSV as UTF-8 with commas and decimal points, and numbers that read back exactly. */
@@ -82,7 +82,7 @@ public final class CsvOutput {
 
   private String spell(Object cell) {
     if (cell instanceof Double value) {
-      return Spelling.number(value);
+      return Messages.number(value);
     }
     return rawText ? cell.toString() : Cells.defused(cell.toString());
   }

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * Works out each numeric column's decimal mark: from its own cells, or else from the other
@@ -68,16 +68,16 @@ final class DecimalMarks {
           entry,
           "may be %s or %s; give --decimal point or --decimal comma"
               .formatted(
-                  Spelling.number(entry.numeral.withPoint()),
-                  Spelling.number(entry.numeral.withComma())));
+                  Messages.number(entry.numeral.withPoint()),
+                  Messages.number(entry.numeral.withComma())));
     }
     if (asThousands) {
       notes.accept(
           "Read %s in column %s as %s, going by the other columns' decimal mark; --decimal changes that."
               .formatted(
-                  Spelling.quoted(entry.text),
-                  Spelling.quoted(column.name()),
-                  Spelling.number(entry.numeral.value(usual))));
+                  Messages.quoted(entry.text),
+                  Messages.quoted(column.name()),
+                  Messages.number(entry.numeral.value(usual))));
     }
   }
 

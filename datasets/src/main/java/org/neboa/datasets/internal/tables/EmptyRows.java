@@ -3,7 +3,7 @@ package org.neboa.datasets.internal.tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * Passes over a file's empty lines, and counts those that may have been meant as rows of blanks.
@@ -41,7 +41,7 @@ final class EmptyRows {
   Optional<String> note() {
     return Optional.of(
             "Skipped "
-                + Spelling.count(count, "empty row")
+                + Messages.count(count, "empty row")
                 + ", from line "
                 + first
                 + "; a row of blanks needs a ? in it.")

@@ -6,7 +6,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * Decides whether a file's first row names its columns, by how its cells stand to those under them.
@@ -45,7 +45,7 @@ record HeaderEvidence(Line first, List<Line> below) {
     if (!isHeader && !isData) {
       throw first.fault(
           "this may be the columns' names or a row of data ("
-              + Spelling.quoted(String.join(", ", first.cells()))
+              + Messages.quoted(String.join(", ", first.cells()))
               + "); give --header yes or --header no");
     }
     return isHeader;

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** Reads columns of labels. */
 final class LabelColumns {
@@ -29,10 +29,10 @@ final class LabelColumns {
       throw new InputException(
           "the column %s cannot be %s, since it has %s: %s"
               .formatted(
-                  Spelling.quoted(text.name()),
+                  Messages.quoted(text.name()),
                   given.orElse(Column.Type.CATEGORICAL),
-                  Spelling.count(labels.size(), "label"),
-                  Spelling.listed(labels)));
+                  Messages.count(labels.size(), "label"),
+                  Messages.listed(labels)));
     }
     Column.Type type =
         given.orElse(labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL);

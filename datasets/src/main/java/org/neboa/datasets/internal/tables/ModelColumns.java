@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * Finds a model's columns in a later file, and reads them by the model's types.
@@ -34,7 +34,7 @@ record ModelColumns(Schema model, OptionalInt optional) {
             .collect(Collectors.toSet()));
     if (sheet.names().named() && !unknown.isEmpty()) {
       notes.accept(
-          "Left out the columns that the model does not have: " + Spelling.listed(unknown) + ".");
+          "Left out the columns that the model does not have: " + Messages.listed(unknown) + ".");
     }
     return IntStream.range(0, places.length)
         .mapToObj(i -> read(sheet.columns().get(places[i]), wanted.columns().get(i), numbers))
@@ -89,7 +89,7 @@ record ModelColumns(Schema model, OptionalInt optional) {
             column.name(),
             Optional.of(column.type()),
             "correct it, or fit again with --type "
-                + Spelling.argument(column.name() + (column.hasStates() ? "=integer" : "=real")))
+                + Messages.argument(column.name() + (column.hasStates() ? "=integer" : "=real")))
         : LabelColumns.following(text, column);
   }
 }

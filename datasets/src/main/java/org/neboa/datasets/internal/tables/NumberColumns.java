@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** Reads columns of numbers, and turns grey levels into bits if there is a threshold. */
 final class NumberColumns {
@@ -65,7 +65,7 @@ final class NumberColumns {
     if (threshold.orElse(0) > 1 && thresholded && !hasGreyLevels) {
       throw new InputException(
           "every cell is 0 or 1, so the threshold "
-              + Spelling.number(threshold.orElseThrow())
+              + Messages.number(threshold.orElseThrow())
               + " would make them all 0; if they are bits, give --binarize 1");
     }
   }
@@ -78,9 +78,9 @@ final class NumberColumns {
           "is text among numbers; correct it or leave it blank"
               + (inferred
                   ? ", or give --type "
-                      + Spelling.argument(text.name() + "=categorical")
+                      + Messages.argument(text.name() + "=categorical")
                       + " or --ignore "
-                      + Spelling.argument(text.name())
+                      + Messages.argument(text.name())
                   : ""));
     }
     if (Double.isNaN(entry.numeral.value(decimal))) {
@@ -109,7 +109,7 @@ final class NumberColumns {
                   throw text.fault(
                       entry,
                       "is not in the unit of "
-                          + Spelling.quoted(first.text)
+                          + Messages.quoted(first.text)
                           + " on line "
                           + first.line
                           + "; write them alike");
@@ -117,7 +117,7 @@ final class NumberColumns {
               }
               notes.accept(
                   "Read the numbers of column "
-                      + Spelling.quoted(text.name())
+                      + Messages.quoted(text.name())
                       + " without their "
                       + unit
                       + " sign.");

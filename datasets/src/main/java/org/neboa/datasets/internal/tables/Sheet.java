@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** A file's rows, or a block of them, as text under its heading. */
 final class Sheet {
@@ -60,7 +60,7 @@ final class Sheet {
         name,
         "column "
             + (index + 1)
-            + (heading.schema().named() ? " (" + Spelling.quoted(name) + ")" : ""));
+            + (heading.schema().named() ? " (" + Messages.quoted(name) + ")" : ""));
   }
 
   void add(Line line) {
@@ -69,7 +69,7 @@ final class Sheet {
       throw line.fault(
           "%s, but %s has %s; every row needs a cell for each column"
               .formatted(
-                  Spelling.count(line.width() > width ? line.width() : line.written(), "cell"),
+                  Messages.count(line.width() > width ? line.width() : line.written(), "cell"),
                   names().named() ? "the header" : "line " + heading.firstRows().get(0).number(),
                   width));
     }

@@ -16,7 +16,7 @@ import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /**
  * A table together with its file's cells as they were written, so that they can be written back.
@@ -81,7 +81,7 @@ public final class TableText {
         (own, row) -> {
           TextColumn.Entry entry = own.text.at(row);
           boolean respelled = own.column.isNumeric() && !entry.isBlank && entry.text.contains(",");
-          return respelled ? Spelling.number(entry.numeral.value(own.decimal)) : entry.text;
+          return respelled ? Messages.number(entry.numeral.value(own.decimal)) : entry.text;
         });
   }
 
@@ -131,6 +131,6 @@ public final class TableText {
     }
     double level = threshold.orElse(1);
     double number = column.hasStates() ? (value == 1 ? level : level > 0 ? 0 : level - 1) : value;
-    return Spelling.number(number).replace('.', decimal);
+    return Messages.number(number).replace('.', decimal);
   }
 }

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** One column of a file as it was written: its different texts, and which of them each row has. */
 final class TextColumn {
@@ -102,7 +102,7 @@ final class TextColumn {
 
   /** A fault at the first cell with this text, which the problem follows. */
   InputException fault(Entry entry, String problem) {
-    return fault(entry.line, Spelling.quoted(entry.text) + " " + problem);
+    return fault(entry.line, Messages.quoted(entry.text) + " " + problem);
   }
 
   private Entry enter(String text, long line) {

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Spelling;
+import org.neboa.api.internal.Messages;
 
 /** Gives each column of a training file its type, and names those that no model should be given. */
 record TypeInference(Sheet sheet, TableFormat format, NumberColumns numbers) {
@@ -85,13 +85,13 @@ record TypeInference(Sheet sheet, TableFormat format, NumberColumns numbers) {
           unfit.entrySet().stream()
                   .map(
                       entry ->
-                          "the column " + Spelling.quoted(entry.getKey()) + " " + entry.getValue())
+                          "the column " + Messages.quoted(entry.getKey()) + " " + entry.getValue())
                   .collect(Collectors.joining("; "))
               + ".\nLeave "
               + (unfit.size() == 1 ? "it" : "them")
               + " out with"
               + unfit.keySet().stream()
-                  .map(name -> " --ignore " + Spelling.argument(name))
+                  .map(name -> " --ignore " + Messages.argument(name))
                   .collect(Collectors.joining())
               + ", or give a --type NAME=TYPE");
     }
@@ -106,7 +106,7 @@ record TypeInference(Sheet sheet, TableFormat format, NumberColumns numbers) {
             .findFirst()
             .map(
                 entry ->
-                    " (" + different + " different, such as " + Spelling.quoted(entry.text) + ")")
+                    " (" + different + " different, such as " + Messages.quoted(entry.text) + ")")
             .orElse("");
     if (!isText(text)) {
       boolean numbered =

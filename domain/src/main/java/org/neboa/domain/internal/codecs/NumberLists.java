@@ -1,0 +1,60 @@
+package org.neboa.domain.internal.codecs;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.function.DoublePredicate;
+import java.util.stream.IntStream;
+import org.neboa.api.InputException;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Array;
+
+/** Settings that hold numbers with commas between. */
+public final class NumberLists {
+  private NumberLists() {}
+
+  /** The numbers of a setting, which must be as many as one of {@code counts}. */
+  public static double[] parse(
+      Settings settings, Setting<String> setting, DoublePredicate allowed, int... counts) {
+    String text = settings.get(setting);
+    InputException refusal =
+        new InputException(
+            "the setting '"
+                + setting.name()
+                + "' must be "
+                + setting.expected()
+                + ", not "
+                + Messages.quoted(text));
+    try {
+      double[] numbers =
+          Arrays.stream(text.split(",", -1))
+              .mapToDouble(each -> new BigDecimal(each.strip()).doubleValue())
+              .toArray();
+      if (Arrays.stream(counts).noneMatch(count -> count == numbers.length)
+          || !Arrays.stream(numbers).allMatch(allowed.and(Double::isFinite))) {
+        throw refusal;
+      }
+      return numbers;
+    } catch (NumberFormatException notANumber) {
+      throw refusal;
+    }
+  }
+
+  /** A number for each column, of which one may stand for all. */
+  public static double[] forEach(
+      Settings settings, Setting<String> setting, int columns, DoublePredicate allowed) {
+    double[] numbers = parse(settings, setting, allowed, 1, columns);
+    return IntStream.range(0, columns).mapToDouble(i -> numbers[i % numbers.length]).toArray();
+  }
+
+  /** For a note: the first few, to seven digits. */
+  public static String shown(Array numbers) {
+    return Messages.listed(
+        Arrays.stream(numbers.toDoubles())
+            .mapToObj(
+                x -> Messages.number(new BigDecimal(x).round(new MathContext(7)).doubleValue()))
+            .toList());
+  }
+}

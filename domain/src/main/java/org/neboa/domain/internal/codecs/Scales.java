@@ -1,0 +1,139 @@
+package org.neboa.domain.internal.codecs;
+
+import static org.neboa.api.tensor.DType.FLOAT32;
+
+import java.util.Arrays;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Setting;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+
+/**
+ * Each column's centre and spread. Cells are centred in float64, before any cast can round them.
+ */
+public final class Scales {
+  /** A floor under the components of a mixture, which would else shrink onto repeated values. */
+  public static final Setting<Double> MIN_SCALE =
+      Setting.real(
+          "min-scale",
+          x -> x >= 0,
+          "0 or more",
+          "a floor under a normal's scale, in its column's standard deviations");
+
+  /** The spread given to a column that has none, as a share of its value. */
+  private static final double CONSTANT_SPREAD = 1e-3;
+
+  /** Beyond this and its inverse, variances leave float64. */
+  private static final double WIDEST = 1e80;
+
+  private final double[] centre;
+  private final double[] scale;
+
+  public Scales(double[] centre, double[] scale) {
+    this.centre = centre.clone();
+    this.scale = scale.clone();
+  }
+
+  public static Scales of(Table rows) {
+    return of(rows, row -> 1);
+  }
+
+  /**
+   * Weighted means and standard deviations. Integers keep a whole centre, and states need neither.
+   */
+  public static Scales of(Table rows, IntToDoubleFunction weight) {
+    double[] centre = new double[rows.width()];
+    double[] scale = new double[rows.width()];
+    for (int i = 0; i < centre.length; i++) {
+      Column column = rows.schema().columns().get(i);
+      double[] x = rows.column(i);
+      double some = rows.known(i).findFirst().orElse(0);
+      double mean = some + mean(x, weight, value -> value - some);
+      double deviation = Math.sqrt(mean(x, weight, value -> (value - mean) * (value - mean)));
+      double spread =
+          rows.known(i).allMatch(value -> value == some)
+              ? CONSTANT_SPREAD * (some == 0 ? 1 : Math.abs(some))
+              : deviation;
+      if (!(spread <= WIDEST && spread >= 1 / WIDEST)) {
+        throw new InputException(
+            "the spread of the column "
+                + Messages.quoted(column.name())
+                + " is outside the limits of 1e-80 to 1e80; rescale it");
+      }
+      centre[i] =
+          column.hasStates() ? 0 : column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
+      scale[i] =
+          column.hasStates()
+              ? 1
+              : column.type() == Column.Type.INTEGER ? Math.max(0.5, deviation) : spread;
+    }
+    return new Scales(centre, scale);
+  }
+
+  public static Scales restore(Snapshot snapshot) {
+    Shape shape = Shape.of(snapshot.schema().width());
+    double[] scale = snapshot.array("scale", shape).toDoubles();
+    if (Arrays.stream(scale).anyMatch(x -> x <= 0)) {
+      throw new InputException("the array 'scale' must be positive");
+    }
+    return new Scales(snapshot.array("centre", shape).toDoubles(), scale);
+  }
+
+  public Named<Array> toArrays() {
+    return Named.of("centre", Array.vector(centre)).with("scale", Array.vector(scale));
+  }
+
+  public double centre(int column) {
+    return centre[column];
+  }
+
+  public double scale(int column) {
+    return scale[column];
+  }
+
+  /** The same centres, with every spread multiplied. */
+  public Scales times(double factor) {
+    return new Scales(centre, Arrays.stream(scale).map(x -> x * factor).toArray());
+  }
+
+  /** A cell less its centre, held to where its square still fits the type. NaN stays NaN. */
+  public double centred(double value, int column, DType type) {
+    double farthest = scale[column] * (type == FLOAT32 ? 1e12 : 1e60);
+    return Math.max(-farthest, Math.min(farthest, value - centre[column]));
+  }
+
+  /** Real rows, in spreads from their centres. */
+  public Table standardised(Table rows, DType type) {
+    Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
+    for (int r = 0; r < rows.rows(); r++) {
+      double[] row = rows.row(r);
+      Arrays.setAll(row, column -> centred(row[column], column, type) / scale[column]);
+      result.add(row);
+    }
+    return result.build();
+  }
+
+  /** What standardising adds to the log-density of a complete row. */
+  public double logVolume() {
+    return Arrays.stream(scale).map(Math::log).sum();
+  }
+
+  private static double mean(double[] x, IntToDoubleFunction weight, DoubleUnaryOperator term) {
+    int[] known = IntStream.range(0, x.length).filter(row -> !Double.isNaN(x[row])).toArray();
+    double total = Arrays.stream(known).mapToDouble(weight).sum();
+    return total == 0
+        ? 0
+        : Arrays.stream(known)
+            .mapToDouble(row -> weight.applyAsDouble(row) / total * term.applyAsDouble(x[row]))
+            .sum();
+  }
+}

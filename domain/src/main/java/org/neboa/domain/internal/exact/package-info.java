@@ -1,5 +1,0 @@
-/** Exact inference by a junction tree, on the heap. */
-@NullMarked
-package org.neboa.domain.internal.exact;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,148 @@
+package org.neboa.domain.internal.families.bayesnet;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.Progress;
+import org.neboa.domain.internal.frameworks.factorised.Counts;
+
+/**
+ * Adds, removes or reverses one arc at a time, taking the move that is best for BIC. Past a peak it
+ * goes on for a while without touching the pairs that it last moved, since arcs whose reversal
+ * changes nothing often stand in the way of a gain.
+ */
+final class HillClimbing {
+  private static final int PATIENCE = 100;
+  private static final int LARGEST_TABLE = 1 << 16;
+  private static final double NO_GAIN = 1e-6;
+
+  private record Move(int from, int to, boolean reverses, double gain) {}
+
+  private final Counts counts;
+  private final int mostParents;
+  private final int D;
+  private final BitSet[] parents;
+
+  /** What adding or removing the arc from the second index into the first gains. */
+  private final double[][] gains;
+
+  private final Map<List<Object>, Double> scores = new HashMap<>();
+  private final int[][] lastMoved;
+
+  HillClimbing(Counts counts, int mostParents) {
+    this.counts = counts;
+    this.mostParents = mostParents;
+    this.D = counts.width();
+    this.parents = Stream.generate(BitSet::new).limit(D).toArray(BitSet[]::new);
+    this.gains = new double[D][D];
+    this.lastMoved = new int[D][D];
+  }
+
+  /** The arcs, each a parent and then its child. */
+  List<int[]> climb(Progress progress) {
+    List<int[]> best = List.of();
+    try (Progress.Task task = progress.begin("Climbing", (long) D * (mostParents + 1))) {
+      for (int variable = 0; variable < D; variable++) {
+        price(variable);
+        task.advance(1);
+      }
+      double sinceBest = 0;
+      for (int step = 1, bestStep = 0; step - bestStep <= PATIENCE; step++) {
+        Optional<Move> next = bestMove(step, sinceBest);
+        if (next.isEmpty()) {
+          break;
+        }
+        make(next.get(), step);
+        sinceBest += next.get().gain();
+        if (sinceBest > NO_GAIN) {
+          sinceBest = 0;
+          bestStep = step;
+          best =
+              IntStream.range(0, D)
+                  .boxed()
+                  .flatMap(
+                      child ->
+                          parents[child].stream().mapToObj(parent -> new int[] {parent, child}))
+                  .toList();
+          task.advance(1);
+        }
+      }
+    }
+    return best;
+  }
+
+  private Optional<Move> bestMove(int step, double sinceBest) {
+    BitSet[] ancestors = new BitSet[D];
+    IntStream.range(0, D).forEach(variable -> ancestors(variable, ancestors));
+    Move best = null;
+    for (int to = 0; to < D; to++) {
+      for (int from = 0; from < D; from++) {
+        int source = from;
+        boolean exists = parents[to].get(from);
+        boolean reverses =
+            exists
+                && gains[from][to] > 0
+                && parents[to].stream().noneMatch(other -> ancestors[other].get(source));
+        double gain = gains[to][from] + (reverses ? gains[from][to] : 0);
+        boolean resting =
+            lastMoved[to][from] > 0
+                && step - lastMoved[to][from] <= Math.min(PATIENCE / 2, D)
+                && sinceBest + gain <= NO_GAIN;
+        if (Double.isFinite(gain)
+            && (exists || !ancestors[from].get(to))
+            && !resting
+            && (best == null || gain > best.gain() + NO_GAIN)) {
+          best = new Move(from, to, reverses, gain);
+        }
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  private void make(Move move, int step) {
+    parents[move.to()].flip(move.from());
+    price(move.to());
+    if (move.reverses()) {
+      parents[move.from()].set(move.to());
+      price(move.from());
+    }
+    lastMoved[move.to()][move.from()] = step;
+    lastMoved[move.from()][move.to()] = step;
+  }
+
+  private BitSet ancestors(int variable, BitSet[] known) {
+    if (known[variable] == null) {
+      BitSet all = (BitSet) parents[variable].clone();
+      parents[variable].stream().forEach(parent -> all.or(ancestors(parent, known)));
+      known[variable] = all;
+    }
+    return known[variable];
+  }
+
+  private void price(int child) {
+    double now = score(child, parents[child]);
+    for (int other = 0; other < D; other++) {
+      BitSet changed = (BitSet) parents[child].clone();
+      changed.flip(other);
+      gains[child][other] = other == child ? Double.NEGATIVE_INFINITY : score(child, changed) - now;
+    }
+  }
+
+  /** The log-likelihood, less half the log of the rows for each free parameter. */
+  private double score(int child, BitSet given) {
+    double configurations = given.stream().mapToDouble(counts::states).reduce(1, (a, b) -> a * b);
+    if (given.cardinality() > mostParents
+        || configurations * counts.states(child) > LARGEST_TABLE) {
+      return Double.NEGATIVE_INFINITY;
+    }
+    return scores.computeIfAbsent(
+        List.of(child, given.clone()),
+        key ->
+            counts.logLikelihood(IntStream.concat(given.stream(), IntStream.of(child)).toArray())
+                - StrictMath.log(counts.rows()) / 2 * configurations * (counts.states(child) - 1));
+  }
+}

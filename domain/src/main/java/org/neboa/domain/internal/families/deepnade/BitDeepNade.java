@@ -1,0 +1,138 @@
+package org.neboa.domain.internal.families.deepnade;
+
+import static org.neboa.domain.TrainingSettings.BATCH;
+import static org.neboa.domain.TrainingSettings.EPOCHS;
+import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
+import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
+import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.HIDDEN;
+import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.LAYERS;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Orderless;
+import org.neboa.domain.OrderlessFamily;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.frameworks.neural.ColumnEncoding;
+import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.internal.training.Centring;
+
+/**
+ * DeepNADE (Uria, Murray and Larochelle 2014): rectified layers over the observed cells.
+ *
+ * <pre>
+ * a = c1 + (v m) On + ((1 - v) m) Off
+ * P(v_i = 1 | the cells in m) = sigmoid(b_i + V_i . layers(a))
+ * </pre>
+ *
+ * <p>The paper's inputs, {@code v m} and {@code m}, span the same functions.
+ */
+public final class BitDeepNade extends OrderlessFamily {
+  /** Hundreds of the mask's weights move together, and at full scale they would drown the rest. */
+  private static final double MASK_SCALE = 0.15;
+
+  @Override
+  public String name() {
+    return "deep-nade";
+  }
+
+  @Override
+  public String summary() {
+    return "Orderless deep NADE and its ensembles (EoNADE): exact log-density, any columns, any blanks";
+  }
+
+  @Override
+  protected List<Setting<?>> ownSettings() {
+    return List.of(
+        HIDDEN,
+        LAYERS.byDefault(2),
+        Centring.CENTRED,
+        ColumnEncoding.COMPONENTS,
+        ColumnEncoding.MIN_SCALE);
+  }
+
+  @Override
+  protected Settings suit(Settings settings, Table train) {
+    Settings sized =
+        settings
+            .suggest(HIDDEN, Math.max(64, Math.min(500, 4 * train.width())))
+            .suggest(BATCH, train.rows() < 20_000 ? 100 : 250);
+    // Each update sees one of the row's many conditioning sets, so wide rows need many more epochs.
+    return sized
+        .suggest(
+            EPOCHS, Math.max(train.width() / 3, TrainingSettings.usualEpochs(sized, train.rows())))
+        .suggest(LEARNING_RATE, 0.0015)
+        .suggest(WEIGHT_DECAY, 0.02);
+  }
+
+  @Override
+  protected List<Parameter> parameters(Settings settings, int columns) {
+    Stream<Parameter> inputs =
+        Stream.of("On", "Off")
+            .map(
+                name ->
+                    Parameter.normal(
+                        name, Math.sqrt(0.5 / columns), columns, settings.get(HIDDEN)));
+    return Stream.concat(inputs, HiddenLayers.parameters(settings, columns)).toList();
+  }
+
+  /** Centred training moves the weights of the inputs {@code (v - mean) m} and {@code scale m}. */
+  @Override
+  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
+    return Centring.ifAsked(
+        settings,
+        train,
+        (centring, p) -> {
+          Tensor off = p.get("Off").times(MASK_SCALE).minus(centring.times(p.get("On")));
+          return p.with("On", off.plus(p.get("On"))).with("Off", off);
+        });
+  }
+
+  @Override
+  protected Orderless network(Settings settings) {
+    return new Network(new HiddenLayers(settings.get(LAYERS), Tensor::relu));
+  }
+
+  private record Network(HiddenLayers stack) implements Orderless {
+    @Override
+    public Tensor logits(Named<Tensor> p, Tensor v, Tensor m) {
+      return stack.logits(p, observe(p, v, m).get("a"));
+    }
+
+    @Override
+    public Named<Tensor> observe(Named<Tensor> p, Tensor v, Tensor m) {
+      Tensor on = v.times(m);
+      return Named.of(
+          "a", on.matmul(p.get("On")).plus(m.minus(on).matmul(p.get("Off"))).plus(p.get("c1")));
+    }
+
+    /** The first layer is a running sum, and a position computes only its own output. */
+    @Override
+    public Block block(Named<Tensor> p, Tensor positions) {
+      IntFunction<Named<Tensor>> outputs = HiddenLayers.outputsAt(p, positions);
+      Tensor weights =
+          Tensor.concat(1, List.of(p.get("On").gather(positions), p.get("Off").gather(positions)));
+      return new Block() {
+        @Override
+        public Tensor logit(Named<Tensor> observed, int k) {
+          return stack.logits(outputs.apply(k), observed.get("a"));
+        }
+
+        @Override
+        public Named<Tensor> reveal(Named<Tensor> observed, int k, Tensor bit, Tensor m) {
+          Tensor a = observed.get("a");
+          Tensor onOrOff = Tensor.concat(1, List.of(bit, bit.complement())).times(m);
+          return Named.of(
+              "a", a.plus(onOrOff.matmul(weights.slice(0, k, k + 1).reshape(2, a.extent(1)))));
+        }
+      };
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package org.neboa.domain.internal.families.gmm;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.neboa.api.Evaluation;
+import org.neboa.api.FitContext;
+import org.neboa.api.Kind;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Scores;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.training.EmLoop;
+
+/** Tries more and more components, with one start each, until several in a row are no better. */
+record ComponentSearch(
+    Settings settings, FitContext context, Function<Table, Weighted> weighted, Fitter fitter) {
+  enum Criterion {
+    BIC,
+    VALIDATION
+  }
+
+  /** Fits a given number of components. */
+  interface Fitter {
+    Model fit(Settings settings, Weighted train, Optional<Weighted> validation, FitContext context);
+  }
+
+  static final Setting<Criterion> CRITERION =
+      Setting.choice(
+          "criterion",
+          List.of(Criterion.values()),
+          "what chooses the components; auto is validation if there are such rows, else bic");
+
+  private static final int MOST = 100;
+  private static final int PATIENCE = 3;
+  private static final double HOLDOUT = 0.2;
+
+  int best(Table table) {
+    boolean byBic =
+        settings.isAuto(CRITERION)
+            ? context.validation().isEmpty()
+            : settings.get(CRITERION) == Criterion.BIC;
+    Split split = byBic ? new Split(table, table) : Split.of(table, context, HOLDOUT);
+    Weighted train = weighted.apply(split.train());
+    Weighted judged = weighted.apply(split.validation());
+    int n = train.rows().rows();
+    int D = train.rows().width();
+    Covariance.Form form = settings.get(Covariance.FORM);
+    // With fewer rows than this, a component fits them exactly and its likelihood means nothing.
+    int leastRows = form == Covariance.Form.FULL ? D + 2 : 3;
+    double perComponent =
+        1 + D + (form == Covariance.Form.FULL ? D * (D + 1.0) / 2 : Gmm.shape(form, 1, D).size());
+    int best = 1;
+    double[] bestTerms = new double[0];
+    try (Progress.Task task = context.progress().begin("Components", MOST)) {
+      for (int K = 1, misses = 0;
+          K <= Math.min(MOST, n / leastRows)
+              && misses < PATIENCE
+              && !context.progress().wantsToStop();
+          K += Math.max(1, K / 3)) {
+        Model model =
+            fitter.fit(
+                settings.with(Gmm.COMPONENTS.name(), K).with(EmLoop.RESTARTS.name(), 1),
+                train,
+                Optional.empty(),
+                context
+                    .withProgress(Progress.SILENT)
+                    .withCheckpoints(context.checkpoints().within("components-" + K)));
+        boolean supported =
+            Arrays.stream(model.snapshot().arrays().get("weights").toDoubles())
+                .allMatch(weight -> weight * n > leastRows - 0.5);
+        double[] terms = judged.terms(model, context.engine());
+        double cost = (K - best) * perComponent * Math.log(n) / (2.0 * n);
+        boolean better =
+            K == 1
+                || (supported
+                    && gains(
+                        terms,
+                        bestTerms,
+                        byBic ? OptionalDouble.of(cost) : OptionalDouble.empty()));
+        best = better ? K : best;
+        bestTerms = better ? terms : bestTerms;
+        misses = better ? 0 : misses + 1;
+        task.advance(Math.max(1, K / 3));
+      }
+    }
+    context
+        .progress()
+        .note(
+            "Chose "
+                + Messages.count(best, "component")
+                + " by "
+                + (byBic ? "BIC." : "validation."));
+    return best;
+  }
+
+  /**
+   * Whether the mean gain passes BIC's cost or, on validation rows, two of its own standard errors.
+   */
+  private static boolean gains(double[] terms, double[] before, OptionalDouble cost) {
+    Evaluation gain =
+        new Scores(
+                IntStream.range(0, terms.length)
+                    .mapToDouble(row -> terms[row] - before[row])
+                    .toArray(),
+                Kind.EXACT)
+            .evaluation();
+    return gain.meanLogDensity() > cost.orElse(2 * gain.stdError().orElse(0));
+  }
+}

@@ -1,0 +1,98 @@
+package org.neboa.domain.internal.families.gmm;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.MatrixEntries;
+
+/** A mixture's components, factorised, and the tensor arithmetic that scoring and EM share. */
+final class Gaussians {
+  final int count;
+  final int columns;
+  final boolean isFull;
+  final Array means;
+  final List<Gaussian> each;
+
+  /** The mixture's own centre and spread, from which rows are measured before any cast. */
+  final Scales scales;
+
+  private final Array weights;
+
+  /**
+   * From {@code weights[K]}, {@code means[K,D]} and {@code covariances}, which are [K,D,D], [K,D]
+   * or [K].
+   */
+  Gaussians(Named<Array> parameters) {
+    this.weights = parameters.get("weights");
+    this.means = parameters.get("means");
+    this.count = means.shape().extent(0);
+    this.columns = means.shape().extent(1);
+    Array covariances = parameters.get("covariances");
+    int D = columns;
+    int rank = covariances.shape().rank();
+    this.isFull = rank == 3;
+    MatrixEntries variance =
+        (k, i) -> covariances.get(isFull ? (k * D + i) * D + i : rank == 2 ? k * D + i : k);
+    this.each =
+        IntStream.range(0, count)
+            .mapToObj(
+                k ->
+                    isFull
+                        ? Gaussian.correlated(D, (i, j) -> covariances.get((k * D + i) * D + j))
+                        : Gaussian.independent(
+                            IntStream.range(0, D).mapToDouble(i -> variance.at(k, i)).toArray()))
+            .toList();
+    double[] centre = average((k, i) -> means.get(k * D + i));
+    double[] spread =
+        average((k, i) -> variance.at(k, i) + Math.pow(means.get(k * D + i) - centre[i], 2));
+    this.scales = new Scales(centre, Arrays.stream(spread).map(Math::sqrt).toArray());
+  }
+
+  /** What {@link #logJoint} takes as parameters. */
+  Named<Array> tensors() {
+    double[] centred =
+        IntStream.range(0, count * columns)
+            .mapToDouble(cell -> means.get(cell) - scales.centre(cell % columns))
+            .toArray();
+    double[] logs =
+        IntStream.range(0, count)
+            .mapToDouble(
+                k -> Math.log(Math.max(Double.MIN_VALUE, weights.get(k))) + each.get(k).logPeak)
+            .toArray();
+    return Named.of("means", Array.of(Shape.of(count, 1, columns), centred))
+        .with(
+            "whitening",
+            Array.of(
+                Shape.of(count, isFull ? columns : 1, columns),
+                each.stream().flatMapToDouble(own -> Arrays.stream(own.whitening)).toArray()))
+        .with("log-peaks", Array.of(Shape.of(count, 1), logs));
+  }
+
+  /** Each row less each mean, as {@code [K,n,D]}. Rows with blanks arrive so, completed. */
+  static Tensor deviations(Named<Tensor> p, Named<Tensor> in) {
+    return in.has("completed") ? in.get("completed") : in.get("rows").minus(p.get("means"));
+  }
+
+  /** {@code log f(the known cells, k)}, as {@code [K,n]}. */
+  static Tensor logJoint(Named<Tensor> p, Named<Tensor> in, Tensor d) {
+    Tensor whitening = p.get("whitening");
+    Tensor z = whitening.extent(1) == 1 ? d.times(whitening) : d.matmul(whitening);
+    Tensor joint = z.times(z).sum(2).times(-0.5).plus(p.get("log-peaks"));
+    return in.has("completed") ? joint.minus(in.get("blank-peaks")) : joint;
+  }
+
+  private double[] average(MatrixEntries ofComponentAndColumn) {
+    return IntStream.range(0, columns)
+        .mapToDouble(
+            i ->
+                IntStream.range(0, count)
+                    .mapToDouble(k -> weights.get(k) * ofComponentAndColumn.at(k, i))
+                    .sum())
+        .toArray();
+  }
+}

@@ -1,0 +1,171 @@
+package org.neboa.domain.internal.families.gmm;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Readings;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.training.EmLoop;
+
+/** {@code f(x) = sum_k weights_k N(x; means_k, covariances_k)}, fitted by {@link Em}. */
+public final class Gmm implements Family {
+  static final Setting<Integer> COMPONENTS =
+      Setting.integer("components", 1, 10_000, "mixture components; auto chooses by the criterion");
+  private static final Setting<Double> MIN_SCALE = Scales.MIN_SCALE.byDefault(0.001);
+  private static final Setting<String> WEIGHTS =
+      Setting.text(
+          "weights",
+          "a column's name or index",
+          "the column that holds each row's weight; auto is none");
+
+  @Override
+  public String name() {
+    return "gmm";
+  }
+
+  @Override
+  public String summary() {
+    return "A mixture of Gaussians: exact log-density, for real columns with any blanks";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(
+        COMPONENTS,
+        ComponentSearch.CRITERION,
+        Covariance.FORM,
+        MIN_SCALE,
+        WEIGHTS,
+        EmLoop.RESTARTS.byDefault(3),
+        EmLoop.EPOCHS,
+        EmLoop.TOLERANCE.byDefault(1e-5));
+  }
+
+  @Override
+  public Set<BlanksException.Task> withAnyBlanks() {
+    return Set.of(BlanksException.Task.values());
+  }
+
+  @Override
+  public Table reads(Table rows, Settings settings) {
+    Table reals = Readings.asReals(rows, name());
+    weightsIn(rows, settings).ifPresent(column -> Weighted.requireWeights(reals, column));
+    return reals;
+  }
+
+  @Override
+  public Estimator estimator(Settings settings) {
+    Settings validated = settings.validated(settings());
+    return (train, context) -> fit(validated, reads(train, validated), context);
+  }
+
+  @Override
+  public Model restore(Snapshot given) {
+    Snapshot snapshot = given.validated(settings());
+    int K = snapshot.length("weights");
+    int D = Readings.require(snapshot.schema(), Column.Type.REAL).width();
+    Named<Array> parameters =
+        Named.of("weights", Shape.of(K))
+            .with("means", Shape.of(K, D))
+            .with("covariances", shape(snapshot.settings().get(Covariance.FORM), K, D))
+            .mapNamed((name, shape) -> snapshot.array(name, shape).cast(FLOAT64));
+    double[] weights = parameters.get("weights").toDoubles();
+    if (Arrays.stream(weights).anyMatch(weight -> weight < 0)
+        || Math.abs(Arrays.stream(weights).sum() - 1) > 1e-6) {
+      throw new InputException("a mixture's weights lie from 0 to 1, and sum to 1");
+    }
+    return new GmmModel(snapshot.withArrays(parameters));
+  }
+
+  static Shape shape(Covariance.Form form, int K, int D) {
+    return switch (form) {
+      case FULL -> Shape.of(K, D, D);
+      case DIAGONAL -> Shape.of(K, D);
+      case SPHERICAL -> Shape.of(K);
+    };
+  }
+
+  /** What a form keeps of one covariance. */
+  static double[] inForm(Covariance.Form form, int D, MatrixEntries entries) {
+    DoubleStream diagonal = IntStream.range(0, D).mapToDouble(i -> entries.at(i, i));
+    return switch (form) {
+      case FULL ->
+          IntStream.range(0, D * D).mapToDouble(cell -> entries.at(cell / D, cell % D)).toArray();
+      case DIAGONAL -> diagonal.toArray();
+      case SPHERICAL -> diagonal.average().stream().toArray();
+    };
+  }
+
+  private Model fit(Settings settings, Table table, FitContext context) {
+    Split.requireRows(table, 2, name());
+    OptionalInt weights = weightsIn(table, settings);
+    if (settings.get(Covariance.FORM) == Covariance.Form.FULL
+        && table.width() > Covariance.MOST_FULL_COLUMNS) {
+      throw new InputException(
+          "a full covariance takes at most "
+              + Covariance.MOST_FULL_COLUMNS
+              + " columns; set covariance=diagonal");
+    }
+    Function<Table, Weighted> weighted =
+        rows -> Weighted.of(reads(rows.alignedTo(table.schema()), settings), weights);
+    int components =
+        settings.isAuto(COMPONENTS)
+            ? new ComponentSearch(settings, context, weighted, this::fitWith).best(table)
+            : settings.get(COMPONENTS);
+    Split.requireRows(table, components, name() + " with " + components + " components");
+    return fitWith(
+        settings.with(COMPONENTS.name(), components),
+        weighted.apply(table),
+        context.validation().map(weighted),
+        context);
+  }
+
+  private Model fitWith(
+      Settings settings, Weighted train, Optional<Weighted> validation, FitContext context) {
+    int components = settings.get(COMPONENTS);
+    Covariance.Form form = settings.get(Covariance.FORM);
+    Function<Named<Array>, Model> model =
+        parameters -> restore(new Snapshot(name(), settings, train.rows().schema(), parameters));
+    try (Em em = new Em(train, form, settings.get(MIN_SCALE), context.engine())) {
+      return model.apply(
+          new EmLoop(components == 1 ? settings.with(EmLoop.RESTARTS.name(), 1) : settings, context)
+              .best(
+                  new KMeansStart(train, components, form)::from,
+                  em::iterate,
+                  parameters ->
+                      validation
+                          .orElse(train)
+                          .meanLogDensity(model.apply(parameters), context.engine())));
+    }
+  }
+
+  private static OptionalInt weightsIn(Table rows, Settings settings) {
+    return settings.isAuto(WEIGHTS)
+        ? OptionalInt.empty()
+        : OptionalInt.of(rows.schema().indexOf(settings.get(WEIGHTS)));
+  }
+}

@@ -1,0 +1,194 @@
+package org.neboa.domain.internal.families.gmm;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.Explainer;
+import org.neboa.api.Imputer;
+import org.neboa.api.Kind;
+import org.neboa.api.LatentFeatures;
+import org.neboa.api.Scores;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowGroups;
+
+/**
+ * A mixture of Gaussians. Its marginals and conditionals are such mixtures too, so blanks are
+ * exact.
+ */
+final class GmmModel implements Imputer, LatentFeatures, Explainer {
+  private static final Step POSTERIOR =
+      (p, in) -> {
+        Tensor joint = Gaussians.logJoint(p, in, Gaussians.deviations(p, in));
+        Tensor logDensity = LogSpace.sum(joint, 0);
+        return Step.Result.of("log-density", logDensity)
+            .and("responsibilities", joint.minus(logDensity).exp().transpose());
+      };
+
+  private final Snapshot snapshot;
+  private final Gaussians mixture;
+  private final Named<Array> weights;
+
+  /** Sets a row's blanks from the components' shares of it and its completion under each. */
+  private interface Filler {
+    void fill(
+        double[] row,
+        int index,
+        double[] shares,
+        List<Gaussian.Conditional> conditionals,
+        MatrixEntries completed);
+  }
+
+  GmmModel(Snapshot snapshot) {
+    this.snapshot = snapshot;
+    this.mixture = new Gaussians(snapshot.arrays());
+    this.weights = mixture.tensors();
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  @Override
+  public Scores score(Table given, Engine engine) {
+    Table rows = given.alignedTo(schema());
+    Completer completer = new Completer(mixture, engine.precision(FLOAT64));
+    double[] logDensities =
+        Batches.collect(
+            rows,
+            completer::encode,
+            batch -> run(completer.prepare(batch), engine).get("log-density"));
+    // Rounding would leave a trace where everything is integrated out.
+    rows.rowsWithBlanks()
+        .filter(r -> Arrays.stream(rows.row(r)).allMatch(Double::isNaN))
+        .forEach(r -> logDensities[r] = 0);
+    return new Scores(logDensities, Kind.EXACT);
+  }
+
+  @Override
+  public Array features(Table rows, Engine engine) {
+    Completer completer = new Completer(mixture, engine.precision(FLOAT64));
+    return Batches.matrix(
+        rows.alignedTo(schema()),
+        completer::encode,
+        batch -> run(completer.prepare(batch), engine).get("responsibilities"));
+  }
+
+  @Override
+  public Array filters(Engine engine) {
+    return mixture.means;
+  }
+
+  @Override
+  public Table sample(int count, long seed, Engine engine) {
+    return draw(Table.blank(schema(), count), seed, engine);
+  }
+
+  @Override
+  public Table draw(Table rows, long seed, Engine engine) {
+    Randomness randomness = Randomness.of(seed).branch("sample");
+    return fill(
+        rows,
+        engine,
+        (row, index, shares, conditionals, completed) -> {
+          Randomness own = randomness.branch(index);
+          int k = new CategoricalSampler(shares).pick(own.uniforms(1)[0]);
+          int[] blanks = conditionals.get(k).blanks;
+          double[] offsets = conditionals.get(k).offsets(own.branch(0).normals(blanks.length));
+          IntStream.range(0, blanks.length)
+              .forEach(i -> row[blanks[i]] = completed.at(k, blanks[i]) + offsets[i]);
+        });
+  }
+
+  @Override
+  public Table guess(Table rows, long seed, Engine engine) {
+    return fill(
+        rows,
+        engine,
+        (row, index, shares, conditionals, completed) -> {
+          double total = Arrays.stream(shares).sum();
+          for (int column : conditionals.get(0).blanks) {
+            row[column] =
+                IntStream.range(0, shares.length)
+                    .mapToDouble(k -> shares[k] / total * completed.at(k, column))
+                    .sum();
+          }
+        });
+  }
+
+  /**
+   * The value expected most is the conditional mean of the component that the other cells favour.
+   */
+  @Override
+  public Array surprises(Table given, Engine engine) {
+    Table rows = given.alignedTo(schema());
+    int D = rows.width();
+    double[] own = score(rows, engine).logDensities();
+    double[] nats = new double[rows.rows() * D];
+
+    for (int column = 0; column < D; column++) {
+      int i = column;
+      Table expected =
+          fill(
+              RowGroups.blanked(rows, i, i + 1),
+              engine,
+              (row, index, shares, conditionals, completed) ->
+                  row[i] = completed.at(Vectors.argmax(shares), i));
+      double[] best = score(expected, engine).logDensities();
+      IntStream.range(0, rows.rows())
+          .filter(r -> !Double.isNaN(rows.get(r, i)))
+          .forEach(r -> nats[r * D + i] = Math.max(0, best[r] - own[r]));
+    }
+    return Array.of(Shape.of(rows.rows(), D), nats);
+  }
+
+  private Table fill(Table given, Engine engine, Filler filler) {
+    Table rows = given.alignedTo(schema());
+    int K = mixture.count;
+    int D = mixture.columns;
+    Completer completer = new Completer(mixture, engine.precision(FLOAT64));
+    Table.Builder filled = new Table.Builder(schema(), rows.rows());
+    Batches.of(rows, completer::encode)
+        .map(completer::prepare)
+        .forEach(
+            prepared -> {
+              double[] shares = run(prepared, engine).get("responsibilities").toDoubles();
+              Batches.Batch batch = prepared.batch();
+              for (int r = 0; r < batch.count(); r++) {
+                int own = r;
+                double[] row = rows.row(batch.first() + r);
+                if (!prepared.conditionals().get(r).isEmpty()) {
+                  Array d = prepared.inputs().get("completed");
+                  filler.fill(
+                      row,
+                      batch.first() + r,
+                      Arrays.copyOfRange(shares, r * K, (r + 1) * K),
+                      prepared.conditionals().get(r),
+                      (k, i) ->
+                          mixture.means.get(k * D + i) + d.get((k * batch.size() + own) * D + i));
+                }
+                filled.add(row);
+              }
+            });
+    return filled.build();
+  }
+
+  private Named<Array> run(Completer.Prepared prepared, Engine engine) {
+    return engine.run(weights, POSTERIOR, prepared.inputs());
+  }
+}

@@ -1,0 +1,77 @@
+package org.neboa.domain.internal.families.gmm;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * Where EM starts: at rows chosen by greedy k-means++ (Arthur and Vassilvitskii 2007), in standard
+ * deviations and with blanks at the centre, each as wide as the mean distance to the nearest.
+ */
+record KMeansStart(Weighted data, int components, Covariance.Form form) {
+  /** No component starts with less than this share of each column's variance. */
+  private static final double NARROWEST = 0.01;
+
+  Named<Array> from(Randomness randomness) {
+    int n = data.rows().rows();
+    int D = data.rows().width();
+    Scales scales = data.scales();
+    double[] z =
+        scales
+            .standardised(data.rows(), FLOAT64)
+            .toArray(IntStream.range(0, n).toArray(), FLOAT64, 0)
+            .toDoubles();
+    double[] means = new double[components * D];
+    double[] costs = data.weights().toDoubles();
+    for (int k = 0; k < components; k++) {
+      CategoricalSampler shares = new CategoricalSampler(costs);
+      double[] before = k == 0 ? Vectors.filled(n, Double.POSITIVE_INFINITY) : costs;
+      double least = Double.POSITIVE_INFINITY;
+      for (double u : randomness.branch(k).uniforms(k == 0 ? 1 : 2 + (int) Math.log(components))) {
+        int row = shares.pick(u);
+        double[] after =
+            IntStream.range(0, n)
+                .mapToDouble(r -> Math.min(before[r], data.weights().get(r) * square(z, r, row, D)))
+                .toArray();
+        double total = Arrays.stream(after).sum();
+        if (total < least) {
+          least = total;
+          costs = after;
+          System.arraycopy(z, row * D, means, k * D, D);
+        }
+      }
+    }
+    Arrays.setAll(means, cell -> scales.centre(cell % D) + scales.scale(cell % D) * means[cell]);
+    double share = Math.max(NARROWEST, Arrays.stream(costs).sum() / n / D);
+    double[] covariance =
+        Gmm.inForm(form, D, (i, j) -> i == j ? share * Math.pow(scales.scale(i), 2) : 0);
+    return Named.of("weights", Array.vector(Vectors.filled(components, 1.0 / components)))
+        .with("means", Array.of(Shape.of(components, D), means))
+        .with(
+            "covariances",
+            Array.of(
+                Gmm.shape(form, components, D),
+                Collections.nCopies(components, covariance).stream()
+                    .flatMapToDouble(Arrays::stream)
+                    .toArray()));
+  }
+
+  private static double square(double[] z, int row, int other, int D) {
+    double sum = 0;
+    for (int i = 0; i < D; i++) {
+      double difference = z[row * D + i] - z[other * D + i];
+      sum += difference * difference;
+    }
+    return sum;
+  }
+}

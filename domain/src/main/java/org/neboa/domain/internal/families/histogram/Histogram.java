@@ -1,0 +1,165 @@
+package org.neboa.domain.internal.families.histogram;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Readings;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.codecs.NumberLists;
+import org.neboa.domain.internal.codecs.Scales;
+
+/**
+ * {@code f(x) = count(the bin of x) / (n h_1..h_D)}, where bin j of a column is {@code origin + [j,
+ * j + 1) h}.
+ */
+public final class Histogram implements Family {
+  private static final Setting<String> BANDWIDTH =
+      Setting.text(
+              "bandwidth",
+              "scott, freedman-diaconis, sturges, a positive number, or one for each column",
+              "the width of the bins")
+          .byDefault("scott");
+  private static final Setting<String> ORIGIN =
+      Setting.text("origin", "min, a number, or one for each column", "where a bin starts")
+          .byDefault("min");
+
+  @Override
+  public String name() {
+    return "histogram";
+  }
+
+  @Override
+  public String summary() {
+    return "Counts in a grid of bins: exact log-density, for a few real columns";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(BANDWIDTH, ORIGIN);
+  }
+
+  @Override
+  public Set<BlanksException.Task> withAnyBlanks() {
+    return Set.of(BlanksException.Task.SCORE, BlanksException.Task.FILL);
+  }
+
+  @Override
+  public Table reads(Table rows, Settings settings) {
+    return Readings.asReals(rows, name());
+  }
+
+  @Override
+  public Estimator estimator(Settings settings) {
+    Settings validated = settings.validated(settings());
+    return (train, context) -> fit(validated, reads(train, validated), context.progress());
+  }
+
+  @Override
+  public Model restore(Snapshot given) {
+    Snapshot snapshot = given.validated(settings());
+    int width = Readings.require(snapshot.schema(), Column.Type.REAL).width();
+    int bins = snapshot.length("counts");
+    Array widths = snapshot.array("widths", Shape.of(width));
+    Array counts = snapshot.array("counts", Shape.of(bins));
+    if (Stream.of(widths, counts)
+        .flatMapToDouble(array -> Arrays.stream(array.toDoubles()))
+        .anyMatch(x -> x <= 0)) {
+      throw new InputException("a histogram's widths and counts are positive");
+    }
+    return new HistogramModel(
+        snapshot,
+        new Bins(snapshot.array("origin", Shape.of(width)), widths),
+        snapshot.array("bins", Shape.of(bins, width)),
+        counts);
+  }
+
+  private Model fit(Settings settings, Table train, Progress progress) {
+    Split.requireRows(train, 2, name());
+    BlanksException.refuseAny(
+        train, BlanksException.Task.FIT, name() + " is fitted on complete rows");
+    int width = train.width();
+    double[] origin =
+        settings.get(ORIGIN).equals("min")
+            ? IntStream.range(0, width)
+                .mapToDouble(i -> train.known(i).min().orElseThrow())
+                .toArray()
+            : NumberLists.forEach(settings, ORIGIN, width, x -> true);
+    Bins bins = new Bins(Array.vector(origin), Array.vector(widths(settings, train)));
+    Map<Array, Integer> counts = new LinkedHashMap<>();
+    for (int row = 0; row < train.rows(); row++) {
+      counts.merge(bins.of(train.row(row)), 1, Integer::sum);
+    }
+    progress.note(
+        "Bin widths: "
+            + NumberLists.shown(bins.widths())
+            + "; "
+            + counts.size()
+            + " bins hold rows.");
+    Named<Array> arrays =
+        Named.of("origin", bins.origin())
+            .with("widths", bins.widths())
+            .with(
+                "bins",
+                Array.of(
+                    Shape.of(counts.size(), width),
+                    counts.keySet().stream()
+                        .flatMapToDouble(bin -> Arrays.stream(bin.toDoubles()))
+                        .toArray()))
+            .with(
+                "counts",
+                Array.vector(counts.values().stream().mapToDouble(count -> count).toArray()));
+    return restore(new Snapshot(name(), settings, train.schema(), arrays));
+  }
+
+  private static double[] widths(Settings settings, Table train) {
+    int n = train.rows();
+    Scales scales = Scales.of(train);
+    double shrink = Math.pow(n, -1.0 / (train.width() + 2));
+    IntToDoubleFunction scott = i -> 3.49 * scales.scale(i) * Math.sqrt(n / (n - 1.0)) * shrink;
+    IntToDoubleFunction rule;
+    switch (settings.get(BANDWIDTH)) {
+      case "scott" -> rule = scott;
+      case "freedman-diaconis" -> rule = i -> 2 * spread(train, i, 0.25) * shrink;
+      case "sturges" -> rule = i -> spread(train, i, 0) / (Math.log(n) / Math.log(2) + 1);
+      default -> {
+        return NumberLists.forEach(settings, BANDWIDTH, train.width(), h -> h > 0);
+      }
+    }
+    // A column that is nearly all one value has no spread by these rules.
+    return IntStream.range(0, train.width())
+        .mapToDouble(
+            i -> rule.applyAsDouble(i) > 0 ? rule.applyAsDouble(i) : scott.applyAsDouble(i))
+        .toArray();
+  }
+
+  /** From the quantile at this share to the one as far from the other end. */
+  private static double spread(Table train, int column, double share) {
+    double[] sorted = train.known(column).sorted().toArray();
+    DoubleUnaryOperator at =
+        place ->
+            sorted[(int) place]
+                + place % 1 * (sorted[(int) Math.ceil(place)] - sorted[(int) place]);
+    return at.applyAsDouble((1 - share) * (sorted.length - 1))
+        - at.applyAsDouble(share * (sorted.length - 1));
+  }
+}

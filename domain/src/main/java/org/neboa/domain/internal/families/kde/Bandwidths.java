@@ -1,0 +1,130 @@
+package org.neboa.domain.internal.families.kde;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.FitContext;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.codecs.NumberLists;
+import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.MatrixEntries;
+
+/**
+ * Chooses H. A rule takes a square root of the rows' covariance, times a factor: Scott's {@code
+ * n^(-1/(D+4))}, Silverman's {@code (n (D+2) / 4)^(-1/(D+4))}, or the best by leave-one-out
+ * likelihood. For another kernel than the Gaussian, H is then widened to give the same variance.
+ */
+record Bandwidths(Settings settings, Table train, FitContext context) {
+  static final Setting<String> BANDWIDTH =
+      Setting.text(
+              "bandwidth",
+              "scott, silverman, cv, a positive number, one for each column, or a whole matrix row by row",
+              "H, in the columns' own units, or the rule that gives it")
+          .byDefault("scott");
+
+  private static final int MOST_LEFT_OUT = 1000;
+
+  /** Cross-validation climbs from Scott's factor, in ever smaller strides. */
+  private static final int MOST_DOUBLINGS = 8;
+
+  private static final int STEPS_PER_DOUBLING = 16;
+
+  /** What is added to the variances of dependent columns, as a share of them. */
+  private static final double RIDGE = 1e-6;
+
+  Array choose() {
+    int D = train.width();
+    double scott = Math.pow(train.rows(), -1.0 / (D + 4));
+    double widening = 1 / settings.get(Kde.KERNEL).deviation(D);
+    return switch (settings.get(BANDWIDTH)) {
+      case "scott" -> times(root(), scott * widening);
+      case "silverman" -> times(root(), scott * Math.pow((D + 2) / 4.0, -1.0 / (D + 4)) * widening);
+      case "cv" -> times(root(), scott * crossValidated(times(root(), scott)) * widening);
+      default -> given(D);
+    };
+  }
+
+  private Array given(int D) {
+    double[] numbers = NumberLists.parse(settings, BANDWIDTH, h -> true, 1, D, D * D);
+    if (numbers.length > D) {
+      return Array.of(Shape.of(D, D), numbers);
+    }
+    double[] diagonal = NumberLists.forEach(settings, BANDWIDTH, D, h -> h > 0);
+    return Array.of(
+        Shape.of(D, D),
+        IntStream.range(0, D * D)
+            .mapToDouble(cell -> cell / D == cell % D ? diagonal[cell % D] : 0)
+            .toArray());
+  }
+
+  /**
+   * A row is left out together with its exact copies, which would else drive the bandwidth to 0.
+   */
+  private double crossValidated(Array scott) {
+    Table some = train.spread(MOST_LEFT_OUT);
+    if (IntStream.range(1, train.rows())
+        .allMatch(row -> Arrays.equals(train.row(row), train.row(0)))) {
+      return 1;
+    }
+    Kernels kernels = new Kernels(Radial.GAUSSIAN, train.toArray(), scott);
+    DoubleUnaryOperator likelihood = kernels.leaveOut(some, context.engine());
+    Map<Integer, Double> tried = new HashMap<>();
+    IntToDoubleFunction merit =
+        step ->
+            tried.computeIfAbsent(
+                step,
+                at -> likelihood.applyAsDouble(Math.pow(2, (double) at / STEPS_PER_DOUBLING)));
+    int best = 0;
+    for (int stride = STEPS_PER_DOUBLING; stride > 0; stride /= 2) {
+      for (int move : new int[] {-stride, stride}) {
+        while (Math.abs(best + move) <= MOST_DOUBLINGS * STEPS_PER_DOUBLING
+            && merit.applyAsDouble(best + move) > merit.applyAsDouble(best)) {
+          best += move;
+        }
+      }
+    }
+    return Math.pow(2, (double) best / STEPS_PER_DOUBLING);
+  }
+
+  /** The Cholesky factor of the sample covariance, in the form that the settings ask for. */
+  private Array root() {
+    int D = train.width();
+    int n = train.rows();
+    Scales scales = Scales.of(train);
+    double[][] centred = new double[D][];
+    Arrays.setAll(centred, i -> train.known(i).map(x -> x - scales.centre(i)).toArray());
+    IntToDoubleFunction variance = i -> Math.pow(scales.scale(i), 2) * n / (n - 1);
+    double mean = IntStream.range(0, D).mapToDouble(variance).average().orElseThrow();
+    MatrixEntries entries =
+        switch (settings.get(Covariance.FORM)) {
+          case FULL ->
+              (i, j) ->
+                  i == j
+                      ? variance.applyAsDouble(i)
+                      : IntStream.range(0, n).mapToDouble(r -> centred[i][r] * centred[j][r]).sum()
+                          / (n - 1);
+          case DIAGONAL -> (i, j) -> i == j ? variance.applyAsDouble(i) : 0;
+          case SPHERICAL -> (i, j) -> i == j ? mean : 0;
+        };
+    Covariance covariance =
+        Covariance.of(D, entries)
+            .or(() -> Covariance.of(D, (i, j) -> entries.at(i, j) * (i == j ? 1 + RIDGE : 1)))
+            .orElseThrow();
+    return Array.of(
+        Shape.of(D, D),
+        Arrays.stream(covariance.lower()).flatMapToDouble(Arrays::stream).toArray());
+  }
+
+  private static Array times(Array matrix, double factor) {
+    return Array.of(
+        matrix.shape(), Arrays.stream(matrix.toDoubles()).map(x -> x * factor).toArray());
+  }
+}

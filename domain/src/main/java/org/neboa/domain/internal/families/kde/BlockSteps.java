@@ -1,0 +1,114 @@
+package org.neboa.domain.internal.families.kde;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+
+/**
+ * What the backend works out for a batch of rows {@code q[n,known]} against one block of points.
+ */
+final class BlockSteps {
+  /** Stands for log 0. */
+  static final double IMPOSSIBLE = -1e30;
+
+  /** The log of each row's sum of kernels, as {@code key}. */
+  final Step sum = (none, in) -> Step.Result.of("key", logSum(logKernels(in), in));
+
+  /**
+   * The same for the Gaussian kernel {@code factor} times as wide, without the points that are a
+   * row's twins.
+   */
+  final Step sumOfOthers = (none, in) -> Step.Result.of("key", logSum(withoutTwins(in), in));
+
+  /** That key, and as {@code value} the mean of the points, weighted by their kernels. */
+  final Step mean = (none, in) -> mean(in);
+
+  /** As {@code value} a point drawn by those weights; the block with the greatest key wins. */
+  final Step draw = (none, in) -> draw(in);
+
+  private final Radial kernel;
+  private final boolean byProduct;
+
+  /**
+   * One product is much faster than differences, but loses digits to the points' squared lengths.
+   */
+  BlockSteps(Radial kernel, boolean byProduct) {
+    this.kernel = kernel;
+    this.byProduct = byProduct;
+  }
+
+  private Tensor logKernels(Named<Tensor> in) {
+    Tensor half = halfSquares(in.get("q"), in.get("points").slice(1, 0, in.get("q").extent(1)));
+    if (kernel == Radial.GAUSSIAN) {
+      return half;
+    }
+    Tensor height = half.times(2).plus(1);
+    Tensor inside = height.greaterThan(height.scalar(0));
+    return inside.select(
+        height.maximum(height.scalar(Float.MIN_NORMAL)).log().times(in.get("power")),
+        height.scalar(IMPOSSIBLE));
+  }
+
+  /** {@code -r^2 / 2} for each row and point. */
+  private Tensor halfSquares(Tensor q, Tensor points) {
+    if (byProduct) {
+      return extended(q, true).matmul(extended(points, false), false, true);
+    }
+    return IntStream.range(0, q.extent(1))
+        .mapToObj(
+            i -> q.slice(1, i, i + 1).minus(points.slice(1, i, i + 1).reshape(points.extent(0))))
+        .map(difference -> difference.times(difference))
+        .reduce(Tensor::plus)
+        .orElseThrow()
+        .times(-0.5);
+  }
+
+  /** With two more columns, so that a product gives {@code q . p - q . q / 2 - p . p / 2}. */
+  private static Tensor extended(Tensor rows, boolean lengthFirst) {
+    Tensor length = rows.times(rows).sum(1).times(-0.5).reshape(rows.extent(0), 1);
+    Tensor one = Tensor.filled(rows.type(), length.shape(), 1);
+    return Tensor.concat(1, lengthFirst ? List.of(rows, length, one) : List.of(rows, one, length));
+  }
+
+  private Tensor withoutTwins(Named<Tensor> in) {
+    Tensor factor = in.get("factor");
+    Tensor isTwin = in.get("own").reshape(in.get("q").extent(0), 1).equalTo(in.get("twins"));
+    return logKernels(in).dividedBy(factor.times(factor)).plus(isTwin.times(IMPOSSIBLE));
+  }
+
+  private static Tensor logSum(Tensor logs, Named<Tensor> in) {
+    Tensor largest = logs.max(1);
+    return relative(logs, largest)
+        .matmul(in.get("weights"))
+        .reshape(logs.extent(0))
+        .log()
+        .plus(largest);
+  }
+
+  /** Without the floor, terms go subnormal and slow the product down. */
+  private static Tensor relative(Tensor logs, Tensor largest) {
+    return logs.minus(largest.reshape(logs.extent(0), 1)).maximum(logs.scalar(-60)).exp();
+  }
+
+  private Step.Result mean(Named<Tensor> in) {
+    Tensor logs = logKernels(in);
+    Tensor terms = relative(logs, logs.max(1));
+    return Step.Result.of("key", logSum(logs, in))
+        .and(
+            "value",
+            terms
+                .matmul(in.get("points").times(in.get("weights")))
+                .dividedBy(terms.matmul(in.get("weights"))));
+  }
+
+  private Step.Result draw(Named<Tensor> in) {
+    Tensor logs = logKernels(in);
+    Tensor copies = in.get("weights").complement().times(IMPOSSIBLE).reshape(logs.extent(1));
+    Tensor keys =
+        logs.plus(copies).plus(new Draws(in.get("seed")).gumbel(logs.type(), logs.shape()));
+    return Step.Result.of("key", keys.max(1)).and("value", in.get("points").gather(keys.argmax(1)));
+  }
+}

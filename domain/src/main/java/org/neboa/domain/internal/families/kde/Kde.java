@@ -1,0 +1,106 @@
+package org.neboa.domain.internal.families.kde;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Readings;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.codecs.NumberLists;
+import org.neboa.domain.internal.math.Covariance;
+
+/** {@code f(x) = 1 / (n |H|) sum_i K(H^-1 (x - x_i))}, for a {@link Radial} kernel K. */
+public final class Kde implements Family {
+  static final Setting<Radial> KERNEL =
+      Setting.choice(
+              "kernel", List.of(Radial.values()), "the kernel; uniform gives the moving histogram")
+          .byDefault(Radial.GAUSSIAN);
+
+  @Override
+  public String name() {
+    return "kde";
+  }
+
+  @Override
+  public String summary() {
+    return "Kernel density estimate: exact log-density, for real columns";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(KERNEL, Bandwidths.BANDWIDTH, Covariance.FORM);
+  }
+
+  @Override
+  public Set<BlanksException.Task> withAnyBlanks() {
+    return Set.of(BlanksException.Task.SCORE, BlanksException.Task.FILL);
+  }
+
+  @Override
+  public Table reads(Table rows, Settings settings) {
+    return Readings.asReals(rows, name());
+  }
+
+  @Override
+  public Estimator estimator(Settings settings) {
+    Settings validated = settings.validated(settings());
+    return (train, context) -> fit(validated, reads(train, validated), context);
+  }
+
+  @Override
+  public Model restore(Snapshot given) {
+    Snapshot snapshot = given.validated(settings());
+    int width = Readings.require(snapshot.schema(), Column.Type.REAL).width();
+    Array points = snapshot.array("points", Shape.of(snapshot.length("points"), width));
+    return new KdeModel(
+        snapshot,
+        new Kernels(
+            snapshot.settings().get(KERNEL),
+            points,
+            snapshot.array("bandwidth", Shape.of(width, width))));
+  }
+
+  private Model fit(Settings settings, Table train, FitContext context) {
+    Split.requireRows(train, 2, name());
+    BlanksException.refuseAny(
+        train, BlanksException.Task.FIT, name() + " is fitted on complete rows");
+    if (train.width() > Covariance.MOST_FULL_COLUMNS) {
+      throw new InputException(
+          name() + " takes at most " + Covariance.MOST_FULL_COLUMNS + " columns");
+    }
+    Array H = new Bandwidths(settings, train, context).choose();
+    int width = train.width();
+    double[] perColumn =
+        IntStream.range(0, width)
+            .mapToDouble(
+                i ->
+                    Math.sqrt(
+                        Arrays.stream(H.toDoubles(), i * width, (i + 1) * width)
+                            .map(h -> h * h)
+                            .sum()))
+            .toArray();
+    context
+        .progress()
+        .note("Bandwidth along each column: " + NumberLists.shown(Array.vector(perColumn)) + ".");
+    return restore(
+        new Snapshot(
+            name(),
+            settings,
+            train.schema(),
+            Named.of("points", train.toArray()).with("bandwidth", H)));
+  }
+}

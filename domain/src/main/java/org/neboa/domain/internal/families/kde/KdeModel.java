@@ -1,0 +1,123 @@
+package org.neboa.domain.internal.families.kde;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.neboa.api.CellException;
+import org.neboa.api.Imputer;
+import org.neboa.api.Kind;
+import org.neboa.api.Scores;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowGroups;
+
+/**
+ * A kernel estimate. Its marginals and conditionals are kernel estimates too, so blanks are exact.
+ */
+record KdeModel(Snapshot snapshot, Kernels kernels) implements Imputer {
+  @Override
+  public Scores score(Table given, Engine engine) {
+    Table rows = given.alignedTo(schema());
+    return new Scores(
+        RowGroups.collect(
+            rows,
+            RowGroups.byBlanks(rows),
+            alike -> {
+              Whitened space = kernels.whitened(RowGroups.blanks(alike.row(0)));
+              return space.known == 0
+                  ? new double[alike.rows()]
+                  : kernels.logDensities(alike, space, engine);
+            }),
+        Kind.EXACT);
+  }
+
+  @Override
+  public Table sample(int count, long seed, Engine engine) {
+    return draw(Table.blank(schema(), count), seed, engine);
+  }
+
+  @Override
+  public Table draw(Table rows, long seed, Engine engine) {
+    return fill(rows, Optional.of(Randomness.of(seed).branch("sample")), engine);
+  }
+
+  @Override
+  public Table guess(Table rows, long seed, Engine engine) {
+    return fill(rows, Optional.empty(), engine);
+  }
+
+  private Table fill(Table given, Optional<Randomness> randomness, Engine engine) {
+    Table rows = given.alignedTo(schema());
+    return RowGroups.map(
+        rows,
+        RowGroups.byBlanks(rows),
+        (group, alike) ->
+            alike.firstBlank(0).isEmpty()
+                ? alike
+                : fillAlike(alike, randomness.map(all -> all.branch(group)), engine));
+  }
+
+  private Table fillAlike(Table alike, Optional<Randomness> randomness, Engine engine) {
+    Whitened space = kernels.whitened(RowGroups.blanks(alike.row(0)));
+    List<double[]> points =
+        space.known == 0
+            ? anyPoints(alike.rows(), space, randomness)
+            : nearPoints(alike, space, randomness, engine);
+    Table.Builder filled = new Table.Builder(schema(), alike.rows());
+    for (int r = 0; r < alike.rows(); r++) {
+      double[] point = points.get(r);
+      if (Double.isNaN(point[0])) {
+        throw new CellException(
+            r,
+            schema().names().get(alike.firstBlank(r).orElseThrow()),
+            "no kernel reaches the row's known cells; widen the bandwidth, or use the gaussian kernel");
+      }
+      double[] w = space.of(alike.row(r), space.known, FLOAT64);
+      double square =
+          IntStream.range(0, space.known).mapToDouble(i -> Math.pow(w[i] - point[i], 2)).sum();
+      double[] offset =
+          randomness.isPresent()
+              ? kernels.kernel.draw(
+                  space.blanks, square, randomness.get().branch("offset").branch(r))
+              : new double[space.blanks];
+      filled.add(
+          space.fill(
+              alike.row(r),
+              IntStream.range(0, point.length)
+                  .mapToDouble(i -> i < w.length ? w[i] : point[i] + offset[i - w.length])
+                  .toArray()));
+    }
+    return filled.build();
+  }
+
+  /** With nothing known, every point is as likely, and their mean is the origin. */
+  private List<double[]> anyPoints(int count, Whitened space, Optional<Randomness> randomness) {
+    return randomness
+        .map(
+            known ->
+                Arrays.stream(known.uniforms(count))
+                    .mapToObj(u -> space.point((int) (u * kernels.count())))
+                    .toList())
+        .orElseGet(() -> Collections.nCopies(count, new double[space.blanks]));
+  }
+
+  private List<double[]> nearPoints(
+      Table alike, Whitened space, Optional<Randomness> randomness, Engine engine) {
+    return Batches.of(alike, space.encoder(engine.precision(FLOAT64)))
+        .flatMap(
+            batch ->
+                Arrays.stream(
+                    kernels.pointsFor(
+                        batch, space, randomness.map(all -> all.branch(batch.index())), engine),
+                    0,
+                    batch.count()))
+        .toList();
+  }
+}

@@ -1,0 +1,203 @@
+package org.neboa.domain.internal.families.kde;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Step;
+import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Batches;
+
+/**
+ * Sums over the kernels of all the points, a block at a time and in log space, so no tail is cut.
+ */
+final class Kernels {
+  /** Up to this squared length of a point, a float64 product errs by less than 1e-10. */
+  private static final double REACH_OF_PRODUCTS = 1e5;
+
+  final Radial kernel;
+  private final Array points;
+  private final Array H;
+  private final Scales scales;
+  private final Whitened complete;
+  private final BlockSteps byProduct;
+  private final BlockSteps byDifferences;
+
+  /** The programs need no weights, but are kept and dropped under this identity. */
+  private final Named<Array> identity = Named.none();
+
+  Kernels(Radial kernel, Array points, Array H) {
+    this.kernel = kernel;
+    this.points = points;
+    this.H = H;
+    int D = H.shape().extent(0);
+    int n = count();
+    this.scales =
+        new Scales(
+            IntStream.range(0, D)
+                .mapToDouble(
+                    i -> IntStream.range(0, n).mapToDouble(r -> points.get(r * D + i) / n).sum())
+                .toArray(),
+            IntStream.range(0, D)
+                .mapToDouble(
+                    i -> IntStream.range(0, D).mapToDouble(k -> Math.abs(H.get(i * D + k))).sum())
+                .toArray());
+    this.complete = new Whitened(points, scales, H, new BitSet(), new int[0]);
+    this.byProduct = new BlockSteps(kernel, true);
+    this.byDifferences = new BlockSteps(kernel, false);
+  }
+
+  int count() {
+    return points.shape().extent(0);
+  }
+
+  /** The coordinates for rows with these blanks. */
+  Whitened whitened(BitSet blanks) {
+    return blanks.isEmpty() ? complete : new Whitened(points, scales, H, blanks, new int[0]);
+  }
+
+  double[] logDensities(Table alike, Whitened space, Engine engine) {
+    double logNormaliser =
+        Math.log(count()) + space.logVolume + kernel.logIntegral(space.known, space.blanks);
+    return Arrays.stream(
+            logSums(alike, space, steps(space, engine).sum, batch -> Named.none(), engine))
+        .map(sum -> possible(sum) - logNormaliser)
+        .toArray();
+  }
+
+  /**
+   * From a factor of the bandwidth to the rows' mean log-density among the other points, less a
+   * constant.
+   */
+  DoubleUnaryOperator leaveOut(Table rows, Engine engine) {
+    int D = rows.width();
+    Map<Array, Integer> twins = new HashMap<>();
+    double[] all = points.toDoubles();
+    int[] ofPoints =
+        IntStream.range(0, count())
+            .map(
+                r ->
+                    twins.computeIfAbsent(
+                        Array.vector(Arrays.copyOfRange(all, r * D, (r + 1) * D)),
+                        key -> twins.size()))
+            .toArray();
+    Whitened space = new Whitened(points, scales, H, new BitSet(), ofPoints);
+    Function<Batches.Batch, Array> own =
+        batch ->
+            Array.vector(
+                IntStream.range(0, batch.size())
+                    .mapToDouble(
+                        r ->
+                            twins.getOrDefault(
+                                Array.vector(
+                                    rows.row(Math.min(batch.first() + r, rows.rows() - 1))),
+                                -1))
+                    .toArray());
+    return factor -> {
+      double[] sums =
+          logSums(
+              rows,
+              space,
+              steps(space, engine).sumOfOthers,
+              batch ->
+                  Named.of("own", own.apply(batch)).with("factor", Array.scalar(FLOAT64, factor)),
+              engine);
+      return Arrays.stream(sums).average().orElseThrow() - D * Math.log(factor);
+    };
+  }
+
+  /**
+   * For each row of a batch, a point's coordinates: their mean by the row's kernels or, given
+   * randomness, one drawn by them. They are NaN if no kernel reaches the row.
+   */
+  double[][] pointsFor(
+      Batches.Batch batch, Whitened space, Optional<Randomness> randomness, Engine engine) {
+    int D = space.known + space.blanks;
+    double[] keys = Vectors.filled(batch.size(), Double.NEGATIVE_INFINITY);
+    double[][] found = new double[batch.size()][D];
+    Step step = randomness.isPresent() ? steps(space, engine).draw : steps(space, engine).mean;
+    for (int block = 0; block < space.blocks.size(); block++) {
+      Named<Array> outputs =
+          run(
+              step,
+              batch,
+              space,
+              block,
+              Named.of("seed", randomness.orElse(Randomness.of(0)).branch(block).seed()),
+              engine);
+      for (int r = 0; r < keys.length; r++) {
+        double key = outputs.get("key").get(r);
+        double joint = randomness.isPresent() ? Math.max(key, keys[r]) : LogSpace.add(key, keys[r]);
+        double share = randomness.isPresent() ? (key > keys[r] ? 1 : 0) : Math.exp(key - joint);
+        for (int i = 0; i < D; i++) {
+          found[r][i] += share * (outputs.get("value").get(r * D + i) - found[r][i]);
+        }
+        keys[r] = joint;
+      }
+    }
+    IntStream.range(0, keys.length)
+        .filter(r -> Double.isInfinite(possible(keys[r])))
+        .forEach(r -> Arrays.fill(found[r], Double.NaN));
+    return found;
+  }
+
+  private double[] logSums(
+      Table rows,
+      Whitened space,
+      Step step,
+      Function<Batches.Batch, Named<Array>> more,
+      Engine engine) {
+    return Batches.collect(
+        rows,
+        space.encoder(engine.precision(FLOAT64)),
+        batch -> {
+          double[] sums = Vectors.filled(batch.size(), Double.NEGATIVE_INFINITY);
+          Named<Array> inputs = more.apply(batch);
+          for (int block = 0; block < space.blocks.size(); block++) {
+            Array keys = run(step, batch, space, block, inputs, engine).get("key");
+            Arrays.setAll(sums, r -> LogSpace.add(sums[r], keys.get(r)));
+          }
+          return Array.vector(sums);
+        });
+  }
+
+  private Named<Array> run(
+      Step step, Batches.Batch batch, Whitened space, int block, Named<Array> more, Engine engine) {
+    DType type = engine.precision(FLOAT64);
+    Named<Array> inputs =
+        space
+            .blocks
+            .get(block)
+            .with(more)
+            .with("q", batch.rows())
+            .with("power", Array.scalar(type, kernel.power(space.blanks)));
+    return engine.run(
+        identity, step, inputs.map(array -> array.type().isFloat() ? array.cast(type) : array));
+  }
+
+  private BlockSteps steps(Whitened space, Engine engine) {
+    return engine.precision(FLOAT64) == FLOAT64 && space.reach < REACH_OF_PRODUCTS
+        ? byProduct
+        : byDifferences;
+  }
+
+  private double possible(double logSum) {
+    return kernel != Radial.GAUSSIAN && logSum < BlockSteps.IMPOSSIBLE / 2
+        ? Double.NEGATIVE_INFINITY
+        : logSum;
+  }
+}

@@ -1,0 +1,145 @@
+package org.neboa.domain.internal.families.markovnet;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.network.Factor;
+import org.neboa.api.network.Network;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.frameworks.factorised.Counts;
+
+/**
+ * A pairwise network over rows written one-hot, {@code x[n,S]}, with S the states of all columns:
+ *
+ * <pre>
+ * -E(x) = b . x + x J x' / 2,   J = (W + W') on the blocks of the edges, and 0 elsewhere
+ * </pre>
+ */
+final class Pairwise {
+  private final Schema schema;
+  private final List<int[]> edges;
+
+  /** Where each column's states start, and last S. */
+  private final int[] first;
+
+  Pairwise(Schema schema, List<int[]> edges) {
+    this.schema = schema;
+    this.edges = edges;
+    this.first = new int[schema.width() + 1];
+    IntStream.range(0, schema.width())
+        .forEach(i -> first[i + 1] = first[i] + schema.columns().get(i).states());
+  }
+
+  int states() {
+    return first[schema.width()];
+  }
+
+  List<Parameter> parameters() {
+    Parameter.Start logShares =
+        (train, randomness) -> {
+          Counts counts = new Counts(train);
+          return IntStream.range(0, train.width())
+              .mapToObj(counts::of)
+              .flatMapToDouble(Arrays::stream)
+              .map(count -> StrictMath.log((count + 0.5) / train.rows()))
+              .toArray();
+        };
+    return List.of(
+        new Parameter("b", Shape.of(states()), logShares),
+        Parameter.zeros("W", states(), states()));
+  }
+
+  Array encode(Table rows, int[] indices, DType type) {
+    double[] x = new double[Shape.of(indices.length, states()).size()];
+    for (int r = 0; r < indices.length; r++) {
+      for (int i = 0; i < schema.width(); i++) {
+        x[r * states() + first[i] + (int) rows.get(indices[r], i)] = 1;
+      }
+    }
+    return Array.of(Shape.of(indices.length, states()), x).cast(type);
+  }
+
+  /** With J in place of W. */
+  Named<Tensor> coupled(Named<Tensor> learned) {
+    double[] mask = new double[states() * states()];
+    edges.forEach(edge -> cells(edge[0], edge[1]).forEach(cell -> mask[cell] = 1));
+    Tensor W = learned.get("W");
+    Tensor kept = W.times(Tensor.constant(Array.of(W.shape(), mask).cast(W.type())));
+    return Named.of("b", learned.get("b")).with("J", kept.plus(kept.transpose()));
+  }
+
+  /** {@code -E(x)}. */
+  static Tensor logMasses(Named<Tensor> p, Tensor x) {
+    return x.matmul(p.get("J")).times(0.5).plus(p.get("b")).times(x).sum(1);
+  }
+
+  /**
+   * {@code sum_i log P(x_i | the rest)}. Each column's normaliser is measured from its own logit,
+   * which keeps it from 0.
+   */
+  Tensor logPseudoLikelihood(Named<Tensor> p, Tensor x) {
+    double[] owners = new double[states() * schema.width()];
+    IntStream.range(0, schema.width())
+        .forEach(
+            i ->
+                IntStream.range(first[i], first[i + 1])
+                    .forEach(state -> owners[state * schema.width() + i] = 1));
+    Tensor ofColumn =
+        Tensor.constant(Array.of(Shape.of(states(), schema.width()), owners).cast(x.type()));
+    Tensor logits = x.matmul(p.get("J")).plus(p.get("b"));
+    Tensor own = logits.times(x).matmul(ofColumn).matmul(ofColumn, false, true);
+    return logits.minus(own).clamp(-60, 60).exp().matmul(ofColumn).log().sum(1).negate();
+  }
+
+  /** Draws each column in turn, given the others. */
+  Tensor sweep(Named<Tensor> p, Tensor start, Draws draws) {
+    List<Tensor> columns = new ArrayList<>();
+    Tensor logits = start.matmul(p.get("J")).plus(p.get("b"));
+    for (int i = 0; i < schema.width(); i++) {
+      Tensor drawn =
+          Tensor.oneHot(
+              draws.categorical(logits.slice(1, first[i], first[i + 1]), 1),
+              first[i + 1] - first[i],
+              start.type());
+      logits =
+          logits.plus(
+              drawn
+                  .minus(start.slice(1, first[i], first[i + 1]))
+                  .matmul(p.get("J").slice(0, first[i], first[i + 1])));
+      columns.add(drawn);
+    }
+    return Tensor.concat(1, columns);
+  }
+
+  Network network(Named<Array> learned) {
+    double[] b = learned.get("b").toDoubles();
+    Stream<Factor> own =
+        IntStream.range(0, schema.width())
+            .mapToObj(
+                i -> Factor.ofLogs(new int[] {i}, Arrays.copyOfRange(b, first[i], first[i + 1])));
+    Stream<Factor> pairs =
+        edges.stream()
+            .map(
+                edge ->
+                    Factor.ofLogs(
+                        edge,
+                        cells(edge[0], edge[1]).mapToDouble(learned.get("W")::get).toArray()));
+    return new Network(schema, Stream.concat(own, pairs).toList(), false);
+  }
+
+  /** The cells of W that couple two columns, with the second's state changing fastest. */
+  private IntStream cells(int a, int b) {
+    return IntStream.range(first[a], first[a + 1])
+        .flatMap(row -> IntStream.range(row * states() + first[b], row * states() + first[b + 1]));
+  }
+}

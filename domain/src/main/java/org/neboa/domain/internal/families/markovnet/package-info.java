@@ -1,0 +1,5 @@
+/** Markov networks fitted to rows. */
+@NullMarked
+package org.neboa.domain.internal.families.markovnet;
+
+import org.jspecify.annotations.NullMarked;

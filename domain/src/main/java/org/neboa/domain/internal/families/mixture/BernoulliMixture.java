@@ -1,0 +1,159 @@
+package org.neboa.domain.internal.families.mixture;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Readings;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.Bernoulli;
+import org.neboa.domain.Split;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.training.EmLoop;
+
+/**
+ * {@code f(v) = sum_k weights_k prod_i means_ki^v_i (1 - means_ki)^(1 - v_i)}, fitted by EM. With
+ * responsibilities r and a pseudocount s, and sums over the rows in which cell i is known:
+ *
+ * <pre>
+ * means_ki = (sum r_k v_i + s) / (sum r_k + 2s),  weights_k = (sum r_k + s) / (n + Ks)
+ * </pre>
+ */
+public final class BernoulliMixture implements Family {
+  private static final Setting<Integer> COMPONENTS =
+      Setting.integer("components", 1, 100_000, "mixture components");
+  private static final Setting<Double> SMOOTHING =
+      Setting.real(
+              "smoothing",
+              s -> s >= 0,
+              "0 or more",
+              "the pseudocount added to each value of each column")
+          .byDefault(0.1);
+
+  /** How far a component starts from the base rates, towards a random row. */
+  private static final double PULL = 0.25;
+
+  @Override
+  public String name() {
+    return "bernoulli-mixture";
+  }
+
+  @Override
+  public String summary() {
+    return "A mixture of independent bits: exact log-density, any blanks";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(COMPONENTS, SMOOTHING, EmLoop.RESTARTS, EmLoop.EPOCHS, EmLoop.TOLERANCE);
+  }
+
+  @Override
+  public Set<BlanksException.Task> withAnyBlanks() {
+    return Set.of(BlanksException.Task.values());
+  }
+
+  @Override
+  public Estimator estimator(Settings settings) {
+    Settings validated = settings.validated(settings());
+    return (train, context) -> fit(validated, reads(train, validated), context);
+  }
+
+  @Override
+  public Model restore(Snapshot snapshot) {
+    Settings settings = snapshot.settings().validated(settings());
+    Schema schema = Readings.require(snapshot.schema(), Column.Type.BINARY);
+    Array means =
+        snapshot.array("means", Shape.of(settings.get(COMPONENTS), schema.width())).cast(FLOAT64);
+    Array weights = snapshot.array("weights", Shape.of(settings.get(COMPONENTS))).cast(FLOAT64);
+    if (DoubleStream.concat(Arrays.stream(means.toDoubles()), Arrays.stream(weights.toDoubles()))
+            .anyMatch(x -> x < 0 || x > 1)
+        || Math.abs(Arrays.stream(weights.toDoubles()).sum() - 1) > 1e-6) {
+      throw new InputException(
+          "a mixture's means and weights lie from 0 to 1, and its weights sum to 1");
+    }
+    return new MixtureModel(
+        new Snapshot(name(), settings, schema, Named.of("means", means).with("weights", weights)));
+  }
+
+  private Model fit(Settings given, Table train, FitContext context) {
+
+    Split.requireRows(train, 1, name());
+    Settings sized =
+        given.suggest(COMPONENTS, Math.max(1, (int) Math.min(100, Math.sqrt(train.rows()) / 2)));
+    Settings settings = sized.suggest(EmLoop.RESTARTS, sized.get(COMPONENTS) < 50 ? 5 : 1);
+    Function<Named<Array>, Model> model =
+        parameters -> restore(new Snapshot(name(), settings, train.schema(), parameters));
+    Table judged = context.validation().orElse(train);
+    try (ExpectedCounts counts =
+        new ExpectedCounts(
+            train, settings.get(COMPONENTS), settings.get(SMOOTHING) >= 1e-6, context.engine())) {
+      return model.apply(
+          new EmLoop(settings, context)
+              .best(
+                  randomness -> start(train, settings.get(COMPONENTS), randomness),
+                  parameters ->
+                      maximise(counts.under(parameters), train.rows(), settings.get(SMOOTHING)),
+                  parameters ->
+                      model
+                          .apply(parameters)
+                          .score(judged, context.engine())
+                          .evaluation()
+                          .meanLogDensity()));
+    }
+  }
+
+  private static Named<Array> start(Table train, int components, Randomness randomness) {
+    int width = train.width();
+    double[] rates = Bernoulli.baseRates(train);
+    int[] rows = randomness.permutation(train.rows());
+    double[] means = new double[Shape.of(components, width).size()];
+    // The noise parts components that happen to start from equal rows.
+    double[] noise = randomness.branch("noise").uniforms(means.length);
+    for (int cell = 0; cell < means.length; cell++) {
+      double v = train.get(rows[cell / width % rows.length], cell % width);
+      double towards =
+          Double.isNaN(v) ? noise[cell] : v + (noise[cell] - v) * rates[cell % width] / 2;
+      means[cell] = (1 - PULL) * rates[cell % width] + PULL * towards;
+    }
+    return Named.of("means", Array.of(Shape.of(components, width), means))
+        .with("weights", Array.vector(Vectors.filled(components, 1.0 / components)));
+  }
+
+  private static EmLoop.Iteration maximise(Named<Array> counts, int rows, double s) {
+    Array ones = counts.get("ones");
+    Array known = counts.get("known");
+    double[] mass = counts.get("mass").toDoubles();
+    double total = Arrays.stream(mass).sum() + s * mass.length;
+    int cellsPerCount = ones.shape().size() / known.shape().size();
+    double[] means = new double[ones.shape().size()];
+    for (int cell = 0; cell < means.length; cell++) {
+      double seen = known.get(cell / cellsPerCount);
+      means[cell] = seen + s == 0 ? 0.5 : (Math.min(ones.get(cell), seen) + s) / (seen + 2 * s);
+    }
+    double logLikelihood = counts.get("log-likelihood").get(0) / rows;
+    return new EmLoop.Iteration(
+        Named.of("means", Array.of(ones.shape(), means))
+            .with("weights", Array.vector(Arrays.stream(mass).map(n -> (n + s) / total).toArray())),
+        logLikelihood,
+        Math.abs(logLikelihood));
+  }
+}

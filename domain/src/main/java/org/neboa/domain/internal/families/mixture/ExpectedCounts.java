@@ -1,0 +1,111 @@
+package org.neboa.domain.internal.families.mixture;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.stream.IntStream;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Bernoulli;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.rows.Batches;
+
+/** The E-step of a Bernoulli mixture: sums of responsibilities, gathered inside the backend. */
+final class ExpectedCounts implements AutoCloseable {
+  private static final String LOGS = "logs/";
+  private static final String SUMS = "sums/";
+
+  private final Table rows;
+  private final boolean complete;
+  private final DType type;
+  private final Session session;
+  private final Step reset =
+      (state, in) ->
+          new Step.Result(
+              in.prefixed(LOGS).with(state.under(SUMS).map(sum -> sum.times(0)).prefixed(SUMS)),
+              Named.none());
+  private final Step add = this::add;
+
+  /**
+   * Only if {@code smoothed} do the means stay inside (0, 1), as the shortcut for complete rows
+   * needs.
+   */
+  ExpectedCounts(Table rows, int components, boolean smoothed, Engine engine) {
+    this.rows = rows;
+    this.complete = smoothed && rows.rowsWithBlanks().findAny().isEmpty();
+    this.type = engine.precision(FLOAT64);
+    Shape cells = Shape.of(components, rows.width());
+    Named<Shape> logs =
+        Named.of("on", cells).with("off", cells).with("prior", Shape.of(components));
+    Named<Shape> sums =
+        Named.of("ones", cells)
+            .with("known", complete ? cells.with(1, 1) : cells)
+            .with("mass", Shape.of(components))
+            .with("log-likelihood", Shape.SCALAR);
+    this.session =
+        engine.open(
+            logs.map(shape -> Array.zeros(type, shape))
+                .prefixed(LOGS)
+                .with(sums.map(shape -> Array.zeros(FLOAT64, shape)).prefixed(SUMS)));
+  }
+
+  /**
+   * For each component: its {@code mass}, and each column's {@code ones} and {@code known} cells.
+   */
+  Named<Array> under(Named<Array> parameters) {
+    session.run(reset, MixtureModel.logs(parameters).map(array -> array.cast(type)));
+    Batches.of(rows, Batches.bits(type))
+        .forEach(
+            batch -> {
+              double[] real =
+                  IntStream.range(0, batch.rows().shape().extent(0))
+                      .mapToDouble(row -> row < batch.count() ? 1 : 0)
+                      .toArray();
+              session.run(
+                  add, Named.of("v", batch.rows()).with("real", Array.vector(real).cast(type)));
+            });
+    return session.state().under(SUMS);
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  private Step.Result add(Named<Tensor> state, Named<Tensor> in) {
+    Named<Tensor> logs = state.under(LOGS);
+    Tensor v = in.get("v");
+    int n = v.extent(0);
+    // Complete rows need one product in place of two, here and in the sums.
+    Tensor joint =
+        complete
+            ? v.matmul(logs.get("on").minus(logs.get("off")), false, true)
+                .plus(logs.get("off").sum(1).plus(logs.get("prior")))
+            : MixtureModel.logJoint(logs, v);
+    Tensor known = complete ? Tensor.filled(type, Shape.of(n, 1), 1) : Bernoulli.known(v);
+    Tensor logDensity = LogSpace.sum(joint);
+    // Without the floor, responsibilities go subnormal and slow the products down.
+    Tensor r =
+        joint
+            .minus(logDensity.reshape(n, 1))
+            .maximum(joint.scalar(-60))
+            .exp()
+            .times(in.get("real").reshape(n, 1));
+    Named<Tensor> terms =
+        Named.of("ones", r.matmul(complete ? v : v.times(known), true, false))
+            .with("known", r.matmul(known, true, false))
+            .with("mass", r.sum(0))
+            .with("log-likelihood", logDensity.times(in.get("real")).cast(FLOAT64).sum());
+    return new Step.Result(
+        terms
+            .mapNamed((name, term) -> state.get(SUMS + name).plus(term.cast(FLOAT64)))
+            .prefixed(SUMS),
+        Named.none());
+  }
+}

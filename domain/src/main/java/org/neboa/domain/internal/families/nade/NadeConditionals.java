@@ -1,0 +1,108 @@
+package org.neboa.domain.internal.families.nade;
+
+import java.util.List;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.frameworks.autoregressive.LogitTerm;
+import org.neboa.domain.internal.frameworks.autoregressive.PrefixSums;
+import org.neboa.domain.nn.Dropout;
+
+/**
+ * NADE (Larochelle and Murray 2011).
+ *
+ * <pre>
+ * a_1 = c,  a_(i+1) = a_i + v_i W_i
+ * h_i = activation(a_i)
+ * P(v_i = 1 | v_1..v_(i-1)) = sigmoid(b_i + V_i . h_i)
+ * </pre>
+ *
+ * <p>W and V have a row for each position; tied weights mean V = W.
+ */
+record NadeConditionals(Activation units, boolean tied) implements LogitTerm {
+  @Override
+  public Tensor logits(Named<Tensor> p, Tensor v, Dropout dropout) {
+    Tensor c = dropout.silencing(p.get("c"), v.extent(0));
+    Tensor products =
+        Tensor.fused(
+                units.logits,
+                List.of(v, p.get("W"), c, outputWeights(p)),
+                in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3))))
+            .get(0);
+    return dropout.rescaled(products).plus(p.get("b"));
+  }
+
+  /** Every {@code V_i . h_i}. */
+  private Tensor products(Tensor v, Tensor W, Tensor c, Tensor V) {
+    return PrefixSums.map(
+            v,
+            W,
+            c,
+            (a, from, to) ->
+                units
+                    .activate(a)
+                    .matmul(V.slice(0, from, to).reshape(to - from, V.extent(1), 1))
+                    .reshape(to - from, v.extent(0)))
+        .transpose();
+  }
+
+  @Override
+  public int longestBlock() {
+    return 128;
+  }
+
+  @Override
+  public Named<Tensor> start(Named<Tensor> p, int rows, int columns) {
+    return Named.of("a", p.get("c").broadcastTo(Shape.of(rows, p.get("c").extent(0))));
+  }
+
+  @Override
+  public Recurrence block(Named<Tensor> p, Tensor positions) {
+    return recurrence(
+        p.get("W").gather(positions),
+        outputWeights(p).gather(positions),
+        p.get("b").gather(positions));
+  }
+
+  /** With no other term beside it, a whole block is one kernel. */
+  @Override
+  public Drawn next(Named<Tensor> p, Named<Tensor> carried, Tensor positions, Tensor u) {
+    List<Tensor> drawn =
+        Tensor.fused(
+            units.draw,
+            List.of(
+                carried.get("a"),
+                p.get("W").gather(positions),
+                outputWeights(p).gather(positions),
+                p.get("b").gather(positions),
+                u),
+            in -> draw(in.get(0), in.get(1), in.get(2), in.get(3), in.get(4)));
+    return new Drawn(drawn.get(0), Named.of("a", drawn.get(1)));
+  }
+
+  private List<Tensor> draw(Tensor start, Tensor W, Tensor V, Tensor b, Tensor u) {
+    Drawn drawn = recurrence(W, V, b).unroll(Named.of("a", start), u);
+    return List.of(drawn.bits(), drawn.carried().get("a"));
+  }
+
+  private Recurrence recurrence(Tensor W, Tensor V, Tensor b) {
+    return new Recurrence() {
+      @Override
+      public Tensor logit(Named<Tensor> carried, int i) {
+        return units
+            .activate(carried.get("a"))
+            .matmul(V.slice(0, i, i + 1), false, true)
+            .plus(b.slice(0, i, i + 1));
+      }
+
+      @Override
+      public Named<Tensor> advance(Named<Tensor> carried, int i, Tensor v) {
+        return carried.with("a", carried.get("a").plus(v.times(W.slice(0, i, i + 1))));
+      }
+    };
+  }
+
+  private Tensor outputWeights(Named<Tensor> p) {
+    return p.get(tied ? "W" : "V");
+  }
+}

@@ -1,0 +1,5 @@
+/** The restricted Boltzmann machine. */
+@NullMarked
+package org.neboa.domain.internal.families.rbm;
+
+import org.jspecify.annotations.NullMarked;

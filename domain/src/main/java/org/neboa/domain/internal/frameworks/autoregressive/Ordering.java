@@ -1,0 +1,134 @@
+package org.neboa.domain.internal.frameworks.autoregressive;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+
+/** The order in which an autoregressive model takes the columns: the column at each position. */
+public final class Ordering {
+  public static final Setting<String> ORDER =
+      Setting.text(
+              "order",
+              "natural, random, or every column's name or index with commas between",
+              "the order of the columns")
+          .byDefault("natural");
+
+  private static final String ARRAY = "order";
+
+  private Ordering() {}
+
+  public static int[] choose(Settings settings, Schema schema, Randomness randomness) {
+    String text = settings.get(ORDER);
+    return switch (text) {
+      case "natural" -> IntStream.range(0, schema.width()).toArray();
+      case "random" -> randomness.permutation(schema.width());
+      default -> given(Arrays.stream(text.split(",", -1)).map(String::strip).toList(), schema);
+    };
+  }
+
+  public static Named<Array> toArrays(int[] order) {
+    return Named.of(ARRAY, Array.indices(order));
+  }
+
+  /** A snapshot's order. One written by hand may leave it to the setting, unless that is random. */
+  public static int[] restore(Snapshot snapshot) {
+    Schema schema = snapshot.schema();
+    if (!snapshot.arrays().has(ARRAY) && !snapshot.settings().get(ORDER).equals("random")) {
+      return choose(snapshot.settings(), schema, Randomness.of(0));
+    }
+    double[] saved = snapshot.array(ARRAY, Shape.of(schema.width())).toDoubles();
+    if (!Arrays.equals(
+        Arrays.stream(saved).sorted().toArray(),
+        IntStream.range(0, saved.length).asDoubleStream().toArray())) {
+      throw new InputException("the array 'order' must hold each column's index once");
+    }
+    return Arrays.stream(saved).mapToInt(index -> (int) index).toArray();
+  }
+
+  /** The position of each column. */
+  public static int[] positions(int[] order) {
+    int[] positions = new int[order.length];
+    IntStream.range(0, order.length).forEach(position -> positions[order[position]] = position);
+    return positions;
+  }
+
+  /** A matrix with an entry for each position, put back in the columns' own order. */
+  public static Array byColumn(Array byPosition, int[] order) {
+    int[] positions = positions(order);
+    int width = order.length;
+    return Array.of(
+        byPosition.shape(),
+        IntStream.range(0, byPosition.shape().size())
+            .mapToDouble(cell -> byPosition.get(cell - cell % width + positions[cell % width]))
+            .toArray());
+  }
+
+  /** Rows with their columns in a model's order, in which blanks must come last. */
+  public static Table arranged(Table rows, Snapshot model, int[] order, BlanksException.Task task) {
+    Table ordered = rows.alignedTo(model.schema()).selectColumns(order);
+    for (int row : ordered.rowsWithBlanks().toArray()) {
+      int first = ordered.firstBlank(row).orElseThrow();
+      if (!isBlankFrom(ordered, row, first)) {
+        throw new BlanksException(
+            task,
+            row,
+            ordered.schema().columns().get(first),
+            model.family() + " takes blanks only after every known cell in its order");
+      }
+    }
+    return ordered;
+  }
+
+  private static boolean isBlankFrom(Table rows, int row, int first) {
+    int column = first;
+    while (column < rows.width() && Double.isNaN(rows.get(row, column))) {
+      column++;
+    }
+    return column == rows.width();
+  }
+
+  /** Names, unless there is an entry that is no name and all are indices. */
+  private static int[] given(List<String> entries, Schema schema) {
+    List<String> names = schema.names();
+    List<String> indices = IntStream.range(0, names.size()).mapToObj(Integer::toString).toList();
+    boolean byIndex =
+        !Set.copyOf(names).containsAll(entries)
+            && entries.stream().allMatch(entry -> entry.matches("\\d+"));
+    Map<String, Integer> unused = new LinkedHashMap<>();
+    (byIndex ? indices : names).forEach(key -> unused.put(key, unused.size()));
+    int[] order = new int[entries.size()];
+    for (int i = 0; i < order.length; i++) {
+      Integer column = unused.remove(entries.get(i));
+      if (column == null) {
+        boolean repeated = entries.subList(0, i).contains(entries.get(i));
+        throw refusal(
+            Messages.quoted(entries.get(i)) + (repeated ? " comes twice" : " is not a column"));
+      }
+      order[i] = column;
+    }
+    if (!unused.isEmpty()) {
+      throw refusal("it leaves out " + Messages.listed(unused.keySet()));
+    }
+    return order;
+  }
+
+  private static InputException refusal(String reason) {
+    return new InputException(
+        "the setting 'order' must be " + ORDER.expected() + ", but " + reason);
+  }
+}

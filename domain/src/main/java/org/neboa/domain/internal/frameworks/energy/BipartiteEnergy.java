@@ -1,0 +1,61 @@
+package org.neboa.domain.internal.frameworks.energy;
+
+import java.util.stream.IntStream;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Energy;
+
+/** An energy with the sizes of its two blocks, and the kind of its visible units. */
+public record BipartiteEnergy(Energy energy, int visible, int hidden, VisibleUnits visibles) {
+  /** The size of the block that sums are taken over, which must be of bits. */
+  int smaller() {
+    return visibleIsSmaller() ? visible : hidden;
+  }
+
+  boolean visibleIsSmaller() {
+    return visibles == VisibleUnits.BITS && visible <= hidden;
+  }
+
+  /** Rows in which no visible unit is known. */
+  Array blank(int rows, DType type) {
+    return Table.blank(Schema.binary(visible), 1).toArray(new int[rows], type, visibles.blank);
+  }
+
+  /** For states of the smaller block, the unnormalised log-mass with the other block summed out. */
+  Tensor logMasses(Named<Tensor> p, Tensor states) {
+    return visibleIsSmaller() ? energy.freeEnergy(p, states).negate() : hiddenLogMasses(p, states);
+  }
+
+  /**
+   * The unnormalised log-mass of hidden states, with the visible units summed or integrated out.
+   */
+  Tensor hiddenLogMasses(Named<Tensor> p, Tensor h) {
+    return visibles
+        .logPartition(energy.visibleLogits(p, h))
+        .sum(1)
+        .minus(energy.hiddenEnergy(p, h));
+  }
+
+  /** The unnormalised log-density of visible rows. */
+  Tensor logDensities(Named<Tensor> p, Tensor v) {
+    return visibles.logCarrier(v).minus(energy.freeEnergy(p, v));
+  }
+
+  /** The smaller block's states that spell these numbers. */
+  Array states(IntStream numbers) {
+    int[] spelt = numbers.toArray();
+    int units = smaller();
+    double[] bits = new double[spelt.length * units];
+    for (int state = 0; state < spelt.length; state++) {
+      for (int unit = 0; unit < units; unit++) {
+        bits[state * units + unit] = (spelt[state] >> unit) & 1;
+      }
+    }
+    return Array.of(Shape.of(spelt.length, units), bits);
+  }
+}

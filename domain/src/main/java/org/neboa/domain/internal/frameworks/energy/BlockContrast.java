@@ -1,0 +1,74 @@
+package org.neboa.domain.internal.frameworks.energy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.Settings;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Contrast;
+import org.neboa.domain.Draws;
+import org.neboa.domain.internal.math.LogSpace;
+
+/** Contrastive training of two blocks, each drawn at once given the other. */
+public final class BlockContrast extends Contrast {
+  /** The largest block for which every validation sums log Z. */
+  private static final int MOST_ENUMERATED = 12;
+
+  private static final int NUDGES = 4;
+
+  private final BipartiteEnergy blocks;
+
+  public BlockContrast(BipartiteEnergy blocks, Settings settings) {
+    super(settings);
+    this.blocks = blocks;
+  }
+
+  @Override
+  protected Named<Tensor> parameters(Named<Tensor> learned) {
+    return learned;
+  }
+
+  @Override
+  protected Tensor logMasses(Named<Tensor> p, Tensor rows) {
+    return blocks.energy().freeEnergy(p, rows).negate();
+  }
+
+  /** A drawn real moves with the parameters, so such chains are judged by their hidden bits. */
+  @Override
+  protected Swept sweep(Named<Tensor> p, Tensor chains, Draws draws) {
+    Tensor h = draws.bits(blocks.energy().hiddenLogits(p, chains));
+    Tensor v = blocks.visibles().draw(blocks.energy().visibleLogits(p, h), draws);
+    return new Swept(
+        v, blocks.visibles() == VisibleUnits.BITS ? logMasses(p, v) : blocks.hiddenLogMasses(p, h));
+  }
+
+  @Override
+  public boolean isRandom() {
+    return blocks.smaller() > MOST_ENUMERATED;
+  }
+
+  /**
+   * The negative log-likelihood if a block is small. Else the pseudo-likelihood's, which is no
+   * likelihood.
+   */
+  @Override
+  public Tensor loss(Named<Tensor> p, Tensor v, Draws draws) {
+    Tensor own = blocks.logDensities(p, v);
+    if (!isRandom()) {
+      int count = 1 << blocks.smaller();
+      Tensor states = Tensor.constant(blocks.states(IntStream.range(0, count)).cast(v.type()));
+      return LogSpace.sum(blocks.logMasses(p, states).reshape(1, count)).minus(own);
+    }
+    List<Tensor> surprises = new ArrayList<>();
+    for (int nudge = 0; nudge < NUDGES; nudge++) {
+      Tensor other =
+          blocks.visibles().nudge(v, draws.oneHot(v.type(), v.extent(0), v.extent(1)), draws);
+      surprises.add(blocks.logDensities(p, other).minus(own).softplus());
+    }
+    return surprises.stream()
+        .reduce(Tensor::plus)
+        .orElseThrow()
+        .times((double) v.extent(1) / NUDGES);
+  }
+}

@@ -1,0 +1,152 @@
+package org.neboa.domain.internal.frameworks.energy;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Energy;
+import org.neboa.domain.internal.inference.chains.TemperedChains;
+
+/**
+ * Parallel block Gibbs chains on the path {@code f_beta(v, h) ~ exp(-beta E(v, h) + (1 - beta) base
+ * . v)}, from independent units at {@code beta = 0} to the model at 1. Known cells stay clamped.
+ */
+public final class BlockGibbsChains implements TemperedChains {
+  /**
+   * The array of the base's logits. Without it, the base is the model with its hidden units off.
+   */
+  public static final String BASE = "base_logits";
+
+  private static final String WEIGHTS = "weights/";
+
+  private final BipartiteEnergy blocks;
+  private final Session session;
+  private final DType type;
+  private final Randomness randomness;
+  private final Step restart = this::restart;
+  private final Step sweep = (state, in) -> move(state, in, false);
+  private final Step level = (state, in) -> move(state, in, true);
+  private final Step read = this::read;
+  private long moves;
+
+  /** Chains at {@code start}, clamped where {@code given} is not blank. */
+  BlockGibbsChains(
+      BipartiteEnergy blocks,
+      Named<Array> weights,
+      Array start,
+      Array given,
+      Randomness randomness,
+      Engine engine) {
+    this.blocks = blocks;
+    this.type = start.type();
+    this.randomness = randomness;
+    this.session =
+        engine.open(
+            weights
+                .map(array -> array.cast(type))
+                .prefixed(WEIGHTS)
+                .with("v", start)
+                .with("given", given)
+                .with("log-weights", Array.zeros(FLOAT64, Shape.of(start.shape().extent(0)))));
+  }
+
+  @Override
+  public void restart() {
+    run(restart, 0, 0);
+  }
+
+  @Override
+  public void sweep(double beta) {
+    run(sweep, beta, beta);
+  }
+
+  @Override
+  public void anneal(double from, double to) {
+    run(level, from, to);
+  }
+
+  @Override
+  public Array states() {
+    return session.run(read, Named.none()).get("v");
+  }
+
+  @Override
+  public Array logWeights() {
+    return session.run(read, Named.none()).get("log-weights");
+  }
+
+  @Override
+  public double baseLogZ() {
+    return session.run(read, Named.none()).get("base").get(0) + blocks.hidden() * Math.log(2);
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  private void run(Step step, double from, double to) {
+    session.run(
+        step,
+        Named.of("from", Array.scalar(type, from))
+            .with("to", Array.scalar(type, to))
+            .with("seed", randomness.branch(moves++).seed()));
+  }
+
+  private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {
+    Tensor given = state.get("given");
+    Tensor drawn =
+        blocks
+            .visibles()
+            .draw(base(state.under(WEIGHTS)).broadcastTo(given.shape()), new Draws(in.get("seed")));
+    return new Step.Result(Named.of("v", blocks.visibles().fill(given, drawn)), Named.none());
+  }
+
+  private Step.Result move(Named<Tensor> state, Named<Tensor> in, boolean weighs) {
+    Energy energy = blocks.energy();
+    Named<Tensor> p = state.under(WEIGHTS);
+    Tensor v = state.get("v");
+    Tensor from = in.get("from");
+    Tensor to = in.get("to");
+    Draws draws = new Draws(in.get("seed"));
+    Tensor hidden = energy.hiddenLogits(p, v);
+    Tensor visible =
+        energy
+            .visibleLogits(p, draws.bits(hidden.times(to)))
+            .times(to)
+            .plus(base(p).times(to.complement()));
+    Named<Tensor> updates =
+        Named.of(
+            "v",
+            blocks.visibles().fill(state.get("given"), blocks.visibles().draw(visible, draws)));
+    if (weighs) {
+      Tensor linear =
+          energy.visibleEnergy(p, v).plus(v.times(base(p)).sum(1)).times(from.minus(to));
+      Tensor ratio =
+          hidden.times(to).softplus().minus(hidden.times(from).softplus()).sum(1).plus(linear);
+      updates = updates.with("log-weights", state.get("log-weights").plus(ratio.cast(FLOAT64)));
+    }
+    return new Step.Result(updates, Named.none());
+  }
+
+  private Step.Result read(Named<Tensor> state, Named<Tensor> in) {
+    return Step.Result.of("v", state.get("v"))
+        .and("log-weights", state.get("log-weights"))
+        .and(
+            "base", blocks.visibles().logPartition(base(state.under(WEIGHTS)).cast(FLOAT64)).sum());
+  }
+
+  private Tensor base(Named<Tensor> p) {
+    return p.has(BASE)
+        ? p.get(BASE)
+        : blocks.energy().visibleLogits(p, Tensor.filled(type, Shape.of(1, blocks.hidden()), 0));
+  }
+}

@@ -1,0 +1,222 @@
+package org.neboa.domain.internal.frameworks.energy;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.neboa.api.Annealed;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Figure;
+import org.neboa.api.Imputer;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.LatentFeatures;
+import org.neboa.api.MeanField;
+import org.neboa.api.Progress;
+import org.neboa.api.Scores;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Differentiable;
+import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.inference.chains.SavedLogZ;
+import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.Guesses;
+
+/** {@code log f(v) = -F(v) - log Z}, exact when a block is small and else an estimate. */
+public final class EnergyModel
+    implements Imputer, Annealed, MeanField, LatentFeatures, Differentiable {
+
+  private static final int DRAWS_PER_GUESS = 15;
+
+  private final Snapshot snapshot;
+  private final BipartiteEnergy blocks;
+  private final VisibleCoding coding;
+  private final Named<Array> parameters;
+  private final GibbsSampler sampler;
+  private final Enumeration enumeration;
+  private final Annealing annealing;
+  private final MeanFieldUpdates meanField;
+  private final Step freeEnergy;
+  private final Step features;
+  private final Step filters = this::filters;
+
+  /** Given parameters come without it, and it is then found at first use. */
+  private @Nullable Figure logZ;
+
+  public EnergyModel(
+      Snapshot snapshot, BipartiteEnergy blocks, VisibleCoding coding, Named<Array> parameters) {
+    this.coding = coding;
+    this.snapshot = snapshot;
+    this.blocks = blocks;
+    this.parameters = parameters;
+    Named<Array> weights = parameters.with(snapshot.arrays().only(BlockGibbsChains.BASE::equals));
+    this.sampler = new GibbsSampler(blocks, weights, snapshot.settings());
+    this.enumeration = new Enumeration(blocks, parameters);
+    this.annealing = new Annealing(blocks, weights, snapshot.settings());
+    this.meanField = new MeanFieldUpdates(blocks, parameters);
+    this.freeEnergy =
+        (p, in) ->
+            Step.Result.of(
+                "result",
+                blocks
+                    .logDensities(p.map(w -> w.cast(FLOAT64)), in.get("v").cast(FLOAT64))
+                    .negate()
+                    .plus(coding.logVolume()));
+    this.features =
+        (p, in) -> Step.Result.of("result", blocks.energy().hiddenLogits(p, in.get("v")).sigmoid());
+    if (snapshot.arrays().has(SavedLogZ.ARRAY)) {
+      Array saved = snapshot.arrays().get(SavedLogZ.ARRAY);
+      this.logZ =
+          blocks.smaller() <= Enumeration.MOST_SUMMED
+              ? Figure.exact(saved.get(0))
+              : Figure.estimate(saved.get(0), saved.get(1));
+    }
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  @Override
+  public Named<Array> parameters() {
+    return parameters;
+  }
+
+  @Override
+  public Objective objective() {
+    return new BlockContrast(blocks, snapshot.settings());
+  }
+
+  @Override
+  public synchronized Figure logZ(Engine engine) {
+    if (logZ == null) {
+      logZ = findLogZ(0, engine, Progress.SILENT);
+    }
+    return logZ;
+  }
+
+  public Figure findLogZ(long seed, Engine engine, Progress progress) {
+    return blocks.smaller() <= Enumeration.MOST_SUMMED
+        ? Figure.exact(enumeration.logZ(engine, progress))
+        : estimateLogZ(seed, engine, progress);
+  }
+
+  @Override
+  public Figure estimateLogZ(long seed, Engine engine, Progress progress) {
+    return annealing.logZ(Randomness.of(seed).branch("annealing"), engine, progress);
+  }
+
+  @Override
+  public Scores score(Table rows, Engine engine) {
+    double[] free = freeEnergies(complete(rows, engine), engine);
+    Figure normaliser = logZ(engine);
+    Interval error = Interval.around(0, normaliser.stdError().orElse(0));
+    return new Scores(
+        Arrays.stream(free).map(f -> -f - normaliser.value()).toArray(),
+        row -> normaliser.kind(),
+        error);
+  }
+
+  @Override
+  public Scores reverseAnneal(
+      Table given, int chainsPerRow, long seed, Engine engine, Progress progress) {
+    Table rows = complete(given, engine);
+    double[] free = freeEnergies(rows, engine);
+    double[] logZs =
+        annealing.reverseLogZ(
+            rows, chainsPerRow, Randomness.of(seed).branch("reverse"), engine, progress);
+    return new Scores(
+        IntStream.range(0, free.length).mapToDouble(row -> -free[row] - logZs[row]).toArray(),
+        Kind.APPROXIMATE);
+  }
+
+  @Override
+  public Table sample(int count, long seed, Engine engine) {
+    Randomness randomness = Randomness.of(seed).branch("sample");
+    Table visible =
+        blocks.smaller() <= Enumeration.MOST_DRAWN
+                && snapshot.settings().isAuto(GibbsSampler.CHAINS)
+            ? enumeration.sample(schema(), count, randomness, engine)
+            : sampler.sample(schema(), count, randomness, engine);
+    return coding.decode(visible, Table.blank(schema(), count));
+  }
+
+  @Override
+  public Table draw(Table rows, long seed, Engine engine) {
+    return coding.decode(
+        sampler.fill(visible(rows, engine), Randomness.of(seed).branch("sample"), engine), rows);
+  }
+
+  @Override
+  public Table guess(Table rows, long seed, Engine engine) {
+    return Guesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
+  }
+
+  @Override
+  public Array conditionals(Table rows, int iterations, Engine engine) {
+    return meanField.conditionals(complete(rows, engine), iterations, engine);
+  }
+
+  @Override
+  public Array bounds(Table rows, int iterations, Engine engine) {
+    return meanField.bounds(visible(rows, engine), iterations, engine);
+  }
+
+  @Override
+  public Array features(Table rows, Engine engine) {
+    return Batches.matrix(
+        complete(rows, engine),
+        Batches.bits(Parameter.precision(parameters, engine)),
+        batch -> run(features, batch, engine));
+  }
+
+  @Override
+  public Array filters(Engine engine) {
+    return engine.run(parameters, filters, Named.none()).get("result");
+  }
+
+  /** What turning each hidden unit on adds to the visible logits. */
+  private Step.Result filters(Named<Tensor> p, Named<Tensor> in) {
+    Tensor each =
+        Tensor.oneHot(
+            Tensor.constant(Array.indices(IntStream.range(0, blocks.hidden()).toArray())),
+            blocks.hidden(),
+            p.values().get(0).type());
+    return Step.Result.of(
+        "result",
+        blocks
+            .energy()
+            .visibleLogits(p, each)
+            .minus(blocks.energy().visibleLogits(p, each.times(0))));
+  }
+
+  private double[] freeEnergies(Table rows, Engine engine) {
+    return Batches.collect(
+        rows,
+        Batches.bits(Parameter.precision(parameters, engine)),
+        batch -> run(freeEnergy, batch, engine));
+  }
+
+  private Array run(Step step, Batches.Batch batch, Engine engine) {
+    return engine.run(parameters, step, Named.of("v", batch.rows())).get("result");
+  }
+
+  private Table visible(Table rows, Engine engine) {
+    return coding.encode(rows, Parameter.precision(parameters, engine));
+  }
+
+  private Table complete(Table rows, Engine engine) {
+    BlanksException.refuseAny(
+        rows, BlanksException.Task.SCORE, snapshot.family() + " needs complete rows for this");
+    return visible(rows, engine);
+  }
+}

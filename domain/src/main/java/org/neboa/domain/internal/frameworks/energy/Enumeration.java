@@ -1,0 +1,112 @@
+package org.neboa.domain.internal.frameworks.energy;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.neboa.api.Progress;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.rows.Batches;
+
+/** Exact answers for an energy model, by visiting every state of its smaller block. */
+final class Enumeration {
+  /** The largest block that is summed over for log Z. */
+  static final int MOST_SUMMED = 25;
+
+  /** The largest block whose every probability is held, to draw from. */
+  static final int MOST_DRAWN = 20;
+
+  private static final int VALUES_PER_BATCH = 1 << 18;
+
+  private final BipartiteEnergy blocks;
+  private final Named<Array> parameters;
+  private final Step visibleGivenHidden;
+
+  Enumeration(BipartiteEnergy blocks, Named<Array> parameters) {
+    this.blocks = blocks;
+    this.parameters = parameters;
+    this.visibleGivenHidden =
+        (p, in) ->
+            Step.Result.of(
+                "v",
+                blocks
+                    .visibles()
+                    .draw(
+                        blocks.energy().visibleLogits(p, in.get("h")), new Draws(in.get("seed"))));
+  }
+
+  double logZ(Engine engine, Progress progress) {
+    return LogSpace.sum(
+        overAllStates(
+            masses -> LogSpace.sum(masses.reshape(1, masses.extent(0))), engine, progress));
+  }
+
+  /** Independent rows: a state of the smaller block by its probability, then the visible units. */
+  Table sample(Schema schema, int count, Randomness randomness, Engine engine) {
+    Table blank = Table.blank(schema, count);
+    double[] logs = overAllStates(UnaryOperator.identity(), engine, Progress.SILENT);
+    double logZ = LogSpace.sum(logs);
+    CategoricalSampler shares =
+        new CategoricalSampler(Arrays.stream(logs).map(log -> Math.exp(log - logZ)).toArray());
+    DType type = Parameter.precision(parameters, engine);
+    return Batches.fill(
+        blank,
+        Batches.bits(type),
+        batch -> {
+          Randomness own = randomness.branch(batch.index());
+          IntStream drawn = Arrays.stream(own.uniforms(batch.size())).mapToInt(shares::pick);
+          Array states = blocks.states(drawn).cast(type);
+          return blocks.visibleIsSmaller()
+              ? states
+              : engine
+                  .run(
+                      parameters,
+                      visibleGivenHidden,
+                      Named.of("h", states).with("seed", own.branch(0).seed()))
+                  .get("v");
+        });
+  }
+
+  /** What {@code reduce} makes of each batch of states' log-masses, end to end, in float64. */
+  private double[] overAllStates(UnaryOperator<Tensor> reduce, Engine engine, Progress progress) {
+    int total = 1 << blocks.smaller();
+    int batch =
+        Math.min(
+            total,
+            Integer.highestOneBit(
+                Math.max(1, VALUES_PER_BATCH / Math.max(blocks.visible(), blocks.hidden()))));
+    Step step =
+        (p, in) -> Step.Result.of("result", reduce.apply(blocks.logMasses(p, in.get("states"))));
+    DoubleStream.Builder results = DoubleStream.builder();
+    try (Session session = engine.open(parameters.map(array -> array.cast(FLOAT64)));
+        Progress.Task task = progress.begin("Summing Z", total / batch)) {
+      for (int first = 0; first < total; first += batch) {
+        Arrays.stream(
+                session
+                    .run(
+                        step,
+                        Named.of("states", blocks.states(IntStream.range(first, first + batch))))
+                    .get("result")
+                    .toDoubles())
+            .forEach(results);
+        task.advance(1);
+      }
+    }
+    return results.build().toArray();
+  }
+}

@@ -1,0 +1,77 @@
+package org.neboa.domain.internal.frameworks.energy;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.Progress;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.rows.Batches;
+
+/** Samples and fills by Gibbs chains. */
+public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Settings settings) {
+  static final Setting<Integer> CHAINS =
+      Setting.integer(
+              "chains",
+              1,
+              1_000_000,
+              "chains to sample from, in turn; auto draws exactly if a layer has up to 20 units, else gives each row its own")
+          .adjustable();
+  private static final Setting<Integer> BURN_IN =
+      Setting.integer("burn-in", 0, 100_000_000, "sweeps before a chain's first sample")
+          .byDefault(1000)
+          .adjustable();
+  private static final Setting<Integer> THINNING =
+      Setting.integer("thinning", 1, 100_000_000, "sweeps between a chain's samples")
+          .byDefault(100)
+          .adjustable();
+  public static final List<Setting<?>> SETTINGS = List.of(CHAINS, BURN_IN, THINNING);
+
+  /** Row r comes from chain {@code r % chains}. */
+  Table sample(Schema schema, int count, Randomness randomness, Engine engine) {
+    if (settings.isAuto(CHAINS) || settings.get(CHAINS) >= count) {
+      return fill(Table.blank(schema, count), randomness, engine);
+    }
+    Table.Builder rows = new Table.Builder(schema, count);
+    int width = schema.width();
+    int parallel = settings.get(CHAINS);
+    Array blank = blocks.blank(parallel, Parameter.precision(weights, engine));
+    try (BlockGibbsChains chains = burntIn(blank, randomness.branch(0), engine)) {
+      for (int first = 0; first < count; first += parallel) {
+        for (int sweep = 0; first > 0 && sweep < settings.get(THINNING); sweep++) {
+          chains.sweep(1);
+        }
+        double[] v = chains.states().toDoubles();
+        IntStream.range(0, Math.min(parallel, count - first))
+            .forEach(r -> rows.add(Arrays.copyOfRange(v, r * width, (r + 1) * width)));
+      }
+    }
+    return rows.build();
+  }
+
+  Table fill(Table rows, Randomness randomness, Engine engine) {
+    return Batches.fill(
+        rows,
+        blocks.visibles().encoder(Parameter.precision(weights, engine)),
+        batch -> {
+          try (BlockGibbsChains chains =
+              burntIn(batch.rows(), randomness.branch(batch.index()), engine)) {
+            return chains.states();
+          }
+        });
+  }
+
+  private BlockGibbsChains burntIn(Array given, Randomness randomness, Engine engine) {
+    BlockGibbsChains chains =
+        new BlockGibbsChains(blocks, weights, given, given, randomness, engine);
+    chains.burnIn(settings.get(BURN_IN), new Progress.Task() {});
+    return chains;
+  }
+}

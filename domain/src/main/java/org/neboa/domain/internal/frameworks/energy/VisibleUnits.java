@@ -1,0 +1,101 @@
+package org.neboa.domain.internal.frameworks.energy;
+
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.internal.rows.Batches;
+
+/**
+ * The visible units of an energy model: an exponential family, {@code f(v | eta) = carrier(v)
+ * exp(eta v - logPartition(eta))}, whose natural parameter eta the energy gives.
+ */
+public enum VisibleUnits {
+  BITS(Batches.BLANK) {
+    @Override
+    Tensor logPartition(Tensor eta) {
+      return eta.softplus();
+    }
+
+    @Override
+    Tensor mean(Tensor eta) {
+      return eta.sigmoid();
+    }
+
+    @Override
+    Tensor draw(Tensor eta, Draws draws) {
+      return draws.bits(eta);
+    }
+
+    @Override
+    Tensor logCarrier(Tensor v) {
+      return v.scalar(0);
+    }
+
+    @Override
+    Tensor nudge(Tensor v, Tensor where, Draws draws) {
+      return v.plus(where.times(v.times(2).complement()));
+    }
+  },
+
+  /** Reals of variance 1, with the standard normal as their carrier. */
+  NORMALS(0x1p100) {
+    @Override
+    Tensor logPartition(Tensor eta) {
+      return eta.times(eta).times(0.5);
+    }
+
+    @Override
+    Tensor mean(Tensor eta) {
+      return eta;
+    }
+
+    @Override
+    Tensor draw(Tensor eta, Draws draws) {
+      return eta.plus(draws.normal(eta.type(), eta.shape()));
+    }
+
+    @Override
+    Tensor logCarrier(Tensor v) {
+      return v.times(v).plus(Math.log(2 * Math.PI)).sum(1).times(-0.5);
+    }
+
+    @Override
+    Tensor nudge(Tensor v, Tensor where, Draws draws) {
+      return v.plus(where.times(draws.normal(v.type(), v.shape())).times(2));
+    }
+  };
+
+  /** What a blank cell is inside a tensor: a value that no cell can have. */
+  final double blank;
+
+  VisibleUnits(double blank) {
+    this.blank = blank;
+  }
+
+  abstract Tensor logPartition(Tensor eta);
+
+  abstract Tensor mean(Tensor eta);
+
+  abstract Tensor draw(Tensor eta, Draws draws);
+
+  /** For each row. */
+  abstract Tensor logCarrier(Tensor v);
+
+  /** A symmetric random change to the cells where {@code where} is 1. */
+  abstract Tensor nudge(Tensor v, Tensor where, Draws draws);
+
+  Batches.Encoder encoder(DType type) {
+    return (rows, indices) -> rows.toArray(indices, type, blank);
+  }
+
+  /** 1 where a cell is blank. */
+  Tensor isBlank(Tensor rows) {
+    return rows.equalTo(rows.scalar(blank));
+  }
+
+  /** The rows, with {@code fills} in their blank cells. */
+  Tensor fill(Tensor rows, Tensor fills) {
+    Tensor isBlank = isBlank(rows);
+    return rows.times(isBlank.complement()).plus(fills.times(isBlank));
+  }
+}

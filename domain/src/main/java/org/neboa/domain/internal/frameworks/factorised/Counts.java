@@ -1,0 +1,117 @@
+package org.neboa.domain.internal.frameworks.factorised;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.Table;
+import org.neboa.domain.internal.math.Vectors;
+
+/** A table's cells by column, for counting how often states come together. */
+public final class Counts {
+  private static final int BLANK = -1;
+
+  private final int[][] cells;
+  private final int[] states;
+
+  public Counts(Table rows) {
+    this.cells =
+        IntStream.range(0, rows.width())
+            .mapToObj(
+                i ->
+                    Arrays.stream(rows.column(i))
+                        .mapToInt(x -> Double.isNaN(x) ? BLANK : (int) x)
+                        .toArray())
+            .toArray(int[][]::new);
+    this.states = rows.schema().columns().stream().mapToInt(Column::states).toArray();
+  }
+
+  public int rows() {
+    return cells[0].length;
+  }
+
+  public int width() {
+    return states.length;
+  }
+
+  public int states(int variable) {
+    return states[variable];
+  }
+
+  /**
+   * A table of counts, with the last variable changing fastest, over the rows that know them all.
+   */
+  public double[] of(int... scope) {
+    int[] entries = new int[rows()];
+    int size = 1;
+    for (int variable : scope) {
+      int[] column = cells[variable];
+      int count = states[variable];
+      for (int row = 0; row < entries.length; row++) {
+        entries[row] =
+            (entries[row] | column[row]) < 0 ? BLANK : entries[row] * count + column[row];
+      }
+      size *= count;
+    }
+    double[] counts = new double[size];
+    for (int entry : entries) {
+      if (entry != BLANK) {
+        counts[entry]++;
+      }
+    }
+    return counts;
+  }
+
+  /** The greatest log-likelihood of the last variable given the others. */
+  public double logLikelihood(int... scope) {
+    return logLikelihood(of(scope), states[scope[scope.length - 1]]);
+  }
+
+  /**
+   * The tree of greatest mutual information (Chow and Liu 1968), grown from variable 0; on a tie,
+   * the earlier variable wins. Each edge is a parent and then its child.
+   */
+  public List<int[]> tree() {
+    List<int[]> edges = new ArrayList<>();
+    double[] best = Vectors.filled(width(), Double.NEGATIVE_INFINITY);
+    int[] parent = new int[width()];
+    BitSet outside = new BitSet();
+    outside.set(1, width());
+    for (int newest = 0; !outside.isEmpty(); outside.clear(newest)) {
+      for (int variable : outside.stream().toArray()) {
+        double information = information(newest, variable);
+        if (information > best[variable]) {
+          best[variable] = information;
+          parent[variable] = newest;
+        }
+      }
+      newest = outside.stream().reduce((a, b) -> best[b] > best[a] ? b : a).orElseThrow();
+      edges.add(new int[] {parent[newest], newest});
+    }
+    return edges;
+  }
+
+  /** In nats over all the rows that know both, so a pair that is seldom seen counts for less. */
+  private double information(int a, int b) {
+    double[] joint = of(a, b);
+    double[] alone = new double[states[b]];
+    IntStream.range(0, joint.length).forEach(entry -> alone[entry % alone.length] += joint[entry]);
+    return logLikelihood(joint, states[b]) - logLikelihood(alone, states[b]);
+  }
+
+  private static double logLikelihood(double[] counts, int states) {
+    double sum = 0;
+    for (int first = 0; first < counts.length; first += states) {
+      double total = 0;
+      for (int entry = first; entry < first + states; entry++) {
+        total += counts[entry];
+      }
+      for (int entry = first; entry < first + states; entry++) {
+        sum += counts[entry] == 0 ? 0 : counts[entry] * StrictMath.log(counts[entry] / total);
+      }
+    }
+    return sum;
+  }
+}

@@ -1,0 +1,92 @@
+package org.neboa.domain.internal.frameworks.neural;
+
+import java.util.Arrays;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Bernoulli;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Sweep;
+
+/**
+ * Takes a {@link Sweep} along a batch of rows, drawing the blank cells and keeping the known ones.
+ */
+public final class BitSampler {
+  private static final String CARRIED = "carried/";
+
+  /** The filled rows, and what the sweep carried out of the last position. */
+  public record Walked(Array bits, Named<Array> carried) {}
+
+  private final Sweep sweep;
+  private final Named<Array> parameters;
+  private final Step start = this::start;
+  private final Step next = this::next;
+
+  public BitSampler(Sweep sweep, Named<Array> parameters) {
+    this.sweep = sweep;
+    this.parameters = parameters;
+  }
+
+  /** What is carried into the first position of these rows. */
+  public Named<Array> start(Array rows, Engine engine) {
+    return engine.run(parameters, start, Named.of("rows", rows));
+  }
+
+  /** Visits the columns of {@code rows} in the order of {@code positions}. */
+  public Walked walk(
+      Named<Array> first, Array rows, int[] positions, Randomness randomness, Engine engine) {
+    int count = rows.shape().extent(0);
+    int columns = positions.length;
+    int blocks = (columns - 1) / sweep.longestBlock() + 1;
+    int longest = (columns - 1) / blocks + 1;
+    float[] cells = rows.toFloats();
+    Named<Array> carried = first;
+    for (int from = 0; from < columns; from += longest) {
+      int[] block = Arrays.copyOfRange(positions, from, Math.min(columns, from + longest));
+      float[] given = new float[count * block.length];
+      for (int row = 0; row < count; row++) {
+        for (int k = 0; k < block.length; k++) {
+          given[row * block.length + k] = cells[row * columns + block[k]];
+        }
+      }
+      Named<Array> outputs =
+          engine.run(
+              parameters,
+              next,
+              carried
+                  .prefixed(CARRIED)
+                  .with("given", Array.of(Shape.of(count, block.length), given).cast(rows.type()))
+                  .with("positions", Array.indices(block))
+                  .with("seed", randomness.branch(from).seed()));
+      carried = outputs.under(CARRIED);
+      float[] bits = outputs.get("bits").toFloats();
+      for (int row = 0; row < count; row++) {
+        for (int k = 0; k < block.length; k++) {
+          cells[row * columns + block[k]] = bits[row * block.length + k];
+        }
+      }
+    }
+    return new Walked(Array.of(rows.shape(), cells), carried);
+  }
+
+  private Step.Result start(Named<Tensor> weights, Named<Tensor> inputs) {
+    return new Step.Result(
+        Named.none(),
+        sweep.start(weights, inputs.get("rows").extent(0), inputs.get("rows").extent(1)));
+  }
+
+  /** A known bit is forced by a threshold that every probability is above (-1) or below (2). */
+  private Step.Result next(Named<Tensor> weights, Named<Tensor> inputs) {
+    Tensor given = inputs.get("given");
+    Tensor u = new Draws(inputs.get("seed")).uniform(given.type(), given.shape());
+    Tensor thresholds = Bernoulli.known(given).select(given.times(-3).plus(2), u);
+    Sweep.Drawn drawn =
+        sweep.next(weights, inputs.under(CARRIED), inputs.get("positions"), thresholds);
+    return new Step.Result(
+        Named.none(), drawn.carried().prefixed(CARRIED).with("bits", drawn.bits()));
+  }
+}

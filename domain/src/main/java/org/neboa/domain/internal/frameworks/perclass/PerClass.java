@@ -1,0 +1,111 @@
+package org.neboa.domain.internal.frameworks.perclass;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.rows.RowGroups;
+
+/** Fits and restores a model of each class, of any family, under the classes' shares. */
+public final class PerClass {
+  /** The family name in the snapshot, whose children are the classes' models. */
+  public static final String NAME = "per-class";
+
+  private PerClass() {}
+
+  public static Model fit(Estimator estimator, Table train, int label, FitContext context) {
+    Column column = train.schema().columns().get(label);
+    if (train.width() < 2) {
+      throw new InputException("the table has no column besides the label");
+    }
+    int[] classOfRow = classes(train, label);
+    Optional<Table> validation = context.validation().map(rows -> rows.alignedTo(train.schema()));
+    List<Model> models = new ArrayList<>();
+    double[] shares = new double[column.states()];
+    for (int c = 0; c < shares.length; c++) {
+      int wanted = c;
+      Table own = train.selectRows(RowGroups.members(classOfRow, c)).withoutColumn(label);
+      Optional<Table> held =
+          validation
+              .map(
+                  rows ->
+                      rows.selectRows(RowGroups.members(classes(rows, label), wanted))
+                          .withoutColumn(label))
+              .filter(rows -> rows.rows() > 0);
+      String name = "class " + Messages.quoted(column.spell(c));
+      context.progress().note("Fitting " + name + " to " + own + ".");
+      try {
+        models.add(
+            estimator.fit(
+                own,
+                new FitContext(
+                    context.engine(),
+                    context.seed(),
+                    held,
+                    context.progress(),
+                    context.checkpoints().within("class-" + c))));
+      } catch (InputException fault) {
+        throw fault.at("among the rows of " + name);
+      }
+      if (!models.get(c).schema().equals(own.schema())) {
+        throw new InputException(
+            "a model for each class must keep every column, so it cannot take weights");
+      }
+      shares[c] = (double) own.rows() / train.rows();
+    }
+    Snapshot snapshot =
+        new Snapshot(
+            NAME,
+            Settings.of("label", label),
+            train.schema(),
+            Named.of("shares", Array.vector(shares)),
+            models.stream().map(Model::snapshot).toList());
+    return new BayesClassifier(snapshot, label, models);
+  }
+
+  public static Model restore(Snapshot snapshot, Function<Snapshot, Model> restoreChild) {
+    Schema schema = snapshot.schema();
+    int label =
+        snapshot
+            .settings()
+            .get(Setting.integer("label", 0, schema.width() - 1, "the label's index"));
+    int classes = schema.columns().get(label).states();
+    double[] shares = snapshot.array("shares", Shape.of(classes)).toDoubles();
+    Schema rest = Table.blank(schema, 0).withoutColumn(label).schema();
+    if (snapshot.children().size() != classes
+        || !snapshot.children().stream().allMatch(child -> child.schema().equals(rest))
+        || Arrays.stream(shares).anyMatch(share -> share <= 0)
+        || Math.abs(Arrays.stream(shares).sum() - 1) > 1e-9) {
+      throw new InputException(
+          "each class needs a positive share, all summing to 1, and a model of the other columns");
+    }
+    return new BayesClassifier(
+        snapshot, label, snapshot.children().stream().map(restoreChild).toList());
+  }
+
+  private static int[] classes(Table rows, int label) {
+    double[] values = rows.column(label);
+    for (int row = 0; row < values.length; row++) {
+      if (Double.isNaN(values[row])) {
+        throw new InputException(
+            "row " + (row + 1) + " has no label; give it one or remove the row");
+      }
+    }
+    return Arrays.stream(values).mapToInt(value -> (int) value).toArray();
+  }
+}

@@ -1,0 +1,140 @@
+package org.neboa.domain.internal.inference.chains;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.neboa.api.Setting;
+import org.neboa.api.tensor.Shape;
+
+/**
+ * Means of some quantities over independent chains, each cut in two halves. Errors come from the
+ * spread between chains, so they need no model of the correlation within one.
+ */
+public final class ChainStatistics {
+  public static final Setting<Integer> CHAINS =
+      Setting.integer("chains", 2, 100_000, "independent chains");
+  public static final Setting<Integer> BURN_IN =
+      Setting.integer("burn-in", 0, 100_000_000, "sweeps before a chain's first sample")
+          .byDefault(500);
+  public static final Setting<Integer> SAMPLES =
+      Setting.integer("samples", 4, 100_000_000, "samples kept from each chain").byDefault(1000);
+  public static final Setting<Integer> THINNING =
+      Setting.integer("thinning", 1, 100_000_000, "sweeps between a chain's samples").byDefault(1);
+  public static final List<Setting<?>> SETTINGS = List.of(CHAINS, BURN_IN, SAMPLES, THINNING);
+
+  /** Above this R-hat, the chains are taken to disagree. */
+  private static final double DISAGREEING = 1.05;
+
+  private final int chains;
+  private final int half;
+  private final double[] sums;
+  private final double[] squares;
+
+  /** Of an odd number of samples, the last is not counted. */
+  public ChainStatistics(int quantities, int chains, int samples) {
+    this.chains = chains;
+    this.half = samples / 2;
+    this.sums = new double[Shape.of(quantities, 2, chains).size()];
+    this.squares = new double[sums.length];
+  }
+
+  /** A value of 0 need not be added. */
+  public void add(int quantity, int chain, int sample, double value) {
+    if (sample < 2 * half) {
+      int at = (quantity * chains + chain) * 2 + sample / half;
+      sums[at] += value;
+      squares[at] += value * value;
+    }
+  }
+
+  /** The same over only the chains that pass a test, of which there must be two. */
+  public ChainStatistics only(IntPredicate kept) {
+    int[] from = IntStream.range(0, chains).filter(kept).toArray();
+    ChainStatistics rest = new ChainStatistics(quantities(), from.length, 2 * half);
+    IntUnaryOperator source =
+        at -> (at / 2 / from.length * chains + from[at / 2 % from.length]) * 2 + at % 2;
+    Arrays.setAll(rest.sums, at -> sums[source.applyAsInt(at)]);
+    Arrays.setAll(rest.squares, at -> squares[source.applyAsInt(at)]);
+    return rest;
+  }
+
+  public double count() {
+    return 2.0 * half * chains;
+  }
+
+  public double mean(int quantity) {
+    return halves(quantity).mapToDouble(at -> sums[at]).sum() / count();
+  }
+
+  public double stdError(int quantity) {
+    double mean = mean(quantity);
+    return Math.sqrt(
+        halves(quantity)
+                .filter(at -> at % 2 == 0)
+                .mapToDouble(at -> Math.pow((sums[at] + sums[at + 1]) / (2 * half) - mean, 2))
+                .sum()
+            / (chains - 1)
+            / chains);
+  }
+
+  /**
+   * The largest split R-hat (Gelman and others 2013); infinite if chains rest at different values.
+   */
+  public double rHat() {
+    return IntStream.range(0, quantities())
+        .filter(this::varies)
+        .mapToDouble(quantity -> Math.sqrt(variance(quantity) / within(quantity)))
+        .max()
+        .orElse(1);
+  }
+
+  /** The fewest independent samples that would give some quantity's error. */
+  public double effectiveSize() {
+    return IntStream.range(0, quantities())
+        .filter(this::varies)
+        .mapToDouble(quantity -> variance(quantity) / Math.pow(stdError(quantity), 2))
+        .reduce(count(), Math::min);
+  }
+
+  public Optional<String> disagreement() {
+    double rHat = rHat();
+    return Optional.of(
+            "The chains disagree (R-hat is %s, above %s), so the answer may be far off; raise burn-in and samples, or try another method."
+                .formatted(
+                    Double.isInfinite(rHat) ? "infinite" : String.format(Locale.ROOT, "%.2f", rHat),
+                    DISAGREEING))
+        .filter(warning -> rHat > DISAGREEING);
+  }
+
+  private int quantities() {
+    return sums.length / (2 * chains);
+  }
+
+  private boolean varies(int quantity) {
+    return variance(quantity) > 0;
+  }
+
+  private double within(int quantity) {
+    return Math.max(
+        0,
+        halves(quantity)
+            .mapToDouble(at -> (squares[at] - sums[at] * sums[at] / half) / (half - 1))
+            .average()
+            .orElseThrow());
+  }
+
+  private double variance(int quantity) {
+    double mean = mean(quantity);
+    return within(quantity) * (half - 1) / half
+        + halves(quantity).mapToDouble(at -> Math.pow(sums[at] / half - mean, 2)).sum()
+            / (2 * chains - 1);
+  }
+
+  private IntStream halves(int quantity) {
+    return IntStream.range(2 * chains * quantity, 2 * chains * (quantity + 1));
+  }
+}

@@ -1,0 +1,109 @@
+package org.neboa.domain.internal.inference.networks;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.neboa.api.Kind;
+import org.neboa.api.Progress;
+import org.neboa.api.Settings;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.inference.chains.ChainStatistics;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * Marginals as the shares of Markov chains' samples, and the mode as the best state that they
+ * visit.
+ */
+record ChainInference(Question question, boolean metropolis) {
+  /** A large network gets fewer chains, down to 8. */
+  private static final int USUAL_CHAINS = 32;
+
+  private static final int USUAL_CELLS = 50_000;
+
+  Answer run(Engine engine) {
+    Network network = question.network;
+    Settings settings =
+        question.settings.suggest(
+            ChainStatistics.CHAINS,
+            Math.max(8, Math.min(USUAL_CHAINS, USUAL_CELLS / network.size())));
+    int count = settings.get(ChainStatistics.CHAINS);
+    int samples = settings.get(ChainStatistics.SAMPLES);
+    int thinning = settings.get(ChainStatistics.THINNING);
+    int burnIn = settings.get(ChainStatistics.BURN_IN);
+    FactorTensors tensors = new FactorTensors(network);
+    ChainStatistics statistics = new ChainStatistics(question.stateCount(), count, samples);
+    double[] atFirst = {};
+    double best = Double.NEGATIVE_INFINITY;
+    try (NetworkChains chains =
+            new NetworkChains(
+                tensors, question.copies(count), metropolis, question.randomness, engine);
+        Progress.Task task =
+            question.progress.begin("Sampling", burnIn + (long) samples * thinning)) {
+      chains.burnIn(burnIn, task);
+      for (int sample = 0; sample < samples; sample++) {
+        IntStream.range(0, thinning).forEach(sweep -> chains.sweep(1));
+        task.advance(thinning);
+        Array x = chains.states();
+        for (int cell = 0; cell < x.shape().size(); cell++) {
+          statistics.add(
+              question.firstState[cell % network.size()] + (int) x.get(cell),
+              cell / network.size(),
+              sample,
+              1);
+        }
+        atFirst = sample == 0 ? chains.logPotentials() : atFirst;
+        best = question.task == Query.Task.MAP ? keepBest(x, chains.logPotentials(), best) : best;
+      }
+    }
+    if (tensors.hasZeros) {
+      question.warn(
+          "The network has zeros, which can trap a chain that changes one variable at a time, even where chains agree.");
+    }
+    if (question.task == Query.Task.MAR) {
+      return marginals(statistics, atFirst);
+    }
+    if (Double.isInfinite(best)) {
+      throw question.nothingPossible();
+    }
+    return question.answer(Kind.APPROXIMATE);
+  }
+
+  private double keepBest(Array x, double[] logPotentials, double before) {
+    int chain = Vectors.argmax(logPotentials);
+    if (logPotentials[chain] > before) {
+      question.assignment(
+          variable -> x.get(chain * question.network.size() + variable), logPotentials[chain]);
+    }
+    return Math.max(before, logPotentials[chain]);
+  }
+
+  /** A chain that is outside every zero at its first sample stays so; the others are left out. */
+  private Answer marginals(ChainStatistics all, double[] atFirst) {
+    long stuck = Arrays.stream(atFirst).filter(Double::isInfinite).count();
+    if (atFirst.length - stuck < 2) {
+      throw question.nothingPossible();
+    }
+    if (stuck > 0) {
+      question.warn(
+          stuck
+              + " of the "
+              + atFirst.length
+              + " chains found no state of positive probability in their burn-in, and were left out.");
+    }
+    ChainStatistics statistics = all.only(chain -> Double.isFinite(atFirst[chain]));
+    question.marginals((variable, state) -> statistics.mean(question.firstState[variable] + state));
+    // A state that was never seen is not thereby known to be impossible.
+    question.stdErrors(
+        (variable, state) ->
+            Math.max(
+                1 / statistics.count(),
+                statistics.stdError(question.firstState[variable] + state)));
+    question.diagnostic("r_hat", statistics.rHat());
+    question.diagnostic("effective_sample_size", statistics.effectiveSize());
+    statistics.disagreement().ifPresent(question::warn);
+    return question.answer(Kind.ESTIMATE);
+  }
+}

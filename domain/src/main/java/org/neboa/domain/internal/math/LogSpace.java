@@ -1,0 +1,42 @@
+package org.neboa.domain.internal.math;
+
+import java.util.Arrays;
+import org.neboa.api.tensor.Tensor;
+
+/** Sums of numbers that are held as logarithms. */
+public final class LogSpace {
+  private LogSpace() {}
+
+  public static double sum(double[] logs) {
+    double largest = Arrays.stream(logs).max().orElse(Double.NEGATIVE_INFINITY);
+    return Double.isInfinite(largest)
+        ? largest
+        : largest + Math.log(Arrays.stream(logs).map(x -> Math.exp(x - largest)).sum());
+  }
+
+  public static double mean(double[] logs) {
+    return sum(logs) - Math.log(logs.length);
+  }
+
+  public static double add(double a, double b) {
+    double larger = Math.max(a, b);
+    return Double.isInfinite(larger)
+        ? larger
+        : larger + Math.log1p(Math.exp(Math.min(a, b) - larger));
+  }
+
+  /** Along the second axis of a matrix of finite numbers. */
+  public static Tensor sum(Tensor logs) {
+    return sum(logs, 1);
+  }
+
+  /** Along one axis of finite numbers. */
+  public static Tensor sum(Tensor logs, int axis) {
+    Tensor largest = logs.max(axis).stopGradient();
+    return logs.minus(largest.reshape(logs.shape().with(axis, 1)))
+        .exp()
+        .sum(axis)
+        .log()
+        .plus(largest);
+  }
+}

@@ -1,0 +1,7 @@
+package org.neboa.domain.internal.math;
+
+/** A matrix, given by a function of its two indices. */
+@FunctionalInterface
+public interface MatrixEntries {
+  double at(int row, int column);
+}

@@ -1,7 +1,0 @@
-/**
- * What the two network families share: factors as tensors, approximate inference, and their model.
- */
-@NullMarked
-package org.neboa.domain.internal.networks;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,135 @@
+package org.neboa.domain.internal.training;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.neboa.api.Checkpoints;
+import org.neboa.api.FitContext;
+import org.neboa.api.LearningCurve;
+import org.neboa.api.Progress;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+
+/**
+ * The loop of expectation-maximisation: several starts, each run until it settles, and the best
+ * kept.
+ */
+public record EmLoop(Settings settings, FitContext context) {
+  public static final Setting<Integer> RESTARTS =
+      Setting.integer("restarts", 1, 10_000, "independent starts, of which the best is kept");
+  public static final Setting<Integer> EPOCHS =
+      Setting.integer("epochs", 1, 1_000_000, "most iterations of one start").byDefault(200);
+  public static final Setting<Double> TOLERANCE =
+      Setting.real(
+              "tolerance",
+              x -> x >= 0,
+              "0 or more",
+              "a start ends when the log-likelihood gains less than this share of itself, or for reals this much in each column")
+          .byDefault(2e-5);
+
+  /**
+   * The next parameters, and the training rows' mean log-likelihood under the previous ones.
+   *
+   * @param size what gains are measured against: that log-likelihood's own size if it has no unit,
+   *     else the columns
+   */
+  public record Iteration(Named<Array> parameters, double logLikelihood, double size) {}
+
+  /** Where one start ended, and its losses on the way. */
+  private record Settled(Named<Array> parameters, LossHistory history) {
+    Named<Array> reported(Progress progress) {
+      progress.learned(new LearningCurve(history.losses(), List.of()));
+      return parameters;
+    }
+  }
+
+  /** Keeps the start whose final parameters have the highest {@code merit}. */
+  public Named<Array> best(
+      Function<Randomness, Named<Array>> start,
+      Function<Named<Array>, Iteration> iterate,
+      ToDoubleFunction<Named<Array>> merit) {
+    Settled best = new Settled(Named.none(), LossHistory.NONE);
+    double bestMerit = Double.NEGATIVE_INFINITY;
+    int restarts = settings.get(RESTARTS);
+    try (Progress.Task task =
+        context.progress().begin("EM", (long) restarts * settings.get(EPOCHS))) {
+      for (int restart = 1; restart <= restarts; restart++) {
+        Settled settled = settle(restart, start, iterate, task);
+        double own = merit.applyAsDouble(settled.parameters());
+        if (restart == 1 || own > bestMerit) {
+          best = settled;
+          bestMerit = own;
+        }
+        if (context.progress().wantsToStop()) {
+          restarts = restart;
+        }
+      }
+    }
+    String rows = context.validation().isPresent() ? "validation" : "training";
+    context
+        .progress()
+        .note(
+            String.format(
+                Locale.ROOT,
+                "Kept the best of %d, with %s loss %.3f.",
+                restarts,
+                rows,
+                -bestMerit));
+    return best.reported(context.progress());
+  }
+
+  /** Runs one given start until it settles. */
+  public Named<Array> settle(Named<Array> start, Function<Named<Array>, Iteration> iterate) {
+    try (Progress.Task task = context.progress().begin("EM", settings.get(EPOCHS))) {
+      return settle(1, randomness -> start, iterate, task).reported(context.progress());
+    }
+  }
+
+  private Settled settle(
+      int restart,
+      Function<Randomness, Named<Array>> start,
+      Function<Named<Array>, Iteration> iterate,
+      Progress.Task task) {
+    Checkpoints checkpoints = context.checkpoints().within("start-" + restart);
+    Named<Array> saved = checkpoints.saved();
+    boolean fresh = saved.names().isEmpty();
+    Named<Array> parameters =
+        fresh
+            ? start.apply(Randomness.of(context.seed()).branch("start").branch(restart))
+            : saved.under("parameters/");
+    LossHistory history = fresh ? LossHistory.NONE : LossHistory.of(saved.get("losses"));
+    int done = history.losses().size();
+    double logLikelihood = fresh ? Double.NEGATIVE_INFINITY : -history.losses().get(done - 1);
+    double gain = fresh ? Double.POSITIVE_INFINITY : saved.get("gain").get(0);
+    int first = done;
+    while (done < settings.get(EPOCHS) && (done < 2 || gain > settings.get(TOLERANCE))) {
+      Iteration next = iterate.apply(parameters);
+      parameters = next.parameters();
+      gain =
+          next.logLikelihood() == logLikelihood
+              ? 0
+              : Math.abs(next.logLikelihood() - logLikelihood) / next.size();
+      logLikelihood = next.logLikelihood();
+      done++;
+      history = history.then(-logLikelihood);
+      checkpoints.save(
+          parameters
+              .prefixed("parameters/")
+              .with("losses", history.toArray())
+              .with("gain", Array.vector(gain)));
+      task.advance(1);
+      task.milestone(
+          String.format(
+              Locale.ROOT, "start %d, iteration %d: loss %.3f", restart, done, -logLikelihood));
+      if (context.progress().wantsToStop()) {
+        break;
+      }
+    }
+    task.advance(settings.get(EPOCHS) - (done - first));
+    return new Settled(parameters, history);
+  }
+}

@@ -1,0 +1,39 @@
+package org.neboa.domain.internal.training;
+
+import java.util.function.UnaryOperator;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Objective;
+
+/** An objective over other arrays than the model's, which {@code toModel} turns into those. */
+public record Reparameterised(Objective objective, UnaryOperator<Named<Tensor>> toModel)
+    implements Objective {
+  @Override
+  public Tensor loss(Named<Tensor> learned, Tensor rows, Draws draws) {
+    return objective.loss(toModel.apply(learned), rows, draws);
+  }
+
+  @Override
+  public Loss trainingLoss(Named<Tensor> learned, Batch batch) {
+    return objective.trainingLoss(toModel.apply(learned), batch);
+  }
+
+  @Override
+  public Array encode(Table rows, int[] indices, DType type) {
+    return objective.encode(rows, indices, type);
+  }
+
+  @Override
+  public boolean isRandom() {
+    return objective.isRandom();
+  }
+
+  @Override
+  public Named<Array> firstMemory(Array rows) {
+    return objective.firstMemory(rows);
+  }
+}
