@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 
@@ -24,6 +26,18 @@ public final class OutputFile {
   @FunctionalInterface
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** Temporary files to delete if the JVM exits in mid-write, as it does on Ctrl-C. */
+  private static final Set<Path> UNFINISHED = ConcurrentHashMap.newKeySet();
+
+  static {
+    try {
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> UNFINISHED.forEach(file -> file.toFile().delete())));
+    } catch (IllegalStateException exiting) {
+      // The caller is itself a shutdown hook, which the JVM waits for.
+    }
   }
 
   private final Path given;
@@ -80,8 +94,7 @@ public final class OutputFile {
 
   private void replace(Content content) throws IOException {
     Path temporary = temporary();
-    // Ctrl-C skips the finally below.
-    temporary.toFile().deleteOnExit();
+    UNFINISHED.add(temporary);
     try {
       try (FileChannel channel =
           FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
@@ -97,6 +110,7 @@ public final class OutputFile {
       Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(temporary);
+      UNFINISHED.remove(temporary);
     }
   }
 

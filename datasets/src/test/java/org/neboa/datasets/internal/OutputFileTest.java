@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +32,35 @@ class OutputFileTest {
         .hasMessage(file + ": cannot be written: No space left on device");
     assertThat(file).hasContent("old");
     assertThat(folder.toFile().list()).containsExactly("kept");
+  }
+
+  /** Puts a file under a finished write's temporary name, then exits in the middle of another. */
+  static final class ExitsWhileWriting {
+    public static void main(String[] args) throws IOException {
+      Path folder = Path.of(args[0]);
+      List<String> temporaries = new ArrayList<>();
+      OutputFile.at(folder.resolve("finished"))
+          .write(out -> temporaries.addAll(List.of(folder.toFile().list())));
+      Files.writeString(folder.resolve(temporaries.get(0)), "forgotten");
+      OutputFile.at(folder.resolve("unfinished")).write(out -> System.exit(0));
+    }
+  }
+
+  @Test
+  void anExitDeletesUnfinishedWritesAndHasForgottenFinishedOnes() throws Exception {
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                ExitsWhileWriting.class.getName(),
+                folder.toString())
+            .start();
+
+    assertThat(process.waitFor()).isZero();
+    assertThat(folder.toFile().listFiles())
+        .extracting(file -> Files.readString(file.toPath()))
+        .containsExactlyInAnyOrder("", "forgotten");
   }
 
   @Test

@@ -1,21 +1,29 @@
 package org.neboa.datasets.internal.models;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.neboa.api.Checkpoints;
 import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.datasets.internal.FileFaults;
 import org.neboa.datasets.internal.OutputFile;
 
-/** A fit's checkpoints in one file, in the layout of a saved model. */
+/**
+ * A fit's checkpoints in one file, in the layout of a saved model. A fit that starts afresh where
+ * another left a checkpoint renames that to NAME.kept-1 (or -2...), and {@link #delete} brings it
+ * back.
+ */
 public final class CheckpointFile implements Checkpoints {
   private static final String FAMILY = "checkpoint";
   private static final Duration LEAST_BETWEEN_WRITES = Duration.ofSeconds(2);
@@ -32,16 +40,16 @@ public final class CheckpointFile implements Checkpoints {
   /**
    * Opens the checkpoints of the fit that {@code identity} describes.
    *
-   * @param usual the defaults, which stand for the settings that an older version did not have
+   * @param defaults stand for the settings that an older version did not have
    * @param resume whether to go on from the file, if there is one
    * @throws InputException if the file to resume is of another fit
    */
   public CheckpointFile(
-      Path path, Settings identity, Settings usual, boolean resume, Consumer<String> notes) {
+      Path path, Settings identity, Settings defaults, boolean resume, Consumer<String> notes) {
     this.file = OutputFile.at(path);
     this.identity = identity;
     boolean exists = Files.exists(path);
-    this.resumed = resume && exists ? read(path, identity, usual) : Named.none();
+    this.resumed = resume && exists ? read(path, identity, defaults) : Named.none();
     this.state = resumed;
     if (resume) {
       notes.accept(
@@ -49,7 +57,24 @@ public final class CheckpointFile implements Checkpoints {
               ? "Resuming from " + path + "."
               : "There is no checkpoint " + path + ", so the fit starts afresh.");
     } else if (exists) {
-      notes.accept("Starting afresh; --resume would have gone on from " + path + ".");
+      try {
+        read(path, identity, defaults);
+        notes.accept("Starting afresh; --resume would have gone on from " + path + ".");
+      } catch (InputException ofAnotherFit) {
+        Path aside = numbered(path, countSetAside(path) + 1);
+        move(path, aside);
+        notes.accept(path + " is not of this fit, and is kept as " + aside + " until it ends.");
+      }
+    }
+  }
+
+  /** Deletes a finished fit's checkpoint, and puts back the one that it had set aside, if any. */
+  public static void delete(Path path) {
+    int count = countSetAside(path);
+    if (count > 0) {
+      move(numbered(path, count), path);
+    } else {
+      path.toFile().delete();
     }
   }
 
@@ -71,9 +96,30 @@ public final class CheckpointFile implements Checkpoints {
     }
   }
 
-  private static Named<Array> read(Path path, Settings identity, Settings usual) {
+  private static int countSetAside(Path path) {
+    int count = 0;
+    while (Files.exists(numbered(path, count + 1))) {
+      count++;
+    }
+    return count;
+  }
+
+  private static Path numbered(Path path, int number) {
+    return Path.of(path + ".kept-" + number);
+  }
+
+  private static void move(Path from, Path to) {
+    try {
+      Files.move(from, to, StandardCopyOption.REPLACE_EXISTING);
+    } catch (IOException failure) {
+      throw new NeboaException(
+          from + ": cannot be renamed: " + FileFaults.reason(failure), failure);
+    }
+  }
+
+  private static Named<Array> read(Path path, Settings identity, Settings defaults) {
     Snapshot saved = ModelFiles.read(path).snapshot();
-    Map<String, String> theirs = usual.with(saved.settings().asMap()).asMap();
+    Map<String, String> theirs = defaults.with(saved.settings().asMap()).asMap();
     identity
         .asMap()
         .forEach(

@@ -16,6 +16,7 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
@@ -37,6 +38,31 @@ public final class ModelFiles {
   private static final LocalDateTime STAMP = LocalDateTime.of(2000, 1, 1, 0, 0);
 
   private ModelFiles() {}
+
+  /**
+   * A place for a model: a new or empty file, a device, or another model.
+   *
+   * @throws InputException if saving there would destroy any other kind of file
+   */
+  public static OutputFile destination(Path path) {
+    if (Files.isRegularFile(path) && path.toFile().length() > 0 && !startsWithManifest(path)) {
+      throw new InputException(
+          path + ": this file is not a neboa model, and would be lost; save under another name");
+    }
+    return OutputFile.at(path);
+  }
+
+  /** Unlike a full read, this also recognises a model that is cut off or of a later version. */
+  private static boolean startsWithManifest(Path file) {
+    try (ZipInputStream zip = new ZipInputStream(Files.newInputStream(file))) {
+      ZipEntry first = zip.getNextEntry();
+      return first != null && first.getName().equals(MANIFEST);
+    } catch (ZipException | EOFException | IllegalArgumentException notAZip) {
+      return false;
+    } catch (IOException failure) {
+      throw FileFaults.unreadable(file, failure);
+    }
+  }
 
   public static void write(SavedModel model, OutputFile file) {
     file.write(

@@ -75,6 +75,26 @@ class ModelFilesTest {
     assertThat(again).hasSameBinaryContentAs(file);
   }
 
+  @Test
+  void aModelReplacesOnlyAModelOrAnEmptyFile() throws IOException {
+    Path rows = Files.writeString(folder.resolve("rows.csv"), "PK,name\n1,a\n");
+    Path arrays = folder.resolve("arrays.npz");
+    try (FileSystem zip = FileSystems.newFileSystem(arrays, Map.of("create", "true"))) {
+      Files.writeString(zip.getPath("x.npy"), "x");
+    }
+    Path cutOff = Files.write(folder.resolve("cut"), Arrays.copyOf(Files.readAllBytes(file), 99));
+
+    for (Path other : List.of(rows, arrays)) {
+      assertThatThrownBy(() -> ModelFiles.destination(other))
+          .isInstanceOf(InputException.class)
+          .hasMessageContaining("is not a neboa model, and would be lost");
+    }
+    for (Path place : List.of(file, cutOff, Files.createFile(folder.resolve("empty")))) {
+      ModelFiles.write(MODEL, ModelFiles.destination(place));
+      assertThat(ModelFiles.read(place)).isEqualTo(MODEL);
+    }
+  }
+
   /** The expected bytes are those of {@code numpy.save} for {@code array([1, 2], 'float32')}. */
   @Test
   void anArrayIsWrittenAsNumPyWritesIt() {
