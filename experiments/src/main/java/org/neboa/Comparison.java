@@ -23,8 +23,11 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.Split;
-import org.neboa.internal.Densities;
-import org.neboa.internal.Unnoted;
+import org.neboa.internal.fitting.CurveRecorder;
+import org.neboa.internal.fitting.QuietProgress;
+import org.neboa.internal.fitting.TrainingRows;
+import org.neboa.internal.scoring.Candidates;
+import org.neboa.internal.scoring.ComparableScores;
 
 /**
  * Fits several families to one table and ranks them on the same held-out rows: a random fifth,
@@ -143,7 +146,7 @@ public final class Comparison {
       progress.note("Some families give only densities, so all read every numeric column as real.");
     }
     Split first = splits.get(0);
-    Densities.twinsWarning(first.train(), first.validation()).ifPresent(progress::note);
+    ComparableScores.twinsWarning(first.train(), first.validation()).ifPresent(progress::note);
   }
 
   private Ranking.Entry entry(Family family, Settings own, Table common, List<Split> splits) {
@@ -154,7 +157,7 @@ public final class Comparison {
     List<Scores> parts = new ArrayList<>();
     List<FittedModel> first = new ArrayList<>();
     for (Split split : splits) {
-      CurveKeeper quiet = new CurveKeeper(new Unnoted(neboa.progress(), family.name()));
+      CurveRecorder quiet = new CurveRecorder(new QuietProgress(neboa.progress(), family.name()));
       FitContext context =
           new FitContext(
               engine,
@@ -166,7 +169,7 @@ public final class Comparison {
       Scores scores = model.score(split.validation(), engine);
       parts.add(
           standardised
-              ? Densities.standardised(scores, split.train(), split.validation())
+              ? ComparableScores.standardised(scores, split.train(), split.validation())
               : scores);
       if (first.isEmpty()) {
         first.add(new FittedModel(model, Optional.empty(), Optional.empty(), quiet.curve(), neboa));
@@ -177,7 +180,7 @@ public final class Comparison {
             family.name(),
             own,
             first.get(0),
-            Densities.pooled(parts),
+            ComparableScores.pooled(parts),
             (System.nanoTime() - start) / 1e9);
     neboa
         .progress()

@@ -37,6 +37,8 @@ import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
 import org.neboa.domain.internal.frameworks.perclass.PerClass;
 import org.neboa.domain.internal.inference.information.InformationMeasures;
+import org.neboa.internal.fitting.HeldOutScores;
+import org.neboa.internal.scoring.UnseenLabels;
 
 /** A {@link Model} bound to the {@link Neboa} that runs it. Immutable and thread-safe. */
 public final class FittedModel {

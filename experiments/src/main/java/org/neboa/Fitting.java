@@ -24,7 +24,11 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.datasets.internal.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
-import org.neboa.internal.Version;
+import org.neboa.internal.fitting.CurveRecorder;
+import org.neboa.internal.fitting.HeldOutScores;
+import org.neboa.internal.fitting.TrainingRows;
+import org.neboa.internal.installed.Version;
+import org.neboa.internal.scoring.UnseenLabels;
 
 /** One fit, with its checkpoints, its provenance and its held-out scores. */
 record Fitting(Family family, FitOptions options, Configuration configuration, Progress progress) {
@@ -55,7 +59,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
               + Messages.listed(train.constants())
               + ".");
     }
-    CurveKeeper keeper = new CurveKeeper(progress);
+    CurveRecorder keeper = new CurveRecorder(progress);
     FitContext context =
         new FitContext(neboa.engine(), configuration.seed(), validation, keeper, checkpoints);
     Model model = train.fit(estimator, train.table(), context);

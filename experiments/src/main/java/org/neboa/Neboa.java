@@ -32,7 +32,7 @@ import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.perclass.PerClass;
 import org.neboa.domain.internal.inference.networks.Inference;
-import org.neboa.internal.Families;
+import org.neboa.internal.installed.Families;
 
 /**
  * Reads tables, fits models and loads saved ones, all on one backend. Thread-safe. Bad input is an

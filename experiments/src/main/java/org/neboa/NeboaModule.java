@@ -7,8 +7,8 @@ import jakarta.inject.Singleton;
 import org.neboa.api.Progress;
 import org.neboa.api.tensor.BackendProvider;
 import org.neboa.datasets.internal.catalogue.Catalogue;
-import org.neboa.internal.Backends;
-import org.neboa.internal.Families;
+import org.neboa.internal.installed.Backends;
+import org.neboa.internal.installed.Families;
 
 /**
  * For applications that use Guice: binds one {@link Neboa}, which the application closes. Nothing

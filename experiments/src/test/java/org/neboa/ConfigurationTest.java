@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.api.InputException;
 import org.neboa.api.tensor.Device;
-import org.neboa.internal.Backends;
+import org.neboa.internal.installed.Backends;
 
 class ConfigurationTest {
   @TempDir Path folder;

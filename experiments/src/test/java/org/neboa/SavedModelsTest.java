@@ -16,7 +16,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.models.ModelFiles;
-import org.neboa.internal.Families;
+import org.neboa.internal.installed.Families;
 
 /**
  * Models that earlier versions saved, each beside some rows and the scores that it gave them then.

@@ -29,7 +29,7 @@ import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
 import org.neboa.domain.testing.Grid;
 import org.neboa.domain.testing.NumberTables;
-import org.neboa.internal.Families;
+import org.neboa.internal.installed.Families;
 
 /** The contract suite on every installed family, on every backend, through real model files. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

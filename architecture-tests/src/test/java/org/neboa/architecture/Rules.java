@@ -90,7 +90,7 @@ record Rules(String root) {
         noClasses()
             .that()
             .resideOutsideOfPackages(
-                root + ".internal.cli", root + ".internal.charts", root + ".internal.report")
+                root + ".internal.cli..", root + ".internal.charts", root + ".internal.report")
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage(

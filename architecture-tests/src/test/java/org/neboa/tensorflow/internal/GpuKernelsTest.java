@@ -30,7 +30,7 @@ import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.PrimitiveCases;
 import org.neboa.domain.internal.families.nade.Nade;
 import org.neboa.domain.testing.BitTables;
-import org.neboa.internal.Families;
+import org.neboa.internal.installed.Families;
 import org.tensorflow.proto.AttrValue;
 import org.tensorflow.proto.DataType;
 import org.tensorflow.proto.KernelDef;

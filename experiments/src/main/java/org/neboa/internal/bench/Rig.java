@@ -20,7 +20,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.models.Npy;
-import org.neboa.internal.Families;
+import org.neboa.internal.installed.Families;
 
 /** What a workload needs: clocks, generated rows, and the folder that its peer reads. */
 record Rig(Bench bench, Path folder) {

@@ -3,14 +3,17 @@ package org.neboa.internal.cli;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.neboa.internal.cli.commands.NeboaCommand;
+import org.neboa.internal.cli.terminal.NativeLogs;
+import org.neboa.internal.cli.terminal.Terminal;
 
 /** The process's entry point. */
 public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    Launcher.loadVectorApi();
-    Launcher.silenceNativeLibraries();
+    NativeLogs.loadVectorApi();
+    NativeLogs.silenceNativeLibraries();
     System.setProperty("java.awt.headless", "true");
     // Standard output is for results alone, whatever a library may print.
     System.setOut(System.err);

@@ -36,22 +36,23 @@ public final class ComparisonReport {
                     + ranking.rows()
                     + ". Every family was fitted to the same rows, and scored on the same others."));
     paragraphs.addAll(leftOut(ranking));
-    List<Standing> standings =
+    List<LeaderboardRow> standings =
         ranking.entries().stream()
             .map(
                 entry ->
-                    new Standing(entry.family(), entry.evaluation(), entry.seconds(), Map.of()))
+                    new LeaderboardRow(
+                        entry.family(), entry.evaluation(), entry.seconds(), Map.of()))
             .toList();
     Section section =
         new Section(
             "Ranking",
             paragraphs,
-            List.of(Standing.ranked(standings, List.of(), standardised)),
+            List.of(LeaderboardRow.ranked(standings, List.of(), standardised)),
             List.of());
     for (Ranking.Entry entry : ranking.entries()) {
       section =
           section.and(
-              new Exhibits(
+              new ModelIllustrations(
                       entry.family(),
                       entry.model(),
                       ranking.rows(),

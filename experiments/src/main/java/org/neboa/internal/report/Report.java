@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.OutputFile;
-import org.neboa.internal.Version;
+import org.neboa.internal.installed.Version;
 
 /** One HTML page that needs no other file and runs no script. The template escapes all text. */
 public record Report(String title, String description, List<Section> sections) {
@@ -73,7 +73,7 @@ public record Report(String title, String description, List<Section> sections) {
   }
 
   /** Each cell carries its heading, which a narrow screen shows beside it. */
-  private static Map<String, Object> view(Listing listing) {
+  private static Map<String, Object> view(TextTable listing) {
     List<Map<String, Object>> rows =
         listing.rows().stream()
             .map(

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
  * One part of a report. Its first listing stands before the pictures, and the others after them.
  */
 public record Section(
-    String title, List<String> paragraphs, List<Listing> listings, List<Picture> pictures) {
+    String title, List<String> paragraphs, List<TextTable> listings, List<Picture> pictures) {
   /** With all of another section but its title. */
   public Section and(Section more) {
     return new Section(

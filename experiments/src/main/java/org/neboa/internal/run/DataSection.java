@@ -16,13 +16,15 @@ import org.neboa.Neboa;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Scores;
 import org.neboa.api.internal.Messages;
-import org.neboa.internal.Densities;
 import org.neboa.internal.charts.LineChart;
-import org.neboa.internal.report.Exhibits;
-import org.neboa.internal.report.Listing;
+import org.neboa.internal.report.LeaderboardRow;
+import org.neboa.internal.report.ModelIllustrations;
 import org.neboa.internal.report.Picture;
 import org.neboa.internal.report.Section;
-import org.neboa.internal.report.Standing;
+import org.neboa.internal.report.TextTable;
+import org.neboa.internal.run.plan.DataSet;
+import org.neboa.internal.run.plan.ModelPlan;
+import org.neboa.internal.scoring.ComparableScores;
 
 /** The part of a report that is about one data set. */
 record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
@@ -50,7 +52,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
         data.name(),
         paragraphs,
         List.of(
-            Standing.ranked(
+            LeaderboardRow.ranked(
                 groups().stream().map(this::standing).toList(),
                 List.of(PUBLISHED, MEMBERS, SEEDS, BACKEND, CHOSEN),
                 data.standardised())),
@@ -61,7 +63,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
   List<Trial.Outcome> shown() {
     Set<String> seen = new HashSet<>();
     return groups().stream()
-        .sorted(Comparator.comparing(this::standing, Standing.BEST_FIRST))
+        .sorted(Comparator.comparing(this::standing, LeaderboardRow.BEST_FIRST))
         .map(group -> group.get(0))
         .filter(outcome -> seen.add(outcome.trial().plan().name()))
         .toList();
@@ -74,10 +76,10 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
     Section drawn =
         workspace.once(
             Workspace.key(
-                first.fit().key(), Fits.identity(rows.test()), name, data.imageWidth(), isBest),
+                first.fit().key(), DataSet.identity(rows.test()), name, data.imageWidth(), isBest),
             Section.class,
             () ->
-                new Exhibits(
+                new ModelIllustrations(
                         name,
                         neboa.load(workspace.file(first.modelFile())),
                         rows.train(),
@@ -120,7 +122,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
             .values());
   }
 
-  private Standing standing(List<Trial.Outcome> seeds) {
+  private LeaderboardRow standing(List<Trial.Outcome> seeds) {
     Trial trial = seeds.get(0).trial();
     ModelPlan plan = trial.plan();
     Map<String, String> extras = new HashMap<>();
@@ -129,19 +131,20 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
             figure ->
                 extras.put(
                     PUBLISHED,
-                    Listing.fixed(figure, 2)
+                    TextTable.fixed(figure, 2)
                         + plan.source().map(source -> " (" + source + ")").orElse("")));
     List<Trial.Outcome> ensembles =
         seeds.stream().filter(outcome -> outcome.overMembers().isPresent()).toList();
     if (!ensembles.isEmpty()) {
       extras.put(
-          MEMBERS, Standing.figure(overSeeds(ensembles, part -> part.overMembers().orElseThrow())));
+          MEMBERS,
+          LeaderboardRow.figure(overSeeds(ensembles, part -> part.overMembers().orElseThrow())));
     }
     if (seeds.size() > 1) {
       extras.put(
           SEEDS,
           seeds.stream()
-              .map(outcome -> Listing.fixed(outcome.evaluation().meanLogDensity(), 2))
+              .map(outcome -> TextTable.fixed(outcome.evaluation().meanLogDensity(), 2))
               .collect(Collectors.joining(", ")));
     }
     if (outcomes.stream().anyMatch(other -> !other.trial().backend().equals(trial.backend()))) {
@@ -156,7 +159,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
               .distinct()
               .collect(Collectors.joining("; ")));
     }
-    return new Standing(
+    return new LeaderboardRow(
         plan.name(),
         overSeeds(seeds, Trial.PartResult::scores),
         seeds.stream().mapToDouble(Trial.Outcome::seconds).average().orElseThrow(),
@@ -166,11 +169,11 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
   /** Over several seeds, each row's score is its mean under them. */
   private Evaluation overSeeds(
       List<Trial.Outcome> seeds, Function<Trial.PartResult, Scores> scores) {
-    return Densities.pooled(
+    return ComparableScores.pooled(
         IntStream.range(0, data.parts().size())
             .mapToObj(
                 part ->
-                    Densities.meanOfEachRow(
+                    ComparableScores.meanOfEachRow(
                         seeds.stream().map(seed -> scores.apply(seed.parts().get(part))).toList()))
             .toList());
   }

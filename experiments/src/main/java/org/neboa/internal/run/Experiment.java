@@ -9,8 +9,12 @@ import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.api.Progress;
 import org.neboa.api.internal.Messages;
-import org.neboa.internal.Backends;
-import org.neboa.internal.Yaml;
+import org.neboa.internal.config.Yaml;
+import org.neboa.internal.installed.Backends;
+import org.neboa.internal.run.plan.DataPlan;
+import org.neboa.internal.run.plan.DataSet;
+import org.neboa.internal.run.plan.ModelPlan;
+import org.neboa.internal.run.studies.Study;
 
 /** An experiment file that has passed every check, with its data read. */
 record Experiment(

@@ -10,8 +10,8 @@ import org.neboa.api.Evaluation;
 import org.neboa.api.Interval;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.tables.CsvOutput;
-import org.neboa.internal.Figures;
-import org.neboa.internal.Version;
+import org.neboa.internal.installed.Version;
+import org.neboa.internal.report.Figures;
 import org.neboa.internal.report.Section;
 
 /** Writes an experiment's figures as {@code results.json} and {@code results.csv}. */

@@ -13,12 +13,15 @@ import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.OutputFile;
-import org.neboa.internal.Backends;
-import org.neboa.internal.Unnoted;
-import org.neboa.internal.Version;
+import org.neboa.internal.fitting.QuietProgress;
+import org.neboa.internal.installed.Backends;
+import org.neboa.internal.installed.Version;
 import org.neboa.internal.report.Picture;
 import org.neboa.internal.report.Report;
 import org.neboa.internal.report.Section;
+import org.neboa.internal.run.plan.DataSet;
+import org.neboa.internal.run.plan.ModelPlan;
+import org.neboa.internal.run.studies.Study;
 
 /** Runs an experiment file into a folder. */
 public final class Runner {
@@ -118,7 +121,7 @@ public final class Runner {
         Section.class,
         () -> {
           progress.note("Study: " + study.title());
-          try (Neboa neboa = Neboa.open(first, new Unnoted(progress, "Study"))) {
+          try (Neboa neboa = Neboa.open(first, new QuietProgress(progress, "Study"))) {
             return study.run(neboa);
           }
         });
@@ -164,7 +167,7 @@ public final class Runner {
     Configuration seeded = on(trial.backend()).with("seed", trial.seed());
     return Neboa.open(
         trial.plan().precision().map(type -> seeded.with("precision", type)).orElse(seeded),
-        new Unnoted(progress, trial.plan().family().name()));
+        new QuietProgress(progress, trial.plan().family().name()));
   }
 
   private Configuration on(String backend) {

@@ -14,7 +14,9 @@ import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.domain.Split;
-import org.neboa.internal.Densities;
+import org.neboa.internal.run.plan.DataSet;
+import org.neboa.internal.run.plan.ModelPlan;
+import org.neboa.internal.scoring.ComparableScores;
 
 /** One model on one data set, with one backend and one seed. */
 record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
@@ -31,15 +33,15 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
   record PartResult(
       Settings chosen,
       List<Candidate> candidates,
-      Fits.Fit fit,
-      Fits.Scored test,
+      CachedFits.Fit fit,
+      CachedFits.Scored test,
       Scores scores,
       Optional<Scores> overMembers,
       String modelFile) {}
 
   record Outcome(Trial trial, List<PartResult> parts) {
     Evaluation evaluation() {
-      return Densities.pooled(parts.stream().map(PartResult::scores).toList());
+      return ComparableScores.pooled(parts.stream().map(PartResult::scores).toList());
     }
 
     /** Of the chosen models' fits and tests, without the search. */
@@ -56,20 +58,23 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
     /** For an ensemble of several members in every part, the mean of their own figures. */
     Optional<Evaluation> overMembers() {
       List<Scores> known = parts.stream().flatMap(part -> part.overMembers().stream()).toList();
-      return known.size() < parts.size() ? Optional.empty() : Optional.of(Densities.pooled(known));
+      return known.size() < parts.size()
+          ? Optional.empty()
+          : Optional.of(ComparableScores.pooled(known));
     }
   }
 
   Outcome run(Neboa neboa, Workspace workspace, Progress progress) {
-    Fits fits = new Fits(plan.family(), neboa, workspace);
+    CachedFits fits = new CachedFits(plan.family(), neboa, workspace);
     List<PartResult> results = new ArrayList<>();
     for (DataSet.Part part : data.parts()) {
       List<Candidate> candidates =
           plan.grid().size() > 1 ? search(part, fits, progress) : List.of();
       Settings chosen = candidates.isEmpty() ? plan.grid().get(0) : best(candidates);
       // With given validation rows this is the search's own fit, which is remembered.
-      Fits.Fit fit = fits.fit(plan.with(chosen), labelled(part.train(), chosen), part.validation());
-      Fits.Scored test = fits.score(fit, part.test());
+      CachedFits.Fit fit =
+          fits.fit(plan.with(chosen), labelled(part.train(), chosen), part.validation());
+      CachedFits.Scored test = fits.score(fit, part.test());
       String file =
           "models/%s/%s.%s.seed%s%s.neboa"
               .formatted(
@@ -93,10 +98,12 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
   }
 
   private Scores reported(Scores scores, DataSet.Part part) {
-    return data.standardised() ? Densities.standardised(scores, part.train(), part.test()) : scores;
+    return data.standardised()
+        ? ComparableScores.standardised(scores, part.train(), part.test())
+        : scores;
   }
 
-  private List<Candidate> search(DataSet.Part part, Fits fits, Progress progress) {
+  private List<Candidate> search(DataSet.Part part, CachedFits fits, Progress progress) {
     Split split =
         part.validation()
             .map(rows -> new Split(part.train(), rows))
@@ -106,12 +113,12 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
     List<Candidate> candidates = new ArrayList<>();
     for (Settings searched : plan.grid()) {
       try {
-        Fits.Fit fit =
+        CachedFits.Fit fit =
             fits.fit(
                 plan.with(searched),
                 labelled(split.train(), searched),
                 Optional.of(split.validation()));
-        Fits.Scored scored = fits.score(fit, split.validation());
+        CachedFits.Scored scored = fits.score(fit, split.validation());
         candidates.add(
             new Candidate(
                 searched,

@@ -17,7 +17,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
-import org.neboa.internal.Backends;
+import org.neboa.internal.installed.Backends;
 
 /** A backend with or without its kernels. It counts its runs, to show what never reached it. */
 public final class Contestant {

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.internal.cli.terminal.TerminalProgress;
 
 class CommandLineTest {
   private static final String ROWS = "1,1,0,0\n0,0,1,1\n1,1,1,0\n".repeat(10);

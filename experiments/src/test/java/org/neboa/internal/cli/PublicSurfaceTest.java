@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.neboa.Neboa;
-import org.neboa.internal.Families;
+import org.neboa.internal.installed.Families;
 import picocli.CommandLine;
 
 /**

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.neboa.internal.cli.commands.NeboaCommand;
+import org.neboa.internal.cli.terminal.Terminal;
 import picocli.CommandLine;
 
 /** One run of the command line, inside this JVM. */

@@ -1,0 +1,199 @@
+package org.neboa.internal.cli.commands;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.neboa.Neboa;
+import org.neboa.api.InputException;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.DType;
+import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.internal.bench.Bench;
+import org.neboa.internal.bench.Measured;
+import org.neboa.internal.bench.Peer;
+import org.neboa.internal.bench.Rate;
+import org.neboa.internal.bench.Workload;
+import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.cli.options.SettingOptions;
+import org.neboa.internal.installed.Families;
+import org.neboa.internal.report.TextTable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "bench",
+    description = "Time the families, beside PyTorch, scikit-learn and pyAgrum if given a Python.",
+    footer = "%nExamples:%n  neboa bench --python python3%n  neboa bench nade rbm --data rows.csv")
+final class BenchCommand extends Subcommand {
+  private static final List<String> USUAL_NETWORKS =
+      List.of("alarm", "hepar2", "win95pts", "andes");
+
+  @Parameters(paramLabel = "WORK", description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+  private List<Workload> asked = new ArrayList<>();
+
+  @Option(
+      names = "--data",
+      paramLabel = "DATA",
+      description =
+          "A file of bits, or a catalogue name, for the binary families (default: mnist).")
+  private String data = "mnist";
+
+  @Option(
+      names = "--network",
+      paramLabel = "FILE",
+      description =
+          "A BIF file. May be repeated (default: four in networks/bif of the data folder).")
+  private List<Path> networks = new ArrayList<>();
+
+  @Option(
+      names = "--python",
+      paramLabel = "PROGRAM",
+      description = "A Python with NumPy and the peers, to time those as well.")
+  private Optional<String> python = Optional.empty();
+
+  @Option(
+      names = "--rows",
+      paramLabel = "N",
+      description = "Use at most this many rows of any table.")
+  private int rows = Integer.MAX_VALUE;
+
+  @Option(
+      names = "--repeats",
+      paramLabel = "N",
+      description = "Timed runs of each kind, after two to warm up (default: 3).")
+  private int repeats = 3;
+
+  @Mixin private SettingOptions settingOptions;
+
+  private @Nullable Table bits;
+
+  @Override
+  void run(Neboa neboa) {
+    if (rows < 20 || repeats < 1) {
+      throw new InputException("--rows must be at least 20, and --repeats at least 1");
+    }
+    Families.requireKnown(neboa.families(), settingOptions.given());
+    Bench bench =
+        new Bench(neboa, () -> bits(neboa), networks(neboa), rows, repeats, settingOptions.given());
+    List<Workload> works = works(bench);
+    Optional<Peer> peer =
+        python.map(
+            program ->
+                Peer.at(
+                    program,
+                    Stream.concat(Stream.of("numpy"), works.stream().map(work -> work.module))
+                        .distinct()
+                        .toList()));
+    Map<DType, Rate> products = new EnumMap<>(DType.class);
+    List<List<String>> lines = new ArrayList<>();
+    lines.add(
+        Stream.concat(
+                Stream.of("work", "unit", "neboa", "of products"),
+                peer.stream().flatMap(any -> Stream.of("peer", "its rate", "ratio", "difference")))
+            .toList());
+    for (Workload work : works) {
+      progress().note("Timing " + work + ".");
+      Bench.Result result = bench.run(work, peer);
+      for (Measured ours : result.ours()) {
+        String share =
+            ours.operations() == 0
+                ? "-"
+                : TextTable.fixed(
+                        100
+                            * ours.operations()
+                            * ours.rate().median()
+                            / products.computeIfAbsent(ours.type(), bench::products).median(),
+                        0)
+                    + "%";
+        lines.add(line(work, ours, share, result.theirs()));
+      }
+    }
+    terminal()
+        .print(
+            "%s, %s kernels, %s; the median (least to most) of %s\n"
+                .formatted(
+                    neboa.engine().backend().version(),
+                    neboa.configuration().kernels(),
+                    Messages.count(neboa.configuration().threads(), "thread"),
+                    Messages.count(repeats, "run")));
+    terminal().printColumns(lines);
+    products.forEach(
+        (type, rate) ->
+            terminal()
+                .print(
+                    "Matrix products in "
+                        + type
+                        + ": "
+                        + TextTable.fixed(rate.median() / 1e9, 0)
+                        + " GFLOP/s\n"));
+  }
+
+  private static List<String> line(
+      Workload work, Measured ours, String share, Optional<Peer.Result> peer) {
+    List<String> line =
+        new ArrayList<>(
+            List.of(work + " " + ours.task(), ours.unit() + "/s", ours.rate().toString(), share));
+    peer.filter(theirs -> theirs.rates().has(ours.task()))
+        .ifPresent(
+            theirs -> {
+              Rate rate = theirs.rates().get(ours.task());
+              line.addAll(
+                  List.of(
+                      theirs.version(),
+                      rate.toString(),
+                      TextTable.fixed(ours.rate().median() / rate.median(), 2),
+                      String.format(Locale.ROOT, "%.0e", theirs.difference())));
+            });
+    return line;
+  }
+
+  private List<Workload> works(Bench bench) {
+    if (bench.networks().isEmpty() && asked.contains(Workload.NETWORKS)) {
+      throw new InputException("there is no network to time; give --network FILE");
+    }
+    if (bench.networks().isEmpty() && asked.isEmpty()) {
+      progress().note("Leaving out the networks, which need --network FILE.");
+    }
+    return asked.isEmpty()
+        ? Stream.of(Workload.values())
+            .filter(work -> work != Workload.NETWORKS || !bench.networks().isEmpty())
+            .toList()
+        : asked;
+  }
+
+  private List<Path> networks(Neboa neboa) {
+    return networks.isEmpty()
+        ? neboa.configuration().data().stream()
+            .flatMap(
+                folder ->
+                    USUAL_NETWORKS.stream()
+                        .map(name -> folder.resolve("networks/bif/" + name + ".bif")))
+            .filter(Files::isRegularFile)
+            .toList()
+        : networks;
+  }
+
+  private Table bits(Neboa neboa) {
+    if (bits == null) {
+      bits =
+          DataOptions.open(
+              data,
+              "train",
+              neboa,
+              terminal(),
+              new TableReader(TableFormat.DETECTED, progress()::note)::read);
+    }
+    return bits;
+  }
+}

@@ -1,0 +1,41 @@
+package org.neboa.internal.cli.commands;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.datasets.internal.networks.NetworkFiles;
+import org.neboa.internal.cli.options.GivenOptions;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "convert",
+    description = "Write a network as BIF, XMLBIF, UAI or Graphviz DOT.",
+    footer =
+        "%nWith --given, the evidence is also written, to FILE.evid. Example:%n  neboa convert learned.neboa --out learned.dot")
+final class ConvertCommand extends ModelCommand {
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "FILE",
+      description = "A name that ends in .bif, .xml, .uai or .dot.")
+  private Path out;
+
+  @Mixin private GivenOptions given;
+
+  @Override
+  void run(FittedModel model, Neboa neboa) {
+    Network network = model.network();
+    Map<String, String> evidence = given.addTo(Query.of(Query.Task.PR), network).evidence();
+    output(out);
+    neboa.write(network, out);
+    if (!evidence.isEmpty()) {
+      NetworkFiles.writeEvidence(evidence, network, Path.of(out + ".evid"));
+    }
+    progress().note("Saved " + out + (evidence.isEmpty() ? "." : " and " + out + ".evid."));
+  }
+}

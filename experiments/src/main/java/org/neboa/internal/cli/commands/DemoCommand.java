@@ -1,0 +1,98 @@
+package org.neboa.internal.cli.commands;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import org.neboa.FitOptions;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Evaluation;
+import org.neboa.api.Scores;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.tables.CsvOutput;
+import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.internal.cli.options.SettingOptions;
+import org.neboa.internal.demo.NoisyShapes;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "demo",
+    description = "Fit NADE to generated images whose true distribution is known. Needs no data.",
+    footer = "%nExample:%n  neboa demo --out demo")
+final class DemoCommand extends Subcommand {
+  private static final int TRAINING_ROWS = 20_000;
+  private static final int HELD_OUT_ROWS = 2_000;
+  private static final int DRAWN = 64;
+  private static final Settings SETTINGS =
+      Settings.of("activation", "relu")
+          .with("hidden", 256)
+          .with("epochs", 15)
+          .with("learning-rate", 0.01);
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where to write the pictures, rows and model (default: neboa-demo).")
+  private Path folder = Path.of("neboa-demo");
+
+  @Mixin private SettingOptions settingOptions;
+
+  @Override
+  void run(Neboa neboa) {
+    Settings settings =
+        settingOptions.over(SETTINGS, neboa).validated(neboa.family("nade").settings());
+    Path modelFile = folder.resolve("model.neboa");
+    OutputFile.at(modelFile);
+    OutputFile dataPicture = OutputFile.at(folder.resolve("data.png"));
+    OutputFile samplePicture = OutputFile.at(folder.resolve("samples.png"));
+    OutputFile testRows = OutputFile.at(folder.resolve("test.csv"));
+
+    NoisyShapes truth = new NoisyShapes();
+    Randomness randomness = Randomness.of(neboa.configuration().seed());
+    Table train = truth.sample(TRAINING_ROWS, randomness.branch("train"));
+    Table test = truth.sample(HELD_OUT_ROWS, randomness.branch("test"));
+    progress().note("The data: " + truth + ".");
+    FittedModel model =
+        neboa.fit(
+            "nade",
+            FitOptions.of(settings)
+                .withValidation(truth.sample(HELD_OUT_ROWS, randomness.branch("valid"))),
+            train);
+
+    ImageGrid grid = new ImageGrid(DRAWN, train.width(), OptionalInt.empty(), OptionalInt.empty());
+    dataPicture.write(out -> grid.write(train.head(DRAWN).toArray(), out));
+    samplePicture.write(out -> grid.write(model.sample(DRAWN).toArray(), out));
+    testRows.write(out -> new CsvOutput(out, false).write(test));
+    model.save(modelFile);
+
+    terminal()
+        .print(
+            "Mean log-likelihood of "
+                + HELD_OUT_ROWS
+                + " held-out images, in nats (higher is better):\n");
+    terminal()
+        .printColumns(
+            List.of(
+                line("the true distribution", truth.score(test)),
+                line("NADE", model.score(test)),
+                line("independent pixels", truth.scoreAsIndependent(test))));
+    progress().note("Wrote data.png, samples.png, test.csv and model.neboa in " + folder + ".");
+  }
+
+  private static List<String> line(String name, Scores scores) {
+    Evaluation evaluation = scores.evaluation();
+    return List.of(
+        "  " + name,
+        String.format(
+            Locale.ROOT,
+            "%.2f +/- %.2f",
+            evaluation.meanLogDensity(),
+            evaluation.stdError().orElseThrow()));
+  }
+}

@@ -1,0 +1,120 @@
+package org.neboa.internal.cli.commands;
+
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Annealed;
+import org.neboa.api.Ensemble;
+import org.neboa.api.InputException;
+import org.neboa.api.RunningEvaluation;
+import org.neboa.api.Table;
+import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.report.Figures;
+import org.neboa.internal.scoring.ComparableScores;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "evaluate",
+    description = "Print the mean log-density of rows, in nats.",
+    footer = "%nExample:%n  neboa evaluate m.neboa --data mnist:test --json")
+final class EvaluateCommand extends ModelCommand {
+  @Mixin private DataOptions data;
+
+  @Option(names = "--json", description = "Print one JSON object.")
+  private boolean json;
+
+  @Option(
+      names = "--ais",
+      description =
+          "For an energy model: estimate log Z again by annealing, even if it is known exactly.")
+  private boolean ais;
+
+  @Option(
+      names = "--reverse-ais",
+      paramLabel = "ROWS",
+      arity = "0..1",
+      fallbackValue = "100",
+      description =
+          "For an energy model: cross-check this many evenly spaced rows (100 if not given) by reverse annealing.")
+  private @Nullable Integer reverseRows;
+
+  @Option(
+      names = "--reverse-chains",
+      paramLabel = "N",
+      description = "Reverse chains for each row (default: 10).")
+  private int reverseChains = 10;
+
+  @Override
+  void run(FittedModel model, Neboa neboa) {
+    if (reverseChains < 1 || (reverseRows != null && reverseRows < 1)) {
+      throw new InputException("--reverse-ais and --reverse-chains must be at least 1");
+    }
+    Optional<Annealed> annealed =
+        ais || reverseRows != null
+            ? Optional.of(model.as(Annealed.class, "needs no annealing"))
+            : Optional.empty();
+    Figures figures;
+    if (annealed.isPresent()) {
+      figures =
+          data.using(
+              model,
+              neboa,
+              terminal(),
+              rows ->
+                  anneal(annealed.get(), rows, new Figures().with(model.evaluate(rows)), neboa));
+    } else {
+      figures = evaluate(model, neboa);
+    }
+    terminal().print(figures, json);
+  }
+
+  private Figures evaluate(FittedModel model, Neboa neboa) {
+    RunningEvaluation all = new RunningEvaluation();
+    RunningEvaluation single = new RunningEvaluation();
+    Set<Integer> members = new HashSet<>();
+    data.inBlocks(
+        model,
+        neboa,
+        terminal(),
+        block -> {
+          Ensemble.Breakdown scores = DataOptions.naming(data.source(), block, model::scoreMembers);
+          all.add(scores.mixture());
+          if (!scores.members().isEmpty()) {
+            single.add(ComparableScores.meanOfEachRow(scores.members()));
+          }
+          members.add(scores.members().size());
+        });
+    Figures figures = new Figures().with(all.evaluation());
+    return members.contains(0)
+        ? figures
+        : figures.with("members", members.iterator().next()).withOverMembers(single.evaluation());
+  }
+
+  private Figures anneal(Annealed model, Table rows, Figures figures, Neboa neboa) {
+    long seed = neboa.configuration().seed();
+    figures.with("log_z", model.logZ(neboa.engine()));
+    if (ais) {
+      figures.with("ais_log_z", model.estimateLogZ(seed, neboa.engine(), progress()));
+    }
+    if (reverseRows != null) {
+      Table some = rows.spread(reverseRows);
+      figures
+          .with("reverse_rows", some.rows())
+          .with(
+              "forward_on_those_rows",
+              model.score(some, neboa.engine()).evaluation().meanLogDensity())
+          .with(
+              "reverse_on_those_rows",
+              model
+                  .reverseAnneal(some, reverseChains, seed, neboa.engine(), progress())
+                  .evaluation()
+                  .meanLogDensity());
+    }
+    return figures;
+  }
+}

@@ -1,0 +1,127 @@
+package org.neboa.internal.cli.commands;
+
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.neboa.Configuration;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Classifier;
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
+import org.neboa.api.Snapshot;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.network.Factorised;
+import org.neboa.api.network.Network;
+import org.neboa.api.tensor.Backend;
+import org.neboa.api.tensor.DType;
+import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
+import org.neboa.domain.internal.inference.chains.SavedLogZ;
+import org.neboa.internal.installed.Backends;
+import org.neboa.internal.installed.Version;
+import org.neboa.internal.report.Figures;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "info",
+    description = "Describe a saved model or, without one, this installation.",
+    footer = "%nExample:%n  neboa info m.neboa")
+final class InfoCommand extends Subcommand {
+  @Parameters(arity = "0..1", paramLabel = "MODEL", description = "A model file.")
+  private @Nullable Path file;
+
+  @Override
+  void run(Neboa neboa) {
+    terminal().print(file == null ? installation(neboa) : describe(neboa.load(file)), false);
+  }
+
+  private static Figures installation(Neboa neboa) {
+    Configuration configuration = neboa.configuration();
+    Backend backend = neboa.engine().backend();
+    return new Figures()
+        .with("neboa", Version.NEBOA)
+        .with("java", Runtime.version().toString())
+        .with("cores", Runtime.getRuntime().availableProcessors())
+        .with("threads", configuration.threads())
+        .with("installed backends", Messages.listed(Backends.names()))
+        .with("backend", backend.name() + " (" + backend.version() + ")")
+        .with("device", backend.device().toString())
+        .with(
+            "precision", configuration.precision().map(DType::toString).orElse("each model's own"))
+        .with("kernels", configuration.kernels().toString())
+        .with("seed", Long.toString(configuration.seed()))
+        .with(
+            "data sets",
+            configuration
+                .data()
+                .map(folder -> "read from " + folder)
+                .orElse("downloaded to " + configuration.cache()));
+  }
+
+  private static Figures describe(FittedModel model) {
+    Snapshot snapshot = model.model().snapshot();
+    Schema schema = snapshot.schema();
+    Figures figures =
+        new Figures()
+            .with("family", snapshot.family())
+            .with(
+                "columns",
+                schema.width()
+                    + (schema.named()
+                        ? ": " + Messages.listed(schema.names())
+                        : ", with no header"));
+    if (!schema.allAre(Column.Type.BINARY)
+        || !schema.columns().stream().allMatch(Column::isNumeric)) {
+      schema
+          .columns()
+          .forEach(
+              column ->
+                  figures.with(
+                      "column " + column.name(),
+                      column.type()
+                          + (column.isNumeric() ? "" : ": " + Messages.listed(column.labels()))));
+    }
+    schema.threshold().ifPresent(level -> figures.with("binarized at", Messages.number(level)));
+    Snapshot weights = snapshot;
+    if (model.model() instanceof Classifier classifier) {
+      Column label = schema.columns().get(classifier.labelColumn());
+      weights = snapshot.children().get(0);
+      figures
+          .with(
+              "label",
+              label.name()
+                  + ": "
+                  + Messages.listed(
+                      IntStream.range(0, label.states()).mapToObj(label::spell).toList()))
+          .with("first class's family", weights.family());
+    }
+    if (weights.arrays().has(SavedLogZ.ARRAY)) {
+      figures.with("log Z", weights.arrays().get(SavedLogZ.ARRAY).get(0));
+    }
+    if (model.model() instanceof Factorised factorised) {
+      Network network = factorised.network();
+      figures.with("factors", network.factors().size());
+      if (network.directed()) {
+        figures.with("arcs", EdgeLists.of(network, true).replace(",", ", "));
+      }
+    }
+    weights.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));
+    weights.arrays().forEach((name, array) -> figures.with("array " + name, array.toString()));
+    model
+        .provenance()
+        .ifPresent(
+            origin -> {
+              figures
+                  .with(
+                      "fitted on",
+                      origin.backend() + ", " + origin.device() + ", " + origin.precision())
+                  .with("seed", Long.toString(origin.seed()))
+                  .with("data", origin.trainingRows() + " rows, SHA-256 " + origin.dataSha256());
+              origin
+                  .versions()
+                  .forEach((name, version) -> figures.with(name + " version", version));
+            });
+    return figures;
+  }
+}

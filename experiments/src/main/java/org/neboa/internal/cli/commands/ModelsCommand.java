@@ -1,0 +1,37 @@
+package org.neboa.internal.cli.commands;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.neboa.Neboa;
+import org.neboa.api.Family;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "models",
+    description = "List the model families, with their settings and defaults.",
+    footer =
+        "%nA default of 'auto' is suited to the data; 'neboa info MODEL' shows what was used. Example:%n  neboa models nade")
+final class ModelsCommand extends Subcommand {
+  @Parameters(arity = "0..1", paramLabel = "FAMILY", description = "Show only this family.")
+  private @Nullable String only;
+
+  @Override
+  void run(Neboa neboa) {
+    for (Family family : only == null ? neboa.families() : List.of(neboa.family(only))) {
+      terminal().print(family.name() + ": " + family.summary() + "\n");
+      terminal()
+          .printColumns(
+              family.settings().stream()
+                  .map(
+                      setting ->
+                          List.of(
+                              "  " + setting.name() + "=" + setting.defaultText(),
+                              setting.description()
+                                  + " ("
+                                  + setting.expected()
+                                  + (setting.isAdjustable() ? "; can be set after fitting)" : ")")))
+                  .toList());
+    }
+  }
+}

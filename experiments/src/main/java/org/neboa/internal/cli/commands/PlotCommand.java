@@ -1,0 +1,88 @@
+package org.neboa.internal.cli.commands;
+
+import java.awt.image.BufferedImage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.internal.charts.ColumnCharts;
+import org.neboa.internal.charts.DensityCharts;
+import org.neboa.internal.charts.Marginal;
+import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.cli.options.PictureOptions;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "plot",
+    description =
+        "Draw a model's density over its data, or its samples against the data column by column.",
+    footer =
+        "%nExamples:%n  neboa plot m.neboa --data wine.csv --out columns.png%n  neboa plot m.neboa --data wine.csv --column pH --column alcohol --out density.png")
+final class PlotCommand extends ModelCommand {
+  @Mixin private DataOptions data;
+
+  @Option(names = "--out", required = true, paramLabel = "FILE", description = "The PNG to write.")
+  private Path out;
+
+  @Option(
+      names = "--column",
+      paramLabel = "NAME",
+      description =
+          "A column to draw; may be repeated (default: all). One or two of numbers give a density.")
+  private List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--samples",
+      description = "Draw samples against the data even for one or two columns.")
+  private boolean samples;
+
+  @Override
+  void run(FittedModel model, Neboa neboa) {
+    OutputFile file = output(PictureOptions.requirePicture(out), data.source());
+    Schema schema = model.schema();
+    int[] chosen =
+        (columns.isEmpty()
+                ? IntStream.range(0, schema.width())
+                : columns.stream().mapToInt(schema::indexOf).distinct())
+            .toArray();
+    if (chosen.length > ColumnCharts.MOST) {
+      progress()
+          .note(
+              "Drawing the first "
+                  + ColumnCharts.MOST
+                  + " of "
+                  + chosen.length
+                  + " columns; choose others with --column.");
+    }
+    int[] shown = Arrays.stream(chosen).limit(ColumnCharts.MOST).toArray();
+    boolean density =
+        !samples
+            && shown.length <= 2
+            && Arrays.stream(shown).noneMatch(i -> schema.columns().get(i).hasStates());
+    BufferedImage picture =
+        data.using(
+            model,
+            neboa,
+            terminal(),
+            rows -> {
+              Table own =
+                  rows.selectColumns(
+                      Arrays.stream(shown)
+                          .map(i -> rows.schema().indexOf(schema.names().get(i)))
+                          .toArray());
+              return density
+                  ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw(true)
+                  : ColumnCharts.draw(own, model.sample(ColumnCharts.SAMPLES).selectColumns(shown));
+            });
+    file.write(stream -> ImageGrid.writePng(picture, stream));
+  }
+}

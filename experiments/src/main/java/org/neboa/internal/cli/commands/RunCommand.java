@@ -1,0 +1,58 @@
+package org.neboa.internal.cli.commands;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.neboa.Neboa;
+import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
+import org.neboa.internal.report.Section;
+import org.neboa.internal.run.Runner;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "run",
+    description =
+        "Run an experiment file: fit, choose settings, test once, and write results and a report.",
+    footer =
+        "%nRun it again to go on where it stopped. Example:%n  neboa run experiments/shipped/mnist-quick.yaml --out mnist")
+final class RunCommand extends Subcommand {
+  @Parameters(paramLabel = "EXPERIMENT", description = "A YAML file.")
+  private Path file;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where the results, models and report go.")
+  private Optional<Path> folder = Optional.empty();
+
+  @Option(names = "--check", description = "Check the file and its data, and fit nothing.")
+  private boolean check;
+
+  @Override
+  void run(Neboa neboa) {
+    if (folder.isEmpty() && !check) {
+      throw new InputException("give --out DIR, or --check");
+    }
+    Runner runner = new Runner(file, neboa, progress());
+    progress().note(file + " is valid, and asks for " + runner.size() + ".");
+    if (check) {
+      return;
+    }
+    Runner.Summary summary = runner.run(folder.orElseThrow());
+    for (Section section : summary.sections()) {
+      terminal().print(section.title() + "\n");
+      terminal().printColumns(section.listings().get(0).lines());
+      terminal().print("\n");
+    }
+    progress()
+        .note(
+            "Wrote report.html, results.json, results.csv, the models and the pictures in "
+                + folder.get()
+                + ".");
+    if (!summary.failures().isEmpty()) {
+      throw new NeboaException(String.join("\n", summary.failures()));
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package org.neboa.internal.cli.commands;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.BitProbabilities;
+import org.neboa.api.InputException;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.tables.BlockSize;
+import org.neboa.datasets.internal.tables.CsvOutput;
+import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.internal.cli.options.PictureOptions;
+import org.neboa.internal.cli.options.TextOptions;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "sample",
+    description = "Draw new rows, as CSV or as a picture.",
+    footer =
+        "%nExamples:%n  neboa sample m.neboa -n 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set chains=20 --across 20 --out chains.png")
+final class SampleCommand extends ModelCommand {
+  @Option(names = "-n", required = true, paramLabel = "N", description = "How many rows.")
+  private int count;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description =
+          "Where to write (default: standard output). A name ending in .png gives a grid of images.")
+  private @Nullable Path out;
+
+  @Option(
+      names = "--probabilities",
+      description = "In place of each bit, give the probability with which it was drawn as 1.")
+  private boolean probabilities;
+
+  @Option(
+      names = "--across",
+      paramLabel = "N",
+      description =
+          "Images in each line of the grid. With as many as an RBM has chains, each column is a chain.")
+  private @Nullable Integer across;
+
+  @Mixin private PictureOptions picture;
+  @Mixin private TextOptions text;
+
+  @Override
+  void run(FittedModel model, Neboa neboa) {
+    if (count < 1) {
+      throw new InputException("-n must be at least 1, not " + count);
+    }
+    Optional<BitProbabilities> drawnWith =
+        probabilities
+            ? Optional.of(
+                model.as(
+                    BitProbabilities.class,
+                    "has no one probability for each bit; leave out --probabilities"))
+            : Optional.empty();
+    OutputFile.Content content =
+        PictureOptions.isPicture(out)
+            ? picture(model, drawnWith, neboa)
+            : csv(model, drawnWith, neboa);
+    if (out == null) {
+      terminal().write(content);
+    } else {
+      output(out).write(content);
+    }
+  }
+
+  private OutputFile.Content picture(
+      FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
+    ImageGrid grid =
+        picture.grid(count, model, across == null ? OptionalInt.empty() : OptionalInt.of(across));
+    return stream -> {
+      Table rows = model.sample(count);
+      grid.write(
+          drawnWith
+              .map(source -> source.probabilities(rows, neboa.engine()))
+              .orElseGet(PictureOptions.pixels(rows, model)::toArray),
+          stream);
+    };
+  }
+
+  private OutputFile.Content csv(
+      FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
+    picture.refuseWithoutPicture();
+    return stream -> {
+      CsvOutput csv = text.csv(stream);
+      int size = BlockSize.rows(model.schema(), 0);
+      for (int block = 0, left = count; left > 0; block++, left -= size) {
+        Table rows =
+            model.sample(Math.min(size, left), BlockSize.seed(neboa.configuration().seed(), block));
+        if (drawnWith.isPresent()) {
+          csv.write(rows.schema().names(), drawnWith.get().probabilities(rows, neboa.engine()));
+        } else {
+          csv.write(rows);
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,43 @@
+package org.neboa.internal.cli.options;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.neboa.api.InputException;
+import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Messages;
+import org.neboa.internal.config.FormatKeys;
+import picocli.CommandLine.Option;
+
+/** The options that say which columns of a training file to model, and as what. */
+public final class ColumnOptions {
+  @Option(
+      names = "--type",
+      paramLabel = "NAME=TYPE",
+      description =
+          "A column's type: binary, categorical, integer or real (default: worked out). May be repeated.")
+  private List<String> types = new ArrayList<>();
+
+  @Option(
+      names = "--ignore",
+      paramLabel = "NAME",
+      description = "Leave out a column: its name, or its index from 0. May be repeated.")
+  private List<String> ignored = new ArrayList<>();
+
+  public TableFormat over(TableFormat base) {
+    TableFormat format = base;
+
+    for (String given : types) {
+      // A name may itself hold an equals sign.
+      int sign = given.lastIndexOf('=');
+      if (sign < 0) {
+        throw new InputException("--type takes NAME=TYPE, not " + Messages.quoted(given));
+      }
+      format =
+          format.withType(given.substring(0, sign), FormatKeys.type(given.substring(sign + 1)));
+    }
+    for (String name : ignored) {
+      format = format.ignoring(name);
+    }
+    return format;
+  }
+}

@@ -1,0 +1,26 @@
+package org.neboa.internal.cli.options;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.neboa.Neboa;
+import org.neboa.api.Settings;
+import picocli.CommandLine.Option;
+
+/** The option {@code --set}. */
+public final class SettingOptions {
+  @Option(
+      names = "--set",
+      paramLabel = "NAME=VALUE",
+      description = "A setting of the model; 'neboa models' lists them. May be repeated.")
+  private Map<String, String> given = new LinkedHashMap<>();
+
+  /** A command's own choices, under the configuration file's settings, under the flags. */
+  public Settings over(Settings base, Neboa neboa) {
+    return base.with(neboa.configuration().settings().asMap()).with(given);
+  }
+
+  /** The flags alone, for a fitted model: a configuration file's settings are for fits. */
+  public Settings given() {
+    return Settings.of(given);
+  }
+}

@@ -1,0 +1,221 @@
+package org.neboa.internal.config;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.neboa.api.InputException;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.FileFaults;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * A part of a YAML file that knows its line. Every value is text, so {@code no} and {@code 1e3}
+ * stay as they were typed.
+ */
+public final class Yaml {
+  private static final int MOST_BYTES = 1 << 20;
+  private static final int DEEPEST = 20;
+
+  private final Path file;
+  private final String source;
+  private final int line;
+  private final String name;
+
+  /** Null where nothing was written. */
+  private final @Nullable Node node;
+
+  private Yaml(Path file, String source, int line, String name, @Nullable Node node) {
+    this.source = source;
+    this.file = file;
+    this.line = line;
+    this.name = name;
+    this.node =
+        node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty()
+            ? null
+            : node;
+  }
+
+  public static Yaml read(Path file) {
+    LoaderOptions limits = new LoaderOptions();
+
+    limits.setNestingDepthLimit(DEEPEST);
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+      if (bytes.length > MOST_BYTES) {
+        throw new InputException(
+            file + ": it passes the limit of " + MOST_BYTES + " bytes for a YAML file");
+      }
+      StringWriter text = new StringWriter();
+      new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+      return new Yaml(
+          file,
+          text.toString(),
+          1,
+          "the file",
+          new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(text.toString())));
+    } catch (MarkedYAMLException malformed) {
+      throw new InputException(
+          "%s: line %s: not valid YAML: %s"
+              .formatted(file, malformed.getProblemMark().getLine() + 1, malformed.getProblem()),
+          malformed);
+    } catch (YAMLException refused) {
+      throw new InputException(file + ": not valid YAML: " + refused.getMessage(), refused);
+    } catch (CharacterCodingException undecoded) {
+      throw new InputException(file + ": it is not UTF-8 text; save it as that", undecoded);
+    } catch (IOException failure) {
+      throw FileFaults.unreadable(file, failure);
+    }
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  /** The whole file's text. */
+  public String source() {
+    return source;
+  }
+
+  public boolean isMapping() {
+    return node instanceof MappingNode;
+  }
+
+  /** The values by key, in their order. */
+  public Map<String, Yaml> entries() {
+    Map<String, Yaml> entries = new LinkedHashMap<>();
+    if (node instanceof MappingNode mapping) {
+      for (NodeTuple entry : mapping.getValue()) {
+        Yaml key = part(entry.getKeyNode(), "a key");
+        Yaml value =
+            new Yaml(file, source, key.line, Messages.quoted(key.text()), entry.getValueNode());
+        if (entries.put(key.text(), value) != null) {
+          throw key.fault(value.name + " is given twice");
+        }
+      }
+    } else if (node != null) {
+      throw fault(name + " must hold lines such as 'key: value'");
+    }
+    return entries;
+  }
+
+  /** This mapping, if it has no other keys. */
+  public Yaml allowing(List<String> keys) {
+    entries()
+        .forEach(
+            (key, value) -> {
+              if (!keys.contains(key)) {
+                throw value.fault(Messages.unknown("key", key, keys));
+              }
+            });
+    return this;
+  }
+
+  public Optional<Yaml> find(String key) {
+    return Optional.ofNullable(entries().get(key));
+  }
+
+  public Yaml get(String key) {
+    return find(key).orElseThrow(() -> fault(name + " needs the key '" + key + "'"));
+  }
+
+  /** Refuses a mapping that lacks any of these keys. */
+  public void require(String... keys) {
+    Arrays.stream(keys).forEach(this::get);
+  }
+
+  /** The items of a list; anything else is a list of one. */
+  public List<Yaml> items() {
+    List<Yaml> items =
+        node instanceof SequenceNode list
+            ? list.getValue().stream().map(item -> part(item, "an item of " + name)).toList()
+            : List.of(this);
+    if (node == null || items.isEmpty()) {
+      throw fault(name + " is empty");
+    }
+    return items;
+  }
+
+  /** The items under a key, or none if the key is absent. */
+  public List<Yaml> items(String key) {
+    return find(key).map(Yaml::items).orElse(List.of());
+  }
+
+  public String text() {
+    if (node instanceof ScalarNode scalar) {
+      return scalar.getValue();
+    }
+    throw fault(name + (node == null ? " has no value" : " must be one value"));
+  }
+
+  /** One value, or a list of them with commas between, as a setting takes it. */
+  public String joined() {
+    return items().stream().map(Yaml::text).collect(Collectors.joining(","));
+  }
+
+  public Optional<String> text(String key) {
+    return find(key).map(Yaml::text);
+  }
+
+  /** The value under a setting's name, if there is one. */
+  public <T> Optional<T> find(Setting<T> setting) {
+    return find(setting.name()).map(value -> value.as(setting));
+  }
+
+  public <T> T as(Setting<T> setting) {
+    return parsed(text -> Settings.of(setting.name(), text).get(setting));
+  }
+
+  /** Reads the text, so that a fault in it names this line. */
+  public <T> T parsed(Function<String, T> parser) {
+    String text = joined();
+    return checked(() -> parser.apply(text));
+  }
+
+  /** Does work whose faults belong to this line. */
+  public <T> T checked(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (InputException fault) {
+      throw fault.at(place());
+    } catch (InvalidPathException fault) {
+      throw new InputException(place() + ": " + fault.getReason(), fault);
+    }
+  }
+
+  public InputException fault(String problem) {
+    return new InputException(place() + ": " + problem);
+  }
+
+  private String place() {
+    return file + ": line " + line;
+  }
+
+  private Yaml part(Node part, String called) {
+    return new Yaml(file, source, part.getStartMark().getLine() + 1, called, part);
+  }
+}

@@ -1,0 +1,40 @@
+package org.neboa.internal.fitting;
+
+import java.util.Optional;
+import org.neboa.api.LearningCurve;
+import org.neboa.api.Progress;
+
+/** Passes progress on, and keeps the last learning curve. */
+public final class CurveRecorder implements Progress {
+  private final Progress shown;
+  private Optional<LearningCurve> curve = Optional.empty();
+
+  public CurveRecorder(Progress shown) {
+    this.shown = shown;
+  }
+
+  public Optional<LearningCurve> curve() {
+    return curve;
+  }
+
+  @Override
+  public void learned(LearningCurve last) {
+    curve = Optional.of(last);
+    shown.learned(last);
+  }
+
+  @Override
+  public boolean wantsToStop() {
+    return shown.wantsToStop();
+  }
+
+  @Override
+  public void note(String message) {
+    shown.note(message);
+  }
+
+  @Override
+  public Task begin(String title, long steps) {
+    return shown.begin(title, steps);
+  }
+}

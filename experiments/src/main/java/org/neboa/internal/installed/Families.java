@@ -1,0 +1,104 @@
+package org.neboa.internal.installed;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.neboa.api.Family;
+import org.neboa.api.InputException;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.FileFaults;
+
+/** The model families on the class path and in plug-ins. */
+public record Families(List<Family> all) {
+  private static final String REGISTER = "META-INF/services/" + Family.class.getName();
+
+  public static Families installed() {
+    return installed(List.of());
+  }
+
+  public static Families installed(List<Path> plugins) {
+    ClassLoader own =
+        Objects.requireNonNullElse(
+            Thread.currentThread().getContextClassLoader(), Families.class.getClassLoader());
+    URL[] places = plugins.stream().map(Families::place).toArray(URL[]::new);
+    if (places.length > 0 && new URLClassLoader(places, null).getResource(REGISTER) == null) {
+      throw new InputException("no plug-in names a family in " + REGISTER + ": " + plugins);
+    }
+    Map<String, Family> byName = new TreeMap<>();
+    try {
+      for (Family family :
+          ServiceLoader.load(
+              Family.class, places.length == 0 ? own : new URLClassLoader(places, own))) {
+        Family other = byName.put(family.name(), family);
+        if (other != null) {
+          throw new InputException(
+              "%s and %s are both named %s; rename the plug-in's"
+                  .formatted(
+                      other.getClass().getName(),
+                      family.getClass().getName(),
+                      Messages.quoted(family.name())));
+        }
+      }
+    } catch (ServiceConfigurationError | LinkageError broken) {
+      throw new InputException(
+          "a family cannot be loaded: "
+              + broken
+              + (broken.getCause() == null ? "" : ", from " + broken.getCause()),
+          broken);
+    }
+    return new Families(List.copyOf(byName.values()));
+  }
+
+  public Family named(String name) {
+    return all.stream()
+        .filter(family -> family.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new InputException(
+                    Messages.unknown("model family", name, all.stream().map(Family::name).toList())
+                        + ". A plug-in's family needs --plugins"));
+  }
+
+  /** Refuses a setting that none of these families has. */
+  public static void requireKnown(List<Family> families, Settings given) {
+    Set<String> known =
+        families.stream()
+            .flatMap(family -> family.settings().stream())
+            .map(Setting::name)
+            .collect(Collectors.toCollection(TreeSet::new));
+    for (String name : given.asMap().keySet()) {
+      if (!known.contains(name)) {
+        throw new InputException(Messages.unknown("setting", name, known));
+      }
+    }
+  }
+
+  /** Those of some settings that a family has. */
+  public static Settings own(Family family, Settings all) {
+    Map<String, String> own = new LinkedHashMap<>(all.asMap());
+    own.keySet().retainAll(family.settings().stream().map(Setting::name).toList());
+    return Settings.of(own);
+  }
+
+  private static URL place(Path plugin) {
+    try {
+      return plugin.toRealPath().toUri().toURL();
+    } catch (IOException failure) {
+      throw FileFaults.unreadable(plugin, failure);
+    }
+  }
+}

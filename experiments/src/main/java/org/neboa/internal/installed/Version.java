@@ -1,0 +1,12 @@
+package org.neboa.internal.installed;
+
+import java.util.Objects;
+
+/** This build's version. */
+public final class Version {
+  /** From the jar's manifest, so unknown when running from class files. */
+  public static final String NEBOA =
+      Objects.requireNonNullElse(Version.class.getPackage().getImplementationVersion(), "unknown");
+
+  private Version() {}
+}

@@ -1,0 +1,146 @@
+package org.neboa.internal.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.neboa.api.Evaluation;
+import org.neboa.api.Figure;
+import org.neboa.api.Interval;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+
+/** Named results, printed as aligned lines or as one JSON object. */
+public final class Figures {
+  private final ObjectNode figures = JsonNodeFactory.instance.objectNode();
+
+  /** JSON has no infinity, so that is a string. */
+  public Figures with(String name, double value) {
+    if (Double.isFinite(value)) {
+      figures.put(name, value);
+    } else {
+      figures.put(name, Messages.number(value));
+    }
+    return this;
+  }
+
+  public Figures with(String name, OptionalDouble value) {
+    value.ifPresentOrElse(known -> with(name, known), () -> figures.putNull(name));
+    return this;
+  }
+
+  public Figures with(String name, Figure figure) {
+    with(name, figure.value());
+    figure.stdError().ifPresent(error -> with(name + "_std_error", error));
+    return withInterval(name + "_", figure.interval())
+        .with(name + "_kind", figure.kind().toString());
+  }
+
+  /** The error of the figure that was last added, if it has one. */
+  public Figures with(Figure figure) {
+    figure.stdError().ifPresent(error -> with("std_error", error));
+    return withInterval("", figure.interval());
+  }
+
+  /** Like the next two, adds nothing for no values. */
+  public Figures withVectors(String name, Named<Array> vectors) {
+    vectors.forEach(
+        (key, vector) ->
+            Arrays.stream(vector.toDoubles())
+                .forEach(figures.withObjectProperty(name).putArray(key)::add));
+    return this;
+  }
+
+  public Figures withTexts(String name, Named<String> texts) {
+    texts.forEach((key, text) -> figures.withObjectProperty(name).put(key, text));
+    return this;
+  }
+
+  public Figures withTexts(String name, List<String> texts) {
+    texts.forEach(text -> figures.withArrayProperty(name).add(text));
+    return this;
+  }
+
+  public Figures withInterval(String prefix, Optional<Interval> interval) {
+    interval.ifPresent(
+        known -> with(prefix + "low", known.low()).with(prefix + "high", known.high()));
+    return this;
+  }
+
+  public Figures with(Evaluation evaluation) {
+    return with("mean_log_density", evaluation.meanLogDensity())
+        .with("std_error", evaluation.stdError())
+        .with("rows", evaluation.rows())
+        .with("zero_density_rows", evaluation.zeroDensityRows())
+        .with("kind", evaluation.kind().toString())
+        .withInterval("", evaluation.interval());
+  }
+
+  /** The mean of an ensemble's members' own figures. */
+  public Figures withOverMembers(Evaluation evaluation) {
+    return with("mean_over_members", evaluation.meanLogDensity())
+        .with("mean_over_members_std_error", evaluation.stdError());
+  }
+
+  public Figures with(String name, Figures nested) {
+    figures.set(name, nested.figures);
+    return this;
+  }
+
+  public Figures with(String name, List<Figures> nested) {
+    figures.putArray(name).addAll(nested.stream().map(each -> each.figures).toList());
+    return this;
+  }
+
+  public Figures with(String name, boolean truth) {
+    figures.put(name, truth);
+    return this;
+  }
+
+  public Figures with(String name, String text) {
+    figures.put(name, text);
+    return this;
+  }
+
+  public Figures with(String name, long count) {
+    figures.put(name, count);
+    return this;
+  }
+
+  /** Any plain data, such as a list of numbers or a map of settings. */
+  public Figures withData(String name, Object data) {
+    figures.set(
+        name,
+        JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .build()
+            .valueToTree(data));
+    return this;
+  }
+
+  public String json(boolean indented) {
+    return (indented ? figures.toPrettyString() : figures.toString()) + "\n";
+  }
+
+  /** Each name beside its value. */
+  public List<List<String>> lines() {
+    return figures
+        .propertyStream()
+        .map(figure -> List.of(figure.getKey(), shown(figure.getValue())))
+        .toList();
+  }
+
+  private static String shown(JsonNode value) {
+    if (value.isDouble()) {
+      return String.format(Locale.ROOT, "%.6f", value.asDouble());
+    }
+    return value.isNull() ? "undefined" : value.asText();
+  }
+}

@@ -1,0 +1,80 @@
+package org.neboa.internal.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.neboa.api.Evaluation;
+import org.neboa.api.internal.Messages;
+
+/**
+ * A model's line in a ranked table.
+ *
+ * @param extras more cells, by their column's heading
+ */
+public record LeaderboardRow(
+    String name, Evaluation evaluation, double seconds, Map<String, String> extras) {
+  public static final Comparator<LeaderboardRow> BEST_FIRST =
+      Comparator.comparingDouble(standing -> -standing.evaluation().meanLogDensity());
+
+  /** Ranks models that scored the same rows. */
+  public static TextTable ranked(
+      List<LeaderboardRow> standings, List<String> extraColumns, boolean standardised) {
+    List<String> extras =
+        extraColumns.stream()
+            .filter(column -> standings.stream().anyMatch(own -> own.extras().containsKey(column)))
+            .toList();
+    List<String> header =
+        new ArrayList<>(
+            List.of(
+                "Model",
+                standardised ? "Standardised log-density" : "Log-density",
+                "Kind",
+                "Time"));
+    header.addAll(extras);
+    List<List<String>> rows = new ArrayList<>();
+    for (LeaderboardRow own : standings.stream().sorted(BEST_FIRST).toList()) {
+      List<String> row =
+          new ArrayList<>(
+              List.of(
+                  (rows.size() + 1) + ". " + own.name(),
+                  figure(own.evaluation()),
+                  own.kind(),
+                  TextTable.duration(own.seconds())));
+      extras.forEach(column -> row.add(own.extras().getOrDefault(column, "")));
+      rows.add(row);
+    }
+    return new TextTable(
+        "The mean over "
+            + Messages.count(standings.get(0).evaluation().rows(), "held-out row")
+            + ", in nats, with its standard error. Higher is better. The time is that of fitting and scoring.",
+        header,
+        rows);
+  }
+
+  /** A mean with its standard error. */
+  public static String figure(Evaluation evaluation) {
+    if (evaluation.zeroDensityRows() > 0) {
+      return "-inf (" + Messages.count(evaluation.zeroDensityRows(), "impossible row") + ")";
+    }
+    int decimals = evaluation.stdError().orElse(0) < 0.02 ? 3 : 2;
+    return TextTable.fixed(evaluation.meanLogDensity(), decimals)
+        + evaluation.stdError().stream()
+            .mapToObj(error -> " \u00b1 " + TextTable.fixed(error, decimals))
+            .collect(Collectors.joining());
+  }
+
+  private String kind() {
+    return evaluation.kind()
+        + evaluation
+            .interval()
+            .map(
+                range ->
+                    ", "
+                        + TextTable.fixed(range.low(), 2)
+                        + " to "
+                        + TextTable.fixed(range.high(), 2))
+            .orElse("");
+  }
+}

@@ -1,0 +1,162 @@
+package org.neboa.internal.run;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.neboa.Configuration;
+import org.neboa.FitOptions;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Ensemble;
+import org.neboa.api.Family;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.LearningCurve;
+import org.neboa.api.Scores;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.Sha256;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.internal.installed.Version;
+import org.neboa.internal.run.plan.DataSet;
+import org.neboa.internal.scoring.ComparableScores;
+
+/** CachedFits and scores one family, each thing once however often the experiment is run. */
+record CachedFits(Family family, Neboa neboa, Workspace workspace) {
+  /**
+   * What a model's file does not tell of its fit.
+   *
+   * @param resumed if so, the seconds are only those since the checkpoint
+   */
+  record Log(double seconds, boolean resumed, @Nullable LearningCurve curve) {}
+
+  record Fit(String key, FittedModel model, Log log) {}
+
+  /**
+   * Scores, in a form that JSON keeps.
+   *
+   * @param byMembers for an ensemble, the mean log-density under its first member, its first two...
+   * @param members for an ensemble, each member's own mean
+   * @param rowsOverMembers for an ensemble of several members, each row's mean under them
+   */
+  record Scored(
+      List<Double> logDensities,
+      Kind kind,
+      Interval error,
+      List<Double> byMembers,
+      List<Double> members,
+      List<Double> rowsOverMembers,
+      double seconds) {
+    Scores scores() {
+      return scores(logDensities);
+    }
+
+    Optional<Scores> overMembers() {
+      return rowsOverMembers.isEmpty() ? Optional.empty() : Optional.of(scores(rowsOverMembers));
+    }
+
+    private Scores scores(List<Double> rows) {
+      return new Scores(rows.stream().mapToDouble(score -> score).toArray(), row -> kind, error);
+    }
+  }
+
+  Fit fit(Settings settings, Table train, Optional<Table> validation) {
+    Configuration where = neboa.configuration();
+    String key =
+        Workspace.key(
+            Version.NEBOA,
+            pluginCode(),
+            family.name(),
+            settings,
+            where.backend(),
+            where.device(),
+            where.precision(),
+            where.kernels(),
+            where.seed(),
+            DataSet.identity(train),
+            validation.map(DataSet::identity));
+    Path file = workspace.work(key + ".neboa");
+    Optional<Log> earlier = workspace.recall(key, Log.class);
+    if (earlier.isPresent() && Files.exists(file)) {
+      return new Fit(key, neboa.load(file), earlier.get());
+    }
+    Path checkpoint = workspace.work(key + ".checkpoint");
+    boolean resumed = Files.exists(checkpoint);
+    FitOptions options =
+        FitOptions.of(settings).withoutPercentiles().withCheckpoint(checkpoint, resumed);
+    // The backend's start is no part of the time.
+    neboa.engine();
+    long start = System.nanoTime();
+    FittedModel model =
+        neboa.fit(family.name(), validation.map(options::withValidation).orElse(options), train);
+    Log log =
+        new Log((System.nanoTime() - start) / 1e9, resumed, model.learningCurve().orElse(null));
+    model.save(file);
+    workspace.remember(key, log);
+    checkpoint.toFile().delete();
+    return new Fit(key, model, log);
+  }
+
+  Scored score(Fit fit, Table rows) {
+    return workspace.once(
+        Workspace.key(fit.key(), DataSet.identity(rows)),
+        Scored.class,
+        () -> {
+          neboa.engine();
+          long start = System.nanoTime();
+          Ensemble.Breakdown all = fit.model().scoreMembers(rows);
+          Scores scores = all.mixture();
+          return new Scored(
+              listed(scores),
+              scores.kind(),
+              scores.error(),
+              byMembers(all.members()),
+              all.members().stream().map(member -> member.evaluation().meanLogDensity()).toList(),
+              all.members().size() < 2
+                  ? List.of()
+                  : listed(ComparableScores.meanOfEachRow(all.members())),
+              (System.nanoTime() - start) / 1e9);
+        });
+  }
+
+  private static List<Double> listed(Scores scores) {
+    return Arrays.stream(scores.logDensities()).boxed().toList();
+  }
+
+  private static List<Double> byMembers(List<Scores> members) {
+    double[] sums =
+        Vectors.filled(members.isEmpty() ? 0 : members.get(0).rows(), Double.NEGATIVE_INFINITY);
+    List<Double> means = new ArrayList<>();
+    for (Scores member : members) {
+      Arrays.setAll(sums, row -> LogSpace.add(sums[row], member.logDensity(row)));
+      means.add(Arrays.stream(sums).average().orElseThrow() - Math.log(means.size() + 1.0));
+    }
+    return means;
+  }
+
+  /** A plug-in's family is fitted again when its code has changed. */
+  private List<String> pluginCode() {
+    List<String> checksums = new ArrayList<>();
+    for (Path plugin :
+        family.getClass().getClassLoader() == Family.class.getClassLoader()
+            ? List.<Path>of()
+            : neboa.configuration().plugins()) {
+      try (Stream<Path> files = Files.walk(plugin)) {
+        for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+          checksums.add(Sha256.of(Files.readAllBytes(file)));
+        }
+      } catch (IOException failure) {
+        throw FileFaults.unreadable(plugin, failure);
+      }
+    }
+    return checksums;
+  }
+}

@@ -1,0 +1,207 @@
+package org.neboa.internal.run.plan;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.Configuration;
+import org.neboa.api.Progress;
+import org.neboa.api.Setting;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.domain.Split;
+import org.neboa.internal.config.FormatKeys;
+import org.neboa.internal.config.Yaml;
+import org.neboa.internal.scoring.ComparableScores;
+
+/** One item of {@code data}, checked but not yet read. */
+public final class DataPlan {
+  private static final Setting<Integer> FOLDS = Setting.integer("folds", 2, 1000, "");
+  private static final Setting<Integer> ROWS = Setting.integer("rows", 2, Integer.MAX_VALUE, "");
+  private static final Setting<Integer> HELD_OUT_ROWS =
+      Setting.integer("held-out-rows", 1, Integer.MAX_VALUE, "");
+  private static final Setting<Integer> IMAGE_WIDTH =
+      Setting.integer("image-width", 1, 100_000, "");
+  private static final Setting<Boolean> STANDARDISE = Setting.flag("standardise", "");
+  private static final Setting<Boolean> DEDUPLICATE = Setting.flag("deduplicate", "");
+  private static final List<Setting<?>> NUMBERS_AND_FLAGS =
+      List.of(FOLDS, ROWS, HELD_OUT_ROWS, IMAGE_WIDTH, STANDARDISE, DEDUPLICATE);
+  private static final List<String> KEYS =
+      Stream.of(
+              List.of("name", "source", "valid", "test", "ignore", "types"),
+              NUMBERS_AND_FLAGS.stream().map(Setting::name).toList(),
+              FormatKeys.KEYS)
+          .flatMap(List::stream)
+          .toList();
+
+  /** With neither folds nor test rows, one part in this many is held out. */
+  private static final int PARTS = 5;
+
+  /** Every seed and every model gets the same division. */
+  private static final long DIVISION_SEED = 0;
+
+  private final Yaml item;
+  private final Yaml source;
+  private final Progress progress;
+  private final TableFormat format;
+  private final Supplier<Path> train;
+  private final Optional<Supplier<Path>> valid;
+  private final Optional<Supplier<Path>> test;
+
+  private DataPlan(Yaml item, DataFiles files) {
+    this.item = item;
+    this.source = item.isMapping() ? item.allowing(KEYS).get("source") : item;
+    this.progress = files.progress();
+    this.format = format();
+    NUMBERS_AND_FLAGS.forEach(this::given);
+    if (given(FOLDS).isPresent() && own("test").isPresent()) {
+      throw item.get("test").fault("give either 'folds' or 'test'");
+    }
+    Optional<Yaml> benchmark =
+        Optional.of(source).filter(name -> files.hasSplits(name) && given(FOLDS).isEmpty());
+    this.train = files.find(source, "train");
+    this.valid = own("valid").or(() -> benchmark).map(name -> files.find(name, "valid"));
+    this.test = own("test").or(() -> benchmark).map(name -> files.find(name, "test"));
+  }
+
+  /** An item is a mapping, or only a source. */
+  public static DataPlan of(Yaml item, Configuration configuration, Progress progress) {
+    return new DataPlan(item, new DataFiles(configuration, progress));
+  }
+
+  public String name() {
+    return own("name")
+        .map(Yaml::text)
+        .orElse(new File(source.text()).getName().replaceFirst("\\..*", ""));
+  }
+
+  public Yaml origin() {
+    return item;
+  }
+
+  public DataSet read(List<ModelPlan> models) {
+    TableReader reader = new TableReader(format, progress::note);
+    Path file = train.get();
+    TableText text = item.checked(() -> TableReader.fromFile(file, reader::readText));
+    List<String> method = new ArrayList<>();
+    Table rows = new Suitability(name(), text, models).commonReading(method::add);
+    if (given(DEDUPLICATE).orElse(false)) {
+      Set<Array> seen = new HashSet<>();
+      Table all = rows;
+      rows =
+          all.selectRows(
+              IntStream.range(0, all.rows())
+                  .filter(row -> seen.add(Array.vector(all.row(row))))
+                  .toArray());
+      method.add(
+          "Copies of earlier rows were dropped: "
+              + (all.rows() - rows.rows())
+              + " of "
+              + all.rows()
+              + ".");
+    }
+    Table whole = rows.spread(given(ROWS).orElse(rows.rows()));
+    Function<Supplier<Path>, Table> heldOut =
+        place -> {
+          Path path = place.get();
+          return item.checked(() -> reader.forModel(whole.schema()).read(path))
+              .spread(given(HELD_OUT_ROWS).orElse(Integer.MAX_VALUE));
+        };
+    List<DataSet.Part> parts = parts(whole, valid.map(heldOut), test.map(heldOut));
+    DataSet.Part first = parts.get(0);
+    models.forEach(model -> Suitability.requireNoStrayBlanks(model, name(), first));
+    given(IMAGE_WIDTH)
+        .filter(width -> whole.width() % width != 0)
+        .ifPresent(
+            width -> {
+              throw item.get(IMAGE_WIDTH.name())
+                  .fault("an image's width must divide the " + whole.width() + " columns");
+            });
+    method.add(0, division(whole, first, parts.size()));
+    ComparableScores.twinsWarning(first.train(), first.test()).ifPresent(method::add);
+    boolean standardised = given(STANDARDISE).orElse(false);
+    if (standardised) {
+      method.add(
+          "Figures are standardised: as if each real column were divided by its training part's standard deviation.");
+    }
+    return new DataSet(
+        name(),
+        whole,
+        parts,
+        standardised,
+        given(IMAGE_WIDTH).stream().mapToInt(width -> width).findAny(),
+        method,
+        models);
+  }
+
+  private List<DataSet.Part> parts(
+      Table whole, Optional<Table> validation, Optional<Table> testRows) {
+    if (testRows.isPresent()) {
+      return List.of(new DataSet.Part(whole, validation, testRows.get()));
+    }
+    int folds = given(FOLDS).orElse(PARTS);
+    if (folds > whole.rows()) {
+      throw item.fault(
+          Messages.count(whole.rows(), "row") + " cannot be divided into " + folds + " parts");
+    }
+    return Split.folds(whole, folds, DIVISION_SEED).stream()
+        .limit(given(FOLDS).orElse(1))
+        .map(fold -> new DataSet.Part(fold.train(), validation, fold.validation()))
+        .toList();
+  }
+
+  private String division(Table whole, DataSet.Part first, int parts) {
+    String dropped =
+        format.ignored().isEmpty() ? "" : ", without " + Messages.listed(format.ignored());
+    String validated =
+        first.validation().map(rows -> ", " + rows.rows() + " to validate").orElse("");
+    return parts > 1
+        ? whole + dropped + ", in " + parts + " folds" + validated + "."
+        : first.train()
+            + " to train"
+            + dropped
+            + validated
+            + " and "
+            + first.test().rows()
+            + " to test.";
+  }
+
+  private TableFormat format() {
+    TableFormat changed = TableFormat.DETECTED;
+    for (String key : FormatKeys.KEYS) {
+      TableFormat before = changed;
+      changed =
+          own(key)
+              .map(value -> value.parsed(text -> FormatKeys.with(before, key, text)))
+              .orElse(before);
+    }
+    for (Yaml column : own("ignore").map(Yaml::items).orElse(List.of())) {
+      changed = changed.ignoring(column.text());
+    }
+    for (Map.Entry<String, Yaml> type :
+        own("types").map(Yaml::entries).orElse(Map.of()).entrySet()) {
+      changed = changed.withType(type.getKey(), type.getValue().parsed(FormatKeys::type));
+    }
+    return changed;
+  }
+
+  private Optional<Yaml> own(String key) {
+    return item.isMapping() ? item.find(key) : Optional.empty();
+  }
+
+  private <T> Optional<T> given(Setting<T> setting) {
+    return own(setting.name()).map(value -> value.as(setting));
+  }
+}

@@ -1,0 +1,30 @@
+package org.neboa.internal.run.plan;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.Sha256;
+
+/**
+ * One item of {@code data}, read and divided.
+ *
+ * @param whole every row that any part trains on
+ * @param method sentences that say how it was divided
+ */
+public record DataSet(
+    String name,
+    Table whole,
+    List<Part> parts,
+    boolean standardised,
+    OptionalInt imageWidth,
+    List<String> method,
+    List<ModelPlan> models) {
+  /** Text that changes whenever the columns or cells do. */
+  public static String identity(Table rows) {
+    return rows.schema() + Sha256.of(rows);
+  }
+
+  /** The rows of one fit and of its test. */
+  public record Part(Table train, Optional<Table> validation, Table test) {}
+}

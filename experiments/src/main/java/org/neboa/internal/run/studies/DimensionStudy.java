@@ -1,0 +1,148 @@
+package org.neboa.internal.run.studies;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.FitOptions;
+import org.neboa.Neboa;
+import org.neboa.api.Evaluation;
+import org.neboa.api.Kind;
+import org.neboa.api.Schema;
+import org.neboa.api.Scores;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.internal.charts.LineChart;
+import org.neboa.internal.config.Yaml;
+import org.neboa.internal.report.Picture;
+import org.neboa.internal.report.Section;
+import org.neboa.internal.report.TextTable;
+
+/**
+ * The curse of dimensionality: each family's distance from a known density, by columns and rows.
+ */
+record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Study {
+  private static final Setting<Integer> COLUMNS = Setting.integer("columns", 1, 100, "");
+  private static final Setting<Integer> ROWS = Setting.integer("rows", 20, 100_000, "");
+  private static final Named<Settings> FAMILIES =
+      Named.of("kde", Settings.of("bandwidth", "cv"))
+          .with("gmm", Settings.defaults())
+          .with("rnade", Settings.defaults());
+  private static final int TEST_ROWS = 2000;
+  private static final double NOISE = 0.5;
+
+  static DimensionStudy of(Yaml item) {
+    item.allowing(List.of("study", COLUMNS.name(), ROWS.name()));
+    return new DimensionStudy(Study.values(item, COLUMNS), Study.values(item, ROWS));
+  }
+
+  @Override
+  public String title() {
+    return "The curse of dimensionality";
+  }
+
+  @Override
+  public Section run(Neboa neboa) {
+    Map<List<Object>, Double> errors = new HashMap<>();
+    List<List<String>> lines = new ArrayList<>();
+    for (int width : columns) {
+      Randomness randomness = Randomness.of(neboa.configuration().seed()).branch(width);
+      Table test = draw(TEST_ROWS, width, randomness.branch("test"));
+      for (int count : rows) {
+        Table train = draw(count, width, randomness.branch("train"));
+        List<String> line = new ArrayList<>(List.of(train.toString()));
+        FAMILIES.forEach(
+            (family, settings) -> {
+              Scores scores =
+                  neboa
+                      .fit(family, FitOptions.of(settings).withoutPercentiles(), train)
+                      .score(test);
+              Evaluation gap =
+                  new Scores(
+                          IntStream.range(0, TEST_ROWS)
+                              .mapToDouble(
+                                  row -> logDensity(test.row(row)) - scores.logDensity(row))
+                              .toArray(),
+                          Kind.EXACT)
+                      .evaluation();
+              errors.put(List.of(family, width, count), gap.meanLogDensity());
+              line.add(
+                  TextTable.fixed(gap.meanLogDensity(), 3)
+                      + " \u00b1 "
+                      + TextTable.fixed(gap.stdError().orElse(Double.NaN), 3));
+            });
+        lines.add(line);
+      }
+    }
+    return section(lines, errors);
+  }
+
+  private Section section(List<List<String>> lines, Map<List<Object>, Double> errors) {
+    int most = rows.get(rows.size() - 1);
+    int middle = columns.get(columns.size() / 2);
+    LineChart byColumns = new LineChart("columns", "KL divergence");
+    LineChart byRows = new LineChart("training rows", "KL divergence").logarithmicAcross();
+    for (String family : FAMILIES.names()) {
+      byColumns.line(
+          family,
+          columns,
+          columns.stream()
+              .map(width -> requireNonNull(errors.get(List.of(family, width, most))))
+              .toList());
+      byRows.line(
+          family,
+          rows,
+          rows.stream()
+              .map(count -> requireNonNull(errors.get(List.of(family, middle, count))))
+              .toList());
+    }
+    return new Section(
+        title(),
+        List.of(
+            "The first column is standard normal, and each later one is sin(2x) of the one before, plus normal noise of deviation "
+                + NOISE
+                + ". No family here holds that density exactly. The kernel's bandwidth is cross-validated; the others have their defaults."),
+        List.of(
+            new TextTable(
+                "The KL divergence from the truth, in nats, over "
+                    + TEST_ROWS
+                    + " new rows, with its standard error. Lower is better.",
+                Stream.concat(Stream.of("Training table"), FAMILIES.names().stream()).toList(),
+                lines)),
+        List.of(
+            Picture.of("Error", "By dimension", "From " + most + " rows.", byColumns.draw()),
+            Picture.of(
+                "Error",
+                "By sample size",
+                "In " + Messages.count(middle, "column") + ".",
+                byRows.draw())));
+  }
+
+  static double logDensity(double[] x) {
+    double sum = -x[0] * x[0] / 2;
+    for (int i = 1; i < x.length; i++) {
+      sum -= Math.pow((x[i] - Math.sin(2 * x[i - 1])) / NOISE, 2) / 2 + Math.log(NOISE);
+    }
+    return sum - x.length * Math.log(2 * Math.PI) / 2;
+  }
+
+  private static Table draw(int count, int width, Randomness randomness) {
+    Table.Builder table = new Table.Builder(Schema.real(width), count);
+    for (int row = 0; row < count; row++) {
+      double[] x = randomness.branch(row).normals(width);
+      for (int i = 1; i < width; i++) {
+        x[i] = StrictMath.sin(2 * x[i - 1]) + NOISE * x[i];
+      }
+      table.add(x);
+    }
+    return table.build();
+  }
+}

@@ -1,0 +1,5 @@
+/** The items of an experiment's {@code studies}. */
+@NullMarked
+package org.neboa.internal.run.studies;
+
+import org.jspecify.annotations.NullMarked;
