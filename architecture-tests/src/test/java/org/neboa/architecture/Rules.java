@@ -54,7 +54,11 @@ record Rules(String root) {
         module(
             List.of("~.datasets.."),
             List.of(
-                "~.api..", "com.fasterxml.jackson..", "de.siegmar.fastcsv..", "org.xml.sax..")));
+                "~.api..",
+                "com.fasterxml.jackson..",
+                "de.siegmar.fastcsv..",
+                "org.apache.commons.compress..",
+                "org.xml.sax..")));
     rules.put(
         "experiments",
         module(

@@ -1,21 +1,87 @@
 package org.neboa.datasets.internal;
 
 import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-/** Files that may be gzipped. */
+/** Files and pipes that may be gzipped. */
 public final class Gzip {
+  private static final int BUFFER = 1 << 16;
+
   private Gzip() {}
 
   public static BufferedInputStream unzipped(InputStream stream) throws IOException {
-    BufferedInputStream in = new BufferedInputStream(stream, 1 << 16);
+    BufferedInputStream in = new BufferedInputStream(neverSeeking(stream), BUFFER);
     in.mark(2);
     int magic = in.read() | (in.read() << 8);
     in.reset();
     return magic == GZIPInputStream.GZIP_MAGIC
-        ? new BufferedInputStream(new GZIPInputStream(in, 1 << 16), 1 << 16)
+        ? new BufferedInputStream(new Members(in), BUFFER)
         : in;
+  }
+
+  /** The JDK's stream of a file seeks to answer {@code available}, which fails on a pipe. */
+  private static InputStream neverSeeking(InputStream stream) {
+    return new FilterInputStream(stream) {
+      @Override
+      public int available() {
+        return 0;
+      }
+    };
+  }
+
+  /**
+   * The members of a gzip file, which zeros may follow. The JDK's reader takes a damaged member for
+   * the end of the file, and that of Commons refuses the zeros, so it is given one at a time.
+   */
+  private static final class Members extends InputStream {
+    private final BufferedInputStream in;
+    private InputStream member = InputStream.nullInputStream();
+    private long count;
+
+    Members(BufferedInputStream in) {
+      this.in = in;
+    }
+
+    @Override
+    public int read() throws IOException {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      try {
+        int read = member.read(bytes, offset, length);
+        while (read < 0 && hasAnother()) {
+          count++;
+          member = new GzipCompressorInputStream(in);
+          read = member.read(bytes, offset, length);
+        }
+        return read;
+      } catch (EOFException cut) {
+        throw cut;
+      } catch (IOException failure) {
+        throw new IOException("it is cut off or damaged, in gzip member " + count, failure);
+      }
+    }
+
+    private boolean hasAnother() throws IOException {
+      int next;
+      boolean padded = false;
+      for (in.mark(1); (next = in.read()) == 0; in.mark(1)) {
+        padded = true;
+      }
+      if (padded && next > 0) {
+        count++;
+        throw new IOException("a member starts with zeros");
+      }
+      in.reset();
+      return next > 0;
+    }
   }
 }

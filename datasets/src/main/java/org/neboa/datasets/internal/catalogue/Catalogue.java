@@ -11,26 +11,30 @@ import java.util.Optional;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.OutputFile;
 
 /** Finds a benchmark's files: in the user's own data folder if there is one, else by download. */
 public final class Catalogue {
   private final List<Dataset> datasets;
   private final Optional<Path> dataFolder;
   private final Path cache;
-  private final Progress progress;
+  private final Downloader downloader;
 
-  Catalogue(List<Dataset> datasets, Optional<Path> dataFolder, Path cache, Progress progress) {
+  Catalogue(List<Dataset> datasets, Optional<Path> dataFolder, Path cache, Downloader downloader) {
     this.datasets = datasets;
     this.dataFolder = dataFolder;
     this.cache = cache;
-    this.progress = progress;
+    this.downloader = downloader;
   }
 
   /** The catalogue that ships with neboa. */
   public static Catalogue standard(Optional<Path> dataFolder, Path cache, Progress progress) {
     try (InputStream in = Catalogue.class.getResourceAsStream("catalogue.json")) {
       return new Catalogue(
-          List.of(new ObjectMapper().readValue(in, Dataset[].class)), dataFolder, cache, progress);
+          List.of(new ObjectMapper().readValue(in, Dataset[].class)),
+          dataFolder,
+          cache,
+          new Downloader(new ProxySettings(System.getenv()), progress));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
@@ -52,39 +56,36 @@ public final class Catalogue {
   }
 
   /** Whether the split can be read without the network. */
-  public boolean isPresent(Dataset.Split split) {
-    return Files.isRegularFile(place(split));
+  public boolean isPresent(Dataset dataset, Dataset.Split split) {
+    return Files.isRegularFile(file(split.fillIn(dataset.path())));
   }
 
   /** The file of a split, downloaded first if need be. */
   public Path fetch(String name, String splitName) {
-    Dataset.Split split = dataset(name).split(splitName);
-    String label = name + ":" + splitName;
-    Path file = place(split);
-    if (Files.isRegularFile(file)) {
-      return file;
+    Dataset dataset = dataset(name);
+    Dataset.Split split = dataset.split(splitName);
+    String path = split.fillIn(dataset.path());
+    if (isPresent(dataset, split)) {
+      return file(path);
     }
     if (dataFolder.isPresent()) {
       throw new InputException(
-          label
-              + " is not in the data folder: "
-              + file
-              + " is missing; correct or unset NEBOA_DATA");
+          "%s:%s is not in the data folder: %s is missing; correct or unset NEBOA_DATA"
+              .formatted(name, splitName, file(path)));
     }
-    if (split.download() == null) {
+    if (split.localOnly()) {
       throw new InputException(
-          label
-              + " is local-only: it has no public address. Set NEBOA_DATA to a folder that holds "
-              + split.path());
+          "%s:%s is local-only: it has no public address. Set NEBOA_DATA to a folder that holds %s"
+              .formatted(name, splitName, path));
     }
-    Downloader.download(split.download(), label, file, progress);
-    return file;
+    downloader.download(dataset, split, OutputFile.at(file(path)));
+    return file(path);
   }
 
-  /** The cache holds files as they are served, which is unpacked. */
-  private Path place(Dataset.Split split) {
+  /** A data folder's files are gzipped, and the cache's are not. */
+  private Path file(String path) {
     return dataFolder
-        .map(folder -> folder.resolve(split.path()))
-        .orElse(cache.resolve(split.path().replaceFirst("\\.gz$", "")));
+        .map(folder -> folder.resolve(path))
+        .orElse(cache.resolve(path.replaceFirst("\\.gz$", "")));
   }
 }

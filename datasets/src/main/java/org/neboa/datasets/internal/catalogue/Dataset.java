@@ -5,18 +5,32 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
-/** A benchmark in the catalogue. */
-public record Dataset(String name, int columns, String credit, List<Split> splits) {
+/**
+ * A benchmark in the catalogue. In its path and addresses, {@code {split}} stands for a split's
+ * name.
+ *
+ * @param path where its files lie inside a local data folder
+ * @param urls the public addresses, in the order in which they are tried
+ */
+public record Dataset(
+    String name, int columns, String credit, String path, List<String> urls, List<Split> splits) {
   /**
-   * One of its files.
+   * The training, validation or test rows.
    *
-   * @param path where it lies inside a local data folder
-   * @param download absent when no public file has exactly these rows
+   * @param sha256 the public file's checksum, if it is known
+   * @param sortedSha256 that of its sorted lines, if the rows are known but their order is not
+   * @param localOnly whether no public file has exactly these rows
    */
-  public record Split(String name, int rows, String path, @Nullable Download download) {}
-
-  /** A public address, and the checksum of what it serves. */
-  public record Download(String url, String sha256) {}
+  public record Split(
+      String name,
+      int rows,
+      @Nullable String sha256,
+      @Nullable String sortedSha256,
+      boolean localOnly) {
+    String fillIn(String template) {
+      return template.replace("{split}", name);
+    }
+  }
 
   public Split split(String wanted) {
     return splits.stream()

@@ -1,62 +1,58 @@
 package org.neboa.datasets.internal.catalogue;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.UnknownHostException;
-import java.nio.file.Path;
-import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.List;
+import javax.imageio.ImageIO;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.datasets.internal.FileFaults;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.Sha256;
 
-/** Fetches a file, which takes its name only once it is whole and its checksum is right. */
-final class Downloader {
+/** Fetches a split from the first of its addresses that serves the right rows. */
+record Downloader(ProxySettings proxies, Progress progress) {
   private static final int TIMEOUT_MILLIS = 30_000;
-  private static final int MOST_REDIRECTS = 5;
+  private static final int MAX_REDIRECTS = 5;
+  private static final int MAX_BYTES = 128 << 20;
 
-  private Downloader() {}
-
-  static void download(Dataset.Download source, String label, Path file, Progress progress) {
-    OutputFile.at(file)
-        .write(
-            out -> {
-              progress.note("Downloading " + label + " from " + source.url());
-              String sha256;
-              try {
-                sha256 = copy(connect(URI.create(source.url())), out, label, progress);
-              } catch (IOException failure) {
-                String reason =
-                    failure instanceof UnknownHostException
-                        ? "the host was not found"
-                        : FileFaults.reason(failure);
-                throw new NeboaException(
-                    "the download of "
-                        + label
-                        + " failed: "
-                        + reason
-                        + ". Try again, or set NEBOA_DATA to a folder that has it",
-                    failure);
-              }
-              if (!sha256.equals(source.sha256())) {
-                throw new NeboaException(
-                    "the download of %s has the checksum %s in place of %s, so it was discarded"
-                        .formatted(label, sha256, source.sha256()));
-              }
-            });
+  void download(Dataset dataset, Dataset.Split split, OutputFile file) {
+    String label = dataset.name() + ":" + split.name();
+    List<String> failures = new ArrayList<>();
+    for (String template : dataset.urls()) {
+      URI address = URI.create(split.fillIn(template));
+      progress.note("Downloading " + label + " from " + address);
+      try {
+        byte[] body = body(connect(address), label);
+        byte[] text = template.endsWith(".png") ? unpack(body, dataset, split) : body;
+        verify(text, split);
+        file.write(out -> out.write(text));
+        return;
+      } catch (UnknownHostException failure) {
+        failures.add(address.getHost() + ": the host " + failure.getMessage() + " was not found");
+      } catch (IOException failure) {
+        failures.add(address.getHost() + ": " + FileFaults.reason(failure));
+      }
+    }
+    throw new NeboaException(
+        "the download of %s failed (%s). Try again, or set NEBOA_DATA to a folder that has it"
+            .formatted(label, String.join("; ", failures)));
   }
 
   /** The JDK follows no redirect from http to https, so they are all followed here. */
-  private static HttpURLConnection connect(URI first) throws IOException {
+  private HttpURLConnection connect(URI first) throws IOException {
     URI address = first;
-    for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-      if (!(address.toURL().openConnection() instanceof HttpURLConnection connection)) {
-        throw new IOException("it was redirected to " + address);
-      }
+    for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      HttpURLConnection connection = proxies.open(address);
       connection.setInstanceFollowRedirects(false);
       connection.setConnectTimeout(TIMEOUT_MILLIS);
       connection.setReadTimeout(TIMEOUT_MILLIS);
@@ -74,38 +70,79 @@ final class Downloader {
     throw new IOException("it was redirected too many times");
   }
 
-  private static String copy(
-      HttpURLConnection connection, OutputStream out, String label, Progress progress)
-      throws IOException {
+  private byte[] body(HttpURLConnection connection, String label) throws IOException {
     long expected = connection.getContentLengthLong();
-    long received = 0;
-    MessageDigest digest = Sha256.digest();
+    ByteArrayOutputStream body =
+        new ByteArrayOutputStream((int) Math.max(0, Math.min(expected, MAX_BYTES)));
     try (InputStream in = connection.getInputStream();
         Progress.Task task = progress.begin(label, expected)) {
       byte[] chunk = new byte[1 << 16];
-      for (int count = read(in, chunk, expected); count >= 0; count = read(in, chunk, expected)) {
-        out.write(chunk, 0, count);
-        digest.update(chunk, 0, count);
-        received += count;
+      for (int count = in.read(chunk);
+          count >= 0 && body.size() < MAX_BYTES;
+          count = in.read(chunk)) {
+        body.write(chunk, 0, count);
         task.advance(count);
       }
+    } catch (IOException failure) {
+      // Some JDKs report a cut connection as an error and others as the end. The length shows both.
+      if (expected < 0) {
+        throw failure;
+      }
     }
-    if (received < expected) {
+    if (body.size() < expected) {
       throw new IOException(
-          "the connection was cut after " + received + " of " + expected + " bytes");
+          "the connection was cut after " + body.size() + " of " + expected + " bytes");
     }
-    return Sha256.finish(digest);
+    return body.toByteArray();
   }
 
-  /** A cut is the stream's end to some JDKs and an error to others; a known length exposes both. */
-  private static int read(InputStream in, byte[] chunk, long expected) throws IOException {
-    try {
-      return in.read(chunk);
-    } catch (IOException cut) {
-      if (expected < 0) {
-        throw cut;
-      }
-      return -1;
+  /**
+   * MNIST's mirrors hold all its splits in one PNG, eight cells to each red, green and blue byte.
+   * This writes a split's text again, so that the original file's checksum applies.
+   */
+  private static byte[] unpack(byte[] png, Dataset dataset, Dataset.Split split)
+      throws IOException {
+    BufferedImage image = ImageIO.read(new ByteArrayInputStream(png));
+    int width = dataset.columns();
+    int first =
+        width
+            * dataset.splits().stream()
+                .takeWhile(other -> !other.equals(split))
+                .mapToInt(Dataset.Split::rows)
+                .sum();
+    int cells = width * split.rows();
+    if (image == null || 24L * image.getWidth() * image.getHeight() < first + cells) {
+      throw new IOException("it is not the expected picture");
+    }
+    int[] pixels =
+        image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth());
+    byte[] text = new byte[2 * cells];
+    for (int cell = 0; cell < cells; cell++) {
+      int bit = first + cell;
+      text[2 * cell] = (byte) ('0' + ((pixels[bit / 24] >> (23 - bit % 24)) & 1));
+      text[2 * cell + 1] = (byte) ((cell + 1) % width == 0 ? '\n' : ' ');
+    }
+    return text;
+  }
+
+  private static void verify(byte[] text, Dataset.Split split) throws IOException {
+    if (split.sha256() != null) {
+      require("checksum", Sha256.of(text), split.sha256());
+      return;
+    }
+    List<String> lines = new String(text, UTF_8).lines().sorted().toList();
+    require("row count", lines.size(), split.rows());
+    if (split.sortedSha256() != null) {
+      require(
+          "checksum",
+          Sha256.of((String.join("\n", lines) + "\n").getBytes(UTF_8)),
+          split.sortedSha256());
+    }
+  }
+
+  private static void require(String what, Object found, Object expected) throws IOException {
+    if (!found.equals(expected)) {
+      throw new IOException("it has the " + what + " " + found + " in place of " + expected);
     }
   }
 }

@@ -88,8 +88,11 @@ public final class ModelFiles {
         });
   }
 
-  /** False only for a readable file that does not start as a zip does. */
+  /** False for a readable file that does not start as a zip does, and for a pipe. */
   public static boolean mayBeModel(Path file) {
+    if (Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file)) {
+      return false;
+    }
     try (InputStream in = Files.newInputStream(file)) {
       return in.read() == 'P' && in.read() == 'K';
     } catch (IOException unreadable) {

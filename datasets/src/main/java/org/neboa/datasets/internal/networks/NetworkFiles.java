@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
@@ -27,15 +30,17 @@ import org.neboa.datasets.internal.OutputFile;
  */
 public final class NetworkFiles {
   private static final int LARGEST = 256 << 20;
+  private static final int CHUNK = 1 << 16;
   private static final Pattern XML = Pattern.compile("[\\s\ufeff\ufffd\0]*+<");
   private static final Pattern UAI =
-      Pattern.compile("(?:[\\s\ufeff]++|#.*+)*+(MARKOV|BAYES)\\s++\\d", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(
+          "(?:[\\s\ufeff]++|[#c].*+)*+(MARKOV|BAYES)\\s++\\d", Pattern.CASE_INSENSITIVE);
   private static final Pattern BIF =
       Pattern.compile("\\b(network|variable)\\b[^{};]{0,1000}+\\{", Pattern.CASE_INSENSITIVE);
 
   private NetworkFiles() {}
 
-  /** The network in a file, gzipped or not; empty if it is none of the formats. */
+  /** The network in a file or a pipe, gzipped or not; empty if it is none of the formats. */
   public static Optional<Network> read(Path file) {
     try {
       byte[] bytes = bytes(file);
@@ -47,6 +52,11 @@ public final class NetworkFiles {
         return Optional.of(UaiReader.read(text));
       }
       if (!BIF.matcher(text).find() && !extension(file).equals("bif")) {
+        // What a pipe held is gone, so no other reader can try it.
+        if (!Files.isRegularFile(file)) {
+          throw new InputException(
+              "not a network file, and a saved model cannot be read from a pipe");
+        }
         return Optional.empty();
       }
       Network network = BifReader.read(text);
@@ -127,7 +137,7 @@ public final class NetworkFiles {
           case "dot", "gv" -> writer.dot();
           default ->
               throw new InputException(
-                  file + ": a network file's name ends in .bif, .xml, .uai or .dot");
+                  file + ": a network file's name ends in .bif, .bifxml, .xml, .uai or .dot");
         },
         file);
   }
@@ -136,15 +146,36 @@ public final class NetworkFiles {
     OutputFile.at(file).write(out -> out.write(text.getBytes(UTF_8)));
   }
 
+  /**
+   * A file or a pipe, unpacked. What the heap could not hold is only counted, so that a file past
+   * the limit is refused for that under any heap.
+   */
   private static byte[] bytes(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = Gzip.unzipped(in).readNBytes(LARGEST + 1);
-      if (bytes.length > LARGEST) {
-        throw new InputException(
-            "it passes the limit of " + (LARGEST >> 20) + " MB for a network file");
+    long room = Runtime.getRuntime().maxMemory() / 2;
+    List<byte[]> chunks = new ArrayList<>();
+    long size = 0;
+    try (InputStream packed = Files.newInputStream(file)) {
+      InputStream in = Gzip.unzipped(packed);
+      for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
+        size += chunk.length;
+        if (size > LARGEST) {
+          throw new InputException(
+              "it passes the limit of " + (LARGEST >> 20) + " MB for a network file");
+        }
+        if (size <= room) {
+          chunks.add(chunk);
+        }
       }
-      return bytes;
     }
+    try {
+      // Once as bytes and once as text.
+      HeapBudget.require(2.0 * (double) size, "reading it");
+    } catch (HeapBudget.TooSmallException refusal) {
+      throw new InputException(String.valueOf(refusal.getMessage()), refusal);
+    }
+    ByteBuffer bytes = ByteBuffer.allocate((int) size);
+    chunks.forEach(bytes::put);
+    return bytes.array();
   }
 
   private static String extension(Path file) {

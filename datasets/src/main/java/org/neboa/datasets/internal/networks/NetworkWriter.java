@@ -21,21 +21,26 @@ record NetworkWriter(Network network) {
   private static final MathContext DIGITS = new MathContext(15);
 
   String bif() {
-    StringBuilder text = new StringBuilder("network neboa {\n}\n");
+    StringBuilder text = new StringBuilder();
+    BifNames names = new BifNames(network.variables());
     for (Column variable : variables()) {
       text.append(
           "variable %s {\n  type discrete [ %s ] { %s };\n}\n"
               .formatted(
-                  inBif(variable.name()),
+                  names.variable(variable.name()),
                   variable.states(),
-                  listed(variable.stateNames().stream())));
+                  listed(variable.stateNames().stream().map(names::state))));
     }
     for (int child = 0; child < network.size(); child++) {
       List<Column> parents =
           Arrays.stream(network.parents(child)).mapToObj(variables()::get).toList();
-      String given = parents.isEmpty() ? "" : " | " + listed(parents.stream().map(Column::name));
+      String given =
+          parents.isEmpty()
+              ? ""
+              : " | " + listed(parents.stream().map(Column::name).map(names::variable));
       text.append(
-          "probability ( %s%s ) {\n".formatted(inBif(variables().get(child).name()), given));
+          "probability ( %s%s ) {\n"
+              .formatted(names.variable(variables().get(child).name()), given));
       Factor table = network.factors().get(child);
       int[] strides = network.strides(table);
       for (int entry = 0; entry < table.size(); entry += network.states(child)) {
@@ -44,7 +49,8 @@ record NetworkWriter(Network network) {
             listed(
                 IntStream.range(0, parents.size())
                     .mapToObj(
-                        i -> parents.get(i).spell(first / strides[i] % parents.get(i).states())));
+                        i -> parents.get(i).spell(first / strides[i] % parents.get(i).states()))
+                    .map(names::state));
         text.append(
             "  %s %s;\n"
                 .formatted(
@@ -53,7 +59,7 @@ record NetworkWriter(Network network) {
       }
       text.append("}\n");
     }
-    return text.toString();
+    return "network neboa {\n}\n" + names.comments() + text;
   }
 
   String xmlBif() {
@@ -151,15 +157,7 @@ record NetworkWriter(Network network) {
   }
 
   private static String listed(Stream<String> names) {
-    return names.map(NetworkWriter::inBif).collect(Collectors.joining(", "));
-  }
-
-  private static String inBif(String name) {
-    if (name.chars().anyMatch(character -> character == '"' || Character.isISOControl(character))) {
-      throw new InputException(
-          "BIF cannot hold the name " + Messages.quoted(name) + "; write XMLBIF");
-    }
-    return Tokens.isPlain(name) ? name : '"' + name + '"';
+    return names.collect(Collectors.joining(", "));
   }
 
   private static String inDot(String name) {

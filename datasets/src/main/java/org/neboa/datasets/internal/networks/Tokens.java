@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
@@ -68,11 +69,6 @@ final class Tokens {
     this.line = firstLine;
   }
 
-  /** Whether a name can be written without quotes. */
-  static boolean isPlain(String name) {
-    return name.matches("[\\w.+<>=-]+");
-  }
-
   boolean hasNext() {
     while (at < text.length()) {
       if (text.startsWith(lineComment, at)) {
@@ -127,6 +123,29 @@ final class Tokens {
       list.add(token);
     }
     return list;
+  }
+
+  /**
+   * Commas are optional; but some programs leave names with spaces unquoted, and then only commas
+   * part them.
+   */
+  static List<String> names(List<Token> list, int count, Token place, String what) {
+    List<String> words = list.stream().filter(Token::isWord).map(Token::text).toList();
+    List<String> phrases = new ArrayList<>();
+    for (int from = 0, to = 0; to <= list.size(); to++) {
+      if (to == list.size() || list.get(to).is(",")) {
+        phrases.add(joined(list.subList(from, to)));
+        from = to + 1;
+      }
+    }
+    if (words.size() != count && (phrases.size() != count || phrases.contains(""))) {
+      throw place.fault("expected " + count + " " + what + ", but found " + words.size());
+    }
+    return words.size() == count ? words : phrases;
+  }
+
+  static String joined(List<Token> words) {
+    return words.stream().map(Token::text).collect(Collectors.joining(" "));
   }
 
   private boolean endsWord() {

@@ -3,10 +3,12 @@ package org.neboa.datasets.internal.networks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
@@ -19,14 +21,27 @@ import org.neboa.api.network.NetworkBuilder;
 final class UaiReader {
   private static final int MOST_VARIABLES = 10_000_000;
   private static final int LARGEST_SCOPE = 1000;
+  private static final String OTHER_ORDERS =
+      ".\nIn the UAI format a table's last variable changes fastest; pgmpy and pyAgrum order it otherwise, so from them save BIF or XMLBIF";
+
+  /** Besides what follows a #, a line that starts with c is a comment. */
+  private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^[ \\t\ufeff]*+[cC].*+");
+
+  /** The line on which pyAgrum writes the scope of a table with two parents or more. */
+  private static final Pattern PYAGRUM_SCOPE = Pattern.compile("(?m)^\\d++(?: \\d++){3,}+   # ");
 
   private UaiReader() {}
 
   static Network read(String text) {
-    Tokens tokens = new Tokens(text, "#", 1);
+    Tokens tokens = tokens(text);
     Tokens.Token kind = tokens.next("MARKOV or BAYES");
     if (!kind.is("MARKOV") && !kind.is("BAYES")) {
       throw kind.unexpected("MARKOV or BAYES");
+    }
+    if (kind.is("BAYES") && PYAGRUM_SCOPE.matcher(text).find()) {
+      throw new InputException(
+          "its comments are laid out as pyAgrum's, which orders a table's parents otherwise than the UAI format does;"
+              + " save it from pyAgrum as .bifxml, or if it follows the format, remove the comments");
     }
     NetworkBuilder builder = Network.builder();
     int variables = count(tokens, "the number of variables", MOST_VARIABLES);
@@ -61,7 +76,7 @@ final class UaiReader {
    */
   static List<Map.Entry<String, String>> evidence(String text) {
     List<Tokens.Token> all = new ArrayList<>();
-    for (Tokens tokens = new Tokens(text, "#", 1); tokens.hasNext(); ) {
+    for (Tokens tokens = tokens(text); tokens.hasNext(); ) {
       all.add(tokens.next(""));
     }
     List<Integer> numbers =
@@ -101,12 +116,21 @@ final class UaiReader {
         DoubleStream.generate(() -> tokens.next("an entry of a table").number())
             .limit(size)
             .toArray();
-    start.placing(
-        () ->
-            conditional
-                ? builder.table(
-                    scope.get(scope.size() - 1), scope.subList(0, scope.size() - 1), values)
-                : builder.potential(scope, values));
+    if (!conditional) {
+      start.placing(() -> builder.potential(scope, values));
+      return;
+    }
+    try {
+      builder.table(scope.get(scope.size() - 1), scope.subList(0, scope.size() - 1), values);
+    } catch (InputException fault) {
+      boolean misordered =
+          scope.size() > 1 && String.valueOf(fault.getMessage()).endsWith(", not 1");
+      throw start.fault(fault.getMessage() + (misordered ? OTHER_ORDERS : ""));
+    }
+  }
+
+  private static Tokens tokens(String text) {
+    return new Tokens(COMMENT_LINE.matcher(text).replaceAll(""), "#", 1);
   }
 
   private static int count(Tokens tokens, String what, int most) {

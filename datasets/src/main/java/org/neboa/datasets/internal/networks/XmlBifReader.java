@@ -1,13 +1,18 @@
 package org.neboa.datasets.internal.networks;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
@@ -15,6 +20,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
+import org.neboa.datasets.internal.networks.ProbabilityBlock.Statement;
 import org.xml.sax.Attributes;
 import org.xml.sax.Locator;
 import org.xml.sax.SAXException;
@@ -22,9 +28,11 @@ import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
 import org.xml.sax.helpers.LocatorImpl;
 
-/** XMLBIF 0.3, and 0.2's names for its elements. Nothing outside the file is ever read. */
+/** XMLBIF 0.2 and 0.3. Nothing outside the file is ever read. */
 final class XmlBifReader extends DefaultHandler {
   private static final int DEEPEST = 32;
+  private static final int LONGEST_DECLARATION = 200;
+  private static final Pattern OLD_DECLARATION = Pattern.compile("[^<]*+(<\\?XML [^>]*+>)");
 
   /** An element, with its name in capitals. */
   private record Element(Tokens.Token start, StringBuilder text, List<Element> children) {
@@ -56,6 +64,7 @@ final class XmlBifReader extends DefaultHandler {
   private XmlBifReader() {}
 
   static Network read(byte[] bytes) throws IOException {
+    blankOldDeclaration(bytes);
     XmlBifReader reader = new XmlBifReader();
     try {
       SAXParserFactory factory = SAXParserFactory.newDefaultInstance();
@@ -137,15 +146,47 @@ final class XmlBifReader extends DefaultHandler {
     }
     for (Element definition : definitions) {
       String child = definition.only("FOR").text().toString().strip();
-      Element table = definition.only("TABLE");
-      double[] values =
-          new Tokens(table.text() + " ;", "//", table.start().line())
-              .listUpTo(";").stream()
-                  .filter(Tokens.Token::isWord)
-                  .mapToDouble(Tokens.Token::number)
-                  .toArray();
-      definition.start().placing(() -> builder.table(child, definition.texts("GIVEN"), values));
+      List<String> parents = definition.texts("GIVEN");
+      if (definition.start().is("PROBABILITY")) {
+        new ProbabilityBlock(definition.start(), child, parents, statements(definition))
+            .addTo(builder);
+      } else {
+        double[] values = statement("table", definition.only("TABLE"), List.of()).values();
+        definition.start().placing(() -> builder.table(child, parents, values));
+      }
     }
     return builder.build();
+  }
+
+  /** Version 0.2 is BIF with tags, so its child changes slowest. */
+  private static List<Statement> statements(Element probability) {
+    List<Statement> statements = new ArrayList<>();
+    if (!probability.all("TABLE").isEmpty()) {
+      statements.add(statement("table", probability.only("TABLE"), List.of()));
+    }
+    for (Element row : probability.all("DEFAULT", "ENTRY")) {
+      statements.add(
+          statement(
+              row.start().is("ENTRY") ? "(" : "default", row.only("TABLE"), row.texts("VALUE")));
+    }
+    return statements;
+  }
+
+  private static Statement statement(String kind, Element table, List<String> states) {
+    int line = table.start().line();
+    return new Statement(
+        new Tokens.Token(kind, false, line),
+        states.stream().map(state -> new Tokens.Token(state, true, line)).toList(),
+        new Tokens(table.text() + "\n;", "//", line).listUpTo(";"));
+  }
+
+  /** Version 0.2 is older than XML's own standard, which refuses its {@code <?XML VERSION}. */
+  private static void blankOldDeclaration(byte[] bytes) {
+    Matcher declaration =
+        OLD_DECLARATION.matcher(
+            new String(bytes, 0, Math.min(bytes.length, LONGEST_DECLARATION), ISO_8859_1));
+    if (declaration.lookingAt()) {
+      Arrays.fill(bytes, declaration.start(1), declaration.end(1), (byte) ' ');
+    }
   }
 }

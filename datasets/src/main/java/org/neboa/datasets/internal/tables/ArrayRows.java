@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.neboa.api.InputException;
+import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.ArrayHeader;
 
@@ -29,19 +30,23 @@ final class ArrayRows {
 
   private ArrayRows() {}
 
-  /** The rows, if the stream starts as one of these files does; if not, it is left where it was. */
-  static Optional<Iterator<Line>> open(BufferedInputStream in) throws IOException {
+  /**
+   * The rows, if the stream starts as one of these files does; if not, it is left where it was.
+   *
+   * @param held whether the rows will be held all at once, which limits their cells
+   */
+  static Optional<Iterator<Line>> open(BufferedInputStream in, boolean held) throws IOException {
     in.mark(ArrayHeader.NPY_MAGIC.length());
     byte[] start = in.readNBytes(ArrayHeader.NPY_MAGIC.length());
     in.reset();
     if (new String(start, StandardCharsets.ISO_8859_1).equals(ArrayHeader.NPY_MAGIC)) {
-      return Optional.of(rows(ArrayHeader.ofNpy(in), in));
+      return Optional.of(rows(ArrayHeader.ofNpy(in), in, held));
     }
     if (start.length > 3
         && start[0] == 0
         && start[1] == 0
         && IDX_TYPES.containsKey((int) start[2])) {
-      return Optional.of(rows(idxHeader(new DataInputStream(in)), in));
+      return Optional.of(rows(idxHeader(new DataInputStream(in)), in, held));
     }
     if (start.length > 3 && start[0] == 'P' && start[1] == 'K' && start[2] == 3 && start[3] == 4) {
       throw new InputException(
@@ -59,7 +64,8 @@ final class ArrayRows {
     return new ArrayHeader(requireNonNull(IDX_TYPES.get(magic >> 8)), false, extents);
   }
 
-  private static Iterator<Line> rows(ArrayHeader header, InputStream in) throws IOException {
+  private static Iterator<Line> rows(ArrayHeader header, InputStream in, boolean held)
+      throws IOException {
     List<Long> extents = header.extents();
     if (extents.isEmpty() || header.size() == 0) {
       throw new InputException("the array of shape " + extents + " has no rows");
@@ -72,6 +78,10 @@ final class ArrayRows {
               + " passes the limit of "
               + Line.MAX_COLUMNS
               + " columns");
+    }
+    if (held && header.size() > Table.MAX_CELLS) {
+      throw new InputException(
+          "the array of shape " + extents + " passes the limit of " + Table.MAX_CELLS + " cells");
     }
     int width = (int) Math.round(header.size() / (double) rows);
     // Only an array that is stored by rows can be read a row at a time.

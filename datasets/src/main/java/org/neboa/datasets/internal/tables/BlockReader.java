@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.Spliterators;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.TableFormat;
@@ -21,17 +24,18 @@ final class BlockReader {
   private final Optional<ModelColumns> model;
   private final Consumer<String> notes;
   private final EmptyRows empty = new EmptyRows();
-  private final Iterator<Line> lines;
   private final Heading heading;
-  private final Iterator<Line> firstRows;
+  private final RepeatedHeadings repeats;
+  private final Iterator<Line> rows;
   private final char separator;
   private final DecimalMarks marks;
   private final NumberColumns numbers;
   private int blocks;
 
-  /** Reads as far as the heading. */
+  /** Reads as far as the heading, of a file that is then held whole or read in blocks. */
   BlockReader(
       InputStream stream,
+      boolean whole,
       TableFormat format,
       Optional<ModelColumns> model,
       Consumer<String> allNotes)
@@ -41,7 +45,8 @@ final class BlockReader {
     this.model = model;
     this.notes = note -> Optional.of(note).filter(given::add).ifPresent(allNotes);
     BufferedInputStream in = Gzip.unzipped(stream);
-    Optional<Iterator<Line>> array = ArrayRows.open(in);
+    Optional<Iterator<Line>> array = ArrayRows.open(in, whole);
+    Iterator<Line> lines;
     if (array.isPresent()) {
       separator = ',';
       lines = array.get();
@@ -62,7 +67,16 @@ final class BlockReader {
         heading.refuseSplitDecimals();
       }
     }
-    firstRows = heading.firstRows().iterator();
+    repeats = new RepeatedHeadings(heading, model.map(ModelColumns::model));
+    rows =
+        Stream.concat(
+                heading.firstRows().stream(),
+                StreamSupport.stream(Spliterators.spliteratorUnknownSize(lines, 0), false))
+            .filter(repeats::isRow)
+            .iterator();
+    if (!rows.hasNext()) {
+      throw heading.header().orElseThrow().fault(Heading.NO_ROWS);
+    }
     marks =
         new DecimalMarks(separator, array.isPresent() ? Optional.of('.') : format.decimal(), notes);
     numbers =
@@ -77,17 +91,18 @@ final class BlockReader {
   }
 
   boolean hasNext() {
-    return firstRows.hasNext() || lines.hasNext();
+    return rows.hasNext();
   }
 
   TableText next(int most) {
     Sheet sheet = new Sheet(heading, separator);
     while (sheet.rows() < most && hasNext()) {
-      sheet.add(firstRows.hasNext() ? firstRows.next() : lines.next());
+      sheet.add(rows.next());
     }
     boolean isLast = !hasNext();
     empty.judge(sheet, heading.firstRows().get(0).number(), isLast);
     empty.note().filter(note -> isLast).ifPresent(notes);
+    repeats.note().filter(note -> isLast).ifPresent(notes);
     marks.see(sheet);
     List<ParsedColumn> parsed =
         model

@@ -60,6 +60,14 @@ final class Cells {
         Normalizer.Form.NFC);
   }
 
+  /** The same for texts that differ only in letter case or Unicode form. */
+  static String folded(String text) {
+    // By way of capitals, since a letter such as the Greek sigma has two small forms.
+    return Normalizer.normalize(text, Normalizer.Form.NFKC)
+        .toUpperCase(Locale.ROOT)
+        .toLowerCase(Locale.ROOT);
+  }
+
   private static boolean isFormula(String text) {
     return !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 && !isNumber(text);
   }

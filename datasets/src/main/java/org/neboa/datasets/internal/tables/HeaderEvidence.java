@@ -25,8 +25,7 @@ record HeaderEvidence(Line first, List<Line> below) {
       boolean foreign =
           below.stream()
               .flatMap(line -> line.cells().stream())
-              .filter(Cells::isNumber)
-              .noneMatch(cell -> isWholeAboveOne(Numeral.of(cell).value()));
+              .noneMatch(HeaderEvidence::isWholeAboveOne);
       return decided(first.cell(0).isEmpty() || (foreign && !below.isEmpty()), false);
     }
     long numbers = first.cells().stream().filter(Cells::isNumber).count();
@@ -38,7 +37,50 @@ record HeaderEvidence(Line first, List<Line> below) {
     long recurring =
         count(i -> Cells.isWord(first.cell(i)) && under(i).anyMatch(first.cell(i)::equals));
     return decided(
-        overNumbers > 0 || (words > 0 && recurring == 0), 2 * recurring > words || words == 0);
+        overNumbers > 0 || (words > 0 && recurring == 0),
+        (2 * recurring > words && !looksJoined()) || words == 0);
+  }
+
+  /** Whether a later copy of this header could be a row like the others. */
+  boolean mayAlsoBeRow() {
+    return IntStream.range(0, first.width()).allMatch(withoutCopies()::fitsItsColumn);
+  }
+
+  private boolean fitsItsColumn(int column) {
+    String cell = first.cell(column);
+    if (Cells.isNumber(cell)) {
+      return !isWholeAboveOne(cell) || under(column).anyMatch(HeaderEvidence::isWholeAboveOne);
+    }
+    return !isMostlyNumbers(column) && under(column).anyMatch(cell::equals);
+  }
+
+  /** Among rows of one cell, a copy is all the sign of a label that there can be. */
+  private HeaderEvidence withoutCopies() {
+    return first.width() == 1
+        ? this
+        : new HeaderEvidence(first, below.stream().filter(line -> !isCopy(line)).toList());
+  }
+
+  /**
+   * Different words that recur only all together, and never twice running, as the header of short
+   * parts does. Rows of data do that only where each column fixes the others.
+   */
+  private boolean looksJoined() {
+    HeaderEvidence rest = withoutCopies();
+    long kinds = rest.below.stream().map(Line::cells).distinct().count();
+    boolean fixed =
+        kinds < rest.below.size()
+            && count(i -> rest.under(i).distinct().count() == kinds) == first.width();
+    return !fixed
+        && first.cells().stream().filter(Cells::isWord).distinct().count() == first.width()
+        && count(rest::fitsItsColumn) == 0
+        && IntStream.range(0, below.size())
+            .filter(i -> isCopy(below.get(i)))
+            .allMatch(i -> i > 0 && !isCopy(below.get(i - 1)));
+  }
+
+  private boolean isCopy(Line line) {
+    return line.cells().equals(first.cells());
   }
 
   private boolean decided(boolean isHeader, boolean isData) {
@@ -78,7 +120,8 @@ record HeaderEvidence(Line first, List<Line> below) {
         && Integer.parseInt(cell) <= MOST_YEAR;
   }
 
-  private static boolean isWholeAboveOne(double value) {
+  private static boolean isWholeAboveOne(String cell) {
+    double value = Numeral.of(cell).value();
     return value > 1 && value == Math.rint(value);
   }
 

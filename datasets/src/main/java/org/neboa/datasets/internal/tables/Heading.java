@@ -14,9 +14,14 @@ import org.neboa.api.Schema;
  *
  * @param skipped how many columns at the left are not data
  * @param firstRows the lines of data that were read while looking
- * @param title the last line that was skipped
+ * @param titles the lines that were skipped
+ * @param header the line that names the columns
  */
-record Heading(Schema schema, int skipped, List<Line> firstRows, Optional<Line> title) {
+record Heading(
+    Schema schema, int skipped, List<Line> firstRows, List<Line> titles, Optional<Line> header) {
+  static final String NO_ROWS =
+      "a header, but no row under it; if this line is a row, give --header no";
+
   private static final int LOOKAHEAD = 100;
 
   /** Reads the top of a file, which may be for a model with these columns. */
@@ -32,10 +37,10 @@ record Heading(Schema schema, int skipped, List<Line> firstRows, Optional<Line> 
     if (top.isEmpty()) {
       throw new InputException("the file is empty");
     }
-    Optional<Line> title = Optional.empty();
+    List<Line> titles = new ArrayList<>();
     while (header.orElse(true) && startsWithTitle(top)) {
-      title = Optional.of(top.remove(0));
-      notes.accept("Skipped line " + title.get().number() + " as a title.");
+      notes.accept("Skipped line " + top.get(0).number() + " as a title.");
+      titles.add(top.remove(0));
     }
     Line first = top.get(0);
     List<Line> below = top.subList(1, top.size());
@@ -47,31 +52,33 @@ record Heading(Schema schema, int skipped, List<Line> firstRows, Optional<Line> 
           modelNames.size() > filled && modelNames.size() == first.written()
               ? modelNames.size()
               : filled;
-      return new Heading(Schema.binary(width), 0, top, title);
+      return new Heading(Schema.binary(width), 0, top, titles, Optional.empty());
     }
     if (below.isEmpty()) {
-      throw first.fault("a header, but no row under it; if this line is a row, give --header no");
+      throw first.fault(NO_ROWS);
     }
-    return under(first, below, notes);
+    return under(titles, first, below, notes);
   }
 
   /**
    * One name over pairs of digits may be a title over two columns, or one column of decimal commas.
    */
   void refuseSplitDecimals() {
-    if (title.isPresent()
+    if (header.isEmpty()
+        && !titles.isEmpty()
         && firstRows.stream()
             .allMatch(
                 line ->
                     String.join(",", line.cells()).matches("[+-]?\\d+(,\\d+([eE][+-]?\\d+)?)?"))) {
-      throw title
-          .get()
+      throw titles
+          .get(titles.size() - 1)
           .fault(
               "this may name one column with decimal commas, or be a title over two columns; give --separator ';' or --separator ,");
     }
   }
 
-  private static Heading under(Line header, List<Line> rows, Consumer<String> notes) {
+  private static Heading under(
+      List<Line> titles, Line header, List<Line> rows, Consumer<String> notes) {
     List<String> names = new ArrayList<>(header.cells());
     // NumPy writes its header as a comment.
     if (names.get(0).equals("#") && names.size() > widest(rows.stream())) {
@@ -92,7 +99,8 @@ record Heading(Schema schema, int skipped, List<Line> firstRows, Optional<Line> 
           Schema.binary(names.stream().skip(skipped).map(Cells::restored).toList()),
           skipped,
           rows,
-          Optional.empty());
+          titles,
+          Optional.of(header));
     } catch (InputException duplicate) {
       throw duplicate.at("line " + header.number());
     }

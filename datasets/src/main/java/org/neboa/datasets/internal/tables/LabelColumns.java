@@ -3,11 +3,10 @@ package org.neboa.datasets.internal.tables;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
@@ -24,7 +23,7 @@ final class LabelColumns {
 
   /** A column's own labels, as this type, or else as binary if there are two. */
   static ParsedColumn read(TextColumn text, Optional<Column.Type> given) {
-    List<String> labels = labels(text);
+    List<String> labels = labels(text, TextColumn.Entry::label);
     if (labels.isEmpty() || (given.equals(Optional.of(Column.Type.BINARY)) && labels.size() != 2)) {
       throw new InputException(
           "the column %s cannot be %s, since it has %s: %s"
@@ -36,7 +35,7 @@ final class LabelColumns {
     }
     Column.Type type =
         given.orElse(labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL);
-    return indexed(text, new Column(text.name(), type, labels), UnaryOperator.identity());
+    return indexed(text, new Column(text.name(), type, labels), TextColumn.Entry::label);
   }
 
   /** A column of true and false, which keeps the file's own spelling of the two. */
@@ -58,41 +57,37 @@ final class LabelColumns {
         entry -> entry.numeral.value());
   }
 
-  /**
-   * A model's labels, followed by any that it has not seen. One that a spreadsheet has respelled,
-   * such as 501 for 00501 or TRUE for true, is found by its value.
-   */
-  static ParsedColumn following(TextColumn text, Column model) {
-    Set<String> known = Set.copyOf(model.labels());
-    Map<Double, List<String>> byValue =
-        model.labels().stream()
-            .filter(Cells::isNumber)
-            .collect(Collectors.groupingBy(label -> Numeral.of(label).value()));
-    UnaryOperator<String> respelled =
-        label -> {
-          List<String> alike =
-              known.contains(label)
-                  ? List.of()
-                  : byValue.getOrDefault(Numeral.of(label).value(), List.of());
-          return alike.size() == 1 && label.length() < 16 ? alike.get(0) : label;
-        };
+  /** A model's labels, followed by any that it has not seen. */
+  static ParsedColumn following(TextColumn text, Column model, Consumer<String> notes) {
+    KnownLabels known = new KnownLabels(model.labels());
+    text.filled()
+        .filter(known::isRespelled)
+        .findFirst()
+        .ifPresent(
+            entry ->
+                notes.accept(
+                    "In the column %s, labels that differ from the model's only in letter case or Unicode form were read as the model's, such as %s as %s."
+                        .formatted(
+                            Messages.quoted(model.name()),
+                            Messages.quoted(entry.text),
+                            Messages.quoted(known.match(entry)))));
     Set<String> all = new LinkedHashSet<>(model.labels());
-    labels(text).stream().map(respelled).forEach(all::add);
+    all.addAll(labels(text, known::match));
     return indexed(
         text,
-        all.size() == known.size() ? model : Column.categorical(model.name(), List.copyOf(all)),
-        respelled);
+        all.size() == model.states() ? model : Column.categorical(model.name(), List.copyOf(all)),
+        known::match);
   }
 
-  private static List<String> labels(TextColumn text) {
-    List<String> labels = text.filled().map(TextColumn.Entry::label).distinct().toList();
+  private static List<String> labels(TextColumn text, Function<TextColumn.Entry, String> label) {
+    List<String> labels = text.filled().map(label).distinct().toList();
     // Too many are refused by their column, and need no order.
     return labels.size() > Column.MAX_LABELS ? labels : labels.stream().sorted(ORDER).toList();
   }
 
   private static ParsedColumn indexed(
-      TextColumn text, Column column, UnaryOperator<String> respelled) {
+      TextColumn text, Column column, Function<TextColumn.Entry, String> label) {
     return new ParsedColumn(
-        text, column, '.', entry -> column.labels().indexOf(respelled.apply(entry.label())));
+        text, column, '.', entry -> column.labels().indexOf(label.apply(entry)));
   }
 }

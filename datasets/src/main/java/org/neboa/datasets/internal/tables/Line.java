@@ -73,7 +73,8 @@ record Line(long number, List<String> cells, int written) {
       if (length == 1 && (text[offset] == '0' || text[offset] == '1')) {
         cells.add(text[offset] == '0' ? "0" : "1");
       } else if (length > 0 || quoted || !mergesSeparators) {
-        cells.add(new String(text, offset, length).replace('\u00a0', ' ').strip());
+        String cell = new String(text, offset, length).replace('\u00a0', ' ');
+        cells.add((index == 0 && cell.startsWith("\ufeff") ? unmarked(cell) : cell).strip());
       }
       if (cells.size() > MAX_COLUMNS) {
         throw new InputException(
@@ -83,6 +84,14 @@ record Line(long number, List<String> cells, int written) {
                 + MAX_COLUMNS
                 + " columns");
       }
+    }
+
+    /** A part that was joined on keeps its byte-order mark, which hides a quote from the parser. */
+    private static String unmarked(String cell) {
+      String text = cell.substring(1);
+      return text.length() > 1 && text.startsWith("\"") && text.endsWith("\"")
+          ? text.substring(1, text.length() - 1).replace("\"\"", "\"")
+          : text;
     }
 
     @Override

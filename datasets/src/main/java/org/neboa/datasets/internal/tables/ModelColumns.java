@@ -3,7 +3,6 @@ package org.neboa.datasets.internal.tables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -37,7 +36,8 @@ record ModelColumns(Schema model, OptionalInt optional) {
           "Left out the columns that the model does not have: " + Messages.listed(unknown) + ".");
     }
     return IntStream.range(0, places.length)
-        .mapToObj(i -> read(sheet.columns().get(places[i]), wanted.columns().get(i), numbers))
+        .mapToObj(
+            i -> read(sheet.columns().get(places[i]), wanted.columns().get(i), numbers, notes))
         .toList();
   }
 
@@ -47,22 +47,18 @@ record ModelColumns(Schema model, OptionalInt optional) {
    */
   private Schema inTheModelsCase(Schema file) {
     Map<String, List<String>> ours =
-        model.names().stream().collect(Collectors.groupingBy(ModelColumns::folded));
+        model.names().stream().collect(Collectors.groupingBy(Cells::folded));
     Map<String, List<String>> theirs =
-        file.names().stream().collect(Collectors.groupingBy(ModelColumns::folded));
+        file.names().stream().collect(Collectors.groupingBy(Cells::folded));
     return file.map(
         column -> {
-          List<String> alike = ours.getOrDefault(folded(column.name()), List.of());
+          List<String> alike = ours.getOrDefault(Cells.folded(column.name()), List.of());
           return file.named()
                   && alike.size() == 1
-                  && theirs.getOrDefault(folded(column.name()), List.of()).size() == 1
+                  && theirs.getOrDefault(Cells.folded(column.name()), List.of()).size() == 1
               ? Column.binary(alike.get(0))
               : column;
         });
-  }
-
-  private static String folded(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 
   private Schema wanted(Schema file) {
@@ -82,7 +78,8 @@ record ModelColumns(Schema model, OptionalInt optional) {
     return lacksIt ? new Schema(rest.columns(), rest.named(), rest.threshold(), others) : model;
   }
 
-  private static ParsedColumn read(TextColumn text, Column column, NumberColumns numbers) {
+  private static ParsedColumn read(
+      TextColumn text, Column column, NumberColumns numbers, Consumer<String> notes) {
     return column.isNumeric()
         ? numbers.read(
             text,
@@ -90,6 +87,6 @@ record ModelColumns(Schema model, OptionalInt optional) {
             Optional.of(column.type()),
             "correct it, or fit again with --type "
                 + Messages.argument(column.name() + (column.hasStates() ? "=integer" : "=real")))
-        : LabelColumns.following(text, column);
+        : LabelColumns.following(text, column, notes);
   }
 }

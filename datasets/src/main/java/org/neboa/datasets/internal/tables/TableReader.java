@@ -77,12 +77,12 @@ public final class TableReader {
 
   /** Also keeps the cells' text. */
   public TableText readText(InputStream stream, String name) {
-    return naming(name, () -> open(stream, name).next(Integer.MAX_VALUE));
+    return naming(name, () -> open(stream, name, true).next(Integer.MAX_VALUE));
   }
 
   /** A model's rows a block at a time, each read when it is asked for. There is at least one. */
   public Iterator<TableText> readBlocks(InputStream stream, String name) {
-    BlockReader file = naming(name, () -> open(stream, name));
+    BlockReader file = naming(name, () -> open(stream, name, false));
     return new Iterator<>() {
       @Override
       public boolean hasNext() {
@@ -96,8 +96,8 @@ public final class TableReader {
     };
   }
 
-  private BlockReader open(InputStream stream, String name) throws IOException {
-    return new BlockReader(stream, format, model, note -> notes.accept(name + ": " + note));
+  private BlockReader open(InputStream stream, String name, boolean whole) throws IOException {
+    return new BlockReader(stream, whole, format, model, note -> notes.accept(name + ": " + note));
   }
 
   @FunctionalInterface

@@ -6,25 +6,39 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.awt.image.BufferedImage;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
+import org.neboa.datasets.internal.Sha256;
 
 /** The download path, against a server on loopback. */
 class CatalogueTest {
@@ -36,6 +50,7 @@ class CatalogueTest {
 
   @TempDir Path cache;
   private final AtomicInteger requests = new AtomicInteger();
+  private final Map<String, String> environment = new HashMap<>();
   private HttpServer server;
 
   @BeforeEach
@@ -50,6 +65,8 @@ class CatalogueTest {
           exchange.getResponseHeaders().add("Location", "/good");
           answer(exchange, 301, BODY.length);
         });
+    server.createContext("/all.png", exchange -> send(exchange, packedPicture()));
+    server.createContext("/rows", exchange -> send(exchange, "1,0\n0,1\n".getBytes(UTF_8)));
     server.start();
   }
 
@@ -96,7 +113,8 @@ class CatalogueTest {
 
   @Test
   void whatCannotBeHadSaysWhy() {
-    Catalogue catalogue = catalogue(null, Optional.empty());
+    Catalogue catalogue =
+        catalogue(toy(new Dataset.Split("train", 1, null, null, true)), Optional.empty());
     assertThatThrownBy(() -> catalogue.fetch("toy", "train")).hasMessageContaining("local-only");
     assertThatThrownBy(() -> catalogue.fetch("toy", "trian"))
         .hasMessageContaining("did you mean 'train'?");
@@ -115,25 +133,175 @@ class CatalogueTest {
                 assertThat(dataset.splits())
                     .extracting(Dataset.Split::name)
                     .containsExactly("train", "valid", "test"));
-    assertThat(
-            datasets.stream()
-                .flatMap(dataset -> dataset.splits().stream())
-                .map(Dataset.Split::download)
-                .filter(Objects::nonNull))
-        .allMatch(
-            download ->
-                download.sha256().matches("[0-9a-f]{64}") && download.url().startsWith("http"));
+    List<String> unchecked = new ArrayList<>();
+    for (Dataset dataset : datasets) {
+      for (Dataset.Split split : dataset.splits()) {
+        String checksum = split.sha256() == null ? split.sortedSha256() : split.sha256();
+        if (checksum != null) {
+          assertThat(checksum).matches("[0-9a-f]{64}");
+        } else if (!split.localOnly()) {
+          unchecked.add(dataset.name() + ":" + split.name());
+          assertThat(dataset.urls())
+              .as("pinned to a commit")
+              .allMatch(url -> url.matches("https:.*/[0-9a-f]{40}/.*"));
+        }
+        if (!split.localOnly()) {
+          assertThat(dataset.urls()).isNotEmpty().allMatch(url -> url.startsWith("http"));
+        }
+      }
+    }
+    assertThat(unchecked).containsExactly("rcv1:train", "rcv1:test");
   }
 
-  private Dataset.Download download(String path, String sha256) {
-    return new Dataset.Download("http://127.0.0.1:" + server.getAddress().getPort() + path, sha256);
-  }
-
-  private Catalogue catalogue(Dataset.Download download, Optional<Path> data) {
+  @Test
+  void mirrorsAreTriedUntilOneHasTheRightChecksum() {
     Dataset toy =
-        new Dataset(
-            "toy", 1, "", List.of(new Dataset.Split("train", 1, "toy/train.csv.gz", download)));
-    return new Catalogue(List.of(toy), data, cache, Progress.SILENT);
+        toy(
+            new Dataset.Split("train", 1, SHA256, null, false),
+            "/gone",
+            "/cut",
+            "/rows",
+            "/good",
+            "/moved");
+    assertThat(catalogue(toy, Optional.empty()).fetch("toy", "train")).hasBinaryContent(BODY);
+    assertThat(requests).hasValue(4);
+  }
+
+  @Test
+  void aSplitIsUnpackedFromAPictureOfAllTheSplits() {
+    String rows = "0 0 1 1 0 1 0 0 0 1 0 1\n0 1 1 0 0 1 1 1 1 0 0 0\n";
+    List<Dataset.Split> splits =
+        List.of(
+            new Dataset.Split("train", 1, SHA256, null, false),
+            new Dataset.Split("test", 2, Sha256.of(rows.getBytes(UTF_8)), null, false));
+    Catalogue catalogue =
+        catalogue(
+            new Dataset("toy", 12, "", "{split}", List.of(url("/all.png")), splits),
+            Optional.empty());
+    assertThat(catalogue.fetch("toy", "test")).content().isEqualTo(rows);
+    assertThatThrownBy(() -> catalogue.fetch("toy", "train")).hasMessageContaining("checksum");
+  }
+
+  @Test
+  void rowsInAnUnknownOrderAreCountedAndCheckedSorted() {
+    assertThatThrownBy(() -> fetchRows(3, null)).hasMessageContaining("row count 2 in place of 3");
+    assertThatThrownBy(() -> fetchRows(2, SHA256)).hasMessageContaining("checksum");
+    assertThat(fetchRows(2, Sha256.of("0,1\n1,0\n".getBytes(UTF_8)))).hasContent("1,0\n0,1");
+  }
+
+  private Path fetchRows(int rows, String sorted) {
+    return catalogue(
+            toy(new Dataset.Split("train", rows, null, sorted, false), "/rows"), Optional.empty())
+        .fetch("toy", "train");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "https, https_proxy, CONNECT ADDRESS ",
+    "https, HTTPS_PROXY, CONNECT ADDRESS ",
+    "http, http_proxy, GET http://ADDRESS/good "
+  })
+  void aProxyInTheEnvironmentIsAsked(String scheme, String variable, String request)
+      throws Exception {
+    String address = "127.0.0.1:" + server.getAddress().getPort();
+    try (ServerSocket proxy = new ServerSocket(0, 1, server.getAddress().getAddress())) {
+      FutureTask<String> asked = new FutureTask<>(() -> refuseOneRequest(proxy));
+      new Thread(asked).start();
+      environment.put(variable, "http://127.0.0.1:" + proxy.getLocalPort() + "/");
+      environment.put("no_proxy", "27.0.0.1, localhost");
+      Dataset toy =
+          new Dataset(
+              "toy",
+              1,
+              "",
+              "{split}",
+              List.of(scheme + "://" + address + "/good"),
+              download("", SHA256).splits());
+      assertThatThrownBy(() -> catalogue(toy, Optional.empty()).fetch("toy", "train"))
+          .hasMessageContaining("403");
+      assertThat(asked.get(1, TimeUnit.MINUTES)).startsWith(request.replace("ADDRESS", address));
+      assertThat(requests).hasValue(0);
+    }
+  }
+
+  /** The server plays the proxy too, since it answers a whole address as it does a path. */
+  @Test
+  void aProxyGetsItsPassword() {
+    server.createContext(
+        "/locked",
+        exchange -> {
+          String login = exchange.getRequestHeaders().getFirst("Proxy-Authorization");
+          exchange.getResponseHeaders().add("Proxy-Authenticate", "Basic realm=\"test\"");
+          answer(exchange, "Basic bWU6cEBzcw==".equals(login) ? 200 : 407, BODY.length);
+        });
+    environment.put("http_proxy", "me:p%40ss@127.0.0.1:" + server.getAddress().getPort());
+    assertThat(catalogue(download("/locked", SHA256), Optional.empty()).fetch("toy", "train"))
+        .hasBinaryContent(BODY);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"*", "localhost, 127.0.0.1", ".0.0.1"})
+  void noProxyExemptsAHost(String exempt) {
+    Catalogue catalogue = catalogue(download("/good", SHA256), Optional.empty());
+    environment.put("http_proxy", "socks5://me:secret@127.0.0.1");
+    assertThatThrownBy(() -> catalogue.fetch("toy", "train"))
+        .hasMessage("http_proxy must have the form http://HOST:PORT");
+    environment.put("NO_PROXY", exempt);
+    assertThat(catalogue.fetch("toy", "train")).hasBinaryContent(BODY);
+  }
+
+  private static String refuseOneRequest(ServerSocket proxy) throws IOException {
+    try (Socket client = proxy.accept()) {
+      List<String> request =
+          new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8))
+              .lines()
+              .takeWhile(line -> !line.isEmpty())
+              .toList();
+      client
+          .getOutputStream()
+          .write("HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n".getBytes(UTF_8));
+      return request.get(0);
+    }
+  }
+
+  private static byte[] packedPicture() throws IOException {
+    BufferedImage picture = new BufferedImage(1, 2, BufferedImage.TYPE_INT_ARGB);
+    picture.setRGB(0, 0, 0xff012345);
+    picture.setRGB(0, 1, 0xff6789ab);
+    ByteArrayOutputStream png = new ByteArrayOutputStream();
+    ImageIO.write(picture, "png", png);
+    return png.toByteArray();
+  }
+
+  private String url(String path) {
+    return "http://127.0.0.1:" + server.getAddress().getPort() + path;
+  }
+
+  private Dataset download(String path, String sha256) {
+    return toy(new Dataset.Split("train", 1, sha256, null, false), path);
+  }
+
+  private Dataset toy(Dataset.Split split, String... paths) {
+    return new Dataset(
+        "toy",
+        1,
+        "",
+        "toy/{split}.csv.gz",
+        Stream.of(paths).map(this::url).toList(),
+        List.of(split));
+  }
+
+  private Catalogue catalogue(Dataset toy, Optional<Path> data) {
+    return new Catalogue(
+        List.of(toy), data, cache, new Downloader(new ProxySettings(environment), Progress.SILENT));
+  }
+
+  private void send(HttpExchange exchange, byte[] content) throws IOException {
+    requests.incrementAndGet();
+    exchange.sendResponseHeaders(200, content.length);
+    try (OutputStream body = exchange.getResponseBody()) {
+      body.write(content);
+    }
   }
 
   /** Promising more than is sent makes the server drop the connection. */

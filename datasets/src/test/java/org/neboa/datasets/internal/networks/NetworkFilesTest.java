@@ -39,6 +39,16 @@ class NetworkFilesTest {
           + "<VARIABLE><NAME> 1 </NAME><OUTCOME>0</OUTCOME><OUTCOME>1</OUTCOME></VARIABLE>\n"
           + "<DEFINITION><FOR>1</FOR><GIVEN>0</GIVEN><TABLE>.8 .2 <!-- on --> .6 .4</TABLE></DEFINITION>\n"
           + "<DEFINITION><FOR>0</FOR><TABLE>0.7 0.3</TABLE></DEFINITION>\n</NETWORK></BIF>";
+  private static final String XML_0_2 =
+      """
+      <?XML VERSION="1.0"?>
+      <!DOCTYPE BIF [ <!ELEMENT BIF ( NETWORK )*> ]>
+      <BIF><NETWORK><NAME>n</NAME>
+      <VARIABLE><NAME>0</NAME><TYPE>discrete</TYPE><VALUE>0</VALUE><VALUE>1</VALUE></VARIABLE>
+      <VARIABLE><NAME>1</NAME><TYPE>discrete</TYPE><VALUE>0</VALUE><VALUE>1</VALUE></VARIABLE>
+      <PROBABILITY><FOR>0</FOR><TABLE>0.7 0.3</TABLE></PROBABILITY>
+      <PROBABILITY><FOR>1</FOR><GIVEN>0</GIVEN>
+      """;
   private static final String UAI = "BAYES\n2\n2 2\n2\n2 0 1\n1 0\n4\n.8 .2 .6 .4\n2\n.7 .3\n";
 
   @TempDir Path folder;
@@ -56,6 +66,10 @@ class NetworkFilesTest {
         XML,
         "<?xml version=\"1.0\"?><!DOCTYPE BIF SYSTEM \"absent.dtd\">" + XML,
         UAI,
+        "c made by hand\n" + UAI + "c the end",
+        XML_0_2 + "<TABLE>0.8 0.6 0.2 0.4</TABLE></PROBABILITY></NETWORK></BIF>",
+        XML_0_2
+            + "<ENTRY><VALUE>1</VALUE><TABLE>.6 .4</TABLE></ENTRY><DEFAULT><TABLE>.8 .2</TABLE></DEFAULT></PROBABILITY></NETWORK></BIF>",
         "# made by hand\r\nbayes 2 2 2 2 1 0 2 0 1 # tables\r\n2 0.7 0.3 4 0.8 0.2 0.6 0.4"
       })
   void everyWayOfWritingANetworkGivesThatNetwork(String text) throws IOException {
@@ -63,7 +77,7 @@ class NetworkFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"bif", "xml", "uai"})
+  @ValueSource(strings = {"bif", "xml", "bifxml", "uai"})
   void aWrittenNetworkReadsBack(String extension) {
     Network awkward =
         Network.builder()
@@ -157,6 +171,8 @@ class NetworkFilesTest {
         Arguments.of(ROOT + "probability (1|Z) { (0) .8 .2; }", "line 5: unknown variable 'Z'"),
         Arguments.of(ROOT + "probability (1|0) { (0) .8", "line 5: the file is cut off"),
         Arguments.of(ROOT, "the variable '1' has no table"),
+        Arguments.of(
+            UAI.replace(".8 .2 .6 .4", ".8 .6 .2 .4"), "pgmpy and pyAgrum order it otherwise"),
         Arguments.of(XML.substring(0, 200), "line 4: the XML is malformed or cut off"),
         Arguments.of(
             XML.replace(".6 .4", ".6"), "line 4: the table over 0, 1 needs 4 entries, but has 3"),

@@ -66,6 +66,14 @@ class ArrayRowsTest {
   }
 
   @Test
+  void aHeaderPastTheCellLimitIsRefusedBeforeAnyValueIsRead() {
+    byte[] idx = {0, 0, 8, 2, 64, 0, 0, 0, 0, 0, 0, 2};
+    for (byte[] header : List.of(idx, npy("|u1", "False", "1000000001, 2", new byte[0]))) {
+      assertThatThrownBy(() -> read(header)).hasMessageContaining("limit of 2000000000 cells");
+    }
+  }
+
+  @Test
   void aDamagedArrayGivesATableOrACleanRefusal() {
     Random random = new Random(1);
     for (byte[] whole : List.of(IDX, npy("<i1", "True", "2, 1, 2", new byte[] {1, 2, 3, 4}))) {

@@ -43,6 +43,23 @@ class HabitsTest {
         .hasMessageContaining("needs the column 'Age'");
   }
 
+  @Test
+  void aLaterLabelMayChangeCaseOrUnicodeFormUnlessThatIsAmbiguous() {
+    Table first = read("plan,n\npaid,1\ns\u00ed,2\nfree,3\nFree,4\n");
+    TableReader later = reader.forModel(first.schema());
+    assertThat(later.read(stream("plan,n\nPaid,1\nSI\u0301,2\nfree,3\nFree,4\n"), "file"))
+        .isEqualTo(first);
+    assertThat(notes).singleElement().asString().contains("'Paid' as 'paid'");
+    assertThat(
+            later
+                .read(stream("plan,n\n\uff50aid,1\nFREE,2\n"), "file")
+                .schema()
+                .columns()
+                .get(0)
+                .labels())
+        .containsExactlyInAnyOrder("paid", "s\u00ed", "free", "Free", "FREE");
+  }
+
   private static ByteArrayInputStream stream(String text) {
     return new ByteArrayInputStream(text.getBytes(UTF_8));
   }

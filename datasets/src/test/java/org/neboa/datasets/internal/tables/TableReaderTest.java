@@ -185,7 +185,9 @@ class TableReaderTest {
         Arguments.of("0,1,x\n0,1,1\n", "line 1: this may be the columns' names or a row"),
         Arguments.of("0,1,1\n0,1\n", "line 2: 2 cells, but line 1 has 3"),
         Arguments.of("a,b\n0,1,1\n", "line 2: 3 cells, but the header has 2"),
-        Arguments.of("a,b\n0,1\na,b\n", "line 3, column 1 ('a'): 'a' is text among numbers"),
+        Arguments.of("a,b\n0,1\na,1\n", "line 3, column 1 ('a'): 'a' is text among numbers"),
+        Arguments.of(
+            "a,b\n0,1\nb,a\n1,0\n", "line 3: this is the header of line 1 in another order"),
         Arguments.of("a,b,a\n0,1,1\n", "line 1: columns 1 and 3 are both named 'a'"),
         Arguments.of("a,,c\n0,1,1\n", "line 1: column 2 has no name"),
         Arguments.of("a,b\n0,1\n\"0,1\n1,1\n", "line 3: "),

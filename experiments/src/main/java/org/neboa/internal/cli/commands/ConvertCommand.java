@@ -1,6 +1,7 @@
 package org.neboa.internal.cli.commands;
 
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Map;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -22,7 +23,7 @@ final class ConvertCommand extends ModelCommand {
       names = "--out",
       required = true,
       paramLabel = "FILE",
-      description = "A name that ends in .bif, .xml, .uai or .dot.")
+      description = "A name that ends in .bif, .bifxml, .xml, .uai or .dot.")
   private Path out;
 
   @Mixin private GivenOptions given;
@@ -33,6 +34,11 @@ final class ConvertCommand extends ModelCommand {
     Map<String, String> evidence = given.addTo(Query.of(Query.Task.PR), network).evidence();
     output(out);
     neboa.write(network, out);
+    if (network.directed() && out.toString().toLowerCase(Locale.ROOT).endsWith(".uai")) {
+      progress()
+          .note(
+              "pyAgrum and pgmpy misread the tables of a Bayesian network in this format; for them, write .bifxml.");
+    }
     if (!evidence.isEmpty()) {
       NetworkFiles.writeEvidence(evidence, network, Path.of(out + ".evid"));
     }

@@ -37,13 +37,13 @@ final class DatasetsCommand extends Subcommand {
 
   private static String availability(Dataset dataset, Catalogue catalogue, boolean fromFolder) {
     List<Dataset.Split> absent =
-        dataset.splits().stream().filter(split -> !catalogue.isPresent(split)).toList();
+        dataset.splits().stream().filter(split -> !catalogue.isPresent(dataset, split)).toList();
     if (absent.isEmpty()) {
       return "present";
     }
     List<String> stuck =
         absent.stream()
-            .filter(split -> fromFolder || split.download() == null)
+            .filter(split -> fromFolder || split.localOnly())
             .map(Dataset.Split::name)
             .toList();
     return stuck.isEmpty()
