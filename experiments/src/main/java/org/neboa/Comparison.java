@@ -28,6 +28,7 @@ import org.neboa.internal.fitting.QuietProgress;
 import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.scoring.Candidates;
 import org.neboa.internal.scoring.ComparableScores;
+import org.neboa.internal.scoring.RankingRule;
 
 /**
  * Fits several families to one table and ranks them on the same held-out rows: a random fifth,
@@ -112,7 +113,7 @@ public final class Comparison {
         .forEach(
             (family, own) -> {
               try {
-                entries.add(entry(family, own, common, splits));
+                entries.add(neboa.withRemedies(() -> entry(family, own, common, splits)));
               } catch (NeboaException failure) {
                 skipped.put(family.name(), String.valueOf(failure.getMessage()));
               }
@@ -124,7 +125,14 @@ public final class Comparison {
                   .map(why -> why.getKey() + ": " + why.getValue())
                   .collect(Collectors.joining("; ")));
     }
-    entries.sort(Comparator.comparingDouble(entry -> -entry.evaluation().meanLogDensity()));
+    RankingRule rule = new RankingRule(rows.hasBlanks() || splits.get(0).validation().hasBlanks());
+    entries.sort(Comparator.comparing(Ranking.Entry::evaluation, rule));
+    entries.stream()
+        .filter(entry -> !rule.isReliable(entry.evaluation()))
+        .map(
+            entry ->
+                entry.family() + "'s figure may be far too high, so reliable ones rank above it.")
+        .forEach(neboa.progress()::note);
     return new Ranking(entries, skipped, common, splits.get(0).validation());
   }
 
@@ -146,7 +154,7 @@ public final class Comparison {
       progress.note("Some families give only densities, so all read every numeric column as real.");
     }
     Split first = splits.get(0);
-    ComparableScores.twinsWarning(first.train(), first.validation()).ifPresent(progress::note);
+    ComparableScores.duplicatesWarning(first.train(), first.validation()).ifPresent(progress::note);
   }
 
   private Ranking.Entry entry(Family family, Settings own, Table common, List<Split> splits) {

@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.neboa.api.Classifier;
 import org.neboa.api.Divergence;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Explainer;
+import org.neboa.api.Family;
 import org.neboa.api.Figure;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
@@ -30,19 +32,18 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
-import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.TableReader;
-import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
-import org.neboa.domain.internal.frameworks.perclass.PerClass;
-import org.neboa.domain.internal.inference.information.InformationMeasures;
+import org.neboa.domain.operations.Operations;
 import org.neboa.internal.fitting.HeldOutScores;
+import org.neboa.internal.scoring.Completions;
 import org.neboa.internal.scoring.UnseenLabels;
 
 /** A {@link Model} bound to the {@link Neboa} that runs it. Immutable and thread-safe. */
 public final class FittedModel {
-  private static final double TIE = 1e-5;
+  /** The setting, shared by ensembles, whose change makes the held-out scores out of date. */
+  private static final String ORDERINGS = "orderings";
 
   /** How to fill a blank cell. */
   public enum Fill {
@@ -112,10 +113,9 @@ public final class FittedModel {
     return changes.asMap().isEmpty()
         ? this
         : new FittedModel(
-            neboa.restore(adjusted(model.snapshot(), changes)).model,
+            adjusted(changes),
             provenance,
-            heldOut.filter(
-                scores -> !changes.asMap().containsKey(OrderingEnsemble.ORDERINGS.name())),
+            heldOut.filter(scores -> !changes.asMap().containsKey(ORDERINGS)),
             curve,
             neboa);
   }
@@ -143,18 +143,20 @@ public final class FittedModel {
   }
 
   /**
-   * Each row's log-density; a low one marks an unusual row. A label that the fit never saw counts
-   * as half of a training row, and makes the score approximate.
+   * Each row's log-density; a low one marks an unusual row. A cell whose label the fit never saw is
+   * summed out, then charged the probability of half a training row, and makes the score
+   * approximate.
    */
   public Scores score(Table rows) {
     UnseenLabels unseen = unseen(rows, "", "each scores as rarer than any it has");
     Scores scores =
-        run(
+        summedOut(
             unseen,
-            known ->
-                model instanceof Ensemble ensemble
-                    ? ensemble.scoreMembers(known, neboa.engine(), neboa.progress()).mixture()
-                    : model.score(known, neboa.engine()));
+            this::scoreKnown,
+            each -> {
+              Scores all = scoreKnown(each.table());
+              return new Scores(each.logSums(all.logDensities()), all::kind, all.error());
+            });
     return new Scores(
         lowered(scores.logDensities(), unseen),
         row -> unseen.count(row) > 0 ? Kind.APPROXIMATE : scores.kind(row),
@@ -189,22 +191,11 @@ public final class FittedModel {
                         "this model has no scores of held-out rows to take percentiles among; fit it on more rows, without --no-percentiles, and with the orderings that will score"))
             .toDoubles();
     UnseenLabels unseen = unseen(rows, "", "");
-    double[] scores =
-        lowered(
-            run(unseen, known -> HeldOutScores.comparable(model, known, neboa.engine())), unseen);
-    // Equal rows in different batches may differ by rounding.
-    return Arrays.stream(scores)
-        .map(
-            score ->
-                50.0
-                    * Arrays.stream(sorted)
-                        .mapToInt(
-                            other ->
-                                other == score || Math.abs(other - score) < TIE
-                                    ? 1
-                                    : other < score ? 2 : 0)
-                        .sum()
-                    / sorted.length)
+    Function<Table, double[]> score =
+        known -> HeldOutScores.comparable(model, known, neboa.engine());
+    double[] scores = summedOut(unseen, score, each -> each.logSums(score.apply(each.table())));
+    return Arrays.stream(lowered(scores, unseen))
+        .map(own -> HeldOutScores.percentile(own, sorted))
         .toArray();
   }
 
@@ -212,7 +203,13 @@ public final class FittedModel {
   public Array surprises(Table rows) {
     Explainer explainer = as(Explainer.class, "cannot name surprising columns");
     UnseenLabels unseen = unseen(rows, "", "");
-    Array nats = run(unseen, known -> explainer.surprises(known, neboa.engine()));
+    Function<Table, Array> explain = known -> explainer.surprises(known, neboa.engine());
+    Array nats =
+        summedOut(
+            unseen,
+            explain,
+            each ->
+                each.means(explain.apply(each.table()), scoreKnown(each.table()).logDensities()));
     double[] all = nats.toDoubles();
     List<String> names = schema().names();
     unseen.forEach(
@@ -244,24 +241,30 @@ public final class FittedModel {
   public Table impute(Table rows, Fill how, long seed) {
     Imputer imputer = as(Imputer.class, "cannot fill blanks");
     UnseenLabels unseen = unseen(rows, "", "each is kept, and tells nothing of the blanks");
-    return unseen.restoredIn(
-        run(
-            unseen,
-            known ->
-                how == Fill.DRAW
-                    ? imputer.draw(known, seed, neboa.engine())
-                    : imputer.guess(known, seed, neboa.engine())));
+    UnaryOperator<Table> filler =
+        known ->
+            how == Fill.DRAW
+                ? imputer.draw(known, seed, neboa.engine())
+                : imputer.guess(known, seed, neboa.engine());
+    return neboa.withRemedies(() -> unseen.fill(filler));
   }
 
   /** Each row's class probabilities, for a model that was fitted with a label. */
   public Classifier.Prediction classify(Table rows) {
     Classifier classifier = as(Classifier.class, "has no classes; fit it with --label COLUMN");
-    return run(
-        unseen(
-            rows,
-            schema().names().get(classifier.labelColumn()),
-            "each tells nothing of the class"),
-        known -> classifier.classify(known, neboa.engine()));
+    int label = classifier.labelColumn();
+    return summedOut(
+        unseen(rows, schema().names().get(label), "each tells nothing of the class"),
+        known -> classifier.classify(known, neboa.engine()),
+        each -> {
+          Classifier.Prediction all = classifier.classify(each.table(), neboa.engine());
+          double[] logDensities = scoreKnown(withoutLabel(each.table(), label)).logDensities();
+          return new Classifier.Prediction(
+              all.label(),
+              each.means(all.probabilities(), logDensities),
+              all.truth().subList(0, rows.rows()),
+              all.kind());
+        });
   }
 
   /** Exact for up to 65,536 possible rows, else estimated from this many samples. */
@@ -274,18 +277,23 @@ public final class FittedModel {
    * is.
    */
   public Divergence divergence(FittedModel other, int samples) {
-    return new InformationMeasures(model, samples, neboa.configuration().seed(), neboa.engine())
-        .against(other.model);
-  }
-
-  /** Writes a model file, replacing any old one only when the new one is whole. */
-  public void save(Path file) {
-    ModelFiles.write(new SavedModel(model.snapshot(), provenance, heldOut), OutputFile.at(file));
+    return Operations.divergence(
+        model, other.model, samples, neboa.configuration().seed(), neboa.engine());
   }
 
   /**
-   * Finds unseen labels and, if there is an effect to tell, notes them. A model that was given, not
-   * fitted, has all its labels.
+   * Writes a model file, replacing any old one only when the new one is whole.
+   *
+   * @throws InputException if the file exists and is neither empty nor a model
+   */
+  public void save(Path file) {
+    ModelFiles.write(
+        new SavedModel(model.snapshot(), provenance, heldOut), ModelFiles.destination(file));
+  }
+
+  /**
+   * Finds unseen labels, and notes them with their {@code effect} unless that is empty. A model
+   * that was given rather than fitted knows every valid label, so for it any other is an error.
    */
   private UnseenLabels unseen(Table rows, String except, String effect) {
     UnseenLabels unseen =
@@ -296,8 +304,23 @@ public final class FittedModel {
     return unseen;
   }
 
-  private <T> T run(UnseenLabels unseen, Function<Table, T> work) {
-    return neboa.withRemedies(() -> unseen.without(work));
+  private <T> T summedOut(
+      UnseenLabels unseen, Function<Table, T> withBlanks, Function<Completions, T> byEnumeration) {
+    return neboa.withRemedies(() -> unseen.summedOut(withBlanks, byEnumeration));
+  }
+
+  private Scores scoreKnown(Table rows) {
+    return model instanceof Ensemble ensemble
+        ? ensemble.scoreMembers(rows, neboa.engine(), neboa.progress()).mixture()
+        : model.score(rows, neboa.engine());
+  }
+
+  /** Rows for a classifier may have the label column or lack it, with a header or without. */
+  private Table withoutLabel(Table rows, int label) {
+    Schema features = Table.blank(schema(), 0).withoutColumn(label).schema();
+    boolean byName = rows.schema().named() && rows.schema().names().containsAll(features.names());
+    return (byName || rows.width() < schema().width() ? rows : rows.withoutColumn(label))
+        .alignedTo(features);
   }
 
   private double[] lowered(double[] logDensities, UnseenLabels unseen) {
@@ -309,14 +332,14 @@ public final class FittedModel {
     return Math.log(0.5 / (provenance.orElseThrow().trainingRows() + 1.0));
   }
 
-  private Snapshot adjusted(Snapshot snapshot, Settings changes) {
-    if (snapshot.family().equals(PerClass.NAME)) {
-      List<Snapshot> children =
-          snapshot.children().stream().map(child -> adjusted(child, changes)).toList();
-      return new Snapshot(
-          snapshot.family(), snapshot.settings(), snapshot.schema(), snapshot.arrays(), children);
-    }
-    List<Setting<?>> declared = neboa.family(snapshot.family()).settings();
+  /** A classifier's changes go to the model of each class. */
+  private Model adjusted(Settings changes) {
+    return Operations.restore(
+        model.snapshot(), part -> adjusted(part, neboa.family(part.family()), changes));
+  }
+
+  private static Model adjusted(Snapshot snapshot, Family family, Settings changes) {
+    List<Setting<?>> declared = family.settings();
     Settings settings = snapshot.settings().with(changes.asMap()).validated(declared);
     List<String> adjustable =
         declared.stream().filter(Setting::isAdjustable).map(Setting::name).toList();
@@ -329,7 +352,12 @@ public final class FittedModel {
                 + Messages.listed(adjustable));
       }
     }
-    return new Snapshot(
-        snapshot.family(), settings, snapshot.schema(), snapshot.arrays(), snapshot.children());
+    return family.restore(
+        new Snapshot(
+            snapshot.family(),
+            settings,
+            snapshot.schema(),
+            snapshot.arrays(),
+            snapshot.children()));
   }
 }

@@ -18,7 +18,6 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.HeapBudget;
-import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
@@ -29,9 +28,7 @@ import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.networks.NetworkFiles;
 import org.neboa.datasets.internal.tables.TableReader;
-import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
-import org.neboa.domain.internal.frameworks.perclass.PerClass;
-import org.neboa.domain.internal.inference.networks.Inference;
+import org.neboa.domain.operations.Operations;
 import org.neboa.internal.installed.Families;
 
 /**
@@ -178,17 +175,12 @@ public final class Neboa implements AutoCloseable {
 
   /** A network as a model, which scores, samples and fills rows. */
   public FittedModel model(Network network) {
-    return restore(
-        new Snapshot(
-            network.directed() ? "bayes-net" : "markov-net",
-            Settings.defaults(),
-            network.variables(),
-            NetworkArrays.of(network)));
+    return restore(Operations.snapshot(network));
   }
 
   /** Answers a question about a network. Its random methods use the configuration's seed. */
   public Answer infer(Network network, Query query) {
-    return Inference.answer(network, query, configuration.seed(), this::engine, progress);
+    return Operations.infer(network, query, configuration.seed(), this::engine, progress);
   }
 
   /**
@@ -213,29 +205,19 @@ public final class Neboa implements AutoCloseable {
     return new TableReader(format, progress::note);
   }
 
-  /** Adds the way out to a refusal: for blanks, the families that would have taken them. */
+  /** Runs work, and adds advice if it is refused for its size or for its blank cells. */
   <T> T withRemedies(Supplier<T> work) {
     try {
       return work.get();
     } catch (Shape.TooLargeException | HeapBudget.TooSmallException refusal) {
       throw new InputException(refusal.getMessage() + "; use smaller settings", refusal);
     } catch (BlanksException refusal) {
-      List<String> able =
-          families().stream()
-              .filter(family -> family.withAnyBlanks().contains(refusal.task()))
-              .map(Family::name)
-              .toList();
       throw new InputException(
-          refusal.getMessage()
-              + ". Families that take any blanks for this: "
-              + Messages.listed(able),
-          refusal);
+          refusal.getMessage() + ". " + Families.takingBlanks(families(), refusal.task()), refusal);
     }
   }
 
   private Model model(Snapshot snapshot) {
-    return snapshot.family().equals(PerClass.NAME)
-        ? PerClass.restore(snapshot, this::model)
-        : family(snapshot.family()).restore(snapshot);
+    return Operations.restore(snapshot, part -> family(part.family()).restore(part));
   }
 }

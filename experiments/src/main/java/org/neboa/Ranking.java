@@ -9,7 +9,9 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 
 /**
- * Families in order of their mean log-density on the same held-out rows, the best first.
+ * Families in order of their mean log-density on the same held-out rows, the best first. An
+ * estimate counts as the low end of its interval, and a figure that may be far too high comes after
+ * all the reliable ones.
  *
  * @param skipped the families that could not be ranked, with the reasons
  * @param rows the whole table as it was compared; fit the winner to this

@@ -1,6 +1,7 @@
 package org.neboa.api;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A kind of model, found with {@link java.util.ServiceLoader}. */
@@ -26,6 +27,21 @@ public interface Family {
    */
   default Table reads(Table rows, Settings settings) {
     return Readings.asBits(rows, name());
+  }
+
+  /**
+   * Settings that a comparison of families uses in place of the defaults. The user's come first.
+   */
+  default Settings settingsForComparison() {
+    return Settings.defaults();
+  }
+
+  /**
+   * Why a comparison should leave this family out for these rows, although it can read them. It is
+   * still compared if the user names it.
+   */
+  default Optional<String> unsuitedTo(Table rows) {
+    return Optional.empty();
   }
 
   /**

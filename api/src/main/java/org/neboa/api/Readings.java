@@ -4,8 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.WrongColumnType;
 
-/** The ways in which families take a table's columns; see {@link Family#reads}. */
+/** Converts a table's columns to the types that a family models; see {@link Family#reads}. */
 public final class Readings {
   private Readings() {}
 
@@ -14,8 +15,8 @@ public final class Readings {
     return as(
         rows,
         column -> column.type() == Column.Type.BINARY ? column : Column.binary(column.name()),
-        family
-            + " models bits: correct it, give --binarize for grey levels or --label for classes, or use deep-nade");
+        WrongColumnType.Needed.BITS,
+        family + " models bits: correct it, binarize grey levels, or use deep-nade");
   }
 
   /** Every column real, whole numbers and bits included. */
@@ -23,7 +24,8 @@ public final class Readings {
     return as(
         rows,
         column -> Column.real(column.name()),
-        family + " models numbers: leave the column out with --ignore, or use deep-nade");
+        WrongColumnType.Needed.NUMBERS,
+        family + " models numbers: leave the column out, or use deep-nade");
   }
 
   /** Every column binary or categorical; the numbers in any other become its labels. */
@@ -33,12 +35,9 @@ public final class Readings {
       Column column = columns.get(i);
       if (column.type() == Column.Type.REAL) {
         throw new InputException(
-            "the column %s is real, but %s models categories: give --ignore %s or --type %s, or use deep-nade"
-                .formatted(
-                    Messages.quoted(column.name()),
-                    family,
-                    Messages.argument(column.name()),
-                    Messages.argument(column.name() + "=categorical")));
+            "the column %s is real, but %s models categories: leave it out, read it as categorical, or use deep-nade"
+                .formatted(Messages.quoted(column.name()), family),
+            new WrongColumnType(column.name(), WrongColumnType.Needed.CATEGORIES));
       }
       if (column.type() == Column.Type.INTEGER) {
         columns.set(
@@ -66,11 +65,15 @@ public final class Readings {
     return schema;
   }
 
-  private static Table as(Table rows, UnaryOperator<Column> change, String remedy) {
+  private static Table as(
+      Table rows, UnaryOperator<Column> change, WrongColumnType.Needed needed, String remedy) {
     try {
       return rows.alignedTo(rows.schema().map(change));
     } catch (CellException fault) {
-      throw new CellException(fault.row(), fault.column(), fault.problem() + ", and " + remedy);
+      CellException refusal =
+          new CellException(fault.row(), fault.column(), fault.problem() + ", and " + remedy);
+      refusal.initCause(new WrongColumnType(fault.column(), needed));
+      throw refusal;
     }
   }
 }

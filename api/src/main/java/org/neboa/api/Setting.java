@@ -70,8 +70,10 @@ public final class Setting<T> {
     return real(name, x -> x >= 0 && x <= 1, "from 0 to 1", description);
   }
 
+  /** True or false, which may also be written as in YAML: yes or no, on or off. */
   public static Setting<Boolean> flag(String name, String description) {
-    Map<String, Boolean> words = Map.of("true", true, "false", false);
+    Map<String, Boolean> words =
+        Map.of("true", true, "yes", true, "on", true, "false", false, "no", false, "off", false);
     return new Setting<>(
         name,
         description,

@@ -63,7 +63,8 @@ public final class Messages {
   }
 
   /** Levenshtein's distance, except that a name which extends the other counts as near. */
-  private static int cost(String typed, String candidate) {
+  private static int cost(String typed, String known) {
+    String candidate = known.toLowerCase(Locale.ROOT);
     int[] row = IntStream.rangeClosed(0, candidate.length()).toArray();
     for (int i = 1; i <= typed.length(); i++) {
       int diagonal = row[0];

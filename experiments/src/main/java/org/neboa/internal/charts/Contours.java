@@ -3,7 +3,6 @@ package org.neboa.internal.charts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.neboa.domain.internal.math.CategoricalSampler;
 
 /** Level lines of heights on a grid, by cutting each cell into two triangles. */
 final class Contours {
@@ -24,8 +23,13 @@ final class Contours {
    */
   double[][] enclosing(double share) {
     double[] sorted = Arrays.stream(heights).sorted().toArray();
-    // Just under that height, so that a flat top is inside its line.
-    double level = sorted[new CategoricalSampler(sorted).pick(1 - share)] * (1 - 1e-9);
+    double total = Arrays.stream(sorted).sum();
+    int lowest = 0;
+    for (double below = sorted[0]; below < (1 - share) * total && lowest + 1 < sorted.length; ) {
+      below += sorted[++lowest];
+    }
+    // Just under the lowest enclosed height, so that a flat top is inside its line.
+    double level = sorted[lowest] * (1 - 1e-9);
     List<double[]> points = new ArrayList<>();
     for (int i = 0; i + 1 < x.length; i++) {
       for (int j = 0; j + 1 < y.length; j++) {

@@ -4,6 +4,8 @@ import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
 import java.awt.Graphics2D;
+import java.awt.font.FontRenderContext;
+import java.awt.font.TextLayout;
 import java.awt.image.BufferedImage;
 import java.util.Locale;
 import java.util.function.Supplier;
@@ -59,17 +61,23 @@ final class Style {
   }
 
   static BufferedImage render(Supplier<Chart<?, ?>> drawing) {
+    requireFonts();
+    Chart<?, ?> chart = drawing.get();
+    BufferedImage picture =
+        new BufferedImage(
+            ZOOM * chart.getWidth(), ZOOM * chart.getHeight(), BufferedImage.TYPE_INT_RGB);
+    Graphics2D pen = picture.createGraphics();
+    pen.scale(ZOOM, ZOOM);
+    chart.paint(pen, chart.getWidth(), chart.getHeight());
+    pen.dispose();
+    return picture;
+  }
+
+  /** Lays out some text first, since each JDK reports missing fonts by a different exception. */
+  private static void requireFonts() {
     try {
-      Chart<?, ?> chart = drawing.get();
-      BufferedImage picture =
-          new BufferedImage(
-              ZOOM * chart.getWidth(), ZOOM * chart.getHeight(), BufferedImage.TYPE_INT_RGB);
-      Graphics2D pen = picture.createGraphics();
-      pen.scale(ZOOM, ZOOM);
-      chart.paint(pen, chart.getWidth(), chart.getHeight());
-      pen.dispose();
-      return picture;
-    } catch (LinkageError | InternalError noFonts) {
+      TextLayout unused = new TextLayout("0", TEXT, new FontRenderContext(null, true, false));
+    } catch (RuntimeException | LinkageError | InternalError noFonts) {
       throw new NeboaException(
           "charts need fonts, which this Java cannot load; install fontconfig and a font such as DejaVu",
           noFonts);

@@ -12,8 +12,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    NativeLogs.loadVectorApi();
-    NativeLogs.silenceNativeLibraries();
+    NativeLogs.silence();
     System.setProperty("java.awt.headless", "true");
     // Standard output is for results alone, whatever a library may print.
     System.setOut(System.err);
@@ -25,6 +24,13 @@ public final class Main {
             System.getenv(),
             Boolean.getBoolean("neboa.interactive"),
             new AtomicBoolean());
+    // The JVM has decoded the arguments by the locale, with U+FFFD for each byte that it could not.
+    if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
+        && String.join("", args).contains("\ufffd")) {
+      System.err.println(
+          "neboa: an argument has characters that this locale cannot hold; choose a UTF-8 one, as with LC_ALL=C.UTF-8");
+      System.exit(2);
+    }
     System.exit(NeboaCommand.run(terminal, args));
   }
 }

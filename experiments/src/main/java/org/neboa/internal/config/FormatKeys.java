@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
@@ -13,7 +14,9 @@ import org.neboa.api.Settings;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 
-/** How to read a table file, in the words that flags and experiment files share. */
+/**
+ * The options for reading a table file, which flags and experiment files both name by these keys.
+ */
 public final class FormatKeys {
   public static final List<String> KEYS =
       List.of("separator", "decimal", "header", "encoding", "binarize");
@@ -21,25 +24,24 @@ public final class FormatKeys {
   private static final Setting<Double> THRESHOLD =
       Setting.real("binarize", level -> true, "a number", "");
 
+  private static final Setting<Boolean> HEADER = Setting.flag("header", "");
+
   private FormatKeys() {}
+
+  /** Applies {@code change} for each key in turn; it is empty for a key that was not given. */
+  public static TableFormat format(BiFunction<TableFormat, String, Optional<TableFormat>> change) {
+    TableFormat format = TableFormat.DETECTED;
+    for (String key : KEYS) {
+      format = change.apply(format, key).orElse(format);
+    }
+    return format;
+  }
 
   public static TableFormat with(TableFormat format, String key, String text) {
     return switch (key) {
       case "separator" -> format.withSeparator(separator(text));
-      case "decimal" ->
-          format.withDecimal(
-              pick(
-                  key,
-                  text,
-                  Map.of("point", '.', ".", '.', "comma", ',', ",", ','),
-                  "point or comma"));
-      case "header" ->
-          format.withHeader(
-              pick(
-                  key,
-                  text,
-                  Map.of("yes", true, "true", true, "no", false, "false", false),
-                  "yes or no"));
+      case "decimal" -> format.withDecimal(decimal(text));
+      case "header" -> format.withHeader(Settings.of(key, text).get(HEADER));
       case "encoding" -> format.withEncoding(encoding(text));
       case "binarize" -> format.withThreshold(Settings.of(key, text).get(THRESHOLD));
       default -> throw new InputException(Messages.unknown("key", key, KEYS));
@@ -63,12 +65,14 @@ public final class FormatKeys {
     return character.charAt(0);
   }
 
-  private static <T> T pick(String key, String text, Map<String, T> words, String expected) {
-    return Optional.ofNullable(words.get(text.toLowerCase(Locale.ROOT)))
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "for the " + key + ", give " + expected + ", not " + Messages.quoted(text)));
+  private static char decimal(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "point", "." -> '.';
+      case "comma", "," -> ',';
+      default ->
+          throw new InputException(
+              "for the decimal, give point or comma, not " + Messages.quoted(text));
+    };
   }
 
   private static Charset encoding(String name) {

@@ -1,8 +1,11 @@
 package org.neboa.internal.fitting;
 
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
@@ -17,7 +20,6 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
-import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * The scores that percentiles are taken among. They are those of the validation rows, if there are
@@ -25,8 +27,11 @@ import org.neboa.domain.internal.rows.RowGroups;
  */
 public record HeldOutScores(
     Family family, Settings settings, TrainingRows train, FitContext context) {
-  /** With fewer, a percentile says nothing. */
-  static final int LEAST = 5;
+  /** With fewer scores, a percentile says nothing. */
+  private static final int LEAST = 5;
+
+  /** Equal rows in different batches may differ by rounding, so scores this close are a tie. */
+  private static final double TIE = 1e-5;
 
   private static final int FOLDS = 5;
 
@@ -47,6 +52,17 @@ public record HeldOutScores(
             ? imputer.guess(rows, 0, engine)
             : rows;
     return model.score(whole, engine).logDensities();
+  }
+
+  /** The percentage of the held-out scores that are below a score, with ties counting half. */
+  public static double percentile(double score, double[] heldOut) {
+    int halves =
+        Arrays.stream(heldOut)
+            .mapToInt(
+                other ->
+                    other == score || Math.abs(other - score) < TIE ? 1 : other < score ? 2 : 0)
+            .sum();
+    return 50.0 * halves / heldOut.length;
   }
 
   /** Sorted; empty if too few rows can be held out. */
@@ -70,23 +86,26 @@ public record HeldOutScores(
     }
   }
 
+  /** Repeats the split that a family makes when it holds out its own validation rows. */
   private Optional<Table> heldOutByFamily(FitContext quiet) {
     if (!family.settings().contains(TrainingSettings.HOLDOUT)) {
       return Optional.empty();
     }
     Table rows = train.table();
-    int[] classOfRow =
+    Map<Double, List<Integer>> rowsByClass =
         IntStream.range(0, rows.rows())
-            .map(r -> train.label().isPresent() ? (int) rows.get(r, train.label().getAsInt()) : 0)
-            .toArray();
+            .boxed()
+            .collect(
+                Collectors.groupingBy(
+                    r -> train.label().isPresent() ? rows.get(r, train.label().getAsInt()) : 0,
+                    LinkedHashMap::new,
+                    Collectors.toList()));
     Table.Builder held = new Table.Builder(rows.schema());
-    Arrays.stream(classOfRow)
-        .distinct()
-        .mapToObj(
-            c ->
-                Split.of(rows.selectRows(RowGroups.members(classOfRow, c)), quiet, settings)
-                    .validation())
-        .forEach(own -> IntStream.range(0, own.rows()).mapToObj(own::row).forEach(held::add));
+    for (List<Integer> members : rowsByClass.values()) {
+      Table own = rows.selectRows(members.stream().mapToInt(r -> r).toArray());
+      Table validation = Split.of(own, quiet, settings).validation();
+      IntStream.range(0, validation.rows()).mapToObj(validation::row).forEach(held::add);
+    }
     return Optional.of(held.build());
   }
 

@@ -4,10 +4,16 @@ import java.time.Duration;
 import org.neboa.api.Progress;
 
 /**
- * Shows a fit's progress under one title, without its notes. Brief work passes without milestones.
+ * Shows a fit's progress under one title, without its notes or the milestones of its first ten
+ * seconds.
  */
 public record QuietProgress(Progress shown, String title) implements Progress {
   private static final Duration BRIEF = Duration.ofSeconds(10);
+
+  @Override
+  public boolean wantsToStop() {
+    return shown.wantsToStop();
+  }
 
   @Override
   public Task begin(String ignored, long steps) {

@@ -17,7 +17,7 @@ import org.neboa.api.Readings;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.domain.internal.frameworks.perclass.PerClass;
+import org.neboa.domain.operations.Operations;
 
 /** A table as a family will model it, with the index of its label if it has one. */
 public record TrainingRows(Table table, OptionalInt label) {
@@ -53,9 +53,8 @@ public record TrainingRows(Table table, OptionalInt label) {
   }
 
   public Model fit(Estimator estimator, Table rows, FitContext context) {
-    return label.isPresent()
-        ? PerClass.fit(estimator, rows, label.getAsInt(), context)
-        : estimator.fit(rows, context);
+    return (label.isPresent() ? Operations.perClass(estimator, label.getAsInt()) : estimator)
+        .fit(rows, context);
   }
 
   /** For example: {@code 9 rows of 3 columns: 2 real (a, b); 1 integer (n)}. */

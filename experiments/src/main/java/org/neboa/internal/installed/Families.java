@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
@@ -87,7 +88,17 @@ public record Families(List<Family> all) {
     }
   }
 
-  /** Those of some settings that a family has. */
+  /** Advice for a user whose family cannot do a task with blank cells. */
+  public static String takingBlanks(List<Family> families, BlanksException.Task task) {
+    return "Families that take any blanks for this: "
+        + Messages.listed(
+            families.stream()
+                .filter(family -> family.withAnyBlanks().contains(task))
+                .map(Family::name)
+                .toList());
+  }
+
+  /** The given settings, without those that the family does not have. */
   public static Settings own(Family family, Settings all) {
     Map<String, String> own = new LinkedHashMap<>(all.asMap());
     own.keySet().retainAll(family.settings().stream().map(Setting::name).toList());

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import org.neboa.Neboa;
 import org.neboa.Ranking;
 import org.neboa.api.internal.Messages;
+import org.neboa.internal.scoring.RankingRule;
 
 /** The report of {@code compare}. */
 public final class ComparisonReport {
@@ -28,6 +29,10 @@ public final class ComparisonReport {
         .toList();
   }
 
+  public static RankingRule rule(Ranking ranking) {
+    return new RankingRule(ranking.rows().hasBlanks() || ranking.heldOut().hasBlanks());
+  }
+
   public static Report of(String source, Ranking ranking, boolean standardised, Neboa neboa) {
     List<String> paragraphs =
         new ArrayList<>(
@@ -36,7 +41,7 @@ public final class ComparisonReport {
                     + ranking.rows()
                     + ". Every family was fitted to the same rows, and scored on the same others."));
     paragraphs.addAll(leftOut(ranking));
-    List<LeaderboardRow> standings =
+    List<LeaderboardRow> models =
         ranking.entries().stream()
             .map(
                 entry ->
@@ -47,7 +52,7 @@ public final class ComparisonReport {
         new Section(
             "Ranking",
             paragraphs,
-            List.of(LeaderboardRow.ranked(standings, List.of(), standardised)),
+            List.of(LeaderboardRow.ranked(models, rule(ranking), List.of(), standardised)),
             List.of());
     for (Ranking.Entry entry : ranking.entries()) {
       section =

@@ -11,7 +11,6 @@ import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.ImageGrid;
-import org.neboa.domain.internal.rows.RowGroups;
 import org.neboa.internal.charts.Pixels;
 
 /** Samples, filters and fills of a model whose rows are images. */
@@ -45,7 +44,7 @@ record ImageIllustrations(String name, FittedModel model, int width, Neboa neboa
     String chains =
         model.model().snapshot().settings().asMap().getOrDefault("chains", Setting.AUTO);
     OptionalInt across =
-        chains.equals(Setting.AUTO) || Integer.parseInt(chains) >= SAMPLES
+        !chains.matches("[1-9]\\d{0,8}") || Integer.parseInt(chains) >= SAMPLES
             ? OptionalInt.empty()
             : OptionalInt.of(Integer.parseInt(chains));
     int count =
@@ -70,7 +69,7 @@ record ImageIllustrations(String name, FittedModel model, int width, Neboa neboa
   /** Nothing for a model that cannot condition on the upper half. */
   private Optional<Picture> fills(Table whole) {
     int known = whole.width() / width / 2 * width;
-    Table before = RowGroups.blanked(whole, known, whole.width());
+    Table before = ModelIllustrations.erasedFrom(known, whole);
     return ModelIllustrations.filled(model, before, FittedModel.Fill.DRAW, neboa)
         .map(
             after ->

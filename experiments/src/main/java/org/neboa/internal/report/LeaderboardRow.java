@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.neboa.api.Evaluation;
+import org.neboa.api.Kind;
 import org.neboa.api.internal.Messages;
+import org.neboa.internal.scoring.RankingRule;
 
 /**
  * A model's line in a ranked table.
@@ -15,15 +17,15 @@ import org.neboa.api.internal.Messages;
  */
 public record LeaderboardRow(
     String name, Evaluation evaluation, double seconds, Map<String, String> extras) {
-  public static final Comparator<LeaderboardRow> BEST_FIRST =
-      Comparator.comparingDouble(standing -> -standing.evaluation().meanLogDensity());
-
   /** Ranks models that scored the same rows. */
   public static TextTable ranked(
-      List<LeaderboardRow> standings, List<String> extraColumns, boolean standardised) {
+      List<LeaderboardRow> models,
+      RankingRule rule,
+      List<String> extraColumns,
+      boolean standardised) {
     List<String> extras =
         extraColumns.stream()
-            .filter(column -> standings.stream().anyMatch(own -> own.extras().containsKey(column)))
+            .filter(column -> models.stream().anyMatch(own -> own.extras().containsKey(column)))
             .toList();
     List<String> header =
         new ArrayList<>(
@@ -34,21 +36,25 @@ public record LeaderboardRow(
                 "Time"));
     header.addAll(extras);
     List<List<String>> rows = new ArrayList<>();
-    for (LeaderboardRow own : standings.stream().sorted(BEST_FIRST).toList()) {
+    for (LeaderboardRow own :
+        models.stream().sorted(Comparator.comparing(LeaderboardRow::evaluation, rule)).toList()) {
       List<String> row =
           new ArrayList<>(
               List.of(
                   (rows.size() + 1) + ". " + own.name(),
                   figure(own.evaluation()),
-                  own.kind(),
+                  rule.describe(own.evaluation()),
                   TextTable.duration(own.seconds())));
       extras.forEach(column -> row.add(own.extras().getOrDefault(column, "")));
       rows.add(row);
     }
     return new TextTable(
         "The mean over "
-            + Messages.count(standings.get(0).evaluation().rows(), "held-out row")
-            + ", in nats, with its standard error. Higher is better. The time is that of fitting and scoring.",
+            + Messages.count(models.get(0).evaluation().rows(), "held-out row")
+            + ", in nats, with its standard error. Higher is better. The time is that of fitting and scoring."
+            + (models.stream().allMatch(own -> own.evaluation().kind() == Kind.EXACT)
+                ? ""
+                : " An estimate is ranked by the low end of its interval, and an unreliable figure after the others."),
         header,
         rows);
   }
@@ -63,18 +69,5 @@ public record LeaderboardRow(
         + evaluation.stdError().stream()
             .mapToObj(error -> " \u00b1 " + TextTable.fixed(error, decimals))
             .collect(Collectors.joining());
-  }
-
-  private String kind() {
-    return evaluation.kind()
-        + evaluation
-            .interval()
-            .map(
-                range ->
-                    ", "
-                        + TextTable.fixed(range.low(), 2)
-                        + " to "
-                        + TextTable.fixed(range.high(), 2))
-            .orElse("");
   }
 }

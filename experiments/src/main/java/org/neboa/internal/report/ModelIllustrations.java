@@ -3,6 +3,7 @@ package org.neboa.internal.report;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +19,6 @@ import org.neboa.api.Imputer;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.domain.internal.rows.RowGroups;
 import org.neboa.internal.charts.ColumnCharts;
 import org.neboa.internal.charts.DensityCharts;
 import org.neboa.internal.charts.LineChart;
@@ -77,6 +77,18 @@ public record ModelIllustrations(
     return new Section(name, List.of(), listings, pictures);
   }
 
+  /** The rows with every cell blank from this column on. */
+  static Table erasedFrom(int column, Table rows) {
+    Table.Builder erased = new Table.Builder(rows.schema(), rows.rows());
+    for (int r = 0; r < rows.rows(); r++) {
+      double[] row = rows.row(r);
+      Arrays.fill(row, column, row.length, Double.NaN);
+      erased.add(row);
+    }
+    return erased.build();
+  }
+
+  /** Empty if the model cannot fill these blanks. */
   static Optional<Table> filled(FittedModel model, Table rows, FittedModel.Fill how, Neboa neboa) {
     if (!(model.model() instanceof Imputer imputer)) {
       return Optional.empty();
@@ -147,7 +159,7 @@ public record ModelIllustrations(
     if (known.rows() == 0 || !known.schema().columns().equals(train.schema().columns())) {
       return Optional.empty();
     }
-    return filled(model, RowGroups.blanked(known, last, last + 1), FittedModel.Fill.BEST, neboa)
+    return filled(model, erasedFrom(last, known), FittedModel.Fill.BEST, neboa)
         .map(
             guessed ->
                 new TextTable(

@@ -23,8 +23,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.FileFaults;
 import org.neboa.datasets.internal.Sha256;
-import org.neboa.domain.internal.math.LogSpace;
-import org.neboa.domain.internal.math.Vectors;
+import org.neboa.datasets.internal.models.CheckpointFile;
 import org.neboa.internal.installed.Version;
 import org.neboa.internal.run.plan.DataSet;
 import org.neboa.internal.scoring.ComparableScores;
@@ -101,7 +100,7 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
         new Log((System.nanoTime() - start) / 1e9, resumed, model.learningCurve().orElse(null));
     model.save(file);
     workspace.remember(key, log);
-    checkpoint.toFile().delete();
+    CheckpointFile.delete(checkpoint);
     return new Fit(key, model, log);
   }
 
@@ -132,11 +131,11 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
   }
 
   private static List<Double> byMembers(List<Scores> members) {
-    double[] sums =
-        Vectors.filled(members.isEmpty() ? 0 : members.get(0).rows(), Double.NEGATIVE_INFINITY);
+    double[] sums = new double[members.isEmpty() ? 0 : members.get(0).rows()];
+    Arrays.fill(sums, Double.NEGATIVE_INFINITY);
     List<Double> means = new ArrayList<>();
     for (Scores member : members) {
-      Arrays.setAll(sums, row -> LogSpace.add(sums[row], member.logDensity(row)));
+      Arrays.setAll(sums, row -> ComparableScores.logAdd(sums[row], member.logDensity(row)));
       means.add(Arrays.stream(sums).average().orElseThrow() - Math.log(means.size() + 1.0));
     }
     return means;

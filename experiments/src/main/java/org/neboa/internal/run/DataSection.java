@@ -53,7 +53,8 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
         paragraphs,
         List.of(
             LeaderboardRow.ranked(
-                groups().stream().map(this::standing).toList(),
+                groups().stream().map(this::leaderboardRow).toList(),
+                data.rule(),
                 List.of(PUBLISHED, MEMBERS, SEEDS, BACKEND, CHOSEN),
                 data.standardised())),
         List.of());
@@ -63,7 +64,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
   List<Trial.Outcome> shown() {
     Set<String> seen = new HashSet<>();
     return groups().stream()
-        .sorted(Comparator.comparing(this::standing, LeaderboardRow.BEST_FIRST))
+        .sorted(Comparator.comparing(group -> leaderboardRow(group).evaluation(), data.rule()))
         .map(group -> group.get(0))
         .filter(outcome -> seen.add(outcome.trial().plan().name()))
         .toList();
@@ -111,6 +112,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
                     chart.draw()))));
   }
 
+  /** The outcomes of each model and backend, one for each seed. */
   private List<List<Trial.Outcome>> groups() {
     return List.copyOf(
         outcomes.stream()
@@ -122,7 +124,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
             .values());
   }
 
-  private LeaderboardRow standing(List<Trial.Outcome> seeds) {
+  private LeaderboardRow leaderboardRow(List<Trial.Outcome> seeds) {
     Trial trial = seeds.get(0).trial();
     ModelPlan plan = trial.plan();
     Map<String, String> extras = new HashMap<>();

@@ -59,7 +59,8 @@ record Experiment(
     String title =
         root.text("title").orElse(String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", ""));
     String description = root.text("description").orElse("").strip();
-    List<DataSet> read = data.stream().map(plan -> plan.read(modelsOf.apply(plan))).toList();
+    List<DataSet> read =
+        data.stream().map(plan -> plan.read(modelsOf.apply(plan), neboa.families())).toList();
     return new Experiment(
         title,
         description,

@@ -146,7 +146,9 @@ record Results(
                       .map(why -> own.with("failure", why))
                       .orElseGet(
                           () ->
-                              own.with("validation_log_density", candidate.validation())
+                              own.with(
+                                      "validation_log_density",
+                                      candidate.validation().orElseThrow().meanLogDensity())
                                   .with("seconds", candidate.seconds()));
                 })
             .toList());

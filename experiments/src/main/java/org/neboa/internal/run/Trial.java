@@ -17,6 +17,7 @@ import org.neboa.domain.Split;
 import org.neboa.internal.run.plan.DataSet;
 import org.neboa.internal.run.plan.ModelPlan;
 import org.neboa.internal.scoring.ComparableScores;
+import org.neboa.internal.scoring.RankingRule;
 
 /** One model on one data set, with one backend and one seed. */
 record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
@@ -25,7 +26,10 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
 
   /** One combination of a grid, with its validation figure or else why it has none. */
   record Candidate(
-      Settings searched, double validation, Optional<String> failure, double seconds) {}
+      Settings searched,
+      Optional<Evaluation> validation,
+      Optional<String> failure,
+      double seconds) {}
 
   /**
    * What came of one part of the data. Unlike {@code test}, its scores are in the report's units.
@@ -70,7 +74,7 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
     for (DataSet.Part part : data.parts()) {
       List<Candidate> candidates =
           plan.grid().size() > 1 ? search(part, fits, progress) : List.of();
-      Settings chosen = candidates.isEmpty() ? plan.grid().get(0) : best(candidates);
+      Settings chosen = candidates.isEmpty() ? plan.grid().get(0) : best(candidates, part);
       // With given validation rows this is the search's own fit, which is remembered.
       CachedFits.Fit fit =
           fits.fit(plan.with(chosen), labelled(part.train(), chosen), part.validation());
@@ -122,7 +126,7 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
         candidates.add(
             new Candidate(
                 searched,
-                scored.scores().evaluation().meanLogDensity(),
+                Optional.of(ComparableScores.pooled(List.of(scored.scores()))),
                 Optional.empty(),
                 fit.log().seconds() + scored.seconds()));
       } catch (NeboaException failure) {
@@ -133,16 +137,17 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
         progress.note(plan.name() + " with " + searched + " failed: " + failure.getMessage());
         candidates.add(
             new Candidate(
-                searched, Double.NEGATIVE_INFINITY, Optional.ofNullable(failure.getMessage()), 0));
+                searched, Optional.empty(), Optional.ofNullable(failure.getMessage()), 0));
       }
     }
     return candidates;
   }
 
-  private static Settings best(List<Candidate> candidates) {
+  private static Settings best(List<Candidate> candidates, DataSet.Part part) {
+    RankingRule rule = new RankingRule(part.validation().orElse(part.train()).hasBlanks());
     return candidates.stream()
         .filter(candidate -> candidate.failure().isEmpty())
-        .max(Comparator.comparingDouble(Candidate::validation))
+        .min(Comparator.comparing(candidate -> candidate.validation().orElseThrow(), rule))
         .orElseThrow(
             () ->
                 new NeboaException(

@@ -1,6 +1,5 @@
 package org.neboa.internal.scoring;
 
-import static java.util.Objects.requireNonNull;
 import static org.neboa.internal.scoring.ComparableScores.realColumns;
 
 import java.util.LinkedHashMap;
@@ -15,80 +14,66 @@ import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.internal.installed.Families;
 
 /**
  * The families that can be compared on a table, and the table as they all read it. A density is
- * never ranked against a probability: if one of them reads a column as real, they all must.
+ * never ranked against a probability: if one family reads a numeric column as real, they all must.
+ *
+ * @param skipped the other families' names, with the reasons
  */
 public record Candidates(Table rows, Map<Family, Settings> settings, Map<String, String> skipped) {
-  /** Past this many columns, nearly every new row falls in an empty bin. */
-  private static final int MOST_HISTOGRAM_COLUMNS = 3;
+  /**
+   * One floor under the scale of mixture components, for every family that has the setting. Without
+   * it, the winner would be whichever may shrink furthest onto repeated values.
+   */
+  private static final Settings SHARED = Settings.of("min-scale", 0.01);
 
   /**
-   * Families that would else differ only by how far they may shrink onto repeated values share one
-   * floor.
+   * Chooses among some families.
+   *
+   * @param named whether the user asked for these, so that even the unsuited ones are kept
    */
-  private static final Settings SHARED = Settings.of(Scales.MIN_SCALE.name(), 0.01);
-
   public static Candidates of(Table rows, List<Family> families, boolean named, Settings given) {
     Families.requireKnown(families, given);
-    Map<Family, Settings> offered = new LinkedHashMap<>();
+    boolean bits = rows.schema().allAre(Column.Type.BINARY);
+    Map<Family, Settings> settings = new LinkedHashMap<>();
+    Map<String, String> skipped = new LinkedHashMap<>();
+    boolean anyNeedsReals = false;
     for (Family family : families) {
       Settings own =
           Families.own(
-              family,
-              (family.name().equals("kde") ? SHARED.with("bandwidth", "cv") : SHARED)
-                  .with(given.asMap()));
+              family, SHARED.with(family.settingsForComparison().asMap()).with(given.asMap()));
       own.validated(family.settings());
-      offered.put(family, own);
-    }
-    Map<String, String> skipped = new LinkedHashMap<>();
-    boolean bits = rows.schema().allAre(Column.Type.BINARY);
-    if (!named) {
-      offered.keySet().removeIf(family -> bits && !keepsTypes(family, offered, rows));
-      if (rows.width() > MOST_HISTOGRAM_COLUMNS
-          && offered.keySet().removeIf(family -> family.name().equals("histogram"))) {
-        skipped.put(
-            "histogram",
-            "with more than "
-                + MOST_HISTOGRAM_COLUMNS
-                + " columns, most new rows fall in empty bins");
+      boolean needsReals =
+          readAs(family, own, rows, reason -> {})
+              .filter(read -> realColumns(read) > realColumns(rows))
+              .isPresent();
+      if (named || !(bits && needsReals)) {
+        Optional<String> unsuited = named ? Optional.empty() : family.unsuitedTo(rows);
+        unsuited.ifPresentOrElse(
+            reason -> skipped.put(family.name(), reason), () -> settings.put(family, own));
+        anyNeedsReals |= needsReals && unsuited.isEmpty();
       }
     }
-    boolean real =
-        offered.keySet().stream()
-            .flatMap(family -> reading(family, offered, rows, reason -> {}).stream())
-            .anyMatch(read -> realColumns(read) > realColumns(rows));
-    Table common = real ? ComparableScores.withNumbersAsReals(rows) : rows;
-    Map<Family, Settings> kept = new LinkedHashMap<>();
-    offered.forEach(
+    Table common = anyNeedsReals ? ComparableScores.withNumbersAsReals(rows) : rows;
+    settings.forEach(
         (family, own) ->
-            reading(family, offered, common, reason -> skipped.put(family.name(), reason))
+            readAs(family, own, common, reason -> skipped.put(family.name(), reason))
+                .filter(read -> realColumns(read) != realColumns(common))
                 .ifPresent(
-                    read -> {
-                      if (realColumns(read) == realColumns(common)) {
-                        kept.put(family, own);
-                      } else {
+                    read ->
                         skipped.put(
                             family.name(),
-                            "it gives probabilities where the others give densities");
-                      }
-                    }));
-    return new Candidates(common, kept, skipped);
+                            "it gives probabilities where the others give densities")));
+    settings.keySet().removeIf(family -> skipped.containsKey(family.name()));
+    return new Candidates(common, settings, skipped);
   }
 
-  private static boolean keepsTypes(Family family, Map<Family, Settings> offered, Table rows) {
-    return reading(family, offered, rows, reason -> {})
-        .filter(read -> realColumns(read) == realColumns(rows))
-        .isPresent();
-  }
-
-  private static Optional<Table> reading(
-      Family family, Map<Family, Settings> offered, Table rows, Consumer<String> refusal) {
+  private static Optional<Table> readAs(
+      Family family, Settings settings, Table rows, Consumer<String> refusal) {
     try {
-      return Optional.of(family.reads(rows, requireNonNull(offered.get(family))));
+      return Optional.of(family.reads(rows, settings));
     } catch (CellException unfit) {
       refusal.accept("it cannot model the column " + Messages.quoted(unfit.column()));
     } catch (InputException unfit) {

@@ -1,6 +1,7 @@
 package org.neboa.internal.scoring;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -15,13 +16,12 @@ import org.neboa.api.RunningEvaluation;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
-import org.neboa.domain.internal.codecs.Scales;
 
-/** What keeps different models' figures on one scale. */
+/** Puts different models' scores on one scale, and combines them. */
 public final class ComparableScores {
   private ComparableScores() {}
 
-  /** How many columns have a density, in place of a probability. */
+  /** How many columns are scored by a density rather than a probability. */
   public static long realColumns(Table rows) {
     return rows.schema().columns().stream()
         .filter(column -> column.type() == Column.Type.REAL)
@@ -33,18 +33,27 @@ public final class ComparableScores {
         rows.schema().map(column -> column.isNumeric() ? Column.real(column.name()) : column));
   }
 
-  /** The scores as if each known real cell were divided by its spread in the training rows. */
+  /** The scores as if each known real cell were divided by its column's deviation in training. */
   public static Scores standardised(Scores scores, Table train, Table scored) {
-    Scales scales = Scales.of(train);
     double[] shifted = scores.logDensities();
     for (int i = 0; i < train.width(); i++) {
       if (train.schema().columns().get(i).type() == Column.Type.REAL) {
+        double shift = Math.log(standardDeviation(train.known(i).toArray()));
         for (int row = 0; row < shifted.length; row++) {
-          shifted[row] += Double.isNaN(scored.get(row, i)) ? 0 : Math.log(scales.scale(i));
+          shifted[row] += Double.isNaN(scored.get(row, i)) ? 0 : shift;
         }
       }
     }
     return new Scores(shifted, scores::kind, scores.error());
+  }
+
+  /** A constant column is given a thousandth of its value, as the families give it. */
+  private static double standardDeviation(double[] values) {
+    double first = values.length == 0 ? 0 : values[0];
+    double mean = Arrays.stream(values).map(x -> x - first).average().orElse(0);
+    double variance =
+        Arrays.stream(values).map(x -> Math.pow(x - first - mean, 2)).average().orElse(0);
+    return variance > 0 ? Math.sqrt(variance) : 1e-3 * (first == 0 ? 1 : Math.abs(first));
   }
 
   /** Each row's mean log-density under several models, with the widest of their errors. */
@@ -54,24 +63,40 @@ public final class ComparableScores {
     Arrays.setAll(
         means,
         row -> models.stream().mapToDouble(own -> own.logDensity(row)).average().orElseThrow());
-    return new Scores(
-        means,
-        row -> kind,
-        models.stream()
-            .map(Scores::error)
-            .max(Comparator.comparingDouble(Interval::high))
-            .orElseThrow());
+    return new Scores(means, row -> kind, widestError(models));
   }
 
-  /** One figure over the rows of several parts, with the widest of their errors. */
+  /**
+   * One evaluation of the rows of several parts. It has an interval if any part has an error, even
+   * when an unseen label has made its kind approximate, because ranking needs that interval.
+   */
   public static Evaluation pooled(List<Scores> parts) {
-    RunningEvaluation all = new RunningEvaluation();
-    parts.forEach(all::add);
-    return all.evaluation();
+    RunningEvaluation running = new RunningEvaluation();
+    parts.forEach(running::add);
+    Evaluation all = running.evaluation();
+    Optional<Interval> error = Optional.of(widestError(parts)).filter(range -> range.high() > 0);
+    return new Evaluation(
+        all.meanLogDensity(),
+        all.stdError(),
+        all.rows(),
+        all.zeroDensityRows(),
+        all.kind(),
+        all.interval().or(() -> error.map(range -> range.plus(all.meanLogDensity()))));
   }
 
-  /** Copies of a row on both sides of a split favour the families that memorise. */
-  public static Optional<String> twinsWarning(Table train, Table heldOut) {
+  private static Interval widestError(List<Scores> all) {
+    return Collections.max(
+        all.stream().map(Scores::error).toList(), Comparator.comparing(Interval::high));
+  }
+
+  /** {@code log(exp(a) + exp(b))}, without overflow. */
+  public static double logAdd(double a, double b) {
+    double larger = Math.max(a, b);
+    return Double.isInfinite(larger) ? larger : larger + Math.log1p(Math.exp(-Math.abs(a - b)));
+  }
+
+  /** Warns if a table of real columns has the same row on both sides of a split. */
+  public static Optional<String> duplicatesWarning(Table train, Table heldOut) {
     if (realColumns(train) < train.width()) {
       return Optional.empty();
     }
@@ -79,15 +104,13 @@ public final class ComparableScores {
         IntStream.range(0, train.rows())
             .mapToObj(r -> Array.vector(train.row(r)))
             .collect(Collectors.toSet());
-    long twins =
+    long duplicates =
         IntStream.range(0, heldOut.rows())
             .filter(r -> seen.contains(Array.vector(heldOut.row(r))))
             .count();
     return Optional.of(
-            twins
-                + " of "
-                + heldOut.rows()
-                + " held-out rows have an exact copy among the training rows, which favours families that memorise.")
-        .filter(warning -> twins > 0);
+            "%s of %s held-out rows have an exact copy among the training rows, which favours families that memorise."
+                .formatted(duplicates, heldOut.rows()))
+        .filter(warning -> duplicates > 0);
   }
 }

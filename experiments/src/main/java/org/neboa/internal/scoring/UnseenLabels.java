@@ -10,23 +10,34 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
+import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 
-/** The cells of some rows whose labels a model has never seen. */
+/** The cells of some rows that hold a label which a model has never seen. */
 public final class UnseenLabels {
+  private static final int MOST_COMPLETIONS = 64;
+
   private final Table rows;
 
-  /** By the rows' column: the model's own, and for each of the rows' states the model's, or -1. */
+  /**
+   * The model's version of each column that has such a label, by the column's index in the rows.
+   */
   private final Map<Integer, Column> modelColumns = new TreeMap<>();
 
+  /** For the same columns, the model's index of each of the rows' labels, or -1 if it is unseen. */
   private final Map<Integer, int[]> states = new HashMap<>();
+
+  /** Whether the rows lack a column of the model, as they may lack a classifier's label. */
+  private boolean lacksColumn;
 
   private UnseenLabels(Table rows) {
     this.rows = rows;
@@ -45,6 +56,7 @@ public final class UnseenLabels {
         data.width() == model.width()
             && !(data.named() && model.named())
             && !byName.keySet().containsAll(data.names());
+    found.lacksColumn = !byPosition && !data.names().containsAll(model.names());
     for (int i = 0; i < data.width(); i++) {
       Column own = data.columns().get(i);
       Column known = byPosition ? model.columns().get(i) : byName.get(own.name());
@@ -62,7 +74,7 @@ public final class UnseenLabels {
 
   /** How many such cells a row has. */
   public long count(int row) {
-    return modelColumns.keySet().stream().filter(column -> isUnseen(row, column)).count();
+    return columnsIn(row).size();
   }
 
   /** Visits each such cell, by its row and the model's name for its column. */
@@ -97,26 +109,91 @@ public final class UnseenLabels {
     return lines;
   }
 
+  /** The rows under the model's labels, with those cells blank. */
   public Table blanked() {
-    return replacedBy(Double.NaN);
+    return recoded(row -> Double.NaN);
   }
 
-  /**
-   * Works on the rows with those cells blank or, if the model cannot, with its first label in them.
-   */
-  public <T> T without(Function<Table, T> work) {
+  /** Works with those cells blank or, if the model refuses the blanks, on their completions. */
+  public <T> T summedOut(Function<Table, T> withBlanks, Function<Completions, T> byEnumeration) {
     try {
-      return work.apply(blanked());
+      return withBlanks.apply(blanked());
     } catch (BlanksException refusal) {
       if (modelColumns.isEmpty()) {
         throw refusal;
       }
-      return work.apply(replacedBy(0));
+      return byEnumeration.apply(completions());
     }
   }
 
+  /**
+   * Fills the rows' blanks as if those cells were blank too, and then puts their labels back.
+   *
+   * @throws CellException naming such a cell, if the model cannot fill its row without it
+   */
+  public Table fill(UnaryOperator<Table> filler) {
+    // A row with nothing to fill comes back as it was, so any known label may stand in there.
+    Table known = recoded(row -> lacksColumn || rows.firstBlank(row).isPresent() ? Double.NaN : 0);
+    try {
+      return restoredIn(filler.apply(known));
+    } catch (BlanksException refusal) {
+      for (int row : known.rowsWithBlanks().filter(r -> count(r) > 0).toArray()) {
+        try {
+          Table unused = filler.apply(known.selectRows(row));
+        } catch (BlanksException ofThisRow) {
+          throw fault(row, "this model cannot fill the row's blanks without that cell");
+        }
+      }
+      throw refusal;
+    }
+  }
+
+  private Completions completions() {
+    Table first = recoded(row -> 0);
+    Table.Builder all = new Table.Builder(first.schema(), rows.rows());
+    IntStream.Builder rowOf = IntStream.builder();
+    for (int r = 0; r < rows.rows(); r++) {
+      all.add(first.row(r));
+      rowOf.add(r);
+    }
+    for (int r = 0; r < rows.rows(); r++) {
+      List<double[]> ways = new ArrayList<>(List.of(first.row(r)));
+      for (int column : columnsIn(r)) {
+        int labels = first.schema().columns().get(column).states();
+        int before = ways.size();
+        if (before * labels > MOST_COMPLETIONS) {
+          throw fault(
+              r, "the row's new labels pass the limit of " + MOST_COMPLETIONS + " combinations");
+        }
+        for (int way = before; way < before * labels; way++) {
+          double[] row = ways.get(way % before).clone();
+          int state = way / before;
+          row[column] = state;
+          ways.add(row);
+          all.add(row);
+          rowOf.add(r);
+        }
+      }
+    }
+    return new Completions(all.build(), rowOf.build().toArray(), rows.rows());
+  }
+
+  private CellException fault(int row, String problem) {
+    int index = columnsIn(row).get(0);
+    Column column = rows.schema().columns().get(index);
+    return new CellException(
+        row,
+        column.name(),
+        "the label %s is new to the model, and %s; correct it, or fit a family that takes any blanks"
+            .formatted(Messages.quoted(column.spell(rows.get(row, index))), problem));
+  }
+
+  private List<Integer> columnsIn(int row) {
+    return modelColumns.keySet().stream().filter(column -> isUnseen(row, column)).toList();
+  }
+
   /** Rows under the model's schema, with those cells put back and their labels added to it. */
-  public Table restoredIn(Table filled) {
+  private Table restoredIn(Table filled) {
     Table result = filled;
     for (Map.Entry<Integer, Column> entry : modelColumns.entrySet()) {
       Column own = rows.schema().columns().get(entry.getKey());
@@ -149,7 +226,8 @@ public final class UnseenLabels {
         && requireNonNull(states.get(column))[(int) rows.get(row, column)] < 0;
   }
 
-  private Table replacedBy(double standIn) {
+  /** The rows under the model's labels, with each row's own stand-in for the unseen ones. */
+  private Table recoded(IntToDoubleFunction standIn) {
     if (modelColumns.isEmpty()) {
       return rows;
     }
@@ -160,12 +238,12 @@ public final class UnseenLabels {
     Table.Builder result = new Table.Builder(rows.schema().withColumns(columns), rows.rows());
     for (int r = 0; r < rows.rows(); r++) {
       double[] row = rows.row(r);
-      states.forEach(
-          (i, known) ->
-              row[i] =
-                  Double.isNaN(row[i])
-                      ? row[i]
-                      : known[(int) row[i]] < 0 ? standIn : known[(int) row[i]]);
+      for (Map.Entry<Integer, int[]> column : states.entrySet()) {
+        int i = column.getKey();
+        if (!Double.isNaN(row[i])) {
+          row[i] = isUnseen(r, i) ? standIn.applyAsDouble(r) : column.getValue()[(int) row[i]];
+        }
+      }
       result.add(row);
     }
     return result.build();

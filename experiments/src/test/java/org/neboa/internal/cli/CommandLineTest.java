@@ -159,7 +159,10 @@ class CommandLineTest {
   void listingsAndHelp() {
     assertThat(run("models").succeeded()).contains("nade: ", "hidden=auto", "activation=sigmoid");
     assertThat(run("info").succeeded()).contains("nd4j, tensorflow");
-    assertThat(run("fit --help").succeeded()).contains("--valid", "--backend", "Examples:");
+    assertThat(run("fit --help").succeeded())
+        .containsSubsequence("--valid", "Common options:", "--backend", "Examples:");
+    assertThat(run("--help").succeeded())
+        .containsSubsequence("Fit a model:", "\n  compare ", "Use a model:", "\n  score ");
     assertThat(run("bench nade kde --data ~/rows.csv --rows 30 --repeats 1").succeeded())
         .containsPattern("nade training +rows/s +[\\d,]+ .*\nnade scoring .*\nnade sampling ")
         .contains("kde scoring", "GFLOP/s");
@@ -208,6 +211,12 @@ class CommandLineTest {
         "sample ~/new/m.neboa -n 4 --out ~/new/m.neboa | is an input of the command",
         "sample ~/new/m.neboa -n 4 --out ~/x.png --width 3 | must divide the 4 columns",
         "bench --data ~/rows.csv --python ~/no-python | needs a Python with numpy, torch",
+        "infer x --task pr --method bp | unknown value 'bp'. Known: exact, gibbs, metropolis, mean-field,",
+        "infer x --task maps | did you mean 'map'? Known: pr, mar, map",
+        "impute x --data x --method mean | Known: draw, best",
+        "bench NAED | did you mean 'nade'?",
+        "score ~/new/m.neboa --data ~/rows.csv --out ~/rows.csv | is an input of the command",
+        "score ~/new/m.neboa --data ~/rows.csv --out ~/x.png | writes CSV",
         "evalute | Did you mean 'evaluate'?"
       })
   void badInputExitsTwoBeforeAnyWorkAndLosesNothing(String line, String message)

@@ -93,6 +93,26 @@ class OwnTableCommandsTest {
         .contains("'size' has a label that the model has not seen in 1 row ('XXL')");
   }
 
+  @ParameterizedTest
+  @CsvSource({"score, log_density", "features, h0", "classify, class"})
+  void resultsGoToAFileBesideTheirRows(String command, String first) throws IOException {
+    write("sides.csv", "a,side\n", NumberTables.clusters(40, 1), (r, row) -> row[0] + ",=" + r % 2);
+    String columns = command.equals("classify") ? "--label" : "--ignore";
+    run("fit --model gmm --data ~/sides.csv --out ~/sides.neboa " + columns + " side").succeeded();
+    String line = command + " ~/sides.neboa --data ~/sides.csv";
+    List<String> input = Files.readAllLines(folder.resolve("sides.csv"));
+    List<String> alone = run(line).succeeded().lines().toList();
+
+    assertThat(run(line + " --keep --out ~/kept.csv").succeeded()).isEmpty();
+
+    assertThat(alone.get(0)).startsWith(first);
+    assertThat(Files.readAllLines(folder.resolve("kept.csv")))
+        .isEqualTo(
+            IntStream.range(0, 41)
+                .mapToObj(r -> input.get(r).replace("=", "'=") + "," + alone.get(r))
+                .toList());
+  }
+
   @Test
   void percentilesOfFreshRowsAreSpreadEvenly() throws IOException {
     write("fresh.csv", "b,a\n", NumberTables.clusters(1000, 2), (r, row) -> row[1] + "," + row[0]);
@@ -195,6 +215,9 @@ class OwnTableCommandsTest {
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --ignore size --model kde | for this: bayes-net, bernoulli-mixture, deep-nade, gmm",
         "fit --data ~/pairs.csv --out ~/x.neboa --model kde --weights n | unknown setting 'weights'",
         "fit --data ~/pairs.csv --out ~/x.neboa --model rbm | visible=gaussian",
+        "fit --data ~/pairs.csv --out ~/x.neboa --model rbm | without --set visible=gaussian",
+        "fit --data ~/pairs.csv --out ~/x.neboa --model bayes-net | give --ignore a or --type a=categorical",
+        "fit --data ~/orders.csv --out ~/x.neboa --ignore id --model gmm | give --ignore size",
         "fit --data ~/odd.csv --out ~/x.neboa | the column 'none' is empty",
         "score ~/orders.neboa --data ~/pairs.csv | the model needs the column 'size'",
         "score ~/kernels.neboa --data ~/pairs.csv --explain | cannot name surprising columns",

@@ -3,7 +3,6 @@ package org.neboa.datasets.internal.models;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +47,7 @@ public final class CheckpointFile implements Checkpoints {
       Path path, Settings identity, Settings defaults, boolean resume, Consumer<String> notes) {
     this.file = OutputFile.at(path);
     this.identity = identity;
-    boolean exists = Files.exists(path);
+    boolean exists = recover(path);
     this.resumed = resume && exists ? read(path, identity, defaults) : Named.none();
     this.state = resumed;
     if (resume) {
@@ -70,12 +69,20 @@ public final class CheckpointFile implements Checkpoints {
 
   /** Deletes a finished fit's checkpoint, and puts back the one that it had set aside, if any. */
   public static void delete(Path path) {
+    path.toFile().delete();
+    recover(path);
+  }
+
+  /**
+   * Whether there is a checkpoint. If the fit that set one aside has left none of its own, that one
+   * is first put back.
+   */
+  public static boolean recover(Path path) {
     int count = countSetAside(path);
-    if (count > 0) {
+    if (count > 0 && !Files.exists(path)) {
       move(numbered(path, count), path);
-    } else {
-      path.toFile().delete();
     }
+    return Files.exists(path);
   }
 
   @Override
@@ -110,7 +117,7 @@ public final class CheckpointFile implements Checkpoints {
 
   private static void move(Path from, Path to) {
     try {
-      Files.move(from, to, StandardCopyOption.REPLACE_EXISTING);
+      Files.move(from, to);
     } catch (IOException failure) {
       throw new NeboaException(
           from + ": cannot be renamed: " + FileFaults.reason(failure), failure);

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,13 +17,12 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
-import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.internal.bench.Bench;
 import org.neboa.internal.bench.Measured;
 import org.neboa.internal.bench.Peer;
 import org.neboa.internal.bench.Rate;
 import org.neboa.internal.bench.Workload;
-import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.installed.Families;
 import org.neboa.internal.report.TextTable;
@@ -39,8 +39,19 @@ final class BenchCommand extends Subcommand {
   private static final List<String> USUAL_NETWORKS =
       List.of("alarm", "hepar2", "win95pts", "andes");
 
-  @Parameters(paramLabel = "WORK", description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
-  private List<Workload> asked = new ArrayList<>();
+  /** Text, because picocli would report a misspelt enum in a list only as an unmatched argument. */
+  @Parameters(
+      paramLabel = "WORK",
+      completionCandidates = WorkNames.class,
+      description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+  private List<String> names = new ArrayList<>();
+
+  static final class WorkNames implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(Workload.values()).map(Workload::toString).iterator();
+    }
+  }
 
   @Option(
       names = "--data",
@@ -159,6 +170,7 @@ final class BenchCommand extends Subcommand {
   }
 
   private List<Workload> works(Bench bench) {
+    List<Workload> asked = names.stream().map(new EnumWords<>(Workload.class)::parse).toList();
     if (bench.networks().isEmpty() && asked.contains(Workload.NETWORKS)) {
       throw new InputException("there is no network to time; give --network FILE");
     }
@@ -187,12 +199,9 @@ final class BenchCommand extends Subcommand {
   private Table bits(Neboa neboa) {
     if (bits == null) {
       bits =
-          DataOptions.open(
-              data,
-              "train",
-              neboa,
-              terminal(),
-              new TableReader(TableFormat.DETECTED, progress()::note)::read);
+          new DataSource(data, TableFormat.DETECTED, neboa, terminal())
+              .forTraining(format -> format)
+              .table();
     }
     return bits;
   }

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.neboa.Comparison;
 import org.neboa.FitOptions;
 import org.neboa.Neboa;
@@ -16,14 +15,15 @@ import org.neboa.api.Evaluation;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.OutputFile;
-import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.internal.cli.options.ColumnOptions;
 import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.OutputChecks;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.report.ComparisonReport;
 import org.neboa.internal.report.Figures;
+import org.neboa.internal.scoring.RankingRule;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -76,61 +76,42 @@ final class CompareCommand extends Subcommand {
   @Override
   void run(Neboa neboa) {
     families.forEach(neboa::family);
-    TableText text =
-        DataOptions.open(
-            data.source(),
-            "train",
-            neboa,
-            terminal(),
-            new TableReader(columns.over(data.format()), progress()::note)::readText);
-    out.ifPresent(file -> OutputChecks.checked(file, data.source()));
-    Optional<OutputFile> page = report.map(file -> OutputChecks.checked(file, data.source()));
-    Function<String, Table> split =
-        name ->
-            DataOptions.open(
-                data.source(), name, neboa, terminal(), data.alike(text.table(), progress())::read);
+    DataSource source = data.source(neboa, terminal());
+    TableText text = source.forTraining(columns::applyTo);
+    out.ifPresent(file -> OutputChecks.forModel(file, source.name()));
+    Optional<OutputFile> page = report.map(file -> OutputChecks.checked(file, source.name()));
     Optional<Table> validation =
-        Optional.of("valid").filter(name -> data.isWholeDataset() && folds.isEmpty()).map(split);
-    Ranking ranking =
-        DataOptions.naming(
-            data.source(),
-            text,
-            rows -> {
-              Comparison all =
-                  neboa.compare(rows).among(families).withSettings(settingOptions.given());
-              Comparison parted =
-                  folds
-                      .map(all::withFolds)
-                      .or(
-                          () ->
-                              validation.map(
-                                  valid -> all.withValidation(valid).withTest(split.apply("test"))))
-                      .orElse(all);
-              return (standardise ? parted.standardised() : parted).run();
-            });
+        source.isWholeDataset() && folds.isEmpty()
+            ? Optional.of(source.heldOut("valid", text.table()))
+            : Optional.empty();
+    Ranking ranking = source.apply(text, rows -> comparison(rows, validation, source).run());
     print(ranking);
     out.ifPresent(
         file -> {
           FitOptions options = FitOptions.of(ranking.best().settings());
-          neboa
-              .fit(
-                  ranking.best().family(),
-                  validation.map(options::withValidation).orElse(options),
-                  ranking.rows())
-              .save(file);
+          FitOptions validated = validation.map(options::withValidation).orElse(options);
+          neboa.fit(ranking.best().family(), validated, ranking.rows()).save(file);
           progress().note("Saved " + file + ".");
         });
-    page.ifPresent(
-        file ->
-            ComparisonReport.of(
-                    new File(DataOptions.shown(data.source())).getName(),
-                    ranking,
-                    standardise,
-                    neboa)
-                .write(file));
+    String title = new File(source.toString()).getName();
+    page.ifPresent(file -> ComparisonReport.of(title, ranking, standardise, neboa).write(file));
+  }
+
+  /** A benchmark that brings its validation rows is ranked on its test rows. */
+  private Comparison comparison(Table rows, Optional<Table> validation, DataSource source) {
+    Comparison comparison =
+        source.neboa().compare(rows).among(families).withSettings(settingOptions.given());
+    if (folds.isPresent()) {
+      comparison = comparison.withFolds(folds.get());
+    } else if (validation.isPresent()) {
+      comparison =
+          comparison.withValidation(validation.get()).withTest(source.heldOut("test", rows));
+    }
+    return standardise ? comparison.standardised() : comparison;
   }
 
   private void print(Ranking ranking) {
+    RankingRule rule = ComparisonReport.rule(ranking);
     List<Figures> entries =
         ranking.entries().stream()
             .map(
@@ -138,6 +119,7 @@ final class CompareCommand extends Subcommand {
                     new Figures()
                         .with("family", entry.family())
                         .with(entry.evaluation())
+                        .with("reliable", rule.isReliable(entry.evaluation()))
                         .with("seconds", entry.seconds()))
             .toList();
     if (json) {
@@ -176,7 +158,7 @@ final class CompareCommand extends Subcommand {
                   .findAny()
                   .orElse("-"),
               Long.toString(evaluation.rows()),
-              evaluation.kind().toString(),
+              rule.describe(evaluation),
               fixed(entry.seconds(), 1)));
     }
     terminal().printColumns(lines);

@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import org.neboa.Neboa;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.catalogue.Dataset;
-import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.cli.options.DataSource;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -18,7 +18,7 @@ final class DatasetsCommand extends Subcommand {
 
   @Override
   void run(Neboa neboa) {
-    Catalogue catalogue = DataOptions.catalogue(neboa, terminal());
+    Catalogue catalogue = DataSource.catalogue(neboa, terminal());
     List<List<String>> lines = new ArrayList<>();
     lines.add(List.of("name", "columns", "train/valid/test", "files", "credit"));
     for (Dataset dataset : catalogue.datasets()) {

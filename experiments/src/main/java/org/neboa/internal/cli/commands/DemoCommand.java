@@ -15,6 +15,7 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.tables.CsvOutput;
 import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.internal.cli.options.OutputChecks;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.demo.NoisyShapes;
 import picocli.CommandLine.Command;
@@ -48,7 +49,7 @@ final class DemoCommand extends Subcommand {
     Settings settings =
         settingOptions.over(SETTINGS, neboa).validated(neboa.family("nade").settings());
     Path modelFile = folder.resolve("model.neboa");
-    OutputFile.at(modelFile);
+    OutputChecks.forModel(modelFile);
     OutputFile dataPicture = OutputFile.at(folder.resolve("data.png"));
     OutputFile samplePicture = OutputFile.at(folder.resolve("samples.png"));
     OutputFile testRows = OutputFile.at(folder.resolve("test.csv"));

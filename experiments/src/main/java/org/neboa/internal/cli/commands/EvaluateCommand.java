@@ -1,8 +1,8 @@
 package org.neboa.internal.cli.commands;
 
 import java.util.HashSet;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -12,6 +12,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.RunningEvaluation;
 import org.neboa.api.Table;
 import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.report.Figures;
 import org.neboa.internal.scoring.ComparableScores;
 import picocli.CommandLine.Command;
@@ -54,35 +55,25 @@ final class EvaluateCommand extends ModelCommand {
     if (reverseChains < 1 || (reverseRows != null && reverseRows < 1)) {
       throw new InputException("--reverse-ais and --reverse-chains must be at least 1");
     }
-    Optional<Annealed> annealed =
-        ais || reverseRows != null
-            ? Optional.of(model.as(Annealed.class, "needs no annealing"))
-            : Optional.empty();
-    Figures figures;
-    if (annealed.isPresent()) {
-      figures =
-          data.using(
-              model,
-              neboa,
-              terminal(),
-              rows ->
-                  anneal(annealed.get(), rows, new Figures().with(model.evaluate(rows)), neboa));
+    DataSource source = data.source(neboa, terminal());
+    if (ais || reverseRows != null) {
+      Annealed annealed = model.as(Annealed.class, "needs no annealing");
+      Function<Table, Figures> work =
+          rows -> anneal(annealed, rows, new Figures().with(model.evaluate(rows)), neboa);
+      terminal().print(source.apply(source.forModel(model), work), json);
     } else {
-      figures = evaluate(model, neboa);
+      terminal().print(evaluate(model, source), json);
     }
-    terminal().print(figures, json);
   }
 
-  private Figures evaluate(FittedModel model, Neboa neboa) {
+  private static Figures evaluate(FittedModel model, DataSource source) {
     RunningEvaluation all = new RunningEvaluation();
     RunningEvaluation single = new RunningEvaluation();
     Set<Integer> members = new HashSet<>();
-    data.inBlocks(
+    source.inBlocks(
         model,
-        neboa,
-        terminal(),
         block -> {
-          Ensemble.Breakdown scores = DataOptions.naming(data.source(), block, model::scoreMembers);
+          Ensemble.Breakdown scores = source.apply(block, model::scoreMembers);
           all.add(scores.mixture());
           if (!scores.members().isEmpty()) {
             single.add(ComparableScores.meanOfEachRow(scores.members()));

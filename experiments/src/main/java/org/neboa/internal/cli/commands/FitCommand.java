@@ -6,25 +6,29 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.Suggestion;
 import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Provenance;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.network.Network;
-import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.Sha256;
+import org.neboa.datasets.internal.models.CheckpointFile;
+import org.neboa.datasets.internal.models.ModelFiles;
+import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.TableText;
-import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
 import org.neboa.internal.cli.options.ColumnOptions;
 import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.OutputChecks;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.cli.terminal.InterruptHandler;
 import org.neboa.internal.cli.terminal.StoppedException;
+import org.neboa.internal.fitting.GivenStructure;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,6 +39,9 @@ import picocli.CommandLine.Option;
     footer =
         "%nExamples:%n  neboa fit --data orders.csv --ignore id --out orders.neboa%n  neboa fit --model nade --data mnist --out m.neboa --set hidden=100")
 final class FitCommand extends Subcommand {
+  /** What --weights fits when no family is named. */
+  private static final String WEIGHTED_FAMILY = "gmm";
+
   @Option(
       names = "--model",
       paramLabel = "FAMILY",
@@ -48,7 +55,7 @@ final class FitCommand extends Subcommand {
       paramLabel = "DATA",
       description =
           "Rows that decide when to stop (default: a catalogue's valid split, or rows held out).")
-  private @Nullable String valid;
+  private Optional<String> valid = Optional.empty();
 
   @Option(
       names = "--out",
@@ -68,13 +75,14 @@ final class FitCommand extends Subcommand {
   @Option(
       names = "--weights",
       paramLabel = "COLUMN",
-      description = "For gmm: the column that holds each row's weight.")
+      description = "The column that holds each row's weight, for a family such as gmm.")
   private Optional<String> weights = Optional.empty();
 
   @Option(
       names = "--structure",
       paramLabel = "NETWORK",
-      description = "For bayes-net and markov-net: take the graph from this network file.")
+      description =
+          "Take the graph and the states from this network, for a family such as bayes-net.")
   private Optional<Path> structure = Optional.empty();
 
   @Option(
@@ -91,57 +99,74 @@ final class FitCommand extends Subcommand {
 
   @Override
   void run(Neboa neboa) {
-    Optional<Network> graph = structure.map(file -> neboa.load(file).network());
+    Optional<FittedModel> network = structure.map(neboa::load);
+    Optional<GivenStructure> graph = network.map(FittedModel::network).map(GivenStructure::new);
     Optional<String> named =
         family
-            .or(() -> weights.map(column -> "gmm"))
-            .or(() -> graph.map(network -> network.directed() ? "bayes-net" : "markov-net"));
+            .or(() -> weights.map(column -> WEIGHTED_FAMILY))
+            .or(() -> network.map(model -> model.model().snapshot().family()));
     Map<String, String> implied = new HashMap<>();
     weights.ifPresent(column -> implied.put("weights", column));
-    graph.ifPresent(
-        network ->
-            implied.put(
-                "structure",
-                EdgeLists.of(
-                    network, network.directed() && named.equals(Optional.of("bayes-net")))));
+    graph.ifPresent(given -> implied.put("structure", given.edges()));
     Settings settings = settingOptions.over(Settings.of(implied), neboa);
     named.ifPresent(name -> settings.validated(neboa.family(name).settings()));
-    TableFormat format = columns.over(data.format());
-    TableReader reader =
-        new TableReader(
-            label.map(column -> format.withType(column, Column.Type.CATEGORICAL)).orElse(format),
-            progress()::note);
-    TableText train = DataOptions.open(data.source(), "train", neboa, terminal(), reader::readText);
-    Optional<String> validation =
-        Optional.ofNullable(valid)
-            .or(() -> Optional.of(data.source()).filter(name -> data.isWholeDataset()));
+
+    DataSource source = data.source(neboa, terminal());
+    TableText text = source.forTraining(this::withColumnTypes);
+    Table rows =
+        graph
+            .map(given -> given.withDeclaredStates(text.table(), progress()::note))
+            .orElse(text.table());
+    FitOptions options = options(settings, source, rows);
+    String chosen = named.orElseGet(() -> suggested(rows));
+    Supplier<FittedModel> fit =
+        () -> source.apply(text, unused -> neboa.fit(chosen, options, rows));
+    // Stopped early, a classifier would have some classes trained and others not.
+    save(label.isPresent() ? fit.get() : interruptibly(fit));
+  }
+
+  private TableFormat withColumnTypes(TableFormat base) {
+    TableFormat format = columns.applyTo(base);
+    return label.map(column -> format.withType(column, Column.Type.CATEGORICAL)).orElse(format);
+  }
+
+  private FitOptions options(Settings settings, DataSource source, Table rows) {
     FitOptions options = FitOptions.of(settings);
-    if (validation.isPresent()) {
+    String validation = valid.orElse(source.name());
+    if (valid.isPresent() || source.isWholeDataset()) {
       options =
           options.withValidation(
-              DataOptions.open(
-                  validation.get(),
-                  "valid",
-                  neboa,
-                  terminal(),
-                  data.alike(train.table(), progress())::read));
+              data.source(validation, source.neboa(), terminal()).heldOut("valid", rows));
     }
-    Path checkpoint = Path.of(out + ".checkpoint");
-    if (OutputChecks.checked(out, data.source(), validation.orElse(data.source())).isFile()) {
-      options = options.withCheckpoint(checkpoint, resume);
+    if (OutputChecks.forModel(out, source.name(), validation).isFile()) {
+      if (resume && !CheckpointFile.recover(checkpoint()) && out.toFile().length() > 0) {
+        requireFittedTo(rows, ModelFiles.read(out));
+      }
+      options = options.withCheckpoint(checkpoint(), resume);
     }
-    FitOptions labelled = label.map(options::withLabel).orElse(options);
-    String chosen = named.orElseGet(() -> suggested(train.table()));
-    Supplier<FittedModel> fit =
-        () ->
-            DataOptions.naming(
-                data.source(),
-                train,
-                rows ->
-                    neboa.fit(
-                        chosen, noPercentiles ? labelled.withoutPercentiles() : labelled, rows));
-    // Stopped early, a classifier would have some classes trained and others not.
-    save(label.isPresent() ? fit.get() : interruptibly(fit), checkpoint);
+    options = label.map(options::withLabel).orElse(options);
+    return noPercentiles ? options.withoutPercentiles() : options;
+  }
+
+  /** With nothing to resume, the fit starts afresh, which must not cost a model of other data. */
+  private void requireFittedTo(Table rows, SavedModel finished) {
+    String checksum = finished.provenance().map(Provenance::dataSha256).orElse("");
+    boolean same = checksum.equals(Sha256.of(rows));
+    try {
+      // Its family may have recoded the cells, as when whole numbers become labels.
+      same = same || checksum.equals(Sha256.of(rows.alignedTo(finished.snapshot().schema())));
+    } catch (InputException otherColumns) {
+      // Then it is of other data.
+    }
+    if (!same) {
+      throw new InputException(
+          out
+              + ": there is no checkpoint to resume, and this model was fitted to other data; give another --out, or leave out --resume to replace it");
+    }
+  }
+
+  private Path checkpoint() {
+    return Path.of(out + ".checkpoint");
   }
 
   @SuppressWarnings("try")
@@ -158,7 +183,7 @@ final class FitCommand extends Subcommand {
   }
 
   /** A model that is not finished replaces no file. */
-  private void save(FittedModel model, Path checkpoint) {
+  private void save(FittedModel model) {
     if (terminal().stop().get()) {
       Path file = Files.isRegularFile(out) ? Path.of(out + ".interrupted") : out;
       model.save(file);
@@ -168,7 +193,7 @@ final class FitCommand extends Subcommand {
               + ", and the same command with --resume goes on");
     }
     model.save(out);
-    checkpoint.toFile().delete();
+    CheckpointFile.delete(checkpoint());
     progress().note("Saved " + out + ".");
   }
 

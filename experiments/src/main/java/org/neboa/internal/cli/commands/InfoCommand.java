@@ -15,8 +15,7 @@ import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
-import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
-import org.neboa.domain.internal.inference.chains.SavedLogZ;
+import org.neboa.internal.fitting.GivenStructure;
 import org.neboa.internal.installed.Backends;
 import org.neboa.internal.installed.Version;
 import org.neboa.internal.report.Figures;
@@ -28,6 +27,9 @@ import picocli.CommandLine.Parameters;
     description = "Describe a saved model or, without one, this installation.",
     footer = "%nExample:%n  neboa info m.neboa")
 final class InfoCommand extends Subcommand {
+  /** The array in which a saved model of any family keeps its normalising constant. */
+  private static final String LOG_Z = "log_z";
+
   @Parameters(arity = "0..1", paramLabel = "MODEL", description = "A model file.")
   private @Nullable Path file;
 
@@ -96,14 +98,14 @@ final class InfoCommand extends Subcommand {
                       IntStream.range(0, label.states()).mapToObj(label::spell).toList()))
           .with("first class's family", weights.family());
     }
-    if (weights.arrays().has(SavedLogZ.ARRAY)) {
-      figures.with("log Z", weights.arrays().get(SavedLogZ.ARRAY).get(0));
+    if (weights.arrays().has(LOG_Z)) {
+      figures.with("log Z", weights.arrays().get(LOG_Z).get(0));
     }
     if (model.model() instanceof Factorised factorised) {
       Network network = factorised.network();
       figures.with("factors", network.factors().size());
       if (network.directed()) {
-        figures.with("arcs", EdgeLists.of(network, true).replace(",", ", "));
+        figures.with("arcs", new GivenStructure(network).edges().replace(",", ", "));
       }
     }
     weights.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));

@@ -6,6 +6,7 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.datasets.internal.OutputFile;
 import org.neboa.internal.cli.options.OutputChecks;
+import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.SettingOptions;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -31,5 +32,12 @@ abstract class ModelCommand extends Subcommand {
   final OutputFile output(Path out, String... inputs) {
     return OutputChecks.checked(
         out, Stream.concat(Stream.of(file.toString()), Stream.of(inputs)).toArray(String[]::new));
+  }
+
+  /** Writes to the file that {@code --out} names, or else to standard output. */
+  final void write(OutputOptions out, OutputFile.Content content, String... inputs) {
+    out.file()
+        .ifPresentOrElse(
+            path -> output(path, inputs).write(content), () -> terminal().write(content));
   }
 }

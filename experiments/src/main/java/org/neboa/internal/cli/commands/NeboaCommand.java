@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
@@ -33,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
+    commandListHeading = "",
     subcommands = {
       DemoCommand.class,
       FitCommand.class,
@@ -66,6 +69,16 @@ public final class NeboaCommand {
   /** What a shell reports for a writer whose reader has gone. */
   private static final int CLOSED_PIPE = 141;
 
+  /** The help's headings, by the first command under each. */
+  private static final Map<String, String> HEADINGS =
+      Map.of(
+          "demo", "Fit a model",
+          "evaluate", "Use a model",
+          "infer", "Work with a Bayesian or Markov network",
+          "plot", "Look inside a model",
+          "run", "Run experiments and checks",
+          "info", "Learn about a model or this installation");
+
   final Terminal terminal;
 
   private NeboaCommand(Terminal terminal) {
@@ -85,13 +98,27 @@ public final class NeboaCommand {
 
   public static CommandLine tree(Terminal terminal) {
     NeboaCommand root = new NeboaCommand(terminal);
-    return new CommandLine(root)
-        .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+    CommandLine tree = new CommandLine(root);
+    EnumWords.register(tree);
+    tree.getHelpSectionMap()
+        .put(
+            CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST,
+            NeboaCommand::commandsByTask);
+    return tree.setOut(new PrintWriter(terminal.out(), true, UTF_8))
         .setErr(new PrintWriter(terminal.err(), true, UTF_8))
         .setExpandAtFiles(false)
-        .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((fault, ignored) -> root.misused(fault))
         .setExecutionExceptionHandler((failure, command, parsed) -> root.failed(failure, parsed));
+  }
+
+  private static String commandsByTask(CommandLine.Help help) {
+    return Pattern.compile("(?m)^  (\\S+)")
+        .matcher(help.commandList())
+        .replaceAll(
+            line ->
+                HEADINGS.containsKey(line.group(1))
+                    ? "%n%s:%n$0".formatted(HEADINGS.get(line.group(1)))
+                    : "$0");
   }
 
   private int misused(ParameterException fault) {

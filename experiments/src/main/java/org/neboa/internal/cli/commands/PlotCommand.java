@@ -16,6 +16,7 @@ import org.neboa.internal.charts.ColumnCharts;
 import org.neboa.internal.charts.DensityCharts;
 import org.neboa.internal.charts.Marginal;
 import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.PictureOptions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,7 +38,7 @@ final class PlotCommand extends ModelCommand {
       names = "--column",
       paramLabel = "NAME",
       description =
-          "A column to draw; may be repeated (default: all). One or two of numbers give a density.")
+          "A column to draw; may be repeated (default: all). One or two numeric columns are drawn as a density.")
   private List<String> columns = new ArrayList<>();
 
   @Option(
@@ -47,7 +48,8 @@ final class PlotCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    OutputFile file = output(PictureOptions.requirePicture(out), data.source());
+    DataSource source = data.source(neboa, terminal());
+    OutputFile file = output(PictureOptions.requirePicture(out), source.name());
     Schema schema = model.schema();
     int[] chosen =
         (columns.isEmpty()
@@ -69,10 +71,8 @@ final class PlotCommand extends ModelCommand {
             && shown.length <= 2
             && Arrays.stream(shown).noneMatch(i -> schema.columns().get(i).hasStates());
     BufferedImage picture =
-        data.using(
-            model,
-            neboa,
-            terminal(),
+        source.apply(
+            source.forModel(model),
             rows -> {
               Table own =
                   rows.selectColumns(

@@ -1,6 +1,5 @@
 package org.neboa.internal.cli.commands;
 
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +12,8 @@ import org.neboa.datasets.internal.OutputFile;
 import org.neboa.datasets.internal.tables.BlockSize;
 import org.neboa.datasets.internal.tables.CsvOutput;
 import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.PictureOptions;
-import org.neboa.internal.cli.options.TextOptions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,17 +22,12 @@ import picocli.CommandLine.Option;
     name = "sample",
     description = "Draw new rows, as CSV or as a picture.",
     footer =
-        "%nExamples:%n  neboa sample m.neboa -n 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set chains=20 --across 20 --out chains.png")
+        "%nIf --out ends in .png, the rows are drawn as a grid of images. Examples:%n  neboa sample m.neboa -n 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set chains=20 --across 20 --out chains.png")
 final class SampleCommand extends ModelCommand {
   @Option(names = "-n", required = true, paramLabel = "N", description = "How many rows.")
   private int count;
 
-  @Option(
-      names = "--out",
-      paramLabel = "FILE",
-      description =
-          "Where to write (default: standard output). A name ending in .png gives a grid of images.")
-  private @Nullable Path out;
+  @Mixin private OutputOptions out;
 
   @Option(
       names = "--probabilities",
@@ -48,7 +42,6 @@ final class SampleCommand extends ModelCommand {
   private @Nullable Integer across;
 
   @Mixin private PictureOptions picture;
-  @Mixin private TextOptions text;
 
   @Override
   void run(FittedModel model, Neboa neboa) {
@@ -60,17 +53,9 @@ final class SampleCommand extends ModelCommand {
             ? Optional.of(
                 model.as(
                     BitProbabilities.class,
-                    "has no one probability for each bit; leave out --probabilities"))
+                    "cannot give the probability of each bit; leave out --probabilities"))
             : Optional.empty();
-    OutputFile.Content content =
-        PictureOptions.isPicture(out)
-            ? picture(model, drawnWith, neboa)
-            : csv(model, drawnWith, neboa);
-    if (out == null) {
-      terminal().write(content);
-    } else {
-      output(out).write(content);
-    }
+    write(out, out.isPicture() ? picture(model, drawnWith, neboa) : csv(model, drawnWith, neboa));
   }
 
   private OutputFile.Content picture(
@@ -91,7 +76,7 @@ final class SampleCommand extends ModelCommand {
       FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
     picture.refuseWithoutPicture();
     return stream -> {
-      CsvOutput csv = text.csv(stream);
+      CsvOutput csv = out.csv(stream, ',');
       int size = BlockSize.rows(model.schema(), 0);
       for (int block = 0, left = count; left > 0; block++, left -= size) {
         Table rows =

@@ -1,11 +1,9 @@
 package org.neboa.internal.cli.commands;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.FittedModel;
@@ -15,30 +13,17 @@ import org.neboa.api.InputException;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
-import org.neboa.datasets.internal.tables.CsvOutput;
-import org.neboa.datasets.internal.tables.TableText;
-import org.neboa.internal.cli.options.DataOptions;
-import org.neboa.internal.cli.options.TextOptions;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "score",
     description = "Print each row's log-density as CSV, in order. A low one marks an unusual row.",
     footer =
-        "%nExample:%n  neboa score m.neboa --data rows.csv --keep --percentile --explain > scores.csv")
-final class ScoreCommand extends ModelCommand {
+        "%nExample:%n  neboa score m.neboa --data rows.csv --keep --percentile --explain --out scores.csv")
+final class ScoreCommand extends RowByRowCommand {
   /** A cell that is less likely than the best by fewer nats than this is not worth naming. */
   private static final double LEAST_SURPRISE = 1;
-
-  /** One column of the output. */
-  private record Output(String name, IntFunction<Object> cell) {}
-
-  @Mixin private DataOptions data;
-
-  @Option(names = "--keep", description = "Put the input's columns before the score.")
-  private boolean keep;
 
   @Option(
       names = "--percentile",
@@ -54,9 +39,7 @@ final class ScoreCommand extends ModelCommand {
           "Name the N columns (3 if not given) that surprised the model most, and by how many nats.")
   private Optional<Integer> explain = Optional.empty();
 
-  @Mixin private TextOptions text;
-
-  /** The first block decides the columns. */
+  /** Decided by the first block, since every block must have the same columns. */
   private Optional<Boolean> hasInterval = Optional.empty();
 
   @Override
@@ -68,58 +51,31 @@ final class ScoreCommand extends ModelCommand {
         count ->
             model.as(
                 Explainer.class,
-                "cannot name surprising columns; gmm, deep-nade and the other autoregressive families can"));
-    CsvOutput csv = text.csv(terminal().out());
-    data.inBlocks(
-        model,
-        neboa,
-        terminal(),
-        block ->
-            write(
-                block,
-                DataOptions.naming(data.source(), block, rows -> outputs(model, rows)),
-                csv));
+                "cannot name surprising columns; families such as gmm and deep-nade can"));
+    writeRows(model, neboa, rows -> outputs(model, rows));
   }
 
-  private void write(TableText input, List<Output> outputs, CsvOutput csv) throws IOException {
-    List<String> header = new ArrayList<>(keep ? input.header() : List.of());
-    for (Output output : outputs) {
-      header.add(
-          Stream.iterate(output.name(), name -> name + "_")
-              .filter(name -> !header.contains(name))
-              .findFirst()
-              .orElseThrow());
-    }
-    IntFunction<List<String>> kept = keep ? input.plainRows() : row -> List.of();
-    IntFunction<List<?>> line =
-        row ->
-            Stream.concat(
-                    kept.apply(row).stream(),
-                    outputs.stream().map(output -> output.cell().apply(row)))
-                .toList();
-    csv.write(header, input.table().rows(), line);
-  }
-
-  private List<Output> outputs(FittedModel model, Table rows) {
+  private List<OutputColumn> outputs(FittedModel model, Table rows) {
     Optional<double[]> percentiles =
         percentile ? Optional.of(model.percentiles(rows)) : Optional.empty();
     Scores scores = model.score(rows);
-    List<Output> outputs =
+    List<OutputColumn> outputs =
         new ArrayList<>(
             List.of(
-                new Output("log_density", scores::logDensity), new Output("kind", scores::kind)));
+                new OutputColumn("log_density", scores::logDensity),
+                new OutputColumn("kind", scores::kind)));
     hasInterval = hasInterval.or(() -> Optional.of(scores.error().high() > 0));
     if (hasInterval.orElseThrow()) {
-      outputs.add(new Output("low", row -> scores.logDensity(row) + scores.error().low()));
-      outputs.add(new Output("high", row -> scores.logDensity(row) + scores.error().high()));
+      outputs.add(new OutputColumn("low", row -> scores.logDensity(row) + scores.error().low()));
+      outputs.add(new OutputColumn("high", row -> scores.logDensity(row) + scores.error().high()));
     }
-    percentiles.ifPresent(all -> outputs.add(new Output("percentile", row -> all[row])));
+    percentiles.ifPresent(all -> outputs.add(new OutputColumn("percentile", row -> all[row])));
     explain.ifPresent(
         count -> outputs.addAll(surprises(model.surprises(rows), model.schema().names(), count)));
     return outputs;
   }
 
-  private static List<Output> surprises(Array nats, List<String> names, int count) {
+  private static List<OutputColumn> surprises(Array nats, List<String> names, int count) {
     int width = names.size();
     List<List<Integer>> worst =
         IntStream.range(0, nats.shape().extent(0))
@@ -137,13 +93,13 @@ final class ScoreCommand extends ModelCommand {
         .flatMap(
             rank ->
                 Stream.of(
-                    new Output(
+                    new OutputColumn(
                         "surprise_" + (rank + 1),
                         row ->
                             rank < worst.get(row).size()
                                 ? names.get(worst.get(row).get(rank) % width)
                                 : ""),
-                    new Output(
+                    new OutputColumn(
                         "surprise_" + (rank + 1) + "_nats",
                         row ->
                             rank < worst.get(row).size()

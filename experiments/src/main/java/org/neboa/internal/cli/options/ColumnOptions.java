@@ -5,6 +5,7 @@ import java.util.List;
 import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.WrongColumnType;
 import org.neboa.internal.config.FormatKeys;
 import picocli.CommandLine.Option;
 
@@ -23,7 +24,27 @@ public final class ColumnOptions {
       description = "Leave out a column: its name, or its index from 0. May be repeated.")
   private List<String> ignored = new ArrayList<>();
 
-  public TableFormat over(TableFormat base) {
+  /** Adds the flags that would help to a message, if its {@code origin} is a column's type. */
+  static InputException withFlags(InputException message, Throwable origin) {
+    for (Throwable cause = origin; cause != null; cause = cause.getCause()) {
+      if (cause instanceof WrongColumnType wrong) {
+        String ignore = "--ignore " + Messages.argument(wrong.column());
+        String flags =
+            switch (wrong.needed()) {
+              case BITS -> "--binarize for grey levels or --label for classes";
+              case NUMBERS -> ignore;
+              case CATEGORIES ->
+                  ignore + " or --type " + Messages.argument(wrong.column() + "=categorical");
+            };
+        String text =
+            String.valueOf(message.getMessage()).replaceAll("the setting (\\S+=)", "--set $1");
+        return new InputException(text + " (give " + flags + ")", message);
+      }
+    }
+    return message;
+  }
+
+  public TableFormat applyTo(TableFormat base) {
     TableFormat format = base;
 
     for (String given : types) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import org.neboa.api.InputException;
 import org.neboa.datasets.internal.FileFaults;
 import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.models.ModelFiles;
 
 /** Checks on where a command will write, made before it starts its work. */
 public final class OutputChecks {
@@ -14,10 +15,10 @@ public final class OutputChecks {
   /** A file that can be written and is none of the command's inputs. */
   public static OutputFile checked(Path out, String... inputs) {
     for (String input : inputs) {
+      // The shell may have redirected standard input from the very file to be written.
+      Path source = Path.of(input.equals(DataSource.STANDARD_INPUT) ? "/dev/stdin" : input);
       try {
-        if (Files.exists(out)
-            && Files.exists(Path.of(input))
-            && Files.isSameFile(out, Path.of(input))) {
+        if (Files.isRegularFile(out) && Files.exists(source) && Files.isSameFile(out, source)) {
           throw new InputException(
               out
                   + ": this is an input of the command, and would be lost; give --out another name");
@@ -27,5 +28,11 @@ public final class OutputChecks {
       }
     }
     return OutputFile.at(out);
+  }
+
+  /** The same for a model, which may replace no other kind of file. */
+  public static OutputFile forModel(Path out, String... inputs) {
+    checked(out, inputs);
+    return ModelFiles.destination(out);
   }
 }

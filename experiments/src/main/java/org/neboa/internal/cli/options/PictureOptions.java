@@ -21,8 +21,8 @@ public final class PictureOptions {
       description = "The width of an image (default: images are square).")
   private @Nullable Integer width;
 
-  public static boolean isPicture(@Nullable Path file) {
-    return file != null && file.toString().toLowerCase(Locale.ROOT).endsWith(".png");
+  static boolean isPicture(Path file) {
+    return file.toString().toLowerCase(Locale.ROOT).endsWith(".png");
   }
 
   public static Path requirePicture(Path file) {

@@ -14,7 +14,7 @@ public final class SettingOptions {
       description = "A setting of the model; 'neboa models' lists them. May be repeated.")
   private Map<String, String> given = new LinkedHashMap<>();
 
-  /** A command's own choices, under the configuration file's settings, under the flags. */
+  /** The flags, then the configuration file's settings, and last the command's own choices. */
   public Settings over(Settings base, Neboa neboa) {
     return base.with(neboa.configuration().settings().asMap()).with(given);
   }

@@ -8,28 +8,15 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Constructor;
 
-/**
- * The Java half of the {@code neboa} script, which opens two JDK packages so that standard error
- * can be kept for neboa's own messages. In a JVM started any other way, these methods do nothing.
- */
+/** Keeps native libraries' log lines off standard error, since TensorFlow's obey no setting. */
 public final class NativeLogs {
   private NativeLogs() {}
 
-  /** With {@code --add-modules} the JVM would print a warning, which cannot be turned off. */
-  public static void loadVectorApi() {
-    try {
-      Class.forName("jdk.internal.module.Modules")
-          .getMethod("loadModule", String.class)
-          .invoke(null, "jdk.incubator.vector");
-    } catch (ReflectiveOperationException unavailable) {
-      // If the kernels miss the module, they say how to turn it on.
-    }
-  }
-
   /**
-   * Part of TensorFlow's log obeys no setting. Closing descriptor 2 points it at the null device.
+   * Moves {@code System.err} to the copy of descriptor 2 that the {@code neboa} script made, and
+   * closes the original, which points it at the null device. Without the script, does nothing.
    */
-  public static void silenceNativeLibraries() {
+  public static void silence() {
     Integer copy = Integer.getInteger("neboa.stderr");
     if (copy == null) {
       return;
@@ -42,7 +29,7 @@ public final class NativeLogs {
           new PrintStream(new FileOutputStream(descriptor.newInstance(copy)), true, UTF_8));
       new FileOutputStream(FileDescriptor.err).close();
     } catch (ReflectiveOperationException | IOException unavailable) {
-      // The chatter then stays, which does no harm.
+      // The log lines then stay, which does no harm.
     }
   }
 }

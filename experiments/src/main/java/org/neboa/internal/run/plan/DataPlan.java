@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.Configuration;
+import org.neboa.api.Family;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Table;
@@ -91,7 +92,7 @@ public final class DataPlan {
     return item;
   }
 
-  public DataSet read(List<ModelPlan> models) {
+  public DataSet read(List<ModelPlan> models, List<Family> installed) {
     TableReader reader = new TableReader(format, progress::note);
     Path file = train.get();
     TableText text = item.checked(() -> TableReader.fromFile(file, reader::readText));
@@ -121,7 +122,7 @@ public final class DataPlan {
         };
     List<DataSet.Part> parts = parts(whole, valid.map(heldOut), test.map(heldOut));
     DataSet.Part first = parts.get(0);
-    models.forEach(model -> Suitability.requireNoStrayBlanks(model, name(), first));
+    models.forEach(model -> Suitability.requireBlanksAllowed(model, name(), first, installed));
     given(IMAGE_WIDTH)
         .filter(width -> whole.width() % width != 0)
         .ifPresent(
@@ -130,7 +131,7 @@ public final class DataPlan {
                   .fault("an image's width must divide the " + whole.width() + " columns");
             });
     method.add(0, division(whole, first, parts.size()));
-    ComparableScores.twinsWarning(first.train(), first.test()).ifPresent(method::add);
+    ComparableScores.duplicatesWarning(first.train(), first.test()).ifPresent(method::add);
     boolean standardised = given(STANDARDISE).orElse(false);
     if (standardised) {
       method.add(
@@ -179,14 +180,10 @@ public final class DataPlan {
   }
 
   private TableFormat format() {
-    TableFormat changed = TableFormat.DETECTED;
-    for (String key : FormatKeys.KEYS) {
-      TableFormat before = changed;
-      changed =
-          own(key)
-              .map(value -> value.parsed(text -> FormatKeys.with(before, key, text)))
-              .orElse(before);
-    }
+    TableFormat changed =
+        FormatKeys.format(
+            (before, key) ->
+                own(key).map(value -> value.parsed(text -> FormatKeys.with(before, key, text))));
     for (Yaml column : own("ignore").map(Yaml::items).orElse(List.of())) {
       changed = changed.ignoring(column.text());
     }

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.Sha256;
+import org.neboa.internal.scoring.RankingRule;
 
 /**
  * One item of {@code data}, read and divided.
@@ -20,6 +21,10 @@ public record DataSet(
     OptionalInt imageWidth,
     List<String> method,
     List<ModelPlan> models) {
+  public RankingRule rule() {
+    return new RankingRule(parts.stream().anyMatch(part -> part.test().hasBlanks()));
+  }
+
   /** Text that changes whenever the columns or cells do. */
   public static String identity(Table rows) {
     return rows.schema() + Sha256.of(rows);

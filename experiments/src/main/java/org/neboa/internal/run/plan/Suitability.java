@@ -6,8 +6,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.neboa.api.BlanksException;
 import org.neboa.api.CellException;
+import org.neboa.api.Family;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.internal.installed.Families;
 import org.neboa.internal.scoring.ComparableScores;
 
 /** Checks that each model can take a table, and that their figures will be on one scale. */
@@ -38,19 +40,21 @@ record Suitability(String data, TableText text, List<ModelPlan> models) {
     return common;
   }
 
-  static void requireNoStrayBlanks(ModelPlan model, String data, DataSet.Part part) {
-    Set<BlanksException.Task> able = model.family().withAnyBlanks();
+  static void requireBlanksAllowed(
+      ModelPlan model, String data, DataSet.Part part, List<Family> installed) {
+    Family family = model.family();
     boolean inFit =
         part.train().hasBlanks() || part.validation().filter(Table::hasBlanks).isPresent();
-    if ((inFit && !able.contains(BlanksException.Task.FIT))
-        || (part.test().hasBlanks() && !able.contains(BlanksException.Task.SCORE))) {
-      throw model
-          .origin()
-          .fault(
-              data
-                  + " has blank cells, which "
-                  + model.family().name()
-                  + " cannot take; deep-nade can");
+    for (BlanksException.Task task :
+        List.of(BlanksException.Task.FIT, BlanksException.Task.SCORE)) {
+      boolean needed = task == BlanksException.Task.FIT ? inFit : part.test().hasBlanks();
+      if (needed && !family.withAnyBlanks().contains(task)) {
+        throw model
+            .origin()
+            .fault(
+                "%s has blank cells, which %s cannot take. %s"
+                    .formatted(data, family.name(), Families.takingBlanks(installed, task)));
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -16,7 +17,6 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
-import org.neboa.domain.internal.math.Vectors;
 import org.neboa.internal.charts.LineChart;
 import org.neboa.internal.config.Yaml;
 import org.neboa.internal.report.Picture;
@@ -108,11 +108,13 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
         traces);
   }
 
+  private static Array filled(Shape shape, double value) {
+    return Array.of(shape, DoubleStream.generate(() -> value).limit(shape.size()).toArray());
+  }
+
   private static FittedModel target(double coupling, Neboa neboa) {
-    Array bias = Array.vector(Vectors.filled(UNITS, -2 * coupling));
-    Array weights =
-        Array.vector(Vectors.filled(UNITS * UNITS, 4 * coupling / UNITS))
-            .reshape(Shape.of(UNITS, UNITS));
+    Array bias = filled(Shape.of(UNITS), -2 * coupling);
+    Array weights = filled(Shape.of(UNITS, UNITS), 4 * coupling / UNITS);
     return neboa.restore(
         new Snapshot(
             "rbm",

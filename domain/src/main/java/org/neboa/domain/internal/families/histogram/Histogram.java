@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
@@ -66,6 +67,12 @@ public final class Histogram implements Family {
   @Override
   public Table reads(Table rows, Settings settings) {
     return Readings.asReals(rows, name());
+  }
+
+  @Override
+  public Optional<String> unsuitedTo(Table rows) {
+    return Optional.of("with more than 3 columns, most new rows fall in empty bins")
+        .filter(reason -> rows.width() > 3);
   }
 
   @Override

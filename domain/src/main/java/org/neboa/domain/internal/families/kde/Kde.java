@@ -56,6 +56,11 @@ public final class Kde implements Family {
   }
 
   @Override
+  public Settings settingsForComparison() {
+    return Settings.of("bandwidth", "cv");
+  }
+
+  @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> fit(validated, reads(train, validated), context);

@@ -49,7 +49,7 @@ public final class MarkovNet implements Family {
       Setting.text(
               "structure",
               "full, chow-liu, grid, independent, or edges such as a--b,b--c",
-              "the pairs of columns that are coupled")
+              "the pairs of columns that are coupled; arcs such as a->b stand for their moral graph")
           .byDefault("full");
   private static final Setting<Method> METHOD =
       Setting.choice(
@@ -205,7 +205,10 @@ public final class MarkovNet implements Family {
                       pair[1] - pair[0] == side || (pair[1] - pair[0] == 1 && pair[1] % side > 0))
               .toList();
       case "chow-liu" -> new Counts(rows).tree();
-      default -> EdgeLists.parse(settings, STRUCTURE, rows.schema(), "--");
+      default ->
+          settings.get(STRUCTURE).contains("->") && !settings.get(STRUCTURE).contains("--")
+              ? EdgeLists.moralised(EdgeLists.parse(settings, STRUCTURE, rows.schema(), "->"))
+              : EdgeLists.parse(settings, STRUCTURE, rows.schema(), "--");
     };
   }
 

@@ -84,7 +84,7 @@ public final class Rbm extends EnergyFamily {
   public Table reads(Table rows, Settings settings) {
     return isGaussian(settings)
         ? super.reads(rows, settings)
-        : Readings.asBits(rows, name() + " without --set visible=gaussian");
+        : Readings.asBits(rows, name() + " without the setting visible=gaussian");
   }
 
   @Override

@@ -1,15 +1,17 @@
 package org.neboa.domain.internal.frameworks.factorised;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.network.Factor;
-import org.neboa.api.network.Network;
 
 /** Edges as a setting writes them: {@code a->b,b->c} or {@code a--b,b--c}. */
 public final class EdgeLists {
@@ -40,21 +42,27 @@ public final class EdgeLists {
         edges.add(link.equals("->") ? pair : pair.stream().sorted().toList());
       }
     }
-    return edges.stream().map(pair -> new int[] {pair.get(0), pair.get(1)}).toList();
+    return asPairs(edges);
   }
 
-  /** A network's arcs or, if they are not wanted or it has none, the pairs that share a factor. */
-  public static String of(Network network, boolean arcs) {
-    List<String> names = network.variables().names();
-    Set<String> edges = new LinkedHashSet<>();
-    for (Factor factor : network.factors()) {
-      for (int j = arcs ? factor.arity() - 1 : 0; j < factor.arity(); j++) {
-        for (int i = 0; i < j; i++) {
-          edges.add(
-              names.get(factor.variable(i)) + (arcs ? "->" : "--") + names.get(factor.variable(j)));
-        }
-      }
-    }
-    return edges.isEmpty() ? "independent" : String.join(",", edges);
+  /** The edges of the moral graph: each column is linked to its parents, and they to each other. */
+  public static List<int[]> moralised(List<int[]> arcs) {
+    Map<Integer, List<Integer>> parents = new LinkedHashMap<>();
+    arcs.forEach(arc -> parents.computeIfAbsent(arc[1], child -> new ArrayList<>()).add(arc[0]));
+    Set<List<Integer>> edges = new LinkedHashSet<>();
+    parents.forEach(
+        (child, clique) -> {
+          clique.add(child);
+          for (int j = 0; j < clique.size(); j++) {
+            for (int i = 0; i < j; i++) {
+              edges.add(Stream.of(clique.get(i), clique.get(j)).sorted().toList());
+            }
+          }
+        });
+    return asPairs(edges);
+  }
+
+  private static List<int[]> asPairs(Set<List<Integer>> edges) {
+    return edges.stream().map(pair -> new int[] {pair.get(0), pair.get(1)}).toList();
   }
 }

@@ -1,0 +1,60 @@
+package org.neboa.domain.operations;
+
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.neboa.api.Divergence;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.families.bayesnet.BayesNet;
+import org.neboa.domain.internal.families.markovnet.MarkovNet;
+import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
+import org.neboa.domain.internal.frameworks.perclass.PerClass;
+import org.neboa.domain.internal.inference.information.InformationMeasures;
+import org.neboa.domain.internal.inference.networks.Inference;
+
+/** What can be done with any model or network, without knowing its family. */
+public final class Operations {
+  private Operations() {}
+
+  /** Fits one model for each class in the column {@code label}, and joins them in a classifier. */
+  public static Estimator perClass(Estimator estimator, int label) {
+    return (train, context) -> PerClass.fit(estimator, train, label, context);
+  }
+
+  /**
+   * Builds a model from its snapshot with {@code restore}. For a classifier, {@code restore} is
+   * given the snapshot of each class.
+   */
+  public static Model restore(Snapshot snapshot, Function<Snapshot, Model> restore) {
+    if (!snapshot.family().equals(PerClass.NAME)) {
+      return restore.apply(snapshot);
+    }
+    return PerClass.restore(snapshot, child -> restore(child, restore));
+  }
+
+  /** A network as the snapshot of a {@code bayes-net} or a {@code markov-net}. */
+  public static Snapshot snapshot(Network network) {
+    Family family = network.directed() ? new BayesNet() : new MarkovNet();
+    return new Snapshot(
+        family.name(), Settings.defaults(), network.variables(), NetworkArrays.of(network));
+  }
+
+  /** Answers a query. The engine is asked for only if the query's method needs one. */
+  public static Answer infer(
+      Network network, Query query, long seed, Supplier<Engine> engine, Progress progress) {
+    return Inference.answer(network, query, seed, engine, progress);
+  }
+
+  /** Means under p: exact for up to 65,536 possible rows, else from this many samples. */
+  public static Divergence divergence(Model p, Model q, int samples, long seed, Engine engine) {
+    return new InformationMeasures(p, samples, seed, engine).against(q);
+  }
+}

@@ -1,0 +1,82 @@
+package org.neboa.internal.cli.commands;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.InputException;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.tables.CsvOutput;
+import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.internal.cli.options.DataOptions;
+import org.neboa.internal.cli.options.DataSource;
+import org.neboa.internal.cli.options.OutputOptions;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that writes one line of CSV for each row of its data. */
+abstract class RowByRowCommand extends ModelCommand {
+  /** One column of the output. */
+  record OutputColumn(String name, IntFunction<Object> cell) {}
+
+  @Mixin private DataOptions data;
+
+  @Option(names = "--keep", description = "Put the input's columns before the results.")
+  private boolean keep;
+
+  @Mixin private OutputOptions out;
+
+  /** Works out the columns for a block of rows at a time, and writes them. */
+  final void writeRows(
+      FittedModel model, Neboa neboa, Function<Table, List<OutputColumn>> results) {
+    if (out.isPicture()) {
+      throw new InputException("this command writes CSV, so --out cannot end in .png");
+    }
+    DataSource source = data.source(neboa, terminal());
+    write(
+        out,
+        stream -> {
+          CsvOutput csv = out.csv(stream, ',');
+          source.inBlocks(model, block -> writeBlock(block, source.apply(block, results), csv));
+        },
+        source.name());
+  }
+
+  /** A result whose name the input already has gains an underscore. */
+  private void writeBlock(TableText input, List<OutputColumn> results, CsvOutput csv)
+      throws IOException {
+    Set<String> taken = new HashSet<>(keep ? input.header() : List.of());
+    List<String> header = new ArrayList<>(keep ? input.header() : List.of());
+    for (OutputColumn result : results) {
+      String name = result.name();
+      while (!taken.add(name)) {
+        name += "_";
+      }
+      header.add(name);
+    }
+    IntFunction<List<String>> kept = keep ? input.plainRows() : row -> List.of();
+    IntFunction<List<?>> line =
+        row ->
+            Stream.concat(
+                    kept.apply(row).stream(),
+                    results.stream().map(result -> result.cell().apply(row)))
+                .toList();
+    csv.write(header, input.table().rows(), line);
+  }
+
+  /** An output column for each column of a matrix. */
+  static List<OutputColumn> columnsOf(Array matrix, IntFunction<String> name) {
+    int width = matrix.shape().extent(1);
+    return IntStream.range(0, width)
+        .mapToObj(i -> new OutputColumn(name.apply(i), row -> matrix.get(row * width + i)))
+        .toList();
+  }
+}

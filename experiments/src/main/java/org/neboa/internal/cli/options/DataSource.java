@@ -1,0 +1,158 @@
+package org.neboa.internal.cli.options;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.CellException;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.BackendProvider;
+import org.neboa.datasets.internal.catalogue.Catalogue;
+import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.internal.cli.terminal.Terminal;
+import org.neboa.internal.cli.terminal.TerminalProgress;
+
+/**
+ * Rows named on the command line: a file, standard input, or a benchmark of the catalogue.
+ *
+ * @param name as it was typed
+ */
+public record DataSource(String name, TableFormat format, Neboa neboa, Terminal terminal) {
+  static final String STANDARD_INPUT = "-";
+  private static final Pattern CATALOGUE_NAME = Pattern.compile("([\\w-]+)(?::(\\w*))?");
+
+  /** Takes one block of rows. */
+  @FunctionalInterface
+  public interface BlockWork {
+    void accept(TableText block) throws IOException;
+  }
+
+  public static Catalogue catalogue(Neboa neboa, Terminal terminal) {
+    return Catalogue.standard(
+        neboa.configuration().data(),
+        neboa.configuration().cache(),
+        new TerminalProgress(terminal));
+  }
+
+  /** Whether this is a catalogue name with no split. */
+  public boolean isWholeDataset() {
+    return catalogued().filter(parts -> parts.group(2) == null).isPresent();
+  }
+
+  /** Reads rows to fit, whose columns are worked out unless {@code columns} adds to the format. */
+  public TableText forTraining(UnaryOperator<TableFormat> columns) {
+    return read("train", reader(columns.apply(format))::readText);
+  }
+
+  /**
+   * Reads held-out rows under the training rows' columns. An integer column is read as real, since
+   * only the family knows whether a fraction is an error there.
+   */
+  public Table heldOut(String defaultSplit, Table train) {
+    Schema lenient =
+        train
+            .schema()
+            .map(
+                column ->
+                    column.type() == Column.Type.INTEGER ? Column.real(column.name()) : column);
+    return read(defaultSplit, reader(format).forModel(lenient)::read);
+  }
+
+  /** Reads all the rows for a model. */
+  public TableText forModel(FittedModel model) {
+    return read("test", reader(model)::readText);
+  }
+
+  /** Works on a model's rows a block at a time, so that memory does not grow with the file. */
+  public void inBlocks(FittedModel model, BlockWork work) {
+    TableReader reader = reader(model);
+    read(
+        "test",
+        (in, shown) -> {
+          try {
+            for (Iterator<TableText> blocks = reader.readBlocks(in, shown); blocks.hasNext(); ) {
+              work.accept(blocks.next());
+            }
+          } catch (IOException output) {
+            throw new UncheckedIOException(output);
+          }
+          return shown;
+        });
+  }
+
+  /** Works on rows of this source. A fault in them gains its place, and any flag that mends it. */
+  public <T> T apply(TableText text, Function<Table, T> work) {
+    try {
+      return work.apply(text.table());
+    } catch (InputException fault) {
+      if (fault.getCause() instanceof BackendProvider.UnavailableException) {
+        throw fault;
+      }
+      InputException placed =
+          fault instanceof CellException cell ? text.locate(cell) : text.placed(fault);
+      throw ColumnOptions.withFlags(placed, fault).at(this);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name.equals(STANDARD_INPUT) ? "standard input" : name;
+  }
+
+  private TableReader reader(TableFormat used) {
+    return new TableReader(used, terminal.err()::println);
+  }
+
+  private TableReader reader(FittedModel model) {
+    if (isWholeDataset()) {
+      terminal.err().println("Using the split " + name + ":test.");
+    }
+    return reader(format).forModel(model.model());
+  }
+
+  private <T> T read(String defaultSplit, BiFunction<InputStream, String, T> reading) {
+    if (name.equals(STANDARD_INPUT)) {
+      return reading.apply(terminal.in(), toString());
+    }
+    Path file =
+        catalogued()
+            .map(
+                parts ->
+                    fetch(parts.group(1), Objects.requireNonNullElse(parts.group(2), defaultSplit)))
+            .orElseGet(() -> Path.of(name));
+    return TableReader.fromFile(file, reading);
+  }
+
+  private Path fetch(String dataset, String split) {
+    Catalogue catalogue = catalogue(neboa, terminal);
+    if (!catalogue.names().contains(dataset)) {
+      throw new InputException(Messages.unknown("file or data set", dataset, catalogue.names()));
+    }
+    return catalogue.fetch(dataset, split);
+  }
+
+  /** A file of that name comes first, and anything with a dot or a slash can only be a file. */
+  private Optional<Matcher> catalogued() {
+    Matcher parts = CATALOGUE_NAME.matcher(name);
+    File file = new File(name);
+    boolean isFile = name.equals(STANDARD_INPUT) || (file.exists() && !file.isDirectory());
+    return !isFile && parts.matches() ? Optional.of(parts) : Optional.empty();
+  }
+}

@@ -1,0 +1,33 @@
+package org.neboa.internal.cli.options;
+
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.neboa.datasets.internal.tables.CsvOutput;
+import picocli.CommandLine.Option;
+
+/** The options of commands that write rows. */
+public final class OutputOptions {
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Where to write (default: standard output).")
+  private Optional<Path> out = Optional.empty();
+
+  @Option(
+      names = "--raw-text",
+      description = "Do not put ' before text that a spreadsheet would run as a formula.")
+  private boolean rawText;
+
+  public Optional<Path> file() {
+    return out;
+  }
+
+  public boolean isPicture() {
+    return out.filter(PictureOptions::isPicture).isPresent();
+  }
+
+  public CsvOutput csv(OutputStream stream, char separator) {
+    return new CsvOutput(stream, rawText, separator);
+  }
+}

@@ -1,0 +1,189 @@
+package org.neboa.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.Configuration;
+import org.neboa.Neboa;
+import org.neboa.Ranking;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Scores;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.testing.BitTables;
+
+/** Ranking in {@code compare} and {@code run}, through a plug-in that uses only public types. */
+class RankingTest {
+  @TempDir Path folder;
+
+  /** Gives every row one score, of the kind and with the error that its settings say. */
+  public static final class Claims implements Family {
+    private static final Setting<Double> SCORE =
+        Setting.real("score", x -> true, "any", "").byDefault(-9.0);
+    private static final Setting<Double> ERROR =
+        Setting.real("error", x -> true, "any", "").byDefault(0.0);
+    private static final Setting<Kind> KIND =
+        Setting.choice("kind", List.of(Kind.values()), "").byDefault(Kind.EXACT);
+    private static final Setting<Double> MIN_SCALE = Setting.share("min-scale", "");
+
+    @Override
+    public String name() {
+      return "CLAIMS";
+    }
+
+    @Override
+    public String summary() {
+      return "Scores as it is told";
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+      return List.of(SCORE, ERROR, KIND, MIN_SCALE);
+    }
+
+    @Override
+    public Settings settingsForComparison() {
+      return Settings.of("score", -0.1);
+    }
+
+    @Override
+    public Optional<String> unsuitedTo(Table rows) {
+      return Optional.of("it is for pairs").filter(reason -> rows.width() != 2);
+    }
+
+    @Override
+    public Estimator estimator(Settings settings) {
+      return (train, context) ->
+          restore(new Snapshot(name(), settings, train.schema(), Named.none()));
+    }
+
+    @Override
+    public Model restore(Snapshot snapshot) {
+      return new Claim(snapshot);
+    }
+  }
+
+  private record Claim(Snapshot snapshot) implements Model {
+    @Override
+    public Scores score(Table rows, Engine engine) {
+      Settings settings = snapshot.settings();
+      double[] scores = new double[rows.rows()];
+      Arrays.fill(scores, settings.get(Claims.SCORE));
+      return new Scores(
+          scores, row -> settings.get(Claims.KIND), Interval.around(0, settings.get(Claims.ERROR)));
+    }
+
+    @Override
+    public Table sample(int count, long seed, Engine engine) {
+      return Table.of(schema(), new double[count][schema().width()]);
+    }
+  }
+
+  @BeforeEach
+  void write() throws IOException {
+    Files.writeString(
+        Files.createDirectories(folder.resolve("plugin/META-INF/services"))
+            .resolve(Family.class.getName()),
+        Claims.class.getName());
+    Files.writeString(folder.resolve("rows.csv"), "a,b\n" + "0,0\n0,1\n1,0\n1,1\n".repeat(50));
+  }
+
+  /** The exact figure is near -ln 4, or -1.39. */
+  @ParameterizedTest
+  @CsvSource({
+    "estimate, 9, 1, bayes-net",
+    "estimate, -1.2, 0.1, bayes-net",
+    "estimate, -1.0, 0.1, CLAIMS",
+    "estimate, -1.0, 0, bayes-net",
+    "upper-bound, -1.0, 0, bayes-net",
+    "approximate, -1.0, 0, bayes-net",
+    "lower-bound, -1.0, 0, CLAIMS"
+  })
+  void onlyAReliableFigureOutranksAnExactOne(
+      String kind, double score, double error, String winner) {
+    run("compare --data ~/rows.csv --models CLAIMS,bayes-net --out ~/best.neboa --set kind=%s --set score=%s --set error=%s"
+            .formatted(kind, score, error))
+        .succeeded();
+
+    assertThat(run("info ~/best.neboa").succeeded()).containsPattern("family +" + winner);
+  }
+
+  @Test
+  void anExperimentsGridAndLeaderboardFollowTheSameRule() throws IOException {
+    Files.writeString(
+        folder.resolve("e.yaml"),
+        """
+        data: {source: rows.csv, standardise: yes, deduplicate: No}
+        models:
+          - {name: wide, family: CLAIMS, set: {kind: estimate, score: 9, error: 1}}
+          - {name: searched, family: CLAIMS, set: {kind: estimate}, grid: {error: [1, 0.1]}}
+          - bayes-net
+        """);
+
+    assertThat(run("run ~/e.yaml --out ~/results").succeeded())
+        .contains("Standardised")
+        .containsPattern(
+            "1. bayes-net .*\n2. searched .*error=0.1\n3. wide .*6.00 to 12.00, unreliable");
+  }
+
+  @Test
+  void aPluginIsComparedOnItsOwnTermsLikeABuiltInFamily() throws IOException {
+    run("compare --data ~/rows.csv --set epochs=1 --out ~/best.neboa").succeeded();
+    assertThat(run("info ~/best.neboa").succeeded().replaceAll(" +", " "))
+        .contains("family CLAIMS", "setting score -0.1", "setting min-scale 0.01");
+
+    Files.writeString(
+        folder.resolve("wide.csv"),
+        "a,b,c,d\n" + "0.5,1.5,2,1\n1.5,0.1,3,2\n3,2,1.5,7\n".repeat(4));
+    assertThat(run("compare --data ~/wide.csv --set epochs=1").err())
+        .contains(
+            "Left out CLAIMS: it is for pairs", "Left out histogram: with more than 3 columns");
+  }
+
+  @Test
+  void aNameWithCapitalsIsSuggested() {
+    assertThat(run("models claims").err()).contains("did you mean 'CLAIMS'?");
+  }
+
+  @Test
+  void aComparisonStopsTrainingWhenAskedTo() {
+    Progress stop =
+        new Progress() {
+          @Override
+          public boolean wantsToStop() {
+            return true;
+          }
+        };
+    try (Neboa neboa = Neboa.open(Configuration.defaults(), stop)) {
+      Ranking ranking = neboa.compare(BitTables.chain(100, 3, 0.9, 1)).among(List.of("larc")).run();
+
+      assertThat(
+              ranking.best().model().learningCurve().stream()
+                  .flatMap(curve -> curve.training().stream()))
+          .hasSizeLessThan(2);
+    }
+  }
+
+  private Run run(String line) {
+    return Run.in(folder, line + " --plugins ~/plugin");
+  }
+}
