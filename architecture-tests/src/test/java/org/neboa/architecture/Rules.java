@@ -57,7 +57,7 @@ record Rules(String root) {
                 "~.api..",
                 "com.fasterxml.jackson..",
                 "de.siegmar.fastcsv..",
-                "org.apache.commons.compress..",
+                "org.apache.commons..",
                 "org.xml.sax..")));
     rules.put(
         "experiments",

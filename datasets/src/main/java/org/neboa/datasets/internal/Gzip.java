@@ -14,8 +14,9 @@ public final class Gzip {
 
   private Gzip() {}
 
+  /** The stream's bytes, decompressed if they start as gzip does. */
   public static BufferedInputStream unzipped(InputStream stream) throws IOException {
-    BufferedInputStream in = new BufferedInputStream(neverSeeking(stream), BUFFER);
+    BufferedInputStream in = new BufferedInputStream(withoutSeeking(stream), BUFFER);
     in.mark(2);
     int magic = in.read() | (in.read() << 8);
     in.reset();
@@ -25,7 +26,7 @@ public final class Gzip {
   }
 
   /** The JDK's stream of a file seeks to answer {@code available}, which fails on a pipe. */
-  private static InputStream neverSeeking(InputStream stream) {
+  private static InputStream withoutSeeking(InputStream stream) {
     return new FilterInputStream(stream) {
       @Override
       public int available() {
@@ -35,8 +36,8 @@ public final class Gzip {
   }
 
   /**
-   * The members of a gzip file, which zeros may follow. The JDK's reader takes a damaged member for
-   * the end of the file, and that of Commons refuses the zeros, so it is given one at a time.
+   * Reads a gzip file one member at a time. The JDK's reader takes a damaged later member for the
+   * end of the file, and Commons Compress refuses the zeros that may pad the last one.
    */
   private static final class Members extends InputStream {
     private final BufferedInputStream in;
@@ -57,8 +58,7 @@ public final class Gzip {
     public int read(byte[] bytes, int offset, int length) throws IOException {
       try {
         int read = member.read(bytes, offset, length);
-        while (read < 0 && hasAnother()) {
-          count++;
+        while (read < 0 && hasNextMember()) {
           member = new GzipCompressorInputStream(in);
           read = member.read(bytes, offset, length);
         }
@@ -70,17 +70,20 @@ public final class Gzip {
       }
     }
 
-    private boolean hasAnother() throws IOException {
-      int next;
-      boolean padded = false;
-      for (in.mark(1); (next = in.read()) == 0; in.mark(1)) {
-        padded = true;
+    private boolean hasNextMember() throws IOException {
+      count++;
+      in.mark(1);
+      int next = in.read();
+      if (next == 0) {
+        while (next == 0) {
+          next = in.read();
+        }
+        if (next > 0) {
+          throw new IOException("a member starts with zeros");
+        }
+      } else {
+        in.reset();
       }
-      if (padded && next > 0) {
-        count++;
-        throw new IOException("a member starts with zeros");
-      }
-      in.reset();
       return next > 0;
     }
   }

@@ -26,7 +26,7 @@ import org.neboa.api.internal.Messages;
 /**
  * The file {@code model.json}. These records are its layout, so changing them changes the format.
  */
-record Manifest(Part model, Optional<Provenance> provenance, boolean hasHeldOut) {
+record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHeldOut) {
   static final int FORMAT_VERSION = 1;
 
   private static final String VERSION = "format_version";
@@ -39,53 +39,53 @@ record Manifest(Part model, Optional<Provenance> provenance, boolean hasHeldOut)
           .build();
 
   /** A snapshot, with its arrays by name only. */
-  record Part(
+  record ModelJson(
       String family,
       Map<String, String> settings,
-      SchemaPart schema,
+      SchemaJson schema,
       List<String> arrays,
-      List<Part> children) {
-    static Part of(Snapshot snapshot) {
-      return new Part(
+      List<ModelJson> children) {
+    static ModelJson of(Snapshot snapshot) {
+      return new ModelJson(
           snapshot.family(),
           snapshot.settings().asMap(),
-          SchemaPart.of(snapshot.schema()),
+          SchemaJson.of(snapshot.schema()),
           List.copyOf(snapshot.arrays().names()),
-          snapshot.children().stream().map(Part::of).toList());
+          snapshot.children().stream().map(ModelJson::of).toList());
     }
   }
 
-  record SchemaPart(
+  record SchemaJson(
       boolean named,
-      List<ColumnPart> columns,
+      List<ColumnJson> columns,
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(JsonInclude.Include.NON_NULL)
           @Nullable Double threshold,
       @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
           List<String> fileColumns) {
-    static SchemaPart of(Schema schema) {
-      return new SchemaPart(
+    static SchemaJson of(Schema schema) {
+      return new SchemaJson(
           schema.named(),
-          schema.columns().stream().map(ColumnPart::of).toList(),
+          schema.columns().stream().map(ColumnJson::of).toList(),
           schema.threshold().stream().boxed().findAny().orElse(null),
           schema.fileColumns());
     }
 
     Schema toSchema() {
       return new Schema(
-          columns.stream().map(ColumnPart::toColumn).toList(),
+          columns.stream().map(ColumnJson::toColumn).toList(),
           named,
           threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold),
           fileColumns);
     }
   }
 
-  record ColumnPart(
+  record ColumnJson(
       String name,
       String type,
       @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
           List<String> labels) {
-    static ColumnPart of(Column column) {
-      return new ColumnPart(column.name(), column.type().toString(), column.labels());
+    static ColumnJson of(Column column) {
+      return new ColumnJson(column.name(), column.type().toString(), column.labels());
     }
 
     Column toColumn() {
@@ -126,7 +126,7 @@ record Manifest(Part model, Optional<Provenance> provenance, boolean hasHeldOut)
       root.remove(HELD_OUT);
       JsonNode provenance = root.remove(PROVENANCE);
       return new Manifest(
-          JSON.treeToValue(root, Part.class),
+          JSON.treeToValue(root, ModelJson.class),
           provenance == null
               ? Optional.empty()
               : Optional.ofNullable(JSON.treeToValue(provenance, Provenance.class)),

@@ -73,7 +73,7 @@ public final class ModelFiles {
               zip,
               MANIFEST,
               new Manifest(
-                      Manifest.Part.of(model.snapshot()),
+                      Manifest.ModelJson.of(model.snapshot()),
                       model.provenance(),
                       model.heldOut().isPresent())
                   .encode());
@@ -141,14 +141,14 @@ public final class ModelFiles {
     zip.write(content);
   }
 
-  private static Snapshot snapshot(ZipFile zip, String folder, Manifest.Part part)
+  private static Snapshot snapshot(ZipFile zip, String folder, Manifest.ModelJson part)
       throws IOException {
     Map<String, Array> arrays = new LinkedHashMap<>();
     for (String name : part.arrays()) {
       arrays.put(name, array(zip, folder + name + ".npy"));
     }
     List<Snapshot> children = new ArrayList<>();
-    for (Manifest.Part child : part.children()) {
+    for (Manifest.ModelJson child : part.children()) {
       children.add(snapshot(zip, childFolder(folder, children.size()), child));
     }
     return new Snapshot(

@@ -16,7 +16,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
-import org.neboa.datasets.internal.ArrayHeader;
+import org.neboa.datasets.internal.tables.arrays.ArrayHeader;
 
 /** NumPy's array file, version 1.0, for little-endian arrays in row-major order. */
 public final class Npy {

@@ -1,6 +1,7 @@
 package org.neboa.datasets.internal.networks;
 
 import java.text.Normalizer;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,21 +14,20 @@ import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 
 /**
- * The names in a BIF file that neboa writes. Strict readers such as pyAgrum's take no quotes, so
- * any other name than a plain word gets a stand-in, and a comment keeps the true one for neboa.
+ * The names in a BIF file that neboa writes. Strict readers such as pyAgrum's accept only plain
+ * words, so any other name is replaced by an alias, and a comment records the original.
  */
 final class BifNames {
-  /** A leading digit needs a letter after it, and one that cannot start an exponent. */
+  /** Leading digits must be followed by a letter other than e, or they read as a number. */
   private static final Pattern WORD = Pattern.compile("([A-Za-z_]|\\d++[A-DF-Za-df-z_])[\\w.-]*+");
 
   private static final Set<String> KEYWORDS =
-      Set.of(
-          "default", "discrete", "network", "probability", "property", "table", "type", "variable");
+      Set.of("default discrete network probability property table type variable".split(" "));
   private static final Pattern COMMENT =
       Pattern.compile("// neboa: ([\\w.-]++) stands for \"([^\\r\\n]*)\"");
 
   private final Set<String> taken = new HashSet<>();
-  private final Map<String, String> standIns = new LinkedHashMap<>();
+  private final Map<String, String> aliases = new LinkedHashMap<>();
 
   BifNames(Schema variables) {
     for (Column variable : variables.columns()) {
@@ -36,18 +36,15 @@ final class BifNames {
     }
   }
 
-  /** The name that each stand-in of a file has replaced. */
-  static Map<String, String> trueNamesIn(String text) {
-    return COMMENT
-        .matcher(text)
-        .results()
-        .collect(
-            Collectors.toMap(
-                match -> match.group(1), match -> match.group(2), (first, later) -> first));
+  /** The original name of each alias in a file. */
+  static Map<String, String> originalsIn(String text) {
+    Map<String, String> names = new HashMap<>();
+    COMMENT.matcher(text).results().forEach(line -> names.put(line.group(1), line.group(2)));
+    return names;
   }
 
   String variable(String name) {
-    return isWord(name) ? name : standIns.computeIfAbsent(name, this::standIn);
+    return isWord(name) ? name : aliases.computeIfAbsent(name, this::newAlias);
   }
 
   /** A state may also be a whole number. */
@@ -55,14 +52,14 @@ final class BifNames {
     return name.matches("-?\\d+") ? name : variable(name);
   }
 
-  /** A line for each stand-in that has been given out. */
+  /** A comment line for each alias that has been made. */
   String comments() {
-    return standIns.entrySet().stream()
+    return aliases.entrySet().stream()
         .map(pair -> "// neboa: %s stands for \"%s\"\n".formatted(pair.getValue(), pair.getKey()))
         .collect(Collectors.joining());
   }
 
-  private String standIn(String name) {
+  private String newAlias(String name) {
     if (name.chars().anyMatch(Character::isISOControl)) {
       throw new InputException(
           "BIF cannot hold the name " + Messages.quoted(name) + "; write XMLBIF");

@@ -9,19 +9,20 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
 import org.neboa.datasets.internal.networks.ProbabilityBlock.Statement;
+import org.neboa.datasets.internal.networks.Tokenizer.Token;
 
 /** The Bayesian Interchange Format, versions 0.1 and 0.15. */
 final class BifReader {
-  private final Tokens tokens;
-  private final Map<String, String> trueNames;
+  private final Tokenizer tokens;
+  private final Map<String, String> originalNames;
   private final NetworkBuilder builder = Network.builder();
 
-  /** A table may come before the variables that it names, so all wait for the end. */
+  /** A table may come before the variables that it names, so tables are added at the end. */
   private final List<ProbabilityBlock> tables = new ArrayList<>();
 
   private BifReader(String text) {
-    this.tokens = new Tokens(text, "//", 1);
-    this.trueNames = BifNames.trueNamesIn(text);
+    this.tokens = new Tokenizer(text, "//", 1);
+    this.originalNames = BifNames.originalsIn(text);
   }
 
   static Network read(String text) {
@@ -31,7 +32,7 @@ final class BifReader {
   /** The format allows any text between blocks. */
   private Network network() {
     while (tokens.hasNext()) {
-      Tokens.Token token = tokens.next("a block");
+      Token token = tokens.next("a block");
       if (token.is("variable")) {
         variable(token);
       } else if (token.is("probability")) {
@@ -47,10 +48,10 @@ final class BifReader {
     return builder.build();
   }
 
-  private void variable(Tokens.Token start) {
-    String name = Tokens.joined(namesUpTo("{"));
+  private void variable(Token start) {
+    String name = Tokenizer.joined(namesUpTo("{"));
     boolean typed = false;
-    for (Tokens.Token token = tokens.next("'}'"); !token.is("}"); token = tokens.next("'}'")) {
+    for (Token token = tokens.next("'}'"); !token.is("}"); token = tokens.next("'}'")) {
       if (token.is("type")) {
         tokens.expect("discrete");
         tokens.expect("[");
@@ -58,8 +59,8 @@ final class BifReader {
             tokens.next("the number of states").count("the number of states", Column.MAX_LABELS);
         tokens.expect("]");
         tokens.expect("{");
-        List<String> states = Tokens.names(namesUpTo("}"), count, token, "states");
-        start.placing(() -> builder.variable(name, states.toArray(String[]::new)));
+        List<String> states = Tokenizer.names(namesUpTo("}"), count, token, "states");
+        start.atLine(() -> builder.variable(name, states.toArray(String[]::new)));
         typed = true;
       } else if (token.is("property")) {
         skipTo(";");
@@ -68,16 +69,16 @@ final class BifReader {
       }
     }
     if (!typed) {
-      throw start.fault("the variable " + Messages.quoted(name) + " has no type");
+      throw start.error("the variable " + Messages.quoted(name) + " has no type");
     }
   }
 
-  private void probability(Tokens.Token start) {
+  private void probability(Token start) {
     tokens.expect("(");
-    List<Tokens.Token> heading = namesUpTo(")");
+    List<Token> heading = namesUpTo(")");
     tokens.expect("{");
     List<Statement> statements = new ArrayList<>();
-    for (Tokens.Token token = tokens.next("'}'"); !token.is("}"); token = tokens.next("'}'")) {
+    for (Token token = tokens.next("'}'"); !token.is("}"); token = tokens.next("'}'")) {
       if (token.is("(") || token.is("table") || token.is("default")) {
         statements.add(
             new Statement(token, token.is("(") ? namesUpTo(")") : List.of(), tokens.listUpTo(";")));
@@ -87,27 +88,25 @@ final class BifReader {
         throw token.unexpected("'table', 'default' or a row in brackets");
       }
     }
-    List<String> names =
-        heading.stream().filter(Tokens.Token::isWord).map(Tokens.Token::text).toList();
+    List<String> names = heading.stream().filter(Token::isWord).map(Token::text).toList();
     if (names.isEmpty()) {
-      throw start.fault("the probability block names no variable");
+      throw start.error("the probability block names no variable");
     }
     tables.add(
         new ProbabilityBlock(start, names.get(0), names.subList(1, names.size()), statements));
   }
 
-  private List<Tokens.Token> namesUpTo(String end) {
-    return tokens.listUpTo(end).stream()
-        .map(
-            token ->
-                trueNames.containsKey(token.text())
-                    ? new Tokens.Token(trueNames.get(token.text()), true, token.line())
-                    : token)
-        .toList();
+  private List<Token> namesUpTo(String end) {
+    return tokens.listUpTo(end).stream().map(this::withOriginalName).toList();
+  }
+
+  private Token withOriginalName(Token token) {
+    String name = originalNames.get(token.text());
+    return name == null ? token : new Token(name, true, token.line());
   }
 
   private void skipTo(String end) {
-    Tokens.Token token;
+    Token token;
     do {
       token = tokens.next("'" + end + "'");
     } while (!token.is(end));

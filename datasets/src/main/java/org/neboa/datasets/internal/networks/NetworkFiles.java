@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.internal.Messages;
@@ -24,13 +24,11 @@ import org.neboa.datasets.internal.FileFaults;
 import org.neboa.datasets.internal.Gzip;
 import org.neboa.datasets.internal.OutputFile;
 
-/**
- * Reads a network in the format that its content shows, and writes one in the format that a name
- * ends in.
- */
+/** Network files. Reading picks the format by the content, and writing by the name's ending. */
 public final class NetworkFiles {
-  private static final int LARGEST = 256 << 20;
+  private static final int MAX_BYTES = 256 << 20;
   private static final int CHUNK = 1 << 16;
+  private static final Set<String> ENDINGS = Set.of("bif", "bifxml", "xml", "xmlbif", "uai");
   private static final Pattern XML = Pattern.compile("[\\s\ufeff\ufffd\0]*+<");
   private static final Pattern UAI =
       Pattern.compile(
@@ -42,92 +40,65 @@ public final class NetworkFiles {
 
   /** The network in a file or a pipe, gzipped or not; empty if it is none of the formats. */
   public static Optional<Network> read(Path file) {
-    try {
-      byte[] bytes = bytes(file);
-      String text = new String(bytes, UTF_8);
-      if (XML.matcher(text).lookingAt()) {
-        return Optional.of(XmlBifReader.read(bytes));
-      }
-      if (UAI.matcher(text).lookingAt() || extension(file).equals("uai")) {
-        return Optional.of(UaiReader.read(text));
-      }
-      if (!BIF.matcher(text).find() && !extension(file).equals("bif")) {
-        // What a pipe held is gone, so no other reader can try it.
-        if (!Files.isRegularFile(file)) {
-          throw new InputException(
-              "not a network file, and a saved model cannot be read from a pipe");
-        }
-        return Optional.empty();
-      }
+    return FileFaults.reading(file, () -> parse(file, bytes(file)));
+  }
+
+  private static Optional<Network> parse(Path file, byte[] bytes) throws IOException {
+    String text = new String(bytes, UTF_8);
+    String extension = extension(file);
+    if (text.isBlank() && ENDINGS.contains(extension)) {
+      throw new InputException("the file is empty");
+    }
+    if (XML.matcher(text).lookingAt()) {
+      return Optional.of(XmlBifReader.read(bytes));
+    }
+    if (text.indexOf(0) >= 0 && ENDINGS.contains(extension)) {
+      throw new InputException("it is not UTF-8 text; save it as UTF-8");
+    }
+    if (UAI.matcher(text).lookingAt() || extension.equals("uai")) {
+      return Optional.of(UaiReader.read(text));
+    }
+    if (BIF.matcher(text).find() || extension.equals("bif")) {
       Network network = BifReader.read(text);
       if (network.variables().columns().toString().indexOf('\ufffd') >= 0) {
         throw new InputException("its names are not UTF-8 text; save it as UTF-8");
       }
       return Optional.of(network);
-    } catch (InputException fault) {
-      throw fault.at(file);
-    } catch (IOException failure) {
-      throw FileFaults.unreadable(file, failure);
     }
+    // A pipe has been consumed by now, so no other reader can try it.
+    if (!Files.isRegularFile(file)) {
+      throw new InputException("not a network file, and a saved model cannot be read from a pipe");
+    }
+    return Optional.empty();
   }
 
-  /**
-   * Adds the evidence of a UAI file, whose indices count a network's variables and their states.
-   */
+  /** Adds the evidence in a UAI file, which gives variables and states by their indices. */
   public static Query withEvidence(Query query, Path file, Network network) {
-    try {
-      Query given = query;
-      for (Map.Entry<String, String> pair : UaiReader.evidence(new String(bytes(file), UTF_8))) {
-        int index = Integer.parseInt(pair.getKey());
-        int state = Integer.parseInt(pair.getValue());
-        if (index >= network.size() || state >= network.states(index)) {
-          throw new InputException(
-              index >= network.size()
-                  ? "unknown variable "
-                      + index
-                      + "; the network's go from 0 to "
-                      + (network.size() - 1)
-                  : "unknown state "
-                      + state
-                      + " of variable "
-                      + index
-                      + "; its states go from 0 to "
-                      + (network.states(index) - 1));
-        }
-        Column variable = network.variables().columns().get(index);
-        given = given.given(variable.name(), variable.spell(state));
-      }
-      return given;
-    } catch (InputException fault) {
-      throw fault.at(file);
-    } catch (IOException failure) {
-      throw FileFaults.unreadable(file, failure);
-    }
+    return FileFaults.reading(
+        file, () -> UaiReader.withEvidence(query, new String(bytes(file), UTF_8), network));
   }
 
   /** Writes evidence, whose names must be the network's, as a UAI file. */
   public static void writeEvidence(Map<String, String> evidence, Network network, Path file) {
-    IntStream pairs =
-        evidence.entrySet().stream()
-            .flatMapToInt(
-                pair -> {
-                  int variable = network.variables().indexOf(pair.getKey());
-                  List<String> states = network.variables().columns().get(variable).stateNames();
-                  if (!states.contains(pair.getValue())) {
-                    throw new InputException(Messages.unknown("state", pair.getValue(), states));
-                  }
-                  return IntStream.of(variable, states.indexOf(pair.getValue()));
-                });
-    write(NetworkWriter.spaced(IntStream.concat(IntStream.of(evidence.size()), pairs)), file);
+    IntStream.Builder numbers = IntStream.builder().add(evidence.size());
+    evidence.forEach(
+        (name, state) -> {
+          int variable = network.variables().indexOf(name);
+          List<String> states = network.variables().columns().get(variable).stateNames();
+          if (!states.contains(state)) {
+            throw new InputException(Messages.unknown("state", state, states));
+          }
+          numbers.add(variable).add(states.indexOf(state));
+        });
+    write(NetworkWriter.line(numbers.build()), file);
   }
 
   public static void write(Network network, Path file) {
     String extension = extension(file);
     NetworkWriter writer = new NetworkWriter(network);
-    if (!network.directed() && List.of("bif", "xml", "xmlbif", "bifxml").contains(extension)) {
+    if (!network.directed() && ENDINGS.contains(extension) && !extension.equals("uai")) {
       throw new InputException(
-          file
-              + ": this format holds only Bayesian networks; a Markov network is written as .uai or .dot");
+          file + ": this format cannot hold a Markov network; write .uai or .dot");
     }
     write(
         switch (extension) {
@@ -147,32 +118,27 @@ public final class NetworkFiles {
   }
 
   /**
-   * A file or a pipe, unpacked. What the heap could not hold is only counted, so that a file past
-   * the limit is refused for that under any heap.
+   * The decompressed bytes of a file or pipe. Bytes that would not fit the heap are only counted,
+   * so that a file past the limit gets the limit's message however small the heap is.
    */
   private static byte[] bytes(Path file) throws IOException {
-    long room = Runtime.getRuntime().maxMemory() / 2;
+    long budget = Runtime.getRuntime().maxMemory() / 2;
     List<byte[]> chunks = new ArrayList<>();
     long size = 0;
     try (InputStream packed = Files.newInputStream(file)) {
       InputStream in = Gzip.unzipped(packed);
       for (byte[] chunk = in.readNBytes(CHUNK); chunk.length > 0; chunk = in.readNBytes(CHUNK)) {
         size += chunk.length;
-        if (size > LARGEST) {
-          throw new InputException(
-              "it passes the limit of " + (LARGEST >> 20) + " MB for a network file");
+        if (size > MAX_BYTES) {
+          throw new InputException("it passes the limit of 256 MB for a network file");
         }
-        if (size <= room) {
+        if (size <= budget) {
           chunks.add(chunk);
         }
       }
     }
-    try {
-      // Once as bytes and once as text.
-      HeapBudget.require(2.0 * (double) size, "reading it");
-    } catch (HeapBudget.TooSmallException refusal) {
-      throw new InputException(String.valueOf(refusal.getMessage()), refusal);
-    }
+    // The file is held twice: as bytes and as text.
+    HeapBudget.require(2.0 * (double) size, "reading it");
     ByteBuffer bytes = ByteBuffer.allocate((int) size);
     chunks.forEach(bytes::put);
     return bytes.array();

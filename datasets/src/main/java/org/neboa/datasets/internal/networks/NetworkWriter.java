@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,47 +16,36 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 
-/** A network as the text of each format. */
+/** Writes a network as the text of each file format. */
 record NetworkWriter(Network network) {
-  /** The last two digits of a float64 are noise after a trip through its logarithm. */
+  /** Factors are stored as logarithms, so digits after the 15th are rounding error. */
   private static final MathContext DIGITS = new MathContext(15);
 
   String bif() {
     StringBuilder text = new StringBuilder();
     BifNames names = new BifNames(network.variables());
     for (Column variable : variables()) {
+      String name = names.variable(variable.name());
+      String states = listed(variable.stateNames().stream().map(names::state));
       text.append(
           "variable %s {\n  type discrete [ %s ] { %s };\n}\n"
-              .formatted(
-                  names.variable(variable.name()),
-                  variable.states(),
-                  listed(variable.stateNames().stream().map(names::state))));
+              .formatted(name, variable.states(), states));
     }
     for (int child = 0; child < network.size(); child++) {
       List<Column> parents =
           Arrays.stream(network.parents(child)).mapToObj(variables()::get).toList();
-      String given =
-          parents.isEmpty()
-              ? ""
-              : " | " + listed(parents.stream().map(Column::name).map(names::variable));
-      text.append(
-          "probability ( %s%s ) {\n"
-              .formatted(names.variable(variables().get(child).name()), given));
+      text.append("probability ( ").append(names.variable(name(child)));
+      text.append(parents.isEmpty() ? "" : " | ");
+      text.append(listed(parents.stream().map(Column::name).map(names::variable))).append(" ) {\n");
       Factor table = network.factors().get(child);
       int[] strides = network.strides(table);
-      for (int entry = 0; entry < table.size(); entry += network.states(child)) {
-        int first = entry;
-        String states =
-            listed(
-                IntStream.range(0, parents.size())
-                    .mapToObj(
-                        i -> parents.get(i).spell(first / strides[i] % parents.get(i).states()))
-                    .map(names::state));
+      for (int first = 0; first < table.size(); first += network.states(child)) {
+        StringJoiner row = new StringJoiner(", ", "(", ")").setEmptyValue("table");
+        for (int i = 0; i < parents.size(); i++) {
+          row.add(names.state(parents.get(i).spell(first / strides[i] % parents.get(i).states())));
+        }
         text.append(
-            "  %s %s;\n"
-                .formatted(
-                    parents.isEmpty() ? "table" : "(" + states + ")",
-                    numbers(table, first, network.states(child), ", ")));
+            "  %s %s;\n".formatted(row, numbers(table, first, network.states(child), ", ")));
       }
       text.append("}\n");
     }
@@ -73,9 +63,8 @@ record NetworkWriter(Network network) {
     }
     for (int child = 0; child < network.size(); child++) {
       Factor table = network.factors().get(child);
-      text.append("<DEFINITION>\n").append(element("FOR", variables().get(child).name()));
-      Arrays.stream(network.parents(child))
-          .forEach(parent -> text.append(element("GIVEN", variables().get(parent).name())));
+      text.append("<DEFINITION>\n").append(element("FOR", name(child)));
+      Arrays.stream(network.parents(child)).forEach(i -> text.append(element("GIVEN", name(i))));
       text.append(element("TABLE", numbers(table, 0, table.size(), " "))).append("</DEFINITION>\n");
     }
     return text.append("</NETWORK>\n</BIF>\n").toString();
@@ -83,44 +72,32 @@ record NetworkWriter(Network network) {
 
   String uai() {
     StringBuilder text = new StringBuilder(network.directed() ? "BAYES\n" : "MARKOV\n");
-    text.append(network.size())
-        .append('\n')
-        .append(spaced(variables().stream().mapToInt(Column::states)))
-        .append(network.factors().size())
-        .append('\n');
-    network
-        .factors()
-        .forEach(
-            factor ->
-                text.append(
-                    spaced(
-                        IntStream.concat(
-                            IntStream.of(factor.arity()), Arrays.stream(factor.scope())))));
-    network
-        .factors()
-        .forEach(
-            factor ->
-                text.append('\n')
-                    .append(factor.size())
-                    .append('\n')
-                    .append(numbers(factor, 0, factor.size(), " "))
-                    .append('\n'));
+    text.append(network.size()).append('\n');
+    text.append(line(variables().stream().mapToInt(Column::states)));
+    text.append(network.factors().size()).append('\n');
+    for (Factor factor : network.factors()) {
+      text.append(
+          line(IntStream.concat(IntStream.of(factor.arity()), IntStream.of(factor.scope()))));
+    }
+    for (Factor factor : network.factors()) {
+      text.append("\n%s\n%s\n".formatted(factor.size(), numbers(factor, 0, factor.size(), " ")));
+    }
     return text.toString();
   }
 
-  /** Arcs from parents, or an edge for each pair that shares a factor. */
+  /**
+   * An arc from each parent or, in a Markov network, an edge for each pair that shares a factor.
+   */
   String dot() {
+    String link = network.directed() ? " -> " : " -- ";
     Set<String> lines = new LinkedHashSet<>();
-    variables().forEach(variable -> lines.add(inDot(variable.name())));
+    variables().forEach(variable -> lines.add(dotName(variable.name())));
     for (Factor factor : network.factors()) {
       int[] scope =
           network.directed() ? factor.scope() : Arrays.stream(factor.scope()).sorted().toArray();
       for (int j = network.directed() ? scope.length - 1 : 0; j < scope.length; j++) {
         for (int i = 0; i < j; i++) {
-          lines.add(
-              inDot(variables().get(scope[i]).name())
-                  + (network.directed() ? " -> " : " -- ")
-                  + inDot(variables().get(scope[j]).name()));
+          lines.add(dotName(name(scope[i])) + link + dotName(name(scope[j])));
         }
       }
     }
@@ -129,8 +106,12 @@ record NetworkWriter(Network network) {
         .collect(Collectors.joining("", network.directed() ? "digraph {\n" : "graph {\n", "}\n"));
   }
 
-  static String spaced(IntStream numbers) {
+  static String line(IntStream numbers) {
     return numbers.mapToObj(Integer::toString).collect(Collectors.joining(" ", "", "\n"));
+  }
+
+  private String name(int variable) {
+    return variables().get(variable).name();
   }
 
   private List<Column> variables() {
@@ -147,27 +128,22 @@ record NetworkWriter(Network network) {
     double value = Math.exp(log);
     if (Double.isFinite(log) && !(value > 0 && Double.isFinite(value))) {
       throw new InputException(
-          "a potential of exp("
-              + Messages.number(log)
-              + ") is beyond what the file's numbers can hold");
+          "a potential of exp(" + Messages.number(log) + ") is out of the range of a float64");
     }
-    return Double.toString(
-            Math.min(Double.MAX_VALUE, new BigDecimal(value).round(DIGITS).doubleValue()))
-        .replace('E', 'e');
+    double rounded = new BigDecimal(value).round(DIGITS).doubleValue();
+    return Double.toString(Math.min(Double.MAX_VALUE, rounded)).replace('E', 'e');
   }
 
   private static String listed(Stream<String> names) {
     return names.collect(Collectors.joining(", "));
   }
 
-  private static String inDot(String name) {
+  private static String dotName(String name) {
     return '"' + name.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
   private static String element(String tag, String content) {
-    if (content
-        .chars()
-        .anyMatch(character -> character < ' ' && character != '\n' && character != '\t')) {
+    if (content.chars().anyMatch(c -> c < ' ' && c != '\n' && c != '\t')) {
       throw new InputException("XML cannot hold the name " + Messages.quoted(content));
     }
     return "  <%1$s>%2$s</%1$s>\n"

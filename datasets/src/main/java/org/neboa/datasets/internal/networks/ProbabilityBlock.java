@@ -1,5 +1,6 @@
 package org.neboa.datasets.internal.networks;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -9,95 +10,76 @@ import org.neboa.api.Column;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
+import org.neboa.datasets.internal.networks.Tokenizer.Token;
 
 /** A variable's table as BIF and XMLBIF 0.2 state it: whole, by rows, or with a default row. */
 record ProbabilityBlock(
-    Tokens.Token start, String child, List<String> parentNames, List<Statement> statements) {
-  /**
-   * One statement of a probability block: {@code table}, {@code default}, or a row for these states
-   * of the parents.
-   */
-  record Statement(Tokens.Token start, List<Tokens.Token> states, List<Tokens.Token> numbers) {
+    Token start, String child, List<String> parentNames, List<Statement> statements) {
+  /** A {@code table}, a {@code default} row, or the row for these states of the parents. */
+  record Statement(Token start, List<Token> states, List<Token> numbers) {
     double[] values() {
-      return numbers.stream()
-          .filter(Tokens.Token::isWord)
-          .mapToDouble(Tokens.Token::number)
-          .toArray();
+      return numbers.stream().filter(Token::isWord).mapToDouble(Token::number).toArray();
     }
   }
 
   void addTo(NetworkBuilder builder) {
-    List<Column> parents =
-        start.placing(() -> parentNames.stream().map(builder::declared).toList());
-    Column own = start.placing(() -> builder.declared(child));
+    List<Column> parents = start.atLine(() -> parentNames.stream().map(builder::declared).toList());
+    Column own = start.atLine(() -> builder.declared(child));
     int states = own.states();
-    int rows =
-        start.placing(
-                () -> Network.sizeOver(Stream.concat(parents.stream(), Stream.of(own)).toList()))
-            / states;
+    List<Column> scope = Stream.concat(parents.stream(), Stream.of(own)).toList();
+    int rows = start.atLine(() -> Network.sizeOver(scope)) / states;
     double[] table = new double[rows * states];
     BitSet given = new BitSet();
     BitSet listed = new BitSet();
     // A default goes first, wherever it stands, so that the other statements replace it.
-    for (Statement statement :
-        statements.stream()
-            .sorted(Comparator.comparing(each -> !each.start().is("default")))
-            .toList()) {
+    List<Statement> ordered = new ArrayList<>(statements);
+    ordered.sort(Comparator.comparing(statement -> !statement.start().is("default")));
+    for (Statement statement : ordered) {
+      Token kind = statement.start();
       double[] values = statement.values();
-      int expected = statement.start().is("table") ? table.length : states;
+      int expected = kind.is("table") ? table.length : states;
       if (values.length != expected) {
-        throw statement
-            .start()
-            .fault(
-                "the table of %s needs %s entries here, but has %s"
-                    .formatted(Messages.quoted(child), expected, values.length));
+        throw kind.error(
+            "the table of %s needs %s entries here, but has %s"
+                .formatted(Messages.quoted(child), expected, values.length));
       }
-      if (statement.start().is("(")) {
+      if (kind.is("(")) {
         int row = row(statement, parents);
         if (listed.get(row)) {
-          throw statement
-              .start()
-              .fault("this row of " + Messages.quoted(child) + " was given before");
+          throw kind.error("this row of " + Messages.quoted(child) + " was given before");
         }
         listed.set(row);
         System.arraycopy(values, 0, table, row * states, states);
         given.set(row);
       } else {
         // In a whole table the child changes slowest.
-        Arrays.setAll(
-            table,
-            entry ->
-                values[
-                    statement.start().is("table")
-                        ? entry % states * rows + entry / states
-                        : entry % states]);
+        boolean whole = kind.is("table");
+        Arrays.setAll(table, i -> values[whole ? i % states * rows + i / states : i % states]);
         given.set(0, rows);
       }
     }
     if (given.cardinality() < rows) {
-      throw start.fault(
+      throw start.error(
           "the table of %s needs %s, but has %s"
               .formatted(Messages.quoted(child), Messages.count(rows, "row"), given.cardinality()));
     }
-    start.placing(() -> builder.table(child, parentNames, table));
+    start.atLine(() -> builder.table(child, parentNames, table));
   }
 
   private static int row(Statement statement, List<Column> parents) {
     List<String> states =
-        Tokens.names(statement.states(), parents.size(), statement.start(), "states of parents");
+        Tokenizer.names(statement.states(), parents.size(), statement.start(), "states of parents");
     int row = 0;
     for (int i = 0; i < states.size(); i++) {
-      int state = parents.get(i).labels().indexOf(states.get(i));
+      Column parent = parents.get(i);
+      int state = parent.labels().indexOf(states.get(i));
       if (state < 0) {
+        String problem = Messages.unknown("state", states.get(i), parent.labels());
         throw statement
             .start()
-            .fault(
-                "the variable "
-                    + Messages.quoted(parents.get(i).name())
-                    + ": "
-                    + Messages.unknown("state", states.get(i), parents.get(i).labels()));
+            .error("the variable " + Messages.quoted(parent.name()) + ": " + problem);
       }
-      row = row * parents.get(i).states() + state;
+      row = row * parent.states() + state;
     }
     return row;
   }

@@ -21,6 +21,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
 import org.neboa.datasets.internal.networks.ProbabilityBlock.Statement;
+import org.neboa.datasets.internal.networks.Tokenizer.Token;
 import org.xml.sax.Attributes;
 import org.xml.sax.Locator;
 import org.xml.sax.SAXException;
@@ -30,15 +31,19 @@ import org.xml.sax.helpers.LocatorImpl;
 
 /** XMLBIF 0.2 and 0.3. Nothing outside the file is ever read. */
 final class XmlBifReader extends DefaultHandler {
-  private static final int DEEPEST = 32;
-  private static final int LONGEST_DECLARATION = 200;
+  private static final int MAX_DEPTH = 32;
+  private static final int MAX_DECLARATION_LENGTH = 200;
   private static final Pattern OLD_DECLARATION = Pattern.compile("[^<]*+(<\\?XML [^>]*+>)");
 
-  /** An element, with its name in capitals. */
-  private record Element(Tokens.Token start, StringBuilder text, List<Element> children) {
+  /** An element, whose {@code start} holds its tag in upper case. */
+  private record Element(Token start, StringBuilder text, List<Element> children) {
+    Element(String tag, int line) {
+      this(new Token(tag, false, line), new StringBuilder(), new ArrayList<>());
+    }
+
     List<Element> all(String... names) {
       return children.stream()
-          .filter(child -> List.of(names).contains(child.start().text()))
+          .filter(child -> List.of(names).contains(child.start.text()))
           .toList();
     }
 
@@ -48,17 +53,13 @@ final class XmlBifReader extends DefaultHandler {
 
     Element only(String name) {
       if (all(name).size() != 1) {
-        throw start.fault(start.text() + " needs one " + name + ", but has " + all(name).size());
+        throw start.error(start.text() + " needs one " + name + ", but has " + all(name).size());
       }
       return all(name).get(0);
     }
   }
 
-  private final Deque<Element> open =
-      new ArrayDeque<>(
-          List.of(
-              new Element(
-                  new Tokens.Token("the file", false, 1), new StringBuilder(), new ArrayList<>())));
+  private final Deque<Element> open = new ArrayDeque<>(List.of(new Element("the file", 1)));
   private Locator place = new LocatorImpl();
 
   private XmlBifReader() {}
@@ -90,20 +91,15 @@ final class XmlBifReader extends DefaultHandler {
 
   @Override
   public void startElement(String uri, String local, String name, Attributes attributes) {
-    Element element =
-        new Element(
-            new Tokens.Token(name.toUpperCase(Locale.ROOT), false, place.getLineNumber()),
-            new StringBuilder(),
-            new ArrayList<>());
-    if (open.size() > DEEPEST) {
-      throw element.start().fault("elements are nested past the limit of " + DEEPEST);
+    Element element = new Element(name.toUpperCase(Locale.ROOT), place.getLineNumber());
+    Token start = element.start();
+    if (open.size() > MAX_DEPTH) {
+      throw start.error("elements are nested past the limit of " + MAX_DEPTH);
     }
     String type = Objects.requireNonNullElse(attributes.getValue("TYPE"), "");
-    if (element.start().is("VARIABLE") && type.matches("(?i)decision|utility")) {
-      throw element
-          .start()
-          .fault(
-              "a " + type + " variable belongs to an influence diagram, not to a Bayesian network");
+    if (start.is("VARIABLE") && type.matches("(?i)decision|utility")) {
+      throw start.error(
+          "a " + type + " variable belongs to an influence diagram, not to a Bayesian network");
     }
     open.element().children().add(element);
     open.push(element);
@@ -122,27 +118,20 @@ final class XmlBifReader extends DefaultHandler {
   @Override
   public void skippedEntity(String name) {
     throw new InputException(
-        "line "
-            + place.getLineNumber()
-            + ": the entity "
-            + Messages.quoted(name)
-            + " lies outside the file, and is not read");
+        "line %s: the entity %s lies outside the file, and is not read"
+            .formatted(place.getLineNumber(), Messages.quoted(name)));
   }
 
   private static Network network(Element network) {
     NetworkBuilder builder = Network.builder();
     for (Element variable : network.all("VARIABLE")) {
       String name = variable.only("NAME").text().toString().strip();
-      variable
-          .start()
-          .placing(
-              () ->
-                  builder.variable(
-                      name, variable.texts("OUTCOME", "VALUE").toArray(String[]::new)));
+      String[] states = variable.texts("OUTCOME", "VALUE").toArray(String[]::new);
+      variable.start().atLine(() -> builder.variable(name, states));
     }
     List<Element> definitions = network.all("DEFINITION", "PROBABILITY");
     if (definitions.isEmpty()) {
-      throw network.start().fault("the network has no DEFINITION");
+      throw network.start().error("the network has no DEFINITION");
     }
     for (Element definition : definitions) {
       String child = definition.only("FOR").text().toString().strip();
@@ -152,22 +141,21 @@ final class XmlBifReader extends DefaultHandler {
             .addTo(builder);
       } else {
         double[] values = statement("table", definition.only("TABLE"), List.of()).values();
-        definition.start().placing(() -> builder.table(child, parents, values));
+        definition.start().atLine(() -> builder.table(child, parents, values));
       }
     }
     return builder.build();
   }
 
-  /** Version 0.2 is BIF with tags, so its child changes slowest. */
+  /** Version 0.2 has the same statements as BIF, so in its tables the child changes slowest. */
   private static List<Statement> statements(Element probability) {
     List<Statement> statements = new ArrayList<>();
     if (!probability.all("TABLE").isEmpty()) {
       statements.add(statement("table", probability.only("TABLE"), List.of()));
     }
     for (Element row : probability.all("DEFAULT", "ENTRY")) {
-      statements.add(
-          statement(
-              row.start().is("ENTRY") ? "(" : "default", row.only("TABLE"), row.texts("VALUE")));
+      String kind = row.start().is("ENTRY") ? "(" : "default";
+      statements.add(statement(kind, row.only("TABLE"), row.texts("VALUE")));
     }
     return statements;
   }
@@ -175,16 +163,15 @@ final class XmlBifReader extends DefaultHandler {
   private static Statement statement(String kind, Element table, List<String> states) {
     int line = table.start().line();
     return new Statement(
-        new Tokens.Token(kind, false, line),
-        states.stream().map(state -> new Tokens.Token(state, true, line)).toList(),
-        new Tokens(table.text() + "\n;", "//", line).listUpTo(";"));
+        new Token(kind, false, line),
+        states.stream().map(state -> new Token(state, true, line)).toList(),
+        new Tokenizer(table.text() + "\n;", "//", line).listUpTo(";"));
   }
 
-  /** Version 0.2 is older than XML's own standard, which refuses its {@code <?XML VERSION}. */
+  /** Version 0.2 starts with {@code <?XML} in upper case, which an XML parser refuses. */
   private static void blankOldDeclaration(byte[] bytes) {
-    Matcher declaration =
-        OLD_DECLARATION.matcher(
-            new String(bytes, 0, Math.min(bytes.length, LONGEST_DECLARATION), ISO_8859_1));
+    String start = new String(bytes, 0, Math.min(bytes.length, MAX_DECLARATION_LENGTH), ISO_8859_1);
+    Matcher declaration = OLD_DECLARATION.matcher(start);
     if (declaration.lookingAt()) {
       Arrays.fill(bytes, declaration.start(1), declaration.end(1), (byte) ' ');
     }

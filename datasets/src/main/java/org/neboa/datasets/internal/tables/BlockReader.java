@@ -3,36 +3,53 @@ package org.neboa.datasets.internal.tables;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Queue;
 import java.util.Set;
-import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.Gzip;
+import org.neboa.datasets.internal.tables.arrays.ArrayRows;
+import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.cells.TextRows;
+import org.neboa.datasets.internal.tables.columns.ModelColumns;
+import org.neboa.datasets.internal.tables.columns.NumberColumns;
+import org.neboa.datasets.internal.tables.columns.ParsedColumn;
+import org.neboa.datasets.internal.tables.columns.TotalsRow;
+import org.neboa.datasets.internal.tables.columns.TypeInference;
+import org.neboa.datasets.internal.tables.csv.CsvLines;
+import org.neboa.datasets.internal.tables.detect.DecimalMarkDetector;
+import org.neboa.datasets.internal.tables.detect.EmptyRows;
+import org.neboa.datasets.internal.tables.detect.HeaderLines;
+import org.neboa.datasets.internal.tables.detect.RepeatedHeaders;
+import org.neboa.datasets.internal.tables.detect.SeparatorDetector;
 
-/** One file being read. What earlier blocks showed of its numbers holds for the later ones. */
+/**
+ * One open table file. Decimal marks and units that one block shows also hold for the later ones.
+ */
 final class BlockReader {
   private final TableFormat format;
   private final Optional<ModelColumns> model;
   private final Consumer<String> notes;
-  private final EmptyRows empty = new EmptyRows();
-  private final Heading heading;
-  private final RepeatedHeadings repeats;
-  private final Iterator<Line> rows;
   private final char separator;
-  private final DecimalMarks marks;
+  private final Iterator<Line> lines;
+  private final HeaderLines top;
+  private final EmptyRows emptyRows = new EmptyRows();
+  private final RepeatedHeaders repeats;
+  private final Queue<Line> nextRows = new ArrayDeque<>();
+  private final DecimalMarkDetector marks;
   private final NumberColumns numbers;
   private int blocks;
 
-  /** Reads as far as the heading, of a file that is then held whole or read in blocks. */
+  /** Reads the top of the file. If {@code whole}, all its rows will be read as one block. */
   BlockReader(
       InputStream stream,
       boolean whole,
@@ -40,105 +57,90 @@ final class BlockReader {
       Optional<ModelColumns> model,
       Consumer<String> allNotes)
       throws IOException {
-    Set<String> given = new HashSet<>();
+    Set<String> shown = new HashSet<>();
     this.format = format;
     this.model = model;
-    this.notes = note -> Optional.of(note).filter(given::add).ifPresent(allNotes);
+    this.notes = note -> Optional.of(note).filter(shown::add).ifPresent(allNotes);
+    Optional<Schema> known = model.map(ModelColumns::model);
     BufferedInputStream in = Gzip.unzipped(stream);
-    Optional<Iterator<Line>> array = ArrayRows.open(in, whole);
-    Iterator<Line> lines;
+    Optional<Stream<Line>> array = ArrayRows.open(in, whole);
     if (array.isPresent()) {
       separator = ',';
-      lines = array.get();
-      heading = Heading.read(lines, Optional.of(false), List.of(), notes);
+      lines = array.get().iterator();
+      top = HeaderLines.read(lines, Optional.of(false), List.of(), notes);
     } else {
+      boolean detected = format.separator().isEmpty();
       separator =
-          format.separator().isPresent()
-              ? format.separator().get()
-              : Separators.detect(in, format.encoding());
-      lines = Line.parse(in, separator, format.encoding()).stream().filter(empty::isRow).iterator();
-      heading =
-          Heading.read(
-              lines,
-              format.header(),
-              model.map(known -> known.model().names()).orElse(List.of()),
-              notes);
-      if (separator == ',' && format.separator().isEmpty()) {
-        heading.refuseSplitDecimals();
+          detected
+              ? SeparatorDetector.detect(in, format.encoding())
+              : format.separator().orElseThrow();
+      lines = CsvLines.parse(in, separator, format.encoding()).filter(emptyRows::isRow).iterator();
+      top =
+          HeaderLines.read(
+              lines, format.header(), known.map(Schema::names).orElse(List.of()), notes);
+      if (detected && separator == ',') {
+        top.refusePossibleDecimalCommas();
       }
     }
-    repeats = new RepeatedHeadings(heading, model.map(ModelColumns::model));
-    rows =
-        Stream.concat(
-                heading.firstRows().stream(),
-                StreamSupport.stream(Spliterators.spliteratorUnknownSize(lines, 0), false))
-            .filter(repeats::isRow)
-            .iterator();
-    if (!rows.hasNext()) {
-      throw heading.header().orElseThrow().fault(Heading.NO_ROWS);
+    repeats = new RepeatedHeaders(top, known);
+    top.firstRows().stream().filter(repeats::isRow).forEach(nextRows::add);
+    if (!hasNext()) {
+      throw top.header().orElseThrow().error(HeaderLines.NO_ROWS);
     }
     marks =
-        new DecimalMarks(separator, array.isPresent() ? Optional.of('.') : format.decimal(), notes);
+        new DecimalMarkDetector(
+            separator, array.isPresent() ? Optional.of('.') : format.decimal(), notes);
     numbers =
         new NumberColumns(
             marks, format.threshold().isPresent() ? format.threshold() : threshold(), notes);
   }
 
   /** How many of this file's rows make a block for its model. */
-  int rowsInABlock() {
+  int blockSize() {
     Schema known = model.orElseThrow().model();
-    return BlockSize.rows(known, Math.max(0, heading.schema().width() - known.width()));
+    return BlockSize.rows(known, Math.max(0, top.names().width() - known.width()));
   }
 
   boolean hasNext() {
-    return rows.hasNext();
+    while (nextRows.isEmpty() && lines.hasNext()) {
+      Optional.of(lines.next()).filter(repeats::isRow).ifPresent(nextRows::add);
+    }
+    return !nextRows.isEmpty();
   }
 
-  TableText next(int most) {
-    Sheet sheet = new Sheet(heading, separator);
-    while (sheet.rows() < most && hasNext()) {
-      sheet.add(rows.next());
+  TableText next(int maxRows) {
+    long firstRowLine = top.firstRows().get(0).number();
+    TextRows rows = new TextRows(top.names(), top.unnamed(), firstRowLine);
+    while (rows.size() < maxRows && hasNext()) {
+      rows.add(nextRows.remove());
     }
     boolean isLast = !hasNext();
-    empty.judge(sheet, heading.firstRows().get(0).number(), isLast);
-    empty.note().filter(note -> isLast).ifPresent(notes);
-    repeats.note().filter(note -> isLast).ifPresent(notes);
-    marks.see(sheet);
-    List<ParsedColumn> parsed =
-        model
-            .map(known -> known.in(sheet, numbers, notes))
-            .orElseGet(() -> new TypeInference(sheet, format, numbers).columns());
-    numbers.refuseBitsBelowThreshold();
-    if (model.isEmpty() && Totals.endIn(sheet, parsed)) {
-      notes.accept(
-          "Line "
-              + sheet.line(sheet.rows() - 1)
-              + " holds the sums of the lines above it; if it is a row of totals, remove it.");
+    emptyRows.countUpTo(rows, firstRowLine, isLast);
+    if (isLast) {
+      emptyRows.report(notes);
+      repeats.report(notes);
     }
-    return new TableText(
-        sheet,
-        schema(parsed.stream().map(own -> own.column).toList()),
-        parsed,
-        numbers.threshold(),
-        blocks++);
+    marks.observe(rows);
+    List<ParsedColumn> parsed =
+        model.isPresent()
+            ? model.get().read(rows, numbers, notes)
+            : new TypeInference(format, numbers, notes).read(rows);
+    numbers.refuseBitsBelowThreshold();
+    if (model.isEmpty()) {
+      TotalsRow.report(rows, parsed, notes);
+    }
+    Schema schema = schema(parsed.stream().map(each -> each.column).toList());
+    return new TableText(rows, separator, schema, parsed, numbers.threshold(), blocks++);
   }
 
   private Schema schema(List<Column> columns) {
-    return model
-        .map(
-            known ->
-                new Schema(
-                    columns,
-                    known.model().named() || columns.size() < known.model().width(),
-                    threshold(),
-                    known.model().fileColumns()))
-        .orElseGet(
-            () ->
-                new Schema(
-                    columns,
-                    heading.schema().named(),
-                    threshold(),
-                    format.ignored().isEmpty() ? List.of() : heading.schema().names()));
+    if (model.isEmpty()) {
+      List<String> fileColumns = format.ignored().isEmpty() ? List.of() : top.names().names();
+      return new Schema(columns, top.names().named(), threshold(), fileColumns);
+    }
+    Schema known = model.get().model();
+    boolean named = known.named() || columns.size() < known.width();
+    return new Schema(columns, named, threshold(), known.fileColumns());
   }
 
   private OptionalDouble threshold() {

@@ -4,33 +4,33 @@ import org.neboa.api.Schema;
 import org.neboa.api.tensor.Philox;
 
 /**
- * How many rows are held at once where a file is streamed. It depends on the columns alone, so that
- * a seed repeats.
+ * How many rows of a streamed file are in memory at once. This depends only on the columns, and not
+ * on the heap, so that a seed gives the same result on any machine.
  */
 public final class BlockSize {
-  /** Whole batches waste no padding. */
+  /** Blocks are a whole number of batches, so that none is padded. */
   private static final int MULTIPLE = 256;
 
-  private static final int MOST_ROWS = 1 << 16;
-  private static final int MOST_CELLS_OF_FEW_STATES = 1 << 22;
+  private static final int MAX_ROWS = 1 << 16;
+  private static final int MAX_LABEL_CELLS = 1 << 22;
 
-  /** A number or a free text is an object while it is read, not a byte. */
-  private static final int WEIGHT_OF_OTHERS = 16;
+  /** A number or free text costs an object while it is read, whereas a label costs a byte. */
+  private static final int OTHER_CELL_COST = 16;
 
   private BlockSize() {}
 
-  /** For a model's columns among so many others. */
+  /** The block size for a file that has a model's columns and {@code others} more. */
   public static int rows(Schema model, int others) {
     long weight =
-        (long) others * WEIGHT_OF_OTHERS
+        (long) others * OTHER_CELL_COST
             + model.columns().stream()
-                .mapToLong(column -> column.hasStates() ? 1 : WEIGHT_OF_OTHERS)
+                .mapToLong(column -> column.hasStates() ? 1 : OTHER_CELL_COST)
                 .sum();
-    long rows = Math.min(MOST_ROWS, MOST_CELLS_OF_FEW_STATES / weight);
+    long rows = Math.min(MAX_ROWS, MAX_LABEL_CELLS / weight);
     return (int) (rows < MULTIPLE ? Math.max(1, rows) : rows / MULTIPLE * MULTIPLE);
   }
 
-  /** The first block takes the seed itself, and so gives what the library gives for those rows. */
+  /** A block's seed. The first uses the seed itself, so its result equals the library's. */
   public static long seed(long seed, int block) {
     return block == 0 ? seed : new Philox(seed, block).bits(0);
   }

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -13,16 +14,15 @@ import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.tables.cells.Cells;
 
 /** Writes CSV as UTF-8 with commas and decimal points, and numbers that read back exactly. */
 public final class CsvOutput {
   private final CsvWriter writer;
   private final boolean rawText;
-  private boolean begun;
+  private boolean started;
 
-  /**
-   * Unless {@code rawText}, text that a spreadsheet would run as a formula gains a leading quote.
-   */
+  /** Unless {@code rawText} is set, formulas are escaped with a leading quote. */
   public CsvOutput(OutputStream out, boolean rawText) {
     this(out, rawText, ',');
   }
@@ -36,15 +36,12 @@ public final class CsvOutput {
     this.rawText = rawText;
   }
 
-  /**
-   * Writes a line for each row whose cells are numbers or text, and on the first call a header
-   * above them.
-   */
+  /** Writes rows of numbers or text. The first call also writes the header, unless it is empty. */
   public void write(List<String> header, int rows, IntFunction<List<?>> row) throws IOException {
-    if (!begun) {
+    if (!started && !header.isEmpty()) {
       line(header);
-      begun = true;
     }
+    started = true;
     for (int r = 0; r < rows; r++) {
       line(row.apply(r));
     }
@@ -52,16 +49,7 @@ public final class CsvOutput {
   }
 
   public void write(Table table) throws IOException {
-    List<Column> columns = table.schema().columns();
-    write(
-        table.schema().names(),
-        table.rows(),
-        r ->
-            IntStream.range(0, table.width())
-                .mapToObj(
-                    c ->
-                        Double.isNaN(table.get(r, c)) ? "?" : columns.get(c).spell(table.get(r, c)))
-                .toList());
+    write(table.schema().names(), table.rows(), row -> cells(table, row));
   }
 
   public void write(List<String> header, Array matrix) throws IOException {
@@ -72,18 +60,23 @@ public final class CsvOutput {
         r -> IntStream.range(0, width).mapToObj(c -> matrix.get(r * width + c)).toList());
   }
 
-  void flush() throws IOException {
-    writer.flush();
+  private static List<String> cells(Table table, int row) {
+    List<String> cells = new ArrayList<>();
+    for (Column column : table.schema().columns()) {
+      double value = table.get(row, cells.size());
+      cells.add(Double.isNaN(value) ? "?" : column.spell(value));
+    }
+    return cells;
   }
 
-  void line(List<?> cells) {
-    writer.writeRecord(cells.stream().map(this::spell).toList());
+  private void line(List<?> cells) {
+    writer.writeRecord(cells.stream().map(this::format).toList());
   }
 
-  private String spell(Object cell) {
+  private String format(Object cell) {
     if (cell instanceof Double value) {
       return Messages.number(value);
     }
-    return rawText ? cell.toString() : Cells.defused(cell.toString());
+    return rawText ? cell.toString() : Cells.escapeFormula(cell.toString());
   }
 }

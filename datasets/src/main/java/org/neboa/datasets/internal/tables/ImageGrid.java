@@ -13,9 +13,9 @@ import org.neboa.api.tensor.Array;
 
 /** Draws rows as a nearly square grid of small grey images: 0 is black and 1 is white. */
 public final class ImageGrid {
-  private static final long MOST_PIXELS = 50_000_000;
+  private static final long MAX_PIXELS = 50_000_000;
   private static final int PREFERRED_SIDE = 900;
-  private static final int LARGEST_ZOOM = 16;
+  private static final int MAX_ZOOM = 16;
   private static final int GAP = 2;
   private static final int GAP_GREY = 96;
 
@@ -26,8 +26,8 @@ public final class ImageGrid {
   private final int zoom;
 
   /**
-   * A grid for rows of {@code columns} pixels, in images that are square unless a width is given,
-   * and {@code across} of them to a line.
+   * A grid of images with {@code columns} pixels each. They are square unless {@code width} is
+   * given, and {@code across} sets how many stand side by side.
    */
   public ImageGrid(int images, int columns, OptionalInt width, OptionalInt across) {
     this.images = images;
@@ -38,32 +38,22 @@ public final class ImageGrid {
     }
     if (this.width < 1 || columns % this.width != 0) {
       throw new InputException(
-          "an image's width must divide the "
-              + columns
-              + " columns, and "
-              + this.width
-              + " does not");
+          "an image's width must divide the %s columns, and %s does not"
+              .formatted(columns, this.width));
     }
     this.height = columns / this.width;
-    if (images < 1 || images * (this.width + 2L * GAP) * (height + 2L * GAP) > MOST_PIXELS) {
+    if (images < 1 || images * (this.width + 2L * GAP) * (height + 2L * GAP) > MAX_PIXELS) {
       throw new InputException(
-          "a picture holds from one image to "
-              + MOST_PIXELS
-              + " pixels; ask for another number of rows, or for CSV");
+          "a picture holds from one image to %s pixels; ask for another number of rows, or for CSV"
+              .formatted(MAX_PIXELS));
     }
-    this.across =
-        Math.min(
-            images,
-            across.orElse((int) Math.ceil(Math.sqrt((double) images * height / this.width))));
+    int squareGrid = (int) Math.ceil(Math.sqrt((double) images * height / this.width));
+    this.across = Math.min(images, across.orElse(squareGrid));
     if (this.across < 1) {
       throw new InputException("a line of the grid needs at least one image");
     }
-    this.zoom =
-        Math.max(
-            1,
-            Math.min(
-                LARGEST_ZOOM,
-                PREFERRED_SIDE / Math.max(this.across * this.width, down() * height)));
+    int longerSide = Math.max(this.across * this.width, down() * height);
+    this.zoom = Math.max(1, Math.min(MAX_ZOOM, PREFERRED_SIDE / longerSide));
   }
 
   /** Writes a PNG of a matrix that has a row for each image. */
@@ -83,11 +73,8 @@ public final class ImageGrid {
         int image = y / cellHeight * across + x / cellWidth;
         boolean inside = x % cellWidth >= GAP && y % cellHeight >= GAP && image < images;
         int pixel = (y % cellHeight - GAP) / zoom * width + (x % cellWidth - GAP) / zoom;
-        raster.setSample(
-            x,
-            y,
-            0,
-            inside ? (int) Math.round(255 * rows.get(image * width * height + pixel)) : GAP_GREY);
+        double grey = inside ? 255 * rows.get(image * width * height + pixel) : GAP_GREY;
+        raster.setSample(x, y, 0, (int) Math.round(grey));
       }
     }
     return picture;

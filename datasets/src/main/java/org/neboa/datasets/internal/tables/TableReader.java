@@ -1,26 +1,21 @@
 package org.neboa.datasets.internal.tables;
 
-import static java.util.Objects.requireNonNull;
-
-import de.siegmar.fastcsv.reader.CsvParseException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.neboa.api.Classifier;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.tables.columns.ModelColumns;
 
 /** Reads a table from delimited text, a NumPy array or an IDX file, gzipped or not. */
 public final class TableReader {
@@ -38,7 +33,7 @@ public final class TableReader {
     this.notes = notes;
   }
 
-  /** A reader of a model's columns, by the model's types and threshold. */
+  /** A reader that finds a model's columns, and reads them with its types and threshold. */
   public TableReader forModel(Schema schema) {
     return forModel(schema, OptionalInt.empty());
   }
@@ -75,62 +70,28 @@ public final class TableReader {
     return readText(stream, name).table();
   }
 
-  /** Also keeps the cells' text. */
+  /** Reads a table, and keeps its cells' text too. */
   public TableText readText(InputStream stream, String name) {
-    return naming(name, () -> open(stream, name, true).next(Integer.MAX_VALUE));
+    return FileFaults.reading(name, () -> open(stream, name, true).next(Integer.MAX_VALUE));
   }
 
-  /** A model's rows a block at a time, each read when it is asked for. There is at least one. */
+  /** Reads a model's rows in blocks, each when it is asked for. There is at least one block. */
   public Iterator<TableText> readBlocks(InputStream stream, String name) {
-    BlockReader file = naming(name, () -> open(stream, name, false));
+    BlockReader file = FileFaults.reading(name, () -> open(stream, name, false));
     return new Iterator<>() {
       @Override
       public boolean hasNext() {
-        return naming(name, file::hasNext);
+        return FileFaults.reading(name, file::hasNext);
       }
 
       @Override
       public TableText next() {
-        return naming(name, () -> file.next(file.rowsInABlock()));
+        return FileFaults.reading(name, () -> file.next(file.blockSize()));
       }
     };
   }
 
   private BlockReader open(InputStream stream, String name, boolean whole) throws IOException {
     return new BlockReader(stream, whole, format, model, note -> notes.accept(name + ": " + note));
-  }
-
-  @FunctionalInterface
-  private interface Reading<T> {
-    T get() throws IOException;
-  }
-
-  private static <T> T naming(String name, Reading<T> reading) {
-    try {
-      return reading.get();
-    } catch (InputException fault) {
-      throw fault.at(name);
-    } catch (CsvParseException fault) {
-      throw explained(fault).at(name);
-    } catch (UncheckedIOException failure) {
-      throw FileFaults.unreadable(name, requireNonNull(failure.getCause()));
-    } catch (IOException failure) {
-      throw FileFaults.unreadable(name, failure);
-    }
-  }
-
-  private static InputException explained(CsvParseException fault) {
-    Throwable cause = Objects.requireNonNullElse(fault.getCause(), fault);
-    if (cause instanceof InputException ours) {
-      return ours;
-    }
-    String line = String.valueOf(fault.getMessage()).replaceAll("\\D+", "");
-    String problem =
-        String.valueOf(cause.getMessage()).contains("buffer size")
-            ? "a cell passes the limit of "
-                + Line.MAX_CELL_LENGTH
-                + " characters; is a quote left open?"
-            : "text follows a closing quote; check the quotes, or give --separator";
-    return new InputException("line " + (line.isEmpty() ? "1" : line) + ": " + problem, fault);
   }
 }

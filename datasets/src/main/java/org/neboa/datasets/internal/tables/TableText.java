@@ -10,19 +10,21 @@ import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
+import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.TextRows;
+import org.neboa.datasets.internal.tables.columns.ParsedColumn;
 
-/**
- * A table together with its file's cells as they were written, so that they can be written back.
- */
+/** A table together with its cells' original text, so that they can be written back unchanged. */
 public final class TableText {
-  private final Sheet sheet;
+  private final TextRows rows;
+  private final char separator;
   private final Table table;
   private final List<ParsedColumn> parsed;
   private final OptionalDouble threshold;
@@ -30,14 +32,20 @@ public final class TableText {
   private final int block;
 
   TableText(
-      Sheet sheet, Schema schema, List<ParsedColumn> parsed, OptionalDouble threshold, int block) {
+      TextRows rows,
+      char separator,
+      Schema schema,
+      List<ParsedColumn> parsed,
+      OptionalDouble threshold,
+      int block) {
+    this.separator = separator;
     this.block = block;
-    this.sheet = sheet;
+    this.rows = rows;
     this.parsed = parsed;
     this.threshold = threshold;
-    Table.Builder builder = new Table.Builder(schema, sheet.rows());
+    Table.Builder builder = new Table.Builder(schema, rows.size());
     double[] values = new double[parsed.size()];
-    for (int row = 0; row < sheet.rows(); row++) {
+    for (int row = 0; row < rows.size(); row++) {
       for (int column = 0; column < values.length; column++) {
         values[column] = parsed.get(column).at(row);
       }
@@ -55,67 +63,61 @@ public final class TableText {
     return block;
   }
 
-  /** A fault that may count rows from the start of this block. */
-  public InputException placed(InputException fault) {
-    return block == 0 ? fault : fault.at("in the rows from line " + sheet.line(0));
+  /** Adds this block's first line to an error, whose row numbers may count from there. */
+  public InputException placed(InputException error) {
+    return block == 0 ? error : error.at("in the rows from line " + rows.line(0));
   }
 
-  /** A fault in a cell of the table, at its line and column in the file. */
-  public InputException locate(CellException fault) {
-    int column = table.schema().names().indexOf(fault.column());
+  /** Restates an error in a table's cell with the line and column that it has in the file. */
+  public InputException locate(CellException error) {
+    int column = table.schema().names().indexOf(error.column());
     return column < 0
-        ? fault
-        : parsed.get(column).text.fault(sheet.line(fault.row()), fault.problem());
+        ? error
+        : parsed.get(column).text.error(rows.line(error.row()), error.problem());
   }
 
   /** The names of all the file's columns, the ignored ones too. */
   public List<String> header() {
-    return sheet.allColumns().stream().map(TextColumn::name).toList();
+    return rows.allColumns().stream().map(TextColumn::name).toList();
   }
 
-  /**
-   * Each row's cells as written, except that the table's numbers are spelled with decimal points.
-   */
+  /** Each row's cells as written, except that the table's numbers lose their commas. */
   public IntFunction<List<String>> plainRows() {
-    return rows(
-        (own, row) -> {
-          TextColumn.Entry entry = own.text.at(row);
-          boolean respelled = own.column.isNumeric() && !entry.isBlank && entry.text.contains(",");
-          return respelled ? Messages.number(entry.numeral.value(own.decimal)) : entry.text;
+    return cells(
+        (each, row) -> {
+          DistinctCell cell = each.text.at(row);
+          boolean hasComma = each.column.isNumeric() && !cell.isBlank && cell.text.contains(",");
+          return hasComma ? Messages.number(cell.number.value(each.decimal)) : cell.text;
         });
   }
 
-  /** The file's separator, or a comma in place of spaces, among which a blank could not stand. */
+  /** The file's separator. Spaces become a comma, since they cannot surround an empty cell. */
   public char separator() {
-    return sheet.separator() == ' ' ? ',' : sheet.separator();
+    return separator == ' ' ? ',' : separator;
   }
 
-  /**
-   * Writes the file again, with each blank taken from the column of that name in {@code filled}.
-   */
+  /** Writes the rows again, with each blank taken from the same column of {@code filled}. */
   public void writeFilled(Table filled, CsvOutput out) throws IOException {
     Map<String, Integer> places = new HashMap<>();
     filled.schema().names().forEach(name -> places.put(name, places.size()));
-    IntFunction<List<String>> rows =
-        rows(
-            (own, row) -> {
-              int place = requireNonNull(places.get(own.column.name()));
-              return own.text.at(row).isBlank
-                  ? spell(filled.schema().columns().get(place), filled.get(row, place), own.decimal)
-                  : own.text.at(row).text;
+    IntFunction<List<String>> cells =
+        cells(
+            (each, row) -> {
+              int place = requireNonNull(places.get(each.column.name()));
+              return each.text.at(row).isBlank
+                  ? format(
+                      filled.schema().columns().get(place), filled.get(row, place), each.decimal)
+                  : each.text.at(row).text;
             });
-    if (sheet.names().named() && block == 0) {
-      out.line(header());
-    }
-    IntStream.range(0, sheet.rows()).mapToObj(rows).forEach(out::line);
-    out.flush();
+    boolean withHeader = rows.names().named() && block == 0;
+    out.write(withHeader ? header() : List.of(), rows.size(), cells::apply);
   }
 
-  private IntFunction<List<String>> rows(BiFunction<ParsedColumn, Integer, String> cell) {
+  private IntFunction<List<String>> cells(BiFunction<ParsedColumn, Integer, String> cell) {
     Map<TextColumn, ParsedColumn> modelled =
-        parsed.stream().collect(Collectors.toMap(own -> own.text, own -> own));
+        parsed.stream().collect(Collectors.toMap(each -> each.text, each -> each));
     return row ->
-        sheet.allColumns().stream()
+        rows.allColumns().stream()
             .map(
                 text ->
                     modelled.containsKey(text)
@@ -124,8 +126,8 @@ public final class TableText {
             .toList();
   }
 
-  /** Among grey levels, a bit is written as a level that reads back as that bit. */
-  private String spell(Column column, double value, char decimal) {
+  /** If the file has grey levels, a bit is written as a level that reads back as that bit. */
+  private String format(Column column, double value, char decimal) {
     if (!column.isNumeric()) {
       return column.spell(value);
     }

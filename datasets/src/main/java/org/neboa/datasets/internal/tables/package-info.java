@@ -1,4 +1,4 @@
-/** Tables as text and as pictures. */
+/** Reads a table file, whole or in blocks, with the help of the folders below. */
 @NullMarked
 package org.neboa.datasets.internal.tables;
 

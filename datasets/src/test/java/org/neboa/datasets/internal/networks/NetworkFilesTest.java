@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -129,10 +130,19 @@ class NetworkFilesTest {
     assertThat(List.of(evidence("0"), evidence(""), evidence("1 0"))).containsOnly(Map.of());
     assertThatThrownBy(() -> evidence("2 1 0")).hasMessageContaining("line 1");
     assertThatThrownBy(() -> evidence("1 1 2"))
-        .hasMessageContaining("unknown state 2 of variable 1");
+        .hasMessageContaining("expected a state of variable 1, from 0 to 1, but found '2'");
     assertThatThrownBy(
             () -> NetworkFiles.write(Networks.ising(1, 2, 1, 0), folder.resolve("m.bif")))
         .hasMessageContaining(".uai");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bif", "uai"})
+  void anEmptyOrUtf16FileIsCalledThat(String extension) throws IOException {
+    Path file = Files.writeString(folder.resolve("n." + extension), "\n");
+    assertThatThrownBy(() -> NetworkFiles.read(file)).hasMessageContaining("the file is empty");
+    Files.writeString(file, extension.equals("bif") ? ROOT : UAI, StandardCharsets.UTF_16);
+    assertThatThrownBy(() -> NetworkFiles.read(file)).hasMessageContaining("save it as UTF-8");
   }
 
   @Test
@@ -172,7 +182,7 @@ class NetworkFilesTest {
         Arguments.of(ROOT + "probability (1|0) { (0) .8", "line 5: the file is cut off"),
         Arguments.of(ROOT, "the variable '1' has no table"),
         Arguments.of(
-            UAI.replace(".8 .2 .6 .4", ".8 .6 .2 .4"), "pgmpy and pyAgrum order it otherwise"),
+            UAI.replace(".8 .2 .6 .4", ".8 .6 .2 .4"), "pgmpy and pyAgrum use other orders"),
         Arguments.of(XML.substring(0, 200), "line 4: the XML is malformed or cut off"),
         Arguments.of(
             XML.replace(".6 .4", ".6"), "line 4: the table over 0, 1 needs 4 entries, but has 3"),

@@ -25,6 +25,8 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.csv.CsvLines;
 
 class TableReaderTest {
   private static final double[][] ROWS = {{1, 0, 1}, {0, 1, 1}};
@@ -191,9 +193,18 @@ class TableReaderTest {
         Arguments.of("a,b,a\n0,1,1\n", "line 1: columns 1 and 3 are both named 'a'"),
         Arguments.of("a,,c\n0,1,1\n", "line 1: column 2 has no name"),
         Arguments.of("a,b\n0,1\n\"0,1\n1,1\n", "line 3: "),
+        Arguments.of(
+            "a,b\n\"x\ny\",1\n" + "x,1\n".repeat(300_000) + "\"x\"y,1\n",
+            "line 300004: text follows a closing quote"),
+        Arguments.of(
+            "a\tb\n" + "0\t1\n".repeat(40) + "\"0\"1\t1\n",
+            "line 42: text follows a closing quote"),
+        Arguments.of(
+            "a\tb\n" + "0\t1\n".repeat(40) + "\"" + "0\t1\n".repeat(CsvLines.MAX_CELL_LENGTH),
+            "line 42: a cell passes the limit"),
         Arguments.of("0,".repeat(Line.MAX_COLUMNS + 1), "limit of 100000 columns"),
         Arguments.of(
-            "0,1\n0,1\n" + "1".repeat(2 * Line.MAX_CELL_LENGTH),
+            "0,1\n0,1\n" + "1".repeat(2 * CsvLines.MAX_CELL_LENGTH),
             "line 3: a cell passes the limit"));
   }
 

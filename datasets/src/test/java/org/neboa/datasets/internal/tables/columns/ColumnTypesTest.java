@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables;
+package org.neboa.datasets.internal.tables.columns;
 
 import static java.lang.Double.NaN;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -24,6 +24,9 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.datasets.internal.tables.CsvOutput;
+import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.TableText;
 
 class ColumnTypesTest {
   private static final Table CLEAN =

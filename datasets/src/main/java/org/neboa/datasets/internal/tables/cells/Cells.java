@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables;
+package org.neboa.datasets.internal.tables.cells;
 
 import java.text.Normalizer;
 import java.util.Locale;
@@ -6,7 +6,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What the text of one cell means. */
-final class Cells {
+public final class Cells {
+  public static final String MISDECODED =
+      "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as windows-1252)";
   private static final Set<String> BLANKS =
       Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
   private static final String FORMULA_STARTS = "=+-@\t\r";
@@ -19,50 +21,52 @@ final class Cells {
               .formatted(MONTH, TIME),
           Pattern.CASE_INSENSITIVE);
 
-  /** Digits that a number would not keep: a leading zero, or more of them than a float64 holds. */
+  /** Digits that a float64 would lose: a leading zero, or 17 digits and more. */
   private static final Pattern CODE = Pattern.compile("0\\d++|\\d{17,}+");
 
   private Cells() {}
 
-  static boolean isNumber(String cell) {
-    return Numeral.of(cell).exists();
+  /** Whether the cell has characters that come from decoding with the wrong encoding. */
+  public static boolean isMisdecoded(String cell) {
+    return cell.indexOf('\ufffd') >= 0 || cell.indexOf(0) >= 0;
   }
 
-  static boolean isBlank(String cell) {
+  public static boolean isNumber(String cell) {
+    return ParsedNumber.of(cell).isNumber();
+  }
+
+  public static boolean isBlank(String cell) {
     return cell.length() < 5 && BLANKS.contains(cell.toLowerCase(Locale.ROOT));
   }
 
   /** Neither a number nor a blank. */
-  static boolean isWord(String cell) {
+  public static boolean isWord(String cell) {
     return !isBlank(cell) && !isNumber(cell);
   }
 
-  static boolean isDate(String cell) {
+  public static boolean isDate(String cell) {
     return DATE.matcher(cell).matches();
   }
 
-  static boolean isCode(String cell) {
+  public static boolean isCode(String cell) {
     return CODE.matcher(cell).matches();
   }
 
-  /** Text that a spreadsheet will show rather than run. */
-  static String defused(String text) {
+  /** Puts a quote before text that a spreadsheet would run as a formula. */
+  public static String escapeFormula(String text) {
     return isFormula(text) ? "'" + text : text;
   }
 
-  /**
-   * Undoes {@link #defused}, and composes accents that a system wrote apart, so that names which
-   * look alike are equal.
-   */
-  static String restored(String text) {
+  /** A cell as a name or label: without the quote of {@link #escapeFormula}, in Unicode's NFC. */
+  public static String toLabel(String text) {
     return Normalizer.normalize(
         text.startsWith("'") && isFormula(text.substring(1)) ? text.substring(1) : text,
         Normalizer.Form.NFC);
   }
 
-  /** The same for texts that differ only in letter case or Unicode form. */
-  static String folded(String text) {
-    // By way of capitals, since a letter such as the Greek sigma has two small forms.
+  /** A key that is equal for texts which differ only in letter case or Unicode form. */
+  public static String fold(String text) {
+    // Upper case first, since a letter such as the Greek sigma has two lower-case forms.
     return Normalizer.normalize(text, Normalizer.Form.NFKC)
         .toUpperCase(Locale.ROOT)
         .toLowerCase(Locale.ROOT);

@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables;
+package org.neboa.datasets.internal.tables.columns;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,8 +11,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.datasets.internal.tables.TableReader;
 
-class HabitsTest {
+class NamesAndLabelsTest {
   private final List<String> notes = new ArrayList<>();
   private final TableReader reader = new TableReader(TableFormat.DETECTED, notes::add);
 
@@ -46,6 +47,11 @@ class HabitsTest {
   @Test
   void aLaterLabelMayChangeCaseOrUnicodeFormUnlessThatIsAmbiguous() {
     Table first = read("plan,n\npaid,1\ns\u00ed,2\nfree,3\nFree,4\n");
+    assertThat(notes)
+        .singleElement()
+        .asString()
+        .containsPattern("'Free' and 'free' differ only in letter case");
+    notes.clear();
     TableReader later = reader.forModel(first.schema());
     assertThat(later.read(stream("plan,n\nPaid,1\nSI\u0301,2\nfree,3\nFree,4\n"), "file"))
         .isEqualTo(first);

@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables;
+package org.neboa.datasets.internal.tables.arrays;
 
 import static java.lang.Double.NaN;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.datasets.internal.tables.TableReader;
 
 class ArrayRowsTest {
   private static final byte[] IDX = {

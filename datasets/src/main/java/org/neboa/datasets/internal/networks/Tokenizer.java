@@ -8,13 +8,13 @@ import java.util.stream.Collectors;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
-/** The words, quoted texts and punctuation of a network file, without its comments. */
-final class Tokens {
+/** Splits a network file into words, quoted strings and punctuation, and skips its comments. */
+final class Tokenizer {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
   private static final String PUNCTUATION = "{}()[];,|\"";
 
-  /** One token; quotes make it a word whatever it holds. */
+  /** One token. A quoted one is always a word, and never a keyword or punctuation. */
   record Token(String text, boolean quoted, int line) {
     boolean is(String mark) {
       return !quoted && text.equalsIgnoreCase(mark);
@@ -24,12 +24,12 @@ final class Tokens {
       return quoted || !PUNCTUATION.contains(text);
     }
 
-    InputException fault(String problem) {
+    InputException error(String problem) {
       return new InputException("line " + line + ": " + problem);
     }
 
     InputException unexpected(String expected) {
-      return fault("expected " + expected + ", but found " + Messages.quoted(text));
+      return error("expected " + expected + ", but found " + Messages.quoted(text));
     }
 
     double number() {
@@ -39,20 +39,20 @@ final class Tokens {
       return Double.parseDouble(text);
     }
 
-    /** A whole number from 0 to {@code most}. */
-    int count(String what, int most) {
-      if (!text.matches("\\d{1,10}") || Long.parseLong(text) > most) {
-        throw unexpected(what + ", from 0 to " + most);
+    /** A whole number from 0 to {@code max}. */
+    int count(String what, int max) {
+      if (!text.matches("\\d{1,10}") || Long.parseLong(text) > max) {
+        throw unexpected(what + ", from 0 to " + max);
       }
       return Integer.parseInt(text);
     }
 
-    /** Works on what starts at this token, so that a fault names its line. */
-    <T> T placing(Supplier<T> work) {
+    /** Does the work, and adds this token's line to any error. */
+    <T> T atLine(Supplier<T> work) {
       try {
         return work.get();
-      } catch (InputException fault) {
-        throw fault.at("line " + line);
+      } catch (InputException error) {
+        throw error.at("line " + line);
       }
     }
   }
@@ -63,7 +63,7 @@ final class Tokens {
   private int line;
 
   /** Besides {@code lineComment}, C's block comments are skipped. */
-  Tokens(String text, String lineComment, int firstLine) {
+  Tokenizer(String text, String lineComment, int firstLine) {
     this.text = text;
     this.lineComment = lineComment;
     this.line = firstLine;
@@ -85,7 +85,7 @@ final class Tokens {
     return false;
   }
 
-  /** The next token, which is wanted as {@code what}. */
+  /** The next token. At the end of the file, the error says that {@code what} is missing. */
   Token next(String what) {
     if (!hasNext()) {
       throw new InputException(
@@ -113,7 +113,7 @@ final class Tokens {
     return token;
   }
 
-  /** The words and commas up to a closing mark, which is passed over. */
+  /** The words, commas and bars before a closing mark, which is consumed too. */
   List<Token> listUpTo(String end) {
     List<Token> list = new ArrayList<>();
     for (Token token = next("'" + end + "'"); !token.is(end); token = next("'" + end + "'")) {
@@ -126,8 +126,8 @@ final class Tokens {
   }
 
   /**
-   * Commas are optional; but some programs leave names with spaces unquoted, and then only commas
-   * part them.
+   * The names in a list. Commas are optional, but some programs do not quote names with spaces, and
+   * then only the commas separate them.
    */
   static List<String> names(List<Token> list, int count, Token place, String what) {
     List<String> words = list.stream().filter(Token::isWord).map(Token::text).toList();
@@ -139,7 +139,7 @@ final class Tokens {
       }
     }
     if (words.size() != count && (phrases.size() != count || phrases.contains(""))) {
-      throw place.fault("expected " + count + " " + what + ", but found " + words.size());
+      throw place.error("expected " + count + " " + what + ", but found " + words.size());
     }
     return words.size() == count ? words : phrases;
   }
@@ -166,10 +166,8 @@ final class Tokens {
 
   private void skipTo(int end) {
     for (; at < end; at++) {
-      line +=
-          text.charAt(at) == '\n' || (text.charAt(at) == '\r' && !text.startsWith("\n", at + 1))
-              ? 1
-              : 0;
+      char character = text.charAt(at);
+      line += character == '\n' || (character == '\r' && !text.startsWith("\n", at + 1)) ? 1 : 0;
     }
   }
 

@@ -1,11 +1,12 @@
-package org.neboa.datasets.internal;
+package org.neboa.datasets.internal.tables.arrays;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,13 +15,13 @@ import org.neboa.api.InputException;
 /**
  * The layout of an array in a file.
  *
- * @param type as NumPy spells it, such as {@code <f8}
+ * @param type the element type in NumPy's notation, such as {@code <f8}
  */
 public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) {
   public static final String NPY_MAGIC = "\u0093NUMPY";
 
-  private static final int MOST_BYTES = Integer.MAX_VALUE - 8;
-  private static final int LONGEST_HEADER = 1 << 16;
+  private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
+  private static final int MAX_HEADER_LENGTH = 1 << 16;
   private static final Pattern TYPE = Pattern.compile("'descr': *'([<>|](?:f[48]|[iu][1248]|b1))'");
   private static final Pattern ORDER = Pattern.compile("'fortran_order': *(True|False)");
   private static final Pattern SHAPE =
@@ -28,19 +29,19 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
 
   /** Reads the start of a {@code .npy} file of any version. */
   public static ArrayHeader ofNpy(InputStream in) throws IOException {
-    ByteBuffer start = exactly(in, NPY_MAGIC.length() + 2);
-    if (!StandardCharsets.ISO_8859_1.decode(start).toString().startsWith(NPY_MAGIC)) {
+    ByteBuffer start = readFully(in, NPY_MAGIC.length() + 2);
+    if (!ISO_8859_1.decode(start).toString().startsWith(NPY_MAGIC)) {
       throw new InputException("it is not a .npy array");
     }
-    boolean first = start.get(NPY_MAGIC.length()) == 1;
+    int version = start.get(NPY_MAGIC.length());
     int length =
-        first
-            ? Short.toUnsignedInt(exactly(in, Short.BYTES).getShort())
-            : exactly(in, Integer.BYTES).getInt();
-    if (length < 0 || length > LONGEST_HEADER) {
+        version == 1
+            ? Short.toUnsignedInt(readFully(in, Short.BYTES).getShort())
+            : readFully(in, Integer.BYTES).getInt();
+    if (length < 0 || length > MAX_HEADER_LENGTH) {
       throw new InputException("its .npy header is damaged");
     }
-    String text = new String(exactly(in, length).array(), StandardCharsets.ISO_8859_1);
+    String text = new String(readFully(in, length).array(), ISO_8859_1);
     Matcher type = TYPE.matcher(text);
     Matcher order = ORDER.matcher(text);
     Matcher shape = SHAPE.matcher(text);
@@ -70,11 +71,11 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
 
   /** Reads the next values. After the last ones, the stream must end. */
   public ByteBuffer readValues(InputStream in, double count, boolean last) throws IOException {
-    if (count * width() > MOST_BYTES) {
+    if (count * elementBytes() > MAX_BYTES) {
       throw new InputException(
-          "an array of shape " + extents + " passes the limit of " + MOST_BYTES + " bytes");
+          "an array of shape " + extents + " passes the limit of " + MAX_BYTES + " bytes");
     }
-    ByteBuffer values = exactly(in, (int) (count * width()));
+    ByteBuffer values = readFully(in, (int) (count * elementBytes()));
     if (last && in.read() >= 0) {
       throw new InputException("it is longer than its shape " + extents + " allows");
     }
@@ -83,22 +84,22 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
 
   /** The value at a row-major index. */
   public double get(ByteBuffer values, int index) {
-    int at = (columnMajor ? transposed(index) : index) * width();
+    int at = (columnMajor ? columnMajorIndex(index) : index) * elementBytes();
     if (type.charAt(1) == 'f') {
-      return width() == Float.BYTES ? values.getFloat(at) : values.getDouble(at);
+      return elementBytes() == Float.BYTES ? values.getFloat(at) : values.getDouble(at);
     }
     long signed =
-        switch (width()) {
+        switch (elementBytes()) {
           case Byte.BYTES -> values.get(at);
           case Short.BYTES -> values.getShort(at);
           case Integer.BYTES -> values.getInt(at);
           default -> values.getLong(at);
         };
     return (double) signed
-        + (type.charAt(1) == 'u' && signed < 0 ? Math.scalb(1.0, Byte.SIZE * width()) : 0);
+        + (type.charAt(1) == 'u' && signed < 0 ? Math.scalb(1.0, Byte.SIZE * elementBytes()) : 0);
   }
 
-  private int transposed(int index) {
+  private int columnMajorIndex(int index) {
     long rest = index;
     long stored = 0;
     for (int axis = extents.size() - 1; axis >= 0; axis--) {
@@ -108,12 +109,12 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
     return (int) stored;
   }
 
-  private int width() {
+  private int elementBytes() {
     return type.charAt(2) - '0';
   }
 
-  /** Memory is taken as the bytes arrive, so a false length costs nothing. */
-  private static ByteBuffer exactly(InputStream in, int length) throws IOException {
+  /** Allocates as the bytes arrive, so a header that claims too many cannot fill the heap. */
+  private static ByteBuffer readFully(InputStream in, int length) throws IOException {
     byte[] bytes = in.readNBytes(length);
     if (bytes.length < length) {
       throw new EOFException();

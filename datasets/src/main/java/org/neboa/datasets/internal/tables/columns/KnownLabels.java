@@ -1,0 +1,59 @@
+package org.neboa.datasets.internal.tables.columns;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.ParsedNumber;
+import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+
+/** Finds which of a model's labels a cell of a later file means. */
+final class KnownLabels {
+  /** Longer numbers may differ past the digits that a float64 holds. */
+  private static final int MAX_NUMBER_LENGTH = 15;
+
+  private final Set<String> exact;
+  private final Map<Double, List<String>> byValue;
+  private final Map<String, List<String>> byFoldedText;
+
+  KnownLabels(List<String> labels) {
+    exact = Set.copyOf(labels);
+    byValue =
+        labels.stream()
+            .filter(Cells::isNumber)
+            .collect(Collectors.groupingBy(label -> ParsedNumber.of(label).value()));
+    byFoldedText = labels.stream().collect(Collectors.groupingBy(Cells::fold));
+  }
+
+  /**
+   * The label with the same text; else the only one with the same value, since a spreadsheet writes
+   * 501 for 00501; else the only one that differs in case or Unicode form; else the cell itself.
+   */
+  String match(DistinctCell cell) {
+    String label = exact.contains(cell.text) ? cell.text : cell.label();
+    return exact.contains(label)
+        ? label
+        : sameValue(label).or(() -> only(byFoldedText, Cells.fold(label))).orElse(label);
+  }
+
+  /** Whether the cell matches a label that is written in another case or Unicode form. */
+  boolean differsInForm(DistinctCell cell) {
+    String label = match(cell);
+    return exact.contains(label)
+        && sameValue(cell.text).isEmpty()
+        && !cell.text.equals(label)
+        && !cell.text.equals(Cells.escapeFormula(label));
+  }
+
+  private Optional<String> sameValue(String label) {
+    return only(byValue, ParsedNumber.of(label).value())
+        .filter(known -> label.length() <= MAX_NUMBER_LENGTH);
+  }
+
+  private static <K> Optional<String> only(Map<K, List<String>> groups, K key) {
+    List<String> group = groups.getOrDefault(key, List.of());
+    return group.size() == 1 ? Optional.of(group.get(0)) : Optional.empty();
+  }
+}

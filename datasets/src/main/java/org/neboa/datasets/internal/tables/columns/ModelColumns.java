@@ -1,0 +1,83 @@
+package org.neboa.datasets.internal.tables.columns;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
+import org.neboa.datasets.internal.tables.cells.TextRows;
+
+/**
+ * Finds a model's columns in a later file, and reads them by the model's types.
+ *
+ * @param optional the index of a column that the file may lack
+ */
+public record ModelColumns(Schema model, OptionalInt optional) {
+  public List<ParsedColumn> read(TextRows rows, NumberColumns numbers, Consumer<String> notes) {
+    Schema file = withModelNames(rows.names());
+    Schema wanted = wantedFrom(file);
+    List<TextColumn> found =
+        Arrays.stream(wanted.locateIn(file)).mapToObj(rows.columns()::get).toList();
+    Set<String> unknown = new LinkedHashSet<>(rows.names().names());
+    model.fileColumns().forEach(unknown::remove);
+    found.forEach(text -> unknown.remove(text.name()));
+    if (file.named() && !unknown.isEmpty()) {
+      notes.accept(
+          "Left out the columns that the model does not have: " + Messages.listed(unknown) + ".");
+    }
+    List<ParsedColumn> parsed = new ArrayList<>();
+    for (Column column : wanted.columns()) {
+      TextColumn text = found.get(parsed.size());
+      String type = Messages.argument(column.name() + (column.hasStates() ? "=integer" : "=real"));
+      String advice = "correct it, or fit again with --type " + type;
+      parsed.add(
+          column.isNumeric()
+              ? numbers.read(text, column.name(), Optional.of(column.type()), advice)
+              : LabelColumns.readForModel(text, column, notes));
+    }
+    return parsed;
+  }
+
+  /** Renames the columns that differ from a model's only in case, where that is unambiguous. */
+  private Schema withModelNames(Schema file) {
+    Map<String, List<String>> ours =
+        model.names().stream().collect(Collectors.groupingBy(Cells::fold));
+    Map<String, List<String>> theirs =
+        file.names().stream().collect(Collectors.groupingBy(Cells::fold));
+    return file.map(
+        column -> {
+          String key = Cells.fold(column.name());
+          List<String> matches = ours.getOrDefault(key, List.of());
+          boolean unique = matches.size() == 1 && theirs.getOrDefault(key, List.of()).size() == 1;
+          return file.named() && unique ? Column.binary(matches.get(0)) : column;
+        });
+  }
+
+  /** The model's columns, without the optional one if the file lacks it. */
+  private Schema wantedFrom(Schema file) {
+    if (optional.isEmpty()) {
+      return model;
+    }
+    String name = model.names().get(optional.getAsInt());
+    Schema rest = model.leavingOut(optional.getAsInt());
+    List<String> others =
+        model.fileColumns().stream().filter(other -> !other.equals(name)).toList();
+    boolean byName = file.named() && file.names().containsAll(rest.names());
+    boolean lacksIt =
+        byName
+            ? !file.names().contains(name)
+            : file.width() == rest.width()
+                || (file.width() == others.size() && file.width() != model.width());
+    return lacksIt ? new Schema(rest.columns(), rest.named(), rest.threshold(), others) : model;
+  }
+}

@@ -1,0 +1,31 @@
+package org.neboa.datasets.internal.tables.columns;
+
+import java.util.function.ToDoubleFunction;
+import org.neboa.api.Column;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
+import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+
+/** A column's text, its type, and the value of each distinct cell. */
+public final class ParsedColumn {
+  public final TextColumn text;
+  public final Column column;
+
+  /** The decimal mark, if the column is numeric. */
+  public final char decimal;
+
+  private final double[] values;
+
+  ParsedColumn(TextColumn text, Column column, char decimal, ToDoubleFunction<DistinctCell> value) {
+    this.text = text;
+    this.column = column;
+    this.decimal = decimal;
+    this.values =
+        text.distinct().stream()
+            .mapToDouble(cell -> cell.isBlank ? Double.NaN : value.applyAsDouble(cell))
+            .toArray();
+  }
+
+  public double at(int row) {
+    return values[text.indexAt(row)];
+  }
+}

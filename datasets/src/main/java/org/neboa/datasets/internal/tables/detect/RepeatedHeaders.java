@@ -1,0 +1,79 @@
+package org.neboa.datasets.internal.tables.detect;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.neboa.api.Schema;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.Line;
+
+/** Skips the headers and titles that joining files leaves among the rows. */
+public final class RepeatedHeaders {
+  private final Optional<Line> header;
+  private final Set<List<String>> titles;
+  private final List<String> names;
+  private final Set<String> nameSet;
+  private final boolean mayBeRow;
+  private long count;
+  private long firstLine;
+
+  public RepeatedHeaders(HeaderLines top, Optional<Schema> model) {
+    header = top.header();
+    titles = top.titles().stream().map(Line::cells).collect(Collectors.toSet());
+    names = header.map(RepeatedHeaders::folded).orElse(List.of());
+    nameSet = Set.copyOf(names);
+    mayBeRow =
+        header.filter(line -> new HeaderDetector(line, top.firstRows()).mayAlsoBeRow()).isPresent()
+            || model.filter(RepeatedHeaders::hasItsNamesAsLabels).isPresent();
+  }
+
+  /** False for a repeated title, and for a repeated header that cannot be an ordinary row. */
+  public boolean isRow(Line line) {
+    if (header.isPresent() && repeats(line, header.get())) {
+      firstLine = count++ == 0 ? line.number() : firstLine;
+      return mayBeRow;
+    }
+    return header.isEmpty() || titles.isEmpty() || !titles.contains(line.cells());
+  }
+
+  public void report(Consumer<String> notes) {
+    String lines = Messages.count(count, "repeat") + " of the header, from line " + firstLine;
+    if (count > 0) {
+      notes.accept(
+          mayBeRow
+              ? "Kept " + lines + "; remove any that are not rows of data."
+              : "Skipped " + lines + ".");
+    }
+  }
+
+  private boolean repeats(Line line, Line header) {
+    if (line.cells().equals(header.cells())) {
+      return true;
+    }
+    // This is cheap, since nearly every row fails at its first cell.
+    if (mayBeRow
+        || line.width() != header.width()
+        || !line.cells().stream()
+            .allMatch(cell -> nameSet.contains(Cells.fold(cell)) && !Cells.isNumber(cell))
+        || !Set.copyOf(folded(line)).equals(nameSet)) {
+      return false;
+    }
+    if (!folded(line).equals(names)) {
+      throw line.error(
+          "this is the header of line %s in another order; joined parts need their columns in the same order"
+              .formatted(header.number()));
+    }
+    return true;
+  }
+
+  private static List<String> folded(Line line) {
+    return line.cells().stream().map(Cells::fold).toList();
+  }
+
+  private static boolean hasItsNamesAsLabels(Schema model) {
+    return model.columns().stream().allMatch(column -> column.labels().contains(column.name()));
+  }
+}

@@ -1,0 +1,84 @@
+package org.neboa.datasets.internal.tables.detect;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.csv.CsvLines;
+
+/** Works out a file's separator from its first lines. */
+public final class SeparatorDetector {
+  /** On a tie the earlier wins, since the later ones also turn up inside cells. */
+  private static final List<Character> CANDIDATES = List.of('\t', ';', '|', ',');
+
+  private static final int SAMPLE_BYTES = 1 << 19;
+  private static final int SAMPLE_LINES = 30;
+  private static final int SAMPLE_COLUMNS = 50;
+
+  /**
+   * The result of splitting the sample at one separator.
+   *
+   * @param splits whether at least half of the lines have several cells
+   * @param numbers how many cells are numbers
+   * @param sameWidth how many lines have the most common number of cells
+   */
+  private record Trial(char separator, boolean splits, long numbers, long sameWidth, int lines) {
+    static final Comparator<Trial> QUALITY =
+        Comparator.comparing(Trial::splits)
+            .thenComparingLong(Trial::numbers)
+            .thenComparingLong(Trial::sameWidth);
+  }
+
+  private SeparatorDetector() {}
+
+  /** The separator that splits the lines into the most numbers. Nothing is consumed. */
+  public static char detect(BufferedInputStream in, Charset encoding) throws IOException {
+    in.mark(SAMPLE_BYTES);
+    byte[] sample = in.readNBytes(SAMPLE_BYTES);
+    in.reset();
+    Trial best = trial(sample, ',', encoding);
+    for (char separator : CANDIDATES) {
+      Trial trial = trial(sample, separator, encoding);
+      int comparison = Trial.QUALITY.compare(trial, best);
+      if (comparison > 0 || (comparison == 0 && trial.splits() && best.separator() == ',')) {
+        best = trial;
+      }
+    }
+    // Spaces are common inside names and labels, so they need stronger evidence.
+    Trial spaces = trial(sample, ' ', encoding);
+    boolean better =
+        best.splits()
+            ? spaces.numbers() > best.numbers() && spaces.sameWidth() >= best.sameWidth()
+            : spaces.numbers() > best.numbers() || spaces.sameWidth() == spaces.lines();
+    return spaces.splits() && better ? ' ' : best.separator();
+  }
+
+  private static Trial trial(byte[] sample, char separator, Charset encoding) throws IOException {
+    List<Line> lines;
+    try (Stream<Line> all = CsvLines.parse(new ByteArrayInputStream(sample), separator, encoding)) {
+      lines = all.filter(line -> line.width() > 0).limit(SAMPLE_LINES).toList();
+    } catch (CsvLines.MalformedException wrongSeparator) {
+      return new Trial(separator, false, -1, 0, 0);
+    }
+    Map<Integer, Long> widths =
+        lines.stream().collect(Collectors.groupingBy(Line::writtenWidth, Collectors.counting()));
+    long split = lines.stream().filter(line -> line.writtenWidth() > 1).count();
+    Stream<String> cells =
+        lines.stream().flatMap(line -> line.cells().stream().limit(SAMPLE_COLUMNS));
+    return new Trial(
+        separator,
+        split > 0
+            && 2 * split >= lines.size()
+            && lines.get(lines.size() - 1).writtenWidth() + split > 2,
+        cells.filter(Cells::isNumber).count(),
+        widths.values().stream().max(Comparator.naturalOrder()).orElse(0L),
+        lines.size());
+  }
+}
