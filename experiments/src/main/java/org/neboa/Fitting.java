@@ -22,7 +22,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
-import org.neboa.datasets.internal.Sha256;
+import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
 import org.neboa.internal.fitting.CurveRecorder;
 import org.neboa.internal.fitting.HeldOutScores;

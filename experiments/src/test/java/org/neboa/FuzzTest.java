@@ -32,7 +32,7 @@ import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
-import org.neboa.datasets.internal.models.Npy;
+import org.neboa.datasets.internal.tables.arrays.Npy;
 
 /** Damaged files give a result or an {@link InputException}. {@code -Dfuzz=N} tries N of each. */
 class FuzzTest {

@@ -18,7 +18,7 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
-import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.io.FileErrors;
 
 /**
  * Times workloads through the library's front door, each followed by its peer.
@@ -58,7 +58,7 @@ public record Bench(
       }
     } catch (IOException failure) {
       throw new NeboaException(
-          "the benchmark's folder cannot be used: " + FileFaults.reason(failure), failure);
+          "the benchmark's folder cannot be used: " + FileErrors.reason(failure), failure);
     }
   }
 

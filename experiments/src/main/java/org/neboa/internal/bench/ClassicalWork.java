@@ -18,7 +18,7 @@ import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.OutputFile;
 
 /** The workloads in float64: kernels, EM and exact inference. */
 record ClassicalWork(Rig rig) {

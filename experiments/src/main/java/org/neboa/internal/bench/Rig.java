@@ -18,8 +18,8 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.datasets.internal.OutputFile;
-import org.neboa.datasets.internal.models.Npy;
+import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.datasets.internal.tables.arrays.Npy;
 import org.neboa.internal.installed.Families;
 
 /** What a workload needs: clocks, generated rows, and the folder that its peer reads. */

@@ -22,7 +22,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
-import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.io.FileErrors;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -88,7 +88,7 @@ public final class Yaml {
     } catch (CharacterCodingException undecoded) {
       throw new InputException(file + ": it is not UTF-8 text; save it as that", undecoded);
     } catch (IOException failure) {
-      throw FileFaults.unreadable(file, failure);
+      throw FileErrors.unreadable(file, failure);
     }
   }
 

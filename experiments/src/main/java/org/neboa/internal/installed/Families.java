@@ -20,7 +20,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
-import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.io.FileErrors;
 
 /** The model families on the class path and in plug-ins. */
 public record Families(List<Family> all) {
@@ -109,7 +109,7 @@ public record Families(List<Family> all) {
     try {
       return plugin.toRealPath().toUri().toURL();
     } catch (IOException failure) {
-      throw FileFaults.unreadable(plugin, failure);
+      throw FileErrors.unreadable(plugin, failure);
     }
   }
 }

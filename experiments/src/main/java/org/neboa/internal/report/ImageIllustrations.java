@@ -10,7 +10,7 @@ import org.neboa.api.LatentFeatures;
 import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
-import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.charts.Pixels;
 
 /** Samples, filters and fills of a model whose rows are images. */

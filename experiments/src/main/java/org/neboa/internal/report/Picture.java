@@ -5,7 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
-import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.datasets.internal.tables.write.ImageGrid;
 
 /**
  * A PNG, in base 64.

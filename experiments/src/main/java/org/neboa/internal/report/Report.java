@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.internal.Messages;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.internal.installed.Version;
 
 /** One HTML page that needs no other file and runs no script. The template escapes all text. */

@@ -21,8 +21,8 @@ import org.neboa.api.LearningCurve;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.datasets.internal.FileFaults;
-import org.neboa.datasets.internal.Sha256;
+import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
 import org.neboa.internal.installed.Version;
 import org.neboa.internal.run.plan.DataSet;
@@ -153,7 +153,7 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
           checksums.add(Sha256.of(Files.readAllBytes(file)));
         }
       } catch (IOException failure) {
-        throw FileFaults.unreadable(plugin, failure);
+        throw FileErrors.unreadable(plugin, failure);
       }
     }
     return checksums;

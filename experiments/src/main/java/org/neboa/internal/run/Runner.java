@@ -12,7 +12,7 @@ import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.internal.fitting.QuietProgress;
 import org.neboa.internal.installed.Backends;
 import org.neboa.internal.installed.Version;

@@ -15,9 +15,9 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
-import org.neboa.datasets.internal.FileFaults;
-import org.neboa.datasets.internal.OutputFile;
-import org.neboa.datasets.internal.Sha256;
+import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.datasets.internal.io.Sha256;
 
 /**
  * An experiment's output folder, which one run holds at a time, and its memory of finished work.
@@ -43,7 +43,7 @@ final class Workspace implements AutoCloseable {
             folder + ": another run is using this folder; wait for it, or give another --out");
       }
     } catch (IOException failure) {
-      throw FileFaults.unreadable(lockFile, failure);
+      throw FileErrors.unreadable(lockFile, failure);
     }
   }
 

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
-import org.neboa.datasets.internal.models.Npy;
+import org.neboa.datasets.internal.tables.arrays.Npy;
 
 /** Pipes, files past the limits, and labels in another case, through the command line. */
 class InputFilesTest {

@@ -15,9 +15,9 @@ import java.util.List;
 import javax.imageio.ImageIO;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
-import org.neboa.datasets.internal.FileFaults;
-import org.neboa.datasets.internal.OutputFile;
-import org.neboa.datasets.internal.Sha256;
+import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.datasets.internal.io.Sha256;
 
 /** Fetches a split from the first of its addresses that serves the right rows. */
 record Downloader(ProxySettings proxies, Progress progress) {
@@ -40,7 +40,7 @@ record Downloader(ProxySettings proxies, Progress progress) {
       } catch (UnknownHostException failure) {
         failures.add(address.getHost() + ": the host " + failure.getMessage() + " was not found");
       } catch (IOException failure) {
-        failures.add(address.getHost() + ": " + FileFaults.reason(failure));
+        failures.add(address.getHost() + ": " + FileErrors.reason(failure));
       }
     }
     throw new NeboaException(

@@ -15,8 +15,8 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.datasets.internal.FileFaults;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.io.OutputFile;
 
 /**
  * A fit's checkpoints in one file, in the layout of a saved model. A fit that starts afresh where
@@ -25,9 +25,9 @@ import org.neboa.datasets.internal.OutputFile;
  */
 public final class CheckpointFile implements Checkpoints {
   private static final String FAMILY = "checkpoint";
-  private static final Duration LEAST_BETWEEN_WRITES = Duration.ofSeconds(2);
+  private static final Duration MIN_PAUSE = Duration.ofSeconds(2);
 
-  /** Writing takes at most about one part in this many of the fit's time. */
+  /** The pause after a write is this many times its duration, so writes take about 2% of a fit. */
   private static final int PAUSE_FACTOR = 50;
 
   private final OutputFile file;
@@ -39,7 +39,7 @@ public final class CheckpointFile implements Checkpoints {
   /**
    * Opens the checkpoints of the fit that {@code identity} describes.
    *
-   * @param defaults stand for the settings that an older version did not have
+   * @param defaults the values of settings that a checkpoint from an older version lacks
    * @param resume whether to go on from the file, if there is one
    * @throws InputException if the file to resume is of another fit
    */
@@ -99,7 +99,7 @@ public final class CheckpointFile implements Checkpoints {
           new SavedModel(new Snapshot(FAMILY, identity, Schema.binary(1), state), Optional.empty()),
           file);
       long end = System.nanoTime();
-      nextWrite = end + Math.max(LEAST_BETWEEN_WRITES.toNanos(), PAUSE_FACTOR * (end - start));
+      nextWrite = end + Math.max(MIN_PAUSE.toNanos(), PAUSE_FACTOR * (end - start));
     }
   }
 
@@ -120,25 +120,20 @@ public final class CheckpointFile implements Checkpoints {
       Files.move(from, to);
     } catch (IOException failure) {
       throw new NeboaException(
-          from + ": cannot be renamed: " + FileFaults.reason(failure), failure);
+          from + ": cannot be renamed: " + FileErrors.reason(failure), failure);
     }
   }
 
   private static Named<Array> read(Path path, Settings identity, Settings defaults) {
     Snapshot saved = ModelFiles.read(path).snapshot();
     Map<String, String> theirs = defaults.with(saved.settings().asMap()).asMap();
-    identity
-        .asMap()
-        .forEach(
-            (name, value) -> {
-              if (!value.equals(theirs.get(name))) {
-                throw new InputException(
-                    path
-                        + ": this checkpoint is of a fit with another "
-                        + name
-                        + "; repeat that command, or leave out --resume");
-              }
-            });
+    for (Map.Entry<String, String> setting : identity.asMap().entrySet()) {
+      if (!setting.getValue().equals(theirs.get(setting.getKey()))) {
+        throw new InputException(
+            "%s: this checkpoint is of a fit with another %s; repeat that command, or leave out --resume"
+                .formatted(path, setting.getKey()));
+      }
+    }
     return saved.arrays();
   }
 }

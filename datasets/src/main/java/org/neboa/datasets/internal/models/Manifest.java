@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +37,7 @@ record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHel
           .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
           .build();
 
-  /** A snapshot, with its arrays by name only. */
+  /** A snapshot, with only the names of its arrays. */
   record ModelJson(
       String family,
       Map<String, String> settings,
@@ -89,14 +88,12 @@ record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHel
     }
 
     Column toColumn() {
-      return Arrays.stream(Column.Type.values())
-          .filter(known -> known.name().equalsIgnoreCase(type))
-          .map(known -> new Column(name, known, labels))
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  new InputException(
-                      "the column type " + Messages.quoted(type) + " is unknown to this neboa"));
+      for (Column.Type known : Column.Type.values()) {
+        if (known.name().equalsIgnoreCase(type)) {
+          return new Column(name, known, labels);
+        }
+      }
+      throw new InputException("unknown column type " + Messages.quoted(type) + "; upgrade neboa");
     }
   }
 
@@ -116,11 +113,8 @@ record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHel
       int version = root.remove(VERSION).asInt();
       if (version > FORMAT_VERSION) {
         throw new InputException(
-            "it has format version "
-                + version
-                + ", but this neboa reads up to version "
-                + FORMAT_VERSION
-                + "; upgrade neboa");
+            "it has format version %s, but this neboa reads up to version %s; upgrade neboa"
+                .formatted(version, FORMAT_VERSION));
       }
       boolean hasHeldOut = root.path(HELD_OUT).asBoolean();
       root.remove(HELD_OUT);

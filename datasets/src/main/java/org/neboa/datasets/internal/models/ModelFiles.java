@@ -24,23 +24,24 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.datasets.internal.FileFaults;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.datasets.internal.tables.arrays.Npy;
 
 /** A saved model is a zip file of {@code model.json} and one {@code .npy} for each array. */
 public final class ModelFiles {
   private static final String MANIFEST = "model.json";
   private static final String HELD_OUT = "held_out/scores.npy";
-  private static final int LARGEST_MANIFEST = 256 << 20;
-  private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 8;
+  private static final int MAX_MANIFEST_BYTES = 256 << 20;
+  private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
 
-  /** A fixed date makes equal models equal files. */
-  private static final LocalDateTime STAMP = LocalDateTime.of(2000, 1, 1, 0, 0);
+  /** With a fixed date, equal models give identical files. */
+  private static final LocalDateTime ENTRY_DATE = LocalDateTime.of(2000, 1, 1, 0, 0);
 
   private ModelFiles() {}
 
   /**
-   * A place for a model: a new or empty file, a device, or another model.
+   * The file to save a model to. It may be new or empty, a device, or another model.
    *
    * @throws InputException if saving there would destroy any other kind of file
    */
@@ -60,32 +61,28 @@ public final class ModelFiles {
     } catch (ZipException | EOFException | IllegalArgumentException notAZip) {
       return false;
     } catch (IOException failure) {
-      throw FileFaults.unreadable(file, failure);
+      throw FileErrors.unreadable(file, failure);
     }
   }
 
   public static void write(SavedModel model, OutputFile file) {
-    file.write(
-        out -> {
-          ZipOutputStream zip = new ZipOutputStream(out);
+    file.write(out -> write(model, new ZipOutputStream(out)));
+  }
 
-          put(
-              zip,
-              MANIFEST,
-              new Manifest(
-                      Manifest.ModelJson.of(model.snapshot()),
-                      model.provenance(),
-                      model.heldOut().isPresent())
-                  .encode());
-          // Weights hardly compress, and checkpoints should be quick.
-          zip.closeEntry();
-          zip.setLevel(Deflater.NO_COMPRESSION);
-          putArrays(zip, "", model.snapshot());
-          if (model.heldOut().isPresent()) {
-            put(zip, HELD_OUT, Npy.encode(model.heldOut().get()));
-          }
-          zip.finish();
-        });
+  private static void write(SavedModel model, ZipOutputStream zip) throws IOException {
+    Manifest.ModelJson json = Manifest.ModelJson.of(model.snapshot());
+    put(
+        zip,
+        MANIFEST,
+        new Manifest(json, model.provenance(), model.heldOut().isPresent()).encode());
+    // Weights hardly compress, and checkpoints should be quick.
+    zip.closeEntry();
+    zip.setLevel(Deflater.NO_COMPRESSION);
+    putArrays(zip, "", model.snapshot());
+    if (model.heldOut().isPresent()) {
+      put(zip, HELD_OUT, Npy.encode(model.heldOut().get()));
+    }
+    zip.finish();
   }
 
   /** False for a readable file that does not start as a zip does, and for a pipe. */
@@ -101,26 +98,25 @@ public final class ModelFiles {
   }
 
   public static SavedModel read(Path file) {
+    return FileErrors.reading(file, () -> unzip(file));
+  }
+
+  private static SavedModel unzip(Path file) throws IOException {
     if (Files.isDirectory(file)) {
-      throw new InputException(file + ": this is a folder, not a model file");
+      throw new InputException("this is a folder, not a model file");
     }
     try (ZipFile zip = new ZipFile(file.toFile())) {
-      Manifest manifest = Manifest.decode(entry(zip, MANIFEST, LARGEST_MANIFEST));
+      Manifest manifest = Manifest.decode(entry(zip, MANIFEST, MAX_MANIFEST_BYTES));
       return new SavedModel(
           snapshot(zip, "", manifest.model()),
           manifest.provenance(),
           manifest.hasHeldOut() ? Optional.of(array(zip, HELD_OUT)) : Optional.empty());
-    } catch (InputException fault) {
-      throw fault.at(file);
     } catch (HeapBudget.TooSmallException refusal) {
-      throw new InputException(file + ": " + refusal.getMessage(), refusal);
+      throw refusal;
     } catch (ZipException | EOFException | IllegalArgumentException broken) {
       throw new InputException(
-          file
-              + ": not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa fit'",
+          "not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa fit'",
           broken);
-    } catch (IOException failure) {
-      throw FileFaults.unreadable(file, failure);
     }
   }
 
@@ -136,35 +132,35 @@ public final class ModelFiles {
 
   private static void put(ZipOutputStream zip, String name, byte[] content) throws IOException {
     ZipEntry entry = new ZipEntry(name);
-    entry.setTimeLocal(STAMP);
+    entry.setTimeLocal(ENTRY_DATE);
     zip.putNextEntry(entry);
     zip.write(content);
   }
 
-  private static Snapshot snapshot(ZipFile zip, String folder, Manifest.ModelJson part)
+  private static Snapshot snapshot(ZipFile zip, String folder, Manifest.ModelJson json)
       throws IOException {
     Map<String, Array> arrays = new LinkedHashMap<>();
-    for (String name : part.arrays()) {
+    for (String name : json.arrays()) {
       arrays.put(name, array(zip, folder + name + ".npy"));
     }
     List<Snapshot> children = new ArrayList<>();
-    for (Manifest.ModelJson child : part.children()) {
+    for (Manifest.ModelJson child : json.children()) {
       children.add(snapshot(zip, childFolder(folder, children.size()), child));
     }
     return new Snapshot(
-        part.family(),
-        Settings.of(part.settings()),
-        part.schema().toSchema(),
+        json.family(),
+        Settings.of(json.settings()),
+        json.schema().toSchema(),
         Named.copyOf(arrays),
         children);
   }
 
   private static Array array(ZipFile zip, String name) throws IOException {
-    byte[] file = entry(zip, name, LARGEST_ARRAY);
+    byte[] file = entry(zip, name, MAX_ARRAY_BYTES);
     try {
       return Npy.decode(file);
-    } catch (InputException fault) {
-      throw fault.at(name);
+    } catch (InputException error) {
+      throw error.at(name);
     }
   }
 
@@ -181,7 +177,7 @@ public final class ModelFiles {
     if (entry.getSize() > limit) {
       throw new InputException(name + " unpacks to more than the limit of " + limit + " bytes");
     }
-    // The bytes as they arrive, joined, and then as numbers.
+    // An entry is held three times: in chunks, as one byte array, and as numbers.
     HeapBudget.require(3.0 * (double) entry.getSize(), "unpacking " + name);
     try (InputStream in = zip.getInputStream(entry)) {
       byte[] content = in.readNBytes((int) entry.getSize());

@@ -20,9 +20,9 @@ import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
-import org.neboa.datasets.internal.FileFaults;
-import org.neboa.datasets.internal.Gzip;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.io.Gzip;
+import org.neboa.datasets.internal.io.OutputFile;
 
 /** Network files. Reading picks the format by the content, and writing by the name's ending. */
 public final class NetworkFiles {
@@ -40,7 +40,7 @@ public final class NetworkFiles {
 
   /** The network in a file or a pipe, gzipped or not; empty if it is none of the formats. */
   public static Optional<Network> read(Path file) {
-    return FileFaults.reading(file, () -> parse(file, bytes(file)));
+    return FileErrors.reading(file, () -> parse(file, bytes(file)));
   }
 
   private static Optional<Network> parse(Path file, byte[] bytes) throws IOException {
@@ -74,7 +74,7 @@ public final class NetworkFiles {
 
   /** Adds the evidence in a UAI file, which gives variables and states by their indices. */
   public static Query withEvidence(Query query, Path file, Network network) {
-    return FileFaults.reading(
+    return FileErrors.reading(
         file, () -> UaiReader.withEvidence(query, new String(bytes(file), UTF_8), network));
   }
 

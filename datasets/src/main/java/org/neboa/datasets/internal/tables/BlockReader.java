@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.TableFormat;
-import org.neboa.datasets.internal.Gzip;
+import org.neboa.datasets.internal.io.Gzip;
 import org.neboa.datasets.internal.tables.arrays.ArrayRows;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.TextRows;

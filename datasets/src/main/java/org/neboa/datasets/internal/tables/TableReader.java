@@ -14,7 +14,7 @@ import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.tables.columns.ModelColumns;
 
 /** Reads a table from delimited text, a NumPy array or an IDX file, gzipped or not. */
@@ -57,7 +57,7 @@ public final class TableReader {
     try (InputStream in = Files.newInputStream(file)) {
       return reading.apply(in, file.toString());
     } catch (IOException failure) {
-      throw FileFaults.unreadable(file, failure);
+      throw FileErrors.unreadable(file, failure);
     }
   }
 
@@ -72,21 +72,21 @@ public final class TableReader {
 
   /** Reads a table, and keeps its cells' text too. */
   public TableText readText(InputStream stream, String name) {
-    return FileFaults.reading(name, () -> open(stream, name, true).next(Integer.MAX_VALUE));
+    return FileErrors.reading(name, () -> open(stream, name, true).next(Integer.MAX_VALUE));
   }
 
   /** Reads a model's rows in blocks, each when it is asked for. There is at least one block. */
   public Iterator<TableText> readBlocks(InputStream stream, String name) {
-    BlockReader file = FileFaults.reading(name, () -> open(stream, name, false));
+    BlockReader file = FileErrors.reading(name, () -> open(stream, name, false));
     return new Iterator<>() {
       @Override
       public boolean hasNext() {
-        return FileFaults.reading(name, file::hasNext);
+        return FileErrors.reading(name, file::hasNext);
       }
 
       @Override
       public TableText next() {
-        return FileFaults.reading(name, () -> file.next(file.blockSize()));
+        return FileErrors.reading(name, () -> file.next(file.blockSize()));
       }
     };
   }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
@@ -20,6 +20,7 @@ import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
+import org.neboa.datasets.internal.tables.write.CsvOutput;
 
 /** A table together with its cells' original text, so that they can be written back unchanged. */
 public final class TableText {
@@ -28,7 +29,6 @@ public final class TableText {
   private final Table table;
   private final List<ParsedColumn> parsed;
   private final OptionalDouble threshold;
-
   private final int block;
 
   TableText(
@@ -38,11 +38,11 @@ public final class TableText {
       List<ParsedColumn> parsed,
       OptionalDouble threshold,
       int block) {
-    this.separator = separator;
-    this.block = block;
     this.rows = rows;
+    this.separator = separator;
     this.parsed = parsed;
     this.threshold = threshold;
+    this.block = block;
     Table.Builder builder = new Table.Builder(schema, rows.size());
     double[] values = new double[parsed.size()];
     for (int row = 0; row < rows.size(); row++) {
@@ -64,7 +64,7 @@ public final class TableText {
   }
 
   /** Adds this block's first line to an error, whose row numbers may count from there. */
-  public InputException placed(InputException error) {
+  public InputException locateBlock(InputException error) {
     return block == 0 ? error : error.at("in the rows from line " + rows.line(0));
   }
 
@@ -98,32 +98,25 @@ public final class TableText {
 
   /** Writes the rows again, with each blank taken from the same column of {@code filled}. */
   public void writeFilled(Table filled, CsvOutput out) throws IOException {
-    Map<String, Integer> places = new HashMap<>();
-    filled.schema().names().forEach(name -> places.put(name, places.size()));
-    IntFunction<List<String>> cells =
-        cells(
-            (each, row) -> {
-              int place = requireNonNull(places.get(each.column.name()));
-              return each.text.at(row).isBlank
-                  ? format(
-                      filled.schema().columns().get(place), filled.get(row, place), each.decimal)
-                  : each.text.at(row).text;
-            });
+    Map<String, Integer> indices = new HashMap<>();
+    filled.schema().names().forEach(name -> indices.put(name, indices.size()));
+    BiFunction<ParsedColumn, Integer, String> fill =
+        (each, row) -> {
+          int index = requireNonNull(indices.get(each.column.name()));
+          return each.text.at(row).isBlank
+              ? format(filled.schema().columns().get(index), filled.get(row, index), each.decimal)
+              : each.text.at(row).text;
+        };
     boolean withHeader = rows.names().named() && block == 0;
-    out.write(withHeader ? header() : List.of(), rows.size(), cells::apply);
+    out.write(withHeader ? header() : List.of(), rows.size(), cells(fill)::apply);
   }
 
+  /** Each row's cells: from {@code cell} in the table's columns, and as written in the others. */
   private IntFunction<List<String>> cells(BiFunction<ParsedColumn, Integer, String> cell) {
-    Map<TextColumn, ParsedColumn> modelled =
-        parsed.stream().collect(Collectors.toMap(each -> each.text, each -> each));
-    return row ->
-        rows.allColumns().stream()
-            .map(
-                text ->
-                    modelled.containsKey(text)
-                        ? cell.apply(modelled.get(text), row)
-                        : text.at(row).text)
-            .toList();
+    Map<TextColumn, IntFunction<String>> columns = new LinkedHashMap<>();
+    rows.allColumns().forEach(text -> columns.put(text, row -> text.at(row).text));
+    parsed.forEach(each -> columns.put(each.text, row -> cell.apply(each, row)));
+    return row -> columns.values().stream().map(column -> column.apply(row)).toList();
   }
 
   /** If the file has grey levels, a bit is written as a level that reads back as that bit. */

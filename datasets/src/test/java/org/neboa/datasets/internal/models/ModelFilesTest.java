@@ -29,7 +29,8 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.datasets.internal.tables.arrays.Npy;
 
 class ModelFilesTest {
   private static final Snapshot CHILD =
@@ -131,7 +132,7 @@ class ModelFilesTest {
         "\"format_version\" : 1, | '' | has no format_version",
         "\"outer\" | null | model.json is malformed",
         "\"family\" : \"outer\", | '' | model.json is malformed",
-        "\"binary\" | \"quaternion\" | is unknown to this neboa",
+        "\"binary\" | \"quaternion\" | unknown column type 'quaternion'",
         "\"seed\" ] | \"lost\" ] | it lacks lost.npy"
       })
   void aManifestThatCannotBeUsedSaysWhy(String from, String to, String message) throws IOException {

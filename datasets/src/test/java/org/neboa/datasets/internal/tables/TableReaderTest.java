@@ -27,6 +27,7 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.csv.CsvLines;
+import org.neboa.datasets.internal.tables.write.CsvOutput;
 
 class TableReaderTest {
   private static final double[][] ROWS = {{1, 0, 1}, {0, 1, 1}};

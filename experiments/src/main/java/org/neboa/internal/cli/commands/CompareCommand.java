@@ -14,7 +14,7 @@ import org.neboa.Ranking;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.internal.cli.options.ColumnOptions;
 import org.neboa.internal.cli.options.DataOptions;

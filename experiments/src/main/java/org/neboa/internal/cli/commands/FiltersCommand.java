@@ -6,7 +6,7 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.tensor.Array;
-import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.charts.Pixels;
 import org.neboa.internal.cli.options.PictureOptions;
 import picocli.CommandLine.Command;

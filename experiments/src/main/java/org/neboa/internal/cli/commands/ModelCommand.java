@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.internal.cli.options.OutputChecks;
 import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.SettingOptions;

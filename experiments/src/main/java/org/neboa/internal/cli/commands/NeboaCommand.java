@@ -13,7 +13,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.Shape;
-import org.neboa.datasets.internal.FileFaults;
+import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.internal.cli.terminal.StoppedException;
 import org.neboa.internal.cli.terminal.Terminal;
 import org.neboa.internal.installed.Version;
@@ -154,7 +154,7 @@ public final class NeboaCommand {
       return report(BAD_INPUT, failure.getMessage() + "; use smaller settings");
     }
     if (failure instanceof UncheckedIOException output) {
-      String reason = FileFaults.reason(requireNonNull(output.getCause()));
+      String reason = FileErrors.reason(requireNonNull(output.getCause()));
       return reason.contains("Broken pipe")
           ? CLOSED_PIPE
           : report(FAILURE, "the output cannot be written: " + reason);

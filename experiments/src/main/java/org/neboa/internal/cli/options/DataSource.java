@@ -106,7 +106,7 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
         throw fault;
       }
       InputException placed =
-          fault instanceof CellException cell ? text.locate(cell) : text.placed(fault);
+          fault instanceof CellException cell ? text.locate(cell) : text.locateBlock(fault);
       throw ColumnOptions.withFlags(placed, fault).at(this);
     }
   }

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.neboa.api.InputException;
-import org.neboa.datasets.internal.FileFaults;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 
 /** Checks on where a command will write, made before it starts its work. */
@@ -24,7 +24,7 @@ public final class OutputChecks {
                   + ": this is an input of the command, and would be lost; give --out another name");
         }
       } catch (IOException failure) {
-        throw FileFaults.unreadable(input, failure);
+        throw FileErrors.unreadable(input, failure);
       }
     }
     return OutputFile.at(out);

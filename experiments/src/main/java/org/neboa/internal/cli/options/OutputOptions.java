@@ -3,7 +3,7 @@ package org.neboa.internal.cli.options;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.neboa.datasets.internal.tables.CsvOutput;
+import org.neboa.datasets.internal.tables.write.CsvOutput;
 import picocli.CommandLine.Option;
 
 /** The options of commands that write rows. */

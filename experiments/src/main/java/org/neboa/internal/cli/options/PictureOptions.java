@@ -10,7 +10,7 @@ import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.datasets.internal.tables.ImageGrid;
+import org.neboa.datasets.internal.tables.write.ImageGrid;
 import picocli.CommandLine.Option;
 
 /** The option {@code --width}, for commands that draw rows as images. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
-import org.neboa.datasets.internal.OutputFile;
+import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.internal.report.Figures;
 
 /**

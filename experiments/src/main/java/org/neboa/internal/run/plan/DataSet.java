@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.neboa.api.Table;
-import org.neboa.datasets.internal.Sha256;
+import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.internal.scoring.RankingRule;
 
 /**

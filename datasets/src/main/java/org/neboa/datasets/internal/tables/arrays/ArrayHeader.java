@@ -17,8 +17,8 @@ import org.neboa.api.InputException;
  *
  * @param type the element type in NumPy's notation, such as {@code <f8}
  */
-public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) {
-  public static final String NPY_MAGIC = "\u0093NUMPY";
+record ArrayHeader(String type, boolean columnMajor, List<Long> extents) {
+  static final String NPY_MAGIC = "\u0093NUMPY";
 
   private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
   private static final int MAX_HEADER_LENGTH = 1 << 16;
@@ -28,7 +28,7 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
       Pattern.compile("'shape': *\\(((?: *\\d{1,18}L?(?:,|(?=\\)))){0,32}) *\\)");
 
   /** Reads the start of a {@code .npy} file of any version. */
-  public static ArrayHeader ofNpy(InputStream in) throws IOException {
+  static ArrayHeader ofNpy(InputStream in) throws IOException {
     ByteBuffer start = readFully(in, NPY_MAGIC.length() + 2);
     if (!ISO_8859_1.decode(start).toString().startsWith(NPY_MAGIC)) {
       throw new InputException("it is not a .npy array");
@@ -60,17 +60,17 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
   }
 
   /** The number of values; a double, so that no product overflows. */
-  public double size() {
+  double size() {
     return extents.stream().mapToDouble(Long::doubleValue).reduce(1, (a, b) -> a * b);
   }
 
   /** Reads what follows the header, which must be the values and no more. */
-  public ByteBuffer readValues(InputStream in) throws IOException {
+  ByteBuffer readValues(InputStream in) throws IOException {
     return readValues(in, size(), true);
   }
 
   /** Reads the next values. After the last ones, the stream must end. */
-  public ByteBuffer readValues(InputStream in, double count, boolean last) throws IOException {
+  ByteBuffer readValues(InputStream in, double count, boolean last) throws IOException {
     if (count * elementBytes() > MAX_BYTES) {
       throw new InputException(
           "an array of shape " + extents + " passes the limit of " + MAX_BYTES + " bytes");
@@ -83,7 +83,7 @@ public record ArrayHeader(String type, boolean columnMajor, List<Long> extents) 
   }
 
   /** The value at a row-major index. */
-  public double get(ByteBuffer values, int index) {
+  double get(ByteBuffer values, int index) {
     int at = (columnMajor ? columnMajorIndex(index) : index) * elementBytes();
     if (type.charAt(1) == 'f') {
       return elementBytes() == Float.BYTES ? values.getFloat(at) : values.getDouble(at);

@@ -11,9 +11,7 @@ import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
-/**
- * One column's text, dictionary-encoded: its distinct cells, and an index into them for each row.
- */
+/** One column's text: its distinct cells, and an index into them for each row. */
 public final class TextColumn {
   /** A distinct cell, with the first line that has it. */
   public static final class DistinctCell {
@@ -106,9 +104,7 @@ public final class TextColumn {
     return new InputException("line " + line + ", " + place + ": " + problem);
   }
 
-  /**
-   * An error at the cell's first line. The message quotes the cell and goes on with the problem.
-   */
+  /** An error at the cell's first line, in which the problem follows the quoted cell. */
   public InputException error(DistinctCell cell, String problem) {
     return error(cell.line, Messages.quoted(cell.text) + " " + problem);
   }

@@ -1,5 +1,6 @@
 package org.neboa.datasets.internal.tables.columns;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -20,7 +21,7 @@ import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Reads columns of labels. */
 final class LabelColumns {
-  /** Numbers in their own order, then words. */
+  /** Numbers by value, then words by their characters. */
   private static final Comparator<String> ORDER =
       Comparator.<String>comparingDouble(label -> ParsedNumber.of(label).value())
           .thenComparing(Comparator.naturalOrder());
@@ -57,21 +58,13 @@ final class LabelColumns {
 
   /** A column of true and false, which keeps the file's own spelling of the two. */
   static ParsedColumn readBooleans(TextColumn text) {
-    List<String> labels =
-        Stream.of("false", "true")
-            .map(
-                truth ->
-                    text.filled()
-                        .map(cell -> cell.text)
-                        .filter(truth::equalsIgnoreCase)
-                        .findFirst()
-                        .orElse(truth))
-            .toList();
-    return new ParsedColumn(
-        text,
-        new Column(text.name(), Column.Type.BINARY, labels),
-        '.',
-        cell -> cell.number.value());
+    List<String> labels = new ArrayList<>();
+    for (String word : List.of("false", "true")) {
+      Stream<String> cells = text.filled().map(cell -> cell.text);
+      labels.add(cells.filter(word::equalsIgnoreCase).findFirst().orElse(word));
+    }
+    Column column = new Column(text.name(), Column.Type.BINARY, labels);
+    return new ParsedColumn(text, column, '.', cell -> cell.number.value());
   }
 
   /** Reads a later file's column with a model's labels, followed by any that it has not seen. */

@@ -24,9 +24,9 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.datasets.internal.tables.CsvOutput;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.datasets.internal.tables.write.CsvOutput;
 
 class ColumnTypesTest {
   private static final Table CLEAN =

@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal;
+package org.neboa.datasets.internal.io;
 
 import static java.util.Objects.requireNonNull;
 
@@ -129,6 +129,6 @@ public final class OutputFile {
   }
 
   private static String unwritable(Path path, IOException failure) {
-    return path + ": cannot be written: " + FileFaults.reason(failure);
+    return path + ": cannot be written: " + FileErrors.reason(failure);
   }
 }

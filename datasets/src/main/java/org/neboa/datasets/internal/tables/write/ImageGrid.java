@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables;
+package org.neboa.datasets.internal.tables.write;
 
 import java.awt.image.BufferedImage;
 import java.awt.image.WritableRaster;

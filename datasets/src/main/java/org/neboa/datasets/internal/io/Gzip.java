@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal;
+package org.neboa.datasets.internal.io;
 
 import java.io.BufferedInputStream;
 import java.io.EOFException;

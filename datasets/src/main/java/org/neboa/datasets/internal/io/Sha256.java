@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal;
+package org.neboa.datasets.internal.io;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -11,7 +11,7 @@ import org.neboa.api.Table;
 public final class Sha256 {
   private Sha256() {}
 
-  public static MessageDigest digest() {
+  private static MessageDigest digest() {
     try {
       return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException impossible) {
@@ -19,15 +19,11 @@ public final class Sha256 {
     }
   }
 
-  public static String finish(MessageDigest digest) {
-    return HexFormat.of().formatHex(digest.digest());
-  }
-
   public static String of(byte[] bytes) {
     return HexFormat.of().formatHex(digest().digest(bytes));
   }
 
-  /** Of the cells, row by row, as little-endian float64. */
+  /** The checksum of a table's cells, row by row, as little-endian float64. */
   public static String of(Table table) {
     MessageDigest digest = digest();
     ByteBuffer row =
@@ -36,6 +32,6 @@ public final class Sha256 {
       row.asDoubleBuffer().put(table.row(r));
       digest.update(row.array());
     }
-    return finish(digest);
+    return HexFormat.of().formatHex(digest.digest());
   }
 }

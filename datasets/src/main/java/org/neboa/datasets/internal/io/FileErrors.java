@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal;
+package org.neboa.datasets.internal.io;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,14 +13,14 @@ import org.neboa.api.InputException;
 import org.neboa.api.internal.HeapBudget;
 
 /** Messages for failed file operations, since the JDK's own often give only the path. */
-public final class FileFaults {
+public final class FileErrors {
   /** Work that reads a file. */
   @FunctionalInterface
   public interface Reading<T> {
     T get() throws IOException;
   }
 
-  private FileFaults() {}
+  private FileErrors() {}
 
   /** Does the work, and turns any failure of it into a message that starts with the file's name. */
   public static <T> T reading(Object file, Reading<T> work) {

@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables;
+package org.neboa.datasets.internal.tables.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

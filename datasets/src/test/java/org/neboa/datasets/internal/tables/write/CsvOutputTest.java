@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables;
+package org.neboa.datasets.internal.tables.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +13,7 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
+import org.neboa.datasets.internal.tables.TableReader;
 
 class CsvOutputTest {
   private static final Table TABLE =

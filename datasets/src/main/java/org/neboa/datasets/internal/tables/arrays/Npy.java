@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.models;
+package org.neboa.datasets.internal.tables.arrays;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -16,7 +16,6 @@ import org.neboa.api.InputException;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
-import org.neboa.datasets.internal.tables.arrays.ArrayHeader;
 
 /** NumPy's array file, version 1.0, for little-endian arrays in row-major order. */
 public final class Npy {
@@ -32,24 +31,18 @@ public final class Npy {
         Arrays.stream(extents).mapToObj(Integer::toString).collect(Collectors.joining(", "))
             + (extents.length == 1 ? "," : "");
     String header =
-        "{'descr': '"
-            + code(array.type())
-            + "', 'fortran_order': False, 'shape': ("
-            + shape
-            + "), }";
+        "{'descr': '%s', 'fortran_order': False, 'shape': (%s), }"
+            .formatted(code(array.type()), shape);
     String padded =
         header + " ".repeat(ALIGNMENT - 1 - (PREFIX + header.length()) % ALIGNMENT) + "\n";
-    ByteBuffer bytes =
-        ByteBuffer.allocate(
-                Math.addExact(
-                    PREFIX + padded.length(), array.shape().size() * array.type().bytes()))
-            .order(LITTLE_ENDIAN);
+    int size = Math.addExact(PREFIX + padded.length(), array.shape().size() * array.type().bytes());
+    ByteBuffer bytes = ByteBuffer.allocate(size).order(LITTLE_ENDIAN);
     array.write(
         bytes.put(MAGIC).putShort((short) padded.length()).put(padded.getBytes(ISO_8859_1)));
     return bytes.array();
   }
 
-  static Array decode(byte[] file) throws IOException {
+  public static Array decode(byte[] file) throws IOException {
     InputStream in = new ByteArrayInputStream(file);
     ArrayHeader header = ArrayHeader.ofNpy(in);
     DType type =
@@ -62,10 +55,8 @@ public final class Npy {
     if (header.size() < 1 || header.size() > Shape.MAX_SIZE) {
       throw new InputException("its shape " + header.extents() + " is empty or too large");
     }
-    return Array.read(
-        type,
-        Shape.of(header.extents().stream().mapToInt(Long::intValue).toArray()),
-        header.readValues(in));
+    Shape shape = Shape.of(header.extents().stream().mapToInt(Long::intValue).toArray());
+    return Array.read(type, shape, header.readValues(in));
   }
 
   private static String code(DType type) {

@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal;
+package org.neboa.datasets.internal.io;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
