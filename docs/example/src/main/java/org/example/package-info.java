@@ -1,4 +1,4 @@
-/** Two families that neboa does not have. */
+/** Families that neboa does not have. */
 @NullMarked
 package org.example;
 

@@ -12,12 +12,15 @@ import org.neboa.Neboa;
 import org.neboa.api.Family;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
+import org.neboa.domain.testing.NumberTables;
 
 class ContractTest {
   private static final Neboa ND4J = open("nd4j");
   private static final Neboa TENSORFLOW = open("tensorflow");
+  private static final Table BITS = BitTables.chain(100, 5, 0.8, 1);
   private static final Settings BRIEF = Settings.of("epochs", 3).with("learning-rate", 0.1);
 
   @TempDir static Path folder;
@@ -30,19 +33,24 @@ class ContractTest {
 
   @TestFactory
   Stream<DynamicTest> lowRank() {
-    return checks(new LowRank(), BRIEF.with("rank", 2).with("order", "random"));
+    return checks(new LowRank(), BITS, BRIEF.with("rank", 2).with("order", "random"));
   }
 
   @TestFactory
   Stream<DynamicTest> localRbm() {
-    return checks(new LocalRbm(), BRIEF.with("hidden", 4).with("burn-in", 30));
+    return checks(new LocalRbm(), BITS, BRIEF.with("hidden", 4).with("burn-in", 30));
   }
 
-  private static Stream<DynamicTest> checks(Family family, Settings settings) {
+  @TestFactory
+  Stream<DynamicTest> realMade() {
+    return checks(new RealMade(), NumberTables.clusters(100, 1), BRIEF.with("hidden", 4).with("components", 2));
+  }
+
+  private static Stream<DynamicTest> checks(Family family, Table data, Settings settings) {
     return new ContractSuite(
             family,
             settings,
-            BitTables.chain(100, 5, 0.8, 1),
+            data,
             List.of(ND4J.engine(), TENSORFLOW.engine()),
             ContractTest::throughAFile)
         .checks();

@@ -9,15 +9,17 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.frameworks.autoregressive.AutoregressiveLoss;
 import org.neboa.domain.internal.frameworks.autoregressive.AutoregressiveModel;
+import org.neboa.domain.internal.frameworks.autoregressive.CausalityProbe;
+import org.neboa.domain.internal.frameworks.autoregressive.FixedOrderBits;
 import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
 
 /**
- * A family of models {@code f(v) = prod_i P(v_i | v_1..v_(i-1))} over bits. It supplies parameters
- * and conditionals; ordering, training, scoring, sampling and saving are done here. In its arrays,
- * index i of an axis over the inputs is position i of the order.
+ * A family of models {@code f(v) = prod_i P(v_i | v_1..v_(i-1))} over bits: the Bernoulli case of a
+ * {@link NeuralFamily} in a fixed order, which may use fused kernels and draw many bits in one
+ * step. It supplies parameters and conditionals. In its arrays, index i of an axis over the inputs
+ * is position i of the order.
  */
 public abstract class AutoregressiveFamily extends TrainedFamily {
   protected AutoregressiveFamily() {}
@@ -31,22 +33,28 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
 
   @Override
   final Model model(Snapshot snapshot, Named<Array> parameters) {
-    int[] order = Ordering.restore(snapshot);
-    return new AutoregressiveModel(
-        snapshot.withArrays(parameters.with(Ordering.toArrays(order))),
-        conditionals(snapshot.settings()),
+    return new AutoregressiveModel.OfBits(
+        snapshot.withArrays(parameters),
+        new FixedOrderBits(conditionals(snapshot.settings())),
         parameters,
-        order);
+        Ordering.restore(snapshot));
   }
 
   @Override
   final Model fit(Settings given, Table data, FitContext context) {
-    int[] order =
-        Ordering.choose(given, data.schema(), Randomness.of(context.seed()).branch("order"));
+    int[] order = Ordering.choose(given, data.schema(), context.seed());
     Split split = Split.of(data, context, given).selectColumns(order);
     Settings settings = complete(given, split);
+    FixedOrderBits network = new FixedOrderBits(conditionals(settings));
     Named<Array> learned =
-        train(new AutoregressiveLoss(conditionals(settings)), settings, split, context);
+        train(
+            new AutoregressiveLoss(network),
+            settings,
+            split,
+            context,
+            (start, toModel) ->
+                new CausalityProbe(name(), network, toModel, split.train(), context.engine())
+                    .check(start));
     return restore(
         new Snapshot(name(), settings, data.schema(), learned.with(Ordering.toArrays(order))));
   }

@@ -2,7 +2,7 @@ package org.neboa.domain;
 
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.frameworks.autoregressive.RecomputingSweep;
+import org.neboa.domain.internal.frameworks.neural.RecomputingSweep;
 
 /** All that defines an autoregressive model of bits. Columns arrive in the model's own order. */
 @FunctionalInterface
@@ -19,6 +19,6 @@ public interface Conditionals {
 
   /** How to draw rows. The default computes all the logits again for each position. */
   default Sweep sweep() {
-    return new RecomputingSweep(this);
+    return new RecomputingSweep(this::logits);
   }
 }

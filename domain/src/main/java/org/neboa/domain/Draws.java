@@ -6,7 +6,7 @@ import static org.neboa.api.tensor.DType.INT64;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.distributions.UnobservedWeights;
+import org.neboa.domain.internal.math.UnobservedWeights;
 
 /** The random numbers of one step. Each call takes a new stream of the step's seed. */
 public final class Draws {

@@ -29,6 +29,7 @@ import org.neboa.domain.internal.frameworks.energy.Annealing;
 import org.neboa.domain.internal.frameworks.energy.BipartiteEnergy;
 import org.neboa.domain.internal.frameworks.energy.BlockContrast;
 import org.neboa.domain.internal.frameworks.energy.BlockGibbsChains;
+import org.neboa.domain.internal.frameworks.energy.CheckedEnergy;
 import org.neboa.domain.internal.frameworks.energy.EnergyModel;
 import org.neboa.domain.internal.frameworks.energy.GibbsSampler;
 import org.neboa.domain.internal.frameworks.energy.VisibleCoding;
@@ -121,14 +122,18 @@ public abstract class EnergyFamily extends TrainedFamily {
         new VisibleCoding(
             data.schema(),
             visibleNoise(given).stream()
-                .mapToObj(noise -> Scales.of(rows.train()).times(noise))
+                .mapToObj(noise -> Scales.of(rows.train()).covering(Scales.of(data)).times(noise))
                 .findAny());
     Split split =
         new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows.validation(), FLOAT32));
     Settings settings = complete(given, split);
     Named<Array> parameters =
         train(
-            new BlockContrast(blocks(settings, data.width()), settings), settings, split, context);
+            new BlockContrast(blocks(settings, data.width()), settings),
+            settings,
+            split,
+            context,
+            (start, toModel) -> {});
     Array base =
         coding.scales().isPresent()
             ? Array.zeros(FLOAT64, Shape.of(data.width()))
@@ -147,7 +152,7 @@ public abstract class EnergyFamily extends TrainedFamily {
 
   private BipartiteEnergy blocks(Settings settings, int columns) {
     return new BipartiteEnergy(
-        energy(settings),
+        new CheckedEnergy(energy(settings), columns, hiddenUnits(settings)),
         columns,
         hiddenUnits(settings),
         visibleNoise(settings).isPresent() ? VisibleUnits.NORMALS : VisibleUnits.BITS);

@@ -81,9 +81,7 @@ public final class Gradients {
           sum(operands.get(i)).add(Adjoints.of(primitive, tensor, i, gradient));
         }
       }
-    } else if (origin instanceof Origin.Fused fused
-        && fused.kernel().adjoint().isPresent()
-        && !active.contains(fused.arguments().get(0))) {
+    } else if (origin instanceof Origin.Fused fused && fused.kernel().adjoint().isPresent()) {
       propagateByAdjointKernel(fused, gradient);
     } else {
       sum(operands.get(0)).add(gradient);
@@ -92,14 +90,25 @@ public final class Gradients {
 
   /** An adjoint kernel is defined as the derivative of its kernel's definition. */
   private void propagateByAdjointKernel(Origin.Fused fused, Tensor gradient) {
-    List<Tensor> weights = fused.arguments().subList(1, fused.arguments().size());
-    List<Tensor> gradients =
+    Tensor definition = fused.definition().get(fused.result());
+    List<Tensor> arguments = fused.arguments();
+    int first = fused.kernel().firstAdjointOperand();
+    List<Tensor> covered = arguments.subList(first, arguments.size());
+    addAll(
+        covered,
         Tensor.fused(
             fused.kernel().adjoint().orElseThrow(),
-            Stream.concat(fused.arguments().stream(), Stream.of(gradient)).toList(),
-            arguments -> pullBack(fused.definition().get(fused.result()), gradient, weights));
-    for (int i = 0; i < weights.size(); i++) {
-      sum(weights.get(i)).add(gradients.get(i));
+            Stream.concat(arguments.stream(), Stream.of(gradient)).toList(),
+            same -> pullBack(definition, gradient, covered)));
+    List<Tensor> others = arguments.subList(0, first).stream().filter(active::contains).toList();
+    if (!others.isEmpty()) {
+      addAll(others, pullBack(definition, gradient, others));
+    }
+  }
+
+  private void addAll(List<Tensor> tensors, List<Tensor> gradients) {
+    for (int i = 0; i < tensors.size(); i++) {
+      sum(tensors.get(i)).add(gradients.get(i));
     }
   }
 

@@ -11,14 +11,16 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.domain.internal.distributions.UnobservedWeights;
+import org.neboa.domain.internal.frameworks.orderless.AnyOrderBits;
 import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
 import org.neboa.domain.internal.frameworks.orderless.OrderlessLoss;
 import org.neboa.domain.internal.frameworks.orderless.OrderlessModel;
+import org.neboa.domain.internal.math.UnobservedWeights;
 
 /**
- * A family whose one network serves every ordering (Uria, Murray and Larochelle 2014). A model is
- * the equal mixture of its densities under orderings that derive from the seed of its fit.
+ * A family of bits whose one network serves every ordering (Uria, Murray and Larochelle 2014): the
+ * Bernoulli case of a {@link NeuralFamily} in any order, which draws many bits in one step. A model
+ * is the equal mixture of its densities under orderings that derive from the seed of its fit.
  */
 public abstract class OrderlessFamily extends TrainedFamily {
   protected OrderlessFamily() {}
@@ -37,12 +39,11 @@ public abstract class OrderlessFamily extends TrainedFamily {
 
   @Override
   final Model model(Snapshot snapshot, Named<Array> parameters) {
-    OrderingEnsemble members = OrderingEnsemble.restore(snapshot);
     return new OrderlessModel(
-        snapshot.withArrays(parameters.with(members.toArrays())),
-        network(snapshot.settings()),
+        snapshot.withArrays(parameters),
+        new AnyOrderBits(network(snapshot.settings())),
         parameters,
-        members);
+        OrderingEnsemble.restore(snapshot));
   }
 
   @Override
@@ -51,8 +52,9 @@ public abstract class OrderlessFamily extends TrainedFamily {
     Settings settings = complete(given, split);
     boolean hasBlanks = split.train().hasBlanks() || split.validation().hasBlanks();
     Objective loss =
-        new OrderlessLoss(network(settings), hasBlanks, UnobservedWeights.inTraining(settings));
-    Named<Array> learned = train(loss, settings, split, context);
+        new OrderlessLoss(
+            new AnyOrderBits(network(settings)), hasBlanks, UnobservedWeights.inTraining(settings));
+    Named<Array> learned = train(loss, settings, split, context, (start, toModel) -> {});
     return restore(
         new Snapshot(
             name(),

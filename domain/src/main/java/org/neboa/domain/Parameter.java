@@ -5,14 +5,17 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.math.Vectors;
 
 /** One array that a family learns: its name, its shape and where training starts it. */
 public record Parameter(String name, Shape shape, Start start) {
@@ -26,8 +29,12 @@ public record Parameter(String name, Shape shape, Start start) {
   }
 
   public static Parameter zeros(String name, int... extents) {
+    return filled(name, 0, extents);
+  }
+
+  public static Parameter filled(String name, double value, int... extents) {
     Shape shape = Shape.of(extents);
-    return new Parameter(name, shape, (train, randomness) -> new double[shape.size()]);
+    return new Parameter(name, shape, (train, randomness) -> Vectors.filled(shape.size(), value));
   }
 
   /** Normal values around 0 with this standard deviation. */
@@ -62,6 +69,10 @@ public record Parameter(String name, Shape shape, Start start) {
       List<Parameter> parameters, Table train, Randomness randomness, DType type) {
     Named<Array> arrays = Named.none();
     for (Parameter parameter : parameters) {
+      if (arrays.has(parameter.name)) {
+        throw new NeboaException(
+            "two of the family's parameters are named " + Messages.quoted(parameter.name));
+      }
       double[] values = parameter.start.values(train, randomness.branch(parameter.name));
       arrays = arrays.with(parameter.name, Array.of(parameter.shape, values).cast(type));
     }

@@ -1,6 +1,7 @@
 package org.neboa.domain;
 
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
@@ -89,12 +90,21 @@ public abstract class TrainedFamily implements Family {
     return Column.Type.BINARY;
   }
 
-  /** The model's arrays after training under settings that are {@link #complete}. */
-  final Named<Array> train(Objective objective, Settings settings, Split data, FitContext context) {
+  /**
+   * The model's arrays after training under settings that are {@link #complete}.
+   *
+   * @param check is given the starting arrays, and the function from them to the model's
+   */
+  final Named<Array> train(
+      Objective objective,
+      Settings settings,
+      Split data,
+      FitContext context,
+      BiConsumer<Named<Array>, UnaryOperator<Named<Tensor>>> check) {
     UnaryOperator<Named<Tensor>> toModel = fromTrainingCoordinates(settings, data.train());
     Named<Array> learned =
         new Trainer(new Reparameterised(objective, toModel), settings, data, context)
-            .fit(parameters(settings, data.train().width()));
+            .fit(parameters(settings, data.train().width()), start -> check.accept(start, toModel));
     try (Session session = context.engine().open(learned)) {
       return session.run(
           (state, in) -> new Step.Result(Named.none(), toModel.apply(state)), Named.none());

@@ -14,12 +14,12 @@ import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.DoubleUnaryOperator;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.neboa.api.FitContext;
 import org.neboa.api.LearningCurve;
-import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
+import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.HeapBudget;
@@ -31,10 +31,13 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.ShapeCheck;
+import org.neboa.domain.internal.training.FiniteLosses;
 import org.neboa.domain.internal.training.LossHistory;
 import org.neboa.domain.internal.training.TrainingState;
 import org.neboa.domain.internal.training.optimisers.Averaging;
 import org.neboa.domain.internal.training.optimisers.Optimiser;
+import org.neboa.domain.internal.training.optimisers.Schedule;
 
 /**
  * The one training loop: shuffled batches, a falling rate, and the epoch that validates best. Every
@@ -81,6 +84,11 @@ public final class Trainer {
 
   /** The parameters' values at the best epoch. */
   public Named<Array> fit(List<Parameter> parameters) {
+    return fit(parameters, start -> {});
+  }
+
+  /** The same, after a check of the weights that training starts or resumes from. */
+  Named<Array> fit(List<Parameter> parameters, Consumer<Named<Array>> check) {
     HeapBudget.require(
         (COPIES + averaging.copies())
             * type.bytes()
@@ -88,14 +96,22 @@ public final class Trainer {
         "training these weights");
     Named<Array> saved = context.checkpoints().saved();
     TrainingState now = saved.names().isEmpty() ? start(parameters) : TrainingState.from(saved);
+    check.accept(now.best());
     int epochs = settings.get(EPOCHS);
     try (Session session = context.engine().open(now.state());
         Progress.Task task =
             context.progress().begin("Training", (long) (epochs - now.epoch()) * updatesPerEpoch)) {
       while (now.epoch() < epochs && now.epoch() - now.bestEpoch() < settings.get(PATIENCE)) {
         int epoch = now.epoch() + 1;
-        double trainingLoss = runEpoch(session, epoch, task);
-        double loss = finite(validationLoss(session), epoch);
+        FiniteLosses losses =
+            new FiniteLosses(
+                session,
+                epoch,
+                settings.get(LEARNING_RATE),
+                context.engine(),
+                () -> start(parameters).state());
+        double trainingLoss = runEpoch(losses, epoch, task);
+        double loss = validationLoss(losses);
         Named<Array> state = session.state();
         now = now.next(state, weights(state), trainingLoss, loss);
         if (context.progress().wantsToStop()) {
@@ -125,7 +141,9 @@ public final class Trainer {
     return now.best();
   }
 
-  /** A few rows with one draw each would choose the epoch by noise. */
+  /**
+   * Repeats a small validation set, since one random loss for each of a few rows is mostly noise.
+   */
   private static Table repeated(Split data) {
     int rows = data.validation().rows();
     int copies = Math.max(1, Math.min(RANDOM_VALIDATION_ROWS, 2 * data.train().rows()) / rows);
@@ -147,12 +165,15 @@ public final class Trainer {
     return new TrainingState(state, first, LossHistory.NONE, LossHistory.NONE);
   }
 
-  private double runEpoch(Session session, int epoch, Progress.Task task) {
+  private double runEpoch(FiniteLosses losses, int epoch, Progress.Task task) {
     int rows = data.train().rows();
     int[] shuffled = randomness.branch("shuffle").branch(epoch).permutation(rows);
     Randomness draws = randomness.branch("draws");
     double planned = (double) settings.get(EPOCHS) * updatesPerEpoch;
-    DoubleUnaryOperator schedule = settings.get(TYPED_SCHEDULE).from(settings.get(LEARNING_RATE));
+    Schedule schedule = settings.get(TYPED_SCHEDULE);
+    double fullRate = settings.get(LEARNING_RATE);
+    double warmUp = orZero(TrainingSettings.WARM_UP);
+    Named<Array> standingStill = optimiserInputs(1, 0);
     double total = 0;
     for (int i = 0; i < updatesPerEpoch; i++) {
       long done = (long) (epoch - 1) * updatesPerEpoch + i;
@@ -164,22 +185,24 @@ public final class Trainer {
       double[] weights =
           IntStream.range(0, batch).mapToDouble(r -> r < count ? 1.0 / count : 0).toArray();
       Named<Array> inputs =
-          optimiser
-              .inputs(done + 1, schedule.applyAsDouble(done / planned))
-              .prefixed(OPTIMISER_STATE)
+          optimiserInputs(done + 1, fullRate * schedule.factor(done, planned, warmUp))
               .with(averaging.inputs(done + 1))
               .with("weights", Array.vector(weights))
               .with("done", Array.scalar(type, done / planned))
               .map(array -> array.cast(type))
               .with("rows", rows(indices))
               .with("seed", draws.branch(done).seed());
-      total += count * finite(session.run(update, inputs).get("loss").get(0), epoch);
+      total += count * losses.run(update, inputs, standingStill).get(0);
       task.advance(1);
       if (context.progress().wantsToStop()) {
         return total / (first + count);
       }
     }
     return total / rows;
+  }
+
+  private Named<Array> optimiserInputs(long update, double rate) {
+    return optimiser.inputs(update, rate).prefixed(OPTIMISER_STATE).map(array -> array.cast(type));
   }
 
   private Step.Result update(Named<Tensor> state, Named<Tensor> inputs) {
@@ -193,9 +216,15 @@ public final class Trainer {
                 new Draws(inputs.get("seed")),
                 state.under(MEMORY),
                 inputs.get("done")));
-    Tensor loss = losses.perRow().times(inputs.get("weights")).sum();
+    // A loss that is already the batch's mean needs no weights.
+    Tensor loss =
+        losses.perRow().shape().rank() == 0
+            ? losses.perRow()
+            : ShapeCheck.perRow("Objective.trainingLoss", losses.perRow(), inputs.get("rows"))
+                .times(inputs.get("weights"))
+                .sum();
     Named<Tensor> gradients =
-        Gradients.of(loss, learned)
+        clipped(Gradients.of(loss, learned))
             .mapNamed((name, gradient) -> penalised(gradient, learned.get(name)));
     Optimiser.Update next =
         optimiser.update(
@@ -209,7 +238,28 @@ public final class Trainer {
         Named.of("loss", loss));
   }
 
-  /** Adds the gradients of the penalties, which spare biases. */
+  /** Scales all the gradients by one factor, so that their joint length is at most the limit. */
+  private Named<Tensor> clipped(Named<Tensor> gradients) {
+    double limit = orZero(TrainingSettings.CLIP_NORM);
+    if (limit == 0) {
+      return gradients;
+    }
+    Tensor norm =
+        gradients.values().stream()
+            .map(g -> g.times(g).sum())
+            .reduce(Tensor::plus)
+            .orElseThrow()
+            .sqrt();
+    Tensor factor = norm.scalar(limit).dividedBy(norm.maximum(norm.scalar(limit)));
+    return gradients.map(g -> g.times(factor));
+  }
+
+  /** A caller may have completed the settings by itself, without these. */
+  private double orZero(Setting<Double> setting) {
+    return settings.suggest(setting, 0).get(setting);
+  }
+
+  /** Adds the gradients of the penalties, which do not apply to biases. */
   private Tensor penalised(Tensor gradient, Tensor p) {
     if (p.shape().rank() < 2) {
       return gradient;
@@ -220,26 +270,29 @@ public final class Trainer {
   }
 
   /** A random loss gets the same draws at every epoch, so that epochs compare fairly. */
-  private double validationLoss(Session session) {
+  private double validationLoss(FiniteLosses losses) {
     Randomness draws = randomness.branch("validation");
-    double[] losses =
+    double[] each =
         Batches.collect(
             validation,
             (rows, indices) -> objective.encode(rows, indices, type),
+            settings.get(BATCH),
             rows ->
-                session
-                    .run(
-                        validate,
-                        Named.of("rows", rows.rows())
-                            .with("seed", draws.branch(rows.index()).seed()))
-                    .get("losses"));
-    return Arrays.stream(losses).average().orElseThrow();
+                losses.run(
+                    validate,
+                    Named.of("rows", rows.rows()).with("seed", draws.branch(rows.index()).seed()),
+                    Named.none()));
+    return Arrays.stream(each).average().orElseThrow();
   }
 
   private Step.Result validate(Named<Tensor> state, Named<Tensor> inputs) {
+    Tensor rows = inputs.get("rows");
     return Step.Result.of(
-        "losses",
-        objective.loss(weights(state), inputs.get("rows"), new Draws(inputs.get("seed"))));
+        "loss",
+        ShapeCheck.perRow(
+            "Objective.loss",
+            objective.loss(weights(state), rows, new Draws(inputs.get("seed"))),
+            rows));
   }
 
   /** The weights that a state offers as the model's. */
@@ -249,14 +302,5 @@ public final class Trainer {
 
   private Array rows(int[] indices) {
     return objective.encode(data.train(), indices, type);
-  }
-
-  private double finite(double loss, int epoch) {
-    if (!Double.isFinite(loss)) {
-      throw new NeboaException(
-          "training stopped in epoch %s because the loss is no longer finite; try a learning-rate below %s"
-              .formatted(epoch, settings.get(LEARNING_RATE)));
-    }
-    return loss;
   }
 }

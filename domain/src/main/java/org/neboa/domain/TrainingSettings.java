@@ -15,7 +15,10 @@ public final class TrainingSettings {
       Setting.integer("batch", 1, 1_000_000, "rows per update");
   public static final Setting<Double> LEARNING_RATE =
       Setting.real(
-          "learning-rate", rate -> rate > 0, "a positive number", "the rate of the first update");
+          "learning-rate",
+          rate -> rate > 0,
+          "a positive number",
+          "the highest rate, which the schedule lowers");
   public static final Setting<Double> WEIGHT_DECAY =
       Setting.real(
           "weight-decay",
@@ -41,6 +44,19 @@ public final class TrainingSettings {
               "averaging",
               "the weights kept are their mean over about this latest share of the updates")
           .byDefault(0.0);
+
+  /** Off by default. A family changes that with {@code settings.suggest}. */
+  public static final Setting<Double> WARM_UP =
+      Setting.share("warm-up", "the first share of the updates, over which the rate rises from 0");
+
+  /** Off by default. A family changes that with {@code settings.suggest}. */
+  public static final Setting<Double> CLIP_NORM =
+      Setting.real(
+          "clip-norm",
+          norm -> norm >= 0,
+          "0 or more",
+          "a longer gradient is scaled down to this length; 0 is no limit");
+
   static final Setting<Optimiser.Rule> OPTIMISER =
       Setting.choice("optimiser", List.of(Optimiser.Rule.values()), "the update rule")
           .byDefault(Optimiser.Rule.ADAMW);
@@ -48,7 +64,7 @@ public final class TrainingSettings {
       Setting.choice(
           "schedule", List.of(Schedule.values()), "how the rate falls to 0 over the epochs");
 
-  /** Takes {@code constant}, {@code linear} or {@code quadratic}. */
+  /** Takes {@code constant}, {@code linear}, {@code quadratic} or {@code cosine}. */
   public static final Setting<?> SCHEDULE = TYPED_SCHEDULE;
 
   public static final Setting<Integer> PATIENCE =
@@ -70,6 +86,8 @@ public final class TrainingSettings {
           BATCH,
           LEARNING_RATE,
           SCHEDULE,
+          WARM_UP,
+          CLIP_NORM,
           OPTIMISER,
           WEIGHT_DECAY,
           L1,
@@ -95,7 +113,7 @@ public final class TrainingSettings {
         least, Math.min(2, Math.round(100 * slope * train.width() / train.rows()) / 100.0));
   }
 
-  /** Fills what is still {@code auto} after the family has had its say. */
+  /** Gives the usual value to each training setting that is still {@code auto}. */
   public static Settings complete(Settings settings, int rows) {
     Settings batched = settings.suggest(BATCH, 100);
     Settings timed = batched.suggest(EPOCHS, usualEpochs(batched, rows));
@@ -104,6 +122,8 @@ public final class TrainingSettings {
         .suggest(LEARNING_RATE, 0.005)
         .suggest(SCHEDULE, Schedule.LINEAR)
         .suggest(WEIGHT_DECAY, 0.01)
+        .suggest(WARM_UP, 0)
+        .suggest(CLIP_NORM, 0)
         .suggest(L1, 0)
         .suggest(L2, 0);
   }

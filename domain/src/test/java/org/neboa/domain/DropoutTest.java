@@ -41,7 +41,7 @@ class DropoutTest {
             new Nade(), Settings.defaults(), p.with("W", zeros).with("c", Array.vector(50, 50))),
         Arguments.of(
             new Made(),
-            Settings.of("direct", false),
+            Settings.of("direct", false).with("hidden", 2),
             p.with("W1", zeros).with("c1", Array.vector(1, 1))));
   }
 

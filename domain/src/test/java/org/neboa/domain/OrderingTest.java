@@ -10,7 +10,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
 
 class OrderingTest {
@@ -44,6 +43,6 @@ class OrderingTest {
   }
 
   private static int[] order(String text, Schema schema) {
-    return Ordering.choose(Settings.of("order", text), schema, Randomness.of(0));
+    return Ordering.choose(Settings.of("order", text), schema, 0);
   }
 }

@@ -30,10 +30,11 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.internal.distributions.UnobservedWeights;
 import org.neboa.domain.internal.families.deepnade.BitDeepNade;
 import org.neboa.domain.internal.families.nadek.NadeK;
+import org.neboa.domain.internal.frameworks.orderless.AnyOrderBits;
 import org.neboa.domain.internal.frameworks.orderless.OrderlessLoss;
+import org.neboa.domain.internal.math.UnobservedWeights;
 import org.neboa.domain.testing.BitTables;
 
 class OrderlessTest {
@@ -129,7 +130,8 @@ class OrderlessTest {
     OrderlessFamily family = new BitDeepNade();
     Settings settings = BRIEF.validated(family.settings());
     Objective objective =
-        new OrderlessLoss(family.network(settings), hasBlanks, new UnobservedWeights(floor));
+        new OrderlessLoss(
+            new AnyOrderBits(family.network(settings)), hasBlanks, new UnobservedWeights(floor));
     Named<Array> zeros =
         Named.copyOf(
             family.parameters(settings, 6).stream()

@@ -55,6 +55,49 @@ class TrainerTest {
   }
 
   @Test
+  void theRateRisesOverTheWarmUpAndThenFallsAsACosine() {
+    double left = 1;
+    for (double factor : new double[] {0.5, 1, 1, 0.75, 0.25}) {
+      left *= 1 - 0.5 * factor;
+    }
+    Settings settings =
+        SGD.with("epochs", 5)
+            .with("learning-rate", 0.5)
+            .with("schedule", "cosine")
+            .with("warm-up", 0.4);
+
+    assertThat(fit(settings, column(1), column(1))).isCloseTo(1 - left, within(1e-14));
+  }
+
+  @Test
+  void clippingShortensOnlyALongGradient() {
+    // The gradients are -1, -0.7 and -0.4, of which the first two are cut to -0.6.
+    Settings settings = SGD.with("epochs", 3).with("learning-rate", 0.5).with("clip-norm", 0.6);
+
+    assertThat(fit(settings, column(1), column(1))).isCloseTo(0.8, within(1e-14));
+  }
+
+  @Test
+  void validationTakesNoMoreRowsAtOnceThanTraining() {
+    Set<Integer> sizes = new HashSet<>();
+    Objective watched =
+        (p, rows, draws) -> {
+          sizes.add(rows.extent(0));
+          return SQUARED_ERROR.loss(p, rows, draws);
+        };
+    Table rows = column(new double[300]);
+
+    new Trainer(
+            watched,
+            TrainingSettings.complete(SGD.with("epochs", 1).with("batch", 7), 300),
+            new Split(rows, rows),
+            context)
+        .fit(List.of(Parameter.zeros("p", 1, 1)));
+
+    assertThat(sizes).containsExactly(7);
+  }
+
+  @Test
   void everyRowCountsOnceInAnEpochAndAShortBatchIsAveragedOverItsOwnRows() {
     Set<Double> outcomes = new HashSet<>();
     Settings settings =

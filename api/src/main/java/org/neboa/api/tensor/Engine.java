@@ -5,6 +5,7 @@ import static org.neboa.api.tensor.DType.INT64;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.NeboaException;
 
 /**
  * Runs steps on one backend, and owns the weights uploaded for scoring and sampling. Thread-safe.
@@ -27,6 +28,7 @@ public final class Engine implements AutoCloseable {
   private final Backend backend;
   private final Set<Kernel> kernels;
   private final @Nullable DType precision;
+  private final boolean checksNaN;
   private final SessionCache cache = new SessionCache(CACHED_MODELS);
 
   /** An engine that computes in each model's own precision. */
@@ -36,12 +38,27 @@ public final class Engine implements AutoCloseable {
 
   /** An engine that computes in {@code precision}, or in each model's own if that is null. */
   public Engine(Backend backend, Kernels kernels, @Nullable DType precision) {
+    this(backend, kernels == Kernels.FUSED ? backend.kernels() : Set.of(), precision, false);
+  }
+
+  private Engine(
+      Backend backend, Set<Kernel> kernels, @Nullable DType precision, boolean checksNaN) {
     if (precision == INT64) {
       throw new IllegalArgumentException("the precision is float32 or float64");
     }
     this.backend = backend;
-    this.kernels = kernels == Kernels.FUSED ? backend.kernels() : Set.of();
+    this.kernels = kernels;
     this.precision = precision;
+    this.checksNaN = checksNaN;
+  }
+
+  /**
+   * A second, slower engine for debugging, which the caller closes. A step whose result holds NaN
+   * throws a {@link NeboaException} that names the first operation to give it, and its line of
+   * code.
+   */
+  public Engine checkingNaN() {
+    return new Engine(backend, kernels, precision, true);
   }
 
   public Backend backend() {
@@ -56,7 +73,7 @@ public final class Engine implements AutoCloseable {
   /** Uploads state that steps will update. The caller closes the session. */
   public Session open(Named<Array> state) {
     cache.requireOpen();
-    return new Session(backend, state, kernels, false);
+    return new Session(backend, state, kernels, false, checksNaN);
   }
 
   /**
@@ -66,7 +83,7 @@ public final class Engine implements AutoCloseable {
   public Named<Array> run(Named<Array> weights, Step step, Named<Array> inputs) {
     return cache.using(
         weights,
-        () -> new Session(backend, weights.map(this::inPrecision), kernels, true),
+        () -> new Session(backend, weights.map(this::inPrecision), kernels, true, checksNaN),
         session -> session.run(step, inputs));
   }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
  * a backend that does not offer it runs that definition.
  *
  * <p>An adjoint takes its kernel's operands and then the gradient of the result. It returns the
- * gradients of every operand but the first, which is data.
+ * gradient of each operand from {@link #firstAdjointOperand} on.
  */
 public enum Kernel {
   /**
@@ -32,13 +32,28 @@ public enum Kernel {
    * {@code (p, m, s, g, [r1, r2, step, epsilon, shrink]) -> (p, m, s)}: {@code m += r1 (g - m)},
    * {@code s += r2 (g^2 - s)}, {@code p = shrink p - step m / (sqrt(s) + epsilon)}.
    */
-  ADAM;
+  ADAM,
+  /**
+   * {@code (x[n,H], gain[H], bias[H]) -> y[n,H]}: {@code y = gain (x - mean) / sqrt(variance +
+   * 1e-5) + bias}, with the mean and variance of each row.
+   */
+  LAYER_NORM,
+  LAYER_NORM_ADJOINT;
 
   public Optional<Kernel> adjoint() {
     return switch (this) {
       case NADE_SIGMOID -> Optional.of(NADE_SIGMOID_ADJOINT);
       case NADE_RELU -> Optional.of(NADE_RELU_ADJOINT);
+      case LAYER_NORM -> Optional.of(LAYER_NORM_ADJOINT);
       default -> Optional.empty();
     };
+  }
+
+  /**
+   * The first operand whose gradient the adjoint returns. It is 0 except for NADE, whose first
+   * operand is data. The gradient of an earlier operand, if needed, comes from the definition.
+   */
+  public int firstAdjointOperand() {
+    return this == NADE_SIGMOID || this == NADE_RELU ? 1 : 0;
   }
 }

@@ -12,14 +12,21 @@ public final class Session implements AutoCloseable {
   private final Named<Tracer.Signature> state;
   private final Set<Kernel> kernels;
   private final boolean readOnly;
+  private final boolean checksNaN;
   private final Map<Key, Backend.Program> programs = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  Session(Backend backend, Named<Array> state, Set<Kernel> kernels, boolean readOnly) {
+  Session(
+      Backend backend,
+      Named<Array> state,
+      Set<Kernel> kernels,
+      boolean readOnly,
+      boolean checksNaN) {
     this.memory = backend.upload(state);
     this.state = state.map(Tracer.Signature::of);
     this.kernels = kernels;
     this.readOnly = readOnly;
+    this.checksNaN = checksNaN;
   }
 
   /** Runs a step, compiling it the first time it meets these input shapes. */
@@ -45,12 +52,13 @@ public final class Session implements AutoCloseable {
   }
 
   private synchronized Backend.Program compile(Key key) {
-    Graph graph = Tracer.trace(key.step(), state, key.inputs(), kernels);
+    Inspection inspection = new Inspection(key.step(), checksNaN);
+    Graph graph = Tracer.trace(inspection, state, key.inputs(), kernels);
     if (readOnly && !graph.updates().names().isEmpty()) {
       throw new IllegalArgumentException(
           "a step on shared weights cannot update " + graph.updates().names());
     }
-    return memory.compile(graph);
+    return inspection.reporting(memory.compile(graph));
   }
 
   private void requireOpen() {

@@ -1,7 +1,6 @@
 package org.neboa.api.tensor;
 
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +42,17 @@ public final class Shape {
     return size;
   }
 
+  /** Here and in the other methods, a negative axis counts from the last. */
   public int extent(int axis) {
-    return extents[axis];
+    return extents[axis(axis)];
+  }
+
+  /** The axis counted from the first. */
+  int axis(int axis) {
+    if (axis < -rank() || axis >= rank()) {
+      throw new ArrayIndexOutOfBoundsException("the shape " + this + " has no axis " + axis);
+    }
+    return axis < 0 ? axis + rank() : axis;
   }
 
   public int[] extents() {
@@ -58,14 +66,15 @@ public final class Shape {
   /** This shape with one extent replaced. */
   public Shape with(int axis, int extent) {
     int[] changed = extents();
-    changed[axis] = extent;
+    changed[axis(axis)] = extent;
     return new Shape(changed);
   }
 
   /** This shape with one axis removed. */
   public Shape without(int axis) {
-    Objects.checkIndex(axis, rank());
-    return new Shape(IntStream.range(0, rank()).filter(i -> i != axis).map(this::extent).toArray());
+    int removed = axis(axis);
+    return new Shape(
+        IntStream.range(0, rank()).filter(i -> i != removed).map(this::extent).toArray());
   }
 
   /** The shape both broadcast to: axes align from the right, and an extent of 1 stretches. */

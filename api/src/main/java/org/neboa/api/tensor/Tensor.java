@@ -1,9 +1,13 @@
 package org.neboa.api.tensor;
 
+import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.INT64;
+import static org.neboa.api.tensor.Operations.floats;
+import static org.neboa.api.tensor.Operations.primitive;
+import static org.neboa.api.tensor.Operations.require;
+import static org.neboa.api.tensor.Operations.requireIndexing;
 
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
@@ -19,7 +23,8 @@ import java.util.stream.Stream;
 
 /**
  * A value inside a {@link Step}. It holds no numbers and needs no freeing: its methods check shapes
- * and record what a backend will compute. Elementwise methods broadcast as NumPy does.
+ * and record what a backend will compute. Elementwise methods broadcast as NumPy does, and a
+ * negative axis counts from the last.
  */
 public final class Tensor {
   private static final AtomicLong CREATED = new AtomicLong();
@@ -57,15 +62,7 @@ public final class Tensor {
   }
 
   public static Tensor concat(int axis, List<Tensor> parts) {
-    Tensor first = parts.get(0);
-    Shape across = first.shape.without(axis);
-    for (Tensor part : parts) {
-      require(part.shape.without(axis).equals(across), "cannot concatenate", first, part);
-    }
-    int length = parts.stream().mapToInt(part -> part.extent(axis)).sum();
-    return parts.size() == 1
-        ? first
-        : floats(Op.CONCAT, first.shape.with(axis, length), parts, axis);
+    return Operations.concat(parts.get(0).shape.axis(axis), parts);
   }
 
   /** The results of a kernel, or of its definition where the backend does not offer it. */
@@ -223,27 +220,11 @@ public final class Tensor {
 
   /** The product of two matrices, or of two stacks of matrices, each optionally transposed. */
   public Tensor matmul(Tensor other, boolean transposeThis, boolean transposeOther) {
-    int rank = shape.rank();
-    require(
-        rank == other.shape.rank() && (rank == 2 || (rank == 3 && extent(0) == other.extent(0))),
-        "matmul takes two matrices or two stacks of them",
-        this,
-        other);
-    int mine = transposeThis ? 1 : 0;
-    int theirs = transposeOther ? 1 : 0;
-    require(
-        extent(rank - 1 - mine) == other.extent(rank - 2 + theirs),
-        "inner extents differ",
-        this,
-        other);
-    int[] product = shape.extents();
-    product[rank - 2] = extent(rank - 2 + mine);
-    product[rank - 1] = other.extent(rank - 1 - theirs);
-    return floats(Op.MATMUL, Shape.of(product), List.of(this, other), mine, theirs);
+    return Operations.matmul(this, transposeThis ? 1 : 0, other, transposeOther ? 1 : 0);
   }
 
   public Tensor sum(int axis) {
-    return floats(Op.SUM, shape.without(axis), List.of(this), axis);
+    return floats(Op.SUM, shape.without(axis), List.of(this), shape.axis(axis));
   }
 
   /** The sum of all elements. */
@@ -251,19 +232,42 @@ public final class Tensor {
     return reshape(shape.size()).sum(0);
   }
 
+  public Tensor mean(int axis) {
+    return sum(axis).dividedBy(scalar(extent(axis)));
+  }
+
+  /** The mean of all elements. */
+  public Tensor mean() {
+    return reshape(shape.size()).mean(0);
+  }
+
+  /** {@code log sum exp}, without overflow. It removes the axis, as {@link #sum(int)} does. */
+  public Tensor logSumExp(int axis) {
+    double finite = type == FLOAT32 ? Float.MAX_VALUE : Double.MAX_VALUE;
+    Tensor shift = max(axis).stopGradient().clamp(-finite, finite);
+    return minus(shift.reshape(shape.with(axis, 1))).exp().sum(axis).log().plus(shift);
+  }
+
+  public Tensor logSoftmax(int axis) {
+    return minus(logSumExp(axis).reshape(shape.with(axis, 1)));
+  }
+
+  public Tensor softmax(int axis) {
+    return logSoftmax(axis).exp();
+  }
+
   public Tensor max(int axis) {
-    return floats(Op.MAX, shape.without(axis), List.of(this), axis);
+    return floats(Op.MAX, shape.without(axis), List.of(this), shape.axis(axis));
   }
 
   public Tensor argmax(int axis) {
     require(type.isFloat(), "argmax takes floats", this);
-    return primitive(Op.ARGMAX, INT64, shape.without(axis), List.of(this), axis);
+    return primitive(Op.ARGMAX, INT64, shape.without(axis), List.of(this), shape.axis(axis));
   }
 
   /** The inclusive running sum, from the start of the axis or from its end. */
   public Tensor cumsum(int axis, boolean fromEnd) {
-    Objects.checkIndex(axis, shape.rank());
-    return floats(Op.CUMSUM, shape, List.of(this), axis, fromEnd ? 1 : 0);
+    return floats(Op.CUMSUM, shape, List.of(this), shape.axis(axis), fromEnd ? 1 : 0);
   }
 
   public Tensor reshape(int... extents) {
@@ -282,16 +286,7 @@ public final class Tensor {
 
   /** Reorders the axes: axis i of the result is {@code axes[i]} of this. */
   public Tensor permute(int... axes) {
-    require(
-        Arrays.equals(
-            Arrays.stream(axes).sorted().toArray(), IntStream.range(0, shape.rank()).toArray()),
-        Arrays.toString(axes) + " does not permute the axes",
-        this);
-    return floats(
-        Op.TRANSPOSE,
-        Shape.of(Arrays.stream(axes).map(this::extent).toArray()),
-        List.of(this),
-        axes);
+    return Operations.permute(this, axes);
   }
 
   public Tensor broadcastTo(Shape target) {
@@ -304,18 +299,29 @@ public final class Tensor {
     Objects.checkFromToIndex(from, to, extent(axis));
     return to - from == extent(axis)
         ? this
-        : floats(Op.SLICE, shape.with(axis, to - from), List.of(this), axis, from);
+        : floats(Op.SLICE, shape.with(axis, to - from), List.of(this), shape.axis(axis), from);
+  }
+
+  /** Adds this many zeros before and after the entries of one axis. */
+  public Tensor pad(int axis, int before, int after) {
+    Function<Integer, Stream<Tensor>> zeros =
+        count -> count == 0 ? Stream.of() : Stream.of(filled(type, shape.with(axis, count), 0));
+    return concat(
+        axis,
+        Stream.of(zeros.apply(before), Stream.of(this), zeros.apply(after))
+            .flatMap(part -> part)
+            .toList());
   }
 
   /** The entries along axis 0 at a vector of indices, which must be in range. */
   public Tensor gather(Tensor indices) {
-    requireIndexing(indices);
+    requireIndexing(this, indices);
     return primitive(Op.GATHER, type, shape.with(0, indices.extent(0)), List.of(this, indices));
   }
 
   /** Adds entry i of axis 0 into entry {@code indices[i]} of {@code length} entries of zeros. */
   public Tensor scatterAdd(Tensor indices, int length) {
-    requireIndexing(indices);
+    requireIndexing(this, indices);
     require(indices.extent(0) == extent(0), "each entry needs one index", this, indices);
     return primitive(Op.SCATTER_ADD, type, shape.with(0, length), List.of(this, indices));
   }
@@ -323,6 +329,12 @@ public final class Tensor {
   /** A scalar constant of this tensor's type. */
   public Tensor scalar(double value) {
     return constant(Array.scalar(type, value));
+  }
+
+  /** For debugging: returns this tensor, and has each run of its step print it to System.err. */
+  public Tensor print(String name) {
+    Inspection.print(name, this);
+    return this;
   }
 
   @Override
@@ -340,40 +352,5 @@ public final class Tensor {
 
   private Tensor binary(Op op, Tensor other) {
     return floats(op, shape.broadcast(other.shape), List.of(this, other));
-  }
-
-  private void requireIndexing(Tensor indices) {
-    require(
-        type.isFloat() && indices.type == INT64 && indices.shape.rank() == 1,
-        "floats are indexed by a vector of integers",
-        this,
-        indices);
-  }
-
-  private static Tensor floats(Op op, Shape shape, List<Tensor> operands, int... attributes) {
-    Tensor first = operands.get(0);
-    for (Tensor operand : operands) {
-      require(
-          operand.type.isFloat() && operand.type == first.type,
-          op + " takes floats of one type",
-          first,
-          operand);
-    }
-    return primitive(op, first.type, shape, operands, attributes);
-  }
-
-  private static Tensor primitive(
-      Op op, DType type, Shape shape, List<Tensor> operands, int... attributes) {
-    return new Tensor(
-        type,
-        shape,
-        new Origin.Primitive(
-            op, List.copyOf(operands), Arrays.stream(attributes).boxed().toList()));
-  }
-
-  private static void require(boolean condition, String problem, Tensor... culprits) {
-    if (!condition) {
-      throw new IllegalArgumentException(problem + ": " + Arrays.toString(culprits));
-    }
   }
 }

@@ -69,9 +69,23 @@ final class Tracer {
   }
 
   private List<Tensor> operands(Tensor tensor) {
+    if (transposesTwice(tensor)) {
+      return tensor.origin().operands().get(0).origin().operands();
+    }
     return tensor.origin() instanceof Origin.Fused fused && offered.contains(fused.kernel())
         ? fused.arguments()
         : tensor.origin().operands();
+  }
+
+  /** Such a pair is left out: it arises wherever two layers lay their rows along different axes. */
+  private static boolean transposesTwice(Tensor tensor) {
+    return transposes(tensor) && transposes(tensor.origin().operands().get(0));
+  }
+
+  private static boolean transposes(Tensor tensor) {
+    return tensor.origin() instanceof Origin.Primitive primitive
+        && primitive.op() == Op.TRANSPOSE
+        && primitive.attributes().equals(List.of(1, 0));
   }
 
   private void lower(Tensor tensor) {
@@ -80,7 +94,7 @@ final class Tracer {
     if (origin instanceof Origin.Constant constant) {
       values.put(tensor, fresh(tensor));
       constants.put(value(tensor), constant.value());
-    } else if (origin instanceof Origin.Primitive primitive) {
+    } else if (origin instanceof Origin.Primitive primitive && !transposesTwice(tensor)) {
       values.put(tensor, fresh(tensor));
       nodes.add(new Graph.Apply(primitive.op(), operands, primitive.attributes(), value(tensor)));
     } else if (origin instanceof Origin.Fused fused && offered.contains(fused.kernel())) {

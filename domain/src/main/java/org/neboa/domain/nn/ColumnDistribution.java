@@ -5,26 +5,27 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 
 /**
- * The distribution of a cell, given P outputs of a network. For N cells those are {@code out[P,N]},
- * and every result is N long. Values are float64, in the terms of {@link Cells#x}.
+ * The distribution of a cell, whose P parameters a network computes. For N cells the parameters are
+ * {@code out[P,N]}, and each result has N entries. Values are float64 and centred, like {@link
+ * Cells#x}.
  */
 public interface ColumnDistribution {
-  /** P. */
+  /** P, the number of a network's outputs for one cell. */
   int outputs();
 
   /** F, the number of a network's inputs that stand for one cell. */
   int features();
 
-  /** Those inputs, as {@code [F,N]}. They are never all 0, so a known cell differs from a blank. */
+  /** Those inputs, as {@code [F,N]}. They must never all be 0, which stands for an unknown cell. */
   Tensor features(Cells cells, DType type);
 
-  /** The outputs that roughly give a column's own distribution, from its values in spreads. */
+  /** Parameters that roughly fit a column by itself, given its standardised values in order. */
   double[] start(double[] sorted);
 
   /** The log-probability or, in the column's own units, the log-density. */
   Tensor logMass(Tensor out, Cells cells);
 
-  /** About the greatest that {@link #logMass} is for any value. */
+  /** The {@link #logMass} at the mode, or near it, which a cell's surprise is measured from. */
   Tensor logPeak(Tensor out, Cells cells);
 
   Tensor draw(Tensor out, Cells cells, Draws draws);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -21,8 +22,10 @@ import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.Imputer;
+import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
+import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -44,6 +47,7 @@ import org.neboa.domain.Parameter;
 public final class ContractSuite {
   private static final long SEED = 11;
   private static final int SAMPLES = 10_000;
+  private static final double FLOAT32_TOLERANCE = 1e-4;
 
   private final Family family;
   private final Settings settings;
@@ -55,6 +59,7 @@ public final class ContractSuite {
   private final Grid grid;
   private final Table everyRow;
   private final double[] masses;
+  private final Claim claim;
 
   /** Rows for the checks that need not cover everything. */
   private final Table someRows;
@@ -82,10 +87,9 @@ public final class ContractSuite {
     this.model = fit(engine, SEED);
     this.grid = new Grid(data);
     this.everyRow = grid.rows();
-    this.masses =
-        Arrays.stream(model.score(everyRow, engine).logDensities())
-            .map(score -> Math.exp(score) * grid.volume())
-            .toArray();
+    Scores scores = model.score(everyRow, engine);
+    this.masses = masses(scores);
+    this.claim = Claim.of(scores, grid.tolerance());
     this.someRows = everyRow.rows() <= 1024 ? everyRow : data.head(16);
   }
 
@@ -97,6 +101,7 @@ public final class ContractSuite {
     checks.put("a seed repeats", this::seedRepeats);
     checks.put("save and load change nothing", this::storageChangesNothing);
     checks.put("backends agree", this::backendsAgree);
+    checks.put("float32 agrees with float64", this::float32Agrees);
     if (model instanceof Autoregressive autoregressive) {
       checks.put("no conditional sees its own or a later input", () -> isCausal(autoregressive));
     }
@@ -111,15 +116,14 @@ public final class ContractSuite {
   }
 
   private void probabilitiesSumToOne() {
-    assertThat(Arrays.stream(masses).sum()).isCloseTo(1, within(grid.tolerance()));
+    claim.assertRatio(Arrays.stream(masses).sum(), "the total probability");
   }
 
   private void frequenciesMatch() {
-    assertFrequencies(model.sample(SAMPLES, SEED, engine), masses);
+    assertFrequencies(model.sample(SAMPLES, SEED, engine), masses, claim);
   }
 
-  /** Pearson's statistic, within five standard deviations of its mean. */
-  private void assertFrequencies(Table samples, double[] ofEveryRow) {
+  private void assertFrequencies(Table samples, double[] ofEveryRow, Claim claimed) {
     double[] probabilities = new double[grid.coarseCells()];
     IntStream.range(0, ofEveryRow.length)
         .forEach(row -> probabilities[grid.coarseCell(everyRow.row(row))] += ofEveryRow[row]);
@@ -127,14 +131,7 @@ public final class ContractSuite {
     assertThat(samples.rows()).isEqualTo(SAMPLES);
     int[] counts = new int[probabilities.length];
     IntStream.range(0, SAMPLES).forEach(row -> counts[grid.coarseCell(samples.row(row))]++);
-    double statistic = 0;
-    for (int i = 0; i < counts.length; i++) {
-      double expected = SAMPLES * probabilities[i];
-      statistic += Math.pow(counts[i] - expected, 2) / Math.max(expected, 1);
-    }
-    long cells =
-        Arrays.stream(probabilities).filter(probability -> SAMPLES * probability > 0.1).count();
-    assertThat(statistic).isLessThan(cells + 5 * Math.sqrt(2.0 * cells));
+    claimed.assertFrequencies(counts, probabilities);
   }
 
   private void batchIsIrrelevant() {
@@ -172,6 +169,36 @@ public final class ContractSuite {
           .containsExactly(model.sample(50, SEED, engine).toArray().toDoubles(), within(1e-9));
       Numbers.assertClose(fit(other, SEED).snapshot().arrays(), model.snapshot().arrays(), 1e-7);
     }
+  }
+
+  /**
+   * Scores agree on every backend; and a fit in float32 is normalised, and samples as it scores.
+   */
+  private void float32Agrees() {
+    for (Engine wide : engines) {
+      try (Engine narrow = inFloat32(wide)) {
+        assertThat(Numbers.difference(scores(model, narrow), scores(model, engine)))
+            .as(wide.backend().name())
+            .isLessThan(FLOAT32_TOLERANCE);
+      }
+    }
+    try (Engine narrow = inFloat32(engine)) {
+      Model fitted = fit(narrow, SEED);
+      Scores scores = fitted.score(everyRow, narrow);
+      Claim claimed = Claim.of(scores, grid.tolerance() + FLOAT32_TOLERANCE);
+      claimed.assertRatio(Arrays.stream(masses(scores)).sum(), "the total probability");
+      assertFrequencies(fitted.sample(SAMPLES, SEED, narrow), masses(scores), claimed);
+    }
+  }
+
+  private static Engine inFloat32(Engine wide) {
+    return new Engine(wide.backend(), Engine.Kernels.FUSED, FLOAT32);
+  }
+
+  private double[] masses(Scores scores) {
+    return Arrays.stream(scores.logDensities())
+        .map(score -> Math.exp(score) * grid.volume())
+        .toArray();
   }
 
   /**
@@ -235,7 +262,10 @@ public final class ContractSuite {
                 .sum());
   }
 
-  /** Where a model says that it sums blanks out exactly, it must; and so must its fills follow. */
+  /**
+   * The score of a row with blanks is its marginal, as nearly as its kind claims; and so are its
+   * fills.
+   */
   private void blanksAreSummedAndFilled(Imputer imputer) {
     int width = data.width();
     int[] order =
@@ -254,15 +284,17 @@ public final class ContractSuite {
     boolean scoresIt =
         model instanceof Autoregressive
             || family.withAnyBlanks().contains(BlanksException.Task.SCORE);
-    if (scoresIt && model.score(row, engine).kind() == Kind.APPROXIMATE) {
-      return;
-    }
+    Claim ofFills = claim.over(claim);
     if (scoresIt) {
-      assertThat(model.score(row, engine).logDensity(0))
-          .isCloseTo(Math.log(marginal / width(given)), within(2 * grid.tolerance()));
+      Scores partial = model.score(row, engine);
+      ofFills = Claim.of(partial, 2 * grid.tolerance()).over(claim);
+      ofFills.assertRatio(
+          Math.exp(partial.logDensity(0)) * width(given) / marginal, "the score over the marginal");
     }
     assertFrequencies(
-        filled, Arrays.stream(matching).map(probability -> probability / marginal).toArray());
+        filled,
+        Arrays.stream(matching).map(probability -> probability / marginal).toArray(),
+        ofFills.kind() == Kind.EXACT ? ofFills : new Claim(Kind.APPROXIMATE, Interval.NONE, 0));
   }
 
   /** The likeliest row of the grid, with only its first cells in an order known. */

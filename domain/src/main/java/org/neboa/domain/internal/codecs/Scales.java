@@ -4,10 +4,12 @@ import static org.neboa.api.tensor.DType.FLOAT32;
 
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Kind;
 import org.neboa.api.Setting;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -79,6 +81,17 @@ public final class Scales {
     return new Scales(centre, scale);
   }
 
+  /**
+   * These scales, with a column's taken from {@code all} where they are over twice as wide there. A
+   * rare value that was held out would otherwise lie millions of standard deviations away.
+   */
+  public Scales covering(Scales all) {
+    IntFunction<Scales> source = i -> all.scale[i] > 2 * scale[i] ? all : this;
+    return new Scales(
+        IntStream.range(0, scale.length).mapToDouble(i -> source.apply(i).centre[i]).toArray(),
+        IntStream.range(0, scale.length).mapToDouble(i -> source.apply(i).scale[i]).toArray());
+  }
+
   public static Scales restore(Snapshot snapshot) {
     Shape shape = Shape.of(snapshot.schema().width());
     double[] scale = snapshot.array("scale", shape).toDoubles();
@@ -105,10 +118,24 @@ public final class Scales {
     return new Scales(centre, Arrays.stream(scale).map(x -> x * factor).toArray());
   }
 
-  /** A cell less its centre, held to where its square still fits the type. NaN stays NaN. */
+  /** A cell less its centre, clamped so that its square still fits the type. NaN stays NaN. */
   public double centred(double value, int column, DType type) {
-    double farthest = scale[column] * (type == FLOAT32 ? 1e12 : 1e60);
+    double farthest = farthest(column, type);
     return Math.max(-farthest, Math.min(farthest, value - centre[column]));
+  }
+
+  /** The kind of a row's score, which is only approximate if {@link #centred} clamps a cell. */
+  public Kind kindOfScore(double[] row, DType type) {
+    for (int i = 0; i < row.length; i++) {
+      if (Math.abs(row[i] - centre[i]) > farthest(i, type)) {
+        return Kind.APPROXIMATE;
+      }
+    }
+    return Kind.EXACT;
+  }
+
+  private double farthest(int column, DType type) {
+    return scale[column] * (type == FLOAT32 ? 1e12 : 1e60);
   }
 
   /** Real rows, in spreads from their centres. */

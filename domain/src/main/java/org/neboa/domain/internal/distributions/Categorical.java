@@ -8,17 +8,14 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
-import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
 
-/** {@code P(x) = softmax(out)_x}. A bit is the case of two states. */
-public record Categorical(int states) implements ColumnDistribution {
-  @Override
-  public int outputs() {
-    return states;
-  }
-
+/**
+ * {@code P(x) = softmax(logits)_x}. With one output fewer than the states, the first logit is 0,
+ * and for two states that is the Bernoulli distribution.
+ */
+public record Categorical(int states, int outputs) implements ColumnDistribution {
   @Override
   public int features() {
     return states;
@@ -34,28 +31,35 @@ public record Categorical(int states) implements ColumnDistribution {
   public double[] start(double[] sorted) {
     double[] counts = new double[states];
     Arrays.stream(sorted).forEach(state -> counts[(int) state]++);
-    return Arrays.stream(counts)
-        .map(count -> StrictMath.log((count + 0.5) / (sorted.length + 1)))
+    Arrays.setAll(counts, state -> (counts[state] + 0.5) / (sorted.length + 1));
+    double reference = outputs < states ? counts[0] : 1;
+    return Arrays.stream(counts, states - outputs, states)
+        .map(share -> StrictMath.log(share / reference))
         .toArray();
   }
 
   @Override
   public Tensor logMass(Tensor out, Cells cells) {
-    return out.times(features(cells, out.type())).sum(0).minus(LogSpace.sum(out, 0));
+    Tensor logits = logits(out);
+    return logits.times(features(cells, out.type())).sum(0).minus(logits.logSumExp(0));
   }
 
   @Override
   public Tensor logPeak(Tensor out, Cells cells) {
-    return out.max(0).minus(LogSpace.sum(out, 0));
+    return logits(out).logSoftmax(0).max(0);
   }
 
   @Override
   public Tensor draw(Tensor out, Cells cells, Draws draws) {
-    return draws.categorical(out, 0).cast(FLOAT64);
+    return draws.categorical(logits(out), 0).cast(FLOAT64);
   }
 
   @Override
   public Tensor best(Tensor out, Cells cells) {
-    return out.argmax(0).cast(FLOAT64);
+    return logits(out).argmax(0).cast(FLOAT64);
+  }
+
+  private Tensor logits(Tensor out) {
+    return out.pad(0, states - outputs, 0);
   }
 }

@@ -8,13 +8,12 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
-import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
 
 /**
- * A mixture of K components over a number in spreads from its centre, z. The outputs are K logits
- * of the weights, K means, and K logs of the scales above a floor.
+ * A mixture of K components over a standardised number z. The outputs are K logits of the weights,
+ * K means, and K logs of the scales above a floor.
  */
 abstract class NumberMixture implements ColumnDistribution {
   /** A network reads no number farther out than this, so one wild cell cannot overflow it. */
@@ -73,7 +72,7 @@ abstract class NumberMixture implements ColumnDistribution {
   @Override
   public final Tensor logMass(Tensor out, Cells cells) {
     Tensor joint = logits(out).plus(componentLogMasses(means(out), logScales(out, cells), cells));
-    return LogSpace.sum(joint, 0).minus(LogSpace.sum(logits(out), 0));
+    return joint.logSumExp(0).minus(logits(out).logSumExp(0));
   }
 
   /** The greatest at any component's mean. */
@@ -100,7 +99,7 @@ abstract class NumberMixture implements ColumnDistribution {
 
   @Override
   public final Tensor best(Tensor out, Cells cells) {
-    Tensor weights = logits(out).minus(LogSpace.sum(logits(out), 0)).exp();
+    Tensor weights = logits(out).softmax(0);
     return nearest(weights.times(means(out)).sum(0).cast(FLOAT64).times(cells.scale()), cells);
   }
 

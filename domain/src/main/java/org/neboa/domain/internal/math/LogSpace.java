@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.math;
 
 import java.util.Arrays;
-import org.neboa.api.tensor.Tensor;
 
 /** Sums of numbers that are held as logarithms. */
 public final class LogSpace {
@@ -23,20 +22,5 @@ public final class LogSpace {
     return Double.isInfinite(larger)
         ? larger
         : larger + Math.log1p(Math.exp(Math.min(a, b) - larger));
-  }
-
-  /** Along the second axis of a matrix of finite numbers. */
-  public static Tensor sum(Tensor logs) {
-    return sum(logs, 1);
-  }
-
-  /** Along one axis of finite numbers. */
-  public static Tensor sum(Tensor logs, int axis) {
-    Tensor largest = logs.max(axis).stopGradient();
-    return logs.minus(largest.reshape(logs.shape().with(axis, 1)))
-        .exp()
-        .sum(axis)
-        .log()
-        .plus(largest);
   }
 }

@@ -1,8 +1,9 @@
 package org.neboa.domain.internal.math;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
-/** What plain arrays of numbers are asked for again and again. */
+/** Small operations on plain arrays. */
 public final class Vectors {
   private Vectors() {}
 
@@ -10,6 +11,11 @@ public final class Vectors {
     double[] values = new double[length];
     Arrays.fill(values, value);
     return values;
+  }
+
+  /** 0, 1, ... up to length - 1. */
+  public static int[] range(int length) {
+    return IntStream.range(0, length).toArray();
   }
 
   /** The first index of the largest value. */

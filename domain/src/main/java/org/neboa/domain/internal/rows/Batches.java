@@ -2,10 +2,13 @@ package org.neboa.domain.internal.rows;
 
 import java.util.Arrays;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
+import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
@@ -43,12 +46,11 @@ public final class Batches {
   }
 
   public static Stream<Batch> of(Table table, Encoder encoder) {
+    return of(table, encoder, size(table));
+  }
+
+  private static Stream<Batch> of(Table table, Encoder encoder, int size) {
     int rows = table.rows();
-    int size =
-        Arrays.stream(SIZES)
-            .filter(fits -> fits >= rows)
-            .findFirst()
-            .orElse(SIZES[SIZES.length - 1]);
     return IntStream.range(0, (rows + size - 1) / size)
         .mapToObj(
             index -> {
@@ -64,16 +66,23 @@ public final class Batches {
 
   /** The results of all batches end to end, where each result's first axis is its batch's rows. */
   public static double[] collect(Table table, Encoder encoder, Function<Batch, Array> work) {
-    return of(table, encoder)
-        .flatMapToDouble(
-            batch -> {
-              Array result = work.apply(batch);
-              return Arrays.stream(
-                  result.toDoubles(),
-                  0,
-                  batch.count() * result.shape().size() / result.shape().extent(0));
-            })
-        .toArray();
+    return collect(table, encoder, Integer.MAX_VALUE, work);
+  }
+
+  /** The same, with at most {@code largest} rows in a batch. */
+  public static double[] collect(
+      Table table, Encoder encoder, int largest, Function<Batch, Array> work) {
+    Function<Batch, DoubleStream> unpadded =
+        batch -> {
+          Array result = work.apply(batch);
+          return Arrays.stream(
+              result.toDoubles(),
+              0,
+              batch.count() * (result.shape().size() / result.shape().extent(0)));
+        };
+    return shrinkingToFit(
+        Math.min(largest, size(table)),
+        size -> of(table, encoder, size).flatMapToDouble(unpadded).toArray());
   }
 
   /** As {@link #collect}, for results that are a matrix. */
@@ -87,20 +96,42 @@ public final class Batches {
 
   /** The table with its blanks taken from the rows that each batch becomes. */
   public static Table fill(Table table, Encoder encoder, Function<Batch, Array> work) {
+    return shrinkingToFit(size(table), size -> fill(table, of(table, encoder, size), work));
+  }
+
+  private static Table fill(Table table, Stream<Batch> batches, Function<Batch, Array> work) {
     Table.Builder result = new Table.Builder(table.schema(), table.rows());
     int width = table.width();
-    of(table, encoder)
-        .forEach(
-            batch -> {
-              double[] cells = work.apply(batch).toDoubles();
-              for (int r = 0; r < batch.count(); r++) {
-                double[] row = table.row(batch.first() + r);
-                for (int column = 0; column < width; column++) {
-                  row[column] = Double.isNaN(row[column]) ? cells[r * width + column] : row[column];
-                }
-                result.add(row);
-              }
-            });
+    batches.forEach(
+        batch -> {
+          double[] cells = work.apply(batch).toDoubles();
+          for (int r = 0; r < batch.count(); r++) {
+            double[] row = table.row(batch.first() + r);
+            for (int column = 0; column < width; column++) {
+              row[column] = Double.isNaN(row[column]) ? cells[r * width + column] : row[column];
+            }
+            result.add(row);
+          }
+        });
     return result.build();
+  }
+
+  private static int size(Table table) {
+    return Arrays.stream(SIZES)
+        .filter(size -> size >= table.rows())
+        .findFirst()
+        .orElse(SIZES[SIZES.length - 1]);
+  }
+
+  /** A large model that was trained in small batches may have no room for larger ones. */
+  private static <T> T shrinkingToFit(int size, IntFunction<T> workInBatchesOf) {
+    try {
+      return workInBatchesOf.apply(size);
+    } catch (Shape.TooLargeException | HeapBudget.TooSmallException tooLarge) {
+      if (size == 1) {
+        throw tooLarge;
+      }
+      return shrinkingToFit(Math.max(1, size / 4), workInBatchesOf);
+    }
   }
 }

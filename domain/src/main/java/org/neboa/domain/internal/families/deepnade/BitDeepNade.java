@@ -8,7 +8,7 @@ import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.HIDDEN;
 import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.LAYERS;
 
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.neboa.api.Setting;
@@ -16,11 +16,11 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.NeuralFamily;
 import org.neboa.domain.Orderless;
 import org.neboa.domain.OrderlessFamily;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
-import org.neboa.domain.internal.frameworks.neural.ColumnEncoding;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.internal.training.Centring;
 
@@ -35,7 +35,10 @@ import org.neboa.domain.internal.training.Centring;
  * <p>The paper's inputs, {@code v m} and {@code m}, span the same functions.
  */
 public final class BitDeepNade extends OrderlessFamily {
-  /** Hundreds of the mask's weights move together, and at full scale they would drown the rest. */
+  /**
+   * The mask's weights all get similar gradients, so at full scale their joint step would be too
+   * large.
+   */
   private static final double MASK_SCALE = 0.15;
 
   @Override
@@ -54,8 +57,8 @@ public final class BitDeepNade extends OrderlessFamily {
         HIDDEN,
         LAYERS.byDefault(2),
         Centring.CENTRED,
-        ColumnEncoding.COMPONENTS,
-        ColumnEncoding.MIN_SCALE);
+        NeuralFamily.COMPONENTS,
+        NeuralFamily.MIN_SCALE);
   }
 
   @Override
@@ -74,13 +77,14 @@ public final class BitDeepNade extends OrderlessFamily {
 
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
-    Stream<Parameter> inputs =
-        Stream.of("On", "Off")
-            .map(
-                name ->
-                    Parameter.normal(
-                        name, Math.sqrt(0.5 / columns), columns, settings.get(HIDDEN)));
-    return Stream.concat(inputs, HiddenLayers.parameters(settings, columns)).toList();
+    int hidden = settings.get(HIDDEN);
+    List<Parameter> first =
+        List.of(
+            Parameter.normal("On", Math.sqrt(0.5 / columns), columns, hidden),
+            Parameter.normal("Off", Math.sqrt(0.5 / columns), columns, hidden),
+            Parameter.zeros("c1", hidden));
+    return Stream.concat(first.stream(), layers(settings, columns).logits().parameters().stream())
+        .toList();
   }
 
   /** Centred training moves the weights of the inputs {@code (v - mean) m} and {@code scale m}. */
@@ -97,13 +101,17 @@ public final class BitDeepNade extends OrderlessFamily {
 
   @Override
   protected Orderless network(Settings settings) {
-    return new Network(new HiddenLayers(settings.get(LAYERS), Tensor::relu));
+    return new Network(settings);
   }
 
-  private record Network(HiddenLayers stack) implements Orderless {
+  private static HiddenLayers layers(Settings settings, int columns) {
+    return new HiddenLayers(settings, Tensor::relu, columns);
+  }
+
+  private record Network(Settings settings) implements Orderless {
     @Override
     public Tensor logits(Named<Tensor> p, Tensor v, Tensor m) {
-      return stack.logits(p, observe(p, v, m).get("a"));
+      return layers(settings, v.extent(1)).logits().apply(p, observe(p, v, m).get("a"));
     }
 
     @Override
@@ -116,13 +124,14 @@ public final class BitDeepNade extends OrderlessFamily {
     /** The first layer is a running sum, and a position computes only its own output. */
     @Override
     public Block block(Named<Tensor> p, Tensor positions) {
-      IntFunction<Named<Tensor>> outputs = HiddenLayers.outputsAt(p, positions);
+      BiFunction<Tensor, Integer, Tensor> logit =
+          layers(settings, p.get("b").extent(0)).logitAt(p, positions);
       Tensor weights =
           Tensor.concat(1, List.of(p.get("On").gather(positions), p.get("Off").gather(positions)));
       return new Block() {
         @Override
         public Tensor logit(Named<Tensor> observed, int k) {
-          return stack.logits(outputs.apply(k), observed.get("a"));
+          return logit.apply(observed.get("a"), k);
         }
 
         @Override

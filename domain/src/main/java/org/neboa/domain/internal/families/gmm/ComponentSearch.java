@@ -22,7 +22,7 @@ import org.neboa.domain.internal.training.EmLoop;
 
 /** Tries more and more components, with one start each, until several in a row are no better. */
 record ComponentSearch(
-    Settings settings, FitContext context, Function<Table, Weighted> weighted, Fitter fitter) {
+    Settings settings, FitContext context, Function<Table, WeightedRows> weighted, Fitter fitter) {
   enum Criterion {
     BIC,
     VALIDATION
@@ -30,7 +30,11 @@ record ComponentSearch(
 
   /** Fits a given number of components. */
   interface Fitter {
-    Model fit(Settings settings, Weighted train, Optional<Weighted> validation, FitContext context);
+    Model fit(
+        Settings settings,
+        WeightedRows train,
+        Optional<WeightedRows> validation,
+        FitContext context);
   }
 
   static final Setting<Criterion> CRITERION =
@@ -49,15 +53,15 @@ record ComponentSearch(
             ? context.validation().isEmpty()
             : settings.get(CRITERION) == Criterion.BIC;
     Split split = byBic ? new Split(table, table) : Split.of(table, context, HOLDOUT);
-    Weighted train = weighted.apply(split.train());
-    Weighted judged = weighted.apply(split.validation());
+    WeightedRows train = weighted.apply(split.train());
+    WeightedRows judged = weighted.apply(split.validation());
     int n = train.rows().rows();
     int D = train.rows().width();
     Covariance.Form form = settings.get(Covariance.FORM);
     // With fewer rows than this, a component fits them exactly and its likelihood means nothing.
     int leastRows = form == Covariance.Form.FULL ? D + 2 : 3;
     double perComponent =
-        1 + D + (form == Covariance.Form.FULL ? D * (D + 1.0) / 2 : Gmm.shape(form, 1, D).size());
+        1 + D + (form == Covariance.Form.FULL ? D * (D + 1.0) / 2 : form.shape(1, D).size());
     int best = 1;
     double[] bestTerms = new double[0];
     try (Progress.Task task = context.progress().begin("Components", MOST)) {

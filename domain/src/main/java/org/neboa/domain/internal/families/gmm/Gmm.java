@@ -8,8 +8,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
@@ -28,10 +26,12 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Covariance;
-import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.training.EmLoop;
 
-/** {@code f(x) = sum_k weights_k N(x; means_k, covariances_k)}, fitted by {@link Em}. */
+/**
+ * {@code f(x) = sum_k weights_k N(x; means_k, covariances_k)}, fitted by {@link
+ * ExpectationMaximisation}.
+ */
 public final class Gmm implements Family {
   static final Setting<Integer> COMPONENTS =
       Setting.integer("components", 1, 10_000, "mixture components; auto chooses by the criterion");
@@ -73,7 +73,7 @@ public final class Gmm implements Family {
   @Override
   public Table reads(Table rows, Settings settings) {
     Table reals = Readings.asReals(rows, name());
-    weightsIn(rows, settings).ifPresent(column -> Weighted.requireWeights(reals, column));
+    weightsIn(rows, settings).ifPresent(column -> WeightedRows.requireWeights(reals, column));
     return reals;
   }
 
@@ -91,7 +91,7 @@ public final class Gmm implements Family {
     Named<Array> parameters =
         Named.of("weights", Shape.of(K))
             .with("means", Shape.of(K, D))
-            .with("covariances", shape(snapshot.settings().get(Covariance.FORM), K, D))
+            .with("covariances", snapshot.settings().get(Covariance.FORM).shape(K, D))
             .mapNamed((name, shape) -> snapshot.array(name, shape).cast(FLOAT64));
     double[] weights = parameters.get("weights").toDoubles();
     if (Arrays.stream(weights).anyMatch(weight -> weight < 0)
@@ -99,25 +99,6 @@ public final class Gmm implements Family {
       throw new InputException("a mixture's weights lie from 0 to 1, and sum to 1");
     }
     return new GmmModel(snapshot.withArrays(parameters));
-  }
-
-  static Shape shape(Covariance.Form form, int K, int D) {
-    return switch (form) {
-      case FULL -> Shape.of(K, D, D);
-      case DIAGONAL -> Shape.of(K, D);
-      case SPHERICAL -> Shape.of(K);
-    };
-  }
-
-  /** What a form keeps of one covariance. */
-  static double[] inForm(Covariance.Form form, int D, MatrixEntries entries) {
-    DoubleStream diagonal = IntStream.range(0, D).mapToDouble(i -> entries.at(i, i));
-    return switch (form) {
-      case FULL ->
-          IntStream.range(0, D * D).mapToDouble(cell -> entries.at(cell / D, cell % D)).toArray();
-      case DIAGONAL -> diagonal.toArray();
-      case SPHERICAL -> diagonal.average().stream().toArray();
-    };
   }
 
   private Model fit(Settings settings, Table table, FitContext context) {
@@ -130,8 +111,8 @@ public final class Gmm implements Family {
               + Covariance.MOST_FULL_COLUMNS
               + " columns; set covariance=diagonal");
     }
-    Function<Table, Weighted> weighted =
-        rows -> Weighted.of(reads(rows.alignedTo(table.schema()), settings), weights);
+    Function<Table, WeightedRows> weighted =
+        rows -> WeightedRows.of(reads(rows.alignedTo(table.schema()), settings), weights);
     int components =
         settings.isAuto(COMPONENTS)
             ? new ComponentSearch(settings, context, weighted, this::fitWith).best(table)
@@ -145,12 +126,16 @@ public final class Gmm implements Family {
   }
 
   private Model fitWith(
-      Settings settings, Weighted train, Optional<Weighted> validation, FitContext context) {
+      Settings settings,
+      WeightedRows train,
+      Optional<WeightedRows> validation,
+      FitContext context) {
     int components = settings.get(COMPONENTS);
     Covariance.Form form = settings.get(Covariance.FORM);
     Function<Named<Array>, Model> model =
         parameters -> restore(new Snapshot(name(), settings, train.rows().schema(), parameters));
-    try (Em em = new Em(train, form, settings.get(MIN_SCALE), context.engine())) {
+    try (ExpectationMaximisation em =
+        new ExpectationMaximisation(train, form, settings.get(MIN_SCALE), context.engine())) {
       return model.apply(
           new EmLoop(components == 1 ? settings.with(EmLoop.RESTARTS.name(), 1) : settings, context)
               .best(

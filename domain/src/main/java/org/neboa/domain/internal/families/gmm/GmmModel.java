@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
-import org.neboa.api.Kind;
+import org.neboa.api.Interval;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
@@ -20,7 +20,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.math.CategoricalSampler;
-import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -33,17 +32,19 @@ import org.neboa.domain.internal.rows.RowGroups;
 final class GmmModel implements Imputer, LatentFeatures, Explainer {
   private static final Step POSTERIOR =
       (p, in) -> {
-        Tensor joint = Gaussians.logJoint(p, in, Gaussians.deviations(p, in));
-        Tensor logDensity = LogSpace.sum(joint, 0);
+        Tensor joint = GaussianMixture.logJoint(p, in, GaussianMixture.deviations(p, in));
+        Tensor logDensity = joint.logSumExp(0);
         return Step.Result.of("log-density", logDensity)
             .and("responsibilities", joint.minus(logDensity).exp().transpose());
       };
 
   private final Snapshot snapshot;
-  private final Gaussians mixture;
+  private final GaussianMixture mixture;
   private final Named<Array> weights;
 
-  /** Sets a row's blanks from the components' shares of it and its completion under each. */
+  /**
+   * Sets a row's blanks from the components' responsibilities for it and its completion under each.
+   */
   private interface Filler {
     void fill(
         double[] row,
@@ -55,7 +56,7 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
 
   GmmModel(Snapshot snapshot) {
     this.snapshot = snapshot;
-    this.mixture = new Gaussians(snapshot.arrays());
+    this.mixture = new GaussianMixture(snapshot.arrays());
     this.weights = mixture.tensors();
   }
 
@@ -67,26 +68,29 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
-    Completer completer = new Completer(mixture, engine.precision(FLOAT64));
+    BlankCompletion completion = new BlankCompletion(mixture, engine.precision(FLOAT64));
     double[] logDensities =
         Batches.collect(
             rows,
-            completer::encode,
-            batch -> run(completer.prepare(batch), engine).get("log-density"));
-    // Rounding would leave a trace where everything is integrated out.
+            completion::encode,
+            batch -> run(completion.prepare(batch), engine).get("log-density"));
+    // A row of blanks has the probability 1, which rounding would miss.
     rows.rowsWithBlanks()
         .filter(r -> Arrays.stream(rows.row(r)).allMatch(Double::isNaN))
         .forEach(r -> logDensities[r] = 0);
-    return new Scores(logDensities, Kind.EXACT);
+    return new Scores(
+        logDensities,
+        row -> mixture.scales.kindOfScore(rows.row(row), engine.precision(FLOAT64)),
+        Interval.NONE);
   }
 
   @Override
   public Array features(Table rows, Engine engine) {
-    Completer completer = new Completer(mixture, engine.precision(FLOAT64));
+    BlankCompletion completion = new BlankCompletion(mixture, engine.precision(FLOAT64));
     return Batches.matrix(
         rows.alignedTo(schema()),
-        completer::encode,
-        batch -> run(completer.prepare(batch), engine).get("responsibilities"));
+        completion::encode,
+        batch -> run(completion.prepare(batch), engine).get("responsibilities"));
   }
 
   @Override
@@ -161,10 +165,10 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
     Table rows = given.alignedTo(schema());
     int K = mixture.count;
     int D = mixture.columns;
-    Completer completer = new Completer(mixture, engine.precision(FLOAT64));
+    BlankCompletion completion = new BlankCompletion(mixture, engine.precision(FLOAT64));
     Table.Builder filled = new Table.Builder(schema(), rows.rows());
-    Batches.of(rows, completer::encode)
-        .map(completer::prepare)
+    Batches.of(rows, completion::encode)
+        .map(completion::prepare)
         .forEach(
             prepared -> {
               double[] shares = run(prepared, engine).get("responsibilities").toDoubles();
@@ -188,7 +192,7 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
     return filled.build();
   }
 
-  private Named<Array> run(Completer.Prepared prepared, Engine engine) {
+  private Named<Array> run(BlankCompletion.Prepared prepared, Engine engine) {
     return engine.run(weights, POSTERIOR, prepared.inputs());
   }
 }

@@ -18,7 +18,7 @@ import org.neboa.domain.internal.math.Vectors;
  * Where EM starts: at rows chosen by greedy k-means++ (Arthur and Vassilvitskii 2007), in standard
  * deviations and with blanks at the centre, each as wide as the mean distance to the nearest.
  */
-record KMeansStart(Weighted data, int components, Covariance.Form form) {
+record KMeansStart(WeightedRows data, int components, Covariance.Form form) {
   /** No component starts with less than this share of each column's variance. */
   private static final double NARROWEST = 0.01;
 
@@ -54,13 +54,13 @@ record KMeansStart(Weighted data, int components, Covariance.Form form) {
     Arrays.setAll(means, cell -> scales.centre(cell % D) + scales.scale(cell % D) * means[cell]);
     double share = Math.max(NARROWEST, Arrays.stream(costs).sum() / n / D);
     double[] covariance =
-        Gmm.inForm(form, D, (i, j) -> i == j ? share * Math.pow(scales.scale(i), 2) : 0);
+        form.entries(D, (i, j) -> i == j ? share * Math.pow(scales.scale(i), 2) : 0);
     return Named.of("weights", Array.vector(Vectors.filled(components, 1.0 / components)))
         .with("means", Array.of(Shape.of(components, D), means))
         .with(
             "covariances",
             Array.of(
-                Gmm.shape(form, components, D),
+                form.shape(components, D),
                 Collections.nCopies(components, covariance).stream()
                     .flatMapToDouble(Arrays::stream)
                     .toArray()));

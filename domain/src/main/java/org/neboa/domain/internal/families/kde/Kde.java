@@ -23,12 +23,14 @@ import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.math.Covariance;
 
-/** {@code f(x) = 1 / (n |H|) sum_i K(H^-1 (x - x_i))}, for a {@link Radial} kernel K. */
+/** {@code f(x) = 1 / (n |H|) sum_i K(H^-1 (x - x_i))}, for a {@link RadialKernel} kernel K. */
 public final class Kde implements Family {
-  static final Setting<Radial> KERNEL =
+  static final Setting<RadialKernel> KERNEL =
       Setting.choice(
-              "kernel", List.of(Radial.values()), "the kernel; uniform gives the moving histogram")
-          .byDefault(Radial.GAUSSIAN);
+              "kernel",
+              List.of(RadialKernel.values()),
+              "the kernel; uniform gives the moving histogram")
+          .byDefault(RadialKernel.GAUSSIAN);
 
   @Override
   public String name() {
@@ -42,7 +44,7 @@ public final class Kde implements Family {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(KERNEL, Bandwidths.BANDWIDTH, Covariance.FORM);
+    return List.of(KERNEL, BandwidthSelection.BANDWIDTH, Covariance.FORM);
   }
 
   @Override
@@ -73,7 +75,7 @@ public final class Kde implements Family {
     Array points = snapshot.array("points", Shape.of(snapshot.length("points"), width));
     return new KdeModel(
         snapshot,
-        new Kernels(
+        new KernelSums(
             snapshot.settings().get(KERNEL),
             points,
             snapshot.array("bandwidth", Shape.of(width, width))));
@@ -87,7 +89,7 @@ public final class Kde implements Family {
       throw new InputException(
           name() + " takes at most " + Covariance.MOST_FULL_COLUMNS + " columns");
     }
-    Array H = new Bandwidths(settings, train, context).choose();
+    Array H = new BandwidthSelection(settings, train, context).choose();
     int width = train.width();
     double[] perColumn =
         IntStream.range(0, width)

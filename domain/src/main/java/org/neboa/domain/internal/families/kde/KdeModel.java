@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
 import org.neboa.api.Imputer;
-import org.neboa.api.Kind;
+import org.neboa.api.Interval;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -21,7 +21,7 @@ import org.neboa.domain.internal.rows.RowGroups;
 /**
  * A kernel estimate. Its marginals and conditionals are kernel estimates too, so blanks are exact.
  */
-record KdeModel(Snapshot snapshot, Kernels kernels) implements Imputer {
+record KdeModel(Snapshot snapshot, KernelSums kernels) implements Imputer {
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
@@ -30,12 +30,13 @@ record KdeModel(Snapshot snapshot, Kernels kernels) implements Imputer {
             rows,
             RowGroups.byBlanks(rows),
             alike -> {
-              Whitened space = kernels.whitened(RowGroups.blanks(alike.row(0)));
+              WhitenedPoints space = kernels.whitened(RowGroups.blanks(alike.row(0)));
               return space.known == 0
                   ? new double[alike.rows()]
                   : kernels.logDensities(alike, space, engine);
             }),
-        Kind.EXACT);
+        row -> kernels.scales.kindOfScore(rows.row(row), engine.precision(FLOAT64)),
+        Interval.NONE);
   }
 
   @Override
@@ -65,7 +66,7 @@ record KdeModel(Snapshot snapshot, Kernels kernels) implements Imputer {
   }
 
   private Table fillAlike(Table alike, Optional<Randomness> randomness, Engine engine) {
-    Whitened space = kernels.whitened(RowGroups.blanks(alike.row(0)));
+    WhitenedPoints space = kernels.whitened(RowGroups.blanks(alike.row(0)));
     List<double[]> points =
         space.known == 0
             ? anyPoints(alike.rows(), space, randomness)
@@ -98,7 +99,8 @@ record KdeModel(Snapshot snapshot, Kernels kernels) implements Imputer {
   }
 
   /** With nothing known, every point is as likely, and their mean is the origin. */
-  private List<double[]> anyPoints(int count, Whitened space, Optional<Randomness> randomness) {
+  private List<double[]> anyPoints(
+      int count, WhitenedPoints space, Optional<Randomness> randomness) {
     return randomness
         .map(
             known ->
@@ -109,7 +111,7 @@ record KdeModel(Snapshot snapshot, Kernels kernels) implements Imputer {
   }
 
   private List<double[]> nearPoints(
-      Table alike, Whitened space, Optional<Randomness> randomness, Engine engine) {
+      Table alike, WhitenedPoints space, Optional<Randomness> randomness, Engine engine) {
     return Batches.of(alike, space.encoder(engine.precision(FLOAT64)))
         .flatMap(
             batch ->

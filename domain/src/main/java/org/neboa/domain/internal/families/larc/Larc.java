@@ -49,6 +49,6 @@ public final class Larc extends AutoregressiveFamily {
 
   @Override
   protected Conditionals conditionals(Settings settings) {
-    return REGRESSIONS.conditionals(0);
+    return REGRESSIONS;
   }
 }

@@ -5,21 +5,21 @@ import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.HIDDEN;
 import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.LAYERS;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.AutoregressiveFamily;
 import org.neboa.domain.Conditionals;
+import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.frameworks.autoregressive.DirectLinks;
@@ -27,12 +27,20 @@ import org.neboa.domain.internal.frameworks.autoregressive.LogitTerm;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.internal.training.Centring;
 import org.neboa.domain.nn.Dropout;
-import org.neboa.domain.nn.Masks;
+import org.neboa.domain.nn.Layer;
+import org.neboa.domain.nn.Linear;
+import org.neboa.domain.nn.MaskedLinear;
 
 /**
- * MADE (Germain, Gregor, Murray and Larochelle 2015): an autoencoder, masked so that an output
- * hears only earlier inputs. A hidden unit of degree d reads the first d inputs, or the units below
- * it of degree at most d, and feeds the outputs after them. Degrees are spread evenly, not drawn.
+ * MADE (Germain, Gregor, Murray and Larochelle 2015): an autoencoder whose masks M let each output
+ * depend only on earlier inputs.
+ *
+ * <pre>
+ * h_1 = relu(c1 + v (W1 * M)),  h_l = relu(cl + h_(l-1) (Wl * M))
+ * P(v_i = 1 | v_1..v_(i-1)) = sigmoid(b + h_L (V * M)' + v (A * M))_i
+ * </pre>
+ *
+ * <p>The hidden units' degrees are spread evenly, where the paper draws them.
  */
 public final class Made extends AutoregressiveFamily {
   private static final Setting<Boolean> DIRECT = DirectLinks.DIRECT.byDefault(true);
@@ -62,12 +70,11 @@ public final class Made extends AutoregressiveFamily {
 
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
-    Stream<Parameter> inputs =
-        Stream.of(
-                Parameter.normal("W1", Math.sqrt(1.0 / columns), columns, settings.get(HIDDEN)),
-                DirectLinks.AROUND.parameter(columns))
-            .limit(settings.get(DIRECT) ? 2 : 1);
-    return Stream.concat(inputs, HiddenLayers.parameters(settings, columns)).toList();
+    List<Parameter> all = new ArrayList<>(Autoencoder.of(settings, columns).whole().parameters());
+    if (settings.get(DIRECT)) {
+      all.add(DirectLinks.AROUND.parameter(columns));
+    }
+    return all;
   }
 
   @Override
@@ -76,7 +83,8 @@ public final class Made extends AutoregressiveFamily {
         settings,
         train,
         (centring, p) -> {
-          Named<Tensor> hidden = p.with("c1", centring.bias(p.get("c1"), masked(p).get("W1")));
+          Tensor W1 = Autoencoder.of(settings, train.width()).first().weights(p);
+          Named<Tensor> hidden = p.with("c1", centring.bias(p.get("c1"), W1));
           return settings.get(DIRECT)
               ? hidden.with("b", centring.bias(p.get("b"), DirectLinks.AROUND.weights(p)))
               : hidden;
@@ -85,36 +93,39 @@ public final class Made extends AutoregressiveFamily {
 
   @Override
   protected Conditionals conditionals(Settings settings) {
-    LogitTerm network = new Network(settings.get(LAYERS));
-    return (settings.get(DIRECT) ? network.plus(DirectLinks.AROUND) : network)
-        .conditionals(settings.get(Dropout.RATE));
+    LogitTerm network = new Network(settings);
+    return settings.get(DIRECT) ? network.plus(DirectLinks.AROUND) : network;
   }
 
-  private static Named<Tensor> masked(Named<Tensor> p) {
-    int D = p.get("W1").extent(0);
-    int H = p.get("W1").extent(1);
-    DType type = p.get("W1").type();
-    int[] position = IntStream.range(0, D).toArray();
-    int[] degree = IntStream.range(0, H).map(j -> 1 + (int) ((long) j * (D - 1) / H)).toArray();
-    Tensor reads = Masks.before(position, degree, type);
-    Tensor between = Masks.before(Arrays.stream(degree).map(d -> d - 1).toArray(), degree, type);
-    return p.mapNamed(
-        (name, weights) ->
-            switch (name) {
-              case "W1" -> weights.times(reads);
-              case "W2", "W3", "W4" -> weights.times(between);
-              case "V" -> weights.times(reads.complement());
-              default -> weights;
-            });
+  private record Autoencoder(Linear first, HiddenLayers rest) {
+    static Autoencoder of(Settings settings, int columns) {
+      int[] input = IntStream.rangeClosed(1, columns).toArray();
+      int[] hidden = MaskedLinear.hiddenDegrees(settings.get(HIDDEN), columns);
+      int[] output = IntStream.range(0, columns).toArray();
+      Layer activation = Layer.of(Tensor::relu).then(new Dropout(settings.get(Dropout.RATE)));
+      return new Autoencoder(
+          new MaskedLinear(HiddenLayers.first(settings, columns), input, hidden),
+          new HiddenLayers(
+              HiddenLayers.stack(
+                  settings, activation, layer -> new MaskedLinear(layer, hidden, hidden)),
+              new MaskedLinear(HiddenLayers.output(settings, columns), hidden, output)));
+    }
+
+    Layer whole() {
+      return first.then(rest.logits());
+    }
   }
 
   /** Drawing carries the first layer's sums, and computes one output at a time. */
-  private record Network(int layers) implements LogitTerm {
+  private record Network(Settings settings) implements LogitTerm {
     @Override
-    public Tensor logits(Named<Tensor> parameters, Tensor v, Dropout dropout) {
-      Named<Tensor> p = masked(parameters);
-      return new HiddenLayers(layers, a -> dropout.apply(a.relu()))
-          .logits(p, v.matmul(p.get("W1")).plus(p.get("c1")));
+    public Tensor logits(Named<Tensor> p, Tensor v) {
+      return Autoencoder.of(settings, v.extent(1)).whole().apply(p, v);
+    }
+
+    @Override
+    public Tensor trainingLogits(Named<Tensor> p, Tensor v, Draws draws) {
+      return Autoencoder.of(settings, v.extent(1)).whole().bind(p, Optional.of(draws)).apply(v);
     }
 
     @Override
@@ -123,14 +134,14 @@ public final class Made extends AutoregressiveFamily {
     }
 
     @Override
-    public Recurrence block(Named<Tensor> parameters, Tensor positions) {
-      Named<Tensor> p = masked(parameters);
-      IntFunction<Named<Tensor>> outputs = HiddenLayers.outputsAt(p, positions);
-      Tensor W = p.get("W1").gather(positions);
+    public Recurrence block(Named<Tensor> p, Tensor positions) {
+      Autoencoder layers = Autoencoder.of(settings, p.get("b").extent(0));
+      BiFunction<Tensor, Integer, Tensor> logit = layers.rest().logitAt(p, positions);
+      Tensor W = layers.first().weights(p).gather(positions);
       return new Recurrence() {
         @Override
         public Tensor logit(Named<Tensor> carried, int k) {
-          return new HiddenLayers(layers, Tensor::relu).logits(outputs.apply(k), carried.get("a"));
+          return logit.apply(carried.get("a"), k);
         }
 
         @Override

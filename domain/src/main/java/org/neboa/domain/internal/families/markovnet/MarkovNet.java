@@ -35,7 +35,6 @@ import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.inference.information.InformationMeasures;
-import org.neboa.domain.internal.math.LogSpace;
 
 /** {@code f(x) = exp(-E(x)) / Z}, fitted as a {@link Pairwise} network on every row. */
 public final class MarkovNet implements Family {
@@ -177,7 +176,7 @@ public final class MarkovNet implements Family {
               Tensor states =
                   Tensor.constant(
                       pairwise.encode(all, IntStream.range(0, all.rows()).toArray(), x.type()));
-              return Pairwise.logMasses(p, x).minus(LogSpace.sum(Pairwise.logMasses(p, states), 0));
+              return Pairwise.logMasses(p, x).minus(Pairwise.logMasses(p, states).logSumExp(0));
             });
       }
       case PSEUDO_LIKELIHOOD -> new Direct(pairwise, pairwise::logPseudoLikelihood);

@@ -13,7 +13,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
-import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.rows.Batches;
 
 /** The E-step of a Bernoulli mixture: sums of responsibilities, gathered inside the backend. */
@@ -89,7 +88,7 @@ final class ExpectedCounts implements AutoCloseable {
                 .plus(logs.get("off").sum(1).plus(logs.get("prior")))
             : MixtureModel.logJoint(logs, v);
     Tensor known = complete ? Tensor.filled(type, Shape.of(n, 1), 1) : Bernoulli.known(v);
-    Tensor logDensity = LogSpace.sum(joint);
+    Tensor logDensity = joint.logSumExp(1);
     // Without the floor, responsibilities go subnormal and slow the products down.
     Tensor r =
         joint

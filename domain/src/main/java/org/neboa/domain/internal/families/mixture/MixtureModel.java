@@ -20,7 +20,6 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
-import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.rows.Batches;
 
 /**
@@ -32,7 +31,7 @@ final class MixtureModel implements Imputer, LatentFeatures {
 
   private final Snapshot snapshot;
   private final Named<Array> weights;
-  private final Step logDensity = (p, in) -> result(LogSpace.sum(logJoint(p, in.get("v"))));
+  private final Step logDensity = (p, in) -> result(logJoint(p, in.get("v")).logSumExp(1));
   private final Step features = (p, in) -> result(responsibilities(p, in.get("v")));
   private final Step guess =
       (p, in) ->
@@ -123,7 +122,7 @@ final class MixtureModel implements Imputer, LatentFeatures {
 
   private static Tensor responsibilities(Named<Tensor> logs, Tensor v) {
     Tensor joint = logJoint(logs, v);
-    return joint.minus(LogSpace.sum(joint).reshape(v.extent(0), 1)).exp();
+    return joint.softmax(1);
   }
 
   private static Step.Result draw(Named<Tensor> p, Named<Tensor> in) {

@@ -87,14 +87,16 @@ public final class Nade extends AutoregressiveFamily {
 
   @Override
   protected Conditionals conditionals(Settings settings) {
-    LogitTerm logit = new NadeConditionals(settings.get(ACTIVATION), settings.get(TIED));
+    LogitTerm logit =
+        new NadeConditionals(
+            settings.get(ACTIVATION), settings.get(TIED), settings.get(Dropout.RATE));
     if (settings.get(DIRECT)) {
       logit = logit.plus(DirectLinks.AROUND);
     }
     if (settings.get(WINDOW) > 0) {
       logit = logit.plus(window(settings));
     }
-    return logit.conditionals(settings.get(Dropout.RATE));
+    return logit;
   }
 
   private static Window window(Settings settings) {

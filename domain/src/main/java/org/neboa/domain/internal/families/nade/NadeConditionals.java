@@ -4,9 +4,9 @@ import java.util.List;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
 import org.neboa.domain.internal.frameworks.autoregressive.LogitTerm;
 import org.neboa.domain.internal.frameworks.autoregressive.PrefixSums;
-import org.neboa.domain.nn.Dropout;
 
 /**
  * NADE (Larochelle and Murray 2011).
@@ -19,17 +19,35 @@ import org.neboa.domain.nn.Dropout;
  *
  * <p>W and V have a row for each position; tied weights mean V = W.
  */
-record NadeConditionals(Activation units, boolean tied) implements LogitTerm {
+record NadeConditionals(Activation units, boolean tied, double dropout) implements LogitTerm {
+  /** A bias that keeps a hidden unit at 0, whatever its inputs. */
+  private static final double OFF = -1e9;
+
   @Override
-  public Tensor logits(Named<Tensor> p, Tensor v, Dropout dropout) {
-    Tensor c = dropout.silencing(p.get("c"), v.extent(0));
-    Tensor products =
-        Tensor.fused(
-                units.logits,
-                List.of(v, p.get("W"), c, outputWeights(p)),
-                in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3))))
-            .get(0);
-    return dropout.rescaled(products).plus(p.get("b"));
+  public Tensor logits(Named<Tensor> p, Tensor v) {
+    return fusedProducts(p, v, p.get("c")).plus(p.get("b"));
+  }
+
+  /** The kernel never stores the hidden layers, so dropout gives each row biases of its own. */
+  @Override
+  public Tensor trainingLogits(Named<Tensor> p, Tensor v, Draws draws) {
+    if (dropout == 0) {
+      return logits(p, v);
+    }
+    Tensor c = p.get("c");
+    Tensor dropped =
+        c.scalar(dropout).greaterThan(draws.uniform(c.type(), Shape.of(v.extent(0), c.extent(0))));
+    return fusedProducts(p, v, dropped.times(OFF).plus(c))
+        .times(1 / (1 - dropout))
+        .plus(p.get("b"));
+  }
+
+  private Tensor fusedProducts(Named<Tensor> p, Tensor v, Tensor c) {
+    return Tensor.fused(
+            units.logits,
+            List.of(v, p.get("W"), c, outputWeights(p)),
+            in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3))))
+        .get(0);
   }
 
   /** Every {@code V_i . h_i}. */

@@ -8,7 +8,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.frameworks.autoregressive.LogitTerm;
-import org.neboa.domain.nn.Dropout;
 
 /**
  * A network that reads only the K bits before a position, through the same weights U at every one.
@@ -37,10 +36,10 @@ public record Window(int length, int units) implements LogitTerm {
   }
 
   @Override
-  public Tensor logits(Named<Tensor> p, Tensor v, Dropout dropout) {
+  public Tensor logits(Named<Tensor> p, Tensor v) {
     int n = v.extent(0);
     int D = v.extent(1);
-    Tensor padded = Tensor.concat(1, List.of(Tensor.filled(v.type(), Shape.of(n, length), 0), v));
+    Tensor padded = v.pad(1, length, 0);
     Tensor biases = biases(p).reshape(D, 1, units);
     Tensor outputs = outputs(p).reshape(D, units, 1);
     List<Tensor> blocks = new ArrayList<>();

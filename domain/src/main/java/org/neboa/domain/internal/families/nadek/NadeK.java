@@ -9,8 +9,8 @@ import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.LAYERS;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.neboa.api.Setting;
@@ -26,6 +26,7 @@ import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.internal.training.Centring;
+import org.neboa.domain.nn.Layer;
 
 /**
  * NADE-k (Raiko, Yao, Cho and Bengio 2014): one network, applied k times to its own guesses.
@@ -38,6 +39,7 @@ import org.neboa.domain.internal.training.Centring;
  * </pre>
  */
 public final class NadeK extends OrderlessFamily {
+  private static final String MEAN = Parameter.FIXED + "mean";
   private static final Setting<Integer> K =
       Setting.integer("k", 1, 100, "passes through the network");
   private static final Setting<Double> ALL_PASSES =
@@ -76,14 +78,10 @@ public final class NadeK extends OrderlessFamily {
 
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
-    Stream<Parameter> inputs =
-        Stream.of(
-            Parameter.normal("W1", Math.sqrt(1.0 / columns), columns, settings.get(HIDDEN)),
-            new Parameter(
-                Parameter.FIXED + "mean",
-                Shape.of(columns),
-                (train, randomness) -> Bernoulli.baseRates(train)));
-    return Stream.concat(inputs, HiddenLayers.parameters(settings, columns)).toList();
+    Parameter mean =
+        new Parameter(MEAN, Shape.of(columns), (train, randomness) -> Bernoulli.baseRates(train));
+    Layer onePass = HiddenLayers.first(settings, columns).then(layers(settings, columns).logits());
+    return Stream.concat(onePass.parameters().stream(), Stream.of(mean)).toList();
   }
 
   @Override
@@ -94,32 +92,37 @@ public final class NadeK extends OrderlessFamily {
 
   @Override
   protected Orderless network(Settings settings) {
-    return new Network(
-        new HiddenLayers(settings.get(LAYERS), Tensor::tanh),
-        settings.get(K),
-        settings.get(ALL_PASSES));
+    return new Network(settings, settings.get(K), settings.get(ALL_PASSES));
   }
 
-  private record Network(HiddenLayers stack, int passes, double allPasses) implements Orderless {
-    /** The first layer's input sums at the last pass. */
+  private static HiddenLayers layers(Settings settings, int columns) {
+    return new HiddenLayers(settings, Tensor::tanh, columns);
+  }
+
+  private record Network(Settings settings, int passes, double allPasses) implements Orderless {
+    /** The first layer's sums at the last pass. */
     private Tensor iterate(
         Named<Tensor> p, Named<Tensor> observed, Consumer<Tensor> earlierLogits) {
       Tensor unknown = observed.get("m").complement();
+      Layer first = HiddenLayers.first(settings, unknown.extent(1));
       UnaryOperator<Tensor> sums =
-          guess ->
-              observed.get("vm").plus(unknown.times(guess)).matmul(p.get("W1")).plus(p.get("c1"));
-      Tensor a = sums.apply(p.get(Parameter.FIXED + "mean"));
+          guess -> first.apply(p, observed.get("vm").plus(unknown.times(guess)));
+      Tensor a = sums.apply(p.get(MEAN));
       for (int t = 1; t < passes; t++) {
-        Tensor logits = stack.logits(p, a);
+        Tensor logits = above(p).logits().apply(p, a);
         earlierLogits.accept(logits);
         a = sums.apply(logits.sigmoid());
       }
       return a;
     }
 
+    private HiddenLayers above(Named<Tensor> p) {
+      return layers(settings, p.get("b").extent(0));
+    }
+
     @Override
     public Tensor logits(Named<Tensor> p, Tensor v, Tensor m) {
-      return stack.logits(p, iterate(p, observe(p, v, m), earlier -> {}));
+      return above(p).logits().apply(p, iterate(p, observe(p, v, m), earlier -> {}));
     }
 
     /** The mean over the passes for the first part of training, and then the last pass alone. */
@@ -130,7 +133,7 @@ public final class NadeK extends OrderlessFamily {
       }
       List<Tensor> earlier = new ArrayList<>();
       Tensor a = iterate(p, observe(p, v, m), logits -> earlier.add(Bernoulli.logMass(logits, v)));
-      Tensor last = Bernoulli.logMass(stack.logits(p, a), v);
+      Tensor last = Bernoulli.logMass(above(p).logits().apply(p, a), v);
       Tensor mean = earlier.stream().reduce(last, Tensor::plus).times(1.0 / passes);
       return last.plus(mean.minus(last).times(done.scalar(allPasses).greaterThan(done)));
     }
@@ -142,12 +145,12 @@ public final class NadeK extends OrderlessFamily {
 
     @Override
     public Block block(Named<Tensor> p, Tensor positions) {
-      IntFunction<Named<Tensor>> outputs = HiddenLayers.outputsAt(p, positions);
+      BiFunction<Tensor, Integer, Tensor> logit = above(p).logitAt(p, positions);
       Tensor places = Tensor.oneHot(positions, p.get("b").extent(0), p.get("b").type());
       return new Block() {
         @Override
         public Tensor logit(Named<Tensor> observed, int k) {
-          return stack.logits(outputs.apply(k), iterate(p, observed, earlier -> {}));
+          return logit.apply(iterate(p, observed, earlier -> {}), k);
         }
 
         @Override

@@ -1,18 +1,14 @@
 package org.neboa.domain.internal.families.rnade;
 
-import java.util.stream.IntStream;
-import org.neboa.api.Table;
-import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.DType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
-import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.frameworks.autoregressive.PrefixSums;
-import org.neboa.domain.internal.frameworks.neural.ColumnEncoding;
-import org.neboa.domain.nn.Cells;
-import org.neboa.domain.nn.Group;
+import org.neboa.domain.nn.ColumnGroup;
 import org.neboa.domain.nn.RunningSum;
 
 /**
@@ -26,68 +22,61 @@ import org.neboa.domain.nn.RunningSum;
  *
  * <p>With a fixed variance the scales are the biases alone.
  */
-record RnadeNetwork(ColumnEncoding layout, boolean fixedVariance) implements RunningSum, Objective {
-  Group group() {
-    return layout.groups().get(0);
+record RnadeNetwork(ColumnGroup reals, int hidden, boolean fixedVariance) implements RunningSum {
+  @Override
+  public List<Parameter> parameters() {
+    int D = reals.size();
+    return List.of(
+        Parameter.normal("W", Math.sqrt(1.0 / D), D, hidden),
+        Parameter.normal("c", 0.5, hidden),
+        Parameter.filled("rho", 1, D),
+        Parameter.normal("V", 0.01, reals.outputs(), hidden),
+        reals.biases("b"));
   }
 
+  /** Every position at once, for training. */
   @Override
-  public Array encode(Table rows, int[] indices, DType type) {
-    return layout.encode(rows, indices);
-  }
-
-  /** The negative log-likelihood, with every position at once. */
-  @Override
-  public Tensor loss(Named<Tensor> p, Tensor rows, Draws draws) {
-    int n = rows.extent(0);
-    int D = group().size();
-    int P = group().head().outputs();
-    Cells cells = group().cells(ColumnEncoding.values(rows));
-    Tensor z =
-        group().head().features(cells, start(p).type()).slice(0, 0, 1).reshape(D, n).transpose();
-    Tensor V = outputWeights(p).reshape(P, D, start(p).extent(0)).permute(1, 0, 2);
+  public UnaryOperator<Tensor> bind(Named<Tensor> p, Optional<Draws> training) {
+    int D = reals.size();
+    Tensor V = outputWeights(p).reshape(reals.distribution().outputs(), D, hidden).permute(1, 0, 2);
     Tensor rho = p.get("rho").reshape(D, 1, 1);
-    Tensor products =
-        PrefixSums.map(
-            z,
-            p.get("W"),
-            start(p),
-            (a, from, to) ->
-                V.slice(0, from, to).matmul(a.times(rho.slice(0, from, to)).relu(), false, true));
-    Tensor out =
-        products
+    PrefixSums.Use products =
+        (a, from, to) ->
+            V.slice(0, from, to).matmul(a.times(rho.slice(0, from, to)).relu(), false, true);
+    return inputs ->
+        PrefixSums.map(z(inputs), p.get("W"), p.get("c"), products)
             .permute(1, 0, 2)
-            .reshape(P * D, n)
-            .plus(p.get("b").reshape(P * D, 1))
-            .reshape(P, D * n);
-    return group().head().logMass(out, cells).reshape(D, n).sum(0).negate();
+            .reshape(reals.outputs(), inputs.extent(0))
+            .plus(p.get("b").reshape(reals.outputs(), 1))
+            .transpose();
   }
 
   @Override
-  public Tensor start(Named<Tensor> p) {
-    return p.get("c");
+  public Tensor sum(Named<Tensor> p, Tensor inputs) {
+    return z(inputs).matmul(p.get("W")).plus(p.get("c"));
   }
 
   @Override
-  public Tensor inputWeights(Named<Tensor> p, Group group) {
-    return p.get("W");
+  public Tensor inputWeights(Named<Tensor> p, ColumnGroup group, Tensor i) {
+    return p.get("W").gather(i);
   }
 
   @Override
-  public Tensor outputs(Named<Tensor> p, Tensor a, Group group, Tensor i) {
+  public Tensor outputs(Named<Tensor> p, Tensor a, ColumnGroup group, Tensor i) {
     Tensor h = a.times(p.get("rho").gather(i)).relu();
     Tensor b = group.rowsOf(p.get("b"), i);
     return group.rowsOf(outputWeights(p), i).matmul(h, false, true).plus(b.reshape(b.extent(0), 1));
   }
 
+  /** A real's first feature is its standardised value. The second only says that it is known. */
+  private Tensor z(Tensor inputs) {
+    return inputs.slice(1, 0, reals.size());
+  }
+
   /** The last third of V's rows give the scales. */
   private Tensor outputWeights(Named<Tensor> p) {
     Tensor V = p.get("V");
-    int rows = V.extent(0);
-    double[] used =
-        IntStream.range(0, rows).mapToDouble(row -> row < 2 * rows / 3 ? 1 : 0).toArray();
-    return fixedVariance
-        ? V.times(Tensor.constant(Array.of(Shape.of(rows, 1), used).cast(V.type())))
-        : V;
+    int third = V.extent(0) / 3;
+    return fixedVariance ? V.slice(0, 0, 2 * third).pad(0, 0, third) : V;
   }
 }

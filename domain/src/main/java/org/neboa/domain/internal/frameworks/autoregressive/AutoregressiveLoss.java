@@ -1,26 +1,36 @@
 package org.neboa.domain.internal.frameworks.autoregressive;
 
+import java.util.Optional;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Bernoulli;
-import org.neboa.domain.Conditionals;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
+import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 
-/** The negative log-likelihood under some conditionals. */
-public record AutoregressiveLoss(Conditionals conditionals) implements Objective {
+/** The negative log-likelihood, with every position computed at once. */
+public record AutoregressiveLoss(CellNetwork network) implements Objective {
   @Override
-  public Tensor loss(Named<Tensor> parameters, Tensor v, Draws draws) {
-    return of(conditionals.logits(parameters, v), v);
+  public Array encode(Table rows, int[] indices, DType type) {
+    return network.encode(rows, indices, type);
   }
 
   @Override
-  public Loss trainingLoss(Named<Tensor> parameters, Batch batch) {
-    Tensor v = batch.rows();
-    return new Loss(of(conditionals.trainingLogits(parameters, v, batch.draws()), v), Named.none());
+  public Tensor loss(Named<Tensor> p, Tensor rows, Draws draws) {
+    return loss(p, rows, Optional.empty());
   }
 
-  private static Tensor of(Tensor logits, Tensor v) {
-    return Bernoulli.logMass(logits, v).sum(1).negate();
+  @Override
+  public Loss trainingLoss(Named<Tensor> p, Batch batch) {
+    return new Loss(loss(p, batch.rows(), Optional.of(batch)), Named.none());
+  }
+
+  private Tensor loss(Named<Tensor> p, Tensor rows, Optional<Batch> training) {
+    return network
+        .logMasses(p, rows, network.known(rows, p.values().get(0).type()), training)
+        .sum(1)
+        .negate();
   }
 }

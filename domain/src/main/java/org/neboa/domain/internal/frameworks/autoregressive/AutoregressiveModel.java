@@ -1,62 +1,45 @@
 package org.neboa.domain.internal.frameworks.autoregressive;
 
-import static org.neboa.api.tensor.DType.FLOAT64;
-
-import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.BitProbabilities;
 import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
 import org.neboa.api.Imputer;
-import org.neboa.api.Kind;
+import org.neboa.api.Interval;
+import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Step;
-import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Bernoulli;
-import org.neboa.domain.Conditionals;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
-import org.neboa.domain.Parameter;
-import org.neboa.domain.internal.frameworks.neural.BitSampler;
-import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.frameworks.neural.CellNetwork;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Guesses;
 
 /**
- * {@code log f(v) = sum_i log P(v_i | v_1..v_(i-1))}, exactly, for any conditionals. Blanks that
- * come last in the order sum out to 1 and can be drawn; no others can.
+ * {@code log f(x) = sum_i log f(x_i | x_1..x_(i-1))}, exactly. Blanks that come last in the order
+ * sum out to 1 and can be drawn; no others can.
  */
-public final class AutoregressiveModel
-    implements Autoregressive, BitProbabilities, Imputer, Differentiable {
-  private static final int DRAWS_PER_GUESS = 63;
+public class AutoregressiveModel implements Autoregressive, Imputer, Differentiable {
+  private static final int DRAWS_TO_FIND_A_LABEL = 63;
+  private static final int DRAWS_TO_FIND_A_MEAN = 255;
 
   private final Snapshot snapshot;
-  private final Conditionals conditionals;
+  private final CellNetwork network;
   private final Named<Array> parameters;
   private final int[] order;
 
-  private final BitSampler sampler;
-  private final Step logDensity = this::logDensity;
-  private final Step probability = this::probability;
-  private final Step surprise = this::surprise;
-
+  /** From a snapshot that holds just the network's arrays. The order is added to it. */
   public AutoregressiveModel(
-      Snapshot snapshot, Conditionals conditionals, Named<Array> parameters, int[] order) {
-    this.snapshot = snapshot;
-    this.conditionals = conditionals;
+      Snapshot snapshot, CellNetwork network, Named<Array> parameters, int[] order) {
+    this.snapshot = snapshot.withArrays(snapshot.arrays().with(Ordering.toArrays(order)));
+    this.network = network;
     this.parameters = parameters;
     this.order = order;
-    this.sampler = new BitSampler(conditionals.sweep(), parameters);
-  }
-
-  @Override
-  public Objective objective() {
-    return new AutoregressiveLoss(conditionals);
   }
 
   @Override
@@ -70,29 +53,29 @@ public final class AutoregressiveModel
   }
 
   @Override
+  public Objective objective() {
+    return new AutoregressiveLoss(network);
+  }
+
+  @Override
   public int[] order() {
     return order.clone();
   }
 
   @Override
-  public Scores score(Table rows, Engine engine) {
+  public Scores score(Table given, Engine engine) {
+    Table rows = inOrder(given, BlanksException.Task.SCORE);
     return new Scores(
-        Batches.collect(
-            inOrder(rows, BlanksException.Task.SCORE),
-            Batches.bits(type(engine)),
-            batch -> run(logDensity, batch, engine)),
-        Kind.EXACT);
-  }
-
-  @Override
-  public Array probabilities(Table rows, Engine engine) {
-    BlanksException.refuseAny(rows, BlanksException.Task.SCORE, "conditionals need complete rows");
-    return ofEachCell(probability, rows, engine);
+        network.logDensities(
+            parameters, rows, Vectors.range(order.length), engine, new Progress.Task() {}),
+        row -> network.kindOfScore(rows, row),
+        Interval.NONE);
   }
 
   @Override
   public Array surprises(Table rows, Engine engine) {
-    return ofEachCell(surprise, rows, engine);
+    return Ordering.byColumn(
+        network.surprises(parameters, inOrder(rows, BlanksException.Task.SCORE), engine), order);
   }
 
   @Override
@@ -102,64 +85,43 @@ public final class AutoregressiveModel
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    Randomness randomness = Randomness.of(seed).branch("sample");
-    int[] positions = IntStream.range(0, order.length).toArray();
-    return Batches.fill(
+    return network
+        .draw(
+            parameters,
             inOrder(rows, BlanksException.Task.FILL),
-            Batches.bits(type(engine)),
-            batch ->
-                sampler
-                    .walk(
-                        sampler.start(batch.rows(), engine),
-                        batch.rows(),
-                        positions,
-                        randomness.branch(batch.index()),
-                        engine)
-                    .bits())
+            Vectors.range(order.length),
+            Randomness.of(seed).branch("sample"),
+            engine)
         .selectColumns(Ordering.positions(order));
   }
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return Guesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
+    boolean allLabels = schema().columns().stream().allMatch(Column::hasStates);
+    return Guesses.byDrawing(
+        this, rows, allLabels ? DRAWS_TO_FIND_A_LABEL : DRAWS_TO_FIND_A_MEAN, seed, engine);
   }
 
-  private Step.Result logDensity(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor known = Bernoulli.known(inputs.get("v"));
-    Tensor v = inputs.get("v").times(known);
-    return Step.Result.of(
-        "result",
-        Bernoulli.logMass(conditionals.logits(weights, v), v).times(known).cast(FLOAT64).sum(1));
-  }
-
-  private Step.Result probability(Named<Tensor> weights, Named<Tensor> inputs) {
-    return Step.Result.of("result", conditionals.logits(weights, inputs.get("v")).sigmoid());
-  }
-
-  private Step.Result surprise(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor v = inputs.get("v");
-    return Step.Result.of(
-        "result", Bernoulli.surprise(conditionals.logits(weights, v.times(Bernoulli.known(v))), v));
-  }
-
-  private Array ofEachCell(Step step, Table rows, Engine engine) {
-    return Ordering.byColumn(
-        Batches.matrix(
-            inOrder(rows, BlanksException.Task.SCORE),
-            Batches.bits(type(engine)),
-            batch -> run(step, batch, engine)),
-        order);
-  }
-
-  private Array run(Step step, Batches.Batch batch, Engine engine) {
-    return engine.run(parameters, step, Named.of("v", batch.rows())).get("result");
-  }
-
-  private Table inOrder(Table rows, BlanksException.Task task) {
+  final Table inOrder(Table rows, BlanksException.Task task) {
     return Ordering.arranged(rows, snapshot, order, task);
   }
 
-  private DType type(Engine engine) {
-    return Parameter.precision(parameters, engine);
+  /** A model of bits can also give each one's probability. */
+  public static final class OfBits extends AutoregressiveModel implements BitProbabilities {
+    private final FixedOrderBits bits;
+
+    public OfBits(Snapshot snapshot, FixedOrderBits bits, Named<Array> parameters, int[] order) {
+      super(snapshot, bits, parameters, order);
+      this.bits = bits;
+    }
+
+    @Override
+    public Array probabilities(Table rows, Engine engine) {
+      BlanksException.refuseAny(
+          rows, BlanksException.Task.SCORE, "conditionals need complete rows");
+      return Ordering.byColumn(
+          bits.probabilities(parameters(), inOrder(rows, BlanksException.Task.SCORE), engine),
+          order());
+    }
   }
 }

@@ -1,12 +1,12 @@
 package org.neboa.domain.internal.frameworks.autoregressive;
 
 import org.neboa.api.Setting;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Parameter;
-import org.neboa.domain.nn.Dropout;
-import org.neboa.domain.nn.Masks;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Links from the inputs straight to the outputs: {@code sum_{k<i} v_k A_ki}, with or without {@code
@@ -16,7 +16,7 @@ public record DirectLinks(String matrix, boolean biased) implements LogitTerm {
   public static final Setting<Boolean> DIRECT =
       Setting.flag("direct", "add links from the inputs straight to the outputs");
 
-  /** The links that go round a hidden layer, whose own outputs have the biases. */
+  /** Links that skip a hidden layer. They have no biases, since that layer's outputs do. */
   public static final DirectLinks AROUND = new DirectLinks("A", false);
 
   private static final String SUMS = "links";
@@ -28,11 +28,12 @@ public record DirectLinks(String matrix, boolean biased) implements LogitTerm {
   /** The matrix, with zeros where a link would run backwards. */
   public Tensor weights(Named<Tensor> p) {
     Tensor A = p.get(matrix);
-    return A.times(Masks.earlier(A.extent(0), A.type()));
+    Tensor position = Tensor.constant(Array.indices(Vectors.range(A.extent(0))).cast(A.type()));
+    return A.times(position.greaterThan(position.reshape(A.extent(0), 1)));
   }
 
   @Override
-  public Tensor logits(Named<Tensor> p, Tensor v, Dropout dropout) {
+  public Tensor logits(Named<Tensor> p, Tensor v) {
     Tensor sums = v.matmul(weights(p));
     return biased ? sums.plus(p.get("b")) : sums;
   }

@@ -18,6 +18,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.math.Vectors;
 
 /** The order in which an autoregressive model takes the columns: the column at each position. */
 public final class Ordering {
@@ -32,11 +33,11 @@ public final class Ordering {
 
   private Ordering() {}
 
-  public static int[] choose(Settings settings, Schema schema, Randomness randomness) {
+  public static int[] choose(Settings settings, Schema schema, long seed) {
     String text = settings.get(ORDER);
     return switch (text) {
-      case "natural" -> IntStream.range(0, schema.width()).toArray();
-      case "random" -> randomness.permutation(schema.width());
+      case "natural" -> Vectors.range(schema.width());
+      case "random" -> Randomness.of(seed).branch("order").permutation(schema.width());
       default -> given(Arrays.stream(text.split(",", -1)).map(String::strip).toList(), schema);
     };
   }
@@ -49,7 +50,7 @@ public final class Ordering {
   public static int[] restore(Snapshot snapshot) {
     Schema schema = snapshot.schema();
     if (!snapshot.arrays().has(ARRAY) && !snapshot.settings().get(ORDER).equals("random")) {
-      return choose(snapshot.settings(), schema, Randomness.of(0));
+      return choose(snapshot.settings(), schema, 0);
     }
     double[] saved = snapshot.array(ARRAY, Shape.of(schema.width())).toDoubles();
     if (!Arrays.equals(
@@ -102,7 +103,9 @@ public final class Ordering {
     return column == rows.width();
   }
 
-  /** Names, unless there is an entry that is no name and all are indices. */
+  /**
+   * The entries are read as names, or as indices if all are digits and some are no column's name.
+   */
   private static int[] given(List<String> entries, Schema schema) {
     List<String> names = schema.names();
     List<String> indices = IntStream.range(0, names.size()).mapToObj(Integer::toString).toList();

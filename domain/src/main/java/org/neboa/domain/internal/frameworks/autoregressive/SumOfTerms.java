@@ -2,13 +2,18 @@ package org.neboa.domain.internal.frameworks.autoregressive;
 
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.nn.Dropout;
+import org.neboa.domain.Draws;
 
 /** Two terms as one. They must carry tensors of different names. */
 record SumOfTerms(LogitTerm first, LogitTerm second) implements LogitTerm {
   @Override
-  public Tensor logits(Named<Tensor> p, Tensor v, Dropout dropout) {
-    return first.logits(p, v, dropout).plus(second.logits(p, v, dropout));
+  public Tensor logits(Named<Tensor> p, Tensor v) {
+    return first.logits(p, v).plus(second.logits(p, v));
+  }
+
+  @Override
+  public Tensor trainingLogits(Named<Tensor> p, Tensor v, Draws draws) {
+    return first.trainingLogits(p, v, draws).plus(second.trainingLogits(p, v, draws));
   }
 
   @Override

@@ -8,7 +8,6 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Contrast;
 import org.neboa.domain.Draws;
-import org.neboa.domain.internal.math.LogSpace;
 
 /** Contrastive training of two blocks, each drawn at once given the other. */
 public final class BlockContrast extends Contrast {
@@ -58,7 +57,7 @@ public final class BlockContrast extends Contrast {
     if (!isRandom()) {
       int count = 1 << blocks.smaller();
       Tensor states = Tensor.constant(blocks.states(IntStream.range(0, count)).cast(v.type()));
-      return LogSpace.sum(blocks.logMasses(p, states).reshape(1, count)).minus(own);
+      return blocks.logMasses(p, states).logSumExp(0).minus(own);
     }
     List<Tensor> surprises = new ArrayList<>();
     for (int nudge = 0; nudge < NUDGES; nudge++) {

@@ -18,6 +18,7 @@ import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
@@ -118,11 +119,13 @@ public final class EnergyModel
   @Override
   public Scores score(Table rows, Engine engine) {
     double[] free = freeEnergies(complete(rows, engine), engine);
+    Table aligned = rows.alignedTo(schema());
+    DType type = Parameter.precision(parameters, engine);
     Figure normaliser = logZ(engine);
     Interval error = Interval.around(0, normaliser.stdError().orElse(0));
     return new Scores(
         Arrays.stream(free).map(f -> -f - normaliser.value()).toArray(),
-        row -> normaliser.kind(),
+        row -> normaliser.kind().and(coding.kindOfScore(aligned, row, type)),
         error);
   }
 

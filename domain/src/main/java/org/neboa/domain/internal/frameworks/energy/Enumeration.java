@@ -51,9 +51,7 @@ final class Enumeration {
   }
 
   double logZ(Engine engine, Progress progress) {
-    return LogSpace.sum(
-        overAllStates(
-            masses -> LogSpace.sum(masses.reshape(1, masses.extent(0))), engine, progress));
+    return LogSpace.sum(overAllStates(masses -> masses.logSumExp(0), engine, progress));
   }
 
   /** Independent rows: a state of the smaller block by its probability, then the visible units. */

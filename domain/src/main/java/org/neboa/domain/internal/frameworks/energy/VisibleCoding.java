@@ -2,6 +2,7 @@ package org.neboa.domain.internal.frameworks.energy;
 
 import java.util.Arrays;
 import java.util.Optional;
+import org.neboa.api.Kind;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -43,7 +44,12 @@ public record VisibleCoding(Schema schema, Optional<Scales> scales) {
         .orElse(visible);
   }
 
-  /** What a log-density of the visible units exceeds that of the row by. */
+  /** Approximate if {@link #encode} clamps one of the row's cells. */
+  Kind kindOfScore(Table aligned, int row, DType type) {
+    return scales.map(known -> known.kindOfScore(aligned.row(row), type)).orElse(Kind.EXACT);
+  }
+
+  /** The log-Jacobian: subtracting it turns a log-density of the visible units into the row's. */
   double logVolume() {
     return scales.map(Scales::logVolume).orElse(0.0);
   }

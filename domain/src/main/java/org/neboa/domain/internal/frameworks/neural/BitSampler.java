@@ -11,6 +11,7 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Sweep;
+import org.neboa.domain.internal.rows.ShapeCheck;
 
 /**
  * Takes a {@link Sweep} along a batch of rows, drawing the blank cells and keeping the known ones.
@@ -22,23 +23,27 @@ public final class BitSampler {
   public record Walked(Array bits, Named<Array> carried) {}
 
   private final Sweep sweep;
-  private final Named<Array> parameters;
+
   private final Step start = this::start;
   private final Step next = this::next;
 
-  public BitSampler(Sweep sweep, Named<Array> parameters) {
+  public BitSampler(Sweep sweep) {
     this.sweep = sweep;
-    this.parameters = parameters;
   }
 
   /** What is carried into the first position of these rows. */
-  public Named<Array> start(Array rows, Engine engine) {
+  public Named<Array> start(Named<Array> parameters, Array rows, Engine engine) {
     return engine.run(parameters, start, Named.of("rows", rows));
   }
 
   /** Visits the columns of {@code rows} in the order of {@code positions}. */
   public Walked walk(
-      Named<Array> first, Array rows, int[] positions, Randomness randomness, Engine engine) {
+      Named<Array> parameters,
+      Named<Array> first,
+      Array rows,
+      int[] positions,
+      Randomness randomness,
+      Engine engine) {
     int count = rows.shape().extent(0);
     int columns = positions.length;
     int blocks = (columns - 1) / sweep.longestBlock() + 1;
@@ -86,7 +91,7 @@ public final class BitSampler {
     Tensor thresholds = Bernoulli.known(given).select(given.times(-3).plus(2), u);
     Sweep.Drawn drawn =
         sweep.next(weights, inputs.under(CARRIED), inputs.get("positions"), thresholds);
-    return new Step.Result(
-        Named.none(), drawn.carried().prefixed(CARRIED).with("bits", drawn.bits()));
+    Tensor bits = ShapeCheck.perCell("Sweep.next", drawn.bits(), given);
+    return new Step.Result(Named.none(), drawn.carried().prefixed(CARRIED).with("bits", bits));
   }
 }

@@ -6,134 +6,112 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
-import org.neboa.api.Setting;
-import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.codecs.Scales;
-import org.neboa.domain.internal.distributions.Categorical;
-import org.neboa.domain.internal.distributions.NormalMixture;
-import org.neboa.domain.internal.distributions.RoundedLogisticMixture;
+import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
-import org.neboa.domain.nn.Group;
+import org.neboa.domain.nn.ColumnGroup;
+import org.neboa.domain.nn.Columns;
 
-/** A table's columns, grouped by their heads, and how their cells enter a tensor. */
+/**
+ * How a table's cells become a network's inputs, and its outputs become the cells' distributions.
+ */
 public final class ColumnEncoding {
-  public static final Setting<Integer> COMPONENTS =
-      Setting.integer("components", 1, 1000, "components in the mixture for each number");
-  public static final Setting<Double> MIN_SCALE = Scales.MIN_SCALE.byDefault(0.01);
-
-  /** An extreme that the training rows reach this often is taken for the end of the range. */
+  /** An integer column's least or greatest value is taken for a bound if this many rows have it. */
   private static final int HITS_FOR_A_BOUND = 5;
 
   private static final double UNBOUNDED = 1e300;
 
-  private final Schema schema;
-  private final Scales scales;
-  private final Named<Array> bounds;
-  private final List<Group> groups = new ArrayList<>();
+  /** Something computed for a group's cells from their parameters {@code out[P,N]}. */
+  @FunctionalInterface
+  interface CellFunction {
+    Tensor apply(ColumnDistribution distribution, Tensor out, Cells cells);
+  }
 
-  private ColumnEncoding(Schema schema, Settings settings, Scales scales, Named<Array> bounds) {
-    this.schema = schema;
+  final Scales scales;
+  private final Named<Array> constants;
+  private final Columns columns;
+
+  private ColumnEncoding(
+      Schema schema,
+      Scales scales,
+      Named<Array> bounds,
+      Function<Column, ColumnDistribution> distributions) {
     this.scales = scales;
-    this.bounds = bounds;
-    Map<String, List<Integer>> byHead =
+    this.constants = scales.toArrays().with(bounds);
+    Map<String, List<Integer>> byName =
         IntStream.range(0, schema.width())
             .boxed()
             .collect(
                 Collectors.groupingBy(
-                    i -> headName(schema.columns().get(i)), TreeMap::new, Collectors.toList()));
-    byHead.forEach(
-        (name, members) ->
-            groups.add(
-                new Group(
-                    name,
-                    head(schema.columns().get(members.get(0)), settings),
-                    members.stream().mapToInt(i -> i).toArray(),
-                    toArrays())));
+                    i -> groupName(schema.columns().get(i)), TreeMap::new, Collectors.toList()));
+    List<ColumnGroup> groups = new ArrayList<>();
+    byName.forEach(
+        (name, members) -> {
+          ColumnDistribution shared = distributions.apply(schema.columns().get(members.get(0)));
+          groups.add(
+              new ColumnGroup(
+                  name,
+                  shared,
+                  members,
+                  (train, randomness) -> marginals(shared, members, train, scales)));
+        });
+    this.columns = new Columns(groups);
   }
 
-  public static ColumnEncoding of(Table train, Settings settings) {
-    Scales scales = Scales.of(train);
-    IntFunction<Array> bound =
+  public static ColumnEncoding of(
+      Table rows, Scales scales, Function<Column, ColumnDistribution> distributions) {
+    IntFunction<Array> bounds =
         sign ->
             Array.vector(
-                IntStream.range(0, train.width())
-                    .mapToDouble(i -> bound(train, i, sign) - scales.centre(i))
+                IntStream.range(0, rows.width())
+                    .mapToDouble(i -> bound(rows, i, sign) - scales.centre(i))
                     .toArray());
     return new ColumnEncoding(
-        train.schema(),
-        settings,
+        rows.schema(),
         scales,
-        Named.of("low", bound.apply(-1)).with("high", bound.apply(1)));
+        Named.of("low", bounds.apply(-1)).with("high", bounds.apply(1)),
+        distributions);
   }
 
-  /** The layout of a snapshot whose arrays are for the columns of {@code schema}, in its order. */
-  public static ColumnEncoding restore(Snapshot snapshot, Schema schema) {
+  /** From a snapshot whose arrays are for the columns of {@code schema}, in its order. */
+  public static ColumnEncoding restore(
+      Snapshot snapshot, Schema schema, Function<Column, ColumnDistribution> distributions) {
     Shape shape = Shape.of(schema.width());
     return new ColumnEncoding(
         schema,
-        snapshot.settings(),
         Scales.restore(snapshot),
-        Named.of("low", snapshot.array("low", shape)).with("high", snapshot.array("high", shape)));
-  }
-
-  /** More rows can shape more components. */
-  public static int usualComponents(Table train) {
-    return Math.max(1, Math.min(10, (int) Math.sqrt(train.rows() / 16.0)));
+        Named.of("low", snapshot.array("low", shape)).with("high", snapshot.array("high", shape)),
+        distributions);
   }
 
   public Named<Array> toArrays() {
-    return scales.toArrays().with(bounds);
+    return constants;
   }
 
-  public List<Group> groups() {
-    return groups;
-  }
-
-  /** A group's output biases, which start at each column's own distribution. */
-  public Parameter biases(String name, Group group) {
-    int outputs = group.head().outputs();
-    return new Parameter(
-        name,
-        Shape.of(outputs * group.size()),
-        (train, randomness) -> {
-          double[] biases = new double[outputs * group.size()];
-          for (int member = 0; member < group.size(); member++) {
-            int column = group.column(member);
-            double[] own =
-                group
-                    .head()
-                    .start(
-                        train
-                            .known(column)
-                            .map(x -> (x - scales.centre(column)) / scales.scale(column))
-                            .sorted()
-                            .toArray());
-            for (int output = 0; output < outputs; output++) {
-              biases[output * group.size() + member] = own[output];
-            }
-          }
-          return biases;
-        });
+  public Columns columns() {
+    return columns;
   }
 
   /**
    * Rows as float64 {@code [n,2D]}: the centred cells, with 0 for a blank, and then 1 for each
-   * known.
+   * known cell.
    */
-  public Array encode(Table rows, int[] indices) {
-    int width = schema.width();
+  Array encode(Table rows, int[] indices) {
+    int width = rows.width();
     double[] values = new double[Shape.of(indices.length, 2 * width).size()];
     for (int r = 0; r < indices.length; r++) {
       for (int column = 0; column < width; column++) {
@@ -147,37 +125,102 @@ public final class ColumnEncoding {
     return Array.of(Shape.of(indices.length, 2 * width), values);
   }
 
-  /** The cells of encoded rows, as {@code [D,n]}. */
-  public static Tensor values(Tensor rows) {
-    return rows.slice(1, 0, rows.extent(1) / 2).transpose();
+  static Tensor known(Tensor rows, DType type) {
+    return rows.slice(1, rows.extent(1) / 2, rows.extent(1)).cast(type);
   }
 
-  /** 1 for each known cell of encoded rows, as {@code [n,D]}. */
-  public static Tensor known(Tensor rows) {
-    return rows.slice(1, rows.extent(1) / 2, rows.extent(1));
+  /** The network's inputs, which are zeros for the cells where {@code observed[n,D]} is 0. */
+  Tensor inputs(Tensor rows, Tensor observed) {
+    List<Tensor> parts = new ArrayList<>();
+    for (ColumnGroup group : columns.groups()) {
+      Tensor features = group.distribution().features(cells(group, rows), observed.type());
+      parts.add(features.times(entries(group, observed)).reshape(group.inputs(), rows.extent(0)));
+    }
+    return Tensor.concat(0, parts).transpose();
   }
 
-  int width() {
-    return schema.width();
+  /** A function's value for every cell, as {@code [n,D]}, given the network's outputs. */
+  Tensor perCell(Tensor outputs, Tensor rows, CellFunction function) {
+    int n = rows.extent(0);
+    Tensor byOutput = outputs.transpose();
+    List<Tensor> parts = new ArrayList<>();
+    int first = 0;
+    for (ColumnGroup group : columns.groups()) {
+      ColumnDistribution distribution = group.distribution();
+      Tensor out =
+          byOutput
+              .slice(0, first, first + group.outputs())
+              .reshape(distribution.outputs(), group.size() * n);
+      parts.add(function.apply(distribution, out, cells(group, rows)).reshape(group.size(), n));
+      first += group.outputs();
+    }
+    int[] grouped =
+        columns.groups().stream()
+            .flatMap(group -> group.columns().stream())
+            .mapToInt(i -> i)
+            .toArray();
+    Tensor all = Tensor.concat(0, parts);
+    return (parts.size() == 1
+            ? all
+            : all.scatterAdd(Tensor.constant(Array.indices(grouped)), grouped.length))
+        .transpose();
   }
 
-  double decode(double x, int column) {
-    return x + scales.centre(column);
+  /** The cells {@code x[n]} of one column, whose index in the group is {@code member[1]}. */
+  Cells cells(ColumnGroup group, Tensor x, Tensor member) {
+    return cells(group, x, each -> each.gather(member));
   }
 
-  private static String headName(Column column) {
+  /** A group's cells in encoded rows, column after column. */
+  private Cells cells(ColumnGroup group, Tensor rows) {
+    Shape all = Shape.of(group.size(), rows.extent(0));
+    return cells(
+        group,
+        entries(group, rows.slice(1, 0, rows.extent(1) / 2)),
+        each -> each.reshape(group.size(), 1).broadcastTo(all).reshape(all.size()));
+  }
+
+  private Cells cells(ColumnGroup group, Tensor x, UnaryOperator<Tensor> columnsToCells) {
+    Named<Tensor> own =
+        constants
+            .map(
+                all ->
+                    Tensor.constant(
+                        Array.vector(group.columns().stream().mapToDouble(all::get).toArray())))
+            .map(columnsToCells);
+    return new Cells(x, own.get("scale"), own.get("low"), own.get("high"));
+  }
+
+  /** A group's entries in a matrix {@code [n,D]}, column after column. */
+  private static Tensor entries(ColumnGroup group, Tensor matrix) {
+    Tensor indices =
+        Tensor.constant(Array.indices(group.columns().stream().mapToInt(i -> i).toArray()));
+    return matrix.transpose().gather(indices).reshape(group.size() * matrix.extent(0));
+  }
+
+  private static double[] marginals(
+      ColumnDistribution distribution, List<Integer> members, Table train, Scales scales) {
+    List<double[]> each =
+        members.stream()
+            .map(
+                i ->
+                    distribution.start(
+                        train
+                            .known(i)
+                            .map(x -> (x - scales.centre(i)) / scales.scale(i))
+                            .sorted()
+                            .toArray()))
+            .toList();
+    return IntStream.range(0, distribution.outputs() * each.size())
+        .mapToDouble(at -> each.get(at % each.size())[at / each.size()])
+        .toArray();
+  }
+
+  private static String groupName(Column column) {
     return column.hasStates() ? "states" + column.states() : column.type().toString();
   }
 
-  private static ColumnDistribution head(Column column, Settings settings) {
-    return switch (column.type()) {
-      case BINARY, CATEGORICAL -> new Categorical(column.states());
-      case INTEGER -> new RoundedLogisticMixture(settings.get(COMPONENTS));
-      case REAL -> new NormalMixture(settings.get(COMPONENTS), settings.get(MIN_SCALE));
-    };
-  }
-
-  /** The low end of a column for the sign -1, and the high end for 1. Counts end at 0. */
+  /** A column's lower bound for the sign -1, and its upper bound for 1. Counts are bounded by 0. */
   private static double bound(Table train, int column, int sign) {
     if (train.schema().columns().get(column).type() != Column.Type.INTEGER) {
       return sign * UNBOUNDED;

@@ -1,17 +1,14 @@
 package org.neboa.domain.internal.frameworks.neural;
 
-import static java.util.Objects.requireNonNull;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.neboa.api.Progress;
-import org.neboa.api.Table;
+import java.util.stream.Stream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -20,118 +17,112 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
-import org.neboa.domain.nn.Group;
+import org.neboa.domain.nn.ColumnGroup;
 import org.neboa.domain.nn.RunningSum;
 
 /**
- * Scores, fills and explains rows by visiting their columns one at a time with a {@link
- * RunningSum}.
+ * Scores, fills and explains a batch by visiting its columns one at a time, carrying a running sum.
  */
-public final class ColumnWalk {
-  /** What is done at a column. Each gives a number for each row, and the sum that goes on. */
+final class ColumnWalk {
+  /** What is done at a column. Each gives a number for each row. */
   private enum Visit {
-    /** The log-mass of a known cell, which is then seen. */
-    SCORE,
-    /** The same walk, giving the surprise. */
-    EXPLAIN,
-    /** With every known cell seen: the surprise of one, once it is taken out of the sum. */
-    EXPLAIN_GIVEN_THE_REST,
-    /** With every known cell seen: a draw for a blank, which is then seen. */
-    DRAW,
-    /** With every known cell seen: the best guess for a blank. */
-    GUESS
-  }
+    /** The log-mass of a known cell, which is then added to the sum. */
+    SCORE(false),
+    /** The surprise of a known cell, which is then added to the sum. */
+    EXPLAIN(false),
+    /** The surprise of a known cell, with its own term taken out of the sum. */
+    EXPLAIN_GIVEN_THE_REST(true),
+    /** A draw for a blank, which is then added to the sum. */
+    DRAW(true),
+    /** The best guess for a blank. */
+    GUESS(true);
 
-  private final ColumnEncoding layout;
-  private final RunningSum network;
-  private final Named<Array> parameters;
-  private final Step start = this::start;
-  private final Map<Visit, Map<Group, Step>> steps = new EnumMap<>(Visit.class);
+    final boolean startsWithKnownCells;
 
-  public ColumnWalk(ColumnEncoding layout, RunningSum network, Named<Array> parameters) {
-    this.layout = layout;
-    this.network = network;
-    this.parameters = parameters;
-    for (Visit visit : Visit.values()) {
-      steps.put(
-          visit,
-          layout.groups().stream()
-              .collect(
-                  Collectors.toMap(
-                      group -> group, group -> (p, in) -> visit(visit, group, p, in))));
+    Visit(boolean startsWithKnownCells) {
+      this.startsWithKnownCells = startsWithKnownCells;
     }
   }
 
-  /** The sum of each known cell's log-mass, given the known cells before it in the order. */
-  public double[] logDensities(Table rows, int[] order, Engine engine, Progress.Task task) {
-    int width = layout.width();
-    return Batches.collect(
-        rows,
-        layout::encode,
-        batch -> {
-          double[] cells = walk(Visit.SCORE, batch, order, Randomness.of(0), engine);
-          task.advance(batch.count());
-          return Array.vector(
-              IntStream.range(0, batch.size())
-                  .mapToDouble(r -> Arrays.stream(cells, r * width, (r + 1) * width).sum())
-                  .toArray());
-        });
+  private final ColumnEncoding encoding;
+  private final RunningSum network;
+  private final int width;
+  private final int[] groupOfColumn;
+  private final Step start = this::start;
+
+  /** By visit, and then by group. */
+  private final List<List<Step>> steps;
+
+  ColumnWalk(ColumnEncoding encoding, RunningSum network) {
+    List<ColumnGroup> groups = encoding.columns().groups();
+    this.encoding = encoding;
+    this.network = network;
+    this.width = encoding.columns().count();
+    this.groupOfColumn = new int[width];
+    IntStream.range(0, groups.size())
+        .forEach(g -> groups.get(g).columns().forEach(column -> groupOfColumn[column] = g));
+    this.steps =
+        Stream.of(Visit.values())
+            .map(
+                visit ->
+                    groups.stream()
+                        .<Step>map(group -> (p, in) -> visit(visit, group, p, in))
+                        .toList())
+            .toList();
   }
 
-  /** Given the columns before each one, or else given all the others. */
-  public Array surprises(Table rows, boolean givenTheRest, Engine engine) {
+  /** By how many nats each cell is less likely than its distribution's mode. */
+  static Tensor surprise(ColumnDistribution distribution, Tensor out, Cells cells) {
+    return distribution.logPeak(out, cells).minus(distribution.logMass(out, cells)).relu();
+  }
+
+  Array logDensities(Named<Array> p, Batches.Batch batch, int[] order, Engine engine) {
+    double[] cells = walk(p, Visit.SCORE, batch, order, Randomness.of(0), engine);
+    return Array.vector(
+        IntStream.range(0, batch.size())
+            .mapToDouble(r -> Arrays.stream(cells, r * width, (r + 1) * width).sum())
+            .toArray());
+  }
+
+  /** Given all the other cells, or else given the earlier ones. */
+  Array surprises(Named<Array> p, Batches.Batch batch, boolean givenTheRest, Engine engine) {
     Visit visit = givenTheRest ? Visit.EXPLAIN_GIVEN_THE_REST : Visit.EXPLAIN;
-    return Batches.matrix(
-        rows,
-        layout::encode,
-        batch ->
-            Array.of(
-                Shape.of(batch.size(), layout.width()),
-                walk(visit, batch, natural(), Randomness.of(0), engine)));
+    return Array.of(
+        Shape.of(batch.size(), width),
+        walk(p, visit, batch, Vectors.range(width), Randomness.of(0), engine));
   }
 
-  /** Draws the blanks in this order, after all the known cells. */
-  public Table draw(Table rows, int[] order, Randomness randomness, Engine engine) {
-    return fill(Visit.DRAW, rows, order, randomness, engine);
+  Array draw(
+      Named<Array> p, Batches.Batch batch, int[] order, Randomness randomness, Engine engine) {
+    return uncentred(walk(p, Visit.DRAW, batch, order, randomness, engine));
   }
 
-  /** Each blank's best guess, given the known cells alone. */
-  public Table guess(Table rows, Engine engine) {
-    return fill(Visit.GUESS, rows, natural(), Randomness.of(0), engine);
+  Array guess(Named<Array> p, Batches.Batch batch, Engine engine) {
+    return uncentred(walk(p, Visit.GUESS, batch, Vectors.range(width), Randomness.of(0), engine));
   }
 
-  public int[] natural() {
-    return IntStream.range(0, layout.width()).toArray();
-  }
-
-  private Table fill(Visit visit, Table rows, int[] order, Randomness randomness, Engine engine) {
-    return Batches.fill(
-        rows,
-        layout::encode,
-        batch -> {
-          double[] cells = walk(visit, batch, order, randomness.branch(batch.index()), engine);
-          Arrays.setAll(cells, cell -> layout.decode(cells[cell], cell % layout.width()));
-          return Array.vector(cells);
-        });
+  private Array uncentred(double[] cells) {
+    Arrays.setAll(cells, cell -> cells[cell] + encoding.scales.centre(cell % width));
+    return Array.vector(cells);
   }
 
   /** The number that the visit gives for each cell, row by row. */
   private double[] walk(
-      Visit visit, Batches.Batch batch, int[] order, Randomness randomness, Engine engine) {
+      Named<Array> p,
+      Visit visit,
+      Batches.Batch batch,
+      int[] order,
+      Randomness randomness,
+      Engine engine) {
     int n = batch.size();
-    int width = layout.width();
-    boolean seesAll = visit != Visit.SCORE && visit != Visit.EXPLAIN;
-    Array a =
-        engine
-            .run(
-                parameters,
-                start,
-                Named.of("rows", batch.rows()).with("seen", Array.scalar(FLOAT64, seesAll ? 1 : 0)))
-            .get("a");
-    IntFunction<Array> encoded =
+    Array seen = Array.scalar(Parameter.precision(p, engine), visit.startsWithKnownCells ? 1 : 0);
+    Array a = engine.run(p, start, Named.of("rows", batch.rows()).with("seen", seen)).get("a");
+    IntFunction<Array> encodedColumn =
         at ->
             Array.vector(
                 IntStream.range(0, n)
@@ -139,19 +130,19 @@ public final class ColumnWalk {
                     .toArray());
     double[] results = new double[n * width];
     for (int column : order) {
-      Group group =
-          layout.groups().stream()
-              .filter(candidate -> candidate.member(column) >= 0)
-              .findFirst()
-              .orElseThrow();
+      int group = groupOfColumn[column];
       Named<Array> outputs =
           engine.run(
-              parameters,
-              requireNonNull(requireNonNull(steps.get(visit)).get(group)),
+              p,
+              steps.get(visit.ordinal()).get(group),
               Named.of("a", a)
-                  .with("member", Array.indices(group.member(column)))
-                  .with("x", encoded.apply(column))
-                  .with("known", encoded.apply(width + column))
+                  .with(
+                      "member",
+                      Array.indices(
+                          Collections.binarySearch(
+                              encoding.columns().groups().get(group).columns(), column)))
+                  .with("x", encodedColumn.apply(column))
+                  .with("known", encodedColumn.apply(width + column))
                   .with("seed", randomness.branch(column).seed()));
       a = outputs.has("a") ? outputs.get("a") : a;
       for (int r = 0; r < n; r++) {
@@ -162,39 +153,42 @@ public final class ColumnWalk {
   }
 
   private Step.Result start(Named<Tensor> p, Named<Tensor> in) {
-    Tensor m =
-        ColumnEncoding.known(in.get("rows"))
-            .times(in.get("seen"))
-            .transpose()
-            .cast(network.start(p).type());
-    return Step.Result.of(
-        "a", network.observe(p, layout, ColumnEncoding.values(in.get("rows")), m));
+    Tensor observed =
+        ColumnEncoding.known(in.get("rows"), in.get("seen").type()).times(in.get("seen"));
+    return Step.Result.of("a", network.sum(p, encoding.inputs(in.get("rows"), observed)));
   }
 
-  /** The heads work in float64, so that the far tails keep their digits. */
-  private Step.Result visit(Visit visit, Group group, Named<Tensor> p, Named<Tensor> in) {
-    ColumnDistribution head = group.head();
+  /** The distributions work in float64, so that the far tails keep their digits. */
+  private Step.Result visit(Visit visit, ColumnGroup group, Named<Tensor> p, Named<Tensor> in) {
+    ColumnDistribution distribution = group.distribution();
     Tensor member = in.get("member");
     Tensor known = in.get("known");
-    Cells cells = group.cells(in.get("x"), member);
-    Tensor own = network.terms(p, group, member, cells, known);
+    Tensor W = network.inputWeights(p, group, member);
+    BiFunction<Cells, Tensor, Tensor> termsWhere =
+        (values, mask) ->
+            distribution
+                .features(values, W.type())
+                .slice(0, 0, W.extent(0))
+                .times(mask.cast(W.type()))
+                .matmul(W, true, false);
+    Cells cells = encoding.cells(group, in.get("x"), member);
+    Tensor own = termsWhere.apply(cells, known);
     Tensor a = visit == Visit.EXPLAIN_GIVEN_THE_REST ? in.get("a").minus(own) : in.get("a");
     Tensor out = network.outputs(p, a, group, member).cast(FLOAT64);
-    Supplier<Step.Result> surprise =
-        () ->
-            Step.Result.of(
-                "result",
-                head.logPeak(out, cells).minus(head.logMass(out, cells)).relu().times(known));
     return switch (visit) {
       case SCORE ->
-          Step.Result.of("result", head.logMass(out, cells).times(known)).and("a", a.plus(own));
-      case EXPLAIN -> surprise.get().and("a", a.plus(own));
-      case EXPLAIN_GIVEN_THE_REST -> surprise.get();
-      case GUESS -> Step.Result.of("result", head.best(out, cells));
+          Step.Result.of("result", distribution.logMass(out, cells).times(known))
+              .and("a", a.plus(own));
+      case EXPLAIN ->
+          Step.Result.of("result", surprise(distribution, out, cells).times(known))
+              .and("a", a.plus(own));
+      case EXPLAIN_GIVEN_THE_REST ->
+          Step.Result.of("result", surprise(distribution, out, cells).times(known));
+      case GUESS -> Step.Result.of("result", distribution.best(out, cells));
       case DRAW -> {
-        Tensor drawn = head.draw(out, cells, new Draws(in.get("seed")));
+        Tensor drawn = distribution.draw(out, cells, new Draws(in.get("seed")));
         yield Step.Result.of("result", drawn)
-            .and("a", a.plus(network.terms(p, group, member, cells.at(drawn), known.complement())));
+            .and("a", a.plus(termsWhere.apply(cells.at(drawn), known.complement())));
       }
     };
   }

@@ -1,52 +1,46 @@
 package org.neboa.domain.internal.frameworks.orderless;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
 import org.neboa.api.Progress;
+import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Shape;
-import org.neboa.api.tensor.Step;
-import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
-import org.neboa.domain.Orderless;
-import org.neboa.domain.Parameter;
-import org.neboa.domain.internal.distributions.UnobservedWeights;
-import org.neboa.domain.internal.frameworks.neural.BitSampler;
-import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.frameworks.neural.CellNetwork;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.UnobservedWeights;
+import org.neboa.domain.internal.rows.RowGroups;
 
-/** The mean of a network's whole-row probabilities over fixed orderings. */
+/** The equal mixture of one network's densities under some fixed orderings. */
 public final class OrderlessModel implements Ensemble, Imputer, Explainer, Differentiable {
   private final Snapshot snapshot;
-  private final Orderless network;
+  private final CellNetwork.AnyOrder network;
   private final Named<Array> parameters;
-  private final OrderingEnsemble members;
-  private final OrderlessSweep sweep;
-  private final BitSampler sampler;
-  private final Step startScoring = this::startScoring;
-  private final Step startFilling = this::startFilling;
-  private final Step guess = this::guess;
-  private final Step surprise = this::surprise;
+  private final OrderingEnsemble orderings;
 
+  /** From a snapshot that holds just the network's arrays. The orderings' seed is added to it. */
   public OrderlessModel(
-      Snapshot snapshot, Orderless network, Named<Array> parameters, OrderingEnsemble members) {
-    this.snapshot = snapshot;
+      Snapshot snapshot,
+      CellNetwork.AnyOrder network,
+      Named<Array> parameters,
+      OrderingEnsemble orderings) {
+    this.snapshot = snapshot.withArrays(snapshot.arrays().with(orderings.toArrays()));
     this.network = network;
     this.parameters = parameters;
-
-    this.members = members;
-    this.sweep = new OrderlessSweep(network);
-    this.sampler = new BitSampler(sweep, parameters);
+    this.orderings = orderings;
   }
 
   @Override
@@ -64,36 +58,40 @@ public final class OrderlessModel implements Ensemble, Imputer, Explainer, Diffe
     return new OrderlessLoss(network, true, UnobservedWeights.inTraining(snapshot.settings()));
   }
 
+  /**
+   * A row with blanks has its known cells put first, which is normalised but is not this mixture's
+   * marginal.
+   */
   @Override
   public Breakdown scoreMembers(Table given, Engine engine, Progress progress) {
     Table rows = given.alignedTo(schema());
-    return members.score(rows, progress, (order, task) -> logDensities(rows, order, engine, task));
+    IntFunction<Kind> kind =
+        row -> rows.firstBlank(row).isPresent() ? Kind.APPROXIMATE : network.kindOfScore(rows, row);
+    int count = orderings.count();
+    List<Scores> each = new ArrayList<>();
+    try (Progress.Task task = progress.begin("Scoring", (long) count * rows.rows())) {
+      for (int member = 0; member < count; member++) {
+        each.add(
+            new Scores(
+                network.logDensities(parameters, rows, orderings.order(member), engine, task),
+                kind,
+                Interval.NONE));
+        if (count > 1) {
+          task.milestone("ordering " + (member + 1) + " of " + count);
+        }
+      }
+    }
+    double[] mixed = new double[rows.rows()];
+    Arrays.setAll(
+        mixed,
+        row ->
+            LogSpace.mean(each.stream().mapToDouble(scores -> scores.logDensity(row)).toArray()));
+    return new Breakdown(new Scores(mixed, kind, Interval.NONE), each);
   }
 
   @Override
   public Array surprises(Table rows, Engine engine) {
-    int width = schema().width();
-    return Batches.matrix(
-        rows.alignedTo(schema()),
-        Batches.bits(type(engine)),
-        batch -> {
-          List<Array> columns =
-              IntStream.range(0, width)
-                  .mapToObj(
-                      i ->
-                          engine
-                              .run(
-                                  parameters,
-                                  surprise,
-                                  Named.of("v", batch.rows()).with("column", Array.indices(i)))
-                              .get("surprise"))
-                  .toList();
-          return Array.of(
-              Shape.of(batch.size(), width),
-              IntStream.range(0, batch.size() * width)
-                  .mapToDouble(cell -> columns.get(cell % width).get(cell / width))
-                  .toArray());
-        });
+    return network.surprises(parameters, rows.alignedTo(schema()), engine);
   }
 
   @Override
@@ -101,80 +99,24 @@ public final class OrderlessModel implements Ensemble, Imputer, Explainer, Diffe
     return draw(Table.blank(schema(), count), seed, engine);
   }
 
-  /** A row's known cells come first. */
+  /** Each row takes one ordering at random, with its known cells moved to the front. */
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    return members.draw(
+    Randomness randomness = Randomness.of(seed).branch("sample");
+    int[] memberOfRow =
+        Arrays.stream(randomness.uniforms(rows.rows()))
+            .mapToInt(u -> (int) (u * orderings.count()))
+            .toArray();
+    return RowGroups.map(
         rows.alignedTo(schema()),
-        seed,
-        (own, order, randomness) ->
-            Batches.fill(
-                own,
-                Batches.bits(type(engine)),
-                batch ->
-                    walk(startFilling, batch, order, randomness.branch(batch.index()), engine)
-                        .bits()));
+        memberOfRow,
+        (member, own) ->
+            network.draw(
+                parameters, own, orderings.order(member), randomness.branch(member), engine));
   }
 
-  /** One pass gives every blank's probability given the known cells. */
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return Batches.fill(
-        rows.alignedTo(schema()),
-        Batches.bits(type(engine)),
-        batch -> engine.run(parameters, guess, Named.of("v", batch.rows())).get("v"));
-  }
-
-  private double[] logDensities(Table rows, int[] order, Engine engine, Progress.Task task) {
-    return Batches.collect(
-        rows,
-        Batches.bits(type(engine)),
-        batch -> {
-          // Every cell that counts is known, so what is drawn does not matter.
-          Array logMass =
-              walk(startScoring, batch, order, Randomness.of(0), engine)
-                  .carried()
-                  .get(OrderlessSweep.LOG_MASS);
-          task.advance(batch.count());
-          return logMass;
-        });
-  }
-
-  private BitSampler.Walked walk(
-      Step start, Batches.Batch batch, int[] order, Randomness randomness, Engine engine) {
-    return sampler.walk(
-        engine.run(parameters, start, Named.of("v", batch.rows())),
-        batch.rows(),
-        order,
-        randomness,
-        engine);
-  }
-
-  private Step.Result startScoring(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor v = inputs.get("v");
-    return new Step.Result(Named.none(), sweep.start(weights, v, v.times(0), Bernoulli.known(v)));
-  }
-
-  private Step.Result startFilling(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor known = Bernoulli.known(inputs.get("v"));
-    return new Step.Result(
-        Named.none(), sweep.start(weights, inputs.get("v"), known, known.complement()));
-  }
-
-  private Step.Result guess(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor v = inputs.get("v");
-    return Step.Result.of(
-        "v", Bernoulli.guess(v, network.logits(weights, v, Bernoulli.known(v)).sigmoid()));
-  }
-
-  private Step.Result surprise(Named<Tensor> weights, Named<Tensor> inputs) {
-    Tensor v = inputs.get("v");
-    Tensor here = Tensor.oneHot(inputs.get("column"), v.extent(1), v.type());
-    Tensor logits = network.logits(weights, v, Bernoulli.known(v).times(here.complement()));
-    return Step.Result.of("surprise", Bernoulli.surprise(logits, v).times(here).sum(1));
-  }
-
-  private DType type(Engine engine) {
-    return Parameter.precision(parameters, engine);
+    return network.guess(parameters, rows.alignedTo(schema()), engine);
   }
 }

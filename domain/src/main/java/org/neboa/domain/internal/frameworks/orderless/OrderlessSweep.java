@@ -10,6 +10,7 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Orderless;
 import org.neboa.domain.Sweep;
+import org.neboa.domain.internal.rows.ShapeCheck;
 
 /** Walks an ordering, revealing only the cells marked open, and sums their log-probabilities. */
 record OrderlessSweep(Orderless network) implements Sweep {
@@ -44,7 +45,12 @@ record OrderlessSweep(Orderless network) implements Sweep {
         new Recurrence() {
           @Override
           public Tensor logit(Named<Tensor> observed, int k) {
-            logits.add(block.logit(observed, k));
+            logits.add(
+                ShapeCheck.require(
+                    "Block.logit",
+                    block.logit(observed, k),
+                    Shape.of(u.extent(0), 1),
+                    observed.values()));
             return logits.get(k);
           }
 

@@ -29,9 +29,28 @@ import org.neboa.domain.internal.rows.Guesses;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** {@code f(class, v) = share_class f_class(v)}. A label that is blank or absent is summed out. */
-record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
-    implements Classifier, Imputer {
+class BayesClassifier implements Classifier, Imputer {
   private static final int DRAWS_PER_GUESS = 63;
+
+  private final Snapshot snapshot;
+  final int labelColumn;
+  final List<Model> models;
+
+  BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models) {
+    this.snapshot = snapshot;
+    this.labelColumn = labelColumn;
+    this.models = models;
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  @Override
+  public int labelColumn() {
+    return labelColumn;
+  }
 
   @Override
   public Prediction classify(Table rows, Engine engine) {
@@ -143,11 +162,11 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
         });
   }
 
-  private List<Scores> scoreClasses(Table unlabelled, Engine engine) {
+  List<Scores> scoreClasses(Table unlabelled, Engine engine) {
     return models.stream().map(model -> model.score(unlabelled, engine)).toList();
   }
 
-  private double[] logJoint(List<Scores> given, int row) {
+  double[] logJoint(List<Scores> given, int row) {
     Array shares = snapshot.arrays().get("shares");
     return IntStream.range(0, models.size())
         .mapToDouble(c -> Math.log(shares.get(c)) + given.get(c).logDensity(row))
@@ -177,7 +196,7 @@ record BayesClassifier(Snapshot snapshot, int labelColumn, List<Model> models)
         : OptionalInt.of(schema().locateIn(rows.schema())[labelColumn]);
   }
 
-  private Table withLabel(Table rows) {
+  Table withLabel(Table rows) {
     return labelIn(rows).isPresent()
         ? rows.alignedTo(schema())
         : rows.alignedTo(models.get(0).schema())

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
+import org.neboa.api.Explainer;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -75,7 +76,7 @@ public final class PerClass {
             train.schema(),
             Named.of("shares", Array.vector(shares)),
             models.stream().map(Model::snapshot).toList());
-    return new BayesClassifier(snapshot, label, models);
+    return classifier(snapshot, label, models);
   }
 
   public static Model restore(Snapshot snapshot, Function<Snapshot, Model> restoreChild) {
@@ -94,8 +95,13 @@ public final class PerClass {
       throw new InputException(
           "each class needs a positive share, all summing to 1, and a model of the other columns");
     }
-    return new BayesClassifier(
-        snapshot, label, snapshot.children().stream().map(restoreChild).toList());
+    return classifier(snapshot, label, snapshot.children().stream().map(restoreChild).toList());
+  }
+
+  private static Model classifier(Snapshot snapshot, int label, List<Model> models) {
+    return models.stream().allMatch(Explainer.class::isInstance)
+        ? new ExplainingClassifier(snapshot, label, models)
+        : new BayesClassifier(snapshot, label, models);
   }
 
   private static int[] classes(Table rows, int label) {

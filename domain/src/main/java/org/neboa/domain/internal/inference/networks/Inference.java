@@ -8,7 +8,6 @@ import org.neboa.api.InputException;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
-import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
@@ -59,12 +58,7 @@ public final class Inference {
             case MAP -> exact.maximise(question.network, row);
           };
     } catch (JunctionTree.TooLargeException refusal) {
-      List<String> methods = Query.methodsFor(question.task);
-      throw new InputException(
-          refusal.getMessage()
-              + "; try another method: "
-              + Messages.listed(methods.subList(1, methods.size())),
-          refusal);
+      throw new InputException(refusal.getMessage() + "; try " + question.anotherMethod(), refusal);
     }
     if (question.task != Query.Task.PR && Double.isInfinite(found.logTotal())) {
       throw new InputException(

@@ -24,7 +24,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Gradients;
-import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -159,7 +158,7 @@ final class NetworkMeanField {
             .times(in.get("beta"))
             .plus(state.get("ruled-out"))
             .reshape(S, V * q.extent(1));
-    Tensor best = logits.minus(LogSpace.sum(logits, 0)).exp().reshape(q.shape());
+    Tensor best = logits.softmax(0).reshape(q.shape());
     // What is all but ruled out is ruled out, or no q could ever be clear of a zero.
     Tensor cleared = tensors.hasZeros ? best.times(best.greaterThan(q.scalar(1e-14))) : best;
     return new Step.Result(Named.of("q", in.get("colour").select(cleared, q)), Named.none());

@@ -32,6 +32,7 @@ import org.neboa.domain.internal.math.MatrixEntries;
 final class Question {
   final Network network;
   final Query.Task task;
+  private final Query.Method method;
   final Table evidence;
   final Settings settings;
   final Randomness randomness;
@@ -50,6 +51,7 @@ final class Question {
   Question(Network network, Query query, List<Setting<?>> declared, long seed, Progress progress) {
     this.network = network;
     this.task = query.task();
+    this.method = query.method();
     this.settings = query.settings().validated(declared);
     this.randomness = Randomness.of(seed).branch("inference");
     this.progress = progress;
@@ -114,9 +116,25 @@ final class Question {
 
   /** For a method that met only states of probability zero. */
   InputException nothingPossible() {
+    String effort =
+        switch (method) {
+          case MEAN_FIELD, EXACT -> "";
+          case AIS -> "more ais-chains, or ";
+          case GIBBS, METROPOLIS -> "a longer burn-in, or ";
+          case IMPORTANCE -> "more samples, or ";
+        };
     return new InputException(
-        "no state of positive probability was found, so the evidence may be impossible; try more samples, or another method: "
-            + Messages.listed(Query.methodsFor(task)));
+        "no state of positive probability was found, so the evidence may be impossible; try "
+            + effort
+            + anotherMethod());
+  }
+
+  String anotherMethod() {
+    return "another method: "
+        + Messages.listed(
+            Query.methodsFor(task).stream()
+                .filter(name -> !name.equals(method.toString()))
+                .toList());
   }
 
   private boolean isFree(int variable) {

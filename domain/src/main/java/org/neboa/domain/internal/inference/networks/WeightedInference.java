@@ -22,7 +22,6 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.inference.chains.ImportanceWeights;
-import org.neboa.domain.internal.math.LogSpace;
 
 /** Log Z as the mean of importance weights, and marginals as the weighted shares of the samples. */
 public final class WeightedInference {
@@ -142,7 +141,7 @@ public final class WeightedInference {
           Tensor.constant(
                   Array.indices(IntStream.range(0, logits.extent(0)).toArray()).cast(FLOAT64))
               .reshape(logits.extent(0), 1, 1);
-      Tensor logChance = logits.times(each.equalTo(own)).sum(0).minus(LogSpace.sum(logits, 0));
+      Tensor logChance = logits.times(each.equalTo(own)).sum(0).minus(logits.logSumExp(0));
       logProposal = logProposal.plus(logChance.times(stage.of(state.get("free"))).sum(0));
       x = stage.put(x, own, state.get("free"));
     }

@@ -1,21 +1,31 @@
 package org.neboa.domain.internal.training.optimisers;
 
-import java.util.function.DoubleUnaryOperator;
-
-/** The learning rate as a power of the share of training that remains. */
+/** How the learning rate falls over a fit. */
 public enum Schedule {
-  CONSTANT(0),
-  LINEAR(1),
-  QUADRATIC(2);
+  CONSTANT,
+  LINEAR,
+  QUADRATIC,
+  /** Half a period of a cosine (Loshchilov and Hutter 2017). */
+  COSINE;
 
-  private final int power;
-
-  Schedule(int power) {
-    this.power = power;
-  }
-
-  /** From the share of updates done to the rate. */
-  public DoubleUnaryOperator from(double firstRate) {
-    return done -> firstRate * StrictMath.pow(1 - done, power);
+  /**
+   * The share of the full rate for an update. The rate rises evenly over the warm-up, and the
+   * schedule spans the updates after it.
+   *
+   * @param done the updates already made
+   * @param warmUp a share of the planned updates
+   */
+  public double factor(long done, double planned, double warmUp) {
+    double rising = Math.floor(warmUp * planned);
+    if (done < rising) {
+      return (done + 1) / rising;
+    }
+    double progress = (done - rising) / (planned - rising);
+    return switch (this) {
+      case CONSTANT -> 1;
+      case LINEAR -> 1 - progress;
+      case QUADRATIC -> StrictMath.pow(1 - progress, 2);
+      case COSINE -> (1 + StrictMath.cos(Math.PI * progress)) / 2;
+    };
   }
 }

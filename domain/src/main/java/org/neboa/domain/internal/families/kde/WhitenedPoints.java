@@ -19,7 +19,7 @@ import org.neboa.domain.internal.rows.Batches;
  * The points in bandwidths from their centre, for one pattern of blanks. The known columns come
  * first, so that by a triangular factor their coordinates do not depend on the blank ones.
  */
-final class Whitened {
+final class WhitenedPoints {
   /** Points that meet a batch of rows at once, so that memory does not grow with either. */
   private static final int BLOCK = 512;
 
@@ -34,7 +34,7 @@ final class Whitened {
 
   /**
    * Each has {@code points[B,D]}; {@code weights[B,1]}, 0 for the copies that fill the last; and
-   * {@code twins[B]}.
+   * {@code ids[B]}.
    */
   final List<Named<Array>> blocks;
 
@@ -42,7 +42,7 @@ final class Whitened {
   private final int[] order;
   private final double[][] lower;
 
-  Whitened(Array points, Scales scales, Array H, BitSet blank, int[] twins) {
+  WhitenedPoints(Array points, Scales scales, Array H, BitSet blank, int[] ids) {
     int D = H.shape().extent(0);
     int n = points.shape().extent(0);
     this.scales = scales;
@@ -97,10 +97,10 @@ final class Whitened {
                                   .mapToDouble(r -> r < n ? 1 : 0)
                                   .toArray()))
                       .with(
-                          "twins",
+                          "ids",
                           Array.vector(
                               Arrays.stream(own)
-                                  .mapToDouble(r -> twins.length == 0 ? 0 : twins[r])
+                                  .mapToDouble(r -> ids.length == 0 ? 0 : ids[r])
                                   .toArray()));
                 })
             .toList();

@@ -12,13 +12,14 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Batches;
 
 /**
  * Rows with a weight each, scaled to average 1, and their columns' weighted centres and spreads.
  */
-record Weighted(Table rows, Array weights, Scales scales) {
+record WeightedRows(Table rows, Array weights, Scales scales) {
   /** Takes the weights out of a column, if one is given. Rows of weight 0 have no part in a fit. */
-  static Weighted of(Table table, OptionalInt column) {
+  static WeightedRows of(Table table, OptionalInt column) {
     double[] given =
         column.isPresent() ? table.column(column.getAsInt()) : Vectors.filled(table.rows(), 1);
     int[] used = IntStream.range(0, given.length).filter(row -> given[row] > 0).toArray();
@@ -36,7 +37,7 @@ record Weighted(Table rows, Array weights, Scales scales) {
         Arrays.stream(used).mapToDouble(row -> given[row] / largest).average().orElseThrow();
     Array weights =
         Array.vector(Arrays.stream(used).mapToDouble(row -> given[row] / largest / mean).toArray());
-    return new Weighted(rows, weights, Scales.of(rows, weights::get));
+    return new WeightedRows(rows, weights, Scales.of(rows, weights::get));
   }
 
   static void requireWeights(Table table, int column) {
@@ -46,6 +47,14 @@ record Weighted(Table rows, Array weights, Scales scales) {
             row, table.schema().names().get(column), "a weight is a number, 0 or more");
       }
     }
+  }
+
+  /** The weights of a batch's rows, with 0 for those that only pad it. */
+  Array weightsOf(Batches.Batch batch) {
+    return Array.vector(
+        IntStream.range(0, batch.size())
+            .mapToDouble(r -> r < batch.count() ? weights.get(batch.first() + r) : 0)
+            .toArray());
   }
 
   /** Each row's log-density times its weight. */

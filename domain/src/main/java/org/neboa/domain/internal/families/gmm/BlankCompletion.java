@@ -16,7 +16,7 @@ import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** Prepares batches for a mixture, completing each row with blanks once for every component. */
-final class Completer {
+final class BlankCompletion {
   /** How many numbers the conditionals of the patterns in hand may take up. */
   private static final long MOST_KEPT = 1 << 24;
 
@@ -28,12 +28,12 @@ final class Completer {
   record Prepared(
       Batches.Batch batch, Named<Array> inputs, List<List<Gaussian.Conditional>> conditionals) {}
 
-  private final Gaussians mixture;
+  private final GaussianMixture mixture;
   private final DType type;
   private final Map<BitSet, List<Gaussian.Conditional>> patterns = new HashMap<>();
   private long kept;
 
-  Completer(Gaussians mixture, DType type) {
+  BlankCompletion(GaussianMixture mixture, DType type) {
     this.mixture = mixture;
     this.type = type;
   }

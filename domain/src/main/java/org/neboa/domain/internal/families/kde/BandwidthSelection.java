@@ -22,7 +22,7 @@ import org.neboa.domain.internal.math.MatrixEntries;
  * n^(-1/(D+4))}, Silverman's {@code (n (D+2) / 4)^(-1/(D+4))}, or the best by leave-one-out
  * likelihood. For another kernel than the Gaussian, H is then widened to give the same variance.
  */
-record Bandwidths(Settings settings, Table train, FitContext context) {
+record BandwidthSelection(Settings settings, Table train, FitContext context) {
   static final Setting<String> BANDWIDTH =
       Setting.text(
               "bandwidth",
@@ -74,7 +74,7 @@ record Bandwidths(Settings settings, Table train, FitContext context) {
         .allMatch(row -> Arrays.equals(train.row(row), train.row(0)))) {
       return 1;
     }
-    Kernels kernels = new Kernels(Radial.GAUSSIAN, train.toArray(), scott);
+    KernelSums kernels = new KernelSums(RadialKernel.GAUSSIAN, train.toArray(), scott);
     DoubleUnaryOperator likelihood = kernels.leaveOut(some, context.engine());
     Map<Integer, Double> tried = new HashMap<>();
     IntToDoubleFunction merit =

@@ -25,22 +25,22 @@ import org.neboa.domain.internal.rows.Batches;
 /**
  * Sums over the kernels of all the points, a block at a time and in log space, so no tail is cut.
  */
-final class Kernels {
+final class KernelSums {
   /** Up to this squared length of a point, a float64 product errs by less than 1e-10. */
   private static final double REACH_OF_PRODUCTS = 1e5;
 
-  final Radial kernel;
+  final RadialKernel kernel;
   private final Array points;
   private final Array H;
-  private final Scales scales;
-  private final Whitened complete;
-  private final BlockSteps byProduct;
-  private final BlockSteps byDifferences;
+  final Scales scales;
+  private final WhitenedPoints complete;
+  private final KernelSteps byProduct;
+  private final KernelSteps byDifferences;
 
   /** The programs need no weights, but are kept and dropped under this identity. */
   private final Named<Array> identity = Named.none();
 
-  Kernels(Radial kernel, Array points, Array H) {
+  KernelSums(RadialKernel kernel, Array points, Array H) {
     this.kernel = kernel;
     this.points = points;
     this.H = H;
@@ -56,9 +56,9 @@ final class Kernels {
                 .mapToDouble(
                     i -> IntStream.range(0, D).mapToDouble(k -> Math.abs(H.get(i * D + k))).sum())
                 .toArray());
-    this.complete = new Whitened(points, scales, H, new BitSet(), new int[0]);
-    this.byProduct = new BlockSteps(kernel, true);
-    this.byDifferences = new BlockSteps(kernel, false);
+    this.complete = new WhitenedPoints(points, scales, H, new BitSet(), new int[0]);
+    this.byProduct = new KernelSteps(kernel, true);
+    this.byDifferences = new KernelSteps(kernel, false);
   }
 
   int count() {
@@ -66,11 +66,11 @@ final class Kernels {
   }
 
   /** The coordinates for rows with these blanks. */
-  Whitened whitened(BitSet blanks) {
-    return blanks.isEmpty() ? complete : new Whitened(points, scales, H, blanks, new int[0]);
+  WhitenedPoints whitened(BitSet blanks) {
+    return blanks.isEmpty() ? complete : new WhitenedPoints(points, scales, H, blanks, new int[0]);
   }
 
-  double[] logDensities(Table alike, Whitened space, Engine engine) {
+  double[] logDensities(Table alike, WhitenedPoints space, Engine engine) {
     double logNormaliser =
         Math.log(count()) + space.logVolume + kernel.logIntegral(space.known, space.blanks);
     return Arrays.stream(
@@ -85,24 +85,24 @@ final class Kernels {
    */
   DoubleUnaryOperator leaveOut(Table rows, Engine engine) {
     int D = rows.width();
-    Map<Array, Integer> twins = new HashMap<>();
+    Map<Array, Integer> ids = new HashMap<>();
     double[] all = points.toDoubles();
     int[] ofPoints =
         IntStream.range(0, count())
             .map(
                 r ->
-                    twins.computeIfAbsent(
+                    ids.computeIfAbsent(
                         Array.vector(Arrays.copyOfRange(all, r * D, (r + 1) * D)),
-                        key -> twins.size()))
+                        key -> ids.size()))
             .toArray();
-    Whitened space = new Whitened(points, scales, H, new BitSet(), ofPoints);
+    WhitenedPoints space = new WhitenedPoints(points, scales, H, new BitSet(), ofPoints);
     Function<Batches.Batch, Array> own =
         batch ->
             Array.vector(
                 IntStream.range(0, batch.size())
                     .mapToDouble(
                         r ->
-                            twins.getOrDefault(
+                            ids.getOrDefault(
                                 Array.vector(
                                     rows.row(Math.min(batch.first() + r, rows.rows() - 1))),
                                 -1))
@@ -125,7 +125,7 @@ final class Kernels {
    * randomness, one drawn by them. They are NaN if no kernel reaches the row.
    */
   double[][] pointsFor(
-      Batches.Batch batch, Whitened space, Optional<Randomness> randomness, Engine engine) {
+      Batches.Batch batch, WhitenedPoints space, Optional<Randomness> randomness, Engine engine) {
     int D = space.known + space.blanks;
     double[] keys = Vectors.filled(batch.size(), Double.NEGATIVE_INFINITY);
     double[][] found = new double[batch.size()][D];
@@ -157,7 +157,7 @@ final class Kernels {
 
   private double[] logSums(
       Table rows,
-      Whitened space,
+      WhitenedPoints space,
       Step step,
       Function<Batches.Batch, Named<Array>> more,
       Engine engine) {
@@ -176,7 +176,12 @@ final class Kernels {
   }
 
   private Named<Array> run(
-      Step step, Batches.Batch batch, Whitened space, int block, Named<Array> more, Engine engine) {
+      Step step,
+      Batches.Batch batch,
+      WhitenedPoints space,
+      int block,
+      Named<Array> more,
+      Engine engine) {
     DType type = engine.precision(FLOAT64);
     Named<Array> inputs =
         space
@@ -189,14 +194,14 @@ final class Kernels {
         identity, step, inputs.map(array -> array.type().isFloat() ? array.cast(type) : array));
   }
 
-  private BlockSteps steps(Whitened space, Engine engine) {
+  private KernelSteps steps(WhitenedPoints space, Engine engine) {
     return engine.precision(FLOAT64) == FLOAT64 && space.reach < REACH_OF_PRODUCTS
         ? byProduct
         : byDifferences;
   }
 
   private double possible(double logSum) {
-    return kernel != Radial.GAUSSIAN && logSum < BlockSteps.IMPOSSIBLE / 2
+    return kernel != RadialKernel.GAUSSIAN && logSum < KernelSteps.IMPOSSIBLE / 2
         ? Double.NEGATIVE_INFINITY
         : logSum;
   }

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.distributions;
+package org.neboa.domain.internal.math;
 
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;

@@ -11,7 +11,7 @@ import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.MatrixEntries;
 
 /** A mixture's components, factorised, and the tensor arithmetic that scoring and EM share. */
-final class Gaussians {
+final class GaussianMixture {
   final int count;
   final int columns;
   final boolean isFull;
@@ -27,7 +27,7 @@ final class Gaussians {
    * From {@code weights[K]}, {@code means[K,D]} and {@code covariances}, which are [K,D,D], [K,D]
    * or [K].
    */
-  Gaussians(Named<Array> parameters) {
+  GaussianMixture(Named<Array> parameters) {
     this.weights = parameters.get("weights");
     this.means = parameters.get("means");
     this.count = means.shape().extent(0);

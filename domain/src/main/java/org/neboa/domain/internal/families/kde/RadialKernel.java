@@ -8,14 +8,14 @@ import org.neboa.api.tensor.Randomness;
  * The kernels, as functions of the distance r in bandwidths: {@code exp(-r^2 / 2)}, or {@code (1 -
  * r^2)^p} inside the unit ball. Integrating a column out of the latter adds 1/2 to p.
  */
-enum Radial {
+enum RadialKernel {
   GAUSSIAN(0),
   UNIFORM(0),
   EPANECHNIKOV(1);
 
   private final int power;
 
-  Radial(int power) {
+  RadialKernel(int power) {
     this.power = power;
   }
 

@@ -10,7 +10,7 @@ import org.neboa.domain.Draws;
 /**
  * What the backend works out for a batch of rows {@code q[n,known]} against one block of points.
  */
-final class BlockSteps {
+final class KernelSteps {
   /** Stands for log 0. */
   static final double IMPOSSIBLE = -1e30;
 
@@ -19,9 +19,9 @@ final class BlockSteps {
 
   /**
    * The same for the Gaussian kernel {@code factor} times as wide, without the points that are a
-   * row's twins.
+   * row's duplicates.
    */
-  final Step sumOfOthers = (none, in) -> Step.Result.of("key", logSum(withoutTwins(in), in));
+  final Step sumOfOthers = (none, in) -> Step.Result.of("key", logSum(withoutDuplicates(in), in));
 
   /** That key, and as {@code value} the mean of the points, weighted by their kernels. */
   final Step mean = (none, in) -> mean(in);
@@ -29,20 +29,20 @@ final class BlockSteps {
   /** As {@code value} a point drawn by those weights; the block with the greatest key wins. */
   final Step draw = (none, in) -> draw(in);
 
-  private final Radial kernel;
+  private final RadialKernel kernel;
   private final boolean byProduct;
 
   /**
    * One product is much faster than differences, but loses digits to the points' squared lengths.
    */
-  BlockSteps(Radial kernel, boolean byProduct) {
+  KernelSteps(RadialKernel kernel, boolean byProduct) {
     this.kernel = kernel;
     this.byProduct = byProduct;
   }
 
   private Tensor logKernels(Named<Tensor> in) {
     Tensor half = halfSquares(in.get("q"), in.get("points").slice(1, 0, in.get("q").extent(1)));
-    if (kernel == Radial.GAUSSIAN) {
+    if (kernel == RadialKernel.GAUSSIAN) {
       return half;
     }
     Tensor height = half.times(2).plus(1);
@@ -73,10 +73,10 @@ final class BlockSteps {
     return Tensor.concat(1, lengthFirst ? List.of(rows, length, one) : List.of(rows, one, length));
   }
 
-  private Tensor withoutTwins(Named<Tensor> in) {
+  private Tensor withoutDuplicates(Named<Tensor> in) {
     Tensor factor = in.get("factor");
-    Tensor isTwin = in.get("own").reshape(in.get("q").extent(0), 1).equalTo(in.get("twins"));
-    return logKernels(in).dividedBy(factor.times(factor)).plus(isTwin.times(IMPOSSIBLE));
+    Tensor isDuplicate = in.get("own").reshape(in.get("q").extent(0), 1).equalTo(in.get("ids"));
+    return logKernels(in).dividedBy(factor.times(factor)).plus(isDuplicate.times(IMPOSSIBLE));
   }
 
   private static Tensor logSum(Tensor logs, Named<Tensor> in) {

@@ -1,0 +1,136 @@
+package org.neboa.domain.internal.families.gmm;
+
+import static org.neboa.api.tensor.DType.FLOAT32;
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.training.EmLoop;
+
+/**
+ * EM for a mixture of Gaussians (Dempster, Laird and Rubin 1977). A blank cell is a hidden variable
+ * too: each component fills it with its conditional mean, and counts its conditional covariance.
+ *
+ * <p>Moments are taken of {@code d = x - means_k}, the row less the component's old mean, so that
+ * no large numbers cancel.
+ */
+final class ExpectationMaximisation implements AutoCloseable {
+  private static final String PARAMETERS = "parameters/";
+
+  /** A component whose responsibilities sum to less than this keeps its mean and covariance. */
+  private static final double EMPTY = 1e-12;
+
+  private final WeightedRows data;
+  private final Covariance.Form form;
+  private final double minScale;
+  private final DType type;
+  private final Session session;
+  private final Step eStep = (none, in) -> eStepOfBatch(in.under(PARAMETERS), in);
+
+  ExpectationMaximisation(WeightedRows data, Covariance.Form form, double minScale, Engine engine) {
+    this.data = data;
+    this.form = form;
+    this.minScale = minScale;
+    this.type = engine.precision(FLOAT64);
+    this.session = engine.open(Named.none());
+  }
+
+  EmLoop.Iteration iterate(Named<Array> parameters) {
+    SufficientStatistics statistics = eStep(new GaussianMixture(parameters));
+    return new EmLoop.Iteration(
+        mStep(parameters, statistics),
+        statistics.logLikelihood() / data.rows().rows(),
+        data.rows().width());
+  }
+
+  /** The E-step: sums the expected statistics over all the rows. */
+  private SufficientStatistics eStep(GaussianMixture mixture) {
+    Named<Array> parameters = mixture.tensors().map(array -> array.cast(type)).prefixed(PARAMETERS);
+    SufficientStatistics statistics = new SufficientStatistics(mixture);
+    BlankCompletion completion = new BlankCompletion(mixture, type);
+    Batches.of(data.rows(), completion::encode)
+        .map(completion::prepare)
+        .forEach(
+            rows -> {
+              Named<Array> inputs =
+                  rows.inputs().with("weights", data.weightsOf(rows.batch()).cast(type));
+              statistics.add(session.run(eStep, parameters.with(inputs)), rows.conditionals());
+            });
+    return statistics;
+  }
+
+  /**
+   * For row n of weight w, and component k:
+   *
+   * <pre>
+   * r_kn = w_n f(x_n, k) / f(x_n)
+   * mass_k = sum_n r_kn,   first_k = sum_n r_kn d_kn,   second_k = sum_n r_kn d_kn d_kn'
+   * </pre>
+   */
+  private Step.Result eStepOfBatch(Named<Tensor> p, Named<Tensor> in) {
+    Tensor w = in.get("weights");
+    Tensor d = GaussianMixture.deviations(p, in);
+    Tensor logJoint = GaussianMixture.logJoint(p, in, d);
+    Tensor logDensity = logJoint.logSumExp(0);
+    // Without the floor, responsibilities go subnormal and slow the products down.
+    Tensor r =
+        logJoint.minus(logDensity).maximum(w.scalar(type == FLOAT32 ? -50 : -200)).exp().times(w);
+    Tensor asRows = r.reshape(d.extent(0), 1, d.extent(1));
+    Tensor second =
+        form == Covariance.Form.FULL
+            ? d.times(r.reshape(d.shape().with(2, 1))).matmul(d, true, false)
+            : asRows.matmul(d.times(d));
+    return Step.Result.of("r", r)
+        .and("mass", r.sum(1))
+        .and("first", asRows.matmul(d))
+        .and("second", second)
+        .and("log-likelihood", logDensity.times(w).sum());
+  }
+
+  /**
+   * The M-step:
+   *
+   * <pre>
+   * weights_k = mass_k / sum mass
+   * means_k += shift_k,   where shift_k = first_k / mass_k
+   * covariances_k = second_k / mass_k - shift_k shift_k' + floor
+   * </pre>
+   */
+  private Named<Array> mStep(Named<Array> old, SufficientStatistics sums) {
+    int D = data.rows().width();
+    double[] mass = sums.mass();
+    double[] means = old.get("means").toDoubles();
+    double[] covariances = old.get("covariances").toDoubles();
+    for (int k : IntStream.range(0, mass.length).filter(k -> mass[k] >= EMPTY).toArray()) {
+      double[] shift = IntStream.range(0, D).mapToDouble(i -> sums.first(k, i) / mass[k]).toArray();
+      IntStream.range(0, D).forEach(i -> means[k * D + i] += shift[i]);
+      double[] covariance =
+          form.entries(
+              D, (i, j) -> sums.second(k, i, j) / mass[k] - shift[i] * shift[j] + floor(i, j));
+      System.arraycopy(covariance, 0, covariances, k * covariance.length, covariance.length);
+    }
+    double total = Arrays.stream(mass).sum();
+    return Named.of("weights", Array.vector(Arrays.stream(mass).map(own -> own / total).toArray()))
+        .with("means", Array.of(old.get("means").shape(), means))
+        .with("covariances", Array.of(old.get("covariances").shape(), covariances));
+  }
+
+  /** A little variance on the diagonal keeps a component from collapsing onto repeated values. */
+  private double floor(int i, int j) {
+    return i == j ? Math.pow(minScale * data.scales().scale(i), 2) : 0;
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,103 @@
+package org.neboa.domain.internal.frameworks.autoregressive;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import org.neboa.api.Progress;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Bernoulli;
+import org.neboa.domain.Conditionals;
+import org.neboa.domain.Objective;
+import org.neboa.domain.internal.frameworks.neural.BitNetwork;
+import org.neboa.domain.internal.frameworks.neural.BitSampler;
+import org.neboa.domain.internal.frameworks.neural.CellNetwork;
+import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.ShapeCheck;
+
+/** Scores bits by a family's conditionals in one pass, and draws them by its sweep. */
+public final class FixedOrderBits implements CellNetwork.FixedOrder, BitNetwork {
+  private final Conditionals conditionals;
+  private final BitSampler sampler;
+  private final Step logDensity =
+      step(
+          (logits, v) ->
+              Bernoulli.logMass(logits, v).times(Bernoulli.known(v)).cast(FLOAT64).sum(1));
+  private final Step probability = step((logits, v) -> logits.sigmoid());
+  private final Step surprise = step(Bernoulli::surprise);
+
+  public FixedOrderBits(Conditionals conditionals) {
+    this.conditionals = conditionals;
+    this.sampler = new BitSampler(conditionals.sweep());
+  }
+
+  @Override
+  public Tensor predictions(Named<Tensor> p, Tensor v) {
+    return ShapeCheck.perCell("Conditionals.logits", conditionals.logits(p, v), v);
+  }
+
+  @Override
+  public Tensor logMasses(
+      Named<Tensor> p, Tensor v, Tensor observed, Optional<Objective.Batch> training) {
+    Tensor logits =
+        training
+            .map(
+                batch ->
+                    ShapeCheck.perCell(
+                        "Conditionals.trainingLogits",
+                        conditionals.trainingLogits(p, v, batch.draws()),
+                        v))
+            .orElseGet(() -> predictions(p, v));
+    return Bernoulli.logMass(logits, v);
+  }
+
+  @Override
+  public double[] logDensities(
+      Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
+    return Batches.collect(rows, encoder(p, engine), batch -> run(p, logDensity, batch, engine));
+  }
+
+  Array probabilities(Named<Array> p, Table rows, Engine engine) {
+    return Batches.matrix(rows, encoder(p, engine), batch -> run(p, probability, batch, engine));
+  }
+
+  @Override
+  public Array surprises(Named<Array> p, Table rows, Engine engine) {
+    return Batches.matrix(rows, encoder(p, engine), batch -> run(p, surprise, batch, engine));
+  }
+
+  @Override
+  public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
+    return Batches.fill(
+        rows,
+        encoder(p, engine),
+        batch ->
+            sampler
+                .walk(
+                    p,
+                    sampler.start(p, batch.rows(), engine),
+                    batch.rows(),
+                    order,
+                    randomness.branch(batch.index()),
+                    engine)
+                .bits());
+  }
+
+  /** A step that gives a function of the logits and the rows. The conditionals see a blank as 0. */
+  private Step step(BinaryOperator<Tensor> result) {
+    return (p, in) -> {
+      Tensor v = in.get("v");
+      return Step.Result.of("result", result.apply(predictions(p, v.times(Bernoulli.known(v))), v));
+    };
+  }
+
+  private static Array run(Named<Array> p, Step step, Batches.Batch batch, Engine engine) {
+    return engine.run(p, step, Named.of("v", batch.rows())).get("result");
+  }
+}

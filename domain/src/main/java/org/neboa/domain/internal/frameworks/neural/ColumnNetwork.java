@@ -1,0 +1,145 @@
+package org.neboa.domain.internal.frameworks.neural;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.List;
+import java.util.Optional;
+import org.neboa.api.Kind;
+import org.neboa.api.Progress;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Objective;
+import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.ShapeCheck;
+import org.neboa.domain.nn.ColumnDistribution;
+import org.neboa.domain.nn.Layer;
+import org.neboa.domain.nn.RunningSum;
+
+/** A family's layers over columns of any types, in a fixed order or in any. */
+public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.AnyOrder {
+  private final ColumnEncoding encoding;
+  private final Layer layers;
+  private final boolean anyOrder;
+  private final ColumnWalk walk;
+  private final Step logDensity =
+      (p, in) -> Step.Result.of("result", ofKnownCells(p, in, ColumnDistribution::logMass).sum(1));
+  private final Step surprise =
+      (p, in) -> Step.Result.of("result", ofKnownCells(p, in, ColumnWalk::surprise));
+
+  public ColumnNetwork(ColumnEncoding encoding, Layer layers, boolean anyOrder) {
+    this.encoding = encoding;
+    this.layers = layers;
+    this.anyOrder = anyOrder;
+    this.walk =
+        new ColumnWalk(
+            encoding,
+            layers instanceof RunningSum sum ? sum : new WholeNetwork(layers, encoding.columns()));
+  }
+
+  @Override
+  public Array encode(Table rows, int[] indices, DType type) {
+    return encoding.encode(rows, indices);
+  }
+
+  @Override
+  public Tensor known(Tensor rows, DType type) {
+    return ColumnEncoding.known(rows, type);
+  }
+
+  @Override
+  public Tensor logMasses(
+      Named<Tensor> p, Tensor rows, Tensor observed, Optional<Objective.Batch> training) {
+    return encoding.perCell(
+        outputs(p, rows, observed, training.map(Objective.Batch::draws)),
+        rows,
+        ColumnDistribution::logMass);
+  }
+
+  @Override
+  public Tensor predictions(Named<Tensor> p, Tensor rows) {
+    return encoding.perCell(outputs(p, rows), rows, (distribution, out, cells) -> out.sum(0));
+  }
+
+  @Override
+  public double[] logDensities(
+      Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
+    return Batches.collect(
+        rows,
+        encoding::encode,
+        batch -> {
+          Array sums =
+              takesOnePass()
+                  ? run(p, logDensity, batch, engine)
+                  : walk.logDensities(p, batch, order, engine);
+          task.advance(batch.count());
+          return sums;
+        });
+  }
+
+  @Override
+  public Kind kindOfScore(Table rows, int row) {
+    return encoding.scales.kindOfScore(rows.row(row), FLOAT64);
+  }
+
+  @Override
+  public Array surprises(Named<Array> p, Table rows, Engine engine) {
+    return Batches.matrix(
+        rows,
+        encoding::encode,
+        batch ->
+            takesOnePass()
+                ? run(p, surprise, batch, engine)
+                : walk.surprises(p, batch, anyOrder, engine));
+  }
+
+  @Override
+  public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
+    return Batches.fill(
+        rows,
+        encoding::encode,
+        batch -> walk.draw(p, batch, order, randomness.branch(batch.index()), engine));
+  }
+
+  @Override
+  public Table guess(Named<Array> p, Table rows, Engine engine) {
+    return Batches.fill(rows, encoding::encode, batch -> walk.guess(p, batch, engine));
+  }
+
+  /** Masked layers give every conditional at once. A running sum costs no more column by column. */
+  private boolean takesOnePass() {
+    return !anyOrder && !(layers instanceof RunningSum);
+  }
+
+  private Tensor ofKnownCells(
+      Named<Tensor> p, Named<Tensor> in, ColumnEncoding.CellFunction function) {
+    Tensor rows = in.get("rows");
+    return encoding
+        .perCell(outputs(p, rows).cast(FLOAT64), rows, function)
+        .times(known(rows, FLOAT64));
+  }
+
+  private Tensor outputs(Named<Tensor> p, Tensor rows) {
+    return outputs(p, rows, known(rows, p.values().get(0).type()), Optional.empty());
+  }
+
+  private Tensor outputs(Named<Tensor> p, Tensor rows, Tensor observed, Optional<Draws> training) {
+    Tensor inputs = encoding.inputs(rows, observed);
+    return ShapeCheck.require(
+        "network",
+        layers.bind(p, training).apply(inputs),
+        Shape.of(rows.extent(0), encoding.columns().outputs()),
+        List.of(inputs));
+  }
+
+  private static Array run(Named<Array> p, Step step, Batches.Batch batch, Engine engine) {
+    return engine.run(p, step, Named.of("rows", batch.rows())).get("result");
+  }
+}
