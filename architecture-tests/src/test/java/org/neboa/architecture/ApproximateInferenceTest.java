@@ -139,7 +139,9 @@ class ApproximateInferenceTest {
             .build();
     assertThatThrownBy(() -> answer(never, query.given("b", "1"), 0, engine))
         .isInstanceOf(InputException.class)
-        .hasMessageContaining("evidence may be impossible");
+        .hasMessageContaining("evidence may be impossible")
+        .message()
+        .doesNotContainPattern("method:.*" + method);
     if (method.answers(Query.Task.PR)) {
       assertThat(
               answer(

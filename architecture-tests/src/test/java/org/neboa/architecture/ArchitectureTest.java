@@ -25,6 +25,9 @@ class ArchitectureTest {
           Map.entry(
               "the library does without the command line's dependencies", "FrontDoorUsesPicocli"),
           Map.entry("no package cycles", "ApiUsesDomain"),
+          Map.entry("the domain's storeys", "FrameworkUsesAFamily"),
+          Map.entry("no family uses another", "FamilyUsesAnother"),
+          Map.entry("only families extend the domain's base classes", "FrameworkUsesAFamily"),
           Map.entry("the domain does no input or output", "ImpureDomain.read"),
           Map.entry("the domain has no clock, threads or hidden randomness", "ImpureDomain.draw"),
           Map.entry("the domain has no global state", "ImpureDomain.calls"));

@@ -1,19 +1,26 @@
 package org.neboa.architecture;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleNameEndingWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.lang.ArchRule;
+import com.tngtech.archunit.lang.CompositeArchRule;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The architecture, for a project whose packages start with {@code root}. */
@@ -23,7 +30,9 @@ record Rules(String root) {
   Map<String, ArchRule> all() {
     Map<String, ArchRule> rules = new LinkedHashMap<>();
     addModuleTable(rules);
-    rules.put("no package cycles", slices().matching("(**)").should().beFreeOfCycles());
+    rules.put(
+        "no package cycles", slices().assignedFrom(new Folders(root)).should().beFreeOfCycles());
+    addStoreys(rules);
     addPurity(rules);
     return rules;
   }
@@ -99,6 +108,72 @@ record Rules(String root) {
             .dependOnClassesThat()
             .resideInAnyPackage(
                 "com.samskivert.mustache", "picocli", "me.tongfei..", "org.knowm.xchart.."));
+  }
+
+  /** Within a module, imports only go down these lists. */
+  private void addStoreys(Map<String, ArchRule> rules) {
+    rules.put(
+        "the domain's storeys",
+        storeys(
+            "~.domain.internal.families..",
+            "~.domain.internal.frameworks..",
+            "~.domain.internal.inference.. ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn",
+            "~.domain.internal.autodiff.. ~.domain.internal.codecs.. ~.domain.internal.rows.. ~.domain.internal.math.."));
+    rules.put(
+        "no family uses another",
+        slices()
+            .matching(root + ".domain.internal.families.(*)..")
+            .should()
+            .notDependOnEachOther());
+    rules.put(
+        "only families extend the domain's base classes",
+        noClasses()
+            .that()
+            .resideInAnyPackage(root + ".domain.internal..", root + ".domain.nn")
+            .and()
+            .resideOutsideOfPackage(root + ".domain.internal.families..")
+            .should()
+            .dependOnClassesThat(
+                resideInAPackage(root + ".domain").and(simpleNameEndingWith("Family"))));
+  }
+
+  /** Each storey is some packages with spaces between. None may use a storey listed before it. */
+  private ArchRule storeys(String... fromTheTop) {
+    List<List<String>> storeys =
+        Stream.of(fromTheTop).map(storey -> List.of(storey.split(" "))).toList();
+    return CompositeArchRule.of(
+        IntStream.range(1, storeys.size())
+            .mapToObj(
+                lower ->
+                    noClasses()
+                        .that()
+                        .resideInAnyPackage(in(storeys.get(lower)))
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(
+                            in(storeys.subList(0, lower).stream().flatMap(List::stream).toList()))
+                        .allowEmptyShould(true))
+            .toList());
+  }
+
+  /**
+   * A slice for each package, except that each of the domain's public types is a slice by itself:
+   * those lie on every storey, from {@code Draws} at the bottom to {@code NeuralFamily} at the top.
+   */
+  private record Folders(String root) implements SliceAssignment {
+    @Override
+    public SliceIdentifier getIdentifierOf(JavaClass type) {
+      String folder = type.getPackageName();
+      if (folder.equals(root + ".domain") || folder.equals(root + ".domain.nn")) {
+        return SliceIdentifier.of(type.getName().split("\\$", -1)[0]);
+      }
+      return folder.startsWith(root) ? SliceIdentifier.of(folder) : SliceIdentifier.ignore();
+    }
+
+    @Override
+    public String getDescription() {
+      return "folders";
+    }
   }
 
   private void addPurity(Map<String, ArchRule> rules) {

@@ -5,7 +5,6 @@ import static org.neboa.api.tensor.DType.INT64;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.neboa.api.NeboaException;
 
 /**
  * Runs steps on one backend, and owns the weights uploaded for scoring and sampling. Thread-safe.
@@ -54,8 +53,8 @@ public final class Engine implements AutoCloseable {
 
   /**
    * A second, slower engine for debugging, which the caller closes. A step whose result holds NaN
-   * throws a {@link NeboaException} that names the first operation to give it, and its line of
-   * code.
+   * throws an {@link ArithmeticException} that names the first operation to give it, and its line
+   * of code.
    */
   public Engine checkingNaN() {
     return new Engine(backend, kernels, precision, true);

@@ -14,7 +14,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.neboa.api.NeboaException;
 
 /**
  * A step with extra outputs for its author: the tensors that it prints and, if asked, a count of
@@ -117,7 +116,7 @@ final class Inspection implements Step {
       return;
     }
     Tensor first = trail.get(0);
-    throw new NeboaException(
+    throw new ArithmeticException(
         first.origin() instanceof Origin.Primitive made
             ? "NaN first comes from %s of %s, at %s"
                 .formatted(

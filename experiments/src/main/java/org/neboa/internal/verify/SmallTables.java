@@ -15,29 +15,53 @@ import org.neboa.api.tensor.Randomness;
 public final class SmallTables {
   private static final int ROWS = 200;
 
-  /** More than one block of the blocked formulations, and no multiple of a vector. */
+  /** More than one block of 16 positions, and not a multiple of any vector's width. */
   private static final int BITS = 19;
+
+  private static final int NARROW_BITS = 8;
+  private static final Column AMOUNT = Column.real("amount");
+  private static final Column COUNT = Column.integer("count");
+  private static final Column KIND = Column.categorical("kind", List.of("a", "b", "c"));
 
   private SmallTables() {}
 
   /** The tables that a family reads as they are, by name. */
   public static Named<Table> suiting(Family family, Settings settings, long seed) {
     Randomness randomness = Randomness.of(seed).branch("verify");
-    Schema mixed =
-        Schema.of(
-            Column.real("amount"),
-            Column.integer("count"),
-            Column.categorical("kind", List.of("a", "b", "c")),
-            Column.binary("flag"));
-    Named<Table> all =
-        Named.of("bits", table(Schema.binary(BITS), randomness))
-            .with("reals", table(Schema.real(3), randomness))
-            .with("mixed", table(mixed, randomness));
-    Named<Table> suiting = all.only(name -> readsAsItIs(family, settings, all.get(name)));
+    Schema mixed = Schema.of(AMOUNT, COUNT, KIND, Column.binary("flag"));
+    Named<Table> suiting =
+        suiting(family, settings, randomness, Schema.binary(BITS), Schema.real(3), mixed);
     if (suiting.names().isEmpty()) {
       throw new InputException(
           family.name() + " reads none of the built-in tables; give it one with --data");
     }
+    return suiting;
+  }
+
+  /** The same with few enough columns to sum over every row. There may be none. */
+  public static Named<Table> narrow(Family family, Settings settings, long seed) {
+    return suiting(
+        family,
+        settings,
+        Randomness.of(seed).branch("verify"),
+        Schema.binary(NARROW_BITS),
+        Schema.real(2),
+        Schema.of(AMOUNT, COUNT, KIND));
+  }
+
+  private static Named<Table> suiting(
+      Family family,
+      Settings settings,
+      Randomness randomness,
+      Schema bits,
+      Schema reals,
+      Schema mixed) {
+    Named<Table> all =
+        Named.of("bits", bits)
+            .with("reals", reals)
+            .with("mixed", mixed)
+            .map(schema -> table(schema, randomness));
+    Named<Table> suiting = all.only(name -> readsAsItIs(family, settings, all.get(name)));
     return suiting.has("mixed") ? suiting.only(name -> !name.equals("reals")) : suiting;
   }
 

@@ -20,7 +20,7 @@ class PluginTest {
   @TempDir Path folder;
 
   /** Its logits shift a little each time that they are traced, as if backends disagreed. */
-  public static final class Fickle extends AutoregressiveFamily {
+  public static class Fickle extends AutoregressiveFamily {
     private int traces;
 
     @Override
@@ -47,6 +47,50 @@ class PluginTest {
     protected Conditionals conditionals(Settings settings) {
       return (p, v) -> p.get("b").plus(1e-6 * traces++).broadcastTo(v.shape());
     }
+  }
+
+  /** Each logit reads its own bit. */
+  public static final class Leaky extends Fickle {
+    @Override
+    protected Conditionals conditionals(Settings settings) {
+      return (p, v) -> v.times(p.get("b").plus(1));
+    }
+  }
+
+  /** Trains sound conditionals and scores by leaky ones, so that only {@code verify} can tell. */
+  public static final class LeakyOnceTrained extends Fickle {
+    private int uses;
+
+    @Override
+    protected Conditionals conditionals(Settings settings) {
+      return uses++ % 2 == 0 ? (p, v) -> p.get("b") : new Leaky().conditionals(settings);
+    }
+  }
+
+  @Test
+  void aLeakingMaskStopsAFitAndFailsVerify() throws IOException {
+    register(Leaky.class.getName());
+    Files.writeString(folder.resolve("rows.csv"), "0,1\n1,1\n".repeat(10));
+
+    Run fit = run("fit --model fickle --data ~/rows.csv --out ~/m.neboa --plugins ~/plugin");
+    Run verify = run("verify fickle --plugins ~/plugin");
+
+    assertThat(List.of(fit.status(), verify.status())).containsOnly(1);
+    assertThat(List.of(fit.err(), verify.err()))
+        .allMatch(err -> err.contains("is not autoregressive"));
+    assertThat(folder.resolve("m.neboa")).doesNotExist();
+  }
+
+  @Test
+  void verifySumsProbabilitiesAndChecksCausality() throws IOException {
+    register(LeakyOnceTrained.class.getName());
+
+    Run run = run("verify rnade fickle --plugins ~/plugin");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out())
+        .containsPattern("rnade +(1.00|0.99)\\d +yes")
+        .containsPattern("fickle +\\d.\\d+ FAILS +no FAILS");
   }
 
   @Test

@@ -14,7 +14,10 @@ import org.neboa.api.tensor.Kernel;
  */
 @FunctionalInterface
 public interface FusedKernel<A> {
-  Set<Kernel> OFFERED = Set.copyOf(EnumSet.complementOf(EnumSet.of(Kernel.SIGMOID_ADJOINT)));
+  Set<Kernel> OFFERED =
+      Set.copyOf(
+          EnumSet.complementOf(
+              EnumSet.of(Kernel.SIGMOID_ADJOINT, Kernel.LAYER_NORM, Kernel.LAYER_NORM_ADJOINT)));
 
   void run(List<A> operands, List<A> results);
 
@@ -37,8 +40,7 @@ public interface FusedKernel<A> {
               loops,
               workers,
               workers.split(call.results().get(0).shape().size(), loops.lanes(), 30_000));
-      case SIGMOID_ADJOINT ->
-          throw new IllegalArgumentException(call.kernel() + " was not offered");
+      default -> throw new IllegalArgumentException(call.kernel() + " was not offered");
     };
   }
 

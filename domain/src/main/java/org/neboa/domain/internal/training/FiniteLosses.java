@@ -48,7 +48,7 @@ public record FiniteLosses(
       return replay.run(step, inputs).get("loss").isFinite()
           ? Optional.empty()
           : Optional.of("the loss of some row is infinite");
-    } catch (NeboaException firstNaN) {
+    } catch (ArithmeticException firstNaN) {
       return Optional.ofNullable(firstNaN.getMessage());
     } catch (Shape.TooLargeException | HeapBudget.TooSmallException noRoomToCheck) {
       return Optional.empty();

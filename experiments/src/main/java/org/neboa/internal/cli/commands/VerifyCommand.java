@@ -1,12 +1,16 @@
 package org.neboa.internal.cli.commands;
 
+import static org.neboa.api.tensor.DType.FLOAT64;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.Neboa;
 import org.neboa.api.Family;
@@ -14,12 +18,13 @@ import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.internal.cli.options.SettingOptions;
-import org.neboa.internal.verify.Contestant;
+import org.neboa.internal.verify.BackendAgreement;
+import org.neboa.internal.verify.BackendUnderTest;
 import org.neboa.internal.verify.SmallTables;
-import org.neboa.internal.verify.Verification;
+import org.neboa.internal.verify.Soundness;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,10 +33,13 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "verify",
     description =
-        "Check that every installed backend gives the same scores, gradients, weights and samples.",
+        "Check that each family is normalised and causal, and that every installed backend agrees on it.",
     footer =
-        "%nExits with 1 past a tolerance. Examples:%n  neboa verify%n  neboa verify nade --device gpu --set hidden=500")
+        "%nExits with 1 if a check fails. Examples:%n  neboa verify%n  neboa verify nade --device gpu --set hidden=500")
 final class VerifyCommand extends Subcommand {
+  private static final List<BackendAgreement.Quantity> QUANTITIES =
+      List.of(BackendAgreement.Quantity.values());
+
   @Parameters(paramLabel = "FAMILY", description = "Only these families (default: all).")
   private List<String> names = new ArrayList<>();
 
@@ -43,72 +51,115 @@ final class VerifyCommand extends Subcommand {
 
   @Mixin private SettingOptions settingOptions;
 
+  private final List<List<String>> agreements = new ArrayList<>();
+  private final List<List<String>> findings = new ArrayList<>();
+  private final Set<String> failures = new LinkedHashSet<>();
+
+  /** One family on one table, and narrow tables for summing its probabilities. */
+  private record Case(String name, BackendAgreement agreement, List<Table> narrow) {}
+
   @Override
   void run(Neboa neboa) {
+    List<Case> cases = cases(neboa);
+    List<BackendUnderTest> backends =
+        BackendUnderTest.installed(neboa.configuration(), progress()::note);
+    if (backends.size() < 2) {
+      throw new InputException(
+          "there is only one backend, and so nothing to compare; install another");
+    }
+    agreements.add(line("family", "against " + backends.get(0).name(), quantity -> quantity.label));
+    findings.add(List.of("family", "total probability", "causal"));
+    for (Case each : cases) {
+      progress().note("Verifying " + each.name() + ".");
+      try {
+        compare(each, backends);
+        checkSoundness(each, backends.get(0));
+      } catch (InputException usage) {
+        throw usage;
+      } catch (NeboaException fault) {
+        findings.add(List.of(each.name(), "FAILS", "FAILS"));
+        failures.add(each.name() + ": " + fault.getMessage());
+      }
+    }
+    agreements.add(line("tolerance", "", quantity -> spelled(quantity.tolerance)));
+    terminal().printColumns(agreements);
+    progress()
+        .note(
+            "Each is the largest difference over the largest magnitude, in float64 unless marked 32. A dash marks what no backend computes.");
+    terminal().printColumns(findings);
+    if (!failures.isEmpty()) {
+      throw new NeboaException("these checks fail: " + String.join("; ", failures));
+    }
+  }
+
+  private List<Case> cases(Neboa neboa) {
     long seed = neboa.configuration().seed();
     Optional<Table> given = data.map(neboa::read);
-    Map<String, Verification> all = new LinkedHashMap<>();
+    List<Case> cases = new ArrayList<>();
     for (Family family :
-        names.isEmpty() ? neboa.families() : names.stream().map(neboa::family).toList()) {
-      Settings settings = Verification.brief(family, settingOptions.given());
+        names.isEmpty()
+            ? neboa.families()
+            : names.stream().distinct().map(neboa::family).toList()) {
+      Settings settings = BackendAgreement.brief(family, settingOptions.given());
       Named<Table> tables =
           given
               .map(rows -> Named.of("data", family.reads(rows, settings)))
               .orElseGet(() -> SmallTables.suiting(family, settings, seed));
+      Named<Table> narrow = SmallTables.narrow(family, settings, seed);
       tables.forEach(
           (name, rows) ->
-              all.put(
-                  family.name() + (tables.names().size() > 1 ? " (" + name + ")" : ""),
-                  new Verification(family, settings, rows, seed)));
+              cases.add(
+                  new Case(
+                      family.name() + (tables.names().size() > 1 ? " (" + name + ")" : ""),
+                      new BackendAgreement(family, settings, rows, seed),
+                      narrow.only(kind -> given.isPresent() || kind.equals(name)).values())));
     }
-    List<Contestant> contestants = Contestant.installed(neboa.configuration(), progress()::note);
-    if (contestants.size() < 2) {
-      throw new InputException(
-          "there is only one backend, and so nothing to compare; install another");
-    }
-    List<Verification.Quantity> quantities = List.of(Verification.Quantity.values());
-    List<List<String>> lines =
-        new ArrayList<>(
-            List.of(
-                line(
-                    "family",
-                    "against " + contestants.get(0).name(),
-                    quantities.stream().map(quantity -> quantity.label))));
-    List<String> failures = new ArrayList<>();
-    all.forEach(
-        (name, verification) -> {
-          progress().note("Verifying " + name + ".");
-          for (Verification.Differences own : verification.run(contestants)) {
-            lines.add(
-                line(
-                    name,
-                    own.contestant(),
-                    quantities.stream()
-                        .map(
-                            quantity ->
-                                Optional.ofNullable(own.largest().get(quantity))
-                                        .map(VerifyCommand::spelled)
-                                        .orElse("-")
-                                    + (own.failed().contains(quantity) ? " FAILS" : ""))));
-            own.failed()
-                .forEach(
-                    quantity ->
-                        failures.add(name + "'s " + quantity.label + " on " + own.contestant()));
-          }
-        });
-    lines.add(
-        line("tolerance", "", quantities.stream().map(quantity -> spelled(quantity.tolerance))));
-    terminal().printColumns(lines);
-    progress()
-        .note(
-            "Each is the largest difference over the largest magnitude, in float64 unless marked 32. A dash marks what no backend computes.");
-    if (!failures.isEmpty()) {
-      throw new NeboaException("past the tolerance: " + Messages.listed(failures));
+    return cases;
+  }
+
+  private void compare(Case each, List<BackendUnderTest> backends) {
+    for (BackendAgreement.Differences own : each.agreement().run(backends)) {
+      agreements.add(
+          line(
+              each.name(),
+              own.backend(),
+              quantity ->
+                  Optional.ofNullable(own.largest().get(quantity))
+                          .map(VerifyCommand::spelled)
+                          .orElse("-")
+                      + (own.failed().contains(quantity) ? " FAILS" : "")));
+      own.failed()
+          .forEach(
+              quantity ->
+                  failures.add(each.name() + "'s " + quantity.label + " on " + own.backend()));
     }
   }
 
-  private static List<String> line(String family, String backend, Stream<String> cells) {
-    return Stream.concat(Stream.of(family, backend), cells).toList();
+  private void checkSoundness(Case each, BackendUnderTest backend) {
+    BackendAgreement fit = each.agreement();
+    try (Engine engine = backend.open(FLOAT64)) {
+      Soundness soundness = new Soundness(fit.family(), fit.settings(), fit.seed(), engine);
+      String totals =
+          each.narrow().stream()
+              .map(soundness::normalisation)
+              .map(this::recorded)
+              .collect(Collectors.joining(", "));
+      findings.add(
+          List.of(
+              each.name(),
+              totals.isEmpty() ? "-" : totals,
+              recorded(soundness.causality(fit.rows()))));
+    }
+  }
+
+  private String recorded(Soundness.Finding finding) {
+    finding.fault().ifPresent(failures::add);
+    return finding.shown() + (finding.fault().isPresent() ? " FAILS" : "");
+  }
+
+  private static List<String> line(
+      String family, String backend, Function<BackendAgreement.Quantity, String> cell) {
+    return Stream.concat(Stream.of(family, backend), QUANTITIES.stream().map(cell)).toList();
   }
 
   private static String spelled(double difference) {

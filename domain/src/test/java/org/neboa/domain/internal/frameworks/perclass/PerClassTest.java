@@ -9,13 +9,17 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
+import org.neboa.api.Explainer;
 import org.neboa.api.FitContext;
 import org.neboa.api.Imputer;
+import org.neboa.api.Model;
 import org.neboa.api.Schema;
+import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.testing.ReferenceBackend;
+import org.neboa.domain.internal.families.larc.Larc;
 import org.neboa.domain.internal.families.mixture.BernoulliMixture;
 
 class PerClassTest {
@@ -47,6 +51,23 @@ class PerClassTest {
     Classifier.Prediction unlabelled = model.classify(Table.of(new double[][] {{1}}), engine);
     assertThat(unlabelled.probabilities().get(1)).isEqualTo(labelled.probabilities().get(1));
     assertThat(unlabelled.errorRate()).isEmpty();
+  }
+
+  @Test
+  void explainsByEachRowsClassIfTheClassesModelsCan() {
+    Table rows =
+        Table.of(SCHEMA, new double[][] {{0, 0}, {0, 0}, {0, 0}, {0, 0}, {1, 1}, {1, 1}, {1, 1}});
+    Model explaining =
+        PerClass.fit(
+            new Larc().estimator(Settings.of("epochs", 2)), rows, 0, new FitContext(engine, 0));
+    Table asked = Table.of(SCHEMA, new double[][] {{0, 1}, {1, 1}, {BLANK, 1}});
+    Scores joint = explaining.score(asked, engine);
+    double catsLogit = explaining.snapshot().children().get(0).arrays().get("b").get(0);
+
+    assertThat(((Explainer) explaining).surprises(asked, engine).toDoubles())
+        .containsExactly(
+            new double[] {joint.logDensity(1) - joint.logDensity(0), -catsLogit, 0, 0, 0, 0},
+            within(1e-12));
   }
 
   @Test

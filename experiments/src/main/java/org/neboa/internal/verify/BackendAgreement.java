@@ -26,12 +26,14 @@ import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.internal.installed.Families;
 
-/** One family on one table, computed by each contestant and compared with the first's results. */
-public record Verification(Family family, Settings settings, Table rows, long seed) {
+/** One family on one table, computed by each backend and compared with the first's results. */
+public record BackendAgreement(Family family, Settings settings, Table rows, long seed) {
   private static final int SCORED_ROWS = 64;
   private static final int SAMPLES = 64;
 
-  /** An array that should be all zeros holds only rounding, which is no measure of itself. */
+  /**
+   * Differences are relative to at least this, since an array that should be 0 holds only rounding.
+   */
   private static final double LEAST_MAGNITUDE = 0.01;
 
   /** Enough to take every step a few times, for the families that have these settings. */
@@ -50,8 +52,8 @@ public record Verification(Family family, Settings settings, Table rows, long se
     GRADIENTS("gradients", FLOAT64, 1e-9),
     WEIGHTS("weights", FLOAT64, 1e-7),
     SAMPLES("samples", FLOAT64, 1e-9),
-    NARROW_SCORES("scores32", FLOAT32, 1e-4),
-    NARROW_GRADIENTS("gradients32", FLOAT32, 1e-4);
+    SCORES_32("scores32", FLOAT32, 1e-4),
+    GRADIENTS_32("gradients32", FLOAT32, 1e-4);
 
     public final String label;
     public final double tolerance;
@@ -65,10 +67,9 @@ public record Verification(Family family, Settings settings, Table rows, long se
   }
 
   /**
-   * One contestant's differences. A quantity is absent if the family does not compute it on a
-   * backend.
+   * One backend's differences. A quantity is absent if the family does not compute it on a backend.
    */
-  public record Differences(String contestant, Map<Quantity, Double> largest) {
+  public record Differences(String backend, Map<Quantity, Double> largest) {
     public List<Quantity> failed() {
       return largest.entrySet().stream()
           .filter(own -> !(own.getValue() <= own.getKey().tolerance))
@@ -82,15 +83,15 @@ public record Verification(Family family, Settings settings, Table rows, long se
     return Families.own(family, BRIEF).with(given.asMap()).validated(family.settings());
   }
 
-  public List<Differences> run(List<Contestant> contestants) {
+  public List<Differences> run(List<BackendUnderTest> backends) {
     Model model;
-    try (Engine engine = contestants.get(0).open(FLOAT64)) {
+    try (Engine engine = backends.get(0).open(FLOAT64)) {
       model = fit(engine);
     }
     List<Map<Quantity, Named<Array>>> results =
-        contestants.stream().map(contestant -> results(model, contestant)).toList();
+        backends.stream().map(backend -> results(model, backend)).toList();
     List<Differences> all = new ArrayList<>();
-    for (int i = 1; i < contestants.size(); i++) {
+    for (int i = 1; i < backends.size(); i++) {
       Map<Quantity, Double> largest = new EnumMap<>(Quantity.class);
       results
           .get(i)
@@ -99,7 +100,7 @@ public record Verification(Family family, Settings settings, Table rows, long se
                   largest.put(
                       quantity,
                       difference(own, results.get(0).getOrDefault(quantity, Named.none()))));
-      all.add(new Differences(contestants.get(i).name(), largest));
+      all.add(new Differences(backends.get(i).name(), largest));
     }
     return all;
   }
@@ -127,13 +128,13 @@ public record Verification(Family family, Settings settings, Table rows, long se
     return worst;
   }
 
-  private Map<Quantity, Named<Array>> results(Model model, Contestant contestant) {
+  private Map<Quantity, Named<Array>> results(Model model, BackendUnderTest backend) {
     Map<Quantity, Named<Array>> results = new EnumMap<>(Quantity.class);
     for (Quantity quantity : Quantity.values()) {
-      long before = contestant.runs();
-      try (Engine engine = contestant.open(quantity.type)) {
+      long before = backend.runs();
+      try (Engine engine = backend.open(quantity.type)) {
         Named<Array> result = compute(quantity, model, engine);
-        if (contestant.runs() > before) {
+        if (backend.runs() > before) {
           results.put(quantity, result);
         }
       }
@@ -143,10 +144,10 @@ public record Verification(Family family, Settings settings, Table rows, long se
 
   private Named<Array> compute(Quantity quantity, Model model, Engine engine) {
     return switch (quantity) {
-      case SCORES, NARROW_SCORES ->
+      case SCORES, SCORES_32 ->
           Named.of(
               "scores", Array.vector(model.score(rows.head(SCORED_ROWS), engine).logDensities()));
-      case GRADIENTS, NARROW_GRADIENTS ->
+      case GRADIENTS, GRADIENTS_32 ->
           model instanceof Differentiable differentiable
               ? gradients(differentiable, quantity.type, engine)
               : Named.none();

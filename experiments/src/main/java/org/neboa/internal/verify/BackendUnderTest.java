@@ -19,20 +19,24 @@ import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 import org.neboa.internal.installed.Backends;
 
-/** A backend with or without its kernels. It counts its runs, to show what never reached it. */
-public final class Contestant {
+/**
+ * A backend with or without its kernels. It counts its runs, to tell which results it had no part
+ * in.
+ */
+public final class BackendUnderTest {
   private final Backend backend;
   private final Engine.Kernels kernels;
   private final AtomicLong runs = new AtomicLong();
 
-  public Contestant(Backend backend, Engine.Kernels kernels) {
+  public BackendUnderTest(Backend backend, Engine.Kernels kernels) {
     this.backend = backend;
     this.kernels = kernels;
   }
 
   /** Every installed backend, and again without its kernels if it has any. */
-  public static List<Contestant> installed(Configuration configuration, Consumer<String> notes) {
-    List<Contestant> all = new ArrayList<>();
+  public static List<BackendUnderTest> installed(
+      Configuration configuration, Consumer<String> notes) {
+    List<BackendUnderTest> all = new ArrayList<>();
     for (String name : Backends.names()) {
       try {
         Backend backend =
@@ -41,9 +45,9 @@ public final class Contestant {
                     Backends.deviceFor(name, configuration.device()),
                     configuration.threads(),
                     notes);
-        all.add(new Contestant(backend, Engine.Kernels.FUSED));
+        all.add(new BackendUnderTest(backend, Engine.Kernels.FUSED));
         if (!backend.kernels().isEmpty()) {
-          all.add(new Contestant(backend, Engine.Kernels.COMPOSED));
+          all.add(new BackendUnderTest(backend, Engine.Kernels.COMPOSED));
         }
       } catch (BackendProvider.UnavailableException missing) {
         throw new InputException(String.valueOf(missing.getMessage()), missing);
@@ -62,7 +66,7 @@ public final class Contestant {
     return runs.get();
   }
 
-  Engine open(DType precision) {
+  public Engine open(DType precision) {
     return new Engine(new Counting(), kernels, precision);
   }
 

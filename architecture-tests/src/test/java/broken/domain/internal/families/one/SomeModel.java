@@ -1,0 +1,3 @@
+package broken.domain.internal.families.one;
+
+public class SomeModel {}
