@@ -9,7 +9,10 @@ import org.neboa.domain.internal.rows.Batches;
 public final class Bernoulli {
   private Bernoulli() {}
 
-  /** {@code log P(v)} for each bit: {@code -softplus((1 - 2v) logit)}, which cancels nothing. */
+  /**
+   * {@code log P(v)} for each bit: {@code -softplus((1 - 2v) logit)}, which is accurate for any
+   * logit.
+   */
   public static Tensor logMass(Tensor logits, Tensor v) {
     return v.times(2).complement().times(logits).softplus().negate();
   }
@@ -40,7 +43,10 @@ public final class Bernoulli {
     return fill(rows, probabilities.greaterThan(rows.scalar(0.5)));
   }
 
-  /** Each column's share of ones among its known cells, with one more 0 and 1 to keep it inside. */
+  /**
+   * Each column's share of ones among its known cells, with one 0 and one 1 added so that it is
+   * never 0 or 1.
+   */
   public static double[] baseRates(Table rows) {
     double[] ones = new double[rows.width()];
     double[] known = new double[rows.width()];

@@ -8,8 +8,8 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 
 /**
- * Training by contrast, for a model whose normaliser is out of reach. The likelihood's gradient is
- * that of the unnormalised log-density on the data minus that on the model's samples, which come
+ * Contrastive training, for a model whose normaliser cannot be computed. The likelihood's gradient
+ * is that of the unnormalised log-density on the data minus that on the model's samples, which come
  * from chains that start at the data (CD-k) or are kept (SML, PCD).
  */
 public abstract class Contrast implements Objective {

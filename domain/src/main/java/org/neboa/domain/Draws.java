@@ -48,7 +48,7 @@ public final class Draws {
         .times(uniform(type, shape).times(2 * Math.PI).cos());
   }
 
-  /** Noise under which the largest of some logits is a draw from their softmax. */
+  /** Gumbel noise: added to some logits, it makes their argmax a draw from their softmax. */
   public Tensor gumbel(DType type, Shape shape) {
     return uniform(type, shape).log().negate().log().negate();
   }
@@ -59,8 +59,8 @@ public final class Draws {
   }
 
   /**
-   * For each row of a mask, some of its ones: any number of them short of all is as likely, and
-   * then any choice.
+   * For each row of a mask, a random subset of its ones. Its size is uniform from 0 to one less
+   * than their number, and all subsets of that size are equally likely.
    */
   public Tensor properSubset(Tensor known) {
     Tensor u = uniform(known.type(), known.shape());
@@ -72,7 +72,10 @@ public final class Draws {
     return u.times(pivot).sum(1).reshape(known.extent(0), 1).greaterThan(u).times(known);
   }
 
-  /** Weights under which the ones that a {@link #properSubset} left out stand for all of them. */
+  /**
+   * Weights for the ones that a {@link #properSubset} left out, under which their sum is an
+   * unbiased estimate of the sum over all the ones.
+   */
   public static Tensor weightsOutside(Tensor subset, Tensor known) {
     return UnobservedWeights.UNBIASED.weights(subset, known);
   }

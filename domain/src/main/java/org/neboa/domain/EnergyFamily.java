@@ -47,7 +47,7 @@ public abstract class EnergyFamily extends TrainedFamily {
 
   protected abstract int hiddenUnits(Settings settings);
 
-  /** The change of coordinates, for a family whose settings have no say in it. */
+  /** The change of coordinates, for a family in which it does not depend on the settings. */
   protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Table train) {
     return UnaryOperator.identity();
   }

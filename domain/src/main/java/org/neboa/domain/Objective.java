@@ -13,7 +13,7 @@ public interface Objective {
   /**
    * What one update may use.
    *
-   * @param memory what the update before left
+   * @param memory what the previous update left
    * @param done the share of the planned updates already made, as a scalar
    */
   record Batch(Tensor rows, Draws draws, Named<Tensor> memory, Tensor done) {}
@@ -21,7 +21,7 @@ public interface Objective {
   /** The loss of each row of a batch, and the memory for the next. */
   record Loss(Tensor perRow, Named<Tensor> memory) {}
 
-  /** The loss of each row, which validation goes by: a vector as long as the batch. */
+  /** The loss of each row, by which validation chooses the epoch: a vector as long as the batch. */
   Tensor loss(Named<Tensor> parameters, Tensor rows, Draws draws);
 
   /** The rows at some indices as this loss takes them: by default as bits, with 1/2 for a blank. */
@@ -34,7 +34,7 @@ public interface Objective {
     return false;
   }
 
-  /** The loss that updates descend, where that is another one. */
+  /** The loss that updates minimise, if it differs from {@link #loss}. */
   default Loss trainingLoss(Named<Tensor> parameters, Batch batch) {
     return new Loss(loss(parameters, batch.rows(), batch.draws()), Named.none());
   }

@@ -25,7 +25,7 @@ import org.neboa.api.tensor.Randomness;
 
 /**
  * Whether a family's scores are log-probabilities at all. Backends can agree perfectly on a model
- * that is not normalised, so these checks are made besides.
+ * that is not normalised.
  */
 public record Soundness(Family family, Settings settings, long seed, Engine engine) {
   private static final int GRID_STEPS = 160;

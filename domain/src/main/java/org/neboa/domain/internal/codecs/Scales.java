@@ -20,10 +20,13 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 
 /**
- * Each column's centre and spread. Cells are centred in float64, before any cast can round them.
+ * Each column's mean and standard deviation. Cells are centred in float64, before any cast can
+ * round them.
  */
 public final class Scales {
-  /** A floor under the components of a mixture, which would else shrink onto repeated values. */
+  /**
+   * A floor under the components of a mixture, which would otherwise shrink onto repeated values.
+   */
   public static final Setting<Double> MIN_SCALE =
       Setting.real(
           "min-scale",
@@ -31,10 +34,13 @@ public final class Scales {
           "0 or more",
           "a floor under a normal's scale, in its column's standard deviations");
 
-  /** The spread given to a column that has none, as a share of its value. */
+  /** The scale of a constant column, as a share of its value. */
   private static final double CONSTANT_SPREAD = 1e-3;
 
-  /** Beyond this and its inverse, variances leave float64. */
+  /**
+   * A scale beyond this, or below its inverse, would overflow or underflow in the models'
+   * arithmetic.
+   */
   private static final double WIDEST = 1e80;
 
   private final double[] centre;
@@ -50,7 +56,8 @@ public final class Scales {
   }
 
   /**
-   * Weighted means and standard deviations. Integers keep a whole centre, and states need neither.
+   * Weighted means and standard deviations. An integer column's centre is rounded, and a column of
+   * labels gets 0 and 1.
    */
   public static Scales of(Table rows, IntToDoubleFunction weight) {
     double[] centre = new double[rows.width()];
@@ -138,7 +145,7 @@ public final class Scales {
     return scale[column] * (type == FLOAT32 ? 1e12 : 1e60);
   }
 
-  /** Real rows, in spreads from their centres. */
+  /** Real rows, in standard deviations from their centres. */
   public Table standardised(Table rows, DType type) {
     Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
     for (int r = 0; r < rows.rows(); r++) {
@@ -149,7 +156,7 @@ public final class Scales {
     return result.build();
   }
 
-  /** What standardising adds to the log-density of a complete row. */
+  /** The log-Jacobian: what standardising adds to the log-density of a complete row. */
   public double logVolume() {
     return Arrays.stream(scale).map(Math::log).sum();
   }

@@ -16,7 +16,10 @@ import org.neboa.domain.nn.ColumnDistribution;
  * K means, and K logs of the scales above a floor.
  */
 abstract class NumberMixture implements ColumnDistribution {
-  /** A network reads no number farther out than this, so one wild cell cannot overflow it. */
+  /**
+   * Inputs are clamped to this many standard deviations, so that one extreme cell cannot overflow
+   * the network.
+   */
   private static final double FARTHEST_INPUT = 20;
 
   final int components;
@@ -75,7 +78,7 @@ abstract class NumberMixture implements ColumnDistribution {
     return joint.logSumExp(0).minus(logits(out).logSumExp(0));
   }
 
-  /** The greatest at any component's mean. */
+  /** The largest log-mass at any component's mean. */
   @Override
   public final Tensor logPeak(Tensor out, Cells cells) {
     Tensor means = means(out).cast(FLOAT64).times(cells.scale());

@@ -17,13 +17,16 @@ import org.neboa.domain.nn.Cells;
  * P(x) = sigmoid(a) - sigmoid(b) = sigmoid(a) sigmoid(-b) (1 - exp(b - a))
  * </pre>
  *
- * <p>What lies beyond {@code low} or {@code high} is moved onto them, all but a trace. So counts
- * are not drawn below 0, and yet every integer has a probability.
+ * <p>The mass beyond {@code low} or {@code high} is moved onto them, except for a millionth of it.
+ * So counts are not drawn below 0, and yet every integer has a probability.
  */
 public final class RoundedLogisticMixture extends NumberMixture {
-  private static final double TRACE = 1e-6;
+  private static final double LEAK = 1e-6;
 
-  /** In whole steps: at this scale, a component is all on one integer. */
+  /**
+   * The least scale, in the column's units. At this scale, a component has nearly all its mass on
+   * one integer.
+   */
   private static final double FLOOR = 0.02;
 
   /** Below this, {@code 1 - exp(-d)} would lose its digits, and its series is exact. */
@@ -58,19 +61,20 @@ public final class RoundedLogisticMixture extends NumberMixture {
             .times(underHigh)
             .plus(logAboveB.times(overLow))
             .plus(logGap.times(underHigh.times(overLow)));
-    // The trace of the free mass is never the greater term where the folded one counts.
+    // The log of (1 - LEAK) folded + LEAK free. The folded mass is the larger, so it is factored
+    // out.
     Tensor inside =
         folded
-            .plus(free.minus(folded).plus(Math.log(TRACE / (1 - TRACE))).softplus())
-            .plus(Math.log1p(-TRACE));
-    return outside.select(free.plus(Math.log(TRACE)), inside);
+            .plus(free.minus(folded).plus(Math.log(LEAK / (1 - LEAK))).softplus())
+            .plus(Math.log1p(-LEAK));
+    return outside.select(free.plus(Math.log(LEAK)), inside);
   }
 
   @Override
   public Tensor draw(Tensor out, Cells cells, Draws draws) {
     Tensor x = super.draw(out, cells, draws);
-    Tensor isTrace = x.scalar(TRACE).greaterThan(draws.uniform(FLOAT64, x.shape()));
-    return isTrace.select(rounded(x), nearest(x, cells));
+    Tensor leaks = x.scalar(LEAK).greaterThan(draws.uniform(FLOAT64, x.shape()));
+    return leaks.select(rounded(x), nearest(x, cells));
   }
 
   @Override
@@ -92,7 +96,7 @@ public final class RoundedLogisticMixture extends NumberMixture {
         .select(d.maximum(d.scalar(SMALL)).negate().exp().complement().log(), series);
   }
 
-  /** A cast cuts towards 0, which is one too high for a negative number. */
+  /** A cast truncates towards 0, which is one too high for a negative number. */
   private static Tensor rounded(Tensor x) {
     Tensor shifted = x.clamp(-0x1p52, 0x1p52).plus(0.5);
     Tensor cut = shifted.cast(INT64).cast(FLOAT64);

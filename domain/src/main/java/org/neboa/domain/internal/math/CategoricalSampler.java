@@ -1,6 +1,6 @@
 package org.neboa.domain.internal.math;
 
-/** Weights to choose an index by. */
+/** Draws an index with a probability in proportion to its weight. */
 public final class CategoricalSampler {
   private final double[] upTo;
 

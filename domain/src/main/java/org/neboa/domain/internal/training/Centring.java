@@ -11,8 +11,8 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 
 /**
- * Training as if each input were measured from its column's mean. The model is the same, but a
- * weight's gradient is no longer mostly its bias's again.
+ * Training as if each input were measured from its column's mean. The model is the same, but
+ * learning is faster, since a weight's gradient no longer mostly repeats its bias's.
  */
 public record Centring(Array means) {
   public static final Setting<Boolean> CENTRED =

@@ -15,7 +15,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 
 /**
- * The loop of expectation-maximisation: several starts, each run until it settles, and the best
+ * The loop of expectation-maximisation: several starts, each run until it converges, and the best
  * kept.
  */
 public record EmLoop(Settings settings, FitContext context) {
@@ -34,35 +34,35 @@ public record EmLoop(Settings settings, FitContext context) {
   /**
    * The next parameters, and the training rows' mean log-likelihood under the previous ones.
    *
-   * @param size what gains are measured against: that log-likelihood's own size if it has no unit,
-   *     else the columns
+   * @param size what a gain is divided by: for discrete rows the log-likelihood's magnitude, and
+   *     for reals the number of columns
    */
   public record Iteration(Named<Array> parameters, double logLikelihood, double size) {}
 
   /** Where one start ended, and its losses on the way. */
-  private record Settled(Named<Array> parameters, LossHistory history) {
+  private record Converged(Named<Array> parameters, LossHistory history) {
     Named<Array> reported(Progress progress) {
       progress.learned(new LearningCurve(history.losses(), List.of()));
       return parameters;
     }
   }
 
-  /** Keeps the start whose final parameters have the highest {@code merit}. */
+  /** Keeps the start whose final parameters have the highest {@code score}. */
   public Named<Array> best(
       Function<Randomness, Named<Array>> start,
       Function<Named<Array>, Iteration> iterate,
-      ToDoubleFunction<Named<Array>> merit) {
-    Settled best = new Settled(Named.none(), LossHistory.NONE);
-    double bestMerit = Double.NEGATIVE_INFINITY;
+      ToDoubleFunction<Named<Array>> score) {
+    Converged best = new Converged(Named.none(), LossHistory.NONE);
+    double bestScore = Double.NEGATIVE_INFINITY;
     int restarts = settings.get(RESTARTS);
     try (Progress.Task task =
         context.progress().begin("EM", (long) restarts * settings.get(EPOCHS))) {
       for (int restart = 1; restart <= restarts; restart++) {
-        Settled settled = settle(restart, start, iterate, task);
-        double own = merit.applyAsDouble(settled.parameters());
-        if (restart == 1 || own > bestMerit) {
-          best = settled;
-          bestMerit = own;
+        Converged converged = converge(restart, start, iterate, task);
+        double own = score.applyAsDouble(converged.parameters());
+        if (restart == 1 || own > bestScore) {
+          best = converged;
+          bestScore = own;
         }
         if (context.progress().wantsToStop()) {
           restarts = restart;
@@ -78,18 +78,18 @@ public record EmLoop(Settings settings, FitContext context) {
                 "Kept the best of %d, with %s loss %.3f.",
                 restarts,
                 rows,
-                -bestMerit));
+                -bestScore));
     return best.reported(context.progress());
   }
 
-  /** Runs one given start until it settles. */
-  public Named<Array> settle(Named<Array> start, Function<Named<Array>, Iteration> iterate) {
+  /** Runs one given start until it converges. */
+  public Named<Array> converge(Named<Array> start, Function<Named<Array>, Iteration> iterate) {
     try (Progress.Task task = context.progress().begin("EM", settings.get(EPOCHS))) {
-      return settle(1, randomness -> start, iterate, task).reported(context.progress());
+      return converge(1, randomness -> start, iterate, task).reported(context.progress());
     }
   }
 
-  private Settled settle(
+  private Converged converge(
       int restart,
       Function<Randomness, Named<Array>> start,
       Function<Named<Array>, Iteration> iterate,
@@ -130,6 +130,6 @@ public record EmLoop(Settings settings, FitContext context) {
       }
     }
     task.advance(settings.get(EPOCHS) - (done - first));
-    return new Settled(parameters, history);
+    return new Converged(parameters, history);
   }
 }

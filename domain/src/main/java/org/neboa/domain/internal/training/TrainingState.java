@@ -3,11 +3,7 @@ package org.neboa.domain.internal.training;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 
-/**
- * Where training stands between two epochs: all that a checkpoint holds.
- *
- * @param best the weights of the epoch that has validated best
- */
+/** The state of training between two epochs: all that a checkpoint holds. */
 public record TrainingState(
     Named<Array> state, Named<Array> best, LossHistory training, LossHistory validation) {
   public static TrainingState from(Named<Array> saved) {

@@ -31,7 +31,7 @@ import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
-import org.neboa.domain.internal.inference.elimination.Exact;
+import org.neboa.domain.internal.inference.elimination.ExactInference;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.Propagation;
 import org.neboa.domain.internal.training.EmLoop;
@@ -62,7 +62,7 @@ public final class BayesNet implements Family {
               "the pseudocount added to each entry of each table")
           .byDefault(0.5);
 
-  /** The search holds a figure for every pair. */
+  /** The most columns for a structure search, which holds a score for every pair. */
   private static final int MOST_LEARNED = 2000;
 
   @Override
@@ -127,7 +127,10 @@ public final class BayesNet implements Family {
     };
   }
 
-  /** BIC compares structures on the same rows, so for the search, blanks are drawn from a tree. */
+  /**
+   * BIC needs complete rows, so for the search alone, blanks are filled with draws from a Chow-Liu
+   * tree.
+   */
   private Table completed(Settings settings, Table rows, FitContext context) {
     if (!rows.hasBlanks()) {
       return rows;
@@ -155,32 +158,34 @@ public final class BayesNet implements Family {
                     .filter(r -> rows.firstBlank(r).isEmpty())
                     .toArray()));
     double[][] ofComplete = scopes.stream().map(complete::of).toArray(double[][]::new);
-    Table gappy = rows.selectRows(rows.rowsWithBlanks().toArray());
-    Exact exact = new Exact(settings.get(JunctionTree.MEMORY));
+    Table incomplete = rows.selectRows(rows.rowsWithBlanks().toArray());
+    ExactInference exact = new ExactInference(settings.get(JunctionTree.MEMORY));
     Function<Named<Array>, Network> decoded =
         arrays -> NetworkArrays.restore(new Snapshot(name(), settings, schema, arrays), true);
-    // A zero at the start would never be left, so the start is always smoothed.
-    Named<Array> settled =
+    // EM never moves a probability away from 0, so its start is always smoothed.
+    Named<Array> converged =
         new EmLoop(settings, context)
-            .settle(
+            .converge(
                 NetworkArrays.of(network(schema, scopes, known, Math.max(1, smoothing))),
                 arrays -> {
                   double[][] expected =
                       Arrays.stream(ofComplete).map(double[]::clone).toArray(double[][]::new);
-                  double mean = expect(decoded.apply(arrays), gappy, exact, expected) / rows.rows();
+                  double mean =
+                      expect(decoded.apply(arrays), incomplete, exact, expected) / rows.rows();
                   return new EmLoop.Iteration(
                       NetworkArrays.of(network(schema, scopes, expected, smoothing)),
                       mean,
                       Math.abs(mean));
                 });
-    return model(settings, decoded.apply(settled));
+    return model(settings, decoded.apply(converged));
   }
 
   /**
    * Adds the posteriors of rows with blanks to the complete rows' counts, and gives the
    * log-likelihood of all.
    */
-  private static double expect(Network network, Table gappy, Exact exact, double[][] counts) {
+  private static double expect(
+      Network network, Table incomplete, ExactInference exact, double[][] counts) {
     double logLikelihood = 0;
     for (int variable = 0; variable < counts.length; variable++) {
       for (int entry = 0; entry < counts[variable].length; entry++) {
@@ -190,8 +195,8 @@ public final class BayesNet implements Family {
                 : counts[variable][entry] * network.factors().get(variable).logValue(entry);
       }
     }
-    for (int row = 0; row < gappy.rows(); row++) {
-      Propagation posterior = exact.sumRelevant(network, gappy.row(row));
+    for (int row = 0; row < incomplete.rows(); row++) {
+      Propagation posterior = exact.sumRelevant(network, incomplete.row(row));
       posterior.addPosteriors(counts);
       logLikelihood += posterior.logTotal();
     }
@@ -223,7 +228,9 @@ public final class BayesNet implements Family {
     return scopes;
   }
 
-  /** Parents that were never seen, with no smoothing, give equal chances. */
+  /**
+   * Without smoothing, a combination of parents that was never seen gets a uniform distribution.
+   */
   private static Network network(Schema schema, List<int[]> scopes, double[][] counts, double s) {
     List<Factor> tables = new ArrayList<>();
     for (int variable = 0; variable < counts.length; variable++) {

@@ -11,9 +11,9 @@ import org.neboa.api.Progress;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
 
 /**
- * Adds, removes or reverses one arc at a time, taking the move that is best for BIC. Past a peak it
- * goes on for a while without touching the pairs that it last moved, since arcs whose reversal
- * changes nothing often stand in the way of a gain.
+ * Adds, removes or reverses one arc at a time, taking the move that is best for BIC. At a local
+ * maximum it goes on for a while, leaving alone the pairs that it last changed (tabu search), since
+ * arcs whose reversal changes nothing often stand in the way of a gain.
  */
 final class HillClimbing {
   private static final int PATIENCE = 100;
@@ -27,7 +27,10 @@ final class HillClimbing {
   private final int D;
   private final BitSet[] parents;
 
-  /** What adding or removing the arc from the second index into the first gains. */
+  /**
+   * {@code gains[child][parent]} is the change in BIC from adding that arc, or from removing it if
+   * it is there.
+   */
   private final double[][] gains;
 
   private final Map<List<Object>, Double> scores = new HashMap<>();

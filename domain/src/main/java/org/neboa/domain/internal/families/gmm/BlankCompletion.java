@@ -17,7 +17,10 @@ import org.neboa.domain.internal.rows.RowGroups;
 
 /** Prepares batches for a mixture, completing each row with blanks once for every component. */
 final class BlankCompletion {
-  /** How many numbers the conditionals of the patterns in hand may take up. */
+  /**
+   * The cache of conditionals, by pattern of blanks, is cleared when it holds more numbers than
+   * this.
+   */
   private static final long MOST_KEPT = 1 << 24;
 
   /**

@@ -49,7 +49,7 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
     void fill(
         double[] row,
         int index,
-        double[] shares,
+        double[] responsibilities,
         List<Gaussian.Conditional> conditionals,
         MatrixEntries completed);
   }
@@ -109,9 +109,9 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
     return fill(
         rows,
         engine,
-        (row, index, shares, conditionals, completed) -> {
+        (row, index, responsibilities, conditionals, completed) -> {
           Randomness own = randomness.branch(index);
-          int k = new CategoricalSampler(shares).pick(own.uniforms(1)[0]);
+          int k = new CategoricalSampler(responsibilities).pick(own.uniforms(1)[0]);
           int[] blanks = conditionals.get(k).blanks;
           double[] offsets = conditionals.get(k).offsets(own.branch(0).normals(blanks.length));
           IntStream.range(0, blanks.length)
@@ -124,19 +124,20 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
     return fill(
         rows,
         engine,
-        (row, index, shares, conditionals, completed) -> {
-          double total = Arrays.stream(shares).sum();
+        (row, index, responsibilities, conditionals, completed) -> {
+          double total = Arrays.stream(responsibilities).sum();
           for (int column : conditionals.get(0).blanks) {
             row[column] =
-                IntStream.range(0, shares.length)
-                    .mapToDouble(k -> shares[k] / total * completed.at(k, column))
+                IntStream.range(0, responsibilities.length)
+                    .mapToDouble(k -> responsibilities[k] / total * completed.at(k, column))
                     .sum();
           }
         });
   }
 
   /**
-   * The value expected most is the conditional mean of the component that the other cells favour.
+   * A cell's surprise is measured against its conditional mean under the component that the other
+   * cells make most probable.
    */
   @Override
   public Array surprises(Table given, Engine engine) {
@@ -151,8 +152,8 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
           fill(
               RowGroups.blanked(rows, i, i + 1),
               engine,
-              (row, index, shares, conditionals, completed) ->
-                  row[i] = completed.at(Vectors.argmax(shares), i));
+              (row, index, responsibilities, conditionals, completed) ->
+                  row[i] = completed.at(Vectors.argmax(responsibilities), i));
       double[] best = score(expected, engine).logDensities();
       IntStream.range(0, rows.rows())
           .filter(r -> !Double.isNaN(rows.get(r, i)))
@@ -171,7 +172,7 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
         .map(completion::prepare)
         .forEach(
             prepared -> {
-              double[] shares = run(prepared, engine).get("responsibilities").toDoubles();
+              double[] responsibilities = run(prepared, engine).get("responsibilities").toDoubles();
               Batches.Batch batch = prepared.batch();
               for (int r = 0; r < batch.count(); r++) {
                 int own = r;
@@ -181,7 +182,7 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
                   filler.fill(
                       row,
                       batch.first() + r,
-                      Arrays.copyOfRange(shares, r * K, (r + 1) * K),
+                      Arrays.copyOfRange(responsibilities, r * K, (r + 1) * K),
                       prepared.conditionals().get(r),
                       (k, i) ->
                           mixture.means.get(k * D + i) + d.get((k * batch.size() + own) * D + i));

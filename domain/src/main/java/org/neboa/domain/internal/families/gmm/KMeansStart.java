@@ -15,8 +15,9 @@ import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
- * Where EM starts: at rows chosen by greedy k-means++ (Arthur and Vassilvitskii 2007), in standard
- * deviations and with blanks at the centre, each as wide as the mean distance to the nearest.
+ * Where EM starts. The means are rows chosen by greedy k-means++ (Arthur and Vassilvitskii 2007),
+ * on standardised columns with blanks at the centre. Each component's variance is the mean squared
+ * distance from a row to its nearest mean.
  */
 record KMeansStart(WeightedRows data, int components, Covariance.Form form) {
   /** No component starts with less than this share of each column's variance. */
@@ -34,11 +35,11 @@ record KMeansStart(WeightedRows data, int components, Covariance.Form form) {
     double[] means = new double[components * D];
     double[] costs = data.weights().toDoubles();
     for (int k = 0; k < components; k++) {
-      CategoricalSampler shares = new CategoricalSampler(costs);
+      CategoricalSampler sampler = new CategoricalSampler(costs);
       double[] before = k == 0 ? Vectors.filled(n, Double.POSITIVE_INFINITY) : costs;
       double least = Double.POSITIVE_INFINITY;
       for (double u : randomness.branch(k).uniforms(k == 0 ? 1 : 2 + (int) Math.log(components))) {
-        int row = shares.pick(u);
+        int row = sampler.pick(u);
         double[] after =
             IntStream.range(0, n)
                 .mapToDouble(r -> Math.min(before[r], data.weights().get(r) * square(z, r, row, D)))

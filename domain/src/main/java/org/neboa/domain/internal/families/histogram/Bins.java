@@ -6,7 +6,8 @@ import org.neboa.api.tensor.Array;
 /** A grid of bins, each closed below and open above. */
 record Bins(Array origin, Array widths) {
   /**
-   * In bins. It puts 0.6 at the start of a bin of width 0.2, though 0.6 / 0.2 rounds to below 3.
+   * A tolerance, in bin widths. It puts 0.6 at the start of a bin of width 0.2, though 0.6 / 0.2
+   * rounds to below 3.
    */
   private static final double SLACK = 1e-9;
 

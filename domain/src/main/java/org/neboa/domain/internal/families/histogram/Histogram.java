@@ -159,7 +159,7 @@ public final class Histogram implements Family {
         .toArray();
   }
 
-  /** From the quantile at this share to the one as far from the other end. */
+  /** The distance between the quantiles at {@code share} and {@code 1 - share}. */
   private static double spread(Table train, int column, double share) {
     double[] sorted = train.known(column).sorted().toArray();
     DoubleUnaryOperator at =

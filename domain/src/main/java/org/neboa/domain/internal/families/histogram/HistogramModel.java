@@ -86,7 +86,10 @@ final class HistogramModel implements Imputer {
   /** The bins that agree in the known columns, with their counts. */
   private record Matching(List<Integer> bins, CategoricalSampler shares) {}
 
-  /** The value of each column, from the matching bins and a number that is the row's own. */
+  /**
+   * Gives a value for each column, from the bins that match the row's known cells and the row's
+   * index.
+   */
   private interface Filler {
     IntToDoubleFunction values(Matching matching, long place);
   }

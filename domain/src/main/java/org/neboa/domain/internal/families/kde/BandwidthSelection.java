@@ -32,7 +32,10 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
 
   private static final int MOST_LEFT_OUT = 1000;
 
-  /** Cross-validation climbs from Scott's factor, in ever smaller strides. */
+  /**
+   * Cross-validation searches outwards from Scott's factor, in ever smaller steps, for up to this
+   * many doublings.
+   */
   private static final int MOST_DOUBLINGS = 8;
 
   private static final int STEPS_PER_DOUBLING = 16;
@@ -66,7 +69,8 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
   }
 
   /**
-   * A row is left out together with its exact copies, which would else drive the bandwidth to 0.
+   * A row is left out together with its exact copies, which would otherwise drive the bandwidth to
+   * 0.
    */
   private double crossValidated(Array scott) {
     Table some = train.spread(MOST_LEFT_OUT);
@@ -77,7 +81,7 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
     KernelSums kernels = new KernelSums(RadialKernel.GAUSSIAN, train.toArray(), scott);
     DoubleUnaryOperator likelihood = kernels.leaveOut(some, context.engine());
     Map<Integer, Double> tried = new HashMap<>();
-    IntToDoubleFunction merit =
+    IntToDoubleFunction score =
         step ->
             tried.computeIfAbsent(
                 step,
@@ -86,7 +90,7 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
     for (int stride = STEPS_PER_DOUBLING; stride > 0; stride /= 2) {
       for (int move : new int[] {-stride, stride}) {
         while (Math.abs(best + move) <= MOST_DOUBLINGS * STEPS_PER_DOUBLING
-            && merit.applyAsDouble(best + move) > merit.applyAsDouble(best)) {
+            && score.applyAsDouble(best + move) > score.applyAsDouble(best)) {
           best += move;
         }
       }

@@ -7,9 +7,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 
-/**
- * What the backend works out for a batch of rows {@code q[n,known]} against one block of points.
- */
+/** The steps that compare a batch of rows {@code q[n,known]} with one block of training points. */
 final class KernelSteps {
   /** Stands for log 0. */
   static final double IMPOSSIBLE = -1e30;
@@ -18,22 +16,26 @@ final class KernelSteps {
   final Step sum = (none, in) -> Step.Result.of("key", logSum(logKernels(in), in));
 
   /**
-   * The same for the Gaussian kernel {@code factor} times as wide, without the points that are a
-   * row's duplicates.
+   * The same for a Gaussian kernel {@code factor} times as wide, leaving out each row's duplicates
+   * among the points.
    */
   final Step sumOfOthers = (none, in) -> Step.Result.of("key", logSum(withoutDuplicates(in), in));
 
-  /** That key, and as {@code value} the mean of the points, weighted by their kernels. */
+  /** That {@code key}, and as {@code value} the mean of the points, weighted by their kernels. */
   final Step mean = (none, in) -> mean(in);
 
-  /** As {@code value} a point drawn by those weights; the block with the greatest key wins. */
+  /**
+   * As {@code value}, a point drawn by those weights with the Gumbel-max trick. The block with the
+   * greatest {@code key} has the draw.
+   */
   final Step draw = (none, in) -> draw(in);
 
   private final RadialKernel kernel;
   private final boolean byProduct;
 
   /**
-   * One product is much faster than differences, but loses digits to the points' squared lengths.
+   * One matrix product is much faster than taking differences, but loses digits when points are far
+   * from the centre.
    */
   KernelSteps(RadialKernel kernel, boolean byProduct) {
     this.kernel = kernel;

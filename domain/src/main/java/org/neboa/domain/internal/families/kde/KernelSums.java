@@ -37,7 +37,7 @@ final class KernelSums {
   private final KernelSteps byProduct;
   private final KernelSteps byDifferences;
 
-  /** The programs need no weights, but are kept and dropped under this identity. */
+  /** The programs need no weights, but the engine caches them under this object's identity. */
   private final Named<Array> identity = Named.none();
 
   KernelSums(RadialKernel kernel, Array points, Array H) {
@@ -80,8 +80,8 @@ final class KernelSums {
   }
 
   /**
-   * From a factor of the bandwidth to the rows' mean log-density among the other points, less a
-   * constant.
+   * The leave-one-out log-likelihood of these rows, less a constant, as a function of a factor on
+   * the bandwidth.
    */
   DoubleUnaryOperator leaveOut(Table rows, Engine engine) {
     int D = rows.width();

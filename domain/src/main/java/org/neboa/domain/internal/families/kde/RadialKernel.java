@@ -39,8 +39,8 @@ enum RadialKernel {
   }
 
   /**
-   * An offset in the blank columns, given the squared distance in the known ones. A point on a
-   * sphere of 2p + 2 more dimensions has the ball's density as its shadow.
+   * An offset in the blank columns, given the squared distance in the known ones. A uniform point
+   * on a sphere with 2p + 2 more dimensions, projected onto these, has the kernel's density.
    */
   double[] draw(int blanks, double knownSquare, Randomness randomness) {
     double[] normals = randomness.normals(blanks + 2 * power + 2);

@@ -16,11 +16,15 @@ import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.rows.Batches;
 
 /**
- * The points in bandwidths from their centre, for one pattern of blanks. The known columns come
- * first, so that by a triangular factor their coordinates do not depend on the blank ones.
+ * The training points, centred and in units of the bandwidth, for one pattern of blanks. The known
+ * columns come first, so that under a triangular factor their coordinates do not depend on the
+ * blank ones.
  */
 final class WhitenedPoints {
-  /** Points that meet a batch of rows at once, so that memory does not grow with either. */
+  /**
+   * Points are compared with a batch of rows this many at a time, so that memory does not grow with
+   * the data.
+   */
   private static final int BLOCK = 512;
 
   final int known;
@@ -33,8 +37,8 @@ final class WhitenedPoints {
   final double reach;
 
   /**
-   * Each has {@code points[B,D]}; {@code weights[B,1]}, 0 for the copies that fill the last; and
-   * {@code ids[B]}.
+   * Each has {@code points[B,D]}; {@code weights[B,1]}, which is 0 for the padding of the last
+   * block; and {@code ids[B]}, which duplicate points share.
    */
   final List<Named<Array>> blocks;
 

@@ -137,8 +137,8 @@ public final class MarkovNet implements Family {
   }
 
   /**
-   * The problem is convex, so few large batches do; the penalty is a standard normal prior on each
-   * weight.
+   * The problem is convex, so a few large batches are enough. The penalty is a standard normal
+   * prior on each weight.
    */
   private static Settings suit(Settings settings, Table rows) {
     Settings chosen =
@@ -211,7 +211,10 @@ public final class MarkovNet implements Family {
     };
   }
 
-  /** Climbs a figure of each row that can be worked out. */
+  /**
+   * Maximises a quantity that can be computed exactly for each row: the likelihood or the
+   * pseudo-likelihood.
+   */
   private record Direct(Pairwise pairwise, BiFunction<Named<Tensor>, Tensor, Tensor> merit)
       implements Objective {
     @Override

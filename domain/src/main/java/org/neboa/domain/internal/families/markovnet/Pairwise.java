@@ -29,7 +29,7 @@ final class Pairwise {
   private final Schema schema;
   private final List<int[]> edges;
 
-  /** Where each column's states start, and last S. */
+  /** The index of each column's first state. The last entry is S. */
   private final int[] first;
 
   Pairwise(Schema schema, List<int[]> edges) {
@@ -69,7 +69,7 @@ final class Pairwise {
     return Array.of(Shape.of(indices.length, states()), x).cast(type);
   }
 
-  /** With J in place of W. */
+  /** The learned parameters, with W turned into the symmetric couplings J. */
   Named<Tensor> coupled(Named<Tensor> learned) {
     double[] mask = new double[states() * states()];
     edges.forEach(edge -> cells(edge[0], edge[1]).forEach(cell -> mask[cell] = 1));
@@ -84,8 +84,8 @@ final class Pairwise {
   }
 
   /**
-   * {@code sum_i log P(x_i | the rest)}. Each column's normaliser is measured from its own logit,
-   * which keeps it from 0.
+   * {@code sum_i log P(x_i | the rest)}. Each column's normaliser is taken relative to the logit of
+   * the row's own state, so that it cannot underflow to 0.
    */
   Tensor logPseudoLikelihood(Named<Tensor> p, Tensor x) {
     double[] owners = new double[states() * schema.width()];

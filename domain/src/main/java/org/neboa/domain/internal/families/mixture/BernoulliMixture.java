@@ -126,7 +126,7 @@ public final class BernoulliMixture implements Family {
     double[] rates = Bernoulli.baseRates(train);
     int[] rows = randomness.permutation(train.rows());
     double[] means = new double[Shape.of(components, width).size()];
-    // The noise parts components that happen to start from equal rows.
+    // The noise separates components that happen to start from equal rows.
     double[] noise = randomness.branch("noise").uniforms(means.length);
     for (int cell = 0; cell < means.length; cell++) {
       double v = train.get(rows[cell / width % rows.length], cell % width);

@@ -32,8 +32,8 @@ final class ExpectedCounts implements AutoCloseable {
   private final Step add = this::add;
 
   /**
-   * Only if {@code smoothed} do the means stay inside (0, 1), as the shortcut for complete rows
-   * needs.
+   * The faster path for complete rows needs means strictly inside (0, 1), so it is taken only if
+   * {@code smoothed}.
    */
   ExpectedCounts(Table rows, int components, boolean smoothed, Engine engine) {
     this.rows = rows;

@@ -17,7 +17,7 @@ import org.neboa.domain.internal.frameworks.autoregressive.LogitTerm;
  * term_i = (r + S_i) . g_i
  * </pre>
  *
- * <p>Bits before the first position are 0. Decay and penalties shrink F and S but spare e and r, so
+ * <p>Bits before the first position are 0. Decay and penalties shrink F and S but not e and r, so
  * positions differ only where the data ask for it.
  */
 public record Window(int length, int units) implements LogitTerm {

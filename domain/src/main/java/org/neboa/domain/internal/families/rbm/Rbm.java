@@ -128,8 +128,8 @@ public final class Rbm extends EnergyFamily {
   }
 
   /**
-   * Training couples {@code v - mean} with {@code h - centre}, so that W's gradient is not the
-   * biases' again.
+   * Training uses {@code v - mean} and {@code h - centre}, which takes out of W's gradient the part
+   * that only repeats the biases'.
    */
   @Override
   protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Table train) {

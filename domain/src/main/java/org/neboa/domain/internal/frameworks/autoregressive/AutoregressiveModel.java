@@ -18,7 +18,7 @@ import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.Guesses;
+import org.neboa.domain.internal.rows.MonteCarloGuesses;
 
 /**
  * {@code log f(x) = sum_i log f(x_i | x_1..x_(i-1))}, exactly. Blanks that come last in the order
@@ -98,7 +98,7 @@ public class AutoregressiveModel implements Autoregressive, Imputer, Differentia
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
     boolean allLabels = schema().columns().stream().allMatch(Column::hasStates);
-    return Guesses.byDrawing(
+    return MonteCarloGuesses.byDrawing(
         this, rows, allLabels ? DRAWS_TO_FIND_A_LABEL : DRAWS_TO_FIND_A_MEAN, seed, engine);
   }
 

@@ -43,19 +43,19 @@ public record BipartiteEnergy(Energy energy, int visible, int hidden, VisibleUni
 
   /** The unnormalised log-density of visible rows. */
   Tensor logDensities(Named<Tensor> p, Tensor v) {
-    return visibles.logCarrier(v).minus(energy.freeEnergy(p, v));
+    return visibles.logBaseMeasure(v).minus(energy.freeEnergy(p, v));
   }
 
-  /** The smaller block's states that spell these numbers. */
+  /** States of the smaller block: the binary digits of each of these numbers. */
   Array states(IntStream numbers) {
-    int[] spelt = numbers.toArray();
+    int[] all = numbers.toArray();
     int units = smaller();
-    double[] bits = new double[spelt.length * units];
-    for (int state = 0; state < spelt.length; state++) {
+    double[] bits = new double[all.length * units];
+    for (int state = 0; state < all.length; state++) {
       for (int unit = 0; unit < units; unit++) {
-        bits[state * units + unit] = (spelt[state] >> unit) & 1;
+        bits[state * units + unit] = (all[state] >> unit) & 1;
       }
     }
-    return Array.of(Shape.of(spelt.length, units), bits);
+    return Array.of(Shape.of(all.length, units), bits);
   }
 }

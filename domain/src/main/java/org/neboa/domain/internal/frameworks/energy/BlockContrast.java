@@ -11,10 +11,10 @@ import org.neboa.domain.Draws;
 
 /** Contrastive training of two blocks, each drawn at once given the other. */
 public final class BlockContrast extends Contrast {
-  /** The largest block for which every validation sums log Z. */
+  /** Validation uses the exact likelihood if a block has at most this many units. */
   private static final int MOST_ENUMERATED = 12;
 
-  private static final int NUDGES = 4;
+  private static final int PERTURBATIONS = 4;
 
   private final BipartiteEnergy blocks;
 
@@ -33,7 +33,10 @@ public final class BlockContrast extends Contrast {
     return blocks.energy().freeEnergy(p, rows).negate();
   }
 
-  /** A drawn real moves with the parameters, so such chains are judged by their hidden bits. */
+  /**
+   * A drawn real is a function of the parameters and would leak a gradient, so such chains are
+   * scored by their hidden bits.
+   */
   @Override
   protected Swept sweep(Named<Tensor> p, Tensor chains, Draws draws) {
     Tensor h = draws.bits(blocks.energy().hiddenLogits(p, chains));
@@ -48,8 +51,8 @@ public final class BlockContrast extends Contrast {
   }
 
   /**
-   * The negative log-likelihood if a block is small. Else the pseudo-likelihood's, which is no
-   * likelihood.
+   * The negative log-likelihood if a block is small. Otherwise a random estimate of the negative
+   * log pseudo-likelihood, which cannot be compared with a likelihood.
    */
   @Override
   public Tensor loss(Named<Tensor> p, Tensor v, Draws draws) {
@@ -60,14 +63,14 @@ public final class BlockContrast extends Contrast {
       return blocks.logMasses(p, states).logSumExp(0).minus(own);
     }
     List<Tensor> surprises = new ArrayList<>();
-    for (int nudge = 0; nudge < NUDGES; nudge++) {
+    for (int i = 0; i < PERTURBATIONS; i++) {
       Tensor other =
-          blocks.visibles().nudge(v, draws.oneHot(v.type(), v.extent(0), v.extent(1)), draws);
+          blocks.visibles().perturb(v, draws.oneHot(v.type(), v.extent(0), v.extent(1)), draws);
       surprises.add(blocks.logDensities(p, other).minus(own).softplus());
     }
     return surprises.stream()
         .reduce(Tensor::plus)
         .orElseThrow()
-        .times((double) v.extent(1) / NUDGES);
+        .times((double) v.extent(1) / PERTURBATIONS);
   }
 }

@@ -29,7 +29,7 @@ import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.rows.Batches;
-import org.neboa.domain.internal.rows.Guesses;
+import org.neboa.domain.internal.rows.MonteCarloGuesses;
 
 /** {@code log f(v) = -F(v) - log Z}, exact when a block is small and else an estimate. */
 public final class EnergyModel
@@ -49,7 +49,7 @@ public final class EnergyModel
   private final Step features;
   private final Step filters = this::filters;
 
-  /** Given parameters come without it, and it is then found at first use. */
+  /** Null for a model that was built from given parameters, until its first use. */
   private @Nullable Figure logZ;
 
   public EnergyModel(
@@ -161,7 +161,7 @@ public final class EnergyModel
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return Guesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
+    return MonteCarloGuesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
   }
 
   @Override

@@ -28,7 +28,7 @@ final class Enumeration {
   /** The largest block that is summed over for log Z. */
   static final int MOST_SUMMED = 25;
 
-  /** The largest block whose every probability is held, to draw from. */
+  /** The largest block for exact sampling, which holds the probability of every state. */
   static final int MOST_DRAWN = 20;
 
   private static final int VALUES_PER_BATCH = 1 << 18;
@@ -59,7 +59,7 @@ final class Enumeration {
     Table blank = Table.blank(schema, count);
     double[] logs = overAllStates(UnaryOperator.identity(), engine, Progress.SILENT);
     double logZ = LogSpace.sum(logs);
-    CategoricalSampler shares =
+    CategoricalSampler sampler =
         new CategoricalSampler(Arrays.stream(logs).map(log -> Math.exp(log - logZ)).toArray());
     DType type = Parameter.precision(parameters, engine);
     return Batches.fill(
@@ -67,7 +67,7 @@ final class Enumeration {
         Batches.bits(type),
         batch -> {
           Randomness own = randomness.branch(batch.index());
-          IntStream drawn = Arrays.stream(own.uniforms(batch.size())).mapToInt(shares::pick);
+          IntStream drawn = Arrays.stream(own.uniforms(batch.size())).mapToInt(sampler::pick);
           Array states = blocks.states(drawn).cast(type);
           return blocks.visibleIsSmaller()
               ? states

@@ -127,7 +127,7 @@ final class MeanFieldUpdates {
             Tensor.concat(1, List.of(afterTau.reshape(rows, 1), afterXi.reshape(rows, 1))));
   }
 
-  /** Relative to the units' carrier. */
+  /** Each unit's entropy, relative to its base measure. */
   private static Tensor entropies(VisibleUnits units, Tensor eta) {
     return units.logPartition(eta).minus(eta.times(units.mean(eta)));
   }

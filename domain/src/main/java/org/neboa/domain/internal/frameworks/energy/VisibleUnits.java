@@ -6,8 +6,8 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.internal.rows.Batches;
 
 /**
- * The visible units of an energy model: an exponential family, {@code f(v | eta) = carrier(v)
- * exp(eta v - logPartition(eta))}, whose natural parameter eta the energy gives.
+ * The visible units of an energy model: an exponential family, {@code f(v | eta) = base(v) exp(eta
+ * v - logPartition(eta))}, whose natural parameter eta the energy gives.
  */
 public enum VisibleUnits {
   BITS(Batches.BLANK) {
@@ -27,17 +27,17 @@ public enum VisibleUnits {
     }
 
     @Override
-    Tensor logCarrier(Tensor v) {
+    Tensor logBaseMeasure(Tensor v) {
       return v.scalar(0);
     }
 
     @Override
-    Tensor nudge(Tensor v, Tensor where, Draws draws) {
+    Tensor perturb(Tensor v, Tensor where, Draws draws) {
       return v.plus(where.times(v.times(2).complement()));
     }
   },
 
-  /** Reals of variance 1, with the standard normal as their carrier. */
+  /** Reals of variance 1, with the standard normal as their base measure. */
   NORMALS(0x1p100) {
     @Override
     Tensor logPartition(Tensor eta) {
@@ -55,12 +55,12 @@ public enum VisibleUnits {
     }
 
     @Override
-    Tensor logCarrier(Tensor v) {
+    Tensor logBaseMeasure(Tensor v) {
       return v.times(v).plus(Math.log(2 * Math.PI)).sum(1).times(-0.5);
     }
 
     @Override
-    Tensor nudge(Tensor v, Tensor where, Draws draws) {
+    Tensor perturb(Tensor v, Tensor where, Draws draws) {
       return v.plus(where.times(draws.normal(v.type(), v.shape())).times(2));
     }
   };
@@ -78,11 +78,11 @@ public enum VisibleUnits {
 
   abstract Tensor draw(Tensor eta, Draws draws);
 
-  /** For each row. */
-  abstract Tensor logCarrier(Tensor v);
+  /** The log of the base measure, for each row. */
+  abstract Tensor logBaseMeasure(Tensor v);
 
   /** A symmetric random change to the cells where {@code where} is 1. */
-  abstract Tensor nudge(Tensor v, Tensor where, Draws draws);
+  abstract Tensor perturb(Tensor v, Tensor where, Draws draws);
 
   Batches.Encoder encoder(DType type) {
     return (rows, indices) -> rows.toArray(indices, type, blank);

@@ -93,7 +93,10 @@ public final class Counts {
     return edges;
   }
 
-  /** In nats over all the rows that know both, so a pair that is seldom seen counts for less. */
+  /**
+   * The mutual information times the number of rows that know both cells, so a pair that is seldom
+   * seen counts for less.
+   */
   private double information(int a, int b) {
     double[] joint = of(a, b);
     double[] alone = new double[states[b]];

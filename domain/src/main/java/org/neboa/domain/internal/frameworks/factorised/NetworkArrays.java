@@ -24,7 +24,7 @@ public final class NetworkArrays {
   private NetworkArrays() {}
 
   public static Named<Array> of(Network network) {
-    // An array cannot be empty, and a flat factor changes nothing.
+    // An array cannot be empty, so a network with no factors gets a uniform one.
     List<Factor> factors =
         network.factors().stream().anyMatch(factor -> factor.arity() > 0)
             ? network.factors()

@@ -30,7 +30,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
-import org.neboa.domain.internal.inference.elimination.Exact;
+import org.neboa.domain.internal.inference.elimination.ExactInference;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.Propagation;
 import org.neboa.domain.internal.inference.networks.FactorTensors;
@@ -39,7 +39,7 @@ import org.neboa.domain.internal.inference.networks.WeightedInference;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
-import org.neboa.domain.internal.rows.Guesses;
+import org.neboa.domain.internal.rows.MonteCarloGuesses;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
@@ -67,7 +67,7 @@ public final class NetworkModel implements Factorised, Imputer {
    */
   private final Named<Array> identity = Named.none();
 
-  /** A given network comes without it, and it is then found at first use. */
+  /** Null for a network that was given and not fitted, until its first use. */
   private @Nullable Figure logZ;
 
   public NetworkModel(Snapshot snapshot, boolean directed) {
@@ -129,7 +129,7 @@ public final class NetworkModel implements Factorised, Imputer {
                 Array.vector(
                     FactorTensors.logs(
                         engine.run(identity, product, Named.of("rows", batch.rows())))));
-    Exact exact = exact();
+    ExactInference exact = exact();
     for (int r : rows.rowsWithBlanks().toArray()) {
       boolean nothingKnown = Arrays.stream(rows.row(r)).allMatch(Double::isNaN);
       try {
@@ -158,10 +158,10 @@ public final class NetworkModel implements Factorised, Imputer {
     try {
       return fill(
           rows,
-          Exact::sumRelevant,
+          ExactInference::sumRelevant,
           (found, r) -> {
             double[] u = randomness.branch(r).uniforms(network.size());
-            return ancestrally(found.draw(u), Exact.relevant(network, rows.row(r)), u);
+            return ancestrally(found.draw(u), ExactInference.relevant(network, rows.row(r)), u);
           });
     } catch (JunctionTree.TooLargeException tooLarge) {
       int[] chunkOfRow = IntStream.range(0, rows.rows()).map(r -> r / CHAINS_AT_ONCE).toArray();
@@ -175,19 +175,19 @@ public final class NetworkModel implements Factorised, Imputer {
     try {
       return fill(
           given.alignedTo(schema()),
-          Exact::sum,
+          ExactInference::sum,
           (found, r) -> Arrays.stream(found.marginals()).mapToInt(Vectors::argmax).toArray());
     } catch (JunctionTree.TooLargeException tooLarge) {
-      return Guesses.byDrawing(this, given, DRAWS_PER_GUESS, seed, engine);
+      return MonteCarloGuesses.byDrawing(this, given, DRAWS_PER_GUESS, seed, engine);
     }
   }
 
   private interface Pass {
-    Propagation make(Exact exact, Network network, double[] row);
+    Propagation make(ExactInference exact, Network network, double[] row);
   }
 
   private Table fill(Table rows, Pass pass, BiFunction<Propagation, Integer, int[]> states) {
-    Exact exact = exact();
+    ExactInference exact = exact();
     Table.Builder filled = new Table.Builder(schema(), rows.rows());
     // Equal rows often come together, as when sampling, and then share one pass.
     double[] last = {};
@@ -255,8 +255,8 @@ public final class NetworkModel implements Factorised, Imputer {
     return logZ;
   }
 
-  private Exact exact() {
-    return new Exact(snapshot.settings().get(JunctionTree.MEMORY));
+  private ExactInference exact() {
+    return new ExactInference(snapshot.settings().get(JunctionTree.MEMORY));
   }
 
   private static CellException fault(Table rows, int row, String problem) {

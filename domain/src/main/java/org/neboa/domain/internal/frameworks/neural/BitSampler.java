@@ -14,7 +14,7 @@ import org.neboa.domain.Sweep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
 /**
- * Takes a {@link Sweep} along a batch of rows, drawing the blank cells and keeping the known ones.
+ * Runs a {@link Sweep} over a batch of rows, drawing the blank cells and keeping the known ones.
  */
 public final class BitSampler {
   private static final String CARRIED = "carried/";

@@ -4,11 +4,13 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -55,8 +57,8 @@ final class ColumnWalk {
   private final int[] groupOfColumn;
   private final Step start = this::start;
 
-  /** By visit, and then by group. */
-  private final List<List<Step>> steps;
+  /** For each visit, a step for each group. */
+  private final Map<Visit, List<Step>> steps = new EnumMap<>(Visit.class);
 
   ColumnWalk(ColumnEncoding encoding, RunningSum network) {
     List<ColumnGroup> groups = encoding.columns().groups();
@@ -66,14 +68,11 @@ final class ColumnWalk {
     this.groupOfColumn = new int[width];
     IntStream.range(0, groups.size())
         .forEach(g -> groups.get(g).columns().forEach(column -> groupOfColumn[column] = g));
-    this.steps =
-        Stream.of(Visit.values())
-            .map(
-                visit ->
-                    groups.stream()
-                        .<Step>map(group -> (p, in) -> visit(visit, group, p, in))
-                        .toList())
-            .toList();
+    for (Visit visit : Visit.values()) {
+      steps.put(
+          visit,
+          groups.stream().<Step>map(group -> (p, in) -> visit(visit, group, p, in)).toList());
+    }
   }
 
   /** By how many nats each cell is less likely than its distribution's mode. */
@@ -134,7 +133,7 @@ final class ColumnWalk {
       Named<Array> outputs =
           engine.run(
               p,
-              steps.get(visit.ordinal()).get(group),
+              Objects.requireNonNull(steps.get(visit)).get(group),
               Named.of("a", a)
                   .with(
                       "member",

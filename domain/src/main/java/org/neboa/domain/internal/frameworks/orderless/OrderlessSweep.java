@@ -12,7 +12,10 @@ import org.neboa.domain.Orderless;
 import org.neboa.domain.Sweep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
-/** Walks an ordering, revealing only the cells marked open, and sums their log-probabilities. */
+/**
+ * Visits the columns in one ordering, observing only the cells marked open, and sums their
+ * log-probabilities.
+ */
 record OrderlessSweep(Orderless network) implements Sweep {
   static final String LOG_MASS = "log-mass";
 

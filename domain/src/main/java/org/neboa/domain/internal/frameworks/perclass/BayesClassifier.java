@@ -25,7 +25,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.Guesses;
+import org.neboa.domain.internal.rows.MonteCarloGuesses;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** {@code f(class, v) = share_class f_class(v)}. A label that is blank or absent is summed out. */
@@ -127,7 +127,7 @@ class BayesClassifier implements Classifier, Imputer {
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return Guesses.byDrawing(this, withLabel(rows), DRAWS_PER_GUESS, seed, engine);
+    return MonteCarloGuesses.byDrawing(this, withLabel(rows), DRAWS_PER_GUESS, seed, engine);
   }
 
   private interface Filler {

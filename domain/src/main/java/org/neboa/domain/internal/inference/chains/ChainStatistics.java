@@ -27,7 +27,7 @@ public final class ChainStatistics {
   public static final List<Setting<?>> SETTINGS = List.of(CHAINS, BURN_IN, SAMPLES, THINNING);
 
   /** Above this R-hat, the chains are taken to disagree. */
-  private static final double DISAGREEING = 1.05;
+  private static final double LARGEST_R_HAT = 1.05;
 
   private final int chains;
   private final int half;
@@ -42,7 +42,7 @@ public final class ChainStatistics {
     this.squares = new double[sums.length];
   }
 
-  /** A value of 0 need not be added. */
+  /** Records one sample's value of a quantity. A value that is never recorded counts as 0. */
   public void add(int quantity, int chain, int sample, double value) {
     if (sample < 2 * half) {
       int at = (quantity * chains + chain) * 2 + sample / half;
@@ -92,7 +92,7 @@ public final class ChainStatistics {
         .orElse(1);
   }
 
-  /** The fewest independent samples that would give some quantity's error. */
+  /** The effective sample size of the quantity for which it is smallest. */
   public double effectiveSize() {
     return IntStream.range(0, quantities())
         .filter(this::varies)
@@ -106,8 +106,8 @@ public final class ChainStatistics {
             "The chains disagree (R-hat is %s, above %s), so the answer may be far off; raise burn-in and samples, or try another method."
                 .formatted(
                     Double.isInfinite(rHat) ? "infinite" : String.format(Locale.ROOT, "%.2f", rHat),
-                    DISAGREEING))
-        .filter(warning -> rHat > DISAGREEING);
+                    LARGEST_R_HAT))
+        .filter(warning -> rHat > LARGEST_R_HAT);
   }
 
   private int quantities() {

@@ -10,7 +10,10 @@ import org.neboa.domain.internal.math.LogSpace;
 
 /** The logs of independent weights whose mean is Z. */
 public record ImportanceWeights(Array logWeights) {
-  /** The standard error of the log of a mean is that of the mean, relative to it. */
+  /**
+   * By the delta method, the standard error of the log of a mean is the mean's own divided by the
+   * mean.
+   */
   public Figure logZ() {
     double[] logs = logWeights.toDoubles();
     double logMean = LogSpace.mean(logs);
@@ -21,7 +24,7 @@ public record ImportanceWeights(Array logWeights) {
     return Figure.estimate(logMean, Math.sqrt(squares / (logs.length - 1) / logs.length));
   }
 
-  /** How many equal weights would be as good. */
+  /** Kish's effective sample size: {@code (sum w)^2 / sum w^2}. */
   public double effectiveSize() {
     double[] logs = logWeights.toDoubles();
     double logSum = LogSpace.sum(logs);

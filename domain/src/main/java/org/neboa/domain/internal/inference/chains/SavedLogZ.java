@@ -6,14 +6,14 @@ import org.neboa.api.Progress;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 
-/** How a fit leaves a normaliser in its model's snapshot. */
+/** How log Z is stored in a model's snapshot. */
 public final class SavedLogZ {
   /** The array of log Z and its standard error, which is 0 if it is exact. */
   public static final String ARRAY = "log_z";
 
   private SavedLogZ() {}
 
-  /** The snapshot with what was found, which the user is told as well. */
+  /** Adds log Z to the snapshot, and tells the user its value. */
   public static Snapshot record(Figure logZ, Snapshot snapshot, Progress progress) {
     progress.note(String.format(Locale.ROOT, "Log Z is %.4f (%s).", logZ.value(), logZ.kind()));
     return snapshot.withArrays(

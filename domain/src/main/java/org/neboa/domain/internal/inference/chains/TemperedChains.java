@@ -10,7 +10,7 @@ import org.neboa.api.tensor.Array;
  */
 public interface TemperedChains extends AutoCloseable {
   /** The share of a burn-in over which beta rises to 1. */
-  double WARMING = 0.8;
+  double ANNEALED_SHARE = 0.8;
 
   /** Draws every chain afresh from the base. */
   void restart();
@@ -31,13 +31,13 @@ public interface TemperedChains extends AutoCloseable {
   void close();
 
   /**
-   * Warms the chains from the base to the model, so that they reach separate modes in roughly their
-   * right shares, which sweeps at the model alone do not.
+   * Anneals the chains from the base to the model, so that they reach separate modes in roughly the
+   * right proportions, which sweeps at the model alone do not.
    */
   default void burnIn(int sweeps, Progress.Task task) {
     restart();
     for (int sweep = 1; sweep <= sweeps; sweep++) {
-      sweep(Math.min(1, sweep / (WARMING * sweeps)));
+      sweep(Math.min(1, sweep / (ANNEALED_SHARE * sweeps)));
       task.advance(1);
     }
   }

@@ -67,7 +67,7 @@ final class Clique {
     return separatorSize / (chunkSize / summedSize);
   }
 
-  /** Whether one more variable can be summed here, with a chunk still small. */
+  /** Whether one more variable can be summed out here without making a chunk too large. */
   boolean canAlsoSum(int variable) {
     return summedSize * network.states(variable) <= CHUNK;
   }

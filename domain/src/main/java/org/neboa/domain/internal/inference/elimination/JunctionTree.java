@@ -70,7 +70,7 @@ public final class JunctionTree {
     scopes.forEach((factor, scope) -> factorsAt.put(firstTurn.applyAsInt(scope), factor));
     fixed.addAll(factorsAt.get(-1));
 
-    // A clique waits here for its parent, which may turn out to be part of it.
+    // Cliques by the variable whose clique will be their parent. The two may yet be merged.
     ListMultimap<Integer, Clique> sentTo = ArrayListMultimap.create();
     for (int i = 0; i < order.size(); i++) {
       Clique clique = join(network, order.get(i), sentTo.get(i));
@@ -83,7 +83,10 @@ public final class JunctionTree {
     }
   }
 
-  /** The clique of a variable. If a child's separator is all of it, the two are one. */
+  /**
+   * The clique in which a variable is eliminated. It is merged with a child whose separator has all
+   * its variables.
+   */
   private Clique join(Network network, MinFill.Eliminated next, List<Clique> children) {
     Optional<Clique> holder =
         children.stream()

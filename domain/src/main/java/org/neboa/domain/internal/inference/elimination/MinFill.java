@@ -21,14 +21,16 @@ import java.util.TreeSet;
 import org.neboa.api.network.Network;
 
 /**
- * Eliminates, each time, the variable whose neighbours lack the fewest links; on a tie, that of the
- * smaller clique.
+ * The min-fill elimination order: next is always the variable whose removal adds the fewest edges
+ * between its neighbours or, on a tie, the one with the smaller clique.
  */
 final class MinFill {
-  /** A clique of more entries than this can never be afforded, so its links are not counted. */
-  private static final double HOPELESS = 1e13;
+  /**
+   * A clique with more entries than this cannot fit in memory, so its fill edges are not counted.
+   */
+  private static final double TOO_MANY_ENTRIES = 1e13;
 
-  /** A variable, with its neighbours at the moment that it goes. */
+  /** A variable, with its neighbours at the moment of its elimination. */
   static final class Eliminated {
     final int variable;
     final int[] neighbours;
@@ -51,7 +53,10 @@ final class MinFill {
   private final TreeSet<Cost> queue = new TreeSet<>(Cost.ORDER);
   private final Map<Integer, Cost> costs = new HashMap<>();
 
-  /** Over the {@code free} variables, linked by these scopes of them. */
+  /**
+   * Orders the {@code free} variables, of which those that share one of these scopes are
+   * neighbours.
+   */
   MinFill(Network network, BitSet free, List<int[]> scopes) {
     this.network = network;
     free.stream().forEach(graph::addNode);
@@ -63,7 +68,7 @@ final class MinFill {
     return !queue.isEmpty();
   }
 
-  /** The entries of the table that the next variable will leave over its neighbours. */
+  /** The number of entries in the message that eliminating the next variable will produce. */
   double nextMessage() {
     return queue.first().entries() / network.states(queue.first().variable());
   }
@@ -84,7 +89,7 @@ final class MinFill {
     return new Eliminated(variable, neighbours);
   }
 
-  /** Links every pair, and gives those that were not. */
+  /** Joins every pair of these variables, and returns the edges that are new. */
   private List<EndpointPair<Integer>> link(int[] variables) {
     List<EndpointPair<Integer>> added = new ArrayList<>();
     for (int j = 0; j < variables.length; j++) {
@@ -100,11 +105,12 @@ final class MinFill {
   private void price(int variable) {
     Set<Integer> near = graph.adjacentNodes(variable);
     double entries = network.states(variable);
-    for (Iterator<Integer> others = near.iterator(); others.hasNext() && entries <= HOPELESS; ) {
+    for (Iterator<Integer> others = near.iterator();
+        others.hasNext() && entries <= TOO_MANY_ENTRIES; ) {
       entries *= network.states(others.next());
     }
-    int fill = entries > HOPELESS ? Integer.MAX_VALUE : 0;
-    List<Integer> listed = entries > HOPELESS ? List.of() : List.copyOf(near);
+    int fill = entries > TOO_MANY_ENTRIES ? Integer.MAX_VALUE : 0;
+    List<Integer> listed = entries > TOO_MANY_ENTRIES ? List.of() : List.copyOf(near);
     for (int j = 1; j < listed.size(); j++) {
       Set<Integer> own = graph.adjacentNodes(listed.get(j));
       for (int i = 0; i < j; i++) {

@@ -17,9 +17,9 @@ import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
- * A junction tree under given states. The first pass, towards the roots, sums or maximises in log
- * space. The second goes back out: a clique's posterior is its separator's, times its own entries
- * over its message.
+ * Message passing on a junction tree, given the observed states. The first pass, towards the roots,
+ * sums or maximises in log space. The second goes back to the leaves: a clique's posterior is its
+ * separator's posterior times its own entries, divided by the message that it sent.
  */
 public final class Propagation {
   /** A table that a clique reads, from {@code base} on. */
@@ -99,7 +99,7 @@ public final class Propagation {
         });
   }
 
-  /** After sums, a draw of all the states; a variable's uniform is that at its own index. */
+  /** After a sum-product pass, a joint draw of the states. Variable i uses {@code uniforms[i]}. */
   public int[] draw(double[] uniforms) {
     return trace(
         (clique, logs) -> {
@@ -110,7 +110,7 @@ public final class Propagation {
         });
   }
 
-  /** After maxima, the likeliest states. */
+  /** After a max-product pass, the most likely states. */
   public int[] mode() {
     return trace((clique, logs) -> Vectors.argmax(logs));
   }

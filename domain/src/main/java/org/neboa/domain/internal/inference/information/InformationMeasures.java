@@ -36,7 +36,7 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
   public Divergence against(Model q) {
     Optional<Table> all = everyRow(p.schema());
     boolean enumerated = all.isPresent();
-    // Refuses other columns before any sample is drawn.
+    // Throws if q's columns differ from p's, before any sample is drawn.
     q.schema().locateIn(p.schema());
     Table rows = all.orElseGet(() -> p.sample(samples, seed, engine));
     Scores own = p.score(rows, engine);

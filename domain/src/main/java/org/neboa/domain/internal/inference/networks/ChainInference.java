@@ -14,19 +14,19 @@ import org.neboa.domain.internal.inference.chains.ChainStatistics;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
- * Marginals as the shares of Markov chains' samples, and the mode as the best state that they
- * visit.
+ * Estimates marginals by the frequencies in Markov chains' samples, and the mode by the best state
+ * visited.
  */
-record ChainInference(Question question, boolean metropolis) {
+record ChainInference(PendingQuery pending, boolean metropolis) {
   /** A large network gets fewer chains, down to 8. */
   private static final int USUAL_CHAINS = 32;
 
   private static final int USUAL_CELLS = 50_000;
 
   Answer run(Engine engine) {
-    Network network = question.network;
+    Network network = pending.network;
     Settings settings =
-        question.settings.suggest(
+        pending.settings.suggest(
             ChainStatistics.CHAINS,
             Math.max(8, Math.min(USUAL_CHAINS, USUAL_CELLS / network.size())));
     int count = settings.get(ChainStatistics.CHAINS);
@@ -34,14 +34,14 @@ record ChainInference(Question question, boolean metropolis) {
     int thinning = settings.get(ChainStatistics.THINNING);
     int burnIn = settings.get(ChainStatistics.BURN_IN);
     FactorTensors tensors = new FactorTensors(network);
-    ChainStatistics statistics = new ChainStatistics(question.stateCount(), count, samples);
+    ChainStatistics statistics = new ChainStatistics(pending.stateCount(), count, samples);
     double[] atFirst = {};
     double best = Double.NEGATIVE_INFINITY;
     try (NetworkChains chains =
             new NetworkChains(
-                tensors, question.copies(count), metropolis, question.randomness, engine);
+                tensors, pending.copies(count), metropolis, pending.randomness, engine);
         Progress.Task task =
-            question.progress.begin("Sampling", burnIn + (long) samples * thinning)) {
+            pending.progress.begin("Sampling", burnIn + (long) samples * thinning)) {
       chains.burnIn(burnIn, task);
       for (int sample = 0; sample < samples; sample++) {
         IntStream.range(0, thinning).forEach(sweep -> chains.sweep(1));
@@ -49,61 +49,63 @@ record ChainInference(Question question, boolean metropolis) {
         Array x = chains.states();
         for (int cell = 0; cell < x.shape().size(); cell++) {
           statistics.add(
-              question.firstState[cell % network.size()] + (int) x.get(cell),
+              pending.firstState[cell % network.size()] + (int) x.get(cell),
               cell / network.size(),
               sample,
               1);
         }
         atFirst = sample == 0 ? chains.logPotentials() : atFirst;
-        best = question.task == Query.Task.MAP ? keepBest(x, chains.logPotentials(), best) : best;
+        best = pending.task == Query.Task.MAP ? keepBest(x, chains.logPotentials(), best) : best;
       }
     }
     if (tensors.hasZeros) {
-      question.warn(
+      pending.warn(
           "The network has zeros, which can trap a chain that changes one variable at a time, even where chains agree.");
     }
-    if (question.task == Query.Task.MAR) {
+    if (pending.task == Query.Task.MAR) {
       return marginals(statistics, atFirst);
     }
     if (Double.isInfinite(best)) {
-      throw question.nothingPossible();
+      throw pending.nothingPossible();
     }
-    return question.answer(Kind.APPROXIMATE);
+    return pending.answer(Kind.APPROXIMATE);
   }
 
   private double keepBest(Array x, double[] logPotentials, double before) {
     int chain = Vectors.argmax(logPotentials);
     if (logPotentials[chain] > before) {
-      question.assignment(
-          variable -> x.get(chain * question.network.size() + variable), logPotentials[chain]);
+      pending.assignment(
+          variable -> x.get(chain * pending.network.size() + variable), logPotentials[chain]);
     }
     return Math.max(before, logPotentials[chain]);
   }
 
-  /** A chain that is outside every zero at its first sample stays so; the others are left out. */
+  /**
+   * Leaves out the chains that were still in an impossible state at their first sample. The others
+   * never enter one.
+   */
   private Answer marginals(ChainStatistics all, double[] atFirst) {
     long stuck = Arrays.stream(atFirst).filter(Double::isInfinite).count();
     if (atFirst.length - stuck < 2) {
-      throw question.nothingPossible();
+      throw pending.nothingPossible();
     }
     if (stuck > 0) {
-      question.warn(
+      pending.warn(
           stuck
               + " of the "
               + atFirst.length
               + " chains found no state of positive probability in their burn-in, and were left out.");
     }
     ChainStatistics statistics = all.only(chain -> Double.isFinite(atFirst[chain]));
-    question.marginals((variable, state) -> statistics.mean(question.firstState[variable] + state));
+    pending.marginals((variable, state) -> statistics.mean(pending.firstState[variable] + state));
     // A state that was never seen is not thereby known to be impossible.
-    question.stdErrors(
+    pending.stdErrors(
         (variable, state) ->
             Math.max(
-                1 / statistics.count(),
-                statistics.stdError(question.firstState[variable] + state)));
-    question.diagnostic("r_hat", statistics.rHat());
-    question.diagnostic("effective_sample_size", statistics.effectiveSize());
-    statistics.disagreement().ifPresent(question::warn);
-    return question.answer(Kind.ESTIMATE);
+                1 / statistics.count(), statistics.stdError(pending.firstState[variable] + state)));
+    pending.diagnostic("r_hat", statistics.rHat());
+    pending.diagnostic("effective_sample_size", statistics.effectiveSize());
+    statistics.disagreement().ifPresent(pending::warn);
+    return pending.answer(Kind.ESTIMATE);
   }
 }

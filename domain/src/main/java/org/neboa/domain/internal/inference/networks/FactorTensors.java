@@ -18,21 +18,22 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
- * A network's factors for the backend, always in float64, which holds their indices exactly. Each
- * is shifted so that its largest logarithm is 0. A zero becomes a dip of finite depth, which chains
- * can cross while they are warm, and is also marked, so that it can be made a wall.
+ * A network's factors as tensors, always in float64, which holds their indices exactly. Each is
+ * shifted so that its largest logarithm is 0. The log of a zero entry is replaced by a very low
+ * finite number, so that chains can pass through impossible states during annealing. Those entries
+ * are also marked, so that they can be forbidden once annealing is over.
  */
 public final class FactorTensors {
-  /** In nats below a factor's least positive entry. */
-  private static final double DIP = 15;
+  /** A zero's finite logarithm is this far below that of its factor's least positive entry. */
+  private static final double ZERO_DEPTH = 15;
 
   final Network network;
 
   /** The sum of the shifts. */
   final double shift;
 
-  /** What a marked zero costs: more than all the rest together. */
-  final double wall;
+  /** The penalty that forbids a zero: more than all the other entries can add up to. */
+  final double zeroPenalty;
 
   final boolean hasZeros;
 
@@ -41,7 +42,7 @@ public final class FactorTensors {
 
   private final int[] bases;
   private final List<List<Integer>> factorsOf = new ArrayList<>();
-  private final List<Lookups> byArity;
+  private final List<FactorLookups> byArity;
 
   public FactorTensors(Network network) {
     this.network = network;
@@ -59,34 +60,35 @@ public final class FactorTensors {
       Arrays.stream(factors.get(f).scope()).forEach(variable -> factorsOf.get(variable).add(own));
       double[] values = factors.get(f).logValues();
       double largest = Arrays.stream(values).filter(Double::isFinite).max().orElse(0);
-      double dip = Arrays.stream(values).filter(Double::isFinite).min().orElse(0) - DIP;
-      Arrays.stream(values).forEach(log -> logs.add(Math.max(log, dip) - largest));
+      double logOfZero =
+          Arrays.stream(values).filter(Double::isFinite).min().orElse(0) - ZERO_DEPTH;
+      Arrays.stream(values).forEach(log -> logs.add(Math.max(log, logOfZero) - largest));
       Arrays.stream(values).forEach(log -> zeros.add(Double.isFinite(log) ? 0 : 1));
       bases[f] = base;
       shifts += largest;
-      depths += largest - dip;
+      depths += largest - logOfZero;
     }
     this.shift = shifts;
-    this.wall = 1000 + 2 * depths;
+    this.zeroPenalty = 1000 + 2 * depths;
     this.tables =
         Named.of("logs", logs).with("zeros", zeros).map(all -> Array.vector(all.build().toArray()));
     this.hasZeros = Arrays.stream(tables.get("zeros").toDoubles()).anyMatch(zero -> zero > 0);
     this.byArity =
         Stream.concat(
-                Stream.of(nothing()),
+                Stream.of(padding()),
                 IntStream.range(0, factors.size()).mapToObj(f -> lookup(f, -1)))
             .collect(
                 Collectors.groupingBy(
                     one -> Math.max(1, one.variables.length), TreeMap::new, Collectors.toList()))
             .values()
             .stream()
-            .map(Lookups::new)
+            .map(FactorLookups::new)
             .toList();
   }
 
-  /** The entry of 0 at the start. */
-  static Lookups.Lookup nothing() {
-    return new Lookups.Lookup(0, new int[0], new int[0]);
+  /** Looks up the padding entry at the start of the tables, which adds nothing. */
+  static FactorLookups.Lookup padding() {
+    return new FactorLookups.Lookup(0, new int[0], new int[0]);
   }
 
   int base(int factor) {
@@ -98,14 +100,14 @@ public final class FactorTensors {
   }
 
   /** A factor's entry, with the variable {@code except} at its state 0. */
-  Lookups.Lookup lookup(int index, int except) {
+  FactorLookups.Lookup lookup(int index, int except) {
     Factor factor = network.factors().get(index);
     int[] strides = network.strides(factor);
     int[] kept =
         IntStream.range(0, factor.arity())
             .filter(position -> factor.variable(position) != except)
             .toArray();
-    return new Lookups.Lookup(
+    return new FactorLookups.Lookup(
         bases[index],
         Arrays.stream(kept).map(factor::variable).toArray(),
         Arrays.stream(kept).map(position -> strides[position]).toArray());
@@ -121,16 +123,16 @@ public final class FactorTensors {
             .orElseThrow()];
   }
 
-  /** The tables at an inverse temperature, with walls if {@code walled} is 1. */
-  Tensor tempered(Named<Tensor> p, Tensor beta, Tensor walled) {
-    Tensor warm = p.get("logs").times(beta);
-    return hasZeros ? warm.minus(p.get("zeros").times(walled.times(wall))) : warm;
+  /** The tables at an inverse temperature, with zeros forbidden if {@code forbidZeros} is 1. */
+  Tensor tempered(Named<Tensor> p, Tensor beta, Tensor forbidZeros) {
+    Tensor scaled = p.get("logs").times(beta);
+    return hasZeros ? scaled.minus(p.get("zeros").times(forbidZeros.times(zeroPenalty))) : scaled;
   }
 
   /** For each chain of {@code x[V,C]}, the sum of its entries in one of the {@link #tables}. */
   Tensor total(Tensor table, Tensor x) {
     return byArity.stream()
-        .map(group -> Lookups.at(table, group.places(x)).sum(0))
+        .map(group -> FactorLookups.at(table, group.indices(x)).sum(0))
         .reduce(Tensor::plus)
         .orElseThrow();
   }

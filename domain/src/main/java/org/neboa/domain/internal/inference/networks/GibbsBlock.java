@@ -16,7 +16,8 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 
 /**
- * U variables that can be drawn at once, each by some of its factors. States are {@code x[V,C]}.
+ * U variables that are independent given the rest, and so can be drawn at once. The states of V
+ * variables in C chains are {@code x[V,C]}.
  */
 final class GibbsBlock {
   /** The logit of a state that a variable does not have. */
@@ -25,43 +26,46 @@ final class GibbsBlock {
   private final Array variables;
   private final Array states;
   private final int most;
-  private final Lookups others;
+  private final FactorLookups others;
   private final Array owners;
   private final Array strides;
 
-  /** Each variable hears those of its factors that pass a test of the variable and the factor. */
-  GibbsBlock(FactorTensors tensors, int[] members, BiPredicate<Integer, Integer> hears) {
+  /**
+   * A variable's conditional is made of those of its factors for which {@code uses(variable,
+   * factor)} holds.
+   */
+  GibbsBlock(FactorTensors tensors, int[] members, BiPredicate<Integer, Integer> uses) {
     this.variables = Array.indices(members);
     this.states =
         Array.of(
             Shape.of(members.length, 1),
             Arrays.stream(members).mapToDouble(tensors.network::states).toArray());
     this.most = Arrays.stream(members).map(tensors.network::states).max().orElseThrow();
-    List<Lookups.Lookup> lookups = new ArrayList<>(List.of(FactorTensors.nothing()));
+    List<FactorLookups.Lookup> lookups = new ArrayList<>(List.of(FactorTensors.padding()));
     IntStream.Builder owner = IntStream.builder().add(0);
     DoubleStream.Builder stride = DoubleStream.builder().add(0);
     for (int u = 0; u < members.length; u++) {
       for (int factor : tensors.factorsOf(members[u])) {
-        if (hears.test(members[u], factor)) {
+        if (uses.test(members[u], factor)) {
           lookups.add(tensors.lookup(factor, members[u]));
           owner.add(u);
           stride.add(tensors.stride(factor, members[u]));
         }
       }
     }
-    this.others = new Lookups(lookups);
+    this.others = new FactorLookups(lookups);
     this.owners = Array.indices(owner.build().toArray());
     this.strides = Array.of(Shape.of(lookups.size(), 1), stride.build().toArray());
   }
 
-  /** Its own rows of a matrix with a row for each variable. */
+  /** This block's rows of a matrix that has a row for each variable. */
   Tensor of(Tensor all) {
     return all.gather(Tensor.constant(variables));
   }
 
   /** The unnormalised log-probability of each state, as {@code [S,U,C]}. */
   Tensor logits(Tensor tables, Tensor x) {
-    Tensor places = others.places(x);
+    Tensor indices = others.indices(x);
     int U = variables.shape().size();
     List<Tensor> each = new ArrayList<>();
     for (int s = 0; s < most; s++) {
@@ -76,7 +80,7 @@ final class GibbsBlock {
       Tensor sums =
           sums(
               tables,
-              s == 0 ? places : places.plus(Tensor.constant(Array.of(strides.shape(), steps))));
+              s == 0 ? indices : indices.plus(Tensor.constant(Array.of(strides.shape(), steps))));
       each.add(
           Arrays.stream(absent).anyMatch(logit -> logit < 0)
               ? sums.plus(Tensor.constant(Array.of(states.shape(), absent)))
@@ -105,25 +109,28 @@ final class GibbsBlock {
             .times(Tensor.constant(states))
             .cast(INT64)
             .cast(FLOAT64);
-    Tensor places = others.places(x);
+    Tensor indices = others.indices(x);
     UnaryOperator<Tensor> logPotential =
         own ->
             sums(
                 tables,
-                places.plus(own.gather(Tensor.constant(owners)).times(Tensor.constant(strides))));
+                indices.plus(own.gather(Tensor.constant(owners)).times(Tensor.constant(strides))));
     return now.plus(
         proposed
             .minus(now)
             .times(draws.accepts(logPotential.apply(proposed).minus(logPotential.apply(now)))));
   }
 
-  /** The states, with its variables' replaced wherever {@code free[V,C]} is 1. */
+  /**
+   * The states x, with this block's variables set to {@code own} wherever {@code free[V,C]} is 1.
+   */
   Tensor put(Tensor x, Tensor own, Tensor free) {
     return x.plus(
         own.minus(of(x)).times(of(free)).scatterAdd(Tensor.constant(variables), x.extent(0)));
   }
 
-  private Tensor sums(Tensor tables, Tensor places) {
-    return Lookups.at(tables, places).scatterAdd(Tensor.constant(owners), variables.shape().size());
+  private Tensor sums(Tensor tables, Tensor indices) {
+    return FactorLookups.at(tables, indices)
+        .scatterAdd(Tensor.constant(owners), variables.shape().size());
   }
 }

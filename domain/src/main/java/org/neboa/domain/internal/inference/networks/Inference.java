@@ -13,7 +13,7 @@ import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
-import org.neboa.domain.internal.inference.elimination.Exact;
+import org.neboa.domain.internal.inference.elimination.ExactInference;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.Propagation;
 
@@ -35,47 +35,48 @@ public final class Inference {
   /** The engine is asked for only by the methods that use it. */
   public static Answer answer(
       Network network, Query query, long seed, Supplier<Engine> engine, Progress progress) {
-    Question question = new Question(network, query, settings(query.method()), seed, progress);
+    PendingQuery pending =
+        new PendingQuery(network, query, settings(query.method()), seed, progress);
     return switch (query.method()) {
-      case EXACT -> exactly(question);
-      case GIBBS -> new ChainInference(question, false).run(engine.get());
-      case METROPOLIS -> new ChainInference(question, true).run(engine.get());
-      case MEAN_FIELD -> new NetworkMeanField(question).run(engine.get());
-      case IMPORTANCE -> new WeightedInference(question).byImportance(engine.get());
-      case AIS -> new WeightedInference(question).byAnnealing(engine.get());
+      case EXACT -> exactly(pending);
+      case GIBBS -> new ChainInference(pending, false).run(engine.get());
+      case METROPOLIS -> new ChainInference(pending, true).run(engine.get());
+      case MEAN_FIELD -> new NetworkMeanField(pending).run(engine.get());
+      case IMPORTANCE -> new WeightedInference(pending).byImportance(engine.get());
+      case AIS -> new WeightedInference(pending).byAnnealing(engine.get());
     };
   }
 
-  private static Answer exactly(Question question) {
-    Exact exact = new Exact(question.settings.get(JunctionTree.MEMORY));
-    double[] row = question.evidence.row(0);
+  private static Answer exactly(PendingQuery pending) {
+    ExactInference exact = new ExactInference(pending.settings.get(JunctionTree.MEMORY));
+    double[] row = pending.evidence.row(0);
     Propagation found;
     try {
       found =
-          switch (question.task) {
-            case PR -> exact.sumRelevant(question.network, row);
-            case MAR -> exact.sum(question.network, row);
-            case MAP -> exact.maximise(question.network, row);
+          switch (pending.task) {
+            case PR -> exact.sumRelevant(pending.network, row);
+            case MAR -> exact.sum(pending.network, row);
+            case MAP -> exact.maximise(pending.network, row);
           };
     } catch (JunctionTree.TooLargeException refusal) {
-      throw new InputException(refusal.getMessage() + "; try " + question.anotherMethod(), refusal);
+      throw new InputException(refusal.getMessage() + "; try " + pending.anotherMethod(), refusal);
     }
-    if (question.task != Query.Task.PR && Double.isInfinite(found.logTotal())) {
+    if (pending.task != Query.Task.PR && Double.isInfinite(found.logTotal())) {
       throw new InputException(
           "the evidence has probability zero, so nothing can be concluded from it");
     }
-    if (question.task == Query.Task.MAP) {
+    if (pending.task == Query.Task.MAP) {
       int[] mode = found.mode();
-      question.assignment(variable -> mode[variable], found.logTotal());
+      pending.assignment(variable -> mode[variable], found.logTotal());
     } else {
-      question.logZ(Figure.exact(found.logTotal()));
+      pending.logZ(Figure.exact(found.logTotal()));
     }
-    if (question.task == Query.Task.MAR) {
+    if (pending.task == Query.Task.MAR) {
       double[][] marginals = found.marginals();
-      question.marginals(
+      pending.marginals(
           (variable, state) ->
               marginals[variable][state] / Arrays.stream(marginals[variable]).sum());
     }
-    return question.answer(Kind.EXACT);
+    return pending.answer(Kind.EXACT);
   }
 }

@@ -25,7 +25,7 @@ import org.neboa.domain.internal.rows.RowGroups;
  */
 public final class NetworkChains implements TemperedChains {
   private final FactorTensors tensors;
-  private final List<GibbsBlock> stages;
+  private final List<GibbsBlock> blocks;
   private final boolean metropolis;
   private final Table given;
   private final Session session;
@@ -46,7 +46,7 @@ public final class NetworkChains implements TemperedChains {
       Randomness randomness,
       Engine engine) {
     this.tensors = tensors;
-    this.stages =
+    this.blocks =
         tensors.colours().stream()
             .map(colour -> new GibbsBlock(tensors, colour, (variable, factor) -> true))
             .toList();
@@ -64,7 +64,9 @@ public final class NetworkChains implements TemperedChains {
                 .with("log-weights", Array.zeros(FLOAT64, Shape.of(given.rows()))));
   }
 
-  /** Rows as {@code x[V,C]}, with 0 for a blank, and {@code free[V,C]}, with 1. */
+  /**
+   * The rows as {@code x[V,C]}, with 0 for a blank, and {@code free[V,C]}, which is 1 for a blank.
+   */
   static Named<Array> clamped(Table rows) {
     int chains = rows.rows();
     Shape shape = Shape.of(rows.width(), chains);
@@ -84,7 +86,7 @@ public final class NetworkChains implements TemperedChains {
     run(restart, 0, 0);
   }
 
-  /** At 1, zeros are walls. */
+  /** At a beta of 1, no chain moves into a state of probability zero. */
   @Override
   public void sweep(double beta) {
     run(sweep, beta, beta);
@@ -105,7 +107,7 @@ public final class NetworkChains implements TemperedChains {
     return FactorTensors.logs(session.run(product, Named.none()));
   }
 
-  /** A chain that ends in a zero's dip has no weight. */
+  /** A chain that ends in a state of probability zero has the weight 0. */
   @Override
   public Array logWeights() {
     Named<Array> read = session.run(product, Named.none());
@@ -128,7 +130,7 @@ public final class NetworkChains implements TemperedChains {
 
   private void run(Step step, double from, double to) {
     Named<Double> scalars =
-        Named.of("from", from).with("to", to).with("walled", from == 1 ? 1.0 : 0.0);
+        Named.of("from", from).with("to", to).with("forbid-zeros", from == 1 ? 1.0 : 0.0);
     session.run(
         step,
         scalars.map(x -> Array.scalar(FLOAT64, x)).with("seed", randomness.branch(moves++).seed()));
@@ -159,16 +161,16 @@ public final class NetworkChains implements TemperedChains {
   }
 
   private Tensor swept(Named<Tensor> state, Named<Tensor> in) {
-    Tensor tables = tensors.tempered(state, in.get("to"), in.get("walled"));
+    Tensor tables = tensors.tempered(state, in.get("to"), in.get("forbid-zeros"));
     Draws draws = new Draws(in.get("seed"));
     Tensor x = state.get("x");
-    for (GibbsBlock stage : stages) {
+    for (GibbsBlock block : blocks) {
       x =
-          stage.put(
+          block.put(
               x,
               metropolis
-                  ? stage.metropolis(tables, x, draws)
-                  : GibbsBlock.draw(stage.logits(tables, x), draws),
+                  ? block.metropolis(tables, x, draws)
+                  : GibbsBlock.draw(block.logits(tables, x), draws),
               state.get("free"));
     }
     return x;

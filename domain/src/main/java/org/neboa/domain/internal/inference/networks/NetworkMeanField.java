@@ -38,21 +38,21 @@ import org.neboa.domain.internal.math.Vectors;
  */
 final class NetworkMeanField {
   private static final Setting<Integer> ITERATIONS =
-      Setting.integer("iterations", 1, 1_000_000, "most sweeps after the warming").byDefault(200);
+      Setting.integer("iterations", 1, 1_000_000, "most sweeps after the annealing").byDefault(200);
   private static final Setting<Integer> RESTARTS =
       Setting.integer("restarts", 1, 10_000, "starts, of which the best is kept").byDefault(8);
   static final List<Setting<?>> SETTINGS = List.of(ITERATIONS, RESTARTS);
 
-  private static final int WARMING = 20;
-  private static final double SETTLED = 1e-9;
+  private static final int ANNEALING_SWEEPS = 20;
+  private static final double CONVERGED = 1e-9;
 
   /**
-   * The entries of the factors of one arity: their places, and for each position the rows of q that
-   * they take.
+   * The entries of all factors of one arity: their indices in the tables and, for each position in
+   * a scope, the row of q that each is multiplied by.
    */
-  private record Group(Array places, List<Array> rows) {}
+  private record Group(Array indices, List<Array> rows) {}
 
-  private final Question question;
+  private final PendingQuery pending;
   private final FactorTensors tensors;
   private final int V;
   private final int S;
@@ -60,12 +60,12 @@ final class NetworkMeanField {
   private final Step update = this::update;
   private final Step bound = this::bound;
 
-  NetworkMeanField(Question question) {
-    this.question = question;
-    this.tensors = new FactorTensors(question.network);
-    this.V = question.network.size();
-    this.S = IntStream.range(0, V).map(question.network::states).max().orElseThrow();
-    List<Factor> factors = question.network.factors();
+  NetworkMeanField(PendingQuery pending) {
+    this.pending = pending;
+    this.tensors = new FactorTensors(pending.network);
+    this.V = pending.network.size();
+    this.S = IntStream.range(0, V).map(pending.network::states).max().orElseThrow();
+    List<Factor> factors = pending.network.factors();
     this.entries =
         FactorTensors.grouped(factors.stream().mapToInt(Factor::arity).toArray()).stream()
             .map(this::entries)
@@ -73,29 +73,29 @@ final class NetworkMeanField {
   }
 
   Answer run(Engine engine) {
-    int starts = question.settings.get(RESTARTS);
-    int iterations = question.settings.get(ITERATIONS);
+    int starts = pending.settings.get(RESTARTS);
+    int iterations = pending.settings.get(ITERATIONS);
     List<Array> colours = tensors.colours().stream().map(this::mask).toList();
     Named<Array> found = Named.none();
     try (Session session = engine.open(tensors.tables.with(start(starts)));
-        Progress.Task task = question.progress.begin("Mean field", WARMING + iterations)) {
+        Progress.Task task = pending.progress.begin("Mean field", ANNEALING_SWEEPS + iterations)) {
       double change = Double.POSITIVE_INFINITY;
-      for (int sweep = 1; sweep <= WARMING + iterations && change > SETTLED; sweep++) {
-        // Half of the starts are warmed, and the others go straight to their nearest optimum.
-        double warm = Math.min(1, (double) sweep / WARMING);
-        Named<Array> heat =
+      for (int sweep = 1; sweep <= ANNEALING_SWEEPS + iterations && change > CONVERGED; sweep++) {
+        // Half of the starts are annealed, and the others go straight to their nearest optimum.
+        double beta = Math.min(1, (double) sweep / ANNEALING_SWEEPS);
+        Named<Array> temperature =
             Named.of(
                     "beta",
                     Array.vector(
                         IntStream.range(0, starts)
-                            .mapToDouble(start -> start % 2 == 0 ? warm : 1)
+                            .mapToDouble(start -> start % 2 == 0 ? beta : 1)
                             .toArray()))
-                .with("walled", Array.scalar(FLOAT64, sweep > WARMING ? 1 : 0));
-        colours.forEach(colour -> session.run(update, heat.with("colour", colour)));
+                .with("forbid-zeros", Array.scalar(FLOAT64, sweep > ANNEALING_SWEEPS ? 1 : 0));
+        colours.forEach(colour -> session.run(update, temperature.with("colour", colour)));
         Named<Array> before = found;
         Named<Array> now = session.run(bound, Named.none());
         change =
-            sweep <= WARMING
+            sweep <= ANNEALING_SWEEPS
                 ? change
                 : IntStream.range(0, S * V * starts)
                     .mapToDouble(i -> Math.abs(now.get("q").get(i) - before.get("q").get(i)))
@@ -110,37 +110,37 @@ final class NetworkMeanField {
 
   private Answer answer(double[] bounds, Array q) {
     int best = Vectors.argmax(bounds);
-    question.logZ(
+    pending.logZ(
         new Figure(bounds[best], Kind.LOWER_BOUND, OptionalDouble.empty(), Optional.empty()));
     if (Double.isInfinite(bounds[best])) {
-      question.warn(
+      pending.warn(
           "Mean field found no way round the network's zeros, so its bound says nothing; the evidence may be impossible.");
     }
-    if (question.task == Query.Task.PR) {
-      return question.answer(Kind.LOWER_BOUND);
+    if (pending.task == Query.Task.PR) {
+      return pending.answer(Kind.LOWER_BOUND);
     }
     if (Double.isInfinite(bounds[best])) {
-      throw question.nothingPossible();
+      throw pending.nothingPossible();
     }
-    question.marginals((variable, state) -> q.get((state * V + variable) * bounds.length + best));
-    return question.answer(Kind.APPROXIMATE);
+    pending.marginals((variable, state) -> q.get((state * V + variable) * bounds.length + best));
+    return pending.answer(Kind.APPROXIMATE);
   }
 
   /**
-   * Random q, and the logits that rule out the states which a variable lacks or the evidence
-   * denies.
+   * A random q, and logits that rule out the states which a variable lacks or which contradict the
+   * evidence.
    */
   private Named<Array> start(int starts) {
     double[] ruledOut = new double[S * V];
     for (int row = 0; row < ruledOut.length; row++) {
-      double given = question.evidence.get(0, row % V);
+      double given = pending.evidence.get(0, row % V);
       int state = row / V;
       ruledOut[row] =
-          (Double.isNaN(given) ? state < question.network.states(row % V) : state == given)
+          (Double.isNaN(given) ? state < pending.network.states(row % V) : state == given)
               ? 0
               : GibbsBlock.NO_STATE;
     }
-    double[] q = question.randomness.uniforms(Shape.of(S, V, starts).size());
+    double[] q = pending.randomness.uniforms(Shape.of(S, V, starts).size());
     Arrays.setAll(q, i -> ruledOut[i / starts] == 0 ? q[i] : 0);
     double[] totals = new double[V * starts];
     IntStream.range(0, q.length).forEach(i -> totals[i % totals.length] += q[i]);
@@ -151,7 +151,8 @@ final class NetworkMeanField {
 
   private Step.Result update(Named<Tensor> state, Named<Tensor> in) {
     Tensor q = state.get("q");
-    Tensor expected = expected(tensors.tempered(state, q.scalar(1), in.get("walled")), q).sum();
+    Tensor expected =
+        expected(tensors.tempered(state, q.scalar(1), in.get("forbid-zeros")), q).sum();
     Tensor logits =
         Gradients.of(expected, Named.of("q", q))
             .get("q")
@@ -159,7 +160,8 @@ final class NetworkMeanField {
             .plus(state.get("ruled-out"))
             .reshape(S, V * q.extent(1));
     Tensor best = logits.softmax(0).reshape(q.shape());
-    // What is all but ruled out is ruled out, or no q could ever be clear of a zero.
+    // Tiny probabilities are rounded to 0, since any mass on a zero entry makes the bound minus
+    // infinity.
     Tensor cleared = tensors.hasZeros ? best.times(best.greaterThan(q.scalar(1e-14))) : best;
     return new Step.Result(Named.of("q", in.get("colour").select(cleared, q)), Named.none());
   }
@@ -177,7 +179,9 @@ final class NetworkMeanField {
     Tensor total = Tensor.filled(FLOAT64, Shape.of(q.extent(1)), 0);
     for (Group group : entries) {
       Tensor values =
-          tables.gather(Tensor.constant(group.places())).reshape(group.places().shape().size(), 1);
+          tables
+              .gather(Tensor.constant(group.indices()))
+              .reshape(group.indices().shape().size(), 1);
       total =
           total.plus(
               group.rows().stream()
@@ -189,7 +193,7 @@ final class NetworkMeanField {
   }
 
   private Group entries(int[] factors) {
-    Network network = question.network;
+    Network network = pending.network;
     IntFunction<Array> rows =
         position ->
             Array.indices(

@@ -23,7 +23,10 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.inference.chains.ImportanceWeights;
 
-/** Log Z as the mean of importance weights, and marginals as the weighted shares of the samples. */
+/**
+ * Log Z as the mean of importance weights, and marginals as the weighted frequencies in the
+ * samples.
+ */
 public final class WeightedInference {
   static final Setting<Integer> SAMPLES =
       Setting.integer("samples", 2, 100_000_000, "weighted samples").byDefault(50_000);
@@ -35,11 +38,11 @@ public final class WeightedInference {
   public static final List<Setting<?>> ANNEALING = List.of(LEVELS, CHAINS);
 
   /** With fewer effective samples than this, the errors themselves are unreliable. */
-  private static final double FEW = 20;
+  private static final double LEAST_EFFECTIVE_SIZE = 20;
 
   private static final int CELLS_PER_BATCH = 1 << 17;
 
-  private final Question question;
+  private final PendingQuery pending;
   private final FactorTensors tensors;
   private final DoubleStream.Builder logWeights = DoubleStream.builder();
 
@@ -52,10 +55,10 @@ public final class WeightedInference {
   private final double[] squares;
   private double logUnit = Double.NEGATIVE_INFINITY;
 
-  WeightedInference(Question question) {
-    this.question = question;
-    this.tensors = new FactorTensors(question.network);
-    this.sums = new double[question.stateCount()];
+  WeightedInference(PendingQuery pending) {
+    this.pending = pending;
+    this.tensors = new FactorTensors(pending.network);
+    this.sums = new double[pending.stateCount()];
     this.squares = new double[sums.length];
   }
 
@@ -63,36 +66,33 @@ public final class WeightedInference {
     try (NetworkChains chains =
         new NetworkChains(
             tensors,
-            question.copies(question.settings.get(CHAINS)),
+            pending.copies(pending.settings.get(CHAINS)),
             false,
-            question.randomness,
+            pending.randomness,
             engine)) {
       double[] logs =
-          chains
-              .annealed(question.settings.get(LEVELS), question.progress)
-              .logWeights()
-              .toDoubles();
+          chains.annealed(pending.settings.get(LEVELS), pending.progress).logWeights().toDoubles();
       add(chains.states(), logs);
     }
     return answer();
   }
 
   /**
-   * Draws the variables in turn, each by the factors that it completes. In a Bayesian network that
-   * is its own table alone, which makes this likelihood weighting.
+   * Draws the variables in turn, each from the factors in which it is the last one still undrawn.
+   * In a Bayesian network that is its own table alone, which makes this likelihood weighting.
    */
   Answer byImportance(Engine engine) {
-    int samples = question.settings.get(SAMPLES);
+    int samples = pending.settings.get(SAMPLES);
     int batch =
-        Math.min(samples, Math.max(16, Math.min(2048, CELLS_PER_BATCH / question.network.size())));
-    List<GibbsBlock> stages = stages();
-    Step propose = (state, in) -> propose(stages, state, new Draws(in.get("seed")));
+        Math.min(samples, Math.max(16, Math.min(2048, CELLS_PER_BATCH / pending.network.size())));
+    List<GibbsBlock> blocks = blocks();
+    Step propose = (state, in) -> propose(blocks, state, new Draws(in.get("seed")));
     try (Session session =
-            engine.open(tensors.tables.with(NetworkChains.clamped(question.copies(batch))));
-        Progress.Task task = question.progress.begin("Sampling", samples)) {
+            engine.open(tensors.tables.with(NetworkChains.clamped(pending.copies(batch))));
+        Progress.Task task = pending.progress.begin("Sampling", samples)) {
       for (int first = 0; first < samples; first += batch) {
         Named<Array> drawn =
-            session.run(propose, Named.of("seed", question.randomness.branch(first).seed()));
+            session.run(propose, Named.of("seed", pending.randomness.branch(first).seed()));
         add(
             drawn.get("x"),
             Arrays.copyOf(FactorTensors.logs(drawn), Math.min(batch, samples - first)));
@@ -102,9 +102,9 @@ public final class WeightedInference {
     return answer();
   }
 
-  private List<GibbsBlock> stages() {
-    Network network = question.network;
-    IntPredicate isFree = variable -> Double.isNaN(question.evidence.get(0, variable));
+  private List<GibbsBlock> blocks() {
+    Network network = pending.network;
+    IntPredicate isFree = variable -> Double.isNaN(pending.evidence.get(0, variable));
     BiPredicate<Integer, Integer> completes =
         (variable, factor) ->
             network.directed()
@@ -130,20 +130,20 @@ public final class WeightedInference {
         .toList();
   }
 
-  private Step.Result propose(List<GibbsBlock> stages, Named<Tensor> state, Draws draws) {
+  private Step.Result propose(List<GibbsBlock> blocks, Named<Tensor> state, Draws draws) {
     Tensor x = state.get("x");
     Tensor tables = tensors.tempered(state, x.scalar(1), x.scalar(1));
     Tensor logProposal = x.scalar(0);
-    for (GibbsBlock stage : stages) {
-      Tensor logits = stage.logits(tables, x);
+    for (GibbsBlock block : blocks) {
+      Tensor logits = block.logits(tables, x);
       Tensor own = GibbsBlock.draw(logits, draws);
       Tensor each =
           Tensor.constant(
                   Array.indices(IntStream.range(0, logits.extent(0)).toArray()).cast(FLOAT64))
               .reshape(logits.extent(0), 1, 1);
-      Tensor logChance = logits.times(each.equalTo(own)).sum(0).minus(logits.logSumExp(0));
-      logProposal = logProposal.plus(logChance.times(stage.of(state.get("free"))).sum(0));
-      x = stage.put(x, own, state.get("free"));
+      Tensor logProbability = logits.times(each.equalTo(own)).sum(0).minus(logits.logSumExp(0));
+      logProposal = logProposal.plus(logProbability.times(block.of(state.get("free"))).sum(0));
+      x = block.put(x, own, state.get("free"));
     }
     Step.Result product = tensors.product(state, x);
     return product
@@ -161,11 +161,11 @@ public final class WeightedInference {
     Arrays.setAll(sums, state -> sums[state] * shrink);
     Arrays.setAll(squares, state -> squares[state] * shrink * shrink);
     logUnit = largest;
-    int width = question.network.size();
+    int width = pending.network.size();
     for (int row = 0; row < logs.length; row++) {
       double weight = Math.exp(logs[row] - logUnit);
       for (int variable = 0; variable < width; variable++) {
-        int state = question.firstState[variable] + (int) rows.get(row * width + variable);
+        int state = pending.firstState[variable] + (int) rows.get(row * width + variable);
         sums[state] += weight;
         squares[state] += weight * weight;
       }
@@ -175,33 +175,33 @@ public final class WeightedInference {
   private Answer answer() {
     ImportanceWeights weights = new ImportanceWeights(Array.vector(logWeights.build().toArray()));
     double effective = weights.effectiveSize();
-    question.logZ(weights.logZ());
-    question.diagnostic("effective_sample_size", effective);
+    pending.logZ(weights.logZ());
+    pending.diagnostic("effective_sample_size", effective);
     if (effective == 0) {
-      question.warn(
+      pending.warn(
           "No sample had positive probability; the evidence is impossible, or too rare for this method.");
-    } else if (effective < FEW) {
-      question.warn(
+    } else if (effective < LEAST_EFFECTIVE_SIZE) {
+      pending.warn(
           "A few samples hold nearly all the weight, so log Z is probably too low and the errors too small.");
     }
-    if (question.task == Query.Task.MAR) {
+    if (pending.task == Query.Task.MAR) {
       if (effective == 0) {
-        throw question.nothingPossible();
+        throw pending.nothingPossible();
       }
       marginals(effective);
     }
-    return question.answer(Kind.ESTIMATE);
+    return pending.answer(Kind.ESTIMATE);
   }
 
   /** The variance of a share p is {@code sum w^2 (indicator - p)^2 / (sum w)^2}. */
   private void marginals(double effective) {
-    double total = Arrays.stream(sums, 0, question.firstState[1]).sum();
-    double totalSquares = Arrays.stream(squares, 0, question.firstState[1]).sum();
-    question.marginals(
-        (variable, state) -> Math.min(1, sums[question.firstState[variable] + state] / total));
-    question.stdErrors(
+    double total = Arrays.stream(sums, 0, pending.firstState[1]).sum();
+    double totalSquares = Arrays.stream(squares, 0, pending.firstState[1]).sum();
+    pending.marginals(
+        (variable, state) -> Math.min(1, sums[pending.firstState[variable] + state] / total));
+    pending.stdErrors(
         (variable, state) -> {
-          int at = question.firstState[variable] + state;
+          int at = pending.firstState[variable] + state;
           double p = sums[at] / total;
           // A state that was never seen is not thereby known to be impossible.
           return Math.max(

@@ -14,7 +14,7 @@ public record Averaging(double share) {
   private static final String MEAN = "average/";
   private static final String RATE = MEAN + "rate";
 
-  /** How many more copies of the weights a fit holds for it: the mean, and the last epochs' own. */
+  /** How many more copies of the weights a fit holds: the mean, and two snapshots of it. */
   public int copies() {
     return share > 0 ? 3 : 0;
   }

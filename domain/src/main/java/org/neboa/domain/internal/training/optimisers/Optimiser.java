@@ -5,7 +5,8 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 
 /**
- * An update rule over immutable state. Decay is decoupled, and spares vectors, which are biases.
+ * An update rule over immutable state. Decay is decoupled, and does not apply to vectors, which are
+ * biases.
  */
 public interface Optimiser {
   /** The rules by name. */

@@ -14,7 +14,7 @@ import org.neboa.api.tensor.Tensor;
  * Entries of the factors' tables, which lie end to end in one vector. For states {@code x[V,C]} in
  * C chains, entry i is at {@code base_i + sum_j stride_ij x[variable_ij]}.
  */
-final class Lookups {
+final class FactorLookups {
   /** One entry to look up. */
   static final class Lookup {
     final int base;
@@ -35,7 +35,7 @@ final class Lookups {
   private final Array strides;
 
   /** Shorter lists of variables are padded with a stride of 0. */
-  Lookups(List<Lookup> all) {
+  FactorLookups(List<Lookup> all) {
     this.count = all.size();
     this.longest =
         Math.max(1, all.stream().mapToInt(one -> one.variables.length).max().orElseThrow());
@@ -55,8 +55,8 @@ final class Lookups {
         padded.apply(one -> one.strides).cast(FLOAT64).reshape(Shape.of(longest * count, 1));
   }
 
-  /** The places, as {@code [I,C]}. */
-  Tensor places(Tensor x) {
+  /** Each entry's index in each chain, as {@code [I,C]}. */
+  Tensor indices(Tensor x) {
     Tensor terms = x.gather(Tensor.constant(variables)).times(Tensor.constant(strides));
     int chains = x.extent(1);
     return (longest == 1
@@ -65,8 +65,10 @@ final class Lookups {
         .plus(Tensor.constant(bases));
   }
 
-  /** A vector's values at some places, in their shape. */
-  static Tensor at(Tensor values, Tensor places) {
-    return values.gather(places.reshape(places.shape().size()).cast(INT64)).reshape(places.shape());
+  /** A vector's values at some indices, in their shape. */
+  static Tensor at(Tensor values, Tensor indices) {
+    return values
+        .gather(indices.reshape(indices.shape().size()).cast(INT64))
+        .reshape(indices.shape());
   }
 }

@@ -29,7 +29,7 @@ import org.neboa.domain.internal.math.MatrixEntries;
  * A query, with its evidence as a row that is blank wherever a variable is free, and the parts of
  * the answer as they are found.
  */
-final class Question {
+final class PendingQuery {
   final Network network;
   final Query.Task task;
   private final Query.Method method;
@@ -38,7 +38,10 @@ final class Question {
   final Randomness randomness;
   final Progress progress;
 
-  /** Where each variable's states start among all the states, and last how many those are. */
+  /**
+   * The index of each variable's first state in a list of all the states. The last entry is that
+   * list's length.
+   */
   final int[] firstState;
 
   private final List<String> warnings = new ArrayList<>();
@@ -48,7 +51,8 @@ final class Question {
   private Named<String> assignment = Named.none();
   private Named<Double> diagnostics = Named.none();
 
-  Question(Network network, Query query, List<Setting<?>> declared, long seed, Progress progress) {
+  PendingQuery(
+      Network network, Query query, List<Setting<?>> declared, long seed, Progress progress) {
     this.network = network;
     this.task = query.task();
     this.method = query.method();
@@ -76,7 +80,10 @@ final class Question {
     logZ = Optional.of(figure);
   }
 
-  /** From a variable and a state. An observed variable is certain. */
+  /**
+   * Sets the marginals from a function of a variable and a state. An observed variable's state has
+   * the probability 1.
+   */
   void marginals(MatrixEntries probability) {
     marginals =
         byVariable(
@@ -114,7 +121,7 @@ final class Question {
     return new Answer(kind, logZ, marginals, stdErrors, assignment, diagnostics, warnings);
   }
 
-  /** For a method that met only states of probability zero. */
+  /** The error for a method that found only states of probability zero. */
   InputException nothingPossible() {
     String effort =
         switch (method) {

@@ -10,10 +10,10 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.math.Vectors;
 
 /** Each blank's most likely state or its mean, for a model that can only draw. */
-public final class Guesses {
+public final class MonteCarloGuesses {
   private static final int ROWS_AT_ONCE = 64;
 
-  private Guesses() {}
+  private MonteCarloGuesses() {}
 
   /**
    * The commonest state or the mean of some draws; an odd number of them leaves no tie between

@@ -11,17 +11,15 @@ import java.util.stream.IntStream;
 import org.neboa.api.network.Network;
 import org.neboa.domain.internal.rows.RowGroups;
 
-/**
- * Exact answers for rows whose blank cells are a network's free variables. Not for several threads.
- */
-public final class Exact {
+/** Exact answers for rows whose blank cells are a network's free variables. Not thread-safe. */
+public final class ExactInference {
   private static final int MOST_PLANS = 4096;
 
   private final int megabytes;
   private final Map<List<BitSet>, JunctionTree> plans = new HashMap<>();
 
-  /** Its plans serve all networks of one structure. */
-  public Exact(int megabytes) {
+  /** The junction trees that it plans are kept, and serve every network of the same structure. */
+  public ExactInference(int megabytes) {
     this.megabytes = megabytes;
   }
 
