@@ -52,7 +52,12 @@ record Rules(String root) {
         "nd4j",
         module(
             List.of("~.nd4j.."),
-            List.of("~.api..", "org.nd4j..", "org.bytedeco..", "jdk.incubator.vector")));
+            List.of(
+                "~.api..",
+                "org.nd4j..",
+                "org.bytedeco..",
+                "jdk.incubator.vector",
+                "com.sun.management")));
     rules.put(
         "tensorflow",
         module(
