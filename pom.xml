@@ -36,6 +36,8 @@
     <!-- The gpu profile sets this to "-gpu", the suffix of TensorFlow's other classifier. -->
     <tensorflow.variant/>
     <test.tags>!gpu-natives</test.tags>
+    <!-- Further options for the tests' JVM, such as -XX:UseAVX=2. -->
+    <test.options/>
     <formatter.version>1.28.0</formatter.version>
   </properties>
 
@@ -106,7 +108,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED ${test.options}</argLine>
             <groups>${test.tags}</groups>
             <!-- Tests that start a JVM pass it this one's class path. -->
             <useManifestOnlyJar>false</useManifestOnlyJar>
@@ -129,6 +131,10 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

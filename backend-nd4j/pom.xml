@@ -10,6 +10,10 @@
   <artifactId>neboa-backend-nd4j</artifactId>
   <description>The tensor port on ND4J, with fused CPU kernels</description>
 
+  <properties>
+    <float64.sources>${project.build.directory}/generated-sources/float64</float64.sources>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.neboa</groupId>
@@ -65,11 +69,40 @@
 
   <build>
     <plugins>
+      <!--
+        Java has no generics over float and double, so each VectorDouble class is generated from
+        the VectorFloat class of the same name.
+      -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>generate-float64-loops</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <copy todir="${float64.sources}" encoding="UTF-8">
+                  <fileset dir="${project.build.sourceDirectory}" includes="**/VectorFloat*.java"/>
+                  <regexpmapper from="(.*)VectorFloat(.*)" to="\1VectorDouble\2"/>
+                  <filterchain>
+                    <replacestring from="float" to="double"/>
+                    <replacestring from="Float" to="Double"/>
+                    <replaceregex pattern="Int(Vector|Bits|s\()" replace="Long\1" flags="g"/>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <!--
           The Vector API's incubator warning cannot be silenced, so the classes that use it are
-          compiled apart, and the rest still fails on any warning.
+          compiled separately, and the rest still fails on any warning.
         -->
         <executions>
           <execution>
@@ -86,6 +119,10 @@
               <goal>compile</goal>
             </goals>
             <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${float64.sources}</root>
+              </compileSourceRoots>
               <includes>
                 <include>**/Vector*.java</include>
               </includes>

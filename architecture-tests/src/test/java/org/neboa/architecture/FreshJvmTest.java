@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.bytedeco.javacpp.Loader;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.Configuration;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -19,28 +21,32 @@ import org.neboa.api.Table;
 import org.neboa.api.testing.Numbers;
 import org.neboa.domain.testing.BitTables;
 
-/**
- * What can be seen only from the start of a JVM: which natives load, and life without the Vector
- * API.
- */
+/** What depends on how a JVM starts: which natives load, and whether vectors can be used. */
 class FreshJvmTest {
   private static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
-  private static final String ADVICE = "--add-modules jdk.incubator.vector";
+  private static final String SLOW = "The kernels run slowly";
 
   @Test
-  void onlyTheChosenBackendsNativesLoad() throws IOException {
-    assertThat(probe("nd4j", VECTOR_API))
+  void nativesLoadOnlyWhenAnOperationNeedsThem() throws IOException {
+    assertThat(probe("nd4j", VECTOR_API)).contains("before: []", "after: []").doesNotContain(SLOW);
+    assertThat(probe("nd4j", VECTOR_API, "-Dkernels=composed"))
         .contains("before: []", "jnind4jcpu")
-        .doesNotContain("tensorflow", ADVICE);
+        .doesNotContain("tensorflow", SLOW);
     assertThat(probe("tensorflow", VECTOR_API))
         .contains("before: []", "jnitensorflow")
         .doesNotContain("nd4j", "openblas");
   }
 
-  @Test
-  void withoutTheVectorApiItStillWorksAndSaysOnceHowToTurnItOn() throws IOException {
-    String plain = probe("nd4j", "-Xshare:auto");
-    assertThat(plain).containsOnlyOnce(ADVICE);
+  @ParameterizedTest
+  @CsvSource({
+    "-Xshare:auto, --add-modules jdk.incubator.vector",
+    VECTOR_API + " -XX:-UseFMA, no fused multiply-add",
+    VECTOR_API + " -XX:TieredStopAtLevel=1, optimising compiler"
+  })
+  void withoutFastVectorsItStillWorksAndSaysWhyOnce(String options, String reason)
+      throws IOException {
+    String plain = probe("nd4j", options.split(" "));
+    assertThat(plain).containsOnlyOnce(SLOW).containsOnlyOnce(reason);
     assertThat(Numbers.difference(scores(plain), scores(probe("nd4j", VECTOR_API))))
         .isLessThan(1e-4);
   }
@@ -83,7 +89,11 @@ class FreshJvmTest {
               System.out.println(message);
             }
           };
-      try (Neboa neboa = Neboa.open(Configuration.defaults().with("backend", args[0]), printed)) {
+      Configuration configuration =
+          Configuration.defaults()
+              .with("backend", args[0])
+              .with("kernels", System.getProperty("kernels", "fused"));
+      try (Neboa neboa = Neboa.open(configuration, printed)) {
         neboa.family("nade");
         System.out.println("before: " + Loader.getLoadedLibraries().keySet());
         Table rows = BitTables.chain(200, 48, 0.8, 1);

@@ -5,33 +5,27 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.bytedeco.openblas.presets.openblas_nolapack;
 import org.nd4j.linalg.factory.Nd4j;
-import org.nd4j.nativeblas.NativeOpsHolder;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
-import org.neboa.nd4j.internal.kernels.FusedKernel;
-import org.neboa.nd4j.internal.kernels.Workers;
+import org.neboa.nd4j.internal.cpu.fused.FusedKernels;
+import org.neboa.nd4j.internal.cpu.loops.Simd;
+import org.neboa.nd4j.internal.plan.Workers;
 
-/** ND4J for the primitives, and the JVM's own code for the kernels. */
+/** The default backend. Opening it loads no native code. */
 final class Nd4jBackend implements Backend {
-  private final KernelBinder kernels;
-
   private final Workers workers;
+  private final Consumer<String> notes;
+  private final AtomicBoolean warned = new AtomicBoolean();
 
   Nd4jBackend(int threads, Consumer<String> notes) {
-    // Idle OpenMP and OpenBLAS threads spin, and starve each other and the kernels: a product
-    // followed by a sum ran 12 times slower. So both get one thread, and Workers splits the work.
-    Nd4j.getEnvironment().setMaxThreads(1);
-    Nd4j.getEnvironment().setMaxMasterThreads(1);
-    NativeOpsHolder.getInstance().getDeviceNativeOps().setOmpNumThreads(1);
-    openblas_nolapack.blas_set_num_threads(1);
-    workers = new Workers(threads);
-    kernels = new KernelBinder(workers, notes);
+    this.workers = new Workers(threads);
+    this.notes = notes;
   }
 
   @Override
@@ -60,11 +54,18 @@ final class Nd4jBackend implements Backend {
 
   @Override
   public Set<Kernel> kernels() {
-    return FusedKernel.OFFERED;
+    return FusedKernels.OFFERED;
   }
 
   @Override
   public Memory upload(Named<Array> state) {
-    return new Nd4jMemory(state, kernels, workers);
+    return new Nd4jMemory(state, workers, this::warnIfSlow);
+  }
+
+  private void warnIfSlow() {
+    if (!warned.getAndSet(true)) {
+      Simd.whyUnavailable()
+          .ifPresent(why -> notes.accept("The kernels run slowly because " + why + "."));
+    }
   }
 }

@@ -8,36 +8,40 @@ import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
-import org.neboa.nd4j.internal.kernels.Workers;
+import org.neboa.nd4j.internal.plan.Buffer;
+import org.neboa.nd4j.internal.plan.Workers;
 
-/** State in buffers, and for each program a pool of frames, one to a running thread. */
+/** State in buffers. Each thread that runs a program gets an {@link Executable} to itself. */
 final class Nd4jMemory implements Backend.Memory {
   private final Named<Shape> shapes;
   private final Named<Buffer> state;
-  private final KernelBinder kernels;
   private final Workers workers;
-  private final Queue<Frame> frames = new ConcurrentLinkedDeque<>();
+  private final Runnable beforeFusing;
+  private final Queue<Executable> executables = new ConcurrentLinkedDeque<>();
 
-  Nd4jMemory(Named<Array> initial, KernelBinder kernels, Workers workers) {
+  Nd4jMemory(Named<Array> initial, Workers workers, Runnable beforeFusing) {
     this.workers = workers;
     this.shapes = initial.map(Array::shape);
-    this.state = initial.map(Buffer::holding);
-    this.kernels = kernels;
+    this.state = initial.map(array -> Buffer.holding(array, workers));
+    this.beforeFusing = beforeFusing;
   }
 
   @Override
   public Backend.Program compile(Graph graph) {
-    Deque<Frame> idle = new ConcurrentLinkedDeque<>();
+    if (graph.mayFuse()) {
+      beforeFusing.run();
+    }
+    Deque<Executable> idle = new ConcurrentLinkedDeque<>();
     return inputs -> {
-      Frame frame = idle.poll();
-      if (frame == null) {
-        frame = new Frame(graph, state, kernels, workers);
-        frames.add(frame);
+      Executable executable = idle.poll();
+      if (executable == null) {
+        executable = new Executable(graph, state, workers);
+        executables.add(executable);
       }
       try {
-        return frame.run(inputs);
+        return executable.run(inputs);
       } finally {
-        idle.push(frame);
+        idle.push(executable);
       }
     };
   }
@@ -49,7 +53,7 @@ final class Nd4jMemory implements Backend.Memory {
 
   @Override
   public void close() {
-    frames.forEach(Frame::close);
+    executables.forEach(Executable::close);
     state.values().forEach(Buffer::close);
   }
 }

@@ -27,10 +27,6 @@ public final class Nd4jProvider implements BackendProvider {
     if (device == Device.AUTO) {
       notes.accept("ND4J runs on the CPU; only the tensorflow backend can use a GPU.");
     }
-    try {
-      return new Nd4jBackend(threads, notes);
-    } catch (LinkageError failure) {
-      throw new UnavailableException("ND4J's natives did not load", failure);
-    }
+    return new Nd4jBackend(threads, notes);
   }
 }

@@ -1,0 +1,171 @@
+package org.neboa.nd4j.internal.cpu.fused;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.neboa.api.tensor.Kernel;
+import org.neboa.nd4j.internal.plan.Workers;
+
+/**
+ * NADE's forward pass, for scoring and for sampling. The hidden layer changes only after an input
+ * that is 1, so only then is it recomputed. Rows go in small groups, whose hidden layers fit the
+ * first-level cache. Positions go in blocks, whose weights fit the second. The logits of four
+ * positions are computed together on the guess that their inputs are 0, and again after each 1.
+ */
+final class NadeForward<A> {
+  private static final int GROUP = 2 * KernelLoops.DOTS;
+  private static final int WEIGHTS_PER_BLOCK = 56_000;
+
+  /** Takes the product {@code V_i . h} of one cell, and says whether the input there is 1. */
+  private interface Cell {
+    boolean isOn(int cell, int position, double product);
+  }
+
+  private final KernelLoops<A> loops;
+  private final NadeShape shape;
+  private final int hidden;
+
+  /** The hidden size, rounded up to whole vectors. */
+  private final int padded;
+
+  private final int block;
+  private final List<Worker> workers;
+
+  NadeForward(KernelLoops<A> loops, NadeShape shape) {
+    this.loops = loops;
+    this.shape = shape;
+    this.hidden = shape.hidden();
+    this.padded = (hidden + loops.lanes() - 1) / loops.lanes() * loops.lanes();
+    this.block = Math.max(8, WEIGHTS_PER_BLOCK / hidden / KernelLoops.DOTS) * KernelLoops.DOTS;
+    this.workers = shape.splitRows(KernelLoops.DOTS).stream().map(Worker::new).toList();
+  }
+
+  /** {@link Kernel#NADE_SIGMOID}. */
+  void logits(List<A> operands, List<A> results) {
+    A v = operands.get(0);
+    A logits = results.get(0);
+    Cell read =
+        (cell, position, product) -> {
+          loops.set(logits, cell, product);
+          return loops.get(v, cell) != 0;
+        };
+    shape
+        .workers()
+        .run(
+            workers,
+            worker ->
+                worker.sweep(
+                    operands.get(2),
+                    shape.biasStride(),
+                    operands.get(1),
+                    operands.get(3),
+                    read,
+                    null));
+  }
+
+  /** {@link Kernel#NADE_SIGMOID_DRAW}. */
+  void draw(List<A> operands, List<A> results) {
+    A b = operands.get(3);
+    A u = operands.get(4);
+    A v = results.get(0);
+    Cell draw =
+        (cell, position, product) -> {
+          boolean on = sigmoidExceeds(product + loops.get(b, position), loops.get(u, cell));
+          loops.set(v, cell, on ? 1 : 0);
+          return on;
+        };
+    shape
+        .workers()
+        .run(
+            workers,
+            worker ->
+                worker.sweep(
+                    operands.get(0),
+                    hidden,
+                    operands.get(1),
+                    operands.get(2),
+                    draw,
+                    results.get(1)));
+  }
+
+  /** Whether {@code sigmoid(x) > u}. A cubic lower bound on exp rules out most cases cheaply. */
+  private static boolean sigmoidExceeds(double x, double u) {
+    return u * (2 - x * (1 - x * (0.5 - x * (1.0 / 6)))) < 1 && 1 / (1 + Math.exp(-x)) > u;
+  }
+
+  private final class Worker {
+    private final Workers.Range rows;
+    private final A sums;
+    private final A a = loops.allocate(GROUP * padded);
+    private final A h = loops.allocate(GROUP * padded);
+    private final A products = loops.allocate(KernelLoops.DOTS * KernelLoops.DOTS * loops.lanes());
+    private final A lastOfW = loops.allocate(KernelLoops.DOTS * padded);
+    private final A lastOfV = loops.allocate(KernelLoops.DOTS * padded);
+
+    Worker(Workers.Range rows) {
+      this.rows = rows;
+      this.sums = loops.allocate(rows.length() * padded);
+      // Padding units stay at minus infinity, so they activate to about 0 and add nothing.
+      loops.fill(sums, 0, rows.length() * padded, Double.NEGATIVE_INFINITY);
+    }
+
+    /**
+     * Row r's pre-activations begin as {@code start[r * stride...]}; the last go in {@code end}.
+     */
+    void sweep(A start, int stride, A w, A v, Cell cell, @Nullable A end) {
+      for (int r = 0; r < rows.length(); r++) {
+        System.arraycopy(start, (rows.from() + r) * stride, sums, r * padded, hidden);
+      }
+      for (int from = 0; from < shape.positions(); from += block) {
+        for (int first = rows.from(); first < rows.to(); first += GROUP) {
+          group(first, from, w, v, cell);
+        }
+      }
+      for (int r = 0; end != null && r < rows.length(); r++) {
+        System.arraycopy(sums, r * padded, end, (rows.from() + r) * hidden, hidden);
+      }
+    }
+
+    private void group(int first, int from, A w, A v, Cell cell) {
+      int count = Math.min(GROUP, rows.to() - first);
+      System.arraycopy(sums, (first - rows.from()) * padded, a, 0, count * padded);
+      loops.activate(shape.activation(), a, h, 0, count * padded);
+      for (int i = from; i < Math.min(from + block, shape.positions()); i += KernelLoops.DOTS) {
+        int left = shape.positions() - i;
+        // Vector loads run past a row's end, so the last rows are first copied to padded arrays.
+        if ((left - KernelLoops.DOTS + 1) * hidden >= padded) {
+          multiplyAndUpdate(i, first, count, w, v, i * hidden, cell);
+        } else {
+          System.arraycopy(w, i * hidden, lastOfW, 0, Math.min(left, KernelLoops.DOTS) * hidden);
+          System.arraycopy(v, i * hidden, lastOfV, 0, Math.min(left, KernelLoops.DOTS) * hidden);
+          multiplyAndUpdate(i, first, count, lastOfW, lastOfV, 0, cell);
+        }
+      }
+      System.arraycopy(a, 0, sums, (first - rows.from()) * padded, count * padded);
+    }
+
+    private void multiplyAndUpdate(int i, int first, int count, A w, A v, int at, Cell cell) {
+      int length = Math.min(KernelLoops.DOTS, shape.positions() - i);
+      for (int r = 0; r < count; r++) {
+        int row = r * padded;
+        int slot = r % KernelLoops.DOTS * KernelLoops.DOTS * loops.lanes();
+        if (r >= count - count % KernelLoops.DOTS) {
+          loops.rowDots(v, at, hidden, h, row, padded, products, slot);
+        } else if (r % KernelLoops.DOTS == 0) {
+          loops.dots(v, at, hidden, h, row, padded, products);
+        }
+        for (int k = 0; k < length; k++) {
+          if (cell.isOn(
+              (first + r) * shape.positions() + i + k,
+              i + k,
+              loops.sumLanes(products, slot + k * loops.lanes()))) {
+            loops.add(a, row, w, at + k * hidden, a, row, padded);
+            loops.activate(shape.activation(), a, h, row, padded);
+            if (k + 1 < length) {
+              loops.rowDots(v, at, hidden, h, row, padded, products, slot);
+            }
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package org.neboa.nd4j.internal.cpu.fused;
+
+import java.util.List;
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Shape;
+import org.neboa.nd4j.internal.plan.Workers;
+
+/**
+ * The sizes of a NADE kernel's operands, and its hidden units' activation.
+ *
+ * @param biasStride 0 if all rows share the hidden bias, and otherwise the number of hidden units
+ */
+record NadeShape(
+    int rows, int positions, int hidden, int biasStride, Activation activation, Workers workers) {
+  /** Fewer multiplications than this are not worth waking a thread for. */
+  private static final long MIN_PER_THREAD = 200_000;
+
+  static NadeShape of(Graph.Call call, Workers workers) {
+    Activation activation =
+        switch (call.kernel()) {
+          case NADE_RELU, NADE_RELU_ADJOINT, NADE_RELU_DRAW -> Activation.RELU;
+          default -> Activation.SIGMOID;
+        };
+    Shape weights = call.operands().get(1).shape();
+    return new NadeShape(
+        call.operands().get(0).shape().extent(0),
+        weights.extent(0),
+        weights.extent(1),
+        call.operands().get(2).shape().rank() == 1 ? 0 : weights.extent(1),
+        activation,
+        workers);
+  }
+
+  /** Ranges of nearly equal length, none longer than {@code maxLength}. */
+  static List<Workers.Range> cut(int length, int maxLength) {
+    return Workers.cut(length, 1, (length + maxLength - 1L) / maxLength);
+  }
+
+  List<Workers.Range> splitRows(int multiple) {
+    return workers.split(rows, multiple, (int) (MIN_PER_THREAD / positions / hidden));
+  }
+
+  List<Workers.Range> splitHidden(int multiple) {
+    return workers.split(hidden, multiple, (int) (MIN_PER_THREAD / positions / rows));
+  }
+}

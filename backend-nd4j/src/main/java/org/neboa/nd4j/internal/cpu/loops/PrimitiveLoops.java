@@ -1,0 +1,54 @@
+package org.neboa.nd4j.internal.cpu.loops;
+
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Op;
+
+/**
+ * The inner loops of the primitives. A value's result does not depend on where the loop starts or
+ * ends, so work can be split between any number of threads.
+ *
+ * @param <A> {@code float[]} or {@code double[]}
+ */
+public abstract class PrimitiveLoops<A> extends ArrayLoops<A> {
+  /** An array's values from {@code at} onwards, or one vector of equal values, repeated. */
+  public static final class Slice<A> {
+    public A array;
+    public int at;
+
+    /** Offsets are masked with this, so 0 repeats the first vector. */
+    final int mask;
+
+    public Slice(A array, boolean repeated) {
+      this.array = array;
+      this.mask = repeated ? 0 : -1;
+    }
+
+    int index(int offset) {
+      return at + (offset & mask);
+    }
+  }
+
+  PrimitiveLoops(Class<A> type, int lanes) {
+    super(type, lanes);
+  }
+
+  public static PrimitiveLoops<?> of(DType type) {
+    return Simd.instance(
+        PrimitiveLoops.class, type == DType.FLOAT32 ? "VectorFloatLoops" : "VectorDoubleLoops");
+  }
+
+  abstract void copy(A source, int from, int stride, A target, int at, int length);
+
+  /**
+   * An elementwise primitive other than the sigmoid, softplus and tanh. The length is a multiple of
+   * {@link #lanes}, and the result overlaps no operand.
+   */
+  public abstract void apply(
+      Op op, Slice<A> x, Slice<A> y, Slice<A> z, Slice<A> result, int length);
+
+  /** {@code total += x}, or for {@link Op#MAX} {@code total = max(total, x)}, on any length. */
+  abstract void accumulate(Op op, A x, int from, A total, int at, int length);
+
+  /** The sum or the maximum of each row in a range. The scratch holds one vector. */
+  abstract void reduce(Op op, A x, int length, A result, int fromRow, int toRow, A scratch);
+}

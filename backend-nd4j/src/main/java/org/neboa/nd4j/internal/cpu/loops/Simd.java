@@ -1,0 +1,78 @@
+package org.neboa.nd4j.internal.cpu.loops;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Constructor;
+import java.util.Optional;
+import org.neboa.api.tensor.DType;
+
+/** What this JVM can do with vectors, and the way to the classes that use the Vector API. */
+public final class Simd {
+  private static final Optional<String> OBSTACLE = findObstacle();
+  private static final int FLOAT_LANES =
+      isAvailable() ? PrimitiveLoops.of(DType.FLOAT32).lanes() : 1;
+
+  private Simd() {}
+
+  public static boolean isAvailable() {
+    return OBSTACLE.isEmpty();
+  }
+
+  /** Why the vector loops cannot be used, or nothing if they can. */
+  public static Optional<String> whyUnavailable() {
+    return OBSTACLE;
+  }
+
+  /** The width of a vector: 512 with AVX-512, 256 with AVX2, and 128 with Arm's Neon. */
+  public static int bits() {
+    return FLOAT_LANES * Float.SIZE;
+  }
+
+  /**
+   * An instance of the named subclass in the same package. Such classes are found by name because
+   * they are compiled separately, and link only when the Vector API is on.
+   */
+  public static <T> T instance(Class<T> base, String name) {
+    try {
+      Constructor<? extends T> constructor =
+          Class.forName(base.getPackageName() + "." + name)
+              .asSubclass(base)
+              .getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return constructor.newInstance();
+    } catch (ReflectiveOperationException broken) {
+      throw new LinkageError(name + " is missing from this build", broken);
+    }
+  }
+
+  /** Without hardware support the Vector API still runs, but up to thousands of times slower. */
+  private static Optional<String> findObstacle() {
+    try {
+      Class.forName("jdk.incubator.vector.FloatVector");
+    } catch (ClassNotFoundException off) {
+      return Optional.of(
+          "the Vector API is off; start java with --add-modules jdk.incubator.vector");
+    }
+    try {
+      if (!Boolean.parseBoolean(option("UseFMA"))) {
+        return Optional.of("the processor has no fused multiply-add, or -XX:-UseFMA turned it off");
+      }
+      if (!Boolean.parseBoolean(option("UseCompiler"))
+          || (Boolean.parseBoolean(option("TieredCompilation"))
+              && Integer.parseInt(option("TieredStopAtLevel")) < 4)) {
+        return Optional.of("-Xint or -XX:TieredStopAtLevel turned off the optimising compiler");
+      }
+      return Integer.parseInt(option("MaxVectorSize")) < 16
+          ? Optional.of("the JVM's vectors have fewer than 128 bits")
+          : Optional.empty();
+    } catch (IllegalArgumentException | NoClassDefFoundError notHotSpot) {
+      return Optional.of("the JVM is not HotSpot, or lacks the module jdk.management");
+    }
+  }
+
+  private static String option(String name) {
+    return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+        .getVMOption(name)
+        .getValue();
+  }
+}

@@ -1,0 +1,205 @@
+package org.neboa.nd4j.internal.cpu.loops;
+
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+import org.neboa.api.tensor.Op;
+
+/**
+ * The primitives' loops on the Vector API. Each operation has a loop of its own, because the JIT
+ * compiler emits vector instructions only for a constant operator. Sums avoid {@code reduceLanes},
+ * which rounds differently before and after a method is compiled: a seed must repeat bit for bit.
+ */
+final class VectorFloatLoops extends PrimitiveLoops<float[]> {
+  private static final VectorSpecies<Float> S = FloatVector.SPECIES_PREFERRED;
+  private static final int L = S.length();
+  private static final FloatVector ZERO = broadcast(S, 0f);
+  private static final FloatVector ONE = broadcast(S, 1f);
+
+  VectorFloatLoops() {
+    super(float[].class, L);
+  }
+
+  @Override
+  void copy(float[] source, int from, int stride, float[] target, int at, int length) {
+    if (stride == 1) {
+      System.arraycopy(source, from, target, at, length);
+    } else if (stride == 0) {
+      Arrays.fill(target, at, at + length, source[from]);
+    } else {
+      for (int j = 0; j < length; j++) {
+        target[at + j] = source[from + j * stride];
+      }
+    }
+  }
+
+  @Override
+  public void apply(
+      Op op,
+      Slice<float[]> x,
+      Slice<float[]> y,
+      Slice<float[]> z,
+      Slice<float[]> result,
+      int length) {
+    float[] out = result.array;
+    int at = result.at;
+    switch (op) {
+      case ADD -> add(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case SUBTRACT -> subtract(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case MULTIPLY -> multiply(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case DIVIDE -> divide(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case MAXIMUM -> maximum(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case GREATER -> greater(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case EQUAL -> equal(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case SELECT -> select(x, y, z, out, at, length);
+      case SQRT -> sqrt(x, out, at, length);
+      case EXP -> VectorFloatFunctions.exp(x, out, at, length);
+      case LOG -> VectorFloatFunctions.log(x, out, at, length);
+      case COS -> {
+        for (int j = 0; j < length; j++) {
+          out[at + j] = (float) Math.cos(x.array[x.index(j)]);
+        }
+      }
+      default -> throw new IllegalArgumentException(op + " has no loop of its own");
+    }
+  }
+
+  @Override
+  void accumulate(Op op, float[] x, int from, float[] total, int at, int length) {
+    int whole = length & -L;
+    if (op == Op.SUM) {
+      add(total, at, -1, x, from, -1, total, at, whole);
+    } else {
+      maximum(total, at, -1, x, from, -1, total, at, whole);
+    }
+    for (int j = whole; j < length; j++) {
+      total[at + j] =
+          op == Op.SUM ? total[at + j] + x[from + j] : Math.max(total[at + j], x[from + j]);
+    }
+  }
+
+  @Override
+  void reduce(
+      Op op, float[] x, int length, float[] result, int fromRow, int toRow, float[] scratch) {
+    int whole = length < 4 * L ? 0 : length & -L;
+    for (int row = fromRow; row < toRow; row++) {
+      int from = row * length;
+      if (op == Op.SUM) {
+        double sum = whole > 0 ? sum(x, from, whole, scratch) : 0;
+        for (int j = whole; j < length; j++) {
+          sum += x[from + j];
+        }
+        result[row] = (float) sum;
+      } else {
+        float largest = whole > 0 ? largest(x, from, whole) : x[from];
+        for (int j = whole; j < length; j++) {
+          largest = Math.max(largest, x[from + j]);
+        }
+        result[row] = largest;
+      }
+    }
+  }
+
+  private static double sum(float[] x, int from, int length, float[] scratch) {
+    FloatVector sums = fromArray(S, x, from);
+    for (int j = L; j < length; j += L) {
+      sums = fromArray(S, x, from + j).add(sums);
+    }
+    sums.intoArray(scratch, 0);
+    double sum = 0;
+    for (float lane : scratch) {
+      sum += lane;
+    }
+    return sum;
+  }
+
+  private static float largest(float[] x, int from, int length) {
+    FloatVector largest = fromArray(S, x, from);
+    for (int j = L; j < length; j += L) {
+      largest = fromArray(S, x, from + j).max(largest);
+    }
+    return largest.reduceLanes(VectorOperators.MAX);
+  }
+
+  private static void add(
+      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+    for (int j = 0; j < n; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.add(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void subtract(
+      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+    for (int j = 0; j < n; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.sub(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void multiply(
+      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+    for (int j = 0; j < n; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.mul(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void divide(
+      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+    for (int j = 0; j < n; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.div(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void maximum(
+      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+    for (int j = 0; j < n; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      a.max(b).intoArray(out, at + j);
+    }
+  }
+
+  private static void greater(
+      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+    for (int j = 0; j < n; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      ZERO.blend(ONE, b.lt(a)).intoArray(out, at + j);
+    }
+  }
+
+  private static void equal(
+      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+    for (int j = 0; j < n; j += L) {
+      FloatVector a = fromArray(S, x, xAt + (j & xMask));
+      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      ZERO.blend(ONE, a.eq(b)).intoArray(out, at + j);
+    }
+  }
+
+  private static void select(
+      Slice<float[]> x, Slice<float[]> y, Slice<float[]> z, float[] out, int at, int n) {
+    for (int j = 0; j < n; j += L) {
+      FloatVector then = fromArray(S, y.array, y.index(j));
+      FloatVector otherwise = fromArray(S, z.array, z.index(j));
+      then.blend(otherwise, fromArray(S, x.array, x.index(j)).eq(ZERO)).intoArray(out, at + j);
+    }
+  }
+
+  private static void sqrt(Slice<float[]> x, float[] out, int at, int n) {
+    for (int j = 0; j < n; j += L) {
+      fromArray(S, x.array, x.index(j)).sqrt().intoArray(out, at + j);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package org.neboa.nd4j.internal.cpu.matmul;
+
+import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Shape;
+
+/**
+ * The layout of a stack of products {@code c[rows, columns] = a[rows, depth] b[depth, columns]}.
+ */
+record MatmulLayout(
+    int matrices, int rows, int columns, int depth, Strides a, Strides b, Strides c) {
+  /** The cost of copying one entry, where a vector multiply-add costs 1. */
+  private static final double COPY_COST = 3;
+
+  /** The distance in the array from one row of a matrix to the next, and from one column. */
+  record Strides(int rowStride, int columnStride) {
+    Strides flipped() {
+      return new Strides(/* rowStride= */ columnStride, /* columnStride= */ rowStride);
+    }
+
+    <A> Microkernels.Matrix<A> in(A array) {
+      return new Microkernels.Matrix<>(array, rowStride, columnStride);
+    }
+  }
+
+  static MatmulLayout of(Graph.Apply node) {
+    Shape result = node.result().shape();
+    int rank = result.rank();
+    int rows = result.extent(rank - 2);
+    int columns = result.extent(rank - 1);
+    int matrices = result.size() / rows / columns;
+    int depth = node.operands().get(0).shape().size() / matrices / rows;
+    return new MatmulLayout(
+        matrices,
+        rows,
+        columns,
+        depth,
+        node.attribute(0) == 1 ? new Strides(1, rows) : new Strides(depth, 1),
+        node.attribute(1) == 1 ? new Strides(1, depth) : new Strides(columns, 1),
+        new Strides(columns, 1));
+  }
+
+  /** {@code c' = b' a'}, which takes the operands in the other order. */
+  MatmulLayout transposed() {
+    return new MatmulLayout(matrices, columns, rows, depth, b.flipped(), a.flipped(), c.flipped());
+  }
+
+  /** The cost of {@link DenseMatmul} on one matrix, including its padding and its copies. */
+  double cost(int lanes) {
+    double vectors = roundUp(columns, Microkernels.NARROW * lanes) / (double) lanes;
+    double packing =
+        b.columnStride == 1 ? COPY_COST * depth * vectors : COPY_COST * depth * columns;
+    return vectors * roundUp(rows, Microkernels.ROWS) * depth
+        + packing
+        + (c.columnStride == 1 ? 0 : COPY_COST * rows * columns);
+  }
+
+  /** Whether the result is one column, and each entry a dot product of contiguous vectors. */
+  boolean isDots() {
+    return columns == 1 && a.columnStride == 1 && b.rowStride == 1;
+  }
+
+  static int roundUp(int length, int multiple) {
+    return (length + multiple - 1) / multiple * multiple;
+  }
+}

@@ -1,0 +1,69 @@
+package org.neboa.nd4j.internal.cpu.matmul;
+
+import static org.neboa.api.tensor.DType.FLOAT32;
+
+import org.neboa.api.tensor.DType;
+import org.neboa.nd4j.internal.cpu.loops.Simd;
+
+/**
+ * The inner loops of matrix products. All but {@link #dot} add their terms in the same order, so
+ * they give the same bits.
+ *
+ * @param <A> {@code float[]} or {@code double[]}
+ */
+abstract class Microkernels<A> {
+  /** The rows of a dense tile. */
+  static final int ROWS = 4;
+
+  /** The widths, in vectors, of the two dense tiles and of the sparse one. */
+  static final int NARROW = 2;
+
+  static final int WIDE = 4;
+  static final int SPARSE = 8;
+
+  /**
+   * Where a matrix lies in an array: entry (i, j) is at {@code at + i * rowStride + j *
+   * columnStride}.
+   */
+  static final class Matrix<A> {
+    A array;
+    int at;
+    int rowStride;
+    int columnStride;
+
+    Matrix(A array, int rowStride, int columnStride) {
+      this.array = array;
+      this.rowStride = rowStride;
+      this.columnStride = columnStride;
+    }
+  }
+
+  static Microkernels<?> of(DType type) {
+    return Simd.instance(
+        Microkernels.class,
+        type == FLOAT32 ? "VectorFloatMicrokernels" : "VectorDoubleMicrokernels");
+  }
+
+  /**
+   * {@code c = a b} on one tile. If a has fewer rows than the tile, its last row is repeated. The
+   * rows of b and c are contiguous.
+   */
+  abstract void wide(Matrix<A> a, int rows, Matrix<A> b, Matrix<A> c, int depth);
+
+  abstract void narrow(Matrix<A> a, int rows, Matrix<A> b, Matrix<A> c, int depth);
+
+  /**
+   * Appends the nonzero entries of a's first row to {@code values}, and their indices times {@code
+   * scale} to {@code offsets}. Returns the index after the last.
+   */
+  abstract int nonzeros(Matrix<A> a, int depth, int scale, int[] offsets, A values, int from);
+
+  /** One row of a tile, from such a list. */
+  abstract void sparse(int[] offsets, A values, int from, int to, A b, int bAt, A c, int cAt);
+
+  /** The scratch holds one vector. */
+  abstract void dot(A x, int xAt, A y, int yAt, int length, A c, int cAt, A scratch);
+
+  /** Copies a block between matrices of any strides. */
+  abstract void copy(Matrix<A> from, Matrix<A> to, int rows, int columns);
+}

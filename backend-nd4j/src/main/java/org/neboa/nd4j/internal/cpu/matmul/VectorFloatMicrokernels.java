@@ -1,0 +1,212 @@
+package org.neboa.nd4j.internal.cpu.matmul;
+
+import static jdk.incubator.vector.FloatVector.broadcast;
+import static jdk.incubator.vector.FloatVector.fromArray;
+import static jdk.incubator.vector.FloatVector.zero;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/** The microkernels on the Vector API. Each sum is a local variable, to keep it in a register. */
+final class VectorFloatMicrokernels extends Microkernels<float[]> {
+  private static final VectorSpecies<Float> S = FloatVector.SPECIES_PREFERRED;
+  private static final int L = S.length();
+
+  @Override
+  void wide(Matrix<float[]> a, int rows, Matrix<float[]> b, Matrix<float[]> c, int depth) {
+    float[] left = a.array;
+    float[] right = b.array;
+    int second = Math.min(1, rows - 1) * a.rowStride;
+    int third = Math.min(2, rows - 1) * a.rowStride;
+    int fourth = (rows - 1) * a.rowStride;
+    int columnStride = a.columnStride;
+    int rowStride = b.rowStride;
+    FloatVector c00 = zero(S);
+    FloatVector c01 = c00;
+    FloatVector c02 = c00;
+    FloatVector c03 = c00;
+    FloatVector c10 = c00;
+    FloatVector c11 = c00;
+    FloatVector c12 = c00;
+    FloatVector c13 = c00;
+    FloatVector c20 = c00;
+    FloatVector c21 = c00;
+    FloatVector c22 = c00;
+    FloatVector c23 = c00;
+    FloatVector c30 = c00;
+    FloatVector c31 = c00;
+    FloatVector c32 = c00;
+    FloatVector c33 = c00;
+    for (int k = 0, i = a.at, j = b.at; k < depth; k++, i += columnStride, j += rowStride) {
+      FloatVector b0 = fromArray(S, right, j);
+      FloatVector b1 = fromArray(S, right, j + L);
+      FloatVector b2 = fromArray(S, right, j + 2 * L);
+      FloatVector b3 = fromArray(S, right, j + 3 * L);
+      FloatVector a0 = broadcast(S, left[i]);
+      c00 = b0.fma(a0, c00);
+      c01 = b1.fma(a0, c01);
+      c02 = b2.fma(a0, c02);
+      c03 = b3.fma(a0, c03);
+      FloatVector a1 = broadcast(S, left[i + second]);
+      c10 = b0.fma(a1, c10);
+      c11 = b1.fma(a1, c11);
+      c12 = b2.fma(a1, c12);
+      c13 = b3.fma(a1, c13);
+      FloatVector a2 = broadcast(S, left[i + third]);
+      c20 = b0.fma(a2, c20);
+      c21 = b1.fma(a2, c21);
+      c22 = b2.fma(a2, c22);
+      c23 = b3.fma(a2, c23);
+      FloatVector a3 = broadcast(S, left[i + fourth]);
+      c30 = b0.fma(a3, c30);
+      c31 = b1.fma(a3, c31);
+      c32 = b2.fma(a3, c32);
+      c33 = b3.fma(a3, c33);
+    }
+    c00.intoArray(c.array, c.at);
+    c01.intoArray(c.array, c.at + L);
+    c02.intoArray(c.array, c.at + 2 * L);
+    c03.intoArray(c.array, c.at + 3 * L);
+    c10.intoArray(c.array, c.at + c.rowStride);
+    c11.intoArray(c.array, c.at + c.rowStride + L);
+    c12.intoArray(c.array, c.at + c.rowStride + 2 * L);
+    c13.intoArray(c.array, c.at + c.rowStride + 3 * L);
+    c20.intoArray(c.array, c.at + 2 * c.rowStride);
+    c21.intoArray(c.array, c.at + 2 * c.rowStride + L);
+    c22.intoArray(c.array, c.at + 2 * c.rowStride + 2 * L);
+    c23.intoArray(c.array, c.at + 2 * c.rowStride + 3 * L);
+    c30.intoArray(c.array, c.at + 3 * c.rowStride);
+    c31.intoArray(c.array, c.at + 3 * c.rowStride + L);
+    c32.intoArray(c.array, c.at + 3 * c.rowStride + 2 * L);
+    c33.intoArray(c.array, c.at + 3 * c.rowStride + 3 * L);
+  }
+
+  @Override
+  void narrow(Matrix<float[]> a, int rows, Matrix<float[]> b, Matrix<float[]> c, int depth) {
+    float[] left = a.array;
+    float[] right = b.array;
+    int second = Math.min(1, rows - 1) * a.rowStride;
+    int third = Math.min(2, rows - 1) * a.rowStride;
+    int fourth = (rows - 1) * a.rowStride;
+    int columnStride = a.columnStride;
+    int rowStride = b.rowStride;
+    FloatVector c00 = zero(S);
+    FloatVector c01 = c00;
+    FloatVector c10 = c00;
+    FloatVector c11 = c00;
+    FloatVector c20 = c00;
+    FloatVector c21 = c00;
+    FloatVector c30 = c00;
+    FloatVector c31 = c00;
+    for (int k = 0, i = a.at, j = b.at; k < depth; k++, i += columnStride, j += rowStride) {
+      FloatVector b0 = fromArray(S, right, j);
+      FloatVector b1 = fromArray(S, right, j + L);
+      FloatVector a0 = broadcast(S, left[i]);
+      c00 = b0.fma(a0, c00);
+      c01 = b1.fma(a0, c01);
+      FloatVector a1 = broadcast(S, left[i + second]);
+      c10 = b0.fma(a1, c10);
+      c11 = b1.fma(a1, c11);
+      FloatVector a2 = broadcast(S, left[i + third]);
+      c20 = b0.fma(a2, c20);
+      c21 = b1.fma(a2, c21);
+      FloatVector a3 = broadcast(S, left[i + fourth]);
+      c30 = b0.fma(a3, c30);
+      c31 = b1.fma(a3, c31);
+    }
+    c00.intoArray(c.array, c.at);
+    c01.intoArray(c.array, c.at + L);
+    c10.intoArray(c.array, c.at + c.rowStride);
+    c11.intoArray(c.array, c.at + c.rowStride + L);
+    c20.intoArray(c.array, c.at + 2 * c.rowStride);
+    c21.intoArray(c.array, c.at + 2 * c.rowStride + L);
+    c30.intoArray(c.array, c.at + 3 * c.rowStride);
+    c31.intoArray(c.array, c.at + 3 * c.rowStride + L);
+  }
+
+  @Override
+  int nonzeros(Matrix<float[]> a, int depth, int scale, int[] offsets, float[] values, int from) {
+    float[] left = a.array;
+    int columnStride = a.columnStride;
+    int end = from;
+    for (int k = 0, i = a.at; k < depth; k++, i += columnStride) {
+      offsets[end] = k * scale;
+      values[end] = left[i];
+      // 1 unless the value is 0, without a branch to mispredict.
+      long magnitude = Float.floatToRawIntBits(Math.abs(left[i]));
+      end += (int) (-magnitude >>> 63);
+    }
+    return end;
+  }
+
+  @Override
+  void sparse(
+      int[] offsets, float[] values, int from, int to, float[] b, int bAt, float[] c, int cAt) {
+    FloatVector c0 = zero(S);
+    FloatVector c1 = c0;
+    FloatVector c2 = c0;
+    FloatVector c3 = c0;
+    FloatVector c4 = c0;
+    FloatVector c5 = c0;
+    FloatVector c6 = c0;
+    FloatVector c7 = c0;
+    for (int entry = from; entry < to; entry++) {
+      FloatVector a = broadcast(S, values[entry]);
+      int j = bAt + offsets[entry];
+      c0 = fromArray(S, b, j).fma(a, c0);
+      c1 = fromArray(S, b, j + L).fma(a, c1);
+      c2 = fromArray(S, b, j + 2 * L).fma(a, c2);
+      c3 = fromArray(S, b, j + 3 * L).fma(a, c3);
+      c4 = fromArray(S, b, j + 4 * L).fma(a, c4);
+      c5 = fromArray(S, b, j + 5 * L).fma(a, c5);
+      c6 = fromArray(S, b, j + 6 * L).fma(a, c6);
+      c7 = fromArray(S, b, j + 7 * L).fma(a, c7);
+    }
+    c0.intoArray(c, cAt);
+    c1.intoArray(c, cAt + L);
+    c2.intoArray(c, cAt + 2 * L);
+    c3.intoArray(c, cAt + 3 * L);
+    c4.intoArray(c, cAt + 4 * L);
+    c5.intoArray(c, cAt + 5 * L);
+    c6.intoArray(c, cAt + 6 * L);
+    c7.intoArray(c, cAt + 7 * L);
+  }
+
+  @Override
+  void dot(
+      float[] x, int xAt, float[] y, int yAt, int length, float[] c, int cAt, float[] scratch) {
+    int whole = length & -L;
+    FloatVector sums = zero(S);
+    for (int j = 0; j < whole; j += L) {
+      sums = fromArray(S, x, xAt + j).fma(fromArray(S, y, yAt + j), sums);
+    }
+    sums.intoArray(scratch, 0);
+    float sum = 0;
+    for (int lane = 0; whole > 0 && lane < L; lane++) {
+      sum += scratch[lane];
+    }
+    for (int j = whole; j < length; j++) {
+      sum += x[xAt + j] * y[yAt + j];
+    }
+    c[cAt] = sum;
+  }
+
+  @Override
+  void copy(Matrix<float[]> from, Matrix<float[]> to, int rows, int columns) {
+    float[] source = from.array;
+    float[] target = to.array;
+    int read = from.columnStride;
+    int write = to.columnStride;
+    for (int row = 0, i = from.at, j = to.at;
+        row < rows;
+        row++, i += from.rowStride, j += to.rowStride) {
+      if (read == 1 && write == 1) {
+        System.arraycopy(source, i, target, j, columns);
+      } else {
+        for (int column = 0; column < columns; column++) {
+          target[j + column * write] = source[i + column * read];
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The backend's own implementations of the primitives, which need no ND4J. */
+@NullMarked
+package org.neboa.nd4j.internal.cpu;
+
+import org.jspecify.annotations.NullMarked;
