@@ -70,9 +70,7 @@ final class UaiReader {
     return builder.build();
   }
 
-  /**
-   * Evidence is a count, then pairs of a variable and its state. Files before 2014 start with a 1.
-   */
+  /** Evidence is a count, then pairs of a variable and its state. Before 2014, a 1 came first. */
   static Query withEvidence(Query query, String text, Network network) {
     List<Token> all = new ArrayList<>();
     for (Tokenizer tokens = tokens(text); tokens.hasNext(); ) {

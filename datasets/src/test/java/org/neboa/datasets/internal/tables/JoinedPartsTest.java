@@ -3,6 +3,7 @@ package org.neboa.datasets.internal.tables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -90,6 +91,21 @@ class JoinedPartsTest {
     assertThatThrownBy(() -> read(damaged))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("damaged, in gzip member 2");
+  }
+
+  /** Bytes such as the time and the operating system carry no data, and may be anything. */
+  @Test
+  void noChangedByteOfAGzipMemberChangesTheRows() throws IOException {
+    byte[] whole = gzipMembers(2);
+    Table expected = read(whole);
+    for (int at = whole.length / 2; at < whole.length; at++) {
+      for (int flip : new int[] {1, 2, 4, 8, 16, 32, 64, 128, 255}) {
+        byte[] damaged = whole.clone();
+        damaged[at] = (byte) (damaged[at] ^ flip);
+        assertThat(catchThrowable(() -> assertThat(read(damaged)).isEqualTo(expected)))
+            .matches(thrown -> thrown == null || thrown instanceof InputException);
+      }
+    }
   }
 
   private static byte[] gzipMembers(int count) throws IOException {
