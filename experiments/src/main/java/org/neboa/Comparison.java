@@ -1,5 +1,7 @@
 package org.neboa;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -9,14 +11,14 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.neboa.api.Checkpoints;
+import org.neboa.api.Evaluation;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.NeboaException;
-import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
@@ -53,7 +55,7 @@ public final class Comparison {
     this.rows = rows;
   }
 
-  /** These families, in place of all that suit the table. */
+  /** Compares only these families, rather than all that suit the table. */
   public Comparison among(List<String> names) {
     return changed(copy -> copy.families = List.copyOf(names));
   }
@@ -95,84 +97,73 @@ public final class Comparison {
       throw new InputException("give either folds or test rows");
     }
     TrainingRows.refuseEmptyColumns(rows);
-    Candidates candidates =
-        Candidates.of(
-            rows,
-            families.isEmpty()
-                ? neboa.families()
-                : families.stream().distinct().map(neboa::family).toList(),
-            !families.isEmpty(),
-            neboa.configuration().settings().with(settings.asMap()));
+    boolean named = !families.isEmpty();
+    List<Family> offered =
+        named ? families.stream().distinct().map(neboa::family).toList() : neboa.families();
+    Settings given = neboa.configuration().settings().with(settings.asMap());
+    Candidates candidates = Candidates.of(rows, offered, named, given);
     Table common = candidates.rows();
     List<Split> splits = splits(common);
     describe(common, splits);
     Map<String, String> skipped = new TreeMap<>(candidates.skipped());
     List<Ranking.Entry> entries = new ArrayList<>();
-    candidates
-        .settings()
-        .forEach(
-            (family, own) -> {
-              try {
-                entries.add(neboa.withRemedies(() -> entry(family, own, common, splits)));
-              } catch (NeboaException failure) {
-                skipped.put(family.name(), String.valueOf(failure.getMessage()));
-              }
-            });
+    for (Map.Entry<Family, Settings> own : candidates.settings().entrySet()) {
+      try {
+        entries.add(neboa.withRemedies(() -> entry(own.getKey(), own.getValue(), common, splits)));
+      } catch (NeboaException failure) {
+        skipped.put(own.getKey().name(), String.valueOf(failure.getMessage()));
+      }
+    }
     if (entries.isEmpty()) {
-      throw new InputException(
-          "no family could be fitted: "
-              + skipped.entrySet().stream()
-                  .map(why -> why.getKey() + ": " + why.getValue())
-                  .collect(Collectors.joining("; ")));
+      Stream<String> reasons =
+          skipped.keySet().stream().map(name -> name + ": " + skipped.get(name));
+      throw new InputException("no family could be fitted: " + reasons.collect(joining("; ")));
     }
     RankingRule rule = new RankingRule(rows.hasBlanks() || splits.get(0).validation().hasBlanks());
     entries.sort(Comparator.comparing(Ranking.Entry::evaluation, rule));
-    entries.stream()
-        .filter(entry -> !rule.isReliable(entry.evaluation()))
-        .map(
-            entry ->
-                entry.family() + "'s figure may be far too high, so reliable ones rank above it.")
-        .forEach(neboa.progress()::note);
+    for (Ranking.Entry entry : entries) {
+      if (!rule.isReliable(entry.evaluation())) {
+        note(entry.family() + "'s figure may be far too high, so reliable ones rank above it.");
+      }
+    }
     return new Ranking(entries, skipped, common, splits.get(0).validation());
   }
 
   private List<Split> splits(Table common) {
     long seed = neboa.configuration().seed();
-    return test.map(given -> List.of(new Split(common, given.alignedTo(common.schema()))))
-        .orElseGet(
-            () ->
-                folds > 0
-                    ? Split.folds(common, folds, seed)
-                    : Split.folds(common, PARTS, seed).subList(0, 1));
+    if (test.isPresent()) {
+      return List.of(new Split(common, test.get().alignedTo(common.schema())));
+    }
+    return folds > 0
+        ? Split.folds(common, folds, seed)
+        : Split.folds(common, PARTS, seed).subList(0, 1);
+  }
+
+  private void note(String message) {
+    neboa.progress().note(message);
   }
 
   private void describe(Table common, List<Split> splits) {
-    Progress progress = neboa.progress();
-    progress.note(
-        "Comparing on " + new TrainingRows(common, OptionalInt.empty()).described() + ".");
+    note("Comparing on " + new TrainingRows(common, OptionalInt.empty()).described() + ".");
     if (!common.schema().equals(rows.schema())) {
-      progress.note("Some families give only densities, so all read every numeric column as real.");
+      note("Some families give only densities, so all read every numeric column as real.");
     }
     Split first = splits.get(0);
-    ComparableScores.duplicatesWarning(first.train(), first.validation()).ifPresent(progress::note);
+    ComparableScores.duplicatesWarning(first.train(), first.validation()).ifPresent(this::note);
   }
 
   private Ranking.Entry entry(Family family, Settings own, Table common, List<Split> splits) {
     Engine engine = neboa.engine();
     long start = System.nanoTime();
-    // The whole table decides the columns' labels, so that every part has them all.
+    // Labels come from the whole table, so that a fold which lacks one still knows it.
     Schema schema = family.reads(common, own).schema();
     List<Scores> parts = new ArrayList<>();
     List<FittedModel> first = new ArrayList<>();
     for (Split split : splits) {
       CurveRecorder quiet = new CurveRecorder(new QuietProgress(neboa.progress(), family.name()));
+      Optional<Table> stopping = validation.map(given -> given.alignedTo(schema));
       FitContext context =
-          new FitContext(
-              engine,
-              neboa.configuration().seed(),
-              validation.map(given -> given.alignedTo(schema)),
-              quiet,
-              Checkpoints.NONE);
+          new FitContext(engine, neboa.configuration().seed(), stopping, quiet, Checkpoints.NONE);
       Model model = family.estimator(own).fit(split.train().alignedTo(schema), context);
       Scores scores = model.score(split.validation(), engine);
       parts.add(
@@ -183,23 +174,12 @@ public final class Comparison {
         first.add(new FittedModel(model, Optional.empty(), Optional.empty(), quiet.curve(), neboa));
       }
     }
-    Ranking.Entry entry =
-        new Ranking.Entry(
-            family.name(),
-            own,
-            first.get(0),
-            ComparableScores.pooled(parts),
-            (System.nanoTime() - start) / 1e9);
-    neboa
-        .progress()
-        .note(
-            String.format(
-                Locale.ROOT,
-                "%s: %.3f, in %.0f s.",
-                family.name(),
-                entry.evaluation().meanLogDensity(),
-                entry.seconds()));
-    return entry;
+    Evaluation result = ComparableScores.pooled(parts);
+    double seconds = (System.nanoTime() - start) / 1e9;
+    note(
+        String.format(
+            Locale.ROOT, "%s: %.3f, in %.0f s.", family.name(), result.meanLogDensity(), seconds));
+    return new Ranking.Entry(family.name(), own, first.get(0), result, seconds);
   }
 
   private Comparison changed(Consumer<Comparison> change) {

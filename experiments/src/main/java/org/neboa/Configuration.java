@@ -21,29 +21,23 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
+import org.neboa.internal.config.Choices;
 import org.neboa.internal.config.Yaml;
 import org.neboa.internal.installed.Backends;
 
 /**
  * Where and how to compute, as an immutable set of keys: {@code backend}, {@code device}, {@code
- * precision}, {@code kernels}, {@code threads}, {@code seed}, {@code data}, {@code cache} and
- * {@code plugins}. Each {@code with} method overrides what came before, and throws {@link
- * InputException} for an unknown key or value.
+ * precision}, {@code kernels}, {@code threads}, {@code seed}, {@code check-nan}, {@code data},
+ * {@code cache} and {@code plugins}. Each {@code with} method overrides what came before, and
+ * throws {@link InputException} for an unknown key or value.
  */
 public final class Configuration {
-  private static final List<String> KEYS =
-      List.of(
-          "backend",
-          "device",
-          "precision",
-          "kernels",
-          "threads",
-          "seed",
-          "data",
-          "cache",
-          "plugins");
+  private static final List<String> OPTIONS =
+      List.of("backend", "device", "precision", "kernels", "threads", "seed", "check-nan");
   private static final List<String> PATHS = List.of("data", "cache", "plugins");
+  private static final List<String> KEYS = Stream.concat(OPTIONS.stream(), PATHS.stream()).toList();
   private static final Setting<Integer> THREADS = Setting.integer("threads", 1, 100_000, "");
+  private static final Setting<Boolean> CHECK_NAN = Setting.flag("check-nan", "").byDefault(false);
   private static final String SET = "set";
 
   private final Map<String, String> values;
@@ -54,6 +48,7 @@ public final class Configuration {
   private final Engine.Kernels kernels;
   private final int threads;
   private final long seed;
+  private final boolean checksNaN;
 
   private Configuration(Map<String, String> values, Settings settings) {
     this.values = Map.copyOf(values);
@@ -63,12 +58,9 @@ public final class Configuration {
     this.precision = choice("precision", List.of(FLOAT32, FLOAT64));
     this.kernels = choice("kernels", List.of(Engine.Kernels.values())).orElse(Engine.Kernels.FUSED);
     int cores = Runtime.getRuntime().availableProcessors();
-    this.threads =
-        Math.min(
-            cores,
-            Settings.of(THREADS.name(), values.getOrDefault(THREADS.name(), Setting.AUTO))
-                .suggest(THREADS, cores)
-                .get(THREADS));
+    Settings given = Settings.of(values);
+    this.threads = Math.min(cores, given.suggest(THREADS, cores).get(THREADS));
+    this.checksNaN = given.get(CHECK_NAN);
     this.seed = parseSeed(values.getOrDefault("seed", "0"));
   }
 
@@ -76,7 +68,10 @@ public final class Configuration {
     return new Configuration(Map.of(), Settings.defaults());
   }
 
-  /** The file that {@code NEBOA_CONFIG} names, if any, under the other {@code NEBOA_} variables. */
+  /**
+   * Reads the file that {@code NEBOA_CONFIG} names, if any. The other {@code NEBOA_} variables
+   * override it.
+   */
   public static Configuration fromEnvironment(Map<String, String> environment) {
     String file = environment.getOrDefault("NEBOA_CONFIG", "");
     return (file.isEmpty() ? defaults() : defaults().withFile(Path.of(file)))
@@ -93,8 +88,8 @@ public final class Configuration {
   }
 
   /**
-   * Model settings for every fit, under those given to the fit itself. They replace any earlier
-   * ones.
+   * Default model settings for every fit, in place of any earlier ones. A fit's own settings
+   * override them.
    */
   public Configuration withSettings(Settings others) {
     return new Configuration(values, others);
@@ -113,7 +108,8 @@ public final class Configuration {
   }
 
   /**
-   * Reads {@code NEBOA_BACKEND} and its like, one for each key. An empty variable counts as unset.
+   * Reads one variable for each key, such as {@code NEBOA_BACKEND}. An empty variable counts as
+   * unset.
    */
   public Configuration withEnvironment(Map<String, String> environment) {
     Configuration configuration = this;
@@ -122,9 +118,13 @@ public final class Configuration {
       configuration = with("cache", Path.of(xdgCache, "neboa"));
     }
     for (String key : KEYS) {
-      String variable = "NEBOA_" + key.toUpperCase(Locale.ROOT);
+      String variable = "NEBOA_" + key.toUpperCase(Locale.ROOT).replace('-', '_');
       String value = environment.getOrDefault(variable, "");
-      configuration = value.isEmpty() ? configuration : configuration.from(variable, key, value);
+      try {
+        configuration = value.isEmpty() ? configuration : configuration.with(key, value);
+      } catch (InputException fault) {
+        throw fault.at(variable);
+      }
     }
     return configuration;
   }
@@ -157,6 +157,11 @@ public final class Configuration {
     return seed;
   }
 
+  /** Whether models run on an engine from {@link Engine#checkingNaN}, which is for debugging. */
+  public boolean checksNaN() {
+    return checksNaN;
+  }
+
   private static long parseSeed(String text) {
     try {
       return Long.parseLong(text);
@@ -179,7 +184,9 @@ public final class Configuration {
         .orElse(Path.of(System.getProperty("user.home"), ".cache", "neboa"));
   }
 
-  /** Jars or folders of classes with more families. As text, they are parted as a class path is. */
+  /**
+   * Jars or folders of classes with more families. As text, they are separated as in a class path.
+   */
   public List<Path> plugins() {
     return Pattern.compile(File.pathSeparator)
         .splitAsStream(values.getOrDefault("plugins", ""))
@@ -207,25 +214,7 @@ public final class Configuration {
     return value.checked(() -> with(key, text));
   }
 
-  private Configuration from(Object source, String key, Object value) {
-    try {
-      return with(key, value);
-    } catch (InputException fault) {
-      throw fault.at(source);
-    }
-  }
-
   private <T> Optional<T> choice(String key, List<T> choices) {
-    return Optional.ofNullable(values.get(key))
-        .map(
-            text ->
-                choices.stream()
-                    .filter(choice -> choice.toString().equalsIgnoreCase(text))
-                    .findFirst()
-                    .orElseThrow(
-                        () ->
-                            new InputException(
-                                Messages.unknown(
-                                    key, text, choices.stream().map(Object::toString).toList()))));
+    return Optional.ofNullable(values.get(key)).map(text -> Choices.pick(key, text, choices));
   }
 }

@@ -8,14 +8,14 @@ import org.neboa.api.Table;
 
 /** Everything about a fit but its family and training rows. Immutable. */
 public final class FitOptions {
-  private final Settings settings;
+  final Settings settings;
 
   // Set only on a fresh copy, before it is returned.
-  private Optional<Table> validation = Optional.empty();
-  private Optional<String> label = Optional.empty();
-  private Optional<Path> checkpoint = Optional.empty();
-  private boolean resume;
-  private boolean percentiles = true;
+  Optional<Table> validation = Optional.empty();
+  Optional<String> label = Optional.empty();
+  Optional<Path> checkpoint = Optional.empty();
+  boolean resume;
+  boolean percentiles = true;
 
   private FitOptions(Settings settings) {
     this.settings = settings;
@@ -36,9 +36,10 @@ public final class FitOptions {
   }
 
   /**
-   * Keeps the fit's state in a file, which the caller deletes afterwards.
+   * Keeps the fit's state in a file, which the caller deletes afterwards. Unless resuming, another
+   * fit's checkpoint in that file is first renamed to {@code FILE.kept-1}.
    *
-   * @param resuming whether to go on from that file, which ends in the same model as an unbroken
+   * @param resuming whether to go on from that file, which gives the same model as an uninterrupted
    *     fit
    */
   public FitOptions withCheckpoint(Path file, boolean resuming) {
@@ -46,33 +47,11 @@ public final class FitOptions {
     return kept.changed(copy -> copy.resume = resuming);
   }
 
-  /** Saves the work of scoring held-out rows, and so gives up {@link FittedModel#percentiles}. */
+  /**
+   * Skips the scoring of held-out rows, so the model cannot give {@link FittedModel#percentiles}.
+   */
   public FitOptions withoutPercentiles() {
     return changed(copy -> copy.percentiles = false);
-  }
-
-  Settings settings() {
-    return settings;
-  }
-
-  Optional<Table> validation() {
-    return validation;
-  }
-
-  Optional<String> label() {
-    return label;
-  }
-
-  Optional<Path> checkpoint() {
-    return checkpoint;
-  }
-
-  boolean resume() {
-    return resume;
-  }
-
-  boolean percentiles() {
-    return percentiles;
   }
 
   private FitOptions changed(Consumer<FitOptions> change) {

@@ -35,7 +35,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.TableReader;
-import org.neboa.domain.operations.Operations;
+import org.neboa.domain.Operations;
 import org.neboa.internal.fitting.HeldOutScores;
 import org.neboa.internal.scoring.Completions;
 import org.neboa.internal.scoring.UnseenLabels;
@@ -78,9 +78,9 @@ public final class FittedModel {
   }
 
   /**
-   * The model under one of its capabilities, such as {@link LatentFeatures}.
+   * The model as one of its capability interfaces, such as {@link LatentFeatures}.
    *
-   * @param lacking words for what the model lacks if it is not one, such as "has no hidden units"
+   * @param lacking ends the error message if the model lacks it, such as "has no hidden units"
    */
   public <T extends Model> T as(Class<T> capability, String lacking) {
     if (!capability.isInstance(model)) {
@@ -108,16 +108,14 @@ public final class FittedModel {
     return curve;
   }
 
-  /** The same weights under other values of the settings that are {@link Setting#isAdjustable}. */
+  /** The same weights, with new values for settings that are {@link Setting#isAdjustable}. */
   public FittedModel with(Settings changes) {
-    return changes.asMap().isEmpty()
-        ? this
-        : new FittedModel(
-            adjusted(changes),
-            provenance,
-            heldOut.filter(scores -> !changes.asMap().containsKey(ORDERINGS)),
-            curve,
-            neboa);
+    if (changes.asMap().isEmpty()) {
+      return this;
+    }
+    Model changed = Operations.restore(model.snapshot(), part -> adjusted(part, changes));
+    Optional<Array> kept = heldOut.filter(scores -> !changes.asMap().containsKey(ORDERINGS));
+    return new FittedModel(changed, provenance, kept, curve, neboa);
   }
 
   /** Reads rows for this model, by the column types and the threshold that it was fitted with. */
@@ -130,14 +128,11 @@ public final class FittedModel {
    * time.
    */
   public void readInBlocks(Path file, TableFormat format, Consumer<Table> work) {
+    TableReader reader = neboa.reader(format).forModel(model);
     TableReader.fromFile(
         file,
         (in, name) -> {
-          neboa
-              .reader(format)
-              .forModel(model)
-              .readBlocks(in, name)
-              .forEachRemaining(block -> work.accept(block.table()));
+          reader.readBlocks(in, name).forEachRemaining(block -> work.accept(block.table()));
           return name;
         });
   }
@@ -158,14 +153,14 @@ public final class FittedModel {
               return new Scores(each.logSums(all.logDensities()), all::kind, all.error());
             });
     return new Scores(
-        lowered(scores.logDensities(), unseen),
+        withUnseenPenalty(scores.logDensities(), unseen),
         row -> unseen.count(row) > 0 ? Kind.APPROXIMATE : scores.kind(row),
         scores.error());
   }
 
   /**
-   * The scores with those of each member. There are no members unless the model is an ensemble that
-   * has seen all the rows' labels.
+   * The rows' scores, and each ensemble member's own. The list of members is empty unless the model
+   * is an ensemble and the rows have exactly its columns and labels.
    */
   public Ensemble.Breakdown scoreMembers(Table rows) {
     return model instanceof Ensemble ensemble && rows.schema().columns().equals(schema().columns())
@@ -180,21 +175,20 @@ public final class FittedModel {
 
   /**
    * For each row, the percentage of held-out training rows that scored lower, with ties counting
-   * half. Blanks take their best guesses first, so a blank never makes a row look unusual.
+   * half. Blanks are first filled with the model's best guesses, so a blank never makes a row look
+   * unusual.
    */
   public double[] percentiles(Table rows) {
-    double[] sorted =
-        heldOut
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "this model has no scores of held-out rows to take percentiles among; fit it on more rows, without --no-percentiles, and with the orderings that will score"))
-            .toDoubles();
+    if (heldOut.isEmpty()) {
+      throw new InputException(
+          "this model has no scores of held-out rows to take percentiles among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
+    }
+    double[] sorted = heldOut.get().toDoubles();
     UnseenLabels unseen = unseen(rows, "", "");
     Function<Table, double[]> score =
         known -> HeldOutScores.comparable(model, known, neboa.engine());
     double[] scores = summedOut(unseen, score, each -> each.logSums(score.apply(each.table())));
-    return Arrays.stream(lowered(scores, unseen))
+    return Arrays.stream(withUnseenPenalty(scores, unseen))
         .map(own -> HeldOutScores.percentile(own, sorted))
         .toArray();
   }
@@ -222,7 +216,7 @@ public final class FittedModel {
     return score(rows).evaluation();
   }
 
-  /** Draws rows from the configuration's seed, and so the same ones at every call. */
+  /** Draws rows with the configuration's seed, so every call gives the same ones. */
   public Table sample(int count) {
     return sample(count, neboa.configuration().seed());
   }
@@ -323,7 +317,7 @@ public final class FittedModel {
         .alignedTo(features);
   }
 
-  private double[] lowered(double[] logDensities, UnseenLabels unseen) {
+  private double[] withUnseenPenalty(double[] logDensities, UnseenLabels unseen) {
     unseen.forEach((row, column) -> logDensities[row] += logOfUnseen());
     return logDensities;
   }
@@ -332,13 +326,8 @@ public final class FittedModel {
     return Math.log(0.5 / (provenance.orElseThrow().trainingRows() + 1.0));
   }
 
-  /** A classifier's changes go to the model of each class. */
-  private Model adjusted(Settings changes) {
-    return Operations.restore(
-        model.snapshot(), part -> adjusted(part, neboa.family(part.family()), changes));
-  }
-
-  private static Model adjusted(Snapshot snapshot, Family family, Settings changes) {
+  private Model adjusted(Snapshot snapshot, Settings changes) {
+    Family family = neboa.family(snapshot.family());
     List<Setting<?>> declared = family.settings();
     Settings settings = snapshot.settings().with(changes.asMap()).validated(declared);
     List<String> adjustable =
@@ -346,10 +335,8 @@ public final class FittedModel {
     for (String name : changes.asMap().keySet()) {
       if (!adjustable.contains(name)) {
         throw new InputException(
-            "the setting '"
-                + name
-                + "' is fixed when a model is fitted. Those that can change: "
-                + Messages.listed(adjustable));
+            "the setting '%s' is fixed when a model is fitted. Those that can change: %s"
+                .formatted(name, Messages.listed(adjustable)));
       }
     }
     return family.restore(

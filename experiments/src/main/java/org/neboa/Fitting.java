@@ -2,6 +2,7 @@ package org.neboa;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import org.neboa.api.BlanksException;
@@ -34,44 +35,35 @@ import org.neboa.internal.scoring.UnseenLabels;
 record Fitting(Family family, FitOptions options, Configuration configuration, Progress progress) {
   FittedModel run(Table given, Neboa neboa) {
     Settings settings =
-        configuration.settings().with(options.settings().asMap()).validated(family.settings());
+        configuration.settings().with(options.settings.asMap()).validated(family.settings());
     Estimator estimator = family.estimator(settings);
-    TrainingRows train = TrainingRows.of(given, family, settings, options.label());
+    TrainingRows train = TrainingRows.of(given, family, settings, options.label);
     Optional<Table> validation =
-        options.validation().map(rows -> validation(rows, train.table().schema()));
+        options.validation.map(rows -> validation(rows, train.table().schema()));
     String checksum = Sha256.of(train.table());
     Checkpoints checkpoints =
-        options
-            .checkpoint()
-            .<Checkpoints>map(
-                file ->
-                    new CheckpointFile(
-                        file,
-                        identity(settings, checksum, validation),
-                        Settings.defaults().validated(family.settings()),
-                        options.resume(),
-                        progress::note))
-            .orElse(Checkpoints.NONE);
+        options.checkpoint.isPresent()
+            ? checkpoints(options.checkpoint.get(), settings, checksum, validation)
+            : Checkpoints.NONE;
     progress.note("Fitting " + family.name() + " to " + train.described() + ".");
     if (!train.constants().isEmpty()) {
       progress.note(
-          "These columns are constant, so any other value in them will score very low: "
-              + Messages.listed(train.constants())
-              + ".");
+          "These columns are constant, so any other value in them will score very low: %s."
+              .formatted(Messages.listed(train.constants())));
     }
-    CurveRecorder keeper = new CurveRecorder(progress);
+    CurveRecorder recorder = new CurveRecorder(progress);
     FitContext context =
-        new FitContext(neboa.engine(), configuration.seed(), validation, keeper, checkpoints);
+        new FitContext(neboa.engine(), configuration.seed(), validation, recorder, checkpoints);
     Model model = train.fit(estimator, train.table(), context);
     Optional<Array> heldOut =
-        options.percentiles() && !progress.wantsToStop()
+        options.percentiles && !progress.wantsToStop()
             ? new HeldOutScores(family, settings, train, context).of(model)
             : Optional.empty();
     return new FittedModel(
         model,
         Optional.of(provenance(model, train.table().rows(), checksum, context.engine())),
         heldOut,
-        keeper.curve().filter(one -> train.label().isEmpty()),
+        recorder.curve().filter(one -> train.label().isEmpty()),
         neboa);
   }
 
@@ -84,15 +76,19 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
     }
   }
 
-  /** What must be the same for a checkpoint to belong to this fit. The backend may change. */
-  private Settings identity(Settings settings, String checksum, Optional<Table> validation) {
-    return Settings.of("family", family.name())
-        .with("training table", checksum)
-        .with("validation table", validation.map(Sha256::of).orElse("none"))
-        .with("label", options.label().orElse(""))
-        .with("seed", configuration.seed())
-        .with("precision", configuration.precision().map(DType::toString).orElse("usual"))
-        .with(settings.asMap());
+  /** A checkpoint belongs to this fit if all that it lists is the same. The backend may change. */
+  private Checkpoints checkpoints(
+      Path file, Settings settings, String checksum, Optional<Table> validation) {
+    Settings identity =
+        Settings.of("family", family.name())
+            .with("training table", checksum)
+            .with("validation table", validation.map(Sha256::of).orElse("none"))
+            .with("label", options.label.orElse(""))
+            .with("seed", configuration.seed())
+            .with("precision", configuration.precision().map(DType::toString).orElse("usual"))
+            .with(settings.asMap());
+    Settings defaults = Settings.defaults().validated(family.settings());
+    return new CheckpointFile(file, identity, defaults, options.resume, progress::note);
   }
 
   private Provenance provenance(Model model, int rows, String checksum, Engine engine) {
@@ -104,6 +100,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
             .findFirst()
             .orElse(FLOAT64);
     Backend backend = engine.backend();
+    String java = Runtime.version().toString();
     return new Provenance(
         configuration.seed(),
         backend.name(),
@@ -111,12 +108,6 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
         engine.precision(stored).toString(),
         rows,
         checksum,
-        Map.of(
-            "neboa",
-            Version.NEBOA,
-            "java",
-            Runtime.version().toString(),
-            "backend",
-            backend.version()));
+        Map.of("neboa", Version.NEBOA, "java", java, "backend", backend.version()));
   }
 }

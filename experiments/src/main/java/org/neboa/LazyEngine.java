@@ -37,6 +37,11 @@ final class LazyEngine {
       engine =
           new Engine(
               openBackend(), configuration.kernels(), configuration.precision().orElse(null));
+      if (configuration.checksNaN()) {
+        try (Engine unchecked = engine) {
+          engine = unchecked.checkingNaN();
+        }
+      }
     }
     return engine;
   }

@@ -2,7 +2,6 @@ package org.neboa;
 
 import com.google.inject.Guice;
 import jakarta.inject.Inject;
-import jakarta.inject.Provider;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +11,7 @@ import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -28,7 +28,7 @@ import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.networks.NetworkFiles;
 import org.neboa.datasets.internal.tables.TableReader;
-import org.neboa.domain.operations.Operations;
+import org.neboa.domain.Operations;
 import org.neboa.internal.installed.Families;
 
 /**
@@ -47,20 +47,15 @@ public final class Neboa implements AutoCloseable {
   private final Configuration configuration;
   private final Progress progress;
   private final Families families;
-  private final Provider<Catalogue> catalogue;
+
   private final LazyEngine engine;
 
   @Inject
-  Neboa(
-      Configuration configuration,
-      Progress progress,
-      Families families,
-      Provider<Catalogue> catalogue,
-      LazyEngine engine) {
+  Neboa(Configuration configuration, Progress progress, Families families, LazyEngine engine) {
     this.configuration = configuration;
     this.progress = progress;
     this.families = families;
-    this.catalogue = catalogue;
+
     this.engine = engine;
   }
 
@@ -69,7 +64,7 @@ public final class Neboa implements AutoCloseable {
     return open(Configuration.fromEnvironment(System.getenv()));
   }
 
-  /** With notes going to the JDK's logger. */
+  /** Sends notes to the JDK's logger. */
   public static Neboa open(Configuration configuration) {
     return open(new NeboaModule(configuration));
   }
@@ -94,7 +89,7 @@ public final class Neboa implements AutoCloseable {
     return families.named(name);
   }
 
-  /** The engine that models run on. The first call loads the backend's natives. */
+  /** The engine that models run on. The first call opens the backend. */
   public Engine engine() {
     return engine.get();
   }
@@ -118,7 +113,8 @@ public final class Neboa implements AutoCloseable {
 
   /** A benchmark's {@code train}, {@code valid} or {@code test} rows, downloaded if need be. */
   public Table dataset(String name, String split) {
-    return read(catalogue.get().fetch(name, split));
+    Catalogue catalogue = Catalogue.standard(configuration.data(), configuration.cache(), progress);
+    return read(catalogue.fetch(name, split));
   }
 
   /** Fits the family that {@link Suggestion} picks, with its default settings. */
@@ -146,7 +142,9 @@ public final class Neboa implements AutoCloseable {
     return fit(family, Table.of(rows));
   }
 
-  /** A comparison of the families that suit these rows, to adjust and then run. */
+  /**
+   * Prepares a comparison of the families that suit these rows; {@link Comparison#run} starts it.
+   */
   public Comparison compare(Table rows) {
     return new Comparison(this, rows);
   }
@@ -160,8 +158,8 @@ public final class Neboa implements AutoCloseable {
     }
     SavedModel saved = ModelFiles.read(file);
     try {
-      return new FittedModel(
-          model(saved.snapshot()), saved.provenance(), saved.heldOut(), Optional.empty(), this);
+      Model model = model(saved.snapshot());
+      return new FittedModel(model, saved.provenance(), saved.heldOut(), Optional.empty(), this);
     } catch (InputException fault) {
       throw fault.at(file);
     }
@@ -205,12 +203,19 @@ public final class Neboa implements AutoCloseable {
     return new TableReader(format, progress::note);
   }
 
-  /** Runs work, and adds advice if it is refused for its size or for its blank cells. */
+  /**
+   * Runs work, and adds advice if it is refused for its size or its blank cells. A NaN that the
+   * engine's check found becomes a message too.
+   */
   <T> T withRemedies(Supplier<T> work) {
     try {
       return work.get();
     } catch (Shape.TooLargeException | HeapBudget.TooSmallException refusal) {
       throw new InputException(refusal.getMessage() + "; use smaller settings", refusal);
+    } catch (ArithmeticException failure) {
+      throw configuration.checksNaN()
+          ? new NeboaException(String.valueOf(failure.getMessage()), failure)
+          : failure;
     } catch (BlanksException refusal) {
       throw new InputException(
           refusal.getMessage() + ". " + Families.takingBlanks(families(), refusal.task()), refusal);

@@ -1,12 +1,9 @@
 package org.neboa;
 
 import com.google.inject.PrivateModule;
-import com.google.inject.Provides;
 import com.google.inject.Scopes;
-import jakarta.inject.Singleton;
 import org.neboa.api.Progress;
 import org.neboa.api.tensor.BackendProvider;
-import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.internal.installed.Backends;
 import org.neboa.internal.installed.Families;
 
@@ -28,12 +25,12 @@ public final class NeboaModule extends PrivateModule {
   private final BackendProvider backend;
   private final Families families;
 
-  /** With notes going to the JDK's logger. */
+  /** Sends notes to the JDK's logger. */
   public NeboaModule(Configuration configuration) {
     this(configuration, LOGGED_NOTES);
   }
 
-  /** Bad configuration is refused here, where Guice would not wrap the message. */
+  /** A bad configuration is refused here, before Guice could wrap the message in its own. */
   public NeboaModule(Configuration configuration, Progress progress) {
     this.configuration = configuration;
     this.progress = progress;
@@ -50,11 +47,5 @@ public final class NeboaModule extends PrivateModule {
     bind(LazyEngine.class);
     bind(Neboa.class).in(Scopes.SINGLETON);
     expose(Neboa.class);
-  }
-
-  @Provides
-  @Singleton
-  Catalogue catalogue() {
-    return Catalogue.standard(configuration.data(), configuration.cache(), progress);
   }
 }

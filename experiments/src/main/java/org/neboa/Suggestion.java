@@ -21,6 +21,6 @@ public record Suggestion(String family, String reason) {
         ? new Suggestion(
             "gmm", "every column is real, and the table is too small for a network to do better")
         : new Suggestion(
-            "deep-nade", "there are rows enough for a network, and it takes any blanks");
+            "deep-nade", "there are enough rows for a network, and it takes any blanks");
   }
 }

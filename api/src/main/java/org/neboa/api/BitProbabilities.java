@@ -3,7 +3,9 @@ package org.neboa.api;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 
-/** A model that can tell with what probability it would have set each bit of a row. */
+/**
+ * A model that gives, for each bit of a row, the probability with which it would have drawn a 1.
+ */
 public interface BitProbabilities extends Model {
   /**
    * A matrix with an entry for each cell, in the schema's column order. For an autoregressive model

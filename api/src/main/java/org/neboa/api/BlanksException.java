@@ -15,7 +15,7 @@ public final class BlanksException extends InputException {
 
   private final Task task;
 
-  /** Names a cell, counted from 0, and the limit that it breaks. */
+  /** Names a blank cell, by its row from 0 and its column, and the model's limit on blanks. */
   public BlanksException(Task task, int row, Column column, String limit) {
     this(
         task,

@@ -3,7 +3,8 @@ package org.neboa.api;
 import org.neboa.api.internal.Messages;
 
 /**
- * A fault in one cell of a table, which a caller who knows the table's file can place on its line.
+ * An error in one cell of a table. A caller who knows the table's file can turn the row into a line
+ * number.
  */
 public final class CellException extends InputException {
   private static final long serialVersionUID = 1;

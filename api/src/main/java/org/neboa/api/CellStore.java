@@ -20,7 +20,7 @@ sealed interface CellStore {
 
   void set(int index, double value);
 
-  /** The place of the first blank within a stretch, or -1. */
+  /** The offset of the first blank in a range of cells, or -1. */
   default int firstBlank(int from, int length) {
     for (int i = 0; i < length; i++) {
       if (Double.isNaN(get(from + i))) {
@@ -30,7 +30,7 @@ sealed interface CellStore {
     return -1;
   }
 
-  /** Copies a stretch as float32, with a number in place of each blank. */
+  /** Copies a range of cells as float32, with a number in place of each blank. */
   default void narrow(int from, float[] target, int to, int length, float blank) {
     for (int i = 0; i < length; i++) {
       double value = get(from + i);
@@ -38,10 +38,10 @@ sealed interface CellStore {
     }
   }
 
-  /** Copies a stretch into a store of the same kind. */
+  /** Copies a range of cells into a store of the same kind. */
   void copy(int from, CellStore target, int to, int length);
 
-  /** Cells of few states. */
+  /** One byte for each cell, when no column has more than 255 states. */
   final class Bytes implements CellStore {
     private final byte[] cells;
 
@@ -70,7 +70,7 @@ sealed interface CellStore {
     }
   }
 
-  /** Any cells. */
+  /** One float64 for each cell. */
   final class Doubles implements CellStore {
     private final double[] cells;
 

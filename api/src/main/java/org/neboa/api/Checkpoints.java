@@ -19,10 +19,10 @@ public interface Checkpoints {
   /** What was saved before, or nothing when the fit starts afresh. */
   Named<Array> saved();
 
-  /** Replaces the arrays of these names. A store may put off writing them. */
+  /** Replaces the arrays of these names. An implementation may delay writing them. */
   void save(Named<Array> state);
 
-  /** A place of its own for one of several fits. */
+  /** A separate namespace, for one of several fits that share these checkpoints. */
   default Checkpoints within(String name) {
     Checkpoints outer = this;
     return new Checkpoints() {

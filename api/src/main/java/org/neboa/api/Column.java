@@ -91,7 +91,7 @@ public record Column(String name, Type type, List<String> labels) {
     return labels.isEmpty();
   }
 
-  /** How many values a cell can take, or 0 if there is no end to them. */
+  /** How many values a cell can take, or 0 for an integer or real column. */
   public int states() {
     return type == Type.BINARY ? 2 : labels.size();
   }

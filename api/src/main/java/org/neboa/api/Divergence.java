@@ -1,6 +1,7 @@
 package org.neboa.api;
 
 /**
- * How a model p stands to a model q: {@code crossEntropy = entropy + kl}, with means taken under p.
+ * How a model p differs from a model q: {@code crossEntropy = entropy + kl}, with means taken under
+ * p.
  */
 public record Divergence(Figure entropy, Figure crossEntropy, Figure kl) {}

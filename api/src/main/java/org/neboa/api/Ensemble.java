@@ -5,7 +5,7 @@ import org.neboa.api.tensor.Engine;
 
 /** A model that is an equal mixture of members, such as one network under several orderings. */
 public interface Ensemble extends Model {
-  /** The mixture's scores, and each member's own, which cost nothing more. */
+  /** The mixture's scores, and the members' scores from which they were computed. */
   record Breakdown(Scores mixture, List<Scores> members) {}
 
   Breakdown scoreMembers(Table rows, Engine engine, Progress progress);

@@ -7,8 +7,9 @@ import org.neboa.api.tensor.Engine;
 public interface Explainer extends Model {
   /**
    * For each cell, in the schema's column order, by how many nats it is less likely than the value
-   * that the model most expected there; 0 for a blank. The figure has no unit, so columns compare.
-   * A model with one order conditions on the earlier cells, and any other on all the others.
+   * that the model most expected there; 0 for a blank. It does not depend on a column's units, so
+   * columns can be compared. A model with a fixed order conditions on the earlier cells; any other
+   * model conditions on all the other cells.
    */
   Array surprises(Table rows, Engine engine);
 }

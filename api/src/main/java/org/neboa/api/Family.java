@@ -14,7 +14,7 @@ public interface Family {
 
   List<Setting<?>> settings();
 
-  /** What its models can do whatever cells are blank. */
+  /** The tasks that it can do with any pattern of blank cells. */
   default Set<BlanksException.Task> withAnyBlanks() {
     return Set.of();
   }

@@ -12,7 +12,7 @@ public class InputException extends NeboaException {
     super(message, cause);
   }
 
-  /** The same fault, with the file or other place that holds it named first. */
+  /** The same error, with its file or other location put before the message. */
   public InputException at(Object place) {
     return new InputException(place + ": " + getMessage(), this);
   }

@@ -3,7 +3,7 @@ package org.neboa.api;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 
-/** A model with hidden units, approximated by independent bits that start from 0. */
+/** A model with hidden units that has a mean-field approximation, whose updates start from 0. */
 public interface MeanField extends Model {
   /**
    * For each cell, the mean-field {@code P(v_i = 1 | v_1..v_(i-1))} after some iterations; for a

@@ -1,13 +1,13 @@
 package org.neboa.api;
 
-/** Hears how long work is going. Every method does nothing unless overridden. */
+/** Receives notes and progress from long work. Every method does nothing unless overridden. */
 public interface Progress {
   Progress SILENT = new Progress() {};
 
   /** Something the user should know, as one sentence. */
   default void note(String message) {}
 
-  /** A fit has ended. Its curve is whole even if it was resumed. */
+  /** A fit has ended. If it was resumed, the curve includes the earlier epochs. */
   default void learned(LearningCurve curve) {}
 
   /**

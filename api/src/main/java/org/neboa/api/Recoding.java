@@ -5,7 +5,8 @@ import java.util.Map;
 import org.neboa.api.internal.Messages;
 
 /**
- * Carries cells from one column's terms into another's: numbers by value, and labels by their text.
+ * Converts cells from one column's encoding to another's, matching numbers by value and labels by
+ * text.
  */
 final class Recoding {
   private final Column from;

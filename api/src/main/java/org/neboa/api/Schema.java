@@ -14,7 +14,7 @@ import org.neboa.api.internal.Messages;
  * A table's columns.
  *
  * @param named whether the names came from a header; if not, they are x0, x1...
- * @param threshold the grey level from which a number in a file was read as 1, if the bits came so
+ * @param threshold the level from which a number in a file was read as 1, if the file was binarized
  * @param fileColumns every column of the file, if some were left out; else empty
  */
 public record Schema(
@@ -66,12 +66,14 @@ public record Schema(
     return new Schema(others, named, threshold, fileColumns);
   }
 
-  /** The same names, with each column changed. */
+  /** This schema with a change applied to each column. */
   public Schema map(UnaryOperator<Column> change) {
     return withColumns(columns.stream().map(change).toList());
   }
 
-  /** Without a column that later files may still have. */
+  /**
+   * This schema without one column. The column is remembered, since later files may still have it.
+   */
   public Schema leavingOut(int index) {
     List<Column> rest = new ArrayList<>(columns);
     rest.remove(index);

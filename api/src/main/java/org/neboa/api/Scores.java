@@ -14,7 +14,10 @@ public final class Scores {
     this(logDensities, row -> kind, Interval.NONE);
   }
 
-  /** Scores whose estimates share one error, such as that of a normalising constant, around 0. */
+  /**
+   * Scores that share one error, such as that of a normalising constant, given as an interval
+   * around 0.
+   */
   public Scores(double[] logDensities, IntFunction<Kind> kindOfRow, Interval error) {
     this.logDensities = logDensities.clone();
     this.kinds = IntStream.range(0, logDensities.length).mapToObj(kindOfRow).toList();

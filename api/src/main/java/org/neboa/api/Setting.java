@@ -15,7 +15,7 @@ import org.neboa.api.internal.Messages;
  * @param <T> the type of its value
  */
 public final class Setting<T> {
-  /** The text that leaves a value to the family, which suits it to the data. */
+  /** The text that leaves a value to the family, which chooses it from the data. */
   public static final String AUTO = "auto";
 
   private final String name;
@@ -92,7 +92,7 @@ public final class Setting<T> {
             choices.stream().filter(choice -> spell(choice).equalsIgnoreCase(text)).findFirst());
   }
 
-  /** Text that the family reads itself. */
+  /** Text that the family parses itself. */
   public static Setting<String> text(String name, String expected, String description) {
     return new Setting<>(name, description, expected, Optional::of);
   }

@@ -26,8 +26,8 @@ public record Snapshot(
   }
 
   /**
-   * The first extent of an array whose size no setting gives; 1 if {@link #array} would refuse it
-   * anyway.
+   * The length of an array's first axis. For a missing or scalar array it is 1, so that {@link
+   * #array} can report the problem.
    */
   public int length(String name) {
     return arrays.has(name) && arrays.get(name).shape().rank() > 0

@@ -290,7 +290,7 @@ public final class Table {
       return this;
     }
 
-    /** A full store is shared, since another row would replace it. */
+    /** A full store need not be copied, since adding another row would move to a new one. */
     public Table build() {
       return new Table(schema, rows * schema.width() == cells.size() ? cells : resized(rows));
     }

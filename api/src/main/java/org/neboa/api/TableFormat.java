@@ -13,9 +13,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.neboa.api.internal.Messages;
 
-/** What to assume about a table file. Whatever is not given is worked out. Immutable. */
+/** What to assume about a table file. Whatever is not given is detected. Immutable. */
 public final class TableFormat {
-  /** UTF-8, with everything else worked out. */
+  /** UTF-8, with everything else detected. */
   public static final TableFormat DETECTED = new TableFormat();
 
   // Set only on a fresh copy, before it is returned.

@@ -1,4 +1,4 @@
-/** Tables, models, settings and results: the words that users and model families share. */
+/** Tables, models, settings and results: the types that users and model families share. */
 @NullMarked
 package org.neboa.api;
 

@@ -2,11 +2,11 @@ package org.neboa.api.internal;
 
 import java.util.Locale;
 
-/** Refuses work that cannot fit in Java's heap, before any of it is taken. */
+/** Refuses work that cannot fit in Java's heap, before any memory is allocated. */
 public final class HeapBudget {
   private static final double USABLE = 0.8;
 
-  /** The front door turns this into bad input. */
+  /** The library's entry points report this as an input error. */
   public static final class TooSmallException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 

@@ -17,8 +17,8 @@ public final class Messages {
     String typed = shortened(name).toLowerCase(Locale.ROOT);
     String suggestion =
         known.stream()
-            .min(Comparator.comparingInt(candidate -> cost(typed, candidate)))
-            .filter(nearest -> cost(typed, nearest) <= Math.max(2, nearest.length() / 3))
+            .min(Comparator.comparingInt(candidate -> distanceTo(typed, candidate)))
+            .filter(nearest -> distanceTo(typed, nearest) <= Math.max(2, nearest.length() / 3))
             .map(nearest -> "; did you mean '" + nearest + "'?")
             .orElse(".");
     return "unknown " + what + " " + quoted(name) + suggestion + " Known: " + listed(known);
@@ -62,8 +62,8 @@ public final class Messages {
     return text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
   }
 
-  /** Levenshtein's distance, except that a name which extends the other counts as near. */
-  private static int cost(String typed, String known) {
+  /** The edit distance, ignoring case. It is at most 2 if one name contains the other. */
+  private static int distanceTo(String typed, String known) {
     String candidate = known.toLowerCase(Locale.ROOT);
     int[] row = IntStream.rangeClosed(0, candidate.length()).toArray();
     for (int i = 1; i <= typed.length(); i++) {

@@ -22,7 +22,7 @@ import org.neboa.api.internal.Messages;
  */
 public record Network(Schema variables, List<Factor> factors, boolean directed) {
   /** How far a table's row may be from summing to 1. */
-  private static final double EXACTLY = 1e-9;
+  private static final double TOLERANCE = 1e-9;
 
   public Network {
     factors = List.copyOf(factors);
@@ -123,7 +123,7 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
       double[] logs = factors.get(i).logValues();
       for (int first = 0; first < logs.length; first += states) {
         if (Math.abs(Arrays.stream(logs, first, first + states).map(Math::exp).sum() - 1)
-            > EXACTLY) {
+            > TOLERANCE) {
           throw new InputException(
               "a row of the table of "
                   + Messages.quoted(variables.names().get(i))

@@ -26,7 +26,7 @@ import org.neboa.api.internal.Messages;
  * }</pre>
  */
 public final class NetworkBuilder {
-  /** What rounding to two decimals can move a sum by, for each entry after the first. */
+  /** How far rounding to two decimals can move a row's sum, for each entry after the first. */
   private static final double ROUNDING = 0.00501;
 
   private static final double MOST_ROUNDING = 0.02;

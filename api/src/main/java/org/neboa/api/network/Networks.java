@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 
-/** Markov networks that are ready made. A grid's variables are named {@code row_column}, from 0. */
+/** Standard Markov networks. A grid's variables are named {@code row_column}, from 0. */
 public final class Networks {
   private Networks() {}
 

@@ -1,6 +1,5 @@
 package org.neboa.internal.charts;
 
-import java.util.Arrays;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
@@ -11,24 +10,22 @@ import org.neboa.api.internal.Messages;
 /** Equal bins along a column of numbers. */
 record Axis(double from, double width, int bins) {
   /**
-   * A few outliers would squeeze the rest into one bin, so a long tail loses this share of the
-   * rows.
+   * The share of rows left out at each end, since a few outliers would squeeze the rest into one
+   * bin.
    */
   private static final double TAIL = 0.002;
 
   private static final int MOST_BINS = 40;
 
   /**
-   * Bins over most of the values. Each holds equally many of the steps that the values were
-   * recorded in.
+   * Bins over most of the values. Their width is a multiple of the usual gap between values, so
+   * that rounded data shows no false peaks.
    */
   static Axis over(Table rows, int column) {
     double[] sorted = rows.known(column).sorted().toArray();
     if (sorted.length == 0) {
-      throw new InputException(
-          "the column "
-              + Messages.quoted(rows.schema().names().get(column))
-              + " is empty, so it cannot be drawn");
+      String name = Messages.quoted(rows.schema().names().get(column));
+      throw new InputException("the column " + name + " is empty, so it cannot be drawn");
     }
     int cut = (int) (TAIL * sorted.length);
     double low = sorted[cut];
@@ -56,15 +53,14 @@ record Axis(double from, double width, int bins) {
     return IntStream.rangeClosed(0, bins).mapToDouble(i -> from + i * width).toArray();
   }
 
-  /** The density in each bin, and the last one's again for the edge that ends it. */
+  /** The density in each bin. The last is repeated, so that every edge has a height. */
   double[] densities(double[] values) {
     double[] heights = new double[bins + 1];
-    Arrays.stream(values)
-        .filter(x -> x >= from && x < to())
-        .forEach(
-            x ->
-                heights[Math.min(bins - 1, (int) ((x - from) / width))] +=
-                    1 / width / values.length);
+    for (double x : values) {
+      if (x >= from && x < to()) {
+        heights[Math.min(bins - 1, (int) ((x - from) / width))] += 1 / width / values.length;
+      }
+    }
     heights[bins] = heights[bins - 1];
     return heights;
   }

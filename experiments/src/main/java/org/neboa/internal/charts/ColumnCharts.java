@@ -33,12 +33,12 @@ public final class ColumnCharts {
     BufferedImage sheet =
         new BufferedImage(
             across * width, ((data.width() - 1) / across + 1) * height, BufferedImage.TYPE_INT_RGB);
-    Graphics2D pen = sheet.createGraphics();
-    pen.fillRect(0, 0, sheet.getWidth(), sheet.getHeight());
+    Graphics2D graphics = sheet.createGraphics();
+    graphics.fillRect(0, 0, sheet.getWidth(), sheet.getHeight());
     for (int i = 0; i < data.width(); i++) {
-      pen.drawImage(charts.get(i), i % across * width, i / across * height, null);
+      graphics.drawImage(charts.get(i), i % across * width, i / across * height, null);
     }
-    pen.dispose();
+    graphics.dispose();
     return sheet;
   }
 
@@ -71,14 +71,7 @@ public final class ColumnCharts {
             .limit(MOST_LABELS)
             .toList();
     List<String> labels = own.stateNames().stream().filter(commonest::contains).toList();
-    List<String> shown =
-        labels.stream()
-            .map(
-                label ->
-                    label.length() > LONGEST_LABEL
-                        ? label.substring(0, LONGEST_LABEL - 1) + "\u2026"
-                        : label)
-            .toList();
+    List<String> shown = labels.stream().map(ColumnCharts::shortened).toList();
     CategoryChart chart = new CategoryChart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT);
     Style.apply(
         chart,
@@ -88,18 +81,21 @@ public final class ColumnCharts {
         .getStyler()
         .setXAxisLabelRotation(String.join("  ", shown).length() > 40 ? 45 : 0)
         .setYAxisMin(0.0);
-    Map<String, Double> inSamples = shares(samples, column);
+    chart.addSeries("data", shown, heights(labels, inData)).setFillColor(Style.DATA);
     chart
-        .addSeries(
-            "data", shown, labels.stream().map(label -> inData.getOrDefault(label, 0.0)).toList())
-        .setFillColor(Style.DATA);
-    chart
-        .addSeries(
-            "samples",
-            shown,
-            labels.stream().map(label -> inSamples.getOrDefault(label, 0.0)).toList())
+        .addSeries("samples", shown, heights(labels, shares(samples, column)))
         .setFillColor(Style.MODEL);
     return chart;
+  }
+
+  private static List<Double> heights(List<String> labels, Map<String, Double> shares) {
+    return labels.stream().map(label -> shares.getOrDefault(label, 0.0)).toList();
+  }
+
+  private static String shortened(String label) {
+    return label.length() > LONGEST_LABEL
+        ? label.substring(0, LONGEST_LABEL - 1) + "\u2026"
+        : label;
   }
 
   private static Map<String, Double> shares(Table rows, int column) {

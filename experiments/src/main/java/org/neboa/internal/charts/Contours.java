@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Level lines of heights on a grid, by cutting each cell into two triangles. */
+/** Contour lines of heights on a grid, found by cutting each cell into two triangles. */
 final class Contours {
   private final double[] x;
   private final double[] y;
@@ -18,8 +18,8 @@ final class Contours {
   }
 
   /**
-   * The x and the y of the line around the highest points that hold this share, with a NaN y
-   * between segments.
+   * The x and y coordinates of the contour that encloses this share of the total height. A NaN in y
+   * separates segments.
    */
   double[][] enclosing(double share) {
     double[] sorted = Arrays.stream(heights).sorted().toArray();

@@ -5,6 +5,7 @@ import java.awt.image.BufferedImage;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.markers.SeriesMarkers;
@@ -35,22 +36,12 @@ public record DensityCharts(Marginal marginal, Table data) {
   private XYChart curve(int width, int height) {
     Column column = data.schema().columns().get(0);
     Axis axis = Axis.over(data, 0);
-    XYChart chart =
-        Style.chart(
-            width,
-            height,
-            column.name(),
-            column.type() == Column.Type.REAL ? "density" : "probability");
+    String yTitle = column.type() == Column.Type.REAL ? "density" : "probability";
+    XYChart chart = Style.chart(width, height, column.name(), yTitle);
     Style.bars(chart, "data", axis, data.known(0).toArray());
     double[] x = axis.points(CURVE_POINTS, column);
-    Style.line(
-        chart,
-        marginal.name(),
-        x,
-        marginal
-            .densities()
-            .apply(Arrays.stream(x).mapToObj(at -> new double[] {at}).toArray(double[][]::new)),
-        Style.MODEL);
+    double[] heights = marginal.densities(Arrays.stream(x).mapToObj(at -> new double[] {at}));
+    Style.line(chart, marginal.name(), x, heights, Style.MODEL);
     return chart;
   }
 
@@ -66,12 +57,8 @@ public record DensityCharts(Marginal marginal, Table data) {
         .setXAxisMax(x[x.length - 1])
         .setYAxisMin(y[0])
         .setYAxisMax(y[y.length - 1]);
-    Table dots =
-        data.selectRows(
-                IntStream.range(0, data.rows())
-                    .filter(row -> data.firstBlank(row).isEmpty())
-                    .toArray())
-            .spread(MOST_DOTS);
+    IntStream complete = IntStream.range(0, data.rows()).filter(r -> data.firstBlank(r).isEmpty());
+    Table dots = data.selectRows(complete.toArray()).spread(MOST_DOTS);
     if (dots.rows() > 0) {
       chart
           .addSeries("data", dots.column(0), dots.column(1))
@@ -79,23 +66,15 @@ public record DensityCharts(Marginal marginal, Table data) {
           .setMarker(SeriesMarkers.CIRCLE)
           .setMarkerColor(Style.DATA);
     }
-    double[] heights =
-        marginal
-            .densities()
-            .apply(
-                IntStream.range(0, x.length * y.length)
-                    .mapToObj(cell -> new double[] {x[cell / y.length], y[cell % y.length]})
-                    .toArray(double[][]::new));
-    Contours contours = new Contours(x, y, heights);
+    Stream<double[]> grid =
+        IntStream.range(0, x.length * y.length)
+            .mapToObj(cell -> new double[] {x[cell / y.length], y[cell % y.length]});
+    Contours contours = new Contours(x, y, marginal.densities(grid));
     for (int i = 0; i < ENCLOSED.size(); i++) {
       double[][] line = contours.enclosing(ENCLOSED.get(i) / 100.0);
       if (line[0].length > 0) {
-        Style.line(
-            chart,
-            (i == 0 ? marginal.name() + ": " : "") + ENCLOSED.get(i) + "%",
-            line[0],
-            line[1],
-            SHADES.get(i));
+        String name = (i == 0 ? marginal.name() + ": " : "") + ENCLOSED.get(i) + "%";
+        Style.line(chart, name, line[0], line[1], SHADES.get(i));
       }
     }
     return chart;

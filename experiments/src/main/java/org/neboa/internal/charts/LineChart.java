@@ -30,17 +30,17 @@ public final class LineChart {
 
   private record Line(String name, Array x, Array y) {}
 
-  private final String across;
-  private final String up;
+  private final String xTitle;
+  private final String yTitle;
   private final List<Line> lines = new ArrayList<>();
   private boolean logarithmic;
 
-  public LineChart(String across, String up) {
-    this.across = across;
-    this.up = up;
+  public LineChart(String xTitle, String yTitle) {
+    this.xTitle = xTitle;
+    this.yTitle = yTitle;
   }
 
-  public LineChart logarithmicAcross() {
+  public LineChart logarithmicX() {
     logarithmic = true;
     return this;
   }
@@ -49,12 +49,9 @@ public final class LineChart {
   public LineChart line(String name, List<? extends Number> x, List<Double> y) {
     int[] finite = IntStream.range(0, y.size()).filter(i -> Double.isFinite(y.get(i))).toArray();
     if (finite.length > 0) {
-      lines.add(
-          new Line(
-              name,
-              Array.vector(
-                  Arrays.stream(finite).mapToDouble(i -> x.get(i).doubleValue()).toArray()),
-              Array.vector(Arrays.stream(finite).mapToDouble(y::get).toArray())));
+      double[] xs = Arrays.stream(finite).mapToDouble(i -> x.get(i).doubleValue()).toArray();
+      double[] ys = Arrays.stream(finite).mapToDouble(y::get).toArray();
+      lines.add(new Line(name, Array.vector(xs), Array.vector(ys)));
     }
     return this;
   }
@@ -69,7 +66,7 @@ public final class LineChart {
   }
 
   private XYChart chart() {
-    XYChart chart = Style.chart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, across, up);
+    XYChart chart = Style.chart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, xTitle, yTitle);
     chart.getStyler().setMarkerSize(6);
 
     chart.getStyler().setXAxisLogarithmic(logarithmic);
@@ -84,11 +81,9 @@ public final class LineChart {
     for (int i = 0; i < lines.size(); i++) {
       Line line = lines.get(i);
       Color colour = COLOURS.get(i % COLOURS.size());
+      boolean crowded = line.x().shape().size() > MOST_MARKED;
       Style.line(chart, line.name(), line.x().toDoubles(), line.y().toDoubles(), colour)
-          .setMarker(
-              line.x().shape().size() > MOST_MARKED
-                  ? SeriesMarkers.NONE
-                  : MARKERS.get(i % MARKERS.size()))
+          .setMarker(crowded ? SeriesMarkers.NONE : MARKERS.get(i % MARKERS.size()))
           .setMarkerColor(colour);
     }
     lines.stream().findFirst().ifPresent(line -> addHiddenPoint(chart, line));

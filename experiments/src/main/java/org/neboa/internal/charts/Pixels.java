@@ -11,7 +11,9 @@ import org.neboa.api.tensor.Shape;
 public final class Pixels {
   private Pixels() {}
 
-  /** Each filter over its largest magnitude; where there are negative weights, 0 is mid-grey. */
+  /**
+   * Each filter divided by its largest magnitude; where there are negative weights, 0 is mid-grey.
+   */
   public static Array ofFilters(Array filters, int count) {
     int width = filters.shape().extent(1);
     double[] weights = filters.toDoubles();
@@ -29,7 +31,7 @@ public final class Pixels {
     return Array.of(Shape.of(count, width), greys);
   }
 
-  /** Each row twice in turn: with its blanks grey, and filled. */
+  /** Each row twice: with its blanks grey, and filled. */
   public static Array beforeAndAfter(Table before, Table after) {
     double[] pairs =
         IntStream.range(0, before.rows())

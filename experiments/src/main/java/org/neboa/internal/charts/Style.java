@@ -5,7 +5,6 @@ import java.awt.Color;
 import java.awt.Font;
 import java.awt.Graphics2D;
 import java.awt.font.FontRenderContext;
-import java.awt.font.TextLayout;
 import java.awt.image.BufferedImage;
 import java.util.Locale;
 import java.util.function.Supplier;
@@ -34,16 +33,16 @@ final class Style {
 
   private Style() {}
 
-  static XYChart chart(int width, int height, String across, String up) {
+  static XYChart chart(int width, int height, String xTitle, String yTitle) {
     XYChart chart = new XYChart(width, height);
-    apply(chart, across, up);
+    apply(chart, xTitle, yTitle);
     return chart;
   }
 
-  static void apply(Chart<? extends AxesChartStyler, ?> chart, String across, String up) {
-    // A name that is all spaces, or none, has no outline to lay out.
-    chart.setXAxisTitle(across.isBlank() ? "?" : across);
-    chart.setYAxisTitle(up);
+  static void apply(Chart<? extends AxesChartStyler, ?> chart, String xTitle, String yTitle) {
+    // The library cannot lay out a blank title.
+    chart.setXAxisTitle(xTitle.isBlank() ? "?" : xTitle);
+    chart.setYAxisTitle(yTitle);
     chart
         .getStyler()
         .setPlotGridLinesVisible(false)
@@ -66,17 +65,17 @@ final class Style {
     BufferedImage picture =
         new BufferedImage(
             ZOOM * chart.getWidth(), ZOOM * chart.getHeight(), BufferedImage.TYPE_INT_RGB);
-    Graphics2D pen = picture.createGraphics();
-    pen.scale(ZOOM, ZOOM);
-    chart.paint(pen, chart.getWidth(), chart.getHeight());
-    pen.dispose();
+    Graphics2D graphics = picture.createGraphics();
+    graphics.scale(ZOOM, ZOOM);
+    chart.paint(graphics, chart.getWidth(), chart.getHeight());
+    graphics.dispose();
     return picture;
   }
 
   /** Lays out some text first, since each JDK reports missing fonts by a different exception. */
   private static void requireFonts() {
     try {
-      TextLayout unused = new TextLayout("0", TEXT, new FontRenderContext(null, true, false));
+      TEXT.getStringBounds("0", new FontRenderContext(null, true, false));
     } catch (RuntimeException | LinkageError | InternalError noFonts) {
       throw new NeboaException(
           "charts need fonts, which this Java cannot load; install fontconfig and a font such as DejaVu",

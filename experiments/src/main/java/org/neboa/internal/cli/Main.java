@@ -2,6 +2,7 @@ package org.neboa.internal.cli;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.neboa.internal.cli.commands.NeboaCommand;
 import org.neboa.internal.cli.terminal.NativeLogs;
@@ -16,14 +17,10 @@ public final class Main {
     System.setProperty("java.awt.headless", "true");
     // Standard output is for results alone, whatever a library may print.
     System.setOut(System.err);
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    boolean interactive = Boolean.getBoolean("neboa.interactive");
     Terminal terminal =
-        new Terminal(
-            System.in,
-            new FileOutputStream(FileDescriptor.out),
-            System.err,
-            System.getenv(),
-            Boolean.getBoolean("neboa.interactive"),
-            new AtomicBoolean());
+        new Terminal(System.in, out, System.err, System.getenv(), interactive, new AtomicBoolean());
     // The JVM has decoded the arguments by the locale, with U+FFFD for each byte that it could not.
     if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
         && String.join("", args).contains("\ufffd")) {

@@ -1,7 +1,6 @@
 package org.neboa.internal.config;
 
 import java.nio.charset.Charset;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,11 +48,7 @@ public final class FormatKeys {
   }
 
   public static Column.Type type(String text) {
-    List<String> known = Arrays.stream(Column.Type.values()).map(Object::toString).toList();
-    if (!known.contains(text.toLowerCase(Locale.ROOT))) {
-      throw new InputException(Messages.unknown("type", text, known));
-    }
-    return Column.Type.valueOf(text.toUpperCase(Locale.ROOT));
+    return Choices.pick("type", text, List.of(Column.Type.values()));
   }
 
   private static char separator(String text) {

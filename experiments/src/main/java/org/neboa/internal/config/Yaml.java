@@ -34,8 +34,8 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
- * A part of a YAML file that knows its line. Every value is text, so {@code no} and {@code 1e3}
- * stay as they were typed.
+ * A node of a YAML file, with its line for error messages. Every value is text, so {@code no} and
+ * {@code 1e3} stay as they were typed.
  */
 public final class Yaml {
   private static final int MOST_BYTES = 1 << 20;
@@ -72,12 +72,8 @@ public final class Yaml {
       }
       StringWriter text = new StringWriter();
       new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
-      return new Yaml(
-          file,
-          text.toString(),
-          1,
-          "the file",
-          new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(text.toString())));
+      Node root = new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(text.toString()));
+      return new Yaml(file, text.toString(), 1, "the file", root);
     } catch (MarkedYAMLException malformed) {
       throw new InputException(
           "%s: line %s: not valid YAML: %s"
@@ -123,15 +119,13 @@ public final class Yaml {
     return entries;
   }
 
-  /** This mapping, if it has no other keys. */
+  /** Returns this mapping, after refusing any key that is not listed. */
   public Yaml allowing(List<String> keys) {
-    entries()
-        .forEach(
-            (key, value) -> {
-              if (!keys.contains(key)) {
-                throw value.fault(Messages.unknown("key", key, keys));
-              }
-            });
+    for (Map.Entry<String, Yaml> entry : entries().entrySet()) {
+      if (!keys.contains(entry.getKey())) {
+        throw entry.getValue().fault(Messages.unknown("key", entry.getKey(), keys));
+      }
+    }
     return this;
   }
 
@@ -165,6 +159,11 @@ public final class Yaml {
     return find(key).map(Yaml::items).orElse(List.of());
   }
 
+  /** Each item, parsed, without repeats. */
+  public <T> List<T> each(Function<String, T> parser) {
+    return items().stream().map(item -> item.parsed(parser)).distinct().toList();
+  }
+
   public String text() {
     if (node instanceof ScalarNode scalar) {
       return scalar.getValue();
@@ -181,22 +180,17 @@ public final class Yaml {
     return find(key).map(Yaml::text);
   }
 
-  /** The value under a setting's name, if there is one. */
-  public <T> Optional<T> find(Setting<T> setting) {
-    return find(setting.name()).map(value -> value.as(setting));
-  }
-
   public <T> T as(Setting<T> setting) {
     return parsed(text -> Settings.of(setting.name(), text).get(setting));
   }
 
-  /** Reads the text, so that a fault in it names this line. */
+  /** Parses the text. An error names this line. */
   public <T> T parsed(Function<String, T> parser) {
     String text = joined();
     return checked(() -> parser.apply(text));
   }
 
-  /** Does work whose faults belong to this line. */
+  /** Runs work, and adds this line to any input error that it throws. */
   public <T> T checked(Supplier<T> work) {
     try {
       return work.get();

@@ -4,7 +4,7 @@ import java.util.Optional;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Progress;
 
-/** Passes progress on, and keeps the last learning curve. */
+/** Forwards progress, and records the last learning curve. */
 public final class CurveRecorder implements Progress {
   private final Progress shown;
   private Optional<LearningCurve> curve = Optional.empty();

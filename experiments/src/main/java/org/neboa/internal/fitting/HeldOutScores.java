@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
@@ -22,8 +22,8 @@ import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
 
 /**
- * The scores that percentiles are taken among. They are those of the validation rows, if there are
- * any. A family that is fitted on every row is fitted again without some, to score those.
+ * The reference scores for percentiles: those of the validation rows, if there are any. A family
+ * that trains on every row is fitted again with some rows held out, and those are scored.
  */
 public record HeldOutScores(
     Family family, Settings settings, TrainingRows train, FitContext context) {
@@ -35,7 +35,7 @@ public record HeldOutScores(
 
   private static final int FOLDS = 5;
 
-  /** More fits are made only to reach this many rows. */
+  /** Further folds are fitted only until this many rows are scored. */
   private static final int ENOUGH = 200;
 
   private static final int MOST = 2000;
@@ -44,7 +44,8 @@ public record HeldOutScores(
   private static final int MOST_CELLS = 200_000;
 
   /**
-   * Rows as percentiles compare them: blanks take their best guesses, so that all rows are whole.
+   * Scores rows after filling their blanks with best guesses, so that every score covers all the
+   * columns.
    */
   public static double[] comparable(Model model, Table rows, Engine engine) {
     Table whole =
@@ -76,12 +77,8 @@ public record HeldOutScores(
           .filter(all -> all.length >= LEAST)
           .map(all -> Array.vector(Arrays.stream(all).sorted().toArray()));
     } catch (InputException tooFewRows) {
-      context
-          .progress()
-          .note(
-              "The model will give no percentiles, since without some rows: "
-                  + tooFewRows.getMessage()
-                  + ".");
+      String why = "fitting or scoring with some rows held out failed: " + tooFewRows.getMessage();
+      context.progress().note("The model will give no percentiles, since " + why + ".");
       return Optional.empty();
     }
   }
@@ -92,17 +89,14 @@ public record HeldOutScores(
       return Optional.empty();
     }
     Table rows = train.table();
-    Map<Double, List<Integer>> rowsByClass =
-        IntStream.range(0, rows.rows())
-            .boxed()
-            .collect(
-                Collectors.groupingBy(
-                    r -> train.label().isPresent() ? rows.get(r, train.label().getAsInt()) : 0,
-                    LinkedHashMap::new,
-                    Collectors.toList()));
+    Map<Double, IntStream.Builder> rowsByClass = new LinkedHashMap<>();
+    for (int r = 0; r < rows.rows(); r++) {
+      double label = train.label().isPresent() ? rows.get(r, train.label().getAsInt()) : 0;
+      rowsByClass.computeIfAbsent(label, absent -> IntStream.builder()).add(r);
+    }
     Table.Builder held = new Table.Builder(rows.schema());
-    for (List<Integer> members : rowsByClass.values()) {
-      Table own = rows.selectRows(members.stream().mapToInt(r -> r).toArray());
+    for (IntStream.Builder members : rowsByClass.values()) {
+      Table own = rows.selectRows(members.build().toArray());
       Table validation = Split.of(own, quiet, settings).validation();
       IntStream.range(0, validation.rows()).mapToObj(validation::row).forEach(held::add);
     }
@@ -119,22 +113,18 @@ public record HeldOutScores(
     List<Split> folds = Split.folds(train.table(), FOLDS, context.seed());
     int needed = Math.min(FOLDS, (ENOUGH - 1) / folds.get(0).validation().rows() + 1);
     try (Progress.Task task = context.progress().begin("Percentiles", needed)) {
-      return folds.stream()
-          .limit(needed)
-          .flatMapToDouble(
-              fold -> {
-                double[] own = scores(train.fit(estimator, fold.train(), quiet), fold.validation());
-                task.advance(1);
-                return Arrays.stream(own);
-              })
-          .toArray();
+      DoubleStream.Builder all = DoubleStream.builder();
+      for (Split fold : folds.subList(0, needed)) {
+        Model refitted = train.fit(estimator, fold.train(), quiet);
+        Arrays.stream(scores(refitted, fold.validation())).forEach(all);
+        task.advance(1);
+      }
+      return all.build().toArray();
     }
   }
 
   private double[] scores(Model model, Table rows) {
-    return comparable(
-        model,
-        rows.spread(Math.max(ENOUGH, Math.min(MOST, MOST_CELLS / rows.width()))),
-        context.engine());
+    int most = Math.max(ENOUGH, Math.min(MOST, MOST_CELLS / rows.width()));
+    return comparable(model, rows.spread(most), context.engine());
   }
 }

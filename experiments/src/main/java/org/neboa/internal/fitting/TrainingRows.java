@@ -1,11 +1,12 @@
 package org.neboa.internal.fitting;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
@@ -17,7 +18,7 @@ import org.neboa.api.Readings;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.domain.operations.Operations;
+import org.neboa.domain.Operations;
 
 /** A table as a family will model it, with the index of its label if it has one. */
 public record TrainingRows(Table table, OptionalInt label) {
@@ -26,10 +27,8 @@ public record TrainingRows(Table table, OptionalInt label) {
       if (given.known(i).findAny().isEmpty()) {
         String name = given.schema().names().get(i);
         throw new InputException(
-            "the column "
-                + Messages.quoted(name)
-                + " is empty; leave it out with --ignore "
-                + Messages.argument(name));
+            "the column %s is empty; leave it out with --ignore %s"
+                .formatted(Messages.quoted(name), Messages.argument(name)));
       }
     }
   }
@@ -45,10 +44,9 @@ public record TrainingRows(Table table, OptionalInt label) {
       throw new InputException("the table has no column besides the label");
     }
     Table classes = Readings.asStates(given.selectColumns(index), "a label");
+    Table features = family.reads(given.withoutColumn(index), settings);
     return new TrainingRows(
-        family
-            .reads(given.withoutColumn(index), settings)
-            .withColumn(index, classes.schema().columns().get(0), classes.column(0)),
+        features.withColumn(index, classes.schema().columns().get(0), classes.column(0)),
         OptionalInt.of(index));
   }
 
@@ -59,34 +57,24 @@ public record TrainingRows(Table table, OptionalInt label) {
 
   /** For example: {@code 9 rows of 3 columns: 2 real (a, b); 1 integer (n)}. */
   public String described() {
-    Map<Column.Type, List<String>> names =
-        table.schema().columns().stream()
-            .collect(
-                Collectors.groupingBy(
-                    Column::type,
-                    TreeMap::new,
-                    Collectors.mapping(Column::name, Collectors.toList())));
-    boolean shown = table.schema().named() || names.size() > 1;
-    return table
-        + ": "
-        + names.entrySet().stream()
-            .map(
-                type ->
-                    type.getValue().size()
-                        + " "
-                        + type.getKey()
-                        + (shown ? " (" + Messages.listed(type.getValue()) + ")" : ""))
-            .collect(Collectors.joining("; "));
+    Map<Column.Type, List<String>> byType = new TreeMap<>();
+    for (Column column : table.schema().columns()) {
+      byType.computeIfAbsent(column.type(), type -> new ArrayList<>()).add(column.name());
+    }
+    boolean shown = table.schema().named() || byType.size() > 1;
+    StringJoiner text = new StringJoiner("; ", table + ": ", "");
+    byType.forEach(
+        (type, names) ->
+            text.add(
+                names.size() + " " + type + (shown ? " (" + Messages.listed(names) + ")" : "")));
+    return text.toString();
   }
 
   /** The columns of numbers that have one value throughout. */
   public List<String> constants() {
     return IntStream.range(0, table.width())
-        .filter(
-            i ->
-                !table.schema().columns().get(i).hasStates()
-                    && table.rows() > 1
-                    && table.known(i).distinct().limit(2).count() == 1)
+        .filter(i -> table.rows() > 1 && !table.schema().columns().get(i).hasStates())
+        .filter(i -> table.known(i).distinct().limit(2).count() == 1)
         .mapToObj(table.schema().names()::get)
         .toList();
   }

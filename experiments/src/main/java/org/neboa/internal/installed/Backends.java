@@ -21,29 +21,25 @@ public final class Backends {
   /** The provider of this name, or else the first that can serve the device. */
   public static BackendProvider choose(Optional<String> name, Optional<Device> device) {
     boolean gpu = device.equals(Optional.of(Device.GPU));
-    BackendProvider provider =
-        installed().stream()
-            .filter(
-                candidate ->
-                    name.map(candidate.name()::equals).orElse(!gpu || candidate.supportsGpu()))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        gpu
-                            ? "no backend for a GPU is installed; add the dependency neboa-backend-tensorflow"
-                            : "no backend is installed; add the dependency neboa-backend-nd4j"));
-    if (gpu && !provider.supportsGpu()) {
-      throw new InputException(
-          "the backend "
-              + provider.name()
-              + " cannot use a GPU; choose the backend tensorflow, or another device");
+    for (BackendProvider provider : installed()) {
+      boolean serves = !gpu || provider.supportsGpu();
+      if (name.map(provider.name()::equals).orElse(serves)) {
+        if (!serves) {
+          throw new InputException(
+              "the backend %s cannot use a GPU; choose the backend tensorflow, or another device"
+                  .formatted(provider.name()));
+        }
+        return provider;
+      }
     }
-    return provider;
+    throw new InputException(
+        gpu
+            ? "no backend for a GPU is installed; add the dependency neboa-backend-tensorflow"
+            : "no backend is installed; add the dependency neboa-backend-nd4j");
   }
 
   /**
-   * Where several backends run side by side, the device asked for goes to those that have a choice.
+   * The device for one of several backends: the one asked for if it supports a GPU, else the CPU.
    */
   public static Device deviceFor(String name, Optional<Device> asked) {
     return choose(Optional.of(name), Optional.empty()).supportsGpu()

@@ -13,7 +13,6 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
@@ -54,33 +53,25 @@ public record Families(List<Family> all) {
         }
       }
     } catch (ServiceConfigurationError | LinkageError broken) {
-      throw new InputException(
-          "a family cannot be loaded: "
-              + broken
-              + (broken.getCause() == null ? "" : ", from " + broken.getCause()),
-          broken);
+      String cause = broken.getCause() == null ? "" : ", from " + broken.getCause();
+      throw new InputException("a family cannot be loaded: " + broken + cause, broken);
     }
     return new Families(List.copyOf(byName.values()));
   }
 
   public Family named(String name) {
-    return all.stream()
-        .filter(family -> family.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new InputException(
-                    Messages.unknown("model family", name, all.stream().map(Family::name).toList())
-                        + ". A plug-in's family needs --plugins"));
+    List<String> names = all.stream().map(Family::name).toList();
+    if (!names.contains(name)) {
+      throw new InputException(
+          Messages.unknown("model family", name, names) + ". A plug-in's family needs --plugins");
+    }
+    return all.get(names.indexOf(name));
   }
 
   /** Refuses a setting that none of these families has. */
   public static void requireKnown(List<Family> families, Settings given) {
-    Set<String> known =
-        families.stream()
-            .flatMap(family -> family.settings().stream())
-            .map(Setting::name)
-            .collect(Collectors.toCollection(TreeSet::new));
+    Set<String> known = new TreeSet<>();
+    families.forEach(family -> family.settings().forEach(setting -> known.add(setting.name())));
     for (String name : given.asMap().keySet()) {
       if (!known.contains(name)) {
         throw new InputException(Messages.unknown("setting", name, known));

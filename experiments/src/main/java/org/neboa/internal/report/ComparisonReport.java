@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.stream.Collectors;
 import org.neboa.Neboa;
 import org.neboa.Ranking;
 import org.neboa.api.internal.Messages;
@@ -17,14 +16,11 @@ public final class ComparisonReport {
 
   /** A sentence for each reason why families were not ranked. */
   public static List<String> leftOut(Ranking ranking) {
-    return ranking.skipped().entrySet().stream()
-        .collect(
-            Collectors.groupingBy(
-                Map.Entry::getValue,
-                LinkedHashMap::new,
-                Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
-        .entrySet()
-        .stream()
+    Map<String, List<String>> byReason = new LinkedHashMap<>();
+    ranking
+        .skipped()
+        .forEach((name, why) -> byReason.computeIfAbsent(why, k -> new ArrayList<>()).add(name));
+    return byReason.entrySet().stream()
         .map(why -> "Left out " + Messages.listed(why.getValue()) + ": " + why.getKey() + ".")
         .toList();
   }
@@ -34,37 +30,27 @@ public final class ComparisonReport {
   }
 
   public static Report of(String source, Ranking ranking, boolean standardised, Neboa neboa) {
-    List<String> paragraphs =
-        new ArrayList<>(
-            List.of(
-                "The table has "
-                    + ranking.rows()
-                    + ". Every family was fitted to the same rows, and scored on the same others."));
+    List<String> paragraphs = new ArrayList<>();
+    paragraphs.add(
+        "The table has %s. Every family was fitted to the same rows, and scored on the same others."
+            .formatted(ranking.rows()));
     paragraphs.addAll(leftOut(ranking));
-    List<LeaderboardRow> models =
+    List<LeaderboardRow> rows =
         ranking.entries().stream()
-            .map(
-                entry ->
-                    new LeaderboardRow(
-                        entry.family(), entry.evaluation(), entry.seconds(), Map.of()))
+            .map(own -> new LeaderboardRow(own.family(), own.evaluation(), own.seconds(), Map.of()))
             .toList();
-    Section section =
-        new Section(
-            "Ranking",
-            paragraphs,
-            List.of(LeaderboardRow.ranked(models, rule(ranking), List.of(), standardised)),
-            List.of());
-    for (Ranking.Entry entry : ranking.entries()) {
-      section =
-          section.and(
-              new ModelIllustrations(
-                      entry.family(),
-                      entry.model(),
-                      ranking.rows(),
-                      ranking.heldOut(),
-                      OptionalInt.empty(),
-                      neboa)
-                  .draw(entry.model().learningCurve(), entry.equals(ranking.best())));
+    TextTable ranked = LeaderboardRow.ranked(rows, rule(ranking), List.of(), standardised);
+    Section section = new Section("Ranking", paragraphs, List.of(ranked), List.of());
+    for (Ranking.Entry own : ranking.entries()) {
+      ModelIllustrations pictures =
+          new ModelIllustrations(
+              own.family(),
+              own.model(),
+              ranking.rows(),
+              ranking.heldOut(),
+              OptionalInt.empty(),
+              neboa);
+      section = section.and(pictures.draw(own.model().learningCurve(), own.equals(ranking.best())));
     }
     return new Report("Families compared on " + source, "", List.of(section));
   }

@@ -3,9 +3,7 @@ package org.neboa.internal.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -14,12 +12,26 @@ import org.neboa.api.Evaluation;
 import org.neboa.api.Figure;
 import org.neboa.api.Interval;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.Named;
 
 /** Named results, printed as aligned lines or as one JSON object. */
 public final class Figures {
-  private final ObjectNode figures = JsonNodeFactory.instance.objectNode();
+  private static final JsonMapper JSON =
+      JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
+
+  private final ObjectNode figures;
+
+  public Figures() {
+    this(JSON.createObjectNode());
+  }
+
+  private Figures(ObjectNode figures) {
+    this.figures = figures;
+  }
+
+  /** The figures nested under a name, which is added if it is new. */
+  public Figures in(String name) {
+    return new Figures(figures.withObjectProperty(name));
+  }
 
   /** JSON has no infinity, so that is a string. */
   public Figures with(String name, double value) {
@@ -43,32 +55,13 @@ public final class Figures {
         .with(name + "_kind", figure.kind().toString());
   }
 
-  /** The error of the figure that was last added, if it has one. */
+  /** Adds a figure's standard error and interval, if it has them, but not its value. */
   public Figures with(Figure figure) {
     figure.stdError().ifPresent(error -> with("std_error", error));
     return withInterval("", figure.interval());
   }
 
-  /** Like the next two, adds nothing for no values. */
-  public Figures withVectors(String name, Named<Array> vectors) {
-    vectors.forEach(
-        (key, vector) ->
-            Arrays.stream(vector.toDoubles())
-                .forEach(figures.withObjectProperty(name).putArray(key)::add));
-    return this;
-  }
-
-  public Figures withTexts(String name, Named<String> texts) {
-    texts.forEach((key, text) -> figures.withObjectProperty(name).put(key, text));
-    return this;
-  }
-
-  public Figures withTexts(String name, List<String> texts) {
-    texts.forEach(text -> figures.withArrayProperty(name).add(text));
-    return this;
-  }
-
-  public Figures withInterval(String prefix, Optional<Interval> interval) {
+  private Figures withInterval(String prefix, Optional<Interval> interval) {
     interval.ifPresent(
         known -> with(prefix + "low", known.low()).with(prefix + "high", known.high()));
     return this;
@@ -89,18 +82,8 @@ public final class Figures {
         .with("mean_over_members_std_error", evaluation.stdError());
   }
 
-  public Figures with(String name, Figures nested) {
-    figures.set(name, nested.figures);
-    return this;
-  }
-
   public Figures with(String name, List<Figures> nested) {
     figures.putArray(name).addAll(nested.stream().map(each -> each.figures).toList());
-    return this;
-  }
-
-  public Figures with(String name, boolean truth) {
-    figures.put(name, truth);
     return this;
   }
 
@@ -116,13 +99,14 @@ public final class Figures {
 
   /** Any plain data, such as a list of numbers or a map of settings. */
   public Figures withData(String name, Object data) {
-    figures.set(
-        name,
-        JsonMapper.builder()
-            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-            .build()
-            .valueToTree(data));
+    figures.set(name, JSON.valueToTree(data));
     return this;
+  }
+
+  /** A value for a cell of CSV, which is empty if there is none. */
+  public Object cell(String name) {
+    JsonNode value = figures.path(name);
+    return value.isDouble() ? value.doubleValue() : value.asText("");
   }
 
   public String json(boolean indented) {

@@ -27,36 +27,28 @@ public record LeaderboardRow(
         extraColumns.stream()
             .filter(column -> models.stream().anyMatch(own -> own.extras().containsKey(column)))
             .toList();
-    List<String> header =
-        new ArrayList<>(
-            List.of(
-                "Model",
-                standardised ? "Standardised log-density" : "Log-density",
-                "Kind",
-                "Time"));
+    String figure = standardised ? "Standardised log-density" : "Log-density";
+    List<String> header = new ArrayList<>(List.of("Model", figure, "Kind", "Time"));
     header.addAll(extras);
     List<List<String>> rows = new ArrayList<>();
     for (LeaderboardRow own :
         models.stream().sorted(Comparator.comparing(LeaderboardRow::evaluation, rule)).toList()) {
-      List<String> row =
-          new ArrayList<>(
-              List.of(
-                  (rows.size() + 1) + ". " + own.name(),
-                  figure(own.evaluation()),
-                  rule.describe(own.evaluation()),
-                  TextTable.duration(own.seconds())));
+      List<String> row = new ArrayList<>();
+      row.add((rows.size() + 1) + ". " + own.name());
+      row.add(figure(own.evaluation()));
+      row.add(rule.describe(own.evaluation()));
+      row.add(TextTable.duration(own.seconds()));
       extras.forEach(column -> row.add(own.extras().getOrDefault(column, "")));
       rows.add(row);
     }
-    return new TextTable(
-        "The mean over "
-            + Messages.count(models.get(0).evaluation().rows(), "held-out row")
-            + ", in nats, with its standard error. Higher is better. The time is that of fitting and scoring."
-            + (models.stream().allMatch(own -> own.evaluation().kind() == Kind.EXACT)
-                ? ""
-                : " An estimate is ranked by the low end of its interval, and an unreliable figure after the others."),
-        header,
-        rows);
+    String caption =
+        "The mean over %s, in nats, with its standard error. Higher is better. The time is that of fitting and scoring."
+            .formatted(Messages.count(models.get(0).evaluation().rows(), "held-out row"));
+    if (models.stream().anyMatch(own -> own.evaluation().kind() != Kind.EXACT)) {
+      caption +=
+          " An estimate ranks by the low end of its interval, and an unreliable figure last.";
+    }
+    return new TextTable(caption, header, rows);
   }
 
   /** A mean with its standard error. */

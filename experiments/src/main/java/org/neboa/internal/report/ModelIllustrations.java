@@ -1,5 +1,6 @@
 package org.neboa.internal.report;
 
+import java.awt.image.BufferedImage;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Annealed;
@@ -25,7 +25,7 @@ import org.neboa.internal.charts.LineChart;
 import org.neboa.internal.charts.Marginal;
 
 /**
- * What a report shows of one model besides its figure.
+ * The pictures and example rows that a report shows for one model.
  *
  * @param imageWidth given if the rows are images that are not square
  */
@@ -54,24 +54,18 @@ public record ModelIllustrations(
             || (side >= LEAST_IMAGE_SIDE && side * side == schema.width()))) {
       pictures.addAll(new ImageIllustrations(name, model, side, neboa).of(heldOut));
     } else if (schema.width() <= 2 && schema.columns().stream().noneMatch(Column::hasStates)) {
-      pictures.add(
-          Picture.of(
-              "Densities",
-              name,
-              "Over the training rows.",
-              new DensityCharts(Marginal.of(model, shown, neboa), train).draw(false)));
+      DensityCharts chart = new DensityCharts(Marginal.of(model, shown, neboa), train);
+      pictures.add(Picture.of("Densities", name, "Over the training rows.", chart.draw(false)));
     } else if (isBest) {
       Table samples = model.sample(ColumnCharts.SAMPLES).selectColumns(shown);
       Table data = train.alignedTo(schema);
+      String gallery = "Samples of " + name + " against the data";
       for (int i : shown) {
-        pictures.add(
-            Picture.of(
-                "Samples of " + name + " against the data",
-                schema.names().get(i),
-                "Column " + (i + 1) + " of " + schema.width() + ".",
-                ColumnCharts.draw(data, samples, i)));
+        String caption = "Column " + (i + 1) + " of " + schema.width() + ".";
+        BufferedImage chart = ColumnCharts.draw(data, samples, i);
+        pictures.add(Picture.of(gallery, schema.names().get(i), caption, chart));
       }
-      listings.add(listing(samples.head(SHOWN_ROWS)));
+      listings.add(sampleTable(samples.head(SHOWN_ROWS)));
       fills().ifPresent(listings::add);
     }
     return new Section(name, List.of(), listings, pictures);
@@ -108,46 +102,40 @@ public record ModelIllustrations(
     boolean validated = !curve.validation().isEmpty();
     LineChart chart = new LineChart(validated ? "epoch" : "iteration", "loss");
     // The first loss is mostly the starting weights', and would flatten the rest.
-    int skipped = curve.training().size() > 4 ? 1 : 0;
-    List<Double> training =
-        IntStream.range(0, curve.training().size())
-            .mapToObj(i -> i < skipped ? Double.NaN : curve.training().get(i))
-            .toList();
-    boolean contrast = model.model() instanceof Annealed;
+
+    List<Double> training = new ArrayList<>(curve.training());
+    if (training.size() > 4) {
+      training.set(0, Double.NaN);
+    }
+    boolean energyModel = model.model() instanceof Annealed;
     chart
         .line("validation", curve.validation())
-        .line("training", contrast && validated ? List.of() : training);
-    String caption =
-        !validated
-            ? "Lower is better."
-            : "Kept epoch "
-                + (curve.validation().indexOf(Collections.min(curve.validation())) + 1)
-                + " of "
-                + curve.validation().size()
-                + (contrast ? ". For a large energy model the loss is no likelihood." : ".");
+        .line("training", energyModel && validated ? List.of() : training);
+    String caption = "Lower is better.";
+    if (validated) {
+      int kept = curve.validation().indexOf(Collections.min(curve.validation())) + 1;
+      caption =
+          "Kept epoch %s of %s.".formatted(kept, curve.validation().size())
+              + (energyModel ? " For a large energy model the loss is not a likelihood." : "");
+    }
     return Picture.of("Learning curves", name, caption, chart.draw());
   }
 
-  private TextTable listing(Table samples) {
-    List<String> header =
-        Stream.concat(Stream.of("Sample"), samples.schema().names().stream()).toList();
-    return new TextTable(
-        "Rows drawn from "
-            + name
-            + (samples.width() < train.width() ? ", in their first columns." : "."),
-        header,
-        IntStream.range(0, samples.rows())
-            .mapToObj(
-                row ->
-                    Stream.concat(
-                            Stream.of("Sample " + (row + 1)),
-                            IntStream.range(0, samples.width())
-                                .mapToObj(i -> cell(samples, row, i)))
-                        .toList())
-            .toList());
+  private TextTable sampleTable(Table samples) {
+    List<String> header = new ArrayList<>(samples.schema().names());
+    header.add(0, "Sample");
+    List<List<String>> rows = new ArrayList<>();
+    for (int row = 0; row < samples.rows(); row++) {
+      rows.add(new ArrayList<>(List.of("Sample " + (row + 1))));
+      for (int i = 0; i < samples.width(); i++) {
+        rows.get(row).add(cell(samples, row, i));
+      }
+    }
+    String ending = samples.width() < train.width() ? ", in their first columns." : ".";
+    return new TextTable("Rows drawn from " + name + ending, header, rows);
   }
 
-  /** The last column, since every family that fills can fill that. */
+  /** Erases and fills the last column, which even a family with a fixed order can do. */
   private Optional<TextTable> fills() {
     int last = heldOut.width() - 1;
     Table known =
@@ -159,24 +147,15 @@ public record ModelIllustrations(
     if (known.rows() == 0 || !known.schema().columns().equals(train.schema().columns())) {
       return Optional.empty();
     }
-    return filled(model, erasedFrom(last, known), FittedModel.Fill.BEST, neboa)
-        .map(
-            guessed ->
-                new TextTable(
-                    "The best guesses of "
-                        + name
-                        + " for "
-                        + known.schema().names().get(last)
-                        + ", erased from held-out rows.",
-                    List.of("Row", "Erased", "Filled"),
-                    IntStream.range(0, known.rows())
-                        .mapToObj(
-                            row ->
-                                List.of(
-                                    "Row " + (row + 1),
-                                    cell(known, row, last),
-                                    cell(guessed, row, last)))
-                        .toList()));
+    Optional<Table> guessed = filled(model, erasedFrom(last, known), FittedModel.Fill.BEST, neboa);
+    List<List<String>> rows = new ArrayList<>();
+    for (int row = 0; guessed.isPresent() && row < known.rows(); row++) {
+      rows.add(List.of("Row " + (row + 1), cell(known, row, last), cell(guessed.get(), row, last)));
+    }
+    String caption =
+        "The best guesses of %s for %s, erased from held-out rows."
+            .formatted(name, known.schema().names().get(last));
+    return guessed.map(any -> new TextTable(caption, List.of("Row", "Erased", "Filled"), rows));
   }
 
   private static String cell(Table rows, int row, int index) {

@@ -10,7 +10,7 @@ import org.neboa.datasets.internal.tables.write.ImageGrid;
 /**
  * A PNG, in base 64.
  *
- * @param gallery the heading that it goes under, with its like
+ * @param gallery the heading under which it is grouped with similar pictures
  * @param subject what it is of, such as a model's name
  */
 public record Picture(String gallery, String subject, String caption, String png) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.internal.Messages;
@@ -34,19 +35,12 @@ public record Report(String title, String description, List<Section> sections) {
   }
 
   private Map<String, Object> view() {
-    return Map.of(
-        "title",
-        title,
-        "description",
-        description,
-        "sections",
-        sections.stream().map(Report::view).toList(),
-        "footer",
+    String cores = Messages.count(Runtime.getRuntime().availableProcessors(), "core");
+    String footer =
         "Made by neboa %s, on Java %s with %s."
-            .formatted(
-                Version.NEBOA,
-                Runtime.version().feature(),
-                Messages.count(Runtime.getRuntime().availableProcessors(), "core")));
+            .formatted(Version.NEBOA, Runtime.version().feature(), cores);
+    List<?> views = sections.stream().map(Report::view).toList();
+    return Map.of("title", title, "description", description, "sections", views, "footer", footer);
   }
 
   private static Map<String, Object> view(Section section) {
@@ -56,39 +50,23 @@ public record Report(String title, String description, List<Section> sections) {
         section.pictures().stream()
             .collect(
                 Collectors.groupingBy(Picture::gallery, LinkedHashMap::new, Collectors.toList()));
-    blocks.addAll(
-        Math.min(1, blocks.size()),
-        galleries.entrySet().stream()
-            .map(
-                gallery ->
-                    Map.<String, Object>of(
-                        "gallery",
-                        gallery.getKey(),
-                        "pictures",
-                        gallery.getValue(),
-                        "listing",
-                        false))
-            .toList());
+    int place = Math.min(1, blocks.size());
+    for (String name : galleries.keySet()) {
+      blocks.add(
+          place++, Map.of("gallery", name, "pictures", galleries.get(name), "listing", false));
+    }
     return Map.of("title", section.title(), "paragraphs", section.paragraphs(), "blocks", blocks);
   }
 
   /** Each cell carries its heading, which a narrow screen shows beside it. */
   private static Map<String, Object> view(TextTable listing) {
-    List<Map<String, Object>> rows =
-        listing.rows().stream()
-            .map(
-                row ->
-                    Map.<String, Object>of(
-                        "cells",
-                        IntStream.range(0, row.size())
-                            .mapToObj(
-                                i -> Map.of("heading", listing.header().get(i), "text", row.get(i)))
-                            .toList()))
-            .toList();
-    return Map.of(
-        "gallery",
-        "",
-        "listing",
-        Map.of("caption", listing.caption(), "header", listing.header(), "rows", rows));
+    List<Object> rows = new ArrayList<>();
+    for (List<String> row : listing.rows()) {
+      IntFunction<Object> cell =
+          i -> Map.of("heading", listing.header().get(i), "text", row.get(i));
+      rows.add(Map.of("cells", IntStream.range(0, row.size()).mapToObj(cell).toList()));
+    }
+    Object table = Map.of("caption", listing.caption(), "header", listing.header(), "rows", rows);
+    return Map.of("gallery", "", "listing", table);
   }
 }

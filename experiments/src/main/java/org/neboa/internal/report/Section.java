@@ -3,12 +3,14 @@ package org.neboa.internal.report;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * One part of a report. Its first listing stands before the pictures, and the others after them.
- */
+/** One part of a report. Its first table comes before the pictures, and the others after them. */
 public record Section(
     String title, List<String> paragraphs, List<TextTable> listings, List<Picture> pictures) {
-  /** With all of another section but its title. */
+  public static Section of(String title, String text, TextTable table, List<Picture> pictures) {
+    return new Section(title, List.of(text), List.of(table), pictures);
+  }
+
+  /** This section, followed by the contents of another. */
   public Section and(Section more) {
     return new Section(
         title,

@@ -28,10 +28,12 @@ import org.neboa.internal.installed.Version;
 import org.neboa.internal.run.plan.DataSet;
 import org.neboa.internal.scoring.ComparableScores;
 
-/** CachedFits and scores one family, each thing once however often the experiment is run. */
+/**
+ * CachedFits and scores one family, reusing the results that an earlier run left in the workspace.
+ */
 record CachedFits(Family family, Neboa neboa, Workspace workspace) {
   /**
-   * What a model's file does not tell of its fit.
+   * What the report needs of a fit and the model's file does not hold.
    *
    * @param resumed if so, the seconds are only those since the checkpoint
    */
@@ -42,7 +44,8 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
   /**
    * Scores, in a form that JSON keeps.
    *
-   * @param byMembers for an ensemble, the mean log-density under its first member, its first two...
+   * @param byMembers for an ensemble, the mean log-density under the mixture of its first k
+   *     members, for each k
    * @param members for an ensemble, each member's own mean
    * @param rowsOverMembers for an ensemble of several members, each row's mean under them
    */
@@ -83,7 +86,7 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
             DataSet.identity(train),
             validation.map(DataSet::identity));
     Path file = workspace.work(key + ".neboa");
-    Optional<Log> earlier = workspace.recall(key, Log.class);
+    Optional<Log> earlier = workspace.lookUp(key, Log.class);
     if (earlier.isPresent() && Files.exists(file)) {
       return new Fit(key, neboa.load(file), earlier.get());
     }
@@ -91,7 +94,7 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
     boolean resumed = Files.exists(checkpoint);
     FitOptions options =
         FitOptions.of(settings).withoutPercentiles().withCheckpoint(checkpoint, resumed);
-    // The backend's start is no part of the time.
+    // Opens the backend first, so that its start-up is not timed.
     neboa.engine();
     long start = System.nanoTime();
     FittedModel model =
@@ -99,31 +102,29 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
     Log log =
         new Log((System.nanoTime() - start) / 1e9, resumed, model.learningCurve().orElse(null));
     model.save(file);
-    workspace.remember(key, log);
+    workspace.store(key, log);
     CheckpointFile.delete(checkpoint);
     return new Fit(key, model, log);
   }
 
   Scored score(Fit fit, Table rows) {
-    return workspace.once(
-        Workspace.key(fit.key(), DataSet.identity(rows)),
-        Scored.class,
-        () -> {
-          neboa.engine();
-          long start = System.nanoTime();
-          Ensemble.Breakdown all = fit.model().scoreMembers(rows);
-          Scores scores = all.mixture();
-          return new Scored(
-              listed(scores),
-              scores.kind(),
-              scores.error(),
-              byMembers(all.members()),
-              all.members().stream().map(member -> member.evaluation().meanLogDensity()).toList(),
-              all.members().size() < 2
-                  ? List.of()
-                  : listed(ComparableScores.meanOfEachRow(all.members())),
-              (System.nanoTime() - start) / 1e9);
-        });
+    String key = Workspace.key(fit.key(), DataSet.identity(rows));
+    return workspace.cached(key, Scored.class, () -> scoreAfresh(fit.model(), rows));
+  }
+
+  private Scored scoreAfresh(FittedModel model, Table rows) {
+    neboa.engine();
+    long start = System.nanoTime();
+    Ensemble.Breakdown all = model.scoreMembers(rows);
+    List<Scores> members = all.members();
+    return new Scored(
+        listed(all.mixture()),
+        all.mixture().kind(),
+        all.mixture().error(),
+        byMembers(members),
+        members.stream().map(member -> member.evaluation().meanLogDensity()).toList(),
+        members.size() < 2 ? List.of() : listed(ComparableScores.meanOfEachRow(members)),
+        (System.nanoTime() - start) / 1e9);
   }
 
   private static List<Double> listed(Scores scores) {
@@ -141,13 +142,14 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
     return means;
   }
 
-  /** A plug-in's family is fitted again when its code has changed. */
+  /**
+   * Checksums of the plug-ins' files, so that a plug-in's family is fitted again when its code
+   * changes.
+   */
   private List<String> pluginCode() {
     List<String> checksums = new ArrayList<>();
-    for (Path plugin :
-        family.getClass().getClassLoader() == Family.class.getClassLoader()
-            ? List.<Path>of()
-            : neboa.configuration().plugins()) {
+    boolean builtIn = family.getClass().getClassLoader() == Family.class.getClassLoader();
+    for (Path plugin : builtIn ? List.<Path>of() : neboa.configuration().plugins()) {
       try (Stream<Path> files = Files.walk(plugin)) {
         for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
           checksums.add(Sha256.of(Files.readAllBytes(file)));

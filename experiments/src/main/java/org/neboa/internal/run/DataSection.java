@@ -10,8 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Scores;
@@ -37,27 +38,21 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
   /** The ranked table, with a line for each model and backend. */
   Section figures() {
     List<String> paragraphs = new ArrayList<>(List.of(String.join(" ", data.method())));
-    if (outcomes.stream().anyMatch(Trial.Outcome::resumed)) {
+    List<String> resumed =
+        outcomes.stream().filter(Trial.Outcome::resumed).map(DataSection::name).distinct().toList();
+    if (!resumed.isEmpty()) {
       paragraphs.add(
-          "These fits were resumed, and their times leave out what came before: "
-              + Messages.listed(
-                  outcomes.stream()
-                      .filter(Trial.Outcome::resumed)
-                      .map(outcome -> outcome.trial().plan().name())
-                      .distinct()
-                      .toList())
-              + ".");
+          "These fits were resumed, and their times leave out what came before: %s."
+              .formatted(Messages.listed(resumed)));
     }
-    return new Section(
-        data.name(),
-        paragraphs,
-        List.of(
-            LeaderboardRow.ranked(
-                groups().stream().map(this::leaderboardRow).toList(),
-                data.rule(),
-                List.of(PUBLISHED, MEMBERS, SEEDS, BACKEND, CHOSEN),
-                data.standardised())),
-        List.of());
+    List<LeaderboardRow> rows = groups().stream().map(this::leaderboardRow).toList();
+    List<String> extras = List.of(PUBLISHED, MEMBERS, SEEDS, BACKEND, CHOSEN);
+    TextTable ranked = LeaderboardRow.ranked(rows, data.rule(), extras, data.standardised());
+    return new Section(data.name(), paragraphs, List.of(ranked), List.of());
+  }
+
+  private static String name(Trial.Outcome outcome) {
+    return outcome.trial().plan().name();
   }
 
   /** Each model's first outcome, the best model first. */
@@ -66,28 +61,25 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
     return groups().stream()
         .sorted(Comparator.comparing(group -> leaderboardRow(group).evaluation(), data.rule()))
         .map(group -> group.get(0))
-        .filter(outcome -> seen.add(outcome.trial().plan().name()))
+        .filter(outcome -> seen.add(name(outcome)))
         .toList();
   }
 
-  Section exhibits(Trial.Outcome outcome, boolean isBest, Neboa neboa, Workspace workspace) {
-    String name = outcome.trial().plan().name();
+  Section illustrations(Trial.Outcome outcome, boolean isBest, Neboa neboa, Workspace workspace) {
+    String name = name(outcome);
     Trial.PartResult first = outcome.parts().get(0);
     DataSet.Part rows = data.parts().get(0);
-    Section drawn =
-        workspace.once(
-            Workspace.key(
-                first.fit().key(), DataSet.identity(rows.test()), name, data.imageWidth(), isBest),
-            Section.class,
-            () ->
-                new ModelIllustrations(
-                        name,
-                        neboa.load(workspace.file(first.modelFile())),
-                        rows.train(),
-                        rows.test(),
-                        data.imageWidth(),
-                        neboa)
-                    .draw(Optional.ofNullable(first.fit().log().curve()), isBest));
+    String key =
+        Workspace.key(
+            first.fit().key(), DataSet.identity(rows.test()), name, data.imageWidth(), isBest);
+    Supplier<Section> draw =
+        () -> {
+          FittedModel model = neboa.load(workspace.file(first.modelFile()));
+          return new ModelIllustrations(
+                  name, model, rows.train(), rows.test(), data.imageWidth(), neboa)
+              .draw(Optional.ofNullable(first.fit().log().curve()), isBest);
+        };
+    Section drawn = workspace.cached(key, Section.class, draw);
     List<Double> byMembers = first.test().byMembers();
     if (byMembers.size() < 2) {
       return drawn;
@@ -98,43 +90,28 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
         new LineChart("orderings", "mean log-density")
             .line("the ensemble", byMembers.stream().map(mean -> mean + shift).toList())
             .line("each alone", first.test().members().stream().map(mean -> mean + shift).toList());
-    return drawn.and(
-        new Section(
-            name,
-            List.of(),
-            List.of(),
-            List.of(
-                Picture.of(
-                    "Ensembles",
-                    name,
-                    "As orderings are added"
-                        + (data.parts().size() > 1 ? ", in the first fold." : "."),
-                    chart.draw()))));
+    String caption =
+        "As orderings are added" + (data.parts().size() > 1 ? ", in the first fold." : ".");
+    Picture picture = Picture.of("Ensembles", name, caption, chart.draw());
+    return drawn.and(new Section(name, List.of(), List.of(), List.of(picture)));
   }
 
   /** The outcomes of each model and backend, one for each seed. */
   private List<List<Trial.Outcome>> groups() {
-    return List.copyOf(
-        outcomes.stream()
-            .collect(
-                Collectors.groupingBy(
-                    outcome -> List.of(outcome.trial().plan().name(), outcome.trial().backend()),
-                    LinkedHashMap::new,
-                    Collectors.toList()))
-            .values());
+    Map<List<String>, List<Trial.Outcome>> groups = new LinkedHashMap<>();
+    for (Trial.Outcome outcome : outcomes) {
+      List<String> key = List.of(name(outcome), outcome.trial().backend());
+      groups.computeIfAbsent(key, absent -> new ArrayList<>()).add(outcome);
+    }
+    return List.copyOf(groups.values());
   }
 
   private LeaderboardRow leaderboardRow(List<Trial.Outcome> seeds) {
     Trial trial = seeds.get(0).trial();
     ModelPlan plan = trial.plan();
     Map<String, String> extras = new HashMap<>();
-    Optional.ofNullable(plan.published().get(data.name()))
-        .ifPresent(
-            figure ->
-                extras.put(
-                    PUBLISHED,
-                    TextTable.fixed(figure, 2)
-                        + plan.source().map(source -> " (" + source + ")").orElse("")));
+    String source = plan.source().map(text -> " (" + text + ")").orElse("");
+    trial.published().ifPresent(value -> extras.put(PUBLISHED, TextTable.fixed(value, 2) + source));
     List<Trial.Outcome> ensembles =
         seeds.stream().filter(outcome -> outcome.overMembers().isPresent()).toList();
     if (!ensembles.isEmpty()) {
@@ -153,13 +130,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
       extras.put(BACKEND, trial.backend());
     }
     if (plan.grid().size() > 1) {
-      extras.put(
-          CHOSEN,
-          seeds.stream()
-              .flatMap(outcome -> outcome.parts().stream())
-              .map(part -> part.chosen().toString())
-              .distinct()
-              .collect(Collectors.joining("; ")));
+      extras.put(CHOSEN, Trial.Outcome.chosen(seeds));
     }
     return new LeaderboardRow(
         plan.name(),
@@ -171,12 +142,12 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
   /** Over several seeds, each row's score is its mean under them. */
   private Evaluation overSeeds(
       List<Trial.Outcome> seeds, Function<Trial.PartResult, Scores> scores) {
-    return ComparableScores.pooled(
-        IntStream.range(0, data.parts().size())
-            .mapToObj(
-                part ->
-                    ComparableScores.meanOfEachRow(
-                        seeds.stream().map(seed -> scores.apply(seed.parts().get(part))).toList()))
-            .toList());
+    List<Scores> parts = new ArrayList<>();
+    for (int i = 0; i < data.parts().size(); i++) {
+      int part = i;
+      List<Scores> each = seeds.stream().map(seed -> scores.apply(seed.parts().get(part))).toList();
+      parts.add(ComparableScores.meanOfEachRow(each));
+    }
+    return ComparableScores.pooled(parts);
   }
 }

@@ -9,6 +9,7 @@ import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.api.Progress;
 import org.neboa.api.internal.Messages;
+import org.neboa.internal.config.Choices;
 import org.neboa.internal.config.Yaml;
 import org.neboa.internal.installed.Backends;
 import org.neboa.internal.run.plan.DataPlan;
@@ -28,18 +29,14 @@ record Experiment(
       List.of(
           "title", "description", "backends", "seeds", "precision", "data", "models", "studies");
 
-  /** Everything that the text alone can show is checked before any data is read. */
+  /**
+   * The whole file is checked before any data is read, so that a typing mistake is found at once.
+   */
   static Experiment read(Path file, Neboa neboa, Progress progress) {
     Yaml root = Yaml.read(file).allowing(KEYS);
     Configuration configuration = neboa.configuration();
-    List<String> backends =
-        root.items("backends").stream()
-            .map(
-                item ->
-                    item.parsed(
-                        name -> configuration.with("backend", name).backend().orElseThrow()))
-            .distinct()
-            .toList();
+    Function<String, String> known = name -> Choices.pick("backend", name, Backends.names());
+    List<String> backends = root.find("backends").map(list -> list.each(known)).orElse(List.of());
     List<DataPlan> data =
         root.items("data").stream()
             .map(item -> DataPlan.of(item, configuration, progress))
@@ -78,12 +75,8 @@ record Experiment(
     Set<String> seen = new HashSet<>();
     for (T plan : plans) {
       if (!seen.add(Workspace.slug(name.apply(plan)))) {
-        throw origin
-            .apply(plan)
-            .fault(
-                "the name "
-                    + Messages.quoted(name.apply(plan))
-                    + " is taken; give a 'name' with other letters or digits");
+        String problem = "the name %s is taken; give a 'name' with other letters or digits";
+        throw origin.apply(plan).fault(problem.formatted(Messages.quoted(name.apply(plan))));
       }
     }
   }

@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.stream.Stream;
 import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
@@ -44,18 +43,15 @@ public final class Runner {
     this.progress = progress;
   }
 
-  /** How much there is to do, in words. */
+  /** The amount of work, such as {@code 12 fits and 1 study}. */
   public String size() {
     int fits =
         trials().stream()
             .mapToInt(trial -> trial.data().parts().size() * trial.plan().grid().size())
             .sum();
+    int studies = experiment.studies().size();
     return Messages.count(fits, "fit")
-        + (experiment.studies().isEmpty()
-            ? ""
-            : experiment.studies().size() == 1
-                ? " and 1 study"
-                : " and " + experiment.studies().size() + " studies");
+        + (studies == 0 ? "" : " and " + studies + (studies == 1 ? " study" : " studies"));
   }
 
   /** A model that fails does not stop the others. */
@@ -66,9 +62,7 @@ public final class Runner {
       List<Trial> trials = trials();
       for (Trial trial : trials) {
         String title =
-            trial.plan().name()
-                + " on "
-                + trial.data().name()
+            "%s on %s".formatted(trial.plan().name(), trial.data().name())
                 + (experiment.backends().size() > 1 ? ", " + trial.backend() : "")
                 + (trial.plan().seeds().size() > 1 ? ", seed " + trial.seed() : "");
         progress.note(
@@ -103,11 +97,9 @@ public final class Runner {
     List<Trial> trials = new ArrayList<>();
     for (DataSet data : experiment.data()) {
       for (ModelPlan plan : data.models()) {
-        experiment
-            .backends()
-            .forEach(
-                backend ->
-                    plan.seeds().forEach(seed -> trials.add(new Trial(data, plan, backend, seed))));
+        for (String backend : experiment.backends()) {
+          plan.seeds().forEach(seed -> trials.add(new Trial(data, plan, backend, seed)));
+        }
       }
     }
     return trials;
@@ -115,7 +107,7 @@ public final class Runner {
 
   private Section run(Study study, Workspace workspace) {
     Configuration first = on(experiment.backends().get(0));
-    return workspace.once(
+    return workspace.cached(
         Workspace.key(
             Version.NEBOA, study.identity(), first.backend(), first.precision(), first.seed()),
         Section.class,
@@ -133,31 +125,24 @@ public final class Runner {
     List<Trial.Outcome> shown = data.shown();
     for (int rank = 0; rank < shown.size(); rank++) {
       try (Neboa neboa = open(shown.get(rank).trial())) {
-        section = section.and(data.exhibits(shown.get(rank), rank == 0, neboa, workspace));
+        section = section.and(data.illustrations(shown.get(rank), rank == 0, neboa, workspace));
       }
     }
     return section;
   }
 
   private void write(List<Section> sections, List<String> failures, Workspace workspace) {
-    Stream<Section> failed =
-        failures.isEmpty()
-            ? Stream.of()
-            : Stream.of(new Section("Failures", failures, List.of(), List.of()));
-    new Report(
-            experiment.title(),
-            experiment.description(),
-            Stream.concat(failed, sections.stream()).toList())
+    List<Section> all = new ArrayList<>(sections);
+    if (!failures.isEmpty()) {
+      all.add(0, new Section("Failures", failures, List.of(), List.of()));
+    }
+    new Report(experiment.title(), experiment.description(), all)
         .write(OutputFile.at(workspace.file("report.html")));
     for (Section section : sections) {
       for (Picture picture : section.pictures()) {
-        String name =
-            "pictures/%s/%s.%s.png"
-                .formatted(
-                    Workspace.slug(section.title()),
-                    Workspace.slug(picture.subject()),
-                    Workspace.slug(picture.gallery()));
-        OutputFile.at(workspace.file(name))
+        String name = Workspace.slug(picture.subject()) + "." + Workspace.slug(picture.gallery());
+        OutputFile.at(
+                workspace.file("pictures/" + Workspace.slug(section.title()) + "/" + name + ".png"))
             .write(out -> out.write(Base64.getDecoder().decode(picture.png())));
       }
     }

@@ -2,9 +2,11 @@ package org.neboa.internal.run;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.neboa.Neboa;
 import org.neboa.api.Evaluation;
 import org.neboa.api.FitContext;
@@ -21,8 +23,10 @@ import org.neboa.internal.scoring.RankingRule;
 
 /** One model on one data set, with one backend and one seed. */
 record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
-  /** The share of a training part that chooses among a grid, if there are no validation rows. */
-  private static final double CHOOSING = 1.0 / 9;
+  /**
+   * The share of the training rows that a grid search holds out, if there are no validation rows.
+   */
+  private static final double SEARCH_HOLDOUT = 1.0 / 9;
 
   /** One combination of a grid, with its validation figure or else why it has none. */
   record Candidate(
@@ -32,7 +36,8 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
       double seconds) {}
 
   /**
-   * What came of one part of the data. Unlike {@code test}, its scores are in the report's units.
+   * The result on one fold. {@code scores} are standardised if the data set asks for it, and {@code
+   * test} never is.
    */
   record PartResult(
       Settings chosen,
@@ -48,11 +53,20 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
       return ComparableScores.pooled(parts.stream().map(PartResult::scores).toList());
     }
 
-    /** Of the chosen models' fits and tests, without the search. */
+    /** The time to fit and test the chosen models, without the grid search. */
     double seconds() {
       return parts.stream()
           .mapToDouble(part -> part.fit().log().seconds() + part.test().seconds())
           .sum();
+    }
+
+    /** The different grid points that were chosen in any part of these outcomes. */
+    static String chosen(List<Outcome> outcomes) {
+      return outcomes.stream()
+          .flatMap(outcome -> outcome.parts().stream())
+          .map(part -> part.chosen().toString())
+          .distinct()
+          .collect(Collectors.joining("; "));
     }
 
     boolean resumed() {
@@ -68,6 +82,10 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
     }
   }
 
+  Optional<Double> published() {
+    return Optional.ofNullable(plan.published().get(data.name()));
+  }
+
   Outcome run(Neboa neboa, Workspace workspace, Progress progress) {
     CachedFits fits = new CachedFits(plan.family(), neboa, workspace);
     List<PartResult> results = new ArrayList<>();
@@ -75,28 +93,19 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
       List<Candidate> candidates =
           plan.grid().size() > 1 ? search(part, fits, progress) : List.of();
       Settings chosen = candidates.isEmpty() ? plan.grid().get(0) : best(candidates, part);
-      // With given validation rows this is the search's own fit, which is remembered.
+      // With given validation rows this is the search's own fit, which is cached.
       CachedFits.Fit fit =
-          fits.fit(plan.with(chosen), labelled(part.train(), chosen), part.validation());
+          fits.fit(plan.with(chosen), withAllLabels(part.train(), chosen), part.validation());
       CachedFits.Scored test = fits.score(fit, part.test());
+      String fold = data.parts().size() > 1 ? ".fold" + (results.size() + 1) : "";
       String file =
           "models/%s/%s.%s.seed%s%s.neboa"
               .formatted(
-                  Workspace.slug(data.name()),
-                  Workspace.slug(plan.name()),
-                  backend,
-                  seed,
-                  data.parts().size() > 1 ? ".fold" + (results.size() + 1) : "");
+                  Workspace.slug(data.name()), Workspace.slug(plan.name()), backend, seed, fold);
       fit.model().save(workspace.file(file));
-      results.add(
-          new PartResult(
-              chosen,
-              candidates,
-              fit,
-              test,
-              reported(test.scores(), part),
-              test.overMembers().map(scores -> reported(scores, part)),
-              file));
+      Scores scores = reported(test.scores(), part);
+      Optional<Scores> overMembers = test.overMembers().map(own -> reported(own, part));
+      results.add(new PartResult(chosen, candidates, fit, test, scores, overMembers, file));
     }
     return new Outcome(this, results);
   }
@@ -108,36 +117,28 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
   }
 
   private List<Candidate> search(DataSet.Part part, CachedFits fits, Progress progress) {
+    FitContext context = new FitContext(fits.neboa().engine(), seed);
     Split split =
-        part.validation()
-            .map(rows -> new Split(part.train(), rows))
-            .orElseGet(
-                () ->
-                    Split.of(part.train(), new FitContext(fits.neboa().engine(), seed), CHOOSING));
+        part.validation().isPresent()
+            ? new Split(part.train(), part.validation().get())
+            : Split.of(part.train(), context, SEARCH_HOLDOUT);
     List<Candidate> candidates = new ArrayList<>();
     for (Settings searched : plan.grid()) {
       try {
-        CachedFits.Fit fit =
-            fits.fit(
-                plan.with(searched),
-                labelled(split.train(), searched),
-                Optional.of(split.validation()));
+        Table train = withAllLabels(split.train(), searched);
+        CachedFits.Fit fit = fits.fit(plan.with(searched), train, Optional.of(split.validation()));
         CachedFits.Scored scored = fits.score(fit, split.validation());
-        candidates.add(
-            new Candidate(
-                searched,
-                Optional.of(ComparableScores.pooled(List.of(scored.scores()))),
-                Optional.empty(),
-                fit.log().seconds() + scored.seconds()));
+        Evaluation figure = ComparableScores.pooled(List.of(scored.scores()));
+        double seconds = fit.log().seconds() + scored.seconds();
+        candidates.add(new Candidate(searched, Optional.of(figure), Optional.empty(), seconds));
       } catch (NeboaException failure) {
         // A full disk says nothing about these settings.
         if (failure.getCause() instanceof IOException) {
           throw failure;
         }
         progress.note(plan.name() + " with " + searched + " failed: " + failure.getMessage());
-        candidates.add(
-            new Candidate(
-                searched, Optional.empty(), Optional.ofNullable(failure.getMessage()), 0));
+        Optional<String> why = Optional.of(String.valueOf(failure.getMessage()));
+        candidates.add(new Candidate(searched, Optional.empty(), why, 0));
       }
     }
     return candidates;
@@ -145,19 +146,17 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
 
   private static Settings best(List<Candidate> candidates, DataSet.Part part) {
     RankingRule rule = new RankingRule(part.validation().orElse(part.train()).hasBlanks());
-    return candidates.stream()
-        .filter(candidate -> candidate.failure().isEmpty())
-        .min(Comparator.comparing(candidate -> candidate.validation().orElseThrow(), rule))
-        .orElseThrow(
-            () ->
-                new NeboaException(
-                    "every combination of the grid failed, the first because "
-                        + candidates.get(0).failure().orElseThrow()))
+    List<Candidate> fitted = candidates.stream().filter(own -> own.failure().isEmpty()).toList();
+    if (fitted.isEmpty()) {
+      String first = candidates.get(0).failure().orElseThrow();
+      throw new NeboaException("every combination of the grid failed, the first because " + first);
+    }
+    return Collections.min(fitted, Comparator.comparing(own -> own.validation().get(), rule))
         .searched();
   }
 
-  /** The whole table decides the columns' labels, so that every part has them all. */
-  private Table labelled(Table rows, Settings searched) {
+  /** Labels come from the whole table, so that a fold which lacks one still knows it. */
+  private Table withAllLabels(Table rows, Settings searched) {
     return rows.alignedTo(plan.family().reads(data.whole(), plan.with(searched)).schema());
   }
 }

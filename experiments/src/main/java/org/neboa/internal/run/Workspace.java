@@ -12,16 +12,13 @@ import java.nio.file.StandardOpenOption;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.io.Sha256;
 
-/**
- * An experiment's output folder, which one run holds at a time, and its memory of finished work.
- */
+/** An experiment's output folder, locked to one run at a time, with a cache of finished work. */
 final class Workspace implements AutoCloseable {
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
@@ -47,26 +44,18 @@ final class Workspace implements AutoCloseable {
     }
   }
 
-  /** A name for work that depends on exactly these things. */
+  /** A cache key for work that depends on exactly these things. */
   static String key(Object... causes) {
-    return Sha256.of(
-            JSON.valueToTree(Stream.of(causes).map(Object::toString).toList())
-                .toString()
-                .getBytes(UTF_8))
-        .substring(0, KEY_LENGTH);
+    String json = JSON.valueToTree(Stream.of(causes).map(Object::toString).toList()).toString();
+    return Sha256.of(json.getBytes(UTF_8)).substring(0, KEY_LENGTH);
   }
 
   /** A user's name as part of a file's name. */
   static String slug(String name) {
     String words =
         name.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "-").replaceAll("^-|-$", "");
-    return words.isEmpty()
-        ? "unnamed"
-        : words
-            .codePoints()
-            .limit(LONGEST_SLUG)
-            .mapToObj(Character::toString)
-            .collect(Collectors.joining());
+    int length = Math.min(LONGEST_SLUG, words.codePointCount(0, words.length()));
+    return words.isEmpty() ? "unnamed" : words.substring(0, words.offsetByCodePoints(0, length));
   }
 
   Path file(String name) {
@@ -77,8 +66,8 @@ final class Workspace implements AutoCloseable {
     return folder.resolve("work").resolve(name);
   }
 
-  /** What this work gave before, if it finished and its record is whole. */
-  <T> Optional<T> recall(String key, Class<T> type) {
+  /** The cached result, unless it is missing or damaged. */
+  <T> Optional<T> lookUp(String key, Class<T> type) {
     try {
       return Optional.ofNullable(JSON.readValue(work(key + ".json").toFile(), type));
     } catch (IOException notDone) {
@@ -86,13 +75,13 @@ final class Workspace implements AutoCloseable {
     }
   }
 
-  <T> T remember(String key, T result) {
+  <T> T store(String key, T result) {
     OutputFile.at(work(key + ".json")).write(out -> out.write(JSON.writeValueAsBytes(result)));
     return result;
   }
 
-  <T> T once(String key, Class<T> type, Supplier<T> work) {
-    return recall(key, type).orElseGet(() -> remember(key, work.get()));
+  <T> T cached(String key, Class<T> type, Supplier<T> work) {
+    return lookUp(key, type).orElseGet(() -> store(key, work.get()));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.neboa.internal.scoring;
 
+import static java.util.Objects.requireNonNull;
 import static org.neboa.internal.scoring.ComparableScores.realColumns;
 
 import java.util.LinkedHashMap;
@@ -57,15 +58,12 @@ public record Candidates(Table rows, Map<Family, Settings> settings, Map<String,
       }
     }
     Table common = anyNeedsReals ? ComparableScores.withNumbersAsReals(rows) : rows;
-    settings.forEach(
-        (family, own) ->
-            readAs(family, own, common, reason -> skipped.put(family.name(), reason))
-                .filter(read -> realColumns(read) != realColumns(common))
-                .ifPresent(
-                    read ->
-                        skipped.put(
-                            family.name(),
-                            "it gives probabilities where the others give densities")));
+    for (Family family : settings.keySet()) {
+      Consumer<String> skip = reason -> skipped.put(family.name(), reason);
+      readAs(family, requireNonNull(settings.get(family)), common, skip)
+          .filter(read -> realColumns(read) != realColumns(common))
+          .ifPresent(read -> skip.accept("it gives probabilities where the others give densities"));
+    }
     settings.keySet().removeIf(family -> skipped.containsKey(family.name()));
     return new Candidates(common, settings, skipped);
   }

@@ -47,7 +47,7 @@ public final class ComparableScores {
     return new Scores(shifted, scores::kind, scores.error());
   }
 
-  /** A constant column is given a thousandth of its value, as the families give it. */
+  /** A constant column is given a thousandth of its value, so that its scores stay finite. */
   private static double standardDeviation(double[] values) {
     double first = values.length == 0 ? 0 : values[0];
     double mean = Arrays.stream(values).map(x -> x - first).average().orElse(0);

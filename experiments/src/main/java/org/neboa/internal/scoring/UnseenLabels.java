@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -14,7 +15,6 @@ import java.util.function.IntToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
@@ -79,33 +79,31 @@ public final class UnseenLabels {
 
   /** Visits each such cell, by its row and the model's name for its column. */
   public void forEach(BiConsumer<Integer, String> action) {
-    modelColumns.forEach(
-        (i, known) ->
-            IntStream.range(0, rows.rows())
-                .filter(r -> isUnseen(r, i))
-                .forEach(r -> action.accept(r, known.name())));
+    for (int row = 0; row < rows.rows(); row++) {
+      for (int column : columnsIn(row)) {
+        action.accept(row, requireNonNull(modelColumns.get(column)).name());
+      }
+    }
   }
 
   /** For each column that has any, the labels and how many rows have them. */
   public List<String> descriptions() {
     List<String> lines = new ArrayList<>();
-    modelColumns.forEach(
-        (i, known) -> {
-          List<String> labels =
-              IntStream.range(0, rows.rows())
-                  .filter(r -> isUnseen(r, i))
-                  .mapToObj(
-                      r -> Messages.quoted(rows.schema().columns().get(i).spell(rows.get(r, i))))
-                  .toList();
-          if (!labels.isEmpty()) {
-            lines.add(
-                "The column %s has a label that the model has not seen in %s (%s)"
-                    .formatted(
-                        Messages.quoted(known.name()),
-                        Messages.count(labels.size(), "row"),
-                        Messages.listed(new LinkedHashSet<>(labels))));
-          }
-        });
+    for (int i : modelColumns.keySet()) {
+      List<String> labels =
+          IntStream.range(0, rows.rows())
+              .filter(r -> isUnseen(r, i))
+              .mapToObj(r -> quoted(r, i))
+              .toList();
+      if (!labels.isEmpty()) {
+        lines.add(
+            "The column %s has a label that the model has not seen in %s (%s)"
+                .formatted(
+                    Messages.quoted(requireNonNull(modelColumns.get(i)).name()),
+                    Messages.count(labels.size(), "row"),
+                    Messages.listed(new LinkedHashSet<>(labels))));
+      }
+    }
     return lines;
   }
 
@@ -137,9 +135,10 @@ public final class UnseenLabels {
     try {
       return restoredIn(filler.apply(known));
     } catch (BlanksException refusal) {
+      // The refusal is for all the rows; trying each alone shows whether such a cell is the cause.
       for (int row : known.rowsWithBlanks().filter(r -> count(r) > 0).toArray()) {
         try {
-          Table unused = filler.apply(known.selectRows(row));
+          requireNonNull(filler.apply(known.selectRows(row)));
         } catch (BlanksException ofThisRow) {
           throw fault(row, "this model cannot fill the row's blanks without that cell");
         }
@@ -180,12 +179,15 @@ public final class UnseenLabels {
 
   private CellException fault(int row, String problem) {
     int index = columnsIn(row).get(0);
-    Column column = rows.schema().columns().get(index);
     return new CellException(
         row,
-        column.name(),
+        rows.schema().names().get(index),
         "the label %s is new to the model, and %s; correct it, or fit a family that takes any blanks"
-            .formatted(Messages.quoted(column.spell(rows.get(row, index))), problem));
+            .formatted(quoted(row, index), problem));
+  }
+
+  private String quoted(int row, int column) {
+    return Messages.quoted(rows.schema().columns().get(column).spell(rows.get(row, column)));
   }
 
   private List<Integer> columnsIn(int row) {
@@ -198,22 +200,18 @@ public final class UnseenLabels {
     for (Map.Entry<Integer, Column> entry : modelColumns.entrySet()) {
       Column own = rows.schema().columns().get(entry.getKey());
       Column known = entry.getValue();
-      Column wide =
-          Column.categorical(
-              known.name(),
-              Stream.concat(known.labels().stream(), own.stateNames().stream())
-                  .distinct()
-                  .toList());
+      Set<String> labels = new LinkedHashSet<>(known.labels());
+      labels.addAll(own.stateNames());
+      Column wide = Column.categorical(known.name(), List.copyOf(labels));
       int place = filled.schema().names().indexOf(known.name());
+
       Table.Builder builder =
-          new Table.Builder(
-              result.schema().map(column -> column.equals(known) ? wide : column), rows.rows());
+          new Table.Builder(result.schema().map(column -> column.equals(known) ? wide : column));
       for (int r = 0; r < rows.rows(); r++) {
         double[] row = result.row(r);
-        row[place] =
-            isUnseen(r, entry.getKey())
-                ? wide.labels().indexOf(own.spell(rows.get(r, entry.getKey())))
-                : row[place];
+        if (isUnseen(r, entry.getKey())) {
+          row[place] = wide.labels().indexOf(own.spell(rows.get(r, entry.getKey())));
+        }
         builder.add(row);
       }
       result = builder.build();

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.Configuration;
 import org.neboa.internal.cli.terminal.TerminalProgress;
 
 class CommandLineTest {
@@ -240,6 +241,21 @@ class CommandLineTest {
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err()).contains("no longer finite").doesNotContain("Exception");
     assertThat(folder.resolve("diverged.neboa")).doesNotExist();
+  }
+
+  @Test
+  void checkingForNaNNamesTheOperationAndChangesNoScore() {
+    String score = "score ~/new/m.neboa --data ~/rows.csv";
+    assertThat(run(score + " --check-nan").succeeded()).isEqualTo(run(score).succeeded());
+
+    Run run =
+        run(
+            "fit --model nade --data ~/rows.csv --out ~/nan.neboa --set optimiser=sgd --set activation=relu --set learning-rate=1e20 --check-nan");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("NaN first comes from", ".java:").doesNotContain("Exception");
+    assertThat(Configuration.fromEnvironment(Map.of("NEBOA_CHECK_NAN", "yes")).checksNaN())
+        .isTrue();
   }
 
   @Test

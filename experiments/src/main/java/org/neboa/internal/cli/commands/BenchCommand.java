@@ -1,5 +1,7 @@
 package org.neboa.internal.cli.commands;
 
+import static org.neboa.internal.report.TextTable.fixed;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,8 +26,8 @@ import org.neboa.internal.bench.Rate;
 import org.neboa.internal.bench.Workload;
 import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.SettingOptions;
+import org.neboa.internal.config.Choices;
 import org.neboa.internal.installed.Families;
-import org.neboa.internal.report.TextTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,7 +38,7 @@ import picocli.CommandLine.Parameters;
     description = "Time the families, beside PyTorch, scikit-learn and pyAgrum if given a Python.",
     footer = "%nExamples:%n  neboa bench --python python3%n  neboa bench nade rbm --data rows.csv")
 final class BenchCommand extends Subcommand {
-  private static final List<String> USUAL_NETWORKS =
+  private static final List<String> DEFAULT_NETWORKS =
       List.of("alarm", "hepar2", "win95pts", "andes");
 
   /** Text, because picocli would report a misspelt enum in a list only as an unmatched argument. */
@@ -98,56 +100,37 @@ final class BenchCommand extends Subcommand {
     Bench bench =
         new Bench(neboa, () -> bits(neboa), networks(neboa), rows, repeats, settingOptions.given());
     List<Workload> works = works(bench);
-    Optional<Peer> peer =
-        python.map(
-            program ->
-                Peer.at(
-                    program,
-                    Stream.concat(Stream.of("numpy"), works.stream().map(work -> work.module))
-                        .distinct()
-                        .toList()));
+    List<String> modules =
+        Stream.concat(Stream.of("numpy"), works.stream().map(work -> work.module))
+            .distinct()
+            .toList();
+    Optional<Peer> peer = python.map(program -> Peer.at(program, modules));
     Map<DType, Rate> products = new EnumMap<>(DType.class);
+    List<String> header =
+        List.of("work", "unit", "neboa", "of products", "peer", "its rate", "ratio", "difference");
     List<List<String>> lines = new ArrayList<>();
-    lines.add(
-        Stream.concat(
-                Stream.of("work", "unit", "neboa", "of products"),
-                peer.stream().flatMap(any -> Stream.of("peer", "its rate", "ratio", "difference")))
-            .toList());
+    lines.add(peer.isPresent() ? header : header.subList(0, 4));
     for (Workload work : works) {
       progress().note("Timing " + work + ".");
       Bench.Result result = bench.run(work, peer);
       for (Measured ours : result.ours()) {
-        String share =
-            ours.operations() == 0
-                ? "-"
-                : TextTable.fixed(
-                        100
-                            * ours.operations()
-                            * ours.rate().median()
-                            / products.computeIfAbsent(ours.type(), bench::products).median(),
-                        0)
-                    + "%";
+        String share = "-";
+        if (ours.operations() > 0) {
+          double peak = products.computeIfAbsent(ours.type(), bench::products).median();
+          share = fixed(100 * ours.operations() * ours.rate().median() / peak, 0) + "%";
+        }
         lines.add(line(work, ours, share, result.theirs()));
       }
     }
-    terminal()
-        .print(
-            "%s, %s kernels, %s; the median (least to most) of %s\n"
-                .formatted(
-                    neboa.engine().backend().version(),
-                    neboa.configuration().kernels(),
-                    Messages.count(neboa.configuration().threads(), "thread"),
-                    Messages.count(repeats, "run")));
+    print(
+        "%s, %s kernels, %s; the median (least to most) of %s\n",
+        neboa.engine().backend().version(),
+        neboa.configuration().kernels(),
+        Messages.count(neboa.configuration().threads(), "thread"),
+        Messages.count(repeats, "run"));
     terminal().printColumns(lines);
     products.forEach(
-        (type, rate) ->
-            terminal()
-                .print(
-                    "Matrix products in "
-                        + type
-                        + ": "
-                        + TextTable.fixed(rate.median() / 1e9, 0)
-                        + " GFLOP/s\n"));
+        (type, rate) -> print("Matrix products in %s: %.0f GFLOP/s\n", type, rate.median() / 1e9));
   }
 
   private static List<String> line(
@@ -155,22 +138,19 @@ final class BenchCommand extends Subcommand {
     List<String> line =
         new ArrayList<>(
             List.of(work + " " + ours.task(), ours.unit() + "/s", ours.rate().toString(), share));
-    peer.filter(theirs -> theirs.rates().has(ours.task()))
-        .ifPresent(
-            theirs -> {
-              Rate rate = theirs.rates().get(ours.task());
-              line.addAll(
-                  List.of(
-                      theirs.version(),
-                      rate.toString(),
-                      TextTable.fixed(ours.rate().median() / rate.median(), 2),
-                      String.format(Locale.ROOT, "%.0e", theirs.difference())));
-            });
+    if (peer.isPresent() && peer.get().rates().has(ours.task())) {
+      Rate rate = peer.get().rates().get(ours.task());
+      line.add(peer.get().version());
+      line.add(rate.toString());
+      line.add(fixed(ours.rate().median() / rate.median(), 2));
+      line.add(String.format(Locale.ROOT, "%.0e", peer.get().difference()));
+    }
     return line;
   }
 
   private List<Workload> works(Bench bench) {
-    List<Workload> asked = names.stream().map(new EnumWords<>(Workload.class)::parse).toList();
+    List<Workload> all = List.of(Workload.values());
+    List<Workload> asked = names.stream().map(name -> Choices.pick("work", name, all)).toList();
     if (bench.networks().isEmpty() && asked.contains(Workload.NETWORKS)) {
       throw new InputException("there is no network to time; give --network FILE");
     }
@@ -178,22 +158,21 @@ final class BenchCommand extends Subcommand {
       progress().note("Leaving out the networks, which need --network FILE.");
     }
     return asked.isEmpty()
-        ? Stream.of(Workload.values())
+        ? all.stream()
             .filter(work -> work != Workload.NETWORKS || !bench.networks().isEmpty())
             .toList()
         : asked;
   }
 
   private List<Path> networks(Neboa neboa) {
-    return networks.isEmpty()
-        ? neboa.configuration().data().stream()
-            .flatMap(
-                folder ->
-                    USUAL_NETWORKS.stream()
-                        .map(name -> folder.resolve("networks/bif/" + name + ".bif")))
-            .filter(Files::isRegularFile)
-            .toList()
-        : networks;
+    Optional<Path> folder = neboa.configuration().data();
+    if (!networks.isEmpty() || folder.isEmpty()) {
+      return networks;
+    }
+    return DEFAULT_NETWORKS.stream()
+        .map(name -> folder.get().resolve("networks/bif/" + name + ".bif"))
+        .filter(Files::isRegularFile)
+        .toList();
   }
 
   private Table bits(Neboa neboa) {

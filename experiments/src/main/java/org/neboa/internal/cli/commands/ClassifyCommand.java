@@ -2,7 +2,6 @@ package org.neboa.internal.cli.commands;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -23,14 +22,8 @@ final class ClassifyCommand extends RowByRowCommand {
     model.as(Classifier.class, "has no classes; fit it with --label COLUMN");
     writeRows(model, neboa, rows -> outputs(model.classify(rows)));
     if (labelled > 0) {
-      progress()
-          .note(
-              String.format(
-                  Locale.ROOT,
-                  "Error rate: %.2f%% (%d of %d labelled rows).",
-                  100.0 * wrong / labelled,
-                  wrong,
-                  labelled));
+      double rate = 100.0 * wrong / labelled;
+      note("Error rate: %.2f%% (%d of %d labelled rows).", rate, wrong, labelled);
     }
   }
 

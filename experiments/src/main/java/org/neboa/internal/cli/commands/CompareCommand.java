@@ -47,13 +47,13 @@ final class CompareCommand extends Subcommand {
       names = "--folds",
       paramLabel = "N",
       description =
-          "Hold out every row once, in N parts (default: a fifth, or a catalogue's test split).")
+          "Cross-validate in N folds (default: hold out a fifth, or use a catalogue's test split).")
   private Optional<Integer> folds = Optional.empty();
 
   @Option(
       names = "--standardise",
       description =
-          "Give figures for real columns divided by their training rows' standard deviations.")
+          "Report log-densities as if each real column had a standard deviation of 1 in training.")
   private boolean standardise;
 
   @Option(
@@ -85,7 +85,12 @@ final class CompareCommand extends Subcommand {
             ? Optional.of(source.heldOut("valid", text.table()))
             : Optional.empty();
     Ranking ranking = source.apply(text, rows -> comparison(rows, validation, source).run());
-    print(ranking);
+    RankingRule rule = ComparisonReport.rule(ranking);
+    if (json) {
+      printJson(ranking, rule);
+    } else {
+      printTable(ranking, rule);
+    }
     out.ifPresent(
         file -> {
           FitOptions options = FitOptions.of(ranking.best().settings());
@@ -110,55 +115,36 @@ final class CompareCommand extends Subcommand {
     return standardise ? comparison.standardised() : comparison;
   }
 
-  private void print(Ranking ranking) {
-    RankingRule rule = ComparisonReport.rule(ranking);
-    List<Figures> entries =
-        ranking.entries().stream()
-            .map(
-                entry ->
-                    new Figures()
-                        .with("family", entry.family())
-                        .with(entry.evaluation())
-                        .with("reliable", rule.isReliable(entry.evaluation()))
-                        .with("seconds", entry.seconds()))
-            .toList();
-    if (json) {
-      Figures skipped = new Figures();
-      ranking.skipped().forEach(skipped::with);
-      terminal()
-          .print(
-              new Figures()
-                  .with("standardised", standardise)
-                  .with("ranking", entries)
-                  .with("skipped", skipped),
-              true);
-      return;
-    }
-    List<List<String>> lines = new ArrayList<>();
-    lines.add(
-        List.of(
-            "rank",
-            "family",
-            standardise ? "standardised_log_density" : "mean_log_density",
-            "std_error",
-            "rows",
-            "kind",
-            "seconds"));
+  private void printJson(Ranking ranking, RankingRule rule) {
+    List<Figures> entries = new ArrayList<>();
     for (Ranking.Entry entry : ranking.entries()) {
-      Evaluation evaluation = entry.evaluation();
+      entries.add(
+          new Figures()
+              .with("family", entry.family())
+              .with(entry.evaluation())
+              .withData("reliable", rule.isReliable(entry.evaluation()))
+              .with("seconds", entry.seconds()));
+    }
+    Figures all = new Figures().withData("standardised", standardise).with("ranking", entries);
+    terminal().print(all.withData("skipped", ranking.skipped()), true);
+  }
+
+  private void printTable(Ranking ranking, RankingRule rule) {
+    String figure = standardise ? "standardised_log_density" : "mean_log_density";
+    List<List<String>> lines = new ArrayList<>();
+    lines.add(List.of("rank", "family", figure, "std_error", "rows", "kind", "seconds"));
+    for (Ranking.Entry entry : ranking.entries()) {
+      Evaluation own = entry.evaluation();
       lines.add(
           List.of(
               Integer.toString(lines.size()),
               entry.family(),
-              evaluation.zeroDensityRows() > 0
-                  ? "-inf (" + Messages.count(evaluation.zeroDensityRows(), "row") + ")"
-                  : fixed(evaluation.meanLogDensity(), 3),
-              evaluation.stdError().stream()
-                  .mapToObj(error -> fixed(error, 3))
-                  .findAny()
-                  .orElse("-"),
-              Long.toString(evaluation.rows()),
-              rule.describe(evaluation),
+              own.zeroDensityRows() > 0
+                  ? "-inf (" + Messages.count(own.zeroDensityRows(), "row") + ")"
+                  : fixed(own.meanLogDensity(), 3),
+              own.stdError().isPresent() ? fixed(own.stdError().getAsDouble(), 3) : "-",
+              Long.toString(own.rows()),
+              rule.describe(own),
               fixed(entry.seconds(), 1)));
     }
     terminal().printColumns(lines);

@@ -1,8 +1,6 @@
 package org.neboa.internal.cli.commands;
 
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Locale;
 import java.util.OptionalInt;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
@@ -59,12 +57,8 @@ final class DemoCommand extends Subcommand {
     Table train = truth.sample(TRAINING_ROWS, randomness.branch("train"));
     Table test = truth.sample(HELD_OUT_ROWS, randomness.branch("test"));
     progress().note("The data: " + truth + ".");
-    FittedModel model =
-        neboa.fit(
-            "nade",
-            FitOptions.of(settings)
-                .withValidation(truth.sample(HELD_OUT_ROWS, randomness.branch("valid"))),
-            train);
+    Table valid = truth.sample(HELD_OUT_ROWS, randomness.branch("valid"));
+    FittedModel model = neboa.fit("nade", FitOptions.of(settings).withValidation(valid), train);
 
     ImageGrid grid = new ImageGrid(DRAWN, train.width(), OptionalInt.empty(), OptionalInt.empty());
     dataPicture.write(out -> grid.write(train.head(DRAWN).toArray(), out));
@@ -72,28 +66,16 @@ final class DemoCommand extends Subcommand {
     testRows.write(out -> new CsvOutput(out, false).write(test));
     model.save(modelFile);
 
-    terminal()
-        .print(
-            "Mean log-likelihood of "
-                + HELD_OUT_ROWS
-                + " held-out images, in nats (higher is better):\n");
-    terminal()
-        .printColumns(
-            List.of(
-                line("the true distribution", truth.score(test)),
-                line("NADE", model.score(test)),
-                line("independent pixels", truth.scoreAsIndependent(test))));
-    progress().note("Wrote data.png, samples.png, test.csv and model.neboa in " + folder + ".");
+    print(
+        "Mean log-likelihood of %d held-out images, in nats (higher is better):\n", HELD_OUT_ROWS);
+    printMean("the true distribution", truth.score(test));
+    printMean("NADE", model.score(test));
+    printMean("independent pixels", truth.scoreAsIndependent(test));
+    note("Wrote data.png, samples.png, test.csv and model.neboa in %s.", folder);
   }
 
-  private static List<String> line(String name, Scores scores) {
-    Evaluation evaluation = scores.evaluation();
-    return List.of(
-        "  " + name,
-        String.format(
-            Locale.ROOT,
-            "%.2f +/- %.2f",
-            evaluation.meanLogDensity(),
-            evaluation.stdError().orElseThrow()));
+  private void printMean(String name, Scores scores) {
+    Evaluation mean = scores.evaluation();
+    print("  %-21s  %.2f +/- %.2f\n", name, mean.meanLogDensity(), mean.stdError().orElseThrow());
   }
 }

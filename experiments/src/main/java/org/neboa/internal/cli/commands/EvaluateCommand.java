@@ -10,6 +10,7 @@ import org.neboa.api.Annealed;
 import org.neboa.api.Ensemble;
 import org.neboa.api.InputException;
 import org.neboa.api.RunningEvaluation;
+import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
@@ -94,17 +95,12 @@ final class EvaluateCommand extends ModelCommand {
     }
     if (reverseRows != null) {
       Table some = rows.spread(reverseRows);
+      Scores forward = model.score(some, neboa.engine());
+      Scores reverse = model.reverseAnneal(some, reverseChains, seed, neboa.engine(), progress());
       figures
           .with("reverse_rows", some.rows())
-          .with(
-              "forward_on_those_rows",
-              model.score(some, neboa.engine()).evaluation().meanLogDensity())
-          .with(
-              "reverse_on_those_rows",
-              model
-                  .reverseAnneal(some, reverseChains, seed, neboa.engine(), progress())
-                  .evaluation()
-                  .meanLogDensity());
+          .with("forward_on_those_rows", forward.evaluation().meanLogDensity())
+          .with("reverse_on_those_rows", reverse.evaluation().meanLogDensity());
     }
     return figures;
   }

@@ -87,7 +87,7 @@ final class FitCommand extends Subcommand {
 
   @Option(
       names = "--resume",
-      description = "Go on from MODEL.checkpoint, which a killed fit leaves behind.")
+      description = "Continue from MODEL.checkpoint, which an interrupted fit leaves behind.")
   private boolean resume;
 
   @Option(
@@ -171,26 +171,24 @@ final class FitCommand extends Subcommand {
 
   @SuppressWarnings("try")
   private FittedModel interruptibly(Supplier<FittedModel> fit) {
-    try (InterruptHandler unused =
-        new InterruptHandler(
-            () -> {
-              progress()
-                  .note("\nStopping, to save the best model so far. Ctrl-C again ends at once.");
-              terminal().stop().set(true);
-            })) {
+    Runnable stop =
+        () -> {
+          note("\nStopping, to save the best model so far. Ctrl-C again ends at once.");
+          terminal().stop().set(true);
+        };
+    try (InterruptHandler unused = new InterruptHandler(stop)) {
       return fit.get();
     }
   }
 
-  /** A model that is not finished replaces no file. */
+  /** An interrupted fit's model never replaces an existing file. */
   private void save(FittedModel model) {
     if (terminal().stop().get()) {
       Path file = Files.isRegularFile(out) ? Path.of(out + ".interrupted") : out;
       model.save(file);
       throw new StoppedException(
-          "interrupted; the best model so far is in "
-              + file
-              + ", and the same command with --resume goes on");
+          "interrupted; the best model so far is in %s, and the same command with --resume goes on"
+              .formatted(file));
     }
     model.save(out);
     CheckpointFile.delete(checkpoint());
@@ -198,19 +196,12 @@ final class FitCommand extends Subcommand {
   }
 
   private String suggested(Table rows) {
-    Suggestion suggestion =
-        Suggestion.of(
-            label
-                .filter(column -> rows.width() > 1)
-                .map(column -> rows.withoutColumn(rows.schema().indexOf(column)))
-                .orElse(rows));
-    progress()
-        .note(
-            "Chose "
-                + suggestion.family()
-                + ", because "
-                + suggestion.reason()
-                + "; 'neboa compare' tries the others.");
-    return suggestion.family();
+    boolean labelled = label.isPresent() && rows.width() > 1;
+    Suggestion choice =
+        Suggestion.of(labelled ? rows.withoutColumn(rows.schema().indexOf(label.get())) : rows);
+    note(
+        "Chose %s, because %s; 'neboa compare' tries the others.",
+        choice.family(), choice.reason());
+    return choice.family();
   }
 }

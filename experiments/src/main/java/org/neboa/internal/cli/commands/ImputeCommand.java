@@ -52,13 +52,8 @@ final class ImputeCommand extends ModelCommand {
   }
 
   private Table filled(DataSource source, TableText block, FittedModel model) {
-    return source.apply(
-        block,
-        rows ->
-            model.impute(
-                rows,
-                method,
-                BlockSize.seed(source.neboa().configuration().seed(), block.block())));
+    long seed = BlockSize.seed(source.neboa().configuration().seed(), block.block());
+    return source.apply(block, rows -> model.impute(rows, method, seed));
   }
 
   /** Each row twice, side by side: with its blanks grey, and filled. */

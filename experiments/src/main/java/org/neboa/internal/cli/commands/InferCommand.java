@@ -3,7 +3,6 @@ package org.neboa.internal.cli.commands;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.neboa.Neboa;
 import org.neboa.api.Column;
@@ -14,6 +13,7 @@ import org.neboa.datasets.internal.networks.NetworkFiles;
 import org.neboa.internal.cli.options.GivenOptions;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.report.Figures;
+import org.neboa.internal.report.TextTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -77,15 +77,17 @@ final class InferCommand extends Subcommand {
         .ifPresent(logZ -> figures.with("log_z_kind", logZ.kind().toString()));
     answer.diagnostics().forEach((name, value) -> figures.with(name, value.doubleValue()));
     if (json) {
-      figures
-          .withVectors("marginals", answer.marginals())
-          .withVectors("marginal_std_errors", answer.stdErrors());
-      terminal()
-          .print(
-              figures
-                  .withTexts("assignment", answer.assignment())
-                  .withTexts("warnings", answer.warnings()),
-              true);
+      answer
+          .marginals()
+          .forEach((name, p) -> figures.in("marginals").withData(name, p.toDoubles()));
+      answer
+          .stdErrors()
+          .forEach((name, e) -> figures.in("marginal_std_errors").withData(name, e.toDoubles()));
+      answer.assignment().forEach((name, state) -> figures.in("assignment").with(name, state));
+      if (!answer.warnings().isEmpty()) {
+        figures.withData("warnings", answer.warnings());
+      }
+      terminal().print(figures, true);
     } else {
       terminal().print(figures, false);
       printStates(answer, network);
@@ -100,16 +102,11 @@ final class InferCommand extends Subcommand {
         lines.add(List.of(name, answer.assignment().get(name)));
       }
       for (int state = 0; answer.marginals().has(name) && state < variable.states(); state++) {
-        String error =
-            answer.stdErrors().has(name)
-                ? String.format(Locale.ROOT, " +/- %.6f", answer.stdErrors().get(name).get(state))
-                : "";
-        lines.add(
-            List.of(
-                state == 0 ? name : "",
-                variable.spell(state),
-                String.format(Locale.ROOT, "%.6f", answer.marginals().get(name).get(state))
-                    + error));
+        String probability = TextTable.fixed(answer.marginals().get(name).get(state), 6);
+        if (answer.stdErrors().has(name)) {
+          probability += " +/- " + TextTable.fixed(answer.stdErrors().get(name).get(state), 6);
+        }
+        lines.add(List.of(state == 0 ? name : "", variable.spell(state), probability));
       }
     }
     if (!lines.isEmpty()) {

@@ -1,13 +1,14 @@
 package org.neboa.internal.cli.commands;
 
 import java.nio.file.Path;
-import java.util.stream.IntStream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.neboa.Configuration;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
+import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
 import org.neboa.api.internal.Messages;
@@ -41,6 +42,7 @@ final class InfoCommand extends Subcommand {
   private static Figures installation(Neboa neboa) {
     Configuration configuration = neboa.configuration();
     Backend backend = neboa.engine().backend();
+    Optional<String> folder = configuration.data().map(data -> "read from " + data);
     return new Figures()
         .with("neboa", Version.NEBOA)
         .with("java", Runtime.version().toString())
@@ -53,50 +55,29 @@ final class InfoCommand extends Subcommand {
             "precision", configuration.precision().map(DType::toString).orElse("each model's own"))
         .with("kernels", configuration.kernels().toString())
         .with("seed", Long.toString(configuration.seed()))
-        .with(
-            "data sets",
-            configuration
-                .data()
-                .map(folder -> "read from " + folder)
-                .orElse("downloaded to " + configuration.cache()));
+        .with("data sets", folder.orElse("downloaded to " + configuration.cache()));
   }
 
   private static Figures describe(FittedModel model) {
     Snapshot snapshot = model.model().snapshot();
     Schema schema = snapshot.schema();
+    String names = schema.named() ? ": " + Messages.listed(schema.names()) : ", with no header";
     Figures figures =
-        new Figures()
-            .with("family", snapshot.family())
-            .with(
-                "columns",
-                schema.width()
-                    + (schema.named()
-                        ? ": " + Messages.listed(schema.names())
-                        : ", with no header"));
+        new Figures().with("family", snapshot.family()).with("columns", schema.width() + names);
     if (!schema.allAre(Column.Type.BINARY)
         || !schema.columns().stream().allMatch(Column::isNumeric)) {
-      schema
-          .columns()
-          .forEach(
-              column ->
-                  figures.with(
-                      "column " + column.name(),
-                      column.type()
-                          + (column.isNumeric() ? "" : ": " + Messages.listed(column.labels()))));
+      for (Column column : schema.columns()) {
+        String labels = column.isNumeric() ? "" : ": " + Messages.listed(column.labels());
+        figures.with("column " + column.name(), column.type() + labels);
+      }
     }
     schema.threshold().ifPresent(level -> figures.with("binarized at", Messages.number(level)));
     Snapshot weights = snapshot;
     if (model.model() instanceof Classifier classifier) {
       Column label = schema.columns().get(classifier.labelColumn());
       weights = snapshot.children().get(0);
-      figures
-          .with(
-              "label",
-              label.name()
-                  + ": "
-                  + Messages.listed(
-                      IntStream.range(0, label.states()).mapToObj(label::spell).toList()))
-          .with("first class's family", weights.family());
+      figures.with("label", label.name() + ": " + Messages.listed(label.stateNames()));
+      figures.with("first class's family", weights.family());
     }
     if (weights.arrays().has(LOG_Z)) {
       figures.with("log Z", weights.arrays().get(LOG_Z).get(0));
@@ -110,20 +91,14 @@ final class InfoCommand extends Subcommand {
     }
     weights.settings().asMap().forEach((name, value) -> figures.with("setting " + name, value));
     weights.arrays().forEach((name, array) -> figures.with("array " + name, array.toString()));
-    model
-        .provenance()
-        .ifPresent(
-            origin -> {
-              figures
-                  .with(
-                      "fitted on",
-                      origin.backend() + ", " + origin.device() + ", " + origin.precision())
-                  .with("seed", Long.toString(origin.seed()))
-                  .with("data", origin.trainingRows() + " rows, SHA-256 " + origin.dataSha256());
-              origin
-                  .versions()
-                  .forEach((name, version) -> figures.with(name + " version", version));
-            });
+    if (model.provenance().isPresent()) {
+      Provenance origin = model.provenance().get();
+      figures
+          .with("fitted on", origin.backend() + ", " + origin.device() + ", " + origin.precision())
+          .with("seed", Long.toString(origin.seed()))
+          .with("data", origin.trainingRows() + " rows, SHA-256 " + origin.dataSha256());
+      origin.versions().forEach((name, version) -> figures.with(name + " version", version));
+    }
     return figures;
   }
 }

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNull;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
@@ -16,9 +16,11 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.internal.cli.terminal.StoppedException;
 import org.neboa.internal.cli.terminal.Terminal;
+import org.neboa.internal.config.Choices;
 import org.neboa.internal.installed.Version;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
@@ -61,12 +63,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CommandLine.HelpCommand.class
     })
 public final class NeboaCommand {
+  private static final String MEMORY_ADVICE =
+      "use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g";
   private static final int FAILURE = 1;
   private static final int BAD_INPUT = 2;
 
   private static final int INTERRUPTED = 130;
 
-  /** What a shell reports for a writer whose reader has gone. */
+  /** The status that a shell reports for SIGPIPE. */
   private static final int CLOSED_PIPE = 141;
 
   /** The help's headings, by the first command under each. */
@@ -89,17 +93,19 @@ public final class NeboaCommand {
     try {
       return tree(terminal).execute(args.length == 0 ? new String[] {"--help"} : args);
     } catch (OutOfMemoryError exhausted) {
-      return new NeboaCommand(terminal)
-          .report(
-              FAILURE,
-              "out of memory; use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g");
+      terminal.err().println("neboa: out of memory; " + MEMORY_ADVICE);
+      return FAILURE;
     }
   }
 
   public static CommandLine tree(Terminal terminal) {
     NeboaCommand root = new NeboaCommand(terminal);
     CommandLine tree = new CommandLine(root);
-    EnumWords.register(tree);
+    tree.getSubcommands().values().stream()
+        .flatMap(command -> command.getCommandSpec().args().stream())
+        .map(argument -> argument.auxiliaryTypes()[0])
+        .filter(Class::isEnum)
+        .forEach(type -> readAsWords(tree, type));
     tree.getHelpSectionMap()
         .put(
             CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST,
@@ -111,32 +117,33 @@ public final class NeboaCommand {
         .setExecutionExceptionHandler((failure, command, parsed) -> root.failed(failure, parsed));
   }
 
+  /** On a mistake, picocli's own converter would list the constants' Java names. */
+  private static <T> void readAsWords(CommandLine tree, Class<T> type) {
+    tree.registerConverter(
+        type, text -> Choices.pick("value", text, List.of(type.getEnumConstants())));
+  }
+
   private static String commandsByTask(CommandLine.Help help) {
-    return Pattern.compile("(?m)^  (\\S+)")
-        .matcher(help.commandList())
-        .replaceAll(
-            line ->
-                HEADINGS.containsKey(line.group(1))
-                    ? "%n%s:%n$0".formatted(HEADINGS.get(line.group(1)))
-                    : "$0");
+    String list = help.commandList();
+    for (Map.Entry<String, String> group : HEADINGS.entrySet()) {
+      list = list.replaceFirst("(?m)^  " + group.getKey() + " ", "\n" + group.getValue() + ":\n$0");
+    }
+    return list;
   }
 
   private int misused(ParameterException fault) {
-    String suggestion =
+    if (fault.getCause() instanceof InputException unknown
+        && fault.getArgSpec() instanceof OptionSpec option) {
+      return report(BAD_INPUT, option.longestName() + ": " + unknown.getMessage());
+    }
+    List<String> near =
         fault instanceof UnmatchedArgumentException unmatched
-            ? unmatched.getSuggestions().stream()
-                .findFirst()
-                .map(nearest -> "Did you mean '" + nearest + "'? ")
-                .orElse("")
-            : "";
+            ? unmatched.getSuggestions()
+            : List.of();
+    String suggestion = near.isEmpty() ? "" : "Did you mean '" + near.get(0) + "'? ";
+    String command = fault.getCommandLine().getCommandSpec().qualifiedName();
     return report(
-        BAD_INPUT,
-        fault.getMessage()
-            + "\n"
-            + suggestion
-            + "See '"
-            + fault.getCommandLine().getCommandSpec().qualifiedName()
-            + " --help'.");
+        BAD_INPUT, "%s\n%sSee '%s --help'.".formatted(fault.getMessage(), suggestion, command));
   }
 
   private int failed(Exception failure, ParseResult parsed) {

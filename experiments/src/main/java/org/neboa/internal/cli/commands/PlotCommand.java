@@ -5,9 +5,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.OutputFile;
@@ -57,32 +59,23 @@ final class PlotCommand extends ModelCommand {
                 : columns.stream().mapToInt(schema::indexOf).distinct())
             .toArray();
     if (chosen.length > ColumnCharts.MOST) {
-      progress()
-          .note(
-              "Drawing the first "
-                  + ColumnCharts.MOST
-                  + " of "
-                  + chosen.length
-                  + " columns; choose others with --column.");
+      note(
+          "Drawing the first %d of %d columns; choose others with --column.",
+          ColumnCharts.MOST, chosen.length);
     }
     int[] shown = Arrays.stream(chosen).limit(ColumnCharts.MOST).toArray();
-    boolean density =
-        !samples
-            && shown.length <= 2
-            && Arrays.stream(shown).noneMatch(i -> schema.columns().get(i).hasStates());
-    BufferedImage picture =
-        source.apply(
-            source.forModel(model),
-            rows -> {
-              Table own =
-                  rows.selectColumns(
-                      Arrays.stream(shown)
-                          .map(i -> rows.schema().indexOf(schema.names().get(i)))
-                          .toArray());
-              return density
-                  ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw(true)
-                  : ColumnCharts.draw(own, model.sample(ColumnCharts.SAMPLES).selectColumns(shown));
-            });
+
+    List<Column> drawn = Arrays.stream(shown).mapToObj(schema.columns()::get).toList();
+    Function<Table, BufferedImage> draw =
+        rows -> {
+          Table own =
+              rows.selectColumns(
+                  drawn.stream().map(Column::name).mapToInt(rows.schema()::indexOf).toArray());
+          return !samples && shown.length <= 2 && drawn.stream().noneMatch(Column::hasStates)
+              ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw(true)
+              : ColumnCharts.draw(own, model.sample(ColumnCharts.SAMPLES).selectColumns(shown));
+        };
+    BufferedImage picture = source.apply(source.forModel(model), draw);
     file.write(stream -> ImageGrid.writePng(picture, stream));
   }
 }

@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
     description =
         "Run an experiment file: fit, choose settings, test once, and write results and a report.",
     footer =
-        "%nRun it again to go on where it stopped. Example:%n  neboa run experiments/shipped/mnist-quick.yaml --out mnist")
+        "%nRun it again to continue where it stopped. Example:%n  neboa run experiments/shipped/mnist-quick.yaml --out mnist")
 final class RunCommand extends Subcommand {
   @Parameters(paramLabel = "EXPERIMENT", description = "A YAML file.")
   private Path file;
@@ -46,11 +46,9 @@ final class RunCommand extends Subcommand {
       terminal().printColumns(section.listings().get(0).lines());
       terminal().print("\n");
     }
-    progress()
-        .note(
-            "Wrote report.html, results.json, results.csv, the models and the pictures in "
-                + folder.get()
-                + ".");
+    note(
+        "Wrote report.html, results.json, results.csv, the models and the pictures in %s.",
+        folder.get());
     if (!summary.failures().isEmpty()) {
       throw new NeboaException(String.join("\n", summary.failures()));
     }

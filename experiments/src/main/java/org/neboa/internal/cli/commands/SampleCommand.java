@@ -8,6 +8,7 @@ import org.neboa.Neboa;
 import org.neboa.api.BitProbabilities;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.BlockSize;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
@@ -38,7 +39,7 @@ final class SampleCommand extends ModelCommand {
       names = "--across",
       paramLabel = "N",
       description =
-          "Images in each line of the grid. With as many as an RBM has chains, each column is a chain.")
+          "Images in each line of the grid. If N is an RBM's number of chains, each column shows one chain.")
   private @Nullable Integer across;
 
   @Mixin private PictureOptions picture;
@@ -48,13 +49,9 @@ final class SampleCommand extends ModelCommand {
     if (count < 1) {
       throw new InputException("-n must be at least 1, not " + count);
     }
+    String lacking = "cannot give the probability of each bit; leave out --probabilities";
     Optional<BitProbabilities> drawnWith =
-        probabilities
-            ? Optional.of(
-                model.as(
-                    BitProbabilities.class,
-                    "cannot give the probability of each bit; leave out --probabilities"))
-            : Optional.empty();
+        probabilities ? Optional.of(model.as(BitProbabilities.class, lacking)) : Optional.empty();
     write(out, out.isPicture() ? picture(model, drawnWith, neboa) : csv(model, drawnWith, neboa));
   }
 
@@ -64,11 +61,8 @@ final class SampleCommand extends ModelCommand {
         picture.grid(count, model, across == null ? OptionalInt.empty() : OptionalInt.of(across));
     return stream -> {
       Table rows = model.sample(count);
-      grid.write(
-          drawnWith
-              .map(source -> source.probabilities(rows, neboa.engine()))
-              .orElseGet(PictureOptions.pixels(rows, model)::toArray),
-          stream);
+      Optional<Array> greys = drawnWith.map(source -> source.probabilities(rows, neboa.engine()));
+      grid.write(greys.orElseGet(PictureOptions.pixels(rows, model)::toArray), stream);
     };
   }
 

@@ -1,11 +1,12 @@
 package org.neboa.internal.cli.commands;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Explainer;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Option;
     footer =
         "%nExample:%n  neboa score m.neboa --data rows.csv --keep --percentile --explain --out scores.csv")
 final class ScoreCommand extends RowByRowCommand {
-  /** A cell that is less likely than the best by fewer nats than this is not worth naming. */
+  /** A cell is named only if it is at least this many nats less likely than the likeliest value. */
   private static final double LEAST_SURPRISE = 1;
 
   @Option(
@@ -47,11 +48,11 @@ final class ScoreCommand extends RowByRowCommand {
     if (explain.orElse(1) < 1) {
       throw new InputException("--explain must be at least 1");
     }
-    explain.ifPresent(
-        count ->
-            model.as(
-                Explainer.class,
-                "cannot name surprising columns; families such as gmm and deep-nade can"));
+    if (explain.isPresent()) {
+      model.as(
+          Explainer.class,
+          "cannot name surprising columns; families such as gmm and deep-nade can");
+    }
     writeRows(model, neboa, rows -> outputs(model, rows));
   }
 
@@ -59,11 +60,9 @@ final class ScoreCommand extends RowByRowCommand {
     Optional<double[]> percentiles =
         percentile ? Optional.of(model.percentiles(rows)) : Optional.empty();
     Scores scores = model.score(rows);
-    List<OutputColumn> outputs =
-        new ArrayList<>(
-            List.of(
-                new OutputColumn("log_density", scores::logDensity),
-                new OutputColumn("kind", scores::kind)));
+    List<OutputColumn> outputs = new ArrayList<>();
+    outputs.add(new OutputColumn("log_density", scores::logDensity));
+    outputs.add(new OutputColumn("kind", scores::kind));
     hasInterval = hasInterval.or(() -> Optional.of(scores.error().high() > 0));
     if (hasInterval.orElseThrow()) {
       outputs.add(new OutputColumn("low", row -> scores.logDensity(row) + scores.error().low()));
@@ -75,36 +74,27 @@ final class ScoreCommand extends RowByRowCommand {
     return outputs;
   }
 
+  /** For each rank, a column of the surprising cell's name and another of its nats. */
   private static List<OutputColumn> surprises(Array nats, List<String> names, int count) {
     int width = names.size();
-    List<List<Integer>> worst =
-        IntStream.range(0, nats.shape().extent(0))
-            .mapToObj(
-                row ->
-                    IntStream.range(row * width, (row + 1) * width)
-                        .filter(cell -> nats.get(cell) >= LEAST_SURPRISE)
-                        .boxed()
-                        .sorted(Comparator.comparingDouble(cell -> -nats.get(cell)))
-                        .limit(count)
-                        .toList())
-            .toList();
-    return IntStream.range(0, Math.min(count, width))
-        .boxed()
-        .flatMap(
-            rank ->
-                Stream.of(
-                    new OutputColumn(
-                        "surprise_" + (rank + 1),
-                        row ->
-                            rank < worst.get(row).size()
-                                ? names.get(worst.get(row).get(rank) % width)
-                                : ""),
-                    new OutputColumn(
-                        "surprise_" + (rank + 1) + "_nats",
-                        row ->
-                            rank < worst.get(row).size()
-                                ? nats.get(worst.get(row).get(rank))
-                                : "")))
+    Object[][] cells = new Object[nats.shape().extent(0)][2 * Math.min(count, width)];
+    for (int row = 0; row < cells.length; row++) {
+      List<Integer> worst =
+          IntStream.range(row * width, (row + 1) * width)
+              .filter(cell -> nats.get(cell) >= LEAST_SURPRISE)
+              .boxed()
+              .sorted(Comparator.comparingDouble(cell -> -nats.get(cell)))
+              .limit(count)
+              .toList();
+      Arrays.fill(cells[row], "");
+      for (int rank = 0; rank < worst.size(); rank++) {
+        cells[row][2 * rank] = names.get(worst.get(rank) % width);
+        cells[row][2 * rank + 1] = nats.get(worst.get(rank));
+      }
+    }
+    IntFunction<String> name = i -> "surprise_" + (i / 2 + 1) + (i % 2 == 0 ? "" : "_nats");
+    return IntStream.range(0, 2 * Math.min(count, width))
+        .mapToObj(i -> new OutputColumn(name.apply(i), row -> cells[row][i]))
         .toList();
   }
 }

@@ -1,5 +1,6 @@
 package org.neboa.internal.cli.commands;
 
+import java.util.Locale;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.neboa.Neboa;
@@ -29,6 +30,16 @@ abstract class Subcommand implements Runnable {
 
   final Terminal terminal() {
     return parent.terminal;
+  }
+
+  /** Formats a result onto standard output. */
+  final void print(String format, Object... values) {
+    terminal().print(String.format(Locale.ROOT, format, values));
+  }
+
+  /** Formats a note onto standard error. */
+  final void note(String format, Object... values) {
+    progress().note(String.format(Locale.ROOT, format, values));
   }
 
   final Progress progress() {

@@ -15,7 +15,7 @@ public final class ColumnOptions {
       names = "--type",
       paramLabel = "NAME=TYPE",
       description =
-          "A column's type: binary, categorical, integer or real (default: worked out). May be repeated.")
+          "A column's type: binary, categorical, integer or real (default: detected). May be repeated.")
   private List<String> types = new ArrayList<>();
 
   @Option(

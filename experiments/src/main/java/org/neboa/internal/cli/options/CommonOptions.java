@@ -71,6 +71,11 @@ public final class CommonOptions {
       description = "Show the native libraries' messages, and stack traces.")
   private boolean verbose;
 
+  @Option(
+      names = "--check-nan",
+      description = "Stop at the first operation that gives NaN, and name it. Slow.")
+  private boolean checkNaN;
+
   public boolean isVerbose() {
     return verbose;
   }
@@ -88,6 +93,7 @@ public final class CommonOptions {
     flags.put("threads", threads);
     flags.put("seed", seed);
     flags.put("plugins", plugins.isEmpty() ? null : String.join(File.pathSeparator, plugins));
+    flags.put("check-nan", checkNaN ? "true" : null);
     flags.values().removeIf(Objects::isNull);
     // A variable that a flag overrides is not read, so a bad value in it is no error.
     flags

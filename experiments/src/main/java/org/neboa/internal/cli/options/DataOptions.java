@@ -1,10 +1,9 @@
 package org.neboa.internal.cli.options;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import org.neboa.Neboa;
+import org.neboa.api.TableFormat;
 import org.neboa.internal.cli.terminal.Terminal;
 import org.neboa.internal.config.FormatKeys;
 import picocli.CommandLine.Option;
@@ -23,13 +22,13 @@ public final class DataOptions {
   @Option(
       names = "--separator",
       paramLabel = "CHAR",
-      description = "One character, 'tab' or 'space' (default: worked out).")
+      description = "One character, 'tab' or 'space' (default: detected).")
   private Optional<String> separator = Optional.empty();
 
   @Option(
       names = "--decimal",
       paramLabel = "point|comma",
-      description = "The decimal mark (default: worked out).")
+      description = "The decimal mark (default: detected).")
   private Optional<String> decimal = Optional.empty();
 
   @Option(
@@ -37,7 +36,7 @@ public final class DataOptions {
       paramLabel = "yes|no",
       arity = "0..1",
       fallbackValue = "yes",
-      description = "Whether the first row names the columns (default: worked out).")
+      description = "Whether the first row names the columns (default: detected).")
   private Optional<String> header = Optional.empty();
 
   @Option(
@@ -59,24 +58,13 @@ public final class DataOptions {
 
   /** Other rows, to be read in the same format. */
   public DataSource source(String name, Neboa neboa, Terminal terminal) {
-    Map<String, Optional<String>> given =
-        Map.of(
-            "separator",
-            separator,
-            "decimal",
-            decimal,
-            "header",
-            header,
-            "encoding",
-            encoding,
-            "binarize",
-            threshold);
-    return new DataSource(
-        name,
+    List<Optional<String>> given = List.of(separator, decimal, header, encoding, threshold);
+    TableFormat format =
         FormatKeys.format(
-            (format, key) ->
-                requireNonNull(given.get(key)).map(text -> FormatKeys.with(format, key, text))),
-        neboa,
-        terminal);
+            (before, key) ->
+                given
+                    .get(FormatKeys.KEYS.indexOf(key))
+                    .map(text -> FormatKeys.with(before, key, text)));
+    return new DataSource(name, format, neboa, terminal);
   }
 }

@@ -18,7 +18,6 @@ import org.neboa.Neboa;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
@@ -56,7 +55,10 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
     return catalogued().filter(parts -> parts.group(2) == null).isPresent();
   }
 
-  /** Reads rows to fit, whose columns are worked out unless {@code columns} adds to the format. */
+  /**
+   * Reads rows to fit, with the column types and exclusions that {@code columns} adds to the
+   * format.
+   */
   public TableText forTraining(UnaryOperator<TableFormat> columns) {
     return read("train", reader(columns.apply(format))::readText);
   }
@@ -66,13 +68,9 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    * only the family knows whether a fraction is an error there.
    */
   public Table heldOut(String defaultSplit, Table train) {
-    Schema lenient =
-        train
-            .schema()
-            .map(
-                column ->
-                    column.type() == Column.Type.INTEGER ? Column.real(column.name()) : column);
-    return read(defaultSplit, reader(format).forModel(lenient)::read);
+    UnaryOperator<Column> lenient =
+        column -> column.type() == Column.Type.INTEGER ? Column.real(column.name()) : column;
+    return read(defaultSplit, reader(format).forModel(train.schema().map(lenient))::read);
   }
 
   /** Reads all the rows for a model. */
@@ -97,7 +95,9 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
         });
   }
 
-  /** Works on rows of this source. A fault in them gains its place, and any flag that mends it. */
+  /**
+   * Works on rows of this source. A fault in them gains its place, and any flag that would fix it.
+   */
   public <T> T apply(TableText text, Function<Table, T> work) {
     try {
       return work.apply(text.table());
@@ -132,20 +132,17 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
       return reading.apply(terminal.in(), toString());
     }
     Path file =
-        catalogued()
-            .map(
-                parts ->
-                    fetch(parts.group(1), Objects.requireNonNullElse(parts.group(2), defaultSplit)))
-            .orElseGet(() -> Path.of(name));
+        catalogued().map(parts -> fetch(parts, defaultSplit)).orElseGet(() -> Path.of(name));
     return TableReader.fromFile(file, reading);
   }
 
-  private Path fetch(String dataset, String split) {
+  private Path fetch(Matcher parts, String defaultSplit) {
+    String dataset = parts.group(1);
     Catalogue catalogue = catalogue(neboa, terminal);
     if (!catalogue.names().contains(dataset)) {
       throw new InputException(Messages.unknown("file or data set", dataset, catalogue.names()));
     }
-    return catalogue.fetch(dataset, split);
+    return catalogue.fetch(dataset, Objects.requireNonNullElse(parts.group(2), defaultSplit));
   }
 
   /** A file of that name comes first, and anything with a dot or a slash can only be a file. */

@@ -17,7 +17,8 @@ public final class GivenOptions {
   private List<String> given = new ArrayList<>();
 
   /**
-   * Both a name and a state may hold an equals sign, so the network's names decide where to cut.
+   * Adds the evidence. Names and states may hold an equals sign, so each is split after the longest
+   * variable name that matches.
    */
   public Query addTo(Query query, Network network) {
     Query all = query;

@@ -1,5 +1,6 @@
 package org.neboa.internal.cli.terminal;
 
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.atomic.AtomicReference;
@@ -9,8 +10,8 @@ public final class InterruptHandler implements AutoCloseable {
   private final AtomicReference<Runnable> restore = new AtomicReference<>(() -> {});
 
   /**
-   * Java's only way to signals is an unsupported class, which is reached by name because the
-   * compiler warns of it.
+   * Java handles signals only through {@code sun.misc.Signal}. It is called by reflection because
+   * the compiler's warning about it cannot be suppressed.
    */
   public InterruptHandler(Runnable action) {
     try {
@@ -18,24 +19,22 @@ public final class InterruptHandler implements AutoCloseable {
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
       Method handle = signal.getMethod("handle", signal, handler);
       Object interrupt = signal.getConstructor(String.class).newInstance("INT");
-      Object before =
-          handle.invoke(
-              null,
-              interrupt,
-              Proxy.newProxyInstance(
-                  InterruptHandler.class.getClassLoader(),
-                  new Class<?>[] {handler},
-                  (proxy, method, arguments) -> {
-                    close();
-                    action.run();
-                    return null;
-                  }));
+      InvocationHandler onSignal =
+          (proxy, method, arguments) -> {
+            close();
+            action.run();
+            return null;
+          };
+      Class<?>[] types = {handler};
+      Object ours = Proxy.newProxyInstance(getClass().getClassLoader(), types, onSignal);
+      Object before = handle.invoke(null, interrupt, ours);
       restore.set(
           () -> {
             try {
               handle.invoke(null, interrupt, before);
             } catch (ReflectiveOperationException impossible) {
-              throw new LinkageError("Ctrl-C could be taken, but not given back", impossible);
+              throw new LinkageError(
+                  "the earlier handler of Ctrl-C cannot be restored", impossible);
             }
           });
     } catch (ReflectiveOperationException unavailable) {

@@ -1,6 +1,6 @@
 package org.neboa.internal.cli.terminal;
 
-/** A command that did what it could after Ctrl-C. */
+/** Ends a command that was stopped by Ctrl-C and has saved its work so far. */
 public final class StoppedException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

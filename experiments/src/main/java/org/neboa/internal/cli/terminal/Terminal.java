@@ -16,7 +16,7 @@ import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.internal.report.Figures;
 
 /**
- * What a command may touch of its process.
+ * The process's streams and environment, which tests replace with their own.
  *
  * @param interactive whether {@code err} is a screen, on which a bar can be redrawn
  * @param stop set when the user asks a fit to stop
@@ -53,10 +53,10 @@ public record Terminal(
   /** Prints lines of cells, with each column as wide as its longest cell. */
   public void printColumns(List<List<String>> lines) {
     Map<Integer, Integer> widths = new HashMap<>();
-    lines.forEach(
-        line ->
-            IntStream.range(0, line.size() - 1)
-                .forEach(i -> widths.merge(i, line.get(i).length(), Math::max)));
+    for (List<String> line : lines) {
+      IntStream.range(0, line.size() - 1)
+          .forEach(i -> widths.merge(i, line.get(i).length(), Math::max));
+    }
     StringBuilder text = new StringBuilder();
     for (List<String> line : lines) {
       for (int i = 0; i < line.size() - 1; i++) {

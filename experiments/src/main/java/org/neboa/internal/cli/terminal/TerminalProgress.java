@@ -60,14 +60,10 @@ public record TerminalProgress(Terminal terminal) implements Progress {
   private static String render(me.tongfei.progressbar.ProgressState state, int width) {
     double done = state.getNormalizedProgress();
     int filled = (int) (done * 10);
+    String bar = "#".repeat(filled) + " ".repeat(10 - filled);
+    String left = timeLeft(state.getElapsedAfterStart(), done);
     String line =
-        "%s [%s%s] %s  %s"
-            .formatted(
-                state.getTaskName(),
-                "#".repeat(filled),
-                " ".repeat(10 - filled),
-                timeLeft(state.getElapsedAfterStart(), done),
-                state.getExtraMessage());
+        "%s [%s] %s  %s".formatted(state.getTaskName(), bar, left, state.getExtraMessage());
     return (line + " ".repeat(width)).substring(0, width);
   }
 

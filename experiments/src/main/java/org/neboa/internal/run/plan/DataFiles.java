@@ -5,19 +5,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.neboa.Configuration;
 import org.neboa.api.Progress;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.internal.config.Yaml;
 
 /**
- * Finds what an experiment file calls a source: beside that file, in the data folder, or in the
+ * Finds the file that a {@code source} names: beside the experiment, in the data folder, or in the
  * catalogue.
  */
 record DataFiles(Configuration configuration, Progress progress) {
-  /** The file of a source; a catalogue name with no split of its own means {@code usualSplit}. */
-  Supplier<Path> find(Yaml source, String usualSplit) {
+  /** The file of a source; a catalogue name with no split of its own means {@code defaultSplit}. */
+  Supplier<Path> find(Yaml source, String defaultSplit) {
     Optional<Path> file = file(source);
     if (file.isPresent()) {
       return file::get;
@@ -25,16 +24,15 @@ record DataFiles(Configuration configuration, Progress progress) {
     List<String> parts = List.of(source.text().split(":", 2));
     Catalogue catalogue = Catalogue.standard(configuration.data(), configuration.cache(), progress);
     if (!parts.get(0).matches("[\\w-]+")) {
+      String elsewhere =
+          configuration
+              .data()
+              .map(folder -> " or in " + folder)
+              .orElse(", and NEBOA_DATA is not set");
       throw source.fault(
-          "there is no file '"
-              + source.text()
-              + "' beside the experiment"
-              + configuration
-                  .data()
-                  .map(folder -> " or in " + folder)
-                  .orElse(", and NEBOA_DATA is not set"));
+          "there is no file '" + source.text() + "' beside the experiment" + elsewhere);
     }
-    String split = parts.size() > 1 ? parts.get(1) : usualSplit;
+    String split = parts.size() > 1 ? parts.get(1) : defaultSplit;
     source.checked(() -> catalogue.dataset(parts.get(0)).split(split));
     return () -> source.checked(() -> catalogue.fetch(parts.get(0), split));
   }
@@ -45,12 +43,10 @@ record DataFiles(Configuration configuration, Progress progress) {
   }
 
   private Optional<Path> file(Yaml source) {
-    return source.parsed(
-        name ->
-            Stream.concat(
-                    Stream.of(source.file().resolveSibling(name)),
-                    configuration.data().map(folder -> folder.resolve(name)).stream())
-                .filter(Files::isRegularFile)
-                .findFirst());
+    Path beside = source.parsed(source.file()::resolveSibling);
+    Optional<Path> inData = configuration.data().map(folder -> source.parsed(folder::resolve));
+    return Optional.of(beside)
+        .filter(Files::isRegularFile)
+        .or(() -> inData.filter(Files::isRegularFile));
   }
 }

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -50,8 +51,8 @@ public final class DataPlan {
   /** With neither folds nor test rows, one part in this many is held out. */
   private static final int PARTS = 5;
 
-  /** Every seed and every model gets the same division. */
-  private static final long DIVISION_SEED = 0;
+  /** Fixed, so that every seed and every model gets the same split. */
+  private static final long SPLIT_SEED = 0;
 
   private final Yaml item;
   private final Yaml source;
@@ -99,19 +100,10 @@ public final class DataPlan {
     List<String> method = new ArrayList<>();
     Table rows = new Suitability(name(), text, models).commonReading(method::add);
     if (given(DEDUPLICATE).orElse(false)) {
-      Set<Array> seen = new HashSet<>();
-      Table all = rows;
-      rows =
-          all.selectRows(
-              IntStream.range(0, all.rows())
-                  .filter(row -> seen.add(Array.vector(all.row(row))))
-                  .toArray());
+      int before = rows.rows();
+      rows = withoutDuplicates(rows);
       method.add(
-          "Copies of earlier rows were dropped: "
-              + (all.rows() - rows.rows())
-              + " of "
-              + all.rows()
-              + ".");
+          "Copies of earlier rows were dropped: %s of %s.".formatted(before - rows.rows(), before));
     }
     Table whole = rows.spread(given(ROWS).orElse(rows.rows()));
     Function<Supplier<Path>, Table> heldOut =
@@ -123,28 +115,25 @@ public final class DataPlan {
     List<DataSet.Part> parts = parts(whole, valid.map(heldOut), test.map(heldOut));
     DataSet.Part first = parts.get(0);
     models.forEach(model -> Suitability.requireBlanksAllowed(model, name(), first, installed));
-    given(IMAGE_WIDTH)
-        .filter(width -> whole.width() % width != 0)
-        .ifPresent(
-            width -> {
-              throw item.get(IMAGE_WIDTH.name())
-                  .fault("an image's width must divide the " + whole.width() + " columns");
-            });
-    method.add(0, division(whole, first, parts.size()));
+    if (whole.width() % given(IMAGE_WIDTH).orElse(1) != 0) {
+      throw item.get(IMAGE_WIDTH.name())
+          .fault("an image's width must divide the " + whole.width() + " columns");
+    }
+    method.add(0, describeSplit(whole, first, parts.size()));
     ComparableScores.duplicatesWarning(first.train(), first.test()).ifPresent(method::add);
     boolean standardised = given(STANDARDISE).orElse(false);
     if (standardised) {
       method.add(
           "Figures are standardised: as if each real column were divided by its training part's standard deviation.");
     }
-    return new DataSet(
-        name(),
-        whole,
-        parts,
-        standardised,
-        given(IMAGE_WIDTH).stream().mapToInt(width -> width).findAny(),
-        method,
-        models);
+    OptionalInt imageWidth = given(IMAGE_WIDTH).stream().mapToInt(width -> width).findAny();
+    return new DataSet(name(), whole, parts, standardised, imageWidth, method, models);
+  }
+
+  private static Table withoutDuplicates(Table rows) {
+    Set<Array> seen = new HashSet<>();
+    return rows.selectRows(
+        IntStream.range(0, rows.rows()).filter(r -> seen.add(Array.vector(rows.row(r)))).toArray());
   }
 
   private List<DataSet.Part> parts(
@@ -157,26 +146,21 @@ public final class DataPlan {
       throw item.fault(
           Messages.count(whole.rows(), "row") + " cannot be divided into " + folds + " parts");
     }
-    return Split.folds(whole, folds, DIVISION_SEED).stream()
+    return Split.folds(whole, folds, SPLIT_SEED).stream()
         .limit(given(FOLDS).orElse(1))
         .map(fold -> new DataSet.Part(fold.train(), validation, fold.validation()))
         .toList();
   }
 
-  private String division(Table whole, DataSet.Part first, int parts) {
+  private String describeSplit(Table whole, DataSet.Part first, int parts) {
     String dropped =
         format.ignored().isEmpty() ? "" : ", without " + Messages.listed(format.ignored());
     String validated =
         first.validation().map(rows -> ", " + rows.rows() + " to validate").orElse("");
     return parts > 1
         ? whole + dropped + ", in " + parts + " folds" + validated + "."
-        : first.train()
-            + " to train"
-            + dropped
-            + validated
-            + " and "
-            + first.test().rows()
-            + " to test.";
+        : "%s to train%s%s and %s to test."
+            .formatted(first.train(), dropped, validated, first.test().rows());
   }
 
   private TableFormat format() {

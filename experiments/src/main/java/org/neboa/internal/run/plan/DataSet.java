@@ -8,10 +8,10 @@ import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.internal.scoring.RankingRule;
 
 /**
- * One item of {@code data}, read and divided.
+ * One item of {@code data}, read and split into training and held-out rows.
  *
  * @param whole every row that any part trains on
- * @param method sentences that say how it was divided
+ * @param method sentences for the report that say how it was prepared and split
  */
 public record DataSet(
     String name,

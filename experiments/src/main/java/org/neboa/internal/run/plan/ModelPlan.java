@@ -22,7 +22,7 @@ import org.neboa.internal.config.Yaml;
  *
  * @param grid each combination of the searched settings; one empty combination if none are
  * @param data the names of the data that it is fitted to
- * @param published others' figures, by the data's name
+ * @param published published figures to show beside ours, by the data set's name
  */
 public record ModelPlan(
     String name,
@@ -50,19 +50,10 @@ public record ModelPlan(
         (item.isMapping() ? item.allowing(KEYS).get("family") : item).parsed(neboa::family);
     Configuration configuration = neboa.configuration();
     Map<String, String> fixed = new LinkedHashMap<>();
-    own.apply("set")
-        .ifPresent(
-            set ->
-                set.entries()
-                    .forEach((name, value) -> fixed.put(name, checked(family, name, value))));
+    Map<String, Yaml> set = own.apply("set").map(Yaml::entries).orElse(Map.of());
+    set.forEach((name, value) -> fixed.put(name, checked(family, name, value)));
     List<String> data =
-        own.apply("data")
-            .map(
-                names ->
-                    names.items().stream()
-                        .map(name -> name.parsed(text -> among(text, allData)))
-                        .toList())
-            .orElse(allData);
+        own.apply("data").map(names -> names.each(text -> among(text, allData))).orElse(allData);
     if (data.isEmpty()) {
       root.require("data");
     }
@@ -75,12 +66,7 @@ public record ModelPlan(
             .orElse(List.of(Settings.defaults())),
         inherited
             .apply("seeds")
-            .map(
-                seeds ->
-                    seeds.items().stream()
-                        .map(seed -> seed.parsed(text -> configuration.with("seed", text).seed()))
-                        .distinct()
-                        .toList())
+            .map(seeds -> seeds.each(text -> configuration.with("seed", text).seed()))
             .orElse(List.of(configuration.seed())),
         inherited
             .apply("precision")

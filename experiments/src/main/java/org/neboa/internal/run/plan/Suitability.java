@@ -1,12 +1,13 @@
 package org.neboa.internal.run.plan;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.neboa.api.BlanksException;
 import org.neboa.api.CellException;
 import org.neboa.api.Family;
+import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.internal.installed.Families;
@@ -14,7 +15,9 @@ import org.neboa.internal.scoring.ComparableScores;
 
 /** Checks that each model can take a table, and that their figures will be on one scale. */
 record Suitability(String data, TableText text, List<ModelPlan> models) {
-  /** If one model reads a numeric column as real, they all must. */
+  /**
+   * The table as all the models will read it: if one reads a numeric column as real, they all must.
+   */
   Table commonReading(Consumer<String> notes) {
     Table rows = text.table();
     long own = ComparableScores.realColumns(rows);
@@ -28,13 +31,9 @@ record Suitability(String data, TableText text, List<ModelPlan> models) {
     }
     for (ModelPlan model : models) {
       if (!realColumns(model, common).equals(Set.of(ComparableScores.realColumns(common)))) {
-        throw model
-            .origin()
-            .fault(
-                model.name()
-                    + " gives probabilities on "
-                    + data
-                    + " where others give densities, so they cannot be ranked; list the data again under another name");
+        String problem =
+            "%s gives probabilities on %s where others give densities, so they cannot be ranked; list the data again under another name";
+        throw model.origin().fault(problem.formatted(model.name(), data));
       }
     }
     return common;
@@ -49,30 +48,28 @@ record Suitability(String data, TableText text, List<ModelPlan> models) {
         List.of(BlanksException.Task.FIT, BlanksException.Task.SCORE)) {
       boolean needed = task == BlanksException.Task.FIT ? inFit : part.test().hasBlanks();
       if (needed && !family.withAnyBlanks().contains(task)) {
-        throw model
-            .origin()
-            .fault(
-                "%s has blank cells, which %s cannot take. %s"
-                    .formatted(data, family.name(), Families.takingBlanks(installed, task)));
+        String problem =
+            "%s has blank cells, which %s cannot take. ".formatted(data, family.name());
+        throw model.origin().fault(problem + Families.takingBlanks(installed, task));
       }
     }
   }
 
+  /** How many columns the model reads as real, at each point of its grid. */
   private Set<Long> realColumns(ModelPlan model, Table rows) {
-    return model
-        .origin()
-        .checked(
-            () -> {
-              try {
-                return model.grid().stream()
-                    .map(
-                        searched ->
-                            ComparableScores.realColumns(
-                                model.family().reads(rows, model.with(searched))))
-                    .collect(Collectors.toSet());
-              } catch (CellException fault) {
-                throw text.locate(fault).at(data);
-              }
-            });
+    Set<Long> counts = new HashSet<>();
+    for (Settings searched : model.grid()) {
+      counts.add(
+          ComparableScores.realColumns(model.origin().checked(() -> read(model, searched, rows))));
+    }
+    return counts;
+  }
+
+  private Table read(ModelPlan model, Settings searched, Table rows) {
+    try {
+      return model.family().reads(rows, model.with(searched));
+    } catch (CellException fault) {
+      throw text.locate(fault).at(data);
+    }
   }
 }

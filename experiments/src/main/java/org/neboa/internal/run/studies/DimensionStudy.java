@@ -3,10 +3,11 @@ package org.neboa.internal.run.studies;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.neboa.FitOptions;
 import org.neboa.Neboa;
@@ -59,71 +60,51 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
       for (int count : rows) {
         Table train = draw(count, width, randomness.branch("train"));
         List<String> line = new ArrayList<>(List.of(train.toString()));
-        FAMILIES.forEach(
-            (family, settings) -> {
-              Scores scores =
-                  neboa
-                      .fit(family, FitOptions.of(settings).withoutPercentiles(), train)
-                      .score(test);
-              Evaluation gap =
-                  new Scores(
-                          IntStream.range(0, TEST_ROWS)
-                              .mapToDouble(
-                                  row -> logDensity(test.row(row)) - scores.logDensity(row))
-                              .toArray(),
-                          Kind.EXACT)
-                      .evaluation();
-              errors.put(List.of(family, width, count), gap.meanLogDensity());
-              line.add(
-                  TextTable.fixed(gap.meanLogDensity(), 3)
-                      + " \u00b1 "
-                      + TextTable.fixed(gap.stdError().orElse(Double.NaN), 3));
-            });
+        for (String family : FAMILIES.names()) {
+          FitOptions options = FitOptions.of(FAMILIES.get(family)).withoutPercentiles();
+          Evaluation kl = divergence(test, neboa.fit(family, options, train).score(test));
+          errors.put(List.of(family, width, count), kl.meanLogDensity());
+          String error = TextTable.fixed(kl.stdError().orElse(Double.NaN), 3);
+          line.add(TextTable.fixed(kl.meanLogDensity(), 3) + " \u00b1 " + error);
+        }
         lines.add(line);
       }
     }
     return section(lines, errors);
   }
 
+  private static Evaluation divergence(Table test, Scores scores) {
+    double[] logRatios = new double[test.rows()];
+    Arrays.setAll(logRatios, row -> logDensity(test.row(row)) - scores.logDensity(row));
+    return new Scores(logRatios, Kind.EXACT).evaluation();
+  }
+
   private Section section(List<List<String>> lines, Map<List<Object>, Double> errors) {
     int most = rows.get(rows.size() - 1);
     int middle = columns.get(columns.size() / 2);
     LineChart byColumns = new LineChart("columns", "KL divergence");
-    LineChart byRows = new LineChart("training rows", "KL divergence").logarithmicAcross();
+    LineChart byRows = new LineChart("training rows", "KL divergence").logarithmicX();
     for (String family : FAMILIES.names()) {
+      BiFunction<Integer, Integer, Double> error =
+          (width, count) -> requireNonNull(errors.get(List.of(family, width, count)));
       byColumns.line(
-          family,
-          columns,
-          columns.stream()
-              .map(width -> requireNonNull(errors.get(List.of(family, width, most))))
-              .toList());
-      byRows.line(
-          family,
-          rows,
-          rows.stream()
-              .map(count -> requireNonNull(errors.get(List.of(family, middle, count))))
-              .toList());
+          family, columns, columns.stream().map(width -> error.apply(width, most)).toList());
+      byRows.line(family, rows, rows.stream().map(count -> error.apply(middle, count)).toList());
     }
-    return new Section(
-        title(),
-        List.of(
-            "The first column is standard normal, and each later one is sin(2x) of the one before, plus normal noise of deviation "
-                + NOISE
-                + ". No family here holds that density exactly. The kernel's bandwidth is cross-validated; the others have their defaults."),
-        List.of(
-            new TextTable(
-                "The KL divergence from the truth, in nats, over "
-                    + TEST_ROWS
-                    + " new rows, with its standard error. Lower is better.",
-                Stream.concat(Stream.of("Training table"), FAMILIES.names().stream()).toList(),
-                lines)),
+    String method =
+        "The first column is standard normal, and each later one is sin(2x) of the one before, plus normal noise of standard deviation %s. No family here holds that density exactly. The kernel's bandwidth is cross-validated; the others have their defaults."
+            .formatted(NOISE);
+    String caption =
+        "The KL divergence from the truth, in nats, over %s new rows, with its standard error. Lower is better."
+            .formatted(TEST_ROWS);
+    List<String> header =
+        Stream.concat(Stream.of("Training table"), FAMILIES.names().stream()).toList();
+    String inColumns = "In " + Messages.count(middle, "column") + ".";
+    List<Picture> pictures =
         List.of(
             Picture.of("Error", "By dimension", "From " + most + " rows.", byColumns.draw()),
-            Picture.of(
-                "Error",
-                "By sample size",
-                "In " + Messages.count(middle, "column") + ".",
-                byRows.draw())));
+            Picture.of("Error", "By sample size", inColumns, byRows.draw()));
+    return Section.of(title(), method, new TextTable(caption, header, lines), pictures);
   }
 
   static double logDensity(double[] x) {

@@ -83,43 +83,31 @@ record MeanFieldStudy(String data, DataSet.Part rows, int hidden, List<Integer> 
           rbm.as(MeanField.class, "has no mean field")
               .conditionals(test, count, neboa.engine())
               .toDoubles();
-      errors.add(
+      double error =
           IntStream.range(0, exact.length)
               .mapToDouble(i -> Math.abs(approximate[i] - exact[i]))
-              .average()
-              .orElseThrow());
+              .sum();
+      errors.add(error / exact.length);
       String name = Messages.count(count, "iteration");
-      lines.add(
-          List.of(
-              name,
-              TextTable.fixed(errors.get(errors.size() - 1), 4),
-              TextTable.fixed(logLikelihood(approximate, cells) / test.rows(), 3)));
+      String product = TextTable.fixed(logLikelihood(approximate, cells) / test.rows(), 3);
+      lines.add(List.of(name, TextTable.fixed(error / exact.length, 4), product));
       if (count == iterations.get(0) || count == iterations.get(iterations.size() - 1)) {
         oneRow.line(name, Arrays.stream(approximate, 0, test.width()).boxed().toList());
       }
     }
     lines.add(List.of("Exact", "", TextTable.fixed(logLikelihood(exact, cells) / test.rows(), 3)));
-    return new Section(
+    LineChart byIterations =
+        new LineChart("iterations", "mean absolute error").line("mean field", iterations, errors);
+    return Section.of(
         title(),
+        "An RBM of %s hidden units was fitted to %s. One iteration from zero is the tied NADE with the same weights."
+            .formatted(hidden, data),
+        new TextTable(
+            "Over " + Messages.count(test.rows(), "test row") + ".",
+            List.of("Conditionals", "Mean absolute error", "Log-density of their product"),
+            lines),
         List.of(
-            "An RBM of "
-                + hidden
-                + " hidden units was fitted to "
-                + data
-                + ". One iteration from zero is the tied NADE with the same weights."),
-        List.of(
-            new TextTable(
-                "Over " + Messages.count(test.rows(), "test row") + ".",
-                List.of("Conditionals", "Mean absolute error", "Log-density of their product"),
-                lines)),
-        List.of(
-            Picture.of(
-                "Conditionals",
-                "Error",
-                "The mean over all cells.",
-                new LineChart("iterations", "mean absolute error")
-                    .line("mean field", iterations, errors)
-                    .draw()),
+            Picture.of("Conditionals", "Error", "The mean over all cells.", byIterations.draw()),
             Picture.of("Conditionals", "One row", "The first test row.", oneRow.draw())));
   }
 
@@ -131,13 +119,11 @@ record MeanFieldStudy(String data, DataSet.Part rows, int hidden, List<Integer> 
     int width = rows.width();
     int leaves = 1 << width;
     Table.Builder every = new Table.Builder(model.schema(), leaves);
-    IntStream.range(0, leaves)
-        .forEach(
-            row ->
-                every.add(
-                    IntStream.range(0, width)
-                        .mapToDouble(i -> (row >> (width - 1 - i)) & 1)
-                        .toArray()));
+    for (int leaf = 0; leaf < leaves; leaf++) {
+      int bits = leaf;
+      every.add(
+          IntStream.range(0, width).mapToDouble(i -> (bits >> (width - 1 - i)) & 1).toArray());
+    }
     Scores scores = model.score(every.build());
     double[] mass = new double[2 * leaves];
     for (int node = mass.length - 1; node > 0; node--) {

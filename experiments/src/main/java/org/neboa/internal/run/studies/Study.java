@@ -11,9 +11,11 @@ import org.neboa.internal.run.plan.DataSet;
 
 /** An item of {@code studies}: an experiment that is more than fitting and ranking. */
 public interface Study {
+  List<String> KINDS = List.of("dimension", "two-modes", "mean-field");
+
   String title();
 
-  /** All that its result depends on, besides the configuration. */
+  /** Text that changes whenever its result would, apart from the configuration. */
   default String identity() {
     return toString();
   }
@@ -23,15 +25,16 @@ public interface Study {
   /** Checks an item, which becomes a study once the data is read. */
   static Function<List<DataSet>, Study> of(Yaml item, List<String> data) {
     Yaml kind = item.get("study");
-    return switch (kind.text()) {
-      case "dimension" -> constant(DimensionStudy.of(item));
-      case "two-modes" -> constant(TwoModesStudy.of(item));
-      case "mean-field" -> MeanFieldStudy.of(item, data);
-      default ->
-          throw kind.fault(
-              Messages.unknown(
-                  "study", kind.text(), List.of("dimension", "two-modes", "mean-field")));
-    };
+    if (kind.text().equals("mean-field")) {
+      return MeanFieldStudy.of(item, data);
+    }
+    Study study =
+        switch (kind.text()) {
+          case "dimension" -> DimensionStudy.of(item);
+          case "two-modes" -> TwoModesStudy.of(item);
+          default -> throw kind.fault(Messages.unknown("study", kind.text(), KINDS));
+        };
+    return read -> study;
   }
 
   /** The numbers under a setting's name, in order. */
@@ -41,9 +44,5 @@ public interface Study {
         .distinct()
         .sorted()
         .toList();
-  }
-
-  private static Function<List<DataSet>, Study> constant(Study study) {
-    return data -> study;
   }
 }

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Schema;
@@ -56,55 +55,34 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
     for (double coupling : couplings) {
       String name = "J = " + Messages.number(coupling);
       Table states = target(coupling, neboa).sample(CHAINS * sweeps);
-      List<List<Double>> ones =
-          IntStream.range(0, CHAINS)
-              .mapToObj(
-                  chain ->
-                      IntStream.range(0, sweeps)
-                          .mapToObj(
-                              sweep ->
-                                  Arrays.stream(states.row(sweep * CHAINS + chain))
-                                      .average()
-                                      .orElseThrow())
-                          .toList())
-              .toList();
-      long crossings =
-          ones.stream()
-              .mapToLong(
-                  trace ->
-                      IntStream.range(1, sweeps)
-                          .filter(sweep -> (trace.get(sweep) > 0.5) != (trace.get(sweep - 1) > 0.5))
-                          .count())
-              .sum();
-      DoubleSummaryStatistics shares =
-          ones.stream()
-              .mapToDouble(
-                  trace -> trace.stream().filter(share -> share > 0.5).count() / (double) sweeps)
-              .summaryStatistics();
-      lines.add(
-          List.of(
-              name,
-              TextTable.fixed(1000.0 * crossings / CHAINS / (sweeps - 1), 2),
-              TextTable.fixed(shares.getMin(), 2) + " to " + TextTable.fixed(shares.getMax(), 2)));
       LineChart chart = new LineChart("sweep", "share of ones");
-      IntStream.range(0, DRAWN_CHAINS)
-          .forEach(
-              chain ->
-                  chart.line(
-                      "chain " + (chain + 1),
-                      ones.get(chain).subList(0, Math.min(sweeps, DRAWN_SWEEPS))));
+      DoubleSummaryStatistics shares = new DoubleSummaryStatistics();
+      long crossings = 0;
+      for (int chain = 0; chain < CHAINS; chain++) {
+        List<Double> ones = new ArrayList<>();
+        for (int sweep = 0; sweep < sweeps; sweep++) {
+          ones.add(Arrays.stream(states.row(sweep * CHAINS + chain)).sum() / UNITS);
+          crossings += sweep > 0 && (ones.get(sweep) > 0.5) != (ones.get(sweep - 1) > 0.5) ? 1 : 0;
+        }
+        shares.accept(ones.stream().filter(share -> share > 0.5).count() / (double) sweeps);
+        if (chain < DRAWN_CHAINS) {
+          chart.line("chain " + (chain + 1), ones.subList(0, Math.min(sweeps, DRAWN_SWEEPS)));
+        }
+      }
+      String rate = TextTable.fixed(1000.0 * crossings / CHAINS / (sweeps - 1), 2);
+      String range =
+          TextTable.fixed(shares.getMin(), 2) + " to " + TextTable.fixed(shares.getMax(), 2);
+      lines.add(List.of(name, rate, range));
       traces.add(Picture.of("Chains", name, "The first sweeps of two chains.", chart.draw()));
     }
-    return new Section(
+    return Section.of(
         title(),
-        List.of(
-            "An RBM of %s visible and %s hidden bits, in which a coupling J pulls every pair to agree. Exactly half of its mass has mostly ones, whatever J is; a chain that seldom crosses gets that share wrong."
-                .formatted(UNITS, UNITS)),
-        List.of(
-            new TextTable(
-                "Over " + CHAINS + " chains of " + sweeps + " sweeps.",
-                List.of("Coupling", "Crossings in 1,000 sweeps", "A chain's share of mostly ones"),
-                lines)),
+        "An RBM of %s visible and %s hidden bits, in which a coupling J pulls every pair to agree. Exactly half of its mass has mostly ones, whatever J is; a chain that seldom crosses gets that share wrong."
+            .formatted(UNITS, UNITS),
+        new TextTable(
+            "Over " + CHAINS + " chains of " + sweeps + " sweeps.",
+            List.of("Coupling", "Crossings in 1,000 sweeps", "A chain's share of mostly ones"),
+            lines),
         traces);
   }
 
@@ -115,14 +93,9 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
   private static FittedModel target(double coupling, Neboa neboa) {
     Array bias = filled(Shape.of(UNITS), -2 * coupling);
     Array weights = filled(Shape.of(UNITS, UNITS), 4 * coupling / UNITS);
-    return neboa.restore(
-        new Snapshot(
-            "rbm",
-            Settings.of("hidden", UNITS)
-                .with("chains", CHAINS)
-                .with("burn-in", 0)
-                .with("thinning", 1),
-            Schema.binary(UNITS),
-            Named.of("W", weights).with("b", bias).with("c", bias)));
+    Settings settings =
+        Settings.of("hidden", UNITS).with("chains", CHAINS).with("burn-in", 0).with("thinning", 1);
+    Named<Array> arrays = Named.of("W", weights).with("b", bias).with("c", bias);
+    return neboa.restore(new Snapshot("rbm", settings, Schema.binary(UNITS), arrays));
   }
 }

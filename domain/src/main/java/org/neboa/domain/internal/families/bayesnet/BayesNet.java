@@ -181,8 +181,8 @@ public final class BayesNet implements Family {
   }
 
   /**
-   * Adds the posteriors of rows with blanks to the complete rows' counts, and gives the
-   * log-likelihood of all.
+   * The E-step: adds the posteriors of the incomplete rows to the complete rows' counts, and
+   * returns the log-likelihood of all the rows.
    */
   private static double expect(
       Network network, Table incomplete, ExactInference exact, double[][] counts) {

@@ -50,7 +50,7 @@ final class HillClimbing {
     List<int[]> best = List.of();
     try (Progress.Task task = progress.begin("Climbing", (long) D * (mostParents + 1))) {
       for (int variable = 0; variable < D; variable++) {
-        price(variable);
+        updateGains(variable);
         task.advance(1);
       }
       double sinceBest = 0;
@@ -59,7 +59,7 @@ final class HillClimbing {
         if (next.isEmpty()) {
           break;
         }
-        make(next.get(), step);
+        apply(next.get(), step);
         sinceBest += next.get().gain();
         if (sinceBest > NO_GAIN) {
           sinceBest = 0;
@@ -91,13 +91,13 @@ final class HillClimbing {
                 && gains[from][to] > 0
                 && parents[to].stream().noneMatch(other -> ancestors[other].get(source));
         double gain = gains[to][from] + (reverses ? gains[from][to] : 0);
-        boolean resting =
+        boolean tabu =
             lastMoved[to][from] > 0
                 && step - lastMoved[to][from] <= Math.min(PATIENCE / 2, D)
                 && sinceBest + gain <= NO_GAIN;
         if (Double.isFinite(gain)
             && (exists || !ancestors[from].get(to))
-            && !resting
+            && !tabu
             && (best == null || gain > best.gain() + NO_GAIN)) {
           best = new Move(from, to, reverses, gain);
         }
@@ -106,12 +106,12 @@ final class HillClimbing {
     return Optional.ofNullable(best);
   }
 
-  private void make(Move move, int step) {
+  private void apply(Move move, int step) {
     parents[move.to()].flip(move.from());
-    price(move.to());
+    updateGains(move.to());
     if (move.reverses()) {
       parents[move.from()].set(move.to());
-      price(move.from());
+      updateGains(move.from());
     }
     lastMoved[move.to()][move.from()] = step;
     lastMoved[move.from()][move.to()] = step;
@@ -126,7 +126,7 @@ final class HillClimbing {
     return known[variable];
   }
 
-  private void price(int child) {
+  private void updateGains(int child) {
     double now = score(child, parents[child]);
     for (int other = 0; other < D; other++) {
       BitSet changed = (BitSet) parents[child].clone();
@@ -135,7 +135,10 @@ final class HillClimbing {
     }
   }
 
-  /** The log-likelihood, less half the log of the rows for each free parameter. */
+  /**
+   * One variable's term of BIC: its log-likelihood, less {@code log(rows) / 2} for each free
+   * parameter.
+   */
   private double score(int child, BitSet given) {
     double configurations = given.stream().mapToDouble(counts::states).reduce(1, (a, b) -> a * b);
     if (given.cardinality() > mostParents

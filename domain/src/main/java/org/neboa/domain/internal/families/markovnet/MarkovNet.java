@@ -124,7 +124,7 @@ public final class MarkovNet implements Family {
               + "; set structure to grid or chow-liu, or list the edges");
     }
     Pairwise pairwise = new Pairwise(rows.schema(), edges);
-    Settings settings = suit(given, rows);
+    Settings settings = withAutomaticSettings(given, rows);
     Split split =
         new Split(rows, context.validation().map(own -> own.alignedTo(rows.schema())).orElse(rows));
     Named<Array> learned =
@@ -140,7 +140,7 @@ public final class MarkovNet implements Family {
    * The problem is convex, so a few large batches are enough. The penalty is a standard normal
    * prior on each weight.
    */
-  private static Settings suit(Settings settings, Table rows) {
+  private static Settings withAutomaticSettings(Settings settings, Table rows) {
     Settings chosen =
         settings
             .suggest(
@@ -170,7 +170,7 @@ public final class MarkovNet implements Family {
                             "the exact gradient sums over at most "
                                 + InformationMeasures.MOST_ENUMERATED
                                 + " possible rows; choose another method"));
-        yield new Direct(
+        yield new Tractable(
             pairwise,
             (p, x) -> {
               Tensor states =
@@ -179,7 +179,7 @@ public final class MarkovNet implements Family {
               return Pairwise.logMasses(p, x).minus(Pairwise.logMasses(p, states).logSumExp(0));
             });
       }
-      case PSEUDO_LIKELIHOOD -> new Direct(pairwise, pairwise::logPseudoLikelihood);
+      case PSEUDO_LIKELIHOOD -> new Tractable(pairwise, pairwise::logPseudoLikelihood);
       case SML -> new Sampled(pairwise, settings);
     };
   }
@@ -215,7 +215,7 @@ public final class MarkovNet implements Family {
    * Maximises a quantity that can be computed exactly for each row: the likelihood or the
    * pseudo-likelihood.
    */
-  private record Direct(Pairwise pairwise, BiFunction<Named<Tensor>, Tensor, Tensor> merit)
+  private record Tractable(Pairwise pairwise, BiFunction<Named<Tensor>, Tensor, Tensor> objective)
       implements Objective {
     @Override
     public Array encode(Table rows, int[] indices, DType type) {
@@ -224,11 +224,11 @@ public final class MarkovNet implements Family {
 
     @Override
     public Tensor loss(Named<Tensor> learned, Tensor x, Draws draws) {
-      return merit.apply(pairwise.coupled(learned), x).negate();
+      return objective.apply(pairwise.coupled(learned), x).negate();
     }
   }
 
-  /** Trains by contrast, and validates by the pseudo-likelihood. */
+  /** Trains by stochastic maximum likelihood, and validates by the pseudo-likelihood. */
   private static final class Sampled extends Contrast {
     private final Pairwise pairwise;
 

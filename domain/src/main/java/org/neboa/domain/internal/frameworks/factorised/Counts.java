@@ -41,7 +41,8 @@ public final class Counts {
   }
 
   /**
-   * A table of counts, with the last variable changing fastest, over the rows that know them all.
+   * A table of counts, with the last variable changing fastest, over the rows in which none of them
+   * is blank.
    */
   public double[] of(int... scope) {
     int[] entries = new int[rows()];
@@ -64,7 +65,7 @@ public final class Counts {
     return counts;
   }
 
-  /** The greatest log-likelihood of the last variable given the others. */
+  /** The maximum log-likelihood of the last variable given the others. */
   public double logLikelihood(int... scope) {
     return logLikelihood(of(scope), states[scope[scope.length - 1]]);
   }

@@ -62,10 +62,10 @@ public final class NetworkModel implements Factorised, Imputer {
   private final Step product;
 
   /**
-   * The tables are constants of the program, so that an engine's precision cannot round their
-   * indices.
+   * Empty, but its identity keys the engine's cache. The tables are constants of the step instead,
+   * so that the engine's precision cannot round their indices.
    */
-  private final Named<Array> identity = Named.none();
+  private final Named<Array> noWeights = Named.none();
 
   /** Null for a network that was given and not fitted, until its first use. */
   private @Nullable Figure logZ;
@@ -128,7 +128,7 @@ public final class NetworkModel implements Factorised, Imputer {
             batch ->
                 Array.vector(
                     FactorTensors.logs(
-                        engine.run(identity, product, Named.of("rows", batch.rows())))));
+                        engine.run(noWeights, product, Named.of("rows", batch.rows())))));
     ExactInference exact = exact();
     for (int r : rows.rowsWithBlanks().toArray()) {
       boolean nothingKnown = Arrays.stream(rows.row(r)).allMatch(Double::isNaN);
@@ -150,7 +150,9 @@ public final class NetworkModel implements Factorised, Imputer {
     return draw(Table.blank(schema(), count), seed, engine);
   }
 
-  /** Blanks that no known cell descends from are drawn last, ancestrally. */
+  /**
+   * In a Bayesian network, blanks with no known descendant are drawn last, by ancestral sampling.
+   */
   @Override
   public Table draw(Table given, long seed, Engine engine) {
     Table rows = given.alignedTo(schema());

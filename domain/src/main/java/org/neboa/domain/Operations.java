@@ -1,4 +1,4 @@
-package org.neboa.domain.operations;
+package org.neboa.domain;
 
 import java.util.function.Function;
 import java.util.function.Supplier;
