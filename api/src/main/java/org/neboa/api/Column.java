@@ -13,7 +13,7 @@ import org.neboa.api.internal.Messages;
  * @param labels of a categorical column, whose cells hold indices into this list; a binary column
  *     has two, or none if it is written as 0 and 1
  */
-public record Column(String name, Type type, List<String> labels) {
+public record Column(String name, Type type, List<String> labels, Notation notation) {
   /** The most labels that a categorical column has. */
   public static final int MAX_LABELS = 1000;
 
@@ -65,6 +65,14 @@ public record Column(String name, Type type, List<String> labels) {
     }
   }
 
+  public Column(String name, Type type, List<String> labels) {
+    this(name, type, labels, Notation.PLAIN);
+  }
+
+  public static Column time(String name, TimeFormat format) {
+    return new Column(name, Type.INTEGER, List.of(), Notation.of(format));
+  }
+
   public static Column binary(String name) {
     return new Column(name, Type.BINARY, List.of());
   }
@@ -113,7 +121,9 @@ public record Column(String name, Type type, List<String> labels) {
 
   /** A cell's value as the user writes it. */
   public String spell(double value) {
-    return isNumeric() ? Messages.number(value) : labels.get((int) value);
+    return isNumeric()
+        ? notation.time().map(time -> time.spell(value)).orElseGet(() -> Messages.number(value))
+        : labels.get((int) value);
   }
 
   /** What {@link #holds} asks for, in words. */
