@@ -89,7 +89,7 @@ public final class RoundedLogisticMixture extends NumberMixture {
   }
 
   /** {@code log(1 - exp(-d))}, from log d. */
-  private static Tensor logGap(Tensor logD) {
+  public static Tensor logGap(Tensor logD) {
     Tensor d = logD.exp();
     Tensor series = logD.plus(d.times(d.times(1.0 / 24).plus(-0.5)));
     return d.greaterThan(d.scalar(SMALL))

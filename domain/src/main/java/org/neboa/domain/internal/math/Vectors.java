@@ -18,6 +18,12 @@ public final class Vectors {
     return IntStream.range(0, length).toArray();
   }
 
+  /** How many of these distinct, ascending values are less than x. */
+  public static int countBelow(double[] ascending, double x) {
+    int at = Arrays.binarySearch(ascending, x + 0.0);
+    return at < 0 ? -at - 1 : at;
+  }
+
   /** The first index of the largest value. */
   public static int argmax(double[] values) {
     int best = 0;

@@ -1,11 +1,22 @@
 package org.neboa.domain.internal.frameworks.orderless;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import org.neboa.api.Ensemble;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.Progress;
+import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.math.LogSpace;
 
 /** The orderings of an ensemble, which derive from the seed of its fit. */
 public record OrderingEnsemble(Array seed, int count, int columns) {
@@ -29,6 +40,29 @@ public record OrderingEnsemble(Array seed, int count, int columns) {
 
   public Named<Array> toArrays() {
     return Named.of(SEED, seed);
+  }
+
+  /** The mean of whole-row probabilities, from a function that gives one member's log-densities. */
+  public Ensemble.Breakdown mix(
+      int rows,
+      IntFunction<Kind> kind,
+      Progress progress,
+      BiFunction<Integer, Progress.Task, double[]> logDensities) {
+    List<Scores> each = new ArrayList<>();
+    try (Progress.Task task = progress.begin("Scoring", (long) count * rows)) {
+      for (int member = 0; member < count; member++) {
+        each.add(new Scores(logDensities.apply(member, task), kind, Interval.NONE));
+        if (count > 1) {
+          task.milestone("ordering " + (member + 1) + " of " + count);
+        }
+      }
+    }
+    double[] mixed = new double[rows];
+    Arrays.setAll(
+        mixed,
+        row ->
+            LogSpace.mean(each.stream().mapToDouble(scores -> scores.logDensity(row)).toArray()));
+    return new Ensemble.Breakdown(new Scores(mixed, kind, Interval.NONE), each);
   }
 
   public int[] order(int member) {

@@ -1,16 +1,12 @@
 package org.neboa.domain.internal.frameworks.orderless;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntFunction;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
-import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
-import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -20,7 +16,6 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
-import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.UnobservedWeights;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -67,26 +62,12 @@ public final class OrderlessModel implements Ensemble, Imputer, Explainer, Diffe
     Table rows = given.alignedTo(schema());
     IntFunction<Kind> kind =
         row -> rows.firstBlank(row).isPresent() ? Kind.APPROXIMATE : network.kindOfScore(rows, row);
-    int count = orderings.count();
-    List<Scores> each = new ArrayList<>();
-    try (Progress.Task task = progress.begin("Scoring", (long) count * rows.rows())) {
-      for (int member = 0; member < count; member++) {
-        each.add(
-            new Scores(
-                network.logDensities(parameters, rows, orderings.order(member), engine, task),
-                kind,
-                Interval.NONE));
-        if (count > 1) {
-          task.milestone("ordering " + (member + 1) + " of " + count);
-        }
-      }
-    }
-    double[] mixed = new double[rows.rows()];
-    Arrays.setAll(
-        mixed,
-        row ->
-            LogSpace.mean(each.stream().mapToDouble(scores -> scores.logDensity(row)).toArray()));
-    return new Breakdown(new Scores(mixed, kind, Interval.NONE), each);
+    return orderings.mix(
+        rows.rows(),
+        kind,
+        progress,
+        (member, task) ->
+            network.logDensities(parameters, rows, orderings.order(member), engine, task));
   }
 
   @Override

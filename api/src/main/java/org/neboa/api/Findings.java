@@ -1,0 +1,9 @@
+package org.neboa.api;
+
+import java.util.List;
+
+/** A model that can say what it found out about its training rows. */
+public interface Findings extends Model {
+  /** One line for each column or rule. */
+  List<String> findings();
+}

@@ -1,0 +1,101 @@
+package org.neboa.domain.internal.codecs;
+
+import java.util.Arrays;
+import org.hipparchus.special.Erf;
+
+/**
+ * Warps a column of integers so that it is standard normal by itself. Each integer becomes the
+ * interval of normal scores that has its {@link Marginal} probability, so the log-Jacobian is
+ * accounted for by integrating over that interval.
+ */
+public final class NormalScores {
+  /** Stands for infinity at both ends of the range. */
+  public static final double FAR = 1000;
+
+  private static final int INDEXED_QUANTILES = 256;
+
+  /** Below this probability, the difference of an interval's ends would lose its digits. */
+  private static final double NARROW = 1e-7;
+
+  /**
+   * An integer's interval of scores.
+   *
+   * @param quantile the share of the column that lies below the interval's middle
+   * @param middle the score of that quantile
+   */
+  public record Cell(
+      double low, double high, double width, double mass, double quantile, double middle) {}
+
+  private final Marginal marginal;
+  private final double[] quantiles = new double[INDEXED_QUANTILES + 1];
+
+  public NormalScores(Marginal marginal) {
+    this.marginal = marginal;
+    Arrays.setAll(
+        quantiles, i -> search((double) i / INDEXED_QUANTILES, marginal.low(), marginal.high()));
+  }
+
+  public Cell cell(double k) {
+    double below = marginal.below(k);
+    double mass = marginal.mass(k);
+    double low = start(k, below);
+    double middle = score(below + mass / 2);
+    double width =
+        mass < NARROW ? mass * Math.sqrt(2 * Math.PI) * Math.exp(middle * middle / 2) : 0;
+    double high = k >= marginal.high() ? FAR : score(below + mass);
+    boolean atAnEnd = k <= marginal.low() || k >= marginal.high();
+    return new Cell(
+        low, high, mass < NARROW && !atAnEnd ? width : high - low, mass, below + mass / 2, middle);
+  }
+
+  /** The score at which the interval of k starts. */
+  public double start(double k) {
+    return start(k, marginal.below(k));
+  }
+
+  /** The integer whose interval holds a score. */
+  public double integerAt(double z) {
+    double quantile =
+        Math.abs(z) > 9 ? Math.max(0, Math.signum(z)) : Erf.erfc(-z / Math.sqrt(2)) / 2;
+    int index = Math.min(INDEXED_QUANTILES - 1, (int) (quantile * INDEXED_QUANTILES));
+    return search(quantile, quantiles[index], quantiles[index + 1]);
+  }
+
+  private double start(double k, double below) {
+    return k <= marginal.low() ? -FAR : k > marginal.high() ? FAR : score(below);
+  }
+
+  private static double score(double quantile) {
+    return Math.sqrt(2) * Erf.erfInv(2 * Math.max(1e-15, Math.min(1 - 1e-15, quantile)) - 1);
+  }
+
+  /**
+   * The last integer from low to high with at most this mass below it. Interpolation takes turns
+   * with bisection.
+   */
+  private double search(double quantile, double low, double high) {
+    double from = low;
+    double to = high + 1;
+    double belowFrom = marginal.below(from);
+    double belowTo = marginal.below(to);
+    for (int probe = 1; to - from > 1; probe++) {
+      double share =
+          probe % 3 == 0 || belowTo <= belowFrom
+              ? 0.5
+              : (quantile - belowFrom) / (belowTo - belowFrom);
+      double guess = Math.max(from + 1, Math.min(to - 1, Math.floor(from + share * (to - from))));
+      if (guess <= from || guess >= to) {
+        break;
+      }
+      double below = marginal.below(guess);
+      if (below <= quantile) {
+        from = guess;
+        belowFrom = below;
+      } else {
+        to = guess;
+        belowTo = below;
+      }
+    }
+    return from;
+  }
+}

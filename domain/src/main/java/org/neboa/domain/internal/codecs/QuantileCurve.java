@@ -1,0 +1,97 @@
+package org.neboa.domain.internal.codecs;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * A smooth distribution over a column's range: its distribution function is a line between
+ * quantiles. The knots crowd towards both ends, so that it follows heavy tails. The integer k
+ * stands for the interval from k to k + 1.
+ */
+final class QuantileCurve {
+  private static final int MOST_BINS = 32;
+
+  private final double[] knots;
+  private final double[] below;
+
+  private QuantileCurve(double[] knots, double[] below) {
+    this.knots = knots;
+    this.below = below;
+  }
+
+  /** Through distinct values in ascending order, each with a weight. */
+  static QuantileCurve of(double[] values, double[] weights) {
+    int n = values.length;
+    double[] upTo = weights.clone();
+    Arrays.parallelPrefix(upTo, Double::sum);
+    int bins = (int) Math.min(MOST_BINS, Math.ceil(Math.sqrt(n) / 1.5));
+    SortedSet<Integer> cuts = new TreeSet<>();
+    for (int bin = 1; bin < bins; bin++) {
+      cuts.add(Vectors.countBelow(upTo, upTo[n - 1] * bin / bins) + 1);
+    }
+    for (int rank = 2; rank < n / bins; rank *= 2) {
+      cuts.addAll(List.of(rank, n - rank));
+    }
+    int[] ranks =
+        IntStream.concat(IntStream.of(0, n), cuts.stream().mapToInt(i -> i))
+            .distinct()
+            .sorted()
+            .toArray();
+    return new QuantileCurve(
+        Arrays.stream(ranks)
+            .mapToDouble(
+                r ->
+                    r == 0
+                        ? values[0]
+                        : r == n ? values[n - 1] + 1 : (values[r - 1] + 1 + values[r]) / 2)
+            .toArray(),
+        Arrays.stream(ranks).mapToDouble(r -> r == 0 ? 0 : upTo[r - 1] / upTo[n - 1]).toArray());
+  }
+
+  static QuantileCurve read(Packed.Reader in) {
+    return new QuantileCurve(in.next(), in.next());
+  }
+
+  void write(Packed.Writer out) {
+    out.add(knots).add(below);
+  }
+
+  double low() {
+    return knots[0];
+  }
+
+  double high() {
+    return knots[knots.length - 1] - 1;
+  }
+
+  double below(double x) {
+    int bin = bin(x);
+    return below[bin] + (x - knots[bin]) * density(bin);
+  }
+
+  /**
+   * A narrow interval's mass would lose its digits in a difference, so it is taken from the
+   * density.
+   */
+  double between(double from, double to) {
+    int first = bin(from);
+    int last = bin(to);
+    return first == last
+        ? (to - from) * density(first)
+        : (knots[first + 1] - from) * density(first)
+            + (below[last] - below[first + 1])
+            + (to - knots[last]) * density(last);
+  }
+
+  private int bin(double x) {
+    return Math.max(0, Vectors.countBelow(knots, x) - 1);
+  }
+
+  private double density(int bin) {
+    return (below[bin + 1] - below[bin]) / (knots[bin + 1] - knots[bin]);
+  }
+}

@@ -1,0 +1,55 @@
+package org.neboa.domain.internal.codecs;
+
+/**
+ * The probability that a column of integers keeps for values beyond one end of its range. It falls
+ * as a power of the distance d: {@code P(further than d) = mass / (1 + d / scale)^2}.
+ */
+public record Tail(double mass, double scale) {
+  /** So little that it only keeps scores finite. */
+  public static final double TRACE = 1e-12;
+
+  private static final int GAPS = 3;
+
+  /** The tail below the range for the sign -1, and above it for 1. */
+  public static Tail of(ValueCounts data, int sign, boolean open) {
+    int last = data.values.length - 1;
+    int gaps = Math.min(GAPS, last);
+    int end = sign < 0 ? 0 : last;
+    // A new row passes a value that was seen once about 1 time in n. One seen often is a true
+    // bound.
+    double mass = Math.max(1e-3, Math.pow(data.counts[end], -2)) / (data.total + 3);
+    return new Tail(
+        open ? mass : TRACE,
+        Math.max(
+            1,
+            Math.abs(data.values[end] - data.values[end - sign * gaps]) / Math.max(1, gaps) * 2));
+  }
+
+  public static Tail read(Packed.Reader in) {
+    return new Tail(in.nextNumber(), in.nextNumber());
+  }
+
+  public void write(Packed.Writer out) {
+    out.add(mass).add(scale);
+  }
+
+  /** For the integer at this distance from the end, which is 1 or more. */
+  public double logMass(double distance) {
+    double far = scale + Math.min(distance, 1e300);
+    return Math.log(mass)
+        + 2 * Math.log(scale)
+        + Math.log(2 * far - 1)
+        - 2 * Math.log(far)
+        - 2 * Math.log(far - 1);
+  }
+
+  /** For the integers whose distance lies between these two, inclusive. */
+  public double mass(double nearest, double farthest) {
+    double from = Math.max(1, nearest);
+    return farthest < from ? 0 : beyond(from - 1) - beyond(farthest);
+  }
+
+  private double beyond(double distance) {
+    return mass / Math.pow(1 + distance / scale, 2);
+  }
+}

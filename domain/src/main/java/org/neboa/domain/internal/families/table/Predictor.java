@@ -1,0 +1,120 @@
+package org.neboa.domain.internal.families.table;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.families.table.columns.Variable;
+import org.neboa.domain.internal.math.Vectors;
+
+/** Runs the network on a batch as its variables become known, keeping the first layer's sums. */
+final class Predictor {
+  /** Batches are padded to one of two sizes, so that few programs are compiled. */
+  static final int LARGE_BATCH = 512;
+
+  private static final int SMALL_BATCH = 32;
+
+  private final TableNetwork network;
+  private final Named<Array> parameters;
+  private final Step predict = this::predict;
+
+  Predictor(TableNetwork network, Named<Array> parameters) {
+    this.network = network;
+    this.parameters = parameters;
+  }
+
+  /** A batch of this many rows, in which nothing is known yet. */
+  Rows start(int count, Engine engine) {
+    return new Rows(count, engine);
+  }
+
+  private Step.Result predict(Named<Tensor> p, Named<Tensor> in) {
+    Tensor before = in.has("sums") ? in.get("sums") : network.first.bias(p);
+    Tensor sums =
+        in.get("inputs").matmul(network.first.weights(p).gather(in.get("which"))).plus(before);
+    return Step.Result.of("sums", sums)
+        .and("outputs", network.outputsAt(p, sums, in.get("wanted")));
+  }
+
+  /** One batch. */
+  final class Rows {
+    private final int count;
+    private final Engine engine;
+    private Named<Array> sums = Named.none();
+
+    /** The values that have been observed since the network last ran, by variable. */
+    private final Map<Integer, double[]> pending = new TreeMap<>();
+
+    private Rows(int count, Engine engine) {
+      this.count = count;
+      this.engine = engine;
+    }
+
+    /** Gives a variable's value in each row, or NaN where it stays as it was. */
+    void observe(int variable, double[] values) {
+      pending.merge(
+          variable,
+          values,
+          (old, now) ->
+              IntStream.range(0, count)
+                  .mapToDouble(r -> Double.isNaN(now[r]) ? old[r] : now[r])
+                  .toArray());
+    }
+
+    /** A variable's distribution in each row, given all that has been observed. */
+    IntFunction<Variable.Conditional> predict(int variable) {
+      if (pending.isEmpty()) {
+        observe(variable, Vectors.filled(count, Double.NaN));
+      }
+      int[] wanted = network.outputsOf(variable);
+      Named<Array> results =
+          engine.run(
+              parameters, predict, sums.with(inputs()).with("wanted", Array.indices(wanted)));
+      pending.clear();
+      sums = results.only("sums"::equals);
+      Array outputs = results.get("outputs");
+      Array shifts = results.get("sums");
+      int shift = network.shiftOf(variable);
+      int K = network.components;
+      return r -> {
+        double[] own = new double[wanted.length];
+        for (int i = 0; i < own.length; i++) {
+          boolean isMean = shift >= 0 && i >= own.length - 2 * K && i < own.length - K;
+          own[i] =
+              outputs.get(r * own.length + i)
+                  + (isMean ? shifts.get(r * shifts.shape().extent(1) + shift) : 0);
+        }
+        return network.variables.get(variable).given(own);
+      };
+    }
+
+    private Named<Array> inputs() {
+      int[] which =
+          pending.keySet().stream()
+              .flatMapToInt(v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]))
+              .toArray();
+      Shape shape = Shape.of(count <= SMALL_BATCH ? SMALL_BATCH : LARGE_BATCH, which.length);
+      double[] inputs = new double[shape.size()];
+      int at = 0;
+      for (Map.Entry<Integer, double[]> each : pending.entrySet()) {
+        Variable variable = network.variables.get(each.getKey());
+        for (int r = 0; r < count; r++) {
+          if (!Double.isNaN(each.getValue()[r])) {
+            variable.writeInputs(each.getValue()[r], inputs, r * which.length + at);
+          }
+        }
+        at += variable.inputs();
+      }
+      return Named.of(
+              "inputs", Array.of(shape, inputs).cast(Parameter.precision(parameters, engine)))
+          .with("which", Array.indices(which));
+    }
+  }
+}

@@ -1,0 +1,259 @@
+package org.neboa.domain.internal.families.table;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.internal.codecs.Offset;
+import org.neboa.domain.internal.codecs.Packed;
+import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.families.table.columns.ColumnCodec;
+import org.neboa.domain.internal.families.table.columns.Variable;
+import org.neboa.domain.internal.families.table.rules.Determination;
+import org.neboa.domain.internal.families.table.rules.OffsetSearch;
+import org.neboa.domain.internal.families.table.rules.Rule;
+import org.neboa.domain.internal.families.table.rules.RuleSearch;
+
+/**
+ * A table as the network's variables, with its rules. Rows are first extended: each column that had
+ * blanks in training gains an indicator, a further column that is 1 where its cell is blank.
+ */
+final class TableCodec {
+  /** Rules and offsets are looked for among this many columns, since every pair is tried. */
+  private static final int MOST_SEARCHED = 150;
+
+  final Schema schema;
+
+  /** For the table's columns, and then for the indicators. */
+  final List<ColumnCodec> columns;
+
+  final List<Variable> variables;
+  private final int[] withBlanks;
+  private final int[] firstVariable;
+  private final List<Rule> rules;
+  private final List<List<Rule>> rulesOf;
+
+  private TableCodec(Schema schema, int[] withBlanks, List<ColumnCodec> columns, List<Rule> rules) {
+    this.schema = schema;
+    this.withBlanks = withBlanks;
+    this.columns = columns;
+    this.rules = rules;
+    this.variables = columns.stream().flatMap(column -> column.variables.stream()).toList();
+    this.firstVariable = new int[columns.size() + 1];
+    columns.forEach(
+        each ->
+            firstVariable[each.column + 1] = firstVariable[each.column] + each.variables.size());
+    this.rulesOf =
+        columns.stream()
+            .map(
+                each ->
+                    rules.stream().filter(rule -> rule.columns().contains(each.column)).toList())
+            .toList();
+  }
+
+  /**
+   * Works out the columns and their rules.
+   *
+   * @param ruled the columns that may have rules and offsets
+   * @param open whether labels and numbers that were never seen keep some probability
+   */
+  static TableCodec of(Table rows, IntPredicate ruled, boolean open) {
+    Schema schema = rows.schema();
+    int width = rows.width();
+    int[] withBlanks =
+        IntStream.range(0, width).filter(i -> rows.known(i).count() < rows.rows()).toArray();
+    Table.Builder builder = new Table.Builder(extended(schema, withBlanks), rows.rows());
+    IntStream.range(0, rows.rows()).forEach(r -> builder.add(extended(rows.row(r), withBlanks)));
+    Table extended = builder.build();
+    List<Integer> searched =
+        IntStream.range(0, extended.width())
+            .filter(i -> ruled.test(i < width ? i : withBlanks[i - width]))
+            .limit(MOST_SEARCHED)
+            .boxed()
+            .toList();
+    List<Offset> offsets =
+        OffsetSearch.of(
+            extended,
+            searched.stream()
+                .filter(i -> !extended.schema().columns().get(i).hasStates())
+                .toList());
+    return new TableCodec(
+        schema,
+        withBlanks,
+        IntStream.range(0, extended.width())
+            .mapToObj(i -> ColumnCodec.of(extended, i, offsets.get(i), open))
+            .toList(),
+        RuleSearch.of(extended, searched, offsets));
+  }
+
+  static TableCodec restore(Snapshot snapshot) {
+    Packed.Reader table = new Packed.Reader(snapshot, "rules");
+    int[] withBlanks = Arrays.stream(table.next()).mapToInt(i -> (int) i).toArray();
+    List<Rule> rules =
+        IntStream.range(0, (int) table.nextNumber()).mapToObj(i -> Rule.read(table)).toList();
+    List<Column> extended = extended(snapshot.schema(), withBlanks).columns();
+    return new TableCodec(
+        snapshot.schema(),
+        withBlanks,
+        IntStream.range(0, extended.size())
+            .mapToObj(
+                i ->
+                    ColumnCodec.read(
+                        new Packed.Reader(snapshot, "column_" + i), i, extended.get(i)))
+            .toList(),
+        rules);
+  }
+
+  Named<Array> toArrays() {
+    Packed.Writer table =
+        new Packed.Writer()
+            .add(Arrays.stream(withBlanks).asDoubleStream().toArray())
+            .add(rules.size());
+    rules.forEach(rule -> rule.write(table));
+    Map<String, Array> arrays = new LinkedHashMap<>(Map.of("rules", table.toArray()));
+    for (ColumnCodec column : columns) {
+      Packed.Writer own = new Packed.Writer();
+      column.write(own);
+      arrays.put("column_" + column.column, own.toArray());
+    }
+    return Named.copyOf(arrays);
+  }
+
+  /** The row with its indicators. */
+  double[] extended(double[] row) {
+    return extended(row, withBlanks);
+  }
+
+  /** The index of a column's indicator, or -1 if it has none. */
+  int indicator(int column) {
+    int at = Arrays.binarySearch(withBlanks, column);
+    return at < 0 ? -1 : schema.width() + at;
+  }
+
+  /** The index of a column's first variable. */
+  int firstVariable(int column) {
+    return firstVariable[column];
+  }
+
+  /** Each variable's value in an extended row, or NaN. */
+  double[] encode(double[] row) {
+    double[] values = new double[variables.size()];
+    for (ColumnCodec column : columns) {
+      double steps = column.encode(row);
+      for (int i = 0; i < column.fields.size(); i++) {
+        values[firstVariable[column.column] + i] = column.fields.get(i).of(steps);
+      }
+    }
+    return values;
+  }
+
+  /** Gives the network every known variable of some extended rows. */
+  void observe(double[][] rows, Predictor.Rows network) {
+    List<double[]> encoded = Arrays.stream(rows).map(this::encode).toList();
+    IntStream.range(0, variables.size())
+        .forEach(
+            v -> network.observe(v, encoded.stream().mapToDouble(values -> values[v]).toArray()));
+  }
+
+  /** What the rules allow a cell to be, given the other cells that are known. */
+  Allowed allowed(int column, double[] row) {
+    Allowed allowed = Allowed.ANY;
+    for (Rule rule : rulesOf.get(column)) {
+      allowed = allowed.and(rule.allowed(column, row));
+    }
+    return allowed;
+  }
+
+  /**
+   * An order of the extended columns that keeps to the wished one as far as it can. Indicators come
+   * first, and a column comes after its offset's. One that is determined follows its first
+   * determinant.
+   */
+  int[] order(int[] wished) {
+    Set<Integer> order = new LinkedHashSet<>();
+    IntStream.range(schema.width(), columns.size()).forEach(order::add);
+    List<Determination> determinations =
+        rules.stream()
+            .filter(Determination.class::isInstance)
+            .map(Determination.class::cast)
+            .toList();
+    Set<Integer> determined =
+        determinations.stream().map(rule -> rule.to).collect(Collectors.toSet());
+    while (order.size() < columns.size()) {
+      Set<Integer> due =
+          determinations.stream()
+              .filter(rule -> order.contains(rule.from))
+              .map(rule -> rule.to)
+              .collect(Collectors.toSet());
+      order.add(
+          Arrays.stream(wished)
+              .filter(
+                  column ->
+                      !order.contains(column)
+                          && order.containsAll(columns.get(column).offset.columns()))
+              .boxed()
+              .min(
+                  Comparator.comparingInt(
+                      column -> due.contains(column) ? 0 : determined.contains(column) ? 2 : 1))
+              .orElseThrow(
+                  () ->
+                      new InputException(
+                          "the model's columns are measured from each other in a circle")));
+    }
+    return order.stream().mapToInt(column -> column).toArray();
+  }
+
+  List<String> findings() {
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < schema.width(); i++) {
+      List<String> found = new ArrayList<>(columns.get(i).findings(schema));
+      if (indicator(i) >= 0) {
+        found.add("sometimes blank");
+      }
+      if (!found.isEmpty()) {
+        lines.add("Column " + schema.names().get(i) + ": " + String.join(", ", found));
+      }
+    }
+    List<String> names =
+        Stream.concat(
+                schema.names().stream(),
+                Arrays.stream(withBlanks)
+                    .mapToObj(i -> "whether " + schema.names().get(i) + " is blank"))
+            .toList();
+    rules.forEach(rule -> lines.add("Rule: " + rule.spelled(names)));
+    return lines;
+  }
+
+  private static double[] extended(double[] row, int[] withBlanks) {
+    double[] extended = Arrays.copyOf(row, row.length + withBlanks.length);
+    for (int i = 0; i < withBlanks.length; i++) {
+      extended[row.length + i] = Double.isNaN(row[withBlanks[i]]) ? 1 : 0;
+    }
+    return extended;
+  }
+
+  /** No file gives a column a name with a null character, so the indicators' names are free. */
+  private static Schema extended(Schema schema, int[] withBlanks) {
+    return schema.withColumns(
+        Stream.concat(
+                schema.columns().stream(),
+                Arrays.stream(withBlanks)
+                    .mapToObj(i -> Column.binary("\0" + schema.names().get(i))))
+            .toList());
+  }
+}

@@ -1,0 +1,186 @@
+package org.neboa.domain.internal.families.table;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.NeuralFamily;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.Split;
+import org.neboa.domain.Trainer;
+import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.nn.Dropout;
+
+/**
+ * The family {@code table}: its settings, and the steps of a fit. {@link TableCodec} works out the
+ * columns and rules, {@link TableNetwork} is the model, and {@link TableLoss} trains it.
+ */
+public final class TableFamily implements Family {
+  private static final Setting<Integer> LAYERS =
+      Setting.integer("layers", 0, 16, "residual blocks");
+  private static final Setting<Integer> COMPONENTS = NeuralFamily.COMPONENTS.byDefault(8);
+  private static final Setting<Double> DROPOUT =
+      Setting.real(
+          "dropout",
+          rate -> rate >= 0 && rate < 1,
+          Dropout.RATE.expected(),
+          Dropout.RATE.description());
+  private static final Setting<Double> SECONDS =
+      Setting.real(
+          "seconds",
+          seconds -> seconds > 0,
+          "a positive number",
+          "about how long to train for on two cores; it sets the epochs and the network's size");
+  private static final Setting<Boolean> RULES =
+      Setting.flag("rules", "find the rules that every training row obeys, and keep to them")
+          .byDefault(true);
+  private static final Setting<String> NO_RULES_FOR =
+      Setting.text(
+          "no-rules-for",
+          "column names with commas between",
+          "columns that no rule may involve; auto is none");
+  private static final Setting<Boolean> UNSEEN =
+      Setting.flag(
+              "unseen",
+              "keep some probability for labels and numbers outside those of the training rows")
+          .byDefault(true);
+
+  @Override
+  public String name() {
+    return "table";
+  }
+
+  @Override
+  public String summary() {
+    return "For real tables: keeps rounding, bounds, times, blanks and rules; exact log-density";
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return Stream.concat(
+            Stream.of(
+                SECONDS,
+                RULES,
+                NO_RULES_FOR,
+                UNSEEN,
+                HiddenLayers.HIDDEN,
+                LAYERS,
+                COMPONENTS,
+                DROPOUT,
+                OrderingEnsemble.ORDERINGS),
+            TrainingSettings.ALL.stream())
+        .toList();
+  }
+
+  @Override
+  public Set<BlanksException.Task> withAnyBlanks() {
+    return Set.of(BlanksException.Task.values());
+  }
+
+  @Override
+  public Table reads(Table rows, Settings settings) {
+    return rows;
+  }
+
+  @Override
+  public Estimator estimator(Settings settings) {
+    Settings validated = settings.validated(settings());
+    return (train, context) -> fit(validated, train, context);
+  }
+
+  @Override
+  public Model restore(Snapshot given) {
+    Snapshot snapshot = given.validated(settings());
+    try {
+      TableCodec codec = TableCodec.restore(snapshot);
+      TableNetwork network = network(codec, snapshot.settings());
+      return new TableModel(
+          snapshot, codec, network, Parameter.restore(network.parameters(), snapshot));
+    } catch (IndexOutOfBoundsException mismatch) {
+      throw new InputException("the arrays of this table model do not fit its columns", mismatch);
+    }
+  }
+
+  private Model fit(Settings given, Table data, FitContext context) {
+    Split split = Split.of(data, context, given);
+    for (int i = 0; i < data.width(); i++) {
+      if (data.known(i).findAny().isEmpty()) {
+        throw new InputException(
+            "the column "
+                + Messages.quoted(data.schema().names().get(i))
+                + " is empty; leave it out");
+      }
+    }
+    TableCodec codec = TableCodec.of(data, ruled(given, data.schema()), given.get(UNSEEN));
+    codec.findings().forEach(line -> context.progress().note(line + "."));
+    Settings settings = suit(given, codec, split.train().rows());
+    TableNetwork network = network(codec, settings);
+    TableLoss loss = new TableLoss(codec, network, codec.order(Vectors.range(data.width())));
+    Named<Array> learned = new Trainer(loss, settings, split, context).fit(network.parameters());
+    return restore(
+        new Snapshot(
+            name(),
+            settings,
+            data.schema(),
+            learned.with(codec.toArrays()).with(OrderingEnsemble.toArrays(context.seed()))));
+  }
+
+  private static IntPredicate ruled(Settings settings, Schema schema) {
+    Set<Integer> exempt =
+        settings.isAuto(NO_RULES_FOR)
+            ? Set.of()
+            : Arrays.stream(settings.get(NO_RULES_FOR).split(",", -1))
+                .map(String::strip)
+                .map(schema::indexOf)
+                .collect(Collectors.toSet());
+    return column -> settings.get(RULES) && !exempt.contains(column);
+  }
+
+  private static Settings suit(Settings given, TableCodec codec, int rows) {
+    Settings sized =
+        given
+            .suggest(HiddenLayers.HIDDEN, 128)
+            .suggest(LAYERS, 2)
+            .suggest(DROPOUT, 0.1)
+            .suggest(TrainingSettings.BATCH, 256);
+    int updatesPerEpoch = (rows - 1) / sized.get(TrainingSettings.BATCH) + 1;
+    return TrainingSettings.completeWithoutStopping(
+        sized
+            .suggest(
+                TrainingSettings.EPOCHS,
+                Math.max(1, Integer.getInteger("updates", 2000) / updatesPerEpoch))
+            .suggest(TrainingSettings.LEARNING_RATE, 0.003)
+            .suggest(TrainingSettings.SCHEDULE, "cosine")
+            .suggest(TrainingSettings.WARM_UP, 0.03)
+            .suggest(TrainingSettings.WEIGHT_DECAY, 0.1),
+        rows);
+  }
+
+  private static TableNetwork network(TableCodec codec, Settings settings) {
+    return new TableNetwork(
+        codec.variables,
+        settings.get(HiddenLayers.HIDDEN),
+        settings.get(LAYERS),
+        settings.get(COMPONENTS),
+        settings.get(DROPOUT));
+  }
+}

@@ -1,0 +1,208 @@
+package org.neboa.domain.internal.families.table;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Objective;
+import org.neboa.domain.internal.codecs.NormalScores;
+import org.neboa.domain.internal.distributions.RoundedLogisticMixture;
+import org.neboa.domain.internal.families.table.columns.NumberVariable;
+import org.neboa.domain.internal.families.table.columns.Variable;
+import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
+
+/**
+ * The orderless loss: observe some of a row's variables, and predict the others. Half of the rows
+ * observe a random subset, which teaches the network to fill any blank. The others observe a prefix
+ * of the order that scores and samples use, with most weight on the variable that comes next.
+ */
+final class TableLoss implements Objective {
+  static double PREFIX_SHARE = Double.parseDouble(System.getProperty("prefix", "0.5"));
+  static double NEXT_WEIGHT = Double.parseDouble(System.getProperty("next", "0.3"));
+
+  private final TableCodec codec;
+  private final TableNetwork network;
+  private final int V;
+  private final int F;
+  private final int M;
+
+  /** Each variable's place in the order. */
+  private final int[] positions;
+
+  TableLoss(TableCodec codec, TableNetwork network, int[] columnOrder) {
+    this.codec = codec;
+    this.network = network;
+    this.V = codec.variables.size();
+    this.F = network.firstInput[V];
+    this.M = network.numbers.length;
+    this.positions =
+        Ordering.positions(
+            Arrays.stream(columnOrder)
+                .flatMap(
+                    column ->
+                        IntStream.range(
+                            codec.firstVariable(column), codec.firstVariable(column + 1)))
+                .toArray());
+  }
+
+  @Override
+  public boolean isRandom() {
+    return true;
+  }
+
+  /**
+   * For each row: the F inputs; a 1 for each known variable; and the low ends, high ends,
+   * log-widths and marginal log-masses of the numbers' intervals.
+   */
+  @Override
+  public Array encode(Table rows, int[] indices, DType type) {
+    int width = F + V + 4 * M;
+    double[] encoded = new double[Shape.of(indices.length, width).size()];
+    for (int r = 0; r < indices.length; r++) {
+      double[] values = codec.encode(codec.extended(rows.row(indices[r])));
+      for (int v = 0, number = 0; v < V; v++) {
+        Variable variable = codec.variables.get(v);
+        if (!Double.isNaN(values[v]) && variable.inRange(values[v])) {
+          encoded[r * width + F + v] = 1;
+          int at = r * width + network.firstInput[v];
+          if (variable instanceof NumberVariable numeric) {
+            NormalScores.Cell cell = numeric.cell(values[v]);
+            numeric.writeInputs(values[v], cell, encoded, at);
+            int first = r * width + F + V + number;
+            encoded[first] = cell.low();
+            encoded[first + M] = cell.high();
+            encoded[first + 2 * M] = Math.log(cell.width());
+            encoded[first + 3 * M] = Math.log(cell.mass());
+          } else {
+            variable.writeInputs(values[v], encoded, at);
+          }
+        }
+        number += variable instanceof NumberVariable ? 1 : 0;
+      }
+    }
+    return Array.of(Shape.of(indices.length, width), encoded).cast(type);
+  }
+
+  @Override
+  public Tensor loss(Named<Tensor> p, Tensor rows, Draws draws) {
+    return loss(p, rows, draws, Optional.empty());
+  }
+
+  @Override
+  public Loss trainingLoss(Named<Tensor> p, Batch batch) {
+    return new Loss(loss(p, batch.rows(), batch.draws(), Optional.of(batch.draws())), Named.none());
+  }
+
+  private Tensor loss(Named<Tensor> p, Tensor rows, Draws draws, Optional<Draws> training) {
+    Shape perRow = Shape.of(rows.extent(0), 1);
+    Tensor known = rows.slice(1, F, F + V);
+    Tensor position = Tensor.constant(Array.indices(positions).cast(rows.type()));
+    Tensor next = draws.uniform(rows.type(), perRow).times(V);
+    Tensor prefix = next.greaterThan(position.plus(1));
+    Tensor isNext = next.greaterThan(position).minus(prefix);
+    Tensor isPrefix = rows.scalar(PREFIX_SHARE).greaterThan(draws.uniform(rows.type(), perRow));
+    Tensor observed = isPrefix.select(prefix.times(known), draws.properSubset(known));
+    Tensor onNext = isPrefix.times(NEXT_WEIGHT);
+    Tensor weights =
+        Draws.weightsOutside(observed, known)
+            .times(onNext.complement())
+            .plus(isNext.times(known).times(onNext.times(V)));
+    return logMasses(p, rows, observed, training).times(weights).sum(1).negate();
+  }
+
+  /**
+   * Each variable's log-probability given the observed ones, as {@code [n,V]}, leaving out the
+   * tails and the pools.
+   */
+  Tensor logMasses(Named<Tensor> p, Tensor rows, Tensor observed, Optional<Draws> training) {
+    Tensor columns = rows.transpose();
+    Tensor mask = observed.transpose().gather(indices(owners(network.firstInput))).transpose();
+    Tensor sums = network.first.apply(p, rows.slice(1, 0, F).times(mask));
+    Tensor outputs = network.outputs(p, sums, training);
+    int T = network.firstToken[V];
+    int[] owners = owners(network.firstToken);
+    IntPredicate isOther =
+        token ->
+            token + 1 == network.firstToken[owners[token] + 1]
+                && network.shiftOf(owners[token]) >= 0;
+    Tensor odds =
+        outputs.slice(0, 0, T).clamp(-Variable.LARGEST_LOGIT, Variable.LARGEST_LOGIT).exp();
+    Tensor isOwn =
+        columns
+            .gather(
+                indices(
+                    IntStream.range(0, T)
+                        .map(t -> network.firstInput[owners[t]] + t - network.firstToken[owners[t]])
+                        .toArray()))
+            .times(
+                Tensor.constant(
+                        Array.indices(
+                                IntStream.range(0, T).map(t -> isOther.test(t) ? 0 : 1).toArray())
+                            .cast(rows.type()))
+                    .reshape(T, 1));
+    // An unknown variable's term has no weight, but must be finite.
+    Tensor own =
+        odds.times(isOwn)
+            .scatterAdd(indices(owners), V)
+            .plus(columns.slice(0, F, F + V).complement());
+    Tensor logTotal = odds.scatterAdd(indices(owners), V).log();
+    if (M == 0) {
+      return own.log().minus(logTotal).transpose();
+    }
+    // Masses are taken relative to the marginal's, which may be too small for float32.
+    IntFunction<Tensor> ofCells =
+        part -> columns.slice(0, F + V + part * M, F + V + (part + 1) * M);
+    Tensor relative =
+        logMixture(outputs.slice(0, T, outputs.extent(0)), network.shifts(sums), ofCells)
+            .minus(ofCells.apply(3));
+    Tensor viaOther =
+        odds.gather(indices(IntStream.range(0, T).filter(isOther).toArray()))
+            .times(relative.clamp(-45, 45).exp());
+    Tensor logMarginal = ofCells.apply(3).scatterAdd(indices(network.numbers), V);
+    return own.times(logMarginal.negate().exp())
+        .plus(viaOther.scatterAdd(indices(network.numbers), V))
+        .log()
+        .plus(logMarginal)
+        .minus(logTotal)
+        .transpose();
+  }
+
+  /** The log of each number's mixture's mass on its interval, as {@code [M,n]}. */
+  private Tensor logMixture(Tensor outputs, Tensor shifts, IntFunction<Tensor> ofCells) {
+    int K = network.components;
+    int cells = shifts.shape().size();
+    Tensor out = outputs.reshape(3 * K, cells);
+    IntFunction<Tensor> flat = part -> ofCells.apply(part).reshape(cells);
+    Tensor logits = out.slice(0, 0, K);
+    Tensor means = out.slice(0, K, 2 * K).plus(shifts.reshape(cells));
+    Tensor scales =
+        out.slice(0, 2 * K, 3 * K)
+            .clamp(-30, NumberVariable.LARGEST_LOG_SCALE)
+            .exp()
+            .plus(Math.exp(NumberVariable.LOG_FLOOR));
+    Tensor logMasses =
+        RoundedLogisticMixture.logGap(flat.apply(2).minus(scales.log()))
+            .minus(means.minus(flat.apply(1)).dividedBy(scales).softplus())
+            .minus(flat.apply(0).minus(means).dividedBy(scales).softplus());
+    return logits.plus(logMasses).logSumExp(0).minus(logits.logSumExp(0)).reshape(shifts.shape());
+  }
+
+  /** For each input or token, its variable. */
+  private int[] owners(int[] starts) {
+    return IntStream.range(0, V)
+        .flatMap(v -> IntStream.range(starts[v], starts[v + 1]).map(unit -> v))
+        .toArray();
+  }
+
+  private static Tensor indices(int[] values) {
+    return Tensor.constant(Array.indices(values));
+  }
+}

@@ -1,0 +1,162 @@
+package org.neboa.domain.internal.families.table;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.hipparchus.special.Erf;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.families.table.columns.NumberVariable;
+import org.neboa.domain.internal.families.table.columns.Variable;
+import org.neboa.domain.nn.Dropout;
+import org.neboa.domain.nn.Layer;
+import org.neboa.domain.nn.LayerNorm;
+import org.neboa.domain.nn.Linear;
+import org.neboa.domain.nn.Residual;
+
+/**
+ * An orderless NADE (Uria, Murray and Larochelle 2014) with residual blocks. For a mask m of
+ * observed variables,
+ *
+ * <pre>
+ * (a, shifts) = first(the inputs of the variables in m)
+ * outputs = last(norm(blocks(a)))
+ * </pre>
+ *
+ * <p>The outputs are every variable's token logits and then, for the M numbers, the logits, means
+ * and log-scales of K logistics, as {@code [3K,M]}. A number's shift is added to its means, so a
+ * linear relation needs no hidden unit.
+ */
+final class TableNetwork {
+  final List<Variable> variables;
+  final int components;
+
+  /** The indices of the variables that are numbers. */
+  final int[] numbers;
+
+  /** Where each variable's inputs start, and last how many there are. */
+  final int[] firstInput;
+
+  /** The same for tokens. */
+  final int[] firstToken;
+
+  final Linear first;
+  private final int hidden;
+  private final Layer blocks;
+  private final Linear last;
+
+  TableNetwork(List<Variable> variables, int hidden, int layers, int components, double dropout) {
+    int V = variables.size();
+    this.variables = variables;
+    this.hidden = hidden;
+    this.components = components;
+    this.numbers =
+        IntStream.range(0, V).filter(v -> variables.get(v) instanceof NumberVariable).toArray();
+    this.firstInput = starts(Variable::inputs);
+    this.firstToken = starts(Variable::tokens);
+    int width = hidden + numbers.length;
+    Parameter.Start noShifts =
+        (train, randomness) -> {
+          double[] weights = randomness.normals(firstInput[V] * width);
+          Arrays.setAll(
+              weights, i -> i % width < hidden ? weights[i] * Math.sqrt(INPUT_VARIANCE / V) : 0);
+          return weights;
+        };
+    this.first =
+        new Linear(
+            new Parameter("first_W", Shape.of(firstInput[V], width), noShifts),
+            Parameter.zeros("first_b", width));
+    this.blocks =
+        IntStream.range(0, layers)
+            .<Layer>mapToObj(layer -> Residual.block("block" + layer, hidden, dropout))
+            .reduce(Layer.of(UnaryOperator.identity()), Layer::then)
+            .then(new LayerNorm("norm", hidden))
+            .then(new Dropout(dropout));
+    int outputs = firstToken[V] + 3 * components * numbers.length;
+    this.last =
+        Linear.transposed(
+            Parameter.normal("last_W", 0.002, outputs, hidden),
+            new Parameter("last_b", Shape.of(outputs), (train, randomness) -> marginals()));
+  }
+
+  static final double INPUT_VARIANCE = 0.3;
+
+  List<Parameter> parameters() {
+    return first.then(blocks).then(last).parameters();
+  }
+
+  /**
+   * All the outputs, as {@code [outputs,n]}, from the first layer's sums. The shifts are not yet
+   * added.
+   */
+  Tensor outputs(Named<Tensor> p, Tensor sums, Optional<Draws> training) {
+    Tensor b = last.bias(p);
+    return last.weights(p)
+        .matmul(blocks.bind(p, training).apply(sums.slice(1, 0, hidden)), false, true)
+        .plus(b.reshape(b.extent(0), 1));
+  }
+
+  /** The shifts, as {@code [M,n]}. */
+  Tensor shifts(Tensor sums) {
+    return sums.slice(1, hidden, hidden + numbers.length).transpose();
+  }
+
+  /** The outputs at some indices alone, as {@code [n,indices]}. */
+  Tensor outputsAt(Named<Tensor> p, Tensor sums, Tensor indices) {
+    return blocks
+        .apply(p, sums.slice(1, 0, hidden))
+        .matmul(last.weights(p).gather(indices), false, true)
+        .plus(last.bias(p).gather(indices));
+  }
+
+  /** The indices of one variable's outputs, in the order that {@link Variable#given} takes them. */
+  int[] outputsOf(int variable) {
+    int number = Arrays.binarySearch(numbers, variable);
+    IntStream mixture =
+        IntStream.range(0, number < 0 ? 0 : 3 * components)
+            .map(i -> firstToken[variables.size()] + i * numbers.length + number);
+    return IntStream.concat(
+            IntStream.range(firstToken[variable], firstToken[variable + 1]), mixture)
+        .toArray();
+  }
+
+  /** The index of a number's shift among the first layer's sums, or -1 for a label. */
+  int shiftOf(int variable) {
+    int number = Arrays.binarySearch(numbers, variable);
+    return number < 0 ? -1 : hidden + number;
+  }
+
+  /** Output biases under which each variable has about its own distribution. */
+  private double[] marginals() {
+    int K = components;
+    IntToDoubleFunction ofMixture =
+        i ->
+            i < K
+                ? 0
+                : i < 2 * K
+                    ? Math.sqrt(2) * Erf.erfInv((2 * (i - K) + 1.0) / K - 1) * 0.9
+                    : StrictMath.log(K == 1 ? 0.57 : 0.3);
+    return DoubleStream.concat(
+            variables.stream()
+                .flatMapToDouble(variable -> Arrays.stream(variable.startingLogits())),
+            IntStream.range(0, 3 * K * numbers.length)
+                .map(i -> i / numbers.length)
+                .mapToDouble(ofMixture))
+        .toArray();
+  }
+
+  private int[] starts(ToIntFunction<Variable> size) {
+    int[] starts = new int[variables.size() + 1];
+    IntStream.range(0, variables.size())
+        .forEach(v -> starts[v + 1] = starts[v] + size.applyAsInt(variables.get(v)));
+    return starts;
+  }
+}

@@ -1,0 +1,260 @@
+package org.neboa.domain.internal.families.table.columns;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.domain.internal.codecs.CalendarField;
+import org.neboa.domain.internal.codecs.Marginal;
+import org.neboa.domain.internal.codecs.Offset;
+import org.neboa.domain.internal.codecs.Packed;
+import org.neboa.domain.internal.codecs.Rounding;
+import org.neboa.domain.internal.codecs.ValueCounts;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * One column as the network's variables. A number is turned into its {@link Rounding} cell, has its
+ * {@link Offset} taken off, and is split into {@link CalendarField}s if it is a time. A label is
+ * one variable as it is.
+ */
+public final class ColumnCodec {
+  /**
+   * A split of times is preferred by this many nats for each field, since other columns can then
+   * depend on the fields.
+   */
+  private static final double FIELD_BONUS = 0.03;
+
+  public final int column;
+  public final Rounding rounding;
+  public final Offset offset;
+  public final List<CalendarField> fields;
+  public final List<Variable> variables;
+
+  /** The least and greatest value in the training rows. */
+  public final Allowed range;
+
+  private final int split;
+
+  /**
+   * For a column with an offset, its own distribution, which scores it when the offset is blank.
+   */
+  private final Optional<NumberVariable> alone;
+
+  private ColumnCodec(
+      int column,
+      Rounding rounding,
+      Offset offset,
+      Allowed range,
+      int split,
+      double ticksPerDay,
+      List<Variable> variables,
+      Optional<NumberVariable> alone) {
+    this.column = column;
+    this.rounding = rounding;
+    this.offset = offset;
+    this.range = range;
+    this.split = split;
+    this.fields = CalendarField.split(split, ticksPerDay);
+    this.variables = variables;
+    this.alone = alone;
+  }
+
+  /**
+   * For a column of a table. If it is {@code open}, labels and numbers that were never seen keep
+   * some probability.
+   */
+  public static ColumnCodec of(Table rows, int index, Offset offset, boolean open) {
+    Column column = rows.schema().columns().get(index);
+    double[] cells = rows.column(index);
+    if (column.hasStates()) {
+      return ofLabels(index, LabelVariable.of(cells, column.states(), open && !column.isNumeric()));
+    }
+    ValueCounts given = new ValueCounts(Arrays.stream(cells));
+    Rounding rounding = rounding(column, given);
+    boolean smooth = column.notation().declaredReal();
+    double[] indices = steps(rows, index, rounding, offset);
+    double ticksPerDay =
+        column.notation().time().map(time -> time.ticksPerDay() / rounding.value(1)).orElse(0.0);
+    int split =
+        offset.equals(Offset.NONE) && ticksPerDay >= 1 && ticksPerDay == Math.rint(ticksPerDay)
+            ? bestSplit(indices, ticksPerDay)
+            : 0;
+    return new ColumnCodec(
+        index,
+        rounding,
+        offset,
+        Allowed.between(given.min(), given.max()),
+        split,
+        ticksPerDay,
+        CalendarField.split(split, ticksPerDay).stream()
+            .<Variable>map(field -> NumberVariable.of(counts(indices, field), smooth, open))
+            .toList(),
+        Optional.of(offset)
+            .filter(some -> !some.equals(Offset.NONE))
+            .map(
+                some ->
+                    NumberVariable.of(
+                        new ValueCounts(Arrays.stream(cells).map(rounding::index)), smooth, open)));
+  }
+
+  public static Rounding rounding(Column column, ValueCounts values) {
+    return column.notation().declaredReal()
+        ? Rounding.finest(values.values)
+        : Rounding.of(values.values, column.type() == Column.Type.INTEGER);
+  }
+
+  /** A column less an offset, in steps. */
+  public static double[] steps(Table rows, int index, Rounding rounding, Offset offset) {
+    return IntStream.range(0, rows.rows())
+        .mapToDouble(
+            r ->
+                rounding.index(rows.get(r, index))
+                    - (offset.equals(Offset.NONE) ? 0 : rounding.index(offset.sum(rows.row(r)))))
+        .toArray();
+  }
+
+  public static ColumnCodec read(Packed.Reader in, int index, Column column) {
+    if (column.hasStates()) {
+      LabelVariable labels = LabelVariable.read(in);
+      if (labels.labels() != column.states()) {
+        throw new InputException(
+            "the column " + Messages.quoted(column.name()) + " has other labels than its arrays");
+      }
+      return ofLabels(index, labels);
+    }
+    Rounding rounding = Rounding.read(in);
+    Offset offset = Offset.read(in);
+    double[] facts = in.next();
+    int split = (int) facts[2];
+    return new ColumnCodec(
+        index,
+        rounding,
+        offset,
+        Allowed.between(facts[0], facts[1]),
+        split,
+        facts[3],
+        CalendarField.split(split, facts[3]).stream()
+            .<Variable>map(field -> NumberVariable.read(in))
+            .toList(),
+        offset.equals(Offset.NONE) ? Optional.empty() : Optional.of(NumberVariable.read(in)));
+  }
+
+  public void write(Packed.Writer out) {
+    if (!isLabel()) {
+      rounding.write(out);
+      offset.write(out);
+      out.add(range.low(), range.high(), split, fields.get(0).ticksPerDay());
+    }
+    variables.forEach(variable -> variable.write(out));
+    alone.ifPresent(variable -> variable.write(out));
+  }
+
+  public boolean isLabel() {
+    return variables.get(0) instanceof LabelVariable;
+  }
+
+  /** The row's cell less its offset, in steps; NaN if either is blank. */
+  public double encode(double[] row) {
+    return rounding.index(row[column]) - rounding.index(offset.sum(row));
+  }
+
+  /** The cell that {@link #encode} would turn into this many steps. */
+  public double decode(double steps, double[] row) {
+    double index = steps + rounding.index(offset.sum(row));
+    // An end of the range may have more digits than the finest step.
+    return index == rounding.index(range.low())
+        ? range.low()
+        : index == rounding.index(range.high()) ? range.high() : rounding.value(index);
+  }
+
+  /** Some values of the cell, in the terms of {@link #encode}. Only a label's test carries over. */
+  public Allowed encode(Allowed values, double[] row) {
+    if (isLabel() || values.equals(Allowed.ANY)) {
+      return values;
+    }
+    double shift = rounding.index(offset.sum(row));
+    // The ends of a sum may be out by a rounding error.
+    return values.isOneValue() || values.equals(range)
+        ? Allowed.between(
+            rounding.index(values.low()) - shift, rounding.index(values.high()) - shift)
+        : Allowed.between(
+            rounding.ceiling(values.low()) - shift, rounding.floor(values.high()) - shift);
+  }
+
+  /** The log-density of a cell whose offset is blank, by the column's own distribution. */
+  public double logDensityAlone(double value) {
+    return alone.orElseThrow().logMass(rounding.index(value)) + rounding.logJacobian();
+  }
+
+  /** What was found out about the column, in words; empty if there is nothing to say. */
+  public List<String> findings(Schema schema) {
+    Column own = schema.columns().get(column);
+    if (variables.get(0) instanceof LabelVariable labels) {
+      return labels.pooled() > 0
+          ? List.of(labels.pooled() + " of its " + labels.labels() + " labels are rare, and pooled")
+          : List.of();
+    }
+    List<String> found =
+        new ArrayList<>(
+            List.of("from " + own.spell(range.low()) + " to " + own.spell(range.high())));
+    if (own.notation().time().isEmpty() && range.high() - range.low() < rounding.value(1e7)) {
+      found.add(
+          "in steps of "
+              + BigDecimal.valueOf(rounding.value(1)).stripTrailingZeros().toPlainString());
+    }
+    NumberVariable whole = alone.orElse((NumberVariable) variables.get(0));
+    Arrays.stream(whole.frequent)
+        .filter(
+            k ->
+                split == 0
+                    && whole.marginal.mass(k) >= 0.1
+                    && whole.marginal.mass(k) * (whole.marginal.high() - whole.marginal.low()) > 5)
+        .forEach(
+            k ->
+                found.add(
+                    Math.round(100 * whole.marginal.mass(k))
+                        + "% at "
+                        + own.spell(rounding.value(k))));
+    if (split > 0) {
+      found.add(
+          "by "
+              + fields.stream()
+                  .map(field -> field.unit().toString())
+                  .collect(Collectors.joining(" and ")));
+    }
+    alone.ifPresent(unused -> found.add("measured from " + offset.spelled(schema.names())));
+    return found;
+  }
+
+  private static ColumnCodec ofLabels(int index, LabelVariable labels) {
+    return new ColumnCodec(
+        index, Rounding.WHOLE, Offset.NONE, Allowed.ANY, 0, 0, List.of(labels), Optional.empty());
+  }
+
+  private static int bestSplit(double[] times, double ticksPerDay) {
+    return Vectors.argmax(
+        IntStream.range(0, CalendarField.SPLIT_COUNT)
+            .mapToDouble(
+                split ->
+                    CalendarField.split(split, ticksPerDay).stream()
+                        .map(field -> counts(times, field))
+                        .mapToDouble(
+                            counts ->
+                                Marginal.fit(counts).logLikelihood()
+                                    + (counts.values.length > 1 ? FIELD_BONUS : -FIELD_BONUS))
+                        .sum())
+            .toArray());
+  }
+
+  private static ValueCounts counts(double[] times, CalendarField field) {
+    return new ValueCounts(Arrays.stream(times).map(field::of));
+  }
+}

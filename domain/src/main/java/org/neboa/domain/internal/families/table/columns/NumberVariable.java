@@ -1,0 +1,180 @@
+package org.neboa.domain.internal.families.table.columns;
+
+import java.util.Arrays;
+import java.util.stream.DoubleStream;
+import org.neboa.domain.internal.codecs.Marginal;
+import org.neboa.domain.internal.codecs.NormalScores;
+import org.neboa.domain.internal.codecs.Packed;
+import org.neboa.domain.internal.codecs.Tail;
+import org.neboa.domain.internal.codecs.ValueCounts;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * An integer. Each frequent value has a token, and the last token, "other", leads to a mixture of
+ * logistics over {@link NormalScores}:
+ *
+ * <pre>
+ * P(k) = P(the token of k) + P(other) x the mixture's mass on the interval of k
+ * </pre>
+ *
+ * <p>That is scaled down by the two {@link Tail}s, which hold the values outside the training
+ * range.
+ */
+public final class NumberVariable implements Variable {
+  /** The log of the least scale of a logistic, in normal scores. */
+  public static final double LOG_FLOOR = Math.log(0.003);
+
+  /**
+   * Log-scales are clamped to this, so that no logistic reaches the scores that stand for infinity.
+   */
+  public static final double LARGEST_LOG_SCALE = 2;
+
+  private static final int MOST_FREQUENT = 100;
+  private static final int LEAST_COUNT = 10;
+  private static final int RAMPS = 8;
+
+  /** The standardised value is clamped to this. */
+  private static final double FARTHEST_INPUT = 5;
+
+  final Marginal marginal;
+  final NormalScores scores;
+  final Tail under;
+  final Tail over;
+  final double[] frequent;
+  private final double mean;
+  private final double deviation;
+
+  private NumberVariable(
+      Marginal marginal, Tail under, Tail over, double[] frequent, double mean, double deviation) {
+    this.marginal = marginal;
+    this.scores = new NormalScores(marginal);
+    this.under = under;
+    this.over = over;
+    this.frequent = frequent;
+    this.mean = mean;
+    this.deviation = deviation;
+  }
+
+  /**
+   * The variable of these values.
+   *
+   * @param smooth whether no value may have a mass of its own
+   * @param open whether values outside the range keep more than a trace of probability
+   */
+  static NumberVariable of(ValueCounts data, boolean smooth, boolean open) {
+    Marginal marginal = smooth ? Marginal.smooth(data) : Marginal.fit(data).marginal();
+    int[] all = Vectors.range(data.values.length);
+    double mean =
+        Arrays.stream(all).mapToDouble(i -> data.counts[i] / data.total * data.values[i]).sum();
+    double variance =
+        Arrays.stream(all)
+            .mapToDouble(i -> data.counts[i] / data.total * Math.pow(data.values[i] - mean, 2))
+            .sum();
+    // A value that is frequent only because the steps are coarse is left to the mixture.
+    double[] frequent =
+        Arrays.stream(data.commonest(smooth ? 0 : MOST_FREQUENT, LEAST_COUNT))
+            .filter(i -> marginal.mass(data.values[i]) * data.total > data.counts[i] / 2)
+            .mapToDouble(i -> data.values[i])
+            .toArray();
+    return new NumberVariable(
+        marginal,
+        Tail.of(data, -1, open),
+        Tail.of(data, 1, open),
+        frequent,
+        mean,
+        Math.max(0.5, Math.sqrt(variance)));
+  }
+
+  static NumberVariable read(Packed.Reader in) {
+    return new NumberVariable(
+        Marginal.read(in),
+        Tail.read(in),
+        Tail.read(in),
+        in.next(),
+        in.nextNumber(),
+        in.nextNumber());
+  }
+
+  @Override
+  public void write(Packed.Writer out) {
+    marginal.write(out);
+    under.write(out);
+    over.write(out);
+    out.add(frequent).add(mean).add(deviation);
+  }
+
+  @Override
+  public int tokens() {
+    return frequent.length + 1;
+  }
+
+  /**
+   * After the tokens come the normal score, the standardised value, and ramps over the quantile.
+   */
+  @Override
+  public int inputs() {
+    return tokens() + 2 + RAMPS;
+  }
+
+  @Override
+  public boolean inRange(double k) {
+    return k >= marginal.low() && k <= marginal.high();
+  }
+
+  /** A value outside the range reads as the nearer end. */
+  @Override
+  public void writeInputs(double k, double[] inputs, int at) {
+    double inside = Math.max(marginal.low(), Math.min(marginal.high(), k));
+    writeInputs(inside, cell(inside), inputs, at);
+  }
+
+  /** The same for a value in the range whose cell is at hand. */
+  public void writeInputs(double k, NormalScores.Cell cell, double[] inputs, int at) {
+    int token = Arrays.binarySearch(frequent, k);
+    inputs[at + (token < 0 ? frequent.length : token)] = 1;
+    int first = at + tokens();
+    inputs[first] = cell.middle();
+    inputs[first + 1] = Math.max(-FARTHEST_INPUT, Math.min(FARTHEST_INPUT, (k - mean) / deviation));
+    for (int ramp = 0; ramp < RAMPS; ramp++) {
+      inputs[first + 2 + ramp] =
+          Math.max(0, Math.min(1, RAMPS * cell.quantile() - ramp)) - (RAMPS - ramp - 0.5) / RAMPS;
+    }
+  }
+
+  public NormalScores.Cell cell(double k) {
+    return scores.cell(k);
+  }
+
+  /**
+   * The mixture starts with most of each frequent value's mass, since it generalises better than a
+   * token.
+   */
+  @Override
+  public double[] startingLogits() {
+    return DoubleStream.concat(
+            Arrays.stream(frequent).map(k -> StrictMath.log(marginal.mass(k) / 4)),
+            DoubleStream.of(0))
+        .toArray();
+  }
+
+  @Override
+  public Conditional given(double[] outputs) {
+    return new NumberConditional(this, outputs);
+  }
+
+  /** By its marginal alone. */
+  double logMass(double k) {
+    return inRange(k) ? Math.log(inside() * marginal.mass(k)) : logTail(k);
+  }
+
+  /** The probability of the whole range. */
+  double inside() {
+    return 1 - under.mass() - over.mass();
+  }
+
+  double logTail(double k) {
+    return k < marginal.low()
+        ? under.logMass(marginal.low() - k)
+        : over.logMass(k - marginal.high());
+  }
+}

@@ -1,0 +1,99 @@
+package org.neboa.domain.internal.families.table.rules;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.DoubleStream;
+import org.neboa.domain.internal.codecs.Packed;
+import org.neboa.domain.internal.codecs.ValueCounts;
+import org.neboa.domain.internal.families.table.columns.Allowed;
+
+/**
+ * Each value of one column goes with one value of another. A value that was never seen goes with
+ * any.
+ */
+public final class Determination implements Rule {
+  static final int KIND = 0;
+
+  /** The least surprise, in nats, that the agreement would be between independent columns. */
+  private static final double LEAST_EVIDENCE = 25;
+
+  /** The determining column's values must each fill this many rows, on average. */
+  private static final int LEAST_REPEATS = 4;
+
+  public final int from;
+  public final int to;
+  private final double[] keys;
+  private final double[] values;
+
+  Determination(int from, int to, double[] keys, double[] values) {
+    this.from = from;
+    this.to = to;
+    this.keys = keys;
+    this.values = values;
+  }
+
+  static Optional<Rule> find(double[][] columns, int from, int to) {
+    Map<Double, Double> mapping = new HashMap<>();
+    DoubleStream.Builder agreeing = DoubleStream.builder();
+    for (int r = 0; r < columns[from].length; r++) {
+      double value = columns[to][r];
+      if (!Double.isNaN(columns[from][r] + value)) {
+        Double before = mapping.putIfAbsent(columns[from][r] + 0.0, value);
+        if (before != null && before != value) {
+          return Optional.empty();
+        } else if (before != null) {
+          agreeing.add(value);
+        }
+      }
+    }
+    // Only a key's later rows are evidence, and only as far as their values differ from each other.
+    ValueCounts repeats = new ValueCounts(agreeing.build());
+    double evidence =
+        Arrays.stream(repeats.counts).map(count -> -count * Math.log(count / repeats.total)).sum();
+    if (evidence < LEAST_EVIDENCE || repeats.total < (LEAST_REPEATS - 1) * mapping.size()) {
+      return Optional.empty();
+    }
+    double[] keys = mapping.keySet().stream().mapToDouble(key -> key).sorted().toArray();
+    return Optional.of(
+        new Determination(
+            from,
+            to,
+            keys,
+            Arrays.stream(keys).map(key -> Objects.requireNonNull(mapping.get(key))).toArray()));
+  }
+
+  @Override
+  public List<Integer> columns() {
+    return List.of(from, to);
+  }
+
+  @Override
+  public Allowed allowed(int column, double[] row) {
+    if (column == to) {
+      return Allowed.only(valueFor(row[from]));
+    }
+    double known = row[to];
+    return Double.isNaN(known)
+        ? Allowed.ANY
+        : Allowed.passing(key -> valueFor(key) == known || Double.isNaN(valueFor(key)));
+  }
+
+  @Override
+  public String spelled(List<String> names) {
+    return names.get(from) + " determines " + names.get(to);
+  }
+
+  @Override
+  public void write(Packed.Writer out) {
+    out.add(KIND, from, to).add(keys).add(values);
+  }
+
+  private double valueFor(double key) {
+    int at = Arrays.binarySearch(keys, key + 0.0);
+    return at < 0 ? Double.NaN : values[at];
+  }
+}
