@@ -52,7 +52,7 @@ public final class Comparison {
 
   Comparison(Neboa neboa, Table rows) {
     this.neboa = neboa;
-    this.rows = rows;
+    this.rows = TrainingRows.withoutEmptyColumns(rows, neboa.progress()::note);
   }
 
   /** Compares only these families, rather than all that suit the table. */
@@ -96,7 +96,7 @@ public final class Comparison {
     if (folds > 0 && test.isPresent()) {
       throw new InputException("give either folds or test rows");
     }
-    TrainingRows.refuseEmptyColumns(rows);
+
     boolean named = !families.isEmpty();
     List<Family> offered =
         named ? families.stream().distinct().map(neboa::family).toList() : neboa.families();

@@ -16,6 +16,7 @@ public final class FitOptions {
   Optional<Path> checkpoint = Optional.empty();
   boolean resume;
   boolean percentiles = true;
+  boolean keepsSpelling;
 
   private FitOptions(Settings settings) {
     this.settings = settings;
@@ -54,6 +55,16 @@ public final class FitOptions {
     return changed(copy -> copy.percentiles = false);
   }
 
+  /**
+   * Makes any family write its samples and fills as the training file writes numbers and blanks, as
+   * one that {@link org.neboa.api.Family#keepsSpelling} does. Their numbers are rounded to the
+   * column's decimals, so whole numbers stay whole. They may still leave the column's range, and
+   * scores do not change.
+   */
+  public FitOptions keepingSpelling() {
+    return changed(copy -> copy.keepsSpelling = true);
+  }
+
   private FitOptions changed(Consumer<FitOptions> change) {
     FitOptions copy = new FitOptions(settings);
     copy.validation = validation;
@@ -61,6 +72,7 @@ public final class FitOptions {
     copy.checkpoint = checkpoint;
     copy.resume = resume;
     copy.percentiles = percentiles;
+    copy.keepsSpelling = keepsSpelling;
     change.accept(copy);
     return copy;
   }

@@ -221,8 +221,21 @@ public final class FittedModel {
     return sample(count, neboa.configuration().seed());
   }
 
+  /**
+   * Draws rows. Besides the model's columns they have its {@link Schema#unmodelled} ones, all in
+   * the training file's order. {@link Schema#spell} gives each cell's text.
+   */
   public Table sample(int count, long seed) {
-    return model.sample(count, seed, neboa.engine());
+    return sample(count, seed, 0);
+  }
+
+  /** One part of a larger sample, whose identifiers follow those of the rows drawn before it. */
+  public Table sample(int count, long seed, long rowsBefore) {
+    if (rowsBefore < 0) {
+      throw new InputException("the rows drawn before cannot number " + rowsBefore);
+    }
+    Table drawn = model.sample(count, seed, neboa.engine());
+    return OwnSpelling.withUnmodelled(OwnSpelling.rounded(drawn), rowsBefore);
   }
 
   /**
@@ -237,9 +250,11 @@ public final class FittedModel {
     UnseenLabels unseen = unseen(rows, "", "each is kept, and tells nothing of the blanks");
     UnaryOperator<Table> filler =
         known ->
-            how == Fill.DRAW
-                ? imputer.draw(known, seed, neboa.engine())
-                : imputer.guess(known, seed, neboa.engine());
+            OwnSpelling.rounded(
+                how == Fill.DRAW
+                    ? imputer.draw(known, seed, neboa.engine())
+                    : imputer.guess(known, seed, neboa.engine()),
+                known);
     return neboa.withRemedies(() -> unseen.fill(filler));
   }
 

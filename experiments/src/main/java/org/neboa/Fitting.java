@@ -37,9 +37,14 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
     Settings settings =
         configuration.settings().with(options.settings.asMap()).validated(family.settings());
     Estimator estimator = family.estimator(settings);
-    TrainingRows train = TrainingRows.of(given, family, settings, options.label);
+    Table rows = TrainingRows.withoutEmptyColumns(given, progress::note);
+    Table spelled =
+        options.keepsSpelling || family.keepsSpelling() ? rows : TrainingRows.withoutSpelling(rows);
+    Optional<String> label =
+        options.label.map(column -> given.schema().names().get(given.schema().indexOf(column)));
+    TrainingRows train = TrainingRows.of(spelled, family, settings, label);
     Optional<Table> validation =
-        options.validation.map(rows -> validation(rows, train.table().schema()));
+        options.validation.map(held -> validation(held, train.table().schema()));
     String checksum = Sha256.of(train.table());
     Checkpoints checkpoints =
         options.checkpoint.isPresent()

@@ -1,9 +1,9 @@
 package org.neboa.api;
 
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.DoubleStream;
 import org.neboa.api.internal.Messages;
 
@@ -14,8 +14,11 @@ import org.neboa.api.internal.Messages;
  *     has two, or none if it is written as 0 and 1
  */
 public record Column(String name, Type type, List<String> labels, Notation notation) {
-  /** The most labels that a categorical column has. */
+  /** The most states of a network's variable, and the default of {@link Family#mostLabels}. */
   public static final int MAX_LABELS = 1000;
+
+  /** The most labels that any column has. Only a family that pools the rare ones takes so many. */
+  public static final int MAX_POOLED_LABELS = 1_000_000;
 
   /** Past this, a float64 no longer holds every whole number. */
   private static final double LARGEST_INTEGER = 0x1p53;
@@ -49,8 +52,9 @@ public record Column(String name, Type type, List<String> labels, Notation notat
   public Column {
     labels = List.copyOf(labels);
     String column = "the column " + Messages.quoted(name);
-    if (labels.size() > MAX_LABELS) {
-      throw new InputException(column + " passes the limit of " + MAX_LABELS + " different labels");
+    if (labels.size() > MAX_POOLED_LABELS) {
+      throw new InputException(
+          column + " passes the limit of " + MAX_POOLED_LABELS + " different labels");
     }
     boolean fitting =
         type == Type.CATEGORICAL
@@ -60,7 +64,7 @@ public record Column(String name, Type type, List<String> labels, Notation notat
       throw new InputException(
           column + " cannot be " + type + " with " + labels.size() + " labels");
     }
-    if (Set.copyOf(labels).size() < labels.size()) {
+    if (new HashSet<>(labels).size() < labels.size()) {
       throw new InputException(column + " has a label twice: " + Messages.listed(labels));
     }
   }
@@ -87,6 +91,11 @@ public record Column(String name, Type type, List<String> labels, Notation notat
 
   public static Column real(String name) {
     return new Column(name, Type.REAL, List.of());
+  }
+
+  /** The same numbers or times under the type real. */
+  public Column asReal() {
+    return new Column(name, Type.REAL, List.of(), notation);
   }
 
   /** Whether a cell takes one of a few {@link #states}: the column is binary or categorical. */
@@ -121,9 +130,14 @@ public record Column(String name, Type type, List<String> labels, Notation notat
 
   /** A cell's value as the user writes it. */
   public String spell(double value) {
-    return isNumeric()
-        ? notation.time().map(time -> time.spell(value)).orElseGet(() -> Messages.number(value))
-        : labels.get((int) value);
+    if (!isNumeric()) {
+      return labels.get((int) value);
+    }
+    return notation
+        .time()
+        .map(time -> time.spell(value))
+        .or(() -> notation.ids().map(ids -> ids.spell((long) value)))
+        .orElseGet(() -> Messages.number(value));
   }
 
   /** What {@link #holds} asks for, in words. */

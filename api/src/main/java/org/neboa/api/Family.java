@@ -30,6 +30,24 @@ public interface Family {
   }
 
   /**
+   * The most labels that it takes in one column. A family that pools the rare ones may take up to
+   * {@link Column#MAX_POOLED_LABELS}.
+   */
+  default int mostLabels() {
+    return Column.MAX_LABELS;
+  }
+
+  /**
+   * Whether its samples and fills are written as the training file writes numbers and blanks. If
+   * so, the rows that it is fitted to keep their {@link Schema#spellings} and {@link
+   * Notation#declaredReal}, and its model's schema must pass them on. {@code
+   * FitOptions.keepingSpelling} asks the same of any family, for one fit.
+   */
+  default boolean keepsSpelling() {
+    return false;
+  }
+
+  /**
    * Settings that a comparison of families uses in place of the defaults. The user's come first.
    */
   default Settings settingsForComparison() {

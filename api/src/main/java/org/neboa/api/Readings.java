@@ -1,6 +1,7 @@
 package org.neboa.api;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.neboa.api.internal.Messages;
@@ -23,7 +24,7 @@ public final class Readings {
   public static Table asReals(Table rows, String family) {
     return as(
         rows,
-        column -> Column.real(column.name()),
+        Column::asReal,
         WrongColumnType.Needed.NUMBERS,
         family + " models numbers: leave the column out, or use deep-nade");
   }
@@ -40,10 +41,14 @@ public final class Readings {
             new WrongColumnType(column.name(), WrongColumnType.Needed.CATEGORIES));
       }
       if (column.type() == Column.Type.INTEGER) {
-        columns.set(
-            i,
-            Column.categorical(
-                column.name(), rows.known(i).distinct().sorted().mapToObj(column::spell).toList()));
+        double[] values = rows.known(i).distinct().sorted().toArray();
+        if (values.length > Column.MAX_LABELS) {
+          throw new InputException(
+              "the column %s passes the limit of %s different labels for %s: leave it out, or use table"
+                  .formatted(Messages.quoted(column.name()), Column.MAX_LABELS, family));
+        }
+        List<String> labels = Arrays.stream(values).mapToObj(column::spell).distinct().toList();
+        columns.set(i, Column.categorical(column.name(), labels));
       }
     }
     return rows.alignedTo(rows.schema().withColumns(columns));

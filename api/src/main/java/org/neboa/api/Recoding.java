@@ -2,33 +2,41 @@ package org.neboa.api;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.neboa.api.internal.Messages;
 
 /**
- * Converts cells from one column's encoding to another's, matching numbers by value and labels by
- * text.
+ * Converts cells from one column's encoding to another's, matching numbers by value, times by the
+ * moment that they name, and labels by text.
  */
 final class Recoding {
   private final Column from;
   private final Column to;
+  private final boolean sameLabels;
   private final Map<String, Integer> states = new HashMap<>();
 
   Recoding(Column from, Column to) {
     this.from = from;
     this.to = to;
-    to.stateNames().forEach(name -> states.put(name, states.size()));
+    this.sameLabels = from.labels().equals(to.labels());
   }
 
   boolean changesNothing() {
-    return from.type() == to.type() && from.labels().equals(to.labels());
+    return from.type() == to.type() && sameLabels && !changesClock();
   }
 
   double apply(int row, double value) {
     if (Double.isNaN(value)) {
       return value;
     }
-    if (from.isNumeric() && to.isNumeric() && to.holds(value)) {
+    if (changesClock()) {
+      return onOtherClock(row, value);
+    }
+    if (from.isNumeric() ? to.isNumeric() && to.holds(value) : sameLabels) {
       return value;
+    }
+    if (states.isEmpty()) {
+      to.stateNames().forEach(name -> states.put(name, states.size()));
     }
     String text = from.spell(value);
     Integer state = states.get(text);
@@ -41,5 +49,24 @@ final class Recoding {
               : Messages.unknown("label", text, to.labels()));
     }
     return state;
+  }
+
+  private boolean changesClock() {
+    Optional<TimeFormat> source = from.notation().time();
+    Optional<TimeFormat> target = to.notation().time();
+    return source.isPresent() && target.isPresent() && !source.equals(target);
+  }
+
+  private double onOtherClock(int row, double value) {
+    TimeFormat source = from.notation().time().orElseThrow();
+    TimeFormat target = to.notation().time().orElseThrow();
+    long ticks = target.ticksAt(source.timeAt(value), source.offset());
+    if (source.hasDate() != target.hasDate() || !to.holds((double) ticks)) {
+      throw new CellException(
+          row,
+          from.name(),
+          Messages.quoted(from.spell(value)) + " is not a time like " + target.spell(0));
+    }
+    return (double) ticks;
   }
 }

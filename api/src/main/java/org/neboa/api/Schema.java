@@ -8,6 +8,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
 
 /**
@@ -16,12 +17,22 @@ import org.neboa.api.internal.Messages;
  * @param named whether the names came from a header; if not, they are x0, x1...
  * @param threshold the level from which a number in a file was read as 1, if the file was binarized
  * @param fileColumns every column of the file, if some were left out; else empty
+ * @param unmodelled those of the file's columns that samples have although the density does not
+ * @param spellings how the file writes numbers and blanks, by the column's name. They do not change
+ *     what a cell means, so {@code equals} ignores them
  */
 public record Schema(
-    List<Column> columns, boolean named, OptionalDouble threshold, List<String> fileColumns) {
+    List<Column> columns,
+    boolean named,
+    OptionalDouble threshold,
+    List<String> fileColumns,
+    List<Unmodelled> unmodelled,
+    Map<String, Spelling> spellings) {
   public Schema {
     columns = List.copyOf(columns);
     fileColumns = List.copyOf(fileColumns);
+    unmodelled = List.copyOf(unmodelled);
+    spellings = Map.copyOf(spellings);
     if (columns.isEmpty()) {
       throw new InputException("a table needs at least one column");
     }
@@ -34,6 +45,11 @@ public record Schema(
                 .formatted(first + 1, i + 1, Messages.quoted(columns.get(i).name())));
       }
     }
+  }
+
+  public Schema(
+      List<Column> columns, boolean named, OptionalDouble threshold, List<String> fileColumns) {
+    this(columns, named, threshold, fileColumns, List.of(), Map.of());
   }
 
   public Schema(List<Column> columns, boolean named) {
@@ -63,7 +79,7 @@ public record Schema(
   }
 
   public Schema withColumns(List<Column> others) {
-    return new Schema(others, named, threshold, fileColumns);
+    return new Schema(others, named, threshold, fileColumns, unmodelled, spellings);
   }
 
   /** This schema with a change applied to each column. */
@@ -77,7 +93,23 @@ public record Schema(
   public Schema leavingOut(int index) {
     List<Column> rest = new ArrayList<>(columns);
     rest.remove(index);
-    return new Schema(rest, named, threshold, fileColumns.isEmpty() ? names() : fileColumns);
+    List<String> all = fileColumns.isEmpty() ? names() : fileColumns;
+    return new Schema(rest, named, threshold, all, unmodelled, spellings);
+  }
+
+  /**
+   * A cell as {@code sample} writes it: in the file's own spelling if that was kept, and otherwise
+   * as {@link Column#spell} does, with {@code ?} for a blank.
+   */
+  public String spell(int index, double value) {
+    Column column = columns.get(index);
+    Spelling spelling = spellings.get(column.name());
+    if (Double.isNaN(value)) {
+      return spelling == null ? "?" : spelling.blank();
+    }
+    return spelling != null && column.isNumeric() && column.notation().equals(Notation.PLAIN)
+        ? spelling.spell(value)
+        : column.spell(value);
   }
 
   /** The index of the column with this name or, failing that, this index in its file, from 0. */
@@ -125,6 +157,11 @@ public record Schema(
     if (!byName && named && data.named) {
       String missing =
           mine.stream().filter(name -> !theirs.contains(name)).findFirst().orElseThrow();
+      if (data.unmodelled.stream().anyMatch(column -> column.name().equals(missing))) {
+        throw new InputException(
+            "the model needs the column %s, which was left out of these rows; read them with the model's own read method"
+                .formatted(Messages.quoted(missing)));
+      }
       throw new InputException(
           "the model needs the column %s, but the header has %s"
               .formatted(Messages.quoted(missing), Messages.listed(theirs)));
@@ -141,5 +178,19 @@ public record Schema(
       throw new InputException("the model's columns are not among those of its own file");
     }
     return mine.stream().mapToInt(indices::get).toArray();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Schema that && meaning().equals(that.meaning());
+  }
+
+  @Override
+  public int hashCode() {
+    return meaning().hashCode();
+  }
+
+  private List<Object> meaning() {
+    return List.of(columns, named, threshold, fileColumns, unmodelled);
   }
 }

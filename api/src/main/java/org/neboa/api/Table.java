@@ -173,7 +173,10 @@ public final class Table {
    * @throws InputException if the columns do not match, or a cell has no place in its column
    */
   public Table alignedTo(Schema target) {
-    return target.equals(schema) ? this : rearranged(target, target.locateIn(schema));
+    // Equal schemas may still differ in their spelling, and the target's is wanted.
+    return target.equals(schema)
+        ? new Table(target, cells)
+        : rearranged(target, target.locateIn(schema));
   }
 
   /** All the rows as a float64 matrix. */

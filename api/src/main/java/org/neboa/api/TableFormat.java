@@ -6,6 +6,7 @@ import java.nio.charset.Charset;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -18,13 +19,42 @@ public final class TableFormat {
   /** UTF-8, with everything else detected. */
   public static final TableFormat DETECTED = new TableFormat();
 
+  /** What a column may hold besides the values of a {@link Column.Type}. */
+  public enum Content {
+    /** Dates or times. */
+    TIME,
+    /** Identifiers, which are left out of the density. Samples get fresh ones. */
+    ID,
+    /** Free text, which is left out of the density and is blank in samples. */
+    TEXT;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** The order of day, month and year in a date such as 01/02/03. */
+  public enum DateOrder {
+    DMY,
+    MDY,
+    YMD;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
   // Set only on a fresh copy, before it is returned.
   private Optional<Character> separator = Optional.empty();
   private Optional<Character> decimal = Optional.empty();
   private Optional<Boolean> header = Optional.empty();
+  private Optional<DateOrder> dateOrder = Optional.empty();
   private Charset encoding = UTF_8;
   private OptionalDouble threshold = OptionalDouble.empty();
   private final Map<String, Column.Type> types = new LinkedHashMap<>();
+  private final Map<String, Content> contents = new LinkedHashMap<>();
   private final Set<String> ignored = new LinkedHashSet<>();
 
   private TableFormat() {}
@@ -63,7 +93,19 @@ public final class TableFormat {
 
   /** The type of a column, which is given by its name or by its index from 0. */
   public TableFormat withType(String column, Column.Type type) {
-    return changed(copy -> copy.types.put(column, type));
+    return changed(copy -> copy.contents.remove(column))
+        .changed(copy -> copy.types.put(column, type));
+  }
+
+  /** The same, for a column of times, identifiers or free text. */
+  public TableFormat withType(String column, Content content) {
+    return changed(copy -> copy.types.remove(column))
+        .changed(copy -> copy.contents.put(column, content));
+  }
+
+  /** How to read dates that have neither a month's name nor a four-digit year in front. */
+  public TableFormat withDateOrder(DateOrder given) {
+    return changed(copy -> copy.dateOrder = Optional.of(given));
   }
 
   /** Leaves out a column, which is given by its name or by its index from 0. */
@@ -95,6 +137,14 @@ public final class TableFormat {
     return Collections.unmodifiableMap(types);
   }
 
+  public Map<String, Content> contents() {
+    return Collections.unmodifiableMap(contents);
+  }
+
+  public Optional<DateOrder> dateOrder() {
+    return dateOrder;
+  }
+
   public Set<String> ignored() {
     return Collections.unmodifiableSet(ignored);
   }
@@ -106,7 +156,9 @@ public final class TableFormat {
     copy.header = header;
     copy.encoding = encoding;
     copy.threshold = threshold;
+    copy.dateOrder = dateOrder;
     copy.types.putAll(types);
+    copy.contents.putAll(contents);
     copy.ignored.addAll(ignored);
     change.accept(copy);
     return copy;

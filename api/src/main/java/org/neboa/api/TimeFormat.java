@@ -1,20 +1,59 @@
 package org.neboa.api;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.neboa.api.internal.Messages;
 
 /**
  * How a column of dates or times is written. A cell's value counts ticks from the start of 1970, or
  * from midnight if there is no date. A tick is the finest field that the pattern writes.
  *
- * @param pattern as {@link DateTimeFormatter#ofPattern} takes it, in English
+ * @param pattern as {@link DateTimeFormatter#ofPattern} takes it, in English. Besides, {@code #MMM}
+ *     is JAN, {@code ##MMM} is jan, {@code #a} is am or pm, and {@code d'th'} is 1st, 2nd...
+ * @param offset how far the column's clock is from UTC, if the file says so
  */
-public record TimeFormat(String pattern, ChronoUnit tick) {
+public record TimeFormat(String pattern, ChronoUnit tick, Optional<ZoneOffset> offset) {
+  private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
+  private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
+  private static final LocalDateTime LATEST = LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX);
+  private static final Pattern MONTH = Pattern.compile("[A-Z][a-z]{2,}");
+  private static final Pattern ORDINAL = Pattern.compile("(?<!1)([123])th");
+
+  public TimeFormat {
+    if (tick.compareTo(ChronoUnit.MICROS) < 0 || tick.compareTo(ChronoUnit.YEARS) > 0) {
+      throw new InputException("a tick lasts from a microsecond to a year");
+    }
+    try {
+      requireNonNull(formatter(pattern).format(EPOCH));
+    } catch (IllegalArgumentException | DateTimeException malformed) {
+      throw new InputException(Messages.quoted(pattern) + " is not a pattern of times", malformed);
+    }
+  }
+
+  public TimeFormat(String pattern, ChronoUnit tick) {
+    this(pattern, tick, Optional.empty());
+  }
+
   /** How many ticks a day has, or 0 if a tick is longer than a day. */
   public long ticksPerDay() {
     return ChronoUnit.DAYS.getDuration().dividedBy(tick.getDuration());
+  }
+
+  /** False for a time of day alone. */
+  public boolean hasDate() {
+    return pattern.contains("uu") || pattern.contains("yy");
   }
 
   /** The month of a day. Both are counted from the start of 1970. */
@@ -27,8 +66,41 @@ public record TimeFormat(String pattern, ChronoUnit tick) {
     return LocalDate.EPOCH.plusMonths(month).toEpochDay();
   }
 
+  /** The time at the nearest tick. A value beyond the years 1 to 9999 gives the nearest in them. */
+  public LocalDateTime timeAt(double ticks) {
+    long least = tick.between(EPOCH, EARLIEST);
+    long count = Math.max(least, Math.min(tick.between(EPOCH, LATEST), Math.round(ticks)));
+    return EPOCH.plus(count, tick);
+  }
+
+  /** The tick in which a time falls. Its offset counts only if this format has one too. */
+  public long ticksAt(LocalDateTime time, Optional<ZoneOffset> itsOffset) {
+    LocalDateTime local =
+        offset.isPresent() && itsOffset.isPresent()
+            ? time.atOffset(itsOffset.get()).withOffsetSameInstant(offset.get()).toLocalDateTime()
+            : time;
+    LocalDateTime dated = hasDate() ? local : local.with(LocalDate.EPOCH);
+    long ticks = tick.between(EPOCH, dated);
+    return EPOCH.plus(ticks, tick).isAfter(dated) ? ticks - 1 : ticks;
+  }
+
   public String spell(double ticks) {
-    return DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH)
-        .format(LocalDate.EPOCH.atStartOfDay().plus(Math.round(ticks), tick));
+    String text = formatter(pattern).format(timeAt(ticks));
+    if (pattern.contains("#M")) {
+      UnaryOperator<String> recased =
+          pattern.contains("##M")
+              ? name -> name.toLowerCase(Locale.ROOT)
+              : name -> name.toUpperCase(Locale.ROOT);
+      text = MONTH.matcher(text).replaceAll(name -> recased.apply(name.group()));
+    }
+    if (pattern.contains("d'th'")) {
+      List<String> endings = List.of("$1st", "$1nd", "$1rd");
+      text = ORDINAL.matcher(text).replaceAll(day -> endings.get(day.group().charAt(0) - '1'));
+    }
+    return pattern.contains("#a") ? text.replace("AM", "am").replace("PM", "pm") : text;
+  }
+
+  private static DateTimeFormatter formatter(String pattern) {
+    return DateTimeFormatter.ofPattern(pattern.replace("#", ""), Locale.ENGLISH);
   }
 }

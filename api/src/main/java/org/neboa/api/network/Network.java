@@ -36,6 +36,13 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
                 + ", but a network's have states");
       }
     }
+    for (Column variable : variables.columns()) {
+      if (variable.states() > Column.MAX_LABELS) {
+        throw new InputException(
+            "the variable %s passes the limit of %s different labels"
+                .formatted(Messages.quoted(variable.name()), Column.MAX_LABELS));
+      }
+    }
     for (Factor factor : factors) {
       requireSize(variables.columns(), factor);
     }

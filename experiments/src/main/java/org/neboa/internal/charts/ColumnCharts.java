@@ -55,6 +55,7 @@ public final class ColumnCharts {
     XYChart chart =
         Style.chart(
             Style.SMALL_WIDTH, Style.SMALL_HEIGHT, data.schema().names().get(column), "density");
+    Style.labelTimes(chart, data.schema().columns().get(column));
     Style.bars(chart, "data", axis, data.known(column).toArray());
     Style.line(chart, "samples", axis.edges(), axis.densities(samples.column(column)), Style.MODEL)
         .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Step);

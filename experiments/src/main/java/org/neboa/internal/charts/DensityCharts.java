@@ -38,6 +38,7 @@ public record DensityCharts(Marginal marginal, Table data) {
     Axis axis = Axis.over(data, 0);
     String yTitle = column.type() == Column.Type.REAL ? "density" : "probability";
     XYChart chart = Style.chart(width, height, column.name(), yTitle);
+    Style.labelTimes(chart, column);
     Style.bars(chart, "data", axis, data.known(0).toArray());
     double[] x = axis.points(CURVE_POINTS, column);
     double[] heights = marginal.densities(Arrays.stream(x).mapToObj(at -> new double[] {at}));
@@ -50,6 +51,7 @@ public record DensityCharts(Marginal marginal, Table data) {
     double[] x = Axis.over(data, 0).points(GRID_POINTS, columns.get(0));
     double[] y = Axis.over(data, 1).points(GRID_POINTS, columns.get(1));
     XYChart chart = Style.chart(width, height, columns.get(0).name(), columns.get(1).name());
+    Style.labelTimes(chart, columns.get(0), columns.get(1));
     chart.getStyler().setMarkerSize(5);
     chart
         .getStyler()

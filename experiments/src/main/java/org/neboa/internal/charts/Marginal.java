@@ -33,7 +33,7 @@ public record Marginal(String name, Model model, List<Integer> columns, Engine e
       List<Integer> places = Arrays.stream(columns).boxed().toList();
       return new Marginal(family, model.model(), places, neboa.engine());
     }
-    Table samples = model.sample(SAMPLES).selectColumns(columns);
+    Table samples = model.sample(SAMPLES).alignedTo(model.schema()).selectColumns(columns);
     Estimator kde = neboa.family("kde").estimator(Settings.defaults());
     Model smoothed = kde.fit(samples, new FitContext(neboa.engine(), 0));
     List<Integer> all = IntStream.range(0, columns.length).boxed().toList();

@@ -14,6 +14,7 @@ import org.knowm.xchart.internal.chartpart.Chart;
 import org.knowm.xchart.style.AxesChartStyler;
 import org.knowm.xchart.style.Styler;
 import org.knowm.xchart.style.markers.SeriesMarkers;
+import org.neboa.api.Column;
 import org.neboa.api.NeboaException;
 
 /** The look that all the charts share. */
@@ -29,6 +30,8 @@ final class Style {
   /** Pixels to a point, so that charts stay sharp in print. */
   private static final int ZOOM = 2;
 
+  private static final int TIME_LABEL_DEGREES = 45;
+
   private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
 
   private Style() {}
@@ -37,6 +40,25 @@ final class Style {
     XYChart chart = new XYChart(width, height);
     apply(chart, xTitle, yTitle);
     return chart;
+  }
+
+  /** Labels a chart's axes with times where their columns hold them. The first column is x. */
+  static void labelTimes(XYChart chart, Column... columns) {
+    columns[0]
+        .notation()
+        .time()
+        .ifPresent(
+            time ->
+                chart
+                    .getStyler()
+                    .setXAxisLabelRotation(TIME_LABEL_DEGREES)
+                    .setxAxisTickLabelsFormattingFunction(time::spell));
+    if (columns.length > 1) {
+      columns[1]
+          .notation()
+          .time()
+          .ifPresent(time -> chart.getStyler().setyAxisTickLabelsFormattingFunction(time::spell));
+    }
   }
 
   static void apply(Chart<? extends AxesChartStyler, ?> chart, String xTitle, String yTitle) {

@@ -1,6 +1,7 @@
 package org.neboa.internal.config;
 
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,7 +19,7 @@ import org.neboa.api.internal.Messages;
  */
 public final class FormatKeys {
   public static final List<String> KEYS =
-      List.of("separator", "decimal", "header", "encoding", "binarize");
+      List.of("separator", "decimal", "header", "encoding", "binarize", "dates");
 
   private static final Setting<Double> THRESHOLD =
       Setting.real("binarize", level -> true, "a number", "");
@@ -43,12 +44,20 @@ public final class FormatKeys {
       case "header" -> format.withHeader(Settings.of(key, text).get(HEADER));
       case "encoding" -> format.withEncoding(encoding(text));
       case "binarize" -> format.withThreshold(Settings.of(key, text).get(THRESHOLD));
+      case "dates" ->
+          format.withDateOrder(
+              Choices.pick("date order", text, List.of(TableFormat.DateOrder.values())));
       default -> throw new InputException(Messages.unknown("key", key, KEYS));
     };
   }
 
-  public static Column.Type type(String text) {
-    return Choices.pick("type", text, List.of(Column.Type.values()));
+  public static TableFormat withType(TableFormat format, String column, String text) {
+    List<Object> all = new ArrayList<>(List.of(Column.Type.values()));
+    all.addAll(List.of(TableFormat.Content.values()));
+    Object type = Choices.pick("type", text, all);
+    return type instanceof Column.Type plain
+        ? format.withType(column, plain)
+        : format.withType(column, (TableFormat.Content) type);
   }
 
   private static char separator(String text) {

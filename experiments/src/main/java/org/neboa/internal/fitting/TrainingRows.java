@@ -1,12 +1,14 @@
 package org.neboa.internal.fitting;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
@@ -15,36 +17,90 @@ import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Readings;
+import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.domain.Operations;
 
 /** A table as a family will model it, with the index of its label if it has one. */
 public record TrainingRows(Table table, OptionalInt label) {
-  public static void refuseEmptyColumns(Table given) {
-    for (int i = 0; i < given.width() && given.rows() > 0; i++) {
-      if (given.known(i).findAny().isEmpty()) {
-        String name = given.schema().names().get(i);
+  /** Sets aside the columns that are blank in every row. Samples leave them blank too. */
+  public static Table withoutEmptyColumns(Table given, Consumer<String> notes) {
+    Schema schema = given.schema();
+    int[] filled =
+        IntStream.range(0, given.width())
+            .filter(i -> given.rows() == 0 || given.known(i).findAny().isPresent())
+            .toArray();
+    if (filled.length == given.width()) {
+      return given;
+    }
+    if (filled.length == 0) {
+      throw new InputException("every column is empty, so there is nothing to fit");
+    }
+    Table rest = given.selectColumns(filled);
+    List<String> empty = new ArrayList<>(schema.names());
+    empty.removeAll(new HashSet<>(rest.schema().names()));
+    notes.accept(
+        "Left out the columns that are blank in every row: " + Messages.listed(empty) + ".");
+    List<Unmodelled> unmodelled = new ArrayList<>(schema.unmodelled());
+    empty.forEach(
+        name -> unmodelled.add(new Unmodelled(name, Unmodelled.Reason.EMPTY, Optional.empty())));
+    return rest.alignedTo(
+        new Schema(
+            rest.schema().columns(),
+            schema.named(),
+            schema.threshold(),
+            schema.fileColumns().isEmpty() ? schema.names() : schema.fileColumns(),
+            unmodelled,
+            schema.spellings()));
+  }
+
+  /** The rows without what only a family that {@link Family#keepsSpelling} uses. */
+  public static Table withoutSpelling(Table rows) {
+    Schema own =
+        rows.schema()
+            .map(column -> column.notation().declaredReal() ? Column.real(column.name()) : column);
+    return rows.alignedTo(
+        new Schema(
+            own.columns(),
+            own.named(),
+            own.threshold(),
+            own.fileColumns(),
+            own.unmodelled(),
+            Map.of()));
+  }
+
+  /** As {@link Family#reads}, after checking the family's limit on labels. */
+  public static Table readBy(Family family, Table rows, Settings settings) {
+    requireFewLabels(rows, family.mostLabels(), family.name() + "; table pools the rare ones");
+    return family.reads(rows, settings);
+  }
+
+  private static void requireFewLabels(Table rows, int most, String whose) {
+    for (Column column : rows.schema().columns()) {
+      if (column.states() > most) {
         throw new InputException(
-            "the column %s is empty; leave it out with --ignore %s"
-                .formatted(Messages.quoted(name), Messages.argument(name)));
+            "the column %s has %s different labels, which passes the limit of %s for %s"
+                .formatted(Messages.quoted(column.name()), column.states(), most, whose));
       }
     }
   }
 
   public static TrainingRows of(
       Table given, Family family, Settings settings, Optional<String> label) {
-    refuseEmptyColumns(given);
+
     if (label.isEmpty()) {
-      return new TrainingRows(family.reads(given, settings), OptionalInt.empty());
+      return new TrainingRows(readBy(family, given, settings), OptionalInt.empty());
     }
     int index = given.schema().indexOf(label.get());
     if (given.width() < 2) {
       throw new InputException("the table has no column besides the label");
     }
     Table classes = Readings.asStates(given.selectColumns(index), "a label");
-    Table features = family.reads(given.withoutColumn(index), settings);
+    requireFewLabels(classes, Column.MAX_LABELS, "a label");
+    Table features = readBy(family, given.withoutColumn(index), settings);
     return new TrainingRows(
         features.withColumn(index, classes.schema().columns().get(0), classes.column(0)),
         OptionalInt.of(index));
@@ -57,9 +113,10 @@ public record TrainingRows(Table table, OptionalInt label) {
 
   /** For example: {@code 9 rows of 3 columns: 2 real (a, b); 1 integer (n)}. */
   public String described() {
-    Map<Column.Type, List<String>> byType = new TreeMap<>();
+    Map<String, List<String>> byType = new TreeMap<>();
     for (Column column : table.schema().columns()) {
-      byType.computeIfAbsent(column.type(), type -> new ArrayList<>()).add(column.name());
+      String type = column.notation().time().isPresent() ? "time" : column.type().toString();
+      byType.computeIfAbsent(type, key -> new ArrayList<>()).add(column.name());
     }
     boolean shown = table.schema().named() || byType.size() > 1;
     StringJoiner text = new StringJoiner("; ", table + ": ", "");

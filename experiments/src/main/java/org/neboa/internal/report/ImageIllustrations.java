@@ -42,7 +42,7 @@ record ImageIllustrations(String name, FittedModel model, int width, Neboa neboa
     // Opens the backend first, so that its start-up is not timed.
     neboa.engine();
     long start = System.nanoTime();
-    Table rows = model.sample(count);
+    Table rows = model.sample(count).alignedTo(model.schema());
     String time = TextTable.duration((System.nanoTime() - start) / 1e9);
     String ending = chains > 0 ? "; each column is one of " + chains + " Gibbs chains." : ".";
     return grid("Samples", count + " drawn in " + time + ending, rows.toArray(), chains);

@@ -57,7 +57,8 @@ public record ModelIllustrations(
       DensityCharts chart = new DensityCharts(Marginal.of(model, shown, neboa), train);
       pictures.add(Picture.of("Densities", name, "Over the training rows.", chart.draw(false)));
     } else if (isBest) {
-      Table samples = model.sample(ColumnCharts.SAMPLES).selectColumns(shown);
+      Table samples =
+          model.sample(ColumnCharts.SAMPLES).alignedTo(model.schema()).selectColumns(shown);
       Table data = train.alignedTo(schema);
       String gallery = "Samples of " + name + " against the data";
       for (int i : shown) {
@@ -162,7 +163,7 @@ public record ModelIllustrations(
     Column column = rows.schema().columns().get(index);
     double value = rows.get(row, index);
     return column.spell(
-        column.type() == Column.Type.REAL
+        column.type() == Column.Type.REAL && column.notation().time().isEmpty()
             ? BigDecimal.valueOf(value).round(SHOWN_DIGITS).doubleValue()
             : value);
   }

@@ -15,6 +15,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.installed.Families;
 
 /**
@@ -71,7 +72,7 @@ public record Candidates(Table rows, Map<Family, Settings> settings, Map<String,
   private static Optional<Table> readAs(
       Family family, Settings settings, Table rows, Consumer<String> refusal) {
     try {
-      return Optional.of(family.reads(rows, settings));
+      return Optional.of(TrainingRows.readBy(family, rows, settings));
     } catch (CellException unfit) {
       refusal.accept("it cannot model the column " + Messages.quoted(unfit.column()));
     } catch (InputException unfit) {

@@ -30,7 +30,7 @@ public final class ComparableScores {
 
   public static Table withNumbersAsReals(Table rows) {
     return rows.alignedTo(
-        rows.schema().map(column -> column.isNumeric() ? Column.real(column.name()) : column));
+        rows.schema().map(column -> column.isNumeric() ? column.asReal() : column));
   }
 
   /** The scores as if each known real cell were divided by its column's deviation in training. */

@@ -3,6 +3,7 @@ package org.neboa.internal.scoring;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -64,9 +65,14 @@ public final class UnseenLabels {
           && !known.isNumeric()
           && !known.name().equals(except)
           && own.hasStates()
-          && !known.labels().containsAll(own.stateNames())) {
-        found.modelColumns.put(i, known);
-        found.states.put(i, own.stateNames().stream().mapToInt(known.labels()::indexOf).toArray());
+          && !known.labels().equals(own.stateNames())) {
+        Map<String, Integer> indices = indices(known.labels());
+        int[] states =
+            own.stateNames().stream().mapToInt(label -> indices.getOrDefault(label, -1)).toArray();
+        if (Arrays.stream(states).anyMatch(state -> state < 0)) {
+          found.modelColumns.put(i, known);
+          found.states.put(i, states);
+        }
       }
     }
     return found;
@@ -203,6 +209,7 @@ public final class UnseenLabels {
       Set<String> labels = new LinkedHashSet<>(known.labels());
       labels.addAll(own.stateNames());
       Column wide = Column.categorical(known.name(), List.copyOf(labels));
+      Map<String, Integer> indices = indices(wide.labels());
       int place = filled.schema().names().indexOf(known.name());
 
       Table.Builder builder =
@@ -210,13 +217,19 @@ public final class UnseenLabels {
       for (int r = 0; r < rows.rows(); r++) {
         double[] row = result.row(r);
         if (isUnseen(r, entry.getKey())) {
-          row[place] = wide.labels().indexOf(own.spell(rows.get(r, entry.getKey())));
+          row[place] = requireNonNull(indices.get(own.spell(rows.get(r, entry.getKey()))));
         }
         builder.add(row);
       }
       result = builder.build();
     }
     return result;
+  }
+
+  private static Map<String, Integer> indices(List<String> labels) {
+    Map<String, Integer> indices = new HashMap<>();
+    labels.forEach(label -> indices.put(label, indices.size()));
+    return indices;
   }
 
   private boolean isUnseen(int row, int column) {

@@ -1,6 +1,5 @@
 package org.neboa.datasets.internal.models;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JacksonException;
@@ -13,20 +12,16 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
-import org.jspecify.annotations.Nullable;
-import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Provenance;
-import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
-import org.neboa.api.internal.Messages;
 
 /**
  * The file {@code model.json}. These records are its layout, so changing them changes the format.
  */
 record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHeldOut) {
-  static final int FORMAT_VERSION = 1;
+  /** The latest version that is read. A model is written in the earliest that holds it. */
+  static final int FORMAT_VERSION = 2;
 
   private static final String VERSION = "format_version";
   private static final String PROVENANCE = "provenance";
@@ -52,53 +47,14 @@ record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHel
           List.copyOf(snapshot.arrays().names()),
           snapshot.children().stream().map(ModelJson::of).toList());
     }
-  }
 
-  record SchemaJson(
-      boolean named,
-      List<ColumnJson> columns,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(JsonInclude.Include.NON_NULL)
-          @Nullable Double threshold,
-      @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
-          List<String> fileColumns) {
-    static SchemaJson of(Schema schema) {
-      return new SchemaJson(
-          schema.named(),
-          schema.columns().stream().map(ColumnJson::of).toList(),
-          schema.threshold().stream().boxed().findAny().orElse(null),
-          schema.fileColumns());
-    }
-
-    Schema toSchema() {
-      return new Schema(
-          columns.stream().map(ColumnJson::toColumn).toList(),
-          named,
-          threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold),
-          fileColumns);
-    }
-  }
-
-  record ColumnJson(
-      String name,
-      String type,
-      @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
-          List<String> labels) {
-    static ColumnJson of(Column column) {
-      return new ColumnJson(column.name(), column.type().toString(), column.labels());
-    }
-
-    Column toColumn() {
-      for (Column.Type known : Column.Type.values()) {
-        if (known.name().equalsIgnoreCase(type)) {
-          return new Column(name, known, labels);
-        }
-      }
-      throw new InputException("unknown column type " + Messages.quoted(type) + "; upgrade neboa");
+    boolean needsFormat2() {
+      return schema.needsFormat2() || children.stream().anyMatch(ModelJson::needsFormat2);
     }
   }
 
   byte[] encode() throws IOException {
-    ObjectNode root = JSON.createObjectNode().put(VERSION, FORMAT_VERSION);
+    ObjectNode root = JSON.createObjectNode().put(VERSION, model.needsFormat2() ? 2 : 1);
     provenance.ifPresent(known -> root.set(PROVENANCE, JSON.valueToTree(known)));
     root.put(HELD_OUT, hasHeldOut);
     root.setAll(JSON.<ObjectNode>valueToTree(model));

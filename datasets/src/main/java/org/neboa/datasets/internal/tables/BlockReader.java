@@ -7,14 +7,17 @@ import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.io.Gzip;
 import org.neboa.datasets.internal.tables.arrays.ArrayRows;
@@ -23,6 +26,8 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.columns.ModelColumns;
 import org.neboa.datasets.internal.tables.columns.NumberColumns;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
+import org.neboa.datasets.internal.tables.columns.Spellings;
+import org.neboa.datasets.internal.tables.columns.TimeColumns;
 import org.neboa.datasets.internal.tables.columns.TotalsRow;
 import org.neboa.datasets.internal.tables.columns.TypeInference;
 import org.neboa.datasets.internal.tables.csv.CsvLines;
@@ -47,6 +52,7 @@ final class BlockReader {
   private final Queue<Line> nextRows = new ArrayDeque<>();
   private final DecimalMarkDetector marks;
   private final NumberColumns numbers;
+  private final TimeColumns times;
   private int blocks;
 
   /** Reads the top of the file. If {@code whole}, all its rows will be read as one block. */
@@ -61,6 +67,7 @@ final class BlockReader {
     this.format = format;
     this.model = model;
     this.notes = note -> Optional.of(note).filter(shown::add).ifPresent(allNotes);
+    this.times = new TimeColumns(format.dateOrder(), notes);
     Optional<Schema> known = model.map(ModelColumns::model);
     BufferedInputStream in = Gzip.unzipped(stream);
     Optional<Stream<Line>> array = ArrayRows.open(in, whole);
@@ -121,26 +128,35 @@ final class BlockReader {
       repeats.report(notes);
     }
     marks.observe(rows);
-    List<ParsedColumn> parsed =
+    TypeInference.Found found =
         model.isPresent()
-            ? model.get().read(rows, numbers, notes)
-            : new TypeInference(format, numbers, notes).read(rows);
+            ? new TypeInference.Found(
+                model.get().read(rows, numbers, times, notes), model.get().model().unmodelled())
+            : new TypeInference(format, numbers, times, notes).read(rows);
+    List<ParsedColumn> parsed = found.modelled();
     numbers.refuseBitsBelowThreshold();
     if (model.isEmpty()) {
       TotalsRow.report(rows, parsed, notes);
     }
-    Schema schema = schema(parsed.stream().map(each -> each.column).toList());
-    return new TableText(rows, separator, schema, parsed, numbers.threshold(), blocks++);
+    return new TableText(rows, separator, schema(found), parsed, numbers.threshold(), blocks++);
   }
 
-  private Schema schema(List<Column> columns) {
+  private Schema schema(TypeInference.Found found) {
+    List<Column> columns = found.modelled().stream().map(each -> each.column).toList();
     if (model.isEmpty()) {
-      List<String> fileColumns = format.ignored().isEmpty() ? List.of() : top.names().names();
-      return new Schema(columns, top.names().named(), threshold(), fileColumns);
+      Schema file = top.names();
+      List<String> fileColumns = columns.size() == file.width() ? List.of() : file.names();
+      Map<String, Spelling> spellings =
+          found.modelled().stream()
+              .filter(each -> threshold().isEmpty() || each.column.type() != Column.Type.BINARY)
+              .collect(Collectors.toMap(each -> each.column.name(), Spellings::of));
+      return new Schema(
+          columns, file.named(), threshold(), fileColumns, found.unmodelled(), spellings);
     }
     Schema known = model.get().model();
     boolean named = known.named() || columns.size() < known.width();
-    return new Schema(columns, named, threshold(), known.fileColumns());
+    return new Schema(
+        columns, named, threshold(), known.fileColumns(), known.unmodelled(), known.spellings());
   }
 
   private OptionalDouble threshold() {

@@ -9,17 +9,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
+import java.util.function.DoubleFunction;
 import java.util.function.IntFunction;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
+import org.neboa.datasets.internal.tables.columns.Spellings;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
 
 /** A table together with its cells' original text, so that they can be written back unchanged. */
@@ -86,7 +89,8 @@ public final class TableText {
     return cells(
         (each, row) -> {
           DistinctCell cell = each.text.at(row);
-          boolean hasComma = each.column.isNumeric() && !cell.isBlank && cell.text.contains(",");
+          boolean isNumber = each.column.isNumeric() && each.timeWriter.isEmpty();
+          boolean hasComma = isNumber && !cell.isBlank && cell.text.contains(",");
           return hasComma ? Messages.number(cell.number.value(each.decimal)) : cell.text;
         });
   }
@@ -100,11 +104,14 @@ public final class TableText {
   public void writeFilled(Table filled, CsvOutput out) throws IOException {
     Map<String, Integer> indices = new HashMap<>();
     filled.schema().names().forEach(name -> indices.put(name, indices.size()));
+    Map<ParsedColumn, DoubleFunction<String>> writers = new HashMap<>();
     BiFunction<ParsedColumn, Integer, String> fill =
         (each, row) -> {
           int index = requireNonNull(indices.get(each.column.name()));
           return each.text.at(row).isBlank
-              ? format(filled.schema().columns().get(index), filled.get(row, index), each.decimal)
+              ? writers
+                  .computeIfAbsent(each, key -> writer(each, filled.schema(), index))
+                  .apply(filled.get(row, index))
               : each.text.at(row).text;
         };
     boolean withHeader = rows.names().named() && block == 0;
@@ -117,6 +124,24 @@ public final class TableText {
     rows.allColumns().forEach(text -> columns.put(text, row -> text.at(row).text));
     parsed.forEach(each -> columns.put(each.text, row -> cell.apply(each, row)));
     return row -> columns.values().stream().map(column -> column.apply(row)).toList();
+  }
+
+  /**
+   * If the model keeps its spelling, a fill has the model's rounding, and the unit and trailing
+   * zeros of the cells around it.
+   */
+  private DoubleFunction<String> writer(ParsedColumn own, Schema model, int index) {
+    Column column = model.columns().get(index);
+    Spelling kept = model.spellings().get(column.name());
+    boolean isGrey = column.hasStates() && threshold.isPresent();
+    if (own.timeWriter.isPresent() || kept == null || !column.isNumeric() || isGrey) {
+      return own.timeWriter.orElse(value -> format(column, value, own.decimal));
+    }
+    Spelling around = own.text.filled().findAny().isPresent() ? Spellings.of(own) : kept;
+    Spelling spelling =
+        new Spelling(
+            around.prefix(), around.suffix(), around.leastDecimals(), kept.mostDecimals(), "");
+    return value -> spelling.spell(value).replace('.', own.decimal);
   }
 
   /** If the file has grey levels, a bit is written as a level that reads back as that bit. */

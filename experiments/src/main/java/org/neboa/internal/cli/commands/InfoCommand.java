@@ -1,6 +1,10 @@
 package org.neboa.internal.cli.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.neboa.Configuration;
@@ -11,6 +15,9 @@ import org.neboa.api.Column;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
+import org.neboa.api.Spelling;
+import org.neboa.api.TimeFormat;
+import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
@@ -30,6 +37,9 @@ import picocli.CommandLine.Parameters;
 final class InfoCommand extends Subcommand {
   /** The array in which a saved model of any family keeps its normalising constant. */
   private static final String LOG_Z = "log_z";
+
+  /** Its fields all differ, so that it shows their order. */
+  private static final LocalDateTime EXAMPLE_TIME = LocalDateTime.of(1999, 12, 31, 23, 58, 59);
 
   @Parameters(arity = "0..1", paramLabel = "MODEL", description = "A model file.")
   private @Nullable Path file;
@@ -58,6 +68,22 @@ final class InfoCommand extends Subcommand {
         .with("data sets", folder.orElse("downloaded to " + configuration.cache()));
   }
 
+  private static String described(Column column, Schema schema) {
+    if (!column.isNumeric()) {
+      return column.type() + ": " + Messages.listed(column.labels());
+    }
+    if (column.notation().time().isPresent()) {
+      TimeFormat time = column.notation().time().get();
+      return "time in %s, written as %s"
+          .formatted(
+              time.tick().toString().toLowerCase(Locale.ROOT),
+              time.spell((double) time.ticksAt(EXAMPLE_TIME, Optional.empty())));
+    }
+    Spelling spelling = schema.spellings().get(column.name());
+    boolean shown = spelling != null && !column.hasStates() && !spelling.spell(20).equals("20");
+    return column.type() + (shown ? ", written as " + requireNonNull(spelling).spell(20) : "");
+  }
+
   private static Figures describe(FittedModel model) {
     Snapshot snapshot = model.model().snapshot();
     Schema schema = snapshot.schema();
@@ -67,9 +93,13 @@ final class InfoCommand extends Subcommand {
     if (!schema.allAre(Column.Type.BINARY)
         || !schema.columns().stream().allMatch(Column::isNumeric)) {
       for (Column column : schema.columns()) {
-        String labels = column.isNumeric() ? "" : ": " + Messages.listed(column.labels());
-        figures.with("column " + column.name(), column.type() + labels);
+        figures.with("column " + column.name(), described(column, schema));
       }
+    }
+    for (Unmodelled column : schema.unmodelled()) {
+      String inSamples = column.ids().map(ids -> "from " + ids.spell(ids.first())).orElse("blank");
+      figures.with(
+          "column " + column.name(), column.reason() + ", not modelled; in samples " + inSamples);
     }
     schema.threshold().ifPresent(level -> figures.with("binarized at", Messages.number(level)));
     Snapshot weights = snapshot;

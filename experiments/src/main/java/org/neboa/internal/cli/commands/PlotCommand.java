@@ -73,7 +73,8 @@ final class PlotCommand extends ModelCommand {
                   drawn.stream().map(Column::name).mapToInt(rows.schema()::indexOf).toArray());
           return !samples && shown.length <= 2 && drawn.stream().noneMatch(Column::hasStates)
               ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw(true)
-              : ColumnCharts.draw(own, model.sample(ColumnCharts.SAMPLES).selectColumns(shown));
+              : ColumnCharts.draw(
+                  own, model.sample(ColumnCharts.SAMPLES).alignedTo(schema).selectColumns(shown));
         };
     BufferedImage picture = source.apply(source.forModel(model), draw);
     file.write(stream -> ImageGrid.writePng(picture, stream));

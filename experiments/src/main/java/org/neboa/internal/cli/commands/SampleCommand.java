@@ -60,7 +60,7 @@ final class SampleCommand extends ModelCommand {
     ImageGrid grid =
         picture.grid(count, model, across == null ? OptionalInt.empty() : OptionalInt.of(across));
     return stream -> {
-      Table rows = model.sample(count);
+      Table rows = model.sample(count).alignedTo(model.schema());
       Optional<Array> greys = drawnWith.map(source -> source.probabilities(rows, neboa.engine()));
       grid.write(greys.orElseGet(PictureOptions.pixels(rows, model)::toArray), stream);
     };
@@ -73,10 +73,11 @@ final class SampleCommand extends ModelCommand {
       CsvOutput csv = out.csv(stream, ',');
       int size = BlockSize.rows(model.schema(), 0);
       for (int block = 0, left = count; left > 0; block++, left -= size) {
-        Table rows =
-            model.sample(Math.min(size, left), BlockSize.seed(neboa.configuration().seed(), block));
+        long seed = BlockSize.seed(neboa.configuration().seed(), block);
+        Table rows = model.sample(Math.min(size, left), seed, count - left);
         if (drawnWith.isPresent()) {
-          csv.write(rows.schema().names(), drawnWith.get().probabilities(rows, neboa.engine()));
+          Table bits = rows.alignedTo(model.schema());
+          csv.write(bits.schema().names(), drawnWith.get().probabilities(bits, neboa.engine()));
         } else {
           csv.write(rows);
         }

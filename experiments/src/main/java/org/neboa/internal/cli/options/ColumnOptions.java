@@ -15,7 +15,7 @@ public final class ColumnOptions {
       names = "--type",
       paramLabel = "NAME=TYPE",
       description =
-          "A column's type: binary, categorical, integer or real (default: detected). May be repeated.")
+          "A column's type: binary, categorical, integer, real, time, id or text (default: detected). May be repeated.")
   private List<String> types = new ArrayList<>();
 
   @Option(
@@ -53,8 +53,7 @@ public final class ColumnOptions {
       if (sign < 0) {
         throw new InputException("--type takes NAME=TYPE, not " + Messages.quoted(given));
       }
-      format =
-          format.withType(given.substring(0, sign), FormatKeys.type(given.substring(sign + 1)));
+      format = FormatKeys.withType(format, given.substring(0, sign), given.substring(sign + 1));
     }
     for (String name : ignored) {
       format = format.ignoring(name);

@@ -52,13 +52,19 @@ public final class DataOptions {
           "Read numbers from this level up as 1, and others as 0. A fitted model remembers it.")
   private Optional<String> threshold = Optional.empty();
 
+  @Option(
+      names = "--dates",
+      paramLabel = "dmy|mdy|ymd",
+      description = "The order of day, month and year in a date like 01/02/03 (default: detected).")
+  private Optional<String> dates = Optional.empty();
+
   public DataSource source(Neboa neboa, Terminal terminal) {
     return source(data, neboa, terminal);
   }
 
   /** Other rows, to be read in the same format. */
   public DataSource source(String name, Neboa neboa, Terminal terminal) {
-    List<Optional<String>> given = List.of(separator, decimal, header, encoding, threshold);
+    List<Optional<String>> given = List.of(separator, decimal, header, encoding, threshold, dates);
     TableFormat format =
         FormatKeys.format(
             (before, key) ->

@@ -69,7 +69,7 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    */
   public Table heldOut(String defaultSplit, Table train) {
     UnaryOperator<Column> lenient =
-        column -> column.type() == Column.Type.INTEGER ? Column.real(column.name()) : column;
+        column -> column.type() == Column.Type.INTEGER ? column.asReal() : column;
     return read(defaultSplit, reader(format).forModel(train.schema().map(lenient))::read);
   }
 

@@ -173,7 +173,8 @@ public final class DataPlan {
     }
     for (Map.Entry<String, Yaml> type :
         own("types").map(Yaml::entries).orElse(Map.of()).entrySet()) {
-      changed = changed.withType(type.getKey(), type.getValue().parsed(FormatKeys::type));
+      TableFormat before = changed;
+      changed = type.getValue().parsed(text -> FormatKeys.withType(before, type.getKey(), text));
     }
     return changed;
   }

@@ -10,6 +10,7 @@ import org.neboa.api.Family;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.installed.Families;
 import org.neboa.internal.scoring.ComparableScores;
 
@@ -67,7 +68,7 @@ record Suitability(String data, TableText text, List<ModelPlan> models) {
 
   private Table read(ModelPlan model, Settings searched, Table rows) {
     try {
-      return model.family().reads(rows, model.with(searched));
+      return TrainingRows.readBy(model.family(), rows, model.with(searched));
     } catch (CellException fault) {
       throw text.locate(fault).at(data);
     }

@@ -12,14 +12,6 @@ public final class Cells {
   private static final Set<String> BLANKS =
       Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
   private static final String FORMULA_STARTS = "=+-@\t\r";
-  private static final String MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
-  private static final String TIME =
-      "\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)? ?([ap]m|z|utc|[+-]\\d\\d:?\\d\\d)?";
-  private static final Pattern DATE =
-      Pattern.compile(
-          "(\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?|\\d\\d?[-/.]\\d\\d?[-/.]\\d{2,4}|\\d{4}-\\d\\d|\\d\\d?[ -]%1$s[ -]\\d{2,4}|%1$s \\d\\d?,? \\d{4})([t ]%2$s)?|%2$s"
-              .formatted(MONTH, TIME),
-          Pattern.CASE_INSENSITIVE);
 
   /** Digits that a float64 would lose: a leading zero, or 17 digits and more. */
   private static final Pattern CODE = Pattern.compile("0\\d++|\\d{17,}+");
@@ -44,8 +36,8 @@ public final class Cells {
     return !isBlank(cell) && !isNumber(cell);
   }
 
-  public static boolean isDate(String cell) {
-    return DATE.matcher(cell).matches();
+  public static boolean isTime(String cell) {
+    return !isNumber(cell) && ParsedTime.of(cell, false).isPresent();
   }
 
   public static boolean isCode(String cell) {

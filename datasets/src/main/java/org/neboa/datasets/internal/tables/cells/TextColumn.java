@@ -30,6 +30,11 @@ public final class TextColumn {
       this.index = index;
     }
 
+    /** How many rows have it. */
+    public int count() {
+      return count;
+    }
+
     public String label() {
       return Cells.toLabel(text);
     }

@@ -1,9 +1,9 @@
 package org.neboa.datasets.internal.tables.columns;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
@@ -14,12 +14,12 @@ final class KnownLabels {
   /** Longer numbers may differ past the digits that a float64 holds. */
   private static final int MAX_NUMBER_LENGTH = 15;
 
-  private final Set<String> exact;
+  private final Map<String, Integer> exact = new HashMap<>();
   private final Map<Double, List<String>> byValue;
   private final Map<String, List<String>> byFoldedText;
 
   KnownLabels(List<String> labels) {
-    exact = Set.copyOf(labels);
+    labels.forEach(label -> exact.put(label, exact.size()));
     byValue =
         labels.stream()
             .filter(Cells::isNumber)
@@ -32,18 +32,23 @@ final class KnownLabels {
    * 501 for 00501; else the only one that differs in case or Unicode form; else the cell itself.
    */
   String match(DistinctCell cell) {
-    String label = exact.contains(cell.text) ? cell.text : cell.label();
-    return exact.contains(label)
+    String label = exact.containsKey(cell.text) ? cell.text : cell.label();
+    return exact.containsKey(label)
         ? label
         : sameValue(label).or(() -> only(byFoldedText, Cells.fold(label))).orElse(label);
+  }
+
+  /** A label's index, or -1 if the model has not seen it. */
+  int indexOf(String label) {
+    return exact.getOrDefault(label, -1);
   }
 
   /** Whether the cell matches a label that is written in another case or Unicode form. */
   boolean differsInForm(DistinctCell cell) {
     String label = match(cell);
-    return exact.contains(label)
-        && sameValue(cell.text).isEmpty()
+    return exact.containsKey(label)
         && !cell.text.equals(label)
+        && sameValue(cell.text).isEmpty()
         && !cell.text.equals(Cells.escapeFormula(label));
   }
 

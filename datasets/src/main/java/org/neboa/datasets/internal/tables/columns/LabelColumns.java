@@ -1,15 +1,13 @@
 package org.neboa.datasets.internal.tables.columns;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
@@ -21,16 +19,12 @@ import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Reads columns of labels. */
 final class LabelColumns {
-  /** Numbers by value, then words by their characters. */
-  private static final Comparator<String> ORDER =
-      Comparator.<String>comparingDouble(label -> ParsedNumber.of(label).value())
-          .thenComparing(Comparator.naturalOrder());
 
   private LabelColumns() {}
 
   /** Takes the labels from the column itself. With no type given, two labels make it binary. */
   static ParsedColumn read(TextColumn text, Optional<Column.Type> given, Consumer<String> notes) {
-    List<String> labels = labels(text, DistinctCell::label);
+    List<String> labels = sorted(text, text.filled().map(DistinctCell::label), 0);
     if (labels.isEmpty() || (given.equals(Optional.of(Column.Type.BINARY)) && labels.size() != 2)) {
       throw new InputException(
           "the column %s cannot be %s, since it has %s: %s"
@@ -53,7 +47,12 @@ final class LabelColumns {
     }
     Column.Type type =
         given.orElse(labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL);
-    return indexed(text, new Column(text.name(), type, labels), DistinctCell::label);
+    Map<String, Integer> indices = indices(labels, 0);
+    return new ParsedColumn(
+        text,
+        new Column(text.name(), type, labels),
+        '.',
+        cell -> requireNonNull(indices.get(cell.label())));
   }
 
   /** A column of true and false, which keeps the file's own spelling of the two. */
@@ -68,8 +67,8 @@ final class LabelColumns {
   }
 
   /** Reads a later file's column with a model's labels, followed by any that it has not seen. */
-  static ParsedColumn readForModel(TextColumn text, Column model, Consumer<String> notes) {
-    KnownLabels known = new KnownLabels(model.labels());
+  static ParsedColumn readForModel(
+      TextColumn text, Column model, KnownLabels known, Consumer<String> notes) {
     Optional<DistinctCell> example = text.filled().filter(known::differsInForm).findFirst();
     if (example.isPresent()) {
       String cell = Messages.quoted(example.get().text);
@@ -80,22 +79,47 @@ final class LabelColumns {
                   cell,
                   Messages.quoted(known.match(example.get()))));
     }
-    Set<String> all = new LinkedHashSet<>(model.labels());
-    all.addAll(labels(text, known::match));
-    return indexed(
+    Stream<String> matches = text.filled().map(known::match);
+    List<String> unseen =
+        sorted(text, matches.filter(label -> known.indexOf(label) < 0), model.states());
+    Map<String, Integer> added = indices(unseen, model.states());
+    Column column =
+        unseen.isEmpty()
+            ? model
+            : Column.categorical(
+                model.name(), Stream.concat(model.labels().stream(), unseen.stream()).toList());
+    return new ParsedColumn(
         text,
-        all.size() == model.states() ? model : Column.categorical(model.name(), List.copyOf(all)),
-        known::match);
+        column,
+        '.',
+        cell -> {
+          String label = known.match(cell);
+          return added.getOrDefault(label, known.indexOf(label));
+        });
   }
 
-  private static List<String> labels(TextColumn text, Function<DistinctCell, String> label) {
-    List<String> labels = text.filled().map(label).distinct().toList();
-    // Column refuses more labels than this, so sorting them would be wasted.
-    return labels.size() > Column.MAX_LABELS ? labels : labels.stream().sorted(ORDER).toList();
+  /** Numbers by value, then words by their characters. The column has {@code others} besides. */
+  private static List<String> sorted(TextColumn text, Stream<String> labels, int others) {
+    List<String> distinct = labels.distinct().toList();
+    if (others + distinct.size() > Column.MAX_POOLED_LABELS) {
+      throw new InputException(
+          "the column %s passes the limit of %s different labels; fit with --ignore %s or --type %s"
+              .formatted(
+                  Messages.quoted(text.name()),
+                  Column.MAX_POOLED_LABELS,
+                  Messages.argument(text.name()),
+                  Messages.argument(text.name() + "=id")));
+    }
+    return distinct.stream()
+        .map(label -> Map.entry(ParsedNumber.of(label).value(), label))
+        .sorted(Map.Entry.<Double, String>comparingByKey().thenComparing(Map.Entry::getValue))
+        .map(Map.Entry::getValue)
+        .toList();
   }
 
-  private static ParsedColumn indexed(
-      TextColumn text, Column column, Function<DistinctCell, String> label) {
-    return new ParsedColumn(text, column, '.', cell -> column.labels().indexOf(label.apply(cell)));
+  private static Map<String, Integer> indices(List<String> labels, int first) {
+    Map<String, Integer> indices = new HashMap<>();
+    labels.forEach(label -> indices.put(label, first + indices.size()));
+    return indices;
   }
 }

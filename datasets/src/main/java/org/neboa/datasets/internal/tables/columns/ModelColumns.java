@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.neboa.api.Column;
@@ -17,13 +18,27 @@ import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
-/**
- * Finds a model's columns in a later file, and reads them by the model's types.
- *
- * @param optional the index of a column that the file may lack
- */
-public record ModelColumns(Schema model, OptionalInt optional) {
-  public List<ParsedColumn> read(TextRows rows, NumberColumns numbers, Consumer<String> notes) {
+/** Finds a model's columns in a later file, and reads them by the model's types. */
+public final class ModelColumns {
+  private final Schema model;
+
+  /** The index of a column that the file may lack. */
+  private final OptionalInt optional;
+
+  /** Kept from block to block, since a column may have very many labels. */
+  private final Map<String, KnownLabels> labels = new ConcurrentHashMap<>();
+
+  public ModelColumns(Schema model, OptionalInt optional) {
+    this.model = model;
+    this.optional = optional;
+  }
+
+  public Schema model() {
+    return model;
+  }
+
+  public List<ParsedColumn> read(
+      TextRows rows, NumberColumns numbers, TimeColumns times, Consumer<String> notes) {
     Schema file = withModelNames(rows.names());
     Schema wanted = wantedFrom(file);
     List<TextColumn> found =
@@ -40,10 +55,15 @@ public record ModelColumns(Schema model, OptionalInt optional) {
       TextColumn text = found.get(parsed.size());
       String type = Messages.argument(column.name() + (column.hasStates() ? "=integer" : "=real"));
       String advice = "correct it, or fit again with --type " + type;
-      parsed.add(
-          column.isNumeric()
-              ? numbers.read(text, column.name(), Optional.of(column.type()), advice)
-              : LabelColumns.readForModel(text, column, notes));
+      if (column.notation().time().isPresent()) {
+        parsed.add(times.read(text, Optional.of(column)));
+      } else if (column.isNumeric()) {
+        parsed.add(numbers.read(text, column.name(), Optional.of(column.type()), advice));
+      } else {
+        KnownLabels known =
+            labels.computeIfAbsent(column.name(), name -> new KnownLabels(column.labels()));
+        parsed.add(LabelColumns.readForModel(text, column, known, notes));
+      }
     }
     return parsed;
   }

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Notation;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
@@ -50,7 +51,8 @@ public final class NumberColumns {
           cell -> number.applyAsDouble(cell) >= threshold.getAsDouble() ? 1 : 0;
       return new ParsedColumn(text, Column.binary(name), decimal, bit);
     }
-    Column column = new Column(name, given.orElse(narrowest), List.of());
+    Notation notation = new Notation(Optional.empty(), given.equals(Optional.of(Column.Type.REAL)));
+    Column column = new Column(name, given.orElse(narrowest), List.of(), notation);
     for (DistinctCell cell : text.distinct()) {
       if (!column.holds(number.applyAsDouble(cell))) {
         throw text.error(

@@ -1,5 +1,7 @@
 package org.neboa.datasets.internal.tables.columns;
 
+import java.util.Optional;
+import java.util.function.DoubleFunction;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
@@ -13,9 +15,30 @@ public final class ParsedColumn {
   /** The decimal mark, if the column is numeric. */
   public final char decimal;
 
+  /** For a column of times, writes a value as this file would. */
+  public final Optional<DoubleFunction<String>> timeWriter;
+
   private final double[] values;
 
   ParsedColumn(TextColumn text, Column column, char decimal, ToDoubleFunction<DistinctCell> value) {
+    this(text, column, decimal, value, Optional.empty());
+  }
+
+  ParsedColumn(
+      TextColumn text,
+      Column column,
+      ToDoubleFunction<DistinctCell> ticks,
+      DoubleFunction<String> timeWriter) {
+    this(text, column, '.', ticks, Optional.of(timeWriter));
+  }
+
+  private ParsedColumn(
+      TextColumn text,
+      Column column,
+      char decimal,
+      ToDoubleFunction<DistinctCell> value,
+      Optional<DoubleFunction<String>> timeWriter) {
+    this.timeWriter = timeWriter;
     this.text = text;
     this.column = column;
     this.decimal = decimal;

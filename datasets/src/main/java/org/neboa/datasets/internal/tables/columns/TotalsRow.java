@@ -19,7 +19,8 @@ public final class TotalsRow {
     int last = rows.size() - 1;
     List<ParsedColumn> amounts =
         columns.stream()
-            .filter(parsed -> !parsed.column.hasStates() && !Double.isNaN(parsed.at(last)))
+            .filter(parsed -> !parsed.column.hasStates() && parsed.timeWriter.isEmpty())
+            .filter(parsed -> !Double.isNaN(parsed.at(last)))
             .toList();
     if (rows.size() >= MIN_ROWS
         && !amounts.isEmpty()

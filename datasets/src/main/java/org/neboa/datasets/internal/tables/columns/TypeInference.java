@@ -13,14 +13,26 @@ import java.util.stream.Collectors;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
+import org.neboa.api.TableFormat.Content;
+import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
-/** Gives each column of a training file its type, and refuses identifiers, dates and free text. */
-public record TypeInference(TableFormat format, NumberColumns numbers, Consumer<String> notes) {
+/** Gives each column of a training file its type, and sets identifiers and free text aside. */
+public record TypeInference(
+    TableFormat format, NumberColumns numbers, TimeColumns times, Consumer<String> notes) {
+  /** The columns that have a density, and those that do not. Ignored ones are in neither. */
+  public record Found(List<ParsedColumn> modelled, List<Unmodelled> unmodelled) {}
+
+  /** Text whose share of distinct values is above this is an identifier with a few duplicates. */
+  private static final double NEARLY_ALL = 0.9;
+
+  private static final int WORDS_OF_PHRASE = 3;
+  private static final int WORDS_OF_SENTENCE = 6;
+
   /** Up to this many distinct values are categories, however few the rows. */
   private static final int FEW_LABELS = 20;
 
@@ -31,17 +43,51 @@ public record TypeInference(TableFormat format, NumberColumns numbers, Consumer<
       Pattern.compile("(?i:(.*[ _.#-])?(id|uuid|key|index)|unnamed: \\d+)|.*\\p{Ll}I[Dd]");
 
   /** Reads the columns that are not ignored. */
-  public List<ParsedColumn> read(TextRows rows) {
+  public Found read(TextRows rows) {
     Function<String, TextColumn> byName = name -> rows.columns().get(rows.names().indexOf(name));
     Map<TextColumn, Column.Type> types = new HashMap<>();
     format.types().forEach((name, type) -> types.put(byName.apply(name), type));
+    Map<TextColumn, Content> contents = new HashMap<>();
+    format.contents().forEach((name, content) -> contents.put(byName.apply(name), content));
     List<TextColumn> kept = new ArrayList<>(rows.columns());
     kept.removeAll(format.ignored().stream().map(byName).collect(Collectors.toSet()));
     if (kept.isEmpty()) {
       throw new InputException("every column is ignored");
     }
-    refuseUnsuitable(kept.stream().filter(text -> !types.containsKey(text)).toList());
-    return kept.stream().map(text -> read(text, Optional.ofNullable(types.get(text)))).toList();
+    Found found = new Found(new ArrayList<>(), new ArrayList<>());
+    for (TextColumn text : kept) {
+      Optional<Column.Type> type = Optional.ofNullable(types.get(text));
+      Optional<Content> given = Optional.ofNullable(contents.get(text));
+      Optional<Content> content = type.isPresent() ? Optional.empty() : given.or(() -> guess(text));
+      if (content.isEmpty()) {
+        found.modelled.add(read(text, type));
+      } else if (content.get() == Content.TIME) {
+        found.modelled.add(times.read(text, Optional.empty()));
+      } else {
+        found.unmodelled.add(setAside(text, content.get() == Content.ID, given.isEmpty()));
+      }
+    }
+    if (found.modelled.isEmpty()) {
+      throw new InputException(
+          "every column is an identifier or free text, so there is nothing to fit; give a --type NAME=TYPE");
+    }
+    return found;
+  }
+
+  private Unmodelled setAside(TextColumn text, boolean isIdentifier, boolean guessed) {
+    if (guessed) {
+      notes.accept(
+          "Left the column %s out of the density, since it looks like %s; samples %s. To model it, give --type %s."
+              .formatted(
+                  Messages.quoted(text.name()),
+                  isIdentifier ? "an identifier" : "free text",
+                  isIdentifier ? "get fresh ones" : "leave it empty",
+                  Messages.argument(text.name() + (isText(text) ? "=categorical" : "=integer"))));
+    }
+    return isIdentifier
+        ? new Unmodelled(
+            text.name(), Unmodelled.Reason.IDENTIFIER, Optional.of(Identifiers.of(text)))
+        : new Unmodelled(text.name(), Unmodelled.Reason.FREE_TEXT, Optional.empty());
   }
 
   private ParsedColumn read(TextColumn text, Optional<Column.Type> given) {
@@ -70,30 +116,8 @@ public record TypeInference(TableFormat format, NumberColumns numbers, Consumer<
     return codes || text.count(isNumber.negate()) > text.count(isNumber);
   }
 
-  private static void refuseUnsuitable(List<TextColumn> columns) {
-    List<String> reasons = new ArrayList<>();
-    StringBuilder flags = new StringBuilder();
-    for (TextColumn text : columns) {
-      Optional<String> reason = whyUnsuitable(text);
-      if (reason.isPresent()) {
-        String example = Messages.quoted(text.filled().findFirst().orElseThrow().text);
-        reasons.add(
-            "the column %s %s (%s different, such as %s)"
-                .formatted(
-                    Messages.quoted(text.name()), reason.get(), text.filled().count(), example));
-        flags.append(" --ignore ").append(Messages.argument(text.name()));
-      }
-    }
-    if (!reasons.isEmpty()) {
-      throw new InputException(
-          String.join("; ", reasons)
-              + ".\n"
-              + "Leave %s out with%s, or give a --type NAME=TYPE"
-                  .formatted(reasons.size() == 1 ? "it" : "them", flags));
-    }
-  }
-
-  private static Optional<String> whyUnsuitable(TextColumn text) {
+  /** What a column holds, unless that is ordinary numbers or labels. */
+  private static Optional<Content> guess(TextColumn text) {
     long cells = text.count(cell -> true);
     long distinct = text.filled().count();
     boolean allDiffer = distinct == cells && cells >= MIN_IDENTIFIER_ROWS;
@@ -102,17 +126,24 @@ public record TypeInference(TableFormat format, NumberColumns numbers, Consumer<
           allDiffer
               && IDENTIFIER_NAME.matcher(text.name()).matches()
               && text.filled().allMatch(cell -> cell.text.matches("\\d+"));
-      return isIdentifier ? Optional.of("looks like an identifier") : Optional.empty();
+      return isIdentifier ? Optional.of(Content.ID) : Optional.empty();
     }
-    if (2 * text.count(cell -> Cells.isDate(cell.text)) > cells) {
-      return Optional.of("holds dates or times");
+    if (TimeColumns.holdsTimes(text)) {
+      return Optional.of(Content.TIME);
     }
     if (!allDiffer && distinct <= Math.min(Column.MAX_LABELS, Math.max(FEW_LABELS, cells / 2))) {
       return Optional.empty();
     }
-    if (2 * text.count(cell -> cell.text.split(" ", -1).length > 2) > cells) {
-      return Optional.of("looks like free text");
+    // A comment such as "ok" may fill most rows, so sentences are counted among distinct values.
+    long phrases = text.count(cell -> hasWords(cell, WORDS_OF_PHRASE));
+    long sentences = text.count(cell -> cell.count() == 1 && hasWords(cell, WORDS_OF_SENTENCE));
+    if ((2 * distinct > cells && 2 * phrases > cells) || 2 * sentences > distinct) {
+      return Optional.of(Content.TEXT);
     }
-    return Optional.of(allDiffer ? "looks like an identifier" : "has too many labels");
+    return distinct > NEARLY_ALL * (double) cells ? Optional.of(Content.ID) : Optional.empty();
+  }
+
+  private static boolean hasWords(DistinctCell cell, int least) {
+    return cell.text.split(" ", least).length == least;
   }
 }

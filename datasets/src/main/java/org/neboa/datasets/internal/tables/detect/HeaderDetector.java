@@ -34,6 +34,9 @@ record HeaderDetector(Line first, List<Line> below) {
     if (first.cells().stream().anyMatch(Cells::isNumber)) {
       return decide(false, overNumbers == 0 && count(this::startsRunOfYears) == 0);
     }
+    if (overNumbers == 0 && count(this::isTimeOverTimes) > 0) {
+      return false;
+    }
     long words = count(i -> Cells.isWord(first.cell(i)));
     long recurring =
         count(i -> Cells.isWord(first.cell(i)) && under(i).anyMatch(first.cell(i)::equals));
@@ -111,6 +114,11 @@ record HeaderDetector(Line first, List<Line> below) {
   private static boolean isWholeAboveOne(String cell) {
     double value = ParsedNumber.of(cell).value();
     return value > 1 && value == Math.rint(value);
+  }
+
+  private boolean isTimeOverTimes(int column) {
+    return Cells.isTime(first.cell(column))
+        && under(column).filter(Cells::isWord).allMatch(Cells::isTime);
   }
 
   private boolean isMostlyNumbers(int column) {

@@ -27,13 +27,22 @@ public final class SeparatorDetector {
    *
    * @param splits whether at least half of the lines have several cells
    * @param numbers how many cells are numbers
+   * @param times how many cells are dates or times with a space or a comma in them
    * @param sameWidth how many lines have the most common number of cells
    */
-  private record Trial(char separator, boolean splits, long numbers, long sameWidth, int lines) {
+  private record Trial(
+      char separator, boolean splits, long numbers, long times, long sameWidth, int lines) {
+    /** Cut into pieces, a time such as 5 Jan 2024, 3 PM gives up to this many numbers. */
+    private static final int NUMBERS_IN_TIME = 3;
+
     static final Comparator<Trial> QUALITY =
         Comparator.comparing(Trial::splits)
-            .thenComparingLong(Trial::numbers)
+            .thenComparingLong(Trial::values)
             .thenComparingLong(Trial::sameWidth);
+
+    long values() {
+      return numbers + NUMBERS_IN_TIME * times;
+    }
   }
 
   private SeparatorDetector() {}
@@ -55,8 +64,9 @@ public final class SeparatorDetector {
     Trial spaces = trial(sample, ' ', encoding);
     boolean better =
         best.splits()
-            ? spaces.numbers() > best.numbers() && spaces.sameWidth() >= best.sameWidth()
-            : spaces.numbers() > best.numbers() || spaces.sameWidth() == spaces.lines();
+            ? spaces.values() > best.values() && spaces.sameWidth() >= best.sameWidth()
+            : spaces.values() > best.values()
+                || (spaces.sameWidth() == spaces.lines() && best.times() == 0);
     return spaces.splits() && better ? ' ' : best.separator();
   }
 
@@ -65,19 +75,20 @@ public final class SeparatorDetector {
     try (Stream<Line> all = CsvLines.parse(new ByteArrayInputStream(sample), separator, encoding)) {
       lines = all.filter(line -> line.width() > 0).limit(SAMPLE_LINES).toList();
     } catch (CsvLines.MalformedException wrongSeparator) {
-      return new Trial(separator, false, -1, 0, 0);
+      return new Trial(separator, false, -1, 0, 0, 0);
     }
     Map<Integer, Long> widths =
         lines.stream().collect(Collectors.groupingBy(Line::writtenWidth, Collectors.counting()));
     long split = lines.stream().filter(line -> line.writtenWidth() > 1).count();
-    Stream<String> cells =
-        lines.stream().flatMap(line -> line.cells().stream().limit(SAMPLE_COLUMNS));
+    List<String> cells =
+        lines.stream().flatMap(line -> line.cells().stream().limit(SAMPLE_COLUMNS)).toList();
     return new Trial(
         separator,
         split > 0
             && 2 * split >= lines.size()
             && lines.get(lines.size() - 1).writtenWidth() + split > 2,
-        cells.filter(Cells::isNumber).count(),
+        cells.stream().filter(Cells::isNumber).count(),
+        cells.stream().filter(cell -> Cells.isTime(cell) && cell.matches(".*[ ,].*")).count(),
         widths.values().stream().max(Comparator.naturalOrder()).orElse(0L),
         lines.size());
   }

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
@@ -62,9 +61,12 @@ public final class CsvOutput {
 
   private static List<String> cells(Table table, int row) {
     List<String> cells = new ArrayList<>();
-    for (Column column : table.schema().columns()) {
-      double value = table.get(row, cells.size());
-      cells.add(Double.isNaN(value) ? "?" : column.spell(value));
+    for (int column = 0; column < table.width(); column++) {
+      cells.add(table.schema().spell(column, table.get(row, column)));
+    }
+    // Readers skip a line that is empty, or has only separators.
+    if (cells.stream().allMatch(String::isEmpty)) {
+      cells.set(0, "NA");
     }
     return cells;
   }

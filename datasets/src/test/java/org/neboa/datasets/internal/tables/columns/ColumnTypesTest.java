@@ -10,7 +10,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -113,8 +112,6 @@ class ColumnTypesTest {
   }
 
   static Stream<Arguments> refusals() {
-    IntFunction<String> people =
-        i -> "%d,u%d,2024-01-0%d,the parcel %d came late\n".formatted(i, i, 1 + i % 2, i);
     return Stream.of(
         Arguments.of(
             "a,b\n1,2\n2,3\n3,many\n", "line 4, column 2 ('b'): 'many' is text among numbers"),
@@ -133,12 +130,7 @@ class ColumnTypesTest {
         Arguments.of("name,2019,2020\nLugo,5,6\nVigo,7,8\n", "give --header yes"),
         Arguments.of("0,1,2\n3,4,5\n", "give --header yes"),
         Arguments.of("red,size\nred,big\n", "give --header yes"),
-        Arguments.of("PK\3\4rest of a workbook", "save the table as CSV"),
-        Arguments.of(
-            "order id,user,day,note\n"
-                + IntStream.range(0, 30).mapToObj(people).collect(Collectors.joining()),
-            "'day' holds dates or times (2 different, such as '2024-01-01'); the column 'note' looks like free text (30 different, such as 'the parcel 0 came late').\n"
-                + "Leave them out with --ignore 'order id' --ignore user --ignore day --ignore note"));
+        Arguments.of("PK\3\4rest of a workbook", "save the table as CSV"));
   }
 
   @ParameterizedTest(name = "{1}")

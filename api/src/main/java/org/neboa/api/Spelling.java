@@ -1,0 +1,47 @@
+package org.neboa.api;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.neboa.api.internal.Messages;
+
+/**
+ * How a file writes a column's numbers and blanks.
+ *
+ * @param prefix what comes between the sign and the digits, such as a currency sign
+ * @param leastDecimals zeros pad a number to this many decimals, as in 20.50
+ * @param mostDecimals numbers are rounded to this many; empty if they are written in full
+ * @param blank the marker of a blank cell, which may be empty
+ */
+public record Spelling(
+    String prefix, String suffix, int leastDecimals, OptionalInt mostDecimals, String blank) {
+  /** Numbers with more decimals than this count as not rounded. */
+  public static final int MAX_DECIMALS = 12;
+
+  public Spelling {
+    if (IntStream.of(leastDecimals, mostDecimals.orElse(0))
+        .anyMatch(decimals -> decimals < 0 || decimals > MAX_DECIMALS)) {
+      throw new InputException("a column has from 0 to " + MAX_DECIMALS + " decimals");
+    }
+  }
+
+  /** The nearest number that has no more decimals than the column. */
+  public double round(double value) {
+    return mostDecimals.isEmpty() || !Double.isFinite(value) ? value : rounded(value).doubleValue();
+  }
+
+  /** A finite number as the file writes it, but with a decimal point and no thousands marks. */
+  public String spell(double value) {
+    BigDecimal number = rounded(value).stripTrailingZeros();
+    BigDecimal padded = number.abs().setScale(Math.max(leastDecimals, number.scale()));
+    boolean isExtreme = Math.abs(value) > 0x1p53 || padded.scale() > 2 * MAX_DECIMALS;
+    String digits = isExtreme ? Messages.number(Math.abs(value)) : padded.toPlainString();
+    return (number.signum() < 0 ? "-" : "") + prefix + digits + suffix;
+  }
+
+  private BigDecimal rounded(double value) {
+    BigDecimal exact = BigDecimal.valueOf(value);
+    return exact.setScale(mostDecimals.orElse(exact.scale()), RoundingMode.HALF_EVEN);
+  }
+}

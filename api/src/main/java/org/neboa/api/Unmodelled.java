@@ -1,0 +1,23 @@
+package org.neboa.api;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * A column of the training file that is left out of the density, but keeps its place in samples.
+ *
+ * @param ids present if samples get fresh identifiers; otherwise they are blank there
+ */
+public record Unmodelled(String name, Reason reason, Optional<IdFormat> ids) {
+  /** Why the column has no density. */
+  public enum Reason {
+    IDENTIFIER,
+    FREE_TEXT,
+    EMPTY;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package org.neboa.datasets.internal.tables.columns;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.TableFormat.DateOrder;
+import org.neboa.api.TimeFormat;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.ParsedTime;
+import org.neboa.datasets.internal.tables.cells.ParsedTime.Field;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
+import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+
+/** Reads a file's columns of dates and times. What one block shows also holds for later ones. */
+public final class TimeColumns {
+  private final Optional<DateOrder> given;
+  private final Consumer<String> notes;
+  private final Map<String, DateOrder> orders = new HashMap<>();
+  private final Map<String, TimeFormat> formats = new HashMap<>();
+
+  public TimeColumns(Optional<DateOrder> given, Consumer<String> notes) {
+    this.given = given;
+    this.notes = notes;
+  }
+
+  /** Whether most cells have the shape of a time, and at least one is a real time. */
+  static boolean holdsTimes(TextColumn text) {
+    long shaped = text.count(cell -> ParsedTime.of(cell.text, false).isPresent());
+    return 2 * shaped > text.count(cell -> true)
+        && text.filled()
+            .flatMap(cell -> ParsedTime.of(cell.text, false).stream())
+            .anyMatch(
+                time -> Stream.of(DateOrder.values()).anyMatch(any -> time.time(any).isPresent()));
+  }
+
+  /** Reads a training file's column in its own format, or a later file's in the model's. */
+  ParsedColumn read(TextColumn text, Optional<Column> model) {
+    String advice =
+        "; correct it or leave it blank"
+            + (model.isPresent()
+                ? ""
+                : ", or give --type " + Messages.argument(text.name() + "=categorical"));
+    Map<DistinctCell, ParsedTime> cells = new LinkedHashMap<>();
+    for (DistinctCell cell : text.filled().toList()) {
+      Optional<ParsedTime> time = ParsedTime.of(cell.text, true);
+      cells.put(cell, time.orElseThrow(() -> text.error(cell, "is not a date or time" + advice)));
+    }
+    Optional<TimeFormat> known = model.flatMap(column -> column.notation().time());
+    DateOrder order = order(text, cells, known);
+    cells.forEach(
+        (cell, time) -> {
+          if (time.time(order).isEmpty()) {
+            String read = time.has(Field.FIRST) ? " in the order " + order + " (see --dates)" : "";
+            throw text.error(cell, "is not a possible date or time" + read + advice);
+          }
+        });
+    if (!cells.isEmpty()) {
+      formats.computeIfAbsent(
+          text.name(), name -> new TimePatterns(List.copyOf(cells.values()), order).format());
+    }
+    Optional<TimeFormat> own = Optional.ofNullable(formats.get(text.name()));
+    TimeFormat format =
+        known
+            .or(() -> own)
+            .orElseThrow(() -> text.error(text.distinct().get(0), "is blank, as is every time"));
+    Column column = model.orElseGet(() -> Column.time(text.name(), format));
+    ToDoubleFunction<DistinctCell> ticks =
+        cell -> ticks(text, cell, requireNonNull(cells.get(cell)), order, format);
+    TimeFormat written = own.orElse(format);
+    return new ParsedColumn(
+        text,
+        column,
+        ticks,
+        value -> written.spell((double) written.ticksAt(format.timeAt(value), format.offset())));
+  }
+
+  private double ticks(
+      TextColumn text, DistinctCell cell, ParsedTime parsed, DateOrder order, TimeFormat format) {
+    LocalDateTime time = parsed.time(order).orElseThrow();
+    double ticks = (double) format.ticksAt(time, parsed.offset());
+    boolean lacksDay = format.hasDate() && format.ticksPerDay() > 0 && !TimePatterns.hasDay(parsed);
+    if (parsed.has(Field.YEAR) != format.hasDate() || lacksDay || Math.abs(ticks) > 0x1p53) {
+      throw text.error(
+          cell, "is not a time like %s; correct it or leave it blank".formatted(format.spell(0)));
+    }
+    if (parsed.has(Field.ZONE) != format.offset().isPresent() && parsed.has(Field.HOUR)) {
+      note(text, "times with and without an offset from UTC are taken to be on the same clock");
+    } else if (!parsed.offset().equals(format.offset()) && parsed.has(Field.ZONE)) {
+      note(text, "times are converted to the offset " + format.offset().orElseThrow());
+    } else if (format.hasDate() && !format.timeAt(ticks).equals(time)) {
+      note(text, "times are cut to whole " + format.tick().toString().toLowerCase(Locale.ROOT));
+    }
+    return ticks;
+  }
+
+  /** The order that is given, or that the cells prove, or else that the model's file had. */
+  private DateOrder order(
+      TextColumn text, Map<DistinctCell, ParsedTime> cells, Optional<TimeFormat> model) {
+    Optional<DateOrder> settled = given.or(() -> Optional.ofNullable(orders.get(text.name())));
+    List<ParsedTime> open = cells.values().stream().filter(time -> time.has(Field.FIRST)).toList();
+    if (settled.isPresent() || open.isEmpty()) {
+      return settled.orElse(DateOrder.DMY);
+    }
+    Optional<DateOrder> usual = model.flatMap(TimeColumns::orderOf);
+    Map<DateOrder, Long> possible = new EnumMap<>(DateOrder.class);
+    // Nearly any date with a short year also reads year first, so that needs a sign: days that
+    // vary.
+    boolean endsVary = variety(open, Field.YEAR) > variety(open, Field.FIRST);
+    for (DateOrder order : DateOrder.values()) {
+      if (order != DateOrder.YMD || endsVary || usual.equals(Optional.of(order))) {
+        possible.put(order, open.stream().filter(time -> time.time(order).isPresent()).count());
+      }
+    }
+    long most = Collections.max(possible.values());
+    List<DateOrder> best =
+        possible.keySet().stream().filter(order -> possible.get(order).equals(most)).toList();
+    DateOrder order = usual.filter(best::contains).orElse(best.get(0));
+    if (most == open.size() && usual.filter(best::contains).isEmpty()) {
+      cells.forEach((cell, time) -> refuseIfAmbiguous(text, cell, time, best));
+      usual.ifPresent(
+          other -> note(text, "dates are read as %s, not the model's %s".formatted(order, other)));
+    }
+    if (best.size() == 1 || usual.isPresent()) {
+      orders.put(text.name(), order);
+    }
+    return order;
+  }
+
+  private static void refuseIfAmbiguous(
+      TextColumn text, DistinctCell cell, ParsedTime time, List<DateOrder> orders) {
+    List<String> readings =
+        orders.stream()
+            .flatMap(order -> time.time(order).stream())
+            .map(DateTimeFormatter.ofPattern("d MMMM uuuu", Locale.ENGLISH)::format)
+            .distinct()
+            .toList();
+    if (readings.size() > 1) {
+      List<String> flags = orders.stream().map(order -> "--dates " + order).toList();
+      throw text.error(
+          cell,
+          "may be %s; give %s"
+              .formatted(String.join(" or ", readings), String.join(" or ", flags)));
+    }
+  }
+
+  /** The order in a format's dates, if they leave it open. */
+  private static Optional<DateOrder> orderOf(TimeFormat format) {
+    String pattern = format.pattern();
+    if (ParsedTime.of(format.spell(0), true).filter(time -> time.has(Field.FIRST)).isEmpty()) {
+      return Optional.empty();
+    }
+    boolean dayFirst = pattern.indexOf('d') < pattern.indexOf('M');
+    boolean yearFirst = pattern.indexOf('u') < pattern.indexOf('M');
+    return Optional.of(dayFirst ? DateOrder.DMY : yearFirst ? DateOrder.YMD : DateOrder.MDY);
+  }
+
+  private static long variety(List<ParsedTime> times, Field field) {
+    return times.stream().map(time -> time.get(field)).distinct().count();
+  }
+
+  private void note(TextColumn text, String what) {
+    notes.accept("In the column " + Messages.quoted(text.name()) + ", " + what + ".");
+  }
+}

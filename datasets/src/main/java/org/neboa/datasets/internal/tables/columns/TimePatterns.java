@@ -1,0 +1,141 @@
+package org.neboa.datasets.internal.tables.columns;
+
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.neboa.api.TableFormat.DateOrder;
+import org.neboa.api.TimeFormat;
+import org.neboa.datasets.internal.tables.cells.ParsedTime;
+import org.neboa.datasets.internal.tables.cells.ParsedTime.Field;
+
+/** Finds the one format in which a column's times are written back. Every cell is a real time. */
+record TimePatterns(List<ParsedTime> cells, DateOrder order) {
+  /** A float64 counts microseconds exactly within 285 years of 1970. */
+  private static final int MOST_YEARS_OF_MICROS = 280;
+
+  private static final List<Field> FINEST_FIRST =
+      List.of(Field.FRACTION, Field.SECONDS, Field.MINUTES, Field.HOUR, Field.DAY, Field.FIRST);
+
+  /** The commonest layout among the cells that have the finest field. */
+  TimeFormat format() {
+    Optional<Field> finest = FINEST_FIRST.stream().filter(this::occurs).findFirst();
+    // Of summer and winter time this is always the second, so that two columns agree.
+    Optional<ParsedTime> zoned =
+        cells.stream()
+            .filter(cell -> cell.has(Field.ZONE))
+            .min(Comparator.comparingInt(cell -> cell.offset().orElseThrow().getTotalSeconds()));
+    Map<String, List<ParsedTime>> layouts = new LinkedHashMap<>();
+    for (ParsedTime cell : cells) {
+      if (finest.isEmpty() || cell.has(finest.get()) || (isDay(finest.get()) && hasDay(cell))) {
+        String layout = cell.rewritten(Field::name, text -> text);
+        layouts.computeIfAbsent(layout, key -> new ArrayList<>()).add(cell);
+      }
+    }
+    List<ParsedTime> alike = Collections.max(layouts.values(), Comparator.comparingInt(List::size));
+    TimePatterns commonest = new TimePatterns(alike, order);
+    String zone = literal(zoned.map(cell -> cell.get(Field.ZONE)).orElse(""));
+    String pattern =
+        alike
+            .get(0)
+            .rewritten(
+                field -> field == Field.ZONE ? zone : commonest.letters(field),
+                TimePatterns::literal)
+            .replace("''", "");
+    return new TimeFormat(pattern, tick(finest), zoned.flatMap(ParsedTime::offset));
+  }
+
+  private ChronoUnit tick(Optional<Field> finest) {
+    return switch (finest.orElse(Field.MONTH)) {
+      case FRACTION ->
+          longest(Field.FRACTION) > 3 && cells.stream().allMatch(this::fitsMicros)
+              ? ChronoUnit.MICROS
+              : ChronoUnit.MILLIS;
+      case SECONDS -> ChronoUnit.SECONDS;
+      case MINUTES -> ChronoUnit.MINUTES;
+      case HOUR -> ChronoUnit.HOURS;
+      case DAY, FIRST -> ChronoUnit.DAYS;
+      default -> ChronoUnit.MONTHS;
+    };
+  }
+
+  private boolean fitsMicros(ParsedTime cell) {
+    int year = cell.time(order).orElseThrow().getYear();
+    return Math.abs(year - LocalDate.EPOCH.getYear()) <= MOST_YEARS_OF_MICROS;
+  }
+
+  /** A field's letters in a pattern. All the cells have the same layout. */
+  private String letters(Field field) {
+    ParsedTime example = cells.get(0);
+    String text = example.get(field);
+    if (field == example.holding(Field.YEAR, order)) {
+      return longest(field) > 2 ? "uuuu" : "uu";
+    }
+    return switch (field) {
+      case WEEKDAY -> text.toLowerCase(Locale.ROOT).endsWith("day") ? "EEEE" : "EEE";
+      case NAME -> monthName(text);
+      case ORDINAL -> "'th'";
+      case HOUR -> padded(example.has(Field.HALF) ? "h" : "H", field, !example.has(Field.HALF));
+      case MINUTES -> "mm";
+      case SECONDS -> "ss";
+      case FRACTION -> "S".repeat(longest(field));
+      case HALF -> Character.isLowerCase(text.charAt(0)) ? "#a" : "a";
+      default -> {
+        boolean anyShort =
+            Stream.of(Field.MONTH, Field.DAY, Field.FIRST, Field.SECOND).anyMatch(this::isShort);
+        String letter = field == example.holding(Field.MONTH, order) ? "M" : "d";
+        yield padded(letter, field, !anyShort && !example.has(Field.ORDINAL));
+      }
+    };
+  }
+
+  private String monthName(String example) {
+    boolean inFull = written(Field.NAME).anyMatch(name -> name.matches("(?i)(?!sept$).{4,}"));
+    String capitals =
+        Character.isLowerCase(example.charAt(0))
+            ? "##"
+            : Character.isUpperCase(example.charAt(1)) ? "#" : "";
+    return capitals + (inFull ? "MMMM" : "MMM");
+  }
+
+  /** The letter twice if the field has leading zeros. Numbers from 10 up leave that to a guess. */
+  private String padded(String letter, Field field, boolean guess) {
+    boolean zeros = !isShort(field) && (guess || written(field).anyMatch(n -> n.startsWith("0")));
+    return zeros ? letter + letter : letter;
+  }
+
+  private boolean isShort(Field field) {
+    return written(field).anyMatch(number -> number.length() == 1);
+  }
+
+  private int longest(Field field) {
+    return written(field).mapToInt(String::length).max().orElse(0);
+  }
+
+  private boolean occurs(Field field) {
+    return cells.stream().anyMatch(cell -> cell.has(field));
+  }
+
+  private Stream<String> written(Field field) {
+    return cells.stream().map(cell -> cell.get(field));
+  }
+
+  static boolean hasDay(ParsedTime cell) {
+    return cell.has(Field.DAY) || cell.has(Field.FIRST);
+  }
+
+  private static boolean isDay(Field field) {
+    return field == Field.DAY || field == Field.FIRST;
+  }
+
+  private static String literal(String text) {
+    return text.chars().anyMatch(Character::isLetter) ? "'" + text + "'" : text;
+  }
+}
