@@ -21,29 +21,29 @@ import org.neboa.api.tensor.Step;
 import org.neboa.datasets.internal.io.FileErrors;
 
 /**
- * Times workloads through the library's front door, each followed by its peer.
+ * Times each workload through the public library, and then the same work in a Python peer.
  *
  * @param bits the rows for the binary families, read when first needed
- * @param mostRows a cap on every table, for a quick look
- * @param settings for the families that have them, over each workload's own
+ * @param maxRows a cap on every table, for a quick look
+ * @param settings overrides of each workload's settings, for the families that have them
  */
 public record Bench(
     Neboa neboa,
     Supplier<Table> bits,
     List<Path> networks,
-    int mostRows,
+    int maxRows,
     int repeats,
     Settings settings) {
   private static final int SIDE = 1024;
 
-  /** One workload's two sides. */
-  public record Result(List<Measured> ours, Optional<Peer.Result> theirs) {}
+  /** Our measurements of a workload, and the peer's. */
+  public record Result(List<Measurement> ours, Optional<Peer.Result> theirs) {}
 
   public Result run(Workload work, Optional<Peer> peer) {
     try {
       Path folder = Files.createTempDirectory("neboa-bench");
       try {
-        Workload.Ours ours = work.run(new Rig(this, folder));
+        Workload.Outcome ours = work.run(new Harness(this, folder));
         return new Result(
             ours.rates(),
             peer.map(
@@ -62,9 +62,9 @@ public record Bench(
     }
   }
 
-  /** The backend's operations a second in large matrix products. */
+  /** The backend's floating-point operations per second in large matrix products. */
   public Rate products(DType type) {
-    int side = Math.min(SIDE, mostRows);
+    int side = Math.min(SIDE, maxRows);
     Array matrix = Array.of(Shape.of(side, side), Randomness.of(0).normals(side * side)).cast(type);
     Step step =
         (state, in) ->

@@ -21,7 +21,7 @@ import org.neboa.api.NeboaException;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Named;
 
-/** A Python that runs the peers' scripts on what we leave in a folder. */
+/** Runs a workload's Python script, and checks that its answer matches ours. */
 public final class Peer {
   private static final List<String> SCRIPTS =
       List.of(
@@ -34,8 +34,9 @@ public final class Peer {
           "agrum_peer.py");
 
   /**
-   * The peer's rates by task, and its answer's largest difference from ours over our largest
-   * magnitude.
+   * The peer's rates, by task.
+   *
+   * @param difference the largest gap between its answer and ours, relative to our largest value
    */
   public record Result(String version, Named<Rate> rates, double difference) {}
 

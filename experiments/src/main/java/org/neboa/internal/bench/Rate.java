@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** How much is done in a second, over several runs. */
-public record Rate(double median, double least, double most) {
-  /** A run shorter than this is repeated within its timing. */
-  private static final long LEAST_NANOS = 500_000_000;
+/** Work done per second: the median, minimum and maximum over several runs. */
+public record Rate(double median, double min, double max) {
+  /** Short work is repeated until a run lasts this long. */
+  private static final long MIN_NANOS = 500_000_000;
 
   static Rate of(List<Double> runs) {
     List<Double> sorted = runs.stream().sorted().toList();
@@ -25,7 +25,7 @@ public record Rate(double median, double least, double most) {
       do {
         work.run();
         calls++;
-      } while (System.nanoTime() - start < LEAST_NANOS);
+      } while (System.nanoTime() - start < MIN_NANOS);
       runs.add(amount * calls * 1e9 / (System.nanoTime() - start));
     }
     return of(runs.subList(2, runs.size()));
@@ -35,6 +35,6 @@ public record Rate(double median, double least, double most) {
   public String toString() {
     String number = median < 100 ? "%.1f" : "%,.0f";
     return String.format(
-        Locale.ROOT, number + " (" + number + " to " + number + ")", median, least, most);
+        Locale.ROOT, number + " (" + number + " to " + number + ")", median, min, max);
   }
 }

@@ -17,8 +17,8 @@ public enum Workload {
   NETWORKS("networks", "pyagrum", 1e-6);
 
   /** Our rates, and the numbers that the peer must also reach. */
-  record Ours(List<Measured> rates, List<Double> answer) {
-    Ours(List<Measured> rates, double[] answer) {
+  record Outcome(List<Measurement> rates, List<Double> answer) {
+    Outcome(List<Measurement> rates, double[] answer) {
       this(rates, Arrays.stream(answer).boxed().toList());
     }
   }
@@ -35,17 +35,17 @@ public enum Workload {
     this.tolerance = tolerance;
   }
 
-  Ours run(Rig rig) {
+  Outcome run(Harness harness) {
     return switch (this) {
-      case NADE -> new NeuralWork(rig).nade();
-      case NADE_DENSE -> new NeuralWork(rig).denseNade();
-      case NADE_TENSORFLOW -> new NeuralWork(rig).nadeOnTensorFlow();
-      case RBM -> new NeuralWork(rig).rbm();
-      case DEEP_NADE -> new NeuralWork(rig).deepNade();
-      case RNADE -> new NeuralWork(rig).rnade();
-      case KDE -> new ClassicalWork(rig).kde();
-      case GMM -> new ClassicalWork(rig).gmm();
-      case NETWORKS -> new ClassicalWork(rig).networks();
+      case NADE -> new NeuralWorkloads(harness).nade();
+      case NADE_DENSE -> new NeuralWorkloads(harness).denseNade();
+      case NADE_TENSORFLOW -> new NeuralWorkloads(harness).nadeOnTensorFlow();
+      case RBM -> new NeuralWorkloads(harness).rbm();
+      case DEEP_NADE -> new NeuralWorkloads(harness).deepNade();
+      case RNADE -> new NeuralWorkloads(harness).rnade();
+      case KDE -> new ClassicalWorkloads(harness).kde();
+      case GMM -> new ClassicalWorkloads(harness).gmm();
+      case NETWORKS -> new ClassicalWorkloads(harness).networks();
     };
   }
 

@@ -23,11 +23,11 @@ def run(repeats: int) -> Reply:
     timed = {}
     for name, question in json.loads((FOLDER / "questions.json").read_bytes()).items():
         network = pyagrum.loadBN(question["file"])
-        ways = [
+        variants = [
             partial(marginals, method, network, question, threads)
             for method in (pyagrum.LazyPropagation, pyagrum.ShaferShenoyInference)
             for threads in {1, int(os.environ["OMP_NUM_THREADS"])}
         ]
-        answer += [p for marginal in ways[0]() for p in marginal.tolist()]
-        timed[name] = best_rates(1, ways, repeats)
+        answer += [p for marginal in variants[0]() for p in marginal.tolist()]
+        timed[name] = best_rates(1, variants, repeats)
     return {"version": f"pyAgrum {pyagrum.__version__}", "answer": answer, "rates": timed}

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from timing import Reply, best_rates, handed, model, rates
+from timing import Reply, best_rates, load, model, rates
 
 
 class DeepNade:
@@ -15,7 +15,7 @@ class DeepNade:
         names = "On", "Off", "c1", "W2", "c2", "V", "b"
         self.parameters = [torch.tensor(saved[name], requires_grad=True) for name in names]
         self.On, self.Off, self.c1, self.W2, self.c2, self.V, self.b = self.parameters
-        self.order = handed("order").tolist()
+        self.order = load("order").tolist()
 
     def train(self, rows: Tensor, optimiser: torch.optim.Optimizer) -> None:
         for v in rows.split(int(self.settings["batch"])):
@@ -50,14 +50,14 @@ class DeepNade:
 def run(repeats: int) -> Reply:
     torch.set_flush_denormal(True)
     network = DeepNade()
-    train, scored = (torch.tensor(handed(name)).float() for name in ("train", "scored"))
+    train, scored = (torch.tensor(load(name)).float() for name in ("train", "scored"))
     optimiser = torch.optim.AdamW(network.parameters, fused=True)
-    ways = [partial(network.score, scored, batch) for batch in (256, 1024)]
+    variants = [partial(network.score, scored, batch) for batch in (256, 1024)]
     return {
         "version": f"PyTorch {torch.__version__}",
         "answer": network.score(scored, 256).tolist(),
         "rates": {
-            "scoring": best_rates(len(scored), ways, repeats),
+            "scoring": best_rates(len(scored), variants, repeats),
             "training": rates(len(train), partial(network.train, train, optimiser), repeats),
         },
     }

@@ -1,4 +1,4 @@
-"""NADE in PyTorch, as the fastest loop we know."""
+"""NADE in PyTorch, as a loop over positions, which is the fastest form we have found."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from timing import Reply, best_rates, handed, model, rates
+from timing import Reply, best_rates, load, model, rates
 
 BATCHES = 100, 250, 1000
 TRAINING_ROWS = 2000
@@ -27,7 +27,7 @@ class Nade:
         self.activate = getattr(torch, self.settings["activation"])
 
     def read(self, name: str) -> Tensor:
-        return torch.tensor(handed(name)[:, self.order], dtype=self.W.dtype)
+        return torch.tensor(load(name)[:, self.order], dtype=self.W.dtype)
 
     def log_density(self, v: Tensor) -> Tensor:
         # Indexing W[i] in place of unbind would build a whole gradient per position.

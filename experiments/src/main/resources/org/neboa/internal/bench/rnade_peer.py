@@ -6,7 +6,7 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from timing import Reply, handed, model, rates
+from timing import Reply, load, model, rates
 
 
 class Rnade:
@@ -25,7 +25,7 @@ class Rnade:
         self.earlier = torch.ones(columns, columns).tril(-1)[:, None, :]
 
     def read(self, name: str) -> Tensor:
-        return torch.tensor((handed(name) - self.centre) / self.scale).float()
+        return torch.tensor((load(name) - self.centre) / self.scale).float()
 
     def log_density(self, z: Tensor) -> Tensor:
         # A masked product is faster than a running sum at this width.

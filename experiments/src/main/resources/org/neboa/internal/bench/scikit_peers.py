@@ -10,7 +10,7 @@ from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import KernelDensity
 from sklearn.neural_network import BernoulliRBM
 
-from timing import Reply, best_rates, handed, model, rates
+from timing import Reply, best_rates, load, model, rates
 
 VERSION = f"scikit-learn {sklearn.__version__}"
 EM_ITERATIONS = 10
@@ -18,7 +18,7 @@ EM_ITERATIONS = 10
 
 def rbm(repeats: int) -> Reply:
     saved, settings = model()
-    train = handed("train")
+    train = load("train")
     machine = BernoulliRBM(int(settings["hidden"]), batch_size=int(settings["batch"]), n_iter=1)
     training = rates(len(train), partial(machine.fit, train), repeats)
     machine.components_, machine.intercept_hidden_ = saved["W"].T, saved["c"]
@@ -27,23 +27,23 @@ def rbm(repeats: int) -> Reply:
 
 
 def kde(repeats: int) -> Reply:
-    train, scored = handed("train"), handed("scored")
+    train, scored = load("train"), load("scored")
     # An exact sum prunes nothing, so one large leaf may beat the usual tree.
     trees = [
-        KernelDensity(bandwidth=handed("bandwidth")[0], leaf_size=leaf).fit(train)
+        KernelDensity(bandwidth=load("bandwidth")[0], leaf_size=leaf).fit(train)
         for leaf in (40, len(train))
     ]
-    ways = [partial(tree.score_samples, scored) for tree in trees]
+    variants = [partial(tree.score_samples, scored) for tree in trees]
     return {
         "version": VERSION,
-        "answer": ways[-1]().tolist(),
-        "rates": {"scoring": best_rates(len(scored), ways, repeats)},
+        "answer": variants[-1]().tolist(),
+        "rates": {"scoring": best_rates(len(scored), variants, repeats)},
     }
 
 
 def gmm(repeats: int) -> Reply:
     saved, _ = model()
-    train = handed("train")
+    train = load("train")
     mixture = GaussianMixture(len(saved["weights"]), tol=0, max_iter=1, warm_start=True)
     warnings.simplefilter("ignore", ConvergenceWarning)
     mixture.fit(train).set_params(max_iter=EM_ITERATIONS)

@@ -1,4 +1,4 @@
-"""The clock and the files that all the peers share."""
+"""The timing and the input files that all the peers share."""
 
 import json
 import time
@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 FOLDER = Path(__file__).parent
-LEAST_SECONDS = 0.5
+MIN_SECONDS = 0.5
 
 Reply = dict[str, object]
 
 
-def handed(name: str) -> Any:
+def load(name: str) -> Any:
     return np.load(FOLDER / f"{name}.npy")
 
 
@@ -29,18 +29,18 @@ def rates(amount: int, work: Callable[[], object], repeats: int) -> list[float]:
     runs = []
     for _ in range(repeats + 1):
         start, calls = time.perf_counter(), 0
-        while calls == 0 or time.perf_counter() - start < LEAST_SECONDS:
+        while calls == 0 or time.perf_counter() - start < MIN_SECONDS:
             work()
             calls += 1
         runs.append(amount * calls / (time.perf_counter() - start))
     return runs[1:]
 
 
-def best_rates(amount: int, ways: Iterable[Callable[[], object]], repeats: int) -> list[float]:
-    """The rates of whichever way suits the peer best, going by one run of each."""
-    def seconds(way: Callable[[], object]) -> float:
+def best_rates(amount: int, variants: Iterable[Callable[[], object]], repeats: int) -> list[float]:
+    """The rates of the fastest variant, which is chosen by one run of each."""
+    def seconds(variant: Callable[[], object]) -> float:
         start = time.perf_counter()
-        way()
+        variant()
         return time.perf_counter() - start
 
-    return rates(amount, min(ways, key=seconds), repeats)
+    return rates(amount, min(variants, key=seconds), repeats)

@@ -20,7 +20,7 @@ import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
 import org.neboa.internal.bench.Bench;
-import org.neboa.internal.bench.Measured;
+import org.neboa.internal.bench.Measurement;
 import org.neboa.internal.bench.Peer;
 import org.neboa.internal.bench.Rate;
 import org.neboa.internal.bench.Workload;
@@ -113,7 +113,7 @@ final class BenchCommand extends Subcommand {
     for (Workload work : works) {
       progress().note("Timing " + work + ".");
       Bench.Result result = bench.run(work, peer);
-      for (Measured ours : result.ours()) {
+      for (Measurement ours : result.ours()) {
         String share = "-";
         if (ours.operations() > 0) {
           double peak = products.computeIfAbsent(ours.type(), bench::products).median();
@@ -134,7 +134,7 @@ final class BenchCommand extends Subcommand {
   }
 
   private static List<String> line(
-      Workload work, Measured ours, String share, Optional<Peer.Result> peer) {
+      Workload work, Measurement ours, String share, Optional<Peer.Result> peer) {
     List<String> line =
         new ArrayList<>(
             List.of(work + " " + ours.task(), ours.unit() + "/s", ours.rate().toString(), share));

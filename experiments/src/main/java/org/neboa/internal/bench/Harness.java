@@ -22,8 +22,8 @@ import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.arrays.Npy;
 import org.neboa.internal.installed.Families;
 
-/** What a workload needs: clocks, generated rows, and the folder that its peer reads. */
-record Rig(Bench bench, Path folder) {
+/** Times a workload, generates its rows, and saves its inputs in the folder that the peer reads. */
+record Harness(Bench bench, Path folder) {
   private static final int WARM_UP_EPOCHS = 2;
   private static final int CLUSTERS = 10;
 
@@ -39,7 +39,7 @@ record Rig(Bench bench, Path folder) {
   }
 
   int rows(int usual) {
-    return Math.min(usual, bench.mostRows());
+    return Math.min(usual, bench.maxRows());
   }
 
   /**
@@ -51,9 +51,9 @@ record Rig(Bench bench, Path folder) {
   }
 
   Trained train(
-      String family, Settings own, Table rows, Configuration configuration, int epochsInARun) {
+      String family, Settings own, Table rows, Configuration configuration, int epochsPerRun) {
 
-    int epochs = (bench.repeats() + WARM_UP_EPOCHS) * epochsInARun;
+    int epochs = (bench.repeats() + WARM_UP_EPOCHS) * epochsPerRun;
     Settings settings =
         Families.own(
             neboa().family(family),
@@ -67,8 +67,8 @@ record Rig(Bench bench, Path folder) {
               .withCheckpoint(folder.resolve("checkpoint"), false);
       FittedModel model = neboa().restore(timed.fit(family, options, rows).model().snapshot());
       model.save(folder.resolve("model.neboa"));
-      // EM ends early if it stops moving.
-      int runs = Math.min(epochs, ends.size()) / epochsInARun;
+      // EM stops early if it converges.
+      int runs = Math.min(epochs, ends.size()) / epochsPerRun;
       if (runs <= WARM_UP_EPOCHS) {
         throw new InputException(family + " converged before it could be timed; give it more rows");
       }
@@ -80,9 +80,9 @@ record Rig(Bench bench, Path folder) {
                       run ->
                           1e9
                               * rows.rows()
-                              * epochsInARun
-                              / (ends.get((run + 1) * epochsInARun - 1)
-                                  - ends.get(run * epochsInARun - 1)))
+                              * epochsPerRun
+                              / (ends.get((run + 1) * epochsPerRun - 1)
+                                  - ends.get(run * epochsPerRun - 1)))
                   .toList()));
     }
   }
@@ -91,8 +91,7 @@ record Rig(Bench bench, Path folder) {
     return Rate.timing(amount, bench.repeats(), work);
   }
 
-  /** Leaves an array for the peer. */
-  void hand(String name, Array array) {
+  void saveForPeer(String name, Array array) {
     OutputFile.at(folder.resolve(name + ".npy")).write(out -> out.write(Npy.encode(array)));
   }
 

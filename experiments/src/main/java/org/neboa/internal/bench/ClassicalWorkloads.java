@@ -20,46 +20,47 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.datasets.internal.io.OutputFile;
 
-/** The workloads in float64: kernels, EM and exact inference. */
-record ClassicalWork(Rig rig) {
-  private static final int EM_ITERATIONS_IN_A_RUN = 5;
+/** The workloads in float64: kernel density estimates, EM and exact inference. */
+record ClassicalWorkloads(Harness harness) {
+  private static final int EM_ITERATIONS_PER_RUN = 5;
 
-  /** Every variable at a multiple of this is observed. */
+  /** The variables whose index is a multiple of this are observed. */
   private static final int EVIDENCE_SPACING = 7;
 
-  Workload.Ours kde() {
-    Table points = rig.clusters(rig.rows(20_000), 10, "train");
-    Table queries = rig.clusters(rig.rows(2000), 10, "test");
+  Workload.Outcome kde() {
+    Table points = harness.clusters(harness.rows(20_000), 10, "train");
+    Table queries = harness.clusters(harness.rows(2000), 10, "test");
     FittedModel model =
-        rig.neboa()
+        harness
+            .neboa()
             .fit("kde", FitOptions.of(Settings.of("bandwidth", 0.5)).withoutPercentiles(), points);
-    rig.hand("train", points.toArray());
-    rig.hand("scored", queries.toArray());
-    rig.hand("bandwidth", Array.vector(0.5));
-    return new Workload.Ours(
+    harness.saveForPeer("train", points.toArray());
+    harness.saveForPeer("scored", queries.toArray());
+    harness.saveForPeer("bandwidth", Array.vector(0.5));
+    return new Workload.Outcome(
         List.of(
-            new Measured(
+            new Measurement(
                 "scoring",
                 "rows",
-                rig.time(queries.rows(), () -> model.score(queries)),
+                harness.time(queries.rows(), () -> model.score(queries)),
                 2.0 * points.rows() * points.width(),
                 FLOAT64)),
         model.score(queries).logDensities());
   }
 
-  Workload.Ours gmm() {
-    Table rows = rig.clusters(rig.rows(100_000), 20, "train");
-    Rig.Trained trained =
-        rig.train(
+  Workload.Outcome gmm() {
+    Table rows = harness.clusters(harness.rows(100_000), 20, "train");
+    Harness.Trained trained =
+        harness.train(
             "gmm",
             Settings.of("components", 10).with("restarts", 1).with("tolerance", 0),
             rows,
-            rig.neboa().configuration(),
-            EM_ITERATIONS_IN_A_RUN);
-    rig.hand("train", rows.toArray());
-    return new Workload.Ours(
+            harness.neboa().configuration(),
+            EM_ITERATIONS_PER_RUN);
+    harness.saveForPeer("train", rows.toArray());
+    return new Workload.Outcome(
         List.of(
-            new Measured(
+            new Measurement(
                 "EM",
                 "rows",
                 trained.rate(),
@@ -68,13 +69,13 @@ record ClassicalWork(Rig rig) {
         trained.model().score(rows.head(1000)).logDensities());
   }
 
-  /** Each question plans its own junction tree, on both sides. */
-  Workload.Ours networks() {
-    List<Measured> rates = new ArrayList<>();
+  /** Both neboa and the peer build a new junction tree for each query. */
+  Workload.Outcome networks() {
+    List<Measurement> rates = new ArrayList<>();
     List<Double> answer = new ArrayList<>();
     Map<String, Object> questions = new LinkedHashMap<>();
-    for (Path file : rig.bench().networks()) {
-      FittedModel model = rig.neboa().load(file);
+    for (Path file : harness.bench().networks()) {
+      FittedModel model = harness.neboa().load(file);
       Network network = model.network();
       List<Column> variables = network.variables().columns();
       Table drawn = model.sample(1);
@@ -87,9 +88,13 @@ record ClassicalWork(Rig rig) {
       Query asked = query;
       String name = String.valueOf(file.getFileName()).replaceFirst("\\..*", "");
       rates.add(
-          new Measured(
-              name, "questions", rig.time(1, () -> rig.neboa().infer(network, asked)), 0, FLOAT64));
-      Named<Array> marginals = rig.neboa().infer(network, asked).marginals();
+          new Measurement(
+              name,
+              "questions",
+              harness.time(1, () -> harness.neboa().infer(network, asked)),
+              0,
+              FLOAT64));
+      Named<Array> marginals = harness.neboa().infer(network, asked).marginals();
       variables.forEach(
           variable ->
               Arrays.stream(marginals.get(variable.name()).toDoubles()).forEach(answer::add));
@@ -103,8 +108,8 @@ record ClassicalWork(Rig rig) {
               "variables",
               network.variables().names()));
     }
-    OutputFile.at(rig.folder().resolve("questions.json"))
+    OutputFile.at(harness.folder().resolve("questions.json"))
         .write(out -> out.write(new ObjectMapper().writeValueAsBytes(questions)));
-    return new Workload.Ours(rates, answer);
+    return new Workload.Outcome(rates, answer);
   }
 }
