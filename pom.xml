@@ -35,6 +35,9 @@
     <tensorflow.version>1.1.0</tensorflow.version>
     <!-- The gpu profile sets this to "-gpu", the suffix of TensorFlow's other classifier. -->
     <tensorflow.variant/>
+    <!-- The classifier of the native libraries. A profile below sets it for each supported system. -->
+    <natives>unsupported-system</natives>
+    <tensorflow.natives>${natives}${tensorflow.variant}</tensorflow.natives>
     <test.tags>!gpu-natives</test.tags>
     <!-- Further options for the tests' JVM, such as -XX:UseAVX=2. -->
     <test.options/>
@@ -142,6 +145,30 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.5.0</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <id>require-natives</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireProperty>
+                  <property>natives</property>
+                  <regex>(?!unsupported-system).*</regex>
+                  <regexMessage>neboa has no native libraries for ${os.name} on ${os.arch}. It builds on Linux and macOS (x86-64 and arm64) and on Windows (x86-64).</regexMessage>
+                </requireProperty>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -299,6 +326,32 @@
       </activation>
       <properties>
         <natives>linux-x86_64</natives>
+      </properties>
+    </profile>
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <natives>linux-arm64</natives>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-x86_64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <natives>macosx-x86_64</natives>
+        <!-- TensorFlow publishes none for Intel Macs, so its backend is built without them. -->
+        <tensorflow.natives/>
       </properties>
     </profile>
     <profile>

@@ -25,7 +25,7 @@
       <groupId>org.tensorflow</groupId>
       <artifactId>tensorflow-core-native</artifactId>
       <version>${tensorflow.version}</version>
-      <classifier>${natives}${tensorflow.variant}</classifier>
+      <classifier>${tensorflow.natives}</classifier>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
