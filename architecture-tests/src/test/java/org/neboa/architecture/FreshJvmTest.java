@@ -3,13 +3,18 @@ package org.neboa.architecture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.bytedeco.javacpp.Loader;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.Configuration;
@@ -57,6 +62,22 @@ class FreshJvmTest {
         .isEqualTo(scores(probe("nd4j", VECTOR_API, "-XX:ActiveProcessorCount=5")));
   }
 
+  /** With the GPU natives, the search for a GPU opens the session that sizes the thread pools. */
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void tensorFlowKeepsToItsThreadsWhenItChoosesTheDevice() throws IOException {
+    // There are two pools: one within operations, and one between them.
+    assertThat(nativeThreads(9) - nativeThreads(1)).isEqualTo(2 * 8);
+  }
+
+  /** The JVM names its own threads, while TensorFlow's keep the name of the program. */
+  private static long nativeThreads(int allowed) throws IOException {
+    return probe("tensorflow", "-Dthreads=" + allowed)
+        .lines()
+        .filter("thread java"::equals)
+        .count();
+  }
+
   private static double[] scores(String output) {
     return output
         .lines()
@@ -81,7 +102,7 @@ class FreshJvmTest {
   }
 
   static final class Probe {
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
       Progress printed =
           new Progress() {
             @Override
@@ -93,6 +114,10 @@ class FreshJvmTest {
           Configuration.defaults()
               .with("backend", args[0])
               .with("kernels", System.getProperty("kernels", "fused"));
+      String threads = System.getProperty("threads");
+      if (threads != null) {
+        configuration = configuration.with("threads", threads).with("device", "auto");
+      }
       try (Neboa neboa = Neboa.open(configuration, printed)) {
         neboa.family("nade");
         System.out.println("before: " + Loader.getLoadedLibraries().keySet());
@@ -101,6 +126,19 @@ class FreshJvmTest {
         Arrays.stream(model.score(rows.head(5)).logDensities())
             .forEach(score -> System.out.println("score " + score));
         System.out.println("after: " + Loader.getLoadedLibraries().keySet());
+        if (threads != null) {
+          printThreadNames();
+        }
+      }
+    }
+
+    private static void printThreadNames() throws IOException {
+      for (File task : new File("/proc/self/task").listFiles()) {
+        try {
+          System.out.print("thread " + Files.readString(task.toPath().resolve("comm")));
+        } catch (NoSuchFileException ended) {
+          System.out.println("a thread ended while they were listed");
+        }
       }
     }
   }

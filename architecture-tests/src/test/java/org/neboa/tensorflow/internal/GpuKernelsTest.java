@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,10 +32,12 @@ import org.neboa.api.testing.PrimitiveCases;
 import org.neboa.domain.internal.families.nade.Nade;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.internal.installed.Families;
+import org.tensorflow.TensorFlow;
 import org.tensorflow.proto.AttrValue;
 import org.tensorflow.proto.DataType;
 import org.tensorflow.proto.KernelDef;
 import org.tensorflow.proto.NodeDef;
+import org.tensorflow.proto.OpDef;
 
 /** Runs only under the Maven profile {@code gpu}. It needs the GPU natives, but no GPU. */
 @Tag("gpu-natives")
@@ -86,6 +89,35 @@ class GpuKernelsTest {
                 .map(node -> node.getOp() + node.getAttrMap())
                 .distinct())
         .isEmpty();
+    // Any other computed input in host memory would be copied back from the GPU at each run.
+    assertThat(computedHostInputs(kernels))
+        .containsOnly(
+            "StatelessRandomUniform.seed", "AssignVariableOp.resource", "ReadVariableOp.resource");
+  }
+
+  /** The inputs, other than constants, that a GPU kernel reads from host memory. */
+  private Set<String> computedHostInputs(Map<String, List<KernelDef>> kernels) {
+    Map<String, OpDef> operations = new HashMap<>();
+    TensorFlow.registeredOpList().getOpList().forEach(op -> operations.put(op.getName(), op));
+    Set<String> found = new HashSet<>();
+    for (NodeDef node : nodes) {
+      List<OpDef.ArgDef> arguments = operations.get(node.getOp()).getInputArgList();
+      List<String> inputs =
+          node.getInputList().stream().filter(input -> !input.startsWith("^")).toList();
+      for (int i = 0; i < inputs.size(); i++) {
+        // ConcatV2's first argument is a list of inputs.
+        String name = arguments.get(Math.max(0, i + arguments.size() - inputs.size())).getName();
+        if (!inputs.get(i).startsWith("Const_")
+            && kernels.get(node.getOp()).stream()
+                .anyMatch(
+                    kernel ->
+                        kernel.getHostMemoryArgList().contains(name)
+                            && runsOnGpu(node, List.of(kernel)))) {
+          found.add(node.getOp() + "." + name);
+        }
+      }
+    }
+    return found;
   }
 
   @Test

@@ -2,37 +2,55 @@ package org.neboa.tensorflow.internal;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Shape;
+import org.tensorflow.DeviceSpec;
 import org.tensorflow.Operation;
 import org.tensorflow.OperationBuilder;
 import org.tensorflow.Output;
 import org.tensorflow.Tensor;
+import org.tensorflow.op.Scope;
 import org.tensorflow.proto.DataType;
 import org.tensorflow.types.TInt32;
 
 /**
- * Adds nodes to a TensorFlow graph, each pinned to one device. With soft placement off, a node that
- * the device cannot run is an error rather than a silent trip to the CPU.
+ * Adds nodes to a TensorFlow graph, each pinned to one device. Soft placement is off, so a node
+ * that the device cannot run is an error instead of silently running on the CPU.
  */
 final class Nodes {
   /** A resource variable. */
   record Variable(Output<?> handle, DataType type) {}
 
   private final org.tensorflow.Graph graph;
-  private final String device;
-  private int count;
+  private final Scope scope;
+  private final AtomicInteger count;
 
   Nodes(org.tensorflow.Graph graph, Device device) {
+    this(graph, device, new AtomicInteger());
+  }
+
+  private Nodes(org.tensorflow.Graph graph, Device device, AtomicInteger count) {
     this.graph = graph;
-    this.device = "/device:" + device.name() + ":0";
+    // A builder's setDevice has no effect, since building overwrites it with the scope's device.
+    DeviceSpec.DeviceType type = DeviceSpec.DeviceType.valueOf(device.name());
+    this.scope =
+        graph
+            .baseScope()
+            .withDevice(DeviceSpec.newBuilder().deviceType(type).deviceIndex(0).build());
+    this.count = count;
+  }
+
+  /** Adds nodes to the same graph, but pinned to the CPU. */
+  Nodes onHost() {
+    return new Nodes(graph, Device.CPU, count);
   }
 
   OperationBuilder start(String operation, Output<?>... inputs) {
     OperationBuilder builder =
-        graph.opBuilder(operation, operation + "_" + count++, graph.baseScope()).setDevice(device);
+        graph.opBuilder(operation, operation + "_" + count.getAndIncrement(), scope);
     Arrays.stream(inputs).forEach(builder::addInput);
     return builder;
   }

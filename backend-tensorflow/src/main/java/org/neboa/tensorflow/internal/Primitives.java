@@ -7,6 +7,7 @@ import java.util.List;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Philox;
 import org.neboa.api.tensor.Shape;
 import org.tensorflow.Output;
 import org.tensorflow.proto.DataType;
@@ -24,6 +25,7 @@ final class Primitives {
     if (node instanceof Graph.Apply apply) {
       return primitive(apply, all);
     }
+    // SIGMOID_ADJOINT is the only kernel offered.
     return nodes.apply("SigmoidGrad", all);
   }
 
@@ -87,9 +89,13 @@ final class Primitives {
     return nodes.apply("Slice", x, nodes.integers(begin), nodes.integers(shape.extents()));
   }
 
-  /** Always drawn in float32, whose stream is the one that {@link Philox} gives. */
+  /**
+   * Always drawn in float32, which is the stream that {@link Philox} gives. The GPU's kernel reads
+   * its seed from host memory, so the seed is computed there and need not be copied back.
+   */
   private Output<?> uniform(Output<?> seed, int stream, Shape shape) {
-    Output<?> streamSeed = nodes.apply("AddV2", seed, nodes.constant(Array.indices(stream, 0)));
+    Nodes host = nodes.onHost();
+    Output<?> streamSeed = host.apply("AddV2", seed, host.constant(Array.indices(stream, 0)));
     Output<?> fromZero =
         finish(
             nodes

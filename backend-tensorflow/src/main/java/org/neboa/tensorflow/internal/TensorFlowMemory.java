@@ -20,8 +20,8 @@ import org.tensorflow.proto.GPUOptions;
 import org.tensorflow.proto.GraphDef;
 
 /**
- * One TensorFlow session. The state is its variables, which stay on the device; each program is a
- * further part of its graph, and a run moves only the inputs and outputs.
+ * One TensorFlow session. The state lives in its variables, which stay on the device. Each program
+ * adds nodes to its graph, and a run transfers only the inputs and outputs.
  */
 final class TensorFlowMemory implements Backend.Memory {
   private final org.tensorflow.Graph graph = new org.tensorflow.Graph();
@@ -32,21 +32,18 @@ final class TensorFlowMemory implements Backend.Memory {
 
   TensorFlowMemory(Named<Array> state, Device device, int threads) {
     nodes = new Nodes(graph, device);
-    session =
-        new Session(
-            graph,
-            config(device).toBuilder()
-                .setIntraOpParallelismThreads(threads)
-                .setInterOpParallelismThreads(threads)
-                .build());
+    session = new Session(graph, config(device, threads));
     variables = state.map(array -> nodes.variable(array.type(), array.shape()));
     current = variables.map(nodes::read);
     Named<Output<?>> initial = state.map(array -> nodes.placeholder(array.type(), array.shape()));
     run(initial, state, assign(initial, List.of()), Named.none());
   }
 
-  static ConfigProto config(Device device) {
-    ConfigProto.Builder config = ConfigProto.newBuilder();
+  static ConfigProto config(Device device, int threads) {
+    ConfigProto.Builder config =
+        ConfigProto.newBuilder()
+            .setIntraOpParallelismThreads(threads)
+            .setInterOpParallelismThreads(threads);
     if (device == Device.GPU) {
       config.setGpuOptions(GPUOptions.newBuilder().setAllowGrowth(true));
     } else {

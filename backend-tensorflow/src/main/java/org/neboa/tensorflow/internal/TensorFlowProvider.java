@@ -23,18 +23,20 @@ public final class TensorFlowProvider implements BackendProvider {
   @Override
   public Backend open(Device device, int threads, Consumer<String> notes) {
     try {
-      return new TensorFlowBackend(choose(device, notes), threads);
+      return new TensorFlowBackend(choose(device, threads, notes), threads);
     } catch (LinkageError failure) {
-      throw new UnavailableException("TensorFlow's natives did not load", failure);
+      throw new UnavailableException(
+          "TensorFlow's natives did not load (they need Linux with glibc 2.34, macOS 14 on Apple silicon, or Windows x86-64)",
+          failure);
     }
   }
 
   /** TensorFlow itself would fall back to the CPU with no more than a line in its log. */
-  private static Device choose(Device asked, Consumer<String> notes) {
+  private static Device choose(Device asked, int threads, Consumer<String> notes) {
     if (asked == Device.CPU) {
       return Device.CPU;
     }
-    Optional<String> missing = Gpus.whatIsMissing();
+    Optional<String> missing = Gpus.whatIsMissing(threads);
     if (asked == Device.AUTO) {
       notes.accept(
           missing
