@@ -72,7 +72,7 @@ class FreshJvmTest {
 
   /** The JVM names its own threads, while TensorFlow's keep the name of the program. */
   private static long nativeThreads(int allowed) throws IOException {
-    return probe("tensorflow", "-Dthreads=" + allowed)
+    return probe("tensorflow", "-XX:ActiveProcessorCount=9", "-Dthreads=" + allowed)
         .lines()
         .filter("thread java"::equals)
         .count();
