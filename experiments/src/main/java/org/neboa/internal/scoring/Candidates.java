@@ -15,6 +15,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.WrongColumnType;
 import org.neboa.internal.installed.Families;
 
 /**
@@ -75,7 +76,10 @@ public record Candidates(Table rows, Map<Family, Settings> settings, Map<String,
     } catch (CellException unfit) {
       refusal.accept("it cannot model the column " + Messages.quoted(unfit.column()));
     } catch (InputException unfit) {
-      refusal.accept(String.valueOf(unfit.getMessage()));
+      refusal.accept(
+          unfit.getCause() instanceof WrongColumnType wrong
+              ? "it cannot model the column " + Messages.quoted(wrong.column())
+              : String.valueOf(unfit.getMessage()));
     }
     return Optional.empty();
   }

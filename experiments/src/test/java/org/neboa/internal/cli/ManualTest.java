@@ -67,6 +67,12 @@ class ManualTest {
                         : row + "," + random.nextGaussian() + "," + random.nextGaussian())
             .toList());
     Files.copy(folder.resolve("orders.csv"), folder.resolve("new.csv"));
+    Files.write(
+        folder.resolve("faithful.csv"),
+        IntStream.range(-1, 40)
+            .mapToObj(
+                row -> row < 0 ? "eruptions,waiting" : (2 + row % 7 / 2.5) + "," + (50 + row % 31))
+            .toList());
     Files.writeString(folder.resolve("gaps.csv"), "amount,paid,weight\n?,yes,0.5\n0.5,?,?\n");
     Files.writeString(
         folder.resolve("asia.bif"),
