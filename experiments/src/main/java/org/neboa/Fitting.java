@@ -39,7 +39,9 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
     Estimator estimator = family.estimator(settings);
     Table rows = TrainingRows.withoutEmptyColumns(given, progress::note);
     Table spelled =
-        options.keepsSpelling || family.keepsSpelling() ? rows : TrainingRows.withoutSpelling(rows);
+        options.keepsSpelling || family.keepsSpelling()
+            ? rows.alignedTo(rows.schema().keepingSpelling())
+            : rows;
     Optional<String> label =
         options.label.map(column -> given.schema().names().get(given.schema().indexOf(column)));
     TrainingRows train = TrainingRows.of(spelled, family, settings, label);

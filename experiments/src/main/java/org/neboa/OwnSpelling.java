@@ -48,7 +48,7 @@ final class OwnSpelling {
     for (int i = 0; i < schema.width(); i++) {
       int at = i;
       Column column = schema.columns().get(at);
-      Spelling spelling = schema.spellings().get(column.name());
+      Spelling spelling = schema.keptSpelling(column.name()).orElse(null);
       if (spelling != null && column.type() == Column.Type.REAL) {
         IntPredicate rounds = isNew.apply(at);
         roundings.add(
@@ -98,16 +98,17 @@ final class OwnSpelling {
 
   private static Schema withUnmodelled(Schema model) {
     List<Column> columns = new ArrayList<>(model.columns());
-    Map<String, Spelling> spellings = new HashMap<>(model.spellings());
+    Map<String, Spelling> spellings =
+        new HashMap<>(model.keepsSpelling() ? model.spellings() : Map.of());
     for (Unmodelled extra : model.unmodelled()) {
       Notation notation = new Notation(Optional.empty(), false, extra.ids());
       columns.add(new Column(extra.name(), Column.Type.INTEGER, List.of(), notation));
-      spellings.putIfAbsent(extra.name(), EMPTY);
+      spellings.put(extra.name(), EMPTY);
     }
     Map<String, Integer> places = new HashMap<>();
     model.fileColumns().forEach(name -> places.put(name, places.size()));
     columns.sort(Comparator.comparingInt(each -> places.getOrDefault(each.name(), places.size())));
     return new Schema(
-        columns, model.named(), model.threshold(), model.fileColumns(), List.of(), spellings);
+        columns, model.named(), model.threshold(), model.fileColumns(), List.of(), spellings, true);
   }
 }

@@ -1,11 +1,13 @@
 package org.neboa;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -18,6 +20,8 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -27,12 +31,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
+import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.Unmodelled;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.tables.arrays.Npy;
+import org.neboa.datasets.internal.tables.write.CsvOutput;
 
 /** Damaged files give a result or an {@link InputException}. {@code -Dfuzz=N} tries N of each. */
 class FuzzTest {
@@ -107,6 +114,41 @@ class FuzzTest {
           3 * TRIES,
           bytes -> NEBOA.read(new ByteArrayInputStream(bytes), "file", TableFormat.DETECTED));
     }
+  }
+
+  /** Whatever is read must also be written back, in its own spelling. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2024-01-%02dT10:00:00.250+01:00",
+        "%d/12/24 3:05 pm",
+        "Mon, %dth March 2024",
+        "10:%02d",
+        "ORD-%04d",
+        "123e4567-e89b-42d3-a456-4266141740%d",
+        "$%d.50"
+      })
+  void timesAndIdentifiers(String cell) {
+    String csv =
+        IntStream.range(10, 22)
+            .mapToObj(i -> cell.formatted(i) + ";" + i + "\n")
+            .collect(Collectors.joining("", "a;b\n", ""));
+    fuzz(
+        csv.getBytes(UTF_8),
+        TRIES,
+        bytes -> {
+          Table rows = NEBOA.read(new ByteArrayInputStream(bytes), "file", TableFormat.DETECTED);
+          new CsvOutput(OutputStream.nullOutputStream(), false)
+              .write(rows.alignedTo(rows.schema().keepingSpelling()));
+          for (Unmodelled column : rows.schema().unmodelled()) {
+            column
+                .ids()
+                .ifPresent(
+                    ids ->
+                        assertThat(new String(bytes, UTF_8))
+                            .doesNotContain("\n" + ids.spell(ids.first()) + ";"));
+          }
+        });
   }
 
   /** The damage is done inside the zip, where its checksums do not catch it. */

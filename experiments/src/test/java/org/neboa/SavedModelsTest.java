@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.neboa.api.Family;
 import org.neboa.api.Progress;
+import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.models.ModelFiles;
@@ -41,7 +42,13 @@ class SavedModelsTest {
 
       assertThat(model.score(model.read(rows, TableFormat.DETECTED)).logDensities())
           .containsExactly(scored.column(scored.schema().indexOf("log_density")), within(1e-4));
-      assertThat(model.sample(3).schema()).isEqualTo(model.schema());
+      Schema sampled = model.sample(3).schema();
+      if (model.schema().unmodelled().isEmpty()) {
+        assertThat(sampled).isEqualTo(model.schema());
+      } else {
+        assertThat(sampled.columns()).containsSubsequence(model.schema().columns());
+        assertThat(sampled.names()).isEqualTo(model.schema().fileColumns());
+      }
       assertThat(model.provenance()).isPresent();
     }
   }

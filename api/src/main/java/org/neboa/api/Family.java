@@ -39,9 +39,8 @@ public interface Family {
 
   /**
    * Whether its samples and fills are written as the training file writes numbers and blanks. If
-   * so, the rows that it is fitted to keep their {@link Schema#spellings} and {@link
-   * Notation#declaredReal}, and its model's schema must pass them on. {@code
-   * FitOptions.keepingSpelling} asks the same of any family, for one fit.
+   * so, it is fitted to rows whose schema {@link Schema#keepsSpelling}, and its model must keep
+   * that schema. {@code FitOptions.keepingSpelling} asks the same of any family, for one fit.
    */
   default boolean keepsSpelling() {
     return false;

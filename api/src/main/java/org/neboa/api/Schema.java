@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -18,8 +19,9 @@ import org.neboa.api.internal.Messages;
  * @param threshold the level from which a number in a file was read as 1, if the file was binarized
  * @param fileColumns every column of the file, if some were left out; else empty
  * @param unmodelled those of the file's columns that samples have although the density does not
- * @param spellings how the file writes numbers and blanks, by the column's name. They do not change
- *     what a cell means, so {@code equals} ignores them
+ * @param spellings how the file writes numbers and blanks, by the column's name
+ * @param keepsSpelling whether cells are written by those spellings, and saved with them. A fit
+ *     turns this on. Neither changes what a cell means, so {@code equals} ignores both
  */
 public record Schema(
     List<Column> columns,
@@ -27,7 +29,8 @@ public record Schema(
     OptionalDouble threshold,
     List<String> fileColumns,
     List<Unmodelled> unmodelled,
-    Map<String, Spelling> spellings) {
+    Map<String, Spelling> spellings,
+    boolean keepsSpelling) {
   public Schema {
     columns = List.copyOf(columns);
     fileColumns = List.copyOf(fileColumns);
@@ -49,7 +52,7 @@ public record Schema(
 
   public Schema(
       List<Column> columns, boolean named, OptionalDouble threshold, List<String> fileColumns) {
-    this(columns, named, threshold, fileColumns, List.of(), Map.of());
+    this(columns, named, threshold, fileColumns, List.of(), Map.of(), false);
   }
 
   public Schema(List<Column> columns, boolean named) {
@@ -79,7 +82,17 @@ public record Schema(
   }
 
   public Schema withColumns(List<Column> others) {
-    return new Schema(others, named, threshold, fileColumns, unmodelled, spellings);
+    return new Schema(others, named, threshold, fileColumns, unmodelled, spellings, keepsSpelling);
+  }
+
+  /** This schema, with its cells written in the file's own spelling. */
+  public Schema keepingSpelling() {
+    return new Schema(columns, named, threshold, fileColumns, unmodelled, spellings, true);
+  }
+
+  /** A column's spelling, if it is known and kept. */
+  public Optional<Spelling> keptSpelling(String column) {
+    return keepsSpelling ? Optional.ofNullable(spellings.get(column)) : Optional.empty();
   }
 
   /** This schema with a change applied to each column. */
@@ -94,7 +107,7 @@ public record Schema(
     List<Column> rest = new ArrayList<>(columns);
     rest.remove(index);
     List<String> all = fileColumns.isEmpty() ? names() : fileColumns;
-    return new Schema(rest, named, threshold, all, unmodelled, spellings);
+    return new Schema(rest, named, threshold, all, unmodelled, spellings, keepsSpelling);
   }
 
   /**
@@ -103,12 +116,12 @@ public record Schema(
    */
   public String spell(int index, double value) {
     Column column = columns.get(index);
-    Spelling spelling = spellings.get(column.name());
+    Optional<Spelling> spelling = keptSpelling(column.name());
     if (Double.isNaN(value)) {
-      return spelling == null ? "?" : spelling.blank();
+      return spelling.map(Spelling::blank).orElse("?");
     }
-    return spelling != null && column.isNumeric() && column.notation().equals(Notation.PLAIN)
-        ? spelling.spell(value)
+    return spelling.isPresent() && column.isNumeric() && column.notation().equals(Notation.PLAIN)
+        ? spelling.get().spell(value)
         : column.spell(value);
   }
 

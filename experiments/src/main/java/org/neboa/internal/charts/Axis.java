@@ -1,5 +1,7 @@
 package org.neboa.internal.charts;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
@@ -16,6 +18,9 @@ record Axis(double from, double width, int bins) {
   private static final double TAIL = 0.002;
 
   private static final int MOST_BINS = 40;
+
+  /** How many digits of a bin's width its edges keep. */
+  private static final int EDGE_DIGITS = 6;
 
   /**
    * Bins over most of the values. Their width is a multiple of the usual gap between values, so
@@ -49,8 +54,17 @@ record Axis(double from, double width, int bins) {
     return from + bins * width;
   }
 
+  /** Rounded, since the chart may print them as its labels. */
   double[] edges() {
-    return IntStream.rangeClosed(0, bins).mapToDouble(i -> from + i * width).toArray();
+    return IntStream.rangeClosed(0, bins)
+        .mapToDouble(i -> from + i * width)
+        .map(edge -> Double.isFinite(edge) ? rounded(edge) : edge)
+        .toArray();
+  }
+
+  private double rounded(double edge) {
+    int decimals = (int) Math.ceil(EDGE_DIGITS - Math.log10(width));
+    return BigDecimal.valueOf(edge).setScale(decimals, RoundingMode.HALF_EVEN).doubleValue();
   }
 
   /** The density in each bin. The last is repeated, so that every edge has a height. */

@@ -54,22 +54,8 @@ public record TrainingRows(Table table, OptionalInt label) {
             schema.threshold(),
             schema.fileColumns().isEmpty() ? schema.names() : schema.fileColumns(),
             unmodelled,
-            schema.spellings()));
-  }
-
-  /** The rows without what only a family that {@link Family#keepsSpelling} uses. */
-  public static Table withoutSpelling(Table rows) {
-    Schema own =
-        rows.schema()
-            .map(column -> column.notation().declaredReal() ? Column.real(column.name()) : column);
-    return rows.alignedTo(
-        new Schema(
-            own.columns(),
-            own.named(),
-            own.threshold(),
-            own.fileColumns(),
-            own.unmodelled(),
-            Map.of()));
+            schema.spellings(),
+            schema.keepsSpelling()));
   }
 
   /** As {@link Family#reads}, after checking the family's limit on labels. */

@@ -207,7 +207,6 @@ class OwnTableCommandsTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "fit --data ~/orders.csv --out ~/x.neboa | Leave it out with --ignore id",
         "fit --data ~/orders.csv --out ~/x.neboa --ignore ID | did you mean 'id'?",
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --type price=integer | line 2, column 4 ('price')",
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --type n=int | did you mean 'integer'?",
@@ -218,7 +217,7 @@ class OwnTableCommandsTest {
         "fit --data ~/pairs.csv --out ~/x.neboa --model rbm | without --set visible=gaussian",
         "fit --data ~/pairs.csv --out ~/x.neboa --model bayes-net | give --ignore a or --type a=categorical",
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --model gmm | give --ignore size",
-        "fit --data ~/odd.csv --out ~/x.neboa | the column 'none' is empty",
+        "fit --data ~/odd.csv --out ~/x.neboa --ignore a --ignore same | every column is empty",
         "score ~/orders.neboa --data ~/pairs.csv | the model needs the column 'size'",
         "score ~/kernels.neboa --data ~/pairs.csv --explain | cannot name surprising columns",
         "sample ~/pairs.neboa -n 4 --out ~/x.png | 'neboa plot'",

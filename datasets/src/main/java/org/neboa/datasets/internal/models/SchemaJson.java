@@ -46,14 +46,14 @@ record SchemaJson(
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Boolean declaredReal,
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL)
           @Nullable SpellingJson spelling) {
-    static ColumnJson of(Column column, @Nullable Spelling spelling) {
+    static ColumnJson of(Column column, Schema schema) {
       return new ColumnJson(
           column.name(),
           column.type().toString(),
           column.labels(),
           column.notation().time().map(TimeJson::of).orElse(null),
-          column.notation().declaredReal() ? true : null,
-          spelling == null ? null : SpellingJson.of(spelling));
+          schema.keepsSpelling() && column.notation().declaredReal() ? true : null,
+          schema.keptSpelling(column.name()).map(SpellingJson::of).orElse(null));
     }
 
     Column toColumn() {
@@ -150,9 +150,7 @@ record SchemaJson(
   static SchemaJson of(Schema schema) {
     return new SchemaJson(
         schema.named(),
-        schema.columns().stream()
-            .map(column -> ColumnJson.of(column, schema.spellings().get(column.name())))
-            .toList(),
+        schema.columns().stream().map(column -> ColumnJson.of(column, schema)).toList(),
         schema.threshold().stream().boxed().findAny().orElse(null),
         schema.fileColumns(),
         schema.unmodelled().stream().map(UnmodelledJson::of).toList());
@@ -171,7 +169,8 @@ record SchemaJson(
         threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold),
         fileColumns,
         unmodelled.stream().map(UnmodelledJson::toUnmodelled).toList(),
-        spellings);
+        spellings,
+        !spellings.isEmpty());
   }
 
   boolean needsFormat2() {

@@ -151,12 +151,18 @@ final class BlockReader {
               .filter(each -> threshold().isEmpty() || each.column.type() != Column.Type.BINARY)
               .collect(Collectors.toMap(each -> each.column.name(), Spellings::of));
       return new Schema(
-          columns, file.named(), threshold(), fileColumns, found.unmodelled(), spellings);
+          columns, file.named(), threshold(), fileColumns, found.unmodelled(), spellings, false);
     }
     Schema known = model.get().model();
     boolean named = known.named() || columns.size() < known.width();
     return new Schema(
-        columns, named, threshold(), known.fileColumns(), known.unmodelled(), known.spellings());
+        columns,
+        named,
+        threshold(),
+        known.fileColumns(),
+        known.unmodelled(),
+        known.spellings(),
+        known.keepsSpelling());
   }
 
   private OptionalDouble threshold() {

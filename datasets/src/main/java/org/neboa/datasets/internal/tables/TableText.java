@@ -132,7 +132,7 @@ public final class TableText {
    */
   private DoubleFunction<String> writer(ParsedColumn own, Schema model, int index) {
     Column column = model.columns().get(index);
-    Spelling kept = model.spellings().get(column.name());
+    Spelling kept = model.keptSpelling(column.name()).orElse(null);
     boolean isGrey = column.hasStates() && threshold.isPresent();
     if (own.timeWriter.isPresent() || kept == null || !column.isNumeric() || isGrey) {
       return own.timeWriter.orElse(value -> format(column, value, own.decimal));

@@ -128,7 +128,7 @@ class ModelFilesTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "\"format_version\" : 1 | \"format_version\" : 2, \"new\" : 1 | has format version 2",
+        "\"format_version\" : 1 | \"format_version\" : 3, \"new\" : 1 | has format version 3",
         "\"format_version\" : 1, | '' | has no format_version",
         "\"outer\" | null | model.json is malformed",
         "\"family\" : \"outer\", | '' | model.json is malformed",

@@ -29,6 +29,7 @@ import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.cli.terminal.InterruptHandler;
 import org.neboa.internal.cli.terminal.StoppedException;
 import org.neboa.internal.fitting.GivenStructure;
+import org.neboa.internal.fitting.TrainingRows;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -113,10 +114,10 @@ final class FitCommand extends Subcommand {
 
     DataSource source = data.source(neboa, terminal());
     TableText text = source.forTraining(this::withColumnTypes);
+    Table filled =
+        source.apply(text, all -> TrainingRows.withoutEmptyColumns(all, progress()::note));
     Table rows =
-        graph
-            .map(given -> given.withDeclaredStates(text.table(), progress()::note))
-            .orElse(text.table());
+        graph.map(given -> given.withDeclaredStates(filled, progress()::note)).orElse(filled);
     FitOptions options = options(settings, source, rows);
     String chosen = named.orElseGet(() -> suggested(rows));
     Supplier<FittedModel> fit =

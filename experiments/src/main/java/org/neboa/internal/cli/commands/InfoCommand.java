@@ -1,7 +1,5 @@
 package org.neboa.internal.cli.commands;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.Locale;
@@ -15,7 +13,6 @@ import org.neboa.api.Column;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
-import org.neboa.api.Spelling;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
@@ -79,9 +76,12 @@ final class InfoCommand extends Subcommand {
               time.tick().toString().toLowerCase(Locale.ROOT),
               time.spell((double) time.ticksAt(EXAMPLE_TIME, Optional.empty())));
     }
-    Spelling spelling = schema.spellings().get(column.name());
-    boolean shown = spelling != null && !column.hasStates() && !spelling.spell(20).equals("20");
-    return column.type() + (shown ? ", written as " + requireNonNull(spelling).spell(20) : "");
+    return schema
+        .keptSpelling(column.name())
+        .map(spelling -> spelling.spell(20))
+        .filter(example -> !example.equals("20"))
+        .map(example -> column.type() + ", written as " + example)
+        .orElse(column.type().toString());
   }
 
   private static Figures describe(FittedModel model) {

@@ -62,12 +62,16 @@ final class Identifiers {
     return past(counters.getOrDefault(shape, List.of()), shape);
   }
 
-  /** Starts at a round number, such as 5000 after 4817, so that the model holds no real one. */
+  /**
+   * Starts at a round number past twice the largest, such as 3000 after 1234. So the model holds no
+   * real identifier, and stays clear of the next real ones too.
+   */
   private static IdFormat past(List<String> counters, Shape shape) {
-    String largest =
-        counters.stream().map(BigInteger::new).reduce(BigInteger.ZERO, BigInteger::max).toString();
+    BigInteger largest =
+        counters.stream().map(BigInteger::new).reduce(BigInteger.ZERO, BigInteger::max);
+    String twice = largest.shiftLeft(1).toString();
     int width = counters.stream().mapToInt(String::length).min().orElse(0);
-    String round = (largest.charAt(0) - '0' + 1) + "0".repeat(largest.length() - 1);
+    String round = (twice.charAt(0) - '0' + 1) + "0".repeat(twice.length() - 1);
     String first = "0".repeat(Math.max(0, width - round.length())) + round;
     int fixed = Math.max(0, first.length() - IdFormat.MAX_DIGITS);
     return new IdFormat(

@@ -2,7 +2,6 @@ package org.neboa.datasets.internal.tables.columns;
 
 import java.math.BigDecimal;
 import java.util.Comparator;
-import java.util.IntSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.neboa.api.Spelling;
@@ -24,10 +23,13 @@ public final class Spellings {
         || parsed.text.filled().findAny().isEmpty()) {
       return new Spelling("", "", 0, OptionalInt.empty(), blank);
     }
-    IntSummaryStatistics decimals =
-        parsed.text.filled().mapToInt(cell -> decimals(cell, parsed.decimal)).summaryStatistics();
-    boolean rounded =
-        decimals.getMax() <= Spelling.MAX_DECIMALS && !parsed.column.notation().declaredReal();
+    int least = Integer.MAX_VALUE;
+    int most = 0;
+    for (DistinctCell cell : parsed.text.filled().toList()) {
+      least = Math.min(least, decimals(cell, parsed.decimal, true));
+      most = Math.max(most, decimals(cell, parsed.decimal, false));
+    }
+    boolean rounded = most <= Spelling.MAX_DECIMALS && !parsed.column.notation().declaredReal();
     Optional<DistinctCell> withUnit =
         parsed.text.filled().filter(cell -> !cell.number.unit().isEmpty()).findFirst();
     String unit = withUnit.map(cell -> cell.number.unit()).orElse("");
@@ -37,13 +39,13 @@ public final class Spellings {
     return new Spelling(
         follows ? "" : unit + gap,
         follows ? gap + unit : "",
-        decimals.getMin() <= Spelling.MAX_DECIMALS ? decimals.getMin() : 0,
-        rounded ? OptionalInt.of(decimals.getMax()) : OptionalInt.empty(),
+        least <= Spelling.MAX_DECIMALS ? least : 0,
+        rounded ? OptionalInt.of(most) : OptionalInt.empty(),
         blank);
   }
 
-  /** The decimals that a cell shows or, if it has an exponent, that its value needs. */
-  private static int decimals(DistinctCell cell, char mark) {
+  /** The decimals that a cell's value needs, and if asked the zeros that are written after them. */
+  private static int decimals(DistinctCell cell, char mark, boolean withZeros) {
     if (cell.text.indexOf('e') >= 0 || cell.text.indexOf('E') >= 0) {
       return Math.max(0, BigDecimal.valueOf(cell.number.value(mark)).stripTrailingZeros().scale());
     }
@@ -51,6 +53,9 @@ public final class Spellings {
     int end = start;
     while (start > 0 && end < cell.text.length() && Character.isDigit(cell.text.charAt(end))) {
       end++;
+    }
+    while (!withZeros && end > start && cell.text.charAt(end - 1) == '0') {
+      end--;
     }
     return end - start;
   }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.TableFormat.DateOrder;
@@ -26,6 +27,8 @@ import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Reads a file's columns of dates and times. What one block shows also holds for later ones. */
 public final class TimeColumns {
+  private static final Pattern ISO_MONTH = Pattern.compile("\\d{4}-\\d\\d");
+
   private final Optional<DateOrder> given;
   private final Consumer<String> notes;
   private final Map<String, DateOrder> orders = new HashMap<>();
@@ -36,14 +39,25 @@ public final class TimeColumns {
     this.notes = notes;
   }
 
-  /** Whether most cells have the shape of a time, and at least one is a real time. */
+  /**
+   * Whether most cells have the shape of a time, and at least one is a real time. Cells such as 9am
+   * and May 2024 are also common as labels, so then all must be times, and more than two differ.
+   */
   static boolean holdsTimes(TextColumn text) {
-    long shaped = text.count(cell -> ParsedTime.of(cell.text, false).isPresent());
-    return 2 * shaped > text.count(cell -> true)
-        && text.filled()
-            .flatMap(cell -> ParsedTime.of(cell.text, false).stream())
-            .anyMatch(
-                time -> Stream.of(DateOrder.values()).anyMatch(any -> time.time(any).isPresent()));
+    long shaped = 0;
+    long unmistakable = 0;
+    boolean anyReal = false;
+    for (DistinctCell cell : text.filled().toList()) {
+      ParsedTime time = ParsedTime.of(cell.text, false).orElse(null);
+      if (time != null) {
+        shaped += cell.count();
+        boolean isPlain = time.has(Field.MINUTES) || TimePatterns.hasDay(time);
+        unmistakable += isPlain || ISO_MONTH.matcher(cell.text).matches() ? cell.count() : 0;
+        anyReal = anyReal || Stream.of(DateOrder.values()).anyMatch(o -> time.time(o).isPresent());
+      }
+    }
+    long cells = text.count(cell -> true);
+    return anyReal && (2 * unmistakable > cells || (shaped == cells && text.filled().count() > 2));
   }
 
   /** Reads a training file's column in its own format, or a later file's in the model's. */

@@ -65,11 +65,11 @@ class TimesTest {
           2024-01-15T10:00           | SECONDS | Mon Jan 15 10:00:00 2024 ~ Thu Feb 22 08:00:00 2024
           2024-01-05T15:00           | MINUTES | Jan 5, 2024 at 3:00 PM ~ Feb 15, 2024 at 11:30 AM
           2024-03-01T00:00           | MONTHS  | 2024-03 ~ 1969-12
-          2024-03-01T00:00           | MONTHS  | 03/2024 ~ 12/1969
-          2024-03-01T00:00           | MONTHS  | Mar 2024 ~ Dec 1969
+          2024-03-01T00:00           | MONTHS  | 03/2024 ~ 12/1969 ~ 05/2001
+          2024-03-01T00:00           | MONTHS  | Mar 2024 ~ Dec 1969 ~ May 2001
           1970-01-01T09:05           | MINUTES | 09:05 ~ 23:59
           1970-01-01T21:05:07        | SECONDS | 9:05:07 PM ~ 12:00:00 AM
-          1970-01-01T21:00           | HOURS   | 9pm ~ 12am
+          1970-01-01T21:00           | HOURS   | 9pm ~ 12am ~ 1am
           """)
   void aSpellingIsReadAndWrittenBack(LocalDateTime first, ChronoUnit tick, String written) {
     List<String> cells = List.of(written.split(" ~ "));
@@ -182,6 +182,14 @@ class TimesTest {
     TimeFormat format = rows.schema().columns().get(0).notation().time().orElseThrow();
     assertThat(rows.known(0).mapToObj(ticks -> format.timeAt(ticks).toString()))
         .containsExactly("2024-01-15T00:00", "2024-01-16T00:00");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"9am ~ 10am ~ 11am ~ noon", "May 2024 ~ June 2024", "2023-24 ~ 2024-25"})
+  void labelsThatOnlyResembleTimesStayLabels(String cells) {
+    Table rows = read(file(List.of(cells.split(" ~ "))), TableFormat.DETECTED);
+    assertThat(rows.schema().columns().get(0).labels())
+        .containsExactlyInAnyOrder(cells.split(" ~ "));
   }
 
   private static double day(String iso) {
