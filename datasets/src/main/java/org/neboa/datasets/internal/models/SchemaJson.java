@@ -52,7 +52,7 @@ record SchemaJson(
           column.type().toString(),
           column.labels(),
           column.notation().time().map(TimeJson::of).orElse(null),
-          schema.keepsSpelling() && column.notation().declaredReal() ? true : null,
+          (schema.keepsSpelling() && column.notation().declaredReal()) ? true : null,
           schema.keptSpelling(column.name()).map(SpellingJson::of).orElse(null));
     }
 

@@ -140,7 +140,9 @@ public final class TimeColumns {
     }
     long most = Collections.max(possible.values());
     List<DateOrder> best =
-        possible.keySet().stream().filter(order -> possible.get(order).equals(most)).toList();
+        possible.keySet().stream()
+            .filter(order -> possible.getOrDefault(order, 0L) == most)
+            .toList();
     DateOrder order = usual.filter(best::contains).orElse(best.get(0));
     if (most == open.size() && usual.filter(best::contains).isEmpty()) {
       cells.forEach((cell, time) -> refuseIfAmbiguous(text, cell, time, best));
