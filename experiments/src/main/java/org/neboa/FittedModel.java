@@ -20,6 +20,7 @@ import org.neboa.api.Kind;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Model;
+import org.neboa.api.OpenLabels;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
@@ -143,7 +144,7 @@ public final class FittedModel {
    * approximate.
    */
   public Scores score(Table rows) {
-    UnseenLabels unseen = unseen(rows, "", "each scores as rarer than any it has");
+    UnseenLabels unseen = unseenInScores(rows, "each scores as rarer than any it has");
     Scores scores =
         summedOut(
             unseen,
@@ -184,7 +185,7 @@ public final class FittedModel {
           "this model has no scores of held-out rows to take percentiles among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
     }
     double[] sorted = heldOut.get().toDoubles();
-    UnseenLabels unseen = unseen(rows, "", "");
+    UnseenLabels unseen = unseenInScores(rows, "");
     Function<Table, double[]> score =
         known -> HeldOutScores.comparable(model, known, neboa.engine());
     double[] scores = summedOut(unseen, score, each -> each.logSums(score.apply(each.table())));
@@ -196,7 +197,7 @@ public final class FittedModel {
   /** How unexpected each cell is, as in {@link Explainer#surprises}, under the model's columns. */
   public Array surprises(Table rows) {
     Explainer explainer = as(Explainer.class, "cannot name surprising columns");
-    UnseenLabels unseen = unseen(rows, "", "");
+    UnseenLabels unseen = unseenInScores(rows, "");
     Function<Table, Array> explain = known -> explainer.surprises(known, neboa.engine());
     Array nats =
         summedOut(
@@ -311,6 +312,17 @@ public final class FittedModel {
       unseen.descriptions().forEach(found -> neboa.progress().note(found + "; " + effect + "."));
     }
     return unseen;
+  }
+
+  /** The same, but none for a model that has a probability of its own for them. */
+  private UnseenLabels unseenInScores(Table rows, String effect) {
+    boolean open = model instanceof OpenLabels;
+    UnseenLabels unseen =
+        unseen(
+            rows,
+            "",
+            open && !effect.isEmpty() ? "each has the probability of a new label" : effect);
+    return open ? UnseenLabels.in(rows, rows.schema(), "") : unseen;
   }
 
   private <T> T summedOut(

@@ -29,6 +29,7 @@ import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.networks.NetworkFiles;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.domain.Operations;
+import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.installed.Families;
 
 /**
@@ -117,9 +118,18 @@ public final class Neboa implements AutoCloseable {
     return read(catalogue.fetch(name, split));
   }
 
-  /** Fits the family that {@link Suggestion} picks, with its default settings. */
+  /** Fits the default family, with its default settings. */
   public FittedModel fit(Table rows) {
-    return fit(Suggestion.of(rows).family(), rows);
+    return fit(FitOptions.of(Settings.defaults()), rows);
+  }
+
+  /**
+   * Fits the family that {@link Suggestion} picks or, on a small table, a simpler one that is
+   * clearly better.
+   */
+  public FittedModel fit(FitOptions options, Table rows) {
+    return new DefaultFit(this, options, TrainingRows.withoutEmptyColumns(rows, progress::note))
+        .run();
   }
 
   /** Fits with the default settings. */

@@ -3,13 +3,24 @@ package org.neboa;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 
-/** The family that is fitted when none is named, and why. */
+/**
+ * The family that is fitted when none is named, and why. On a small table, a fit may still find a
+ * better one.
+ */
 public record Suggestion(String family, String reason) {
   private static final int WIDE = 100;
   private static final int MANY_ROWS = 1000;
 
+  static final Suggestion TABLE =
+      new Suggestion("table", "it keeps the columns' rounding, bounds, blanks and rules");
+
   public static Suggestion of(Table rows) {
-    if (rows.schema().allAre(Column.Type.BINARY) && rows.width() > WIDE && !rows.hasBlanks()) {
+    return isWideAndBinary(rows) ? withoutTable(rows) : TABLE;
+  }
+
+  /** The choice for a classifier, and for settings that {@code table} does not take. */
+  static Suggestion withoutTable(Table rows) {
+    if (isWideAndBinary(rows) && !rows.hasBlanks()) {
       return new Suggestion(
           "nade",
           "the columns are many, binary and complete, and it is the fastest exact model of those");
@@ -22,5 +33,9 @@ public record Suggestion(String family, String reason) {
             "gmm", "every column is real, and the table is too small for a network to do better")
         : new Suggestion(
             "deep-nade", "there are enough rows for a network, and it takes any blanks");
+  }
+
+  private static boolean isWideAndBinary(Table rows) {
+    return rows.schema().allAre(Column.Type.BINARY) && rows.width() > WIDE;
   }
 }

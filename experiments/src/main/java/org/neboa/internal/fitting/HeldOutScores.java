@@ -5,12 +5,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.Imputer;
+import org.neboa.api.InformativeBlanks;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
@@ -48,11 +50,30 @@ public record HeldOutScores(
    * columns.
    */
   public static double[] comparable(Model model, Table rows, Engine engine) {
-    Table whole =
-        rows.hasBlanks() && model instanceof Imputer imputer
-            ? imputer.guess(rows, 0, engine)
-            : rows;
-    return model.score(whole, engine).logDensities();
+    if (!rows.hasBlanks() || !(model instanceof Imputer imputer)) {
+      return model.score(rows, engine).logDensities();
+    }
+    // A blank that the model expects is information, and stays.
+    IntPredicate stays =
+        i -> model instanceof InformativeBlanks learned && learned.expectsBlanks(i);
+    if (IntStream.range(0, model.schema().width()).noneMatch(stays)) {
+      return model.score(imputer.guess(rows, 0, engine), engine).logDensities();
+    }
+    int[] sources = model.schema().locateIn(rows.schema());
+    if (IntStream.range(0, sources.length)
+        .allMatch(i -> stays.test(i) || rows.known(sources[i]).count() == rows.rows())) {
+      return model.score(rows, engine).logDensities();
+    }
+    Table guessed = imputer.guess(rows, 0, engine);
+    Table.Builder filled = new Table.Builder(guessed.schema(), rows.rows());
+    for (int r = 0; r < rows.rows(); r++) {
+      double[] given = rows.row(r);
+      double[] row = guessed.row(r);
+      Arrays.setAll(
+          row, i -> stays.test(i) && Double.isNaN(given[sources[i]]) ? Double.NaN : row[i]);
+      filled.add(row);
+    }
+    return model.score(filled.build(), engine).logDensities();
   }
 
   /** The percentage of the held-out scores that are below a score, with ties counting half. */

@@ -85,6 +85,13 @@ public final class CheckpointFile implements Checkpoints {
     return Files.exists(path);
   }
 
+  /** The family whose fit left this checkpoint, if there is one. */
+  public static Optional<String> familyOf(Path path) {
+    return Optional.of(path)
+        .filter(Files::exists)
+        .map(file -> ModelFiles.read(file).snapshot().settings().asMap().get("family"));
+  }
+
   @Override
   public Named<Array> saved() {
     return resumed;

@@ -9,7 +9,6 @@ import java.util.function.Supplier;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.Suggestion;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Provenance;
@@ -119,9 +118,14 @@ final class FitCommand extends Subcommand {
     Table rows =
         graph.map(given -> given.withDeclaredStates(filled, progress()::note)).orElse(filled);
     FitOptions options = options(settings, source, rows);
-    String chosen = named.orElseGet(() -> suggested(rows));
     Supplier<FittedModel> fit =
-        () -> source.apply(text, unused -> neboa.fit(chosen, options, rows));
+        () ->
+            source.apply(
+                text,
+                unused ->
+                    named.isPresent()
+                        ? neboa.fit(named.get(), options, rows)
+                        : neboa.fit(options, rows));
     // Stopped early, a classifier would have some classes trained and others not.
     save(label.isPresent() ? fit.get() : interruptibly(fit));
   }
@@ -194,15 +198,5 @@ final class FitCommand extends Subcommand {
     model.save(out);
     CheckpointFile.delete(checkpoint());
     progress().note("Saved " + out + ".");
-  }
-
-  private String suggested(Table rows) {
-    boolean labelled = label.isPresent() && rows.width() > 1;
-    Suggestion choice =
-        Suggestion.of(labelled ? rows.withoutColumn(rows.schema().indexOf(label.get())) : rows);
-    note(
-        "Chose %s, because %s; 'neboa compare' tries the others.",
-        choice.family(), choice.reason());
-    return choice.family();
   }
 }

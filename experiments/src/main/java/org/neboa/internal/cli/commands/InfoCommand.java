@@ -2,14 +2,17 @@ package org.neboa.internal.cli.commands;
 
 import java.nio.file.Path;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.Configuration;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
+import org.neboa.api.Findings;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
@@ -100,6 +103,11 @@ final class InfoCommand extends Subcommand {
       String inSamples = column.ids().map(ids -> "from " + ids.spell(ids.first())).orElse("blank");
       figures.with(
           "column " + column.name(), column.reason() + ", not modelled; in samples " + inSamples);
+    }
+    if (model.model() instanceof Findings found) {
+      List<String> lines = found.findings();
+      IntStream.range(0, lines.size())
+          .forEach(i -> figures.with("finding " + (i + 1), lines.get(i)));
     }
     schema.threshold().ifPresent(level -> figures.with("binarized at", Messages.number(level)));
     Snapshot weights = snapshot;

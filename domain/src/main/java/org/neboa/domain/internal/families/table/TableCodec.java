@@ -67,19 +67,19 @@ final class TableCodec {
   }
 
   /**
-   * Works out the columns and their rules.
+   * Works out the columns and their rules. {@code train} is the part of the rows that is not held
+   * out.
    *
    * @param ruled the columns that may have rules and offsets
    * @param open whether labels and numbers that were never seen keep some probability
    */
-  static TableCodec of(Table rows, IntPredicate ruled, boolean open) {
+  static TableCodec of(Table rows, Table train, IntPredicate ruled, boolean open) {
     Schema schema = rows.schema();
     int width = rows.width();
     int[] withBlanks =
         IntStream.range(0, width).filter(i -> rows.known(i).count() < rows.rows()).toArray();
-    Table.Builder builder = new Table.Builder(extended(schema, withBlanks), rows.rows());
-    IntStream.range(0, rows.rows()).forEach(r -> builder.add(extended(rows.row(r), withBlanks)));
-    Table extended = builder.build();
+    Table extended = extended(rows, withBlanks);
+    Table ofTraining = extended(train, withBlanks);
     List<Integer> searched =
         IntStream.range(0, extended.width())
             .filter(i -> ruled.test(i < width ? i : withBlanks[i - width]))
@@ -96,7 +96,7 @@ final class TableCodec {
         schema,
         withBlanks,
         IntStream.range(0, extended.width())
-            .mapToObj(i -> ColumnCodec.of(extended, i, offsets.get(i), open))
+            .mapToObj(i -> ColumnCodec.of(extended, ofTraining, i, offsets.get(i), open))
             .toList(),
         RuleSearch.of(extended, searched, offsets));
   }
@@ -237,6 +237,12 @@ final class TableCodec {
             .toList();
     rules.forEach(rule -> lines.add("Rule: " + rule.spelled(names)));
     return lines;
+  }
+
+  private static Table extended(Table rows, int[] withBlanks) {
+    Table.Builder extended = new Table.Builder(extended(rows.schema(), withBlanks), rows.rows());
+    IntStream.range(0, rows.rows()).forEach(r -> extended.add(extended(rows.row(r), withBlanks)));
+    return extended.build();
   }
 
   private static double[] extended(double[] row, int[] withBlanks) {

@@ -2,11 +2,13 @@ package org.neboa.domain.internal.families.table;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
@@ -28,28 +30,15 @@ import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.nn.Dropout;
 
 /**
  * The family {@code table}: its settings, and the steps of a fit. {@link TableCodec} works out the
  * columns and rules, {@link TableNetwork} is the model, and {@link TableLoss} trains it.
  */
 public final class TableFamily implements Family {
-  private static final Setting<Integer> LAYERS =
-      Setting.integer("layers", 0, 16, "residual blocks");
+
   private static final Setting<Integer> COMPONENTS = NeuralFamily.COMPONENTS.byDefault(8);
-  private static final Setting<Double> DROPOUT =
-      Setting.real(
-          "dropout",
-          rate -> rate >= 0 && rate < 1,
-          Dropout.RATE.expected(),
-          Dropout.RATE.description());
-  private static final Setting<Double> SECONDS =
-      Setting.real(
-          "seconds",
-          seconds -> seconds > 0,
-          "a positive number",
-          "about how long to train for on two cores; it sets the epochs and the network's size");
+
   private static final Setting<Boolean> RULES =
       Setting.flag("rules", "find the rules that every training row obeys, and keep to them")
           .byDefault(true);
@@ -63,6 +52,9 @@ public final class TableFamily implements Family {
               "unseen",
               "keep some probability for labels and numbers outside those of the training rows")
           .byDefault(true);
+
+  private static final int MOST_VALIDATED = 10_000;
+  private static final int MOST_BITS_COMPARED = 100;
 
   @Override
   public String name() {
@@ -78,14 +70,14 @@ public final class TableFamily implements Family {
   public List<Setting<?>> settings() {
     return Stream.concat(
             Stream.of(
-                SECONDS,
+                TrainingBudget.SECONDS,
                 RULES,
                 NO_RULES_FOR,
                 UNSEEN,
                 HiddenLayers.HIDDEN,
-                LAYERS,
+                TrainingBudget.LAYERS,
                 COMPONENTS,
-                DROPOUT,
+                TrainingBudget.DROPOUT,
                 OrderingEnsemble.ORDERINGS),
             TrainingSettings.ALL.stream())
         .toList();
@@ -99,6 +91,24 @@ public final class TableFamily implements Family {
   @Override
   public Table reads(Table rows, Settings settings) {
     return rows;
+  }
+
+  @Override
+  public Optional<String> unsuitedTo(Table rows) {
+    return Optional.of("it is for mixed columns, and these are many bits")
+        .filter(
+            reason ->
+                rows.width() > MOST_BITS_COMPARED && rows.schema().allAre(Column.Type.BINARY));
+  }
+
+  @Override
+  public int mostLabels() {
+    return Column.MAX_POOLED_LABELS;
+  }
+
+  @Override
+  public boolean keepsSpelling() {
+    return true;
   }
 
   @Override
@@ -130,12 +140,22 @@ public final class TableFamily implements Family {
                 + " is empty; leave it out");
       }
     }
-    TableCodec codec = TableCodec.of(data, ruled(given, data.schema()), given.get(UNSEEN));
+    TableCodec codec =
+        TableCodec.of(data, split.train(), ruled(given, data.schema()), given.get(UNSEEN));
     codec.findings().forEach(line -> context.progress().note(line + "."));
-    Settings settings = suit(given, codec, split.train().rows());
+    TrainingBudget budget = TrainingBudget.of(given, codec.variables, split.train().rows());
+    Settings settings = budget.settings();
     TableNetwork network = network(codec, settings);
     TableLoss loss = new TableLoss(codec, network, codec.order(Vectors.range(data.width())));
-    Named<Array> learned = new Trainer(loss, settings, split, context).fit(network.parameters());
+    Named<Array> learned =
+        new Trainer(
+                loss,
+                settings,
+                new Split(
+                    split.train().spread(budget.rowsUsed()),
+                    split.validation().spread(MOST_VALIDATED)),
+                context)
+            .fit(network.parameters());
     return restore(
         new Snapshot(
             name(),
@@ -155,32 +175,12 @@ public final class TableFamily implements Family {
     return column -> settings.get(RULES) && !exempt.contains(column);
   }
 
-  private static Settings suit(Settings given, TableCodec codec, int rows) {
-    Settings sized =
-        given
-            .suggest(HiddenLayers.HIDDEN, 128)
-            .suggest(LAYERS, 2)
-            .suggest(DROPOUT, 0.1)
-            .suggest(TrainingSettings.BATCH, 256);
-    int updatesPerEpoch = (rows - 1) / sized.get(TrainingSettings.BATCH) + 1;
-    return TrainingSettings.completeWithoutStopping(
-        sized
-            .suggest(
-                TrainingSettings.EPOCHS,
-                Math.max(1, Integer.getInteger("updates", 2000) / updatesPerEpoch))
-            .suggest(TrainingSettings.LEARNING_RATE, 0.003)
-            .suggest(TrainingSettings.SCHEDULE, "cosine")
-            .suggest(TrainingSettings.WARM_UP, 0.03)
-            .suggest(TrainingSettings.WEIGHT_DECAY, 0.1),
-        rows);
-  }
-
   private static TableNetwork network(TableCodec codec, Settings settings) {
     return new TableNetwork(
         codec.variables,
         settings.get(HiddenLayers.HIDDEN),
-        settings.get(LAYERS),
+        settings.get(TrainingBudget.LAYERS),
         settings.get(COMPONENTS),
-        settings.get(DROPOUT));
+        settings.get(TrainingBudget.DROPOUT));
   }
 }

@@ -36,6 +36,9 @@ import org.neboa.domain.nn.Residual;
  * linear relation needs no hidden unit.
  */
 final class TableNetwork {
+  /** About the variance of a first-layer sum when every variable is observed. */
+  private static final double INPUT_VARIANCE = 0.3;
+
   final List<Variable> variables;
   final int components;
 
@@ -87,8 +90,6 @@ final class TableNetwork {
             new Parameter("last_b", Shape.of(outputs), (train, randomness) -> marginals()));
   }
 
-  static final double INPUT_VARIANCE = 0.3;
-
   List<Parameter> parameters() {
     return first.then(blocks).then(last).parameters();
   }
@@ -134,7 +135,10 @@ final class TableNetwork {
     return number < 0 ? -1 : hidden + number;
   }
 
-  /** Output biases under which each variable has about its own distribution. */
+  /**
+   * Output biases that fit each variable by itself: the logistics are spread to make a standard
+   * normal.
+   */
   private double[] marginals() {
     int K = components;
     IntToDoubleFunction ofMixture =

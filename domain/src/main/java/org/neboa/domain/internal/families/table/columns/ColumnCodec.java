@@ -68,16 +68,19 @@ public final class ColumnCodec {
   }
 
   /**
-   * For a column of a table. If it is {@code open}, labels and numbers that were never seen keep
-   * some probability.
+   * For a column of a table. Its rounding and range come from all the rows, but its distributions
+   * from the training rows alone, so that the held-out rows score as new ones would.
+   *
+   * @param open whether labels and numbers that were never seen keep some probability
    */
-  public static ColumnCodec of(Table rows, int index, Offset offset, boolean open) {
-    Column column = rows.schema().columns().get(index);
+  public static ColumnCodec of(Table all, Table train, int index, Offset offset, boolean open) {
+    Column column = all.schema().columns().get(index);
+    Table rows = train.known(index).findAny().isPresent() ? train : all;
     double[] cells = rows.column(index);
     if (column.hasStates()) {
       return ofLabels(index, LabelVariable.of(cells, column.states(), open && !column.isNumeric()));
     }
-    ValueCounts given = new ValueCounts(Arrays.stream(cells));
+    ValueCounts given = new ValueCounts(all.known(index));
     Rounding rounding = rounding(column, given);
     boolean smooth = column.notation().declaredReal();
     double[] indices = steps(rows, index, rounding, offset);

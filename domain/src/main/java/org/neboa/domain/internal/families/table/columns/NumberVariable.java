@@ -2,6 +2,7 @@ package org.neboa.domain.internal.families.table.columns;
 
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.neboa.domain.internal.codecs.Marginal;
 import org.neboa.domain.internal.codecs.NormalScores;
 import org.neboa.domain.internal.codecs.Packed;
@@ -30,7 +31,14 @@ public final class NumberVariable implements Variable {
   public static final double LARGEST_LOG_SCALE = 2;
 
   private static final int MOST_FREQUENT = 100;
+
+  /**
+   * A token lets the network recall single rows, so a value with few of them must stand out to get
+   * one.
+   */
   private static final int LEAST_COUNT = 10;
+
+  private static final int AMPLE_COUNT = 100;
   private static final int RAMPS = 8;
 
   /** The standardised value is clamped to this. */
@@ -70,10 +78,9 @@ public final class NumberVariable implements Variable {
         Arrays.stream(all)
             .mapToDouble(i -> data.counts[i] / data.total * Math.pow(data.values[i] - mean, 2))
             .sum();
-    // A value that is frequent only because the steps are coarse is left to the mixture.
     double[] frequent =
         Arrays.stream(data.commonest(smooth ? 0 : MOST_FREQUENT, LEAST_COUNT))
-            .filter(i -> marginal.mass(data.values[i]) * data.total > data.counts[i] / 2)
+            .filter(i -> data.counts[i] >= AMPLE_COUNT || standsOut(data, i))
             .mapToDouble(i -> data.values[i])
             .toArray();
     return new NumberVariable(
@@ -83,6 +90,17 @@ public final class NumberVariable implements Variable {
         frequent,
         mean,
         Math.max(0.5, Math.sqrt(variance)));
+  }
+
+  /** Whether a value is over twice as common as the values around it, on average. */
+  private static boolean standsOut(ValueCounts data, int i) {
+    return data.counts[i]
+        > 2
+            * IntStream.of(i - 2, i - 1, i + 1, i + 2)
+                .filter(j -> j >= 0 && j < data.counts.length)
+                .mapToDouble(j -> data.counts[j])
+                .average()
+                .orElse(0);
   }
 
   static NumberVariable read(Packed.Reader in) {

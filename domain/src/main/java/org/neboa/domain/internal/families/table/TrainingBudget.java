@@ -1,0 +1,89 @@
+package org.neboa.domain.internal.families.table;
+
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.families.table.columns.NumberVariable;
+import org.neboa.domain.internal.families.table.columns.Variable;
+import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.nn.Dropout;
+
+/**
+ * The network's size and the length of training, from the table's size or from the seconds allowed.
+ */
+record TrainingBudget(Settings settings, int rowsUsed) {
+  static final Setting<Integer> LAYERS =
+      Setting.integer("layers", 0, 16, "residual blocks").byDefault(2);
+  static final Setting<Double> DROPOUT =
+      Setting.real(
+          "dropout",
+          rate -> rate >= 0 && rate < 1,
+          Dropout.RATE.expected(),
+          Dropout.RATE.description());
+  static final Setting<Double> SECONDS =
+      Setting.real(
+          "seconds",
+          seconds -> seconds > 0,
+          "a positive number",
+          "about how long to train for on two cores; it sets the epochs and the hidden units");
+
+  /**
+   * A model of an update's cost on two cores. A clock would make the fit differ from run to run.
+   */
+  private static final double SECONDS_PER_UPDATE = 0.0015;
+
+  private static final double SECONDS_PER_WEIGHT_AND_ROW = 1.1e-10;
+
+  /** With no seconds given, training takes no longer than this. */
+  private static final double USUAL_SECONDS = 120;
+
+  /** A network that would get fewer updates than this is made smaller. */
+  private static final int LEAST_UPDATES = 1500;
+
+  private static final int LEAST_HIDDEN = 48;
+
+  static TrainingBudget of(Settings given, List<Variable> variables, int rows) {
+    Settings batched =
+        given.suggest(TrainingSettings.BATCH, rows < 1000 ? 64 : rows < 6000 ? 128 : 256);
+    int batch = Math.min(rows, batched.get(TrainingSettings.BATCH));
+    double seconds = given.suggest(SECONDS, USUAL_SECONDS).get(SECONDS);
+    int ends =
+        variables.stream()
+            .mapToInt(
+                each -> each.inputs() + each.tokens() + (each instanceof NumberVariable ? 24 : 0))
+            .sum();
+    IntToDoubleFunction affordable =
+        units ->
+            seconds
+                / (SECONDS_PER_UPDATE
+                    + SECONDS_PER_WEIGHT_AND_ROW
+                        * batch
+                        * units
+                        * (ends + 2.0 * given.get(LAYERS) * units));
+    int hidden = rows < 2000 ? 64 : rows < 6000 ? 128 : 192;
+    while (hidden > LEAST_HIDDEN && affordable.applyAsDouble(hidden) < LEAST_UPDATES) {
+      hidden -= 16;
+    }
+    Settings sized = batched.suggest(HiddenLayers.HIDDEN, hidden);
+    double wanted =
+        given.isAuto(SECONDS) ? Math.min(5.0 * rows + 100, 70 * Math.sqrt(rows)) : Double.MAX_VALUE;
+    double updates =
+        Math.max(1, Math.min(wanted, affordable.applyAsDouble(sized.get(HiddenLayers.HIDDEN))));
+    long epochs = Math.round(updates / ((rows - 1) / batch + 1));
+    Settings settings =
+        sized
+            .suggest(TrainingSettings.EPOCHS, Math.max(1, Math.min(1_000_000, epochs)))
+            .suggest(DROPOUT, rows < 2000 ? 0.25 : rows < 6000 ? 0.1 : 0.05)
+            .suggest(TrainingSettings.WEIGHT_DECAY, rows < 2000 ? 1 : rows < 6000 ? 0.5 : 0.2)
+            .suggest(TrainingSettings.LEARNING_RATE, 0.005)
+            .suggest(TrainingSettings.SCHEDULE, "cosine")
+            .suggest(TrainingSettings.WARM_UP, 0.03);
+    // When there is no time for even one epoch, the network sees only some of the rows.
+    boolean tooMany = epochs < 1 && given.isAuto(TrainingSettings.EPOCHS);
+    return new TrainingBudget(
+        TrainingSettings.completeWithoutStopping(settings, rows),
+        tooMany ? (int) (updates * batch) : rows);
+  }
+}
