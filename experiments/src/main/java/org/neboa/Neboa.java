@@ -30,6 +30,7 @@ import org.neboa.datasets.internal.networks.NetworkFiles;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.domain.Operations;
 import org.neboa.internal.installed.Families;
+import org.neboa.internal.quality.Checks;
 
 /**
  * Reads tables, fits models and loads saved ones, all on one backend. Thread-safe. Bad input is an
@@ -147,6 +148,15 @@ public final class Neboa implements AutoCloseable {
    */
   public Comparison compare(Table rows) {
     return new Comparison(this, rows);
+  }
+
+  /**
+   * Judges synthetic rows from any source, beside real rows that their generator has not seen.
+   * Columns match by name, and labels by their text. Needs {@code
+   * org.tribuo:tribuo-regression-tree} on the class path.
+   */
+  public Quality quality(Table train, Table heldOut, Table synthetic) {
+    return new Quality(Checks.run(train, heldOut, synthetic, configuration.seed(), progress));
   }
 
   /** Loads a saved model, or a network from a BIF, XMLBIF or UAI file. */

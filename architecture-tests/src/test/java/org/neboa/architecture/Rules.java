@@ -88,6 +88,7 @@ record Rules(String root) {
                 "com.samskivert.mustache",
                 "picocli",
                 "me.tongfei..",
+                "org.tribuo..",
                 "org.knowm.xchart..")));
     rules.put(
         "every class is in a module",

@@ -56,8 +56,16 @@ public final class ColumnCharts {
         Style.chart(
             Style.SMALL_WIDTH, Style.SMALL_HEIGHT, data.schema().names().get(column), "density");
     Style.labelTimes(chart, data.schema().columns().get(column));
+    // The ticks fall on bins' edges, which XChart would write with all their digits.
+    int decimals = (int) Math.max(0, Math.ceil(-Math.log10(axis.width())) + 1);
+    chart.getStyler().setXAxisDecimalPattern(decimals == 0 ? "0" : "0." + "#".repeat(decimals));
     Style.bars(chart, "data", axis, data.known(column).toArray());
-    Style.line(chart, "samples", axis.edges(), axis.densities(samples.column(column)), Style.MODEL)
+    Style.line(
+            chart,
+            "samples",
+            axis.edges(),
+            axis.densities(samples.known(column).toArray()),
+            Style.MODEL)
         .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Step);
     return chart;
   }
@@ -93,7 +101,7 @@ public final class ColumnCharts {
     return labels.stream().map(label -> shares.getOrDefault(label, 0.0)).toList();
   }
 
-  private static String shortened(String label) {
+  static String shortened(String label) {
     return label.length() > LONGEST_LABEL
         ? label.substring(0, LONGEST_LABEL - 1) + "\u2026"
         : label;

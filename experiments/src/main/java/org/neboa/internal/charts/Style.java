@@ -64,7 +64,7 @@ final class Style {
   static void apply(Chart<? extends AxesChartStyler, ?> chart, String xTitle, String yTitle) {
     // The library cannot lay out a blank title.
     chart.setXAxisTitle(xTitle.isBlank() ? "?" : xTitle);
-    chart.setYAxisTitle(yTitle);
+    chart.setYAxisTitle(yTitle.isBlank() ? "?" : yTitle);
     chart
         .getStyler()
         .setPlotGridLinesVisible(false)

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -66,6 +67,15 @@ class ReportInBrowserTest {
     Run.in(folder, "run ~/e.yaml --out ~/out").succeeded();
     Run.in(folder, "compare --data ~/rows.csv --models gmm,kde --report ~/compared.html")
         .succeeded();
+    List<String> lines = Files.readAllLines(folder.resolve("rows.csv"));
+    Files.write(folder.resolve("train.csv"), lines.subList(0, 31));
+    Files.write(
+        folder.resolve("held.csv"),
+        Stream.concat(lines.stream().limit(1), lines.stream().skip(31)).toList());
+    Run.in(
+            folder,
+            "quality --train ~/train.csv --held-out ~/held.csv --synthetic ~/train.csv --report ~/quality.html")
+        .succeeded();
     browser =
         new ChromeDriver(
             new ChromeDriverService.Builder().usingDriverExecutable(DRIVER).build(),
@@ -96,8 +106,22 @@ class ReportInBrowserTest {
     assertThat(browser.findElements(By.cssSelector("img[src=x], script"))).isEmpty();
   }
 
+  @Test
+  void theQualityPageLeadsWithItsVerdictAndKeepsColumnNamesAsText() {
+    show("quality.html", 1200, "screen");
+    assertThat(browser.findElement(By.tagName("section")).getText())
+        .contains("30 of 30 are exact copies");
+    assertThat(browser.findElements(By.cssSelector("td:first-child")))
+        .extracting(WebElement::getText)
+        .contains(COLUMN, COLUMN + " with z");
+    assertThat(browser.findElements(By.tagName("img"))).hasSize(3 + 3);
+    assertThat(browser.findElements(By.cssSelector("img[src=x], script"))).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource({
+    "quality.html, 360, screen",
+    "quality.html, 700, print",
     "out/report.html, 360, screen",
     "out/report.html, 700, print",
     "compared.html, 360, screen",

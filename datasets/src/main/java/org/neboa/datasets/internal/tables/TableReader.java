@@ -52,6 +52,11 @@ public final class TableReader {
     return new TableReader(format, Optional.of(new ModelColumns(schema, optional)), notes);
   }
 
+  /** The same, for files whose header may lack any of the columns, but not all. */
+  public TableReader forAnyOf(Schema schema) {
+    return new TableReader(format, Optional.of(ModelColumns.anyOf(schema)), notes);
+  }
+
   /** Opens a file for one of the methods that take a stream and its name. */
   public static <T> T fromFile(Path file, BiFunction<InputStream, String, T> reading) {
     try (InputStream in = Files.newInputStream(file)) {

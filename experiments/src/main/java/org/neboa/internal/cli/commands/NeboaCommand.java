@@ -47,6 +47,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SampleCommand.class,
       ImputeCommand.class,
       ClassifyCommand.class,
+      QualityCommand.class,
       InferCommand.class,
       ConvertCommand.class,
       PlotCommand.class,
@@ -78,6 +79,7 @@ public final class NeboaCommand {
       Map.of(
           "demo", "Fit a model",
           "evaluate", "Use a model",
+          "quality", "Judge synthetic rows",
           "infer", "Work with a Bayesian or Markov network",
           "plot", "Look inside a model",
           "run", "Run experiments and checks",

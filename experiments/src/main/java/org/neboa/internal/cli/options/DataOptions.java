@@ -1,15 +1,11 @@
 package org.neboa.internal.cli.options;
 
-import java.util.List;
-import java.util.Optional;
 import org.neboa.Neboa;
-import org.neboa.api.TableFormat;
 import org.neboa.internal.cli.terminal.Terminal;
-import org.neboa.internal.config.FormatKeys;
 import picocli.CommandLine.Option;
 
 /** The option {@code --data} and those that say how to read it. */
-public final class DataOptions {
+public final class DataOptions extends FormatOptions {
 
   @Option(
       names = "--data",
@@ -19,58 +15,7 @@ public final class DataOptions {
           "A file, - for standard input, or a catalogue name such as mnist or mnist:test.")
   private String data;
 
-  @Option(
-      names = "--separator",
-      paramLabel = "CHAR",
-      description = "One character, 'tab' or 'space' (default: detected).")
-  private Optional<String> separator = Optional.empty();
-
-  @Option(
-      names = "--decimal",
-      paramLabel = "point|comma",
-      description = "The decimal mark (default: detected).")
-  private Optional<String> decimal = Optional.empty();
-
-  @Option(
-      names = "--header",
-      paramLabel = "yes|no",
-      arity = "0..1",
-      fallbackValue = "yes",
-      description = "Whether the first row names the columns (default: detected).")
-  private Optional<String> header = Optional.empty();
-
-  @Option(
-      names = "--encoding",
-      paramLabel = "NAME",
-      description = "The text's encoding (default: UTF-8).")
-  private Optional<String> encoding = Optional.empty();
-
-  @Option(
-      names = "--binarize",
-      paramLabel = "THRESHOLD",
-      description =
-          "Read numbers from this level up as 1, and others as 0. A fitted model remembers it.")
-  private Optional<String> threshold = Optional.empty();
-
-  @Option(
-      names = "--dates",
-      paramLabel = "dmy|mdy|ymd",
-      description = "The order of day, month and year in a date like 01/02/03 (default: detected).")
-  private Optional<String> dates = Optional.empty();
-
   public DataSource source(Neboa neboa, Terminal terminal) {
     return source(data, neboa, terminal);
-  }
-
-  /** Other rows, to be read in the same format. */
-  public DataSource source(String name, Neboa neboa, Terminal terminal) {
-    List<Optional<String>> given = List.of(separator, decimal, header, encoding, threshold, dates);
-    TableFormat format =
-        FormatKeys.format(
-            (before, key) ->
-                given
-                    .get(FormatKeys.KEYS.indexOf(key))
-                    .map(text -> FormatKeys.with(before, key, text)));
-    return new DataSource(name, format, neboa, terminal);
   }
 }

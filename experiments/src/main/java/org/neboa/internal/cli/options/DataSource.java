@@ -73,6 +73,17 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
     return read(defaultSplit, reader(format).forModel(train.schema().map(lenient))::read);
   }
 
+  /**
+   * Reads whichever of the training rows' columns these rows have, with any number in any range.
+   */
+  public Table beside(Table train) {
+    boolean binarized = train.schema().threshold().isPresent();
+    UnaryOperator<Column> lenient =
+        column ->
+            column.isNumeric() && !(binarized && column.hasStates()) ? column.asReal() : column;
+    return read("test", reader(format).forAnyOf(train.schema().map(lenient))::read);
+  }
+
   /** Reads all the rows for a model. */
   public TableText forModel(FittedModel model) {
     return read("test", reader(model)::readText);

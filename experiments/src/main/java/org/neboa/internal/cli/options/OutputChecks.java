@@ -21,7 +21,7 @@ public final class OutputChecks {
         if (Files.isRegularFile(out) && Files.exists(source) && Files.isSameFile(out, source)) {
           throw new InputException(
               out
-                  + ": this is an input of the command, and would be lost; give --out another name");
+                  + ": this is an input of the command, and would be lost; give the output another name");
         }
       } catch (IOException failure) {
         throw FileErrors.unreadable(input, failure);

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -25,12 +26,23 @@ public final class ModelColumns {
   /** The index of a column that the file may lack. */
   private final OptionalInt optional;
 
+  private final boolean allOptional;
+
   /** Kept from block to block, since a column may have very many labels. */
   private final Map<String, KnownLabels> labels = new ConcurrentHashMap<>();
 
   public ModelColumns(Schema model, OptionalInt optional) {
+    this(model, optional, false);
+  }
+
+  private ModelColumns(Schema model, OptionalInt optional, boolean allOptional) {
     this.model = model;
     this.optional = optional;
+    this.allOptional = allOptional;
+  }
+
+  public static ModelColumns anyOf(Schema model) {
+    return new ModelColumns(model, OptionalInt.empty(), true);
   }
 
   public Schema model() {
@@ -85,6 +97,17 @@ public final class ModelColumns {
 
   /** The model's columns, without the optional one if the file lacks it. */
   private Schema wantedFrom(Schema file) {
+    if (allOptional && file.named() && model.named()) {
+      Set<String> present = Set.copyOf(file.names());
+      List<Column> shared =
+          model.columns().stream().filter(column -> present.contains(column.name())).toList();
+      if (shared.isEmpty()) {
+        throw new InputException(
+            "the header has none of the columns %s, but has %s"
+                .formatted(Messages.listed(model.names()), Messages.listed(file.names())));
+      }
+      return model.withColumns(shared);
+    }
     if (optional.isEmpty()) {
       return model;
     }

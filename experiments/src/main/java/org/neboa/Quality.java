@@ -1,0 +1,104 @@
+package org.neboa;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.neboa.internal.quality.Finding;
+import org.neboa.internal.quality.Findings;
+import org.neboa.internal.quality.Verdict;
+
+/**
+ * How synthetic rows compare with real ones, from {@link Neboa#quality}. Passing is no guarantee of
+ * privacy. Immutable.
+ */
+public final class Quality {
+  private final Findings found;
+
+  /**
+   * One figure from 0 to 1, for the synthetic rows and for the held-out ones.
+   *
+   * @param columns those that it is about, or none if it is about whole rows
+   * @param limit the most that chance explains, at these numbers of rows
+   */
+  public record Check(List<String> columns, double synthetic, double heldOut, double limit) {
+    public Check {
+      columns = List.copyOf(columns);
+    }
+
+    public boolean passes() {
+      return synthetic <= limit;
+    }
+  }
+
+  Quality(Findings found) {
+    this.found = found;
+  }
+
+  /**
+   * The area under the ROC curve of boosted trees that tell the rows from real ones; 0.5 is ideal.
+   */
+  public Check detector() {
+    return check(found.detector());
+  }
+
+  /**
+   * Each column's distance from the training rows: Kolmogorov-Smirnov for numbers, and total
+   * variation for labels.
+   */
+  public List<Check> columns() {
+    return checks(found.columns());
+  }
+
+  /** For each pair of columns, the total variation distance from the training rows. */
+  public List<Check> pairs() {
+    return checks(found.pairs());
+  }
+
+  /**
+   * Each column's share of cells that the training rows rule out: numbers out of range, fractions
+   * among whole numbers, unseen labels, and blanks where there were none.
+   */
+  public List<Check> invalid() {
+    return checks(found.invalid());
+  }
+
+  /** The share of rows that equal a training row. */
+  public Check copies() {
+    return check(found.copies());
+  }
+
+  /** The share of rows nearer to the training rows than to as many held-out rows; 0.5 is ideal. */
+  public Check nearer() {
+    return check(found.nearer());
+  }
+
+  /** The share of rows that are nearer to a training row than 95% of the held-out rows are. */
+  public Check close() {
+    return check(found.close());
+  }
+
+  /** Whether every check is within its limit. */
+  public boolean passes() {
+    return Stream.of(
+            List.of(detector(), copies(), nearer(), close()), columns(), pairs(), invalid())
+        .flatMap(List::stream)
+        .allMatch(Check::passes);
+  }
+
+  /** The findings in plain sentences, whose wording may change between releases. */
+  public List<String> verdict() {
+    return List.copyOf(Verdict.of(found));
+  }
+
+  @Override
+  public String toString() {
+    return String.join("\n", verdict());
+  }
+
+  private static Check check(Finding one) {
+    return new Check(one.columns(), one.synthetic(), one.heldOut(), one.limit());
+  }
+
+  private static List<Check> checks(List<Finding> all) {
+    return all.stream().map(Quality::check).toList();
+  }
+}

@@ -1,0 +1,245 @@
+package org.neboa.internal.quality;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
+import org.neboa.api.Progress;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.internal.quality.measures.Bins;
+import org.neboa.internal.quality.measures.Chance;
+import org.neboa.internal.quality.measures.Copies;
+import org.neboa.internal.quality.measures.Detector;
+import org.neboa.internal.quality.measures.Distance;
+import org.neboa.internal.quality.measures.NearestRows;
+import org.neboa.internal.quality.measures.ValidCells;
+import org.neboa.internal.quality.rows.MatchedTables;
+import org.neboa.internal.quality.rows.Sample;
+
+/** Runs every check, each on as many rows as its cost allows. */
+public final class Checks {
+  private static final int FEWEST_ROWS = 20;
+  private static final int FEW_ROWS = 300;
+  private static final int DISTANCE_ROWS = 100_000;
+  private static final int NEIGHBOUR_ROWS = 50_000;
+  private static final int DETECTOR_ROWS = 10_000;
+  private static final int QUERY_ROWS = 2000;
+  private static final int PAIRED_COLUMNS = 100;
+
+  /** Past this many columns, the limits on rows shrink in proportion, down to a floor. */
+  private static final int USUAL_WIDTH = 20;
+
+  private static final int LOWEST_LIMIT = 500;
+
+  private final MatchedTables tables;
+  private final long seed;
+  private final Random random;
+  private final int width;
+  private final Sample train;
+  private final Sample heldOut;
+  private final Sample synthetic;
+  private final List<String> cautions = new ArrayList<>();
+
+  private Checks(MatchedTables tables, long seed) {
+    this.tables = tables;
+    this.seed = seed;
+    random = new Random(seed);
+    width = tables.train().columns().size();
+    train = tables.train().sample(most(DISTANCE_ROWS), random);
+    heldOut = tables.heldOut().sample(most(DISTANCE_ROWS), random);
+    synthetic = tables.synthetic().sample(most(DISTANCE_ROWS), random);
+  }
+
+  public static Findings run(
+      Table train, Table heldOut, Table synthetic, long seed, Progress progress) {
+    requireRows(train, "training");
+    requireRows(heldOut, "held-out");
+    requireRows(synthetic, "synthetic");
+    requireTrees();
+    return new Checks(MatchedTables.of(train, heldOut, synthetic), seed).all(progress);
+  }
+
+  private static void requireRows(Table rows, String role) {
+    if (rows.rows() < FEWEST_ROWS) {
+      throw new InputException(
+          "the checks need at least %s %s rows, not %s".formatted(FEWEST_ROWS, role, rows.rows()));
+    }
+  }
+
+  private static void requireTrees() {
+    String trainer = "org/tribuo/regression/rtree/CARTRegressionTrainer.class";
+    if (Checks.class.getClassLoader().getResource(trainer) == null) {
+      throw new NeboaException(
+          "the detector needs Tribuo's trees; add the dependency org.tribuo:tribuo-regression-tree:4.3.2");
+    }
+  }
+
+  private Findings all(Progress progress) {
+    noteUnchecked("Columns that are not in all three tables were not checked", tables.leftOut());
+    noteUnchecked(
+        "Identifiers and free text were not checked, even for copies", tables.unmodelled());
+    Finding copies = copies();
+    Map<String, Set<String>> faults = new HashMap<>();
+    List<Finding> invalid = IntStream.range(0, width).mapToObj(i -> invalid(i, faults)).toList();
+    List<Finding> columns = IntStream.range(0, width).mapToObj(this::column).toList();
+    List<Finding> pairs = pairs();
+    Finding detector = detector(progress);
+
+    NearestRows nearest = new NearestRows(train.head(most(NEIGHBOUR_ROWS)), heldOut);
+    if (tables.train().rows() > most(NEIGHBOUR_ROWS)) {
+      cautions.add(
+          "Near copies were looked for among only %s of the %s training rows."
+              .formatted(most(NEIGHBOUR_ROWS), tables.train().rows()));
+    }
+    List<NearestRows.Reach> drawn = nearest.of(synthetic.head(QUERY_ROWS));
+    List<NearestRows.Reach> real = nearest.ofHeldOut(QUERY_ROWS);
+    Finding nearer =
+        Finding.ofRows(
+            NearestRows.nearer(drawn),
+            NearestRows.nearer(real),
+            0.5 + Chance.nearerMargin(nearest.setSize(), drawn.size()));
+    double realClose = NearestRows.close(real, real);
+    Finding close =
+        Finding.ofRows(
+            NearestRows.close(drawn, real),
+            realClose,
+            Chance.shareLimit(realClose, real.size(), drawn.size(), 1));
+    int rows = tables.synthetic().rows();
+    return new Findings(
+        detector, columns, pairs, invalid, copies, nearer, close, rows, faults, cautions);
+  }
+
+  private void noteUnchecked(String what, List<String> names) {
+    if (!names.isEmpty()) {
+      cautions.add(what + ": " + Verdict.some(names.stream().map(Messages::quoted).toList()) + ".");
+    }
+  }
+
+  private Finding copies() {
+    Copies copies = new Copies(tables.train());
+    if (copies.areAll(tables.heldOut()) && copies.shareWithinTraining() < 1) {
+      throw new InputException(
+          "the held-out rows are the training rows; give real rows that the generator has not seen");
+    }
+    int trainRows = tables.train().rows();
+    int heldOutRows = tables.heldOut().rows();
+    double real = copies.shareOf(tables.heldOut());
+    if (real > Chance.shareLimit(copies.shareWithinTraining(), trainRows, heldOutRows, 1)) {
+      cautions.add(
+          "%s of the held-out rows are training rows too. If the two tables overlap, copying goes unnoticed."
+              .formatted(Verdict.percent(real)));
+    }
+    return Finding.ofRows(
+        copies.shareOf(tables.synthetic()),
+        real,
+        Chance.shareLimit(real, heldOutRows, tables.synthetic().rows(), 1));
+  }
+
+  private Finding invalid(int column, Map<String, Set<String>> faults) {
+    ValidCells valid = new ValidCells(tables.train(), column);
+    Map<String, Long> drawn = valid.faults(tables.synthetic().cells(column));
+    faults.put(name(column), drawn.keySet());
+    int heldOutRows = tables.heldOut().rows();
+    int rows = tables.synthetic().rows();
+    double real = total(valid.faults(tables.heldOut().cells(column))) / heldOutRows;
+    return new Finding(
+        List.of(name(column)),
+        total(drawn) / rows,
+        real,
+        Chance.shareLimit(real, heldOutRows, rows, width));
+  }
+
+  private static double total(Map<String, Long> counts) {
+    return counts.values().stream().mapToDouble(Long::doubleValue).sum();
+  }
+
+  private Finding column(int column) {
+    return distances(
+        List.of(name(column)),
+        Distance.ofColumn(train, synthetic, column),
+        Distance.ofColumn(train, heldOut, column),
+        width);
+  }
+
+  private List<Finding> pairs() {
+    int[] chosen =
+        random.ints(0, width).distinct().limit(Math.min(width, PAIRED_COLUMNS)).sorted().toArray();
+    if (chosen.length < width) {
+      cautions.add(
+          "Pairs were checked among only %s of the %s columns.".formatted(chosen.length, width));
+    }
+    List<Bins> bins =
+        Arrays.stream(chosen).mapToObj(i -> new Bins(train.column(i), train.cells(i))).toList();
+    List<int[][]> binned = new ArrayList<>();
+    for (Sample rows : List.of(train, synthetic, heldOut)) {
+      binned.add(
+          IntStream.range(0, chosen.length)
+              .mapToObj(i -> bins.get(i).of(rows.cells(chosen[i])))
+              .toArray(int[][]::new));
+    }
+    List<Finding> pairs = new ArrayList<>();
+    for (int i = 0; i < chosen.length; i++) {
+      for (int j = i + 1; j < chosen.length; j++) {
+        List<int[]> counts = new ArrayList<>();
+        for (int[][] rows : binned) {
+          counts.add(Distance.pairCounts(bins.get(i), rows[i], bins.get(j), rows[j]));
+        }
+        pairs.add(
+            distances(
+                List.of(name(chosen[i]), name(chosen[j])),
+                Distance.totalVariation(counts.get(0), counts.get(1)),
+                Distance.totalVariation(counts.get(0), counts.get(2)),
+                chosen.length * (chosen.length - 1) / 2));
+      }
+    }
+    return pairs;
+  }
+
+  private Finding distances(List<String> names, Distance drawn, Distance real, int count) {
+    double limit = drawn.bias() + Chance.distanceMargin(train.rows(), synthetic.rows(), count);
+    return new Finding(names, drawn.value(), real.value(), Math.min(1, limit));
+  }
+
+  /**
+   * The held-out rows stand for real ones, since copies of a row in two folds mislead the trees.
+   */
+  private Finding detector(Progress progress) {
+    int rows =
+        IntStream.of(most(DETECTOR_ROWS), train.rows(), heldOut.rows(), synthetic.rows())
+            .min()
+            .orElseThrow();
+    try (Progress.Task task = progress.begin("detector", 2L * Detector.FOLDS)) {
+      ToDoubleFunction<Sample> auc =
+          other -> Detector.auc(heldOut.head(rows), other.head(rows), seed, () -> task.advance(1));
+      double real = auc.applyAsDouble(train);
+      double margin = Chance.aucMargin(rows);
+      boolean drifted = real > 0.5 + margin;
+      if (drifted) {
+        cautions.add(
+            "The held-out rows can themselves be told from the training rows, so they are a poor yardstick. Split the real rows at random.");
+      }
+      if (rows < FEW_ROWS) {
+        cautions.add(
+            "With only %s rows in the smallest table, only large faults show.".formatted(rows));
+      }
+      return Finding.ofRows(
+          auc.applyAsDouble(synthetic), real, Math.min(1, (drifted ? real : 0.5) + margin));
+    }
+  }
+
+  private String name(int column) {
+    return train.column(column).name();
+  }
+
+  private int most(int rows) {
+    return Math.max(LOWEST_LIMIT, rows * USUAL_WIDTH / Math.max(width, USUAL_WIDTH));
+  }
+}

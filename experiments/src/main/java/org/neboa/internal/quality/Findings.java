@@ -1,0 +1,23 @@
+package org.neboa.internal.quality;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What all the checks found.
+ *
+ * @param faults what is wrong with each column's invalid cells, by the column's name
+ * @param cautions what limits the worth of the figures, as sentences
+ */
+public record Findings(
+    Finding detector,
+    List<Finding> columns,
+    List<Finding> pairs,
+    List<Finding> invalid,
+    Finding copies,
+    Finding nearer,
+    Finding close,
+    int syntheticRows,
+    Map<String, Set<String>> faults,
+    List<String> cautions) {}

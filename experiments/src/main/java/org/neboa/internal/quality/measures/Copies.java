@@ -1,0 +1,54 @@
+package org.neboa.internal.quality.measures;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.neboa.internal.quality.rows.MatchedRows;
+
+/** The training rows, kept as sorted 64-bit hashes so that millions of them fit. */
+public final class Copies {
+  private final long[] training;
+
+  public Copies(MatchedRows train) {
+    training = hashes(train);
+  }
+
+  /** The share of these rows that equal a training row in every cell. */
+  public double shareOf(MatchedRows rows) {
+    long found =
+        Arrays.stream(hashes(rows)).filter(row -> Arrays.binarySearch(training, row) >= 0).count();
+    return (double) found / rows.rows();
+  }
+
+  /** The share of training rows that equal another, which is about what fresh real rows get. */
+  public double shareWithinTraining() {
+    int last = training.length - 1;
+    long repeated =
+        IntStream.rangeClosed(0, last)
+            .filter(
+                i ->
+                    (i > 0 && training[i] == training[i - 1])
+                        || (i < last && training[i] == training[i + 1]))
+            .count();
+    return (double) repeated / training.length;
+  }
+
+  /** Whether these are the training rows, in any order. */
+  public boolean areAll(MatchedRows rows) {
+    return rows.rows() == training.length && Arrays.equals(hashes(rows), training);
+  }
+
+  private static long[] hashes(MatchedRows rows) {
+    long[] hashes = new long[rows.rows()];
+    for (int column = 0; column < rows.columns().size(); column++) {
+      double[] cells = rows.cells(column).toArray();
+      // The generator's first draw is a one-to-one mix of its seed's bits.
+      Arrays.setAll(
+          hashes,
+          row ->
+              new SplittableRandom(hashes[row] ^ Double.doubleToLongBits(cells[row])).nextLong());
+    }
+    Arrays.sort(hashes);
+    return hashes;
+  }
+}
