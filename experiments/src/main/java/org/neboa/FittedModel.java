@@ -296,8 +296,8 @@ public final class FittedModel {
    * @throws InputException if the file exists and is neither empty nor a model
    */
   public void save(Path file) {
-    ModelFiles.write(
-        new SavedModel(model.snapshot(), provenance, heldOut), ModelFiles.destination(file));
+    Snapshot snapshot = LaterSettings.withoutDefaults(model.snapshot(), neboa.families());
+    ModelFiles.write(new SavedModel(snapshot, provenance, heldOut), ModelFiles.destination(file));
   }
 
   /**

@@ -3,12 +3,17 @@ package org.neboa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.neboa.api.Family;
@@ -50,6 +55,29 @@ class SavedModelsTest {
         assertThat(sampled.names()).isEqualTo(model.schema().fileColumns());
       }
       assertThat(model.provenance()).isPresent();
+    }
+  }
+
+  /** The version that wrote a model refuses any setting or field that it does not know. */
+  @ParameterizedTest
+  @MethodSource("models")
+  void savedAgainItHasNothingNew(Path file, @TempDir Path folder) throws IOException {
+    Path again = folder.resolve("again.neboa");
+    try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
+      neboa.load(file).save(again);
+    }
+    JsonNode before = manifest(file);
+    JsonNode after = manifest(again);
+    assertThat(after.get("format_version")).isEqualTo(before.get("format_version"));
+    assertThat(after.findValues("schema")).isEqualTo(before.findValues("schema"));
+    for (String later : List.of("warm-up", "clip-norm")) {
+      assertThat(after.findValues(later)).isEqualTo(before.findValues(later));
+    }
+  }
+
+  private static JsonNode manifest(Path model) throws IOException {
+    try (FileSystem zip = FileSystems.newFileSystem(model)) {
+      return new ObjectMapper().readTree(Files.readString(zip.getPath("model.json")));
     }
   }
 

@@ -26,6 +26,10 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
       return NONE;
     }
     int decimals = plainDecimals(cell);
+    // Most times and identifiers end here, before the slow patterns.
+    if (cell.indexOf(':') >= 0 || cell.indexOf('/') >= 0 || startsAsWord(cell)) {
+      return NONE;
+    }
     // In 1.234 the point may separate thousands, so that case needs the patterns.
     if (decimals >= 0 && decimals != 3) {
       double value = Double.parseDouble(cell);
@@ -85,6 +89,11 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
     return first == cell.length() || point == cell.length() - 1
         ? -1
         : point < 0 ? 0 : cell.length() - 1 - point;
+  }
+
+  /** Whether the first letter rules out true, false and infinity. */
+  private static boolean startsAsWord(String cell) {
+    return Character.isLetter(cell.charAt(0)) && "tTfFiI".indexOf(cell.charAt(0)) < 0;
   }
 
   private static ParsedNumber withEitherMark(double value) {

@@ -44,7 +44,9 @@ public final class TimeColumns {
    * and May 2024 are also common as labels, so then all must be times, and more than two differ.
    */
   static boolean holdsTimes(TextColumn text) {
+    long cells = text.count(cell -> true);
     long shaped = 0;
+    long others = 0;
     long unmistakable = 0;
     boolean anyReal = false;
     for (DistinctCell cell : text.filled().toList()) {
@@ -54,9 +56,13 @@ public final class TimeColumns {
         boolean isPlain = time.has(Field.MINUTES) || TimePatterns.hasDay(time);
         unmistakable += isPlain || ISO_MONTH.matcher(cell.text).matches() ? cell.count() : 0;
         anyReal = anyReal || Stream.of(DateOrder.values()).anyMatch(o -> time.time(o).isPresent());
+      } else {
+        others += cell.count();
+      }
+      if (2 * others > cells || (anyReal && 2 * unmistakable > cells)) {
+        break;
       }
     }
-    long cells = text.count(cell -> true);
     return anyReal && (2 * unmistakable > cells || (shaped == cells && text.filled().count() > 2));
   }
 
