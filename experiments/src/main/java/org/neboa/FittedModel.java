@@ -296,7 +296,7 @@ public final class FittedModel {
    * @throws InputException if the file exists and is neither empty nor a model
    */
   public void save(Path file) {
-    Snapshot snapshot = LaterSettings.withoutDefaults(model.snapshot(), neboa.families());
+    Snapshot snapshot = LaterSettings.withoutUnused(model.snapshot(), neboa.families());
     ModelFiles.write(new SavedModel(snapshot, provenance, heldOut), ModelFiles.destination(file));
   }
 

@@ -48,7 +48,7 @@ public record TimeFormat(String pattern, ChronoUnit tick, Optional<ZoneOffset> o
 
   /** How many ticks a day has, or 0 if a tick is longer than a day. */
   public long ticksPerDay() {
-    return ChronoUnit.DAYS.getDuration().dividedBy(tick.getDuration());
+    return ChronoUnit.DAYS.getDuration().toNanos() / tick.getDuration().toNanos();
   }
 
   /** False for a time of day alone. */

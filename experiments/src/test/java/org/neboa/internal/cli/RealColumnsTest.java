@@ -107,11 +107,11 @@ class RealColumnsTest {
   @Test
   void aModelThatNeedsNothingNewStaysInFormat1() throws IOException {
     fit(
-        "kde --type price=real --ignore id --ignore placed --ignore due --ignore note --ignore nothing",
+        "rnade --set epochs=2 --type price=real --ignore id --ignore placed --ignore due --ignore note --ignore nothing",
         "plain");
     assertThat(manifest("plain"))
         .contains("\"format_version\" : 1")
-        .doesNotContain("spelling", "declared");
+        .doesNotContain("spelling", "declared", "warm-up", "clip-norm");
     assertThat(run("sample ~/plain.neboa -n 1").succeeded()).matches("price\n\\d+\\.\\d{5,}\n");
   }
 

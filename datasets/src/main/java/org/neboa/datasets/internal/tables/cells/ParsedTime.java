@@ -22,6 +22,7 @@ import org.neboa.api.TableFormat.DateOrder;
  * A cell that has the shape of a date, a time of day or both. It may still name no real moment, and
  * the order of a date's numbers may be open.
  */
+@SuppressWarnings("EnumOrdinal") // Arrays by ordinal keep each of a million parsed cells small.
 public final class ParsedTime {
   private static final int MAX_LENGTH = 64;
 
@@ -109,19 +110,22 @@ public final class ParsedTime {
     }
   }
 
+  private static final int FIELDS = Field.values().length;
+
   private final String text;
   private final List<Field> fields;
 
-  /** Where each of the fields starts and ends, or -1 if the cell lacks it. */
-  private final byte[] bounds;
+  /** Where each field starts and ends, by its ordinal. One that the cell lacks is empty. */
+  private final byte[] starts = new byte[FIELDS];
+
+  private final byte[] ends = new byte[FIELDS];
 
   private ParsedTime(String text, List<Field> fields, Matcher match) {
     this.text = text;
     this.fields = fields;
-    this.bounds = new byte[2 * fields.size()];
     for (int i = 0; i < fields.size(); i++) {
-      bounds[2 * i] = (byte) match.start(i + 1);
-      bounds[2 * i + 1] = (byte) match.end(i + 1);
+      starts[fields.get(i).ordinal()] = (byte) Math.max(0, match.start(i + 1));
+      ends[fields.get(i).ordinal()] = (byte) Math.max(0, match.end(i + 1));
     }
   }
 
@@ -145,25 +149,23 @@ public final class ParsedTime {
   }
 
   public boolean has(Field field) {
-    int at = fields.indexOf(field);
-    return at >= 0 && bounds[2 * at] >= 0;
+    return ends[field.ordinal()] > 0;
   }
 
   /** A field as it is written, or the empty string. */
   public String get(Field field) {
-    int at = 2 * fields.indexOf(field);
-    return has(field) ? text.substring(bounds[at], bounds[at + 1]) : "";
+    return text.substring(starts[field.ordinal()], ends[field.ordinal()]);
   }
 
   /** The cell with each field, and each piece of text between two, replaced. */
   public String rewritten(Function<Field, String> field, UnaryOperator<String> between) {
     StringBuilder result = new StringBuilder();
     int end = 0;
-    for (int i = 0; i < fields.size(); i++) {
-      if (bounds[2 * i] >= 0) {
-        result.append(between.apply(text.substring(end, bounds[2 * i])));
-        result.append(field.apply(fields.get(i)));
-        end = bounds[2 * i + 1];
+    for (Field each : fields) {
+      if (has(each)) {
+        result.append(between.apply(text.substring(end, starts[each.ordinal()])));
+        result.append(field.apply(each));
+        end = ends[each.ordinal()];
       }
     }
     return result.toString();
