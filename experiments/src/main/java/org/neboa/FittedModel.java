@@ -297,8 +297,8 @@ public final class FittedModel {
    * @throws InputException if the file exists and is neither empty nor a model
    */
   public void save(Path file) {
-    ModelFiles.write(
-        new SavedModel(model.snapshot(), provenance, heldOut), ModelFiles.destination(file));
+    Snapshot snapshot = LaterSettings.withoutUnused(model.snapshot(), neboa.families());
+    ModelFiles.write(new SavedModel(snapshot, provenance, heldOut), ModelFiles.destination(file));
   }
 
   /**
