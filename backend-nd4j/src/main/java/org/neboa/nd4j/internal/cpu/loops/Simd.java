@@ -9,8 +9,7 @@ import org.neboa.api.tensor.DType;
 /** What this JVM can do with vectors, and the way to the classes that use the Vector API. */
 public final class Simd {
   private static final Optional<String> OBSTACLE = findObstacle();
-  private static final int FLOAT_LANES =
-      isAvailable() ? PrimitiveLoops.of(DType.FLOAT32).lanes() : 1;
+  private static final int FLOAT_LANES = isAvailable() ? floatLanes() : 1;
 
   private Simd() {}
 
@@ -65,9 +64,16 @@ public final class Simd {
       return Integer.parseInt(option("MaxVectorSize")) < 16
           ? Optional.of("the JVM's vectors have fewer than 128 bits")
           : Optional.empty();
-    } catch (IllegalArgumentException | NoClassDefFoundError notHotSpot) {
-      return Optional.of("the JVM is not HotSpot, or lacks the module jdk.management");
+    } catch (IllegalArgumentException | NoClassDefFoundError cannotAsk) {
+      // Nearly every processor with 256-bit vectors has the instruction, and every 64-bit Arm.
+      return floatLanes() >= 8 || "aarch64".equals(System.getProperty("os.arch"))
+          ? Optional.empty()
+          : Optional.of("the JVM cannot tell whether the processor has fused multiply-add");
     }
+  }
+
+  private static int floatLanes() {
+    return PrimitiveLoops.of(DType.FLOAT32).lanes();
   }
 
   private static String option(String name) {

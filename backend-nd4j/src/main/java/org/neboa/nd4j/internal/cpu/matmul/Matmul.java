@@ -56,7 +56,7 @@ public final class Matmul<A> {
 
   /**
    * Java's tiles spend as many instructions on addresses and bounds checks as on arithmetic.
-   * AVX-512 hides that cost; with AVX2, OpenBLAS is nearly twice as fast.
+   * AVX-512 hides that cost; with AVX2, OpenBLAS is about 1.5 times as fast.
    */
   private static boolean blasIsFaster(MatmulLayout layout) {
     double work = (double) layout.rows() * layout.columns() * layout.depth();
