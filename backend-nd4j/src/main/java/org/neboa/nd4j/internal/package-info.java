@@ -1,4 +1,6 @@
-/** The tensor port on ND4J. */
+/**
+ * The default backend. Imports go one way: from here to {@code nd4j}, {@code cpu} and {@code plan}.
+ */
 @NullMarked
 package org.neboa.nd4j.internal;
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.api.ops.Op;
 import org.nd4j.linalg.api.ops.impl.scalar.ScalarAdd;
 import org.nd4j.linalg.api.ops.impl.transforms.floating.Sqrt;
 import org.nd4j.linalg.api.ops.impl.transforms.same.Abs;
@@ -22,6 +23,7 @@ import org.nd4j.linalg.indexing.NDArrayIndex;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Shape;
 import org.neboa.nd4j.internal.cpu.loops.Copies;
+import org.neboa.nd4j.internal.cpu.loops.StridedView;
 import org.neboa.nd4j.internal.cpu.loops.Uniforms;
 import org.neboa.nd4j.internal.cpu.matmul.BlasMatmul;
 import org.neboa.nd4j.internal.plan.Buffer;
@@ -124,8 +126,7 @@ public final class Nd4jPrimitives {
         : all.get(NDArrayIndex.interval(range.from(), range.to()));
   }
 
-  private Runnable transform(
-      Graph.Apply node, BiFunction<INDArray, INDArray, org.nd4j.linalg.api.ops.Op> op) {
+  private Runnable transform(Graph.Apply node, BiFunction<INDArray, INDArray, Op> op) {
     return inParts(node, (part, x, result) -> legacy(op.apply(x, result)));
   }
 
@@ -241,7 +242,8 @@ public final class Nd4jPrimitives {
     return () -> to.assign(from);
   }
 
-  private static Runnable legacy(org.nd4j.linalg.api.ops.Op op) {
+  /** ND4J's older kind of operation, which is bound to its arrays. */
+  private static Runnable legacy(Op op) {
     return () -> Nd4j.exec(op);
   }
 
@@ -269,18 +271,13 @@ public final class Nd4jPrimitives {
 
   /** A value with the axes before {@code axis} as its rows, and the rest as its columns. */
   private INDArray matrix(Graph.Value value, int axis) {
-    long rows = product(value.shape(), 0, axis);
-    return view(value, rows, value.shape().size() / rows);
+    long columns = StridedView.stride(value.shape(), axis - 1);
+    return view(value, value.shape().size() / columns, columns);
   }
 
   /** The number of elements before, along and after an axis. */
   private static long[] around(Shape shape, int axis) {
-    return new long[] {
-      product(shape, 0, axis), shape.extent(axis), product(shape, axis + 1, shape.rank())
-    };
-  }
-
-  private static long product(Shape shape, int from, int to) {
-    return Arrays.stream(shape.longExtents(), from, to).reduce(1, (a, b) -> a * b);
+    long after = StridedView.stride(shape, axis);
+    return new long[] {shape.size() / shape.extent(axis) / after, shape.extent(axis), after};
   }
 }

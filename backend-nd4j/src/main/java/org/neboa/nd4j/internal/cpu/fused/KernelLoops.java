@@ -17,11 +17,12 @@ abstract class KernelLoops<A> extends ArrayLoops<A> {
    */
   static final int DOTS = 4;
 
-  KernelLoops(Class<A> type, int lanes) {
-    super(type, lanes);
-  }
+  final int tile;
 
-  abstract int tile();
+  KernelLoops(Class<A> type, int lanes, int tile) {
+    super(type, lanes);
+    this.tile = tile;
+  }
 
   /** {@code sum = x + y}. */
   abstract void add(A x, int xAt, A y, int yAt, A sum, int at, int length);

@@ -29,7 +29,7 @@ final class NadeBackward<A> {
   NadeBackward(KernelLoops<A> loops, NadeShape shape) {
     this.loops = loops;
     this.shape = shape;
-    this.tile = loops.tile();
+    this.tile = loops.tile;
     this.blocks = NadeShape.cut(shape.positions(), BLOCK);
     this.chunks =
         blocks.stream()

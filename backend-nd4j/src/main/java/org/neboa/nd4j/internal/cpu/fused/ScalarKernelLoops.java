@@ -7,12 +7,7 @@ final class ScalarKernelLoops extends KernelLoops<double[]> {
   private static final int TILE = 32;
 
   ScalarKernelLoops() {
-    super(double[].class, 1);
-  }
-
-  @Override
-  int tile() {
-    return TILE;
+    super(double[].class, 1, TILE);
   }
 
   @Override

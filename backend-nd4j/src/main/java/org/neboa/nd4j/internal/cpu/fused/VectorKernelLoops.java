@@ -38,12 +38,7 @@ final class VectorKernelLoops extends KernelLoops<float[]> {
   private static final float FLUSH = 1e-25f;
 
   VectorKernelLoops() {
-    super(float[].class, L);
-  }
-
-  @Override
-  int tile() {
-    return TILE;
+    super(float[].class, L, TILE);
   }
 
   @Override

@@ -6,7 +6,7 @@ import java.lang.reflect.Constructor;
 import java.util.Optional;
 import org.neboa.api.tensor.DType;
 
-/** What this JVM can do with vectors, and the way to the classes that use the Vector API. */
+/** What this JVM can do with vectors, and a loader for the classes that use the Vector API. */
 public final class Simd {
   private static final Optional<String> OBSTACLE = findObstacle();
   private static final int FLOAT_LANES = isAvailable() ? floatLanes() : 1;
@@ -44,7 +44,7 @@ public final class Simd {
     }
   }
 
-  /** Without hardware support the Vector API still runs, but up to thousands of times slower. */
+  /** Without hardware support the Vector API still runs, but so slowly that a fit seems to hang. */
   private static Optional<String> findObstacle() {
     try {
       Class.forName("jdk.incubator.vector.FloatVector");

@@ -24,21 +24,9 @@ import org.neboa.nd4j.internal.plan.Workers;
  * entry differently depending on the block that it lies in. So the blocks depend on the shapes
  * alone, and the result is the same for any number of threads.
  */
-public final class BlasMatmul {
+public record BlasMatmul(MatmulLayout layout, Buffer a, Buffer b, Buffer c) {
   /** Fewer multiplications than this are not worth a second thread. */
   private static final long MIN_PER_THREAD = 200_000;
-
-  private final MatmulLayout layout;
-  private final Buffer a;
-  private final Buffer b;
-  private final Buffer c;
-
-  private BlasMatmul(MatmulLayout layout, Buffer a, Buffer b, Buffer c) {
-    this.layout = layout;
-    this.a = a;
-    this.b = b;
-    this.c = c;
-  }
 
   /** Prepares {@code c = a b}, and loads OpenBLAS if need be. */
   public static Runnable compile(Graph.Apply node, Buffer a, Buffer b, Buffer c, Workers workers) {

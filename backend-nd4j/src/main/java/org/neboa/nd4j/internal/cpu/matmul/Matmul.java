@@ -55,8 +55,8 @@ public final class Matmul<A> {
   }
 
   /**
-   * Java's tiles spend as many instructions on addresses and bounds checks as on arithmetic.
-   * AVX-512 hides that cost; with AVX2, OpenBLAS is about 1.5 times as fast.
+   * Java's tiles take more instructions for addresses and bounds checks than for arithmetic.
+   * AVX-512's wider tiles hide that cost; with AVX2, OpenBLAS is about 1.5 times as fast.
    */
   private static boolean blasIsFaster(MatmulLayout layout) {
     double work = (double) layout.rows() * layout.columns() * layout.depth();
