@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.DynamicContainer;
@@ -123,8 +124,18 @@ class FamilyContractTest {
           "deep-nade",
           List.of(GENTLE.with("components", 2).with("orderings", 2).with("unobserved-floor", 0.5)));
 
+  /** Samples keep to the training range, so they match the density only if it does too. */
+  private static final Settings CLOSED =
+      GENTLE.with("components", 2).with("layers", 1).with("unseen", false);
+
   private static final Map<Table, Map<String, List<Settings>>> VARIANTS =
       Map.of(
+          NumberTables.mixed(200, 1).selectColumns(0, 1),
+          Map.of("table", List.of(CLOSED, CLOSED.with("orderings", 3))),
+          BitTables.chain(100, 4, 0.8, 1),
+          Map.of("table", List.of(CLOSED.with("layers", 2))),
+          roundedToTheGrid(),
+          Map.of("table", List.of(CLOSED)),
           DATA,
           ON_BITS,
           REALS,
@@ -184,6 +195,20 @@ class FamilyContractTest {
     IntToDoubleFunction edge = column -> grid.rows().get(0, column) - grid.step(column) / 2;
     return Settings.of("origin", edge.applyAsDouble(0) + "," + edge.applyAsDouble(1))
         .with("bandwidth", 5 * grid.step(0) + "," + 10 * grid.step(1));
+  }
+
+  /**
+   * The same for a density that is flat in each rounding cell: here the grid's points are the
+   * cells' middles.
+   */
+  private static Table roundedToTheGrid() {
+    double[][] rows =
+        IntStream.range(0, REALS.rows()).mapToObj(REALS::row).toArray(double[][]::new);
+    rows[0] = new double[] {100, 108};
+    rows[1] = new double[] {108, 100};
+    Arrays.stream(rows)
+        .forEach(row -> Arrays.setAll(row, i -> (3 + Math.rint((row[i] - 100) / 8 * 39)) * 4 / 10));
+    return NumberTables.reals(rows);
   }
 
   private static Snapshot throughAFile(Snapshot snapshot) {

@@ -30,6 +30,7 @@ record Rules(String root) {
   Map<String, ArchRule> all() {
     Map<String, ArchRule> rules = new LinkedHashMap<>();
     addModuleTable(rules);
+    addModuleBorders(rules);
     rules.put(
         "no package cycles", slices().assignedFrom(new Folders(root)).should().beFreeOfCycles());
     addStoreys(rules);
@@ -90,6 +91,9 @@ record Rules(String root) {
                 "me.tongfei..",
                 "org.tribuo..",
                 "org.knowm.xchart..")));
+  }
+
+  private void addModuleBorders(Map<String, ArchRule> rules) {
     rules.put(
         "every class is in a module",
         classes()
@@ -125,6 +129,47 @@ record Rules(String root) {
             "~.domain.internal.frameworks..",
             "~.domain.internal.inference.. ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn",
             "~.domain.internal.autodiff.. ~.domain.internal.codecs.. ~.domain.internal.rows.. ~.domain.internal.math.."));
+    rules.put(
+        "the default backend's storeys",
+        storeys(
+            "~.nd4j.internal",
+            "~.nd4j.internal.nd4j",
+            "~.nd4j.internal.cpu",
+            "~.nd4j.internal.cpu.fused ~.nd4j.internal.cpu.matmul",
+            "~.nd4j.internal.cpu.loops",
+            "~.nd4j.internal.plan"));
+    rules.put(
+        "the storeys of datasets",
+        storeys(
+            "~.datasets.internal.tables ~.datasets.internal.models ~.datasets.internal.networks ~.datasets.internal.catalogue",
+            "~.datasets.internal.tables.columns",
+            "~.datasets.internal.tables.detect",
+            "~.datasets.internal.tables.csv ~.datasets.internal.tables.arrays ~.datasets.internal.tables.write",
+            "~.datasets.internal.tables.cells",
+            "~.datasets.internal.io"));
+    rules.put(
+        "the storeys of experiments",
+        storeys(
+            "~.internal.cli",
+            "~.internal.cli.commands",
+            "~.internal.cli.options",
+            "~.internal.cli.terminal",
+            "~.internal.run ~.internal.bench ~.internal.verify ~.internal.demo",
+            "~.internal.run.studies",
+            "~.internal.run.plan",
+            "~.internal.report",
+            "~.internal.charts",
+            "~",
+            "~.internal.fitting ~.internal.scoring",
+            "~.internal.installed ~.internal.config"));
+    rules.put(
+        "only the domain uses its internals",
+        noClasses()
+            .that()
+            .resideOutsideOfPackage(root + ".domain..")
+            .should()
+            .dependOnClassesThat()
+            .resideInAPackage(root + ".domain.internal.."));
     rules.put(
         "no family uses another",
         slices()

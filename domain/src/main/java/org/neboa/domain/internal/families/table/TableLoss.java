@@ -22,11 +22,13 @@ import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
 /**
  * The orderless loss: observe some of a row's variables, and predict the others. Half of the rows
  * observe a random subset, which teaches the network to fill any blank. The others observe a prefix
- * of the order that scores and samples use, with most weight on the variable that comes next.
+ * of the order that scores and samples use, with extra weight on the variable that comes next.
  */
 final class TableLoss implements Objective {
-  static double PREFIX_SHARE = Double.parseDouble(System.getProperty("prefix", "0.5"));
-  static double NEXT_WEIGHT = Double.parseDouble(System.getProperty("next", "0.3"));
+  private static final double PREFIX_SHARE = 0.5;
+
+  /** The share of such a row's weight that the next variable has to itself. */
+  private static final double NEXT_WEIGHT = 0.3;
 
   private final TableCodec codec;
   private final TableNetwork network;

@@ -77,7 +77,7 @@ record TrainingBudget(Settings settings, int rowsUsed) {
             .suggest(TrainingSettings.EPOCHS, Math.max(1, Math.min(1_000_000, epochs)))
             .suggest(DROPOUT, rows < 2000 ? 0.25 : rows < 6000 ? 0.1 : 0.05)
             .suggest(TrainingSettings.WEIGHT_DECAY, rows < 2000 ? 1 : rows < 6000 ? 0.5 : 0.2)
-            .suggest(TrainingSettings.LEARNING_RATE, 0.005)
+            .suggest(TrainingSettings.LEARNING_RATE, rows < 2000 ? 0.005 : 0.003)
             .suggest(TrainingSettings.SCHEDULE, "cosine")
             .suggest(TrainingSettings.WARM_UP, 0.03);
     // When there is no time for even one epoch, the network sees only some of the rows.

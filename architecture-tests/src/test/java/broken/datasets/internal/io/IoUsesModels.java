@@ -1,0 +1,3 @@
+package broken.datasets.internal.io;
+
+record IoUsesModels(broken.datasets.internal.models.SomeFile file) {}

@@ -1,0 +1,4 @@
+package broken.internal.report;
+
+/** Lies above the charts. */
+public class SomeReport {}

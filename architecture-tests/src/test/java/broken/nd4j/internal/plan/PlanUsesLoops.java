@@ -1,0 +1,3 @@
+package broken.nd4j.internal.plan;
+
+record PlanUsesLoops(broken.nd4j.internal.cpu.loops.SomeLoop loop) {}
