@@ -58,7 +58,10 @@ public final class ColumnCharts {
     Style.labelTimes(chart, data.schema().columns().get(column));
     // The ticks fall on bins' edges, which XChart would write with all their digits.
     int decimals = (int) Math.max(0, Math.ceil(-Math.log10(axis.width())) + 1);
-    chart.getStyler().setXAxisDecimalPattern(decimals == 0 ? "0" : "0." + "#".repeat(decimals));
+    chart
+        .getStyler()
+        .setXAxisLabelRotation(45)
+        .setXAxisDecimalPattern(decimals == 0 ? "0" : "0." + "#".repeat(decimals));
     Style.bars(chart, "data", axis, data.known(column).toArray());
     Style.line(
             chart,

@@ -42,7 +42,9 @@ public final class PairChart {
     double scale = widest;
     return Style.render(
         () -> {
-          HeatMapChart chart = new HeatMapChart(Style.SMALL_WIDTH, Style.SMALL_WIDTH);
+          // Without a theme, a heat map has no axes and no legend.
+          HeatMapChart chart =
+              new HeatMapChart(Style.SMALL_WIDTH, Style.SMALL_WIDTH, Styler.ChartTheme.XChart);
           Style.apply(chart, data.column(0).name(), data.column(1).name());
           chart
               .getStyler()
@@ -50,8 +52,7 @@ public final class PairChart {
               .setMin(-scale)
               .setMax(scale)
               .setXAxisLabelRotation(45)
-              // At exactly 1, XChart leaves out the axes and the legend.
-              .setPlotContentSize(0.999)
+              .setPlotContentSize(1)
               .setLegendPosition(Styler.LegendPosition.OutsideE)
               .setLegendLayout(Styler.LegendLayout.Vertical);
           chart.addSeries("gap", names(across, xs), names(up, ys), cells);

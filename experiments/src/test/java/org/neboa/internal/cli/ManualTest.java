@@ -57,6 +57,8 @@ class ManualTest {
             .limit(60)
             .toList();
     Files.writeString(folder.resolve("rows.csv"), "amount,paid\n" + String.join("\n", rows));
+    Files.writeString(
+        folder.resolve("held-out.csv"), "amount,paid\n" + "0.5,yes\n-0.5,no\n".repeat(10));
     Files.write(
         folder.resolve("orders.csv"),
         IntStream.range(-1, 40)

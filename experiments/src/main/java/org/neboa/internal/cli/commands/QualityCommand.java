@@ -70,13 +70,21 @@ final class QualityCommand extends Subcommand {
     DataSource source = format.source(synthetic, neboa, terminal());
     Table drawn = source.beside(real);
     Quality quality = neboa.quality(real, unseen, drawn);
+    try {
+      show(quality);
+    } finally {
+      // A reader such as head may close the output early, which must not cost the page.
+      String name = new File(source.toString()).getName();
+      page.ifPresent(file -> QualityReport.page(name, quality, real, drawn).write(file));
+    }
+  }
+
+  private void show(Quality quality) {
     if (json) {
       terminal().print(QualityReport.figures(quality), true);
     } else {
       print("%s\n\n", quality);
       terminal().printColumns(QualityReport.summary(quality).lines());
     }
-    String name = new File(source.toString()).getName();
-    page.ifPresent(file -> QualityReport.page(name, quality, real, drawn).write(file));
   }
 }
