@@ -29,6 +29,12 @@ public record Offset(List<Integer> added, List<Integer> subtracted) {
     return Stream.concat(added.stream(), subtracted.stream()).toList();
   }
 
+  public Offset without(int column) {
+    return new Offset(
+        added.stream().filter(i -> i != column).toList(),
+        subtracted.stream().filter(i -> i != column).toList());
+  }
+
   /** 1, -1, or 0 for a column that is no part of it. */
   public int sign(int column) {
     return added.contains(column) ? 1 : subtracted.contains(column) ? -1 : 0;

@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.codecs.Marginal;
@@ -34,6 +36,12 @@ public final class OffsetSearch {
   private static final double LEAST_GAIN = 1.5;
 
   private static final double LEAST_EVIDENCE = 40;
+
+  /**
+   * A term that is only correlated with the remainder gains less than this, and is dropped. An
+   * exact sum keeps all its terms.
+   */
+  private static final double LEAST_GAIN_OF_A_TERM = 0.3;
 
   private record Candidate(int column, Offset offset, double gain, boolean positive) {}
 
@@ -83,15 +91,24 @@ public final class OffsetSearch {
     if (offset.added().isEmpty()) {
       return Optional.empty();
     }
-    ValueCounts values = new ValueCounts(known.known(column));
-    Rounding rounding = ColumnCodec.rounding(rows.schema().columns().get(column), values);
-    ValueCounts remainder =
-        new ValueCounts(Arrays.stream(ColumnCodec.steps(known, column, rounding, offset)));
-    double gain =
-        Marginal.fit(remainder).logLikelihood()
-            - Marginal.fit(new ValueCounts(known.known(column).map(rounding::index)))
-                .logLikelihood();
-    boolean exact = remainder.min() == 0 && remainder.max() == 0;
+    Rounding rounding =
+        ColumnCodec.rounding(
+            rows.schema().columns().get(column), new ValueCounts(known.known(column)));
+    Function<Offset, ValueCounts> less =
+        some -> new ValueCounts(Arrays.stream(ColumnCodec.steps(known, column, rounding, some)));
+    ToDoubleFunction<Offset> likelihood = some -> Marginal.fit(less.apply(some)).logLikelihood();
+    double whole = likelihood.applyAsDouble(offset);
+    boolean exact = less.apply(offset).values.length == 1;
+    for (int term : exact ? List.<Integer>of() : offset.columns()) {
+      Offset fewer = offset.without(term);
+      if (!fewer.added().isEmpty()
+          && likelihood.applyAsDouble(fewer) > whole - LEAST_GAIN_OF_A_TERM) {
+        offset = fewer;
+      }
+    }
+    ValueCounts remainder = less.apply(offset);
+    double gain = likelihood.applyAsDouble(offset) - likelihood.applyAsDouble(Offset.NONE);
+
     boolean positive = offset.subtracted().isEmpty() && remainder.min() + remainder.max() >= 0;
     return (exact || gain >= LEAST_GAIN)
             && gain * known.rows() >= LEAST_EVIDENCE * offset.columns().size()
