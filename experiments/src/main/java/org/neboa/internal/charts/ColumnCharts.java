@@ -57,11 +57,10 @@ public final class ColumnCharts {
             Style.SMALL_WIDTH, Style.SMALL_HEIGHT, data.schema().names().get(column), "density");
     Style.labelTimes(chart, data.schema().columns().get(column));
     // The ticks fall on bins' edges, which XChart would write with all their digits.
-    int decimals = (int) Math.max(0, Math.ceil(-Math.log10(axis.width())) + 1);
-    chart
-        .getStyler()
-        .setXAxisLabelRotation(45)
-        .setXAxisDecimalPattern(decimals == 0 ? "0" : "0." + "#".repeat(decimals));
+    int decimals = (int) Math.ceil(-Math.log10(axis.width())) + 1;
+    String pattern =
+        Math.abs(decimals) > 6 ? "0.###E0" : decimals > 0 ? "0." + "#".repeat(decimals) : "0";
+    chart.getStyler().setXAxisLabelRotation(45).setXAxisDecimalPattern(pattern);
     Style.bars(chart, "data", axis, data.known(column).toArray());
     Style.line(
             chart,

@@ -1,6 +1,7 @@
 package org.neboa.internal.quality.measures;
 
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 
@@ -55,8 +56,13 @@ public final class Bins {
     if (!column.isNumeric() || marks.length == 0) {
       return bin < marks.length ? column.spell(marks[bin]) : "(other)";
     }
-    return bin < marks.length
-        ? "\u2264 " + column.spell(marks[bin])
-        : "> " + column.spell(marks[bin - 1]);
+    return bin < marks.length ? "\u2264 " + brief(marks[bin]) : "> " + brief(marks[bin - 1]);
+  }
+
+  private String brief(double number) {
+    String text = column.spell(number);
+    return text.length() > 10 && column.notation().time().isEmpty()
+        ? String.format(Locale.ROOT, "%.4g", number)
+        : text;
   }
 }

@@ -1,6 +1,5 @@
 package org.neboa.internal.quality.measures;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,9 +15,14 @@ public final class NearestRows {
 
   private final Sample train;
   private final Sample heldOut;
-  private final List<Ranks> ranks;
-  private final float[][] trainPoints;
-  private final float[][] heldOutPoints;
+
+  /**
+   * Rows that set a scale lie evenly on it, and so farther apart than others. Hence the two sets
+   * are compared on a scale that both set, and held-out and synthetic rows on one that neither set.
+   */
+  private final List<Ranks> realScale;
+
+  private final List<Ranks> trainingScale;
 
   /**
    * One row's distances to the nearest of all the training rows, and to the nearest in two sets of
@@ -29,10 +33,12 @@ public final class NearestRows {
   public NearestRows(Sample train, Sample heldOut) {
     this.train = train;
     this.heldOut = heldOut.head(train.rows());
-    Sample real = train.and(this.heldOut);
-    ranks = IntStream.range(0, real.width()).mapToObj(i -> new Ranks(real.cells(i))).toList();
-    trainPoints = points(train);
-    heldOutPoints = points(this.heldOut);
+    realScale = scale(train.head(setSize()).and(this.heldOut));
+    trainingScale = scale(train);
+  }
+
+  private static List<Ranks> scale(Sample rows) {
+    return IntStream.range(0, rows.width()).mapToObj(i -> new Ranks(rows.cells(i))).toList();
   }
 
   /** The size of the two equal sets. */
@@ -65,22 +71,29 @@ public final class NearestRows {
   }
 
   private List<Reach> reaches(Sample rows, boolean areHeldOut) {
-    float[][] points = points(rows);
-    float[] toTrain = new float[train.rows()];
-    float[] toHeldOut = new float[heldOut.rows()];
-    List<Reach> reaches = new ArrayList<>();
-    for (int row = 0; row < rows.rows(); row++) {
-      measure(points, row, trainPoints, toTrain);
-      measure(points, row, heldOutPoints, toHeldOut);
-      float toAll = least(toTrain, toTrain.length);
-      if (areHeldOut) {
-        // The training set loses a row too, so that the two stay the same size.
-        toHeldOut[row] = Float.POSITIVE_INFINITY;
-        toTrain[row] = Float.POSITIVE_INFINITY;
+    float[] toAll = nearest(rows, train, trainingScale, false);
+    // The training set loses a row too, so that the two stay the same size.
+    float[] toTrain = nearest(rows, train.head(setSize()), realScale, areHeldOut);
+    float[] toHeldOut = nearest(rows, heldOut, realScale, areHeldOut);
+    return IntStream.range(0, rows.rows())
+        .mapToObj(i -> new Reach(toAll[i], toTrain[i], toHeldOut[i]))
+        .toList();
+  }
+
+  private static float[] nearest(
+      Sample rows, Sample among, List<Ranks> scale, boolean skipsSameIndex) {
+    float[][] points = points(rows, scale);
+    float[][] others = points(among, scale);
+    float[] distances = new float[among.rows()];
+    float[] nearest = new float[rows.rows()];
+    for (int row = 0; row < nearest.length; row++) {
+      measure(points, row, others, distances);
+      if (skipsSameIndex) {
+        distances[row] = Float.POSITIVE_INFINITY;
       }
-      reaches.add(new Reach(toAll, least(toTrain, setSize()), least(toHeldOut, setSize())));
+      nearest[row] = least(distances);
     }
-    return reaches;
+    return nearest;
   }
 
   /** The inner loop runs down a column with no branch, so that the JIT vectorises it. */
@@ -95,25 +108,25 @@ public final class NearestRows {
     }
   }
 
-  private static float least(float[] distances, int count) {
+  private static float least(float[] distances) {
     float least = Float.POSITIVE_INFINITY;
-    for (int i = 0; i < count; i++) {
-      if (distances[i] < least) {
-        least = distances[i];
+    for (float distance : distances) {
+      if (distance < least) {
+        least = distance;
       }
     }
     return least;
   }
 
   /** Codes and blanks lie at least 1 apart, so one capped difference serves every kind of cell. */
-  private float[][] points(Sample rows) {
+  private static float[][] points(Sample rows, List<Ranks> scale) {
     float[][] points = new float[rows.width()][rows.rows()];
     for (int column = 0; column < rows.width(); column++) {
       boolean isNumeric = rows.column(column).isNumeric();
       for (int row = 0; row < rows.rows(); row++) {
         double cell = rows.cells(column)[row];
         points[column][row] =
-            (float) (Double.isNaN(cell) ? -1 : isNumeric ? ranks.get(column).of(cell) : cell);
+            (float) (Double.isNaN(cell) ? -1 : isNumeric ? scale.get(column).of(cell) : cell);
       }
     }
     return points;

@@ -34,7 +34,7 @@ final class Ranks {
     }
     int above = -found - 1;
     if (above == 0 || above == values.length) {
-      return above == 0 ? 0 : ranks[above - 1];
+      return above == 0 ? 0 : 1;
     }
     double part = (number - values[above - 1]) / (values[above] - values[above - 1]);
     return ranks[above - 1] + part * (ranks[above] - ranks[above - 1]);

@@ -85,19 +85,28 @@ class MeasuresTest {
 
   @Test
   void nearestRowsAreFoundByRankAndNoRowIsItsOwnNeighbour() {
-    // The ranks are 1/8 and 3/8 in training, and 5/8 and 7/8 held out.
+    // The ranks are 1/4 and 3/4 among the training rows, and 1/8 to 7/8 among all the real rows.
     NearestRows nearest = new NearestRows(of(NUMBER, 0, 10), of(NUMBER, 20, 1000));
     List<NearestRows.Reach> drawn = nearest.of(of(NUMBER, 10, 15, 1000, BLANK));
     assertThat(drawn)
         .containsExactly(
             new NearestRows.Reach(0, 0, 0.25f),
-            new NearestRows.Reach(0.125f, 0.125f, 0.125f),
-            new NearestRows.Reach(0.5f, 0.5f, 0),
+            new NearestRows.Reach(0.25f, 0.125f, 0.125f),
+            new NearestRows.Reach(0.25f, 0.5f, 0),
             new NearestRows.Reach(1, 1, 1));
     assertThat(NearestRows.nearer(drawn.subList(0, 2))).isEqualTo(0.75);
     assertThat(nearest.ofHeldOut(2))
         .extracting(NearestRows.Reach::toHeldOut)
         .containsExactly(0.25f, 0.25f);
-    assertThat(NearestRows.close(drawn, nearest.ofHeldOut(2))).isEqualTo(0.5);
+    assertThat(NearestRows.close(drawn, nearest.ofHeldOut(2))).isEqualTo(0.25);
+  }
+
+  @Test
+  void freshRowsOnOneLineAreNoNearerThanHeldOutOnes() {
+    Random random = new Random(0);
+    NearestRows nearest = new NearestRows(normal(5000, 0, random), normal(2000, 0, random));
+    List<NearestRows.Reach> fresh = nearest.of(normal(2000, 0, random));
+    assertThat(NearestRows.nearer(fresh)).isCloseTo(0.5, within(0.04));
+    assertThat(NearestRows.close(fresh, nearest.ofHeldOut(2000))).isCloseTo(0.05, within(0.02));
   }
 }
