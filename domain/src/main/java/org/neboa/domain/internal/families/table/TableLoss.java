@@ -200,7 +200,7 @@ final class TableLoss implements Objective {
   /** For each input or token, its variable. */
   private int[] owners(int[] starts) {
     return IntStream.range(0, V)
-        .flatMap(v -> IntStream.range(starts[v], starts[v + 1]).map(unit -> v))
+        .flatMap(owner -> IntStream.range(starts[owner], starts[owner + 1]).map(unit -> owner))
         .toArray();
   }
 
