@@ -56,11 +56,11 @@ class OwnTableCommandsTest {
     Files.writeString(folder.resolve("odd.csv"), "a,same,none\n1.5,7,\n2.5,7,NA\n4,7,\n");
     Run run =
         run(
-            "fit --data ~/orders.csv --ignore id --out ~/orders.neboa --set epochs=50 --set hidden=32");
+            "fit --model deep-nade --data ~/orders.csv --ignore id --out ~/orders.neboa --set epochs=50 --set hidden=32");
     run.succeeded();
-    assertThat(run.err())
-        .contains(
-            "Chose deep-nade, because", "1 categorical (size); 1 integer (n); 1 real (price)");
+    assertThat(run.err()).contains("1 categorical (size); 1 integer (n); 1 real (price)");
+    assertThat(run("fit --data ~/orders.csv --out ~/table.neboa").err())
+        .contains("Chose table, because", "Column n: from 0 to 4, in steps of 1, sometimes blank.");
     run("fit --data ~/pairs.csv --ignore n --out ~/pairs.neboa").succeeded();
     run("fit --model kde --data ~/pairs.csv --ignore n --out ~/kernels.neboa").succeeded();
   }
@@ -141,12 +141,22 @@ class OwnTableCommandsTest {
   }
 
   @Test
+  void theDefaultModelGivesIdsDecimalsBlanksAndAProbabilityToANewLabel() {
+    assertThat(run("sample ~/table.neboa -n 200").succeeded().lines().skip(1))
+        .allMatch(line -> line.matches("A\\d{4},(S|M|'=L),[0-4]?,-?\\d+\\.\\d\\d"))
+        .anyMatch(line -> line.contains(",,"));
+    assertThat(run("score ~/table.neboa --data ~/new.csv --percentile --explain 1").succeeded())
+        .containsPattern(",exact,0,price,.*\n.*,exact,0,size,.*\n.*,approximate,");
+    assertThat(run("info ~/table.neboa").succeeded()).contains("in steps of 0.01");
+  }
+
+  @Test
   void compareRanksOneKindOfFigureAndSavesTheWinner() throws IOException {
     Run run =
         run("compare --data ~/pairs.csv --set epochs=8 --set hidden=16 --json --out ~/best.neboa");
     JsonNode ranking = new ObjectMapper().readTree(run.succeeded()).get("ranking");
     assertThat(ranking.findValuesAsText("family"))
-        .containsExactlyInAnyOrder("histogram", "kde", "gmm", "rnade", "deep-nade");
+        .containsExactlyInAnyOrder("histogram", "kde", "gmm", "rnade", "deep-nade", "table");
     assertThat(ranking.findValuesAsText("rows")).containsOnly("40");
     assertThat(
             ranking.findValues("mean_log_density").stream()
@@ -181,6 +191,8 @@ class OwnTableCommandsTest {
         "pairs.neboa --data ~/pairs.csv",
         "pairs.neboa --data ~/pairs.csv --column b",
         "orders.neboa --data ~/orders.csv",
+        "table.neboa --data ~/orders.csv",
+        "table.neboa --data ~/orders.csv --column price",
         "orders.neboa --data ~/orders.csv --column n"
       })
   void picturesHaveBothTheDataAndTheModel(String arguments) throws IOException {

@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.codecs;
 
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.domain.internal.math.Vectors;
@@ -27,13 +28,22 @@ public final class Marginal {
           .sorted()
           .toArray();
 
+  /**
+   * Masses of this many cells have a weight of their own, so that chance repeats do not shrink
+   * them.
+   */
+  private static final int LARGE_COUNT = 10;
+
   private static final int EM_ITERATIONS = 40;
 
   /** A pseudocount for the plain curve, so that every integer in the range keeps some mass. */
   private static final double PRIOR = 0.05;
 
-  /** A step whose weight ends below this is dropped. */
-  private static final double NEGLIGIBLE = 0.005;
+  /**
+   * A part of the mixture is dropped unless it adds this many nats to the likelihood of all the
+   * cells.
+   */
+  private static final double LEAST_EVIDENCE = 6;
 
   /** A marginal, with the mean of its leave-one-out log-likelihood. */
   public record Fit(Marginal marginal, double logLikelihood) {}
@@ -82,61 +92,102 @@ public final class Marginal {
         Arrays.stream(ROUND_STEPS)
             .filter(step -> step == 1 || step <= data.max() - data.min())
             .toArray();
-    double repeats = data.total - data.values.length;
-    // One row for each step, and a last one for the masses, with the cell itself left out.
-    double[][] likelihoods = new double[steps.length + 1][];
+    IntUnaryOperator partOf = i -> steps.length + (data.counts[i] < LARGE_COUNT ? 0 : 1);
+    int[] all = Vectors.range(data.values.length);
+    double[] repeats = new double[steps.length + 2];
+    Arrays.stream(all).forEach(i -> repeats[partOf.applyAsInt(i)] += data.counts[i] - 1);
+    // A row for each step, and then for the small and the large masses, with the cell itself left
+    // out.
+    double[][] likelihoods = new double[repeats.length][];
     Arrays.setAll(
         likelihoods,
         part ->
             part < steps.length
                 ? Arrays.stream(data.values).map(k -> rounded(curve, steps[part], k)).toArray()
-                : Arrays.stream(data.counts)
-                    .map(count -> count > 2 ? (count - 2) / (repeats - 1) : 0)
+                : Arrays.stream(all)
+                    .mapToDouble(
+                        i ->
+                            partOf.applyAsInt(i) == part && data.counts[i] > 2
+                                ? (data.counts[i] - 2) / (repeats[part] - 1)
+                                : 0)
                     .toArray());
     double[] shares = Vectors.filled(likelihoods.length, 1.0 / likelihoods.length);
-    double logLikelihood = 0;
     for (int iteration = 0; iteration < EM_ITERATIONS; iteration++) {
-      logLikelihood = improve(shares, likelihoods, data);
+      improve(shares, likelihoods, data);
     }
-    int[] kept =
-        IntStream.range(0, steps.length)
-            .filter(part -> part == 0 || shares[part] >= NEGLIGIBLE)
-            .toArray();
-    double ofMasses = shares[steps.length];
-    double total = ofMasses + Arrays.stream(kept).mapToDouble(part -> shares[part]).sum();
+    double logLikelihood = prune(shares, likelihoods, data) / data.total;
+    int[] kept = IntStream.range(0, steps.length).filter(part -> shares[part] > 0).toArray();
     int[] repeated =
-        IntStream.range(0, data.values.length)
-            .filter(i -> data.counts[i] > 1 && ofMasses > 0)
+        Arrays.stream(all)
+            .filter(i -> data.counts[i] > 1 && shares[partOf.applyAsInt(i)] > 0)
             .toArray();
     return new Fit(
         new Marginal(
             curve,
             Arrays.stream(kept).mapToDouble(part -> steps[part]).toArray(),
-            Arrays.stream(kept).mapToDouble(part -> shares[part] / total).toArray(),
+            Arrays.stream(kept).mapToDouble(part -> shares[part]).toArray(),
             Arrays.stream(repeated).mapToDouble(i -> data.values[i]).toArray(),
             Arrays.stream(repeated)
-                .mapToDouble(i -> ofMasses / total * (data.counts[i] - 1) / repeats)
+                .mapToDouble(
+                    i ->
+                        shares[partOf.applyAsInt(i)]
+                            * (data.counts[i] - 1)
+                            / repeats[partOf.applyAsInt(i)])
                 .toArray()),
         logLikelihood);
   }
 
-  /** One EM step on the weights of a mixture. Returns the mean log-likelihood before it. */
-  private static double improve(double[] shares, double[][] likelihoods, ValueCounts data) {
-    double[] responsibilities = new double[shares.length];
-    double logLikelihood = 0;
-    for (int i = 0; i < data.counts.length; i++) {
-      double mixed = 0;
-      for (int part = 0; part < shares.length; part++) {
-        mixed += shares[part] * likelihoods[part][i];
+  /**
+   * Drops, in turn, each part that may have its weight by chance. Returns the log-likelihood of
+   * what is left.
+   */
+  private static double prune(double[] shares, double[][] likelihoods, ValueCounts data) {
+    double logLikelihood = logLikelihood(shares, likelihoods, data);
+    for (int part = 1; part < shares.length; part++) {
+      int dropped = part;
+      double rest =
+          IntStream.range(0, shares.length)
+              .filter(other -> other != dropped)
+              .mapToDouble(other -> shares[other])
+              .sum();
+      double[] without =
+          IntStream.range(0, shares.length)
+              .mapToDouble(other -> other == dropped ? 0 : shares[other] / rest)
+              .toArray();
+      double less = shares[part] == 0 ? logLikelihood : logLikelihood(without, likelihoods, data);
+      if (less > logLikelihood - LEAST_EVIDENCE) {
+        System.arraycopy(without, 0, shares, 0, shares.length);
+        logLikelihood = less;
       }
+    }
+    return logLikelihood;
+  }
+
+  private static double logLikelihood(double[] shares, double[][] likelihoods, ValueCounts data) {
+    return IntStream.range(0, data.counts.length)
+        .mapToDouble(i -> data.counts[i] * Math.log(mixed(shares, likelihoods, i)))
+        .sum();
+  }
+
+  private static double mixed(double[] shares, double[][] likelihoods, int value) {
+    double mixed = 0;
+    for (int part = 0; part < shares.length; part++) {
+      mixed += shares[part] * likelihoods[part][value];
+    }
+    return mixed;
+  }
+
+  /** One EM step on the weights of the mixture. */
+  private static void improve(double[] shares, double[][] likelihoods, ValueCounts data) {
+    double[] responsibilities = new double[shares.length];
+    for (int i = 0; i < data.counts.length; i++) {
+      double mixed = mixed(shares, likelihoods, i);
       for (int part = 0; part < shares.length; part++) {
         responsibilities[part] += data.counts[i] / mixed * shares[part] * likelihoods[part][i];
       }
-      logLikelihood += data.counts[i] * Math.log(mixed);
     }
     Arrays.setAll(
         shares, part -> (responsibilities[part] + (part == 0 ? PRIOR : 0)) / (data.total + PRIOR));
-    return logLikelihood / data.total;
   }
 
   public static Marginal read(Packed.Reader in) {

@@ -37,7 +37,7 @@ import picocli.CommandLine.Option;
     name = "fit",
     description = "Fit a model to rows and save it.",
     footer =
-        "%nExamples:%n  neboa fit --data orders.csv --ignore id --out orders.neboa%n  neboa fit --model nade --data mnist --out m.neboa --set hidden=100")
+        "%nExamples:%n  neboa fit --data orders.csv --out orders.neboa%n  neboa fit --model nade --data mnist --out m.neboa --set hidden=100")
 final class FitCommand extends Subcommand {
   /** What --weights fits when no family is named. */
   private static final String WEIGHTED_FAMILY = "gmm";
