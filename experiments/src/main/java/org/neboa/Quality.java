@@ -3,7 +3,7 @@ package org.neboa;
 import java.util.List;
 import java.util.stream.Stream;
 import org.neboa.internal.quality.Finding;
-import org.neboa.internal.quality.Findings;
+import org.neboa.internal.quality.QualityFindings;
 import org.neboa.internal.quality.Verdict;
 
 /**
@@ -11,7 +11,7 @@ import org.neboa.internal.quality.Verdict;
  * privacy. Immutable.
  */
 public final class Quality {
-  private final Findings found;
+  private final QualityFindings found;
 
   /**
    * One figure from 0 to 1, for the synthetic rows and for the held-out ones.
@@ -29,7 +29,7 @@ public final class Quality {
     }
   }
 
-  Quality(Findings found) {
+  Quality(QualityFindings found) {
     this.found = found;
   }
 

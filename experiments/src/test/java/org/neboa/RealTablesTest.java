@@ -205,6 +205,18 @@ class RealTablesTest {
   }
 
   @Test
+  void aGaussianDoesNotWinByPeakingAtWholeNumbers() {
+    Table counts =
+        read(
+            "n,x",
+            300,
+            random ->
+                (random.nextDouble() < 0.8 ? 0 : random.nextInt(40)) + "," + random.nextInt(100));
+
+    assertThat(neboa.fit(counts).model().snapshot().family()).isEqualTo("table");
+  }
+
+  @Test
   void settingsThatOnlyAnEarlierDefaultTakesStillChooseIt() {
     Table reals = read("x,y", 40, random -> random.nextGaussian() + "," + random.nextGaussian());
 

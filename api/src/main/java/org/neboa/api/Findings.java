@@ -6,4 +6,7 @@ import java.util.List;
 public interface Findings extends Model {
   /** One line for each column or rule. */
   List<String> findings();
+
+  /** The rules alone, such as {@code total = net + tax}. Its samples obey them all. */
+  List<String> rules();
 }

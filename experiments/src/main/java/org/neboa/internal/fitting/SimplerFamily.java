@@ -1,5 +1,7 @@
 package org.neboa.internal.fitting;
 
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -8,13 +10,16 @@ import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Family;
+import org.neboa.api.Findings;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Kind;
+import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Split;
 
 /**
@@ -32,7 +37,8 @@ public final class SimplerFamily {
   private SimplerFamily() {}
 
   /**
-   * {@code gmm} for numbers or {@code bayes-net} for labels, if it is ahead by two standard errors.
+   * {@code gmm} for numbers or {@code bayes-net} for labels, if it is ahead by two standard errors
+   * and the table has no rules, which it would break.
    */
   public static Optional<String> betterThan(
       Family usual,
@@ -56,13 +62,22 @@ public final class SimplerFamily {
     }
     Family simpler = families.apply(labels ? "bayes-net" : "gmm");
     List<Split> folds = Split.folds(rows, FOLDS, context.seed());
+    List<Split> ofSimpler =
+        Split.folds(numbers ? dequantised(rows, context.seed()) : rows, FOLDS, context.seed());
     int needed = Math.min(FOLDS, (ENOUGH - 1) / (rows.rows() / FOLDS) + 1);
     DoubleStream.Builder leads = DoubleStream.builder();
     try (Progress.Task task = progress.begin("Choosing a family", needed)) {
-      for (Split fold : folds.subList(0, needed)) {
-        double[] ofSimpler = scores(simpler, fold, context);
-        double[] ofUsual = scores(usual, fold, context);
-        IntStream.range(0, ofUsual.length).forEach(r -> leads.add(ofSimpler[r] - ofUsual[r]));
+      for (int fold = 0; fold < needed; fold++) {
+        Model model = fit(usual, folds.get(fold), context);
+        if (model instanceof Findings found && !found.rules().isEmpty()) {
+          return Optional.empty();
+        }
+        Scores own = model.score(folds.get(fold).validation(), context.engine());
+        Scores other =
+            fit(simpler, ofSimpler.get(fold), context)
+                .score(ofSimpler.get(fold).validation(), context.engine());
+        IntStream.range(0, own.rows())
+            .forEach(r -> leads.add(other.logDensity(r) - own.logDensity(r)));
         task.advance(1);
       }
     } catch (InputException cannotFit) {
@@ -73,11 +88,36 @@ public final class SimplerFamily {
         .filter(name -> lead.meanLogDensity() > 2 * lead.stdError().orElse(0));
   }
 
-  private static double[] scores(Family family, Split fold, FitContext context) {
-    return family
-        .estimator(Settings.defaults())
-        .fit(fold.train(), context)
-        .score(fold.validation(), context.engine())
-        .logDensities();
+  private static Model fit(Family family, Split fold, FitContext context) {
+    return family.estimator(Settings.defaults()).fit(fold.train(), context);
+  }
+
+  /**
+   * Spreads each number evenly over its last digit, or a density could win by peaking at round
+   * values.
+   */
+  private static Table dequantised(Table rows, long seed) {
+    double[] steps =
+        IntStream.range(0, rows.width())
+            .mapToDouble(
+                i ->
+                    Math.pow(
+                        10,
+                        -rows.known(i)
+                            .mapToInt(
+                                x ->
+                                    Math.max(0, BigDecimal.valueOf(x).stripTrailingZeros().scale()))
+                            .max()
+                            .orElse(0)))
+            .toArray();
+    Table.Builder spread = new Table.Builder(rows.schema().map(Column::asReal), rows.rows());
+    Randomness randomness = Randomness.of(seed).branch("dequantise");
+    for (int r = 0; r < rows.rows(); r++) {
+      double[] row = rows.row(r);
+      double[] u = randomness.branch(r).uniforms(row.length);
+      Arrays.setAll(row, i -> row[i] + (u[i] - 0.5) * steps[i]);
+      spread.add(row);
+    }
+    return spread.build();
   }
 }

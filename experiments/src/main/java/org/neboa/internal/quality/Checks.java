@@ -58,7 +58,7 @@ public final class Checks {
     synthetic = tables.synthetic().sample(most(DISTANCE_ROWS), random);
   }
 
-  public static Findings run(
+  public static QualityFindings run(
       Table train, Table heldOut, Table synthetic, long seed, Progress progress) {
     requireRows(train, "training");
     requireRows(heldOut, "held-out");
@@ -82,7 +82,7 @@ public final class Checks {
     }
   }
 
-  private Findings all(Progress progress) {
+  private QualityFindings all(Progress progress) {
     noteUnchecked("Columns that are not in all three tables were not checked", tables.leftOut());
     noteUnchecked(
         "Identifiers and free text were not checked, even for copies", tables.unmodelled());
@@ -113,7 +113,7 @@ public final class Checks {
             realClose,
             Chance.shareLimit(realClose, real.size(), drawn.size(), 1));
     int rows = tables.synthetic().rows();
-    return new Findings(
+    return new QualityFindings(
         detector, columns, pairs, invalid, copies, nearer, close, rows, faults, cautions);
   }
 

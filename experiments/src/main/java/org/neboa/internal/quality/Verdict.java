@@ -25,7 +25,7 @@ public final class Verdict {
   private Verdict() {}
 
   /** A sentence on likeness, one on copying, one for each failed check, and any cautions. */
-  public static List<String> of(Findings found) {
+  public static List<String> of(QualityFindings found) {
     List<String> lines = new ArrayList<>(List.of(likeness(found), copying(found)));
     Function<Finding, String> faults =
         column ->
@@ -51,7 +51,7 @@ public final class Verdict {
     return lines;
   }
 
-  private static String likeness(Findings found) {
+  private static String likeness(QualityFindings found) {
     double auc = found.detector().synthetic();
     if (found.detector().fails()) {
       String words =
@@ -68,7 +68,7 @@ public final class Verdict {
         : "These checks cannot tell the synthetic rows from real ones.";
   }
 
-  private static String copying(Findings found) {
+  private static String copying(QualityFindings found) {
     Finding copies = found.copies();
     String counted =
         "%s of %s are exact copies (%s, against %s of held-out rows)"

@@ -229,14 +229,18 @@ final class TableCodec {
         lines.add("Column " + schema.names().get(i) + ": " + String.join(", ", found));
       }
     }
+    spelledRules().forEach(rule -> lines.add("Rule: " + rule));
+    return lines;
+  }
+
+  List<String> spelledRules() {
     List<String> names =
         Stream.concat(
                 schema.names().stream(),
                 Arrays.stream(withBlanks)
                     .mapToObj(i -> "whether " + schema.names().get(i) + " is blank"))
             .toList();
-    rules.forEach(rule -> lines.add("Rule: " + rule.spelled(names)));
-    return lines;
+    return rules.stream().map(rule -> rule.spelled(names)).toList();
   }
 
   private static Table extended(Table rows, int[] withBlanks) {

@@ -99,6 +99,11 @@ final class TableModel
   }
 
   @Override
+  public List<String> rules() {
+    return codec.spelledRules();
+  }
+
+  @Override
   public Breakdown scoreMembers(Table given, Engine engine, Progress progress) {
     double[][] rows = extended(given);
     Scorer scorer = new Scorer(codec, predictor, engine);

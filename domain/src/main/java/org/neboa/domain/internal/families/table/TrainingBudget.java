@@ -62,7 +62,7 @@ record TrainingBudget(Settings settings, int rowsUsed) {
                         * batch
                         * units
                         * (ends + 2.0 * given.get(LAYERS) * units));
-    int hidden = rows < 2000 ? 64 : rows < 6000 ? 128 : 192;
+    int hidden = rows < 2000 ? 64 : rows < 6000 ? 128 : 160;
     while (hidden > LEAST_HIDDEN && affordable.applyAsDouble(hidden) < LEAST_UPDATES) {
       hidden -= 16;
     }
@@ -76,7 +76,7 @@ record TrainingBudget(Settings settings, int rowsUsed) {
         sized
             .suggest(TrainingSettings.EPOCHS, Math.max(1, Math.min(1_000_000, epochs)))
             .suggest(DROPOUT, rows < 2000 ? 0.25 : rows < 6000 ? 0.1 : 0.05)
-            .suggest(TrainingSettings.WEIGHT_DECAY, rows < 2000 ? 1 : rows < 6000 ? 0.5 : 0.2)
+            .suggest(TrainingSettings.WEIGHT_DECAY, rows < 6000 ? 0.4 : 0.2)
             .suggest(TrainingSettings.LEARNING_RATE, rows < 2000 ? 0.005 : 0.003)
             .suggest(TrainingSettings.SCHEDULE, "cosine")
             .suggest(TrainingSettings.WARM_UP, 0.03);

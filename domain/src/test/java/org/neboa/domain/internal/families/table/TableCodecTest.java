@@ -116,10 +116,7 @@ class TableCodecTest {
   }
 
   private static List<String> rules(Table rows, IntPredicate ruled) {
-    return TableCodec.of(rows, rows, ruled, true).findings().stream()
-        .filter(line -> line.startsWith("Rule: "))
-        .map(line -> line.substring(6))
-        .toList();
+    return TableCodec.of(rows, rows, ruled, true).spelledRules();
   }
 
   private static Table orders(int count) {

@@ -205,6 +205,9 @@ public final class ColumnCodec {
           ? List.of(labels.pooled() + " of its " + labels.labels() + " labels are rare, and pooled")
           : List.of();
     }
+    if (range.isOneValue()) {
+      return List.of("always " + own.spell(range.low()));
+    }
     List<String> found =
         new ArrayList<>(
             List.of("from " + own.spell(range.low()) + " to " + own.spell(range.high())));

@@ -10,7 +10,7 @@ import java.util.Set;
  * @param faults what is wrong with each column's invalid cells, by the column's name
  * @param cautions what limits the worth of the figures, as sentences
  */
-public record Findings(
+public record QualityFindings(
     Finding detector,
     List<Finding> columns,
     List<Finding> pairs,
