@@ -18,6 +18,7 @@
       <includes>
         <include>README.md</include>
         <include>LICENSE</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>experiments/shipped/*</include>
       </includes>
