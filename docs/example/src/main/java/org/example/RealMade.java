@@ -15,7 +15,8 @@ import org.neboa.domain.nn.Residual;
  * and scales depend only on the columns before it (Papamakarios, Pavlakou and Murray 2017).
  */
 public final class RealMade extends NeuralFamily {
-  private static final Setting<Integer> HIDDEN = Setting.integer("hidden", 1, 10_000, "units in each hidden layer").byDefault(64);
+  private static final Setting<Integer> HIDDEN =
+      Setting.integer("hidden", 1, 10_000, "units in each hidden layer").byDefault(64);
 
   public RealMade() {
     super(Order.FIXED);

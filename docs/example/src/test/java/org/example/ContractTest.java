@@ -43,7 +43,10 @@ class ContractTest {
 
   @TestFactory
   Stream<DynamicTest> realMade() {
-    return checks(new RealMade(), NumberTables.clusters(100, 1), BRIEF.with("hidden", 4).with("components", 2));
+    return checks(
+        new RealMade(),
+        NumberTables.clusters(100, 1),
+        BRIEF.with("hidden", 4).with("components", 2));
   }
 
   private static Stream<DynamicTest> checks(Family family, Table data, Settings settings) {
