@@ -3,7 +3,6 @@ package org.neboa;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.neboa.api.Family;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -12,13 +11,11 @@ import org.neboa.domain.TrainingSettings;
 
 /**
  * The settings that were added after the first release. That release refuses a setting that it does
- * not know, so a model is saved without these while they are off.
+ * not know, so a model is saved without these while they are auto, as they are again on loading.
  */
 final class LaterSettings {
   private static final List<Setting<?>> ADDED =
       List.of(TrainingSettings.WARM_UP, TrainingSettings.CLIP_NORM);
-
-  private static final Set<String> OFF = Set.of("0", Setting.AUTO);
 
   private LaterSettings() {}
 
@@ -31,7 +28,7 @@ final class LaterSettings {
         .filter(family -> family.name().equals(snapshot.family()))
         .flatMap(family -> family.settings().stream())
         .filter(ADDED::contains)
-        .forEach(setting -> OFF.forEach(off -> settings.remove(setting.name(), off)));
+        .forEach(setting -> settings.remove(setting.name(), Setting.AUTO));
     return new Snapshot(
         snapshot.family(),
         Settings.of(settings),

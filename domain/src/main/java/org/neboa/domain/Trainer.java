@@ -254,7 +254,7 @@ public final class Trainer {
     return gradients.map(g -> g.times(factor));
   }
 
-  /** A caller may have completed the settings by itself, without these. */
+  /** For the settings that are off while they are {@code auto}. */
   private double orZero(Setting<Double> setting) {
     return settings.suggest(setting, 0).get(setting);
   }

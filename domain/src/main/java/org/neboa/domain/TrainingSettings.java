@@ -113,7 +113,7 @@ public final class TrainingSettings {
         least, Math.min(2, Math.round(100 * slope * train.width() / train.rows()) / 100.0));
   }
 
-  /** Gives the usual value to each training setting that is still {@code auto}. */
+  /** Gives its usual value to each {@code auto} setting. Warm-up and clipping stay off. */
   public static Settings complete(Settings settings, int rows) {
     Settings batched = settings.suggest(BATCH, 100);
     Settings timed = batched.suggest(EPOCHS, usualEpochs(batched, rows));
@@ -122,8 +122,6 @@ public final class TrainingSettings {
         .suggest(LEARNING_RATE, 0.005)
         .suggest(SCHEDULE, Schedule.LINEAR)
         .suggest(WEIGHT_DECAY, 0.01)
-        .suggest(WARM_UP, 0)
-        .suggest(CLIP_NORM, 0)
         .suggest(L1, 0)
         .suggest(L2, 0);
   }
