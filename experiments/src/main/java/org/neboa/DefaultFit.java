@@ -8,8 +8,10 @@ import org.neboa.api.Table;
 import org.neboa.datasets.internal.models.CheckpointFile;
 import org.neboa.internal.fitting.SimplerFamily;
 
-/** A fit for which no family was named. */
-record DefaultFit(Neboa neboa, FitOptions options, Table rows) {
+/**
+ * A fit for which no family was named. Its {@code rows} are the given ones without empty columns.
+ */
+record DefaultFit(Neboa neboa, FitOptions options, Table given, Table rows) {
   private static final String TABLE = Suggestion.TABLE.family();
 
   FittedModel run() {
@@ -29,7 +31,11 @@ record DefaultFit(Neboa neboa, FitOptions options, Table rows) {
         options.label.isEmpty()
             && settings.asMap().isEmpty()
             && Suggestion.of(rows).equals(Suggestion.TABLE);
-    return neboa.fit(choice.family(), inPlaceOfTable ? options.keepingSpelling() : options, rows);
+    return neboa.fit(
+        neboa.family(choice.family()),
+        inPlaceOfTable ? options.keepingSpelling() : options,
+        given,
+        rows);
   }
 
   private Suggestion choose(Settings settings) {
@@ -60,7 +66,8 @@ record DefaultFit(Neboa neboa, FitOptions options, Table rows) {
 
   private boolean takes(String family, Settings settings) {
     try {
-      return !settings.validated(neboa.family(family).settings()).asMap().isEmpty();
+      neboa.family(family).estimator(settings);
+      return true;
     } catch (InputException notItsOwn) {
       return false;
     }

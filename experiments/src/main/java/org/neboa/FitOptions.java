@@ -2,7 +2,9 @@ package org.neboa;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
+import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 
@@ -14,6 +16,8 @@ public final class FitOptions {
   Optional<Table> validation = Optional.empty();
   Optional<String> label = Optional.empty();
   Optional<Path> checkpoint = Optional.empty();
+  Optional<FittedModel> start = Optional.empty();
+  OptionalInt remembered = OptionalInt.empty();
   boolean resume;
   boolean percentiles = true;
   boolean keepsSpelling;
@@ -65,11 +69,34 @@ public final class FitOptions {
     return changed(copy -> copy.keepsSpelling = true);
   }
 
+  /**
+   * Goes on from a model, keeping its family, columns and settings. The new rows are joined by rows
+   * drawn from it, as many as it was fitted to, up to 2 million cells. A label that it has not seen
+   * counts as a blank cell, or is refused if the family takes no blanks.
+   */
+  public FitOptions from(FittedModel model) {
+    return changed(copy -> copy.start = Optional.of(model));
+  }
+
+  /** How many rows to draw from the model given to {@link #from}. With 0, only new rows count. */
+  public FitOptions remembering(int rows) {
+    if (rows < 0) {
+      throw new InputException("the rows to remember cannot number " + rows);
+    }
+    return changed(copy -> copy.remembered = OptionalInt.of(rows));
+  }
+
+  Optional<Continuation> continuation() {
+    return start.map(model -> new Continuation(model, remembered));
+  }
+
   private FitOptions changed(Consumer<FitOptions> change) {
     FitOptions copy = new FitOptions(settings);
     copy.validation = validation;
     copy.label = label;
     copy.checkpoint = checkpoint;
+    copy.start = start;
+    copy.remembered = remembered;
     copy.resume = resume;
     copy.percentiles = percentiles;
     copy.keepsSpelling = keepsSpelling;

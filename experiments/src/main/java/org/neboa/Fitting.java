@@ -33,17 +33,25 @@ import org.neboa.internal.scoring.UnseenLabels;
 
 /** One fit, with its checkpoints, its provenance and its held-out scores. */
 record Fitting(Family family, FitOptions options, Configuration configuration, Progress progress) {
-  FittedModel run(Table given, Neboa neboa) {
+  /** {@code given} is the table as the user has it, and {@code rows} is what there is to fit. */
+  FittedModel run(Table given, Table rows, Neboa neboa) {
+    Optional<Continuation> from = options.continuation();
+    Settings asked = configuration.settings().with(options.settings.asMap());
     Settings settings =
-        configuration.settings().with(options.settings.asMap()).validated(family.settings());
+        from.map(old -> old.settings(family, asked))
+            .orElseGet(() -> asked.validated(family.settings()));
     Estimator estimator = family.estimator(settings);
-    Table rows = TrainingRows.withoutEmptyColumns(given, progress::note);
     Table spelled =
-        options.keepsSpelling || family.keepsSpelling()
-            ? rows.alignedTo(rows.schema().keepingSpelling())
-            : rows;
+        from.isPresent()
+            ? from.get().rows(rows, family, configuration.seed(), neboa)
+            : options.keepsSpelling || family.keepsSpelling()
+                ? rows.alignedTo(rows.schema().keepingSpelling())
+                : rows;
     Optional<String> label =
-        options.label.map(column -> given.schema().names().get(given.schema().indexOf(column)));
+        from.isPresent()
+            ? from.get().label()
+            : options.label.map(
+                column -> given.schema().names().get(given.schema().indexOf(column)));
     TrainingRows train = TrainingRows.of(spelled, family, settings, label);
     Optional<Table> validation =
         options.validation.map(held -> validation(held, train.table().schema()));
@@ -60,7 +68,13 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
     }
     CurveRecorder recorder = new CurveRecorder(progress);
     FitContext context =
-        new FitContext(neboa.engine(), configuration.seed(), validation, recorder, checkpoints);
+        new FitContext(
+            neboa.engine(),
+            configuration.seed(),
+            validation,
+            recorder,
+            checkpoints,
+            from.map(Continuation::snapshot));
     Model model = train.fit(estimator, train.table(), context);
     Optional<Array> heldOut =
         options.percentiles && !progress.wantsToStop()
@@ -68,7 +82,15 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
             : Optional.empty();
     return new FittedModel(
         model,
-        Optional.of(provenance(model, train.table().rows(), checksum, context.engine())),
+        Optional.of(
+            provenance(
+                model,
+                (int)
+                    Math.min(
+                        Integer.MAX_VALUE,
+                        rows.rows() + from.map(Continuation::oldRows).orElse(0L)),
+                checksum,
+                context.engine())),
         heldOut,
         recorder.curve().filter(one -> train.label().isEmpty()),
         neboa);
@@ -93,8 +115,9 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
             .with("label", options.label.orElse(""))
             .with("seed", configuration.seed())
             .with("precision", configuration.precision().map(DType::toString).orElse("usual"))
+            .with("start", options.continuation().map(Continuation::checksum).orElse("none"))
             .with(settings.asMap());
-    Settings defaults = Settings.defaults().validated(family.settings());
+    Settings defaults = Settings.defaults().validated(family.settings()).with("start", "none");
     return new CheckpointFile(file, identity, defaults, options.resume, progress::note);
   }
 

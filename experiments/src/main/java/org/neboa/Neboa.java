@@ -126,11 +126,14 @@ public final class Neboa implements AutoCloseable {
 
   /**
    * Fits the family that {@link Suggestion} picks or, on a small table, a simpler one that is
-   * clearly better.
+   * clearly better. A fit that goes on {@link FitOptions#from} a model keeps its family.
    */
   public FittedModel fit(FitOptions options, Table rows) {
-    return new DefaultFit(this, options, TrainingRows.withoutEmptyColumns(rows, progress::note))
-        .run();
+    return options.start.isPresent()
+        ? fit(options.continuation().orElseThrow().family(), options, rows)
+        : new DefaultFit(
+                this, options, rows, TrainingRows.withoutEmptyColumns(rows, progress::note))
+            .run();
   }
 
   /** Fits with the default settings. */
@@ -144,8 +147,17 @@ public final class Neboa implements AutoCloseable {
   }
 
   public FittedModel fit(String family, FitOptions options, Table rows) {
+    Family named = family(family);
+    return fit(
+        named,
+        options,
+        rows,
+        options.start.isPresent() ? rows : TrainingRows.withoutEmptyColumns(rows, progress::note));
+  }
+
+  FittedModel fit(Family family, FitOptions options, Table given, Table filled) {
     return withRemedies(
-        () -> new Fitting(family(family), options, configuration, progress).run(rows, this));
+        () -> new Fitting(family, options, configuration, progress).run(given, filled, this));
   }
 
   /** Fits to rows of numbers, as {@link Table#of(double[][])} reads them. */

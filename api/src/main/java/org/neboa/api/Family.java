@@ -53,6 +53,11 @@ public interface Family {
     return Settings.defaults();
   }
 
+  /** Whether its fit goes on from the model in {@link FitContext#start}, when there is one. */
+  default boolean takesStart() {
+    return false;
+  }
+
   /**
    * Why a comparison should leave this family out for these rows, although it can read them. It is
    * still compared if the user names it.

@@ -138,6 +138,15 @@ public final class Table {
         IntStream.range(0, count).map(i -> (int) ((long) i * rows / count)).toArray());
   }
 
+  /** These rows and then another table's, which are first {@link #alignedTo} this schema. */
+  public Table followedBy(Table more) {
+    Table aligned = more.alignedTo(schema);
+    CellStore both = allocate(schema, Math.addExact(rows, more.rows));
+    cells.copy(0, both, 0, cells.size());
+    aligned.cells.copy(0, both, cells.size(), aligned.cells.size());
+    return new Table(schema, both);
+  }
+
   /** The columns at these indices, in that order. */
   public Table selectColumns(int... indices) {
     if (Arrays.equals(indices, IntStream.range(0, width).toArray())) {

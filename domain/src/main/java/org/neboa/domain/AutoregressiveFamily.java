@@ -42,7 +42,7 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
 
   @Override
   final Model fit(Settings given, Table data, FitContext context) {
-    int[] order = Ordering.choose(given, data.schema(), context.seed());
+    int[] order = Ordering.choose(given, data.schema(), context);
     Split split = Split.of(data, context, given).selectColumns(order);
     Settings settings = complete(given, split);
     FixedOrderBits network = new FixedOrderBits(conditionals(settings));

@@ -122,7 +122,14 @@ public abstract class EnergyFamily extends TrainedFamily {
         new VisibleCoding(
             data.schema(),
             visibleNoise(given).stream()
-                .mapToObj(noise -> Scales.of(rows.train()).covering(Scales.of(data)).times(noise))
+                .mapToObj(
+                    noise ->
+                        context
+                            .start()
+                            .map(Scales::restore)
+                            .orElseGet(
+                                () ->
+                                    Scales.of(rows.train()).covering(Scales.of(data)).times(noise)))
                 .findAny());
     Split split =
         new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows.validation(), FLOAT32));

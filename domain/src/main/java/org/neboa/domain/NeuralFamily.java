@@ -3,6 +3,8 @@ package org.neboa.domain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
@@ -128,6 +130,11 @@ public abstract class NeuralFamily implements Family {
   }
 
   @Override
+  public boolean takesStart() {
+    return true;
+  }
+
+  @Override
   public final Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> {
@@ -164,12 +171,15 @@ public abstract class NeuralFamily implements Family {
 
   private Snapshot fitInOneOrder(Settings given, Table data, FitContext context) {
     Split.refuseBlanks(data, context, name());
-    int[] order = Ordering.choose(given, data.schema(), context.seed());
+    int[] order = Ordering.choose(given, data.schema(), context);
     Split split = Split.of(data, context, given).selectColumns(order);
     Settings settings = complete(given, split.train());
-    Scales scales = Scales.of(split.train()).covering(Scales.of(data.selectColumns(order)));
     ColumnEncoding encoding =
-        ColumnEncoding.of(split.train(), scales, column -> distribution(column, settings));
+        encoding(
+            split.train(),
+            () -> Scales.of(split.train()).covering(Scales.of(data.selectColumns(order))),
+            settings,
+            context);
     Layer layers = network(encoding.columns(), settings);
     ColumnNetwork network = new ColumnNetwork(encoding, layers, false);
     CausalityProbe probe =
@@ -188,8 +198,7 @@ public abstract class NeuralFamily implements Family {
   private Snapshot fitInAnyOrder(Settings given, Table data, FitContext context) {
     Split split = Split.of(data, context, given);
     Settings settings = complete(given, split.train());
-    ColumnEncoding encoding =
-        ColumnEncoding.of(data, Scales.of(data), column -> distribution(column, settings));
+    ColumnEncoding encoding = encoding(data, () -> Scales.of(data), settings, context);
     Layer layers = network(encoding.columns(), settings);
     Objective loss =
         new OrderlessLoss(
@@ -201,7 +210,17 @@ public abstract class NeuralFamily implements Family {
         name(),
         settings,
         data.schema(),
-        learned.with(encoding.toArrays()).with(OrderingEnsemble.toArrays(context.seed())));
+        learned.with(encoding.toArrays()).with(OrderingEnsemble.toArrays(context)));
+  }
+
+  /** A model to go on from keeps its own, since its weights mean nothing under other scales. */
+  private ColumnEncoding encoding(
+      Table rows, Supplier<Scales> scales, Settings settings, FitContext context) {
+    Function<Column, ColumnDistribution> distributions = column -> distribution(column, settings);
+    return context
+        .start()
+        .map(model -> ColumnEncoding.restore(model, rows.schema(), distributions))
+        .orElseGet(() -> ColumnEncoding.of(rows, scales.get(), distributions));
   }
 
   /**

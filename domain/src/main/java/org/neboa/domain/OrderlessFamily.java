@@ -57,9 +57,6 @@ public abstract class OrderlessFamily extends TrainedFamily {
     Named<Array> learned = train(loss, settings, split, context, (start, toModel) -> {});
     return restore(
         new Snapshot(
-            name(),
-            settings,
-            data.schema(),
-            learned.with(OrderingEnsemble.toArrays(context.seed()))));
+            name(), settings, data.schema(), learned.with(OrderingEnsemble.toArrays(context))));
   }
 }

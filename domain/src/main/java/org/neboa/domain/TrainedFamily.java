@@ -66,6 +66,11 @@ public abstract class TrainedFamily implements Family {
   }
 
   @Override
+  public boolean takesStart() {
+    return true;
+  }
+
+  @Override
   public final Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> {
@@ -101,10 +106,16 @@ public abstract class TrainedFamily implements Family {
       Split data,
       FitContext context,
       BiConsumer<Named<Array>, UnaryOperator<Named<Tensor>>> check) {
-    UnaryOperator<Named<Tensor>> toModel = fromTrainingCoordinates(settings, data.train());
+    List<Parameter> parameters = parameters(settings, data.train().width());
+    UnaryOperator<Named<Tensor>> usual = fromTrainingCoordinates(settings, data.train());
+    UnaryOperator<Named<Tensor>> toModel =
+        context
+            .start()
+            .map(model -> Reparameterised.fixing(Parameter.restore(parameters, model), usual))
+            .orElse(usual);
     Named<Array> learned =
         new Trainer(new Reparameterised(objective, toModel), settings, data, context)
-            .fit(parameters(settings, data.train().width()), start -> check.accept(start, toModel));
+            .fit(parameters, start -> check.accept(start, toModel));
     try (Session session = context.engine().open(learned)) {
       return session.run(
           (state, in) -> new Step.Result(Named.none(), toModel.apply(state)), Named.none());

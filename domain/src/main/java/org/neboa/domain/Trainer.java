@@ -82,7 +82,10 @@ public final class Trainer {
     this.updatesPerEpoch = (data.train().rows() - 1) / batch + 1;
   }
 
-  /** The parameters' values at the best epoch. */
+  /**
+   * The parameters' values at the best epoch. If the context has a model to go on from, they start
+   * as its arrays of the same names.
+   */
   public Named<Array> fit(List<Parameter> parameters) {
     return fit(parameters, start -> {});
   }
@@ -153,7 +156,11 @@ public final class Trainer {
 
   private TrainingState start(List<Parameter> parameters) {
     Named<Array> first =
-        Parameter.start(parameters, data.train(), randomness.branch("start"), type);
+        context
+            .start()
+            .map(model -> Parameter.restore(parameters, model).map(array -> array.cast(type)))
+            .orElseGet(
+                () -> Parameter.start(parameters, data.train(), randomness.branch("start"), type));
     int[] someRows =
         Arrays.copyOf(randomness.branch("memory").permutation(data.train().rows()), batch);
     Named<Array> state =

@@ -10,6 +10,7 @@ import org.neboa.api.LearningCurve;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
@@ -47,18 +48,27 @@ public record EmLoop(Settings settings, FitContext context) {
     }
   }
 
-  /** Keeps the start whose final parameters have the highest {@code score}. */
+  /**
+   * Keeps the start whose final parameters have the highest {@code score}. If the context has a
+   * model to go on from, its arrays are the only start.
+   */
   public Named<Array> best(
       Function<Randomness, Named<Array>> start,
       Function<Named<Array>, Iteration> iterate,
       ToDoubleFunction<Named<Array>> score) {
     Converged best = new Converged(Named.none(), LossHistory.NONE);
     double bestScore = Double.NEGATIVE_INFINITY;
-    int restarts = settings.get(RESTARTS);
+    int restarts = context.start().isPresent() ? 1 : settings.get(RESTARTS);
     try (Progress.Task task =
         context.progress().begin("EM", (long) restarts * settings.get(EPOCHS))) {
       for (int restart = 1; restart <= restarts; restart++) {
-        Converged converged = converge(restart, start, iterate, task);
+        Converged converged =
+            converge(
+                restart,
+                randomness ->
+                    context.start().map(Snapshot::arrays).orElseGet(() -> start.apply(randomness)),
+                iterate,
+                task);
         double own = score.applyAsDouble(converged.parameters());
         if (restart == 1 || own > bestScore) {
           best = converged;

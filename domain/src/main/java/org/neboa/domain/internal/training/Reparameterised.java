@@ -12,6 +12,26 @@ import org.neboa.domain.Objective;
 /** An objective over other arrays than the model's, which {@code toModel} turns into those. */
 public record Reparameterised(Objective objective, UnaryOperator<Named<Tensor>> toModel)
     implements Objective {
+  /**
+   * A change of coordinates, shifted so that it takes a model's arrays to themselves. Training can
+   * then start from that model, although the change has no inverse at hand.
+   */
+  public static UnaryOperator<Named<Tensor>> fixing(
+      Named<Array> model, UnaryOperator<Named<Tensor>> toModel) {
+    return learned -> {
+      Named<Tensor> start =
+          learned.mapNamed((name, like) -> Tensor.constant(model.get(name).cast(like.type())));
+      Named<Tensor> moved = toModel.apply(start);
+      return toModel
+          .apply(learned)
+          .mapNamed(
+              (name, value) ->
+                  value.equals(learned.get(name))
+                      ? value
+                      : value.plus(start.get(name).minus(moved.get(name))));
+    };
+  }
+
   @Override
   public Tensor loss(Named<Tensor> learned, Tensor rows, Draws draws) {
     return objective.loss(toModel.apply(learned), rows, draws);

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Provenance;
@@ -86,6 +87,20 @@ final class FitCommand extends Subcommand {
   private Optional<Path> structure = Optional.empty();
 
   @Option(
+      names = "--from",
+      paramLabel = "MODEL",
+      description =
+          "Go on from this model with the new rows, keeping its family, columns and labels.")
+  private Optional<Path> from = Optional.empty();
+
+  @Option(
+      names = "--remember",
+      paramLabel = "N",
+      description =
+          "With --from, how many rows drawn from the model stand for its old ones (default: as many as it had).")
+  private Optional<Integer> remember = Optional.empty();
+
+  @Option(
       names = "--resume",
       description = "Continue from MODEL.checkpoint, which an interrupted fit leaves behind.")
   private boolean resume;
@@ -99,6 +114,8 @@ final class FitCommand extends Subcommand {
 
   @Override
   void run(Neboa neboa) {
+    refuseMisplacedFlags();
+    Optional<FittedModel> old = from.map(neboa::load);
     Optional<FittedModel> network = structure.map(neboa::load);
     Optional<GivenStructure> graph = network.map(FittedModel::network).map(GivenStructure::new);
     Optional<String> named =
@@ -112,12 +129,19 @@ final class FitCommand extends Subcommand {
     named.ifPresent(name -> settings.validated(neboa.family(name).settings()));
 
     DataSource source = data.source(neboa, terminal());
-    TableText text = source.forTraining(this::withColumnTypes);
+    TableText text =
+        old.isEmpty()
+            ? source.forTraining(this::withColumnTypes)
+            : data.source(
+                    source.name() + (source.isWholeDataset() ? ":train" : ""), neboa, terminal())
+                .forModel(old.get());
     Table filled =
-        source.apply(text, all -> TrainingRows.withoutEmptyColumns(all, progress()::note));
+        old.isPresent()
+            ? text.table()
+            : source.apply(text, all -> TrainingRows.withoutEmptyColumns(all, progress()::note));
     Table rows =
         graph.map(given -> given.withDeclaredStates(filled, progress()::note)).orElse(filled);
-    FitOptions options = options(settings, source, rows);
+    FitOptions options = options(settings, old, source, rows);
     Supplier<FittedModel> fit =
         () ->
             source.apply(
@@ -127,7 +151,23 @@ final class FitCommand extends Subcommand {
                         ? neboa.fit(named.get(), options, rows)
                         : neboa.fit(options, rows));
     // Stopped early, a classifier would have some classes trained and others not.
-    save(label.isPresent() ? fit.get() : interruptibly(fit));
+    boolean byClass =
+        label.isPresent() || old.filter(model -> model.model() instanceof Classifier).isPresent();
+    save(byClass ? fit.get() : interruptibly(fit));
+  }
+
+  private void refuseMisplacedFlags() {
+    if (from.isEmpty() && remember.isPresent()) {
+      throw new InputException("--remember needs --from MODEL");
+    }
+    if (from.isPresent()
+        && (label.isPresent()
+            || weights.isPresent()
+            || structure.isPresent()
+            || !columns.isEmpty())) {
+      throw new InputException(
+          "with --from the columns are the model's, so leave out --type, --ignore, --label, --weights and --structure");
+    }
   }
 
   private TableFormat withColumnTypes(TableFormat base) {
@@ -135,8 +175,11 @@ final class FitCommand extends Subcommand {
     return label.map(column -> format.withType(column, Column.Type.CATEGORICAL)).orElse(format);
   }
 
-  private FitOptions options(Settings settings, DataSource source, Table rows) {
+  private FitOptions options(
+      Settings settings, Optional<FittedModel> old, DataSource source, Table rows) {
     FitOptions options = FitOptions.of(settings);
+    options = old.map(options::from).orElse(options);
+    options = remember.map(options::remembering).orElse(options);
     String validation = valid.orElse(source.name());
     if (valid.isPresent() || source.isWholeDataset()) {
       options =
@@ -144,7 +187,10 @@ final class FitCommand extends Subcommand {
               data.source(validation, source.neboa(), terminal()).heldOut("valid", rows));
     }
     if (OutputChecks.forModel(out, source.name(), validation).isFile()) {
-      if (resume && !CheckpointFile.recover(checkpoint()) && out.toFile().length() > 0) {
+      if (resume
+          && old.isEmpty()
+          && !CheckpointFile.recover(checkpoint())
+          && out.toFile().length() > 0) {
         requireFittedTo(rows, ModelFiles.read(out));
       }
       options = options.withCheckpoint(checkpoint(), resume);

@@ -44,6 +44,10 @@ public final class ColumnOptions {
     return message;
   }
 
+  public boolean isEmpty() {
+    return types.isEmpty() && ignored.isEmpty();
+  }
+
   public TableFormat applyTo(TableFormat base) {
     TableFormat format = base;
 

@@ -94,6 +94,11 @@ public final class BayesNet implements Family {
   }
 
   @Override
+  public boolean takesStart() {
+    return true;
+  }
+
+  @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> {
@@ -112,6 +117,16 @@ public final class BayesNet implements Family {
   }
 
   private List<int[]> arcs(Settings settings, Table rows, FitContext context) {
+    if (context.start().isPresent()) {
+      Network network = NetworkArrays.restore(context.start().get(), true);
+      return IntStream.range(0, network.size())
+          .boxed()
+          .flatMap(
+              child ->
+                  Arrays.stream(network.parents(child))
+                      .mapToObj(parent -> new int[] {parent, child}))
+          .toList();
+    }
     String structure = settings.get(STRUCTURE);
     if (rows.width() > MOST_LEARNED
         && (structure.equals("chow-liu") || structure.equals("hill-climbing"))) {
@@ -166,7 +181,18 @@ public final class BayesNet implements Family {
     Named<Array> converged =
         new EmLoop(settings, context)
             .converge(
-                NetworkArrays.of(network(schema, scopes, known, Math.max(1, smoothing))),
+                context
+                    .start()
+                    .filter(
+                        model ->
+                            smoothing > 0
+                                && Arrays.stream(model.arrays().get("log_values").toDoubles())
+                                    .allMatch(log -> Math.exp(log) > 0))
+                    .map(Snapshot::arrays)
+                    .orElseGet(
+                        () ->
+                            NetworkArrays.of(
+                                network(schema, scopes, known, Math.max(1, smoothing)))),
                 arrays -> {
                   double[][] expected =
                       Arrays.stream(ofComplete).map(double[]::clone).toArray(double[][]::new);

@@ -47,6 +47,11 @@ public final class DeepNade implements Family {
   }
 
   @Override
+  public boolean takesStart() {
+    return true;
+  }
+
+  @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> forColumns(train.schema()).estimator(validated).fit(train, context);

@@ -78,9 +78,21 @@ public final class Gmm implements Family {
   }
 
   @Override
+  public boolean takesStart() {
+    return true;
+  }
+
+  @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, reads(train, validated), context);
+    return (train, context) ->
+        fit(
+            context
+                .start()
+                .map(model -> validated.suggest(COMPONENTS, model.length("weights")))
+                .orElse(validated),
+            reads(train, validated),
+            context);
   }
 
   @Override

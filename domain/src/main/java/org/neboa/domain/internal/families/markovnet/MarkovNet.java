@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.families.markovnet;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -19,6 +20,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
@@ -98,6 +100,11 @@ public final class MarkovNet implements Family {
   }
 
   @Override
+  public boolean takesStart() {
+    return true;
+  }
+
+  @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> fit(validated, reads(train, validated), context);
@@ -115,7 +122,8 @@ public final class MarkovNet implements Family {
       throw new InputException(
           name() + " is fitted on at most " + MOST_STATES + " states, over all its columns");
     }
-    List<int[]> edges = edges(given, rows);
+    Optional<Network> start = context.start().map(model -> NetworkArrays.restore(model, false));
+    List<int[]> edges = start.map(Pairwise::edges).orElseGet(() -> edges(given, rows));
     if (edges.size() > MOST_EDGES) {
       throw new InputException(
           edges.size()
@@ -127,8 +135,13 @@ public final class MarkovNet implements Family {
     Settings settings = withAutomaticSettings(given, rows);
     Split split =
         new Split(rows, context.validation().map(own -> own.alignedTo(rows.schema())).orElse(rows));
+    FitContext started =
+        context
+            .start()
+            .map(model -> context.withStart(model.withArrays(pairwise.arrays(start.orElseThrow()))))
+            .orElse(context);
     Named<Array> learned =
-        new Trainer(objective(pairwise, settings, rows.schema()), settings, split, context)
+        new Trainer(objective(pairwise, settings, rows.schema()), settings, split, started)
             .fit(pairwise.parameters());
     Snapshot snapshot =
         new Snapshot(name(), settings, rows.schema(), NetworkArrays.of(pairwise.network(learned)));

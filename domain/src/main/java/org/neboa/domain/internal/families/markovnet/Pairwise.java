@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.network.Factor;
@@ -135,6 +136,42 @@ final class Pairwise {
                         edge,
                         cells(edge[0], edge[1]).mapToDouble(learned.get("W")::get).toArray()));
     return new Network(schema, Stream.concat(own, pairs).toList(), false);
+  }
+
+  /**
+   * The edges of a network, which must be pairwise and have no zeros for a fit to go on from it.
+   */
+  static List<int[]> edges(Network network) {
+    if (network.factors().stream()
+        .anyMatch(
+            factor ->
+                factor.arity() > 2
+                    || !Arrays.stream(factor.logValues()).allMatch(Double::isFinite))) {
+      throw new InputException(
+          "a fit can go on only from a Markov network whose tables have no zeros and at most two variables");
+    }
+    return network.factors().stream()
+        .filter(factor -> factor.arity() == 2)
+        .map(Factor::scope)
+        .toList();
+  }
+
+  /** The inverse of {@link #network}, for a network with these edges. */
+  Named<Array> arrays(Network network) {
+    double[] b = new double[states()];
+    double[] W = new double[states() * states()];
+    for (Factor factor : network.factors().stream().filter(each -> each.arity() > 0).toList()) {
+      int a = factor.variable(0);
+      int[] places =
+          (factor.arity() == 1
+                  ? IntStream.range(first[a], first[a + 1])
+                  : cells(a, factor.variable(1)))
+              .toArray();
+      for (int entry = 0; entry < places.length; entry++) {
+        (factor.arity() == 1 ? b : W)[places[entry]] += factor.logValue(entry);
+      }
+    }
+    return Named.of("b", Array.vector(b)).with("W", Array.of(Shape.of(states(), states()), W));
   }
 
   /** The cells of W that couple two columns, with the second's state changing fastest. */

@@ -72,6 +72,11 @@ public final class BernoulliMixture implements Family {
   }
 
   @Override
+  public boolean takesStart() {
+    return true;
+  }
+
+  @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> fit(validated, reads(train, validated), context);

@@ -3,6 +3,7 @@ package org.neboa.domain.internal.families.table;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,9 +15,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.codecs.Offset;
@@ -76,6 +79,12 @@ final class TableCodec {
   static TableCodec of(Table rows, Table train, IntPredicate ruled, boolean open) {
     Schema schema = rows.schema();
     int width = rows.width();
+    for (int i = 0; i < width; i++) {
+      if (rows.known(i).findAny().isEmpty()) {
+        throw new InputException(
+            "the column " + Messages.quoted(schema.names().get(i)) + " is empty; leave it out");
+      }
+    }
     int[] withBlanks =
         IntStream.range(0, width).filter(i -> rows.known(i).count() < rows.rows()).toArray();
     Table extended = extended(rows, withBlanks);
@@ -117,6 +126,45 @@ final class TableCodec {
                         new Packed.Reader(snapshot, "column_" + i), i, extended.get(i)))
             .toList(),
         rules);
+  }
+
+  /** The same columns, without the rules that these rows break. Notes say what does not fit. */
+  TableCodec forNewRows(Table rows, Progress progress) {
+    Set<Rule> broken = new HashSet<>();
+    int[] outside = new int[schema.width()];
+    for (int r = 0; r < rows.rows(); r++) {
+      double[] row = extended(rows.row(r));
+      for (int i = 0; i < outside.length; i++) {
+        outside[i] += Double.isNaN(row[i]) || columns.get(i).range.contains(row[i]) ? 0 : 1;
+      }
+      rules.stream().filter(rule -> !obeys(row, rule)).forEach(broken::add);
+    }
+    for (int i = 0; i < outside.length; i++) {
+      if (outside[i] > 0) {
+        progress.note(
+            "The column %s is outside the model's range in %s. The range stays, so those cells are not learned; a fit afresh would learn them."
+                .formatted(
+                    Messages.quoted(schema.names().get(i)), Messages.count(outside[i], "row")));
+      }
+    }
+    List<String> spelled = spelledRules();
+    IntStream.range(0, rules.size())
+        .filter(i -> broken.contains(rules.get(i)))
+        .forEach(
+            i ->
+                progress.note(
+                    "The new rows break a rule, which is dropped: " + spelled.get(i) + "."));
+    return new TableCodec(
+        schema,
+        withBlanks,
+        columns,
+        rules.stream().filter(rule -> !broken.contains(rule)).toList());
+  }
+
+  private boolean obeys(double[] row, Rule rule) {
+    ColumnCodec last = columns.get(rule.columns().get(rule.columns().size() - 1));
+    double steps = last.encode(row);
+    return Double.isNaN(steps) || last.encode(rule.allowed(last.column, row), row).contains(steps);
   }
 
   Named<Array> toArrays() {

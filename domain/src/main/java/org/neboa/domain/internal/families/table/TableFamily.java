@@ -19,7 +19,6 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.NeuralFamily;
@@ -112,6 +111,11 @@ public final class TableFamily implements Family {
   }
 
   @Override
+  public boolean takesStart() {
+    return true;
+  }
+
+  @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> fit(validated, train, context);
@@ -132,16 +136,10 @@ public final class TableFamily implements Family {
 
   private Model fit(Settings given, Table data, FitContext context) {
     Split split = Split.of(data, context, given);
-    for (int i = 0; i < data.width(); i++) {
-      if (data.known(i).findAny().isEmpty()) {
-        throw new InputException(
-            "the column "
-                + Messages.quoted(data.schema().names().get(i))
-                + " is empty; leave it out");
-      }
-    }
     TableCodec codec =
-        TableCodec.of(data, split.train(), ruled(given, data.schema()), given.get(UNSEEN));
+        context.start().isPresent()
+            ? TableCodec.restore(context.start().get()).forNewRows(data, context.progress())
+            : TableCodec.of(data, split.train(), ruled(given, data.schema()), given.get(UNSEEN));
     codec.findings().forEach(line -> context.progress().note(line + "."));
     TrainingBudget budget = TrainingBudget.of(given, codec.variables, split.train().rows());
     Settings settings = budget.settings();
@@ -161,7 +159,7 @@ public final class TableFamily implements Family {
             name(),
             settings,
             data.schema(),
-            learned.with(codec.toArrays()).with(OrderingEnsemble.toArrays(context.seed()))));
+            learned.with(codec.toArrays()).with(OrderingEnsemble.toArrays(context))));
   }
 
   private static IntPredicate ruled(Settings settings, Schema schema) {

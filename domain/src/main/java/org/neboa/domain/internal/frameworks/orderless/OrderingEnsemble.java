@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import org.neboa.api.Ensemble;
+import org.neboa.api.FitContext;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
@@ -29,6 +30,14 @@ public record OrderingEnsemble(Array seed, int count, int columns) {
 
   public static Named<Array> toArrays(long seed) {
     return Named.of(SEED, Array.of(Shape.of(1), new long[] {seed}));
+  }
+
+  /** A fit that goes on from a model keeps its orderings. */
+  public static Named<Array> toArrays(FitContext context) {
+    return context
+        .start()
+        .map(model -> restore(model).toArrays())
+        .orElseGet(() -> toArrays(context.seed()));
   }
 
   public static OrderingEnsemble restore(Snapshot snapshot) {

@@ -59,7 +59,8 @@ public final class PerClass {
                     context.seed(),
                     held,
                     context.progress(),
-                    context.checkpoints().within("class-" + c))));
+                    context.checkpoints().within("class-" + c),
+                    context.start().map(model -> model.children().get(wanted)))));
       } catch (InputException fault) {
         throw fault.at("among the rows of " + name);
       }

@@ -1,0 +1,156 @@
+package org.neboa;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Classifier;
+import org.neboa.api.Family;
+import org.neboa.api.InputException;
+import org.neboa.api.Progress;
+import org.neboa.api.Provenance;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.datasets.internal.io.Sha256;
+import org.neboa.domain.TrainingSettings;
+import org.neboa.internal.scoring.UnseenLabels;
+
+/**
+ * A fit that goes on from an earlier model. That model's weights are the start, and rows drawn from
+ * it stand for the rows that it was fitted to, so that new rows add to what it knows (Robins's
+ * pseudo-rehearsal).
+ *
+ * @param remembered how many rows to draw; by default, as many as the model was fitted to
+ */
+record Continuation(FittedModel old, OptionalInt remembered) {
+  /** By default, no more cells than this are drawn. */
+  private static final int MOST_DRAWN_CELLS = 2_000_000;
+
+  /** These suited the number of the old rows, and are chosen again. */
+  private static final List<Setting<?>> BY_ROWS =
+      List.of(TrainingSettings.EPOCHS, TrainingSettings.PATIENCE);
+
+  Snapshot snapshot() {
+    return old.model().snapshot();
+  }
+
+  String family() {
+    return ofOneClass().family();
+  }
+
+  Optional<String> label() {
+    return old.model() instanceof Classifier classifier
+        ? Optional.of(old.schema().names().get(classifier.labelColumn()))
+        : Optional.empty();
+  }
+
+  /** The old settings under the changes, which must leave the arrays their shapes. */
+  Settings settings(Family family, Settings changes) {
+    if (!family.name().equals(family())) {
+      throw new InputException(
+          "a fit of %s cannot go on from a %s model".formatted(family.name(), family()));
+    }
+    if (!family.takesStart()) {
+      throw new InputException(
+          family() + " cannot go on from a model; fit it to the old and new rows together");
+    }
+    Snapshot own = ofOneClass();
+    if (!own.settings().asMap().getOrDefault("weights", Setting.AUTO).equals(Setting.AUTO)) {
+      throw new InputException(
+          "a fit cannot go on from a model of weighted rows; fit it to the old and new rows together");
+    }
+    Map<String, String> kept = new LinkedHashMap<>(own.settings().asMap());
+    BY_ROWS.stream()
+        .filter(family.settings()::contains)
+        .forEach(setting -> kept.remove(setting.name()));
+    Settings settings = Settings.of(kept).with(changes.asMap()).validated(family.settings());
+    for (String name : changes.asMap().keySet()) {
+      String before = kept.get(name);
+      if (before != null
+          && !before.equals(settings.asMap().get(name))
+          && !mayChange(family, name)) {
+        throw new InputException(
+            "the setting '%s' is %s in the model to go on from, and cannot change"
+                .formatted(name, before));
+      }
+    }
+    return settings;
+  }
+
+  /** The new rows under the old model's columns, and then the drawn ones. */
+  Table rows(Table given, Family family, long seed, Neboa neboa) {
+    Table rows = aligned(given, family, neboa.progress());
+    int count = remembered.orElse((int) Math.min(oldRows(), MOST_DRAWN_CELLS / rows.width()));
+    neboa
+        .progress()
+        .note(
+            "Going on from a model, with %s and %s drawn from it to stand for its own."
+                .formatted(Messages.count(rows.rows(), "new row"), count));
+    if (count == 0) {
+      return rows;
+    }
+    long own = Randomness.of(seed).branch("remembered").seed().toLongs()[0];
+    return rows.followedBy(old.sample(count, own).alignedTo(rows.schema()));
+  }
+
+  /** How many rows the old model was fitted to, or 0 if its parameters were given. */
+  long oldRows() {
+    return old.provenance().map(Provenance::trainingRows).orElse(0);
+  }
+
+  /** Tells this start from another in a checkpoint. */
+  String checksum() {
+    return Sha256.of(
+        Stream.concat(Stream.of(snapshot()), snapshot().children().stream())
+            .flatMap(part -> part.arrays().values().stream())
+            .map(array -> Arrays.hashCode(array.toDoubles()))
+            .toList()
+            .toString()
+            .getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** The model has no place for a new label, so its cell counts as blank if the family allows. */
+  private Table aligned(Table given, Family family, Progress progress) {
+    UnseenLabels unseen = UnseenLabels.in(given, old.schema(), "");
+    List<String> found = unseen.descriptions();
+    boolean newClass =
+        UnseenLabels.in(given, old.schema(), label().orElse("")).descriptions().size()
+            < found.size();
+    if (newClass
+        || (!found.isEmpty() && !family.withAnyBlanks().contains(BlanksException.Task.FIT))) {
+      throw new InputException(
+          String.join(". ", found)
+              + ", and its labels are fixed; leave those rows out, or fit afresh");
+    }
+    found.forEach(
+        line ->
+            progress.note(
+                line
+                    + "; its labels are fixed, so those cells count as blank. A fit afresh would learn them."));
+    return unseen.blanked().alignedTo(old.schema());
+  }
+
+  private Snapshot ofOneClass() {
+    return label().isPresent() ? snapshot().children().get(0) : snapshot();
+  }
+
+  /** Only the way of training may change, and what may change on any fitted model. */
+  private static boolean mayChange(Family family, String name) {
+    return Set.of("tolerance", "smoothing", "seconds", "dropout", "method").contains(name)
+        || Stream.of(
+                TrainingSettings.ALL.stream(),
+                family.settings().stream().filter(Setting::isAdjustable))
+            .flatMap(settings -> settings)
+            .anyMatch(setting -> setting.name().equals(name));
+  }
+}
