@@ -35,7 +35,7 @@ import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
-import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.Blocks;
 import org.neboa.domain.Operations;
 import org.neboa.internal.fitting.HeldOutScores;
 import org.neboa.internal.scoring.Completions;
@@ -129,13 +129,9 @@ public final class FittedModel {
    * time.
    */
   public void readInBlocks(Path file, TableFormat format, Consumer<Table> work) {
-    TableReader reader = neboa.reader(format).forModel(model);
-    TableReader.fromFile(
-        file,
-        (in, name) -> {
-          reader.readBlocks(in, name).forEachRemaining(block -> work.accept(block.table()));
-          return name;
-        });
+    try (Blocks blocks = neboa.reader(format).forModel(model).readBlocks(file)) {
+      blocks.forEachRemaining(block -> work.accept(block.table()));
+    }
   }
 
   /**

@@ -104,7 +104,10 @@ final class BlockReader {
 
   /** How many of this file's rows make a block for its model. */
   int blockSize() {
-    Schema known = model.orElseThrow().model();
+    if (model.isEmpty()) {
+      return BlockSize.rows(Schema.real(top.names().width()), 0);
+    }
+    Schema known = model.get().model();
     return BlockSize.rows(known, Math.max(0, top.names().width() - known.width()));
   }
 

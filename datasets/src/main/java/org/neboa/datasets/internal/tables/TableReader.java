@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Iterator;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
@@ -66,8 +65,14 @@ public final class TableReader {
     }
   }
 
+  /** Reads a file, or a folder of parts. */
   public Table read(Path file) {
-    return fromFile(file, this::read);
+    return readText(file).table();
+  }
+
+  /** The same, and keeps its cells' text too. */
+  public TableText readText(Path file) {
+    return fromFile(file, this::readText);
   }
 
   /** Reads to the end of a stream, which messages call {@code name}. */
@@ -80,20 +85,16 @@ public final class TableReader {
     return FileErrors.reading(name, () -> open(stream, name, true).next(Integer.MAX_VALUE));
   }
 
-  /** Reads a model's rows in blocks, each when it is asked for. There is at least one block. */
-  public Iterator<TableText> readBlocks(InputStream stream, String name) {
-    BlockReader file = FileErrors.reading(name, () -> open(stream, name, false));
-    return new Iterator<>() {
-      @Override
-      public boolean hasNext() {
-        return FileErrors.reading(name, file::hasNext);
-      }
+  /** Opens a file, or a folder of parts. Each call starts from the first row. */
+  public Blocks readBlocks(Path file) {
+    String name = file.toString();
+    InputStream in = FileErrors.reading(name, () -> Files.newInputStream(file));
+    return new Blocks(name, FileErrors.reading(name, () -> open(in, name, false)), in);
+  }
 
-      @Override
-      public TableText next() {
-        return FileErrors.reading(name, () -> file.next(file.blockSize()));
-      }
-    };
+  /** Opens a stream, which stays open when the blocks are closed. */
+  public Blocks readBlocks(InputStream stream, String name) {
+    return new Blocks(name, FileErrors.reading(name, () -> open(stream, name, false)), () -> {});
   }
 
   private BlockReader open(InputStream stream, String name, boolean whole) throws IOException {

@@ -23,7 +23,7 @@ import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
 import org.neboa.datasets.internal.tables.columns.Spellings;
-import org.neboa.datasets.internal.tables.write.CsvOutput;
+import org.neboa.datasets.internal.tables.write.RowOutput;
 
 /** A table together with its cells' original text, so that they can be written back unchanged. */
 public final class TableText {
@@ -101,7 +101,7 @@ public final class TableText {
   }
 
   /** Writes the rows again, with each blank taken from the same column of {@code filled}. */
-  public void writeFilled(Table filled, CsvOutput out) throws IOException {
+  public void writeFilled(Table filled, RowOutput out) throws IOException {
     Map<String, Integer> indices = new HashMap<>();
     filled.schema().names().forEach(name -> indices.put(name, indices.size()));
     Map<ParsedColumn, DoubleFunction<String>> writers = new HashMap<>();
@@ -114,8 +114,8 @@ public final class TableText {
                   .apply(filled.get(row, index))
               : each.text.at(row).text;
         };
-    boolean withHeader = rows.names().named() && block == 0;
-    out.write(withHeader ? header() : List.of(), rows.size(), cells(fill)::apply);
+    out.imitate(separator(), rows.names().named());
+    out.write(header(), rows.size(), cells(fill)::apply);
   }
 
   /** Each row's cells: from {@code cell} in the table's columns, and as written in the others. */

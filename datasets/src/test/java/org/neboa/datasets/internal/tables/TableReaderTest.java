@@ -171,7 +171,7 @@ class TableReaderTest {
     TableText text = readFor(NAMED.schema(), ";c;a;b\n=r1;TRUE;?;0.0\nr2;;0;NA\n");
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     text.writeFilled(NAMED, new CsvOutput(out, false));
-    assertThat(out.toString(UTF_8)).isEqualTo(",c,a,b\n'=r1,TRUE,1,0.0\nr2,1,0,1\n");
+    assertThat(out.toString(UTF_8)).isEqualTo(";c;a;b\n'=r1;TRUE;1;0.0\nr2;1;0;1\n");
   }
 
   private TableText readFor(Schema model, String text) {

@@ -43,12 +43,9 @@ final class ImputeCommand extends ModelCommand {
 
   private OutputFile.Content csv(DataSource source, FittedModel model) {
     picture.refuseWithoutPicture();
-    return stream ->
-        source.inBlocks(
-            model,
-            block ->
-                block.writeFilled(
-                    filled(source, block, model), out.csv(stream, block.separator())));
+    return out.rows(
+        rows ->
+            source.inBlocks(model, block -> block.writeFilled(filled(source, block, model), rows)));
   }
 
   private Table filled(DataSource source, TableText block, FittedModel model) {

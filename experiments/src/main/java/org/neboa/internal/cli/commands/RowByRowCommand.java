@@ -15,7 +15,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.TableText;
-import org.neboa.datasets.internal.tables.write.CsvOutput;
+import org.neboa.datasets.internal.tables.write.RowOutput;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.OutputOptions;
@@ -43,15 +43,15 @@ abstract class RowByRowCommand extends ModelCommand {
     DataSource source = data.source(neboa, terminal());
     write(
         out,
-        stream -> {
-          CsvOutput csv = out.csv(stream, ',');
-          source.inBlocks(model, block -> writeBlock(block, source.apply(block, results), csv));
-        },
+        out.rows(
+            rows ->
+                source.inBlocks(
+                    model, block -> writeBlock(block, source.apply(block, results), rows))),
         source.name());
   }
 
   /** A result whose name the input already has gains an underscore. */
-  private void writeBlock(TableText input, List<OutputColumn> results, CsvOutput csv)
+  private void writeBlock(TableText input, List<OutputColumn> results, RowOutput output)
       throws IOException {
     Set<String> taken = new HashSet<>(keep ? input.header() : List.of());
     List<String> header = new ArrayList<>(keep ? input.header() : List.of());
@@ -69,7 +69,7 @@ abstract class RowByRowCommand extends ModelCommand {
                     kept.apply(row).stream(),
                     results.stream().map(result -> result.cell().apply(row)))
                 .toList();
-    csv.write(header, input.table().rows(), line);
+    output.write(header, input.table().rows(), line);
   }
 
   /** An output column for each column of a matrix. */

@@ -11,7 +11,6 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.BlockSize;
-import org.neboa.datasets.internal.tables.write.CsvOutput;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.PictureOptions;
@@ -69,19 +68,19 @@ final class SampleCommand extends ModelCommand {
   private OutputFile.Content csv(
       FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
     picture.refuseWithoutPicture();
-    return stream -> {
-      CsvOutput csv = out.csv(stream, ',');
-      int size = BlockSize.rows(model.schema(), 0);
-      for (int block = 0, left = count; left > 0; block++, left -= size) {
-        long seed = BlockSize.seed(neboa.configuration().seed(), block);
-        Table rows = model.sample(Math.min(size, left), seed, count - left);
-        if (drawnWith.isPresent()) {
-          Table bits = rows.alignedTo(model.schema());
-          csv.write(bits.schema().names(), drawnWith.get().probabilities(bits, neboa.engine()));
-        } else {
-          csv.write(rows);
-        }
-      }
-    };
+    return out.rows(
+        csv -> {
+          int size = BlockSize.rows(model.schema(), 0);
+          for (int block = 0, left = count; left > 0; block++, left -= size) {
+            long seed = BlockSize.seed(neboa.configuration().seed(), block);
+            Table rows = model.sample(Math.min(size, left), seed, count - left);
+            if (drawnWith.isPresent()) {
+              Table bits = rows.alignedTo(model.schema());
+              csv.write(bits.schema().names(), drawnWith.get().probabilities(bits, neboa.engine()));
+            } else {
+              csv.write(rows);
+            }
+          }
+        });
   }
 }

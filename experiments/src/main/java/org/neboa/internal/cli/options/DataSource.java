@@ -2,13 +2,10 @@ package org.neboa.internal.cli.options;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.Iterator;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -23,6 +20,7 @@ import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.BackendProvider;
 import org.neboa.datasets.internal.catalogue.Catalogue;
+import org.neboa.datasets.internal.tables.Blocks;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.internal.cli.terminal.Terminal;
@@ -60,7 +58,7 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    * format.
    */
   public TableText forTraining(UnaryOperator<TableFormat> columns) {
-    return read("train", reader(columns.apply(format))::readText);
+    return read("train", reader(columns.apply(format)));
   }
 
   /**
@@ -70,7 +68,7 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
   public Table heldOut(String defaultSplit, Table train) {
     UnaryOperator<Column> lenient =
         column -> column.type() == Column.Type.INTEGER ? column.asReal() : column;
-    return read(defaultSplit, reader(format).forModel(train.schema().map(lenient))::read);
+    return read(defaultSplit, reader(format).forModel(train.schema().map(lenient))).table();
   }
 
   /**
@@ -81,29 +79,36 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
     UnaryOperator<Column> lenient =
         column ->
             column.isNumeric() && !(binarized && column.hasStates()) ? column.asReal() : column;
-    return read("test", reader(format).forAnyOf(train.schema().map(lenient))::read);
+    return read("test", reader(format).forAnyOf(train.schema().map(lenient))).table();
   }
 
   /** Reads all the rows for a model. */
   public TableText forModel(FittedModel model) {
-    return read("test", reader(model)::readText);
+    return read("test", reader(model));
   }
 
   /** Works on a model's rows a block at a time, so that memory does not grow with the file. */
   public void inBlocks(FittedModel model, BlockWork work) {
     TableReader reader = reader(model);
-    read(
-        "test",
-        (in, shown) -> {
-          try {
-            for (Iterator<TableText> blocks = reader.readBlocks(in, shown); blocks.hasNext(); ) {
-              work.accept(blocks.next());
-            }
-          } catch (IOException output) {
-            throw new UncheckedIOException(output);
-          }
-          return shown;
-        });
+    try (Blocks blocks =
+        path("test")
+            .map(reader::readBlocks)
+            .orElseGet(() -> reader.readBlocks(terminal.in(), toString()))) {
+      while (blocks.hasNext()) {
+        work.accept(blocks.next());
+      }
+    } catch (IOException output) {
+      throw new UncheckedIOException(output);
+    }
+  }
+
+  /** The file or folder, downloaded if need be. Standard input has none. */
+  public Optional<Path> path(String defaultSplit) {
+    return name.equals(STANDARD_INPUT)
+        ? Optional.empty()
+        : catalogued()
+            .map(parts -> fetch(parts, defaultSplit))
+            .or(() -> Optional.of(Path.of(name)));
   }
 
   /**
@@ -138,13 +143,10 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
     return reader(format).forModel(model.model());
   }
 
-  private <T> T read(String defaultSplit, BiFunction<InputStream, String, T> reading) {
-    if (name.equals(STANDARD_INPUT)) {
-      return reading.apply(terminal.in(), toString());
-    }
-    Path file =
-        catalogued().map(parts -> fetch(parts, defaultSplit)).orElseGet(() -> Path.of(name));
-    return TableReader.fromFile(file, reading);
+  private TableText read(String defaultSplit, TableReader reader) {
+    return path(defaultSplit)
+        .map(reader::readText)
+        .orElseGet(() -> reader.readText(terminal.in(), toString()));
   }
 
   private Path fetch(Matcher parts, String defaultSplit) {

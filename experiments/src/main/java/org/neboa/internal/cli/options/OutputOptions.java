@@ -1,9 +1,10 @@
 package org.neboa.internal.cli.options;
 
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
+import org.neboa.datasets.internal.tables.write.RowOutput;
 import picocli.CommandLine.Option;
 
 /** The options of commands that write rows. */
@@ -27,7 +28,8 @@ public final class OutputOptions {
     return out.filter(PictureOptions::isPicture).isPresent();
   }
 
-  public CsvOutput csv(OutputStream stream, char separator) {
-    return new CsvOutput(stream, rawText, separator);
+  /** Rows as a file's content, in the format that {@code --out} ends in. */
+  public OutputFile.Content rows(RowOutput.Content rows) {
+    return stream -> rows.writeTo(new CsvOutput(stream, rawText));
   }
 }

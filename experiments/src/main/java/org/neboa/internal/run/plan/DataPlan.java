@@ -96,7 +96,7 @@ public final class DataPlan {
   public DataSet read(List<ModelPlan> models, List<Family> installed) {
     TableReader reader = new TableReader(format, progress::note);
     Path file = train.get();
-    TableText text = item.checked(() -> TableReader.fromFile(file, reader::readText));
+    TableText text = item.checked(() -> reader.readText(file));
     List<String> method = new ArrayList<>();
     Table rows = new Suitability(name(), text, models).commonReading(method::add);
     if (given(DEDUPLICATE).orElse(false)) {

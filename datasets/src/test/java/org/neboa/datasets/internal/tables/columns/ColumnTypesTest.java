@@ -105,7 +105,7 @@ class ColumnTypesTest {
   void fillsAreWrittenAsTheFileWritesItsNumbers() throws IOException {
     TableText text = readFor(CLEAN.schema(), "price;note;n;city\n1,50;=x;;Lugo\n;a, b;7;\n");
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    text.writeFilled(CLEAN, new CsvOutput(out, false, text.separator()));
+    text.writeFilled(CLEAN, new CsvOutput(out, false));
     assertThat(out.toString(UTF_8))
         .isEqualTo("price;note;n;city\n1,50;'=x;3;Lugo\n-0,25;a, b;7;A Coru\u00f1a\n");
     assertThat(text.plainRows().apply(0)).containsExactly("1.5", "=x", "", "Lugo");

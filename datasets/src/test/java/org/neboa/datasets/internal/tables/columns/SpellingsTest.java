@@ -75,7 +75,7 @@ class SpellingsTest {
             .readText(stream("x;y\n3,50;\n?;\n"), "gaps.csv");
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     gaps.writeFilled(
-        Table.of(model, new double[][] {{3.5, 1}, {4.096, 2.5}}), new CsvOutput(out, false, ';'));
+        Table.of(model, new double[][] {{3.5, 1}, {4.096, 2.5}}), new CsvOutput(out, false));
     assertThat(out.toString(UTF_8)).isEqualTo("x;y\n3,50;1,00%\n4,10;2,50%\n");
   }
 

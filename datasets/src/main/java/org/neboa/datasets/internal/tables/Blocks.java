@@ -1,0 +1,43 @@
+package org.neboa.datasets.internal.tables;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Iterator;
+import org.neboa.datasets.internal.io.FileErrors;
+
+/** An open table, whose blocks of rows are read when they are asked for. There is at least one. */
+public final class Blocks implements Iterator<TableText>, AutoCloseable {
+  private final String name;
+  private final BlockReader reader;
+  private final Closeable file;
+
+  Blocks(String name, BlockReader reader, Closeable file) {
+    this.name = name;
+    this.reader = reader;
+    this.file = file;
+  }
+
+  @Override
+  public boolean hasNext() {
+    return FileErrors.reading(name, reader::hasNext);
+  }
+
+  @Override
+  public TableText next() {
+    return next(reader.blockSize());
+  }
+
+  /** A block of another size. With no model, each block's types are inferred from it alone. */
+  public TableText next(int maxRows) {
+    return FileErrors.reading(name, () -> reader.next(maxRows));
+  }
+
+  @Override
+  public void close() {
+    try {
+      file.close();
+    } catch (IOException failure) {
+      throw FileErrors.unreadable(name, failure);
+    }
+  }
+}

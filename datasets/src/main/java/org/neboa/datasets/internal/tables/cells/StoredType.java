@@ -1,0 +1,43 @@
+package org.neboa.datasets.internal.tables.cells;
+
+/** The type that a file itself gives a cell. Each has one plain spelling, shown here. */
+public enum StoredType {
+  /** Delimited text has no types, so its cells' meaning is worked out from their look. */
+  NONE,
+  TEXT,
+  /** {@code true} or {@code false}. */
+  BOOLEAN,
+  /** {@code -12}, within 64 bits. */
+  INTEGER,
+  /** {@code 20.50}, with every digit kept. */
+  DECIMAL,
+  /** {@code 0.1}, {@code 1.0E-5} or {@code -inf}. */
+  REAL,
+  /** {@code 2024-01-31}. */
+  DATE,
+  /** {@code 09:30:00}, with a fraction if it has one. */
+  TIME,
+  /** {@code 2024-01-31 09:30:00}. */
+  TIMESTAMP,
+  /** {@code 2024-01-31 09:30:00+01:00}. */
+  INSTANT,
+  /** A list, a record or raw bytes. It has no spelling, and is refused if its column is used. */
+  NESTED;
+
+  public boolean isNumber() {
+    return this == INTEGER || this == DECIMAL || this == REAL;
+  }
+
+  /** The narrowest type that holds the cells of both. */
+  public StoredType and(StoredType other) {
+    StoredType wider = compareTo(other) > 0 ? this : other;
+    StoredType narrower = wider == this ? other : this;
+    boolean widens =
+        wider == narrower
+            || narrower == NONE
+            || wider == NESTED
+            || (narrower.isNumber() && wider.isNumber())
+            || (narrower == DATE && wider == TIMESTAMP);
+    return widens ? wider : TEXT;
+  }
+}

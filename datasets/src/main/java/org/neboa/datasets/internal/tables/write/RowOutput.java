@@ -1,0 +1,53 @@
+package org.neboa.datasets.internal.tables.write;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.tables.cells.Cell;
+
+/** Takes a table's rows, a block at a time, and writes them in some format. */
+public interface RowOutput {
+  /** Work that writes rows. */
+  @FunctionalInterface
+  interface Content {
+    void writeTo(RowOutput out) throws IOException;
+  }
+
+  /**
+   * Writes a block. Every block has the same header. A cell is a {@link Cell}, a number or text,
+   * and the empty string is a blank. Give a value of a model's column as {@link Cell#of(Schema,
+   * int, double)}, so that it keeps its type in the formats that have types.
+   */
+  void write(List<String> header, int rows, IntFunction<List<?>> row) throws IOException;
+
+  /** Asks for the layout of the input, which only delimited text can follow. */
+  default void imitate(char separator, boolean withHeader) {}
+
+  default void write(Table table) throws IOException {
+    write(table.schema().names(), table.rows(), row -> cells(table, row));
+  }
+
+  default void write(List<String> header, Array matrix) throws IOException {
+    int width = header.size();
+    write(
+        header,
+        matrix.shape().extent(0),
+        r -> IntStream.range(0, width).mapToObj(c -> matrix.get(r * width + c)).toList());
+  }
+
+  private static List<Cell> cells(Table table, int row) {
+    List<Cell> cells = new ArrayList<>();
+    for (int column = 0; column < table.width(); column++) {
+      cells.add(Cell.of(table.schema(), column, table.get(row, column)));
+    }
+    // Readers of CSV skip a line that is empty, or has only separators.
+    if (cells.stream().allMatch(cell -> cell.text().isEmpty())) {
+      cells.set(0, cells.get(0).spelled("NA"));
+    }
+    return cells;
+  }
+}
