@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -39,6 +40,7 @@ import org.neboa.datasets.internal.tables.Blocks;
 import org.neboa.domain.Operations;
 import org.neboa.internal.fitting.HeldOutScores;
 import org.neboa.internal.scoring.Completions;
+import org.neboa.internal.scoring.KeyedDraws;
 import org.neboa.internal.scoring.UnseenLabels;
 
 /** A {@link Model} bound to the {@link Neboa} that runs it. Immutable and thread-safe. */
@@ -226,12 +228,9 @@ public final class FittedModel {
     return sample(count, seed, 0);
   }
 
-  /** One part of a larger sample, whose identifiers follow those of the rows drawn before it. */
+  /** The rows of the seed's sample that follow {@code rowsBefore} others, however it is divided. */
   public Table sample(int count, long seed, long rowsBefore) {
-    if (rowsBefore < 0) {
-      throw new InputException("the rows drawn before cannot number " + rowsBefore);
-    }
-    Table drawn = model.sample(count, seed, neboa.engine());
+    Table drawn = KeyedDraws.sample(model, count, seed, rowsBefore, neboa.engine());
     return OwnSpelling.withUnmodelled(OwnSpelling.rounded(drawn), rowsBefore);
   }
 
@@ -243,15 +242,20 @@ public final class FittedModel {
   }
 
   public Table impute(Table rows, Fill how, long seed) {
+    return impute(rows, how, seed, 0);
+  }
+
+  /** One part of a longer table, filled as it would be after {@code rowsBefore} other rows. */
+  public Table impute(Table rows, Fill how, long seed, long rowsBefore) {
     Imputer imputer = as(Imputer.class, "cannot fill blanks");
     UnseenLabels unseen = unseen(rows, "", "each is kept, and tells nothing of the blanks");
+    BiFunction<Table, Long, Table> ofBlock =
+        (block, own) ->
+            how == Fill.DRAW
+                ? imputer.draw(block, own, neboa.engine())
+                : imputer.guess(block, own, neboa.engine());
     UnaryOperator<Table> filler =
-        known ->
-            OwnSpelling.rounded(
-                how == Fill.DRAW
-                    ? imputer.draw(known, seed, neboa.engine())
-                    : imputer.guess(known, seed, neboa.engine()),
-                known);
+        known -> OwnSpelling.rounded(KeyedDraws.fill(known, seed, rowsBefore, ofBlock), known);
     return neboa.withRemedies(() -> unseen.fill(filler));
   }
 

@@ -1,11 +1,10 @@
 package org.neboa.datasets.internal.tables;
 
 import org.neboa.api.Schema;
-import org.neboa.api.tensor.Philox;
 
 /**
  * How many rows of a streamed file are in memory at once. This depends only on the columns, and not
- * on the heap, so that a seed gives the same result on any machine.
+ * on the heap, so that a command gives the same result on any machine.
  */
 public final class BlockSize {
   /** Blocks are a whole number of batches, so that none is padded. */
@@ -28,10 +27,5 @@ public final class BlockSize {
                 .sum();
     long rows = Math.min(MAX_ROWS, MAX_LABEL_CELLS / weight);
     return (int) (rows < MULTIPLE ? Math.max(1, rows) : rows / MULTIPLE * MULTIPLE);
-  }
-
-  /** A block's seed. The first uses the seed itself, so its result equals the library's. */
-  public static long seed(long seed, int block) {
-    return block == 0 ? seed : new Philox(seed, block).bits(0);
   }
 }

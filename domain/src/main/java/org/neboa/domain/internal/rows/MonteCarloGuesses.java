@@ -11,7 +11,7 @@ import org.neboa.domain.internal.math.Vectors;
 
 /** Each blank's most likely state or its mean, for a model that can only draw. */
 public final class MonteCarloGuesses {
-  private static final int ROWS_AT_ONCE = 64;
+  private static final int DRAWS_AT_ONCE = 256;
 
   private MonteCarloGuesses() {}
 
@@ -23,15 +23,12 @@ public final class MonteCarloGuesses {
     // One draw on the rows as given lets a refusal name the right row.
     Table drawn = model.draw(rows, seed, engine);
     Table given = rows.alignedTo(drawn.schema());
-    int[] chunkOfRow = new int[given.rows()];
-    int open = 0;
-    for (int row = 0; row < chunkOfRow.length; row++) {
-      chunkOfRow[row] = given.firstBlank(row).isPresent() ? 1 + open++ / ROWS_AT_ONCE : 0;
-    }
+    // Rows are grouped by their places, so that a row's draws do not depend on other rows' blanks.
+    int together = Math.max(1, DRAWS_AT_ONCE / draws);
     return RowGroups.map(
         given,
-        chunkOfRow,
-        (chunk, own) -> chunk == 0 ? own : vote(model, own, draws, seed + chunk, engine));
+        IntStream.range(0, given.rows()).map(row -> row / together).toArray(),
+        (chunk, own) -> own.hasBlanks() ? vote(model, own, draws, seed + 1 + chunk, engine) : own);
   }
 
   private static Table vote(Imputer model, Table rows, int draws, long seed, Engine engine) {

@@ -5,7 +5,6 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.OutputFile;
-import org.neboa.datasets.internal.tables.BlockSize;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.charts.Pixels;
@@ -35,6 +34,8 @@ final class ImputeCommand extends ModelCommand {
   @Mixin private OutputOptions out;
   @Mixin private PictureOptions picture;
 
+  private long rowsBefore;
+
   @Override
   void run(FittedModel model, Neboa neboa) {
     DataSource source = data.source(neboa, terminal());
@@ -49,8 +50,10 @@ final class ImputeCommand extends ModelCommand {
   }
 
   private Table filled(DataSource source, TableText block, FittedModel model) {
-    long seed = BlockSize.seed(source.neboa().configuration().seed(), block.block());
-    return source.apply(block, rows -> model.impute(rows, method, seed));
+    long seed = source.neboa().configuration().seed();
+    Table filled = source.apply(block, rows -> model.impute(rows, method, seed, rowsBefore));
+    rowsBefore += filled.rows();
+    return filled;
   }
 
   /** Each row twice, side by side: with its blanks grey, and filled. */

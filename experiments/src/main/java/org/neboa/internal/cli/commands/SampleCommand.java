@@ -10,10 +10,10 @@ import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.io.OutputFile;
-import org.neboa.datasets.internal.tables.BlockSize;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.PictureOptions;
+import org.neboa.internal.scoring.KeyedDraws;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -70,9 +70,9 @@ final class SampleCommand extends ModelCommand {
     picture.refuseWithoutPicture();
     return out.rows(
         csv -> {
-          int size = BlockSize.rows(model.schema(), 0);
-          for (int block = 0, left = count; left > 0; block++, left -= size) {
-            long seed = BlockSize.seed(neboa.configuration().seed(), block);
+          int size = KeyedDraws.longestBlock(model.schema());
+          for (int left = count; left > 0; left -= size) {
+            long seed = neboa.configuration().seed();
             Table rows = model.sample(Math.min(size, left), seed, count - left);
             if (drawnWith.isPresent()) {
               Table bits = rows.alignedTo(model.schema());

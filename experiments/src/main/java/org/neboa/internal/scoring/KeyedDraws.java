@@ -1,0 +1,142 @@
+package org.neboa.internal.scoring;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+import org.neboa.api.InputException;
+import org.neboa.api.MeanField;
+import org.neboa.api.Model;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Philox;
+import org.neboa.datasets.internal.tables.BlockSize;
+
+/**
+ * Makes a row's random draws depend only on the seed and the row's number. Row numbers fall into
+ * fixed blocks, each with a seed of its own. A model always works on a whole block, and the wanted
+ * rows are cut out, so this holds for any family. The first blocks are short, to keep a request for
+ * a few rows quick.
+ */
+public final class KeyedDraws {
+  private static final int FIRST_BLOCK = 16;
+  private static final int BATCH = 256;
+  private static final int LONGEST_BLOCK = 4096;
+
+  /** The rows from {@code start} up to {@code end}. */
+  private record Block(long start, long end) {
+    int size() {
+      return (int) (end - start);
+    }
+
+    /** The first block has the seed itself. */
+    long seed(long seed) {
+      return start == 0 ? seed : new Philox(seed, start).bits(0);
+    }
+  }
+
+  private KeyedDraws() {}
+
+  /** Parts of a sample that start at multiples of this waste no draws. */
+  public static int longestBlock(Schema schema) {
+    return Math.min(LONGEST_BLOCK, Integer.highestOneBit(BlockSize.rows(schema, 0)));
+  }
+
+  /** The rows from {@code rowsBefore} on, of the endless sample that a seed gives. */
+  public static Table sample(Model model, int count, long seed, long rowsBefore, Engine engine) {
+    if (count <= 0) {
+      return model.sample(count, seed, engine);
+    }
+    int longest = longestBlock(model.schema());
+    int chains = chainsInTurn(model);
+    if (chains == 0) {
+      return cut(
+          count,
+          rowsBefore,
+          row -> blockOf(row, longest),
+          block -> model.sample(block.size(), block.seed(seed), engine));
+    }
+    // A chain's rows come one after another, so a block need only be drawn as far as it is wanted.
+    long size = (long) chains * Math.max(2, longest / chains);
+    return cut(
+        count,
+        rowsBefore,
+        row -> new Block(row - row % size, row - row % size + size),
+        block ->
+            model.sample(
+                (int) Math.max(chains + 1L, Math.min(size, rowsBefore + count - block.start)),
+                block.seed(seed),
+                engine));
+  }
+
+  /**
+   * Fills rows that have this many before them. Copies of the nearest row stand in for the part of
+   * a block that they do not cover.
+   */
+  public static Table fill(
+      Table rows, long seed, long rowsBefore, BiFunction<Table, Long, Table> filler) {
+    if (rows.rows() == 0) {
+      return filler.apply(rows, seed);
+    }
+    int longest = Math.min(BATCH, longestBlock(rows.schema()));
+    return cut(
+        rows.rows(),
+        rowsBefore,
+        row -> blockOf(row, longest),
+        block -> {
+          int[] nearest =
+              LongStream.range(block.start, block.end)
+                  .mapToInt(row -> (int) Math.max(0, Math.min(rows.rows() - 1, row - rowsBefore)))
+                  .toArray();
+          try {
+            return filler.apply(rows.selectRows(nearest), block.seed(seed));
+          } catch (InputException refusal) {
+            // Asked about the rows as they were given, the model names the right one.
+            requireNonNull(filler.apply(rows.head(nearest[nearest.length - 1] + 1), seed));
+            throw refusal;
+          }
+        });
+  }
+
+  /**
+   * Blocks end at 16, at 256 and each power of 2 after it, and then at multiples of the longest.
+   */
+  private static Block blockOf(long row, int longest) {
+    if (row >= longest) {
+      return new Block(row - row % longest, row - row % longest + longest);
+    }
+    long start = row < FIRST_BLOCK ? 0 : row < BATCH ? FIRST_BLOCK : Long.highestOneBit(row);
+    return new Block(
+        start, Math.min(longest, start == 0 ? FIRST_BLOCK : Math.max(BATCH, 2 * start)));
+  }
+
+  private static Table cut(
+      int count, long rowsBefore, LongFunction<Block> blockOf, Function<Block, Table> work) {
+    if (rowsBefore < 0 || rowsBefore > Long.MAX_VALUE / 2) {
+      throw new InputException("the rows before cannot number " + rowsBefore);
+    }
+    Block block = blockOf.apply(rowsBefore);
+    Table done = work.apply(block);
+    Table.Builder wanted = new Table.Builder(done.schema(), count);
+    for (long row = rowsBefore; row < rowsBefore + count; row++) {
+      if (row == block.end) {
+        block = blockOf.apply(row);
+        done = work.apply(block);
+      }
+      wanted.add(done.row((int) (row - block.start)));
+    }
+    return wanted.build();
+  }
+
+  /** How many chains an energy model takes its rows from in turn, or 0 if rows are independent. */
+  private static int chainsInTurn(Model model) {
+    String chains = model.snapshot().settings().asMap().getOrDefault("chains", Setting.AUTO);
+    return model instanceof MeanField && !chains.equals(Setting.AUTO)
+        ? Integer.parseInt(chains)
+        : 0;
+  }
+}
