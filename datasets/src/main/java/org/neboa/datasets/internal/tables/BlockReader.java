@@ -13,6 +13,7 @@ import java.util.OptionalDouble;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -118,11 +119,15 @@ final class BlockReader {
     return !nextRows.isEmpty();
   }
 
-  TableText next(int maxRows) {
+  /** Skips each row for which {@code wantsMore} is false, except the file's last. */
+  TableText next(int maxRows, Predicate<TextRows> wantsMore) {
     long firstRowLine = top.firstRows().get(0).number();
     TextRows rows = new TextRows(top.names(), top.unnamed(), firstRowLine);
     while (rows.size() < maxRows && hasNext()) {
-      rows.add(nextRows.remove());
+      Line line = nextRows.remove();
+      if (wantsMore.test(rows) || !hasNext()) {
+        rows.add(line);
+      }
     }
     boolean isLast = !hasNext();
     emptyRows.countUpTo(rows, firstRowLine, isLast);

@@ -3,7 +3,9 @@ package org.neboa.datasets.internal.tables;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.function.Predicate;
 import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** An open table, whose blocks of rows are read when they are asked for. There is at least one. */
 public final class Blocks implements Iterator<TableText>, AutoCloseable {
@@ -29,7 +31,12 @@ public final class Blocks implements Iterator<TableText>, AutoCloseable {
 
   /** A block of another size. With no model, each block's types are inferred from it alone. */
   public TableText next(int maxRows) {
-    return FileErrors.reading(name, () -> reader.next(maxRows));
+    return FileErrors.reading(name, () -> reader.next(maxRows, rows -> true));
+  }
+
+  /** The rest as one block, without the rows at which {@code wantsMore} is false. */
+  TableText rest(Predicate<TextRows> wantsMore) {
+    return FileErrors.reading(name, () -> reader.next(Integer.MAX_VALUE, wantsMore));
   }
 
   @Override

@@ -82,7 +82,8 @@ public final class TableReader {
 
   /** Reads a table, and keeps its cells' text too. */
   public TableText readText(InputStream stream, String name) {
-    return FileErrors.reading(name, () -> open(stream, name, true).next(Integer.MAX_VALUE));
+    return FileErrors.reading(
+        name, () -> open(stream, name, true).next(Integer.MAX_VALUE, rows -> true));
   }
 
   /** Opens a file, or a folder of parts. Each call starts from the first row. */
