@@ -10,6 +10,13 @@
   <artifactId>neboa-experiments</artifactId>
   <description>The library's front door, the command line and benchmarks</description>
 
+  <properties>
+    <spark.version>4.0.5</spark.version>
+    <spark.tested>${spark.version}</spark.tested>
+    <spark.jar>${project.build.directory}/neboa-spark.jar</spark.jar>
+    <spark.jar.skip>false</spark.jar.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.neboa</groupId>
@@ -116,6 +123,94 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
+    <!--
+      Only the jars of Spark that the compiler reads. Their own dependencies would change the
+      versions of Jackson, Guava and the rest that neboa is built and tested with.
+    -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-mllib_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-api_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-common-utils_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>2.13.16</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>3.4.1</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.neboa</groupId>
       <artifactId>neboa-api</artifactId>
@@ -138,7 +233,166 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Nothing but Spark may come to need Hadoop unnoticed. -->
+          <classpathDependencyExcludes>org.apache.hadoop:hadoop-client-api</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+      <!-- The one jar for Spark, with each library that Spark has too under another name. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <skip>${spark.jar.skip}</skip>
+              <outputFile>${spark.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>org.neboa:*</include>
+                  <include>org.nd4j:*</include>
+                  <include>org.bytedeco:*</include>
+                  <include>org.hipparchus:*</include>
+                  <include>de.siegmar:fastcsv</include>
+                  <include>com.fasterxml.jackson.core:*</include>
+                  <include>com.google.guava:*</include>
+                  <include>com.google.inject:*</include>
+                  <include>com.google.flatbuffers:*</include>
+                  <include>jakarta.inject:*</include>
+                  <include>aopalliance:*</include>
+                  <include>org.yaml:*</include>
+                  <include>org.apache.commons:*</include>
+                  <include>commons-io:*</include>
+                  <include>commons-codec:*</include>
+                  <include>com.jakewharton.byteunits:*</include>
+                  <include>net.ericaro:*</include>
+                </includes>
+                <excludes>
+                  <exclude>org.neboa:neboa-backend-tensorflow</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>%regex[META-INF/maven/(?!org.nd4j/nd4j-api/).*]</exclude>
+                    <exclude>com/google/thirdparty/**</exclude>
+                    <exclude>google/protobuf/**</exclude>
+                    <exclude>javax/annotation/**</exclude>
+                    <exclude>org/bytedeco/**/include/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.jackson.</pattern>
+                  <shadedPattern>org.neboa.shaded.com.fasterxml.jackson.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.</pattern>
+                  <shadedPattern>org.neboa.shaded.com.google.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>jakarta.inject.</pattern>
+                  <shadedPattern>org.neboa.shaded.jakarta.inject.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.aopalliance.</pattern>
+                  <shadedPattern>org.neboa.shaded.org.aopalliance.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.</pattern>
+                  <shadedPattern>org.neboa.shaded.org.apache.commons.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.yaml.</pattern>
+                  <shadedPattern>org.neboa.shaded.org.yaml.</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                  <addHeader>false</addHeader>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Spark's tests see what a cluster sees: that jar, after Spark with its own libraries. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${spark.jar}</classesDirectory>
+              <classpathDependencyScopeExclude>compile+runtime</classpathDependencyScopeExclude>
+              <additionalClasspathDependencies>
+                <additionalClasspathDependency>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-mllib_2.13</artifactId>
+                  <version>${spark.tested}</version>
+                </additionalClasspathDependency>
+              </additionalClasspathDependencies>
+              <useManifestOnlyJar>false</useManifestOnlyJar>
+              <argLine>
+                --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED
+                --add-opens java.base/java.lang=ALL-UNNAMED
+                --add-opens java.base/java.lang.invoke=ALL-UNNAMED
+                --add-opens java.base/java.nio=ALL-UNNAMED
+                --add-opens java.base/java.util=ALL-UNNAMED
+                --add-opens java.base/sun.nio.ch=ALL-UNNAMED
+                --add-opens java.base/sun.util.calendar=ALL-UNNAMED
+              </argLine>
+              <environmentVariables>
+                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+              </environmentVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
+    <!-- The Hadoop in Spark 4.0 calls a method that Java 23 turned off. -->
+    <profile>
+      <id>newer-spark</id>
+      <activation>
+        <jdk>[23,)</jdk>
+      </activation>
+      <properties>
+        <spark.tested>4.3.0</spark.tested>
+      </properties>
+    </profile>
     <!-- ./neboa runs from this copy of the class path, so that a later build cannot disturb it. -->
     <profile>
       <id>launcher</id>

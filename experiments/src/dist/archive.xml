@@ -10,6 +10,10 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>${spark.jar}</source>
+      <outputDirectory>spark</outputDirectory>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -28,9 +28,7 @@ import org.neboa.internal.installed.Version;
 import org.neboa.internal.run.plan.DataSet;
 import org.neboa.internal.scoring.ComparableScores;
 
-/**
- * CachedFits and scores one family, reusing the results that an earlier run left in the workspace.
- */
+/** Fits and scores one family, reusing the results that an earlier run left in the workspace. */
 record CachedFits(Family family, Neboa neboa, Workspace workspace) {
   /**
    * What the report needs of a fit and the model's file does not hold.
@@ -70,24 +68,38 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
     }
   }
 
-  Fit fit(Settings settings, Table train, Optional<Table> validation) {
+  String key(Settings settings, Table train, Optional<Table> validation) {
     Configuration where = neboa.configuration();
-    String key =
-        Workspace.key(
-            Version.NEBOA,
-            pluginCode(),
-            family.name(),
-            settings,
-            where.backend(),
-            where.device(),
-            where.precision(),
-            where.kernels(),
-            where.seed(),
-            DataSet.identity(train),
-            validation.map(DataSet::identity));
+    return Workspace.key(
+        Version.NEBOA,
+        pluginCode(),
+        family.name(),
+        settings,
+        where.backend(),
+        where.device(),
+        where.precision(),
+        where.kernels(),
+        where.seed(),
+        DataSet.identity(train),
+        validation.map(DataSet::identity));
+  }
+
+  static String scoresKey(String fitKey, Table rows) {
+    return Workspace.key(fitKey, DataSet.identity(rows));
+  }
+
+  /** The log of a fit whose model the workspace has. */
+  Optional<Log> earlier(String key) {
+    return workspace
+        .lookUp(key, Log.class)
+        .filter(log -> Files.exists(workspace.work(key + ".neboa")));
+  }
+
+  Fit fit(Settings settings, Table train, Optional<Table> validation) {
+    String key = key(settings, train, validation);
     Path file = workspace.work(key + ".neboa");
-    Optional<Log> earlier = workspace.lookUp(key, Log.class);
-    if (earlier.isPresent() && Files.exists(file)) {
+    Optional<Log> earlier = earlier(key);
+    if (earlier.isPresent()) {
       return new Fit(key, neboa.load(file), earlier.get());
     }
     Path checkpoint = workspace.work(key + ".checkpoint");
@@ -108,7 +120,7 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
   }
 
   Scored score(Fit fit, Table rows) {
-    String key = Workspace.key(fit.key(), DataSet.identity(rows));
+    String key = scoresKey(fit.key(), rows);
     return workspace.cached(key, Scored.class, () -> scoreAfresh(fit.model(), rows));
   }
 
@@ -148,8 +160,7 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
    */
   private List<String> pluginCode() {
     List<String> checksums = new ArrayList<>();
-    boolean builtIn = family.getClass().getClassLoader() == Family.class.getClassLoader();
-    for (Path plugin : builtIn ? List.<Path>of() : neboa.configuration().plugins()) {
+    for (Path plugin : isBuiltIn(family) ? List.<Path>of() : neboa.configuration().plugins()) {
       try (Stream<Path> files = Files.walk(plugin)) {
         for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
           checksums.add(Sha256.of(Files.readAllBytes(file)));
@@ -159,5 +170,9 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
       }
     }
     return checksums;
+  }
+
+  static boolean isBuiltIn(Family family) {
+    return family.getClass().getClassLoader() == Family.class.getClassLoader();
   }
 }

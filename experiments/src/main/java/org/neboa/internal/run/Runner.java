@@ -1,9 +1,11 @@
 package org.neboa.internal.run;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
@@ -54,6 +56,30 @@ public final class Runner {
         + (studies == 0 ? "" : " and " + studies + (studies == 1 ? " study" : " studies"));
   }
 
+  /** Makes the fits on a cluster, and leaves them in the folder for {@link #run} to find. */
+  public void fitOn(Cluster cluster, Path folder) {
+    try (Workspace workspace = new Workspace(folder)) {
+      RemoteFits remote = new RemoteFits(cluster, workspace, progress);
+      forEachTrial(workspace, (trial, fits) -> trial.requestFirstFits(title(trial), fits, remote));
+      remote.await();
+      forEachTrial(workspace, (trial, fits) -> trial.requestChosenFits(title(trial), fits, remote));
+      remote.await();
+    }
+  }
+
+  private void forEachTrial(Workspace workspace, BiConsumer<Trial, CachedFits> work) {
+    for (Trial trial : trials()) {
+      try (Neboa neboa = open(trial)) {
+        work.accept(trial, new CachedFits(trial.plan().family(), neboa, workspace));
+      } catch (NeboaException failure) {
+        // The run meets a trial's own failure again, and reports it. A full disk is no such thing.
+        if (failure.getCause() instanceof IOException) {
+          throw failure;
+        }
+      }
+    }
+  }
+
   /** A model that fails does not stop the others. */
   public Summary run(Path folder) {
     try (Workspace workspace = new Workspace(folder)) {
@@ -61,10 +87,7 @@ public final class Runner {
       List<String> failures = new ArrayList<>();
       List<Trial> trials = trials();
       for (Trial trial : trials) {
-        String title =
-            "%s on %s".formatted(trial.plan().name(), trial.data().name())
-                + (experiment.backends().size() > 1 ? ", " + trial.backend() : "")
-                + (trial.plan().seeds().size() > 1 ? ", seed " + trial.seed() : "");
+        String title = title(trial);
         progress.note(
             "[%s/%s] %s".formatted(outcomes.size() + failures.size() + 1, trials.size(), title));
         try (Neboa neboa = open(trial)) {
@@ -91,6 +114,12 @@ public final class Runner {
       write(sections, failures, workspace);
       return new Summary(sections, failures);
     }
+  }
+
+  private String title(Trial trial) {
+    return "%s on %s".formatted(trial.plan().name(), trial.data().name())
+        + (experiment.backends().size() > 1 ? ", " + trial.backend() : "")
+        + (trial.plan().seeds().size() > 1 ? ", seed " + trial.seed() : "");
   }
 
   private List<Trial> trials() {

@@ -110,18 +110,55 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
     return new Outcome(this, results);
   }
 
+  /** Asks a cluster for the fits that need no earlier result: the grid's, or else the only one. */
+  void requestFirstFits(String title, CachedFits fits, RemoteFits remote) {
+    for (DataSet.Part part : data.parts()) {
+      if (plan.grid().size() == 1) {
+        requestFinalFit(title, plan.grid().get(0), part, fits, remote);
+        continue;
+      }
+      Split split = searchSplit(part, fits);
+      for (Settings searched : plan.grid()) {
+        remote.request(
+            title + " with " + searched,
+            fits,
+            plan.with(searched),
+            withAllLabels(split.train(), searched),
+            Optional.of(split.validation()),
+            split.validation());
+      }
+    }
+  }
+
+  /** Asks for the fits under the settings that the grid search chose. */
+  void requestChosenFits(String title, CachedFits fits, RemoteFits remote) {
+    if (plan.grid().size() > 1) {
+      for (DataSet.Part part : data.parts()) {
+        requestFinalFit(title, best(search(part, fits, Progress.SILENT), part), part, fits, remote);
+      }
+    }
+  }
+
+  private void requestFinalFit(
+      String title, Settings chosen, DataSet.Part part, CachedFits fits, RemoteFits remote) {
+    Table train = withAllLabels(part.train(), chosen);
+    remote.request(title, fits, plan.with(chosen), train, part.validation(), part.test());
+  }
+
   private Scores reported(Scores scores, DataSet.Part part) {
     return data.standardised()
         ? ComparableScores.standardised(scores, part.train(), part.test())
         : scores;
   }
 
+  private Split searchSplit(DataSet.Part part, CachedFits fits) {
+    return part.validation().isPresent()
+        ? new Split(part.train(), part.validation().get())
+        : Split.of(part.train(), new FitContext(fits.neboa().engine(), seed), SEARCH_HOLDOUT);
+  }
+
   private List<Candidate> search(DataSet.Part part, CachedFits fits, Progress progress) {
-    FitContext context = new FitContext(fits.neboa().engine(), seed);
-    Split split =
-        part.validation().isPresent()
-            ? new Split(part.train(), part.validation().get())
-            : Split.of(part.train(), context, SEARCH_HOLDOUT);
+    Split split = searchSplit(part, fits);
     List<Candidate> candidates = new ArrayList<>();
     for (Settings searched : plan.grid()) {
       try {

@@ -6,7 +6,9 @@ import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.internal.report.Section;
+import org.neboa.internal.run.Cluster;
 import org.neboa.internal.run.Runner;
+import org.neboa.internal.run.SparkSubmit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,16 +32,26 @@ final class RunCommand extends Subcommand {
   @Option(names = "--check", description = "Check the file and its data, and fit nothing.")
   private boolean check;
 
+  @Option(
+      names = "--spark",
+      paramLabel = "MASTER",
+      description = "Spread the fits over a Spark cluster, such as spark://HOST:7077 or local[4].")
+  private Optional<String> master = Optional.empty();
+
   @Override
   void run(Neboa neboa) {
     if (folder.isEmpty() && !check) {
       throw new InputException("give --out DIR, or --check");
     }
+    Optional<Cluster> cluster =
+        master.map(
+            url -> new SparkSubmit(url, terminal().environment(), neboa.configuration().plugins()));
     Runner runner = new Runner(file, neboa, progress());
     progress().note(file + " is valid, and asks for " + runner.size() + ".");
     if (check) {
       return;
     }
+    cluster.ifPresent(machines -> runner.fitOn(machines, folder.orElseThrow()));
     Runner.Summary summary = runner.run(folder.orElseThrow());
     for (Section section : summary.sections()) {
       terminal().print(section.title() + "\n");

@@ -1,0 +1,94 @@
+package org.neboa.internal.run;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.neboa.Configuration;
+import org.neboa.Neboa;
+import org.neboa.api.Progress;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.internal.packing.Packing;
+
+/**
+ * One fit of an experiment and the scoring that follows it, as plain data for another machine.
+ * Tables are named by their files in the jobs' folder, since many jobs share each.
+ *
+ * @param fitKey where the workspace looks for the fit
+ * @param scoresKey where it looks for the scores
+ */
+public record FitJob(
+    String title,
+    String family,
+    Map<String, String> settings,
+    Map<String, String> configuration,
+    String train,
+    @Nullable String validation,
+    String scored,
+    String fitKey,
+    String scoresKey)
+    implements Serializable {
+  private static final String LIST = "jobs.json";
+
+  public static List<FitJob> listedIn(Path folder) {
+    Path file = folder.resolve(LIST);
+    return FileErrors.reading(
+        file, () -> List.of(new ObjectMapper().readValue(file.toFile(), FitJob[].class)));
+  }
+
+  static void list(Collection<FitJob> jobs, Path folder) {
+    OutputFile.at(folder.resolve(LIST))
+        .write(out -> out.write(new ObjectMapper().writeValueAsBytes(jobs)));
+  }
+
+  /** The files that it needs from the jobs' folder. */
+  public List<String> tables() {
+    return Stream.concat(Stream.of(train, scored), Stream.ofNullable(validation))
+        .distinct()
+        .toList();
+  }
+
+  /** Fits and scores as one machine does, and returns the workspace's new files by name. */
+  public Map<String, byte[]> run(Function<String, byte[]> tables, int threads) {
+    Configuration where = Configuration.defaults().with("threads", threads);
+    for (Map.Entry<String, String> key : configuration.entrySet()) {
+      where = where.with(key.getKey(), key.getValue());
+    }
+    try (Neboa neboa = Neboa.open(where, Progress.SILENT)) {
+      return Packing.inScratchFolder(folder -> run(tables.andThen(Packing::table), neboa, folder));
+    }
+  }
+
+  private Map<String, byte[]> run(Function<String, Table> tables, Neboa neboa, Path folder) {
+    try (Workspace scratch = new Workspace(folder)) {
+      CachedFits fits = new CachedFits(neboa.family(family), neboa, scratch);
+      CachedFits.Fit fit =
+          fits.fit(
+              Settings.of(settings),
+              tables.apply(train),
+              Optional.ofNullable(validation).map(tables));
+      scratch.store(scoresKey, fits.score(fit, tables.apply(scored)));
+      // The log comes last, since it is what marks a fit as done.
+      Map<String, byte[]> files = new LinkedHashMap<>();
+      files.put(fitKey + ".neboa", Packing.bytesOf(scratch.work(fit.key() + ".neboa")));
+      files.put(scoresKey + ".json", Packing.bytesOf(scratch.work(scoresKey + ".json")));
+      files.put(fitKey + ".json", Packing.bytesOf(scratch.work(fit.key() + ".json")));
+      return files;
+    }
+  }
+
+  /** Puts the files that {@link #run} returned into the workspace that holds the jobs' folder. */
+  public static void keep(Map<String, byte[]> files, Path folder) {
+    files.forEach((name, bytes) -> Packing.write(folder.resolveSibling(name), bytes));
+  }
+}

@@ -1,0 +1,103 @@
+package org.neboa.internal.run;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.FileUtils;
+import org.neboa.Configuration;
+import org.neboa.api.Progress;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.internal.packing.Packing;
+import org.neboa.internal.run.plan.DataSet;
+
+/**
+ * Has a cluster put an experiment's fits into the workspace. The run that follows finds them done,
+ * so its results are those of one machine, and it makes any fit that the cluster could not.
+ */
+final class RemoteFits {
+  private final Cluster cluster;
+  private final Path folder;
+  private final Progress progress;
+  private final Map<String, FitJob> waiting = new LinkedHashMap<>();
+  private final Set<String> noted = new HashSet<>();
+
+  RemoteFits(Cluster cluster, Workspace workspace, Progress progress) {
+    this.cluster = cluster;
+    this.folder = workspace.work("cluster");
+    this.progress = progress;
+  }
+
+  /** Asks for a fit and its scores of some rows, unless the workspace has that fit. */
+  void request(
+      String title,
+      CachedFits fits,
+      Settings settings,
+      Table train,
+      Optional<Table> validation,
+      Table scored) {
+    String key = fits.key(settings, train, validation);
+    if (waiting.containsKey(key) || fits.earlier(key).isPresent()) {
+      return;
+    }
+    Configuration where = fits.neboa().configuration();
+    Optional<String> obstacle = cluster.cannotFit(fits.family(), where);
+    if (obstacle.isPresent()) {
+      obstacle
+          .filter(noted::add)
+          .ifPresent(why -> progress.note(why + ", so those fits run here."));
+      return;
+    }
+    Map<String, String> configuration = new LinkedHashMap<>();
+    where.backend().ifPresent(name -> configuration.put("backend", name));
+    where.precision().ifPresent(type -> configuration.put("precision", type.toString()));
+    configuration.put("kernels", where.kernels().toString());
+    configuration.put("seed", Long.toString(where.seed()));
+    configuration.put("check-nan", Boolean.toString(where.checksNaN()));
+    waiting.put(
+        key,
+        new FitJob(
+            title,
+            fits.family().name(),
+            settings.asMap(),
+            configuration,
+            fileOf(train),
+            validation.map(this::fileOf).orElse(null),
+            fileOf(scored),
+            key,
+            CachedFits.scoresKey(key, scored)));
+  }
+
+  /** Runs the fits that were asked for, and waits for them. */
+  void await() {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    int total = waiting.size();
+    AtomicInteger ended = new AtomicInteger();
+    progress.note("Sending " + Messages.count(total, "fit") + " to the cluster.");
+    try {
+      FitJob.list(waiting.values(), folder);
+      cluster.run(
+          folder,
+          news -> progress.note("[%s/%s] %s".formatted(ended.incrementAndGet(), total, news)));
+    } finally {
+      waiting.clear();
+      FileUtils.deleteQuietly(folder.toFile());
+    }
+  }
+
+  private String fileOf(Table rows) {
+    String name = Workspace.key(DataSet.identity(rows)) + ".table";
+    if (!Files.exists(folder.resolve(name))) {
+      Packing.write(folder.resolve(name), Packing.pack(rows));
+    }
+    return name;
+  }
+}
