@@ -1,12 +1,14 @@
 package org.neboa.api;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,8 @@ public record Schema(
     columns = List.copyOf(columns);
     fileColumns = List.copyOf(fileColumns);
     unmodelled = List.copyOf(unmodelled);
-    spellings = Map.copyOf(spellings);
+    // Sorted, so that a schema's text is the same in every process and can be a cache's key.
+    spellings = Collections.unmodifiableMap(new TreeMap<>(spellings));
     if (columns.isEmpty()) {
       throw new InputException("a table needs at least one column");
     }

@@ -24,6 +24,7 @@ class ArchitectureTest {
           Map.entry("every class is in a module", "EighthModule"),
           Map.entry(
               "the library does without the command line's dependencies", "FrontDoorUsesPicocli"),
+          Map.entry("only the Spark adapter uses Spark", "FrontDoorUsesSpark"),
           Map.entry("no package cycles", "ApiUsesDomain"),
           Map.entry("the domain's storeys", "FrameworkUsesAFamily"),
           Map.entry("the default backend's storeys", "PlanUsesLoops"),

@@ -31,6 +31,7 @@ record Rules(String root) {
     Map<String, ArchRule> rules = new LinkedHashMap<>();
     addModuleTable(rules);
     addModuleBorders(rules);
+    rules.put("only the Spark adapter uses Spark", onlyTheAdapterUsesSpark());
     rules.put(
         "no package cycles", slices().assignedFrom(new Folders(root)).should().beFreeOfCycles());
     addStoreys(rules);
@@ -77,7 +78,7 @@ record Rules(String root) {
     rules.put(
         "experiments",
         module(
-            List.of("~", "~.internal.."),
+            List.of("~", "~.spark", "~.internal.."),
             List.of(
                 "~.api..",
                 "~.domain..",
@@ -90,6 +91,11 @@ record Rules(String root) {
                 "picocli",
                 "me.tongfei..",
                 "org.tribuo..",
+                "org.apache.commons.io..",
+                "org.apache.spark..",
+                "org.apache.hadoop..",
+                "scala..",
+                "com.google.common.collect",
                 "org.knowm.xchart..")));
   }
 
@@ -103,6 +109,7 @@ record Rules(String root) {
                     List.of(
                         "~",
                         "~.internal..",
+                        "~.spark",
                         "~.api..",
                         "~.domain..",
                         "~.nd4j..",
@@ -118,6 +125,17 @@ record Rules(String root) {
             .dependOnClassesThat()
             .resideInAnyPackage(
                 "com.samskivert.mustache", "picocli", "me.tongfei..", "org.knowm.xchart.."));
+  }
+
+  /** Spark is provided, so no class that runs without it may load it. */
+  private ArchRule onlyTheAdapterUsesSpark() {
+    String[] adapter = in(List.of("~.spark", "~.internal.spark.."));
+    return noClasses()
+        .that()
+        .resideOutsideOfPackages(adapter)
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("org.apache.spark..", "scala..").or(resideInAnyPackage(adapter)));
   }
 
   /** Within a module, imports only go down these lists. */
@@ -154,11 +172,13 @@ record Rules(String root) {
             "~.internal.cli.commands",
             "~.internal.cli.options",
             "~.internal.cli.terminal",
+            "~.spark",
+            "~.internal.spark..",
             "~.internal.run ~.internal.bench ~.internal.verify ~.internal.demo",
             "~.internal.run.studies",
             "~.internal.run.plan",
             "~.internal.report",
-            "~.internal.charts",
+            "~.internal.charts ~.internal.packing",
             "~",
             "~.internal.fitting ~.internal.scoring",
             "~.internal.installed ~.internal.config"));

@@ -1,0 +1,4 @@
+package broken;
+
+/** Would not load without Spark. */
+record FrontDoorUsesSpark(broken.spark.SomeStage stage) {}
