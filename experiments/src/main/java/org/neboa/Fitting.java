@@ -25,6 +25,8 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
+import org.neboa.domain.Split;
+import org.neboa.domain.TrainingSettings;
 import org.neboa.internal.fitting.CurveRecorder;
 import org.neboa.internal.fitting.HeldOutScores;
 import org.neboa.internal.fitting.TrainingRows;
@@ -78,7 +80,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
     Model model = train.fit(estimator, train.table(), context);
     Optional<Array> heldOut =
         options.percentiles && !progress.wantsToStop()
-            ? new HeldOutScores(family, settings, train, context).of(model)
+            ? heldOutScores(settings, train, context).of(model)
             : Optional.empty();
     return new FittedModel(
         model,
@@ -94,6 +96,23 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
         heldOut,
         recorder.curve().filter(one -> train.label().isEmpty()),
         neboa);
+  }
+
+  /** A large table is not copied or fitted again: the rows held out of it will do, or a sample. */
+  private HeldOutScores heldOutScores(Settings settings, TrainingRows train, FitContext context) {
+    if (!train.table().isLarge() || train.label().isPresent() || context.validation().isPresent()) {
+      return new HeldOutScores(family, settings, train, context);
+    }
+    TrainingRows sample = new TrainingRows(train.table().spread(Table.SAMPLE_ROWS), train.label());
+    return new HeldOutScores(
+        family,
+        settings,
+        sample,
+        family.settings().contains(TrainingSettings.HOLDOUT)
+            ? context.withValidation(
+                Split.of(train.table(), context.withProgress(Progress.SILENT), settings)
+                    .validation())
+            : context);
   }
 
   private Table validation(Table rows, Schema schema) {

@@ -27,6 +27,7 @@ import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.networks.NetworkFiles;
+import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.domain.Operations;
 import org.neboa.internal.fitting.TrainingRows;
@@ -98,19 +99,19 @@ public final class Neboa implements AutoCloseable {
 
   /**
    * Reads delimited text, a {@code .npy} array or an IDX file, gzipped or not, and infers its
-   * column types.
+   * column types. Rows that are too many for the heap are kept in a temporary file.
    */
   public Table read(Path file) {
     return read(file, TableFormat.DETECTED);
   }
 
   public Table read(Path file, TableFormat format) {
-    return reader(format).read(file);
+    return new SpillingReader(format, Optional.empty(), progress::note).read(file).table();
   }
 
   /** Reads a stream to its end; messages call it {@code name}. */
   public Table read(InputStream in, String name, TableFormat format) {
-    return reader(format).read(in, name);
+    return new SpillingReader(format, Optional.empty(), progress::note).read(in, name).table();
   }
 
   /** A benchmark's {@code train}, {@code valid} or {@code test} rows, downloaded if need be. */

@@ -2,13 +2,14 @@ package org.neboa;
 
 import org.neboa.api.Column;
 import org.neboa.api.Table;
+import org.neboa.api.internal.WideTables;
 
 /**
  * The family that is fitted when none is named, and why. On a small table, a fit may still find a
  * better one.
  */
 public record Suggestion(String family, String reason) {
-  private static final int WIDE = 100;
+
   private static final int MANY_ROWS = 1000;
 
   static final Suggestion TABLE =
@@ -36,6 +37,6 @@ public record Suggestion(String family, String reason) {
   }
 
   private static boolean isWideAndBinary(Table rows) {
-    return rows.schema().allAre(Column.Type.BINARY) && rows.width() > WIDE;
+    return WideTables.isWideAndBinary(rows.schema());
   }
 }

@@ -97,8 +97,9 @@ class NetworkFitTest {
         .table("c", List.of("a", "b"), 0.95, 0.05, 0.4, 0.6, 0.3, 0.7, 0.05, 0.95)
         .table("d", List.of("c"), 0.8, 0.2, 0.3, 0.7);
     FittedModel truth = neboa.model(builder.build());
+    Table drawn = truth.model().sample(4000, neboa.configuration().seed(), neboa.engine());
     FittedModel learned =
-        fit("bayes-net", Settings.defaults(), NumberTables.blanked(truth.sample(4000), blanks, 1));
+        fit("bayes-net", Settings.defaults(), NumberTables.blanked(drawn, blanks, 1));
     assertThat(truth.divergence(learned, 2).kl().value()).isLessThan(0.004);
     if (blanks == 0) {
       assertThat(Stream.of("a", "b", "c", "d").map(Structure.of(learned.network())::parents))

@@ -1,13 +1,14 @@
 package org.neboa.api;
 
 /**
- * A table's cells in row-major order: a byte each if every column has few states, else a float64.
+ * A table's cells in row-major order: a byte each if every column has few states, else a float64,
+ * unless they are computed when asked for.
  */
 sealed interface CellStore {
   /** Byte 255 is the blank. */
   int MOST_BYTE_STATES = 255;
 
-  static CellStore allocate(Schema schema, int size) {
+  static Held allocate(Schema schema, int size) {
     boolean small =
         schema.columns().stream()
             .allMatch(column -> column.hasStates() && column.states() <= MOST_BYTE_STATES);
@@ -18,7 +19,9 @@ sealed interface CellStore {
 
   double get(int index);
 
-  void set(int index, double value);
+  default double get(int row, int column, int width) {
+    return get(row * width + column);
+  }
 
   /** The offset of the first blank in a range of cells, or -1. */
   default int firstBlank(int from, int length) {
@@ -38,11 +41,33 @@ sealed interface CellStore {
     }
   }
 
-  /** Copies a range of cells into a store of the same kind. */
-  void copy(int from, CellStore target, int to, int length);
+  /** Copies a range of cells into a store that was allocated for the same schema. */
+  default void copy(int from, Held target, int to, int length) {
+    for (int i = 0; i < length; i++) {
+      target.set(to + i, get(from + i));
+    }
+  }
+
+  /** Cells on the heap. */
+  sealed interface Held extends CellStore {
+    void set(int index, double value);
+  }
+
+  /** Cells that come from a file or from another table, and take no room on the heap. */
+  record Computed(int size, int width, Table.Cells cells) implements CellStore {
+    @Override
+    public double get(int index) {
+      return cells.get(index / width, index % width);
+    }
+
+    @Override
+    public double get(int row, int column, int width) {
+      return cells.get(row, column);
+    }
+  }
 
   /** One byte for each cell, when no column has more than 255 states. */
-  final class Bytes implements CellStore {
+  final class Bytes implements Held {
     private final byte[] cells;
 
     Bytes(byte[] cells) {
@@ -65,13 +90,13 @@ sealed interface CellStore {
     }
 
     @Override
-    public void copy(int from, CellStore target, int to, int length) {
+    public void copy(int from, Held target, int to, int length) {
       System.arraycopy(cells, from, ((Bytes) target).cells, to, length);
     }
   }
 
   /** One float64 for each cell. */
-  final class Doubles implements CellStore {
+  final class Doubles implements Held {
     private final double[] cells;
 
     Doubles(double[] cells) {
@@ -95,7 +120,7 @@ sealed interface CellStore {
     }
 
     @Override
-    public void copy(int from, CellStore target, int to, int length) {
+    public void copy(int from, Held target, int to, int length) {
       System.arraycopy(cells, from, ((Doubles) target).cells, to, length);
     }
   }

@@ -41,7 +41,7 @@ public final class Readings {
             new WrongColumnType(column.name(), WrongColumnType.Needed.CATEGORIES));
       }
       if (column.type() == Column.Type.INTEGER) {
-        double[] values = rows.known(i).distinct().sorted().toArray();
+        double[] values = rows.known(i).distinct().limit(Column.MAX_LABELS + 1).sorted().toArray();
         if (values.length > Column.MAX_LABELS) {
           throw new InputException(
               "the column %s passes the limit of %s different labels for %s: leave it out, or use table"

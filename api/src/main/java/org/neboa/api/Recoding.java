@@ -15,6 +15,9 @@ final class Recoding {
   private final boolean sameLabels;
   private final Map<String, Integer> states = new HashMap<>();
 
+  /** Spelling a number is slow, and a computed table asks for each cell many times. */
+  private final Map<Double, Integer> found = new HashMap<>();
+
   Recoding(Column from, Column to) {
     this.from = from;
     this.to = to;
@@ -23,6 +26,12 @@ final class Recoding {
 
   boolean changesNothing() {
     return from.type() == to.type() && sameLabels && !changesClock();
+  }
+
+  /** Whether some value could have no place. Any number has one among the reals. */
+  boolean canRefuse() {
+    return !changesNothing()
+        && (changesClock() || !from.isNumeric() || to.type() != Column.Type.REAL);
   }
 
   double apply(int row, double value) {
@@ -35,6 +44,10 @@ final class Recoding {
     if (from.isNumeric() ? to.isNumeric() && to.holds(value) : sameLabels) {
       return value;
     }
+    return found.computeIfAbsent(value, unseen -> stateOf(row, unseen));
+  }
+
+  private int stateOf(int row, double value) {
     if (states.isEmpty()) {
       to.stateNames().forEach(name -> states.put(name, states.size()));
     }

@@ -7,12 +7,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Philox;
 import org.neboa.api.tensor.Shape;
 
 /**
@@ -22,6 +24,21 @@ import org.neboa.api.tensor.Shape;
 public final class Table {
   /** The most cells that one table holds. */
   public static final int MAX_CELLS = 2_000_000_000;
+
+  /** A table of up to this many rows is never {@link #isLarge}, and a fit samples this many. */
+  public static final int SAMPLE_ROWS = 100_000;
+
+  private static final int MOST_SMALL_ROWS = 1_000_000;
+  private static final int MOST_SMALL_CELLS = 10_000_000;
+
+  /** A table that is made from a computed one is copied to the heap up to this many cells. */
+  private static final int MOST_COPIED_CELLS = 2_000_000;
+
+  /** The cells of a {@link #computed} table. */
+  @FunctionalInterface
+  public interface Cells {
+    double get(int row, int column);
+  }
 
   private final Schema schema;
   private final int width;
@@ -57,9 +74,18 @@ public final class Table {
     return builder.build();
   }
 
+  /**
+   * Rows that are not held on the heap, such as those of a mapped file. The function may be called
+   * from any thread, and must always give the same value, which its column {@link Column#holds}.
+   * Tables that are made from this one are computed too, unless they are small.
+   */
+  public static Table computed(Schema schema, int rows, Cells cells) {
+    return new Table(schema, new CellStore.Computed(size(schema, rows), schema.width(), cells));
+  }
+
   /** Rows in which every cell is blank. */
   public static Table blank(Schema schema, int rows) {
-    CellStore cells = allocate(schema, rows);
+    CellStore.Held cells = allocate(schema, rows);
     for (int i = 0; i < cells.size(); i++) {
       cells.set(i, Double.NaN);
     }
@@ -78,15 +104,23 @@ public final class Table {
     return width;
   }
 
+  /**
+   * Whether it has over a million rows, or over {@link #SAMPLE_ROWS} rows and ten million cells. A
+   * fit to such a table keeps nothing for each row. Where the cells are held makes no difference.
+   */
+  public boolean isLarge() {
+    return rows > MOST_SMALL_ROWS || (rows > SAMPLE_ROWS && cells.size() > MOST_SMALL_CELLS);
+  }
+
   public double get(int row, int column) {
-    return cells.get(start(row) + Objects.checkIndex(column, width));
+    return cells.get(Objects.checkIndex(row, rows), Objects.checkIndex(column, width), width);
   }
 
   public double[] row(int row) {
-    int start = start(row);
+    Objects.checkIndex(row, rows);
     double[] values = new double[width];
     for (int column = 0; column < width; column++) {
-      values[column] = cells.get(start + column);
+      values[column] = cells.get(row, column, width);
     }
     return values;
   }
@@ -119,7 +153,11 @@ public final class Table {
 
   /** The rows at these indices, in that order. */
   public Table selectRows(int... indices) {
-    CellStore selected = allocate(schema, indices.length);
+    if (staysComputed(indices.length, width)) {
+      int[] kept = Arrays.stream(indices).map(row -> Objects.checkIndex(row, rows)).toArray();
+      return computed(schema, kept.length, (row, column) -> get(kept[row], column));
+    }
+    CellStore.Held selected = allocate(schema, indices.length);
     for (int i = 0; i < indices.length; i++) {
       cells.copy(start(indices[i]), selected, i * width, width);
     }
@@ -131,17 +169,36 @@ public final class Table {
     return selectRows(IntStream.range(0, Math.min(most, rows)).toArray());
   }
 
-  /** At most this many rows, evenly spaced, since files are often sorted. */
+  /**
+   * At most this many rows, evenly spaced, since files are often sorted. Each row of a large table
+   * has a fixed random place within its stretch, since they may also be periodic.
+   */
   public Table spread(int most) {
-    int count = Math.min(most, rows);
+    if (most >= rows) {
+      return this;
+    }
+    Philox places = new Philox(0, 0);
+    IntUnaryOperator start = i -> (int) ((long) i * rows / most);
+    IntUnaryOperator place =
+        i ->
+            isLarge()
+                ? Math.floorMod(places.bits(i), start.applyAsInt(i + 1) - start.applyAsInt(i))
+                : 0;
     return selectRows(
-        IntStream.range(0, count).map(i -> (int) ((long) i * rows / count)).toArray());
+        IntStream.range(0, most).map(i -> start.applyAsInt(i) + place.applyAsInt(i)).toArray());
   }
 
   /** These rows and then another table's, which are first {@link #alignedTo} this schema. */
   public Table followedBy(Table more) {
     Table aligned = more.alignedTo(schema);
-    CellStore both = allocate(schema, Math.addExact(rows, more.rows));
+    int total = Math.addExact(rows, more.rows);
+    if (staysComputed(total, width) || aligned.staysComputed(total, width)) {
+      return computed(
+          schema,
+          total,
+          (row, column) -> row < rows ? get(row, column) : aligned.get(row - rows, column));
+    }
+    CellStore.Held both = allocate(schema, total);
     cells.copy(0, both, 0, cells.size());
     aligned.cells.copy(0, both, cells.size(), aligned.cells.size());
     return new Table(schema, both);
@@ -244,29 +301,52 @@ public final class Table {
             .mapToObj(i -> new Recoding(schema.columns().get(sources[i]), target.columns().get(i)))
             .toList();
     boolean same = recodings.stream().allMatch(Recoding::changesNothing);
-    CellStore moved = allocate(target, rows);
+    Cells recoded =
+        (row, i) -> {
+          double value = cells.get(row, sources[i], width);
+          return same ? value : recodings.get(i).apply(row, value);
+        };
+    if (staysComputed(rows, sources.length)) {
+      // A cell that has no place is refused now, as it would be on the heap.
+      int[] changed =
+          IntStream.range(0, sources.length).filter(i -> recodings.get(i).canRefuse()).toArray();
+      for (int row = 0; row < rows; row++) {
+        for (int i : changed) {
+          recoded.get(row, i);
+        }
+      }
+      return computed(target, rows, recoded);
+    }
+    CellStore.Held moved = allocate(target, rows);
     for (int row = 0; row < rows; row++) {
       for (int i = 0; i < sources.length; i++) {
-        double value = cells.get(row * width + sources[i]);
-        moved.set(row * sources.length + i, same ? value : recodings.get(i).apply(row, value));
+        moved.set(row * sources.length + i, recoded.get(row, i));
       }
     }
     return new Table(target, moved);
   }
 
-  private static CellStore allocate(Schema schema, int rows) {
+  private boolean staysComputed(int newRows, int newWidth) {
+    return cells instanceof CellStore.Computed && (long) newRows * newWidth > MOST_COPIED_CELLS;
+  }
+
+  private static CellStore.Held allocate(Schema schema, int rows) {
+    return CellStore.allocate(schema, size(schema, rows));
+  }
+
+  private static int size(Schema schema, int rows) {
     if (rows < 0 || (long) rows * schema.width() > MAX_CELLS) {
       throw new InputException(
           "%s rows of %s columns are outside a table's limit of %s cells"
               .formatted(rows, schema.width(), MAX_CELLS));
     }
-    return CellStore.allocate(schema, rows * schema.width());
+    return rows * schema.width();
   }
 
   /** Collects a table row by row. */
   public static final class Builder {
     private final Schema schema;
-    private CellStore cells;
+    private CellStore.Held cells;
     private int rows;
 
     public Builder(Schema schema) {
@@ -307,8 +387,8 @@ public final class Table {
       return new Table(schema, rows * schema.width() == cells.size() ? cells : resized(rows));
     }
 
-    private CellStore resized(int capacity) {
-      CellStore copy = allocate(schema, capacity);
+    private CellStore.Held resized(int capacity) {
+      CellStore.Held copy = allocate(schema, capacity);
       cells.copy(0, copy, 0, rows * schema.width());
       return copy;
     }

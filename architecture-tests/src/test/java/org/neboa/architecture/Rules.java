@@ -160,6 +160,7 @@ record Rules(String root) {
         "the storeys of datasets",
         storeys(
             "~.datasets.internal.tables ~.datasets.internal.models ~.datasets.internal.networks ~.datasets.internal.catalogue",
+            "~.datasets.internal.tables.spill",
             "~.datasets.internal.tables.columns",
             "~.datasets.internal.tables.detect",
             "~.datasets.internal.tables.csv ~.datasets.internal.tables.arrays ~.datasets.internal.tables.write",

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.FitContext;
@@ -23,7 +24,10 @@ public record Split(Table train, Table validation) {
     return of(data, context, settings.get(TrainingSettings.HOLDOUT));
   }
 
-  /** Uses the context's validation rows, or holds out a random share of the data. */
+  /**
+   * Uses the context's validation rows, or holds out a random share of the data: from a large
+   * table, at most {@link Table#SAMPLE_ROWS} rows.
+   */
   public static Split of(Table data, FitContext context, double share) {
     if (context.validation().isPresent()) {
       Table validation = context.validation().get().alignedTo(data.schema());
@@ -37,12 +41,44 @@ public record Split(Table train, Table validation) {
       throw new InputException(
           "fitting needs at least 2 rows, so that one can be held out; the data has " + rows);
     }
-    int held = (int) Math.max(1, Math.min(rows - 1, Math.round(share * rows)));
-    int[] shuffled = Randomness.of(context.seed()).branch("holdout").permutation(rows);
+    int most = data.isLarge() ? Table.SAMPLE_ROWS : rows - 1;
+    int held = (int) Math.max(1, Math.min(most, Math.round(share * rows)));
+    Randomness randomness = Randomness.of(context.seed()).branch("holdout");
     context.progress().note("Holding out " + held + " of the " + rows + " rows for validation.");
+    if (data.isLarge()) {
+      return inPlace(data, randomness.uniforms(held));
+    }
+    int[] shuffled = randomness.permutation(rows);
     return new Split(
         data.selectRows(Arrays.copyOfRange(shuffled, held, rows)),
         data.selectRows(Arrays.copyOf(shuffled, held)));
+  }
+
+  /**
+   * Holds out one row from each of as many stretches as there are uniforms, and copies no other.
+   */
+  private static Split inPlace(Table data, double[] uniforms) {
+    int count = uniforms.length;
+    IntUnaryOperator start = i -> (int) ((long) i * data.rows() / count);
+    int[] held = new int[count];
+    Arrays.setAll(
+        held,
+        i ->
+            start.applyAsInt(i)
+                + (int) (uniforms[i] * (start.applyAsInt(i + 1) - start.applyAsInt(i))));
+    double stretch = (double) data.rows() / count;
+    double heldPerKept = 1 / (stretch - 1);
+    Table.Cells kept =
+        (row, column) -> {
+          // This guess at the number of held rows before the row is close, and never too high.
+          int skipped = Math.max(0, (int) ((row - stretch - 1) * heldPerKept));
+          while (skipped < count && held[skipped] <= row + skipped) {
+            skipped++;
+          }
+          return data.get(row + skipped, column);
+        };
+    return new Split(
+        Table.computed(data.schema(), data.rows() - count, kept), data.selectRows(held));
   }
 
   /** Splits in which every row is held out once. */

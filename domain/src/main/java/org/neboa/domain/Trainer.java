@@ -23,6 +23,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.HeapBudget;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
@@ -31,9 +32,11 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.rows.ShapeCheck;
 import org.neboa.domain.internal.training.FiniteLosses;
 import org.neboa.domain.internal.training.LossHistory;
+import org.neboa.domain.internal.training.Shuffle;
 import org.neboa.domain.internal.training.TrainingState;
 import org.neboa.domain.internal.training.optimisers.Averaging;
 import org.neboa.domain.internal.training.optimisers.Optimiser;
@@ -42,13 +45,14 @@ import org.neboa.domain.internal.training.optimisers.Schedule;
 /**
  * The one training loop: shuffled batches, a falling rate, and the epoch that validates best. Every
  * random choice derives from the seed and the update's number, so a checkpoint needs only the
- * epoch.
+ * epoch. A large table's epochs are cut into parts, each validated and saved as an epoch is.
  */
 public final class Trainer {
   private static final String PARAMETERS = "parameters/";
   private static final String OPTIMISER_STATE = "optimiser/";
   private static final String MEMORY = "memory/";
   private static final int RANDOM_VALIDATION_ROWS = 5000;
+  private static final int MOST_ROWS_IN_A_PART = 1_000_000;
 
   /** The weights, their gradients and moments, and the last and best epochs' copies of them. */
   private static final int COPIES = 11;
@@ -64,6 +68,7 @@ public final class Trainer {
   private final DType type;
   private final int batch;
   private final int updatesPerEpoch;
+  private final int partsPerEpoch;
   private final Step update = this::update;
   private final Step validate = this::validate;
 
@@ -72,7 +77,7 @@ public final class Trainer {
     this.objective = objective;
     this.settings = settings;
     this.data = data;
-    this.validation = objective.isRandom() ? repeated(data) : data.validation();
+    this.validation = RowSamples.bounded(objective.isRandom() ? repeated(data) : data.validation());
     this.context = context;
     this.optimiser = settings.get(OPTIMISER).withDecay(settings.get(WEIGHT_DECAY));
     this.averaging = new Averaging(settings.get(TrainingSettings.AVERAGING));
@@ -80,6 +85,8 @@ public final class Trainer {
     this.type = context.engine().precision(FLOAT32);
     this.batch = Math.min(settings.get(BATCH), data.train().rows());
     this.updatesPerEpoch = (data.train().rows() - 1) / batch + 1;
+    this.partsPerEpoch =
+        Math.min(updatesPerEpoch, (data.train().rows() - 1) / MOST_ROWS_IN_A_PART + 1);
   }
 
   /**
@@ -100,12 +107,15 @@ public final class Trainer {
     Named<Array> saved = context.checkpoints().saved();
     TrainingState now = saved.names().isEmpty() ? start(parameters) : TrainingState.from(saved);
     check.accept(now.best());
-    int epochs = settings.get(EPOCHS);
+    long parts = (long) settings.get(EPOCHS) * partsPerEpoch;
+    long patience = (long) settings.get(PATIENCE) * partsPerEpoch;
     try (Session session = context.engine().open(now.state());
         Progress.Task task =
-            context.progress().begin("Training", (long) (epochs - now.epoch()) * updatesPerEpoch)) {
-      while (now.epoch() < epochs && now.epoch() - now.bestEpoch() < settings.get(PATIENCE)) {
-        int epoch = now.epoch() + 1;
+            context
+                .progress()
+                .begin("Training", updatesBefore(parts) - updatesBefore(now.epoch()))) {
+      while (now.epoch() < parts && now.epoch() - now.bestEpoch() < patience) {
+        int epoch = now.epoch() / partsPerEpoch + 1;
         FiniteLosses losses =
             new FiniteLosses(
                 session,
@@ -113,7 +123,7 @@ public final class Trainer {
                 settings.get(LEARNING_RATE),
                 context.engine(),
                 () -> start(parameters).state());
-        double trainingLoss = runEpoch(losses, epoch, task);
+        double trainingLoss = runPart(losses, now.epoch(), task);
         double loss = validationLoss(losses);
         Named<Array> state = session.state();
         now = now.next(state, weights(state), trainingLoss, loss);
@@ -124,18 +134,22 @@ public final class Trainer {
         context.checkpoints().save(now.toArrays());
         task.milestone(
             String.format(
-                Locale.ROOT, "epoch %d: loss %.3f, validation %.3f", epoch, trainingLoss, loss));
+                Locale.ROOT,
+                "epoch %s: loss %.3f, validation %.3f",
+                inEpochs(now.epoch()),
+                trainingLoss,
+                loss));
       }
     }
-    String early = now.epoch() < epochs ? " (stopped early)" : "";
+    String early = now.epoch() < parts ? " (stopped early)" : "";
     context
         .progress()
         .note(
             String.format(
                 Locale.ROOT,
-                "Kept epoch %d of %d%s, with validation loss %.3f.",
-                now.bestEpoch(),
-                now.epoch(),
+                "Kept epoch %s of %s%s, with validation loss %.3f.",
+                inEpochs(now.bestEpoch()),
+                inEpochs(now.epoch()),
                 early,
                 now.bestLoss()));
     context
@@ -149,9 +163,26 @@ public final class Trainer {
    */
   private static Table repeated(Split data) {
     int rows = data.validation().rows();
-    int copies = Math.max(1, Math.min(RANDOM_VALIDATION_ROWS, 2 * data.train().rows()) / rows);
-    return data.validation()
-        .selectRows(IntStream.range(0, copies * rows).map(i -> i % rows).toArray());
+    int copies =
+        Math.max(
+            1,
+            Math.min(
+                    RANDOM_VALIDATION_ROWS,
+                    2 * Math.min(RANDOM_VALIDATION_ROWS, data.train().rows()))
+                / rows);
+    return copies == 1
+        ? data.validation()
+        : data.validation()
+            .selectRows(IntStream.range(0, copies * rows).map(i -> i % rows).toArray());
+  }
+
+  private long updatesBefore(long parts) {
+    return parts / partsPerEpoch * updatesPerEpoch
+        + parts % partsPerEpoch * updatesPerEpoch / partsPerEpoch;
+  }
+
+  private String inEpochs(int parts) {
+    return Messages.number(Math.round(1000.0 * parts / partsPerEpoch) / 1000.0);
   }
 
   private TrainingState start(List<Parameter> parameters) {
@@ -160,9 +191,14 @@ public final class Trainer {
             .start()
             .map(model -> Parameter.restore(parameters, model).map(array -> array.cast(type)))
             .orElseGet(
-                () -> Parameter.start(parameters, data.train(), randomness.branch("start"), type));
-    int[] someRows =
-        Arrays.copyOf(randomness.branch("memory").permutation(data.train().rows()), batch);
+                () ->
+                    Parameter.start(
+                        parameters,
+                        RowSamples.bounded(data.train()),
+                        randomness.branch("start"),
+                        type));
+    Shuffle order = new Shuffle(data.train(), randomness.branch("memory"));
+    int[] someRows = IntStream.range(0, batch).map(order::rowAt).toArray();
     Named<Array> state =
         first
             .prefixed(PARAMETERS)
@@ -172,9 +208,11 @@ public final class Trainer {
     return new TrainingState(state, first, LossHistory.NONE, LossHistory.NONE);
   }
 
-  private double runEpoch(FiniteLosses losses, int epoch, Progress.Task task) {
+  /** Runs the part that follows this many, and returns its mean loss. */
+  private double runPart(FiniteLosses losses, int before, Progress.Task task) {
     int rows = data.train().rows();
-    int[] shuffled = randomness.branch("shuffle").branch(epoch).permutation(rows);
+    Shuffle order =
+        new Shuffle(data.train(), randomness.branch("shuffle").branch(before / partsPerEpoch + 1));
     Randomness draws = randomness.branch("draws");
     double planned = (double) settings.get(EPOCHS) * updatesPerEpoch;
     Schedule schedule = settings.get(TYPED_SCHEDULE);
@@ -182,13 +220,13 @@ public final class Trainer {
     double warmUp = orZero(TrainingSettings.WARM_UP);
     Named<Array> standingStill = optimiserInputs(1, 0);
     double total = 0;
-    for (int i = 0; i < updatesPerEpoch; i++) {
-      long done = (long) (epoch - 1) * updatesPerEpoch + i;
-      int first = i * batch;
+    int seen = 0;
+    for (long done = updatesBefore(before); done < updatesBefore(before + 1); done++) {
+      int first = (int) (done % updatesPerEpoch) * batch;
       int count = Math.min(batch, rows - first);
       // A short last batch is filled with rows of no weight, so that one program serves all.
       int[] indices =
-          IntStream.range(0, batch).map(r -> shuffled[first + Math.min(r, count - 1)]).toArray();
+          IntStream.range(0, batch).map(r -> order.rowAt(first + Math.min(r, count - 1))).toArray();
       double[] weights =
           IntStream.range(0, batch).mapToDouble(r -> r < count ? 1.0 / count : 0).toArray();
       Named<Array> inputs =
@@ -200,12 +238,13 @@ public final class Trainer {
               .with("rows", rows(indices))
               .with("seed", draws.branch(done).seed());
       total += count * losses.run(update, inputs, standingStill).get(0);
+      seen += count;
       task.advance(1);
       if (context.progress().wantsToStop()) {
-        return total / (first + count);
+        break;
       }
     }
-    return total / rows;
+    return total / seen;
   }
 
   private Named<Array> optimiserInputs(long update, double rate) {

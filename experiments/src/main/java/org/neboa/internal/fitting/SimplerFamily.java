@@ -55,9 +55,9 @@ public final class SimplerFamily {
             .allMatch(column -> !column.hasStates() && column.notation().time().isEmpty());
     // Neither family draws blanks.
     if (!(labels || numbers)
-        || rows.hasBlanks()
         || rows.rows() < LEAST_ROWS
-        || rows.rows() > MOST_ROWS) {
+        || rows.rows() > MOST_ROWS
+        || rows.hasBlanks()) {
       return Optional.empty();
     }
     Family simpler = families.apply(labels ? "bayes-net" : "gmm");
@@ -67,11 +67,14 @@ public final class SimplerFamily {
     int needed = Math.min(FOLDS, (ENOUGH - 1) / (rows.rows() / FOLDS) + 1);
     DoubleStream.Builder leads = DoubleStream.builder();
     try (Progress.Task task = progress.begin("Choosing a family", needed)) {
+      // A fold may be too small to show a rule. They are found before training, so one epoch will
+      // do.
+      if (usual.estimator(Settings.of("epochs", 1)).fit(rows, context) instanceof Findings found
+          && !found.rules().isEmpty()) {
+        return Optional.empty();
+      }
       for (int fold = 0; fold < needed; fold++) {
         Model model = fit(usual, folds.get(fold), context);
-        if (model instanceof Findings found && !found.rules().isEmpty()) {
-          return Optional.empty();
-        }
         Scores own = model.score(folds.get(fold).validation(), context.engine());
         Scores other =
             fit(simpler, ofSimpler.get(fold), context)

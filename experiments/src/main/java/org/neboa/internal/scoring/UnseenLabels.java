@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -96,18 +97,19 @@ public final class UnseenLabels {
   public List<String> descriptions() {
     List<String> lines = new ArrayList<>();
     for (int i : modelColumns.keySet()) {
-      List<String> labels =
+      Map<String, Long> labels =
           IntStream.range(0, rows.rows())
               .filter(r -> isUnseen(r, i))
               .mapToObj(r -> quoted(r, i))
-              .toList();
+              .collect(
+                  Collectors.groupingBy(label -> label, LinkedHashMap::new, Collectors.counting()));
       if (!labels.isEmpty()) {
         lines.add(
             "The column %s has a label that the model has not seen in %s (%s)"
                 .formatted(
                     Messages.quoted(requireNonNull(modelColumns.get(i)).name()),
-                    Messages.count(labels.size(), "row"),
-                    Messages.listed(new LinkedHashSet<>(labels))));
+                    Messages.count(labels.values().stream().mapToLong(count -> count).sum(), "row"),
+                    Messages.listed(labels.keySet())));
       }
     }
     return lines;
@@ -246,17 +248,26 @@ public final class UnseenLabels {
     modelColumns.forEach(
         (i, known) ->
             columns.set(i, new Column(columns.get(i).name(), known.type(), known.labels())));
+    if (rows.isLarge()) {
+      return Table.computed(
+          rows.schema().withColumns(columns), rows.rows(), (r, i) -> recoded(r, i, standIn));
+    }
     Table.Builder result = new Table.Builder(rows.schema().withColumns(columns), rows.rows());
     for (int r = 0; r < rows.rows(); r++) {
       double[] row = rows.row(r);
-      for (Map.Entry<Integer, int[]> column : states.entrySet()) {
-        int i = column.getKey();
-        if (!Double.isNaN(row[i])) {
-          row[i] = isUnseen(r, i) ? standIn.applyAsDouble(r) : column.getValue()[(int) row[i]];
-        }
+      for (int i : states.keySet()) {
+        row[i] = recoded(r, i, standIn);
       }
       result.add(row);
     }
     return result.build();
+  }
+
+  private double recoded(int row, int column, IntToDoubleFunction standIn) {
+    double cell = rows.get(row, column);
+    int[] own = states.get(column);
+    return own == null || Double.isNaN(cell)
+        ? cell
+        : own[(int) cell] < 0 ? standIn.applyAsDouble(row) : own[(int) cell];
   }
 }

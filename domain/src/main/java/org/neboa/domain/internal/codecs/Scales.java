@@ -64,10 +64,14 @@ public final class Scales {
     double[] scale = new double[rows.width()];
     for (int i = 0; i < centre.length; i++) {
       Column column = rows.schema().columns().get(i);
-      double[] x = rows.column(i);
+      if (column.hasStates()) {
+        scale[i] = 1;
+        continue;
+      }
+      Mean over = new Mean(rows, i, weight);
       double some = rows.known(i).findFirst().orElse(0);
-      double mean = some + mean(x, weight, value -> value - some);
-      double deviation = Math.sqrt(mean(x, weight, value -> (value - mean) * (value - mean)));
+      double mean = some + over.of(value -> value - some);
+      double deviation = Math.sqrt(over.of(value -> (value - mean) * (value - mean)));
       double spread =
           rows.known(i).allMatch(value -> value == some)
               ? CONSTANT_SPREAD * (some == 0 ? 1 : Math.abs(some))
@@ -78,12 +82,8 @@ public final class Scales {
                 + Messages.quoted(column.name())
                 + " is outside the limits of 1e-80 to 1e80; rescale it");
       }
-      centre[i] =
-          column.hasStates() ? 0 : column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
-      scale[i] =
-          column.hasStates()
-              ? 1
-              : column.type() == Column.Type.INTEGER ? Math.max(0.5, deviation) : spread;
+      centre[i] = column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
+      scale[i] = column.type() == Column.Type.INTEGER ? Math.max(0.5, deviation) : spread;
     }
     return new Scales(centre, scale);
   }
@@ -161,13 +161,24 @@ public final class Scales {
     return Arrays.stream(scale).map(Math::log).sum();
   }
 
-  private static double mean(double[] x, IntToDoubleFunction weight, DoubleUnaryOperator term) {
-    int[] known = IntStream.range(0, x.length).filter(row -> !Double.isNaN(x[row])).toArray();
-    double total = Arrays.stream(known).mapToDouble(weight).sum();
-    return total == 0
-        ? 0
-        : Arrays.stream(known)
-            .mapToDouble(row -> weight.applyAsDouble(row) / total * term.applyAsDouble(x[row]))
-            .sum();
+  /** Weighted means over a column's known cells, which keep nothing for each row. */
+  private record Mean(Table rows, int column, IntToDoubleFunction weight, double total) {
+    Mean(Table rows, int column, IntToDoubleFunction weight) {
+      this(rows, column, weight, known(rows, column).mapToDouble(weight).sum());
+    }
+
+    double of(DoubleUnaryOperator term) {
+      return total == 0
+          ? 0
+          : known(rows, column)
+              .mapToDouble(
+                  row ->
+                      weight.applyAsDouble(row) / total * term.applyAsDouble(rows.get(row, column)))
+              .sum();
+    }
+
+    private static IntStream known(Table rows, int column) {
+      return IntStream.range(0, rows.rows()).filter(row -> !Double.isNaN(rows.get(row, column)));
+    }
   }
 }

@@ -7,13 +7,16 @@ import java.util.function.ToDoubleFunction;
 import org.neboa.api.Checkpoints;
 import org.neboa.api.FitContext;
 import org.neboa.api.LearningCurve;
+import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.rows.RowSamples;
 
 /**
  * The loop of expectation-maximisation: several starts, each run until it converges, and the best
@@ -39,6 +42,12 @@ public record EmLoop(Settings settings, FitContext context) {
    *     for reals the number of columns
    */
   public record Iteration(Named<Array> parameters, double logLikelihood, double size) {}
+
+  /** A family's whole fit. */
+  @FunctionalInterface
+  public interface Fit {
+    Model to(Settings settings, Table rows, FitContext context);
+  }
 
   /** Where one start ended, and its losses on the way. */
   private record Converged(Named<Array> parameters, LossHistory history) {
@@ -90,6 +99,25 @@ public record EmLoop(Settings settings, FitContext context) {
                 rows,
                 -bestScore));
     return best.reported(context.progress());
+  }
+
+  /**
+   * Where a fit to a large table starts: at the fit to a sample of it. Restarts and searches then
+   * cost the same for any number of rows, and few passes over all of them are left to make.
+   */
+  public static Model fromSample(Table rows, FitContext context, Settings settings, Fit fit) {
+    if (!rows.isLarge() || context.start().isPresent()) {
+      return fit.to(settings, rows, context);
+    }
+    context.progress().note("Starting from a fit to a sample of " + Table.SAMPLE_ROWS + " rows.");
+    Model first =
+        fit.to(
+            settings,
+            RowSamples.bounded(rows),
+            context.withCheckpoints(context.checkpoints().within("sample")));
+    return context.progress().wantsToStop()
+        ? first
+        : fit.to(first.snapshot().settings(), rows, context.withStart(first.snapshot()));
   }
 
   /** Runs one given start until it converges. */

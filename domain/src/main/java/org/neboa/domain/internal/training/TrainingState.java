@@ -3,7 +3,10 @@ package org.neboa.domain.internal.training;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 
-/** The state of training between two epochs: all that a checkpoint holds. */
+/**
+ * The state of training between two epochs, or parts of one, which count as epochs here: all that a
+ * checkpoint holds.
+ */
 public record TrainingState(
     Named<Array> state, Named<Array> best, LossHistory training, LossHistory validation) {
   public static TrainingState from(Named<Array> saved) {

@@ -20,7 +20,7 @@ import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
-import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.internal.cli.options.ColumnOptions;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
@@ -129,16 +129,14 @@ final class FitCommand extends Subcommand {
     named.ifPresent(name -> settings.validated(neboa.family(name).settings()));
 
     DataSource source = data.source(neboa, terminal());
-    TableText text =
-        old.isEmpty()
-            ? source.forTraining(this::withColumnTypes)
-            : data.source(
-                    source.name() + (source.isWholeDataset() ? ":train" : ""), neboa, terminal())
-                .forModel(old.get());
+    SpillingReader.Rows text = source.toFit(this::withColumnTypes, old.map(FittedModel::model));
+    // The validation rows and the structure are read against the columns that will be fitted.
+    boolean needsColumns =
+        valid.isPresent() || source.isWholeDataset() || graph.isPresent() || resume;
     Table filled =
-        old.isPresent()
-            ? text.table()
-            : source.apply(text, all -> TrainingRows.withoutEmptyColumns(all, progress()::note));
+        old.isEmpty() && needsColumns
+            ? source.apply(text, all -> TrainingRows.withoutEmptyColumns(all, progress()::note))
+            : text.table();
     Table rows =
         graph.map(given -> given.withDeclaredStates(filled, progress()::note)).orElse(filled);
     FitOptions options = options(settings, old, source, rows);

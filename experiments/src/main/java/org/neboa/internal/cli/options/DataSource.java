@@ -15,12 +15,14 @@ import org.neboa.Neboa;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Model;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.BackendProvider;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.tables.Blocks;
+import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.internal.cli.terminal.Terminal;
@@ -59,6 +61,13 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    */
   public TableText forTraining(UnaryOperator<TableFormat> columns) {
     return read("train", reader(columns.apply(format)));
+  }
+
+  /** The same for any number of rows, and under a model's columns if there is one. */
+  public SpillingReader.Rows toFit(UnaryOperator<TableFormat> columns, Optional<Model> model) {
+    SpillingReader reader =
+        new SpillingReader(columns.apply(format), model, terminal.err()::println);
+    return path("train").map(reader::read).orElseGet(() -> reader.read(terminal.in(), toString()));
   }
 
   /**
@@ -115,14 +124,25 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    * Works on rows of this source. A fault in them gains its place, and any flag that would fix it.
    */
   public <T> T apply(TableText text, Function<Table, T> work) {
+    return apply(new SpillingReader.Rows(text.table(), Optional.of(text)), work);
+  }
+
+  /** The same, except that a fault in spilled rows names its row and not its line. */
+  public <T> T apply(SpillingReader.Rows rows, Function<Table, T> work) {
     try {
-      return work.apply(text.table());
+      return work.apply(rows.table());
     } catch (InputException fault) {
       if (fault.getCause() instanceof BackendProvider.UnavailableException) {
         throw fault;
       }
       InputException placed =
-          fault instanceof CellException cell ? text.locate(cell) : text.locateBlock(fault);
+          rows.text()
+              .map(
+                  text ->
+                      fault instanceof CellException cell
+                          ? text.locate(cell)
+                          : text.locateBlock(fault))
+              .orElse(fault);
       throw ColumnOptions.withFlags(placed, fault).at(this);
     }
   }

@@ -3,6 +3,7 @@ package org.neboa.datasets.internal.tables.columns;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Reads columns of labels. */
-final class LabelColumns {
+public final class LabelColumns {
 
   private LabelColumns() {}
 
@@ -98,18 +99,27 @@ final class LabelColumns {
         });
   }
 
-  /** Numbers by value, then words by their characters. The column has {@code others} besides. */
+  /** The column has {@code others} besides these. */
   private static List<String> sorted(TextColumn text, Stream<String> labels, int others) {
     List<String> distinct = labels.distinct().toList();
     if (others + distinct.size() > Column.MAX_POOLED_LABELS) {
-      throw new InputException(
-          "the column %s passes the limit of %s different labels; fit with --ignore %s or --type %s"
-              .formatted(
-                  Messages.quoted(text.name()),
-                  Column.MAX_POOLED_LABELS,
-                  Messages.argument(text.name()),
-                  Messages.argument(text.name() + "=id")));
+      throw tooMany(text.name());
     }
+    return inOrder(distinct);
+  }
+
+  public static InputException tooMany(String column) {
+    return new InputException(
+        "the column %s passes the limit of %s different labels; fit with --ignore %s or --type %s"
+            .formatted(
+                Messages.quoted(column),
+                Column.MAX_POOLED_LABELS,
+                Messages.argument(column),
+                Messages.argument(column + "=id")));
+  }
+
+  /** Numbers by value, then words by their characters. */
+  public static List<String> inOrder(Collection<String> distinct) {
     return distinct.stream()
         .map(label -> Map.entry(ParsedNumber.of(label).value(), label))
         .sorted(Map.Entry.<Double, String>comparingByKey().thenComparing(Map.Entry::getValue))

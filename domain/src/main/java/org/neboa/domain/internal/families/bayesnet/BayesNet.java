@@ -34,6 +34,7 @@ import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.inference.elimination.ExactInference;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.Propagation;
+import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.training.EmLoop;
 
 /**
@@ -104,7 +105,7 @@ public final class BayesNet implements Family {
     return (train, context) -> {
       Split.requireRows(train, 1, name());
       Table rows = reads(train, validated);
-      List<int[]> arcs = arcs(validated, rows, context);
+      List<int[]> arcs = arcs(validated, RowSamples.bounded(rows), context);
       Model model = fit(validated, arcs, rows, context);
       context.progress().note("The network has " + Messages.count(arcs.size(), "arc") + ".");
       return model;
@@ -161,19 +162,12 @@ public final class BayesNet implements Family {
     Schema schema = rows.schema();
     List<int[]> scopes = scopes(arcs, schema);
     Counts counts = new Counts(rows);
-    double[][] known = scopes.stream().map(counts::of).toArray(double[][]::new);
+    double[][] known = counts.inOnePass(scopes, row -> true);
     double smoothing = settings.get(SMOOTHING);
     if (!rows.hasBlanks()) {
       return model(settings, network(schema, scopes, known, smoothing));
     }
-    Counts complete =
-        new Counts(
-            rows.selectRows(
-                IntStream.range(0, rows.rows())
-                    .filter(r -> rows.firstBlank(r).isEmpty())
-                    .toArray()));
-    double[][] ofComplete = scopes.stream().map(complete::of).toArray(double[][]::new);
-    Table incomplete = rows.selectRows(rows.rowsWithBlanks().toArray());
+    double[][] ofComplete = counts.inOnePass(scopes, row -> rows.firstBlank(row).isEmpty());
     ExactInference exact = new ExactInference(settings.get(JunctionTree.MEMORY));
     Function<Named<Array>, Network> decoded =
         arrays -> NetworkArrays.restore(new Snapshot(name(), settings, schema, arrays), true);
@@ -196,8 +190,7 @@ public final class BayesNet implements Family {
                 arrays -> {
                   double[][] expected =
                       Arrays.stream(ofComplete).map(double[]::clone).toArray(double[][]::new);
-                  double mean =
-                      expect(decoded.apply(arrays), incomplete, exact, expected) / rows.rows();
+                  double mean = expect(decoded.apply(arrays), rows, exact, expected) / rows.rows();
                   return new EmLoop.Iteration(
                       NetworkArrays.of(network(schema, scopes, expected, smoothing)),
                       mean,
@@ -211,7 +204,7 @@ public final class BayesNet implements Family {
    * returns the log-likelihood of all the rows.
    */
   private static double expect(
-      Network network, Table incomplete, ExactInference exact, double[][] counts) {
+      Network network, Table rows, ExactInference exact, double[][] counts) {
     double logLikelihood = 0;
     for (int variable = 0; variable < counts.length; variable++) {
       for (int entry = 0; entry < counts[variable].length; entry++) {
@@ -221,8 +214,11 @@ public final class BayesNet implements Family {
                 : counts[variable][entry] * network.factors().get(variable).logValue(entry);
       }
     }
-    for (int row = 0; row < incomplete.rows(); row++) {
-      Propagation posterior = exact.sumRelevant(network, incomplete.row(row));
+    for (int row = 0; row < rows.rows(); row++) {
+      if (rows.firstBlank(row).isEmpty()) {
+        continue;
+      }
+      Propagation posterior = exact.sumRelevant(network, rows.row(row));
       posterior.addPosteriors(counts);
       logLikelihood += posterior.logTotal();
     }

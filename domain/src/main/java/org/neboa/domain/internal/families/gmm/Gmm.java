@@ -86,13 +86,14 @@ public final class Gmm implements Family {
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) ->
-        fit(
+        EmLoop.fromSample(
+            reads(train, validated),
+            context,
             context
                 .start()
                 .map(model -> validated.suggest(COMPONENTS, model.length("weights")))
                 .orElse(validated),
-            reads(train, validated),
-            context);
+            this::fit);
   }
 
   @Override

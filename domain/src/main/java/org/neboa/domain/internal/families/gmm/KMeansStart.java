@@ -27,13 +27,17 @@ record KMeansStart(WeightedRows data, int components, Covariance.Form form) {
     int n = data.rows().rows();
     int D = data.rows().width();
     Scales scales = data.scales();
-    double[] z =
-        scales
-            .standardised(data.rows(), FLOAT64)
-            .toArray(IntStream.range(0, n).toArray(), FLOAT64, 0)
-            .toDoubles();
+    double[] z = new double[Shape.of(n, D).size()];
+    Arrays.setAll(
+        z,
+        cell -> {
+          double value = data.rows().get(cell / D, cell % D);
+          return Double.isNaN(value)
+              ? 0
+              : scales.centred(value, cell % D, FLOAT64) / scales.scale(cell % D) + 0.0;
+        });
     double[] means = new double[components * D];
-    double[] costs = data.weights().toDoubles();
+    double[] costs = IntStream.range(0, n).mapToDouble(data.weights()).toArray();
     for (int k = 0; k < components; k++) {
       CategoricalSampler sampler = new CategoricalSampler(costs);
       double[] before = k == 0 ? Vectors.filled(n, Double.POSITIVE_INFINITY) : costs;
@@ -42,7 +46,9 @@ record KMeansStart(WeightedRows data, int components, Covariance.Form form) {
         int row = sampler.pick(u);
         double[] after =
             IntStream.range(0, n)
-                .mapToDouble(r -> Math.min(before[r], data.weights().get(r) * square(z, r, row, D)))
+                .mapToDouble(
+                    r ->
+                        Math.min(before[r], data.weights().applyAsDouble(r) * square(z, r, row, D)))
                 .toArray();
         double total = Arrays.stream(after).sum();
         if (total < least) {

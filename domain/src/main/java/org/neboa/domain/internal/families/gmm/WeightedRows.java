@@ -2,6 +2,7 @@ package org.neboa.domain.internal.families.gmm;
 
 import java.util.Arrays;
 import java.util.OptionalInt;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
 import org.neboa.api.InputException;
@@ -11,33 +12,32 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.codecs.Scales;
-import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
 /**
  * Rows with a weight each, scaled to average 1, and their columns' weighted centres and spreads.
  */
-record WeightedRows(Table rows, Array weights, Scales scales) {
+record WeightedRows(Table rows, IntToDoubleFunction weights, Scales scales) {
   /** Takes the weights out of a column, if one is given. Rows of weight 0 have no part in a fit. */
   static WeightedRows of(Table table, OptionalInt column) {
-    double[] given =
-        column.isPresent() ? table.column(column.getAsInt()) : Vectors.filled(table.rows(), 1);
-    int[] used = IntStream.range(0, given.length).filter(row -> given[row] > 0).toArray();
-    if (used.length == 0) {
+    if (column.isEmpty() && table.rows() > 0) {
+      return new WeightedRows(table, row -> 1, Scales.of(table));
+    }
+    int at = column.orElse(0);
+    double largest = table.known(at).max().orElse(0);
+    if (largest <= 0) {
       throw new InputException("no row has a positive weight");
     }
-    Table kept = table.selectRows(used);
-    Table rows =
-        column.isPresent()
-            ? kept.withoutColumn(column.getAsInt())
-                .alignedTo(table.schema().leavingOut(column.getAsInt()))
-            : kept;
-    double largest = Arrays.stream(given).max().orElseThrow();
-    double mean =
-        Arrays.stream(used).mapToDouble(row -> given[row] / largest).average().orElseThrow();
-    Array weights =
-        Array.vector(Arrays.stream(used).mapToDouble(row -> given[row] / largest / mean).toArray());
-    return new WeightedRows(rows, weights, Scales.of(rows, weights::get));
+    // A large table keeps such rows, which add nothing to any sum.
+    Table kept =
+        table.isLarge()
+            ? table
+            : table.selectRows(
+                IntStream.range(0, table.rows()).filter(row -> table.get(row, at) > 0).toArray());
+    Table rows = kept.withoutColumn(at).alignedTo(table.schema().leavingOut(at));
+    double mean = kept.known(at).map(weight -> weight / largest).average().orElseThrow();
+    IntToDoubleFunction weights = row -> kept.get(row, at) / largest / mean;
+    return new WeightedRows(rows, weights, Scales.of(rows, weights));
   }
 
   static void requireWeights(Table table, int column) {
@@ -53,7 +53,7 @@ record WeightedRows(Table rows, Array weights, Scales scales) {
   Array weightsOf(Batches.Batch batch) {
     return Array.vector(
         IntStream.range(0, batch.size())
-            .mapToDouble(r -> r < batch.count() ? weights.get(batch.first() + r) : 0)
+            .mapToDouble(r -> r < batch.count() ? weights.applyAsDouble(batch.first() + r) : 0)
             .toArray());
   }
 
@@ -61,11 +61,20 @@ record WeightedRows(Table rows, Array weights, Scales scales) {
   double[] terms(Model model, Engine engine) {
     Scores scores = model.score(rows, engine);
     return IntStream.range(0, rows.rows())
-        .mapToDouble(row -> weights.get(row) * scores.logDensity(row))
+        .mapToDouble(row -> weights.applyAsDouble(row) * scores.logDensity(row))
         .toArray();
   }
 
+  /** For a large table it is taken over evenly spaced rows. */
   double meanLogDensity(Model model, Engine engine) {
-    return Arrays.stream(terms(model, engine)).average().orElseThrow();
+    if (!rows.isLarge()) {
+      return Arrays.stream(terms(model, engine)).average().orElseThrow();
+    }
+    int[] some =
+        IntStream.range(0, Table.SAMPLE_ROWS)
+            .map(i -> (int) ((long) i * rows.rows() / Table.SAMPLE_ROWS))
+            .toArray();
+    return new WeightedRows(rows.selectRows(some), i -> weights.applyAsDouble(some[i]), scales)
+        .meanLogDensity(model, engine);
   }
 }

@@ -27,6 +27,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.training.EmLoop;
 
 /**
@@ -79,7 +80,8 @@ public final class BernoulliMixture implements Family {
   @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, reads(train, validated), context);
+    return (train, context) ->
+        EmLoop.fromSample(reads(train, validated), context, validated, this::fit);
   }
 
   @Override
@@ -107,7 +109,7 @@ public final class BernoulliMixture implements Family {
     Settings settings = sized.suggest(EmLoop.RESTARTS, sized.get(COMPONENTS) < 50 ? 5 : 1);
     Function<Named<Array>, Model> model =
         parameters -> restore(new Snapshot(name(), settings, train.schema(), parameters));
-    Table judged = context.validation().orElse(train);
+    Table judged = RowSamples.bounded(context.validation().orElse(train));
     try (ExpectedCounts counts =
         new ExpectedCounts(
             train, settings.get(COMPONENTS), settings.get(SMOOTHING) >= 1e-6, context.engine())) {

@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -46,9 +47,9 @@ final class TableCodec {
   final List<ColumnCodec> columns;
 
   final List<Variable> variables;
+  final List<Rule> rules;
   private final int[] withBlanks;
   private final int[] firstVariable;
-  private final List<Rule> rules;
   private final List<List<Rule>> rulesOf;
 
   private TableCodec(Schema schema, int[] withBlanks, List<ColumnCodec> columns, List<Rule> rules) {
@@ -77,14 +78,58 @@ final class TableCodec {
    * @param open whether labels and numbers that were never seen keep some probability
    */
   static TableCodec of(Table rows, Table train, IntPredicate ruled, boolean open) {
+    IntStream.Builder firstKnown = IntStream.builder();
+    for (int i = 0; i < rows.width(); i++) {
+      int column = i;
+      firstKnown.add(
+          IntStream.range(0, rows.rows())
+              .filter(r -> !Double.isNaN(rows.get(r, column)))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new InputException(
+                          "the column "
+                              + Messages.quoted(rows.schema().names().get(column))
+                              + " is empty; leave it out")));
+    }
+    if (!rows.isLarge()) {
+      return of(rows, train, train, ruled, open);
+    }
+    // A sample gives the codec, and is joined by the rows that it missed until they change nothing.
+    Table sample = train.spread(Table.SAMPLE_ROWS);
+    Function<int[], TableCodec> with =
+        telling -> {
+          Table joined = sample.followedBy(rows.selectRows(telling));
+          return of(joined, joined, train, ruled, open);
+        };
+    int[] telling = firstKnown.build().distinct().toArray();
+    TableCodec codec = with.apply(telling);
+    for (List<Object> checked = List.of(); !checked.equals(codec.decisions()); ) {
+      checked = codec.decisions();
+      telling =
+          IntStream.concat(Arrays.stream(telling), TellingRows.in(rows, codec))
+              .distinct()
+              .toArray();
+      codec = with.apply(telling);
+    }
+    return codec;
+  }
+
+  /** What {@link TellingRows} measures rows by. */
+  private List<Object> decisions() {
+    return List.of(
+        spelledRules(),
+        columns.stream()
+            .limit(schema.width())
+            .map(each -> List.of(each.rounding, each.offset, each.fields))
+            .toList());
+  }
+
+  /** Labels are counted in {@code counted}, which may be too large for anything else. */
+  private static TableCodec of(
+      Table rows, Table train, Table counted, IntPredicate ruled, boolean open) {
     Schema schema = rows.schema();
     int width = rows.width();
-    for (int i = 0; i < width; i++) {
-      if (rows.known(i).findAny().isEmpty()) {
-        throw new InputException(
-            "the column " + Messages.quoted(schema.names().get(i)) + " is empty; leave it out");
-      }
-    }
     int[] withBlanks =
         IntStream.range(0, width).filter(i -> rows.known(i).count() < rows.rows()).toArray();
     Table extended = extended(rows, withBlanks);
@@ -105,7 +150,14 @@ final class TableCodec {
         schema,
         withBlanks,
         IntStream.range(0, extended.width())
-            .mapToObj(i -> ColumnCodec.of(extended, ofTraining, i, offsets.get(i), open))
+            .mapToObj(
+                i ->
+                    ColumnCodec.of(
+                        extended,
+                        i < width && schema.columns().get(i).hasStates() ? counted : ofTraining,
+                        i,
+                        offsets.get(i),
+                        open))
             .toList(),
         RuleSearch.of(extended, searched, offsets));
   }
@@ -161,7 +213,7 @@ final class TableCodec {
         rules.stream().filter(rule -> !broken.contains(rule)).toList());
   }
 
-  private boolean obeys(double[] row, Rule rule) {
+  boolean obeys(double[] row, Rule rule) {
     ColumnCodec last = columns.get(rule.columns().get(rule.columns().size() - 1));
     double steps = last.encode(row);
     return Double.isNaN(steps) || last.encode(rule.allowed(last.column, row), row).contains(steps);
@@ -292,9 +344,12 @@ final class TableCodec {
   }
 
   private static Table extended(Table rows, int[] withBlanks) {
-    Table.Builder extended = new Table.Builder(extended(rows.schema(), withBlanks), rows.rows());
-    IntStream.range(0, rows.rows()).forEach(r -> extended.add(extended(rows.row(r), withBlanks)));
-    return extended.build();
+    int width = rows.width();
+    return Table.computed(
+        extended(rows.schema(), withBlanks),
+        rows.rows(),
+        (r, i) ->
+            i < width ? rows.get(r, i) : Double.isNaN(rows.get(r, withBlanks[i - width])) ? 1 : 0);
   }
 
   private static double[] extended(double[] row, int[] withBlanks) {

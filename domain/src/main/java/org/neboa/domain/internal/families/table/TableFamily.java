@@ -19,6 +19,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.WideTables;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.NeuralFamily;
@@ -53,7 +54,6 @@ public final class TableFamily implements Family {
           .byDefault(true);
 
   private static final int MOST_VALIDATED = 10_000;
-  private static final int MOST_BITS_COMPARED = 100;
 
   @Override
   public String name() {
@@ -95,9 +95,7 @@ public final class TableFamily implements Family {
   @Override
   public Optional<String> unsuitedTo(Table rows) {
     return Optional.of("it is for mixed columns, and these are many bits")
-        .filter(
-            reason ->
-                rows.width() > MOST_BITS_COMPARED && rows.schema().allAre(Column.Type.BINARY));
+        .filter(reason -> WideTables.isWideAndBinary(rows.schema()));
   }
 
   @Override

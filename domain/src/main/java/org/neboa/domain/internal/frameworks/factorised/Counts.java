@@ -1,35 +1,45 @@
 package org.neboa.domain.internal.frameworks.factorised;
 
+import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.math.Vectors;
 
-/** A table's cells by column, for counting how often states come together. */
+/** Counts how often states come together in a table. */
 public final class Counts {
   private static final int BLANK = -1;
 
-  private final int[][] cells;
+  private final Table table;
+
+  /** The cells by column, for a search that counts many times. A large table is read each time. */
+  private final Supplier<int[][]> cells;
+
   private final int[] states;
 
   public Counts(Table rows) {
+    this.table = rows;
     this.cells =
-        IntStream.range(0, rows.width())
-            .mapToObj(
-                i ->
-                    Arrays.stream(rows.column(i))
-                        .mapToInt(x -> Double.isNaN(x) ? BLANK : (int) x)
-                        .toArray())
-            .toArray(int[][]::new);
+        Suppliers.memoize(
+            () ->
+                IntStream.range(0, rows.width())
+                    .mapToObj(
+                        i ->
+                            IntStream.range(0, rows.rows())
+                                .map(row -> state(rows.get(row, i)))
+                                .toArray())
+                    .toArray(int[][]::new));
     this.states = rows.schema().columns().stream().mapToInt(Column::states).toArray();
   }
 
   public int rows() {
-    return cells[0].length;
+    return table.rows();
   }
 
   public int width() {
@@ -45,10 +55,13 @@ public final class Counts {
    * is blank.
    */
   public double[] of(int... scope) {
+    if (table.isLarge()) {
+      return inOnePass(List.of(scope), row -> true)[0];
+    }
     int[] entries = new int[rows()];
     int size = 1;
     for (int variable : scope) {
-      int[] column = cells[variable];
+      int[] column = cells.get()[variable];
       int count = states[variable];
       for (int row = 0; row < entries.length; row++) {
         entries[row] =
@@ -63,6 +76,38 @@ public final class Counts {
       }
     }
     return counts;
+  }
+
+  /** The counts {@link #of} each scope, among the rows that pass a test. */
+  public double[][] inOnePass(List<int[]> scopes, IntPredicate counted) {
+    double[][] counts =
+        scopes.stream()
+            .map(
+                scope ->
+                    new double
+                        [Arrays.stream(scope)
+                            .reduce(1, (size, variable) -> size * states[variable])])
+            .toArray(double[][]::new);
+    IntStream.range(0, rows())
+        .filter(counted)
+        .forEach(
+            row -> {
+              for (int i = 0; i < counts.length; i++) {
+                int entry = 0;
+                for (int variable : scopes.get(i)) {
+                  int state = state(table.get(row, variable));
+                  entry = (entry | state) < 0 ? BLANK : entry * states[variable] + state;
+                }
+                if (entry != BLANK) {
+                  counts[i][entry]++;
+                }
+              }
+            });
+    return counts;
+  }
+
+  private static int state(double cell) {
+    return Double.isNaN(cell) ? BLANK : (int) cell;
   }
 
   /** The maximum log-likelihood of the last variable given the others. */

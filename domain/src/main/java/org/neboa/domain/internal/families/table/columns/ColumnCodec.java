@@ -76,9 +76,10 @@ public final class ColumnCodec {
   public static ColumnCodec of(Table all, Table train, int index, Offset offset, boolean open) {
     Column column = all.schema().columns().get(index);
     Table rows = train.known(index).findAny().isPresent() ? train : all;
-    double[] cells = rows.column(index);
+
     if (column.hasStates()) {
-      return ofLabels(index, LabelVariable.of(cells, column.states(), open && !column.isNumeric()));
+      return ofLabels(
+          index, LabelVariable.of(rows.known(index), column.states(), open && !column.isNumeric()));
     }
     ValueCounts given = new ValueCounts(all.known(index));
     Rounding rounding = rounding(column, given);
@@ -105,7 +106,7 @@ public final class ColumnCodec {
             .map(
                 some ->
                     NumberVariable.of(
-                        new ValueCounts(Arrays.stream(cells).map(rounding::index)), smooth, open)));
+                        new ValueCounts(rows.known(index).map(rounding::index)), smooth, open)));
   }
 
   public static Rounding rounding(Column column, ValueCounts values) {

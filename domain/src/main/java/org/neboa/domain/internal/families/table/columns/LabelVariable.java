@@ -28,9 +28,9 @@ final class LabelVariable implements Variable {
   }
 
   /** Unless it is {@code open}, an unseen label gets next to no probability. */
-  static LabelVariable of(double[] cells, int labels, boolean open) {
+  static LabelVariable of(DoubleStream known, int labels, boolean open) {
     double[] counts = new double[labels];
-    Arrays.stream(cells).filter(x -> !Double.isNaN(x)).forEach(label -> counts[(int) label]++);
+    known.forEach(label -> counts[(int) label]++);
     double singletons =
         Arrays.stream(counts).filter(count -> count == 1).count() + PRIOR_SINGLETONS;
     return new LabelVariable(

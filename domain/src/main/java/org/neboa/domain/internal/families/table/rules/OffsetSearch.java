@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,9 @@ public final class OffsetSearch {
   private final Table rows;
   private final List<Integer> numeric;
   private final List<Offset> offsets;
+
+  /** Of each column less each offset that was tried, since fitting a marginal is slow. */
+  private final Map<Integer, Map<Offset, Double>> likelihoods = new HashMap<>();
 
   private OffsetSearch(Table all, List<Integer> numeric) {
     this.all = all;
@@ -96,7 +100,10 @@ public final class OffsetSearch {
             rows.schema().columns().get(column), new ValueCounts(known.known(column)));
     Function<Offset, ValueCounts> less =
         some -> new ValueCounts(Arrays.stream(ColumnCodec.steps(known, column, rounding, some)));
-    ToDoubleFunction<Offset> likelihood = some -> Marginal.fit(less.apply(some)).logLikelihood();
+    Map<Offset, Double> fitted = likelihoods.computeIfAbsent(column, first -> new HashMap<>());
+    ToDoubleFunction<Offset> likelihood =
+        some ->
+            fitted.computeIfAbsent(some, first -> Marginal.fit(less.apply(some)).logLikelihood());
     double whole = likelihood.applyAsDouble(offset);
     boolean exact = less.apply(offset).values.length == 1;
     for (int term : exact ? List.<Integer>of() : offset.columns()) {

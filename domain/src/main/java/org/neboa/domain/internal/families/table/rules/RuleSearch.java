@@ -29,7 +29,7 @@ public final class RuleSearch {
     among.forEach(column -> cells[column] = rows.column(column));
     List<Rule> rules = new ArrayList<>();
     for (int a : among) {
-      if (a < offsets.size() && isExact(rows, a, offsets.get(a))) {
+      if (isExact(rows, a, offsets.get(a))) {
         rules.add(new Sum(a, offsets.get(a)));
       }
       for (int b : among) {

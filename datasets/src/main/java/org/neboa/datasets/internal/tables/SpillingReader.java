@@ -1,0 +1,168 @@
+package org.neboa.datasets.internal.tables;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.datasets.internal.io.ReplayableInput;
+import org.neboa.datasets.internal.io.SpillFile;
+import org.neboa.datasets.internal.tables.spill.GrowingColumn;
+import org.neboa.datasets.internal.tables.spill.SpilledCells;
+import org.neboa.datasets.internal.tables.spill.Survey;
+
+/**
+ * Reads a table of any length. One pass keeps its text while that fits a share of the heap, and a
+ * {@link Survey} of the rest. If rows were left out, a second pass reads them all by the survey's
+ * columns, into {@link SpilledCells}.
+ *
+ * @param model the model whose columns to read, if they are not to be inferred
+ * @param budget the bytes of heap that the text may take
+ */
+public record SpillingReader(
+    TableFormat format, Optional<Model> model, Consumer<String> notes, long budget) {
+  /** A table, with its text unless it was spilled. */
+  public record Rows(Table table, Optional<TableText> text) {}
+
+  @FunctionalInterface
+  private interface Source {
+    Blocks open(TableReader reader) throws IOException;
+  }
+
+  public SpillingReader(TableFormat format, Optional<Model> model, Consumer<String> notes) {
+    this(format, model, notes, Runtime.getRuntime().maxMemory() / 3);
+  }
+
+  /** Reads a file, a folder of parts or a named pipe. */
+  public Rows read(Path path) {
+    if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
+      return TableReader.fromFile(path, this::read);
+    }
+    return read(
+        path.toString(), reader -> reader.readBlocks(path), reader -> reader.readBlocks(path));
+  }
+
+  /** Reads to the end of a stream, which messages call {@code name}. */
+  public Rows read(InputStream in, String name) {
+    try (ReplayableInput input = new ReplayableInput(in)) {
+      return read(
+          name,
+          reader -> reader.readBlocks(input.first(), name),
+          reader -> reader.readBlocks(input.again(), name));
+    } catch (IOException failure) {
+      throw SpillFile.failed(failure);
+    }
+  }
+
+  private Rows read(String name, Source first, Source second) {
+    Set<String> shown = new HashSet<>();
+    TableReader reader =
+        new TableReader(format, note -> Optional.of(note).filter(shown::add).ifPresent(notes));
+    Survey survey = new Survey(budget);
+    try {
+      Rows surveyed = survey(first.open(model.map(reader::forModel).orElse(reader)), survey);
+      if (surveyed.text.isPresent()) {
+        return surveyed;
+      }
+      notes.accept(
+          "%s: its %s rows are too many for the heap, so they go to a temporary file."
+              .formatted(name, survey.rows()));
+      Schema schema = surveyed.table.schema();
+      List<GrowingColumn> columns =
+          schema.columns().stream()
+              .map(column -> new GrowingColumn(column, isInferred(column, schema)))
+              .toList();
+      try (Blocks blocks =
+          second.open(
+              reader.forModel(
+                  schema.withColumns(columns.stream().map(GrowingColumn::lenient).toList())))) {
+        return new Rows(spill(blocks, schema, columns, survey.rows(), name), Optional.empty());
+      }
+    } catch (IOException failure) {
+      throw SpillFile.failed(failure);
+    }
+  }
+
+  /** All the rows with their text or else, to free the heap, nothing but their schema. */
+  private static Rows survey(Blocks file, Survey survey) {
+    try (file) {
+      TableText text = file.rest(survey);
+      return text.table().rows() == survey.rows()
+          ? new Rows(text.table(), Optional.of(text))
+          : new Rows(text.table().head(0), Optional.empty());
+    }
+  }
+
+  private boolean isInferred(Column column, Schema schema) {
+    List<String> all = schema.fileColumns().isEmpty() ? schema.names() : schema.fileColumns();
+    String index = Integer.toString(all.indexOf(column.name()));
+    boolean given =
+        format.types().containsKey(column.name())
+            || (format.types().containsKey(index) && !all.contains(index));
+    return model.isEmpty() && !given && !(column.isNumeric() && schema.threshold().isPresent());
+  }
+
+  private static Table spill(
+      Blocks blocks, Schema surveyed, List<GrowingColumn> columns, int rows, String name) {
+    int width = columns.size();
+    try (SpilledCells spilled = new SpilledCells()) {
+      long read = 0;
+      while (blocks.hasNext() && read <= rows) {
+        Table block = blocks.next().table();
+        DoubleUnaryOperator[] codes = new DoubleUnaryOperator[width];
+        Arrays.setAll(codes, i -> columns.get(i).codesIn(block.schema().columns().get(i)));
+        for (int row = 0; row < block.rows(); row++, read++) {
+          for (int i = 0; i < width; i++) {
+            spilled.add(codes[i].applyAsDouble(block.get(row, i)));
+          }
+        }
+      }
+      if (read != rows) {
+        throw new InputException(name + ": it changed while it was being read");
+      }
+      IntToDoubleFunction cells = spilled.finish();
+      int[][] states = columns.stream().map(GrowingColumn::states).toArray(int[][]::new);
+      return Table.computed(
+          widened(surveyed, columns),
+          rows,
+          (row, i) -> {
+            double cell = cells.applyAsDouble(row * width + i);
+            return states[i].length == 0 || Double.isNaN(cell) ? cell : states[i][(int) cell];
+          });
+    }
+  }
+
+  private static Schema widened(Schema surveyed, List<GrowingColumn> grown) {
+    List<Column> columns = grown.stream().map(GrowingColumn::column).toList();
+    Map<String, Spelling> spellings = new HashMap<>(surveyed.spellings());
+    for (int i = 0; i < columns.size(); i++) {
+      GrowingColumn column = grown.get(i);
+      spellings.computeIfPresent(
+          columns.get(i).name(), (name, spelling) -> column.widened(spelling));
+    }
+    return new Schema(
+        columns,
+        surveyed.named(),
+        surveyed.threshold(),
+        surveyed.fileColumns(),
+        surveyed.unmodelled(),
+        spellings,
+        surveyed.keepsSpelling());
+  }
+}

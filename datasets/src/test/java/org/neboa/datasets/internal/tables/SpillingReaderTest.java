@@ -1,0 +1,102 @@
+package org.neboa.datasets.internal.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.neboa.api.Column;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+
+/** A spilled table is the one that reading all its text at once gives. */
+class SpillingReaderTest {
+  private static final int ROWS = 20_000;
+  private static final int LATE = 15_001;
+
+  @TempDir Path folder;
+
+  @Test
+  void columnsWidenForRowsThatTheSurveyMissed() throws IOException {
+    Path file =
+        write(
+            "id,bit,whole,price,one,two,label,day,gap",
+            r ->
+                String.join(
+                    ",",
+                    "k" + r,
+                    r == LATE ? "7" : "" + r % 2,
+                    r == LATE ? "2.5" : "" + r % 9,
+                    r == LATE ? "1.125" : r % 50 + ".5",
+                    r == LATE ? "a" : "b",
+                    r == LATE ? "maybe" : r % 2 == 0 ? "yes" : "no",
+                    "c" + (ROWS - r) / 1000,
+                    LocalDate.ofEpochDay(r / 100).toString(),
+                    r == LATE ? "3" : ""));
+    Table whole = new TableReader(TableFormat.DETECTED, note -> {}).read(file);
+
+    SpillingReader.Rows spilled = reader(TableFormat.DETECTED, 50_000).read(file);
+
+    assertThat(spilled.text()).isEmpty();
+    assertThat(spilled.table().schema()).isEqualTo(whole.schema());
+    assertThat(spilled.table().schema().spellings().get("price"))
+        .isEqualTo(whole.schema().spellings().get("price"));
+    assertThat(spilled.table()).isEqualTo(whole);
+    assertThat(reader(TableFormat.DETECTED, 1 << 30).read(file).text()).isPresent();
+  }
+
+  /** Its 5 MB pass what a stream keeps in memory, and its cells fill a page of bytes and more. */
+  @Test
+  void aStreamIsReadTwiceThroughATemporaryFile() throws IOException {
+    Path file =
+        write(
+            IntStream.range(0, 125).mapToObj(i -> "c" + i).collect(Collectors.joining(",")),
+            r ->
+                IntStream.range(0, 125)
+                    .mapToObj(i -> r + i == LATE ? "0.5" : r == i ? "?" : "" + (r + i * i) % 7)
+                    .collect(Collectors.joining(",")));
+
+    try (InputStream in = Files.newInputStream(file)) {
+      SpillingReader.Rows spilled =
+          reader(TableFormat.DETECTED, 1_000_000).read(in, "standard input");
+
+      assertThat(spilled.text()).isEmpty();
+      assertThat(spilled.table())
+          .isEqualTo(new TableReader(TableFormat.DETECTED, note -> {}).read(file));
+    }
+  }
+
+  @Test
+  void aLateFaultNamesItsLineAndAGivenTypeDoesNotWiden() throws IOException {
+    Path text = write("a,b", r -> r + "," + (r == LATE ? "oops" : r % 3));
+    assertThatThrownBy(() -> reader(TableFormat.DETECTED, 50_000).read(text))
+        .hasMessageContainingAll("line " + (LATE + 2), "'oops'");
+
+    Path fraction = write("a,b", r -> r + "," + (r == LATE ? "0.5" : r % 3));
+    assertThatThrownBy(
+            () ->
+                reader(TableFormat.DETECTED.withType("b", Column.Type.INTEGER), 50_000)
+                    .read(fraction))
+        .hasMessageContainingAll("line " + (LATE + 2), "not a whole number");
+  }
+
+  private static SpillingReader reader(TableFormat format, long budget) {
+    return new SpillingReader(format, Optional.empty(), note -> {}, budget);
+  }
+
+  private Path write(String header, IntFunction<String> line) throws IOException {
+    return Files.write(
+        folder.resolve("rows.csv"),
+        Stream.concat(Stream.of(header), IntStream.range(0, ROWS).mapToObj(line)).toList());
+  }
+}

@@ -1,0 +1,65 @@
+package org.neboa.domain.internal.families.table;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.neboa.api.Table;
+import org.neboa.domain.internal.families.table.columns.ColumnCodec;
+import org.neboa.domain.internal.families.table.rules.Rule;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * Finds the few rows of a large table that a sample of it must have, if a codec is to hold for all
+ * the rows. Each is the first with the least or the greatest value of some measure: a cell, a
+ * variable, a cell's being blank or off its column's step, or a rule's being broken.
+ */
+final class TellingRows {
+  private final int[] rows;
+  private final double[] extremes;
+  private int row;
+  private int measure;
+
+  private TellingRows(int measures) {
+    this.rows = new int[2 * measures];
+    this.extremes = Vectors.filled(2 * measures, Double.NEGATIVE_INFINITY);
+  }
+
+  /** Their indices, found in one pass. */
+  static IntStream in(Table table, TableCodec codec) {
+    TellingRows found =
+        new TellingRows(4 * table.width() + codec.variables.size() + codec.rules.size());
+    for (; found.row < table.rows(); found.row++) {
+      double[] cells = codec.extended(table.row(found.row));
+      double[] variables = codec.encode(cells);
+      found.measure = 0;
+      for (int i = 0; i < table.width(); i++) {
+        ColumnCodec column = codec.columns.get(i);
+        boolean blank = Double.isNaN(cells[i]);
+        found.add(cells[i]);
+        found.add(blank ? 1 : 0);
+        found.add(Math.abs(cells[i] - column.rounding.nearest(cells[i])));
+        // A known cell has no variable if a term of its offset is blank.
+        found.add(!blank && Double.isNaN(variables[codec.firstVariable(i)]) ? 1 : 0);
+      }
+      for (double value : variables) {
+        found.add(value);
+      }
+      for (Rule rule : codec.rules) {
+        found.add(codec.obeys(cells, rule) ? 0 : 1);
+      }
+    }
+    return Arrays.stream(found.rows);
+  }
+
+  private void add(double value) {
+    keepIfGreatest(value);
+    keepIfGreatest(-value);
+  }
+
+  private void keepIfGreatest(double value) {
+    if (value > extremes[measure]) {
+      extremes[measure] = value;
+      rows[measure] = row;
+    }
+    measure++;
+  }
+}
