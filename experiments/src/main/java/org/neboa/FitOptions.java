@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import org.neboa.api.Estimator;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
@@ -18,6 +19,7 @@ public final class FitOptions {
   Optional<Path> checkpoint = Optional.empty();
   Optional<FittedModel> start = Optional.empty();
   OptionalInt remembered = OptionalInt.empty();
+  Optional<Elsewhere> elsewhere = Optional.empty();
   boolean resume;
   boolean percentiles = true;
   boolean keepsSpelling;
@@ -86,6 +88,17 @@ public final class FitOptions {
     return changed(copy -> copy.remembered = OptionalInt.of(rows));
   }
 
+  /**
+   * For rows that lie elsewhere, such as on a cluster. The table given to the fit is then a sample,
+   * which sets the columns and gives the scores for percentiles. {@code whole} is handed that
+   * sample as the family reads it, and makes the model of all the rows.
+   */
+  public FitOptions forSampleOf(long rows, Estimator whole) {
+    return changed(copy -> copy.elsewhere = Optional.of(new Elsewhere(rows, whole)));
+  }
+
+  record Elsewhere(long rows, Estimator estimator) {}
+
   Optional<Continuation> continuation() {
     return start.map(model -> new Continuation(model, remembered));
   }
@@ -96,6 +109,7 @@ public final class FitOptions {
     copy.label = label;
     copy.checkpoint = checkpoint;
     copy.start = start;
+    copy.elsewhere = elsewhere;
     copy.remembered = remembered;
     copy.resume = resume;
     copy.percentiles = percentiles;

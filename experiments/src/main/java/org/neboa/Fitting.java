@@ -42,7 +42,11 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
     Settings settings =
         from.map(old -> old.settings(family, asked))
             .orElseGet(() -> asked.validated(family.settings()));
-    Estimator estimator = family.estimator(settings);
+    Estimator estimator =
+        options
+            .elsewhere
+            .map(FitOptions.Elsewhere::estimator)
+            .orElseGet(() -> family.estimator(settings));
     Table spelled =
         from.isPresent()
             ? from.get().rows(rows, family, configuration.seed(), neboa)
@@ -90,7 +94,8 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
                 (int)
                     Math.min(
                         Integer.MAX_VALUE,
-                        rows.rows() + from.map(Continuation::oldRows).orElse(0L)),
+                        options.elsewhere.map(FitOptions.Elsewhere::rows).orElse((long) rows.rows())
+                            + from.map(Continuation::oldRows).orElse(0L)),
                 checksum,
                 context.engine())),
         heldOut,

@@ -72,10 +72,7 @@ public final class Scales {
       double some = rows.known(i).findFirst().orElse(0);
       double mean = some + over.of(value -> value - some);
       double deviation = Math.sqrt(over.of(value -> (value - mean) * (value - mean)));
-      double spread =
-          rows.known(i).allMatch(value -> value == some)
-              ? CONSTANT_SPREAD * (some == 0 ? 1 : Math.abs(some))
-              : deviation;
+      double spread = rows.known(i).allMatch(value -> value == some) ? ofConstant(some) : deviation;
       if (!(spread <= WIDEST && spread >= 1 / WIDEST)) {
         throw new InputException(
             "the spread of the column "
@@ -97,6 +94,11 @@ public final class Scales {
     return new Scales(
         IntStream.range(0, scale.length).mapToDouble(i -> source.apply(i).centre[i]).toArray(),
         IntStream.range(0, scale.length).mapToDouble(i -> source.apply(i).scale[i]).toArray());
+  }
+
+  /** The scale of a column that has one value throughout. */
+  public static double ofConstant(double value) {
+    return CONSTANT_SPREAD * (value == 0 ? 1 : Math.abs(value));
   }
 
   public static Scales restore(Snapshot snapshot) {

@@ -21,6 +21,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.FitsBySums;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
@@ -45,7 +46,7 @@ import org.neboa.domain.internal.training.EmLoop;
  * P(x_i = k | parents = j) = (N_ijk + s) / sum_k (N_ijk + s)
  * </pre>
  */
-public final class BayesNet implements Family {
+public final class BayesNet implements Family, FitsBySums {
   private static final Setting<String> STRUCTURE =
       Setting.text(
               "structure",
@@ -55,7 +56,7 @@ public final class BayesNet implements Family {
   private static final Setting<Integer> PARENTS =
       Setting.integer("parents", 1, 16, "the most parents that hill climbing gives a variable")
           .byDefault(6);
-  private static final Setting<Double> SMOOTHING =
+  static final Setting<Double> SMOOTHING =
       Setting.real(
               "smoothing",
               s -> s >= 0,
@@ -100,6 +101,11 @@ public final class BayesNet implements Family {
   }
 
   @Override
+  public FitsBySums.Fit bySums(Settings settings) {
+    return new NetworkBySums(this, settings);
+  }
+
+  @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) -> {
@@ -117,7 +123,7 @@ public final class BayesNet implements Family {
     return new NetworkModel(snapshot.validated(settings()), true);
   }
 
-  private List<int[]> arcs(Settings settings, Table rows, FitContext context) {
+  List<int[]> arcs(Settings settings, Table rows, FitContext context) {
     if (context.start().isPresent()) {
       Network network = NetworkArrays.restore(context.start().get(), true);
       return IntStream.range(0, network.size())
@@ -203,8 +209,7 @@ public final class BayesNet implements Family {
    * The E-step: adds the posteriors of the incomplete rows to the complete rows' counts, and
    * returns the log-likelihood of all the rows.
    */
-  private static double expect(
-      Network network, Table rows, ExactInference exact, double[][] counts) {
+  static double expect(Network network, Table rows, ExactInference exact, double[][] counts) {
     double logLikelihood = 0;
     for (int variable = 0; variable < counts.length; variable++) {
       for (int entry = 0; entry < counts[variable].length; entry++) {
@@ -230,7 +235,7 @@ public final class BayesNet implements Family {
   }
 
   /** Each variable's parents, and then itself. */
-  private static List<int[]> scopes(List<int[]> arcs, Schema schema) {
+  static List<int[]> scopes(List<int[]> arcs, Schema schema) {
     Map<Integer, List<Integer>> parents =
         arcs.stream()
             .collect(
@@ -253,7 +258,7 @@ public final class BayesNet implements Family {
   /**
    * Without smoothing, a combination of parents that was never seen gets a uniform distribution.
    */
-  private static Network network(Schema schema, List<int[]> scopes, double[][] counts, double s) {
+  static Network network(Schema schema, List<int[]> scopes, double[][] counts, double s) {
     List<Factor> tables = new ArrayList<>();
     for (int variable = 0; variable < counts.length; variable++) {
       int states = schema.columns().get(variable).states();

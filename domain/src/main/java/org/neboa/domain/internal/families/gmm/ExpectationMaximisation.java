@@ -45,15 +45,18 @@ final class ExpectationMaximisation implements AutoCloseable {
   }
 
   EmLoop.Iteration iterate(Named<Array> parameters) {
-    SufficientStatistics statistics = eStep(new GaussianMixture(parameters));
+    return maximise(parameters, eStep(new GaussianMixture(parameters)), data.rows().rows());
+  }
+
+  EmLoop.Iteration maximise(Named<Array> parameters, SufficientStatistics statistics, long rows) {
     return new EmLoop.Iteration(
         mStep(parameters, statistics),
-        statistics.logLikelihood() / data.rows().rows(),
+        statistics.logLikelihood() / (double) rows,
         data.rows().width());
   }
 
   /** The E-step: sums the expected statistics over all the rows. */
-  private SufficientStatistics eStep(GaussianMixture mixture) {
+  SufficientStatistics eStep(GaussianMixture mixture) {
     Named<Array> parameters = mixture.tensors().map(array -> array.cast(type)).prefixed(PARAMETERS);
     SufficientStatistics statistics = new SufficientStatistics(mixture);
     BlankCompletion completion = new BlankCompletion(mixture, type);

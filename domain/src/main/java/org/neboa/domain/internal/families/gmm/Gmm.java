@@ -20,6 +20,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.FitsBySums;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -32,10 +33,10 @@ import org.neboa.domain.internal.training.EmLoop;
  * {@code f(x) = sum_k weights_k N(x; means_k, covariances_k)}, fitted by {@link
  * ExpectationMaximisation}.
  */
-public final class Gmm implements Family {
+public final class Gmm implements Family, FitsBySums {
   static final Setting<Integer> COMPONENTS =
       Setting.integer("components", 1, 10_000, "mixture components; auto chooses by the criterion");
-  private static final Setting<Double> MIN_SCALE = Scales.MIN_SCALE.byDefault(0.001);
+  static final Setting<Double> MIN_SCALE = Scales.MIN_SCALE.byDefault(0.001);
   private static final Setting<String> WEIGHTS =
       Setting.text(
           "weights",
@@ -80,6 +81,11 @@ public final class Gmm implements Family {
   @Override
   public boolean takesStart() {
     return true;
+  }
+
+  @Override
+  public FitsBySums.Fit bySums(Settings settings) {
+    return new GmmBySums(this, settings);
   }
 
   @Override
@@ -161,7 +167,7 @@ public final class Gmm implements Family {
     }
   }
 
-  private static OptionalInt weightsIn(Table rows, Settings settings) {
+  static OptionalInt weightsIn(Table rows, Settings settings) {
     return settings.isAuto(WEIGHTS)
         ? OptionalInt.empty()
         : OptionalInt.of(rows.schema().indexOf(settings.get(WEIGHTS)));

@@ -27,11 +27,7 @@ final class SufficientStatistics {
    * Adds a batch's sums, and the conditional covariances of each row's blanks under each component.
    */
   void add(Named<Array> batch, List<List<Gaussian.Conditional>> blanks) {
-    sums.forEach(
-        (name, sum) -> {
-          Array term = batch.get(name);
-          Arrays.setAll(sum, i -> sum[i] + term.get(i));
-        });
+    plus(batch, 1);
     double[] second = sums.get("second");
     for (int row = 0; row < blanks.size(); row++) {
       List<Gaussian.Conditional> own = blanks.get(row);
@@ -43,6 +39,20 @@ final class SufficientStatistics {
                 k * (second.length / own.size()));
       }
     }
+  }
+
+  /** Adds other rows' sums, with those rows' weights multiplied by a factor. */
+  SufficientStatistics plus(Named<Array> terms, double factor) {
+    sums.forEach(
+        (name, sum) -> {
+          Array term = terms.get(name);
+          Arrays.setAll(sum, i -> sum[i] + factor * term.get(i));
+        });
+    return this;
+  }
+
+  Named<Array> toArrays() {
+    return sums.map(Array::vector);
   }
 
   double logLikelihood() {

@@ -20,7 +20,9 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.FitsBySums;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
@@ -38,10 +40,10 @@ import org.neboa.domain.internal.training.EmLoop;
  * means_ki = (sum r_k v_i + s) / (sum r_k + 2s),  weights_k = (sum r_k + s) / (n + Ks)
  * </pre>
  */
-public final class BernoulliMixture implements Family {
+public final class BernoulliMixture implements Family, FitsBySums {
   private static final Setting<Integer> COMPONENTS =
       Setting.integer("components", 1, 100_000, "mixture components");
-  private static final Setting<Double> SMOOTHING =
+  static final Setting<Double> SMOOTHING =
       Setting.real(
               "smoothing",
               s -> s >= 0,
@@ -78,6 +80,11 @@ public final class BernoulliMixture implements Family {
   }
 
   @Override
+  public FitsBySums.Fit bySums(Settings settings) {
+    return new MixtureBySums(this, settings);
+  }
+
+  @Override
   public Estimator estimator(Settings settings) {
     Settings validated = settings.validated(settings());
     return (train, context) ->
@@ -111,8 +118,7 @@ public final class BernoulliMixture implements Family {
         parameters -> restore(new Snapshot(name(), settings, train.schema(), parameters));
     Table judged = RowSamples.bounded(context.validation().orElse(train));
     try (ExpectedCounts counts =
-        new ExpectedCounts(
-            train, settings.get(COMPONENTS), settings.get(SMOOTHING) >= 1e-6, context.engine())) {
+        counts(train, settings.get(COMPONENTS), settings, context.engine())) {
       return model.apply(
           new EmLoop(settings, context)
               .best(
@@ -126,6 +132,10 @@ public final class BernoulliMixture implements Family {
                           .evaluation()
                           .meanLogDensity()));
     }
+  }
+
+  static ExpectedCounts counts(Table rows, int components, Settings settings, Engine engine) {
+    return new ExpectedCounts(rows, components, settings.get(SMOOTHING) >= 1e-6, engine);
   }
 
   private static Named<Array> start(Table train, int components, Randomness randomness) {
@@ -145,7 +155,7 @@ public final class BernoulliMixture implements Family {
         .with("weights", Array.vector(Vectors.filled(components, 1.0 / components)));
   }
 
-  private static EmLoop.Iteration maximise(Named<Array> counts, int rows, double s) {
+  static EmLoop.Iteration maximise(Named<Array> counts, double rows, double s) {
     Array ones = counts.get("ones");
     Array known = counts.get("known");
     double[] mass = counts.get("mass").toDoubles();

@@ -19,6 +19,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.FindsTellingRows;
 import org.neboa.api.internal.WideTables;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
@@ -35,7 +36,7 @@ import org.neboa.domain.internal.math.Vectors;
  * The family {@code table}: its settings, and the steps of a fit. {@link TableCodec} works out the
  * columns and rules, {@link TableNetwork} is the model, and {@link TableLoss} trains it.
  */
-public final class TableFamily implements Family {
+public final class TableFamily implements Family, FindsTellingRows {
 
   private static final Setting<Integer> COMPONENTS = NeuralFamily.COMPONENTS.byDefault(8);
 
@@ -111,6 +112,11 @@ public final class TableFamily implements Family {
   @Override
   public boolean takesStart() {
     return true;
+  }
+
+  @Override
+  public int[] tellingRows(Snapshot model, Table part) {
+    return TellingRows.in(part, TableCodec.restore(model)).distinct().toArray();
   }
 
   @Override
