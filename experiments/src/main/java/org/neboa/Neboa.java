@@ -29,6 +29,7 @@ import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.networks.NetworkFiles;
 import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.TableWriter;
 import org.neboa.domain.Operations;
 import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.installed.Families;
@@ -98,7 +99,7 @@ public final class Neboa implements AutoCloseable {
   }
 
   /**
-   * Reads delimited text, a {@code .npy} array or an IDX file, gzipped or not, and infers its
+   * Reads CSV, Parquet, a workbook, JSON lines, an array or a folder of parts, and infers its
    * column types. Rows that are too many for the heap are kept in a temporary file.
    */
   public Table read(Path file) {
@@ -220,6 +221,14 @@ public final class Neboa implements AutoCloseable {
    */
   public void write(Network network, Path file) {
     NetworkFiles.write(network, file);
+  }
+
+  /**
+   * Writes rows in the format that the name ends in: {@code .parquet}, {@code .xlsx}, {@code
+   * .jsonl} or {@code .json}, and otherwise CSV.
+   */
+  public void write(Table rows, Path file) {
+    TableWriter.write(rows, file);
   }
 
   /** Frees the backend's memory. Models can still be saved, but no longer run. */

@@ -51,6 +51,7 @@ public final class TableFormat {
   private Optional<Character> decimal = Optional.empty();
   private Optional<Boolean> header = Optional.empty();
   private Optional<DateOrder> dateOrder = Optional.empty();
+  private Optional<String> sheet = Optional.empty();
   private Charset encoding = UTF_8;
   private OptionalDouble threshold = OptionalDouble.empty();
   private final Map<String, Column.Type> types = new LinkedHashMap<>();
@@ -108,6 +109,11 @@ public final class TableFormat {
     return changed(copy -> copy.dateOrder = Optional.of(given));
   }
 
+  /** The sheet of a workbook, which is given by its name or by its number from 1. */
+  public TableFormat withSheet(String given) {
+    return changed(copy -> copy.sheet = Optional.of(given));
+  }
+
   /** Leaves out a column, which is given by its name or by its index from 0. */
   public TableFormat ignoring(String column) {
     return changed(copy -> copy.ignored.add(column));
@@ -145,6 +151,10 @@ public final class TableFormat {
     return dateOrder;
   }
 
+  public Optional<String> sheet() {
+    return sheet;
+  }
+
   public Set<String> ignored() {
     return Collections.unmodifiableSet(ignored);
   }
@@ -157,6 +167,7 @@ public final class TableFormat {
     copy.encoding = encoding;
     copy.threshold = threshold;
     copy.dateOrder = dateOrder;
+    copy.sheet = sheet;
     copy.types.putAll(types);
     copy.contents.putAll(contents);
     copy.ignored.addAll(ignored);

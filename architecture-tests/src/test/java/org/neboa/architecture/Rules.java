@@ -74,6 +74,9 @@ record Rules(String root) {
                 "com.fasterxml.jackson..",
                 "de.siegmar.fastcsv..",
                 "org.apache.commons..",
+                "org.apache.parquet..",
+                "io.airlift.compress..",
+                "org.dhatim.fastexcel..",
                 "org.xml.sax..")));
     rules.put(
         "experiments",
@@ -161,8 +164,9 @@ record Rules(String root) {
         storeys(
             "~.datasets.internal.tables ~.datasets.internal.models ~.datasets.internal.networks ~.datasets.internal.catalogue",
             "~.datasets.internal.tables.spill",
-            "~.datasets.internal.tables.columns",
+            "~.datasets.internal.tables.columns ~.datasets.internal.tables.sources",
             "~.datasets.internal.tables.detect",
+            "~.datasets.internal.tables.parquet ~.datasets.internal.tables.json ~.datasets.internal.tables.workbook",
             "~.datasets.internal.tables.csv ~.datasets.internal.tables.arrays ~.datasets.internal.tables.write",
             "~.datasets.internal.tables.cells",
             "~.datasets.internal.io"));

@@ -19,7 +19,7 @@ import org.neboa.api.internal.Messages;
  */
 public final class FormatKeys {
   public static final List<String> KEYS =
-      List.of("separator", "decimal", "header", "encoding", "binarize", "dates");
+      List.of("separator", "decimal", "header", "encoding", "binarize", "dates", "sheet");
 
   private static final Setting<Double> THRESHOLD =
       Setting.real("binarize", level -> true, "a number", "");
@@ -47,6 +47,7 @@ public final class FormatKeys {
       case "dates" ->
           format.withDateOrder(
               Choices.pick("date order", text, List.of(TableFormat.DateOrder.values())));
+      case "sheet" -> format.withSheet(text);
       default -> throw new InputException(Messages.unknown("key", key, KEYS));
     };
   }

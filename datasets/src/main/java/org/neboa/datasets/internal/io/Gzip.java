@@ -5,6 +5,8 @@ import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
@@ -23,6 +25,12 @@ public final class Gzip {
     return magic == GZIPInputStream.GZIP_MAGIC
         ? new BufferedInputStream(new Members(in), BUFFER)
         : in;
+  }
+
+  public static boolean isZipped(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return (in.read() | (in.read() << 8)) == GZIPInputStream.GZIP_MAGIC;
+    }
   }
 
   /** The JDK's stream of a file seeks to answer {@code available}, which fails on a pipe. */

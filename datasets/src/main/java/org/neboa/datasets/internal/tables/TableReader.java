@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.neboa.api.Classifier;
@@ -14,9 +16,11 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.columns.ModelColumns;
+import org.neboa.datasets.internal.tables.sources.Sources;
 
-/** Reads a table from delimited text, a NumPy array or an IDX file, gzipped or not. */
+/** Reads a table in any format, from a file, a stream or a folder of parts. */
 public final class TableReader {
   private final TableFormat format;
   private final Optional<ModelColumns> model;
@@ -72,7 +76,7 @@ public final class TableReader {
 
   /** The same, and keeps its cells' text too. */
   public TableText readText(Path file) {
-    return fromFile(file, this::readText);
+    return all(open(file.toString(), true, sources -> sources.open(file)));
   }
 
   /** Reads to the end of a stream, which messages call {@code name}. */
@@ -82,23 +86,51 @@ public final class TableReader {
 
   /** Reads a table, and keeps its cells' text too. */
   public TableText readText(InputStream stream, String name) {
-    return FileErrors.reading(
-        name, () -> open(stream, name, true).next(Integer.MAX_VALUE, rows -> true));
+    return all(open(name, true, sources -> sources.open(stream)));
+  }
+
+  /** Reads rows that are already open, and closes them. */
+  public TableText readText(RowSource rows, String name) {
+    return all(open(name, true, sources -> rows));
   }
 
   /** Opens a file, or a folder of parts. Each call starts from the first row. */
   public Blocks readBlocks(Path file) {
-    String name = file.toString();
-    InputStream in = FileErrors.reading(name, () -> Files.newInputStream(file));
-    return new Blocks(name, FileErrors.reading(name, () -> open(in, name, false)), in);
+    return open(file.toString(), false, sources -> sources.open(file));
   }
 
   /** Opens a stream, which stays open when the blocks are closed. */
   public Blocks readBlocks(InputStream stream, String name) {
-    return new Blocks(name, FileErrors.reading(name, () -> open(stream, name, false)), () -> {});
+    return open(name, false, sources -> sources.open(stream));
   }
 
-  private BlockReader open(InputStream stream, String name, boolean whole) throws IOException {
-    return new BlockReader(stream, whole, format, model, note -> notes.accept(name + ": " + note));
+  /** The same for a model's rows, with a block ending early whenever the stream pauses. */
+  public Blocks readArriving(InputStream stream, String name) {
+    return open(name, false, sources -> sources.arriving(stream));
+  }
+
+  /** The same for a path, which may be a named pipe. */
+  public Blocks readArriving(Path file) {
+    return open(file.toString(), false, sources -> sources.arriving(file));
+  }
+
+  @FunctionalInterface
+  private interface Opening {
+    RowSource from(Sources sources) throws IOException;
+  }
+
+  private Blocks open(String name, boolean whole, Opening opening) {
+    Set<String> shown = new HashSet<>();
+    Consumer<String> once =
+        note -> Optional.of(name + ": " + note).filter(shown::add).ifPresent(notes);
+    Sources sources = new Sources(format, model.map(ModelColumns::model), whole, once);
+    RowSource rows = FileErrors.reading(name, () -> opening.from(sources));
+    return new Blocks(name, new BlockReader(rows, format, model, once), rows);
+  }
+
+  private static TableText all(Blocks blocks) {
+    try (blocks) {
+      return blocks.next(Integer.MAX_VALUE);
+    }
   }
 }

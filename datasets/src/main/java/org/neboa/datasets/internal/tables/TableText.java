@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.function.BiFunction;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
@@ -18,9 +17,12 @@ import org.neboa.api.Schema;
 import org.neboa.api.Spelling;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
+import org.neboa.datasets.internal.tables.columns.KnownCells;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
 import org.neboa.datasets.internal.tables.columns.Spellings;
 import org.neboa.datasets.internal.tables.write.RowOutput;
@@ -68,7 +70,7 @@ public final class TableText {
 
   /** Adds this block's first line to an error, whose row numbers may count from there. */
   public InputException locateBlock(InputException error) {
-    return block == 0 ? error : error.at("in the rows from line " + rows.line(0));
+    return block == 0 ? error : error.at("in the rows from " + rows.place(0));
   }
 
   /** Restates an error in a table's cell with the line and column that it has in the file. */
@@ -85,13 +87,17 @@ public final class TableText {
   }
 
   /** Each row's cells as written, except that the table's numbers lose their commas. */
-  public IntFunction<List<String>> plainRows() {
+  public IntFunction<List<Cell>> plainRows() {
     return cells(
-        (each, row) -> {
-          DistinctCell cell = each.text.at(row);
+        each -> {
+          IntFunction<Cell> known = KnownCells.of(each);
           boolean isNumber = each.column.isNumeric() && each.timeWriter.isEmpty();
-          boolean hasComma = isNumber && !cell.isBlank && cell.text.contains(",");
-          return hasComma ? Messages.number(cell.number.value(each.decimal)) : cell.text;
+          return row -> {
+            Cell cell = known.apply(row);
+            return isNumber && cell.text().contains(",")
+                ? cell.spelled(Messages.number(each.text.at(row).number.value(each.decimal)))
+                : cell;
+          };
         });
   }
 
@@ -104,26 +110,45 @@ public final class TableText {
   public void writeFilled(Table filled, RowOutput out) throws IOException {
     Map<String, Integer> indices = new HashMap<>();
     filled.schema().names().forEach(name -> indices.put(name, indices.size()));
-    Map<ParsedColumn, DoubleFunction<String>> writers = new HashMap<>();
-    BiFunction<ParsedColumn, Integer, String> fill =
-        (each, row) -> {
+    Function<ParsedColumn, IntFunction<Cell>> fill =
+        each -> {
+          IntFunction<Cell> known = KnownCells.of(each);
+          if (each.text.distinct().stream().noneMatch(DistinctCell::isBlank)) {
+            return known;
+          }
           int index = requireNonNull(indices.get(each.column.name()));
-          return each.text.at(row).isBlank
-              ? writers
-                  .computeIfAbsent(each, key -> writer(each, filled.schema(), index))
-                  .apply(filled.get(row, index))
-              : each.text.at(row).text;
+          DoubleFunction<Cell> fills = fills(each, filled.schema(), index);
+          return row ->
+              each.text.at(row).isBlank() ? fills.apply(filled.get(row, index)) : known.apply(row);
         };
     out.imitate(separator(), rows.names().named());
     out.write(header(), rows.size(), cells(fill)::apply);
   }
 
-  /** Each row's cells: from {@code cell} in the table's columns, and as written in the others. */
-  private IntFunction<List<String>> cells(BiFunction<ParsedColumn, Integer, String> cell) {
-    Map<TextColumn, IntFunction<String>> columns = new LinkedHashMap<>();
-    rows.allColumns().forEach(text -> columns.put(text, row -> text.at(row).text));
-    parsed.forEach(each -> columns.put(each.text, row -> cell.apply(each, row)));
-    return row -> columns.values().stream().map(column -> column.apply(row)).toList();
+  /**
+   * Each row's cells: from {@code modelled} in the table's columns, and as written in the others.
+   */
+  private IntFunction<List<Cell>> cells(Function<ParsedColumn, IntFunction<Cell>> modelled) {
+    Map<TextColumn, IntFunction<Cell>> own = new HashMap<>();
+    parsed.forEach(each -> own.put(each.text, modelled.apply(each)));
+    List<IntFunction<Cell>> columns =
+        rows.allColumns().stream().map(text -> own.computeIfAbsent(text, KnownCells::of)).toList();
+    return row -> columns.stream().map(column -> column.apply(row)).toList();
+  }
+
+  /** A filled number has the value that its text shows, after any rounding or threshold. */
+  private DoubleFunction<Cell> fills(ParsedColumn own, Schema model, int index) {
+    Column column = model.columns().get(index);
+    DoubleFunction<String> writer = writer(own, model, index);
+    Function<Cell, Cell> inOwnType = KnownCells.fills(own.text);
+    return value -> {
+      String text = writer.apply(value);
+      boolean isNumber = column.isNumeric() && own.timeWriter.isEmpty();
+      return inOwnType.apply(
+          isNumber
+              ? KnownCells.number(column, ParsedNumber.of(text).value(own.decimal)).spelled(text)
+              : Cell.of(column, value, text));
+    };
   }
 
   /**

@@ -26,7 +26,6 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.tables.cells.Line;
-import org.neboa.datasets.internal.tables.csv.CsvLines;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
 
 class TableReaderTest {
@@ -201,11 +200,11 @@ class TableReaderTest {
             "a\tb\n" + "0\t1\n".repeat(40) + "\"0\"1\t1\n",
             "line 42: text follows a closing quote"),
         Arguments.of(
-            "a\tb\n" + "0\t1\n".repeat(40) + "\"" + "0\t1\n".repeat(CsvLines.MAX_CELL_LENGTH),
+            "a\tb\n" + "0\t1\n".repeat(40) + "\"" + "0\t1\n".repeat(Line.MAX_CELL_LENGTH),
             "line 42: a cell passes the limit"),
         Arguments.of("0,".repeat(Line.MAX_COLUMNS + 1), "limit of 100000 columns"),
         Arguments.of(
-            "0,1\n0,1\n" + "1".repeat(2 * CsvLines.MAX_CELL_LENGTH),
+            "0,1\n0,1\n" + "1".repeat(2 * Line.MAX_CELL_LENGTH),
             "line 3: a cell passes the limit"));
   }
 

@@ -15,6 +15,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.write.RowOutput;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
@@ -22,7 +23,7 @@ import org.neboa.internal.cli.options.OutputOptions;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** A command that writes one line of CSV for each row of its data. */
+/** A command that writes one row for each row of its data. */
 abstract class RowByRowCommand extends ModelCommand {
   /** One column of the output. */
   record OutputColumn(String name, IntFunction<Object> cell) {}
@@ -62,7 +63,7 @@ abstract class RowByRowCommand extends ModelCommand {
       }
       header.add(name);
     }
-    IntFunction<List<String>> kept = keep ? input.plainRows() : row -> List.of();
+    IntFunction<List<Cell>> kept = keep ? input.plainRows() : row -> List.of();
     IntFunction<List<?>> line =
         row ->
             Stream.concat(

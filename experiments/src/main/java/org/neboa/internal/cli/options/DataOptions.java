@@ -12,7 +12,7 @@ public final class DataOptions extends FormatOptions {
       required = true,
       paramLabel = "DATA",
       description =
-          "A file, - for standard input, or a catalogue name such as mnist or mnist:test.")
+          "A file (CSV, Parquet, .xlsx, JSON lines, .npy), a folder of parts, - for standard input, or a catalogue name such as mnist or mnist:test.")
   private String data;
 
   public DataSource source(Neboa neboa, Terminal terminal) {

@@ -16,6 +16,7 @@ import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
+import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
@@ -29,7 +30,8 @@ import org.neboa.internal.cli.terminal.Terminal;
 import org.neboa.internal.cli.terminal.TerminalProgress;
 
 /**
- * Rows named on the command line: a file, standard input, or a benchmark of the catalogue.
+ * Rows named on the command line: a file, a folder of parts, standard input, or a benchmark of the
+ * catalogue.
  *
  * @param name as it was typed
  */
@@ -96,13 +98,16 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
     return read("test", reader(model));
   }
 
-  /** Works on a model's rows a block at a time, so that memory does not grow with the file. */
+  /**
+   * Works on a model's rows a block at a time, so that memory does not grow with the file, and the
+   * rows of a pipe are answered as they arrive.
+   */
   public void inBlocks(FittedModel model, BlockWork work) {
     TableReader reader = reader(model);
     try (Blocks blocks =
         path("test")
-            .map(reader::readBlocks)
-            .orElseGet(() -> reader.readBlocks(terminal.in(), toString()))) {
+            .map(reader::readArriving)
+            .orElseGet(() -> reader.readArriving(terminal.in(), toString()))) {
       while (blocks.hasNext()) {
         work.accept(blocks.next());
       }
@@ -178,11 +183,20 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
     return catalogue.fetch(dataset, Objects.requireNonNullElse(parts.group(2), defaultSplit));
   }
 
+  /** Whether a name stands for a folder of parts. A benchmark comes before a folder of its name. */
+  static boolean isFolder(String name) {
+    return new File(name).isDirectory()
+        && !Catalogue.standard(Optional.empty(), Path.of(""), Progress.SILENT)
+            .names()
+            .contains(name);
+  }
+
   /** A file of that name comes first, and anything with a dot or a slash can only be a file. */
   private Optional<Matcher> catalogued() {
     Matcher parts = CATALOGUE_NAME.matcher(name);
     File file = new File(name);
-    boolean isFile = name.equals(STANDARD_INPUT) || (file.exists() && !file.isDirectory());
+    boolean isFile =
+        name.equals(STANDARD_INPUT) || (file.exists() && !file.isDirectory()) || isFolder(name);
     return !isFile && parts.matches() ? Optional.of(parts) : Optional.empty();
   }
 }

@@ -50,9 +50,16 @@ public class FormatOptions {
       description = "The order of day, month and year in a date like 01/02/03 (default: detected).")
   private Optional<String> dates = Optional.empty();
 
+  @Option(
+      names = "--sheet",
+      paramLabel = "NAME",
+      description = "A workbook's sheet, by its name or its number from 1 (default: the first).")
+  private Optional<String> sheet = Optional.empty();
+
   /** Rows to be read in this format. */
   public DataSource source(String name, Neboa neboa, Terminal terminal) {
-    List<Optional<String>> given = List.of(separator, decimal, header, encoding, threshold, dates);
+    List<Optional<String>> given =
+        List.of(separator, decimal, header, encoding, threshold, dates, sheet);
     TableFormat format =
         FormatKeys.format(
             (before, key) ->

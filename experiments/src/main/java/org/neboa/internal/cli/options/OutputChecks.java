@@ -23,11 +23,29 @@ public final class OutputChecks {
               out
                   + ": this is an input of the command, and would be lost; give the output another name");
         }
+        if (DataSource.isFolder(input) && isInside(out, source)) {
+          throw new InputException(
+              out
+                  + ": this would become a part of the input "
+                  + input
+                  + "; write outside that folder");
+        }
       } catch (IOException failure) {
         throw FileErrors.unreadable(input, failure);
       }
     }
     return OutputFile.at(out);
+  }
+
+  private static boolean isInside(Path file, Path folder) throws IOException {
+    for (Path above = file.toAbsolutePath().normalize().getParent();
+        above != null;
+        above = above.getParent()) {
+      if (Files.exists(above) && Files.isSameFile(above, folder)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The same for a model, which may replace no other kind of file. */

@@ -3,7 +3,7 @@ package org.neboa.internal.cli.options;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.neboa.datasets.internal.io.OutputFile;
-import org.neboa.datasets.internal.tables.write.CsvOutput;
+import org.neboa.datasets.internal.tables.TableWriter;
 import org.neboa.datasets.internal.tables.write.RowOutput;
 import picocli.CommandLine.Option;
 
@@ -12,7 +12,8 @@ public final class OutputOptions {
   @Option(
       names = "--out",
       paramLabel = "FILE",
-      description = "Where to write (default: standard output).")
+      description =
+          "Where to write (default: standard output). A name that ends in .parquet, .xlsx, .jsonl or .json gets that format, and not CSV.")
   private Optional<Path> out = Optional.empty();
 
   @Option(
@@ -30,6 +31,6 @@ public final class OutputOptions {
 
   /** Rows as a file's content, in the format that {@code --out} ends in. */
   public OutputFile.Content rows(RowOutput.Content rows) {
-    return stream -> rows.writeTo(new CsvOutput(stream, rawText));
+    return TableWriter.content(out.map(Path::toString).orElse(""), rawText, rows);
   }
 }

@@ -50,10 +50,7 @@ public final class ArrayRows {
         && IDX_TYPES.containsKey((int) start.charAt(2))) {
       return Optional.of(rows(idxHeader(new DataInputStream(in)), in, whole));
     }
-    if (start.startsWith("PK\3\4")) {
-      throw new InputException(
-          "this is a zip archive, such as .xlsx or .npz; save the table as CSV or .npy");
-    }
+
     return Optional.empty();
   }
 

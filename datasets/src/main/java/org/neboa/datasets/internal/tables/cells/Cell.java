@@ -23,7 +23,8 @@ import org.neboa.api.internal.Messages;
  */
 public record Cell(StoredType type, String plain, String text) {
   public static final Cell BLANK = new Cell(StoredType.NONE, "");
-  public static final Cell NESTED = new Cell(StoredType.NESTED, "");
+  public static final Cell NESTED =
+      new Cell(StoredType.UNREADABLE, "this column is nested, with lists or records; flatten it");
 
   private static final Pattern WHOLE = Pattern.compile("0|-?[1-9]\\d{0,17}");
 
@@ -59,7 +60,7 @@ public record Cell(StoredType type, String plain, String text) {
   /** A value of a column, which CSV writes as {@code text}. */
   public static Cell of(Column column, double value, String text) {
     if (Double.isNaN(value)) {
-      // A column that samples leave empty has no type of its own.
+
       return new Cell(StoredType.NONE, "", text);
     }
     if (!column.isNumeric()) {
@@ -82,6 +83,15 @@ public record Cell(StoredType type, String plain, String text) {
     }
     boolean isWhole = column.type() != Column.Type.REAL && column.holds(value);
     return (isWhole ? of((long) value) : real(value)).spelled(text);
+  }
+
+  /** Text from a file, without the spaces around it, as a cell of CSV is read. */
+  public static Cell text(StoredType type, String text) {
+    return text.length() > Line.MAX_CELL_LENGTH
+        ? new Cell(
+            StoredType.UNREADABLE,
+            "a cell passes the limit of " + Line.MAX_CELL_LENGTH + " characters; shorten it")
+        : new Cell(type, text.replace('\u00a0', ' ').strip());
   }
 
   /** NaN is a blank. The digits are the fewest that read back exactly. */

@@ -1,5 +1,6 @@
 package org.neboa.datasets.internal.tables.cells;
 
+import java.util.Arrays;
 import java.util.List;
 import org.neboa.api.InputException;
 
@@ -9,9 +10,29 @@ import org.neboa.api.InputException;
  * @param number the line on which it starts, from 1
  * @param cells its cells without surrounding spaces, up to the last one that is not empty
  * @param writtenWidth how many cells it has in the file, counting the empty ones at its end
+ * @param types those that the file gives its cells; delimited text gives none
  */
-public record Line(long number, List<String> cells, int writtenWidth) {
+public record Line(long number, List<String> cells, int writtenWidth, List<StoredType> types) {
   public static final int MAX_COLUMNS = 100_000;
+  public static final int MAX_CELL_LENGTH = 1 << 20;
+
+  public Line(long number, List<String> cells, int writtenWidth) {
+    this(number, cells, writtenWidth, List.of());
+  }
+
+  /** A record of a file that has types. */
+  public static Line of(long number, Cell[] cells, int writtenWidth) {
+    String[] texts = new String[cells.length];
+    StoredType[] types = new StoredType[cells.length];
+    int width = 0;
+    for (int i = 0; i < cells.length; i++) {
+      texts[i] = cells[i].plain();
+      types[i] = cells[i].type();
+      width = texts[i].isEmpty() ? width : i + 1;
+    }
+    return new Line(
+        number, Arrays.asList(texts).subList(0, width), writtenWidth, Arrays.asList(types));
+  }
 
   public int width() {
     return cells.size();
@@ -20,6 +41,10 @@ public record Line(long number, List<String> cells, int writtenWidth) {
   /** The cell at an index, or an empty one past the line's end. */
   public String cell(int index) {
     return index < cells.size() ? cells.get(index) : "";
+  }
+
+  public StoredType type(int index) {
+    return index < types.size() ? types.get(index) : StoredType.NONE;
   }
 
   public long filledCells() {

@@ -96,7 +96,7 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
     return Character.isLetter(cell.charAt(0)) && "tTfFiI".indexOf(cell.charAt(0)) < 0;
   }
 
-  private static ParsedNumber withEitherMark(double value) {
+  static ParsedNumber withEitherMark(double value) {
     return new ParsedNumber(value, value, "");
   }
 

@@ -21,8 +21,12 @@ public enum StoredType {
   TIMESTAMP,
   /** {@code 2024-01-31 09:30:00+01:00}. */
   INSTANT,
-  /** A list, a record or raw bytes. It has no spelling, and is refused if its column is used. */
-  NESTED;
+  /** A list, raw bytes or the like, refused if its column is used. Its text says what it is. */
+  UNREADABLE;
+
+  public boolean isTime() {
+    return this == DATE || this == TIME || this == TIMESTAMP || this == INSTANT;
+  }
 
   public boolean isNumber() {
     return this == INTEGER || this == DECIMAL || this == REAL;
@@ -35,7 +39,6 @@ public enum StoredType {
     boolean widens =
         wider == narrower
             || narrower == NONE
-            || wider == NESTED
             || (narrower.isNumber() && wider.isNumber())
             || (narrower == DATE && wider == TIMESTAMP);
     return widens ? wider : TEXT;

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,17 +18,26 @@ public final class TextColumn {
   public static final class DistinctCell {
     public final String text;
     public final ParsedNumber number;
-    public final boolean isBlank;
+    public final StoredType type;
     public final long line;
     private final int index;
+    private boolean isBlank;
     private int count;
 
-    private DistinctCell(String text, long line, int index) {
+    private DistinctCell(String text, StoredType type, long line, int index) {
       this.text = text;
+      this.type = type;
       this.isBlank = Cells.isBlank(text);
-      this.number = ParsedNumber.of(text);
+      this.number =
+          type.isNumber() && !isBlank
+              ? ParsedNumber.withEitherMark(new Cell(type, text).number())
+              : ParsedNumber.of(text);
       this.line = line;
       this.index = index;
+    }
+
+    public boolean isBlank() {
+      return isBlank;
     }
 
     /** How many rows have it. */
@@ -43,7 +53,9 @@ public final class TextColumn {
   private static final int MAX_BYTE_INDICES = 256;
 
   private final String name;
-  private final String place;
+  private final int position;
+  private final boolean named;
+  private final LongFunction<String> places;
   private final Map<String, DistinctCell> byText = new HashMap<>();
   private final List<DistinctCell> distinct = new ArrayList<>();
 
@@ -53,16 +65,19 @@ public final class TextColumn {
   private int[] intIndices = new int[0];
   private int rows;
 
-  /** Error messages refer to the column as {@code place}. */
-  TextColumn(String name, String place) {
+  /** Messages give the column's position, its name if it is {@code named}, and a line's place. */
+  TextColumn(String name, int position, boolean named, LongFunction<String> places) {
     this.name = name;
-    this.place = place;
+    this.position = position;
+    this.named = named;
+    this.places = places;
   }
 
-  void add(String text, long line) {
+  void add(Line line, int column) {
+    String text = line.cell(column);
     DistinctCell cell = byText.get(text);
     if (cell == null) {
-      cell = newCell(text, line);
+      cell = newCell(text, line.type(column), line.number());
     }
     cell.count++;
     if (distinct.size() > MAX_BYTE_INDICES) {
@@ -95,6 +110,31 @@ public final class TextColumn {
     return filled().filter(test).mapToLong(cell -> cell.count).sum();
   }
 
+  /** Whether some cell is filled, and the file gives all such cells a type that passes a test. */
+  public boolean isStoredAs(Predicate<StoredType> test) {
+    return filled().findAny().isPresent() && filled().allMatch(cell -> test.test(cell.type));
+  }
+
+  /** Takes markers such as NA as labels if they pass a test. An empty cell and ? stay blank. */
+  public void takeMarkersAsLabels(Predicate<DistinctCell> test) {
+    for (DistinctCell cell : distinct) {
+      cell.isBlank = cell.isBlank && !(cell.text.length() > 1 && test.test(cell));
+    }
+  }
+
+  /** Refuses a column that has a cell with no value of its own, such as a list. */
+  public void requireReadable(String advice) {
+    for (DistinctCell cell : distinct) {
+      if (cell.type == StoredType.UNREADABLE) {
+        throw error(cell.line, cell.text + advice);
+      }
+    }
+  }
+
+  public String place(long line) {
+    return places.apply(line);
+  }
+
   public int indexAt(int row) {
     return distinct.size() > MAX_BYTE_INDICES
         ? intIndices[row]
@@ -106,7 +146,8 @@ public final class TextColumn {
   }
 
   public InputException error(long line, String problem) {
-    return new InputException("line " + line + ", " + place + ": " + problem);
+    String column = "column " + (position + 1) + (named ? " (" + Messages.quoted(name) + ")" : "");
+    return new InputException(place(line) + ", " + column + ": " + problem);
   }
 
   /** An error at the cell's first line, in which the problem follows the quoted cell. */
@@ -114,15 +155,15 @@ public final class TextColumn {
     return error(cell.line, Messages.quoted(cell.text) + " " + problem);
   }
 
-  private DistinctCell newCell(String text, long line) {
-    if (Cells.isMisdecoded(text)) {
+  private DistinctCell newCell(String text, StoredType type, long line) {
+    if (type == StoredType.NONE && Cells.isMisdecoded(text)) {
       throw error(line, Cells.MISDECODED);
     }
     if (distinct.size() == MAX_BYTE_INDICES) {
       intIndices = IntStream.range(0, rows).map(this::indexAt).toArray();
       byteIndices = new byte[0];
     }
-    DistinctCell cell = new DistinctCell(text, line, distinct.size());
+    DistinctCell cell = new DistinctCell(text, type, line, distinct.size());
     distinct.add(cell);
     byText.put(text, cell);
     return cell;

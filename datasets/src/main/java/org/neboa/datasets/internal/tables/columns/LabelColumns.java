@@ -15,6 +15,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
+import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
@@ -25,6 +26,8 @@ public final class LabelColumns {
 
   /** Takes the labels from the column itself. With no type given, two labels make it binary. */
   static ParsedColumn read(TextColumn text, Optional<Column.Type> given, Consumer<String> notes) {
+    // A file with types has nulls for its blanks, so there NA is Namibia.
+    text.takeMarkersAsLabels(cell -> cell.type == StoredType.TEXT);
     List<String> labels = sorted(text, text.filled().map(DistinctCell::label), 0);
     if (labels.isEmpty() || (given.equals(Optional.of(Column.Type.BINARY)) && labels.size() != 2)) {
       throw new InputException(
@@ -70,6 +73,7 @@ public final class LabelColumns {
   /** Reads a later file's column with a model's labels, followed by any that it has not seen. */
   static ParsedColumn readForModel(
       TextColumn text, Column model, KnownLabels known, Consumer<String> notes) {
+    text.takeMarkersAsLabels(cell -> known.indexOf(cell.text) >= 0);
     Optional<DistinctCell> example = text.filled().filter(known::differsInForm).findFirst();
     if (example.isPresent()) {
       String cell = Messages.quoted(example.get().text);

@@ -65,6 +65,7 @@ public final class ModelColumns {
     List<ParsedColumn> parsed = new ArrayList<>();
     for (Column column : wanted.columns()) {
       TextColumn text = found.get(parsed.size());
+      text.requireReadable("");
       String type = Messages.argument(column.name() + (column.hasStates() ? "=integer" : "=real"));
       String advice = "correct it, or fit again with --type " + type;
       if (column.notation().time().isPresent()) {

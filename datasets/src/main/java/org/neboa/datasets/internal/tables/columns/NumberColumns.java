@@ -104,8 +104,8 @@ public final class NumberColumns {
       if (!own.equals(unit) && (!own.isEmpty() || unit.equals("%"))) {
         throw text.error(
             cell,
-            "is not in the unit of %s on line %s; use one unit for the column"
-                .formatted(Messages.quoted(first.text), first.line));
+            "is not in the unit of %s on %s; use one unit for the column"
+                .formatted(Messages.quoted(first.text), text.place(first.line)));
       }
     }
     notes.accept(

@@ -2,8 +2,10 @@ package org.neboa.datasets.internal.tables.columns;
 
 import java.util.Optional;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Column;
+import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
@@ -18,18 +20,22 @@ public final class ParsedColumn {
   /** For a column of times, writes a value as this file would. */
   public final Optional<DoubleFunction<String>> timeWriter;
 
+  /** For a column of times, a cell's time in full, which may be finer than the column's tick. */
+  public final Optional<Function<DistinctCell, Cell>> exactTime;
+
   private final double[] values;
 
   ParsedColumn(TextColumn text, Column column, char decimal, ToDoubleFunction<DistinctCell> value) {
-    this(text, column, decimal, value, Optional.empty());
+    this(text, column, decimal, value, Optional.empty(), Optional.empty());
   }
 
   ParsedColumn(
       TextColumn text,
       Column column,
       ToDoubleFunction<DistinctCell> ticks,
-      DoubleFunction<String> timeWriter) {
-    this(text, column, '.', ticks, Optional.of(timeWriter));
+      DoubleFunction<String> timeWriter,
+      Function<DistinctCell, Cell> exactTime) {
+    this(text, column, '.', ticks, Optional.of(timeWriter), Optional.of(exactTime));
   }
 
   private ParsedColumn(
@@ -37,14 +43,16 @@ public final class ParsedColumn {
       Column column,
       char decimal,
       ToDoubleFunction<DistinctCell> value,
-      Optional<DoubleFunction<String>> timeWriter) {
+      Optional<DoubleFunction<String>> timeWriter,
+      Optional<Function<DistinctCell, Cell>> exactTime) {
+    this.exactTime = exactTime;
     this.timeWriter = timeWriter;
     this.text = text;
     this.column = column;
     this.decimal = decimal;
     this.values =
         text.distinct().stream()
-            .mapToDouble(cell -> cell.isBlank ? Double.NaN : value.applyAsDouble(cell))
+            .mapToDouble(cell -> cell.isBlank() ? Double.NaN : value.applyAsDouble(cell))
             .toArray();
   }
 

@@ -14,7 +14,7 @@ public final class Spellings {
   public static Spelling of(ParsedColumn parsed) {
     String blank =
         parsed.text.distinct().stream()
-            .filter(cell -> cell.isBlank)
+            .filter(cell -> cell.isBlank())
             .max(Comparator.comparingInt(DistinctCell::count))
             .map(cell -> cell.text)
             .orElse("");
@@ -49,7 +49,7 @@ public final class Spellings {
     if (cell.text.indexOf('e') >= 0 || cell.text.indexOf('E') >= 0) {
       return Math.max(0, BigDecimal.valueOf(cell.number.value(mark)).stripTrailingZeros().scale());
     }
-    int start = cell.text.indexOf(mark) + 1;
+    int start = cell.text.indexOf(cell.type.isNumber() ? '.' : mark) + 1;
     int end = start;
     while (start > 0 && end < cell.text.length() && Character.isDigit(cell.text.charAt(end))) {
       end++;

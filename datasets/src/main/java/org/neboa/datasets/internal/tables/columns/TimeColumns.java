@@ -20,13 +20,19 @@ import org.neboa.api.Column;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.ParsedTime;
 import org.neboa.datasets.internal.tables.cells.ParsedTime.Field;
+import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Reads a file's columns of dates and times. What one block shows also holds for later ones. */
 public final class TimeColumns {
+  /** pandas stores dates as midnights, and in JSON gives every time three decimals. */
+  private static final Pattern MIDNIGHT = Pattern.compile("[ T]00:00:00(\\.0+)?$");
+
+  private static final Pattern ZERO_FRACTION = Pattern.compile("(?<=:\\d\\d)\\.0+(?!\\d)");
   private static final Pattern ISO_MONTH = Pattern.compile("\\d{4}-\\d\\d");
 
   private final Optional<DateOrder> given;
@@ -74,8 +80,14 @@ public final class TimeColumns {
                 ? ""
                 : ", or give --type " + Messages.argument(text.name() + "=categorical"));
     Map<DistinctCell, ParsedTime> cells = new LinkedHashMap<>();
+    boolean areDates = model.isEmpty() && text.filled().allMatch(TimeColumns::isStoredMidnight);
     for (DistinctCell cell : text.filled().toList()) {
-      Optional<ParsedTime> time = ParsedTime.of(cell.text, true);
+      boolean isPadded = model.isEmpty() && cell.type != StoredType.NONE;
+      String bare =
+          isPadded
+              ? (areDates ? MIDNIGHT : ZERO_FRACTION).matcher(cell.text).replaceFirst("")
+              : cell.text;
+      Optional<ParsedTime> time = ParsedTime.of(bare, true);
       cells.put(cell, time.orElseThrow(() -> text.error(cell, "is not a date or time" + advice)));
     }
     Optional<TimeFormat> known = model.flatMap(column -> column.notation().time());
@@ -104,7 +116,18 @@ public final class TimeColumns {
         text,
         column,
         ticks,
-        value -> written.spell((double) written.ticksAt(format.timeAt(value), format.offset())));
+        value -> written.spell((double) written.ticksAt(format.timeAt(value), format.offset())),
+        cell -> exact(requireNonNull(cells.get(cell)), order));
+  }
+
+  private static boolean isStoredMidnight(DistinctCell cell) {
+    return cell.type == StoredType.DATE
+        || (cell.type != StoredType.NONE && MIDNIGHT.matcher(cell.text).find());
+  }
+
+  private static Cell exact(ParsedTime time, DateOrder order) {
+    return Cell.time(
+        time.time(order).orElseThrow(), time.has(Field.YEAR), time.has(Field.HOUR), time.offset());
   }
 
   private double ticks(

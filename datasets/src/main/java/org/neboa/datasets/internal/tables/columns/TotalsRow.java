@@ -3,6 +3,7 @@ package org.neboa.datasets.internal.tables.columns;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** Recognises a spreadsheet's last row of sums, which a model would fit as an extreme outlier. */
@@ -26,8 +27,8 @@ public final class TotalsRow {
         && !amounts.isEmpty()
         && amounts.stream().allMatch(parsed -> isSum(parsed, last))) {
       notes.accept(
-          "Line %s holds the sums of the lines above it; if it is a row of totals, remove it."
-              .formatted(rows.line(last)));
+          StringUtils.capitalize(rows.place(last))
+              + " holds the sums of the lines above it; if it is a row of totals, remove it.");
     }
   }
 

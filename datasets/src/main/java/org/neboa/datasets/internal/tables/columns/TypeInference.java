@@ -16,7 +16,9 @@ import org.neboa.api.TableFormat;
 import org.neboa.api.TableFormat.Content;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
@@ -56,9 +58,13 @@ public record TypeInference(
     }
     Found found = new Found(new ArrayList<>(), new ArrayList<>());
     for (TextColumn text : kept) {
+      text.requireReadable(", or give --ignore " + Messages.argument(text.name()));
       Optional<Column.Type> type = Optional.ofNullable(types.get(text));
       Optional<Content> given = Optional.ofNullable(contents.get(text));
       Optional<Content> content = type.isPresent() ? Optional.empty() : given.or(() -> guess(text));
+      if (type.isEmpty() && given.isEmpty()) {
+        noteNumbersStoredAsText(text);
+      }
       if (content.isEmpty()) {
         found.modelled.add(read(text, type));
       } else if (content.get() == Content.TIME) {
@@ -72,6 +78,23 @@ public record TypeInference(
           "every column is an identifier or free text, so there is nothing to fit; give a --type NAME=TYPE");
     }
     return found;
+  }
+
+  private void noteNumbersStoredAsText(TextColumn text) {
+    if (isStoredAsText(text)
+        && text.filled()
+            .allMatch(
+                cell ->
+                    cell.number.isNumber()
+                        && !Cells.isCode(cell.text)
+                        && !cell.text.matches("(?i)true|false"))) {
+      boolean whole = text.filled().allMatch(cell -> Cell.isWhole(cell.text));
+      notes.accept(
+          "The file stores the column %s as text, so it is not read as numbers; --type %s changes that."
+              .formatted(
+                  Messages.quoted(text.name()),
+                  Messages.argument(text.name() + (whole ? "=integer" : "=real"))));
+    }
   }
 
   private Unmodelled setAside(TextColumn text, boolean isIdentifier, boolean guessed) {
@@ -107,8 +130,15 @@ public record TypeInference(
         : numbers.read(text, text.name(), given, "correct it, or give another --type");
   }
 
-  /** Mostly words, or digits that are codes rather than amounts. */
+  private static boolean isStoredAsText(TextColumn text) {
+    return text.isStoredAs(type -> type == StoredType.TEXT);
+  }
+
+  /** Text by the file's own word, or mostly words, or digits that are codes rather than amounts. */
   private static boolean isText(TextColumn text) {
+    if (isStoredAsText(text)) {
+      return true;
+    }
     Predicate<DistinctCell> isNumber = cell -> cell.number.isNumber();
     boolean codes =
         text.filled().anyMatch(cell -> Cells.isCode(cell.text))

@@ -20,7 +20,7 @@ import org.neboa.datasets.internal.tables.cells.Line;
 
 /** Collects the fields that FastCSV finds into lines. */
 public final class CsvLines extends AbstractBaseCsvCallbackHandler<Line> {
-  public static final int MAX_CELL_LENGTH = 1 << 20;
+  private static final int MAX_CELL_LENGTH = Line.MAX_CELL_LENGTH;
 
   /** Text that cannot be split at this separator, although it might be at another. */
   public static final class MalformedException extends InputException {

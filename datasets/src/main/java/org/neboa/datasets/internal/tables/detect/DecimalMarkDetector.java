@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
@@ -34,6 +35,9 @@ public final class DecimalMarkDetector {
 
   /** Once a cell's value has depended on the mark, the column keeps it for the rest of the file. */
   public char of(TextColumn column) {
+    if (column.isStoredAs(StoredType::isNumber)) {
+      return '.';
+    }
     Optional<Character> mark =
         given
             .or(() -> Optional.ofNullable(byColumn.get(column.name())))

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Line;
-import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** Skips a file's empty lines, and counts those that may have been meant as rows of blanks. */
 public final class EmptyRows {
@@ -22,15 +21,14 @@ public final class EmptyRows {
   }
 
   /**
-   * Counts the lines of nothing but separators, up to the end of a block. In a table of one column
-   * any empty line between two rows counts, since a blank cell looks the same.
+   * Counts the lines of nothing but separators, up to the row on line {@code last}. In a table of
+   * one column any empty line between two rows counts, since a blank cell looks the same.
    */
-  public void countUpTo(TextRows block, long firstRowLine, boolean isLast) {
-    long last = block.line(block.size() - 1);
+  public void countUpTo(long last, int width, long firstRowLine, boolean isLast) {
     for (Line line : pending) {
       boolean counts =
           line.number() < last
-              ? line.writtenWidth() > 1 || block.columns().size() == 1
+              ? line.writtenWidth() > 1 || width == 1
               : isLast && line.writtenWidth() > 1;
       if (counts && line.number() > firstRowLine) {
         firstLine = count++ == 0 ? line.number() : firstLine;

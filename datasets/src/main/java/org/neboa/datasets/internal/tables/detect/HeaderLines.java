@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -11,6 +12,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.cells.RowSource;
 
 /**
  * The lines above a table's rows: any titles, and then a header if there is one.
@@ -21,8 +23,6 @@ import org.neboa.datasets.internal.tables.cells.Line;
  */
 public record HeaderLines(
     List<Line> titles, Optional<Line> header, Schema names, int unnamed, List<Line> firstRows) {
-  public static final String NO_ROWS =
-      "a header, but no row under it; if this line is a row, give --header no";
 
   private static final int LOOKAHEAD = 100;
   private static final Pattern DECIMAL_COMMA = Pattern.compile("[+-]?\\d+(,\\d+([eE][+-]?\\d+)?)?");
@@ -30,15 +30,17 @@ public record HeaderLines(
   /**
    * Reads the top of a file.
    *
+   * @param isReady false if the next line has yet to arrive, so that those before it must do
    * @param modelNames the columns of the model that the file is for, if any
    */
   public static HeaderLines read(
       Iterator<Line> lines,
+      BooleanSupplier isReady,
       Optional<Boolean> hasHeader,
       List<String> modelNames,
       Consumer<String> notes) {
     List<Line> top = new ArrayList<>();
-    while (top.size() < LOOKAHEAD && lines.hasNext()) {
+    while (top.size() < LOOKAHEAD && (top.isEmpty() || isReady.getAsBoolean()) && lines.hasNext()) {
       Line line = lines.next();
       if (line.cells().stream().anyMatch(Cells::isMisdecoded)) {
         throw line.error(Cells.MISDECODED);
@@ -46,7 +48,7 @@ public record HeaderLines(
       top.add(line);
     }
     if (top.isEmpty()) {
-      throw new InputException("the file is empty");
+      throw new RowSource.EmptyException("the file is empty");
     }
     List<Line> titles = new ArrayList<>();
     while (hasHeader.orElse(true) && startsWithTitle(top)) {
@@ -57,7 +59,8 @@ public record HeaderLines(
     List<Line> below = top.subList(1, top.size());
     if (hasHeader.orElseGet(
         () -> isComment(first) || new HeaderDetector(first, below).isHeader(modelNames))) {
-      return withHeader(titles, first, below, notes);
+      return withHeader(
+          titles, first, below.isEmpty() && lines.hasNext() ? List.of(lines.next()) : below, notes);
     }
     // Empty cells that end every line are blanks if a model needs them, else stray separators.
     int filled = maxWidth(top.stream().filter(line -> line.writtenWidth() == first.writtenWidth()));
@@ -75,10 +78,16 @@ public record HeaderLines(
     }
   }
 
+  public static InputException noRows(Line header) {
+    return new RowSource.EmptyException(
+        "line %s: a header, but no row under it; if this line is a row, give --header no"
+            .formatted(header.number()));
+  }
+
   private static HeaderLines withHeader(
       List<Line> titles, Line header, List<Line> rows, Consumer<String> notes) {
     if (rows.isEmpty()) {
-      throw header.error(NO_ROWS);
+      throw noRows(header);
     }
     List<String> names = new ArrayList<>(header.cells());
     // NumPy writes its header as a comment.

@@ -1,6 +1,5 @@
 package org.neboa.datasets.internal.tables.detect;
 
-import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -18,7 +17,6 @@ public final class SeparatorDetector {
   /** On a tie the earlier wins, since the later ones also turn up inside cells. */
   private static final List<Character> CANDIDATES = List.of('\t', ';', '|', ',');
 
-  private static final int SAMPLE_BYTES = 1 << 19;
   private static final int SAMPLE_LINES = 30;
   private static final int SAMPLE_COLUMNS = 50;
 
@@ -47,11 +45,8 @@ public final class SeparatorDetector {
 
   private SeparatorDetector() {}
 
-  /** The separator that splits the lines into the most numbers. Nothing is consumed. */
-  public static char detect(BufferedInputStream in, Charset encoding) throws IOException {
-    in.mark(SAMPLE_BYTES);
-    byte[] sample = in.readNBytes(SAMPLE_BYTES);
-    in.reset();
+  /** The separator that splits the lines into the most numbers. */
+  public static char detect(byte[] sample, Charset encoding) throws IOException {
     Trial best = trial(sample, ',', encoding);
     for (char separator : CANDIDATES) {
       Trial trial = trial(sample, separator, encoding);

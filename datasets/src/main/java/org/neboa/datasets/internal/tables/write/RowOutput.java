@@ -39,6 +39,13 @@ public interface RowOutput {
         r -> IntStream.range(0, width).mapToObj(c -> matrix.get(r * width + c)).toList());
   }
 
+  /** A header for a format whose columns must have names. These are the ones that pandas gives. */
+  static List<String> withAllNamed(List<String> header) {
+    return IntStream.range(0, header.size())
+        .mapToObj(i -> header.get(i).isEmpty() ? "Unnamed: " + i : header.get(i))
+        .toList();
+  }
+
   private static List<Cell> cells(Table table, int row) {
     List<Cell> cells = new ArrayList<>();
     for (int column = 0; column < table.width(); column++) {
@@ -46,7 +53,8 @@ public interface RowOutput {
     }
     // Readers of CSV skip a line that is empty, or has only separators.
     if (cells.stream().allMatch(cell -> cell.text().isEmpty())) {
-      cells.set(0, cells.get(0).spelled("NA"));
+      boolean isLabel = table.schema().columns().get(0).labels().contains("NA");
+      cells.set(0, cells.get(0).spelled(isLabel ? "?" : "NA"));
     }
     return cells;
   }

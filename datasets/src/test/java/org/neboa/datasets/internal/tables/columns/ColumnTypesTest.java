@@ -25,6 +25,7 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
 
 class ColumnTypesTest {
@@ -108,7 +109,9 @@ class ColumnTypesTest {
     text.writeFilled(CLEAN, new CsvOutput(out, false));
     assertThat(out.toString(UTF_8))
         .isEqualTo("price;note;n;city\n1,50;'=x;3;Lugo\n-0,25;a, b;7;A Coru\u00f1a\n");
-    assertThat(text.plainRows().apply(0)).containsExactly("1.5", "=x", "", "Lugo");
+    assertThat(text.plainRows().apply(0))
+        .extracting(Cell::text)
+        .containsExactly("1.5", "=x", "", "Lugo");
   }
 
   static Stream<Arguments> refusals() {

@@ -27,6 +27,7 @@ import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.api.TimeFormat;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
 
 class TimesTest {
@@ -165,7 +166,9 @@ class TimesTest {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     text.writeFilled(model, new CsvOutput(out, false));
     assertThat(out.toString(UTF_8)).isEqualTo("when,n\n\"Jan 1, 2020\",2\n\"Mar 5, 2024\",2\n");
-    assertThat(text.plainRows().apply(0)).containsExactly("Jan 1, 2020", "2");
+    assertThat(text.plainRows().apply(0))
+        .extracting(Cell::text)
+        .containsExactly("Jan 1, 2020", "2");
   }
 
   @ParameterizedTest

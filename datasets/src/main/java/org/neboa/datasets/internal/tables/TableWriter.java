@@ -1,0 +1,39 @@
+package org.neboa.datasets.internal.tables;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.io.FormatLibrary;
+import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.datasets.internal.tables.json.JsonOutput;
+import org.neboa.datasets.internal.tables.parquet.ParquetOutput;
+import org.neboa.datasets.internal.tables.workbook.WorkbookOutput;
+import org.neboa.datasets.internal.tables.write.CsvOutput;
+import org.neboa.datasets.internal.tables.write.RowOutput;
+
+/** Writes rows in the format that a file's name ends in. Any other name gets CSV. */
+public final class TableWriter {
+  private TableWriter() {}
+
+  /** The content of a file with this name. {@code rawText} is as {@link CsvOutput} takes it. */
+  public static OutputFile.Content content(String name, boolean rawText, RowOutput.Content rows) {
+    return switch (name.substring(Math.max(0, name.lastIndexOf('.'))).toLowerCase(Locale.ROOT)) {
+      case ".parquet", ".pq" -> {
+        FormatLibrary.PARQUET.require();
+        yield out -> ParquetOutput.write(out, rows);
+      }
+      case ".xlsx" -> {
+        FormatLibrary.WRITING_WORKBOOKS.require();
+        yield out -> WorkbookOutput.write(out, rows);
+      }
+      case ".jsonl", ".ndjson" -> out -> JsonOutput.write(out, false, rows);
+      case ".json" -> out -> JsonOutput.write(out, true, rows);
+      default -> out -> rows.writeTo(new CsvOutput(out, rawText));
+    };
+  }
+
+  public static void write(Table rows, Path file) {
+    OutputFile.Content content = content(file.toString(), false, out -> out.write(rows));
+    OutputFile.at(file).write(content);
+  }
+}

@@ -1,0 +1,135 @@
+package org.neboa.datasets.internal.tables.json;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.io.Arrivals;
+import org.neboa.datasets.internal.io.Gzip;
+import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.cells.RowSource;
+
+/** Reads JSON objects as rows. A key that an object lacks is a blank. */
+public final class JsonRows implements RowSource {
+  private final JsonObjects objects;
+  private final BooleanSupplier isReady;
+  private final Schema names;
+  private final Consumer<String> notes;
+  private final Map<String, Integer> indices = new HashMap<>();
+  private final List<String> keys = new ArrayList<>();
+  private final List<Cell> values = new ArrayList<>();
+
+  public JsonRows(InputStream in, Charset encoding, List<String> columns, Consumer<String> notes)
+      throws IOException {
+    this(new JsonObjects(in, encoding), () -> true, columns, notes);
+  }
+
+  private JsonRows(
+      JsonObjects objects, BooleanSupplier isReady, List<String> columns, Consumer<String> notes) {
+    if (columns.isEmpty()) {
+      throw new EmptyException("no object has a key");
+    }
+    this.objects = objects;
+    this.isReady = isReady;
+    this.names = RowSource.named(columns);
+    this.notes = notes;
+    columns.forEach(key -> indices.put(key, indices.size()));
+  }
+
+  /** Every key of a file. This takes a pass of its own, since any line may bring a new one. */
+  public static List<String> keys(Path file, Charset encoding) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      KeyOrder order = new KeyOrder();
+      addKeys(new JsonObjects(Gzip.unzipped(in), encoding), order);
+      return order.all();
+    }
+  }
+
+  /** The rows of a pipe, whose columns are the keys in its {@code head} and the model's others. */
+  public static JsonRows arriving(
+      Arrivals pipe, byte[] head, Charset encoding, Schema model, Consumer<String> notes)
+      throws IOException {
+    KeyOrder order = new KeyOrder();
+    try {
+      addKeys(new JsonObjects(new ByteArrayInputStream(head), encoding), order);
+    } catch (InputException cutOff) {
+      // The head may end inside an object. A real fault is met again when its row is read.
+      if (order.all().isEmpty()) {
+        throw cutOff;
+      }
+    }
+    Set<String> seen =
+        order.all().stream().map(key -> Cells.fold(key.strip())).collect(Collectors.toSet());
+    List<String> absent =
+        model.names().stream().filter(name -> !seen.contains(Cells.fold(name))).toList();
+    // With none of the model's keys this is another table, which is refused as a file would be.
+    if (!absent.isEmpty() && absent.size() < model.width()) {
+      notes.accept(
+          "The first lines lack these keys, which are blank until they come: "
+              + Messages.listed(absent)
+              + ".");
+      order.add(absent);
+    }
+    return new JsonRows(new JsonObjects(pipe, encoding), pipe::hasLine, order.all(), notes);
+  }
+
+  @Override
+  public Schema names() {
+    return names;
+  }
+
+  @Override
+  public boolean isReady() {
+    return isReady.getAsBoolean();
+  }
+
+  @Override
+  public @Nullable Line next() throws IOException {
+    keys.clear();
+    values.clear();
+    if (!objects.next(keys, values)) {
+      return null;
+    }
+    Cell[] cells = new Cell[names.width()];
+    for (int i = 0; i < keys.size(); i++) {
+      Integer index = indices.get(keys.get(i));
+      if (index == null) {
+        notes.accept("Left out the keys that the first lines did not have.");
+      } else if (cells[index] != null) {
+        throw new InputException(
+            place(objects.line()) + ": the key " + Messages.quoted(keys.get(i)) + " comes twice");
+      } else {
+        cells[index] = values.get(i);
+      }
+    }
+    Arrays.setAll(cells, i -> requireNonNullElse(cells[i], Cell.BLANK));
+    return Line.of(objects.line(), cells, cells.length);
+  }
+
+  private static void addKeys(JsonObjects objects, KeyOrder order) throws IOException {
+    List<String> keys = new ArrayList<>();
+    while (objects.next(keys, null)) {
+      order.add(keys);
+      keys.clear();
+    }
+  }
+}

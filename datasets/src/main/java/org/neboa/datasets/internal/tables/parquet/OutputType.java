@@ -1,0 +1,121 @@
+package org.neboa.datasets.internal.tables.parquet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoField;
+import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.DateType;
+import org.apache.parquet.format.DecimalType;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MicroSeconds;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.StringType;
+import org.apache.parquet.format.TimeType;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.io.api.Binary;
+import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.StoredType;
+
+/** The narrowest Parquet type that holds the cells of a column, and how each is stored in it. */
+final class OutputType {
+  /** The most digits that Spark's decimals have, and the bytes that hold them. */
+  private static final int PRECISION = 38;
+
+  private static final int DECIMAL_BYTES = 16;
+  private static final int LONG_DIGITS = 19;
+
+  private final String name;
+  private StoredType widest = StoredType.NONE;
+  private int wholeDigits;
+  private int scale;
+
+  OutputType(String name) {
+    this.name = name;
+  }
+
+  void widenFor(Cell cell) {
+    widest = widest.and(cell.type());
+    if (cell.type() == StoredType.DECIMAL && !cell.isBlank()) {
+      BigDecimal number = new BigDecimal(cell.plain());
+      wholeDigits = Math.max(wholeDigits, number.precision() - number.scale());
+      scale = Math.max(scale, number.scale());
+    } else if (cell.type() == StoredType.INTEGER) {
+      wholeDigits = Math.max(wholeDigits, LONG_DIGITS);
+    }
+  }
+
+  SchemaElement element() {
+    SchemaElement column = new SchemaElement(name).setRepetition_type(FieldRepetitionType.OPTIONAL);
+    TimeUnit micros = TimeUnit.MICROS(new MicroSeconds());
+    return switch (type()) {
+      case BOOLEAN -> column.setType(Type.BOOLEAN);
+      case INTEGER -> column.setType(Type.INT64);
+      case REAL -> column.setType(Type.DOUBLE);
+      case DECIMAL ->
+          column
+              .setType(Type.FIXED_LEN_BYTE_ARRAY)
+              .setType_length(DECIMAL_BYTES)
+              .setConverted_type(ConvertedType.DECIMAL)
+              .setScale(scale)
+              .setPrecision(PRECISION)
+              .setLogicalType(LogicalType.DECIMAL(new DecimalType(scale, PRECISION)));
+      case DATE ->
+          column
+              .setType(Type.INT32)
+              .setConverted_type(ConvertedType.DATE)
+              .setLogicalType(LogicalType.DATE(new DateType()));
+      case TIME ->
+          column.setType(Type.INT64).setLogicalType(LogicalType.TIME(new TimeType(false, micros)));
+      case TIMESTAMP, INSTANT ->
+          column
+              .setType(Type.INT64)
+              .setLogicalType(
+                  LogicalType.TIMESTAMP(new TimestampType(type() == StoredType.INSTANT, micros)));
+      default ->
+          column
+              .setType(Type.BYTE_ARRAY)
+              .setConverted_type(ConvertedType.UTF8)
+              .setLogicalType(LogicalType.STRING(new StringType()));
+    };
+  }
+
+  /** Stores a cell that is not blank. */
+  void write(Cell cell, ValuesWriter values) {
+    switch (type()) {
+      case BOOLEAN -> values.writeBoolean(Boolean.parseBoolean(cell.plain()));
+      case INTEGER -> values.writeLong(Long.parseLong(cell.plain()));
+      case REAL -> values.writeDouble(cell.number());
+      case DECIMAL -> values.writeBytes(decimal(cell));
+      case DATE -> values.writeInteger((int) cell.moment().toLocalDate().toEpochDay());
+      case TIME, TIMESTAMP, INSTANT -> {
+        OffsetDateTime moment = cell.moment();
+        values.writeLong(
+            moment.toEpochSecond() * 1_000_000 + moment.get(ChronoField.MICRO_OF_SECOND));
+      }
+      default -> values.writeBytes(Binary.fromConstantByteArray(cell.plain().getBytes(UTF_8)));
+    }
+  }
+
+  private StoredType type() {
+    return widest == StoredType.DECIMAL && wholeDigits + scale > PRECISION
+        ? StoredType.TEXT
+        : widest;
+  }
+
+  private Binary decimal(Cell cell) {
+    BigInteger unscaled = new BigDecimal(cell.plain()).setScale(scale).unscaledValue();
+    return Binary.fromConstantByteArray(
+        ByteBuffer.allocate(DECIMAL_BYTES)
+            .putLong(unscaled.shiftRight(Long.SIZE).longValue())
+            .putLong(unscaled.longValue())
+            .array());
+  }
+}

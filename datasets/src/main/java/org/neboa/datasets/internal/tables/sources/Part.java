@@ -1,0 +1,129 @@
+package org.neboa.datasets.internal.tables.sources;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.neboa.api.InputException;
+import org.neboa.datasets.internal.tables.cells.Cells;
+
+/**
+ * One file of a folder of parts.
+ *
+ * @param name its path within the folder
+ * @param partition the values that folders such as {@code year=2024} give all its rows
+ */
+record Part(Path file, String name, Map<String, String> partition) {
+  /** What Hive, Spark and pyarrow write for a blank. */
+  private static final String BLANK = "__HIVE_DEFAULT_PARTITION__";
+
+  /**
+   * Such a table keeps the files of its earlier versions, and only its log says which are current.
+   */
+  private static final Map<String, String> LOGS =
+      Map.of("_delta_log", "Delta Lake", ".hoodie", "Hudi");
+
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
+  private static final Pattern JSON = Pattern.compile("\\.(nd)?jsonl?");
+
+  /** A folder's parts, in the order of their names, with part-2 before part-10. */
+  static List<Part> in(Path folder) throws IOException {
+    LOGS.forEach(
+        (log, kind) -> {
+          if (Files.isDirectory(folder.resolve(log))) {
+            throw new InputException(
+                "this is a "
+                    + kind
+                    + " table, whose files may hold deleted rows; export it as Parquet");
+          }
+        });
+    List<Part> parts = new ArrayList<>();
+    collect(folder, "", Map.of(), parts);
+    if (parts.isEmpty()) {
+      throw new InputException("the folder has no file with rows");
+    }
+    for (Part part : parts) {
+      part.requireLike(parts.get(0));
+    }
+    return parts;
+  }
+
+  boolean isJson() {
+    return JSON.matcher(ending()).matches();
+  }
+
+  private static void collect(
+      Path folder, String prefix, Map<String, String> partition, List<Part> parts)
+      throws IOException {
+    List<Path> entries;
+    try (Stream<Path> listed = Files.list(folder)) {
+      entries =
+          listed
+              .map(entry -> Map.entry(sortKey(entry), entry))
+              .sorted(Map.Entry.<String, Path>comparingByKey().thenComparing(Map.Entry::getValue))
+              .map(Map.Entry::getValue)
+              .toList();
+    }
+    for (Path entry : entries) {
+      String name = String.valueOf(entry.getFileName());
+      int sign = name.indexOf('=');
+      // These are the writer's own files, such as _SUCCESS and checksums, or Excel's lock.
+      if (name.startsWith(".") || name.startsWith("~$") || (name.startsWith("_") && sign < 0)) {
+        continue;
+      }
+      if (Files.isDirectory(entry)) {
+        Map<String, String> deeper = new LinkedHashMap<>(partition);
+        if (sign > 0) {
+          deeper.put(
+              Cells.toLabel(decoded(name.substring(0, sign))), decoded(name.substring(sign + 1)));
+        }
+        collect(entry, prefix + name + "/", deeper, parts);
+      } else if (Files.size(entry) > 0) {
+        parts.add(new Part(entry, prefix + name, partition));
+      }
+    }
+  }
+
+  private void requireLike(Part first) {
+    if (!ending().equals(first.ending())) {
+      throw new InputException(
+          "%s and %s are files of different kinds; a folder must hold only the parts of one table"
+              .formatted(first.name, name));
+    }
+    if (!partition.keySet().equals(first.partition.keySet())) {
+      throw new InputException(
+          "%s and %s are not partitioned by the same columns".formatted(first.name, name));
+    }
+  }
+
+  /** Some writers number their parts after the last dot, so digits there do not count. */
+  private String ending() {
+    String own =
+        String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    return own.contains(".")
+        ? DIGITS.matcher(own.substring(own.lastIndexOf('.'))).replaceAll("")
+        : "";
+  }
+
+  private static String sortKey(Path entry) {
+    return DIGITS
+        .matcher(String.valueOf(entry.getFileName()))
+        .replaceAll(
+            digits -> "0".repeat(Math.max(0, 20 - digits.group().length())) + digits.group());
+  }
+
+  /** Only a percent sign before two hexadecimal digits is an escape. */
+  private static String decoded(String text) {
+    String escaped = text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B");
+    return text.equals(BLANK) ? "" : URLDecoder.decode(escaped, UTF_8).strip();
+  }
+}
