@@ -44,6 +44,11 @@
       <version>2.5</version>
     </dependency>
     <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
+      <version>4.0.3</version>
+    </dependency>
+    <dependency>
       <groupId>org.neboa</groupId>
       <artifactId>neboa-backend-nd4j</artifactId>
       <version>${project.version}</version>

@@ -28,6 +28,7 @@ import org.neboa.domain.Split;
 import org.neboa.internal.fitting.CurveRecorder;
 import org.neboa.internal.fitting.QuietProgress;
 import org.neboa.internal.fitting.TrainingRows;
+import org.neboa.internal.monitoring.Reference;
 import org.neboa.internal.scoring.Candidates;
 import org.neboa.internal.scoring.ComparableScores;
 import org.neboa.internal.scoring.RankingRule;
@@ -171,7 +172,7 @@ public final class Comparison {
               ? ComparableScores.standardised(scores, split.train(), split.validation())
               : scores);
       if (first.isEmpty()) {
-        first.add(new FittedModel(model, Optional.empty(), Optional.empty(), quiet.curve(), neboa));
+        first.add(new FittedModel(model, Optional.empty(), Reference.NONE, quiet.curve(), neboa));
       }
     }
     Evaluation result = ComparableScores.pooled(parts);

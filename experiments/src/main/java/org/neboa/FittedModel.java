@@ -1,14 +1,16 @@
 package org.neboa;
 
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.neboa.api.Anomaly;
+import org.neboa.api.Autoregressive;
 import org.neboa.api.Classifier;
+import org.neboa.api.Column;
 import org.neboa.api.Divergence;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Evaluation;
@@ -17,11 +19,9 @@ import org.neboa.api.Family;
 import org.neboa.api.Figure;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
-import org.neboa.api.Kind;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Model;
-import org.neboa.api.OpenLabels;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
@@ -38,9 +38,13 @@ import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.Blocks;
 import org.neboa.domain.Operations;
-import org.neboa.internal.fitting.HeldOutScores;
-import org.neboa.internal.scoring.Completions;
+import org.neboa.internal.monitoring.AnomalyFinder;
+import org.neboa.internal.monitoring.ClassCalibration;
+import org.neboa.internal.monitoring.Comparisons;
+import org.neboa.internal.monitoring.Reference;
+import org.neboa.internal.questions.Targets;
 import org.neboa.internal.scoring.KeyedDraws;
+import org.neboa.internal.scoring.RowScorer;
 import org.neboa.internal.scoring.UnseenLabels;
 
 /** A {@link Model} bound to the {@link Neboa} that runs it. Immutable and thread-safe. */
@@ -58,18 +62,18 @@ public final class FittedModel {
 
   private final Model model;
   private final Optional<Provenance> provenance;
-  private final Optional<Array> heldOut;
+  private final Reference reference;
   private final Optional<LearningCurve> curve;
   private final Neboa neboa;
 
   FittedModel(
       Model model,
       Optional<Provenance> provenance,
-      Optional<Array> heldOut,
+      Reference reference,
       Optional<LearningCurve> curve,
       Neboa neboa) {
     this.curve = curve;
-    this.heldOut = heldOut;
+    this.reference = reference;
     this.model = model;
     this.provenance = provenance;
     this.neboa = neboa;
@@ -117,7 +121,7 @@ public final class FittedModel {
       return this;
     }
     Model changed = Operations.restore(model.snapshot(), part -> adjusted(part, changes));
-    Optional<Array> kept = heldOut.filter(scores -> !changes.asMap().containsKey(ORDERINGS));
+    Reference kept = changes.asMap().containsKey(ORDERINGS) ? Reference.NONE : reference;
     return new FittedModel(changed, provenance, kept, curve, neboa);
   }
 
@@ -142,19 +146,7 @@ public final class FittedModel {
    * approximate.
    */
   public Scores score(Table rows) {
-    UnseenLabels unseen = unseenInScores(rows, "each scores as rarer than any it has");
-    Scores scores =
-        summedOut(
-            unseen,
-            this::scoreKnown,
-            each -> {
-              Scores all = scoreKnown(each.table());
-              return new Scores(each.logSums(all.logDensities()), all::kind, all.error());
-            });
-    return new Scores(
-        withUnseenPenalty(scores.logDensities(), unseen),
-        row -> unseen.count(row) > 0 ? Kind.APPROXIMATE : scores.kind(row),
-        scores.error());
+    return withScorer(scorer -> scorer.score(rows));
   }
 
   /**
@@ -178,36 +170,79 @@ public final class FittedModel {
    * unusual.
    */
   public double[] percentiles(Table rows) {
-    if (heldOut.isEmpty()) {
-      throw new InputException(
-          "this model has no scores of held-out rows to take percentiles among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
-    }
-    double[] sorted = heldOut.get().toDoubles();
-    UnseenLabels unseen = unseenInScores(rows, "");
-    Function<Table, double[]> score =
-        known -> HeldOutScores.comparable(model, known, neboa.engine());
-    double[] scores = summedOut(unseen, score, each -> each.logSums(score.apply(each.table())));
-    return Arrays.stream(withUnseenPenalty(scores, unseen))
-        .map(own -> HeldOutScores.percentile(own, sorted))
-        .toArray();
+    return withScorer(scorer -> reference.percentiles(scorer, rows));
   }
 
   /** How unexpected each cell is, as in {@link Explainer#surprises}, under the model's columns. */
   public Array surprises(Table rows) {
-    Explainer explainer = as(Explainer.class, "cannot name surprising columns");
-    UnseenLabels unseen = unseenInScores(rows, "");
-    Function<Table, Array> explain = known -> explainer.surprises(known, neboa.engine());
-    Array nats =
-        summedOut(
-            unseen,
-            explain,
-            each ->
-                each.means(explain.apply(each.table()), scoreKnown(each.table()).logDensities()));
-    double[] all = nats.toDoubles();
-    List<String> names = schema().names();
-    unseen.forEach(
-        (row, column) -> all[row * names.size() + names.indexOf(column)] = -logOfUnseen());
-    return Array.of(nats.shape(), all);
+    as(Explainer.class, "cannot name surprising columns");
+    return withScorer(scorer -> scorer.surprises(rows));
+  }
+
+  /**
+   * For each column, the surprise that is worth a look: only the share {@code rate} of ordinary
+   * rows pass it in any column. All are 0 if the fit held out no rows.
+   */
+  public double[] notableSurprises(double rate) {
+    return reference.notableSurprises(share(rate, "the false-alarm rate"), schema().width());
+  }
+
+  /** How strange each row is. One ordinary row in 100 is flagged. */
+  public List<Anomaly> anomalies(Table rows) {
+    return anomalies(rows, 0.01);
+  }
+
+  /**
+   * The same with another false-alarm rate. The rows may hold any labels and any numbers, such as a
+   * 2 in a column of bits, so they can be read with {@link Neboa#read}.
+   */
+  public List<Anomaly> anomalies(Table rows, double rate) {
+    share(rate, "the false-alarm rate");
+    return withScorer(scorer -> new AnomalyFinder(reference, scorer).find(rows, rate));
+  }
+
+  /** Tests whether these rows are like the training rows. They too may hold any values. */
+  public Drift drift(Table rows) {
+    return new Drift(withScorer(scorer -> Comparisons.of(reference, scorer, rows)));
+  }
+
+  /**
+   * The distribution among the rows that meet some conditions, or among all rows if there are none.
+   *
+   * @param conditions each {@code COLUMN=VALUE}, or the same with {@code !=}, {@code <}, {@code
+   *     <=}, {@code >} or {@code >=}
+   */
+  public Conditional given(String... conditions) {
+    return new Conditional(model, neboa, List.of(conditions));
+  }
+
+  /** Predicts one column from each row's other known cells, with 90% intervals for a number. */
+  public List<Prediction> predict(Table rows, String target) {
+    return predict(rows, target, 0.9);
+  }
+
+  /**
+   * The same with intervals of another probability. The rows may lack the target, and their own
+   * cells in it are not used.
+   */
+  public List<Prediction> predict(Table rows, String target, double interval) {
+    share(interval, "an interval's probability");
+    int index = schema().indexOf(target);
+    Column column = schema().columns().get(index);
+    Table inputs = Targets.blanked(rows, schema(), index);
+    return withScorer(
+        scorer -> {
+          Table known = scorer.unseen(inputs, "", "each tells nothing of the target").blanked();
+          boolean isClass = model instanceof Classifier own && own.labelColumn() == index;
+          ClassCalibration calibration =
+              isClass ? reference.classCalibration() : ClassCalibration.NONE;
+          return Targets.summaries(
+              model,
+              known,
+              index,
+              neboa.engine(),
+              cell -> Prediction.of(column, cell, interval, calibration));
+        });
   }
 
   /** The mean log-density of the rows. */
@@ -248,7 +283,12 @@ public final class FittedModel {
   /** One part of a longer table, filled as it would be after {@code rowsBefore} other rows. */
   public Table impute(Table rows, Fill how, long seed, long rowsBefore) {
     Imputer imputer = as(Imputer.class, "cannot fill blanks");
-    UnseenLabels unseen = unseen(rows, "", "each is kept, and tells nothing of the blanks");
+    UnseenLabels unseen =
+        withScorer(
+            scorer -> scorer.unseen(rows, "", "each is kept, and tells nothing of the blanks"));
+    if (model instanceof Autoregressive inOrder) {
+      Targets.noteResampling(inOrder, rows, neboa.progress());
+    }
     BiFunction<Table, Long, Table> ofBlock =
         (block, own) ->
             how == Fill.DRAW
@@ -262,19 +302,8 @@ public final class FittedModel {
   /** Each row's class probabilities, for a model that was fitted with a label. */
   public Classifier.Prediction classify(Table rows) {
     Classifier classifier = as(Classifier.class, "has no classes; fit it with --label COLUMN");
-    int label = classifier.labelColumn();
-    return summedOut(
-        unseen(rows, schema().names().get(label), "each tells nothing of the class"),
-        known -> classifier.classify(known, neboa.engine()),
-        each -> {
-          Classifier.Prediction all = classifier.classify(each.table(), neboa.engine());
-          double[] logDensities = scoreKnown(withoutLabel(each.table(), label)).logDensities();
-          return new Classifier.Prediction(
-              all.label(),
-              each.means(all.probabilities(), logDensities),
-              all.truth().subList(0, rows.rows()),
-              all.kind());
-        });
+    return withScorer(
+        scorer -> reference.classCalibration().apply(scorer.classify(classifier, rows)));
   }
 
   /** Exact for up to 65,536 possible rows, else estimated from this many samples. */
@@ -298,59 +327,20 @@ public final class FittedModel {
    */
   public void save(Path file) {
     Snapshot snapshot = LaterSettings.withoutUnused(model.snapshot(), neboa.families());
-    ModelFiles.write(new SavedModel(snapshot, provenance, heldOut), ModelFiles.destination(file));
+    ModelFiles.write(
+        new SavedModel(snapshot, provenance, reference.arrays()), ModelFiles.destination(file));
   }
 
-  /**
-   * Finds unseen labels, and notes them with their {@code effect} unless that is empty. A model
-   * that was given rather than fitted knows every valid label, so for it any other is an error.
-   */
-  private UnseenLabels unseen(Table rows, String except, String effect) {
-    UnseenLabels unseen =
-        UnseenLabels.in(rows, provenance.isPresent() ? schema() : rows.schema(), except);
-    if (!effect.isEmpty()) {
-      unseen.descriptions().forEach(found -> neboa.progress().note(found + "; " + effect + "."));
+  private <T> T withScorer(Function<RowScorer, T> work) {
+    return neboa.withRemedies(
+        () -> work.apply(new RowScorer(model, provenance, neboa.engine(), neboa.progress())));
+  }
+
+  private static double share(double value, String what) {
+    if (!(value > 0 && value < 1)) {
+      throw new InputException(what + " must lie between 0 and 1, not " + Messages.number(value));
     }
-    return unseen;
-  }
-
-  /** The same, but none for a model that has a probability of its own for them. */
-  private UnseenLabels unseenInScores(Table rows, String effect) {
-    boolean open = model instanceof OpenLabels;
-    UnseenLabels unseen =
-        unseen(
-            rows,
-            "",
-            open && !effect.isEmpty() ? "each has the probability of a new label" : effect);
-    return open ? UnseenLabels.in(rows, rows.schema(), "") : unseen;
-  }
-
-  private <T> T summedOut(
-      UnseenLabels unseen, Function<Table, T> withBlanks, Function<Completions, T> byEnumeration) {
-    return neboa.withRemedies(() -> unseen.summedOut(withBlanks, byEnumeration));
-  }
-
-  private Scores scoreKnown(Table rows) {
-    return model instanceof Ensemble ensemble
-        ? ensemble.scoreMembers(rows, neboa.engine(), neboa.progress()).mixture()
-        : model.score(rows, neboa.engine());
-  }
-
-  /** Rows for a classifier may have the label column or lack it, with a header or without. */
-  private Table withoutLabel(Table rows, int label) {
-    Schema features = Table.blank(schema(), 0).withoutColumn(label).schema();
-    boolean byName = rows.schema().named() && rows.schema().names().containsAll(features.names());
-    return (byName || rows.width() < schema().width() ? rows : rows.withoutColumn(label))
-        .alignedTo(features);
-  }
-
-  private double[] withUnseenPenalty(double[] logDensities, UnseenLabels unseen) {
-    unseen.forEach((row, column) -> logDensities[row] += logOfUnseen());
-    return logDensities;
-  }
-
-  private double logOfUnseen() {
-    return Math.log(0.5 / (provenance.orElseThrow().trainingRows() + 1.0));
+    return value;
   }
 
   private Model adjusted(Snapshot snapshot, Settings changes) {

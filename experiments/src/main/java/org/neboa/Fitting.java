@@ -19,6 +19,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.network.Answer;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
@@ -31,6 +32,7 @@ import org.neboa.internal.fitting.CurveRecorder;
 import org.neboa.internal.fitting.HeldOutScores;
 import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.installed.Version;
+import org.neboa.internal.monitoring.Reference;
 import org.neboa.internal.scoring.UnseenLabels;
 
 /** One fit, with its checkpoints, its provenance and its held-out scores. */
@@ -82,23 +84,19 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
             checkpoints,
             from.map(Continuation::snapshot));
     Model model = train.fit(estimator, train.table(), context);
-    Optional<Array> heldOut =
+    long seen =
+        options.elsewhere.map(FitOptions.Elsewhere::rows).orElse((long) rows.rows())
+            + from.map(Continuation::oldRows).orElse(0L);
+    Provenance provenance =
+        provenance(model, (int) Math.min(Integer.MAX_VALUE, seen), checksum, context.engine());
+    Reference reference =
         options.percentiles && !progress.wantsToStop()
-            ? heldOutScores(settings, train, context).of(model)
-            : Optional.empty();
+            ? heldOutScores(settings, train, context).reference(model, provenance)
+            : Reference.NONE;
     return new FittedModel(
         model,
-        Optional.of(
-            provenance(
-                model,
-                (int)
-                    Math.min(
-                        Integer.MAX_VALUE,
-                        options.elsewhere.map(FitOptions.Elsewhere::rows).orElse((long) rows.rows())
-                            + from.map(Continuation::oldRows).orElse(0L)),
-                checksum,
-                context.engine())),
-        heldOut,
+        Optional.of(provenance),
+        reference,
         recorder.curve().filter(one -> train.label().isEmpty()),
         neboa);
   }

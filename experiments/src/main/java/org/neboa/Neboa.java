@@ -33,6 +33,7 @@ import org.neboa.datasets.internal.tables.TableWriter;
 import org.neboa.domain.Operations;
 import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.installed.Families;
+import org.neboa.internal.monitoring.Reference;
 import org.neboa.internal.quality.Checks;
 
 /**
@@ -193,7 +194,8 @@ public final class Neboa implements AutoCloseable {
     SavedModel saved = ModelFiles.read(file);
     try {
       Model model = model(saved.snapshot());
-      return new FittedModel(model, saved.provenance(), saved.heldOut(), Optional.empty(), this);
+      return new FittedModel(
+          model, saved.provenance(), new Reference(saved.heldOut()), Optional.empty(), this);
     } catch (InputException fault) {
       throw fault.at(file);
     }
@@ -202,7 +204,7 @@ public final class Neboa implements AutoCloseable {
   /** Builds a model from given parameters, or moves one here from another backend. */
   public FittedModel restore(Snapshot snapshot) {
     return new FittedModel(
-        model(snapshot), Optional.empty(), Optional.empty(), Optional.empty(), this);
+        model(snapshot), Optional.empty(), Reference.NONE, Optional.empty(), this);
   }
 
   /** A network as a model, which scores, samples and fills rows. */

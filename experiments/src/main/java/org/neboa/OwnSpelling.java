@@ -13,6 +13,7 @@ import java.util.function.ObjIntConsumer;
 import org.neboa.api.Column;
 import org.neboa.api.IdFormat;
 import org.neboa.api.Notation;
+import org.neboa.api.Region;
 import org.neboa.api.Schema;
 import org.neboa.api.Spelling;
 import org.neboa.api.Table;
@@ -27,6 +28,12 @@ final class OwnSpelling {
   /** Rounds drawn numbers to the decimals that the schema keeps. */
   static Table rounded(Table drawn) {
     return rounded(drawn, column -> row -> true);
+  }
+
+  /** The same for rows drawn within a region. A cell that would leave it is not rounded. */
+  static Table rounded(Table drawn, Region region) {
+    Table all = rounded(drawn);
+    return rounded(drawn, column -> row -> region.allows(column, all.get(row, column)));
   }
 
   /** The same for filled rows, leaving alone the cells that {@code given} already had. */

@@ -3,7 +3,10 @@ package org.neboa.api;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** One number, in nats, with its kind. An estimate also has a standard error and an interval. */
+/**
+ * One number with its kind: a probability, or else a figure in nats. One that comes from random
+ * draws also has a standard error and an interval.
+ */
 public record Figure(
     double value, Kind kind, OptionalDouble stdError, Optional<Interval> interval) {
   public static Figure exact(double value) {

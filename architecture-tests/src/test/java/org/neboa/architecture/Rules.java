@@ -99,6 +99,7 @@ record Rules(String root) {
                 "org.apache.hadoop..",
                 "scala..",
                 "com.google.common.collect",
+                "org.hipparchus..",
                 "org.knowm.xchart..")));
   }
 
@@ -148,7 +149,7 @@ record Rules(String root) {
         storeys(
             "~.domain.internal.families..",
             "~.domain.internal.frameworks..",
-            "~.domain.internal.inference.. ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn",
+            "~.domain.internal.conditioning ~.domain.internal.inference.. ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn",
             "~.domain.internal.autodiff.. ~.domain.internal.codecs.. ~.domain.internal.rows.. ~.domain.internal.math.."));
     rules.put(
         "the default backend's storeys",
@@ -185,7 +186,9 @@ record Rules(String root) {
             "~.internal.report",
             "~.internal.charts ~.internal.packing",
             "~",
-            "~.internal.fitting ~.internal.scoring",
+            "~.internal.fitting",
+            "~.internal.monitoring ~.internal.questions",
+            "~.internal.scoring",
             "~.internal.installed ~.internal.config"));
     rules.put(
         "only the domain uses its internals",

@@ -1,6 +1,8 @@
 package org.neboa.domain;
 
 import java.util.List;
+import java.util.Set;
+import org.neboa.api.BlanksException;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
 import org.neboa.api.Setting;
@@ -25,6 +27,11 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
   protected AutoregressiveFamily() {}
 
   protected abstract Conditionals conditionals(Settings settings);
+
+  @Override
+  public Set<BlanksException.Task> withAnyBlanks() {
+    return Set.of(BlanksException.Task.FILL);
+  }
 
   @Override
   final List<Setting<?>> mechanismSettings() {

@@ -112,7 +112,7 @@ public abstract class NeuralFamily implements Family {
 
   @Override
   public final Set<BlanksException.Task> withAnyBlanks() {
-    return anyOrder ? Set.of(BlanksException.Task.values()) : Set.of();
+    return anyOrder ? Set.of(BlanksException.Task.values()) : Set.of(BlanksException.Task.FILL);
   }
 
   @Override

@@ -82,20 +82,12 @@ public final class ColumnCharts {
             .limit(MOST_LABELS)
             .toList();
     List<String> labels = own.stateNames().stream().filter(commonest::contains).toList();
-    List<String> shown = labels.stream().map(ColumnCharts::shortened).toList();
-    CategoryChart chart = new CategoryChart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT);
-    Style.apply(
-        chart,
-        own.name() + (own.states() > MOST_LABELS ? " (the commonest " + MOST_LABELS + ")" : ""),
-        "share");
-    chart
-        .getStyler()
-        .setXAxisLabelRotation(String.join("  ", shown).length() > 40 ? 45 : 0)
-        .setYAxisMin(0.0);
-    chart.addSeries("data", shown, heights(labels, inData)).setFillColor(Style.DATA);
-    chart
-        .addSeries("samples", shown, heights(labels, shares(samples, column)))
-        .setFillColor(Style.MODEL);
+    String title =
+        own.name() + (own.states() > MOST_LABELS ? " (the commonest " + MOST_LABELS + ")" : "");
+    CategoryChart chart =
+        ShareChart.empty(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, title, "share", labels);
+    ShareChart.add(chart, "data", labels, heights(labels, inData), Style.DATA);
+    ShareChart.add(chart, "samples", labels, heights(labels, shares(samples, column)), Style.MODEL);
     return chart;
   }
 

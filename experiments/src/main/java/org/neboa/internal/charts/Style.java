@@ -106,7 +106,11 @@ final class Style {
   }
 
   static void bars(XYChart chart, String name, Axis axis, double[] values) {
-    XYSeries series = chart.addSeries(name, axis.edges(), axis.densities(values));
+    steps(chart, name, axis.edges(), axis.densities(values));
+  }
+
+  static void steps(XYChart chart, String name, double[] edges, double[] heights) {
+    XYSeries series = chart.addSeries(name, edges, heights);
     series
         .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.StepArea)
         .setMarker(SeriesMarkers.NONE)

@@ -10,7 +10,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -31,7 +32,8 @@ import org.neboa.datasets.internal.tables.arrays.Npy;
 /** A saved model is a zip file of {@code model.json} and one {@code .npy} for each array. */
 public final class ModelFiles {
   private static final String MANIFEST = "model.json";
-  private static final String HELD_OUT = "held_out/scores.npy";
+  private static final String HELD_OUT = "held_out/";
+  private static final Pattern HELD_OUT_ARRAY = Pattern.compile(HELD_OUT + "(\\w+)\\.npy");
   private static final int MAX_MANIFEST_BYTES = 256 << 20;
   private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
 
@@ -74,13 +76,13 @@ public final class ModelFiles {
     put(
         zip,
         MANIFEST,
-        new Manifest(json, model.provenance(), model.heldOut().isPresent()).encode());
+        new Manifest(json, model.provenance(), !model.heldOut().names().isEmpty()).encode());
     // Weights hardly compress, and checkpoints should be quick.
     zip.closeEntry();
     zip.setLevel(Deflater.NO_COMPRESSION);
     putArrays(zip, "", model.snapshot());
-    if (model.heldOut().isPresent()) {
-      put(zip, HELD_OUT, Npy.encode(model.heldOut().get()));
+    for (String name : model.heldOut().names()) {
+      put(zip, HELD_OUT + name + ".npy", Npy.encode(model.heldOut().get(name)));
     }
     zip.finish();
   }
@@ -110,7 +112,7 @@ public final class ModelFiles {
       return new SavedModel(
           snapshot(zip, "", manifest.model()),
           manifest.provenance(),
-          manifest.hasHeldOut() ? Optional.of(array(zip, HELD_OUT)) : Optional.empty());
+          manifest.hasHeldOut() ? heldOut(zip) : Named.none());
     } catch (HeapBudget.TooSmallException refusal) {
       throw refusal;
     } catch (ZipException | EOFException | IllegalArgumentException broken) {
@@ -118,6 +120,18 @@ public final class ModelFiles {
           "not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa fit'",
           broken);
     }
+  }
+
+  /** The scores are always there. Earlier releases pass over the folder's other arrays. */
+  private static Named<Array> heldOut(ZipFile zip) throws IOException {
+    Named<Array> arrays = Named.of("scores", array(zip, HELD_OUT + "scores.npy"));
+    for (ZipEntry entry : zip.stream().toList()) {
+      Matcher name = HELD_OUT_ARRAY.matcher(entry.getName());
+      if (name.matches()) {
+        arrays = arrays.with(name.group(1), array(zip, entry.getName()));
+      }
+    }
+    return arrays;
   }
 
   private static void putArrays(ZipOutputStream zip, String folder, Snapshot snapshot)

@@ -57,7 +57,7 @@ class ModelFilesTest {
           Optional.of(
               new Provenance(
                   Long.MIN_VALUE, "nd4j", "cpu", "float64", 3, "abc", Map.of("neboa", "1"))),
-          Optional.of(Array.vector(-3, -1)));
+          Named.of("scores", Array.vector(-3, -1)).with("distances", Array.vector(2, 5)));
 
   @TempDir Path folder;
   private Path file;

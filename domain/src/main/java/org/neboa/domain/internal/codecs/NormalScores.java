@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.codecs;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.hipparchus.special.Erf;
 
 /**
@@ -26,7 +27,16 @@ public final class NormalScores {
   public record Cell(
       double low, double high, double width, double mass, double quantile, double middle) {}
 
+  /** Scores are tabulated this far to each side, with this many steps to a unit. */
+  private static final int REACH = 6;
+
+  private static final int STEPS = 1024;
+
   private final Marginal marginal;
+
+  /** Empty until it is first needed. */
+  private double[] tabulated = {};
+
   private final double[] quantiles = new double[INDEXED_QUANTILES + 1];
 
   public NormalScores(Marginal marginal) {
@@ -53,12 +63,28 @@ public final class NormalScores {
     return start(k, marginal.below(k));
   }
 
+  /** As {@link #integerAt}, for the nearest of some tabulated scores, which is far quicker. */
+  public double integerNear(double z) {
+    int at = (int) Math.round((Math.max(-REACH, Math.min(REACH, z)) + REACH) * STEPS);
+    return tabulated()[at];
+  }
+
   /** The integer whose interval holds a score. */
   public double integerAt(double z) {
     double quantile =
         Math.abs(z) > 9 ? Math.max(0, Math.signum(z)) : Erf.erfc(-z / Math.sqrt(2)) / 2;
     int index = Math.min(INDEXED_QUANTILES - 1, (int) (quantile * INDEXED_QUANTILES));
     return search(quantile, quantiles[index], quantiles[index + 1]);
+  }
+
+  private synchronized double[] tabulated() {
+    if (tabulated.length == 0) {
+      tabulated =
+          IntStream.rangeClosed(0, 2 * REACH * STEPS)
+              .mapToDouble(i -> integerAt((double) i / STEPS - REACH))
+              .toArray();
+    }
+    return tabulated;
   }
 
   private double start(double k, double below) {

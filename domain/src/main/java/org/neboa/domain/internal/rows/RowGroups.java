@@ -41,6 +41,11 @@ public final class RowGroups {
     return result.build();
   }
 
+  /** One row, many times. */
+  public static Table repeated(Table rows, int row, int count) {
+    return rows.selectRows(IntStream.generate(() -> row).limit(count).toArray());
+  }
+
   public static BitSet blanks(double[] row) {
     BitSet blanks = new BitSet();
     for (int column = 0; column < row.length; column++) {

@@ -1,12 +1,21 @@
 package org.neboa.internal.cli.commands;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.InputException;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
+import org.neboa.datasets.internal.tables.write.RowOutput;
 import org.neboa.internal.charts.Pixels;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
@@ -22,6 +31,8 @@ import picocli.CommandLine.Option;
     footer =
         "%nA blank is an empty cell, ?, NA or NaN. If --out ends in .png, each row is drawn before and after. Example:%n  neboa impute m.neboa --data gaps.csv --method best > filled.csv")
 final class ImputeCommand extends ModelCommand {
+  private static final int MOST_DRAWS = 1000;
+
   @Mixin private DataOptions data;
 
   @Option(
@@ -31,6 +42,13 @@ final class ImputeCommand extends ModelCommand {
           "One joint draw (the default), or each cell's best guess: its most likely label, or its mean.")
   private FittedModel.Fill method = FittedModel.Fill.DRAW;
 
+  @Option(
+      names = "--draws",
+      paramLabel = "M",
+      description =
+          "For multiple imputation: write each row M times, filled by independent draws, after the columns row and draw.")
+  private Optional<Integer> draws = Optional.empty();
+
   @Mixin private OutputOptions out;
   @Mixin private PictureOptions picture;
 
@@ -38,6 +56,13 @@ final class ImputeCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
+    if (draws.isPresent() && (method != FittedModel.Fill.DRAW || out.isPicture())) {
+      throw new InputException(
+          "--draws writes rows of random fills, so it takes neither --method best nor a picture");
+    }
+    if (draws.orElse(1) < 1 || draws.orElse(1) > MOST_DRAWS) {
+      throw new InputException("--draws must be from 1 to " + MOST_DRAWS);
+    }
     DataSource source = data.source(neboa, terminal());
     write(out, out.isPicture() ? beforeAndAfter(source, model) : csv(source, model), source.name());
   }
@@ -46,7 +71,41 @@ final class ImputeCommand extends ModelCommand {
     picture.refuseWithoutPicture();
     return out.rows(
         rows ->
-            source.inBlocks(model, block -> block.writeFilled(filled(source, block, model), rows)));
+            source.inBlocks(
+                model,
+                block -> {
+                  if (draws.isPresent()) {
+                    writeDraws(source, block, model, rows);
+                  } else {
+                    block.writeFilled(filled(source, block, model), rows);
+                  }
+                }));
+  }
+
+  /** A row's completions come together, so the output does not depend on the blocks. */
+  private void writeDraws(DataSource source, TableText block, FittedModel model, RowOutput output)
+      throws IOException {
+    int count = draws.orElseThrow();
+    List<IntFunction<List<?>>> each = new ArrayList<>();
+    Randomness randomness = Randomness.of(source.neboa().configuration().seed()).branch("draws");
+    for (int draw = 0; draw < count; draw++) {
+      long seed = randomness.branch(draw).seed().toLongs()[0];
+      block.writeFilled(
+          source.apply(block, rows -> model.impute(rows, method, seed, rowsBefore)),
+          (header, rows, row) -> each.add(row));
+    }
+    List<String> header = new ArrayList<>(block.header());
+    header.addAll(0, RowByRowCommand.unusedNames(List.of("row", "draw"), header));
+    output.imitate(block.separator(), true);
+    output.write(
+        header,
+        block.table().rows() * count,
+        line ->
+            Stream.concat(
+                    Stream.of(rowsBefore + line / count + 1, line % count + 1),
+                    each.get(line % count).apply(line / count).stream())
+                .toList());
+    rowsBefore += block.table().rows();
   }
 
   private Table filled(DataSource source, TableText block, FittedModel model) {

@@ -46,6 +46,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ScoreCommand.class,
       SampleCommand.class,
       ImputeCommand.class,
+      PredictCommand.class,
+      QueryCommand.class,
+      DriftCommand.class,
       ClassifyCommand.class,
       QualityCommand.class,
       InferCommand.class,
@@ -69,6 +72,7 @@ public final class NeboaCommand {
   private static final int FAILURE = 1;
   private static final int BAD_INPUT = 2;
 
+  private static final int DRIFTED = 3;
   private static final int INTERRUPTED = 130;
 
   /** The status that a shell reports for SIGPIPE. */
@@ -149,6 +153,9 @@ public final class NeboaCommand {
   }
 
   private int failed(Exception failure, ParseResult parsed) {
+    if (failure instanceof DriftCommand.DriftFound) {
+      return DRIFTED;
+    }
     if (parsed.hasSubcommand() && parsed.subcommand().hasMatchedOption("--verbose")) {
       failure.printStackTrace(terminal.err());
     }

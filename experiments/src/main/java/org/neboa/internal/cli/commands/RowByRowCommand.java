@@ -7,13 +7,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
+import org.neboa.api.network.Answer;
 import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.write.RowOutput;
@@ -38,6 +41,14 @@ abstract class RowByRowCommand extends ModelCommand {
   /** Works out the columns for a block of rows at a time, and writes them. */
   final void writeRows(
       FittedModel model, Neboa neboa, Function<Table, List<OutputColumn>> results) {
+    writeRows(reader -> reader.forModel(model.model()), neboa, results);
+  }
+
+  /** The same, for a reader that is told which columns to find. */
+  final void writeRows(
+      UnaryOperator<TableReader> columns,
+      Neboa neboa,
+      Function<Table, List<OutputColumn>> results) {
     if (out.isPicture()) {
       throw new InputException("this command writes CSV, so --out cannot end in .png");
     }
@@ -47,22 +58,28 @@ abstract class RowByRowCommand extends ModelCommand {
         out.rows(
             rows ->
                 source.inBlocks(
-                    model, block -> writeBlock(block, source.apply(block, results), rows))),
+                    columns, block -> writeBlock(block, source.apply(block, results), rows))),
         source.name());
   }
 
-  /** A result whose name the input already has gains an underscore. */
-  private void writeBlock(TableText input, List<OutputColumn> results, RowOutput output)
-      throws IOException {
-    Set<String> taken = new HashSet<>(keep ? input.header() : List.of());
-    List<String> header = new ArrayList<>(keep ? input.header() : List.of());
-    for (OutputColumn result : results) {
-      String name = result.name();
+  /** A name that the input already has gains an underscore. */
+  static List<String> unusedNames(List<String> wanted, List<String> input) {
+    Set<String> taken = new HashSet<>(input);
+    List<String> names = new ArrayList<>();
+    for (String first : wanted) {
+      String name = first;
       while (!taken.add(name)) {
         name += "_";
       }
-      header.add(name);
+      names.add(name);
     }
+    return names;
+  }
+
+  private void writeBlock(TableText input, List<OutputColumn> results, RowOutput output)
+      throws IOException {
+    List<String> header = new ArrayList<>(keep ? input.header() : List.of());
+    header.addAll(unusedNames(results.stream().map(OutputColumn::name).toList(), header));
     IntFunction<List<Cell>> kept = keep ? input.plainRows() : row -> List.of();
     IntFunction<List<?>> line =
         row ->

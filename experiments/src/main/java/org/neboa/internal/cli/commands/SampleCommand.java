@@ -11,6 +11,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
+import org.neboa.internal.cli.options.ConditionOptions;
 import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.PictureOptions;
 import org.neboa.internal.scoring.KeyedDraws;
@@ -22,10 +23,12 @@ import picocli.CommandLine.Option;
     name = "sample",
     description = "Draw new rows, as CSV or as a picture.",
     footer =
-        "%nIf --out ends in .png, the rows are drawn as a grid of images. Examples:%n  neboa sample m.neboa -n 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set chains=20 --across 20 --out chains.png")
+        "%nIf --out ends in .png, the rows are drawn as a grid of images. Examples:%n  neboa sample people.neboa -n 100 --given 'age>=60' --given sex=female%n  neboa sample m.neboa -n 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set chains=20 --across 20 --out chains.png")
 final class SampleCommand extends ModelCommand {
   @Option(names = "-n", required = true, paramLabel = "N", description = "How many rows.")
   private int count;
+
+  @Mixin private ConditionOptions given;
 
   @Mixin private OutputOptions out;
 
@@ -54,12 +57,19 @@ final class SampleCommand extends ModelCommand {
     write(out, out.isPicture() ? picture(model, drawnWith, neboa) : csv(model, drawnWith, neboa));
   }
 
+  private Table draw(FittedModel model, int rows, long rowsBefore, Neboa neboa) {
+    long seed = neboa.configuration().seed();
+    return given.conditions().isEmpty()
+        ? model.sample(rows, seed, rowsBefore)
+        : given.of(model).sample(rows, seed, rowsBefore);
+  }
+
   private OutputFile.Content picture(
       FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
     ImageGrid grid =
         picture.grid(count, model, across == null ? OptionalInt.empty() : OptionalInt.of(across));
     return stream -> {
-      Table rows = model.sample(count).alignedTo(model.schema());
+      Table rows = draw(model, count, 0, neboa).alignedTo(model.schema());
       Optional<Array> greys = drawnWith.map(source -> source.probabilities(rows, neboa.engine()));
       grid.write(greys.orElseGet(PictureOptions.pixels(rows, model)::toArray), stream);
     };
@@ -72,8 +82,7 @@ final class SampleCommand extends ModelCommand {
         csv -> {
           int size = KeyedDraws.longestBlock(model.schema());
           for (int left = count; left > 0; left -= size) {
-            long seed = neboa.configuration().seed();
-            Table rows = model.sample(Math.min(size, left), seed, count - left);
+            Table rows = draw(model, Math.min(size, left), count - left, neboa);
             if (drawnWith.isPresent()) {
               Table bits = rows.alignedTo(model.schema());
               csv.write(bits.schema().names(), drawnWith.get().probabilities(bits, neboa.engine()));

@@ -28,6 +28,7 @@ import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.internal.cli.terminal.Terminal;
 import org.neboa.internal.cli.terminal.TerminalProgress;
+import org.neboa.internal.monitoring.AnyValues;
 
 /**
  * Rows named on the command line: a file, a folder of parts, standard input, or a benchmark of the
@@ -86,16 +87,12 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    * Reads whichever of the training rows' columns these rows have, with any number in any range.
    */
   public Table beside(Table train) {
-    boolean binarized = train.schema().threshold().isPresent();
-    UnaryOperator<Column> lenient =
-        column ->
-            column.isNumeric() && !(binarized && column.hasStates()) ? column.asReal() : column;
-    return read("test", reader(format).forAnyOf(train.schema().map(lenient))).table();
+    return read("test", reader(format).forAnyOf(AnyValues.lenient(train.schema()))).table();
   }
 
   /** Reads all the rows for a model. */
   public TableText forModel(FittedModel model) {
-    return read("test", reader(model));
+    return read("test", reader(reader -> reader.forModel(model.model())));
   }
 
   /**
@@ -103,7 +100,12 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    * rows of a pipe are answered as they arrive.
    */
   public void inBlocks(FittedModel model, BlockWork work) {
-    TableReader reader = reader(model);
+    inBlocks(reader -> reader.forModel(model.model()), work);
+  }
+
+  /** The same, for a reader that is told which columns to find. */
+  public void inBlocks(UnaryOperator<TableReader> columns, BlockWork work) {
+    TableReader reader = reader(columns);
     try (Blocks blocks =
         path("test")
             .map(reader::readArriving)
@@ -161,11 +163,11 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
     return new TableReader(used, terminal.err()::println);
   }
 
-  private TableReader reader(FittedModel model) {
+  private TableReader reader(UnaryOperator<TableReader> columns) {
     if (isWholeDataset()) {
       terminal.err().println("Using the split " + name + ":test.");
     }
-    return reader(format).forModel(model.model());
+    return columns.apply(reader(format));
   }
 
   private TableText read(String defaultSplit, TableReader reader) {

@@ -2,6 +2,7 @@ package org.neboa.internal.cli.terminal;
 
 import java.time.Duration;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReference;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -9,12 +10,20 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.neboa.api.Progress;
 
 /** Progress on standard error: a bar on a screen, and an occasional line in a log. */
-public record TerminalProgress(Terminal terminal) implements Progress {
+public record TerminalProgress(Terminal terminal, AtomicReference<String> lastNote)
+    implements Progress {
   private static final Duration BETWEEN_LINES = Duration.ofSeconds(2);
 
+  public TerminalProgress(Terminal terminal) {
+    this(terminal, new AtomicReference<>(""));
+  }
+
+  /** Work that goes a block at a time would say the same for each. */
   @Override
   public void note(String message) {
-    terminal.err().println(message);
+    if (!message.equals(lastNote.getAndSet(message))) {
+      terminal.err().println(message);
+    }
   }
 
   @Override

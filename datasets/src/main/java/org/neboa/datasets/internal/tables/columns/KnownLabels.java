@@ -32,7 +32,11 @@ final class KnownLabels {
    * 501 for 00501; else the only one that differs in case or Unicode form; else the cell itself.
    */
   String match(DistinctCell cell) {
-    String label = exact.containsKey(cell.text) ? cell.text : cell.label();
+    return match(cell.text, cell.label());
+  }
+
+  String match(String text, String asLabel) {
+    String label = exact.containsKey(text) ? text : asLabel;
     return exact.containsKey(label)
         ? label
         : sameValue(label).or(() -> only(byFoldedText, Cells.fold(label))).orElse(label);

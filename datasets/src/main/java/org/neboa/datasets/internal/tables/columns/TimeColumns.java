@@ -202,7 +202,7 @@ public final class TimeColumns {
   }
 
   /** The order in a format's dates, if they leave it open. */
-  private static Optional<DateOrder> orderOf(TimeFormat format) {
+  static Optional<DateOrder> orderOf(TimeFormat format) {
     String pattern = format.pattern();
     if (ParsedTime.of(format.spell(0), true).filter(time -> time.has(Field.FIRST)).isEmpty()) {
       return Optional.empty();

@@ -122,6 +122,12 @@ final class Gaussian {
       }
     }
 
+    /** The standard deviation of one of the blank columns. */
+    double deviation(int column) {
+      int i = Arrays.binarySearch(blanks, column);
+      return covariance == null ? 1 / whitening[column] : Math.sqrt(covariance[i][i]);
+    }
+
     /** Standard normal draws, as offsets of the blank cells from their conditional means. */
     double[] offsets(double[] z) {
       double[][] C = covariance;

@@ -2,9 +2,12 @@ package org.neboa.domain.internal.families.gmm;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.neboa.api.CellDistribution;
+import org.neboa.api.Conditioner;
 import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
 import org.neboa.api.Interval;
@@ -29,7 +32,7 @@ import org.neboa.domain.internal.rows.RowGroups;
  * A mixture of Gaussians. Its marginals and conditionals are such mixtures too, so blanks are
  * exact.
  */
-final class GmmModel implements Imputer, LatentFeatures, Explainer {
+final class GmmModel implements Imputer, LatentFeatures, Explainer, Conditioner {
   private static final Step POSTERIOR =
       (p, in) -> {
         Tensor joint = GaussianMixture.logJoint(p, in, GaussianMixture.deviations(p, in));
@@ -133,6 +136,23 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer {
                     .sum();
           }
         });
+  }
+
+  @Override
+  public List<CellDistribution> conditionals(Table rows, int column, long seed, Engine engine) {
+    List<CellDistribution> each = new ArrayList<>();
+    fill(
+        RowGroups.blanked(rows.alignedTo(schema()), column, column + 1),
+        engine,
+        (row, index, responsibilities, conditionals, completed) ->
+            each.add(
+                new MixedNormals(
+                    responsibilities,
+                    IntStream.range(0, mixture.count)
+                        .mapToDouble(k -> completed.at(k, column))
+                        .toArray(),
+                    conditionals.stream().mapToDouble(own -> own.deviation(column)).toArray())));
+    return each;
   }
 
   /**

@@ -1,12 +1,12 @@
 package org.neboa.domain.internal.families.table;
 
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.domain.internal.codecs.CalendarField;
 import org.neboa.domain.internal.families.table.columns.Allowed;
@@ -19,24 +19,50 @@ import org.neboa.domain.internal.math.Vectors;
  * Draws the unknown cells of one batch of extended rows, a column at a time. Each cell is drawn
  * from among the values that the rules and the training range allow. A row in which none is left is
  * marked as failed, for the caller to draw again.
+ *
+ * <p>A cell may also be held to some wanted ranges. Their probability then joins the row's weight,
+ * as does that of a total which was known before its terms.
  */
 final class Filler {
-  /** Draws of a number that must also pass a test, and candidates for a term of a known total. */
+  /** Draws of a number that must also pass a test. */
   private static final int TRIES = 32;
 
   private final TableCodec codec;
   private final double[][] rows;
   private final Predictor.Rows network;
   private final List<DoubleSupplier> uniforms;
+  private final Wanted wanted;
   private final boolean[] failed;
+  private final double[] logWeights;
+
+  /**
+   * The ranges that some columns are held to.
+   *
+   * @param steersTerms whether a total's ranges also narrow its last term, as its value would
+   */
+  record Wanted(Map<Integer, List<Allowed>> ranges, boolean steersTerms) {
+    static final Wanted NOTHING = new Wanted(Map.of(), false);
+
+    /** Empty for a free column. */
+    List<Allowed> of(int column) {
+      return ranges.getOrDefault(column, List.of());
+    }
+  }
 
   /** Fills the rows in place. Each has its own stream of uniform numbers. */
-  Filler(TableCodec codec, double[][] rows, Predictor.Rows network, List<DoubleSupplier> uniforms) {
+  Filler(
+      TableCodec codec,
+      double[][] rows,
+      Predictor.Rows network,
+      List<DoubleSupplier> uniforms,
+      Wanted wanted) {
     this.codec = codec;
     this.rows = rows;
     this.network = network;
     this.uniforms = uniforms;
+    this.wanted = wanted;
     this.failed = new boolean[rows.length];
+    this.logWeights = new double[rows.length];
     if (Arrays.stream(rows).flatMapToDouble(Arrays::stream).anyMatch(cell -> !Double.isNaN(cell))) {
       codec.observe(rows, network);
     }
@@ -46,123 +72,125 @@ final class Filler {
     return failed[row];
   }
 
+  double logWeight(int row) {
+    return failed[row] ? Double.NEGATIVE_INFINITY : logWeights[row];
+  }
+
   /** Draws a column's unknown cells, except where its indicator says that the cell is blank. */
   void fill(int index) {
     ColumnCodec column = codec.columns.get(index);
     int indicator = codec.indicator(index);
-    int[] open =
+    List<OpenCell> open =
         IntStream.range(0, rows.length)
             .filter(r -> Double.isNaN(rows[r][index]) && (indicator < 0 || rows[r][indicator] != 1))
-            .toArray();
-    codec.columns.stream()
-        .filter(total -> total.offset.sign(index) != 0)
-        .forEach(total -> solveFor(column, total, open));
-    Period[] periods = Collections.nCopies(rows.length, Period.ALL).toArray(Period[]::new);
-    for (int i = 0; i < column.fields.size() && open.length > 0; i++) {
+            .mapToObj(r -> new OpenCell(r, rows[r], uniforms.get(r), wanted.of(index)))
+            .toList();
+    if (open.isEmpty()) {
+      return;
+    }
+    List<LastTerm> totals =
+        codec.totalsOf(index).stream()
+            .map(total -> new LastTerm(codec, column, total, network, rows.length))
+            .toList();
+    totals.forEach(total -> total.narrow(open, wanted));
+    for (int i = 0; i < column.fields.size(); i++) {
       CalendarField field = column.fields.get(i);
       int variable = codec.firstVariable(index) + i;
-      IntFunction<Variable.Conditional> predicted = lazily(variable);
+      IntFunction<Variable.Conditional> predicted = network.predictLazily(variable);
       double[] values = Vectors.filled(rows.length, Double.NaN);
-      for (int r : open) {
-        if (Double.isNaN(column.offset.sum(rows[r]))) {
-          failed[r] = true;
+      for (OpenCell cell : open) {
+        if (Double.isNaN(column.offset.sum(cell.row))) {
+          cell.failed = true;
           continue;
         }
-        values[r] =
-            Double.isNaN(rows[r][index])
-                ? draw(column, field, periods[r], r, predicted)
-                : field.of(column.encode(rows[r]));
-        periods[r] = periods[r].within(field, values[r]);
+        Supplier<Variable.Conditional> p = () -> predicted.apply(cell.index);
+        values[cell.index] = draw(column, field, cell, p);
+        cell.period = cell.period.within(field, values[cell.index]);
       }
       network.observe(variable, values);
     }
-    for (int r : open) {
-      if (Double.isNaN(rows[r][index]) && !Double.isNaN(column.offset.sum(rows[r]))) {
-        Allowed allowed = codec.allowed(index, rows[r]);
-        rows[r][index] = column.decode(periods[r].first(), rows[r]);
-        failed[r] |= !allowed.passes(rows[r][index]);
-      }
+    open.stream()
+        .filter(cell -> !Double.isNaN(column.offset.sum(cell.row)))
+        .forEach(cell -> decode(column, cell));
+    totals.forEach(total -> total.settle(open, wanted));
+    for (OpenCell cell : open) {
+      failed[cell.index] |= cell.failed;
+      logWeights[cell.index] += cell.logWeight;
     }
   }
 
+  /** A wanted value stays as it was given, even between two steps of the column. */
+  private void decode(ColumnCodec column, OpenCell cell) {
+    Allowed allowed = codec.allowed(column.column, cell.row);
+    boolean isGiven = !cell.failed && !cell.isSolved && cell.isOneValue();
+    double value =
+        isGiven ? cell.ranges.get(0).low() : column.decode(cell.period.first(), cell.row);
+    cell.row[column.column] = value;
+    cell.failed |= !allowed.passes(value);
+  }
+
   /**
-   * One field's value. If the rules and the range leave none, it gives up the range, and then the
-   * rules.
+   * One field's value. If the wanted ranges, the rules and the training range leave none, it gives
+   * up the first, then the last, and then the rules.
    */
   private double draw(
-      ColumnCodec column,
-      CalendarField field,
-      Period period,
-      int r,
-      IntFunction<Variable.Conditional> predicted) {
-    Allowed allowed = codec.allowed(column.column, rows[r]);
-    Allowed ruled = column.encode(allowed, rows[r]);
-    for (Allowed integers :
-        List.of(ruled.and(column.encode(column.range, rows[r])), ruled, Allowed.ANY)) {
-      Allowed values = period.valuesOf(field, integers);
+      ColumnCodec column, CalendarField field, OpenCell cell, Supplier<Variable.Conditional> p) {
+    Allowed allowed = codec.allowed(column.column, cell.row);
+    Allowed ruled = column.encode(allowed, cell.row);
+    Allowed seen = column.encode(column.range, cell.row);
+    Allowed usual = ruled.and(seen);
+    Allowed first =
+        cell.ranges.isEmpty()
+            ? usual
+            : pickRange(column, field, cell, usual, cell.isSolved ? seen : usual, p);
+    for (Allowed integers : List.of(first, usual, ruled, Allowed.ANY)) {
+      Allowed values = cell.period.valuesOf(field, integers);
       if (values.isOneValue() && values.passes(values.low())) {
         return values.low();
       }
-      Variable.Conditional p = predicted.apply(r);
-      double value = p.draw(values, uniforms.get(r));
+      Variable.Conditional own = p.get();
+      double value = own.draw(values, cell.uniforms);
       for (int tries = 1;
           tries < TRIES
               && column.fields.size() == 1
-              && !allowed.passes(column.decode(value, rows[r]));
+              && !allowed.passes(column.decode(value, cell.row));
           tries++) {
-        value = p.draw(values, uniforms.get(r));
+        value = own.draw(values, cell.uniforms);
       }
       if (!Double.isNaN(value)) {
         return value;
       }
-      failed[r] = true;
+      cell.failed = true;
     }
-    return field.of(period.first());
+    return field.of(cell.period.first());
   }
 
-  /**
-   * Where a total is known and this is its last unknown term, the total says far more about it than
-   * the network can. So remainders are drawn, each gives a candidate for the term, and one of those
-   * is chosen by its own probability.
-   */
-  private void solveFor(ColumnCodec term, ColumnCodec total, int[] open) {
-    IntFunction<Variable.Conditional> remainders = lazily(codec.firstVariable(total.column));
-    IntFunction<Variable.Conditional> terms = lazily(codec.firstVariable(term.column));
-    for (int r : open) {
-      double[] row = rows[r];
-      double rest = row[total.column] - total.offset.sumWithout(term.column, row);
-      Allowed allowed = codec.allowed(term.column, row);
-      if (Double.isNaN(rest + term.offset.sum(row))
-          || !Double.isNaN(row[term.column])
-          || allowed.isOneValue()) {
-        continue;
-      }
-      Variable.Conditional remainder = remainders.apply(r);
-      Variable.Conditional prior = terms.apply(r);
-      double[] candidates = new double[TRIES];
-      double[] weights = new double[TRIES];
-      for (int i = 0; i < TRIES; i++) {
-        double left = total.rounding.value(remainder.draw(Allowed.ANY, uniforms.get(r)));
-        row[term.column] =
-            term.rounding.value(
-                term.rounding.index(total.offset.sign(term.column) * (rest - left)));
-        candidates[i] = row[term.column];
-        weights[i] =
-            !allowed.contains(candidates[i])
-                ? 0
-                : term.fields.size() > 1 ? 1 : Math.exp(prior.logMass(term.encode(row)));
-      }
-      CategoricalSampler sampler = new CategoricalSampler(weights);
-      row[term.column] =
-          sampler.total() > 0
-              ? candidates[sampler.pick(uniforms.get(r).getAsDouble())]
-              : Double.NaN;
+  /** Picks one of a cell's ranges, and weighs the row by their share of the {@code free} values. */
+  private Allowed pickRange(
+      ColumnCodec column,
+      CalendarField field,
+      OpenCell cell,
+      Allowed usual,
+      Allowed free,
+      Supplier<Variable.Conditional> p) {
+    List<Allowed> options =
+        cell.ranges.stream().map(range -> column.encode(range, cell.row).and(usual)).toList();
+    Allowed all = cell.period.valuesOf(field, free);
+    ToDoubleFunction<Allowed> share =
+        all.isOneValue() ? values -> values.contains(all.low()) ? 1 : 0 : p.get()::share;
+    CategoricalSampler sampler =
+        new CategoricalSampler(
+            options.stream()
+                .map(option -> cell.period.valuesOf(field, option))
+                .mapToDouble(share)
+                .toArray());
+    if (!(sampler.total() > 0)) {
+      cell.failed = true;
+      return usual;
     }
-  }
-
-  /** The network is not run for a variable that the rules settle in every row. */
-  private IntFunction<Variable.Conditional> lazily(int variable) {
-    Map<Integer, IntFunction<Variable.Conditional>> once = new HashMap<>();
-    return r -> once.computeIfAbsent(variable, network::predict).apply(r);
+    int picked = sampler.pick(cell.uniforms.getAsDouble());
+    cell.ranges = List.of(cell.ranges.get(picked));
+    cell.logWeight += Math.min(0, Math.log(sampler.total() / share.applyAsDouble(all)));
+    return options.get(picked);
   }
 }

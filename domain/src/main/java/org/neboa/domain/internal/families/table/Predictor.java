@@ -1,9 +1,12 @@
 package org.neboa.domain.internal.families.table;
 
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -28,6 +31,13 @@ final class Predictor {
   Predictor(TableNetwork network, Named<Array> parameters) {
     this.network = network;
     this.parameters = parameters;
+  }
+
+  /** Some rows' indices, a batch at a time. */
+  static Stream<int[]> batches(int[] rows) {
+    return IntStream.iterate(0, first -> first < rows.length, first -> first + LARGE_BATCH)
+        .mapToObj(
+            first -> Arrays.copyOfRange(rows, first, Math.min(rows.length, first + LARGE_BATCH)));
   }
 
   /** A batch of this many rows, in which nothing is known yet. */
@@ -93,6 +103,12 @@ final class Predictor {
         }
         return network.variables.get(variable).given(own);
       };
+    }
+
+    /** The same, but the network is not run for a variable that no row asks about. */
+    IntFunction<Variable.Conditional> predictLazily(int variable) {
+      Map<Integer, IntFunction<Variable.Conditional>> once = new HashMap<>();
+      return r -> once.computeIfAbsent(variable, this::predict).apply(r);
     }
 
     private Named<Array> inputs() {

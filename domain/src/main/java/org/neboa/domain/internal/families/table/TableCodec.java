@@ -239,6 +239,19 @@ final class TableCodec {
     return extended(row, withBlanks);
   }
 
+  /**
+   * The same, where only some columns' blanks are known to be blank; the others are just hidden.
+   */
+  double[] extended(double[] row, IntPredicate staysBlank) {
+    double[] extended = extended(row);
+    for (int i = 0; i < withBlanks.length; i++) {
+      if (Double.isNaN(row[withBlanks[i]]) && !staysBlank.test(withBlanks[i])) {
+        extended[row.length + i] = Double.NaN;
+      }
+    }
+    return extended;
+  }
+
   /** The index of a column's indicator, or -1 if it has none. */
   int indicator(int column) {
     int at = Arrays.binarySearch(withBlanks, column);
@@ -268,6 +281,25 @@ final class TableCodec {
     IntStream.range(0, variables.size())
         .forEach(
             v -> network.observe(v, encoded.stream().mapToDouble(values -> values[v]).toArray()));
+  }
+
+  /** The columns that are measured from this one. */
+  List<ColumnCodec> totalsOf(int column) {
+    return columns.stream().filter(total -> total.offset.sign(column) != 0).toList();
+  }
+
+  /**
+   * A column after all that it is measured from. The widest term comes last, since the last is the
+   * one that is solved for when the total is known.
+   */
+  IntStream withTerms(int column) {
+    return IntStream.concat(
+            columns.get(column).offset.columns().stream()
+                .map(columns::get)
+                .sorted(Comparator.comparingDouble(term -> term.range.high() - term.range.low()))
+                .flatMapToInt(term -> withTerms(term.column)),
+            IntStream.of(column))
+        .distinct();
   }
 
   /** What the rules allow a cell to be, given the other cells that are known. */

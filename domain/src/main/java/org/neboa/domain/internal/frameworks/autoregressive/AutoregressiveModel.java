@@ -1,37 +1,57 @@
 package org.neboa.domain.internal.frameworks.autoregressive;
 
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.BitProbabilities;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Imputer;
 import org.neboa.api.Interval;
+import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.conditioning.Particles;
+import org.neboa.domain.internal.conditioning.WeightedImputer;
+import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.MonteCarloGuesses;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * {@code log f(x) = sum_i log f(x_i | x_1..x_(i-1))}, exactly. Blanks that come last in the order
- * sum out to 1 and can be drawn; no others can.
+ * sum out to 1 and can be drawn. Any others are filled by importance resampling: each blank is
+ * drawn given the earlier cells, and the row is weighted by its known cells' conditionals.
  */
-public class AutoregressiveModel implements Autoregressive, Imputer, Differentiable {
+public class AutoregressiveModel implements Autoregressive, WeightedImputer, Differentiable {
   private static final int DRAWS_TO_FIND_A_LABEL = 63;
   private static final int DRAWS_TO_FIND_A_MEAN = 255;
+
+  /** Weighted draws for each row that has a known cell after a blank. */
+  private static final int CANDIDATES = 256;
 
   private final Snapshot snapshot;
   private final CellNetwork network;
   private final Named<Array> parameters;
   private final int[] order;
+  private final Step logMasses = this::logMasses;
 
   /** From a snapshot that holds just the network's arrays. The order is added to it. */
   public AutoregressiveModel(
@@ -85,21 +105,98 @@ public class AutoregressiveModel implements Autoregressive, Imputer, Differentia
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
+    return fill(
+        rows,
+        seed,
+        engine,
+        easy -> drawInTurn(easy, seed, engine),
+        (candidates, randomness) -> candidates.resampled(1, randomness).row(0));
+  }
+
+  @Override
+  public Table guess(Table rows, long seed, Engine engine) {
+    List<Column> columns = schema().columns();
+    int draws =
+        columns.stream().allMatch(Column::hasStates) ? DRAWS_TO_FIND_A_LABEL : DRAWS_TO_FIND_A_MEAN;
+    return fill(
+        rows,
+        seed,
+        engine,
+        easy -> MonteCarloGuesses.byDrawing(this, easy, draws, seed, engine),
+        (candidates, randomness) ->
+            IntStream.range(0, order.length)
+                .mapToDouble(
+                    i ->
+                        WeightedValues.bestGuess(
+                            candidates.column(i, Kind.APPROXIMATE), columns.get(i)))
+                .toArray());
+  }
+
+  @Override
+  public Particles drawWeighted(Table given, long seed, Engine engine) {
+    Table rows = given.alignedTo(schema());
+    Table drawn = drawInTurn(rows, seed, engine);
+    DType type = Parameter.precision(parameters, engine);
+    Array byPosition =
+        Batches.matrix(
+            drawn.selectColumns(order),
+            (table, indices) -> network.encode(table, indices, type),
+            batch ->
+                engine.run(parameters, logMasses, Named.of("rows", batch.rows())).get("result"));
+    double[] logWeights = new double[rows.rows()];
+    for (int cell = 0; cell < byPosition.shape().size(); cell++) {
+      int r = cell / order.length;
+      logWeights[r] +=
+          Double.isNaN(rows.get(r, order[cell % order.length])) ? 0 : byPosition.get(cell);
+    }
+    return Particles.drawn(drawn, logWeights, Kind.ESTIMATE);
+  }
+
+  /** Fills together the rows whose blanks come last, and each other row from its own candidates. */
+  private Table fill(
+      Table given,
+      long seed,
+      Engine engine,
+      UnaryOperator<Table> withBlanksLast,
+      BiFunction<Particles, Randomness, double[]> choice) {
+    Table rows = given.alignedTo(schema());
+    Table ordered = rows.selectColumns(order);
+    int[] groups = new int[rows.rows()];
+    Arrays.setAll(groups, r -> Ordering.hasBlanksLast(ordered, r) ? -1 : r);
+    if (Arrays.stream(groups).allMatch(group -> group < 0)) {
+      return withBlanksLast.apply(rows);
+    }
+    return RowGroups.map(
+        rows,
+        groups,
+        (r, own) -> {
+          if (r < 0) {
+            return withBlanksLast.apply(own);
+          }
+          Randomness randomness = Randomness.of(seed).branch("candidates").branch(r);
+          Particles candidates =
+              drawWeighted(
+                  RowGroups.repeated(own, 0, CANDIDATES), randomness.seed().toLongs()[0], engine);
+          return Table.of(schema(), new double[][] {choice.apply(candidates, randomness)});
+        });
+  }
+
+  /** Draws each blank given the earlier cells alone. */
+  private Table drawInTurn(Table rows, long seed, Engine engine) {
     return network
         .draw(
             parameters,
-            inOrder(rows, BlanksException.Task.FILL),
+            rows.selectColumns(order),
             Vectors.range(order.length),
             Randomness.of(seed).branch("sample"),
             engine)
         .selectColumns(Ordering.positions(order));
   }
 
-  @Override
-  public Table guess(Table rows, long seed, Engine engine) {
-    boolean allLabels = schema().columns().stream().allMatch(Column::hasStates);
-    return MonteCarloGuesses.byDrawing(
-        this, rows, allLabels ? DRAWS_TO_FIND_A_LABEL : DRAWS_TO_FIND_A_MEAN, seed, engine);
+  private Step.Result logMasses(Named<Tensor> p, Named<Tensor> in) {
+    Tensor rows = in.get("rows");
+    Tensor known = network.known(rows, p.values().get(0).type());
+    return Step.Result.of("result", network.logMasses(p, rows, known, Optional.empty()));
   }
 
   final Table inOrder(Table rows, BlanksException.Task task) {

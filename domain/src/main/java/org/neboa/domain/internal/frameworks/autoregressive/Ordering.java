@@ -104,6 +104,11 @@ public final class Ordering {
     return ordered;
   }
 
+  /** Whether no known cell of a row comes after a blank. */
+  static boolean hasBlanksLast(Table ordered, int row) {
+    return isBlankFrom(ordered, row, ordered.firstBlank(row).orElse(ordered.width()));
+  }
+
   private static boolean isBlankFrom(Table rows, int row, int first) {
     int column = first;
     while (column < rows.width() && Double.isNaN(rows.get(row, column))) {

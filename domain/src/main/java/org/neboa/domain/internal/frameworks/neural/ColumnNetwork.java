@@ -105,7 +105,7 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
     return Batches.fill(
         rows,
         encoding::encode,
-        batch -> walk.draw(p, batch, order, randomness.branch(batch.index()), engine));
+        batch -> walk.draw(p, batch, order, anyOrder, randomness.branch(batch.index()), engine));
   }
 
   @Override

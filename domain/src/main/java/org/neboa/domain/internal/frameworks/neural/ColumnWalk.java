@@ -39,8 +39,10 @@ final class ColumnWalk {
     EXPLAIN(false),
     /** The surprise of a known cell, with its own term taken out of the sum. */
     EXPLAIN_GIVEN_THE_REST(true),
-    /** A draw for a blank, which is then added to the sum. */
+    /** A draw for a blank given all the known cells, which is then added to the sum. */
     DRAW(true),
+    /** The same given only the earlier cells. A known cell joins the sum in its turn. */
+    DRAW_IN_TURN(false),
     /** The best guess for a blank. */
     GUESS(true);
 
@@ -96,9 +98,16 @@ final class ColumnWalk {
         walk(p, visit, batch, Vectors.range(width), Randomness.of(0), engine));
   }
 
+  /** Given all the known cells, or else given the earlier ones. */
   Array draw(
-      Named<Array> p, Batches.Batch batch, int[] order, Randomness randomness, Engine engine) {
-    return uncentred(walk(p, Visit.DRAW, batch, order, randomness, engine));
+      Named<Array> p,
+      Batches.Batch batch,
+      int[] order,
+      boolean givenTheRest,
+      Randomness randomness,
+      Engine engine) {
+    Visit visit = givenTheRest ? Visit.DRAW : Visit.DRAW_IN_TURN;
+    return uncentred(walk(p, visit, batch, order, randomness, engine));
   }
 
   Array guess(Named<Array> p, Batches.Batch batch, Engine engine) {
@@ -184,10 +193,10 @@ final class ColumnWalk {
       case EXPLAIN_GIVEN_THE_REST ->
           Step.Result.of("result", surprise(distribution, out, cells).times(known));
       case GUESS -> Step.Result.of("result", distribution.best(out, cells));
-      case DRAW -> {
+      case DRAW, DRAW_IN_TURN -> {
         Tensor drawn = distribution.draw(out, cells, new Draws(in.get("seed")));
-        yield Step.Result.of("result", drawn)
-            .and("a", a.plus(termsWhere.apply(cells.at(drawn), known.complement())));
+        Tensor sum = a.plus(termsWhere.apply(cells.at(drawn), known.complement()));
+        yield Step.Result.of("result", drawn).and("a", visit == Visit.DRAW ? sum : sum.plus(own));
       }
     };
   }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
@@ -172,11 +173,19 @@ public final class ColumnCodec {
 
   /** The cell that {@link #encode} would turn into this many steps. */
   public double decode(double steps, double[] row) {
-    double index = steps + rounding.index(offset.sum(row));
+    return decoder(row).applyAsDouble(steps);
+  }
+
+  /** The same, for many numbers of steps in one row. */
+  public DoubleUnaryOperator decoder(double[] row) {
+    double shift = rounding.index(offset.sum(row));
+    double first = rounding.index(range.low());
+    double last = rounding.index(range.high());
     // An end of the range may have more digits than the finest step.
-    return index == rounding.index(range.low())
-        ? range.low()
-        : index == rounding.index(range.high()) ? range.high() : rounding.value(index);
+    return steps ->
+        steps + shift == first
+            ? range.low()
+            : steps + shift == last ? range.high() : rounding.value(steps + shift);
   }
 
   /** Some values of the cell, in the terms of {@link #encode}. Only a label's test carries over. */
@@ -191,6 +200,13 @@ public final class ColumnCodec {
             rounding.index(values.low()) - shift, rounding.index(values.high()) - shift)
         : Allowed.between(
             rounding.ceiling(values.low()) - shift, rounding.floor(values.high()) - shift);
+  }
+
+  /** Whether a value is among some, which may be one value that is out by a rounding error. */
+  public boolean allows(Allowed values, double value) {
+    return values.isOneValue()
+        ? rounding.index(values.low()) == rounding.index(value) && values.passes(value)
+        : values.contains(value);
   }
 
   /** The log-density of a cell whose offset is blank, by the column's own distribution. */

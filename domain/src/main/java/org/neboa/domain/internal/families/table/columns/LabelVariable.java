@@ -105,6 +105,18 @@ final class LabelVariable implements Variable {
       }
 
       @Override
+      public double share(Allowed labels) {
+        return mass(labels.and(Allowed.between(0, pool.labels() - 1))) / (1 - unseen);
+      }
+
+      @Override
+      public void forEachPoint(Allowed labels, PointVisitor visitor) {
+        IntStream.range(0, pool.labels())
+            .filter(labels::contains)
+            .forEach(label -> visitor.visit(label, probability.applyAsDouble(label)));
+      }
+
+      @Override
       public double draw(Allowed labels, DoubleSupplier uniforms) {
         if (labels.test().isEmpty() && labels.low() <= 0 && labels.high() >= pool.labels() - 1) {
           int label = pool.label(new CategoricalSampler(ofToken).pick(uniforms.getAsDouble()));

@@ -12,6 +12,9 @@ import org.neboa.domain.internal.math.LogSpace;
  * and then the logistics' logits, means and log-scales.
  */
 final class NumberConditional implements Variable.Conditional {
+  /** A logistic that has all the weight is stood for by about this many evenly spaced quantiles. */
+  private static final int POINTS = 256;
+
   private final NumberVariable variable;
   private final double[] ofToken;
   private final double[] weights;
@@ -59,6 +62,34 @@ final class NumberConditional implements Variable.Conditional {
     return variable.inside() * Arrays.stream(new Within(values).masses).sum()
         + variable.under.mass(low - values.high(), low - values.low())
         + variable.over.mass(values.low() - high, values.high() - high);
+  }
+
+  @Override
+  public double share(Allowed values) {
+    return values.low() > values.high() ? 0 : Arrays.stream(new Within(values).masses).sum();
+  }
+
+  @Override
+  public void forEachPoint(Allowed values, Variable.PointVisitor visitor) {
+    Within within = new Within(values);
+    double total = Arrays.stream(within.masses).sum();
+    int tokens = variable.frequent.length;
+    for (int i = 0; i < tokens; i++) {
+      if (within.masses[i] > 0) {
+        visitor.visit(variable.frequent[i], within.masses[i]);
+      }
+    }
+    for (int c = 0; c < weights.length && total > 0; c++) {
+      double mass = within.masses[tokens + c];
+      int points = (int) Math.ceil(POINTS * Math.sqrt(mass / total));
+      double from = below(within.from, c);
+      double step = (below(within.to, c) - from) / points;
+      for (int i = 0; i < points; i++) {
+        double u = from + (i + 0.5) * step;
+        double k = variable.scores.integerNear(means[c] + scales[c] * Math.log(u / (1 - u)));
+        visitor.visit(Math.max(values.low(), Math.min(values.high(), k)), mass / points);
+      }
+    }
   }
 
   @Override

@@ -46,11 +46,23 @@ public sealed interface Variable permits LabelVariable, NumberVariable {
     return probabilities;
   }
 
+  /** Takes a value with its weight. */
+  @FunctionalInterface
+  interface PointVisitor {
+    void visit(double value, double weight);
+  }
+
   /** One variable's distribution in one row. */
   interface Conditional {
     double logMass(double value);
 
     double mass(Allowed values);
+
+    /** The probability that a free {@link #draw} is one of these values. */
+    double share(Allowed values);
+
+    /** Visits some of these values, with weights that stand for the distribution among them. */
+    void forEachPoint(Allowed values, PointVisitor visitor);
 
     /** A draw from among these values, within the training rows' range; NaN if there is none. */
     double draw(Allowed values, DoubleSupplier uniforms);

@@ -1,0 +1,89 @@
+package org.neboa.api;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The rows whose cells lie in some ranges. Columns are indices in a model's schema, and keep the
+ * order in which they were first restricted. Immutable.
+ */
+public final class Region {
+  public static final Region EVERYTHING = new Region(Map.of(), Set.of());
+
+  /** The values from low to high, inclusive. */
+  public record Range(double low, double high) {
+    public static final Range ANY = new Range(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+  }
+
+  private final Map<Integer, List<Range>> ranges;
+  private final Set<Integer> blanks;
+
+  private Region(Map<Integer, List<Range>> ranges, Set<Integer> blanks) {
+    this.ranges = Collections.unmodifiableMap(ranges);
+    this.blanks = Collections.unmodifiableSet(blanks);
+  }
+
+  /** The rows whose cell in a column lies in one of some ranges, which must not overlap. */
+  public static Region within(int column, Range... ranges) {
+    return new Region(
+        Map.of(column, Stream.of(ranges).filter(range -> range.low <= range.high).toList()),
+        Set.of());
+  }
+
+  public static Region blank(int column) {
+    return new Region(Map.of(), Set.of(column));
+  }
+
+  /** The rows that are in both regions. */
+  public Region and(Region other) {
+    Map<Integer, List<Range>> both = new LinkedHashMap<>(ranges);
+    other.ranges.forEach((column, theirs) -> both.merge(column, theirs, Region::overlaps));
+    Set<Integer> blank = new LinkedHashSet<>(blanks);
+    blank.addAll(other.blanks);
+    return new Region(both, blank);
+  }
+
+  public Map<Integer, List<Range>> ranges() {
+    return ranges;
+  }
+
+  /** The columns that must be blank. */
+  public Set<Integer> blanks() {
+    return blanks;
+  }
+
+  /** The one value that a column may have, or NaN if it may have more or none. */
+  public double onlyValue(int column) {
+    List<Range> own = ranges.getOrDefault(column, List.of());
+    return own.size() == 1 && own.get(0).low == own.get(0).high ? own.get(0).low : Double.NaN;
+  }
+
+  /** Whether its restrictions contradict each other. */
+  public boolean isEmpty() {
+    return ranges.values().stream().anyMatch(List::isEmpty)
+        || blanks.stream().anyMatch(ranges::containsKey);
+  }
+
+  /** Whether a column may have a value. NaN is a blank. */
+  public boolean allows(int column, double value) {
+    List<Range> own = ranges.get(column);
+    return own == null
+        ? Double.isNaN(value) || !blanks.contains(column)
+        : own.stream().anyMatch(range -> range.low <= value && value <= range.high);
+  }
+
+  private static List<Range> overlaps(List<Range> first, List<Range> second) {
+    return first.stream()
+        .flatMap(
+            a ->
+                second.stream()
+                    .map(b -> new Range(Math.max(a.low, b.low), Math.min(a.high, b.high))))
+        .filter(range -> range.low <= range.high)
+        .toList();
+  }
+}

@@ -1,0 +1,33 @@
+package org.neboa.api;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * How one aspect of a batch differs from the training rows.
+ *
+ * @param column empty for whole rows
+ * @param pValue allows for all the batch's tests, so any shift under a level counts at that level
+ * @param description the strongest difference, in words
+ */
+public record Shift(
+    Optional<String> column, Aspect aspect, double pValue, String description, List<Bin> bins) {
+  /** What is compared. */
+  public enum Aspect {
+    /** A column's own values and blanks. */
+    VALUES,
+    /** How surprising a column's cells are, given the other cells of their rows. */
+    RELATIONS,
+    /** The log-densities of whole rows. */
+    ROWS;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** One bar of a histogram, with its share of the rows at the fit and in the batch. */
+  public record Bin(String name, double before, double now) {}
+}

@@ -1,0 +1,221 @@
+package org.neboa.domain.internal.conditioning;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.neboa.api.CellDistribution;
+import org.neboa.api.Conditioner;
+import org.neboa.api.Figure;
+import org.neboa.api.InputException;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Region;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.math.Vectors;
+
+/** A model's distribution within a region: its rows, an event's probability, and a column. */
+public final class ConditionalDistribution {
+  /** Draws for one probability or one column. */
+  private static final int DRAWS = 10_000;
+
+  /** A sampler whose draws are worth fewer rows than this gives way to the next. */
+  private static final int ENOUGH = 100;
+
+  /** Below this, there is no answer. */
+  private static final int LEAST = 10;
+
+  /** Resampling from fewer candidates would be biased. */
+  private static final int LEAST_CANDIDATES = 1024;
+
+  private static final int MOST_CANDIDATES = 200_000;
+
+  /** Candidates for each row, after which repeats are accepted. */
+  private static final int AMPLE = 8;
+
+  private static final int ROWS_AT_ONCE = 4096;
+
+  private final Model model;
+  private final Region given;
+  private final long seed;
+  private final Engine engine;
+  private final List<RegionSampler> samplers;
+
+  public ConditionalDistribution(Model model, Region given, long seed, Engine engine) {
+    if (given.isEmpty()) {
+      throw new InputException("no row can meet these conditions");
+    }
+    this.model = model;
+    this.given = given;
+    this.seed = seed;
+    this.engine = engine;
+    this.samplers =
+        model instanceof RegionSampler.Provider own
+            ? own.regionSamplers(engine)
+            : List.of(new ChainRuleSampler(model, given, engine));
+  }
+
+  /**
+   * {@code P(event, given) / P(given)}. Both are estimated from the same random numbers, so most of
+   * their noise cancels.
+   */
+  public Figure probability(Region event) {
+    Region both = given.and(event);
+    for (int i = 0; ; i++) {
+      boolean isLast = i == samplers.size() - 1;
+      Particles all = samplers.get(i).meet(given, DRAWS, seed);
+      if (isLast || suffices(all, ENOUGH)) {
+        require(all, LEAST);
+        if (both.isEmpty()) {
+          return Figure.exact(0);
+        }
+        Particles some = samplers.get(i).meet(both, DRAWS, seed);
+        if (isLast || suffices(some, ENOUGH)) {
+          return ratio(some, all);
+        }
+      }
+    }
+  }
+
+  /** A column's distribution among the rows in which it is not blank. */
+  public CellDistribution column(int column) {
+    Region known = given.and(Region.within(column, Region.Range.ANY));
+    if (model instanceof Conditioner own
+        && !(model instanceof RegionSampler.Provider)
+        && given.blanks().isEmpty()
+        && given.ranges().keySet().stream()
+            .allMatch(i -> i != column && !Double.isNaN(given.onlyValue(i)))) {
+      return own.conditionals(samplers.get(0).meet(given, 1, seed).rows, column, seed, engine)
+          .get(0);
+    }
+    for (int i = 0; ; i++) {
+      Particles rows = samplers.get(i).meet(known, DRAWS, seed);
+      if (i == samplers.size() - 1 || suffices(rows, DRAWS / 10)) {
+        return require(rows, LEAST).column(column, rows.kind);
+      }
+    }
+  }
+
+  /** Draws the restricted cells with weights, resamples those, and then draws the other cells. */
+  public Table sample(int count, Progress progress) {
+    RegionSampler sampler = samplers.get(samplers.size() - 1);
+    Table.Builder all = new Table.Builder(model.schema(), count);
+    for (int first = 0; first < count; first += ROWS_AT_ONCE) {
+      int size = Math.min(ROWS_AT_ONCE, count - first);
+      Randomness randomness = Randomness.of(seed).branch("given").branch(first);
+      Particles candidates = candidates(sampler, size, randomness.branch("candidates"));
+      progress.note(described(candidates, size));
+      Table rows =
+          sampler.complete(
+              candidates.resampled(size, randomness), given, seedOf(randomness.branch("rest")));
+      IntStream.range(0, size).mapToObj(rows::row).forEach(all::add);
+    }
+    return all.build();
+  }
+
+  /** Draws until resampling would repeat no row, or until that has cost too much. */
+  private Particles candidates(RegionSampler sampler, int count, Randomness randomness) {
+    int step = Math.max(LEAST_CANDIDATES, count);
+    Table.Builder kept = new Table.Builder(model.schema());
+    double[] logWeights = {};
+    for (int tried = step; ; tried += step) {
+      Particles more = sampler.meet(given, step, seedOf(randomness.branch(tried)));
+      if (!more.hasRandomTotal) {
+        return require(more, 0);
+      }
+      int[] met =
+          IntStream.range(0, step).filter(r -> Double.isFinite(more.logWeights[r])).toArray();
+      Arrays.stream(met).mapToObj(more.rows::row).forEach(kept::add);
+      logWeights =
+          DoubleStream.concat(
+                  Arrays.stream(logWeights),
+                  Arrays.stream(met).mapToDouble(r -> more.logWeights[r]))
+              .toArray();
+      double[] shares = Particles.shares(logWeights);
+      int wanted = Math.max(ENOUGH, count);
+      boolean repeatsNone = Arrays.stream(shares).max().orElse(1) * wanted < 1.001;
+      if (repeatsNone
+          || tried >= MOST_CANDIDATES
+          || (tried >= AMPLE * step && Particles.effectiveSize(shares) >= wanted)) {
+        return require(new Particles(kept.build(), logWeights, more.kind, true), LEAST);
+      }
+    }
+  }
+
+  private static String described(Particles candidates, int count) {
+    if (candidates.hasRandomTotal && candidates.effectiveSize() < 0.99 * count) {
+      return "The conditions are hard to meet together, so rows repeat in the columns that they"
+          + " name, or in all; the sample is approximate.";
+    }
+    return candidates.kind == Kind.APPROXIMATE
+        ? "The rows meet the conditions; their distribution is approximate."
+        : candidates.hasRandomTotal
+            ? "The rows meet the conditions; they were chosen from weighted draws, so their"
+                + " distribution is an estimate."
+            : "The rows meet the conditions; their distribution is exact.";
+  }
+
+  /**
+   * The error is the delta method's, with each draw paired to the one of the same random numbers.
+   */
+  private static Figure ratio(Particles some, Particles all) {
+    double p = Math.min(1, Math.exp(some.logTotal() - all.logTotal()));
+    Kind kind = some.kind.and(all.kind) == Kind.APPROXIMATE ? Kind.APPROXIMATE : Kind.EXACT;
+    if (!some.hasRandomTotal && !all.hasRandomTotal) {
+      return new Figure(p, kind, OptionalDouble.empty(), Optional.empty());
+    }
+    double[] above = sharesOfDraws(some);
+    double[] below = sharesOfDraws(all);
+    double error =
+        p
+            * Math.sqrt(
+                IntStream.range(0, DRAWS).mapToDouble(r -> Math.pow(above[r] - below[r], 2)).sum());
+    // Where draws only hit or miss, no hit or no miss shows no error, so Wilson's margin is added.
+    boolean counted =
+        IntStream.range(0, DRAWS)
+            .allMatch(r -> above[r] == 0 || Math.abs(p * above[r] / below[r] - 1) < 1e-9);
+    double margin = counted ? 9 / (Particles.effectiveSize(below) + 9) : 0;
+    Interval around = Interval.around(p, error);
+    return new Figure(
+        p,
+        kind.and(Kind.ESTIMATE),
+        OptionalDouble.of(error),
+        Optional.of(
+            new Interval(Math.max(0, around.low() - margin), Math.min(1, around.high() + margin))));
+  }
+
+  private static double[] sharesOfDraws(Particles rows) {
+    return rows.hasRandomTotal
+        ? Particles.shares(rows.logWeights)
+        : Vectors.filled(DRAWS, 1.0 / DRAWS);
+  }
+
+  private static boolean suffices(Particles rows, int least) {
+    return Double.isFinite(rows.logTotal())
+        && (!rows.hasRandomTotal || rows.effectiveSize() >= least);
+  }
+
+  private Particles require(Particles rows, int least) {
+    if (suffices(rows, least)) {
+      return rows;
+    }
+    boolean byChance = rows.hasRandomTotal && !(model instanceof Conditioner);
+    throw new InputException(
+        byChance
+            ? "too few of the rows that %s draws meet these conditions; table and gmm can meet rare conditions"
+                .formatted(model.snapshot().family())
+            : Double.isFinite(rows.logTotal())
+                ? "under the model these conditions almost never hold together"
+                : "these conditions are impossible under the model, or outside its training rows' range");
+  }
+
+  private static long seedOf(Randomness randomness) {
+    return randomness.seed().toLongs()[0];
+  }
+}

@@ -1,0 +1,80 @@
+package org.neboa.domain.internal.conditioning;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.neboa.api.CellDistribution;
+import org.neboa.api.Kind;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.LogSpace;
+
+/**
+ * Rows that stand for a conditional distribution, each in proportion to its weight. The weights sum
+ * to the probability of the condition, or to an estimate of it.
+ */
+public final class Particles {
+  final Table rows;
+  final double[] logWeights;
+
+  /** The kind of the distribution that the rows stand for. */
+  final Kind kind;
+
+  /** Whether the weights' sum depends on random draws. */
+  final boolean hasRandomTotal;
+
+  Particles(Table rows, double[] logWeights, Kind kind, boolean hasRandomTotal) {
+    this.rows = rows;
+    this.logWeights = logWeights;
+    this.kind = kind;
+    this.hasRandomTotal = hasRandomTotal;
+  }
+
+  /** Independent draws, each with the log of its own estimate of the condition's probability. */
+  public static Particles drawn(Table rows, double[] logWeights, Kind kind) {
+    double logCount = Math.log(rows.rows());
+    return new Particles(
+        rows, Arrays.stream(logWeights).map(log -> log - logCount).toArray(), kind, true);
+  }
+
+  /** Some log-weights as shares that sum to 1; all 0 if none has any weight. */
+  public static double[] shares(double[] logWeights) {
+    double logTotal = LogSpace.sum(logWeights);
+    return Arrays.stream(logWeights)
+        .map(log -> log == Double.NEGATIVE_INFINITY ? 0 : Math.exp(log - logTotal))
+        .toArray();
+  }
+
+  double logTotal() {
+    return LogSpace.sum(logWeights);
+  }
+
+  double effectiveSize() {
+    return effectiveSize(shares(logWeights));
+  }
+
+  /** How many independent rows of equal weight would be as good as rows with these shares. */
+  static double effectiveSize(double[] shares) {
+    double squares = Arrays.stream(shares).map(share -> share * share).sum();
+    return squares == 0 ? 0 : 1 / squares;
+  }
+
+  /** Systematic resampling, which repeats a row only if its share is over 1 in {@code count}. */
+  public Table resampled(int count, Randomness randomness) {
+    CategoricalSampler sampler = new CategoricalSampler(shares(logWeights));
+    double offset = randomness.uniforms(1)[0];
+    return rows.selectRows(
+        Arrays.stream(randomness.branch(0).permutation(count))
+            .map(i -> sampler.pick((i + offset) / count))
+            .toArray());
+  }
+
+  public CellDistribution column(int column, Kind ofResult) {
+    double[] shares = shares(logWeights);
+    int[] kept = IntStream.range(0, shares.length).filter(r -> shares[r] > 0).toArray();
+    return new WeightedValues(
+        Arrays.stream(kept).mapToDouble(r -> rows.get(r, column)).toArray(),
+        Arrays.stream(kept).mapToDouble(r -> shares[r]).toArray(),
+        ofResult);
+  }
+}

@@ -1,0 +1,102 @@
+package org.neboa.domain.internal.conditioning;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.neboa.api.CellDistribution;
+import org.neboa.api.Column;
+import org.neboa.api.Kind;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Vectors;
+
+/** A distribution over some values, in proportion to their weights. A value may come many times. */
+public final class WeightedValues implements CellDistribution {
+  private final double[] values;
+  private final double[] weights;
+  private final double total;
+  private final Kind kind;
+
+  /** Keeps the arrays. Some weight must be positive. */
+  public WeightedValues(double[] values, double[] weights, Kind kind) {
+    this.values = values;
+    this.weights = weights;
+    this.kind = kind;
+    this.total = weightWithin(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+  }
+
+  /** What fills a blank best: a label's most likely state, or a number's mean. */
+  public static double bestGuess(CellDistribution distribution, Column column) {
+    if (!column.hasStates()) {
+      return column.type() == Column.Type.INTEGER
+          ? Math.rint(distribution.mean())
+          : distribution.mean();
+    }
+    return distribution.mode(column.states());
+  }
+
+  @Override
+  public Kind kind() {
+    return kind;
+  }
+
+  @Override
+  public double probability(double low, double high) {
+    return weightWithin(low, high) / total;
+  }
+
+  @Override
+  public double[] probabilities(int states) {
+    double[] probabilities = new double[states];
+    for (int i = 0; i < values.length; i++) {
+      probabilities[(int) values[i]] += weights[i] / total;
+    }
+    return probabilities;
+  }
+
+  /** Measured from one of the values, so that large ones such as times lose no digits. */
+  @Override
+  public double mean() {
+    double origin = values[Vectors.argmax(weights)];
+    double sum = 0;
+    for (int i = 0; i < values.length; i++) {
+      sum += weights[i] * (values[i] - origin);
+    }
+    return origin + sum / total;
+  }
+
+  /** Quickselect: each pass keeps the values on one side of a pivot. */
+  @Override
+  public double quantile(double share) {
+    int[] open = IntStream.range(0, values.length).filter(i -> weights[i] > 0).toArray();
+    double left = share * total;
+    double found = Double.NaN;
+    while (open.length > 0) {
+      double pivot = values[open[open.length / 2]];
+      double below = Arrays.stream(open).mapToDouble(i -> values[i] < pivot ? weights[i] : 0).sum();
+      double at = Arrays.stream(open).mapToDouble(i -> values[i] == pivot ? weights[i] : 0).sum();
+      boolean lower = left <= below;
+      if (!lower && left <= below + at) {
+        return pivot;
+      }
+      found = pivot;
+      left -= lower ? 0 : below + at;
+      open =
+          Arrays.stream(open).filter(i -> lower ? values[i] < pivot : values[i] > pivot).toArray();
+    }
+    return found;
+  }
+
+  @Override
+  public double draw(double low, double high, double uniform) {
+    double[] within = new double[values.length];
+    Arrays.setAll(within, i -> low <= values[i] && values[i] <= high ? weights[i] : 0);
+    return values[new CategoricalSampler(within).pick(uniform)];
+  }
+
+  private double weightWithin(double low, double high) {
+    double sum = 0;
+    for (int i = 0; i < values.length; i++) {
+      sum += low <= values[i] && values[i] <= high ? weights[i] : 0;
+    }
+    return sum;
+  }
+}

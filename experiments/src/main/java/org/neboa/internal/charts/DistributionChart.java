@@ -1,0 +1,68 @@
+package org.neboa.internal.charts;
+
+import java.awt.image.BufferedImage;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.knowm.xchart.CategoryChart;
+import org.knowm.xchart.XYChart;
+import org.neboa.api.CellDistribution;
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+
+/** One column's distribution under some conditions. */
+public final class DistributionChart {
+  /** The axis is laid out over this many evenly spaced quantiles. */
+  private static final int QUANTILES = 500;
+
+  private static final int WIDTH = 640;
+  private static final int HEIGHT = 400;
+
+  private DistributionChart() {}
+
+  public static BufferedImage draw(Column column, CellDistribution cell, List<String> conditions) {
+    String title =
+        column.name() + (conditions.isEmpty() ? "" : ", given " + String.join(" and ", conditions));
+    return Style.render(
+        () -> column.hasStates() ? labels(column, cell, title) : numbers(column, cell, title));
+  }
+
+  private static CategoryChart labels(Column column, CellDistribution cell, String title) {
+    double[] p = cell.probabilities(column.states());
+    List<Integer> shown =
+        IntStream.range(0, p.length)
+            .boxed()
+            .sorted(Comparator.comparingDouble(state -> -p[state]))
+            .limit(ShareChart.MOST_BARS)
+            .toList();
+    CategoryChart chart =
+        ShareChart.empty(
+            WIDTH, HEIGHT, title, "probability", shown.stream().map(column::spell).toList());
+    chart.getStyler().setLegendVisible(false);
+    ShareChart.add(
+        chart,
+        "model",
+        shown.stream().map(column::spell).toList(),
+        shown.stream().map(i -> p[i]).toList(),
+        Style.DATA);
+    return chart;
+  }
+
+  private static XYChart numbers(Column column, CellDistribution cell, String title) {
+    double[][] quantiles = new double[QUANTILES][];
+    Arrays.setAll(quantiles, i -> new double[] {cell.quantile((i + 0.5) / QUANTILES)});
+    Axis axis = Axis.over(Table.of(Schema.of(column), quantiles), 0);
+    double[] edges = axis.edges();
+    double[] heights = new double[edges.length];
+    Arrays.setAll(
+        heights,
+        i -> cell.probability(edges[i], Math.nextDown(edges[i] + axis.width())) / axis.width());
+    XYChart chart = Style.chart(WIDTH, HEIGHT, title, "density");
+    Style.labelTimes(chart, column);
+    chart.getStyler().setLegendVisible(false);
+    Style.steps(chart, "model", edges, heights);
+    return chart;
+  }
+}

@@ -1,0 +1,121 @@
+package org.neboa.internal.monitoring;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.neboa.api.Anomaly;
+import org.neboa.api.BlanksException;
+import org.neboa.api.CellDistribution;
+import org.neboa.api.CellException;
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.domain.Operations;
+import org.neboa.internal.scoring.RowScorer;
+
+/** Scores rows against a fit's {@link Reference}, and gives the reason for those that stand out. */
+public record AnomalyFinder(Reference reference, RowScorer scorer) {
+  /** The share of a normal distribution below one deviation under its mean. */
+  private static final double ONE_DEVIATION = 0.1587;
+
+  public List<Anomaly> find(Table given, double rate) {
+    Schema schema = scorer.model().schema();
+    AnomalyScale scale = reference.scale(schema.width());
+    if (given.rows() == 0) {
+      return List.of();
+    }
+    Table rows = AnyValues.inOrderOf(schema, given);
+    Oddities all = Oddities.of(scorer, Neighbours.restore(reference.arrays()), rows);
+    Oddities scored =
+        reference.hasOddities()
+            ? all
+            : new Oddities(all.unlikeliness(), all.distances(), new double[all.surprises().length]);
+    double[] scores =
+        IntStream.range(0, rows.rows()).mapToDouble(r -> scale.score(scored, r)).toArray();
+    int[] flagged =
+        IntStream.range(0, rows.rows()).filter(r -> scale.pValue(scores[r]) <= rate).toArray();
+    Table known =
+        scorer
+            .unseen(AnyValues.blanked(schema, rows.selectRows(flagged)), "", "")
+            .blanked()
+            .alignedTo(schema);
+    int[] blamed = Arrays.stream(flagged).map(r -> scale.oddestColumn(all, r).orElse(-1)).toArray();
+    blameTheRest(known, blamed);
+    Map<Integer, String> expected = expected(known, blamed);
+    List<Anomaly> found = new ArrayList<>();
+    for (double score : scores) {
+      int at = Arrays.binarySearch(flagged, found.size());
+      found.add(
+          new Anomaly(
+              score,
+              scale.pValue(score),
+              at >= 0,
+              Optional.of(at)
+                  .filter(i -> i >= 0 && blamed[i] >= 0)
+                  .map(i -> schema.names().get(blamed[i])),
+              Optional.ofNullable(expected.get(at))));
+    }
+    return found;
+  }
+
+  /** A model that gives no surprises is asked for each cell's distribution, in these few rows. */
+  private void blameTheRest(Table rows, int[] blamed) {
+    int[] open = IntStream.range(0, blamed.length).filter(r -> blamed[r] < 0).toArray();
+    double[] worst = new double[open.length];
+    for (int i = 0; i < rows.width() && open.length > 0; i++) {
+      List<CellDistribution> each = conditionals(rows.selectRows(open), i);
+      for (int k = 0; k < each.size(); k++) {
+        double surprise =
+            surprise(each.get(k), rows.schema().columns().get(i), rows.get(open[k], i));
+        if (surprise > worst[k]) {
+          worst[k] = surprise;
+          blamed[open[k]] = i;
+        }
+      }
+    }
+  }
+
+  /** A number's is that under a normal with the same median and spread. */
+  private static double surprise(CellDistribution cell, Column column, double value) {
+    if (Double.isNaN(value)) {
+      return 0;
+    }
+    if (column.hasStates()) {
+      double[] p = cell.probabilities(column.states());
+      return Math.log(Arrays.stream(p).max().orElseThrow() / p[(int) value]);
+    }
+    double deviation = (cell.quantile(1 - ONE_DEVIATION) - cell.quantile(ONE_DEVIATION)) / 2;
+    return Math.pow((value - cell.quantile(0.5)) / deviation, 2) / 2;
+  }
+
+  /** By row, the most likely label or the median, which unlike the mean is a value that occurs. */
+  private Map<Integer, String> expected(Table rows, int[] blamed) {
+    Map<Integer, String> texts = new HashMap<>();
+    for (int i : Arrays.stream(blamed).filter(column -> column >= 0).distinct().toArray()) {
+      int[] own = IntStream.range(0, blamed.length).filter(r -> blamed[r] == i).toArray();
+      Column column = rows.schema().columns().get(i);
+      List<CellDistribution> each = conditionals(rows.selectRows(own), i);
+      for (int k = 0; k < each.size(); k++) {
+        double value =
+            column.hasStates() ? each.get(k).mode(column.states()) : each.get(k).quantile(0.5);
+        texts.put(own[k], scorer.model().schema().spell(i, value));
+      }
+    }
+    return texts;
+  }
+
+  /**
+   * None if the model cannot predict the column, since a row is flagged with a reason or without.
+   */
+  private List<CellDistribution> conditionals(Table rows, int column) {
+    try {
+      return Operations.conditionals(scorer.model(), rows, column, 0, scorer.engine());
+    } catch (BlanksException | CellException cannotPredict) {
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package org.neboa.internal.monitoring;
+
+import java.util.Arrays;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/**
+ * Joins a row's {@link Oddities} into one score, and ranks that among the held-out rows' scores:
+ *
+ * <pre>
+ * score = rarity(-log-density) + rarity(distance) + rarity(the largest excess of a cell)
+ * </pre>
+ *
+ * <p>That is Fisher's way of joining tests. The density finds unlikely combinations, the distance
+ * finds rows far from all others, and the cells find one wrong value among many right ones.
+ */
+final class AnomalyScale {
+  /** A cell's excess is its surprise less this quantile of its column's held-out surprises. */
+  private static final double USUAL = 0.95;
+
+  private static final double TIE = 1e-3;
+
+  private final double[] usualSurprises;
+  private final Rarity unlikeliness;
+  private final Rarity distance;
+  private final Rarity excess;
+  private final double[] heldOutExcesses;
+  private final double[] heldOutScores;
+  private final Rarity ofScore;
+
+  AnomalyScale(Oddities heldOut) {
+    this.usualSurprises =
+        IntStream.range(0, heldOut.width())
+            .mapToDouble(i -> Rarity.quantile(heldOut.surprisesOf(i), USUAL))
+            .toArray();
+    this.heldOutExcesses = rows(heldOut).mapToDouble(r -> largestExcess(heldOut, r)).toArray();
+    this.unlikeliness = new Rarity(heldOut.unlikeliness());
+    this.distance = new Rarity(heldOut.distances());
+    this.excess = new Rarity(heldOutExcesses);
+    this.heldOutScores = rows(heldOut).mapToDouble(r -> score(heldOut, r)).sorted().toArray();
+    this.ofScore = new Rarity(heldOutScores);
+  }
+
+  double score(Oddities rows, int r) {
+    return unlikeliness.of(rows.unlikeliness()[r])
+        + distance.of(rows.distances()[r])
+        + excess.of(largestExcess(rows, r));
+  }
+
+  /** The conformal p-value. Past every held-out score it goes on falling, by extrapolation. */
+  double pValue(double score) {
+    int n = heldOutScores.length;
+    int at = Arrays.binarySearch(heldOutScores, Math.nextDown(score - TIE));
+    int reaching = n - (at < 0 ? -at - 1 : at);
+    double beyond = reaching > 0 ? 0 : ofScore.of(score) - ofScore.of(heldOutScores[n - 1]);
+    return (reaching + 1.0) / (n + 1) * Math.exp(-beyond);
+  }
+
+  /**
+   * The column whose cell is furthest past its usual surprise, if any cell is surprising at all.
+   */
+  OptionalInt oddestColumn(Oddities rows, int r) {
+    return IntStream.range(0, usualSurprises.length)
+        .filter(i -> rows.surprises()[r * usualSurprises.length + i] > 0)
+        .reduce((a, b) -> excess(rows, r, b) > excess(rows, r, a) ? b : a);
+  }
+
+  /**
+   * For each column, a surprise such that this share of the held-out rows pass it in any column.
+   */
+  double[] notableSurprises(double rate) {
+    double margin = Rarity.quantile(heldOutExcesses, 1 - rate) + TIE;
+    return Arrays.stream(usualSurprises).map(usual -> usual + margin).toArray();
+  }
+
+  private double largestExcess(Oddities rows, int r) {
+    return IntStream.range(0, usualSurprises.length)
+        .mapToDouble(i -> excess(rows, r, i))
+        .max()
+        .orElse(0);
+  }
+
+  private double excess(Oddities rows, int r, int column) {
+    return rows.surprises()[r * usualSurprises.length + column] - usualSurprises[column];
+  }
+
+  private static IntStream rows(Oddities rows) {
+    return IntStream.range(0, rows.rows());
+  }
+}

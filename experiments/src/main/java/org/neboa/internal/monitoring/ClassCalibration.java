@@ -1,0 +1,122 @@
+package org.neboa.internal.monitoring;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.Classifier;
+import org.neboa.api.Kind;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+
+/**
+ * Corrects a classifier's confidence. Each class's model errs in its own way, and Bayes' rule takes
+ * those errors for evidence. So the gap in nats between a class and the most likely one becomes
+ *
+ * <pre>
+ * slope x bend x asinh(gap / bend)
+ * </pre>
+ *
+ * <p>which scales small gaps as a temperature does, and large ones more. The classes keep their
+ * order.
+ */
+public record ClassCalibration(double slope, double bend) {
+  public static final ClassCalibration NONE = new ClassCalibration(1, Double.MAX_VALUE);
+  private static final String ARRAY = "class_calibration";
+
+  /** A smaller gain over all the held-out rows, in nats, could be chance. */
+  private static final double LEAST_GAIN = 5;
+
+  /** The largest gap that a float64 probability can show. */
+  private static final double WIDEST = 700;
+
+  /** The pair on a grid with the least log-loss on held-out rows. */
+  static ClassCalibration of(List<Reference.HeldOut> parts) {
+    List<double[]> probabilities = new ArrayList<>();
+    List<Integer> truth = new ArrayList<>();
+    for (Reference.HeldOut part : parts) {
+      if (part.scorer().model() instanceof Classifier classifier) {
+        Table rows = part.rows().alignedTo(classifier.schema());
+        Array p = part.scorer().classify(classifier, part.scorer().filled(rows)).probabilities();
+        for (int r = 0; r < rows.rows(); r++) {
+          if (!Double.isNaN(rows.get(r, classifier.labelColumn()))) {
+            probabilities.add(row(p, r));
+            truth.add((int) rows.get(r, classifier.labelColumn()));
+          }
+        }
+      }
+    }
+    ToDoubleFunction<ClassCalibration> loss =
+        tried ->
+            IntStream.range(0, truth.size())
+                .mapToDouble(r -> -Math.log(tried.softened(probabilities.get(r))[truth.get(r)]))
+                .sum();
+    ClassCalibration best = NONE;
+    double least = loss.applyAsDouble(NONE) - LEAST_GAIN;
+    for (int halvings = 0; halvings <= 24; halvings++) {
+      for (double bend : new double[] {0.5, 1, 2, 4, 8, 16, 64}) {
+        ClassCalibration tried = new ClassCalibration(Math.pow(2, -halvings / 4.0), bend);
+        double own = loss.applyAsDouble(tried);
+        best = own < least ? tried : best;
+        least = Math.min(least, own);
+      }
+    }
+    return best;
+  }
+
+  static ClassCalibration restore(Named<Array> saved) {
+    return saved.has(ARRAY)
+        ? new ClassCalibration(saved.get(ARRAY).get(0), saved.get(ARRAY).get(1))
+        : NONE;
+  }
+
+  Named<Array> toArrays() {
+    return equals(NONE) ? Named.none() : Named.of(ARRAY, Array.vector(slope, bend));
+  }
+
+  /** Corrected probabilities are no longer the model's own, so they are approximate. */
+  public Kind kind() {
+    return equals(NONE) ? Kind.EXACT : Kind.APPROXIMATE;
+  }
+
+  public double[] apply(double[] probabilities) {
+    return equals(NONE) ? probabilities : softened(probabilities);
+  }
+
+  public Classifier.Prediction apply(Classifier.Prediction raw) {
+    if (equals(NONE)) {
+      return raw;
+    }
+    Array p = raw.probabilities();
+    double[] corrected =
+        IntStream.range(0, p.shape().extent(0))
+            .mapToObj(r -> softened(row(p, r)))
+            .flatMapToDouble(Arrays::stream)
+            .toArray();
+    return new Classifier.Prediction(
+        raw.label(), Array.of(p.shape(), corrected), raw.truth(), kind());
+  }
+
+  private double[] softened(double[] probabilities) {
+    double top = Arrays.stream(probabilities).max().orElseThrow();
+    double[] odds =
+        Arrays.stream(probabilities)
+            .map(p -> Math.min(WIDEST, Math.log(top / p)))
+            .map(
+                gap ->
+                    equals(NONE)
+                        ? gap
+                        : slope * bend * Math.log(gap / bend + Math.hypot(1, gap / bend)))
+            .map(gap -> Math.exp(-gap))
+            .toArray();
+    double total = Arrays.stream(odds).sum();
+    return Arrays.stream(odds).map(own -> own / total).toArray();
+  }
+
+  private static double[] row(Array matrix, int r) {
+    int width = matrix.shape().extent(1);
+    return IntStream.range(r * width, (r + 1) * width).mapToDouble(matrix::get).toArray();
+  }
+}

@@ -1,0 +1,48 @@
+package org.neboa.internal.monitoring;
+
+import org.hipparchus.special.Gamma;
+
+/** Whether two samples differ in the share of their rows that have some property. */
+record ShareTest(String property, long hitsBefore, long rowsBefore, long hitsNow, long rowsNow) {
+  double before() {
+    return (double) hitsBefore / rowsBefore;
+  }
+
+  double now() {
+    return (double) hitsNow / rowsNow;
+  }
+
+  /**
+   * The log of Fisher's exact p-value, as twice the smaller tail. It holds for batches of any size,
+   * and as a log it still ranks changes that are beyond all doubt.
+   */
+  double logP() {
+    if (rowsBefore == 0 || rowsNow == 0) {
+      return 0;
+    }
+    if (now() < before()) {
+      return new ShareTest(
+              property, rowsBefore - hitsBefore, rowsBefore, rowsNow - hitsNow, rowsNow)
+          .logP();
+    }
+    long hits = hitsBefore + hitsNow;
+    double logFirst =
+        logChoose(rowsNow, hitsNow)
+            + logChoose(rowsBefore, hitsBefore)
+            - logChoose(rowsNow + rowsBefore, hits);
+    double sum = 1;
+    double term = 1;
+    for (long k = hitsNow; k < Math.min(hits, rowsNow) && term > 1e-12 * sum; k++) {
+      term *=
+          (double) (hits - k)
+              * (double) (rowsNow - k)
+              / ((k + 1.0) * (double) (rowsBefore - hits + k + 1));
+      sum += term;
+    }
+    return Math.min(0, Math.log(2 * sum) + logFirst);
+  }
+
+  private static double logChoose(long n, long k) {
+    return Gamma.logGamma(n + 1.0) - Gamma.logGamma(k + 1.0) - Gamma.logGamma(n - k + 1.0);
+  }
+}

@@ -1,0 +1,101 @@
+package org.neboa.internal.questions;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Region;
+import org.neboa.api.Schema;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.columns.TypedValue;
+
+/** Reads conditions such as {@code age>=60} against a model's columns. */
+public final class Conditions {
+  /** Longer signs come first, so that {@code <=} is not read as {@code <}. */
+  private static final Pattern SIGN = Pattern.compile("\\s*(==|!=|<=|>=|=|<|>)");
+
+  private static final double INFINITY = Double.POSITIVE_INFINITY;
+
+  private Conditions() {}
+
+  /** The rows that meet them all. Single values come first, since they say most about the rest. */
+  public static Region parse(List<String> conditions, Schema schema) {
+    return conditions.stream()
+        .map(text -> parse(text, schema))
+        .sorted(
+            Comparator.comparing(
+                one ->
+                    one.ranges().keySet().stream().anyMatch(i -> Double.isNaN(one.onlyValue(i)))))
+        .reduce(Region.EVERYTHING, Region::and);
+  }
+
+  /** A name may itself hold a sign, so the longest name that a sign follows is taken. */
+  private static Region parse(String given, Schema schema) {
+    String text = given.strip();
+    Matcher sign = SIGN.matcher(text);
+    int end =
+        schema.names().stream()
+            .filter(text::startsWith)
+            .mapToInt(String::length)
+            .filter(length -> sign.region(length, text.length()).lookingAt())
+            .max()
+            .orElse(0);
+    if (!sign.region(end, text.length()).find() || sign.start() == 0) {
+      throw new InputException(
+          "a condition is COLUMN=VALUE, or the same with !=, <, <=, > or >=, not %s; quote it, since a shell reads < and > itself"
+              .formatted(Messages.quoted(given)));
+    }
+    try {
+      int index = schema.indexOf(text.substring(0, sign.start()));
+      String relation = sign.group(1).equals("==") ? "=" : sign.group(1);
+      return region(
+          index, schema.columns().get(index), relation, text.substring(sign.end()).strip());
+    } catch (InputException fault) {
+      throw fault.at("in the condition " + Messages.quoted(given));
+    }
+  }
+
+  private static Region region(int index, Column column, String relation, String text) {
+    boolean isOrder = relation.startsWith("<") || relation.startsWith(">");
+    if (isOrder && !column.isNumeric()) {
+      throw new InputException(
+          "labels have no order, so use = or != with one of " + Messages.listed(column.labels()));
+    }
+    if (Cells.isBlank(text) && !column.labels().contains(text)) {
+      if (isOrder) {
+        throw new InputException("it needs a value to compare with");
+      }
+      return relation.equals("=") ? Region.blank(index) : Region.within(index, Region.Range.ANY);
+    }
+    double value = TypedValue.of(text, column);
+    double below = Math.nextDown(value);
+    double above = Math.nextUp(value);
+    double[][] ends =
+        switch (relation) {
+          case "=" -> new double[][] {{value, value}};
+          case "!=" -> new double[][] {{-INFINITY, below}, {above, INFINITY}};
+          case "<" -> new double[][] {{-INFINITY, below}};
+          case "<=" -> new double[][] {{-INFINITY, value}};
+          case ">" -> new double[][] {{above, INFINITY}};
+          default -> new double[][] {{value, INFINITY}};
+        };
+    return Region.within(
+        index,
+        Stream.of(ends).map(own -> held(column, own[0], own[1])).toArray(Region.Range[]::new));
+  }
+
+  /** The part of a range that a column can hold. */
+  private static Region.Range held(Column column, double low, double high) {
+    if (column.type() == Column.Type.REAL) {
+      return new Region.Range(low, high);
+    }
+    return column.hasStates()
+        ? new Region.Range(
+            Math.max(0, Math.ceil(low)), Math.min(column.states() - 1, Math.floor(high)))
+        : new Region.Range(Math.ceil(low) + 0.0, Math.floor(high));
+  }
+}
