@@ -37,6 +37,10 @@ import org.neboa.internal.scoring.UnseenLabels;
 
 /** One fit, with its checkpoints, its provenance and its held-out scores. */
 record Fitting(Family family, FitOptions options, Configuration configuration, Progress progress) {
+  /** A large table is shuffled and split in another way, so its checkpoints are of another fit. */
+  private static final String STORAGE =
+      "heap size (-Xmx), which decides whether the rows go to a file";
+
   /** {@code given} is the table as the user has it, and {@code rows} is what there is to fit. */
   FittedModel run(Table given, Table rows, Neboa neboa) {
     Optional<Continuation> from = options.continuation();
@@ -66,7 +70,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
     String checksum = Sha256.of(train.table());
     Checkpoints checkpoints =
         options.checkpoint.isPresent()
-            ? checkpoints(options.checkpoint.get(), settings, checksum, validation)
+            ? checkpoints(options.checkpoint.get(), settings, checksum, train.table(), validation)
             : Checkpoints.NONE;
     progress.note("Fitting " + family.name() + " to " + train.described() + ".");
     if (!train.constants().isEmpty()) {
@@ -129,7 +133,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
 
   /** A checkpoint belongs to this fit if all that it lists is the same. The backend may change. */
   private Checkpoints checkpoints(
-      Path file, Settings settings, String checksum, Optional<Table> validation) {
+      Path file, Settings settings, String checksum, Table train, Optional<Table> validation) {
     Settings identity =
         Settings.of("family", family.name())
             .with("training table", checksum)
@@ -138,8 +142,13 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
             .with("seed", configuration.seed())
             .with("precision", configuration.precision().map(DType::toString).orElse("usual"))
             .with("start", options.continuation().map(Continuation::checksum).orElse("none"))
+            .with(STORAGE, train.isLarge() ? "file" : "heap")
             .with(settings.asMap());
-    Settings defaults = Settings.defaults().validated(family.settings()).with("start", "none");
+    Settings defaults =
+        Settings.defaults()
+            .validated(family.settings())
+            .with("start", "none")
+            .with(STORAGE, "heap");
     return new CheckpointFile(file, identity, defaults, options.resume, progress::note);
   }
 

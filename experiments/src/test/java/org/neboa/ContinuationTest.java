@@ -90,6 +90,19 @@ class ContinuationTest {
   }
 
   @Test
+  void aClassifierGoesOnClassByClass() {
+    Table rows = SmallTables.narrow(NEBOA.family("nade"), Settings.defaults(), 1).get("bits");
+    FittedModel old =
+        NEBOA.fit("nade", FitOptions.of(Settings.of("epochs", 2)).withLabel("x0"), rows);
+    Settings still = Settings.of("epochs", 1).with("learning-rate", 1e-12);
+
+    FittedModel next = NEBOA.fit(FitOptions.of(still).from(old).remembering(0), rows);
+
+    assertThat(next.classify(rows).probabilities().toDoubles())
+        .containsExactly(old.classify(rows).probabilities().toDoubles(), within(1e-5));
+  }
+
+  @Test
   void whatCannotGoOnIsRefused() {
     Table rows = labels(List.of("a", "b"), 30, 10);
     FittedModel nade = NEBOA.fit("nade", Settings.of("epochs", 1), rows);

@@ -105,11 +105,12 @@ public final class Table {
   }
 
   /**
-   * Whether it has over a million rows, or over {@link #SAMPLE_ROWS} rows and ten million cells. A
-   * fit to such a table keeps nothing for each row. Where the cells are held makes no difference.
+   * Whether it is {@link #computed}, and has over a million rows, or over {@link #SAMPLE_ROWS} rows
+   * and ten million cells. A fit to such a table keeps nothing for each row.
    */
   public boolean isLarge() {
-    return rows > MOST_SMALL_ROWS || (rows > SAMPLE_ROWS && cells.size() > MOST_SMALL_CELLS);
+    return cells instanceof CellStore.Computed
+        && (rows > MOST_SMALL_ROWS || (rows > SAMPLE_ROWS && cells.size() > MOST_SMALL_CELLS));
   }
 
   public double get(int row, int column) {
@@ -327,7 +328,8 @@ public final class Table {
   }
 
   private boolean staysComputed(int newRows, int newWidth) {
-    return cells instanceof CellStore.Computed && (long) newRows * newWidth > MOST_COPIED_CELLS;
+    return cells instanceof CellStore.Computed
+        && (newRows > MOST_SMALL_ROWS || (long) newRows * newWidth > MOST_COPIED_CELLS);
   }
 
   private static CellStore.Held allocate(Schema schema, int rows) {

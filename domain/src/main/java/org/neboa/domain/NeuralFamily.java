@@ -229,6 +229,8 @@ public abstract class NeuralFamily implements Family {
   private Settings complete(Settings given, Table train) {
     int components = Math.max(1, Math.min(10, (int) Math.sqrt(train.rows() / 16.0)));
     return TrainingSettings.completeWithoutStopping(
-        suit(given, train).suggest(COMPONENTS, components), train.rows());
+        suit(TrainingSettings.withFewerEpochsIfLarge(given, train), train)
+            .suggest(COMPONENTS, components),
+        train.rows());
   }
 }

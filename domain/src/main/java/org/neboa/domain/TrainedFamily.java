@@ -124,6 +124,8 @@ public abstract class TrainedFamily implements Family {
 
   /** The settings with nothing left to {@code auto} that training needs. */
   final Settings complete(Settings settings, Split data) {
-    return TrainingSettings.complete(suit(settings, data.train()), data.train().rows());
+    return TrainingSettings.complete(
+        suit(TrainingSettings.withFewerEpochsIfLarge(settings, data.train()), data.train()),
+        data.train().rows());
   }
 }

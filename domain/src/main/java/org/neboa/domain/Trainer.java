@@ -86,7 +86,9 @@ public final class Trainer {
     this.batch = Math.min(settings.get(BATCH), data.train().rows());
     this.updatesPerEpoch = (data.train().rows() - 1) / batch + 1;
     this.partsPerEpoch =
-        Math.min(updatesPerEpoch, (data.train().rows() - 1) / MOST_ROWS_IN_A_PART + 1);
+        data.train().isLarge()
+            ? Math.min(updatesPerEpoch, (data.train().rows() - 1) / MOST_ROWS_IN_A_PART + 1)
+            : 1;
   }
 
   /**

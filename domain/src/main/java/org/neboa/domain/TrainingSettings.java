@@ -99,20 +99,21 @@ public final class TrainingSettings {
   /** A small table needs many epochs to make this many updates. */
   private static final int LEAST_UPDATES = 4000;
 
-  /** A long table gets fewer epochs than usual: enough to see this many rows. */
+  /** A large table gets fewer epochs than usual: enough to see this many rows. */
   private static final int ENOUGH_ROWS = 20_000_000;
 
   private TrainingSettings() {}
 
-  /**
-   * Enough epochs for a few thousand updates, and at least 20, or fewer past a million rows. The
-   * batch must have a value.
-   */
+  static Settings withFewerEpochsIfLarge(Settings settings, Table train) {
+    return train.isLarge()
+        ? settings.suggest(EPOCHS, Math.min(20, (ENOUGH_ROWS - 1) / train.rows() + 1))
+        : settings;
+  }
+
+  /** Enough epochs for a few thousand updates, and at least 20. The batch must have a value. */
   public static int usualEpochs(Settings settings, int rows) {
     int updatesPerEpoch = (rows - 1) / settings.get(BATCH) + 1;
-    return Math.max(
-        Math.min(20, (ENOUGH_ROWS - 1) / Math.max(1, rows) + 1),
-        Math.min(2000, LEAST_UPDATES / updatesPerEpoch));
+    return Math.max(20, Math.min(2000, LEAST_UPDATES / updatesPerEpoch));
   }
 
   /** A weight decay of {@code slope} times the columns over the rows, from {@code least} to 2. */

@@ -102,6 +102,36 @@ class StreamingTest {
     assertThat(old).hasContent("old");
   }
 
+  @Test
+  void aFitGoesOnFromAModelAndSaysWhatItCannotLearn() throws IOException {
+    write("all.csv", row -> row % 40 + ";" + (row % 40 + row % 7));
+    List<String> old = Files.readAllLines(folder.resolve("all.csv")).subList(0, 400);
+    Files.write(
+        folder.resolve("first.csv"),
+        old.stream()
+            .map(
+                line ->
+                    line + (line.equals("a;b") ? ";kind" : line.length() % 2 == 0 ? ";x" : ";y"))
+            .toList());
+    Files.writeString(folder.resolve("new.csv"), "a;b;kind\n9;3;x\n4;5;z\n4;900;y\n");
+    assertThat(run("fit --data ~/first.csv --out ~/old.neboa --set epochs=1").err())
+        .contains("Rule: a <= b");
+
+    Run run = run("fit --from ~/old.neboa --data ~/new.csv --out ~/new.neboa --set epochs=1");
+
+    run.succeeded();
+    assertThat(run.err())
+        .contains(
+            "3 new rows and 399 drawn",
+            "('z')",
+            "count as blank",
+            "'b' is outside the model's range in 1 row",
+            "dropped: a <= b")
+        .doesNotContain("Rule: a <= b");
+    assertThat(run("fit --from ~/old.neboa --data ~/new.csv --out ~/x.neboa --ignore a").err())
+        .contains("leave out --type, --ignore");
+  }
+
   private static void write(String name, IntFunction<String> line) throws IOException {
     Files.write(
         folder.resolve(name),

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
@@ -81,7 +81,7 @@ final class BlockReader {
    * Skips each row for which {@code wantsMore} is false, except the file's last. A block ends early
    * if a pipe pauses, so that its rows are answered before the next arrive.
    */
-  TableText next(int maxRows, Predicate<TextRows> wantsMore) throws IOException {
+  TableText next(int maxRows, BiPredicate<TextRows, Line> wantsMore) throws IOException {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
@@ -90,7 +90,7 @@ final class BlockReader {
     do {
       Line line = requireNonNull(nextRow);
       nextRow = null;
-      if (wantsMore.test(rows) || !hasNext()) {
+      if (wantsMore.test(rows, line) || !hasNext()) {
         rows.add(line);
       }
     } while (rows.size() < maxRows && source.isReady() && hasNext());

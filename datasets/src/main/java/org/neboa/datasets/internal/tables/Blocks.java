@@ -3,8 +3,9 @@ package org.neboa.datasets.internal.tables;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Iterator;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** An open table, whose blocks of rows are read when they are asked for. There is at least one. */
@@ -31,11 +32,11 @@ public final class Blocks implements Iterator<TableText>, AutoCloseable {
 
   /** A block of another size. With no model, each block's types are inferred from it alone. */
   public TableText next(int maxRows) {
-    return FileErrors.reading(name, () -> reader.next(maxRows, rows -> true));
+    return FileErrors.reading(name, () -> reader.next(maxRows, (rows, line) -> true));
   }
 
   /** The rest as one block, without the rows at which {@code wantsMore} is false. */
-  TableText rest(Predicate<TextRows> wantsMore) {
+  TableText rest(BiPredicate<TextRows, Line> wantsMore) {
     return FileErrors.reading(name, () -> reader.next(Integer.MAX_VALUE, wantsMore));
   }
 

@@ -42,15 +42,14 @@ class SpillingReaderTest {
                     r == LATE ? "maybe" : r % 2 == 0 ? "yes" : "no",
                     "c" + (ROWS - r) / 1000,
                     LocalDate.ofEpochDay(r / 100).toString(),
-                    r == LATE ? "3" : ""));
+                    r == LATE ? "refund" : ""));
     Table whole = new TableReader(TableFormat.DETECTED, note -> {}).read(file);
 
     SpillingReader.Rows spilled = reader(TableFormat.DETECTED, 50_000).read(file);
 
     assertThat(spilled.text()).isEmpty();
     assertThat(spilled.table().schema()).isEqualTo(whole.schema());
-    assertThat(spilled.table().schema().spellings().get("price"))
-        .isEqualTo(whole.schema().spellings().get("price"));
+    assertThat(spilled.table().schema().spellings()).isEqualTo(whole.schema().spellings());
     assertThat(spilled.table()).isEqualTo(whole);
     assertThat(reader(TableFormat.DETECTED, 1 << 30).read(file).text()).isPresent();
   }

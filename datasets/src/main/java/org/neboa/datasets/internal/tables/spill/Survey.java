@@ -1,9 +1,14 @@
 package org.neboa.datasets.internal.tables.spill;
 
-import java.util.function.Predicate;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Philox;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
@@ -11,7 +16,7 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
  * Picks the rows that decide a file's column types: all of them while their text fits in a budget,
  * and after that ever fewer, from all over the rest of the file.
  */
-public final class Survey implements Predicate<TextRows> {
+public final class Survey implements BiPredicate<TextRows, Line> {
   /** About what the heap holds for each distinct cell, and for each row's line number. */
   private static final int DISTINCT_BYTES = 220;
 
@@ -20,6 +25,15 @@ public final class Survey implements Predicate<TextRows> {
   /** The n-th row past the budget is kept with the chance k / (k + n), where k is at most this. */
   private static final int DENSEST = 20_000;
 
+  /** A long table also needs room for a fit's copies of each cell, and its arrays over the rows. */
+  private static final int FITTED_CELL_BYTES = 8;
+
+  private static final int FITTED_ROW_BYTES = 32;
+
+  /** A column that is blank in the first rows gets this many later ones that fill it. */
+  private static final int FIRST_FILLED = 1000;
+
+  private final Map<Integer, Integer> stillWanted = new HashMap<>();
   private final long budget;
   private final Philox draws = new Philox(0, 0);
   private long seen;
@@ -31,7 +45,7 @@ public final class Survey implements Predicate<TextRows> {
   }
 
   @Override
-  public boolean test(TextRows kept) {
+  public boolean test(TextRows kept, Line line) {
     if (++seen * kept.columns().size() > Table.MAX_CELLS) {
       throw new InputException("the table passes the limit of " + Table.MAX_CELLS + " cells");
     }
@@ -39,8 +53,20 @@ public final class Survey implements Predicate<TextRows> {
       whole++;
       return true;
     }
+    if (whole == seen - 1) {
+      IntStream.range(0, kept.allColumns().size())
+          .filter(i -> kept.allColumns().get(i).filled().findAny().isEmpty())
+          .forEach(i -> stillWanted.put(i, FIRST_FILLED));
+    }
+    boolean fills = false;
+    for (Map.Entry<Integer, Integer> column : stillWanted.entrySet()) {
+      if (column.getValue() > 0 && !Cells.isBlank(line.cell(column.getKey()))) {
+        column.setValue(column.getValue() - 1);
+        fills = true;
+      }
+    }
     long k = Math.min(DENSEST, whole / 20 + 1);
-    return Math.floorMod(draws.bits(seen), k + seen - whole) < k;
+    return fills || Math.floorMod(draws.bits(seen), k + seen - whole) < k;
   }
 
   /** How many rows the file has, once it is read. */
@@ -49,7 +75,11 @@ public final class Survey implements Predicate<TextRows> {
   }
 
   private static long bytes(TextRows rows) {
-    long bytes = (long) ROW_BYTES * rows.size();
+    long toFit =
+        rows.size() > Table.SAMPLE_ROWS
+            ? FITTED_ROW_BYTES + (long) FITTED_CELL_BYTES * rows.columns().size()
+            : 0;
+    long bytes = (ROW_BYTES + toFit) * rows.size();
     for (TextColumn column : rows.allColumns()) {
       int distinct = column.distinct().size();
       // A cell has an index in its column's text, and a place in the table.

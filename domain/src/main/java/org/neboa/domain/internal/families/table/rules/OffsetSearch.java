@@ -56,7 +56,11 @@ public final class OffsetSearch {
 
   private OffsetSearch(Table all, List<Integer> numeric) {
     this.all = all;
-    this.rows = all.spread(MOST_ROWS);
+    // Not Table.spread, whose choice depends on where the cells are held.
+    int count = Math.min(MOST_ROWS, all.rows());
+    this.rows =
+        all.selectRows(
+            IntStream.range(0, count).map(i -> (int) ((long) i * all.rows() / count)).toArray());
     this.numeric = numeric;
     this.offsets = new ArrayList<>(Collections.nCopies(all.width(), Offset.NONE));
   }
