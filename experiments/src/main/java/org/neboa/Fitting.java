@@ -19,7 +19,6 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.network.Answer;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;

@@ -94,6 +94,7 @@ record Rules(String root) {
                 "picocli",
                 "me.tongfei..",
                 "org.tribuo..",
+                "org.eclipse.jetty..",
                 "org.apache.commons.io..",
                 "org.apache.spark..",
                 "org.apache.hadoop..",
@@ -124,11 +125,18 @@ record Rules(String root) {
         noClasses()
             .that()
             .resideOutsideOfPackages(
-                root + ".internal.cli..", root + ".internal.charts", root + ".internal.report")
+                root + ".internal.cli..",
+                root + ".internal.serve",
+                root + ".internal.charts",
+                root + ".internal.report")
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage(
-                "com.samskivert.mustache", "picocli", "me.tongfei..", "org.knowm.xchart.."));
+                "com.samskivert.mustache",
+                "picocli",
+                "me.tongfei..",
+                "org.knowm.xchart..",
+                "org.eclipse.jetty.."));
   }
 
   /** Spark is provided, so no class that runs without it may load it. */
@@ -180,7 +188,7 @@ record Rules(String root) {
             "~.internal.cli.terminal",
             "~.spark",
             "~.internal.spark..",
-            "~.internal.run ~.internal.bench ~.internal.verify ~.internal.demo",
+            "~.internal.run ~.internal.bench ~.internal.verify ~.internal.demo ~.internal.serve",
             "~.internal.run.studies",
             "~.internal.run.plan",
             "~.internal.report",

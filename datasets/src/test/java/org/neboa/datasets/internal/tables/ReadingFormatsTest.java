@@ -226,6 +226,7 @@ class ReadingFormatsTest {
         "{\"a\":1}~{\"a\":2,\"a\":3}| line 2: the key 'a' comes twice",
         "{\"a\":1}~~{\"a\":         | line 3: this is not valid JSON: it is cut off",
         "{\"a\":1}~{\"a\":oops}     | line 2: this is not valid JSON",
+        "// rows~{\"a\":1}          | line 1: this is not valid JSON",
         "{\"a\":1}~[1]              | line 2: each row must be a JSON object",
         "{\"a\":1}~{\"a\":Infinity} | is not a finite number"
       })
@@ -236,7 +237,8 @@ class ReadingFormatsTest {
   @Test
   void jsonMayBeAListAndBringAKeyLate() {
     assertThat(
-            Fixtures.texts(fixtures.read("\ufeff[\n {\"b\": 1},\n {\"a\": \"x\", \"b\": NaN}\n]")))
+            Fixtures.texts(
+                fixtures.read("\ufeff[\n {\"b\": 1.0},\n {\"a\": \"x\", \"b\": NaN}\n]")))
         .containsExactly(List.of("", "1"), List.of("x", ""));
   }
 

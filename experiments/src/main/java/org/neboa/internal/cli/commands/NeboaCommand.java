@@ -50,6 +50,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       QueryCommand.class,
       DriftCommand.class,
       ClassifyCommand.class,
+      ServeCommand.class,
       QualityCommand.class,
       InferCommand.class,
       ConvertCommand.class,

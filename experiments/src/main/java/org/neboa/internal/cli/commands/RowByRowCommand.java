@@ -14,7 +14,6 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
-import org.neboa.api.network.Answer;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;

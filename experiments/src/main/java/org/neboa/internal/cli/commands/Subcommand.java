@@ -23,9 +23,15 @@ abstract class Subcommand implements Runnable {
   @Override
   public final void run() {
     Logger.getLogger("").setLevel(common.isVerbose() ? Level.INFO : Level.OFF);
-    try (Neboa neboa = Neboa.open(common.configuration(terminal().environment()), progress())) {
+    try (Neboa neboa =
+        Neboa.open(common.configuration(terminal().environment()), libraryProgress())) {
       run(neboa);
     }
+  }
+
+  /** Where the library's notes and progress go. */
+  Progress libraryProgress() {
+    return progress();
   }
 
   final Terminal terminal() {

@@ -53,7 +53,8 @@ public class FormatOptions {
   @Option(
       names = "--sheet",
       paramLabel = "NAME",
-      description = "A workbook's sheet, by its name or its number from 1 (default: the first).")
+      description =
+          "A workbook's sheet, by its name or its number from 1 (default: the first with a table).")
   private Optional<String> sheet = Optional.empty();
 
   /** Rows to be read in this format. */

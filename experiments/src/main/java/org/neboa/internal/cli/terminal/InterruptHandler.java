@@ -9,16 +9,21 @@ import java.util.concurrent.atomic.AtomicReference;
 public final class InterruptHandler implements AutoCloseable {
   private final AtomicReference<Runnable> restore = new AtomicReference<>(() -> {});
 
-  /**
-   * Java handles signals only through {@code sun.misc.Signal}. It is called by reflection because
-   * the compiler's warning about it cannot be suppressed.
-   */
   public InterruptHandler(Runnable action) {
+    this("INT", action);
+  }
+
+  /**
+   * The same for any signal, such as TERM. Java handles signals only through {@code
+   * sun.misc.Signal}. It is called by reflection because the compiler's warning about it cannot be
+   * suppressed.
+   */
+  public InterruptHandler(String name, Runnable action) {
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
       Method handle = signal.getMethod("handle", signal, handler);
-      Object interrupt = signal.getConstructor(String.class).newInstance("INT");
+      Object interrupt = signal.getConstructor(String.class).newInstance(name);
       InvocationHandler onSignal =
           (proxy, method, arguments) -> {
             close();

@@ -97,9 +97,14 @@ public final class JsonObjects {
       case VALUE_NUMBER_FLOAT ->
           parser.isNaN()
               ? Cell.real(parser.getDoubleValue())
-              : new Cell(StoredType.REAL, parser.getText());
+              : new Cell(StoredType.REAL, withoutPointZero(parser.getText()));
       default -> Cell.NESTED;
     };
+  }
+
+  /** As in the other formats, a whole number is spelled the same whichever type holds it. */
+  private static String withoutPointZero(String number) {
+    return number.endsWith(".0") ? number.substring(0, number.length() - 2) : number;
   }
 
   /** Jackson's message, without its advice to programmers. */

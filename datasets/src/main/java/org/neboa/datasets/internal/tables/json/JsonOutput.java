@@ -33,8 +33,7 @@ public record JsonOutput(JsonGenerator json) implements RowOutput {
       List<?> cells = row.apply(r);
       json.writeStartObject();
       for (int i = 0; i < keys.size(); i++) {
-        json.writeFieldName(keys.get(i));
-        write(Cell.of(cells.get(i)));
+        write(keys.get(i), cells.get(i));
       }
       json.writeEndObject();
       if (json.getOutputContext().inRoot()) {
@@ -44,7 +43,10 @@ public record JsonOutput(JsonGenerator json) implements RowOutput {
     json.flush();
   }
 
-  public void write(Cell cell) throws IOException {
+  /** Writes one field of the open object. */
+  public void write(String key, Object value) throws IOException {
+    json.writeFieldName(key);
+    Cell cell = Cell.of(value);
     if (cell.isBlank()) {
       json.writeNull();
     } else if (cell.type() == StoredType.BOOLEAN

@@ -17,10 +17,13 @@ enum Signature {
   JSON,
   TEXT;
 
-  /** An object, or a list of them. The bytes skipped are those of byte-order marks and UTF-16. */
+  /**
+   * An object, or a list of them. The bytes skipped are those of byte-order marks and UTF-16. A
+   * comment above it is skipped too, so that the parser's message names it.
+   */
   private static final Pattern OBJECT =
       Pattern.compile(
-          "[\\xef\\xbb\\xbf\\xff\\xfe\\s\\x00]*+(\\[[\\s\\x00]*+)?\\{[\\s\\x00]*+[\"}]");
+          "[\\xef\\xbb\\xbf\\xff\\xfe\\s\\x00]*+((#|//|```).*+\\s++)*+(\\[[\\s\\x00]*+)?\\{[\\s\\x00]*+[\"}]");
 
   private static final Pattern NUMBER = Pattern.compile("(^|[,;|\\s])-?\\d[\\d.]*+([,;|\\s]|$)");
 

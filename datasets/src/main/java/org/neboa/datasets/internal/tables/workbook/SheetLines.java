@@ -12,6 +12,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.CellAddress;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
@@ -33,6 +34,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
   private static final int WIDTH = 16_384;
 
   private static final int MAX_FOOTNOTES = 20;
+  private static final int COVER_ROWS = 100;
 
   private final ReadableWorkbook workbook;
   private final Iterator<Row> rows;
@@ -58,7 +60,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
     this.notes = notes;
   }
 
-  /** Opens the sheet with this name or number, or else the first that is visible and not empty. */
+  /** Opens the sheet with this name or number, or else the first visible one that has a table. */
   public static SheetLines open(
       WorkbookArchive archive, Optional<String> wanted, Consumer<String> notes) throws IOException {
     ReadableWorkbook workbook =
@@ -74,7 +76,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
                       all.stream()
                           .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
                           .toList());
-      for (Sheet sheet : choices) {
+      for (Sheet sheet : coversLast(choices)) {
         SheetLines lines =
             guarded(() -> new SheetLines(workbook, sheet, archive.isCalculated(), notes));
         if (lines.hasNext()) {
@@ -166,6 +168,30 @@ public final class SheetLines implements Iterator<Line>, Closeable {
       notes.accept(
           "Skipped %s %s %s."
               .formatted(numbers.size() == 1 ? "row" : "rows", Messages.listed(numbers), reason));
+    }
+  }
+
+  /** Puts last the sheets that start with no two rows of several cells, such as a cover page. */
+  private static List<Sheet> coversLast(List<Sheet> sheets) throws IOException {
+    List<Sheet> tables = new ArrayList<>();
+    for (Sheet sheet : sheets) {
+      if (sheets.size() == 1 || guarded(() -> hasTable(sheet))) {
+        tables.add(sheet);
+        break;
+      }
+    }
+    return Stream.concat(tables.stream(), sheets.stream()).toList();
+  }
+
+  private static boolean hasTable(Sheet sheet) throws IOException {
+    try (Stream<Row> rows = sheet.openStream()) {
+      return rows.limit(COVER_ROWS)
+              .filter(
+                  row ->
+                      row.stream().filter(cell -> cell != null && cell.getValue() != null).count()
+                          > 1)
+              .count()
+          > 1;
     }
   }
 

@@ -1,0 +1,156 @@
+package org.neboa.internal.serve;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.cells.RowSource;
+import org.neboa.datasets.internal.tables.json.JsonObjects;
+
+/**
+ * The rows in a request: objects, in which an absent key is a blank, or lists in the model's order.
+ */
+final class RequestRows implements RowSource {
+  private static final int MOST_OTHER_KEYS = 1000;
+
+  private final Schema model;
+  private final Limits limits;
+
+  /** The model's columns, and then any others in the order of their first use. */
+  private final List<String> columns;
+
+  private final Map<String, Integer> indices = new HashMap<>();
+  private final BitSet used = new BitSet();
+  private final List<@Nullable Cell[]> rows = new ArrayList<>();
+  private @Nullable Schema names;
+  private int given;
+
+  /** Reads the list at whose start the parser stands. */
+  RequestRows(JsonParser parser, Schema model, Limits limits) throws IOException {
+    this.model = model;
+    this.limits = limits;
+    this.columns = new ArrayList<>(model.names());
+    columns.forEach(name -> indices.put(name, indices.size()));
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      limits.requireRows(rows.size() + 1L, columns.size());
+      if (!parser.currentToken().isStructStart()) {
+        throw fault("each row must be an object, or a list with a cell for each column");
+      }
+      rows.add(parser.isExpectedStartObjectToken() ? object(parser) : list(parser));
+    }
+    refuseMisspelledColumns();
+  }
+
+  boolean isEmpty() {
+    return rows.isEmpty();
+  }
+
+  @Override
+  public Schema names() {
+    names = names == null ? RowSource.named(columns) : names;
+    return names;
+  }
+
+  @Override
+  public @Nullable Line next() {
+    if (given == rows.size()) {
+      return null;
+    }
+    @Nullable Cell[] row = rows.get(given++);
+    Cell[] cells = new Cell[columns.size()];
+    Arrays.setAll(cells, i -> i < row.length ? requireNonNullElse(row[i], Cell.BLANK) : Cell.BLANK);
+    return Line.of(given, cells, cells.length);
+  }
+
+  @Override
+  public String place(long number) {
+    return "row " + number;
+  }
+
+  private @Nullable Cell[] object(JsonParser parser) throws IOException {
+    @Nullable Cell[] cells = new Cell[columns.size()];
+    while (parser.nextToken() == JsonToken.FIELD_NAME) {
+      int index = indexOf(parser.currentName());
+      cells = index < cells.length ? cells : Arrays.copyOf(cells, 2 * index);
+      if (cells[index] != null) {
+        throw fault("the key " + Messages.quoted(parser.currentName()) + " comes twice");
+      }
+      parser.nextToken();
+      cells[index] = JsonObjects.cell(parser);
+      parser.skipChildren();
+      used.set(index);
+    }
+    return cells;
+  }
+
+  private Cell[] list(JsonParser parser) throws IOException {
+    Cell[] cells = new Cell[model.width()];
+    int count = 0;
+    for (; parser.nextToken() != JsonToken.END_ARRAY; count++) {
+      cells[Math.min(count, cells.length - 1)] = JsonObjects.cell(parser);
+      parser.skipChildren();
+    }
+    if (count != cells.length) {
+      throw fault(
+          Messages.count(count, "cell") + ", but the model has " + cells.length + " columns");
+    }
+    return cells;
+  }
+
+  /** As in a file, a name may differ from the model's in letter case. */
+  private int indexOf(String key) {
+    Integer known = indices.get(key);
+    if (known != null) {
+      return known;
+    }
+    if (indices.size() >= model.width() + MOST_OTHER_KEYS) {
+      throw new Refusal(
+          413,
+          "the rows may have at most " + MOST_OTHER_KEYS + " keys besides the model's columns");
+    }
+    String folded = Cells.fold(key.strip());
+    int[] alike =
+        IntStream.range(0, model.width())
+            .filter(i -> Cells.fold(columns.get(i)).equals(folded))
+            .toArray();
+    if (alike.length != 1) {
+      columns.add(key);
+      limits.requireRows(rows.size() + 1L, columns.size());
+    }
+    int index = alike.length == 1 ? alike[0] : columns.size() - 1;
+    indices.put(key, index);
+    return index;
+  }
+
+  /** Otherwise the misspelled column would be taken for a blank, and the answer look sound. */
+  private void refuseMisspelledColumns() {
+    List<String> absent =
+        IntStream.range(0, model.width()).filter(i -> !used.get(i)).mapToObj(columns::get).toList();
+    for (String key : columns.subList(model.width(), columns.size())) {
+      if (!absent.isEmpty() && !model.fileColumns().contains(key)) {
+        throw new InputException(
+            "%s. Leave it out, or give all the model's columns, with null for a blank"
+                .formatted(Messages.unknown("column", key, model.names())));
+      }
+    }
+  }
+
+  private InputException fault(String problem) {
+    return new InputException(place(rows.size() + 1L) + ": " + problem);
+  }
+}

@@ -1,0 +1,99 @@
+package org.neboa.internal.serve;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.Duration;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.neboa.FittedModel;
+import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
+
+/** A running HTTP server for one model. Closing it lets the requests under way finish. */
+public final class Service implements AutoCloseable {
+  /**
+   * With a thread for every place in the queue, these are left to accept, refuse and give health.
+   */
+  private static final int SPARE_THREADS = 16;
+
+  /** A stop waits this long for a connection that is kept open, or for the rest of a body. */
+  private static final Duration QUIET_WHILE_STOPPING = Duration.ofSeconds(2);
+
+  private static final int BACKLOG = 1024;
+  private static final int MOST_CONNECTIONS = 4096;
+
+  private final Server server;
+  private final ServerConnector connector;
+  private final Access access;
+  private final Limits limits;
+
+  /** Starts to listen. The port 0 stands for any free one. */
+  public Service(
+      FittedModel model, long seed, Access access, int port, Limits limits, RequestNotes notes) {
+    this.access = access;
+    this.limits = limits;
+    server = new Server(new QueuedThreadPool(limits.workers() + limits.queue() + SPARE_THREADS));
+    HttpConfiguration http = new HttpConfiguration();
+    http.setSendServerVersion(false);
+    connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));
+    connector.setHost(access.address.getHostAddress());
+    connector.setPort(port);
+    connector.setAcceptQueueSize(BACKLOG);
+    connector.setIdleTimeout(limits.patience().toMillis());
+    connector.setShutdownIdleTimeout(QUIET_WHILE_STOPPING.toMillis());
+    server.addConnector(connector);
+    server.addBean(new NetworkConnectionLimit(MOST_CONNECTIONS, server));
+    server.setHandler(new GracefulHandler(new Requests(model, seed, access, limits, notes)));
+    server.setErrorHandler(
+        (request, response, callback) -> {
+          int status = response.getStatus();
+          Requests.refuse(
+              response,
+              status,
+              status == 503 ? "the service is stopping" : HttpStatus.getMessage(status),
+              callback);
+          return true;
+        });
+    server.setStopTimeout(limits.patience().toMillis());
+    try {
+      server.start();
+    } catch (IOException taken) {
+      String reason = requireNonNullElse(taken.getCause(), taken).getMessage();
+      throw new InputException(
+          "cannot listen on port %s of %s (%s); give another --port or --host"
+              .formatted(port, access.host, reason),
+          taken);
+    } catch (Exception failure) {
+      throw new NeboaException("the service cannot start: " + failure, failure);
+    }
+  }
+
+  /** Such as {@code http://127.0.0.1:8000}. */
+  public String address() {
+    boolean needsBrackets = access.host.contains(":") && !access.host.startsWith("[");
+    return "http://"
+        + (needsBrackets ? "[" + access.host + "]" : access.host)
+        + ":"
+        + connector.getLocalPort();
+  }
+
+  @Override
+  public void close() {
+    try {
+      server.stop();
+    } catch (Exception late) {
+      throw new NeboaException(
+          "some requests were not answered within "
+              + limits.patience().toSeconds()
+              + " s of the stop",
+          late);
+    }
+  }
+}
