@@ -186,7 +186,6 @@ final class FitCommand extends Subcommand {
     }
     if (OutputChecks.forModel(out, source.name(), validation).isFile()) {
       if (resume
-          && old.isEmpty()
           && !CheckpointFile.recover(checkpoint())
           && out.toFile().length() > 0) {
         requireFittedTo(rows, ModelFiles.read(out));
