@@ -110,6 +110,7 @@ def write_kept_workbook(frame):
     book.active.title = "Old"
     book.active.append(["hidden", "sheet"])
     book.active.sheet_state = "hidden"
+    book.create_sheet("Cover").append(["The year's orders"])
     sheet = book.create_sheet("Orders")
     book.active = 1
     sheet.append(["Orders by shop"])

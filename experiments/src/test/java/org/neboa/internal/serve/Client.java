@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 
 /** One request on a connection of its own, which a test can send in pieces and with any header. */
 public final class Client implements AutoCloseable {
+  /** An answer, whose body is always JSON. */
   public record Reply(int status, String headers, JsonNode json) {
     public JsonNode ok() {
       assertThat(status).as(json.toString()).isEqualTo(200);

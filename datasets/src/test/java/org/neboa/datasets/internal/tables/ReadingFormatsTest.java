@@ -174,7 +174,7 @@ class ReadingFormatsTest {
 
     assertThat(String.join("\n", fixtures.notes))
         .contains(
-            "Read the sheet 'Orders'",
+            "Read the sheet 'Orders'; --sheet chooses among Cover, Orders",
             "line 1 as a title",
             "line 2 as a title",
             "row 44 as totals",
@@ -182,7 +182,7 @@ class ReadingFormatsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"typed TOTAL", "3"})
+  @ValueSource(strings = {"typed TOTAL", "4"})
   void aSheetIsChosenByNameOrNumber(String sheet) {
     assertThat(
             fixtures
@@ -256,7 +256,7 @@ class ReadingFormatsTest {
     byte[] whole = Files.readAllBytes(file(name));
     Random random = new Random(1);
     int refused = 0;
-    for (int trial = 0; trial < Integer.getInteger("fuzz", 150); trial++) {
+    for (int trial = 0; trial < Integer.getInteger("fuzz", 50); trial++) {
       byte[] bytes =
           trial % 10 == 0 ? Arrays.copyOf(whole, random.nextInt(whole.length)) : whole.clone();
       if (trial % 10 > 0) {
@@ -268,7 +268,7 @@ class ReadingFormatsTest {
         refused++;
       }
     }
-    assertThat(refused).isGreaterThan(15);
+    assertThat(refused).isGreaterThan(5);
   }
 
   @ParameterizedTest

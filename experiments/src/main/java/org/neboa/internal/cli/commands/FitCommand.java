@@ -185,9 +185,7 @@ final class FitCommand extends Subcommand {
               data.source(validation, source.neboa(), terminal()).heldOut("valid", rows));
     }
     if (OutputChecks.forModel(out, source.name(), validation).isFile()) {
-      if (resume
-          && !CheckpointFile.recover(checkpoint())
-          && out.toFile().length() > 0) {
+      if (resume && !CheckpointFile.recover(checkpoint()) && out.toFile().length() > 0) {
         requireFittedTo(rows, ModelFiles.read(out));
       }
       options = options.withCheckpoint(checkpoint(), resume);

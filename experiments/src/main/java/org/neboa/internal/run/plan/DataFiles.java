@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.neboa.Configuration;
 import org.neboa.api.Progress;
@@ -22,7 +23,7 @@ record DataFiles(Configuration configuration, Progress progress) {
       return file::get;
     }
     List<String> parts = List.of(source.text().split(":", 2));
-    Catalogue catalogue = Catalogue.standard(configuration.data(), configuration.cache(), progress);
+    Catalogue catalogue = catalogue();
     if (!parts.get(0).matches("[\\w-]+")) {
       String elsewhere =
           configuration
@@ -45,8 +46,15 @@ record DataFiles(Configuration configuration, Progress progress) {
   private Optional<Path> file(Yaml source) {
     Path beside = source.parsed(source.file()::resolveSibling);
     Optional<Path> inData = configuration.data().map(folder -> source.parsed(folder::resolve));
-    return Optional.of(beside)
-        .filter(Files::isRegularFile)
-        .or(() -> inData.filter(Files::isRegularFile));
+    // A benchmark comes before a folder of its name.
+    Predicate<Path> holdsRows =
+        path ->
+            Files.isRegularFile(path)
+                || (Files.isDirectory(path) && !catalogue().names().contains(source.text()));
+    return Optional.of(beside).filter(holdsRows).or(() -> inData.filter(holdsRows));
+  }
+
+  private Catalogue catalogue() {
+    return Catalogue.standard(configuration.data(), configuration.cache(), progress);
   }
 }

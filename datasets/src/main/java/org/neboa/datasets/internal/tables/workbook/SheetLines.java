@@ -157,7 +157,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
         .filter(cell -> cell != null && cell.getFormula() != null)
         .anyMatch(
             cell ->
-                SummaryRows.summarisesAbove(
+                SummaryRows.summarisesColumn(
                     cell.getFormula(),
                     CellAddress.convertNumToColString(cell.getColumnIndex()),
                     rowNumber));

@@ -1,6 +1,5 @@
 package org.neboa.datasets.internal.tables.workbook;
 
-import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -15,7 +14,7 @@ final class SummaryRows {
   /** A function of a range in one column, or of a column of a named table. */
   private static final Pattern SUMMARY =
       Pattern.compile(
-          "(?:SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|SUBTOTAL)\\((?:\\d+,)?(?:([A-Z]+)\\d+:\\1(\\d+)|\\w*\\[[^\\[\\]@]+])\\)");
+          "(?:SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|SUBTOTAL)\\((?:\\d+,)?(?:([A-Z]+)(\\d{1,7}):\\1(\\d{1,7})|\\w*\\[[^\\[\\]@]+])\\)");
 
   private static final Pattern LABEL = Pattern.compile("(?i)((grand |sub-?)?totals?|sum):?");
 
@@ -25,14 +24,19 @@ final class SummaryRows {
   private final Map<Integer, Double> sums = new HashMap<>();
   private int rows;
 
-  /** Whether a formula sums up the cells above it, given its column's letters and its row. */
-  static boolean summarisesAbove(String formula, String column, long row) {
+  /**
+   * Whether a formula sums up other cells of its own column, given that column's letters and its
+   * row.
+   */
+  static boolean summarisesColumn(String formula, String column, long row) {
     Matcher summary = SUMMARY.matcher(formula.replace("$", "").replace(" ", ""));
-    return summary.matches()
-        && (summary.group(1) == null
-            ? formula.startsWith("SUBTOTAL")
-            : summary.group(1).equals(column)
-                && new BigInteger(summary.group(2)).longValue() < row);
+    if (!summary.matches()) {
+      return false;
+    }
+    return summary.group(1) == null
+        ? formula.startsWith("SUBTOTAL")
+        : summary.group(1).equals(column)
+            && (row < Long.parseLong(summary.group(2)) || row > Long.parseLong(summary.group(3)));
   }
 
   /**
