@@ -148,7 +148,7 @@ public record SpillingReader(
     }
   }
 
-  private static Schema widened(Schema surveyed, List<GrowingColumn> grown) {
+  public static Schema widened(Schema surveyed, List<GrowingColumn> grown) {
     List<Column> columns = grown.stream().map(GrowingColumn::column).toList();
     Map<String, Spelling> spellings = new HashMap<>(surveyed.spellings());
     for (int i = 0; i < columns.size(); i++) {

@@ -1,0 +1,46 @@
+package org.neboa.internal.spark;
+
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Doubles;
+import java.io.Serializable;
+import java.util.Comparator;
+import java.util.List;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+
+/**
+ * Rows as Spark caches and moves them: their cells, row after row. Any serializer takes it.
+ *
+ * <p>Blocks are put in order by {@link #first}, so that no result depends on which task ends first.
+ */
+final class Block implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  /** The number of its first row in the DataFrame, from 0. */
+  final long first;
+
+  private final double[] cells;
+
+  Block(long first, double[] cells) {
+    this.first = first;
+    this.cells = cells;
+  }
+
+  static Block of(long first, Table rows) {
+    return new Block(first, rows.rows() == 0 ? new double[0] : rows.toArray().toDoubles());
+  }
+
+  /** The rows of all the blocks, in order. */
+  static Block joined(Iterable<Block> blocks) {
+    List<Block> sorted =
+        Streams.stream(blocks).sorted(Comparator.comparingLong(block -> block.first)).toList();
+    return new Block(
+        sorted.isEmpty() ? 0 : sorted.get(0).first,
+        Doubles.concat(sorted.stream().map(block -> block.cells).toArray(double[][]::new)));
+  }
+
+  Table table(Schema schema) {
+    int width = schema.width();
+    return Table.computed(schema, cells.length / width, (row, i) -> cells[row * width + i]);
+  }
+}

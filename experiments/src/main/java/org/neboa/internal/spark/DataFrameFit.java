@@ -1,0 +1,218 @@
+package org.neboa.internal.spark;
+
+import com.google.common.base.Throwables;
+import com.google.common.primitives.Doubles;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.neboa.Configuration;
+import org.neboa.FitOptions;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.Suggestion;
+import org.neboa.api.BlanksException;
+import org.neboa.api.CellException;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
+import org.neboa.api.Readings;
+import org.neboa.api.Schema;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.api.internal.FitsBySums;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.TrainingSettings;
+import org.neboa.internal.fitting.TrainingRows;
+import org.neboa.internal.packing.Packing;
+
+/**
+ * Fits a family to a DataFrame: on the driver if it is small, and otherwise across the executors,
+ * from a sample that the driver takes.
+ *
+ * @param family empty for the default
+ * @param mostOnDriver by default, a DataFrame is small unless its table {@link Table#isLarge}
+ * @param trainers how many executors' weights are averaged, for a family trained by gradient
+ */
+public record DataFrameFit(
+    Optional<String> family,
+    Settings settings,
+    TableFormat format,
+    long seed,
+    OptionalLong mostOnDriver,
+    int trainers) {
+  public ModelFile run(Dataset<Row> frame) {
+    try (Neboa neboa =
+        Neboa.open(Configuration.fromEnvironment(System.getenv()).with("seed", seed))) {
+      family.map(neboa::family).ifPresent(named -> named.estimator(settings));
+      return new ModelFile(Packing.pack(fit(new FrameReader(frame), neboa)));
+    } catch (Exception failure) {
+      // Scala throws SparkException without declaring it. A task's refusal is the user's message.
+      for (Throwable cause : Throwables.getCausalChain(failure)) {
+        if (cause instanceof NeboaException refusal) {
+          throw refusal;
+        }
+      }
+      throw failure;
+    }
+  }
+
+  private FittedModel fit(FrameReader frame, Neboa neboa) {
+    System.Logger log = System.getLogger(Neboa.class.getName());
+    Table survey = frame.survey(format, note -> log.log(System.Logger.Level.INFO, note));
+    long count = frame.count();
+    boolean small =
+        mostOnDriver.isPresent()
+            ? count <= mostOnDriver.getAsLong()
+            : !DistributedRows.numbered(count, survey.width()).isLarge();
+    if (small && survey.rows() == count) {
+      return onDriver(survey, neboa);
+    }
+    try (DistributedRows rows = frame.read(survey.schema(), format)) {
+      if (small) {
+        Table all = rows.select(row -> true);
+        FrameReader.requireSameRows(all.rows() == count);
+        return onDriver(all, neboa);
+      }
+      return acrossExecutors(rows, neboa);
+    }
+  }
+
+  private FittedModel onDriver(Table rows, Neboa neboa) {
+    FitOptions options = FitOptions.of(settings);
+    return family
+        .map(name -> neboa.fit(name, options, rows))
+        .orElseGet(() -> neboa.fit(options, rows));
+  }
+
+  private FittedModel acrossExecutors(DistributedRows rows, Neboa neboa) {
+    int most = (int) Math.min(Table.SAMPLE_ROWS, mostOnDriver.orElse(Table.SAMPLE_ROWS));
+    long[] numbers = DistributedRows.spread(rows.count(), rows.schema().width(), most);
+    Table sample = rows.select(row -> Arrays.binarySearch(numbers, row) >= 0);
+    FrameReader.requireSameRows(sample.rows() == numbers.length);
+    Family chosen = neboa.family(family.orElseGet(() -> Suggestion.of(sample).family()));
+    Settings validated =
+        neboa.configuration().settings().with(settings.asMap()).validated(chosen.settings());
+    requireReadable(
+        rows.alignedTo(TrainingRows.withoutEmptyColumns(sample, note -> {}).schema()),
+        chosen.name(),
+        validated);
+    FitOptions options = FitOptions.of(settings);
+    if (chosen instanceof FitsBySums additive) {
+      Estimator whole =
+          (read, context) -> {
+            DistributedRows parts = rows.alignedTo(read.schema());
+            return additive
+                .bySums(validated)
+                .fit(
+                    read,
+                    rows.count(),
+                    question -> sum(parts, chosen.name(), validated, question),
+                    context);
+          };
+      Table declared = withAllStates(sample, rows, chosen, validated);
+      return neboa.fit(chosen.name(), options.forSampleOf(rows.count(), whole), declared);
+    }
+    if (chosen.takesStart() && chosen.settings().contains(TrainingSettings.HOLDOUT)) {
+      WeightAveraging whole = new WeightAveraging(rows, chosen, validated, trainers, neboa);
+      return neboa.fit(
+          chosen.name(),
+          options.withValidation(whole.validation()).forSampleOf(rows.count(), whole),
+          sample);
+    }
+    throw new InputException(
+        "%s is fitted on the driver alone, and the DataFrame has %s rows; fit a sample of it, or raise maxDriverRows"
+            .formatted(chosen.name(), rows.count()));
+  }
+
+  /**
+   * Finds a cell that the family refuses before any training, and while its row's number is known.
+   */
+  private static void requireReadable(DistributedRows rows, String name, Settings settings) {
+    Map<String, String> texts = new LinkedHashMap<>(settings.asMap());
+    rows.map(
+            (part, first) -> {
+              Family family = ModelFile.neboa().family(name);
+              if (!family.withAnyBlanks().contains(BlanksException.Task.FIT)) {
+                BlanksException.refuseAny(
+                    part, BlanksException.Task.FIT, name + " is fitted on complete rows");
+              }
+              try {
+                return family.reads(part, Settings.of(texts)).rows();
+              } catch (CellException fault) {
+                throw fault;
+              } catch (InputException ofAColumn) {
+                // One block cannot tell whether a whole column is at fault. The fit will.
+                return 0;
+              }
+            })
+        .count();
+  }
+
+  private static Named<Array> sum(
+      DistributedRows parts, String family, Settings settings, Named<Array> question) {
+    Map<String, String> texts = new LinkedHashMap<>(settings.asMap());
+    Map<String, byte[]> packed = Packing.pack(question);
+    return parts.sum(
+        (part, first) -> {
+          Neboa neboa = ModelFile.neboa();
+          return ((FitsBySums) neboa.family(family))
+              .bySums(Settings.of(texts))
+              .sums(Packing.arrays(packed), part, neboa.engine());
+        });
+  }
+
+  /** A family that takes whole numbers as labels must know those that the sample lacks. */
+  private static Table withAllStates(
+      Table sample, DistributedRows rows, Family family, Settings settings) {
+    Table filled = TrainingRows.withoutEmptyColumns(sample, note -> {});
+    List<Column> read = family.reads(filled, settings).schema().columns();
+    List<Column> columns = new ArrayList<>(sample.schema().columns());
+    int[] recoded =
+        IntStream.range(0, columns.size())
+            .filter(i -> columns.get(i).isNumeric())
+            .filter(
+                i ->
+                    read.stream()
+                        .anyMatch(
+                            own -> own.name().equals(columns.get(i).name()) && !own.isNumeric()))
+            .toArray();
+    if (recoded.length == 0) {
+      return sample;
+    }
+    double[][] values =
+        rows.map(
+                (part, first) ->
+                    Arrays.stream(recoded)
+                        .mapToObj(i -> distinct(part.known(i)))
+                        .toArray(double[][]::new))
+            .reduce(
+                (some, more) ->
+                    IntStream.range(0, some.length)
+                        .mapToObj(i -> distinct(Arrays.stream(Doubles.concat(some[i], more[i]))))
+                        .toArray(double[][]::new));
+    for (int i = 0; i < recoded.length; i++) {
+      double[] own = values[i];
+      Table all =
+          Table.computed(Schema.of(columns.get(recoded[i])), own.length, (row, only) -> own[row]);
+      columns.set(recoded[i], Readings.asStates(all, family.name()).schema().columns().get(0));
+    }
+    return sample.alignedTo(sample.schema().withColumns(columns));
+  }
+
+  /** One more than the most labels is enough to refuse the column. */
+  private static double[] distinct(DoubleStream values) {
+    return values.distinct().limit(Column.MAX_LABELS + 1).toArray();
+  }
+}

@@ -1,0 +1,177 @@
+package org.neboa.internal.spark;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
+import org.neboa.api.CellException;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.internal.packing.Packing;
+import scala.Tuple2;
+
+/** A table whose rows lie in blocks on the executors. Closing it frees them. */
+final class DistributedRows implements AutoCloseable {
+  /** With more partitions than this, their sums are first added in groups, on the executors. */
+  private static final int MOST_SUMS_COLLECTED = 32;
+
+  /** Work on one block, given the number of its first row. */
+  interface Work<T> extends Serializable {
+    T on(Table rows, long first);
+  }
+
+  /** A test of a row's number. */
+  interface Choice extends LongPredicate, Serializable {}
+
+  private final JavaRDD<Block> blocks;
+  private final long count;
+  private final Schema schema;
+  private final Broadcast<SharedTable> stored;
+  private final Broadcast<SharedTable> shown;
+
+  DistributedRows(JavaRDD<Block> blocks, long count, Schema schema, Broadcast<SharedTable> stored) {
+    this(blocks, count, schema, stored, stored);
+  }
+
+  private DistributedRows(
+      JavaRDD<Block> blocks,
+      long count,
+      Schema schema,
+      Broadcast<SharedTable> stored,
+      Broadcast<SharedTable> shown) {
+    this.blocks = blocks;
+    this.count = count;
+    this.schema = schema;
+    this.stored = stored;
+    this.shown = shown;
+  }
+
+  /**
+   * A table of this shape whose cells are their rows' numbers, cut to the size that one can have.
+   */
+  static Table numbered(long count, int width) {
+    int rows = (int) Math.min(count, Table.MAX_CELLS / width);
+    return Table.computed(
+        Schema.real(width), rows, (row, column) -> Math.floor(row * ((double) count / rows)));
+  }
+
+  /** The numbers of the rows that {@link Table#spread} takes from a table of this shape. */
+  static long[] spread(long count, int width, int most) {
+    return numbered(count, width).spread(most).known(0).mapToLong(row -> (long) row).toArray();
+  }
+
+  /** Runs work on a block, so that an error names its row's place in the whole DataFrame. */
+  static <T> T located(long first, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (CellException fault) {
+      throw new InputException(
+          "row %s, column %s: %s"
+              .formatted(first + fault.row() + 1, Messages.quoted(fault.column()), fault.problem()),
+          fault);
+    } catch (InputException fault) {
+      throw first == 0 ? fault : fault.at("counting from row " + (first + 1));
+    }
+  }
+
+  long count() {
+    return count;
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  SparkContext spark() {
+    return blocks.context();
+  }
+
+  /** The same cached rows, which work sees as {@link Table#alignedTo} gives them. */
+  DistributedRows alignedTo(Schema target) {
+    return new DistributedRows(blocks, count, target, stored, SharedTable.of(target, spark()));
+  }
+
+  <T> JavaRDD<T> map(Work<T> work) {
+    Broadcast<SharedTable> from = stored;
+    Broadcast<SharedTable> to = shown;
+    return blocks.map(
+        block ->
+            located(
+                block.first,
+                () ->
+                    work.on(
+                        block.table(from.value().schema()).alignedTo(to.value().schema()),
+                        block.first)));
+  }
+
+  /** Brings some rows to the driver, in order. */
+  Table select(Choice chosen) {
+    return collect(
+        (rows, first) ->
+            IntStream.range(0, rows.rows()).filter(row -> chosen.test(first + row)).toArray());
+  }
+
+  /** The same, for the rows whose indices work finds in each block. */
+  Table collect(Work<int[]> chosen) {
+    return Block.joined(
+            map((own, first) -> Block.of(first, own.selectRows(chosen.on(own, first)))).collect())
+        .table(schema);
+  }
+
+  /** The sum of every block's arrays. They are added in a fixed order, so a rerun repeats it. */
+  Named<Array> sum(Work<Named<Array>> terms) {
+    JavaRDD<Map<String, byte[]>> sums =
+        map(terms)
+            .mapPartitions(
+                own ->
+                    Streams.stream(own).reduce(DistributedRows::plus).map(Packing::pack).stream()
+                        .iterator());
+    if (sums.getNumPartitions() > MOST_SUMS_COLLECTED) {
+      int groups = (int) Math.sqrt(sums.getNumPartitions());
+      sums =
+          JavaPairRDD.fromJavaRDD(
+                  sums.mapPartitionsWithIndex(
+                      (partition, own) ->
+                          Iterators.transform(own, sum -> new Tuple2<>(partition, sum)),
+                      true))
+              .repartitionAndSortWithinPartitions(new HashPartitioner(groups))
+              .values()
+              .mapPartitions(own -> total(own).map(Packing::pack).stream().iterator());
+    }
+    return total(sums.collect().iterator()).orElseThrow();
+  }
+
+  private static Optional<Named<Array>> total(Iterator<Map<String, byte[]>> sums) {
+    return Streams.stream(sums).map(Packing::arrays).reduce(DistributedRows::plus);
+  }
+
+  private static Named<Array> plus(Named<Array> some, Named<Array> more) {
+    return some.mapNamed(
+        (name, array) -> {
+          double[] sum = array.toDoubles();
+          Array other = more.get(name);
+          Arrays.setAll(sum, i -> sum[i] + other.get(i));
+          return Array.of(array.shape(), sum);
+        });
+  }
+
+  @Override
+  public void close() {
+    blocks.unpersist(false);
+  }
+}

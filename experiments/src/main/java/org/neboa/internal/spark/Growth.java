@@ -1,0 +1,82 @@
+package org.neboa.internal.spark;
+
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.tables.spill.GrowingColumn;
+
+/** What one partition adds to the surveyed columns: new labels, and numbers of a wider kind. */
+final class Growth implements Serializable {
+  private static final long serialVersionUID = 1;
+  private static final Spelling WHOLE = new Spelling("", "", 0, OptionalInt.of(0), "");
+
+  private final String[][] labels;
+
+  /** For each column, numbers that widen it as far as the partition's own did. */
+  private final double[][] examples;
+
+  private Growth(List<GrowingColumn> grown) {
+    this.labels =
+        grown.stream()
+            .map(each -> each.column().labels().toArray(String[]::new))
+            .toArray(String[][]::new);
+    this.examples = grown.stream().map(Growth::examples).toArray(double[][]::new);
+  }
+
+  static List<GrowingColumn> columns(Schema surveyed, boolean[] inferred) {
+    return IntStream.range(0, surveyed.width())
+        .mapToObj(i -> new GrowingColumn(surveyed.columns().get(i), inferred[i]))
+        .toList();
+  }
+
+  static Growth of(Iterator<Map.Entry<Long, Table>> tables, Schema surveyed, boolean[] inferred) {
+    List<GrowingColumn> columns = columns(surveyed, inferred);
+    while (tables.hasNext()) {
+      Table rows = tables.next().getValue();
+      for (int i = 0; i < rows.width(); i++) {
+        observe(columns.get(i).codesIn(rows.schema().columns().get(i)), rows.column(i));
+      }
+    }
+    return new Growth(columns);
+  }
+
+  void applyTo(List<GrowingColumn> columns, Schema surveyed) {
+    for (int i = 0; i < columns.size(); i++) {
+      Column known = surveyed.columns().get(i);
+      List<String> all =
+          Stream.concat(known.labels().stream(), Stream.of(labels[i])).distinct().toList();
+      observe(
+          columns.get(i).codesIn(known.isNumeric() ? known : Column.categorical(known.name(), all)),
+          examples[i]);
+    }
+  }
+
+  @SuppressWarnings("ReturnValueIgnored") // A column grows by giving codes, which are not needed.
+  private static void observe(DoubleUnaryOperator codes, double[] cells) {
+    for (double cell : cells) {
+      codes.applyAsDouble(cell);
+    }
+  }
+
+  private static double[] examples(GrowingColumn grown) {
+    int decimals = grown.widened(WHOLE).mostDecimals().orElse(Spelling.MAX_DECIMALS + 1);
+    double ofType =
+        switch (grown.column().type()) {
+          case INTEGER -> 2;
+          case REAL -> Double.MAX_VALUE;
+          default -> 0;
+        };
+    return grown.column().isNumeric()
+        ? new double[] {ofType, Double.parseDouble("1e-" + decimals)}
+        : new double[0];
+  }
+}

@@ -1,0 +1,149 @@
+package org.neboa.internal.spark;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructType;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.api.TimeFormat;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.TableReader;
+
+/**
+ * Reads a DataFrame's rows under a model's columns. Numbers and times are taken as they are, and
+ * the rest goes through the reader of files, so that a label matches as it would there.
+ */
+final class RowReader {
+  private final Schema model;
+  private final SparkValues values;
+  private final int[] sources;
+  private final int[] textual;
+  private final Optional<TableReader> reader;
+
+  /** The DataFrame may lack the column {@code optional}, which is then blank. */
+  RowReader(StructType frame, Schema model, String optional, SparkValues values) {
+    this.model = model;
+    this.values = values;
+    this.sources = locate(frame, model, optional);
+    this.textual =
+        IntStream.range(0, sources.length)
+            .filter(i -> sources[i] >= 0 && !isDirect(i, frame.fields()[sources[i]].dataType()))
+            .toArray();
+    List<Column> columns = Arrays.stream(textual).mapToObj(model.columns()::get).toList();
+    this.reader =
+        columns.isEmpty()
+            ? Optional.empty()
+            : Optional.of(
+                new TableReader(TableFormat.DETECTED, note -> {})
+                    .forModel(new Schema(columns, true, model.threshold(), List.of())));
+  }
+
+  /** For each of the model's columns, its index in the DataFrame, or -1. */
+  static int[] locate(StructType frame, Schema model, String optional) {
+    List<String> names = List.of(frame.fieldNames());
+    int[] sources = model.names().stream().mapToInt(name -> indexOf(name, names)).toArray();
+    int[] byName = sources;
+    if (IntStream.range(0, byName.length)
+        .anyMatch(i -> byName[i] < 0 && !model.names().get(i).equals(optional))) {
+      // A model of a file with no header goes by position. For any other, this names what is
+      // missing.
+      sources = model.locateIn(Schema.binary(names));
+    }
+    for (int source : sources) {
+      if (source >= 0) {
+        SparkValues.requireFlat(frame.fields()[source]);
+      }
+    }
+    return sources;
+  }
+
+  /** As in Spark, case does not matter unless it tells two columns apart. */
+  static int indexOf(String name, List<String> names) {
+    Predicate<String> matches =
+        names.contains(name) ? name::equals : other -> other.strip().equalsIgnoreCase(name);
+    int[] found =
+        IntStream.range(0, names.size()).filter(i -> matches.test(names.get(i))).toArray();
+    if (found.length > 1) {
+      throw new InputException(
+          "the DataFrame has %s columns named %s; keep one"
+              .formatted(found.length, Messages.quoted(name)));
+    }
+    return found.length == 0 ? -1 : found[0];
+  }
+
+  int source(int column) {
+    return sources[column];
+  }
+
+  /**
+   * The table's columns are the model's, widened to hold any label or number that the model has no
+   * place for. What such a cell means is for the model to say.
+   *
+   * @param first the number of the first row, from 0, for messages
+   */
+  Table read(List<Row> rows, long first) {
+    int width = model.width();
+    double[] cells = new double[rows.size() * width];
+    List<Column> columns = new ArrayList<>(model.columns());
+    int[] from = Arrays.stream(textual).map(i -> sources[i]).toArray();
+    List<String> names = Arrays.stream(textual).mapToObj(i -> columns.get(i).name()).toList();
+    Optional<Table> text =
+        reader.map(
+            own -> new FrameSource(names, from, rows, row -> first + row, values).readBy(own));
+    for (int i = 0; i < width; i++) {
+      int at = Arrays.binarySearch(textual, i);
+      if (at >= 0) {
+        columns.set(i, text.orElseThrow().schema().columns().get(at));
+        for (int row = 0; row < rows.size(); row++) {
+          cells[row * width + i] = text.orElseThrow().get(row, at);
+        }
+      } else {
+        columns.set(i, readDirectly(i, rows, first, cells));
+      }
+    }
+    return Table.computed(
+        model.withColumns(columns), rows.size(), (row, i) -> cells[row * width + i]);
+  }
+
+  private boolean isDirect(int index, DataType type) {
+    Column column = model.columns().get(index);
+    return column.notation().time().isPresent()
+        ? SparkValues.isTime(type)
+        : column.isNumeric() && type instanceof NumericType && model.threshold().isEmpty();
+  }
+
+  private Column readDirectly(int index, List<Row> rows, long first, double[] cells) {
+    Column column = model.columns().get(index);
+    TimeFormat time = column.notation().time().orElse(null);
+    for (int row = 0; row < rows.size(); row++) {
+      Object value = sources[index] < 0 ? null : rows.get(row).get(sources[index]);
+      double cell = time == null ? SparkValues.number(value) : values.ticks(value, time);
+      if (Double.isInfinite(cell)) {
+        throw new InputException(
+            "row %s, column %s: %s is not a finite number; correct it or make it null"
+                .formatted(first + row + 1, Messages.quoted(column.name()), cell));
+      }
+      if (!column.holds(cell)) {
+        column =
+            new Column(
+                column.name(),
+                Column.Type.holding(DoubleStream.of(cell)),
+                List.of(),
+                column.notation());
+      }
+      cells[row * model.width() + index] = cell;
+    }
+    return column;
+  }
+}

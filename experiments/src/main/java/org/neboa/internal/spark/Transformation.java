@@ -1,0 +1,195 @@
+package org.neboa.internal.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import org.neboa.FittedModel;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.internal.monitoring.AnyValues;
+
+/**
+ * What {@code transform} adds to a DataFrame, and the fills that it makes there.
+ *
+ * @param columns the name of each column to add
+ * @param fill {@code none}, {@code best} or {@code draw}
+ * @param target the column to predict, or nothing
+ */
+public record Transformation(
+    Map<Answer, String> columns,
+    String fill,
+    String target,
+    double falseAlarmRate,
+    double interval,
+    long seed)
+    implements Serializable {
+  /** A column that can be added. */
+  public enum Answer {
+    SCORE,
+    KIND,
+    ANOMALY,
+    PREDICTION,
+    UNCERTAINTY
+  }
+
+  private static final int BLOCK_CELLS = 100_000;
+
+  /** The DataFrame's columns and then the added ones. Before a fit there is no model to check. */
+  public StructType schema(StructType input, Optional<ModelFile> file) {
+    file.ifPresent(model -> RowReader.locate(input, model.model().schema(), target));
+    StructType output = input;
+    for (Map.Entry<Answer, String> added : columns.entrySet()) {
+      if (Stream.of(output.fieldNames()).anyMatch(added.getValue()::equalsIgnoreCase)) {
+        throw new InputException(
+            "the DataFrame already has a column %s; drop it, or give the new one another name"
+                .formatted(Messages.quoted(added.getValue())));
+      }
+      output =
+          output.add(
+              added.getValue(), Answers.typeOf(added.getKey(), () -> predictedType(input, file)));
+    }
+    return output;
+  }
+
+  /** That of the target's column, except that a mean of any numbers is a double. */
+  private DataType predictedType(StructType input, Optional<ModelFile> file) {
+    Optional<Schema> model = file.map(own -> own.model().schema());
+    int at =
+        model
+            .map(own -> RowReader.locate(input, own, target)[own.indexOf(target)])
+            .orElseGet(() -> RowReader.indexOf(target, List.of(input.fieldNames())));
+    DataType type =
+        at >= 0
+            ? input.fields()[at].dataType()
+            : model
+                .map(own -> SparkValues.typeOf(own, own.indexOf(target)))
+                .orElseThrow(
+                    () ->
+                        new InputException(
+                            Messages.unknown("column", target, List.of(input.fieldNames()))));
+    return type instanceof NumericType ? DataTypes.DoubleType : type;
+  }
+
+  public Dataset<Row> apply(Dataset<Row> frame, ModelFile file) {
+    SparkSession spark = frame.sparkSession();
+    StructType output = schema(frame.schema(), Optional.of(file));
+    // What every task would refuse is refused here, at once.
+    if (columns.containsKey(Answer.ANOMALY)) {
+      requireNonNull(file.model().anomalies(Table.blank(file.model().schema(), 0), falseAlarmRate));
+    }
+    if (fills()) {
+      requireNonNull(
+          file.model().impute(Table.blank(file.model().schema(), 0), FittedModel.Fill.DRAW));
+    }
+    Task task =
+        new Task(
+            this,
+            file.broadcast(spark.sparkContext()),
+            frame.schema(),
+            output,
+            SparkValues.of(spark));
+    if (!fills() || frame.isStreaming()) {
+      return frame.mapPartitions(
+          (MapPartitionsFunction<Row, Row>) rows -> task.run(rows, 0), Encoders.row(output));
+    }
+    // Random draws go by a row's number, so the rows before each partition are counted first.
+    JavaRDD<Row> rows = frame.javaRDD();
+    long[] starts = FrameReader.starts(rows);
+    return spark.createDataFrame(
+        rows.mapPartitionsWithIndex((partition, own) -> task.run(own, starts[partition]), true),
+        output);
+  }
+
+  private boolean fills() {
+    return !fill.equals("none");
+  }
+
+  /** The work on one partition, which holds one block of rows at a time. */
+  private record Task(
+      Transformation asked,
+      Broadcast<ModelFile> file,
+      StructType input,
+      StructType output,
+      SparkValues values)
+      implements Serializable {
+    Iterator<Row> run(Iterator<Row> rows, long rowsBefore) {
+      Schema model = file.value().model().schema();
+      boolean takesAnyNumber = asked.columns.containsKey(Answer.ANOMALY) || !asked.target.isEmpty();
+      RowReader reader =
+          new RowReader(
+              input, takesAnyNumber ? AnyValues.lenient(model) : model, asked.target, values);
+      AtomicLong next = new AtomicLong(rowsBefore);
+      int size = Math.max(256, Math.min(4096, Integer.highestOneBit(BLOCK_CELLS / input.size())));
+      return Iterators.concat(
+          Iterators.transform(
+              Iterators.partition(rows, size),
+              block -> answer(block, next.getAndAdd(block.size()), reader).iterator()));
+    }
+
+    private List<Row> answer(List<Row> block, long first, RowReader reader) {
+      Table table = reader.read(block, first);
+      int width = input.size();
+      @Nullable Object[][] cells = new Object[block.size()][width + asked.columns.size()];
+      for (int row = 0; row < cells.length; row++) {
+        for (int i = 0; i < width; i++) {
+          cells[row][i] = block.get(row).get(i);
+        }
+      }
+      Answers answers = new Answers(asked, file.value().model(), table, values);
+      int at = width;
+      for (Answer answer : asked.columns.keySet()) {
+        DataType type = output.fields()[at].dataType();
+        List<@Nullable Object> column =
+            DistributedRows.located(first, () -> answers.of(answer, type));
+        for (int row = 0; row < cells.length; row++) {
+          cells[row][at] = column.get(row);
+        }
+        at++;
+      }
+      if (asked.fills() && table.hasBlanks()) {
+        fill(cells, table, first, reader);
+      }
+      return Stream.of(cells).map(RowFactory::create).toList();
+    }
+
+    private void fill(@Nullable Object[][] cells, Table table, long first, RowReader reader) {
+      FittedModel.Fill how = FittedModel.Fill.valueOf(asked.fill.toUpperCase(Locale.ROOT));
+      Table filled =
+          DistributedRows.located(
+              first, () -> file.value().model().impute(table, how, asked.seed, first));
+      for (int i = 0; i < table.width(); i++) {
+        int source = reader.source(i);
+        for (int row = 0; source >= 0 && row < cells.length; row++) {
+          if (Double.isNaN(table.get(row, i))) {
+            cells[row][source] =
+                values.value(
+                    filled.schema(), i, filled.get(row, i), input.fields()[source].dataType());
+          }
+        }
+      }
+    }
+  }
+}
