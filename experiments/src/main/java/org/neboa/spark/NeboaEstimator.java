@@ -127,6 +127,8 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
 
   @Override
   public NeboaModel fit(Dataset<?> dataset) {
+    // A column that could not be added is refused before the fit, not after it.
+    transformSchema(dataset.schema());
     Dataset<Row> rows = dataset.toDF();
     String[] chosen = getOrDefault(inputCols());
     if (chosen.length > 0) {

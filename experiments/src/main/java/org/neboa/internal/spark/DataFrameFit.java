@@ -45,6 +45,7 @@ import org.neboa.internal.packing.Packing;
  * @param mostOnDriver by default, a DataFrame is small unless its table {@link Table#isLarge}
  * @param trainers how many executors' weights are averaged, for a family trained by gradient
  */
+@SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 public record DataFrameFit(
     Optional<String> family,
     Settings settings,

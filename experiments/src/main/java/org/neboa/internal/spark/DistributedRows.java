@@ -26,6 +26,7 @@ import org.neboa.internal.packing.Packing;
 import scala.Tuple2;
 
 /** A table whose rows lie in blocks on the executors. Closing it frees them. */
+@SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 final class DistributedRows implements AutoCloseable {
   /** With more partitions than this, their sums are first added in groups, on the executors. */
   private static final int MOST_SUMS_COLLECTED = 32;

@@ -26,6 +26,7 @@ import org.neboa.internal.run.FitJob;
 import org.neboa.internal.run.SparkSubmit;
 
 /** The Spark application behind {@code neboa run --spark}: a task for each fit. */
+@SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 public final class ExperimentDriver {
   /** Each fit is a job of its own, so that its result is kept as soon as it ends. */
   private static final int MOST_JOBS_AT_ONCE = 512;

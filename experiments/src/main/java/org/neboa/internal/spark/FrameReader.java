@@ -29,6 +29,7 @@ import org.neboa.datasets.internal.tables.spill.GrowingColumn;
  * Reads a DataFrame for a fit. Its columns' types are worked out from some of its rows, as a typed
  * file's are, and then widened to hold the others.
  */
+@SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 final class FrameReader {
   private static final int SURVEYED_CELLS = 300_000;
   private static final int LEAST_SURVEYED_ROWS = 1000;

@@ -5,8 +5,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
-import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -40,7 +40,7 @@ public final class ModelFile implements Serializable {
   public static synchronized Neboa neboa() {
     if (shared == null) {
       TaskContext task = TaskContext.get();
-      int threads = task == null ? SparkEnv.get().conf().getInt("spark.task.cpus", 1) : task.cpus();
+      int threads = task != null ? task.cpus() : new SparkConf().getInt("spark.task.cpus", 1);
       shared =
           Neboa.open(
               Configuration.defaults().with("threads", threads).withEnvironment(System.getenv()),

@@ -38,6 +38,7 @@ import scala.Tuple2;
  * and makes a pass over a shard, and the mean of their checkpoints is the next. So the optimiser's
  * moments are averaged with the weights, and the learning rate falls once over the whole fit.
  */
+@SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 final class WeightAveraging implements Estimator {
   private static final int LEAST_SHARD_ROWS = 25;
   private static final int MOST_VALIDATED = 5000;
