@@ -59,7 +59,7 @@ class PublicSurfaceTest {
             type ->
                 type.getName()
                     .matches(
-                        "org\\.neboa\\.((api|api\\.tensor|api\\.network|domain|domain\\.nn|spark)\\.)?[\\w$]+"))
+                        "org\\.neboa\\.((api|api\\.tensor|api\\.network|domain|domain\\.nn)\\.)?[\\w$]+"))
         .<Class<?>>map(ClassPath.ClassInfo::load)
         .filter(PublicSurfaceTest::isVisible)
         .sorted(Comparator.comparing(Class::getName))
