@@ -99,14 +99,14 @@ public final class TrainingSettings {
   /** A small table needs many epochs to make this many updates. */
   private static final int LEAST_UPDATES = 4000;
 
-  /** A large table gets fewer epochs than usual: enough to see this many rows. */
-  private static final int ENOUGH_ROWS = 20_000_000;
+  /** A large table gets fewer epochs than usual: enough to see about this many rows. */
+  private static final double ENOUGH_ROWS = 20_000_000;
 
   private TrainingSettings() {}
 
   static Settings withFewerEpochsIfLarge(Settings settings, Table train) {
     return train.isLarge()
-        ? settings.suggest(EPOCHS, Math.min(20, (ENOUGH_ROWS - 1) / train.rows() + 1))
+        ? settings.suggest(EPOCHS, Math.max(1, Math.min(20, Math.round(ENOUGH_ROWS / train.rows()))))
         : settings;
   }
 
