@@ -8,10 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Classifier;
 import org.neboa.api.Family;
+import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.Provenance;
@@ -22,6 +23,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.io.Sha256;
+import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.internal.scoring.UnseenLabels;
 
@@ -39,6 +41,15 @@ record Continuation(FittedModel old, OptionalInt remembered) {
   /** These suited the number of the old rows, and are chosen again. */
   private static final List<Setting<?>> BY_ROWS =
       List.of(TrainingSettings.EPOCHS, TrainingSettings.PATIENCE);
+
+  /** At the rate of a first fit, Adam undoes much of what the weights had learned. */
+  private static final double HIGHEST_RATE = 0.001;
+
+  /** With fewer new rows, too few would be held out to judge the epochs by. */
+  private static final int LEAST_TO_SPLIT = 100;
+
+  /** The rows to train on, and the new ones that are held out, if any. */
+  record Rows(Table train, Optional<Table> validation) {}
 
   Snapshot snapshot() {
     return old.model().snapshot();
@@ -73,6 +84,13 @@ record Continuation(FittedModel old, OptionalInt remembered) {
     BY_ROWS.stream()
         .filter(family.settings()::contains)
         .forEach(setting -> kept.remove(setting.name()));
+    if ("adamw".equals(kept.get("optimiser"))
+        && !own.settings().isAuto(TrainingSettings.LEARNING_RATE)) {
+      kept.put(
+          TrainingSettings.LEARNING_RATE.name(),
+          Double.toString(
+              Math.min(HIGHEST_RATE, own.settings().get(TrainingSettings.LEARNING_RATE))));
+    }
     Settings settings = Settings.of(kept).with(changes.asMap()).validated(family.settings());
     for (String name : changes.asMap().keySet()) {
       String before = kept.get(name);
@@ -87,20 +105,38 @@ record Continuation(FittedModel old, OptionalInt remembered) {
     return settings;
   }
 
-  /** The new rows under the old model's columns, and then the drawn ones. */
-  Table rows(Table given, Family family, long seed, Neboa neboa) {
-    Table rows = aligned(given, family, neboa.progress());
+  /**
+   * The new rows under the old model's columns, and then the drawn ones. Only new rows are held
+   * out, since drawn ones would always favour the model that drew them.
+   */
+  Rows rows(Table given, Settings settings, boolean hasValidation, Neboa neboa) {
+    Table rows = withKnownLabels(given, neboa.progress());
+    long seed = neboa.configuration().seed();
     int count = remembered.orElse((int) Math.min(oldRows(), MOST_DRAWN_CELLS / rows.width()));
     neboa
         .progress()
         .note(
             "Going on from a model, with %s and %s drawn from it to stand for its own."
                 .formatted(Messages.count(rows.rows(), "new row"), count));
-    if (count == 0) {
-      return rows;
-    }
+    Optional<Split> split =
+        Optional.of(rows)
+            .filter(
+                all ->
+                    !hasValidation
+                        && all.rows() >= LEAST_TO_SPLIT
+                        && label().isEmpty()
+                        && settings.asMap().containsKey(TrainingSettings.HOLDOUT.name()))
+            .map(
+                all ->
+                    Split.of(
+                        all,
+                        new FitContext(neboa.engine(), seed).withProgress(neboa.progress()),
+                        settings));
+    Table train = split.map(Split::train).orElse(rows);
     long own = Randomness.of(seed).branch("remembered").seed().toLongs()[0];
-    return rows.followedBy(old.sample(count, own).alignedTo(rows.schema()));
+    return new Rows(
+        count == 0 ? train : train.followedBy(old.sample(count, own)),
+        split.map(Split::validation));
   }
 
   /** How many rows the old model was fitted to, or 0 if its parameters were given. */
@@ -119,25 +155,27 @@ record Continuation(FittedModel old, OptionalInt remembered) {
             .getBytes(StandardCharsets.UTF_8));
   }
 
-  /** The model has no place for a new label, so its cell counts as blank if the family allows. */
-  private Table aligned(Table given, Family family, Progress progress) {
+  /**
+   * The model has no place for a new label. As a blank, it would teach that the cell is missing.
+   */
+  private Table withKnownLabels(Table given, Progress progress) {
     UnseenLabels unseen = UnseenLabels.in(given, old.schema(), "");
     List<String> found = unseen.descriptions();
-    boolean newClass =
-        UnseenLabels.in(given, old.schema(), label().orElse("")).descriptions().size()
-            < found.size();
-    if (newClass
-        || (!found.isEmpty() && !family.withAnyBlanks().contains(BlanksException.Task.FIT))) {
-      throw new InputException(
-          String.join(". ", found)
-              + ", and its labels are fixed; leave those rows out, or fit afresh");
+    Table rows = unseen.blanked().alignedTo(old.schema());
+    if (!found.isEmpty()) {
+      rows =
+          rows.selectRows(
+              IntStream.range(0, given.rows()).filter(row -> unseen.count(row) == 0).toArray());
     }
     found.forEach(
         line ->
             progress.note(
                 line
-                    + "; its labels are fixed, so those cells count as blank. A fit afresh would learn them."));
-    return unseen.blanked().alignedTo(old.schema());
+                    + ". Its labels are fixed, so those rows are left out; a fit afresh would learn them."));
+    if (rows.rows() == 0) {
+      throw new InputException("no new row has only labels that the model knows; fit afresh");
+    }
+    return rows;
   }
 
   private Snapshot ofOneClass() {

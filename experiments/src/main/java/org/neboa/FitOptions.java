@@ -73,8 +73,8 @@ public final class FitOptions {
 
   /**
    * Goes on from a model, keeping its family, columns and settings. The new rows are joined by rows
-   * drawn from it, as many as it was fitted to, up to 2 million cells. A label that it has not seen
-   * counts as a blank cell, or is refused if the family takes no blanks.
+   * drawn from it, as many as it was fitted to, up to 2 million cells. Rows with a label that it
+   * has not seen are left out, with a note.
    */
   public FitOptions from(FittedModel model) {
     return changed(copy -> copy.start = Optional.of(model));

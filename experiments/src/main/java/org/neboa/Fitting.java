@@ -52,9 +52,11 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
             .elsewhere
             .map(FitOptions.Elsewhere::estimator)
             .orElseGet(() -> family.estimator(settings));
+    Optional<Continuation.Rows> joined =
+        from.map(old -> old.rows(rows, settings, options.validation.isPresent(), neboa));
     Table spelled =
-        from.isPresent()
-            ? from.get().rows(rows, family, configuration.seed(), neboa)
+        joined.isPresent()
+            ? joined.get().train()
             : options.keepsSpelling || family.keepsSpelling()
                 ? rows.alignedTo(rows.schema().keepingSpelling())
                 : rows;
@@ -65,7 +67,10 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
                 column -> given.schema().names().get(given.schema().indexOf(column)));
     TrainingRows train = TrainingRows.of(spelled, family, settings, label);
     Optional<Table> validation =
-        options.validation.map(held -> validation(held, train.table().schema()));
+        options
+            .validation
+            .or(() -> joined.flatMap(Continuation.Rows::validation))
+            .map(held -> validation(held, train.table().schema()));
     String checksum = Sha256.of(train.table());
     Checkpoints checkpoints =
         options.checkpoint.isPresent()

@@ -90,6 +90,21 @@ class ContinuationTest {
   }
 
   @Test
+  void rowsWithANewLabelAreLeftOut() {
+    FittedModel old =
+        NEBOA.fit("bayes-net", Settings.of("smoothing", 1), labels(List.of("a", "b"), 5, 5));
+
+    FittedModel next =
+        NEBOA.fit(
+            FitOptions.of(Settings.defaults()).from(old).remembering(0),
+            labels(List.of("b", "c"), 8, 30));
+
+    assertThat(next.schema()).isEqualTo(old.schema());
+    assertThat(Math.exp(next.score(labels(List.of("a", "b"), 1, 0)).logDensity(0)))
+        .isCloseTo(0.1, within(1e-12));
+  }
+
+  @Test
   void aClassifierGoesOnClassByClass() {
     Table rows = SmallTables.narrow(NEBOA.family("nade"), Settings.defaults(), 1).get("bits");
     FittedModel old =
@@ -108,8 +123,8 @@ class ContinuationTest {
     FittedModel nade = NEBOA.fit("nade", Settings.of("epochs", 1), rows);
     FitOptions from = FitOptions.of(Settings.of("epochs", 1)).from(nade);
 
-    assertThatThrownBy(() -> NEBOA.fit(from, labels(List.of("a", "c"), 30, 10)))
-        .hasMessageContainingAll("'c'", "10 rows", "fit afresh");
+    assertThatThrownBy(() -> NEBOA.fit(from, labels(List.of("a", "c"), 0, 10)))
+        .hasMessageContaining("fit afresh");
     assertThatThrownBy(() -> NEBOA.fit("made", from, rows))
         .hasMessageContaining("from a nade model");
     assertThatThrownBy(() -> NEBOA.fit(FitOptions.of(Settings.of("hidden", 3)).from(nade), rows))

@@ -106,7 +106,8 @@ public final class TrainingSettings {
 
   static Settings withFewerEpochsIfLarge(Settings settings, Table train) {
     return train.isLarge()
-        ? settings.suggest(EPOCHS, Math.max(1, Math.min(20, Math.round(ENOUGH_ROWS / train.rows()))))
+        ? settings.suggest(
+            EPOCHS, Math.max(1, Math.min(20, Math.round(ENOUGH_ROWS / train.rows()))))
         : settings;
   }
 

@@ -122,9 +122,9 @@ class StreamingTest {
     run.succeeded();
     assertThat(run.err())
         .contains(
-            "3 new rows and 399 drawn",
+            "2 new rows and 399 drawn",
             "('z')",
-            "count as blank",
+            "those rows are left out",
             "'b' is outside the model's range in 1 row",
             "dropped: a <= b")
         .doesNotContain("Rule: a <= b");
