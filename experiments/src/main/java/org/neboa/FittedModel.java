@@ -175,8 +175,8 @@ public final class FittedModel {
 
   /** How unexpected each cell is, as in {@link Explainer#surprises}, under the model's columns. */
   public Array surprises(Table rows) {
-    as(Explainer.class, "cannot name surprising columns");
-    return withScorer(scorer -> scorer.surprises(rows));
+    Explainer explainer = as(Explainer.class, "cannot name surprising columns");
+    return withScorer(scorer -> scorer.surprises(rows, Optional.of(explainer)));
   }
 
   /**

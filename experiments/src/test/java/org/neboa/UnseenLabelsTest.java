@@ -2,17 +2,16 @@ package org.neboa;
 
 import static java.lang.Double.NaN;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.neboa.api.CellException;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Kind;
@@ -102,12 +101,12 @@ class UnseenLabelsTest {
   }
 
   @Test
-  void aFillThatNeedsTheCellIsRefusedByName() {
-    Table rows = later(new double[][] {{NEW, NaN, NaN}, {NEW, 1, NaN}});
+  void aFillSumsTheCellOutEvenBeforeAKnownOne() {
+    Table rows = later(Collections.nCopies(500, new double[] {NEW, 1, NaN}).toArray(double[][]::new));
 
-    assertThatThrownBy(() -> nade.impute(rows, FittedModel.Fill.DRAW))
-        .isInstanceOf(CellException.class)
-        .hasMessageStartingWith("row 2, column 'a': the label 'new' is new to the model");
+    assertThat(nade.impute(rows, FittedModel.Fill.DRAW).known(2).average().orElseThrow())
+        .isCloseTo(
+            (p(nade, 0, 1, 1) + p(nade, 1, 1, 1)) / (p(nade, 0, 1, NaN) + p(nade, 1, 1, NaN)), within(0.07));
   }
 
   private static double p(FittedModel model, double... row) {

@@ -1,5 +1,7 @@
 package org.neboa.api.internal;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -44,6 +46,15 @@ public final class Messages {
     return value == Math.rint(value) && Math.abs(value) <= 0x1p53
         ? Long.toString((long) value)
         : Double.toString(value);
+  }
+
+  /** A number for reading: four significant digits, or all those before the point. */
+  public static String significant(double value) {
+    if (!Double.isFinite(value) || Math.abs(value) >= 1000) {
+      return number(Math.rint(value));
+    }
+    BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(4)).stripTrailingZeros();
+    return rounded.scale() < 0 ? rounded.toPlainString() : rounded.toString().replace('E', 'e');
   }
 
   /** For example, {@code 1 row} or {@code 2 rows}. */

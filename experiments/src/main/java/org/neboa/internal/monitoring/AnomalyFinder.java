@@ -29,13 +29,9 @@ public record AnomalyFinder(Reference reference, RowScorer scorer) {
       return List.of();
     }
     Table rows = AnyValues.inOrderOf(schema, given);
-    Oddities all = Oddities.of(scorer, Neighbours.restore(reference.arrays()), rows);
-    Oddities scored =
-        reference.hasOddities()
-            ? all
-            : new Oddities(all.unlikeliness(), all.distances(), new double[all.surprises().length]);
+    Oddities all = Oddities.of(scorer, Neighbours.restore(reference.arrays()), reference.isExplained(), rows);
     double[] scores =
-        IntStream.range(0, rows.rows()).mapToDouble(r -> scale.score(scored, r)).toArray();
+        IntStream.range(0, rows.rows()).mapToDouble(r -> scale.score(all, r)).toArray();
     int[] flagged =
         IntStream.range(0, rows.rows()).filter(r -> scale.pValue(scores[r]) <= rate).toArray();
     Table known =

@@ -8,11 +8,13 @@ import java.util.stream.IntStream;
  * Joins a row's {@link Oddities} into one score, and ranks that among the held-out rows' scores:
  *
  * <pre>
- * score = rarity(-log-density) + rarity(distance) + rarity(the largest excess of a cell)
+ * score = rarity(the sum of the cells' surprises) + rarity(distance) + rarity(a cell's largest excess)
  * </pre>
  *
- * <p>That is Fisher's way of joining tests. The density finds unlikely combinations, the distance
- * finds rows far from all others, and the cells find one wrong value among many right ones.
+ * <p>That is Fisher's way of joining tests. The sum finds unlikely combinations, the distance finds
+ * rows far from all others, and the excess finds one wrong value among many right ones. Minus the
+ * log-density stands in for the sum where a model gives no surprises. It is the second choice, since
+ * a row that sits on a few point masses has a high density however strange it is.
  */
 final class AnomalyScale {
   /** A cell's excess is its surprise less this quantile of its column's held-out surprises. */
@@ -21,7 +23,8 @@ final class AnomalyScale {
   private static final double TIE = 1e-3;
 
   private final double[] usualSurprises;
-  private final Rarity unlikeliness;
+  private final boolean hasSurprises;
+  private final Rarity ofWhole;
   private final Rarity distance;
   private final Rarity excess;
   private final double[] heldOutExcesses;
@@ -34,7 +37,8 @@ final class AnomalyScale {
             .mapToDouble(i -> Rarity.quantile(heldOut.surprisesOf(i), USUAL))
             .toArray();
     this.heldOutExcesses = rows(heldOut).mapToDouble(r -> largestExcess(heldOut, r)).toArray();
-    this.unlikeliness = new Rarity(heldOut.unlikeliness());
+    this.hasSurprises = Arrays.stream(heldOut.surprises()).anyMatch(nats -> nats > 0);
+    this.ofWhole = new Rarity(rows(heldOut).mapToDouble(r -> whole(heldOut, r)).toArray());
     this.distance = new Rarity(heldOut.distances());
     this.excess = new Rarity(heldOutExcesses);
     this.heldOutScores = rows(heldOut).mapToDouble(r -> score(heldOut, r)).sorted().toArray();
@@ -42,7 +46,7 @@ final class AnomalyScale {
   }
 
   double score(Oddities rows, int r) {
-    return unlikeliness.of(rows.unlikeliness()[r])
+    return ofWhole.of(whole(rows, r))
         + distance.of(rows.distances()[r])
         + excess.of(largestExcess(rows, r));
   }
@@ -71,6 +75,11 @@ final class AnomalyScale {
   double[] notableSurprises(double rate) {
     double margin = Rarity.quantile(heldOutExcesses, 1 - rate) + TIE;
     return Arrays.stream(usualSurprises).map(usual -> usual + margin).toArray();
+  }
+
+  private double whole(Oddities rows, int r) {
+    int D = usualSurprises.length;
+    return hasSurprises ? Arrays.stream(rows.surprises(), r * D, (r + 1) * D).sum() : rows.unlikeliness()[r];
   }
 
   private double largestExcess(Oddities rows, int r) {

@@ -1,7 +1,5 @@
 package org.neboa.internal.monitoring;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -14,7 +12,6 @@ import java.util.Optional;
 import java.util.function.ToDoubleBiFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
-import org.neboa.api.Explainer;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Shift;
@@ -55,7 +52,7 @@ public final class Comparisons {
   }
 
   public static Comparisons of(Reference reference, RowScorer scorer, Table given) {
-    if (!reference.hasOddities()) {
+    if (!reference.arrays().has(Histogram.ARRAY)) {
       throw new InputException(
           "this model keeps no summary of its training rows to compare with; fit it again, without --no-percentiles, and with the orderings that will score");
     }
@@ -66,7 +63,7 @@ public final class Comparisons {
     }
     Table rows = AnyValues.inOrderOf(schema, given);
     Oddities heldOut = reference.oddities(D);
-    Oddities batch = Oddities.of(scorer, Neighbours.NONE, rows);
+    Oddities batch = Oddities.of(scorer, Neighbours.NONE, reference.isExplained(), rows);
     List<Histogram> before = new ArrayList<>(Histogram.restore(reference.arrays(), schema));
     List<Histogram> now = new ArrayList<>();
     IntStream.range(0, D).forEach(i -> now.add(before.get(i).counting(values(rows, i, schema))));
@@ -80,7 +77,7 @@ public final class Comparisons {
       before.add(Histogram.of(false, cuts, usual));
       now.add(Histogram.of(false, cuts, i < D ? batch.surprisesOf(i) : batch.unlikeliness()));
     }
-    return new Comparisons(schema, scorer.model() instanceof Explainer, before, now);
+    return new Comparisons(schema, reference.isExplained(), before, now);
   }
 
   /** A label as the model's index of it, or -1 if it is unseen. */
@@ -176,7 +173,7 @@ public final class Comparisons {
     List<ShareTest> tests = new ArrayList<>();
     List<String> names = new ArrayList<>();
     for (int bin = 0; bin < then.marks().length; bin++) {
-      String nats = shown(aspect == Shift.Aspect.ROWS ? -then.marks()[bin] : then.marks()[bin]);
+      String nats = Messages.significant(aspect == Shift.Aspect.ROWS ? -then.marks()[bin] : then.marks()[bin]);
       names.add((aspect == Shift.Aspect.ROWS ? "from " : "up to ") + nats);
       tests.add(
           new ShareTest(
@@ -234,13 +231,7 @@ public final class Comparisons {
   }
 
   private static String shown(Column column, double mean) {
-    return column.notation().time().isPresent() ? column.spell(mean) : shown(mean);
-  }
-
-  private static String shown(double value) {
-    return Double.isFinite(value)
-        ? BigDecimal.valueOf(value).round(new MathContext(4)).stripTrailingZeros().toPlainString()
-        : Messages.number(value);
+    return column.notation().time().isPresent() ? column.spell(mean) : Messages.significant(mean);
   }
 
   private static String percent(double share) {

@@ -23,6 +23,8 @@ import org.neboa.api.tensor.Randomness;
  * @param sum of the known values
  */
 record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
+  static final String ARRAY = "histograms";
+
   private static final double[] QUANTILES = {
     0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99
   };
@@ -87,7 +89,7 @@ record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
     return Arrays.stream(counts, ofLabels ? bin : 0, bin + 1).sum();
   }
 
-  /** For each column, a line of its marks, its counts and its sum, after their length. */
+  /** For each column in turn: the number of its marks, the marks, the counts and the sum. */
   static Named<Array> toArrays(List<Histogram> all) {
     DoubleStream.Builder packed = DoubleStream.builder();
     for (Histogram own : all) {
@@ -96,12 +98,12 @@ record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
       Arrays.stream(own.counts).asDoubleStream().forEach(packed);
       packed.add(own.sum);
     }
-    return Named.of("histograms", Array.vector(packed.build().toArray()));
+    return Named.of(ARRAY, Array.vector(packed.build().toArray()));
   }
 
   static List<Histogram> restore(Named<Array> saved, Schema schema) {
     PrimitiveIterator.OfDouble packed =
-        Arrays.stream(saved.get("histograms").toDoubles()).iterator();
+        Arrays.stream(saved.get(ARRAY).toDoubles()).iterator();
     IntFunction<DoubleStream> next =
         count -> DoubleStream.generate(packed::nextDouble).limit(count);
     List<Histogram> all = new ArrayList<>();

@@ -3,10 +3,15 @@ package org.neboa.internal.monitoring;
 import static org.neboa.api.tensor.DType.FLOAT32;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
+import org.neboa.api.Explainer;
+import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
@@ -21,20 +26,27 @@ import org.neboa.internal.scoring.RowScorer;
  * @param surprises of each cell, row after row
  */
 record Oddities(double[] unlikeliness, double[] distances, double[] surprises) {
+  static final String SCORES = "scores";
+  static final String SURPRISES = "surprises";
+
   /** In nats, the surprise of a number that its column cannot hold, such as 2 among bits. */
   private static final double IMPOSSIBLE = 30;
 
-  /** The rows must have the model's columns in its order, though under any types and labels. */
-  static Oddities of(RowScorer scorer, Neighbours neighbours, Table rows) {
+  /**
+   * The rows must have the model's columns in its order, though under any types and labels.
+   *
+   * @param explained whether to ask the model for surprises; if not, only a value that it cannot hold has one
+   */
+  static Oddities of(RowScorer scorer, Neighbours neighbours, boolean explained, Table rows) {
     int D = rows.width();
     Table held = AnyValues.blanked(scorer.model().schema(), rows);
     double[] unlikeliness = Arrays.stream(scorer.comparable(held)).map(log -> -log).toArray();
+    Optional<Explainer> explainer =
+        explained && scorer.model() instanceof Explainer own ? Optional.of(own) : Optional.empty();
     // A model with a fixed order cannot pass over a blank.
-    boolean fills = scorer.model() instanceof Autoregressive && held.hasBlanks();
+    boolean fills = explained && scorer.model() instanceof Autoregressive && held.hasBlanks();
     double[] surprises =
-        scorer
-            .surprises(fills ? scorer.unseen(held, "", "").fill(scorer::filled) : held)
-            .toDoubles();
+        scorer.surprises(fills ? scorer.unseen(held, "", "").fill(scorer::filled) : held, explainer).toDoubles();
     for (int cell = 0; cell < surprises.length; cell++) {
       if (Double.isNaN(held.get(cell / D, cell % D))) {
         surprises[cell] = Double.isNaN(rows.get(cell / D, cell % D)) ? 0 : IMPOSSIBLE;
@@ -53,17 +65,40 @@ record Oddities(double[] unlikeliness, double[] distances, double[] surprises) {
         all.apply(Oddities::surprises));
   }
 
-  static Oddities restore(Named<Array> saved) {
+  /** A measure that was not saved is 0 in every row. */
+  static Oddities restore(Named<Array> saved, double[] logDensities, int width) {
+    int rows = logDensities.length;
+    BiFunction<String, Integer, double[]> measure =
+        (name, size) -> {
+          double[] values = saved.has(name) ? saved.get(name).toDoubles() : new double[size];
+          if (values.length != size) {
+            throw new InputException("the model's held-out " + name + " do not fit its columns");
+          }
+          return values;
+        };
     return new Oddities(
-        saved.get("unlikeliness").toDoubles(),
-        saved.get("distances").toDoubles(),
-        saved.get("surprises").toDoubles());
+        Arrays.stream(logDensities).map(log -> -log).toArray(),
+        measure.apply("distances", rows),
+        measure.apply(SURPRISES, rows * width));
   }
 
-  Named<Array> toArrays() {
-    return Named.of("unlikeliness", Array.vector(unlikeliness))
-        .with("distances", Array.vector(distances))
-        .with("surprises", Array.of(Shape.of(rows(), width()), surprises).cast(FLOAT32));
+  /** The rows go in the order of their log-densities, as the first release saved those. */
+  Named<Array> toArrays(boolean explained) {
+    int[] order =
+        IntStream.range(0, rows())
+            .boxed()
+            .sorted(Comparator.comparingDouble(r -> -unlikeliness[r]))
+            .mapToInt(r -> r)
+            .toArray();
+    Named<Array> arrays =
+        Named.of(SCORES, Array.vector(Arrays.stream(order).mapToDouble(r -> -unlikeliness[r]).toArray()))
+            .with("distances", Array.vector(Arrays.stream(order).mapToDouble(r -> distances[r]).toArray()));
+    double[] cells =
+        Arrays.stream(order)
+            .mapToObj(r -> Arrays.stream(surprises, r * width(), (r + 1) * width()))
+            .flatMapToDouble(row -> row)
+            .toArray();
+    return explained ? arrays.with(SURPRISES, Array.of(Shape.of(rows(), width()), cells).cast(FLOAT32)) : arrays;
   }
 
   int rows() {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.Explainer;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
@@ -20,8 +21,8 @@ import org.neboa.internal.scoring.RowScorer;
 public final class Reference {
   public static final Reference NONE = new Reference(Named.none());
 
-  /** The sorted log-densities. Models of the first release have nothing else. */
-  private static final String SCORES = "scores";
+  /** Surprises cost a score for each column, so a wider model is judged by its log-density. */
+  private static final int MOST_EXPLAINED = 128;
 
   /** With fewer held-out rows, a rank among them says nothing. */
   private static final int LEAST = 5;
@@ -51,6 +52,7 @@ public final class Reference {
     Schema schema = model.schema();
     Table some = train.spread(Math.max(1000, MOST_CELLS / train.width())).alignedTo(schema);
     Neighbours neighbours = Neighbours.of(model, some, seed, engine);
+    boolean explained = model instanceof Explainer && schema.width() <= MOST_EXPLAINED;
     List<Oddities> each = new ArrayList<>();
     for (HeldOut part : parts) {
       Model own = part.scorer.model();
@@ -58,13 +60,11 @@ public final class Reference {
           Oddities.of(
               part.scorer,
               own.equals(model) ? neighbours : Neighbours.of(own, some, seed, engine),
+              explained,
               part.rows.alignedTo(schema)));
     }
-    Oddities all = Oddities.joined(each);
-    Array scores = Array.vector(Arrays.stream(all.unlikeliness()).map(x -> -x).sorted().toArray());
     return new Reference(
-        Named.of(SCORES, scores)
-            .with(all.toArrays())
+        Oddities.joined(each).toArrays(explained)
             .with(neighbours.toArrays())
             .with(Histogram.toArrays(Histogram.ofColumns(some, seed)))
             .with(ClassCalibration.of(parts).toArrays()));
@@ -100,28 +100,15 @@ public final class Reference {
 
   /** For each column, the surprise that marks this share of ordinary rows; 0 if that is unknown. */
   public double[] notableSurprises(double rate, int width) {
-    return hasOddities() ? scale(width).notableSurprises(rate) : new double[width];
+    return isExplained() ? scale(width).notableSurprises(rate) : new double[width];
   }
 
-  boolean hasOddities() {
-    return arrays.has("surprises");
+  boolean isExplained() {
+    return arrays.has(Oddities.SURPRISES);
   }
 
-  /** With only scores saved, the other measures are taken to be 0 in every held-out row. */
   Oddities oddities(int width) {
-    double[] scores = scores();
-    Oddities saved =
-        hasOddities()
-            ? Oddities.restore(arrays)
-            : new Oddities(
-                Arrays.stream(scores).map(log -> -log).toArray(),
-                new double[scores.length],
-                new double[scores.length * width]);
-    if (saved.distances().length != saved.rows()
-        || saved.surprises().length != saved.rows() * width) {
-      throw new InputException("the model's held-out figures do not fit its columns");
-    }
-    return saved;
+    return Oddities.restore(arrays, scores(), width);
   }
 
   synchronized AnomalyScale scale(int width) {
@@ -132,10 +119,10 @@ public final class Reference {
   }
 
   private double[] scores() {
-    if (!arrays.has(SCORES)) {
+    if (!arrays.has(Oddities.SCORES)) {
       throw new InputException(
-          "this model has no scores of held-out rows to take percentiles among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
+          "this model has no scores of held-out rows to take percentiles or p-values among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
     }
-    return arrays.get(SCORES).toDoubles();
+    return arrays.get(Oddities.SCORES).toDoubles();
   }
 }

@@ -1,7 +1,5 @@
 package org.neboa.internal.report;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -15,14 +13,7 @@ public record TextTable(String caption, List<String> header, List<List<String>> 
         : Messages.number(value);
   }
 
-  /** Four significant digits, or all those before the point. */
-  public static String significant(double value) {
-    if (!Double.isFinite(value) || Math.abs(value) >= 1000) {
-      return Messages.number(Math.rint(value));
-    }
-    BigDecimal rounded = BigDecimal.valueOf(value).round(new MathContext(4)).stripTrailingZeros();
-    return rounded.scale() < 0 ? rounded.toPlainString() : rounded.toString().replace('E', 'e');
-  }
+  
 
   public static String duration(double seconds) {
     return seconds < 120

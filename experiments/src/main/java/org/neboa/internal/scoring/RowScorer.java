@@ -53,27 +53,21 @@ public record RowScorer(
         unseen.summedOut(score, each -> each.logSums(score.apply(each.table()))), unseen);
   }
 
-  /** As {@link Explainer#surprises}. For any other model, only an unseen label has a surprise. */
-  public Array surprises(Table rows) {
+  /** As {@link Explainer#surprises}. Without an explainer, only an unseen label has a surprise. */
+  public Array surprises(Table rows, Optional<Explainer> explainer) {
     UnseenLabels unseen = unseenInScores(rows, "");
     List<String> names = model.schema().names();
     Shape shape = Shape.of(rows.rows(), names.size());
-    double[] all = new double[shape.size()];
-    if (model instanceof Explainer explainer) {
-      Function<Table, Array> explain = known -> explainer.surprises(known, engine);
-      all =
-          unseen
-              .summedOut(
-                  explain,
-                  each ->
-                      each.means(
-                          explain.apply(each.table()), scoreKnown(each.table()).logDensities()))
-              .toDoubles();
-    }
-    double[] nats = all;
-    unseen.forEach(
-        (row, column) -> nats[row * names.size() + names.indexOf(column)] = -logOfUnseen());
+    double[] nats =
+        explainer.map(own -> summedOut(own, unseen).toDoubles()).orElseGet(() -> new double[shape.size()]);
+    unseen.forEach((row, column) -> nats[row * names.size() + names.indexOf(column)] = -logOfUnseen());
     return Array.of(shape, nats);
+  }
+
+  private Array summedOut(Explainer explainer, UnseenLabels unseen) {
+    Function<Table, Array> explain = known -> explainer.surprises(known, engine);
+    return unseen.summedOut(
+        explain, each -> each.means(explain.apply(each.table()), scoreKnown(each.table()).logDensities()));
   }
 
   public Classifier.Prediction classify(Classifier classifier, Table rows) {

@@ -123,7 +123,7 @@ class BinaryModelCommandsTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "impute ~/nade.neboa --data ~/gaps.csv | gaps.csv: row 2 is blank in column 'b', but nade takes blanks only after every known cell in its order. Families that take any blanks for this: bayes-net, bernoulli-mixture, deep-nade,",
+        "score ~/nade.neboa --data ~/gaps.csv | gaps.csv: row 2 is blank in column 'b', but nade takes blanks only after every known cell in its order. Families that take any blanks for this: bayes-net, bernoulli-mixture, deep-nade,",
         "score ~/rbm.neboa --data ~/gaps.csv | for this: bayes-net, bernoulli-mixture, deep-nade,",
         "fit --model made --ignore c --data ~/gaps.csv --out ~/x.neboa | made is fitted on complete rows. Families that take any blanks for this: bayes-net, bernoulli-mixture",
         "fit --model larc --data ~/greys.csv --out ~/x.neboa --label pet | give --binarize",

@@ -1,5 +1,7 @@
 package org.neboa.datasets.internal.models;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,8 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -33,7 +33,7 @@ import org.neboa.datasets.internal.tables.arrays.Npy;
 public final class ModelFiles {
   private static final String MANIFEST = "model.json";
   private static final String HELD_OUT = "held_out/";
-  private static final Pattern HELD_OUT_ARRAY = Pattern.compile(HELD_OUT + "(\\w+)\\.npy");
+  private static final String HELD_OUT_INDEX = HELD_OUT + "arrays.txt";
   private static final int MAX_MANIFEST_BYTES = 256 << 20;
   private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 8;
 
@@ -81,6 +81,9 @@ public final class ModelFiles {
     zip.closeEntry();
     zip.setLevel(Deflater.NO_COMPRESSION);
     putArrays(zip, "", model.snapshot());
+    if (model.heldOut().names().size() > 1) {
+      put(zip, HELD_OUT_INDEX, String.join("\n", model.heldOut().names()).getBytes(UTF_8));
+    }
     for (String name : model.heldOut().names()) {
       put(zip, HELD_OUT + name + ".npy", Npy.encode(model.heldOut().get(name)));
     }
@@ -122,14 +125,17 @@ public final class ModelFiles {
     }
   }
 
-  /** The scores are always there. Earlier releases pass over the folder's other arrays. */
+  /**
+   * The first release saved the scores alone. Further arrays are listed in their own folder, and
+   * not in the manifest, so that it can still open the model.
+   */
   private static Named<Array> heldOut(ZipFile zip) throws IOException {
-    Named<Array> arrays = Named.of("scores", array(zip, HELD_OUT + "scores.npy"));
-    for (ZipEntry entry : zip.stream().toList()) {
-      Matcher name = HELD_OUT_ARRAY.matcher(entry.getName());
-      if (name.matches()) {
-        arrays = arrays.with(name.group(1), array(zip, entry.getName()));
-      }
+    boolean isListed =
+        zip.stream().anyMatch(entry -> entry.getName().matches(HELD_OUT + "(?!scores\\.npy).+"));
+    String names = isListed ? new String(entry(zip, HELD_OUT_INDEX, MAX_MANIFEST_BYTES), UTF_8) : "scores";
+    Named<Array> arrays = Named.none();
+    for (String name : names.lines().toList()) {
+      arrays = arrays.with(name, array(zip, HELD_OUT + name + ".npy"));
     }
     return arrays;
   }

@@ -39,6 +39,10 @@ public final class ConditionalDistribution {
   /** Candidates for each row, after which repeats are accepted. */
   private static final int AMPLE = 8;
 
+  /** Candidates for each row that a more exact sampler may cost, judged from a trial of some draws. */
+  private static final int AFFORDABLE = 4;
+
+  private static final int TRIAL = 256;
   private static final int ROWS_AT_ONCE = 4096;
 
   private final Model model;
@@ -104,7 +108,12 @@ public final class ConditionalDistribution {
 
   /** Draws the restricted cells with weights, resamples those, and then draws the other cells. */
   public Table sample(int count, Progress progress) {
-    RegionSampler sampler = samplers.get(samplers.size() - 1);
+    RegionSampler sampler =
+        samplers.subList(0, samplers.size() - 1).stream()
+            .filter(this::isCheap)
+            .findFirst()
+            .orElse(samplers.get(samplers.size() - 1))
+            .ofRows();
     Table.Builder all = new Table.Builder(model.schema(), count);
     for (int first = 0; first < count; first += ROWS_AT_ONCE) {
       int size = Math.min(ROWS_AT_ONCE, count - first);
@@ -117,6 +126,13 @@ public final class ConditionalDistribution {
       IntStream.range(0, size).mapToObj(rows::row).forEach(all::add);
     }
     return all.build();
+  }
+
+  /** Whether a trial shows that a few candidates for each row will do. */
+  private boolean isCheap(RegionSampler sampler) {
+    double[] shares = Particles.shares(sampler.meet(given, TRIAL, seed).logWeights);
+    double largest = Arrays.stream(shares).max().orElseThrow();
+    return largest > 0 && largest * TRIAL < AFFORDABLE;
   }
 
   /** Draws until resampling would repeat no row, or until that has cost too much. */

@@ -15,6 +15,11 @@ public interface RegionSampler {
   /** Up to this many rows of a region. Cells that it does not restrict may still be blank. */
   Particles meet(Region region, int count, long seed);
 
+  /** A sampler of the same distribution whose rows {@link #complete} can finish. */
+  default RegionSampler ofRows() {
+    return this;
+  }
+
   /** Draws the rest of some rows that {@link #meet} gave. */
   Table complete(Table partial, Region region, long seed);
 }

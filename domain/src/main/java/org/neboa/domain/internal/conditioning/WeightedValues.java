@@ -1,7 +1,7 @@
 package org.neboa.domain.internal.conditioning;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.function.DoubleUnaryOperator;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
 import org.neboa.api.Kind;
@@ -31,6 +31,13 @@ public final class WeightedValues implements CellDistribution {
           : distribution.mean();
     }
     return distribution.mode(column.states());
+  }
+
+  /** The same values, each with its weight multiplied by a factor. */
+  public WeightedValues reweighted(DoubleUnaryOperator factor) {
+    double[] changed = new double[weights.length];
+    Arrays.setAll(changed, i -> weights[i] * factor.applyAsDouble(values[i]));
+    return new WeightedValues(values, changed, kind);
   }
 
   @Override
@@ -66,21 +73,31 @@ public final class WeightedValues implements CellDistribution {
   /** Quickselect: each pass keeps the values on one side of a pivot. */
   @Override
   public double quantile(double share) {
-    int[] open = IntStream.range(0, values.length).filter(i -> weights[i] > 0).toArray();
-    double left = share * total;
+    int[] open = Vectors.range(values.length);
+    double left = Math.max(Double.MIN_VALUE, share * total);
     double found = Double.NaN;
-    while (open.length > 0) {
-      double pivot = values[open[open.length / 2]];
-      double below = Arrays.stream(open).mapToDouble(i -> values[i] < pivot ? weights[i] : 0).sum();
-      double at = Arrays.stream(open).mapToDouble(i -> values[i] == pivot ? weights[i] : 0).sum();
+    for (int count = open.length; count > 0; ) {
+      double pivot = values[open[count / 2]];
+      double below = 0;
+      double at = 0;
+      for (int k = 0; k < count; k++) {
+        below += values[open[k]] < pivot ? weights[open[k]] : 0;
+        at += values[open[k]] == pivot ? weights[open[k]] : 0;
+      }
       boolean lower = left <= below;
       if (!lower && left <= below + at) {
         return pivot;
       }
-      found = pivot;
+      // Rounding may leave a trace of the share when no value is left.
+      found = at > 0 ? pivot : found;
       left -= lower ? 0 : below + at;
-      open =
-          Arrays.stream(open).filter(i -> lower ? values[i] < pivot : values[i] > pivot).toArray();
+      int kept = 0;
+      for (int k = 0; k < count; k++) {
+        if (lower ? values[open[k]] < pivot : values[open[k]] > pivot) {
+          open[kept++] = open[k];
+        }
+      }
+      count = kept;
     }
     return found;
   }

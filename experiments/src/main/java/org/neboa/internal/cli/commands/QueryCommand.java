@@ -26,7 +26,6 @@ import org.neboa.internal.charts.DistributionChart;
 import org.neboa.internal.cli.options.ConditionOptions;
 import org.neboa.internal.cli.options.PictureOptions;
 import org.neboa.internal.report.Figures;
-import org.neboa.internal.report.TextTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -90,7 +89,7 @@ final class QueryCommand extends ModelCommand {
     Figures figures = new Figures();
     ObjDoubleConsumer<String> add =
         (name, value) ->
-            figures.withData(name, json ? (Object) value : TextTable.significant(value));
+            figures.withData(name, json ? (Object) value : Messages.significant(value));
     add.accept("probability", p.value());
     add.accept("low", interval.low());
     add.accept("high", interval.high());
@@ -99,7 +98,7 @@ final class QueryCommand extends ModelCommand {
 
   private void show(Column own, CellDistribution cell) {
     Map<String, Object> entries = new LinkedHashMap<>();
-    DoubleFunction<Object> plain = value -> json ? (Object) value : TextTable.significant(value);
+    DoubleFunction<Object> plain = value -> json ? (Object) value : Messages.significant(value);
     DoubleFunction<Object> value = own.notation().time().isPresent() ? own::spell : plain;
     Figures figures = new Figures().with("column", own.name());
     if (own.hasStates()) {

@@ -1,6 +1,8 @@
 package org.neboa.domain.internal.families.table;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
@@ -19,11 +21,14 @@ import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
- * One column's distribution in extended rows. For most cells it is the network's own output. A
+ * One column's distribution in extended rows. For most cells it is the network's own output, with a {@link SecondOpinion}. A
  * time, or a cell that a sum ties to others, is several variables, so it comes from weighted draws.
  */
 final class CellPredictor {
   private static final int DRAWS = 128;
+
+  /** A second opinion is asked at these quantiles of a number, or for as many of the likeliest labels. */
+  private static final double[] PROBED = {0.03, 0.25, 0.75, 0.97};
 
   private final TableSampler sampler;
   private final TableCodec codec;
@@ -47,14 +52,16 @@ final class CellPredictor {
 
   /** The rows' own cells in the column must be unknown. */
   List<CellDistribution> of(double[][] rows, long seed) {
-    CellDistribution[] each = new CellDistribution[rows.length];
+    WeightedValues[] each = new WeightedValues[rows.length];
     int[] direct = IntStream.range(0, rows.length).filter(r -> isOneVariable(rows[r])).toArray();
     for (int[] batch : Predictor.batches(direct).toList()) {
+      double[][] own = Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new);
       Predictor.Rows network = sampler.predictor().start(batch.length, sampler.engine());
-      codec.observe(Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new), network);
+      codec.observe(own, network);
       IntFunction<Variable.Conditional> p = network.predict(codec.firstVariable(column.column));
-      IntStream.range(0, batch.length)
-          .forEach(i -> each[batch[i]] = within(p.apply(i), rows[batch[i]]));
+      List<WeightedValues> first = IntStream.range(0, own.length).mapToObj(i -> within(p.apply(i), own[i])).toList();
+      List<WeightedValues> second = Boolean.getBoolean("_no") ? first : reconsidered(own, first);
+      IntStream.range(0, batch.length).forEach(i -> each[batch[i]] = second.get(i));
     }
     int[] copies =
         IntStream.range(0, rows.length)
@@ -74,7 +81,63 @@ final class CellPredictor {
         each[batch[first]] = weighted(drawn, first);
       }
     }
-    return Arrays.asList(each);
+    return List.of(each);
+  }
+
+  /** Each row's distribution, corrected at a few values and by interpolation between them. */
+  private List<WeightedValues> reconsidered(double[][] rows, List<WeightedValues> first) {
+    List<double[]> probes = first.stream().map(this::probes).toList();
+    List<double[]> tried = new ArrayList<>();
+    for (int r = 0; r < rows.length; r++) {
+      double[] row = rows[r].clone();
+      for (double value : probes.get(r)) {
+        row[column.column] = value;
+        tried.add(codec.encode(row));
+      }
+    }
+    SecondOpinion opinion = new SecondOpinion(codec, sampler.predictor(), sampler.engine());
+    double[] corrections =
+        Predictor.byBatch(
+            tried.toArray(double[][]::new), batch -> opinion.corrections(batch, codec.firstVariable(column.column)));
+    List<WeightedValues> second = new ArrayList<>();
+    for (int r = 0, at = 0; r < rows.length; at += probes.get(r++).length) {
+      double[] values = probes.get(r);
+      double[] own = Arrays.copyOfRange(corrections, at, at + values.length);
+      double mean = Arrays.stream(own).average().orElse(0);
+      second.add(first.get(r).reweighted(value -> Math.exp(correctionAt(value, values, own, mean) - mean)));
+    }
+    return second;
+  }
+
+  /** In ascending order. None if there is only one, since that would change nothing. */
+  private double[] probes(WeightedValues cell) {
+    DoubleStream values;
+    if (column.isLabel()) {
+      double[] p = cell.probabilities(codec.schema.columns().get(column.column).states());
+      values =
+          IntStream.range(0, p.length)
+              .filter(label -> p[label] > 0)
+              .boxed()
+              .sorted(Comparator.comparingDouble(label -> -p[label]))
+              .limit(PROBED.length)
+              .mapToDouble(label -> label);
+    } else {
+      values = Arrays.stream(PROBED).map(cell::quantile);
+    }
+    double[] distinct = values.distinct().sorted().toArray();
+    return distinct.length > 1 ? distinct : new double[0];
+  }
+
+  private double correctionAt(double value, double[] probes, double[] corrections, double mean) {
+    int above = Vectors.countBelow(probes, value);
+    if (probes.length == 0 || column.isLabel()) {
+      return above < probes.length && probes[above] == value ? corrections[above] : mean;
+    }
+    if (above == 0 || above == probes.length) {
+      return corrections[Math.min(above, probes.length - 1)];
+    }
+    double share = (value - probes[above - 1]) / (probes[above] - probes[above - 1]);
+    return (1 - share) * corrections[above - 1] + share * corrections[above];
   }
 
   private boolean isOneVariable(double[] row) {
@@ -85,7 +148,7 @@ final class CellPredictor {
   }
 
   /** Among the values that the rules and the training range allow, unless those leave none. */
-  private CellDistribution within(Variable.Conditional p, double[] row) {
+  private WeightedValues within(Variable.Conditional p, double[] row) {
     Allowed allowed = codec.allowed(column.column, row);
     Allowed ruled = column.encode(allowed, row);
     if (ruled.isOneValue() && ruled.passes(ruled.low())) {
@@ -99,7 +162,7 @@ final class CellPredictor {
         .orElseThrow();
   }
 
-  private Optional<CellDistribution> points(
+  private Optional<WeightedValues> points(
       Variable.Conditional p, Allowed integers, Allowed allowed, double[] row) {
     DoubleStream.Builder values = DoubleStream.builder();
     DoubleStream.Builder weights = DoubleStream.builder();
@@ -119,7 +182,7 @@ final class CellPredictor {
   }
 
   /** If the known cells contradict the rules, every draw fails, and all then count alike. */
-  private CellDistribution weighted(TableSampler.Drawn drawn, int first) {
+  private WeightedValues weighted(TableSampler.Drawn drawn, int first) {
     double[] shares =
         Particles.shares(Arrays.copyOfRange(drawn.logWeights(), first, first + DRAWS));
     return new WeightedValues(

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,6 +39,14 @@ final class Predictor {
     return IntStream.iterate(0, first -> first < rows.length, first -> first + LARGE_BATCH)
         .mapToObj(
             first -> Arrays.copyOfRange(rows, first, Math.min(rows.length, first + LARGE_BATCH)));
+  }
+
+  /** A number for each row, worked out a batch at a time. */
+  static double[] byBatch(double[][] rows, Function<double[][], double[]> work) {
+    return batches(Vectors.range(rows.length))
+        .map(batch -> work.apply(Arrays.copyOfRange(rows, batch[0], batch[0] + batch.length)))
+        .flatMapToDouble(Arrays::stream)
+        .toArray();
   }
 
   /** A batch of this many rows, in which nothing is known yet. */

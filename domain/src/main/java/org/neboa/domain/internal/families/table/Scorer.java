@@ -25,6 +25,12 @@ import org.neboa.domain.internal.math.Vectors;
 record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
   private static final double BREACH = 1e-6;
 
+  /** What is worked out for one variable's value in one row. */
+  @FunctionalInterface
+  private interface Term {
+    double of(Variable.Conditional p, Allowed possible, Allowed ruled, double value);
+  }
+
   /** Each row's log-density: the sum over the table's own columns, given the indicators. */
   double[] logDensities(double[][] rows, int[] order) {
     double[] sums = new double[rows.length];
@@ -33,8 +39,9 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
     Predictor.Rows network = predictor.start(rows.length, engine);
     for (int column : order) {
       if (column < codec.schema.width()) {
-        double[] terms = visit(codec.columns.get(column), rows, seen, network, false);
-        Arrays.setAll(sums, r -> sums[r] + terms[r]);
+        ColumnCodec own = codec.columns.get(column);
+        double[] terms = visit(own, rows, seen, network, Scorer::logMass);
+        Arrays.setAll(sums, r -> sums[r] + (terms[r] + logUnits(own, rows[r])));
       } else {
         network.observe(
             codec.firstVariable(column),
@@ -54,16 +61,16 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
     Arrays.stream(others).forEach(row -> row[column] = Double.NaN);
     Predictor.Rows network = predictor.start(rows.length, engine);
     codec.observe(others, network);
-    return visit(codec.columns.get(column), rows, others, network, true);
+    return visit(codec.columns.get(column), rows, others, network, Scorer::surprise);
   }
 
-  /** A column's log-density, or its surprise, in each row. The network then knows the column. */
+  /** The sum of a term over a column's variables, in each row. The network then knows the column. */
   private double[] visit(
       ColumnCodec column,
       double[][] rows,
       double[][] seen,
       Predictor.Rows network,
-      boolean asSurprise) {
+      Term term) {
     double[] steps = Arrays.stream(rows).mapToDouble(column::encode).toArray();
     double[] terms = new double[rows.length];
     Period[] periods = Collections.nCopies(rows.length, Period.ALL).toArray(Period[]::new);
@@ -82,46 +89,51 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
                   ? possible
                   : periods[r].valuesOf(
                       field, column.encode(codec.allowed(column.column, seen[r]), rows[r]));
-          DoubleUnaryOperator logMass = restricted(p, possible, ruled);
-          double own = logMass.applyAsDouble(values[r]);
-          terms[r] +=
-              asSurprise
-                  ? DoubleStream.concat(
-                              p.modes(),
-                              DoubleStream.of(ruled.low(), values[r]).filter(Double::isFinite))
-                          .filter(possible::contains)
-                          .map(logMass)
-                          .max()
-                          .orElse(own)
-                      - own
-                  : own;
+          terms[r] += term.of(p, possible, ruled, values[r]);
           broken[r] |= !ruled.contains(values[r]);
           periods[r] = periods[r].within(field, values[r]);
         }
       }
       network.observe(variable, values);
     }
-    for (int r = 0; r < rows.length && !asSurprise; r++) {
-      double cell = rows[r][column.column];
-      terms[r] +=
-          Double.isNaN(cell)
-              ? 0
-              : Double.isNaN(steps[r])
-                  ? column.logDensityAlone(cell)
-                  : column.rounding.logJacobian();
-    }
     return terms;
   }
 
+  /** Turns a cell's probability into a density. A cell whose offset is blank is scored alone. */
+  private static double logUnits(ColumnCodec column, double[] row) {
+    double cell = row[column.column];
+    return Double.isNaN(cell)
+        ? 0
+        : Double.isNaN(column.encode(row)) ? column.logDensityAlone(cell) : column.rounding.logJacobian();
+  }
+
+  private static double logMass(Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
+    return restricted(p, p::logMass, possible, ruled).applyAsDouble(value);
+  }
+
+  /**
+   * Numbers are compared together with their close neighbours. Otherwise every value of a finely
+   * divided column would be a great surprise beside one that has a mass of its own.
+   */
+  private static double surprise(Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
+    DoubleUnaryOperator logMass = restricted(p, p::logMassNear, possible, ruled);
+    double own = logMass.applyAsDouble(value);
+    return DoubleStream.concat(p.modes(), DoubleStream.of(ruled.low()).filter(Double::isFinite))
+            .filter(possible::contains)
+            .map(logMass)
+            .reduce(own, Math::max)
+        - own;
+  }
+
   private static DoubleUnaryOperator restricted(
-      Variable.Conditional p, Allowed possible, Allowed ruled) {
+      Variable.Conditional p, DoubleUnaryOperator logMass, Allowed possible, Allowed ruled) {
     double logPossible = possible.equals(Allowed.ANY) ? 0 : Math.log(p.mass(possible));
     double logRuled =
         ruled.equals(possible)
             ? logPossible
             : ruled.isOneValue() ? Double.NEGATIVE_INFINITY : Math.log(p.mass(ruled));
     return value -> {
-      double own = p.logMass(value);
+      double own = logMass.applyAsDouble(value);
       // A set's mass is a difference, which rounding may take below that of one of its members.
       double free = own - Math.max(own, logPossible);
       if (ruled.equals(possible)) {

@@ -20,14 +20,29 @@ import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
 
 /**
- * The orderless loss: observe some of a row's variables, and predict the others. Half of the rows
- * observe a random subset, which teaches the network to fill any blank. The others observe a prefix
- * of the order that scores and samples use, with extra weight on the variable that comes next.
+ * The orderless loss: observe some of a row's variables, and predict the others. Each row is of one of three sorts:
+ *
+ * <ul>
+ *   <li>It observes a prefix of the order that scores and samples use, with extra weight on the
+ *       variable that comes next.
+ *   <li>It hides only a few variables, as predictions and fills do.
+ *   <li>It observes a subset of any size, as conditions do.
+ * </ul>
  */
 final class TableLoss implements Objective {
-  private static final double PREFIX_SHARE = 0.5;
+  private static final double PREFIX_SHARE = 0.4;
+  private static final double FEW_HIDDEN_SHARE = 0.4;
 
-  /** The share of such a row's weight that the next variable has to itself. */
+  /** The chance that such a row hides each variable. */
+  private static final double FEW = 0.2;
+
+  /**
+   * A row that hides one variable in r weighs each by the root of this times r. The unbiased weight
+   * is r, but it lets a few rows decide an update.
+   */
+  private static final double TYPICAL_RATIO = 2.5;
+
+  /** The share of a prefix's weight that the next variable has to itself. */
   private static final double NEXT_WEIGHT = 0.3;
 
   private final TableCodec codec;
@@ -110,11 +125,17 @@ final class TableLoss implements Objective {
     Tensor next = draws.uniform(rows.type(), perRow).times(V);
     Tensor prefix = next.greaterThan(position.plus(1));
     Tensor isNext = next.greaterThan(position).minus(prefix);
-    Tensor isPrefix = rows.scalar(PREFIX_SHARE).greaterThan(draws.uniform(rows.type(), perRow));
-    Tensor observed = isPrefix.select(prefix.times(known), draws.properSubset(known));
+    Tensor sort = draws.uniform(rows.type(), perRow);
+    Tensor isPrefix = rows.scalar(PREFIX_SHARE).greaterThan(sort);
+    Tensor hidesFew = sort.greaterThan(rows.scalar(1 - FEW_HIDDEN_SHARE));
+    Tensor most = draws.uniform(rows.type(), known.shape()).greaterThan(rows.scalar(FEW));
+    Tensor observed = isPrefix.select(prefix, hidesFew.select(most, draws.properSubset(known))).times(known);
+    Tensor hidden = known.minus(observed);
+    Tensor ratio = known.sum(1).dividedBy(hidden.sum(1).clamp(1, V)).reshape(perRow);
     Tensor onNext = isPrefix.times(NEXT_WEIGHT);
     Tensor weights =
-        Draws.weightsOutside(observed, known)
+        hidden
+            .times(hidesFew.select(rows.scalar(1 / FEW), ratio.times(TYPICAL_RATIO).sqrt()))
             .times(onNext.complement())
             .plus(isNext.times(known).times(onNext.times(V)));
     return logMasses(p, rows, observed, training).times(weights).sum(1).negate();

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -114,7 +113,7 @@ final class TableModel
         progress,
         (member, task) -> {
           int[] order = orders.get(member);
-          return byBatch(
+          return Predictor.byBatch(
               rows,
               batch -> {
                 task.advance(batch.length);
@@ -131,7 +130,7 @@ final class TableModel
     int width = schema().width();
     List<double[]> columns =
         IntStream.range(0, width)
-            .mapToObj(column -> byBatch(rows, batch -> scorer.surprises(batch, column)))
+            .mapToObj(column -> Predictor.byBatch(rows, batch -> scorer.surprises(batch, column)))
             .toList();
     return Array.of(
         Shape.of(rows.length, width),
@@ -148,7 +147,9 @@ final class TableModel
 
   @Override
   public List<RegionSampler> regionSamplers(Engine engine) {
-    return List.of(sampler(engine).inOwnOrder(), sampler(engine).conditionsFirst());
+    return List.of(
+        new TableRegions(sampler(engine), TableRegions.Order.OWN),
+        new TableRegions(sampler(engine), TableRegions.Order.CONDITIONS_FIRST));
   }
 
   /** The other blanks stay blanks, and so are evidence, unless they must be drawn with this one. */
@@ -206,15 +207,7 @@ final class TableModel
     return result.build();
   }
 
-  private static double[] byBatch(double[][] rows, Function<double[][], double[]> work) {
-    return Predictor.batches(Vectors.range(rows.length))
-        .flatMapToDouble(
-            batch ->
-                Arrays.stream(
-                    work.apply(
-                        Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new))))
-        .toArray();
-  }
+  
 
   /** A score is exact unless a blank had to be summed out. */
   private boolean isExact(double[] row) {

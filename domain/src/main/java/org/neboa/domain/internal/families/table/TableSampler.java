@@ -2,28 +2,20 @@ package org.neboa.domain.internal.families.table;
 
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.neboa.api.Kind;
-import org.neboa.api.Region;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Philox;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.codecs.Offset;
-import org.neboa.domain.internal.conditioning.Particles;
-import org.neboa.domain.internal.conditioning.RegionSampler;
-import org.neboa.domain.internal.families.table.columns.Allowed;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
-/** Draws the unknown cells of a table model's rows, freely or within a region. */
+/** Draws the unknown cells of a table model's rows. */
 record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, Engine engine) {
   /**
    * A row that fails this often keeps its last draw. Only known cells that contradict the rules
@@ -36,7 +28,12 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
 
   /** New rows, with their blanks. */
   double[][] sample(int count, long seed) {
-    return fill(Collections.nCopies(count, unknown()), UnaryOperator.identity(), seed);
+    return complete(Collections.nCopies(count, unknown()), seed);
+  }
+
+  /** Draws the unknown cells and indicators of some extended rows. */
+  double[][] complete(List<double[]> rows, long seed) {
+    return fill(rows, UnaryOperator.identity(), seed);
   }
 
   /** Fills the table's own columns, and leaves the unknown indicators so. */
@@ -47,7 +44,7 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
   /**
    * The columns that are terms or totals, with each total's widest term last, and then the rest.
    */
-  int[] termsFirst(int[] order) {
+  private int[] termsFirst(int[] order) {
     return IntStream.concat(
             Arrays.stream(order)
                 .filter(column -> !codec.columns.get(column).offset.equals(Offset.NONE))
@@ -67,66 +64,7 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
         rows, IntStream.range(0, rows.length).mapToDouble(filler::logWeight).toArray());
   }
 
-  /**
-   * Weighs rows drawn in the model's own orders, so they stand for the very density that it scores
-   * with. The weights are uneven when a rare condition comes late in the order.
-   */
-  RegionSampler inOwnOrder() {
-    return new InRegion(this, false);
-  }
-
-  /**
-   * Draws the restricted columns first, so a rare condition costs no more than a common one. The
-   * network's conditionals in that order only approximate those of its density.
-   */
-  RegionSampler conditionsFirst() {
-    return new InRegion(this, true);
-  }
-
-  private record InRegion(TableSampler sampler, boolean conditionsFirst) implements RegionSampler {
-    @Override
-    public Particles meet(Region region, int count, long seed) {
-      TableCodec codec = sampler.codec;
-      Map<Integer, List<Allowed>> ranges = sampler.extendedRanges(region);
-      Filler.Wanted wanted = new Filler.Wanted(ranges, conditionsFirst);
-      boolean possible = region.blanks().stream().allMatch(column -> codec.indicator(column) >= 0);
-      Randomness randomness = Randomness.of(seed).branch("region");
-      double[][] rows = new double[count][];
-      Arrays.setAll(rows, r -> sampler.unknown());
-      double[] logWeights = Vectors.filled(count, Double.NEGATIVE_INFINITY);
-      int members = !possible ? 0 : conditionsFirst ? 1 : sampler.orders.size();
-      int[] memberOfRow = sampler.members(randomness, count, members);
-      for (int member = 0; member < members; member++) {
-        int[] order =
-            conditionsFirst
-                ? ranges.keySet().stream().flatMapToInt(codec::withTerms).distinct().toArray()
-                : upToLast(sampler.orders.get(member), ranges.keySet());
-        for (int[] batch : Predictor.batches(RowGroups.members(memberOfRow, member)).toList()) {
-          double[][] own = Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new);
-          Drawn drawn = sampler.pass(own, order, wanted, i -> randomness.branch(batch[i]));
-          IntStream.range(0, batch.length).forEach(i -> logWeights[batch[i]] = drawn.logWeights[i]);
-        }
-      }
-      return Particles.drawn(
-          sampler.toTable(rows), logWeights, conditionsFirst ? Kind.APPROXIMATE : Kind.ESTIMATE);
-    }
-
-    /** A cell that is still open may turn out blank, so its indicator is unknown too. */
-    @Override
-    public Table complete(Table partial, Region region, long seed) {
-      List<double[]> rows =
-          IntStream.range(0, partial.rows())
-              .mapToObj(r -> sampler.codec.extended(partial.row(r), region.blanks()::contains))
-              .toList();
-      return sampler.toTable(sampler.fill(rows, UnaryOperator.identity(), seed));
-    }
-
-    private static int[] upToLast(int[] order, Set<Integer> columns) {
-      int last =
-          IntStream.range(0, order.length).filter(i -> columns.contains(order[i])).max().orElse(-1);
-      return Arrays.copyOf(order, last + 1);
-    }
-  }
+  
 
   Table toTable(double[][] rows) {
     Table.Builder table = new Table.Builder(codec.schema, rows.length);
@@ -134,28 +72,7 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
     return table.build();
   }
 
-  /** A region's ranges, after those of the indicators that say its cells are there, or blank. */
-  private Map<Integer, List<Allowed>> extendedRanges(Region region) {
-    Map<Integer, List<Allowed>> ranges = new LinkedHashMap<>();
-    region.blanks().stream()
-        .map(codec::indicator)
-        .filter(indicator -> indicator >= 0)
-        .forEach(indicator -> ranges.put(indicator, List.of(Allowed.only(1))));
-    region
-        .ranges()
-        .forEach(
-            (column, own) -> {
-              codec
-                  .withTerms(column)
-                  .map(codec::indicator)
-                  .filter(indicator -> indicator >= 0)
-                  .forEach(indicator -> ranges.putIfAbsent(indicator, List.of(Allowed.only(0))));
-              ranges.put(
-                  column,
-                  own.stream().map(each -> Allowed.between(each.low(), each.high())).toList());
-            });
-    return ranges;
-  }
+  
 
   /** Each row takes one ordering at random, and is drawn again for as long as it fails. */
   private double[][] fill(List<double[]> given, UnaryOperator<int[]> reordered, long seed) {
@@ -185,7 +102,8 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
     return filled;
   }
 
-  private int[] members(Randomness randomness, int rows, int members) {
+  /** Each row's ordering. */
+  static int[] members(Randomness randomness, int rows, int members) {
     return Arrays.stream(randomness.uniforms(rows)).mapToInt(u -> (int) (u * members)).toArray();
   }
 
@@ -193,7 +111,7 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
     return Arrays.stream(order).filter(column -> column < codec.schema.width()).toArray();
   }
 
-  private double[] unknown() {
+  double[] unknown() {
     return Vectors.filled(codec.columns.size(), Double.NaN);
   }
 

@@ -2,7 +2,6 @@ package org.neboa.domain.internal.families.table.columns;
 
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.domain.internal.codecs.Marginal;
 import org.neboa.domain.internal.codecs.NormalScores;
 import org.neboa.domain.internal.codecs.Packed;
@@ -39,7 +38,13 @@ public final class NumberVariable implements Variable {
   private static final int LEAST_COUNT = 10;
 
   private static final int AMPLE_COUNT = 100;
+  /** A value with this many times the rows that the steps around it have is a mass of its own. */
+  private static final int ISOLATED = 4;
+
   private static final int RAMPS = 8;
+
+  /** Values within this share of the column's deviation count as close. */
+  private static final double CLOSE = 0.1;
 
   /** The standardised value is clamped to this. */
   private static final double FARTHEST_INPUT = 5;
@@ -92,15 +97,16 @@ public final class NumberVariable implements Variable {
         Math.max(0.5, Math.sqrt(variance)));
   }
 
-  /** Whether a value is over twice as common as the values around it, on average. */
+  /**
+   * Whether a value is over twice as common as the values around it, on average, or lies far from
+   * them, as a tariff's prices do.
+   */
   private static boolean standsOut(ValueCounts data, int i) {
-    return data.counts[i]
-        > 2
-            * IntStream.of(i - 2, i - 1, i + 1, i + 2)
-                .filter(j -> j >= 0 && j < data.counts.length)
-                .mapToDouble(j -> data.counts[j])
-                .average()
-                .orElse(0);
+    int first = Math.max(0, i - 2);
+    int last = Math.min(data.counts.length - 1, i + 2);
+    double around = Arrays.stream(data.counts, first, last + 1).sum() - data.counts[i];
+    return data.counts[i] > 2 * around / Math.max(1, last - first)
+        || data.counts[i] > ISOLATED * around / (data.values[last] - data.values[first]);
   }
 
   static NumberVariable read(Packed.Reader in) {
@@ -183,6 +189,11 @@ public final class NumberVariable implements Variable {
   /** By its marginal alone. */
   double logMass(double k) {
     return inRange(k) ? Math.log(inside() * marginal.mass(k)) : logTail(k);
+  }
+
+  /** How many steps to each side count as close to a value. */
+  double reach() {
+    return Math.floor(CLOSE * deviation);
   }
 
   /** The probability of the whole range. */

@@ -56,6 +56,11 @@ public sealed interface Variable permits LabelVariable, NumberVariable {
   interface Conditional {
     double logMass(double value);
 
+    /** The same for a label. For a number, that of all the values close to it. */
+    default double logMassNear(double value) {
+      return logMass(value);
+    }
+
     double mass(Allowed values);
 
     /** The probability that a free {@link #draw} is one of these values. */

@@ -1,0 +1,109 @@
+package org.neboa.domain.internal.families.table;
+
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.Kind;
+import org.neboa.api.Region;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.conditioning.Particles;
+import org.neboa.domain.internal.conditioning.RegionSampler;
+import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.RowGroups;
+
+/** Weighted draws of a table model's rows within a region. */
+record TableRegions(TableSampler sampler, Order order) implements RegionSampler {
+  /** The order in which columns are drawn. */
+  enum Order {
+    /**
+     * The model's own, as far as the last restricted column. The rows then stand for the very density
+     * that it scores with, but their weights are uneven if a rare condition comes late.
+     */
+    OWN,
+    /** The same to the end of the row. */
+    OWN_AND_WHOLE,
+    /**
+     * The restricted columns alone, so a rare condition costs no more than a common one. The network's
+     * conditionals in that order only approximate those of its density.
+     */
+    CONDITIONS_FIRST
+  }
+
+  @Override
+  public Particles meet(Region region, int count, long seed) {
+    boolean isFirst = order == Order.CONDITIONS_FIRST;
+    Filler.Wanted wanted = new Filler.Wanted(extendedRanges(region), isFirst);
+    Randomness randomness = Randomness.of(seed).branch("region");
+    double[][] rows = Stream.generate(sampler::unknown).limit(count).toArray(double[][]::new);
+    double[] logWeights = Vectors.filled(count, Double.NEGATIVE_INFINITY);
+    int members = isFirst ? 1 : sampler.orders().size();
+    int[] memberOfRow = TableSampler.members(randomness, count, members);
+    boolean possible = region.blanks().stream().allMatch(column -> sampler.codec().indicator(column) >= 0);
+    for (int member = 0; possible && member < members; member++) {
+      int[] columns = columns(sampler.orders().get(member), wanted.ranges().keySet());
+      for (int[] batch : Predictor.batches(RowGroups.members(memberOfRow, member)).toList()) {
+        double[][] own = Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new);
+        double[] logs = sampler.pass(own, columns, wanted, i -> randomness.branch(batch[i])).logWeights();
+        IntStream.range(0, batch.length).forEach(i -> logWeights[batch[i]] = logs[i]);
+      }
+    }
+    return Particles.drawn(sampler.toTable(rows), logWeights, isFirst ? Kind.APPROXIMATE : Kind.ESTIMATE);
+  }
+
+  /** The own order draws every indicator first, and a partial row would lose them. */
+  @Override
+  public RegionSampler ofRows() {
+    return order == Order.OWN ? new TableRegions(sampler, Order.OWN_AND_WHOLE) : this;
+  }
+
+  /** A cell that is still open may turn out blank, so its indicator is unknown too. */
+  @Override
+  public Table complete(Table partial, Region region, long seed) {
+    if (order == Order.OWN_AND_WHOLE) {
+      return partial;
+    }
+    List<double[]> rows =
+        IntStream.range(0, partial.rows())
+            .mapToObj(r -> sampler.codec().extended(partial.row(r), region.blanks()::contains))
+            .toList();
+    return sampler.toTable(sampler.complete(rows, seed));
+  }
+
+  private int[] columns(int[] own, Set<Integer> restricted) {
+    return switch (order) {
+      case OWN_AND_WHOLE -> own;
+      case OWN ->
+          Arrays.copyOf(
+              own, 1 + IntStream.range(0, own.length).filter(i -> restricted.contains(own[i])).max().orElse(-1));
+      case CONDITIONS_FIRST -> restricted.stream().flatMapToInt(sampler.codec()::withTerms).distinct().toArray();
+    };
+  }
+
+  /** A region's ranges, each after those of the indicators that say its cells are there, or blank. */
+  private Map<Integer, List<Allowed>> extendedRanges(Region region) {
+    TableCodec codec = sampler.codec();
+    Map<Integer, List<Allowed>> ranges = new LinkedHashMap<>();
+    region.blanks().stream()
+        .map(codec::indicator)
+        .filter(indicator -> indicator >= 0)
+        .forEach(indicator -> ranges.put(indicator, List.of(Allowed.only(1))));
+    region
+        .ranges()
+        .forEach(
+            (column, own) -> {
+              codec
+                  .withTerms(column)
+                  .map(codec::indicator)
+                  .filter(indicator -> indicator >= 0)
+                  .forEach(indicator -> ranges.putIfAbsent(indicator, List.of(Allowed.only(0))));
+              ranges.put(column, own.stream().map(each -> Allowed.between(each.low(), each.high())).toList());
+            });
+    return ranges;
+  }
+}
