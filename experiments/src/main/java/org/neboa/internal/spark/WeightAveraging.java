@@ -40,7 +40,7 @@ import scala.Tuple2;
  */
 @SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 final class WeightAveraging implements Estimator {
-  private static final int LEAST_SHARD_ROWS = 25;
+  private static final int LEAST_SHARD_ROWS = 200;
   private static final int MOST_VALIDATED = 5000;
   private static final int MOST_SEARCHES_FOR_TELLING_ROWS = 5;
 

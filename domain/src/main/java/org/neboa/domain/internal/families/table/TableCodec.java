@@ -9,7 +9,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -78,51 +77,18 @@ final class TableCodec {
    * @param open whether labels and numbers that were never seen keep some probability
    */
   static TableCodec of(Table rows, Table train, IntPredicate ruled, boolean open) {
-    IntStream.Builder firstKnown = IntStream.builder();
     for (int i = 0; i < rows.width(); i++) {
-      int column = i;
-      firstKnown.add(
-          IntStream.range(0, rows.rows())
-              .filter(r -> !Double.isNaN(rows.get(r, column)))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new InputException(
-                          "the column "
-                              + Messages.quoted(rows.schema().names().get(column))
-                              + " is empty; leave it out")));
+      if (rows.known(i).findAny().isEmpty()) {
+        throw new InputException(
+            "the column "
+                + Messages.quoted(rows.schema().names().get(i))
+                + " is empty; leave it out");
+      }
     }
-    if (!rows.isLarge()) {
-      return of(rows, train, train, ruled, open);
-    }
-    // A sample gives the codec, and is joined by the rows that it missed until they change nothing.
-    Table sample = train.spread(Table.SAMPLE_ROWS);
-    Function<int[], TableCodec> with =
-        telling -> {
-          Table joined = sample.followedBy(rows.selectRows(telling));
-          return of(joined, joined, train, ruled, open);
-        };
-    int[] telling = firstKnown.build().distinct().toArray();
-    TableCodec codec = with.apply(telling);
-    for (List<Object> checked = List.of(); !checked.equals(codec.decisions()); ) {
-      checked = codec.decisions();
-      telling =
-          IntStream.concat(Arrays.stream(telling), TellingRows.in(rows, codec))
-              .distinct()
-              .toArray();
-      codec = with.apply(telling);
-    }
-    return codec;
-  }
-
-  /** What {@link TellingRows} measures rows by. */
-  private List<Object> decisions() {
-    return List.of(
-        spelledRules(),
-        columns.stream()
-            .limit(schema.width())
-            .map(each -> List.of(each.rounding, each.offset, each.fields))
-            .toList());
+    return rows.isLarge()
+        ? TellingRows.codec(
+            rows, train.spread(Table.SAMPLE_ROWS), some -> of(some, some, train, ruled, open))
+        : of(rows, train, train, ruled, open);
   }
 
   /** Labels are counted in {@code counted}, which may be too large for anything else. */

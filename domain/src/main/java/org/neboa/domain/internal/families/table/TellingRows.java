@@ -1,6 +1,8 @@
 package org.neboa.domain.internal.families.table;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
@@ -23,8 +25,41 @@ final class TellingRows {
     this.extremes = Vectors.filled(2 * measures, Double.NEGATIVE_INFINITY);
   }
 
+  /**
+   * The codec of a sample, which is joined by the rows that it missed until they change nothing.
+   */
+  static TableCodec codec(Table table, Table sample, Function<Table, TableCodec> codecOf) {
+    int[] telling =
+        IntStream.range(0, table.width())
+            .flatMap(
+                i ->
+                    IntStream.range(0, table.rows())
+                        .filter(r -> !Double.isNaN(table.get(r, i)))
+                        .findFirst()
+                        .stream())
+            .distinct()
+            .toArray();
+    TableCodec codec = codecOf.apply(sample.followedBy(table.selectRows(telling)));
+    for (List<Object> checked = List.of(); !checked.equals(decisions(codec)); ) {
+      checked = decisions(codec);
+      telling = IntStream.concat(Arrays.stream(telling), in(table, codec)).distinct().toArray();
+      codec = codecOf.apply(sample.followedBy(table.selectRows(telling)));
+    }
+    return codec;
+  }
+
+  /** What the measures depend on. */
+  private static List<Object> decisions(TableCodec codec) {
+    return List.of(
+        codec.spelledRules(),
+        codec.columns.stream()
+            .limit(codec.schema.width())
+            .map(each -> List.of(each.rounding, each.offset, each.fields))
+            .toList());
+  }
+
   /** Their indices, found in one pass. */
-  static IntStream in(Table table, TableCodec codec) {
+  private static IntStream in(Table table, TableCodec codec) {
     TellingRows found =
         new TellingRows(4 * table.width() + codec.variables.size() + codec.rules.size());
     for (; found.row < table.rows(); found.row++) {
