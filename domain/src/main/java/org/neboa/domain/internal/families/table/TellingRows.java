@@ -59,7 +59,7 @@ final class TellingRows {
   }
 
   /** Their indices, found in one pass. */
-  private static IntStream in(Table table, TableCodec codec) {
+  static IntStream in(Table table, TableCodec codec) {
     TellingRows found =
         new TellingRows(4 * table.width() + codec.variables.size() + codec.rules.size());
     for (; found.row < table.rows(); found.row++) {
