@@ -63,8 +63,10 @@ class ConditionalTest {
 
     assertThat(p.kind()).isEqualTo(Kind.EXACT);
     assertThat(p.value()).isCloseTo(0.36944134018176367, within(1e-10));
-    assertThat(pair.given().probability("x0>=1.5").value()).isCloseTo(0.06680720126885807, within(1e-10));
-    assertThat(pair.given("x0>7").probability("x0>8").value()).isCloseTo(4.860837318708667e-4, within(1e-10));
+    assertThat(pair.given().probability("x0>=1.5").value())
+        .isCloseTo(0.06680720126885807, within(1e-10));
+    assertThat(pair.given("x0>7").probability("x0>8").value())
+        .isCloseTo(4.860837318708667e-4, within(1e-10));
     assertThat(pair.given().probability("x0=1").value()).isZero();
   }
 
@@ -89,12 +91,14 @@ class ConditionalTest {
     Table rows = pair.given("x0>7").sample(3000);
 
     assertThat(rows.known(0).average().orElseThrow()).isCloseTo(7.137545613226505, within(0.012));
-    assertThat(rows.known(1).average().orElseThrow()).isCloseTo(RHO * 7.137545613226505, within(0.04));
+    assertThat(rows.known(1).average().orElseThrow())
+        .isCloseTo(RHO * 7.137545613226505, within(0.04));
   }
 
   @Test
   void aMixturePredictsByItsClosedForm() {
-    FittedModel two = gmm(new double[] {0.5, 0.5}, new double[] {-1, 0, 1, 10}, 1, 0, 0, 1, 1, 0, 0, 1);
+    FittedModel two =
+        gmm(new double[] {0.5, 0.5}, new double[] {-1, 0, 1, 10}, 1, 0, 0, 1, 1, 0, 0, 1);
     Table inputs = Table.of(Schema.of(Column.real("x0")), new double[][] {{1}, {Double.NaN}});
 
     Prediction one = pair.predict(inputs, "x1").get(0);
@@ -102,7 +106,8 @@ class ConditionalTest {
 
     assertThat(one.kind()).isEqualTo(Kind.EXACT);
     assertThat(one.value()).isCloseTo(RHO, within(1e-9));
-    assertThat(one.interval().orElseThrow().high()).isCloseTo(RHO + 0.6 * 1.6448536269514722, within(1e-7));
+    assertThat(one.interval().orElseThrow().high())
+        .isCloseTo(RHO + 0.6 * 1.6448536269514722, within(1e-7));
     assertThat(mixed.get(0).value()).isCloseTo(10 / (1 + Math.exp(-2)), within(1e-9));
     assertThat(mixed.get(1).interval().orElseThrow().low()).isCloseTo(0, within(1e-7));
     assertThat(mixed.get(1).interval().orElseThrow().high()).isCloseTo(10, within(1e-7));
@@ -111,12 +116,19 @@ class ConditionalTest {
 
   @ParameterizedTest
   @CsvSource({
-    "bayes-net, EXACT", "markov-net, EXACT",  "bernoulli-mixture, EXACT",
-    "larc, ESTIMATE", "nade, ESTIMATE", "made, ESTIMATE", "table, ESTIMATE"
+    "bayes-net, EXACT",
+    "markov-net, EXACT",
+    "bernoulli-mixture, EXACT",
+    "larc, ESTIMATE",
+    "nade, ESTIMATE",
+    "made, ESTIMATE",
+    "table, ESTIMATE"
   })
   void aModelOfBitsAgreesWithItsEnumeration(String family, Kind kind) {
     FittedModel model = bits(family);
-    double truth = sum(model, row -> row[0] == 1 && row[1] == 0 && row[3] == 1) / sum(model, row -> row[3] == 1);
+    double truth =
+        sum(model, row -> row[0] == 1 && row[1] == 0 && row[3] == 1)
+            / sum(model, row -> row[3] == 1);
 
     Figure p = model.given("x3!=0").probability("x0>0", "x1=0");
     Table rows = model.given("x3=1").sample(4000);
@@ -126,9 +138,13 @@ class ConditionalTest {
     assertThat(truth).isBetween(interval.low(), interval.high());
     assertThat(interval.high() - interval.low()).isLessThan(0.06);
     assertThat(model.given("x3=1").distribution("x0").probability(1, 1))
-        .isCloseTo(sum(model, row -> row[0] == 1 && row[3] == 1) / sum(model, row -> row[3] == 1), within(0.025));
+        .isCloseTo(
+            sum(model, row -> row[0] == 1 && row[3] == 1) / sum(model, row -> row[3] == 1),
+            within(0.025));
     assertThat(rows.known(3)).allMatch(bit -> bit == 1);
-    assertThat(IntStream.range(0, 4000).filter(r -> rows.get(r, 0) == 1 && rows.get(r, 1) == 0).count() / 4000.0)
+    assertThat(
+            IntStream.range(0, 4000).filter(r -> rows.get(r, 0) == 1 && rows.get(r, 1) == 0).count()
+                / 4000.0)
         .isCloseTo(truth, within(0.025));
   }
 
@@ -137,16 +153,22 @@ class ConditionalTest {
   void aBlankBeforeAKnownCellIsPredictedAndFilled(String family) {
     FittedModel model = bits(family);
     double truth = sum(model, row -> row[0] == 1 && row[1] == 1) / sum(model, row -> row[1] == 1);
-    double[][] gaps = Collections.nCopies(600, new double[] {Double.NaN, 1, Double.NaN, Double.NaN}).toArray(double[][]::new);
+    double[][] gaps =
+        Collections.nCopies(600, new double[] {Double.NaN, 1, Double.NaN, Double.NaN})
+            .toArray(double[][]::new);
     Table rows = Table.of(model.schema(), gaps);
     notes.clear();
 
     assertThat(truth).isGreaterThan(0.7);
-    assertThat(model.impute(rows, FittedModel.Fill.DRAW).known(0).average().orElseThrow()).isCloseTo(truth, within(0.06));
+    assertThat(model.impute(rows, FittedModel.Fill.DRAW).known(0).average().orElseThrow())
+        .isCloseTo(truth, within(0.06));
     assertThat(model.impute(rows.head(3), FittedModel.Fill.BEST).known(0)).containsOnly(1.0);
-    assertThat(notes.stream().anyMatch(note -> note.contains("importance resampling"))).isEqualTo(!family.equals("rbm"));
-    assertThat(model.predict(rows.head(1), "x0").get(0).probability(1)).isCloseTo(truth, within(0.06));
-    Prediction fromAll = model.predict(Table.of(model.schema(), new double[][] {{0, 1, 1, 0}}), "x0").get(0);
+    assertThat(notes.stream().anyMatch(note -> note.contains("importance resampling")))
+        .isEqualTo(!family.equals("rbm"));
+    assertThat(model.predict(rows.head(1), "x0").get(0).probability(1))
+        .isCloseTo(truth, within(0.06));
+    Prediction fromAll =
+        model.predict(Table.of(model.schema(), new double[][] {{0, 1, 1, 0}}), "x0").get(0);
     assertThat(fromAll.kind()).isEqualTo(Kind.EXACT);
     assertThat(fromAll.probabilities().get("1"))
         .isCloseTo(
@@ -158,13 +180,22 @@ class ConditionalTest {
   @Test
   void rnadeFillsItsFirstColumnAsQuadratureDoes() {
     FittedModel model = neboa.fit("rnade", Settings.of("epochs", 30), pair.sample(1000));
-    double[][] line = IntStream.range(-400, 400).mapToObj(i -> new double[] {i / 100.0, 1.5}).toArray(double[][]::new);
+    double[][] line =
+        IntStream.range(-400, 400)
+            .mapToObj(i -> new double[] {i / 100.0, 1.5})
+            .toArray(double[][]::new);
     double[] density = Arrays.stream(model.score(line).logDensities()).map(Math::exp).toArray();
-    double mean = IntStream.range(0, line.length).mapToDouble(i -> line[i][0] * density[i]).sum() / Arrays.stream(density).sum();
-    Table gaps = Table.of(model.schema(), Collections.nCopies(16, new double[] {Double.NaN, 1.5}).toArray(double[][]::new));
+    double mean =
+        IntStream.range(0, line.length).mapToDouble(i -> line[i][0] * density[i]).sum()
+            / Arrays.stream(density).sum();
+    Table gaps =
+        Table.of(
+            model.schema(),
+            Collections.nCopies(16, new double[] {Double.NaN, 1.5}).toArray(double[][]::new));
 
     assertThat(mean).isGreaterThan(0.8);
-    assertThat(model.impute(gaps, FittedModel.Fill.BEST).known(0).average().orElseThrow()).isCloseTo(mean, within(0.05));
+    assertThat(model.impute(gaps, FittedModel.Fill.BEST).known(0).average().orElseThrow())
+        .isCloseTo(mean, within(0.05));
   }
 
   @Test
@@ -174,13 +205,16 @@ class ConditionalTest {
     String first = net.schema().names().get(0);
 
     assertThat(kde.given("x0>0").sample(20).known(0)).allMatch(x -> x > 0);
-    assertThatThrownBy(() -> kde.given("x0>30").sample(1)).hasMessageContaining("table and gmm can");
-    assertThatThrownBy(() -> pair.given("x0>1", "x0<0").sample(1)).hasMessageContaining("given x0>1 and x0<0: no row can");
+    assertThatThrownBy(() -> kde.given("x0>30").sample(1))
+        .hasMessageContaining("table and gmm can");
+    assertThatThrownBy(() -> pair.given("x0>1", "x0<0").sample(1))
+        .hasMessageContaining("given x0>1 and x0<0: no row can");
     assertThatThrownBy(() -> net.given(first + "=").sample(1)).hasMessageContaining("impossible");
     assertThatThrownBy(() -> pair.given("x0")).hasMessageContaining("COLUMN=VALUE");
     assertThatThrownBy(() -> pair.given("x0>1,5")).hasMessageContaining("decimal point");
     assertThatThrownBy(() -> pair.given("y=1")).hasMessageContaining("'y'");
-    assertThatThrownBy(() -> pair.predict(pair.sample(1), "x0", 90)).hasMessageContaining("between 0 and 1");
+    assertThatThrownBy(() -> pair.predict(pair.sample(1), "x0", 90))
+        .hasMessageContaining("between 0 and 1");
   }
 
   private FittedModel gmm(double[] weights, double[] means, double... covariances) {
@@ -190,7 +224,8 @@ class ConditionalTest {
             .with("means", Array.of(Shape.of(K, 2), means))
             .with("covariances", Array.of(Shape.of(K, 2, 2), covariances));
     return neboa.restore(
-        new Snapshot("gmm", Settings.defaults(), Schema.of(Column.real("x0"), Column.real("x1")), arrays));
+        new Snapshot(
+            "gmm", Settings.defaults(), Schema.of(Column.real("x0"), Column.real("x1")), arrays));
   }
 
   /** Each bit copies the one before it, 85% of the time. */
@@ -198,10 +233,17 @@ class ConditionalTest {
     Random random = new Random(3);
     double[][] rows = new double[600][4];
     for (double[] row : rows) {
-      Arrays.setAll(row, i -> i == 0 ? random.nextInt(2) : random.nextDouble() < 0.85 ? row[i - 1] : 1 - row[i - 1]);
+      Arrays.setAll(
+          row,
+          i ->
+              i == 0
+                  ? random.nextInt(2)
+                  : random.nextDouble() < 0.85 ? row[i - 1] : 1 - row[i - 1]);
     }
     Settings settings =
-        Families.own(neboa.family(family), Settings.of("hidden", 12).with("epochs", 60).with("learning-rate", 0.03));
+        Families.own(
+            neboa.family(family),
+            Settings.of("hidden", 12).with("epochs", 60).with("learning-rate", 0.03));
     return neboa.fit(family, FitOptions.of(settings).withoutPercentiles(), Table.of(rows));
   }
 

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.neboa.api.Anomaly;
 import org.neboa.api.Family;
 import org.neboa.api.Progress;
 import org.neboa.api.Schema;
@@ -55,6 +56,18 @@ class SavedModelsTest {
         assertThat(sampled.names()).isEqualTo(model.schema().fileColumns());
       }
       assertThat(model.provenance()).isPresent();
+    }
+  }
+
+  @Test
+  void itsAnomalyScoresStayAsTheyWere() {
+    Path rows = FOLDER.resolve("2/table-anomalies.csv");
+    try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
+      FittedModel model = neboa.load(FOLDER.resolve("2/table-anomalies.neboa"));
+      Table scored = neboa.read(rows);
+      List<Anomaly> found = model.anomalies(model.read(rows, TableFormat.DETECTED));
+      assertThat(found.stream().mapToDouble(Anomaly::score).toArray())
+          .containsExactly(scored.column(scored.schema().indexOf("anomaly_score")), within(0.01));
     }
   }
 

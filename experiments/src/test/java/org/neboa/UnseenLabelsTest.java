@@ -102,11 +102,13 @@ class UnseenLabelsTest {
 
   @Test
   void aFillSumsTheCellOutEvenBeforeAKnownOne() {
-    Table rows = later(Collections.nCopies(500, new double[] {NEW, 1, NaN}).toArray(double[][]::new));
+    Table rows =
+        later(Collections.nCopies(500, new double[] {NEW, 1, NaN}).toArray(double[][]::new));
 
     assertThat(nade.impute(rows, FittedModel.Fill.DRAW).known(2).average().orElseThrow())
         .isCloseTo(
-            (p(nade, 0, 1, 1) + p(nade, 1, 1, 1)) / (p(nade, 0, 1, NaN) + p(nade, 1, 1, NaN)), within(0.07));
+            (p(nade, 0, 1, 1) + p(nade, 1, 1, 1)) / (p(nade, 0, 1, NaN) + p(nade, 1, 1, NaN)),
+            within(0.07));
   }
 
   private static double p(FittedModel model, double... row) {

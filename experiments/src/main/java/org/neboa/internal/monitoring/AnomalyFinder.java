@@ -29,7 +29,8 @@ public record AnomalyFinder(Reference reference, RowScorer scorer) {
       return List.of();
     }
     Table rows = AnyValues.inOrderOf(schema, given);
-    Oddities all = Oddities.of(scorer, Neighbours.restore(reference.arrays()), reference.isExplained(), rows);
+    Oddities all =
+        Oddities.of(scorer, Neighbours.restore(reference.arrays()), reference.isExplained(), rows);
     double[] scores =
         IntStream.range(0, rows.rows()).mapToDouble(r -> scale.score(all, r)).toArray();
     int[] flagged =

@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
  *
  * <p>That is Fisher's way of joining tests. The sum finds unlikely combinations, the distance finds
  * rows far from all others, and the excess finds one wrong value among many right ones. Minus the
- * log-density stands in for the sum where a model gives no surprises. It is the second choice, since
- * a row that sits on a few point masses has a high density however strange it is.
+ * log-density stands in for the sum where a model gives no surprises. It is the second choice,
+ * since a row that sits on a few point masses has a high density however strange it is.
  */
 final class AnomalyScale {
   /** A cell's excess is its surprise less this quantile of its column's held-out surprises. */
@@ -79,7 +79,9 @@ final class AnomalyScale {
 
   private double whole(Oddities rows, int r) {
     int D = usualSurprises.length;
-    return hasSurprises ? Arrays.stream(rows.surprises(), r * D, (r + 1) * D).sum() : rows.unlikeliness()[r];
+    return hasSurprises
+        ? Arrays.stream(rows.surprises(), r * D, (r + 1) * D).sum()
+        : rows.unlikeliness()[r];
   }
 
   private double largestExcess(Oddities rows, int r) {

@@ -173,7 +173,9 @@ public final class Comparisons {
     List<ShareTest> tests = new ArrayList<>();
     List<String> names = new ArrayList<>();
     for (int bin = 0; bin < then.marks().length; bin++) {
-      String nats = Messages.significant(aspect == Shift.Aspect.ROWS ? -then.marks()[bin] : then.marks()[bin]);
+      String nats =
+          Messages.significant(
+              aspect == Shift.Aspect.ROWS ? -then.marks()[bin] : then.marks()[bin]);
       names.add((aspect == Shift.Aspect.ROWS ? "from " : "up to ") + nats);
       tests.add(
           new ShareTest(

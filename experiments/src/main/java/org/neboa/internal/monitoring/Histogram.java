@@ -102,8 +102,7 @@ record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
   }
 
   static List<Histogram> restore(Named<Array> saved, Schema schema) {
-    PrimitiveIterator.OfDouble packed =
-        Arrays.stream(saved.get(ARRAY).toDoubles()).iterator();
+    PrimitiveIterator.OfDouble packed = Arrays.stream(saved.get(ARRAY).toDoubles()).iterator();
     IntFunction<DoubleStream> next =
         count -> DoubleStream.generate(packed::nextDouble).limit(count);
     List<Histogram> all = new ArrayList<>();

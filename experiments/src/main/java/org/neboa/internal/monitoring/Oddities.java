@@ -35,7 +35,8 @@ record Oddities(double[] unlikeliness, double[] distances, double[] surprises) {
   /**
    * The rows must have the model's columns in its order, though under any types and labels.
    *
-   * @param explained whether to ask the model for surprises; if not, only a value that it cannot hold has one
+   * @param explained whether to ask the model for surprises; if not, only a value that it cannot
+   *     hold has one
    */
   static Oddities of(RowScorer scorer, Neighbours neighbours, boolean explained, Table rows) {
     int D = rows.width();
@@ -46,7 +47,9 @@ record Oddities(double[] unlikeliness, double[] distances, double[] surprises) {
     // A model with a fixed order cannot pass over a blank.
     boolean fills = explained && scorer.model() instanceof Autoregressive && held.hasBlanks();
     double[] surprises =
-        scorer.surprises(fills ? scorer.unseen(held, "", "").fill(scorer::filled) : held, explainer).toDoubles();
+        scorer
+            .surprises(fills ? scorer.unseen(held, "", "").fill(scorer::filled) : held, explainer)
+            .toDoubles();
     for (int cell = 0; cell < surprises.length; cell++) {
       if (Double.isNaN(held.get(cell / D, cell % D))) {
         surprises[cell] = Double.isNaN(rows.get(cell / D, cell % D)) ? 0 : IMPOSSIBLE;
@@ -91,14 +94,20 @@ record Oddities(double[] unlikeliness, double[] distances, double[] surprises) {
             .mapToInt(r -> r)
             .toArray();
     Named<Array> arrays =
-        Named.of(SCORES, Array.vector(Arrays.stream(order).mapToDouble(r -> -unlikeliness[r]).toArray()))
-            .with("distances", Array.vector(Arrays.stream(order).mapToDouble(r -> distances[r]).toArray()));
+        Named.of(
+                SCORES,
+                Array.vector(Arrays.stream(order).mapToDouble(r -> -unlikeliness[r]).toArray()))
+            .with(
+                "distances",
+                Array.vector(Arrays.stream(order).mapToDouble(r -> distances[r]).toArray()));
     double[] cells =
         Arrays.stream(order)
             .mapToObj(r -> Arrays.stream(surprises, r * width(), (r + 1) * width()))
             .flatMapToDouble(row -> row)
             .toArray();
-    return explained ? arrays.with(SURPRISES, Array.of(Shape.of(rows(), width()), cells).cast(FLOAT32)) : arrays;
+    return explained
+        ? arrays.with(SURPRISES, Array.of(Shape.of(rows(), width()), cells).cast(FLOAT32))
+        : arrays;
   }
 
   int rows() {

@@ -64,7 +64,8 @@ public final class Reference {
               part.rows.alignedTo(schema)));
     }
     return new Reference(
-        Oddities.joined(each).toArrays(explained)
+        Oddities.joined(each)
+            .toArrays(explained)
             .with(neighbours.toArrays())
             .with(Histogram.toArrays(Histogram.ofColumns(some, seed)))
             .with(ClassCalibration.of(parts).toArrays()));

@@ -13,8 +13,6 @@ public record TextTable(String caption, List<String> header, List<List<String>> 
         : Messages.number(value);
   }
 
-  
-
   public static String duration(double seconds) {
     return seconds < 120
         ? fixed(seconds, seconds < 1 ? 2 : seconds < 10 ? 1 : 0) + " s"

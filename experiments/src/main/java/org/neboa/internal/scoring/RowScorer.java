@@ -59,15 +59,19 @@ public record RowScorer(
     List<String> names = model.schema().names();
     Shape shape = Shape.of(rows.rows(), names.size());
     double[] nats =
-        explainer.map(own -> summedOut(own, unseen).toDoubles()).orElseGet(() -> new double[shape.size()]);
-    unseen.forEach((row, column) -> nats[row * names.size() + names.indexOf(column)] = -logOfUnseen());
+        explainer
+            .map(own -> summedOut(own, unseen).toDoubles())
+            .orElseGet(() -> new double[shape.size()]);
+    unseen.forEach(
+        (row, column) -> nats[row * names.size() + names.indexOf(column)] = -logOfUnseen());
     return Array.of(shape, nats);
   }
 
   private Array summedOut(Explainer explainer, UnseenLabels unseen) {
     Function<Table, Array> explain = known -> explainer.surprises(known, engine);
     return unseen.summedOut(
-        explain, each -> each.means(explain.apply(each.table()), scoreKnown(each.table()).logDensities()));
+        explain,
+        each -> each.means(explain.apply(each.table()), scoreKnown(each.table()).logDensities()));
   }
 
   public Classifier.Prediction classify(Classifier classifier, Table rows) {

@@ -132,7 +132,8 @@ public final class ModelFiles {
   private static Named<Array> heldOut(ZipFile zip) throws IOException {
     boolean isListed =
         zip.stream().anyMatch(entry -> entry.getName().matches(HELD_OUT + "(?!scores\\.npy).+"));
-    String names = isListed ? new String(entry(zip, HELD_OUT_INDEX, MAX_MANIFEST_BYTES), UTF_8) : "scores";
+    String names =
+        isListed ? new String(entry(zip, HELD_OUT_INDEX, MAX_MANIFEST_BYTES), UTF_8) : "scores";
     Named<Array> arrays = Named.none();
     for (String name : names.lines().toList()) {
       arrays = arrays.with(name, array(zip, HELD_OUT + name + ".npy"));

@@ -39,7 +39,9 @@ public final class ConditionalDistribution {
   /** Candidates for each row, after which repeats are accepted. */
   private static final int AMPLE = 8;
 
-  /** Candidates for each row that a more exact sampler may cost, judged from a trial of some draws. */
+  /**
+   * Candidates for each row that a more exact sampler may cost, judged from a trial of some draws.
+   */
   private static final int AFFORDABLE = 4;
 
   private static final int TRIAL = 256;

@@ -21,14 +21,20 @@ import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
- * One column's distribution in extended rows. For most cells it is the network's own output, with a {@link SecondOpinion}. A
- * time, or a cell that a sum ties to others, is several variables, so it comes from weighted draws.
+ * One column's distribution in extended rows. For most cells it is the network's own output, with a
+ * {@link SecondOpinion}. A time, or a cell that a sum ties to others, is several variables, so it
+ * comes from weighted draws.
  */
 final class CellPredictor {
   private static final int DRAWS = 128;
 
-  /** A second opinion is asked at these quantiles of a number, or for as many of the likeliest labels. */
-  private static final double[] PROBED = {0.03, 0.25, 0.75, 0.97};
+  /**
+   * Where a number's second opinion is asked. Further out, it widened intervals past their level.
+   */
+  private static final double[] PROBED_QUANTILES = {0.1, 0.9};
+
+  /** A label's is asked for this many of the likeliest. */
+  private static final int PROBED_LABELS = 4;
 
   private final TableSampler sampler;
   private final TableCodec codec;
@@ -59,8 +65,9 @@ final class CellPredictor {
       Predictor.Rows network = sampler.predictor().start(batch.length, sampler.engine());
       codec.observe(own, network);
       IntFunction<Variable.Conditional> p = network.predict(codec.firstVariable(column.column));
-      List<WeightedValues> first = IntStream.range(0, own.length).mapToObj(i -> within(p.apply(i), own[i])).toList();
-      List<WeightedValues> second = Boolean.getBoolean("_no") ? first : reconsidered(own, first);
+      List<WeightedValues> first =
+          IntStream.range(0, own.length).mapToObj(i -> within(p.apply(i), own[i])).toList();
+      List<WeightedValues> second = reconsidered(own, first);
       IntStream.range(0, batch.length).forEach(i -> each[batch[i]] = second.get(i));
     }
     int[] copies =
@@ -98,13 +105,17 @@ final class CellPredictor {
     SecondOpinion opinion = new SecondOpinion(codec, sampler.predictor(), sampler.engine());
     double[] corrections =
         Predictor.byBatch(
-            tried.toArray(double[][]::new), batch -> opinion.corrections(batch, codec.firstVariable(column.column)));
+            tried.toArray(double[][]::new),
+            batch -> opinion.corrections(batch, codec.firstVariable(column.column)));
     List<WeightedValues> second = new ArrayList<>();
     for (int r = 0, at = 0; r < rows.length; at += probes.get(r++).length) {
       double[] values = probes.get(r);
       double[] own = Arrays.copyOfRange(corrections, at, at + values.length);
       double mean = Arrays.stream(own).average().orElse(0);
-      second.add(first.get(r).reweighted(value -> Math.exp(correctionAt(value, values, own, mean) - mean)));
+      second.add(
+          first
+              .get(r)
+              .reweighted(value -> Math.exp(correctionAt(value, values, own, mean) - mean)));
     }
     return second;
   }
@@ -119,10 +130,10 @@ final class CellPredictor {
               .filter(label -> p[label] > 0)
               .boxed()
               .sorted(Comparator.comparingDouble(label -> -p[label]))
-              .limit(PROBED.length)
+              .limit(PROBED_LABELS)
               .mapToDouble(label -> label);
     } else {
-      values = Arrays.stream(PROBED).map(cell::quantile);
+      values = Arrays.stream(PROBED_QUANTILES).map(cell::quantile);
     }
     double[] distinct = values.distinct().sorted().toArray();
     return distinct.length > 1 ? distinct : new double[0];

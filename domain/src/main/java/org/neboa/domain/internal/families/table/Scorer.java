@@ -64,13 +64,11 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
     return visit(codec.columns.get(column), rows, others, network, Scorer::surprise);
   }
 
-  /** The sum of a term over a column's variables, in each row. The network then knows the column. */
+  /**
+   * The sum of a term over a column's variables, in each row. The network then knows the column.
+   */
   private double[] visit(
-      ColumnCodec column,
-      double[][] rows,
-      double[][] seen,
-      Predictor.Rows network,
-      Term term) {
+      ColumnCodec column, double[][] rows, double[][] seen, Predictor.Rows network, Term term) {
     double[] steps = Arrays.stream(rows).mapToDouble(column::encode).toArray();
     double[] terms = new double[rows.length];
     Period[] periods = Collections.nCopies(rows.length, Period.ALL).toArray(Period[]::new);
@@ -104,10 +102,13 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
     double cell = row[column.column];
     return Double.isNaN(cell)
         ? 0
-        : Double.isNaN(column.encode(row)) ? column.logDensityAlone(cell) : column.rounding.logJacobian();
+        : Double.isNaN(column.encode(row))
+            ? column.logDensityAlone(cell)
+            : column.rounding.logJacobian();
   }
 
-  private static double logMass(Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
+  private static double logMass(
+      Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
     return restricted(p, p::logMass, possible, ruled).applyAsDouble(value);
   }
 
@@ -115,7 +116,8 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
    * Numbers are compared together with their close neighbours. Otherwise every value of a finely
    * divided column would be a great surprise beside one that has a mass of its own.
    */
-  private static double surprise(Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
+  private static double surprise(
+      Variable.Conditional p, Allowed possible, Allowed ruled, double value) {
     DoubleUnaryOperator logMass = restricted(p, p::logMassNear, possible, ruled);
     double own = logMass.applyAsDouble(value);
     return DoubleStream.concat(p.modes(), DoubleStream.of(ruled.low()).filter(Double::isFinite))

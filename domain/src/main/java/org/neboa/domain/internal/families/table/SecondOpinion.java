@@ -8,8 +8,8 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.families.table.columns.Variable;
 
 /**
- * Improves the network's direct prediction of a variable y by asking it the other way round. For any
- * split of the known variables into S and T,
+ * Improves the network's direct prediction of a variable y by asking it the other way round. For
+ * any split of the known variables into S and T,
  *
  * <pre>
  * log p(y | S, T) = log p(y | S) + sum_j log p(t_j | S, y, t_1..t_(j-1)) + a constant
@@ -23,8 +23,8 @@ record SecondOpinion(TableCodec codec, Predictor predictor, Engine engine) {
   private static final int MOST_REVERSED = 32;
 
   /**
-   * For each row of variables' values, what to add to the log-probability that the network gives its
-   * y directly. It is right up to a constant that rows share if they differ only in y.
+   * For each row of variables' values, what to add to the log-probability that the network gives
+   * its y directly. It is right up to a constant that rows share if they differ only in y.
    */
   double[] corrections(double[][] rows, int y) {
     int[] nearest =
@@ -37,11 +37,17 @@ record SecondOpinion(TableCodec codec, Predictor predictor, Engine engine) {
             .sorted()
             .toArray();
     IntFunction<int[]> half =
-        parity -> IntStream.range(0, nearest.length).filter(i -> i % 2 == parity).map(i -> nearest[i]).toArray();
+        parity ->
+            IntStream.range(0, nearest.length)
+                .filter(i -> i % 2 == parity)
+                .map(i -> nearest[i])
+                .toArray();
     double[] direct = chain(rows, y, new int[0]);
     double[] even = chain(rows, y, half.apply(0));
     double[] odd = chain(rows, y, half.apply(1));
-    return IntStream.range(0, rows.length).mapToDouble(r -> ((even[r] + odd[r]) / 2 - direct[r]) / 2).toArray();
+    return IntStream.range(0, rows.length)
+        .mapToDouble(r -> ((even[r] + odd[r]) / 2 - direct[r]) / 2)
+        .toArray();
   }
 
   /** The log-probability of y and then of T, given all the other variables. */

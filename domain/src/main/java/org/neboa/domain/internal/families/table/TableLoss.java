@@ -20,7 +20,8 @@ import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
 
 /**
- * The orderless loss: observe some of a row's variables, and predict the others. Each row is of one of three sorts:
+ * The orderless loss: observe some of a row's variables, and predict the others. Each row is of one
+ * of three sorts:
  *
  * <ul>
  *   <li>It observes a prefix of the order that scores and samples use, with extra weight on the
@@ -129,7 +130,8 @@ final class TableLoss implements Objective {
     Tensor isPrefix = rows.scalar(PREFIX_SHARE).greaterThan(sort);
     Tensor hidesFew = sort.greaterThan(rows.scalar(1 - FEW_HIDDEN_SHARE));
     Tensor most = draws.uniform(rows.type(), known.shape()).greaterThan(rows.scalar(FEW));
-    Tensor observed = isPrefix.select(prefix, hidesFew.select(most, draws.properSubset(known))).times(known);
+    Tensor observed =
+        isPrefix.select(prefix, hidesFew.select(most, draws.properSubset(known))).times(known);
     Tensor hidden = known.minus(observed);
     Tensor ratio = known.sum(1).dividedBy(hidden.sum(1).clamp(1, V)).reshape(perRow);
     Tensor onNext = isPrefix.times(NEXT_WEIGHT);

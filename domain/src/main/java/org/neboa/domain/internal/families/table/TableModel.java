@@ -207,8 +207,6 @@ final class TableModel
     return result.build();
   }
 
-  
-
   /** A score is exact unless a blank had to be summed out. */
   private boolean isExact(double[] row) {
     return IntStream.range(0, schema().width())

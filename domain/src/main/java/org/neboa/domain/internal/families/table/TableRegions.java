@@ -22,15 +22,15 @@ record TableRegions(TableSampler sampler, Order order) implements RegionSampler 
   /** The order in which columns are drawn. */
   enum Order {
     /**
-     * The model's own, as far as the last restricted column. The rows then stand for the very density
-     * that it scores with, but their weights are uneven if a rare condition comes late.
+     * The model's own, as far as the last restricted column. The rows then stand for the very
+     * density that it scores with, but their weights are uneven if a rare condition comes late.
      */
     OWN,
     /** The same to the end of the row. */
     OWN_AND_WHOLE,
     /**
-     * The restricted columns alone, so a rare condition costs no more than a common one. The network's
-     * conditionals in that order only approximate those of its density.
+     * The restricted columns alone, so a rare condition costs no more than a common one. The
+     * network's conditionals in that order only approximate those of its density.
      */
     CONDITIONS_FIRST
   }
@@ -44,16 +44,19 @@ record TableRegions(TableSampler sampler, Order order) implements RegionSampler 
     double[] logWeights = Vectors.filled(count, Double.NEGATIVE_INFINITY);
     int members = isFirst ? 1 : sampler.orders().size();
     int[] memberOfRow = TableSampler.members(randomness, count, members);
-    boolean possible = region.blanks().stream().allMatch(column -> sampler.codec().indicator(column) >= 0);
+    boolean possible =
+        region.blanks().stream().allMatch(column -> sampler.codec().indicator(column) >= 0);
     for (int member = 0; possible && member < members; member++) {
       int[] columns = columns(sampler.orders().get(member), wanted.ranges().keySet());
       for (int[] batch : Predictor.batches(RowGroups.members(memberOfRow, member)).toList()) {
         double[][] own = Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new);
-        double[] logs = sampler.pass(own, columns, wanted, i -> randomness.branch(batch[i])).logWeights();
+        double[] logs =
+            sampler.pass(own, columns, wanted, i -> randomness.branch(batch[i])).logWeights();
         IntStream.range(0, batch.length).forEach(i -> logWeights[batch[i]] = logs[i]);
       }
     }
-    return Particles.drawn(sampler.toTable(rows), logWeights, isFirst ? Kind.APPROXIMATE : Kind.ESTIMATE);
+    return Particles.drawn(
+        sampler.toTable(rows), logWeights, isFirst ? Kind.APPROXIMATE : Kind.ESTIMATE);
   }
 
   /** The own order draws every indicator first, and a partial row would lose them. */
@@ -80,12 +83,20 @@ record TableRegions(TableSampler sampler, Order order) implements RegionSampler 
       case OWN_AND_WHOLE -> own;
       case OWN ->
           Arrays.copyOf(
-              own, 1 + IntStream.range(0, own.length).filter(i -> restricted.contains(own[i])).max().orElse(-1));
-      case CONDITIONS_FIRST -> restricted.stream().flatMapToInt(sampler.codec()::withTerms).distinct().toArray();
+              own,
+              1
+                  + IntStream.range(0, own.length)
+                      .filter(i -> restricted.contains(own[i]))
+                      .max()
+                      .orElse(-1));
+      case CONDITIONS_FIRST ->
+          restricted.stream().flatMapToInt(sampler.codec()::withTerms).distinct().toArray();
     };
   }
 
-  /** A region's ranges, each after those of the indicators that say its cells are there, or blank. */
+  /**
+   * A region's ranges, each after those of the indicators that say its cells are there, or blank.
+   */
   private Map<Integer, List<Allowed>> extendedRanges(Region region) {
     TableCodec codec = sampler.codec();
     Map<Integer, List<Allowed>> ranges = new LinkedHashMap<>();
@@ -102,7 +113,9 @@ record TableRegions(TableSampler sampler, Order order) implements RegionSampler 
                   .map(codec::indicator)
                   .filter(indicator -> indicator >= 0)
                   .forEach(indicator -> ranges.putIfAbsent(indicator, List.of(Allowed.only(0))));
-              ranges.put(column, own.stream().map(each -> Allowed.between(each.low(), each.high())).toList());
+              ranges.put(
+                  column,
+                  own.stream().map(each -> Allowed.between(each.low(), each.high())).toList());
             });
     return ranges;
   }

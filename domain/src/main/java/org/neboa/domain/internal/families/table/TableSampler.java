@@ -64,15 +64,11 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
         rows, IntStream.range(0, rows.length).mapToDouble(filler::logWeight).toArray());
   }
 
-  
-
   Table toTable(double[][] rows) {
     Table.Builder table = new Table.Builder(codec.schema, rows.length);
     Arrays.stream(rows).forEach(row -> table.add(Arrays.copyOf(row, codec.schema.width())));
     return table.build();
   }
-
-  
 
   /** Each row takes one ordering at random, and is drawn again for as long as it fails. */
   private double[][] fill(List<double[]> given, UnaryOperator<int[]> reordered, long seed) {

@@ -44,6 +44,9 @@ record TrainingBudget(Settings settings, int rowsUsed) {
 
   private static final int LEAST_HIDDEN = 48;
 
+  /** A weight, a mean and a scale for each of a number's usual eight logistics. */
+  private static final int MIXTURE_OUTPUTS = 24;
+
   static TrainingBudget of(Settings given, List<Variable> variables, int rows) {
     Settings batched =
         given.suggest(TrainingSettings.BATCH, rows < 1000 ? 64 : rows < 6000 ? 128 : 256);
@@ -52,7 +55,10 @@ record TrainingBudget(Settings settings, int rowsUsed) {
     int ends =
         variables.stream()
             .mapToInt(
-                each -> each.inputs() + each.tokens() + (each instanceof NumberVariable ? 24 : 0))
+                each ->
+                    each.inputs()
+                        + each.tokens()
+                        + (each instanceof NumberVariable ? MIXTURE_OUTPUTS : 0))
             .sum();
     IntToDoubleFunction affordable =
         units ->
@@ -76,7 +82,7 @@ record TrainingBudget(Settings settings, int rowsUsed) {
         sized
             .suggest(TrainingSettings.EPOCHS, Math.max(1, Math.min(1_000_000, epochs)))
             .suggest(DROPOUT, rows < 2000 ? 0.25 : rows < 6000 ? 0.1 : 0.05)
-            .suggest(TrainingSettings.WEIGHT_DECAY, rows < 6000 ? 0.4 : 0.2)
+            .suggest(TrainingSettings.WEIGHT_DECAY, rows < 6000 ? 0.4 : 0.1)
             .suggest(TrainingSettings.LEARNING_RATE, rows < 2000 ? 0.005 : 0.003)
             .suggest(TrainingSettings.SCHEDULE, "cosine")
             .suggest(TrainingSettings.WARM_UP, 0.03);

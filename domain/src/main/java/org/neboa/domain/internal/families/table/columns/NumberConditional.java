@@ -55,11 +55,16 @@ final class NumberConditional implements Variable.Conditional {
     return logMass + Math.log(variable.inside());
   }
 
-  /** Far out, a difference of distribution functions loses its digits, but the value's own mass does not. */
+  /**
+   * Far out, a difference of distribution functions loses its digits, but the value's own mass does
+   * not.
+   */
   @Override
   public double logMassNear(double k) {
     double reach = variable.reach();
-    return reach == 0 ? logMass(k) : Math.max(logMass(k), Math.log(mass(Allowed.between(k - reach, k + reach))));
+    return reach == 0
+        ? logMass(k)
+        : Math.max(logMass(k), Math.log(mass(Allowed.between(k - reach, k + reach))));
   }
 
   @Override

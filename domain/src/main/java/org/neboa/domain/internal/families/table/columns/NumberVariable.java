@@ -38,6 +38,7 @@ public final class NumberVariable implements Variable {
   private static final int LEAST_COUNT = 10;
 
   private static final int AMPLE_COUNT = 100;
+
   /** A value with this many times the rows that the steps around it have is a mass of its own. */
   private static final int ISOLATED = 4;
 
