@@ -35,6 +35,7 @@ record Rules(String root) {
     rules.put(
         "no package cycles", slices().assignedFrom(new Folders(root)).should().beFreeOfCycles());
     addStoreys(rules);
+    addDomainBorders(rules);
     addPurity(rules);
     return rules;
   }
@@ -198,6 +199,9 @@ record Rules(String root) {
             "~.internal.monitoring ~.internal.questions",
             "~.internal.scoring",
             "~.internal.installed ~.internal.config"));
+  }
+
+  private void addDomainBorders(Map<String, ArchRule> rules) {
     rules.put(
         "only the domain uses its internals",
         noClasses()

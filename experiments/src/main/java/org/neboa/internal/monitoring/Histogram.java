@@ -22,6 +22,7 @@ import org.neboa.api.tensor.Randomness;
  *
  * @param sum of the known values
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
   static final String ARRAY = "histograms";
 

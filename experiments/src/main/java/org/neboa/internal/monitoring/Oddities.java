@@ -25,6 +25,7 @@ import org.neboa.internal.scoring.RowScorer;
  * @param distances from each row to its {@link Neighbours}
  * @param surprises of each cell, row after row
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 record Oddities(double[] unlikeliness, double[] distances, double[] surprises) {
   static final String SCORES = "scores";
   static final String SURPRISES = "surprises";

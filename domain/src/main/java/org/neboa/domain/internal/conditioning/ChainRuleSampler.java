@@ -77,7 +77,8 @@ final class ChainRuleSampler implements RegionSampler {
       int states = model.schema().columns().get(column).states();
       if (!Double.isNaN(start.rows.get(0, column)) || Double.isInfinite(rows.logTotal())) {
         continue;
-      } else if (!(model instanceof Conditioner) && !(sumsOutBlanks && states > 0)) {
+      }
+      if (!(model instanceof Conditioner) && !(sumsOutBlanks && states > 0)) {
         anyLeft = true;
       } else if (!drawn && states > 0 && (long) rows.rows.rows() * states <= count) {
         rows = listed(rows, column, region, seed);

@@ -79,7 +79,12 @@ public final class TableFamily implements Family, FindsTellingRows {
                 COMPONENTS,
                 TrainingBudget.DROPOUT,
                 OrderingEnsemble.ORDERINGS),
-            TrainingSettings.ALL.stream())
+            TrainingSettings.ALL.stream()
+                .<Setting<?>>map(
+                    own ->
+                        own.name().equals(TrainingBudget.AVERAGING.name())
+                            ? TrainingBudget.AVERAGING
+                            : own))
         .toList();
   }
 

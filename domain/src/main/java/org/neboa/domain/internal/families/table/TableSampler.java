@@ -24,6 +24,7 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
   private static final int MOST_ROUNDS = 25;
 
   /** Extended rows as one pass left them. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
   record Drawn(double[][] rows, double[] logWeights) {}
 
   /** New rows, with their blanks. */

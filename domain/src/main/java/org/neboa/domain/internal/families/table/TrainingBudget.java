@@ -39,6 +39,12 @@ record TrainingBudget(Settings settings, int rowsUsed) {
   /** With no seconds given, training takes no longer than this. */
   private static final double USUAL_SECONDS = 120;
 
+  /** The training loop's setting, left to the table's size where other families have it off. */
+  static final Setting<Double> AVERAGING =
+      Setting.share(
+          "averaging",
+          "the weights kept are their mean over about this latest share of the updates");
+
   /** A network that would get fewer updates than this is made smaller. */
   private static final int LEAST_UPDATES = 1500;
 
@@ -84,6 +90,8 @@ record TrainingBudget(Settings settings, int rowsUsed) {
             .suggest(DROPOUT, rows < 2000 ? 0.25 : rows < 6000 ? 0.1 : 0.05)
             .suggest(TrainingSettings.WEIGHT_DECAY, rows < 6000 ? 0.4 : 0.1)
             .suggest(TrainingSettings.LEARNING_RATE, rows < 2000 ? 0.005 : 0.003)
+            // A small table's best epoch comes early, while the rate still shakes the weights.
+            .suggest(AVERAGING, rows < 2000 ? 0.2 : 0)
             .suggest(TrainingSettings.SCHEDULE, "cosine")
             .suggest(TrainingSettings.WARM_UP, 0.03);
     // When there is no time for even one epoch, the network sees only some of the rows.
