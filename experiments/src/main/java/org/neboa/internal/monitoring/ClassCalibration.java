@@ -2,8 +2,10 @@ package org.neboa.internal.monitoring;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Classifier;
 import org.neboa.api.Kind;
@@ -16,14 +18,14 @@ import org.neboa.api.tensor.Named;
  * those errors for evidence. So the gap in nats between a class and the most likely one becomes
  *
  * <pre>
- * slope x bend x asinh(gap / bend)
+ * slope x bend x asinh(gap / bend) - the class's offset
  * </pre>
  *
- * <p>which scales small gaps as a temperature does, and large ones more. The classes keep their
- * order.
+ * <p>which scales small gaps as a temperature does, and large ones more. The offsets make up for a
+ * class whose model is the better one, and are empty if none is.
  */
-public record ClassCalibration(double slope, double bend) {
-  public static final ClassCalibration NONE = new ClassCalibration(1, Double.MAX_VALUE);
+public record ClassCalibration(double slope, double bend, List<Double> offsets) {
+  public static final ClassCalibration NONE = new ClassCalibration(1, Double.MAX_VALUE, List.of());
   private static final String ARRAY = "class_calibration";
 
   /** A smaller gain over all the held-out rows, in nats, could be chance. */
@@ -32,7 +34,9 @@ public record ClassCalibration(double slope, double bend) {
   /** The largest gap that a float64 probability can show. */
   private static final double WIDEST = 700;
 
-  /** The pair on a grid with the least log-loss on held-out rows. */
+  private static final int OFFSET_STEPS = 10;
+
+  /** The one with the least log-loss on held-out rows. Each offset must gain a nat more. */
   static ClassCalibration of(List<Reference.HeldOut> parts) {
     List<double[]> probabilities = new ArrayList<>();
     List<Integer> truth = new ArrayList<>();
@@ -53,11 +57,40 @@ public record ClassCalibration(double slope, double bend) {
             IntStream.range(0, truth.size())
                 .mapToDouble(r -> -Math.log(tried.softened(probabilities.get(r))[truth.get(r)]))
                 .sum();
+    ClassCalibration plain = onGrid(List.of(), loss);
+    if (loss.applyAsDouble(NONE) - loss.applyAsDouble(plain) <= LEAST_GAIN) {
+      return NONE;
+    }
+    ClassCalibration offset = onGrid(plain.matchingOffsets(probabilities, truth), loss);
+    double gain = loss.applyAsDouble(plain) - loss.applyAsDouble(offset);
+    return gain > LEAST_GAIN + offset.offsets.size() ? offset : plain;
+  }
+
+  /** Iterative scaling, until each class is expected as often as it occurs. */
+  private List<Double> matchingOffsets(List<double[]> probabilities, List<Integer> truth) {
+    List<Double> found = Collections.nCopies(probabilities.get(0).length, 0.0);
+    for (int step = 0; step < OFFSET_STEPS; step++) {
+      ClassCalibration last = new ClassCalibration(slope, bend, found);
+      List<double[]> expected = probabilities.stream().map(last::softened).toList();
+      found =
+          IntStream.range(0, found.size())
+              .mapToObj(
+                  c ->
+                      last.offsets.get(c)
+                          + Math.log1p(Collections.frequency(truth, c))
+                          - Math.log1p(expected.stream().mapToDouble(p -> p[c]).sum()))
+              .toList();
+    }
+    return found;
+  }
+
+  private static ClassCalibration onGrid(
+      List<Double> offsets, ToDoubleFunction<ClassCalibration> loss) {
     ClassCalibration best = NONE;
-    double least = loss.applyAsDouble(NONE) - LEAST_GAIN;
+    double least = Double.POSITIVE_INFINITY;
     for (int halvings = 0; halvings <= 24; halvings++) {
       for (double bend : new double[] {0.5, 1, 2, 4, 8, 16, 64}) {
-        ClassCalibration tried = new ClassCalibration(Math.pow(2, -halvings / 4.0), bend);
+        ClassCalibration tried = new ClassCalibration(Math.pow(2, -halvings / 4.0), bend, offsets);
         double own = loss.applyAsDouble(tried);
         best = own < least ? tried : best;
         least = Math.min(least, own);
@@ -67,13 +100,18 @@ public record ClassCalibration(double slope, double bend) {
   }
 
   static ClassCalibration restore(Named<Array> saved) {
-    return saved.has(ARRAY)
-        ? new ClassCalibration(saved.get(ARRAY).get(0), saved.get(ARRAY).get(1))
-        : NONE;
+    if (!saved.has(ARRAY)) {
+      return NONE;
+    }
+    List<Double> all = Arrays.stream(saved.get(ARRAY).toDoubles()).boxed().toList();
+    return new ClassCalibration(all.get(0), all.get(1), all.subList(2, all.size()));
   }
 
   Named<Array> toArrays() {
-    return equals(NONE) ? Named.none() : Named.of(ARRAY, Array.vector(slope, bend));
+    double[] all =
+        DoubleStream.concat(DoubleStream.of(slope, bend), offsets.stream().mapToDouble(x -> x))
+            .toArray();
+    return equals(NONE) ? Named.none() : Named.of(ARRAY, Array.vector(all));
   }
 
   /** Corrected probabilities are no longer the model's own, so they are approximate. */
@@ -111,6 +149,7 @@ public record ClassCalibration(double slope, double bend) {
                         : slope * bend * Math.log(gap / bend + Math.hypot(1, gap / bend)))
             .map(gap -> Math.exp(-gap))
             .toArray();
+    IntStream.range(0, offsets.size()).forEach(c -> odds[c] *= Math.exp(offsets.get(c)));
     double total = Arrays.stream(odds).sum();
     return Arrays.stream(odds).map(own -> own / total).toArray();
   }

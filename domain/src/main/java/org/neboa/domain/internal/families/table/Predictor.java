@@ -20,7 +20,7 @@ import org.neboa.domain.internal.math.Vectors;
 
 /** Runs the network on a batch as its variables become known, keeping the first layer's sums. */
 final class Predictor {
-  /** Batches are padded to one of two sizes, so that few programs are compiled. */
+  /** Batches are padded to one of two sizes, so that few programs are compiled. One row is not. */
   static final int LARGE_BATCH = 512;
 
   private static final int SMALL_BATCH = 32;
@@ -125,7 +125,8 @@ final class Predictor {
           pending.keySet().stream()
               .flatMapToInt(v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]))
               .toArray();
-      Shape shape = Shape.of(count <= SMALL_BATCH ? SMALL_BATCH : LARGE_BATCH, which.length);
+      int padded = count == 1 ? 1 : count <= SMALL_BATCH ? SMALL_BATCH : LARGE_BATCH;
+      Shape shape = Shape.of(padded, which.length);
       double[] inputs = new double[shape.size()];
       int at = 0;
       for (Map.Entry<Integer, double[]> each : pending.entrySet()) {
