@@ -2,7 +2,7 @@ package org.neboa;
 
 import org.neboa.api.Column;
 import org.neboa.api.Table;
-import org.neboa.api.internal.WideTables;
+import org.neboa.api.internal.families.WideTables;
 
 /**
  * The family that is fitted when none is named, and why. On a small table, a fit may still find a

@@ -100,7 +100,9 @@ record Rules(String root) {
                 "org.apache.spark..",
                 "org.apache.hadoop..",
                 "scala..",
+                "com.google.common.base",
                 "com.google.common.collect",
+                "com.google.common.primitives",
                 "org.hipparchus..",
                 "org.knowm.xchart..")));
   }

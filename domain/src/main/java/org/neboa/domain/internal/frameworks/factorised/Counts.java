@@ -4,9 +4,10 @@ import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
@@ -18,8 +19,8 @@ public final class Counts {
 
   private final Table table;
 
-  /** The cells by column, for a search that counts many times. A large table is read each time. */
-  private final Supplier<int[][]> cells;
+  /** Each column's cells once it is counted, for a search that counts many times. */
+  private final Map<Integer, int[]> cells = new HashMap<>();
 
   private final int[] states;
 
@@ -61,7 +62,10 @@ public final class Counts {
     int[] entries = new int[rows()];
     int size = 1;
     for (int variable : scope) {
-      int[] column = cells.get()[variable];
+      int[] column =
+          cells.computeIfAbsent(
+              variable,
+              i -> IntStream.range(0, rows()).map(row -> state(table.get(row, i))).toArray());
       int count = states[variable];
       for (int row = 0; row < entries.length; row++) {
         entries[row] =

@@ -1,4 +1,4 @@
-package org.neboa.api.internal;
+package org.neboa.api.internal.families;
 
 import org.neboa.api.Column;
 import org.neboa.api.Schema;

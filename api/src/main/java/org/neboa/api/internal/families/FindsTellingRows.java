@@ -1,4 +1,4 @@
-package org.neboa.api.internal;
+package org.neboa.api.internal.families;
 
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;

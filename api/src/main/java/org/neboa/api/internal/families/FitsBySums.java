@@ -1,4 +1,4 @@
-package org.neboa.api.internal;
+package org.neboa.api.internal.families;
 
 import java.util.function.UnaryOperator;
 import org.neboa.api.FitContext;
