@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.frameworks.factorised;
 
-import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -26,16 +25,6 @@ public final class Counts {
 
   public Counts(Table rows) {
     this.table = rows;
-    this.cells =
-        Suppliers.memoize(
-            () ->
-                IntStream.range(0, rows.width())
-                    .mapToObj(
-                        i ->
-                            IntStream.range(0, rows.rows())
-                                .map(row -> state(rows.get(row, i)))
-                                .toArray())
-                    .toArray(int[][]::new));
     this.states = rows.schema().columns().stream().mapToInt(Column::states).toArray();
   }
 
