@@ -101,6 +101,8 @@ class FamilyContractTest {
           List.of(Settings.of("components", 3).with("epochs", 10).with("restarts", 2)));
 
   private static final Settings GENTLE = BRIEF.with("learning-rate", 0.03).with("hidden", 4);
+  private static final Settings NARROW =
+      BRIEF.with("learning-rate", 0.03).with("channels", 2).with("radius", 1);
   private static final Settings BRIEF_EM =
       Settings.of("components", 2).with("epochs", 5).with("restarts", 1);
 
@@ -134,6 +136,12 @@ class FamilyContractTest {
           Map.of("table", List.of(CLOSED, CLOSED.with("orderings", 3))),
           BitTables.chain(100, 4, 0.8, 1),
           Map.of("table", List.of(CLOSED.with("layers", 2))),
+          BitTables.chain(100, 6, 0.8, 1),
+          Map.of(
+              "conv-nade",
+              List.of(
+                  NARROW.with("width", 3).with("layers", 2).with("dropout", 0.2),
+                  NARROW.with("layers", 1).with("running-sum", false).with("order", "random"))),
           roundedToTheGrid(),
           Map.of("table", List.of(CLOSED)),
           DATA,

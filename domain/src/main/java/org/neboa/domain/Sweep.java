@@ -35,6 +35,15 @@ public interface Sweep {
     return 16;
   }
 
+  /**
+   * Whether what is carried is large, such as the activations of many layers. It then stays in a
+   * session of the backend between blocks, at the price of compiling the sweep for each batch of
+   * rows. Its names and shapes must not change from block to block.
+   */
+  default boolean carriesMuch() {
+    return false;
+  }
+
   /** What is carried into the first position, for {@code rows} rows of {@code columns} bits. */
   Named<Tensor> start(Named<Tensor> parameters, int rows, int columns);
 

@@ -38,13 +38,38 @@ public enum Kernel {
    * 1e-5) + bias}, with the mean and variance of each row.
    */
   LAYER_NORM,
-  LAYER_NORM_ADJOINT;
+  LAYER_NORM_ADJOINT,
+  /**
+   * {@code (x[n,H,W,C], K[h,w,C,F], b[F]) -> y[n,H,W,F]}: at each pixel, b plus the products of K
+   * with the window centred on it. Both h and w are odd, and x is 0 outside the grid.
+   */
+  CONVOLUTION,
+  CONVOLUTION_ADJOINT,
+  /**
+   * {@link #CONVOLUTION} with {@code K[T,C,F]}, the first T taps of a square window in raster
+   * order. They end with the centre (T is 1, 5, 13...) or just before it (4, 12, 24...).
+   */
+  MASKED_CONVOLUTION,
+  MASKED_CONVOLUTION_ADJOINT,
+  /**
+   * {@code (q, k, v) -> y}, all {@code [n,L,heads,d]}. In each row and head, {@code y_i = sum_j
+   * softmax_j(q_i . k_j / sqrt(d)) v_j}, over {@code j <= i}.
+   */
+  CAUSAL_ATTENTION,
+  CAUSAL_ATTENTION_ADJOINT,
+  /** {@code x[n,2H] -> y[n,H]}: the first half of each row, times the sigmoid of the second. */
+  GATE,
+  GATE_ADJOINT;
 
   public Optional<Kernel> adjoint() {
     return switch (this) {
       case NADE_SIGMOID -> Optional.of(NADE_SIGMOID_ADJOINT);
       case NADE_RELU -> Optional.of(NADE_RELU_ADJOINT);
       case LAYER_NORM -> Optional.of(LAYER_NORM_ADJOINT);
+      case CONVOLUTION -> Optional.of(CONVOLUTION_ADJOINT);
+      case MASKED_CONVOLUTION -> Optional.of(MASKED_CONVOLUTION_ADJOINT);
+      case CAUSAL_ATTENTION -> Optional.of(CAUSAL_ATTENTION_ADJOINT);
+      case GATE -> Optional.of(GATE_ADJOINT);
       default -> Optional.empty();
     };
   }

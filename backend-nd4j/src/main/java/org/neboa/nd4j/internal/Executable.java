@@ -32,7 +32,7 @@ final class Executable {
     CpuCompiler cpu = new CpuCompiler(schedule, plan, workers);
     for (NodeGroup group : schedule.groups()) {
       Graph.Node node = group.nodes().get(0);
-      if (node instanceof Graph.Call call) {
+      if (node instanceof Graph.Call call && FusedKernels.OFFERED.contains(call.kernel())) {
         instructions.add(FusedKernels.compile(call, plan, workers));
       } else if (vectorised) {
         instructions.add(cpu.compile(group));

@@ -3,6 +3,7 @@ package org.neboa.nd4j.internal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.EnumSet;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,6 +16,7 @@ import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 import org.neboa.nd4j.internal.cpu.fused.FusedKernels;
 import org.neboa.nd4j.internal.cpu.loops.Simd;
+import org.neboa.nd4j.internal.cpu.matmul.LayerKernels;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /** The default backend. Opening it loads no native code. */
@@ -54,7 +56,11 @@ final class Nd4jBackend implements Backend {
 
   @Override
   public Set<Kernel> kernels() {
-    return FusedKernels.OFFERED;
+    Set<Kernel> offered = EnumSet.copyOf(FusedKernels.OFFERED);
+    if (Simd.isAvailable()) {
+      offered.addAll(LayerKernels.OFFERED);
+    }
+    return offered;
   }
 
   @Override

@@ -20,13 +20,10 @@ final class Primitives {
     this.nodes = nodes;
   }
 
-  Output<?> build(Graph.Node node, List<Output<?>> operands) {
-    Output<?>[] all = operands.toArray(Output<?>[]::new);
-    if (node instanceof Graph.Apply apply) {
-      return primitive(apply, all);
-    }
-    // SIGMOID_ADJOINT is the only kernel offered.
-    return nodes.apply("SigmoidGrad", all);
+  List<Output<?>> build(Graph.Node node, List<Output<?>> operands) {
+    return node instanceof Graph.Call call
+        ? new Kernels(nodes, call, operands).results()
+        : List.of(primitive((Graph.Apply) node, operands.toArray(Output<?>[]::new)));
   }
 
   private Output<?> primitive(Graph.Apply node, Output<?>[] all) {

@@ -37,7 +37,7 @@ final class TensorFlowBackend implements Backend {
 
   @Override
   public Set<Kernel> kernels() {
-    return Set.of(Kernel.SIGMOID_ADJOINT);
+    return Kernels.OFFERED;
   }
 
   @Override

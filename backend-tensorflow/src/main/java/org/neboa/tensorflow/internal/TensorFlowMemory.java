@@ -63,9 +63,10 @@ final class TensorFlowMemory implements Backend.Memory {
     step.constants().forEach((value, array) -> values.put(value, nodes.constant(array)));
     Primitives primitives = new Primitives(nodes);
     for (Graph.Node node : step.nodes()) {
-      values.put(
-          node.results().get(0),
-          primitives.build(node, node.operands().stream().map(find).toList()));
+      List<Output<?>> results = primitives.build(node, node.operands().stream().map(find).toList());
+      for (int i = 0; i < results.size(); i++) {
+        values.put(node.results().get(i), results.get(i));
+      }
     }
     Named<Output<?>> feeds = step.inputs().map(find);
     // TensorFlow refuses to fetch what is fed, so every output is a node of its own.

@@ -6,7 +6,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.Model;
+import org.neboa.datasets.internal.models.ModelFiles;
+import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.Configuration;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
@@ -34,6 +41,8 @@ record Harness(Bench bench, Path folder) {
     }
   }
 
+  record TrainedModel(Model model, Rate rate) {}
+
   Neboa neboa() {
     return bench.neboa();
   }
@@ -53,13 +62,9 @@ record Harness(Bench bench, Path folder) {
   Trained train(
       String family, Settings own, Table rows, Configuration configuration, int epochsPerRun) {
 
-    int epochs = (bench.repeats() + WARM_UP_EPOCHS) * epochsPerRun;
-    Settings settings =
-        Families.own(
-            neboa().family(family),
-            own.with(bench.settings().asMap()).with("epochs", epochs).with("patience", epochs));
+    Settings settings = timedSettings(neboa().family(family), own, epochsPerRun);
     List<Long> ends = new ArrayList<>();
-    try (Neboa timed = Neboa.open(configuration, clock(ends))) {
+    try (Neboa timed = Neboa.open(configuration, clock(System::nanoTime, ends))) {
       FitOptions options =
           FitOptions.of(settings)
               .withValidation(rows.spread(Math.max(1, rows.rows() / 5)))
@@ -67,24 +72,51 @@ record Harness(Bench bench, Path folder) {
               .withCheckpoint(folder.resolve("checkpoint"), false);
       FittedModel model = neboa().restore(timed.fit(family, options, rows).model().snapshot());
       model.save(folder.resolve("model.neboa"));
-      // EM stops early if it converges.
-      int runs = Math.min(epochs, ends.size()) / epochsPerRun;
-      if (runs <= WARM_UP_EPOCHS) {
-        throw new InputException(family + " converged before it could be timed; give it more rows");
-      }
-      return new Trained(
-          model,
-          Rate.of(
-              IntStream.range(WARM_UP_EPOCHS, runs)
-                  .mapToObj(
-                      run ->
-                          1e9
-                              * rows.rows()
-                              * epochsPerRun
-                              / (ends.get((run + 1) * epochsPerRun - 1)
-                                  - ends.get(run * epochsPerRun - 1)))
-                  .toList()));
+      return new Trained(model, rate(family, ends, rows.rows(), epochsPerRun));
     }
+  }
+
+  /**
+   * Rows for each second of processor time, summed over all the process's threads. The family need
+   * not be installed, and no checkpoints are written.
+   */
+  TrainedModel trainPerCore(Family family, Settings own, Table rows) {
+    List<Long> ends = new ArrayList<>();
+    LongSupplier used =
+        () -> ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+    FitContext context =
+        new FitContext(neboa().engine(), neboa().configuration().seed())
+            .withValidation(rows.spread(Math.max(1, rows.rows() / 5)))
+            .withProgress(clock(used, ends));
+    Model model = family.estimator(timedSettings(family, own, 1)).fit(rows, context);
+    ModelFiles.write(
+        new SavedModel(model.snapshot(), Optional.empty()),
+        OutputFile.at(folder.resolve("model.neboa")));
+    return new TrainedModel(model, rate(family.name(), ends, rows.rows(), 1));
+  }
+
+  private Settings timedSettings(Family family, Settings own, int epochsPerRun) {
+    int epochs = (bench.repeats() + WARM_UP_EPOCHS) * epochsPerRun;
+    return Families.own(
+        family, own.with(bench.settings().asMap()).with("epochs", epochs).with("patience", epochs));
+  }
+
+  private Rate rate(String family, List<Long> ends, int rows, int epochsPerRun) {
+    // EM stops early if it converges.
+    int runs = Math.min(bench.repeats() + WARM_UP_EPOCHS, ends.size() / epochsPerRun);
+    if (runs <= WARM_UP_EPOCHS) {
+      throw new InputException(family + " converged before it could be timed; give it more rows");
+    }
+    return Rate.of(
+        IntStream.range(WARM_UP_EPOCHS, runs)
+            .mapToObj(
+                run ->
+                    1e9
+                        * rows
+                        * epochsPerRun
+                        / (ends.get((run + 1) * epochsPerRun - 1)
+                            - ends.get(run * epochsPerRun - 1)))
+            .toList());
   }
 
   Rate time(int amount, Runnable work) {
@@ -108,14 +140,14 @@ record Harness(Bench bench, Path folder) {
     return table.build();
   }
 
-  private static Progress clock(List<Long> epochEnds) {
+  private static Progress clock(LongSupplier nanoseconds, List<Long> epochEnds) {
     return new Progress() {
       @Override
       public Task begin(String title, long steps) {
         return new Task() {
           @Override
           public void milestone(String status) {
-            epochEnds.add(System.nanoTime());
+            epochEnds.add(nanoseconds.getAsLong());
           }
         };
       }

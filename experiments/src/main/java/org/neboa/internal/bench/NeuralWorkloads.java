@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.Configuration;
 import org.neboa.FittedModel;
+import org.neboa.api.Family;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -117,6 +118,25 @@ record NeuralWorkloads(Harness harness) {
                 * rows.width()
                 * trained.setting("hidden")
                 * (3 * trained.setting("components") + 1)));
+  }
+
+  Workload.Outcome pixelCnn() {
+    return perCore(harness.neboa().family("conv-nade"), Settings.of("running-sum", false), 1024);
+  }
+
+  Workload.Outcome transformer() {
+    return perCore(new PixelTransformer(), Settings.of("learning-rate", 0.001), 256);
+  }
+
+  private Workload.Outcome perCore(Family family, Settings own, int count) {
+    Table rows = harness.bench().bits().get().head(harness.rows(count));
+    Table scored = rows.head(16);
+    Harness.TrainedModel trained = harness.trainPerCore(family, own.with("batch", 16), rows);
+    harness.saveForPeer("train", rows.toArray());
+    harness.saveForPeer("scored", scored.toArray());
+    return new Workload.Outcome(
+        List.of(new Measurement("training", "rows/core", trained.rate(), 0, FLOAT32)),
+        trained.model().score(scored, harness.neboa().engine()).logDensities());
   }
 
   /**

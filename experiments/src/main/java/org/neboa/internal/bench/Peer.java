@@ -30,6 +30,7 @@ public final class Peer {
           "nade_peer.py",
           "deep_nade_peer.py",
           "rnade_peer.py",
+          "pixel_peers.py",
           "scikit_peers.py",
           "agrum_peer.py");
 

@@ -12,6 +12,8 @@ public enum Workload {
   RBM("rbm", "sklearn", 1e-4),
   DEEP_NADE("deep-nade", "torch", 1e-4),
   RNADE("rnade", "torch", 1e-4),
+  PIXEL_CNN("pixel-cnn", "torch", 1e-4),
+  TRANSFORMER("transformer", "torch", 1e-4),
   KDE("kde", "sklearn", 1e-8),
   GMM("gmm", "sklearn", 1e-8),
   NETWORKS("networks", "pyagrum", 1e-6);
@@ -43,6 +45,8 @@ public enum Workload {
       case RBM -> new NeuralWorkloads(harness).rbm();
       case DEEP_NADE -> new NeuralWorkloads(harness).deepNade();
       case RNADE -> new NeuralWorkloads(harness).rnade();
+      case PIXEL_CNN -> new NeuralWorkloads(harness).pixelCnn();
+      case TRANSFORMER -> new NeuralWorkloads(harness).transformer();
       case KDE -> new ClassicalWorkloads(harness).kde();
       case GMM -> new ClassicalWorkloads(harness).gmm();
       case NETWORKS -> new ClassicalWorkloads(harness).networks();

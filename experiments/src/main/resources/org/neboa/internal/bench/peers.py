@@ -14,6 +14,8 @@ PEERS = {
     "nade-training": ("nade_peer", "training"),
     "deep-nade": ("deep_nade_peer", "run"),
     "rnade": ("rnade_peer", "run"),
+    "pixel-cnn": ("pixel_peers", "pixel_cnn"),
+    "transformer": ("pixel_peers", "transformer"),
     "rbm": ("scikit_peers", "rbm"),
     "kde": ("scikit_peers", "kde"),
     "gmm": ("scikit_peers", "gmm"),

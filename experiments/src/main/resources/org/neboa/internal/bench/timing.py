@@ -24,15 +24,20 @@ def model() -> tuple[Any, dict[str, str]]:
     return saved, json.loads(saved["model.json"])["settings"]
 
 
-def rates(amount: int, work: Callable[[], object], repeats: int) -> list[float]:
+def rates(
+    amount: int,
+    work: Callable[[], object],
+    repeats: int,
+    clock: Callable[[], float] = time.perf_counter,
+) -> list[float]:
     """The amount done in a second, in each run after the first. Short work is repeated."""
     runs = []
     for _ in range(repeats + 1):
-        start, calls = time.perf_counter(), 0
-        while calls == 0 or time.perf_counter() - start < MIN_SECONDS:
+        start, calls = clock(), 0
+        while calls == 0 or clock() - start < MIN_SECONDS:
             work()
             calls += 1
-        runs.append(amount * calls / (time.perf_counter() - start))
+        runs.append(amount * calls / (clock() - start))
     return runs[1:]
 
 

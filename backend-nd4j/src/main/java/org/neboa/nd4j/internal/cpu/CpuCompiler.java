@@ -13,6 +13,7 @@ import org.neboa.nd4j.internal.cpu.loops.Reductions;
 import org.neboa.nd4j.internal.cpu.loops.Scratch;
 import org.neboa.nd4j.internal.cpu.loops.Uniforms;
 import org.neboa.nd4j.internal.cpu.matmul.Matmul;
+import org.neboa.nd4j.internal.cpu.matmul.LayerKernels;
 import org.neboa.nd4j.internal.plan.Buffer;
 import org.neboa.nd4j.internal.plan.BufferPlan;
 import org.neboa.nd4j.internal.plan.NodeGroup;
@@ -33,9 +34,12 @@ public final class CpuCompiler {
   }
 
   public Runnable compile(NodeGroup group) {
-    Graph.Apply node = (Graph.Apply) group.nodes().get(0);
     List<Buffer> operands = plan.of(group.operands());
     Buffer x = operands.get(0);
+    if (group.nodes().get(0) instanceof Graph.Call call) {
+      return LayerKernels.compile(call, schedule, plan, scratch(x), workers);
+    }
+    Graph.Apply node = (Graph.Apply) group.nodes().get(0);
     if (group.isChain()) {
       return Interpreter.compile(
           new FusedProgram(group, schedule),

@@ -93,6 +93,11 @@ public final class Schedule {
     return reshaped.getOrDefault(value, value);
   }
 
+  /** Whether a node, an output or an update needs this value. */
+  public boolean isRead(Graph.Value value) {
+    return reads.containsKey(storage(value));
+  }
+
   private void chain(Graph.Apply node) {
     TypeAndSize key = key(node.result());
     node.operands().stream()

@@ -47,7 +47,25 @@ public abstract class PrimitiveLoops<A> extends ArrayLoops<A> {
       Op op, Slice<A> x, Slice<A> y, Slice<A> z, Slice<A> result, int length);
 
   /** {@code total += x}, or for {@link Op#MAX} {@code total = max(total, x)}, on any length. */
-  abstract void accumulate(Op op, A x, int from, A total, int at, int length);
+  public abstract void accumulate(Op op, A x, int from, A total, int at, int length);
+
+  /**
+   * Replaces each column x of a matrix by {@code softmax(scale x)}. The columns are a multiple of
+   * {@link #lanes}, and the scale is positive.
+   */
+  public abstract void softmax(A x, int rows, int columns, double scale);
+
+  /**
+   * The gated linear unit on a range of rows {@code x[n,2H]}. The scratch holds H values for each
+   * of those rows, and a vector more.
+   */
+  public abstract void gate(A x, A y, int half, int fromRow, int toRow, A scratch);
+
+  /** The gradient of that x, from the gradient dy of the result. */
+  public abstract void throughGate(A x, A dy, A dx, int half, int fromRow, int toRow, A scratch);
+
+  /** Replaces g, the gradient of that result y, by the gradient of x. */
+  public abstract void throughSoftmax(A y, A g, int rows, int columns, double scale);
 
   /** The sum or the maximum of each row in a range. The scratch holds one vector. */
   abstract void reduce(Op op, A x, int length, A result, int fromRow, int toRow, A scratch);

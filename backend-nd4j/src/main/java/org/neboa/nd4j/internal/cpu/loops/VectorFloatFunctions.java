@@ -38,6 +38,9 @@ final class VectorFloatFunctions {
 
   private static final float LN2_LOW = (float) (SINGLE ? 0x1.7f7d1cp-20 : 0x1.f473de6af278fp-30);
 
+  /** A constant, since the JIT compiler would call the logarithm for every vector. */
+  private static final float LOG2_E = (float) (1 / Math.log(2));
+
   /** Adding this rounds to an integer n, and leaves the exponent of 2^(n-1) in the low bits. */
   private static final float ROUNDER = 1.5f * SHIFT + (Float.MAX_EXPONENT - 1);
 
@@ -69,7 +72,7 @@ final class VectorFloatFunctions {
       FloatVector given = fromArray(S, x.array, x.index(j));
       VectorMask<Float> vanishes = given.lt(least);
       FloatVector a = given.blend(least, vanishes).blend(most, most.lt(given));
-      FloatVector rounded = a.fma(broadcast(S, (float) (1 / Math.log(2))), rounder);
+      FloatVector rounded = a.fma(broadcast(S, LOG2_E), rounder);
       FloatVector n = rounded.sub(rounder);
       FloatVector r = n.fma(broadcast(S, -LN2_LOW), n.fma(broadcast(S, -LN2_HIGH), a));
       FloatVector p = broadcast(S, EXP[SINGLE ? 7 : 13]);

@@ -69,7 +69,117 @@ final class VectorFloatLoops extends PrimitiveLoops<float[]> {
   }
 
   @Override
-  void accumulate(Op op, float[] x, int from, float[] total, int at, int length) {
+  public void softmax(float[] x, int rows, int columns, double scale) {
+    int size = rows * columns;
+    for (int column = 0; column < columns; column += L) {
+      shiftColumns(x, column, columns, size, (float) scale);
+    }
+    VectorFloatFunctions.exp(new Slice<>(x, false), x, 0, size);
+    for (int column = 0; column < columns; column += L) {
+      normaliseColumns(x, column, columns, size);
+    }
+  }
+
+  private static void shiftColumns(float[] x, int first, int stride, int end, float scale) {
+    FloatVector largest = fromArray(S, x, first);
+    for (int j = first; j < end; j += stride) {
+      FloatVector next = fromArray(S, x, j);
+      // Java's max takes five instructions, to pass on a NaN that the subtraction keeps anyway.
+      largest = largest.blend(next, largest.lt(next));
+    }
+    for (int j = first; j < end; j += stride) {
+      fromArray(S, x, j).sub(largest).mul(broadcast(S, scale)).intoArray(x, j);
+    }
+  }
+
+  private static void normaliseColumns(float[] x, int first, int stride, int end) {
+    FloatVector sum = broadcast(S, 0f);
+    for (int j = first; j < end; j += stride) {
+      sum = fromArray(S, x, j).add(sum);
+    }
+    FloatVector inverse = ONE.div(sum);
+    for (int j = first; j < end; j += stride) {
+      fromArray(S, x, j).mul(inverse).intoArray(x, j);
+    }
+  }
+
+  /** Here and below, rows are the inner loop: one over a row's few vectors costs more to start. */
+  @Override
+  public void gate(float[] x, float[] y, int half, int fromRow, int toRow, float[] scratch) {
+    int start = fromRow * half;
+    int end = toRow * half;
+    int whole = half & -L;
+    oddsAgainst(x, half, start, end, scratch);
+    for (int j = 0; j < whole; j += L) {
+      for (int at = start; at < end; at += half) {
+        FloatVector f = fromArray(S, x, 2 * at + j);
+        f.div(fromArray(S, scratch, at - start + j).add(ONE)).intoArray(y, at + j);
+      }
+    }
+    for (int j = whole; j < half; j++) {
+      for (int at = start; at < end; at += half) {
+        y[at + j] = x[2 * at + j] / (scratch[at - start + j] + 1);
+      }
+    }
+  }
+
+  @Override
+  public void throughGate(
+      float[] x, float[] dy, float[] dx, int half, int fromRow, int toRow, float[] scratch) {
+    int start = fromRow * half;
+    int end = toRow * half;
+    int whole = half & -L;
+    oddsAgainst(x, half, start, end, scratch);
+    for (int j = 0; j < whole; j += L) {
+      for (int at = start; at < end; at += half) {
+        FloatVector s = ONE.div(fromArray(S, scratch, at - start + j).add(ONE));
+        FloatVector df = fromArray(S, dy, at + j).mul(s);
+        df.intoArray(dx, 2 * at + j);
+        df.mul(fromArray(S, x, 2 * at + j)).mul(ONE.sub(s)).intoArray(dx, 2 * at + half + j);
+      }
+    }
+    for (int j = whole; j < half; j++) {
+      for (int at = start; at < end; at += half) {
+        float s = 1 / (scratch[at - start + j] + 1);
+        dx[2 * at + j] = dy[at + j] * s;
+        dx[2 * at + half + j] = dx[2 * at + j] * x[2 * at + j] * (1 - s);
+      }
+    }
+  }
+
+  /** {@code exp(-g)} for the gates g of the results from {@code start} up to {@code end}. */
+  private static void oddsAgainst(float[] x, int half, int start, int end, float[] odds) {
+    int whole = half & -L;
+    for (int j = 0; j < whole; j += L) {
+      for (int at = start; at < end; at += half) {
+        fromArray(S, x, 2 * at + half + j).neg().intoArray(odds, at - start + j);
+      }
+    }
+    for (int j = whole; j < half; j++) {
+      for (int at = start; at < end; at += half) {
+        odds[at - start + j] = -x[2 * at + half + j];
+      }
+    }
+    VectorFloatFunctions.exp(new Slice<>(odds, false), odds, 0, end - start);
+  }
+
+  @Override
+  public void throughSoftmax(float[] y, float[] g, int rows, int columns, double scale) {
+    int size = rows * columns;
+    FloatVector factor = broadcast(S, (float) scale);
+    for (int column = 0; column < columns; column += L) {
+      FloatVector mean = broadcast(S, 0f);
+      for (int j = column; j < size; j += columns) {
+        mean = fromArray(S, y, j).fma(fromArray(S, g, j), mean);
+      }
+      for (int j = column; j < size; j += columns) {
+        fromArray(S, g, j).sub(mean).mul(fromArray(S, y, j)).mul(factor).intoArray(g, j);
+      }
+    }
+  }
+
+  @Override
+  public void accumulate(Op op, float[] x, int from, float[] total, int at, int length) {
     int whole = length & -L;
     if (op == Op.SUM) {
       add(total, at, -1, x, from, -1, total, at, whole);

@@ -3,6 +3,7 @@ package org.neboa.nd4j.internal.cpu.matmul;
 import static org.neboa.api.tensor.DType.FLOAT32;
 
 import org.neboa.api.tensor.DType;
+import org.neboa.nd4j.internal.cpu.loops.Scratch;
 import org.neboa.nd4j.internal.cpu.loops.Simd;
 
 /**
@@ -14,6 +15,9 @@ import org.neboa.nd4j.internal.cpu.loops.Simd;
 abstract class Microkernels<A> {
   /** The rows of a dense tile. */
   static final int ROWS = 4;
+
+  /** The rows of a tall tile, which is narrow and needs more than 16 registers. */
+  static final int TALL = 8;
 
   /** The widths, in vectors, of the two dense tiles and of the sparse one. */
   static final int NARROW = 2;
@@ -36,6 +40,22 @@ abstract class Microkernels<A> {
       this.rowStride = rowStride;
       this.columnStride = columnStride;
     }
+
+    /** A matrix that fills a scratch array by rows. */
+    static <A> Matrix<A> in(Scratch<A> scratch, int thread, int slot, int rows, int columns) {
+      return new Matrix<>(scratch.array(thread, slot, rows * columns), columns, 1);
+    }
+
+    /** Another matrix with these strides, which starts at this index of the array. */
+    Matrix<A> at(int start) {
+      Matrix<A> moved = new Matrix<>(array, rowStride, columnStride);
+      moved.at = start;
+      return moved;
+    }
+
+    Matrix<A> transposed() {
+      return new Matrix<>(array, /* rowStride= */ columnStride, /* columnStride= */ rowStride).at(at);
+    }
   }
 
   static Microkernels<?> of(DType type) {
@@ -51,6 +71,15 @@ abstract class Microkernels<A> {
   abstract void wide(Matrix<A> a, int rows, Matrix<A> b, Matrix<A> c, int depth);
 
   abstract void narrow(Matrix<A> a, int rows, Matrix<A> b, Matrix<A> c, int depth);
+
+  /**
+   * A tall tile, where the rows of a are contiguous and b fills an array exactly as wide as the
+   * tile. With such constant strides, the JIT compiler takes the bounds checks out of the loop.
+   */
+  abstract void tallByRows(Matrix<A> a, A panel, Matrix<A> c, int depth);
+
+  /** The same, where the columns of a are contiguous. */
+  abstract void tallByColumns(Matrix<A> a, A panel, Matrix<A> c, int depth);
 
   /**
    * Appends the nonzero entries of a's first row to {@code values}, and their indices times {@code

@@ -125,6 +125,139 @@ final class VectorFloatMicrokernels extends Microkernels<float[]> {
   }
 
   @Override
+  void tallByRows(Matrix<float[]> a, float[] panel, Matrix<float[]> c, int depth) {
+    float[] left = a.array;
+    int stride = a.rowStride;
+    int first = a.at;
+    FloatVector c00 = zero(S);
+    FloatVector c01 = c00;
+    FloatVector c10 = c00;
+    FloatVector c11 = c00;
+    FloatVector c20 = c00;
+    FloatVector c21 = c00;
+    FloatVector c30 = c00;
+    FloatVector c31 = c00;
+    FloatVector c40 = c00;
+    FloatVector c41 = c00;
+    FloatVector c50 = c00;
+    FloatVector c51 = c00;
+    FloatVector c60 = c00;
+    FloatVector c61 = c00;
+    FloatVector c70 = c00;
+    FloatVector c71 = c00;
+    for (int k = 0; k < depth; k++) {
+      FloatVector b0 = fromArray(S, panel, 2 * L * k);
+      FloatVector b1 = fromArray(S, panel, 2 * L * k + L);
+      FloatVector a0 = broadcast(S, left[first + k]);
+      c00 = b0.fma(a0, c00);
+      c01 = b1.fma(a0, c01);
+      FloatVector a1 = broadcast(S, left[first + stride + k]);
+      c10 = b0.fma(a1, c10);
+      c11 = b1.fma(a1, c11);
+      FloatVector a2 = broadcast(S, left[first + 2 * stride + k]);
+      c20 = b0.fma(a2, c20);
+      c21 = b1.fma(a2, c21);
+      FloatVector a3 = broadcast(S, left[first + 3 * stride + k]);
+      c30 = b0.fma(a3, c30);
+      c31 = b1.fma(a3, c31);
+      FloatVector a4 = broadcast(S, left[first + 4 * stride + k]);
+      c40 = b0.fma(a4, c40);
+      c41 = b1.fma(a4, c41);
+      FloatVector a5 = broadcast(S, left[first + 5 * stride + k]);
+      c50 = b0.fma(a5, c50);
+      c51 = b1.fma(a5, c51);
+      FloatVector a6 = broadcast(S, left[first + 6 * stride + k]);
+      c60 = b0.fma(a6, c60);
+      c61 = b1.fma(a6, c61);
+      FloatVector a7 = broadcast(S, left[first + 7 * stride + k]);
+      c70 = b0.fma(a7, c70);
+      c71 = b1.fma(a7, c71);
+    }
+    c00.intoArray(c.array, c.at);
+    c01.intoArray(c.array, c.at + L);
+    c10.intoArray(c.array, c.at + c.rowStride);
+    c11.intoArray(c.array, c.at + c.rowStride + L);
+    c20.intoArray(c.array, c.at + 2 * c.rowStride);
+    c21.intoArray(c.array, c.at + 2 * c.rowStride + L);
+    c30.intoArray(c.array, c.at + 3 * c.rowStride);
+    c31.intoArray(c.array, c.at + 3 * c.rowStride + L);
+    c40.intoArray(c.array, c.at + 4 * c.rowStride);
+    c41.intoArray(c.array, c.at + 4 * c.rowStride + L);
+    c50.intoArray(c.array, c.at + 5 * c.rowStride);
+    c51.intoArray(c.array, c.at + 5 * c.rowStride + L);
+    c60.intoArray(c.array, c.at + 6 * c.rowStride);
+    c61.intoArray(c.array, c.at + 6 * c.rowStride + L);
+    c70.intoArray(c.array, c.at + 7 * c.rowStride);
+    c71.intoArray(c.array, c.at + 7 * c.rowStride + L);
+  }
+
+  @Override
+  void tallByColumns(Matrix<float[]> a, float[] panel, Matrix<float[]> c, int depth) {
+    float[] left = a.array;
+    int stride = a.columnStride;
+    FloatVector c00 = zero(S);
+    FloatVector c01 = c00;
+    FloatVector c10 = c00;
+    FloatVector c11 = c00;
+    FloatVector c20 = c00;
+    FloatVector c21 = c00;
+    FloatVector c30 = c00;
+    FloatVector c31 = c00;
+    FloatVector c40 = c00;
+    FloatVector c41 = c00;
+    FloatVector c50 = c00;
+    FloatVector c51 = c00;
+    FloatVector c60 = c00;
+    FloatVector c61 = c00;
+    FloatVector c70 = c00;
+    FloatVector c71 = c00;
+    for (int k = 0, i = a.at; k < depth; k++, i += stride) {
+      FloatVector b0 = fromArray(S, panel, 2 * L * k);
+      FloatVector b1 = fromArray(S, panel, 2 * L * k + L);
+      FloatVector a0 = broadcast(S, left[i]);
+      c00 = b0.fma(a0, c00);
+      c01 = b1.fma(a0, c01);
+      FloatVector a1 = broadcast(S, left[i + 1]);
+      c10 = b0.fma(a1, c10);
+      c11 = b1.fma(a1, c11);
+      FloatVector a2 = broadcast(S, left[i + 2]);
+      c20 = b0.fma(a2, c20);
+      c21 = b1.fma(a2, c21);
+      FloatVector a3 = broadcast(S, left[i + 3]);
+      c30 = b0.fma(a3, c30);
+      c31 = b1.fma(a3, c31);
+      FloatVector a4 = broadcast(S, left[i + 4]);
+      c40 = b0.fma(a4, c40);
+      c41 = b1.fma(a4, c41);
+      FloatVector a5 = broadcast(S, left[i + 5]);
+      c50 = b0.fma(a5, c50);
+      c51 = b1.fma(a5, c51);
+      FloatVector a6 = broadcast(S, left[i + 6]);
+      c60 = b0.fma(a6, c60);
+      c61 = b1.fma(a6, c61);
+      FloatVector a7 = broadcast(S, left[i + 7]);
+      c70 = b0.fma(a7, c70);
+      c71 = b1.fma(a7, c71);
+    }
+    c00.intoArray(c.array, c.at);
+    c01.intoArray(c.array, c.at + L);
+    c10.intoArray(c.array, c.at + c.rowStride);
+    c11.intoArray(c.array, c.at + c.rowStride + L);
+    c20.intoArray(c.array, c.at + 2 * c.rowStride);
+    c21.intoArray(c.array, c.at + 2 * c.rowStride + L);
+    c30.intoArray(c.array, c.at + 3 * c.rowStride);
+    c31.intoArray(c.array, c.at + 3 * c.rowStride + L);
+    c40.intoArray(c.array, c.at + 4 * c.rowStride);
+    c41.intoArray(c.array, c.at + 4 * c.rowStride + L);
+    c50.intoArray(c.array, c.at + 5 * c.rowStride);
+    c51.intoArray(c.array, c.at + 5 * c.rowStride + L);
+    c60.intoArray(c.array, c.at + 6 * c.rowStride);
+    c61.intoArray(c.array, c.at + 6 * c.rowStride + L);
+    c70.intoArray(c.array, c.at + 7 * c.rowStride);
+    c71.intoArray(c.array, c.at + 7 * c.rowStride + L);
+  }
+
+  @Override
   int nonzeros(Matrix<float[]> a, int depth, int scale, int[] offsets, float[] values, int from) {
     float[] left = a.array;
     int columnStride = a.columnStride;
@@ -200,7 +333,10 @@ final class VectorFloatMicrokernels extends Microkernels<float[]> {
     for (int row = 0, i = from.at, j = to.at;
         row < rows;
         row++, i += from.rowStride, j += to.rowStride) {
-      if (read == 1 && write == 1) {
+      if (read == 1 && write == 1 && columns == NARROW * L) {
+        fromArray(S, source, i).intoArray(target, j);
+        fromArray(S, source, i + L).intoArray(target, j + L);
+      } else if (read == 1 && write == 1) {
         System.arraycopy(source, i, target, j, columns);
       } else {
         for (int column = 0; column < columns; column++) {

@@ -77,16 +77,7 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, BitNetwork 
     return Batches.fill(
         rows,
         encoder(p, engine),
-        batch ->
-            sampler
-                .walk(
-                    p,
-                    sampler.start(p, batch.rows(), engine),
-                    batch.rows(),
-                    order,
-                    randomness.branch(batch.index()),
-                    engine)
-                .bits());
+        batch -> sampler.draw(p, batch.rows(), order, randomness.branch(batch.index()), engine));
   }
 
   /** A step that gives a function of the logits and the rows. The conditionals see a blank as 0. */

@@ -1,10 +1,12 @@
 package org.neboa.domain.internal.frameworks.neural;
 
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
@@ -18,6 +20,7 @@ import org.neboa.domain.internal.rows.ShapeCheck;
  */
 public final class BitSampler {
   private static final String CARRIED = "carried/";
+  private static final String WEIGHTS = "weights/";
 
   /** The filled rows, and what the sweep carried out of the last position. */
   public record Walked(Array bits, Named<Array> carried) {}
@@ -26,6 +29,7 @@ public final class BitSampler {
 
   private final Step start = this::start;
   private final Step next = this::next;
+  private final Step nextInSession = this::nextInSession;
 
   public BitSampler(Sweep sweep) {
     this.sweep = sweep;
@@ -36,6 +40,20 @@ public final class BitSampler {
     return engine.run(parameters, start, Named.of("rows", rows));
   }
 
+  /** The rows, filled by a whole sweep. */
+  public Array draw(
+      Named<Array> parameters, Array rows, int[] positions, Randomness randomness, Engine engine) {
+    Named<Array> first = start(parameters, rows, engine);
+    if (!sweep.carriesMuch()) {
+      return walk(parameters, first, rows, positions, randomness, engine).bits();
+    }
+    Named<Array> weights = parameters.map(array -> array.cast(rows.type()));
+    try (Session session = engine.open(weights.prefixed(WEIGHTS).with(first.prefixed(CARRIED)))) {
+      return walk(Named.none(), rows, positions, randomness, in -> session.run(nextInSession, in))
+          .bits();
+    }
+  }
+
   /** Visits the columns of {@code rows} in the order of {@code positions}. */
   public Walked walk(
       Named<Array> parameters,
@@ -44,6 +62,15 @@ public final class BitSampler {
       int[] positions,
       Randomness randomness,
       Engine engine) {
+    return walk(first, rows, positions, randomness, in -> engine.run(parameters, next, in));
+  }
+
+  private Walked walk(
+      Named<Array> first,
+      Array rows,
+      int[] positions,
+      Randomness randomness,
+      UnaryOperator<Named<Array>> runBlock) {
     int count = rows.shape().extent(0);
     int columns = positions.length;
     int blocks = (columns - 1) / sweep.longestBlock() + 1;
@@ -59,9 +86,7 @@ public final class BitSampler {
         }
       }
       Named<Array> outputs =
-          engine.run(
-              parameters,
-              next,
+          runBlock.apply(
               carried
                   .prefixed(CARRIED)
                   .with("given", Array.of(Shape.of(count, block.length), given).cast(rows.type()))
@@ -82,6 +107,12 @@ public final class BitSampler {
     return new Step.Result(
         Named.none(),
         sweep.start(weights, inputs.get("rows").extent(0), inputs.get("rows").extent(1)));
+  }
+
+  private Step.Result nextInSession(Named<Tensor> state, Named<Tensor> inputs) {
+    Named<Tensor> outputs = next(state.under(WEIGHTS), inputs.with(state)).outputs();
+    return new Step.Result(
+        outputs.under(CARRIED).prefixed(CARRIED), Named.of("bits", outputs.get("bits")));
   }
 
   /** A known bit is forced by a threshold that every probability is above (-1) or below (2). */

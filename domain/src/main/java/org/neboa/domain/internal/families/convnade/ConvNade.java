@@ -1,0 +1,97 @@
+package org.neboa.domain.internal.families.convnade;
+
+import static org.neboa.domain.TrainingSettings.BATCH;
+import static org.neboa.domain.TrainingSettings.CLIP_NORM;
+import static org.neboa.domain.TrainingSettings.EPOCHS;
+import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
+import static org.neboa.domain.TrainingSettings.WARM_UP;
+import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
+
+import java.util.List;
+import java.util.Optional;
+import org.neboa.api.InputException;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.domain.AutoregressiveFamily;
+import org.neboa.domain.Conditionals;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.nn.Dropout;
+
+/** The family {@code conv-nade}: its settings. The equations are in {@link ConvConditionals}. */
+public final class ConvNade extends AutoregressiveFamily {
+  private static final Setting<Integer> WIDTH =
+      Setting.integer(
+          "width", 1, 1_000_000, "pixels in a line; by default a square's side, or else one line");
+  private static final Setting<Integer> CHANNELS =
+      Setting.integer("channels", 1, 1024, "features at each pixel").byDefault(32);
+  private static final Setting<Integer> LAYERS =
+      Setting.integer("layers", 0, 64, "gated residual blocks").byDefault(4);
+  private static final Setting<Integer> RADIUS =
+      Setting.integer("radius", 1, 15, "how many pixels away the first convolution reads")
+          .byDefault(3);
+  private static final Setting<Boolean> RUNNING_SUM =
+      Setting.flag("running-sum", "add NADE's sum over all earlier pixels to the features")
+          .byDefault(true);
+
+  /** By default, a fit sees about this many rows. */
+  private static final double ROWS_SEEN = 150_000;
+
+  @Override
+  public String name() {
+    return "conv-nade";
+  }
+
+  @Override
+  public String summary() {
+    return "Convolutional NADE: binary images and other grids, exact log-density";
+  }
+
+  @Override
+  public Optional<String> unsuitedTo(Table rows) {
+    return Optional.of("it is slow, and for images; name it to include it");
+  }
+
+  @Override
+  protected List<Setting<?>> ownSettings() {
+    return List.of(WIDTH, CHANNELS, LAYERS, RADIUS, RUNNING_SUM, Dropout.RATE);
+  }
+
+  @Override
+  protected Settings suit(Settings settings, Table train) {
+    int side = (int) Math.round(Math.sqrt(train.width()));
+    return settings
+        .suggest(WIDTH, side * side == train.width() ? side : train.width())
+        .suggest(BATCH, 16)
+        .suggest(EPOCHS, Math.max(1, Math.min(30, Math.round(ROWS_SEEN / train.rows()))))
+        .suggest(LEARNING_RATE, 0.005)
+        .suggest(WARM_UP, 0.02)
+        .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(0.05, 2.5, train));
+  }
+
+  @Override
+  protected List<Parameter> parameters(Settings settings, int columns) {
+    if (columns % settings.get(WIDTH) != 0) {
+      throw new InputException(
+          "the setting 'width' must divide the %s columns into whole lines, and %s does not"
+              .formatted(columns, settings.get(WIDTH)));
+    }
+    return network(settings).parameters(columns);
+  }
+
+  @Override
+  protected Conditionals conditionals(Settings settings) {
+    return network(settings);
+  }
+
+  private static ConvConditionals network(Settings settings) {
+    return new ConvConditionals(
+        settings.get(WIDTH),
+        settings.get(CHANNELS),
+        settings.get(LAYERS),
+        settings.get(RADIUS),
+        settings.get(RUNNING_SUM),
+        new Dropout(settings.get(Dropout.RATE)));
+  }
+}
