@@ -22,7 +22,7 @@ import org.neboa.domain.nn.MaskedConvolution.Mask;
  * convolutions see only the near pixels, so NADE's running sum brings in the far ones.
  *
  * <pre>
- * h_i    = conv_A(v)_i + E_i + sum_(k &lt; i) v_k W_k
+ * h_i    = conv_A(v)_i + E_i + sum_(k &lt; i) v_k W_k / 10
  * (f, g) = conv_B(h),   h += conv_1x1(f sigmoid(g))        in each layer
  * P(v_i = 1 | v_1..v_(i-1)) = sigmoid(b_i + conv_1x1(relu(h))_i)
  * </pre>
@@ -62,7 +62,7 @@ record ConvConditionals(
     Tensor h = near.reshape(n, D, channels).plus(p.get("E"));
     if (runningSum) {
       Tensor previous = v.pad(1, 1, 0).slice(1, 0, D).reshape(n, D, 1);
-      h = h.plus(previous.times(p.get("W").pad(0, 1, 0).slice(0, 0, D)).cumsum(1, false));
+      h = h.plus(previous.times(sumWeights(p).pad(0, 1, 0).slice(0, 0, D)).cumsum(1, false));
     }
     return fromFeatures(p, h.reshape(near.shape()), (conv, x) -> conv.apply(p, x), training)
         .reshape(n, D)
@@ -86,6 +86,11 @@ record ConvConditionals(
   @Override
   public Sweep sweep() {
     return new PixelSweep(this);
+  }
+
+  /** Hundreds of these add up, so they must learn more slowly than the convolutions do. */
+  Tensor sumWeights(Named<Tensor> p) {
+    return p.get("W").times(0.1);
   }
 
   MaskedConvolution first() {

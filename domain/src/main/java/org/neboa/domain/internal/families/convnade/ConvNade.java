@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.families.convnade;
 
 import static org.neboa.domain.TrainingSettings.BATCH;
-import static org.neboa.domain.TrainingSettings.CLIP_NORM;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
 import static org.neboa.domain.TrainingSettings.WARM_UP;
@@ -65,7 +64,7 @@ public final class ConvNade extends AutoregressiveFamily {
         .suggest(WIDTH, side * side == train.width() ? side : train.width())
         .suggest(BATCH, 16)
         .suggest(EPOCHS, Math.max(1, Math.min(30, Math.round(ROWS_SEEN / train.rows()))))
-        .suggest(LEARNING_RATE, 0.005)
+        .suggest(LEARNING_RATE, 0.008)
         .suggest(WARM_UP, 0.02)
         .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(0.05, 2.5, train));
   }

@@ -51,10 +51,10 @@ record PixelSweep(ConvConditionals network) implements Sweep {
     Latest pixels = requireNonNull(latest.get(network.first().name()));
     List<Tensor> bits = new ArrayList<>();
     Tensor sum = carried.get(SUM);
+    Tensor E = p.get("E").gather(positions);
+    Tensor b = p.get("b").gather(positions);
     for (int k = 0; k < u.extent(1); k++) {
-      Tensor i = Tensor.constant(Array.indices(k));
-      Tensor position = positions.gather(i);
-      Tensor h = pixels.convolve().plus(p.get("E").gather(position)).plus(sum);
+      Tensor h = pixels.convolve().plus(E.slice(0, k, k + 1)).plus(sum);
       Tensor logit =
           network.fromFeatures(
               p,
@@ -63,12 +63,13 @@ record PixelSweep(ConvConditionals network) implements Sweep {
               Optional.empty());
       Tensor bit =
           Bernoulli.draw(
-              logit.reshape(u.extent(0), 1).plus(p.get("b").gather(position)),
+              logit.reshape(u.extent(0), 1).plus(b.slice(0, k, k + 1)),
               u.slice(1, k, k + 1));
       bits.add(bit);
       pixels.add(bit);
       if (network.runningSum()) {
-        sum = sum.plus(bit.times(p.get("W").gather(position)).reshape(sum.shape()));
+        Tensor W = network.sumWeights(p).gather(positions).slice(0, k, k + 1);
+        sum = sum.plus(bit.times(W).reshape(sum.shape()));
       }
     }
     return new Drawn(
