@@ -9,6 +9,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.api.BitProbabilities;
 import org.neboa.api.FitContext;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
@@ -19,7 +20,6 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.BitProbabilities;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.internal.families.convnade.ConvNade;
@@ -30,7 +30,9 @@ class ConvNadeTest {
   private static final Settings SMALL =
       Settings.of("channels", 6).with("layers", 2).with("radius", 2).with("epochs", 1);
 
-  /** With logits so large that no draw is in doubt, each bit must be the one that scoring expects. */
+  /**
+   * With logits so large that no draw is in doubt, each bit must be the one that scoring expects.
+   */
   @ParameterizedTest
   @CsvSource({"7, 5, true", "2, 19, true", "1, 35, false", "17, 2, false", "20, 1, true"})
   void eachBlankIsDrawnFromItsConditional(int height, int width, boolean runningSum) {
@@ -80,8 +82,14 @@ class ConvNadeTest {
             .only(name -> !name.equals("order"))
             .map(array -> Numbers.normal(random, array.shape().extents()));
     // Weights of alternating sign keep the logits on both sides of 0.
-    Array output = Array.of(arrays.get("output_W").shape(), new double[] {1e9, -1e9, 1e9, -1e9, 1e9, -1e9});
-    return new ConvNade().restore(fitted.withArrays(arrays.with("output_W", output).with("b", Numbers.map(arrays.get("b"), z -> 1e9 * z))));
+    Array output =
+        Array.of(arrays.get("output_W").shape(), new double[] {1e9, -1e9, 1e9, -1e9, 1e9, -1e9});
+    return new ConvNade()
+        .restore(
+            fitted.withArrays(
+                arrays
+                    .with("output_W", output)
+                    .with("b", Numbers.map(arrays.get("b"), z -> 1e9 * z))));
   }
 
   private static Snapshot fit(Settings settings, int pixels) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -140,7 +139,8 @@ class GridLayersTest {
       double total = 0;
       for (int j = 0; j <= i; j++) {
         int key = j * 6 + head;
-        double score = IntStream.range(0, 3).mapToDouble(c -> q[i * 6 + head + c] * k[key + c]).sum();
+        double score =
+            IntStream.range(0, 3).mapToDouble(c -> q[i * 6 + head + c] * k[key + c]).sum();
         total += Math.exp(score / Math.sqrt(3));
         y[at] += Math.exp(score / Math.sqrt(3)) * v[j * 6 + at % 6];
       }
@@ -148,7 +148,8 @@ class GridLayersTest {
     }
     assertThat(output(layer, in))
         .containsExactly(
-            output(Convolution.pointwise("a_out", 6, 6), in.with("x", Array.of(Shape.of(1, 5, 6), y))),
+            output(
+                Convolution.pointwise("a_out", 6, 6), in.with("x", Array.of(Shape.of(1, 5, 6), y))),
             within(1e-12));
   }
 
@@ -165,7 +166,8 @@ class GridLayersTest {
     Layer layer = Convolution.pointwise("c", 2, 3);
 
     assertThatThrownBy(() -> new Convolution("c", 2, 3, 1, 1)).hasMessageContaining("odd");
-    assertThatThrownBy(() -> new MaskedConvolution("c", Mask.A, 1, 1, 1)).hasMessageContaining("odd");
+    assertThatThrownBy(() -> new MaskedConvolution("c", Mask.A, 1, 1, 1))
+        .hasMessageContaining("odd");
     assertThatThrownBy(() -> new CausalAttention("a", 5, 2)).hasMessageContaining("2 heads");
     assertThatThrownBy(() -> output(layer, operands(layer, Shape.of(4, 2), 1)))
         .hasMessageContaining("[n, length, 2], not [4, 2]");
@@ -183,7 +185,9 @@ class GridLayersTest {
     for (Parameter parameter : layer.parameters()) {
       Shape own = parameter.shape();
       double scale = Math.sqrt((double) own.extent(-1) / own.size());
-      all = all.with(parameter.name(), Numbers.map(Numbers.normal(random, own.extents()), z -> z * scale));
+      all =
+          all.with(
+              parameter.name(), Numbers.map(Numbers.normal(random, own.extents()), z -> z * scale));
     }
     return all;
   }

@@ -57,7 +57,9 @@ public record Convolution(String name, int height, int width, int inputs, int ou
     }
     Tensor grids = rank == 4 ? x : x.reshape(x.extent(0), 1, x.extent(1), x.extent(2));
     return Tensor.fused(
-            kernel, List.of(grids, K, b), in -> List.of(definition(in.get(0), in.get(1), in.get(2))))
+            kernel,
+            List.of(grids, K, b),
+            in -> List.of(definition(in.get(0), in.get(1), in.get(2))))
         .get(0)
         .reshape(x.shape().with(-1, K.extent(-1)));
   }

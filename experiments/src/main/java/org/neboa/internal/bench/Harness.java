@@ -9,16 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
-import org.neboa.api.Family;
-import org.neboa.api.FitContext;
-import org.neboa.api.Model;
-import org.neboa.datasets.internal.models.ModelFiles;
-import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.Configuration;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
+import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
@@ -26,6 +24,8 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.datasets.internal.models.ModelFiles;
+import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.arrays.Npy;
 import org.neboa.internal.installed.Families;
 
@@ -33,6 +33,9 @@ import org.neboa.internal.installed.Families;
 record Harness(Bench bench, Path folder) {
   private static final int WARM_UP_EPOCHS = 2;
   private static final int CLUSTERS = 10;
+
+  /** The clock of processor time may tick only a hundred times a second. */
+  private static final int LEAST_CELLS_IN_A_RUN = 20_000;
 
   record Trained(FittedModel model, Rate rate) {
     int setting(String name) {
@@ -88,11 +91,12 @@ record Harness(Bench bench, Path folder) {
         new FitContext(neboa().engine(), neboa().configuration().seed())
             .withValidation(rows.spread(Math.max(1, rows.rows() / 5)))
             .withProgress(clock(used, ends));
-    Model model = family.estimator(timedSettings(family, own, 1)).fit(rows, context);
+    int epochsPerRun = Math.max(1, LEAST_CELLS_IN_A_RUN / rows.rows() / rows.width());
+    Model model = family.estimator(timedSettings(family, own, epochsPerRun)).fit(rows, context);
     ModelFiles.write(
         new SavedModel(model.snapshot(), Optional.empty()),
         OutputFile.at(folder.resolve("model.neboa")));
-    return new TrainedModel(model, rate(family.name(), ends, rows.rows(), 1));
+    return new TrainedModel(model, rate(family.name(), ends, rows.rows(), epochsPerRun));
   }
 
   private Settings timedSettings(Family family, Settings own, int epochsPerRun) {

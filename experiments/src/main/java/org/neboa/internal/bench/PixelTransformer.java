@@ -21,7 +21,8 @@ import org.neboa.domain.nn.Residual;
 final class PixelTransformer extends AutoregressiveFamily {
   private static final int WIDTH = 64;
   private static final int HEADS = 4;
-  private static final Layer NETWORK = block("0").then(block("1")).then(Convolution.pointwise("output", WIDTH, 1));
+  private static final Layer NETWORK =
+      block("0").then(block("1")).then(Convolution.pointwise("output", WIDTH, 1));
   private static final Layer INPUT = Convolution.pointwise("input", 1, WIDTH);
 
   @Override

@@ -164,7 +164,8 @@ class CommandLineTest {
         .containsSubsequence("--valid", "Common options:", "--backend", "Examples:");
     assertThat(run("--help").succeeded())
         .containsSubsequence("Fit a model:", "\n  compare ", "Use a model:", "\n  score ");
-    assertThat(run("bench pixel-cnn transformer --data ~/rows.csv --rows 30 --repeats 1").succeeded())
+    assertThat(
+            run("bench pixel-cnn transformer --data ~/rows.csv --rows 30 --repeats 1").succeeded())
         .contains("pixel-cnn training", "transformer training", "rows/core/s");
     assertThat(run("bench nade kde --data ~/rows.csv --rows 30 --repeats 1").succeeded())
         .containsPattern("nade training +rows/s +[\\d,]+ .*\nnade scoring .*\nnade sampling ")

@@ -33,7 +33,12 @@ final class Attention<A> {
   private final Matrix<A> valueGradients;
 
   /** For operands of this shape, whose heads are numbered through all the rows. */
-  Attention(Shape shape, Workers.Range own, Microkernels<A> microkernels, Scratch<A> scratch, int thread) {
+  Attention(
+      Shape shape,
+      Workers.Range own,
+      Microkernels<A> microkernels,
+      Scratch<A> scratch,
+      int thread) {
     this.loops = scratch.loops();
     this.own = own;
     this.length = shape.extent(1);
@@ -113,7 +118,8 @@ final class Attention<A> {
     return columns;
   }
 
-  private void addProduct(Matrix<A> byKey, Matrix<A> byQuery, Matrix<A> total, int rows, int count) {
+  private void addProduct(
+      Matrix<A> byKey, Matrix<A> byQuery, Matrix<A> total, int rows, int count) {
     int padded = product.rowStride;
     loops.fill(paddedRows.array, 0, count * padded, 0);
     tiles.copy(byQuery, paddedRows, count, d);

@@ -103,7 +103,7 @@ final class Convolution<A> {
     private final Tiles<A> tiles;
     private final Patches<A> ofInputs;
     private final Patches<A> ofGradients;
-    
+
     private final Matrix<A> product;
 
     Part(Workers.Range own, Shape grids, Scratch<A> scratch, int thread) {
@@ -112,7 +112,7 @@ final class Convolution<A> {
       this.tiles = new Tiles<>(loops, microkernels, deepest);
       this.ofInputs = new Patches<>(grids, taps, false, tiles, scratch, thread);
       this.ofGradients = new Patches<>(grids.with(3, outputs), taps, true, tiles, scratch, thread);
-      
+
       this.product = Matrix.in(scratch, thread, 3, depth + 1, outputs);
     }
 

@@ -54,7 +54,8 @@ abstract class Microkernels<A> {
     }
 
     Matrix<A> transposed() {
-      return new Matrix<>(array, /* rowStride= */ columnStride, /* columnStride= */ rowStride).at(at);
+      return new Matrix<>(array, /* rowStride= */ columnStride, /* columnStride= */ rowStride)
+          .at(at);
     }
   }
 

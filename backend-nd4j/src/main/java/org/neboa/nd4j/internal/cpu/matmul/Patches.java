@@ -83,6 +83,9 @@ final class Patches<A> {
     }
     int place = flipped ? taps.count() - tap - length : tap;
     tiles.copy(
-        source, new Matrix<>(matrix, depth + 1, 1).at(at + place * channels), run, length * channels);
+        source,
+        new Matrix<>(matrix, depth + 1, 1).at(at + place * channels),
+        run,
+        length * channels);
   }
 }

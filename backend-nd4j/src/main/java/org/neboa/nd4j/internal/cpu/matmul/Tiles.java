@@ -29,7 +29,8 @@ final class Tiles<A> {
   void multiply(Matrix<A> a, Matrix<A> b, Matrix<A> c, int rows, int columns, int depth) {
     for (int column = 0; column < columns; column += width) {
       int count = Math.min(width, columns - column);
-      boolean isPanel = b.at == 0 && b.rowStride == width && b.columnStride == 1 && columns == width;
+      boolean isPanel =
+          b.at == 0 && b.rowStride == width && b.columnStride == 1 && columns == width;
       if (!isPanel) {
         if (count < width) {
           // Leftovers in the padding might be subnormal, which makes multiplication slow.

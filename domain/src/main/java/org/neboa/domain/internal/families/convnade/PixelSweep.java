@@ -34,7 +34,8 @@ record PixelSweep(ConvConditionals network) implements Sweep {
   @Override
   public Named<Tensor> start(Named<Tensor> p, int rows, int columns) {
     DType type = p.get("E").type();
-    Named<Tensor> carried = Named.of(SUM, Tensor.filled(type, Shape.of(rows, 1, network.channels()), 0));
+    Named<Tensor> carried =
+        Named.of(SUM, Tensor.filled(type, Shape.of(rows, 1, network.channels()), 0));
     for (MaskedConvolution conv : convolutions()) {
       int radius = conv.size() / 2;
       int reach = Math.min(radius, columns / network.width() - 1) * network.width() + radius;
@@ -47,7 +48,8 @@ record PixelSweep(ConvConditionals network) implements Sweep {
   @Override
   public Drawn next(Named<Tensor> p, Named<Tensor> carried, Tensor positions, Tensor u) {
     Map<String, Latest> latest = new LinkedHashMap<>();
-    convolutions().forEach(conv -> latest.put(conv.name(), new Latest(conv, p, carried, positions)));
+    convolutions()
+        .forEach(conv -> latest.put(conv.name(), new Latest(conv, p, carried, positions)));
     Latest pixels = requireNonNull(latest.get(network.first().name()));
     List<Tensor> bits = new ArrayList<>();
     Tensor sum = carried.get(SUM);
@@ -63,8 +65,7 @@ record PixelSweep(ConvConditionals network) implements Sweep {
               Optional.empty());
       Tensor bit =
           Bernoulli.draw(
-              logit.reshape(u.extent(0), 1).plus(b.slice(0, k, k + 1)),
-              u.slice(1, k, k + 1));
+              logit.reshape(u.extent(0), 1).plus(b.slice(0, k, k + 1)), u.slice(1, k, k + 1));
       bits.add(bit);
       pixels.add(bit);
       if (network.runningSum()) {
