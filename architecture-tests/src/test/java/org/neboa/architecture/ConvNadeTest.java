@@ -34,7 +34,7 @@ class ConvNadeTest {
    * With logits so large that no draw is in doubt, each bit must be the one that scoring expects.
    */
   @ParameterizedTest
-  @CsvSource({"7, 5, true", "2, 19, true", "1, 35, false", "17, 2, false", "20, 1, true"})
+  @CsvSource({"7, 5, true", "2, 19, true", "1, 35, false", "17, 2, false", "23, 1, true"})
   void eachBlankIsDrawnFromItsConditional(int height, int width, boolean runningSum) {
     int pixels = height * width;
     Model model = nearlyCertain(SMALL.with("width", width).with("running-sum", runningSum), pixels);
