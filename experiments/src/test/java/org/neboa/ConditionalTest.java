@@ -119,6 +119,7 @@ class ConditionalTest {
     "bayes-net, EXACT",
     "markov-net, EXACT",
     "bernoulli-mixture, EXACT",
+    "latent-tree, EXACT",
     "larc, ESTIMATE",
     "nade, ESTIMATE",
     "made, ESTIMATE",

@@ -39,7 +39,9 @@ class ContinuationTest {
     "nade-k,bits,centred,true",
     "rbm,bits,hidden,4",
     "markov-net,bits,structure,chow-liu",
+    "latent-tree,bits,states,3",
     "rnade,reals,order,random",
+    "flow,reals,hidden,8",
     "deep-nade,mixed,hidden,16",
     "table,mixed,hidden,16"
   })

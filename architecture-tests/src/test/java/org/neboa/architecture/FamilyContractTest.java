@@ -18,6 +18,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.neboa.api.Family;
+import org.neboa.api.Readings;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -118,6 +119,14 @@ class FamilyContractTest {
                   BRIEF_EM,
                   BRIEF_EM.with("covariance", "diagonal"),
                   BRIEF_EM.with("covariance", "spherical")),
+          "flow",
+              List.of(
+                  GENTLE.with("transforms", 2).with("bins", 4).with("learning-rate", 0.02),
+                  GENTLE
+                      .with("transforms", 1)
+                      .with("layers", 1)
+                      .with("min-scale", 0)
+                      .with("dropout", 0)),
           "rnade", List.of(GENTLE.with("components", 2).with("order", "1,0")),
           "rbm", List.of(GENTLE.with("visible", "gaussian").with("burn-in", 30)));
 
@@ -132,6 +141,10 @@ class FamilyContractTest {
 
   private static final Map<Table, Map<String, List<Settings>>> VARIANTS =
       Map.of(
+          NumberTables.blanked(BitTables.chain(100, 6, 0.8, 2), 0.1, 1),
+          Map.of("latent-tree", List.of(BRIEF.with("states", 3), BRIEF.with("states", 1))),
+          Readings.asStates(NumberTables.mixed(100, 2).selectColumns(0, 1), "latent-tree"),
+          Map.of("latent-tree", List.of(BRIEF)),
           NumberTables.mixed(200, 1).selectColumns(0, 1),
           Map.of("table", List.of(CLOSED, CLOSED.with("orderings", 3))),
           BitTables.chain(100, 4, 0.8, 1),

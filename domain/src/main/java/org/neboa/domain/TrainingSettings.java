@@ -104,7 +104,8 @@ public final class TrainingSettings {
 
   private TrainingSettings() {}
 
-  static Settings withFewerEpochsIfLarge(Settings settings, Table train) {
+  /** For a {@link Table#isLarge large} table, suggests fewer epochs than usual. */
+  public static Settings withFewerEpochsIfLarge(Settings settings, Table train) {
     return train.isLarge()
         ? settings.suggest(
             EPOCHS, Math.max(1, Math.min(20, Math.round(ENOUGH_ROWS / train.rows()))))

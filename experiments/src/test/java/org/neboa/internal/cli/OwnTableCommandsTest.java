@@ -156,7 +156,8 @@ class OwnTableCommandsTest {
         run("compare --data ~/pairs.csv --set epochs=8 --set hidden=16 --json --out ~/best.neboa");
     JsonNode ranking = new ObjectMapper().readTree(run.succeeded()).get("ranking");
     assertThat(ranking.findValuesAsText("family"))
-        .containsExactlyInAnyOrder("histogram", "kde", "gmm", "rnade", "deep-nade", "table");
+        .containsExactlyInAnyOrder(
+            "histogram", "kde", "gmm", "rnade", "deep-nade", "table", "flow");
     assertThat(ranking.findValuesAsText("rows")).containsOnly("40");
     assertThat(
             ranking.findValues("mean_log_density").stream()

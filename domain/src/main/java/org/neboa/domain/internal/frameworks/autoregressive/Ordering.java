@@ -61,7 +61,12 @@ public final class Ordering {
     if (!snapshot.arrays().has(ARRAY) && !snapshot.settings().get(ORDER).equals("random")) {
       return choose(snapshot.settings(), schema, 0);
     }
-    double[] saved = snapshot.array(ARRAY, Shape.of(schema.width())).toDoubles();
+    return saved(snapshot);
+  }
+
+  /** The order that {@link #toArrays} put in a snapshot. */
+  public static int[] saved(Snapshot snapshot) {
+    double[] saved = snapshot.array(ARRAY, Shape.of(snapshot.schema().width())).toDoubles();
     if (!Arrays.equals(
         Arrays.stream(saved).sorted().toArray(),
         IntStream.range(0, saved.length).asDoubleStream().toArray())) {

@@ -1,0 +1,72 @@
+package org.neboa.domain.internal.families.flow;
+
+import java.util.List;
+import java.util.Optional;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.codecs.Scales;
+
+/**
+ * {@code log f(x) = log N(u; 0, I) + log |det du/dx|}, where u is the standardised row after every
+ * transform.
+ *
+ * @param noise the deviation of normal noise on the standardised training rows. The flow then fits
+ *     a blurred density, and gains nothing by shrinking onto repeated values
+ */
+record FlowDensity(Scales scales, List<Transform> transforms, double noise) implements Objective {
+  List<Parameter> parameters() {
+    return transforms.stream().flatMap(Transform::parameters).toList();
+  }
+
+  @Override
+  public Array encode(Table rows, int[] indices, DType type) {
+    int width = rows.width();
+    Shape shape = Shape.of(indices.length, width);
+    double[] z = new double[shape.size()];
+    for (int cell = 0; cell < z.length; cell++) {
+      int i = cell % width;
+      z[cell] = scales.centred(rows.get(indices[cell / width], i), i, type) / scales.scale(i);
+    }
+    return Array.of(shape, z).cast(type);
+  }
+
+  @Override
+  public Tensor loss(Named<Tensor> p, Tensor rows, Draws draws) {
+    return logDensity(p, rows, Optional.empty()).negate();
+  }
+
+  @Override
+  public Loss trainingLoss(Named<Tensor> p, Batch batch) {
+    Tensor z = batch.rows();
+    Tensor blurred =
+        noise == 0 ? z : z.plus(batch.draws().normal(z.type(), z.shape()).times(noise));
+    return new Loss(logDensity(p, blurred, Optional.of(batch.draws())).negate(), Named.none());
+  }
+
+  /** Of standardised rows, in the columns' own units. */
+  Tensor logDensity(Named<Tensor> p, Tensor z, Optional<Draws> training) {
+    Spline.Image u = forward(p, z, training);
+    double logConstant = z.extent(1) * Math.log(2 * Math.PI) / 2 + scales.logVolume();
+    return u.logDerivatives()
+        .minus(u.values().times(u.values()).times(0.5))
+        .sum(1)
+        .plus(-logConstant);
+  }
+
+  /** A row of the log-derivatives sums to the log-determinant. */
+  Spline.Image forward(Named<Tensor> p, Tensor z, Optional<Draws> training) {
+    Spline.Image u = transforms.get(0).forward(p, z, training);
+    for (Transform transform : transforms.subList(1, transforms.size())) {
+      Spline.Image next = transform.forward(p, u.values(), training);
+      u = new Spline.Image(next.values(), next.logDerivatives().plus(u.logDerivatives()));
+    }
+    return u;
+  }
+}

@@ -1,0 +1,174 @@
+package org.neboa.domain.internal.families.latenttree;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.neboa.api.CellDistribution;
+import org.neboa.api.Conditioner;
+import org.neboa.api.Explainer;
+import org.neboa.api.Imputer;
+import org.neboa.api.Kind;
+import org.neboa.api.Scores;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.domain.Differentiable;
+import org.neboa.domain.Draws;
+import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.conditioning.WeightedValues;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Batches;
+
+/** A hidden Chow-Liu tree's answers. Each is exact for any blanks, and takes at most two passes. */
+final class LatentTreeModel implements Imputer, Conditioner, Explainer, Differentiable {
+  /** A number for a cell, from the probabilities of its states. */
+  @FunctionalInterface
+  private interface Choice {
+    double of(double[] probabilities, double cell, double uniform);
+  }
+
+  private final Snapshot snapshot;
+  private final SumProduct network;
+  private final Named<Array> parameters;
+
+  private final Step logDensity;
+  private final Step givenTheRest;
+  private final Step givenDrawnStates;
+
+  LatentTreeModel(Snapshot given, Tree tree, SumProduct network) {
+    this.parameters = Parameter.restore(network.parameters(), given);
+    this.snapshot = given.withArrays(parameters.with(tree.toArrays()));
+    this.network = network;
+
+    this.logDensity = (p, in) -> Step.Result.of("result", network.logDensity(p, in.get("rows")));
+    this.givenTheRest =
+        (p, in) -> Step.Result.of("result", network.givenTheRest(p, in.get("rows")));
+    this.givenDrawnStates =
+        (p, in) ->
+            Step.Result.of(
+                "result", network.givenDrawnStates(p, in.get("rows"), new Draws(in.get("seed"))));
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  @Override
+  public Named<Array> parameters() {
+    return parameters;
+  }
+
+  @Override
+  public Objective objective() {
+    return network;
+  }
+
+  @Override
+  public Scores score(Table rows, Engine engine) {
+    return new Scores(
+        Batches.collect(rows.alignedTo(schema()), encoder(engine), runner(logDensity, 0, engine)),
+        Kind.EXACT);
+  }
+
+  @Override
+  public Table sample(int count, long seed, Engine engine) {
+    return draw(Table.blank(schema(), count), seed, engine);
+  }
+
+  @Override
+  public Table draw(Table rows, long seed, Engine engine) {
+    return fill(
+        rows, givenDrawnStates, (p, x, u) -> new CategoricalSampler(p).pick(u), seed, engine);
+  }
+
+  @Override
+  public Table guess(Table rows, long seed, Engine engine) {
+    return fill(rows, givenTheRest, (p, x, u) -> Vectors.argmax(p), seed, engine);
+  }
+
+  @Override
+  public Array surprises(Table given, Engine engine) {
+    Table rows = given.alignedTo(schema());
+    Choice surprise =
+        (p, x, u) -> Double.isNaN(x) ? 0 : Math.log(p[Vectors.argmax(p)] / p[(int) x]);
+    return Batches.matrix(rows, encoder(engine), perCell(rows, givenTheRest, surprise, 0, engine));
+  }
+
+  @Override
+  public List<CellDistribution> conditionals(Table rows, int column, long seed, Engine engine) {
+
+    int states = schema().columns().get(column).states();
+    Function<Array, Array> ofColumn =
+        all -> {
+          int n = all.shape().extent(0);
+          return Array.of(
+              Shape.of(n, states),
+              IntStream.range(0, n)
+                  .boxed()
+                  .flatMapToDouble(r -> Arrays.stream(network.ofColumn(all, r, column)))
+                  .toArray());
+        };
+    double[] p =
+        Batches.collect(
+            rows.alignedTo(schema()),
+            encoder(engine),
+            runner(givenTheRest, 0, engine).andThen(ofColumn));
+    double[] values = IntStream.range(0, states).asDoubleStream().toArray();
+    return IntStream.range(0, rows.rows())
+        .<CellDistribution>mapToObj(
+            r ->
+                new WeightedValues(
+                    values, Arrays.copyOfRange(p, r * states, (r + 1) * states), Kind.EXACT))
+        .toList();
+  }
+
+  private Table fill(Table given, Step step, Choice choice, long seed, Engine engine) {
+    Table rows = given.alignedTo(schema());
+    return Batches.fill(rows, encoder(engine), perCell(rows, step, choice, seed, engine));
+  }
+
+  private Function<Batches.Batch, Array> perCell(
+      Table rows, Step step, Choice choice, long seed, Engine engine) {
+    int width = rows.width();
+    return batch -> {
+      Array p = runner(step, seed, engine).apply(batch);
+      Shape shape = Shape.of(batch.count(), width);
+      double[] u = Randomness.of(seed).branch("cells").branch(batch.index()).uniforms(shape.size());
+      double[] chosen = new double[u.length];
+      Arrays.setAll(
+          chosen,
+          cell ->
+              choice.of(
+                  network.ofColumn(p, cell / width, cell % width),
+                  rows.get(batch.first() + cell / width, cell % width),
+                  u[cell]));
+      return Array.of(shape, chosen);
+    };
+  }
+
+  private Function<Batches.Batch, Array> runner(Step step, long seed, Engine engine) {
+    Randomness randomness = Randomness.of(seed).branch("sample");
+    return batch ->
+        engine
+            .run(
+                parameters,
+                step,
+                Named.of("rows", batch.rows())
+                    .with("seed", randomness.branch(batch.index()).seed()))
+            .get("result");
+  }
+
+  private Batches.Encoder encoder(Engine engine) {
+    return (rows, indices) ->
+        network.encode(rows, indices, Parameter.precision(parameters, engine));
+  }
+}
