@@ -2,6 +2,7 @@ package org.neboa;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +26,9 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.Split;
+import org.neboa.domain.TrainingSettings;
 import org.neboa.internal.fitting.CurveRecorder;
+import org.neboa.internal.fitting.Deadline;
 import org.neboa.internal.fitting.QuietProgress;
 import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.monitoring.Reference;
@@ -48,6 +51,7 @@ public final class Comparison {
   private Settings settings = Settings.defaults();
   private int folds;
   private boolean standardised;
+  private double budget = Double.POSITIVE_INFINITY;
   private Optional<Table> validation = Optional.empty();
   private Optional<Table> test = Optional.empty();
 
@@ -82,6 +86,17 @@ public final class Comparison {
     return changed(copy -> copy.standardised = true);
   }
 
+  /**
+   * Stops training so that the comparison takes about this long. Each family gets an even share of
+   * the time that is left, and keeps its best model so far. Results then depend on the machine.
+   */
+  public Comparison withBudget(Duration time) {
+    if (time.isNegative() || time.isZero()) {
+      throw new InputException("a time budget must be positive");
+    }
+    return changed(copy -> copy.budget = time.getSeconds() + time.toNanosPart() / 1e9);
+  }
+
   /** Rows that decide when each fit stops. */
   public Comparison withValidation(Table given) {
     return changed(copy -> copy.validation = Optional.of(given));
@@ -108,9 +123,17 @@ public final class Comparison {
     describe(common, splits);
     Map<String, String> skipped = new TreeMap<>(candidates.skipped());
     List<Ranking.Entry> entries = new ArrayList<>();
+    long start = System.nanoTime();
+    int waiting = candidates.settings().size();
     for (Map.Entry<Family, Settings> own : candidates.settings().entrySet()) {
+      // Some work cannot be stopped, and its overrun must not leave the last families no time.
+      double share =
+          Math.max(
+              budget / (2 * candidates.settings().size()),
+              (budget - secondsSince(start)) / waiting--);
       try {
-        entries.add(neboa.withRemedies(() -> entry(own.getKey(), own.getValue(), common, splits)));
+        entries.add(
+            neboa.withRemedies(() -> entry(own.getKey(), own.getValue(), common, splits, share)));
       } catch (NeboaException failure) {
         skipped.put(own.getKey().name(), String.valueOf(failure.getMessage()));
       }
@@ -127,7 +150,14 @@ public final class Comparison {
         note(entry.family() + "'s figure may be far too high, so reliable ones rank above it.");
       }
     }
-    return new Ranking(entries, skipped, common, splits.get(0).validation());
+    Optional<Ranking.Mixture> mixture =
+        MixtureSearch.among(
+            entries, rule, validation.filter(any -> splits.size() == 1), neboa.engine());
+    return new Ranking(entries, skipped, common, splits.get(0).validation(), mixture);
+  }
+
+  private static double secondsSince(long start) {
+    return (System.nanoTime() - start) / 1e9;
   }
 
   private List<Split> splits(Table common) {
@@ -153,19 +183,24 @@ public final class Comparison {
     ComparableScores.duplicatesWarning(first.train(), first.validation()).ifPresent(this::note);
   }
 
-  private Ranking.Entry entry(Family family, Settings own, Table common, List<Split> splits) {
+  private Ranking.Entry entry(
+      Family family, Settings own, Table common, List<Split> splits, double share) {
     Engine engine = neboa.engine();
     long start = System.nanoTime();
     // Labels come from the whole table, so that a fold which lacks one still knows it.
     Schema schema = family.reads(common, own).schema();
     List<Scores> parts = new ArrayList<>();
     List<FittedModel> first = new ArrayList<>();
+    boolean wasCut = false;
     for (Split split : splits) {
-      CurveRecorder quiet = new CurveRecorder(new QuietProgress(neboa.progress(), family.name()));
+      Deadline deadline =
+          new Deadline(new QuietProgress(neboa.progress(), family.name()), share / splits.size());
+      CurveRecorder quiet = new CurveRecorder(deadline);
       Optional<Table> stopping = validation.map(given -> given.alignedTo(schema));
       FitContext context =
           new FitContext(engine, neboa.configuration().seed(), stopping, quiet, Checkpoints.NONE);
       Model model = family.estimator(own).fit(split.train().alignedTo(schema), context);
+      wasCut |= deadline.hasStopped();
       Scores scores = model.score(split.validation(), engine);
       parts.add(
           standardised
@@ -176,11 +211,34 @@ public final class Comparison {
       }
     }
     Evaluation result = ComparableScores.pooled(parts);
-    double seconds = (System.nanoTime() - start) / 1e9;
+    double seconds = secondsSince(start);
     note(
         String.format(
-            Locale.ROOT, "%s: %.3f, in %.0f s.", family.name(), result.meanLogDensity(), seconds));
-    return new Ranking.Entry(family.name(), own, first.get(0), result, seconds);
+            Locale.ROOT,
+            "%s: %.3f, in %.0f s%s.",
+            family.name(),
+            result.meanLogDensity(),
+            seconds,
+            wasCut ? ", cut short by the budget" : ""));
+    return new Ranking.Entry(
+        family.name(),
+        wasCut ? withEpochsDone(own, first.get(0)) : own,
+        first.get(0),
+        result,
+        seconds,
+        Optional.of(ComparableScores.joined(parts)));
+  }
+
+  /** So that fitting the model again takes about as long, with a schedule that reaches its end. */
+  private static Settings withEpochsDone(Settings own, FittedModel model) {
+    String epochs = TrainingSettings.EPOCHS.name();
+    String planned = model.model().snapshot().settings().asMap().getOrDefault(epochs, "");
+    return model
+        .learningCurve()
+        .filter(curve -> planned.matches("\\d{1,9}") && !curve.training().isEmpty())
+        .map(
+            curve -> own.with(epochs, Math.min(Integer.parseInt(planned), curve.training().size())))
+        .orElse(own);
   }
 
   private Comparison changed(Consumer<Comparison> change) {
@@ -188,6 +246,7 @@ public final class Comparison {
     copy.families = families;
     copy.settings = settings;
     copy.folds = folds;
+    copy.budget = budget;
     copy.standardised = standardised;
     copy.validation = validation;
     copy.test = test;

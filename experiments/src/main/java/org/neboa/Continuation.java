@@ -23,6 +23,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.io.Sha256;
+import org.neboa.domain.Operations;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.internal.scoring.UnseenLabels;
@@ -56,6 +57,10 @@ record Continuation(FittedModel old, OptionalInt remembered) {
   }
 
   String family() {
+    if (ofOneClass().family().equals(Operations.MIXTURE)) {
+      throw new InputException(
+          "a fit cannot go on from a mixture of models; compare on the old and new rows together");
+    }
     return ofOneClass().family();
   }
 

@@ -31,6 +31,7 @@ import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableWriter;
 import org.neboa.domain.Operations;
+import org.neboa.internal.fitting.MixtureFamily;
 import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.installed.Families;
 import org.neboa.internal.monitoring.Reference;
@@ -161,6 +162,23 @@ public final class Neboa implements AutoCloseable {
   FittedModel fit(Family family, FitOptions options, Table given, Table filled) {
     return withRemedies(
         () -> new Fitting(family, options, configuration, progress).run(given, filled, this));
+  }
+
+  /**
+   * Fits a mixture's members again, each with its own settings, and then their weights. The weights
+   * are fitted on the options' validation rows, or else on a tenth of the rows that no member sees.
+   */
+  public FittedModel fitMixture(Ranking.Mixture mixture, FitOptions options, Table rows) {
+    Family family =
+        new MixtureFamily(
+            mixture.members().stream()
+                .map(own -> new MixtureFamily.Member(family(own.family()), own.settings()))
+                .toList());
+    // The configuration's settings are already among the members'.
+    Configuration plain = configuration.withSettings(Settings.defaults());
+    Table filled = TrainingRows.withoutEmptyColumns(rows, progress::note);
+    return withRemedies(
+        () -> new Fitting(family, options, plain, progress).run(rows, filled, this));
   }
 
   /** Fits to rows of numbers, as {@link Table#of(double[][])} reads them. */

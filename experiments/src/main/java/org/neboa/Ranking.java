@@ -4,7 +4,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.neboa.api.Difference;
 import org.neboa.api.Evaluation;
+import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 
@@ -16,17 +19,66 @@ import org.neboa.api.Table;
  * @param skipped the families that could not be ranked, with the reasons
  * @param rows the whole table as it was compared; fit the winner to this
  * @param heldOut the rows that the first training part left out
+ * @param mixture the best mixture of the models, if it has at least two members
  */
-public record Ranking(List<Entry> entries, Map<String, String> skipped, Table rows, Table heldOut) {
+public record Ranking(
+    List<Entry> entries,
+    Map<String, String> skipped,
+    Table rows,
+    Table heldOut,
+    Optional<Mixture> mixture) {
   /**
    * One family's result.
    *
    * @param settings those that it was given
    * @param model as fitted to the first training part
    * @param seconds spent on fitting and scoring
+   * @param scores of every held-out row, for a {@link Difference}
    */
   public record Entry(
-      String family, Settings settings, FittedModel model, Evaluation evaluation, double seconds) {}
+      String family,
+      Settings settings,
+      FittedModel model,
+      Evaluation evaluation,
+      double seconds,
+      Optional<Scores> scores) {
+    /** Without the rows' own scores. */
+    public Entry(
+        String family,
+        Settings settings,
+        FittedModel model,
+        Evaluation evaluation,
+        double seconds) {
+      this(family, settings, model, evaluation, seconds, Optional.empty());
+    }
+
+    /** By how much this model is ahead of another, as in {@link Difference#between}. */
+    public Optional<Difference> minus(Entry other) {
+      return scores.flatMap(own -> other.scores.flatMap(theirs -> Difference.between(own, theirs)));
+    }
+  }
+
+  /**
+   * A mixture of some of the ranked models, which {@link Neboa#fitMixture} fits again.
+   *
+   * @param scores of the held-out rows, each under weights that were fitted without it
+   */
+  public record Mixture(List<Entry> members, List<Double> weights, Scores scores) {
+    public Mixture {
+      members = List.copyOf(members);
+      weights = List.copyOf(weights);
+    }
+
+    /** By how much the mixture is ahead of one model. */
+    public Optional<Difference> minus(Entry other) {
+      return other.scores().flatMap(theirs -> Difference.between(scores, theirs));
+    }
+  }
+
+  /** With no mixture. */
+  public Ranking(List<Entry> entries, Map<String, String> skipped, Table rows, Table heldOut) {
+    this(entries, skipped, rows, heldOut, Optional.empty());
+  }
 
   public Ranking {
     entries = List.copyOf(entries);

@@ -12,6 +12,7 @@ import org.neboa.api.Figure;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Region;
+import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -24,6 +25,7 @@ import org.neboa.domain.internal.conditioning.ConditionalDistribution;
 import org.neboa.domain.internal.families.bayesnet.BayesNet;
 import org.neboa.domain.internal.families.markovnet.MarkovNet;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
+import org.neboa.domain.internal.frameworks.mixing.ModelMixture;
 import org.neboa.domain.internal.frameworks.perclass.PerClass;
 import org.neboa.domain.internal.inference.information.InformationMeasures;
 import org.neboa.domain.internal.inference.networks.Inference;
@@ -37,15 +39,37 @@ public final class Operations {
     return (train, context) -> PerClass.fit(estimator, train, label, context);
   }
 
+  /** The name that a {@link #mixture}'s snapshot has for its family. */
+  public static final String MIXTURE = ModelMixture.NAME;
+
   /**
-   * Builds a model from its snapshot with {@code restore}. For a classifier, {@code restore} is
-   * given the snapshot of each class.
+   * A mixture of models of the same columns. It fills blanks if every member can score and fill
+   * any.
+   */
+  public static Model mixture(List<Model> members, double[] weights) {
+    return ModelMixture.of(members, weights);
+  }
+
+  /** The weights of the likeliest mixture, given each member's scores of the same held-out rows. */
+  public static double[] mixtureWeights(List<Scores> members) {
+    return ModelMixture.weights(members);
+  }
+
+  /** A mixture's scores, from its members' scores of the same rows. */
+  public static Scores mixtureScores(List<Scores> members, double[] weights) {
+    return ModelMixture.mixed(members, weights);
+  }
+
+  /**
+   * Builds a model from its snapshot with {@code restore}. For a classifier or a mixture, {@code
+   * restore} is given the snapshot of each class or member.
    */
   public static Model restore(Snapshot snapshot, Function<Snapshot, Model> restore) {
-    if (!snapshot.family().equals(PerClass.NAME)) {
-      return restore.apply(snapshot);
-    }
-    return PerClass.restore(snapshot, child -> restore(child, restore));
+    return switch (snapshot.family()) {
+      case PerClass.NAME -> PerClass.restore(snapshot, child -> restore(child, restore));
+      case MIXTURE -> ModelMixture.restore(snapshot, child -> restore(child, restore));
+      default -> restore.apply(snapshot);
+    };
   }
 
   /** A network as the snapshot of a {@code bayes-net} or a {@code markov-net}. */

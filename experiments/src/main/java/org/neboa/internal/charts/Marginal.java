@@ -2,6 +2,7 @@ package org.neboa.internal.charts;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.FittedModel;
@@ -27,9 +28,17 @@ public record Marginal(String name, Model model, List<Integer> columns, Engine e
   /** Exact if the other columns can be left blank; else a kernel estimate from samples. */
   public static Marginal of(FittedModel model, int[] columns, Neboa neboa) {
     Snapshot snapshot = model.model().snapshot();
-    String family = snapshot.children().stream().findFirst().orElse(snapshot).family();
+    List<Snapshot> parts = snapshot.children().isEmpty() ? List.of(snapshot) : snapshot.children();
+    String family =
+        parts.stream().map(Snapshot::family).distinct().collect(Collectors.joining(" + "));
     if (columns.length == model.schema().width()
-        || neboa.family(family).withAnyBlanks().contains(BlanksException.Task.SCORE)) {
+        || parts.stream()
+            .allMatch(
+                part ->
+                    neboa
+                        .family(part.family())
+                        .withAnyBlanks()
+                        .contains(BlanksException.Task.SCORE))) {
       List<Integer> places = Arrays.stream(columns).boxed().toList();
       return new Marginal(family, model.model(), places, neboa.engine());
     }

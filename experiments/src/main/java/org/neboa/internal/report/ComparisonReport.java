@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.StringJoiner;
 import org.neboa.Neboa;
 import org.neboa.Ranking;
 import org.neboa.api.internal.Messages;
@@ -25,6 +27,37 @@ public final class ComparisonReport {
         .toList();
   }
 
+  /** A sentence on the best mixture. */
+  public static Optional<String> mixture(Ranking ranking) {
+    if (ranking.mixture().isEmpty()) {
+      return Optional.empty();
+    }
+    Ranking.Mixture mixture = ranking.mixture().get();
+    StringJoiner sum = new StringJoiner(" + ");
+    for (int k = 0; k < mixture.members().size(); k++) {
+      sum.add(
+          TextTable.fixed(mixture.weights().get(k), 2) + " " + mixture.members().get(k).family());
+    }
+    String mean = TextTable.fixed(mixture.scores().evaluation().meanLogDensity(), 3);
+    Optional<String> gain = mixture.minus(ranking.best()).map(LeaderboardRow::figure);
+    return Optional.of(
+        "The mixture %s scores %s%s."
+            .formatted(sum, mean, gain.map(own -> " (against the best, " + own + ")").orElse("")));
+  }
+
+  public static List<LeaderboardRow> rows(Ranking ranking) {
+    return ranking.entries().stream()
+        .map(
+            own ->
+                new LeaderboardRow(
+                    own.family(),
+                    own.evaluation(),
+                    List.of(own.scores().orElseThrow()),
+                    own.seconds(),
+                    Map.of()))
+        .toList();
+  }
+
   public static RankingRule rule(Ranking ranking) {
     return new RankingRule(ranking.rows().hasBlanks() || ranking.heldOut().hasBlanks());
   }
@@ -35,11 +68,8 @@ public final class ComparisonReport {
         "The table has %s. Every family was fitted to the same rows, and scored on the same others."
             .formatted(ranking.rows()));
     paragraphs.addAll(leftOut(ranking));
-    List<LeaderboardRow> rows =
-        ranking.entries().stream()
-            .map(own -> new LeaderboardRow(own.family(), own.evaluation(), own.seconds(), Map.of()))
-            .toList();
-    TextTable ranked = LeaderboardRow.ranked(rows, rule(ranking), List.of(), standardised);
+    mixture(ranking).ifPresent(paragraphs::add);
+    TextTable ranked = LeaderboardRow.ranked(rows(ranking), rule(ranking), List.of(), standardised);
     Section section = new Section("Ranking", paragraphs, List.of(ranked), List.of());
     for (Ranking.Entry own : ranking.entries()) {
       ModelIllustrations pictures =

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.neboa.api.Difference;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Figure;
 import org.neboa.api.Interval;
@@ -85,6 +86,12 @@ public final class Figures {
   public Figures with(String name, List<Figures> nested) {
     figures.putArray(name).addAll(nested.stream().map(each -> each.figures).toList());
     return this;
+  }
+
+  public Figures with(Difference difference) {
+    return with("difference", difference.mean())
+        .with("difference_std_error", difference.stdError())
+        .withData("noise", difference.isNoise());
   }
 
   public Figures with(String name, String text) {

@@ -4,19 +4,28 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import org.neboa.api.Difference;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Kind;
+import org.neboa.api.Scores;
 import org.neboa.api.internal.Messages;
 import org.neboa.internal.scoring.RankingRule;
 
 /**
  * A model's line in a ranked table.
  *
+ * @param fits the rows' scores under each of its fits, such as one for each seed
  * @param extras more cells, by their column's heading
  */
 public record LeaderboardRow(
-    String name, Evaluation evaluation, double seconds, Map<String, String> extras) {
+    String name,
+    Evaluation evaluation,
+    List<Scores> fits,
+    double seconds,
+    Map<String, String> extras) {
   /** Ranks models that scored the same rows. */
   public static TextTable ranked(
       List<LeaderboardRow> models,
@@ -30,12 +39,19 @@ public record LeaderboardRow(
     String figure = standardised ? "Standardised log-density" : "Log-density";
     List<String> header = new ArrayList<>(List.of("Model", figure, "Kind", "Time"));
     header.addAll(extras);
+    if (models.size() > 1) {
+      header.add(2, "Against the best");
+    }
     List<List<String>> rows = new ArrayList<>();
-    for (LeaderboardRow own :
-        models.stream().sorted(Comparator.comparing(LeaderboardRow::evaluation, rule)).toList()) {
+    List<LeaderboardRow> ranked = inOrder(models, rule);
+    for (LeaderboardRow own : ranked) {
       List<String> row = new ArrayList<>();
       row.add((rows.size() + 1) + ". " + own.name());
       row.add(figure(own.evaluation()));
+      if (models.size() > 1) {
+        row.add(
+            rows.isEmpty() ? "" : own.minus(ranked.get(0)).map(LeaderboardRow::figure).orElse(""));
+      }
       row.add(rule.describe(own.evaluation()));
       row.add(TextTable.duration(own.seconds()));
       extras.forEach(column -> row.add(own.extras().getOrDefault(column, "")));
@@ -44,11 +60,47 @@ public record LeaderboardRow(
     String caption =
         "The mean over %s, in nats, with its standard error. Higher is better. The time is that of fitting and scoring."
             .formatted(Messages.count(models.get(0).evaluation().rows(), "held-out row"));
+    if (models.size() > 1) {
+      caption +=
+          " A difference has its paired standard error, and is noise if it lies within two of them.";
+    }
     if (models.stream().anyMatch(own -> own.evaluation().kind() != Kind.EXACT)) {
       caption +=
           " An estimate ranks by the low end of its interval, and an unreliable figure last.";
     }
     return new TextTable(caption, header, rows);
+  }
+
+  /** The best first. */
+  public static List<LeaderboardRow> inOrder(List<LeaderboardRow> models, RankingRule rule) {
+    return models.stream().sorted(Comparator.comparing(LeaderboardRow::evaluation, rule)).toList();
+  }
+
+  /** Every pair's difference, with the earlier model of the two first. */
+  public static List<Figures> differences(
+      List<LeaderboardRow> models, BiFunction<LeaderboardRow, LeaderboardRow, Figures> names) {
+    List<Figures> pairs = new ArrayList<>();
+    for (int i = 0; i < models.size(); i++) {
+      LeaderboardRow first = models.get(i);
+      for (LeaderboardRow second : models.subList(i + 1, models.size())) {
+        first.minus(second).ifPresent(gap -> pairs.add(names.apply(first, second).with(gap)));
+      }
+    }
+    return pairs;
+  }
+
+  private Optional<Difference> minus(LeaderboardRow other) {
+    return Difference.between(fits, other.fits);
+  }
+
+  /** Such as {@code -0.03 ± 0.04, noise}. */
+  public static String figure(Difference difference) {
+    int decimals = difference.stdError() < 0.02 ? 3 : 2;
+    return (difference.mean() > 0 ? "+" : "")
+        + TextTable.fixed(difference.mean(), decimals)
+        + " \u00b1 "
+        + TextTable.fixed(difference.stdError(), decimals)
+        + (difference.isNoise() ? ", noise" : "");
   }
 
   /** A mean with its standard error. */

@@ -18,6 +18,7 @@ import org.neboa.api.Evaluation;
 import org.neboa.api.Scores;
 import org.neboa.api.internal.Messages;
 import org.neboa.internal.charts.LineChart;
+import org.neboa.internal.report.Figures;
 import org.neboa.internal.report.LeaderboardRow;
 import org.neboa.internal.report.ModelIllustrations;
 import org.neboa.internal.report.Picture;
@@ -49,6 +50,20 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
     List<String> extras = List.of(PUBLISHED, MEMBERS, SEEDS, BACKEND, CHOSEN);
     TextTable ranked = LeaderboardRow.ranked(rows, data.rule(), extras, data.standardised());
     return new Section(data.name(), paragraphs, List.of(ranked), List.of());
+  }
+
+  /** Between every two models, for {@code results.json}. */
+  List<Figures> differences() {
+    String usual = outcomes.get(0).trial().backend();
+    return LeaderboardRow.differences(
+        LeaderboardRow.inOrder(groups().stream().map(this::leaderboardRow).toList(), data.rule()),
+        (first, second) ->
+            new Figures()
+                .with("data", data.name())
+                .with("model", first.name())
+                .with("backend", first.extras().getOrDefault(BACKEND, usual))
+                .with("other_model", second.name())
+                .with("other_backend", second.extras().getOrDefault(BACKEND, usual)));
   }
 
   private static String name(Trial.Outcome outcome) {
@@ -135,6 +150,12 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
     return new LeaderboardRow(
         plan.name(),
         overSeeds(seeds, Trial.PartResult::scores),
+        seeds.stream()
+            .map(
+                seed ->
+                    ComparableScores.joined(
+                        seed.parts().stream().map(Trial.PartResult::scores).toList()))
+            .toList(),
         seeds.stream().mapToDouble(Trial.Outcome::seconds).average().orElseThrow(),
         extras);
   }

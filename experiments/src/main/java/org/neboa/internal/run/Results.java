@@ -16,6 +16,7 @@ import org.neboa.internal.report.Section;
 record Results(
     Experiment experiment,
     List<Trial.Outcome> outcomes,
+    List<DataSection> byData,
     List<String> failures,
     List<Section> studies) {
   private static final String HEADER =
@@ -30,6 +31,8 @@ record Results(
             .with("neboa", Version.NEBOA)
             .with("cores", Runtime.getRuntime().availableProcessors())
             .with("results", results)
+            .with(
+                "differences", byData.stream().flatMap(own -> own.differences().stream()).toList())
             .withData("failures", failures)
             .with("studies", studies.stream().map(Results::figures).toList())
             .with("experiment", experiment.text());

@@ -99,17 +99,19 @@ public final class Runner {
       }
       List<Section> studies =
           experiment.studies().stream().map(study -> run(study, workspace)).toList();
-      new Results(experiment, outcomes, failures, studies).write(workspace);
-      List<Section> sections = new ArrayList<>();
+      List<DataSection> byData = new ArrayList<>();
       for (DataSet data : experiment.data()) {
         List<Trial.Outcome> own =
             outcomes.stream()
                 .filter(outcome -> outcome.trial().data().name().equals(data.name()))
                 .toList();
         if (!own.isEmpty()) {
-          sections.add(illustrated(new DataSection(data, own), workspace));
+          byData.add(new DataSection(data, own));
         }
       }
+      new Results(experiment, outcomes, byData, failures, studies).write(workspace);
+      List<Section> sections = new ArrayList<>();
+      byData.forEach(data -> sections.add(illustrated(data, workspace)));
       sections.addAll(studies);
       write(sections, failures, workspace);
       return new Summary(sections, failures);

@@ -84,6 +84,18 @@ public final class ComparableScores {
         all.interval().or(() -> error.map(range -> range.plus(all.meanLogDensity()))));
   }
 
+  /** The rows of several parts, one part after another. */
+  public static Scores joined(List<Scores> parts) {
+    List<Kind> kinds =
+        parts.stream()
+            .flatMap(part -> IntStream.range(0, part.rows()).mapToObj(part::kind))
+            .toList();
+    return new Scores(
+        parts.stream().flatMapToDouble(part -> Arrays.stream(part.logDensities())).toArray(),
+        kinds::get,
+        widestError(parts));
+  }
+
   private static Interval widestError(List<Scores> all) {
     return Collections.max(
         all.stream().map(Scores::error).toList(), Comparator.comparing(Interval::high));

@@ -141,7 +141,21 @@ class ManualTest {
   @Test
   void theShippedExperimentsAreValid() throws IOException {
     for (String name :
-        List.of("adult", "connect4", "dna", "mushrooms", "nips", "nltcs", "ocr_letters", "web")) {
+        List.of(
+            "adult",
+            "connect4",
+            "dna",
+            "mushrooms",
+            "nips",
+            "nltcs",
+            "ocr_letters",
+            "web",
+            "plants",
+            "baudio",
+            "jester",
+            "bnetflix",
+            "accidents",
+            "dna-twenty")) {
       for (String split : List.of("train", "valid", "test")) {
         Files.writeString(
             Files.createDirectories(folder.resolve("binary-benchmarks/" + name))

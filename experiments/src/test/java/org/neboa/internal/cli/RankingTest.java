@@ -2,6 +2,8 @@ package org.neboa.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -157,6 +159,46 @@ class RankingTest {
     assertThat(run("compare --data ~/wide.csv --set epochs=1").err())
         .contains(
             "Left out CLAIMS: it is for pairs", "Left out histogram: with more than 3 columns");
+  }
+
+  @Test
+  void reportsPairTheirDifferencesAndSayWhichAreNoise() throws IOException {
+    Files.writeString(
+        folder.resolve("e.yaml"),
+        """
+        data: rows.csv
+        seeds: [1, 2]
+        models:
+          - {name: high, family: CLAIMS, set: {score: -1}}
+          - {name: unsure, family: CLAIMS, set: {score: -1.1, kind: estimate, error: 0.1}}
+          - {name: low, family: CLAIMS, set: {score: -3}}
+        """);
+
+    assertThat(run("run ~/e.yaml --out ~/results").succeeded())
+        .containsPattern(
+            "2. unsure .* -0.100 \u00b1 0.000, noise .*\n3. low .* -2.000 \u00b1 0.000  ");
+    JsonNode pairs =
+        new ObjectMapper()
+            .readTree(folder.resolve("results/results.json").toFile())
+            .get("differences");
+    assertThat(pairs.findValuesAsText("other_model")).containsExactly("unsure", "low", "low");
+    assertThat(pairs.findValuesAsText("noise")).containsExactly("true", "false", "false");
+    assertThat(pairs.get(1).get("difference").doubleValue()).isEqualTo(2);
+  }
+
+  @Test
+  void compareSavesTheWinnerIfNoMixtureIsAhead() throws IOException {
+    Files.writeString(
+        folder.resolve("skewed.csv"),
+        "a,b\n" + "0,0\n0,0\n0,0\n1,1\n1,1\n0,1\n1,0\n0,0\n".repeat(100));
+    String both =
+        "compare --data ~/skewed.csv --models CLAIMS,bayes-net --set score=-30 --out ~/m.neboa --mix --budget 100";
+
+    Run alone = run(both);
+
+    assertThat(alone.succeeded()).containsPattern("2 +CLAIMS .* -28\\.\\d+ \u00b1 0\\.\\d+\n");
+    assertThat(alone.err()).contains("No mixture is ahead of bayes-net");
+    assertThat(run("compare --data ~/skewed.csv --mix").err()).contains("give --out too");
   }
 
   @Test

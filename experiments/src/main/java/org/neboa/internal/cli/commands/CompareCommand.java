@@ -4,14 +4,18 @@ import static org.neboa.internal.report.TextTable.fixed;
 
 import java.io.File;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.neboa.Comparison;
 import org.neboa.FitOptions;
+import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.Ranking;
 import org.neboa.api.Evaluation;
+import org.neboa.api.InputException;
+import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.OutputFile;
@@ -23,6 +27,7 @@ import org.neboa.internal.cli.options.OutputChecks;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.report.ComparisonReport;
 import org.neboa.internal.report.Figures;
+import org.neboa.internal.report.LeaderboardRow;
 import org.neboa.internal.scoring.RankingRule;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,6 +68,17 @@ final class CompareCommand extends Subcommand {
   private Optional<Path> out = Optional.empty();
 
   @Option(
+      names = "--mix",
+      description = "With --out, save the best mixture of the models in place of the winner.")
+  private boolean mix;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "SECONDS",
+      description = "Cut training short, so that the ranking takes about this long.")
+  private Optional<Integer> budget = Optional.empty();
+
+  @Option(
       names = "--report",
       paramLabel = "FILE",
       description = "Write an HTML page with the ranking and pictures.")
@@ -76,6 +92,9 @@ final class CompareCommand extends Subcommand {
   @Override
   void run(Neboa neboa) {
     families.forEach(neboa::family);
+    if (mix && out.isEmpty()) {
+      throw new InputException("--mix chooses what --out saves, so give --out too");
+    }
     DataSource source = data.source(neboa, terminal());
     TableText text = source.forTraining(columns::applyTo);
     out.ifPresent(file -> OutputChecks.forModel(file, source.name()));
@@ -93,19 +112,40 @@ final class CompareCommand extends Subcommand {
     }
     out.ifPresent(
         file -> {
-          FitOptions options = FitOptions.of(ranking.best().settings());
-          FitOptions validated = validation.map(options::withValidation).orElse(options);
-          neboa.fit(ranking.best().family(), validated, ranking.rows()).save(file);
+          chosen(ranking, validation, neboa).save(file);
           progress().note("Saved " + file + ".");
         });
     String title = new File(source.toString()).getName();
     page.ifPresent(file -> ComparisonReport.of(title, ranking, standardise, neboa).write(file));
   }
 
+  /** The mixture if it was asked for and is ahead, and otherwise the winner. */
+  private FittedModel chosen(Ranking ranking, Optional<Table> validation, Neboa neboa) {
+    Optional<Ranking.Mixture> mixture =
+        ranking.mixture().filter(own -> mix && isAhead(own, ranking));
+    if (mix && mixture.isEmpty()) {
+      progress().note("No mixture is ahead of " + ranking.best().family() + ", so that is saved.");
+    }
+    FitOptions plain =
+        FitOptions.of(mixture.isPresent() ? Settings.defaults() : ranking.best().settings());
+    FitOptions options = validation.map(plain::withValidation).orElse(plain);
+    return mixture.isPresent()
+        ? neboa.fitMixture(mixture.get(), options, ranking.rows())
+        : neboa.fit(ranking.best().family(), options, ranking.rows());
+  }
+
+  private static boolean isAhead(Ranking.Mixture mixture, Ranking ranking) {
+    return mixture.scores().evaluation().meanLogDensity()
+        > ranking.best().evaluation().meanLogDensity();
+  }
+
   /** A benchmark that brings its validation rows is ranked on its test rows. */
   private Comparison comparison(Table rows, Optional<Table> validation, DataSource source) {
     Comparison comparison =
         source.neboa().compare(rows).among(families).withSettings(settingOptions.given());
+    if (budget.isPresent()) {
+      comparison = comparison.withBudget(Duration.ofSeconds(budget.get()));
+    }
     if (folds.isPresent()) {
       comparison = comparison.withFolds(folds.get());
     } else if (validation.isPresent()) {
@@ -126,13 +166,29 @@ final class CompareCommand extends Subcommand {
               .with("seconds", entry.seconds()));
     }
     Figures all = new Figures().withData("standardised", standardise).with("ranking", entries);
+    all.with(
+        "differences",
+        LeaderboardRow.differences(
+            ComparisonReport.rows(ranking),
+            (first, second) ->
+                new Figures().with("family", first.name()).with("other_family", second.name())));
+    if (ranking.mixture().isPresent()) {
+      Ranking.Mixture mixture = ranking.mixture().get();
+      Figures own =
+          all.in("mixture")
+              .withData("members", mixture.members().stream().map(Ranking.Entry::family).toList())
+              .withData("weights", mixture.weights())
+              .with(mixture.scores().evaluation());
+      mixture.minus(ranking.best()).ifPresent(own::with);
+    }
     terminal().print(all.withData("skipped", ranking.skipped()), true);
   }
 
   private void printTable(Ranking ranking, RankingRule rule) {
     String figure = standardise ? "standardised_log_density" : "mean_log_density";
     List<List<String>> lines = new ArrayList<>();
-    lines.add(List.of("rank", "family", figure, "std_error", "rows", "kind", "seconds"));
+    lines.add(
+        List.of("rank", "family", figure, "std_error", "rows", "kind", "seconds", "against_best"));
     for (Ranking.Entry entry : ranking.entries()) {
       Evaluation own = entry.evaluation();
       lines.add(
@@ -145,9 +201,19 @@ final class CompareCommand extends Subcommand {
               own.stdError().isPresent() ? fixed(own.stdError().getAsDouble(), 3) : "-",
               Long.toString(own.rows()),
               rule.describe(own),
-              fixed(entry.seconds(), 1)));
+              fixed(entry.seconds(), 1),
+              entry
+                  .minus(ranking.best())
+                  .filter(any -> lines.size() > 1)
+                  .map(LeaderboardRow::figure)
+                  .orElse("-")));
     }
     terminal().printColumns(lines);
     ComparisonReport.leftOut(ranking).forEach(progress()::note);
+    String offer =
+        !mix && ranking.mixture().filter(own -> isAhead(own, ranking)).isPresent()
+            ? " --mix --out MODEL saves it."
+            : "";
+    ComparisonReport.mixture(ranking).ifPresent(sentence -> progress().note(sentence + offer));
   }
 }

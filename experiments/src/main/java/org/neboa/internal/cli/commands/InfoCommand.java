@@ -23,10 +23,12 @@ import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
+import org.neboa.domain.Operations;
 import org.neboa.internal.fitting.GivenStructure;
 import org.neboa.internal.installed.Backends;
 import org.neboa.internal.installed.Version;
 import org.neboa.internal.report.Figures;
+import org.neboa.internal.report.TextTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -110,6 +112,14 @@ final class InfoCommand extends Subcommand {
           .forEach(i -> figures.with("finding " + (i + 1), lines.get(i)));
     }
     schema.threshold().ifPresent(level -> figures.with("binarized at", Messages.number(level)));
+    if (snapshot.family().equals(Operations.MIXTURE)) {
+      for (int k = 0; k < snapshot.children().size(); k++) {
+        String weight = TextTable.fixed(snapshot.arrays().get("weights").get(k), 3);
+        figures.with(
+            "member " + (k + 1),
+            snapshot.children().get(k).family() + ", with the weight " + weight);
+      }
+    }
     Snapshot weights = snapshot;
     if (model.model() instanceof Classifier classifier) {
       Column label = schema.columns().get(classifier.labelColumn());

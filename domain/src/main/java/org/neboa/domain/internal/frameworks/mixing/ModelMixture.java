@@ -1,0 +1,187 @@
+package org.neboa.domain.internal.frameworks.mixing;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.Annealed;
+import org.neboa.api.Autoregressive;
+import org.neboa.api.Imputer;
+import org.neboa.api.InputException;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.Model;
+import org.neboa.api.Scores;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.conditioning.Particles;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.MonteCarloGuesses;
+import org.neboa.domain.internal.rows.RowGroups;
+
+/** {@code f(x) = sum_k weights_k f_k(x)}, where the members f_k are models of the same columns. */
+public class ModelMixture implements Model {
+  /** The family name in the snapshot, whose children are the members. */
+  public static final String NAME = "model-mixture";
+
+  private static final String WEIGHTS = "weights";
+  private static final int ITERATIONS = 500;
+
+  /** Keeps every weight positive, so that a row is impossible only if every member says so. */
+  private static final double PSEUDOCOUNT = 0.1;
+
+  final List<Model> members;
+  final double[] weights;
+  private final Snapshot snapshot;
+
+  private ModelMixture(List<Model> members, double[] weights) {
+    this.members = List.copyOf(members);
+    this.weights = weights.clone();
+    this.snapshot =
+        new Snapshot(
+            NAME,
+            Settings.defaults(),
+            members.get(0).schema(),
+            Named.of(WEIGHTS, Array.vector(weights)),
+            members.stream().map(Model::snapshot).toList());
+  }
+
+  public static Model of(List<Model> members, double[] weights) {
+    if (members.size() != weights.length
+        || !Arrays.stream(weights).allMatch(weight -> weight > 0)
+        || Math.abs(Arrays.stream(weights).sum() - 1) > 1e-9
+        || members.stream().map(member -> member.schema().columns()).distinct().count() > 1) {
+      throw new InputException(
+          "a mixture's members need the same columns, and positive weights that sum to 1");
+    }
+    return members.stream().allMatch(ModelMixture::takesAnyBlanks)
+        ? new Filling(members, weights)
+        : new ModelMixture(members, weights);
+  }
+
+  public static Model restore(Snapshot snapshot, Function<Snapshot, Model> restoreChild) {
+    return of(
+        snapshot.children().stream().map(restoreChild).toList(),
+        snapshot.array(WEIGHTS, Shape.of(snapshot.length(WEIGHTS))).toDoubles());
+  }
+
+  /** The weights under which some rows are likeliest, by EM. The problem is concave. */
+  public static double[] weights(List<Scores> members) {
+    int count = members.size();
+    double[] weights = Vectors.filled(count, 1.0 / count);
+    List<double[]> relative =
+        IntStream.range(0, members.get(0).rows())
+            .mapToObj(row -> Particles.shares(logJoint(members, weights, row)))
+            .filter(shares -> Arrays.stream(shares).sum() > 0)
+            .toList();
+    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
+      double[] counts = Vectors.filled(count, PSEUDOCOUNT);
+      for (double[] f : relative) {
+        double total = 0;
+        for (int k = 0; k < count; k++) {
+          total += weights[k] * f[k];
+        }
+        for (int k = 0; k < count; k++) {
+          counts[k] += weights[k] * f[k] / total;
+        }
+      }
+      double all = Arrays.stream(counts).sum();
+      Arrays.setAll(weights, k -> counts[k] / all);
+    }
+    return weights;
+  }
+
+  /** The mixture's scores, from its members' scores of the same rows. */
+  public static Scores mixed(List<Scores> members, double[] weights) {
+    double widest = members.stream().mapToDouble(own -> own.error().high()).max().orElseThrow();
+    return new Scores(
+        IntStream.range(0, members.get(0).rows())
+            .mapToDouble(row -> LogSpace.sum(logJoint(members, weights, row)))
+            .toArray(),
+        row -> members.stream().map(own -> own.kind(row)).reduce(Kind.EXACT, Kind::and),
+        widest == 0 ? Interval.NONE : new Interval(-widest, widest));
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return snapshot;
+  }
+
+  @Override
+  public Scores score(Table rows, Engine engine) {
+    return mixed(scoreMembers(rows, engine), weights);
+  }
+
+  @Override
+  public Table sample(int count, long seed, Engine engine) {
+    return byMember(
+        Table.blank(schema(), count),
+        seed,
+        row -> weights,
+        (k, own) -> members.get(k).sample(own.rows(), seedOf(seed, k), engine));
+  }
+
+  final List<Scores> scoreMembers(Table rows, Engine engine) {
+    return members.stream().map(member -> member.score(rows, engine)).toList();
+  }
+
+  /** Draws a member for each row, and lets it do the rest. */
+  static Table byMember(
+      Table rows, long seed, IntFunction<double[]> shares, BiFunction<Integer, Table, Table> work) {
+    double[] u = Randomness.of(seed).branch("members").uniforms(rows.rows());
+    int[] memberOfRow = new int[u.length];
+    Arrays.setAll(memberOfRow, row -> new CategoricalSampler(shares.apply(row)).pick(u[row]));
+    return RowGroups.map(rows, memberOfRow, work);
+  }
+
+  private static long seedOf(long seed, int member) {
+    return Randomness.of(seed).branch("member").branch(member).seed().toLongs()[0];
+  }
+
+  private static double[] logJoint(List<Scores> members, double[] weights, int row) {
+    return IntStream.range(0, weights.length)
+        .mapToDouble(k -> Math.log(weights[k]) + members.get(k).logDensity(row))
+        .toArray();
+  }
+
+  /** A fixed order or an energy model can fill blanks, but cannot sum them out. */
+  private static boolean takesAnyBlanks(Model member) {
+    return member instanceof Imputer
+        && !(member instanceof Autoregressive || member instanceof Annealed);
+  }
+
+  /** Fills from a member drawn in proportion to its weight and its density of the known cells. */
+  private static final class Filling extends ModelMixture implements Imputer {
+    private static final int DRAWS_PER_GUESS = 63;
+
+    Filling(List<Model> members, double[] weights) {
+      super(members, weights);
+    }
+
+    @Override
+    public Table draw(Table given, long seed, Engine engine) {
+      Table rows = given.alignedTo(schema());
+      List<Scores> each = scoreMembers(rows, engine);
+      return byMember(
+          rows,
+          seed,
+          row -> Particles.shares(logJoint(each, weights, row)),
+          (k, own) -> ((Imputer) members.get(k)).draw(own, seedOf(seed, k), engine));
+    }
+
+    @Override
+    public Table guess(Table rows, long seed, Engine engine) {
+      return MonteCarloGuesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
+    }
+  }
+}
