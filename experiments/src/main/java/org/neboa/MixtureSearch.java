@@ -19,12 +19,15 @@ final class MixtureSearch {
   private static final double LEAST_WEIGHT = 0.05;
 
   /** The indices of the members that are kept, and their weights. */
-  private record Weights(int[] kept, double[] values) {
-    static Weights of(List<Scores> all) {
+  private static final class Weights {
+    final int[] kept;
+    final double[] values;
+
+    Weights(List<Scores> all) {
       double[] first = Operations.mixtureWeights(all);
       double least = Math.min(LEAST_WEIGHT, Arrays.stream(first).max().orElseThrow());
-      int[] kept = IntStream.range(0, first.length).filter(k -> first[k] >= least).toArray();
-      return new Weights(kept, Operations.mixtureWeights(picked(all, kept)));
+      this.kept = IntStream.range(0, first.length).filter(k -> first[k] >= least).toArray();
+      this.values = Operations.mixtureWeights(picked(all, kept));
     }
 
     Scores mix(List<Scores> all) {
@@ -56,13 +59,13 @@ final class MixtureSearch {
     List<Scores> heldOut = entries.stream().map(own -> own.scores().orElseThrow()).toList();
     Function<Table, List<Scores>> scored =
         rows -> entries.stream().map(own -> own.model().model().score(rows, engine)).toList();
-    Weights weights = Weights.of(validation.map(scored).orElse(heldOut));
-    return weights.kept().length < 2
+    Weights weights = new Weights(validation.map(scored).orElse(heldOut));
+    return weights.kept.length < 2
         ? Optional.empty()
         : Optional.of(
             new Ranking.Mixture(
-                picked(entries, weights.kept()),
-                Arrays.stream(weights.values()).boxed().toList(),
+                picked(entries, weights.kept),
+                Arrays.stream(weights.values).boxed().toList(),
                 validation.isPresent() ? weights.mix(heldOut) : crossFitted(heldOut)));
   }
 
@@ -79,7 +82,7 @@ final class MixtureSearch {
     List<Scores> byOtherHalf =
         IntStream.of(1, 0)
             .mapToObj(
-                parity -> Weights.of(all.stream().map(own -> half(own, parity)).toList()).mix(all))
+                parity -> new Weights(all.stream().map(own -> half(own, parity)).toList()).mix(all))
             .toList();
     return new Scores(
         IntStream.range(0, all.get(0).rows())
