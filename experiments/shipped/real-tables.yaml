@@ -36,6 +36,3 @@ models:
     set: {holdout: 0.111, orderings: 16}
     published: {red wine: -8.76, white wine: -9.67, parkinsons: -1.13}
     source: 3 layers
-  - name: Spline flow
-    family: flow
-    set: {holdout: 0.111}

@@ -94,7 +94,7 @@ public final class Comparison {
     if (time.isNegative() || time.isZero()) {
       throw new InputException("a time budget must be positive");
     }
-    return changed(copy -> copy.budget = time.getSeconds() + time.toNanosPart() / 1e9);
+    return changed(copy -> copy.budget = time.toSeconds() + time.toNanosPart() / 1e9);
   }
 
   /** Rows that decide when each fit stops. */
