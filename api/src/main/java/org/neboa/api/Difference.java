@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
 public record Difference(double mean, double stdError, boolean isNoise) {
   private static final double STANDARD_ERRORS = 2;
 
+  /** One model's scores on two backends may differ by this much, and on every row alike. */
+  private static final double ROUNDING = 1e-5;
+
   /** Empty if there is only one row, or if either model calls a row impossible. */
   public static Optional<Difference> between(Scores first, Scores second) {
     return between(List.of(first), List.of(second));
@@ -36,9 +39,8 @@ public record Difference(double mean, double stdError, boolean isNoise) {
     }
     double mean = Arrays.stream(each).average().orElseThrow();
     double error = Math.sqrt(varianceOfMean(each) + overFits(first) + overFits(second));
-    return Optional.of(
-        new Difference(
-            mean, error, Math.abs(mean) <= STANDARD_ERRORS * error + reach(first) + reach(second)));
+    double doubt = STANDARD_ERRORS * error + reach(first) + reach(second) + ROUNDING;
+    return Optional.of(new Difference(mean, error, Math.abs(mean) <= doubt));
   }
 
   private static double meanAt(List<Scores> fits, int row) {

@@ -59,6 +59,11 @@ class DifferenceTest {
         .isInstanceOf(InputException.class);
   }
 
+  @Test
+  void roundingIsNoise() {
+    assertThat(Difference.between(exact(1e-9, 1e-9), exact(0, 0)).orElseThrow().isNoise()).isTrue();
+  }
+
   private static Scores exact(double... scores) {
     return new Scores(scores, Kind.EXACT);
   }
