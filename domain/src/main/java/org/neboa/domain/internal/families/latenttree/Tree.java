@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.families.latenttree;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.graph.ElementOrder;
 import com.google.common.graph.GraphBuilder;
@@ -64,7 +63,8 @@ final class Tree {
     IntStream.range(0, columns).forEach(graph::addNode);
     edges.forEach(edge -> graph.putEdge(edge[0], edge[1]));
     // The node farthest from any other ends a longest path, whose middle is the centre.
-    Tree fromEnd = rooted(graph, Iterables.getLast(Traverser.forGraph(graph).breadthFirst(0)));
+    Iterable<Integer> outwards = Traverser.forGraph(graph).breadthFirst(0);
+    Tree fromEnd = rooted(graph, Streams.findLast(Streams.stream(outwards)).orElseThrow());
     int centre = columns - 1;
     for (int step = 0; step < fromEnd.levels.size() / 2; step++) {
       centre = fromEnd.parents[centre];
