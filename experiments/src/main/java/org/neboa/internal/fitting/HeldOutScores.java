@@ -60,7 +60,7 @@ public record HeldOutScores(
     }
   }
 
-  /** Repeats the split that a family makes when it holds out its own validation rows. */
+  /** Repeats the split of a family that holds out its own validation rows, if they are enough. */
   private Optional<Table> heldOutByFamily(FitContext quiet) {
     if (!family.settings().contains(TrainingSettings.HOLDOUT)) {
       return Optional.empty();
@@ -77,7 +77,7 @@ public record HeldOutScores(
       Table validation = Split.of(own, quiet, settings).validation();
       IntStream.range(0, validation.rows()).mapToObj(validation::row).forEach(held::add);
     }
-    return Optional.of(held.build());
+    return Optional.of(held.build()).filter(enough -> enough.rows() >= Reference.LEAST);
   }
 
   /** What the first fit chose, such as the number of components, is not chosen again. */

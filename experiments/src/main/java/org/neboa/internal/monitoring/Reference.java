@@ -25,7 +25,7 @@ public final class Reference {
   private static final int MOST_EXPLAINED = 128;
 
   /** With fewer held-out rows, a rank among them says nothing. */
-  private static final int LEAST = 5;
+  public static final int LEAST = 5;
 
   /** Equal rows in different batches may differ by rounding, so scores this close are a tie. */
   private static final double TIE = 1e-5;
