@@ -19,6 +19,7 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.network.Answer;
+import org.neboa.api.network.Directed;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
@@ -232,7 +233,8 @@ public final class Neboa implements AutoCloseable {
 
   /** Answers a question about a network. Its random methods use the configuration's seed. */
   public Answer infer(Network network, Query query) {
-    return Operations.infer(network, query, configuration.seed(), this::engine, progress);
+    return Operations.infer(
+        network, query, configuration.seed(), configuration.threads(), this::engine, progress);
   }
 
   /**
@@ -241,6 +243,11 @@ public final class Neboa implements AutoCloseable {
    */
   public void write(Network network, Path file) {
     NetworkFiles.write(network, file);
+  }
+
+  /** Draws a model's arcs in Graphviz's DOT, with their strengths if it has them. */
+  public void writeGraph(Directed model, Path file) {
+    NetworkFiles.writeGraph(model, file);
   }
 
   /**

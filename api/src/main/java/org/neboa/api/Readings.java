@@ -36,7 +36,7 @@ public final class Readings {
       Column column = columns.get(i);
       if (column.type() == Column.Type.REAL) {
         throw new InputException(
-            "the column %s is real, but %s models categories: leave it out, read it as categorical, or use deep-nade"
+            "the column %s is real, but %s models categories: leave it out, read it as categorical, or use deep-nade or gaussian-net"
                 .formatted(Messages.quoted(column.name()), family),
             new WrongColumnType(column.name(), WrongColumnType.Needed.CATEGORIES));
       }

@@ -9,6 +9,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
+import org.neboa.api.network.NetworkBuilder;
 import org.neboa.api.network.Networks;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
@@ -31,6 +33,7 @@ import org.neboa.api.testing.Numbers;
 import org.neboa.domain.Metropolis;
 import org.neboa.domain.internal.inference.networks.Inference;
 import org.neboa.domain.testing.SmallNetworks;
+import org.neboa.nd4j.internal.plan.Workers;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ApproximateInferenceTest {
@@ -39,7 +42,8 @@ class ApproximateInferenceTest {
           Query.Method.GIBBS, Settings.of("burn-in", 10).with("samples", 30).with("chains", 64),
           Query.Method.METROPOLIS,
               Settings.of("burn-in", 40).with("samples", 40).with("chains", 64),
-          Query.Method.IMPORTANCE, Settings.of("samples", 2000),
+          Query.Method.IMPORTANCE, Settings.of("samples", 2000).with("i-bound", 1),
+          Query.Method.LOOPY, Settings.of("iterations", 20),
           Query.Method.AIS, Settings.of("ais-levels", 15).with("ais-chains", 1000),
           Query.Method.MEAN_FIELD, Settings.of("iterations", 10).with("restarts", 2));
 
@@ -121,7 +125,9 @@ class ApproximateInferenceTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "EXACT")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"EXACT", "MINI_BUCKET", "AUTO"})
   void backendsAgreeAndImpossibleEvidenceIsSaidPlainly(Query.Method method) {
     Query query = Query.of(Query.Task.MAR).by(method).with(BRIEF.get(method));
     try (Engine other = Engines.TENSORFLOW.open(FLOAT64)) {
@@ -139,9 +145,7 @@ class ApproximateInferenceTest {
             .build();
     assertThatThrownBy(() -> answer(never, query.given("b", "1"), 0, engine))
         .isInstanceOf(InputException.class)
-        .hasMessageContaining("evidence may be impossible")
-        .message()
-        .doesNotContainPattern("method:.*" + method);
+        .hasMessageContaining("probability zero");
     if (method.answers(Query.Task.PR)) {
       assertThat(
               answer(
@@ -176,6 +180,61 @@ class ApproximateInferenceTest {
             answer(Networks.ising(2, 2, 0.1, 0), query.with(Settings.of("samples", 200)), 0, engine)
                 .warnings())
         .isEmpty();
+  }
+
+  @Test
+  void chainsAndMeanFieldSearchForAPossibleStart() {
+    // A long ring of equal variables, which local moves would leave in patches that disagree.
+    NetworkBuilder builder = Network.builder();
+    IntStream.range(0, 200).forEach(i -> builder.variable("v" + i, "0", "1"));
+    IntStream.range(0, 200)
+        .forEach(i -> builder.potential(List.of("v" + i, "v" + (i + 1) % 200), 1, 0, 0, 1));
+    Network ring = builder.build();
+    assertThat(logZ(ring, Query.Method.MEAN_FIELD).value()).isCloseTo(0, within(1e-9));
+    Query query =
+        Query.of(Query.Task.MAP).by(Query.Method.GIBBS).with(BRIEF.get(Query.Method.GIBBS));
+    assertThat(Set.copyOf(answer(ring, query, 0, engine).assignment().values())).hasSize(1);
+  }
+
+  @Test
+  void samplersGiveJointMarginals() {
+    Network network = SmallNetworks.markov(2, 1, 0);
+    Query query = Query.of(Query.Task.MAR).over(List.of("v3", "v0", "v1")).given("v0", "b");
+    double[] truth = answer(network, query, 0, engine).joint().orElseThrow().toDoubles();
+    for (Query.Method method :
+        List.of(Query.Method.GIBBS, Query.Method.IMPORTANCE, Query.Method.AIS)) {
+      assertThat(
+              answer(network, query.by(method).with(BRIEF.get(method)), 0, engine)
+                  .joint()
+                  .orElseThrow()
+                  .toDoubles())
+          .containsExactly(truth, within(0.05));
+    }
+  }
+
+  @Test
+  void loopyPropagationIsExactOnATreeAndGivesBethesValueOnARing() {
+    Network tree =
+        Network.builder()
+            .variable("a", "0", "1", "2")
+            .variable("b", "0", "1")
+            .variable("c", "0", "1")
+            .variable("d", "0", "1")
+            .potential(List.of("b", "a", "c"), 1, 2, 0, 4, 5, 0, 7, 0, 9, 1, 2, 3)
+            .potential(List.of("c", "d"), 5, 1, 2, 3)
+            .build();
+    Query query = Query.of(Query.Task.MAR).given("d", "1");
+    Query loopy = query.by(Query.Method.LOOPY).with(Settings.of("tolerance", 1e-12));
+    Answer found = answer(tree, loopy, 0, engine);
+    Numbers.assertClose(found.marginals(), answer(tree, query, 0, engine).marginals(), 1e-9);
+    assertThat(found.logZ().orElseThrow().value())
+        .isCloseTo(SmallNetworks.logSum(tree, x -> x[3] == 1), within(1e-9));
+    assertThat(found.diagnostics().get("converged")).isEqualTo(1);
+    // Bethe keeps only the transfer matrix's larger eigenvalue.
+    assertThat(logZ(Networks.ising(2, 2, 0.7, 0), Query.Method.LOOPY).value())
+        .isCloseTo(4 * Math.log(2 * Math.cosh(0.7)), within(1e-9));
+    assertThat(answer(tree, loopy.with(Settings.of("iterations", 2)), 0, engine).warnings())
+        .anyMatch(warning -> warning.contains("did not converge"));
   }
 
   @Test
@@ -231,6 +290,6 @@ class ApproximateInferenceTest {
   }
 
   private static Answer answer(Network network, Query query, long seed, Engine on) {
-    return Inference.answer(network, query, seed, () -> on, Progress.SILENT);
+    return Inference.answer(network, query, seed, Workers.of(2), () -> on, Progress.SILENT);
   }
 }

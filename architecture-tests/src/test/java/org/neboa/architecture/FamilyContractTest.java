@@ -92,7 +92,12 @@ class FamilyContractTest {
                   .with("burn-in", 30)
                   .with("chains", 10_000)),
           "bayes-net",
-          List.of(Settings.defaults(), Settings.of("structure", "x4->x0,x1->x0,x0->x2,x4->x3->x2")),
+          List.of(
+              Settings.defaults(),
+              Settings.of("structure", "x4->x0,x1->x0,x0->x2,x4->x3->x2"),
+              Settings.of("structure", "h->x0,h->x1,x2->h,h->x4")
+                  .with("hidden", "h=3")
+                  .with("epochs", 3)),
           "markov-net",
           List.of(
               BRIEF,
@@ -127,6 +132,8 @@ class FamilyContractTest {
                       .with("layers", 1)
                       .with("min-scale", 0)
                       .with("dropout", 0)),
+          "gaussian-net",
+              List.of(Settings.of("bootstrap", 2), Settings.of("structure", "independent")),
           "rnade", List.of(GENTLE.with("components", 2).with("order", "1,0")),
           "rbm", List.of(GENTLE.with("visible", "gaussian").with("burn-in", 30)));
 

@@ -50,7 +50,8 @@ record Rules(String root) {
                 "~.api..",
                 "org.hipparchus..",
                 "com.google.common.graph",
-                "com.google.common.collect")));
+                "com.google.common.collect",
+                "com.google.common.primitives")));
     rules.put(
         "nd4j",
         module(

@@ -16,6 +16,7 @@ import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Workers;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
@@ -82,7 +83,18 @@ public final class Operations {
   /** Answers a query. The engine is asked for only if the query's method needs one. */
   public static Answer infer(
       Network network, Query query, long seed, Supplier<Engine> engine, Progress progress) {
-    return Inference.answer(network, query, seed, engine, progress);
+    return infer(network, query, seed, 1, engine, progress);
+  }
+
+  /** The same, with up to this many threads drawing samples or searching. */
+  public static Answer infer(
+      Network network,
+      Query query,
+      long seed,
+      int threads,
+      Supplier<Engine> engine,
+      Progress progress) {
+    return Inference.answer(network, query, seed, Workers.of(threads), engine, progress);
   }
 
   /** As {@link Conditioner#conditionals}, for any model that can score or fill the rows. */

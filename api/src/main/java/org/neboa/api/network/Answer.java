@@ -18,6 +18,8 @@ import org.neboa.api.tensor.Named;
  * @param diagnostics such as {@code r_hat} and {@code effective_sample_size}, or the assignment's
  *     {@code log_potential}
  * @param warnings reasons to doubt the answer
+ * @param method the one that gave the answer, which is never {@code AUTO}
+ * @param joint the distribution of the variables that the query is over, with an axis for each
  */
 public record Answer(
     Kind kind,
@@ -26,8 +28,30 @@ public record Answer(
     Named<Array> stdErrors,
     Named<String> assignment,
     Named<Double> diagnostics,
-    List<String> warnings) {
+    List<String> warnings,
+    Optional<Query.Method> method,
+    Optional<Array> joint) {
   public Answer {
     warnings = List.copyOf(warnings);
+  }
+
+  public Answer(
+      Kind kind,
+      Optional<Figure> logZ,
+      Named<Array> marginals,
+      Named<Array> stdErrors,
+      Named<String> assignment,
+      Named<Double> diagnostics,
+      List<String> warnings) {
+    this(
+        kind,
+        logZ,
+        marginals,
+        stdErrors,
+        assignment,
+        diagnostics,
+        warnings,
+        Optional.empty(),
+        Optional.empty());
   }
 }

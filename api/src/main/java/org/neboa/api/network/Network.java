@@ -1,17 +1,12 @@
 package org.neboa.api.network;
 
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
+import org.neboa.api.internal.Ancestry;
 import org.neboa.api.internal.Messages;
 
 /**
@@ -62,6 +57,38 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
 
   public int states(int variable) {
     return variables.columns().get(variable).states();
+  }
+
+  /** The index of the variable with this name. */
+  public int variable(String name) {
+    List<String> names = variables.names();
+    if (!names.contains(name)) {
+      throw new InputException(Messages.unknown("variable", name, names));
+    }
+    return names.indexOf(name);
+  }
+
+  /** The index of a variable's state with this name. */
+  public int state(int variable, String name) {
+    Column column = variables.columns().get(variable);
+    if (!column.stateNames().contains(name)) {
+      throw new InputException(Messages.unknown("state", name, column.stateNames()))
+          .at("the variable " + Messages.quoted(column.name()));
+    }
+    return column.stateNames().indexOf(name);
+  }
+
+  /** Pearl's {@code do}: the variable loses its parents, and is certain to have this state. */
+  public Network intervened(String variable, String state) {
+    return Surgery.intervened(this, variable, state);
+  }
+
+  /**
+   * With soft evidence: a Markov network in which each state of the variable is also weighed by how
+   * likely it makes some observation. Make any interventions first.
+   */
+  public Network withLikelihood(String variable, double... weights) {
+    return Surgery.withLikelihood(this, variable, weights);
   }
 
   /** For each variable of a factor, how far apart the entries for its states lie. */
@@ -144,38 +171,11 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
     return Arrays.copyOf(tables.get(variable).scope(), tables.get(variable).arity() - 1);
   }
 
-  /** Depth first, without recursion, since a chain may be very long. */
   private static int[] order(Schema variables, List<Factor> tables) {
-    IntStream.Builder order = IntStream.builder();
-    int[] parentsSeen = new int[tables.size()];
-    BitSet done = new BitSet();
-    LinkedHashSet<Integer> onPath = new LinkedHashSet<>();
-    Deque<Integer> path = new ArrayDeque<>();
-    for (int start = 0; start < tables.size(); start = done.nextClearBit(start)) {
-      for (path.push(start), onPath.add(start); !path.isEmpty(); ) {
-        int variable = path.element();
-        if (parentsSeen[variable] == tables.get(variable).arity() - 1) {
-          onPath.remove(path.pop());
-          done.set(variable);
-          order.add(variable);
-          continue;
-        }
-        int parent = tables.get(variable).variable(parentsSeen[variable]++);
-        if (!done.get(parent) && !onPath.add(parent)) {
-          List<String> names = variables.names();
-          Stream<Integer> around =
-              Stream.concat(Stream.of(parent), path.stream().takeWhile(other -> other != parent));
-          throw new InputException(
-              "the arcs form a cycle: "
-                  + around.map(names::get).collect(Collectors.joining(" -> "))
-                  + " -> "
-                  + names.get(parent));
-        }
-        if (!done.get(parent)) {
-          path.push(parent);
-        }
-      }
-    }
-    return order.build().toArray();
+    return Ancestry.order(
+        variables.names(),
+        IntStream.range(0, tables.size())
+            .mapToObj(variable -> parentsIn(tables, variable))
+            .toArray(int[][]::new));
   }
 }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
@@ -15,8 +16,11 @@ import org.neboa.api.internal.Messages;
  *
  * @param evidence the state of each observed variable, by their names
  * @param settings the method's own, such as {@code chains}
+ * @param over the variables that {@link Task#MMAP} maximises over, or whose joint distribution
+ *     {@link Task#MAR} also gives
  */
-public record Query(Task task, Method method, Map<String, String> evidence, Settings settings) {
+public record Query(
+    Task task, Method method, Map<String, String> evidence, Settings settings, List<String> over) {
   /** What is asked. */
   public enum Task {
     /**
@@ -27,7 +31,9 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
     /** Each variable's distribution given the evidence. */
     MAR,
     /** The likeliest joint state given the evidence. */
-    MAP;
+    MAP,
+    /** Marginal MAP: the likeliest joint state of some variables, with the others summed out. */
+    MMAP;
 
     @Override
     public String toString() {
@@ -42,11 +48,18 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
     METROPOLIS,
     MEAN_FIELD,
     IMPORTANCE,
-    AIS;
+    AIS,
+    LOOPY,
+    MINI_BUCKET,
+    /** Exact if that fits the time and the memory, and otherwise the best of the others. */
+    AUTO;
 
     public boolean answers(Task task) {
-      boolean isChain = this == GIBBS || this == METROPOLIS;
-      return this == EXACT || task == Task.MAR || (task == Task.MAP) == isChain;
+      return switch (this) {
+        case EXACT, MINI_BUCKET, AUTO -> true;
+        case GIBBS, METROPOLIS -> task == Task.MAR || task == Task.MAP;
+        case MEAN_FIELD, IMPORTANCE, AIS, LOOPY -> task == Task.MAR || task == Task.PR;
+      };
     }
 
     @Override
@@ -66,6 +79,14 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
               + "; these can: "
               + Messages.listed(methodsFor(task)));
     }
+    over = over.stream().distinct().toList();
+    if (!over.isEmpty() && task != Task.MAR && task != Task.MMAP) {
+      throw new InputException("only mar and mmap are asked over some variables, not " + task);
+    }
+  }
+
+  public Query(Task task, Method method, Map<String, String> evidence, Settings settings) {
+    this(task, method, evidence, settings, List.of());
   }
 
   /** Exactly, with no evidence. */
@@ -82,7 +103,13 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
   }
 
   public Query by(Method other) {
-    return new Query(task, other, evidence, settings);
+    return new Query(task, other, evidence, settings, over);
+  }
+
+  /** Over these variables too. */
+  public Query over(List<String> variables) {
+    List<String> more = Stream.concat(over.stream(), variables.stream()).toList();
+    return new Query(task, method, evidence, settings, more);
   }
 
   public Query given(String variable, String state) {
@@ -97,10 +124,10 @@ public record Query(Task task, Method method, Map<String, String> evidence, Sett
               + " and "
               + Messages.quoted(state));
     }
-    return new Query(task, method, more, settings);
+    return new Query(task, method, more, settings, over);
   }
 
   public Query with(Settings more) {
-    return new Query(task, method, evidence, settings.with(more.asMap()));
+    return new Query(task, method, evidence, settings.with(more.asMap()), over);
   }
 }

@@ -3,11 +3,14 @@ package org.neboa.internal.fitting;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factor;
@@ -33,19 +36,51 @@ public record GivenStructure(Network network) {
   }
 
   /**
+   * The variables that the rows lack, as the setting {@code hidden} spells them. Empty if there are
+   * none, or if the rows have none of the variables, which is more likely the wrong file.
+   */
+  public Optional<String> hidden(Schema columns, Consumer<String> notes) {
+    List<Column> lacking =
+        network.variables().columns().stream()
+            .filter(variable -> !has(columns, variable.name()))
+            .toList();
+    if (lacking.isEmpty() || lacking.size() == network.size()) {
+      return Optional.empty();
+    }
+    notes.accept(
+        "The rows have no values of %s, so EM learns %s as hidden."
+            .formatted(
+                Messages.listed(lacking.stream().map(Column::name).toList()),
+                lacking.size() == 1 ? "it" : "them"));
+    return Optional.of(
+        lacking.stream()
+            .map(
+                variable ->
+                    variable.name()
+                        + "="
+                        + (variable.states() == 1 ? "1" : String.join("|", variable.stateNames())))
+            .collect(Collectors.joining(",")));
+  }
+
+  private static boolean has(Schema columns, String name) {
+    try {
+      return columns.indexOf(name) >= 0;
+    } catch (InputException absent) {
+      return false;
+    }
+  }
+
+  /**
    * The rows with each variable's declared states as its column's labels, followed by any other
    * values that the rows show. A column that shows none of the declared states is left as it is.
    */
   public Table withDeclaredStates(Table rows, Consumer<String> notes) {
     List<Column> columns = new ArrayList<>(rows.schema().columns());
     for (Column variable : network.variables().columns()) {
-      int index;
-      try {
-        index = rows.schema().indexOf(variable.name());
-      } catch (InputException absent) {
-        // If an edge names this variable, the family says that it is missing.
+      if (!has(rows.schema(), variable.name())) {
         continue;
       }
+      int index = rows.schema().indexOf(variable.name());
       Column column = columns.get(index);
       List<String> declared = variable.stateNames();
       List<String> shown = rows.known(index).distinct().sorted().mapToObj(column::spell).toList();

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.neboa.api.Difference;
@@ -130,7 +129,7 @@ public final class Figures {
 
   private static String shown(JsonNode value) {
     if (value.isDouble()) {
-      return String.format(Locale.ROOT, "%.6f", value.asDouble());
+      return TextTable.fixed(value.asDouble(), 6);
     }
     return value.isNull() ? "undefined" : value.asText();
   }

@@ -9,7 +9,7 @@ import org.neboa.api.internal.Messages;
 public record TextTable(String caption, List<String> header, List<List<String>> rows) {
   public static String fixed(double value, int decimals) {
     return Double.isFinite(value)
-        ? String.format(Locale.ROOT, "%." + decimals + "f", value)
+        ? String.format(Locale.ROOT, "%." + decimals + "f", value).replaceFirst("^-(?=[0.]+$)", "")
         : Messages.number(value);
   }
 

@@ -54,6 +54,47 @@ class NetworkCommandsTest {
   }
 
   @Test
+  void inferAnswersAboutSomeVariablesAndAboutCauses() throws IOException {
+    Files.writeString(folder.resolve("b.query"), "1 1\r\n");
+    JsonNode mode = json("infer ~/n.bif --task mmap --query ~/b.query --json");
+    assertThat(mode.get("assignment")).hasToString("{\"B\":\"<5\"}");
+    assertThat(mode.get("log_potential").doubleValue()).isCloseTo(Math.log(0.74), within(1e-12));
+    assertThat(mode.get("method").textValue()).isEqualTo("exact");
+    assertThat(run("infer ~/n.bif --task mar --over B --over A").succeeded())
+        .containsPattern(">=5 +yes +0.120000");
+    assertThat(run("infer ~/n.bif --task mar --do B=never").succeeded())
+        .containsPattern("yes +0.300000");
+    assertThat(
+            json("infer ~/n.bif --task mar --likelihood B=1,3,0 --json")
+                .at("/marginals/A/1")
+                .doubleValue())
+        .isCloseTo(0.54 / 1.52, within(1e-12));
+    assertThat(run("sample ~/n.bif -n 50 --do B=never").succeeded().lines().distinct())
+        .containsExactlyInAnyOrder("A,B", "no,never", "yes,never");
+  }
+
+  @Test
+  void aVariableThatTheRowsLackIsHidden() throws IOException {
+    for (String rows : List.of("B\n<5\n>=5\n", "A,B\n,<5\n,>=5\n")) {
+      Files.writeString(
+          folder.resolve("shown.csv"), rows + rows.substring(rows.indexOf('\n') + 1).repeat(20));
+      run("fit --structure ~/n.bif --data ~/shown.csv --set smoothing=0 --out ~/hidden.neboa")
+          .succeeded();
+      assertThat(run("score ~/hidden.neboa --data ~/shown.csv").succeeded()).contains("-0.693147");
+      assertThat(run("infer ~/hidden.neboa --task mar").succeeded()).containsPattern("A +no");
+    }
+  }
+
+  @Test
+  void theGraphShowsEachArcsStrength() throws IOException {
+    run("sample ~/n.bif -n 3000 --out ~/many.csv").succeeded();
+    run("fit --model bayes-net --data ~/many.csv --set bootstrap=5 --set forbidden=B->A --out ~/strong.neboa")
+        .succeeded();
+    run("convert ~/strong.neboa --out ~/strong.dot").succeeded();
+    assertThat(folder.resolve("strong.dot")).content().contains("\"A\" -> \"B\" [label=\"1.00\"");
+  }
+
+  @Test
   void aNetworkAndItsEvidenceSurviveEveryFormat() throws IOException {
     run("convert ~/n.bif --out ~/n.xml").succeeded();
     run("convert ~/n.xml --out ~/n.uai --given B=>=5").succeeded();

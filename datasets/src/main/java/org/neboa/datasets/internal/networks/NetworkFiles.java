@@ -16,8 +16,11 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.neboa.api.InputException;
+import org.neboa.api.Schema;
 import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.network.Directed;
+import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.datasets.internal.io.FileErrors;
@@ -78,6 +81,12 @@ public final class NetworkFiles {
         file, () -> UaiReader.withEvidence(query, new String(bytes(file), UTF_8), network));
   }
 
+  /** Adds the variables in a UAI query file: a count, and then their indices. */
+  public static Query over(Query query, Path file, Network network) {
+    return FileErrors.reading(
+        file, () -> query.over(UaiReader.queried(new String(bytes(file), UTF_8), network)));
+  }
+
   /** Writes evidence, whose names must be the network's, as a UAI file. */
   public static void writeEvidence(Map<String, String> evidence, Network network, Path file) {
     IntStream.Builder numbers = IntStream.builder().add(evidence.size());
@@ -91,6 +100,17 @@ public final class NetworkFiles {
           numbers.add(variable).add(states.indexOf(state));
         });
     write(NetworkWriter.line(numbers.build()), file);
+  }
+
+  public static boolean isDot(Path file) {
+    return Set.of("dot", "gv").contains(extension(file));
+  }
+
+  /** Draws a model's arcs, with their strengths, in Graphviz's DOT. */
+  public static void writeGraph(Directed model, Path file) {
+    Schema variables =
+        model instanceof Factorised tables ? tables.network().variables() : model.schema();
+    write(NetworkWriter.dot(variables.names(), model.arcs()), file);
   }
 
   public static void write(Network network, Path file) {

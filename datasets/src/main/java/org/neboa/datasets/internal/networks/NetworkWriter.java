@@ -5,6 +5,8 @@ import java.math.MathContext;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.network.Directed;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 
@@ -90,20 +93,45 @@ record NetworkWriter(Network network) {
    */
   String dot() {
     String link = network.directed() ? " -> " : " -- ";
-    Set<String> lines = new LinkedHashSet<>();
-    variables().forEach(variable -> lines.add(dotName(variable.name())));
+    Set<String> edges = new LinkedHashSet<>();
     for (Factor factor : network.factors()) {
       int[] scope =
           network.directed() ? factor.scope() : Arrays.stream(factor.scope()).sorted().toArray();
       for (int j = network.directed() ? scope.length - 1 : 0; j < scope.length; j++) {
         for (int i = 0; i < j; i++) {
-          lines.add(dotName(name(scope[i])) + link + dotName(name(scope[j])));
+          edges.add(dotName(name(scope[i])) + link + dotName(name(scope[j])));
         }
       }
     }
-    return lines.stream()
+    return dot(
+        network.directed() ? "digraph" : "graph", network.variables().names(), edges.stream());
+  }
+
+  /** An arc with a strength is labelled with it, and is thicker the stronger it is. */
+  static String dot(List<String> names, List<Directed.Arc> arcs) {
+    return dot(
+        "digraph",
+        names,
+        arcs.stream()
+            .map(
+                arc ->
+                    dotName(arc.parent()) + " -> " + dotName(arc.child()) + style(arc.strength())));
+  }
+
+  private static String style(OptionalDouble strength) {
+    return strength.isEmpty()
+        ? ""
+        : String.format(
+            Locale.ROOT,
+            " [label=\"%.2f\", penwidth=%.2f]",
+            strength.getAsDouble(),
+            0.3 + 2.7 * strength.getAsDouble());
+  }
+
+  private static String dot(String kind, List<String> names, Stream<String> edges) {
+    return Stream.concat(names.stream().map(NetworkWriter::dotName), edges)
         .map(line -> "  " + line + ";\n")
-        .collect(Collectors.joining("", network.directed() ? "digraph {\n" : "graph {\n", "}\n"));
+        .collect(Collectors.joining("", kind + " {\n", "}\n"));
   }
 
   static String line(IntStream numbers) {

@@ -96,6 +96,23 @@ final class UaiReader {
     return given;
   }
 
+  /** The names of a query's variables, which it gives as a count and then their indices. */
+  static List<String> queried(String text, Network network) {
+    Tokenizer tokens = tokens(text);
+    int count = count(tokens, "the number of query variables", network.size());
+    List<String> names = network.variables().names();
+    List<String> queried =
+        Stream.generate(() -> names.get(count(tokens, "a variable", network.size() - 1)))
+            .limit(count)
+            .toList();
+    if (tokens.hasNext()) {
+      throw tokens
+          .next("")
+          .unexpected("the end of the file after " + Messages.count(count, "variable"));
+    }
+    return queried;
+  }
+
   private static void table(
       Tokenizer tokens, NetworkBuilder builder, List<String> scope, boolean conditional) {
     Token start = tokens.next("the size of a table");

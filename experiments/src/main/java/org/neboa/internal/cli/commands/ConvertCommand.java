@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.network.Directed;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.datasets.internal.networks.NetworkFiles;
@@ -30,7 +31,13 @@ final class ConvertCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    Network network = model.network();
+    if (NetworkFiles.isDot(out) && given.isEmpty() && model.model() instanceof Directed graph) {
+      output(out);
+      neboa.writeGraph(graph, out);
+      progress().note("Saved " + out + ".");
+      return;
+    }
+    Network network = given.weigh(model.network());
     Map<String, String> evidence = given.addTo(Query.of(Query.Task.PR), network).evidence();
     output(out);
     neboa.write(network, out);

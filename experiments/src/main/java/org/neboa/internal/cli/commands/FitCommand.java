@@ -139,7 +139,13 @@ final class FitCommand extends Subcommand {
             : text.table();
     Table rows =
         graph.map(given -> given.withDeclaredStates(filled, progress()::note)).orElse(filled);
-    FitOptions options = options(settings, old, source, rows);
+    Settings withHidden =
+        graph
+            .filter(given -> named.equals(Optional.of("bayes-net")))
+            .flatMap(given -> given.hidden(rows.schema(), progress()::note))
+            .map(hidden -> Settings.of("hidden", hidden).with(settings.asMap()))
+            .orElse(settings);
+    FitOptions options = options(withHidden, old, source, rows);
     Supplier<FittedModel> fit =
         () ->
             source.apply(

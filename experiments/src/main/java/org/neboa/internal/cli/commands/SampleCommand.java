@@ -12,6 +12,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.cli.options.ConditionOptions;
+import org.neboa.internal.cli.options.InterventionOptions;
 import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.PictureOptions;
 import org.neboa.internal.scoring.KeyedDraws;
@@ -30,6 +31,8 @@ final class SampleCommand extends ModelCommand {
 
   @Mixin private ConditionOptions given;
 
+  @Mixin private InterventionOptions interventions;
+
   @Mixin private OutputOptions out;
 
   @Option(
@@ -47,7 +50,9 @@ final class SampleCommand extends ModelCommand {
   @Mixin private PictureOptions picture;
 
   @Override
-  void run(FittedModel model, Neboa neboa) {
+  void run(FittedModel loaded, Neboa neboa) {
+    FittedModel model =
+        interventions.isEmpty() ? loaded : neboa.model(interventions.applyTo(loaded.network()));
     if (count < 1) {
       throw new InputException("-n must be at least 1, not " + count);
     }

@@ -2,13 +2,14 @@ package org.neboa.internal.cli.options;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import picocli.CommandLine.Option;
 
-/** The option {@code --given}. */
+/** Evidence about a network's variables: the options {@code --given} and {@code --likelihood}. */
 public final class GivenOptions {
   @Option(
       names = "--given",
@@ -16,24 +17,40 @@ public final class GivenOptions {
       description = "An observed variable. May be repeated.")
   private List<String> given = new ArrayList<>();
 
-  /**
-   * Adds the evidence. Names and states may hold an equals sign, so each is split after the longest
-   * variable name that matches.
-   */
+  @Option(
+      names = "--likelihood",
+      paramLabel = "VAR=W1,W2...",
+      description =
+          "Soft evidence: how likely each of a variable's states makes some observation. May be repeated.")
+  private List<String> likelihoods = new ArrayList<>();
+
+  public boolean isEmpty() {
+    return given.isEmpty() && likelihoods.isEmpty();
+  }
+
   public Query addTo(Query query, Network network) {
     Query all = query;
     for (String text : given) {
-      int sign =
-          network.variables().names().stream()
-              .filter(name -> text.startsWith(name + "="))
-              .mapToInt(String::length)
-              .max()
-              .orElse(text.indexOf('='));
-      if (sign < 0) {
-        throw new InputException("--given takes VAR=STATE, not " + Messages.quoted(text));
-      }
-      all = all.given(text.substring(0, sign), text.substring(sign + 1));
+      Assignment seen = Assignment.of(text, network, "--given takes VAR=STATE");
+      all = all.given(seen.variable(), seen.value());
     }
     return all;
+  }
+
+  /** The network with the soft evidence. */
+  public Network weigh(Network network) {
+    String usage = "--likelihood takes VAR=W1,W2 with a number for each state";
+    Network weighed = network;
+    for (String text : likelihoods) {
+      Assignment soft = Assignment.of(text, network, usage);
+      try {
+        double[] weights =
+            Stream.of(soft.value().split(",", -1)).mapToDouble(Double::parseDouble).toArray();
+        weighed = weighed.withLikelihood(soft.variable(), weights);
+      } catch (NumberFormatException notNumbers) {
+        throw new InputException(usage + ", not " + Messages.quoted(text), notNumbers);
+      }
+    }
+    return weighed;
   }
 }

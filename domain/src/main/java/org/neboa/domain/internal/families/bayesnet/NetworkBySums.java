@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
@@ -18,6 +19,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
+import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 import org.neboa.domain.internal.inference.elimination.ExactInference;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.training.EmLoop;
@@ -35,10 +37,12 @@ record NetworkBySums(BayesNet family, Settings settings) implements FitsBySums.F
     Network network = network(part.schema(), question);
     List<int[]> scopes = network.factors().stream().map(Factor::scope).toList();
     boolean expected = question.has(EXPECTED);
-    double[][] counts =
-        new Counts(part).inOnePass(scopes, row -> !expected || part.firstBlank(row).isEmpty());
+    double[][] counts = new Counts(part).inOnePass(scopes, row -> !expected);
     ExactInference exact = new ExactInference(settings.get(JunctionTree.MEMORY));
-    double logLikelihood = expected ? BayesNet.expect(network, part, exact, counts) : 0;
+    double logLikelihood =
+        expected
+            ? new IncompleteRows(network, part, 0, part.rows()).expect(network, exact, counts)
+            : 0;
     return Named.of(
             "counts", Array.vector(Arrays.stream(counts).flatMapToDouble(Arrays::stream).toArray()))
         .with("log-likelihood", Array.vector(logLikelihood))
@@ -48,7 +52,11 @@ record NetworkBySums(BayesNet family, Settings settings) implements FitsBySums.F
   @Override
   public Model fit(Table sample, long rows, UnaryOperator<Named<Array>> total, FitContext context) {
     Schema schema = sample.schema();
-    List<int[]> scopes = BayesNet.scopes(family.arcs(settings, sample, context), schema);
+    if (!HiddenVariables.of(settings).isEmpty()) {
+      throw new InputException("hidden variables are learned on one machine only");
+    }
+    StructureSearch.Found found = family.structure(settings, sample, context);
+    List<int[]> scopes = BayesNet.scopes(found.arcs(), schema);
     double[][] none = new Counts(sample).inOnePass(scopes, row -> false);
     BiFunction<Named<Array>, Double, Named<Array>> maximise =
         (sums, s) -> NetworkArrays.of(BayesNet.network(schema, scopes, tables(sums, none), s));
@@ -66,7 +74,8 @@ record NetworkBySums(BayesNet family, Settings settings) implements FitsBySums.F
                       return new EmLoop.Iteration(
                           maximise.apply(sums, smoothing), mean, Math.abs(mean));
                     });
-    return family.restore(new Snapshot(family.name(), settings, schema, arrays));
+    return family.restore(
+        new Snapshot(family.name(), settings, schema, arrays.with(found.arrays())));
   }
 
   private Network network(Schema schema, Named<Array> arrays) {

@@ -12,6 +12,8 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.frameworks.gaussian.BlankCompletion;
+import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.training.EmLoop;

@@ -26,6 +26,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.frameworks.gaussian.GaussianModel;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.training.EmLoop;
 
@@ -117,7 +118,7 @@ public final class Gmm implements Family, FitsBySums {
         || Math.abs(Arrays.stream(weights).sum() - 1) > 1e-6) {
       throw new InputException("a mixture's weights lie from 0 to 1, and sum to 1");
     }
-    return new GmmModel(snapshot.withArrays(parameters));
+    return new GaussianModel(snapshot.withArrays(parameters), parameters);
   }
 
   private Model fit(Settings settings, Table table, FitContext context) {

@@ -15,6 +15,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.training.EmLoop;
 

@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.domain.internal.frameworks.gaussian.Gaussian;
+import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture;
 
 /** The sums of an E-step, added up batch by batch in float64. */
 final class SufficientStatistics {

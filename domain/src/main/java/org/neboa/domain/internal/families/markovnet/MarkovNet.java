@@ -20,6 +20,8 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -49,7 +51,7 @@ public final class MarkovNet implements Family {
   private static final Setting<String> STRUCTURE =
       Setting.text(
               "structure",
-              "full, chow-liu, grid, independent, or edges such as a--b,b--c",
+              "full, sparse, chow-liu, grid, independent, or edges such as a--b,b--c",
               "the pairs of columns that are coupled; arcs such as a->b stand for their moral graph")
           .byDefault("full");
   private static final Setting<Method> METHOD =
@@ -123,7 +125,7 @@ public final class MarkovNet implements Family {
           name() + " is fitted on at most " + MOST_STATES + " states, over all its columns");
     }
     Optional<Network> start = context.start().map(model -> NetworkArrays.restore(model, false));
-    List<int[]> edges = start.map(Pairwise::edges).orElseGet(() -> edges(given, rows));
+    List<int[]> edges = start.map(Pairwise::edges).orElseGet(() -> edges(given, rows, context));
     if (edges.size() > MOST_EDGES) {
       throw new InputException(
           edges.size()
@@ -132,7 +134,10 @@ public final class MarkovNet implements Family {
               + "; set structure to grid or chow-liu, or list the edges");
     }
     Pairwise pairwise = new Pairwise(rows.schema(), edges);
-    Settings settings = withAutomaticSettings(given, rows);
+    // The penalty that chose a sparse structure would only bias the edges that it left.
+    boolean isSparse = given.get(STRUCTURE).equals("sparse");
+    Settings settings =
+        withAutomaticSettings(isSparse ? given.with(TrainingSettings.L1.name(), 0) : given, rows);
     Split split =
         new Split(rows, context.validation().map(own -> own.alignedTo(rows.schema())).orElse(rows));
     FitContext started =
@@ -197,7 +202,7 @@ public final class MarkovNet implements Family {
     };
   }
 
-  private static List<int[]> edges(Settings settings, Table rows) {
+  private static List<int[]> edges(Settings settings, Table rows, FitContext context) {
     int D = rows.width();
     int side = (int) Math.round(Math.sqrt(D));
     Stream<int[]> pairs =
@@ -210,6 +215,7 @@ public final class MarkovNet implements Family {
     return switch (settings.get(STRUCTURE)) {
       case "independent" -> List.of();
       case "full" -> pairs.toList();
+      case "sparse" -> selected(pairs.toList(), settings, rows, context);
       case "grid" ->
           pairs
               .filter(
@@ -222,6 +228,38 @@ public final class MarkovNet implements Family {
               ? EdgeLists.moralised(EdgeLists.parse(settings, STRUCTURE, rows.schema(), "->"))
               : EdgeLists.parse(settings, STRUCTURE, rows.schema(), "--");
     };
+  }
+
+  /**
+   * The pairs that stay coupled under pseudo-likelihood with an L1 penalty (Ravikumar et al. 2010).
+   * By default the penalty is about half the largest gradient that noise gives an uncoupled pair.
+   * Gradient steps leave no exact zeros, so a coupling must also stand out from noise.
+   */
+  private static List<int[]> selected(
+      List<int[]> pairs, Settings given, Table rows, FitContext context) {
+    double noise = 2 * Math.log(pairs.size() + 2);
+    Settings settings =
+        withAutomaticSettings(
+            given.suggest(TrainingSettings.L1, Math.sqrt(noise / rows.rows()) / 4), rows);
+    Pairwise all = new Pairwise(rows.schema(), pairs);
+    Objective objective = new Tractable(all, all::logPseudoLikelihood);
+    FitContext own = context.withCheckpoints(context.checkpoints().within("structure"));
+    Network network =
+        all.network(
+            new Trainer(objective, settings, new Split(rows, rows), own).fit(all.parameters()));
+    Counts counts = new Counts(rows);
+    double[][] totals =
+        IntStream.range(0, rows.width()).mapToObj(counts::of).toArray(double[][]::new);
+
+    List<int[]> kept =
+        network.factors().stream()
+            .filter(factor -> factor.arity() == 2 && Pairwise.chiSquare(factor, totals) > noise)
+            .map(Factor::scope)
+            .toList();
+    context
+        .progress()
+        .note("Kept " + Messages.count(kept.size(), "edge") + " of " + pairs.size() + ".");
+    return kept;
   }
 
   /**

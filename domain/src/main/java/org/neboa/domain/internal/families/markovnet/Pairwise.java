@@ -156,6 +156,32 @@ final class Pairwise {
         .toList();
   }
 
+  /**
+   * About the chi-square statistic that a weak coupling would give its two columns. What each
+   * column's own weights could do instead is taken out first.
+   *
+   * @param totals each column's count of each state
+   */
+  static double chiSquare(Factor pair, double[][] totals) {
+    double[] a = totals[pair.variable(0)];
+    double[] b = totals[pair.variable(1)];
+    double n = Arrays.stream(a).sum();
+    double[] ofRow = new double[a.length];
+    double[] ofColumn = new double[b.length];
+    double mean = 0;
+    for (int cell = 0; cell < pair.size(); cell++) {
+      ofRow[cell / b.length] += pair.logValue(cell) * b[cell % b.length] / n;
+      ofColumn[cell % b.length] += pair.logValue(cell) * a[cell / b.length] / n;
+      mean += pair.logValue(cell) * a[cell / b.length] * b[cell % b.length] / n / n;
+    }
+    double sum = 0;
+    for (int cell = 0; cell < pair.size(); cell++) {
+      double own = pair.logValue(cell) - ofRow[cell / b.length] - ofColumn[cell % b.length] + mean;
+      sum += own * own * a[cell / b.length] * b[cell % b.length] / n;
+    }
+    return sum;
+  }
+
   /** The inverse of {@link #network}, for a network with these edges. */
   Named<Array> arrays(Network network) {
     double[] b = new double[states()];

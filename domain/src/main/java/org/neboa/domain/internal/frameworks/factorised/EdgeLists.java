@@ -1,17 +1,21 @@
 package org.neboa.domain.internal.frameworks.factorised;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.network.Network;
 
 /** Edges as a setting writes them: {@code a->b,b->c} or {@code a--b,b--c}. */
 public final class EdgeLists {
@@ -43,6 +47,23 @@ public final class EdgeLists {
       }
     }
     return asPairs(edges);
+  }
+
+  /** A Bayesian network's arcs, child by child. Each is a parent and then its child. */
+  public static List<int[]> arcs(Network network) {
+    return IntStream.range(0, network.size())
+        .boxed()
+        .flatMap(
+            child ->
+                Arrays.stream(network.parents(child)).mapToObj(parent -> new int[] {parent, child}))
+        .toList();
+  }
+
+  /** Each variable's parents, in the order of the arcs. */
+  public static int[][] parents(List<int[]> arcs, int variables) {
+    int[][] parents = new int[variables][0];
+    arcs.forEach(arc -> parents[arc[1]] = Ints.concat(parents[arc[1]], new int[] {arc[0]}));
+    return parents;
   }
 
   /** The edges of the moral graph: each column is linked to its parents, and they to each other. */

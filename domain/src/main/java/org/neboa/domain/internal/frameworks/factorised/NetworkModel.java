@@ -33,9 +33,9 @@ import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.inference.elimination.ExactInference;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.Propagation;
+import org.neboa.domain.internal.inference.networks.AnnealedInference;
 import org.neboa.domain.internal.inference.networks.FactorTensors;
 import org.neboa.domain.internal.inference.networks.NetworkChains;
-import org.neboa.domain.internal.inference.networks.WeightedInference;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -50,7 +50,7 @@ public final class NetworkModel implements Factorised, Imputer {
 
   private static final Setting<Integer> BURN_IN = ChainStatistics.BURN_IN.adjustable();
   public static final List<Setting<?>> SETTINGS = List.of(JunctionTree.MEMORY, BURN_IN);
-  public static final List<Setting<?>> ANNEALING = WeightedInference.ANNEALING;
+  public static final List<Setting<?>> ANNEALING = AnnealedInference.SETTINGS;
 
   private static final int DRAWS_PER_GUESS = 15;
   private static final int CHAINS_AT_ONCE = 256;
@@ -104,11 +104,11 @@ public final class NetworkModel implements Factorised, Imputer {
     try {
       found = Figure.exact(exact().sum(network, Table.blank(schema(), 1).row(0)).logTotal());
     } catch (JunctionTree.TooLargeException tooLarge) {
-      Table blank = Table.blank(schema(), snapshot.settings().get(WeightedInference.CHAINS));
+      Table blank = Table.blank(schema(), snapshot.settings().get(AnnealedInference.CHAINS));
       try (NetworkChains chains =
           new NetworkChains(
               tensors, blank, false, Randomness.of(seed).branch("annealing"), engine)) {
-        found = chains.annealed(snapshot.settings().get(WeightedInference.LEVELS), progress).logZ();
+        found = chains.annealed(snapshot.settings().get(AnnealedInference.LEVELS), progress).logZ();
       }
     }
     if (Double.isInfinite(found.value())) {
@@ -242,7 +242,9 @@ public final class NetworkModel implements Factorised, Imputer {
       for (int r = 0; r < rows.rows(); r++) {
         if (Double.isInfinite(logPotentials[r]) && rows.firstBlank(r).isPresent()) {
           throw fault(
-              rows, r, "a chain found no fill of positive probability; raise burn-in or memory");
+              rows,
+              r,
+              "a chain found no fill of positive probability; its known cells may be impossible");
         }
         filled.add(Arrays.copyOfRange(x, r * rows.width(), (r + 1) * rows.width()));
       }

@@ -4,12 +4,16 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.neboa.api.Figure;
+import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.math.LogSpace;
 
 /** The logs of independent weights whose mean is Z. */
 public record ImportanceWeights(Array logWeights) {
+  /** The chance that one end of an interval which assumes nothing is wrong. */
+  private static final double RISK = 0.025;
+
   /**
    * By the delta method, the standard error of the log of a mean is the mean's own divided by the
    * mean.
@@ -22,6 +26,29 @@ public record ImportanceWeights(Array logWeights) {
     }
     double squares = Arrays.stream(logs).map(log -> Math.pow(Math.expm1(log - logMean), 2)).sum();
     return Figure.estimate(logMean, Math.sqrt(squares / (logs.length - 1) / logs.length));
+  }
+
+  /** Log Z is above this at least 39 times in 40, whatever the weights, by Markov's inequality. */
+  public double lowerBound() {
+    return logZ().value() + Math.log(RISK);
+  }
+
+  /**
+   * An interval that holds log Z at least 19 times in 20, for weights that cannot pass a bound. It
+   * is the empirical Bernstein inequality (Maurer and Pontil 2009), with Markov's where that is
+   * tighter; the two share the risk of the low end.
+   */
+  public Interval intervalBelow(double logBound) {
+    double[] shares =
+        Arrays.stream(logWeights.toDoubles()).map(log -> Math.exp(log - logBound)).toArray();
+    int n = shares.length;
+    double mean = Arrays.stream(shares).sum() / n;
+    double variance = Arrays.stream(shares).map(x -> (x - mean) * (x - mean)).sum() / (n - 1);
+    double confidence = Math.log(4 / RISK);
+    double margin = Math.sqrt(2 * variance * confidence / n) + 7 * confidence / (3 * (n - 1.0));
+    return new Interval(
+        Math.max(lowerBound() - Math.log(2), logBound + Math.log(Math.max(0, mean - margin))),
+        logBound + Math.log(Math.min(1, mean + margin)));
   }
 
   /** Kish's effective sample size: {@code (sum w)^2 / sum w^2}. */

@@ -5,11 +5,12 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.neboa.api.network.Network;
-import org.neboa.domain.internal.rows.RowGroups;
+import org.neboa.domain.internal.inference.factors.FactorGraph;
 
 /** Exact answers for rows whose blank cells are a network's free variables. Not thread-safe. */
 public final class ExactInference {
@@ -18,6 +19,9 @@ public final class ExactInference {
   private final int megabytes;
   private final Map<List<BitSet>, JunctionTree> plans = new HashMap<>();
 
+  /** The latest network's graph, since many rows in turn are put to one network. */
+  private final IdentityHashMap<Network, FactorGraph> latest = new IdentityHashMap<>();
+
   /** The junction trees that it plans are kept, and serve every network of the same structure. */
   public ExactInference(int megabytes) {
     this.megabytes = megabytes;
@@ -25,20 +29,17 @@ public final class ExactInference {
 
   /** Sums over every blank. */
   public Propagation sum(Network network, double[] row) {
-    return propagate(network, row, RowGroups.blanks(row), allFactors(network), false);
+    return propagate(graph(network).given(row), new BitSet());
   }
 
-  public Propagation maximise(Network network, double[] row) {
-    return propagate(network, row, RowGroups.blanks(row), allFactors(network), true);
+  /** Sums the product of some variables' tables over the blanks among those variables. */
+  public Propagation sum(Network bayesian, double[] row, BitSet variables) {
+    return propagate(graph(bayesian).only(variables).given(row), variables);
   }
 
   /** Sums over the blanks that are {@link #relevant}; the tables of the others sum to 1. */
   public Propagation sumRelevant(Network network, double[] row) {
-    BitSet relevant = relevant(network, row);
-    BitSet free = RowGroups.blanks(row);
-    free.and(relevant);
-    return propagate(
-        network, row, free, network.directed() ? relevant : allFactors(network), false);
+    return network.directed() ? sum(network, row, relevant(network, row)) : sum(network, row);
   }
 
   /** In a Bayesian network, the known variables and their ancestors; in a Markov network, all. */
@@ -58,24 +59,21 @@ public final class ExactInference {
     return relevant;
   }
 
-  private Propagation propagate(
-      Network network, double[] row, BitSet free, BitSet used, boolean maximises) {
+  private Propagation propagate(FactorGraph graph, BitSet tablesKept) {
     if (plans.size() >= MOST_PLANS) {
       plans.clear();
     }
     JunctionTree tree =
         plans.computeIfAbsent(
-            List.of(free, used), key -> new JunctionTree(network, free, used, megabytes));
-    return new Propagation(
-        tree,
-        network,
-        Arrays.stream(row).mapToInt(x -> Double.isNaN(x) ? 0 : (int) x).toArray(),
-        maximises);
+            List.of(graph.free, tablesKept),
+            key -> JunctionTree.within(megabytes, graph, new BitSet()));
+    return new Propagation(tree, graph, 1);
   }
 
-  private static BitSet allFactors(Network network) {
-    BitSet all = new BitSet();
-    all.set(0, network.factors().size());
-    return all;
+  private FactorGraph graph(Network network) {
+    if (!latest.containsKey(network)) {
+      latest.clear();
+    }
+    return latest.computeIfAbsent(network, FactorGraph::of);
   }
 }

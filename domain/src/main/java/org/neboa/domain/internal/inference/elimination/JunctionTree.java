@@ -5,16 +5,16 @@ import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
-import org.neboa.api.network.Network;
+import org.neboa.domain.internal.inference.factors.FactorGraph;
+import org.neboa.domain.internal.inference.factors.Potential;
+import org.neboa.domain.internal.inference.factors.Product;
 
 /** The plan of exact inference for one set of free variables, whatever states the others have. */
 public final class JunctionTree {
@@ -23,7 +23,7 @@ public final class JunctionTree {
           .byDefault(2000)
           .adjustable();
 
-  /** Each entry of a separator is held twice, as a message and as a posterior. */
+  /** Each entry of a separator is held twice: as a message, and as what comes back for it. */
   private static final int BYTES_PER_ENTRY = 2 * Double.BYTES;
 
   /** Exact inference would take more memory than it may. */
@@ -39,88 +39,92 @@ public final class JunctionTree {
     }
   }
 
+  /**
+   * A node of the tree. Its product keeps the separator that it shares with its parent.
+   *
+   * @param isLast whether it eliminates variables that the order puts last
+   * @param potentials indices of the graph's
+   * @param children indices of the cliques that send it their messages
+   */
+  record Clique(
+      Product product, boolean isLast, List<Integer> potentials, List<Integer> children) {}
+
   /** Each comes after its children. */
   final List<Clique> cliques = new ArrayList<>();
 
-  /** The factors with no free variable. */
-  final List<Integer> fixed = new ArrayList<>();
-
-  /**
-   * Plans for the factors whose indices are in {@code used}, refusing before it takes any memory.
-   */
-  public JunctionTree(Network network, BitSet free, BitSet used, int megabytes) {
-    Map<Integer, int[]> scopes = new LinkedHashMap<>();
-    used.stream()
-        .forEach(
-            factor ->
-                scopes.put(
-                    factor,
-                    Arrays.stream(network.factors().get(factor).scope())
-                        .filter(free::get)
-                        .toArray()));
-    List<MinFill.Eliminated> order =
-        order(
-            new MinFill(network, free, List.copyOf(scopes.values())),
-            Math.min(megabytes * 1e6, Runtime.getRuntime().maxMemory() / 2.0));
-    int[] turn = new int[network.size()];
-    IntStream.range(0, order.size()).forEach(i -> turn[order.get(i).variable] = i);
+  /** For a graph in which the order's cutset, if it has one, is held. */
+  public JunctionTree(FactorGraph graph, Order order) {
+    int[] turn = new int[graph.sizes.length];
+    IntStream.range(0, order.steps.size()).forEach(i -> turn[order.steps.get(i).variable] = i);
     ToIntFunction<int[]> firstTurn =
         variables -> Arrays.stream(variables).map(variable -> turn[variable]).min().orElse(-1);
-    ListMultimap<Integer, Integer> factorsAt = ArrayListMultimap.create();
-    scopes.forEach((factor, scope) -> factorsAt.put(firstTurn.applyAsInt(scope), factor));
-    fixed.addAll(factorsAt.get(-1));
-
-    // Cliques by the variable whose clique will be their parent. The two may yet be merged.
+    ListMultimap<Integer, Integer> potentialsAt = ArrayListMultimap.create();
+    for (int i = 0; i < graph.potentials.size(); i++) {
+      potentialsAt.put(firstTurn.applyAsInt(graph.potentials.get(i).scope), i);
+    }
+    // Cliques by the turn of the clique that will be their parent. The two may yet be merged.
     ListMultimap<Integer, Clique> sentTo = ArrayListMultimap.create();
-    for (int i = 0; i < order.size(); i++) {
-      Clique clique = join(network, order.get(i), sentTo.get(i));
-      clique.factors.addAll(factorsAt.get(i));
-      if (clique.separator.length == 0) {
+    for (int i = 0; i < order.steps.size(); i++) {
+      int variable = order.steps.get(i).variable;
+      int[] separator =
+          Arrays.stream(order.steps.get(i).neighbours).filter(graph.free::get).toArray();
+      Clique clique =
+          join(graph.sizes, variable, separator, order.last.get(variable), sentTo.get(i));
+      clique.potentials().addAll(potentialsAt.get(i));
+      if (separator.length == 0) {
         cliques.add(clique);
       } else {
-        sentTo.put(firstTurn.applyAsInt(clique.separator), clique);
+        sentTo.put(firstTurn.applyAsInt(separator), clique);
       }
     }
+  }
+
+  /** Plans, or refuses before it takes any memory. */
+  public static JunctionTree within(int megabytes, FactorGraph graph, BitSet last) {
+    double most = mostEntries(megabytes);
+    Order order = Orders.best(graph, last, Orders.USUAL_WORK, most);
+    if (order.entries() > most) {
+      throw new TooLargeException(most * BYTES_PER_ENTRY);
+    }
+    return new JunctionTree(graph, order);
+  }
+
+  /** How many entries of messages fit in this memory and in half of the heap. */
+  public static double mostEntries(int megabytes) {
+    return Math.min(megabytes * 1e6, Runtime.getRuntime().maxMemory() / 2.0) / BYTES_PER_ENTRY;
   }
 
   /**
    * The clique in which a variable is eliminated. It is merged with a child whose separator has all
    * its variables.
    */
-  private Clique join(Network network, MinFill.Eliminated next, List<Clique> children) {
+  private Clique join(
+      int[] sizes, int variable, int[] separator, boolean isLast, List<Clique> children) {
     Optional<Clique> holder =
         children.stream()
+            .filter(child -> child.isLast() == isLast)
+            .filter(child -> child.product().kept.length == separator.length + 1)
             .filter(
                 child ->
-                    child.separator.length == next.neighbours.length + 1
-                        && child.canAlsoSum(next.variable))
+                    Potential.entries(sizes, child.product().eliminated) * sizes[variable]
+                        <= Product.CHUNK)
             .findFirst();
-    int[] summed =
+    int[] eliminated =
         IntStream.concat(
-                IntStream.of(next.variable),
-                holder.stream().flatMapToInt(child -> Arrays.stream(child.summed)))
+                IntStream.of(variable),
+                holder.stream().flatMapToInt(child -> Arrays.stream(child.product().eliminated)))
             .toArray();
-    Clique clique = new Clique(network, next.neighbours, summed);
+    Product product = new Product(sizes, separator, eliminated);
+    Clique clique = new Clique(product, isLast, new ArrayList<>(), new ArrayList<>());
     for (Clique child : children) {
       if (holder.equals(Optional.of(child))) {
-        clique.factors.addAll(child.factors);
-        clique.children.addAll(child.children);
+        clique.potentials().addAll(child.potentials());
+        clique.children().addAll(child.children());
       } else {
-        clique.children.add(cliques.size());
+        clique.children().add(cliques.size());
         cliques.add(child);
       }
     }
     return clique;
-  }
-
-  private static List<MinFill.Eliminated> order(MinFill elimination, double limit) {
-    List<MinFill.Eliminated> order = new ArrayList<>();
-    for (double entries = 0; elimination.hasNext(); order.add(elimination.next())) {
-      entries += elimination.nextMessage();
-      if (entries * BYTES_PER_ENTRY > limit) {
-        throw new TooLargeException(limit);
-      }
-    }
-    return order;
   }
 }

@@ -47,13 +47,7 @@ record ChainInference(PendingQuery pending, boolean metropolis) {
         IntStream.range(0, thinning).forEach(sweep -> chains.sweep(1));
         task.advance(thinning);
         Array x = chains.states();
-        for (int cell = 0; cell < x.shape().size(); cell++) {
-          statistics.add(
-              pending.firstState[cell % network.size()] + (int) x.get(cell),
-              cell / network.size(),
-              sample,
-              1);
-        }
+        record(x, sample, statistics);
         atFirst = sample == 0 ? chains.logPotentials() : atFirst;
         best = pending.task == Query.Task.MAP ? keepBest(x, chains.logPotentials(), best) : best;
       }
@@ -69,6 +63,16 @@ record ChainInference(PendingQuery pending, boolean metropolis) {
       throw pending.nothingPossible();
     }
     return pending.answer(Kind.APPROXIMATE);
+  }
+
+  private void record(Array x, int sample, ChainStatistics statistics) {
+    int width = pending.network.size();
+    for (int chain = 0; chain < x.shape().extent(0); chain++) {
+      int own = chain;
+      pending
+          .statesOf(variable -> (int) x.get(own * width + variable))
+          .forEach(state -> statistics.add(state, own, sample, 1));
+    }
   }
 
   private double keepBest(Array x, double[] logPotentials, double before) {
@@ -94,15 +98,12 @@ record ChainInference(PendingQuery pending, boolean metropolis) {
           stuck
               + " of the "
               + atFirst.length
-              + " chains found no state of positive probability in their burn-in, and were left out.");
+              + " chains found no state of positive probability, and were left out.");
     }
     ChainStatistics statistics = all.only(chain -> Double.isFinite(atFirst[chain]));
-    pending.marginals((variable, state) -> statistics.mean(pending.firstState[variable] + state));
     // A state that was never seen is not thereby known to be impossible.
-    pending.stdErrors(
-        (variable, state) ->
-            Math.max(
-                1 / statistics.count(), statistics.stdError(pending.firstState[variable] + state)));
+    pending.frequencies(
+        statistics::mean, state -> Math.max(1 / statistics.count(), statistics.stdError(state)));
     pending.diagnostic("r_hat", statistics.rHat());
     pending.diagnostic("effective_sample_size", statistics.effectiveSize());
     statistics.disagreement().ifPresent(pending::warn);

@@ -6,7 +6,6 @@ import static org.neboa.api.tensor.DType.INT64;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -30,11 +29,7 @@ final class GibbsBlock {
   private final Array owners;
   private final Array strides;
 
-  /**
-   * A variable's conditional is made of those of its factors for which {@code uses(variable,
-   * factor)} holds.
-   */
-  GibbsBlock(FactorTensors tensors, int[] members, BiPredicate<Integer, Integer> uses) {
+  GibbsBlock(FactorTensors tensors, int[] members) {
     this.variables = Array.indices(members);
     this.states =
         Array.of(
@@ -46,11 +41,9 @@ final class GibbsBlock {
     DoubleStream.Builder stride = DoubleStream.builder().add(0);
     for (int u = 0; u < members.length; u++) {
       for (int factor : tensors.factorsOf(members[u])) {
-        if (uses.test(members[u], factor)) {
-          lookups.add(tensors.lookup(factor, members[u]));
-          owner.add(u);
-          stride.add(tensors.stride(factor, members[u]));
-        }
+        lookups.add(tensors.lookup(factor, members[u]));
+        owner.add(u);
+        stride.add(tensors.stride(factor, members[u]));
       }
     }
     this.others = new FactorLookups(lookups);
@@ -59,7 +52,7 @@ final class GibbsBlock {
   }
 
   /** This block's rows of a matrix that has a row for each variable. */
-  Tensor of(Tensor all) {
+  private Tensor of(Tensor all) {
     return all.gather(Tensor.constant(variables));
   }
 

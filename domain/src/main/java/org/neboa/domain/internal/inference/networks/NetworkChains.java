@@ -6,6 +6,7 @@ import static org.neboa.api.tensor.DType.INT64;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -17,6 +18,8 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.inference.chains.TemperedChains;
+import org.neboa.domain.internal.inference.factors.Constraints;
+import org.neboa.domain.internal.inference.factors.FactorGraph;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
@@ -35,6 +38,8 @@ public final class NetworkChains implements TemperedChains {
       (state, in) -> new Step.Result(Named.of("x", swept(state, in)), Named.none());
   private final Step level = this::level;
   private final Step states = (state, in) -> Step.Result.of("x", state.get("x").transpose());
+  private final Step moveTo =
+      (state, in) -> new Step.Result(Named.of("x", in.get("x").transpose()), Named.none());
   private final Step product;
   private long moves;
 
@@ -47,9 +52,7 @@ public final class NetworkChains implements TemperedChains {
       Engine engine) {
     this.tensors = tensors;
     this.blocks =
-        tensors.colours().stream()
-            .map(colour -> new GibbsBlock(tensors, colour, (variable, factor) -> true))
-            .toList();
+        tensors.colours().stream().map(colour -> new GibbsBlock(tensors, colour)).toList();
     this.metropolis = metropolis;
     this.given = given;
     this.randomness = randomness;
@@ -67,7 +70,7 @@ public final class NetworkChains implements TemperedChains {
   /**
    * The rows as {@code x[V,C]}, with 0 for a blank, and {@code free[V,C]}, which is 1 for a blank.
    */
-  static Named<Array> clamped(Table rows) {
+  private static Named<Array> clamped(Table rows) {
     int chains = rows.rows();
     Shape shape = Shape.of(rows.width(), chains);
     double[] cells =
@@ -84,6 +87,36 @@ public final class NetworkChains implements TemperedChains {
   @Override
   public void restart() {
     run(restart, 0, 0);
+  }
+
+  /**
+   * Afterwards, a chain that is still in an impossible state is moved to a possible one near it.
+   */
+  @Override
+  public void burnIn(int sweeps, Progress.Task task) {
+    TemperedChains.super.burnIn(sweeps, task);
+    double[] logs = tensors.hasZeros ? logPotentials() : new double[0];
+    if (Arrays.stream(logs).allMatch(Double::isFinite)) {
+      return;
+    }
+    FactorGraph graph = FactorGraph.of(tensors.network);
+    double[] x = states().toDoubles();
+    int width = given.width();
+    // Chains that have the same evidence share what their searches learn.
+    Constraints constraints = new Constraints(graph.given(given.row(0)));
+    for (int chain = 0; chain < logs.length; chain++) {
+      if (chain > 0 && !Arrays.equals(given.row(chain), given.row(chain - 1))) {
+        constraints = new Constraints(graph.given(given.row(chain)));
+      }
+      int[] own =
+          Arrays.stream(x, chain * width, (chain + 1) * width).mapToInt(s -> (int) s).toArray();
+      int[] possible = constraints.near(own, randomness.branch("search").branch(chain)).orElse(own);
+      for (int variable = 0; variable < width; variable++) {
+        x[chain * width + variable] = possible[variable];
+      }
+    }
+    session.run(moveTo, Named.of("x", Array.of(Shape.of(logs.length, width), x)));
+    IntStream.range(0, sweeps / 5).forEach(settling -> sweep(1));
   }
 
   /** At a beta of 1, no chain moves into a state of probability zero. */

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Figure;
 import org.neboa.api.Kind;
@@ -14,7 +14,6 @@ import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Factor;
-import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -23,7 +22,7 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Gradients;
+import org.neboa.domain.internal.inference.factors.Constraints;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -46,17 +45,12 @@ final class NetworkMeanField {
   private static final int ANNEALING_SWEEPS = 20;
   private static final double CONVERGED = 1e-9;
 
-  /**
-   * The entries of all factors of one arity: their indices in the tables and, for each position in
-   * a scope, the row of q that each is multiplied by.
-   */
-  private record Group(Array indices, List<Array> rows) {}
-
   private final PendingQuery pending;
   private final FactorTensors tensors;
   private final int V;
   private final int S;
-  private final List<Group> entries;
+  private final FactorEntries entries;
+  private final Step moveTo = (state, in) -> new Step.Result(in, Named.none());
   private final Step update = this::update;
   private final Step bound = this::bound;
 
@@ -64,12 +58,10 @@ final class NetworkMeanField {
     this.pending = pending;
     this.tensors = new FactorTensors(pending.network);
     this.V = pending.network.size();
-    this.S = IntStream.range(0, V).map(pending.network::states).max().orElseThrow();
+    this.S = pending.mostStates();
     List<Factor> factors = pending.network.factors();
     this.entries =
-        FactorTensors.grouped(factors.stream().mapToInt(Factor::arity).toArray()).stream()
-            .map(this::entries)
-            .toList();
+        new FactorEntries(tensors, V, (f, position) -> factors.get(f).variable(position));
   }
 
   Answer run(Engine engine) {
@@ -81,6 +73,9 @@ final class NetworkMeanField {
         Progress.Task task = pending.progress.begin("Mean field", ANNEALING_SWEEPS + iterations)) {
       double change = Double.POSITIVE_INFINITY;
       for (int sweep = 1; sweep <= ANNEALING_SWEEPS + iterations && change > CONVERGED; sweep++) {
+        if (sweep == ANNEALING_SWEEPS + 1 && tensors.hasZeros) {
+          session.run(moveTo, Named.of("q", possible(found.get("q"), starts)));
+        }
         // Half of the starts are annealed, and the others go straight to their nearest optimum.
         double beta = Math.min(1, (double) sweep / ANNEALING_SWEEPS);
         Named<Array> temperature =
@@ -126,20 +121,28 @@ final class NetworkMeanField {
     return pending.answer(Kind.APPROXIMATE);
   }
 
-  /**
-   * A random q, and logits that rule out the states which a variable lacks or which contradict the
-   * evidence.
-   */
-  private Named<Array> start(int starts) {
-    double[] ruledOut = new double[S * V];
-    for (int row = 0; row < ruledOut.length; row++) {
-      double given = pending.evidence.get(0, row % V);
-      int state = row / V;
-      ruledOut[row] =
-          (Double.isNaN(given) ? state < pending.network.states(row % V) : state == given)
-              ? 0
-              : GibbsBlock.NO_STATE;
+  /** Each start becomes certain of a possible joint state near its likeliest one. */
+  private Array possible(Array q, int starts) {
+    Constraints constraints = new Constraints(pending.whole);
+    double[] certain = new double[S * V * starts];
+    for (int start = 0; start < starts; start++) {
+      int own = start;
+      IntUnaryOperator likeliest =
+          variable ->
+              Vectors.argmax(
+                  IntStream.range(0, S)
+                      .mapToDouble(state -> q.get((state * V + variable) * starts + own))
+                      .toArray());
+      int[] wanted = IntStream.range(0, V).map(likeliest).toArray();
+      int[] states = constraints.near(wanted, pending.randomness.branch(start)).orElse(wanted);
+      IntStream.range(0, V).forEach(variable -> certain[(states[variable] * V + variable) * starts + own] = 1);
     }
+    return Array.of(q.shape(), certain);
+  }
+
+  /** A random q over the states that are not ruled out. */
+  private Named<Array> start(int starts) {
+    double[] ruledOut = pending.ruledOut().toDoubles();
     double[] q = pending.randomness.uniforms(Shape.of(S, V, starts).size());
     Arrays.setAll(q, i -> ruledOut[i / starts] == 0 ? q[i] : 0);
     double[] totals = new double[V * starts];
@@ -151,17 +154,20 @@ final class NetworkMeanField {
 
   private Step.Result update(Named<Tensor> state, Named<Tensor> in) {
     Tensor q = state.get("q");
-    Tensor expected =
-        expected(tensors.tempered(state, q.scalar(1), in.get("forbid-zeros")), q).sum();
-    Tensor logits =
-        Gradients.of(expected, Named.of("q", q))
-            .get("q")
-            .times(in.get("beta"))
+    Tensor logits = entries.gradient(state.get("logs"), q).times(in.get("beta"));
+    if (tensors.hasZeros) {
+      // Any mass on a zero makes the bound minus infinity, so a state that would meet one gets
+      // none.
+      Tensor meets = entries.gradient(state.get("zeros"), q.greaterThan(q.scalar(0)));
+      logits = logits.minus(meets.times(in.get("forbid-zeros").times(tensors.zeroPenalty)));
+    }
+    Tensor best =
+        logits
             .plus(state.get("ruled-out"))
-            .reshape(S, V * q.extent(1));
-    Tensor best = logits.softmax(0).reshape(q.shape());
-    // Tiny probabilities are rounded to 0, since any mass on a zero entry makes the bound minus
-    // infinity.
+            .reshape(S, V * q.extent(1))
+            .softmax(0)
+            .reshape(q.shape());
+    // A state of tiny probability would still rule out its neighbours' states.
     Tensor cleared = tensors.hasZeros ? best.times(best.greaterThan(q.scalar(1e-14))) : best;
     return new Step.Result(Named.of("q", in.get("colour").select(cleared, q)), Named.none());
   }
@@ -169,55 +175,10 @@ final class NetworkMeanField {
   private Step.Result bound(Named<Tensor> state, Named<Tensor> in) {
     Tensor q = state.get("q");
     Tensor entropy = q.times(q.maximum(q.scalar(Double.MIN_NORMAL)).log()).sum(0).negate();
-    return Step.Result.of("log", expected(state.get("logs"), q).plus(entropy).plus(tensors.shift))
-        .and("zeros", expected(state.get("zeros"), q.greaterThan(q.scalar(0))))
+    return Step.Result.of(
+            "log", entries.expected(state.get("logs"), q).plus(entropy).plus(tensors.shift))
+        .and("zeros", entries.expected(state.get("zeros"), q.greaterThan(q.scalar(0))))
         .and("q", q);
-  }
-
-  /** For each start, the expected sum of the entries of some tables. */
-  private Tensor expected(Tensor tables, Tensor q) {
-    Tensor total = Tensor.filled(FLOAT64, Shape.of(q.extent(1)), 0);
-    for (Group group : entries) {
-      Tensor values =
-          tables
-              .gather(Tensor.constant(group.indices()))
-              .reshape(group.indices().shape().size(), 1);
-      total =
-          total.plus(
-              group.rows().stream()
-                  .map(rows -> q.gather(Tensor.constant(rows)))
-                  .reduce(values, Tensor::times)
-                  .sum(0));
-    }
-    return total;
-  }
-
-  private Group entries(int[] factors) {
-    Network network = pending.network;
-    IntFunction<Array> rows =
-        position ->
-            Array.indices(
-                Arrays.stream(factors)
-                    .mapToObj(network.factors()::get)
-                    .flatMapToInt(
-                        factor -> {
-                          int variable = factor.variable(position);
-                          int stride = network.strides(factor)[position];
-                          return IntStream.range(0, factor.size())
-                              .map(
-                                  entry ->
-                                      entry / stride % network.states(variable) * V + variable);
-                        })
-                    .toArray());
-    return new Group(
-        Array.indices(
-            Arrays.stream(factors)
-                .flatMap(
-                    f ->
-                        IntStream.range(
-                            tensors.base(f), tensors.base(f) + network.factors().get(f).size()))
-                .toArray()),
-        IntStream.range(0, network.factors().get(factors[0]).arity()).mapToObj(rows).toList());
   }
 
   private Array mask(int[] colour) {

@@ -1,110 +1,225 @@
 package org.neboa.domain.internal.inference.networks;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Figure;
 import org.neboa.api.InputException;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
-import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.Workers;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.inference.elimination.ExactInference;
+import org.neboa.domain.internal.inference.factors.Constraints;
+import org.neboa.domain.internal.inference.factors.FactorGraph;
+import org.neboa.domain.internal.inference.factors.Potential;
 import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 
-/**
- * A query, with its evidence as a row that is blank wherever a variable is free, and the parts of
- * the answer as they are found.
- */
+/** A query, with its evidence propagated through the zeros, and the parts of its answer so far. */
 final class PendingQuery {
+  private static final int MOST_JOINT_STATES = 4096;
+
   final Network network;
   final Query.Task task;
-  private final Query.Method method;
-  final Table evidence;
   final Settings settings;
   final Randomness randomness;
+  final Workers workers;
   final Progress progress;
 
+  /** Whether propagation alone shows that the evidence has probability zero. */
+  final boolean isImpossible;
+
+  /** The whole network, with the observed variables held, and those that they force. */
+  final FactorGraph whole;
+
   /**
-   * The index of each variable's first state in a list of all the states. The last entry is that
-   * list's length.
+   * What elimination works on. It lacks the tables that sum to 1 and do not bear on the query. Its
+   * last potential links the variables whose joint is asked for, if there are any.
    */
-  final int[] firstState;
+  final FactorGraph graph;
+
+  final BitSet maximised = new BitSet();
+
+  private final Query.Method method;
+  private final int[] held;
+  private final int[] over;
+
+  /** Where each variable's states start in a list of all states, and after them the joint's. */
+  private final int[] firstState;
 
   private final List<String> warnings = new ArrayList<>();
   private Optional<Figure> logZ = Optional.empty();
+  private Optional<Array> joint = Optional.empty();
   private Named<Array> marginals = Named.none();
   private Named<Array> stdErrors = Named.none();
   private Named<String> assignment = Named.none();
   private Named<Double> diagnostics = Named.none();
 
   PendingQuery(
-      Network network, Query query, List<Setting<?>> declared, long seed, Progress progress) {
+      Network network,
+      Query query,
+      List<Setting<?>> declared,
+      long seed,
+      Workers workers,
+      Progress progress) {
     this.network = network;
     this.task = query.task();
     this.method = query.method();
     this.settings = query.settings().validated(declared);
     this.randomness = Randomness.of(seed).branch("inference");
+    this.workers = workers;
     this.progress = progress;
-    this.evidence =
-        Table.of(network.variables(), new double[][] {row(network.variables(), query.evidence())});
-    this.firstState = new int[network.size() + 1];
-    IntStream.range(0, network.size())
+    this.over =
+        task == Query.Task.MAP
+            ? Vectors.range(network.size())
+            : query.over().stream().mapToInt(network::variable).toArray();
+    double[] row = Vectors.filled(network.size(), Double.NaN);
+    query
+        .evidence()
         .forEach(
-            variable -> firstState[variable + 1] = firstState[variable] + network.states(variable));
+            (name, state) ->
+                row[network.variable(name)] = network.state(network.variable(name), state));
+    FactorGraph all = FactorGraph.of(network);
+    if (asksJoint()) {
+      requireJoint(all.sizes);
+      all = all.linking(over);
+    }
+    Constraints constraints = new Constraints(all.given(row));
+    this.isImpossible = constraints.isImpossible();
+    this.whole = isImpossible ? all : constraints.forced();
+    this.held = whole.states();
+    if (maximises()) {
+      Arrays.stream(over).forEach(maximised::set);
+      // Like an observed variable, a maximised one makes its ancestors relevant.
+      Arrays.stream(over).forEach(variable -> row[variable] = 0);
+    }
+    this.graph =
+        network.directed() && task != Query.Task.MAR
+            ? whole.only(ExactInference.relevant(network, row))
+            : whole;
+    this.firstState = new int[network.size() + 1];
+    Arrays.setAll(firstState, v -> v == 0 ? 0 : firstState[v - 1] + network.states(v - 1));
   }
 
+  boolean maximises() {
+    return task == Query.Task.MAP || task == Query.Task.MMAP;
+  }
+
+  boolean asksJoint() {
+    return task == Query.Task.MAR && over.length > 0;
+  }
+
+  int mostStates() {
+    return Arrays.stream(whole.sizes).max().orElseThrow();
+  }
+
+  /** The length of the list of all states. */
   int stateCount() {
-    return firstState[network.size()];
+    return firstState[network.size()]
+        + (asksJoint() ? (int) Potential.entries(whole.sizes, over) : 0);
   }
 
-  /** The evidence, once for each chain. */
+  /** The places in that list of a sample's free states, and of its joint state if that is asked. */
+  IntStream statesOf(IntUnaryOperator sample) {
+    IntStream own = whole.free.stream().map(v -> firstState[v] + sample.applyAsInt(v));
+    return asksJoint() ? IntStream.concat(own, IntStream.of(jointState(sample))) : own;
+  }
+
+  /** Adds each sample's weight at its {@link #statesOf}, unless the list is empty. */
+  void count(double[] weights, IntBinaryOperator states, double[] sums) {
+    if (sums.length == 0) {
+      return;
+    }
+    for (int variable : whole.free.stream().toArray()) {
+      for (int sample = 0; sample < weights.length; sample++) {
+        sums[firstState[variable] + states.applyAsInt(sample, variable)] += weights[sample];
+      }
+    }
+    for (int sample = 0; sample < weights.length && asksJoint(); sample++) {
+      int own = sample;
+      sums[jointState(variable -> states.applyAsInt(own, variable))] += weights[sample];
+    }
+  }
+
+  /** The held variables' states as a row that is blank elsewhere, once for each chain. */
   Table copies(int count) {
-    return evidence.selectRows(new int[count]);
+    double[] row =
+        IntStream.range(0, held.length)
+            .mapToDouble(v -> whole.free.get(v) ? Double.NaN : held[v])
+            .toArray();
+    return Table.of(network.variables(), new double[][] {row}).selectRows(new int[count]);
+  }
+
+  /** As {@code [S*V,1]}, logits that rule out the states which a variable lacks or cannot take. */
+  Array ruledOut() {
+    int V = network.size();
+    IntPredicate isPossible =
+        row -> whole.free.get(row % V) ? row / V < whole.sizes[row % V] : row / V == held[row % V];
+    return Array.of(
+        Shape.of(mostStates() * V, 1),
+        IntStream.range(0, mostStates() * V)
+            .mapToDouble(row -> isPossible.test(row) ? 0 : GibbsBlock.NO_STATE)
+            .toArray());
   }
 
   void logZ(Figure figure) {
     logZ = Optional.of(figure);
   }
 
-  /**
-   * Sets the marginals from a function of a variable and a state. An observed variable's state has
-   * the probability 1.
-   */
+  /** Sets the marginals from a function of a free variable and a state. They have no errors. */
   void marginals(MatrixEntries probability) {
     marginals =
         byVariable(
-            (variable, state) ->
-                isFree(variable)
-                    ? probability.at(variable, state)
-                    : evidence.get(0, variable) == state ? 1 : 0);
+            (v, state) -> whole.free.get(v) ? probability.at(v, state) : held[v] == state ? 1 : 0);
+    stdErrors = Named.none();
   }
 
-  void stdErrors(MatrixEntries error) {
-    stdErrors = byVariable((variable, state) -> isFree(variable) ? error.at(variable, state) : 0);
+  void joint(IntToDoubleFunction probability) {
+    Shape shape = Shape.of(Arrays.stream(over).map(network::states).toArray());
+    joint =
+        Optional.of(
+            Array.of(shape, IntStream.range(0, shape.size()).mapToDouble(probability).toArray()));
+  }
+
+  /** Sets the marginals, their errors and the joint, from functions of the list of all states. */
+  void frequencies(IntToDoubleFunction share, IntToDoubleFunction error) {
+    marginals((variable, state) -> share.applyAsDouble(firstState[variable] + state));
+    stdErrors =
+        byVariable(
+            (v, state) -> whole.free.get(v) ? error.applyAsDouble(firstState[v] + state) : 0);
+    if (asksJoint()) {
+      joint(state -> share.applyAsDouble(firstState[network.size()] + state));
+    }
   }
 
   void assignment(IntToDoubleFunction state, double logPotential) {
     Map<String, String> states = new LinkedHashMap<>();
-    network
-        .variables()
-        .columns()
-        .forEach(
-            variable ->
-                states.put(variable.name(), variable.spell(state.applyAsDouble(states.size()))));
+    for (int variable : over) {
+      Column column = network.variables().columns().get(variable);
+      states.put(column.name(), column.spell(state.applyAsDouble(variable)));
+    }
     assignment = Named.copyOf(states);
     diagnostic("log_potential", logPotential);
   }
@@ -118,34 +233,72 @@ final class PendingQuery {
   }
 
   Answer answer(Kind kind) {
-    return new Answer(kind, logZ, marginals, stdErrors, assignment, diagnostics, warnings);
+    return answer(kind, method);
+  }
+
+  Answer answer(Kind kind, Query.Method used) {
+    return new Answer(
+        kind,
+        logZ,
+        marginals,
+        stdErrors,
+        assignment,
+        diagnostics,
+        warnings,
+        Optional.of(used),
+        joint);
+  }
+
+  /** The answer for evidence that has been shown to have probability zero. */
+  Answer impossible() {
+    if (task != Query.Task.PR) {
+      throw new InputException(
+          "the evidence has probability zero, so nothing can be concluded from it");
+    }
+    logZ(Figure.exact(Double.NEGATIVE_INFINITY));
+    return answer(Kind.EXACT, Query.Method.EXACT);
   }
 
   /** The error for a method that found only states of probability zero. */
   InputException nothingPossible() {
     String effort =
         switch (method) {
-          case MEAN_FIELD, EXACT -> "";
           case AIS -> "more ais-chains, or ";
-          case GIBBS, METROPOLIS -> "a longer burn-in, or ";
           case IMPORTANCE -> "more samples, or ";
+          case AUTO -> "more seconds, or ";
+          default -> "";
         };
     return new InputException(
         "no state of positive probability was found, so the evidence may be impossible; try "
             + effort
-            + anotherMethod());
+            + "another method: "
+            + otherMethods());
   }
 
-  String anotherMethod() {
-    return "another method: "
-        + Messages.listed(
-            Query.methodsFor(task).stream()
-                .filter(name -> !name.equals(method.toString()))
-                .toList());
+  String otherMethods() {
+    List<String> unnamed = List.of(method.toString(), Query.Method.AUTO.toString());
+    return Messages.listed(
+        Query.methodsFor(task).stream().filter(name -> !unnamed.contains(name)).toList());
   }
 
-  private boolean isFree(int variable) {
-    return Double.isNaN(evidence.get(0, variable));
+  private void requireJoint(int[] sizes) {
+    if (EnumSet.of(Query.Method.MEAN_FIELD, Query.Method.LOOPY, Query.Method.MINI_BUCKET)
+        .contains(method)) {
+      throw new InputException(
+          "the method " + method + " gives no joint marginal; exact, auto and the samplers do");
+    }
+    if (Potential.entries(sizes, over) > MOST_JOINT_STATES) {
+      throw new InputException(
+          "a joint marginal has at most " + MOST_JOINT_STATES + " states; ask for fewer variables");
+    }
+  }
+
+  private int jointState(IntUnaryOperator sample) {
+    int index = 0;
+    for (int v : over) {
+      index = index * whole.sizes[v] + (whole.free.get(v) ? sample.applyAsInt(v) : held[v]);
+    }
+    return firstState[network.size()] + index;
   }
 
   private Named<Array> byVariable(MatrixEntries value) {
@@ -160,24 +313,5 @@ final class PendingQuery {
                   .toArray()));
     }
     return Named.copyOf(all);
-  }
-
-  private static double[] row(Schema variables, Map<String, String> evidence) {
-    List<String> names = variables.names();
-    double[] row = Table.blank(variables, 1).row(0);
-    evidence.forEach(
-        (name, state) -> {
-          int variable = names.indexOf(name);
-          if (variable < 0) {
-            throw new InputException(Messages.unknown("variable", name, names));
-          }
-          List<String> states = variables.columns().get(variable).stateNames();
-          if (!states.contains(state)) {
-            throw new InputException(Messages.unknown("state", state, states))
-                .at("the variable " + Messages.quoted(name));
-          }
-          row[variable] = states.indexOf(state);
-        });
-    return row;
   }
 }

@@ -24,6 +24,7 @@ import org.neboa.api.network.Networks;
 import org.neboa.api.network.Query;
 import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.testing.SmallNetworks;
+import org.neboa.nd4j.internal.plan.Workers;
 
 class ExactInferenceTest {
   @ParameterizedTest
@@ -74,6 +75,74 @@ class ExactInferenceTest {
                   .orElseThrow(),
               within(1e-9));
       assertThat(mode[observed]).isEqualTo(1);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 0", "2, 0.1", "0, 0"})
+  void marginalMapAndJointMarginalsEqualEnumeration(double spread, double shareOfZeros) {
+    for (int seed = 0; seed < 25; seed++) {
+      Network network =
+          spread == 0
+              ? SmallNetworks.bayesian(seed)
+              : SmallNetworks.markov(seed, spread, shareOfZeros);
+      // On some seeds the observed variable is also one of those asked about.
+      int observed = seed % 5;
+      Predicate<double[]> agrees = state -> state[observed] == 1;
+      double logZ = SmallNetworks.logSum(network, agrees);
+      if (Double.isInfinite(logZ)) {
+        continue;
+      }
+      int across = network.states(1);
+      double[] logs =
+          IntStream.range(0, network.states(4) * across)
+              .mapToDouble(
+                  k ->
+                      SmallNetworks.logSum(
+                          network, agrees.and(x -> (int) x[4] * across + (int) x[1] == k)))
+              .toArray();
+      Function<Query.Task, Answer> ask =
+          task ->
+              answer(network, Query.of(task).over(List.of("v4", "v1")).given("v" + observed, "b"));
+      assertThat(ask.apply(Query.Task.MAR).joint().orElseThrow().toDoubles())
+          .containsExactly(
+              Arrays.stream(logs).map(log -> Math.exp(log - logZ)).toArray(), within(1e-10));
+      Answer mode = ask.apply(Query.Task.MMAP);
+      int chosen =
+          "abc".indexOf(mode.assignment().get("v4")) * across
+              + "abc".indexOf(mode.assignment().get("v1"));
+      double best = Arrays.stream(logs).max().orElseThrow();
+      assertThat(mode.assignment().names()).containsExactly("v4", "v1");
+      assertThat(logs[chosen]).isCloseTo(best, within(1e-9));
+      assertThat(mode.diagnostics().get("log_potential")).isCloseTo(best, within(1e-9));
+    }
+  }
+
+  @Test
+  void anInterventionDropsOneTableAndALikelihoodAddsOne() {
+    for (int seed = 0; seed < 10; seed++) {
+      Network network = SmallNetworks.bayesian(seed);
+      double[] weights = Arrays.copyOf(new double[] {0.9, 0.2, 0.5}, network.states(0));
+      Network own = new Network(network.variables(), List.of(network.factors().get(2)), false);
+      double[] masses = new double[network.states(6)];
+      SmallNetworks.states(network)
+          .filter(x -> x[2] == 1)
+          .forEach(
+              x ->
+                  masses[(int) x[6]] +=
+                      weights[(int) x[0]]
+                          * Math.exp(
+                              SmallNetworks.logPotential(network, x)
+                                  - SmallNetworks.logPotential(own, x)));
+      double total = Arrays.stream(masses).sum();
+      Answer found =
+          answer(
+              network.intervened("v2", "b").withLikelihood("v0", weights),
+              Query.of(Query.Task.MAR));
+      assertThat(found.marginals().get("v6").toDoubles())
+          .containsExactly(
+              Arrays.stream(masses).map(mass -> mass / total).toArray(), within(1e-12));
+      assertThat(found.logZ().orElseThrow().value()).isCloseTo(Math.log(total), within(1e-12));
     }
   }
 
@@ -148,10 +217,11 @@ class ExactInferenceTest {
   void pastItsMemoryItNamesTheOtherMethods() {
     assertThatThrownBy(() -> answer(Networks.ising(40, 40, 0.3, 0), Query.of(Query.Task.PR)))
         .isInstanceOf(InputException.class)
-        .hasMessageContainingAll("limit", "mean-field, importance, ais");
+        .hasMessageContainingAll("limit", "the method auto", "mean-field, importance, ais");
   }
 
   private static Answer answer(Network network, Query query) {
-    return Inference.answer(network, query, 0, ReferenceBackend::engine, Progress.SILENT);
+    return Inference.answer(
+        network, query, 0, Workers.of(1), ReferenceBackend::engine, Progress.SILENT);
   }
 }

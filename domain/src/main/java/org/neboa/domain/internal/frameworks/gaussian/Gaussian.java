@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.families.gmm;
+package org.neboa.domain.internal.frameworks.gaussian;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -17,7 +17,7 @@ import org.neboa.domain.internal.math.MatrixEntries;
  *
  * <p>The known cells' density is the completed row's, over this conditional's at its own mean.
  */
-final class Gaussian {
+public final class Gaussian {
   private static final double LOG_ROOT_TWO_PI = Math.log(2 * Math.PI) / 2;
 
   /** The log-density at the mean. */
@@ -66,7 +66,7 @@ final class Gaussian {
   }
 
   /** The blank cells of one pattern, given the others. */
-  final class Conditional {
+  public final class Conditional {
     final int[] blanks;
     final double logPeak;
     private final double @Nullable [][] covariance;
@@ -110,7 +110,7 @@ final class Gaussian {
     }
 
     /** Adds the weighted covariance to second moments that start at {@code squares[at]}. */
-    void addCovariance(double weight, double[] squares, int at) {
+    public void addCovariance(double weight, double[] squares, int at) {
       for (int i = 0; i < blanks.length; i++) {
         if (precision == null || covariance == null) {
           squares[at + blanks[i]] += weight / (whitening[blanks[i]] * whitening[blanks[i]]);

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.families.gmm;
+package org.neboa.domain.internal.frameworks.gaussian;
 
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;

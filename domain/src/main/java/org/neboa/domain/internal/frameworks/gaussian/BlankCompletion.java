@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.families.gmm;
+package org.neboa.domain.internal.frameworks.gaussian;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +16,7 @@ import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** Prepares batches for a mixture, completing each row with blanks once for every component. */
-final class BlankCompletion {
+public final class BlankCompletion {
   /**
    * The cache of conditionals, by pattern of blanks, is cleared when it holds more numbers than
    * this.
@@ -28,7 +28,7 @@ final class BlankCompletion {
    *
    * @param conditionals for each row, each component's; none for a complete row
    */
-  record Prepared(
+  public record Prepared(
       Batches.Batch batch, Named<Array> inputs, List<List<Gaussian.Conditional>> conditionals) {}
 
   private final GaussianMixture mixture;
@@ -36,13 +36,13 @@ final class BlankCompletion {
   private final Map<BitSet, List<Gaussian.Conditional>> patterns = new HashMap<>();
   private long kept;
 
-  BlankCompletion(GaussianMixture mixture, DType type) {
+  public BlankCompletion(GaussianMixture mixture, DType type) {
     this.mixture = mixture;
     this.type = type;
   }
 
   /** Centred rows, with NaN for their blanks. */
-  Array encode(Table rows, int[] indices) {
+  public Array encode(Table rows, int[] indices) {
     int D = mixture.columns;
     double[] values = new double[indices.length * D];
     for (int r = 0; r < indices.length; r++) {
@@ -53,7 +53,7 @@ final class BlankCompletion {
     return Array.of(Shape.of(indices.length, D), values);
   }
 
-  Prepared prepare(Batches.Batch batch) {
+  public Prepared prepare(Batches.Batch batch) {
     int n = batch.size();
     if (batch.rows().isFinite()) {
       return new Prepared(

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.families.bayesnet;
+package org.neboa.domain.internal.frameworks.factorised;
 
 import java.util.BitSet;
 import java.util.HashMap;
@@ -8,46 +8,57 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Progress;
-import org.neboa.domain.internal.frameworks.factorised.Counts;
 
 /**
- * Adds, removes or reverses one arc at a time, taking the move that is best for BIC. At a local
+ * Adds, removes or reverses one arc at a time, taking the move that is best for a score. At a local
  * maximum it goes on for a while, leaving alone the pairs that it last changed (tabu search), since
  * arcs whose reversal changes nothing often stand in the way of a gain.
  */
 final class HillClimbing {
   private static final int PATIENCE = 100;
-  private static final int LARGEST_TABLE = 1 << 16;
+
   private static final double NO_GAIN = 1e-6;
 
   private record Move(int from, int to, boolean reverses, double gain) {}
 
-  private final Counts counts;
+  private final StructureSearch.Score score;
   private final int mostParents;
   private final int D;
   private final BitSet[] parents;
 
   /**
-   * {@code gains[child][parent]} is the change in BIC from adding that arc, or from removing it if
-   * it is there.
+   * {@code gains[child][parent]} is the change in the score from adding that arc, or from removing
+   * it if it is there.
    */
   private final double[][] gains;
 
   private final Map<List<Object>, Double> scores = new HashMap<>();
   private final int[][] lastMoved;
 
-  HillClimbing(Counts counts, int mostParents) {
-    this.counts = counts;
+  /** The arcs that no move may change: the required, which are there, and the forbidden. */
+  private final boolean[][] isFixed;
+
+  HillClimbing(
+      int variables,
+      StructureSearch.Score score,
+      int mostParents,
+      List<int[]> required,
+      List<int[]> forbidden) {
+    this.score = score;
     this.mostParents = mostParents;
-    this.D = counts.width();
+    this.D = variables;
     this.parents = Stream.generate(BitSet::new).limit(D).toArray(BitSet[]::new);
     this.gains = new double[D][D];
     this.lastMoved = new int[D][D];
+    this.isFixed = new boolean[D][D];
+    required.forEach(arc -> parents[arc[1]].set(arc[0]));
+    Stream.concat(required.stream(), forbidden.stream())
+        .forEach(arc -> isFixed[arc[1]][arc[0]] = true);
   }
 
   /** The arcs, each a parent and then its child. */
   List<int[]> climb(Progress progress) {
-    List<int[]> best = List.of();
+    List<int[]> best = arcs();
     try (Progress.Task task = progress.begin("Climbing", (long) D * (mostParents + 1))) {
       for (int variable = 0; variable < D; variable++) {
         updateGains(variable);
@@ -64,18 +75,19 @@ final class HillClimbing {
         if (sinceBest > NO_GAIN) {
           sinceBest = 0;
           bestStep = step;
-          best =
-              IntStream.range(0, D)
-                  .boxed()
-                  .flatMap(
-                      child ->
-                          parents[child].stream().mapToObj(parent -> new int[] {parent, child}))
-                  .toList();
+          best = arcs();
           task.advance(1);
         }
       }
     }
     return best;
+  }
+
+  private List<int[]> arcs() {
+    return IntStream.range(0, D)
+        .boxed()
+        .flatMap(child -> parents[child].stream().mapToObj(parent -> new int[] {parent, child}))
+        .toList();
   }
 
   private Optional<Move> bestMove(int step, double sinceBest) {
@@ -131,24 +143,16 @@ final class HillClimbing {
     for (int other = 0; other < D; other++) {
       BitSet changed = (BitSet) parents[child].clone();
       changed.flip(other);
-      gains[child][other] = other == child ? Double.NEGATIVE_INFINITY : score(child, changed) - now;
+      // Required arcs may take a variable past the limits, and it then keeps just those.
+      boolean isBarred = other == child || isFixed[child][other] || Double.isInfinite(now);
+      gains[child][other] = isBarred ? Double.NEGATIVE_INFINITY : score(child, changed) - now;
     }
   }
 
-  /**
-   * One variable's term of BIC: its log-likelihood, less {@code log(rows) / 2} for each free
-   * parameter.
-   */
   private double score(int child, BitSet given) {
-    double configurations = given.stream().mapToDouble(counts::states).reduce(1, (a, b) -> a * b);
-    if (given.cardinality() > mostParents
-        || configurations * counts.states(child) > LARGEST_TABLE) {
-      return Double.NEGATIVE_INFINITY;
-    }
-    return scores.computeIfAbsent(
-        List.of(child, given.clone()),
-        key ->
-            counts.logLikelihood(IntStream.concat(given.stream(), IntStream.of(child)).toArray())
-                - StrictMath.log(counts.rows()) / 2 * configurations * (counts.states(child) - 1));
+    return given.cardinality() > mostParents
+        ? Double.NEGATIVE_INFINITY
+        : scores.computeIfAbsent(
+            List.of(child, given.clone()), key -> score.of(child, given.stream().toArray()));
   }
 }

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.families.gmm;
+package org.neboa.domain.internal.frameworks.gaussian;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
@@ -32,7 +32,7 @@ import org.neboa.domain.internal.rows.RowGroups;
  * A mixture of Gaussians. Its marginals and conditionals are such mixtures too, so blanks are
  * exact.
  */
-final class GmmModel implements Imputer, LatentFeatures, Explainer, Conditioner {
+public class GaussianModel implements Imputer, LatentFeatures, Explainer, Conditioner {
   private static final Step POSTERIOR =
       (p, in) -> {
         Tensor joint = GaussianMixture.logJoint(p, in, GaussianMixture.deviations(p, in));
@@ -57,9 +57,12 @@ final class GmmModel implements Imputer, LatentFeatures, Explainer, Conditioner 
         MatrixEntries completed);
   }
 
-  GmmModel(Snapshot snapshot) {
+  /**
+   * The parameters are those of a {@link GaussianMixture}; the snapshot may hold them otherwise.
+   */
+  public GaussianModel(Snapshot snapshot, Named<Array> parameters) {
     this.snapshot = snapshot;
-    this.mixture = new GaussianMixture(snapshot.arrays());
+    this.mixture = new GaussianMixture(parameters);
     this.weights = mixture.tensors();
   }
 

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.families.gmm;
+package org.neboa.domain.internal.frameworks.gaussian;
 
 import java.util.Arrays;
 import java.util.List;
@@ -11,15 +11,15 @@ import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.MatrixEntries;
 
 /** A mixture's components, factorised, and the tensor arithmetic that scoring and EM share. */
-final class GaussianMixture {
-  final int count;
-  final int columns;
-  final boolean isFull;
+public final class GaussianMixture {
+  public final int count;
+  public final int columns;
+  public final boolean isFull;
   final Array means;
   final List<Gaussian> each;
 
   /** The mixture's own centre and spread, from which rows are measured before any cast. */
-  final Scales scales;
+  public final Scales scales;
 
   private final Array weights;
 
@@ -27,7 +27,7 @@ final class GaussianMixture {
    * From {@code weights[K]}, {@code means[K,D]} and {@code covariances}, which are [K,D,D], [K,D]
    * or [K].
    */
-  GaussianMixture(Named<Array> parameters) {
+  public GaussianMixture(Named<Array> parameters) {
     this.weights = parameters.get("weights");
     this.means = parameters.get("means");
     this.count = means.shape().extent(0);
@@ -54,7 +54,7 @@ final class GaussianMixture {
   }
 
   /** What {@link #logJoint} takes as parameters. */
-  Named<Array> tensors() {
+  public Named<Array> tensors() {
     double[] centred =
         IntStream.range(0, count * columns)
             .mapToDouble(cell -> means.get(cell) - scales.centre(cell % columns))
@@ -74,12 +74,12 @@ final class GaussianMixture {
   }
 
   /** Each row less each mean, as {@code [K,n,D]}. Rows with blanks arrive so, completed. */
-  static Tensor deviations(Named<Tensor> p, Named<Tensor> in) {
+  public static Tensor deviations(Named<Tensor> p, Named<Tensor> in) {
     return in.has("completed") ? in.get("completed") : in.get("rows").minus(p.get("means"));
   }
 
   /** {@code log f(the known cells, k)}, as {@code [K,n]}. */
-  static Tensor logJoint(Named<Tensor> p, Named<Tensor> in, Tensor d) {
+  public static Tensor logJoint(Named<Tensor> p, Named<Tensor> in, Tensor d) {
     Tensor whitening = p.get("whitening");
     Tensor z = whitening.extent(1) == 1 ? d.times(whitening) : d.matmul(whitening);
     Tensor joint = z.times(z).sum(2).times(-0.5).plus(p.get("log-peaks"));

@@ -1,0 +1,56 @@
+package org.neboa.api.internal;
+
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.InputException;
+
+/** Orders the variables of a directed graph. */
+public final class Ancestry {
+  private Ancestry() {}
+
+  /**
+   * Every variable, each after its parents. Depth first, without recursion, since a chain may be
+   * very long.
+   *
+   * @throws InputException naming a cycle, if there is one
+   */
+  public static int[] order(List<String> names, int[][] parents) {
+    IntStream.Builder order = IntStream.builder();
+    int[] parentsSeen = new int[parents.length];
+    BitSet done = new BitSet();
+    Set<Integer> onPath = new HashSet<>();
+    Deque<Integer> path = new ArrayDeque<>();
+    for (int start = 0; start < parents.length; start = done.nextClearBit(start)) {
+      for (path.push(start), onPath.add(start); !path.isEmpty(); ) {
+        int variable = path.element();
+        if (parentsSeen[variable] == parents[variable].length) {
+          onPath.remove(path.pop());
+          done.set(variable);
+          order.add(variable);
+          continue;
+        }
+        int parent = parents[variable][parentsSeen[variable]++];
+        if (!done.get(parent) && !onPath.add(parent)) {
+          Stream<Integer> around =
+              Stream.concat(Stream.of(parent), path.stream().takeWhile(other -> other != parent));
+          throw new InputException(
+              "the arcs form a cycle: "
+                  + around.map(names::get).collect(Collectors.joining(" -> "))
+                  + " -> "
+                  + names.get(parent));
+        }
+        if (!done.get(parent)) {
+          path.push(parent);
+        }
+      }
+    }
+    return order.build().toArray();
+  }
+}

@@ -1,0 +1,41 @@
+package org.neboa.api.internal;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.DoubleSupplier;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Threads and a clock, which the domain is handed since it has none of its own.
+ *
+ * @param clock gives seconds, from any start
+ */
+public record Workers(int threads, DoubleSupplier clock) {
+  public static Workers of(int threads) {
+    return new Workers(threads, () -> (double) System.nanoTime() / 1e9);
+  }
+
+  /** Does jobs side by side, each on one of the threads, and gives their results in order. */
+  public <T> List<T> map(int jobs, IntFunction<T> job) {
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      return IntStream.range(0, jobs)
+          .mapToObj(index -> CompletableFuture.supplyAsync(() -> job.apply(index), pool))
+          .toList()
+          .stream()
+          .map(CompletableFuture::join)
+          .toList();
+    } catch (CompletionException failure) {
+      if (failure.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package org.neboa.domain.internal.inference.factors;
+
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.network.Network;
+import org.neboa.domain.internal.rows.RowGroups;
+
+/** A network's factors as potentials over its free variables. The others are held at a state. */
+public final class FactorGraph {
+  /** Each variable's number of states. */
+  public final int[] sizes;
+
+  public final BitSet free;
+  public final List<Potential> potentials;
+
+  /** For each potential, the index of the network's factor that it is a view of. */
+  public final int[] factors;
+
+  private final int[] states;
+
+  private FactorGraph(
+      int[] sizes, BitSet free, int[] states, List<Potential> potentials, int[] factors) {
+    this.sizes = sizes;
+    this.free = free;
+    this.states = states;
+    this.potentials = potentials;
+    this.factors = factors;
+  }
+
+  public static FactorGraph of(Network network) {
+    int[] sizes = IntStream.range(0, network.size()).map(network::states).toArray();
+    BitSet all = new BitSet();
+    all.set(0, sizes.length);
+    return new FactorGraph(
+        sizes,
+        all,
+        new int[sizes.length],
+        network.factors().stream()
+            .map(factor -> Potential.of(sizes, factor.scope(), factor.logValues()))
+            .toList(),
+        IntStream.range(0, network.factors().size()).toArray());
+  }
+
+  /** Holds the variables whose cells are not blank. */
+  public FactorGraph given(double[] row) {
+    BitSet known = RowGroups.blanks(row);
+    known.flip(0, row.length);
+    return given(known, Arrays.stream(row).mapToInt(x -> Double.isNaN(x) ? 0 : (int) x).toArray());
+  }
+
+  /** Holds some more variables, each at its entry in {@code at}. */
+  public FactorGraph given(BitSet held, int[] at) {
+    BitSet left = (BitSet) free.clone();
+    left.andNot(held);
+    int[] more = states();
+    held.stream().filter(free::get).forEach(variable -> more[variable] = at[variable]);
+    return new FactorGraph(
+        sizes, left, more, potentials.stream().map(p -> p.given(left, more)).toList(), factors);
+  }
+
+  /** With a last potential that is 1 everywhere, so that these variables come to share a clique. */
+  public FactorGraph linking(int[] scope) {
+    double[] logs = new double[(int) Potential.entries(sizes, scope)];
+    List<Potential> more = new ArrayList<>(potentials);
+    more.add(Potential.of(sizes, scope, logs).given(free, states));
+    return new FactorGraph(
+        sizes, free, states, more, Ints.concat(factors, new int[] {factors.length}));
+  }
+
+  /** Of a Bayesian network, these variables and their tables. Any other parents must be held. */
+  public FactorGraph only(BitSet variables) {
+    BitSet left = (BitSet) free.clone();
+    left.and(variables);
+    int[] kept =
+        IntStream.range(0, factors.length).filter(i -> variables.get(factors[i])).toArray();
+    return new FactorGraph(
+        sizes,
+        left,
+        states,
+        Arrays.stream(kept).mapToObj(potentials::get).toList(),
+        Arrays.stream(kept).map(i -> factors[i]).toArray());
+  }
+
+  /** Each variable's state; 0 for a free one. */
+  public int[] states() {
+    return states.clone();
+  }
+
+  /** The log of the product of the potentials at a joint state. */
+  public double logValue(int[] joint) {
+    return potentials.stream().mapToDouble(potential -> potential.at(joint)).sum();
+  }
+
+  /** The same for the potentials that have no free variable. */
+  public double logConstant() {
+    return potentials.stream()
+        .filter(potential -> potential.scope.length == 0)
+        .mapToDouble(potential -> potential.at(states))
+        .sum();
+  }
+}

@@ -1,0 +1,129 @@
+package org.neboa.domain.internal.inference.factors;
+
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** A table of logarithms over some variables. Fixing a variable gives a view, and copies none. */
+public final class Potential {
+  /** The potential that changes no product. */
+  public static final Potential ONE = of(new int[0], new int[0], new double[1]);
+
+  public final int[] scope;
+  final int[] strides;
+  final int base;
+  final double[] logs;
+
+  private Potential(int[] scope, int[] strides, int base, double[] logs) {
+    this.scope = scope;
+    this.strides = strides;
+    this.base = base;
+    this.logs = logs;
+  }
+
+  /**
+   * Keeps the array, in which the last variable changes fastest.
+   *
+   * @param sizes the number of states of every variable of the network
+   */
+  public static Potential of(int[] sizes, int[] scope, double[] logs) {
+    int[] strides = new int[scope.length];
+    for (int i = scope.length - 1, stride = 1; i >= 0; stride *= sizes[scope[i--]]) {
+      strides[i] = stride;
+    }
+    return new Potential(scope, strides, 0, logs);
+  }
+
+  /** The entries of a table over these variables; a double, since they may be far too many. */
+  public static double entries(int[] sizes, int[] scope) {
+    double entries = 1;
+    for (int variable : scope) {
+      entries *= sizes[variable];
+    }
+    return entries;
+  }
+
+  /** The array underneath. For a view, it is that of the whole table. */
+  public double[] table() {
+    return logs;
+  }
+
+  /** Where the entry for these states of all the variables lies in the {@link #table}. */
+  public int index(int[] states) {
+    int index = base;
+    for (int i = 0; i < scope.length; i++) {
+      index += strides[i] * states[scope[i]];
+    }
+    return index;
+  }
+
+  public double at(int[] states) {
+    return logs[index(states)];
+  }
+
+  /**
+   * Adds entries to {@code sums[state][sample]}, for each state of one variable in many samples.
+   *
+   * @param samples {@code [variable][sample]}, in which that one variable is not read
+   */
+  public void addTo(double[][] sums, int variable, int[][] samples) {
+    int[] indices = new int[sums[0].length];
+    int step = 0;
+    for (int i = 0; i < scope.length; i++) {
+      if (scope[i] == variable) {
+        step = strides[i];
+        continue;
+      }
+      int[] states = samples[scope[i]];
+      int stride = strides[i];
+      for (int sample = 0; sample < indices.length; sample++) {
+        indices[sample] += stride * states[sample];
+      }
+    }
+    for (int state = 0; state < sums.length; state++) {
+      double[] own = sums[state];
+      int start = base + state * step;
+      for (int sample = 0; sample < indices.length; sample++) {
+        own[sample] += logs[start + indices[sample]];
+      }
+    }
+  }
+
+  /** The view over the variables that stay free, with the others at these states. */
+  Potential given(BitSet free, int[] states) {
+    int[] left = new int[scope.length];
+    int[] leftStrides = new int[scope.length];
+    int count = 0;
+    int start = base;
+    for (int i = 0; i < scope.length; i++) {
+      if (free.get(scope[i])) {
+        left[count] = scope[i];
+        leftStrides[count++] = strides[i];
+      } else {
+        start += strides[i] * states[scope[i]];
+      }
+    }
+    return count == scope.length
+        ? this
+        : new Potential(Arrays.copyOf(left, count), Arrays.copyOf(leftStrides, count), start, logs);
+  }
+
+  /** Where each joint state of these variables falls in the table, less the base. */
+  int[] offsets(int[] sizes, int[] variables) {
+    int[] offsets = new int[(int) entries(sizes, variables)];
+    for (int i = variables.length - 1, filled = 1; i >= 0; filled *= sizes[variables[i--]]) {
+      int stride = 0;
+      for (int position = 0; position < scope.length; position++) {
+        stride += scope[position] == variables[i] ? strides[position] : 0;
+      }
+      for (int at = filled; at < filled * sizes[variables[i]]; at++) {
+        offsets[at] = offsets[at - filled] + stride;
+      }
+    }
+    return offsets;
+  }
+
+  /** The same view of another array, which is laid out as the {@link #table} is. */
+  public Potential over(double[] other) {
+    return new Potential(scope, strides, base, other);
+  }
+}

@@ -1,0 +1,53 @@
+package org.neboa.domain.internal.inference.networks;
+
+import java.util.List;
+import org.neboa.api.Setting;
+import org.neboa.api.Table;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.inference.chains.ImportanceWeights;
+import org.neboa.domain.internal.inference.elimination.MiniBuckets;
+import org.neboa.domain.internal.inference.elimination.Order;
+import org.neboa.domain.internal.inference.elimination.Orders;
+
+/** Annealed importance sampling, from uniform states to the network. */
+public final class AnnealedInference {
+  public static final Setting<Integer> LEVELS =
+      Setting.integer("ais-levels", 1, 100_000_000, "levels between uniform states and the network")
+          .byDefault(2000);
+  public static final Setting<Integer> CHAINS =
+      Setting.integer("ais-chains", 2, 100_000, "annealed chains").byDefault(100);
+  public static final List<Setting<?>> SETTINGS = List.of(LEVELS, CHAINS);
+
+  /** The size of the mini-buckets that give an upper bound when the chains cannot be trusted. */
+  private static final double BOUND_ENTRIES = 1e6;
+
+  private final PendingQuery pending;
+
+  AnnealedInference(PendingQuery pending) {
+    this.pending = pending;
+  }
+
+  Answer run(Engine engine) {
+    WeightedSamples all = new WeightedSamples(pending);
+    FactorTensors tensors = new FactorTensors(pending.network);
+    Table given = pending.copies(pending.settings.get(CHAINS));
+    try (NetworkChains chains =
+        new NetworkChains(tensors, given, false, pending.randomness, engine)) {
+      ImportanceWeights weights = chains.annealed(pending.settings.get(LEVELS), pending.progress);
+      Array rows = chains.states();
+      all.addEach(
+          weights.logWeights().toDoubles(),
+          (chain, variable) -> (int) rows.get(chain * pending.network.size() + variable));
+    }
+    all.reportLogZ(all.interval(this::upperBound));
+    return all.answer(Query.Method.AIS);
+  }
+
+  private double upperBound() {
+    Order order = Orders.best(pending.graph, pending.maximised, 0, Double.MAX_VALUE);
+    return new MiniBuckets(pending.graph, order, Integer.MAX_VALUE - 1, BOUND_ENTRIES).upperBound();
+  }
+}

@@ -1,0 +1,227 @@
+package org.neboa.domain.internal.inference.networks;
+
+import com.google.common.primitives.Doubles;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.neboa.api.Figure;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.Setting;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.inference.elimination.BucketSamples;
+import org.neboa.domain.internal.inference.elimination.JunctionTree;
+import org.neboa.domain.internal.inference.elimination.MiniBuckets;
+import org.neboa.domain.internal.inference.elimination.Order;
+import org.neboa.domain.internal.inference.elimination.Orders;
+import org.neboa.domain.internal.inference.elimination.Propagation;
+import org.neboa.domain.internal.inference.factors.Constraints;
+import org.neboa.domain.internal.inference.factors.FactorGraph;
+import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * The best answer that some seconds allow. It is exact if that fits. Otherwise mini-buckets give an
+ * upper bound and guide a search or particles. Where the particles do badly, annealing and loopy
+ * propagation are tried too.
+ */
+final class AutomaticInference {
+  private static final Setting<Double> SECONDS =
+      Setting.real(
+              "seconds",
+              x -> x > 0 && x <= 1e6,
+              "above 0, up to a million",
+              "about how long to take")
+          .byDefault(30.0);
+  static final List<Setting<?>> SETTINGS = List.of(SECONDS, JunctionTree.MEMORY);
+
+  /** About how many entries of messages a core computes in a second, for an exact sum. */
+  private static final double EXACT_RATE = 8e6;
+
+  /** The entries of the mini-buckets' messages, for each second in hand. */
+  private static final double BUCKET_RATE = 2e5;
+
+  private static final int PILOT_PARTICLES = 256;
+
+  /** The time is divided among about this many independent batches of particles. */
+  private static final int BATCHES = 64;
+
+  /** Or among about this many annealed chains, each of which gives just one sample. */
+  private static final int CHAINS = 500;
+
+  /** The most states that one batch holds. */
+  private static final int MOST_CELLS = 1 << 24;
+
+  /** A standard error of log Z below this is not worth more time. */
+  private static final double PRECISE = 1e-3;
+
+  /** With fewer effective samples, converged beliefs are usually nearer than their frequencies. */
+  private static final double FEW_SAMPLES = 4;
+
+  /** The bits of a clique in the exact sums that give the lower bound. */
+  private static final int LOWER_BOUND_BITS = 12;
+
+  private final PendingQuery pending;
+  private final Supplier<Engine> engine;
+  private final Deadline deadline;
+  private final double mostEntries;
+
+  /** The best of the particles' joint states that were looked at. */
+  private int[] goodStates;
+
+  AutomaticInference(PendingQuery pending, Supplier<Engine> engine) {
+    this.pending = pending;
+    this.engine = engine;
+    this.deadline =
+        Deadline.in(0.95 * pending.settings.get(SECONDS), pending.workers, pending.progress);
+    this.mostEntries = JunctionTree.mostEntries(pending.settings.get(JunctionTree.MEMORY));
+    this.goodStates = pending.graph.states();
+  }
+
+  Answer run() {
+    FactorGraph graph = pending.graph;
+    double seconds = pending.settings.get(SECONDS);
+    Order order =
+        Orders.best(graph, pending.maximised, seconds / 15 * Orders.USUAL_WORK, Double.MAX_VALUE);
+    double passes = pending.task == Query.Task.MAR ? 2.5 : 1;
+    pending.diagnostic("width", order.width());
+    if (order.entries() <= Math.min(mostEntries, seconds * EXACT_RATE / passes)) {
+      return new TreeInference(pending).on(new JunctionTree(graph, order));
+    }
+    pending.progress.note(
+        "Exact inference does not fit, so this takes up to %s s."
+            .formatted(Messages.number(seconds)));
+    Deadline forBuckets = deadline.after(0.25);
+    double entries = Math.min(mostEntries, seconds * BUCKET_RATE);
+    MiniBuckets buckets = new MiniBuckets(graph, order, Integer.MAX_VALUE - 1, entries);
+    buckets.tighten(Integer.MAX_VALUE, forBuckets::isAhead);
+    if (Double.isInfinite(buckets.upperBound())) {
+      return pending.impossible();
+    }
+    pending.diagnostic("i_bound", buckets.iBound());
+    return pending.maximises()
+        ? new SearchInference(pending, buckets, Math.min(mostEntries, seconds * EXACT_RATE / 20))
+            .searched(deadline)
+        : estimate(buckets);
+  }
+
+  private Answer estimate(MiniBuckets buckets) {
+    double before = deadline.left();
+    WeightedSamples pilot = particles(buckets, PILOT_PARTICLES, deadline.after(0.08));
+    double[] logs = pilot.weights().logWeights().toDoubles();
+    double perSecond =
+        PILOT_PARTICLES * (double) logs.length / Math.max(1e-9, before - deadline.left());
+    double lowerBound = lowerBound();
+    if (isPrecise(pilot)) {
+      reportLogZ(pilot, lowerBound, buckets.upperBound());
+      return pilot.answer(Query.Method.IMPORTANCE);
+    }
+    // The variance of a batch's log-weight falls in proportion to its size.
+    double mean = Arrays.stream(logs).average().orElseThrow();
+    double variance =
+        Arrays.stream(logs).map(log -> Math.pow(log - mean, 2)).sum() / (logs.length - 1);
+    boolean isPromising = variance * PILOT_PARTICLES / batchSize(perSecond) < 1;
+    boolean anneals = !isPromising && isBetter(annealed(deadline.after(0.1)), pilot);
+    Optional<MatrixEntries> beliefs =
+        isPromising || pending.task != Query.Task.MAR
+            ? Optional.empty()
+            : new LoopyPropagation(pending).converged(deadline.after(0.1), engine.get());
+    WeightedSamples samples =
+        anneals ? annealed(deadline) : particles(buckets, batchSize(perSecond), deadline);
+    reportLogZ(samples, lowerBound, buckets.upperBound());
+    double effective = samples.weights().effectiveSize();
+    boolean areTooFew = effective == 0 || (effective < FEW_SAMPLES && beliefs.isPresent());
+    if (pending.task == Query.Task.PR || pending.asksJoint() || !areTooFew) {
+      return samples.answer(anneals ? Query.Method.AIS : Query.Method.IMPORTANCE);
+    }
+    Query.Method used = beliefs.isPresent() ? Query.Method.LOOPY : Query.Method.MINI_BUCKET;
+    pending.marginals(beliefs.orElseGet(buckets::marginals));
+    pending.warn(
+        "The samples are too few for marginals, so those are from the method " + used + ".");
+    return pending.answer(Kind.APPROXIMATE, used);
+  }
+
+  private void reportLogZ(WeightedSamples samples, double lowerBound, double upper) {
+    double lower = Math.min(lowerBound, upper);
+    pending.diagnostic("lower_bound", lower);
+    pending.diagnostic("upper_bound", upper);
+    Interval own = samples.interval(() -> upper);
+    samples.reportLogZ(
+        new Interval(
+            Doubles.constrainToRange(own.low(), lower, upper),
+            Doubles.constrainToRange(own.high(), lower, upper)));
+  }
+
+  /** Both err low when they err much, so the higher wins unless the two agree. */
+  private static boolean isBetter(WeightedSamples one, WeightedSamples other) {
+    Figure a = one.weights().logZ();
+    Figure b = other.weights().logZ();
+    double errorOfA = a.stdError().orElse(0);
+    double errorOfB = b.stdError().orElse(0);
+    boolean agree = Math.abs(a.value() - b.value()) < 2 * Math.hypot(errorOfA, errorOfB);
+    return agree ? errorOfA < errorOfB : a.value() > b.value();
+  }
+
+  private int batchSize(double perSecond) {
+    double size =
+        Math.min(
+            perSecond * deadline.left() / BATCHES, (double) MOST_CELLS / pending.network.size());
+    return (int) Math.max(16, size);
+  }
+
+  private WeightedSamples particles(MiniBuckets buckets, int size, Deadline until) {
+    WeightedSamples all = new WeightedSamples(pending);
+    Randomness randomness = pending.randomness.branch("particles").branch(size);
+    until.repeat(
+        index -> buckets.draw(size, true, randomness.branch(index)),
+        batch -> {
+          all.addTogether(batch.logWeights, (sample, variable) -> batch.states[variable][sample]);
+          keepIfBetter(batch);
+        },
+        () -> isPrecise(all));
+    return all;
+  }
+
+  private WeightedSamples annealed(Deadline until) {
+    WeightedSamples all = new WeightedSamples(pending);
+    LongChain chain = new LongChain(pending.network, pending.whole);
+    int levels = 1 + (int) (chain.levelsBefore(until) / CHAINS * pending.workers.threads());
+    Randomness randomness = pending.randomness.branch("chains").branch(levels);
+    until.repeat(
+        index -> chain.anneal(levels, randomness.branch(index)),
+        end ->
+            all.addEach(new double[] {end.logWeight}, (sample, variable) -> end.states[variable]),
+        () -> false);
+    return all;
+  }
+
+  private boolean isPrecise(WeightedSamples samples) {
+    double wanted = pending.task == Query.Task.MAR ? 1000 : BATCHES;
+    return samples.weights().effectiveSize() >= wanted
+        && samples.weights().logZ().stdError().orElseThrow() < PRECISE;
+  }
+
+  private void keepIfBetter(BucketSamples batch) {
+    int heaviest = Vectors.argmax(batch.logWeights);
+    int[] states = pending.graph.states();
+    pending.graph.free.stream()
+        .forEach(variable -> states[variable] = batch.states[variable][heaviest]);
+    if (pending.graph.logValue(states) >= pending.graph.logValue(goodStates)) {
+      goodStates = states;
+    }
+  }
+
+  /** The exact sum over all but a cutset, which is held at a good joint state. */
+  private double lowerBound() {
+    int[] states =
+        new Constraints(pending.graph).near(goodStates, pending.randomness).orElse(goodStates);
+    Order order = Orders.within(pending.graph, LOWER_BOUND_BITS);
+    FactorGraph rest = pending.graph.given(order.cut(), states);
+    return new Propagation(new JunctionTree(rest, order), rest, 1).logTotal();
+  }
+}

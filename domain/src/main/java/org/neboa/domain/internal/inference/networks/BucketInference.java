@@ -1,0 +1,98 @@
+package org.neboa.domain.internal.inference.networks;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.IntFunction;
+import org.neboa.api.Figure;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.Progress;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Query;
+import org.neboa.domain.internal.inference.elimination.BucketSamples;
+import org.neboa.domain.internal.inference.elimination.JunctionTree;
+import org.neboa.domain.internal.inference.elimination.MiniBuckets;
+import org.neboa.domain.internal.inference.elimination.Order;
+import org.neboa.domain.internal.inference.elimination.Orders;
+
+/** Answers from weighted mini-buckets: their own bound, or importance sampling from them. */
+final class BucketInference {
+  private static final Setting<Integer> I_BOUND =
+      Setting.integer("i-bound", 1, 64, "the most variables in a message").byDefault(64);
+  private static final Setting<Integer> MEMORY =
+      Setting.integer("memory", 0, 16_000, "the most megabytes of messages").byDefault(50);
+  private static final Setting<Integer> ITERATIONS =
+      Setting.integer("iterations", 1, 1_000_000, "most passes of moment matching").byDefault(5);
+  private static final Setting<Integer> SAMPLES =
+      Setting.integer("samples", 2, 100_000_000, "weighted samples").byDefault(50_000);
+  static final List<Setting<?>> SETTINGS = List.of(I_BOUND, MEMORY, ITERATIONS);
+  static final List<Setting<?>> SAMPLING = List.of(SAMPLES, I_BOUND, MEMORY, ITERATIONS);
+
+  private static final int CELLS_PER_BATCH = 1 << 20;
+
+  private final PendingQuery pending;
+  private final MiniBuckets buckets;
+
+  BucketInference(PendingQuery pending) {
+    this.pending = pending;
+    Settings settings = pending.settings;
+    Order order =
+        Orders.best(pending.graph, pending.maximised, Orders.USUAL_WORK / 2, Double.MAX_VALUE);
+    double entries = JunctionTree.mostEntries(settings.get(MEMORY));
+    this.buckets = new MiniBuckets(pending.graph, order, settings.get(I_BOUND), entries);
+    buckets.tighten(settings.get(ITERATIONS), () -> !pending.progress.wantsToStop());
+    pending.diagnostic("i_bound", buckets.iBound());
+  }
+
+  Answer bound() {
+    if (Double.isInfinite(buckets.upperBound())) {
+      return pending.impossible();
+    }
+    if (pending.maximises()) {
+      return new SearchInference(
+              pending, buckets, JunctionTree.mostEntries(pending.settings.get(MEMORY)))
+          .decoded();
+    }
+    pending.logZ(
+        new Figure(
+            buckets.upperBound(), Kind.UPPER_BOUND, OptionalDouble.empty(), Optional.empty()));
+    if (pending.task == Query.Task.PR) {
+      return pending.answer(Kind.UPPER_BOUND);
+    }
+    pending.marginals(buckets.marginals());
+    return pending.answer(Kind.APPROXIMATE);
+  }
+
+  Answer byImportance() {
+    if (Double.isInfinite(buckets.upperBound())) {
+      return pending.impossible();
+    }
+    int samples = pending.settings.get(SAMPLES);
+    int size = Math.max(16, Math.min(2048, CELLS_PER_BATCH / pending.network.size()));
+    int batches = (samples - 1) / size + 1;
+    WeightedSamples all = new WeightedSamples(pending);
+    try (Progress.Task task = pending.progress.begin("Sampling", samples)) {
+      for (int done = 0; done < batches; done += pending.workers.threads()) {
+        int first = done;
+        IntFunction<BucketSamples> draw =
+            job ->
+                buckets.draw(
+                    Math.min(size, samples - (first + job) * size),
+                    false,
+                    pending.randomness.branch(first + job));
+        for (BucketSamples batch :
+            pending.workers.map(Math.min(pending.workers.threads(), batches - done), draw)) {
+          all.addEach(batch.logWeights, (sample, variable) -> batch.states[variable][sample]);
+          task.advance(batch.logWeights.length);
+        }
+      }
+    }
+    pending.diagnostic("upper_bound", buckets.upperBound());
+    Interval sure = all.weights().intervalBelow(buckets.logTotal());
+    all.reportLogZ(new Interval(sure.low(), Math.min(sure.high(), buckets.upperBound())));
+    return all.answer(Query.Method.IMPORTANCE);
+  }
+}

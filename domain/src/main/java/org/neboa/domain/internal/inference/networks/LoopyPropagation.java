@@ -1,0 +1,177 @@
+package org.neboa.domain.internal.inference.networks;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.neboa.api.Figure;
+import org.neboa.api.Kind;
+import org.neboa.api.Progress;
+import org.neboa.api.Setting;
+import org.neboa.api.Settings;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Factor;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * Damped belief propagation (Pearl 1988), with the Bethe estimate (Yedidia et al. 2005). Along each
+ * edge between a factor c and a variable i pass
+ *
+ * <pre>
+ * n_ic(x_i) ~ prod_(d != c) m_di(x_i)
+ * m_ci(x_i) ~ sum_(x_c given x_i) factor_c(x_c) prod_(j != i) n_jc(x_j)
+ * log Z     = sum_c log Z_c + sum_i log Z_i - sum_ci log Z_ci
+ * </pre>
+ *
+ * <p>where Z_c sums a factor times its n, Z_i the product of a variable's m, and Z_ci the product
+ * of an edge's two messages. The messages are {@code [S,E]}, for S states and E edges.
+ */
+final class LoopyPropagation {
+  private static final Setting<Integer> ITERATIONS =
+      Setting.integer("iterations", 1, 1_000_000, "most updates of all the messages")
+          .byDefault(500);
+  private static final Setting<Double> DAMPING =
+      Setting.real(
+              "damping",
+              x -> x >= 0 && x < 1,
+              "from 0 to below 1",
+              "the share of its old value that a message keeps")
+          .byDefault(0.5);
+  private static final Setting<Double> TOLERANCE =
+      Setting.real(
+              "tolerance",
+              x -> x >= 0,
+              "0 or more",
+              "it has converged when no message would change by more")
+          .byDefault(1e-7);
+  static final List<Setting<?>> SETTINGS = List.of(ITERATIONS, DAMPING, TOLERANCE);
+
+  /** No message is below this, so that one can be divided out of a belief again. */
+  private static final double FLOOR = 1e-200;
+
+  private final PendingQuery pending;
+  private final FactorTensors tensors;
+  private final FactorEntries entries;
+  private final int S;
+  private final int V;
+  private final int E;
+
+  /** For each row of the messages, the row of its variable's state. */
+  private final Array owners;
+
+  /** For each edge, 1 over its factor's arity. */
+  private final Array shares;
+
+  private final Step update = this::update;
+  private int iterations;
+
+  LoopyPropagation(PendingQuery pending) {
+    this.pending = pending;
+    // A uniform factor changes nothing, and gives a network of no factors an edge.
+    List<Factor> factors = new ArrayList<>(pending.network.factors());
+    factors.add(Factor.ofLogs(new int[] {0}, new double[pending.network.states(0)]));
+    this.tensors = new FactorTensors(new Network(pending.network.variables(), factors, false));
+    int[] variables = factors.stream().flatMapToInt(f -> Arrays.stream(f.scope())).toArray();
+    int[] firstEdge = new int[factors.size()];
+    Arrays.setAll(firstEdge, f -> f == 0 ? 0 : firstEdge[f - 1] + factors.get(f - 1).arity());
+    this.S = pending.mostStates();
+    this.V = pending.network.size();
+    this.E = variables.length;
+    this.entries = new FactorEntries(tensors, E, (f, position) -> firstEdge[f] + position);
+    this.owners =
+        Array.indices(
+            IntStream.range(0, S * E).map(row -> row / E * V + variables[row % E]).toArray());
+    this.shares =
+        Array.vector(
+            factors.stream()
+                .flatMapToDouble(f -> Arrays.stream(Vectors.filled(f.arity(), 1.0 / f.arity())))
+                .toArray());
+  }
+
+  Answer run(Engine engine) {
+    Named<Array> found = propagate(pending.settings, () -> !pending.progress.wantsToStop(), engine);
+    double change = found.get("change").get(0);
+    boolean hasConverged = change <= pending.settings.get(TOLERANCE);
+    pending.diagnostic("converged", hasConverged ? 1 : 0);
+    pending.diagnostic("iterations", iterations);
+    pending.diagnostic("largest_change", change);
+    if (!hasConverged) {
+      pending.warn(
+          "The messages did not converge, so the answer may be far off; raise damping and iterations, or try the method auto.");
+    }
+    pending.logZ(
+        new Figure(
+            found.get("log-z").get(0), Kind.APPROXIMATE, OptionalDouble.empty(), Optional.empty()));
+    if (pending.task == Query.Task.MAR) {
+      pending.marginals((variable, state) -> found.get("beliefs").get(state * V + variable));
+    }
+    return pending.answer(Kind.APPROXIMATE);
+  }
+
+  /** Each variable's beliefs, with the usual settings, if they nearly settle in time. */
+  Optional<MatrixEntries> converged(Deadline deadline, Engine engine) {
+    Named<Array> found = propagate(Settings.defaults(), deadline::isAhead, engine);
+    return found.get("change").get(0) < 1e-3
+        ? Optional.of((variable, state) -> found.get("beliefs").get(state * V + variable))
+        : Optional.empty();
+  }
+
+  private Named<Array> propagate(Settings settings, BooleanSupplier goOn, Engine engine) {
+    Array uniform = Array.of(Shape.of(S, E), Vectors.filled(S * E, 1.0 / S));
+    Named<Array> damping = Named.of("damping", Array.scalar(FLOAT64, settings.get(DAMPING)));
+    try (Session session =
+            engine.open(tensors.tables.with("m", uniform).with("ruled-out", pending.ruledOut()));
+        Progress.Task task = pending.progress.begin("Propagating", settings.get(ITERATIONS))) {
+      Named<Array> found;
+      do {
+        found = session.run(update, damping);
+        task.advance(1);
+      } while (++iterations < settings.get(ITERATIONS)
+          && found.get("change").get(0) > settings.get(TOLERANCE)
+          && goOn.getAsBoolean());
+      return found;
+    }
+  }
+
+  private Step.Result update(Named<Tensor> state, Named<Tensor> in) {
+    Tensor m = state.get("m");
+    Tensor owner = Tensor.constant(owners);
+    Tensor logM = m.log().reshape(S * E, 1);
+    Tensor logBeliefs = logM.scatterAdd(owner, S * V).plus(state.get("ruled-out"));
+    Tensor n = logBeliefs.gather(owner).minus(logM).reshape(S, E).softmax(0);
+    Tensor potentials = state.get("logs").exp().times(m.scalar(1).minus(state.get("zeros")));
+    Tensor sums =
+        entries.gradient(potentials, n.reshape(S * E, 1)).reshape(S, E).maximum(m.scalar(FLOOR));
+    Tensor step = sums.dividedBy(sums.sum(0)).minus(m);
+    Tensor logZ =
+        n.times(sums)
+            .sum(0)
+            .log()
+            .times(Tensor.constant(shares))
+            .sum()
+            .plus(logBeliefs.reshape(S, V).logSumExp(0).sum())
+            .minus(n.times(m).sum(0).log().sum())
+            .plus(tensors.shift);
+    Tensor next = m.plus(step.times(m.scalar(1).minus(in.get("damping")))).maximum(m.scalar(FLOOR));
+    return new Step.Result(
+        Named.of("m", next),
+        Named.of("beliefs", logBeliefs.reshape(S, V).softmax(0))
+            .with("log-z", logZ)
+            .with("change", step.maximum(step.negate()).reshape(S * E).max(0)));
+  }
+}

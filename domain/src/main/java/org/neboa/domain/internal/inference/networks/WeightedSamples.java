@@ -1,0 +1,137 @@
+package org.neboa.domain.internal.inference.networks;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import java.util.function.IntBinaryOperator;
+import org.neboa.api.Figure;
+import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.network.Answer;
+import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
+import org.neboa.domain.internal.inference.chains.ImportanceWeights;
+import org.neboa.domain.internal.math.LogSpace;
+
+/** Log Z as the mean of independent weights, and marginals as weighted frequencies. */
+final class WeightedSamples {
+  /** With fewer effective samples than this, the errors themselves are unreliable. */
+  private static final double LEAST_EFFECTIVE_SIZE = 20;
+
+  private final PendingQuery pending;
+  private double[] logWeights = new double[64];
+  private int count;
+
+  /**
+   * For each state, with f its frequency in a draw of weight w, the sums of {@code w f}, {@code w^2
+   * f} and {@code w^2 f^2}. Weights are in units of the largest so far.
+   */
+  private final double[] sums;
+
+  private final double[] crosses;
+  private final double[] squares;
+  private double logUnit = Double.NEGATIVE_INFINITY;
+
+  WeightedSamples(PendingQuery pending) {
+    this.pending = pending;
+    this.sums = new double[pending.task == Query.Task.MAR ? pending.stateCount() : 0];
+    this.crosses = new double[sums.length];
+    this.squares = new double[sums.length];
+  }
+
+  /** Adds independent samples, whose states are given by sample and variable. */
+  void addEach(double[] logs, IntBinaryOperator states) {
+    Arrays.stream(logs).forEach(this::addWeight);
+    double[] weights = Arrays.stream(logs).map(this::weight).toArray();
+    pending.count(weights, states, sums);
+    Arrays.setAll(weights, sample -> weights[sample] * weights[sample]);
+    pending.count(weights, states, crosses);
+    System.arraycopy(crosses, 0, squares, 0, crosses.length);
+  }
+
+  /** Adds samples that depend on each other, and so count as one draw. */
+  void addTogether(double[] logs, IntBinaryOperator states) {
+    double logMean = LogSpace.mean(logs);
+    addWeight(logMean);
+    double[] own = new double[sums.length];
+    pending.count(Arrays.stream(logs).map(log -> weight(log) / logs.length).toArray(), states, own);
+    double weight = weight(logMean);
+    for (int state = 0; state < own.length; state++) {
+      sums[state] += own[state];
+      crosses[state] += own[state] * weight;
+      squares[state] += own[state] * own[state];
+    }
+  }
+
+  ImportanceWeights weights() {
+    return new ImportanceWeights(Array.vector(Arrays.copyOf(logWeights, count)));
+  }
+
+  /** From the spread of the weights if that can be trusted, and otherwise from bounds. */
+  Interval interval(DoubleSupplier upperBound) {
+    ImportanceWeights weights = weights();
+    return weights.effectiveSize() >= LEAST_EFFECTIVE_SIZE
+        ? weights.logZ().interval().orElseThrow()
+        : new Interval(weights.lowerBound(), upperBound.getAsDouble());
+  }
+
+  /** Puts log Z into the answer, with this interval and kept inside it. */
+  void reportLogZ(Interval interval) {
+    Figure logZ = weights().logZ();
+    double effective = weights().effectiveSize();
+    double value = Math.min(interval.high(), Math.max(interval.low(), logZ.value()));
+    pending.logZ(new Figure(value, Kind.ESTIMATE, logZ.stdError(), Optional.of(interval)));
+    pending.diagnostic("effective_sample_size", effective);
+    if (effective == 0) {
+      pending.warn(
+          "No sample had positive probability; the evidence is impossible, or too rare for this method.");
+    } else if (effective < LEAST_EFFECTIVE_SIZE) {
+      pending.warn(
+          "A few samples hold nearly all the weight, so log Z is probably too low and the errors too small. Its interval is made of bounds instead.");
+    }
+  }
+
+  /** The answer, with these samples' marginals if they were asked for. */
+  Answer answer(Query.Method method) {
+    if (pending.task == Query.Task.MAR) {
+      double effective = weights().effectiveSize();
+      if (effective == 0) {
+        throw pending.nothingPossible();
+      }
+      marginals(effective);
+    }
+    return pending.answer(Kind.ESTIMATE, method);
+  }
+
+  /** The variance of a share p is {@code sum w^2 (f - p)^2 / (sum w)^2}. */
+  private void marginals(double effective) {
+    double total = Arrays.stream(logWeights, 0, count).map(this::weight).sum();
+    pending.frequencies(
+        state -> Math.min(1, sums[state] / total),
+        state -> {
+          double p = sums[state] / total;
+          double spread = (squares[state] - 2 * p * crosses[state]) / (total * total);
+          // A state that was never seen is not thereby known to be impossible.
+          double least = 1 / (effective + 1);
+          return Math.max(least, Math.sqrt(Math.max(0, spread + p * p / effective)));
+        });
+  }
+
+  private void addWeight(double log) {
+    logWeights = count < logWeights.length ? logWeights : Arrays.copyOf(logWeights, 2 * count);
+    logWeights[count++] = log;
+    if (log > logUnit) {
+      double shrink = Math.exp(logUnit - log);
+      for (int state = 0; state < sums.length; state++) {
+        sums[state] *= shrink;
+        crosses[state] *= shrink * shrink;
+        squares[state] *= shrink * shrink;
+      }
+      logUnit = log;
+    }
+  }
+
+  private double weight(double log) {
+    return Double.isInfinite(log) ? 0 : Math.exp(log - logUnit);
+  }
+}
