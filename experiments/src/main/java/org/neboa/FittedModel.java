@@ -98,7 +98,7 @@ public final class FittedModel {
 
   /** The network of a {@code bayes-net} or a {@code markov-net}. */
   public Network network() {
-    return as(Factorised.class, "is not a network; bayes-net and markov-net are, over categories")
+    return as(Factorised.class, "is not a network of categories; bayes-net and markov-net are")
         .network();
   }
 

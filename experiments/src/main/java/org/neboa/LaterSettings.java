@@ -11,11 +11,13 @@ import org.neboa.domain.TrainingSettings;
 
 /**
  * The settings that were added after the first release. That release refuses a setting that it does
- * not know, so a model is saved without these while they are auto, as they are again on loading.
+ * not know, so a model is saved without these while they have their defaults, which loading puts back.
  */
 final class LaterSettings {
-  private static final List<Setting<?>> ADDED =
+  private static final List<Setting<?>> FOR_TRAINING =
       List.of(TrainingSettings.WARM_UP, TrainingSettings.CLIP_NORM);
+  private static final List<String> OF_BAYES_NET =
+      List.of("score", "equivalent-sample-size", "required", "forbidden", "bootstrap", "hidden", "restarts");
 
   private LaterSettings() {}
 
@@ -24,11 +26,16 @@ final class LaterSettings {
       return snapshot; // Its format is too new for that release in any case.
     }
     Map<String, String> settings = new LinkedHashMap<>(snapshot.settings().asMap());
-    families.stream()
-        .filter(family -> family.name().equals(snapshot.family()))
-        .flatMap(family -> family.settings().stream())
-        .filter(ADDED::contains)
-        .forEach(setting -> settings.remove(setting.name(), Setting.AUTO));
+    List<Setting<?>> added =
+        families.stream()
+            .filter(family -> family.name().equals(snapshot.family()))
+            .flatMap(family -> family.settings().stream())
+            .filter(
+                setting ->
+                    snapshot.family().equals("bayes-net") ? OF_BAYES_NET.contains(setting.name()) : FOR_TRAINING.contains(setting))
+            .toList();
+    added.forEach(setting -> settings.remove(setting.name(), Setting.AUTO));
+    Settings.defaults().validated(added).asMap().forEach(settings::remove);
     return new Snapshot(
         snapshot.family(),
         Settings.of(settings),

@@ -21,6 +21,7 @@ import org.neboa.api.Figure;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
+import org.neboa.api.internal.Workers;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
@@ -33,7 +34,6 @@ import org.neboa.api.testing.Numbers;
 import org.neboa.domain.Metropolis;
 import org.neboa.domain.internal.inference.networks.Inference;
 import org.neboa.domain.testing.SmallNetworks;
-import org.neboa.nd4j.internal.plan.Workers;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ApproximateInferenceTest {

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.internal.Ancestry;
+import org.neboa.api.internal.graphs.Ancestry;
 import org.neboa.api.internal.Messages;
 
 /**

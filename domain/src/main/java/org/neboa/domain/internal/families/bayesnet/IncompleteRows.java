@@ -49,7 +49,7 @@ final class IncompleteRows {
           known[variable][table.index(states)]++;
         }
       }
-      repeats.merge(new Unknown(tables, Doubles.asList(cells)), 1, Integer::sum);
+      repeats.merge(new Unknown(tables, Arrays.stream(cells).boxed().toList()), 1, Integer::sum);
     }
   }
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.api.Snapshot;
-import org.neboa.api.internal.Ancestry;
+import org.neboa.api.internal.graphs.Ancestry;
 import org.neboa.api.network.Directed;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;

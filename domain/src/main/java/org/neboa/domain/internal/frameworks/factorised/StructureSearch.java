@@ -15,7 +15,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Ancestry;
+import org.neboa.api.internal.graphs.Ancestry;
 import org.neboa.api.network.Directed;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;

@@ -55,11 +55,9 @@ public final class MiniBuckets {
     forward();
   }
 
-  /** The least bound of any pass so far, raised a little so that rounding cannot break it. */
+  /** The least bound of any pass so far. */
   public double upperBound() {
-    return Double.isFinite(upperBound)
-        ? upperBound + 1e-13 * (1 + Math.abs(upperBound))
-        : upperBound;
+    return upperBound;
   }
 
   /** The bound of the latest pass, which no importance weight passes. */
@@ -137,6 +135,8 @@ public final class MiniBuckets {
         logTotal += kept.length == 0 ? part.message.table()[0] : 0;
       }
     }
+    // Raised a little, so that rounding cannot break a bound that is tight.
+    logTotal += Double.isFinite(logTotal) ? 1e-13 * (1 + Math.abs(logTotal)) : 0;
     upperBound = Math.min(upperBound, logTotal);
   }
 

@@ -71,12 +71,11 @@ public final class FactorGraph {
         sizes, free, states, more, Ints.concat(factors, new int[] {factors.length}));
   }
 
-  /** Of a Bayesian network, these variables and their tables. Any other parents must be held. */
+  /** Of a Bayesian network, these variables' tables, and only the variables that are in them. */
   public FactorGraph only(BitSet variables) {
-    BitSet left = (BitSet) free.clone();
-    left.and(variables);
-    int[] kept =
-        IntStream.range(0, factors.length).filter(i -> variables.get(factors[i])).toArray();
+    int[] kept = IntStream.range(0, factors.length).filter(i -> variables.get(factors[i])).toArray();
+    BitSet left = new BitSet();
+    Arrays.stream(kept).flatMap(i -> Arrays.stream(potentials.get(i).scope)).forEach(left::set);
     return new FactorGraph(
         sizes,
         left,

@@ -135,7 +135,8 @@ final class NetworkMeanField {
                       .toArray());
       int[] wanted = IntStream.range(0, V).map(likeliest).toArray();
       int[] states = constraints.near(wanted, pending.randomness.branch(start)).orElse(wanted);
-      IntStream.range(0, V).forEach(variable -> certain[(states[variable] * V + variable) * starts + own] = 1);
+      IntStream.range(0, V)
+          .forEach(variable -> certain[(states[variable] * V + variable) * starts + own] = 1);
     }
     return Array.of(q.shape(), certain);
   }

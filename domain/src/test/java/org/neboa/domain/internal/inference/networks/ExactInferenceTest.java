@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
+import org.neboa.api.internal.Workers;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
@@ -24,7 +25,6 @@ import org.neboa.api.network.Networks;
 import org.neboa.api.network.Query;
 import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.testing.SmallNetworks;
-import org.neboa.nd4j.internal.plan.Workers;
 
 class ExactInferenceTest {
   @ParameterizedTest

@@ -1,4 +1,4 @@
-package org.neboa.api.internal;
+package org.neboa.api.internal.graphs;
 
 import java.util.ArrayDeque;
 import java.util.BitSet;
