@@ -11,13 +11,21 @@ import org.neboa.domain.TrainingSettings;
 
 /**
  * The settings that were added after the first release. That release refuses a setting that it does
- * not know, so a model is saved without these while they have their defaults, which loading puts back.
+ * not know, so a model is saved without these while they have their defaults, which loading puts
+ * back.
  */
 final class LaterSettings {
   private static final List<Setting<?>> FOR_TRAINING =
       List.of(TrainingSettings.WARM_UP, TrainingSettings.CLIP_NORM);
   private static final List<String> OF_BAYES_NET =
-      List.of("score", "equivalent-sample-size", "required", "forbidden", "bootstrap", "hidden", "restarts");
+      List.of(
+          "score",
+          "equivalent-sample-size",
+          "required",
+          "forbidden",
+          "bootstrap",
+          "hidden",
+          "restarts");
 
   private LaterSettings() {}
 
@@ -32,7 +40,9 @@ final class LaterSettings {
             .flatMap(family -> family.settings().stream())
             .filter(
                 setting ->
-                    snapshot.family().equals("bayes-net") ? OF_BAYES_NET.contains(setting.name()) : FOR_TRAINING.contains(setting))
+                    snapshot.family().equals("bayes-net")
+                        ? OF_BAYES_NET.contains(setting.name())
+                        : FOR_TRAINING.contains(setting))
             .toList();
     added.forEach(setting -> settings.remove(setting.name(), Setting.AUTO));
     Settings.defaults().validated(added).asMap().forEach(settings::remove);

@@ -5,8 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.neboa.api.InformativeBlanks;
-import org.neboa.api.Kind;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
@@ -46,7 +44,10 @@ final class MixtureSearch {
    */
   static Optional<Ranking.Mixture> among(
       List<Ranking.Entry> ranked, RankingRule rule, Optional<Table> validation, Engine engine) {
-    List<Ranking.Entry> sound = ranked.stream().filter(own -> canBeMixed(own, rule)).toList();
+    List<Ranking.Entry> sound =
+        ranked.stream()
+            .filter(own -> rule.canMix(own.model().model(), own.evaluation().kind()))
+            .toList();
     List<Ranking.Entry> entries =
         sound.stream()
             .filter(
@@ -67,15 +68,6 @@ final class MixtureSearch {
                 picked(entries, weights.kept),
                 Arrays.stream(weights.values).boxed().toList(),
                 validation.isPresent() ? weights.mix(heldOut) : crossFitted(heldOut)));
-  }
-
-  /** An estimate's error would draw weight to it, and informative blanks are another outcome. */
-  private static boolean canBeMixed(Ranking.Entry entry, RankingRule rule) {
-    Kind kind = entry.evaluation().kind();
-    return rule.blanks()
-        ? (kind == Kind.EXACT || kind == Kind.APPROXIMATE)
-            && !(entry.model().model() instanceof InformativeBlanks)
-        : kind == Kind.EXACT;
   }
 
   private static Scores crossFitted(List<Scores> all) {

@@ -83,7 +83,8 @@ class SavedModelsTest {
     JsonNode after = manifest(again);
     assertThat(after.get("format_version")).isEqualTo(before.get("format_version"));
     assertThat(after.findValues("schema")).isEqualTo(before.findValues("schema"));
-    for (String later : List.of("warm-up", "clip-norm", "score", "bootstrap", "required", "restarts")) {
+    for (String later :
+        List.of("warm-up", "clip-norm", "score", "bootstrap", "required", "restarts")) {
       assertThat(after.findValues(later)).isEqualTo(before.findValues(later));
     }
   }

@@ -6,8 +6,8 @@ import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.internal.graphs.Ancestry;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.graphs.Ancestry;
 
 /**
  * {@code f(x) = (1/Z) prod_c factor_c(x_c)}, over variables that are binary or categorical columns.

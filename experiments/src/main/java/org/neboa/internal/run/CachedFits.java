@@ -55,6 +55,18 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
       List<Double> members,
       List<Double> rowsOverMembers,
       double seconds) {
+    static Scored of(Ensemble.Breakdown all, double seconds) {
+      List<Scores> members = all.members();
+      return new Scored(
+          listed(all.mixture()),
+          all.mixture().kind(),
+          all.mixture().error(),
+          CachedFits.byMembers(members),
+          members.stream().map(member -> member.evaluation().meanLogDensity()).toList(),
+          members.size() < 2 ? List.of() : listed(ComparableScores.meanOfEachRow(members)),
+          seconds);
+    }
+
     Scores scores() {
       return scores(logDensities);
     }
@@ -128,15 +140,7 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
     neboa.engine();
     long start = System.nanoTime();
     Ensemble.Breakdown all = model.scoreMembers(rows);
-    List<Scores> members = all.members();
-    return new Scored(
-        listed(all.mixture()),
-        all.mixture().kind(),
-        all.mixture().error(),
-        byMembers(members),
-        members.stream().map(member -> member.evaluation().meanLogDensity()).toList(),
-        members.size() < 2 ? List.of() : listed(ComparableScores.meanOfEachRow(members)),
-        (System.nanoTime() - start) / 1e9);
+    return Scored.of(all, (System.nanoTime() - start) / 1e9);
   }
 
   private static List<Double> listed(Scores scores) {

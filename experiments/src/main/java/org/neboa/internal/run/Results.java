@@ -75,8 +75,8 @@ record Results(
             .with("model_file", part.modelFile())
             .with("mean_log_density", part.scores().evaluation().meanLogDensity())
             .with("fit_seconds", part.fit().log().seconds())
-            .withData("settings", model.model().snapshot().settings().asMap())
-            .withData("provenance", model.provenance().orElseThrow());
+            .withData("settings", model.model().snapshot().settings().asMap());
+    model.provenance().ifPresent(provenance -> figures.withData("provenance", provenance));
     Optional.ofNullable(part.fit().log().curve())
         .ifPresent(curve -> figures.withData("learning_curve", curve));
     return figures.with("candidates", part.candidates().stream().map(Results::figures).toList());

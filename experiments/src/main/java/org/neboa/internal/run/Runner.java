@@ -68,7 +68,7 @@ public final class Runner {
   }
 
   private void forEachTrial(Workspace workspace, BiConsumer<Trial, CachedFits> work) {
-    for (Trial trial : trials()) {
+    for (Trial trial : trials().stream().filter(own -> !own.plan().mixes()).toList()) {
       try (Neboa neboa = open(trial)) {
         work.accept(trial, new CachedFits(trial.plan().family(), neboa, workspace));
       } catch (NeboaException failure) {
@@ -91,7 +91,10 @@ public final class Runner {
         progress.note(
             "[%s/%s] %s".formatted(outcomes.size() + failures.size() + 1, trials.size(), title));
         try (Neboa neboa = open(trial)) {
-          outcomes.add(trial.run(neboa, workspace, progress));
+          outcomes.add(
+              trial.plan().mixes()
+                  ? new MixedTrial(trial, neboa, workspace).run(outcomes)
+                  : trial.run(neboa, workspace, progress));
         } catch (NeboaException failure) {
           failures.add(title + " failed: " + failure.getMessage());
           progress.note(failures.get(failures.size() - 1));

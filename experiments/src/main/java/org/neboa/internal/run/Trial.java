@@ -96,18 +96,30 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
       // With given validation rows this is the search's own fit, which is cached.
       CachedFits.Fit fit =
           fits.fit(plan.with(chosen), withAllLabels(part.train(), chosen), part.validation());
-      CachedFits.Scored test = fits.score(fit, part.test());
-      String fold = data.parts().size() > 1 ? ".fold" + (results.size() + 1) : "";
-      String file =
-          "models/%s/%s.%s.seed%s%s.neboa"
-              .formatted(
-                  Workspace.slug(data.name()), Workspace.slug(plan.name()), backend, seed, fold);
-      fit.model().save(workspace.file(file));
-      Scores scores = reported(test.scores(), part);
-      Optional<Scores> overMembers = test.overMembers().map(own -> reported(own, part));
-      results.add(new PartResult(chosen, candidates, fit, test, scores, overMembers, file));
+      results.add(
+          result(results.size(), chosen, candidates, fit, fits.score(fit, part.test()), workspace));
     }
     return new Outcome(this, results);
+  }
+
+  /** Saves one part's model, and puts its scores on the report's scale. */
+  PartResult result(
+      int index,
+      Settings chosen,
+      List<Candidate> candidates,
+      CachedFits.Fit fit,
+      CachedFits.Scored test,
+      Workspace workspace) {
+    DataSet.Part part = data.parts().get(index);
+    String fold = data.parts().size() > 1 ? ".fold" + (index + 1) : "";
+    String file =
+        "models/%s/%s.%s.seed%s%s.neboa"
+            .formatted(
+                Workspace.slug(data.name()), Workspace.slug(plan.name()), backend, seed, fold);
+    fit.model().save(workspace.file(file));
+    Optional<Scores> overMembers = test.overMembers().map(own -> reported(own, part));
+    return new PartResult(
+        chosen, candidates, fit, test, reported(test.scores(), part), overMembers, file);
   }
 
   /** Asks a cluster for the fits that need no earlier result: the grid's, or else the only one. */

@@ -3,7 +3,10 @@ package org.neboa.internal.scoring;
 import java.util.Comparator;
 import java.util.Locale;
 import org.neboa.api.Evaluation;
+import org.neboa.api.InformativeBlanks;
 import org.neboa.api.Interval;
+import org.neboa.api.Kind;
+import org.neboa.api.Model;
 
 /**
  * Orders evaluations of the same rows, the best first. A figure that may be far too high comes
@@ -49,5 +52,12 @@ public record RankingRule(boolean blanks) implements Comparator<Evaluation> {
             .map(range -> String.format(Locale.ROOT, ", %.2f to %.2f", range.low(), range.high()))
             .orElse("")
         + (isReliable(evaluation) ? "" : ", unreliable");
+  }
+
+  /** An estimate's error would draw weight to it, and informative blanks are another outcome. */
+  public boolean canMix(Model model, Kind kind) {
+    return blanks
+        ? (kind == Kind.EXACT || kind == Kind.APPROXIMATE) && !(model instanceof InformativeBlanks)
+        : kind == Kind.EXACT;
   }
 }

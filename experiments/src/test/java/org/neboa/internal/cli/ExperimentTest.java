@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.internal.report.TextTable;
 
 class ExperimentTest {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -59,6 +60,24 @@ class ExperimentTest {
     assertThat(Files.readAllLines(folder.resolve("out/results.csv"))).hasSize(3);
     assertThat(Run.in(folder, "info ~/out/models/line/kde.nd4j.seed0.neboa").succeeded())
         .containsPattern("bandwidth +1");
+  }
+
+  @Test
+  void aMixtureOfTheModelsIsWeightedOnValidationRows() throws IOException {
+    // The narrow kernels give the validation rows no density, and would win on the test rows.
+    String models =
+        GRID.replace("grid: {bandwidth: [0.01, 1, 50]}", "set: {bandwidth: 0.01}")
+            + "  - model-mixture\n";
+    assertThat(run(models).succeeded()).contains("kde=0.03");
+    double[] alone = figures();
+    double mixed = Math.log((0.1 * Math.exp(alone[0]) + 3.1 * Math.exp(alone[1])) / 3.2);
+    assertThat(alone[2]).isCloseTo(mixed, within(1e-9));
+    assertThat(
+            Run.in(
+                    folder,
+                    "evaluate ~/out/models/line/model-mixture.nd4j.seed0.neboa --data ~/test.csv")
+                .succeeded())
+        .contains(TextTable.fixed(mixed, 6));
   }
 
   @Test

@@ -118,7 +118,7 @@ final class InferCommand extends Subcommand {
     if (query.method() == Query.Method.AUTO) {
       answer.method().ifPresent(used -> figures.with("method", used.toString()));
     }
-    answer.diagnostics().forEach((name, value) -> figures.with(name, value.doubleValue()));
+    answer.diagnostics().forEach((name, value) -> addDiagnostic(figures, name, value));
     if (json) {
       answer
           .marginals()
@@ -146,6 +146,14 @@ final class InferCommand extends Subcommand {
           .ifPresentOrElse(
               joint -> printJoint(joint, query.over(), network),
               () -> printStates(answer, network));
+    }
+  }
+
+  private static void addDiagnostic(Figures figures, String name, double value) {
+    switch (name) {
+      case "width", "i_bound", "iterations" -> figures.with(name, (long) value);
+      case "converged" -> figures.withData(name, value == 1);
+      default -> figures.with(name, value);
     }
   }
 

@@ -98,7 +98,8 @@ public final class DataPlan {
     Path file = train.get();
     TableText text = item.checked(() -> reader.readText(file));
     List<String> method = new ArrayList<>();
-    Table rows = new Suitability(name(), text, models).commonReading(method::add);
+    List<ModelPlan> fitted = models.stream().filter(model -> !model.mixes()).toList();
+    Table rows = new Suitability(name(), text, fitted).commonReading(method::add);
     if (given(DEDUPLICATE).orElse(false)) {
       int before = rows.rows();
       rows = withoutDuplicates(rows);
@@ -114,7 +115,11 @@ public final class DataPlan {
         };
     List<DataSet.Part> parts = parts(whole, valid.map(heldOut), test.map(heldOut));
     DataSet.Part first = parts.get(0);
-    models.forEach(model -> Suitability.requireBlanksAllowed(model, name(), first, installed));
+    fitted.forEach(model -> Suitability.requireBlanksAllowed(model, name(), first, installed));
+    if (fitted.size() < models.size() && first.validation().isEmpty()) {
+      throw item.fault(
+          "a mixture's weights are fitted on validation rows; give this data a 'valid' file");
+    }
     if (whole.width() % given(IMAGE_WIDTH).orElse(1) != 0) {
       throw item.get(IMAGE_WIDTH.name())
           .fault("an image's width must divide the " + whole.width() + " columns");

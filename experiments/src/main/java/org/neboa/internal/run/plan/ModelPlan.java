@@ -15,7 +15,9 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
+import org.neboa.domain.Operations;
 import org.neboa.internal.config.Yaml;
+import org.neboa.internal.fitting.MixtureFamily;
 
 /**
  * One item of {@code models}.
@@ -47,7 +49,15 @@ public record ModelPlan(
         key -> item.isMapping() ? item.allowing(KEYS).find(key) : Optional.empty();
     Function<String, Optional<Yaml>> inherited = key -> own.apply(key).or(() -> root.find(key));
     Family family =
-        (item.isMapping() ? item.allowing(KEYS).get("family") : item).parsed(neboa::family);
+        (item.isMapping() ? item.allowing(KEYS).get("family") : item)
+            .parsed(
+                name ->
+                    name.equals(Operations.MIXTURE)
+                        ? new MixtureFamily(List.of())
+                        : neboa.family(name));
+    if (family instanceof MixtureFamily && item.isMapping()) {
+      item.allowing(List.of("name", "family", "data", "published", "source"));
+    }
     Configuration configuration = neboa.configuration();
     Map<String, String> fixed = new LinkedHashMap<>();
     Map<String, Yaml> set = own.apply("set").map(Yaml::entries).orElse(Map.of());
@@ -66,6 +76,7 @@ public record ModelPlan(
             .orElse(List.of(Settings.defaults())),
         inherited
             .apply("seeds")
+            .filter(seeds -> !(family instanceof MixtureFamily))
             .map(seeds -> seeds.each(text -> configuration.with("seed", text).seed()))
             .orElse(List.of(configuration.seed())),
         inherited
@@ -84,6 +95,11 @@ public record ModelPlan(
       throw new InputException(Messages.unknown("data", name, data));
     }
     return name;
+  }
+
+  /** Whether it stands for the mixture of the models before it, and has no fit of its own. */
+  public boolean mixes() {
+    return family instanceof MixtureFamily;
   }
 
   public Settings with(Settings searched) {

@@ -73,7 +73,8 @@ public final class FactorGraph {
 
   /** Of a Bayesian network, these variables' tables, and only the variables that are in them. */
   public FactorGraph only(BitSet variables) {
-    int[] kept = IntStream.range(0, factors.length).filter(i -> variables.get(factors[i])).toArray();
+    int[] kept =
+        IntStream.range(0, factors.length).filter(i -> variables.get(factors[i])).toArray();
     BitSet left = new BitSet();
     Arrays.stream(kept).flatMap(i -> Arrays.stream(potentials.get(i).scope)).forEach(left::set);
     return new FactorGraph(
