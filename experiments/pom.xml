@@ -476,18 +476,34 @@
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
             <version>3.8.0</version>
+            <configuration>
+              <finalName>neboa-${project.version}</finalName>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
             <executions>
               <execution>
+                <id>whole</id>
                 <phase>package</phase>
                 <goals>
                   <goal>single</goal>
                 </goals>
                 <configuration>
-                  <finalName>neboa-${project.version}</finalName>
-                  <attach>false</attach>
-                  <tarLongFileMode>posix</tarLongFileMode>
                   <descriptors>
                     <descriptor>src/dist/archive.xml</descriptor>
+                  </descriptors>
+                </configuration>
+              </execution>
+              <execution>
+                <id>slim</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/slim</outputDirectory>
+                  <descriptors>
+                    <descriptor>src/dist/slim.xml</descriptor>
                   </descriptors>
                 </configuration>
               </execution>

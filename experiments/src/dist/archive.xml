@@ -6,35 +6,17 @@
   </formats>
   <files>
     <file>
-      <source>src/dist/neboa</source>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </file>
-    <file>
       <source>${spark.jar}</source>
       <outputDirectory>spark</outputDirectory>
     </file>
   </files>
-  <fileSets>
-    <fileSet>
-      <directory>${project.basedir}/..</directory>
-      <outputDirectory/>
-      <includes>
-        <include>README.md</include>
-        <include>LICENSE</include>
-        <include>CONTRIBUTING.md</include>
-        <include>docs/**</include>
-        <include>experiments/shipped/*</include>
-      </includes>
-      <excludes>
-        <exclude>**/target/**</exclude>
-      </excludes>
-    </fileSet>
-  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.version}${dashClassifier?}.${artifact.extension}</outputFileNameMapping>
     </dependencySet>
   </dependencySets>
+  <componentDescriptors>
+    <componentDescriptor>launcher-and-manual.xml</componentDescriptor>
+  </componentDescriptors>
 </assembly>

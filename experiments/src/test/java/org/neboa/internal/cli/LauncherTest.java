@@ -112,6 +112,8 @@ class LauncherTest {
         new ProcessBuilder("bash", "-o", "pipefail", "-c", "bash script 2>&1 >out | cat >err")
             .directory(folder.toFile());
     builder.environment().put("NEBOA_LIB", folder.toString());
+    // Classes in folders, as these are, cannot be shared.
+    builder.environment().put("NEBOA_QUICK_START", "no");
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().remove("JAVA_TOOL_OPTIONS");
     int status = builder.start().waitFor();

@@ -1,5 +1,6 @@
 package org.neboa.internal.cli.commands;
 
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -37,37 +38,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpWidth = 100,
-    commandListHeading = "",
-    subcommands = {
-      DemoCommand.class,
-      FitCommand.class,
-      CompareCommand.class,
-      EvaluateCommand.class,
-      ScoreCommand.class,
-      SampleCommand.class,
-      ImputeCommand.class,
-      PredictCommand.class,
-      QueryCommand.class,
-      DriftCommand.class,
-      ClassifyCommand.class,
-      ServeCommand.class,
-      QualityCommand.class,
-      InferCommand.class,
-      ConvertCommand.class,
-      PlotCommand.class,
-      FeaturesCommand.class,
-      FiltersCommand.class,
-      EntropyCommand.class,
-      RunCommand.class,
-      VerifyCommand.class,
-      InfoCommand.class,
-      ModelsCommand.class,
-      DatasetsCommand.class,
-      BenchCommand.class,
-      CompletionCommand.class,
-      CommandLine.HelpCommand.class
-    })
+    commandListHeading = "")
 public final class NeboaCommand {
+  private static final List<Class<?>> COMMANDS =
+      List.of(DemoCommand.class, FitCommand.class, CompareCommand.class, EvaluateCommand.class, ScoreCommand.class, SampleCommand.class, ImputeCommand.class, PredictCommand.class, QueryCommand.class, DriftCommand.class, ClassifyCommand.class, ServeCommand.class, QualityCommand.class, InferCommand.class, ConvertCommand.class, PlotCommand.class, FeaturesCommand.class, FiltersCommand.class, EntropyCommand.class, RunCommand.class, VerifyCommand.class, InfoCommand.class, ModelsCommand.class, DatasetsCommand.class, BenchCommand.class, CompletionCommand.class, CommandLine.HelpCommand.class);
+
+  /** The commands that speak of all the others. */
+  private static final Set<Class<?>> OVERVIEWS = Set.of(CompletionCommand.class, CommandLine.HelpCommand.class);
+
+  
   private static final String MEMORY_ADVICE =
       "use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g";
   private static final int FAILURE = 1;
@@ -98,7 +77,8 @@ public final class NeboaCommand {
 
   public static int run(Terminal terminal, String... args) {
     try {
-      return tree(terminal).execute(args.length == 0 ? new String[] {"--help"} : args);
+      String[] words = args.length == 0 ? new String[] {"--help"} : args;
+      return tree(terminal, neededFor(words[0])).execute(words);
     } catch (OutOfMemoryError exhausted) {
       terminal.err().println("neboa: out of memory; " + MEMORY_ADVICE);
       return FAILURE;
@@ -106,8 +86,22 @@ public final class NeboaCommand {
   }
 
   public static CommandLine tree(Terminal terminal) {
+    return tree(terminal, COMMANDS);
+  }
+
+  /** Reading every command's options takes longer than scoring a few rows does. */
+  private static List<Class<?>> neededFor(String firstWord) {
+    return COMMANDS.stream()
+        .filter(type -> !OVERVIEWS.contains(type) && type.getAnnotation(Command.class).name().equals(firstWord))
+        .findFirst()
+        .<List<Class<?>>>map(List::of)
+        .orElse(COMMANDS);
+  }
+
+  private static CommandLine tree(Terminal terminal, List<Class<?>> commands) {
     NeboaCommand root = new NeboaCommand(terminal);
     CommandLine tree = new CommandLine(root);
+    commands.forEach(tree::addSubcommand);
     tree.getSubcommands().values().stream()
         .flatMap(command -> command.getCommandSpec().args().stream())
         .map(argument -> argument.auxiliaryTypes()[0])
