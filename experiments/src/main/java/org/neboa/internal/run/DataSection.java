@@ -144,7 +144,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
     if (outcomes.stream().anyMatch(other -> !other.trial().backend().equals(trial.backend()))) {
       extras.put(BACKEND, trial.backend());
     }
-    if (plan.grid().size() > 1) {
+    if (plan.grid().size() > 1 || plan.mixes()) {
       extras.put(CHOSEN, Trial.Outcome.chosen(seeds));
     }
     return new LeaderboardRow(

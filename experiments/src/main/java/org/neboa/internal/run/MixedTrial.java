@@ -29,7 +29,7 @@ record MixedTrial(Trial trial, Neboa neboa, Workspace workspace) {
       Table validation = part.validation().orElseThrow();
       double[] weights =
           Operations.mixtureWeights(
-              own.stream().map(each -> fits.score(each.fit(), validation).scores()).toList());
+              own.stream().map(each -> fits.score(reopened(each.fit()), validation).scores()).toList());
       Model mixture =
           Operations.mixture(
               own.stream().map(each -> each.fit().model().model()).toList(), weights);
@@ -50,6 +50,11 @@ record MixedTrial(Trial trial, Neboa neboa, Workspace workspace) {
           trial.result(parts.size(), shares(members, weights), List.of(), fit, test, workspace));
     }
     return new Trial.Outcome(trial, parts);
+  }
+
+  /** The engine that made a fit has been closed. */
+  private CachedFits.Fit reopened(CachedFits.Fit fit) {
+    return new CachedFits.Fit(fit.key(), neboa.restore(fit.model().model().snapshot()), fit.log());
   }
 
   private List<Trial.Outcome> members(List<Trial.Outcome> earlier) {
