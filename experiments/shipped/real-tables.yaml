@@ -27,12 +27,37 @@ models:
     set: {min-scale: 0.01, criterion: bic}
     published: {red wine: -10.19, white wine: -10.73, parkinsons: -1.99}
     source: factor analysers
+  # Each table's neural settings were chosen on one split of it into training and validation rows.
   - name: RNADE
     family: rnade
-    set: {holdout: 0.111}
-    published: {red wine: -9.36, white wine: -10.23, parkinsons: -0.90}
+    data: [red wine, red wine without twins]
+    set: {holdout: 0.111, hidden: 100, components: 16, epochs: 100, weight-decay: 1, averaging: 0.2}
+    published: {red wine: -9.36}
+  - name: RNADE
+    family: rnade
+    data: white wine
+    set: {holdout: 0.111, hidden: 100, epochs: 200, weight-decay: 0.6, averaging: 0.1}
+    published: -10.23
+  - name: RNADE
+    family: rnade
+    data: parkinsons
+    set: {holdout: 0.111, hidden: 100, epochs: 100, weight-decay: 0.1, averaging: 0.2}
+    published: -0.90
   - name: EoNADE, 16 orderings
     family: deep-nade
+    data: [red wine, red wine without twins]
     set: {holdout: 0.111, orderings: 16}
-    published: {red wine: -8.76, white wine: -9.67, parkinsons: -1.13}
+    published: {red wine: -8.76}
+    source: 3 layers
+  - name: EoNADE, 16 orderings
+    family: deep-nade
+    data: white wine
+    set: {holdout: 0.111, orderings: 16, layers: 3, components: 16, epochs: 400, learning-rate: 0.003, weight-decay: 0.03, averaging: 0.1}
+    published: -9.67
+    source: 3 layers
+  - name: EoNADE, 16 orderings
+    family: deep-nade
+    data: parkinsons
+    set: {holdout: 0.111, orderings: 16, layers: 3, components: 4, epochs: 500, learning-rate: 0.003, weight-decay: 0.03, clip-norm: 10}
+    published: -1.13
     source: 3 layers

@@ -1,19 +1,20 @@
 package org.neboa.internal.cli;
 
-import java.nio.file.Path;
-import org.neboa.internal.cli.terminal.Terminal;
-import java.util.stream.Stream;
 import java.io.IOException;
-import org.neboa.api.NeboaException;
-import org.neboa.internal.cli.commands.NeboaCommand;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.nio.file.Files;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.NeboaException;
+import org.neboa.internal.cli.commands.NeboaCommand;
+import org.neboa.internal.cli.terminal.Terminal;
+
 /**
  * Runs the usual commands on tiny tables in a given folder. The launcher has Java list the classes
  * that this loads, and shares them with later runs, which then start sooner.
@@ -39,11 +40,23 @@ public final class Rehearsal {
   public static void main(String[] args) throws IOException {
     Path folder = Path.of(args[0]);
     write(folder.resolve("bits.csv"), "a,b", row -> row % 2 + "," + row / 3 % 2);
-    write(folder.resolve("mixed.csv"), "a,b,c", row -> row * 7 % 23 + "," + row % 19 / 4.0 + ",c" + row % 3);
+    write(
+        folder.resolve("mixed.csv"),
+        "a,b,c",
+        row -> row * 7 % 23 + "," + row % 19 / 4.0 + ",c" + row % 3);
     Terminal silent =
-        new Terminal(InputStream.nullInputStream(), OutputStream.nullOutputStream(), System.err, Map.of(), false, new AtomicBoolean());
+        new Terminal(
+            InputStream.nullInputStream(),
+            OutputStream.nullOutputStream(),
+            System.err,
+            Map.of(),
+            false,
+            new AtomicBoolean());
     for (String command : COMMANDS) {
-      String[] words = Stream.of(command.split(" ", -1)).map(word -> word.replace("~", args[0])).toArray(String[]::new);
+      String[] words =
+          Stream.of(command.split(" ", -1))
+              .map(word -> word.replace("~", args[0]))
+              .toArray(String[]::new);
       if (NeboaCommand.run(silent, words) != 0) {
         throw new NeboaException("the rehearsal failed at: " + command);
       }
@@ -51,6 +64,7 @@ public final class Rehearsal {
   }
 
   private static void write(Path file, String header, IntFunction<String> row) throws IOException {
-    Files.write(file, Stream.concat(Stream.of(header), IntStream.range(0, 60).mapToObj(row)).toList());
+    Files.write(
+        file, Stream.concat(Stream.of(header), IntStream.range(0, 60).mapToObj(row)).toList());
   }
 }

@@ -29,7 +29,9 @@ record MixedTrial(Trial trial, Neboa neboa, Workspace workspace) {
       Table validation = part.validation().orElseThrow();
       double[] weights =
           Operations.mixtureWeights(
-              own.stream().map(each -> fits.score(reopened(each.fit()), validation).scores()).toList());
+              own.stream()
+                  .map(each -> fits.score(reopened(each.fit()), validation).scores())
+                  .toList());
       Model mixture =
           Operations.mixture(
               own.stream().map(each -> each.fit().model().model()).toList(), weights);

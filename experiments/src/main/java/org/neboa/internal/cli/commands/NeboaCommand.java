@@ -1,6 +1,5 @@
 package org.neboa.internal.cli.commands;
 
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
@@ -41,12 +41,39 @@ import picocli.CommandLine.UnmatchedArgumentException;
     commandListHeading = "")
 public final class NeboaCommand {
   private static final List<Class<?>> COMMANDS =
-      List.of(DemoCommand.class, FitCommand.class, CompareCommand.class, EvaluateCommand.class, ScoreCommand.class, SampleCommand.class, ImputeCommand.class, PredictCommand.class, QueryCommand.class, DriftCommand.class, ClassifyCommand.class, ServeCommand.class, QualityCommand.class, InferCommand.class, ConvertCommand.class, PlotCommand.class, FeaturesCommand.class, FiltersCommand.class, EntropyCommand.class, RunCommand.class, VerifyCommand.class, InfoCommand.class, ModelsCommand.class, DatasetsCommand.class, BenchCommand.class, CompletionCommand.class, CommandLine.HelpCommand.class);
+      List.of(
+          DemoCommand.class,
+          FitCommand.class,
+          CompareCommand.class,
+          EvaluateCommand.class,
+          ScoreCommand.class,
+          SampleCommand.class,
+          ImputeCommand.class,
+          PredictCommand.class,
+          QueryCommand.class,
+          DriftCommand.class,
+          ClassifyCommand.class,
+          ServeCommand.class,
+          QualityCommand.class,
+          InferCommand.class,
+          ConvertCommand.class,
+          PlotCommand.class,
+          FeaturesCommand.class,
+          FiltersCommand.class,
+          EntropyCommand.class,
+          RunCommand.class,
+          VerifyCommand.class,
+          InfoCommand.class,
+          ModelsCommand.class,
+          DatasetsCommand.class,
+          BenchCommand.class,
+          CompletionCommand.class,
+          CommandLine.HelpCommand.class);
 
   /** The commands that speak of all the others. */
-  private static final Set<Class<?>> OVERVIEWS = Set.of(CompletionCommand.class, CommandLine.HelpCommand.class);
+  private static final Set<Class<?>> OVERVIEWS =
+      Set.of(CompletionCommand.class, CommandLine.HelpCommand.class);
 
-  
   private static final String MEMORY_ADVICE =
       "use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g";
   private static final int FAILURE = 1;
@@ -92,7 +119,10 @@ public final class NeboaCommand {
   /** Reading every command's options takes longer than scoring a few rows does. */
   private static List<Class<?>> neededFor(String firstWord) {
     return COMMANDS.stream()
-        .filter(type -> !OVERVIEWS.contains(type) && type.getAnnotation(Command.class).name().equals(firstWord))
+        .filter(
+            type ->
+                !OVERVIEWS.contains(type)
+                    && type.getAnnotation(Command.class).name().equals(firstWord))
         .findFirst()
         .<List<Class<?>>>map(List::of)
         .orElse(COMMANDS);

@@ -4,6 +4,8 @@ import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import org.neboa.api.Figure;
 import org.neboa.api.Interval;
@@ -14,7 +16,6 @@ import org.neboa.api.network.Answer;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.inference.elimination.BucketSamples;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.MiniBuckets;
 import org.neboa.domain.internal.inference.elimination.Order;
@@ -71,7 +72,7 @@ final class AutomaticInference {
   private final Deadline deadline;
   private final double mostEntries;
 
-  /** The best of the particles' joint states that were looked at. */
+  /** The best of the samples' joint states that were looked at. */
   private int[] goodStates;
 
   AutomaticInference(PendingQuery pending, Supplier<Engine> engine) {
@@ -116,28 +117,43 @@ final class AutomaticInference {
     double[] logs = pilot.weights().logWeights().toDoubles();
     double perSecond =
         PILOT_PARTICLES * (double) logs.length / Math.max(1e-9, before - deadline.left());
-    double lowerBound = lowerBound();
+
     if (isPrecise(pilot)) {
-      reportLogZ(pilot, lowerBound, buckets.upperBound());
-      return pilot.answer(Query.Method.IMPORTANCE);
+      return answer(pilot, Query.Method.IMPORTANCE, buckets, Optional.empty());
     }
     // The variance of a batch's log-weight falls in proportion to its size.
     double mean = Arrays.stream(logs).average().orElseThrow();
     double variance =
         Arrays.stream(logs).map(log -> Math.pow(log - mean, 2)).sum() / (logs.length - 1);
-    boolean isPromising = variance * PILOT_PARTICLES / batchSize(perSecond) < 1;
-    boolean anneals = !isPromising && isBetter(annealed(deadline.after(0.1)), pilot);
+    if (variance * PILOT_PARTICLES / batchSize(perSecond) < 1) {
+      WeightedSamples particles = particles(buckets, batchSize(perSecond), deadline);
+      return answer(particles, Query.Method.IMPORTANCE, buckets, Optional.empty());
+    }
     Optional<MatrixEntries> beliefs =
-        isPromising || pending.task != Query.Task.MAR
-            ? Optional.empty()
-            : new LoopyPropagation(pending).converged(deadline.after(0.1), engine.get());
-    WeightedSamples samples =
-        anneals ? annealed(deadline) : particles(buckets, batchSize(perSecond), deadline);
-    reportLogZ(samples, lowerBound, buckets.upperBound());
+        pending.task == Query.Task.MAR
+            ? new LoopyPropagation(pending).converged(deadline.after(0.1), engine.get())
+            : Optional.empty();
+    WeightedSamples chains = new WeightedSamples(pending);
+    Consumer<Deadline> anneal = annealer(chains);
+    anneal.accept(deadline.after(0.1));
+    if (isBetter(pilot, chains)) {
+      WeightedSamples particles = particles(buckets, batchSize(perSecond), deadline);
+      return answer(particles, Query.Method.IMPORTANCE, buckets, beliefs);
+    }
+    anneal.accept(deadline);
+    return answer(chains, Query.Method.AIS, buckets, beliefs);
+  }
+
+  private Answer answer(
+      WeightedSamples samples,
+      Query.Method method,
+      MiniBuckets buckets,
+      Optional<MatrixEntries> beliefs) {
+    reportLogZ(samples, buckets.upperBound());
     double effective = samples.weights().effectiveSize();
     boolean areTooFew = effective == 0 || (effective < FEW_SAMPLES && beliefs.isPresent());
     if (pending.task == Query.Task.PR || pending.asksJoint() || !areTooFew) {
-      return samples.answer(anneals ? Query.Method.AIS : Query.Method.IMPORTANCE);
+      return samples.answer(method);
     }
     Query.Method used = beliefs.isPresent() ? Query.Method.LOOPY : Query.Method.MINI_BUCKET;
     pending.marginals(beliefs.orElseGet(buckets::marginals));
@@ -146,8 +162,8 @@ final class AutomaticInference {
     return pending.answer(Kind.APPROXIMATE, used);
   }
 
-  private void reportLogZ(WeightedSamples samples, double lowerBound, double upper) {
-    double lower = Math.min(lowerBound, upper);
+  private void reportLogZ(WeightedSamples samples, double upper) {
+    double lower = Math.min(lowerBound(), upper);
     pending.diagnostic("lower_bound", lower);
     pending.diagnostic("upper_bound", upper);
     Interval own = samples.interval(() -> upper);
@@ -181,23 +197,27 @@ final class AutomaticInference {
         index -> buckets.draw(size, true, randomness.branch(index)),
         batch -> {
           all.addTogether(batch.logWeights, (sample, variable) -> batch.states[variable][sample]);
-          keepIfBetter(batch);
+          int heaviest = Vectors.argmax(batch.logWeights);
+          keepIfBetter(variable -> batch.states[variable][heaviest]);
         },
         () -> isPrecise(all));
     return all;
   }
 
-  private WeightedSamples annealed(Deadline until) {
-    WeightedSamples all = new WeightedSamples(pending);
+  /** Adds annealed chains to some samples, each time until a deadline. */
+  private Consumer<Deadline> annealer(WeightedSamples all) {
     LongChain chain = new LongChain(pending.network, pending.whole);
-    int levels = 1 + (int) (chain.levelsBefore(until) / CHAINS * pending.workers.threads());
-    Randomness randomness = pending.randomness.branch("chains").branch(levels);
-    until.repeat(
-        index -> chain.anneal(levels, randomness.branch(index)),
-        end ->
-            all.addEach(new double[] {end.logWeight}, (sample, variable) -> end.states[variable]),
-        () -> false);
-    return all;
+    int levels = 1 + (int) (chain.levelsBefore(deadline) / CHAINS * pending.workers.threads());
+    return until -> {
+      Randomness randomness = pending.randomness.branch("chains").branch(all.count());
+      until.repeat(
+          index -> chain.anneal(levels, randomness.branch(index)),
+          end -> {
+            all.addEach(new double[] {end.logWeight}, (sample, variable) -> end.states[variable]);
+            keepIfBetter(variable -> end.states[variable]);
+          },
+          () -> false);
+    };
   }
 
   private boolean isPrecise(WeightedSamples samples) {
@@ -206,11 +226,9 @@ final class AutomaticInference {
         && samples.weights().logZ().stdError().orElseThrow() < PRECISE;
   }
 
-  private void keepIfBetter(BucketSamples batch) {
-    int heaviest = Vectors.argmax(batch.logWeights);
+  private void keepIfBetter(IntUnaryOperator sample) {
     int[] states = pending.graph.states();
-    pending.graph.free.stream()
-        .forEach(variable -> states[variable] = batch.states[variable][heaviest]);
+    pending.graph.free.stream().forEach(variable -> states[variable] = sample.applyAsInt(variable));
     if (pending.graph.logValue(states) >= pending.graph.logValue(goodStates)) {
       goodStates = states;
     }

@@ -63,6 +63,10 @@ final class WeightedSamples {
     }
   }
 
+  int count() {
+    return count;
+  }
+
   ImportanceWeights weights() {
     return new ImportanceWeights(Array.vector(Arrays.copyOf(logWeights, count)));
   }
@@ -79,8 +83,10 @@ final class WeightedSamples {
   void reportLogZ(Interval interval) {
     Figure logZ = weights().logZ();
     double effective = weights().effectiveSize();
-    double value = Math.min(interval.high(), Math.max(interval.low(), logZ.value()));
-    pending.logZ(new Figure(value, Kind.ESTIMATE, logZ.stdError(), Optional.of(interval)));
+    // The low end can be wrong by chance, and then even pass a high end that is a true bound.
+    Interval ordered = new Interval(Math.min(interval.low(), interval.high()), interval.high());
+    double value = Math.min(ordered.high(), Math.max(ordered.low(), logZ.value()));
+    pending.logZ(new Figure(value, Kind.ESTIMATE, logZ.stdError(), Optional.of(ordered)));
     pending.diagnostic("effective_sample_size", effective);
     if (effective == 0) {
       pending.warn(
