@@ -41,7 +41,7 @@ models:
   - name: RNADE
     family: rnade
     data: parkinsons
-    set: {holdout: 0.111, hidden: 100, epochs: 100, weight-decay: 0.1, averaging: 0.2}
+    set: {holdout: 0.111, hidden: 100, components: 20, epochs: 100, weight-decay: 0.1, averaging: 0.2, clip-norm: 10}
     published: -0.90
   - name: EoNADE, 16 orderings
     family: deep-nade

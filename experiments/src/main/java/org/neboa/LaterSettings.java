@@ -19,12 +19,12 @@ final class LaterSettings {
       List.of(TrainingSettings.WARM_UP, TrainingSettings.CLIP_NORM);
   private static final List<String> OF_BAYES_NET =
       List.of(
-          "score",
+          "structure-score",
           "equivalent-sample-size",
           "required",
           "forbidden",
           "bootstrap",
-          "hidden",
+          "hidden-variables",
           "restarts");
 
   private LaterSettings() {}

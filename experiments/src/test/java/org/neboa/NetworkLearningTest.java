@@ -51,7 +51,7 @@ class NetworkLearningTest {
   @ParameterizedTest
   @ValueSource(strings = {"bic", "bdeu"})
   void hillClimbingKeepsToItsConstraints(String score) {
-    Settings settings = Settings.of("score", score);
+    Settings settings = Settings.of("structure-score", score);
     assertThat(arcs(fit("bayes-net", settings, collider))).containsExactly("a->c", "b->c");
     assertThat(
             arcs(
@@ -94,7 +94,7 @@ class NetworkLearningTest {
     Table rows = neboa.model(builder.build()).sample(20_000).withoutColumn(0);
     Settings settings =
         Settings.of("structure", "h->a,h->b,h->c,h->d")
-            .with("hidden", "h=2")
+            .with("hidden-variables", "h=2")
             .with("tolerance", 1e-8);
     FittedModel model = fit("bayes-net", settings, rows);
     Array prior = neboa.infer(model.network(), Query.of(Query.Task.MAR)).marginals().get("h");

@@ -84,7 +84,7 @@ class SavedModelsTest {
     assertThat(after.get("format_version")).isEqualTo(before.get("format_version"));
     assertThat(after.findValues("schema")).isEqualTo(before.findValues("schema"));
     for (String later :
-        List.of("warm-up", "clip-norm", "score", "bootstrap", "required", "restarts")) {
+        List.of("warm-up", "clip-norm", "structure-score", "bootstrap", "required", "restarts")) {
       assertThat(after.findValues(later)).isEqualTo(before.findValues(later));
     }
   }

@@ -96,7 +96,7 @@ class FamilyContractTest {
               Settings.defaults(),
               Settings.of("structure", "x4->x0,x1->x0,x0->x2,x4->x3->x2"),
               Settings.of("structure", "h->x0,h->x1,x2->h,h->x4")
-                  .with("hidden", "h=3")
+                  .with("hidden-variables", "h=3")
                   .with("epochs", 3)),
           "markov-net",
           List.of(

@@ -36,8 +36,8 @@ public record GivenStructure(Network network) {
   }
 
   /**
-   * The variables that the rows lack, as the setting {@code hidden} spells them. Empty if there are
-   * none, or if the rows have none of the variables, which is more likely the wrong file.
+   * The variables that the rows lack, as the setting {@code hidden-variables} spells them. Empty if
+   * there are none, or if the rows have none of the variables, which is more likely the wrong file.
    */
   public Optional<String> hidden(Schema columns, Consumer<String> notes) {
     List<Column> lacking =

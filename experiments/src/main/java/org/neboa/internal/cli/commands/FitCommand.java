@@ -143,7 +143,7 @@ final class FitCommand extends Subcommand {
         graph
             .filter(given -> named.equals(Optional.of("bayes-net")))
             .flatMap(given -> given.hidden(rows.schema(), progress()::note))
-            .map(hidden -> Settings.of("hidden", hidden).with(settings.asMap()))
+            .map(hidden -> Settings.of("hidden-variables", hidden).with(settings.asMap()))
             .orElse(settings);
     FitOptions options = options(withHidden, old, source, rows);
     Supplier<FittedModel> fit =

@@ -18,7 +18,7 @@ final class DiscreteScore implements StructureSearch.Score {
   }
 
   static final Setting<Criterion> SCORE =
-      Setting.choice("score", List.of(Criterion.values()), "what hill climbing maximises")
+      Setting.choice("structure-score", List.of(Criterion.values()), "what hill climbing maximises")
           .byDefault(Criterion.BIC);
   static final Setting<Double> SAMPLE_SIZE =
       Setting.real(

@@ -16,7 +16,7 @@ import org.neboa.api.internal.Messages;
 record HiddenVariables(List<Column> variables) {
   static final Setting<String> HIDDEN =
       Setting.text(
-          "hidden",
+          "hidden-variables",
           "variables with their states, such as h=3,g=low|high",
           "variables of the given arcs that the rows lack; auto is none");
 
@@ -64,7 +64,10 @@ record HiddenVariables(List<Column> variables) {
         || parts[0].isBlank()
         || !parts[1].strip().matches("[1-9]\\d{0,2}|[^|]+(\\|[^|]+)+")) {
       throw new InputException(
-          "the setting 'hidden' must be " + HIDDEN.expected() + ", not " + Messages.quoted(text));
+          "the setting 'hidden-variables' must be "
+              + HIDDEN.expected()
+              + ", not "
+              + Messages.quoted(text));
     }
     Stream<String> states =
         parts[1].contains("|")
