@@ -51,8 +51,8 @@ public final class MarkovNet implements Family {
   private static final Setting<String> STRUCTURE =
       Setting.text(
               "structure",
-              "full, sparse, chow-liu, grid, independent, or edges such as a--b,b--c",
-              "the pairs of columns that are coupled; arcs such as a->b stand for their moral graph")
+              "full, chow-liu, grid, independent, or edges such as a--b,b--c",
+              "the pairs of columns that are coupled; sparse learns them, and arcs such as a->b stand for their moral graph")
           .byDefault("full");
   private static final Setting<Method> METHOD =
       Setting.choice(
