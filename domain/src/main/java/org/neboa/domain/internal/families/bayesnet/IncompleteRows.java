@@ -49,7 +49,9 @@ final class IncompleteRows {
           known[variable][table.index(states)]++;
         }
       }
-      repeats.merge(new Unknown(tables, Arrays.stream(cells).boxed().toList()), 1, Integer::sum);
+      if (!tables.isEmpty()) {
+        repeats.merge(new Unknown(tables, Arrays.stream(cells).boxed().toList()), 1, Integer::sum);
+      }
     }
   }
 

@@ -70,11 +70,13 @@ final class TableFit {
               .filter(arrays -> smoothing > 0 && hasNoZeros(arrays));
       return new EmLoop(settings, context).converge(old.orElse(smoothed), iterate);
     }
-    Table judged =
-        context.validation().map(own -> hidden.addedTo(own.alignedTo(shown.schema()))).orElse(rows);
-    Supplier<Stream<IncompleteRows>> judge = IncompleteRows.inBlocks(network(smoothed), judged);
+    Optional<Table> validation =
+        context.validation().map(own -> hidden.addedTo(own.alignedTo(shown.schema())));
+    Supplier<Stream<IncompleteRows>> judge =
+        validation.map(own -> IncompleteRows.inBlocks(network(smoothed), own)).orElse(train);
+    int judged = validation.orElse(rows).rows();
     return new EmLoop(settings.suggest(EmLoop.RESTARTS, RESTARTS_IF_HIDDEN), context)
-        .best(this::randomStart, iterate, arrays -> expect(arrays, judge, none()) / judged.rows());
+        .best(this::randomStart, iterate, arrays -> expect(arrays, judge, none()) / judged);
   }
 
   /** A table that was never counted gets random rows, since EM cannot part equal hidden states. */

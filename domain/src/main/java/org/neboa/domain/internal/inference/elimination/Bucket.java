@@ -107,7 +107,7 @@ final class Bucket {
         int[] added = without(item.scope, part.scope);
         double growth = Potential.entries(sizes, added);
         boolean fits =
-            part.scope.length + added.length <= iBound + 1
+            part.scope.length + added.length - 1 <= iBound
                 && growth * Potential.entries(sizes, part.scope) <= mostInPart;
         if ((fits || added.length == 0) && growth < leastGrowth) {
           best = part;

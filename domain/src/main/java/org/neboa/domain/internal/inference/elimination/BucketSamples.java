@@ -6,7 +6,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.inference.factors.FactorGraph;
 import org.neboa.domain.internal.math.Vectors;
@@ -139,7 +138,7 @@ public final class BucketSamples {
   private void catchUp(BitSet variables) {
     Map<Integer, List<Integer>> leftAt =
         variables.stream().boxed().collect(Collectors.groupingBy(v -> resampled[v]));
-    int[] ancestors = IntStream.range(0, count).toArray();
+    int[] ancestors = Vectors.range(count);
     for (int r = parents.size() - 1; r >= 0; r--) {
       ancestors = gather(parents.get(r), ancestors);
       for (int variable : leftAt.getOrDefault(r, List.of())) {

@@ -48,6 +48,6 @@ public final class AnnealedInference {
 
   private double upperBound() {
     Order order = Orders.best(pending.graph, pending.maximised, 0, Double.MAX_VALUE);
-    return new MiniBuckets(pending.graph, order, Integer.MAX_VALUE - 1, BOUND_ENTRIES).upperBound();
+    return new MiniBuckets(pending.graph, order, Integer.MAX_VALUE, BOUND_ENTRIES).upperBound();
   }
 }

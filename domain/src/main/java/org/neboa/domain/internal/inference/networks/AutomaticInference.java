@@ -99,7 +99,7 @@ final class AutomaticInference {
             .formatted(Messages.number(seconds)));
     Deadline forBuckets = deadline.after(0.25);
     double entries = Math.min(mostEntries, seconds * BUCKET_RATE);
-    MiniBuckets buckets = new MiniBuckets(graph, order, Integer.MAX_VALUE - 1, entries);
+    MiniBuckets buckets = new MiniBuckets(graph, order, Integer.MAX_VALUE, entries);
     buckets.tighten(Integer.MAX_VALUE, forBuckets::isAhead);
     if (Double.isInfinite(buckets.upperBound())) {
       return pending.impossible();

@@ -154,7 +154,7 @@ final class LoopyPropagation {
     Tensor logM = m.log().reshape(S * E, 1);
     Tensor logBeliefs = logM.scatterAdd(owner, S * V).plus(state.get("ruled-out"));
     Tensor n = logBeliefs.gather(owner).minus(logM).reshape(S, E).softmax(0);
-    Tensor potentials = state.get("logs").exp().times(m.scalar(1).minus(state.get("zeros")));
+    Tensor potentials = state.get("logs").exp().times(state.get("zeros").complement());
     Tensor sums =
         entries.gradient(potentials, n.reshape(S * E, 1)).reshape(S, E).maximum(m.scalar(FLOOR));
     Tensor step = sums.dividedBy(sums.sum(0)).minus(m);
@@ -167,7 +167,7 @@ final class LoopyPropagation {
             .plus(logBeliefs.reshape(S, V).logSumExp(0).sum())
             .minus(n.times(m).sum(0).log().sum())
             .plus(tensors.shift);
-    Tensor next = m.plus(step.times(m.scalar(1).minus(in.get("damping")))).maximum(m.scalar(FLOOR));
+    Tensor next = m.plus(step.times(in.get("damping").complement())).maximum(m.scalar(FLOOR));
     return new Step.Result(
         Named.of("m", next),
         Named.of("beliefs", logBeliefs.reshape(S, V).softmax(0))

@@ -99,8 +99,10 @@ final class PendingQuery {
     query
         .evidence()
         .forEach(
-            (name, state) ->
-                row[network.variable(name)] = network.state(network.variable(name), state));
+            (name, state) -> {
+              int variable = network.variable(name);
+              row[variable] = network.state(variable, state);
+            });
     FactorGraph all = FactorGraph.of(network);
     if (asksJoint()) {
       requireJoint(all.sizes);

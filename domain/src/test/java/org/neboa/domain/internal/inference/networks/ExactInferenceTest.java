@@ -31,10 +31,7 @@ class ExactInferenceTest {
   @CsvSource({"2, 0", "2, 0.25", "690, 0.1", "0, 0"})
   void everyTaskEqualsEnumeration(double spread, double shareOfZeros) {
     for (int seed = 0; seed < 25; seed++) {
-      Network network =
-          spread == 0
-              ? SmallNetworks.bayesian(seed)
-              : SmallNetworks.markov(seed, spread, shareOfZeros);
+      Network network = network(seed, spread, shareOfZeros);
       int observed = seed % 5;
       Predicate<double[]> agrees = state -> state[observed] == 1;
       Function<Query.Task, Answer> ask =
@@ -82,10 +79,7 @@ class ExactInferenceTest {
   @CsvSource({"2, 0", "2, 0.1", "0, 0"})
   void marginalMapAndJointMarginalsEqualEnumeration(double spread, double shareOfZeros) {
     for (int seed = 0; seed < 25; seed++) {
-      Network network =
-          spread == 0
-              ? SmallNetworks.bayesian(seed)
-              : SmallNetworks.markov(seed, spread, shareOfZeros);
+      Network network = network(seed, spread, shareOfZeros);
       // On some seeds the observed variable is also one of those asked about.
       int observed = seed % 5;
       Predicate<double[]> agrees = state -> state[observed] == 1;
@@ -218,6 +212,13 @@ class ExactInferenceTest {
     assertThatThrownBy(() -> answer(Networks.ising(40, 40, 0.3, 0), Query.of(Query.Task.PR)))
         .isInstanceOf(InputException.class)
         .hasMessageContainingAll("limit", "the method auto", "mean-field, importance, ais");
+  }
+
+  /** A spread of 0 stands for a Bayesian network. */
+  private static Network network(int seed, double spread, double shareOfZeros) {
+    return spread == 0
+        ? SmallNetworks.bayesian(seed)
+        : SmallNetworks.markov(seed, spread, shareOfZeros);
   }
 
   private static Answer answer(Network network, Query query) {
