@@ -7,7 +7,6 @@ import static org.neboa.api.tensor.DType.INT64;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Immutable numbers on the heap, in row-major order: what goes into a step and what comes out. */
@@ -98,6 +97,9 @@ public final class Array {
   }
 
   public double[] toDoubles() {
+    if (values instanceof double[] doubles) {
+      return doubles.clone();
+    }
     double[] copy = new double[shape.size()];
     for (int i = 0; i < copy.length; i++) {
       copy[i] = get(i);
@@ -140,7 +142,12 @@ public final class Array {
   }
 
   public boolean isFinite() {
-    return IntStream.range(0, shape.size()).allMatch(i -> Double.isFinite(get(i)));
+    for (int i = 0; i < shape.size(); i++) {
+      if (!Double.isFinite(get(i))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

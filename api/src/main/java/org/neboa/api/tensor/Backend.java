@@ -1,6 +1,9 @@
 package org.neboa.api.tensor;
 
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What an adapter implements. Everything else reaches it through an {@link Engine}. */
 public interface Backend {
@@ -16,6 +19,15 @@ public interface Backend {
   /** The kernels that this backend runs faster than their definitions. */
   default Set<Kernel> kernels() {
     return Set.of();
+  }
+
+  /**
+   * The results of jobs 0 to {@code count - 1}, in order and made as they are needed. A backend may
+   * run several jobs at once, each on one thread, instead of splitting every operation among
+   * threads.
+   */
+  default <T> Stream<T> sideBySide(int count, IntFunction<T> job) {
+    return IntStream.range(0, count).mapToObj(job);
   }
 
   /** Moves state into the backend, where it stays between runs. */

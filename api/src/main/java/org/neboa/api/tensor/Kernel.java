@@ -59,7 +59,13 @@ public enum Kernel {
   CAUSAL_ATTENTION_ADJOINT,
   /** {@code x[n,2H] -> y[n,H]}: the first half of each row, times the sigmoid of the second. */
   GATE,
-  GATE_ADJOINT;
+  GATE_ADJOINT,
+  /**
+   * {@code (z[n,D], W[D,H], c[H], rho[D], V[PD,H]) -> y[PD,n]}, with P outputs for each position i:
+   * {@code y_(pD+i) = V_(pD+i) . relu(rho_i (c + sum_{k<i} z_k W_k))}.
+   */
+  RNADE,
+  RNADE_ADJOINT;
 
   public Optional<Kernel> adjoint() {
     return switch (this) {
@@ -70,15 +76,17 @@ public enum Kernel {
       case MASKED_CONVOLUTION -> Optional.of(MASKED_CONVOLUTION_ADJOINT);
       case CAUSAL_ATTENTION -> Optional.of(CAUSAL_ATTENTION_ADJOINT);
       case GATE -> Optional.of(GATE_ADJOINT);
+      case RNADE -> Optional.of(RNADE_ADJOINT);
       default -> Optional.empty();
     };
   }
 
   /**
-   * The first operand whose gradient the adjoint returns. It is 0 except for NADE, whose first
-   * operand is data. The gradient of an earlier operand, if needed, comes from the definition.
+   * The first operand whose gradient the adjoint returns. It is 0 except for NADE and RNADE, whose
+   * first operand is data. The gradient of an earlier operand, if needed, comes from the
+   * definition.
    */
   public int firstAdjointOperand() {
-    return this == NADE_SIGMOID || this == NADE_RELU ? 1 : 0;
+    return this == NADE_SIGMOID || this == NADE_RELU || this == RNADE ? 1 : 0;
   }
 }

@@ -52,6 +52,10 @@ final class Executable {
     return outputs;
   }
 
+  double bytes() {
+    return plan.bytes();
+  }
+
   void close() {
     if (nd4j != null) {
       nd4j.close();

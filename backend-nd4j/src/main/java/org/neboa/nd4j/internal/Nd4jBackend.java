@@ -8,6 +8,8 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.nd4j.linalg.factory.Nd4j;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
@@ -61,6 +63,11 @@ final class Nd4jBackend implements Backend {
       offered.addAll(LayerKernels.OFFERED);
     }
     return offered;
+  }
+
+  @Override
+  public <T> Stream<T> sideBySide(int count, IntFunction<T> job) {
+    return workers.map(count, job);
   }
 
   @Override

@@ -40,6 +40,8 @@ public record LayerNorm(String name, int width) implements Layer {
   private static Tensor standardised(Tensor x) {
     Shape perRow = x.shape().with(1, 1);
     Tensor centred = x.minus(x.mean(1).reshape(perRow));
-    return centred.dividedBy(centred.times(centred).mean(1).plus(EPSILON).sqrt().reshape(perRow));
+    Tensor deviation = centred.times(centred).mean(1).plus(EPSILON).sqrt();
+    // One division for each row, since it takes as long as twenty multiplications.
+    return centred.times(x.scalar(1).dividedBy(deviation).reshape(perRow));
   }
 }

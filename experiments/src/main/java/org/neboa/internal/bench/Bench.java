@@ -11,13 +11,7 @@ import org.neboa.Neboa;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Session;
-import org.neboa.api.tensor.Shape;
-import org.neboa.api.tensor.Step;
 import org.neboa.datasets.internal.io.FileErrors;
 
 /**
@@ -34,7 +28,6 @@ public record Bench(
     int maxRows,
     int repeats,
     Settings settings) {
-  private static final int SIDE = 1024;
 
   /** Our measurements of a workload, and the peer's. */
   public record Result(List<Measurement> ours, Optional<Peer.Result> theirs) {}
@@ -62,22 +55,8 @@ public record Bench(
     }
   }
 
-  /** The backend's floating-point operations per second in large matrix products. */
+  /** The backend's GFLOP/s in large matrix products. */
   public Rate products(DType type) {
-    int side = Math.min(SIDE, maxRows);
-    Array matrix = Array.of(Shape.of(side, side), Randomness.of(0).normals(side * side)).cast(type);
-    Step step =
-        (state, in) ->
-            Step.Result.of(
-                "corner",
-                state
-                    .get("a")
-                    .matmul(state.get("b"))
-                    .matmul(state.get("a"))
-                    .matmul(state.get("b"))
-                    .slice(0, 0, 1));
-    try (Session session = neboa.engine().open(Named.of("a", matrix).with("b", matrix))) {
-      return Rate.timing(6 * Math.pow(side, 3), repeats, () -> session.run(step, Named.none()));
-    }
+    return new Products(this, type).rate();
   }
 }

@@ -31,6 +31,9 @@ public final class Peer {
           "deep_nade_peer.py",
           "rnade_peer.py",
           "pixel_peers.py",
+          "products_peer.py",
+          "table_peer.py",
+          "pandas_peer.py",
           "scikit_peers.py",
           "agrum_peer.py");
 

@@ -3,9 +3,11 @@ package org.neboa.internal.bench;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.neboa.api.tensor.DType;
 
 /** What is timed, and which peer does the same. */
 public enum Workload {
+  PRODUCTS("products", "torch", 1e-4),
   NADE("nade", "torch", 1e-4),
   NADE_DENSE("nade-training", "torch", 1e-4),
   NADE_TENSORFLOW("nade-training", "torch", 1e-4),
@@ -14,6 +16,8 @@ public enum Workload {
   RNADE("rnade", "torch", 1e-4),
   PIXEL_CNN("pixel-cnn", "torch", 1e-4),
   TRANSFORMER("transformer", "torch", 1e-4),
+  TABLE("table", "torch", 1e-4),
+  CSV("csv", "pandas", 1e-10),
   KDE("kde", "sklearn", 1e-8),
   GMM("gmm", "sklearn", 1e-8),
   NETWORKS("networks", "pyagrum", 1e-6);
@@ -39,6 +43,7 @@ public enum Workload {
 
   Outcome run(Harness harness) {
     return switch (this) {
+      case PRODUCTS -> new Products(harness.bench(), DType.FLOAT32).outcome(harness);
       case NADE -> new NeuralWorkloads(harness).nade();
       case NADE_DENSE -> new NeuralWorkloads(harness).denseNade();
       case NADE_TENSORFLOW -> new NeuralWorkloads(harness).nadeOnTensorFlow();
@@ -47,6 +52,8 @@ public enum Workload {
       case RNADE -> new NeuralWorkloads(harness).rnade();
       case PIXEL_CNN -> new NeuralWorkloads(harness).pixelCnn();
       case TRANSFORMER -> new NeuralWorkloads(harness).transformer();
+      case TABLE -> new TableWorkloads(harness).table();
+      case CSV -> new TableWorkloads(harness).csv();
       case KDE -> new ClassicalWorkloads(harness).kde();
       case GMM -> new ClassicalWorkloads(harness).gmm();
       case NETWORKS -> new ClassicalWorkloads(harness).networks();

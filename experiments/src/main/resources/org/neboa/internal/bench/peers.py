@@ -20,6 +20,9 @@ PEERS = {
     "kde": ("scikit_peers", "kde"),
     "gmm": ("scikit_peers", "gmm"),
     "networks": ("agrum_peer", "run"),
+    "products": ("products_peer", "run"),
+    "table": ("table_peer", "run"),
+    "csv": ("pandas_peer", "run"),
 }
 
 if __name__ == "__main__":

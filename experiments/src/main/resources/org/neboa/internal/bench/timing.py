@@ -25,7 +25,7 @@ def model() -> tuple[Any, dict[str, str]]:
 
 
 def rates(
-    amount: int,
+    amount: float,
     work: Callable[[], object],
     repeats: int,
     clock: Callable[[], float] = time.perf_counter,

@@ -52,9 +52,13 @@ public final class BufferPlan {
     graph.updates().forEach((name, value) -> replaces.put(value, graph.state().get(name)));
     IntStream.range(0, groups.size()).forEach(index -> place(index, replaces));
     // Buffers allocate on first use, so a step that is too large is refused before it takes memory.
-    HeapBudget.require(
-        owned.stream().mapToDouble(buffer -> (double) buffer.size() * buffer.type().bytes()).sum(),
-        "one batch");
+    HeapBudget.require(bytes(), "one batch");
+  }
+
+  public double bytes() {
+    return owned.stream()
+        .mapToDouble(buffer -> (double) buffer.size() * buffer.type().bytes())
+        .sum();
   }
 
   public List<Buffer> of(List<Graph.Value> values) {

@@ -1,13 +1,18 @@
 package org.neboa.nd4j.internal.plan;
 
 import java.util.List;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Workers {
   private static final long SPIN_NANOS = 400_000;
 
+  /** How many results each thread makes before the caller takes them. */
+  private static final int JOBS_IN_A_ROUND = 8;
+
   /** The indices from {@code from} (inclusive) to {@code to} (exclusive). */
   public record Range(int from, int to) {
     public int length() {
@@ -25,13 +33,16 @@ public final class Workers {
     }
   }
 
-  /** Any free thread takes the next part, so the job never waits for a helper to start. */
+  /**
+   * Any free thread takes the next part, so the job never waits for a helper to start. The first is
+   * always the caller's, whose cache holds the first part of the section before.
+   */
   private static final class Job {
     final int parts;
     final IntConsumer work;
-    final AtomicInteger taken = new AtomicInteger();
+    final AtomicInteger taken = new AtomicInteger(1);
     final AtomicInteger done = new AtomicInteger();
-    volatile @Nullable Throwable failure;
+    final ConcurrentNavigableMap<Integer, Throwable> failures = new ConcurrentSkipListMap<>();
 
     Job(int parts, IntConsumer work) {
       this.parts = parts;
@@ -40,13 +51,17 @@ public final class Workers {
 
     void take() {
       for (int part = taken.getAndIncrement(); part < parts; part = taken.getAndIncrement()) {
-        try {
-          work.accept(part);
-        } catch (RuntimeException | Error thrown) {
-          failure = thrown;
-        } finally {
-          done.incrementAndGet();
-        }
+        run(part);
+      }
+    }
+
+    void run(int part) {
+      try {
+        work.accept(part);
+      } catch (RuntimeException | Error thrown) {
+        failures.put(part, thrown);
+      } finally {
+        done.incrementAndGet();
       }
     }
   }
@@ -64,33 +79,61 @@ public final class Workers {
    * {@code multiple}, and their mean length is at least {@code minLength} unless there is only one.
    */
   public List<Range> split(int length, int multiple, int minLength) {
-    long units = (length + multiple - 1L) / multiple;
-    long parts = Math.max(1, Math.min(Math.min(threads, units), length / Math.max(1, minLength)));
-    return cut(length, multiple, parts);
+    return cut(length, multiple, Math.min(threads, length / Math.max(1, minLength)));
   }
 
-  /** Splits into ranges of nearly equal length, which start at multiples of {@code multiple}. */
-  public static List<Range> cut(int length, int multiple, long parts) {
+  public int threads() {
+    return threads;
+  }
+
+  /** Ranges of nearly equal length, none longer than {@code maxLength}. */
+  public static List<Range> pieces(int length, int maxLength) {
+    return cut(length, 1, (length + maxLength - 1L) / maxLength);
+  }
+
+  /** Up to so many ranges of nearly equal length, which start at multiples of {@code multiple}. */
+  public static List<Range> cut(int length, int multiple, long most) {
     long units = (length + multiple - 1L) / multiple;
+    long parts = Math.max(1, Math.min(most, units));
     IntUnaryOperator cut = part -> (int) Math.min(length, units * part / parts * multiple);
     return IntStream.range(0, (int) parts)
         .mapToObj(part -> new Range(cut.applyAsInt(part), cut.applyAsInt(part + 1)))
         .toList();
   }
 
+  /**
+   * The jobs' results in order. Each job has one thread, which keeps its data in that core's cache,
+   * unless there are too few jobs for the threads. Then they take turns, and each may use them all.
+   */
+  public <T> Stream<T> map(int count, IntFunction<T> job) {
+    if (threads == 1 || count < threads) {
+      return IntStream.range(0, count).mapToObj(job);
+    }
+    return cut(count, threads, 1 + (count - 1L) / threads / JOBS_IN_A_ROUND).stream()
+        .flatMap(
+            round -> {
+              AtomicReferenceArray<T> results = new AtomicReferenceArray<>(round.length());
+              run(
+                  IntStream.range(0, round.length()).boxed().toList(),
+                  i -> results.set(i, job.apply(round.from() + i)));
+              return IntStream.range(0, round.length()).mapToObj(results::get);
+            });
+  }
+
   /** Runs every part and waits for them. If the helpers are busy, the caller runs them all. */
   public <T> void run(List<T> parts, Consumer<T> work) {
     Job job =
-        parts.size() == 1 ? null : new Job(parts.size(), part -> work.accept(parts.get(part)));
+        parts.size() <= 1 ? null : new Job(parts.size(), part -> work.accept(parts.get(part)));
     if (job == null || !current.compareAndSet(null, job)) {
       parts.forEach(work);
       return;
     }
     try {
-      for (int wanted = parts.size() - 1 - helpers.get(); wanted > 0; wanted--) {
+      for (int wanted = Math.min(threads, parts.size()) - 1 - helpers.get(); wanted > 0; wanted--) {
         helpers.incrementAndGet();
         ForkJoinPool.commonPool().execute(this::help);
       }
+      job.run(0);
       job.take();
       for (int spins = 1; job.done.get() < job.parts; spins++) {
         pause(spins);
@@ -98,7 +141,8 @@ public final class Workers {
     } finally {
       current.set(null);
     }
-    Throwable failure = job.failure;
+    // The first part's, so that which one is reported does not depend on the threads.
+    Throwable failure = job.failures.isEmpty() ? null : job.failures.firstEntry().getValue();
     if (failure instanceof Error error) {
       throw error;
     }

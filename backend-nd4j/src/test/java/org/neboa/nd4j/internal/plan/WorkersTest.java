@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -71,6 +72,22 @@ class WorkersTest {
         CompletableFuture.runAsync(caller, task -> new Thread(task).start());
     caller.run();
     other.join();
+  }
+
+  @Test
+  void jobsGiveTheirResultsInOrderAndTheFirstFailure() {
+    for (int count : new int[] {0, 3, 4, 33, 500}) {
+      assertThat(workers.map(count, job -> job).toList())
+          .isEqualTo(IntStream.range(0, count).boxed().toList());
+    }
+    IntFunction<Integer> failsLate =
+        job -> {
+          if (job >= 70) {
+            throw new IllegalStateException("job " + job);
+          }
+          return job;
+        };
+    assertThatThrownBy(() -> workers.map(100, failsLate).toList()).hasMessage("job 70");
   }
 
   @Test

@@ -1,16 +1,19 @@
 package org.neboa.domain.internal.rows;
 
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
+import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Shape;
 
 /** Takes rows through a program in batches of a few fixed sizes, so that few are compiled. */
@@ -38,6 +41,8 @@ public final class Batches {
     }
   }
 
+  private record Done(int count, Array result) {}
+
   private Batches() {}
 
   /** Cells as they are, with {@link #BLANK} for a blank bit. */
@@ -46,22 +51,34 @@ public final class Batches {
   }
 
   public static Stream<Batch> of(Table table, Encoder encoder) {
-    return of(table, encoder, size(table));
+    return map(table, encoder, size(table), Optional.empty(), batch -> batch);
   }
 
-  private static Stream<Batch> of(Table table, Encoder encoder, int size) {
+  /**
+   * Each batch's result, in order. Here and below, where there is an engine, it may work on several
+   * batches at once, so the encoder and the work must be thread-safe.
+   */
+  public static <T> Stream<T> map(
+      Table table, Encoder encoder, Engine engine, Function<Batch, T> work) {
+    return map(table, encoder, size(table), Optional.of(engine), work);
+  }
+
+  private static <T> Stream<T> map(
+      Table table, Encoder encoder, int size, Optional<Engine> engine, Function<Batch, T> work) {
     int rows = table.rows();
-    return IntStream.range(0, (rows + size - 1) / size)
-        .mapToObj(
-            index -> {
-              int first = index * size;
-              int[] indices =
-                  IntStream.range(first, first + size)
-                      .map(row -> Math.min(row, rows - 1))
-                      .toArray();
-              return new Batch(
-                  index, first, encoder.encode(table, indices), Math.min(size, rows - first));
-            });
+    IntFunction<T> job =
+        index -> {
+          int first = index * size;
+          int[] indices = new int[size];
+          Arrays.setAll(indices, r -> Math.min(first + r, rows - 1));
+          return work.apply(
+              new Batch(
+                  index, first, encoder.encode(table, indices), Math.min(size, rows - first)));
+        };
+    int count = (rows + size - 1) / size;
+    return engine.isPresent()
+        ? engine.get().backend().sideBySide(count, job)
+        : IntStream.range(0, count).mapToObj(job);
   }
 
   /** The results of all batches end to end, where each result's first axis is its batch's rows. */
@@ -72,17 +89,39 @@ public final class Batches {
   /** The same, with at most {@code largest} rows in a batch. */
   public static double[] collect(
       Table table, Encoder encoder, int largest, Function<Batch, Array> work) {
-    Function<Batch, DoubleStream> unpadded =
-        batch -> {
-          Array result = work.apply(batch);
+    return collect(table, encoder, largest, Optional.empty(), new Progress.Task() {}, work);
+  }
+
+  /** The same on an engine. The task advances by the rows, on the calling thread. */
+  public static double[] collect(
+      Table table,
+      Encoder encoder,
+      Engine engine,
+      Progress.Task task,
+      Function<Batch, Array> work) {
+    return collect(table, encoder, Integer.MAX_VALUE, Optional.of(engine), task, work);
+  }
+
+  private static double[] collect(
+      Table table,
+      Encoder encoder,
+      int largest,
+      Optional<Engine> engine,
+      Progress.Task task,
+      Function<Batch, Array> work) {
+    Function<Done, DoubleStream> unpadded =
+        done -> {
+          Shape shape = done.result.shape();
+          task.advance(done.count);
           return Arrays.stream(
-              result.toDoubles(),
-              0,
-              batch.count() * (result.shape().size() / result.shape().extent(0)));
+              done.result.toDoubles(), 0, done.count * (shape.size() / shape.extent(0)));
         };
     return shrinkingToFit(
         Math.min(largest, size(table)),
-        size -> of(table, encoder, size).flatMapToDouble(unpadded).toArray());
+        size ->
+            map(table, encoder, size, engine, batch -> new Done(batch.count(), work.apply(batch)))
+                .flatMapToDouble(unpadded)
+                .toArray());
   }
 
   /** As {@link #collect}, for results that are a matrix. */
@@ -96,24 +135,37 @@ public final class Batches {
 
   /** The table with its blanks taken from the rows that each batch becomes. */
   public static Table fill(Table table, Encoder encoder, Function<Batch, Array> work) {
-    return shrinkingToFit(size(table), size -> fill(table, of(table, encoder, size), work));
+    return fill(table, encoder, Optional.empty(), work);
   }
 
-  private static Table fill(Table table, Stream<Batch> batches, Function<Batch, Array> work) {
-    Table.Builder result = new Table.Builder(table.schema(), table.rows());
-    int width = table.width();
-    batches.forEach(
-        batch -> {
-          double[] cells = work.apply(batch).toDoubles();
-          for (int r = 0; r < batch.count(); r++) {
-            double[] row = table.row(batch.first() + r);
-            for (int column = 0; column < width; column++) {
-              row[column] = Double.isNaN(row[column]) ? cells[r * width + column] : row[column];
-            }
-            result.add(row);
-          }
+  public static Table fill(
+      Table table, Encoder encoder, Engine engine, Function<Batch, Array> work) {
+    return fill(table, encoder, Optional.of(engine), work);
+  }
+
+  private static Table fill(
+      Table table, Encoder encoder, Optional<Engine> engine, Function<Batch, Array> work) {
+    return shrinkingToFit(
+        size(table),
+        size -> {
+          Table.Builder result = new Table.Builder(table.schema(), table.rows());
+          map(table, encoder, size, engine, batch -> filled(table, batch, work.apply(batch)))
+              .forEach(rows -> Arrays.stream(rows).forEach(result::add));
+          return result.build();
         });
-    return result.build();
+  }
+
+  private static double[][] filled(Table table, Batch batch, Array cells) {
+    double[][] rows = new double[batch.count()][];
+    int width = table.width();
+    for (int r = 0; r < batch.count(); r++) {
+      double[] row = table.row(batch.first() + r);
+      for (int column = 0; column < width; column++) {
+        row[column] = Double.isNaN(row[column]) ? cells.get(r * width + column) : row[column];
+      }
+      rows[r] = row;
+    }
+    return rows;
   }
 
   private static int size(Table table) {

@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "bench",
-    description = "Time the families, beside PyTorch, scikit-learn and pyAgrum if given a Python.",
+    description = "Time the families, beside PyTorch, scikit-learn and others if given a Python.",
     footer = "%nExamples:%n  neboa bench --python python3%n  neboa bench nade rbm --data rows.csv")
 final class BenchCommand extends Subcommand {
   private static final List<String> DEFAULT_NETWORKS =
@@ -45,7 +45,7 @@ final class BenchCommand extends Subcommand {
   @Parameters(
       paramLabel = "WORK",
       completionCandidates = WorkNames.class,
-      description = "Any of ${COMPLETION-CANDIDATES} (default: all).")
+      description = "Any of ${COMPLETION-CANDIDATES} (default: all but csv).")
   private List<String> names = new ArrayList<>();
 
   static final class WorkNames implements Iterable<String> {
@@ -116,7 +116,7 @@ final class BenchCommand extends Subcommand {
       for (Measurement ours : result.ours()) {
         String share = "-";
         if (ours.operations() > 0) {
-          double peak = products.computeIfAbsent(ours.type(), bench::products).median();
+          double peak = products.computeIfAbsent(ours.type(), bench::products).median() * 1e9;
           share = fixed(100 * ours.operations() * ours.rate().median() / peak, 0) + "%";
         }
         lines.add(line(work, ours, share, result.theirs()));
@@ -130,7 +130,7 @@ final class BenchCommand extends Subcommand {
         Messages.count(repeats, "run"));
     terminal().printColumns(lines);
     products.forEach(
-        (type, rate) -> print("Matrix products in %s: %.0f GFLOP/s\n", type, rate.median() / 1e9));
+        (type, rate) -> print("Matrix products in %s: %.0f GFLOP/s\n", type, rate.median()));
   }
 
   private static List<String> line(
@@ -157,8 +157,10 @@ final class BenchCommand extends Subcommand {
     if (bench.networks().isEmpty() && asked.isEmpty()) {
       progress().note("Leaving out the networks, which need --network FILE.");
     }
+    // Only csv's peer needs pandas, which a Python that serves for the others may lack.
     return asked.isEmpty()
         ? all.stream()
+            .filter(work -> work != Workload.CSV)
             .filter(work -> work != Workload.NETWORKS || !bench.networks().isEmpty())
             .toList()
         : asked;

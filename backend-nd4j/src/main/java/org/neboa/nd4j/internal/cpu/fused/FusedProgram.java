@@ -27,6 +27,12 @@ public final class FusedProgram {
 
     final List<Instruction> inputs;
     final int index;
+
+    /** The indices of up to three inputs. One that is missing is the instruction's own. */
+    final int x;
+
+    final int y;
+    final int z;
     @Nullable StridedView view;
     int operand = -1;
     double constant;
@@ -40,15 +46,19 @@ public final class FusedProgram {
       this.op = op;
       this.inputs = inputs;
       this.index = index;
+      this.x = inputs.isEmpty() ? index : inputs.get(0).index;
+      this.y = inputs.size() > 1 ? inputs.get(1).index : index;
+      this.z = inputs.size() > 2 ? inputs.get(2).index : index;
     }
 
-    /** Whether all its elements are equal, so that one vector can stand for them. */
+    /** Whether all its elements are equal, so that its register is filled only once. */
     boolean isScalar() {
       return op == null && result < 0 && (view == null || view.isScalar());
     }
   }
 
   final List<Instruction> instructions = new ArrayList<>();
+  final int registers;
   private final Map<Double, Instruction> constants = new HashMap<>();
   private final DType type;
 
@@ -75,27 +85,14 @@ public final class FusedProgram {
                     Op.DIVIDE,
                     constant(1),
                     apply(Op.ADD, constant(1), apply(Op.EXP, negated(in.get(0)))));
-            case SOFTPLUS -> softplus(in.get(0));
+
             case TANH -> tanh(in.get(0));
             default -> apply(node.op(), in.toArray(Instruction[]::new));
           };
       instruction.result = group.results().indexOf(node.result());
       computed.put(node.result(), instruction);
     }
-    allocateRegisters();
-  }
-
-  /**
-   * With {@code e = exp(-|x|)} and {@code u = 1 + e}, {@code log1p(e) = log(u) + (e - (u - 1)) /
-   * u}.
-   */
-  private Instruction softplus(Instruction x) {
-    Instruction e = apply(Op.EXP, negated(apply(Op.MAXIMUM, x, negated(x))));
-    Instruction u = apply(Op.ADD, e, constant(1));
-    Instruction roundingError =
-        apply(Op.DIVIDE, apply(Op.SUBTRACT, e, apply(Op.SUBTRACT, u, constant(1))), u);
-    return apply(
-        Op.ADD, apply(Op.MAXIMUM, x, constant(0)), apply(Op.ADD, apply(Op.LOG, u), roundingError));
+    this.registers = allocateRegisters();
   }
 
   /** {@code 1 - 2 / (1 + exp(2x))}, or near 0, where that loses digits, {@code x - x^3 / 3}. */
@@ -149,7 +146,7 @@ public final class FusedProgram {
   }
 
   /** Reuses registers so that they fit the first-level cache. A scalar keeps its own throughout. */
-  private void allocateRegisters() {
+  private int allocateRegisters() {
     int[] lastUse = IntStream.range(0, instructions.size()).toArray();
     instructions.forEach(
         instruction ->
@@ -163,5 +160,6 @@ public final class FusedProgram {
           .filter(used -> !used.isScalar() && lastUse[used.index] == instruction.index)
           .forEach(used -> free.push(used.register));
     }
+    return count;
   }
 }

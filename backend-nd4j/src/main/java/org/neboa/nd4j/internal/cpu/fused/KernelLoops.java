@@ -24,14 +24,14 @@ abstract class KernelLoops<A> extends ArrayLoops<A> {
     this.tile = tile;
   }
 
-  /** {@code sum = x + y}. */
-  abstract void add(A x, int xAt, A y, int yAt, A sum, int at, int length);
+  /** {@code sum += w}, on the tiles of x at these indices. */
+  abstract void addTile(A x, int sum, int w);
 
-  /** {@link #add} on one tile, whose fixed length the compiler unrolls. */
-  abstract void addTile(A x, int xAt, A y, int yAt, A sum, int at);
-
-  /** {@code h = activation(a)}, at the same indices. An input of minus infinity gives about 0. */
-  abstract void activate(Activation activation, A a, A h, int at, int length);
+  /**
+   * {@code a += w} and {@code h = activation(a)}, where a and h are at two indices of x. An a that
+   * is not finite may give NaN.
+   */
+  abstract void advance(Activation activation, A x, int a, int h, A w, int wAt, int length);
 
   /**
    * {@link #rowDots} for {@link #DOTS} consecutive rows of {@code h}, one after another from the
@@ -45,20 +45,23 @@ abstract class KernelLoops<A> extends ArrayLoops<A> {
    */
   abstract void rowDots(A v, int vAt, int stride, A h, int hAt, int length, A out, int at);
 
+  /** The same with one row of {@code v}. */
+  abstract void dot(A v, int vAt, A h, int hAt, int length, A out, int at);
+
   /** Adds up one such vector of partial sums. */
   abstract double sumLanes(A lanes, int at);
 
   /**
-   * For each row r, with its tiles of {@code h} and {@code dh} and the number {@code g[at + r *
-   * stride]}: {@code dh += g v} and {@code dv += g h}.
+   * Adds to the tile of x at an index those at {@code tiles[from..to)}, weighted by the numbers
+   * that lie a stride apart in g.
    */
-  abstract void outputGradients(A g, int at, int stride, int rows, A v, A dv, int vAt, A h, A dh);
+  abstract void addWeighted(int[] tiles, int from, int to, A g, int gAt, int stride, A x, int at);
 
   /**
-   * On the tiles at an index: {@code da += dh activation'(h)}, {@code dh = 0}, {@code sum += da}.
+   * On the tiles of x at these indices: {@code da += dh activation'(h)}, {@code dh = 0}, {@code sum
+   * += da}.
    */
-  abstract void activationGradients(
-      Activation activation, A h, A dh, A da, int at, A sum, int sumAt);
+  abstract void activationGradients(Activation activation, A x, int h, int dh, int da, int sum);
 
   /** {@link Kernel#ADAM} on a range of any length. Results may be their operands. */
   abstract void adam(List<A> operands, List<A> results, int from, int to);

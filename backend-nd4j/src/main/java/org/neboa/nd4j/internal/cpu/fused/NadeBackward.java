@@ -1,6 +1,9 @@
 package org.neboa.nd4j.internal.cpu.fused;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.nd4j.internal.cpu.loops.Aligned;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /**
@@ -8,13 +11,17 @@ import org.neboa.nd4j.internal.plan.Workers;
  * tiles of units and no two write to the same place. For each tile, the positions are visited in
  * blocks, from last to first. A block's activations are recomputed, which is faster than storing
  * them in the forward pass and reading them back from memory.
+ *
+ * <p>With g the logits' gradient, {@code dV_i} sums {@code g h} over the rows, and a segment's
+ * {@code dh} sums {@code g V_i} over its positions. Each sum stays in registers, since a store
+ * costs as much as several loads.
  */
 final class NadeBackward<A> {
   /** The most rows whose tiles fit the first-level cache together. */
-  private static final int CHUNK = 56;
+  private static final int CHUNK = 25;
 
   /** The most positions whose activations fit the second-level cache. */
-  private static final int BLOCK = 128;
+  private static final int BLOCK = 96;
 
   private final KernelLoops<A> loops;
   private final NadeShape shape;
@@ -30,12 +37,12 @@ final class NadeBackward<A> {
     this.loops = loops;
     this.shape = shape;
     this.tile = loops.tile;
-    this.blocks = NadeShape.cut(shape.positions(), BLOCK);
+    this.blocks = Workers.pieces(shape.positions(), BLOCK);
     this.chunks =
         blocks.stream()
             .map(
                 block ->
-                    NadeShape.cut(shape.rows(), CHUNK).stream()
+                    Workers.pieces(shape.rows(), CHUNK).stream()
                         .map(rows -> new Segments(rows, block, shape.positions()))
                         .toList())
             .toList();
@@ -54,27 +61,58 @@ final class NadeBackward<A> {
     shape.workers().run(workers, worker -> worker.run(operands, results));
   }
 
+  /** Where a worker's runs of tiles lie in its one array. */
+  private final class Layout {
+    /** A block's output weights, and the gradients of these and of its input weights. */
+    final int v;
+
+    final int dv;
+    final int dw;
+
+    /** The gradients of one segment's hidden units, and of the shared bias. */
+    final int dh;
+
+    final int dc;
+
+    /** The input weights of every position. */
+    final int w;
+
+    /** The gradient of every row's pre-activations, from the positions already visited. */
+    final int da;
+
+    /** Every row's pre-activations at the start of each block. */
+    final int starts;
+
+    /** The hidden units in each segment of a chunk. */
+    final int h;
+
+    final int end;
+
+    Layout(int start) {
+      int longest = blocks.get(blocks.size() - 1).length();
+      v = start;
+      dv = v + longest * tile;
+      dw = dv + longest * tile;
+      dh = dw + longest * tile;
+      dc = dh + tile;
+      w = dc + tile;
+      da = w + shape.positions() * tile;
+      starts = da + shape.rows() * tile;
+      h = Math.addExact(starts, Math.multiplyExact(blocks.size(), shape.rows() * tile));
+      end = h + Math.min(CHUNK, shape.rows()) * (longest + 1) * tile;
+    }
+
+    int start(int block, int row) {
+      return starts + (block * shape.rows() + row) * tile;
+    }
+  }
+
   /** One thread's share. It packs a tile's weights and gradients, one position after another. */
   private final class Worker {
     private final Workers.Range units;
-    private final A h = loops.allocate(CHUNK * tile);
-    private final A dh = loops.allocate(CHUNK * tile);
-    private final A da = loops.allocate(CHUNK * tile);
-    private final A dc = loops.allocate(tile);
-    private final A w = loops.allocate(shape.positions() * tile);
-    private final A dw = loops.allocate(BLOCK * tile);
-    private final A v = loops.allocate(BLOCK * tile);
-    private final A dv = loops.allocate(BLOCK * tile);
-    private final A activations =
-        loops.allocate(CHUNK * (blocks.get(blocks.size() - 1).length() + 1) * tile);
-
-    /** Every row's pre-activations at the start of each block. */
-    private final List<A> starts =
-        blocks.stream().map(each -> loops.allocate(shape.rows() * tile)).toList();
-
-    /** The gradient of every row's pre-activations, from the blocks already visited. */
-    private final A later = loops.allocate(shape.rows() * tile);
-
+    private Layout at = new Layout(0);
+    private final Aligned<A> tiles = new Aligned<>(loops, at.end);
+    private final A x = tiles.array;
     private int unit;
 
     Worker(Workers.Range units) {
@@ -82,116 +120,108 @@ final class NadeBackward<A> {
     }
 
     void run(List<A> operands, List<A> results) {
+      at = new Layout(tiles.start());
+      int[] outputWeights = IntStream.range(0, BLOCK).map(i -> at.v + i * tile).toArray();
       for (unit = units.from(); unit < units.to(); unit += tile) {
-        pack(operands.get(1), 0, shape.positions(), w);
-        sumForwards(operands.get(2));
-        loops.fill(later, 0, shape.rows() * tile, 0);
+        pack(operands.get(1), 0, shape.hidden(), shape.positions(), at.w);
+        pack(operands.get(2), 0, shape.biasStride(), shape.rows(), at.starts);
+        sumForwards();
+        loops.clear(x, at.da, shape.rows() * tile);
         for (int s = blocks.size() - 1; s >= 0; s--) {
           Workers.Range block = blocks.get(s);
-          pack(operands.get(3), block.from(), block.length(), v);
-          loops.fill(dw, 0, block.length() * tile, 0);
-          loops.fill(dv, 0, block.length() * tile, 0);
-          loops.fill(dc, 0, tile, 0);
+          pack(operands.get(3), block.from(), shape.hidden(), block.length(), at.v);
+          loops.clear(x, at.dv, at.w - at.dv);
           for (Segments chunk : chunks.get(s)) {
-            activate(chunk, block, starts.get(s));
-            backpropagate(chunk, block.length(), operands.get(4));
+            activate(chunk, s);
+            backpropagate(chunk, block.length(), operands.get(4), outputWeights);
           }
-          unpack(dw, block.from(), block.length(), results.get(0));
-          unpack(dv, block.from(), block.length(), results.get(2));
+          unpack(at.dw, block.from(), block.length(), results.get(0));
+          unpack(at.dv, block.from(), block.length(), results.get(2));
         }
         boolean shared = shape.biasStride() == 0;
-        unpack(shared ? dc : later, 0, shared ? 1 : shape.rows(), results.get(1));
+        unpack(shared ? at.dc : at.da, 0, shared ? 1 : shape.rows(), results.get(1));
       }
     }
 
-    private void sumForwards(A c) {
-      for (int row = 0; row < shape.rows(); row++) {
-        System.arraycopy(
-            c,
-            row * shape.biasStride() + unit,
-            starts.get(0),
-            row * tile,
-            Math.min(tile, units.to() - unit));
-      }
+    private void sumForwards() {
       for (int s = 0; s + 1 < blocks.size(); s++) {
-        System.arraycopy(starts.get(s), 0, starts.get(s + 1), 0, shape.rows() * tile);
+        System.arraycopy(x, at.start(s, 0), x, at.start(s + 1, 0), shape.rows() * tile);
         for (Segments chunk : chunks.get(s)) {
-          add(chunk, blocks.get(s), starts.get(s + 1));
+          add(chunk, blocks.get(s), at.start(s + 1, chunk.rows().from()));
         }
       }
     }
 
-    private void add(Segments chunk, Workers.Range block, A sums) {
+    private void add(Segments chunk, Workers.Range block, int sums) {
       for (int i = 0; i < block.length(); i++) {
         for (int segment = chunk.firstAt(i); segment < chunk.firstAt(i + 1); segment++) {
-          loops.addTile(
-              sums,
-              (chunk.rows().from() + chunk.rowOf(segment)) * tile,
-              w,
-              (block.from() + i) * tile,
-              sums,
-              (chunk.rows().from() + chunk.rowOf(segment)) * tile);
+          loops.addTile(x, sums + chunk.rowOf(segment) * tile, at.w + (block.from() + i) * tile);
         }
       }
     }
 
-    private void activate(Segments chunk, Workers.Range block, A sums) {
-      System.arraycopy(
-          sums, chunk.rows().from() * tile, activations, 0, chunk.rows().length() * tile);
+    /** Uses up the block's starting sums. Between segments, {@code dh} holds zeros. */
+    private void activate(Segments chunk, int s) {
+      Workers.Range block = blocks.get(s);
+      int a = at.start(s, chunk.rows().from());
+      for (int row = 0; row < chunk.rows().length(); row++) {
+        loops.advance(shape.activation(), x, a + row * tile, at.h + row * tile, x, at.dh, tile);
+      }
       for (int i = 0; i < block.length(); i++) {
+        int w = at.w + (block.from() + i) * tile;
         for (int segment = chunk.firstAt(i); segment < chunk.firstAt(i + 1); segment++) {
-          loops.addTile(
-              activations,
-              chunk.previous(segment) * tile,
+          loops.advance(
+              shape.activation(),
+              x,
+              a + chunk.rowOf(segment) * tile,
+              at.h + segment * tile,
+              x,
               w,
-              (block.from() + i) * tile,
-              activations,
-              segment * tile);
+              tile);
         }
       }
-      loops.activate(shape.activation(), activations, activations, 0, chunk.count() * tile);
     }
 
-    private void backpropagate(Segments chunk, int positions, A g) {
+    private void backpropagate(Segments chunk, int positions, A g, int[] outputWeights) {
       int rows = chunk.rows().length();
-      for (int row = 0; row < rows; row++) {
-        System.arraycopy(activations, chunk.lastOf(row) * tile, h, row * tile, tile);
-      }
-      System.arraycopy(later, chunk.rows().from() * tile, da, 0, rows * tile);
+      int width = shape.positions();
+      int da = at.da + chunk.rows().from() * tile;
+      // Each row's present segment: where its hidden units lie, and the position after its last.
+      int[] h = new int[rows];
+      int[] end = new int[rows];
+      Arrays.setAll(h, row -> at.h + chunk.lastOf(row) * tile);
+      Arrays.fill(end, positions);
       for (int i = positions - 1; i >= 0; i--) {
         for (int segment = chunk.firstAt(i); segment < chunk.firstAt(i + 1); segment++) {
-          int at = chunk.rowOf(segment) * tile;
-          loops.activationGradients(shape.activation(), h, dh, da, at, dw, i * tile);
-          System.arraycopy(activations, chunk.previous(segment) * tile, h, at, tile);
+          int row = chunk.rowOf(segment);
+          loops.addWeighted(
+              outputWeights, i + 1, end[row], g, chunk.start() + row * width + i + 1, 1, x, at.dh);
+          loops.activationGradients(
+              shape.activation(), x, h[row], at.dh, da + row * tile, at.dw + i * tile);
+          h[row] = at.h + chunk.previous(segment) * tile;
+          end[row] = i + 1;
         }
-        loops.outputGradients(
-            g, chunk.start() + i, shape.positions(), rows, v, dv, i * tile, h, dh);
+        loops.addWeighted(h, 0, rows, g, chunk.start() + i, width, x, at.dv + i * tile);
       }
       for (int row = 0; row < rows; row++) {
-        loops.activationGradients(shape.activation(), h, dh, da, row * tile, dc, 0);
-      }
-      System.arraycopy(da, 0, later, chunk.rows().from() * tile, rows * tile);
-    }
-
-    private void pack(A matrix, int first, int rows, A packed) {
-      for (int i = 0; i < rows; i++) {
-        System.arraycopy(
-            matrix,
-            (first + i) * shape.hidden() + unit,
-            packed,
-            i * tile,
-            Math.min(tile, units.to() - unit));
+        loops.addWeighted(outputWeights, 0, end[row], g, chunk.start() + row * width, 1, x, at.dh);
+        loops.activationGradients(shape.activation(), x, h[row], at.dh, da + row * tile, at.dc);
       }
     }
 
-    private void unpack(A packed, int first, int rows, A matrix) {
+    /** Units past the last are 0: leftovers might be subnormal, which makes multiplication slow. */
+    private void pack(A matrix, int first, int stride, int rows, int packed) {
+      int count = Math.min(tile, units.to() - unit);
       for (int i = 0; i < rows; i++) {
-        System.arraycopy(
-            packed,
-            i * tile,
-            matrix,
-            (first + i) * shape.hidden() + unit,
-            Math.min(tile, units.to() - unit));
+        System.arraycopy(matrix, (first + i) * stride + unit, x, packed + i * tile, count);
+        loops.fill(x, packed + i * tile + count, packed + (i + 1) * tile, 0);
+      }
+    }
+
+    private void unpack(int packed, int first, int rows, A matrix) {
+      int count = Math.min(tile, units.to() - unit);
+      for (int i = 0; i < rows; i++) {
+        System.arraycopy(x, packed + i * tile, matrix, (first + i) * shape.hidden() + unit, count);
       }
     }
   }

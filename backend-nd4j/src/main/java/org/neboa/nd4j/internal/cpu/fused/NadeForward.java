@@ -3,13 +3,15 @@ package org.neboa.nd4j.internal.cpu.fused;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.tensor.Kernel;
+import org.neboa.nd4j.internal.cpu.loops.Aligned;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /**
  * NADE's forward pass, for scoring and for sampling. The hidden layer changes only after an input
  * that is 1, so only then is it recomputed. Rows go in small groups, whose hidden layers fit the
  * first-level cache. Positions go in blocks, whose weights fit the second. The logits of four
- * positions are computed together on the guess that their inputs are 0, and again after each 1.
+ * positions are computed together on the guess that their inputs are 0. After a 1, the rest of the
+ * four are computed again, one by one.
  */
 final class NadeForward<A> {
   private static final int GROUP = 2 * KernelLoops.DOTS;
@@ -95,8 +97,14 @@ final class NadeForward<A> {
   private final class Worker {
     private final Workers.Range rows;
     private final A sums;
-    private final A a = loops.allocate(GROUP * padded);
-    private final A h = loops.allocate(GROUP * padded);
+
+    /** A group's pre-activations from the index {@code a}, and its hidden units from {@code h}. */
+    private final Aligned<A> layers = new Aligned<>(loops, 2 * GROUP * padded);
+
+    private final A x = layers.array;
+    private final A zeros = loops.allocate(GROUP * padded);
+    private int a;
+    private int h;
     private final A products = loops.allocate(KernelLoops.DOTS * KernelLoops.DOTS * loops.lanes());
     private final A lastOfW = loops.allocate(KernelLoops.DOTS * padded);
     private final A lastOfV = loops.allocate(KernelLoops.DOTS * padded);
@@ -104,8 +112,8 @@ final class NadeForward<A> {
     Worker(Workers.Range rows) {
       this.rows = rows;
       this.sums = loops.allocate(rows.length() * padded);
-      // Padding units stay at minus infinity, so they activate to about 0 and add nothing.
-      loops.fill(sums, 0, rows.length() * padded, Double.NEGATIVE_INFINITY);
+      // Padding units stay far below 0, so they activate to about 0 and add nothing.
+      loops.fill(sums, 0, rows.length() * padded, -1e30);
     }
 
     /**
@@ -115,6 +123,8 @@ final class NadeForward<A> {
       for (int r = 0; r < rows.length(); r++) {
         System.arraycopy(start, (rows.from() + r) * stride, sums, r * padded, hidden);
       }
+      a = layers.start();
+      h = a + GROUP * padded;
       for (int from = 0; from < shape.positions(); from += block) {
         for (int first = rows.from(); first < rows.to(); first += GROUP) {
           group(first, from, w, v, cell);
@@ -127,8 +137,8 @@ final class NadeForward<A> {
 
     private void group(int first, int from, A w, A v, Cell cell) {
       int count = Math.min(GROUP, rows.to() - first);
-      System.arraycopy(sums, (first - rows.from()) * padded, a, 0, count * padded);
-      loops.activate(shape.activation(), a, h, 0, count * padded);
+      System.arraycopy(sums, (first - rows.from()) * padded, x, a, count * padded);
+      loops.advance(shape.activation(), x, a, h, zeros, 0, count * padded);
       for (int i = from; i < Math.min(from + block, shape.positions()); i += KernelLoops.DOTS) {
         int left = shape.positions() - i;
         // Vector loads run past a row's end, so the last rows are first copied to padded arrays.
@@ -140,7 +150,7 @@ final class NadeForward<A> {
           multiplyAndUpdate(i, first, count, lastOfW, lastOfV, 0, cell);
         }
       }
-      System.arraycopy(a, 0, sums, (first - rows.from()) * padded, count * padded);
+      System.arraycopy(x, a, sums, (first - rows.from()) * padded, count * padded);
     }
 
     private void multiplyAndUpdate(int i, int first, int count, A w, A v, int at, Cell cell) {
@@ -149,20 +159,19 @@ final class NadeForward<A> {
         int row = r * padded;
         int slot = r % KernelLoops.DOTS * KernelLoops.DOTS * loops.lanes();
         if (r >= count - count % KernelLoops.DOTS) {
-          loops.rowDots(v, at, hidden, h, row, padded, products, slot);
+          loops.rowDots(v, at, hidden, x, h + row, padded, products, slot);
         } else if (r % KernelLoops.DOTS == 0) {
-          loops.dots(v, at, hidden, h, row, padded, products);
+          loops.dots(v, at, hidden, x, h + row, padded, products);
         }
-        for (int k = 0; k < length; k++) {
+        boolean changed = false;
+        for (int k = 0; k < length; k++, slot += loops.lanes()) {
+          if (changed) {
+            loops.dot(v, at + k * hidden, x, h + row, padded, products, slot);
+          }
           if (cell.isOn(
-              (first + r) * shape.positions() + i + k,
-              i + k,
-              loops.sumLanes(products, slot + k * loops.lanes()))) {
-            loops.add(a, row, w, at + k * hidden, a, row, padded);
-            loops.activate(shape.activation(), a, h, row, padded);
-            if (k + 1 < length) {
-              loops.rowDots(v, at, hidden, h, row, padded, products, slot);
-            }
+              (first + r) * shape.positions() + i + k, i + k, loops.sumLanes(products, slot))) {
+            loops.advance(shape.activation(), x, a + row, h + row, w, at + k * hidden, padded);
+            changed = true;
           }
         }
       }

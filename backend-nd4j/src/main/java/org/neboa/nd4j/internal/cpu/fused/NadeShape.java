@@ -31,11 +31,6 @@ record NadeShape(
         workers);
   }
 
-  /** Ranges of nearly equal length, none longer than {@code maxLength}. */
-  static List<Workers.Range> cut(int length, int maxLength) {
-    return Workers.cut(length, 1, (length + maxLength - 1L) / maxLength);
-  }
-
   List<Workers.Range> splitRows(int multiple) {
     return workers.split(rows, multiple, (int) (MIN_PER_THREAD / positions / hidden));
   }

@@ -11,21 +11,23 @@ final class ScalarKernelLoops extends KernelLoops<double[]> {
   }
 
   @Override
-  void add(double[] x, int xAt, double[] y, int yAt, double[] sum, int at, int length) {
-    for (int j = 0; j < length; j++) {
-      sum[at + j] = x[xAt + j] + y[yAt + j];
+  void addTile(double[] x, int sum, int w) {
+    for (int j = 0; j < TILE; j++) {
+      x[sum + j] += x[w + j];
     }
   }
 
   @Override
-  void addTile(double[] x, int xAt, double[] y, int yAt, double[] sum, int at) {
-    add(x, xAt, y, yAt, sum, at, TILE);
+  public void clear(double[] x, int at, int length) {
+    fill(x, at, at + length, 0);
   }
 
   @Override
-  void activate(Activation activation, double[] a, double[] h, int at, int length) {
-    for (int j = at; j < at + length; j++) {
-      h[j] = activation == Activation.RELU ? Math.max(a[j], 0) : 1 / (1 + Math.exp(-a[j]));
+  void advance(Activation activation, double[] x, int a, int h, double[] w, int wAt, int length) {
+    for (int j = 0; j < length; j++) {
+      double sum = x[a + j] + w[wAt + j];
+      x[a + j] = sum;
+      x[h + j] = activation == Activation.RELU ? Math.max(sum, 0) : 1 / (1 + Math.exp(-sum));
     }
   }
 
@@ -57,43 +59,38 @@ final class ScalarKernelLoops extends KernelLoops<double[]> {
   }
 
   @Override
+  void dot(double[] v, int vAt, double[] h, int hAt, int length, double[] out, int at) {
+    double sum = 0;
+    for (int j = 0; j < length; j++) {
+      sum += h[hAt + j] * v[vAt + j];
+    }
+    out[at] = sum;
+  }
+
+  @Override
   double sumLanes(double[] lanes, int at) {
     return lanes[at];
   }
 
   @Override
-  void outputGradients(
-      double[] g,
-      int at,
-      int stride,
-      int rows,
-      double[] v,
-      double[] dv,
-      int vAt,
-      double[] h,
-      double[] dh) {
-    for (int r = 0; r < rows; r++) {
-      double gradient = g[at + r * stride];
+  void addWeighted(
+      int[] tiles, int from, int to, double[] g, int gAt, int stride, double[] x, int at) {
+    for (int t = from; t < to; t++) {
+      double weight = g[gAt + (t - from) * stride];
+      int tileAt = tiles[t];
       for (int j = 0; j < TILE; j++) {
-        dh[r * TILE + j] += gradient * v[vAt + j];
-        dv[vAt + j] += gradient * h[r * TILE + j];
+        x[at + j] += weight * x[tileAt + j];
       }
     }
   }
 
   @Override
-  void activationGradients(
-      Activation activation,
-      double[] h,
-      double[] dh,
-      double[] da,
-      int at,
-      double[] sum,
-      int sumAt) {
-    for (int j = at; j < at + TILE; j++) {
-      da[j] += dh[j] * (activation == Activation.RELU ? Math.signum(h[j]) : h[j] * (1 - h[j]));
-      dh[j] = 0;
-      sum[sumAt + j - at] += da[j];
+  void activationGradients(Activation activation, double[] x, int h, int dh, int da, int sum) {
+    for (int j = 0; j < TILE; j++) {
+      double y = x[h + j];
+      x[da + j] += x[dh + j] * (activation == Activation.RELU ? Math.signum(y) : y * (1 - y));
+      x[dh + j] = 0;
+      x[sum + j] += x[da + j];
     }
   }
 

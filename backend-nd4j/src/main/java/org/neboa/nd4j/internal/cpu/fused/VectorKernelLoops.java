@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 import org.neboa.nd4j.internal.cpu.loops.Simd;
@@ -20,11 +21,10 @@ import org.neboa.nd4j.internal.cpu.loops.Simd;
 final class VectorKernelLoops extends KernelLoops<float[]> {
   private static final VectorSpecies<Float> S = FloatVector.SPECIES_PREFERRED;
   private static final int L = S.length();
-  private static final int TILE = 4 * L;
+  private static final int TILE = 8 * L;
 
   /** Four rows of dot products need 21 vector registers, and two need 13. AVX2 has 16. */
-  private static final boolean FOUR_ROWS =
-      Simd.bits() >= 512 || "aarch64".equals(System.getProperty("os.arch"));
+  private static final boolean FOUR_ROWS = Simd.registers() > 16;
 
   /** Beyond this the sigmoid is 0 or 1 to within 1e-26, and its products would go subnormal. */
   private static final float SATURATION = 60;
@@ -42,57 +42,70 @@ final class VectorKernelLoops extends KernelLoops<float[]> {
   }
 
   @Override
-  void add(float[] x, int xAt, float[] y, int yAt, float[] sum, int at, int length) {
-    for (int j = 0; j < length; j += L) {
-      fromArray(S, x, xAt + j).add(fromArray(S, y, yAt + j)).intoArray(sum, at + j);
-    }
-  }
-
-  @Override
-  void addTile(float[] x, int xAt, float[] y, int yAt, float[] sum, int at) {
+  void addTile(float[] x, int sum, int w) {
     for (int j = 0; j < TILE; j += L) {
-      fromArray(S, x, xAt + j).add(fromArray(S, y, yAt + j)).intoArray(sum, at + j);
+      fromArray(S, x, sum + j).add(fromArray(S, x, w + j)).intoArray(x, sum + j);
     }
   }
 
   @Override
-  void activate(Activation activation, float[] a, float[] h, int at, int length) {
+  public void clear(float[] x, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector.zero(S).intoArray(x, at + j);
+    }
+  }
+
+  @Override
+  void advance(Activation activation, float[] x, int a, int h, float[] w, int wAt, int length) {
     if (activation == Activation.RELU) {
-      relu(a, h, at, at + length);
+      relu(x, a, h, w, wAt, length);
     } else {
-      sigmoid(a, h, at, at + length);
+      sigmoid(x, a, h, w, wAt, length);
     }
   }
 
-  private static void relu(float[] a, float[] h, int from, int to) {
+  private static void relu(float[] x, int a, int h, float[] w, int wAt, int length) {
     FloatVector zero = FloatVector.zero(S);
-    for (int j = from; j < to; j += L) {
-      FloatVector x = fromArray(S, a, j);
-      x.blend(zero, x.lt(zero)).intoArray(h, j);
+    for (int j = 0; j < length; j += L) {
+      FloatVector sum = fromArray(S, x, a + j).add(fromArray(S, w, wAt + j));
+      sum.intoArray(x, a + j);
+      sum.blend(zero, sum.lt(zero)).intoArray(x, h + j);
     }
   }
 
-  /** {@code exp(-x) = 2^n 2^r} with {@code |r| <= 1/2}, and 2^r by a polynomial good to 1e-7. */
-  private static void sigmoid(float[] a, float[] h, int from, int to) {
+  /**
+   * {@code exp(-a) = 2^n 2^r} with {@code |r| <= 1/2}, and 2^r by a polynomial good to 1e-7.
+   * Positive floats are ordered as their bits are, so an integer minimum clamps them in one
+   * instruction, where Java 17 takes four to compare and blend.
+   */
+  private static void sigmoid(float[] x, int a, int h, float[] w, int wAt, int length) {
+    FloatVector zero = FloatVector.zero(S);
     FloatVector one = FloatVector.broadcast(S, 1f);
-    FloatVector high = FloatVector.broadcast(S, SATURATION);
-    FloatVector low = FloatVector.broadcast(S, -SATURATION);
+    IntVector limit = FloatVector.broadcast(S, SATURATION).reinterpretAsInts();
+    IntVector sign = FloatVector.broadcast(S, -0f).reinterpretAsInts();
     FloatVector rounder = FloatVector.broadcast(S, ROUNDER);
-    FloatVector scale = FloatVector.broadcast(S, -LOG2_E);
+    FloatVector scale = FloatVector.broadcast(S, LOG2_E);
     FloatVector c1 = FloatVector.broadcast(S, 0.693147f);
     FloatVector c2 = FloatVector.broadcast(S, 0.24022242f);
     FloatVector c3 = FloatVector.broadcast(S, 0.055507336f);
     FloatVector c4 = FloatVector.broadcast(S, 0.009671513f);
     FloatVector c5 = FloatVector.broadcast(S, 0.0013264727f);
-    for (int j = from; j < to; j += L) {
-      FloatVector x = fromArray(S, a, j);
-      x = x.blend(low, x.lt(low)).blend(high, high.lt(x));
-      FloatVector rounded = x.fma(scale, rounder);
-      FloatVector r = x.fma(scale, rounder.sub(rounded));
+    for (int j = 0; j < length; j += L) {
+      FloatVector sum = fromArray(S, x, a + j).add(fromArray(S, w, wAt + j));
+      sum.intoArray(x, a + j);
+      FloatVector negated =
+          sum.reinterpretAsInts()
+              .min(limit)
+              .lanewise(VectorOperators.XOR, sign)
+              .min(limit)
+              .reinterpretAsFloats();
+      FloatVector rounded = negated.fma(scale, rounder);
+      FloatVector r = negated.fma(scale, rounder.sub(rounded));
       FloatVector fraction = r.fma(c5, c4).fma(r, c3).fma(r, c2).fma(r, c1).fma(r, one);
       FloatVector whole =
           rounded.reinterpretAsInts().lanewise(VectorOperators.LSHL, 23).reinterpretAsFloats();
-      one.div(fraction.fma(whole, one)).intoArray(h, j);
+      // The clamp loses a NaN, and multiplying by 0 brings it back.
+      one.div(fraction.fma(whole, sum.fma(zero, one))).intoArray(x, h + j);
     }
   }
 
@@ -194,6 +207,15 @@ final class VectorKernelLoops extends KernelLoops<float[]> {
   }
 
   @Override
+  void dot(float[] v, int vAt, float[] h, int hAt, int length, float[] out, int at) {
+    FloatVector sums = FloatVector.zero(S);
+    for (int j = 0; j < length; j += L) {
+      sums = fromArray(S, h, hAt + j).fma(fromArray(S, v, vAt + j), sums);
+    }
+    sums.intoArray(out, at);
+  }
+
+  @Override
   double sumLanes(float[] lanes, int at) {
     float even = 0;
     float odd = 0;
@@ -205,75 +227,67 @@ final class VectorKernelLoops extends KernelLoops<float[]> {
   }
 
   @Override
-  void outputGradients(
-      float[] g,
-      int at,
-      int stride,
-      int rows,
-      float[] v,
-      float[] dv,
-      int vAt,
-      float[] h,
-      float[] dh) {
-    FloatVector v0 = fromArray(S, v, vAt);
-    FloatVector v1 = fromArray(S, v, vAt + L);
-    FloatVector v2 = fromArray(S, v, vAt + 2 * L);
-    FloatVector v3 = fromArray(S, v, vAt + 3 * L);
-    FloatVector dv0 = fromArray(S, dv, vAt);
-    FloatVector dv1 = fromArray(S, dv, vAt + L);
-    FloatVector dv2 = fromArray(S, dv, vAt + 2 * L);
-    FloatVector dv3 = fromArray(S, dv, vAt + 3 * L);
-    int next = at;
-    for (int j = 0; j < rows * TILE; j += TILE) {
-      FloatVector gradient = FloatVector.broadcast(S, g[next]);
-      next += stride;
-      dv0 = fromArray(S, h, j).fma(gradient, dv0);
-      dv1 = fromArray(S, h, j + L).fma(gradient, dv1);
-      dv2 = fromArray(S, h, j + 2 * L).fma(gradient, dv2);
-      dv3 = fromArray(S, h, j + 3 * L).fma(gradient, dv3);
-      v0.fma(gradient, fromArray(S, dh, j)).intoArray(dh, j);
-      v1.fma(gradient, fromArray(S, dh, j + L)).intoArray(dh, j + L);
-      v2.fma(gradient, fromArray(S, dh, j + 2 * L)).intoArray(dh, j + 2 * L);
-      v3.fma(gradient, fromArray(S, dh, j + 3 * L)).intoArray(dh, j + 3 * L);
+  void addWeighted(
+      int[] tiles, int from, int to, float[] g, int gAt, int stride, float[] x, int at) {
+    FloatVector s0 = fromArray(S, x, at);
+    FloatVector s1 = fromArray(S, x, at + L);
+    FloatVector s2 = fromArray(S, x, at + 2 * L);
+    FloatVector s3 = fromArray(S, x, at + 3 * L);
+    FloatVector s4 = fromArray(S, x, at + 4 * L);
+    FloatVector s5 = fromArray(S, x, at + 5 * L);
+    FloatVector s6 = fromArray(S, x, at + 6 * L);
+    FloatVector s7 = fromArray(S, x, at + 7 * L);
+    for (int t = from, next = gAt; t < to; t++, next += stride) {
+      FloatVector weight = FloatVector.broadcast(S, g[next]);
+      int j = tiles[t];
+      s0 = fromArray(S, x, j).fma(weight, s0);
+      s1 = fromArray(S, x, j + L).fma(weight, s1);
+      s2 = fromArray(S, x, j + 2 * L).fma(weight, s2);
+      s3 = fromArray(S, x, j + 3 * L).fma(weight, s3);
+      s4 = fromArray(S, x, j + 4 * L).fma(weight, s4);
+      s5 = fromArray(S, x, j + 5 * L).fma(weight, s5);
+      s6 = fromArray(S, x, j + 6 * L).fma(weight, s6);
+      s7 = fromArray(S, x, j + 7 * L).fma(weight, s7);
     }
-    dv0.intoArray(dv, vAt);
-    dv1.intoArray(dv, vAt + L);
-    dv2.intoArray(dv, vAt + 2 * L);
-    dv3.intoArray(dv, vAt + 3 * L);
+    s0.intoArray(x, at);
+    s1.intoArray(x, at + L);
+    s2.intoArray(x, at + 2 * L);
+    s3.intoArray(x, at + 3 * L);
+    s4.intoArray(x, at + 4 * L);
+    s5.intoArray(x, at + 5 * L);
+    s6.intoArray(x, at + 6 * L);
+    s7.intoArray(x, at + 7 * L);
   }
 
   @Override
-  void activationGradients(
-      Activation activation, float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
+  void activationGradients(Activation activation, float[] x, int h, int dh, int da, int sum) {
     if (activation == Activation.RELU) {
-      reluGradients(h, dh, da, at, sum, sumAt);
+      reluGradients(x, h, dh, da, sum);
     } else {
-      sigmoidGradients(h, dh, da, at, sum, sumAt);
+      sigmoidGradients(x, h, dh, da, sum);
     }
   }
 
-  private static void reluGradients(
-      float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
+  private static void reluGradients(float[] x, int h, int dh, int da, int sum) {
     FloatVector zero = FloatVector.zero(S);
     for (int j = 0; j < TILE; j += L) {
-      FloatVector passed = zero.blend(fromArray(S, dh, at + j), zero.lt(fromArray(S, h, at + j)));
-      FloatVector total = passed.add(fromArray(S, da, at + j));
-      total.intoArray(da, at + j);
-      zero.intoArray(dh, at + j);
-      total.add(fromArray(S, sum, sumAt + j)).intoArray(sum, sumAt + j);
+      FloatVector passed = zero.blend(fromArray(S, x, dh + j), zero.lt(fromArray(S, x, h + j)));
+      FloatVector total = passed.add(fromArray(S, x, da + j));
+      total.intoArray(x, da + j);
+      zero.intoArray(x, dh + j);
+      total.add(fromArray(S, x, sum + j)).intoArray(x, sum + j);
     }
   }
 
-  private static void sigmoidGradients(
-      float[] h, float[] dh, float[] da, int at, float[] sum, int sumAt) {
+  private static void sigmoidGradients(float[] x, int h, int dh, int da, int sum) {
     FloatVector zero = FloatVector.zero(S);
     FloatVector one = FloatVector.broadcast(S, 1f);
     for (int j = 0; j < TILE; j += L) {
-      FloatVector y = fromArray(S, h, at + j);
-      FloatVector total = one.sub(y).mul(y).fma(fromArray(S, dh, at + j), fromArray(S, da, at + j));
-      total.intoArray(da, at + j);
-      zero.intoArray(dh, at + j);
-      total.add(fromArray(S, sum, sumAt + j)).intoArray(sum, sumAt + j);
+      FloatVector y = fromArray(S, x, h + j);
+      FloatVector total = one.sub(y).mul(y).fma(fromArray(S, x, dh + j), fromArray(S, x, da + j));
+      total.intoArray(x, da + j);
+      zero.intoArray(x, dh + j);
+      total.add(fromArray(S, x, sum + j)).intoArray(x, sum + j);
     }
   }
 

@@ -46,6 +46,9 @@ public abstract class ArrayLoops<A> {
     }
   }
 
+  /** Stores zeros, a vector at a time. */
+  public abstract void clear(A x, int at, int length);
+
   public final void fill(A array, int from, int to, double value) {
     if (array instanceof float[] floats) {
       Arrays.fill(floats, from, to, (float) value);

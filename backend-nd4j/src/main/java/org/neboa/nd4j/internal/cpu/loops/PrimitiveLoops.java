@@ -10,21 +10,14 @@ import org.neboa.api.tensor.Op;
  * @param <A> {@code float[]} or {@code double[]}
  */
 public abstract class PrimitiveLoops<A> extends ArrayLoops<A> {
-  /** An array's values from {@code at} onwards, or one vector of equal values, repeated. */
+  /** An array's values from {@code at} onwards. */
   public static final class Slice<A> {
     public A array;
     public int at;
 
-    /** Offsets are masked with this, so 0 repeats the first vector. */
-    final int mask;
-
-    public Slice(A array, boolean repeated) {
+    public Slice(A array, int at) {
       this.array = array;
-      this.mask = repeated ? 0 : -1;
-    }
-
-    int index(int offset) {
-      return at + (offset & mask);
+      this.at = at;
     }
   }
 
@@ -40,8 +33,8 @@ public abstract class PrimitiveLoops<A> extends ArrayLoops<A> {
   abstract void copy(A source, int from, int stride, A target, int at, int length);
 
   /**
-   * An elementwise primitive other than the sigmoid, softplus and tanh. The length is a multiple of
-   * {@link #lanes}, and the result overlaps no operand.
+   * An elementwise primitive other than the sigmoid and tanh. The length is a multiple of {@link
+   * #lanes}, and the result overlaps no operand.
    */
   public abstract void apply(
       Op op, Slice<A> x, Slice<A> y, Slice<A> z, Slice<A> result, int length);

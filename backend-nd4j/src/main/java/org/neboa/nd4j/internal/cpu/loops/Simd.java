@@ -27,6 +27,11 @@ public final class Simd {
     return FLOAT_LANES * Float.SIZE;
   }
 
+  /** The number of vector registers. */
+  public static int registers() {
+    return bits() >= 512 || "aarch64".equals(System.getProperty("os.arch")) ? 32 : 16;
+  }
+
   /**
    * An instance of the named subclass in the same package. Such classes are found by name because
    * they are compiled separately, and link only when the Vector API is on.

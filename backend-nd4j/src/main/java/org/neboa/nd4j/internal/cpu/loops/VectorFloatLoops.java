@@ -3,7 +3,6 @@ package org.neboa.nd4j.internal.cpu.loops;
 import static jdk.incubator.vector.FloatVector.broadcast;
 import static jdk.incubator.vector.FloatVector.fromArray;
 
-import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
@@ -25,11 +24,26 @@ final class VectorFloatLoops extends PrimitiveLoops<float[]> {
   }
 
   @Override
+  public void clear(float[] x, int at, int length) {
+    for (int j = 0; j < length; j += L) {
+      FloatVector.zero(S).intoArray(x, at + j);
+    }
+  }
+
+  @Override
   void copy(float[] source, int from, int stride, float[] target, int at, int length) {
-    if (stride == 1) {
-      System.arraycopy(source, from, target, at, length);
-    } else if (stride == 0) {
-      Arrays.fill(target, at, at + length, source[from]);
+    // Broadcasts come in short runs, for which the JVM's own copy and fill are slow to start.
+    if (stride == 1 && length >= L) {
+      for (int j = 0; j < length - L; j += L) {
+        fromArray(S, source, from + j).intoArray(target, at + j);
+      }
+      fromArray(S, source, from + length - L).intoArray(target, at + length - L);
+    } else if (stride == 0 && length >= L) {
+      FloatVector value = broadcast(S, source[from]);
+      for (int j = 0; j < length - L; j += L) {
+        value.intoArray(target, at + j);
+      }
+      value.intoArray(target, at + length - L);
     } else {
       for (int j = 0; j < length; j++) {
         target[at + j] = source[from + j * stride];
@@ -48,20 +62,21 @@ final class VectorFloatLoops extends PrimitiveLoops<float[]> {
     float[] out = result.array;
     int at = result.at;
     switch (op) {
-      case ADD -> add(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
-      case SUBTRACT -> subtract(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
-      case MULTIPLY -> multiply(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
-      case DIVIDE -> divide(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
-      case MAXIMUM -> maximum(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
-      case GREATER -> greater(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
-      case EQUAL -> equal(x.array, x.at, x.mask, y.array, y.at, y.mask, out, at, length);
+      case ADD -> add(x.array, x.at, y.array, y.at, out, at, length);
+      case SUBTRACT -> subtract(x.array, x.at, y.array, y.at, out, at, length);
+      case MULTIPLY -> multiply(x.array, x.at, y.array, y.at, out, at, length);
+      case DIVIDE -> divide(x.array, x.at, y.array, y.at, out, at, length);
+      case MAXIMUM -> maximum(x.array, x.at, y.array, y.at, out, at, length);
+      case GREATER -> greater(x.array, x.at, y.array, y.at, out, at, length);
+      case EQUAL -> equal(x.array, x.at, y.array, y.at, out, at, length);
       case SELECT -> select(x, y, z, out, at, length);
       case SQRT -> sqrt(x, out, at, length);
       case EXP -> VectorFloatFunctions.exp(x, out, at, length);
+      case SOFTPLUS -> VectorFloatFunctions.softplus(x, out, at, length);
       case LOG -> VectorFloatFunctions.log(x, out, at, length);
       case COS -> {
         for (int j = 0; j < length; j++) {
-          out[at + j] = (float) Math.cos(x.array[x.index(j)]);
+          out[at + j] = (float) Math.cos(x.array[x.at + j]);
         }
       }
       default -> throw new IllegalArgumentException(op + " has no loop of its own");
@@ -74,7 +89,7 @@ final class VectorFloatLoops extends PrimitiveLoops<float[]> {
     for (int column = 0; column < columns; column += L) {
       shiftColumns(x, column, columns, size, (float) scale);
     }
-    VectorFloatFunctions.exp(new Slice<>(x, false), x, 0, size);
+    VectorFloatFunctions.exp(new Slice<>(x, 0), x, 0, size);
     for (int column = 0; column < columns; column += L) {
       normaliseColumns(x, column, columns, size);
     }
@@ -160,7 +175,7 @@ final class VectorFloatLoops extends PrimitiveLoops<float[]> {
         odds[at - start + j] = -x[2 * at + half + j];
       }
     }
-    VectorFloatFunctions.exp(new Slice<>(odds, false), odds, 0, end - start);
+    VectorFloatFunctions.exp(new Slice<>(odds, 0), odds, 0, end - start);
   }
 
   @Override
@@ -182,9 +197,9 @@ final class VectorFloatLoops extends PrimitiveLoops<float[]> {
   public void accumulate(Op op, float[] x, int from, float[] total, int at, int length) {
     int whole = length & -L;
     if (op == Op.SUM) {
-      add(total, at, -1, x, from, -1, total, at, whole);
+      add(total, at, x, from, total, at, whole);
     } else {
-      maximum(total, at, -1, x, from, -1, total, at, whole);
+      maximum(total, at, x, from, total, at, whole);
     }
     for (int j = whole; j < length; j++) {
       total[at + j] =
@@ -235,65 +250,58 @@ final class VectorFloatLoops extends PrimitiveLoops<float[]> {
     return largest.reduceLanes(VectorOperators.MAX);
   }
 
-  private static void add(
-      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+  private static void add(float[] x, int xAt, float[] y, int yAt, float[] out, int at, int n) {
     for (int j = 0; j < n; j += L) {
-      FloatVector a = fromArray(S, x, xAt + (j & xMask));
-      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      FloatVector a = fromArray(S, x, xAt + j);
+      FloatVector b = fromArray(S, y, yAt + j);
       a.add(b).intoArray(out, at + j);
     }
   }
 
-  private static void subtract(
-      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+  private static void subtract(float[] x, int xAt, float[] y, int yAt, float[] out, int at, int n) {
     for (int j = 0; j < n; j += L) {
-      FloatVector a = fromArray(S, x, xAt + (j & xMask));
-      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      FloatVector a = fromArray(S, x, xAt + j);
+      FloatVector b = fromArray(S, y, yAt + j);
       a.sub(b).intoArray(out, at + j);
     }
   }
 
-  private static void multiply(
-      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+  private static void multiply(float[] x, int xAt, float[] y, int yAt, float[] out, int at, int n) {
     for (int j = 0; j < n; j += L) {
-      FloatVector a = fromArray(S, x, xAt + (j & xMask));
-      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      FloatVector a = fromArray(S, x, xAt + j);
+      FloatVector b = fromArray(S, y, yAt + j);
       a.mul(b).intoArray(out, at + j);
     }
   }
 
-  private static void divide(
-      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+  private static void divide(float[] x, int xAt, float[] y, int yAt, float[] out, int at, int n) {
     for (int j = 0; j < n; j += L) {
-      FloatVector a = fromArray(S, x, xAt + (j & xMask));
-      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      FloatVector a = fromArray(S, x, xAt + j);
+      FloatVector b = fromArray(S, y, yAt + j);
       a.div(b).intoArray(out, at + j);
     }
   }
 
-  private static void maximum(
-      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+  private static void maximum(float[] x, int xAt, float[] y, int yAt, float[] out, int at, int n) {
     for (int j = 0; j < n; j += L) {
-      FloatVector a = fromArray(S, x, xAt + (j & xMask));
-      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      FloatVector a = fromArray(S, x, xAt + j);
+      FloatVector b = fromArray(S, y, yAt + j);
       a.max(b).intoArray(out, at + j);
     }
   }
 
-  private static void greater(
-      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+  private static void greater(float[] x, int xAt, float[] y, int yAt, float[] out, int at, int n) {
     for (int j = 0; j < n; j += L) {
-      FloatVector a = fromArray(S, x, xAt + (j & xMask));
-      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      FloatVector a = fromArray(S, x, xAt + j);
+      FloatVector b = fromArray(S, y, yAt + j);
       ZERO.blend(ONE, b.lt(a)).intoArray(out, at + j);
     }
   }
 
-  private static void equal(
-      float[] x, int xAt, int xMask, float[] y, int yAt, int yMask, float[] out, int at, int n) {
+  private static void equal(float[] x, int xAt, float[] y, int yAt, float[] out, int at, int n) {
     for (int j = 0; j < n; j += L) {
-      FloatVector a = fromArray(S, x, xAt + (j & xMask));
-      FloatVector b = fromArray(S, y, yAt + (j & yMask));
+      FloatVector a = fromArray(S, x, xAt + j);
+      FloatVector b = fromArray(S, y, yAt + j);
       ZERO.blend(ONE, a.eq(b)).intoArray(out, at + j);
     }
   }
@@ -301,15 +309,15 @@ final class VectorFloatLoops extends PrimitiveLoops<float[]> {
   private static void select(
       Slice<float[]> x, Slice<float[]> y, Slice<float[]> z, float[] out, int at, int n) {
     for (int j = 0; j < n; j += L) {
-      FloatVector then = fromArray(S, y.array, y.index(j));
-      FloatVector otherwise = fromArray(S, z.array, z.index(j));
-      then.blend(otherwise, fromArray(S, x.array, x.index(j)).eq(ZERO)).intoArray(out, at + j);
+      FloatVector then = fromArray(S, y.array, y.at + j);
+      FloatVector otherwise = fromArray(S, z.array, z.at + j);
+      then.blend(otherwise, fromArray(S, x.array, x.at + j).eq(ZERO)).intoArray(out, at + j);
     }
   }
 
   private static void sqrt(Slice<float[]> x, float[] out, int at, int n) {
     for (int j = 0; j < n; j += L) {
-      fromArray(S, x.array, x.index(j)).sqrt().intoArray(out, at + j);
+      fromArray(S, x.array, x.at + j).sqrt().intoArray(out, at + j);
     }
   }
 }

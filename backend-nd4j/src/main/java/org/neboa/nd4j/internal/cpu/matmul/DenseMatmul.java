@@ -2,119 +2,179 @@ package org.neboa.nd4j.internal.cpu.matmul;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.neboa.api.tensor.DType;
+import org.neboa.nd4j.internal.cpu.loops.Aligned;
 import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
 import org.neboa.nd4j.internal.cpu.loops.Scratch;
-import org.neboa.nd4j.internal.cpu.loops.Simd;
+import org.neboa.nd4j.internal.cpu.matmul.Microkernels.Matrix;
 import org.neboa.nd4j.internal.plan.Workers;
+import org.neboa.nd4j.internal.plan.Workers.Range;
 
 /**
- * A product computed in tiles, small blocks of the result that stay in registers. The columns of b
- * go in panels as wide as a tile. Each panel is packed once, and multiplied by all the rows of a.
+ * A product computed in tiles, small blocks of the result that stay in registers (Goto and van de
+ * Geijn 2008). A block of b is packed in panels as wide as a tile, and stays in the second-level
+ * cache. A tile's rows of a stay in the first, and are multiplied by each panel.
  */
 final class DenseMatmul<A> {
   /** Fewer multiplications of vectors than this are not worth a second thread. */
   static final int MIN_PER_THREAD = 10_000;
 
-  /** With fewer rows than this, packing costs more than it saves. */
-  private static final int MIN_ROWS_TO_PACK = 24;
+  /** The panels of a block, which take 256 KB with AVX2. */
+  private static final int PANELS = 16;
 
-  /** A wide tile needs more than 16 registers. */
-  private static final int VECTORS = Simd.bits() >= 512 ? Microkernels.WIDE : Microkernels.NARROW;
+  /** With fewer rows than this, packing b costs more than it saves. */
+  private static final int MIN_ROWS_TO_PACK = 10;
 
   private final MatmulLayout layout;
   private final PrimitiveLoops<A> loops;
   private final Microkernels<A> microkernels;
+  private final PackedTile<A> packedTile;
   private final Workers workers;
   private final int width;
-  private final int panels;
-  private final int blocks;
-  private final List<Part> parts = new ArrayList<>();
+  private final Matrix<A> zeros;
+  private final List<Range> depths;
+  private final List<Share<A>> shares = new ArrayList<>();
 
-  DenseMatmul(
-      MatmulLayout layout, Scratch<A> scratch, Microkernels<A> microkernels, Workers workers) {
+  /** One thread's block of each of its matrices, and its scratch arrays. */
+  private record Share<A>(
+      Range matrices, Range rows, Range columns, A packedRows, Aligned<A> panels, A edge) {}
+
+  DenseMatmul(MatmulLayout layout, DType type, Scratch<A> scratch, Workers workers) {
     this.layout = layout;
     this.loops = scratch.loops();
-    this.microkernels = microkernels;
+    this.microkernels = Microkernels.of(type);
+    this.packedTile = PackedTile.of(type);
     this.workers = workers;
-    this.width = VECTORS * loops.lanes();
-    this.panels = (layout.columns() - 1) / width + 1;
-    this.blocks = (layout.rows() - 1) / Microkernels.ROWS + 1;
-    for (Workers.Range range :
-        workers.split(
-            layout.matrices() * panels * blocks,
-            1,
-            MIN_PER_THREAD / (Microkernels.ROWS * Microkernels.WIDE * layout.depth()))) {
-      parts.add(
-          new Part(
-              range, scratch.array(parts.size(), 0, (layout.depth() + Microkernels.ROWS) * width)));
+    this.width = Microkernels.NARROW * loops.lanes();
+    this.zeros = new Matrix<>(loops.allocate(width), 0, 1);
+    this.depths = Workers.pieces(layout.depth(), PackedTile.DEPTH);
+    double vectors = (double) layout.matrices() * layout.rows() * layout.columns() / loops.lanes();
+    int threads =
+        (int) Math.max(1, Math.min(workers.threads(), vectors * layout.depth() / MIN_PER_THREAD));
+    List<Range> stacks = Workers.cut(layout.matrices(), 1, threads);
+    int each = threads / stacks.size();
+    int rowCuts = layout.cheapestRowCuts(each, loops.lanes());
+    for (Range matrices : stacks) {
+      for (Range rows : Workers.cut(layout.rows(), PackedTile.ROWS, rowCuts)) {
+        for (Range columns : Workers.cut(layout.columns(), width, each / rowCuts)) {
+          int thread = shares.size();
+          shares.add(
+              new Share<>(
+                  matrices,
+                  rows,
+                  columns,
+                  scratch.array(thread, 0, PackedTile.ROWS * PackedTile.STRIDE),
+                  scratch.aligned(
+                      thread,
+                      Math.min(PANELS * width, MatmulLayout.roundUp(columns.length(), width))
+                          * Math.min(PackedTile.DEPTH, layout.depth())),
+                  scratch.array(thread, 1, PackedTile.ROWS * width)));
+        }
+      }
     }
   }
 
   void run(A a, A b, A c) {
-    workers.run(parts, part -> part.run(a, b, c));
+    workers.run(shares, share -> new Pass(share, a, b, c).run());
   }
 
-  private final class Part {
-    private final Workers.Range range;
-    private final Microkernels.Matrix<A> a;
-    private final Microkernels.Matrix<A> b;
-    private final Microkernels.Matrix<A> c;
-    private final Microkernels.Matrix<A> packed;
-    private final Microkernels.Matrix<A> tile;
+  /**
+   * One thread's way through its share. The thread makes it anew, so that the indices that it
+   * changes share no cache line with another's.
+   */
+  private final class Pass {
+    private final Range matrices;
+    private final Range rows;
+    private final Range columns;
+    private final Matrix<A> a;
+    private final Matrix<A> b;
+    private final Matrix<A> c;
+    private final Matrix<A> packedRows;
+    private final Matrix<A> panel;
+    private final Matrix<A> edge;
+    private final int origin;
 
-    Part(Workers.Range range, A scratch) {
-      this.range = range;
-      this.a = layout.a().in(scratch);
-      this.b = layout.b().in(scratch);
-      this.c = layout.c().in(scratch);
-      this.packed = new Microkernels.Matrix<>(scratch, width, 1);
-      this.tile = new Microkernels.Matrix<>(scratch, width, 1);
-      tile.at = layout.depth() * width;
+    Pass(Share<A> share, A left, A right, A result) {
+      this.matrices = share.matrices;
+      this.rows = share.rows;
+      this.columns = share.columns;
+      this.a = layout.a().in(left);
+      this.b = layout.b().in(right);
+      this.c = layout.c().in(result);
+      this.packedRows = new Matrix<>(share.packedRows, PackedTile.STRIDE, 1);
+      this.panel = new Matrix<>(share.panels.array, width, 1);
+      this.edge = new Matrix<>(share.edge, width, 1);
+      this.origin = share.panels.start();
     }
 
-    void run(A left, A right, A result) {
-      a.array = left;
-      b.array = right;
-      c.array = result;
-      for (int next = range.from(); next < range.to(); next += blocks - next % blocks) {
-        int first = next % blocks;
-        panel(
-            next / blocks / panels,
-            next / blocks % panels * width,
-            first,
-            Math.min(blocks, first + range.to() - next));
+    void run() {
+      for (int matrix = matrices.from(); matrix < matrices.to(); matrix++) {
+        for (int column = columns.from(); column < columns.to(); column += PANELS * width) {
+          for (Range terms : depths) {
+            block(matrix, terms, column, Math.min(PANELS * width, columns.to() - column));
+          }
+        }
       }
     }
 
-    private void panel(int matrix, int column, int fromBlock, int toBlock) {
-      int columns = Math.min(width, layout.columns() - column);
-      int computed = MatmulLayout.roundUp(columns, Microkernels.NARROW * loops.lanes());
-      b.at = matrix * layout.depth() * layout.columns() + column * b.columnStride;
-      boolean packs =
-          b.columnStride != 1 || columns < computed || layout.rows() >= MIN_ROWS_TO_PACK;
-      if (packs) {
-        if (columns < computed) {
-          // Leftovers in the padding might be subnormal, which makes multiplication slow.
-          loops.fill(packed.array, 0, tile.at, 0);
-        }
-        microkernels.copy(b, packed, layout.depth(), columns);
+    private void block(int matrix, Range terms, int column, int count) {
+      int depth = terms.length();
+
+      int aAt = matrix * layout.rows() * layout.depth() + terms.from() * a.columnStride;
+      int bAt =
+          matrix * layout.depth() * layout.columns()
+              + terms.from() * b.rowStride
+              + column * b.columnStride;
+      int cAt = matrix * layout.rows() * layout.columns() + column * c.columnStride;
+      // A thin a reads b where it lies, up to the last whole panel.
+      int unpacked =
+          b.columnStride == 1 && rows.length() < MIN_ROWS_TO_PACK ? count - count % width : 0;
+      for (int first = unpacked; first < count; first += width) {
+        b.at = bAt + first * b.columnStride;
+        panel.at = origin + first * depth;
+        pack(depth, Math.min(width, count - first));
       }
-      for (int row = fromBlock * Microkernels.ROWS;
-          row < toBlock * Microkernels.ROWS;
-          row += Microkernels.ROWS) {
-        int rows = Math.min(Microkernels.ROWS, layout.rows() - row);
-        a.at = matrix * layout.rows() * layout.depth() + row * a.rowStride;
-        c.at =
-            matrix * layout.rows() * layout.columns() + row * c.rowStride + column * c.columnStride;
-        boolean inPlace = rows == Microkernels.ROWS && columns == computed && c.columnStride == 1;
-        if (computed == Microkernels.WIDE * loops.lanes()) {
-          microkernels.wide(a, rows, packs ? packed : b, inPlace ? c : tile, layout.depth());
-        } else {
-          microkernels.narrow(a, rows, packs ? packed : b, inPlace ? c : tile, layout.depth());
+      // Transposing the rows of a for a single panel would cost as much as the product.
+      boolean packsRows = unpacked == 0 && (a.columnStride == 1 || count > width);
+      for (int row = rows.from(), height; row < rows.to(); row += height) {
+        boolean tall = packsRows && rows.to() - row >= PackedTile.ROWS;
+        height = tall ? PackedTile.ROWS : Math.min(Microkernels.ROWS, rows.to() - row);
+        a.at = aAt + row * a.rowStride;
+        if (tall) {
+          microkernels.copy(a, packedRows, height, depth);
         }
-        if (!inPlace) {
-          microkernels.copy(tile, c, rows, columns);
+        for (int first = 0; first < count; first += width) {
+          b.at = bAt + first;
+          c.at = cAt + row * c.rowStride + first * c.columnStride;
+          panel.at = origin + first * depth;
+          tile(first < unpacked ? b : panel, terms, height, Math.min(width, count - first));
         }
+      }
+    }
+
+    private void pack(int depth, int count) {
+      if (count < width) {
+        // Leftovers in the padding might be subnormal, which makes multiplication slow.
+        loops.fill(panel.array, panel.at, panel.at + depth * width, 0);
+      }
+      microkernels.copy(b, panel, depth, count);
+    }
+
+    /** Later terms go on from the sums so far, so that all are added in their order. */
+    private void tile(Matrix<A> right, Range terms, int height, int count) {
+      boolean inPlace = height >= Microkernels.ROWS && count == width && c.columnStride == 1;
+      Matrix<A> target = inPlace ? c : edge;
+      Matrix<A> start = terms.from() == 0 ? zeros : target;
+      if (start == edge) {
+        microkernels.copy(c, edge, height, count);
+      }
+      if (height == PackedTile.ROWS) {
+        packedTile.multiply(packedRows.array, right.array, right.at, start, target, terms.length());
+      } else {
+        microkernels.narrow(a, height, right, start, target, terms.length());
+      }
+      if (!inPlace) {
+        microkernels.copy(edge, c, height, count);
       }
     }
   }

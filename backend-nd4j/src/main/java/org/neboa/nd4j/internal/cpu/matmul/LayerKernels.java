@@ -15,7 +15,7 @@ import org.neboa.nd4j.internal.plan.BufferPlan;
 import org.neboa.nd4j.internal.plan.Schedule;
 import org.neboa.nd4j.internal.plan.Workers;
 
-/** Compiles the kernels of convolutions, attention and gates. They need the Vector API. */
+/** Compiles the kernels of convolutions, attention, gates and RNADE. They need the Vector API. */
 public final class LayerKernels {
   public static final Set<Kernel> OFFERED =
       Set.of(
@@ -26,20 +26,21 @@ public final class LayerKernels {
           Kernel.CAUSAL_ATTENTION,
           Kernel.CAUSAL_ATTENTION_ADJOINT,
           Kernel.GATE,
-          Kernel.GATE_ADJOINT);
+          Kernel.GATE_ADJOINT,
+          Kernel.RNADE,
+          Kernel.RNADE_ADJOINT);
 
   /** A gate takes about this many values at a time, which fit the first-level cache. */
   private static final int GATE_BLOCK = 1024;
 
   private LayerKernels() {}
 
-  @SuppressWarnings("unchecked")
   public static <A> Runnable compile(
       Graph.Call call, Schedule schedule, BufferPlan plan, Scratch<A> scratch, Workers workers) {
     PrimitiveLoops<A> loops = scratch.loops();
     List<Buffer> operands = plan.of(call.operands());
     List<Buffer> results = plan.of(call.results());
-    Microkernels<A> microkernels = (Microkernels<A>) Microkernels.of(results.get(0).type());
+    Microkernels<A> microkernels = Microkernels.of(results.get(0).type());
     BiConsumer<List<A>, List<A>> kernel =
         switch (call.kernel()) {
           case CONVOLUTION, MASKED_CONVOLUTION ->
@@ -55,6 +56,8 @@ public final class LayerKernels {
           case CAUSAL_ATTENTION, CAUSAL_ATTENTION_ADJOINT ->
               attention(call, scratch, microkernels, workers);
           case GATE, GATE_ADJOINT -> gate(call, scratch, workers);
+          case RNADE -> new RnadeProducts<>(call, loops, microkernels, workers).forward();
+          case RNADE_ADJOINT -> new RnadeProducts<>(call, loops, microkernels, workers).backward();
           default -> throw new IllegalArgumentException(call.kernel() + " was not offered");
         };
     return () ->

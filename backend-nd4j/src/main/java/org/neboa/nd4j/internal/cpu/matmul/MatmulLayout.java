@@ -1,5 +1,7 @@
 package org.neboa.nd4j.internal.cpu.matmul;
 
+import java.util.Comparator;
+import java.util.stream.IntStream;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Shape;
 
@@ -15,6 +17,11 @@ record MatmulLayout(
   record Strides(int rowStride, int columnStride) {
     Strides flipped() {
       return new Strides(/* rowStride= */ columnStride, /* columnStride= */ rowStride);
+    }
+
+    /** Contiguous rows are copied in vectors, and others an entry at a time. */
+    double copying(int rows, int columns, int lanes) {
+      return COPY_COST * rows * columns / (columnStride == 1 ? lanes : 1);
     }
 
     <A> Microkernels.Matrix<A> in(A array) {
@@ -47,11 +54,28 @@ record MatmulLayout(
   /** The cost of {@link DenseMatmul} on one matrix, including its padding and its copies. */
   double cost(int lanes) {
     double vectors = roundUp(columns, Microkernels.NARROW * lanes) / (double) lanes;
-    double packing =
-        b.columnStride == 1 ? COPY_COST * depth * vectors : COPY_COST * depth * columns;
     return vectors * roundUp(rows, Microkernels.ROWS) * depth
-        + packing
-        + (c.columnStride == 1 ? 0 : COPY_COST * rows * columns);
+        + b.copying(depth, columns, lanes)
+        + a.copying(rows, depth, lanes)
+        + c.copying(rows, columns, lanes);
+  }
+
+  /**
+   * Into how many ranges to cut the rows, if the columns take the rest of the threads. Each range
+   * of rows packs all of b again. Each range of columns does so for a, which costs more: other
+   * operations split their work by rows, so it comes from the other cores' caches.
+   */
+  int cheapestRowCuts(int threads, int lanes) {
+    double perRowCut = b.copying(depth, columns, lanes);
+    double perColumnCut = a.copying(rows, depth, lanes) + 3 * c.copying(rows, columns, lanes);
+    int columnPanels = (columns - 1) / (Microkernels.NARROW * lanes) + 1;
+    return IntStream.rangeClosed(1, threads)
+        .filter(cuts -> threads % cuts == 0 && threads / cuts <= columnPanels)
+        .boxed()
+        .min(
+            Comparator.comparingDouble(
+                cuts -> cuts * perRowCut + (double) threads / cuts * perColumnCut))
+        .orElseThrow();
   }
 
   /** Whether the result is one column, and each entry a dot product of contiguous vectors. */

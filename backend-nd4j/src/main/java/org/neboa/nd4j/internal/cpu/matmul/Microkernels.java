@@ -19,10 +19,9 @@ abstract class Microkernels<A> {
   /** The rows of a tall tile, which is narrow and needs more than 16 registers. */
   static final int TALL = 8;
 
-  /** The widths, in vectors, of the two dense tiles and of the sparse one. */
+  /** The widths, in vectors, of the dense tiles and of the sparse one. */
   static final int NARROW = 2;
 
-  static final int WIDE = 4;
   static final int SPARSE = 8;
 
   /**
@@ -59,19 +58,18 @@ abstract class Microkernels<A> {
     }
   }
 
-  static Microkernels<?> of(DType type) {
+  @SuppressWarnings("unchecked")
+  static <A> Microkernels<A> of(DType type) {
     return Simd.instance(
         Microkernels.class,
         type == FLOAT32 ? "VectorFloatMicrokernels" : "VectorDoubleMicrokernels");
   }
 
   /**
-   * {@code c = a b} on one tile. If a has fewer rows than the tile, its last row is repeated. The
-   * rows of b and c are contiguous.
+   * {@code c = start + a b} on one tile. If a has fewer rows than the tile, its last row is
+   * repeated. The rows of the other matrices are contiguous.
    */
-  abstract void wide(Matrix<A> a, int rows, Matrix<A> b, Matrix<A> c, int depth);
-
-  abstract void narrow(Matrix<A> a, int rows, Matrix<A> b, Matrix<A> c, int depth);
+  abstract void narrow(Matrix<A> a, int rows, Matrix<A> b, Matrix<A> start, Matrix<A> c, int depth);
 
   /**
    * A tall tile, where the rows of a are contiguous and b fills an array exactly as wide as the

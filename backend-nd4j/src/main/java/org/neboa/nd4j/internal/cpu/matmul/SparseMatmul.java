@@ -1,7 +1,10 @@
 package org.neboa.nd4j.internal.cpu.matmul;
 
 import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.nd4j.internal.cpu.loops.Aligned;
 import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
+import org.neboa.nd4j.internal.cpu.loops.Scratch;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /** A product that skips the zeros of a, which abound in rows of bits and after a ReLU. */
@@ -14,6 +17,12 @@ final class SparseMatmul<A> {
 
   private static final int MIN_DEPTH = 32;
 
+  /** A deeper panel of b would not stay in the second-level cache. */
+  private static final int MAX_DEPTH = 3072;
+
+  /** From this many rows on, panels are first copied to where their vectors load twice as fast. */
+  private static final int MIN_ROWS_TO_PACK = 48;
+
   private final MatmulLayout layout;
   private final PrimitiveLoops<A> loops;
   private final Microkernels<A> microkernels;
@@ -21,14 +30,15 @@ final class SparseMatmul<A> {
   private final int width;
   private final List<Workers.Range> rowRanges;
   private final List<Workers.Range> tileRanges;
+  private final List<Aligned<A>> panels;
   private final int[] ends;
   private int[] offsets = new int[0];
   private A values;
 
   SparseMatmul(
-      MatmulLayout layout, PrimitiveLoops<A> loops, Microkernels<A> microkernels, Workers workers) {
+      MatmulLayout layout, Scratch<A> scratch, Microkernels<A> microkernels, Workers workers) {
     this.layout = layout;
-    this.loops = loops;
+    this.loops = scratch.loops();
     this.microkernels = microkernels;
     this.workers = workers;
     this.width = Microkernels.SPARSE * loops.lanes();
@@ -38,6 +48,10 @@ final class SparseMatmul<A> {
             ((layout.columns() - 1) / width + 1) * layout.rows(),
             1,
             DenseMatmul.MIN_PER_THREAD / layout.depth());
+    this.panels =
+        IntStream.range(0, layout.rows() < MIN_ROWS_TO_PACK ? 0 : tileRanges.size())
+            .mapToObj(thread -> scratch.aligned(thread, layout.depth() * width))
+            .toList();
     this.ends = new int[layout.rows()];
     this.values = loops.allocate(0);
   }
@@ -46,6 +60,7 @@ final class SparseMatmul<A> {
     return layout.matrices() == 1
         && layout.b().columnStride() == 1
         && layout.depth() >= MIN_DEPTH
+        && layout.depth() <= MAX_DEPTH
         && layout.columns() >= 2 * Microkernels.SPARSE * lanes;
   }
 
@@ -73,24 +88,39 @@ final class SparseMatmul<A> {
       a.at = row * a.rowStride;
       ends[row] =
           microkernels.nonzeros(
-              a, layout.depth(), layout.columns(), offsets, values, row * layout.depth());
+              a,
+              layout.depth(),
+              panels.isEmpty() ? layout.columns() : width,
+              offsets,
+              values,
+              row * layout.depth());
     }
   }
 
   /** The last panel overlaps the one before, so as to end with the row. Both write equal values. */
   private void multiply(A b, A c, Workers.Range part) {
-    for (int next = part.from(); next < part.to(); next++) {
-      int row = next % layout.rows();
-      int column = Math.min(next / layout.rows() * width, layout.columns() - width);
-      microkernels.sparse(
-          offsets,
-          values,
-          row * layout.depth(),
-          ends[row],
-          b,
-          column,
-          c,
-          row * layout.columns() + column);
+    int rows = layout.rows();
+    for (int next = part.from(); next < part.to(); next += rows - next % rows) {
+      int column = Math.min(next / rows * width, layout.columns() - width);
+      Microkernels.Matrix<A> panel = layout.b().in(b).at(column);
+      if (!panels.isEmpty()) {
+        Aligned<A> own = panels.get(tileRanges.indexOf(part));
+        Microkernels.Matrix<A> packed =
+            new Microkernels.Matrix<>(own.array, width, 1).at(own.start());
+        microkernels.copy(panel, packed, layout.depth(), width);
+        panel = packed;
+      }
+      for (int row = next % rows; row < Math.min(rows, next % rows + part.to() - next); row++) {
+        microkernels.sparse(
+            offsets,
+            values,
+            row * layout.depth(),
+            ends[row],
+            panel.array,
+            panel.at,
+            c,
+            row * layout.columns() + column);
+      }
     }
   }
 }

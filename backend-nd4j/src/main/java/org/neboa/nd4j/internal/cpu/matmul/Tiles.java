@@ -6,7 +6,7 @@ import org.neboa.nd4j.internal.cpu.matmul.Microkernels.Matrix;
 
 /** One thread's products of matrices that are already in its cache, for use inside a kernel. */
 final class Tiles<A> {
-  private static final boolean TALL_FITS = Simd.bits() >= 512;
+  private static final boolean TALL_FITS = Simd.registers() > 16;
 
   /** The columns of a tile. A matrix that fills an array this wide is multiplied where it lies. */
   final int width;
@@ -15,6 +15,7 @@ final class Tiles<A> {
   private final Microkernels<A> microkernels;
   private final Matrix<A> edge;
   private final Matrix<A> packed;
+  private final Matrix<A> zeros;
 
   /** For products of at most this depth. */
   Tiles(PrimitiveLoops<A> loops, Microkernels<A> microkernels, int depth) {
@@ -22,6 +23,7 @@ final class Tiles<A> {
     this.microkernels = microkernels;
     this.width = Microkernels.NARROW * loops.lanes();
     this.edge = new Matrix<>(loops.allocate(Microkernels.TALL * width), width, 1);
+    this.zeros = new Matrix<>(loops.allocate(width), 0, 1);
     this.packed = new Matrix<>(loops.allocate(depth * width), width, 1);
   }
 
@@ -57,7 +59,7 @@ final class Tiles<A> {
       boolean inPlace = direct && height >= Microkernels.ROWS;
       Matrix<A> target = inPlace ? c : edge;
       if (!tall) {
-        microkernels.narrow(a, height, panel, target, depth);
+        microkernels.narrow(a, height, panel, zeros, target, depth);
       } else if (a.columnStride == 1) {
         microkernels.tallByRows(a, panel.array, target, depth);
       } else {

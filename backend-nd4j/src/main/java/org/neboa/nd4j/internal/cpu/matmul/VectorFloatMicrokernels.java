@@ -13,7 +13,13 @@ final class VectorFloatMicrokernels extends Microkernels<float[]> {
   private static final int L = S.length();
 
   @Override
-  void wide(Matrix<float[]> a, int rows, Matrix<float[]> b, Matrix<float[]> c, int depth) {
+  void narrow(
+      Matrix<float[]> a,
+      int rows,
+      Matrix<float[]> b,
+      Matrix<float[]> start,
+      Matrix<float[]> c,
+      int depth) {
     float[] left = a.array;
     float[] right = b.array;
     int second = Math.min(1, rows - 1) * a.rowStride;
@@ -21,83 +27,14 @@ final class VectorFloatMicrokernels extends Microkernels<float[]> {
     int fourth = (rows - 1) * a.rowStride;
     int columnStride = a.columnStride;
     int rowStride = b.rowStride;
-    FloatVector c00 = zero(S);
-    FloatVector c01 = c00;
-    FloatVector c02 = c00;
-    FloatVector c03 = c00;
-    FloatVector c10 = c00;
-    FloatVector c11 = c00;
-    FloatVector c12 = c00;
-    FloatVector c13 = c00;
-    FloatVector c20 = c00;
-    FloatVector c21 = c00;
-    FloatVector c22 = c00;
-    FloatVector c23 = c00;
-    FloatVector c30 = c00;
-    FloatVector c31 = c00;
-    FloatVector c32 = c00;
-    FloatVector c33 = c00;
-    for (int k = 0, i = a.at, j = b.at; k < depth; k++, i += columnStride, j += rowStride) {
-      FloatVector b0 = fromArray(S, right, j);
-      FloatVector b1 = fromArray(S, right, j + L);
-      FloatVector b2 = fromArray(S, right, j + 2 * L);
-      FloatVector b3 = fromArray(S, right, j + 3 * L);
-      FloatVector a0 = broadcast(S, left[i]);
-      c00 = b0.fma(a0, c00);
-      c01 = b1.fma(a0, c01);
-      c02 = b2.fma(a0, c02);
-      c03 = b3.fma(a0, c03);
-      FloatVector a1 = broadcast(S, left[i + second]);
-      c10 = b0.fma(a1, c10);
-      c11 = b1.fma(a1, c11);
-      c12 = b2.fma(a1, c12);
-      c13 = b3.fma(a1, c13);
-      FloatVector a2 = broadcast(S, left[i + third]);
-      c20 = b0.fma(a2, c20);
-      c21 = b1.fma(a2, c21);
-      c22 = b2.fma(a2, c22);
-      c23 = b3.fma(a2, c23);
-      FloatVector a3 = broadcast(S, left[i + fourth]);
-      c30 = b0.fma(a3, c30);
-      c31 = b1.fma(a3, c31);
-      c32 = b2.fma(a3, c32);
-      c33 = b3.fma(a3, c33);
-    }
-    c00.intoArray(c.array, c.at);
-    c01.intoArray(c.array, c.at + L);
-    c02.intoArray(c.array, c.at + 2 * L);
-    c03.intoArray(c.array, c.at + 3 * L);
-    c10.intoArray(c.array, c.at + c.rowStride);
-    c11.intoArray(c.array, c.at + c.rowStride + L);
-    c12.intoArray(c.array, c.at + c.rowStride + 2 * L);
-    c13.intoArray(c.array, c.at + c.rowStride + 3 * L);
-    c20.intoArray(c.array, c.at + 2 * c.rowStride);
-    c21.intoArray(c.array, c.at + 2 * c.rowStride + L);
-    c22.intoArray(c.array, c.at + 2 * c.rowStride + 2 * L);
-    c23.intoArray(c.array, c.at + 2 * c.rowStride + 3 * L);
-    c30.intoArray(c.array, c.at + 3 * c.rowStride);
-    c31.intoArray(c.array, c.at + 3 * c.rowStride + L);
-    c32.intoArray(c.array, c.at + 3 * c.rowStride + 2 * L);
-    c33.intoArray(c.array, c.at + 3 * c.rowStride + 3 * L);
-  }
-
-  @Override
-  void narrow(Matrix<float[]> a, int rows, Matrix<float[]> b, Matrix<float[]> c, int depth) {
-    float[] left = a.array;
-    float[] right = b.array;
-    int second = Math.min(1, rows - 1) * a.rowStride;
-    int third = Math.min(2, rows - 1) * a.rowStride;
-    int fourth = (rows - 1) * a.rowStride;
-    int columnStride = a.columnStride;
-    int rowStride = b.rowStride;
-    FloatVector c00 = zero(S);
-    FloatVector c01 = c00;
-    FloatVector c10 = c00;
-    FloatVector c11 = c00;
-    FloatVector c20 = c00;
-    FloatVector c21 = c00;
-    FloatVector c30 = c00;
-    FloatVector c31 = c00;
+    FloatVector c00 = fromArray(S, start.array, start.at);
+    FloatVector c01 = fromArray(S, start.array, start.at + L);
+    FloatVector c10 = fromArray(S, start.array, start.at + start.rowStride);
+    FloatVector c11 = fromArray(S, start.array, start.at + start.rowStride + L);
+    FloatVector c20 = fromArray(S, start.array, start.at + 2 * start.rowStride);
+    FloatVector c21 = fromArray(S, start.array, start.at + 2 * start.rowStride + L);
+    FloatVector c30 = fromArray(S, start.array, start.at + 3 * start.rowStride);
+    FloatVector c31 = fromArray(S, start.array, start.at + 3 * start.rowStride + L);
     for (int k = 0, i = a.at, j = b.at; k < depth; k++, i += columnStride, j += rowStride) {
       FloatVector b0 = fromArray(S, right, j);
       FloatVector b1 = fromArray(S, right, j + L);
@@ -326,22 +263,39 @@ final class VectorFloatMicrokernels extends Microkernels<float[]> {
 
   @Override
   void copy(Matrix<float[]> from, Matrix<float[]> to, int rows, int columns) {
+    if (from.columnStride == 1 && to.columnStride == 1) {
+      copyRows(from, to, rows, columns);
+    } else if (columns >= rows) {
+      copyEntries(from, to, rows, columns);
+    } else {
+      // A short inner loop costs more to start than to run.
+      copyEntries(from.transposed(), to.transposed(), columns, rows);
+    }
+  }
+
+  private static void copyRows(Matrix<float[]> from, Matrix<float[]> to, int rows, int columns) {
+    for (int row = 0, i = from.at, j = to.at;
+        row < rows;
+        row++, i += from.rowStride, j += to.rowStride) {
+      if (columns == NARROW * L) {
+        fromArray(S, from.array, i).intoArray(to.array, j);
+        fromArray(S, from.array, i + L).intoArray(to.array, j + L);
+      } else {
+        System.arraycopy(from.array, i, to.array, j, columns);
+      }
+    }
+  }
+
+  private static void copyEntries(Matrix<float[]> from, Matrix<float[]> to, int rows, int columns) {
     float[] source = from.array;
     float[] target = to.array;
     int read = from.columnStride;
     int write = to.columnStride;
-    for (int row = 0, i = from.at, j = to.at;
-        row < rows;
-        row++, i += from.rowStride, j += to.rowStride) {
-      if (read == 1 && write == 1 && columns == NARROW * L) {
-        fromArray(S, source, i).intoArray(target, j);
-        fromArray(S, source, i + L).intoArray(target, j + L);
-      } else if (read == 1 && write == 1) {
-        System.arraycopy(source, i, target, j, columns);
-      } else {
-        for (int column = 0; column < columns; column++) {
-          target[j + column * write] = source[i + column * read];
-        }
+    for (int row = 0; row < rows; row++) {
+      int i = from.at + row * from.rowStride;
+      int j = to.at + row * to.rowStride;
+      for (int column = 0; column < columns; column++, i += read, j += write) {
+        target[j] = source[i];
       }
     }
   }

@@ -15,11 +15,11 @@ class VectorKernelLoopsTest {
     for (int i = 0; i < a.length; i++) {
       a[i] = (float) (200.0 * i / a.length - 100);
     }
-    a[0] = Float.NEGATIVE_INFINITY;
-    a[1] = Float.POSITIVE_INFINITY;
+    a[0] = -Float.MAX_VALUE;
+    a[1] = Float.MAX_VALUE;
     a[2] = Float.NaN;
-    float[] h = new float[a.length];
-    loops.activate(Activation.SIGMOID, a, h, 0, a.length);
+    float[] h = new float[2 * a.length];
+    loops.advance(Activation.SIGMOID, h, a.length, 0, a, 0, a.length);
 
     assertThat(h[2]).isNaN();
     for (int i = 0; i < a.length; i += i == 1 ? 2 : 1) {

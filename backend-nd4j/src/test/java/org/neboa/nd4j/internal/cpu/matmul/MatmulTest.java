@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.neboa.api.tensor.DType.FLOAT32;
 
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -15,6 +16,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.nd4j.internal.Nd4jProvider;
@@ -52,7 +54,7 @@ class MatmulTest {
     }
   }
 
-  /** With vectors narrower than 512 bits, these go to OpenBLAS. */
+  /** These span several blocks of terms. */
   @ParameterizedTest
   @EnumSource(names = {"FLOAT32", "FLOAT64"})
   void largeProductsEqualTheReferenceOnAnyNumberOfThreads(DType type) {
@@ -96,10 +98,27 @@ class MatmulTest {
     }
   }
 
+  /** With AVX2 this goes to OpenBLAS, and otherwise it spans several blocks of columns. */
   @Test
-  void aProductTooDeepForTheTilesIsStillRight() {
+  void aVeryLargeProductIsRightInItsFirstAndLastRows() {
     Random random = new Random(0);
-    Named<Array> in = Named.of("a", matrix(random, 0, 5, Matmul.MAX_DEPTH + 1, false, 1));
+    Named<Array> in =
+        Named.of("a", matrix(random, 0, 613, 601, false, 1))
+            .with("b", matrix(random, 0, 601, 1100, false, 1));
+    UnaryOperator<Tensor> ends = x -> x.gather(Tensor.constant(Array.indices(0, 612)));
+    Step whole = (state, x) -> Step.Result.of("c", ends.apply(x.get("a").matmul(x.get("b"))));
+    Step twoRows = (state, x) -> Step.Result.of("c", ends.apply(x.get("a")).matmul(x.get("b")));
+    try (Engine one = engine(1);
+        Engine three = engine(3)) {
+      Numbers.assertClose(once(one, whole, in), once(reference, twoRows, in), 1e-12);
+      assertThat(once(three, whole, in)).isEqualTo(once(one, whole, in));
+    }
+  }
+
+  @Test
+  void aVeryDeepProductIsRight() {
+    Random random = new Random(0);
+    Named<Array> in = Named.of("a", matrix(random, 0, 5, 3073, false, 1));
     Step step =
         (state, x) -> Step.Result.of("c", x.get("a").exp().matmul(x.get("a"), false, true).tanh());
 

@@ -41,7 +41,9 @@ public final class Cells {
   }
 
   public static boolean isCode(String cell) {
-    return CODE.matcher(cell).matches();
+    return (cell.startsWith("0") || cell.length() >= 17)
+        && cell.indexOf('.') < 0
+        && CODE.matcher(cell).matches();
   }
 
   /** Puts a quote before text that a spreadsheet would run as a formula. */

@@ -1,5 +1,6 @@
 package org.neboa.datasets.internal.tables.cells;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,14 +27,16 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
       return NONE;
     }
     int decimals = plainDecimals(cell);
+    if (decimals >= 0) {
+      double value = NumberInput.parseDouble(cell, true);
+      // In 1.234 the point may separate thousands, so that case needs the patterns.
+      if (decimals != 3 || Math.abs(value) < 1 || Math.abs(value) >= 1000) {
+        return new ParsedNumber(value, decimals == 0 ? value : Double.NaN, "");
+      }
+    }
     // Most times and identifiers end here, before the slow patterns.
     if (cell.indexOf(':') >= 0 || cell.indexOf('/') >= 0 || startsAsWord(cell)) {
       return NONE;
-    }
-    // In 1.234 the point may separate thousands, so that case needs the patterns.
-    if (decimals >= 0 && decimals != 3) {
-      double value = Double.parseDouble(cell);
-      return new ParsedNumber(value, decimals == 0 ? value : Double.NaN, "");
     }
     if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
       return withEitherMark(cell.equalsIgnoreCase("true") ? 1 : 0);

@@ -2,9 +2,7 @@ package org.neboa.datasets.internal.tables.cells;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -20,11 +18,11 @@ public final class TextColumn {
     public final ParsedNumber number;
     public final StoredType type;
     public final long line;
-    private final int index;
+
     private boolean isBlank;
     private int count;
 
-    private DistinctCell(String text, StoredType type, long line, int index) {
+    private DistinctCell(String text, StoredType type, long line) {
       this.text = text;
       this.type = type;
       this.isBlank = Cells.isBlank(text);
@@ -33,7 +31,6 @@ public final class TextColumn {
               ? ParsedNumber.withEitherMark(new Cell(type, text).number())
               : ParsedNumber.of(text);
       this.line = line;
-      this.index = index;
     }
 
     public boolean isBlank() {
@@ -56,8 +53,8 @@ public final class TextColumn {
   private final int position;
   private final boolean named;
   private final LongFunction<String> places;
-  private final Map<String, DistinctCell> byText = new HashMap<>();
   private final List<DistinctCell> distinct = new ArrayList<>();
+  private final TextIndex indices = new TextIndex(index -> distinct.get(index).text);
 
   /** A benchmark has tens of millions of cells, so the indices are bytes while they fit. */
   private byte[] byteIndices = new byte[16];
@@ -75,19 +72,19 @@ public final class TextColumn {
 
   void add(Line line, int column) {
     String text = line.cell(column);
-    DistinctCell cell = byText.get(text);
-    if (cell == null) {
-      cell = newCell(text, line.type(column), line.number());
+    int index = indices.numberOf(text);
+    if (index == distinct.size()) {
+      addDistinct(text, line.type(column), line.number());
     }
-    cell.count++;
+    distinct.get(index).count++;
     if (distinct.size() > MAX_BYTE_INDICES) {
       intIndices =
           rows < intIndices.length ? intIndices : Arrays.copyOf(intIndices, rows + rows / 2);
-      intIndices[rows++] = cell.index;
+      intIndices[rows++] = index;
     } else {
       byteIndices =
           rows < byteIndices.length ? byteIndices : Arrays.copyOf(byteIndices, rows + rows / 2);
-      byteIndices[rows++] = (byte) cell.index;
+      byteIndices[rows++] = (byte) index;
     }
   }
 
@@ -155,7 +152,7 @@ public final class TextColumn {
     return error(cell.line, Messages.quoted(cell.text) + " " + problem);
   }
 
-  private DistinctCell newCell(String text, StoredType type, long line) {
+  private void addDistinct(String text, StoredType type, long line) {
     if (type == StoredType.NONE && Cells.isMisdecoded(text)) {
       throw error(line, Cells.MISDECODED);
     }
@@ -163,9 +160,6 @@ public final class TextColumn {
       intIndices = IntStream.range(0, rows).map(this::indexAt).toArray();
       byteIndices = new byte[0];
     }
-    DistinctCell cell = new DistinctCell(text, type, line, distinct.size());
-    distinct.add(cell);
-    byText.put(text, cell);
-    return cell;
+    distinct.add(new DistinctCell(text, type, line));
   }
 }

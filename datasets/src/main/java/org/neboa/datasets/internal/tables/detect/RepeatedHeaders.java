@@ -56,6 +56,7 @@ public final class RepeatedHeaders {
     // This is cheap, since nearly every row fails at its first cell.
     if (mayBeRow
         || line.width() != header.width()
+        || !nameSet.contains(Cells.fold(line.cell(0)))
         || !line.cells().stream()
             .allMatch(cell -> nameSet.contains(Cells.fold(cell)) && !Cells.isNumber(cell))
         || !Set.copyOf(folded(line)).equals(nameSet)) {

@@ -4,6 +4,7 @@ import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -35,6 +36,7 @@ final class ExpectationMaximisation implements AutoCloseable {
   private final Covariance.Form form;
   private final double minScale;
   private final DType type;
+  private final Engine engine;
   private final Session session;
   private final Step eStep = (none, in) -> eStepOfBatch(in.under(PARAMETERS), in);
 
@@ -43,6 +45,7 @@ final class ExpectationMaximisation implements AutoCloseable {
     this.form = form;
     this.minScale = minScale;
     this.type = engine.precision(FLOAT64);
+    this.engine = engine;
     this.session = engine.open(Named.none());
   }
 
@@ -62,14 +65,16 @@ final class ExpectationMaximisation implements AutoCloseable {
     Named<Array> parameters = mixture.tensors().map(array -> array.cast(type)).prefixed(PARAMETERS);
     SufficientStatistics statistics = new SufficientStatistics(mixture);
     BlankCompletion completion = new BlankCompletion(mixture, type);
-    Batches.of(data.rows(), completion::encode)
-        .map(completion::prepare)
-        .forEach(
-            rows -> {
-              Named<Array> inputs =
-                  rows.inputs().with("weights", data.weightsOf(rows.batch()).cast(type));
-              statistics.add(session.run(eStep, parameters.with(inputs)), rows.conditionals());
-            });
+    Batches.map(
+            data.rows(),
+            completion::encode,
+            engine,
+            batch -> {
+              BlankCompletion.Prepared rows = completion.prepare(batch);
+              Named<Array> inputs = rows.inputs().with("weights", data.weightsOf(batch).cast(type));
+              return Map.entry(session.run(eStep, parameters.with(inputs)), rows.conditionals());
+            })
+        .forEach(sums -> statistics.add(sums.getKey(), sums.getValue()));
     return statistics;
   }
 
@@ -89,14 +94,12 @@ final class ExpectationMaximisation implements AutoCloseable {
     // Without the floor, responsibilities go subnormal and slow the products down.
     Tensor r =
         logJoint.minus(logDensity).maximum(w.scalar(type == FLOAT32 ? -50 : -200)).exp().times(w);
-    Tensor asRows = r.reshape(d.extent(0), 1, d.extent(1));
+    Tensor weighted = d.times(r.reshape(d.shape().with(1, 1)));
     Tensor second =
-        form == Covariance.Form.FULL
-            ? d.times(r.reshape(d.shape().with(2, 1))).matmul(d, true, false)
-            : asRows.matmul(d.times(d));
+        form == Covariance.Form.FULL ? weighted.matmul(d, false, true) : weighted.times(d).sum(2);
     return Step.Result.of("r", r)
         .and("mass", r.sum(1))
-        .and("first", asRows.matmul(d))
+        .and("first", weighted.sum(2))
         .and("second", second)
         .and("log-likelihood", logDensity.times(w).sum());
   }

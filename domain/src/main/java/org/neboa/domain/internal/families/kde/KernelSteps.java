@@ -15,6 +15,10 @@ final class KernelSteps {
   /** The log of each row's sum of kernels, as {@code key}. */
   final Step sum = (none, in) -> Step.Result.of("key", logSum(logKernels(in), in));
 
+  /** The same without first finding the largest kernel, so the sum for a far row underflows. */
+  final Step plainSum =
+      (none, in) -> Step.Result.of("key", logKernels(in).exp().matmul(in.get("weights")).log());
+
   /**
    * The same for a Gaussian kernel {@code factor} times as wide, leaving out each row's duplicates
    * among the points.

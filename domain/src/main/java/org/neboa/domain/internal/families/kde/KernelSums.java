@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -28,6 +29,9 @@ import org.neboa.domain.internal.rows.Batches;
 final class KernelSums {
   /** Up to this squared length of a point, a float64 product errs by less than 1e-10. */
   private static final double REACH_OF_PRODUCTS = 1e5;
+
+  /** Above this logarithm, the terms that underflow in float64 change no digit of a sum. */
+  private static final double LEAST_PLAIN_SUM = -600;
 
   final RadialKernel kernel;
   private final Array points;
@@ -73,10 +77,17 @@ final class KernelSums {
   double[] logDensities(Table alike, WhitenedPoints space, Engine engine) {
     double logNormaliser =
         Math.log(count()) + space.logVolume + kernel.logIntegral(space.known, space.blanks);
-    return Arrays.stream(
-            logSums(alike, space, steps(space, engine).sum, batch -> Named.none(), engine))
-        .map(sum -> possible(sum) - logNormaliser)
-        .toArray();
+    KernelSteps steps = steps(space, engine);
+    // No kernel exceeds 1, so most rows need no shift, which would take a third of the time.
+    double[] sums =
+        steps == byProduct && kernel == RadialKernel.GAUSSIAN
+            ? logSums(alike, space, steps.plainSum, batch -> Named.none(), engine)
+            : Vectors.filled(alike.rows(), Double.NEGATIVE_INFINITY);
+    int[] far = IntStream.range(0, sums.length).filter(r -> !(sums[r] > LEAST_PLAIN_SUM)).toArray();
+    double[] shifted =
+        logSums(alike.selectRows(far), space, steps.sum, batch -> Named.none(), engine);
+    IntStream.range(0, far.length).forEach(i -> sums[far[i]] = shifted[i]);
+    return Arrays.stream(sums).map(sum -> possible(sum) - logNormaliser).toArray();
   }
 
   /**
@@ -164,6 +175,8 @@ final class KernelSums {
     return Batches.collect(
         rows,
         space.encoder(engine.precision(FLOAT64)),
+        engine,
+        new Progress.Task() {},
         batch -> {
           double[] sums = Vectors.filled(batch.size(), Double.NEGATIVE_INFINITY);
           Named<Array> inputs = more.apply(batch);

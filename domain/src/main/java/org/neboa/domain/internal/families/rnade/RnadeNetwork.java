@@ -3,6 +3,7 @@ package org.neboa.domain.internal.families.rnade;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
@@ -37,18 +38,26 @@ record RnadeNetwork(ColumnGroup reals, int hidden, boolean fixedVariance) implem
   /** Every position at once, for training. */
   @Override
   public UnaryOperator<Tensor> bind(Named<Tensor> p, Optional<Draws> training) {
-    int D = reals.size();
-    Tensor V = outputWeights(p).reshape(reals.distribution().outputs(), D, hidden).permute(1, 0, 2);
-    Tensor rho = p.get("rho").reshape(D, 1, 1);
-    PrefixSums.Use products =
-        (a, from, to) ->
-            V.slice(0, from, to).matmul(a.times(rho.slice(0, from, to)).relu(), false, true);
     return inputs ->
-        PrefixSums.map(z(inputs), p.get("W"), p.get("c"), products)
-            .permute(1, 0, 2)
-            .reshape(reals.outputs(), inputs.extent(0))
+        Tensor.fused(
+                Kernel.RNADE,
+                List.of(z(inputs), p.get("W"), p.get("c"), p.get("rho"), outputWeights(p)),
+                in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3), in.get(4))))
+            .get(0)
             .plus(p.get("b").reshape(reals.outputs(), 1))
             .transpose();
+  }
+
+  /** Every {@code V_i h_i}, as {@code [outputs,n]}. */
+  private Tensor products(Tensor z, Tensor W, Tensor c, Tensor rho, Tensor V) {
+    int D = reals.size();
+    Tensor byPosition = V.reshape(reals.distribution().outputs(), D, hidden).permute(1, 0, 2);
+    PrefixSums.Use use =
+        (a, from, to) ->
+            byPosition
+                .slice(0, from, to)
+                .matmul(a.times(rho.reshape(D, 1, 1).slice(0, from, to)).relu(), false, true);
+    return PrefixSums.map(z, W, c, use).permute(1, 0, 2).reshape(reals.outputs(), z.extent(0));
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Kind;
+import org.neboa.api.Progress;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.conditioning.WeightedValues;
@@ -106,6 +107,8 @@ final class CellPredictor {
     double[] corrections =
         Predictor.byBatch(
             tried.toArray(double[][]::new),
+            sampler.engine(),
+            new Progress.Task() {},
             batch -> opinion.corrections(batch, codec.firstVariable(column.column)));
     List<WeightedValues> second = new ArrayList<>();
     for (int r = 0, at = 0; r < rows.length; at += probes.get(r++).length) {

@@ -2,12 +2,14 @@ package org.neboa.domain.internal.families.table;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.neboa.api.Progress;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -41,11 +43,24 @@ final class Predictor {
             first -> Arrays.copyOfRange(rows, first, Math.min(rows.length, first + LARGE_BATCH)));
   }
 
-  /** A number for each row, worked out a batch at a time. */
-  static double[] byBatch(double[][] rows, Function<double[][], double[]> work) {
-    return batches(Vectors.range(rows.length))
-        .map(batch -> work.apply(Arrays.copyOfRange(rows, batch[0], batch[0] + batch.length)))
-        .flatMapToDouble(Arrays::stream)
+  /** The work's result for each batch of some rows' indices. Several may be under way at once. */
+  static <T> Stream<T> mapBatches(int[] rows, Engine engine, Function<int[], T> work) {
+    List<int[]> batches = batches(rows).toList();
+    return engine.backend().sideBySide(batches.size(), i -> work.apply(batches.get(i)));
+  }
+
+  /** A number for each row, worked out in such batches. */
+  static double[] byBatch(
+      double[][] rows, Engine engine, Progress.Task task, Function<double[][], double[]> work) {
+    return mapBatches(
+            Vectors.range(rows.length),
+            engine,
+            batch -> work.apply(Arrays.copyOfRange(rows, batch[0], batch[0] + batch.length)))
+        .flatMapToDouble(
+            numbers -> {
+              task.advance(numbers.length);
+              return Arrays.stream(numbers);
+            })
         .toArray();
   }
 

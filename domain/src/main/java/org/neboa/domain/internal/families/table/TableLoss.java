@@ -1,6 +1,8 @@
 package org.neboa.domain.internal.families.table;
 
+import com.google.common.collect.MapMaker;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
@@ -46,6 +48,9 @@ final class TableLoss implements Objective {
   /** The share of a prefix's weight that the next variable has to itself. */
   private static final double NEXT_WEIGHT = 0.3;
 
+  /** A table's encoded rows are kept if they have at most this many numbers. */
+  private static final int MOST_KEPT = 16_000_000;
+
   private final TableCodec codec;
   private final TableNetwork network;
   private final int V;
@@ -54,6 +59,9 @@ final class TableLoss implements Objective {
 
   /** Each variable's place in the order. */
   private final int[] positions;
+
+  /** The normal scores would take a fifth of each epoch, so rows are encoded only once. */
+  private final Map<Table, float[][]> kept = new MapMaker().weakKeys().makeMap();
 
   TableLoss(TableCodec codec, TableNetwork network, int[] columnOrder) {
     this.codec = codec;
@@ -76,37 +84,54 @@ final class TableLoss implements Objective {
     return true;
   }
 
-  /**
-   * For each row: the F inputs; a 1 for each known variable; and the low ends, high ends,
-   * log-widths and marginal log-masses of the numbers' intervals.
-   */
   @Override
   public Array encode(Table rows, int[] indices, DType type) {
     int width = F + V + 4 * M;
-    double[] encoded = new double[Shape.of(indices.length, width).size()];
-    for (int r = 0; r < indices.length; r++) {
-      double[] values = codec.encode(codec.extended(rows.row(indices[r])));
-      for (int v = 0, number = 0; v < V; v++) {
-        Variable variable = codec.variables.get(v);
-        if (!Double.isNaN(values[v]) && variable.inRange(values[v])) {
-          encoded[r * width + F + v] = 1;
-          int at = r * width + network.firstInput[v];
-          if (variable instanceof NumberVariable numeric) {
-            NormalScores.Cell cell = numeric.cell(values[v]);
-            numeric.writeInputs(values[v], cell, encoded, at);
-            int first = r * width + F + V + number;
-            encoded[first] = cell.low();
-            encoded[first + M] = cell.high();
-            encoded[first + 2 * M] = Math.log(cell.width());
-            encoded[first + 3 * M] = Math.log(cell.mass());
-          } else {
-            variable.writeInputs(values[v], encoded, at);
-          }
-        }
-        number += variable instanceof NumberVariable ? 1 : 0;
+    Shape shape = Shape.of(indices.length, width);
+    if (type != DType.FLOAT32 || (long) rows.rows() * width > MOST_KEPT) {
+      double[] batch = new double[shape.size()];
+      for (int r = 0; r < indices.length; r++) {
+        System.arraycopy(encode(rows.row(indices[r])), 0, batch, r * width, width);
       }
+      return Array.of(shape, batch).cast(type);
     }
-    return Array.of(Shape.of(indices.length, width), encoded).cast(type);
+    float[][] known = kept.computeIfAbsent(rows, table -> new float[table.rows()][]);
+    float[] batch = new float[shape.size()];
+    for (int r = 0; r < indices.length; r++) {
+      if (known[indices[r]] == null) {
+        known[indices[r]] = Array.vector(encode(rows.row(indices[r]))).toFloats();
+      }
+      System.arraycopy(known[indices[r]], 0, batch, r * width, width);
+    }
+    return Array.of(shape, batch);
+  }
+
+  /**
+   * The F inputs; a 1 for each known variable; and the low ends, high ends, log-widths and marginal
+   * log-masses of the numbers' intervals.
+   */
+  private double[] encode(double[] row) {
+    double[] encoded = new double[F + V + 4 * M];
+    double[] values = codec.encode(codec.extended(row));
+    for (int v = 0, number = 0; v < V; v++) {
+      Variable variable = codec.variables.get(v);
+      if (!Double.isNaN(values[v]) && variable.inRange(values[v])) {
+        encoded[F + v] = 1;
+        if (variable instanceof NumberVariable numeric) {
+          NormalScores.Cell cell = numeric.cell(values[v]);
+          numeric.writeInputs(values[v], cell, encoded, network.firstInput[v]);
+          int first = F + V + number;
+          encoded[first] = cell.low();
+          encoded[first + M] = cell.high();
+          encoded[first + 2 * M] = Math.log(cell.width());
+          encoded[first + 3 * M] = Math.log(cell.mass());
+        } else {
+          variable.writeInputs(values[v], encoded, network.firstInput[v]);
+        }
+      }
+      number += variable instanceof NumberVariable ? 1 : 0;
+    }
+    return encoded;
   }
 
   @Override

@@ -113,12 +113,7 @@ final class TableModel
         progress,
         (member, task) -> {
           int[] order = orders.get(member);
-          return Predictor.byBatch(
-              rows,
-              batch -> {
-                task.advance(batch.length);
-                return scorer.logDensities(batch, order);
-              });
+          return Predictor.byBatch(rows, engine, task, batch -> scorer.logDensities(batch, order));
         });
   }
 
@@ -130,7 +125,13 @@ final class TableModel
     int width = schema().width();
     List<double[]> columns =
         IntStream.range(0, width)
-            .mapToObj(column -> Predictor.byBatch(rows, batch -> scorer.surprises(batch, column)))
+            .mapToObj(
+                column ->
+                    Predictor.byBatch(
+                        rows,
+                        engine,
+                        new Progress.Task() {},
+                        batch -> scorer.surprises(batch, column)))
             .toList();
     return Array.of(
         Shape.of(rows.length, width),

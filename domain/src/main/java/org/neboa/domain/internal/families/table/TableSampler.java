@@ -81,19 +81,25 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
       int[] open = RowGroups.members(memberOfRow, member);
       for (int round = 0; round < MOST_ROUNDS && open.length > 0; round++) {
         Randomness ofRound = randomness.branch(round);
-        IntStream.Builder failed = IntStream.builder();
-        for (int[] batch : Predictor.batches(open).toList()) {
-          double[][] rows =
-              Arrays.stream(batch).mapToObj(r -> given.get(r).clone()).toArray(double[][]::new);
-          Drawn drawn = pass(rows, order, Filler.Wanted.NOTHING, i -> ofRound.branch(batch[i]));
-          for (int i = 0; i < batch.length; i++) {
-            filled[batch[i]] = rows[i];
-            if (drawn.logWeights[i] == Double.NEGATIVE_INFINITY) {
-              failed.add(batch[i]);
-            }
-          }
-        }
-        open = failed.build().toArray();
+        open =
+            Predictor.mapBatches(
+                    open,
+                    engine,
+                    batch -> {
+                      double[][] rows =
+                          Arrays.stream(batch)
+                              .mapToObj(r -> given.get(r).clone())
+                              .toArray(double[][]::new);
+                      Drawn drawn =
+                          pass(rows, order, Filler.Wanted.NOTHING, i -> ofRound.branch(batch[i]));
+                      IntStream.range(0, batch.length).forEach(i -> filled[batch[i]] = rows[i]);
+                      return IntStream.range(0, batch.length)
+                          .filter(i -> drawn.logWeights[i] == Double.NEGATIVE_INFINITY)
+                          .map(i -> batch[i])
+                          .toArray();
+                    })
+                .flatMapToInt(Arrays::stream)
+                .toArray();
       }
     }
     return filled;

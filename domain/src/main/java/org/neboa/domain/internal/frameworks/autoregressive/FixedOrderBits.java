@@ -60,7 +60,12 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, BitNetwork 
   @Override
   public double[] logDensities(
       Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
-    return Batches.collect(rows, encoder(p, engine), batch -> run(p, logDensity, batch, engine));
+    return Batches.collect(
+        rows,
+        encoder(p, engine),
+        engine,
+        new Progress.Task() {},
+        batch -> run(p, logDensity, batch, engine));
   }
 
   Array probabilities(Named<Array> p, Table rows, Engine engine) {
@@ -77,6 +82,7 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, BitNetwork 
     return Batches.fill(
         rows,
         encoder(p, engine),
+        engine,
         batch -> sampler.draw(p, batch.rows(), order, randomness.branch(batch.index()), engine));
   }
 

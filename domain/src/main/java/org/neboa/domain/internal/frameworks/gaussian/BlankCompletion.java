@@ -91,7 +91,7 @@ public final class BlankCompletion {
         conditionals);
   }
 
-  private List<Gaussian.Conditional> conditionals(BitSet blanks) {
+  private synchronized List<Gaussian.Conditional> conditionals(BitSet blanks) {
     if (kept > MOST_KEPT && !patterns.containsKey(blanks)) {
       patterns.clear();
       kept = 0;

@@ -64,25 +64,30 @@ public final class GaussianMixture {
             .mapToDouble(
                 k -> Math.log(Math.max(Double.MIN_VALUE, weights.get(k))) + each.get(k).logPeak)
             .toArray();
-    return Named.of("means", Array.of(Shape.of(count, 1, columns), centred))
+    return Named.of("means", Array.of(Shape.of(count, columns, 1), centred))
         .with(
             "whitening",
             Array.of(
-                Shape.of(count, isFull ? columns : 1, columns),
+                Shape.of(count, columns, isFull ? columns : 1),
                 each.stream().flatMapToDouble(own -> Arrays.stream(own.whitening)).toArray()))
         .with("log-peaks", Array.of(Shape.of(count, 1), logs));
   }
 
-  /** Each row less each mean, as {@code [K,n,D]}. Rows with blanks arrive so, completed. */
+  /**
+   * Each row less each mean, as {@code [K,D,n]}: with the rows last, they fill whole vectors
+   * however few the columns are. Rows with blanks arrive so, completed.
+   */
   public static Tensor deviations(Named<Tensor> p, Named<Tensor> in) {
-    return in.has("completed") ? in.get("completed") : in.get("rows").minus(p.get("means"));
+    return in.has("completed")
+        ? in.get("completed").permute(0, 2, 1)
+        : in.get("rows").transpose().minus(p.get("means"));
   }
 
   /** {@code log f(the known cells, k)}, as {@code [K,n]}. */
   public static Tensor logJoint(Named<Tensor> p, Named<Tensor> in, Tensor d) {
     Tensor whitening = p.get("whitening");
-    Tensor z = whitening.extent(1) == 1 ? d.times(whitening) : d.matmul(whitening);
-    Tensor joint = z.times(z).sum(2).times(-0.5).plus(p.get("log-peaks"));
+    Tensor z = whitening.extent(2) == 1 ? d.times(whitening) : whitening.matmul(d, true, false);
+    Tensor joint = z.times(z).sum(1).times(-0.5).plus(p.get("log-peaks"));
     return in.has("completed") ? joint.minus(in.get("blank-peaks")) : joint;
   }
 

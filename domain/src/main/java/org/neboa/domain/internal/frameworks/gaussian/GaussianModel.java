@@ -12,6 +12,7 @@ import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
 import org.neboa.api.Interval;
 import org.neboa.api.LatentFeatures;
+import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -79,6 +80,8 @@ public class GaussianModel implements Imputer, LatentFeatures, Explainer, Condit
         Batches.collect(
             rows,
             completion::encode,
+            engine,
+            new Progress.Task() {},
             batch -> run(completion.prepare(batch), engine).get("log-density"));
     // A row of blanks has the probability 1, which rounding would miss.
     rows.rowsWithBlanks()

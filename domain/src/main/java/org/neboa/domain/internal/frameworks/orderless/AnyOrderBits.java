@@ -53,12 +53,13 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
     return Batches.collect(
         rows,
         encoder(p, engine),
-        batch -> {
-          // Only known cells count, so the random numbers do not matter.
-          BitSampler.Walked walked = walk(p, startScoring, batch, order, Randomness.of(0), engine);
-          task.advance(batch.count());
-          return walked.carried().get(OrderlessSweep.LOG_MASS);
-        });
+        engine,
+        task,
+        // Only known cells count, so the random numbers do not matter.
+        batch ->
+            walk(p, startScoring, batch, order, Randomness.of(0), engine)
+                .carried()
+                .get(OrderlessSweep.LOG_MASS));
   }
 
   @Override
@@ -92,6 +93,7 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
     return Batches.fill(
         rows,
         encoder(p, engine),
+        engine,
         batch ->
             walk(p, startFilling, batch, order, randomness.branch(batch.index()), engine).bits());
   }
