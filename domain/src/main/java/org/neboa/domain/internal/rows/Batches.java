@@ -41,7 +41,12 @@ public final class Batches {
     }
   }
 
-  private record Done(int count, Array result) {}
+  /** A batch's result, without the rows that it no longer needs. */
+  private record Done(int first, int count, Array result) {
+    Done(Batch batch, Array result) {
+      this(batch.first(), batch.count(), result);
+    }
+  }
 
   private Batches() {}
 
@@ -119,7 +124,7 @@ public final class Batches {
     return shrinkingToFit(
         Math.min(largest, size(table)),
         size ->
-            map(table, encoder, size, engine, batch -> new Done(batch.count(), work.apply(batch)))
+            map(table, encoder, size, engine, batch -> new Done(batch, work.apply(batch)))
                 .flatMapToDouble(unpadded)
                 .toArray());
   }
@@ -149,23 +154,21 @@ public final class Batches {
         size(table),
         size -> {
           Table.Builder result = new Table.Builder(table.schema(), table.rows());
-          map(table, encoder, size, engine, batch -> filled(table, batch, work.apply(batch)))
-              .forEach(rows -> Arrays.stream(rows).forEach(result::add));
+          map(table, encoder, size, engine, batch -> new Done(batch, work.apply(batch)))
+              .forEach(done -> addFilled(table, done, result));
           return result.build();
         });
   }
 
-  private static double[][] filled(Table table, Batch batch, Array cells) {
-    double[][] rows = new double[batch.count()][];
+  private static void addFilled(Table table, Done done, Table.Builder result) {
     int width = table.width();
-    for (int r = 0; r < batch.count(); r++) {
-      double[] row = table.row(batch.first() + r);
+    for (int r = 0; r < done.count; r++) {
+      double[] row = table.row(done.first + r);
       for (int column = 0; column < width; column++) {
-        row[column] = Double.isNaN(row[column]) ? cells.get(r * width + column) : row[column];
+        row[column] = Double.isNaN(row[column]) ? done.result.get(r * width + column) : row[column];
       }
-      rows[r] = row;
+      result.add(row);
     }
-    return rows;
   }
 
   private static int size(Table table) {

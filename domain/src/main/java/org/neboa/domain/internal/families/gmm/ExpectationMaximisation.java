@@ -4,8 +4,10 @@ import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
-import java.util.Map;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
@@ -14,6 +16,7 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.frameworks.gaussian.BlankCompletion;
+import org.neboa.domain.internal.frameworks.gaussian.Gaussian;
 import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.rows.Batches;
@@ -31,6 +34,11 @@ final class ExpectationMaximisation implements AutoCloseable {
 
   /** A component whose responsibilities sum to less than this keeps its mean and covariance. */
   private static final double EMPTY = 1e-12;
+
+  /** Batches that run side by side keep their sums until their turn, so large ones take turns. */
+  private static final int MOST_SUMS_SIDE_BY_SIDE = 50_000;
+
+  private record OfBatch(Named<Array> sums, List<List<Gaussian.Conditional>> blanks) {}
 
   private final WeightedRows data;
   private final Covariance.Form form;
@@ -65,16 +73,17 @@ final class ExpectationMaximisation implements AutoCloseable {
     Named<Array> parameters = mixture.tensors().map(array -> array.cast(type)).prefixed(PARAMETERS);
     SufficientStatistics statistics = new SufficientStatistics(mixture);
     BlankCompletion completion = new BlankCompletion(mixture, type);
-    Batches.map(
-            data.rows(),
-            completion::encode,
-            engine,
-            batch -> {
-              BlankCompletion.Prepared rows = completion.prepare(batch);
-              Named<Array> inputs = rows.inputs().with("weights", data.weightsOf(batch).cast(type));
-              return Map.entry(session.run(eStep, parameters.with(inputs)), rows.conditionals());
-            })
-        .forEach(sums -> statistics.add(sums.getKey(), sums.getValue()));
+    Function<Batches.Batch, OfBatch> work =
+        batch -> {
+          BlankCompletion.Prepared rows = completion.prepare(batch);
+          Named<Array> inputs = rows.inputs().with("weights", data.weightsOf(batch).cast(type));
+          return new OfBatch(session.run(eStep, parameters.with(inputs)), rows.conditionals());
+        };
+    Stream<OfBatch> batches =
+        parameters.get(PARAMETERS + "whitening").shape().size() <= MOST_SUMS_SIDE_BY_SIDE
+            ? Batches.map(data.rows(), completion::encode, engine, work)
+            : Batches.of(data.rows(), completion::encode).map(work);
+    batches.forEach(own -> statistics.add(own.sums, own.blanks));
     return statistics;
   }
 
