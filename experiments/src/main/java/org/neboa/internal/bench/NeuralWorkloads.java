@@ -15,6 +15,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.internal.scoring.KeyedDraws;
 
 /**
  * The workloads that train by gradient. Each peer trains on the first of our rows, and must match
@@ -31,6 +32,8 @@ record NeuralWorkloads(Harness harness) {
     FittedModel model = trained.model();
     Table scored = rows.head(5000);
     Table one = rows.head(1);
+    // Samples are drawn in whole blocks, so another count would time rows that are thrown away.
+    int drawn = harness.rows(2 * KeyedDraws.longestBlock(rows.schema()));
     double product = 2.0 * rows.width() * trained.setting("hidden");
     return withScores(
         model,
@@ -38,8 +41,7 @@ record NeuralWorkloads(Harness harness) {
         PEER_ROWS,
         float32("training", trained.rate(), 3 * product),
         float32("scoring", harness.time(scored.rows(), () -> model.score(scored)), product),
-        float32(
-            "sampling", harness.time(scored.rows(), () -> model.sample(scored.rows())), product),
+        float32("sampling", harness.time(drawn, () -> model.sample(drawn)), product),
         float32("scoring one row", harness.time(1, () -> model.score(one)), product));
   }
 
