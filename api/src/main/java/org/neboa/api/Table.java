@@ -368,9 +368,7 @@ public final class Table {
             "row %s has %s values, but the table has %s columns"
                 .formatted(rows + 1, row.length, width));
       }
-      if (rows * width == cells.size()) {
-        cells = resized(Math.max(rows + 1, Math.min(MAX_CELLS / width, rows + rows / 2)));
-      }
+      makeRoom(1);
       for (int i = 0; i < width; i++) {
         Column column = schema.columns().get(i);
         // Every column holds 0, which most cells of bits are.
@@ -384,9 +382,25 @@ public final class Table {
       return this;
     }
 
+    /** Adds all of a table's rows, which are first {@link #alignedTo} this schema. */
+    public Builder addAll(Table more) {
+      CellStore added = more.alignedTo(schema).cells;
+      makeRoom(more.rows);
+      added.copy(0, cells, rows * schema.width(), added.size());
+      rows += more.rows;
+      return this;
+    }
+
     /** A full store need not be copied, since adding another row would move to a new one. */
     public Table build() {
       return new Table(schema, rows * schema.width() == cells.size() ? cells : resized(rows));
+    }
+
+    private void makeRoom(int more) {
+      int needed = Math.addExact(rows, more);
+      if ((long) needed * schema.width() > cells.size()) {
+        cells = resized(Math.max(needed, Math.min(MAX_CELLS / schema.width(), rows + rows / 2)));
+      }
     }
 
     private CellStore.Held resized(int capacity) {

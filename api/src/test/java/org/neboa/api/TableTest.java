@@ -65,4 +65,18 @@ class TableTest {
         .isInstanceOf(InputException.class)
         .hasMessageContaining("limit");
   }
+
+  @Test
+  void aBuilderTakesWholeTablesBetweenRowsAndLeavesWhatItBuilt() {
+    double[][] rows = {{0, 1}, {1, Double.NaN}, {1, 1}, {0, 0}};
+    for (Schema schema : List.of(Schema.binary(2), Schema.real(2))) {
+      Table.Builder builder = new Table.Builder(schema).add(rows[0]);
+      Table first = builder.build();
+
+      builder.addAll(Table.of(new double[][] {rows[1], rows[2]})).addAll(Table.blank(schema, 0));
+
+      assertThat(builder.add(rows[3]).build()).isEqualTo(Table.of(schema, rows));
+      assertThat(first).isEqualTo(Table.of(schema, new double[][] {rows[0]}));
+    }
+  }
 }

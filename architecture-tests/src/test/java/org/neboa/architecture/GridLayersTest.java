@@ -30,11 +30,12 @@ import org.neboa.domain.nn.CausalAttention;
 import org.neboa.domain.nn.Convolution;
 import org.neboa.domain.nn.Gate;
 import org.neboa.domain.nn.Layer;
+import org.neboa.domain.nn.LayerNorm;
 import org.neboa.domain.nn.MaskedConvolution;
 import org.neboa.domain.nn.MaskedConvolution.Mask;
 import org.neboa.domain.testing.FiniteDifferences;
 
-/** Convolutions and attention: definitions against plain loops, and kernels against those. */
+/** Layers that have kernels: definitions against plain loops, and kernels against those. */
 class GridLayersTest {
   /** Sizes on both sides of every vector, tile, block and group that a kernel works in. */
   static Stream<Arguments> layers() {
@@ -48,6 +49,9 @@ class GridLayersTest {
         Arguments.of(new MaskedConvolution("c", Mask.A, 3, 2, 2), Shape.of(2, 6, 1, 2)),
         Arguments.of(new MaskedConvolution("c", Mask.B, 3, 32, 96), Shape.of(2, 9, 8, 32)),
         Arguments.of(new MaskedConvolution("c", Mask.B, 7, 3, 4), Shape.of(1, 5, 6, 3)),
+        Arguments.of(new LayerNorm("n", 3), Shape.of(1, 3)),
+        Arguments.of(new LayerNorm("n", 32), Shape.of(2, 5, 32)),
+        Arguments.of(new LayerNorm("n", 171), Shape.of(101, 171)),
         Arguments.of(new Gate(), Shape.of(3, 2)),
         Arguments.of(new Gate(), Shape.of(5, 101, 74)),
         Arguments.of(new CausalAttention("a", 1, 1), Shape.of(1, 1, 1)),

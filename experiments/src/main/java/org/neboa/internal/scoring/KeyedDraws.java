@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.neboa.api.InputException;
 import org.neboa.api.MeanField;
@@ -122,12 +123,14 @@ public final class KeyedDraws {
     Block block = blockOf.apply(rowsBefore);
     Table done = work.apply(block);
     Table.Builder wanted = new Table.Builder(done.schema(), count);
-    for (long row = rowsBefore; row < rowsBefore + count; row++) {
+    long end = rowsBefore + count;
+    for (long row = rowsBefore; row < end; row = block.end) {
       if (row == block.end) {
         block = blockOf.apply(row);
         done = work.apply(block);
       }
-      wanted.add(done.row((int) (row - block.start)));
+      int to = (int) (Math.min(end, block.end) - block.start);
+      wanted.addAll(done.selectRows(IntStream.range((int) (row - block.start), to).toArray()));
     }
     return wanted.build();
   }

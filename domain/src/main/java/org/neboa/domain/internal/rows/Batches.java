@@ -7,6 +7,7 @@ import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.neboa.api.CellException;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
@@ -154,21 +155,27 @@ public final class Batches {
         size(table),
         size -> {
           Table.Builder result = new Table.Builder(table.schema(), table.rows());
-          map(table, encoder, size, engine, batch -> new Done(batch, work.apply(batch)))
-              .forEach(done -> addFilled(table, done, result));
+          map(table, encoder, size, engine, batch -> filled(table, batch, work.apply(batch)))
+              .forEach(result::addAll);
           return result.build();
         });
   }
 
-  private static void addFilled(Table table, Done done, Table.Builder result) {
+  private static Table filled(Table table, Batch batch, Array drawn) {
     int width = table.width();
-    for (int r = 0; r < done.count; r++) {
-      double[] row = table.row(done.first + r);
+    Table.Builder result = new Table.Builder(table.schema(), batch.count);
+    for (int r = 0; r < batch.count; r++) {
+      double[] row = table.row(batch.first + r);
       for (int column = 0; column < width; column++) {
-        row[column] = Double.isNaN(row[column]) ? done.result.get(r * width + column) : row[column];
+        row[column] = Double.isNaN(row[column]) ? drawn.get(r * width + column) : row[column];
       }
-      result.add(row);
+      try {
+        result.add(row);
+      } catch (CellException refused) {
+        throw new CellException(batch.first + r, refused.column(), refused.problem());
+      }
     }
+    return result.build();
   }
 
   private static int size(Table table) {

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Shape;
+import org.neboa.nd4j.internal.cpu.loops.LayerNormLoops;
 import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
 import org.neboa.nd4j.internal.cpu.loops.Scratch;
 import org.neboa.nd4j.internal.plan.Buffer;
@@ -15,7 +16,10 @@ import org.neboa.nd4j.internal.plan.BufferPlan;
 import org.neboa.nd4j.internal.plan.Schedule;
 import org.neboa.nd4j.internal.plan.Workers;
 
-/** Compiles the kernels of convolutions, attention, gates and RNADE. They need the Vector API. */
+/**
+ * Compiles the kernels of convolutions, attention, gates, layer norm and RNADE. They need the
+ * Vector API.
+ */
 public final class LayerKernels {
   public static final Set<Kernel> OFFERED =
       Set.of(
@@ -27,6 +31,8 @@ public final class LayerKernels {
           Kernel.CAUSAL_ATTENTION_ADJOINT,
           Kernel.GATE,
           Kernel.GATE_ADJOINT,
+          Kernel.LAYER_NORM,
+          Kernel.LAYER_NORM_ADJOINT,
           Kernel.RNADE,
           Kernel.RNADE_ADJOINT);
 
@@ -56,6 +62,7 @@ public final class LayerKernels {
           case CAUSAL_ATTENTION, CAUSAL_ATTENTION_ADJOINT ->
               attention(call, scratch, microkernels, workers);
           case GATE, GATE_ADJOINT -> gate(call, scratch, workers);
+          case LAYER_NORM, LAYER_NORM_ADJOINT -> LayerNormLoops.compile(call, loops, workers);
           case RNADE -> new RnadeProducts<>(call, loops, microkernels, workers).forward();
           case RNADE_ADJOINT -> new RnadeProducts<>(call, loops, microkernels, workers).backward();
           default -> throw new IllegalArgumentException(call.kernel() + " was not offered");
