@@ -8,11 +8,25 @@ sealed interface CellStore {
   /** Byte 255 is the blank. */
   int MOST_BYTE_STATES = 255;
 
-  static Held allocate(Schema schema, int size) {
+  static Held allocate(Schema schema, int rows) {
+    int size = checkedSize(schema, rows);
     boolean small =
         schema.columns().stream()
             .allMatch(column -> column.hasStates() && column.states() <= MOST_BYTE_STATES);
     return small ? new Bytes(new byte[size]) : new Doubles(new double[size]);
+  }
+
+  static CellStore computed(Schema schema, int rows, Table.Cells cells) {
+    return new Computed(checkedSize(schema, rows), schema.width(), cells);
+  }
+
+  private static int checkedSize(Schema schema, int rows) {
+    if (rows < 0 || (long) rows * schema.width() > Table.MAX_CELLS) {
+      throw new InputException(
+          "%s rows of %s columns are outside a table's limit of %s cells"
+              .formatted(rows, schema.width(), Table.MAX_CELLS));
+    }
+    return rows * schema.width();
   }
 
   int size();

@@ -80,12 +80,12 @@ public final class Table {
    * Tables that are made from this one are computed too, unless they are small.
    */
   public static Table computed(Schema schema, int rows, Cells cells) {
-    return new Table(schema, new CellStore.Computed(size(schema, rows), schema.width(), cells));
+    return new Table(schema, CellStore.computed(schema, rows, cells));
   }
 
   /** Rows in which every cell is blank. */
   public static Table blank(Schema schema, int rows) {
-    CellStore.Held cells = allocate(schema, rows);
+    CellStore.Held cells = CellStore.allocate(schema, rows);
     for (int i = 0; i < cells.size(); i++) {
       cells.set(i, Double.NaN);
     }
@@ -158,7 +158,7 @@ public final class Table {
       int[] kept = Arrays.stream(indices).map(row -> Objects.checkIndex(row, rows)).toArray();
       return computed(schema, kept.length, (row, column) -> get(kept[row], column));
     }
-    CellStore.Held selected = allocate(schema, indices.length);
+    CellStore.Held selected = CellStore.allocate(schema, indices.length);
     for (int i = 0; i < indices.length; i++) {
       cells.copy(start(indices[i]), selected, i * width, width);
     }
@@ -199,7 +199,7 @@ public final class Table {
           total,
           (row, column) -> row < rows ? get(row, column) : aligned.get(row - rows, column));
     }
-    CellStore.Held both = allocate(schema, total);
+    CellStore.Held both = CellStore.allocate(schema, total);
     cells.copy(0, both, 0, cells.size());
     aligned.cells.copy(0, both, cells.size(), aligned.cells.size());
     return new Table(schema, both);
@@ -318,7 +318,7 @@ public final class Table {
       }
       return computed(target, rows, recoded);
     }
-    CellStore.Held moved = allocate(target, rows);
+    CellStore.Held moved = CellStore.allocate(target, rows);
     for (int row = 0; row < rows; row++) {
       for (int i = 0; i < sources.length; i++) {
         moved.set(row * sources.length + i, recoded.get(row, i));
@@ -330,19 +330,6 @@ public final class Table {
   private boolean staysComputed(int newRows, int newWidth) {
     return cells instanceof CellStore.Computed
         && (newRows > MOST_SMALL_ROWS || (long) newRows * newWidth > MOST_COPIED_CELLS);
-  }
-
-  private static CellStore.Held allocate(Schema schema, int rows) {
-    return CellStore.allocate(schema, size(schema, rows));
-  }
-
-  private static int size(Schema schema, int rows) {
-    if (rows < 0 || (long) rows * schema.width() > MAX_CELLS) {
-      throw new InputException(
-          "%s rows of %s columns are outside a table's limit of %s cells"
-              .formatted(rows, schema.width(), MAX_CELLS));
-    }
-    return rows * schema.width();
   }
 
   /** Collects a table row by row. */
@@ -358,7 +345,7 @@ public final class Table {
     /** A builder with room for this many rows, which refuses at once a number that is too large. */
     public Builder(Schema schema, int expectedRows) {
       this.schema = schema;
-      this.cells = allocate(schema, expectedRows);
+      this.cells = CellStore.allocate(schema, expectedRows);
     }
 
     public Builder add(double[] row) {
@@ -404,7 +391,7 @@ public final class Table {
     }
 
     private CellStore.Held resized(int capacity) {
-      CellStore.Held copy = allocate(schema, capacity);
+      CellStore.Held copy = CellStore.allocate(schema, capacity);
       cells.copy(0, copy, 0, rows * schema.width());
       return copy;
     }
