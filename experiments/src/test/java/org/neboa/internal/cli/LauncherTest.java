@@ -67,6 +67,51 @@ class LauncherTest {
     assertThat(shell("JAVA_OPTS=-XX:+NoSuchOption neboa info").err()).contains("NoSuchOption");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "JAVA_OPTS=-XX:+UseG1GC, G1",
+    "JAVA_TOOL_OPTIONS=-XX:+UseParallelGC, Parallel",
+    "JAVA_OPTS=-XX:+UseGCOverheadLimit, Serial"
+  })
+  void theUsersCollectorReplacesTheUsualOne(String variable, String collector) throws Exception {
+    assertThat(shell("JDK_JAVA_OPTIONS=-Xlog:gc " + variable + " neboa --version").succeeded())
+        .contains("Using " + collector, "neboa ");
+  }
+
+  /** A stand-in for Java saves some text as its classes, and later prints what it is given. */
+  @ParameterizedTest
+  @CsvSource({"echo whale >, 2", ": >, 2", "rm, 2", "touch, 1"})
+  void damagedClassesAreSavedAgain(String damage, int saves, @TempDir Path home) throws Exception {
+    Files.writeString(
+        Files.createDirectory(home.resolve("bin")).resolve("java"),
+        """
+        #!/usr/bin/env bash
+        [[ $* =~ -XX:SharedArchiveFile=([^ ]+) ]] || exit 0
+        file=${BASH_REMATCH[1]}
+        if [[ $* == *-Xshare:dump* ]]; then echo whole | tee "$file" >>"$JAVA_HOME/saves"; else cat "$file"; fi
+        """);
+
+    Run run =
+        shell(
+            """
+            export JAVA_HOME='%s' NEBOA_QUICK_START=yes; export NEBOA_LIB=$JAVA_HOME
+            cd "$JAVA_HOME" && chmod +x bin/java && touch a.jar
+            neboa && %s classes-*.jsa && neboa && neboa
+            """
+                .formatted(home, damage));
+
+    assertThat(run.succeeded()).isEqualTo("whole\n".repeat(3));
+    assertThat(Files.readAllLines(home.resolve("saves"))).hasSize(saves);
+  }
+
+  @Test
+  void gitBashIsPointedToWsl() throws Exception {
+    Run run = shell("uname() { echo MINGW64_NT-10.0; }; export -f uname; neboa info");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("inside WSL");
+  }
+
   @Test
   void aPictureWithoutFontsSaysWhatToInstall() throws Exception {
     Files.writeString(folder.resolve("fonts.conf"), "<fontconfig></fontconfig>");
