@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
     footer = "%nExample:%n  neboa features rbm.neboa --data rows.csv --keep --out features.csv")
 final class FeaturesCommand extends RowByRowCommand {
   static final String LACKING =
-      "has no latent units; families such as rbm, gmm and bernoulli-mixture do";
+      "has no latent units to show; rbm, gmm, bernoulli-mixture and latent-tree do";
 
   @Override
   void run(FittedModel model, Neboa neboa) {

@@ -9,6 +9,7 @@ import org.neboa.api.Conditioner;
 import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
+import org.neboa.api.LatentFeatures;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -28,7 +29,8 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
 /** A hidden Chow-Liu tree's answers. Each is exact for any blanks, and takes at most two passes. */
-final class LatentTreeModel implements Imputer, Conditioner, Explainer, Differentiable {
+final class LatentTreeModel
+    implements Imputer, Conditioner, Explainer, LatentFeatures, Differentiable {
   /** A number for a cell, from the probabilities of its states. */
   @FunctionalInterface
   private interface Choice {
@@ -42,6 +44,8 @@ final class LatentTreeModel implements Imputer, Conditioner, Explainer, Differen
   private final Step logDensity;
   private final Step givenTheRest;
   private final Step givenDrawnStates;
+  private final Step features;
+  private final Step filters;
 
   LatentTreeModel(Snapshot given, Tree tree, SumProduct network) {
     this.parameters = Parameter.restore(network.parameters(), given);
@@ -51,6 +55,8 @@ final class LatentTreeModel implements Imputer, Conditioner, Explainer, Differen
     this.logDensity = (p, in) -> Step.Result.of("result", network.logDensity(p, in.get("rows")));
     this.givenTheRest =
         (p, in) -> Step.Result.of("result", network.givenTheRest(p, in.get("rows")));
+    this.features = (p, in) -> Step.Result.of("result", network.hiddenStates(p, in.get("rows")));
+    this.filters = (p, in) -> Step.Result.of("result", network.meansGivenRoot(p));
     this.givenDrawnStates =
         (p, in) ->
             Step.Result.of(
@@ -101,6 +107,16 @@ final class LatentTreeModel implements Imputer, Conditioner, Explainer, Differen
     Choice surprise =
         (p, x, u) -> Double.isNaN(x) ? 0 : Math.log(p[Vectors.argmax(p)] / p[(int) x]);
     return Batches.matrix(rows, encoder(engine), perCell(rows, givenTheRest, surprise, 0, engine));
+  }
+
+  @Override
+  public Array features(Table rows, Engine engine) {
+    return Batches.matrix(rows.alignedTo(schema()), encoder(engine), runner(features, 0, engine));
+  }
+
+  @Override
+  public Array filters(Engine engine) {
+    return engine.run(parameters, filters, Named.none()).get("result");
   }
 
   @Override

@@ -48,6 +48,9 @@ final class SumProduct implements Objective {
   /** Emission logits are held within this, so that no state is impossible. */
   private static final double LARGEST_LOGIT = 30;
 
+  /** Log-evidence whose exponential is 0. */
+  private static final double RULED_OUT = -1000;
+
   private final Tree tree;
   private final int hidden;
   private final int width;
@@ -103,15 +106,46 @@ final class SumProduct implements Objective {
   }
 
   /**
-   * {@code P(x_i | all the other known cells)} for every state, as {@code [n,S]}. The downward pass
-   * is the derivative of the upward one (Darwiche 2003): {@code d log f / d log B_i(x_i | z)} is
-   * the posterior of z_i, from which the cell's own evidence is then divided out.
+   * {@code P(x_i | all the other known cells)} for every state, as {@code [n,S]}: the posterior of
+   * z_i, from which the cell's own evidence is divided out.
    */
   Tensor givenTheRest(Named<Tensor> p, Tensor rows) {
     Tensor evidence = logEvidence(p, rows);
-    Tensor logF = upward(p, evidence).get(0).logSumExp(1).sum();
-    Tensor posterior = Gradients.of(logF, Named.of("evidence", evidence)).get("evidence");
-    return emitted(p, posterior.log().minus(evidence).softmax(1));
+    return emitted(p, posterior(p, evidence).log().minus(evidence).softmax(1));
+  }
+
+  /** {@code P(z_i | the known cells)} as {@code [n,DH]}, column after column. */
+  Tensor hiddenStates(Named<Tensor> p, Tensor rows) {
+    return posterior(p, logEvidence(p, rows))
+        .gather(Tensor.constant(Array.indices(tree.nodes)))
+        .reshape(width * hidden, rows.extent(0))
+        .transpose();
+  }
+
+  /** Each cell's mean given each state of the root, as {@code [H,D]}. */
+  Tensor meansGivenRoot(Named<Tensor> p) {
+    DType type = p.get("prior").type();
+    Tensor each =
+        Tensor.oneHot(Tensor.constant(Array.indices(Vectors.range(hidden))), hidden, type);
+    Tensor evidence =
+        each.complement().times(RULED_OUT).reshape(1, hidden, hidden).pad(0, 0, width - 1);
+    double[] values = new double[nodeOfState.length];
+    Arrays.setAll(values, state -> state - firstState[nodeOfState[state]]);
+    return emitted(p, posterior(p, evidence))
+        .times(Tensor.constant(Array.vector(values).cast(type)))
+        .transpose()
+        .scatterAdd(Tensor.constant(Array.indices(nodeOfState)), width)
+        .gather(Tensor.constant(Array.indices(tree.nodes)))
+        .transpose();
+  }
+
+  /**
+   * As {@code [D,H,n]}. The downward pass is the derivative of the upward one (Darwiche 2003):
+   * {@code d log f / d log B_i(x_i | z)} is the posterior of z_i.
+   */
+  private Tensor posterior(Named<Tensor> p, Tensor logEvidence) {
+    Tensor logF = upward(p, logEvidence).get(0).logSumExp(1).sum();
+    return Gradients.of(logF, Named.of("evidence", logEvidence)).get("evidence");
   }
 
   /** {@code B(x | z)} as {@code [n,S]}, for one draw of z given each row's known cells. */

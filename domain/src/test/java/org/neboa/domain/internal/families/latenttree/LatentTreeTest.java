@@ -17,6 +17,7 @@ import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
+import org.neboa.api.LatentFeatures;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
@@ -80,6 +81,31 @@ class LatentTreeTest {
         assertThat(surprises.get(r * D + column))
             .isCloseTo(Double.isNaN(cell) ? 0 : Math.log(p[mode] / p[(int) cell]), within(1e-9));
       }
+    }
+  }
+
+  @Test
+  void featuresAndFiltersAreTheJunctionTreesMarginals() {
+    Snapshot snapshot = random(3);
+    LatentFeatures model = (LatentFeatures) new LatentTree().restore(snapshot);
+    Table rows = NumberTables.blanked(model.sample(5, 1, ENGINE), 0.3, 2);
+    Array features = model.features(rows, ENGINE);
+    Array filters = model.filters(ENGINE);
+
+    assertThat(features.shape()).isEqualTo(Shape.of(5, D * H));
+    assertThat(filters.shape()).isEqualTo(Shape.of(H, D));
+    for (int cell = 0; cell < D * H; cell++) {
+      int node = cell / H;
+      int z = cell % H;
+      for (int r = 0; r < rows.rows(); r++) {
+        assertThat(features.get((r * D + ORDER[node]) * H + z))
+            .isCloseTo(exact(snapshot, rows.row(r)).marginals()[D + 1 + node][z], within(1e-10));
+      }
+      double[] onlyRoot = Vectors.filled(D + 2, Double.NaN);
+      onlyRoot[D + 1] = z;
+      double[] p = exact(snapshot, onlyRoot).marginals()[ORDER[node]];
+      assertThat(filters.get(z * D + ORDER[node]))
+          .isCloseTo(IntStream.range(0, p.length).mapToDouble(x -> x * p[x]).sum(), within(1e-10));
     }
   }
 
@@ -200,7 +226,7 @@ class LatentTreeTest {
       statesBefore += states;
     }
     double[] evidence = Vectors.filled(tables.length, Double.NaN);
-    System.arraycopy(row, 0, evidence, 0, D);
+    System.arraycopy(row, 0, evidence, 0, row.length);
     return new ExactInference(64)
         .sum(
             new Network(Schema.of(variables.toArray(Column[]::new)), List.of(tables), true),
