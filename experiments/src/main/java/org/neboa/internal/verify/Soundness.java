@@ -13,6 +13,7 @@ import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Interval;
+import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
@@ -42,6 +43,12 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
   /** A bound or an approximation may be off by this factor. */
   private static final double LOOSEST = 2;
 
+  private static final int SAMPLES = 4000;
+  private static final double[] LEVELS = {-1, 0, 1};
+
+  /** Six standard errors of a share of the samples, at most. */
+  private static final double SAMPLE_TOLERANCE = 0.05;
+
   private static final int MOST_POSITIONS = 64;
 
   /** A check's result in a word or a number, and what is wrong if it fails. */
@@ -49,24 +56,29 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     static final Finding NOT_CHECKED = new Finding("-", Optional.empty());
   }
 
-  /**
-   * The total probability of a model of a narrow table, which must be 1 as nearly as its kind
-   * claims.
-   */
-  public Finding normalisation(Table narrow) {
-    List<double[]> axes = narrow.schema().columns().stream().map(Soundness::axis).toList();
-    double volume =
-        narrow.schema().columns().stream().mapToDouble(Soundness::step).reduce(1, (a, b) -> a * b);
+  /** What is found of a model of a narrow table, whose rows can all be scored. */
+  public record Narrow(Finding total, Finding samples) {}
+
+  public Narrow onEveryRow(Table narrow) {
+    Narrow unchecked = new Narrow(Finding.NOT_CHECKED, Finding.NOT_CHECKED);
     Model model;
     try {
       model = fit(narrow);
     } catch (InputException settingsOfAnotherTable) {
-      return Finding.NOT_CHECKED;
+      return unchecked;
     }
     if (!model.schema().equals(narrow.schema())) {
-      return Finding.NOT_CHECKED;
+      return unchecked;
     }
-    Scores scores = model.score(grid(narrow.schema(), axes), engine);
+    Table grid = grid(narrow.schema());
+    Scores scores = model.score(grid, engine);
+    return new Narrow(normalisation(narrow, scores), sampling(model, grid, scores));
+  }
+
+  /** The total probability must be 1 as nearly as its kind claims. */
+  private Finding normalisation(Table narrow, Scores scores) {
+    double volume =
+        narrow.schema().columns().stream().mapToDouble(Soundness::step).reduce(1, (a, b) -> a * b);
     double total = Arrays.stream(scores.logDensities()).map(Math::exp).sum() * volume;
     double tolerance =
         narrow.schema().columns().stream().allMatch(Column::hasStates)
@@ -86,6 +98,34 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     return new Finding(
         shown,
         holds ? Optional.empty() : Optional.of(family.name() + "'s probabilities sum to " + total));
+  }
+
+  /** Samples must fall below some levels, in every pair of columns, as often as the scores say. */
+  private Finding sampling(Model model, Table grid, Scores scores) {
+    Table drawn = model.sample(SAMPLES, seed, engine).alignedTo(grid.schema());
+    double[] weights = Arrays.stream(scores.logDensities()).map(Math::exp).toArray();
+    double total = Arrays.stream(weights).sum();
+    double gap = 0;
+    for (int pair = 0; pair < grid.width() * grid.width(); pair++) {
+      int i = pair / grid.width();
+      int j = pair % grid.width();
+      for (double level : LEVELS) {
+        Function<Table, IntStream> below =
+            rows ->
+                IntStream.range(0, rows.rows())
+                    .filter(r -> rows.get(r, i) <= level && rows.get(r, j) <= level);
+        double expected = below.apply(grid).mapToDouble(r -> weights[r]).sum() / total;
+        gap = Math.max(gap, Math.abs((double) below.apply(drawn).count() / SAMPLES - expected));
+      }
+    }
+    boolean hasError = scores.kind() != Kind.EXACT && scores.kind() != Kind.ESTIMATE;
+    String shown = String.format(Locale.ROOT, "%.3f", gap);
+    return new Finding(
+        shown,
+        gap <= SAMPLE_TOLERANCE * (hasError ? LOOSEST : 1)
+            ? Optional.empty()
+            : Optional.of(
+                family.name() + "'s samples differ from its scores by a share of " + shown));
   }
 
   /**
@@ -154,7 +194,8 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
   /**
    * Each real is at a random place in its cell, so that a histogram's edges cannot bias the sum.
    */
-  private Table grid(Schema schema, List<double[]> axes) {
+  private Table grid(Schema schema) {
+    List<double[]> axes = schema.columns().stream().map(Soundness::axis).toList();
     Table.Builder grid = new Table.Builder(schema);
     int points = axes.stream().mapToInt(axis -> axis.length).reduce(1, Math::multiplyExact);
     for (int point = 0; point < points; point++) {

@@ -5,12 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.api.Estimator;
 import org.neboa.api.Family;
+import org.neboa.api.Kind;
+import org.neboa.api.Model;
+import org.neboa.api.Readings;
+import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
 import org.neboa.domain.AutoregressiveFamily;
 import org.neboa.domain.Conditionals;
 import org.neboa.domain.Parameter;
@@ -65,6 +79,103 @@ class PluginTest {
     protected Conditionals conditionals(Settings settings) {
       return uses++ % 2 == 0 ? (p, v) -> p.get("b") : new Leaky().conditionals(settings);
     }
+  }
+
+  /** Two rows, all zeros and all ones, are equally likely. Its sampler has the given fault. */
+  public static final class Twins implements Family {
+    private enum Fault {
+      NONE,
+      ZEROS,
+      INDEPENDENT,
+      THROWS
+    }
+
+    private static final Setting<Fault> FAULT =
+        Setting.choice("fault", List.of(Fault.values()), "").byDefault(Fault.THROWS);
+
+    @Override
+    public String name() {
+      return "twins";
+    }
+
+    @Override
+    public String summary() {
+      return "Every bit is the same";
+    }
+
+    @Override
+    public List<Setting<?>> settings() {
+      return List.of(FAULT);
+    }
+
+    @Override
+    public Table reads(Table rows, Settings settings) {
+      return Readings.asBits(rows, name());
+    }
+
+    @Override
+    public Estimator estimator(Settings settings) {
+      return (train, context) ->
+          restore(new Snapshot(name(), settings, train.schema(), Named.none()));
+    }
+
+    @Override
+    public Model restore(Snapshot snapshot) {
+      return new TwinsModel(snapshot);
+    }
+  }
+
+  private record TwinsModel(Snapshot snapshot) implements Model {
+    @Override
+    public Scores score(Table rows, Engine engine) {
+      return new Scores(
+          IntStream.range(0, rows.rows())
+              .mapToDouble(
+                  r -> Math.log(Arrays.stream(rows.row(r)).distinct().count() == 1 ? 0.5 : 0))
+              .toArray(),
+          Kind.EXACT);
+    }
+
+    @Override
+    public Table sample(int count, long seed, Engine engine) {
+      Random random = new Random(seed);
+      double[][] rows = new double[count][schema().width()];
+      for (double[] row : rows) {
+        int first = random.nextInt(2);
+        Arrays.setAll(
+            row,
+            i ->
+                switch (snapshot.settings().get(Twins.FAULT)) {
+                  case NONE -> first;
+                  case ZEROS -> 0;
+                  case INDEPENDENT -> random.nextInt(2);
+                  case THROWS -> throw new UnsupportedOperationException("not yet");
+                });
+      }
+      return Table.of(schema(), rows);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"none, 0, 0.0\\d+", "zeros, 1, 0.500 FAILS", "independent, 1, 0.2\\d+ FAILS"})
+  void verifyHoldsSamplesToTheScores(String fault, int status, String gap) throws IOException {
+    register(Twins.class.getName());
+
+    Run run = run("verify twins --plugins ~/plugin --set fault=" + fault);
+
+    assertThat(run.status()).as(run.err()).isEqualTo(status);
+    assertThat(run.out()).containsPattern("twins +1.000 +- +" + gap + "\n");
+  }
+
+  @Test
+  void verifyGoesOnAfterAFamilyThatThrows() throws IOException {
+    register(Twins.class.getName());
+
+    Run run = run("verify twins larc --plugins ~/plugin");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).containsPattern("twins +FAILS").containsPattern("larc +1.000 +yes");
+    assertThat(run.err()).contains("twins: java.lang.UnsupportedOperationException: not yet");
   }
 
   @Test

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.Neboa;
 import org.neboa.api.Family;
@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "verify",
     description =
-        "Check that each family is normalised and causal, and that every installed backend agrees on it.",
+        "Check that each family is normalised, causal and true to its samples, and that every installed backend agrees on it.",
     footer =
         "%nExits with 1 if a check fails. Examples:%n  neboa verify%n  neboa verify nade --device gpu --set hidden=500")
 final class VerifyCommand extends Subcommand {
@@ -60,6 +60,7 @@ final class VerifyCommand extends Subcommand {
 
   @Override
   void run(Neboa neboa) {
+    findings.add(List.of("family", "total probability", "causal", "samples"));
     List<Case> cases = cases(neboa);
     List<BackendUnderTest> backends =
         BackendUnderTest.installed(neboa.configuration(), progress()::note);
@@ -68,17 +69,16 @@ final class VerifyCommand extends Subcommand {
           "there is only one backend, and so nothing to compare; install another");
     }
     agreements.add(line("family", "against " + backends.get(0).name(), quantity -> quantity.label));
-    findings.add(List.of("family", "total probability", "causal"));
     for (Case each : cases) {
       progress().note("Verifying " + each.name() + ".");
       try {
         compare(each, backends);
         checkSoundness(each, backends.get(0));
-      } catch (InputException usage) {
-        throw usage;
-      } catch (NeboaException fault) {
-        findings.add(List.of(each.name(), "FAILS", "FAILS"));
-        failures.add(each.name() + ": " + fault.getMessage());
+      } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError fault) {
+        if (fault instanceof InputException usage && cases.size() == 1) {
+          throw usage;
+        }
+        failed(each.name(), fault);
       }
     }
     agreements.add(line("tolerance", "", quantity -> spelled(quantity.tolerance)));
@@ -101,20 +101,41 @@ final class VerifyCommand extends Subcommand {
             ? neboa.families()
             : names.stream().distinct().map(neboa::family).toList()) {
       Settings settings = BackendAgreement.brief(family, settingOptions.given());
-      Named<Table> tables =
-          given
-              .map(rows -> Named.of("data", family.reads(rows, settings)))
-              .orElseGet(() -> SmallTables.suiting(family, settings, seed));
-      Named<Table> narrow = SmallTables.narrow(family, settings, seed);
-      tables.forEach(
-          (name, rows) ->
-              cases.add(
-                  new Case(
-                      family.name() + (tables.names().size() > 1 ? " (" + name + ")" : ""),
-                      new BackendAgreement(family, settings, rows, seed),
-                      narrow.only(kind -> given.isPresent() || kind.equals(name)).values())));
+      try {
+        cases.addAll(cases(family, settings, given, seed));
+      } catch (InputException unsuited) {
+        if (!names.isEmpty()) {
+          throw unsuited;
+        }
+        note("Left out %s: %s.", family.name(), String.valueOf(unsuited.getMessage()));
+      } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError fault) {
+        failed(family.name(), fault);
+      }
     }
     return cases;
+  }
+
+  private static List<Case> cases(
+      Family family, Settings settings, Optional<Table> given, long seed) {
+    Named<Table> tables =
+        given
+            .map(rows -> Named.of("data", family.reads(rows, settings)))
+            .orElseGet(() -> SmallTables.suiting(family, settings, seed));
+    Named<Table> narrow = SmallTables.narrow(family, settings, seed);
+    return tables.names().stream()
+        .map(
+            name ->
+                new Case(
+                    family.name() + (tables.names().size() > 1 ? " (" + name + ")" : ""),
+                    new BackendAgreement(family, settings, tables.get(name), seed),
+                    narrow.only(kind -> given.isPresent() || kind.equals(name)).values()))
+        .toList();
+  }
+
+  /** A family may throw anything, and the others are still to be checked. */
+  private void failed(String name, Throwable fault) {
+    findings.add(List.of(name, "FAILS", "FAILS", "FAILS"));
+    failures.add(name + ": " + (fault instanceof NeboaException ? fault.getMessage() : fault));
   }
 
   private void compare(Case each, List<BackendUnderTest> backends) {
@@ -139,22 +160,24 @@ final class VerifyCommand extends Subcommand {
     BackendAgreement fit = each.agreement();
     try (Engine engine = backend.open(FLOAT64)) {
       Soundness soundness = new Soundness(fit.family(), fit.settings(), fit.seed(), engine);
-      String totals =
-          each.narrow().stream()
-              .map(soundness::normalisation)
-              .map(this::recorded)
-              .collect(Collectors.joining(", "));
+      List<Soundness.Narrow> narrow = each.narrow().stream().map(soundness::onEveryRow).toList();
       findings.add(
           List.of(
               each.name(),
-              totals.isEmpty() ? "-" : totals,
-              recorded(soundness.causality(fit.rows()))));
+              recorded(narrow.stream().map(Soundness.Narrow::total)),
+              recorded(Stream.of(soundness.causality(fit.rows()))),
+              recorded(narrow.stream().map(Soundness.Narrow::samples))));
     }
   }
 
-  private String recorded(Soundness.Finding finding) {
-    finding.fault().ifPresent(failures::add);
-    return finding.shown() + (finding.fault().isPresent() ? " FAILS" : "");
+  private String recorded(Stream<Soundness.Finding> found) {
+    StringJoiner cell = new StringJoiner(", ").setEmptyValue("-");
+    found.forEach(
+        finding -> {
+          finding.fault().ifPresent(failures::add);
+          cell.add(finding.shown() + (finding.fault().isPresent() ? " FAILS" : ""));
+        });
+    return cell.toString();
   }
 
   private static List<String> line(
