@@ -1,8 +1,11 @@
 package org.neboa.domain.internal.inference.information;
 
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.IntToDoubleFunction;
+import java.util.OptionalDouble;
+import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Divergence;
@@ -42,36 +45,54 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
     Scores own = p.score(rows, engine);
     Scores other = q == p ? own : q.score(rows, engine);
     return new Divergence(
-        mean(own, row -> -own.logDensity(row), own.error(), enumerated),
-        mean(own, row -> -other.logDensity(row), other.error(), enumerated),
-        mean(
-            own,
-            row -> own.logDensity(row) - other.logDensity(row),
-            own.error().plus(other.error().negate()),
-            enumerated));
+        mean(own, own, (logP, logQ) -> -logP, enumerated),
+        mean(own, other, (logP, logQ) -> -logQ, enumerated),
+        mean(own, other, (logP, logQ) -> logP - logQ, enumerated));
   }
 
+  /** The mean of a term in both log-densities, which is no surer than they are. */
   private static Figure mean(
-      Scores own, IntToDoubleFunction term, Interval error, boolean enumerated) {
+      Scores own, Scores other, DoubleBinaryOperator term, boolean enumerated) {
     int[] possible =
         IntStream.range(0, own.rows())
             .filter(row -> Double.isFinite(own.logDensity(row)))
             .toArray();
-    double[] terms = Arrays.stream(possible).mapToDouble(term).toArray();
+    double[] terms =
+        Arrays.stream(possible)
+            .mapToDouble(row -> term.applyAsDouble(own.logDensity(row), other.logDensity(row)))
+            .toArray();
+    List<Kind> kinds = List.of(own.kind(), other.kind());
+    boolean hasInterval = List.of(Kind.EXACT, Kind.ESTIMATE).containsAll(kinds);
     if (Arrays.stream(terms).anyMatch(Double::isInfinite)) {
-      return Figure.exact(Double.POSITIVE_INFINITY);
+      Kind kind = hasInterval ? Kind.EXACT : Kind.APPROXIMATE;
+      return new Figure(Double.POSITIVE_INFINITY, kind, OptionalDouble.empty(), Optional.empty());
     }
-    if (enumerated) {
-      return Figure.exact(
-          IntStream.range(0, terms.length)
-              .mapToDouble(i -> Math.exp(own.logDensity(possible[i])) * terms[i])
-              .sum());
-    }
+    double[] weights =
+        Arrays.stream(possible).mapToDouble(own::logDensity).map(Math::exp).toArray();
     Evaluation drawn = new Scores(terms, Kind.EXACT).evaluation();
+    double value =
+        enumerated
+            ? IntStream.range(0, terms.length).mapToDouble(i -> weights[i] * terms[i]).sum()
+            : drawn.meanLogDensity();
+    OptionalDouble stdError = enumerated ? OptionalDouble.empty() : drawn.stdError();
+    if (!hasInterval) {
+      return new Figure(value, Kind.APPROXIMATE, stdError, Optional.empty());
+    }
+    if (enumerated && !kinds.contains(Kind.ESTIMATE)) {
+      return Figure.exact(value);
+    }
+    // A term is linear, so the scores' errors shift it. In a sum they also scale the weights.
+    double total = enumerated ? Arrays.stream(weights).sum() : 1;
+    DoubleSummaryStatistics ends = new DoubleSummaryStatistics();
+    for (double ofP : List.of(own.error().low(), own.error().high())) {
+      for (double ofQ : List.of(other.error().low(), other.error().high())) {
+        ends.accept(
+            (enumerated ? Math.exp(ofP) : 1) * (value + total * term.applyAsDouble(ofP, ofQ)));
+      }
+    }
     Interval interval =
-        Interval.around(drawn.meanLogDensity(), drawn.stdError().orElseThrow()).plus(error);
-    return new Figure(
-        drawn.meanLogDensity(), Kind.ESTIMATE, drawn.stdError(), Optional.of(interval));
+        new Interval(ends.getMin(), ends.getMax()).plus(Interval.around(0, stdError.orElse(0)));
+    return new Figure(value, Kind.ESTIMATE, stdError, Optional.of(interval));
   }
 
   /** Every row that a schema allows, unless they are too many. */
