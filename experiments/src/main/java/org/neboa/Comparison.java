@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -12,6 +11,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.neboa.api.Checkpoints;
 import org.neboa.api.Evaluation;
@@ -35,6 +35,7 @@ import org.neboa.internal.monitoring.Reference;
 import org.neboa.internal.scoring.Candidates;
 import org.neboa.internal.scoring.ComparableScores;
 import org.neboa.internal.scoring.RankingRule;
+import org.neboa.internal.scoring.Standing;
 
 /**
  * Fits several families to one table and ranks them on the same held-out rows: a random fifth,
@@ -144,16 +145,20 @@ public final class Comparison {
       throw new InputException("no family could be fitted: " + reasons.collect(joining("; ")));
     }
     RankingRule rule = new RankingRule(rows.hasBlanks() || splits.get(0).validation().hasBlanks());
-    entries.sort(Comparator.comparing(Ranking.Entry::evaluation, rule));
-    for (Ranking.Entry entry : entries) {
-      if (!rule.isReliable(entry.evaluation())) {
-        note(entry.family() + "'s figure may be far too high, so reliable ones rank above it.");
+    Function<Ranking.Entry, Standing> standing =
+        entry -> new Standing(entry.evaluation(), entry.lowerBound());
+    List<Ranking.Entry> ranked = rule.inOrder(entries, standing);
+    for (Ranking.Entry entry : ranked) {
+      if (!rule.isReliable(standing.apply(entry))) {
+        note(
+            entry.family()
+                + "'s figure may be far too high, so it ranks above only those that it is proven to beat.");
       }
     }
     Optional<Ranking.Mixture> mixture =
         MixtureSearch.among(
-            entries, rule, validation.filter(any -> splits.size() == 1), neboa.engine());
-    return new Ranking(entries, skipped, common, splits.get(0).validation(), mixture);
+            ranked, rule, validation.filter(any -> splits.size() == 1), neboa.engine());
+    return new Ranking(ranked, skipped, common, splits.get(0).validation(), mixture);
   }
 
   private static double secondsSince(long start) {
@@ -191,6 +196,7 @@ public final class Comparison {
     Schema schema = family.reads(common, own).schema();
     List<Scores> parts = new ArrayList<>();
     List<FittedModel> first = new ArrayList<>();
+    List<Model> models = new ArrayList<>();
     boolean wasCut = false;
     for (Split split : splits) {
       Deadline deadline =
@@ -200,6 +206,7 @@ public final class Comparison {
       FitContext context =
           new FitContext(engine, neboa.configuration().seed(), stopping, quiet, Checkpoints.NONE);
       Model model = family.estimator(own).fit(split.train().alignedTo(schema), context);
+      models.add(model);
       wasCut |= deadline.hasStopped();
       Scores scores = model.score(split.validation(), engine);
       parts.add(
@@ -211,6 +218,7 @@ public final class Comparison {
       }
     }
     Evaluation result = ComparableScores.pooled(parts);
+    Standing standing = Standing.of(result, models);
     double seconds = secondsSince(start);
     note(
         String.format(
@@ -226,7 +234,8 @@ public final class Comparison {
         first.get(0),
         result,
         seconds,
-        Optional.of(ComparableScores.joined(parts)));
+        Optional.of(ComparableScores.joined(parts)),
+        standing.lowerBound());
   }
 
   /** So that fitting the model again takes about as long, with a schedule that reaches its end. */

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.neboa.api.Difference;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Scores;
@@ -13,8 +14,7 @@ import org.neboa.api.Table;
 
 /**
  * Families in order of their mean log-density on the same held-out rows, the best first. An
- * estimate counts as the low end of its interval, and a figure that may be far too high comes after
- * all the reliable ones.
+ * estimate comes before an exact figure only if its {@link Entry#lowerBound} does.
  *
  * @param skipped the families that could not be ranked, with the reasons
  * @param rows the whole table as it was compared; fit the winner to this
@@ -34,6 +34,7 @@ public record Ranking(
    * @param model as fitted to the first training part
    * @param seconds spent on fitting and scoring
    * @param scores of every held-out row, for a {@link Difference}
+   * @param lowerBound for an estimate, what an upper bound on log Z proves its mean to reach
    */
   public record Entry(
       String family,
@@ -41,7 +42,19 @@ public record Ranking(
       FittedModel model,
       Evaluation evaluation,
       double seconds,
-      Optional<Scores> scores) {
+      Optional<Scores> scores,
+      OptionalDouble lowerBound) {
+    /** With no bound. */
+    public Entry(
+        String family,
+        Settings settings,
+        FittedModel model,
+        Evaluation evaluation,
+        double seconds,
+        Optional<Scores> scores) {
+      this(family, settings, model, evaluation, seconds, scores, OptionalDouble.empty());
+    }
+
     /** Without the rows' own scores. */
     public Entry(
         String family,

@@ -11,6 +11,7 @@ import org.neboa.Neboa;
 import org.neboa.Ranking;
 import org.neboa.api.internal.Messages;
 import org.neboa.internal.scoring.RankingRule;
+import org.neboa.internal.scoring.Standing;
 
 /** The report of {@code compare}. */
 public final class ComparisonReport {
@@ -51,11 +52,15 @@ public final class ComparisonReport {
             own ->
                 new LeaderboardRow(
                     own.family(),
-                    own.evaluation(),
+                    standing(own),
                     List.of(own.scores().orElseThrow()),
                     own.seconds(),
                     Map.of()))
         .toList();
+  }
+
+  public static Standing standing(Ranking.Entry entry) {
+    return new Standing(entry.evaluation(), entry.lowerBound());
   }
 
   public static RankingRule rule(Ranking ranking) {

@@ -1,7 +1,6 @@
 package org.neboa.internal.report;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +12,7 @@ import org.neboa.api.Kind;
 import org.neboa.api.Scores;
 import org.neboa.api.internal.Messages;
 import org.neboa.internal.scoring.RankingRule;
+import org.neboa.internal.scoring.Standing;
 
 /**
  * A model's line in a ranked table.
@@ -21,12 +21,8 @@ import org.neboa.internal.scoring.RankingRule;
  * @param extras more cells, by their column's heading
  */
 public record LeaderboardRow(
-    String name,
-    Evaluation evaluation,
-    List<Scores> fits,
-    double seconds,
-    Map<String, String> extras) {
-  /** Ranks models that scored the same rows. */
+    String name, Standing standing, List<Scores> fits, double seconds, Map<String, String> extras) {
+  /** The table of models that scored the same rows, given the best first. */
   public static TextTable ranked(
       List<LeaderboardRow> models,
       RankingRule rule,
@@ -43,16 +39,15 @@ public record LeaderboardRow(
       header.add(2, "Against the best");
     }
     List<List<String>> rows = new ArrayList<>();
-    List<LeaderboardRow> ranked = inOrder(models, rule);
-    for (LeaderboardRow own : ranked) {
+    for (LeaderboardRow own : models) {
       List<String> row = new ArrayList<>();
       row.add((rows.size() + 1) + ". " + own.name());
       row.add(figure(own.evaluation()));
       if (models.size() > 1) {
         row.add(
-            rows.isEmpty() ? "" : own.minus(ranked.get(0)).map(LeaderboardRow::figure).orElse(""));
+            rows.isEmpty() ? "" : own.minus(models.get(0)).map(LeaderboardRow::figure).orElse(""));
       }
-      row.add(rule.describe(own.evaluation()));
+      row.add(rule.describe(own.standing()));
       row.add(TextTable.duration(own.seconds()));
       extras.forEach(column -> row.add(own.extras().getOrDefault(column, "")));
       rows.add(row);
@@ -65,15 +60,13 @@ public record LeaderboardRow(
           " A difference has its paired standard error, and is noise if it lies within two of them.";
     }
     if (models.stream().anyMatch(own -> own.evaluation().kind() != Kind.EXACT)) {
-      caption +=
-          " An estimate ranks by the low end of its interval, and an unreliable figure last.";
+      caption += " An estimate wins over an exact figure only if it is proven to be higher.";
     }
     return new TextTable(caption, header, rows);
   }
 
-  /** The best first. */
-  public static List<LeaderboardRow> inOrder(List<LeaderboardRow> models, RankingRule rule) {
-    return models.stream().sorted(Comparator.comparing(LeaderboardRow::evaluation, rule)).toList();
+  private Evaluation evaluation() {
+    return standing.evaluation();
   }
 
   /** Every pair's difference, with the earlier model of the two first. */

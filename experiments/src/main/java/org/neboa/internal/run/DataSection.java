@@ -1,7 +1,6 @@
 package org.neboa.internal.run;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,6 +26,7 @@ import org.neboa.internal.report.TextTable;
 import org.neboa.internal.run.plan.DataSet;
 import org.neboa.internal.run.plan.ModelPlan;
 import org.neboa.internal.scoring.ComparableScores;
+import org.neboa.internal.scoring.Standing;
 
 /** The part of a report that is about one data set. */
 record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
@@ -56,7 +56,7 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
   List<Figures> differences() {
     String usual = outcomes.get(0).trial().backend();
     return LeaderboardRow.differences(
-        LeaderboardRow.inOrder(groups().stream().map(this::leaderboardRow).toList(), data.rule()),
+        groups().stream().map(this::leaderboardRow).toList(),
         (first, second) ->
             new Figures()
                 .with("data", data.name())
@@ -74,7 +74,6 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
   List<Trial.Outcome> shown() {
     Set<String> seen = new HashSet<>();
     return groups().stream()
-        .sorted(Comparator.comparing(group -> leaderboardRow(group).evaluation(), data.rule()))
         .map(group -> group.get(0))
         .filter(outcome -> seen.add(name(outcome)))
         .toList();
@@ -111,14 +110,15 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
     return drawn.and(new Section(name, List.of(), List.of(), List.of(picture)));
   }
 
-  /** The outcomes of each model and backend, one for each seed. */
+  /** The outcomes of each model and backend, one for each seed. The best model is first. */
   private List<List<Trial.Outcome>> groups() {
     Map<List<String>, List<Trial.Outcome>> groups = new LinkedHashMap<>();
     for (Trial.Outcome outcome : outcomes) {
       List<String> key = List.of(name(outcome), outcome.trial().backend());
       groups.computeIfAbsent(key, absent -> new ArrayList<>()).add(outcome);
     }
-    return List.copyOf(groups.values());
+    return data.rule()
+        .asLeaderboard(List.copyOf(groups.values()), group -> leaderboardRow(group).standing());
   }
 
   private LeaderboardRow leaderboardRow(List<Trial.Outcome> seeds) {
@@ -149,7 +149,12 @@ record DataSection(DataSet data, List<Trial.Outcome> outcomes) {
     }
     return new LeaderboardRow(
         plan.name(),
-        overSeeds(seeds, Trial.PartResult::scores),
+        Standing.of(
+            overSeeds(seeds, Trial.PartResult::scores),
+            seeds.stream()
+                .flatMap(seed -> seed.parts().stream())
+                .map(part -> part.fit().model().model())
+                .toList()),
         seeds.stream()
             .map(
                 seed ->

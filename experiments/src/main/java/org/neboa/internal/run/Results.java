@@ -87,7 +87,9 @@ record Results(
     return candidate.failure().isPresent()
         ? figures.with("failure", candidate.failure().get())
         : figures
-            .with("validation_log_density", candidate.validation().orElseThrow().meanLogDensity())
+            .with(
+                "validation_log_density",
+                candidate.validation().orElseThrow().evaluation().meanLogDensity())
             .with("seconds", candidate.seconds());
   }
 }

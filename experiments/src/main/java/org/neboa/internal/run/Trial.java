@@ -2,8 +2,6 @@ package org.neboa.internal.run;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -20,6 +18,7 @@ import org.neboa.internal.run.plan.DataSet;
 import org.neboa.internal.run.plan.ModelPlan;
 import org.neboa.internal.scoring.ComparableScores;
 import org.neboa.internal.scoring.RankingRule;
+import org.neboa.internal.scoring.Standing;
 
 /** One model on one data set, with one backend and one seed. */
 record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
@@ -30,10 +29,7 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
 
   /** One combination of a grid, with its validation figure or else why it has none. */
   record Candidate(
-      Settings searched,
-      Optional<Evaluation> validation,
-      Optional<String> failure,
-      double seconds) {}
+      Settings searched, Optional<Standing> validation, Optional<String> failure, double seconds) {}
 
   /**
    * The result on one fold. {@code scores} are standardised if the data set asks for it, and {@code
@@ -177,7 +173,9 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
         Table train = withAllLabels(split.train(), searched);
         CachedFits.Fit fit = fits.fit(plan.with(searched), train, Optional.of(split.validation()));
         CachedFits.Scored scored = fits.score(fit, split.validation());
-        Evaluation figure = ComparableScores.pooled(List.of(scored.scores()));
+        Standing figure =
+            Standing.of(
+                ComparableScores.pooled(List.of(scored.scores())), List.of(fit.model().model()));
         double seconds = fit.log().seconds() + scored.seconds();
         candidates.add(new Candidate(searched, Optional.of(figure), Optional.empty(), seconds));
       } catch (NeboaException failure) {
@@ -200,8 +198,7 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
       String first = candidates.get(0).failure().orElseThrow();
       throw new NeboaException("every combination of the grid failed, the first because " + first);
     }
-    return Collections.min(fitted, Comparator.comparing(own -> own.validation().get(), rule))
-        .searched();
+    return rule.inOrder(fitted, own -> own.validation().orElseThrow()).get(0).searched();
   }
 
   /** Labels come from the whole table, so that a fold which lacks one still knows it. */

@@ -1,6 +1,8 @@
 package org.neboa.internal.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,11 +12,14 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.Comparison;
 import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.Ranking;
@@ -114,7 +119,8 @@ class RankingTest {
   @CsvSource({
     "estimate, 9, 1, bayes-net",
     "estimate, -1.2, 0.1, bayes-net",
-    "estimate, -1.0, 0.1, CLAIMS",
+    "estimate, -1.0, 0.1, bayes-net",
+    "estimate, 9, 0.001, bayes-net",
     "estimate, -1.0, 0, bayes-net",
     "upper-bound, -1.0, 0, bayes-net",
     "approximate, -1.0, 0, bayes-net",
@@ -129,6 +135,79 @@ class RankingTest {
     assertThat(run("info ~/best.neboa").succeeded()).containsPattern("family +" + winner);
   }
 
+  /** With no memory for a junction tree, log Z is annealed. The rival knows no dependence. */
+  @Test
+  void anAnnealedEstimateWinsOnlyByItsProvenBound() throws IOException {
+    Table chain = BitTables.chain(500, 6, 0.9, 1);
+    Settings settings = Settings.of("structure", "chow-liu").with("ais-levels", 50);
+    try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
+      Comparison both = neboa.compare(chain).among(List.of("bernoulli-mixture", "markov-net"));
+      Ranking.Entry exact = both.withSettings(settings.with("components", 1)).run().best();
+      Ranking.Entry annealed =
+          both.withSettings(settings.with("components", 1).with("memory", 0)).run().best();
+
+      assertThat(List.of(exact.family(), annealed.family())).containsOnly("markov-net");
+      assertThat(annealed.evaluation().kind()).isEqualTo(Kind.ESTIMATE);
+      // Mini-buckets are exact on a tree.
+      assertThat(annealed.lowerBound().orElseThrow())
+          .isCloseTo(exact.evaluation().meanLogDensity(), within(1e-9));
+    }
+  }
+
+  /** Forty coupled bits are too many for a tight bound. */
+  @Test
+  void aNarrowEstimateWithALooseBoundIsShownAndMarkedButNotSaved() throws IOException {
+    Random random = new Random(1);
+    Files.write(
+        folder.resolve("bits.csv"),
+        Stream.generate(
+                () -> random.ints(40, 0, 2).mapToObj(Integer::toString).collect(joining(",")))
+            .limit(200)
+            .toList());
+    String compare =
+        "compare --data ~/bits.csv --models CLAIMS,markov-net --set epochs=40 --set ais-levels=100 --json --set score=";
+    JsonNode estimate =
+        new ObjectMapper().readTree(run(compare + -999).succeeded()).at("/ranking/0");
+    double between = (estimate.get("low").asDouble() + estimate.get("lower_bound").asDouble()) / 2;
+
+    Run close = run(compare.replace("--json", "--out ~/best.neboa") + between);
+
+    assertThat(estimate.get("family").asText()).isEqualTo("markov-net");
+    assertThat(estimate.get("high").asDouble() - estimate.get("low").asDouble()).isLessThan(1);
+    assertThat(between).isLessThan(estimate.get("low").asDouble());
+    assertThat(close.succeeded())
+        .containsPattern("2 +markov-net .*estimate, .* unreliable, at least -");
+    assertThat(run("info ~/best.neboa").succeeded()).containsPattern("family +CLAIMS");
+  }
+
+  /** Each of the four rows scores ln 1/4, give or take 0.3 in an estimate. */
+  @ParameterizedTest
+  @CsvSource({
+    "exact, 0, exact, 0",
+    "estimate, 0.1, estimate, 0.3",
+    "approximate, 0, approximate, 0",
+    "lower-bound, 0, approximate, 0"
+  })
+  void anEntropyIsNoSurerThanItsScores(String kind, double error, String shown, double margin)
+      throws IOException {
+    run("fit --model bayes-net --data ~/rows.csv --out ~/p.neboa").succeeded();
+    run("fit --model CLAIMS --data ~/rows.csv --out ~/q.neboa --no-percentiles --set kind=%s --set error=%s --set score=%s"
+            .formatted(kind, error, -Math.log(4)))
+        .succeeded();
+
+    JsonNode own = new ObjectMapper().readTree(run("entropy ~/q.neboa --json").succeeded());
+    JsonNode pair =
+        new ObjectMapper().readTree(run("entropy ~/p.neboa ~/q.neboa --json").succeeded());
+
+    assertThat(own.get("entropy").asDouble()).isCloseTo(Math.log(4), within(1e-12));
+    assertThat(own.get("entropy_kind").asText()).isEqualTo(shown);
+    assertThat(pair.get("entropy_kind").asText()).isEqualTo("exact");
+    assertThat(pair.get("cross_entropy_kind").asText()).isEqualTo(shown);
+    assertThat(pair.get("kl_kind").asText()).isEqualTo(shown);
+    assertThat(pair.path("cross_entropy_high").asDouble(Math.log(4)))
+        .isCloseTo(Math.log(4) + margin, within(1e-12));
+  }
+
   @Test
   void anExperimentsGridAndLeaderboardFollowTheSameRule() throws IOException {
     Files.writeString(
@@ -137,6 +216,7 @@ class RankingTest {
         data: {source: rows.csv, standardise: yes, deduplicate: No}
         models:
           - {name: wide, family: CLAIMS, set: {kind: estimate, score: 9, error: 1}}
+          - {name: narrow, family: CLAIMS, set: {kind: estimate, score: 9, error: 0.01}}
           - {name: searched, family: CLAIMS, set: {kind: estimate}, grid: {error: [1, 0.1]}}
           - bayes-net
         """);
@@ -144,7 +224,7 @@ class RankingTest {
     assertThat(run("run ~/e.yaml --out ~/results").succeeded())
         .contains("Standardised")
         .containsPattern(
-            "1. bayes-net .*\n2. searched .*error=0.1\n3. wide .*6.00 to 12.00, unreliable");
+            "1. bayes-net .*\n2. narrow .*unreliable.*\n3. searched .*error=0.1\n4. wide .*6.00 to 12.00, unreliable");
   }
 
   @Test

@@ -162,7 +162,8 @@ final class CompareCommand extends Subcommand {
           new Figures()
               .with("family", entry.family())
               .with(entry.evaluation())
-              .withData("reliable", rule.isReliable(entry.evaluation()))
+              .withData("reliable", rule.isReliable(ComparisonReport.standing(entry)))
+              .with("lower_bound", entry.lowerBound())
               .with("seconds", entry.seconds()));
     }
     Figures all = new Figures().withData("standardised", standardise).with("ranking", entries);
@@ -200,7 +201,7 @@ final class CompareCommand extends Subcommand {
                   : fixed(own.meanLogDensity(), 3),
               own.stdError().isPresent() ? fixed(own.stdError().getAsDouble(), 3) : "-",
               Long.toString(own.rows()),
-              rule.describe(own),
+              rule.describe(ComparisonReport.standing(entry)),
               fixed(entry.seconds(), 1),
               entry
                   .minus(ranking.best())

@@ -2,10 +2,12 @@ package org.neboa.domain.internal.frameworks.factorised;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import com.google.common.base.Suppliers;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.CellException;
@@ -18,6 +20,7 @@ import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.families.BoundsLogZ;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
@@ -35,6 +38,7 @@ import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.Propagation;
 import org.neboa.domain.internal.inference.networks.AnnealedInference;
 import org.neboa.domain.internal.inference.networks.FactorTensors;
+import org.neboa.domain.internal.inference.networks.Inference;
 import org.neboa.domain.internal.inference.networks.NetworkChains;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
@@ -46,7 +50,7 @@ import org.neboa.domain.internal.rows.RowGroups;
  * {@code log f(x) = sum_c log factor_c(x_c) - log Z}. Blanks are summed out by a junction tree over
  * them alone. Where that would be too large, log Z is annealed and fills come from Gibbs chains.
  */
-public final class NetworkModel implements Factorised, Imputer {
+public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
 
   private static final Setting<Integer> BURN_IN = ChainStatistics.BURN_IN.adjustable();
   public static final List<Setting<?>> SETTINGS = List.of(JunctionTree.MEMORY, BURN_IN);
@@ -60,6 +64,8 @@ public final class NetworkModel implements Factorised, Imputer {
   private final FactorTensors tensors;
   private final int[] order;
   private final Step product;
+  private final Supplier<Double> upperBound =
+      Suppliers.memoize(() -> Inference.upperBound(network()));
 
   /**
    * Empty, but its identity keys the engine's cache. The tables are constants of the step instead,
@@ -115,6 +121,11 @@ public final class NetworkModel implements Factorised, Imputer {
       throw new InputException("no state of the network was found to have positive probability");
     }
     return found;
+  }
+
+  @Override
+  public synchronized double mostExcess() {
+    return logZ == null ? Double.POSITIVE_INFINITY : upperBound.get() - logZ.value();
   }
 
   @Override

@@ -30,6 +30,15 @@ public final class Inference {
     };
   }
 
+  /** On log Z, from weighted mini-buckets. */
+  public static double upperBound(Network network) {
+    Query query = Query.of(Query.Task.PR).by(Query.Method.MINI_BUCKET);
+    PendingQuery pending =
+        new PendingQuery(
+            network, query, BucketInference.SETTINGS, 0, Workers.of(1), Progress.SILENT);
+    return new BucketInference(pending).bound().logZ().orElseThrow().value();
+  }
+
   /** The engine is asked for only by the methods that use it. */
   public static Answer answer(
       Network network,
