@@ -5,6 +5,7 @@ import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.neboa.internal.cli.commands.NeboaCommand;
+import org.neboa.internal.cli.terminal.Escapes;
 import org.neboa.internal.cli.terminal.NativeLogs;
 import org.neboa.internal.cli.terminal.Terminal;
 
@@ -18,6 +19,10 @@ public final class Main {
     // Standard output is for results alone, whatever a library may print.
     System.setOut(System.err);
     OutputStream out = new FileOutputStream(FileDescriptor.out);
+    if (Boolean.getBoolean("neboa.screen")) {
+      // Rows that go to a file or a pipe keep every character.
+      out = Escapes.inLines(out);
+    }
     boolean interactive = Boolean.getBoolean("neboa.interactive");
     Terminal terminal =
         new Terminal(System.in, out, System.err, System.getenv(), interactive, new AtomicBoolean());

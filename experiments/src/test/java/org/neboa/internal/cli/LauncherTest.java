@@ -105,6 +105,21 @@ class LauncherTest {
   }
 
   @Test
+  void rowsKeepAnEscapeCharacterExceptOnAScreen() throws Exception {
+    Files.writeString(
+        folder.resolve("labels.csv"), "a,b\n" + "\u00f1\u001b[2Jx,1\ny,0\n".repeat(10));
+    Run.in(folder, "fit --model bayes-net --data ~/labels.csv --out ~/labels.neboa").succeeded();
+    String impute = "neboa impute labels.neboa --data labels.csv";
+
+    assertThat(shell(impute).succeeded()).contains("\u00f1\u001b[2Jx,1");
+    assertThat(
+            shell("export -f neboa; SHELL=$BASH script -qec '" + impute + "' /dev/null </dev/null")
+                .succeeded())
+        .contains("\u00f1\\u001b[2Jx,1")
+        .doesNotContain("\u001b");
+  }
+
+  @Test
   void gitBashIsPointedToWsl() throws Exception {
     Run run = shell("uname() { echo MINGW64_NT-10.0; }; export -f uname; neboa info");
 

@@ -18,16 +18,21 @@ import org.neboa.internal.report.Figures;
 /**
  * The process's streams and environment, which tests replace with their own.
  *
- * @param interactive whether {@code err} is a screen, on which a bar can be redrawn
+ * @param interactive whether {@code rawErr} is a screen, on which a bar can be redrawn
  * @param stop set when the user asks a fit to stop
  */
 public record Terminal(
     InputStream in,
     OutputStream out,
-    PrintStream err,
+    PrintStream rawErr,
     Map<String, String> environment,
     boolean interactive,
     AtomicBoolean stop) {
+  /** Standard error, for messages, which may hold users' text. */
+  public PrintStream err() {
+    return new PrintStream(Escapes.inLines(rawErr), true, UTF_8);
+  }
+
   /** Writes results to standard output. */
   public void write(OutputFile.Content content) {
     try {
@@ -39,7 +44,7 @@ public record Terminal(
   }
 
   public void print(String text) {
-    write(stream -> stream.write(text.getBytes(UTF_8)));
+    write(stream -> stream.write(Escapes.inLines(text).getBytes(UTF_8)));
   }
 
   public void print(Figures figures, boolean json) {
@@ -51,7 +56,9 @@ public record Terminal(
   }
 
   /** Prints lines of cells, with each column as wide as its longest cell. */
-  public void printColumns(List<List<String>> lines) {
+  public void printColumns(List<List<String>> cells) {
+    List<List<String>> lines =
+        cells.stream().map(line -> line.stream().map(Escapes::inCell).toList()).toList();
     Map<Integer, Integer> widths = new HashMap<>();
     for (List<String> line : lines) {
       IntStream.range(0, line.size() - 1)

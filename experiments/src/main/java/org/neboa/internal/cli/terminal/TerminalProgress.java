@@ -45,7 +45,7 @@ public record TerminalProgress(Terminal terminal, AtomicReference<String> lastNo
             .setStyle(ProgressBarStyle.ASCII)
             .setUpdateIntervalMillis(250)
             .setRenderer((state, width) -> render(state, width))
-            .setConsumer(new ConsoleProgressBarConsumer(terminal.err(), columns - 1))
+            .setConsumer(new ConsoleProgressBarConsumer(terminal.rawErr(), columns - 1))
             .build();
     return new Task() {
       @Override
@@ -73,7 +73,7 @@ public record TerminalProgress(Terminal terminal, AtomicReference<String> lastNo
     String left = timeLeft(state.getElapsedAfterStart(), done);
     String line =
         "%s [%s] %s  %s".formatted(state.getTaskName(), bar, left, state.getExtraMessage());
-    return (line + " ".repeat(width)).substring(0, width);
+    return (Escapes.inCell(line) + " ".repeat(width)).substring(0, width);
   }
 
   private Task lines(long steps) {
