@@ -8,7 +8,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.CellDistribution;
-import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
@@ -19,8 +18,8 @@ import org.neboa.domain.Operations;
 
 /** Rows in which one of a model's columns is to be predicted. */
 public final class Targets {
-  /** A row's distribution is some hundreds of numbers, so only this many are held at once. */
-  private static final int ROWS_AT_ONCE = 2048;
+  /** About how many numbers make up the distribution of a cell that is no label. */
+  private static final int POINTS = 512;
 
   private Targets() {}
 
@@ -50,18 +49,14 @@ public final class Targets {
   /** A summary of each row's distribution in the target column. */
   public static <T> List<T> summaries(
       Model model, Table rows, int target, Engine engine, Function<CellDistribution, T> summary) {
+    if (rows.rows() == 0) {
+      return List.of();
+    }
     List<T> all = new ArrayList<>();
-    for (int first = 0; first < rows.rows(); first += ROWS_AT_ONCE) {
-      Table part =
-          rows.selectRows(
-              IntStream.range(first, Math.min(rows.rows(), first + ROWS_AT_ONCE)).toArray());
-      try {
-        Operations.conditionals(model, part, target, 0, engine).stream()
-            .map(summary)
-            .forEach(all::add);
-      } catch (CellException fault) {
-        throw new CellException(first + fault.row(), fault.column(), fault.problem());
-      }
+    int points = Math.max(POINTS, model.schema().columns().get(target).states());
+    for (SomeRows part : SomeRows.inParts(rows.rows(), points)) {
+      part.apply(rows, own -> Operations.conditionals(model, own, target, 0, engine))
+          .forEach(cell -> all.add(summary.apply(cell)));
     }
     return all;
   }

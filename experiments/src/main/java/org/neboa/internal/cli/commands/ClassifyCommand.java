@@ -19,7 +19,9 @@ final class ClassifyCommand extends RowByRowCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    model.as(Classifier.class, "has no classes; fit it with --label COLUMN");
+    int label =
+        model.as(Classifier.class, "has no classes; fit it with --label COLUMN").labelColumn();
+    resultsPerRow = model.schema().columns().get(label).states();
     writeRows(model, neboa, rows -> outputs(model.classify(rows)));
     if (labelled > 0) {
       double rate = 100.0 * wrong / labelled;

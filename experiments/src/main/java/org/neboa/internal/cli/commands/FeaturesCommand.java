@@ -3,6 +3,7 @@ package org.neboa.internal.cli.commands;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.LatentFeatures;
+import org.neboa.api.Table;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -16,6 +17,8 @@ final class FeaturesCommand extends RowByRowCommand {
   @Override
   void run(FittedModel model, Neboa neboa) {
     LatentFeatures latent = model.as(LatentFeatures.class, LACKING);
+    Table zeros = Table.of(model.schema(), new double[1][model.schema().width()]);
+    resultsPerRow = latent.features(zeros, neboa.engine()).shape().size();
     writeRows(
         model, neboa, rows -> columnsOf(latent.features(rows, neboa.engine()), unit -> "h" + unit));
   }

@@ -42,6 +42,7 @@ final class PredictCommand extends RowByRowCommand {
     // The file's own targets are not used, so none of them may stop it.
     Column lenient = AnyValues.lenient(schema).columns().get(index);
     Schema wanted = schema.map(column -> column.name().equals(lenient.name()) ? lenient : column);
+    resultsPerRow = schema.columns().get(index).states();
     writeRows(
         reader -> reader.forModel(wanted, OptionalInt.of(index)),
         neboa,

@@ -22,6 +22,7 @@ import org.neboa.datasets.internal.tables.write.RowOutput;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.OutputOptions;
+import org.neboa.internal.questions.SomeRows;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -36,6 +37,9 @@ abstract class RowByRowCommand extends ModelCommand {
   private boolean keep;
 
   @Mixin private OutputOptions out;
+
+  /** A command whose rows may have many results says so here, to be given fewer rows at once. */
+  int resultsPerRow = 1;
 
   /** Works out the columns for a block of rows at a time, and writes them. */
   final void writeRows(
@@ -55,9 +59,7 @@ abstract class RowByRowCommand extends ModelCommand {
     write(
         out,
         out.rows(
-            rows ->
-                source.inBlocks(
-                    columns, block -> writeBlock(block, source.apply(block, results), rows))),
+            rows -> source.inBlocks(columns, block -> writeInParts(block, source, results, rows))),
         source.name());
   }
 
@@ -75,18 +77,25 @@ abstract class RowByRowCommand extends ModelCommand {
     return names;
   }
 
-  private void writeBlock(TableText input, List<OutputColumn> results, RowOutput output)
+  private void writeInParts(
+      TableText block,
+      DataSource source,
+      Function<Table, List<OutputColumn>> results,
+      RowOutput output)
       throws IOException {
-    List<String> header = new ArrayList<>(keep ? input.header() : List.of());
-    header.addAll(unusedNames(results.stream().map(OutputColumn::name).toList(), header));
-    IntFunction<List<Cell>> kept = keep ? input.plainRows() : row -> List.of();
-    IntFunction<List<?>> line =
-        row ->
-            Stream.concat(
-                    kept.apply(row).stream(),
-                    results.stream().map(result -> result.cell().apply(row)))
-                .toList();
-    output.write(header, input.table().rows(), line);
+    IntFunction<List<Cell>> kept = keep ? block.plainRows() : row -> List.of();
+    for (SomeRows part : SomeRows.inParts(block.table().rows(), resultsPerRow)) {
+      List<OutputColumn> columns = source.apply(block, rows -> part.apply(rows, results));
+      List<String> header = new ArrayList<>(keep ? block.header() : List.of());
+      header.addAll(unusedNames(columns.stream().map(OutputColumn::name).toList(), header));
+      IntFunction<List<?>> line =
+          row ->
+              Stream.concat(
+                      kept.apply(part.index(row)).stream(),
+                      columns.stream().map(result -> result.cell().apply(row)))
+                  .toList();
+      output.write(header, part.size(), line);
+    }
   }
 
   /** An output column for each column of a matrix. */

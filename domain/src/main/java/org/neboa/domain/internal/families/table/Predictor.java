@@ -1,5 +1,8 @@
 package org.neboa.domain.internal.families.table;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -27,8 +30,12 @@ final class Predictor {
 
   private static final int SMALL_BATCH = 32;
 
+  /** A wide row is read this many inputs at a time, which bounds a program's memory. */
+  private static final int MOST_INPUTS = 1024;
+
   private final TableNetwork network;
   private final Named<Array> parameters;
+  private final Step read = (p, in) -> Step.Result.of("sums", sums(p, in));
   private final Step predict = this::predict;
 
   Predictor(TableNetwork network, Named<Array> parameters) {
@@ -69,12 +76,21 @@ final class Predictor {
     return new Rows(count, engine);
   }
 
-  private Step.Result predict(Named<Tensor> p, Named<Tensor> in) {
+  private Tensor sums(Named<Tensor> p, Named<Tensor> in) {
     Tensor before = in.has("sums") ? in.get("sums") : network.first.bias(p);
-    Tensor sums =
-        in.get("inputs").matmul(network.first.weights(p).gather(in.get("which"))).plus(before);
+    return in.get("inputs").matmul(network.first.weights(p).gather(in.get("which"))).plus(before);
+  }
+
+  private Step.Result predict(Named<Tensor> p, Named<Tensor> in) {
+    Tensor sums = sums(p, in);
     return Step.Result.of("sums", sums)
         .and("outputs", network.outputsAt(p, sums, in.get("wanted")));
+  }
+
+  /** Each length has a program, which keeps its buffers, so lengths go up in few steps. */
+  private static Array padded(int[] indices) {
+    int step = Math.max(8, Integer.highestOneBit(indices.length) / 2);
+    return Array.indices(Arrays.copyOf(indices, (indices.length + step - 1) / step * step));
   }
 
   /** One batch. */
@@ -108,9 +124,20 @@ final class Predictor {
         observe(variable, Vectors.filled(count, Double.NaN));
       }
       int[] wanted = network.outputsOf(variable);
+      List<Integer> part = new ArrayList<>();
+      int inputs = 0;
+      for (int observed : pending.keySet()) {
+        int own = network.variables.get(observed).inputs();
+        if (inputs > 0 && inputs + own > MOST_INPUTS) {
+          sums = engine.run(parameters, read, sums.with(inputs(part)));
+          part.clear();
+          inputs = 0;
+        }
+        part.add(observed);
+        inputs += own;
+      }
       Named<Array> results =
-          engine.run(
-              parameters, predict, sums.with(inputs()).with("wanted", Array.indices(wanted)));
+          engine.run(parameters, predict, sums.with(inputs(part)).with("wanted", padded(wanted)));
       pending.clear();
       sums = results.only("sums"::equals);
       Array outputs = results.get("outputs");
@@ -122,7 +149,7 @@ final class Predictor {
         for (int i = 0; i < own.length; i++) {
           boolean isMean = shift >= 0 && i >= own.length - 2 * K && i < own.length - K;
           own[i] =
-              outputs.get(r * own.length + i)
+              outputs.get(r * outputs.shape().extent(1) + i)
                   + (isMean ? shifts.get(r * shifts.shape().extent(1) + shift) : 0);
         }
         return network.variables.get(variable).given(own);
@@ -135,27 +162,31 @@ final class Predictor {
       return r -> once.computeIfAbsent(variable, this::predict).apply(r);
     }
 
-    private Named<Array> inputs() {
-      int[] which =
-          pending.keySet().stream()
-              .flatMapToInt(v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]))
-              .toArray();
-      int padded = count == 1 ? 1 : count <= SMALL_BATCH ? SMALL_BATCH : LARGE_BATCH;
-      Shape shape = Shape.of(padded, which.length);
+    private Named<Array> inputs(List<Integer> observed) {
+      Array which =
+          padded(
+              observed.stream()
+                  .flatMapToInt(
+                      v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]))
+                  .toArray());
+      int width = which.shape().size();
+      Shape shape =
+          Shape.of(count == 1 ? 1 : count <= SMALL_BATCH ? SMALL_BATCH : LARGE_BATCH, width);
       double[] inputs = new double[shape.size()];
       int at = 0;
-      for (Map.Entry<Integer, double[]> each : pending.entrySet()) {
-        Variable variable = network.variables.get(each.getKey());
+      for (int v : observed) {
+        Variable variable = network.variables.get(v);
+        double[] values = requireNonNull(pending.get(v));
         for (int r = 0; r < count; r++) {
-          if (!Double.isNaN(each.getValue()[r])) {
-            variable.writeInputs(each.getValue()[r], inputs, r * which.length + at);
+          if (!Double.isNaN(values[r])) {
+            variable.writeInputs(values[r], inputs, r * width + at);
           }
         }
         at += variable.inputs();
       }
       return Named.of(
               "inputs", Array.of(shape, inputs).cast(Parameter.precision(parameters, engine)))
-          .with("which", Array.indices(which));
+          .with("which", which);
     }
   }
 }
