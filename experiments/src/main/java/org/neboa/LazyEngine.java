@@ -34,14 +34,13 @@ final class LazyEngine {
       throw new IllegalStateException("this Neboa is closed");
     }
     if (engine == null) {
-      engine =
+      // These hold nothing until they run a step, so only the last needs closing.
+      Engine plain =
           new Engine(
               openBackend(), configuration.kernels(), configuration.precision().orElse(null));
-      if (configuration.checksNaN()) {
-        try (Engine unchecked = engine) {
-          engine = unchecked.checkingNaN();
-        }
-      }
+      engine =
+          (configuration.checksNaN() ? plain.checkingNaN() : plain)
+              .cancelledBy(progress::checkCancelled);
     }
     return engine;
   }

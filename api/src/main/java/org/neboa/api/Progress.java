@@ -18,6 +18,12 @@ public interface Progress {
     return false;
   }
 
+  /**
+   * Called between the steps of a computation, on whichever thread takes them. An exception from it
+   * abandons the work, and leaves models and the engine fit for more.
+   */
+  default void checkCancelled() {}
+
   /** Starts work that takes at most this many steps. */
   default Task begin(String title, long steps) {
     return new Task() {};

@@ -28,6 +28,7 @@ public final class Engine implements AutoCloseable {
   private final Set<Kernel> kernels;
   private final @Nullable DType precision;
   private final boolean checksNaN;
+  private final Runnable cancellation;
   private final SessionCache cache = new SessionCache(CACHED_MODELS);
 
   /** An engine that computes in each model's own precision. */
@@ -37,11 +38,20 @@ public final class Engine implements AutoCloseable {
 
   /** An engine that computes in {@code precision}, or in each model's own if that is null. */
   public Engine(Backend backend, Kernels kernels, @Nullable DType precision) {
-    this(backend, kernels == Kernels.FUSED ? backend.kernels() : Set.of(), precision, false);
+    this(
+        backend,
+        kernels == Kernels.FUSED ? backend.kernels() : Set.of(),
+        precision,
+        false,
+        () -> {});
   }
 
   private Engine(
-      Backend backend, Set<Kernel> kernels, @Nullable DType precision, boolean checksNaN) {
+      Backend backend,
+      Set<Kernel> kernels,
+      @Nullable DType precision,
+      boolean checksNaN,
+      Runnable cancellation) {
     if (precision == INT64) {
       throw new IllegalArgumentException("the precision is float32 or float64");
     }
@@ -49,6 +59,7 @@ public final class Engine implements AutoCloseable {
     this.kernels = kernels;
     this.precision = precision;
     this.checksNaN = checksNaN;
+    this.cancellation = cancellation;
   }
 
   /**
@@ -57,7 +68,19 @@ public final class Engine implements AutoCloseable {
    * of code.
    */
   public Engine checkingNaN() {
-    return new Engine(backend, kernels, precision, true);
+    return new Engine(backend, kernels, precision, true, cancellation);
+  }
+
+  /**
+   * A second engine, which the caller closes. It runs a check before each step, which may throw.
+   */
+  public Engine cancelledBy(Runnable check) {
+    return new Engine(backend, kernels, precision, checksNaN, check);
+  }
+
+  /** Runs that check, for long work that takes no steps. */
+  public void checkCancelled() {
+    cancellation.run();
   }
 
   public Backend backend() {
@@ -72,7 +95,7 @@ public final class Engine implements AutoCloseable {
   /** Uploads state that steps will update. The caller closes the session. */
   public Session open(Named<Array> state) {
     cache.requireOpen();
-    return new Session(backend, state, kernels, false, checksNaN);
+    return new Session(backend, state, kernels, false, checksNaN, cancellation);
   }
 
   /**
@@ -82,7 +105,9 @@ public final class Engine implements AutoCloseable {
   public Named<Array> run(Named<Array> weights, Step step, Named<Array> inputs) {
     return cache.using(
         weights,
-        () -> new Session(backend, weights.map(this::inPrecision), kernels, true, checksNaN),
+        () ->
+            new Session(
+                backend, weights.map(this::inPrecision), kernels, true, checksNaN, cancellation),
         session -> session.run(step, inputs));
   }
 

@@ -13,6 +13,7 @@ public final class Session implements AutoCloseable {
   private final Set<Kernel> kernels;
   private final boolean readOnly;
   private final boolean checksNaN;
+  private final Runnable cancellation;
   private final Map<Key, Backend.Program> programs = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
@@ -21,17 +22,20 @@ public final class Session implements AutoCloseable {
       Named<Array> state,
       Set<Kernel> kernels,
       boolean readOnly,
-      boolean checksNaN) {
+      boolean checksNaN,
+      Runnable cancellation) {
     this.memory = backend.upload(state);
     this.state = state.map(Tracer.Signature::of);
     this.kernels = kernels;
     this.readOnly = readOnly;
     this.checksNaN = checksNaN;
+    this.cancellation = cancellation;
   }
 
   /** Runs a step, compiling it the first time it meets these input shapes. */
   public Named<Array> run(Step step, Named<Array> inputs) {
     requireOpen();
+    cancellation.run();
     return programs
         .computeIfAbsent(new Key(step, inputs.map(Tracer.Signature::of)), this::compile)
         .run(inputs);

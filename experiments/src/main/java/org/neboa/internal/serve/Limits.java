@@ -9,8 +9,8 @@ import org.neboa.api.internal.Messages;
  * @param rows in one request, or in one sample
  * @param workers how many requests are computed at once
  * @param queue how many more may be arriving, or waiting for a worker
- * @param patience the longest that a body may take to arrive, a request to reach a worker, or the
- *     service to drain
+ * @param patience the longest that a body may take to arrive, a request to reach a worker, its
+ *     answer to be computed, or the service to drain
  */
 public record Limits(int bodyBytes, int rows, int workers, int queue, Duration patience) {
   /** Rows times columns. A short body could otherwise ask for a large table, as {},{},{} does. */

@@ -33,7 +33,8 @@ final class OpenApi {
           .put("body_bytes", limits.bodyBytes())
           .put("rows", limits.rows(model.width()))
           .put("workers", limits.workers())
-          .put("queue", limits.queue());
+          .put("queue", limits.queue())
+          .put("seconds", limits.patience().toSeconds());
       all.withObject("/components/schemas/Rows").put("maxItems", limits.rows(model.width()));
       ObjectNode columns = all.withObject("/components/schemas/Row/properties");
       model.columns().forEach(column -> describe(column, columns.putObject(column.name())));

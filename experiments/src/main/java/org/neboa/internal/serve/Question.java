@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.CharConversionException;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +23,9 @@ import org.neboa.datasets.internal.tables.json.JsonObjects;
 final class Question {
   static final String ROWS = "rows";
   private static final int MOST_VALUES = 1000;
+
+  /** The time to parse a decimal grows with the square of its length. */
+  private static final int LONGEST_NUMBER = 1000;
 
   private final List<String> keys;
   private final Map<String, List<String>> options = new HashMap<>();
@@ -74,14 +78,16 @@ final class Question {
     return number(key, Double::valueOf, "a number").orElse(usual);
   }
 
+  /** JSON has one type of number, so 2.0 and 2e0 are whole. */
   long whole(String key, long usual) {
-    return number(key, Long::valueOf, "a whole number").orElse(usual);
+    return number(key, text -> new BigDecimal(text).longValueExact(), "a whole number")
+        .orElse(usual);
   }
 
   private <T> Optional<T> number(String key, Function<String, T> parse, String expected) {
     try {
-      return text(key).map(parse);
-    } catch (NumberFormatException other) {
+      return text(key).map(own -> own.length() > LONGEST_NUMBER ? "" : own).map(parse);
+    } catch (NumberFormatException | ArithmeticException other) {
       throw new InputException(
           "'%s' must be %s, not %s".formatted(key, expected, Messages.quoted(required(key))),
           other);

@@ -7,12 +7,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Progress;
 
-/** Collects the library's notes for the request that the calling thread is answering. */
+/** Ties the library's notes, and its checks for cancellation, to the calling thread's request. */
 public final class RequestNotes implements Progress {
   private static final int MOST = 20;
 
+  private record Current(Set<String> notes, Watch watch) {}
+
   @SuppressWarnings("ThreadLocalUsage") // Each service has its own.
-  private final ThreadLocal<@Nullable Set<String>> current = new ThreadLocal<>();
+  private final ThreadLocal<@Nullable Current> current = new ThreadLocal<>();
 
   private final Consumer<String> log;
 
@@ -23,11 +25,19 @@ public final class RequestNotes implements Progress {
 
   @Override
   public void note(String message) {
-    Set<String> notes = current.get();
-    if (notes == null) {
+    Current request = current.get();
+    if (request == null) {
       log.accept(message);
-    } else if (notes.size() < MOST) {
-      notes.add(message);
+    } else if (request.notes.size() < MOST) {
+      request.notes.add(message);
+    }
+  }
+
+  @Override
+  public void checkCancelled() {
+    Current request = current.get();
+    if (request != null) {
+      request.watch.check();
     }
   }
 
@@ -38,10 +48,11 @@ public final class RequestNotes implements Progress {
   }
 
   /** Does work, and returns its notes. */
-  Set<String> during(Work work) throws IOException {
+  Set<String> during(Watch watch, Work work) throws IOException {
     Set<String> notes = new LinkedHashSet<>();
-    current.set(notes);
+    current.set(new Current(notes, watch));
     try {
+      watch.check();
       work.run();
       return notes;
     } finally {

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -78,6 +79,8 @@ final class Requests extends Handler.Abstract {
           fault instanceof Refusal refusal ? refusal.status : 400,
           String.valueOf(fault.getMessage()),
           callback);
+    } catch (CancellationException cancelled) {
+      refuse(response, 504, String.valueOf(cancelled.getMessage()), callback);
     } catch (OutOfMemoryError exhausted) {
       notes.note(
           "A request ran out of memory; give Java more with JAVA_OPTS, or lower --max-rows.");
@@ -127,7 +130,7 @@ final class Requests extends Handler.Abstract {
     }
     boolean sent = false;
     try {
-      byte[] answer = answer(route, query(request), body(request));
+      byte[] answer = answer(route, query(request), body(request), response);
       sent = true;
       send(response, 200, answer, Callback.from(places::release, callback));
     } finally {
@@ -137,7 +140,8 @@ final class Requests extends Handler.Abstract {
     }
   }
 
-  private byte[] answer(Answers.Route route, Map<String, List<String>> query, byte[] body)
+  private byte[] answer(
+      Answers.Route route, Map<String, List<String>> query, byte[] body, Response response)
       throws IOException, InterruptedException {
     if (!workers.tryAcquire(limits.patience().toMillis(), TimeUnit.MILLISECONDS)) {
       throw new Refusal(
@@ -147,7 +151,10 @@ final class Requests extends Handler.Abstract {
     try (JsonGenerator json = JsonObjects.FACTORY.createGenerator(bytes)) {
       Question question = new Question(route.keys(), query, body, schema, limits);
       json.writeStartObject();
-      Set<String> said = notes.during(() -> route.writer().write(question, new JsonOutput(json)));
+      Set<String> said =
+          notes.during(
+              new Watch(response, limits.patience()),
+              () -> route.writer().write(question, new JsonOutput(json)));
       if (!said.isEmpty()) {
         json.writeFieldName("notes");
         json.writeArray(said.toArray(String[]::new), 0, said.size());

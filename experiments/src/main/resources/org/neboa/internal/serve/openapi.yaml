@@ -207,7 +207,8 @@ components:
     Refusal:
       description: >-
         400 bad input; 401 no token, or a wrong one; 403 a web page's request; 404 and 405 no such route;
-        408 a slow body; 413 too many bytes or rows; 415 a compressed body; 503 busy or stopping, so try again.
+        408 a slow body; 413 too many bytes or rows; 415 a compressed body; 503 busy or stopping, so try again;
+        504 an answer that took too long.
       content:
         application/json:
           schema: {type: object, required: [error], properties: {error: {type: string}}}

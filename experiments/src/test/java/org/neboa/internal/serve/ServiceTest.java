@@ -109,6 +109,7 @@ class ServiceTest {
         "POST /predict       | [{}]                  | 400 give 'target'",
         "POST /sample?n=1    | {'n':2}               | 400 'n' is given twice",
         "POST /sample?n=1.5  | ``                    | 400 'n' must be a whole number, not '1.5'",
+        "POST /sample        | {'n':1e999999999}     | 400 'n' must be a whole number",
         "POST /sample?n=%zz  | ``                    | 400 ",
         "POST /sample?out=x  | ``                    | 400 unknown key 'out'",
         "POST /query         | {'given':'A=no'}      | 400 give either 'event' or 'column'",
@@ -119,6 +120,12 @@ class ServiceTest {
       })
   void aBadRequestIsToldWhy(String line, String body, String error) throws IOException {
     assertThat(Client.ask(service.address(), line, body).error()).startsWith(error);
+  }
+
+  @Test
+  void aWholeNumberMayHaveAPointOrAnExponent() throws IOException {
+    assertThat(ask("POST /sample", "{'n':20.0,'seed':3e0,'skip':1.0E1}", 200))
+        .isEqualTo(ask("POST /sample", "{'n':20,'seed':3,'skip':10}", 200));
   }
 
   @Test

@@ -112,6 +112,7 @@ public final class CellDistributions {
           rows.schema().columns().get(column),
           model.snapshot().family() + " cannot draw a cell given the others");
     }
+    engine.checkCancelled();
     try {
       return draws(imputer, RowGroups.repeated(rows, row, DRAWS), seed, engine)
           .column(column, Kind.APPROXIMATE);

@@ -143,6 +143,7 @@ public final class ConditionalDistribution {
     Table.Builder kept = new Table.Builder(model.schema());
     double[] logWeights = {};
     for (int tried = step; ; tried += step) {
+      engine.checkCancelled();
       Particles more = sampler.meet(given, step, seedOf(randomness.branch(tried)));
       if (!more.hasRandomTotal) {
         return require(more, 0);

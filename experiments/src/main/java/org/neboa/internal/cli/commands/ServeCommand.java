@@ -27,7 +27,6 @@ import picocli.CommandLine.Option;
     footer =
         "%nGET /openapi.json describes the routes. SIGTERM or Ctrl-C stops it, once the requests under way are answered. Example:%n  neboa serve m.neboa --port 8000%n  curl localhost:8000/score -d '[{\"age\": 41, \"job\": \"teacher\"}]'")
 final class ServeCommand extends ModelCommand {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final Duration POLL = Duration.ofMillis(50);
 
   @Option(
@@ -73,6 +72,13 @@ final class ServeCommand extends ModelCommand {
       description = "The most requests computed at once (default: one for each core).")
   private int workers = Runtime.getRuntime().availableProcessors();
 
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description =
+          "The longest that a request may take to arrive, to wait, or to be computed (default: 30 each).")
+  private int timeout = 30;
+
   private final RequestNotes notes = new RequestNotes(note -> progress().note(note));
 
   @Override
@@ -90,7 +96,7 @@ final class ServeCommand extends ModelCommand {
             within("--max-rows", maxRows, 1, 10_000_000),
             within("--workers", workers, 1, 1024),
             within("--queue", queue, 0, 4000),
-            PATIENCE);
+            Duration.ofSeconds(within("--timeout", timeout, 1, 86_400)));
     within("--port", port, 0, 65_535);
     warmUp(model, neboa);
     Runnable stop = () -> terminal().stop().set(true);

@@ -142,6 +142,7 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
                         engine.run(noWeights, product, Named.of("rows", batch.rows())))));
     ExactInference exact = exact();
     for (int r : rows.rowsWithBlanks().toArray()) {
+      engine.checkCancelled();
       boolean nothingKnown = Arrays.stream(rows.row(r)).allMatch(Double::isNaN);
       try {
         logs[r] =
@@ -171,6 +172,7 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
     try {
       return fill(
           rows,
+          engine,
           ExactInference::sumRelevant,
           (found, r) -> {
             double[] u = randomness.branch(r).uniforms(network.size());
@@ -188,6 +190,7 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
     try {
       return fill(
           given.alignedTo(schema()),
+          engine,
           ExactInference::sum,
           (found, r) -> Arrays.stream(found.marginals()).mapToInt(Vectors::argmax).toArray());
     } catch (JunctionTree.TooLargeException tooLarge) {
@@ -199,7 +202,8 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
     Propagation make(ExactInference exact, Network network, double[] row);
   }
 
-  private Table fill(Table rows, Pass pass, BiFunction<Propagation, Integer, int[]> states) {
+  private Table fill(
+      Table rows, Engine engine, Pass pass, BiFunction<Propagation, Integer, int[]> states) {
     ExactInference exact = exact();
     Table.Builder filled = new Table.Builder(schema(), rows.rows());
     // Equal rows often come together, as when sampling, and then share one pass.
@@ -208,6 +212,7 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
     for (int r = 0; r < rows.rows(); r++) {
       double[] row = rows.row(r);
       if (rows.firstBlank(r).isPresent()) {
+        engine.checkCancelled();
         found = found != null && Arrays.equals(row, last) ? found : pass.make(exact, network, row);
         last = row.clone();
         if (Double.isInfinite(found.logTotal())) {
