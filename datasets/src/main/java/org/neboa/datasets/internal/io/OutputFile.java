@@ -1,13 +1,16 @@
 package org.neboa.datasets.internal.io;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +33,8 @@ public final class OutputFile {
 
   /** Temporary files to delete if the JVM exits in mid-write, as it does on Ctrl-C. */
   private static final Set<Path> UNFINISHED = ConcurrentHashMap.newKeySet();
+
+  private static final long MILLIS_TO_LOCK = 10_000;
 
   static {
     try {
@@ -69,6 +74,7 @@ public final class OutputFile {
           Files.createDirectories(folder);
         }
         Files.delete(Files.createFile(file.temporary()));
+        sweep(folder);
       }
       return file;
     } catch (IOException failure) {
@@ -102,15 +108,52 @@ public final class OutputFile {
             && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
           Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
         }
+        lock(channel);
         OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
         content.writeTo(out);
         out.flush();
         channel.force(true);
+        Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
       }
-      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(temporary);
       UNFINISHED.remove(temporary);
+    }
+  }
+
+  /**
+   * Deletes the temporary files of writers that were killed. A living one locks its file before the
+   * first byte, and the system drops the lock when it dies.
+   */
+  private static synchronized void sweep(Path folder) {
+    File[] found =
+        folder
+            .toFile()
+            .listFiles((in, name) -> name.startsWith(".neboa-") && name.endsWith(".part"));
+    for (File file : requireNonNullElse(found, new File[0])) {
+      boolean isBegun =
+          file.length() > 0 || System.currentTimeMillis() - file.lastModified() > MILLIS_TO_LOCK;
+      // Closing any channel of a file that this process writes would drop that lock too.
+      if (isBegun
+          && file.isFile()
+          && UNFINISHED.stream().noneMatch(own -> own.endsWith(file.getName()))) {
+        try (FileChannel channel = FileChannel.open(file.toPath(), StandardOpenOption.WRITE)) {
+          if (lock(channel)) {
+            Files.delete(file.toPath());
+          }
+        } catch (IOException anothers) {
+          // It is another user's, or has just gone.
+        }
+      }
+    }
+  }
+
+  /** False also where the file system has no locks. The lock lasts until the channel is closed. */
+  private static boolean lock(FileChannel channel) {
+    try {
+      return channel.tryLock() != null;
+    } catch (IOException | OverlappingFileLockException unavailable) {
+      return false;
     }
   }
 

@@ -41,26 +41,65 @@ class OutputFileTest {
       List<String> temporaries = new ArrayList<>();
       OutputFile.at(folder.resolve("finished"))
           .write(out -> temporaries.addAll(List.of(folder.toFile().list())));
+      OutputFile unfinished = OutputFile.at(folder.resolve("unfinished"));
       Files.writeString(folder.resolve(temporaries.get(0)), "forgotten");
-      OutputFile.at(folder.resolve("unfinished")).write(out -> System.exit(0));
+      unfinished.write(out -> System.exit(0));
     }
   }
 
   @Test
   void anExitDeletesUnfinishedWritesAndHasForgottenFinishedOnes() throws Exception {
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                ExitsWhileWriting.class.getName(),
-                folder.toString())
-            .start();
+    Process process = start(ExitsWhileWriting.class);
 
     assertThat(process.waitFor()).isZero();
     assertThat(folder.toFile().listFiles())
         .extracting(file -> Files.readString(file.toPath()))
         .containsExactlyInAnyOrder("", "forgotten");
+  }
+
+  /** Says when it is in the middle of a write, and stays there. */
+  static final class WaitsWhileWriting {
+    public static void main(String[] args) {
+      OutputFile.at(Path.of(args[0], "unfinished"))
+          .write(
+              out -> {
+                out.write(new byte[1 << 20]);
+                System.out.println("writing");
+                out.write(System.in.read());
+              });
+    }
+  }
+
+  @Test
+  void aKilledWritersFileIsDeletedByTheNextButALivingOnesIsNot() throws Exception {
+    Process process = start(WaitsWhileWriting.class);
+    try {
+      assertThat(process.inputReader().readLine()).isEqualTo("writing");
+      OutputFile.at(folder.resolve("next")).write(out -> out.write('x'));
+      assertThat(folder.toFile().list()).hasSize(2);
+    } finally {
+      process.destroyForcibly().waitFor();
+    }
+    assertThat(folder.toFile().list()).hasSize(2);
+
+    OutputFile.at(folder.resolve("next"))
+        .write(
+            out -> {
+              out.write(new byte[1 << 20]);
+              OutputFile.at(folder.resolve("meanwhile")).write(other -> other.write('x'));
+            });
+
+    assertThat(folder.toFile().list()).containsExactlyInAnyOrder("next", "meanwhile");
+  }
+
+  private Process start(Class<?> main) throws IOException {
+    return new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName(),
+            folder.toString())
+        .start();
   }
 
   @Test
