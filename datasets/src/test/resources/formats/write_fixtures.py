@@ -95,6 +95,27 @@ def write_types():
     pq.write_table(pa.table(columns), HERE / "types.parquet", store_schema=False, write_statistics=False)
 
 
+def write_pandas_types():
+    """What pandas keeps only in the footer's notes, beside pandas' own text for it."""
+    days = pd.to_datetime(["1969-12-31 23:59:58", "2024-02-15 10:11:12", "2024-11-03 04:05:06", None])
+    frame = pd.DataFrame({"x": [0.5, 1.25, 2.5, 4.75]})
+    for frequency in ["Y", "Q-MAR", "M", "W", "W-WED", "D", "h", "s"]:
+        frame[frequency] = days.to_period(frequency)
+    frame.index = pd.RangeIndex(1010, 1000, -3, name="order")
+    frame.assign(order=frame.index).to_csv(HERE / "periods.csv", index=False)
+    frame.to_parquet(HERE / "periods.parquet", write_statistics=False)
+    waits = pd.to_timedelta([90, -1.5, 86400.25, None], unit="s")
+    mixed = {
+        "x": [0.5, 1.25, 2.5, 4.0],
+        "nanos": waits.as_unit("ns"),
+        "millis": waits.as_unit("ms"),
+        "big": pd.array([2**53 + 1, None, 7, 8], "Int64"),
+        "small": pd.array([1, 2, 3, 4], "Int8"),
+        "flag": pd.array([True, None, False, True], "boolean"),
+    }
+    pd.DataFrame(mixed).to_parquet(HERE / "durations.parquet", write_statistics=False)
+
+
 def write_json(frame):
     frame.to_json(HERE / "orders.jsonl", orient="records", lines=True, date_format="iso")
     rows = pd.read_csv(HERE / "orders.csv", dtype={"zip": str}).to_dict("records")
@@ -157,6 +178,7 @@ if __name__ == "__main__":
     table.to_excel(HERE / "orders.xlsx", index=False, engine="openpyxl")
     write_parquet(table)
     write_types()
+    write_pandas_types()
     write_json(table)
     write_kept_workbook(table)
     write_calculated_workbook()

@@ -96,12 +96,12 @@ public final class TableReader {
 
   /** Opens a file, or a folder of parts. Each call starts from the first row. */
   public Blocks readBlocks(Path file) {
-    return open(file.toString(), false, sources -> sources.open(file));
+    return open(file.toString(), model.isEmpty(), sources -> sources.open(file));
   }
 
   /** Opens a stream, which stays open when the blocks are closed. */
   public Blocks readBlocks(InputStream stream, String name) {
-    return open(name, false, sources -> sources.open(stream));
+    return open(name, model.isEmpty(), sources -> sources.open(stream));
   }
 
   /** The same for a model's rows, with a block ending early whenever the stream pauses. */

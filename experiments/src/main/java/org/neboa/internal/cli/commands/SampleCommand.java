@@ -85,6 +85,7 @@ final class SampleCommand extends ModelCommand {
     picture.refuseWithoutPicture();
     return out.rows(
         csv -> {
+          csv.requireRoom(count);
           int size = KeyedDraws.longestBlock(model.schema());
           for (int left = count; left > 0; left -= size) {
             Table rows = draw(model, Math.min(size, left), count - left, neboa);

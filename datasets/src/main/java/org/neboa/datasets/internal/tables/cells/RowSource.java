@@ -3,6 +3,7 @@ package org.neboa.datasets.internal.tables.cells;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -46,6 +47,11 @@ public interface RowSource extends Closeable {
   /** Whether the format itself says that numbers have a decimal point. */
   default boolean hasDecimalPoints() {
     return false;
+  }
+
+  /** The types that pandas gave the columns, by their names, if it wrote the file. */
+  default Map<String, String> dtypes() {
+    return Map.of();
   }
 
   @Override

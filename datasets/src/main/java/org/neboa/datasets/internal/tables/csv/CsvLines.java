@@ -14,7 +14,6 @@ import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.neboa.api.InputException;
 import org.neboa.datasets.internal.tables.cells.Line;
 
@@ -26,26 +25,38 @@ public final class CsvLines extends AbstractBaseCsvCallbackHandler<Line> {
   public static final class MalformedException extends InputException {
     private static final long serialVersionUID = 1;
 
-    private MalformedException(String message, Throwable cause) {
-      super(message, cause);
+    /** Whether the cause seems to be a backslash before a quote. */
+    public final boolean isEscape;
+
+    private MalformedException(String message, boolean isEscape) {
+      super(message);
+      this.isEscape = isEscape;
     }
   }
 
-  private final BoundedInputStream counted;
+  private final WatchedInput input;
+  private final boolean mayBeCut;
   private final boolean mergesSeparators;
   private final List<String> cells = new ArrayList<>();
   private long bytesBeforeLine;
 
-  private CsvLines(BoundedInputStream counted, boolean mergesSeparators) {
-    this.counted = counted;
+  /** Whether the line's last quoted cell ended in a backslash. */
+  private boolean endedAtEscape;
+
+  private CsvLines(InputStream in, boolean mayBeCut, boolean mergesSeparators) {
+    this.input = new WatchedInput(in);
+    this.mayBeCut = mayBeCut;
     this.mergesSeparators = mergesSeparators;
   }
 
-  /** The lines, each read when it is asked for. A space as separator stands for any run of them. */
-  public static Stream<Line> parse(InputStream in, char separator, Charset encoding)
-      throws IOException {
-    CsvLines handler =
-        new CsvLines(BoundedInputStream.builder().setInputStream(in).get(), separator == ' ');
+  /**
+   * The lines, each read when it is asked for. A space as separator stands for any run of them.
+   *
+   * @param mayBeCut whether this is only the start of a file, which may end inside quotes
+   */
+  public static Stream<Line> parse(
+      InputStream in, boolean mayBeCut, char separator, Charset encoding) throws IOException {
+    CsvLines handler = new CsvLines(in, mayBeCut, separator == ' ');
     Spliterator<Line> lines =
         CsvReader.builder()
             .fieldSeparator(separator)
@@ -54,7 +65,7 @@ public final class CsvLines extends AbstractBaseCsvCallbackHandler<Line> {
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .trimWhitespacesAroundQuotes(separator != ' ' && separator != '\t')
             .maxBufferSize(MAX_CELL_LENGTH)
-            .build(handler, handler.counted, encoding)
+            .build(handler, handler.input, encoding)
             .spliterator();
     return StreamSupport.stream(
         new Spliterators.AbstractSpliterator<Line>(Long.MAX_VALUE, Spliterator.ORDERED) {
@@ -63,7 +74,7 @@ public final class CsvLines extends AbstractBaseCsvCallbackHandler<Line> {
             try {
               return lines.tryAdvance(action);
             } catch (CsvParseException error) {
-              throw error.getCause() instanceof InputException ours ? ours : handler.explain(error);
+              throw error.getCause() instanceof InputException ours ? ours : handler.explain();
             }
           }
         },
@@ -73,11 +84,20 @@ public final class CsvLines extends AbstractBaseCsvCallbackHandler<Line> {
   @Override
   protected void handleBegin(long line) {
     cells.clear();
-    bytesBeforeLine = counted.getCount();
+    bytesBeforeLine = input.count;
+    endedAtEscape = false;
   }
 
   @Override
   protected void handleField(int index, char[] text, int offset, int length, boolean quoted) {
+    if (quoted && !mayBeCut && input.leftQuoteOpen()) {
+      throw malformed("a quote is opened and never closed; check the quotes, or give --separator");
+    }
+    char last = length == 0 ? ' ' : text[offset + length - 1];
+    if (endedAtEscape && !quoted && last == '"') {
+      throw malformed("a cell ends in a quote that it does not start with");
+    }
+    endedAtEscape = quoted ? last == '\\' : endedAtEscape;
     // A benchmark has tens of millions of cells that are 0 or 1, so these share two strings.
     if (length == 1 && (text[offset] == '0' || text[offset] == '1')) {
       cells.add(text[offset] == '0' ? "0" : "1");
@@ -108,12 +128,20 @@ public final class CsvLines extends AbstractBaseCsvCallbackHandler<Line> {
   }
 
   /** FastCSV has one exception for two causes. The size of the unfinished cell tells them apart. */
-  private MalformedException explain(CsvParseException error) {
-    long cellBytes = counted.getCount() - bytesBeforeLine - String.join(",", cells).length();
+  private MalformedException explain() {
+    long cellBytes = input.count - bytesBeforeLine - String.join(",", cells).length();
     String problem =
         cellBytes > MAX_CELL_LENGTH / 2
             ? "a cell passes the limit of " + MAX_CELL_LENGTH + " characters; is a quote left open?"
             : "text follows a closing quote; check the quotes, or give --separator";
-    return new MalformedException("line " + getStartingLineNumber() + ": " + problem, error);
+    return malformed(problem);
+  }
+
+  private MalformedException malformed(String problem) {
+    String escape =
+        "a quote in a cell is written as \\\", as Spark and R do by default, where CSV has \"\"; from Spark, write with option(\"escape\", \"\\\"\"), or write Parquet";
+    return new MalformedException(
+        "line " + getStartingLineNumber() + ": " + (input.hasEscape ? escape : problem),
+        input.hasEscape);
   }
 }

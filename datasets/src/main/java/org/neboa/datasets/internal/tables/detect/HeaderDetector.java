@@ -30,7 +30,7 @@ record HeaderDetector(Line first, List<Line> below) {
               .noneMatch(HeaderDetector::isWholeAboveOne);
       return decide(first.cell(0).isEmpty() || (unlikeRows && !below.isEmpty()), false);
     }
-    long overNumbers = count(i -> Cells.isWord(first.cell(i)) && isMostlyNumbers(i));
+    long overNumbers = wordsOverNumbers();
     if (first.cells().stream().anyMatch(Cells::isNumber)) {
       return decide(false, overNumbers == 0 && count(this::startsRunOfYears) == 0);
     }
@@ -43,6 +43,10 @@ record HeaderDetector(Line first, List<Line> below) {
     return decide(
         overNumbers > 0 || (words > 0 && recurring == 0),
         (2 * recurring > words && !looksLikeJoinedParts()) || words == 0);
+  }
+
+  long wordsOverNumbers() {
+    return count(i -> Cells.isWord(first.cell(i)) && isMostlyNumbers(i));
   }
 
   /** Whether a later copy of the header could be an ordinary row. */

@@ -1,12 +1,14 @@
 package org.neboa.datasets.internal.tables.detect;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -89,7 +91,7 @@ public record HeaderLines(
     if (rows.isEmpty()) {
       throw noRows(header);
     }
-    List<String> names = new ArrayList<>(header.cells());
+    List<String> names = withGroups(header, titles);
     // NumPy writes its header as a comment.
     if (names.get(0).equals("#") && names.size() > maxWidth(rows.stream())) {
       names.remove(0);
@@ -99,7 +101,9 @@ public record HeaderLines(
     int empty = rows.stream().mapToInt(row -> leadingEmpty(row.cells())).min().orElseThrow();
     if (names.lastIndexOf("") >= unnamed || unnamed > empty + 1) {
       throw header.error(
-          "column " + (names.lastIndexOf("") + 1) + " has no name; give it one or remove it");
+          "column "
+              + (names.lastIndexOf("") + 1)
+              + " has no name, as when the header has merged cells; give each column one name");
     }
     if (unnamed > empty) {
       notes.accept("Took column " + unnamed + ", which has no name, as row labels.");
@@ -110,6 +114,40 @@ public record HeaderLines(
     } catch (InputException duplicate) {
       throw duplicate.at("line " + header.number());
     }
+  }
+
+  /**
+   * Under a line of merged cells, a column with no name of its own takes the one above it, and a
+   * name that comes twice follows its group's.
+   */
+  private static List<String> withGroups(Line header, List<Line> titles) {
+    Line above = titles.isEmpty() ? header : titles.get(titles.size() - 1);
+    if (above.number() != header.number() - 1
+        || above.filledCells() < 2
+        || !isWords(above)
+        || isComment(above)) {
+      return new ArrayList<>(header.cells());
+    }
+    List<String> names = new ArrayList<>();
+    String group = "";
+    for (int i = 0; i < Math.max(header.width(), above.width()); i++) {
+      String own = header.cell(i);
+      group = above.cell(i).isEmpty() ? group : above.cell(i);
+      boolean repeats = Collections.frequency(header.cells(), own) > 1;
+      names.add(own.isEmpty() ? above.cell(i) : repeats ? (group + " " + own).strip() : own);
+    }
+    return names;
+  }
+
+  /** Whether a line that leaves columns unnamed has the rest of a header under it. */
+  private static boolean isUpperHeader(List<Line> top, int width) {
+    Line line = top.get(0);
+    Line next = top.get(1);
+    return isWords(line)
+        && isWords(next)
+        && IntStream.range(leadingEmpty(line.cells()), width)
+            .anyMatch(i -> line.cell(i).isEmpty() && !next.cell(i).isEmpty())
+        && new HeaderDetector(next, top.subList(2, top.size())).wordsOverNumbers() > 0;
   }
 
   /** A title is text that cannot be the header of what follows. */
@@ -126,7 +164,10 @@ public record HeaderLines(
     }
     return line.filledCells() == 1
         ? top.stream().anyMatch(other -> other.filledCells() > 1) && line.width() < width
-        : isWords(next) && next.filledCells() > line.filledCells() && next.width() > line.width();
+        : isUpperHeader(top, width)
+            || (isWords(next)
+                && next.filledCells() > line.filledCells()
+                && next.width() > line.width());
   }
 
   /** A line such as {@code Exported,2024}, at most half as wide as the line of words under it. */

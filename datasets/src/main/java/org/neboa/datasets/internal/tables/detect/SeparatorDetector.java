@@ -3,6 +3,7 @@ package org.neboa.datasets.internal.tables.detect;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -47,16 +48,21 @@ public final class SeparatorDetector {
 
   /** The separator that splits the lines into the most numbers. */
   public static char detect(byte[] sample, Charset encoding) throws IOException {
-    Trial best = trial(sample, ',', encoding);
+    List<CsvLines.MalformedException> faults = new ArrayList<>();
+    Trial best = trial(sample, ',', encoding, faults);
     for (char separator : CANDIDATES) {
-      Trial trial = trial(sample, separator, encoding);
+      Trial trial = trial(sample, separator, encoding, faults);
       int comparison = Trial.QUALITY.compare(trial, best);
       if (comparison > 0 || (comparison == 0 && trial.splits() && best.separator() == ',')) {
         best = trial;
       }
     }
+    // A file with escaped quotes fails at its own separator, and may pass as one column at another.
+    if (!best.splits() && !faults.isEmpty() && faults.get(0).isEscape) {
+      throw faults.get(0);
+    }
     // Spaces are common inside names and labels, so they need stronger evidence.
-    Trial spaces = trial(sample, ' ', encoding);
+    Trial spaces = trial(sample, ' ', encoding, faults);
     boolean better =
         best.splits()
             ? spaces.values() > best.values() && spaces.sameWidth() >= best.sameWidth()
@@ -65,11 +71,15 @@ public final class SeparatorDetector {
     return spaces.splits() && better ? ' ' : best.separator();
   }
 
-  private static Trial trial(byte[] sample, char separator, Charset encoding) throws IOException {
+  private static Trial trial(
+      byte[] sample, char separator, Charset encoding, List<CsvLines.MalformedException> faults)
+      throws IOException {
     List<Line> lines;
-    try (Stream<Line> all = CsvLines.parse(new ByteArrayInputStream(sample), separator, encoding)) {
+    try (Stream<Line> all =
+        CsvLines.parse(new ByteArrayInputStream(sample), true, separator, encoding)) {
       lines = all.filter(line -> line.width() > 0).limit(SAMPLE_LINES).toList();
     } catch (CsvLines.MalformedException wrongSeparator) {
+      faults.add(wrongSeparator);
       return new Trial(separator, false, -1, 0, 0, 0);
     }
     Map<Integer, Long> widths =

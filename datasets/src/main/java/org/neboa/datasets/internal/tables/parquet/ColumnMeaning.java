@@ -53,6 +53,15 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
     if (logical.isSetTIME()) {
       return new ColumnMeaning(StoredType.TIME, scale(logical.getTIME().getUnit()));
     }
+    if (logical.isSetDECIMAL()) {
+      return decimal(logical.getDECIMAL().getScale());
+    }
+    if (logical.isSetDATE() || logical.isSetBSON()) {
+      return new ColumnMeaning(logical.isSetDATE() ? StoredType.DATE : StoredType.UNREADABLE, 0);
+    }
+    if (logical.isSetINTEGER()) {
+      return new ColumnMeaning(StoredType.INTEGER, 0, !logical.getINTEGER().isIsSigned(), false);
+    }
     if (logical.isSetUUID()) {
       return new ColumnMeaning(StoredType.TEXT, 0, false, true);
     }
@@ -65,8 +74,7 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
   private static ColumnMeaning ofOlderForm(SchemaElement column) {
     ConvertedType older = column.getConverted_type();
     return switch (older) {
-      case DECIMAL ->
-          new ColumnMeaning(StoredType.DECIMAL, Objects.checkIndex(column.getScale(), MAX_SCALE));
+      case DECIMAL -> decimal(column.getScale());
       case DATE -> new ColumnMeaning(StoredType.DATE, 0);
       case TIME_MILLIS -> new ColumnMeaning(StoredType.TIME, 3);
       case TIME_MICROS -> new ColumnMeaning(StoredType.TIME, 6);
@@ -83,11 +91,15 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
         switch (physical) {
           case BOOLEAN -> StoredType.BOOLEAN;
           case INT32, INT64 -> StoredType.INTEGER;
-          case INT96 -> StoredType.TIMESTAMP;
+          case INT96 -> StoredType.INSTANT;
           case FLOAT, DOUBLE -> StoredType.REAL;
           case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> StoredType.TEXT;
         };
     return new ColumnMeaning(type, 0);
+  }
+
+  private static ColumnMeaning decimal(int scale) {
+    return new ColumnMeaning(StoredType.DECIMAL, Objects.checkIndex(scale, MAX_SCALE));
   }
 
   private static int scale(org.apache.parquet.format.TimeUnit unit) {
@@ -115,7 +127,7 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
     ByteBuffer buffer = ByteBuffer.wrap(bytes);
     return switch (type) {
       case DECIMAL -> new Cell(type, new BigDecimal(new BigInteger(bytes), scale).toPlainString());
-      case TIMESTAMP -> {
+      case INSTANT -> {
         long nanos = buffer.order(ByteOrder.LITTLE_ENDIAN).getLong();
         yield time(
             LocalDate.ofEpochDay(buffer.getInt() - JULIAN_EPOCH).atStartOfDay().plusNanos(nanos));

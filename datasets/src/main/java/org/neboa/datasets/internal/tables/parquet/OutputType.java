@@ -7,6 +7,8 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoField;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
@@ -32,16 +34,32 @@ final class OutputType {
   private static final int DECIMAL_BYTES = 16;
   private static final int LONG_DIGITS = 19;
 
+  private static final Map<StoredType, String> NULLABLE =
+      Map.of(StoredType.INTEGER, "Int64", StoredType.BOOLEAN, "boolean");
+
   private final String name;
   private StoredType widest = StoredType.NONE;
   private int wholeDigits;
   private int scale;
 
-  OutputType(String name) {
+  private boolean isNullable;
+
+  /** Present while every cell is a duration, or a period, of the input's type. */
+  private Optional<PandasCount> counts;
+
+  /** {@code dtype} is the type in pandas of the input's column of this name, or empty. */
+  OutputType(String name, String dtype) {
     this.name = name;
+    this.isNullable = dtype.matches("U?Int\\d+|boolean");
+    this.counts = PandasCount.of(dtype);
   }
 
-  void widenFor(Cell cell) {
+  /** Widens the type for a cell, and returns the cell as {@link #write} must be given it. */
+  Cell take(Cell given) {
+    // A filled month is a date, and only its text is spelled as the period is.
+    Cell cell = counts.isPresent() && given.type().isTime() ? Cell.of(given.text()) : given;
+    counts = counts.filter(own -> cell.isBlank() || own.count(cell).isPresent());
+    isNullable |= cell.isBlank();
     widest = widest.and(cell.type());
     if (cell.type() == StoredType.DECIMAL && !cell.isBlank()) {
       BigDecimal number = new BigDecimal(cell.plain());
@@ -50,6 +68,15 @@ final class OutputType {
     } else if (cell.type() == StoredType.INTEGER) {
       wholeDigits = Math.max(wholeDigits, LONG_DIGITS);
     }
+    return cell;
+  }
+
+  /** The type that pandas must be told, or it would make floats of integers that have blanks. */
+  Optional<String> dtype() {
+    if (counts.isPresent()) {
+      return counts.map(PandasCount::dtype);
+    }
+    return Optional.ofNullable(isNullable ? NULLABLE.get(widest) : null);
   }
 
   SchemaElement element() {
@@ -73,10 +100,14 @@ final class OutputType {
               .setConverted_type(ConvertedType.DATE)
               .setLogicalType(LogicalType.DATE(new DateType()));
       case TIME ->
-          column.setType(Type.INT64).setLogicalType(LogicalType.TIME(new TimeType(false, micros)));
+          column
+              .setType(Type.INT64)
+              .setConverted_type(ConvertedType.TIME_MICROS)
+              .setLogicalType(LogicalType.TIME(new TimeType(false, micros)));
       case TIMESTAMP, INSTANT ->
           column
               .setType(Type.INT64)
+              .setConverted_type(ConvertedType.TIMESTAMP_MICROS)
               .setLogicalType(
                   LogicalType.TIMESTAMP(new TimestampType(type() == StoredType.INSTANT, micros)));
       default ->
@@ -91,7 +122,11 @@ final class OutputType {
   void write(Cell cell, ValuesWriter values) {
     switch (type()) {
       case BOOLEAN -> values.writeBoolean(Boolean.parseBoolean(cell.plain()));
-      case INTEGER -> values.writeLong(Long.parseLong(cell.plain()));
+      case INTEGER ->
+          values.writeLong(
+              counts.isPresent()
+                  ? counts.get().count(cell).orElseThrow()
+                  : Long.parseLong(cell.plain()));
       case REAL -> values.writeDouble(cell.number());
       case DECIMAL -> values.writeBytes(decimal(cell));
       case DATE -> values.writeInteger((int) cell.moment().toLocalDate().toEpochDay());
@@ -105,6 +140,9 @@ final class OutputType {
   }
 
   private StoredType type() {
+    if (counts.isPresent()) {
+      return StoredType.INTEGER;
+    }
     return widest == StoredType.DECIMAL && wholeDigits + scale > PRECISION
         ? StoredType.TEXT
         : widest;

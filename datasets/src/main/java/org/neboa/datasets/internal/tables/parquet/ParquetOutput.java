@@ -10,11 +10,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.apache.parquet.format.ColumnChunk;
@@ -22,6 +20,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
+import org.neboa.datasets.internal.io.SpillFile;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.write.RowOutput;
@@ -42,6 +41,7 @@ public final class ParquetOutput implements RowOutput {
 
   private final DataOutputStream waiting;
   private final List<OutputType> columns = new ArrayList<>();
+  private Map<String, String> dtypes = Map.of();
   private long rows;
 
   private ParquetOutput(OutputStream waiting) {
@@ -49,14 +49,8 @@ public final class ParquetOutput implements RowOutput {
   }
 
   public static void write(OutputStream out, RowOutput.Content rows) throws IOException {
-    Path temporary = Files.createTempFile("neboa-", ".cells");
-    try (FileChannel cells =
-        FileChannel.open(
-            temporary,
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE)) {
-      ParquetOutput output = new ParquetOutput(Channels.newOutputStream(cells));
+    try (FileChannel cells = SpillFile.open()) {
+      ParquetOutput output = new ParquetOutput(SpillFile.blamed(Channels.newOutputStream(cells)));
       rows.writeTo(output);
       output.waiting.flush();
       output.finish(
@@ -67,15 +61,20 @@ public final class ParquetOutput implements RowOutput {
   }
 
   @Override
+  public void keep(Map<String, String> dtypes) {
+    this.dtypes = dtypes;
+  }
+
+  @Override
   public void write(List<String> header, int count, IntFunction<List<?>> row) throws IOException {
     if (columns.isEmpty()) {
-      RowOutput.withAllNamed(header).forEach(name -> columns.add(new OutputType(name)));
+      RowOutput.withAllNamed(header)
+          .forEach(name -> columns.add(new OutputType(name, dtypes.getOrDefault(name, ""))));
     }
     for (int r = 0; r < count; r++) {
       List<?> cells = row.apply(r);
       for (int i = 0; i < columns.size(); i++) {
-        Cell cell = Cell.of(cells.get(i));
-        columns.get(i).widenFor(cell);
+        Cell cell = columns.get(i).take(Cell.of(cells.get(i)));
         byte[] plain = cell.plain().getBytes(UTF_8);
         waiting.writeInt(plain.length * TYPES.size() + TYPES.indexOf(cell.type()));
         waiting.write(plain);
@@ -94,7 +93,11 @@ public final class ParquetOutput implements RowOutput {
     schema.add(new SchemaElement("schema").setNum_children(columns.size()));
     columns.forEach(column -> schema.add(column.element()));
     long start = out.getByteCount();
-    Util.writeFileMetaData(new FileMetaData(1, schema, rows, groups).setCreated_by("neboa"), out);
+    Util.writeFileMetaData(
+        new FileMetaData(1, schema, rows, groups)
+            .setCreated_by("neboa")
+            .setKey_value_metadata(PandasMetadata.describing(columns)),
+        out);
     new DataOutputStream(out).writeInt(Integer.reverseBytes((int) (out.getByteCount() - start)));
     out.write(ParquetRows.MAGIC.getBytes(UTF_8));
   }

@@ -11,9 +11,12 @@ import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -26,6 +29,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
+import org.neboa.datasets.internal.tables.cells.StoredType;
 
 /** Reads a Parquet file's rows, with one page of each column in memory. */
 public final class ParquetRows implements RowSource {
@@ -44,6 +48,8 @@ public final class ParquetRows implements RowSource {
   private final FileChannel file;
   private final List<Field> fields = new ArrayList<>();
   private final Iterator<RowGroup> groups;
+  private final PandasMetadata pandas;
+  private final Optional<PandasMetadata.Range> index;
   private final Schema names;
   private final List<Supplier<Cell>> columns = new ArrayList<>();
   private long leftInGroup;
@@ -70,12 +76,24 @@ public final class ParquetRows implements RowSource {
         chunks += tree.get(at).isSetType() ? 1 : 0;
       }
     }
-    names = RowSource.named(fields.stream().map(field -> field.element.getName()).toList());
+    List<String> stored = fields.stream().map(field -> field.element.getName()).toList();
+    pandas = PandasMetadata.of(footer);
+    index = pandas.index().filter(range -> !stored.contains(range.name()));
+    // The index comes last, as it does where pandas stores it.
+    names =
+        RowSource.named(
+            Stream.concat(stored.stream(), index.stream().map(PandasMetadata.Range::name))
+                .toList());
   }
 
   @Override
   public Schema names() {
     return names;
+  }
+
+  @Override
+  public Map<String, String> dtypes() {
+    return pandas.dtypes();
   }
 
   @Override
@@ -98,10 +116,11 @@ public final class ParquetRows implements RowSource {
           columns.add(open(fields.get(column), group));
         }
       }
-      Cell[] cells = new Cell[fields.size()];
-      for (column = 0; column < cells.length; column++) {
+      Cell[] cells = new Cell[names.width()];
+      for (column = 0; column < fields.size(); column++) {
         cells[column] = columns.get(column).get();
       }
+      index.ifPresent(range -> cells[fields.size()] = Cell.of(range.start() + rows * range.step()));
       leftInGroup--;
       return Line.of(++rows, cells, cells.length);
     } catch (InputException refusal) {
@@ -115,12 +134,25 @@ public final class ParquetRows implements RowSource {
   }
 
   private Supplier<Cell> open(Field field, RowGroup group) {
-    return field.isNested
-        ? () -> Cell.NESTED
-        : new ChunkReader(
+    if (field.isNested) {
+      return () -> Cell.NESTED;
+    }
+    ChunkReader stored =
+        new ChunkReader(
             field.element,
             new ChunkPages(
                 file, group.getColumns().get(field.chunk).getMeta_data(), group.getNum_rows()));
+    PandasCount counts =
+        PandasCount.of(dtypes().getOrDefault(field.element.getName(), "")).orElse(null);
+    return counts == null
+        ? stored
+        : () -> {
+          Cell cell = stored.get();
+          if (cell.type() != StoredType.INTEGER) {
+            return cell;
+          }
+          return cell.isBlank() ? Cell.BLANK : counts.cell().apply(Long.parseLong(cell.plain()));
+        };
   }
 
   private FileMetaData footer() throws IOException {

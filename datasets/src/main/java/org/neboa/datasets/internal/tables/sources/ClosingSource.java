@@ -2,14 +2,18 @@ package org.neboa.datasets.internal.tables.sources;
 
 import java.io.Closeable;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import org.neboa.api.Schema;
 import org.neboa.datasets.internal.io.FileErrors;
-import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
 
 /** Rows together with the open file that they come from. */
-record ClosingSource(RowSource rows, Closeable file) implements RowSource {
+final class ClosingSource extends ForwardingSource {
+  private final Closeable file;
+
+  private ClosingSource(RowSource rows, Closeable file) {
+    super(rows);
+    this.file = file;
+  }
+
   /** Closes the file at once if its rows cannot be opened. */
   static RowSource open(Closeable file, FileErrors.Reading<RowSource> opening) throws IOException {
     try {
@@ -18,41 +22,6 @@ record ClosingSource(RowSource rows, Closeable file) implements RowSource {
       file.close();
       throw failure;
     }
-  }
-
-  @Override
-  public Schema names() {
-    return rows.names();
-  }
-
-  @Override
-  public @Nullable Line next() throws IOException {
-    return rows.next();
-  }
-
-  @Override
-  public boolean isReady() throws IOException {
-    return rows.isReady();
-  }
-
-  @Override
-  public int unnamed() {
-    return rows.unnamed();
-  }
-
-  @Override
-  public String place(long number) {
-    return rows.place(number);
-  }
-
-  @Override
-  public char separator() {
-    return rows.separator();
-  }
-
-  @Override
-  public boolean hasDecimalPoints() {
-    return rows.hasDecimalPoints();
   }
 
   @Override

@@ -26,26 +26,12 @@ record Part(Path file, String name, Map<String, String> partition) {
   /** What Hive, Spark and pyarrow write for a blank. */
   private static final String BLANK = "__HIVE_DEFAULT_PARTITION__";
 
-  /**
-   * Such a table keeps the files of its earlier versions, and only its log says which are current.
-   */
-  private static final Map<String, String> LOGS =
-      Map.of("_delta_log", "Delta Lake", ".hoodie", "Hudi");
-
   private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final Pattern JSON = Pattern.compile("\\.(nd)?jsonl?");
 
   /** A folder's parts, in the order of their names, with part-2 before part-10. */
   static List<Part> in(Path folder) throws IOException {
-    LOGS.forEach(
-        (log, kind) -> {
-          if (Files.isDirectory(folder.resolve(log))) {
-            throw new InputException(
-                "this is a "
-                    + kind
-                    + " table, whose files may hold deleted rows; export it as Parquet");
-          }
-        });
+    TableLogs.refuseAbove(folder);
     List<Part> parts = new ArrayList<>();
     collect(folder, "", Map.of(), parts);
     if (parts.isEmpty()) {
@@ -64,6 +50,7 @@ record Part(Path file, String name, Map<String, String> partition) {
   private static void collect(
       Path folder, String prefix, Map<String, String> partition, List<Part> parts)
       throws IOException {
+    TableLogs.refuse(folder, prefix.isEmpty() ? "this is" : prefix + " is");
     List<Path> entries;
     try (Stream<Path> listed = Files.list(folder)) {
       entries =

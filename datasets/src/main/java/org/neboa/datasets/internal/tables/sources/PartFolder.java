@@ -80,7 +80,7 @@ final class PartFolder implements RowSource {
     while (current != null || opened < parts.size()) {
       if (current == null) {
         Part part = parts.get(opened++);
-        current = FileErrors.reading(part.name(), () -> open(part)).orElse(null);
+        current = FileErrors.reading(part.name(), () -> openAlike(part)).orElse(null);
       } else {
         RowSource rows = current;
         Part part = parts.get(opened - 1);
@@ -113,6 +113,11 @@ final class PartFolder implements RowSource {
   }
 
   @Override
+  public Map<String, String> dtypes() {
+    return layout.dtypes();
+  }
+
+  @Override
   public void close() throws IOException {
     if (current != null) {
       current.close();
@@ -129,16 +134,33 @@ final class PartFolder implements RowSource {
     return RowSource.named(keys.all());
   }
 
-  /** Empty for a part that has no rows. */
-  private Optional<RowSource> open(Part part) throws IOException {
-    Consumer<String> notes = note -> sources.notes().accept(part.name() + ": " + note);
-    RowSource rows;
+  /** Another separator shows up as all kinds of faults, or as no rows, so it is named first. */
+  private Optional<RowSource> openAlike(Part part) throws IOException {
     try {
-      rows =
-          new Sources(sources.format(), sources.model(), sources.whole(), notes).open(part.file());
-    } catch (EmptyException empty) {
-      return Optional.empty();
+      return Optional.of(open(part));
+    } catch (InputException fault) {
+      char own = sources.separatorOf(part.file());
+      if (own != separator() && own != ' ') {
+        throw new InputException(
+            "its cells are separated by %s, but those of %s by %s; save all the parts alike"
+                .formatted(spelled(own), sample.name(), spelled(separator())),
+            fault);
+      }
+      if (fault instanceof EmptyException) {
+        return Optional.empty();
+      }
+      throw fault;
     }
+  }
+
+  private static String spelled(char separator) {
+    return separator == '\t' ? "tabs" : "'" + separator + "'";
+  }
+
+  private RowSource open(Part part) throws IOException {
+    Consumer<String> notes = note -> sources.notes().accept(part.name() + ": " + note);
+    RowSource rows =
+        new Sources(sources.format(), sources.model(), sources.whole(), notes).open(part.file());
     Map<String, Integer> own = new HashMap<>();
     rows.names().names().forEach(name -> own.put(name, rows.unnamed() + own.size()));
     if (!part.isJson() && !own.keySet().equals(Set.copyOf(inFiles.names()))) {
@@ -151,7 +173,7 @@ final class PartFolder implements RowSource {
                   Messages.listed(inFiles.names())));
     }
     indices = inFiles.names().stream().mapToInt(name -> own.getOrDefault(name, -1)).toArray();
-    return Optional.of(rows);
+    return rows;
   }
 
   private Line rearranged(Line line, Part part) {

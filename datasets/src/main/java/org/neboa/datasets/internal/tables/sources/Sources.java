@@ -12,12 +12,14 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.io.Arrivals;
 import org.neboa.datasets.internal.io.FormatLibrary;
 import org.neboa.datasets.internal.io.Gzip;
+import org.neboa.datasets.internal.io.SpillFile;
 import org.neboa.datasets.internal.tables.arrays.ArrayRows;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
@@ -32,7 +34,7 @@ import org.neboa.datasets.internal.tables.workbook.WorkbookArchive;
  * Opens tables.
  *
  * @param model the columns of the model that the rows are for, if any
- * @param whole whether all rows will be read as one block, so that the limit on cells applies
+ * @param whole whether all rows will be in one table, so that the limit on cells applies
  */
 public record Sources(
     TableFormat format, Optional<Schema> model, boolean whole, Consumer<String> notes) {
@@ -68,9 +70,22 @@ public record Sources(
     byte[] head = pipe.head(HEAD, Signature::showsLayout);
     Signature signature = Signature.of(head);
     if (signature == Signature.JSON) {
-      return JsonRows.arriving(pipe, head, format.encoding(), model.orElseThrow(), notes);
+      return withoutTotals(
+          JsonRows.arriving(pipe, head, format.encoding(), model.orElseThrow(), notes));
     }
     return signature == Signature.TEXT ? text(pipe, head, pipe::hasLine) : open(pipe);
+  }
+
+  /** The separator that splits a file's text, or a space if no other does. */
+  char separatorOf(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] head = Gzip.unzipped(in).readNBytes(HEAD);
+      char found =
+          Signature.of(head) == Signature.TEXT
+              ? SeparatorDetector.detect(head, format.encoding())
+              : ' ';
+      return ArrayUtils.contains(head, (byte) found) ? found : ' ';
+    }
   }
 
   /** Rows that are all there, or will be waited for. */
@@ -84,11 +99,7 @@ public record Sources(
       notes.accept("Ignored --sheet, since this is not a workbook.");
     }
     return switch (signature) {
-      case OLD_OFFICE ->
-          throw new InputException(
-              "this is an .xls workbook, or one with a password; save it as .xlsx with none");
-      case ARROW ->
-          throw new InputException("this is an Arrow or Feather file; save the table as Parquet");
+      case FOREIGN -> throw new InputException("this is " + Signature.foreign(head).orElseThrow());
       case JSON -> file.isPresent() ? seeking(signature, file.get()) : copied(signature, in);
       case PARQUET, ZIP ->
           file.isPresent() && !Gzip.isZipped(file.get())
@@ -98,11 +109,12 @@ public record Sources(
         Optional<Stream<Line>> array = ArrayRows.open(in, whole);
         yield array.isEmpty()
             ? text(in, head, () -> true)
-            : new HeadedRows(
-                new HeadedRows.Lines(array.get().iterator(), () -> true, ',', "line", true),
-                Optional.of(false),
-                Optional.empty(),
-                notes);
+            : withoutTotals(
+                new HeadedRows(
+                    new HeadedRows.Lines(array.get().iterator(), () -> true, ',', "line", true),
+                    Optional.of(false),
+                    Optional.empty(),
+                    notes));
       }
     };
   }
@@ -111,7 +123,7 @@ public record Sources(
     boolean detected = format.separator().isEmpty();
     char separator =
         detected ? SeparatorDetector.detect(head, format.encoding()) : format.separator().get();
-    Iterator<Line> lines = CsvLines.parse(in, separator, format.encoding()).iterator();
+    Iterator<Line> lines = CsvLines.parse(in, false, separator, format.encoding()).iterator();
     HeadedRows rows =
         new HeadedRows(
             new HeadedRows.Lines(lines, isReady, separator, "line", false),
@@ -121,7 +133,11 @@ public record Sources(
     if (detected && separator == ',') {
       rows.refusePossibleDecimalCommas();
     }
-    return rows;
+    return withoutTotals(rows);
+  }
+
+  private RowSource withoutTotals(RowSource rows) {
+    return new WithoutTotals(rows, line -> false, notes);
   }
 
   /** These formats cannot be read in one pass from their start, so they need a file. */
@@ -131,28 +147,33 @@ public record Sources(
       return ClosingSource.open(
           in,
           () ->
-              new JsonRows(
-                  Gzip.unzipped(in),
-                  format.encoding(),
-                  JsonRows.keys(file, format.encoding()),
-                  notes));
+              withoutTotals(
+                  new JsonRows(
+                      Gzip.unzipped(in),
+                      format.encoding(),
+                      JsonRows.keys(file, format.encoding()),
+                      notes)));
     }
     if (signature == Signature.PARQUET) {
       FormatLibrary.PARQUET.require();
       FileChannel channel = FileChannel.open(file);
-      return ClosingSource.open(channel, () -> new ParquetRows(channel, notes));
+      return ClosingSource.open(channel, () -> withoutTotals(new ParquetRows(channel, notes)));
     }
     WorkbookArchive archive = WorkbookArchive.checked(file);
     FormatLibrary.READING_WORKBOOKS.require();
     SheetLines sheet = SheetLines.open(archive, format.sheet(), notes);
     HeadedRows.Lines lines = new HeadedRows.Lines(sheet, () -> true, ',', "row", false);
-    return ClosingSource.open(sheet, () -> new HeadedRows(lines, format.header(), model, notes));
+    return ClosingSource.open(
+        sheet,
+        () ->
+            new WithoutTotals(
+                new HeadedRows(lines, format.header(), model, notes), sheet::isSummary, notes));
   }
 
   private RowSource copied(Signature signature, InputStream in) throws IOException {
-    Path copy = Files.createTempFile("neboa-", ".table");
+    Path copy = SpillFile.create();
     try {
-      try (OutputStream out = Files.newOutputStream(copy)) {
+      try (OutputStream out = SpillFile.blamed(Files.newOutputStream(copy))) {
         in.transferTo(out);
       }
       return seeking(signature, copy);

@@ -1,17 +1,20 @@
 package org.neboa.datasets.internal.tables.workbook;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.dhatim.fastexcel.reader.CellType;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.jspecify.annotations.Nullable;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
@@ -20,8 +23,9 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
  * What a sheet's cells hold. Their text has no type, since people store numbers and dates as text.
  *
  * @param isFrom1904 whether days are counted as the first Macintosh versions did
+ * @param looks that of each style
  */
-record SheetCells(boolean isFrom1904, boolean isCalculated, Map<String, Look> looks) {
+record SheetCells(boolean isFrom1904, boolean isCalculated, List<Look> looks) {
   /** What a number's format shows. A date is only a number with such a format. */
   enum Look {
     NUMBER,
@@ -30,7 +34,7 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, Map<String, Look> lo
     BOTH
   }
 
-  private static final Cell UNCALCULATED =
+  static final Cell UNCALCULATED =
       new Cell(
           StoredType.UNREADABLE,
           "this formula has never been calculated; open the workbook in a spreadsheet and save it");
@@ -50,26 +54,56 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, Map<String, Look> lo
   /** Excel counts a 29 February 1900, which did not exist, as day 60. */
   private static final int FALSE_LEAP_DAY = 60;
 
-  Cell of(org.dhatim.fastexcel.reader.@Nullable Cell cell) {
-    if (cell == null) {
-      return Cell.BLANK;
-    }
-    Object value = cell.getValue();
-    boolean isFormula = cell.getType() == CellType.FORMULA && cell.getFormula() != null;
+  static SheetCells of(ReadableWorkbook workbook, boolean isCalculated) {
+    List<Look> looks =
+        workbook.getFormats().stream()
+            .map(
+                id ->
+                    look(
+                        Integer.parseInt(requireNonNullElse(id, "0")),
+                        workbook.getNumFmtIdToFormat().get(id)))
+            .toList();
+    return new SheetCells(workbook.isDate1904(), isCalculated, looks);
+  }
+
+  /** A cell, from its type's code in the file and the text of its value. */
+  Cell of(String type, @Nullable String value, int style, boolean isFormula) {
     // openpyxl leaves a formula's result empty, and XlsxWriter makes it 0.
-    String raw = cell.getRawValue();
-    if (isFormula && (raw == null || (!isCalculated && (raw.isEmpty() || raw.equals("0"))))) {
+    if (isFormula && (value == null || (!isCalculated && (value.isEmpty() || value.equals("0"))))) {
       return UNCALCULATED;
     }
-    if (value instanceof BigDecimal number) {
-      return number(
-          (isFormula ? number.round(SHOWN) : number).doubleValue(),
-          look(cell.getDataFormatId(), cell.getDataFormatString()));
+    if (value == null || value.isEmpty()) {
+      return Cell.BLANK;
     }
-    if (value instanceof Boolean) {
-      return Cell.of(value);
+    Look look = style < looks.size() ? looks.get(style) : Look.NUMBER;
+    return switch (type) {
+      case "n" ->
+          look == Look.NUMBER && !isFormula && Cell.isWhole(value)
+              ? new Cell(StoredType.INTEGER, value)
+              : number(
+                  new BigDecimal(value.strip(), isFormula ? SHOWN : MathContext.UNLIMITED)
+                      .doubleValue(),
+                  look);
+      case "b" -> Cell.of(value.equals("1") || value.equals("true"));
+      case "d" -> iso(value.replaceFirst("Z$", ""), look);
+      default -> Cell.text(StoredType.NONE, unescaped(value));
+    };
+  }
+
+  private static Cell iso(String value, Look look) {
+    try {
+      if (!value.contains("-")) {
+        return Cell.time(
+            LocalTime.parse(value.replace("T", "")).atDate(LocalDate.EPOCH),
+            false,
+            true,
+            Optional.empty());
+      }
+      LocalDateTime time = LocalDateTime.parse(value.contains("T") ? value : value + "T00:00");
+      return time(time, value.contains("T") ? look : Look.DATE, time.getYear() >= 1900);
+    } catch (DateTimeParseException other) {
+      return Cell.text(StoredType.NONE, value);
     }
-    return value == null ? Cell.BLANK : Cell.text(StoredType.NONE, unescaped(value.toString()));
   }
 
   private Cell number(double value, Look look) {
@@ -83,19 +117,21 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, Map<String, Look> lo
             : LocalDate.of(1899, 12, value < FALSE_LEAP_DAY ? 31 : 30);
     LocalDateTime time =
         zero.atStartOfDay().plus(Math.round(value * MILLIS_PER_DAY), ChronoUnit.MILLIS);
-    boolean hasClock = look != Look.DATE || !time.toLocalTime().equals(LocalTime.MIDNIGHT);
-    return Cell.time(time, look != Look.CLOCK || value >= 1, hasClock, Optional.empty());
+    return time(time, look, value >= 1);
   }
 
-  private Look look(@Nullable Integer id, @Nullable String format) {
+  /** A format may hide a part of a time, which is kept unless it is nil. */
+  private static Cell time(LocalDateTime time, Look look, boolean isPastDayZero) {
+    boolean hasClock = look != Look.DATE || !time.toLocalTime().equals(LocalTime.MIDNIGHT);
+    return Cell.time(time, look != Look.CLOCK || isPastDayZero, hasClock, Optional.empty());
+  }
+
+  private static Look look(int id, @Nullable String format) {
     if (format != null) {
-      return looks.computeIfAbsent(format, SheetCells::look);
+      return look(format);
     }
-    // These built-in formats are the dates of East Asian versions, and the file does not spell
-    // them.
-    return id != null && ((id >= 27 && id <= 36) || (id >= 50 && id <= 58))
-        ? Look.DATE
-        : Look.NUMBER;
+    // These are the dates of East Asian versions, whose formats the file does not spell.
+    return (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? Look.DATE : Look.NUMBER;
   }
 
   private static Look look(String format) {

@@ -49,11 +49,23 @@ public final class WorkbookOutput implements RowOutput {
   }
 
   @Override
+  public void requireRoom(long rows) {
+    if (Math.max(1, written) + rows > Worksheet.MAX_ROWS) {
+      throw tooLarge();
+    }
+  }
+
+  private static InputException tooLarge() {
+    return new InputException(
+        "a workbook holds at most %s rows under its header, and %s columns; write Parquet or CSV"
+            .formatted(Worksheet.MAX_ROWS - 1, Worksheet.MAX_COLS));
+  }
+
+  @Override
   public void write(List<String> header, int rows, IntFunction<List<?>> row) throws IOException {
-    if (Math.max(1L, written) + rows > Worksheet.MAX_ROWS || header.size() > Worksheet.MAX_COLS) {
-      throw new InputException(
-          "a workbook holds at most %s rows under its header, and %s columns; write Parquet or CSV"
-              .formatted(Worksheet.MAX_ROWS - 1, Worksheet.MAX_COLS));
+    requireRoom(rows);
+    if (header.size() > Worksheet.MAX_COLS) {
+      throw tooLarge();
     }
     if (written == 0) {
       writeHeader(header, IntStream.range(0, Math.min(rows, 100)).mapToObj(row).toList());

@@ -3,6 +3,7 @@ package org.neboa.datasets.internal.tables.write;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
@@ -24,8 +25,14 @@ public interface RowOutput {
    */
   void write(List<String> header, int rows, IntFunction<List<?>> row) throws IOException;
 
+  /** Refuses, before they are worked out, more rows than the format holds. */
+  default void requireRoom(long rows) {}
+
   /** Asks for the layout of the input, which only delimited text can follow. */
   default void imitate(char separator, boolean withHeader) {}
+
+  /** Asks, before the first block, for the input's types in pandas, which only Parquet can keep. */
+  default void keep(Map<String, String> dtypes) {}
 
   default void write(Table table) throws IOException {
     write(table.schema().names(), table.rows(), row -> cells(table, row));

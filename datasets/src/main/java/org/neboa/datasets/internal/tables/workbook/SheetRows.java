@@ -1,0 +1,138 @@
+package org.neboa.datasets.internal.tables.workbook;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+import org.dhatim.fastexcel.reader.CellAddress;
+import org.dhatim.fastexcel.reader.CellRangeAddress;
+import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.Line;
+
+/**
+ * Walks a sheet's rows. The library's own walk refuses dates in ISO 8601, fails to rewrite some
+ * shared formulas, and searches every array formula for every cell.
+ */
+final class SheetRows {
+  /**
+   * A row of the sheet.
+   *
+   * @param isSummary whether it has numbers, and all are formulas over the rest of their own
+   *     columns
+   */
+  record Row(Line line, boolean isSummary) {}
+
+  /** Every row of a sheet has this many cells, although the file leaves out the empty ones. */
+  private static final int WIDTH = 16_384;
+
+  /** A function of a range in one column, or the subtotal of a column of a named table. */
+  private static final Pattern SUMMARY =
+      Pattern.compile(
+          "(?:SUM|AVERAGE|MEDIAN|MIN|MAX|COUNTA?|SUBTOTAL)\\((?:\\d+,)?([A-Z]+)\\d+:\\1\\d+\\)|SUBTOTAL\\(\\d+,\\w*\\[[^\\[\\]@]+]\\)");
+
+  private final XMLStreamReader xml;
+  private final WorkbookParts parts;
+  private final SheetCells meanings;
+
+  /** The shared formulas that are summaries. Only the first cell of each spells it out. */
+  private final Set<String> sharedSummaries = new HashSet<>();
+
+  /** For each column, the last row that an array formula fills. */
+  private final Map<Integer, Integer> arrayEnds = new HashMap<>();
+
+  private long number;
+  private boolean ended;
+  private int summaries;
+
+  SheetRows(XMLStreamReader xml, WorkbookParts parts, SheetCells meanings)
+      throws XMLStreamException {
+    this.xml = xml;
+    this.parts = parts;
+    this.meanings = meanings;
+    xml.nextTag();
+    // The sheet of a chart has no cells.
+    ended = !WorkbookParts.goTo(xml, "sheetData", xml.getLocalName());
+  }
+
+  Optional<Row> next() throws XMLStreamException {
+    ended = ended || !WorkbookParts.goTo(xml, "row", "sheetData");
+    if (ended) {
+      return Optional.empty();
+    }
+    number = Math.max(number + 1, Long.parseLong(attribute("r", "0")));
+    summaries = 0;
+    List<Cell> cells = new ArrayList<>();
+    for (int column = 0; WorkbookParts.goTo(xml, "c", "row"); column++) {
+      String address = attribute("r", "");
+      column =
+          Objects.checkIndex(
+              address.isEmpty() ? column : new CellAddress(address).getColumn(), WIDTH);
+      while (cells.size() <= column) {
+        cells.add(Cell.BLANK);
+      }
+      cells.set(column, cell(column));
+    }
+    boolean isSummary =
+        summaries > 0
+            && cells.stream()
+                    .filter(cell -> cell.type().isNumber() || cell.equals(SheetCells.UNCALCULATED))
+                    .count()
+                <= summaries;
+    return Optional.of(new Row(Line.of(number, cells.toArray(Cell[]::new), WIDTH), isSummary));
+  }
+
+  private Cell cell(int column) throws XMLStreamException {
+    String type = attribute("t", "n");
+    int style = Integer.parseInt(attribute("s", "0"));
+    boolean isFormula = number <= arrayEnds.getOrDefault(column, 0);
+    String value = null;
+    while (WorkbookParts.nextIn(xml, "c")) {
+      switch (xml.getLocalName()) {
+        case "v" -> value = xml.getElementText();
+        case "is" -> value = WorkbookParts.text(xml);
+        case "f" -> {
+          isFormula = true;
+          readFormula(column);
+        }
+        default -> {}
+      }
+    }
+    boolean isShared = type.equals("s") && value != null && !value.isEmpty();
+    return meanings.of(
+        type, isShared ? parts.sharedText(Integer.parseInt(value)) : value, style, isFormula);
+  }
+
+  private void readFormula(int column) throws XMLStreamException {
+    String shared = attribute("si", "");
+    if (attribute("t", "").equals("array") && !attribute("ref", "").isEmpty()) {
+      CellRangeAddress range = CellRangeAddress.valueOf(attribute("ref", ""));
+      for (int i = column; i <= Math.min(WIDTH, range.getLastColumn()); i++) {
+        arrayEnds.put(i, range.getLastRow() + 1);
+      }
+    }
+    Matcher summary = SUMMARY.matcher(xml.getElementText().replace("$", "").replace(" ", ""));
+    if (sharedSummaries.contains(shared)
+        || (summary.matches()
+            && (summary.group(1) == null
+                || summary.group(1).equals(CellAddress.convertNumToColString(column))))) {
+      summaries++;
+      if (!shared.isEmpty()) {
+        sharedSummaries.add(shared);
+      }
+    }
+  }
+
+  private String attribute(String name, String otherwise) {
+    return requireNonNullElse(xml.getAttributeValue(null, name), otherwise);
+  }
+}
