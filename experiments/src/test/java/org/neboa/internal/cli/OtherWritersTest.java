@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
@@ -98,6 +99,26 @@ class OtherWritersTest {
     Path file =
         Files.write(folder.resolve("rows"), Arrays.copyOf(HexFormat.of().parseHex(start), 200));
     assertThat(copies.refusal(file)).contains("this is " + name).doesNotContain("encoding");
+  }
+
+  @Test
+  void aKeyThatNoRowHasIsAColumnOfBlanks() throws IOException {
+    copies.write("xy.csv", "x,y~0.5,1.5~1.5,2~2.5,4.5~3,3.5");
+    Run.in(folder, "fit --model gmm --set components=1 --data ~/xy.csv --out ~/xy.neboa")
+        .succeeded();
+    copies.write("parts/0.json", "{\"x\":1.5}~{\"x\":2}");
+    copies.write("nulls.json", "{\"x\":1.5,\"y\":null}~{\"x\":2}");
+    copies.write("other.json", "{\"z\":1.5}");
+    String score = "score ~/xy.neboa --keep --data ~/";
+
+    for (String data : List.of("parts", "parts/0.json")) {
+      Run run = Run.in(folder, score + data);
+      assertThat(run.succeeded()).isEqualTo(Run.in(folder, score + "nulls.json").succeeded());
+      assertThat(run.err()).contains("so they are blank: y.");
+    }
+    assertThat(Run.in(folder, score + "other.json").status()).isEqualTo(2);
+    assertThat(Run.in(folder, "predict ~/xy.neboa --keep --target y --data ~/parts").succeeded())
+        .startsWith("x,prediction");
   }
 
   @Test

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -26,11 +28,19 @@ public final class TableReader {
   private final Optional<ModelColumns> model;
   private final Consumer<String> notes;
 
+  /** The model's columns that a file must have. */
+  private final List<String> needed;
+
   public TableReader(TableFormat format, Consumer<String> notes) {
-    this(format, Optional.empty(), notes);
+    this(format, Optional.empty(), List.of(), notes);
   }
 
-  private TableReader(TableFormat format, Optional<ModelColumns> model, Consumer<String> notes) {
+  private TableReader(
+      TableFormat format,
+      Optional<ModelColumns> model,
+      List<String> needed,
+      Consumer<String> notes) {
+    this.needed = needed;
     this.format = format;
     this.model = model;
     this.notes = notes;
@@ -52,12 +62,14 @@ public final class TableReader {
 
   /** The same, for files that may lack one column, such as a classifier's label. */
   public TableReader forModel(Schema schema, OptionalInt optional) {
-    return new TableReader(format, Optional.of(new ModelColumns(schema, optional)), notes);
+    List<String> names = new ArrayList<>(schema.names());
+    optional.ifPresent(names::remove);
+    return new TableReader(format, Optional.of(new ModelColumns(schema, optional)), names, notes);
   }
 
   /** The same, for files whose header may lack any of the columns, but not all. */
   public TableReader forAnyOf(Schema schema) {
-    return new TableReader(format, Optional.of(ModelColumns.anyOf(schema)), notes);
+    return new TableReader(format, Optional.of(ModelColumns.anyOf(schema)), List.of(), notes);
   }
 
   /** Opens a file for one of the methods that take a stream and its name. */
@@ -124,7 +136,8 @@ public final class TableReader {
     Consumer<String> once =
         note -> Optional.of(name + ": " + note).filter(shown::add).ifPresent(notes);
     Sources sources = new Sources(format, model.map(ModelColumns::model), whole, once);
-    RowSource rows = FileErrors.reading(name, () -> opening.from(sources));
+    RowSource rows =
+        FileErrors.reading(name, () -> sources.completed(opening.from(sources), needed));
     return new Blocks(name, new BlockReader(rows, format, model, once), rows);
   }
 

@@ -49,6 +49,11 @@ public interface RowSource extends Closeable {
     return false;
   }
 
+  /** Whether a column of blanks may leave no trace, as in the JSON that Spark writes. */
+  default boolean omitsBlanks() {
+    return false;
+  }
+
   /** The types that pandas gave the columns, by their names, if it wrote the file. */
   default Map<String, String> dtypes() {
     return Map.of();

@@ -77,12 +77,8 @@ public final class JsonRows implements RowSource {
         throw cutOff;
       }
     }
-    Set<String> seen =
-        order.all().stream().map(key -> Cells.fold(key.strip())).collect(Collectors.toSet());
-    List<String> absent =
-        model.names().stream().filter(name -> !seen.contains(Cells.fold(name))).toList();
-    // With none of the model's keys this is another table, which is refused as a file would be.
-    if (!absent.isEmpty() && absent.size() < model.width()) {
+    List<String> absent = absent(order.all(), model.names());
+    if (!absent.isEmpty()) {
       notes.accept(
           "The first lines lack these keys, which are blank until they come: "
               + Messages.listed(absent)
@@ -90,6 +86,22 @@ public final class JsonRows implements RowSource {
       order.add(absent);
     }
     return new JsonRows(new JsonObjects(pipe, encoding), pipe::hasLine, order.all(), notes);
+  }
+
+  /**
+   * The wanted keys that no object has. With none of them this is another table, which must be
+   * refused, and so none counts as absent.
+   */
+  public static List<String> absent(List<String> keys, List<String> wanted) {
+    Set<String> seen =
+        keys.stream().map(key -> Cells.fold(key.strip())).collect(Collectors.toSet());
+    List<String> absent = wanted.stream().filter(name -> !seen.contains(Cells.fold(name))).toList();
+    return absent.size() < wanted.size() ? absent : List.of();
+  }
+
+  @Override
+  public boolean omitsBlanks() {
+    return true;
   }
 
   @Override

@@ -1,10 +1,10 @@
 package org.neboa.datasets.internal.tables.sources;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.ArrayUtils;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
@@ -17,8 +17,9 @@ final class ColumnSums {
    * @param terms the most numbers other than 0 of which one of them is the sum
    * @param size the most times that such a sum holds the largest number of its column
    * @param isAllSummary whether each is its column's sum, count, mean, least or greatest
+   * @param hasNewCell false if its columns have shown every one of its cells
    */
-  record Match(long terms, double size, boolean isAllSummary) {}
+  record Match(long terms, double size, boolean isAllSummary, boolean hasNewCell) {}
 
   /** Sums are often shown rounded. */
   private static final double TOLERANCE = 1e-3;
@@ -34,21 +35,24 @@ final class ColumnSums {
     double least = Double.POSITIVE_INFINITY;
     double greatest = Double.NEGATIVE_INFINITY;
 
-    /** The sum and the terms at the top, and at each subtotal. */
-    final List<double[]> starts = new ArrayList<>(List.of(new double[][] {{0, 0}}));
+    /** The sum and the terms at each subtotal, the latest first. */
+    double[][] starts = {};
 
     void add(double value) {
       if (Double.isFinite(value)) {
         sum += value;
         terms += value == 0 ? 0 : 1;
         count++;
-        least = Math.min(least, value);
-        greatest = Math.max(greatest, value);
+        least = value < least ? value : least;
+        greatest = value > greatest ? value : greatest;
       }
     }
 
     /** Of how many terms a value is the sum, or -1. */
     long termsOf(double value) {
+      if (isNear(value, sum)) {
+        return value == 0 ? 0 : terms;
+      }
       for (double[] start : starts) {
         if (isNear(value, sum - start[0])) {
           return value == 0 ? 0 : terms - (long) start[1];
@@ -59,12 +63,14 @@ final class ColumnSums {
 
     boolean isStatistic(double value) {
       // A mean is often shown with a decimal or two.
-      boolean isMean = Math.abs(value - sum / (double) count) <= 5 * TOLERANCE * (greatest - least);
-      return isMean || value == (double) count || value == least || value == greatest;
+      return value == least
+          || value == greatest
+          || value == (double) count
+          || Math.abs(value - sum / (double) count) <= 5 * TOLERANCE * (greatest - least);
     }
   }
 
-  private static final class Column {
+  private final class Column {
     final Tally[] byMark = {new Tally(), new Tally()};
 
     /** Its first distinct cells, which are also not parsed again. */
@@ -75,6 +81,7 @@ final class ColumnSums {
       if (number != null) {
         return number;
       }
+      hasNewCell = true;
       boolean isText = known.size() >= MAX_KNOWN && byMark[0].count + byMark[1].count == 0;
       return ParsedNumber.of(isText ? "" : cell);
     }
@@ -84,6 +91,7 @@ final class ColumnSums {
   private final ParsedNumber[] numbers;
   private Line line = new Line(0, List.of(), 0);
   private long rows;
+  private boolean hasNewCell;
 
   ColumnSums(int width) {
     columns = new Column[width];
@@ -93,6 +101,7 @@ final class ColumnSums {
 
   Match compare(Line row) {
     line = row;
+    hasNewCell = false;
     long most = 0;
     double size = 0;
     boolean isAllSummary = true;
@@ -111,7 +120,7 @@ final class ColumnSums {
       }
       isAllSummary &= isSummary;
     }
-    return new Match(most, size, isAllSummary);
+    return new Match(most, size, isAllSummary, hasNewCell);
   }
 
   /** Counts the row that was last compared as data. */
@@ -120,7 +129,7 @@ final class ColumnSums {
     for (int i = 0; i < columns.length; i++) {
       columns[i].byMark[0].add(numbers[i].value('.'));
       columns[i].byMark[1].add(numbers[i].value(','));
-      if (columns[i].known.size() < MAX_KNOWN) {
+      if (hasNewCell && columns[i].known.size() < MAX_KNOWN) {
         columns[i].known.putIfAbsent(line.cell(i), numbers[i]);
       }
     }
@@ -130,11 +139,11 @@ final class ColumnSums {
   void endGroup() {
     for (Column column : columns) {
       for (Tally tally : column.byMark) {
-        tally.starts.add(1, new double[] {tally.sum, (double) tally.terms});
-        tally
-            .starts
-            .subList(Math.min(MAX_GROUPS, tally.starts.size()), tally.starts.size())
-            .clear();
+        tally.starts =
+            ArrayUtils.insert(
+                0,
+                ArrayUtils.subarray(tally.starts, 0, MAX_GROUPS),
+                new double[] {tally.sum, (double) tally.terms});
       }
     }
   }

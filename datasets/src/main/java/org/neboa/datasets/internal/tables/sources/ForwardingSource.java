@@ -51,6 +51,11 @@ abstract class ForwardingSource implements RowSource {
   }
 
   @Override
+  public boolean omitsBlanks() {
+    return rows.omitsBlanks();
+  }
+
+  @Override
   public Map<String, String> dtypes() {
     return rows.dtypes();
   }

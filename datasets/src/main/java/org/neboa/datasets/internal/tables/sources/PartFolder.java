@@ -113,6 +113,11 @@ final class PartFolder implements RowSource {
   }
 
   @Override
+  public boolean omitsBlanks() {
+    return layout.omitsBlanks();
+  }
+
+  @Override
   public Map<String, String> dtypes() {
     return layout.dtypes();
   }

@@ -8,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -16,6 +17,7 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.Arrivals;
 import org.neboa.datasets.internal.io.FormatLibrary;
 import org.neboa.datasets.internal.io.Gzip;
@@ -74,6 +76,23 @@ public record Sources(
           JsonRows.arriving(pipe, head, format.encoding(), model.orElseThrow(), notes));
     }
     return signature == Signature.TEXT ? text(pipe, head, pipe::hasLine) : open(pipe);
+  }
+
+  /** The rows, with a column of blanks for each needed one that their format may have left out. */
+  public RowSource completed(RowSource rows, List<String> needed) {
+    List<String> own = rows.names().names();
+    List<String> absent = rows.omitsBlanks() ? JsonRows.absent(own, needed) : List.of();
+    if (absent.isEmpty()) {
+      return rows;
+    }
+    notes.accept("No row has these keys, so they are blank: " + Messages.listed(absent) + ".");
+    Schema all = RowSource.named(Stream.concat(own.stream(), absent.stream()).toList());
+    return new ForwardingSource(rows) {
+      @Override
+      public Schema names() {
+        return all;
+      }
+    };
   }
 
   /** The separator that splits a file's text, or a space if no other does. */

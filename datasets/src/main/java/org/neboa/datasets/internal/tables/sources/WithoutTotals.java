@@ -90,7 +90,9 @@ final class WithoutTotals extends ForwardingSource {
   private void take() throws IOException {
     Line line = ahead.remove(0);
     ColumnSums.Match match = sums.compare(line);
-    followsTotals = isTotals(line, match);
+    // Most rows end here, which keeps a table of bits quick to read.
+    boolean isOrdinary = !match.hasNewCell() && match.size() < CERTAIN_SIZE;
+    followsTotals = !isOrdinary && isTotals(line, match);
     if (followsTotals) {
       skipped.add(place(line.number()));
       sums.endGroup();
