@@ -17,6 +17,22 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>net.datafaker</groupId>
+      <artifactId>datafaker</artifactId>
+      <version>2.7.0</version>
+      <!-- Only its lists of names are used, which need nothing but SnakeYAML. -->
+      <exclusions>
+        <exclusion>
+          <groupId>com.github.curious-odd-man</groupId>
+          <artifactId>rgxgen</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.googlecode.libphonenumber</groupId>
+          <artifactId>libphonenumber</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>4.2.0</version>

@@ -309,6 +309,7 @@
                   <include>org.bytedeco:*</include>
                   <include>org.hipparchus:*</include>
                   <include>de.siegmar:fastcsv</include>
+                  <include>net.datafaker:datafaker</include>
                   <include>com.fasterxml.jackson.core:*</include>
                   <include>com.google.guava:*</include>
                   <include>com.google.inject:*</include>

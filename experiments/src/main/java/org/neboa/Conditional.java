@@ -60,7 +60,7 @@ public final class Conditional {
     Table drawn =
         answer(
             () -> Operations.sample(model, region, count, own, neboa.engine(), neboa.progress()));
-    return OwnSpelling.withUnmodelled(OwnSpelling.rounded(drawn, region), rowsBefore);
+    return OwnSpelling.withUnmodelled(OwnSpelling.rounded(drawn, region), seed, rowsBefore);
   }
 
   private long seed() {

@@ -165,8 +165,8 @@ record Continuation(FittedModel old, OptionalInt remembered) {
    */
   private Table withKnownLabels(Table given, Progress progress) {
     UnseenLabels unseen = UnseenLabels.in(given, old.schema(), "");
-    List<String> found = unseen.descriptions();
-    Table rows = unseen.blanked().alignedTo(old.schema());
+    List<String> found = unseen.descriptions(snapshot());
+    Table rows = unseen.blanked().alignedTo(old.schema()).with(given.fingerprints());
     if (!found.isEmpty()) {
       rows =
           rows.selectRows(

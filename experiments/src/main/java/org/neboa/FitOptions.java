@@ -23,6 +23,7 @@ public final class FitOptions {
   boolean resume;
   boolean percentiles = true;
   boolean keepsSpelling;
+  boolean isDefault;
 
   private FitOptions(Settings settings) {
     this.settings = settings;
@@ -99,6 +100,11 @@ public final class FitOptions {
 
   record Elsewhere(long rows, Estimator estimator) {}
 
+  /** For a family that neboa chose. */
+  FitOptions byDefault() {
+    return changed(copy -> copy.isDefault = true);
+  }
+
   Optional<Continuation> continuation() {
     return start.map(model -> new Continuation(model, remembered));
   }
@@ -114,6 +120,7 @@ public final class FitOptions {
     copy.resume = resume;
     copy.percentiles = percentiles;
     copy.keepsSpelling = keepsSpelling;
+    copy.isDefault = isDefault;
     change.accept(copy);
     return copy;
   }

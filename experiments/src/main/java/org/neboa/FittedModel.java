@@ -267,7 +267,7 @@ public final class FittedModel {
   /** The rows of the seed's sample that follow {@code rowsBefore} others, however it is divided. */
   public Table sample(int count, long seed, long rowsBefore) {
     Table drawn = KeyedDraws.sample(model, count, seed, rowsBefore, neboa.engine());
-    return OwnSpelling.withUnmodelled(OwnSpelling.rounded(drawn), rowsBefore);
+    return OwnSpelling.withUnmodelled(OwnSpelling.rounded(drawn), seed, rowsBefore);
   }
 
   /**
@@ -327,9 +327,10 @@ public final class FittedModel {
    * @throws InputException if the file exists and is neither empty nor a model
    */
   public void save(Path file) {
-    Snapshot snapshot = LaterSettings.withoutUnused(model.snapshot(), neboa.families());
+
     ModelFiles.write(
-        new SavedModel(snapshot, provenance, reference.arrays()), ModelFiles.destination(file));
+        new SavedModel(model.snapshot(), provenance, reference.arrays()),
+        ModelFiles.destination(file));
   }
 
   private <T> T withScorer(Function<RowScorer, T> work) {

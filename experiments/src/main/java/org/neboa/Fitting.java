@@ -19,6 +19,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
@@ -29,6 +30,7 @@ import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.internal.fitting.CurveRecorder;
 import org.neboa.internal.fitting.HeldOutScores;
+import org.neboa.internal.fitting.RareColumns;
 import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.installed.Version;
 import org.neboa.internal.monitoring.Reference;
@@ -43,7 +45,8 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
   /** {@code given} is the table as the user has it, and {@code rows} is what there is to fit. */
   FittedModel run(Table given, Table rows, Neboa neboa) {
     Optional<Continuation> from = options.continuation();
-    Settings asked = configuration.settings().with(options.settings.asMap());
+    Settings all = configuration.settings().with(options.settings.asMap());
+    Settings asked = Subjects.forFamily(all, family);
     Settings settings =
         from.map(old -> old.settings(family, asked))
             .orElseGet(() -> asked.validated(family.settings()));
@@ -54,18 +57,18 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
             .orElseGet(() -> family.estimator(settings));
     Optional<Continuation.Rows> joined =
         from.map(old -> old.rows(rows, settings, options.validation.isPresent(), neboa));
-    Table spelled =
-        joined.isPresent()
-            ? joined.get().train()
-            : options.keepsSpelling || family.keepsSpelling()
-                ? rows.alignedTo(rows.schema().keepingSpelling())
-                : rows;
     Optional<String> label =
         from.isPresent()
             ? from.get().label()
             : options.label.map(
                 column -> given.schema().names().get(given.schema().indexOf(column)));
-    TrainingRows train = TrainingRows.of(spelled, family, settings, label);
+    int least = (family.settings().contains(Subjects.LEAST) ? settings : all).get(Subjects.LEAST);
+    TrainingRows train =
+        TrainingRows.of(
+            joined.map(Continuation.Rows::train).orElseGet(() -> fresh(rows, label, least)),
+            family,
+            settings,
+            label);
     Optional<Table> validation =
         options
             .validation
@@ -99,7 +102,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
         provenance(model, (int) Math.min(Integer.MAX_VALUE, seen), checksum, context.engine());
     Reference reference =
         options.percentiles && !progress.wantsToStop()
-            ? heldOutScores(settings, train, context).reference(model, provenance)
+            ? heldOutScores(settings, train, context).reference(model, provenance, least)
             : Reference.NONE;
     return new FittedModel(
         model,
@@ -107,6 +110,25 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
         reference,
         recorder.curve().filter(one -> train.label().isEmpty()),
         neboa);
+  }
+
+  /**
+   * The rows of a fit that starts afresh. The default model is kept from what few subjects hold.
+   */
+  private Table fresh(Table rows, Optional<String> label, int least) {
+    RareColumns rare = new RareColumns(least, progress::note);
+    boolean withholds = family.settings().contains(Subjects.LEAST);
+    boolean blanks =
+        options.isDefault
+            && !withholds
+            && family.withAnyBlanks().contains(BlanksException.Task.FIT);
+    Table classes =
+        options.isDefault && label.isPresent() ? rare.withoutRareClasses(rows, label.get()) : rows;
+    Table shared = withholds || blanks ? rare.setAside(classes, label) : classes;
+    Table kept = blanks ? rare.blankRareLabels(shared, label) : shared;
+    return options.keepsSpelling || family.keepsSpelling()
+        ? kept.alignedTo(kept.schema().keepingSpelling())
+        : kept;
   }
 
   /** A large table is not copied or fitted again: the rows held out of it will do, or a sample. */
@@ -152,7 +174,12 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
         Settings.defaults()
             .validated(family.settings())
             .with("start", "none")
-            .with(STORAGE, "heap");
+            .with(STORAGE, "heap")
+            // Checkpoints that lack this setting are of fits that withheld nothing.
+            .with(
+                family.settings().contains(Subjects.LEAST)
+                    ? Map.of(Subjects.LEAST.name(), 1)
+                    : Map.of());
     return new CheckpointFile(file, identity, defaults, options.resume, progress::note);
   }
 

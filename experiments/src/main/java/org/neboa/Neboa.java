@@ -130,8 +130,8 @@ public final class Neboa implements AutoCloseable {
   }
 
   /**
-   * Fits the family that {@link Suggestion} picks or, on a small table, a simpler one that is
-   * clearly better. A fit that goes on {@link FitOptions#from} a model keeps its family.
+   * Fits the family that {@link Suggestion} picks. A fit that goes on {@link FitOptions#from} a
+   * model keeps its family.
    */
   public FittedModel fit(FitOptions options, Table rows) {
     return options.start.isPresent()

@@ -11,13 +11,14 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.ObjIntConsumer;
 import org.neboa.api.Column;
-import org.neboa.api.IdFormat;
 import org.neboa.api.Notation;
 import org.neboa.api.Region;
 import org.neboa.api.Schema;
 import org.neboa.api.Spelling;
+import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
+import org.neboa.datasets.internal.tables.people.StandIns;
 
 /** Gives a model's rows the look of its training file: its rounding, and all its columns. */
 final class OwnSpelling {
@@ -77,38 +78,43 @@ final class OwnSpelling {
   }
 
   /**
-   * Puts the unmodelled columns back in their places: fresh identifiers, and blanks for the rest.
+   * Puts the unmodelled columns back in their places: stand-ins for identifiers, and blanks for the
+   * rest.
    */
-  static Table withUnmodelled(Table drawn, long rowsBefore) {
+  static Table withUnmodelled(Table drawn, long seed, long rowsBefore) {
     Schema model = drawn.schema();
     if (model.unmodelled().isEmpty()) {
       return drawn;
     }
     Map<String, Integer> sources = new HashMap<>();
     model.names().forEach(name -> sources.put(name, sources.size()));
-    Schema file = withUnmodelled(model);
+    Schema file = withUnmodelled(model, seed);
     int[] from = file.names().stream().mapToInt(name -> sources.getOrDefault(name, -1)).toArray();
     Table.Builder result = new Table.Builder(file, drawn.rows());
     double[] cells = new double[file.width()];
     for (int row = 0; row < drawn.rows(); row++) {
       for (int i = 0; i < cells.length; i++) {
-        Optional<IdFormat> ids = file.columns().get(i).notation().ids();
+        Optional<StandIn.Writer> standIns = file.columns().get(i).notation().standIns();
         cells[i] =
             from[i] >= 0
                 ? drawn.get(row, from[i])
-                : ids.isPresent() ? (double) (ids.get().first() + rowsBefore + row) : Double.NaN;
+                : standIns.isPresent() ? standIns.get().valueAt(rowsBefore + row) : Double.NaN;
       }
       result.add(cells);
     }
     return result.build();
   }
 
-  private static Schema withUnmodelled(Schema model) {
+  private static Schema withUnmodelled(Schema model, long seed) {
     List<Column> columns = new ArrayList<>(model.columns());
     Map<String, Spelling> spellings =
         new HashMap<>(model.keepsSpelling() ? model.spellings() : Map.of());
     for (Unmodelled extra : model.unmodelled()) {
-      Notation notation = new Notation(Optional.empty(), false, extra.ids());
+      Notation notation =
+          new Notation(
+              Optional.empty(),
+              false,
+              extra.standIn().map(format -> new StandIns(format, extra.name(), seed)));
       columns.add(new Column(extra.name(), Column.Type.INTEGER, List.of(), notation));
       spellings.put(extra.name(), EMPTY);
     }
@@ -116,6 +122,13 @@ final class OwnSpelling {
     model.fileColumns().forEach(name -> places.put(name, places.size()));
     columns.sort(Comparator.comparingInt(each -> places.getOrDefault(each.name(), places.size())));
     return new Schema(
-        columns, model.named(), model.threshold(), model.fileColumns(), List.of(), spellings, true);
+        columns,
+        model.named(),
+        model.threshold(),
+        model.fileColumns(),
+        List.of(),
+        List.of(),
+        spellings,
+        true);
   }
 }

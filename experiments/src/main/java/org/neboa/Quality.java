@@ -61,6 +61,14 @@ public final class Quality {
     return checks(found.invalid());
   }
 
+  /**
+   * For each column, identifiers and free text included, the share of rows whose cell is a value
+   * that only one or two training subjects hold.
+   */
+  public List<Check> leaks() {
+    return checks(found.leaks());
+  }
+
   /** The share of rows that equal a training row. */
   public Check copies() {
     return check(found.copies());
@@ -79,7 +87,11 @@ public final class Quality {
   /** Whether every check is within its limit. */
   public boolean passes() {
     return Stream.of(
-            List.of(detector(), copies(), nearer(), close()), columns(), pairs(), invalid())
+            List.of(detector(), copies(), nearer(), close()),
+            columns(),
+            pairs(),
+            invalid(),
+            leaks())
         .flatMap(List::stream)
         .allMatch(Check::passes);
   }

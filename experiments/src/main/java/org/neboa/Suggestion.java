@@ -4,10 +4,7 @@ import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.internal.families.WideTables;
 
-/**
- * The family that is fitted when none is named, and why. On a small table, a fit may still find a
- * better one.
- */
+/** The family that is fitted when none is named, and why. */
 public record Suggestion(String family, String reason) {
 
   private static final int MANY_ROWS = 1000;

@@ -39,6 +39,7 @@ import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.tables.arrays.Npy;
+import org.neboa.datasets.internal.tables.people.StandIns;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
 
 /** Damaged files give a result or an {@link InputException}. {@code -Dfuzz=N} tries N of each. */
@@ -142,11 +143,10 @@ class FuzzTest {
               .write(rows.alignedTo(rows.schema().keepingSpelling()));
           for (Unmodelled column : rows.schema().unmodelled()) {
             column
-                .ids()
+                .standIn()
+                .map(format -> new StandIns(format, column.name(), 0).spell(format.first()))
                 .ifPresent(
-                    ids ->
-                        assertThat(new String(bytes, UTF_8))
-                            .doesNotContain("\n" + ids.spell(ids.first()) + ";"));
+                    id -> assertThat(new String(bytes, UTF_8)).doesNotContain("\n" + id + ";"));
           }
         });
   }

@@ -181,7 +181,11 @@ class LargeTablesTest {
                 });
 
     FittedModel model =
-        NEBOA.fit("table", FitOptions.of(Settings.of("seconds", 0.05)).withoutPercentiles(), rows);
+        NEBOA.fit(
+            "table",
+            FitOptions.of(Settings.of("seconds", 0.05).with("min-subjects", 1))
+                .withoutPercentiles(),
+            rows);
 
     assertThat(rows.get(RARE + 1, 0)).isGreaterThan(rows.get(RARE + 1, 1));
     Findings found = model.as(Findings.class, "has no findings");

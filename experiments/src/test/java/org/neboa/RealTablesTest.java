@@ -140,7 +140,16 @@ class RealTablesTest {
     assertThat(scores.kind()).isEqualTo(Kind.EXACT);
     assertThat(Arrays.stream(scores.logDensities()).map(Math::exp).sum())
         .isCloseTo(1, within(1e-6));
-    assertThat(Math.exp(scores.logDensity(labels.size() - 1))).isBetween(0.1, 0.2);
+    // The labels that were withheld, and the new one, share what such labels had of the rows.
+    List<String> kept = fitted.schema().columns().get(0).labels();
+    double rare =
+        shops
+            .known(0)
+            .map(label -> kept.contains(labels.get((int) label)) ? 0 : 1)
+            .average()
+            .orElseThrow();
+    assertThat(Math.exp(scores.logDensity(labels.size() - 1)) * (labels.size() - kept.size()))
+        .isCloseTo(rare, within(0.01));
   }
 
   @Test
@@ -184,36 +193,6 @@ class RealTablesTest {
             far ->
                 assertThat(Arrays.stream(far))
                     .allMatch(score -> score < -100 && Double.isFinite(score)));
-  }
-
-  @Test
-  void aDozenRowsAlongALineGetAGaussianThatKeepsTheirDecimals() {
-    Table line =
-        read(
-            "x,y",
-            12,
-            random -> {
-              double x = 10 * random.nextDouble();
-              return String.format(
-                  Locale.ROOT, "%.2f,%.2f", x, 2 * x + 1 + 0.05 * random.nextGaussian());
-            });
-
-    FittedModel fitted = neboa.fit(line);
-
-    assertThat(fitted.model().snapshot().family()).isEqualTo("gmm");
-    assertThat(texts(fitted.sample(20), 1)).allMatch(y -> y.matches("-?\\d+\\.\\d\\d"));
-  }
-
-  @Test
-  void aGaussianDoesNotWinByPeakingAtWholeNumbers() {
-    Table counts =
-        read(
-            "n,x",
-            300,
-            random ->
-                (random.nextDouble() < 0.8 ? 0 : random.nextInt(40)) + "," + random.nextInt(100));
-
-    assertThat(neboa.fit(counts).model().snapshot().family()).isEqualTo("table");
   }
 
   @Test

@@ -3,11 +3,7 @@ package org.neboa;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -71,27 +67,26 @@ class SavedModelsTest {
     }
   }
 
-  /** The version that wrote a model refuses any setting or field that it does not know. */
   @ParameterizedTest
   @MethodSource("models")
-  void savedAgainItHasNothingNew(Path file, @TempDir Path folder) throws IOException {
+  void savedAgainInTheNewestFormatItIsTheSameModel(Path file, @TempDir Path folder) {
     Path again = folder.resolve("again.neboa");
     try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
-      neboa.load(file).save(again);
-    }
-    JsonNode before = manifest(file);
-    JsonNode after = manifest(again);
-    assertThat(after.get("format_version")).isEqualTo(before.get("format_version"));
-    assertThat(after.findValues("schema")).isEqualTo(before.findValues("schema"));
-    for (String later :
-        List.of("warm-up", "clip-norm", "structure-score", "bootstrap", "required", "restarts")) {
-      assertThat(after.findValues(later)).isEqualTo(before.findValues(later));
+      FittedModel old = neboa.load(file);
+      old.save(again);
+
+      assertThat(neboa.load(again).model().snapshot()).isEqualTo(old.model().snapshot());
     }
   }
 
-  private static JsonNode manifest(Path model) throws IOException {
-    try (FileSystem zip = FileSystems.newFileSystem(model)) {
-      return new ObjectMapper().readTree(Files.readString(zip.getPath("model.json")));
+  @Test
+  void aTableOfFormat2DoesNotClaimToWithholdAndKeepsItsIdentifiers() {
+    try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
+      FittedModel model = neboa.load(FOLDER.resolve("2/table.neboa"));
+
+      assertThat(model.model().snapshot().settings().asMap()).containsEntry("min-subjects", "1");
+      Table sample = model.sample(1);
+      assertThat(sample.schema().spell(0, sample.get(0, 0))).isEqualTo("700");
     }
   }
 

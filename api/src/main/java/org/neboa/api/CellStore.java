@@ -1,5 +1,9 @@
 package org.neboa.api;
 
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Shape;
+
 /**
  * A table's cells in row-major order: a byte each if every column has few states, else a float64,
  * unless they are computed when asked for.
@@ -53,6 +57,26 @@ sealed interface CellStore {
       double value = get(from + i);
       target[to + i] = Double.isNaN(value) ? blank : (float) value;
     }
+  }
+
+  /** The rows that start at these cells as a matrix, with a number in place of each blank. */
+  default Array toArray(int[] starts, int width, DType type, double blank) {
+    Shape shape = Shape.of(starts.length, width);
+    if (type == DType.FLOAT32) {
+      float[] narrow = new float[shape.size()];
+      for (int i = 0; i < starts.length; i++) {
+        narrow(starts[i], narrow, i * width, width, (float) blank);
+      }
+      return Array.of(shape, narrow);
+    }
+    double[] values = new double[shape.size()];
+    for (int i = 0; i < starts.length; i++) {
+      for (int column = 0; column < width; column++) {
+        double value = get(starts[i] + column);
+        values[i * width + column] = Double.isNaN(value) ? blank : value;
+      }
+    }
+    return Array.of(shape, values).cast(type);
   }
 
   /** Copies a range of cells into a store that was allocated for the same schema. */

@@ -136,7 +136,7 @@ public record Column(String name, Type type, List<String> labels, Notation notat
     return notation
         .time()
         .map(time -> time.spell(value))
-        .or(() -> notation.ids().map(ids -> ids.spell((long) value)))
+        .or(() -> notation.standIns().map(writer -> writer.spell((long) value)))
         .orElseGet(() -> Messages.number(value));
   }
 

@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
  * What a file says about a column besides its type.
  *
  * @param time present for dates and times. Their type is integer, or real in a model of reals
- * @param declaredReal whether the user gave the type real, so that no rounding is looked for. It
- *     does not change what a cell means, so {@code equals} ignores it
- * @param ids present for the fresh identifiers of a sample, whose cells hold a counter
+ * @param declared whether the user gave the type: then no rounding is looked for in reals, and
+ *     labels are not taken for identifiers. It does not change what a cell means, so {@code equals}
+ *     ignores it
+ * @param standIns present for the made-up identifiers of a sample, whose cells hold a counter
  */
-public record Notation(Optional<TimeFormat> time, boolean declaredReal, Optional<IdFormat> ids) {
+public record Notation(
+    Optional<TimeFormat> time, boolean declared, Optional<StandIn.Writer> standIns) {
   public static final Notation PLAIN = new Notation(Optional.empty(), false);
 
-  public Notation(Optional<TimeFormat> time, boolean declaredReal) {
-    this(time, declaredReal, Optional.empty());
+  public Notation(Optional<TimeFormat> time, boolean declared) {
+    this(time, declared, Optional.empty());
   }
 
   public static Notation of(TimeFormat time) {
@@ -25,11 +27,13 @@ public record Notation(Optional<TimeFormat> time, boolean declaredReal, Optional
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Notation that && time.equals(that.time) && ids.equals(that.ids);
+    return other instanceof Notation that
+        && time.equals(that.time)
+        && standIns.equals(that.standIns);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(time, ids);
+    return Objects.hash(time, standIns);
   }
 }

@@ -1,8 +1,10 @@
 package org.neboa.api;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.neboa.api.internal.Messages;
 
 /**
@@ -18,23 +20,53 @@ final class Recoding {
   /** Spelling a number is slow, and a computed table asks for each cell many times. */
   private final Map<Double, Integer> found = new HashMap<>();
 
-  Recoding(Column from, Column to) {
+  /**
+   * A table's cells in some columns, under those of a target.
+   *
+   * @param checked whether a cell that has no place is refused now, and not when it is asked for
+   */
+  static Table.Cells of(
+      Table table, CellStore cells, Schema target, int[] sources, boolean checked) {
+    List<Recoding> recodings =
+        IntStream.range(0, sources.length)
+            .mapToObj(
+                i ->
+                    new Recoding(table.schema().columns().get(sources[i]), target.columns().get(i)))
+            .toList();
+    boolean same = recodings.stream().allMatch(Recoding::changesNothing);
+    int width = table.width();
+    Table.Cells recoded =
+        (row, i) -> {
+          double value = cells.get(row, sources[i], width);
+          return same ? value : recodings.get(i).apply(row, value);
+        };
+    int[] changed =
+        IntStream.range(0, sources.length).filter(i -> recodings.get(i).canRefuse()).toArray();
+    for (int row = 0; checked && row < table.rows(); row++) {
+      for (int i : changed) {
+        recoded.get(row, i);
+      }
+    }
+    return recoded;
+  }
+
+  private Recoding(Column from, Column to) {
     this.from = from;
     this.to = to;
     this.sameLabels = from.labels().equals(to.labels());
   }
 
-  boolean changesNothing() {
+  private boolean changesNothing() {
     return from.type() == to.type() && sameLabels && !changesClock();
   }
 
   /** Whether some value could have no place. Any number has one among the reals. */
-  boolean canRefuse() {
+  private boolean canRefuse() {
     return !changesNothing()
         && (changesClock() || !from.isNumeric() || to.type() != Column.Type.REAL);
   }
 
-  double apply(int row, double value) {
+  private double apply(int row, double value) {
     if (Double.isNaN(value)) {
       return value;
     }

@@ -10,7 +10,9 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
 
@@ -21,6 +23,8 @@ import org.neboa.api.internal.Messages;
  * @param threshold the level from which a number in a file was read as 1, if the file was binarized
  * @param fileColumns every column of the file, if some were left out; else empty
  * @param unmodelled those of the file's columns that samples have although the density does not
+ * @param subject the file's columns that together tell whom or what a row is about; empty if each
+ *     row is its own subject
  * @param spellings how the file writes numbers and blanks, by the column's name
  * @param keepsSpelling whether cells are written by those spellings, and saved with them. A fit
  *     turns this on. Neither changes what a cell means, so {@code equals} ignores both
@@ -31,12 +35,14 @@ public record Schema(
     OptionalDouble threshold,
     List<String> fileColumns,
     List<Unmodelled> unmodelled,
+    List<String> subject,
     Map<String, Spelling> spellings,
     boolean keepsSpelling) {
   public Schema {
     columns = List.copyOf(columns);
     fileColumns = List.copyOf(fileColumns);
     unmodelled = List.copyOf(unmodelled);
+    subject = List.copyOf(subject);
     // Sorted, so that a schema's text is the same in every process and can be a cache's key.
     spellings = Collections.unmodifiableMap(new TreeMap<>(spellings));
     if (columns.isEmpty()) {
@@ -55,7 +61,7 @@ public record Schema(
 
   public Schema(
       List<Column> columns, boolean named, OptionalDouble threshold, List<String> fileColumns) {
-    this(columns, named, threshold, fileColumns, List.of(), Map.of(), false);
+    this(columns, named, threshold, fileColumns, List.of(), List.of(), Map.of(), false);
   }
 
   public Schema(List<Column> columns, boolean named) {
@@ -85,12 +91,13 @@ public record Schema(
   }
 
   public Schema withColumns(List<Column> others) {
-    return new Schema(others, named, threshold, fileColumns, unmodelled, spellings, keepsSpelling);
+    return new Schema(
+        others, named, threshold, fileColumns, unmodelled, subject, spellings, keepsSpelling);
   }
 
   /** This schema, with its cells written in the file's own spelling. */
   public Schema keepingSpelling() {
-    return new Schema(columns, named, threshold, fileColumns, unmodelled, spellings, true);
+    return new Schema(columns, named, threshold, fileColumns, unmodelled, subject, spellings, true);
   }
 
   /** A column's spelling, if it is known and kept. */
@@ -110,7 +117,21 @@ public record Schema(
     List<Column> rest = new ArrayList<>(columns);
     rest.remove(index);
     List<String> all = fileColumns.isEmpty() ? names() : fileColumns;
-    return new Schema(rest, named, threshold, all, unmodelled, spellings, keepsSpelling);
+    return new Schema(rest, named, threshold, all, unmodelled, subject, spellings, keepsSpelling);
+  }
+
+  /** This schema with some of its columns taken out of the density. */
+  public Schema settingAside(List<Unmodelled> more) {
+    Set<String> gone = more.stream().map(Unmodelled::name).collect(Collectors.toSet());
+    return new Schema(
+        columns.stream().filter(column -> !gone.contains(column.name())).toList(),
+        named,
+        threshold,
+        fileColumns.isEmpty() ? names() : fileColumns,
+        Stream.concat(unmodelled.stream(), more.stream()).toList(),
+        subject,
+        spellings,
+        keepsSpelling);
   }
 
   /**
@@ -207,6 +228,6 @@ public record Schema(
   }
 
   private List<Object> meaning() {
-    return List.of(columns, named, threshold, fileColumns, unmodelled);
+    return List.of(columns, named, threshold, fileColumns, unmodelled, subject);
   }
 }

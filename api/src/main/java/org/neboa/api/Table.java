@@ -15,7 +15,6 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Philox;
-import org.neboa.api.tensor.Shape;
 
 /**
  * Immutable rows under a schema. A cell's value is its number or the index of its label, and NaN
@@ -45,7 +44,14 @@ public final class Table {
   private final int rows;
   private final CellStore cells;
 
+  private final Fingerprints fingerprints;
+
   private Table(Schema schema, CellStore cells) {
+    this(schema, cells, Fingerprints.NONE);
+  }
+
+  private Table(Schema schema, CellStore cells, Fingerprints fingerprints) {
+    this.fingerprints = fingerprints;
     this.schema = schema;
     this.width = schema.width();
     this.rows = cells.size() / width;
@@ -94,6 +100,17 @@ public final class Table {
 
   public Schema schema() {
     return schema;
+  }
+
+  /**
+   * They follow the rows into tables that are made from this one, and {@code equals} ignores them.
+   */
+  public Fingerprints fingerprints() {
+    return fingerprints;
+  }
+
+  public Table with(Fingerprints others) {
+    return new Table(schema, cells, others);
   }
 
   public int rows() {
@@ -156,13 +173,14 @@ public final class Table {
   public Table selectRows(int... indices) {
     if (staysComputed(indices.length, width)) {
       int[] kept = Arrays.stream(indices).map(row -> Objects.checkIndex(row, rows)).toArray();
-      return computed(schema, kept.length, (row, column) -> get(kept[row], column));
+      return computed(schema, kept.length, (row, column) -> get(kept[row], column))
+          .with(fingerprints.select(kept));
     }
     CellStore.Held selected = CellStore.allocate(schema, indices.length);
     for (int i = 0; i < indices.length; i++) {
       cells.copy(start(indices[i]), selected, i * width, width);
     }
-    return new Table(schema, selected);
+    return new Table(schema, selected, fingerprints.select(indices));
   }
 
   /** The first rows, or all of them if there are no more than {@code most}. */
@@ -193,16 +211,18 @@ public final class Table {
   public Table followedBy(Table more) {
     Table aligned = more.alignedTo(schema);
     int total = Math.addExact(rows, more.rows);
+    Fingerprints joined = fingerprints.followedBy(rows, more.fingerprints);
     if (staysComputed(total, width) || aligned.staysComputed(total, width)) {
       return computed(
-          schema,
-          total,
-          (row, column) -> row < rows ? get(row, column) : aligned.get(row - rows, column));
+              schema,
+              total,
+              (row, column) -> row < rows ? get(row, column) : aligned.get(row - rows, column))
+          .with(joined);
     }
     CellStore.Held both = CellStore.allocate(schema, total);
     cells.copy(0, both, 0, cells.size());
     aligned.cells.copy(0, both, cells.size(), aligned.cells.size());
-    return new Table(schema, both);
+    return new Table(schema, both, joined);
   }
 
   /** The columns at these indices, in that order. */
@@ -230,7 +250,7 @@ public final class Table {
       row[index] = values[r];
       builder.add(row);
     }
-    return builder.build();
+    return builder.build().with(fingerprints);
   }
 
   /**
@@ -242,7 +262,7 @@ public final class Table {
   public Table alignedTo(Schema target) {
     // Equal schemas may still differ in their spelling, and the target's is wanted.
     return target.equals(schema)
-        ? new Table(target, cells)
+        ? new Table(target, cells, fingerprints)
         : rearranged(target, target.locateIn(schema));
   }
 
@@ -253,23 +273,7 @@ public final class Table {
 
   /** The rows at these indices as a matrix of floats, with {@code blank} in the blank cells. */
   public Array toArray(int[] indices, DType type, double blank) {
-    Shape shape = Shape.of(indices.length, width);
-    if (type == DType.FLOAT32) {
-      float[] narrow = new float[shape.size()];
-      for (int i = 0; i < indices.length; i++) {
-        cells.narrow(start(indices[i]), narrow, i * width, width, (float) blank);
-      }
-      return Array.of(shape, narrow);
-    }
-    double[] values = new double[shape.size()];
-    for (int i = 0; i < indices.length; i++) {
-      int start = start(indices[i]);
-      for (int column = 0; column < width; column++) {
-        double value = cells.get(start + column);
-        values[i * width + column] = Double.isNaN(value) ? blank : value;
-      }
-    }
-    return Array.of(shape, values).cast(type);
+    return cells.toArray(Arrays.stream(indices).map(this::start).toArray(), width, type, blank);
   }
 
   @Override
@@ -297,26 +301,10 @@ public final class Table {
   }
 
   private Table rearranged(Schema target, int[] sources) {
-    List<Recoding> recodings =
-        IntStream.range(0, sources.length)
-            .mapToObj(i -> new Recoding(schema.columns().get(sources[i]), target.columns().get(i)))
-            .toList();
-    boolean same = recodings.stream().allMatch(Recoding::changesNothing);
-    Cells recoded =
-        (row, i) -> {
-          double value = cells.get(row, sources[i], width);
-          return same ? value : recodings.get(i).apply(row, value);
-        };
-    if (staysComputed(rows, sources.length)) {
-      // A cell that has no place is refused now, as it would be on the heap.
-      int[] changed =
-          IntStream.range(0, sources.length).filter(i -> recodings.get(i).canRefuse()).toArray();
-      for (int row = 0; row < rows; row++) {
-        for (int i : changed) {
-          recoded.get(row, i);
-        }
-      }
-      return computed(target, rows, recoded);
+    boolean computes = staysComputed(rows, sources.length);
+    Cells recoded = Recoding.of(this, cells, target, sources, computes);
+    if (computes) {
+      return computed(target, rows, recoded).with(fingerprints);
     }
     CellStore.Held moved = CellStore.allocate(target, rows);
     for (int row = 0; row < rows; row++) {
@@ -324,7 +312,7 @@ public final class Table {
         moved.set(row * sources.length + i, recoded.get(row, i));
       }
     }
-    return new Table(target, moved);
+    return new Table(target, moved, fingerprints);
   }
 
   private boolean staysComputed(int newRows, int newWidth) {

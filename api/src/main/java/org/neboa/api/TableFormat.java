@@ -23,7 +23,7 @@ public final class TableFormat {
   public enum Content {
     /** Dates or times. */
     TIME,
-    /** Identifiers, which are left out of the density. Samples get fresh ones. */
+    /** Identifiers, which are left out of the density. Samples get stand-ins. */
     ID,
     /** Free text, which is left out of the density and is blank in samples. */
     TEXT;
@@ -52,6 +52,7 @@ public final class TableFormat {
   private Optional<Boolean> header = Optional.empty();
   private Optional<DateOrder> dateOrder = Optional.empty();
   private Optional<String> sheet = Optional.empty();
+  private Optional<String> subject = Optional.empty();
   private Charset encoding = UTF_8;
   private OptionalDouble threshold = OptionalDouble.empty();
   private final Map<String, Column.Type> types = new LinkedHashMap<>();
@@ -119,6 +120,18 @@ public final class TableFormat {
     return changed(copy -> copy.ignored.add(column));
   }
 
+  /**
+   * The column, by its name or its index from 0, whose rows with one value are about one person or
+   * thing. It is left out of the density unless it is given a type.
+   */
+  public TableFormat withSubject(String column) {
+    return changed(copy -> copy.subject = Optional.of(column));
+  }
+
+  public Optional<String> subject() {
+    return subject;
+  }
+
   public Optional<Character> separator() {
     return separator;
   }
@@ -168,6 +181,7 @@ public final class TableFormat {
     copy.threshold = threshold;
     copy.dateOrder = dateOrder;
     copy.sheet = sheet;
+    copy.subject = subject;
     copy.types.putAll(types);
     copy.contents.putAll(contents);
     copy.ignored.addAll(ignored);

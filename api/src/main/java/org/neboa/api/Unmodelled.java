@@ -6,13 +6,15 @@ import java.util.Optional;
 /**
  * A column of the training file that is left out of the density, but keeps its place in samples.
  *
- * @param ids present if samples get fresh identifiers; otherwise they are blank there
+ * @param standIn present if samples get made-up cells; otherwise they are blank there
  */
-public record Unmodelled(String name, Reason reason, Optional<IdFormat> ids) {
+public record Unmodelled(String name, Reason reason, Optional<StandIn> standIn) {
   /** Why the column has no density. */
   public enum Reason {
     IDENTIFIER,
     FREE_TEXT,
+    /** Too few subjects have a value in it. */
+    RARE,
     EMPTY;
 
     @Override

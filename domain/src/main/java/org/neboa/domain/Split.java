@@ -1,21 +1,36 @@
 package org.neboa.domain;
 
 import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.function.BiFunction;
+import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.rows.RelatedRows;
 
-/** The rows that a fit learns from, and those that tell it when to stop. */
+/**
+ * The rows that a fit learns from, and those that tell it when to stop. A subject's rows stay on
+ * one side, and so do copies of a row.
+ */
 public record Split(Table train, Table validation) {
+  /** A large table's training rows are found from a count that is kept for each this many. */
+  private static final int STRETCH = 64;
+
   /**
    * Holds out the share that {@link TrainingSettings#HOLDOUT} gives, unless there are validation
    * rows.
@@ -26,7 +41,7 @@ public record Split(Table train, Table validation) {
 
   /**
    * Uses the context's validation rows, or holds out a random share of the data: from a large
-   * table, at most {@link Table#SAMPLE_ROWS} rows.
+   * table, about {@link Table#SAMPLE_ROWS} rows at most.
    */
   public static Split of(Table data, FitContext context, double share) {
     if (context.validation().isPresent()) {
@@ -44,57 +59,114 @@ public record Split(Table train, Table validation) {
     int most = data.isLarge() ? Table.SAMPLE_ROWS : rows - 1;
     int held = (int) Math.max(1, Math.min(most, Math.round(share * rows)));
     Randomness randomness = Randomness.of(context.seed()).branch("holdout");
-    context.progress().note("Holding out " + held + " of the " + rows + " rows for validation.");
-    if (data.isLarge()) {
-      return inPlace(data, randomness.uniforms(held));
-    }
-    int[] shuffled = randomness.permutation(rows);
-    return new Split(
-        data.selectRows(Arrays.copyOfRange(shuffled, held, rows)),
-        data.selectRows(Arrays.copyOf(shuffled, held)));
+    Split split =
+        data.isLarge()
+            ? inPlace(data, heldOutOfLarge(data, held, randomness))
+            : ofGroups(data, held, randomness);
+    context
+        .progress()
+        .note(
+            "Holding out %s of the %s rows for validation."
+                .formatted(split.validation.rows(), rows));
+    return split;
   }
 
-  /**
-   * Holds out one row from each of as many stretches as there are uniforms, and copies no other.
-   */
-  private static Split inPlace(Table data, double[] uniforms) {
-    int count = uniforms.length;
+  /** Holds out random groups while they fit in the number of rows wanted, or else the smallest. */
+  private static Split ofGroups(Table data, int wanted, Randomness randomness) {
+    List<int[]> kept = new ArrayList<>();
+    List<int[]> held = new ArrayList<>();
+    int room = wanted;
+    for (int[] group : shuffled(RelatedRows.of(data, 2), randomness)) {
+      boolean fits = group.length <= room;
+      (fits ? held : kept).add(group);
+      room -= fits ? group.length : 0;
+    }
+    if (held.isEmpty()) {
+      held.add(Collections.min(kept, Comparator.comparingInt(group -> group.length)));
+      kept.removeAll(held);
+    }
+    return new Split(rowsOf(data, kept.stream()), rowsOf(data, held.stream()));
+  }
+
+  /** The rows of random subjects or, failing that, one row from each of as many stretches. */
+  private static int[] heldOutOfLarge(Table data, int count, Randomness randomness) {
+    long key = randomness.seed().toLongs()[0];
+    Fingerprints known = data.fingerprints();
+    int[] ofSubjects =
+        IntStream.range(0, known.subjects().isPresent() ? data.rows() : 0)
+            .filter(
+                row ->
+                    Math.floorMod(Fingerprints.mixed(key, known.subject(row)), data.rows()) < count)
+            .limit(2L * count + 1)
+            .toArray();
+    if (ofSubjects.length > 0 && ofSubjects.length <= Math.min(2L * count, data.rows() - 1)) {
+      return ofSubjects;
+    }
+    double[] uniforms = randomness.uniforms(count);
     IntUnaryOperator start = i -> (int) ((long) i * data.rows() / count);
-    int[] held = new int[count];
-    Arrays.setAll(
-        held,
-        i ->
-            start.applyAsInt(i)
-                + (int) (uniforms[i] * (start.applyAsInt(i + 1) - start.applyAsInt(i))));
-    double stretch = (double) data.rows() / count;
-    double heldPerKept = 1 / (stretch - 1);
-    Table.Cells kept =
-        (row, column) -> {
-          // This guess at the number of held rows before the row is close, and never too high.
-          int skipped = Math.max(0, (int) ((row - stretch - 1) * heldPerKept));
-          while (skipped < count && held[skipped] <= row + skipped) {
-            skipped++;
+    return IntStream.range(0, count)
+        .map(
+            i ->
+                start.applyAsInt(i)
+                    + (int) (uniforms[i] * (start.applyAsInt(i + 1) - start.applyAsInt(i))))
+        .toArray();
+  }
+
+  /** Holds out some rows, which are in ascending order, and copies no other. */
+  private static Split inPlace(Table data, int[] held) {
+    int kept = data.rows() - held.length;
+    int[] skippedBefore = new int[kept / STRETCH + 1];
+    IntBinaryOperator skipped =
+        (row, atLeast) -> {
+          int count = atLeast;
+          while (count < held.length && held[count] <= row + count) {
+            count++;
           }
-          return data.get(row + skipped, column);
+          return count;
         };
-    return new Split(
-        Table.computed(data.schema(), data.rows() - count, kept), data.selectRows(held));
+    for (int i = 0; i < skippedBefore.length; i++) {
+      skippedBefore[i] = skipped.applyAsInt(i * STRETCH, i == 0 ? 0 : skippedBefore[i - 1]);
+    }
+    IntUnaryOperator place = row -> row + skipped.applyAsInt(row, skippedBefore[row / STRETCH]);
+    Table train =
+        Table.computed(
+            data.schema(), kept, (row, column) -> data.get(place.applyAsInt(row), column));
+    return new Split(train.with(data.fingerprints().select(place)), data.selectRows(held));
   }
 
   /** Splits in which every row is held out once. */
   public static List<Split> folds(Table data, int count, long seed) {
-    int[] shuffled = Randomness.of(seed).branch("folds").permutation(data.rows());
+    List<int[]> groups = shuffled(RelatedRows.of(data, count), Randomness.of(seed).branch("folds"));
+    int[] sizes = new int[count];
+    int[] foldOf = new int[groups.size()];
+    Queue<Integer> smallest =
+        new PriorityQueue<>(
+            Comparator.<Integer>comparingInt(fold -> sizes[fold]).thenComparing(fold -> fold));
+    IntStream.range(0, count).forEach(smallest::add);
+    for (int i = 0; i < foldOf.length; i++) {
+      foldOf[i] = smallest.remove();
+      sizes[foldOf[i]] += groups.get(i).length;
+      smallest.add(foldOf[i]);
+    }
     BiFunction<Integer, Boolean, Table> part =
         (fold, held) ->
-            data.selectRows(
-                IntStream.range(0, shuffled.length)
-                    .filter(i -> (i % count == fold) == held)
-                    .map(i -> shuffled[i])
-                    .toArray());
+            rowsOf(
+                data,
+                IntStream.range(0, foldOf.length)
+                    .filter(i -> (foldOf[i] == fold) == held)
+                    .mapToObj(groups::get));
     // Made when asked for, since each is a copy of the table.
     return Lists.transform(
         IntStream.range(0, count).boxed().toList(),
         fold -> new Split(part.apply(fold, false), part.apply(fold, true)));
+  }
+
+  private static List<int[]> shuffled(List<int[]> groups, Randomness randomness) {
+    return Arrays.stream(randomness.permutation(groups.size())).mapToObj(groups::get).toList();
+  }
+
+  private static Table rowsOf(Table data, Stream<int[]> groups) {
+    return data.selectRows(groups.flatMapToInt(Arrays::stream).toArray());
   }
 
   public static void requireRows(Table data, int least, String family) {

@@ -38,7 +38,7 @@ public record HeldOutScores(
   private static final int MOST_CELLS = 200_000;
 
   /** Empty if too few rows can be held out. */
-  public Reference reference(Model model, Provenance provenance) {
+  public Reference reference(Model model, Provenance provenance, int leastSubjects) {
     FitContext quiet = new FitContext(context.engine(), context.seed());
     BiFunction<Model, Table, Reference.HeldOut> part =
         (own, rows) ->
@@ -52,7 +52,8 @@ public record HeldOutScores(
               .or(() -> heldOutByFamily(quiet))
               .map(rows -> List.of(part.apply(model, rows)))
               .orElseGet(() -> byRefitting(model, quiet, part));
-      return Reference.of(model, train.table(), parts, context.seed(), context.engine());
+      return Reference.of(
+          model, train.table(), parts, leastSubjects, context.seed(), context.engine());
     } catch (InputException tooFewRows) {
       String why = "fitting or scoring with some rows held out failed: " + tooFewRows.getMessage();
       context.progress().note("The model will give no percentiles, since " + why + ".");

@@ -1,7 +1,6 @@
 package org.neboa.internal.fitting;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,34 +27,31 @@ import org.neboa.domain.Operations;
 public record TrainingRows(Table table, OptionalInt label) {
   /** Sets aside the columns that are blank in every row. Samples leave them blank too. */
   public static Table withoutEmptyColumns(Table given, Consumer<String> notes) {
-    Schema schema = given.schema();
-    int[] filled =
+    List<String> empty =
         IntStream.range(0, given.width())
-            .filter(i -> given.rows() == 0 || given.known(i).findAny().isPresent())
-            .toArray();
-    if (filled.length == given.width()) {
+            .filter(i -> given.rows() > 0 && given.known(i).findAny().isEmpty())
+            .mapToObj(given.schema().names()::get)
+            .toList();
+    if (empty.isEmpty()) {
       return given;
     }
-    if (filled.length == 0) {
+    if (empty.size() == given.width()) {
       throw new InputException("every column is empty, so there is nothing to fit");
     }
-    Table rest = given.selectColumns(filled);
-    List<String> empty = new ArrayList<>(schema.names());
-    empty.removeAll(new HashSet<>(rest.schema().names()));
     notes.accept(
         "Left out the columns that are blank in every row: " + Messages.listed(empty) + ".");
-    List<Unmodelled> unmodelled = new ArrayList<>(schema.unmodelled());
-    empty.forEach(
-        name -> unmodelled.add(new Unmodelled(name, Unmodelled.Reason.EMPTY, Optional.empty())));
-    return rest.alignedTo(
-        new Schema(
-            rest.schema().columns(),
-            schema.named(),
-            schema.threshold(),
-            schema.fileColumns().isEmpty() ? schema.names() : schema.fileColumns(),
-            unmodelled,
-            schema.spellings(),
-            schema.keepsSpelling()));
+    return settingAside(
+        given,
+        empty.stream()
+            .map(name -> new Unmodelled(name, Unmodelled.Reason.EMPTY, Optional.empty()))
+            .toList());
+  }
+
+  static Table settingAside(Table rows, List<Unmodelled> columns) {
+    Schema rest = rows.schema().settingAside(columns);
+    return rows.selectColumns(
+            rest.names().stream().mapToInt(rows.schema().names()::indexOf).toArray())
+        .alignedTo(rest);
   }
 
   /** As {@link Family#reads}, after checking the family's limit on labels. */

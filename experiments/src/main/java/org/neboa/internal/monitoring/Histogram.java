@@ -5,7 +5,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PrimitiveIterator;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,16 +40,22 @@ record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
    * Bins that were chosen on the rows which they count would flatter those rows, and every later
    * batch would seem to have drifted. So some rows choose, and the others are counted.
    */
-  static List<Histogram> ofColumns(Table train, long seed) {
+  static List<Histogram> ofColumns(SharedValues values, long seed) {
+    Table train = values.rows;
     int[] shuffled = Randomness.of(seed).branch("histograms").permutation(train.rows());
     int choosing = (train.rows() + CHOOSING - 1) / CHOOSING;
     Table first = train.selectRows(Arrays.copyOf(shuffled, choosing));
     Table rest = train.selectRows(Arrays.copyOfRange(shuffled, choosing, shuffled.length));
     List<Histogram> all = new ArrayList<>();
-    for (Column column : train.schema().columns()) {
-      double[] known = first.known(all.size()).sorted().toArray();
-      double[] marks = column.hasStates() ? commonest(known, column.states()) : cuts(known);
-      all.add(of(column.hasStates(), marks, rest.column(all.size())));
+    for (Column column : values.model.columns()) {
+      int i = all.size();
+      double[] known = first.known(i).sorted().toArray();
+      double[] marks =
+          column.hasStates()
+              ? commonest(known, column.states(), values.states(i))
+              : values.shown(i).map(shown -> cuts(known, shown)).orElse(new double[0]);
+      long[] counts = of(column.hasStates(), marks, rest.column(i)).counts;
+      all.add(new Histogram(column.hasStates(), marks, counts, values.means(i, rest).sum()));
     }
     return all;
   }
@@ -115,11 +123,13 @@ record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
     return all;
   }
 
-  private static double[] commonest(double[] known, int states) {
-    long[] counts = new long[states];
+  private static double[] commonest(double[] known, int states, IntPredicate shared) {
+    // One more count is for the labels that the model lacks.
+    long[] counts = new long[states + 1];
     Arrays.stream(known).forEach(state -> counts[(int) state]++);
     return IntStream.range(0, states)
         .filter(state -> counts[state] > 0 || states == 2)
+        .filter(shared)
         .boxed()
         .sorted(Comparator.comparingLong(state -> -counts[state]))
         .limit(MOST_LABELS)
@@ -129,11 +139,12 @@ record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
   }
 
   /** Some quantiles and both ends. A value that fills several of them gets a bin to itself. */
-  private static double[] cuts(double[] sorted) {
+  private static double[] cuts(double[] sorted, DoubleUnaryOperator shown) {
     if (sorted.length == 0) {
       return sorted;
     }
-    double[] inner = Arrays.stream(QUANTILES).map(q -> sorted[(int) (q * sorted.length)]).toArray();
+    double[] inner =
+        Arrays.stream(QUANTILES).map(q -> sorted[(int) (q * sorted.length)]).map(shown).toArray();
     DoubleStream masses =
         IntStream.range(1, inner.length)
             .filter(i -> inner[i] == inner[i - 1])
@@ -141,7 +152,9 @@ record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
     return Stream.of(
             Arrays.stream(inner),
             masses,
-            DoubleStream.of(Math.nextDown(sorted[0]), sorted[sorted.length - 1]))
+            DoubleStream.of(
+                Math.nextDown(shown.applyAsDouble(sorted[0])),
+                shown.applyAsDouble(sorted[sorted.length - 1])))
         .flatMapToDouble(part -> part)
         .map(cut -> cut + 0.0)
         .distinct()

@@ -33,17 +33,17 @@ record Neighbours(Array scales, Array points) {
   private static final double LEAST_SPREAD = 1e-9;
 
   /** None for a table of labels or bits, or a very wide one. */
-  static Neighbours of(Model model, Table train, long seed, Engine engine) {
+  static Neighbours of(Model model, SharedValues train, long seed, Engine engine) {
     int D = model.schema().width();
     if (D > MOST_COLUMNS || model.schema().columns().stream().allMatch(Column::hasStates)) {
       return NONE;
     }
     double[] scales = new double[2 * D];
     for (int i = 0; i < D; i++) {
-      int column = train.schema().indexOf(model.schema().names().get(i));
-      double mean = train.known(column).average().orElse(0);
+      double[] known = train.means(i, train.rows).toArray();
+      double mean = Arrays.stream(known).average().orElse(0);
       double deviation =
-          Math.sqrt(train.known(column).map(x -> (x - mean) * (x - mean)).average().orElse(0));
+          Math.sqrt(Arrays.stream(known).map(x -> (x - mean) * (x - mean)).average().orElse(0));
       boolean counts =
           model.schema().columns().get(i).isNumeric() && deviation > LEAST_SPREAD * Math.abs(mean);
       scales[i] = counts ? mean : 0;

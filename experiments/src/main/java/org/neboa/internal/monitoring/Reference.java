@@ -9,6 +9,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -43,14 +44,21 @@ public final class Reference {
     this.arrays = arrays;
   }
 
-  /** {@link #NONE} if too few rows were held out. */
+  /**
+   * {@link #NONE} if too few rows were held out. It has no value that fewer subjects hold than are
+   * given.
+   */
   public static Reference of(
-      Model model, Table train, List<HeldOut> parts, long seed, Engine engine) {
+      Model model, Table train, List<HeldOut> parts, int leastSubjects, long seed, Engine engine) {
     if (parts.stream().mapToInt(part -> part.rows.rows()).sum() < LEAST) {
       return NONE;
     }
     Schema schema = model.schema();
-    Table some = train.spread(Math.max(1000, MOST_CELLS / train.width())).alignedTo(schema);
+    SharedValues some =
+        new SharedValues(
+            RareLabels.pooled(train.spread(Math.max(1000, MOST_CELLS / train.width())), schema),
+            schema,
+            leastSubjects);
     Neighbours neighbours = Neighbours.of(model, some, seed, engine);
     boolean explained = model instanceof Explainer && schema.width() <= MOST_EXPLAINED;
     List<Oddities> each = new ArrayList<>();
@@ -61,7 +69,7 @@ public final class Reference {
               part.scorer,
               own.equals(model) ? neighbours : Neighbours.of(own, some, seed, engine),
               explained,
-              part.rows.alignedTo(schema)));
+              RareLabels.pooled(part.rows, schema)));
     }
     return new Reference(
         Oddities.joined(each)

@@ -21,6 +21,7 @@ import java.util.zip.InflaterInputStream;
 import org.apache.commons.io.file.PathUtils;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -65,11 +66,12 @@ public final class Packing {
         kept.threshold(),
         kept.fileColumns(),
         kept.unmodelled(),
+        kept.subject(),
         kept.spellings(),
         Boolean.parseBoolean(empty.settings().asMap().get(KEEPS_SPELLING)));
   }
 
-  /** The schema and then the cells, compressed. */
+  /** The schema, the cells and the rows' subjects, compressed. */
   public static byte[] pack(Table rows) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     Deflater quick = new Deflater(Deflater.BEST_SPEED);
@@ -83,6 +85,10 @@ public final class Packing {
         for (double cell : rows.row(row)) {
           out.writeDouble(cell);
         }
+      }
+      out.writeBoolean(rows.fingerprints().subjects().isPresent());
+      for (int row = 0; rows.fingerprints().subjects().isPresent() && row < rows.rows(); row++) {
+        out.writeDouble(rows.fingerprints().knownSubject(row));
       }
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
@@ -106,7 +112,16 @@ public final class Packing {
         }
         table.add(cells);
       }
-      return table.build();
+      double[] subjects = new double[in.readBoolean() ? rows : 0];
+      for (int row = 0; row < subjects.length; row++) {
+        subjects[row] = in.readDouble();
+      }
+      return table
+          .build()
+          .with(
+              subjects.length == 0
+                  ? Fingerprints.NONE
+                  : Fingerprints.ofSubjects(row -> subjects[row]));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

@@ -13,6 +13,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
+import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.internal.quality.measures.Bins;
 import org.neboa.internal.quality.measures.Chance;
@@ -21,6 +22,7 @@ import org.neboa.internal.quality.measures.Detector;
 import org.neboa.internal.quality.measures.Distance;
 import org.neboa.internal.quality.measures.NearestRows;
 import org.neboa.internal.quality.measures.ValidCells;
+import org.neboa.internal.quality.rows.MatchedRows;
 import org.neboa.internal.quality.rows.MatchedTables;
 import org.neboa.internal.quality.rows.Sample;
 
@@ -40,12 +42,24 @@ public final class Checks {
   private static final int LOWEST_LIMIT = 500;
 
   private final MatchedTables tables;
+  private final MatchedRows strangers;
+
+  /** The held-out rows that count: those of other subjects, unless they are too few. */
+  private final MatchedRows yardstick;
+
   private final long seed;
   private final Random random;
   private final int width;
   private final Sample train;
   private final Sample heldOut;
   private final Sample synthetic;
+
+  /** How many independent rows each of the real tables is worth, and the sample of the first. */
+  private final int trainSubjects;
+
+  private final int heldOutSubjects;
+  private final int sampledSubjects;
+
   private final List<String> cautions = new ArrayList<>();
 
   private Checks(MatchedTables tables, long seed) {
@@ -54,8 +68,17 @@ public final class Checks {
     random = new Random(seed);
     width = tables.train().columns().size();
     train = tables.train().sample(most(DISTANCE_ROWS), random);
-    heldOut = tables.heldOut().sample(most(DISTANCE_ROWS), random);
+    strangers = tables.heldOut().withoutSubjectsOf(tables.train());
+    yardstick = strangers.rows() < FEWEST_ROWS ? tables.heldOut() : strangers;
+    heldOut = yardstick.sample(most(DISTANCE_ROWS), random);
     synthetic = tables.synthetic().sample(most(DISTANCE_ROWS), random);
+    sampledSubjects = train.effectiveRows();
+    trainSubjects =
+        tables.train().fingerprints().subjects().isEmpty()
+            ? tables.train().rows()
+            : sampledSubjects;
+    heldOutSubjects =
+        yardstick.fingerprints().subjects().isEmpty() ? yardstick.rows() : heldOut.effectiveRows();
   }
 
   public static QualityFindings run(
@@ -84,8 +107,23 @@ public final class Checks {
 
   private QualityFindings all(Progress progress) {
     noteUnchecked("Columns that are not in all three tables were not checked", tables.leftOut());
+    Leaks leaks = new Leaks(tables, strangers, trainSubjects);
     noteUnchecked(
-        "Identifiers and free text were not checked, even for copies", tables.unmodelled());
+        "Identifiers and free text that the synthetic rows lack were not checked for copies",
+        tables.unmodelled().stream()
+            .filter(column -> !leaks.isChecked(column))
+            .map(Unmodelled::name)
+            .toList());
+    if (strangers.rows() < tables.heldOut().rows()) {
+      cautions.add(
+          "%s of the %s held-out rows are of subjects in the training rows, %s. Split the real rows by subject."
+              .formatted(
+                  tables.heldOut().rows() - strangers.rows(),
+                  tables.heldOut().rows(),
+                  yardstick.equals(strangers)
+                      ? "and were left out"
+                      : "so copies of whole rows may go unnoticed"));
+    }
     Finding copies = copies();
     Map<String, Set<String>> faults = new HashMap<>();
     List<Finding> invalid = IntStream.range(0, width).mapToObj(i -> invalid(i, faults)).toList();
@@ -105,16 +143,29 @@ public final class Checks {
         Finding.ofRows(
             NearestRows.nearer(drawn),
             NearestRows.nearer(real),
-            0.5 + Chance.nearerMargin(nearest.setSize(), drawn.size()));
+            0.5
+                + Chance.nearerMargin(
+                    heldOut.head(nearest.setSize()).effectiveRows(), drawn.size()));
     double realClose = NearestRows.close(real, real);
     Finding close =
         Finding.ofRows(
             NearestRows.close(drawn, real),
             realClose,
-            Chance.shareLimit(realClose, real.size(), drawn.size(), 1));
+            Chance.shareLimit(
+                realClose, heldOut.head(real.size()).effectiveRows(), drawn.size(), 1));
     int rows = tables.synthetic().rows();
     return new QualityFindings(
-        detector, columns, pairs, invalid, copies, nearer, close, rows, faults, cautions);
+        detector,
+        columns,
+        pairs,
+        invalid,
+        leaks.all(),
+        copies,
+        nearer,
+        close,
+        rows,
+        faults,
+        cautions);
   }
 
   private void noteUnchecked(String what, List<String> names) {
@@ -129,10 +180,9 @@ public final class Checks {
       throw new InputException(
           "the held-out rows are the training rows; give real rows that the generator has not seen");
     }
-    int trainRows = tables.train().rows();
-    int heldOutRows = tables.heldOut().rows();
-    double real = copies.shareOf(tables.heldOut());
-    if (real > Chance.shareLimit(copies.shareWithinTraining(), trainRows, heldOutRows, 1)) {
+
+    double real = copies.shareOf(yardstick);
+    if (real > Chance.shareLimit(copies.shareWithinTraining(), trainSubjects, heldOutSubjects, 1)) {
       cautions.add(
           "%s of the held-out rows are training rows too. If the two tables overlap, copying goes unnoticed."
               .formatted(Verdict.percent(real)));
@@ -140,21 +190,20 @@ public final class Checks {
     return Finding.ofRows(
         copies.shareOf(tables.synthetic()),
         real,
-        Chance.shareLimit(real, heldOutRows, tables.synthetic().rows(), 1));
+        Chance.shareLimit(real, heldOutSubjects, tables.synthetic().rows(), 1));
   }
 
   private Finding invalid(int column, Map<String, Set<String>> faults) {
     ValidCells valid = new ValidCells(tables.train(), column);
     Map<String, Long> drawn = valid.faults(tables.synthetic().cells(column));
     faults.put(name(column), drawn.keySet());
-    int heldOutRows = tables.heldOut().rows();
     int rows = tables.synthetic().rows();
-    double real = total(valid.faults(tables.heldOut().cells(column))) / heldOutRows;
+    double real = total(valid.faults(yardstick.cells(column))) / yardstick.rows();
     return new Finding(
         List.of(name(column)),
         total(drawn) / rows,
         real,
-        Chance.shareLimit(real, heldOutRows, rows, width));
+        Chance.shareLimit(real, heldOutSubjects, rows, width));
   }
 
   private static double total(Map<String, Long> counts) {
@@ -204,7 +253,12 @@ public final class Checks {
   }
 
   private Finding distances(List<String> names, Distance drawn, Distance real, int count) {
-    double limit = drawn.bias() + Chance.distanceMargin(train.rows(), synthetic.rows(), count);
+    double widening =
+        Math.sqrt(
+            (1.0 / sampledSubjects + 1.0 / synthetic.rows())
+                / (1.0 / train.rows() + 1.0 / synthetic.rows()));
+    double limit =
+        widening * (drawn.bias() + Chance.distanceMargin(train.rows(), synthetic.rows(), count));
     return new Finding(names, drawn.value(), real.value(), Math.min(1, limit));
   }
 
@@ -220,15 +274,17 @@ public final class Checks {
       ToDoubleFunction<Sample> auc =
           other -> Detector.auc(heldOut.head(rows), other.head(rows), seed, () -> task.advance(1));
       double real = auc.applyAsDouble(train);
-      double margin = Chance.aucMargin(rows);
+      int subjects = heldOut.head(rows).effectiveRows();
+      double margin = Chance.aucMargin(subjects);
       boolean drifted = real > 0.5 + margin;
       if (drifted) {
         cautions.add(
             "The held-out rows can themselves be told from the training rows, so they are a poor yardstick. Split the real rows at random.");
       }
-      if (rows < FEW_ROWS) {
+      if (subjects < FEW_ROWS) {
         cautions.add(
-            "With only %s rows in the smallest table, only large faults show.".formatted(rows));
+            "With only %s in the smallest table, only large faults show."
+                .formatted(subjects < rows ? "about " + subjects + " subjects" : rows + " rows"));
       }
       return Finding.ofRows(
           auc.applyAsDouble(synthetic), real, Math.min(1, (drifted ? real : 0.5) + margin));

@@ -15,6 +15,7 @@ public record QualityFindings(
     List<Finding> columns,
     List<Finding> pairs,
     List<Finding> invalid,
+    List<Finding> leaks,
     Finding copies,
     Finding nearer,
     Finding close,

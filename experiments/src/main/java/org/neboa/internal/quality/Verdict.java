@@ -35,6 +35,14 @@ public final class Verdict {
                     percent(column.synthetic()),
                     String.join(
                         ", ", found.faults().getOrDefault(column.columns().get(0), Set.of())));
+    failed(
+            "Columns that leak real values",
+            found.leaks(),
+            finding -> false,
+            leak ->
+                "%s (%s of rows, against %s held out)"
+                    .formatted(names(leak), percent(leak.synthetic()), percent(leak.heldOut())))
+        .ifPresent(lines::add);
     failed("Columns with invalid cells", found.invalid(), finding -> false, faults)
         .ifPresent(lines::add);
     failed("Columns that differ", found.columns(), finding -> false, Verdict::names)
@@ -80,8 +88,12 @@ public final class Verdict {
     if (copies.fails()) {
       return "They repeat training rows: " + counted + ".";
     }
+
     if (found.nearer().fails() || found.close().fails()) {
       return "They lie nearer to the training rows than held-out rows do, so they may give those away.";
+    }
+    if (found.leaks().stream().anyMatch(Finding::fails)) {
+      return "They repeat values that only one or two training subjects hold.";
     }
     return "They are no nearer to the training rows than chance allows"
         + (copies.synthetic() > 0 ? ", though " + counted : "")

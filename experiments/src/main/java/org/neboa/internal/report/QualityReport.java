@@ -77,6 +77,7 @@ public final class QualityReport {
             List.of(
                 "Detector: how often boosted trees pick the real row, when shown a held-out row and a synthetic one. 0.5 is guessing.",
                 "Invalid: the share of cells out of the training range, or with a fraction, a label or a blank that the training column never has.",
+                "Leaks: the share of rows in which a column has a value that only one or two training subjects hold.",
                 "Copies: the share of rows that equal a training row. Nearer: the share that are nearer to the training rows than to as many held-out rows, where 0.5 is ideal. Close: the share that are nearer to a training row than 95% of held-out rows are.",
                 "These checks can show that rows leak, but not that they are safe. They are no guarantee of privacy."),
             List.of(),
@@ -182,6 +183,7 @@ public final class QualityReport {
     lists.put("columns", quality.columns());
     lists.put("pairs", quality.pairs());
     lists.put("invalid", quality.invalid());
+    lists.put("leaks", quality.leaks());
     return lists;
   }
 

@@ -98,7 +98,9 @@ public record RowScorer(
     UnseenLabels unseen =
         UnseenLabels.in(rows, provenance.isPresent() ? model.schema() : rows.schema(), except);
     if (!effect.isEmpty()) {
-      unseen.descriptions().forEach(found -> progress.note(found + "; " + effect + "."));
+      unseen
+          .descriptions(model.snapshot())
+          .forEach(found -> progress.note(found + "; " + effect + "."));
     }
     return unseen;
   }

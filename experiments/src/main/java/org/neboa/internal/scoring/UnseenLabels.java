@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +20,10 @@ import org.neboa.api.BlanksException;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
+import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.privacy.Subjects;
 
 /** The cells of some rows that hold a label which a model has never seen. */
 public final class UnseenLabels {
@@ -93,23 +94,33 @@ public final class UnseenLabels {
     }
   }
 
-  /** For each column that has any, the labels and how many rows have them. */
-  public List<String> descriptions() {
+  /**
+   * For each column that has any, how many rows have them. It names only the labels that the model
+   * would not have withheld.
+   */
+  public List<String> descriptions(Snapshot model) {
+    int least = Subjects.leastIn(model);
+    boolean countable =
+        least == 1
+            || model.schema().subject().isEmpty()
+            || rows.fingerprints().subjects().isPresent();
     List<String> lines = new ArrayList<>();
     for (int i : modelColumns.keySet()) {
-      Map<String, Long> labels =
-          IntStream.range(0, rows.rows())
-              .filter(r -> isUnseen(r, i))
+      int[] own = IntStream.range(0, rows.rows()).filter(r -> isUnseen(r, i)).toArray();
+      boolean[] shared = Subjects.share(rows, i, least);
+      List<String> labels =
+          Arrays.stream(own)
+              .filter(r -> countable && shared[(int) rows.get(r, i)])
               .mapToObj(r -> quoted(r, i))
-              .collect(
-                  Collectors.groupingBy(label -> label, LinkedHashMap::new, Collectors.counting()));
-      if (!labels.isEmpty()) {
+              .distinct()
+              .toList();
+      if (own.length > 0) {
         lines.add(
-            "The column %s has a label that the model has not seen in %s (%s)"
+            "The column %s has a label that the model has not seen in %s%s"
                 .formatted(
                     Messages.quoted(requireNonNull(modelColumns.get(i)).name()),
-                    Messages.count(labels.values().stream().mapToLong(count -> count).sum(), "row"),
-                    Messages.listed(labels.keySet())));
+                    Messages.count(own.length, "row"),
+                    labels.isEmpty() ? "" : " (" + Messages.listed(labels) + ")"));
       }
     }
     return lines;

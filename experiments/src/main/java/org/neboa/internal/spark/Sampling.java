@@ -41,7 +41,7 @@ public final class Sampling {
     for (int i = 0; i < drawn.width(); i++) {
       Column column = drawn.columns().get(i);
       boolean staysBlank =
-          !model.names().contains(column.name()) && column.notation().ids().isEmpty();
+          !model.names().contains(column.name()) && column.notation().standIns().isEmpty();
       type =
           type.add(column.name(), staysBlank ? DataTypes.StringType : SparkValues.typeOf(drawn, i));
     }

@@ -27,7 +27,6 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
-import org.neboa.api.IdFormat;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.TableFormat;
@@ -54,9 +53,7 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
 
   /** The type of a column that neboa writes by itself, as in a sample. */
   static DataType typeOf(Schema schema, int index) {
-    Column column = schema.columns().get(index);
-    double example = column.notation().ids().map(IdFormat::first).orElse(0L);
-    return switch (Cell.of(schema, index, example).type()) {
+    return switch (Cell.of(schema, index, 0).type()) {
       case BOOLEAN -> DataTypes.BooleanType;
       case INTEGER -> DataTypes.LongType;
       case REAL, DECIMAL -> DataTypes.DoubleType;

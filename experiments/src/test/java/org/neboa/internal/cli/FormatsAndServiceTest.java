@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.URI;
 import java.nio.channels.Channels;
@@ -18,10 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -31,8 +25,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.tables.TableReader;
-import org.neboa.internal.cli.commands.NeboaCommand;
-import org.neboa.internal.cli.terminal.Terminal;
 import org.neboa.internal.serve.Client;
 
 /** One model of orders, asked through every format, an open pipe and HTTP. */
@@ -102,27 +94,29 @@ class FormatsAndServiceTest {
     List<String> rows = Files.readAllLines(Path.of(FILES, "orders.csv"));
     List<String> expected = scores.lines().toList();
     Pipe input = Pipe.open();
-    Started score = start("score ~/m.neboa --data -", Channels.newInputStream(input.source()));
+    Run.Started score =
+        Run.started(folder, "score ~/m.neboa --data -", Channels.newInputStream(input.source()));
     try (PrintStream in = new PrintStream(Channels.newOutputStream(input.sink()), true, UTF_8)) {
       in.println(rows.get(0));
       for (int row = 1; row < 4; row++) {
         in.println(rows.get(row));
         if (row == 1) {
-          assertThat(score.out.readLine()).isEqualTo(expected.get(0));
+          assertThat(score.out().readLine()).isEqualTo(expected.get(0));
         }
-        assertThat(logDensity(score.out.readLine()))
+        assertThat(logDensity(score.out().readLine()))
             .isCloseTo(logDensity(expected.get(row)), within(1e-4));
       }
     }
-    assertThat(score.status.get()).isZero();
+    assertThat(score.status().get()).isZero();
   }
 
   @Test
   void theServiceGivesWhatTheCommandsGiveAndEndsOnSigterm() throws Exception {
     String data = " --data " + FILES + "orders.jsonl";
     String rows = "[" + String.join(",", Files.readAllLines(Path.of(FILES, "orders.jsonl"))) + "]";
-    Started serve = start("serve ~/m.neboa --port 0", InputStream.nullInputStream());
-    String address = serve.out.readLine().replace("Listening on ", "");
+    Run.Started serve =
+        Run.started(folder, "serve ~/m.neboa --port 0", InputStream.nullInputStream());
+    String address = serve.out().readLine().replace("Listening on ", "");
     Map<String, String> commands =
         Map.of(
             "/score", "score" + data,
@@ -147,33 +141,12 @@ class FormatsAndServiceTest {
                 .replaceAll("\\.0\\b(?!\")", ""));
     assertThat(
             Client.ask(address, "POST /score", "[{'town':'Ourense'}]").ok().get("notes").toString())
-        .contains("Ourense");
+        .contains("'town' has a label that the model has not seen in 1 row");
     assertThat(Client.ask(address, "POST /score", "[{'town':'Lugo'}]").ok().has("notes")).isFalse();
     assertThat(run("serve ~/m.neboa --port " + URI.create(address).getPort()).err())
         .contains("cannot listen on port");
 
-    new ProcessBuilder("sh", "-c", "kill -TERM " + ProcessHandle.current().pid()).start().waitFor();
-
-    assertThat(serve.status.get()).isZero();
-  }
-
-  private record Started(BufferedReader out, Future<Integer> status) {}
-
-  private static Started start(String line, InputStream in) throws IOException {
-    Pipe output = Pipe.open();
-    Terminal terminal =
-        new Terminal(
-            in,
-            Channels.newOutputStream(output.sink()),
-            new PrintStream(OutputStream.nullOutputStream()),
-            Map.of(),
-            false,
-            new AtomicBoolean());
-    String[] words = Stream.of(Run.words(folder, line)).toArray(String[]::new);
-    return new Started(
-        new BufferedReader(Channels.newReader(output.source(), UTF_8)),
-        CompletableFuture.supplyAsync(
-            () -> NeboaCommand.run(terminal, words), work -> new Thread(work).start()));
+    assertThat(serve.terminated()).isZero();
   }
 
   private static JsonNode written(String command) throws IOException {

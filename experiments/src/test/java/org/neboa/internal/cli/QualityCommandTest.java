@@ -74,7 +74,7 @@ class QualityCommandTest {
         .containsExactly("day 0.0", "age 0.5", "paid 0.4", "plan 0.3");
     assertThat(json.get("pairs")).hasSize(6);
     assertThat(json.at("/detector/synthetic").asDouble()).isGreaterThan(0.95);
-    assertThat(json.get("verdict").toString()).contains("even for copies: 'id'");
+    assertThat(json.get("verdict").toString()).contains("not checked for copies: 'id'");
     assertThat(folder.resolve("new/page.html")).content(UTF_8).contains("Quality of other.csv");
   }
 

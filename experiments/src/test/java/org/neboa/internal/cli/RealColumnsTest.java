@@ -57,7 +57,7 @@ class RealColumnsTest {
     Files.write(folder.resolve("orders.csv"), lines);
     Files.writeString(folder.resolve("gaps.csv"), HEADER + "\n,2023-06-01T10:00:00,,1,$30.00,,\n");
     assertThat(fit("gmm --set components=1", "gmm").err())
-        .contains("'id' out of the density", "'note' out of the density", "every row: nothing")
+        .contains("'id' (identifiers), 'note' (free text): not modelled", "every row: nothing")
         .contains("1 real (price); 2 time (placed, due)");
   }
 
@@ -100,18 +100,16 @@ class RealColumnsTest {
   @Test
   void infoShowsWhatWasWorkedOutAndTheFileHoldsNoRealText() throws IOException {
     assertThat(run("info ~/gmm.neboa").succeeded())
-        .contains("time in days, written as 31/12/1999", "in samples from ORD-0500", "free text");
-    assertThat(manifest("gmm")).contains("\"format_version\" : 2").doesNotContain("parcel", "0200");
+        .contains("time in days, written as 31/12/1999", "in samples like ORD-0500", "free text");
+    assertThat(manifest("gmm")).contains("\"format_version\" : 3").doesNotContain("parcel", "0200");
   }
 
   @Test
-  void aModelThatNeedsNothingNewStaysInFormat1() throws IOException {
+  void anotherFamilyKeepsNoSpelling() throws IOException {
     fit(
         "rnade --set epochs=2 --type price=real --ignore id --ignore placed --ignore due --ignore note --ignore nothing",
         "plain");
-    assertThat(manifest("plain"))
-        .contains("\"format_version\" : 1")
-        .doesNotContain("spelling", "declared", "warm-up", "clip-norm");
+    assertThat(manifest("plain")).doesNotContain("spelling", "declared");
     assertThat(run("sample ~/plain.neboa -n 1").succeeded()).matches("price\n\\d+\\.\\d{5,}\n");
   }
 

@@ -3,13 +3,22 @@ package org.neboa.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.neboa.internal.cli.commands.NeboaCommand;
 import org.neboa.internal.cli.terminal.Terminal;
 import picocli.CommandLine;
@@ -42,6 +51,34 @@ record Run(int status, String out, String err) {
    */
   static Run in(Path folder, String line) {
     return of(Map.of("NEBOA_DATA", folder.toString()), "", words(folder, line));
+  }
+
+  /** A run that goes on in a thread of its own. */
+  record Started(BufferedReader out, Future<Integer> status) {
+    /** The status of a service after SIGTERM, which only it handles. */
+    int terminated() throws Exception {
+      new ProcessBuilder("sh", "-c", "kill -TERM " + ProcessHandle.current().pid())
+          .start()
+          .waitFor();
+      return status.get();
+    }
+  }
+
+  static Started started(Path folder, String line, InputStream in) throws IOException {
+    Pipe output = Pipe.open();
+    Terminal terminal =
+        new Terminal(
+            in,
+            Channels.newOutputStream(output.sink()),
+            new PrintStream(OutputStream.nullOutputStream()),
+            Map.of(),
+            false,
+            new AtomicBoolean());
+    String[] words = Stream.of(words(folder, line)).toArray(String[]::new);
+    return new Started(
+        new BufferedReader(Channels.newReader(output.source(), UTF_8)),
+        CompletableFuture.supplyAsync(
+            () -> NeboaCommand.run(terminal, words), work -> new Thread(work).start()));
   }
 
   static CommandLine tree() {

@@ -20,8 +20,8 @@ import org.neboa.api.Snapshot;
  * The file {@code model.json}. These records are its layout, so changing them changes the format.
  */
 record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHeldOut) {
-  /** The latest version that is read. A model is written in the earliest that holds it. */
-  static final int FORMAT_VERSION = 2;
+  /** The version that is written. Every earlier one is read too. */
+  static final int FORMAT_VERSION = 3;
 
   private static final String VERSION = "format_version";
   private static final String PROVENANCE = "provenance";
@@ -47,14 +47,10 @@ record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHel
           List.copyOf(snapshot.arrays().names()),
           snapshot.children().stream().map(ModelJson::of).toList());
     }
-
-    boolean needsFormat2() {
-      return schema.needsFormat2() || children.stream().anyMatch(ModelJson::needsFormat2);
-    }
   }
 
   byte[] encode() throws IOException {
-    ObjectNode root = JSON.createObjectNode().put(VERSION, model.needsFormat2() ? 2 : 1);
+    ObjectNode root = JSON.createObjectNode().put(VERSION, FORMAT_VERSION);
     provenance.ifPresent(known -> root.set(PROVENANCE, JSON.valueToTree(known)));
     root.put(HELD_OUT, hasHeldOut);
     root.setAll(JSON.<ObjectNode>valueToTree(model));

@@ -1,5 +1,6 @@
 package org.neboa.datasets.internal.models;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonSetter;
@@ -17,33 +18,32 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
-import org.neboa.api.IdFormat;
 import org.neboa.api.InputException;
 import org.neboa.api.Notation;
 import org.neboa.api.Schema;
 import org.neboa.api.Spelling;
+import org.neboa.api.StandIn;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 
-/**
- * A schema as {@code model.json} lays it out. What format 2 added is written only where it is
- * needed, so that any other model stays in format 1.
- */
+/** A schema as {@code model.json} lays it out. */
 record SchemaJson(
     boolean named,
     List<ColumnJson> columns,
     @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Double threshold,
     @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(Include.NON_EMPTY) List<String> fileColumns,
     @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(Include.NON_EMPTY)
-        List<UnmodelledJson> unmodelled) {
+        List<UnmodelledJson> unmodelled,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(Include.NON_EMPTY) List<String> subject) {
 
   record ColumnJson(
       String name,
       String type,
       @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(Include.NON_EMPTY) List<String> labels,
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable TimeJson time,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Boolean declaredReal,
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @JsonAlias("declared_real")
+          @Nullable Boolean declared,
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL)
           @Nullable SpellingJson spelling) {
     static ColumnJson of(Column column, Schema schema) {
@@ -52,24 +52,16 @@ record SchemaJson(
           column.type().toString(),
           column.labels(),
           column.notation().time().map(TimeJson::of).orElse(null),
-          (schema.keepsSpelling() && column.notation().declaredReal()) ? true : null,
+          (schema.keepsSpelling() && column.notation().declared()) ? true : null,
           schema.keptSpelling(column.name()).map(SpellingJson::of).orElse(null));
     }
 
     Column toColumn() {
       Notation notation =
           new Notation(
-              Optional.ofNullable(time).map(TimeJson::toFormat),
-              declaredReal != null && declaredReal);
+              Optional.ofNullable(time).map(TimeJson::toFormat), declared != null && declared);
       return new Column(
           name, constant(Column.Type.values(), "column type", type), labels, notation);
-    }
-
-    boolean needsFormat2() {
-      return time != null
-          || declaredReal != null
-          || spelling != null
-          || labels.size() > Column.MAX_LABELS;
     }
   }
 
@@ -117,33 +109,30 @@ record SchemaJson(
   record UnmodelledJson(
       String name,
       String reason,
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable StandIn standIn,
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable IdJson ids) {
     static UnmodelledJson of(Unmodelled column) {
       return new UnmodelledJson(
-          column.name(), written(column.reason()), column.ids().map(IdJson::of).orElse(null));
+          column.name(), written(column.reason()), column.standIn().orElse(null), null);
     }
 
     Unmodelled toUnmodelled() {
       return new Unmodelled(
           name,
           constant(Unmodelled.Reason.values(), "reason", reason),
-          Optional.ofNullable(ids).map(IdJson::toFormat));
+          Optional.ofNullable(ids == null ? standIn : ids.toStandIn()));
     }
   }
 
+  /** What format 2 has in place of a stand-in. */
   record IdJson(String style, String prefix, int digits, String suffix, long first) {
-    static IdJson of(IdFormat ids) {
-      return new IdJson(
-          written(ids.style()), ids.prefix(), ids.digits(), ids.suffix(), ids.first());
-    }
-
-    IdFormat toFormat() {
-      return new IdFormat(
-          constant(IdFormat.Style.values(), "identifier style", style),
-          prefix,
-          digits,
-          suffix,
-          first);
+    StandIn toStandIn() {
+      return switch (style) {
+        case "counter" -> StandIn.counter(prefix, digits, suffix, first);
+        case "uuid" -> new StandIn("{uuid}", first, true, 0);
+        case "upper_case_uuid" -> new StandIn("{UUID}", first, true, 0);
+        default -> throw new InputException("unknown identifier style " + Messages.quoted(style));
+      };
     }
   }
 
@@ -153,7 +142,8 @@ record SchemaJson(
         schema.columns().stream().map(column -> ColumnJson.of(column, schema)).toList(),
         schema.threshold().stream().boxed().findAny().orElse(null),
         schema.fileColumns(),
-        schema.unmodelled().stream().map(UnmodelledJson::of).toList());
+        schema.unmodelled().stream().map(UnmodelledJson::of).toList(),
+        schema.subject());
   }
 
   Schema toSchema() {
@@ -169,12 +159,9 @@ record SchemaJson(
         threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold),
         fileColumns,
         unmodelled.stream().map(UnmodelledJson::toUnmodelled).toList(),
+        subject,
         spellings,
         !spellings.isEmpty());
-  }
-
-  boolean needsFormat2() {
-    return !unmodelled.isEmpty() || columns.stream().anyMatch(ColumnJson::needsFormat2);
   }
 
   private static String written(Enum<?> constant) {

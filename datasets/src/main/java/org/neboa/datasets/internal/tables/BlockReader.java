@@ -98,7 +98,9 @@ final class BlockReader {
     TypeInference.Found found =
         model.isPresent()
             ? new TypeInference.Found(
-                model.get().read(rows, numbers, times, notes), model.get().model().unmodelled())
+                model.get().read(rows, numbers, times, notes),
+                model.get().model().unmodelled(),
+                model.get().model().subject())
             : new TypeInference(format, numbers, times, notes).read(rows);
     List<ParsedColumn> parsed = found.modelled();
     numbers.refuseBitsBelowThreshold();
@@ -119,7 +121,14 @@ final class BlockReader {
               .filter(each -> threshold().isEmpty() || each.column.type() != Column.Type.BINARY)
               .collect(Collectors.toMap(each -> each.column.name(), Spellings::of));
       return new Schema(
-          columns, file.named(), threshold(), fileColumns, found.unmodelled(), spellings, false);
+          columns,
+          file.named(),
+          threshold(),
+          fileColumns,
+          found.unmodelled(),
+          found.subject(),
+          spellings,
+          false);
     }
     Schema known = model.get().model();
     boolean named = known.named() || columns.size() < known.width();
@@ -129,6 +138,7 @@ final class BlockReader {
         threshold(),
         known.fileColumns(),
         known.unmodelled(),
+        known.subject(),
         known.spellings(),
         known.keepsSpelling());
   }

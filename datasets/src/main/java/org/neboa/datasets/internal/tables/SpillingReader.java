@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
 import org.neboa.api.Column;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
@@ -121,7 +122,9 @@ public record SpillingReader(
   private static Table spill(
       Blocks blocks, Schema surveyed, List<GrowingColumn> columns, int rows, String name) {
     int width = columns.size();
-    try (SpilledCells spilled = new SpilledCells()) {
+    boolean hasSubjects = !surveyed.subject().isEmpty();
+    try (SpilledCells spilled = new SpilledCells();
+        SpilledCells subjects = hasSubjects ? new SpilledCells() : null) {
       long read = 0;
       while (blocks.hasNext() && read <= rows) {
         Table block = blocks.next().table();
@@ -131,6 +134,9 @@ public record SpillingReader(
           for (int i = 0; i < width; i++) {
             spilled.add(codes[i].applyAsDouble(block.get(row, i)));
           }
+          if (subjects != null) {
+            subjects.add(block.fingerprints().knownSubject(row));
+          }
         }
       }
       if (read != rows) {
@@ -139,12 +145,13 @@ public record SpillingReader(
       IntToDoubleFunction cells = spilled.finish();
       int[][] states = columns.stream().map(GrowingColumn::states).toArray(int[][]::new);
       return Table.computed(
-          widened(surveyed, columns),
-          rows,
-          (row, i) -> {
-            double cell = cells.applyAsDouble(row * width + i);
-            return states[i].length == 0 || Double.isNaN(cell) ? cell : states[i][(int) cell];
-          });
+              widened(surveyed, columns),
+              rows,
+              (row, i) -> {
+                double cell = cells.applyAsDouble(row * width + i);
+                return states[i].length == 0 || Double.isNaN(cell) ? cell : states[i][(int) cell];
+              })
+          .with(subjects == null ? Fingerprints.NONE : Fingerprints.ofSubjects(subjects.finish()));
     }
   }
 
@@ -162,6 +169,7 @@ public record SpillingReader(
         surveyed.threshold(),
         surveyed.fileColumns(),
         surveyed.unmodelled(),
+        surveyed.subject(),
         spellings,
         surveyed.keepsSpelling());
   }

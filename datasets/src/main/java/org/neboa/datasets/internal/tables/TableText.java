@@ -25,6 +25,7 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.columns.KnownCells;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
 import org.neboa.datasets.internal.tables.columns.Spellings;
+import org.neboa.datasets.internal.tables.people.RowFingerprints;
 import org.neboa.datasets.internal.tables.write.RowOutput;
 
 /** A table together with its cells' original text, so that they can be written back unchanged. */
@@ -56,7 +57,7 @@ public final class TableText {
       }
       builder.add(values);
     }
-    this.table = builder.build();
+    this.table = builder.build().with(RowFingerprints.of(rows, schema));
   }
 
   public Table table() {

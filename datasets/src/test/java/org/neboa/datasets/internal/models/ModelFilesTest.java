@@ -128,8 +128,8 @@ class ModelFilesTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "\"format_version\" : 1 | \"format_version\" : 3, \"new\" : 1 | has format version 3",
-        "\"format_version\" : 1, | '' | has no format_version",
+        "\"format_version\" : 3 | \"format_version\" : 4, \"new\" : 1 | has format version 4",
+        "\"format_version\" : 3, | '' | has no format_version",
         "\"outer\" | null | model.json is malformed",
         "\"family\" : \"outer\", | '' | model.json is malformed",
         "\"binary\" | \"quaternion\" | unknown column type 'quaternion'",

@@ -10,7 +10,7 @@ import org.neboa.domain.internal.math.Vectors;
  * The distribution of one column of integers by itself, over its range. It is a mixture of
  *
  * <ul>
- *   <li>masses at the values that repeat, each in proportion to its count less 1;
+ *   <li>masses at the values that enough subjects share, each in proportion to its count less 1;
  *   <li>a {@link QuantileCurve}; and
  *   <li>that curve rounded to multiples of 5, 10, 60 and so on, since people favour round numbers.
  * </ul>
@@ -70,24 +70,25 @@ public final class Marginal {
    * Tries a curve through all the cells, and one through the distinct values, which a large mass
    * does not bend.
    */
-  public static Fit fit(ValueCounts data) {
-    Fit ofCells = fit(data, QuantileCurve.of(data.values, data.counts));
-    Fit ofDistinct =
-        fit(data, QuantileCurve.of(data.values, Vectors.filled(data.values.length, 1)));
+  public static Fit fit(SharedCounts data) {
+    int distinct = data.distinctMeans().total;
+    Fit ofCells = fit(data, QuantileCurve.of(data.means(), distinct));
+    Fit ofDistinct = fit(data, QuantileCurve.of(data.distinctMeans(), distinct));
     return ofCells.logLikelihood > ofDistinct.logLikelihood ? ofCells : ofDistinct;
   }
 
   /** The curve alone. */
-  public static Marginal smooth(ValueCounts data) {
+  public static Marginal smooth(SharedCounts data) {
     return new Marginal(
-        QuantileCurve.of(data.values, data.counts),
+        QuantileCurve.of(data.means(), data.distinctMeans().total),
         new double[] {1},
         new double[] {1},
         new double[0],
         new double[0]);
   }
 
-  private static Fit fit(ValueCounts data, QuantileCurve curve) {
+  private static Fit fit(SharedCounts column, QuantileCurve curve) {
+    ValueCounts data = column.cells();
     double[] steps =
         Arrays.stream(ROUND_STEPS)
             .filter(step -> step == 1 || step <= data.max() - data.min())
@@ -95,7 +96,11 @@ public final class Marginal {
     IntUnaryOperator partOf = i -> steps.length + (data.counts[i] < LARGE_COUNT ? 0 : 1);
     int[] all = Vectors.range(data.values.length);
     double[] repeats = new double[steps.length + 2];
-    Arrays.stream(all).forEach(i -> repeats[partOf.applyAsInt(i)] += data.counts[i] - 1);
+    double[] counts =
+        Arrays.stream(all)
+            .mapToDouble(i -> column.shared().test(data.values[i]) ? data.counts[i] : 1)
+            .toArray();
+    Arrays.stream(all).forEach(i -> repeats[partOf.applyAsInt(i)] += counts[i] - 1);
     // A row for each step, and then for the small and the large masses, with the cell itself left
     // out.
     double[][] likelihoods = new double[repeats.length][];
@@ -107,8 +112,8 @@ public final class Marginal {
                 : Arrays.stream(all)
                     .mapToDouble(
                         i ->
-                            partOf.applyAsInt(i) == part && data.counts[i] > 2
-                                ? (data.counts[i] - 2) / (repeats[part] - 1)
+                            partOf.applyAsInt(i) == part && counts[i] > 2
+                                ? (counts[i] - 2) / (repeats[part] - 1)
                                 : 0)
                     .toArray());
     double[] shares = Vectors.filled(likelihoods.length, 1.0 / likelihoods.length);
@@ -118,9 +123,7 @@ public final class Marginal {
     double logLikelihood = prune(shares, likelihoods, data) / data.total;
     int[] kept = IntStream.range(0, steps.length).filter(part -> shares[part] > 0).toArray();
     int[] repeated =
-        Arrays.stream(all)
-            .filter(i -> data.counts[i] > 1 && shares[partOf.applyAsInt(i)] > 0)
-            .toArray();
+        Arrays.stream(all).filter(i -> counts[i] > 1 && shares[partOf.applyAsInt(i)] > 0).toArray();
     return new Fit(
         new Marginal(
             curve,
@@ -131,7 +134,7 @@ public final class Marginal {
                 .mapToDouble(
                     i ->
                         shares[partOf.applyAsInt(i)]
-                            * (data.counts[i] - 1)
+                            * (counts[i] - 1)
                             / repeats[partOf.applyAsInt(i)])
                 .toArray()),
         logLikelihood);

@@ -23,17 +23,19 @@ final class QuantileCurve {
     this.below = below;
   }
 
-  /** Through distinct values in ascending order, each with a weight. */
-  static QuantileCurve of(double[] values, double[] weights) {
+  /** Through counted values, which stand for a column that has this many distinct ones. */
+  static QuantileCurve of(ValueCounts data, int distinct) {
+    double[] values = data.values;
     int n = values.length;
-    double[] upTo = weights.clone();
+    double[] upTo = data.counts.clone();
     Arrays.parallelPrefix(upTo, Double::sum);
-    int bins = (int) Math.min(MOST_BINS, Math.ceil(Math.sqrt(n) / 1.5));
+    int bins = (int) Math.min(MOST_BINS, Math.ceil(Math.sqrt(distinct) / 1.5));
     SortedSet<Integer> cuts = new TreeSet<>();
     for (int bin = 1; bin < bins; bin++) {
       cuts.add(Vectors.countBelow(upTo, upTo[n - 1] * bin / bins) + 1);
     }
-    for (int rank = 2; rank < n / bins; rank *= 2) {
+    // A mean already stands for several values.
+    for (int rank = n < distinct ? 1 : 2; rank < n / bins; rank *= 2) {
       cuts.addAll(List.of(rank, n - rank));
     }
     int[] ranks =

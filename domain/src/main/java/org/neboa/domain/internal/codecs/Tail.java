@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.codecs;
 
+import java.util.Arrays;
+
 /**
  * The probability that a column of integers keeps for values beyond one end of its range. It falls
  * as a power of the distance d: {@code P(further than d) = mass / (1 + d / scale)^2}.
@@ -11,18 +13,22 @@ public record Tail(double mass, double scale) {
   private static final int GAPS = 3;
 
   /** The tail below the range for the sign -1, and above it for 1. */
-  public static Tail of(ValueCounts data, int sign, boolean open) {
+  public static Tail of(SharedCounts column, int sign, boolean open) {
+    ValueCounts data = column.distinctMeans();
     int last = data.values.length - 1;
-    int gaps = Math.min(GAPS, last);
     int end = sign < 0 ? 0 : last;
+    int inner = end - sign * Math.min(GAPS, last);
+    double gaps =
+        Arrays.stream(data.counts, Math.min(end, inner), Math.max(end, inner) + 1).sum()
+            - data.counts[end];
     // A new row passes a value that was seen once about 1 time in n. One seen often is a true
     // bound.
-    double mass = Math.max(1e-3, Math.pow(data.counts[end], -2)) / (data.total + 3);
+    double atEnd = column.shared().test(data.values[end]) ? column.means().counts[end] : 1;
+    double beyond =
+        Math.max(1e-3, Math.pow(atEnd, -2)) + (double) (sign < 0 ? column.under() : column.over());
     return new Tail(
-        open ? mass : TRACE,
-        Math.max(
-            1,
-            Math.abs(data.values[end] - data.values[end - sign * gaps]) / Math.max(1, gaps) * 2));
+        open ? beyond / (column.cells().total + 3) : TRACE,
+        Math.max(1, Math.abs(data.values[end] - data.values[inner]) / Math.max(1, gaps) * 2));
   }
 
   public static Tail read(Packed.Reader in) {

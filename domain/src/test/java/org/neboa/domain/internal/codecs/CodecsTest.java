@@ -47,7 +47,8 @@ class CodecsTest {
                     ? 10 * random.nextInt(90)
                     : Math.rint(200 * Math.exp(random.nextGaussian())) - 40;
     Marginal marginal =
-        Marginal.fit(new ValueCounts(DoubleStream.generate(cell).limit(500))).marginal();
+        Marginal.fit(SharedCounts.whole(new ValueCounts(DoubleStream.generate(cell).limit(500))))
+            .marginal();
     NormalScores scores = new NormalScores(marginal);
 
     double below = 0;
@@ -67,7 +68,9 @@ class CodecsTest {
   void valuesThatRepeatByChanceGetNoMass() {
     Random random = new Random(1);
     Marginal marginal =
-        Marginal.fit(new ValueCounts(random.ints(2000, 0, 5000).asDoubleStream())).marginal();
+        Marginal.fit(
+                SharedCounts.whole(new ValueCounts(random.ints(2000, 0, 5000).asDoubleStream())))
+            .marginal();
 
     assertThat(IntStream.range(100, 4900).mapToDouble(marginal::mass).max().orElseThrow())
         .isLessThan(3.0 / 5000);

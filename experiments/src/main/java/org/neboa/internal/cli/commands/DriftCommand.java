@@ -22,10 +22,6 @@ import picocli.CommandLine.Option;
     description = "Test whether a batch of rows is like the training rows, and say what moved.",
     footer = "%nExample:%n  neboa drift m.neboa --data today.csv --fail --report drift.html")
 final class DriftCommand extends ModelCommand {
-  /** Ends a run with the status that stands for drift. */
-  static final class DriftFound extends RuntimeException {
-    private static final long serialVersionUID = 1;
-  }
 
   @Mixin private DataOptions data;
 
@@ -72,7 +68,7 @@ final class DriftCommand extends ModelCommand {
       terminal().printColumns(drifted ? result.moved().lines() : List.of());
     }
     if (fail && drifted) {
-      throw new DriftFound();
+      throw new CheckFailed();
     }
   }
 }

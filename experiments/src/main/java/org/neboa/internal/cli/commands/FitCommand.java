@@ -16,6 +16,7 @@ import org.neboa.api.Provenance;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
 import org.neboa.datasets.internal.models.ModelFiles;
@@ -126,7 +127,9 @@ final class FitCommand extends Subcommand {
     weights.ifPresent(column -> implied.put("weights", column));
     graph.ifPresent(given -> implied.put("structure", given.edges()));
     Settings settings = settingOptions.over(Settings.of(implied), neboa);
-    named.ifPresent(name -> settings.validated(neboa.family(name).settings()));
+    named
+        .map(neboa::family)
+        .ifPresent(own -> Subjects.forFamily(settings, own).validated(own.settings()));
 
     DataSource source = data.source(neboa, terminal());
     SpillingReader.Rows text = source.toFit(this::withColumnTypes, old.map(FittedModel::model));
@@ -170,7 +173,7 @@ final class FitCommand extends Subcommand {
             || structure.isPresent()
             || !columns.isEmpty())) {
       throw new InputException(
-          "with --from the columns are the model's, so leave out --type, --ignore, --label, --weights and --structure");
+          "with --from the columns are the model's, so leave out --type, --ignore, --subject, --label, --weights and --structure");
     }
   }
 

@@ -23,6 +23,7 @@ import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
+import org.neboa.datasets.internal.tables.people.StandIns;
 import org.neboa.domain.Operations;
 import org.neboa.internal.fitting.GivenStructure;
 import org.neboa.internal.installed.Backends;
@@ -102,9 +103,16 @@ final class InfoCommand extends Subcommand {
       }
     }
     for (Unmodelled column : schema.unmodelled()) {
-      String inSamples = column.ids().map(ids -> "from " + ids.spell(ids.first())).orElse("blank");
+      String inSamples =
+          column
+              .standIn()
+              .map(format -> "like " + new StandIns(format, column.name(), 0).spell(format.first()))
+              .orElse("blank");
       figures.with(
           "column " + column.name(), column.reason() + ", not modelled; in samples " + inSamples);
+    }
+    if (!schema.subject().isEmpty()) {
+      figures.with("subject", Messages.listed(schema.subject()));
     }
     if (model.model() instanceof Findings found) {
       List<String> lines = found.findings();

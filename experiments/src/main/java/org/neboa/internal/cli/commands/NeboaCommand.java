@@ -178,7 +178,7 @@ public final class NeboaCommand {
   }
 
   private int failed(Exception failure, ParseResult parsed) {
-    if (failure instanceof DriftCommand.DriftFound) {
+    if (failure instanceof CheckFailed) {
       return DRIFTED;
     }
     if (parsed.hasSubcommand() && parsed.subcommand().hasMatchedOption("--verbose")) {

@@ -55,6 +55,9 @@ final class QualityCommand extends Subcommand {
   @Option(names = "--json", description = "Print one JSON object, with every column and pair.")
   private boolean json;
 
+  @Option(names = "--fail", description = "Exit with the status 3 if a check fails.")
+  private boolean fail;
+
   @Mixin private FormatOptions format;
   @Mixin private ColumnOptions columns;
 
@@ -76,6 +79,9 @@ final class QualityCommand extends Subcommand {
       // A reader such as head may close the output early, which must not cost the page.
       String name = new File(source.toString()).getName();
       page.ifPresent(file -> QualityReport.page(name, quality, real, drawn).write(file));
+    }
+    if (fail && !quality.passes()) {
+      throw new CheckFailed();
     }
   }
 

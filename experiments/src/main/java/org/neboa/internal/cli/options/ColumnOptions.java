@@ -2,6 +2,7 @@ package org.neboa.internal.cli.options;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
@@ -24,6 +25,13 @@ public final class ColumnOptions {
       description = "Leave out a column: its name, or its index from 0. May be repeated.")
   private List<String> ignored = new ArrayList<>();
 
+  @Option(
+      names = "--subject",
+      paramLabel = "COLUMN",
+      description =
+          "Rows with one value in this column are one person's (default: a personal column that repeats, or else each row).")
+  private Optional<String> subject = Optional.empty();
+
   /** Adds the flags that would help to a message, if its {@code origin} is a column's type. */
   static InputException withFlags(InputException message, Throwable origin) {
     for (Throwable cause = origin; cause != null; cause = cause.getCause()) {
@@ -34,7 +42,10 @@ public final class ColumnOptions {
               case BITS -> "--binarize for grey levels or --label for classes";
               case NUMBERS -> ignore;
               case CATEGORIES ->
-                  ignore + " or --type " + Messages.argument(wrong.column() + "=categorical");
+                  ignore
+                      + " or --type "
+                      + Messages.argument(wrong.column() + "=categorical")
+                      + ", which saves its real values as labels";
             };
         String text =
             String.valueOf(message.getMessage()).replaceAll("the setting (\\S+=)", "--set $1");
@@ -45,11 +56,11 @@ public final class ColumnOptions {
   }
 
   public boolean isEmpty() {
-    return types.isEmpty() && ignored.isEmpty();
+    return types.isEmpty() && ignored.isEmpty() && subject.isEmpty();
   }
 
   public TableFormat applyTo(TableFormat base) {
-    TableFormat format = base;
+    TableFormat format = subject.map(base::withSubject).orElse(base);
 
     for (String given : types) {
       // A name may itself hold an equals sign.

@@ -1,5 +1,7 @@
 package org.neboa.internal.quality.measures;
 
+import org.hipparchus.distribution.discrete.BinomialDistribution;
+
 /** How high a figure can go when synthetic rows are in truth real ones. */
 public final class Chance {
   /** Real rows pass each check's limits with at least about this probability: 1 - ALPHA. */
@@ -28,6 +30,16 @@ public final class Chance {
     double b = squared * weight * (1 - 2 * real);
     double gap = (b + Math.sqrt(b * b + 4 * a * squared * real * (1 - real))) / (2 * a);
     return Math.min(1, real + gap);
+  }
+
+  /** The highest share of m rows that can have something which each has with a known chance. */
+  public static double countLimit(double chance, int m, int shares) {
+    return chance == 0
+        ? 0
+        : (double)
+                new BinomialDistribution(m, Math.min(1, chance))
+                    .inverseCumulativeProbability(1 - ALPHA / shares)
+            / m;
   }
 
   /**

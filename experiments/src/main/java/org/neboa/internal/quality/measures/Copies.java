@@ -1,8 +1,8 @@
 package org.neboa.internal.quality.measures;
 
 import java.util.Arrays;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.neboa.api.Fingerprints;
 import org.neboa.internal.quality.rows.MatchedRows;
 
 /** The training rows, kept as sorted 64-bit hashes so that millions of them fit. */
@@ -42,11 +42,7 @@ public final class Copies {
     long[] hashes = new long[rows.rows()];
     for (int column = 0; column < rows.columns().size(); column++) {
       double[] cells = rows.cells(column).toArray();
-      // The generator's first draw is a one-to-one mix of its seed's bits.
-      Arrays.setAll(
-          hashes,
-          row ->
-              new SplittableRandom(hashes[row] ^ Double.doubleToLongBits(cells[row])).nextLong());
+      Arrays.setAll(hashes, row -> Fingerprints.mixed(hashes[row], cells[row]));
     }
     Arrays.sort(hashes);
     return hashes;

@@ -36,7 +36,11 @@ public final class Detector {
     double total = 0;
     for (int fold = 0; fold < FOLDS; fold++) {
       int tested = fold;
-      IntPredicate isTested = row -> row % FOLDS == tested;
+      // With a subject's rows in two folds, the trees would recognise the subject.
+      IntPredicate isTested =
+          row ->
+              (Double.isNaN(all.subject(row)) || isOther.test(row) ? row : all.subject(row)) % FOLDS
+                  == tested;
       double[] scores = BoostedTrees.logOdds(rows, isOther, isTested.negate(), seed + fold);
       Function<IntPredicate, double[]> scoresOf =
           kind ->
@@ -44,7 +48,12 @@ public final class Detector {
                   .filter(isTested.and(kind))
                   .mapToDouble(row -> scores[row])
                   .toArray();
-      total += auc(scoresOf.apply(isOther.negate()), scoresOf.apply(isOther));
+      double[] ofReal = scoresOf.apply(isOther.negate());
+      // Very few subjects may leave a fold none, and it then shows nothing.
+      total +=
+          ofReal.length == 0 || ofReal.length == real.rows()
+              ? 0.5
+              : auc(ofReal, scoresOf.apply(isOther));
       foldDone.run();
     }
     return total / FOLDS;

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -12,6 +13,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
@@ -31,7 +33,7 @@ public record MatchedTables(
     MatchedRows heldOut,
     MatchedRows synthetic,
     List<String> leftOut,
-    List<String> unmodelled) {
+    List<Unmodelled> unmodelled) {
 
   public static MatchedTables of(Table train, Table heldOut, Table synthetic) {
     int[] inTrain = IntStream.range(0, train.width()).toArray();
@@ -57,7 +59,8 @@ public record MatchedTables(
                 IntStream.range(0, shared.length)
                     .mapToObj(i -> recoded(table, places[shared[i]], columns.get(i), codes.get(i)))
                     .toList(),
-                table.rows());
+                table.rows(),
+                fingerprints(table, train.schema()));
     List<String> leftOut = new ArrayList<>(train.schema().names());
     leftOut.removeAll(columns.stream().map(Column::name).collect(Collectors.toSet()));
     return new MatchedTables(
@@ -65,7 +68,33 @@ public record MatchedTables(
         match.apply(heldOut, inHeldOut),
         match.apply(synthetic, inSynthetic),
         leftOut,
-        train.schema().unmodelled().stream().map(Unmodelled::name).toList());
+        train.schema().unmodelled().stream()
+            .filter(column -> column.reason() != Unmodelled.Reason.EMPTY)
+            .toList());
+  }
+
+  /**
+   * A table that was read by itself, or drawn, may have ordinary cells where the training rows have
+   * none.
+   */
+  private static Fingerprints fingerprints(Table table, Schema train) {
+    Map<String, IntToDoubleFunction> withheld = new HashMap<>(table.fingerprints().withheld());
+    for (Unmodelled column : train.unmodelled()) {
+      int index = table.schema().names().indexOf(column.name());
+      if (index >= 0) {
+        Column own = table.schema().columns().get(index);
+        withheld.put(
+            column.name(),
+            row ->
+                Double.isNaN(table.get(row, index))
+                    ? Double.NaN
+                    : Fingerprints.of(own.spell(table.get(row, index))));
+      }
+    }
+    IntToDoubleFunction subject =
+        train.subject().size() == 1 ? withheld.get(train.subject().get(0)) : null;
+    return new Fingerprints(
+        Optional.ofNullable(subject).or(table.fingerprints()::subjects), withheld);
   }
 
   /** Each training column's index in another table, or -1. With no header, the order decides. */

@@ -1,7 +1,11 @@
 package org.neboa.internal.quality.rows;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.neboa.api.Column;
 
 /**
@@ -11,13 +15,42 @@ public final class Sample {
   private final List<Column> columns;
   private final double[][] cells;
 
+  private final double[] subjects;
+
+  /** Rows that are each their own subject. */
   public Sample(List<Column> columns, double[][] cellsByColumn) {
+    this(
+        columns,
+        cellsByColumn,
+        IntStream.range(0, cellsByColumn[0].length).mapToDouble(row -> Double.NaN).toArray());
+  }
+
+  Sample(List<Column> columns, double[][] cellsByColumn, double[] subjects) {
+    this.subjects = subjects;
     this.columns = columns;
     this.cells = cellsByColumn;
   }
 
   public int rows() {
     return cells[0].length;
+  }
+
+  /** NaN for a row that is its own. */
+  public double subject(int row) {
+    return subjects[row];
+  }
+
+  /**
+   * How many independent rows would vary as much, if a subject's rows are all alike (Kish 1965).
+   */
+  public int effectiveRows() {
+    Map<Double, Integer> sizes = new HashMap<>();
+    Arrays.stream(subjects).forEach(subject -> sizes.merge(subject, 1, Integer::sum));
+    double squares =
+        sizes.entrySet().stream()
+            .mapToDouble(own -> Math.pow(own.getValue(), own.getKey().isNaN() ? 1 : 2))
+            .sum();
+    return (int) Math.round((double) rows() * rows() / squares);
   }
 
   public int width() {
@@ -39,7 +72,8 @@ public final class Sample {
     int count = Math.min(most, rows());
     return new Sample(
         columns,
-        Arrays.stream(cells).map(all -> Arrays.copyOf(all, count)).toArray(double[][]::new));
+        Arrays.stream(cells).map(all -> Arrays.copyOf(all, count)).toArray(double[][]::new),
+        Arrays.copyOf(subjects, count));
   }
 
   /** These rows, followed by the others. */
@@ -49,6 +83,6 @@ public final class Sample {
       joined[i] = Arrays.copyOf(cells[i], rows() + others.rows());
       System.arraycopy(others.cells[i], 0, joined[i], rows(), others.rows());
     }
-    return new Sample(columns, joined);
+    return new Sample(columns, joined, Doubles.concat(subjects, others.subjects));
   }
 }

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.Configuration;
 import org.neboa.api.Family;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Table;
@@ -106,7 +107,13 @@ public final class DataPlan {
       method.add(
           "Copies of earlier rows were dropped: %s of %s.".formatted(before - rows.rows(), before));
     }
-    Table whole = rows.spread(given(ROWS).orElse(rows.rows()));
+    Table some = rows.spread(given(ROWS).orElse(rows.rows()));
+    // Published protocols divide the rows one by one, whatever they repeat or the columns that they
+    // drop.
+    boolean bySubject =
+        some.schema().unmodelled().stream()
+            .anyMatch(column -> some.schema().subject().contains(column.name()));
+    Table whole = bySubject ? some : some.with(Fingerprints.ofSubjects(row -> row));
     Function<Supplier<Path>, Table> heldOut =
         place -> {
           Path path = place.get();

@@ -78,8 +78,12 @@ public record Cell(StoredType type, String plain, String text) {
       boolean hasClock = format.ticksPerDay() > 1;
       return time(format.timeAt(value), format.hasDate(), hasClock, format.offset()).spelled(text);
     }
-    if (column.notation().ids().isPresent()) {
-      return new Cell(isWhole(text) ? StoredType.INTEGER : StoredType.TEXT, text);
+    if (column.notation().standIns().isPresent()) {
+      return new Cell(
+          column.notation().standIns().get().writesIntegers()
+              ? StoredType.INTEGER
+              : StoredType.TEXT,
+          text);
     }
     boolean isWhole = column.type() != Column.Type.REAL && column.holds(value);
     return (isWhole ? of((long) value) : real(value)).spelled(text);

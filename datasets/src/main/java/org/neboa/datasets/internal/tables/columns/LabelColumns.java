@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Notation;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
@@ -54,7 +55,7 @@ public final class LabelColumns {
     Map<String, Integer> indices = indices(labels, 0);
     return new ParsedColumn(
         text,
-        new Column(text.name(), type, labels),
+        new Column(text.name(), type, labels, new Notation(Optional.empty(), given.isPresent())),
         '.',
         cell -> requireNonNull(indices.get(cell.label())));
   }

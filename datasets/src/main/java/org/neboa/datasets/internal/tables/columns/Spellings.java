@@ -29,7 +29,7 @@ public final class Spellings {
       least = Math.min(least, decimals(cell, parsed.decimal, true));
       most = Math.max(most, decimals(cell, parsed.decimal, false));
     }
-    boolean rounded = most <= Spelling.MAX_DECIMALS && !parsed.column.notation().declaredReal();
+    boolean rounded = most <= Spelling.MAX_DECIMALS && !parsed.column.notation().declared();
     Optional<DistinctCell> withUnit =
         parsed.text.filled().filter(cell -> !cell.number.unit().isEmpty()).findFirst();
     String unit = withUnit.map(cell -> cell.number.unit()).orElse("");

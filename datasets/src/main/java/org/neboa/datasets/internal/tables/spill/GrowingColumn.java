@@ -66,7 +66,8 @@ public final class GrowingColumn {
     return new Column(
         surveyed.name(),
         binary ? Column.Type.BINARY : Column.Type.CATEGORICAL,
-        LabelColumns.inOrder(codes.keySet()));
+        LabelColumns.inOrder(codes.keySet()),
+        surveyed.notation());
   }
 
   /** For each stored code, its label's index in {@link #column}. Empty for numbers. */

@@ -12,18 +12,18 @@ import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.api.Column;
-import org.neboa.api.IdFormat;
 import org.neboa.api.Schema;
+import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.TableFormat.Content;
 import org.neboa.api.Unmodelled;
 import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.people.StandIns;
 
 class IdentifiersAndLabelsTest {
   private final List<String> notes = new ArrayList<>();
@@ -32,31 +32,27 @@ class IdentifiersAndLabelsTest {
   @CsvSource({
     "%d, 100",
     "ORD-%05d, ORD-00100",
-    "user%d@example.com, user100@example.com",
     "INV-2024/%03d, INV-2024/100",
     "12345678901234567%03d, 30000000000000000000",
-    "%1$dx%1$d, id-1",
     "id-%d, id-100"
   })
   void freshIdentifiersHaveTheShapeOfTheRealOnes(String real, String first) {
-    IdFormat ids = ids(file("id", 50, real::formatted));
-    assertThat(ids.spell(ids.first())).isEqualTo(first);
-    assertThat(LongStream.range(0, 2000).mapToObj(i -> ids.spell(ids.first() + i)))
+    IntFunction<String> ids = ids(file("id", 50, real::formatted));
+    assertThat(ids.apply(0)).isEqualTo(first);
+    assertThat(IntStream.range(0, 2000).mapToObj(ids))
         .doesNotHaveDuplicates()
         .doesNotContainAnyElementsOf(IntStream.range(0, 50).mapToObj(real::formatted).toList());
   }
 
   @Test
   void freshUuidsAreValidAndAFitToThemDoesNotRepeatThem() {
-    IdFormat ids = ids(file("ref", 50, i -> new UUID(-i, i).toString()));
-    List<String> fresh =
-        LongStream.range(0, 500).mapToObj(i -> ids.spell(ids.first() + i)).toList();
+    IntFunction<String> ids = ids(file("ref", 50, i -> new UUID(-i, i).toString()));
+    List<String> fresh = IntStream.range(0, 500).mapToObj(ids).toList();
     assertThat(fresh)
         .doesNotHaveDuplicates()
         .allMatch(id -> UUID.fromString(id).version() == 4 && UUID.fromString(id).variant() == 2);
-    IdFormat again = ids(file("ref", 500, fresh::get));
-    assertThat(LongStream.range(0, 500).mapToObj(i -> again.spell(again.first() + i)))
-        .doesNotContainAnyElementsOf(fresh);
+    IntFunction<String> again = ids(file("ref", 500, fresh::get));
+    assertThat(IntStream.range(0, 500).mapToObj(again)).doesNotContainAnyElementsOf(fresh);
   }
 
   @Test
@@ -67,9 +63,9 @@ class IdentifiersAndLabelsTest {
     assertThat(
             reasons(file("note", 6000, i -> i % 4 > 0 ? "ok" : "it came " + i + " days too late")))
         .containsExactly(Unmodelled.Reason.FREE_TEXT);
-    assertThat(reasons(file("user", 100, i -> "u" + i % 97)))
+    assertThat(reasons(file("ref", 100, i -> "u" + i % 97)))
         .containsExactly(Unmodelled.Reason.IDENTIFIER);
-    assertThat(reasons(file("user", 100, i -> "u" + i % 70))).isEmpty();
+    assertThat(reasons(file("ref", 100, i -> "u" + i % 70))).isEmpty();
   }
 
   @Test
@@ -111,8 +107,10 @@ class IdentifiersAndLabelsTest {
         .toList();
   }
 
-  private IdFormat ids(String file) {
-    return read(file, TableFormat.DETECTED).schema().unmodelled().get(0).ids().orElseThrow();
+  private IntFunction<String> ids(String file) {
+    StandIn format =
+        read(file, TableFormat.DETECTED).schema().unmodelled().get(0).standIn().orElseThrow();
+    return row -> new StandIns(format, "id", 0).spell(format.first() + row);
   }
 
   private static String file(String name, int rows, IntFunction<String> cell) {

@@ -48,7 +48,7 @@ class SpellingsTest {
   void aColumnThatIsDeclaredRealIsNotRounded() {
     Schema schema =
         read("x\n1.5\n2.5\n", TableFormat.DETECTED.withType("x", Column.Type.REAL)).schema();
-    assertThat(schema.columns().get(0).notation().declaredReal()).isTrue();
+    assertThat(schema.columns().get(0).notation().declared()).isTrue();
     assertThat(schema.columns()).containsExactly(Column.real("x"));
     assertThat(schema.keepingSpelling().spell(0, 1.2345)).isEqualTo("1.2345");
   }

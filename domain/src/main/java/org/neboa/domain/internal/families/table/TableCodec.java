@@ -26,6 +26,7 @@ import org.neboa.domain.internal.codecs.Offset;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.families.table.columns.Allowed;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
+import org.neboa.domain.internal.families.table.columns.Support;
 import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.families.table.rules.Determination;
 import org.neboa.domain.internal.families.table.rules.OffsetSearch;
@@ -73,33 +74,29 @@ final class TableCodec {
    * Works out the columns and their rules. {@code train} is the part of the rows that is not held
    * out.
    *
+   * @param schema the model's, under which the rows are {@link RareLabels#pooled}
    * @param ruled the columns that may have rules and offsets
-   * @param open whether labels and numbers that were never seen keep some probability
    */
-  static TableCodec of(Table rows, Table train, IntPredicate ruled, boolean open) {
-    for (int i = 0; i < rows.width(); i++) {
-      if (rows.known(i).findAny().isEmpty()) {
-        throw new InputException(
-            "the column "
-                + Messages.quoted(rows.schema().names().get(i))
-                + " is empty; leave it out");
-      }
-    }
+  static TableCodec of(
+      Schema schema, Table rows, Table train, IntPredicate ruled, Support support) {
     return rows.isLarge()
         ? TellingRows.codec(
-            rows, train.spread(Table.SAMPLE_ROWS), some -> of(some, some, train, ruled, open))
-        : of(rows, train, train, ruled, open);
+            rows,
+            train.spread(Table.SAMPLE_ROWS),
+            support.leastSubjects(),
+            some -> of(schema, some, some, train, ruled, support))
+        : of(schema, rows, train, train, ruled, support);
   }
 
   /** Labels are counted in {@code counted}, which may be too large for anything else. */
   private static TableCodec of(
-      Table rows, Table train, Table counted, IntPredicate ruled, boolean open) {
-    Schema schema = rows.schema();
+      Schema schema, Table rows, Table train, Table counted, IntPredicate ruled, Support support) {
     int width = rows.width();
     int[] withBlanks =
         IntStream.range(0, width).filter(i -> rows.known(i).count() < rows.rows()).toArray();
     Table extended = extended(rows, withBlanks);
     Table ofTraining = extended(train, withBlanks);
+    List<Column> columns = extended(schema, withBlanks).columns();
     List<Integer> searched =
         IntStream.range(0, extended.width())
             .filter(i -> ruled.test(i < width ? i : withBlanks[i - width]))
@@ -119,13 +116,14 @@ final class TableCodec {
             .mapToObj(
                 i ->
                     ColumnCodec.of(
+                        columns.get(i),
                         extended,
                         i < width && schema.columns().get(i).hasStates() ? counted : ofTraining,
                         i,
                         offsets.get(i),
-                        open))
+                        support))
             .toList(),
-        RuleSearch.of(extended, searched, offsets));
+        RuleSearch.of(columns, extended, searched, offsets, support.leastSubjects()));
   }
 
   static TableCodec restore(Snapshot snapshot) {
@@ -344,10 +342,13 @@ final class TableCodec {
   private static Table extended(Table rows, int[] withBlanks) {
     int width = rows.width();
     return Table.computed(
-        extended(rows.schema(), withBlanks),
-        rows.rows(),
-        (r, i) ->
-            i < width ? rows.get(r, i) : Double.isNaN(rows.get(r, withBlanks[i - width])) ? 1 : 0);
+            extended(rows.schema(), withBlanks),
+            rows.rows(),
+            (r, i) ->
+                i < width
+                    ? rows.get(r, i)
+                    : Double.isNaN(rows.get(r, withBlanks[i - width])) ? 1 : 0)
+        .with(rows.fingerprints());
   }
 
   private static double[] extended(double[] row, int[] withBlanks) {

@@ -1,10 +1,13 @@
 package org.neboa.domain.internal.families.table;
 
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
@@ -19,8 +22,11 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.families.FindsTellingRows;
 import org.neboa.api.internal.families.WideTables;
+import org.neboa.api.internal.privacy.RareLabels;
+import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.NeuralFamily;
@@ -28,6 +34,7 @@ import org.neboa.domain.Parameter;
 import org.neboa.domain.Split;
 import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.families.table.columns.Support;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
 import org.neboa.domain.internal.math.Vectors;
@@ -74,6 +81,7 @@ public final class TableFamily implements Family, FindsTellingRows {
                 RULES,
                 NO_RULES_FOR,
                 UNSEEN,
+                Subjects.LEAST,
                 HiddenLayers.HIDDEN,
                 TrainingBudget.LAYERS,
                 COMPONENTS,
@@ -121,7 +129,9 @@ public final class TableFamily implements Family, FindsTellingRows {
 
   @Override
   public int[] tellingRows(Snapshot model, Table part) {
-    return TellingRows.in(part, TableCodec.restore(model)).distinct().toArray();
+    return TellingRows.in(RareLabels.pooled(part, model.schema()), TableCodec.restore(model))
+        .distinct()
+        .toArray();
   }
 
   @Override
@@ -132,7 +142,10 @@ public final class TableFamily implements Family, FindsTellingRows {
 
   @Override
   public Model restore(Snapshot given) {
-    Snapshot snapshot = given.validated(settings());
+    // A model of format 2 lacks the setting, and withheld nothing.
+    Settings saved = given.settings().with(Subjects.LEAST.name(), Subjects.leastIn(given));
+    Snapshot snapshot =
+        new Snapshot(given.family(), saved, given.schema(), given.arrays()).validated(settings());
     try {
       TableCodec codec = TableCodec.restore(snapshot);
       TableNetwork network = network(codec, snapshot.settings());
@@ -144,11 +157,34 @@ public final class TableFamily implements Family, FindsTellingRows {
   }
 
   private Model fit(Settings given, Table data, FitContext context) {
-    Split split = Split.of(data, context, given);
+    for (int i = 0; i < data.width(); i++) {
+      if (data.known(i).findAny().isEmpty()) {
+        throw new InputException(
+            "the column "
+                + Messages.quoted(data.schema().names().get(i))
+                + " is empty; leave it out");
+      }
+    }
+    int least = given.get(Subjects.LEAST);
+    Schema schema =
+        context.start().map(Snapshot::schema).orElseGet(() -> RareLabels.without(data, least));
+    Map<String, Integer> withheld = new HashMap<>();
+    data.schema().columns().forEach(column -> withheld.put(column.name(), column.states()));
+    schema
+        .columns()
+        .forEach(column -> withheld.merge(column.name(), -column.states(), Integer::sum));
+    Support support = new Support(given.get(UNSEEN), least, withheld);
+    UnaryOperator<Table> withoutRareBits =
+        context.start().isPresent() ? rows -> rows : RareBits.hiding(data, least);
+    UnaryOperator<Table> shared = rows -> RareLabels.pooled(withoutRareBits.apply(rows), schema);
+    Split parts = Split.of(data, context, given);
+    Split split = new Split(shared.apply(parts.train()), shared.apply(parts.validation()));
     TableCodec codec =
         context.start().isPresent()
-            ? TableCodec.restore(context.start().get()).forNewRows(data, context.progress())
-            : TableCodec.of(data, split.train(), ruled(given, data.schema()), given.get(UNSEEN));
+            ? TableCodec.restore(context.start().get())
+                .forNewRows(shared.apply(data), context.progress())
+            : TableCodec.of(
+                schema, shared.apply(data), split.train(), ruled(given, schema), support);
     codec.findings().forEach(line -> context.progress().note(line + "."));
     TrainingBudget budget = TrainingBudget.of(given, codec.variables, split.train().rows());
     Settings settings = budget.settings();
@@ -167,7 +203,7 @@ public final class TableFamily implements Family, FindsTellingRows {
         new Snapshot(
             name(),
             settings,
-            data.schema(),
+            schema,
             learned.with(codec.toArrays()).with(OrderingEnsemble.toArrays(context))));
   }
 

@@ -2,9 +2,13 @@ package org.neboa.domain.internal.families.table;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.Table;
+import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
 import org.neboa.domain.internal.families.table.rules.Rule;
 import org.neboa.domain.internal.math.Vectors;
@@ -28,22 +32,30 @@ final class TellingRows {
   /**
    * The codec of a sample, which is joined by the rows that it missed until they change nothing.
    */
-  static TableCodec codec(Table table, Table sample, Function<Table, TableCodec> codecOf) {
+  static TableCodec codec(
+      Table table, Table sample, int leastSubjects, Function<Table, TableCodec> codecOf) {
     int[] telling =
         IntStream.range(0, table.width())
-            .flatMap(
-                i ->
-                    IntStream.range(0, table.rows())
-                        .filter(r -> !Double.isNaN(table.get(r, i)))
-                        .findFirst()
-                        .stream())
+            .flatMap(i -> Arrays.stream(Subjects.firstRows(table, i, leastSubjects)))
             .distinct()
             .toArray();
-    TableCodec codec = codecOf.apply(sample.followedBy(table.selectRows(telling)));
+    // A row that the sample has already would count as a second subject.
+    Set<Long> sampled =
+        IntStream.range(0, sample.rows())
+            .mapToObj(r -> Fingerprints.of(sample.row(r)))
+            .collect(Collectors.toSet());
+    Function<int[], Table> joined =
+        rows ->
+            sample.followedBy(
+                table.selectRows(
+                    Arrays.stream(rows)
+                        .filter(r -> !sampled.contains(Fingerprints.of(table.row(r))))
+                        .toArray()));
+    TableCodec codec = codecOf.apply(joined.apply(telling));
     for (List<Object> checked = List.of(); !checked.equals(decisions(codec)); ) {
       checked = decisions(codec);
       telling = IntStream.concat(Arrays.stream(telling), in(table, codec)).distinct().toArray();
-      codec = codecOf.apply(sample.followedBy(table.selectRows(telling)));
+      codec = codecOf.apply(joined.apply(telling));
     }
     return codec;
   }

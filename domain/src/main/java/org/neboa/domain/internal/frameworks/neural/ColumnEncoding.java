@@ -15,6 +15,7 @@ import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
@@ -30,7 +31,9 @@ import org.neboa.domain.nn.Columns;
  * How a table's cells become a network's inputs, and its outputs become the cells' distributions.
  */
 public final class ColumnEncoding {
-  /** An integer column's least or greatest value is taken for a bound if this many rows have it. */
+  /**
+   * An integer column's least or greatest value is taken for a bound if this many subjects have it.
+   */
   private static final int HITS_FOR_A_BOUND = 5;
 
   private static final double UNBOUNDED = 1e300;
@@ -226,7 +229,8 @@ public final class ColumnEncoding {
       return sign * UNBOUNDED;
     }
     double extreme = sign * train.known(column).map(x -> sign * x).max().orElse(0);
-    if (train.known(column).filter(x -> x == extreme).count() >= HITS_FOR_A_BOUND) {
+    if (Subjects.share(
+        train, 1, row -> train.get(row, column) == extreme ? 0 : -1, HITS_FOR_A_BOUND)[0]) {
       return extreme;
     }
     return sign < 0 && extreme >= 0 ? 0 : sign * UNBOUNDED;

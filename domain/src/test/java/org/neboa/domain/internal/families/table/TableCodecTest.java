@@ -6,6 +6,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -24,6 +25,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.Differentiable;
+import org.neboa.domain.internal.families.table.columns.Support;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.testing.NumberTables;
 
@@ -78,7 +80,8 @@ class TableCodecTest {
             .with("layers", 1)
             .with("components", 2)
             .with("unseen", false)
-            .with("rules", false);
+            .with("rules", false)
+            .with("min-subjects", 1);
     Differentiable model =
         (Differentiable)
             new TableFamily()
@@ -116,7 +119,8 @@ class TableCodecTest {
   }
 
   private static List<String> rules(Table rows, IntPredicate ruled) {
-    return TableCodec.of(rows, rows, ruled, true).spelledRules();
+    return TableCodec.of(rows.schema(), rows, rows, ruled, new Support(true, 3, Map.of()))
+        .spelledRules();
   }
 
   private static Table orders(int count) {

@@ -6,18 +6,24 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.privacy.Microaggregation;
+import org.neboa.api.internal.privacy.RareLabels;
+import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.domain.internal.codecs.CalendarField;
 import org.neboa.domain.internal.codecs.Marginal;
 import org.neboa.domain.internal.codecs.Offset;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.codecs.Rounding;
+import org.neboa.domain.internal.codecs.SharedCounts;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -39,7 +45,7 @@ public final class ColumnCodec {
   public final List<CalendarField> fields;
   public final List<Variable> variables;
 
-  /** The least and greatest value in the training rows. */
+  /** The ends of the training rows, each a value or a mean of enough subjects. */
   public final Allowed range;
 
   private final int split;
@@ -72,46 +78,63 @@ public final class ColumnCodec {
    * For a column of a table. Its rounding and range come from all the rows, but its distributions
    * from the training rows alone, so that the held-out rows score as new ones would.
    *
-   * @param open whether labels and numbers that were never seen keep some probability
+   * @param column as the model has it; the rows may have one more label, for those that it lacks
    */
-  public static ColumnCodec of(Table all, Table train, int index, Offset offset, boolean open) {
-    Column column = all.schema().columns().get(index);
-    Table rows = train.known(index).findAny().isPresent() ? train : all;
-
+  public static ColumnCodec of(
+      Column column, Table all, Table train, int index, Offset offset, Support support) {
+    int least = support.leastSubjects();
+    boolean open = support.open();
     if (column.hasStates()) {
+      Table rows = Subjects.fill(train, index, 1) ? train : all;
       return ofLabels(
-          index, LabelVariable.of(rows.known(index), column.states(), open && !column.isNumeric()));
+          index,
+          LabelVariable.of(
+              rows.known(index),
+              column.states(),
+              support.withheld().getOrDefault(column.name(), 0),
+              open && !column.isNumeric()));
     }
-    ValueCounts given = new ValueCounts(all.known(index));
-    Rounding rounding = rounding(column, given);
-    boolean smooth = column.notation().declaredReal();
+    if (!Subjects.fill(all, index, least) && !Subjects.differ(all, index)) {
+      throw RareLabels.tooFewSubjects(column, least);
+    }
+    // The means of very few subjects could miss the range of all the rows altogether.
+    Table rows = Subjects.fill(train, index, least * least) ? train : all;
+    Function<DoubleStream, SharedCounts> counts =
+        cells -> SharedCounts.of(cells.toArray(), rows.fingerprints(), least);
+    Rounding rounding = rounding(column, new ValueCounts(all.known(index)));
+    Microaggregation ends = new Microaggregation(all.column(index), all.fingerprints(), least);
+    boolean smooth = column.notation().declared();
     double[] indices = steps(rows, index, rounding, offset);
+    Function<CalendarField, SharedCounts> ofField =
+        field -> counts.apply(Arrays.stream(indices).map(field::of));
     double ticksPerDay =
         column.notation().time().map(time -> time.ticksPerDay() / rounding.value(1)).orElse(0.0);
     int split =
         offset.equals(Offset.NONE) && ticksPerDay >= 1 && ticksPerDay == Math.rint(ticksPerDay)
-            ? bestSplit(indices, ticksPerDay)
+            ? bestSplit(ofField, ticksPerDay)
             : 0;
     return new ColumnCodec(
         index,
         rounding,
         offset,
-        Allowed.between(given.min(), given.max()),
+        Allowed.between(ends.low(rounding::nearest), ends.high(rounding::nearest)),
         split,
         ticksPerDay,
         CalendarField.split(split, ticksPerDay).stream()
-            .<Variable>map(field -> NumberVariable.of(counts(indices, field), smooth, open))
+            .<Variable>map(field -> NumberVariable.of(ofField.apply(field), smooth, open))
             .toList(),
         Optional.of(offset)
             .filter(some -> !some.equals(Offset.NONE))
             .map(
                 some ->
                     NumberVariable.of(
-                        new ValueCounts(rows.known(index).map(rounding::index)), smooth, open)));
+                        counts.apply(Arrays.stream(rows.column(index)).map(rounding::index)),
+                        smooth,
+                        open)));
   }
 
   public static Rounding rounding(Column column, ValueCounts values) {
-    return column.notation().declaredReal()
+    return column.notation().declared()
         ? Rounding.finest(values.values)
         : Rounding.of(values.values, column.type() == Column.Type.INTEGER);
   }
@@ -219,7 +242,8 @@ public final class ColumnCodec {
     Column own = schema.columns().get(column);
     if (variables.get(0) instanceof LabelVariable labels) {
       return labels.pooled() > 0
-          ? List.of(labels.pooled() + " of its " + labels.labels() + " labels are rare, and pooled")
+          ? List.of(
+              labels.pooled() + " of its " + labels.labels() + " labels are uncommon, and pooled")
           : List.of();
     }
     if (range.isOneValue()) {
@@ -262,22 +286,20 @@ public final class ColumnCodec {
         index, Rounding.WHOLE, Offset.NONE, Allowed.ANY, 0, 0, List.of(labels), Optional.empty());
   }
 
-  private static int bestSplit(double[] times, double ticksPerDay) {
+  private static int bestSplit(Function<CalendarField, SharedCounts> ofField, double ticksPerDay) {
     return Vectors.argmax(
         IntStream.range(0, CalendarField.SPLIT_COUNT)
             .mapToDouble(
                 split ->
                     CalendarField.split(split, ticksPerDay).stream()
-                        .map(field -> counts(times, field))
+                        .map(ofField)
                         .mapToDouble(
                             counts ->
                                 Marginal.fit(counts).logLikelihood()
-                                    + (counts.values.length > 1 ? FIELD_BONUS : -FIELD_BONUS))
+                                    + (counts.cells().values.length > 1
+                                        ? FIELD_BONUS
+                                        : -FIELD_BONUS))
                         .sum())
             .toArray());
-  }
-
-  private static ValueCounts counts(double[] times, CalendarField field) {
-    return new ValueCounts(Arrays.stream(times).map(field::of));
   }
 }

@@ -10,40 +10,58 @@ import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.codecs.Tail;
 import org.neboa.domain.internal.math.CategoricalSampler;
 
-/** A label, by its index. The index after the last stands for any label that was never seen. */
+/**
+ * A label, by its index. The index after the last stands for any label that was never seen, or was
+ * withheld.
+ */
 final class LabelVariable implements Variable {
   /** Good and Turing count the labels seen once. This much is added, for a column that has none. */
   private static final double PRIOR_SINGLETONS = 0.01;
 
   private final LabelPool pool;
   private final double unseen;
+
+  /** The labels that share that probability evenly: the withheld ones, and any new one. */
+  private final double sharing;
+
   private final int[] rare;
   private final CategoricalSampler ofRare;
 
-  private LabelVariable(double[] counts, double unseen) {
+  private LabelVariable(double[] counts, double unseen, double sharing) {
+    this.sharing = sharing;
     this.pool = new LabelPool(counts);
     this.unseen = unseen;
     this.rare = pool.rare();
     this.ofRare = new CategoricalSampler(Arrays.stream(rare).mapToDouble(pool::share).toArray());
   }
 
-  /** Unless it is {@code open}, an unseen label gets next to no probability. */
-  static LabelVariable of(DoubleStream known, int labels, boolean open) {
-    double[] counts = new double[labels];
-    known.forEach(label -> counts[(int) label]++);
-    double singletons =
-        Arrays.stream(counts).filter(count -> count == 1).count() + PRIOR_SINGLETONS;
+  /**
+   * The cells may have the index after the last label, for one that was withheld. Unless it is
+   * {@code open}, an unseen label gets next to no probability.
+   */
+  static LabelVariable of(DoubleStream known, int labels, int withheld, boolean open) {
+    double[] all = new double[labels + 1];
+    known.forEach(label -> all[(int) label]++);
+    double[] counts = Arrays.copyOf(all, labels);
+    double unseen =
+        all[labels]
+            + (double) Arrays.stream(counts).filter(count -> count == 1).count()
+            + PRIOR_SINGLETONS;
     return new LabelVariable(
-        counts, open ? Math.min(0.5, singletons / (Arrays.stream(counts).sum() + 1)) : Tail.TRACE);
+        counts,
+        open ? Math.min(0.5, unseen / (Arrays.stream(all).sum() + 1)) : Tail.TRACE,
+        withheld + 1);
   }
 
   static LabelVariable read(Packed.Reader in) {
-    return new LabelVariable(in.next(), in.nextNumber());
+    double[] counts = in.next();
+    double[] unseen = in.next();
+    return new LabelVariable(counts, unseen[0], unseen.length > 1 ? unseen[1] : 1);
   }
 
   @Override
   public void write(Packed.Writer out) {
-    out.add(pool.counts()).add(unseen);
+    out.add(pool.counts()).add(unseen, sharing);
   }
 
   int labels() {
@@ -93,7 +111,7 @@ final class LabelVariable implements Variable {
     return new Conditional() {
       @Override
       public double logMass(double label) {
-        return Math.log(probability.applyAsDouble((int) label));
+        return Math.log(inRange(label) ? probability.applyAsDouble((int) label) : unseen / sharing);
       }
 
       @Override

@@ -5,6 +5,7 @@ import java.util.stream.DoubleStream;
 import org.neboa.domain.internal.codecs.Marginal;
 import org.neboa.domain.internal.codecs.NormalScores;
 import org.neboa.domain.internal.codecs.Packed;
+import org.neboa.domain.internal.codecs.SharedCounts;
 import org.neboa.domain.internal.codecs.Tail;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Vectors;
@@ -75,8 +76,9 @@ public final class NumberVariable implements Variable {
    * @param smooth whether no value may have a mass of its own
    * @param open whether values outside the range keep more than a trace of probability
    */
-  static NumberVariable of(ValueCounts data, boolean smooth, boolean open) {
-    Marginal marginal = smooth ? Marginal.smooth(data) : Marginal.fit(data).marginal();
+  static NumberVariable of(SharedCounts column, boolean smooth, boolean open) {
+    ValueCounts data = column.cells();
+    Marginal marginal = smooth ? Marginal.smooth(column) : Marginal.fit(column).marginal();
     int[] all = Vectors.range(data.values.length);
     double mean =
         Arrays.stream(all).mapToDouble(i -> data.counts[i] / data.total * data.values[i]).sum();
@@ -86,13 +88,14 @@ public final class NumberVariable implements Variable {
             .sum();
     double[] frequent =
         Arrays.stream(data.commonest(smooth ? 0 : MOST_FREQUENT, LEAST_COUNT))
+            .filter(i -> column.shared().test(data.values[i]))
             .filter(i -> data.counts[i] >= AMPLE_COUNT || standsOut(data, i))
             .mapToDouble(i -> data.values[i])
             .toArray();
     return new NumberVariable(
         marginal,
-        Tail.of(data, -1, open),
-        Tail.of(data, 1, open),
+        Tail.of(column, -1, open),
+        Tail.of(column, 1, open),
         frequent,
         mean,
         Math.max(0.5, Math.sqrt(variance)));

@@ -2,11 +2,15 @@ package org.neboa.domain.internal.families.table.rules;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.DoubleStream;
+import org.neboa.api.Column;
+import org.neboa.api.Fingerprints;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.families.table.columns.Allowed;
@@ -21,7 +25,7 @@ public final class Determination implements Rule {
   /** The least surprise, in nats, that the agreement would be between independent columns. */
   private static final double LEAST_EVIDENCE = 25;
 
-  /** The determining column's values must each fill this many rows, on average. */
+  /** The determining column's values must each have this many subjects, on average. */
   private static final int LEAST_REPEATS = 4;
 
   public final int from;
@@ -36,27 +40,46 @@ public final class Determination implements Rule {
     this.values = values;
   }
 
-  static Optional<Rule> find(double[][] columns, int from, int to) {
+  /**
+   * The rule names only keys that enough subjects hold, and none that stands for withheld labels.
+   */
+  static Optional<Rule> find(
+      List<Column> model,
+      double[][] columns,
+      Fingerprints rows,
+      int from,
+      int to,
+      int leastSubjects) {
     Map<Double, Double> mapping = new HashMap<>();
+    Map<Double, Set<Double>> holders = new HashMap<>();
     DoubleStream.Builder agreeing = DoubleStream.builder();
     for (int r = 0; r < columns[from].length; r++) {
+      double key = columns[from][r] + 0.0;
       double value = columns[to][r];
-      if (!Double.isNaN(columns[from][r] + value)) {
-        Double before = mapping.putIfAbsent(columns[from][r] + 0.0, value);
+      if (!Double.isNaN(key + value) && model.get(from).holds(key)) {
+        Double before = mapping.putIfAbsent(key, value);
         if (before != null && before != value) {
           return Optional.empty();
-        } else if (before != null) {
+        }
+        if (holders.computeIfAbsent(key, first -> new HashSet<>()).add(rows.subject(r))
+            && before != null) {
           agreeing.add(value);
         }
       }
     }
-    // Only a key's later rows are evidence, and only as far as their values differ from each other.
+    // Only a key's later subjects are evidence, and only as far as their values differ.
     ValueCounts repeats = new ValueCounts(agreeing.build());
     double evidence =
         Arrays.stream(repeats.counts).map(count -> -count * Math.log(count / repeats.total)).sum();
     if (evidence < LEAST_EVIDENCE || repeats.total < (LEAST_REPEATS - 1) * mapping.size()) {
       return Optional.empty();
     }
+    mapping
+        .entrySet()
+        .removeIf(
+            pair ->
+                holders.getOrDefault(pair.getKey(), Set.of()).size() < leastSubjects
+                    || !model.get(to).holds(pair.getValue()));
     double[] keys = mapping.keySet().stream().mapToDouble(key -> key).sorted().toArray();
     return Optional.of(
         new Determination(

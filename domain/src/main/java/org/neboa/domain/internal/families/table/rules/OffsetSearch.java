@@ -18,6 +18,7 @@ import org.neboa.api.Table;
 import org.neboa.domain.internal.codecs.Marginal;
 import org.neboa.domain.internal.codecs.Offset;
 import org.neboa.domain.internal.codecs.Rounding;
+import org.neboa.domain.internal.codecs.SharedCounts;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
 
@@ -107,7 +108,8 @@ public final class OffsetSearch {
     Map<Offset, Double> fitted = likelihoods.computeIfAbsent(column, first -> new HashMap<>());
     ToDoubleFunction<Offset> likelihood =
         some ->
-            fitted.computeIfAbsent(some, first -> Marginal.fit(less.apply(some)).logLikelihood());
+            fitted.computeIfAbsent(
+                some, first -> Marginal.fit(SharedCounts.whole(less.apply(some))).logLikelihood());
     double whole = likelihood.applyAsDouble(offset);
     boolean exact = less.apply(offset).values.length == 1;
     for (int term : exact ? List.<Integer>of() : offset.columns()) {

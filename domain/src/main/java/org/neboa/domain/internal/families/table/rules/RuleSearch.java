@@ -22,9 +22,16 @@ public final class RuleSearch {
   /**
    * The rules among some columns.
    *
+   * @param model the rows' columns, without the label that stands for withheld ones
    * @param offsets each column's offset, of which one that leaves no remainder is a rule
+   * @param leastSubjects how many must hold a value for a rule to name it
    */
-  public static List<Rule> of(Table rows, List<Integer> among, List<Offset> offsets) {
+  public static List<Rule> of(
+      List<Column> model,
+      Table rows,
+      List<Integer> among,
+      List<Offset> offsets,
+      int leastSubjects) {
     double[][] cells = new double[rows.width()][];
     among.forEach(column -> cells[column] = rows.column(column));
     List<Rule> rules = new ArrayList<>();
@@ -32,9 +39,11 @@ public final class RuleSearch {
       if (isExact(rows, a, offsets.get(a))) {
         rules.add(new Sum(a, offsets.get(a)));
       }
+
       for (int b : among) {
         if (a != b) {
-          Determination.find(cells, a, b).ifPresent(rules::add);
+          Determination.find(model, cells, rows.fingerprints(), a, b, leastSubjects)
+              .ifPresent(rules::add);
           if (canBeCompared(rows.schema().columns().get(a), rows.schema().columns().get(b))) {
             Inequality.find(cells, a, b).ifPresent(rules::add);
           }

@@ -1,0 +1,101 @@
+package org.neboa.api.internal.privacy;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+
+/** Takes out of a table the labels that too few subjects hold. */
+public final class RareLabels {
+  /** Stands for every label that a model lacks. No file has a null character in a label. */
+  private static final String POOLED = "\0";
+
+  private RareLabels() {}
+
+  /** Whether a column's labels come from its cells. Those of bits and of true and false do not. */
+  public static boolean areText(Column column) {
+    return !column.isNumeric()
+        && !(column.states() == 2
+            && String.join(" ", column.labels()).equalsIgnoreCase("false true"));
+  }
+
+  /** Whether over half of a column's known cells have such a label. */
+  public static boolean areMost(Table rows, int column, int least) {
+    boolean[] shared = Subjects.share(rows, column, least);
+    return rows.known(column).map(label -> shared[(int) label] ? -1 : 1).sum() > 0;
+  }
+
+  /**
+   * The rows' columns without such labels. A column that is mostly such labels keeps them all if
+   * the user declared its type, since that is how to overrule its being taken for an identifier.
+   *
+   * @throws InputException if a column would have no label left
+   */
+  public static Schema without(Table rows, int least) {
+    List<Column> columns = new ArrayList<>(rows.schema().columns());
+    for (int i = 0; i < columns.size() && least > 1; i++) {
+      Column column = columns.get(i);
+      if (areText(column) && !(column.notation().declared() && areMost(rows, i, least))) {
+        boolean[] shared = Subjects.share(rows, i, least);
+        List<String> kept =
+            IntStream.range(0, shared.length)
+                .filter(label -> shared[label])
+                .mapToObj(column.labels()::get)
+                .toList();
+        if (kept.isEmpty()) {
+          throw tooFewSubjects(column, least);
+        }
+        columns.set(
+            i, kept.size() == shared.length ? column : Column.categorical(column.name(), kept));
+      }
+    }
+    return rows.schema().withColumns(columns);
+  }
+
+  public static InputException tooFewSubjects(Column column, int least) {
+    return new InputException(
+        "fewer than %s subjects hold each value of the column %s; leave it out, or set min-subjects=1, which publishes its real values"
+            .formatted(least, Messages.quoted(column.name())));
+  }
+
+  /**
+   * The rows under a model's columns, each of which gains a last label for all those that it lacks.
+   */
+  public static Table pooled(Table rows, Schema model) {
+    int[] sources = model.locateIn(rows.schema());
+    List<Column> wide = new ArrayList<>(model.columns());
+    List<Column> pooled = new ArrayList<>(model.columns());
+    for (int i = 0; i < sources.length; i++) {
+      Column own = model.columns().get(i);
+      Column theirs = rows.schema().columns().get(sources[i]);
+      Set<String> labels = new LinkedHashSet<>(own.labels());
+      if (!own.isNumeric() && labels.addAll(theirs.stateNames())) {
+        wide.set(i, Column.categorical(own.name(), List.copyOf(labels)));
+        pooled.set(
+            i,
+            Column.categorical(
+                own.name(), Stream.concat(own.labels().stream(), Stream.of(POOLED)).toList()));
+      }
+    }
+    Table aligned = rows.alignedTo(model.withColumns(wide));
+    if (wide.equals(model.columns())) {
+      return aligned;
+    }
+    double[] last =
+        model.columns().stream()
+            .mapToDouble(own -> own.isNumeric() ? Double.POSITIVE_INFINITY : own.states())
+            .toArray();
+    return Table.computed(
+            model.withColumns(pooled),
+            rows.rows(),
+            (row, i) -> Math.min(aligned.get(row, i), last[i]))
+        .with(rows.fingerprints());
+  }
+}

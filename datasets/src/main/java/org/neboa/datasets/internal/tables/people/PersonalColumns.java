@@ -1,0 +1,169 @@
+package org.neboa.datasets.internal.tables.people;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
+import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+
+/**
+ * The columns of a file that identify people, and those of them that tell whom a row is about.
+ * Ignored columns count too, since their people still have several rows.
+ */
+public final class PersonalColumns {
+  private static final int MOST_EXAMINED = 300;
+
+  /** Longer cells are prose, which the patterns would be slow to refuse. */
+  private static final int LONGEST = 120;
+
+  /**
+   * Two columns pair if they make at most this many pairs for each value: some people share a name.
+   */
+  private static final double PAIRS_FOR_A_VALUE = 1.1;
+
+  /**
+   * A column with this many times fewer people than there are rows may be the staff who serve them.
+   */
+  private static final int STAFF = 10;
+
+  private static final int LEAST_SUBJECTS = 3;
+
+  private final Map<TextColumn, Personal> kinds = new LinkedHashMap<>();
+  private final int rows;
+
+  /** Looks among some columns, which must not hold times. */
+  public PersonalColumns(List<TextColumn> candidates, int rows) {
+    this.rows = rows;
+    for (TextColumn text : candidates) {
+      List<String> values = examined(text);
+      if (!values.isEmpty()) {
+        new CellShapes(HeaderWords.of(text.name()), values)
+            .kind()
+            .ifPresent(kind -> kinds.put(text, kind));
+      }
+    }
+  }
+
+  public Optional<Personal> kind(TextColumn text) {
+    return Optional.ofNullable(kinds.get(text));
+  }
+
+  /** Adds the columns that have one value for each of a personal column, or of a given subject. */
+  public void pair(List<TextColumn> candidates, List<TextColumn> subject) {
+    List<TextColumn> keys =
+        Stream.concat(kinds.keySet().stream(), subject.stream())
+            .filter(PersonalColumns::repeats)
+            .toList();
+    for (TextColumn text : candidates) {
+      if (!kinds.containsKey(text)
+          && !keys.isEmpty()
+          && mayPair(text)
+          && keys.stream().anyMatch(key -> pairs(key, text))) {
+        kinds.put(text, Personal.PAIRED);
+      }
+    }
+  }
+
+  /** The best key that repeats, or else one that does not; failing that, the parts of a name. */
+  public List<TextColumn> subject() {
+    List<TextColumn> keys =
+        kinds.keySet().stream()
+            .filter(
+                text ->
+                    !requireNonNull(kinds.get(text)).isPartOfAName()
+                        && distinct(text) >= LEAST_SUBJECTS)
+            .sorted(
+                Comparator.comparing(this::rank)
+                    .thenComparing(text -> -distinct(text))
+                    .thenComparing(text -> requireNonNull(kinds.get(text))))
+            .toList();
+    List<TextColumn> parts =
+        kinds.keySet().stream()
+            .filter(text -> requireNonNull(kinds.get(text)).isPartOfAName())
+            .toList();
+    Optional<TextColumn> best = keys.stream().findFirst();
+    if (best.isEmpty() || (parts.size() > 1 && rank(best.get()) > 0)) {
+      return parts.stream().anyMatch(text -> distinct(text) >= LEAST_SUBJECTS) ? parts : List.of();
+    }
+    return List.of(
+        keys.stream()
+            .filter(
+                text ->
+                    repeats(text)
+                        && distinct(text) * STAFF > distinct(best.get())
+                        && rank(text) == rank(best.get()))
+            .findFirst()
+            .orElse(best.get()));
+  }
+
+  private int rank(TextColumn text) {
+    return requireNonNull(kinds.get(text)).rank;
+  }
+
+  /** Some of the different values, from all over the file. None for a column of bits. */
+  private static List<String> examined(TextColumn text) {
+    List<DistinctCell> cells = text.filled().toList();
+    if (cells.stream().allMatch(cell -> cell.text.length() == 1)) {
+      return List.of();
+    }
+    int count = Math.min(MOST_EXAMINED, cells.size());
+    return IntStream.range(0, count)
+        .mapToObj(i -> cells.get((int) ((long) i * cells.size() / count)).label())
+        .map(value -> value.length() > LONGEST ? "" : value)
+        .toList();
+  }
+
+  /**
+   * A salary has one value for each person too, so numbers must look like a counter or a long code.
+   */
+  private static boolean mayPair(TextColumn text) {
+    if (distinct(text) < CellShapes.LEAST_KEYS) {
+      return false;
+    }
+    if (text.filled().anyMatch(cell -> !cell.number.isNumber() || Cells.isCode(cell.text))) {
+      return true;
+    }
+    DoubleSummaryStatistics numbers =
+        text.filled().mapToDouble(cell -> cell.number.value()).summaryStatistics();
+    return text.filled().allMatch(cell -> cell.text.matches("\\d+"))
+        && (numbers.getMax() - numbers.getMin() < 2.0 * (double) numbers.getCount()
+            || numbers.getMin() >= 1e7);
+  }
+
+  private boolean pairs(TextColumn key, TextColumn text) {
+    Set<Long> pairs = new HashSet<>();
+    Set<Integer> keys = new HashSet<>();
+    Set<Integer> values = new HashSet<>();
+    int both = 0;
+    for (int row = 0; row < rows; row++) {
+      if (!key.at(row).isBlank() && !text.at(row).isBlank()) {
+        pairs.add((long) key.indexAt(row) << 32 | text.indexAt(row));
+        keys.add(key.indexAt(row));
+        values.add(text.indexAt(row));
+        both++;
+      }
+    }
+    // Columns that hardly repeat pair with each other whatever they hold.
+    return both - pairs.size() >= CellShapes.LEAST_KEYS
+        && both > PAIRS_FOR_A_VALUE * PAIRS_FOR_A_VALUE * pairs.size()
+        && pairs.size() <= PAIRS_FOR_A_VALUE * Math.min(keys.size(), values.size());
+  }
+
+  private static boolean repeats(TextColumn text) {
+    return text.filled().anyMatch(cell -> cell.count() > 1);
+  }
+
+  private static long distinct(TextColumn text) {
+    return text.filled().count();
+  }
+}

@@ -1,0 +1,69 @@
+package org.neboa.datasets.internal.tables.people;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import org.neboa.api.Fingerprints;
+import org.neboa.api.Schema;
+import org.neboa.api.Unmodelled;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
+import org.neboa.datasets.internal.tables.cells.TextRows;
+
+/** Hashes the cells of a file that a schema withholds, and those that tell its subjects apart. */
+public final class RowFingerprints {
+  private RowFingerprints() {}
+
+  /** A later file may lack any of those columns. */
+  public static Fingerprints of(TextRows rows, Schema schema) {
+    Map<String, IntToDoubleFunction> withheld = new HashMap<>();
+    for (Unmodelled column : schema.unmodelled()) {
+      find(column.name(), rows, schema)
+          .ifPresent(text -> withheld.put(column.name(), hashes(List.of(text), rows.size())));
+    }
+    List<TextColumn> subject =
+        schema.subject().stream().flatMap(name -> find(name, rows, schema).stream()).toList();
+    return new Fingerprints(
+        subject.isEmpty() || subject.size() < schema.subject().size()
+            ? Optional.empty()
+            : Optional.of(hashes(subject, rows.size())),
+        withheld);
+  }
+
+  /** For each row, one hash of its cells in some columns; NaN if all are blank. */
+  public static IntToDoubleFunction hashes(List<TextColumn> columns, int rows) {
+    double[] hashes = new double[rows];
+    Arrays.fill(hashes, Double.NaN);
+    for (TextColumn text : columns) {
+      double[] ofCell =
+          text.distinct().stream()
+              .mapToDouble(cell -> cell.isBlank() ? Double.NaN : Fingerprints.of(cell.label()))
+              .toArray();
+      for (int row = 0; row < rows; row++) {
+        double own = ofCell[text.indexAt(row)];
+        if (!Double.isNaN(own)) {
+          hashes[row] =
+              Double.isNaN(hashes[row])
+                  ? own
+                  : (double) (Fingerprints.mixed((long) hashes[row], own) >>> 12);
+        }
+      }
+    }
+    return row -> hashes[row];
+  }
+
+  private static Optional<TextColumn> find(String name, TextRows rows, Schema schema) {
+    if (!rows.names().named() || !schema.named()) {
+      List<String> all = schema.fileColumns().isEmpty() ? schema.names() : schema.fileColumns();
+      return all.size() == rows.columns().size() && all.contains(name)
+          ? Optional.of(rows.columns().get(all.indexOf(name)))
+          : Optional.empty();
+    }
+    return rows.columns().stream()
+        .filter(text -> text.name().equalsIgnoreCase(name))
+        .max(Comparator.comparing(text -> text.name().equals(name)));
+  }
+}

@@ -1,0 +1,216 @@
+package org.neboa.datasets.internal.tables.people;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.neboa.api.StandIn;
+import org.neboa.api.tensor.Philox;
+import org.neboa.datasets.internal.tables.cells.Cells;
+
+/** Finds a template for stand-ins that look like a column's own cells, but tell nothing of any. */
+public final class Templates {
+  private static final Pattern UUID =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final Pattern LAST_DIGITS = Pattern.compile("(?s)(.*?)(\\d++)(\\D*+)");
+
+  /** The domain and both ranges are reserved, so none of these is anybody's address. */
+  static final Map<Personal, String> RESERVED =
+      Map.of(
+          Personal.EMAIL, "{given}.{surname}{0-9}{0-9}@example.com",
+          Personal.IPV4, "24{0-9}.{octet}.{octet}.{octet}",
+          Personal.IPV6, "2001:db8" + ":{1-9a-f}{0-9a-f}{0-9a-f}{0-9a-f}".repeat(6));
+
+  /** Longer cells give no template. */
+  private static final int MAX_LENGTH = 200;
+
+  /** Text is copied into a template only if this many different cells have it. */
+  private static final int LEAST_SHARING = 3;
+
+  /** Numbers that fill less than one in this many of their range are codes, and no counter. */
+  private static final int SPARSE = 20;
+
+  /** The text around an identifier's last run of digits. */
+  private record Affixes(String prefix, String suffix) {}
+
+  private Templates() {}
+
+  /** For a column's different values. */
+  public static StandIn of(
+      Optional<Personal> kind, List<String> values, boolean unique, double blankShare) {
+    // pandas writes a column of keys as floats if it has a blank.
+    boolean floats = values.stream().allMatch(value -> value.endsWith(".0"));
+    List<String> ids =
+        values.stream()
+            .filter(id -> id.length() <= MAX_LENGTH)
+            .map(id -> floats ? id.substring(0, id.length() - 2) : id)
+            .toList();
+    double blanks = Math.rint(blankShare * 1000) / 1000;
+    // Too short a hash to confirm a guess at the values.
+    long seed =
+        ids.size() < CellShapes.LEAST_KEYS ? 0 : new Philox(ids.hashCode(), 0).bits(0) >>> 48;
+    Optional<String> template = kind.flatMap(known -> ofKind(known, ids));
+    if (template.isEmpty() && NameShapes.share(ids, UUID.asMatchPredicate()) > 0.5) {
+      return new StandIn(inCapitals(ids) ? "{UUID}" : "{uuid}", seed, true, blanks);
+    }
+    Optional<StandIn> counter =
+        ids.isEmpty() ? Optional.of(StandIn.counter("id-", 0, "", 1)) : counter(ids);
+    return template.isEmpty() && counter.isPresent()
+        ? new StandIn(counter.get().template(), counter.get().first(), true, blanks)
+        : new StandIn(
+            template.orElseGet(() -> String.join("", shape(ids, 0))), seed, unique, blanks);
+  }
+
+  private static Optional<String> ofKind(Personal kind, List<String> ids) {
+    if (ids.isEmpty()) {
+      return Optional.empty();
+    }
+    String given = inCapitals(ids) ? "{GIVEN}" : "{Given}";
+    String surname = inCapitals(ids) ? "{SURNAME}" : "{Surname}";
+    return Optional.ofNullable(
+        switch (kind) {
+          case KEY, PAIRED -> null;
+          case EMAIL, IPV4, IPV6 -> RESERVED.get(kind);
+          case FULL_NAME ->
+              NameShapes.share(ids, id -> id.contains(",")) > 0.5
+                  ? surname + ", " + given
+                  : given + " " + surname;
+          case GIVEN_NAME -> given;
+          case SURNAME -> surname;
+          case ADDRESS -> "{1-9}{0-9}{0-9} {Surname} {Street}";
+
+          case PHONE ->
+              String.join(
+                  "", shape(ids, NameShapes.share(ids, id -> id.matches("[+0].*")) > 0.5 ? 2 : 0));
+          case CARD -> {
+            List<String> slots = shape(ids, 1);
+            yield String.join("", slots.subList(0, slots.size() - 1)) + "{luhn}";
+          }
+          case IBAN -> {
+            List<String> own = commonest(ids, id -> id.substring(0, Math.min(2, id.length())));
+            yield StandIn.literal(own.get(0).substring(0, 2))
+                + "{iban}"
+                + shape(own, 0).stream().skip(4).collect(Collectors.joining());
+          }
+        });
+  }
+
+  /**
+   * Starts at a round number past twice the largest, such as 3000 after 1234. So the model holds no
+   * real identifier, and stays clear of the next real ones too. Codes of one width, such as zips,
+   * have no counter if it would outgrow them.
+   */
+  private static Optional<StandIn> counter(List<String> ids) {
+    Map<Affixes, List<String>> counters = new LinkedHashMap<>();
+    ids.stream()
+        .map(LAST_DIGITS::matcher)
+        .filter(Matcher::matches)
+        .forEach(
+            id ->
+                counters
+                    .computeIfAbsent(
+                        new Affixes(id.group(1), id.group(3)), key -> new ArrayList<>())
+                    .add(id.group(2)));
+    // The text of a rare shape would give away most of a real identifier.
+    Affixes shape =
+        counters.entrySet().stream()
+            .filter(entry -> entry.getValue().size() >= Math.max(LEAST_SHARING, ids.size() / 10))
+            .max(Comparator.comparingInt(entry -> entry.getValue().size()))
+            .map(Map.Entry::getKey)
+            .orElse(null);
+    if (shape == null) {
+      return Optional.empty();
+    }
+    List<String> digits = counters.getOrDefault(shape, List.of());
+    List<BigInteger> numbers = digits.stream().map(BigInteger::new).toList();
+    BigInteger largest = Collections.max(numbers);
+    String twice = largest.shiftLeft(1).toString();
+    int width = digits.stream().mapToInt(String::length).min().orElse(0);
+    String round = (twice.charAt(0) - '0' + 1) + "0".repeat(twice.length() - 1);
+    boolean areCodes =
+        largest.subtract(Collections.min(numbers)).doubleValue() > (double) SPARSE * numbers.size()
+            || digits.stream().anyMatch(Cells::isCode);
+    if (areCodes
+        && round.length() > width
+        && digits.stream().allMatch(own -> own.length() == width)) {
+      return Optional.empty();
+    }
+    String first = "0".repeat(Math.max(0, width - round.length())) + round;
+    int fixed = Math.max(0, first.length() - StandIn.MAX_DIGITS);
+    return Optional.of(
+        StandIn.counter(
+            shape.prefix + first.substring(0, fixed),
+            first.length() - fixed,
+            shape.suffix,
+            Long.parseLong(first.substring(fixed))));
+  }
+
+  /**
+   * A slot or a character for each place of the commonest layout. A letter stays if every cell has
+   * it, and so do the first digits, up to a number: a country's code, or a card's network.
+   */
+  private static List<String> shape(List<String> ids, int keptDigits) {
+    List<int[]> alike =
+        commonest(ids, id -> id.replaceAll("[\\p{L}\\p{M}\\p{N}]", "a")).stream()
+            .map(id -> id.codePoints().toArray())
+            .toList();
+    List<String> slots = new ArrayList<>();
+    int digits = 0;
+    for (int place = 0; place < alike.get(0).length; place++) {
+      int at = place;
+      String seen =
+          alike.stream()
+              .mapToInt(id -> id[at])
+              .distinct()
+              .sorted()
+              .mapToObj(Character::toString)
+              .collect(Collectors.joining());
+      boolean isDigit = seen.matches("\\d+");
+      boolean isShared =
+          seen.length() == 1 && alike.size() >= LEAST_SHARING && (!isDigit || digits < keptDigits);
+      boolean startsRun = at == 0 || !Character.isLetterOrDigit(alike.get(0)[at - 1]);
+      digits += isDigit ? 1 : 0;
+      if (isShared || !seen.matches("[\\p{L}\\p{M}\\p{N}]+")) {
+        slots.add(StandIn.literal(seen));
+      } else {
+        slots.add(
+            isDigit && startsRun && seen.charAt(0) > '0'
+                ? (seen.charAt(0) > '1' ? "{2-9}" : "{1-9}")
+                : slot(seen));
+      }
+    }
+    return slots;
+  }
+
+  private static String slot(String seen) {
+    boolean hasDigits = seen.matches(".*\\d.*");
+    char last = hasDigits && seen.matches("\\p{XDigit}+") ? 'f' : 'z';
+    return "{"
+        + (hasDigits ? "0-9" : "")
+        + (seen.matches(".*\\p{Lu}.*") ? "A-" + Character.toUpperCase(last) : "")
+        + (seen.matches(".*[^\\d\\p{Lu}].*") ? "a-" + last : "")
+        + "}";
+  }
+
+  private static List<String> commonest(List<String> ids, UnaryOperator<String> layout) {
+    return Collections.max(
+        ids.stream()
+            .collect(Collectors.groupingBy(layout, LinkedHashMap::new, Collectors.toList()))
+            .values(),
+        Comparator.comparingInt(List::size));
+  }
+
+  private static boolean inCapitals(List<String> ids) {
+    return ids.stream().noneMatch(id -> id.chars().anyMatch(Character::isLowerCase))
+        && ids.stream().anyMatch(id -> id.chars().anyMatch(Character::isUpperCase));
+  }
+}

@@ -1,0 +1,67 @@
+package org.neboa.internal.monitoring;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntPredicate;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
+import org.neboa.api.Table;
+import org.neboa.api.internal.privacy.Microaggregation;
+import org.neboa.api.internal.privacy.RareLabels;
+import org.neboa.api.internal.privacy.Subjects;
+
+/**
+ * Training rows under a model's columns, with what may be saved of each value: itself, or a mean of
+ * several subjects'.
+ */
+final class SharedValues {
+  final Table rows;
+  final Schema model;
+  private final int least;
+  private final List<Optional<Microaggregation>> numbers;
+
+  SharedValues(Table rows, Schema model, int least) {
+    this.rows = rows;
+    this.model = model;
+    this.least = least;
+    this.numbers =
+        IntStream.range(0, rows.width())
+            .mapToObj(
+                i ->
+                    model.columns().get(i).hasStates() || !Subjects.fill(rows, i, least)
+                        ? Optional.<Microaggregation>empty()
+                        : Optional.of(
+                            new Microaggregation(rows.column(i), rows.fingerprints(), least)))
+            .toList();
+  }
+
+  /** Whether each of a column's states may be named. The two of a bit tell nothing. */
+  IntPredicate states(int column) {
+    Column own = model.columns().get(column);
+    boolean[] shared = Subjects.share(rows, column, least);
+    return state -> state < own.states() && (shared[state] || !RareLabels.areText(own));
+  }
+
+  /** A column's known cells, for sums that must not come down to one subject's value. */
+  DoubleStream means(int column, Table some) {
+    return model.columns().get(column).hasStates()
+        ? some.known(column)
+        : numbers.get(column).stream()
+            .flatMapToDouble(groups -> some.known(column).map(groups::mean));
+  }
+
+  /** What stands for a number where it is shown, if the column has enough subjects. */
+  Optional<DoubleUnaryOperator> shown(int column) {
+    Column own = model.columns().get(column);
+    Spelling spelling = model.spellings().get(own.name());
+    DoubleUnaryOperator rounding =
+        own.type() == Column.Type.INTEGER || own.notation().time().isPresent()
+            ? Math::rint
+            : spelling == null ? x -> x : spelling::round;
+    return numbers.get(column).map(groups -> x -> groups.mean(x, rounding));
+  }
+}
