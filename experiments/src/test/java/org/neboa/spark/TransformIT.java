@@ -20,10 +20,14 @@ import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
 import org.apache.spark.ml.Pipeline;
 import org.apache.spark.ml.PipelineModel;
 import org.apache.spark.ml.PipelineStage;
@@ -32,16 +36,21 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.FittedModel;
 import org.neboa.Prediction;
 import org.neboa.api.Anomaly;
 import org.neboa.api.InputException;
+import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
@@ -233,6 +242,131 @@ class TransformIT {
     } finally {
       SPARK.conf().set("spark.sql.session.timeZone", "UTC");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "best"})
+  void columnsKeepTheirMetadata(String fill) {
+    Metadata nominal =
+        Metadata.fromJson("{\"ml_attr\":{\"type\":\"nominal\",\"vals\":[\"a\",\"b\"]}}");
+    Dataset<Row> marked = frame(COLUMNS, ORDERS.subList(0, 8), 2).withMetadata("plan", nominal);
+    Dataset<Row> orders =
+        marked.select(
+            functions.col("*"),
+            functions.lit(1.0).as("a.b", nominal),
+            functions.lit(2).as("a.b"),
+            functions.struct("plan").as("nested"),
+            functions.array("seats").as("list"));
+
+    Dataset<Row> scored = NeboaModel.of(MODEL).setFill(fill).transform(orders);
+
+    assertThat(scored.schema().fields()).startsWith(orders.schema().fields());
+    assertThat(scored.schema().apply("plan").metadata()).isEqualTo(nominal);
+    assertThat(scored.first().getInt(7)).isEqualTo(2);
+  }
+
+  @Test
+  void aStreamKeepsItsWatermark(@TempDir Path folder) throws Exception {
+    Dataset<Row> orders =
+        frame(COLUMNS, ORDERS.subList(0, 30), 1)
+            .withColumn("at", functions.col("day").cast("timestamp"));
+    orders.write().parquet(folder + "/in");
+    Dataset<Row> stream =
+        SPARK
+            .readStream()
+            .schema(orders.schema())
+            .parquet(folder + "/in")
+            .withWatermark("at", "1 day");
+
+    // Spark appends a window's count only if its column has a watermark.
+    StreamingQuery query =
+        NeboaModel.of(MODEL)
+            .transform(stream)
+            .groupBy(functions.window(functions.col("at"), "7 days"))
+            .count()
+            .writeStream()
+            .outputMode("append")
+            .format("memory")
+            .queryName("weeks")
+            .option("checkpointLocation", folder + "/state")
+            .start();
+    query.processAllAvailable();
+    query.stop();
+
+    assertThat(SPARK.table("weeks").count()).isPositive();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"GMT+8:00,+08:00", "+5:30,+05:30", "EST,-05:00"})
+  void anyZoneThatSparkTakesIsRead(String zone, String offset) {
+    Instant start = Instant.parse("2024-01-10T00:00:01Z");
+    List<Row> times =
+        rows(
+            30,
+            (row, random) ->
+                new Object[] {Timestamp.from(start.plusSeconds(random.nextInt(9000)))});
+    SPARK.conf().set("spark.sql.session.timeZone", zone);
+    try {
+      Schema fitted =
+          new NeboaEstimator()
+              .setFamily("gmm")
+              .setSettings("components=1")
+              .fit(frame("at timestamp", times, 1))
+              .fitted()
+              .schema();
+      assertThat(fitted.spell(0, 0)).endsWith(offset);
+    } finally {
+      SPARK.conf().set("spark.sql.session.timeZone", "UTC");
+    }
+  }
+
+  @Test
+  void theOrderInWhichAShuffleDeliversRowsChangesNothing() {
+    Dataset<Row> orders =
+        frame(COLUMNS, ORDERS.subList(0, 60), 3).repartition(2, functions.col("plan"));
+    NeboaModel stage = NeboaModel.of(MODEL).setFill("draw");
+    NeboaEstimator estimator =
+        new NeboaEstimator().setFamily("table").setSettings("epochs=2", "hidden=8", "orderings=1");
+
+    assertThat(stage.transform(inAnyOrder(orders)).collectAsList())
+        .isEqualTo(stage.transform(orders).collectAsList());
+    assertThat(estimator.fit(inAnyOrder(orders)).fitted().model().snapshot().arrays())
+        .isEqualTo(estimator.fit(orders).fitted().model().snapshot().arrays());
+    assertThat(stage.transform(orders.orderBy("id")).select("id").collectAsList())
+        .isEqualTo(frame(COLUMNS, ORDERS.subList(0, 60), 1).select("id").collectAsList());
+  }
+
+  @Test
+  void asManyOtherRowsAtASecondReadingAreRefused() {
+    Dataset<Row> changing =
+        SPARK.createDataFrame(
+            SPARK
+                .range(50)
+                .javaRDD()
+                .map(row -> RowFactory.create((double) row + TaskContext.get().taskAttemptId())),
+            StructType.fromDDL("x double"));
+    Dataset<Row> reordered = inAnyOrder(frame(COLUMNS, ORDERS, 1));
+
+    for (Dataset<Row> rows : List.of(changing, reordered)) {
+      assertThatThrownBy(() -> new NeboaEstimator().fit(rows))
+          .isInstanceOf(InputException.class)
+          .hasMessageContaining("when it was read again");
+    }
+  }
+
+  /** Each partition comes in another order at each reading. */
+  private static Dataset<Row> inAnyOrder(Dataset<Row> frame) {
+    return SPARK.createDataFrame(
+        frame
+            .javaRDD()
+            .mapPartitions(
+                own -> {
+                  List<Row> all = new ArrayList<>();
+                  own.forEachRemaining(all::add);
+                  Collections.shuffle(all, new Random(TaskContext.get().taskAttemptId()));
+                  return all.iterator();
+                }),
+        frame.schema());
   }
 
   @Test

@@ -1,7 +1,6 @@
 package org.neboa.internal.spark;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Streams;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -35,36 +34,23 @@ final class FrameReader {
   private static final int LEAST_SURVEYED_ROWS = 1000;
   private static final int BLOCK_CELLS = 200_000;
 
-  private final JavaRDD<Row> rows;
+  private final NumberedRows rows;
   private final StructType type;
   private final SparkValues values;
-
-  /** The number of each partition's first row, and then that of all the rows. */
-  private final long[] starts;
 
   FrameReader(Dataset<Row> frame) {
     this.type = frame.schema();
     Arrays.stream(type.fields()).forEach(SparkValues::requireFlat);
-    this.rows = frame.javaRDD();
+    this.rows = new NumberedRows(frame);
     this.values = SparkValues.of(frame.sparkSession());
-    this.starts = starts(rows);
+
     if (count() == 0) {
       throw new InputException("the DataFrame has no rows");
     }
   }
 
-  static long[] starts(JavaRDD<Row> rows) {
-    List<Long> counts =
-        rows.mapPartitions(own -> List.of(Streams.stream(own).count()).iterator()).collect();
-    long[] starts = new long[counts.size() + 1];
-    for (int i = 0; i < counts.size(); i++) {
-      starts[i + 1] = starts[i] + counts.get(i);
-    }
-    return starts;
-  }
-
   long count() {
-    return starts[starts.length - 1];
+    return rows.count();
   }
 
   /** The table of the rows that decide the types. For a small DataFrame, those are all of them. */
@@ -77,16 +63,13 @@ final class FrameReader {
                 LongStream.of(count() - 1))
             .distinct()
             .toArray();
-    long[] firsts = starts;
     List<Row> some =
-        rows.mapPartitionsWithIndex(
-                (partition, own) -> {
-                  long[] next = {firsts[partition]};
+        rows.map(
+                (own, first) -> {
+                  long[] next = {first};
                   return Iterators.filter(own, row -> Arrays.binarySearch(numbers, next[0]++) >= 0);
-                },
-                true)
+                })
             .collect();
-    requireSameRows(some.size() == numbers.length);
     int[] columns = IntStream.range(0, type.size()).toArray();
     return new FrameSource(List.of(type.fieldNames()), columns, some, row -> numbers[row], values)
         .readBy(new TableReader(format, notes));
@@ -95,7 +78,7 @@ final class FrameReader {
   static void requireSameRows(boolean same) {
     if (!same) {
       throw new InputException(
-          "the DataFrame gave other rows when it was read again; cache it, or write it out first");
+          "the DataFrame gave other rows, or another order, when it was read again; cache it, or write it out first");
     }
   }
 
@@ -105,7 +88,7 @@ final class FrameReader {
     for (int i = 0; i < inferred.length; i++) {
       inferred[i] = !format.types().containsKey(surveyed.columns().get(i).name());
     }
-    Broadcast<SharedTable> first = SharedTable.of(surveyed, rows.context());
+    Broadcast<SharedTable> first = SharedTable.of(surveyed, rows.spark());
     List<GrowingColumn> columns = Growth.columns(surveyed, inferred);
     inTables(
             first,
@@ -113,7 +96,7 @@ final class FrameReader {
         .collect()
         .forEach(growth -> growth.applyTo(columns, surveyed));
     Schema schema = SpillingReader.widened(surveyed, columns);
-    Broadcast<SharedTable> whole = SharedTable.of(schema, rows.context());
+    Broadcast<SharedTable> whole = SharedTable.of(schema, rows.spark());
     JavaRDD<Block> blocks =
         inTables(
             whole,
@@ -135,12 +118,12 @@ final class FrameReader {
       Broadcast<SharedTable> schema, FlatMapFunction<Iterator<Map.Entry<Long, Table>>, T> work) {
     StructType frame = type;
     SparkValues converter = values;
-    long[] firsts = starts;
+
     int size = Math.max(1, BLOCK_CELLS / frame.size());
-    return rows.mapPartitionsWithIndex(
-        (partition, own) -> {
+    return rows.map(
+        (own, start) -> {
           RowReader reader = new RowReader(frame, schema.value().schema(), "", converter);
-          AtomicLong next = new AtomicLong(firsts[partition]);
+          AtomicLong next = new AtomicLong(start);
           return work.call(
               Iterators.transform(
                   Iterators.partition(own, size),
@@ -148,7 +131,6 @@ final class FrameReader {
                     long first = next.getAndAdd(some.size());
                     return Map.entry(first, reader.read(some, first));
                   }));
-        },
-        true);
+        });
   }
 }

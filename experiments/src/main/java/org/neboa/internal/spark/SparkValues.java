@@ -14,6 +14,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.SparkDateTimeUtils$;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -47,7 +48,7 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
 record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
   static SparkValues of(SparkSession spark) {
     return new SparkValues(
-        ZoneId.of(spark.conf().get("spark.sql.session.timeZone"), ZoneId.SHORT_IDS),
+        SparkDateTimeUtils$.MODULE$.getZoneId(spark.conf().get("spark.sql.session.timeZone")),
         Boolean.parseBoolean(spark.conf().get("spark.sql.datetime.java8API.enabled")));
   }
 
@@ -70,14 +71,18 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
         || type instanceof TimestampNTZType;
   }
 
-  /** Refuses a column whose cells are not single numbers, texts, truth values or times. */
-  static void requireFlat(StructField field) {
-    DataType type = field.dataType();
-    if (!(type instanceof NumericType
+  static boolean isFlat(DataType type) {
+    return type instanceof NumericType
         || type instanceof StringType
         || type instanceof BooleanType
         || type instanceof NullType
-        || isTime(type))) {
+        || isTime(type);
+  }
+
+  /** Refuses a column whose cells are not single numbers, texts, truth values or times. */
+  static void requireFlat(StructField field) {
+    DataType type = field.dataType();
+    if (!isFlat(type)) {
       throw new InputException(
           "the column %s has the type %s, but a cell must be one number, text, truth value or time; leave it out, or split it into columns"
               .formatted(Messages.quoted(field.name()), type.simpleString()));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -11,9 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -112,15 +113,27 @@ public record Transformation(
             output,
             SparkValues.of(spark));
     if (!fills() || frame.isStreaming()) {
-      return frame.mapPartitions(
-          (MapPartitionsFunction<Row, Row>) rows -> task.run(rows, 0), Encoders.row(output));
+      Dataset<Row> answered =
+          frame.mapPartitions(
+              (MapPartitionsFunction<Row, Row>) rows -> task.run(rows, 0),
+              Encoders.row(NumberedRows.byPosition(output)));
+      return withMetadata(answered, output);
     }
-    // Random draws go by a row's number, so the rows before each partition are counted first.
-    JavaRDD<Row> rows = frame.javaRDD();
-    long[] starts = FrameReader.starts(rows);
-    return spark.createDataFrame(
-        rows.mapPartitionsWithIndex((partition, own) -> task.run(own, starts[partition]), true),
-        output);
+    // Random draws go by a row's number.
+    return spark.createDataFrame(new NumberedRows(frame).map(task::run), output);
+  }
+
+  /** An encoder drops the metadata in which Spark keeps ML attributes and watermarks. */
+  private static Dataset<Row> withMetadata(Dataset<Row> plain, StructType type) {
+    Column[] columns = new Column[type.size()];
+    Arrays.setAll(
+        columns,
+        i ->
+            plain
+                .col(plain.columns()[i])
+                .cast(type.fields()[i].dataType())
+                .as(type.fields()[i].name(), type.fields()[i].metadata()));
+    return plain.select(columns);
   }
 
   private boolean fills() {
