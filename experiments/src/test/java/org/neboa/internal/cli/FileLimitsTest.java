@@ -55,7 +55,7 @@ class FileLimitsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--model gmm"})
+  @ValueSource(strings = {"--model gmm", "--from ~/x.neboa"})
   void anArrayPastTheLimitIsRefusedByItsHeader(String flags) throws IOException {
     String header = "{'descr': '|u1', 'fortran_order': False, 'shape': (2000001, 1000), }\n";
     Files.writeString(

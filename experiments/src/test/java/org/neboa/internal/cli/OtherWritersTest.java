@@ -3,6 +3,7 @@ package org.neboa.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,8 +12,10 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
@@ -127,6 +130,24 @@ class OtherWritersTest {
         .isEqualTo(Files.readAllLines(FILES.resolve("periods.csv")));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"periods.parquet", "durations.parquet"})
+  void pandasGetsItsOwnCountsAndTypesBack(String name) throws IOException {
+    Path copy = copies.to("copy.parquet", FILES.resolve(name));
+    Map<String, String> expected = dtypes(FILES.resolve(name));
+    expected.keySet().remove("x");
+    expected.replaceAll(
+        (column, type) ->
+            type.replace("Int8", "Int64").replaceFirst("timedelta64(.*)", "duration$1[pyarrow]"));
+
+    assertThat(dtypes(copy)).isEqualTo(expected);
+    // Without the notes, the stored counts show.
+    Consumer<FileMetaData> bare = footer -> footer.unsetKey_value_metadata();
+    List<String> counts = copies.lines(withFooter(FILES.resolve(name), bare));
+    assertThat(copies.lines(withFooter(copy, bare)))
+        .zipSatisfy(counts, (ours, theirs) -> assertThat(ours).startsWith(theirs));
+  }
+
   @Test
   void aRangeOfAnotherLengthIsNoColumn() throws IOException {
     Path sliced =
@@ -228,6 +249,22 @@ class OtherWritersTest {
     assertThat(copies.lines(Workbooks.write(folder.resolve("merged.xlsx"), header + row + row)))
         .hasSize(3)
         .startsWith(names);
+  }
+
+  private static Map<String, String> dtypes(Path file) throws IOException {
+    Map<String, String> dtypes = new HashMap<>();
+    String notes =
+        footer(file).getKey_value_metadata().stream()
+            .filter(pair -> pair.getKey().equals("pandas"))
+            .findAny()
+            .orElseThrow()
+            .getValue();
+    new ObjectMapper()
+        .readTree(notes)
+        .path("columns")
+        .forEach(
+            column -> dtypes.put(column.get("name").asText(), column.get("numpy_type").asText()));
+    return dtypes;
   }
 
   private Path withFooter(Path file, Consumer<FileMetaData> change) throws IOException {

@@ -75,6 +75,13 @@ class TotalsTest {
   }
 
   @Test
+  void aTotalIsFoundFarBelowTheFirstRowsAndInEachPart() throws IOException {
+    String part = "k,x" + "~a,1.5~b,2".repeat(1500) + "~Total,5250";
+    copies.write("parts/0.csv", part);
+    assertThat(copies.lines(copies.write("parts/1.csv", part).getParent())).hasSize(6001);
+  }
+
+  @Test
   void sumsAreReadWithTheirMarksAndUnits() throws IOException {
     Path file = copies.write("de.csv", "k;x;paid~a;1,5;1.200 €~b;2,5;987 €~Gesamt;4;2.187 €");
     assertThat(copies.lines(file)).hasSize(3);

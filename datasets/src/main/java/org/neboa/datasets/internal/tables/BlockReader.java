@@ -25,7 +25,6 @@ import org.neboa.datasets.internal.tables.columns.NumberColumns;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
 import org.neboa.datasets.internal.tables.columns.Spellings;
 import org.neboa.datasets.internal.tables.columns.TimeColumns;
-import org.neboa.datasets.internal.tables.columns.TotalsRow;
 import org.neboa.datasets.internal.tables.columns.TypeInference;
 import org.neboa.datasets.internal.tables.detect.DecimalMarkDetector;
 
@@ -104,9 +103,7 @@ final class BlockReader {
             : new TypeInference(format, numbers, times, notes).read(rows);
     List<ParsedColumn> parsed = found.modelled();
     numbers.refuseBitsBelowThreshold();
-    if (model.isEmpty()) {
-      TotalsRow.report(rows, parsed, notes);
-    }
+
     return new TableText(
         rows, source.separator(), schema(found), parsed, numbers.threshold(), block);
   }

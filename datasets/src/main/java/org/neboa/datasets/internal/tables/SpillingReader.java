@@ -56,7 +56,7 @@ public record SpillingReader(
       return TableReader.fromFile(path, this::read);
     }
     return read(
-        path.toString(), reader -> reader.readBlocks(path), reader -> reader.readBlocks(path));
+        path.toString(), reader -> reader.readForTable(path), reader -> reader.readForTable(path));
   }
 
   /** Reads to the end of a stream, which messages call {@code name}. */
@@ -64,8 +64,8 @@ public record SpillingReader(
     try (ReplayableInput input = new ReplayableInput(in)) {
       return read(
           name,
-          reader -> reader.readBlocks(input.first(), name),
-          reader -> reader.readBlocks(input.again(), name));
+          reader -> reader.readForTable(input.first(), name),
+          reader -> reader.readForTable(input.again(), name));
     } catch (IOException failure) {
       throw SpillFile.failed(failure);
     }

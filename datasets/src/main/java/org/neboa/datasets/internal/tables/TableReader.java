@@ -108,12 +108,21 @@ public final class TableReader {
 
   /** Opens a file, or a folder of parts. Each call starts from the first row. */
   public Blocks readBlocks(Path file) {
-    return open(file.toString(), model.isEmpty(), sources -> sources.open(file));
+    return open(file.toString(), false, sources -> sources.open(file));
+  }
+
+  /** The same for blocks that will make one table, so that the limit on cells applies. */
+  Blocks readForTable(Path file) {
+    return open(file.toString(), true, sources -> sources.open(file));
+  }
+
+  Blocks readForTable(InputStream stream, String name) {
+    return open(name, true, sources -> sources.open(stream));
   }
 
   /** Opens a stream, which stays open when the blocks are closed. */
   public Blocks readBlocks(InputStream stream, String name) {
-    return open(name, model.isEmpty(), sources -> sources.open(stream));
+    return open(name, false, sources -> sources.open(stream));
   }
 
   /** The same for a model's rows, with a block ending early whenever the stream pauses. */

@@ -102,6 +102,11 @@ public final class TableText {
         });
   }
 
+  /** The types that pandas gave the columns, for {@link RowOutput#keep}. */
+  public Map<String, String> dtypes() {
+    return rows.dtypes();
+  }
+
   /** The file's separator. Spaces become a comma, since they cannot surround an empty cell. */
   public char separator() {
     return separator == ' ' ? ',' : separator;
@@ -123,6 +128,7 @@ public final class TableText {
               each.text.at(row).isBlank() ? fills.apply(filled.get(row, index)) : known.apply(row);
         };
     out.imitate(separator(), rows.names().named());
+    out.keep(dtypes());
     out.write(header(), rows.size(), cells(fill)::apply);
   }
 

@@ -97,6 +97,7 @@ final class ImputeCommand extends ModelCommand {
     List<String> header = new ArrayList<>(block.header());
     header.addAll(0, RowByRowCommand.unusedNames(List.of("row", "draw"), header));
     output.imitate(block.separator(), true);
+    output.keep(block.dtypes());
     output.write(
         header,
         block.table().rows() * count,

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -94,6 +95,7 @@ abstract class RowByRowCommand extends ModelCommand {
                       kept.apply(part.index(row)).stream(),
                       columns.stream().map(result -> result.cell().apply(row)))
                   .toList();
+      output.keep(keep ? block.dtypes() : Map.of());
       output.write(header, part.size(), line);
     }
   }

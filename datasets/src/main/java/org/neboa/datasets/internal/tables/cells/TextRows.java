@@ -3,6 +3,7 @@ package org.neboa.datasets.internal.tables.cells;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongFunction;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -11,6 +12,7 @@ import org.neboa.api.Table;
 /** A file's rows, or a block of them, as columns of text. */
 public final class TextRows {
   private final Schema names;
+  private final Map<String, String> dtypes;
   private final LongFunction<String> places;
   private final List<TextColumn> all = new ArrayList<>();
   private long[] lines = new long[16];
@@ -19,6 +21,7 @@ public final class TextRows {
   /** An empty block for the rows of a source. */
   public TextRows(RowSource source) {
     this.names = source.names();
+    this.dtypes = source.dtypes();
     this.places = source::place;
     int unnamed = source.unnamed();
     for (int i = 0; i < unnamed + names.width(); i++) {
@@ -29,6 +32,11 @@ public final class TextRows {
 
   public Schema names() {
     return names;
+  }
+
+  /** As {@link RowSource#dtypes} gives them. */
+  public Map<String, String> dtypes() {
+    return dtypes;
   }
 
   /** The columns that hold data. */

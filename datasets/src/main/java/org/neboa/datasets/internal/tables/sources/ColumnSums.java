@@ -17,13 +17,15 @@ final class ColumnSums {
    * @param terms the most numbers other than 0 of which one of them is the sum
    * @param size the most times that such a sum holds the largest number of its column
    * @param isAllSummary whether each is its column's sum, count, mean, least or greatest
-   * @param hasNewCell false if its columns have shown every one of its cells
+   * @param hasNewCell false only if its columns have shown every one of its cells
    */
   record Match(long terms, double size, boolean isAllSummary, boolean hasNewCell) {}
 
   /** Sums are often shown rounded. */
   private static final double TOLERANCE = 1e-3;
 
+  private static final ParsedNumber NO_NUMBER = ParsedNumber.of("");
+  private static final int FIRST_ROWS = 1000;
   private static final int MAX_KNOWN = 100;
   private static final int MAX_GROUPS = 256;
 
@@ -76,14 +78,26 @@ final class ColumnSums {
     /** Its first distinct cells, which are also not parsed again. */
     final Map<String, ParsedNumber> known = new HashMap<>();
 
+    /** Whether the first rows had words and no number, so that it need not be read further. */
+    boolean isText;
+
     ParsedNumber parse(String cell) {
-      ParsedNumber number = known.get(cell);
-      if (number != null) {
-        return number;
+      ParsedNumber number = isText ? NO_NUMBER : known.get(cell);
+      hasNewCell |= isText || number == null;
+      return number == null ? ParsedNumber.of(cell) : number;
+    }
+
+    void add(String cell, ParsedNumber number) {
+      byMark[0].add(number.value('.'));
+      byMark[1].add(number.value(','));
+      if (hasNewCell && known.size() < MAX_KNOWN) {
+        known.putIfAbsent(cell, number);
       }
-      hasNewCell = true;
-      boolean isText = known.size() >= MAX_KNOWN && byMark[0].count + byMark[1].count == 0;
-      return ParsedNumber.of(isText ? "" : cell);
+      if (rows == FIRST_ROWS) {
+        isText =
+            byMark[0].count + byMark[1].count == 0
+                && known.keySet().stream().anyMatch(Cells::isWord);
+      }
     }
   }
 
@@ -127,10 +141,8 @@ final class ColumnSums {
   void add() {
     rows++;
     for (int i = 0; i < columns.length; i++) {
-      columns[i].byMark[0].add(numbers[i].value('.'));
-      columns[i].byMark[1].add(numbers[i].value(','));
-      if (hasNewCell && columns[i].known.size() < MAX_KNOWN) {
-        columns[i].known.putIfAbsent(line.cell(i), numbers[i]);
+      if (!columns[i].isText) {
+        columns[i].add(line.cell(i), numbers[i]);
       }
     }
   }
