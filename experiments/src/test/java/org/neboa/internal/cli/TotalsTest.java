@@ -43,6 +43,8 @@ class TotalsTest {
         "k,x~a,1~b,2~c,3; 3",
         "x~1~1~2~4~8~16~32~64~128~256~512~1024~2048; 13",
         "k,x~pen,1.5~ink,2.25~Total,3.75; 2",
+        "k,x~a,1~b,2~Total,3~c,4~d,5~Total,9~e,~f,; 6",
+        "k,x~fine,1~good,2~not at all,3; 3",
         "k,n,x~pen,-1,1.5~ink,3,2.25~Summe,2,3.75~Average,1,1.875; 2",
         "k,x~a,1~b,2~Total,3~c,4~d,5~Total,9~Grand total,12; 4",
         "k,x~North,7~North Total,7~South,4~South,5~South Total,9~West,1~West Total,1; 4"

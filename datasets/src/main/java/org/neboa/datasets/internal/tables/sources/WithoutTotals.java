@@ -23,9 +23,11 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
 final class WithoutTotals extends ForwardingSource {
   private static final Pattern TOTAL =
       Pattern.compile(
-          "(?iU)\\b((sub-?)?totaa?l(s|e|es|t)?|\\w*summe|sum|summ?a|somme|soma|\\w*gesamt\\w*|\\w*ergebnis|all|overall|razem|\u0438\u0442\u043e\u0433\u043e|\u0432\u0441\u0435\u0433\u043e)\\b|[\u5408\u5c0f\u7dcf\u603b][\u8a08\u8ba1]");
+          "(?iU)\\b((sub-?)?totaa?l(s|e|es|t)?|\\w*summe|sum|summ?a|somme|soma|\\w*gesamt\\w*|\\w*ergebnis|^all$|^overall$|razem|\u0438\u0442\u043e\u0433\u043e|\u0432\u0441\u0435\u0433\u043e)\\b|[\u5408\u5c0f\u7dcf\u603b][\u8a08\u8ba1]");
   private static final Pattern STATISTIC =
       Pattern.compile("(?i)^(average|avg|mean|median|min|max|minimum|maximum|count):?$");
+
+  private static final Pattern SENTENCE = Pattern.compile(": |(\\s\\S+){3}");
 
   /** No row of data is a sum that holds the largest number of its column this many times. */
   private static final int CERTAIN_SIZE = 10;
@@ -158,10 +160,9 @@ final class WithoutTotals extends ForwardingSource {
     return false;
   }
 
-  /** A statistic, or a note on its own. */
+  /** A statistic, or a sentence on its own. A lone name may be a row with blanks. */
   private boolean isAfterword(Line line) {
-    return isNamed(line, STATISTIC)
-        || (line.filledCells() == 1 && count(i -> sums.isNewText(line, i)) == 1);
+    return isNamed(line, STATISTIC) || (line.filledCells() == 1 && isNamed(line, SENTENCE));
   }
 
   private boolean isNamed(Line line, Pattern name) {
