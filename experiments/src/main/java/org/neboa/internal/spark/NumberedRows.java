@@ -8,7 +8,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -60,8 +59,10 @@ final class NumberedRows {
     // Unlike the plan's tree, its text also shows how a cached DataFrame was made.
     boolean isSorted =
         isShuffled
-            && StringUtils.substringBefore(
-                    frame.queryExecution().stringWithStats(), "== Physical Plan")
+            && frame
+                .queryExecution()
+                .stringWithStats()
+                .split("== Physical Plan", 2)[0]
                 .contains("Sort [");
     rows = isShuffled && !isSorted ? byContent(frame, flat) : frame.javaRDD();
     // The user's own order is kept, although its ties may come either way.
