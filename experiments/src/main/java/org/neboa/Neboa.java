@@ -214,7 +214,11 @@ public final class Neboa implements AutoCloseable {
     try {
       Model model = model(saved.snapshot());
       return new FittedModel(
-          model, saved.provenance(), new Reference(saved.heldOut()), Optional.empty(), this);
+          model,
+          saved.provenance(),
+          Reference.restore(saved.heldOut(), model),
+          Optional.empty(),
+          this);
     } catch (InputException fault) {
       throw fault.at(file);
     }

@@ -1,28 +1,34 @@
 package org.neboa;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
@@ -74,7 +81,22 @@ class FuzzTest {
           "\"",
           "<",
           "\n");
-  private static final Neboa NEBOA = Neboa.open(Configuration.defaults(), Progress.SILENT);
+  private static final double[] NUMBERS = {-1, 0, 1, 2, 7, 1e9, -1e9};
+
+  /** Damage may ask for a chain of two billion steps, which is valid but is not waited for. */
+  private static final AtomicInteger STEPS_LEFT = new AtomicInteger();
+
+  private static final Neboa NEBOA =
+      Neboa.open(
+          Configuration.defaults(),
+          new Progress() {
+            @Override
+            public void checkCancelled() {
+              if (STEPS_LEFT.decrementAndGet() < 0) {
+                throw new CancellationException();
+              }
+            }
+          });
 
   @TempDir Path folder;
 
@@ -163,18 +185,58 @@ class FuzzTest {
         entries.put(entry.toString(), Files.readAllBytes(entry));
       }
     }
+    STEPS_LEFT.set(Integer.MAX_VALUE);
+    Table rows = NEBOA.load(original).model().sample(4, 1, NEBOA.engine());
     entries.forEach(
-        (name, content) ->
-            fuzz(
-                content,
-                Math.max(8, TRIES / (name.endsWith(".json") ? 8 : 40)),
-                bytes -> {
-                  Files.copy(original, file, StandardCopyOption.REPLACE_EXISTING);
-                  try (FileSystem zip = FileSystems.newFileSystem(file)) {
-                    Files.write(zip.getPath(name), bytes);
-                  }
-                  NEBOA.load(file);
-                }));
+        (name, content) -> {
+          Reader reader =
+              bytes -> {
+                Files.copy(original, file, StandardCopyOption.REPLACE_EXISTING);
+                try (FileSystem zip = FileSystems.newFileSystem(file)) {
+                  Files.write(zip.getPath(name), bytes);
+                }
+                use(NEBOA.load(file), rows);
+              };
+          fuzz(content, Math.max(8, TRIES / (name.endsWith(".json") ? 8 : 40)), reader);
+          if (name.endsWith(".npy")) {
+            fuzz(content, TRIES / 100, FuzzTest::withOtherNumbers, reader);
+          }
+        });
+  }
+
+  /** Weights that overflow are valid, so any of neboa's own messages will do here. */
+  private static void use(FittedModel model, Table rows) {
+    double[] gap = rows.row(0);
+    gap[gap.length - 1] = Double.NaN;
+    List<ThrowingCallable> uses =
+        List.of(
+            () -> model.score(rows),
+            () -> model.sample(2),
+            () ->
+                model.impute(Table.of(rows.schema(), new double[][] {gap}), FittedModel.Fill.DRAW),
+            () -> model.anomalies(rows),
+            () -> model.drift(rows));
+    for (ThrowingCallable use : uses) {
+      STEPS_LEFT.set(2000);
+      Throwable thrown = catchThrowable(use);
+      if (thrown != null
+          && !(thrown instanceof NeboaException || thrown instanceof CancellationException)) {
+        throw new AssertionError(thrown);
+      }
+    }
+  }
+
+  /** A well-formed array that is shorter, or has one number changed. */
+  private static byte[] withOtherNumbers(byte[] npy, int seed) {
+    Array array = assertDoesNotThrow(() -> Npy.decode(npy));
+    double[] values = array.toDoubles();
+    if (seed == 0) {
+      return Npy.encode(
+          Array.vector(Arrays.copyOf(values, (values.length + 1) / 2)).cast(array.type()));
+    }
+    SplittableRandom random = new SplittableRandom(seed + 31L * values.length);
+    values[random.nextInt(values.length)] = NUMBERS[random.nextInt(NUMBERS.length)];
+    return Npy.encode(Array.of(array.shape(), values).cast(array.type()));
   }
 
   private interface Reader {
@@ -182,14 +244,23 @@ class FuzzTest {
   }
 
   private static void fuzz(byte[] whole, int tries, Reader reader) {
+    fuzz(
+        whole,
+        tries,
+        (bytes, seed) ->
+            damaged(new String(bytes, ISO_8859_1), new SplittableRandom(seed)).getBytes(ISO_8859_1),
+        reader);
+  }
+
+  private static void fuzz(
+      byte[] whole, int tries, BiFunction<byte[], Integer, byte[]> damage, Reader reader) {
     assertThatCode(() -> reader.read(whole)).doesNotThrowAnyException();
     for (int seed = 0; seed < tries; seed++) {
-      String text =
-          damaged(new String(whole, StandardCharsets.ISO_8859_1), new SplittableRandom(seed));
-      Throwable thrown =
-          catchThrowable(() -> reader.read(text.getBytes(StandardCharsets.ISO_8859_1)));
+      byte[] bytes = damage.apply(whole, seed);
+      Throwable thrown = catchThrowable(() -> reader.read(bytes));
       if (thrown != null && !(thrown instanceof InputException)) {
-        throw new AssertionError("seed " + seed + " gave " + thrown + " for " + text, thrown);
+        throw new AssertionError(
+            "seed " + seed + " gave " + thrown + " for " + new String(bytes, ISO_8859_1), thrown);
       }
     }
   }

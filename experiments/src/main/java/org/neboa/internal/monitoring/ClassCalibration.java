@@ -99,6 +99,10 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
     return best;
   }
 
+  static boolean fits(Named<Array> saved, int classes) {
+    return !saved.has(ARRAY) || List.of(2, 2 + classes).contains(saved.get(ARRAY).shape().size());
+  }
+
   static ClassCalibration restore(Named<Array> saved) {
     if (!saved.has(ARRAY)) {
       return NONE;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.PrimitiveIterator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
@@ -108,6 +109,21 @@ record Histogram(boolean ofLabels, double[] marks, long[] counts, double sum) {
       packed.add(own.sum);
     }
     return Named.of(ARRAY, Array.vector(packed.build().toArray()));
+  }
+
+  static boolean fit(Named<Array> saved, Schema schema) {
+    try {
+      List<Histogram> all = saved.has(ARRAY) ? restore(saved, schema) : List.of();
+      return IntStream.range(0, all.size()).allMatch(i -> all.get(i).fits(schema.columns().get(i)));
+    } catch (NoSuchElementException | IllegalArgumentException wrongLength) {
+      return false;
+    }
+  }
+
+  private boolean fits(Column column) {
+    return Arrays.stream(counts).allMatch(count -> count >= 0 && count <= Table.MAX_CELLS)
+        && Arrays.equals(marks, Arrays.stream(marks).sorted().toArray())
+        && (!ofLabels || Arrays.stream(marks).allMatch(column::holds));
   }
 
   static List<Histogram> restore(Named<Array> saved, Schema schema) {

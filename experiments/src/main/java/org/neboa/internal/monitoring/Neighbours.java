@@ -58,6 +58,13 @@ record Neighbours(Array scales, Array points) {
     return new Neighbours(Array.of(Shape.of(2, D), scales), Array.of(Shape.of(DRAWN, D), points));
   }
 
+  static boolean fit(Named<Array> saved, int width) {
+    return !saved.has("neighbours")
+        || (saved.has("scales")
+            && saved.get("scales").shape().equals(Shape.of(2, width))
+            && saved.get("neighbours").shape().equals(Shape.of(DRAWN, width)));
+  }
+
   static Neighbours restore(Named<Array> saved) {
     return saved.has("neighbours")
         ? new Neighbours(saved.get("scales"), saved.get("neighbours"))

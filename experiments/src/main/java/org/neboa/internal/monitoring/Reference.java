@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.Classifier;
 import org.neboa.api.Explainer;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -77,6 +78,19 @@ public final class Reference {
             .with(neighbours.toArrays())
             .with(Histogram.toArrays(Histogram.ofColumns(some, seed)))
             .with(ClassCalibration.of(parts).toArrays()));
+  }
+
+  /** From a model's file, which may have been tampered with. */
+  public static Reference restore(Named<Array> arrays, Model model) {
+    Schema schema = model.schema();
+    int classes =
+        model instanceof Classifier own ? schema.columns().get(own.labelColumn()).states() : 0;
+    if (!Neighbours.fit(arrays, schema.width())
+        || !Histogram.fit(arrays, schema)
+        || !ClassCalibration.fits(arrays, classes)) {
+      throw new InputException("the model is damaged: its held-out arrays do not fit its columns");
+    }
+    return new Reference(arrays);
   }
 
   public Named<Array> arrays() {

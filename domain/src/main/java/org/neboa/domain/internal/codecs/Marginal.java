@@ -194,7 +194,11 @@ public final class Marginal {
   }
 
   public static Marginal read(Packed.Reader in) {
-    return new Marginal(QuantileCurve.read(in), in.next(), in.next(), in.next(), in.next());
+    QuantileCurve curve = QuantileCurve.read(in);
+    double[] steps = in.next();
+    double[] weights = in.next(steps.length);
+    double[] repeated = in.next();
+    return new Marginal(curve, steps, weights, repeated, in.next(repeated.length));
   }
 
   public void write(Packed.Writer out) {

@@ -42,8 +42,16 @@ public final class Packed {
       return Arrays.copyOfRange(numbers, at - length, at);
     }
 
+    /** The same, for a list that must have this length. */
+    public double[] next(int length) {
+      if (numbers[at] != length) {
+        throw new IndexOutOfBoundsException("a list should have " + length + " numbers");
+      }
+      return next();
+    }
+
     public double nextNumber() {
-      return next()[0];
+      return next(1)[0];
     }
   }
 }

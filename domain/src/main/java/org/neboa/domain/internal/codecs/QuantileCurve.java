@@ -2,6 +2,7 @@ package org.neboa.domain.internal.codecs;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -55,7 +56,9 @@ final class QuantileCurve {
   }
 
   static QuantileCurve read(Packed.Reader in) {
-    return new QuantileCurve(in.next(), in.next());
+    double[] knots = in.next();
+    Objects.checkIndex(1, knots.length);
+    return new QuantileCurve(knots, in.next(knots.length));
   }
 
   void write(Packed.Writer out) {
@@ -90,7 +93,7 @@ final class QuantileCurve {
   }
 
   private int bin(double x) {
-    return Math.max(0, Vectors.countBelow(knots, x) - 1);
+    return Math.max(0, Math.min(knots.length - 1, Vectors.countBelow(knots, x)) - 1);
   }
 
   private double density(int bin) {

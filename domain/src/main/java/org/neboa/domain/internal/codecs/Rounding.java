@@ -2,6 +2,7 @@ package org.neboa.domain.internal.codecs;
 
 import java.util.Arrays;
 import org.hipparchus.util.ArithmeticUtils;
+import org.neboa.api.InputException;
 
 /**
  * The step that a column is rounded to, {@code multiple x 10^exponent}. It turns a value into the
@@ -47,7 +48,11 @@ public record Rounding(double multiple, int exponent) {
   }
 
   public static Rounding read(Packed.Reader in) {
-    return new Rounding(in.nextNumber(), (int) in.nextNumber());
+    Rounding saved = new Rounding(in.nextNumber(), (int) in.nextNumber());
+    if (!Double.isFinite(saved.logJacobian())) {
+      throw new InputException("the model is damaged: a column's step is not a positive number");
+    }
+    return saved;
   }
 
   public void write(Packed.Writer out) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -57,6 +58,10 @@ final class TableCodec {
     this.withBlanks = withBlanks;
     this.columns = columns;
     this.rules = rules;
+    Stream.concat(
+            rules.stream().map(Rule::columns), columns.stream().map(each -> each.offset.columns()))
+        .flatMap(List::stream)
+        .forEach(column -> Objects.checkIndex(column, columns.size()));
     this.variables = columns.stream().flatMap(column -> column.variables.stream()).toList();
     this.firstVariable = new int[columns.size() + 1];
     columns.forEach(
@@ -130,7 +135,9 @@ final class TableCodec {
     Packed.Reader table = new Packed.Reader(snapshot, "rules");
     int[] withBlanks = Arrays.stream(table.next()).mapToInt(i -> (int) i).toArray();
     List<Rule> rules =
-        IntStream.range(0, (int) table.nextNumber()).mapToObj(i -> Rule.read(table)).toList();
+        Stream.generate(() -> Rule.read(table))
+            .limit(Math.max(0, (int) table.nextNumber()))
+            .toList();
     List<Column> extended = extended(snapshot.schema(), withBlanks).columns();
     return new TableCodec(
         snapshot.schema(),
