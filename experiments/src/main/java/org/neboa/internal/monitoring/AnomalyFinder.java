@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.Anomaly;
 import org.neboa.api.BlanksException;
@@ -14,7 +15,7 @@ import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.domain.Operations;
+import org.neboa.internal.questions.Targets;
 import org.neboa.internal.scoring.RowScorer;
 
 /** Scores rows against a fit's {@link Reference}, and gives the reason for those that stand out. */
@@ -64,15 +65,18 @@ public record AnomalyFinder(Reference reference, RowScorer scorer) {
     int[] open = IntStream.range(0, blamed.length).filter(r -> blamed[r] < 0).toArray();
     double[] worst = new double[open.length];
     for (int i = 0; i < rows.width() && open.length > 0; i++) {
-      List<CellDistribution> each = conditionals(rows.selectRows(open), i);
-      for (int k = 0; k < each.size(); k++) {
-        double surprise =
-            surprise(each.get(k), rows.schema().columns().get(i), rows.get(open[k], i));
-        if (surprise > worst[k]) {
-          worst[k] = surprise;
-          blamed[open[k]] = i;
-        }
-      }
+      int column = i;
+      conditionals(
+          rows.selectRows(open),
+          column,
+          (cell, k) -> {
+            double surprise =
+                surprise(cell, rows.schema().columns().get(column), rows.get(open[k], column));
+            if (surprise > worst[k]) {
+              worst[k] = surprise;
+              blamed[open[k]] = column;
+            }
+          });
     }
   }
 
@@ -95,24 +99,22 @@ public record AnomalyFinder(Reference reference, RowScorer scorer) {
     for (int i : Arrays.stream(blamed).filter(column -> column >= 0).distinct().toArray()) {
       int[] own = IntStream.range(0, blamed.length).filter(r -> blamed[r] == i).toArray();
       Column column = rows.schema().columns().get(i);
-      List<CellDistribution> each = conditionals(rows.selectRows(own), i);
-      for (int k = 0; k < each.size(); k++) {
-        double value =
-            column.hasStates() ? each.get(k).mode(column.states()) : each.get(k).quantile(0.5);
-        texts.put(own[k], scorer.model().schema().spell(i, value));
-      }
+      conditionals(
+          rows.selectRows(own),
+          i,
+          (cell, k) -> {
+            double value = column.hasStates() ? cell.mode(column.states()) : cell.quantile(0.5);
+            texts.put(own[k], scorer.model().schema().spell(i, value));
+          });
     }
     return texts;
   }
 
-  /**
-   * None if the model cannot predict the column, since a row is flagged with a reason or without.
-   */
-  private List<CellDistribution> conditionals(Table rows, int column) {
+  private void conditionals(Table rows, int column, ObjIntConsumer<CellDistribution> visitor) {
     try {
-      return Operations.conditionals(scorer.model(), rows, column, 0, scorer.engine());
+      Targets.forEach(scorer.model(), rows, column, scorer.engine(), visitor);
     } catch (BlanksException | CellException cannotPredict) {
-      return List.of();
+      // A row is flagged with a reason or without.
     }
   }
 }

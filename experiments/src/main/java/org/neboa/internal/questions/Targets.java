@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.CellDistribution;
@@ -49,16 +50,27 @@ public final class Targets {
   /** A summary of each row's distribution in the target column. */
   public static <T> List<T> summaries(
       Model model, Table rows, int target, Engine engine, Function<CellDistribution, T> summary) {
-    if (rows.rows() == 0) {
-      return List.of();
-    }
     List<T> all = new ArrayList<>();
+    forEach(model, rows, target, engine, (cell, row) -> all.add(summary.apply(cell)));
+    return all;
+  }
+
+  /** Visits each row's distribution in the target column, and holds only some at once. */
+  public static void forEach(
+      Model model,
+      Table rows,
+      int target,
+      Engine engine,
+      ObjIntConsumer<CellDistribution> visitor) {
+    if (rows.rows() == 0) {
+      return;
+    }
     int points = Math.max(POINTS, model.schema().columns().get(target).states());
     for (SomeRows part : SomeRows.inParts(rows.rows(), points)) {
-      part.apply(rows, own -> Operations.conditionals(model, own, target, 0, engine))
-          .forEach(cell -> all.add(summary.apply(cell)));
+      List<CellDistribution> each =
+          part.apply(rows, own -> Operations.conditionals(model, own, target, 0, engine));
+      IntStream.range(0, each.size()).forEach(k -> visitor.accept(each.get(k), part.index(k)));
     }
-    return all;
   }
 
   /** Says so if a model with a fixed order must fill a blank that comes before a known cell. */
