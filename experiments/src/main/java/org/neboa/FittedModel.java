@@ -3,6 +3,7 @@ package org.neboa;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -31,6 +32,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.families.BlanksAsEvidence;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -124,6 +126,17 @@ public final class FittedModel {
     Model changed = Operations.restore(model.snapshot(), part -> adjusted(part, changes));
     Reference kept = changes.asMap().containsKey(ORDERINGS) ? Reference.NONE : reference;
     return new FittedModel(changed, provenance, kept, curve, neboa);
+  }
+
+  /**
+   * The same model, to which a blank in these columns means only that the cell is unknown. To
+   * {@code table}, a blank is otherwise evidence wherever the training rows had blanks.
+   */
+  public FittedModel withUnknown(Set<String> columns) {
+    columns.forEach(schema()::indexOf);
+    return model instanceof BlanksAsEvidence own && !columns.isEmpty()
+        ? new FittedModel(own.withUnknown(columns), provenance, reference, curve, neboa)
+        : this;
   }
 
   /** Reads rows for this model, by the column types and the threshold that it was fitted with. */
@@ -296,7 +309,9 @@ public final class FittedModel {
                 ? imputer.draw(block, own, neboa.engine())
                 : imputer.guess(block, own, neboa.engine());
     UnaryOperator<Table> filler =
-        known -> OwnSpelling.rounded(KeyedDraws.fill(known, seed, rowsBefore, ofBlock), known);
+        known ->
+            OwnSpelling.rounded(
+                KeyedDraws.fill(known, seed, rowsBefore, how == Fill.DRAW, ofBlock), known);
     return neboa.withRemedies(() -> unseen.fill(filler));
   }
 

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.MeanField;
 import org.neboa.api.Model;
@@ -18,10 +19,10 @@ import org.neboa.api.tensor.Philox;
 import org.neboa.datasets.internal.tables.BlockSize;
 
 /**
- * Makes a row's random draws depend only on the seed and the row's number. Row numbers fall into
- * fixed blocks, each with a seed of its own. A model always works on a whole block, and the wanted
- * rows are cut out, so this holds for any family. The first blocks are short, to keep a request for
- * a few rows quick.
+ * Makes a row's random draws depend on the seed and the row's number, and on no other row. Row
+ * numbers fall into fixed blocks, each with a seed of its own. A model always works on a whole
+ * block, and the wanted rows are cut out, so this holds for any family. The first blocks are short,
+ * to keep a request for a few rows quick.
  */
 public final class KeyedDraws {
   private static final int FIRST_BLOCK = 16;
@@ -77,30 +78,54 @@ public final class KeyedDraws {
   /**
    * Fills rows that have this many before them. Copies of the nearest row stand in for the part of
    * a block that they do not cover.
+   *
+   * @param byCells whether the first rows are filled one by one, keyed by their cells too. Rows
+   *     that come a few at a time all have those numbers, and would otherwise share their draws
    */
   public static Table fill(
-      Table rows, long seed, long rowsBefore, BiFunction<Table, Long, Table> filler) {
+      Table rows,
+      long seed,
+      long rowsBefore,
+      boolean byCells,
+      BiFunction<Table, Long, Table> filler) {
     if (rows.rows() == 0) {
       return filler.apply(rows, seed);
     }
     int longest = Math.min(BATCH, longestBlock(rows.schema()));
+    long alone = byCells ? FIRST_BLOCK : 0;
     return cut(
         rows.rows(),
         rowsBefore,
-        row -> blockOf(row, longest),
+        row -> row < alone ? new Block(row, row + 1) : blockOf(row, longest),
         block -> {
           int[] nearest =
               LongStream.range(block.start, block.end)
                   .mapToInt(row -> (int) Math.max(0, Math.min(rows.rows() - 1, row - rowsBefore)))
                   .toArray();
+          long own = block.seed(seed);
           try {
-            return filler.apply(rows.selectRows(nearest), block.seed(seed));
+            return filler.apply(
+                rows.selectRows(nearest), block.start < alone ? keyed(own, rows, nearest[0]) : own);
           } catch (InputException refusal) {
             // Asked about the rows as they were given, the model names the right one.
             requireNonNull(filler.apply(rows.head(nearest[nearest.length - 1] + 1), seed));
             throw refusal;
           }
         });
+  }
+
+  /** A label counts by its text, since its index may depend on the other rows. */
+  private static long keyed(long seed, Table rows, int row) {
+    long key = seed;
+    for (int i = 0; i < rows.width(); i++) {
+      Column column = rows.schema().columns().get(i);
+      double cell = rows.get(row, i);
+      boolean isLabel = !column.isNumeric() && !Double.isNaN(cell);
+      key =
+          new Philox(key, isLabel ? column.spell(cell).hashCode() : Double.doubleToLongBits(cell))
+              .bits(0);
+    }
+    return key;
   }
 
   /**

@@ -2,12 +2,16 @@ package org.neboa.internal.serve;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.Conditional;
 import org.neboa.FittedModel;
@@ -24,12 +28,14 @@ import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.families.BlanksAsEvidence;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.json.JsonOutput;
 import org.neboa.internal.config.Choices;
 import org.neboa.internal.monitoring.AnyValues;
+import org.neboa.internal.questions.SomeRows;
 
 /** The routes that ask the model something. Their fields are the columns of the same commands. */
 final class Answers {
@@ -44,7 +50,13 @@ final class Answers {
   /** For a block of rows, each field's value by the row. */
   @FunctionalInterface
   private interface Fields {
-    void add(Table rows, Map<String, IntFunction<Object>> fields);
+    void add(FittedModel model, Table rows, Map<String, IntFunction<Object>> fields);
+
+    default Map<String, IntFunction<Object>> of(FittedModel model, Table rows) {
+      Map<String, IntFunction<Object>> fields = new LinkedHashMap<>();
+      add(model, rows, fields);
+      return fields;
+    }
   }
 
   @FunctionalInterface
@@ -57,6 +69,10 @@ final class Answers {
 
   private final FittedModel model;
   private final Schema schema;
+
+  /** The columns in which it matters whether a key is null or absent. */
+  private final Set<String> telling;
+
   private final long seed;
   private final Limits limits;
 
@@ -69,6 +85,7 @@ final class Answers {
   Answers(FittedModel model, long seed, Limits limits, RequestNotes notes) {
     this.model = model;
     this.schema = model.schema();
+    this.telling = model.model() instanceof BlanksAsEvidence own ? own.tellingColumns() : Set.of();
     this.seed = seed;
     this.limits = limits;
     reader = new TableReader(TableFormat.DETECTED, notes::note).forModel(schema);
@@ -92,7 +109,7 @@ final class Answers {
         question,
         reader,
         out,
-        (rows, fields) -> {
+        (model, rows, fields) -> {
           Scores scores = model.score(rows);
           fields.put("log_density", scores::logDensity);
           fields.put("kind", scores::kind);
@@ -109,7 +126,7 @@ final class Answers {
         question,
         anyValuesReader,
         out,
-        (rows, fields) -> {
+        (model, rows, fields) -> {
           List<Anomaly> found = model.anomalies(rows, rate);
           fields.put("anomaly_score", row -> found.get(row).score());
           fields.put("p_value", row -> found.get(row).pValue());
@@ -123,12 +140,12 @@ final class Answers {
     int index = schema.indexOf(question.required("target"));
     Column target = schema.columns().get(index);
     double interval = question.real("interval", 0.9);
+    limits.requireRows(question.rows().size(), target.states() + 1);
     writeFields(
         question,
         targetReaders.computeIfAbsent(index, this::readerIgnoringTarget),
         out,
-        (rows, fields) -> {
-          limits.requireRows(rows.rows(), target.states() + 1);
+        (model, rows, fields) -> {
           List<Prediction> each = model.predict(rows, target.name(), interval);
           fields.put("prediction", row -> value(index, each.get(row).value()));
           if (target.hasStates()) {
@@ -153,7 +170,12 @@ final class Answers {
         question,
         reader,
         out,
-        text -> text.writeFilled(model.impute(text.table(), method, own, skip), out));
+        text -> {
+          // Draws go by row number, so the rows stay together.
+          Set<String> absent = new HashSet<>();
+          byAbsentKeys(question.rows()).keySet().forEach(absent::addAll);
+          text.writeFilled(model.withUnknown(absent).impute(text.table(), method, own, skip), out);
+        });
   }
 
   private void sample(Question question, JsonOutput out) throws IOException {
@@ -234,26 +256,50 @@ final class Answers {
     return skip;
   }
 
-  private static void writeFields(
-      Question question, TableReader reader, JsonOutput out, Fields wanted) throws IOException {
+  /** Rows that lack the same keys are answered together. */
+  private void writeFields(Question question, TableReader reader, JsonOutput out, Fields wanted)
+      throws IOException {
     writeRows(
         question,
         reader,
         out,
         text -> {
-          Map<String, IntFunction<Object>> fields = new LinkedHashMap<>();
-          wanted.add(text.table(), fields);
+          List<Map<String, IntFunction<Object>>> fieldsOfRow =
+              new ArrayList<>(Collections.nCopies(text.table().rows(), Map.of()));
+          int[] places = new int[fieldsOfRow.size()];
+          for (Map.Entry<Set<String>, List<Integer>> group :
+              byAbsentKeys(question.rows()).entrySet()) {
+            SomeRows some = new SomeRows(group.getValue().stream().mapToInt(row -> row));
+            Map<String, IntFunction<Object>> fields =
+                some.apply(
+                    text.table(), rows -> wanted.of(model.withUnknown(group.getKey()), rows));
+            for (int place = 0; place < some.size(); place++) {
+              fieldsOfRow.set(some.index(place), fields);
+              places[some.index(place)] = place;
+            }
+          }
           out.write(
-              List.copyOf(fields.keySet()),
-              text.table().rows(),
-              row -> fields.values().stream().map(field -> field.apply(row)).toList());
+              List.copyOf(fieldsOfRow.get(0).keySet()),
+              places.length,
+              row ->
+                  fieldsOfRow.get(row).values().stream()
+                      .map(field -> field.apply(places[row]))
+                      .toList());
         });
+  }
+
+  private Map<Set<String>, List<Integer>> byAbsentKeys(RequestRows rows) {
+    return IntStream.range(0, rows.size())
+        .boxed()
+        .collect(
+            Collectors.groupingBy(
+                row -> rows.absent(row, telling), LinkedHashMap::new, Collectors.toList()));
   }
 
   private static void writeRows(Question question, TableReader reader, JsonOutput out, RowWork work)
       throws IOException {
     out.json().writeArrayFieldStart(Question.ROWS);
-    if (!question.rows().isEmpty()) {
+    if (question.rows().size() > 0) {
       TableText text = reader.readText(question.rows(), Question.ROWS);
       try {
         work.accept(text);

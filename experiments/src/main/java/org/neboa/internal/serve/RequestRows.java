@@ -1,5 +1,6 @@
 package org.neboa.internal.serve;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -11,6 +12,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
@@ -23,7 +26,7 @@ import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.json.JsonObjects;
 
 /**
- * The rows in a request: objects, in which an absent key is a blank, or lists in the model's order.
+ * The rows in a request: objects, in which an absent key is unknown, or lists in the model's order.
  */
 final class RequestRows implements RowSource {
   private static final int MOST_OTHER_KEYS = 1000;
@@ -56,8 +59,18 @@ final class RequestRows implements RowSource {
     refuseMisspelledColumns();
   }
 
-  boolean isEmpty() {
-    return rows.isEmpty();
+  int size() {
+    return rows.size();
+  }
+
+  /**
+   * Those of some columns of the model that a row has no key for. Its cells there read as blank.
+   */
+  Set<String> absent(int row, Set<String> among) {
+    @Nullable Cell[] cells = rows.get(row);
+    return among.stream()
+        .filter(name -> cells[requireNonNull(indices.get(name))] == null)
+        .collect(Collectors.toSet());
   }
 
   @Override
@@ -137,7 +150,7 @@ final class RequestRows implements RowSource {
     return index;
   }
 
-  /** Otherwise the misspelled column would be taken for a blank, and the answer look sound. */
+  /** Otherwise the misspelled column would be taken for unknown, and the answer look sound. */
   private void refuseMisspelledColumns() {
     List<String> absent =
         IntStream.range(0, model.width()).filter(i -> !used.get(i)).mapToObj(columns::get).toList();

@@ -215,7 +215,7 @@ components:
   schemas:
     Row:
       type: object
-      description: A null, or an absent key, is a blank.
+      description: A null is a blank, which may be evidence. An absent key is unknown.
     Rows:
       type: array
       items:

@@ -85,16 +85,20 @@ public final class CellDistributions {
     for (int i = 0; i < part.length; i++) {
       double[] own = Arrays.copyOfRange(logJoint, i * states, (i + 1) * states);
       if (LogSpace.sum(own) == Double.NEGATIVE_INFINITY) {
-        throw new CellException(
-            part[i],
-            rows.schema().names().get(column),
-            "the row's other cells have probability zero, so this one cannot be predicted");
+        throw impossible(rows, part[i], column);
       }
       all.add(
           new WeightedValues(
               values, Particles.shares(own), kindOfRatio(model, scores.kind(i * states))));
     }
     return all;
+  }
+
+  private static CellException impossible(Table rows, int row, int column) {
+    return new CellException(
+        row,
+        rows.schema().names().get(column),
+        "the row's other cells have probability zero, so this one cannot be predicted");
   }
 
   static Kind kindOfRatio(Model model, Kind ofScores) {
@@ -114,8 +118,11 @@ public final class CellDistributions {
     }
     engine.checkCancelled();
     try {
-      return draws(imputer, RowGroups.repeated(rows, row, DRAWS), seed, engine)
-          .column(column, Kind.APPROXIMATE);
+      Particles drawn = draws(imputer, RowGroups.repeated(rows, row, DRAWS), seed, engine);
+      if (!Double.isFinite(drawn.logTotal())) {
+        throw impossible(rows, row, column);
+      }
+      return drawn.column(column, Kind.APPROXIMATE);
     } catch (CellException fault) {
       throw new CellException(row, fault.column(), fault.problem());
     }

@@ -1,7 +1,9 @@
 package org.neboa.domain.internal.conditioning;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.DoubleUnaryOperator;
+import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
 import org.neboa.api.Kind;
@@ -21,6 +23,21 @@ public final class WeightedValues implements CellDistribution {
     this.weights = weights;
     this.kind = kind;
     this.total = weightWithin(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+  }
+
+  /** The shares sum to 1. If they are all 0, the parts count alike. */
+  public static WeightedValues mixture(List<WeightedValues> parts, double[] shares) {
+    boolean alike = !(Arrays.stream(shares).sum() > 0);
+    return new WeightedValues(
+        parts.stream().flatMapToDouble(part -> Arrays.stream(part.values)).toArray(),
+        IntStream.range(0, shares.length)
+            .boxed()
+            .flatMapToDouble(
+                k ->
+                    Arrays.stream(parts.get(k).weights)
+                        .map(own -> own / parts.get(k).total * (alike ? 1 : shares[k])))
+            .toArray(),
+        parts.get(0).kind);
   }
 
   /** What fills a blank best: a label's most likely state, or a number's mean. */

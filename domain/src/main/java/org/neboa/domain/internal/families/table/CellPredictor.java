@@ -10,7 +10,6 @@ import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.neboa.api.CellDistribution;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.tensor.Randomness;
@@ -58,7 +57,7 @@ final class CellPredictor {
   }
 
   /** The rows' own cells in the column must be unknown. */
-  List<CellDistribution> of(double[][] rows, long seed) {
+  List<WeightedValues> of(double[][] rows, long seed) {
     WeightedValues[] each = new WeightedValues[rows.length];
     int[] direct = IntStream.range(0, rows.length).filter(r -> isOneVariable(rows[r])).toArray();
     for (int[] batch : Predictor.batches(direct).toList()) {

@@ -33,12 +33,22 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
 
   /** Each row's log-density: the sum over the table's own columns, given the indicators. */
   double[] logDensities(double[][] rows, int[] order) {
+    return logProducts(rows, order, codec.schema.width());
+  }
+
+  /** The same with the indicators' own probability. The order may end after them. */
+  double[] logJoints(double[][] rows, int[] order) {
+    return logProducts(rows, order, codec.columns.size());
+  }
+
+  /** Columns from the index {@code given} on are only observed. */
+  private double[] logProducts(double[][] rows, int[] order, int given) {
     double[] sums = new double[rows.length];
     double[][] seen = new double[rows.length][];
     Arrays.setAll(seen, r -> Vectors.filled(rows[r].length, Double.NaN));
     Predictor.Rows network = predictor.start(rows.length, engine);
     for (int column : order) {
-      if (column < codec.schema.width()) {
+      if (column < given) {
         ColumnCodec own = codec.columns.get(column);
         double[] terms = visit(own, rows, seen, network, Scorer::logMass);
         Arrays.setAll(sums, r -> sums[r] + (terms[r] + logUnits(own, rows[r])));

@@ -1,12 +1,15 @@
 package org.neboa.domain.internal.families.table;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
@@ -17,10 +20,12 @@ import org.neboa.api.Findings;
 import org.neboa.api.Imputer;
 import org.neboa.api.InformativeBlanks;
 import org.neboa.api.Kind;
+import org.neboa.api.Model;
 import org.neboa.api.OpenLabels;
 import org.neboa.api.Progress;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.families.BlanksAsEvidence;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -48,6 +53,7 @@ final class TableModel
         Differentiable,
         OpenLabels,
         InformativeBlanks,
+        BlanksAsEvidence,
         Findings {
 
   private final Snapshot snapshot;
@@ -56,7 +62,11 @@ final class TableModel
   private final Named<Array> parameters;
   private final OrderingEnsemble orderings;
   private final Predictor predictor;
+  private final HugeTerms huge;
   private final List<int[]> orders;
+
+  /** The columns whose blanks are not to be taken as evidence. */
+  private final Set<String> unknown;
 
   TableModel(Snapshot snapshot, TableCodec codec, TableNetwork network, Named<Array> parameters) {
     this.snapshot = snapshot;
@@ -65,11 +75,26 @@ final class TableModel
     this.parameters = parameters;
     this.orderings = OrderingEnsemble.restore(snapshot);
     this.predictor = new Predictor(network, parameters);
+    this.huge = new HugeTerms(codec);
+    this.unknown = Set.of();
     this.orders =
         IntStream.range(0, orderings.count())
             .mapToObj(i -> i == 0 ? Vectors.range(schema().width()) : orderings.order(i))
             .map(codec::order)
             .toList();
+  }
+
+  /** Shares the other's predictor, and so its compiled programs. */
+  private TableModel(TableModel other, Set<String> unknown) {
+    this.snapshot = other.snapshot;
+    this.codec = other.codec;
+    this.network = other.network;
+    this.parameters = other.parameters;
+    this.orderings = other.orderings;
+    this.predictor = other.predictor;
+    this.orders = other.orders;
+    this.huge = other.huge;
+    this.unknown = unknown;
   }
 
   @Override
@@ -89,7 +114,20 @@ final class TableModel
 
   @Override
   public boolean expectsBlanks(int column) {
-    return codec.indicator(column) >= 0;
+    return codec.indicator(column) >= 0 && !unknown.contains(schema().columns().get(column).name());
+  }
+
+  @Override
+  public Set<String> tellingColumns() {
+    return IntStream.range(0, schema().width())
+        .filter(this::expectsBlanks)
+        .mapToObj(i -> schema().columns().get(i).name())
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public Model withUnknown(Set<String> columns) {
+    return new TableModel(this, Sets.union(unknown, columns).immutableCopy());
   }
 
   @Override
@@ -113,7 +151,9 @@ final class TableModel
         progress,
         (member, task) -> {
           int[] order = orders.get(member);
-          return Predictor.byBatch(rows, engine, task, batch -> scorer.logDensities(batch, order));
+          return unknown.isEmpty()
+              ? Predictor.byBatch(rows, engine, task, batch -> scorer.logDensities(batch, order))
+              : withUnknownSummed(rows, order, engine);
         });
   }
 
@@ -158,8 +198,14 @@ final class TableModel
   public List<CellDistribution> conditionals(Table given, int column, long seed, Engine engine) {
     CellPredictor cells = new CellPredictor(sampler(engine), column);
     Table rows = RowGroups.blanked(aligned(given), column, column + 1);
-    return cells.of(
-        extended(rows, i -> Arrays.stream(cells.tied).noneMatch(own -> own == i)), seed);
+    IntPredicate isFree = i -> Arrays.stream(cells.tied).noneMatch(own -> own == i);
+    double[][] extended = huge.solvable(extended(rows, isFree));
+    if (unknown.isEmpty()) {
+      return List.copyOf(cells.of(extended, seed));
+    }
+    BlankPatterns patterns = patterns(extended, isFree);
+    return patterns.mixed(
+        cells.of(patterns.variants, seed), logJoints(patterns, orders.get(0), engine));
   }
 
   /** A blank's indicator is left unknown, so it is filled as if it had only been hidden. */
@@ -167,21 +213,23 @@ final class TableModel
   public Table draw(Table given, long seed, Engine engine) {
     Table rows = aligned(given);
     return withFills(
-        rows, sampler(engine).impute(Arrays.asList(extended(rows, column -> false)), seed));
+        rows,
+        sampler(engine)
+            .impute(Arrays.asList(huge.solvable(extended(rows, column -> false))), seed));
   }
 
   /** Means are rounded as their columns are. */
   @Override
   public Table guess(Table given, long seed, Engine engine) {
     Table aligned = aligned(given);
-    double[][] rows = extended(aligned, column -> false);
+    double[][] rows = huge.solvable(extended(aligned, column -> false));
     double[][] guesses = new double[rows.length][schema().width()];
     for (ColumnCodec column : codec.columns.subList(0, schema().width())) {
       int i = column.column;
       CellPredictor cells = new CellPredictor(sampler(engine), i);
       int[] open = IntStream.range(0, rows.length).filter(r -> Double.isNaN(rows[r][i])).toArray();
       for (int[] batch : Predictor.batches(open).toList()) {
-        List<CellDistribution> each =
+        List<WeightedValues> each =
             cells.of(Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new), seed);
         for (int k = 0; k < batch.length; k++) {
           guesses[batch[k]][i] =
@@ -191,6 +239,36 @@ final class TableModel
       }
     }
     return withFills(aligned, guesses);
+  }
+
+  /** Log-densities given the known indicators alone. */
+  private double[] withUnknownSummed(double[][] rows, int[] order, Engine engine) {
+    BlankPatterns patterns = patterns(rows, column -> true);
+    int[] indicators = Arrays.copyOf(order, order.length - schema().width());
+    double[] joint = patterns.logSums(logJoints(patterns, order, engine));
+    double[] given = patterns.logSums(logJoints(patterns, indicators, engine));
+    return IntStream.range(0, rows.length).mapToDouble(r -> joint[r] - given[r]).toArray();
+  }
+
+  /** The indicators that rules tie to other columns matter most. */
+  private BlankPatterns patterns(double[][] rows, IntPredicate columns) {
+    return new BlankPatterns(
+        rows,
+        IntStream.range(0, schema().width())
+            .filter(columns)
+            .mapToObj(codec::indicator)
+            .filter(i -> i >= 0)
+            .sorted(
+                Comparator.comparing(
+                    i -> codec.rules.stream().noneMatch(rule -> rule.columns().contains(i))))
+            .mapToInt(i -> i)
+            .toArray());
+  }
+
+  private double[] logJoints(BlankPatterns patterns, int[] order, Engine engine) {
+    Scorer scorer = new Scorer(codec, predictor, engine);
+    return Predictor.byBatch(
+        patterns.variants, engine, new Progress.Task() {}, batch -> scorer.logJoints(batch, order));
   }
 
   private TableSampler sampler(Engine engine) {
@@ -245,8 +323,8 @@ final class TableModel
           i ->
               schema().columns().get(i).hasStates()
                   ? Math.min(row[i], schema().columns().get(i).states())
-                  : row[i]);
-      extended[r] = codec.extended(row, staysBlank);
+                  : huge.clamped(i, row[i]));
+      extended[r] = codec.extended(row, staysBlank.and(this::expectsBlanks));
     }
     return extended;
   }

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
@@ -34,12 +35,15 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
 
   /** Draws the unknown cells and indicators of some extended rows. */
   double[][] complete(List<double[]> rows, long seed) {
-    return fill(rows, UnaryOperator.identity(), seed);
+    return fill(rows, UnaryOperator.identity(), row -> 0, seed);
   }
 
-  /** Fills the table's own columns, and leaves the unknown indicators so. */
+  /**
+   * Fills the table's own columns, and leaves the unknown indicators so. A row's cells key its
+   * draws, or every file and request would have the same luck at the same row.
+   */
   double[][] impute(List<double[]> rows, long seed) {
-    return fill(rows, order -> ownColumns(termsFirst(order)), seed);
+    return fill(rows, order -> ownColumns(termsFirst(order)), Arrays::hashCode, seed);
   }
 
   /**
@@ -72,7 +76,11 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
   }
 
   /** Each row takes one ordering at random, and is drawn again for as long as it fails. */
-  private double[][] fill(List<double[]> given, UnaryOperator<int[]> reordered, long seed) {
+  private double[][] fill(
+      List<double[]> given,
+      UnaryOperator<int[]> reordered,
+      ToLongFunction<double[]> key,
+      long seed) {
     Randomness randomness = Randomness.of(seed).branch("sample");
     int[] memberOfRow = members(randomness, given.size(), orders.size());
     double[][] filled = new double[given.size()][];
@@ -91,7 +99,13 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
                               .mapToObj(r -> given.get(r).clone())
                               .toArray(double[][]::new);
                       Drawn drawn =
-                          pass(rows, order, Filler.Wanted.NOTHING, i -> ofRound.branch(batch[i]));
+                          pass(
+                              rows,
+                              order,
+                              Filler.Wanted.NOTHING,
+                              i ->
+                                  ofRound.branch(
+                                      batch[i] + (key.applyAsLong(given.get(batch[i])) << 32)));
                       IntStream.range(0, batch.length).forEach(i -> filled[batch[i]] = rows[i]);
                       return IntStream.range(0, batch.length)
                           .filter(i -> drawn.logWeights[i] == Double.NEGATIVE_INFINITY)

@@ -4,8 +4,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
@@ -18,6 +21,7 @@ import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.families.BlanksAsEvidence;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
@@ -29,7 +33,7 @@ import org.neboa.domain.internal.rows.MonteCarloGuesses;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** {@code f(class, v) = share_class f_class(v)}. A label that is blank or absent is summed out. */
-class BayesClassifier implements Classifier, Imputer {
+class BayesClassifier implements Classifier, Imputer, BlanksAsEvidence {
   private static final int DRAWS_PER_GUESS = 63;
 
   private final Snapshot snapshot;
@@ -50,6 +54,27 @@ class BayesClassifier implements Classifier, Imputer {
   @Override
   public int labelColumn() {
     return labelColumn;
+  }
+
+  @Override
+  public Set<String> tellingColumns() {
+    return models.stream()
+        .flatMap(
+            model ->
+                model instanceof BlanksAsEvidence own
+                    ? own.tellingColumns().stream()
+                    : Stream.empty())
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public Model withUnknown(Set<String> columns) {
+    return PerClass.classifier(
+        snapshot,
+        labelColumn,
+        models.stream()
+            .map(model -> model instanceof BlanksAsEvidence own ? own.withUnknown(columns) : model)
+            .toList());
   }
 
   @Override

@@ -99,7 +99,7 @@ public final class PerClass {
     return classifier(snapshot, label, snapshot.children().stream().map(restoreChild).toList());
   }
 
-  private static Model classifier(Snapshot snapshot, int label, List<Model> models) {
+  static Model classifier(Snapshot snapshot, int label, List<Model> models) {
     return models.stream().allMatch(Explainer.class::isInstance)
         ? new ExplainingClassifier(snapshot, label, models)
         : new BayesClassifier(snapshot, label, models);

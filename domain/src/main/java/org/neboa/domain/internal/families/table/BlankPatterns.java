@@ -1,0 +1,68 @@
+package org.neboa.domain.internal.families.table;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.CellDistribution;
+import org.neboa.domain.internal.conditioning.Particles;
+import org.neboa.domain.internal.conditioning.WeightedValues;
+import org.neboa.domain.internal.math.LogSpace;
+
+/**
+ * Extended rows with their unknown indicators set in every way, so that those can be summed out.
+ * The network can pass over an indicator, but errs towards a blank if its cell is unseen too: in
+ * training, a blank cell is always unseen, and another only sometimes.
+ */
+final class BlankPatterns {
+  /** Each doubles the work, so any more are left to the network. */
+  private static final int MOST_SUMMED = 3;
+
+  /** The rows' variants, row after row. */
+  final double[][] variants;
+
+  /** Where each row's variants start, and last how many there are. */
+  private final int[] first;
+
+  /** The indicators to sum out come in order of preference. */
+  BlankPatterns(double[][] rows, int[] indicators) {
+    List<double[]> all = new ArrayList<>();
+    this.first = new int[rows.length + 1];
+    for (int r = 0; r < rows.length; r++) {
+      double[] row = rows[r];
+      int[] open =
+          Arrays.stream(indicators).filter(i -> Double.isNaN(row[i])).limit(MOST_SUMMED).toArray();
+      for (int bits = 0; bits < 1 << open.length; bits++) {
+        double[] variant = row.clone();
+        for (int i = 0; i < open.length; i++) {
+          variant[open[i]] = (bits >> i) & 1;
+        }
+        all.add(variant);
+      }
+      first[r + 1] = all.size();
+    }
+    this.variants = all.toArray(double[][]::new);
+  }
+
+  /** For each row, the log of the sum over its variants. */
+  double[] logSums(double[] logs) {
+    return rows()
+        .mapToDouble(r -> LogSpace.sum(Arrays.copyOfRange(logs, first[r], first[r + 1])))
+        .toArray();
+  }
+
+  /** For each row, the mixture of its variants' distributions. */
+  List<CellDistribution> mixed(List<WeightedValues> each, double[] logWeights) {
+    return rows()
+        .<CellDistribution>mapToObj(
+            r ->
+                WeightedValues.mixture(
+                    each.subList(first[r], first[r + 1]),
+                    Particles.shares(Arrays.copyOfRange(logWeights, first[r], first[r + 1]))))
+        .toList();
+  }
+
+  private IntStream rows() {
+    return IntStream.range(0, first.length - 1);
+  }
+}
