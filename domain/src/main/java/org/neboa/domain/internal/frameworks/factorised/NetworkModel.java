@@ -2,12 +2,10 @@ package org.neboa.domain.internal.frameworks.factorised;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
-import com.google.common.base.Suppliers;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.CellException;
@@ -64,8 +62,6 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
   private final FactorTensors tensors;
   private final int[] order;
   private final Step product;
-  private final Supplier<Double> upperBound =
-      Suppliers.memoize(() -> Inference.upperBound(network()));
 
   /**
    * Empty, but its identity keys the engine's cache. The tables are constants of the step instead,
@@ -75,6 +71,9 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
 
   /** Null for a network that was given and not fitted, until its first use. */
   private @Nullable Figure logZ;
+
+  /** On log Z, once it has been asked for. */
+  private @Nullable Double upperBound;
 
   public NetworkModel(Snapshot snapshot, boolean directed) {
     this.network = NetworkArrays.restore(snapshot, directed);
@@ -125,7 +124,8 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
 
   @Override
   public synchronized double mostExcess() {
-    return logZ == null ? Double.POSITIVE_INFINITY : upperBound.get() - logZ.value();
+    upperBound = upperBound == null ? Inference.upperBound(network) : upperBound;
+    return logZ == null ? Double.POSITIVE_INFINITY : upperBound - logZ.value();
   }
 
   @Override
