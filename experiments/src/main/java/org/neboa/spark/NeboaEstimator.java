@@ -80,6 +80,13 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
         this, "types", "columns' types, each as NAME=TYPE, in place of inferred ones");
   }
 
+  public Param<String> subjectCol() {
+    return new Param<>(
+        this,
+        "subjectCol",
+        "the column whose rows with one value are one person's; by default, a personal one");
+  }
+
   public IntParam maxDriverRows() {
     return new IntParam(
         this,
@@ -112,6 +119,10 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
     return (NeboaEstimator) set(types(), types);
   }
 
+  public NeboaEstimator setSubjectCol(String name) {
+    return (NeboaEstimator) set(subjectCol(), name);
+  }
+
   public NeboaEstimator setMaxDriverRows(int rows) {
     return (NeboaEstimator) set(maxDriverRows(), rows);
   }
@@ -138,7 +149,10 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
                   .map(name -> functions.col("`" + name.replace("`", "``") + "`"))
                   .toArray(org.apache.spark.sql.Column[]::new));
     }
-    TableFormat format = TableFormat.DETECTED;
+    TableFormat format =
+        isSet(subjectCol())
+            ? TableFormat.DETECTED.withSubject(getOrDefault(subjectCol()))
+            : TableFormat.DETECTED;
     for (Map.Entry<String, String> type : pairs(types(), "NAME=TYPE").entrySet()) {
       format = FormatKeys.withType(format, type.getKey(), type.getValue());
     }

@@ -67,6 +67,7 @@ class _Stage(JavaParams, JavaMLReadable, JavaMLWritable):
     settings=_pairs,
     inputCols=TypeConverters.toListString,
     types=_pairs,
+    subjectCol=TypeConverters.toString,
     maxDriverRows=TypeConverters.toInt,
     trainers=TypeConverters.toInt,
 )

@@ -61,6 +61,29 @@ class FitIT {
   }
 
   @Test
+  void acrossExecutorsWhatOnePersonHoldsIsWithheld() {
+    Dataset<Row> frame =
+        SPARK
+            .range(0, 3000, 1, 3)
+            .selectExpr(
+                "concat('p', id % 101, '@mail.test') as who",
+                "case when id % 101 = 7 then 'rare' when id % 2 = 0 then 'flu' else 'cold' end as disease",
+                "case when id % 101 = 7 then 2487311 else 30000 + id % 101 * (id % 101) end as salary");
+    FittedModel model =
+        new NeboaEstimator()
+            .setSettings("epochs=1", "hidden=8")
+            .setMaxDriverRows(1000)
+            .setTrainers(2)
+            .fit(frame)
+            .fitted();
+
+    assertThat(model.schema().columns().get(0).labels()).containsExactly("cold", "flu");
+    Table sample = model.sample(500);
+    assertThat(sample.known(2).max().orElseThrow()).isLessThan(1_000_000);
+    assertThat(sample.schema().spell(0, sample.get(0, 0))).endsWith("@example.com");
+  }
+
+  @Test
   void bitsOverManyPartitionsGoOnFromTheirSample() {
     String columns = "a int, b int, c int";
     List<Row> bits =

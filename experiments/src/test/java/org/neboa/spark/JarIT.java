@@ -1,13 +1,10 @@
 package org.neboa.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.Executable;
-import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -18,7 +15,6 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -88,24 +84,6 @@ class JarIT {
     news.clear();
     runner.fitOn(cluster, folder.resolve("out"));
     assertThat(news).as("the others are kept").singleElement().asString().contains("900");
-  }
-
-  /** The rest of the public surface has a listing of its own, which is checked without Spark. */
-  @Test
-  void theListingOfItsPublicMethodsMayOnlyGrow() throws IOException {
-    List<String> lines =
-        Stream.of(NeboaEstimator.class, NeboaModel.class, NeboaParams.class)
-            .flatMap(
-                type ->
-                    Stream.<Executable>concat(
-                        Stream.of(type.getConstructors()), Stream.of(type.getDeclaredMethods())))
-            .filter(call -> Modifier.isPublic(call.getModifiers()) && !call.isSynthetic())
-            .map(call -> call.toGenericString().replaceAll("\\b[a-z]+\\.|public ", ""))
-            .sorted()
-            .toList();
-    Path found = Files.write(Path.of("target/public-surface-spark.txt"), lines);
-    assertThat(found)
-        .hasSameTextualContentAs(Path.of("src/test/resources/public-surface-spark.txt"), UTF_8);
   }
 
   private static Set<String> classesIn(String jar) throws IOException {

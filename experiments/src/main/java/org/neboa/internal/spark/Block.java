@@ -5,6 +5,8 @@ import com.google.common.primitives.Doubles;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 
@@ -21,13 +23,23 @@ final class Block implements Serializable {
 
   private final double[] cells;
 
-  Block(long first, double[] cells) {
+  /** Each row's subject, or nothing if the rows have none. */
+  private final double[] subjects;
+
+  private Block(long first, double[] cells, double[] subjects) {
+    this.subjects = subjects;
     this.first = first;
     this.cells = cells;
   }
 
   static Block of(long first, Table rows) {
-    return new Block(first, rows.rows() == 0 ? new double[0] : rows.toArray().toDoubles());
+    Fingerprints known = rows.fingerprints();
+    return new Block(
+        first,
+        rows.rows() == 0 ? new double[0] : rows.toArray().toDoubles(),
+        IntStream.range(0, known.subjects().isPresent() ? rows.rows() : 0)
+            .mapToDouble(known::knownSubject)
+            .toArray());
   }
 
   /** The rows of all the blocks, in order. */
@@ -36,11 +48,16 @@ final class Block implements Serializable {
         Streams.stream(blocks).sorted(Comparator.comparingLong(block -> block.first)).toList();
     return new Block(
         sorted.isEmpty() ? 0 : sorted.get(0).first,
-        Doubles.concat(sorted.stream().map(block -> block.cells).toArray(double[][]::new)));
+        Doubles.concat(sorted.stream().map(block -> block.cells).toArray(double[][]::new)),
+        Doubles.concat(sorted.stream().map(block -> block.subjects).toArray(double[][]::new)));
   }
 
   Table table(Schema schema) {
     int width = schema.width();
-    return Table.computed(schema, cells.length / width, (row, i) -> cells[row * width + i]);
+    return Table.computed(schema, cells.length / width, (row, i) -> cells[row * width + i])
+        .with(
+            subjects.length == 0
+                ? Fingerprints.NONE
+                : Fingerprints.ofSubjects(row -> subjects[row]));
   }
 }

@@ -31,6 +31,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.families.FitsBySums;
+import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.TrainingSettings;
@@ -56,7 +57,9 @@ public record DataFrameFit(
   public ModelFile run(Dataset<Row> frame) {
     try (Neboa neboa =
         Neboa.open(Configuration.fromEnvironment(System.getenv()).with("seed", seed))) {
-      family.map(neboa::family).ifPresent(named -> named.estimator(settings));
+      family
+          .map(neboa::family)
+          .ifPresent(named -> named.estimator(Subjects.forFamily(settings, named)));
       return new ModelFile(Packing.pack(fit(new FrameReader(frame), neboa)));
     } catch (Exception failure) {
       // Scala throws SparkException without declaring it. A task's refusal is the user's message.
@@ -104,7 +107,8 @@ public record DataFrameFit(
     FrameReader.requireSameRows(sample.rows() == numbers.length);
     Family chosen = neboa.family(family.orElseGet(() -> Suggestion.of(sample).family()));
     Settings validated =
-        neboa.configuration().settings().with(settings.asMap()).validated(chosen.settings());
+        Subjects.forFamily(neboa.configuration().settings().with(settings.asMap()), chosen)
+            .validated(chosen.settings());
     requireReadable(
         rows.alignedTo(TrainingRows.withoutEmptyColumns(sample, note -> {}).schema()),
         chosen.name(),

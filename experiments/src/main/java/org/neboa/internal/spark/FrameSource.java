@@ -5,12 +5,15 @@ import java.util.List;
 import java.util.function.IntToLongFunction;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
+import org.neboa.datasets.internal.tables.cells.TextRows;
+import org.neboa.datasets.internal.tables.people.RowFingerprints;
 
 /** Some columns of a DataFrame's rows, as a typed file would give them. */
 final class FrameSource implements RowSource {
@@ -37,6 +40,15 @@ final class FrameSource implements RowSource {
 
   Table readBy(TableReader reader) {
     return reader.readText(this, "the DataFrame").table();
+  }
+
+  /** The subjects of the rows, which these columns tell apart. */
+  Fingerprints subjects() {
+    TextRows text = new TextRows(this);
+    for (Line line = next(); line != null; line = next()) {
+      text.add(line);
+    }
+    return Fingerprints.ofSubjects(RowFingerprints.hashes(text.columns(), text.size()));
   }
 
   @Override

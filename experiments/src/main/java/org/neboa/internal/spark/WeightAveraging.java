@@ -52,12 +52,14 @@ final class WeightAveraging implements Estimator {
         }
       };
 
-  /** Deals each row, by its number alone, to a shard or to validation. */
+  /** Deals each row, by its number or its subject, to a shard or to validation. */
   private record Deal(long seed, double heldOut, int shards) implements Serializable {
     static final int VALIDATION = -1;
 
-    int placeOf(long row) {
-      double uniform = (double) (new Philox(seed, row).bits(0) >>> 11) * 0x1p-53;
+    int placeOf(Table rows, long first, int row) {
+      double subject = rows.fingerprints().knownSubject(row);
+      long key = Double.isNaN(subject) ? first + row : (long) subject;
+      double uniform = (double) (new Philox(seed, key).bits(0) >>> 11) * 0x1p-53;
       return uniform < heldOut ? VALIDATION : (int) ((uniform - heldOut) / (1 - heldOut) * shards);
     }
   }
@@ -88,7 +90,11 @@ final class WeightAveraging implements Estimator {
   /** The rows that no shard has. */
   Table validation() {
     Deal own = new Deal(neboa.configuration().seed(), heldOut, 1);
-    return rows.select(row -> own.placeOf(row) == Deal.VALIDATION);
+    return rows.collect(
+        (part, first) ->
+            IntStream.range(0, part.rows())
+                .filter(row -> own.placeOf(part, first, row) == Deal.VALIDATION)
+                .toArray());
   }
 
   @Override
@@ -199,7 +205,7 @@ final class WeightAveraging implements Estimator {
     Map<Integer, List<Integer>> places =
         IntStream.range(0, rows.rows())
             .boxed()
-            .collect(Collectors.groupingBy(row -> deal.placeOf(first + row)));
+            .collect(Collectors.groupingBy(row -> deal.placeOf(rows, first, row)));
     return places.entrySet().stream()
         .filter(place -> place.getKey() != Deal.VALIDATION)
         .map(

@@ -56,7 +56,7 @@ final class ColumnContents {
         .filter(text -> isText(text) && TimeColumns.holdsTimes(text))
         .forEach(text -> known.putIfAbsent(text, Content.TIME));
     open.removeIf(text -> known.get(text) == Content.TIME);
-    this.people = new PersonalColumns(open, rows.size());
+    this.people = new PersonalColumns(open, rows);
     List<TextColumn> found = givenSubject.map(List::of).orElseGet(people::subject);
     this.subject =
         found.isEmpty()

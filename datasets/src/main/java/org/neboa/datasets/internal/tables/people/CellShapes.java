@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.neboa.datasets.internal.tables.cells.Cells;
 
@@ -47,6 +48,7 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
           "(?=(\\D*\\d){9})(?![+-]?\\d+\\.\\d+$)(\\+\\d[\\d ()./-]{7,19}|\\d? ?\\(\\d{2,5}\\)[\\d .-]{6,14}|0[1-9]\\d{8,9}|0\\d{1,4}[ /-][\\d -]{5,12}"
               + "|(1[ .-])?\\d{2,4}([ .-]\\d{2,4}){2,4})( ?(x|ext\\.?) ?\\d+)?");
 
+  private static final Pattern HANDLE = Pattern.compile("@?(\\p{L}{3,}+)([ #-]?\\d+|[._]\\S+)");
   private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}([. ]\\d{3})+");
   private static final Pattern DIALLED =
       Pattern.compile("(?=(\\D*\\d){7})(?!\\d+\\.\\d*[1-9]\\d*$)[\\d +()./x-]+");
@@ -76,7 +78,7 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
     tests.put(
         Personal.CARD,
         () -> most(GROUPED_CARD) || (values.size() > 2 && share(CellShapes::isCard) > 0.9));
-    tests.put(Personal.KEY, () -> most(NATIONAL_ID));
+    tests.put(Personal.KEY, () -> most(NATIONAL_ID) || areHandles());
     tests.put(Personal.PHONE, this::arePhones);
     tests.put(Personal.ADDRESS, this::areAddresses);
     return tests.entrySet().stream()
@@ -109,6 +111,21 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
         && (!most(THOUSANDS)
             || (values.size() >= LEAST_KEYS
                 && share(value -> value.matches("\\d{3} \\d{3} \\d{3}")) == 1));
+  }
+
+  /** Codes that start with a role or a given name, such as CUST-017 and olga_84. */
+  private boolean areHandles() {
+    List<String> words =
+        values.stream()
+            .map(HANDLE::matcher)
+            .filter(Matcher::matches)
+            .map(handle -> PersonNames.plain(handle.group(1)))
+            .toList();
+    return values.size() >= LEAST_KEYS
+        && 2 * words.size() > values.size()
+        && (NameShapes.share(words, word -> HeaderWords.of(word).contains(HeaderWords.PERSON)) > 0.8
+            || (words.stream().distinct().count() >= LEAST_KEYS
+                && NameShapes.share(words, PersonNames.Known.GIVEN::contains) > 0.6));
   }
 
   private boolean areAddresses() {

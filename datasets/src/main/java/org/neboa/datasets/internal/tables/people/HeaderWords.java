@@ -33,10 +33,14 @@ enum HeaderWords {
   NAME(
       "name|nombre|nome|nom|naam|navn|namn|nimi|isim|фио|姓名|氏名|名前|이름",
       Words.FILLER + "|full|complet[oe]?|legal|display"),
+  /** Anywhere in the name: something that people have, and keep from row to row. */
+  TRAIT(
+      "birth|^dob$|^born$|^age$|^sex[oe]?$|gender|nacim|nacem|nasci|nascita|naissance|geburt|geboorte|geschlecht|geslacht|^edad$|^idade$|^alter$|^leeftijd$|urodz|рожд|出生|生年月日|性别|性別",
+      ""),
   /** Anywhere in the name: a place, a product, a firm or a kind. */
   THING(
       "city|town|village|count(r)?y|state|region|province|district|borough|zone|neighbou?rhood|station|airport|place|location|origin|dest"
-          + "|product|item|article|sku|isbn|model|brand|version|title|categor|type|class|colou?r|species|breed|occupation|education"
+          + "|product|stock|item|article|sku|isbn|model|brand|version|title|categor|type|class|colou?r|species|breed|occupation|education"
           + "|company|firm|business|employer|supplier|vendor|merchant|manufacturer|store|shop|school|hospital|team|department|course"
           + "|ciudad|cidade|municipio|poblacion|localidad|provinc|pais|produ[ck]?t|prodott|produit|articulo|artikel|marca|marke|empresa|tienda|tipo"
           + "|stadt|wohnort|^ort$|^land$|ville|commune|pays|societe|entreprise|citta|comune|azienda|stad$|plaats|bedrijf|miasto|город|товар|компания|城市|产品|公司",

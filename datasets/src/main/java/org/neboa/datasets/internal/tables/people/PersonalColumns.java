@@ -2,9 +2,9 @@ package org.neboa.datasets.internal.tables.people;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /**
  * The columns of a file that identify people, and those of them that tell whom a row is about.
@@ -27,11 +28,6 @@ public final class PersonalColumns {
   private static final int LONGEST = 120;
 
   /**
-   * Two columns pair if they make at most this many pairs for each value: some people share a name.
-   */
-  private static final double PAIRS_FOR_A_VALUE = 1.1;
-
-  /**
    * A column with this many times fewer people than there are rows may be the staff who serve them.
    */
   private static final int STAFF = 10;
@@ -41,15 +37,42 @@ public final class PersonalColumns {
   private final Map<TextColumn, Personal> kinds = new LinkedHashMap<>();
   private final int rows;
 
-  /** Looks among some columns, which must not hold times. */
-  public PersonalColumns(List<TextColumn> candidates, int rows) {
-    this.rows = rows;
+  /** Looks among some of a file's columns, which must not hold times. */
+  public PersonalColumns(List<TextColumn> candidates, TextRows file) {
+    this.rows = file.size();
     for (TextColumn text : candidates) {
       List<String> values = examined(text);
       if (!values.isEmpty()) {
         new CellShapes(HeaderWords.of(text.name()), values)
             .kind()
             .ifPresent(kind -> kinds.put(text, kind));
+      }
+    }
+    if (kinds.isEmpty()) {
+      findKeyByTraits(candidates, file.columns());
+    }
+  }
+
+  /** Under any name, codes stand for people if each keeps one birthday, age or sex. */
+  private void findKeyByTraits(List<TextColumn> candidates, List<TextColumn> all) {
+    List<TextColumn> traits =
+        all.stream()
+            .filter(
+                text ->
+                    HeaderWords.of(text.name()).contains(HeaderWords.TRAIT) && distinct(text) > 1)
+            .toList();
+    for (TextColumn text : traits.isEmpty() ? List.<TextColumn>of() : candidates) {
+      boolean areCodes =
+          Collections.disjoint(
+                  HeaderWords.of(text.name()), Set.of(HeaderWords.THING, HeaderWords.TRAIT))
+              && distinct(text) >= 2 * CellShapes.LEAST_KEYS
+              && text.filled().allMatch(cell -> cell.text.chars().anyMatch(Character::isDigit))
+              && mayPair(text);
+      if (areCodes
+          && traits.stream()
+              .map(trait -> Pairs.of(text, trait, rows))
+              .anyMatch(Pairs::keyDecides)) {
+        kinds.put(text, Personal.KEY);
       }
     }
   }
@@ -68,7 +91,7 @@ public final class PersonalColumns {
       if (!kinds.containsKey(text)
           && !keys.isEmpty()
           && mayPair(text)
-          && keys.stream().anyMatch(key -> pairs(key, text))) {
+          && keys.stream().anyMatch(key -> Pairs.of(key, text, rows).areOneToOne())) {
         kinds.put(text, Personal.PAIRED);
       }
     }
@@ -138,25 +161,6 @@ public final class PersonalColumns {
     return text.filled().allMatch(cell -> cell.text.matches("\\d+"))
         && (numbers.getMax() - numbers.getMin() < 2.0 * (double) numbers.getCount()
             || numbers.getMin() >= 1e7);
-  }
-
-  private boolean pairs(TextColumn key, TextColumn text) {
-    Set<Long> pairs = new HashSet<>();
-    Set<Integer> keys = new HashSet<>();
-    Set<Integer> values = new HashSet<>();
-    int both = 0;
-    for (int row = 0; row < rows; row++) {
-      if (!key.at(row).isBlank() && !text.at(row).isBlank()) {
-        pairs.add((long) key.indexAt(row) << 32 | text.indexAt(row));
-        keys.add(key.indexAt(row));
-        values.add(text.indexAt(row));
-        both++;
-      }
-    }
-    // Columns that hardly repeat pair with each other whatever they hold.
-    return both - pairs.size() >= CellShapes.LEAST_KEYS
-        && both > PAIRS_FOR_A_VALUE * PAIRS_FOR_A_VALUE * pairs.size()
-        && pairs.size() <= PAIRS_FOR_A_VALUE * Math.min(keys.size(), values.size());
   }
 
   private static boolean repeats(TextColumn text) {

@@ -59,6 +59,8 @@ class PersonalColumnsTest {
         "x | ########<Z K T> | \\d{8}[A-Z]",
         "x | DE#################### | DE\\d{20}",
         "x | 4### #### #### #### | 4\\d{3}( \\d{4}){3}",
+        "x | CUST-0### | CUST-2\\d{3}",
+        "x | " + GIVEN + "_#### | [A-Za-z]+_\\d{4,5}",
         "Kundennummer | 10## | 3\\d{3}",
         "patient_id | P-0### | P-2\\d{3}",
         "CustomerID | 17###.0 | 40\\d{3}",
@@ -131,6 +133,21 @@ class PersonalColumnsTest {
     assertThat(rows.schema().subject()).containsExactly("a");
     assertThat(IntStream.range(0, rows.rows()).mapToDouble(rows.fingerprints()::subject).distinct())
         .hasSize(60);
+  }
+
+  @Test
+  void codesThatEachKeepOneBirthdayArePeopleButProductsWithOnePriceAreNot() {
+    List<String> rows =
+        IntStream.range(0, 40).mapToObj(i -> made("K######;19##-0<1 2>-1#;##")).toList();
+
+    assertThat(
+            read("tunnus;Geburtstag;n\n" + repeated(rows), TableFormat.DETECTED).schema().subject())
+        .containsExactly("tunnus");
+    assertThat(
+            read("tunnus;launched;price\n" + repeated(rows), TableFormat.DETECTED)
+                .schema()
+                .subject())
+        .isEmpty();
   }
 
   @Test
