@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.broadcast.Broadcast;
@@ -16,12 +17,14 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.storage.StorageLevel;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.spill.GrowingColumn;
 
 /**
@@ -124,12 +127,20 @@ final class FrameReader {
         (own, start) -> {
           RowReader reader = new RowReader(frame, schema.value().schema(), "", converter);
           AtomicLong next = new AtomicLong(start);
+          List<String> subject = schema.value().schema().subject();
+          List<String> names = Stream.of(frame.fieldNames()).map(Cells::toLabel).toList();
+          int[] keys = subject.stream().mapToInt(name -> RowReader.indexOf(name, names)).toArray();
           return work.call(
               Iterators.transform(
                   Iterators.partition(own, size),
                   some -> {
                     long first = next.getAndAdd(some.size());
-                    return Map.entry(first, reader.read(some, first));
+                    Fingerprints subjects =
+                        keys.length == 0
+                            ? Fingerprints.NONE
+                            : new FrameSource(subject, keys, some, row -> first + row, converter)
+                                .subjects();
+                    return Map.entry(first, reader.read(some, first).with(subjects));
                   }));
         });
   }

@@ -205,7 +205,7 @@ class PeopleTest {
     // The 80 birthdays lie among 15,000 days, and the salaries among 90,000 numbers.
     assertThat(column(sample, 3).stream().filter(texts()::contains).count()).isLessThan(30);
     assertThat(column(sample, 4).stream().filter(texts()::contains).count()).isLessThan(10);
-    assertThat(column(sample, 4)).allMatch(salary -> Integer.parseInt(salary) < TOP_SALARY / 2);
+    assertThat(column(sample, 4)).allMatch(salary -> Integer.parseInt(salary) < 150_000);
     assertThat(column(run("sample ~/m.neboa -n 2000 --seed 1").succeeded(), 1).subList(0, 20))
         .doesNotContainAnyElementsOf(column(sample, 1));
   }
@@ -278,7 +278,7 @@ class PeopleTest {
     List<Person> strangers = people(2).subList(1, 80);
     write("fresh.csv", strangers);
     String quality = "quality --train ~/train.csv --held-out ~/others.csv --fail --synthetic ~/";
-    assertThat(run(quality + "fresh.csv").succeeded()).doesNotContain("FAILS");
+    assertThat(run(quality + "fresh.csv").succeeded()).doesNotContain("FAILS", "poor yardstick");
 
     String fresh = Files.readString(folder.resolve("fresh.csv"));
     Files.writeString(

@@ -28,6 +28,11 @@ public final class Microaggregation {
 
   private final int least;
 
+  /**
+   * Brings in a lone outlier, which could otherwise be worked out from the mean that it dominates.
+   */
+  private final DoubleUnaryOperator winsorised;
+
   /** For some rows' cells. If they have fewer subjects than {@code least}, they make one group. */
   public Microaggregation(double[] cells, Fingerprints rows, int least) {
     double[] sorted =
@@ -48,6 +53,11 @@ public final class Microaggregation {
         common[at] = holders.get(at).size() == least;
       }
     }
+    int second = endOfGroup(0, values.length, 1, 2);
+    double low = second < 0 ? 0 : values[second];
+    double high = second < 0 ? 0 : values[endOfGroup(values.length - 1, -1, -1, 2)];
+    this.winsorised =
+        x -> low < high ? Math.max(low - (high - low), Math.min(high + (high - low), x)) : x;
     for (int from = 0; from < values.length; from++) {
       int to = from;
       while (to < values.length && !common[to]) {
@@ -100,7 +110,7 @@ public final class Microaggregation {
 
   /** Groups a run of rare values from below. What is left over joins the last group. */
   private void group(int from, int to) {
-    int first = endOfGroup(from, to, 1);
+    int first = endOfGroup(from, to, 1, least);
     if (first < 0 && to - from == values.length) {
       Arrays.fill(means, meanOf(from, to));
       return;
@@ -115,7 +125,7 @@ public final class Microaggregation {
       return;
     }
     for (int start = from, end = first + 1; start < to; ) {
-      int next = endOfGroup(end, to, 1);
+      int next = endOfGroup(end, to, 1, least);
       int stop = next < 0 ? to : end;
       Arrays.fill(means, start, stop, meanOf(start, stop));
       start = stop;
@@ -126,16 +136,16 @@ public final class Microaggregation {
       means[0] = Math.min(means[0], meanOf(0, first + 1));
     }
     if (to == values.length) {
-      means[to - 1] = Math.max(means[to - 1], meanOf(endOfGroup(to - 1, from - 1, -1), to));
+      means[to - 1] = Math.max(means[to - 1], meanOf(endOfGroup(to - 1, from - 1, -1, least), to));
     }
   }
 
   /** The index at which values, taken by steps from one, have enough subjects; else -1. */
-  private int endOfGroup(int from, int stop, int step) {
+  private int endOfGroup(int from, int stop, int step, int enough) {
     Set<Double> subjects = new HashSet<>();
     for (int i = from; i != stop; i += step) {
       subjects.addAll(holders.get(i));
-      if (subjects.size() >= least) {
+      if (subjects.size() >= enough) {
         return i;
       }
     }
@@ -148,7 +158,7 @@ public final class Microaggregation {
       for (Double subject : holders.get(i)) {
         bySubject
             .computeIfAbsent(subject, first -> new DoubleSummaryStatistics())
-            .accept(values[i]);
+            .accept(winsorised.applyAsDouble(values[i]));
       }
     }
     double mean = 0;

@@ -12,13 +12,27 @@ import org.neboa.api.Fingerprints;
 class MicroaggregationTest {
   @Test
   void theEndsAreMeansOfThreeSubjectsHoweverManyRowsEachHas() {
-    double[] cells = {10, 20, 36, 50, 61, 70, 80, 100, 900, 1100, 1000};
+    double[] cells = {10, 20, 36, 50, 61, 70, 80, 100, 110, 150, 130};
     double[] subjects = {0, 1, 2, 3, 4, 5, 6, 7, 8, 8, 8};
     Microaggregation groups =
         new Microaggregation(cells, Fingerprints.ofSubjects(row -> subjects[row]), 3);
 
     assertThat(groups.low(Math::rint)).isEqualTo(22);
-    assertThat(groups.high(Math::rint)).isEqualTo(Math.rint((80 + 100 + 1000) / 3.0));
+    assertThat(groups.high(Math::rint)).isEqualTo(Math.rint((80 + 100 + 130) / 3.0));
+  }
+
+  @Test
+  void theEndDoesNotTellHowFarOutALoneOutlierLies() {
+    assertThat(
+            DoubleStream.of(1000, 2_487_311)
+                .map(
+                    top ->
+                        new Microaggregation(
+                                new double[] {10, 20, 36, 50, 61, 80, 100, top},
+                                Fingerprints.NONE,
+                                3)
+                            .high(Math::rint)))
+        .containsExactly(120.0, 120.0);
   }
 
   @Test

@@ -38,9 +38,7 @@ public final class Detector {
       int tested = fold;
       // With a subject's rows in two folds, the trees would recognise the subject.
       IntPredicate isTested =
-          row ->
-              (Double.isNaN(all.subject(row)) || isOther.test(row) ? row : all.subject(row)) % FOLDS
-                  == tested;
+          row -> (Double.isNaN(all.subject(row)) ? row : all.subject(row)) % FOLDS == tested;
       double[] scores = BoostedTrees.logOdds(rows, isOther, isTested.negate(), seed + fold);
       Function<IntPredicate, double[]> scoresOf =
           kind ->
@@ -49,11 +47,12 @@ public final class Detector {
                   .mapToDouble(row -> scores[row])
                   .toArray();
       double[] ofReal = scoresOf.apply(isOther.negate());
-      // Very few subjects may leave a fold none, and it then shows nothing.
+      double[] ofOther = scoresOf.apply(isOther);
+      // Very few subjects may leave a fold none or all of them, and it then shows nothing.
       total +=
-          ofReal.length == 0 || ofReal.length == real.rows()
+          ofReal.length % real.rows() == 0 || ofOther.length % other.rows() == 0
               ? 0.5
-              : auc(ofReal, scoresOf.apply(isOther));
+              : auc(ofReal, ofOther);
       foldDone.run();
     }
     return total / FOLDS;

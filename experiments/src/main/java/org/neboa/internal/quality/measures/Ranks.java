@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.neboa.api.Fingerprints;
 
 /**
  * Puts numbers on a scale from 0 to 1 by their place among some cells: the share of cells below a
@@ -40,9 +41,13 @@ final class Ranks {
     return ranks[above - 1] + part * (ranks[above] - ranks[above - 1]);
   }
 
-  /** The labels' codes among some cells, commonest first. */
+  /**
+   * The labels' codes among some cells, commonest first. Ties are shuffled, since low codes are the
+   * training rows'.
+   */
   static List<Double> commonest(double[] cells) {
-    Map<Double, Integer> counts = new TreeMap<>();
+    Map<Double, Integer> counts =
+        new TreeMap<>(Comparator.comparingLong(code -> Fingerprints.mixed(0, code)));
     Arrays.stream(cells)
         .filter(x -> !Double.isNaN(x))
         .forEach(x -> counts.merge(x, 1, Integer::sum));

@@ -34,7 +34,7 @@ record HeaderDetector(Line first, List<Line> below) {
     if (first.cells().stream().anyMatch(Cells::isNumber)) {
       return decide(false, overNumbers == 0 && count(this::startsRunOfYears) == 0);
     }
-    if (overNumbers == 0 && count(this::isTimeOverTimes) > 0) {
+    if (overNumbers == 0 && count(i -> isTimeOverTimes(i) || isAddressOverAddresses(i)) > 0) {
       return false;
     }
     long words = count(i -> Cells.isWord(first.cell(i)));
@@ -123,6 +123,12 @@ record HeaderDetector(Line first, List<Line> below) {
   private boolean isTimeOverTimes(int column) {
     return Cells.isTime(first.cell(column))
         && under(column).filter(Cells::isWord).allMatch(Cells::isTime);
+  }
+
+  /** Taken for a header, the first person's details would be saved as the columns' names. */
+  private boolean isAddressOverAddresses(int column) {
+    return first.cell(column).indexOf('@') > 0
+        && under(column).anyMatch(cell -> cell.indexOf('@') > 0);
   }
 
   private boolean isMostlyNumbers(int column) {

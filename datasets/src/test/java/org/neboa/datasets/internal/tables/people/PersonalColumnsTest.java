@@ -151,6 +151,21 @@ class PersonalColumnsTest {
   }
 
   @Test
+  void theFirstPersonOfAFileWithNoHeaderIsNotTakenForOne() {
+    String people =
+        Stream.generate(() -> made("@ @,@~mail.test,<a b>\n"))
+            .limit(30)
+            .collect(Collectors.joining());
+    Table rows =
+        new TableReader(TableFormat.DETECTED, note -> {})
+            .read(
+                new ByteArrayInputStream(people.replaceFirst("[ab]\n", "c\n").getBytes(UTF_8)),
+                "rows.csv");
+
+    assertThat(rows.schema().fileColumns()).containsExactly("x0", "x1", "x2");
+  }
+
+  @Test
   void thePartsOfANameTogetherAreTheSubject() {
     List<String> people =
         IntStream.range(0, 40).mapToObj(i -> made(GIVEN + ";" + FAMILY + ";##")).toList();
