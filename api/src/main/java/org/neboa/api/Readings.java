@@ -9,6 +9,8 @@ import org.neboa.api.internal.WrongColumnType;
 
 /** Converts a table's columns to the types that a family models; see {@link Family#reads}. */
 public final class Readings {
+  private static final int MOST_NAMED = 50;
+
   private Readings() {}
 
   /** Every column binary. */
@@ -35,10 +37,15 @@ public final class Readings {
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
       if (column.type() == Column.Type.REAL) {
+        List<String> reals =
+            columns.stream()
+                .filter(each -> each.type() == Column.Type.REAL)
+                .map(Column::name)
+                .toList();
         throw new InputException(
-            "the column %s is real, but %s models categories: leave it out, read it as categorical, or use deep-nade or gaussian-net"
-                .formatted(Messages.quoted(column.name()), family),
-            new WrongColumnType(column.name(), WrongColumnType.Needed.CATEGORIES));
+            "the column %s is real, but %s models categories: leave it out, read it as categorical, or use deep-nade or gaussian-net%s"
+                .formatted(Messages.quoted(column.name()), family, likewise(reals)),
+            new WrongColumnType(reals, WrongColumnType.Needed.CATEGORIES));
       }
       if (column.type() == Column.Type.INTEGER) {
         double[] values = rows.known(i).distinct().limit(Column.MAX_LABELS + 1).sorted().toArray();
@@ -75,10 +82,32 @@ public final class Readings {
     try {
       return rows.alignedTo(rows.schema().map(change));
     } catch (CellException fault) {
+      List<String> unfit = new ArrayList<>(List.of(fault.column()));
+      for (int i = 0; i < rows.width() && unfit.size() < MOST_NAMED; i++) {
+        String name = rows.schema().columns().get(i).name();
+        if (!unfit.contains(name) && !fits(rows.selectColumns(i), change)) {
+          unfit.add(name);
+        }
+      }
       CellException refusal =
-          new CellException(fault.row(), fault.column(), fault.problem() + ", and " + remedy);
-      refusal.initCause(new WrongColumnType(fault.column(), needed));
+          new CellException(
+              fault.row(), fault.column(), fault.problem() + ", and " + remedy + likewise(unfit));
+      refusal.initCause(new WrongColumnType(unfit, needed));
       throw refusal;
     }
+  }
+
+  private static boolean fits(Table column, UnaryOperator<Column> change) {
+    try {
+      return column.alignedTo(column.schema().map(change)).width() == 1;
+    } catch (CellException unfit) {
+      return false;
+    }
+  }
+
+  private static String likewise(List<String> columns) {
+    return columns.size() == 1
+        ? ""
+        : "; likewise " + Messages.listed(columns.stream().skip(1).map(Messages::quoted).toList());
   }
 }

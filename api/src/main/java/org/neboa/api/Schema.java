@@ -105,6 +105,11 @@ public record Schema(
     return keepsSpelling ? Optional.ofNullable(spellings.get(column)) : Optional.empty();
   }
 
+  /** What the training file showed about a column's cells, if that is known. */
+  public Optional<Marks> marks(String column) {
+    return Optional.ofNullable(spellings.get(column)).flatMap(Spelling::marks);
+  }
+
   /** This schema with a change applied to each column. */
   public Schema map(UnaryOperator<Column> change) {
     return withColumns(columns.stream().map(change).toList());

@@ -2,6 +2,7 @@ package org.neboa.api;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.neboa.api.internal.Messages;
@@ -13,9 +14,15 @@ import org.neboa.api.internal.Messages;
  * @param leastDecimals zeros pad a number to this many decimals, as in 20.50
  * @param mostDecimals numbers are rounded to this many; empty if they are written in full
  * @param blank the marker of a blank cell, which may be empty
+ * @param marks saved with a model of any family, unlike the rest
  */
 public record Spelling(
-    String prefix, String suffix, int leastDecimals, OptionalInt mostDecimals, String blank) {
+    String prefix,
+    String suffix,
+    int leastDecimals,
+    OptionalInt mostDecimals,
+    String blank,
+    Optional<Marks> marks) {
   /** Numbers with more decimals than this count as not rounded. */
   public static final int MAX_DECIMALS = 12;
 
@@ -24,6 +31,11 @@ public record Spelling(
         .anyMatch(decimals -> decimals < 0 || decimals > MAX_DECIMALS)) {
       throw new InputException("a column has from 0 to " + MAX_DECIMALS + " decimals");
     }
+  }
+
+  public Spelling(
+      String prefix, String suffix, int leastDecimals, OptionalInt mostDecimals, String blank) {
+    this(prefix, suffix, leastDecimals, mostDecimals, blank, Optional.empty());
   }
 
   /** The nearest number that has no more decimals than the column. */

@@ -58,6 +58,7 @@ public final class TableFormat {
   private final Map<String, Column.Type> types = new LinkedHashMap<>();
   private final Map<String, Content> contents = new LinkedHashMap<>();
   private final Set<String> ignored = new LinkedHashSet<>();
+  private final Set<String> blanks = new LinkedHashSet<>();
 
   private TableFormat() {}
 
@@ -128,6 +129,15 @@ public final class TableFormat {
     return changed(copy -> copy.subject = Optional.of(column));
   }
 
+  /** One more cell that means a blank in any column, such as -999. A fitted model remembers it. */
+  public TableFormat withBlank(String value) {
+    return changed(copy -> copy.blanks.add(value.strip()));
+  }
+
+  public Set<String> blanks() {
+    return Collections.unmodifiableSet(blanks);
+  }
+
   public Optional<String> subject() {
     return subject;
   }
@@ -185,6 +195,7 @@ public final class TableFormat {
     copy.types.putAll(types);
     copy.contents.putAll(contents);
     copy.ignored.addAll(ignored);
+    copy.blanks.addAll(blanks);
     change.accept(copy);
     return copy;
   }

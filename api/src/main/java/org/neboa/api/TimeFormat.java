@@ -11,9 +11,11 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
 
 /**
@@ -23,8 +25,14 @@ import org.neboa.api.internal.Messages;
  * @param pattern as {@link DateTimeFormatter#ofPattern} takes it, in English. Besides, {@code #MMM}
  *     is JAN, {@code ##MMM} is jan, {@code #a} is am or pm, and {@code d'th'} is 1st, 2nd...
  * @param offset how far the column's clock is from UTC, if the file says so
+ * @param firstYear the earliest year that two digits stand for. It does not change what a tick
+ *     means, so {@code equals} ignores it
  */
-public record TimeFormat(String pattern, ChronoUnit tick, Optional<ZoneOffset> offset) {
+public record TimeFormat(
+    String pattern, ChronoUnit tick, Optional<ZoneOffset> offset, int firstYear) {
+  /** As in POSIX, for a column that gives no reason to choose another. */
+  public static final int USUAL_FIRST_YEAR = 1969;
+
   private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
   private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
   private static final LocalDateTime LATEST = LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX);
@@ -40,6 +48,10 @@ public record TimeFormat(String pattern, ChronoUnit tick, Optional<ZoneOffset> o
     } catch (IllegalArgumentException | DateTimeException malformed) {
       throw new InputException(Messages.quoted(pattern) + " is not a pattern of times", malformed);
     }
+  }
+
+  public TimeFormat(String pattern, ChronoUnit tick, Optional<ZoneOffset> offset) {
+    this(pattern, tick, offset, USUAL_FIRST_YEAR);
   }
 
   public TimeFormat(String pattern, ChronoUnit tick) {
@@ -98,6 +110,19 @@ public record TimeFormat(String pattern, ChronoUnit tick, Optional<ZoneOffset> o
       text = ORDINAL.matcher(text).replaceAll(day -> endings.get(day.group().charAt(0) - '1'));
     }
     return pattern.contains("#a") ? text.replace("AM", "am").replace("PM", "pm") : text;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TimeFormat that
+        && pattern.equals(that.pattern)
+        && tick == that.tick
+        && offset.equals(that.offset);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(pattern, tick, offset);
   }
 
   private static DateTimeFormatter formatter(String pattern) {

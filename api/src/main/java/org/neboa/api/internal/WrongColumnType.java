@@ -1,5 +1,7 @@
 package org.neboa.api.internal;
 
+import java.util.List;
+
 /**
  * Attached as the cause when a family refuses a column's type, so that a caller can say how its own
  * users change that type.
@@ -14,17 +16,22 @@ public final class WrongColumnType extends Exception {
     CATEGORIES
   }
 
-  private final String column;
+  private final String[] columns;
   private final Needed needed;
 
-  public WrongColumnType(String column, Needed needed) {
-    super(column + " must hold " + needed);
-    this.column = column;
+  public WrongColumnType(List<String> columns, Needed needed) {
+    super(columns + " must hold " + needed);
+    this.columns = columns.toArray(String[]::new);
     this.needed = needed;
   }
 
+  /** The first of the columns. */
   public String column() {
-    return column;
+    return columns[0];
+  }
+
+  public List<String> columns() {
+    return List.of(columns);
   }
 
   public Needed needed() {

@@ -2,11 +2,13 @@ package org.neboa.internal.questions;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Marks;
 import org.neboa.api.Region;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
@@ -52,26 +54,28 @@ public final class Conditions {
     try {
       int index = schema.indexOf(text.substring(0, sign.start()));
       String relation = sign.group(1).equals("==") ? "=" : sign.group(1);
-      return region(
-          index, schema.columns().get(index), relation, text.substring(sign.end()).strip());
+      return region(index, schema, relation, text.substring(sign.end()).strip());
     } catch (InputException fault) {
       throw fault.at("in the condition " + Messages.quoted(given));
     }
   }
 
-  private static Region region(int index, Column column, String relation, String text) {
+  private static Region region(int index, Schema schema, String relation, String text) {
+    Column column = schema.columns().get(index);
+    Optional<Marks> marks = schema.marks(column.name());
     boolean isOrder = relation.startsWith("<") || relation.startsWith(">");
     if (isOrder && !column.isNumeric()) {
       throw new InputException(
           "labels have no order, so use = or != with one of " + Messages.listed(column.labels()));
     }
-    if (Cells.isBlank(text) && !column.labels().contains(text)) {
+    boolean isCode = !isOrder && marks.filter(own -> own.blanks().contains(text)).isPresent();
+    if ((isCode || Cells.isBlank(text)) && !column.labels().contains(text)) {
       if (isOrder) {
         throw new InputException("it needs a value to compare with");
       }
       return relation.equals("=") ? Region.blank(index) : Region.within(index, Region.Range.ANY);
     }
-    double value = TypedValue.of(text, column);
+    double value = TypedValue.of(text, column, marks);
     double below = Math.nextDown(value);
     double above = Math.nextUp(value);
     double[][] ends =

@@ -46,7 +46,16 @@ final class RowReader {
             ? Optional.empty()
             : Optional.of(
                 new TableReader(TableFormat.DETECTED, note -> {})
-                    .forModel(new Schema(columns, true, model.threshold(), List.of())));
+                    .forModel(
+                        new Schema(
+                            columns,
+                            true,
+                            model.threshold(),
+                            List.of(),
+                            List.of(),
+                            List.of(),
+                            model.spellings(),
+                            false)));
   }
 
   /** For each of the model's columns, its index in the DataFrame, or -1. */
@@ -118,9 +127,14 @@ final class RowReader {
 
   private boolean isDirect(int index, DataType type) {
     Column column = model.columns().get(index);
+    boolean hasCodes =
+        model.marks(column.name()).filter(own -> !own.blanks().isEmpty()).isPresent();
     return column.notation().time().isPresent()
         ? SparkValues.isTime(type)
-        : column.isNumeric() && type instanceof NumericType && model.threshold().isEmpty();
+        : column.isNumeric()
+            && type instanceof NumericType
+            && model.threshold().isEmpty()
+            && !hasCodes;
   }
 
   private Column readDirectly(int index, List<Row> rows, long first, double[] cells) {

@@ -157,7 +157,11 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
     if (type instanceof BooleanType) {
       return column.isNumeric() ? cell >= 0.5 : column.spell(cell).matches("(?i)true|1");
     }
-    double number = column.isNumeric() ? cell : ParsedNumber.of(column.spell(cell)).value();
+    // A date such as 20240115 is that number, and not its ticks.
+    double number =
+        column.isNumeric() && column.notation().time().isEmpty()
+            ? cell
+            : ParsedNumber.of(column.spell(cell)).value();
     if (Double.isNaN(number)) {
       throw new InputException(
           "the model's label %s does not fit the column %s, of type %s; cast the column to string"

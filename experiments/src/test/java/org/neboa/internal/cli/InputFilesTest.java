@@ -40,7 +40,7 @@ class InputFilesTest {
       Run known = Run.in(folder, line.replace("FILE", "known.csv"));
       Run other = Run.in(folder, line.replace("FILE", "other.csv"));
       assertThat(other.succeeded().replace("Paid", "paid")).isEqualTo(known.succeeded());
-      assertThat(other.err()).containsOnlyOnce("'Paid' as 'paid'");
+      assertThat(other.err()).containsOnlyOnce("in any letter case");
     }
   }
 

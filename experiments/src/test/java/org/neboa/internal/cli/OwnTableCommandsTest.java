@@ -228,7 +228,7 @@ class OwnTableCommandsTest {
         "fit --data ~/pairs.csv --out ~/x.neboa --model kde --weights n | unknown setting 'weights'",
         "fit --data ~/pairs.csv --out ~/x.neboa --model rbm | visible=gaussian",
         "fit --data ~/pairs.csv --out ~/x.neboa --model rbm | without --set visible=gaussian",
-        "fit --data ~/pairs.csv --out ~/x.neboa --model bayes-net | give --ignore a or --type a=categorical",
+        "fit --data ~/pairs.csv --out ~/x.neboa --model bayes-net | give --ignore a --ignore b or --type a=categorical --type b=categorical",
         "fit --data ~/orders.csv --out ~/x.neboa --ignore id --model gmm | give --ignore size",
         "fit --data ~/odd.csv --out ~/x.neboa --ignore a --ignore same | every column is empty",
         "score ~/orders.neboa --data ~/pairs.csv | the model needs the column 'size'",

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Marks;
 import org.neboa.api.Notation;
 import org.neboa.api.Schema;
 import org.neboa.api.Spelling;
@@ -44,8 +46,8 @@ record SchemaJson(
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable TimeJson time,
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @JsonAlias("declared_real")
           @Nullable Boolean declared,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL)
-          @Nullable SpellingJson spelling) {
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable SpellingJson spelling,
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Marks marks) {
     static ColumnJson of(Column column, Schema schema) {
       return new ColumnJson(
           column.name(),
@@ -53,7 +55,8 @@ record SchemaJson(
           column.labels(),
           column.notation().time().map(TimeJson::of).orElse(null),
           (schema.keepsSpelling() && column.notation().declared()) ? true : null,
-          schema.keptSpelling(column.name()).map(SpellingJson::of).orElse(null));
+          schema.keptSpelling(column.name()).map(SpellingJson::of).orElse(null),
+          schema.marks(column.name()).orElse(null));
     }
 
     Column toColumn() {
@@ -68,13 +71,14 @@ record SchemaJson(
   record TimeJson(
       String pattern,
       String tick,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL)
-          @Nullable Integer offsetSeconds) {
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Integer offsetSeconds,
+      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Integer firstYear) {
     static TimeJson of(TimeFormat format) {
       return new TimeJson(
           format.pattern(),
           written(format.tick()),
-          format.offset().map(ZoneOffset::getTotalSeconds).orElse(null));
+          format.offset().map(ZoneOffset::getTotalSeconds).orElse(null),
+          format.firstYear() == TimeFormat.USUAL_FIRST_YEAR ? null : format.firstYear());
     }
 
     TimeFormat toFormat() {
@@ -82,7 +86,8 @@ record SchemaJson(
         return new TimeFormat(
             pattern,
             constant(ChronoUnit.values(), "tick", tick),
-            Optional.ofNullable(offsetSeconds).map(ZoneOffset::ofTotalSeconds));
+            Optional.ofNullable(offsetSeconds).map(ZoneOffset::ofTotalSeconds),
+            firstYear == null ? TimeFormat.USUAL_FIRST_YEAR : firstYear);
       } catch (DateTimeException impossible) {
         throw new InputException("no clock is " + offsetSeconds + " seconds from UTC", impossible);
       }
@@ -95,14 +100,16 @@ record SchemaJson(
       int leastDecimals,
       @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Integer mostDecimals,
       String blank) {
+    static final SpellingJson PLAIN = new SpellingJson("", "", 0, null, "");
+
     static SpellingJson of(Spelling own) {
       Integer most = own.mostDecimals().stream().boxed().findAny().orElse(null);
       return new SpellingJson(own.prefix(), own.suffix(), own.leastDecimals(), most, own.blank());
     }
 
-    Spelling toSpelling() {
+    Spelling toSpelling(@Nullable Marks marks) {
       OptionalInt most = mostDecimals == null ? OptionalInt.empty() : OptionalInt.of(mostDecimals);
-      return new Spelling(prefix, suffix, leastDecimals, most, blank);
+      return new Spelling(prefix, suffix, leastDecimals, most, blank, Optional.ofNullable(marks));
     }
   }
 
@@ -149,8 +156,11 @@ record SchemaJson(
   Schema toSchema() {
     Map<String, Spelling> spellings = new HashMap<>();
     for (ColumnJson column : columns) {
-      if (column.spelling != null) {
-        spellings.put(column.name, column.spelling.toSpelling());
+      if (column.spelling != null || column.marks != null) {
+        spellings.put(
+            column.name,
+            Objects.requireNonNullElse(column.spelling, SpellingJson.PLAIN)
+                .toSpelling(column.marks));
       }
     }
     return new Schema(
@@ -161,7 +171,7 @@ record SchemaJson(
         unmodelled.stream().map(UnmodelledJson::toUnmodelled).toList(),
         subject,
         spellings,
-        !spellings.isEmpty());
+        columns.stream().anyMatch(column -> column.spelling != null));
   }
 
   private static String written(Enum<?> constant) {

@@ -17,9 +17,11 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Spelling;
 import org.neboa.api.TableFormat;
+import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.TextRows;
+import org.neboa.datasets.internal.tables.columns.BlankCodes;
 import org.neboa.datasets.internal.tables.columns.ModelColumns;
 import org.neboa.datasets.internal.tables.columns.NumberColumns;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
@@ -34,6 +36,7 @@ final class BlockReader {
   private final TableFormat format;
   private final Optional<ModelColumns> model;
   private final Consumer<String> notes;
+  private final ColumnNotes columnNotes = new ColumnNotes();
   private final DecimalMarkDetector marks;
   private final NumberColumns numbers;
   private final TimeColumns times;
@@ -47,15 +50,18 @@ final class BlockReader {
     this.format = format;
     this.model = model;
     this.notes = notes;
-    times = new TimeColumns(format.dateOrder(), notes);
+    times = new TimeColumns(format.dateOrder(), columnNotes);
     marks =
         new DecimalMarkDetector(
             source.separator(),
             source.hasDecimalPoints() ? Optional.of('.') : format.decimal(),
-            notes);
+            columnNotes);
     numbers =
         new NumberColumns(
-            marks, format.threshold().isPresent() ? format.threshold() : threshold(), notes);
+            marks,
+            format.threshold().isPresent() ? format.threshold() : threshold(),
+            format.blanks(),
+            columnNotes);
   }
 
   /** How many of this file's rows make a block for its model. */
@@ -93,16 +99,18 @@ final class BlockReader {
         rows.add(line);
       }
     } while (rows.size() < maxRows && source.isReady() && hasNext());
+    rows.columns().forEach(text -> BlankCodes.apply(text, format.blanks()));
     marks.observe(rows);
     TypeInference.Found found =
         model.isPresent()
             ? new TypeInference.Found(
-                model.get().read(rows, numbers, times, notes),
+                model.get().read(rows, numbers, times, columnNotes, notes),
                 model.get().model().unmodelled(),
                 model.get().model().subject())
-            : new TypeInference(format, numbers, times, notes).read(rows);
+            : new TypeInference(format, numbers, times, columnNotes, notes).read(rows);
     List<ParsedColumn> parsed = found.modelled();
     numbers.refuseBitsBelowThreshold();
+    columnNotes.report(notes);
 
     return new TableText(
         rows, source.separator(), schema(found), parsed, numbers.threshold(), block);
@@ -116,7 +124,9 @@ final class BlockReader {
       Map<String, Spelling> spellings =
           found.modelled().stream()
               .filter(each -> threshold().isEmpty() || each.column.type() != Column.Type.BINARY)
-              .collect(Collectors.toMap(each -> each.column.name(), Spellings::of));
+              .collect(
+                  Collectors.toMap(
+                      each -> each.column.name(), each -> Spellings.of(each, format.blanks())));
       return new Schema(
           columns,
           file.named(),

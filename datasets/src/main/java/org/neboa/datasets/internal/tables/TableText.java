@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
@@ -24,6 +25,7 @@ import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.columns.KnownCells;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
+import org.neboa.datasets.internal.tables.columns.Percentages;
 import org.neboa.datasets.internal.tables.columns.Spellings;
 import org.neboa.datasets.internal.tables.people.RowFingerprints;
 import org.neboa.datasets.internal.tables.write.RowOutput;
@@ -95,8 +97,9 @@ public final class TableText {
           boolean isNumber = each.column.isNumeric() && each.timeWriter.isEmpty();
           return row -> {
             Cell cell = known.apply(row);
-            return isNumber && cell.text().contains(",")
-                ? cell.spelled(Messages.number(each.text.at(row).number.value(each.decimal)))
+            DistinctCell own = each.text.at(row);
+            return isNumber && cell.text().contains(",") && !own.isBlank()
+                ? cell.spelled(Messages.number(each.number(own)))
                 : cell;
           };
         });
@@ -146,6 +149,12 @@ public final class TableText {
   /** A filled number has the value that its text shows, after any rounding or threshold. */
   private DoubleFunction<Cell> fills(ParsedColumn own, Schema model, int index) {
     Column column = model.columns().get(index);
+    if (own.percentages != Percentages.AS_WRITTEN) {
+      Optional<Spelling> kept = model.keptSpelling(column.name());
+      return value ->
+          own.percentages.cell(
+              kept.map(spelling -> spelling.round(value)).orElse(value), own.decimal);
+    }
     DoubleFunction<String> writer = writer(own, model, index);
     Function<Cell, Cell> inOwnType = KnownCells.fills(own.text);
     return value -> {
@@ -169,7 +178,7 @@ public final class TableText {
     if (own.timeWriter.isPresent() || kept == null || !column.isNumeric() || isGrey) {
       return own.timeWriter.orElse(value -> format(column, value, own.decimal));
     }
-    Spelling around = own.text.filled().findAny().isPresent() ? Spellings.of(own) : kept;
+    Spelling around = own.text.filled().findAny().isPresent() ? Spellings.of(own, List.of()) : kept;
     Spelling spelling =
         new Spelling(
             around.prefix(), around.suffix(), around.leastDecimals(), kept.mostDecimals(), "");

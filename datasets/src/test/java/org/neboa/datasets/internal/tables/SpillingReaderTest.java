@@ -54,6 +54,28 @@ class SpillingReaderTest {
     assertThat(reader(TableFormat.DETECTED, 1 << 30).read(file).text()).isPresent();
   }
 
+  @Test
+  void rareLateCellsDecideAColumnAsTheyDoInOneReading() throws IOException {
+    Path file =
+        write(
+            "zip;sales;temp;day",
+            r ->
+                String.join(
+                    ";",
+                    r == LATE ? "02134" : "" + (10_000 + r % 70),
+                    r == LATE + 100 ? "2,5" : "1." + (100 + r % 90),
+                    r == LATE + 200 ? "-999" : "" + (15 + r % 9),
+                    r == LATE + 300 ? "01/25/2024" : "0" + (1 + r % 9) + "/03/2024"));
+    Table whole = new TableReader(TableFormat.DETECTED, note -> {}).read(file);
+
+    SpillingReader.Rows spilled = reader(TableFormat.DETECTED, 50_000).read(file);
+
+    assertThat(whole.schema().columns().get(0).labels()).contains("02134");
+    assertThat(spilled.text()).isEmpty();
+    assertThat(spilled.table().schema()).isEqualTo(whole.schema());
+    assertThat(spilled.table()).isEqualTo(whole);
+  }
+
   /** Its 5 MB pass what a stream keeps in memory, and its cells fill a page of bytes and more. */
   @Test
   void aStreamIsReadTwiceThroughATemporaryFile() throws IOException {

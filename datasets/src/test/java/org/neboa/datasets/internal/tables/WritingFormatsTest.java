@@ -99,7 +99,8 @@ class WritingFormatsTest {
             });
 
     assertThat(back).hasSize(rows + 1);
-    assertThat(back.get(rows).types())
+    assertThat(back.get(rows).stored())
+        .extracting(Cell::type)
         .containsExactly(StoredType.REAL, StoredType.TEXT, StoredType.REAL, StoredType.TEXT);
     assertThat(back.get(rows - 1).cells())
         .containsExactly("44999", "1.10", "", "long text ".repeat(10) + "44999");
@@ -149,7 +150,7 @@ class WritingFormatsTest {
         written("rows.parquet", out -> text.writeFilled(Table.of(orders.schema(), filled), out))
             .get(0);
 
-    assertThat(first.types().toString())
+    assertThat(first.stored().stream().map(Cell::type).toList().toString())
         .isEqualTo(
             "[INTEGER, INTEGER, DECIMAL, TEXT, TEXT, BOOLEAN, DATE, TIMESTAMP, INTEGER, TEXT]");
     assertThat(first.cell(1)).isEqualTo(Messages.number(orders.get(1, 0)));

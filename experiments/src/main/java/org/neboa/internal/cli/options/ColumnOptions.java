@@ -3,6 +3,7 @@ package org.neboa.internal.cli.options;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
@@ -36,15 +37,15 @@ public final class ColumnOptions {
   static InputException withFlags(InputException message, Throwable origin) {
     for (Throwable cause = origin; cause != null; cause = cause.getCause()) {
       if (cause instanceof WrongColumnType wrong) {
-        String ignore = "--ignore " + Messages.argument(wrong.column());
+        String ignore = flags("--ignore ", wrong, "");
         String flags =
             switch (wrong.needed()) {
               case BITS -> "--binarize for grey levels or --label for classes";
               case NUMBERS -> ignore;
               case CATEGORIES ->
                   ignore
-                      + " or --type "
-                      + Messages.argument(wrong.column() + "=categorical")
+                      + " or "
+                      + flags("--type ", wrong, "=categorical")
                       + ", which saves its real values as labels";
             };
         String text =
@@ -53,6 +54,12 @@ public final class ColumnOptions {
       }
     }
     return message;
+  }
+
+  private static String flags(String flag, WrongColumnType wrong, String value) {
+    return wrong.columns().stream()
+        .map(name -> flag + Messages.argument(name + value))
+        .collect(Collectors.joining(" "));
   }
 
   public boolean isEmpty() {

@@ -1,5 +1,6 @@
 package org.neboa.internal.cli.options;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.neboa.Neboa;
@@ -57,6 +58,13 @@ public class FormatOptions {
           "A workbook's sheet, by its name or its number from 1 (default: the first with a table).")
   private Optional<String> sheet = Optional.empty();
 
+  @Option(
+      names = "--blank",
+      paramLabel = "VALUE",
+      description =
+          "A cell that means a blank, such as -999. May be repeated. A fitted model remembers it.")
+  private List<String> blanks = new ArrayList<>();
+
   /** Rows to be read in this format. */
   public DataSource source(String name, Neboa neboa, Terminal terminal) {
     List<Optional<String>> given =
@@ -67,6 +75,9 @@ public class FormatOptions {
                 given
                     .get(FormatKeys.KEYS.indexOf(key))
                     .map(text -> FormatKeys.with(before, key, text)));
+    for (String blank : blanks) {
+      format = format.withBlank(blank);
+    }
     return new DataSource(name, format, neboa, terminal);
   }
 }

@@ -43,7 +43,7 @@ public final class DataPlan {
       List.of(FOLDS, ROWS, HELD_OUT_ROWS, IMAGE_WIDTH, STANDARDISE, DEDUPLICATE);
   private static final List<String> KEYS =
       Stream.of(
-              List.of("name", "source", "valid", "test", "ignore", "types"),
+              List.of("name", "source", "valid", "test", "ignore", "types", "blank"),
               NUMBERS_AND_FLAGS.stream().map(Setting::name).toList(),
               FormatKeys.KEYS)
           .flatMap(List::stream)
@@ -182,6 +182,9 @@ public final class DataPlan {
                 own(key).map(value -> value.parsed(text -> FormatKeys.with(before, key, text))));
     for (Yaml column : own("ignore").map(Yaml::items).orElse(List.of())) {
       changed = changed.ignoring(column.text());
+    }
+    for (Yaml blank : own("blank").map(Yaml::items).orElse(List.of())) {
+      changed = changed.withBlank(blank.text());
     }
     for (Map.Entry<String, Yaml> type :
         own("types").map(Yaml::entries).orElse(Map.of()).entrySet()) {

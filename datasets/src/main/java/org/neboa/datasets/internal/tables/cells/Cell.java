@@ -20,8 +20,9 @@ import org.neboa.api.internal.Messages;
  *
  * @param plain the value in its type's plain spelling, or the empty string for a blank
  * @param text how CSV writes it, which may have a unit, or a date in the user's own order
+ * @param currency the sign that a workbook's format shows beside a number, or the empty string
  */
-public record Cell(StoredType type, String plain, String text) {
+public record Cell(StoredType type, String plain, String text, String currency) {
   public static final Cell BLANK = new Cell(StoredType.NONE, "");
   public static final Cell NESTED =
       new Cell(StoredType.UNREADABLE, "this column is nested, with lists or records; flatten it");
@@ -30,6 +31,10 @@ public record Cell(StoredType type, String plain, String text) {
 
   public Cell(StoredType type, String plain) {
     this(type, plain, plain);
+  }
+
+  public Cell(StoredType type, String plain, String text) {
+    this(type, plain, text, "");
   }
 
   /** A result: a cell, a number, a truth value, or anything else as text. */
@@ -61,7 +66,14 @@ public record Cell(StoredType type, String plain, String text) {
   public static Cell of(Column column, double value, String text) {
     if (Double.isNaN(value)) {
 
-      return new Cell(StoredType.NONE, "", text);
+      // A code such as -999 is a number, which every format can keep.
+      double code =
+          column.isNumeric() && column.notation().time().isEmpty() && Cells.isNumber(text)
+              ? ParsedNumber.of(text).value()
+              : value;
+      return column.holds(code) && !Double.isNaN(code)
+          ? of(column, code, text)
+          : new Cell(StoredType.NONE, "", text);
     }
     if (!column.isNumeric()) {
       List<String> labels = column.labels();

@@ -13,8 +13,13 @@ public final class Cells {
       Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
   private static final String FORMULA_STARTS = "=+-@\t\r";
 
-  /** Digits that a float64 would lose: a leading zero, or 17 digits and more. */
-  private static final Pattern CODE = Pattern.compile("0\\d++|\\d{17,}+");
+  /** Digits that a float64 would lose: a leading zero, or a number past this one. */
+  private static final String LAST_EXACT = Long.toString(1L << 53);
+
+  private static final Pattern CODE = Pattern.compile("0\\d++|\\d{16,}+");
+
+  /** Signs alone, such as - or +/-, give a spreadsheet nothing to run. */
+  private static final Pattern SIGNS = Pattern.compile("[-+=@/]++");
 
   private Cells() {}
 
@@ -41,14 +46,16 @@ public final class Cells {
   }
 
   public static boolean isCode(String cell) {
-    return (cell.startsWith("0") || cell.length() >= 17)
+    return (cell.startsWith("0")
+            || cell.length() > LAST_EXACT.length()
+            || (cell.length() == LAST_EXACT.length() && cell.compareTo(LAST_EXACT) > 0))
         && cell.indexOf('.') < 0
         && CODE.matcher(cell).matches();
   }
 
   /** Puts a quote before text that a spreadsheet would run as a formula. */
   public static String escapeFormula(String text) {
-    return isFormula(text) ? "'" + text : text;
+    return isFormula(text) && !SIGNS.matcher(text).matches() ? "'" + text : text;
   }
 
   /** A cell as a name or label: without the quote of {@link #escapeFormula}, in Unicode's NFC. */

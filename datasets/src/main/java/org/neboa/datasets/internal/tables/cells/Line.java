@@ -10,9 +10,9 @@ import org.neboa.api.InputException;
  * @param number the line on which it starts, from 1
  * @param cells its cells without surrounding spaces, up to the last one that is not empty
  * @param writtenWidth how many cells it has in the file, counting the empty ones at its end
- * @param types those that the file gives its cells; delimited text gives none
+ * @param stored its cells as a file with types holds them; delimited text gives none
  */
-public record Line(long number, List<String> cells, int writtenWidth, List<StoredType> types) {
+public record Line(long number, List<String> cells, int writtenWidth, List<Cell> stored) {
   public static final int MAX_COLUMNS = 100_000;
   public static final int MAX_CELL_LENGTH = 1 << 20;
 
@@ -23,15 +23,14 @@ public record Line(long number, List<String> cells, int writtenWidth, List<Store
   /** A record of a file that has types. */
   public static Line of(long number, Cell[] cells, int writtenWidth) {
     String[] texts = new String[cells.length];
-    StoredType[] types = new StoredType[cells.length];
+
     int width = 0;
     for (int i = 0; i < cells.length; i++) {
       texts[i] = cells[i].plain();
-      types[i] = cells[i].type();
+
       width = texts[i].isEmpty() ? width : i + 1;
     }
-    return new Line(
-        number, Arrays.asList(texts).subList(0, width), writtenWidth, Arrays.asList(types));
+    return new Line(number, Arrays.asList(texts).subList(0, width), writtenWidth, List.of(cells));
   }
 
   public int width() {
@@ -44,7 +43,11 @@ public record Line(long number, List<String> cells, int writtenWidth, List<Store
   }
 
   public StoredType type(int index) {
-    return index < types.size() ? types.get(index) : StoredType.NONE;
+    return index < stored.size() ? stored.get(index).type() : StoredType.NONE;
+  }
+
+  public String currency(int index) {
+    return index < stored.size() ? stored.get(index).currency() : "";
   }
 
   public long filledCells() {

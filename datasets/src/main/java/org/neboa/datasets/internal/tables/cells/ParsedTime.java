@@ -17,6 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.neboa.api.TableFormat.DateOrder;
+import org.neboa.api.TimeFormat;
 
 /**
  * A cell that has the shape of a date, a time of day or both. It may still name no real moment, and
@@ -25,9 +26,6 @@ import org.neboa.api.TableFormat.DateOrder;
 @SuppressWarnings("EnumOrdinal") // Arrays by ordinal keep each of a million parsed cells small.
 public final class ParsedTime {
   private static final int MAX_LENGTH = 64;
-
-  /** As in POSIX, two-digit years from this one are of the 1900s, and the rest of the 2000s. */
-  private static final int PIVOT = 69;
 
   private static final List<String> MONTHS =
       List.of("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec");
@@ -86,9 +84,9 @@ public final class ParsedTime {
   /** These are also numbers or labels, so they are times only in a column known to hold times. */
   private static final List<Shape> IF_DECLARED =
       Stream.of(
-              "(?=(?:\\d{6}|\\d{8}|\\d{12}|\\d{14})$)"
+              "(?=(?:\\d{6}|\\d{8}|\\d{12}|\\d{14})(?:\\.0)?$)"
                   + LONG_YEAR
-                  + "{MONTH}(?:{DAY}(?:{HOUR}{MINUTES}{SECONDS}?)?)?",
+                  + "{MONTH}(?:{DAY}(?:{HOUR}{MINUTES}{SECONDS}?)?)?(?:\\.0)?",
               "{NAME}[-/ ]{YEAR}")
           .map(Shape::of)
           .toList();
@@ -116,13 +114,21 @@ public final class ParsedTime {
   private final List<Field> fields;
 
   /** Where each field starts and ends, by its ordinal. One that the cell lacks is empty. */
-  private final byte[] starts = new byte[FIELDS];
+  private final byte[] starts;
 
-  private final byte[] ends = new byte[FIELDS];
+  private final byte[] ends;
+  private final int firstYear;
 
-  private ParsedTime(String text, List<Field> fields, Matcher match) {
+  private ParsedTime(String text, List<Field> fields, byte[] starts, byte[] ends, int firstYear) {
     this.text = text;
     this.fields = fields;
+    this.starts = starts;
+    this.ends = ends;
+    this.firstYear = firstYear;
+  }
+
+  private ParsedTime(String text, List<Field> fields, Matcher match) {
+    this(text, fields, new byte[FIELDS], new byte[FIELDS], TimeFormat.USUAL_FIRST_YEAR);
     for (int i = 0; i < fields.size(); i++) {
       starts[fields.get(i).ordinal()] = (byte) Math.max(0, match.start(i + 1));
       ends[fields.get(i).ordinal()] = (byte) Math.max(0, match.end(i + 1));
@@ -146,6 +152,11 @@ public final class ParsedTime {
       }
     }
     return Optional.empty();
+  }
+
+  /** The same cell, with a two-digit year in the hundred years from this one. */
+  public ParsedTime from(int year) {
+    return year == firstYear ? this : new ParsedTime(text, fields, starts, ends, year);
   }
 
   public boolean has(Field field) {
@@ -217,9 +228,9 @@ public final class ParsedTime {
         has(Field.NAME)
             ? MONTHS.indexOf(get(Field.NAME).substring(0, 3).toLowerCase(Locale.ROOT)) + 1
             : number(holding(Field.MONTH, order), 1);
-    int century = digits.length() > 2 ? 0 : year < PIVOT ? 2000 : 1900;
-    ChronoField.YEAR_OF_ERA.checkValidValue(century + year);
-    return LocalDate.of(century + year, month, number(holding(Field.DAY, order), 1));
+    int full = digits.length() > 2 ? year : firstYear + Math.floorMod(year - firstYear, 100);
+    ChronoField.YEAR_OF_ERA.checkValidValue(full);
+    return LocalDate.of(full, month, number(holding(Field.DAY, order), 1));
   }
 
   private int number(Field field, int absent) {

@@ -13,6 +13,8 @@ public enum StoredType {
   DECIMAL,
   /** {@code 0.1}, {@code 1.0E-5} or {@code -inf}. */
   REAL,
+  /** {@code 0.06}, a real that a workbook shows as 6%. */
+  PERCENT,
   /** {@code 2024-01-31}. */
   DATE,
   /** {@code 09:30:00}, with a fraction if it has one. */
@@ -29,7 +31,11 @@ public enum StoredType {
   }
 
   public boolean isNumber() {
-    return this == INTEGER || this == DECIMAL || this == REAL;
+    return this == INTEGER || this == DECIMAL || isFloat();
+  }
+
+  public boolean isFloat() {
+    return this == REAL || this == PERCENT;
   }
 
   /** The narrowest type that holds the cells of both. */

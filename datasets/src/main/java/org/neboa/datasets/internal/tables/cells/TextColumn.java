@@ -19,10 +19,14 @@ public final class TextColumn {
     public final StoredType type;
     public final long line;
 
+    /** A currency or percent sign in its text, or a currency in its format; or the empty string. */
+    public final String unit;
+
     private boolean isBlank;
+    private boolean isBlankCode;
     private int count;
 
-    private DistinctCell(String text, StoredType type, long line) {
+    private DistinctCell(String text, StoredType type, String currency, long line) {
       this.text = text;
       this.type = type;
       this.isBlank = Cells.isBlank(text);
@@ -31,10 +35,16 @@ public final class TextColumn {
               ? ParsedNumber.withEitherMark(new Cell(type, text).number())
               : ParsedNumber.of(text);
       this.line = line;
+      this.unit = currency.isEmpty() ? number.unit() : currency;
     }
 
     public boolean isBlank() {
       return isBlank;
+    }
+
+    /** Whether it is blank by {@link TextColumn#takeAsBlanks}. */
+    public boolean isBlankCode() {
+      return isBlankCode;
     }
 
     /** How many rows have it. */
@@ -74,7 +84,7 @@ public final class TextColumn {
     String text = line.cell(column);
     int index = indices.numberOf(text);
     if (index == distinct.size()) {
-      addDistinct(text, line.type(column), line.number());
+      addDistinct(text, line.type(column), line.currency(column), line.number());
     }
     distinct.get(index).count++;
     if (distinct.size() > MAX_BYTE_INDICES) {
@@ -115,7 +125,16 @@ public final class TextColumn {
   /** Takes markers such as NA as labels if they pass a test. An empty cell and ? stay blank. */
   public void takeMarkersAsLabels(Predicate<DistinctCell> test) {
     for (DistinctCell cell : distinct) {
-      cell.isBlank = cell.isBlank && !(cell.text.length() > 1 && test.test(cell));
+      cell.isBlank =
+          cell.isBlank && (cell.isBlankCode || cell.text.length() < 2 || !test.test(cell));
+    }
+  }
+
+  /** Takes the cells that pass a test as blanks for good. */
+  public void takeAsBlanks(Predicate<DistinctCell> test) {
+    for (DistinctCell cell : distinct) {
+      cell.isBlankCode |= test.test(cell);
+      cell.isBlank |= cell.isBlankCode;
     }
   }
 
@@ -152,7 +171,7 @@ public final class TextColumn {
     return error(cell.line, Messages.quoted(cell.text) + " " + problem);
   }
 
-  private void addDistinct(String text, StoredType type, long line) {
+  private void addDistinct(String text, StoredType type, String currency, long line) {
     if (type == StoredType.NONE && Cells.isMisdecoded(text)) {
       throw error(line, Cells.MISDECODED);
     }
@@ -160,6 +179,6 @@ public final class TextColumn {
       intIndices = IntStream.range(0, rows).map(this::indexAt).toArray();
       byteIndices = new byte[0];
     }
-    distinct.add(new DistinctCell(text, type, line));
+    distinct.add(new DistinctCell(text, type, currency, line));
   }
 }

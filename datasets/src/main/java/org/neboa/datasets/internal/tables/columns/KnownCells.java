@@ -9,6 +9,7 @@ import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.neboa.api.Column;
 import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
@@ -23,6 +24,15 @@ public final class KnownCells {
 
   /** A column of the model. Its numbers, times and labels are as the model reads them. */
   public static IntFunction<Cell> of(ParsedColumn parsed) {
+    if (parsed.percentages != Percentages.AS_WRITTEN) {
+      return row -> {
+        DistinctCell cell = parsed.text.at(row);
+        Cell known =
+            parsed.percentages.cell(
+                cell.isBlank() ? Double.NaN : parsed.number(cell), parsed.decimal);
+        return cell.isBlank() || !cell.type.isNumber() ? known.spelled(cell.text) : known;
+      };
+    }
     return byRow(
         parsed.text,
         row -> {
@@ -34,7 +44,10 @@ public final class KnownCells {
             return parsed.exactTime.get().apply(cell);
           }
           if (parsed.column.isNumeric()) {
-            return number(parsed.column, cell.number.value(parsed.decimal));
+            // A float64 would lose the last digits of a long whole number.
+            return Cell.isWhole(cell.text) && Cells.isCode(cell.text)
+                ? new Cell(StoredType.INTEGER, cell.text)
+                : number(parsed.column, parsed.number(cell));
           }
           Cell label = Cell.of(parsed.column, parsed.at(row), cell.text);
           return label.type() == StoredType.TEXT ? Cell.of(cell.label()) : label;
@@ -46,7 +59,8 @@ public final class KnownCells {
     text.requireReadable(", since it cannot be copied to the output");
     boolean isText =
         text.filled().map(KnownCells::plainType).reduce(StoredType::and).orElse(StoredType.NONE)
-            == StoredType.TEXT;
+                == StoredType.TEXT
+            || NumberLikeCells.areVersions(text);
     return byRow(
         text,
         row -> {
@@ -70,6 +84,9 @@ public final class KnownCells {
         boolean hasClock = around != StoredType.DATE || fill.type() != StoredType.DATE;
         return Cell.time(moment.toLocalDateTime(), true, hasClock, offset).spelled(fill.text());
       }
+      if (fill.type().isTime() && (around == StoredType.TEXT || around.isNumber())) {
+        return new Cell(Cell.isWhole(fill.text()) ? around : StoredType.TEXT, fill.text());
+      }
       boolean fits =
           Cell.isWhole(fill.plain())
               || (around != StoredType.INTEGER && REAL.matcher(fill.plain()).matches());
@@ -91,7 +108,7 @@ public final class KnownCells {
       return StoredType.BOOLEAN;
     }
     if (Cell.isWhole(cell.text)) {
-      return StoredType.INTEGER;
+      return Cells.isCode(cell.text) ? StoredType.TEXT : StoredType.INTEGER;
     }
     return REAL.matcher(cell.text).matches() ? StoredType.REAL : StoredType.TEXT;
   }

@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.neboa.api.Marks;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
+import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Finds which of a model's labels a cell of a later file means. */
@@ -15,10 +17,12 @@ final class KnownLabels {
   private static final int MAX_NUMBER_LENGTH = 15;
 
   private final Map<String, Integer> exact = new HashMap<>();
+  private final List<String> labels;
   private final Map<Double, List<String>> byValue;
   private final Map<String, List<String>> byFoldedText;
 
   KnownLabels(List<String> labels) {
+    this.labels = labels;
     labels.forEach(label -> exact.put(label, exact.size()));
     byValue =
         labels.stream()
@@ -40,6 +44,13 @@ final class KnownLabels {
     return exact.containsKey(label)
         ? label
         : sameValue(label).or(() -> only(byFoldedText, Cells.fold(label))).orElse(label);
+  }
+
+  /** Whether a marker such as NA is one of the labels, or of their kind. */
+  boolean takes(DistinctCell marker, Optional<Marks> model) {
+    return exact.containsKey(marker.text)
+        || (model.isPresent()
+            && (marker.type == StoredType.TEXT || MarkerLabels.isAmong(marker.text, labels)));
   }
 
   /** A label's index, or -1 if the model has not seen it. */

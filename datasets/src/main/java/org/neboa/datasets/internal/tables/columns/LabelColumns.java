@@ -8,15 +8,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Notation;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
-import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
@@ -26,9 +26,7 @@ public final class LabelColumns {
   private LabelColumns() {}
 
   /** Takes the labels from the column itself. With no type given, two labels make it binary. */
-  static ParsedColumn read(TextColumn text, Optional<Column.Type> given, Consumer<String> notes) {
-    // A file with types has nulls for its blanks, so there NA is Namibia.
-    text.takeMarkersAsLabels(cell -> cell.type == StoredType.TEXT);
+  static ParsedColumn read(TextColumn text, Optional<Column.Type> given, ColumnNotes notes) {
     List<String> labels = sorted(text, text.filled().map(DistinctCell::label), 0);
     if (labels.isEmpty() || (given.equals(Optional.of(Column.Type.BINARY)) && labels.size() != 2)) {
       throw new InputException(
@@ -39,16 +37,8 @@ public final class LabelColumns {
                   Messages.count(labels.size(), "label"),
                   Messages.listed(labels)));
     }
-    Map<String, String> byFoldedText = new HashMap<>();
-    for (String label : labels) {
-      String other = byFoldedText.putIfAbsent(Cells.fold(label), label);
-      if (other != null) {
-        notes.accept(
-            "In the column %s, %s and %s differ only in letter case or Unicode form, but are read as two labels."
-                .formatted(
-                    Messages.quoted(text.name()), Messages.quoted(other), Messages.quoted(label)));
-        break;
-      }
+    if (labels.stream().map(Cells::fold).distinct().count() < labels.size()) {
+      notes.add(text, "some labels differ only in letter case or Unicode form, but are kept apart");
     }
     Column.Type type =
         given.orElse(labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL);
@@ -56,7 +46,6 @@ public final class LabelColumns {
     return new ParsedColumn(
         text,
         new Column(text.name(), type, labels, new Notation(Optional.empty(), given.isPresent())),
-        '.',
         cell -> requireNonNull(indices.get(cell.label())));
   }
 
@@ -68,24 +57,17 @@ public final class LabelColumns {
       labels.add(cells.filter(word::equalsIgnoreCase).findFirst().orElse(word));
     }
     Column column = new Column(text.name(), Column.Type.BINARY, labels);
-    return new ParsedColumn(text, column, '.', cell -> cell.number.value());
+    return new ParsedColumn(text, column, cell -> cell.number.value());
   }
 
-  /** Reads a later file's column with a model's labels, followed by any that it has not seen. */
+  /**
+   * Reads a later file's column with a model's labels, followed by any that it has not seen.
+   *
+   * @param match the label that a cell means
+   */
   static ParsedColumn readForModel(
-      TextColumn text, Column model, KnownLabels known, Consumer<String> notes) {
-    text.takeMarkersAsLabels(cell -> known.indexOf(cell.text) >= 0);
-    Optional<DistinctCell> example = text.filled().filter(known::differsInForm).findFirst();
-    if (example.isPresent()) {
-      String cell = Messages.quoted(example.get().text);
-      notes.accept(
-          "In the column %s, read %s as %s: labels match the model's in any letter case or Unicode form."
-              .formatted(
-                  Messages.quoted(model.name()),
-                  cell,
-                  Messages.quoted(known.match(example.get()))));
-    }
-    Stream<String> matches = text.filled().map(known::match);
+      TextColumn text, Column model, KnownLabels known, Function<DistinctCell, String> match) {
+    Stream<String> matches = text.filled().map(match);
     List<String> unseen =
         sorted(text, matches.filter(label -> known.indexOf(label) < 0), model.states());
     Map<String, Integer> added = indices(unseen, model.states());
@@ -97,9 +79,8 @@ public final class LabelColumns {
     return new ParsedColumn(
         text,
         column,
-        '.',
         cell -> {
-          String label = known.match(cell);
+          String label = match.apply(cell);
           return added.getOrDefault(label, known.indexOf(label));
         });
   }

@@ -13,9 +13,11 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Marks;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
@@ -50,7 +52,11 @@ public final class ModelColumns {
   }
 
   public List<ParsedColumn> read(
-      TextRows rows, NumberColumns numbers, TimeColumns times, Consumer<String> notes) {
+      TextRows rows,
+      NumberColumns numbers,
+      TimeColumns times,
+      ColumnNotes columnNotes,
+      Consumer<String> notes) {
     Schema file = withModelNames(rows.names());
     Schema wanted = wantedFrom(file);
     List<TextColumn> found =
@@ -62,6 +68,11 @@ public final class ModelColumns {
       notes.accept(
           "Left out the columns that the model does not have: " + Messages.listed(unknown) + ".");
     }
+    for (int i = 0; i < found.size(); i++) {
+      Optional<Marks> marks = model.marks(wanted.columns().get(i).name());
+      BlankCodes.apply(found.get(i), marks.map(Marks::blanks).orElse(List.of()));
+      numbers.expect(found.get(i), marks);
+    }
     List<ParsedColumn> parsed = new ArrayList<>();
     for (Column column : wanted.columns()) {
       TextColumn text = found.get(parsed.size());
@@ -71,14 +82,38 @@ public final class ModelColumns {
       if (column.notation().time().isPresent()) {
         parsed.add(times.read(text, Optional.of(column)));
       } else if (column.isNumeric()) {
-        parsed.add(numbers.read(text, column.name(), Optional.of(column.type()), advice));
+        parsed.add(
+            numbers.read(
+                text,
+                column.name(),
+                Optional.of(column.type()),
+                advice,
+                model.marks(column.name())));
       } else {
-        KnownLabels known =
-            labels.computeIfAbsent(column.name(), name -> new KnownLabels(column.labels()));
-        parsed.add(LabelColumns.readForModel(text, column, known, notes));
+        parsed.add(readLabels(text, column, numbers, columnNotes));
       }
     }
     return parsed;
+  }
+
+  private ParsedColumn readLabels(
+      TextColumn text, Column column, NumberColumns numbers, ColumnNotes notes) {
+    KnownLabels known =
+        labels.computeIfAbsent(column.name(), name -> new KnownLabels(column.labels()));
+    Optional<Marks> marks = model.marks(column.name());
+    // A family of categories has made labels of the numbers that had these marks.
+    if (marks.filter(own -> !own.decimal().isEmpty() || !own.unit().isEmpty()).isPresent()
+        && text.filled().allMatch(cell -> cell.number.isNumber())) {
+      ParsedColumn amounts =
+          numbers.read(text, column.name(), Optional.of(Column.Type.REAL), "", marks);
+      return LabelColumns.readForModel(
+          text, column, known, cell -> Messages.number(amounts.number(cell)));
+    }
+    text.takeMarkersAsLabels(cell -> known.takes(cell, marks));
+    if (text.filled().anyMatch(known::differsInForm)) {
+      notes.add(text, "labels match the model's in any letter case or Unicode form");
+    }
+    return LabelColumns.readForModel(text, column, known, known::match);
   }
 
   /** Renames the columns that differ from a model's only in case, where that is unambiguous. */

@@ -1,16 +1,18 @@
 package org.neboa.datasets.internal.tables.columns;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Marks;
 import org.neboa.api.Notation;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.detect.DecimalMarkDetector;
@@ -19,47 +21,85 @@ import org.neboa.datasets.internal.tables.detect.DecimalMarkDetector;
 public final class NumberColumns {
   private final DecimalMarkDetector marks;
   private final OptionalDouble threshold;
-  private final Consumer<String> notes;
+  private final ColumnNotes notes;
+  private final Collection<String> blanks;
   private final Map<String, DistinctCell> firstWithUnit = new HashMap<>();
   private boolean thresholded;
   private boolean hasGreyLevels;
 
   public NumberColumns(
-      DecimalMarkDetector marks, OptionalDouble threshold, Consumer<String> notes) {
+      DecimalMarkDetector marks,
+      OptionalDouble threshold,
+      Collection<String> blanks,
+      ColumnNotes notes) {
+    this.blanks = blanks;
     this.marks = marks;
     this.threshold = threshold;
     this.notes = notes;
+  }
+
+  /** To be called for each of a model's columns, before any is read. */
+  void expect(TextColumn text, Optional<Marks> model) {
+    marks.expect(text, model);
   }
 
   /**
    * Reads a column as the given type, or else as the narrowest type that holds it.
    *
    * @param advice what to tell the user about a number that is not of the given type
+   * @param model what the training file showed, if this is a later one
    */
-  ParsedColumn read(TextColumn text, String name, Optional<Column.Type> given, String advice) {
+  ParsedColumn read(
+      TextColumn text,
+      String name,
+      Optional<Column.Type> given,
+      String advice,
+      Optional<Marks> model) {
     char decimal = marks.of(text);
+    ToDoubleFunction<DistinctCell> written = cell -> cell.number.value(decimal);
+    BlankCodes.apply(text, blanks, written);
+    model.ifPresent(known -> BlankCodes.apply(text, known.blanks(), written));
     text.filled().forEach(cell -> requireNumber(text, cell, decimal, given.isEmpty()));
-    Optional.ofNullable(firstWithUnit.get(text.name()))
-        .or(() -> text.filled().filter(cell -> !cell.number.unit().isEmpty()).findFirst())
-        .ifPresent(first -> requireUnitOf(first, text));
-    ToDoubleFunction<DistinctCell> number = cell -> cell.number.value(decimal);
+    if (given.isEmpty() && threshold.isEmpty()) {
+      List<String> codes = BlankCodes.farOut(text, written);
+      BlankCodes.apply(text, codes, written);
+      codes.forEach(
+          code ->
+              notes.add(
+                  text,
+                  code
+                      + " stands far from the other numbers, and is read as a blank; --type NAME=real keeps it"));
+    }
+    String unit = unit(text, model.map(Marks::unit).orElse(""));
+    Percentages scale =
+        model.map(known -> Percentages.of(text, unit, known)).orElse(Percentages.AS_WRITTEN);
+    if (scale != Percentages.AS_WRITTEN) {
+      notes.add(
+          text,
+          "percentages are read on the model's scale, where 100% is "
+              + (scale == Percentages.TO_POINTS ? 100 : 1));
+    } else if (!unit.isEmpty()) {
+      notes.add(text, "numbers are read without their " + unit + " sign");
+    }
+    String shown = marks.shown(text).map(String::valueOf).orElse("");
+    ToDoubleFunction<DistinctCell> number = cell -> scale.read(written.applyAsDouble(cell));
     Column.Type narrowest = Column.Type.holding(text.filled().mapToDouble(number));
     if (threshold.isPresent() && given.orElse(Column.Type.BINARY) == Column.Type.BINARY) {
       thresholded |= text.filled().findAny().isPresent();
       hasGreyLevels |= narrowest != Column.Type.BINARY;
       ToDoubleFunction<DistinctCell> bit =
           cell -> number.applyAsDouble(cell) >= threshold.getAsDouble() ? 1 : 0;
-      return new ParsedColumn(text, Column.binary(name), decimal, bit);
+      return new ParsedColumn(text, Column.binary(name), decimal, shown, scale, bit);
     }
     Notation notation = new Notation(Optional.empty(), given.equals(Optional.of(Column.Type.REAL)));
     Column column = new Column(name, given.orElse(narrowest), List.of(), notation);
-    for (DistinctCell cell : text.distinct()) {
+    for (DistinctCell cell : text.filled().toList()) {
       if (!column.holds(number.applyAsDouble(cell))) {
         throw text.error(
             cell, (column.hasStates() ? "is not 0 or 1; " : "is not a whole number; ") + advice);
       }
     }
-    return new ParsedColumn(text, column, decimal, number);
+    return new ParsedColumn(text, column, decimal, shown, scale, number);
   }
 
   public OptionalDouble threshold() {
@@ -79,9 +119,11 @@ public final class NumberColumns {
       TextColumn text, DistinctCell cell, char decimal, boolean inferred) {
     if (!cell.number.isNumber()) {
       String flags =
-          ", or give --type %s or --ignore %s"
+          ", or give --type %s or --ignore %s, or --blank %s"
               .formatted(
-                  Messages.argument(text.name() + "=categorical"), Messages.argument(text.name()));
+                  Messages.argument(text.name() + "=categorical"),
+                  Messages.argument(text.name()),
+                  Messages.argument(cell.text));
       throw text.error(
           cell, "is text among numbers; correct it or leave it blank" + (inferred ? flags : ""));
     }
@@ -96,11 +138,23 @@ public final class NumberColumns {
   }
 
   /** A plain number among prices is a price, but one among percentages may be a fraction. */
-  private void requireUnitOf(DistinctCell first, TextColumn text) {
+  private String unit(TextColumn text, String model) {
+    DistinctCell first =
+        Optional.ofNullable(firstWithUnit.get(text.name()))
+            .or(() -> text.filled().filter(cell -> !cell.unit.isEmpty()).findFirst())
+            .orElse(null);
+    if (first == null) {
+      return "";
+    }
     firstWithUnit.put(text.name(), first);
-    String unit = first.number.unit();
+    String unit = first.unit;
+    if (!model.isEmpty() && !model.equals(unit)) {
+      throw text.error(
+          first,
+          "is in %s, but the model was fitted on %s; convert the column".formatted(unit, model));
+    }
     for (DistinctCell cell : text.filled().toList()) {
-      String own = cell.number.unit();
+      String own = cell.unit;
       if (!own.equals(unit) && (!own.isEmpty() || unit.equals("%"))) {
         throw text.error(
             cell,
@@ -108,8 +162,6 @@ public final class NumberColumns {
                 .formatted(Messages.quoted(first.text), text.place(first.line)));
       }
     }
-    notes.accept(
-        "Read the numbers of column %s without their %s sign."
-            .formatted(Messages.quoted(text.name()), unit));
+    return unit;
   }
 }

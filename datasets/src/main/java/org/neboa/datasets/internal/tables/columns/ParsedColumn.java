@@ -23,10 +23,26 @@ public final class ParsedColumn {
   /** For a column of times, a cell's time in full, which may be finer than the column's tick. */
   public final Optional<Function<DistinctCell, Cell>> exactTime;
 
+  public final Percentages percentages;
+
+  /** The decimal mark if the file shows one, or else the empty string. */
+  final String shownMark;
+
   private final double[] values;
 
-  ParsedColumn(TextColumn text, Column column, char decimal, ToDoubleFunction<DistinctCell> value) {
-    this(text, column, decimal, value, Optional.empty(), Optional.empty());
+  /** A column of labels. */
+  ParsedColumn(TextColumn text, Column column, ToDoubleFunction<DistinctCell> value) {
+    this(text, column, '.', "", Percentages.AS_WRITTEN, value);
+  }
+
+  ParsedColumn(
+      TextColumn text,
+      Column column,
+      char decimal,
+      String shownMark,
+      Percentages percentages,
+      ToDoubleFunction<DistinctCell> value) {
+    this(text, column, decimal, shownMark, percentages, value, Optional.empty(), Optional.empty());
   }
 
   ParsedColumn(
@@ -35,13 +51,23 @@ public final class ParsedColumn {
       ToDoubleFunction<DistinctCell> ticks,
       DoubleFunction<String> timeWriter,
       Function<DistinctCell, Cell> exactTime) {
-    this(text, column, '.', ticks, Optional.of(timeWriter), Optional.of(exactTime));
+    this(
+        text,
+        column,
+        '.',
+        "",
+        Percentages.AS_WRITTEN,
+        ticks,
+        Optional.of(timeWriter),
+        Optional.of(exactTime));
   }
 
   private ParsedColumn(
       TextColumn text,
       Column column,
       char decimal,
+      String shownMark,
+      Percentages percentages,
       ToDoubleFunction<DistinctCell> value,
       Optional<DoubleFunction<String>> timeWriter,
       Optional<Function<DistinctCell, Cell>> exactTime) {
@@ -50,10 +76,17 @@ public final class ParsedColumn {
     this.text = text;
     this.column = column;
     this.decimal = decimal;
+    this.shownMark = shownMark;
+    this.percentages = percentages;
     this.values =
         text.distinct().stream()
             .mapToDouble(cell -> cell.isBlank() ? Double.NaN : value.applyAsDouble(cell))
             .toArray();
+  }
+
+  /** A cell's number on the model's scale, before any threshold. */
+  public double number(DistinctCell cell) {
+    return percentages.read(cell.number.value(decimal));
   }
 
   public double at(int row) {

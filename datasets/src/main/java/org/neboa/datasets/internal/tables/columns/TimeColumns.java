@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,6 +20,7 @@ import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.ParsedTime;
 import org.neboa.datasets.internal.tables.cells.ParsedTime.Field;
 import org.neboa.datasets.internal.tables.cells.StoredType;
@@ -36,11 +36,11 @@ public final class TimeColumns {
   private static final Pattern ISO_MONTH = Pattern.compile("\\d{4}-\\d\\d");
 
   private final Optional<DateOrder> given;
-  private final Consumer<String> notes;
+  private final ColumnNotes notes;
   private final Map<String, DateOrder> orders = new HashMap<>();
   private final Map<String, TimeFormat> formats = new HashMap<>();
 
-  public TimeColumns(Optional<DateOrder> given, Consumer<String> notes) {
+  public TimeColumns(Optional<DateOrder> given, ColumnNotes notes) {
     this.given = given;
     this.notes = notes;
   }
@@ -92,6 +92,11 @@ public final class TimeColumns {
     }
     Optional<TimeFormat> known = model.flatMap(column -> column.notation().time());
     DateOrder order = order(text, cells, known);
+    int firstYear =
+        known
+            .map(TimeFormat::firstYear)
+            .orElseGet(() -> Centuries.firstYear(text.name(), cells.values(), order));
+    cells.replaceAll((cell, time) -> time.from(firstYear));
     cells.forEach(
         (cell, time) -> {
           if (time.time(order).isEmpty()) {
@@ -101,7 +106,8 @@ public final class TimeColumns {
         });
     if (!cells.isEmpty()) {
       formats.computeIfAbsent(
-          text.name(), name -> new TimePatterns(List.copyOf(cells.values()), order).format());
+          text.name(),
+          name -> new TimePatterns(List.copyOf(cells.values()), order).format(firstYear));
     }
     Optional<TimeFormat> own = Optional.ofNullable(formats.get(text.name()));
     TimeFormat format =
@@ -140,11 +146,13 @@ public final class TimeColumns {
           cell, "is not a time like %s; correct it or leave it blank".formatted(format.spell(0)));
     }
     if (parsed.has(Field.ZONE) != format.offset().isPresent() && parsed.has(Field.HOUR)) {
-      note(text, "times with and without an offset from UTC are taken to be on the same clock");
+      notes.add(
+          text, "times with and without an offset from UTC are taken to be on the same clock");
     } else if (!parsed.offset().equals(format.offset()) && parsed.has(Field.ZONE)) {
-      note(text, "times are converted to the offset " + format.offset().orElseThrow());
+      notes.add(text, "times are converted to the offset " + format.offset().orElseThrow());
     } else if (format.hasDate() && !format.timeAt(ticks).equals(time)) {
-      note(text, "times are cut to whole " + format.tick().toString().toLowerCase(Locale.ROOT));
+      notes.add(
+          text, "times are cut to whole " + format.tick().toString().toLowerCase(Locale.ROOT));
     }
     return ticks;
   }
@@ -176,7 +184,8 @@ public final class TimeColumns {
     if (most == open.size() && usual.filter(best::contains).isEmpty()) {
       cells.forEach((cell, time) -> refuseIfAmbiguous(text, cell, time, best));
       usual.ifPresent(
-          other -> note(text, "dates are read as %s, not the model's %s".formatted(order, other)));
+          other ->
+              notes.add(text, "dates are read as %s, not the model's %s".formatted(order, other)));
     }
     if (best.size() == 1 || usual.isPresent()) {
       orders.put(text.name(), order);
@@ -214,9 +223,5 @@ public final class TimeColumns {
 
   private static long variety(List<ParsedTime> times, Field field) {
     return times.stream().map(time -> time.get(field)).distinct().count();
-  }
-
-  private void note(TextColumn text, String what) {
-    notes.accept("In the column " + Messages.quoted(text.name()) + ", " + what + ".");
   }
 }

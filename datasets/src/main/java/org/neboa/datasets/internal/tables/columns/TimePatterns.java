@@ -25,7 +25,7 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
       List.of(Field.FRACTION, Field.SECONDS, Field.MINUTES, Field.HOUR, Field.DAY, Field.FIRST);
 
   /** The commonest layout among the cells that have the finest field. */
-  TimeFormat format() {
+  TimeFormat format(int firstYear) {
     Optional<Field> finest = FINEST_FIRST.stream().filter(this::occurs).findFirst();
     // Of summer and winter time this is always the second, so that two columns agree.
     Optional<ParsedTime> zoned =
@@ -49,7 +49,7 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
                 field -> field == Field.ZONE ? zone : commonest.letters(field),
                 TimePatterns::literal)
             .replace("''", "");
-    return new TimeFormat(pattern, tick(finest), zoned.flatMap(ParsedTime::offset));
+    return new TimeFormat(pattern, tick(finest), zoned.flatMap(ParsedTime::offset), firstYear);
   }
 
   private ChronoUnit tick(Optional<Field> finest) {

@@ -1,7 +1,9 @@
 package org.neboa.datasets.internal.tables.columns;
 
+import java.util.Optional;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
+import org.neboa.api.Marks;
 import org.neboa.api.TableFormat;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
@@ -14,7 +16,7 @@ public final class TypedValue {
   private TypedValue() {}
 
   /** A label's index, a time's ticks, or a number with a decimal point. */
-  public static double of(String text, Column column) {
+  public static double of(String text, Column column, Optional<Marks> marks) {
     if (!column.isNumeric()) {
       KnownLabels known = new KnownLabels(column.labels());
       int index = known.indexOf(known.match(text, Cells.toLabel(text)));
@@ -26,16 +28,24 @@ public final class TypedValue {
     if (column.notation().time().isPresent()) {
       return ticks(text, column.notation().time().get());
     }
-    double value = ParsedNumber.of(text).value('.');
+    ParsedNumber number = ParsedNumber.of(text);
+    double value = number.value('.');
     if (!Double.isFinite(value)) {
       throw new InputException(Messages.quoted(text) + " is not a number with a decimal point");
     }
-    return value;
+    String unit = marks.map(Marks::unit).orElse("");
+    if (!unit.isEmpty() && !number.unit().isEmpty() && !unit.equals(number.unit())) {
+      throw new InputException(Messages.quoted(text) + " is not in the model's unit, " + unit);
+    }
+    return number.unit().equals("%") && marks.filter(Marks::fractions).isPresent()
+        ? Percentages.TO_FRACTIONS.read(value)
+        : value;
   }
 
   private static double ticks(String text, TimeFormat format) {
     TableFormat.DateOrder order = TimeColumns.orderOf(format).orElse(TableFormat.DateOrder.YMD);
     return ParsedTime.of(text, true)
+        .map(time -> time.from(format.firstYear()))
         .filter(time -> time.has(ParsedTime.Field.YEAR) == format.hasDate())
         .flatMap(
             time -> time.time(order).map(local -> (double) format.ticksAt(local, time.offset())))

@@ -1,26 +1,37 @@
 package org.neboa.datasets.internal.tables.detect;
 
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import org.neboa.api.Marks;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.ColumnNotes;
+import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
-/** Works out a numeric column's decimal mark from its own cells, or else from other columns'. */
+/**
+ * Works out a numeric column's decimal mark from its own cells, or else from its model or other
+ * columns.
+ */
 public final class DecimalMarkDetector {
   private final char separator;
   private final Optional<Character> given;
-  private final Consumer<String> notes;
+  private final ColumnNotes notes;
   private final Set<Character> inFile = new HashSet<>();
   private final Map<String, Character> byColumn = new HashMap<>();
+  private final Map<String, Optional<Marks>> models = new HashMap<>();
 
-  public DecimalMarkDetector(char separator, Optional<Character> given, Consumer<String> notes) {
+  /** Whether some column shows another mark than its model has, so that none of those holds. */
+  private boolean differsFromModel;
+
+  public DecimalMarkDetector(char separator, Optional<Character> given, ColumnNotes notes) {
     this.separator = separator;
     this.given = given;
     this.notes = notes;
@@ -31,6 +42,21 @@ public final class DecimalMarkDetector {
     block.columns().stream()
         .filter(column -> column.filled().allMatch(cell -> cell.number.isNumber()))
         .forEach(column -> markShownBy(column).ifPresent(inFile::add));
+  }
+
+  /** Records what a model remembers about a column, which may be nothing. */
+  public void expect(TextColumn column, Optional<Marks> model) {
+    models.put(column.name(), model);
+    differsFromModel |=
+        remembered(column)
+            .flatMap(known -> markShownBy(column).filter(own -> !own.equals(known)))
+            .isPresent();
+  }
+
+  /** The mark that {@link #of} gave, unless nothing in the file spoke for it. */
+  public Optional<Character> shown(TextColumn column) {
+    return Optional.ofNullable(byColumn.get(column.name()))
+        .or(() -> inFile.stream().findAny().filter(only -> inFile.size() == 1));
   }
 
   /** Once a cell's value has depended on the mark, the column keeps it for the rest of the file. */
@@ -50,36 +76,84 @@ public final class DecimalMarkDetector {
                         .findFirst()
                         .map(cell -> resolve(column, cell)));
     mark.ifPresent(known -> byColumn.put(column.name(), known));
-    return mark.orElse(fileMark());
+    return mark.or(() -> remembered(column).filter(any -> inFile.isEmpty() && separator == ';'))
+        .orElse(fileMark());
+  }
+
+  private Optional<Marks> model(TextColumn column) {
+    return models.getOrDefault(column.name(), Optional.empty());
+  }
+
+  private Optional<Character> remembered(TextColumn column) {
+    return model(column)
+        .map(Marks::decimal)
+        .filter(mark -> !mark.isEmpty() && !differsFromModel)
+        .map(mark -> mark.charAt(0));
   }
 
   private char fileMark() {
     return inFile.equals(Set.of(',')) ? ',' : '.';
   }
 
-  /**
-   * The mark for a cell such as 1,234. With no other evidence a point is decimal, and a comma is
-   * refused.
-   */
+  /** The mark for a cell such as 1,234. */
   private char resolve(TextColumn column, DistinctCell cell) {
-    char mark = fileMark();
+    Optional<Character> known = remembered(column);
+    char mark = known.orElse(fileMark());
     boolean asThousands = cell.text.indexOf(mark) < 0;
-    // In a comma-separated file, other columns' decimal commas do not prove that 1.234 is 1234.
-    if (inFile.size() == 2
-        || (asThousands && (inFile.isEmpty() || (mark == ',' && separator == ',')))) {
-      String withPoint = Messages.number(cell.number.withPoint());
+    boolean isOpen;
+    if (known.isPresent()) {
+      // Saved with the separator of the other mark, the model's own 1,234 would look the same.
+      isOpen =
+          asThousands
+              && model(column).orElseThrow().thousandths()
+              && (mark == ',') != (separator == ';')
+              && !inFile.contains(mark);
+    } else if (inFile.isEmpty()) {
+      // A model that remembers nothing read its own file with a point.
+      boolean wasPoint = models.containsKey(column.name()) && model(column).isEmpty();
+      isOpen = asThousands || (!wasPoint && mayGroupThousands(column));
+    } else {
+      // In a comma-separated file, other columns' decimal commas do not prove that 1.234 is 1234.
+      isOpen = inFile.size() == 2 || (asThousands && mark == ',' && separator == ',');
+    }
+    if (isOpen) {
       throw column.error(
           cell,
           "may be %s or %s; give --decimal point or --decimal comma"
-              .formatted(withPoint, Messages.number(cell.number.withComma())));
+              .formatted(
+                  Messages.number(cell.number.withPoint()),
+                  Messages.number(cell.number.withComma())));
     }
     if (asThousands) {
-      String value = Messages.number(cell.number.value(mark));
-      notes.accept(
-          "Read %s in column %s as %s, going by the other columns' decimal mark; --decimal changes that."
-              .formatted(Messages.quoted(cell.text), Messages.quoted(column.name()), value));
+      notes.add(
+          column,
+          "a %s is taken to separate thousands, going by the %s decimal mark; --decimal changes that"
+              .formatted(
+                  mark == '.' ? "comma" : "point",
+                  known.isPresent() ? "model's" : "other columns'"));
     }
     return mark;
+  }
+
+  /**
+   * Semicolons go with decimal commas, and whoever writes 987 for 987.000 would not write 1.500.
+   */
+  private boolean mayGroupThousands(TextColumn column) {
+    DoubleSummaryStatistics bare =
+        column
+            .filled()
+            .filter(cell -> cell.number.isNumber() && !cell.number.isAmbiguous())
+            .mapToDouble(cell -> Math.abs(cell.number.value()))
+            .summaryStatistics();
+    List<ParsedNumber> open =
+        column.filled().map(cell -> cell.number).filter(ParsedNumber::isAmbiguous).toList();
+    boolean unlikeDecimals =
+        bare.getMax() > 0
+            && (open.stream().anyMatch(number -> number.withComma() % 10 == 0)
+                || (bare.getMax() >= 100
+                    && open.stream()
+                        .allMatch(number -> Math.abs(number.withPoint()) < bare.getMax())));
+    return bare.getMax() < 1000 && (separator == ';' || unlikeDecimals);
   }
 
   private static Optional<Character> markShownBy(TextColumn column) {

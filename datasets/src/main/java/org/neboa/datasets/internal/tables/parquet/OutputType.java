@@ -85,7 +85,7 @@ final class OutputType {
     return switch (type()) {
       case BOOLEAN -> column.setType(Type.BOOLEAN);
       case INTEGER -> column.setType(Type.INT64);
-      case REAL -> column.setType(Type.DOUBLE);
+      case REAL, PERCENT -> column.setType(Type.DOUBLE);
       case DECIMAL ->
           column
               .setType(Type.FIXED_LEN_BYTE_ARRAY)
@@ -127,7 +127,7 @@ final class OutputType {
               counts.isPresent()
                   ? counts.get().count(cell).orElseThrow()
                   : Long.parseLong(cell.plain()));
-      case REAL -> values.writeDouble(cell.number());
+      case REAL, PERCENT -> values.writeDouble(cell.number());
       case DECIMAL -> values.writeBytes(decimal(cell));
       case DATE -> values.writeInteger((int) cell.moment().toLocalDate().toEpochDay());
       case TIME, TIMESTAMP, INSTANT -> {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,7 @@ import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.StoredType;
@@ -40,6 +42,7 @@ final class PartFolder implements RowSource {
   private final Schema inFiles;
   private final List<String> partitions;
   private final Schema names;
+  private final Set<String> noted = new HashSet<>();
   private int opened;
   private @Nullable RowSource current;
 
@@ -163,7 +166,11 @@ final class PartFolder implements RowSource {
   }
 
   private RowSource open(Part part) throws IOException {
-    Consumer<String> notes = note -> sources.notes().accept(part.name() + ": " + note);
+    Consumer<String> notes =
+        note ->
+            sources
+                .notes()
+                .accept((noted.add(note) ? part.name() : "other parts too") + ": " + note);
     RowSource rows =
         new Sources(sources.format(), sources.model(), sources.whole(), notes).open(part.file());
     Map<String, Integer> own = new HashMap<>();
@@ -185,13 +192,18 @@ final class PartFolder implements RowSource {
     Cell[] cells = new Cell[names.width()];
     for (int i = 0; i < cells.length; i++) {
       if (i >= indices.length) {
+        String value = part.partition().getOrDefault(partitions.get(i - indices.length), "");
+        // A partition has a name of its own for a blank, so there NA is a label.
         cells[i] =
             new Cell(
-                StoredType.NONE,
-                part.partition().getOrDefault(partitions.get(i - indices.length), ""));
+                value.length() > 1 && Cells.isBlank(value) ? StoredType.TEXT : StoredType.NONE,
+                value);
       } else {
         cells[i] =
-            indices[i] < 0 ? Cell.BLANK : new Cell(line.type(indices[i]), line.cell(indices[i]));
+            indices[i] < 0
+                ? Cell.BLANK
+                : new Cell(
+                    line.type(indices[i]), line.cell(indices[i]), "", line.currency(indices[i]));
       }
     }
     return Line.of(((opened - 1L) << LINE_BITS) + line.number(), cells, cells.length);

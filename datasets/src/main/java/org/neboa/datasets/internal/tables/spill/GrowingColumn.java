@@ -87,7 +87,8 @@ public final class GrowingColumn {
             spelling.suffix(),
             spelling.leastDecimals(),
             most > Spelling.MAX_DECIMALS ? OptionalInt.empty() : OptionalInt.of(most),
-            spelling.blank());
+            spelling.blank(),
+            spelling.marks());
   }
 
   private boolean widens() {

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Philox;
@@ -14,7 +15,8 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /**
  * Picks the rows that decide a file's column types: all of them while their text fits in a budget,
- * and after that ever fewer, from all over the rest of the file.
+ * and after that ever fewer, from all over the rest of the file, and any that have {@link
+ * TellingCells}.
  */
 public final class Survey implements BiPredicate<TextRows, Line> {
   /** About what the heap holds for each distinct cell, and for each row's line number. */
@@ -36,6 +38,8 @@ public final class Survey implements BiPredicate<TextRows, Line> {
   private final Map<Integer, Integer> stillWanted = new HashMap<>();
   private final long budget;
   private final Philox draws = new Philox(0, 0);
+  private @Nullable TellingCells telling;
+  private long told;
   private long seen;
   private long whole;
 
@@ -53,7 +57,8 @@ public final class Survey implements BiPredicate<TextRows, Line> {
       whole++;
       return true;
     }
-    if (whole == seen - 1) {
+    if (telling == null) {
+      telling = new TellingCells(kept);
       IntStream.range(0, kept.allColumns().size())
           .filter(i -> kept.allColumns().get(i).filled().findAny().isEmpty())
           .forEach(i -> stillWanted.put(i, FIRST_FILLED));
@@ -66,7 +71,11 @@ public final class Survey implements BiPredicate<TextRows, Line> {
       }
     }
     long k = Math.min(DENSEST, whole / 20 + 1);
-    return fills || Math.floorMod(draws.bits(seen), k + seen - whole) < k;
+    // In a very wide table nearly any row has some rare cell, and the heap has no room for them
+    // all.
+    boolean tells = told < Math.max(FIRST_FILLED / 10, whole / 5) && telling.areIn(line);
+    told += tells ? 1 : 0;
+    return fills || tells || Math.floorMod(draws.bits(seen), k + seen - whole) < k;
   }
 
   /** How many rows the file has, once it is read. */

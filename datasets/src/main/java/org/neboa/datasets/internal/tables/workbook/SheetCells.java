@@ -24,11 +24,14 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
  *
  * @param isFrom1904 whether days are counted as the first Macintosh versions did
  * @param looks that of each style
+ * @param currencies the sign that each style shows, or the empty string
  */
-record SheetCells(boolean isFrom1904, boolean isCalculated, List<Look> looks) {
+record SheetCells(
+    boolean isFrom1904, boolean isCalculated, List<Look> looks, List<String> currencies) {
   /** What a number's format shows. A date is only a number with such a format. */
   enum Look {
     NUMBER,
+    PERCENT,
     DATE,
     CLOCK,
     BOTH
@@ -45,6 +48,7 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, List<Look> looks) {
   private static final Pattern LITERAL =
       Pattern.compile("\"[^\"]*+\"|[\\\\_*].|\\[[^]]*+]|(?i)general|am/pm|e[+-]");
   private static final Pattern ELAPSED = Pattern.compile("(?i)\\[(h+|m+|s+)]");
+  private static final Pattern CURRENCY = Pattern.compile("(?<![\\[_])\\p{Sc}");
   private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
   private static final double MILLIS_PER_DAY = 86_400_000;
 
@@ -63,7 +67,15 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, List<Look> looks) {
                         Integer.parseInt(requireNonNullElse(id, "0")),
                         workbook.getNumFmtIdToFormat().get(id)))
             .toList();
-    return new SheetCells(workbook.isDate1904(), isCalculated, looks);
+    List<String> currencies =
+        workbook.getFormats().stream()
+            .map(
+                id ->
+                    CURRENCY.matcher(
+                        requireNonNullElse(workbook.getNumFmtIdToFormat().get(id), "")))
+            .map(sign -> sign.find() ? sign.group() : "")
+            .toList();
+    return new SheetCells(workbook.isDate1904(), isCalculated, looks, currencies);
   }
 
   /** A cell, from its type's code in the file and the text of its value. */
@@ -76,18 +88,22 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, List<Look> looks) {
       return Cell.BLANK;
     }
     Look look = style < looks.size() ? looks.get(style) : Look.NUMBER;
-    return switch (type) {
-      case "n" ->
-          look == Look.NUMBER && !isFormula && Cell.isWhole(value)
-              ? new Cell(StoredType.INTEGER, value)
-              : number(
-                  new BigDecimal(value.strip(), isFormula ? SHOWN : MathContext.UNLIMITED)
-                      .doubleValue(),
-                  look);
-      case "b" -> Cell.of(value.equals("1") || value.equals("true"));
-      case "d" -> iso(value.replaceFirst("Z$", ""), look);
-      default -> Cell.text(StoredType.NONE, unescaped(value));
-    };
+    Cell cell =
+        switch (type) {
+          case "n" ->
+              look == Look.NUMBER && !isFormula && Cell.isWhole(value)
+                  ? new Cell(StoredType.INTEGER, value)
+                  : number(
+                      new BigDecimal(value.strip(), isFormula ? SHOWN : MathContext.UNLIMITED)
+                          .doubleValue(),
+                      look);
+          case "b" -> Cell.of(value.equals("1") || value.equals("true"));
+          case "d" -> iso(value.replaceFirst("Z$", ""), look);
+          default -> Cell.text(StoredType.NONE, unescaped(value));
+        };
+    return cell.type().isNumber() && style < currencies.size()
+        ? new Cell(cell.type(), cell.plain(), cell.text(), currencies.get(style))
+        : cell;
   }
 
   private static Cell iso(String value, Look look) {
@@ -107,6 +123,9 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, List<Look> looks) {
   }
 
   private Cell number(double value, Look look) {
+    if (look == Look.PERCENT) {
+      return new Cell(StoredType.PERCENT, Cell.real(value).plain());
+    }
     if (look == Look.NUMBER || value < 0 || value >= LAST_DAY + 1) {
       Cell real = Cell.real(value);
       return Cell.isWhole(real.plain()) ? new Cell(StoredType.INTEGER, real.plain()) : real;
@@ -136,6 +155,9 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, List<Look> looks) {
 
   private static Look look(String format) {
     String letters = LITERAL.matcher(format).replaceAll("").toLowerCase(Locale.ROOT);
+    if (letters.contains("%")) {
+      return Look.PERCENT;
+    }
     boolean hasClock = letters.contains("h") || letters.contains("s");
     boolean hasDate =
         letters.contains("y") || letters.contains("d") || (letters.contains("m") && !hasClock);

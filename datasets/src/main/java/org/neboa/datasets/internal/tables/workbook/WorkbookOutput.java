@@ -106,10 +106,16 @@ public final class WorkbookOutput implements RowOutput {
     }
     if (cell.type() == StoredType.BOOLEAN) {
       sheet.value(written, column, Boolean.valueOf(cell.plain()));
-    } else if (cell.type() == StoredType.REAL && Double.isFinite(cell.number())) {
+    } else if (cell.type().isFloat() && Double.isFinite(cell.number())) {
       sheet.value(written, column, cell.number());
+      if (cell.type() == StoredType.PERCENT) {
+        sheet
+            .style(written, column)
+            .format(new BigDecimal(cell.plain()).scale() > 2 ? "0.00%" : "0%")
+            .set();
+      }
     } else if (cell.type().isNumber()
-        && cell.type() != StoredType.REAL
+        && !cell.type().isFloat()
         && new BigDecimal(cell.plain()).precision() <= MAX_DIGITS) {
       sheet.value(written, column, new BigDecimal(cell.plain()));
     } else if (cell.type().isTime() && cell.type() != StoredType.INSTANT) {

@@ -60,7 +60,7 @@ public interface RowOutput {
     }
     // Readers of CSV skip a line that is empty, or has only separators.
     if (cells.stream().allMatch(cell -> cell.text().isEmpty())) {
-      boolean isLabel = table.schema().columns().get(0).labels().contains("NA");
+      boolean isLabel = !table.schema().columns().get(0).isNumeric();
       cells.set(0, cells.get(0).spelled(isLabel ? "?" : "NA"));
     }
     return cells;

@@ -47,15 +47,12 @@ class NamesAndLabelsTest {
   @Test
   void aLaterLabelMayChangeCaseOrUnicodeFormUnlessThatIsAmbiguous() {
     Table first = read("plan,n\npaid,1\ns\u00ed,2\nfree,3\nFree,4\n");
-    assertThat(notes)
-        .singleElement()
-        .asString()
-        .containsPattern("'Free' and 'free' differ only in letter case");
+    assertThat(notes).singleElement().asString().contains("'plan'", "differ only in letter case");
     notes.clear();
     TableReader later = reader.forModel(first.schema());
     assertThat(later.read(stream("plan,n\nPaid,1\nSI\u0301,2\nfree,3\nFree,4\n"), "file"))
         .isEqualTo(first);
-    assertThat(notes).singleElement().asString().contains("'Paid' as 'paid'");
+    assertThat(notes).singleElement().asString().contains("'plan'", "in any letter case");
     assertThat(
             later
                 .read(stream("plan,n\n\uff50aid,1\nFREE,2\n"), "file")

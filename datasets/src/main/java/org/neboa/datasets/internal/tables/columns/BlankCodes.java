@@ -1,0 +1,101 @@
+package org.neboa.datasets.internal.tables.columns;
+
+import java.util.Collection;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.ParsedNumber;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
+import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+
+/** Numbers or words that a file writes in place of a blank, such as -999. */
+public final class BlankCodes {
+  private static final Pattern USUAL =
+      Pattern.compile("-1|-9|-?(9+[789]{2}|99|8{3,}|7{3,})(\\.99*)?|-3276[78]");
+
+  /** A code that could also be a value must fill this many rows. */
+  public static final int LEAST_ROWS = 3;
+
+  private static final int LEAST_OTHERS = 5;
+
+  /** Amounts have long upper tails, so a code above them must be this many of their ranges away. */
+  private static final int RANGES_ABOVE = 5;
+
+  private BlankCodes() {}
+
+  /**
+   * Blanks the cells that have a code's text or value, unless that value depends on the decimal
+   * mark.
+   */
+  public static void apply(TextColumn text, Collection<String> codes) {
+    apply(text, codes, cell -> cell.number.isAmbiguous() ? Double.NaN : cell.number.value());
+  }
+
+  static void apply(
+      TextColumn text, Collection<String> codes, ToDoubleFunction<DistinctCell> value) {
+    for (String code : codes) {
+      double number = isAmount(code) ? ParsedNumber.of(code).value() : Double.NaN;
+      text.takeAsBlanks(
+          cell ->
+              cell.text.equals(code)
+                  || (value.applyAsDouble(cell) == number && isAmount(cell.text)));
+    }
+  }
+
+  /** Whether files are known to use this number as a code. */
+  public static boolean isUsual(double value) {
+    return Math.abs(value * 1000 - Math.rint(value * 1000)) < 1e-3
+        && (value == -1 || value == -9 || Math.abs(value) >= 99)
+        && USUAL.matcher(Messages.number(value)).matches();
+  }
+
+  /** The usual codes that stand far from a column's other numbers. */
+  static List<String> farOut(TextColumn text, ToDoubleFunction<DistinctCell> value) {
+    Map<Double, Integer> rows = new TreeMap<>();
+    DoubleSummaryStatistics others = new DoubleSummaryStatistics();
+    text.filled()
+        .forEach(
+            cell -> {
+              double number = value.applyAsDouble(cell);
+              if (isUsual(number)) {
+                rows.merge(number, cell.count(), Integer::sum);
+              } else {
+                others.accept(number);
+              }
+            });
+    // Prices such as 9, 19 and 49 may well go on to 999.
+    boolean arePrices =
+        rows.isEmpty()
+            || 2
+                    * text.filled()
+                        .filter(cell -> cell.text.endsWith("9") || !cell.unit.matches("%?"))
+                        .count()
+                > others.getCount() + rows.size();
+    return rows.entrySet().stream()
+        .filter(
+            code ->
+                (code.getKey() < 0 || !arePrices) && isFar(code.getKey(), code.getValue(), others))
+        .map(code -> Messages.number(code.getKey()))
+        .toList();
+  }
+
+  private static boolean isFar(double code, int rows, DoubleSummaryStatistics others) {
+    double range = others.getMax() - others.getMin();
+    if (code <= -99) {
+      boolean isOnlyNegative = code < -998 && others.getMin() >= 0 && rows >= LEAST_ROWS;
+      return others.getCount() > 1 && (others.getMin() - code > range || isOnlyNegative);
+    }
+    return rows >= LEAST_ROWS
+        && others.getCount() >= LEAST_OTHERS
+        && (others.getMin() - code > range || code - others.getMax() > RANGES_ABOVE * range);
+  }
+
+  private static boolean isAmount(String text) {
+    return Cells.isNumber(text) && !Character.isLetter(text.charAt(0)) && !Cells.isCode(text);
+  }
+}

@@ -1,0 +1,90 @@
+package org.neboa.datasets.internal.tables.columns;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.neboa.api.TableFormat.DateOrder;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.ParsedTime;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
+import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+
+/** Recognises columns whose cells read as numbers, but are dates or versions. */
+final class NumberLikeCells {
+  private static final Pattern COMPACT =
+      Pattern.compile("(1[89]|2[01])\\d{6}(\\d{4}|\\d{6})?(\\.0)?");
+  private static final Pattern MONTH = Pattern.compile("(19|20)\\d{4}(\\.0)?");
+  private static final Pattern NO_DATE = Pattern.compile("(0+|9{6,})(\\.0)?");
+  private static final Pattern VERSION = Pattern.compile("(0|[1-9]\\d{0,3})(\\.(0|[1-9]\\d?))*+");
+  private static final Pattern SMALL_MINOR = Pattern.compile("\\d+(\\.[1-3]?\\d(\\..*)?)?");
+
+  private static final Pattern DATE_NAME =
+      words("date|day|dt|time|timestamp|month|period|dob|datum|fecha|(yyyy|year)\\w+");
+  private static final Pattern NUMBER_NAME =
+      words("id|no|nr|num|number|code|key|sku|ref|amount|price|total|count");
+  private static final Pattern VERSION_NAME =
+      words("version|ver|release|revision|build|firmware|section");
+
+  /** Of codes that only start with a year, under a third are dates. */
+  private static final double NEARLY_ALL = 0.95;
+
+  private NumberLikeCells() {}
+
+  /**
+   * Whether the cells are dates such as 20240115. If so, a code such as 00000000 becomes a blank.
+   */
+  static boolean takeAsDates(TextColumn text) {
+    boolean named = DATE_NAME.matcher(text.name()).find();
+    Predicate<DistinctCell> isNone = cell -> NO_DATE.matcher(cell.text).matches();
+    Predicate<DistinctCell> isShaped =
+        cell ->
+            COMPACT.matcher(cell.text).matches() || (named && MONTH.matcher(cell.text).matches());
+    if (text.filled().filter(isNone.negate()).limit(10).noneMatch(isShaped)
+        || (!named && NUMBER_NAME.matcher(text.name()).find())) {
+      return false;
+    }
+    long dates =
+        text.filled()
+            .filter(isShaped)
+            .filter(
+                cell ->
+                    ParsedTime.of(cell.text, true)
+                        .flatMap(time -> time.time(DateOrder.YMD))
+                        .isPresent())
+            .count();
+    boolean areDates =
+        dates >= (named ? 1 : 3)
+            && (double) dates
+                >= NEARLY_ALL * (double) text.filled().filter(isNone.negate()).count();
+    if (areDates) {
+      text.takeAsBlanks(isNone);
+    }
+    return areDates;
+  }
+
+  /** Whether the cells are versions, of which 1.10 is not 1.1, and comes after 1.9. */
+  static boolean areVersions(TextColumn text) {
+    if (!text.filled()
+        .allMatch(cell -> !cell.type.isNumber() && VERSION.matcher(cell.text).matches())) {
+      return false;
+    }
+    Set<String> cells = text.filled().map(cell -> cell.text).collect(Collectors.toSet());
+    List<String> tens = cells.stream().filter(cell -> cell.matches("\\d+\\.\\d0")).toList();
+    if (VERSION_NAME.matcher(text.name()).find()) {
+      return !tens.isEmpty() || !cells.stream().allMatch(Cells::isNumber);
+    }
+    return cells.stream().allMatch(SMALL_MINOR.asMatchPredicate())
+        && tens.stream()
+            .anyMatch(
+                ten ->
+                    cells.contains(ten.substring(0, ten.length() - 1))
+                        || (ten.endsWith(".10") && cells.contains(ten.replace(".10", ".9"))));
+  }
+
+  /** Finds any of these as a word of a name such as order_date, orderDate or OrderDateKey. */
+  private static Pattern words(String any) {
+    return Pattern.compile("((?<!\\p{L})|(?<=\\p{Ll})(?=\\p{Lu}))(?i:" + any + ")(?!\\p{Ll})");
+  }
+}
