@@ -58,14 +58,15 @@ class SpillingReaderTest {
   void rareLateCellsDecideAColumnAsTheyDoInOneReading() throws IOException {
     Path file =
         write(
-            "zip;sales;temp;day",
+            "zip;sales;temp;day;part",
             r ->
                 String.join(
                     ";",
                     r == LATE ? "02134" : "" + (10_000 + r % 70),
                     r == LATE + 100 ? "2,5" : "1." + (100 + r % 90),
                     r == LATE + 200 ? "-999" : "" + (15 + r % 9),
-                    r == LATE + 300 ? "01/25/2024" : "0" + (1 + r % 9) + "/03/2024"));
+                    r == LATE + 300 ? "01/25/2024" : "0" + (1 + r % 9) + "/03/2024",
+                    "p" + r % 5000));
     Table whole = new TableReader(TableFormat.DETECTED, note -> {}).read(file);
 
     SpillingReader.Rows spilled = reader(TableFormat.DETECTED, 50_000).read(file);

@@ -3,10 +3,12 @@ package org.neboa.datasets.internal.tables.cells;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleSupplier;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
@@ -71,6 +73,7 @@ public final class TextColumn {
 
   private int[] intIndices = new int[0];
   private int rows;
+  private @Nullable DoubleSupplier distinctShare;
 
   /** Messages give the column's position, its name if it is {@code named}, and a line's place. */
   TextColumn(String name, int position, boolean named, LongFunction<String> places) {
@@ -115,6 +118,18 @@ public final class TextColumn {
   /** How many cells are not blank and pass a test. */
   public long count(Predicate<DistinctCell> test) {
     return filled().filter(test).mapToLong(cell -> cell.count).sum();
+  }
+
+  /** For some of a file's rows: the number of different values for each filled cell of them all. */
+  public void setDistinctShare(DoubleSupplier ofFile) {
+    distinctShare = ofFile;
+  }
+
+  /** How many of the filled cells would differ, if they repeated as those of the whole file do. */
+  public long variety() {
+    return distinctShare == null
+        ? filled().count()
+        : Math.round(distinctShare.getAsDouble() * (double) count(cell -> true));
   }
 
   /** Whether some cell is filled, and the file gives all such cells a type that passes a test. */

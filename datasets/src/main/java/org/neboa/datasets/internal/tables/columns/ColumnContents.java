@@ -110,7 +110,7 @@ final class ColumnContents {
   /** Whether a column that holds no times, and nothing personal, is identifiers or free text. */
   private static Optional<Content> guess(TextColumn text) {
     long cells = text.count(cell -> true);
-    long distinct = text.filled().count();
+    long distinct = text.variety();
     boolean allDiffer = distinct == cells && cells >= MIN_IDENTIFIER_ROWS;
     if (!isText(text)) {
       boolean isIdentifier =

@@ -36,6 +36,7 @@ public final class Survey implements BiPredicate<TextRows, Line> {
   private static final int FIRST_FILLED = 1000;
 
   private final Map<Integer, Integer> stillWanted = new HashMap<>();
+  private final Map<Integer, Repeats> repeats = new HashMap<>();
   private final long budget;
   private final Philox draws = new Philox(0, 0);
   private @Nullable TellingCells telling;
@@ -60,9 +61,12 @@ public final class Survey implements BiPredicate<TextRows, Line> {
     if (telling == null) {
       telling = new TellingCells(kept);
       IntStream.range(0, kept.allColumns().size())
+          .forEach(i -> countRepeats(i, kept.allColumns().get(i)));
+      IntStream.range(0, kept.allColumns().size())
           .filter(i -> kept.allColumns().get(i).filled().findAny().isEmpty())
           .forEach(i -> stillWanted.put(i, FIRST_FILLED));
     }
+    repeats.forEach((column, own) -> own.add(line.cell(column), 1));
     boolean fills = false;
     for (Map.Entry<Integer, Integer> column : stillWanted.entrySet()) {
       if (column.getValue() > 0 && !Cells.isBlank(line.cell(column.getKey()))) {
@@ -81,6 +85,16 @@ public final class Survey implements BiPredicate<TextRows, Line> {
   /** How many rows the file has, once it is read. */
   public int rows() {
     return (int) seen;
+  }
+
+  /** Only codes and words that have seldom repeated so far could be taken for identifiers. */
+  private void countRepeats(int index, TextColumn column) {
+    if (2 * column.filled().count() > column.count(cell -> true)
+        && column.filled().noneMatch(cell -> cell.number.mark().isPresent())) {
+      Repeats own = new Repeats(column);
+      repeats.put(index, own);
+      column.setDistinctShare(own::distinctShare);
+    }
   }
 
   private static long bytes(TextRows rows) {
