@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,6 +88,18 @@ class SavedModelsTest {
       assertThat(model.model().snapshot().settings().asMap()).containsEntry("min-subjects", "1");
       Table sample = model.sample(1);
       assertThat(sample.schema().spell(0, sample.get(0, 0))).isEqualTo("700");
+    }
+  }
+
+  @Test
+  void aTableOfFormat3KeepsItsSubjectAndStandIns() {
+    try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
+      FittedModel model = neboa.load(FOLDER.resolve("3/table-people.neboa"));
+      Table sample = model.sample(1);
+
+      assertThat(model.schema().subject()).containsExactly("email");
+      assertThat(IntStream.range(0, 3).mapToObj(i -> sample.schema().spell(i, sample.get(0, i))))
+          .containsExactly("Mariana Torp", "heidi.nader29@example.com", "+34 732 311 342");
     }
   }
 

@@ -183,13 +183,13 @@ class FitIT {
     FittedModel model =
         new NeboaEstimator()
             .setFamily("table")
-            .setSettings("epochs=2", "hidden=8")
+            .setSettings("epochs=2", "hidden=8", "min-subjects=1")
             .setMaxDriverRows(200)
             .setTrainers(2)
             .fit(frame(columns, rows, 2))
             .fitted();
     Table all = table(columns, rows);
-    Settings small = Settings.of("epochs", 1).with("hidden", 8);
+    Settings small = Settings.of("epochs", 1).with("hidden", 8).with("min-subjects", 1);
     FittedModel ofSample = NEBOA.fit("table", small, all.spread(200));
     assertThat(findings(model))
         .isNotEqualTo(findings(ofSample))

@@ -123,7 +123,7 @@ class StreamingTest {
     assertThat(run.err())
         .contains(
             "2 new rows and 399 drawn",
-            "('z')",
+            "'kind' has a label that the model has not seen in 1 row",
             "those rows are left out",
             "'b' is outside the model's range in 1 row",
             "dropped: a <= b")

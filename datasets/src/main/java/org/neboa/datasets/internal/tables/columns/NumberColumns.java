@@ -119,7 +119,7 @@ public final class NumberColumns {
       TextColumn text, DistinctCell cell, char decimal, boolean inferred) {
     if (!cell.number.isNumber()) {
       String flags =
-          ", or give --type %s or --ignore %s, or --blank %s"
+          ", or give --type %s, which publishes its real values as labels, or --ignore %s, or --blank %s"
               .formatted(
                   Messages.argument(text.name() + "=categorical"),
                   Messages.argument(text.name()),

@@ -78,7 +78,9 @@ public final class TimeColumns {
         "; correct it or leave it blank"
             + (model.isPresent()
                 ? ""
-                : ", or give --type " + Messages.argument(text.name() + "=categorical"));
+                : ", or give --type "
+                    + Messages.argument(text.name() + "=categorical")
+                    + ", which publishes its real values as labels");
     Map<DistinctCell, ParsedTime> cells = new LinkedHashMap<>();
     boolean areDates = model.isEmpty() && text.filled().allMatch(TimeColumns::isStoredMidnight);
     for (DistinctCell cell : text.filled().toList()) {
