@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
 final class NumberedRows {
   /** The columns that tell rows apart, and whether their order must repeat too. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Check(int[] columns, boolean ofOrder) implements Serializable {
     /** Adds a row to a partition's count and checksum. */
     void add(Row row, long[] sums) {
