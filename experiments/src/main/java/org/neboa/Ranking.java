@@ -44,26 +44,6 @@ public record Ranking(
       double seconds,
       Optional<Scores> scores,
       OptionalDouble lowerBound) {
-    /** With no bound. */
-    public Entry(
-        String family,
-        Settings settings,
-        FittedModel model,
-        Evaluation evaluation,
-        double seconds,
-        Optional<Scores> scores) {
-      this(family, settings, model, evaluation, seconds, scores, OptionalDouble.empty());
-    }
-
-    /** Without the rows' own scores. */
-    public Entry(
-        String family,
-        Settings settings,
-        FittedModel model,
-        Evaluation evaluation,
-        double seconds) {
-      this(family, settings, model, evaluation, seconds, Optional.empty());
-    }
 
     /** By how much this model is ahead of another, as in {@link Difference#between}. */
     public Optional<Difference> minus(Entry other) {
@@ -86,11 +66,6 @@ public record Ranking(
     public Optional<Difference> minus(Entry other) {
       return other.scores().flatMap(theirs -> Difference.between(scores, theirs));
     }
-  }
-
-  /** With no mixture. */
-  public Ranking(List<Entry> entries, Map<String, String> skipped, Table rows, Table heldOut) {
-    this(entries, skipped, rows, heldOut, Optional.empty());
   }
 
   public Ranking {

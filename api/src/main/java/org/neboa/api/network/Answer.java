@@ -34,24 +34,4 @@ public record Answer(
   public Answer {
     warnings = List.copyOf(warnings);
   }
-
-  public Answer(
-      Kind kind,
-      Optional<Figure> logZ,
-      Named<Array> marginals,
-      Named<Array> stdErrors,
-      Named<String> assignment,
-      Named<Double> diagnostics,
-      List<String> warnings) {
-    this(
-        kind,
-        logZ,
-        marginals,
-        stdErrors,
-        assignment,
-        diagnostics,
-        warnings,
-        Optional.empty(),
-        Optional.empty());
-  }
 }

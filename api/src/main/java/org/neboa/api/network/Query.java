@@ -85,13 +85,9 @@ public record Query(
     }
   }
 
-  public Query(Task task, Method method, Map<String, String> evidence, Settings settings) {
-    this(task, method, evidence, settings, List.of());
-  }
-
   /** Exactly, with no evidence. */
   public static Query of(Task task) {
-    return new Query(task, Method.EXACT, Map.of(), Settings.defaults());
+    return new Query(task, Method.EXACT, Map.of(), Settings.defaults(), List.of());
   }
 
   /** The names of the methods that answer a task. */

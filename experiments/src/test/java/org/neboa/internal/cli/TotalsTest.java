@@ -3,6 +3,7 @@ package org.neboa.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +56,19 @@ class TotalsTest {
       assertThat(run.succeeded().lines()).as(file.toString()).hasSize(rows + 1);
       assertThat(run.err().contains("as totals")).isEqualTo(text.split("~").length > rows + 1);
     }
+  }
+
+  @Test
+  void theSumsOfALongTableOfBitsAreSkipped() throws IOException {
+    Files.writeString(
+        folder.resolve("bits.csv"), "a,b\n" + "1,0\n1,1\n0,0\n".repeat(1000) + "2000,1000\n");
+
+    assertThat(
+            Run.in(
+                    folder,
+                    "fit --model bernoulli-mixture --set components=1 --out ~/m.neboa --data ~/bits.csv")
+                .err())
+        .contains("to 3000 rows", "line 3002 as totals");
   }
 
   @ParameterizedTest

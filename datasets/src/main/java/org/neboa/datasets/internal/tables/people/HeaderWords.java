@@ -33,6 +33,8 @@ enum HeaderWords {
   NAME(
       "name|nombre|nome|nom|naam|navn|namn|nimi|isim|фио|姓名|氏名|名前|이름",
       Words.FILLER + "|full|complet[oe]?|legal|display"),
+  /** At the end of the name: a number that stands for something. */
+  NUMBER("(" + Words.NUMBER + ")$", ""),
   /** Anywhere in the name: something that people have, and keep from row to row. */
   TRAIT(
       "birth|^dob$|^born$|^age$|^sex[oe]?$|gender|nacim|nacem|nasci|nascita|naissance|geburt|geboorte|geschlecht|geslacht|^edad$|^idade$|^alter$|^leeftijd$|urodz|рожд|出生|生年月日|性别|性別",

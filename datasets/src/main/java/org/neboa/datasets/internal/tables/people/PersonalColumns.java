@@ -67,7 +67,9 @@ public final class PersonalColumns {
                   HeaderWords.of(text.name()), Set.of(HeaderWords.THING, HeaderWords.TRAIT))
               && distinct(text) >= 2 * CellShapes.LEAST_KEYS
               && text.filled().allMatch(cell -> cell.text.chars().anyMatch(Character::isDigit))
-              && mayPair(text);
+              // Years of service decide an age too, so plain numbers must be called an id.
+              && (HeaderWords.of(text.name()).contains(HeaderWords.NUMBER)
+                  || text.filled().anyMatch(cell -> !cell.number.isNumber()));
       if (areCodes
           && traits.stream()
               .map(trait -> Pairs.of(text, trait, rows))

@@ -40,11 +40,11 @@ final class ColumnSums {
     /** The sum and the terms at each subtotal, the latest first. */
     double[][] starts = {};
 
-    void add(double value) {
-      if (Double.isFinite(value)) {
-        sum += value;
-        terms += value == 0 ? 0 : 1;
-        count++;
+    void add(double value, long times) {
+      if (Double.isFinite(value) && times > 0) {
+        sum += value * (double) times;
+        terms += value == 0 ? 0 : times;
+        count += times;
         least = value < least ? value : least;
         greatest = value > greatest ? value : greatest;
       }
@@ -88,8 +88,8 @@ final class ColumnSums {
     }
 
     void add(String cell, ParsedNumber number) {
-      byMark[0].add(number.value('.'));
-      byMark[1].add(number.value(','));
+      byMark[0].add(number.withPoint(), 1);
+      byMark[1].add(number.withComma(), 1);
       if (hasNewCell && known.size() < MAX_KNOWN) {
         known.putIfAbsent(cell, number);
       }
@@ -107,25 +107,69 @@ final class ColumnSums {
   private long rows;
   private boolean hasNewCell;
 
+  /** The rows of bits that are not yet in the tallies, and each column's ones among them. */
+  private int bitRows;
+
+  private final int[] ones;
+
   ColumnSums(int width) {
+    ones = new int[width];
     columns = new Column[width];
     numbers = new ParsedNumber[width];
     Arrays.setAll(columns, i -> new Column());
   }
 
+  /**
+   * Counts a row as data if it has only bits and is not among the first, which keeps benchmarks
+   * quick to read.
+   */
+  boolean addIfBits(Line row) {
+    for (int i = 0; i < ones.length; i++) {
+      String cell = row.cell(i);
+      if (rows <= FIRST_ROWS || cell.length() != 1 || (cell.charAt(0) | 1) != '1') {
+        return false;
+      }
+    }
+    for (int i = 0; i < ones.length; i++) {
+      ones[i] += row.cell(i).charAt(0) & 1;
+    }
+    bitRows++;
+    rows++;
+    return true;
+  }
+
+  private void tallyBits() {
+    for (int i = 0; i < ones.length && bitRows > 0; i++) {
+      for (Tally tally : columns[i].byMark) {
+        tally.add(0, bitRows - ones[i]);
+        tally.add(1, ones[i]);
+      }
+      ones[i] = 0;
+    }
+    bitRows = 0;
+  }
+
   Match compare(Line row) {
+    tallyBits();
     line = row;
     hasNewCell = false;
-    long most = 0;
-    double size = 0;
-    boolean isAllSummary = true;
     for (int i = 0; i < columns.length; i++) {
       numbers[i] = columns[i].parse(row.cell(i));
+    }
+    long most = 0;
+    double size = 0;
+    // A row of cells that its columns have all shown before is data.
+    boolean isAllSummary = hasNewCell;
+    for (int i = 0; i < columns.length && hasNewCell; i++) {
       boolean isSummary = !numbers[i].isNumber();
       for (int mark = 0; mark < 2 && numbers[i].isNumber(); mark++) {
         Tally tally = columns[i].byMark[mark];
-        double value = numbers[i].value(".,".charAt(mark));
-        long terms = tally.termsOf(value);
+        double value = mark == 0 ? numbers[i].withPoint() : numbers[i].withComma();
+        // Once the row is no summary, only a number past all earlier ones can matter.
+        long terms =
+            isAllSummary || value > tally.greatest || value < tally.least
+                ? tally.termsOf(value)
+                : -1;
         if (terms > 0) {
           most = Math.max(most, terms);
           size = Math.max(size, Math.abs(value) / Math.max(tally.greatest, -tally.least));

@@ -91,10 +91,13 @@ final class WithoutTotals extends ForwardingSource {
 
   private void take() throws IOException {
     Line line = ahead.remove(0);
+    if (sums.addIfBits(line)) {
+      followsTotals = false;
+      ready = line;
+      return;
+    }
     ColumnSums.Match match = sums.compare(line);
-    // Most rows end here, which keeps a table of bits quick to read.
-    boolean isOrdinary = !match.hasNewCell() && match.size() < CERTAIN_SIZE;
-    followsTotals = !isOrdinary && isTotals(line, match);
+    followsTotals = match.hasNewCell() && isTotals(line, match);
     if (followsTotals) {
       skipped.add(place(line.number()));
       sums.endGroup();

@@ -151,6 +151,15 @@ class PersonalColumnsTest {
   }
 
   @Test
+  void aNumberThatDecidesAnAgeIsAPersonOnlyIfItIsCalledAnId() {
+    String rows = repeated(IntStream.range(0, 40).mapToObj(i -> i + ";" + (22 + i)).toList());
+
+    assertThat(read("experience;age\n" + rows, TableFormat.DETECTED).schema().subject()).isEmpty();
+    assertThat(read("pid;age\n" + rows, TableFormat.DETECTED).schema().subject())
+        .containsExactly("pid");
+  }
+
+  @Test
   void theFirstPersonOfAFileWithNoHeaderIsNotTakenForOne() {
     String people =
         Stream.generate(() -> made("@ @,@~mail.test,<a b>\n"))
