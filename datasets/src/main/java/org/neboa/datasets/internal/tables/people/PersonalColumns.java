@@ -62,14 +62,14 @@ public final class PersonalColumns {
                     HeaderWords.of(text.name()).contains(HeaderWords.TRAIT) && distinct(text) > 1)
             .toList();
     for (TextColumn text : traits.isEmpty() ? List.<TextColumn>of() : candidates) {
+      Set<HeaderWords> header = HeaderWords.of(text.name());
+      // Years of service decide an age too, so plain numbers must be called an id.
       boolean areCodes =
-          Collections.disjoint(
-                  HeaderWords.of(text.name()), Set.of(HeaderWords.THING, HeaderWords.TRAIT))
-              && distinct(text) >= 2 * CellShapes.LEAST_KEYS
+          Collections.disjoint(header, Set.of(HeaderWords.THING, HeaderWords.TRAIT))
+              && text.filled()
+                  .allMatch(cell -> header.contains(HeaderWords.NUMBER) || !cell.number.isNumber())
               && text.filled().allMatch(cell -> cell.text.chars().anyMatch(Character::isDigit))
-              // Years of service decide an age too, so plain numbers must be called an id.
-              && (HeaderWords.of(text.name()).contains(HeaderWords.NUMBER)
-                  || text.filled().anyMatch(cell -> !cell.number.isNumber()));
+              && distinct(text) >= 2 * CellShapes.LEAST_KEYS;
       if (areCodes
           && traits.stream()
               .map(trait -> Pairs.of(text, trait, rows))
@@ -152,7 +152,8 @@ public final class PersonalColumns {
    * A salary has one value for each person too, so numbers must look like a counter or a long code.
    */
   private static boolean mayPair(TextColumn text) {
-    if (distinct(text) < CellShapes.LEAST_KEYS) {
+    if (distinct(text) < CellShapes.LEAST_KEYS
+        || HeaderWords.of(text.name()).contains(HeaderWords.TRAIT)) {
       return false;
     }
     if (text.filled().anyMatch(cell -> !cell.number.isNumber() || Cells.isCode(cell.text))) {
