@@ -47,7 +47,6 @@ public record RareColumns(int least, Consumer<String> notes) {
                 .formatted(name, least));
       } else if (mostly) {
         aside.add(unmodelled(rows, i));
-
       } else if (RareLabels.areText(column)) {
         long rare =
             Booleans.asList(Subjects.share(rows, i, least)).stream()

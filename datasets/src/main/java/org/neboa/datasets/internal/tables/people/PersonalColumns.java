@@ -28,7 +28,7 @@ public final class PersonalColumns {
   private static final int LONGEST = 120;
 
   /**
-   * A column with this many times fewer people than there are rows may be the staff who serve them.
+   * A column with this many times fewer people than the best key may be the staff who serve them.
    */
   private static final int STAFF = 10;
 
@@ -48,9 +48,8 @@ public final class PersonalColumns {
             .ifPresent(kind -> kinds.put(text, kind));
       }
     }
-    if (kinds.isEmpty()) {
-      findKeyByTraits(candidates, file.columns());
-    }
+    findKeyByTraits(
+        candidates.stream().filter(text -> !kinds.containsKey(text)).toList(), file.columns());
   }
 
   /** Under any name, codes stand for people if each keeps one birthday, age or sex. */
@@ -122,11 +121,7 @@ public final class PersonalColumns {
     }
     return List.of(
         keys.stream()
-            .filter(
-                text ->
-                    repeats(text)
-                        && distinct(text) * STAFF > distinct(best.get())
-                        && rank(text) == rank(best.get()))
+            .filter(text -> repeats(text) && distinct(text) * STAFF > distinct(best.get()))
             .findFirst()
             .orElse(best.get()));
   }

@@ -160,6 +160,33 @@ class PersonalColumnsTest {
   }
 
   @Test
+  void aPhoneThatRepeatsIsTheSubjectBesideAKeyThatDoesNot() {
+    String rows =
+        IntStream.range(0, 200)
+            .mapToObj(i -> made("@~mail.test;+34 600 000 1" + (10 + i % 40) + ";##\n"))
+            .collect(Collectors.joining());
+
+    assertThat(read("to;from;n\n" + rows, TableFormat.DETECTED).schema().subject())
+        .containsExactly("from");
+  }
+
+  @Test
+  void aPatientsCodeIsFoundBesideTheDoctorsName() {
+    List<String> rows =
+        IntStream.range(0, 40)
+            .mapToObj(
+                i ->
+                    made(
+                        "K######;<f m>;"
+                            + List.of("Ana Silva", "Hans Weber", "John Smith").get(i % 3)))
+            .toList();
+
+    assertThat(
+            read("tunnus;sex;doctor\n" + repeated(rows), TableFormat.DETECTED).schema().subject())
+        .containsExactly("tunnus");
+  }
+
+  @Test
   void theFirstPersonOfAFileWithNoHeaderIsNotTakenForOne() {
     String people =
         Stream.generate(() -> made("@ @,@~mail.test,<a b>\n"))
