@@ -108,6 +108,13 @@ public record Column(String name, Type type, List<String> labels, Notation notat
     return labels.isEmpty();
   }
 
+  /** Whether its two labels are false and true, in any letter case. */
+  public boolean isBoolean() {
+    return labels.size() == 2
+        && labels.get(0).equalsIgnoreCase("false")
+        && labels.get(1).equalsIgnoreCase("true");
+  }
+
   /** How many values a cell can take, or 0 for an integer or real column. */
   public int states() {
     return type == Type.BINARY ? 2 : labels.size();

@@ -15,6 +15,7 @@ import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
+import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.people.Templates;
 import org.neboa.internal.scoring.UnseenLabels;
 
@@ -23,7 +24,7 @@ import org.neboa.internal.scoring.UnseenLabels;
  * withholds.
  */
 public record RareColumns(int least, Consumer<String> notes) {
-  private static final int WORDS_OF_PHRASE = 3;
+
   private static final String OVERRULING =
       "--set min-subjects=1 would keep them, and publish their real values";
 
@@ -113,11 +114,7 @@ public record RareColumns(int least, Consumer<String> notes) {
     if (column.isNumeric()) {
       return new Unmodelled(column.name(), Unmodelled.Reason.RARE, Optional.empty());
     }
-    if (2
-            * labels.stream()
-                .filter(text -> text.split(" ", WORDS_OF_PHRASE).length == WORDS_OF_PHRASE)
-                .count()
-        > labels.size()) {
+    if (2 * labels.stream().filter(Cells::isPhrase).count() > labels.size()) {
       return new Unmodelled(column.name(), Unmodelled.Reason.FREE_TEXT, Optional.empty());
     }
     long cells = rows.known(index).count();

@@ -21,9 +21,7 @@ public final class RareLabels {
 
   /** Whether a column's labels come from its cells. Those of bits and of true and false do not. */
   public static boolean areText(Column column) {
-    return !column.isNumeric()
-        && !(column.states() == 2
-            && String.join(" ", column.labels()).equalsIgnoreCase("false true"));
+    return !column.isNumeric() && !column.isBoolean();
   }
 
   /** Whether over half of a column's known cells have such a label. */
@@ -69,24 +67,19 @@ public final class RareLabels {
    * The rows under a model's columns, each of which gains a last label for all those that it lacks.
    */
   public static Table pooled(Table rows, Schema model) {
-    int[] sources = model.locateIn(rows.schema());
-    List<Column> wide = new ArrayList<>(model.columns());
+    Table aligned = withUnseen(rows, model);
+    if (aligned.schema().equals(model)) {
+      return aligned;
+    }
     List<Column> pooled = new ArrayList<>(model.columns());
-    for (int i = 0; i < sources.length; i++) {
-      Column own = model.columns().get(i);
-      Column theirs = rows.schema().columns().get(sources[i]);
-      Set<String> labels = new LinkedHashSet<>(own.labels());
-      if (!own.isNumeric() && labels.addAll(theirs.stateNames())) {
-        wide.set(i, Column.categorical(own.name(), List.copyOf(labels)));
+    for (int i = 0; i < pooled.size(); i++) {
+      Column own = pooled.get(i);
+      if (aligned.schema().columns().get(i).states() > own.states()) {
         pooled.set(
             i,
             Column.categorical(
                 own.name(), Stream.concat(own.labels().stream(), Stream.of(POOLED)).toList()));
       }
-    }
-    Table aligned = rows.alignedTo(model.withColumns(wide));
-    if (wide.equals(model.columns())) {
-      return aligned;
     }
     double[] last =
         model.columns().stream()
@@ -97,5 +90,22 @@ public final class RareLabels {
             rows.rows(),
             (row, i) -> Math.min(aligned.get(row, i), last[i]))
         .with(rows.fingerprints());
+  }
+
+  /** The rows under a model's columns, with any labels that it lacks after its own. */
+  public static Table withUnseen(Table rows, Schema model) {
+    int[] sources = model.locateIn(rows.schema());
+    List<Column> columns = new ArrayList<>(model.columns());
+    for (int i = 0; i < sources.length; i++) {
+      Column own = columns.get(i);
+      Column theirs = rows.schema().columns().get(sources[i]);
+      if (!own.isNumeric() && theirs.hasStates() && !theirs.labels().equals(own.labels())) {
+        Set<String> labels = new LinkedHashSet<>(own.labels());
+        if (labels.addAll(theirs.stateNames())) {
+          columns.set(i, Column.categorical(own.name(), List.copyOf(labels)));
+        }
+      }
+    }
+    return rows.alignedTo(model.withColumns(columns));
   }
 }

@@ -6,7 +6,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.neboa.api.Column;
@@ -76,12 +75,7 @@ public record Cell(StoredType type, String plain, String text, String currency) 
           : new Cell(StoredType.NONE, "", text);
     }
     if (!column.isNumeric()) {
-      List<String> labels = column.labels();
-      boolean isTruth =
-          labels.size() == 2
-              && labels.get(0).equalsIgnoreCase("false")
-              && labels.get(1).equalsIgnoreCase("true");
-      return isTruth
+      return column.isBoolean()
           ? new Cell(StoredType.BOOLEAN, Boolean.toString(value == 1), text)
           : new Cell(StoredType.TEXT, column.spell(value), text);
     }

@@ -11,6 +11,7 @@ public final class Cells {
       "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as windows-1252)";
   private static final Set<String> BLANKS =
       Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
+  private static final int WORDS_OF_PHRASE = 3;
   private static final String FORMULA_STARTS = "=+-@\t\r";
 
   /** Digits that a float64 would lose: a leading zero, or a number past this one. */
@@ -39,6 +40,15 @@ public final class Cells {
   /** Neither a number nor a blank. */
   public static boolean isWord(String cell) {
     return !isBlank(cell) && !isNumber(cell);
+  }
+
+  /** Whether it has three words or more, as free text does and a label seldom. */
+  public static boolean isPhrase(String cell) {
+    return hasWords(cell, WORDS_OF_PHRASE);
+  }
+
+  public static boolean hasWords(String cell, int least) {
+    return cell.split(" ", least).length == least;
   }
 
   public static boolean isTime(String cell) {

@@ -25,7 +25,6 @@ final class ColumnContents {
   /** Text whose share of distinct values is above this is an identifier with a few duplicates. */
   private static final double NEARLY_ALL = 0.9;
 
-  private static final int WORDS_OF_PHRASE = 3;
   private static final int WORDS_OF_SENTENCE = 6;
 
   /** Up to this many distinct values are categories, however few the rows. */
@@ -124,15 +123,12 @@ final class ColumnContents {
       return Optional.empty();
     }
     // A comment such as "ok" may fill most rows, so sentences are counted among distinct values.
-    long phrases = text.count(cell -> hasWords(cell, WORDS_OF_PHRASE));
-    long sentences = text.count(cell -> cell.count() == 1 && hasWords(cell, WORDS_OF_SENTENCE));
+    long phrases = text.count(cell -> Cells.isPhrase(cell.text));
+    long sentences =
+        text.count(cell -> cell.count() == 1 && Cells.hasWords(cell.text, WORDS_OF_SENTENCE));
     if ((2 * distinct > cells && 2 * phrases > cells) || 2 * sentences > distinct) {
       return Optional.of(Content.TEXT);
     }
     return distinct > NEARLY_ALL * (double) cells ? Optional.of(Content.ID) : Optional.empty();
-  }
-
-  private static boolean hasWords(DistinctCell cell, int least) {
-    return cell.text.split(" ", least).length == least;
   }
 }

@@ -1,10 +1,8 @@
 package org.neboa.domain.internal.families.table;
 
 import com.google.common.collect.Sets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -12,7 +10,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
-import org.neboa.api.Column;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
@@ -26,6 +23,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.families.BlanksAsEvidence;
+import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -298,19 +296,7 @@ final class TableModel
 
   /** The rows under this model's columns, with any unseen labels after its own. */
   private Table aligned(Table rows) {
-    int[] sources = schema().locateIn(rows.schema());
-    List<Column> columns = new ArrayList<>(schema().columns());
-    for (int i = 0; i < sources.length; i++) {
-      Column own = columns.get(i);
-      Column theirs = rows.schema().columns().get(sources[i]);
-      if (!own.isNumeric() && theirs.hasStates() && !theirs.labels().equals(own.labels())) {
-        Set<String> labels = new LinkedHashSet<>(own.labels());
-        if (labels.addAll(theirs.stateNames())) {
-          columns.set(i, Column.categorical(own.name(), List.copyOf(labels)));
-        }
-      }
-    }
-    return rows.alignedTo(schema().withColumns(columns));
+    return RareLabels.withUnseen(rows, schema());
   }
 
   /** Every unseen label of a column becomes the index after its last label. */
