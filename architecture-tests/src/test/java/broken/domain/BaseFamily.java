@@ -1,4 +1,4 @@
 package broken.domain;
 
-/** Part of a project whose storeys import upwards and sideways. */
+/** Part of a project whose layers import upwards and sideways. */
 public class BaseFamily {}

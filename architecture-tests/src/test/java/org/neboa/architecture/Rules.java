@@ -1,5 +1,6 @@
 package org.neboa.architecture;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -27,6 +28,14 @@ import java.util.stream.Stream;
 record Rules(String root) {
   private static final List<String> EVERYWHERE = List.of("java..", "javax..", "org.jspecify..");
 
+  /** The domain's statistics, which experiments wires and presents. */
+  private static final List<String> OPEN_TO_EXPERIMENTS =
+      List.of(
+          "~.domain.internal.conditioning..",
+          "~.domain.internal.evaluation..",
+          "~.domain.internal.monitoring..",
+          "~.domain.internal.quality..");
+
   Map<String, ArchRule> all() {
     Map<String, ArchRule> rules = new LinkedHashMap<>();
     addModuleTable(rules);
@@ -34,7 +43,7 @@ record Rules(String root) {
     rules.put("only the Spark adapter uses Spark", onlyTheAdapterUsesSpark());
     rules.put(
         "no package cycles", slices().assignedFrom(new Folders(root)).should().beFreeOfCycles());
-    addStoreys(rules);
+    addLayers(rules);
     addDomainBorders(rules);
     addPurity(rules);
     return rules;
@@ -156,17 +165,20 @@ record Rules(String root) {
   }
 
   /** Within a module, imports only go down these lists. */
-  private void addStoreys(Map<String, ArchRule> rules) {
+  private void addLayers(Map<String, ArchRule> rules) {
     rules.put(
-        "the domain's storeys",
-        storeys(
+        "the domain's layers",
+        layers(
             "~.domain.internal.families..",
-            "~.domain.internal.frameworks..",
-            "~.domain.internal.conditioning ~.domain.internal.inference.. ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn",
-            "~.domain.internal.autodiff.. ~.domain.internal.codecs.. ~.domain.internal.rows.. ~.domain.internal.math.."));
+            "~.domain.internal.monitoring.. ~.domain.internal.quality..",
+            "~.domain.internal.frameworks.. ~.domain.internal.evaluation..",
+            "~.domain.internal.conditioning ~.domain.internal.inference.."
+                + " ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn",
+            "~.domain.internal.autodiff.. ~.domain.internal.codecs.. ~.domain.internal.rows.."
+                + " ~.domain.internal.math.."));
     rules.put(
-        "the default backend's storeys",
-        storeys(
+        "the default backend's layers",
+        layers(
             "~.nd4j.internal",
             "~.nd4j.internal.nd4j",
             "~.nd4j.internal.cpu",
@@ -174,19 +186,22 @@ record Rules(String root) {
             "~.nd4j.internal.cpu.loops",
             "~.nd4j.internal.plan"));
     rules.put(
-        "the storeys of datasets",
-        storeys(
-            "~.datasets.internal.tables ~.datasets.internal.models ~.datasets.internal.networks ~.datasets.internal.catalogue",
+        "the layers of datasets",
+        layers(
+            "~.datasets.internal.tables ~.datasets.internal.models ~.datasets.internal.networks"
+                + " ~.datasets.internal.catalogue",
             "~.datasets.internal.tables.spill",
             "~.datasets.internal.tables.columns ~.datasets.internal.tables.sources",
             "~.datasets.internal.tables.detect ~.datasets.internal.tables.people",
-            "~.datasets.internal.tables.parquet ~.datasets.internal.tables.json ~.datasets.internal.tables.workbook",
-            "~.datasets.internal.tables.csv ~.datasets.internal.tables.arrays ~.datasets.internal.tables.write",
+            "~.datasets.internal.tables.parquet ~.datasets.internal.tables.json"
+                + " ~.datasets.internal.tables.workbook",
+            "~.datasets.internal.tables.csv ~.datasets.internal.tables.arrays"
+                + " ~.datasets.internal.tables.write",
             "~.datasets.internal.tables.cells",
             "~.datasets.internal.io"));
     rules.put(
-        "the storeys of experiments",
-        storeys(
+        "the layers of experiments",
+        layers(
             "~.internal.cli",
             "~.internal.cli.commands",
             "~.internal.cli.options",
@@ -212,8 +227,9 @@ record Rules(String root) {
             .that()
             .resideOutsideOfPackage(root + ".domain..")
             .should()
-            .dependOnClassesThat()
-            .resideInAPackage(root + ".domain.internal.."));
+            .dependOnClassesThat(
+                resideInAPackage(root + ".domain.internal..")
+                    .and(not(resideInAnyPackage(in(OPEN_TO_EXPERIMENTS))))));
     rules.put(
         "no family uses another",
         slices()
@@ -232,28 +248,28 @@ record Rules(String root) {
                 resideInAPackage(root + ".domain").and(simpleNameEndingWith("Family"))));
   }
 
-  /** Each storey is some packages with spaces between. None may use a storey listed before it. */
-  private ArchRule storeys(String... fromTheTop) {
-    List<List<String>> storeys =
-        Stream.of(fromTheTop).map(storey -> List.of(storey.split(" "))).toList();
+  /** Each layer is some packages with spaces between. None may use a layer listed before it. */
+  private ArchRule layers(String... fromTheTop) {
+    List<List<String>> layers =
+        Stream.of(fromTheTop).map(layer -> List.of(layer.split(" "))).toList();
     return CompositeArchRule.of(
-        IntStream.range(1, storeys.size())
+        IntStream.range(1, layers.size())
             .mapToObj(
                 lower ->
                     noClasses()
                         .that()
-                        .resideInAnyPackage(in(storeys.get(lower)))
+                        .resideInAnyPackage(in(layers.get(lower)))
                         .should()
                         .dependOnClassesThat()
                         .resideInAnyPackage(
-                            in(storeys.subList(0, lower).stream().flatMap(List::stream).toList()))
+                            in(layers.subList(0, lower).stream().flatMap(List::stream).toList()))
                         .allowEmptyShould(true))
             .toList());
   }
 
   /**
    * A slice for each package, except that each of the domain's public types is a slice by itself:
-   * those lie on every storey, from {@code Draws} at the bottom to {@code NeuralFamily} at the top.
+   * those lie on every layer, from {@code Draws} at the bottom to {@code NeuralFamily} at the top.
    */
   private record Folders(String root) implements SliceAssignment {
     @Override

@@ -1,4 +1,4 @@
 package broken.domain.internal.families.one;
 
-/** Part of a project whose storeys import upwards and sideways. */
+/** Part of a project whose layers import upwards and sideways. */
 public class SomeModel {}
