@@ -21,9 +21,9 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
+import org.neboa.internal.config.Backends;
 import org.neboa.internal.config.Choices;
 import org.neboa.internal.config.Yaml;
-import org.neboa.internal.installed.Backends;
 
 /**
  * Where and how to compute, as an immutable set of keys: {@code backend}, {@code device}, {@code

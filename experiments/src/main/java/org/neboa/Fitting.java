@@ -28,11 +28,11 @@ import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.internal.config.Version;
 import org.neboa.internal.fitting.CurveRecorder;
 import org.neboa.internal.fitting.HeldOutScores;
 import org.neboa.internal.fitting.RareColumns;
 import org.neboa.internal.fitting.TrainingRows;
-import org.neboa.internal.installed.Version;
 import org.neboa.internal.monitoring.Reference;
 import org.neboa.internal.scoring.UnseenLabels;
 

@@ -32,9 +32,9 @@ import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableWriter;
 import org.neboa.domain.Operations;
+import org.neboa.internal.config.Families;
 import org.neboa.internal.fitting.MixtureFamily;
 import org.neboa.internal.fitting.TrainingRows;
-import org.neboa.internal.installed.Families;
 import org.neboa.internal.monitoring.Reference;
 import org.neboa.internal.quality.Checks;
 

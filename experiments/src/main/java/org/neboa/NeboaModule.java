@@ -4,8 +4,8 @@ import com.google.inject.PrivateModule;
 import com.google.inject.Scopes;
 import org.neboa.api.Progress;
 import org.neboa.api.tensor.BackendProvider;
-import org.neboa.internal.installed.Backends;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Backends;
+import org.neboa.internal.config.Families;
 
 /**
  * For applications that use Guice: binds one {@link Neboa}, which the application closes. Nothing

@@ -30,7 +30,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.testing.SmallNetworks;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 /** Conditional rows, probabilities and predictions, against closed forms and enumeration. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

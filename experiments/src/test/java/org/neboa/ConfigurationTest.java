@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.api.InputException;
 import org.neboa.api.tensor.Device;
-import org.neboa.internal.installed.Backends;
+import org.neboa.internal.config.Backends;
 
 class ConfigurationTest {
   @TempDir Path folder;
@@ -23,7 +23,13 @@ class ConfigurationTest {
   void theEnvironmentBeatsTheFile() throws IOException {
     Path file =
         write(
-            "\ufeff# mine\r\nbackend: tensorflow\r\nseed: 5\r\ndata: sets\r\nset:\r\n  hidden: 7\r\n  order: [b, a]\r\n");
+            "\ufeff# mine\r\n"
+                + "backend: tensorflow\r\n"
+                + "seed: 5\r\n"
+                + "data: sets\r\n"
+                + "set:\r\n"
+                + "  hidden: 7\r\n"
+                + "  order: [b, a]\r\n");
     Configuration configuration =
         Configuration.fromEnvironment(
             Map.of("NEBOA_CONFIG", file.toString(), "NEBOA_SEED", "6", "NEBOA_BACKEND", ""));

@@ -19,7 +19,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.testing.Numbers;
 import org.neboa.domain.testing.BitTables;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 class NeboaTest {
   private static final Configuration DEFAULTS = Configuration.defaults();

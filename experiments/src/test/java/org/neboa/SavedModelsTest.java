@@ -20,7 +20,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.models.ModelFiles;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 /**
  * Models that earlier versions saved, each beside some rows and the scores that it gave them then.

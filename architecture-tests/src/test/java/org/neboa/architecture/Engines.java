@@ -4,7 +4,7 @@ import java.util.Optional;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
-import org.neboa.internal.installed.Backends;
+import org.neboa.internal.config.Backends;
 
 /** Every way of computing that the project has. */
 enum Engines {

@@ -31,7 +31,7 @@ import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
 import org.neboa.domain.testing.Grid;
 import org.neboa.domain.testing.NumberTables;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 /** The contract suite on every installed family, on every backend, through real model files. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

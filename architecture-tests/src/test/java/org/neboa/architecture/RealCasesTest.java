@@ -39,7 +39,7 @@ import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
 import org.neboa.domain.testing.NumberTables;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 /**
  * Small inputs whose right answers are known in closed form, on each backend and in each precision.

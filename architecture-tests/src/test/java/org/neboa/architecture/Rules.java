@@ -208,16 +208,15 @@ record Rules(String root) {
             "~.internal.cli.terminal",
             "~.spark",
             "~.internal.spark..",
-            "~.internal.run ~.internal.bench ~.internal.verify ~.internal.demo ~.internal.serve",
-            "~.internal.run.studies",
-            "~.internal.run.plan",
+            "~.internal.experiment ~.internal.bench ~.internal.verify ~.internal.demo"
+                + " ~.internal.serve",
             "~.internal.report",
             "~.internal.charts ~.internal.packing",
             "~",
             "~.internal.fitting",
             "~.internal.monitoring ~.internal.questions",
             "~.internal.scoring",
-            "~.internal.installed ~.internal.config"));
+            "~.internal.config"));
   }
 
   private void addDomainBorders(Map<String, ArchRule> rules) {

@@ -17,7 +17,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.testing.NumberTables;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 /** Rare and extreme values, for every family that standardises its columns. */
 class ScalesTest {

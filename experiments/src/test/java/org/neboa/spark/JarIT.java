@@ -22,8 +22,8 @@ import org.neboa.Configuration;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Progress;
-import org.neboa.internal.run.Cluster;
-import org.neboa.internal.run.Runner;
+import org.neboa.internal.experiment.Cluster;
+import org.neboa.internal.experiment.Runner;
 import org.neboa.internal.spark.ExperimentDriver;
 
 /** The one jar, which these tests run from, beside Spark's own libraries. */

@@ -31,7 +31,7 @@ import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.PrimitiveCases;
 import org.neboa.domain.internal.families.nade.Nade;
 import org.neboa.domain.testing.BitTables;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 import org.tensorflow.TensorFlow;
 import org.tensorflow.proto.AttrValue;
 import org.tensorflow.proto.DataType;

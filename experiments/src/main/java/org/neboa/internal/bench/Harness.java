@@ -27,7 +27,7 @@ import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.arrays.Npy;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 /** Times a workload, generates its rows, and saves its inputs in the folder that the peer reads. */
 record Harness(Bench bench, Path folder) {

@@ -1,4 +1,4 @@
-/** Reading configuration and experiment files. */
+/** What is installed, and how users spell their choices: in YAML, flags and variables. */
 @NullMarked
 package org.neboa.internal.config;
 

@@ -18,7 +18,7 @@ import org.neboa.api.Table;
 import org.neboa.domain.Operations;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 /** Fits some families to the same rows, and then their weights to the rows that were held out. */
 public record MixtureFamily(List<Member> members) implements Family {

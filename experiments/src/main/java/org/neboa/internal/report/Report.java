@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.OutputFile;
-import org.neboa.internal.installed.Version;
+import org.neboa.internal.config.Version;
 
 /** One HTML page that needs no other file and runs no script. The template escapes all text. */
 public record Report(String title, String description, List<Section> sections) {

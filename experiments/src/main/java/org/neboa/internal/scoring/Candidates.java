@@ -16,7 +16,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.WrongColumnType;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 /**
  * The families that can be compared on a table, and the table as they all read it. A density is

@@ -10,7 +10,7 @@ import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
-import org.neboa.internal.installed.Version;
+import org.neboa.internal.config.Version;
 
 /**
  * The service's OpenAPI description: a fixed one, completed with the model's columns and the

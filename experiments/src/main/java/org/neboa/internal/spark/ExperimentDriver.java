@@ -21,9 +21,9 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.neboa.api.NeboaException;
+import org.neboa.internal.experiment.FitJob;
+import org.neboa.internal.experiment.SparkSubmit;
 import org.neboa.internal.packing.Packing;
-import org.neboa.internal.run.FitJob;
-import org.neboa.internal.run.SparkSubmit;
 
 /** The Spark application behind {@code neboa run --spark}: a task for each fit. */
 @SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
@@ -53,7 +53,7 @@ public final class ExperimentDriver {
     System.exit(1);
   }
 
-  /** As {@link org.neboa.internal.run.Cluster#run}. */
+  /** As {@link org.neboa.internal.experiment.Cluster#run}. */
   public static void run(JavaSparkContext spark, Path folder, Consumer<String> ended) {
     List<FitJob> jobs = FitJob.listedIn(folder);
     Map<String, Broadcast<byte[]>> tables = new HashMap<>();

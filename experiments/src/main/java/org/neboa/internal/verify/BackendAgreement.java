@@ -24,7 +24,7 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 
 /** One family on one table, computed by each backend and compared with the first's results. */
 public record BackendAgreement(Family family, Settings settings, Table rows, long seed) {

@@ -17,7 +17,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
-import org.neboa.internal.installed.Backends;
+import org.neboa.internal.config.Backends;
 
 /**
  * A backend with or without its kernels. It counts its runs, to tell which results it had no part

@@ -27,7 +27,7 @@ import org.neboa.internal.bench.Workload;
 import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.config.Choices;
-import org.neboa.internal.installed.Families;
+import org.neboa.internal.config.Families;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -18,7 +18,7 @@ import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.internal.cli.terminal.StoppedException;
 import org.neboa.internal.cli.terminal.Terminal;
 import org.neboa.internal.config.Choices;
-import org.neboa.internal.installed.Version;
+import org.neboa.internal.config.Version;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.OptionSpec;

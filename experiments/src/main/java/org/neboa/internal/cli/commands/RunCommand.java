@@ -5,10 +5,10 @@ import java.util.Optional;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
+import org.neboa.internal.experiment.Cluster;
+import org.neboa.internal.experiment.Runner;
+import org.neboa.internal.experiment.SparkSubmit;
 import org.neboa.internal.report.Section;
-import org.neboa.internal.run.Cluster;
-import org.neboa.internal.run.Runner;
-import org.neboa.internal.run.SparkSubmit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -18,7 +18,8 @@ import picocli.CommandLine.Parameters;
     description =
         "Run an experiment file: fit, choose settings, test once, and write results and a report.",
     footer =
-        "%nRun it again to continue where it stopped. Example:%n  neboa run experiments/shipped/mnist-quick.yaml --out mnist")
+        "%nRun it again to continue where it stopped. Example:%n  neboa run"
+            + " experiments/shipped/mnist-quick.yaml --out mnist")
 final class RunCommand extends Subcommand {
   @Parameters(paramLabel = "EXPERIMENT", description = "A YAML file.")
   private Path file;

@@ -1,4 +1,4 @@
-package org.neboa.internal.run.plan;
+package org.neboa.internal.experiment;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -136,7 +136,8 @@ public final class DataPlan {
     boolean standardised = given(STANDARDISE).orElse(false);
     if (standardised) {
       method.add(
-          "Figures are standardised: as if each real column were divided by its training part's standard deviation.");
+          "Figures are standardised: as if each real column were divided by its training part's"
+              + " standard deviation.");
     }
     OptionalInt imageWidth = given(IMAGE_WIDTH).stream().mapToInt(width -> width).findAny();
     return new DataSet(name(), whole, parts, standardised, imageWidth, method, models);

@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -9,13 +9,9 @@ import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.api.Progress;
 import org.neboa.api.internal.Messages;
+import org.neboa.internal.config.Backends;
 import org.neboa.internal.config.Choices;
 import org.neboa.internal.config.Yaml;
-import org.neboa.internal.installed.Backends;
-import org.neboa.internal.run.plan.DataPlan;
-import org.neboa.internal.run.plan.DataSet;
-import org.neboa.internal.run.plan.ModelPlan;
-import org.neboa.internal.run.studies.Study;
 
 /** An experiment file that has passed every check, with its data read. */
 record Experiment(

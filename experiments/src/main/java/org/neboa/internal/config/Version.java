@@ -1,4 +1,4 @@
-package org.neboa.internal.installed;
+package org.neboa.internal.config;
 
 import java.util.Objects;
 

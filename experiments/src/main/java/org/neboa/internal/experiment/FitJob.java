@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.Serializable;

@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
@@ -15,7 +15,6 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.domain.Operations;
 import org.neboa.internal.report.TextTable;
-import org.neboa.internal.run.plan.DataSet;
 
 /** A trial that fits nothing but weights: it mixes the exact models of the trials before it. */
 record MixedTrial(Trial trial, Neboa neboa, Workspace workspace) {

@@ -1,4 +1,4 @@
-package org.neboa.internal.run.studies;
+package org.neboa.internal.experiment;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package org.neboa.internal.run.plan;
+package org.neboa.internal.experiment;
 
 import java.util.List;
 import java.util.Optional;

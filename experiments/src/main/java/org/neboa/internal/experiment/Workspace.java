@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

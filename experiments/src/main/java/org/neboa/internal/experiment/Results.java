@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,7 +8,7 @@ import java.util.function.IntFunction;
 import org.neboa.FittedModel;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
-import org.neboa.internal.installed.Version;
+import org.neboa.internal.config.Version;
 import org.neboa.internal.report.Figures;
 import org.neboa.internal.report.Section;
 

@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +15,6 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.internal.packing.Packing;
-import org.neboa.internal.run.plan.DataSet;
 
 /**
  * Has a cluster put an experiment's fits into the workspace. The run that follows finds them done,

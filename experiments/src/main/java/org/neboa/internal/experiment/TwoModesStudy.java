@@ -1,4 +1,4 @@
-package org.neboa.internal.run.studies;
+package org.neboa.internal.experiment;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package org.neboa.internal.run.studies;
+package org.neboa.internal.experiment;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,8 +20,6 @@ import org.neboa.internal.config.Yaml;
 import org.neboa.internal.report.Picture;
 import org.neboa.internal.report.Section;
 import org.neboa.internal.report.TextTable;
-import org.neboa.internal.run.plan.DataSet;
-import org.neboa.internal.run.plan.ModelPlan;
 
 /**
  * From the RBM to NADE: an RBM's mean-field conditionals against its exact ones, by enumeration.

@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,8 +23,6 @@ import org.neboa.internal.report.ModelIllustrations;
 import org.neboa.internal.report.Picture;
 import org.neboa.internal.report.Section;
 import org.neboa.internal.report.TextTable;
-import org.neboa.internal.run.plan.DataSet;
-import org.neboa.internal.run.plan.ModelPlan;
 import org.neboa.internal.scoring.ComparableScores;
 import org.neboa.internal.scoring.Standing;
 

@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,8 +24,7 @@ import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
-import org.neboa.internal.installed.Version;
-import org.neboa.internal.run.plan.DataSet;
+import org.neboa.internal.config.Version;
 import org.neboa.internal.scoring.ComparableScores;
 
 /** Fits and scores one family, reusing the results that an earlier run left in the workspace. */

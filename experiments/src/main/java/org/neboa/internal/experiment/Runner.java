@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,15 +14,12 @@ import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.internal.config.Backends;
+import org.neboa.internal.config.Version;
 import org.neboa.internal.fitting.QuietProgress;
-import org.neboa.internal.installed.Backends;
-import org.neboa.internal.installed.Version;
 import org.neboa.internal.report.Picture;
 import org.neboa.internal.report.Report;
 import org.neboa.internal.report.Section;
-import org.neboa.internal.run.plan.DataSet;
-import org.neboa.internal.run.plan.ModelPlan;
-import org.neboa.internal.run.studies.Study;
 
 /** Runs an experiment file into a folder. */
 public final class Runner {

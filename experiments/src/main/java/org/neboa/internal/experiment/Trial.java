@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,8 +14,6 @@ import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.domain.Split;
-import org.neboa.internal.run.plan.DataSet;
-import org.neboa.internal.run.plan.ModelPlan;
 import org.neboa.internal.scoring.ComparableScores;
 import org.neboa.internal.scoring.RankingRule;
 import org.neboa.internal.scoring.Standing;

@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -68,7 +68,8 @@ public final class SparkSubmit implements Cluster {
             () ->
                 new InputException(
                     home.isEmpty()
-                        ? "--spark needs Apache Spark 4: set SPARK_HOME, or put its spark-submit on the PATH"
+                        ? "--spark needs Apache Spark 4: set SPARK_HOME, or put its spark-submit on"
+                              + " the PATH"
                         : "SPARK_HOME is " + home + ", which has no bin/spark-submit"));
   }
 

@@ -1,4 +1,4 @@
-package org.neboa.internal.run.studies;
+package org.neboa.internal.experiment;
 
 import java.util.List;
 import java.util.function.Function;
@@ -7,7 +7,6 @@ import org.neboa.api.Setting;
 import org.neboa.api.internal.Messages;
 import org.neboa.internal.config.Yaml;
 import org.neboa.internal.report.Section;
-import org.neboa.internal.run.plan.DataSet;
 
 /** An item of {@code studies}: an experiment that is more than fitting and ranking. */
 public interface Study {

@@ -1,4 +1,4 @@
-package org.neboa.internal.run;
+package org.neboa.internal.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,7 +31,6 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.internal.packing.Packing;
-import org.neboa.internal.run.plan.DataSet;
 
 /** A run whose fits go through the jobs' files, beside a run on one machine. */
 class ClusterRunTest {

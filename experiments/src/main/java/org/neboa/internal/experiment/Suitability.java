@@ -1,4 +1,4 @@
-package org.neboa.internal.run.plan;
+package org.neboa.internal.experiment;
 
 import java.util.HashSet;
 import java.util.List;
@@ -10,8 +10,8 @@ import org.neboa.api.Family;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.internal.config.Families;
 import org.neboa.internal.fitting.TrainingRows;
-import org.neboa.internal.installed.Families;
 import org.neboa.internal.scoring.ComparableScores;
 
 /** Checks that each model can take a table, and that their figures will be on one scale. */
@@ -33,7 +33,8 @@ record Suitability(String data, TableText text, List<ModelPlan> models) {
     for (ModelPlan model : models) {
       if (!realColumns(model, common).equals(Set.of(ComparableScores.realColumns(common)))) {
         String problem =
-            "%s gives probabilities on %s where others give densities, so they cannot be ranked; list the data again under another name";
+            "%s gives probabilities on %s where others give densities, so they cannot be ranked;"
+                + " list the data again under another name";
         throw model.origin().fault(problem.formatted(model.name(), data));
       }
     }
