@@ -6,7 +6,6 @@ import org.neboa.Drift;
 import org.neboa.api.Kind;
 import org.neboa.api.Shift;
 import org.neboa.api.internal.Messages;
-import org.neboa.internal.charts.ShareChart;
 
 /** A test of drift as words, figures and a page. */
 public record DriftReport(Drift drift, double level) {
@@ -65,7 +64,8 @@ public record DriftReport(Drift drift, double level) {
             .toList();
     String method =
         "Values are a column's own cells and blanks. Relations are how well its cells go with the"
-            + " rest of their rows. Rows are the log-densities of whole rows. Each p-value allows for all the tests.";
+            + " rest of their rows. Rows are the log-densities of whole rows. Each p-value allows"
+            + " for all the tests.";
     TextTable table = table(moved.isEmpty() ? "The largest differences" : "What moved", shown);
     return new Report(
         "Drift of " + source, verdict(), List.of(Section.of("Changes", method, table, pictures)));

@@ -11,7 +11,6 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
-import org.neboa.internal.charts.Pixels;
 
 /** Samples, filters and fills of a model whose rows are images. */
 record ImageIllustrations(String name, FittedModel model, int width, Neboa neboa) {

@@ -19,10 +19,6 @@ import org.neboa.api.Imputer;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.internal.charts.ColumnCharts;
-import org.neboa.internal.charts.DensityCharts;
-import org.neboa.internal.charts.LineChart;
-import org.neboa.internal.charts.Marginal;
 
 /**
  * The pictures and example rows that a report shows for one model.

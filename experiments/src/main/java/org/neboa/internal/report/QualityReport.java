@@ -17,8 +17,6 @@ import java.util.stream.Stream;
 import org.neboa.Quality;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.internal.charts.ColumnCharts;
-import org.neboa.internal.charts.PairChart;
 import org.neboa.internal.quality.rows.Sample;
 
 /** The quality of synthetic rows as a table, as JSON and as a page. */
@@ -38,7 +36,8 @@ public final class QualityReport {
     lists(quality).forEach((name, checks) -> means(name, checks).ifPresent(rows::add));
     nearness(quality).forEach((name, check) -> rows.add(line(name, check)));
     return new TextTable(
-        "Figures run from 0 to 1. A check fails above its limit, which is the most that chance explains. Those for columns and pairs are means.",
+        "Figures run from 0 to 1. A check fails above its limit, which is the most that chance"
+            + " explains. Those for columns and pairs are means.",
         List.of("check", "synthetic", "held_out", "limit", "result"),
         rows);
   }
@@ -75,11 +74,18 @@ public final class QualityReport {
         new Section(
             "What the checks mean",
             List.of(
-                "Detector: how often boosted trees pick the real row, when shown a held-out row and a synthetic one. 0.5 is guessing.",
-                "Invalid: the share of cells out of the training range, or with a fraction, a label or a blank that the training column never has.",
-                "Leaks: the share of rows in which a column has a value that only one or two training subjects hold.",
-                "Copies: the share of rows that equal a training row. Nearer: the share that are nearer to the training rows than to as many held-out rows, where 0.5 is ideal. Close: the share that are nearer to a training row than 95% of held-out rows are.",
-                "These checks can show that rows leak, but not that they are safe. They are no guarantee of privacy."),
+                "Detector: how often boosted trees pick the real row, when shown a held-out row and"
+                    + " a synthetic one. 0.5 is guessing.",
+                "Invalid: the share of cells out of the training range, or with a fraction, a label"
+                    + " or a blank that the training column never has.",
+                "Leaks: the share of rows in which a column has a value that only one or two"
+                    + " training subjects hold.",
+                "Copies: the share of rows that equal a training row. Nearer: the share that are"
+                    + " nearer to the training rows than to as many held-out rows, where 0.5 is"
+                    + " ideal. Close: the share that are nearer to a training row than 95% of"
+                    + " held-out rows are.",
+                "These checks can show that rows leak, but not that they are safe. They are no"
+                    + " guarantee of privacy."),
             List.of(),
             List.of()));
     return new Report(
@@ -123,7 +129,8 @@ public final class QualityReport {
     return new Section(
         "Columns",
         List.of(
-            "Each column's distance from the training rows, worst first. Blanks count in the distance, but are not drawn."),
+            "Each column's distance from the training rows, worst first. Blanks count in the"
+                + " distance, but are not drawn."),
         List.of(
             new TextTable(
                 "Kolmogorov-Smirnov distance for numbers, and total variation for labels.",
@@ -153,7 +160,8 @@ public final class QualityReport {
         "The worst %s of %s."
             .formatted(rows.size(), Messages.count(quality.pairs().size(), "pair")),
         new TextTable(
-            "Total variation distance from the training rows, over a few groups of each column's values.",
+            "Total variation distance from the training rows, over a few groups of each column's"
+                + " values.",
             List.of("pair", "synthetic", "held out", "limit", "result"),
             rows),
         pictures);

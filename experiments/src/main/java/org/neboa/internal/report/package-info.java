@@ -1,4 +1,4 @@
-/** The HTML report of an experiment or a comparison. */
+/** Results as text, JSON, charts and HTML pages. */
 @NullMarked
 package org.neboa.internal.report;
 

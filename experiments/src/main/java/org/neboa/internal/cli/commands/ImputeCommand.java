@@ -16,11 +16,11 @@ import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.datasets.internal.tables.write.RowOutput;
-import org.neboa.internal.charts.Pixels;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.PictureOptions;
+import org.neboa.internal.report.Pixels;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,7 +29,9 @@ import picocli.CommandLine.Option;
     name = "impute",
     description = "Print the input as CSV with its blanks filled.",
     footer =
-        "%nA blank is an empty cell, ?, NA or NaN. If --out ends in .png, each row is drawn before and after. Example:%n  neboa impute m.neboa --data gaps.csv --method best > filled.csv")
+        "%nA blank is an empty cell, ?, NA or NaN. If --out ends in .png, each row is drawn before"
+            + " and after. Example:%n  neboa impute m.neboa --data gaps.csv --method best >"
+            + " filled.csv")
 final class ImputeCommand extends ModelCommand {
   private static final int MOST_DRAWS = 1000;
 
@@ -39,14 +41,16 @@ final class ImputeCommand extends ModelCommand {
       names = "--method",
       paramLabel = "draw|best",
       description =
-          "One joint draw (the default), or each cell's best guess: its most likely label, or its mean.")
+          "One joint draw (the default), or each cell's best guess: its most likely label, or its"
+              + " mean.")
   private FittedModel.Fill method = FittedModel.Fill.DRAW;
 
   @Option(
       names = "--draws",
       paramLabel = "M",
       description =
-          "For multiple imputation: write each row M times, filled by independent draws, after the columns row and draw.")
+          "For multiple imputation: write each row M times, filled by independent draws, after the"
+              + " columns row and draw.")
   private Optional<Integer> draws = Optional.empty();
 
   @Mixin private OutputOptions out;

@@ -14,12 +14,12 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
-import org.neboa.internal.charts.ColumnCharts;
-import org.neboa.internal.charts.DensityCharts;
-import org.neboa.internal.charts.Marginal;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.PictureOptions;
+import org.neboa.internal.report.ColumnCharts;
+import org.neboa.internal.report.DensityCharts;
+import org.neboa.internal.report.Marginal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,7 +29,8 @@ import picocli.CommandLine.Option;
     description =
         "Draw a model's density over its data, or its samples against the data column by column.",
     footer =
-        "%nExamples:%n  neboa plot m.neboa --data wine.csv --out columns.png%n  neboa plot m.neboa --data wine.csv --column pH --column alcohol --out density.png")
+        "%nExamples:%n  neboa plot m.neboa --data wine.csv --out columns.png%n  neboa plot m.neboa"
+            + " --data wine.csv --column pH --column alcohol --out density.png")
 final class PlotCommand extends ModelCommand {
   @Mixin private DataOptions data;
 
@@ -40,7 +41,8 @@ final class PlotCommand extends ModelCommand {
       names = "--column",
       paramLabel = "NAME",
       description =
-          "A column to draw; may be repeated (default: all). One or two numeric columns are drawn as a density.")
+          "A column to draw; may be repeated (default: all). One or two numeric columns are drawn"
+              + " as a density.")
   private List<String> columns = new ArrayList<>();
 
   @Option(

@@ -22,9 +22,9 @@ import org.neboa.api.Interval;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
-import org.neboa.internal.charts.DistributionChart;
 import org.neboa.internal.cli.options.ConditionOptions;
 import org.neboa.internal.cli.options.PictureOptions;
+import org.neboa.internal.report.DistributionChart;
 import org.neboa.internal.report.Figures;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,7 +34,8 @@ import picocli.CommandLine.Option;
     name = "query",
     description = "Print an event's probability, or a column's distribution, under any conditions.",
     footer =
-        "%nExamples:%n  neboa query m.neboa --event 'hours>40' --given sex=female%n  neboa query m.neboa --column age --given job=teacher --out age.png")
+        "%nExamples:%n  neboa query m.neboa --event 'hours>40' --given sex=female%n  neboa query"
+            + " m.neboa --column age --given job=teacher --out age.png")
 final class QueryCommand extends ModelCommand {
   private static final double[] QUANTILES = {0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99};
 

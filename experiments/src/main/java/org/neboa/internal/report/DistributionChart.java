@@ -1,4 +1,4 @@
-package org.neboa.internal.charts;
+package org.neboa.internal.report;
 
 import java.awt.image.BufferedImage;
 import java.util.Arrays;
@@ -25,7 +25,7 @@ public final class DistributionChart {
   public static BufferedImage draw(Column column, CellDistribution cell, List<String> conditions) {
     String title =
         column.name() + (conditions.isEmpty() ? "" : ", given " + String.join(" and ", conditions));
-    return Style.render(
+    return ChartStyle.render(
         () -> column.hasStates() ? labels(column, cell, title) : numbers(column, cell, title));
   }
 
@@ -46,7 +46,7 @@ public final class DistributionChart {
         "model",
         shown.stream().map(column::spell).toList(),
         shown.stream().map(i -> p[i]).toList(),
-        Style.DATA);
+        ChartStyle.DATA);
     return chart;
   }
 
@@ -59,10 +59,10 @@ public final class DistributionChart {
     Arrays.setAll(
         heights,
         i -> cell.probability(edges[i], Math.nextDown(edges[i] + axis.width())) / axis.width());
-    XYChart chart = Style.chart(WIDTH, HEIGHT, title, "density");
-    Style.labelTimes(chart, column);
+    XYChart chart = ChartStyle.chart(WIDTH, HEIGHT, title, "density");
+    ChartStyle.labelTimes(chart, column);
     chart.getStyler().setLegendVisible(false);
-    Style.steps(chart, "model", edges, heights);
+    ChartStyle.steps(chart, "model", edges, heights);
     return chart;
   }
 }

@@ -1,4 +1,4 @@
-package org.neboa.internal.charts;
+package org.neboa.internal.report;
 
 import java.awt.Color;
 import java.awt.image.BufferedImage;
@@ -28,21 +28,22 @@ public record DensityCharts(Marginal marginal, Table data) {
       List.of(new Color(0x7c2d12), new Color(0xea580c), new Color(0xfdba74));
 
   public BufferedImage draw(boolean large) {
-    int width = large ? LARGE_WIDTH : Style.SMALL_WIDTH;
-    int height = width * Style.SMALL_HEIGHT / Style.SMALL_WIDTH;
-    return Style.render(() -> data.width() == 1 ? curve(width, height) : contours(width, height));
+    int width = large ? LARGE_WIDTH : ChartStyle.SMALL_WIDTH;
+    int height = width * ChartStyle.SMALL_HEIGHT / ChartStyle.SMALL_WIDTH;
+    return ChartStyle.render(
+        () -> data.width() == 1 ? curve(width, height) : contours(width, height));
   }
 
   private XYChart curve(int width, int height) {
     Column column = data.schema().columns().get(0);
     Axis axis = Axis.over(data, 0);
     String yTitle = column.type() == Column.Type.REAL ? "density" : "probability";
-    XYChart chart = Style.chart(width, height, column.name(), yTitle);
-    Style.labelTimes(chart, column);
-    Style.bars(chart, "data", axis, data.known(0).toArray());
+    XYChart chart = ChartStyle.chart(width, height, column.name(), yTitle);
+    ChartStyle.labelTimes(chart, column);
+    ChartStyle.bars(chart, "data", axis, data.known(0).toArray());
     double[] x = axis.points(CURVE_POINTS, column);
     double[] heights = marginal.densities(Arrays.stream(x).mapToObj(at -> new double[] {at}));
-    Style.line(chart, marginal.name(), x, heights, Style.MODEL);
+    ChartStyle.line(chart, marginal.name(), x, heights, ChartStyle.MODEL);
     return chart;
   }
 
@@ -50,8 +51,8 @@ public record DensityCharts(Marginal marginal, Table data) {
     List<Column> columns = data.schema().columns();
     double[] x = Axis.over(data, 0).points(GRID_POINTS, columns.get(0));
     double[] y = Axis.over(data, 1).points(GRID_POINTS, columns.get(1));
-    XYChart chart = Style.chart(width, height, columns.get(0).name(), columns.get(1).name());
-    Style.labelTimes(chart, columns.get(0), columns.get(1));
+    XYChart chart = ChartStyle.chart(width, height, columns.get(0).name(), columns.get(1).name());
+    ChartStyle.labelTimes(chart, columns.get(0), columns.get(1));
     chart.getStyler().setMarkerSize(5);
     chart
         .getStyler()
@@ -66,7 +67,7 @@ public record DensityCharts(Marginal marginal, Table data) {
           .addSeries("data", dots.column(0), dots.column(1))
           .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
           .setMarker(SeriesMarkers.CIRCLE)
-          .setMarkerColor(Style.DATA);
+          .setMarkerColor(ChartStyle.DATA);
     }
     Stream<double[]> grid =
         IntStream.range(0, x.length * y.length)
@@ -76,7 +77,7 @@ public record DensityCharts(Marginal marginal, Table data) {
       double[][] line = contours.enclosing(ENCLOSED.get(i) / 100.0);
       if (line[0].length > 0) {
         String name = (i == 0 ? marginal.name() + ": " : "") + ENCLOSED.get(i) + "%";
-        Style.line(chart, name, line[0], line[1], SHADES.get(i));
+        ChartStyle.line(chart, name, line[0], line[1], SHADES.get(i));
       }
     }
     return chart;

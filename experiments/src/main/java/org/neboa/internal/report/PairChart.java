@@ -1,4 +1,4 @@
-package org.neboa.internal.charts;
+package org.neboa.internal.report;
 
 import java.awt.Color;
 import java.awt.image.BufferedImage;
@@ -40,15 +40,16 @@ public final class PairChart {
       widest = Math.max(widest, Math.ceil(Math.abs(gap)));
     }
     double scale = widest;
-    return Style.render(
+    return ChartStyle.render(
         () -> {
           // Without a theme, a heat map has no axes and no legend.
           HeatMapChart chart =
-              new HeatMapChart(Style.SMALL_WIDTH, Style.SMALL_WIDTH, Styler.ChartTheme.XChart);
-          Style.apply(chart, data.column(0).name(), data.column(1).name());
+              new HeatMapChart(
+                  ChartStyle.SMALL_WIDTH, ChartStyle.SMALL_WIDTH, Styler.ChartTheme.XChart);
+          ChartStyle.apply(chart, data.column(0).name(), data.column(1).name());
           chart
               .getStyler()
-              .setRangeColors(new Color[] {TOO_FEW, Color.WHITE, Style.MODEL})
+              .setRangeColors(new Color[] {TOO_FEW, Color.WHITE, ChartStyle.MODEL})
               .setMin(-scale)
               .setMax(scale)
               .setXAxisLabelRotation(45)

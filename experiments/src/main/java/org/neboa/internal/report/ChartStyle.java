@@ -1,4 +1,4 @@
-package org.neboa.internal.charts;
+package org.neboa.internal.report;
 
 import java.awt.BasicStroke;
 import java.awt.Color;
@@ -18,7 +18,7 @@ import org.neboa.api.Column;
 import org.neboa.api.NeboaException;
 
 /** The look that all the charts share. */
-final class Style {
+final class ChartStyle {
   static final Color DATA = new Color(0x9fb3c8);
   static final Color MODEL = new Color(0xc2410c);
 
@@ -34,7 +34,7 @@ final class Style {
 
   private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
 
-  private Style() {}
+  private ChartStyle() {}
 
   static XYChart chart(int width, int height, String xTitle, String yTitle) {
     XYChart chart = new XYChart(width, height);
@@ -100,7 +100,8 @@ final class Style {
       TEXT.getStringBounds("0", new FontRenderContext(null, true, false));
     } catch (RuntimeException | LinkageError | InternalError noFonts) {
       throw new NeboaException(
-          "charts need fonts, which this Java cannot load; install fontconfig and a font such as DejaVu",
+          "charts need fonts, which this Java cannot load; install fontconfig and a font such as"
+              + " DejaVu",
           noFonts);
     }
   }

@@ -1,4 +1,4 @@
-package org.neboa.internal.charts;
+package org.neboa.internal.report;
 
 import java.awt.Color;
 import java.awt.image.BufferedImage;
@@ -25,16 +25,17 @@ public final class ShareChart {
             .collect(Collectors.toSet());
     List<Shift.Bin> shown = bins.stream().filter(fullest::contains).toList();
     List<String> names = shown.stream().map(Shift.Bin::name).toList();
-    return Style.render(
+    return ChartStyle.render(
         () -> {
-          CategoryChart chart = empty(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, title, "share", names);
+          CategoryChart chart =
+              empty(ChartStyle.SMALL_WIDTH, ChartStyle.SMALL_HEIGHT, title, "share", names);
           add(
               chart,
               "at the fit",
               names,
               shown.stream().map(Shift.Bin::before).toList(),
-              Style.DATA);
-          add(chart, "batch", names, shown.stream().map(Shift.Bin::now).toList(), Style.MODEL);
+              ChartStyle.DATA);
+          add(chart, "batch", names, shown.stream().map(Shift.Bin::now).toList(), ChartStyle.MODEL);
           return chart;
         });
   }
@@ -42,7 +43,7 @@ public final class ShareChart {
   static CategoryChart empty(
       int width, int height, String xTitle, String yTitle, List<String> labels) {
     CategoryChart chart = new CategoryChart(width, height);
-    Style.apply(chart, xTitle, yTitle);
+    ChartStyle.apply(chart, xTitle, yTitle);
     int length = String.join("  ", labels.stream().map(ColumnCharts::shortened).toList()).length();
     chart.getStyler().setXAxisLabelRotation(length > 40 ? 45 : 0).setYAxisMin(0.0);
     return chart;

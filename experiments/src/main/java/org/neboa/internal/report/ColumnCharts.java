@@ -1,4 +1,4 @@
-package org.neboa.internal.charts;
+package org.neboa.internal.report;
 
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
@@ -43,7 +43,7 @@ public final class ColumnCharts {
   }
 
   public static BufferedImage draw(Table data, Table samples, int column) {
-    return Style.render(
+    return ChartStyle.render(
         () ->
             data.schema().columns().get(column).hasStates()
                 ? shares(data, samples, column)
@@ -53,21 +53,24 @@ public final class ColumnCharts {
   private static XYChart histograms(Table data, Table samples, int column) {
     Axis axis = Axis.over(data, column);
     XYChart chart =
-        Style.chart(
-            Style.SMALL_WIDTH, Style.SMALL_HEIGHT, data.schema().names().get(column), "density");
-    Style.labelTimes(chart, data.schema().columns().get(column));
+        ChartStyle.chart(
+            ChartStyle.SMALL_WIDTH,
+            ChartStyle.SMALL_HEIGHT,
+            data.schema().names().get(column),
+            "density");
+    ChartStyle.labelTimes(chart, data.schema().columns().get(column));
     // The ticks fall on bins' edges, which XChart would write with all their digits.
     int decimals = (int) Math.ceil(-Math.log10(axis.width())) + 1;
     String pattern =
         Math.abs(decimals) > 6 ? "0.###E0" : decimals > 0 ? "0." + "#".repeat(decimals) : "0";
     chart.getStyler().setXAxisLabelRotation(45).setXAxisDecimalPattern(pattern);
-    Style.bars(chart, "data", axis, data.known(column).toArray());
-    Style.line(
+    ChartStyle.bars(chart, "data", axis, data.known(column).toArray());
+    ChartStyle.line(
             chart,
             "samples",
             axis.edges(),
             axis.densities(samples.known(column).toArray()),
-            Style.MODEL)
+            ChartStyle.MODEL)
         .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Step);
     return chart;
   }
@@ -85,9 +88,10 @@ public final class ColumnCharts {
     String title =
         own.name() + (own.states() > MOST_LABELS ? " (the commonest " + MOST_LABELS + ")" : "");
     CategoryChart chart =
-        ShareChart.empty(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, title, "share", labels);
-    ShareChart.add(chart, "data", labels, heights(labels, inData), Style.DATA);
-    ShareChart.add(chart, "samples", labels, heights(labels, shares(samples, column)), Style.MODEL);
+        ShareChart.empty(ChartStyle.SMALL_WIDTH, ChartStyle.SMALL_HEIGHT, title, "share", labels);
+    ShareChart.add(chart, "data", labels, heights(labels, inData), ChartStyle.DATA);
+    ShareChart.add(
+        chart, "samples", labels, heights(labels, shares(samples, column)), ChartStyle.MODEL);
     return chart;
   }
 

@@ -1,4 +1,4 @@
-package org.neboa.internal.charts;
+package org.neboa.internal.report;
 
 import java.awt.Color;
 import java.awt.image.BufferedImage;
@@ -16,7 +16,7 @@ import org.neboa.api.tensor.Array;
 /** A small chart of a few named lines. */
 public final class LineChart {
   private static final List<Color> COLOURS =
-      List.of(Style.MODEL, new Color(0x1d4ed8), new Color(0x15803d), new Color(0x64748b));
+      List.of(ChartStyle.MODEL, new Color(0x1d4ed8), new Color(0x15803d), new Color(0x64748b));
 
   /** Shapes tell the lines apart in black and white. */
   private static final List<Marker> MARKERS =
@@ -62,11 +62,12 @@ public final class LineChart {
   }
 
   public BufferedImage draw() {
-    return Style.render(this::chart);
+    return ChartStyle.render(this::chart);
   }
 
   private XYChart chart() {
-    XYChart chart = Style.chart(Style.SMALL_WIDTH, Style.SMALL_HEIGHT, xTitle, yTitle);
+    XYChart chart =
+        ChartStyle.chart(ChartStyle.SMALL_WIDTH, ChartStyle.SMALL_HEIGHT, xTitle, yTitle);
     chart.getStyler().setMarkerSize(6);
 
     chart.getStyler().setXAxisLogarithmic(logarithmic);
@@ -82,7 +83,7 @@ public final class LineChart {
       Line line = lines.get(i);
       Color colour = COLOURS.get(i % COLOURS.size());
       boolean crowded = line.x().shape().size() > MOST_MARKED;
-      Style.line(chart, line.name(), line.x().toDoubles(), line.y().toDoubles(), colour)
+      ChartStyle.line(chart, line.name(), line.x().toDoubles(), line.y().toDoubles(), colour)
           .setMarker(crowded ? SeriesMarkers.NONE : MARKERS.get(i % MARKERS.size()))
           .setMarkerColor(colour);
     }
