@@ -173,7 +173,8 @@ record Rules(String root) {
             "~.domain.internal.monitoring.. ~.domain.internal.quality..",
             "~.domain.internal.frameworks.. ~.domain.internal.evaluation..",
             "~.domain.internal.conditioning ~.domain.internal.inference.."
-                + " ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn",
+                + " ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn"
+                + " ~.domain.internal.trees",
             "~.domain.internal.autodiff.. ~.domain.internal.codecs.. ~.domain.internal.rows.."
                 + " ~.domain.internal.math.."));
     rules.put(
