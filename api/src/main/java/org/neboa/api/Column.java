@@ -148,7 +148,7 @@ public record Column(String name, Type type, List<String> labels, Notation notat
   }
 
   /** What {@link #holds} asks for, in words. */
-  String expected() {
+  public String expected() {
     return switch (type) {
       case BINARY -> "0 or 1";
       case CATEGORICAL -> "the index of a label, from 0 to " + (states() - 1);

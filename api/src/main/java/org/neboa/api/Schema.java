@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
 
 /**
  * A table's columns.
@@ -191,35 +192,7 @@ public record Schema(
    * among any others, or by position when either side had no header.
    */
   public int[] locateIn(Schema data) {
-    List<String> mine = names();
-    boolean isWholeFile = data.width() == fileColumns.size();
-    List<String> theirs = data.names();
-    boolean byName =
-        (data.named || !data.fileColumns.isEmpty()) && Set.copyOf(theirs).containsAll(mine);
-    if (!byName && named && data.named) {
-      String missing =
-          mine.stream().filter(name -> !theirs.contains(name)).findFirst().orElseThrow();
-      if (data.unmodelled.stream().anyMatch(column -> column.name().equals(missing))) {
-        throw new InputException(
-            "the model needs the column %s, which was left out of these rows; read them with the model's own read method"
-                .formatted(Messages.quoted(missing)));
-      }
-      throw new InputException(
-          "the model needs the column %s, but the header has %s"
-              .formatted(Messages.quoted(missing), Messages.listed(theirs)));
-    }
-    if (!byName && !isWholeFile && data.width() != width()) {
-      throw new InputException(
-          "the data has %s, but the model has %s"
-              .formatted(Messages.count(data.width(), "column"), width()));
-    }
-    Map<String, Integer> indices = new HashMap<>();
-    (byName ? theirs : isWholeFile ? fileColumns : mine)
-        .forEach(name -> indices.put(name, indices.size()));
-    if (!indices.keySet().containsAll(mine)) {
-      throw new InputException("the model's columns are not among those of its own file");
-    }
-    return mine.stream().mapToInt(indices::get).toArray();
+    return Matching.locate(this, data);
   }
 
   @Override

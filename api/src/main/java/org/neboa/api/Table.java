@@ -12,6 +12,8 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.binding.Recoding;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Philox;
@@ -254,8 +256,8 @@ public final class Table {
   }
 
   /**
-   * These rows under a model's schema. Columns match as in {@link Schema#locateIn}, and labels by
-   * their text.
+   * These rows under a model's schema. Columns match by name, in any order and among any others, or
+   * by position when either side had no header. Labels match by their text.
    *
    * @throws InputException if the columns do not match, or a cell has no place in its column
    */
@@ -263,7 +265,7 @@ public final class Table {
     // Equal schemas may still differ in their spelling, and the target's is wanted.
     return target.equals(schema)
         ? new Table(target, cells, fingerprints)
-        : rearranged(target, target.locateIn(schema));
+        : rearranged(target, Matching.locate(target, schema));
   }
 
   /** All the rows as a float64 matrix. */
@@ -302,7 +304,7 @@ public final class Table {
 
   private Table rearranged(Schema target, int[] sources) {
     boolean computes = staysComputed(rows, sources.length);
-    Cells recoded = Recoding.of(this, cells, target, sources, computes);
+    Cells recoded = Recoding.of(this, target, sources, computes);
     if (computes) {
       return computed(target, rows, recoded).with(fingerprints);
     }

@@ -1,9 +1,7 @@
 package org.neboa.api.internal.privacy;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -11,6 +9,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Binding;
 
 /** Takes out of a table the labels that too few subjects hold. */
 public final class RareLabels {
@@ -67,7 +66,7 @@ public final class RareLabels {
    * The rows under a model's columns, each of which gains a last label for all those that it lacks.
    */
   public static Table pooled(Table rows, Schema model) {
-    Table aligned = withUnseen(rows, model);
+    Table aligned = Binding.of(model, rows).requireValid().all();
     if (aligned.schema().equals(model)) {
       return aligned;
     }
@@ -90,22 +89,5 @@ public final class RareLabels {
             rows.rows(),
             (row, i) -> Math.min(aligned.get(row, i), last[i]))
         .with(rows.fingerprints());
-  }
-
-  /** The rows under a model's columns, with any labels that it lacks after its own. */
-  public static Table withUnseen(Table rows, Schema model) {
-    int[] sources = model.locateIn(rows.schema());
-    List<Column> columns = new ArrayList<>(model.columns());
-    for (int i = 0; i < sources.length; i++) {
-      Column own = columns.get(i);
-      Column theirs = rows.schema().columns().get(sources[i]);
-      if (!own.isNumeric() && theirs.hasStates() && !theirs.labels().equals(own.labels())) {
-        Set<String> labels = new LinkedHashSet<>(own.labels());
-        if (labels.addAll(theirs.stateNames())) {
-          columns.set(i, Column.categorical(own.name(), List.copyOf(labels)));
-        }
-      }
-    }
-    return rows.alignedTo(model.withColumns(columns));
   }
 }

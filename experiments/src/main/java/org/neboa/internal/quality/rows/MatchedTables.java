@@ -19,6 +19,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 
@@ -101,7 +102,7 @@ public record MatchedTables(
   private static int[] locate(Schema train, Schema other, String role) {
     if (!(train.named() && other.named())) {
       try {
-        return train.locateIn(other);
+        return Matching.locate(train, other);
       } catch (InputException mismatch) {
         throw new InputException(
             "the %s rows have %s and the training rows %s, and with no header they cannot be matched"

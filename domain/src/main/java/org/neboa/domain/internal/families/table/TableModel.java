@@ -22,8 +22,8 @@ import org.neboa.api.OpenLabels;
 import org.neboa.api.Progress;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.families.BlanksAsEvidence;
-import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -296,7 +296,7 @@ final class TableModel
 
   /** The rows under this model's columns, with any unseen labels after its own. */
   private Table aligned(Table rows) {
-    return RareLabels.withUnseen(rows, schema());
+    return Binding.of(schema(), rows).requireValid().all();
   }
 
   /** Every unseen label of a column becomes the index after its last label. */

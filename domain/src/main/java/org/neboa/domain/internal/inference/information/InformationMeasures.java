@@ -18,6 +18,7 @@ import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.tensor.Engine;
 
 /**
@@ -40,7 +41,7 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
     Optional<Table> all = everyRow(p.schema());
     boolean enumerated = all.isPresent();
     // Throws if q's columns differ from p's, before any sample is drawn.
-    q.schema().locateIn(p.schema());
+    Matching.locate(q.schema(), p.schema());
     Table rows = all.orElseGet(() -> p.sample(samples, seed, engine));
     Scores own = p.score(rows, engine);
     Scores other = q == p ? own : q.score(rows, engine);

@@ -1,17 +1,23 @@
-package org.neboa.api;
+package org.neboa.api.internal.binding;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.neboa.api.CellException;
+import org.neboa.api.Column;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
 
 /**
  * Converts cells from one column's encoding to another's, matching numbers by value, times by the
  * moment that they name, and labels by text.
  */
-final class Recoding {
+public final class Recoding {
   private final Column from;
   private final Column to;
   private final boolean sameLabels;
@@ -20,28 +26,32 @@ final class Recoding {
   /** Spelling a number is slow, and a computed table asks for each cell many times. */
   private final Map<Double, Integer> found = new HashMap<>();
 
+  /** For each of the source's own labels, its place in the target, or NaN until it is needed. */
+  private final double[] places;
+
   /**
    * A table's cells in some columns, under those of a target.
    *
+   * @param sources each column's index in the table. One that is absent is blank
    * @param checked whether a cell that has no place is refused now, and not when it is asked for
    */
-  static Table.Cells of(
-      Table table, CellStore cells, Schema target, int[] sources, boolean checked) {
-    List<Recoding> recodings =
-        IntStream.range(0, sources.length)
-            .mapToObj(
-                i ->
-                    new Recoding(table.schema().columns().get(sources[i]), target.columns().get(i)))
-            .toList();
-    boolean same = recodings.stream().allMatch(Recoding::changesNothing);
-    int width = table.width();
+  public static Table.Cells of(Table table, Schema target, int[] sources, boolean checked) {
+    List<Column> from = table.schema().columns();
+    List<Column> to = target.columns();
+    Recoding[] recodings = new Recoding[sources.length];
+    Arrays.setAll(
+        recodings,
+        i ->
+            new Recoding(
+                sources[i] == Matching.ABSENT ? to.get(i) : from.get(sources[i]), to.get(i)));
+    boolean same = Arrays.stream(recodings).allMatch(Recoding::changesNothing);
     Table.Cells recoded =
         (row, i) -> {
-          double value = cells.get(row, sources[i], width);
-          return same ? value : recodings.get(i).apply(row, value);
+          double value = sources[i] == Matching.ABSENT ? Double.NaN : table.get(row, sources[i]);
+          return same ? value : recodings[i].apply(row, value);
         };
     int[] changed =
-        IntStream.range(0, sources.length).filter(i -> recodings.get(i).canRefuse()).toArray();
+        IntStream.range(0, sources.length).filter(i -> recodings[i].canRefuse()).toArray();
     for (int row = 0; checked && row < table.rows(); row++) {
       for (int i : changed) {
         recoded.get(row, i);
@@ -54,6 +64,8 @@ final class Recoding {
     this.from = from;
     this.to = to;
     this.sameLabels = from.labels().equals(to.labels());
+    this.places = new double[sameLabels ? 0 : from.labels().size()];
+    Arrays.fill(places, Double.NaN);
   }
 
   private boolean changesNothing() {
@@ -76,7 +88,14 @@ final class Recoding {
     if (from.isNumeric() ? to.isNumeric() && to.holds(value) : sameLabels) {
       return value;
     }
-    return found.computeIfAbsent(value, unseen -> stateOf(row, unseen));
+    if (from.isNumeric()) {
+      return found.computeIfAbsent(value, unseen -> stateOf(row, unseen));
+    }
+    int label = (int) value;
+    if (Double.isNaN(places[label])) {
+      places[label] = stateOf(row, value);
+    }
+    return places[label];
   }
 
   private int stateOf(int row, double value) {

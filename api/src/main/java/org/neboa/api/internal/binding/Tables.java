@@ -1,0 +1,25 @@
+package org.neboa.api.internal.binding;
+
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+
+/** Makes a table from another, cell by cell. */
+public final class Tables {
+  private Tables() {}
+
+  /** As many rows, with the same fingerprints. They are held on the heap unless they are large. */
+  public static Table map(Table rows, Schema schema, Table.Cells cells) {
+    if (rows.isLarge()) {
+      return Table.computed(schema, rows.rows(), cells).with(rows.fingerprints());
+    }
+    Table.Builder result = new Table.Builder(schema, rows.rows());
+    double[] values = new double[schema.width()];
+    for (int row = 0; row < rows.rows(); row++) {
+      for (int i = 0; i < values.length; i++) {
+        values[i] = cells.get(row, i);
+      }
+      result.add(values);
+    }
+    return result.build().with(rows.fingerprints());
+  }
+}
