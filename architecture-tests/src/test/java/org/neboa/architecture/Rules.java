@@ -278,6 +278,10 @@ record Rules(String root) {
       if (folder.equals(root + ".domain") || folder.equals(root + ".domain.nn")) {
         return SliceIdentifier.of(type.getName().split("\\$", -1)[0]);
       }
+      // Table.alignedTo is the public face of the binding, so the two are one slice.
+      if (folder.equals(root + ".api.internal.binding")) {
+        return SliceIdentifier.of(root + ".api");
+      }
       return folder.startsWith(root) ? SliceIdentifier.of(folder) : SliceIdentifier.ignore();
     }
 
