@@ -9,7 +9,8 @@ import org.neboa.api.Model;
 import org.neboa.api.Region;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.Operations;
+import org.neboa.domain.internal.conditioning.ConditionalDistribution;
+import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.internal.questions.Conditions;
 
 /**
@@ -34,13 +35,13 @@ public final class Conditional {
   /** The probability that all of some further conditions hold. */
   public Figure probability(String... event) {
     Region wanted = Conditions.parse(List.of(event), model.schema());
-    return answer(() -> Operations.probability(model, wanted, region, seed(), neboa.engine()));
+    return answer(() -> within(seed()).probability(wanted));
   }
 
   /** A column's distribution, among the rows in which it is not blank. */
   public CellDistribution distribution(String column) {
     int index = model.schema().indexOf(column);
-    return answer(() -> Operations.distribution(model, index, region, seed(), neboa.engine()));
+    return answer(() -> within(seed()).column(index));
   }
 
   /** Draws rows, with the columns that {@link FittedModel#sample(int, long)} gives. */
@@ -57,10 +58,12 @@ public final class Conditional {
       throw new InputException("rows cannot number " + Math.min(count, rowsBefore));
     }
     long own = Randomness.of(seed).branch(rowsBefore).seed().toLongs()[0];
-    Table drawn =
-        answer(
-            () -> Operations.sample(model, region, count, own, neboa.engine(), neboa.progress()));
+    Table drawn = answer(() -> within(own).sample(count, neboa.progress()));
     return OwnSpelling.withUnmodelled(OwnSpelling.rounded(drawn, region), seed, rowsBefore);
+  }
+
+  private ConditionalDistribution within(long seed) {
+    return Conditioning.of(model, neboa.engine()).given(region, seed);
   }
 
   private long seed() {

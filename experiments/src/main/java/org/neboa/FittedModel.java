@@ -32,7 +32,6 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.families.BlanksAsEvidence;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -134,9 +133,9 @@ public final class FittedModel {
    */
   public FittedModel withUnknown(Set<String> columns) {
     columns.forEach(schema()::indexOf);
-    return model instanceof BlanksAsEvidence own && !columns.isEmpty()
-        ? new FittedModel(own.withUnknown(columns), provenance, reference, curve, neboa)
-        : this;
+    return columns.isEmpty()
+        ? this
+        : new FittedModel(model.withUnknown(columns), provenance, reference, curve, neboa);
   }
 
   /** Reads rows for this model, by the column types and the threshold that it was fitted with. */

@@ -51,6 +51,16 @@ public final class BlanksException extends InputException {
             });
   }
 
+  /** Whether some work ends without this exception. */
+  static boolean accepts(Runnable work) {
+    try {
+      work.run();
+      return true;
+    } catch (BlanksException refusal) {
+      return false;
+    }
+  }
+
   public Task task() {
     return task;
   }

@@ -12,4 +12,17 @@ public interface Imputer extends Model {
 
   /** Fills each blank with its own most likely value, which some models find by drawing. */
   Table guess(Table rows, long seed, Engine engine);
+
+  /**
+   * Whether it can condition on these rows' known cells. A model that does not say so itself fills
+   * them to find out.
+   */
+  default boolean canFill(Table rows, Engine engine) {
+    return BlanksException.accepts(() -> draw(rows, 0, engine));
+  }
+
+  @Override
+  default Table sample(int count, long seed, Engine engine) {
+    return draw(Table.blank(schema(), count), seed, engine);
+  }
 }

@@ -3,26 +3,19 @@ package org.neboa.domain;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.neboa.api.CellDistribution;
-import org.neboa.api.Conditioner;
 import org.neboa.api.Divergence;
 import org.neboa.api.Estimator;
 import org.neboa.api.Family;
-import org.neboa.api.Figure;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
-import org.neboa.api.Region;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
-import org.neboa.api.Table;
 import org.neboa.api.internal.Workers;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
-import org.neboa.domain.internal.conditioning.CellDistributions;
-import org.neboa.domain.internal.conditioning.ConditionalDistribution;
 import org.neboa.domain.internal.families.bayesnet.BayesNet;
 import org.neboa.domain.internal.families.markovnet.MarkovNet;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
@@ -95,30 +88,6 @@ public final class Operations {
       Supplier<Engine> engine,
       Progress progress) {
     return Inference.answer(network, query, seed, Workers.of(threads), engine, progress);
-  }
-
-  /** As {@link Conditioner#conditionals}, for any model that can score or fill the rows. */
-  public static List<CellDistribution> conditionals(
-      Model model, Table rows, int column, long seed, Engine engine) {
-    return CellDistributions.of(model, rows, column, seed, engine);
-  }
-
-  /** The probability of one region among the rows of another. */
-  public static Figure probability(
-      Model model, Region event, Region given, long seed, Engine engine) {
-    return new ConditionalDistribution(model, given, seed, engine).probability(event);
-  }
-
-  /** A column's distribution among the rows of a region in which it is not blank. */
-  public static CellDistribution distribution(
-      Model model, int column, Region given, long seed, Engine engine) {
-    return new ConditionalDistribution(model, given, seed, engine).column(column);
-  }
-
-  /** Draws rows within a region, and notes the kind of their distribution. */
-  public static Table sample(
-      Model model, Region given, int count, long seed, Engine engine, Progress progress) {
-    return new ConditionalDistribution(model, given, seed, engine).sample(count, progress);
   }
 
   /** Means under p: exact for up to 65,536 possible rows, else from this many samples. */

@@ -24,7 +24,6 @@ import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.api.Column;
 import org.neboa.api.Findings;
-import org.neboa.api.InformativeBlanks;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
@@ -67,8 +66,10 @@ class FitIT {
             .range(0, 3000, 1, 3)
             .selectExpr(
                 "concat('p', id % 101, '@mail.test') as who",
-                "case when id % 101 = 7 then 'rare' when id % 2 = 0 then 'flu' else 'cold' end as disease",
-                "case when id % 101 = 7 then 2487311 else 30000 + id % 101 * (id % 101) end as salary");
+                "case when id % 101 = 7 then 'rare' when id % 2 = 0 then 'flu' else 'cold' end as"
+                    + " disease",
+                "case when id % 101 = 7 then 2487311 else 30000 + id % 101 * (id % 101) end as"
+                    + " salary");
     FittedModel model =
         new NeboaEstimator()
             .setSettings("epochs=1", "hidden=8")
@@ -196,7 +197,7 @@ class FitIT {
         .isEqualTo(findings(NEBOA.fit("table", small, all)));
     assertThat(model.score(all.selectRows(703)).logDensity(0))
         .isGreaterThan(ofSample.score(all.selectRows(703)).logDensity(0));
-    assertThat(((InformativeBlanks) model.model()).expectsBlanks(1)).isTrue();
+    assertThat(model.model().informativeBlanks()).contains(model.schema().names().get(1));
   }
 
   @Test

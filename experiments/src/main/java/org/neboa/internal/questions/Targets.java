@@ -15,7 +15,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
-import org.neboa.domain.Operations;
+import org.neboa.domain.internal.conditioning.Conditioning;
 
 /** Rows in which one of a model's columns is to be predicted. */
 public final class Targets {
@@ -68,7 +68,7 @@ public final class Targets {
     int points = Math.max(POINTS, model.schema().columns().get(target).states());
     for (SomeRows part : SomeRows.inParts(rows.rows(), points)) {
       List<CellDistribution> each =
-          part.apply(rows, own -> Operations.conditionals(model, own, target, 0, engine));
+          part.apply(rows, own -> Conditioning.of(model, engine).conditionals(own, target, 0));
       IntStream.range(0, each.size()).forEach(k -> visitor.accept(each.get(k), part.index(k)));
     }
   }

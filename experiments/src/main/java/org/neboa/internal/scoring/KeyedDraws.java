@@ -9,10 +9,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.MeanField;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
-import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Philox;
@@ -54,7 +52,7 @@ public final class KeyedDraws {
       return model.sample(count, seed, engine);
     }
     int longest = longestBlock(model.schema());
-    int chains = chainsInTurn(model);
+    int chains = model.sampleChains();
     if (chains == 0) {
       return cut(
           count,
@@ -158,13 +156,5 @@ public final class KeyedDraws {
       wanted.addAll(done.selectRows(IntStream.range((int) (row - block.start), to).toArray()));
     }
     return wanted.build();
-  }
-
-  /** How many chains an energy model takes its rows from in turn, or 0 if rows are independent. */
-  private static int chainsInTurn(Model model) {
-    String chains = model.snapshot().settings().asMap().getOrDefault("chains", Setting.AUTO);
-    return model instanceof MeanField && !chains.equals(Setting.AUTO)
-        ? Integer.parseInt(chains)
-        : 0;
   }
 }

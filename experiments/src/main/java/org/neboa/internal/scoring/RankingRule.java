@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import org.neboa.api.Evaluation;
-import org.neboa.api.InformativeBlanks;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
@@ -100,7 +99,7 @@ public record RankingRule(boolean blanks) {
   /** An estimate's error would draw weight to it, and informative blanks are another outcome. */
   public boolean canMix(Model model, Kind kind) {
     return blanks
-        ? (kind == Kind.EXACT || kind == Kind.APPROXIMATE) && !(model instanceof InformativeBlanks)
+        ? (kind == Kind.EXACT || kind == Kind.APPROXIMATE) && model.informativeBlanks().isEmpty()
         : kind == Kind.EXACT;
   }
 }

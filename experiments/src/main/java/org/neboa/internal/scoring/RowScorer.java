@@ -3,6 +3,7 @@ package org.neboa.internal.scoring;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -10,10 +11,8 @@ import org.neboa.api.Classifier;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
-import org.neboa.api.InformativeBlanks;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
-import org.neboa.api.OpenLabels;
 import org.neboa.api.Progress;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
@@ -107,7 +106,7 @@ public record RowScorer(
 
   /** The same, but none for a model that has a probability of its own for them. */
   private UnseenLabels unseenInScores(Table rows, String effect) {
-    boolean open = model instanceof OpenLabels;
+    boolean open = model.scoresUnseenLabels();
     UnseenLabels unseen =
         unseen(
             rows,
@@ -121,8 +120,9 @@ public record RowScorer(
     if (!rows.hasBlanks() || !(model instanceof Imputer imputer)) {
       return rows;
     }
-    IntPredicate stays =
-        i -> model instanceof InformativeBlanks learned && learned.expectsBlanks(i);
+    // A classifier's held-out scores are of rows with every blank filled.
+    Set<String> informative = model instanceof Classifier ? Set.of() : model.informativeBlanks();
+    IntPredicate stays = i -> informative.contains(model.schema().columns().get(i).name());
     if (IntStream.range(0, model.schema().width()).noneMatch(stays)) {
       return imputer.guess(rows, 0, engine);
     }

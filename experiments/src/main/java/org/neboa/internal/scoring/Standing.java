@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.OptionalDouble;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Model;
-import org.neboa.api.internal.families.BoundsLogZ;
 
 /**
  * What a model is ranked by.
@@ -18,8 +17,8 @@ public record Standing(Evaluation evaluation, OptionalDouble lowerBound) {
         models.stream()
             .mapToDouble(
                 model ->
-                    evaluation.interval().isPresent() && model instanceof BoundsLogZ bounded
-                        ? bounded.mostExcess()
+                    evaluation.interval().isPresent()
+                        ? model.maxOverestimate()
                         : Double.POSITIVE_INFINITY)
             .max()
             .orElseThrow();

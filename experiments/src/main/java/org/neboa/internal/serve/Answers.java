@@ -28,7 +28,6 @@ import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.families.BlanksAsEvidence;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.cells.Cell;
@@ -85,7 +84,7 @@ final class Answers {
   Answers(FittedModel model, long seed, Limits limits, RequestNotes notes) {
     this.model = model;
     this.schema = model.schema();
-    this.telling = model.model() instanceof BlanksAsEvidence own ? own.tellingColumns() : Set.of();
+    this.telling = model.model().informativeBlanks();
     this.seed = seed;
     this.limits = limits;
     reader = new TableReader(TableFormat.DETECTED, notes::note).forModel(schema);

@@ -24,7 +24,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.families.FindsTellingRows;
+import org.neboa.api.internal.families.NeedsExtremeRows;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Philox;
@@ -42,7 +42,7 @@ import scala.Tuple2;
 final class WeightAveraging implements Estimator {
   private static final int LEAST_SHARD_ROWS = 200;
   private static final int MOST_VALIDATED = 5000;
-  private static final int MOST_SEARCHES_FOR_TELLING_ROWS = 5;
+  private static final int MOST_SEARCHES_FOR_EXTREMES = 5;
 
   private static final Progress STOP_AT_ONCE =
       new Progress() {
@@ -102,12 +102,12 @@ final class WeightAveraging implements Estimator {
     DistributedRows all = rows.alignedTo(sample.schema());
     Table stand = sample;
     Snapshot start = untrained(stand, context);
-    for (int i = 0; family instanceof FindsTellingRows && i < MOST_SEARCHES_FOR_TELLING_ROWS; i++) {
-      Table telling = unlike(stand, tellingRows(all, start));
-      if (telling.rows() == 0) {
+    for (int i = 0; family instanceof NeedsExtremeRows && i < MOST_SEARCHES_FOR_EXTREMES; i++) {
+      Table extreme = unlike(stand, extremeRows(all, start));
+      if (extreme.rows() == 0) {
         break;
       }
-      stand = stand.followedBy(telling);
+      stand = stand.followedBy(extreme);
       start = untrained(stand, context);
     }
     Rounds rounds = Rounds.of(start.settings(), settings, rows.count(), sample, trainers);
@@ -141,17 +141,17 @@ final class WeightAveraging implements Estimator {
     return family.estimator(settings).fit(sample, context.withProgress(STOP_AT_ONCE)).snapshot();
   }
 
-  /** The telling rows among those of each block are the telling rows of the whole. */
-  private Table tellingRows(DistributedRows all, Snapshot model) {
+  /** The extreme rows among those of each block are the extreme rows of the whole. */
+  private Table extremeRows(DistributedRows all, Snapshot model) {
     Broadcast<ModelFile> file = broadcast(model);
     Table found =
         all.collect(
             (part, first) -> {
               Snapshot own = file.value().model().model().snapshot();
-              return ((FindsTellingRows) ModelFile.neboa().family(own.family()))
-                  .tellingRows(own, part);
+              return ((NeedsExtremeRows) ModelFile.neboa().family(own.family()))
+                  .extremeRows(own, part);
             });
-    return found.selectRows(((FindsTellingRows) family).tellingRows(model, found));
+    return found.selectRows(((NeedsExtremeRows) family).extremeRows(model, found));
   }
 
   private static Table unlike(Table known, Table candidates) {

@@ -3,82 +3,65 @@ package org.neboa.domain.internal.conditioning;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.DoubleStream;
-import org.neboa.api.BlanksException;
 import org.neboa.api.CellDistribution;
-import org.neboa.api.Conditioner;
-import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Region;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
-import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
- * Meets a region one column at a time, by {@code P(A, B) = P(A) P(B | A)}. Each cell is drawn
- * within its ranges, and their probability joins the row's weight; so a rare range costs no more
- * than a common one. While the combinations of labels are few, all are listed and nothing is
+ * Draws within a region one column at a time, by {@code P(A, B) = P(A) P(B | A)}. Each cell is
+ * drawn within its ranges, and their probability joins the row's weight; so a rare range costs no
+ * more than a common one. While the combinations of labels are few, all are listed and nothing is
  * random.
  *
  * <p>The given values are known cells from the start, so weights are relative to their probability.
  * A column whose distribution the model cannot tell is drawn last, and rows that miss weigh 0.
  */
 final class ChainRuleSampler implements RegionSampler {
+  private final Conditioning way;
   private final Model model;
-  private final Engine engine;
   private final Particles start;
   private final boolean sumsOutBlanks;
 
-  ChainRuleSampler(Model model, Region given, Engine engine) {
-    this.model = model;
-    this.engine = engine;
+  ChainRuleSampler(Conditioning way, Region given) {
+    this.way = way;
+    this.model = way.model;
     double[] row = new double[model.schema().width()];
-    Arrays.setAll(row, i -> model instanceof Imputer ? given.onlyValue(i) : Double.NaN);
+    Arrays.setAll(row, i -> way.imputer.isPresent() ? given.onlyValue(i) : Double.NaN);
     Table known = Table.of(model.schema(), new double[][] {row});
-    Optional<Scores> marginal = marginal(model, known, engine);
-    boolean impossible = marginal.filter(own -> Double.isInfinite(own.logDensity(0))).isPresent();
-    this.sumsOutBlanks = marginal.isPresent();
-    Kind kind =
-        marginal
-            .map(own -> CellDistributions.kindOfRatio(model, own.kind()))
-            .orElse(
-                model instanceof WeightedImputer || !(model instanceof Imputer)
-                    ? Kind.EXACT
-                    : Kind.APPROXIMATE);
-    this.start =
-        new Particles(known, new double[] {impossible ? Double.NEGATIVE_INFINITY : 0}, kind, false);
-  }
-
-  private static Optional<Scores> marginal(Model model, Table known, Engine engine) {
-    try {
-      return model instanceof WeightedImputer || !(model instanceof Imputer)
-          ? Optional.empty()
-          : Optional.of(model.score(known, engine));
-    } catch (BlanksException cannotSumOut) {
-      return Optional.empty();
+    boolean fillsDirectly = way.imputer.isPresent() && way.weighted.isEmpty();
+    this.sumsOutBlanks = fillsDirectly && model.canScore(known, way.engine);
+    Kind kind = fillsDirectly ? Kind.APPROXIMATE : Kind.EXACT;
+    double logWeight = 0;
+    if (sumsOutBlanks) {
+      Scores marginal = model.score(known, way.engine);
+      kind = way.kindOfRatio(marginal.kind());
+      logWeight = Double.isInfinite(marginal.logDensity(0)) ? Double.NEGATIVE_INFINITY : 0;
     }
+    this.start = new Particles(known, new double[] {logWeight}, kind, false);
   }
 
   @Override
-  public Particles meet(Region region, int count, long seed) {
+  public Particles drawWithin(Region region, int count, long seed) {
     if (region.isEmpty() || !region.blanks().isEmpty() || Double.isInfinite(start.logTotal())) {
       return new Particles(start.rows, new double[] {Double.NEGATIVE_INFINITY}, start.kind, false);
     }
     Randomness randomness = Randomness.of(seed).branch("region");
     Particles rows = start;
     boolean drawn = false;
-    boolean anyLeft = model instanceof WeightedImputer;
+    boolean anyLeft = way.weighted.isPresent();
     for (int column : region.ranges().keySet()) {
-      int states = model.schema().columns().get(column).states();
+      int states = way.states(column);
       if (!Double.isNaN(start.rows.get(0, column)) || Double.isInfinite(rows.logTotal())) {
         continue;
       }
-      if (!(model instanceof Conditioner) && !(sumsOutBlanks && states > 0)) {
+      if (way.conditioner.isEmpty() && !(sumsOutBlanks && states > 0)) {
         anyLeft = true;
       } else if (!drawn && states > 0 && (long) rows.rows.rows() * states <= count) {
         rows = listed(rows, column, region, seed);
@@ -94,19 +77,19 @@ final class ChainRuleSampler implements RegionSampler {
 
   @Override
   public Table complete(Table partial, Region region, long seed) {
-    return model instanceof Imputer imputer && partial.hasBlanks()
-        ? imputer.draw(partial, seed, engine)
+    return way.imputer.isPresent() && partial.hasBlanks()
+        ? way.imputer.get().draw(partial, seed, way.engine)
         : partial;
   }
 
   /** Each row once for each state that the region allows. */
   private Particles listed(Particles before, int column, Region region, long seed) {
-    List<CellDistribution> each = CellDistributions.of(model, before.rows, column, seed, engine);
+    List<CellDistribution> each = way.conditionals(before.rows, column, seed);
     Table.Builder rows = new Table.Builder(model.schema());
     DoubleStream.Builder logWeights = DoubleStream.builder();
     for (int r = 0; r < each.size(); r++) {
       double[] row = before.rows.row(r);
-      double[] p = each.get(r).probabilities(model.schema().columns().get(column).states());
+      double[] p = each.get(r).probabilities(way.states(column));
       for (int state = 0; state < p.length; state++) {
         if (p[state] > 0 && region.allows(column, state)) {
           row[column] = state;
@@ -129,8 +112,7 @@ final class ChainRuleSampler implements RegionSampler {
       Randomness randomness) {
     boolean allAlike = !isSpread && given.rows.rows() == 1;
     Particles before = isSpread ? given : spread(given, count, randomness.branch(0));
-    List<CellDistribution> each =
-        CellDistributions.of(model, allAlike ? given.rows : before.rows, column, 0, engine);
+    List<CellDistribution> each = way.conditionals(allAlike ? given.rows : before.rows, column, 0);
     List<Region.Range> ranges = Objects.requireNonNull(region.ranges().get(column));
     double[] u = randomness.uniforms(2 * count);
     Table.Builder rows = new Table.Builder(model.schema(), count);
@@ -157,10 +139,7 @@ final class ChainRuleSampler implements RegionSampler {
   /** Fills the rows freely, and keeps the weights of those that land in the region. */
   private Particles filled(Particles before, Region region, long seed) {
     int count = before.rows.rows();
-    Particles free =
-        model instanceof Imputer imputer
-            ? CellDistributions.draws(imputer, before.rows, seed, engine)
-            : Particles.drawn(model.sample(count, seed, engine), new double[count], Kind.ESTIMATE);
+    Particles free = way.draws(before.rows, seed);
     double[] logWeights = new double[count];
     Arrays.setAll(
         logWeights,

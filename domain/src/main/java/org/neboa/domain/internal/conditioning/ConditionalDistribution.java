@@ -7,16 +7,13 @@ import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
-import org.neboa.api.Conditioner;
 import org.neboa.api.Figure;
 import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
-import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Region;
 import org.neboa.api.Table;
-import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -47,24 +44,20 @@ public final class ConditionalDistribution {
   private static final int TRIAL = 256;
   private static final int ROWS_AT_ONCE = 4096;
 
-  private final Model model;
+  private final Conditioning way;
   private final Region given;
   private final long seed;
-  private final Engine engine;
   private final List<RegionSampler> samplers;
 
-  public ConditionalDistribution(Model model, Region given, long seed, Engine engine) {
+  ConditionalDistribution(Conditioning way, Region given, long seed) {
     if (given.isEmpty()) {
       throw new InputException("no row can meet these conditions");
     }
-    this.model = model;
+    this.way = way;
     this.given = given;
     this.seed = seed;
-    this.engine = engine;
     this.samplers =
-        model instanceof RegionSampler.Provider own
-            ? own.regionSamplers(engine)
-            : List.of(new ChainRuleSampler(model, given, engine));
+        way.samplers.isEmpty() ? List.of(new ChainRuleSampler(way, given)) : way.samplers;
   }
 
   /**
@@ -75,13 +68,13 @@ public final class ConditionalDistribution {
     Region both = given.and(event);
     for (int i = 0; ; i++) {
       boolean isLast = i == samplers.size() - 1;
-      Particles all = samplers.get(i).meet(given, DRAWS, seed);
+      Particles all = samplers.get(i).drawWithin(given, DRAWS, seed);
       if (isLast || suffices(all, ENOUGH)) {
         require(all, LEAST);
         if (both.isEmpty()) {
           return Figure.exact(0);
         }
-        Particles some = samplers.get(i).meet(both, DRAWS, seed);
+        Particles some = samplers.get(i).drawWithin(both, DRAWS, seed);
         if (isLast || suffices(some, ENOUGH)) {
           return ratio(some, all);
         }
@@ -92,16 +85,15 @@ public final class ConditionalDistribution {
   /** A column's distribution among the rows in which it is not blank. */
   public CellDistribution column(int column) {
     Region known = given.and(Region.within(column, Region.Range.ANY));
-    if (model instanceof Conditioner own
-        && !(model instanceof RegionSampler.Provider)
+    if (way.conditioner.isPresent()
+        && way.samplers.isEmpty()
         && given.blanks().isEmpty()
         && given.ranges().keySet().stream()
             .allMatch(i -> i != column && !Double.isNaN(given.onlyValue(i)))) {
-      return own.conditionals(samplers.get(0).meet(given, 1, seed).rows, column, seed, engine)
-          .get(0);
+      return way.conditionals(samplers.get(0).drawWithin(given, 1, seed).rows, column, seed).get(0);
     }
     for (int i = 0; ; i++) {
-      Particles rows = samplers.get(i).meet(known, DRAWS, seed);
+      Particles rows = samplers.get(i).drawWithin(known, DRAWS, seed);
       if (i == samplers.size() - 1 || suffices(rows, DRAWS / 10)) {
         return require(rows, LEAST).column(column, rows.kind);
       }
@@ -116,7 +108,7 @@ public final class ConditionalDistribution {
             .findFirst()
             .orElse(samplers.get(samplers.size() - 1))
             .ofRows();
-    Table.Builder all = new Table.Builder(model.schema(), count);
+    Table.Builder all = new Table.Builder(way.model.schema(), count);
     for (int first = 0; first < count; first += ROWS_AT_ONCE) {
       int size = Math.min(ROWS_AT_ONCE, count - first);
       Randomness randomness = Randomness.of(seed).branch("given").branch(first);
@@ -132,7 +124,7 @@ public final class ConditionalDistribution {
 
   /** Whether a trial shows that a few candidates for each row will do. */
   private boolean isCheap(RegionSampler sampler) {
-    double[] shares = Particles.shares(sampler.meet(given, TRIAL, seed).logWeights);
+    double[] shares = Particles.shares(sampler.drawWithin(given, TRIAL, seed).logWeights);
     double largest = Arrays.stream(shares).max().orElseThrow();
     return largest > 0 && largest * TRIAL < AFFORDABLE;
   }
@@ -140,11 +132,11 @@ public final class ConditionalDistribution {
   /** Draws until resampling would repeat no row, or until that has cost too much. */
   private Particles candidates(RegionSampler sampler, int count, Randomness randomness) {
     int step = Math.max(LEAST_CANDIDATES, count);
-    Table.Builder kept = new Table.Builder(model.schema());
+    Table.Builder kept = new Table.Builder(way.model.schema());
     double[] logWeights = {};
     for (int tried = step; ; tried += step) {
-      engine.checkCancelled();
-      Particles more = sampler.meet(given, step, seedOf(randomness.branch(tried)));
+      way.engine.checkCancelled();
+      Particles more = sampler.drawWithin(given, step, seedOf(randomness.branch(tried)));
       if (!more.hasRandomTotal) {
         return require(more, 0);
       }
@@ -224,14 +216,15 @@ public final class ConditionalDistribution {
     if (suffices(rows, least)) {
       return rows;
     }
-    boolean byChance = rows.hasRandomTotal && !(model instanceof Conditioner);
+    boolean byChance = rows.hasRandomTotal && way.conditioner.isEmpty();
     throw new InputException(
         byChance
             ? "too few of the rows that %s draws meet these conditions; table and gmm can meet rare conditions"
-                .formatted(model.snapshot().family())
+                .formatted(way.model.snapshot().family())
             : Double.isFinite(rows.logTotal())
                 ? "under the model these conditions almost never hold together"
-                : "these conditions are impossible under the model, or outside its training rows' range");
+                : "these conditions are impossible under the model, or outside its training rows'"
+                    + " range");
   }
 
   private static long seedOf(Randomness randomness) {

@@ -25,6 +25,12 @@ public final class WeightedValues implements CellDistribution {
     this.total = weightWithin(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
   }
 
+  /** Over the states of a column. */
+  public static WeightedValues ofStates(double[] weights, Kind kind) {
+    return new WeightedValues(
+        IntStream.range(0, weights.length).asDoubleStream().toArray(), weights, kind);
+  }
+
   /** The shares sum to 1. If they are all 0, the parts count alike. */
   public static WeightedValues mixture(List<WeightedValues> parts, double[] shares) {
     boolean alike = !(Arrays.stream(shares).sum() > 0);
@@ -41,13 +47,11 @@ public final class WeightedValues implements CellDistribution {
   }
 
   /** What fills a blank best: a label's most likely state, or a number's mean. */
-  public static double bestGuess(CellDistribution distribution, Column column) {
-    if (!column.hasStates()) {
-      return column.type() == Column.Type.INTEGER
-          ? Math.rint(distribution.mean())
-          : distribution.mean();
+  public double bestGuess(Column column) {
+    if (column.hasStates()) {
+      return Vectors.argmax(probabilities(column.states()));
     }
-    return distribution.mode(column.states());
+    return column.type() == Column.Type.INTEGER ? Math.rint(mean()) : mean();
   }
 
   /** The same values, each with its weight multiplied by a factor. */

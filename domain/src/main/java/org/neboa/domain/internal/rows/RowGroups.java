@@ -30,12 +30,12 @@ public final class RowGroups {
         .toArray();
   }
 
-  /** The rows with every cell blank in the columns from {@code from} up to {@code to}. */
-  public static Table blanked(Table rows, int from, int to) {
+  /** The rows with one value all down a column. */
+  public static Table withColumnSet(Table rows, int column, double value) {
     Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
     for (int r = 0; r < rows.rows(); r++) {
       double[] row = rows.row(r);
-      Arrays.fill(row, from, to, Double.NaN);
+      row[column] = value;
       result.add(row);
     }
     return result.build();

@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.families.bayesnet;
 
 import java.util.List;
-import org.neboa.api.Imputer;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -9,12 +8,13 @@ import org.neboa.api.network.Directed;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 
 /** A Bayesian network as a model of its columns. Any hidden variables are summed out. */
-final class BayesNetModel implements Factorised, Directed, Imputer {
+final class BayesNetModel implements Factorised, Directed, TakesAnyBlanks {
   private final Snapshot snapshot;
   private final HiddenVariables hidden;
   private final NetworkModel whole;

@@ -67,6 +67,11 @@ final class FlowModel implements Differentiable {
   }
 
   @Override
+  public boolean canScore(Table rows, Engine engine) {
+    return !rows.hasBlanks();
+  }
+
+  @Override
   public Table sample(int count, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
     Scales scales = density.scales();

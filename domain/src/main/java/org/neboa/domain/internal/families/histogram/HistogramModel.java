@@ -9,7 +9,6 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
-import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
@@ -17,11 +16,12 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** A histogram. A row with blanks belongs to every bin that its known cells fall in. */
-final class HistogramModel implements Imputer {
+final class HistogramModel implements TakesAnyBlanks {
   private final Snapshot snapshot;
   private final Bins grid;
   private final Array bins;
@@ -48,11 +48,6 @@ final class HistogramModel implements Imputer {
     Table rows = given.alignedTo(schema());
     return new Scores(
         RowGroups.collect(rows, RowGroups.byBlanks(rows), this::logDensities), Kind.EXACT);
-  }
-
-  @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return draw(Table.blank(schema(), count), seed, engine);
   }
 
   @Override
@@ -127,7 +122,8 @@ final class HistogramModel implements Imputer {
               throw new CellException(
                   r,
                   schema().names().get(blanks.nextSetBit(0)),
-                  "no bin of the histogram matches the row's known cells; widen the bins, or use gmm");
+                  "no bin of the histogram matches the row's known cells; widen the bins, or use"
+                      + " gmm");
             }
             IntToDoubleFunction values =
                 filler.values(matching, ((long) group << Integer.SIZE) + r);

@@ -8,20 +8,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
-import org.neboa.api.Imputer;
 import org.neboa.api.Interval;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * A kernel estimate. Its marginals and conditionals are kernel estimates too, so blanks are exact.
  */
-record KdeModel(Snapshot snapshot, KernelSums kernels) implements Imputer {
+record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks {
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
@@ -37,11 +37,6 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements Imputer {
             }),
         row -> kernels.scales.kindOfScore(rows.row(row), engine.precision(FLOAT64)),
         Interval.NONE);
-  }
-
-  @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return draw(Table.blank(schema(), count), seed, engine);
   }
 
   @Override
@@ -78,7 +73,8 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements Imputer {
         throw new CellException(
             r,
             schema().names().get(alike.firstBlank(r).orElseThrow()),
-            "no kernel reaches the row's known cells; widen the bandwidth, or use the gaussian kernel");
+            "no kernel reaches the row's known cells; widen the bandwidth, or use the gaussian"
+                + " kernel");
       }
       double[] w = space.of(alike.row(r), space.known, FLOAT64);
       double square =

@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Explainer;
-import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.Scores;
@@ -23,6 +22,7 @@ import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
@@ -30,7 +30,7 @@ import org.neboa.domain.internal.rows.Batches;
 
 /** A hidden Chow-Liu tree's answers. Each is exact for any blanks, and takes at most two passes. */
 final class LatentTreeModel
-    implements Imputer, Conditioner, Explainer, LatentFeatures, Differentiable {
+    implements TakesAnyBlanks, Conditioner, Explainer, LatentFeatures, Differentiable {
   /** A number for a cell, from the probabilities of its states. */
   @FunctionalInterface
   private interface Choice {
@@ -86,11 +86,6 @@ final class LatentTreeModel
   }
 
   @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return draw(Table.blank(schema(), count), seed, engine);
-  }
-
-  @Override
   public Table draw(Table rows, long seed, Engine engine) {
     return fill(
         rows, givenDrawnStates, (p, x, u) -> new CategoricalSampler(p).pick(u), seed, engine);
@@ -138,12 +133,12 @@ final class LatentTreeModel
             rows.alignedTo(schema()),
             encoder(engine),
             runner(givenTheRest, 0, engine).andThen(ofColumn));
-    double[] values = IntStream.range(0, states).asDoubleStream().toArray();
+
     return IntStream.range(0, rows.rows())
         .<CellDistribution>mapToObj(
             r ->
-                new WeightedValues(
-                    values, Arrays.copyOfRange(p, r * states, (r + 1) * states), Kind.EXACT))
+                WeightedValues.ofStates(
+                    Arrays.copyOfRange(p, r * states, (r + 1) * states), Kind.EXACT))
         .toList();
   }
 

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
-import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.Scores;
@@ -20,12 +19,13 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.rows.Batches;
 
 /**
  * A Bernoulli mixture. A blank cell drops out of its component's product, so every answer is exact.
  */
-final class MixtureModel implements Imputer, LatentFeatures {
+final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
   /** Stands for log 0, which a product with a 0 bit would turn into NaN. */
   private static final double IMPOSSIBLE = -1e30;
 
@@ -84,11 +84,6 @@ final class MixtureModel implements Imputer, LatentFeatures {
             .map(x -> x < IMPOSSIBLE / 2 ? Double.NEGATIVE_INFINITY : x)
             .toArray(),
         Kind.EXACT);
-  }
-
-  @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return draw(Table.blank(schema(), count), seed, engine);
   }
 
   @Override

@@ -22,14 +22,15 @@ import org.neboa.domain.internal.math.Vectors;
 
 /**
  * One column's distribution in extended rows. For most cells it is the network's own output, with a
- * {@link SecondOpinion}. A time, or a cell that a sum ties to others, is several variables, so it
- * comes from weighted draws.
+ * {@link ReversedPrediction}. A time, or a cell that a sum ties to others, is several variables, so
+ * it comes from weighted draws.
  */
 final class CellPredictor {
   private static final int DRAWS = 128;
 
   /**
-   * Where a number's second opinion is asked. Further out, it widened intervals past their level.
+   * Where a number's prediction is also made in reverse. Further out, it widened intervals past
+   * their level.
    */
   private static final double[] PROBED_QUANTILES = {0.1, 0.9};
 
@@ -102,13 +103,14 @@ final class CellPredictor {
         tried.add(codec.encode(row));
       }
     }
-    SecondOpinion opinion = new SecondOpinion(codec, sampler.predictor(), sampler.engine());
+    ReversedPrediction reversed =
+        new ReversedPrediction(codec, sampler.predictor(), sampler.engine());
     double[] corrections =
         Predictor.byBatch(
             tried.toArray(double[][]::new),
             sampler.engine(),
             new Progress.Task() {},
-            batch -> opinion.corrections(batch, codec.firstVariable(column.column)));
+            batch -> reversed.corrections(batch, codec.firstVariable(column.column)));
     List<WeightedValues> second = new ArrayList<>();
     for (int r = 0, at = 0; r < rows.length; at += probes.get(r++).length) {
       double[] values = probes.get(r);

@@ -85,7 +85,7 @@ final class TableCodec {
   static TableCodec of(
       Schema schema, Table rows, Table train, IntPredicate ruled, Support support) {
     return rows.isLarge()
-        ? TellingRows.codec(
+        ? ExtremeRows.codec(
             rows,
             train.spread(Table.SAMPLE_ROWS),
             support.leastSubjects(),

@@ -23,7 +23,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.families.FindsTellingRows;
+import org.neboa.api.internal.families.NeedsExtremeRows;
 import org.neboa.api.internal.families.WideTables;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
@@ -43,7 +43,7 @@ import org.neboa.domain.internal.math.Vectors;
  * The family {@code table}: its settings, and the steps of a fit. {@link TableCodec} works out the
  * columns and rules, {@link TableNetwork} is the model, and {@link TableLoss} trains it.
  */
-public final class TableFamily implements Family, FindsTellingRows {
+public final class TableFamily implements Family, NeedsExtremeRows {
 
   private static final Setting<Integer> COMPONENTS = NeuralFamily.COMPONENTS.byDefault(8);
 
@@ -128,8 +128,8 @@ public final class TableFamily implements Family, FindsTellingRows {
   }
 
   @Override
-  public int[] tellingRows(Snapshot model, Table part) {
-    return TellingRows.in(RareLabels.pooled(part, model.schema()), TableCodec.restore(model))
+  public int[] extremeRows(Snapshot model, Table part) {
+    return ExtremeRows.in(RareLabels.pooled(part, model.schema()), TableCodec.restore(model))
         .distinct()
         .toArray();
   }

@@ -14,16 +14,12 @@ import org.neboa.api.Conditioner;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
 import org.neboa.api.Findings;
-import org.neboa.api.Imputer;
-import org.neboa.api.InformativeBlanks;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
-import org.neboa.api.OpenLabels;
 import org.neboa.api.Progress;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
-import org.neboa.api.internal.families.BlanksAsEvidence;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -31,7 +27,8 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Split;
-import org.neboa.domain.internal.conditioning.RegionSampler;
+import org.neboa.domain.internal.conditioning.Conditioning;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
 import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
@@ -44,14 +41,11 @@ import org.neboa.domain.internal.rows.RowGroups;
  */
 final class TableModel
     implements Ensemble,
-        Imputer,
+        TakesAnyBlanks,
         Explainer,
         Conditioner,
-        RegionSampler.Provider,
+        Conditioning.Chooser,
         Differentiable,
-        OpenLabels,
-        InformativeBlanks,
-        BlanksAsEvidence,
         Findings {
 
   private final Snapshot snapshot;
@@ -111,12 +105,16 @@ final class TableModel
   }
 
   @Override
-  public boolean expectsBlanks(int column) {
+  public boolean scoresUnseenLabels() {
+    return true;
+  }
+
+  private boolean expectsBlanks(int column) {
     return codec.indicator(column) >= 0 && !unknown.contains(schema().columns().get(column).name());
   }
 
   @Override
-  public Set<String> tellingColumns() {
+  public Set<String> informativeBlanks() {
     return IntStream.range(0, schema().width())
         .filter(this::expectsBlanks)
         .mapToObj(i -> schema().columns().get(i).name())
@@ -185,17 +183,20 @@ final class TableModel
   }
 
   @Override
-  public List<RegionSampler> regionSamplers(Engine engine) {
-    return List.of(
-        new TableRegions(sampler(engine), TableRegions.Order.OWN),
-        new TableRegions(sampler(engine), TableRegions.Order.CONDITIONS_FIRST));
+  public Conditioning conditioning(Engine engine) {
+    return Conditioning.bySamplers(
+        this,
+        List.of(
+            new TableRegions(sampler(engine), TableRegions.Order.OWN),
+            new TableRegions(sampler(engine), TableRegions.Order.CONDITIONS_FIRST)),
+        engine);
   }
 
   /** The other blanks stay blanks, and so are evidence, unless they must be drawn with this one. */
   @Override
   public List<CellDistribution> conditionals(Table given, int column, long seed, Engine engine) {
     CellPredictor cells = new CellPredictor(sampler(engine), column);
-    Table rows = RowGroups.blanked(aligned(given), column, column + 1);
+    Table rows = RowGroups.withColumnSet(aligned(given), column, Double.NaN);
     IntPredicate isFree = i -> Arrays.stream(cells.tied).noneMatch(own -> own == i);
     double[][] extended = huge.solvable(extended(rows, isFree));
     if (unknown.isEmpty()) {
@@ -231,8 +232,7 @@ final class TableModel
             cells.of(Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new), seed);
         for (int k = 0; k < batch.length; k++) {
           guesses[batch[k]][i] =
-              column.rounding.nearest(
-                  WeightedValues.bestGuess(each.get(k), schema().columns().get(i)));
+              column.rounding.nearest(each.get(k).bestGuess(schema().columns().get(i)));
         }
       }
     }

@@ -36,7 +36,7 @@ record TableRegions(TableSampler sampler, Order order) implements RegionSampler 
   }
 
   @Override
-  public Particles meet(Region region, int count, long seed) {
+  public Particles drawWithin(Region region, int count, long seed) {
     boolean isFirst = order == Order.CONDITIONS_FIRST;
     Filler.Wanted wanted = new Filler.Wanted(extendedRanges(region), isFirst);
     Randomness randomness = Randomness.of(seed).branch("region");

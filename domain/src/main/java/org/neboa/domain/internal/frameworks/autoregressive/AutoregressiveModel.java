@@ -1,15 +1,13 @@
 package org.neboa.domain.internal.frameworks.autoregressive;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.BitProbabilities;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
+import org.neboa.api.Imputer;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
@@ -26,13 +24,12 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.conditioning.Conditioning;
+import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.conditioning.Particles;
-import org.neboa.domain.internal.conditioning.WeightedImputer;
-import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
-import org.neboa.domain.internal.rows.MonteCarloGuesses;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
@@ -40,7 +37,8 @@ import org.neboa.domain.internal.rows.RowGroups;
  * sum out to 1 and can be drawn. Any others are filled by importance resampling: each blank is
  * drawn given the earlier cells, and the row is weighted by its known cells' conditionals.
  */
-public class AutoregressiveModel implements Autoregressive, WeightedImputer, Differentiable {
+public class AutoregressiveModel
+    implements Autoregressive, Imputer, Conditioning.Chooser, Differentiable {
   private static final int DRAWS_TO_FIND_A_LABEL = 63;
   private static final int DRAWS_TO_FIND_A_MEAN = 255;
 
@@ -99,41 +97,48 @@ public class AutoregressiveModel implements Autoregressive, WeightedImputer, Dif
   }
 
   @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return draw(Table.blank(schema(), count), seed, engine);
-  }
-
-  @Override
   public Table draw(Table rows, long seed, Engine engine) {
     return fill(
         rows,
         seed,
         engine,
         easy -> drawInTurn(easy, seed, engine),
-        (candidates, randomness) -> candidates.resampled(1, randomness).row(0));
+        (candidates, row, randomness) -> candidates.resampled(1, randomness).row(0));
   }
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    List<Column> columns = schema().columns();
+
     int draws =
-        columns.stream().allMatch(Column::hasStates) ? DRAWS_TO_FIND_A_LABEL : DRAWS_TO_FIND_A_MEAN;
+        schema().columns().stream().allMatch(Column::hasStates)
+            ? DRAWS_TO_FIND_A_LABEL
+            : DRAWS_TO_FIND_A_MEAN;
     return fill(
         rows,
         seed,
         engine,
-        easy -> MonteCarloGuesses.byDrawing(this, easy, draws, seed, engine),
-        (candidates, randomness) ->
-            IntStream.range(0, order.length)
-                .mapToDouble(
-                    i ->
-                        WeightedValues.bestGuess(
-                            candidates.column(i, Kind.APPROXIMATE), columns.get(i)))
-                .toArray());
+        easy -> Guesses.byDrawing(this, easy, draws, seed, engine),
+        (candidates, row, randomness) -> Guesses.from(candidates, row));
   }
 
   @Override
-  public Particles drawWeighted(Table given, long seed, Engine engine) {
+  public boolean canScore(Table rows, Engine engine) {
+    Table ordered = rows.alignedTo(schema()).selectColumns(order);
+    return ordered.rowsWithBlanks().allMatch(row -> Ordering.hasBlanksLast(ordered, row));
+  }
+
+  @Override
+  public boolean canFill(Table rows, Engine engine) {
+    return true;
+  }
+
+  @Override
+  public Conditioning conditioning(Engine engine) {
+    return Conditioning.byWeighting(this, this::drawWeighted, engine);
+  }
+
+  /** Each row filled once, and weighted by the density of its known cells. */
+  private Particles drawWeighted(Table given, long seed, Engine engine) {
     Table rows = given.alignedTo(schema());
     Table drawn = drawInTurn(rows, seed, engine);
     DType type = Parameter.precision(parameters, engine);
@@ -152,13 +157,14 @@ public class AutoregressiveModel implements Autoregressive, WeightedImputer, Dif
     return Particles.drawn(drawn, logWeights, Kind.ESTIMATE);
   }
 
+  /** Fills a row from weighted draws of it. */
+  private interface Choice {
+    double[] of(Particles candidates, double[] row, Randomness randomness);
+  }
+
   /** Fills together the rows whose blanks come last, and each other row from its own candidates. */
   private Table fill(
-      Table given,
-      long seed,
-      Engine engine,
-      UnaryOperator<Table> withBlanksLast,
-      BiFunction<Particles, Randomness, double[]> choice) {
+      Table given, long seed, Engine engine, UnaryOperator<Table> withBlanksLast, Choice choice) {
     Table rows = given.alignedTo(schema());
     Table ordered = rows.selectColumns(order);
     int[] groups = new int[rows.rows()];
@@ -177,7 +183,7 @@ public class AutoregressiveModel implements Autoregressive, WeightedImputer, Dif
           Particles candidates =
               drawWeighted(
                   RowGroups.repeated(own, 0, CANDIDATES), randomness.seed().toLongs()[0], engine);
-          return Table.of(schema(), new double[][] {choice.apply(candidates, randomness)});
+          return Table.of(schema(), new double[][] {choice.of(candidates, own.row(0), randomness)});
         });
   }
 

@@ -15,6 +15,7 @@ import org.neboa.api.LatentFeatures;
 import org.neboa.api.MeanField;
 import org.neboa.api.Progress;
 import org.neboa.api.Scores;
+import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -27,9 +28,9 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.rows.Batches;
-import org.neboa.domain.internal.rows.MonteCarloGuesses;
 
 /** {@code log f(v) = -F(v) - log Z}, exact when a block is small and else an estimate. */
 public final class EnergyModel
@@ -130,6 +131,22 @@ public final class EnergyModel
   }
 
   @Override
+  public boolean canScore(Table rows, Engine engine) {
+    return !rows.hasBlanks();
+  }
+
+  @Override
+  public boolean canFill(Table rows, Engine engine) {
+    return true;
+  }
+
+  @Override
+  public int sampleChains() {
+    Settings settings = snapshot.settings();
+    return settings.isAuto(GibbsSampler.CHAINS) ? 0 : settings.get(GibbsSampler.CHAINS);
+  }
+
+  @Override
   public Scores reverseAnneal(
       Table given, int chainsPerRow, long seed, Engine engine, Progress progress) {
     Table rows = complete(given, engine);
@@ -161,7 +178,7 @@ public final class EnergyModel
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return MonteCarloGuesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
+    return Guesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
   }
 
   @Override

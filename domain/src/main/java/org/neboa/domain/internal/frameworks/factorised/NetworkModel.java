@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.CellException;
 import org.neboa.api.Figure;
-import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Progress;
@@ -18,7 +17,6 @@ import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.families.BoundsLogZ;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
@@ -29,6 +27,8 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.conditioning.Guesses;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.inference.elimination.ExactInference;
@@ -41,14 +41,13 @@ import org.neboa.domain.internal.inference.networks.NetworkChains;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
-import org.neboa.domain.internal.rows.MonteCarloGuesses;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * {@code log f(x) = sum_c log factor_c(x_c) - log Z}. Blanks are summed out by a junction tree over
  * them alone. Where that would be too large, log Z is annealed and fills come from Gibbs chains.
  */
-public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
+public final class NetworkModel implements Factorised, TakesAnyBlanks {
 
   private static final Setting<Integer> BURN_IN = ChainStatistics.BURN_IN.adjustable();
   public static final List<Setting<?>> SETTINGS = List.of(JunctionTree.MEMORY, BURN_IN);
@@ -123,7 +122,7 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
   }
 
   @Override
-  public synchronized double mostExcess() {
+  public synchronized double maxOverestimate() {
     upperBound = upperBound == null ? Inference.upperBound(network) : upperBound;
     return logZ == null ? Double.POSITIVE_INFINITY : upperBound - logZ.value();
   }
@@ -155,11 +154,6 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
         Arrays.stream(logs).map(log -> log - normaliser.value()).toArray(),
         row -> normaliser.kind(),
         Interval.around(0, normaliser.stdError().orElse(0)));
-  }
-
-  @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return draw(Table.blank(schema(), count), seed, engine);
   }
 
   /**
@@ -194,7 +188,7 @@ public final class NetworkModel implements Factorised, Imputer, BoundsLogZ {
           ExactInference::sum,
           (found, r) -> Arrays.stream(found.marginals()).mapToInt(Vectors::argmax).toArray());
     } catch (JunctionTree.TooLargeException tooLarge) {
-      return MonteCarloGuesses.byDrawing(this, given, DRAWS_PER_GUESS, seed, engine);
+      return Guesses.byDrawing(this, given, DRAWS_PER_GUESS, seed, engine);
     }
   }
 

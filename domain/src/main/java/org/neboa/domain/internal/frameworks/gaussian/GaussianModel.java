@@ -9,7 +9,6 @@ import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Explainer;
-import org.neboa.api.Imputer;
 import org.neboa.api.Interval;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.Progress;
@@ -23,6 +22,7 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
@@ -33,7 +33,7 @@ import org.neboa.domain.internal.rows.RowGroups;
  * A mixture of Gaussians. Its marginals and conditionals are such mixtures too, so blanks are
  * exact.
  */
-public class GaussianModel implements Imputer, LatentFeatures, Explainer, Conditioner {
+public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer, Conditioner {
   private static final Step POSTERIOR =
       (p, in) -> {
         Tensor joint = GaussianMixture.logJoint(p, in, GaussianMixture.deviations(p, in));
@@ -108,11 +108,6 @@ public class GaussianModel implements Imputer, LatentFeatures, Explainer, Condit
   }
 
   @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return draw(Table.blank(schema(), count), seed, engine);
-  }
-
-  @Override
   public Table draw(Table rows, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
     return fill(
@@ -148,7 +143,7 @@ public class GaussianModel implements Imputer, LatentFeatures, Explainer, Condit
   public List<CellDistribution> conditionals(Table rows, int column, long seed, Engine engine) {
     List<CellDistribution> each = new ArrayList<>();
     fill(
-        RowGroups.blanked(rows.alignedTo(schema()), column, column + 1),
+        RowGroups.withColumnSet(rows.alignedTo(schema()), column, Double.NaN),
         engine,
         (row, index, responsibilities, conditionals, completed) ->
             each.add(
@@ -176,7 +171,7 @@ public class GaussianModel implements Imputer, LatentFeatures, Explainer, Condit
       int i = column;
       Table expected =
           fill(
-              RowGroups.blanked(rows, i, i + 1),
+              RowGroups.withColumnSet(rows, i, Double.NaN),
               engine,
               (row, index, responsibilities, conditionals, completed) ->
                   row[i] = completed.at(Vectors.argmax(responsibilities), i));

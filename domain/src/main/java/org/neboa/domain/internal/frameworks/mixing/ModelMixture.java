@@ -22,11 +22,11 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.MonteCarloGuesses;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** {@code f(x) = sum_k weights_k f_k(x)}, where the members f_k are models of the same columns. */
@@ -123,6 +123,11 @@ public class ModelMixture implements Model {
   }
 
   @Override
+  public boolean canScore(Table rows, Engine engine) {
+    return members.stream().allMatch(member -> member.canScore(rows, engine));
+  }
+
+  @Override
   public Table sample(int count, long seed, Engine engine) {
     return byMember(
         Table.blank(schema(), count),
@@ -180,8 +185,13 @@ public class ModelMixture implements Model {
     }
 
     @Override
+    public boolean canFill(Table rows, Engine engine) {
+      return canScore(rows, engine);
+    }
+
+    @Override
     public Table guess(Table rows, long seed, Engine engine) {
-      return MonteCarloGuesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
+      return Guesses.byDrawing(this, rows, DRAWS_PER_GUESS, seed, engine);
     }
   }
 }

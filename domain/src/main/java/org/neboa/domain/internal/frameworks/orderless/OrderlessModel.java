@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
-import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Snapshot;
@@ -15,12 +14,13 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.math.UnobservedWeights;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** The equal mixture of one network's densities under some fixed orderings. */
-public final class OrderlessModel implements Ensemble, Imputer, Explainer, Differentiable {
+public final class OrderlessModel implements Ensemble, TakesAnyBlanks, Explainer, Differentiable {
   private final Snapshot snapshot;
   private final CellNetwork.AnyOrder network;
   private final Named<Array> parameters;
@@ -73,11 +73,6 @@ public final class OrderlessModel implements Ensemble, Imputer, Explainer, Diffe
   @Override
   public Array surprises(Table rows, Engine engine) {
     return network.surprises(parameters, rows.alignedTo(schema()), engine);
-  }
-
-  @Override
-  public Table sample(int count, long seed, Engine engine) {
-    return draw(Table.blank(schema(), count), seed, engine);
   }
 
   /** Each row takes one ordering at random, with its known cells moved to the front. */

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.neboa.Prediction;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
@@ -21,19 +21,19 @@ import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.families.BlanksAsEvidence;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.conditioning.Conditioning;
+import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.MonteCarloGuesses;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** {@code f(class, v) = share_class f_class(v)}. A label that is blank or absent is summed out. */
-class BayesClassifier implements Classifier, Imputer, BlanksAsEvidence {
+class BayesClassifier implements Classifier, Imputer {
   private static final int DRAWS_PER_GUESS = 63;
 
   private final Snapshot snapshot;
@@ -57,24 +57,31 @@ class BayesClassifier implements Classifier, Imputer, BlanksAsEvidence {
   }
 
   @Override
-  public Set<String> tellingColumns() {
+  public boolean canScore(Table rows, Engine engine) {
+    Table unlabelled = withLabel(rows).withoutColumn(labelColumn);
+    return models.stream().allMatch(model -> model.canScore(unlabelled, engine));
+  }
+
+  /** To draw a label, every class must score the rows. */
+  @Override
+  public boolean canFill(Table given, Engine engine) {
+    Table rows = withLabel(given);
+    Table unlabelled = rows.withoutColumn(labelColumn);
+    return (rows.known(labelColumn).count() == rows.rows() || canScore(rows, engine))
+        && models.stream().allMatch(model -> Conditioning.of(model, engine).canFill(unlabelled));
+  }
+
+  @Override
+  public Set<String> informativeBlanks() {
     return models.stream()
-        .flatMap(
-            model ->
-                model instanceof BlanksAsEvidence own
-                    ? own.tellingColumns().stream()
-                    : Stream.empty())
+        .flatMap(model -> model.informativeBlanks().stream())
         .collect(Collectors.toSet());
   }
 
   @Override
   public Model withUnknown(Set<String> columns) {
     return PerClass.classifier(
-        snapshot,
-        labelColumn,
-        models.stream()
-            .map(model -> model instanceof BlanksAsEvidence own ? own.withUnknown(columns) : model)
-            .toList());
+        snapshot, labelColumn, models.stream().map(model -> model.withUnknown(columns)).toList());
   }
 
   @Override
@@ -152,7 +159,7 @@ class BayesClassifier implements Classifier, Imputer, BlanksAsEvidence {
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return MonteCarloGuesses.byDrawing(this, withLabel(rows), DRAWS_PER_GUESS, seed, engine);
+    return Guesses.byDrawing(this, withLabel(rows), DRAWS_PER_GUESS, seed, engine);
   }
 
   private interface Filler {

@@ -18,13 +18,13 @@ import org.neboa.domain.internal.math.Vectors;
  * the rows. Each is the first with the least or the greatest value of some measure: a cell, a
  * variable, a cell's being blank or off its column's step, or a rule's being broken.
  */
-final class TellingRows {
+final class ExtremeRows {
   private final int[] rows;
   private final double[] extremes;
   private int row;
   private int measure;
 
-  private TellingRows(int measures) {
+  private ExtremeRows(int measures) {
     this.rows = new int[2 * measures];
     this.extremes = Vectors.filled(2 * measures, Double.NEGATIVE_INFINITY);
   }
@@ -34,7 +34,7 @@ final class TellingRows {
    */
   static TableCodec codec(
       Table table, Table sample, int leastSubjects, Function<Table, TableCodec> codecOf) {
-    int[] telling =
+    int[] extreme =
         IntStream.range(0, table.width())
             .flatMap(i -> Arrays.stream(Subjects.firstRows(table, i, leastSubjects)))
             .distinct()
@@ -51,11 +51,11 @@ final class TellingRows {
                     Arrays.stream(rows)
                         .filter(r -> !sampled.contains(Fingerprints.of(table.row(r))))
                         .toArray()));
-    TableCodec codec = codecOf.apply(joined.apply(telling));
+    TableCodec codec = codecOf.apply(joined.apply(extreme));
     for (List<Object> checked = List.of(); !checked.equals(decisions(codec)); ) {
       checked = decisions(codec);
-      telling = IntStream.concat(Arrays.stream(telling), in(table, codec)).distinct().toArray();
-      codec = codecOf.apply(joined.apply(telling));
+      extreme = IntStream.concat(Arrays.stream(extreme), in(table, codec)).distinct().toArray();
+      codec = codecOf.apply(joined.apply(extreme));
     }
     return codec;
   }
@@ -72,8 +72,8 @@ final class TellingRows {
 
   /** Their indices, found in one pass. */
   static IntStream in(Table table, TableCodec codec) {
-    TellingRows found =
-        new TellingRows(4 * table.width() + codec.variables.size() + codec.rules.size());
+    ExtremeRows found =
+        new ExtremeRows(4 * table.width() + codec.variables.size() + codec.rules.size());
     for (; found.row < table.rows(); found.row++) {
       double[] cells = codec.extended(table.row(found.row));
       double[] variables = codec.encode(cells);

@@ -18,7 +18,7 @@ import org.neboa.domain.internal.families.table.columns.Variable;
  * <p>The network's errors differ from one side of that to the other, so their mean is better than
  * either. The right side is taken twice, with S and T changing places.
  */
-record SecondOpinion(TableCodec codec, Predictor predictor, Engine engine) {
+record ReversedPrediction(TableCodec codec, Predictor predictor, Engine engine) {
   /** Each variable in T costs a pass and adds noise, so the rest of a wide table stays in S. */
   private static final int MOST_REVERSED = 32;
 

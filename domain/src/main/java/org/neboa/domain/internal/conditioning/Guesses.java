@@ -1,19 +1,19 @@
-package org.neboa.domain.internal.rows;
+package org.neboa.domain.internal.conditioning;
 
 import java.util.Arrays;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.neboa.api.Column;
 import org.neboa.api.Imputer;
+import org.neboa.api.Kind;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /** Each blank's most likely state or its mean, for a model that can only draw. */
-public final class MonteCarloGuesses {
+public final class Guesses {
   private static final int DRAWS_AT_ONCE = 256;
 
-  private MonteCarloGuesses() {}
+  private Guesses() {}
 
   /**
    * The commonest state or the mean of some draws; an odd number of them leaves no tie between
@@ -31,33 +31,32 @@ public final class MonteCarloGuesses {
         (chunk, own) -> own.hasBlanks() ? vote(model, own, draws, seed + 1 + chunk, engine) : own);
   }
 
+  /** A row with its blanks guessed from weighted draws of it. */
+  public static double[] from(Particles draws, double[] row) {
+    return guessed(row, draws.rows, 0, Particles.shares(draws.logWeights));
+  }
+
   private static Table vote(Imputer model, Table rows, int draws, long seed, Engine engine) {
     Table copies =
         model.draw(
             rows.selectRows(IntStream.range(0, rows.rows() * draws).map(i -> i / draws).toArray()),
             seed,
             engine);
+    double[] alike = Vectors.filled(draws, 1);
     double[][] best = new double[rows.rows()][];
-    Arrays.setAll(best, rows::row);
-    for (int r = 0; r < best.length; r++) {
-      int first = r * draws;
-      for (int i : RowGroups.blanks(best[r]).stream().toArray()) {
-        best[r][i] =
-            summary(
-                rows.schema().columns().get(i),
-                IntStream.range(first, first + draws).mapToDouble(copy -> copies.get(copy, i)));
-      }
-    }
+    Arrays.setAll(best, r -> guessed(rows.row(r), copies, r * draws, alike));
     return Table.of(rows.schema(), best);
   }
 
-  private static double summary(Column column, DoubleStream drawn) {
-    if (!column.hasStates()) {
-      double mean = drawn.average().orElseThrow();
-      return column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
+  /** From the draws that start at {@code first}, one for each weight. */
+  private static double[] guessed(double[] row, Table draws, int first, double[] weights) {
+    for (int i : RowGroups.blanks(row).stream().toArray()) {
+      double[] values = new double[weights.length];
+      Arrays.setAll(values, k -> draws.get(first + k, i));
+      row[i] =
+          new WeightedValues(values, weights, Kind.APPROXIMATE)
+              .bestGuess(draws.schema().columns().get(i));
     }
-    double[] counts = new double[column.states()];
-    drawn.forEach(state -> counts[(int) state]++);
-    return Vectors.argmax(counts);
+    return row;
   }
 }

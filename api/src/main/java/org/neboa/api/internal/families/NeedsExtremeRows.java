@@ -6,7 +6,7 @@ import org.neboa.api.Table;
 /**
  * A family that works out bounds and rules from its training rows, which a sample may get wrong.
  */
-public interface FindsTellingRows {
+public interface NeedsExtremeRows {
   /** The few rows of a part that a sample must have, if the model's findings are to hold for it. */
-  int[] tellingRows(Snapshot model, Table part);
+  int[] extremeRows(Snapshot model, Table part);
 }
