@@ -124,35 +124,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.tribuo</groupId>
-      <artifactId>tribuo-regression-tree</artifactId>
-      <version>4.3.2</version>
-      <optional>true</optional>
-      <!-- Its trees need no shell, file readers or ONNX, and take the Protobuf that TensorFlow brings. -->
-      <exclusions>
-        <exclusion>
-          <groupId>org.jline</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.tribuo</groupId>
-          <artifactId>tribuo-data</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.tribuo</groupId>
-          <artifactId>tribuo-util-onnx</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.oracle.labs.olcut</groupId>
-          <artifactId>olcut-config-protobuf</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.google.protobuf</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
       <scope>runtime</scope>

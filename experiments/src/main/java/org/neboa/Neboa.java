@@ -36,7 +36,6 @@ import org.neboa.internal.config.Families;
 import org.neboa.internal.fitting.MixtureFamily;
 import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.monitoring.Reference;
-import org.neboa.internal.quality.Checks;
 
 /**
  * Reads tables, fits models and loads saved ones, all on one backend. Thread-safe. Bad input is an
@@ -196,11 +195,10 @@ public final class Neboa implements AutoCloseable {
 
   /**
    * Judges synthetic rows from any source, beside real rows that their generator has not seen.
-   * Columns match by name, and labels by their text. Needs {@code
-   * org.tribuo:tribuo-regression-tree} on the class path.
+   * Columns match by name, and labels by their text.
    */
   public Quality quality(Table train, Table heldOut, Table synthetic) {
-    return new Quality(Checks.run(train, heldOut, synthetic, configuration.seed(), progress));
+    return new Quality(train, heldOut, synthetic, configuration.seed(), progress);
   }
 
   /** Loads a saved model, or a network from a BIF, XMLBIF or UAI file. */

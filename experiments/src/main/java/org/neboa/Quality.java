@@ -1,10 +1,17 @@
 package org.neboa;
 
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.neboa.internal.quality.Finding;
-import org.neboa.internal.quality.QualityFindings;
-import org.neboa.internal.quality.Verdict;
+import org.neboa.api.Progress;
+import org.neboa.api.Table;
+import org.neboa.api.Unmodelled;
+import org.neboa.datasets.internal.tables.cells.ParsedNumber;
+import org.neboa.datasets.internal.tables.people.StandIns;
+import org.neboa.domain.internal.quality.Finding;
+import org.neboa.domain.internal.quality.MatchedTables;
+import org.neboa.domain.internal.quality.QualityChecks;
+import org.neboa.domain.internal.quality.QualityFindings;
 
 /**
  * How synthetic rows compare with real ones, from {@link Neboa#quality}. Passing is no guarantee of
@@ -29,8 +36,16 @@ public final class Quality {
     }
   }
 
-  Quality(QualityFindings found) {
-    this.found = found;
+  Quality(Table train, Table heldOut, Table synthetic, long seed, Progress progress) {
+    MatchedTables tables =
+        MatchedTables.of(train, heldOut, synthetic, text -> ParsedNumber.of(text).value());
+    ToDoubleFunction<Unmodelled> chanceOfEach =
+        column ->
+            column
+                .standIn()
+                .map(format -> new StandIns(format, column.name(), 0).chanceOfEach())
+                .orElse(0.0);
+    this.found = QualityChecks.run(tables, chanceOfEach, seed, progress);
   }
 
   /**
@@ -98,7 +113,7 @@ public final class Quality {
 
   /** The findings in plain sentences, whose wording may change between releases. */
   public List<String> verdict() {
-    return List.copyOf(Verdict.of(found));
+    return List.copyOf(QualityVerdict.of(found));
   }
 
   @Override

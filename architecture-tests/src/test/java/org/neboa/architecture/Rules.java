@@ -105,7 +105,6 @@ record Rules(String root) {
                 "com.samskivert.mustache",
                 "picocli",
                 "me.tongfei..",
-                "org.tribuo..",
                 "org.eclipse.jetty..",
                 "org.apache.commons.io..",
                 "org.apache.spark..",
@@ -139,10 +138,7 @@ record Rules(String root) {
         noClasses()
             .that()
             .resideOutsideOfPackages(
-                root + ".internal.cli..",
-                root + ".internal.serve",
-                root + ".internal.charts",
-                root + ".internal.report")
+                root + ".internal.cli..", root + ".internal.serve", root + ".internal.report")
             .should()
             .dependOnClassesThat()
             .resideInAnyPackage(
@@ -212,7 +208,7 @@ record Rules(String root) {
             "~.internal.experiment ~.internal.bench ~.internal.verify ~.internal.demo"
                 + " ~.internal.serve",
             "~.internal.report",
-            "~.internal.charts ~.internal.packing",
+            "~.internal.packing",
             "~",
             "~.internal.fitting",
             "~.internal.monitoring ~.internal.questions",

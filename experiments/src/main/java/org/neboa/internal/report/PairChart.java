@@ -9,24 +9,23 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.knowm.xchart.HeatMapChart;
 import org.knowm.xchart.style.Styler;
-import org.neboa.internal.quality.measures.Bins;
-import org.neboa.internal.quality.measures.Distance;
-import org.neboa.internal.quality.rows.Sample;
+import org.neboa.api.Table;
+import org.neboa.domain.internal.quality.ColumnBins;
 
 /** Where samples have too many or too few rows, over two columns at once. */
-public final class PairChart {
+final class PairChart {
   private static final Color TOO_FEW = new Color(0x1d4ed8);
 
   private PairChart() {}
 
   /** The two tables have the same two columns, with the same codes for the data's labels. */
-  public static BufferedImage draw(Sample data, Sample samples) {
-    Bins across = new Bins(data.column(0), data.cells(0));
-    Bins up = new Bins(data.column(1), data.cells(1));
-    Function<Sample, int[]> counted =
-        rows -> Distance.pairCounts(across, across.of(rows.cells(0)), up, up.of(rows.cells(1)));
-    int[] real = counted.apply(data);
-    int[] drawn = counted.apply(samples);
+  static BufferedImage draw(Table data, Table samples) {
+    ColumnBins across = new ColumnBins(data, 0);
+    ColumnBins up = new ColumnBins(data, 1);
+    Function<Table, long[]> counted =
+        rows -> ColumnBins.pairCounts(across, across.of(rows.column(0)), up, up.of(rows.column(1)));
+    long[] real = counted.apply(data);
+    long[] drawn = counted.apply(samples);
     int[] filled = IntStream.range(0, real.length).filter(i -> real[i] + drawn[i] > 0).toArray();
     List<Integer> xs =
         Arrays.stream(filled).map(i -> i / up.count()).distinct().sorted().boxed().toList();
@@ -35,7 +34,7 @@ public final class PairChart {
     List<Number[]> cells = new ArrayList<>();
     double widest = 1;
     for (int i : filled) {
-      double gap = 100.0 * drawn[i] / samples.rows() - 100.0 * real[i] / data.rows();
+      double gap = 100 * (double) drawn[i] / samples.rows() - 100 * (double) real[i] / data.rows();
       cells.add(new Number[] {xs.indexOf(i / up.count()), ys.indexOf(i % up.count()), gap});
       widest = Math.max(widest, Math.ceil(Math.abs(gap)));
     }
@@ -46,7 +45,7 @@ public final class PairChart {
           HeatMapChart chart =
               new HeatMapChart(
                   ChartStyle.SMALL_WIDTH, ChartStyle.SMALL_WIDTH, Styler.ChartTheme.XChart);
-          ChartStyle.apply(chart, data.column(0).name(), data.column(1).name());
+          ChartStyle.apply(chart, data.schema().names().get(0), data.schema().names().get(1));
           chart
               .getStyler()
               .setRangeColors(new Color[] {TOO_FEW, Color.WHITE, ChartStyle.MODEL})
@@ -61,7 +60,7 @@ public final class PairChart {
         });
   }
 
-  private static List<String> names(Bins bins, List<Integer> used) {
+  private static List<String> names(ColumnBins bins, List<Integer> used) {
     return used.stream().map(bins::name).map(ColumnCharts::shortened).toList();
   }
 }

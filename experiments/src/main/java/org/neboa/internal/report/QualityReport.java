@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 import org.neboa.Quality;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.internal.quality.rows.Sample;
 
 /** The quality of synthetic rows as a table, as JSON and as a page. */
 public final class QualityReport {
@@ -146,7 +145,7 @@ public final class QualityReport {
       String name = String.join(" with ", check.columns());
       rows.add(line(name, check));
       if (pictures.size() < PAIRS_DRAWN) {
-        BufferedImage chart = PairChart.draw(sample(only(real, check)), sample(only(drawn, check)));
+        BufferedImage chart = PairChart.draw(only(real, check), only(drawn, check));
         pictures.add(
             Picture.of(
                 "Too many synthetic rows (red) or too few (blue), in percent of all rows",
@@ -169,10 +168,6 @@ public final class QualityReport {
 
   private static Table only(Table rows, Quality.Check check) {
     return rows.selectColumns(check.columns().stream().mapToInt(rows.schema()::indexOf).toArray());
-  }
-
-  private static Sample sample(Table pair) {
-    return new Sample(pair.schema().columns(), new double[][] {pair.column(0), pair.column(1)});
   }
 
   private static List<Quality.Check> worstFirst(List<Quality.Check> checks) {

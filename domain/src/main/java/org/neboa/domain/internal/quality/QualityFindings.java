@@ -1,4 +1,4 @@
-package org.neboa.internal.quality;
+package org.neboa.domain.internal.quality;
 
 import java.util.List;
 import java.util.Map;

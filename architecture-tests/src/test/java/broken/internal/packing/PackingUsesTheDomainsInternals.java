@@ -1,5 +1,5 @@
-package broken.internal.charts;
+package broken.internal.packing;
 
-record ChartUsesTheDomainsInternals(
+record PackingUsesTheDomainsInternals(
     broken.domain.internal.families.one.SomeModel model,
     broken.internal.report.SomeReport report) {}

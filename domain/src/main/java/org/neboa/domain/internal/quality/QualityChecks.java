@@ -1,33 +1,25 @@
-package org.neboa.internal.quality;
+package org.neboa.domain.internal.quality;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.hipparchus.stat.StatUtils;
 import org.neboa.api.InputException;
-import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
-import org.neboa.internal.quality.measures.Bins;
-import org.neboa.internal.quality.measures.Chance;
-import org.neboa.internal.quality.measures.Copies;
-import org.neboa.internal.quality.measures.Detector;
-import org.neboa.internal.quality.measures.Distance;
-import org.neboa.internal.quality.measures.NearestRows;
-import org.neboa.internal.quality.measures.ValidCells;
-import org.neboa.internal.quality.rows.MatchedRows;
-import org.neboa.internal.quality.rows.MatchedTables;
-import org.neboa.internal.quality.rows.Sample;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.codecs.ValueCounts;
 
 /** Runs every check, each on as many rows as its cost allows. */
-public final class Checks {
+public final class QualityChecks {
   private static final int FEWEST_ROWS = 20;
   private static final int FEW_ROWS = 300;
   private static final int DISTANCE_ROWS = 100_000;
@@ -42,17 +34,16 @@ public final class Checks {
   private static final int LOWEST_LIMIT = 500;
 
   private final MatchedTables tables;
-  private final MatchedRows strangers;
+  private final Table strangers;
 
   /** The held-out rows that count: those of other subjects, unless they are too few. */
-  private final MatchedRows yardstick;
+  private final Table yardstick;
 
-  private final long seed;
-  private final Random random;
+  private final Randomness randomness;
   private final int width;
-  private final Sample train;
-  private final Sample heldOut;
-  private final Sample synthetic;
+  private final Table train;
+  private final Table heldOut;
+  private final Table synthetic;
 
   /** How many independent rows each of the real tables is worth, and the sample of the first. */
   private final int trainSubjects;
@@ -62,55 +53,67 @@ public final class Checks {
 
   private final List<String> cautions = new ArrayList<>();
 
-  private Checks(MatchedTables tables, long seed) {
+  private QualityChecks(MatchedTables tables, long seed) {
     this.tables = tables;
-    this.seed = seed;
-    random = new Random(seed);
-    width = tables.train().columns().size();
-    train = tables.train().sample(most(DISTANCE_ROWS), random);
-    strangers = tables.heldOut().withoutSubjectsOf(tables.train());
+    randomness = Randomness.of(seed).branch("quality");
+    width = tables.train().width();
+    strangers = withoutSubjectsOf(tables.train(), tables.heldOut());
     yardstick = strangers.rows() < FEWEST_ROWS ? tables.heldOut() : strangers;
-    heldOut = yardstick.sample(most(DISTANCE_ROWS), random);
-    synthetic = tables.synthetic().sample(most(DISTANCE_ROWS), random);
-    sampledSubjects = train.effectiveRows();
+    train = sample(tables.train(), "training");
+    heldOut = sample(yardstick, "held-out");
+    synthetic = sample(tables.synthetic(), "synthetic");
+    sampledSubjects = effectiveRows(train);
     trainSubjects =
-        tables.train().fingerprints().subjects().isEmpty()
-            ? tables.train().rows()
-            : sampledSubjects;
+        train.fingerprints().subjects().isEmpty() ? tables.train().rows() : sampledSubjects;
     heldOutSubjects =
-        yardstick.fingerprints().subjects().isEmpty() ? yardstick.rows() : heldOut.effectiveRows();
+        heldOut.fingerprints().subjects().isEmpty() ? yardstick.rows() : effectiveRows(heldOut);
   }
 
+  /** The function gives the chance that a withheld column's stand-in is one given real value. */
   public static QualityFindings run(
-      Table train, Table heldOut, Table synthetic, long seed, Progress progress) {
-    requireRows(train, "training");
-    requireRows(heldOut, "held-out");
-    requireRows(synthetic, "synthetic");
-    requireTrees();
-    return new Checks(MatchedTables.of(train, heldOut, synthetic), seed).all(progress);
+      MatchedTables tables,
+      ToDoubleFunction<Unmodelled> chanceOfEach,
+      long seed,
+      Progress progress) {
+    return new QualityChecks(tables, seed).all(chanceOfEach, progress);
   }
 
-  private static void requireRows(Table rows, String role) {
+  /** Rows in random order, so that the first of them are a smaller sample. */
+  private Table sample(Table rows, String role) {
     if (rows.rows() < FEWEST_ROWS) {
       throw new InputException(
           "the checks need at least %s %s rows, not %s".formatted(FEWEST_ROWS, role, rows.rows()));
     }
+    int[] shuffled = randomness.branch(role).permutation(rows.rows());
+    return rows.selectRows(Arrays.copyOf(shuffled, Math.min(shuffled.length, most(DISTANCE_ROWS))));
   }
 
-  private static void requireTrees() {
-    String trainer = "org/tribuo/regression/rtree/CARTRegressionTrainer.class";
-    if (Checks.class.getClassLoader().getResource(trainer) == null) {
-      throw new NeboaException(
-          "the detector needs Tribuo's trees; add the dependency org.tribuo:tribuo-regression-tree:4.3.2");
-    }
+  private static Table withoutSubjectsOf(Table other, Table rows) {
+    double[] known =
+        new ValueCounts(
+                IntStream.range(0, other.rows()).mapToDouble(other.fingerprints()::knownSubject))
+            .values;
+    return rows.selectRows(
+        IntStream.range(0, rows.rows())
+            .filter(row -> Arrays.binarySearch(known, rows.fingerprints().subject(row)) < 0)
+            .toArray());
   }
 
-  private QualityFindings all(Progress progress) {
+  /**
+   * How many independent rows would vary as much, if a subject's rows are all alike (Kish 1965).
+   */
+  private static int effectiveRows(Table rows) {
+    ValueCounts subjects =
+        new ValueCounts(IntStream.range(0, rows.rows()).mapToDouble(rows.fingerprints()::subject));
+    return (int) Math.round(Math.pow(rows.rows(), 2) / StatUtils.sumSq(subjects.counts));
+  }
+
+  private QualityFindings all(ToDoubleFunction<Unmodelled> chanceOfEach, Progress progress) {
     noteUnchecked("Columns that are not in all three tables were not checked", tables.leftOut());
     Leaks leaks = new Leaks(tables, strangers, trainSubjects);
     noteUnchecked(
         "Identifiers and free text that the synthetic rows lack were not checked for copies",
-        tables.unmodelled().stream()
+        tables.withheld().stream()
             .filter(column -> !leaks.isChecked(column))
             .map(Unmodelled::name)
             .toList());
@@ -120,7 +123,7 @@ public final class Checks {
               .formatted(
                   tables.heldOut().rows() - strangers.rows(),
                   tables.heldOut().rows(),
-                  yardstick.equals(strangers)
+                  strangers.rows() >= FEWEST_ROWS
                       ? "and were left out"
                       : "so copies of whole rows may go unnoticed"));
     }
@@ -137,29 +140,29 @@ public final class Checks {
           "Near copies were looked for among only %s of the %s training rows."
               .formatted(most(NEIGHBOUR_ROWS), tables.train().rows()));
     }
-    List<NearestRows.Reach> drawn = nearest.of(synthetic.head(QUERY_ROWS));
-    List<NearestRows.Reach> real = nearest.ofHeldOut(QUERY_ROWS);
+    List<NearestRows.Distances> drawn = nearest.of(synthetic.head(QUERY_ROWS));
+    List<NearestRows.Distances> real = nearest.ofHeldOut(QUERY_ROWS);
     Finding nearer =
         Finding.ofRows(
             NearestRows.nearer(drawn),
             NearestRows.nearer(real),
             0.5
-                + Chance.nearerMargin(
-                    heldOut.head(nearest.setSize()).effectiveRows(), drawn.size()));
+                + ChanceLimits.nearerMargin(
+                    effectiveRows(heldOut.head(nearest.setSize())), drawn.size()));
     double realClose = NearestRows.close(real, real);
     Finding close =
         Finding.ofRows(
             NearestRows.close(drawn, real),
             realClose,
-            Chance.shareLimit(
-                realClose, heldOut.head(real.size()).effectiveRows(), drawn.size(), 1));
+            ChanceLimits.shareLimit(
+                realClose, effectiveRows(heldOut.head(real.size())), drawn.size(), 1));
     int rows = tables.synthetic().rows();
     return new QualityFindings(
         detector,
         columns,
         pairs,
         invalid,
-        leaks.all(),
+        leaks.all(chanceOfEach),
         copies,
         nearer,
         close,
@@ -170,7 +173,8 @@ public final class Checks {
 
   private void noteUnchecked(String what, List<String> names) {
     if (!names.isEmpty()) {
-      cautions.add(what + ": " + Verdict.some(names.stream().map(Messages::quoted).toList()) + ".");
+      cautions.add(
+          what + ": " + Messages.listed(names.stream().map(Messages::quoted).toList()) + ".");
     }
   }
 
@@ -178,36 +182,35 @@ public final class Checks {
     Copies copies = new Copies(tables.train());
     if (copies.areAll(tables.heldOut()) && copies.shareWithinTraining() < 1) {
       throw new InputException(
-          "the held-out rows are the training rows; give real rows that the generator has not seen");
+          "the held-out rows are the training rows; give real rows that the generator has not"
+              + " seen");
     }
 
     double real = copies.shareOf(yardstick);
-    if (real > Chance.shareLimit(copies.shareWithinTraining(), trainSubjects, heldOutSubjects, 1)) {
+    if (real
+        > ChanceLimits.shareLimit(
+            copies.shareWithinTraining(), trainSubjects, heldOutSubjects, 1)) {
       cautions.add(
-          "%s of the held-out rows are training rows too. If the two tables overlap, copying goes unnoticed."
-              .formatted(Verdict.percent(real)));
+          "%s%% of the held-out rows are training rows too. If the two tables overlap, copying goes unnoticed."
+              .formatted(Messages.significant(100 * real)));
     }
     return Finding.ofRows(
         copies.shareOf(tables.synthetic()),
         real,
-        Chance.shareLimit(real, heldOutSubjects, tables.synthetic().rows(), 1));
+        ChanceLimits.shareLimit(real, heldOutSubjects, tables.synthetic().rows(), 1));
   }
 
   private Finding invalid(int column, Map<String, Set<String>> faults) {
     ValidCells valid = new ValidCells(tables.train(), column);
-    Map<String, Long> drawn = valid.faults(tables.synthetic().cells(column));
-    faults.put(name(column), drawn.keySet());
+    List<String> drawn = valid.faults(tables.synthetic().column(column));
+    faults.put(name(column), new TreeSet<>(drawn));
     int rows = tables.synthetic().rows();
-    double real = total(valid.faults(yardstick.cells(column))) / yardstick.rows();
+    double real = (double) valid.faults(yardstick.column(column)).size() / yardstick.rows();
     return new Finding(
         List.of(name(column)),
-        total(drawn) / rows,
+        (double) drawn.size() / rows,
         real,
-        Chance.shareLimit(real, heldOutSubjects, rows, width));
-  }
-
-  private static double total(Map<String, Long> counts) {
-    return counts.values().stream().mapToDouble(Long::doubleValue).sum();
+        ChanceLimits.shareLimit(real, heldOutSubjects, rows, width));
   }
 
   private Finding column(int column) {
@@ -220,26 +223,28 @@ public final class Checks {
 
   private List<Finding> pairs() {
     int[] chosen =
-        random.ints(0, width).distinct().limit(Math.min(width, PAIRED_COLUMNS)).sorted().toArray();
+        Arrays.stream(randomness.branch("pairs").permutation(width))
+            .limit(PAIRED_COLUMNS)
+            .sorted()
+            .toArray();
     if (chosen.length < width) {
       cautions.add(
           "Pairs were checked among only %s of the %s columns.".formatted(chosen.length, width));
     }
-    List<Bins> bins =
-        Arrays.stream(chosen).mapToObj(i -> new Bins(train.column(i), train.cells(i))).toList();
+    List<ColumnBins> bins = Arrays.stream(chosen).mapToObj(i -> new ColumnBins(train, i)).toList();
     List<int[][]> binned = new ArrayList<>();
-    for (Sample rows : List.of(train, synthetic, heldOut)) {
+    for (Table rows : List.of(train, synthetic, heldOut)) {
       binned.add(
           IntStream.range(0, chosen.length)
-              .mapToObj(i -> bins.get(i).of(rows.cells(chosen[i])))
+              .mapToObj(i -> bins.get(i).of(rows.column(chosen[i])))
               .toArray(int[][]::new));
     }
     List<Finding> pairs = new ArrayList<>();
     for (int i = 0; i < chosen.length; i++) {
       for (int j = i + 1; j < chosen.length; j++) {
-        List<int[]> counts = new ArrayList<>();
+        List<long[]> counts = new ArrayList<>();
         for (int[][] rows : binned) {
-          counts.add(Distance.pairCounts(bins.get(i), rows[i], bins.get(j), rows[j]));
+          counts.add(ColumnBins.pairCounts(bins.get(i), rows[i], bins.get(j), rows[j]));
         }
         pairs.add(
             distances(
@@ -258,7 +263,8 @@ public final class Checks {
             (1.0 / sampledSubjects + 1.0 / synthetic.rows())
                 / (1.0 / train.rows() + 1.0 / synthetic.rows()));
     double limit =
-        widening * (drawn.bias() + Chance.distanceMargin(train.rows(), synthetic.rows(), count));
+        widening
+            * (drawn.bias() + ChanceLimits.distanceMargin(train.rows(), synthetic.rows(), count));
     return new Finding(names, drawn.value(), real.value(), Math.min(1, limit));
   }
 
@@ -271,15 +277,16 @@ public final class Checks {
             .min()
             .orElseThrow();
     try (Progress.Task task = progress.begin("detector", 2L * Detector.FOLDS)) {
-      ToDoubleFunction<Sample> auc =
-          other -> Detector.auc(heldOut.head(rows), other.head(rows), seed, () -> task.advance(1));
+      ToDoubleFunction<Table> auc =
+          other -> Detector.auc(heldOut.head(rows), other.head(rows), randomness, task);
       double real = auc.applyAsDouble(train);
-      int subjects = heldOut.head(rows).effectiveRows();
-      double margin = Chance.aucMargin(subjects);
+      int subjects = effectiveRows(heldOut.head(rows));
+      double margin = ChanceLimits.aucMargin(subjects);
       boolean drifted = real > 0.5 + margin;
       if (drifted) {
         cautions.add(
-            "The held-out rows can themselves be told from the training rows, so they are a poor yardstick. Split the real rows at random.");
+            "The held-out rows can themselves be told from the training rows, so they are a poor"
+                + " yardstick. Split the real rows at random.");
       }
       if (subjects < FEW_ROWS) {
         cautions.add(
@@ -292,7 +299,7 @@ public final class Checks {
   }
 
   private String name(int column) {
-    return train.column(column).name();
+    return train.schema().columns().get(column).name();
   }
 
   private int most(int rows) {

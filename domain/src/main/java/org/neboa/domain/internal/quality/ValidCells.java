@@ -1,26 +1,23 @@
-package org.neboa.internal.quality.measures;
+package org.neboa.domain.internal.quality;
 
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
-import org.neboa.internal.quality.rows.MatchedRows;
+import org.neboa.api.Table;
 
 /** What the training rows show that one column can hold. */
-public final class ValidCells {
+final class ValidCells {
   private final boolean isNumeric;
   private final boolean hasBlanks;
   private final boolean isWhole;
   private final DoubleSummaryStatistics range;
   private final BitSet labels = new BitSet();
 
-  public ValidCells(MatchedRows train, int column) {
-    double[] known = train.cells(column).filter(x -> !Double.isNaN(x)).toArray();
-    isNumeric = train.columns().get(column).isNumeric();
+  ValidCells(Table train, int column) {
+    double[] known = train.known(column).toArray();
+    isNumeric = train.schema().columns().get(column).isNumeric();
     hasBlanks = known.length < train.rows();
     isWhole = Arrays.stream(known).allMatch(x -> x == Math.rint(x));
     range = Arrays.stream(known).summaryStatistics();
@@ -29,12 +26,9 @@ public final class ValidCells {
     }
   }
 
-  /** How many cells have each fault. The keys are words for the reader. */
-  public Map<String, Long> faults(DoubleStream cells) {
-    return cells
-        .mapToObj(this::fault)
-        .flatMap(Optional::stream)
-        .collect(Collectors.groupingBy(fault -> fault, TreeMap::new, Collectors.counting()));
+  /** What is wrong with each invalid cell, in words for the reader. */
+  List<String> faults(double[] cells) {
+    return Arrays.stream(cells).mapToObj(this::fault).flatMap(Optional::stream).toList();
   }
 
   private Optional<String> fault(double cell) {

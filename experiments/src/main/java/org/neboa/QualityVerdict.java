@@ -1,4 +1,4 @@
-package org.neboa.internal.quality;
+package org.neboa;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -12,9 +12,11 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.internal.Messages;
+import org.neboa.domain.internal.quality.Finding;
+import org.neboa.domain.internal.quality.QualityFindings;
 
-/** The findings in plain words. */
-public final class Verdict {
+/** The findings of a check of quality in plain words. */
+final class QualityVerdict {
   private static final int MOST_NAMED = 3;
 
   /** Below this AUC a difference is called slight, and from the next it is called plain to see. */
@@ -22,10 +24,10 @@ public final class Verdict {
 
   private static final double PLAIN = 0.85;
 
-  private Verdict() {}
+  private QualityVerdict() {}
 
   /** A sentence on likeness, one on copying, one for each failed check, and any cautions. */
-  public static List<String> of(QualityFindings found) {
+  static List<String> of(QualityFindings found) {
     List<String> lines = new ArrayList<>(List.of(likeness(found), copying(found)));
     Function<Finding, String> faults =
         column ->
@@ -45,7 +47,7 @@ public final class Verdict {
         .ifPresent(lines::add);
     failed("Columns with invalid cells", found.invalid(), finding -> false, faults)
         .ifPresent(lines::add);
-    failed("Columns that differ", found.columns(), finding -> false, Verdict::names)
+    failed("Columns that differ", found.columns(), finding -> false, QualityVerdict::names)
         .ifPresent(lines::add);
     // A column that is wrong by itself makes all its pairs wrong, so the other pairs say more.
     Set<String> wrong =
@@ -54,7 +56,8 @@ public final class Verdict {
             .map(column -> column.columns().get(0))
             .collect(Collectors.toSet());
     Predicate<Finding> explained = pair -> pair.columns().stream().anyMatch(wrong::contains);
-    failed("Pairs that differ", found.pairs(), explained, Verdict::names).ifPresent(lines::add);
+    failed("Pairs that differ", found.pairs(), explained, QualityVerdict::names)
+        .ifPresent(lines::add);
     lines.addAll(found.cautions());
     return lines;
   }
@@ -90,7 +93,8 @@ public final class Verdict {
     }
 
     if (found.nearer().fails() || found.close().fails()) {
-      return "They lie nearer to the training rows than held-out rows do, so they may give those away.";
+      return "They lie nearer to the training rows than held-out rows do, so they may give those"
+                 + " away.";
     }
     if (found.leaks().stream().anyMatch(Finding::fails)) {
       return "They repeat values that only one or two training subjects hold.";
@@ -121,7 +125,7 @@ public final class Verdict {
     return finding.columns().stream().map(Messages::quoted).collect(Collectors.joining(" with "));
   }
 
-  static String some(List<String> items) {
+  private static String some(List<String> items) {
     String named = items.stream().limit(MOST_NAMED).collect(Collectors.joining(", "));
     return items.size() > MOST_NAMED
         ? named + " and " + (items.size() - MOST_NAMED) + " more"
@@ -129,7 +133,7 @@ public final class Verdict {
   }
 
   /** Three significant digits, so that a rare event does not read as none. */
-  static String percent(double share) {
+  private static String percent(double share) {
     return BigDecimal.valueOf(100 * share)
             .round(new MathContext(3))
             .stripTrailingZeros()

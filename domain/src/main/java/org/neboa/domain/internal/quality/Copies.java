@@ -1,27 +1,27 @@
-package org.neboa.internal.quality.measures;
+package org.neboa.domain.internal.quality;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.neboa.api.Fingerprints;
-import org.neboa.internal.quality.rows.MatchedRows;
+import org.neboa.api.Table;
 
 /** The training rows, kept as sorted 64-bit hashes so that millions of them fit. */
-public final class Copies {
+final class Copies {
   private final long[] training;
 
-  public Copies(MatchedRows train) {
+  Copies(Table train) {
     training = hashes(train);
   }
 
   /** The share of these rows that equal a training row in every cell. */
-  public double shareOf(MatchedRows rows) {
+  double shareOf(Table rows) {
     long found =
         Arrays.stream(hashes(rows)).filter(row -> Arrays.binarySearch(training, row) >= 0).count();
     return (double) found / rows.rows();
   }
 
   /** The share of training rows that equal another, which is about what fresh real rows get. */
-  public double shareWithinTraining() {
+  double shareWithinTraining() {
     int last = training.length - 1;
     long repeated =
         IntStream.rangeClosed(0, last)
@@ -34,16 +34,13 @@ public final class Copies {
   }
 
   /** Whether these are the training rows, in any order. */
-  public boolean areAll(MatchedRows rows) {
+  boolean areAll(Table rows) {
     return rows.rows() == training.length && Arrays.equals(hashes(rows), training);
   }
 
-  private static long[] hashes(MatchedRows rows) {
+  private static long[] hashes(Table rows) {
     long[] hashes = new long[rows.rows()];
-    for (int column = 0; column < rows.columns().size(); column++) {
-      double[] cells = rows.cells(column).toArray();
-      Arrays.setAll(hashes, row -> Fingerprints.mixed(hashes[row], cells[row]));
-    }
+    Arrays.setAll(hashes, row -> Fingerprints.of(rows.row(row)));
     Arrays.sort(hashes);
     return hashes;
   }

@@ -1,4 +1,4 @@
-package org.neboa.internal.quality;
+package org.neboa.domain.internal.quality;
 
 import java.util.List;
 
@@ -13,11 +13,11 @@ public record Finding(List<String> columns, double synthetic, double heldOut, do
     return new Finding(List.of(), synthetic, heldOut, limit);
   }
 
-  boolean fails() {
+  public boolean fails() {
     return excess() > 0;
   }
 
-  double excess() {
+  public double excess() {
     return synthetic - limit;
   }
 }

@@ -1,0 +1,187 @@
+package org.neboa.domain.internal.quality;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.Fingerprints;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.Unmodelled;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.binding.Recoding;
+import org.neboa.domain.internal.codecs.ValueCounts;
+import org.neboa.domain.internal.math.Vectors;
+
+/**
+ * The three tables under one schema: the columns that they share, with numbers as reals, and the
+ * training rows' labels before any others. Each may have been read with its own types, or written
+ * by another tool.
+ *
+ * @param original the training rows' own schema
+ */
+public record MatchedTables(Schema original, Table train, Table heldOut, Table synthetic) {
+  /** Stands for a word in a column of numbers, which is outside any range. */
+  private static final double WORD = Double.MAX_VALUE;
+
+  /** The function reads a label as a number, and gives NaN if it is none. */
+  public static MatchedTables of(
+      Table train, Table heldOut, Table synthetic, ToDoubleFunction<String> number) {
+    Schema original = train.schema();
+    int[] inHeldOut = locate(original, heldOut.schema(), "held-out");
+    int[] inSynthetic = locate(original, synthetic.schema(), "synthetic");
+    List<Column> columns = new ArrayList<>();
+    List<List<IntToDoubleFunction>> cells = new ArrayList<>();
+    for (int i = 0; i < original.width(); i++) {
+      if (inHeldOut[i] != Matching.ABSENT && inSynthetic[i] != Matching.ABSENT) {
+        Codes codes = new Codes(original.columns().get(i), number);
+        cells.add(
+            List.of(
+                codes.of(train, i),
+                codes.of(heldOut, inHeldOut[i]),
+                codes.of(synthetic, inSynthetic[i])));
+        columns.add(codes.column());
+      }
+    }
+    if (columns.isEmpty()) {
+      throw new InputException(
+          "the three tables share no column: the training rows have %s; the held-out rows %s; the synthetic rows %s"
+              .formatted(
+                  Messages.listed(original.names()),
+                  Messages.listed(heldOut.schema().names()),
+                  Messages.listed(synthetic.schema().names())));
+    }
+    Schema shared = Schema.of(columns.toArray(Column[]::new));
+    BiFunction<Table, Integer, Table> matched =
+        (table, which) ->
+            Table.computed(
+                    shared, table.rows(), (row, i) -> cells.get(i).get(which).applyAsDouble(row))
+                .with(fingerprints(table, original));
+    return new MatchedTables(
+        original, matched.apply(train, 0), matched.apply(heldOut, 1), matched.apply(synthetic, 2));
+  }
+
+  /** The training columns that one of the other tables lacks. */
+  List<String> leftOut() {
+    Set<String> shared = Set.copyOf(train.schema().names());
+    return original.names().stream().filter(name -> !shared.contains(name)).toList();
+  }
+
+  /** The training file's identifiers and free text. */
+  List<Unmodelled> withheld() {
+    return original.unmodelled().stream()
+        .filter(column -> column.reason() != Unmodelled.Reason.EMPTY)
+        .toList();
+  }
+
+  /**
+   * A table that was read by itself, or drawn, may have ordinary cells where the training rows have
+   * none.
+   */
+  private static Fingerprints fingerprints(Table table, Schema train) {
+    Map<String, IntToDoubleFunction> withheld = new HashMap<>(table.fingerprints().withheld());
+    for (Unmodelled column : train.unmodelled()) {
+      int index = table.schema().names().indexOf(column.name());
+      if (index >= 0) {
+        Column own = table.schema().columns().get(index);
+        withheld.put(
+            column.name(),
+            row ->
+                Double.isNaN(table.get(row, index))
+                    ? Double.NaN
+                    : Fingerprints.of(own.spell(table.get(row, index))));
+      }
+    }
+    IntToDoubleFunction subject =
+        train.subject().size() == 1 ? withheld.get(train.subject().get(0)) : null;
+    return new Fingerprints(
+        Optional.ofNullable(subject).or(table.fingerprints()::subjects), withheld);
+  }
+
+  private static int[] locate(Schema train, Schema other, String role) {
+    if (train.named() && other.named()) {
+      return Matching.byName(train.names(), other.names());
+    }
+    try {
+      return Matching.locate(train, other);
+    } catch (InputException mismatch) {
+      throw new InputException(
+          "the %s rows have %s and the training rows %s, and with no header they cannot be matched"
+              .formatted(role, Messages.count(other.width(), "column"), train.width()),
+          mismatch);
+    }
+  }
+
+  /** Gives the values of one column the same codes in every table. */
+  private static final class Codes {
+    private final Column training;
+    private final ToDoubleFunction<String> number;
+    private final Map<String, Integer> labels = new LinkedHashMap<>();
+    private final Map<String, List<String>> byMeaning;
+
+    Codes(Column training, ToDoubleFunction<String> number) {
+      this.training = training;
+      this.number = number;
+      training.labels().forEach(label -> labels.put(label, labels.size()));
+      this.byMeaning = training.labels().stream().collect(Collectors.groupingBy(this::meaning));
+    }
+
+    /** With the labels of all the tables so far. */
+    Column column() {
+      return training.isNumeric()
+          ? training.asReal()
+          : Column.categorical(training.name(), List.copyOf(labels.keySet()));
+    }
+
+    IntToDoubleFunction of(Table table, int index) {
+      Column own = table.schema().columns().get(index);
+      if (own.isNumeric() && training.isNumeric()) {
+        Table.Cells onClock = Recoding.of(table, Schema.of(column()), new int[] {index}, true);
+        // Adding zero turns -0 into 0, which would otherwise sort as another value.
+        return row -> onClock.get(row, 0) + 0.0;
+      }
+      double[] values =
+          own.hasStates()
+              ? IntStream.range(0, own.states()).asDoubleStream().toArray()
+              : new ValueCounts(table.known(index)).values;
+      double[] codes = Arrays.stream(values).map(value -> code(own.spell(value))).toArray();
+      return row -> {
+        double cell = table.get(row, index);
+        return Double.isNaN(cell)
+            ? cell
+            : codes[own.hasStates() ? (int) cell : Vectors.countBelow(values, cell)];
+      };
+    }
+
+    private double code(String text) {
+      if (training.isNumeric()) {
+        double value = number.applyAsDouble(text);
+        return Double.isFinite(value) ? value : WORD;
+      }
+      List<String> alike = byMeaning.getOrDefault(meaning(text), List.of());
+      return labels.computeIfAbsent(
+          alike.size() == 1 ? alike.get(0) : text, unseen -> labels.size());
+    }
+
+    /** Other tools write 501 for 00501, 1.0 for 1, and TRUE for True. */
+    private String meaning(String label) {
+      double value = number.applyAsDouble(label);
+      // Past 15 digits, different codes may have the same float64.
+      return Double.isNaN(value) || label.length() > 15
+          ? Matching.fold(label)
+          : Messages.number(value);
+    }
+  }
+}

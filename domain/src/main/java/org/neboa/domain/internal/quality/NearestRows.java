@@ -1,0 +1,105 @@
+package org.neboa.domain.internal.quality;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.Table;
+import org.neboa.domain.internal.codecs.ValueCounts;
+import org.neboa.domain.internal.math.NearestNeighbours;
+
+/**
+ * How near rows lie to the training rows. Two rows' distance is a sum over their columns: the gap
+ * between two numbers' {@link Ranks}, or 1 for different labels or for a blank beside a value.
+ */
+final class NearestRows {
+  /** A row is close if it is nearer to a training row than all but this share of held-out rows. */
+  private static final double CLOSEST = 0.05;
+
+  private final Table train;
+  private final Table heldOut;
+
+  /**
+   * Rows that set a scale lie evenly on it, and so farther apart than others. Hence the two sets
+   * are compared on a scale that both set, and held-out and synthetic rows on one that neither set.
+   */
+  private final List<Ranks> realScale;
+
+  private final List<Ranks> trainingScale;
+
+  /**
+   * One row's distances to the nearest of all the training rows, and to the nearest in two sets of
+   * the same size, one of training rows and one of held-out rows.
+   */
+  record Distances(double toAllTraining, double toTraining, double toHeldOut) {}
+
+  NearestRows(Table train, Table heldOut) {
+    this.train = train;
+    this.heldOut = heldOut.head(train.rows());
+    realScale = scale(train.head(setSize()).followedBy(this.heldOut));
+    trainingScale = scale(train);
+  }
+
+  private static List<Ranks> scale(Table rows) {
+    return IntStream.range(0, rows.width())
+        .mapToObj(i -> new Ranks(new ValueCounts(rows.known(i))))
+        .toList();
+  }
+
+  /** The size of the two equal sets. */
+  int setSize() {
+    return heldOut.rows();
+  }
+
+  List<Distances> of(Table rows) {
+    return distances(rows, false);
+  }
+
+  /** The same for the first held-out rows, none of which counts as its own neighbour. */
+  List<Distances> ofHeldOut(int most) {
+    return distances(heldOut.head(most), true);
+  }
+
+  /** The share of rows that are nearer to the training set. A tie counts as half. */
+  static double nearer(List<Distances> rows) {
+    return rows.stream()
+        .mapToDouble(row -> (1 + Math.signum(row.toHeldOut() - row.toTraining())) / 2)
+        .average()
+        .orElseThrow();
+  }
+
+  /** The share of rows that are nearer to a training row than 95% of the held-out rows are. */
+  static double close(List<Distances> rows, List<Distances> heldOut) {
+    double[] real = heldOut.stream().mapToDouble(Distances::toAllTraining).sorted().toArray();
+    double radius = real[(int) (CLOSEST * real.length)];
+    return (double) rows.stream().filter(row -> row.toAllTraining() < radius).count() / rows.size();
+  }
+
+  private List<Distances> distances(Table rows, boolean areHeldOut) {
+    double[] toAll = nearest(rows, train, trainingScale, false);
+    // The training set loses a row too, so that the two stay the same size.
+    double[] toTrain = nearest(rows, train.head(setSize()), realScale, areHeldOut);
+    double[] toHeldOut = nearest(rows, heldOut, realScale, areHeldOut);
+    return IntStream.range(0, rows.rows())
+        .mapToObj(i -> new Distances(toAll[i], toTrain[i], toHeldOut[i]))
+        .toList();
+  }
+
+  private static double[] nearest(
+      Table rows, Table among, List<Ranks> scale, boolean skipsSameIndex) {
+    return NearestNeighbours.CAPPED.distances(
+        points(rows, scale), points(among, scale), 1, skipsSameIndex);
+  }
+
+  /** Codes and blanks lie at least 1 apart, so one capped difference serves every kind of cell. */
+  private static float[][] points(Table rows, List<Ranks> scale) {
+    float[][] points = new float[rows.width()][rows.rows()];
+    for (int i = 0; i < rows.width(); i++) {
+      boolean isNumeric = rows.schema().columns().get(i).isNumeric();
+      for (int row = 0; row < rows.rows(); row++) {
+        double cell = rows.get(row, i);
+        points[i][row] =
+            (float) (Double.isNaN(cell) ? -1 : isNumeric ? scale.get(i).of(cell) : cell);
+      }
+    }
+    return points;
+  }
+}
