@@ -94,7 +94,7 @@ final class QualityVerdict {
 
     if (found.nearer().fails() || found.close().fails()) {
       return "They lie nearer to the training rows than held-out rows do, so they may give those"
-                 + " away.";
+          + " away.";
     }
     if (found.leaks().stream().anyMatch(Finding::fails)) {
       return "They repeat values that only one or two training subjects hold.";

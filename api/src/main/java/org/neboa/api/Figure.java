@@ -9,8 +9,13 @@ import java.util.OptionalDouble;
  */
 public record Figure(
     double value, Kind kind, OptionalDouble stdError, Optional<Interval> interval) {
+  /** With no standard error or interval. */
+  public static Figure of(double value, Kind kind) {
+    return new Figure(value, kind, OptionalDouble.empty(), Optional.empty());
+  }
+
   public static Figure exact(double value) {
-    return new Figure(value, Kind.EXACT, OptionalDouble.empty(), Optional.empty());
+    return of(value, Kind.EXACT);
   }
 
   public static Figure estimate(double value, double stdError) {

@@ -1,5 +1,6 @@
 package org.neboa.api.network;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,8 +31,6 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
                 + variable.type()
                 + ", but a network's have states");
       }
-    }
-    for (Column variable : variables.columns()) {
       if (variable.states() > Column.MAX_LABELS) {
         throw new InputException(
             "the variable %s passes the limit of %s different labels"
@@ -79,16 +78,37 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
   }
 
   /** Pearl's {@code do}: the variable loses its parents, and is certain to have this state. */
-  public Network intervened(String variable, String state) {
-    return Surgery.intervened(this, variable, state);
+  public Network intervened(String name, String state) {
+    if (!directed) {
+      throw new InputException(
+          "an intervention needs a Bayesian network, since a Markov network names no causes");
+    }
+    int variable = variable(name);
+    double[] certain = new double[states(variable)];
+    certain[state(variable, state)] = 1;
+    List<Factor> tables = new ArrayList<>(factors);
+    tables.set(variable, Factor.of(new int[] {variable}, certain));
+    return new Network(variables, tables, true);
   }
 
   /**
    * With soft evidence: a Markov network in which each state of the variable is also weighed by how
    * likely it makes some observation. Make any interventions first.
    */
-  public Network withLikelihood(String variable, double... weights) {
-    return Surgery.withLikelihood(this, variable, weights);
+  public Network withLikelihood(String name, double... weights) {
+    int variable = variable(name);
+    if (weights.length != states(variable)
+        || !Arrays.stream(weights).allMatch(weight -> weight >= 0 && Double.isFinite(weight))
+        || Arrays.stream(weights).allMatch(weight -> weight == 0)) {
+      throw new InputException(
+          "a likelihood of %s needs a weight for each of its states (%s), none negative and not all 0"
+              .formatted(
+                  Messages.quoted(name),
+                  Messages.listed(variables.columns().get(variable).stateNames())));
+    }
+    List<Factor> more = new ArrayList<>(factors);
+    more.add(Factor.of(new int[] {variable}, weights));
+    return new Network(variables, more, false);
   }
 
   /** For each variable of a factor, how far apart the entries for its states lie. */

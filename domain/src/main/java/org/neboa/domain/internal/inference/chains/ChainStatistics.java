@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Setting;
 import org.neboa.api.tensor.Shape;
 
@@ -71,14 +72,12 @@ public final class ChainStatistics {
   }
 
   public double stdError(int quantity) {
-    double mean = mean(quantity);
-    return Math.sqrt(
+    double[] ofChains =
         halves(quantity)
-                .filter(at -> at % 2 == 0)
-                .mapToDouble(at -> Math.pow((sums[at] + sums[at + 1]) / (2 * half) - mean, 2))
-                .sum()
-            / (chains - 1)
-            / chains);
+            .filter(at -> at % 2 == 0)
+            .mapToDouble(at -> (sums[at] + sums[at + 1]) / (2 * half))
+            .toArray();
+    return Math.sqrt(StatUtils.variance(ofChains) / chains);
   }
 
   /**
@@ -128,10 +127,8 @@ public final class ChainStatistics {
   }
 
   private double variance(int quantity) {
-    double mean = mean(quantity);
     return within(quantity) * (half - 1) / half
-        + halves(quantity).mapToDouble(at -> Math.pow(sums[at] / half - mean, 2)).sum()
-            / (2 * chains - 1);
+        + StatUtils.variance(halves(quantity).mapToDouble(at -> sums[at] / half).toArray());
   }
 
   private IntStream halves(int quantity) {

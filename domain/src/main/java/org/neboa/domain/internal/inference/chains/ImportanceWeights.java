@@ -1,8 +1,7 @@
 package org.neboa.domain.internal.inference.chains;
 
 import java.util.Arrays;
-import java.util.Optional;
-import java.util.OptionalDouble;
+import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Figure;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
@@ -22,10 +21,10 @@ public record ImportanceWeights(Array logWeights) {
     double[] logs = logWeights.toDoubles();
     double logMean = LogSpace.mean(logs);
     if (Double.isInfinite(logMean)) {
-      return new Figure(logMean, Kind.ESTIMATE, OptionalDouble.empty(), Optional.empty());
+      return Figure.of(logMean, Kind.ESTIMATE);
     }
-    double squares = Arrays.stream(logs).map(log -> Math.pow(Math.expm1(log - logMean), 2)).sum();
-    return Figure.estimate(logMean, Math.sqrt(squares / (logs.length - 1) / logs.length));
+    double[] ratios = Arrays.stream(logs).map(log -> Math.expm1(log - logMean)).toArray();
+    return Figure.estimate(logMean, Math.sqrt(StatUtils.variance(ratios) / logs.length));
   }
 
   /** Log Z is above this at least 39 times in 40, whatever the weights, by Markov's inequality. */
@@ -42,8 +41,8 @@ public record ImportanceWeights(Array logWeights) {
     double[] shares =
         Arrays.stream(logWeights.toDoubles()).map(log -> Math.exp(log - logBound)).toArray();
     int n = shares.length;
-    double mean = Arrays.stream(shares).sum() / n;
-    double variance = Arrays.stream(shares).map(x -> (x - mean) * (x - mean)).sum() / (n - 1);
+    double mean = StatUtils.mean(shares);
+    double variance = StatUtils.variance(shares, mean);
     double confidence = Math.log(4 / RISK);
     double margin = Math.sqrt(2 * variance * confidence / n) + 7 * confidence / (3 * (n - 1.0));
     return new Interval(

@@ -27,15 +27,8 @@ public final class BlockSearch {
   private static final int PATIENCE = 4;
 
   /** A joint state, and the log of the sum over the other variables at its maximised ones. */
-  public static final class Found {
-    public final int[] states;
-    public final double logValue;
-
-    private Found(int[] states, double logValue) {
-      this.states = states;
-      this.logValue = logValue;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Found(int[] states, double logValue) {}
 
   private final FactorGraph graph;
   private final BitSet maximised;
@@ -62,10 +55,10 @@ public final class BlockSearch {
     double largest = 1;
     for (int i = 0; i < order.steps.size(); i++) {
       Order.Step step = order.steps.get(i);
-      turnInSum[step.variable] = i;
-      int[] free = Arrays.stream(step.neighbours).filter(summed.free::get).toArray();
+      turnInSum[step.variable()] = i;
+      int[] free = Arrays.stream(step.neighbours()).filter(summed.free::get).toArray();
       largest =
-          Math.max(largest, Potential.entries(graph.sizes, free) * graph.sizes[step.variable]);
+          Math.max(largest, Potential.entries(graph.sizes, free) * graph.sizes[step.variable()]);
     }
     this.bits = Math.max(BLOCK_BITS, Math.log(largest) / Math.log(2) + SPARE_BITS);
   }

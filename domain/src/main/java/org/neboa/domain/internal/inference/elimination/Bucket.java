@@ -40,15 +40,8 @@ final class Bucket {
   }
 
   /** A potential or a message that has yet to be put in a part. */
-  private static final class Item {
-    final int[] scope;
-    final Consumer<Part> putIn;
-
-    Item(int[] scope, Consumer<Part> putIn) {
-      this.scope = scope;
-      this.putIn = putIn;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Item(int[] scope, Consumer<Part> putIn) {}
 
   final int variable;
   final List<Part> parts = new ArrayList<>();

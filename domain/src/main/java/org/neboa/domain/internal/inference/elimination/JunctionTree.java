@@ -34,7 +34,8 @@ public final class JunctionTree {
       super(
           String.format(
               Locale.ROOT,
-              "exact inference would need more than the limit of %.0f MB (the setting 'memory', and half of Java's heap)",
+              "exact inference would need more than the limit of %.0f MB (the setting 'memory', and"
+                  + " half of Java's heap)",
               limit / 1e6));
     }
   }
@@ -55,7 +56,7 @@ public final class JunctionTree {
   /** For a graph in which the order's cutset, if it has one, is held. */
   public JunctionTree(FactorGraph graph, Order order) {
     int[] turn = new int[graph.sizes.length];
-    IntStream.range(0, order.steps.size()).forEach(i -> turn[order.steps.get(i).variable] = i);
+    IntStream.range(0, order.steps.size()).forEach(i -> turn[order.steps.get(i).variable()] = i);
     ToIntFunction<int[]> firstTurn =
         variables -> Arrays.stream(variables).map(variable -> turn[variable]).min().orElse(-1);
     ListMultimap<Integer, Integer> potentialsAt = ArrayListMultimap.create();
@@ -65,9 +66,9 @@ public final class JunctionTree {
     // Cliques by the turn of the clique that will be their parent. The two may yet be merged.
     ListMultimap<Integer, Clique> sentTo = ArrayListMultimap.create();
     for (int i = 0; i < order.steps.size(); i++) {
-      int variable = order.steps.get(i).variable;
+      int variable = order.steps.get(i).variable();
       int[] separator =
-          Arrays.stream(order.steps.get(i).neighbours).filter(graph.free::get).toArray();
+          Arrays.stream(order.steps.get(i).neighbours()).filter(graph.free::get).toArray();
       Clique clique =
           join(graph.sizes, variable, separator, order.last.get(variable), sentTo.get(i));
       clique.potentials().addAll(potentialsAt.get(i));

@@ -26,15 +26,8 @@ public final class Order {
   }
 
   /** A variable, with its neighbours at the moment of its elimination. */
-  static final class Step {
-    final int variable;
-    final int[] neighbours;
-
-    Step(int variable, int[] neighbours) {
-      this.variable = variable;
-      this.neighbours = neighbours;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Step(int variable, int[] neighbours) {}
 
   /** A variable's place in the queue. On a tie, the smaller clique goes first. */
   private record Rank(boolean isLast, double priority, double bits, int variable)

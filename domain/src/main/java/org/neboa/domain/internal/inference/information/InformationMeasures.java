@@ -66,7 +66,7 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
     boolean hasInterval = List.of(Kind.EXACT, Kind.ESTIMATE).containsAll(kinds);
     if (Arrays.stream(terms).anyMatch(Double::isInfinite)) {
       Kind kind = hasInterval ? Kind.EXACT : Kind.APPROXIMATE;
-      return new Figure(Double.POSITIVE_INFINITY, kind, OptionalDouble.empty(), Optional.empty());
+      return Figure.of(Double.POSITIVE_INFINITY, kind);
     }
     double[] weights =
         Arrays.stream(possible).mapToDouble(own::logDensity).map(Math::exp).toArray();

@@ -13,7 +13,7 @@ import org.neboa.domain.internal.inference.elimination.Order;
 import org.neboa.domain.internal.inference.elimination.Orders;
 
 /** Annealed importance sampling, from uniform states to the network. */
-public final class AnnealedInference {
+public record AnnealedInference(InferenceJob job) {
   public static final Setting<Integer> LEVELS =
       Setting.integer("ais-levels", 1, 100_000_000, "levels between uniform states and the network")
           .byDefault(2000);
@@ -24,30 +24,23 @@ public final class AnnealedInference {
   /** The size of the mini-buckets that give an upper bound when the chains cannot be trusted. */
   private static final double BOUND_ENTRIES = 1e6;
 
-  private final PendingQuery pending;
-
-  AnnealedInference(PendingQuery pending) {
-    this.pending = pending;
-  }
-
   Answer run(Engine engine) {
-    WeightedSamples all = new WeightedSamples(pending);
-    FactorTensors tensors = new FactorTensors(pending.network);
-    Table given = pending.copies(pending.settings.get(CHAINS));
-    try (NetworkChains chains =
-        new NetworkChains(tensors, given, false, pending.randomness, engine)) {
-      ImportanceWeights weights = chains.annealed(pending.settings.get(LEVELS), pending.progress);
+    WeightedSamples all = new WeightedSamples(job);
+    FactorTensors tensors = new FactorTensors(job.network);
+    Table given = job.copies(job.settings.get(CHAINS));
+    try (NetworkChains chains = new NetworkChains(tensors, given, false, job.randomness, engine)) {
+      ImportanceWeights weights = chains.annealed(job.settings.get(LEVELS), job.progress);
       Array rows = chains.states();
       all.addEach(
           weights.logWeights().toDoubles(),
-          (chain, variable) -> (int) rows.get(chain * pending.network.size() + variable));
+          (chain, variable) -> (int) rows.get(chain * job.network.size() + variable));
     }
     all.reportLogZ(all.interval(this::upperBound));
     return all.answer(Query.Method.AIS);
   }
 
   private double upperBound() {
-    Order order = Orders.best(pending.graph, pending.maximised, 0, Double.MAX_VALUE);
-    return new MiniBuckets(pending.graph, order, Integer.MAX_VALUE, BOUND_ENTRIES).upperBound();
+    Order order = Orders.best(job.graph, job.maximised, 0, Double.MAX_VALUE);
+    return new MiniBuckets(job.graph, order, Integer.MAX_VALUE, BOUND_ENTRIES).upperBound();
   }
 }

@@ -1,12 +1,12 @@
 package org.neboa.domain.internal.inference.networks;
 
 import com.google.common.primitives.Doubles;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Figure;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
@@ -67,7 +67,7 @@ final class AutomaticInference {
   /** The bits of a clique in the exact sums that give the lower bound. */
   private static final int LOWER_BOUND_BITS = 12;
 
-  private final PendingQuery pending;
+  private final InferenceJob job;
   private final Supplier<Engine> engine;
   private final Deadline deadline;
   private final double mostEntries;
@@ -75,26 +75,25 @@ final class AutomaticInference {
   /** The best of the samples' joint states that were looked at. */
   private int[] goodStates;
 
-  AutomaticInference(PendingQuery pending, Supplier<Engine> engine) {
-    this.pending = pending;
+  AutomaticInference(InferenceJob job, Supplier<Engine> engine) {
+    this.job = job;
     this.engine = engine;
-    this.deadline =
-        Deadline.in(0.95 * pending.settings.get(SECONDS), pending.workers, pending.progress);
-    this.mostEntries = JunctionTree.mostEntries(pending.settings.get(JunctionTree.MEMORY));
-    this.goodStates = pending.graph.states();
+    this.deadline = Deadline.in(0.95 * job.settings.get(SECONDS), job.workers, job.progress);
+    this.mostEntries = JunctionTree.mostEntries(job.settings.get(JunctionTree.MEMORY));
+    this.goodStates = job.graph.states();
   }
 
   Answer run() {
-    FactorGraph graph = pending.graph;
-    double seconds = pending.settings.get(SECONDS);
+    FactorGraph graph = job.graph;
+    double seconds = job.settings.get(SECONDS);
     Order order =
-        Orders.best(graph, pending.maximised, seconds / 15 * Orders.USUAL_WORK, Double.MAX_VALUE);
-    double passes = pending.task == Query.Task.MAR ? 2.5 : 1;
-    pending.diagnostic("width", order.width());
+        Orders.best(graph, job.maximised, seconds / 15 * Orders.USUAL_WORK, Double.MAX_VALUE);
+    double passes = job.task == Query.Task.MAR ? 2.5 : 1;
+    job.diagnostic("width", order.width());
     if (order.entries() <= Math.min(mostEntries, seconds * EXACT_RATE / passes)) {
-      return new TreeInference(pending).on(new JunctionTree(graph, order));
+      return new TreeInference(job).on(new JunctionTree(graph, order));
     }
-    pending.progress.note(
+    job.progress.note(
         "Exact inference does not fit, so this takes up to %s s."
             .formatted(Messages.number(seconds)));
     Deadline forBuckets = deadline.after(0.25);
@@ -102,11 +101,11 @@ final class AutomaticInference {
     MiniBuckets buckets = new MiniBuckets(graph, order, Integer.MAX_VALUE, entries);
     buckets.tighten(Integer.MAX_VALUE, forBuckets::isAhead);
     if (Double.isInfinite(buckets.upperBound())) {
-      return pending.impossible();
+      return job.impossible();
     }
-    pending.diagnostic("i_bound", buckets.iBound());
-    return pending.maximises()
-        ? new SearchInference(pending, buckets, Math.min(mostEntries, seconds * EXACT_RATE / 20))
+    job.diagnostic("i_bound", buckets.iBound());
+    return job.maximises()
+        ? new SearchInference(job, buckets, Math.min(mostEntries, seconds * EXACT_RATE / 20))
             .searched(deadline)
         : estimate(buckets);
   }
@@ -122,18 +121,16 @@ final class AutomaticInference {
       return answer(pilot, Query.Method.IMPORTANCE, buckets, Optional.empty());
     }
     // The variance of a batch's log-weight falls in proportion to its size.
-    double mean = Arrays.stream(logs).average().orElseThrow();
-    double variance =
-        Arrays.stream(logs).map(log -> Math.pow(log - mean, 2)).sum() / (logs.length - 1);
-    if (variance * PILOT_PARTICLES / batchSize(perSecond) < 1) {
+
+    if (StatUtils.variance(logs) * PILOT_PARTICLES / batchSize(perSecond) < 1) {
       WeightedSamples particles = particles(buckets, batchSize(perSecond), deadline);
       return answer(particles, Query.Method.IMPORTANCE, buckets, Optional.empty());
     }
     Optional<MatrixEntries> beliefs =
-        pending.task == Query.Task.MAR
-            ? new LoopyPropagation(pending).converged(deadline.after(0.1), engine.get())
+        job.task == Query.Task.MAR
+            ? new LoopyPropagation(job).converged(deadline.after(0.1), engine.get())
             : Optional.empty();
-    WeightedSamples chains = new WeightedSamples(pending);
+    WeightedSamples chains = new WeightedSamples(job);
     Consumer<Deadline> anneal = annealer(chains);
     anneal.accept(deadline.after(0.1));
     if (isBetter(pilot, chains)) {
@@ -152,20 +149,19 @@ final class AutomaticInference {
     reportLogZ(samples, buckets.upperBound());
     double effective = samples.weights().effectiveSize();
     boolean areTooFew = effective == 0 || (effective < FEW_SAMPLES && beliefs.isPresent());
-    if (pending.task == Query.Task.PR || pending.asksJoint() || !areTooFew) {
+    if (job.task == Query.Task.PR || job.asksJoint() || !areTooFew) {
       return samples.answer(method);
     }
     Query.Method used = beliefs.isPresent() ? Query.Method.LOOPY : Query.Method.MINI_BUCKET;
-    pending.marginals(beliefs.orElseGet(buckets::marginals));
-    pending.warn(
-        "The samples are too few for marginals, so those are from the method " + used + ".");
-    return pending.answer(Kind.APPROXIMATE, used);
+    job.marginals(beliefs.orElseGet(buckets::marginals));
+    job.warn("The samples are too few for marginals, so those are from the method " + used + ".");
+    return job.answer(Kind.APPROXIMATE, used);
   }
 
   private void reportLogZ(WeightedSamples samples, double upper) {
     double lower = Math.min(lowerBound(), upper);
-    pending.diagnostic("lower_bound", lower);
-    pending.diagnostic("upper_bound", upper);
+    job.diagnostic("lower_bound", lower);
+    job.diagnostic("upper_bound", upper);
     Interval own = samples.interval(() -> upper);
     samples.reportLogZ(
         new Interval(
@@ -185,14 +181,13 @@ final class AutomaticInference {
 
   private int batchSize(double perSecond) {
     double size =
-        Math.min(
-            perSecond * deadline.left() / BATCHES, (double) MOST_CELLS / pending.network.size());
+        Math.min(perSecond * deadline.left() / BATCHES, (double) MOST_CELLS / job.network.size());
     return (int) Math.max(16, size);
   }
 
   private WeightedSamples particles(MiniBuckets buckets, int size, Deadline until) {
-    WeightedSamples all = new WeightedSamples(pending);
-    Randomness randomness = pending.randomness.branch("particles").branch(size);
+    WeightedSamples all = new WeightedSamples(job);
+    Randomness randomness = job.randomness.branch("particles").branch(size);
     until.repeat(
         index -> buckets.draw(size, true, randomness.branch(index)),
         batch -> {
@@ -206,10 +201,10 @@ final class AutomaticInference {
 
   /** Adds annealed chains to some samples, each time until a deadline. */
   private Consumer<Deadline> annealer(WeightedSamples all) {
-    LongChain chain = new LongChain(pending.network, pending.whole);
-    int levels = 1 + (int) (chain.levelsBefore(deadline) / CHAINS * pending.workers.threads());
+    LongChain chain = new LongChain(job.network, job.whole);
+    int levels = 1 + (int) (chain.levelsBefore(deadline) / CHAINS * job.workers.threads());
     return until -> {
-      Randomness randomness = pending.randomness.branch("chains").branch(all.count());
+      Randomness randomness = job.randomness.branch("chains").branch(all.count());
       until.repeat(
           index -> chain.anneal(levels, randomness.branch(index)),
           end -> {
@@ -221,25 +216,24 @@ final class AutomaticInference {
   }
 
   private boolean isPrecise(WeightedSamples samples) {
-    double wanted = pending.task == Query.Task.MAR ? 1000 : BATCHES;
+    double wanted = job.task == Query.Task.MAR ? 1000 : BATCHES;
     return samples.weights().effectiveSize() >= wanted
         && samples.weights().logZ().stdError().orElseThrow() < PRECISE;
   }
 
   private void keepIfBetter(IntUnaryOperator sample) {
-    int[] states = pending.graph.states();
-    pending.graph.free.stream().forEach(variable -> states[variable] = sample.applyAsInt(variable));
-    if (pending.graph.logValue(states) >= pending.graph.logValue(goodStates)) {
+    int[] states = job.graph.states();
+    job.graph.free.stream().forEach(variable -> states[variable] = sample.applyAsInt(variable));
+    if (job.graph.logValue(states) >= job.graph.logValue(goodStates)) {
       goodStates = states;
     }
   }
 
   /** The exact sum over all but a cutset, which is held at a good joint state. */
   private double lowerBound() {
-    int[] states =
-        new Constraints(pending.graph).near(goodStates, pending.randomness).orElse(goodStates);
-    Order order = Orders.within(pending.graph, LOWER_BOUND_BITS);
-    FactorGraph rest = pending.graph.given(order.cut(), states);
+    int[] states = new Constraints(job.graph).near(goodStates, job.randomness).orElse(goodStates);
+    Order order = Orders.within(job.graph, LOWER_BOUND_BITS);
+    FactorGraph rest = job.graph.given(order.cut(), states);
     return new Propagation(new JunctionTree(rest, order), rest, 1).logTotal();
   }
 }

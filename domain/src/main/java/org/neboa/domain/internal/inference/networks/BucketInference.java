@@ -1,8 +1,6 @@
 package org.neboa.domain.internal.inference.networks;
 
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.IntFunction;
 import org.neboa.api.Figure;
 import org.neboa.api.Interval;
@@ -33,64 +31,60 @@ final class BucketInference {
 
   private static final int CELLS_PER_BATCH = 1 << 20;
 
-  private final PendingQuery pending;
+  private final InferenceJob job;
   private final MiniBuckets buckets;
 
-  BucketInference(PendingQuery pending) {
-    this.pending = pending;
-    Settings settings = pending.settings;
-    Order order =
-        Orders.best(pending.graph, pending.maximised, Orders.USUAL_WORK / 2, Double.MAX_VALUE);
+  BucketInference(InferenceJob job) {
+    this.job = job;
+    Settings settings = job.settings;
+    Order order = Orders.best(job.graph, job.maximised, Orders.USUAL_WORK / 2, Double.MAX_VALUE);
     double entries = JunctionTree.mostEntries(settings.get(MEMORY));
-    this.buckets = new MiniBuckets(pending.graph, order, settings.get(I_BOUND), entries);
-    buckets.tighten(settings.get(ITERATIONS), () -> !pending.progress.wantsToStop());
-    pending.diagnostic("i_bound", buckets.iBound());
+    this.buckets = new MiniBuckets(job.graph, order, settings.get(I_BOUND), entries);
+    buckets.tighten(settings.get(ITERATIONS), () -> !job.progress.wantsToStop());
+    job.diagnostic("i_bound", buckets.iBound());
   }
 
   Answer bound() {
     if (Double.isInfinite(buckets.upperBound())) {
-      return pending.impossible();
+      return job.impossible();
     }
-    if (pending.maximises()) {
-      return new SearchInference(
-              pending, buckets, JunctionTree.mostEntries(pending.settings.get(MEMORY)))
+    if (job.maximises()) {
+      return new SearchInference(job, buckets, JunctionTree.mostEntries(job.settings.get(MEMORY)))
           .decoded();
     }
-    pending.logZ(
-        new Figure(
-            buckets.upperBound(), Kind.UPPER_BOUND, OptionalDouble.empty(), Optional.empty()));
-    if (pending.task == Query.Task.PR) {
-      return pending.answer(Kind.UPPER_BOUND);
+    job.logZ(Figure.of(buckets.upperBound(), Kind.UPPER_BOUND));
+    if (job.task == Query.Task.PR) {
+      return job.answer(Kind.UPPER_BOUND);
     }
-    pending.marginals(buckets.marginals());
-    return pending.answer(Kind.APPROXIMATE);
+    job.marginals(buckets.marginals());
+    return job.answer(Kind.APPROXIMATE);
   }
 
   Answer byImportance() {
     if (Double.isInfinite(buckets.upperBound())) {
-      return pending.impossible();
+      return job.impossible();
     }
-    int samples = pending.settings.get(SAMPLES);
-    int size = Math.max(16, Math.min(2048, CELLS_PER_BATCH / pending.network.size()));
+    int samples = job.settings.get(SAMPLES);
+    int size = Math.max(16, Math.min(2048, CELLS_PER_BATCH / job.network.size()));
     int batches = (samples - 1) / size + 1;
-    WeightedSamples all = new WeightedSamples(pending);
-    try (Progress.Task task = pending.progress.begin("Sampling", samples)) {
-      for (int done = 0; done < batches; done += pending.workers.threads()) {
+    WeightedSamples all = new WeightedSamples(job);
+    try (Progress.Task task = job.progress.begin("Sampling", samples)) {
+      for (int done = 0; done < batches; done += job.workers.threads()) {
         int first = done;
         IntFunction<BucketSamples> draw =
-            job ->
+            own ->
                 buckets.draw(
-                    Math.min(size, samples - (first + job) * size),
+                    Math.min(size, samples - (first + own) * size),
                     false,
-                    pending.randomness.branch(first + job));
+                    job.randomness.branch(first + own));
         for (BucketSamples batch :
-            pending.workers.map(Math.min(pending.workers.threads(), batches - done), draw)) {
+            job.workers.map(Math.min(job.workers.threads(), batches - done), draw)) {
           all.addEach(batch.logWeights, (sample, variable) -> batch.states[variable][sample]);
           task.advance(batch.logWeights.length);
         }
       }
     }
-    pending.diagnostic("upper_bound", buckets.upperBound());
+    job.diagnostic("upper_bound", buckets.upperBound());
     Interval sure = all.weights().intervalBelow(buckets.logTotal());
     all.reportLogZ(new Interval(sure.low(), Math.min(sure.high(), buckets.upperBound())));
     return all.answer(Query.Method.IMPORTANCE);

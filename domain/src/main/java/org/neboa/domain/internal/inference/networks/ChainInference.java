@@ -17,16 +17,16 @@ import org.neboa.domain.internal.math.Vectors;
  * Estimates marginals by the frequencies in Markov chains' samples, and the mode by the best state
  * visited.
  */
-record ChainInference(PendingQuery pending, boolean metropolis) {
+record ChainInference(InferenceJob job, boolean metropolis) {
   /** A large network gets fewer chains, down to 8. */
   private static final int USUAL_CHAINS = 32;
 
   private static final int USUAL_CELLS = 50_000;
 
   Answer run(Engine engine) {
-    Network network = pending.network;
+    Network network = job.network;
     Settings settings =
-        pending.settings.suggest(
+        job.settings.suggest(
             ChainStatistics.CHAINS,
             Math.max(8, Math.min(USUAL_CHAINS, USUAL_CELLS / network.size())));
     int count = settings.get(ChainStatistics.CHAINS);
@@ -34,14 +34,12 @@ record ChainInference(PendingQuery pending, boolean metropolis) {
     int thinning = settings.get(ChainStatistics.THINNING);
     int burnIn = settings.get(ChainStatistics.BURN_IN);
     FactorTensors tensors = new FactorTensors(network);
-    ChainStatistics statistics = new ChainStatistics(pending.stateCount(), count, samples);
+    ChainStatistics statistics = new ChainStatistics(job.stateCount(), count, samples);
     double[] atFirst = {};
     double best = Double.NEGATIVE_INFINITY;
     try (NetworkChains chains =
-            new NetworkChains(
-                tensors, pending.copies(count), metropolis, pending.randomness, engine);
-        Progress.Task task =
-            pending.progress.begin("Sampling", burnIn + (long) samples * thinning)) {
+            new NetworkChains(tensors, job.copies(count), metropolis, job.randomness, engine);
+        Progress.Task task = job.progress.begin("Sampling", burnIn + (long) samples * thinning)) {
       chains.burnIn(burnIn, task);
       for (int sample = 0; sample < samples; sample++) {
         IntStream.range(0, thinning).forEach(sweep -> chains.sweep(1));
@@ -49,28 +47,28 @@ record ChainInference(PendingQuery pending, boolean metropolis) {
         Array x = chains.states();
         record(x, sample, statistics);
         atFirst = sample == 0 ? chains.logPotentials() : atFirst;
-        best = pending.task == Query.Task.MAP ? keepBest(x, chains.logPotentials(), best) : best;
+        best = job.task == Query.Task.MAP ? keepBest(x, chains.logPotentials(), best) : best;
       }
     }
     if (tensors.hasZeros) {
-      pending.warn(
-          "The network has zeros, which can trap a chain that changes one variable at a time, even where chains agree.");
+      job.warn(
+          "The network has zeros, which can trap a chain that changes one variable at a time, even"
+              + " where chains agree.");
     }
-    if (pending.task == Query.Task.MAR) {
+    if (job.task == Query.Task.MAR) {
       return marginals(statistics, atFirst);
     }
     if (Double.isInfinite(best)) {
-      throw pending.nothingPossible();
+      throw job.nothingPossible();
     }
-    return pending.answer(Kind.APPROXIMATE);
+    return job.answer(Kind.APPROXIMATE);
   }
 
   private void record(Array x, int sample, ChainStatistics statistics) {
-    int width = pending.network.size();
+    int width = job.network.size();
     for (int chain = 0; chain < x.shape().extent(0); chain++) {
       int own = chain;
-      pending
-          .statesOf(variable -> (int) x.get(own * width + variable))
+      job.statesOf(variable -> (int) x.get(own * width + variable))
           .forEach(state -> statistics.add(state, own, sample, 1));
     }
   }
@@ -78,8 +76,8 @@ record ChainInference(PendingQuery pending, boolean metropolis) {
   private double keepBest(Array x, double[] logPotentials, double before) {
     int chain = Vectors.argmax(logPotentials);
     if (logPotentials[chain] > before) {
-      pending.assignment(
-          variable -> x.get(chain * pending.network.size() + variable), logPotentials[chain]);
+      job.assignment(
+          variable -> x.get(chain * job.network.size() + variable), logPotentials[chain]);
     }
     return Math.max(before, logPotentials[chain]);
   }
@@ -91,10 +89,10 @@ record ChainInference(PendingQuery pending, boolean metropolis) {
   private Answer marginals(ChainStatistics all, double[] atFirst) {
     long stuck = Arrays.stream(atFirst).filter(Double::isInfinite).count();
     if (atFirst.length - stuck < 2) {
-      throw pending.nothingPossible();
+      throw job.nothingPossible();
     }
     if (stuck > 0) {
-      pending.warn(
+      job.warn(
           stuck
               + " of the "
               + atFirst.length
@@ -102,11 +100,11 @@ record ChainInference(PendingQuery pending, boolean metropolis) {
     }
     ChainStatistics statistics = all.only(chain -> Double.isFinite(atFirst[chain]));
     // A state that was never seen is not thereby known to be impossible.
-    pending.frequencies(
+    job.frequencies(
         statistics::mean, state -> Math.max(1 / statistics.count(), statistics.stdError(state)));
-    pending.diagnostic("r_hat", statistics.rHat());
-    pending.diagnostic("effective_sample_size", statistics.effectiveSize());
-    statistics.disagreement().ifPresent(pending::warn);
-    return pending.answer(Kind.ESTIMATE);
+    job.diagnostic("r_hat", statistics.rHat());
+    job.diagnostic("effective_sample_size", statistics.effectiveSize());
+    statistics.disagreement().ifPresent(job::warn);
+    return job.answer(Kind.ESTIMATE);
   }
 }

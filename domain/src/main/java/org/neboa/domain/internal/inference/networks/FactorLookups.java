@@ -16,17 +16,8 @@ import org.neboa.api.tensor.Tensor;
  */
 final class FactorLookups {
   /** One entry to look up. */
-  static final class Lookup {
-    final int base;
-    final int[] variables;
-    final int[] strides;
-
-    Lookup(int base, int[] variables, int[] strides) {
-      this.base = base;
-      this.variables = variables;
-      this.strides = strides;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Lookup(int base, int[] variables, int[] strides) {}
 
   private final int count;
   private final int longest;

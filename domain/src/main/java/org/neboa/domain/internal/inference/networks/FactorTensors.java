@@ -79,7 +79,7 @@ public final class FactorTensors {
                 IntStream.range(0, factors.size()).mapToObj(f -> lookup(f, -1)))
             .collect(
                 Collectors.groupingBy(
-                    one -> Math.max(1, one.variables.length), TreeMap::new, Collectors.toList()))
+                    one -> Math.max(1, one.variables().length), TreeMap::new, Collectors.toList()))
             .values()
             .stream()
             .map(FactorLookups::new)

@@ -33,10 +33,10 @@ public final class Inference {
   /** On log Z, from weighted mini-buckets. */
   public static double upperBound(Network network) {
     Query query = Query.of(Query.Task.PR).by(Query.Method.MINI_BUCKET);
-    PendingQuery pending =
-        new PendingQuery(
+    InferenceJob job =
+        new InferenceJob(
             network, query, BucketInference.SETTINGS, 0, Workers.of(1), Progress.SILENT);
-    return new BucketInference(pending).bound().logZ().orElseThrow().value();
+    return new BucketInference(job).bound().logZ().orElseThrow().value();
   }
 
   /** The engine is asked for only by the methods that use it. */
@@ -47,21 +47,21 @@ public final class Inference {
       Workers workers,
       Supplier<Engine> engine,
       Progress progress) {
-    PendingQuery pending =
-        new PendingQuery(network, query, settings(query.method()), seed, workers, progress);
-    if (pending.isImpossible) {
-      return pending.impossible();
+    InferenceJob job =
+        new InferenceJob(network, query, settings(query.method()), seed, workers, progress);
+    if (job.isImpossible) {
+      return job.impossible();
     }
     return switch (query.method()) {
-      case EXACT -> new TreeInference(pending).withinMemory();
-      case GIBBS -> new ChainInference(pending, false).run(engine.get());
-      case METROPOLIS -> new ChainInference(pending, true).run(engine.get());
-      case MEAN_FIELD -> new NetworkMeanField(pending).run(engine.get());
-      case LOOPY -> new LoopyPropagation(pending).run(engine.get());
-      case MINI_BUCKET -> new BucketInference(pending).bound();
-      case IMPORTANCE -> new BucketInference(pending).byImportance();
-      case AIS -> new AnnealedInference(pending).run(engine.get());
-      case AUTO -> new AutomaticInference(pending, engine).run();
+      case EXACT -> new TreeInference(job).withinMemory();
+      case GIBBS -> new ChainInference(job, false).run(engine.get());
+      case METROPOLIS -> new ChainInference(job, true).run(engine.get());
+      case MEAN_FIELD -> new NetworkMeanField(job).run(engine.get());
+      case LOOPY -> new LoopyPropagation(job).run(engine.get());
+      case MINI_BUCKET -> new BucketInference(job).bound();
+      case IMPORTANCE -> new BucketInference(job).byImportance();
+      case AIS -> new AnnealedInference(job).run(engine.get());
+      case AUTO -> new AutomaticInference(job, engine).run();
     };
   }
 }

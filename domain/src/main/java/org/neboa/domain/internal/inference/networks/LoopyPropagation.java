@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.neboa.api.Figure;
@@ -64,7 +63,7 @@ final class LoopyPropagation {
   /** No message is below this, so that one can be divided out of a belief again. */
   private static final double FLOOR = 1e-200;
 
-  private final PendingQuery pending;
+  private final InferenceJob job;
   private final FactorTensors tensors;
   private final FactorEntries entries;
   private final int S;
@@ -80,17 +79,17 @@ final class LoopyPropagation {
   private final Step update = this::update;
   private int iterations;
 
-  LoopyPropagation(PendingQuery pending) {
-    this.pending = pending;
+  LoopyPropagation(InferenceJob job) {
+    this.job = job;
     // A uniform factor changes nothing, and gives a network of no factors an edge.
-    List<Factor> factors = new ArrayList<>(pending.network.factors());
-    factors.add(Factor.ofLogs(new int[] {0}, new double[pending.network.states(0)]));
-    this.tensors = new FactorTensors(new Network(pending.network.variables(), factors, false));
+    List<Factor> factors = new ArrayList<>(job.network.factors());
+    factors.add(Factor.ofLogs(new int[] {0}, new double[job.network.states(0)]));
+    this.tensors = new FactorTensors(new Network(job.network.variables(), factors, false));
     int[] variables = factors.stream().flatMapToInt(f -> Arrays.stream(f.scope())).toArray();
     int[] firstEdge = new int[factors.size()];
     Arrays.setAll(firstEdge, f -> f == 0 ? 0 : firstEdge[f - 1] + factors.get(f - 1).arity());
-    this.S = pending.mostStates();
-    this.V = pending.network.size();
+    this.S = job.mostStates();
+    this.V = job.network.size();
     this.E = variables.length;
     this.entries = new FactorEntries(tensors, E, (f, position) -> firstEdge[f] + position);
     this.owners =
@@ -104,23 +103,22 @@ final class LoopyPropagation {
   }
 
   Answer run(Engine engine) {
-    Named<Array> found = propagate(pending.settings, () -> !pending.progress.wantsToStop(), engine);
+    Named<Array> found = propagate(job.settings, () -> !job.progress.wantsToStop(), engine);
     double change = found.get("change").get(0);
-    boolean hasConverged = change <= pending.settings.get(TOLERANCE);
-    pending.diagnostic("converged", hasConverged ? 1 : 0);
-    pending.diagnostic("iterations", iterations);
-    pending.diagnostic("largest_change", change);
+    boolean hasConverged = change <= job.settings.get(TOLERANCE);
+    job.diagnostic("converged", hasConverged ? 1 : 0);
+    job.diagnostic("iterations", iterations);
+    job.diagnostic("largest_change", change);
     if (!hasConverged) {
-      pending.warn(
-          "The messages did not converge, so the answer may be far off; raise damping and iterations, or try the method auto.");
+      job.warn(
+          "The messages did not converge, so the answer may be far off; raise damping and"
+              + " iterations, or try the method auto.");
     }
-    pending.logZ(
-        new Figure(
-            found.get("log-z").get(0), Kind.APPROXIMATE, OptionalDouble.empty(), Optional.empty()));
-    if (pending.task == Query.Task.MAR) {
-      pending.marginals((variable, state) -> found.get("beliefs").get(state * V + variable));
+    job.logZ(Figure.of(found.get("log-z").get(0), Kind.APPROXIMATE));
+    if (job.task == Query.Task.MAR) {
+      job.marginals((variable, state) -> found.get("beliefs").get(state * V + variable));
     }
-    return pending.answer(Kind.APPROXIMATE);
+    return job.answer(Kind.APPROXIMATE);
   }
 
   /** Each variable's beliefs, with the usual settings, if they nearly settle in time. */
@@ -135,8 +133,8 @@ final class LoopyPropagation {
     Array uniform = Array.of(Shape.of(S, E), Vectors.filled(S * E, 1.0 / S));
     Named<Array> damping = Named.of("damping", Array.scalar(FLOAT64, settings.get(DAMPING)));
     try (Session session =
-            engine.open(tensors.tables.with("m", uniform).with("ruled-out", pending.ruledOut()));
-        Progress.Task task = pending.progress.begin("Propagating", settings.get(ITERATIONS))) {
+            engine.open(tensors.tables.with("m", uniform).with("ruled-out", job.ruledOut()));
+        Progress.Task task = job.progress.begin("Propagating", settings.get(ITERATIONS))) {
       Named<Array> found;
       do {
         found = session.run(update, damping);

@@ -4,8 +4,6 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Figure;
@@ -45,7 +43,7 @@ final class NetworkMeanField {
   private static final int ANNEALING_SWEEPS = 20;
   private static final double CONVERGED = 1e-9;
 
-  private final PendingQuery pending;
+  private final InferenceJob job;
   private final FactorTensors tensors;
   private final int V;
   private final int S;
@@ -54,23 +52,23 @@ final class NetworkMeanField {
   private final Step update = this::update;
   private final Step bound = this::bound;
 
-  NetworkMeanField(PendingQuery pending) {
-    this.pending = pending;
-    this.tensors = new FactorTensors(pending.network);
-    this.V = pending.network.size();
-    this.S = pending.mostStates();
-    List<Factor> factors = pending.network.factors();
+  NetworkMeanField(InferenceJob job) {
+    this.job = job;
+    this.tensors = new FactorTensors(job.network);
+    this.V = job.network.size();
+    this.S = job.mostStates();
+    List<Factor> factors = job.network.factors();
     this.entries =
         new FactorEntries(tensors, V, (f, position) -> factors.get(f).variable(position));
   }
 
   Answer run(Engine engine) {
-    int starts = pending.settings.get(RESTARTS);
-    int iterations = pending.settings.get(ITERATIONS);
+    int starts = job.settings.get(RESTARTS);
+    int iterations = job.settings.get(ITERATIONS);
     List<Array> colours = tensors.colours().stream().map(this::mask).toList();
     Named<Array> found = Named.none();
     try (Session session = engine.open(tensors.tables.with(start(starts)));
-        Progress.Task task = pending.progress.begin("Mean field", ANNEALING_SWEEPS + iterations)) {
+        Progress.Task task = job.progress.begin("Mean field", ANNEALING_SWEEPS + iterations)) {
       double change = Double.POSITIVE_INFINITY;
       for (int sweep = 1; sweep <= ANNEALING_SWEEPS + iterations && change > CONVERGED; sweep++) {
         if (sweep == ANNEALING_SWEEPS + 1 && tensors.hasZeros) {
@@ -105,25 +103,25 @@ final class NetworkMeanField {
 
   private Answer answer(double[] bounds, Array q) {
     int best = Vectors.argmax(bounds);
-    pending.logZ(
-        new Figure(bounds[best], Kind.LOWER_BOUND, OptionalDouble.empty(), Optional.empty()));
+    job.logZ(Figure.of(bounds[best], Kind.LOWER_BOUND));
     if (Double.isInfinite(bounds[best])) {
-      pending.warn(
-          "Mean field found no way round the network's zeros, so its bound says nothing; the evidence may be impossible.");
+      job.warn(
+          "Mean field found no way round the network's zeros, so its bound says nothing; the"
+              + " evidence may be impossible.");
     }
-    if (pending.task == Query.Task.PR) {
-      return pending.answer(Kind.LOWER_BOUND);
+    if (job.task == Query.Task.PR) {
+      return job.answer(Kind.LOWER_BOUND);
     }
     if (Double.isInfinite(bounds[best])) {
-      throw pending.nothingPossible();
+      throw job.nothingPossible();
     }
-    pending.marginals((variable, state) -> q.get((state * V + variable) * bounds.length + best));
-    return pending.answer(Kind.APPROXIMATE);
+    job.marginals((variable, state) -> q.get((state * V + variable) * bounds.length + best));
+    return job.answer(Kind.APPROXIMATE);
   }
 
   /** Each start becomes certain of a possible joint state near its likeliest one. */
   private Array possible(Array q, int starts) {
-    Constraints constraints = new Constraints(pending.whole);
+    Constraints constraints = new Constraints(job.whole);
     double[] certain = new double[S * V * starts];
     for (int start = 0; start < starts; start++) {
       int own = start;
@@ -134,7 +132,7 @@ final class NetworkMeanField {
                       .mapToDouble(state -> q.get((state * V + variable) * starts + own))
                       .toArray());
       int[] wanted = IntStream.range(0, V).map(likeliest).toArray();
-      int[] states = constraints.near(wanted, pending.randomness.branch(start)).orElse(wanted);
+      int[] states = constraints.near(wanted, job.randomness.branch(start)).orElse(wanted);
       IntStream.range(0, V)
           .forEach(variable -> certain[(states[variable] * V + variable) * starts + own] = 1);
     }
@@ -143,8 +141,8 @@ final class NetworkMeanField {
 
   /** A random q over the states that are not ruled out. */
   private Named<Array> start(int starts) {
-    double[] ruledOut = pending.ruledOut().toDoubles();
-    double[] q = pending.randomness.uniforms(Shape.of(S, V, starts).size());
+    double[] ruledOut = job.ruledOut().toDoubles();
+    double[] q = job.randomness.uniforms(Shape.of(S, V, starts).size());
     Arrays.setAll(q, i -> ruledOut[i / starts] == 0 ? q[i] : 0);
     double[] totals = new double[V * starts];
     IntStream.range(0, q.length).forEach(i -> totals[i % totals.length] += q[i]);

@@ -22,34 +22,34 @@ final class SearchInference {
   /** A value that is within this share of the upper bound is the best there is. */
   private static final double ROUNDING = 1e-11;
 
-  private final PendingQuery pending;
+  private final InferenceJob job;
   private final MiniBuckets buckets;
   private final BlockSearch search;
   private BlockSearch.Found best;
 
-  SearchInference(PendingQuery pending, MiniBuckets buckets, double mostEntries) {
-    this.pending = pending;
+  SearchInference(InferenceJob job, MiniBuckets buckets, double mostEntries) {
+    this.job = job;
     this.buckets = buckets;
-    this.search = new BlockSearch(pending.graph, pending.maximised, mostEntries);
+    this.search = new BlockSearch(job.graph, job.maximised, mostEntries);
     int[] guess = buckets.decode();
     this.best = search.valueOf(guess);
-    if (Double.isInfinite(best.logValue)) {
+    if (Double.isInfinite(best.logValue())) {
       best =
           search.valueOf(
-              new Constraints(pending.graph)
-                  .near(guess, pending.randomness)
-                  .orElseThrow(pending::nothingPossible));
+              new Constraints(job.graph)
+                  .near(guess, job.randomness)
+                  .orElseThrow(job::nothingPossible));
     }
   }
 
   /** By turns, climbs from the end of a fresh annealed chain, and reheats the best state so far. */
   Answer searched(Deadline deadline) {
-    LongChain chain = new LongChain(pending.network, pending.whole);
+    LongChain chain = new LongChain(job.network, job.whole);
     int levels = 1 + (int) (CHAIN_SHARE * chain.levelsBefore(deadline));
-    int threads = pending.workers.threads();
+    int threads = job.workers.threads();
     IntFunction<BlockSearch.Found> round =
         index -> {
-          Randomness randomness = pending.randomness.branch(index);
+          Randomness randomness = job.randomness.branch(index);
           int turn = index / threads;
           if (turn % 4 == 0) {
             double temperature = TEMPERATURES[(turn / 4 + index) % TEMPERATURES.length];
@@ -57,26 +57,28 @@ final class SearchInference {
           }
           BlockSearch.Found end =
               search.valueOf(chain.anneal(levels, randomness.branch("chain")).states);
-          return Double.isInfinite(end.logValue)
+          return Double.isInfinite(end.logValue())
               ? end
               : search.round(end, 0, randomness, deadline::isAhead);
         };
     deadline.repeat(
-        round, found -> best = found.logValue > best.logValue ? found : best, this::isProven);
+        round, found -> best = found.logValue() > best.logValue() ? found : best, this::isProven);
     return decoded();
   }
 
   Answer decoded() {
-    pending.assignment(variable -> best.states[variable], best.logValue);
-    pending.diagnostic("upper_bound", Math.max(best.logValue, buckets.upperBound()));
+    job.assignment(variable -> best.states()[variable], best.logValue());
+    job.diagnostic("upper_bound", Math.max(best.logValue(), buckets.upperBound()));
     if (!search.sumsAll()) {
-      pending.warn(
-          "The other variables are too many to sum exactly, so log_potential is a lower bound of the assignment's value.");
+      job.warn(
+          "The other variables are too many to sum exactly, so log_potential is a lower bound of"
+              + " the assignment's value.");
     }
-    return pending.answer(isProven() ? Kind.EXACT : Kind.APPROXIMATE, Query.Method.MINI_BUCKET);
+    return job.answer(isProven() ? Kind.EXACT : Kind.APPROXIMATE, Query.Method.MINI_BUCKET);
   }
 
   private boolean isProven() {
-    return best.logValue >= buckets.upperBound() - ROUNDING * (1 + Math.abs(buckets.upperBound()));
+    return best.logValue()
+        >= buckets.upperBound() - ROUNDING * (1 + Math.abs(buckets.upperBound()));
   }
 }

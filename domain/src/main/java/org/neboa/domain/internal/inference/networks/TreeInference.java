@@ -10,42 +10,43 @@ import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.Propagation;
 
 /** Exact answers, from a junction tree. */
-record TreeInference(PendingQuery pending) {
+record TreeInference(InferenceJob job) {
   Answer withinMemory() {
-    int megabytes = pending.settings.get(JunctionTree.MEMORY);
+    int megabytes = job.settings.get(JunctionTree.MEMORY);
     try {
-      return on(JunctionTree.within(megabytes, pending.graph, pending.maximised));
+      return on(JunctionTree.within(megabytes, job.graph, job.maximised));
     } catch (JunctionTree.TooLargeException refusal) {
       throw new InputException(
           refusal.getMessage()
-              + "; the method auto gives the best answer that it can, with bounds, and these can answer too: "
-              + pending.otherMethods(),
+              + "; the method auto gives the best answer that it can, with bounds, and these can"
+              + " answer too: "
+              + job.otherMethods(),
           refusal);
     }
   }
 
   Answer on(JunctionTree tree) {
-    Propagation found = new Propagation(tree, pending.graph, 0);
+    Propagation found = new Propagation(tree, job.graph, 0);
     if (Double.isInfinite(found.logTotal())) {
-      return pending.impossible();
+      return job.impossible();
     }
-    if (pending.maximises()) {
+    if (job.maximises()) {
       // At temperature 0, the uniforms move only the variables that are summed out.
-      int[] mode = found.draw(pending.randomness.uniforms(pending.network.size()));
-      pending.assignment(variable -> mode[variable], found.logTotal());
+      int[] mode = found.draw(job.randomness.uniforms(job.network.size()));
+      job.assignment(variable -> mode[variable], found.logTotal());
     } else {
-      pending.logZ(Figure.exact(found.logTotal()));
+      job.logZ(Figure.exact(found.logTotal()));
     }
-    if (pending.task == Query.Task.MAR) {
+    if (job.task == Query.Task.MAR) {
       double[][] marginals = found.marginals();
-      pending.marginals(
+      job.marginals(
           (variable, state) ->
               marginals[variable][state] / Arrays.stream(marginals[variable]).sum());
-      if (pending.asksJoint()) {
-        double[] joint = found.posteriorOf(pending.graph.potentials.size() - 1);
-        pending.joint(state -> joint[state]);
+      if (job.asksJoint()) {
+        double[] joint = found.posteriorOf(job.graph.potentials.size() - 1);
+        job.joint(state -> joint[state]);
       }
     }
-    return pending.answer(Kind.EXACT, Query.Method.EXACT);
+    return job.answer(Kind.EXACT, Query.Method.EXACT);
   }
 }

@@ -18,7 +18,7 @@ final class WeightedSamples {
   /** With fewer effective samples than this, the errors themselves are unreliable. */
   private static final double LEAST_EFFECTIVE_SIZE = 20;
 
-  private final PendingQuery pending;
+  private final InferenceJob job;
   private double[] logWeights = new double[64];
   private int count;
 
@@ -32,9 +32,9 @@ final class WeightedSamples {
   private final double[] squares;
   private double logUnit = Double.NEGATIVE_INFINITY;
 
-  WeightedSamples(PendingQuery pending) {
-    this.pending = pending;
-    this.sums = new double[pending.task == Query.Task.MAR ? pending.stateCount() : 0];
+  WeightedSamples(InferenceJob job) {
+    this.job = job;
+    this.sums = new double[job.task == Query.Task.MAR ? job.stateCount() : 0];
     this.crosses = new double[sums.length];
     this.squares = new double[sums.length];
   }
@@ -43,9 +43,9 @@ final class WeightedSamples {
   void addEach(double[] logs, IntBinaryOperator states) {
     Arrays.stream(logs).forEach(this::addWeight);
     double[] weights = Arrays.stream(logs).map(this::weight).toArray();
-    pending.count(weights, states, sums);
+    job.count(weights, states, sums);
     Arrays.setAll(weights, sample -> weights[sample] * weights[sample]);
-    pending.count(weights, states, crosses);
+    job.count(weights, states, crosses);
     System.arraycopy(crosses, 0, squares, 0, crosses.length);
   }
 
@@ -54,7 +54,7 @@ final class WeightedSamples {
     double logMean = LogSpace.mean(logs);
     addWeight(logMean);
     double[] own = new double[sums.length];
-    pending.count(Arrays.stream(logs).map(log -> weight(log) / logs.length).toArray(), states, own);
+    job.count(Arrays.stream(logs).map(log -> weight(log) / logs.length).toArray(), states, own);
     double weight = weight(logMean);
     for (int state = 0; state < own.length; state++) {
       sums[state] += own[state];
@@ -86,33 +86,35 @@ final class WeightedSamples {
     // The low end can be wrong by chance, and then even pass a high end that is a true bound.
     Interval ordered = new Interval(Math.min(interval.low(), interval.high()), interval.high());
     double value = Math.min(ordered.high(), Math.max(ordered.low(), logZ.value()));
-    pending.logZ(new Figure(value, Kind.ESTIMATE, logZ.stdError(), Optional.of(ordered)));
-    pending.diagnostic("effective_sample_size", effective);
+    job.logZ(new Figure(value, Kind.ESTIMATE, logZ.stdError(), Optional.of(ordered)));
+    job.diagnostic("effective_sample_size", effective);
     if (effective == 0) {
-      pending.warn(
-          "No sample had positive probability; the evidence is impossible, or too rare for this method.");
+      job.warn(
+          "No sample had positive probability; the evidence is impossible, or too rare for this"
+              + " method.");
     } else if (effective < LEAST_EFFECTIVE_SIZE) {
-      pending.warn(
-          "A few samples hold nearly all the weight, so log Z is probably too low and the errors too small. Its interval is made of bounds instead.");
+      job.warn(
+          "A few samples hold nearly all the weight, so log Z is probably too low and the errors"
+              + " too small. Its interval is made of bounds instead.");
     }
   }
 
   /** The answer, with these samples' marginals if they were asked for. */
   Answer answer(Query.Method method) {
-    if (pending.task == Query.Task.MAR) {
+    if (job.task == Query.Task.MAR) {
       double effective = weights().effectiveSize();
       if (effective == 0) {
-        throw pending.nothingPossible();
+        throw job.nothingPossible();
       }
       marginals(effective);
     }
-    return pending.answer(Kind.ESTIMATE, method);
+    return job.answer(Kind.ESTIMATE, method);
   }
 
   /** The variance of a share p is {@code sum w^2 (f - p)^2 / (sum w)^2}. */
   private void marginals(double effective) {
     double total = Arrays.stream(logWeights, 0, count).map(this::weight).sum();
-    pending.frequencies(
+    job.frequencies(
         state -> Math.min(1, sums[state] / total),
         state -> {
           double p = sums[state] / total;

@@ -37,8 +37,11 @@ import org.neboa.domain.internal.inference.factors.Potential;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 
-/** A query, with its evidence propagated through the zeros, and the parts of its answer so far. */
-final class PendingQuery {
+/**
+ * One query as the methods work on it: its evidence, propagated through the zeros, and the parts of
+ * its answer so far.
+ */
+final class InferenceJob {
   private static final int MOST_JOINT_STATES = 4096;
 
   final Network network;
@@ -77,7 +80,7 @@ final class PendingQuery {
   private Named<String> assignment = Named.none();
   private Named<Double> diagnostics = Named.none();
 
-  PendingQuery(
+  InferenceJob(
       Network network,
       Query query,
       List<Setting<?>> declared,
