@@ -21,12 +21,13 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.domain.Operations;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
-import org.neboa.internal.scoring.UnseenLabels;
+import org.neboa.domain.internal.conditioning.UnseenLabels;
 
 /**
  * A fit that goes on from an earlier model. That model's weights are the start, and rows drawn from
@@ -83,7 +84,8 @@ record Continuation(FittedModel old, OptionalInt remembered) {
     Snapshot own = ofOneClass();
     if (!own.settings().asMap().getOrDefault("weights", Setting.AUTO).equals(Setting.AUTO)) {
       throw new InputException(
-          "a fit cannot go on from a model of weighted rows; fit it to the old and new rows together");
+          "a fit cannot go on from a model of weighted rows; fit it to the old and new rows"
+              + " together");
     }
     Map<String, String> kept = new LinkedHashMap<>(own.settings().asMap());
     BY_ROWS.stream()
@@ -164,19 +166,22 @@ record Continuation(FittedModel old, OptionalInt remembered) {
    * The model has no place for a new label. As a blank, it would teach that the cell is missing.
    */
   private Table withKnownLabels(Table given, Progress progress) {
-    UnseenLabels unseen = UnseenLabels.in(given, old.schema(), "");
-    List<String> found = unseen.descriptions(snapshot());
-    Table rows = unseen.blanked().alignedTo(old.schema()).with(given.fingerprints());
+    Binding bound = Binding.of(old.schema(), given).requireValid();
+    List<String> found = UnseenLabels.describe(bound, snapshot());
+    Table rows = bound.known();
     if (!found.isEmpty()) {
       rows =
           rows.selectRows(
-              IntStream.range(0, given.rows()).filter(row -> unseen.count(row) == 0).toArray());
+              IntStream.range(0, given.rows())
+                  .filter(row -> bound.count(row, Binding.Mark.UNSEEN) == 0)
+                  .toArray());
     }
     found.forEach(
         line ->
             progress.note(
                 line
-                    + ". Its labels are fixed, so those rows are left out; a fit afresh would learn them."));
+                    + ". Its labels are fixed, so those rows are left out; a fit afresh would learn"
+                    + " them."));
     if (rows.rows() == 0) {
       throw new InputException("no new row has only labels that the model knows; fit afresh");
     }

@@ -4,21 +4,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.neboa.api.Anomaly;
-import org.neboa.api.Autoregressive;
-import org.neboa.api.Classifier;
-import org.neboa.api.Column;
 import org.neboa.api.Divergence;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Explainer;
 import org.neboa.api.Family;
 import org.neboa.api.Figure;
-import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.LearningCurve;
@@ -39,14 +33,15 @@ import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.Blocks;
 import org.neboa.domain.Operations;
-import org.neboa.internal.monitoring.AnomalyFinder;
-import org.neboa.internal.monitoring.ClassCalibration;
-import org.neboa.internal.monitoring.Comparisons;
 import org.neboa.internal.monitoring.Reference;
-import org.neboa.internal.questions.Targets;
-import org.neboa.internal.scoring.KeyedDraws;
-import org.neboa.internal.scoring.RowScorer;
-import org.neboa.internal.scoring.UnseenLabels;
+import org.neboa.internal.verbs.AnomalyVerb;
+import org.neboa.internal.verbs.DriftVerb;
+import org.neboa.internal.verbs.ImputeVerb;
+import org.neboa.internal.verbs.ModelContext;
+import org.neboa.internal.verbs.PredictVerb;
+import org.neboa.internal.verbs.Results;
+import org.neboa.internal.verbs.SampleVerb;
+import org.neboa.internal.verbs.ScoreVerb;
 
 /** A {@link Model} bound to the {@link Neboa} that runs it. Immutable and thread-safe. */
 public final class FittedModel {
@@ -61,9 +56,7 @@ public final class FittedModel {
     BEST
   }
 
-  private final Model model;
-  private final Optional<Provenance> provenance;
-  private final Reference reference;
+  private final ModelContext context;
   private final Optional<LearningCurve> curve;
   private final Neboa neboa;
 
@@ -73,16 +66,22 @@ public final class FittedModel {
       Reference reference,
       Optional<LearningCurve> curve,
       Neboa neboa) {
+    this.context =
+        new ModelContext(
+            model,
+            provenance,
+            reference,
+            neboa::engine,
+            neboa.progress(),
+            neboa.configuration().seed(),
+            neboa::withRemedies);
     this.curve = curve;
-    this.reference = reference;
-    this.model = model;
-    this.provenance = provenance;
     this.neboa = neboa;
   }
 
   /** The model itself, with its snapshot and whatever capabilities it has. */
   public Model model() {
-    return model;
+    return context.model();
   }
 
   /**
@@ -91,10 +90,12 @@ public final class FittedModel {
    * @param lacking ends the error message if the model lacks it, such as "has no hidden units"
    */
   public <T extends Model> T as(Class<T> capability, String lacking) {
-    if (!capability.isInstance(model)) {
-      throw new InputException("this " + model.snapshot().family() + " model " + lacking);
-    }
-    return capability.cast(model);
+    return context.as(capability, lacking);
+  }
+
+  /** For neboa's own commands, service and Spark stages. Its type is internal, and may change. */
+  public ModelContext context() {
+    return context;
   }
 
   /** The network of a {@code bayes-net} or a {@code markov-net}. */
@@ -104,12 +105,12 @@ public final class FittedModel {
   }
 
   public Schema schema() {
-    return model.schema();
+    return context.schema();
   }
 
   /** Empty for a model that was built from given parameters. */
   public Optional<Provenance> provenance() {
-    return provenance;
+    return context.provenance();
   }
 
   /** Empty for a loaded model, a classifier, and a family that is not fitted by iterating. */
@@ -122,9 +123,9 @@ public final class FittedModel {
     if (changes.asMap().isEmpty()) {
       return this;
     }
-    Model changed = Operations.restore(model.snapshot(), part -> adjusted(part, changes));
-    Reference kept = changes.asMap().containsKey(ORDERINGS) ? Reference.NONE : reference;
-    return new FittedModel(changed, provenance, kept, curve, neboa);
+    Model changed = Operations.restore(model().snapshot(), part -> adjusted(part, changes));
+    Reference kept = changes.asMap().containsKey(ORDERINGS) ? Reference.NONE : context.reference();
+    return new FittedModel(changed, provenance(), kept, curve, neboa);
   }
 
   /**
@@ -135,12 +136,13 @@ public final class FittedModel {
     columns.forEach(schema()::indexOf);
     return columns.isEmpty()
         ? this
-        : new FittedModel(model.withUnknown(columns), provenance, reference, curve, neboa);
+        : new FittedModel(
+            model().withUnknown(columns), provenance(), context.reference(), curve, neboa);
   }
 
   /** Reads rows for this model, by the column types and the threshold that it was fitted with. */
   public Table read(Path file, TableFormat format) {
-    return neboa.reader(format).forModel(model).read(file);
+    return neboa.reader(format).forModel(model()).read(file);
   }
 
   /**
@@ -148,7 +150,7 @@ public final class FittedModel {
    * time.
    */
   public void readInBlocks(Path file, TableFormat format, Consumer<Table> work) {
-    try (Blocks blocks = neboa.reader(format).forModel(model).readBlocks(file)) {
+    try (Blocks blocks = neboa.reader(format).forModel(model()).readBlocks(file)) {
       blocks.forEachRemaining(block -> work.accept(block.table()));
     }
   }
@@ -159,7 +161,7 @@ public final class FittedModel {
    * approximate.
    */
   public Scores score(Table rows) {
-    return withScorer(scorer -> scorer.score(rows));
+    return ScoreVerb.scores(context, context.bind(rows));
   }
 
   /**
@@ -167,7 +169,8 @@ public final class FittedModel {
    * is an ensemble and the rows have exactly its columns and labels.
    */
   public Ensemble.Breakdown scoreMembers(Table rows) {
-    return model instanceof Ensemble ensemble && rows.schema().columns().equals(schema().columns())
+    return model() instanceof Ensemble ensemble
+            && rows.schema().columns().equals(schema().columns())
         ? neboa.withRemedies(() -> ensemble.scoreMembers(rows, neboa.engine(), neboa.progress()))
         : new Ensemble.Breakdown(score(rows), List.of());
   }
@@ -183,26 +186,17 @@ public final class FittedModel {
    * unusual.
    */
   public double[] percentiles(Table rows) {
-    return withScorer(scorer -> reference.percentiles(scorer, rows));
+    return ScoreVerb.percentiles(context, context.bind(rows));
   }
 
   /** How unexpected each cell is, as in {@link Explainer#surprises}, under the model's columns. */
   public Array surprises(Table rows) {
-    Explainer explainer = as(Explainer.class, "cannot name surprising columns");
-    return withScorer(scorer -> scorer.surprises(rows, Optional.of(explainer)));
-  }
-
-  /**
-   * For each column, the surprise that is worth a look: only the share {@code rate} of ordinary
-   * rows pass it in any column. All are 0 if the fit held out no rows.
-   */
-  public double[] notableSurprises(double rate) {
-    return reference.notableSurprises(share(rate, "the false-alarm rate"), schema().width());
+    return ScoreVerb.surprises(context, context.bind(rows));
   }
 
   /** How strange each row is. One ordinary row in 100 is flagged. */
   public List<Anomaly> anomalies(Table rows) {
-    return anomalies(rows, 0.01);
+    return anomalies(rows, AnomalyVerb.USUAL_RATE);
   }
 
   /**
@@ -210,13 +204,12 @@ public final class FittedModel {
    * 2 in a column of bits, so they can be read with {@link Neboa#read}.
    */
   public List<Anomaly> anomalies(Table rows, double rate) {
-    share(rate, "the false-alarm rate");
-    return withScorer(scorer -> new AnomalyFinder(reference, scorer).find(rows, rate));
+    return new AnomalyVerb(rate).find(context, rows);
   }
 
   /** Tests whether these rows are like the training rows. They too may hold any values. */
   public Drift drift(Table rows) {
-    return new Drift(withScorer(scorer -> Comparisons.of(reference, scorer, rows)));
+    return new Drift(DriftVerb.compare(context, rows));
   }
 
   /**
@@ -226,12 +219,15 @@ public final class FittedModel {
    *     <=}, {@code >} or {@code >=}
    */
   public Conditional given(String... conditions) {
-    return new Conditional(model, neboa, List.of(conditions));
+    return new Conditional(context, List.of(conditions));
   }
 
-  /** Predicts one column from each row's other known cells, with 90% intervals for a number. */
+  /**
+   * Predicts one column, such as a classifier's label, from each row's other known cells, with 90%
+   * intervals for a number.
+   */
   public List<Prediction> predict(Table rows, String target) {
-    return predict(rows, target, 0.9);
+    return predict(rows, target, PredictVerb.USUAL_INTERVAL);
   }
 
   /**
@@ -239,23 +235,11 @@ public final class FittedModel {
    * cells in it are not used.
    */
   public List<Prediction> predict(Table rows, String target, double interval) {
-    share(interval, "an interval's probability");
-    int index = schema().indexOf(target);
-    Column column = schema().columns().get(index);
-    Table inputs = Targets.blanked(rows, schema(), index);
-    return withScorer(
-        scorer -> {
-          Table known = scorer.unseen(inputs, "", "each tells nothing of the target").blanked();
-          boolean isClass = model instanceof Classifier own && own.labelColumn() == index;
-          ClassCalibration calibration =
-              isClass ? reference.classCalibration() : ClassCalibration.NONE;
-          return Targets.summaries(
-              model,
-              known,
-              index,
-              neboa.engine(),
-              cell -> Prediction.of(column, cell, interval, calibration));
-        });
+    PredictVerb verb = new PredictVerb(schema(), target, interval);
+    Results results = verb.answer(context, rows);
+    return IntStream.range(0, rows.rows())
+        .mapToObj(row -> new Prediction(verb.column(), results, row))
+        .toList();
   }
 
   /** The mean log-density of the rows. */
@@ -265,7 +249,7 @@ public final class FittedModel {
 
   /** Draws rows with the configuration's seed, so every call gives the same ones. */
   public Table sample(int count) {
-    return sample(count, neboa.configuration().seed());
+    return sample(count, context.seed());
   }
 
   /**
@@ -278,15 +262,14 @@ public final class FittedModel {
 
   /** The rows of the seed's sample that follow {@code rowsBefore} others, however it is divided. */
   public Table sample(int count, long seed, long rowsBefore) {
-    Table drawn = KeyedDraws.sample(model, count, seed, rowsBefore, neboa.engine());
-    return OwnSpelling.withUnmodelled(OwnSpelling.rounded(drawn), seed, rowsBefore);
+    return new SampleVerb(List.of(), seed).draw(context, count, rowsBefore);
   }
 
   /**
    * The rows under the model's columns, with their blanks filled and their known cells untouched.
    */
   public Table impute(Table rows, Fill how) {
-    return impute(rows, how, neboa.configuration().seed());
+    return impute(rows, how, context.seed());
   }
 
   public Table impute(Table rows, Fill how, long seed) {
@@ -295,30 +278,21 @@ public final class FittedModel {
 
   /** One part of a longer table, filled as it would be after {@code rowsBefore} other rows. */
   public Table impute(Table rows, Fill how, long seed, long rowsBefore) {
-    Imputer imputer = as(Imputer.class, "cannot fill blanks");
-    UnseenLabels unseen =
-        withScorer(
-            scorer -> scorer.unseen(rows, "", "each is kept, and tells nothing of the blanks"));
-    if (model instanceof Autoregressive inOrder) {
-      Targets.noteResampling(inOrder, rows, neboa.progress());
-    }
-    BiFunction<Table, Long, Table> ofBlock =
-        (block, own) ->
-            how == Fill.DRAW
-                ? imputer.draw(block, own, neboa.engine())
-                : imputer.guess(block, own, neboa.engine());
-    UnaryOperator<Table> filler =
-        known ->
-            OwnSpelling.rounded(
-                KeyedDraws.fill(known, seed, rowsBefore, how == Fill.DRAW, ofBlock), known);
-    return neboa.withRemedies(() -> unseen.fill(filler));
+    return new ImputeVerb(how == Fill.DRAW, seed).fill(context, rows, rowsBefore);
   }
 
-  /** Each row's class probabilities, for a model that was fitted with a label. */
-  public Classifier.Prediction classify(Table rows) {
-    Classifier classifier = as(Classifier.class, "has no classes; fit it with --label COLUMN");
-    return withScorer(
-        scorer -> reference.classCalibration().apply(scorer.classify(classifier, rows)));
+  /**
+   * For multiple imputation: from 1 to 1,000 copies of the rows, filled by independent draws.
+   * Analyse each by itself, and pool the results.
+   */
+  public List<Table> imputations(Table rows, int draws) {
+    return imputations(rows, draws, context.seed());
+  }
+
+  public List<Table> imputations(Table rows, int draws, long seed) {
+    return ImputeVerb.multiple(draws, seed).stream()
+        .map(verb -> verb.fill(context, rows, 0))
+        .toList();
   }
 
   /** Exact for up to 65,536 possible rows, else estimated from this many samples. */
@@ -331,8 +305,7 @@ public final class FittedModel {
    * is.
    */
   public Divergence divergence(FittedModel other, int samples) {
-    return Operations.divergence(
-        model, other.model, samples, neboa.configuration().seed(), neboa.engine());
+    return Operations.divergence(model(), other.model(), samples, context.seed(), neboa.engine());
   }
 
   /**
@@ -343,20 +316,20 @@ public final class FittedModel {
   public void save(Path file) {
 
     ModelFiles.write(
-        new SavedModel(model.snapshot(), provenance, reference.arrays()),
+        new SavedModel(model().snapshot(), provenance(), context.reference().arrays()),
         ModelFiles.destination(file));
   }
 
-  private <T> T withScorer(Function<RowScorer, T> work) {
-    return neboa.withRemedies(
-        () -> work.apply(new RowScorer(model, provenance, neboa.engine(), neboa.progress())));
-  }
-
-  private static double share(double value, String what) {
-    if (!(value > 0 && value < 1)) {
-      throw new InputException(what + " must lie between 0 and 1, not " + Messages.number(value));
-    }
-    return value;
+  /** Such as {@code gmm model of 2 columns, fitted on 272 rows}. */
+  @Override
+  public String toString() {
+    return "%s model of %s%s"
+        .formatted(
+            model().snapshot().family(),
+            Messages.count(schema().width(), "column"),
+            provenance()
+                .map(own -> ", fitted on " + Messages.count(own.trainingRows(), "row"))
+                .orElse(""));
   }
 
   private Model adjusted(Snapshot snapshot, Settings changes) {

@@ -19,6 +19,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Backend;
@@ -34,7 +35,6 @@ import org.neboa.internal.fitting.HeldOutScores;
 import org.neboa.internal.fitting.RareColumns;
 import org.neboa.internal.fitting.TrainingRows;
 import org.neboa.internal.monitoring.Reference;
-import org.neboa.internal.scoring.UnseenLabels;
 
 /** One fit, with its checkpoints, its provenance and its held-out scores. */
 record Fitting(Family family, FitOptions options, Configuration configuration, Progress progress) {
@@ -151,7 +151,7 @@ record Fitting(Family family, FitOptions options, Configuration configuration, P
   private Table validation(Table rows, Schema schema) {
     try {
       boolean takesBlanks = family.withAnyBlanks().contains(BlanksException.Task.FIT);
-      return (takesBlanks ? UnseenLabels.in(rows, schema, "").blanked() : rows).alignedTo(schema);
+      return takesBlanks ? Binding.of(schema, rows).requireValid().known() : rows.alignedTo(schema);
     } catch (InputException fault) {
       throw fault.at("the validation rows");
     }

@@ -1,88 +1,66 @@
 package org.neboa;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
-import org.neboa.internal.monitoring.ClassCalibration;
+import org.neboa.internal.verbs.ResultColumn;
+import org.neboa.internal.verbs.Results;
 
 /** What a model expects in one cell, given the rest of its row. */
 public final class Prediction {
   private final Column column;
-  private final double value;
-  private final Optional<Interval> interval;
-  private final double[] probabilities;
-  private final Kind kind;
+  private final List<ResultColumn> results;
+  private final int row;
 
-  /** A label, from the probability of each state. */
-  private Prediction(Column column, double[] probabilities, Kind kind) {
+  /** One row of the results of {@link PredictVerb}. */
+  Prediction(Column column, Results results, int row) {
     this.column = column;
-    this.value =
-        IntStream.range(0, probabilities.length)
-            .reduce((a, b) -> probabilities[b] > probabilities[a] ? b : a)
-            .orElseThrow();
-    this.interval = Optional.empty();
-    this.probabilities = probabilities;
-    this.kind = kind;
-  }
-
-  private Prediction(Column column, CellDistribution number, double coverage) {
-    this.column = column;
-    this.value = number.mean();
-    this.interval =
-        Optional.of(
-            new Interval(number.quantile((1 - coverage) / 2), number.quantile((1 + coverage) / 2)));
-    this.probabilities = new double[0];
-    this.kind = number.kind();
-  }
-
-  static Prediction of(
-      Column column, CellDistribution cell, double coverage, ClassCalibration calibration) {
-    return column.hasStates()
-        ? new Prediction(
-            column,
-            calibration.apply(cell.probabilities(column.states())),
-            cell.kind().and(calibration.kind()))
-        : new Prediction(column, cell, coverage);
+    this.results = results.columns();
+    this.row = row;
   }
 
   /** A number's mean, or the index of the most likely label. */
   public double value() {
-    return value;
+    return result(0);
   }
 
   /** The same as it is written: a label's text, a time, or a number. */
   public String text() {
-    return column.spell(value);
+    return column.spell(value());
   }
 
   /** For a number, the central interval that has the probability which was asked for. */
   public Optional<Interval> interval() {
-    return interval;
+    return column.hasStates() ? Optional.empty() : Optional.of(new Interval(result(1), result(2)));
   }
 
   /** Each label's probability, in the column's order. A column of 0 and 1 has those two labels. */
   public Map<String, Double> probabilities() {
     Map<String, Double> all = new LinkedHashMap<>();
-    column.stateNames().forEach(label -> all.put(label, probabilities[all.size()]));
+    column.stateNames().forEach(label -> all.put(label, probability(all.size())));
     return all;
   }
 
   /** The probability of the label with this index. */
   public double probability(int label) {
-    return probabilities[label];
+    return result(1 + Objects.checkIndex(label, column.states()));
   }
 
   public Kind kind() {
-    return kind;
+    return results.get(results.size() - 1).kind(row);
   }
 
   @Override
   public String toString() {
     return text();
+  }
+
+  private double result(int index) {
+    return results.get(index).values()[row];
   }
 }

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
@@ -115,8 +117,11 @@ class ContinuationTest {
 
     FittedModel next = NEBOA.fit(FitOptions.of(still).from(old).remembering(0), rows);
 
-    assertThat(next.classify(rows).probabilities().toDoubles())
-        .containsExactly(old.classify(rows).probabilities().toDoubles(), within(1e-5));
+    String label = rows.schema().names().get(((Classifier) old.model()).labelColumn());
+    Function<FittedModel, double[]> first =
+        model ->
+            model.predict(rows, label).stream().mapToDouble(own -> own.probability(0)).toArray();
+    assertThat(first.apply(next)).containsExactly(first.apply(old), within(1e-5));
   }
 
   @Test

@@ -7,12 +7,10 @@ import static org.assertj.core.api.Assertions.within;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
@@ -80,11 +78,11 @@ class UnseenLabelsTest {
     double no = p(model, 0, 0, 1) + p(model, 1, 0, 1);
     double yes = p(model, 0, 1, 1) + p(model, 1, 1, 1);
 
-    Classifier.Prediction prediction = model.classify(later(new double[][] {{NEW, 0, 1}}));
+    Prediction prediction = model.predict(later(new double[][] {{NEW, 0, 1}}), "b").get(0);
 
-    assertThat(prediction.probabilities().toDoubles())
+    assertThat(new double[] {prediction.probability(0), prediction.probability(1)})
         .containsExactly(new double[] {no / (no + yes), yes / (no + yes)}, within(1e-12));
-    assertThat(prediction.truth()).containsExactly(Optional.of("no"));
+    assertThat(prediction.kind()).isEqualTo(Kind.EXACT);
   }
 
   /** The first row has nothing to fill, and must not change how the others are filled. */

@@ -9,12 +9,12 @@ import org.neboa.api.internal.Messages;
 public final class CellException extends InputException {
   private static final long serialVersionUID = 1;
 
-  private final int row;
+  private final long row;
   private final String column;
   private final String problem;
 
   /** Names a row, counted from 0, and a column. */
-  public CellException(int row, String column, String problem) {
+  public CellException(long row, String column, String problem) {
     super("row " + (row + 1) + ", column " + Messages.quoted(column) + ": " + problem);
     this.row = row;
     this.column = column;
@@ -22,7 +22,7 @@ public final class CellException extends InputException {
   }
 
   public int row() {
-    return row;
+    return Math.toIntExact(row);
   }
 
   public String column() {

@@ -3,6 +3,7 @@ package org.neboa.api;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.neboa.api.internal.Messages;
 
 /** Each row's log-density, in nats. Zero density is negative infinity; NaN is never a score. */
 public final class Scores {
@@ -61,5 +62,17 @@ public final class Scores {
     RunningEvaluation mean = new RunningEvaluation();
     mean.add(this);
     return mean.evaluation();
+  }
+
+  /** Such as {@code 3 rows with a mean log-density of -4.159 (exact)}. */
+  @Override
+  public String toString() {
+    return rows() == 0
+        ? "no rows"
+        : "%s with a mean log-density of %s (%s)"
+            .formatted(
+                Messages.count(rows(), "row"),
+                Messages.significant(evaluation().meanLogDensity()),
+                kind());
   }
 }

@@ -211,7 +211,8 @@ record Rules(String root) {
             "~.internal.packing",
             "~",
             "~.internal.fitting",
-            "~.internal.monitoring ~.internal.questions",
+            "~.internal.verbs",
+            "~.internal.monitoring",
             "~.internal.scoring",
             "~.internal.config"));
   }

@@ -15,7 +15,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
-import org.neboa.internal.scoring.KeyedDraws;
+import org.neboa.domain.internal.conditioning.KeyedDraws;
 
 /**
  * The workloads that train by gradient. Each peer trains on the first of our rows, and must match

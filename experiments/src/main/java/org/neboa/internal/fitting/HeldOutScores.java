@@ -18,8 +18,8 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.internal.monitoring.Reference;
-import org.neboa.internal.scoring.RowScorer;
 
 /**
  * Finds rows that a model was not fitted on, for its {@link Reference}: the validation rows, if

@@ -13,11 +13,11 @@ import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.people.Templates;
-import org.neboa.internal.scoring.UnseenLabels;
 
 /**
  * Sets aside the columns whose values are mostly held by too few subjects, and says what a fit
@@ -88,16 +88,20 @@ public record RareColumns(int least, Consumer<String> notes) {
         || RareLabels.areMost(rows, index, least)) {
       return rows;
     }
-    UnseenLabels rare =
-        UnseenLabels.in(rows, RareLabels.without(rows.selectColumns(index), least), "");
-    int[] kept = IntStream.range(0, rows.rows()).filter(row -> rare.count(row) == 0).toArray();
+    List<Column> columns = new ArrayList<>(rows.schema().columns());
+    columns.set(index, RareLabels.without(rows.selectColumns(index), least).columns().get(0));
+    Binding common = Binding.of(rows.schema().withColumns(columns), rows);
+    int[] kept =
+        IntStream.range(0, rows.rows())
+            .filter(row -> common.mark(row, index) != Binding.Mark.UNSEEN)
+            .toArray();
     if (kept.length == rows.rows()) {
       return rows;
     }
     notes.accept(
         "Left out the %s of classes that fewer than %s subjects hold. %s."
             .formatted(Messages.count(rows.rows() - kept.length, "row"), least, OVERRULING));
-    return rare.blanked().with(rows.fingerprints()).selectRows(kept);
+    return common.known().selectRows(kept);
   }
 
   /** For a family that has no probability for a label that it lacks, but takes blanks. */
@@ -105,7 +109,11 @@ public record RareColumns(int least, Consumer<String> notes) {
     Schema common =
         RareLabels.without(
             label.map(name -> rows.withoutColumn(rows.schema().indexOf(name))).orElse(rows), least);
-    return UnseenLabels.in(rows, common, label.orElse("")).blanked().with(rows.fingerprints());
+    List<Column> columns = new ArrayList<>(common.columns());
+    label
+        .map(rows.schema()::indexOf)
+        .ifPresent(at -> columns.add(at, rows.schema().columns().get(at)));
+    return Binding.of(rows.schema().withColumns(columns), rows).known();
   }
 
   private static Unmodelled unmodelled(Table rows, int index) {

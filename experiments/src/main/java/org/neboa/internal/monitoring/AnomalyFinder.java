@@ -15,32 +15,28 @@ import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.internal.questions.Targets;
-import org.neboa.internal.scoring.RowScorer;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.domain.internal.evaluation.RowScorer;
 
 /** Scores rows against a fit's {@link Reference}, and gives the reason for those that stand out. */
 public record AnomalyFinder(Reference reference, RowScorer scorer) {
   /** The share of a normal distribution below one deviation under its mean. */
   private static final double ONE_DEVIATION = 0.1587;
 
-  public List<Anomaly> find(Table given, double rate) {
+  public List<Anomaly> find(Binding rows, double rate) {
     Schema schema = scorer.model().schema();
     AnomalyScale scale = reference.scale(schema.width());
-    if (given.rows() == 0) {
+    if (rows.rows() == 0) {
       return List.of();
     }
-    Table rows = AnyValues.inOrderOf(schema, given);
+
     Oddities all =
         Oddities.of(scorer, Neighbours.restore(reference.arrays()), reference.isExplained(), rows);
     double[] scores =
         IntStream.range(0, rows.rows()).mapToDouble(r -> scale.score(all, r)).toArray();
     int[] flagged =
         IntStream.range(0, rows.rows()).filter(r -> scale.pValue(scores[r]) <= rate).toArray();
-    Table known =
-        scorer
-            .unseen(AnyValues.blanked(schema, rows.selectRows(flagged)), "", "")
-            .blanked()
-            .alignedTo(schema);
+    Table known = rows.select(flagged).known();
     int[] blamed = Arrays.stream(flagged).map(r -> scale.oddestColumn(all, r).orElse(-1)).toArray();
     blameTheRest(known, blamed);
     Map<Integer, String> expected = expected(known, blamed);
@@ -112,7 +108,7 @@ public record AnomalyFinder(Reference reference, RowScorer scorer) {
 
   private void conditionals(Table rows, int column, ObjIntConsumer<CellDistribution> visitor) {
     try {
-      Targets.forEach(scorer.model(), rows, column, scorer.engine(), visitor);
+      scorer.conditionals(Binding.of(rows.schema(), rows), column, visitor);
     } catch (BlanksException | CellException cannotPredict) {
       // A row is flagged with a reason or without.
     }

@@ -9,7 +9,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Classifier;
 import org.neboa.api.Kind;
-import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 
@@ -42,14 +42,19 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
     List<Integer> truth = new ArrayList<>();
     for (Reference.HeldOut part : parts) {
       if (part.scorer().model() instanceof Classifier classifier) {
-        Table rows = part.rows().alignedTo(classifier.schema());
-        Array p = part.scorer().classify(classifier, part.scorer().filled(rows)).probabilities();
-        for (int r = 0; r < rows.rows(); r++) {
-          if (!Double.isNaN(rows.get(r, classifier.labelColumn()))) {
-            probabilities.add(row(p, r));
-            truth.add((int) rows.get(r, classifier.labelColumn()));
-          }
-        }
+        Binding rows = Binding.of(classifier.schema(), part.rows().alignedTo(classifier.schema()));
+        int label = classifier.labelColumn();
+        int classes = classifier.schema().columns().get(label).states();
+        part.scorer()
+            .conditionals(
+                part.scorer().filled(rows),
+                label,
+                (cell, r) -> {
+                  if (rows.mark(r, label) == Binding.Mark.KNOWN) {
+                    probabilities.add(cell.probabilities(classes));
+                    truth.add((int) rows.all().get(r, label));
+                  }
+                });
       }
     }
     ToDoubleFunction<ClassCalibration> loss =
@@ -127,20 +132,6 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
     return equals(NONE) ? probabilities : softened(probabilities);
   }
 
-  public Classifier.Prediction apply(Classifier.Prediction raw) {
-    if (equals(NONE)) {
-      return raw;
-    }
-    Array p = raw.probabilities();
-    double[] corrected =
-        IntStream.range(0, p.shape().extent(0))
-            .mapToObj(r -> softened(row(p, r)))
-            .flatMapToDouble(Arrays::stream)
-            .toArray();
-    return new Classifier.Prediction(
-        raw.label(), Array.of(p.shape(), corrected), raw.truth(), kind());
-  }
-
   private double[] softened(double[] probabilities) {
     double top = Arrays.stream(probabilities).max().orElseThrow();
     double[] odds =
@@ -156,10 +147,5 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
     IntStream.range(0, offsets.size()).forEach(c -> odds[c] *= Math.exp(offsets.get(c)));
     double total = Arrays.stream(odds).sum();
     return Arrays.stream(odds).map(own -> own / total).toArray();
-  }
-
-  private static double[] row(Array matrix, int r) {
-    int width = matrix.shape().extent(1);
-    return IntStream.range(r * width, (r + 1) * width).mapToDouble(matrix::get).toArray();
   }
 }

@@ -4,10 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleBiFunction;
 import java.util.stream.IntStream;
@@ -15,9 +13,9 @@ import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Shift;
-import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.internal.scoring.RowScorer;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.domain.internal.evaluation.RowScorer;
 
 /**
  * Some rows' counts beside those that a fit remembers: of each column, of each column's surprise,
@@ -51,22 +49,23 @@ public final class Comparisons {
     this.now = now;
   }
 
-  public static Comparisons of(Reference reference, RowScorer scorer, Table given) {
+  public static Comparisons of(Reference reference, RowScorer scorer, Binding rows) {
     if (!reference.arrays().has(Histogram.ARRAY)) {
       throw new InputException(
-          "this model keeps no summary of its training rows to compare with; fit it again, without --no-percentiles, and with the orderings that will score");
+          "this model keeps no summary of its training rows to compare with; fit it again, without"
+              + " --no-percentiles, and with the orderings that will score");
     }
     Schema schema = scorer.model().schema();
     int D = schema.width();
-    if (given.rows() == 0) {
+    if (rows.rows() == 0) {
       throw new InputException("there are no rows to compare");
     }
-    Table rows = AnyValues.inOrderOf(schema, given);
+
     Oddities heldOut = reference.oddities(D);
     Oddities batch = Oddities.of(scorer, Neighbours.NONE, reference.isExplained(), rows);
     List<Histogram> before = new ArrayList<>(Histogram.restore(reference.arrays(), schema));
     List<Histogram> now = new ArrayList<>();
-    IntStream.range(0, D).forEach(i -> now.add(before.get(i).counting(values(rows, i, schema))));
+    IntStream.range(0, D).forEach(i -> now.add(before.get(i).counting(values(rows, i))));
     for (int i = 0; i <= D; i++) {
       double[] usual = i < D ? heldOut.surprisesOf(i) : heldOut.unlikeliness();
       double[] cuts =
@@ -81,17 +80,10 @@ public final class Comparisons {
   }
 
   /** A label as the model's index of it, or -1 if it is unseen. */
-  private static double[] values(Table rows, int i, Schema schema) {
-    Column theirs = rows.schema().columns().get(i);
-    Column own = schema.columns().get(i);
-    if (own.isNumeric() || !theirs.hasStates()) {
-      return rows.column(i);
-    }
-    Map<String, Integer> indices = new HashMap<>();
-    own.labels().forEach(label -> indices.put(label, indices.size()));
-    return Arrays.stream(rows.column(i))
-        .map(x -> Double.isNaN(x) ? x : indices.getOrDefault(theirs.spell(x), -1))
-        .toArray();
+  private static double[] values(Binding rows, int i) {
+    double[] values = rows.all().column(i);
+    Arrays.setAll(values, row -> rows.mark(row, i) == Binding.Mark.UNSEEN ? -1 : values[row]);
+    return values;
   }
 
   public Comparisons plus(Comparisons other) {

@@ -12,11 +12,11 @@ import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.Explainer;
 import org.neboa.api.InputException;
-import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
-import org.neboa.internal.scoring.RowScorer;
+import org.neboa.domain.internal.evaluation.RowScorer;
 
 /**
  * Three measures of how odd some rows are to a model. In each, higher is odder.
@@ -34,30 +34,26 @@ record Oddities(double[] unlikeliness, double[] distances, double[] surprises) {
   private static final double IMPOSSIBLE = 30;
 
   /**
-   * The rows must have the model's columns in its order, though under any types and labels.
-   *
    * @param explained whether to ask the model for surprises; if not, only a value that it cannot
    *     hold has one
    */
-  static Oddities of(RowScorer scorer, Neighbours neighbours, boolean explained, Table rows) {
-    int D = rows.width();
-    Table held = AnyValues.blanked(scorer.model().schema(), rows);
+  static Oddities of(RowScorer scorer, Neighbours neighbours, boolean explained, Binding rows) {
+    int D = rows.schema().width();
+    Binding held = rows.valid();
     double[] unlikeliness = Arrays.stream(scorer.comparable(held)).map(log -> -log).toArray();
     Optional<Explainer> explainer =
         explained && scorer.model() instanceof Explainer own ? Optional.of(own) : Optional.empty();
     // A model with a fixed order cannot pass over a blank.
-    boolean fills = explained && scorer.model() instanceof Autoregressive && held.hasBlanks();
+    boolean fills = explained && scorer.model() instanceof Autoregressive && held.all().hasBlanks();
     double[] surprises =
-        scorer
-            .surprises(fills ? scorer.unseen(held, "", "").fill(scorer::filled) : held, explainer)
-            .toDoubles();
+        scorer.surprises(fills ? scorer.filled(held) : held, explainer).toDoubles();
     for (int cell = 0; cell < surprises.length; cell++) {
-      if (Double.isNaN(held.get(cell / D, cell % D))) {
-        surprises[cell] = Double.isNaN(rows.get(cell / D, cell % D)) ? 0 : IMPOSSIBLE;
+      if (Double.isNaN(held.all().get(cell / D, cell % D))) {
+        surprises[cell] = rows.mark(cell / D, cell % D) == Binding.Mark.INVALID ? IMPOSSIBLE : 0;
         unlikeliness[cell / D] += surprises[cell];
       }
     }
-    return new Oddities(unlikeliness, neighbours.distances(rows), surprises);
+    return new Oddities(unlikeliness, neighbours.distances(rows.all()), surprises);
   }
 
   static Oddities joined(List<Oddities> parts) {

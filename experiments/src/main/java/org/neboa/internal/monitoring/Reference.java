@@ -10,11 +10,12 @@ import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
-import org.neboa.internal.scoring.RowScorer;
+import org.neboa.domain.internal.evaluation.RowScorer;
 
 /**
  * What a fit remembers besides the model: how odd its held-out rows were, some rows that the model
@@ -70,7 +71,7 @@ public final class Reference {
               part.scorer,
               own.equals(model) ? neighbours : Neighbours.of(own, some, seed, engine),
               explained,
-              RareLabels.pooled(part.rows, schema)));
+              Binding.of(own.schema(), RareLabels.pooled(part.rows, schema))));
     }
     return new Reference(
         Oddities.joined(each)
@@ -104,7 +105,7 @@ public final class Reference {
   /**
    * For each row, the percentage of the held-out scores that are lower, with ties counting half.
    */
-  public double[] percentiles(RowScorer scorer, Table rows) {
+  public double[] percentiles(RowScorer scorer, Binding rows) {
     double[] heldOut = scores();
     return Arrays.stream(scorer.comparable(rows))
         .map(
@@ -144,7 +145,8 @@ public final class Reference {
   private double[] scores() {
     if (!arrays.has(Oddities.SCORES)) {
       throw new InputException(
-          "this model has no scores of held-out rows to take percentiles or p-values among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
+          "this model has no scores of held-out rows to take percentiles or p-values among; fit it"
+              + " on more rows, without --no-percentiles, and with the orderings that will score");
     }
     return arrays.get(Oddities.SCORES).toDoubles();
   }

@@ -1,10 +1,13 @@
 package org.neboa.internal.report;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.neboa.api.Difference;
@@ -117,6 +120,14 @@ public final class Figures {
 
   public String json(boolean indented) {
     return (indented ? figures.toPrettyString() : figures.toString()) + "\n";
+  }
+
+  /** Adds these figures to an object that is being written. */
+  public void writeFields(JsonGenerator json) throws IOException {
+    for (Map.Entry<String, JsonNode> figure : figures.properties()) {
+      json.writeFieldName(figure.getKey());
+      json.writeRawValue(figure.getValue().toString());
+    }
   }
 
   /** Each name beside its value. */

@@ -1,8 +1,8 @@
 package org.neboa.internal.serve;
 
+import static org.neboa.internal.serve.Question.ROWS;
+
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,31 +10,30 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.neboa.Conditional;
 import org.neboa.FittedModel;
-import org.neboa.Prediction;
-import org.neboa.api.Anomaly;
-import org.neboa.api.CellDistribution;
 import org.neboa.api.CellException;
-import org.neboa.api.Column;
-import org.neboa.api.Figure;
 import org.neboa.api.InputException;
-import org.neboa.api.Interval;
 import org.neboa.api.Schema;
-import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.RowSubset;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
-import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.json.JsonOutput;
 import org.neboa.internal.config.Choices;
-import org.neboa.internal.monitoring.AnyValues;
-import org.neboa.internal.questions.SomeRows;
+import org.neboa.internal.report.DriftReport;
+import org.neboa.internal.verbs.AnomalyVerb;
+import org.neboa.internal.verbs.DriftVerb;
+import org.neboa.internal.verbs.Input;
+import org.neboa.internal.verbs.PredictVerb;
+import org.neboa.internal.verbs.QueryVerb;
+import org.neboa.internal.verbs.Results;
+import org.neboa.internal.verbs.RowVerb;
+import org.neboa.internal.verbs.SampleVerb;
+import org.neboa.internal.verbs.ScoreVerb;
 
 /** The routes that ask the model something. Their fields are the columns of the same commands. */
 final class Answers {
@@ -46,24 +45,11 @@ final class Answers {
     void write(Question question, JsonOutput out) throws IOException;
   }
 
-  /** For a block of rows, each field's value by the row. */
-  @FunctionalInterface
-  private interface Fields {
-    void add(FittedModel model, Table rows, Map<String, IntFunction<Object>> fields);
-
-    default Map<String, IntFunction<Object>> of(FittedModel model, Table rows) {
-      Map<String, IntFunction<Object>> fields = new LinkedHashMap<>();
-      add(model, rows, fields);
-      return fields;
-    }
-  }
-
   @FunctionalInterface
   private interface RowWork {
     void accept(TableText rows) throws IOException;
   }
 
-  private static final double[] QUANTILES = {0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99};
   private static final long MOST_SKIPPED = 1L << 40;
 
   private final FittedModel model;
@@ -75,11 +61,10 @@ final class Answers {
   private final long seed;
   private final Limits limits;
 
-  /** Readers are kept, since each indexes the model's labels. */
-  private final TableReader reader;
+  private final TableReader plain;
 
-  private final TableReader anyValuesReader;
-  private final Map<Integer, TableReader> targetReaders = new ConcurrentHashMap<>();
+  /** Readers are kept, since each indexes the model's labels. */
+  private final Map<Input, TableReader> readers = new ConcurrentHashMap<>();
 
   Answers(FittedModel model, long seed, Limits limits, RequestNotes notes) {
     this.model = model;
@@ -87,76 +72,28 @@ final class Answers {
     this.telling = model.model().informativeBlanks();
     this.seed = seed;
     this.limits = limits;
-    reader = new TableReader(TableFormat.DETECTED, notes::note).forModel(schema);
-    anyValuesReader = reader.forModel(AnyValues.lenient(schema));
+    this.plain = new TableReader(TableFormat.DETECTED, notes::note);
   }
 
   Map<String, Route> routes() {
     Map<String, Route> routes = new LinkedHashMap<>();
-    routes.put("/score", new Route(List.of(Question.ROWS), this::score));
-    routes.put("/anomaly", new Route(List.of(Question.ROWS, "rate"), this::anomaly));
-    routes.put("/predict", new Route(List.of(Question.ROWS, "target", "interval"), this::predict));
+    routes.put("/score", rowByRow(List.of(ROWS), question -> new ScoreVerb()));
     routes.put(
-        "/impute", new Route(List.of(Question.ROWS, "method", "seed", "skip"), this::impute));
+        "/anomaly",
+        rowByRow(
+            List.of(ROWS, "rate"),
+            question -> new AnomalyVerb(question.real("rate", AnomalyVerb.USUAL_RATE))));
+    routes.put("/predict", rowByRow(List.of(ROWS, "target", "interval"), this::prediction));
+    routes.put("/impute", new Route(List.of(ROWS, "method", "seed", "skip"), this::impute));
     routes.put("/sample", new Route(List.of("n", "given", "seed", "skip"), this::sample));
     routes.put("/query", new Route(List.of("event", "column", "given"), this::query));
+    routes.put("/drift", new Route(List.of(ROWS, "level"), this::drift));
     return routes;
   }
 
-  private void score(Question question, JsonOutput out) throws IOException {
-    writeFields(
-        question,
-        reader,
-        out,
-        (model, rows, fields) -> {
-          Scores scores = model.score(rows);
-          fields.put("log_density", scores::logDensity);
-          fields.put("kind", scores::kind);
-          if (scores.error().high() > 0) {
-            fields.put("low", row -> scores.logDensity(row) + scores.error().low());
-            fields.put("high", row -> scores.logDensity(row) + scores.error().high());
-          }
-        });
-  }
-
-  private void anomaly(Question question, JsonOutput out) throws IOException {
-    double rate = question.real("rate", 0.01);
-    writeFields(
-        question,
-        anyValuesReader,
-        out,
-        (model, rows, fields) -> {
-          List<Anomaly> found = model.anomalies(rows, rate);
-          fields.put("anomaly_score", row -> found.get(row).score());
-          fields.put("p_value", row -> found.get(row).pValue());
-          fields.put("flagged", row -> found.get(row).flagged());
-          fields.put("column", row -> found.get(row).column().orElse(""));
-          fields.put("expected", row -> found.get(row).expected().orElse(""));
-        });
-  }
-
-  private void predict(Question question, JsonOutput out) throws IOException {
-    int index = schema.indexOf(question.required("target"));
-    Column target = schema.columns().get(index);
-    double interval = question.real("interval", 0.9);
-    limits.requireRows(question.rows().size(), target.states() + 1);
-    writeFields(
-        question,
-        targetReaders.computeIfAbsent(index, this::readerIgnoringTarget),
-        out,
-        (model, rows, fields) -> {
-          List<Prediction> each = model.predict(rows, target.name(), interval);
-          fields.put("prediction", row -> value(index, each.get(row).value()));
-          if (target.hasStates()) {
-            IntStream.range(0, target.states())
-                .forEach(
-                    i -> fields.put("p_" + target.spell(i), row -> each.get(row).probability(i)));
-          } else {
-            fields.put("low", row -> value(index, each.get(row).interval().orElseThrow().low()));
-            fields.put("high", row -> value(index, each.get(row).interval().orElseThrow().high()));
-          }
-          fields.put("kind", row -> each.get(row).kind());
-        });
+  private RowVerb prediction(Question question) {
+    return new PredictVerb(
+        schema, question.required("target"), question.real("interval", PredictVerb.USUAL_INTERVAL));
   }
 
   private void impute(Question question, JsonOutput out) throws IOException {
@@ -167,7 +104,7 @@ final class Answers {
     long skip = skip(question);
     writeRows(
         question,
-        reader,
+        Input.STRICT,
         out,
         text -> {
           // Draws go by row number, so the rows stay together.
@@ -183,68 +120,50 @@ final class Answers {
       throw new InputException("'n' must be at least 1");
     }
     limits.requireRows(count, schema.width());
-    long own = question.whole("seed", seed);
-    String[] given = question.all("given");
-    Table rows =
-        given.length == 0
-            ? model.sample((int) count, own, skip(question))
-            : model.given(given).sample((int) count, own, skip(question));
-    out.json().writeArrayFieldStart(Question.ROWS);
-    out.write(rows);
+    SampleVerb verb = new SampleVerb(question.all("given"), question.whole("seed", seed));
+    out.json().writeArrayFieldStart(ROWS);
+    out.write(verb.draw(model.context(), (int) count, skip(question)));
     out.json().writeEndArray();
   }
 
   private void query(Question question, JsonOutput out) throws IOException {
     Optional<String> column = question.text("column");
-    if (column.isPresent() == (question.all("event").length > 0)) {
+    if (column.isEmpty() == question.all("event").isEmpty()) {
       throw new InputException("give either 'event' or 'column'");
     }
-    Conditional given = model.given(question.all("given"));
-    if (column.isPresent()) {
-      writeDistribution(schema.indexOf(column.get()), given.distribution(column.get()), out);
-      return;
+    QueryVerb query = new QueryVerb(model.context(), question.all("given"));
+    writeFields(
+        column
+            .map(name -> query.fields(name, query.distribution(name)))
+            .orElseGet(() -> QueryVerb.fields(query.probability(question.all("event")))),
+        out);
+  }
+
+  /** A batch is compared as a file would be, so an absent key counts as a blank. */
+  private void drift(Question question, JsonOutput out) throws IOException {
+    DriftVerb verb = new DriftVerb(question.real("level", DriftVerb.USUAL_LEVEL));
+    if (question.rows().size() == 0) {
+      throw new InputException("there are no rows to compare");
     }
-    Figure probability = given.probability(question.all("event"));
-    out.write("probability", probability.value());
-    out.write("low", probability.interval().map(Interval::low).orElse(probability.value()));
-    out.write("high", probability.interval().map(Interval::high).orElse(probability.value()));
-    out.write("kind", probability.kind());
+    read(
+        question,
+        Input.ANY_NUMBERS,
+        text ->
+            new DriftReport(model.drift(text.table()), verb.level())
+                .figures()
+                .writeFields(out.json()));
   }
 
-  private void writeDistribution(int index, CellDistribution cell, JsonOutput out)
-      throws IOException {
-    Column column = schema.columns().get(index);
-    out.write("column", column.name());
-    out.write("kind", cell.kind());
-    if (column.hasStates()) {
-      double[] probabilities = cell.probabilities(column.states());
-      out.json().writeObjectFieldStart("probabilities");
-      for (int state = 0; state < probabilities.length; state++) {
-        out.write(column.spell(state), probabilities[state]);
-      }
-    } else {
-      out.write("mean", value(index, cell.mean()));
-      out.json().writeObjectFieldStart("quantiles");
-      for (double share : QUANTILES) {
-        out.write(Messages.number(share), value(index, cell.quantile(share)));
+  private static void writeFields(Map<?, ?> fields, JsonOutput out) throws IOException {
+    for (Map.Entry<?, ?> field : fields.entrySet()) {
+      if (field.getValue() instanceof Map<?, ?> nested) {
+        out.json().writeObjectFieldStart(field.getKey().toString());
+        writeFields(nested, out);
+        out.json().writeEndObject();
+      } else {
+        out.write(field.getKey().toString(), field.getValue());
       }
     }
-    out.json().writeEndObject();
-  }
-
-  /** A label, a time, or a number with all its digits. */
-  private Object value(int index, double value) {
-    Column column = schema.columns().get(index);
-    return column.hasStates() || column.notation().time().isPresent()
-        ? Cell.of(schema, index, Math.rint(value))
-        : (Object) value;
-  }
-
-  /** The rows' own targets are not used, so none of them may stop the request. */
-  private TableReader readerIgnoringTarget(int index) {
-    List<Column> columns = new ArrayList<>(schema.columns());
-    columns.set(index, AnyValues.lenient(schema).columns().get(index));
-    return reader.forModel(schema.withColumns(columns));
   }
 
   private static long skip(Question question) {
@@ -255,36 +174,37 @@ final class Answers {
     return skip;
   }
 
-  /** Rows that lack the same keys are answered together. */
-  private void writeFields(Question question, TableReader reader, JsonOutput out, Fields wanted)
-      throws IOException {
-    writeRows(
-        question,
-        reader,
-        out,
-        text -> {
-          List<Map<String, IntFunction<Object>>> fieldsOfRow =
-              new ArrayList<>(Collections.nCopies(text.table().rows(), Map.of()));
-          int[] places = new int[fieldsOfRow.size()];
-          for (Map.Entry<Set<String>, List<Integer>> group :
-              byAbsentKeys(question.rows()).entrySet()) {
-            SomeRows some = new SomeRows(group.getValue().stream().mapToInt(row -> row));
-            Map<String, IntFunction<Object>> fields =
-                some.apply(
-                    text.table(), rows -> wanted.of(model.withUnknown(group.getKey()), rows));
-            for (int place = 0; place < some.size(); place++) {
-              fieldsOfRow.set(some.index(place), fields);
-              places[some.index(place)] = place;
-            }
-          }
-          out.write(
-              List.copyOf(fieldsOfRow.get(0).keySet()),
-              places.length,
-              row ->
-                  fieldsOfRow.get(row).values().stream()
-                      .map(field -> field.apply(places[row]))
-                      .toList());
+  private Route rowByRow(List<String> keys, Function<Question, RowVerb> parse) {
+    return new Route(
+        keys,
+        (question, out) -> {
+          RowVerb verb = parse.apply(question);
+          limits.requireRows(question.rows().size(), verb.resultsPerRow());
+          writeRows(
+              question,
+              verb.input(),
+              out,
+              text -> answer(verb, question.rows(), text.table(), out));
         });
+  }
+
+  /** Rows that lack the same keys are answered together. */
+  private void answer(RowVerb verb, RequestRows given, Table table, JsonOutput out)
+      throws IOException {
+    Results[] resultsOfRow = new Results[table.rows()];
+    int[] places = new int[table.rows()];
+    byAbsentKeys(given)
+        .forEach(
+            (absent, group) -> {
+              RowSubset some = new RowSubset(group.stream().mapToInt(row -> row));
+              Results results =
+                  some.apply(table, rows -> verb.answer(model.withUnknown(absent).context(), rows));
+              for (int place = 0; place < some.size(); place++) {
+                resultsOfRow[some.index(place)] = results;
+                places[some.index(place)] = place;
+              }
+            });
+    out.write(resultsOfRow[0].names(), places.length, row -> resultsOfRow[row].row(places[row]));
   }
 
   private Map<Set<String>, List<Integer>> byAbsentKeys(RequestRows rows) {
@@ -295,17 +215,24 @@ final class Answers {
                 row -> rows.absent(row, telling), LinkedHashMap::new, Collectors.toList()));
   }
 
-  private static void writeRows(Question question, TableReader reader, JsonOutput out, RowWork work)
+  private void writeRows(Question question, Input input, JsonOutput out, RowWork work)
       throws IOException {
-    out.json().writeArrayFieldStart(Question.ROWS);
+    out.json().writeArrayFieldStart(ROWS);
     if (question.rows().size() > 0) {
-      TableText text = reader.readText(question.rows(), Question.ROWS);
-      try {
-        work.accept(text);
-      } catch (CellException fault) {
-        throw text.locate(fault).at(Question.ROWS);
-      }
+      read(question, input, work);
     }
     out.json().writeEndArray();
+  }
+
+  private void read(Question question, Input input, RowWork work) throws IOException {
+    TableText text =
+        readers
+            .computeIfAbsent(input, own -> own.reader(plain, model.model()))
+            .readText(question.rows(), ROWS);
+    try {
+      work.accept(text);
+    } catch (CellException fault) {
+      throw text.locate(fault).at(ROWS);
+    }
   }
 }

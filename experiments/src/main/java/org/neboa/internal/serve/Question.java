@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -59,15 +58,15 @@ final class Question {
     return rows;
   }
 
-  String[] all(String key) {
-    return options.getOrDefault(key, List.of()).toArray(String[]::new);
+  List<String> all(String key) {
+    return options.getOrDefault(key, List.of());
   }
 
   Optional<String> text(String key) {
-    if (all(key).length > 1) {
+    if (all(key).size() > 1) {
       throw new InputException("give one value for '" + key + "'");
     }
-    return Stream.of(all(key)).findFirst();
+    return all(key).stream().findFirst();
   }
 
   String required(String key) {

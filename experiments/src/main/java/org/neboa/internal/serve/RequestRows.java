@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.tables.cells.Cell;
-import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.json.JsonObjects;
@@ -136,16 +136,12 @@ final class RequestRows implements RowSource {
           413,
           "the rows may have at most " + MOST_OTHER_KEYS + " keys besides the model's columns");
     }
-    String folded = Cells.fold(key.strip());
-    int[] alike =
-        IntStream.range(0, model.width())
-            .filter(i -> Cells.fold(columns.get(i)).equals(folded))
-            .toArray();
-    if (alike.length != 1) {
+    int index = Matching.byName(List.of(key), model.names())[0];
+    if (index == Matching.ABSENT) {
+      index = columns.size();
       columns.add(key);
       limits.requireRows(rows.size() + 1L, columns.size());
     }
-    int index = alike.length == 1 ? alike[0] : columns.size() - 1;
     indices.put(key, index);
     return index;
   }

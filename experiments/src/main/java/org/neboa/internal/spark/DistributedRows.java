@@ -8,18 +8,15 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongPredicate;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
-import org.neboa.api.CellException;
-import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.RowSubset;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.internal.packing.Packing;
@@ -76,20 +73,6 @@ final class DistributedRows implements AutoCloseable {
     return numbered(count, width).spread(most).known(0).mapToLong(row -> (long) row).toArray();
   }
 
-  /** Runs work on a block, so that an error names its row's place in the whole DataFrame. */
-  static <T> T located(long first, Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (CellException fault) {
-      throw new InputException(
-          "row %s, column %s: %s"
-              .formatted(first + fault.row() + 1, Messages.quoted(fault.column()), fault.problem()),
-          fault);
-    } catch (InputException fault) {
-      throw first == 0 ? fault : fault.at("counting from row " + (first + 1));
-    }
-  }
-
   long count() {
     return count;
   }
@@ -112,8 +95,8 @@ final class DistributedRows implements AutoCloseable {
     Broadcast<SharedTable> to = shown;
     return blocks.map(
         block ->
-            located(
-                block.first,
+            RowSubset.located(
+                row -> block.first + row,
                 () ->
                     work.on(
                         block.table(from.value().schema()).alignedTo(to.value().schema()),

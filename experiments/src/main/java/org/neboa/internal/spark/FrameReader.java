@@ -22,6 +22,8 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.binding.RowSubset;
 import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -81,7 +83,8 @@ final class FrameReader {
   static void requireSameRows(boolean same) {
     if (!same) {
       throw new InputException(
-          "the DataFrame gave other rows, or another order, when it was read again; cache it, or write it out first");
+          "the DataFrame gave other rows, or another order, when it was read again; cache it, or"
+              + " write it out first");
     }
   }
 
@@ -109,8 +112,8 @@ final class FrameReader {
                     each ->
                         Block.of(
                             each.getKey(),
-                            DistributedRows.located(
-                                each.getKey(),
+                            RowSubset.located(
+                                row -> each.getKey() + row,
                                 () -> each.getValue().alignedTo(whole.value().schema())))));
     return new DistributedRows(
         blocks.persist(StorageLevel.MEMORY_AND_DISK()), count(), schema, whole);
@@ -129,7 +132,7 @@ final class FrameReader {
           AtomicLong next = new AtomicLong(start);
           List<String> subject = schema.value().schema().subject();
           List<String> names = Stream.of(frame.fieldNames()).map(Cells::toLabel).toList();
-          int[] keys = subject.stream().mapToInt(name -> RowReader.indexOf(name, names)).toArray();
+          int[] keys = Matching.byName(subject, names);
           return work.call(
               Iterators.transform(
                   Iterators.partition(own, size),

@@ -6,7 +6,6 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.SparkContext;
@@ -20,6 +19,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.tensor.Philox;
 
 /**
  * A DataFrame's rows, each with a number that is the same whenever they are read. Every reading is
@@ -32,13 +32,10 @@ final class NumberedRows {
   private record Check(int[] columns, boolean ofOrder) implements Serializable {
     /** Adds a row to a partition's count and checksum. */
     void add(Row row, long[] sums) {
-      long hash = ofOrder ? sums[0] : 0;
-      for (int column : columns) {
-        hash = (hash + Objects.hashCode(row.get(column))) * 0x9e3779b97f4a7c15L;
-        hash ^= hash >>> 29;
-      }
+      Object[] cells = new Object[columns.length];
+      Arrays.setAll(cells, i -> row.get(columns[i]));
+      sums[1] += new Philox(ofOrder ? sums[0] : 0, Arrays.hashCode(cells)).bits(0);
       sums[0]++;
-      sums[1] += hash;
     }
   }
 

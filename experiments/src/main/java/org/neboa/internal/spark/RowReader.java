@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
@@ -18,6 +17,7 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.tables.TableReader;
 
 /**
@@ -60,35 +60,17 @@ final class RowReader {
 
   /** For each of the model's columns, its index in the DataFrame, or -1. */
   static int[] locate(StructType frame, Schema model, String optional) {
-    List<String> names = List.of(frame.fieldNames());
-    int[] sources = model.names().stream().mapToInt(name -> indexOf(name, names)).toArray();
-    int[] byName = sources;
-    if (IntStream.range(0, byName.length)
-        .anyMatch(i -> byName[i] < 0 && !model.names().get(i).equals(optional))) {
-      // A model of a file with no header goes by position. For any other, this names what is
-      // missing.
-      sources = model.locateIn(Schema.binary(names));
-    }
+    int[] sources =
+        Matching.locate(
+            model,
+            List.of(frame.fieldNames()),
+            optional.isEmpty() ? Matching.ABSENT : model.indexOf(optional));
     for (int source : sources) {
       if (source >= 0) {
         SparkValues.requireFlat(frame.fields()[source]);
       }
     }
     return sources;
-  }
-
-  /** As in Spark, case does not matter unless it tells two columns apart. */
-  static int indexOf(String name, List<String> names) {
-    Predicate<String> matches =
-        names.contains(name) ? name::equals : other -> other.strip().equalsIgnoreCase(name);
-    int[] found =
-        IntStream.range(0, names.size()).filter(i -> matches.test(names.get(i))).toArray();
-    if (found.length > 1) {
-      throw new InputException(
-          "the DataFrame has %s columns named %s; keep one"
-              .formatted(found.length, Messages.quoted(name)));
-    }
-    return found.length == 0 ? -1 : found[0];
   }
 
   int source(int column) {

@@ -1,6 +1,5 @@
 package org.neboa.internal.spark;
 
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,12 +13,11 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import org.neboa.FittedModel;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.internal.scoring.KeyedDraws;
+import org.neboa.internal.verbs.SampleVerb;
 
 /** Draws a DataFrame, block by block. A row depends only on the seed and the row's number. */
 public final class Sampling {
@@ -36,7 +34,8 @@ public final class Sampling {
       throw new InputException("a sample has 0 or more rows, in 1 or more partitions");
     }
     Schema model = file.model().schema();
-    Schema drawn = draw(file.model(), given, given.isEmpty() ? 0 : 1, seed, 0).schema();
+    SampleVerb verb = new SampleVerb(given, seed);
+    Schema drawn = verb.draw(file.model().context(), given.isEmpty() ? 0 : 1, 0).schema();
     StructType type = new StructType();
     for (int i = 0; i < drawn.width(); i++) {
       Column column = drawn.columns().get(i);
@@ -45,40 +44,26 @@ public final class Sampling {
       type =
           type.add(column.name(), staysBlank ? DataTypes.StringType : SparkValues.typeOf(drawn, i));
     }
-    int size = KeyedDraws.longestBlock(model);
+    int size = SampleVerb.partSize(model);
     Drawing block =
         new Drawing(
-            file.broadcast(spark.sparkContext()),
-            new ArrayList<>(given),
-            count,
-            size,
-            seed,
-            type,
-            SparkValues.of(spark));
+            file.broadcast(spark.sparkContext()), verb, count, size, type, SparkValues.of(spark));
     return spark.range(0, count, size, partitions).flatMap(block, Encoders.row(type));
-  }
-
-  private static Table draw(
-      FittedModel model, List<String> given, int count, long seed, long first) {
-    return given.isEmpty()
-        ? model.sample(count, seed, first)
-        : model.given(given.toArray(String[]::new)).sample(count, seed, first);
   }
 
   /** Draws the block that starts at a row. */
   private record Drawing(
       Broadcast<ModelFile> file,
-      List<String> given,
+      SampleVerb verb,
       long count,
       int size,
-      long seed,
       StructType type,
       SparkValues values)
       implements FlatMapFunction<Long, Row> {
     @Override
     public Iterator<Row> call(Long first) {
       Table rows =
-          draw(file.value().model(), given, (int) Math.min(size, count - first), seed, first);
+          verb.draw(file.value().model().context(), (int) Math.min(size, count - first), first);
       return IntStream.range(0, rows.rows()).mapToObj(row -> row(rows, row)).iterator();
     }
 

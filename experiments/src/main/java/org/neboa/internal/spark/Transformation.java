@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
@@ -30,7 +31,13 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.internal.monitoring.AnyValues;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.binding.RowSubset;
+import org.neboa.internal.verbs.AnomalyVerb;
+import org.neboa.internal.verbs.ImputeVerb;
+import org.neboa.internal.verbs.RowVerb;
+import org.neboa.internal.verbs.ScoreVerb;
 
 /**
  * What {@code transform} adds to a DataFrame, and the fills that it makes there.
@@ -81,7 +88,7 @@ public record Transformation(
     int at =
         model
             .map(own -> RowReader.locate(input, own, target)[own.indexOf(target)])
-            .orElseGet(() -> RowReader.indexOf(target, List.of(input.fieldNames())));
+            .orElseGet(() -> Matching.byName(List.of(target), List.of(input.fieldNames()))[0]);
     DataType type =
         at >= 0
             ? input.fields()[at].dataType()
@@ -136,6 +143,13 @@ public record Transformation(
     return plain.select(columns);
   }
 
+  /** The verb that gives the scores, the anomalies or both. */
+  RowVerb scoring() {
+    return columns.containsKey(Answer.SCORE) || columns.containsKey(Answer.KIND)
+        ? new ScoreVerb(columns.containsKey(Answer.ANOMALY), false, 0, falseAlarmRate)
+        : new AnomalyVerb(falseAlarmRate);
+  }
+
   private boolean fills() {
     return !fill.equals("none");
   }
@@ -153,7 +167,7 @@ public record Transformation(
       boolean takesAnyNumber = asked.columns.containsKey(Answer.ANOMALY) || !asked.target.isEmpty();
       RowReader reader =
           new RowReader(
-              input, takesAnyNumber ? AnyValues.lenient(model) : model, asked.target, values);
+              input, takesAnyNumber ? Binding.anyNumbers(model) : model, asked.target, values);
       AtomicLong next = new AtomicLong(rowsBefore);
       int size = Math.max(256, Math.min(4096, Integer.highestOneBit(BLOCK_CELLS / input.size())));
       return Iterators.concat(
@@ -164,23 +178,18 @@ public record Transformation(
 
     private List<Row> answer(List<Row> block, long first, RowReader reader) {
       Table table = reader.read(block, first);
-      int width = input.size();
-      @Nullable Object[][] cells = new Object[block.size()][width + asked.columns.size()];
-      for (int row = 0; row < cells.length; row++) {
-        for (int i = 0; i < width; i++) {
-          cells[row][i] = block.get(row).get(i);
-        }
-      }
-      Answers answers = new Answers(asked, file.value().model(), table, values);
-      int at = width;
+      Answers answers = new Answers(asked, file.value().model().context(), table, values);
+      List<IntFunction<@Nullable Object>> added = new ArrayList<>();
       for (Answer answer : asked.columns.keySet()) {
-        DataType type = output.fields()[at].dataType();
-        List<@Nullable Object> column =
-            DistributedRows.located(first, () -> answers.of(answer, type));
-        for (int row = 0; row < cells.length; row++) {
-          cells[row][at] = column.get(row);
+        DataType type = output.fields()[input.size() + added.size()].dataType();
+        added.add(RowSubset.located(row -> first + row, () -> answers.of(answer, type)));
+      }
+      @Nullable Object[][] cells = new Object[block.size()][output.size()];
+      for (int row = 0; row < cells.length; row++) {
+        for (int i = 0; i < cells[row].length; i++) {
+          cells[row][i] =
+              i < input.size() ? block.get(row).get(i) : added.get(i - input.size()).apply(row);
         }
-        at++;
       }
       if (asked.fills() && table.hasBlanks()) {
         fill(cells, table, first, reader);
@@ -189,10 +198,10 @@ public record Transformation(
     }
 
     private void fill(@Nullable Object[][] cells, Table table, long first, RowReader reader) {
-      FittedModel.Fill how = FittedModel.Fill.valueOf(asked.fill.toUpperCase(Locale.ROOT));
+      ImputeVerb verb = new ImputeVerb(asked.fill.equals("draw"), asked.seed);
       Table filled =
-          DistributedRows.located(
-              first, () -> file.value().model().impute(table, how, asked.seed, first));
+          RowSubset.located(
+              row -> first + row, () -> verb.fill(file.value().model().context(), table, first));
       for (int i = 0; i < table.width(); i++) {
         int source = reader.source(i);
         for (int row = 0; source >= 0 && row < cells.length; row++) {

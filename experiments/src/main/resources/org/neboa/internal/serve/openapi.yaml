@@ -200,6 +200,44 @@ paths:
                   mean: *figure
                   quantiles: {type: object, additionalProperties: *figure}
         default: *refusal
+  /drift:
+    post:
+      operationId: drift
+      summary: Whether a batch of rows is like the training rows, and what moved. An absent key counts as a blank.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [rows]
+              properties:
+                rows: *rows
+                level: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1, default: 0.05, description: A p-value under this counts as drift.}
+      responses:
+        "200":
+          description: One answer for the whole batch.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  notes: *notes
+                  p_value: {type: number}
+                  kind: *kind
+                  rows: {type: integer, description: How many rows were compared.}
+                  drifted: {type: boolean}
+                  columns: {type: array, items: {type: string}, description: The columns that moved.}
+                  moved:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        column: {type: string, description: Empty for whole rows.}
+                        aspect: {enum: [values, relations, rows]}
+                        p_value: {type: number}
+                        change: {type: string}
+        default: *refusal
 components:
   securitySchemes:
     token: {type: http, scheme: bearer}

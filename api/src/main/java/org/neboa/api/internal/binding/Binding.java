@@ -120,6 +120,11 @@ public final class Binding {
     return all.rows();
   }
 
+  /** The index of the column that the rows lack, or {@link Matching#ABSENT}. */
+  public int absent() {
+    return absent;
+  }
+
   /** Every cell, under the widened columns. */
   public Table all() {
     return all;

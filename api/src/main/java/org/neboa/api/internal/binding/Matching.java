@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
+import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 
 /**
@@ -32,27 +33,37 @@ public final class Matching {
 
   /** The data may lack the model's column at the index {@code optional}. */
   public static int[] locate(Schema model, Schema data, int optional) {
-    // Once columns have been left out, even x0, x1... say where the rest came from.
-    if (data.named() || !data.fileColumns().isEmpty()) {
-      int[] sources = byName(model.names(), data.names());
-      int missing = firstMissing(sources, optional);
-      if (missing == ABSENT) {
-        return sources;
-      }
-      if (model.named() && data.named()) {
-        String name = model.names().get(missing);
-        boolean wasLeftOut = data.unmodelled().stream().anyMatch(own -> own.name().equals(name));
+    for (Unmodelled column : data.unmodelled()) {
+      int index = model.names().indexOf(column.name());
+      if (model.named() && index != ABSENT && index != optional) {
         throw new InputException(
-            "the model needs the column %s, %s"
-                .formatted(
-                    Messages.quoted(name),
-                    wasLeftOut
-                        ? "which was left out of these rows; read them with the model's own read"
-                            + " method"
-                        : "but the header has " + Messages.listed(data.names())));
+            "the model needs the column %s, which was left out of these rows; read them with the model's own read method"
+                .formatted(Messages.quoted(column.name())));
+      }
+    }
+    if (data.named()) {
+      return locate(model, data.names(), optional);
+    }
+    // Once columns have been left out, even x0, x1... say where the rest came from.
+    if (!data.fileColumns().isEmpty()) {
+      int[] sources = byName(model.names(), data.names());
+      if (firstMissing(sources, optional) == ABSENT) {
+        return sources;
       }
     }
     return byPosition(model, data.width(), optional);
+  }
+
+  /** The same for a header, in which a name may repeat if the model does not need it. */
+  public static int[] locate(Schema model, List<String> header, int optional) {
+    int[] sources = byName(model.names(), header);
+    int missing = firstMissing(sources, optional);
+    if (missing != ABSENT && model.named()) {
+      throw new InputException(
+          "the model needs the column %s, but the header has %s"
+              .formatted(Messages.quoted(model.names().get(missing)), Messages.listed(header)));
+    }
+    return missing == ABSENT ? sources : byPosition(model, header.size(), optional);
   }
 
   /** A header may lack any of the model's columns, but not all. */

@@ -7,12 +7,12 @@ import java.util.Optional;
 import org.neboa.Drift;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.api.InputException;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
-import org.neboa.internal.monitoring.AnyValues;
 import org.neboa.internal.report.DriftReport;
+import org.neboa.internal.verbs.DriftVerb;
+import org.neboa.internal.verbs.Input;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,7 +29,7 @@ final class DriftCommand extends ModelCommand {
       names = "--level",
       paramLabel = "P",
       description = "A p-value under this counts as drift (default: 0.05).")
-  private double level = 0.05;
+  private double level = DriftVerb.USUAL_LEVEL;
 
   @Option(names = "--fail", description = "Exit with the status 3 if the batch has drifted.")
   private boolean fail;
@@ -47,18 +47,17 @@ final class DriftCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    if (!(level > 0 && level < 1)) {
-      throw new InputException("--level must lie between 0 and 1");
-    }
+    DriftVerb verb = new DriftVerb(level);
     DataSource source = data.source(neboa, terminal());
     Optional<OutputFile> page = report.map(file -> output(file, source.name()));
     source.inBlocks(
-        reader -> reader.forModel(AnyValues.lenient(model.schema())),
+        model,
+        Input.ANY_NUMBERS,
         block -> {
           Drift own = source.apply(block, model::drift);
           soFar = Optional.of(soFar.map(own::and).orElse(own));
         });
-    DriftReport result = new DriftReport(soFar.orElseThrow(), level);
+    DriftReport result = new DriftReport(soFar.orElseThrow(), verb.level());
     boolean drifted = result.drift().pValue() < level;
     page.ifPresent(file -> result.page(new File(source.toString()).getName()).write(file));
     if (json) {

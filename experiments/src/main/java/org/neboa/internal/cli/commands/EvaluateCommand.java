@@ -16,6 +16,7 @@ import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.report.Figures;
 import org.neboa.internal.scoring.ComparableScores;
+import org.neboa.internal.verbs.Input;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,7 +43,8 @@ final class EvaluateCommand extends ModelCommand {
       arity = "0..1",
       fallbackValue = "100",
       description =
-          "For an energy model: cross-check this many evenly spaced rows (100 if not given) by reverse annealing.")
+          "For an energy model: cross-check this many evenly spaced rows (100 if not given) by"
+              + " reverse annealing.")
   private @Nullable Integer reverseRows;
 
   @Option(
@@ -73,6 +75,7 @@ final class EvaluateCommand extends ModelCommand {
     Set<Integer> members = new HashSet<>();
     source.inBlocks(
         model,
+        Input.STRICT,
         block -> {
           Ensemble.Breakdown scores = source.apply(block, model::scoreMembers);
           all.add(scores.mixture());

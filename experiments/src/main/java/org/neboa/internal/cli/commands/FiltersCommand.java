@@ -4,11 +4,11 @@ import java.nio.file.Path;
 import java.util.OptionalInt;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.api.LatentFeatures;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.cli.options.PictureOptions;
 import org.neboa.internal.report.Pixels;
+import org.neboa.internal.verbs.FeaturesVerb;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,7 +31,7 @@ final class FiltersCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    Array filters = model.as(LatentFeatures.class, FeaturesCommand.LACKING).filters(neboa.engine());
+    Array filters = FeaturesVerb.latent(model.context()).filters(neboa.engine());
     int count = Math.min(most, filters.shape().extent(0));
     ImageGrid grid = picture.grid(count, model, OptionalInt.empty());
     output(PictureOptions.requirePicture(out))

@@ -11,7 +11,6 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
@@ -21,6 +20,8 @@ import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.PictureOptions;
 import org.neboa.internal.report.Pixels;
+import org.neboa.internal.verbs.ImputeVerb;
+import org.neboa.internal.verbs.Input;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,7 +34,6 @@ import picocli.CommandLine.Option;
             + " and after. Example:%n  neboa impute m.neboa --data gaps.csv --method best >"
             + " filled.csv")
 final class ImputeCommand extends ModelCommand {
-  private static final int MOST_DRAWS = 1000;
 
   @Mixin private DataOptions data;
 
@@ -64,40 +64,44 @@ final class ImputeCommand extends ModelCommand {
       throw new InputException(
           "--draws writes rows of random fills, so it takes neither --method best nor a picture");
     }
-    if (draws.orElse(1) < 1 || draws.orElse(1) > MOST_DRAWS) {
-      throw new InputException("--draws must be from 1 to " + MOST_DRAWS);
-    }
+    long seed = neboa.configuration().seed();
+    List<ImputeVerb> verbs =
+        draws
+            .map(count -> ImputeVerb.multiple(count, seed))
+            .orElse(List.of(new ImputeVerb(method == FittedModel.Fill.DRAW, seed)));
     DataSource source = data.source(neboa, terminal());
-    write(out, out.isPicture() ? beforeAndAfter(source, model) : csv(source, model), source.name());
+    write(
+        out,
+        out.isPicture() ? beforeAndAfter(source, model) : csv(source, model, verbs),
+        source.name());
   }
 
-  private OutputFile.Content csv(DataSource source, FittedModel model) {
+  private OutputFile.Content csv(DataSource source, FittedModel model, List<ImputeVerb> verbs) {
     picture.refuseWithoutPicture();
     return out.rows(
-        rows ->
+        output ->
             source.inBlocks(
                 model,
+                Input.STRICT,
                 block -> {
-                  if (draws.isPresent()) {
-                    writeDraws(source, block, model, rows);
-                  } else {
-                    block.writeFilled(filled(source, block, model), rows);
+                  List<IntFunction<List<?>>> each = new ArrayList<>();
+                  for (ImputeVerb verb : verbs) {
+                    Table filled =
+                        source.apply(block, rows -> verb.fill(model.context(), rows, rowsBefore));
+                    block.writeFilled(
+                        filled, draws.isEmpty() ? output : (header, rows, row) -> each.add(row));
                   }
+                  if (draws.isPresent()) {
+                    writeDraws(block, each, output);
+                  }
+                  rowsBefore += block.table().rows();
                 }));
   }
 
   /** A row's completions come together, so the output does not depend on the blocks. */
-  private void writeDraws(DataSource source, TableText block, FittedModel model, RowOutput output)
+  private void writeDraws(TableText block, List<IntFunction<List<?>>> each, RowOutput output)
       throws IOException {
-    int count = draws.orElseThrow();
-    List<IntFunction<List<?>>> each = new ArrayList<>();
-    Randomness randomness = Randomness.of(source.neboa().configuration().seed()).branch("draws");
-    for (int draw = 0; draw < count; draw++) {
-      long seed = randomness.branch(draw).seed().toLongs()[0];
-      block.writeFilled(
-          source.apply(block, rows -> model.impute(rows, method, seed, rowsBefore)),
-          (header, rows, row) -> each.add(row));
-    }
+    int count = each.size();
     List<String> header = new ArrayList<>(block.header());
     header.addAll(0, RowByRowCommand.unusedNames(List.of("row", "draw"), header));
     output.imitate(block.separator(), true);
@@ -110,14 +114,6 @@ final class ImputeCommand extends ModelCommand {
                     Stream.of(rowsBefore + line / count + 1, line % count + 1),
                     each.get(line % count).apply(line / count).stream())
                 .toList());
-    rowsBefore += block.table().rows();
-  }
-
-  private Table filled(DataSource source, TableText block, FittedModel model) {
-    long seed = source.neboa().configuration().seed();
-    Table filled = source.apply(block, rows -> model.impute(rows, method, seed, rowsBefore));
-    rowsBefore += filled.rows();
-    return filled;
   }
 
   /** Each row twice, side by side: with its blanks grey, and filled. */
@@ -128,7 +124,8 @@ final class ImputeCommand extends ModelCommand {
     ImageGrid grid =
         picture.grid(2 * rows, model, OptionalInt.of(2 * (int) Math.ceil(Math.sqrt(rows / 2.0))));
     return stream -> {
-      Table after = PictureOptions.pixels(filled(source, all, model), model);
+      Table after =
+          PictureOptions.pixels(source.apply(all, given -> model.impute(given, method)), model);
       Table before =
           input.width() == after.width()
               ? input.alignedTo(after.schema())

@@ -15,7 +15,7 @@ import org.neboa.internal.cli.options.ConditionOptions;
 import org.neboa.internal.cli.options.InterventionOptions;
 import org.neboa.internal.cli.options.OutputOptions;
 import org.neboa.internal.cli.options.PictureOptions;
-import org.neboa.internal.scoring.KeyedDraws;
+import org.neboa.internal.verbs.SampleVerb;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,7 +24,10 @@ import picocli.CommandLine.Option;
     name = "sample",
     description = "Draw new rows, as CSV or as a picture.",
     footer =
-        "%nIf --out ends in .png, the rows are drawn as a grid of images. Examples:%n  neboa sample people.neboa -n 100 --given 'age>=60' --given sex=female%n  neboa sample m.neboa -n 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set chains=20 --across 20 --out chains.png")
+        "%nIf --out ends in .png, the rows are drawn as a grid of images. Examples:%n  neboa sample"
+            + " people.neboa -n 100 --given 'age>=60' --given sex=female%n  neboa sample m.neboa -n"
+            + " 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set"
+            + " chains=20 --across 20 --out chains.png")
 final class SampleCommand extends ModelCommand {
   @Option(names = "-n", required = true, paramLabel = "N", description = "How many rows.")
   private int count;
@@ -44,7 +47,8 @@ final class SampleCommand extends ModelCommand {
       names = "--across",
       paramLabel = "N",
       description =
-          "Images in each line of the grid. If N is an RBM's number of chains, each column shows one chain.")
+          "Images in each line of the grid. If N is an RBM's number of chains, each column shows"
+              + " one chain.")
   private @Nullable Integer across;
 
   @Mixin private PictureOptions picture;
@@ -62,11 +66,9 @@ final class SampleCommand extends ModelCommand {
     write(out, out.isPicture() ? picture(model, drawnWith, neboa) : csv(model, drawnWith, neboa));
   }
 
-  private Table draw(FittedModel model, int rows, long rowsBefore, Neboa neboa) {
-    long seed = neboa.configuration().seed();
-    return given.conditions().isEmpty()
-        ? model.sample(rows, seed, rowsBefore)
-        : given.of(model).sample(rows, seed, rowsBefore);
+  private Table draw(FittedModel model, int rows, long rowsBefore) {
+    return new SampleVerb(given.conditions(), model.context().seed())
+        .draw(model.context(), rows, rowsBefore);
   }
 
   private OutputFile.Content picture(
@@ -74,7 +76,7 @@ final class SampleCommand extends ModelCommand {
     ImageGrid grid =
         picture.grid(count, model, across == null ? OptionalInt.empty() : OptionalInt.of(across));
     return stream -> {
-      Table rows = draw(model, count, 0, neboa).alignedTo(model.schema());
+      Table rows = draw(model, count, 0).alignedTo(model.schema());
       Optional<Array> greys = drawnWith.map(source -> source.probabilities(rows, neboa.engine()));
       grid.write(greys.orElseGet(PictureOptions.pixels(rows, model)::toArray), stream);
     };
@@ -86,9 +88,9 @@ final class SampleCommand extends ModelCommand {
     return out.rows(
         csv -> {
           csv.requireRoom(count);
-          int size = KeyedDraws.longestBlock(model.schema());
+          int size = SampleVerb.partSize(model.schema());
           for (int left = count; left > 0; left -= size) {
-            Table rows = draw(model, Math.min(size, left), count - left, neboa);
+            Table rows = draw(model, Math.min(size, left), count - left);
             if (drawnWith.isPresent()) {
               Table bits = rows.alignedTo(model.schema());
               csv.write(bits.schema().names(), drawnWith.get().probabilities(bits, neboa.engine()));

@@ -2,8 +2,6 @@ package org.neboa.internal.cli.options;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.neboa.Conditional;
-import org.neboa.FittedModel;
 import picocli.CommandLine.Option;
 
 /** The option {@code --given} of commands that work on a model's rows. */
@@ -12,14 +10,11 @@ public final class ConditionOptions {
       names = "--given",
       paramLabel = "CONDITION",
       description =
-          "Only rows that meet this: COLUMN=VALUE, or the same with !=, <, <=, > or >=. May be repeated.")
+          "Only rows that meet this: COLUMN=VALUE, or the same with !=, <, <=, > or >=. May be"
+              + " repeated.")
   private List<String> given = new ArrayList<>();
 
   public List<String> conditions() {
     return given;
-  }
-
-  public Conditional of(FittedModel model) {
-    return model.given(given.toArray(String[]::new));
   }
 }

@@ -20,6 +20,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.BackendProvider;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.tables.Blocks;
@@ -28,7 +29,7 @@ import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.internal.cli.terminal.Terminal;
 import org.neboa.internal.cli.terminal.TerminalProgress;
-import org.neboa.internal.monitoring.AnyValues;
+import org.neboa.internal.verbs.Input;
 
 /**
  * Rows named on the command line: a file, a folder of parts, standard input, or a benchmark of the
@@ -87,7 +88,7 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    * Reads whichever of the training rows' columns these rows have, with any number in any range.
    */
   public Table beside(Table train) {
-    return read("test", reader(format).forAnyOf(AnyValues.lenient(train.schema()))).table();
+    return read("test", reader(format).forAnyOf(Binding.anyNumbers(train.schema()))).table();
   }
 
   /** Reads all the rows for a model. */
@@ -99,13 +100,8 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    * Works on a model's rows a block at a time, so that memory does not grow with the file, and the
    * rows of a pipe are answered as they arrive.
    */
-  public void inBlocks(FittedModel model, BlockWork work) {
-    inBlocks(reader -> reader.forModel(model.model()), work);
-  }
-
-  /** The same, for a reader that is told which columns to find. */
-  public void inBlocks(UnaryOperator<TableReader> columns, BlockWork work) {
-    TableReader reader = reader(columns);
+  public void inBlocks(FittedModel model, Input input, BlockWork work) {
+    TableReader reader = reader(plain -> input.reader(plain, model.model()));
     try (Blocks blocks =
         path("test")
             .map(reader::readArriving)

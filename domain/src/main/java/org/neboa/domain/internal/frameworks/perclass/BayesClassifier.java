@@ -1,14 +1,11 @@
 package org.neboa.domain.internal.frameworks.perclass;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.neboa.Prediction;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
@@ -21,10 +18,9 @@ import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.tensor.Array;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.math.CategoricalSampler;
@@ -85,37 +81,25 @@ class BayesClassifier implements Classifier, Imputer {
   }
 
   @Override
-  public Prediction classify(Table rows, Engine engine) {
-    OptionalInt present = labelIn(rows);
-    List<Scores> given =
-        scoreClasses(present.isPresent() ? rows.withoutColumn(present.getAsInt()) : rows, engine);
-    int classes = models.size();
-    double[] probabilities =
-        IntStream.range(0, rows.rows())
-            .mapToObj(row -> posterior(given, row))
-            .flatMapToDouble(Arrays::stream)
-            .toArray();
-    List<Optional<String>> truth =
-        IntStream.range(0, rows.rows())
-            .mapToObj(
-                row ->
-                    present.stream()
-                        .filter(at -> !Double.isNaN(rows.get(row, at)))
-                        .mapToObj(at -> rows.schema().columns().get(at).spell(rows.get(row, at)))
-                        .findAny())
-            .toList();
-    boolean exact = given.stream().allMatch(scores -> scores.kind() == Kind.EXACT);
-    return new Prediction(
-        label(),
-        Array.of(Shape.of(rows.rows(), classes), probabilities),
-        truth,
-        exact ? Kind.EXACT : Kind.APPROXIMATE);
+  public List<Scores> scoreClasses(Table rows, Engine engine) {
+    Table unlabelled = withLabel(rows).withoutColumn(labelColumn);
+    List<Scores> joint = new ArrayList<>();
+    for (Model model : models) {
+      Scores own = model.score(unlabelled, engine);
+      double logShare = Math.log(snapshot.arrays().get("shares").get(joint.size()));
+      joint.add(
+          new Scores(
+              Arrays.stream(own.logDensities()).map(log -> logShare + log).toArray(),
+              own::kind,
+              own.error()));
+    }
+    return joint;
   }
 
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = withLabel(given);
-    List<Scores> each = scoreClasses(rows.withoutColumn(labelColumn), engine);
+    List<Scores> each = scoreClasses(rows, engine);
     double[] logDensities = new double[rows.rows()];
     for (int row = 0; row < logDensities.length; row++) {
       double c = rows.get(row, labelColumn);
@@ -143,8 +127,7 @@ class BayesClassifier implements Classifier, Imputer {
   public Table draw(Table given, long seed, Engine engine) {
     Table rows = withLabel(given);
     boolean unlabelled = Arrays.stream(rows.column(labelColumn)).anyMatch(Double::isNaN);
-    List<Scores> each =
-        unlabelled ? scoreClasses(rows.withoutColumn(labelColumn), engine) : List.of();
+    List<Scores> each = unlabelled ? scoreClasses(rows, engine) : List.of();
     return byClass(
         rows,
         seed,
@@ -194,15 +177,8 @@ class BayesClassifier implements Classifier, Imputer {
         });
   }
 
-  List<Scores> scoreClasses(Table unlabelled, Engine engine) {
-    return models.stream().map(model -> model.score(unlabelled, engine)).toList();
-  }
-
-  double[] logJoint(List<Scores> given, int row) {
-    Array shares = snapshot.arrays().get("shares");
-    return IntStream.range(0, models.size())
-        .mapToDouble(c -> Math.log(shares.get(c)) + given.get(c).logDensity(row))
-        .toArray();
+  static double[] logJoint(List<Scores> classes, int row) {
+    return classes.stream().mapToDouble(scores -> scores.logDensity(row)).toArray();
   }
 
   private double[] posterior(List<Scores> given, int row) {
@@ -218,20 +194,7 @@ class BayesClassifier implements Classifier, Imputer {
     return schema().columns().get(labelColumn);
   }
 
-  private OptionalInt labelIn(Table rows) {
-    List<String> names = rows.schema().names();
-    boolean byName = rows.schema().named() && names.containsAll(models.get(0).schema().names());
-    boolean lacksIt =
-        byName ? !names.contains(label().name()) : rows.width() == schema().width() - 1;
-    return lacksIt
-        ? OptionalInt.empty()
-        : OptionalInt.of(schema().locateIn(rows.schema())[labelColumn]);
-  }
-
   Table withLabel(Table rows) {
-    return labelIn(rows).isPresent()
-        ? rows.alignedTo(schema())
-        : rows.alignedTo(models.get(0).schema())
-            .withColumn(labelColumn, label(), Vectors.filled(rows.rows(), Double.NaN));
+    return Binding.of(this, rows).all().alignedTo(schema());
   }
 }

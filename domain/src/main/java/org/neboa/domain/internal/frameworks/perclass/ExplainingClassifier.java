@@ -27,7 +27,7 @@ final class ExplainingClassifier extends BayesClassifier implements Explainer {
   public Array surprises(Table given, Engine engine) {
     Table rows = withLabel(given);
     Table unlabelled = rows.withoutColumn(labelColumn);
-    List<Scores> each = scoreClasses(unlabelled, engine);
+    List<Scores> each = scoreClasses(rows, engine);
     int width = rows.width();
     double[] nats = new double[rows.rows() * width];
     int[] classOfRow = new int[rows.rows()];

@@ -40,17 +40,18 @@ class PerClassTest {
               new FitContext(engine, 0));
 
   @Test
-  void classifiesByBayesRuleWithOrWithoutLabels() {
-    Classifier.Prediction labelled =
-        model.classify(Table.of(SCHEMA, new double[][] {{0, 1}, {0, 0}, {BLANK, 1}}), engine);
-    assertThat(labelled.probabilities().get(1))
-        .isCloseTo((1 / 6.0) / (1 / 6.0 + 0.15), within(1e-12));
-    assertThat(List.of(labelled.classOf(0), labelled.classOf(1))).containsExactly("dog", "cat");
-    assertThat(labelled.errorRate()).hasValue(0.5);
-
-    Classifier.Prediction unlabelled = model.classify(Table.of(new double[][] {{1}}), engine);
-    assertThat(unlabelled.probabilities().get(1)).isEqualTo(labelled.probabilities().get(1));
-    assertThat(unlabelled.errorRate()).isEmpty();
+  void scoresEachClassWithOrWithoutLabels() {
+    for (Table rows :
+        List.of(
+            Table.of(SCHEMA, new double[][] {{0, 1}}),
+            Table.of(SCHEMA, new double[][] {{BLANK, 1}}),
+            Table.of(new double[][] {{1}}))) {
+      assertThat(
+              model.scoreClasses(rows, engine).stream()
+                  .mapToDouble(own -> Math.exp(own.logDensity(0)))
+                  .toArray())
+          .containsExactly(new double[] {0.15, 1 / 6.0}, within(1e-12));
+    }
   }
 
   @Test

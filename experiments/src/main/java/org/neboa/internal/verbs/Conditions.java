@@ -1,4 +1,4 @@
-package org.neboa.internal.questions;
+package org.neboa.internal.verbs;
 
 import java.util.Comparator;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.columns.TypedValue;
 
 /** Reads conditions such as {@code age>=60} against a model's columns. */
-public final class Conditions {
+final class Conditions {
   /** Longer signs come first, so that {@code <=} is not read as {@code <}. */
   private static final Pattern SIGN = Pattern.compile("\\s*(==|!=|<=|>=|=|<|>)");
 
@@ -25,7 +25,7 @@ public final class Conditions {
   private Conditions() {}
 
   /** The rows that meet them all. Single values come first, since they say most about the rest. */
-  public static Region parse(List<String> conditions, Schema schema) {
+  static Region parse(List<String> conditions, Schema schema) {
     return conditions.stream()
         .map(text -> parse(text, schema))
         .sorted(

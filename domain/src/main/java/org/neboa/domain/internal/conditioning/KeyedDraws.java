@@ -1,4 +1,4 @@
-package org.neboa.internal.scoring;
+package org.neboa.domain.internal.conditioning;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,7 +14,6 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Philox;
-import org.neboa.datasets.internal.tables.BlockSize;
 
 /**
  * Makes a row's random draws depend on the seed and the row's number, and on no other row. Row
@@ -26,6 +25,12 @@ public final class KeyedDraws {
   private static final int FIRST_BLOCK = 16;
   private static final int BATCH = 256;
   private static final int LONGEST_BLOCK = 4096;
+
+  /** A wide table has shorter blocks, of at most this many labels. */
+  private static final int MOST_CELLS = 1 << 22;
+
+  /** A number counts as this many labels. */
+  private static final int NUMBER_WEIGHT = 16;
 
   /** The rows from {@code start} up to {@code end}. */
   private record Block(long start, long end) {
@@ -43,7 +48,9 @@ public final class KeyedDraws {
 
   /** Parts of a sample that start at multiples of this waste no draws. */
   public static int longestBlock(Schema schema) {
-    return Math.min(LONGEST_BLOCK, Integer.highestOneBit(BlockSize.rows(schema, 0)));
+    long weight =
+        schema.columns().stream().mapToLong(column -> column.hasStates() ? 1 : NUMBER_WEIGHT).sum();
+    return (int) Math.min(LONGEST_BLOCK, Long.highestOneBit(Math.max(1, MOST_CELLS / weight)));
   }
 
   /** The rows from {@code rowsBefore} on, of the endless sample that a seed gives. */

@@ -1,0 +1,37 @@
+package org.neboa.internal.verbs;
+
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.LatentFeatures;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+
+/** For each row, the probability of each hidden unit or component: {@code h0}, {@code h1}... */
+public record FeaturesVerb(int resultsPerRow) implements RowVerb {
+  /** The model shows how many units it has by answering one row. */
+  public static FeaturesVerb of(ModelContext model) {
+    Table zeros = Table.of(model.schema(), new double[1][model.schema().width()]);
+    return new FeaturesVerb(features(model, zeros).shape().size());
+  }
+
+  public static LatentFeatures latent(ModelContext model) {
+    return model.as(
+        LatentFeatures.class,
+        "has no latent units to show; rbm, gmm, bernoulli-mixture and latent-tree do");
+  }
+
+  @Override
+  public Results answer(ModelContext model, Table rows) {
+    Array matrix = features(model, rows);
+    IntFunction<ResultColumn> unit =
+        i ->
+            ResultColumn.numbers(
+                "h" + i, Results.values(rows.rows(), row -> matrix.get(row * resultsPerRow + i)));
+    return new Results(IntStream.range(0, resultsPerRow).mapToObj(unit).toList());
+  }
+
+  private static Array features(ModelContext model, Table rows) {
+    LatentFeatures latent = latent(model);
+    return model.run(scorer -> latent.features(rows, scorer.engine()));
+  }
+}

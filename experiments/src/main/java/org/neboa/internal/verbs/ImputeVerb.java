@@ -1,0 +1,74 @@
+package org.neboa.internal.verbs;
+
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.neboa.api.Autoregressive;
+import org.neboa.api.Imputer;
+import org.neboa.api.InputException;
+import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.conditioning.KeyedDraws;
+import org.neboa.domain.internal.conditioning.UnseenLabels;
+
+/**
+ * Fills blanks, and leaves the known cells untouched. The result has the model's columns, with any
+ * labels that it lacks after its own.
+ *
+ * @param draws whether a row's blanks are drawn together, or each gets its own best guess
+ */
+public record ImputeVerb(boolean draws, long seed) {
+  private static final int MOST_IMPUTATIONS = 1000;
+
+  /** For multiple imputation: this many verbs, whose draws are independent. */
+  public static List<ImputeVerb> multiple(int count, long seed) {
+    if (count < 1 || count > MOST_IMPUTATIONS) {
+      throw new InputException(
+          "the number of draws must be from 1 to " + MOST_IMPUTATIONS + ", not " + count);
+    }
+    Randomness randomness = Randomness.of(seed).branch("draws");
+    return IntStream.range(0, count)
+        .mapToObj(draw -> new ImputeVerb(true, randomness.branch(draw).seed().toLongs()[0]))
+        .toList();
+  }
+
+  /** One part of a longer table, filled as it would be after {@code rowsBefore} other rows. */
+  public Table fill(ModelContext model, Table given, long rowsBefore) {
+    Imputer imputer = model.as(Imputer.class, "cannot fill blanks");
+    Binding rows = model.bind(given);
+    return model.run(
+        scorer -> {
+          scorer.noteUnseen(rows, "each is kept, and tells nothing of the blanks");
+          if (imputer instanceof Autoregressive inOrder && hasGaps(rows.all(), inOrder.order())) {
+            model
+                .progress()
+                .note(
+                    "Blanks that come before a known cell in the order of %s are filled by importance resampling, so those fills are approximate."
+                        .formatted(imputer.snapshot().family()));
+          }
+          BiFunction<Table, Long, Table> ofBlock =
+              (block, own) ->
+                  draws
+                      ? imputer.draw(block, own, scorer.engine())
+                      : imputer.guess(block, own, scorer.engine());
+          return UnseenLabels.fill(
+              rows,
+              scorer.conditioning(),
+              known ->
+                  Rounding.ofFills(
+                      known, KeyedDraws.fill(known, seed, rowsBefore, draws, ofBlock)));
+        });
+  }
+
+  private static boolean hasGaps(Table rows, int[] order) {
+    for (int row = 0; row < rows.rows(); row++) {
+      for (int i = 1; i < order.length; i++) {
+        if (Double.isNaN(rows.get(row, order[i - 1])) && !Double.isNaN(rows.get(row, order[i]))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,31 @@
+package org.neboa.internal.verbs;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import org.neboa.api.Column;
+import org.neboa.api.Model;
+import org.neboa.api.Schema;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.datasets.internal.tables.TableReader;
+
+/**
+ * How a verb wants a model's columns read.
+ *
+ * @param anyNumbers whether a number may be one that its column cannot hold
+ * @param ignored the index of a column that the rows may lack, and whose cells may stop nothing
+ */
+public record Input(boolean anyNumbers, OptionalInt ignored) {
+  public static final Input STRICT = new Input(false, OptionalInt.empty());
+  public static final Input ANY_NUMBERS = new Input(true, OptionalInt.empty());
+
+  public TableReader reader(TableReader plain, Model model) {
+    if (equals(STRICT)) {
+      return plain.forModel(model);
+    }
+    Schema lenient = Binding.anyNumbers(model.schema());
+    List<Column> columns = new ArrayList<>((anyNumbers ? lenient : model.schema()).columns());
+    ignored.ifPresent(index -> columns.set(index, lenient.columns().get(index)));
+    return plain.forModel(model.schema().withColumns(columns), ignored);
+  }
+}

@@ -1,0 +1,57 @@
+package org.neboa.internal.verbs;
+
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Provenance;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.evaluation.RowScorer;
+import org.neboa.internal.monitoring.Reference;
+
+/**
+ * A model, with all that the verbs need to run it.
+ *
+ * @param engine asked only when there is work, since the first call opens the backend
+ * @param seed for the random draws of a verb that is given none
+ */
+public record ModelContext(
+    Model model,
+    Optional<Provenance> provenance,
+    Reference reference,
+    Supplier<Engine> engine,
+    Progress progress,
+    long seed,
+    Remedies remedies) {
+  /** Runs work, and adds advice to a refusal. */
+  public interface Remedies {
+    <T> T around(Supplier<T> work);
+  }
+
+  public Schema schema() {
+    return model.schema();
+  }
+
+  /** The model as one of its capabilities. {@code lacking} ends the message if it lacks that. */
+  public <T extends Model> T as(Class<T> capability, String lacking) {
+    if (!capability.isInstance(model)) {
+      throw new InputException("this " + model.snapshot().family() + " model " + lacking);
+    }
+    return capability.cast(model);
+  }
+
+  public <T> T run(Function<RowScorer, T> work) {
+    return remedies.around(
+        () -> work.apply(new RowScorer(model, provenance, engine.get(), progress)));
+  }
+
+  /** Binds rows that must hold no invalid number. */
+  public Binding bind(Table rows) {
+    return Binding.of(model, rows).requireValid();
+  }
+}

@@ -1,0 +1,92 @@
+package org.neboa.internal.verbs;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.ObjIntConsumer;
+import org.neboa.api.CellDistribution;
+import org.neboa.api.Classifier;
+import org.neboa.api.Column;
+import org.neboa.api.Kind;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.internal.monitoring.ClassCalibration;
+
+/**
+ * One column, predicted from each row's other known cells. The results are {@code prediction}, then
+ * {@code low} and {@code high} for a number or {@code p_LABEL} for each label, and {@code kind}.
+ *
+ * @param interval the probability between low and high
+ */
+public record PredictVerb(Schema schema, int target, double interval) implements RowVerb {
+  public static final double USUAL_INTERVAL = 0.9;
+
+  public PredictVerb {
+    Shares.require(interval, "an interval's probability");
+  }
+
+  public PredictVerb(Schema schema, String target, double interval) {
+    this(schema, schema.indexOf(target), interval);
+  }
+
+  public Column column() {
+    return schema.columns().get(target);
+  }
+
+  @Override
+  public Input input() {
+    return new Input(false, OptionalInt.of(target));
+  }
+
+  @Override
+  public int resultsPerRow() {
+    return column().states() + 1;
+  }
+
+  @Override
+  public Results answer(ModelContext model, Table given) {
+    Binding rows = Binding.ignoring(schema, given, target).requireValid();
+    boolean isClass = model.model() instanceof Classifier own && own.labelColumn() == target;
+    ClassCalibration calibration =
+        isClass ? model.reference().classCalibration() : ClassCalibration.NONE;
+    int states = column().states();
+    double[] best = new double[rows.rows()];
+    double[][] details = new double[states > 0 ? states : 2][best.length];
+    Kind[] kinds = new Kind[best.length];
+    ObjIntConsumer<CellDistribution> summarise =
+        (cell, row) -> {
+          kinds[row] = cell.kind().and(calibration.kind());
+          if (states == 0) {
+            best[row] = cell.mean();
+            details[0][row] = cell.quantile((1 - interval) / 2);
+            details[1][row] = cell.quantile((1 + interval) / 2);
+            return;
+          }
+          double[] p = calibration.apply(cell.probabilities(states));
+          for (int state = 0; state < states; state++) {
+            details[state][row] = p[state];
+            best[row] = p[state] > p[(int) best[row]] ? state : best[row];
+          }
+        };
+    return model.run(
+        scorer -> {
+          scorer.noteUnseen(rows, "each tells nothing of the " + (isClass ? "class" : "target"));
+          scorer.conditionals(rows, target, summarise);
+          return results(best, details, kinds);
+        });
+  }
+
+  private Results results(double[] best, double[][] details, Kind[] kinds) {
+    List<ResultColumn> columns = new ArrayList<>();
+    columns.add(ResultColumn.estimates("prediction", best, schema, target));
+    for (int i = 0; i < details.length; i++) {
+      columns.add(
+          column().hasStates()
+              ? ResultColumn.numbers("p_" + column().spell(i), details[i])
+              : ResultColumn.estimates(i == 0 ? "low" : "high", details[i], schema, target));
+    }
+    columns.add(ResultColumn.kinds(kinds.length, row -> kinds[row]));
+    return new Results(columns);
+  }
+}

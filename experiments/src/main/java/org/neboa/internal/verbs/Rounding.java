@@ -1,0 +1,60 @@
+package org.neboa.internal.verbs;
+
+import java.util.List;
+import java.util.Optional;
+import org.neboa.api.Column;
+import org.neboa.api.Region;
+import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
+import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Tables;
+
+/** Rounds a model's draws to the decimals that its training file had. */
+final class Rounding {
+  private Rounding() {}
+
+  /** A cell that would leave the region is not rounded. */
+  static Table within(Region region, Table drawn) {
+    return changed(
+        drawn,
+        (spelling, row, i) -> {
+          double rounded = spelling.round(drawn.get(row, i));
+          return region.allows(i, rounded) ? rounded : drawn.get(row, i);
+        });
+  }
+
+  /** Only the cells that were blank are rounded. */
+  static Table ofFills(Table given, Table filled) {
+    return changed(
+        filled,
+        (spelling, row, i) ->
+            Double.isNaN(given.get(row, i))
+                ? spelling.round(filled.get(row, i))
+                : filled.get(row, i));
+  }
+
+  private interface Change {
+    double of(Spelling spelling, int row, int column);
+  }
+
+  private static Table changed(Table rows, Change change) {
+    Schema schema = rows.schema();
+    List<Optional<Spelling>> spellings =
+        schema.columns().stream()
+            .map(
+                column ->
+                    schema
+                        .keptSpelling(column.name())
+                        .filter(any -> column.type() == Column.Type.REAL))
+            .toList();
+    return spellings.stream().allMatch(Optional::isEmpty)
+        ? rows
+        : Tables.map(
+            rows,
+            schema,
+            (row, i) ->
+                spellings.get(i).isEmpty()
+                    ? rows.get(row, i)
+                    : change.of(spellings.get(i).orElseThrow(), row, i));
+  }
+}

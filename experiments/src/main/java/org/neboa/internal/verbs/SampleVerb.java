@@ -1,0 +1,102 @@
+package org.neboa.internal.verbs;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Notation;
+import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
+import org.neboa.api.StandIn;
+import org.neboa.api.Table;
+import org.neboa.api.Unmodelled;
+import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.binding.Tables;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.datasets.internal.tables.people.StandIns;
+import org.neboa.domain.internal.conditioning.KeyedDraws;
+
+/**
+ * Draws rows that meet some conditions, if there are any. They have the look of the training file:
+ * its rounding, and all its columns in its order.
+ */
+public record SampleVerb(List<String> given, long seed) implements Serializable {
+  private static final Spelling EMPTY = new Spelling("", "", 0, OptionalInt.empty(), "");
+
+  public SampleVerb {
+    given = List.copyOf(given);
+  }
+
+  /** Parts of a sample that start at multiples of this waste no draws. */
+  public static int partSize(Schema model) {
+    return KeyedDraws.longestBlock(model);
+  }
+
+  /** One part of a larger sample, whose identifiers follow those of the rows drawn before it. */
+  public Table draw(ModelContext model, int count, long rowsBefore) {
+    if (count < 0 || rowsBefore < 0) {
+      throw new InputException("rows cannot number " + Math.min(count, rowsBefore));
+    }
+    QueryVerb conditions = new QueryVerb(model, given);
+    long own = Randomness.of(seed).branch(rowsBefore).seed().toLongs()[0];
+    Table drawn =
+        given.isEmpty()
+            ? model.run(
+                scorer ->
+                    KeyedDraws.sample(model.model(), count, seed, rowsBefore, scorer.engine()))
+            : conditions.answer(own, rows -> rows.sample(count, model.progress()));
+    return withUnmodelled(Rounding.within(conditions.region, drawn), rowsBefore);
+  }
+
+  /** Puts the unmodelled columns back: stand-ins for identifiers, and blanks for the rest. */
+  private Table withUnmodelled(Table drawn, long rowsBefore) {
+    if (drawn.schema().unmodelled().isEmpty()) {
+      return drawn;
+    }
+    Schema file = withUnmodelled(drawn.schema());
+    int[] sources = Matching.byName(file.names(), drawn.schema().names());
+    return Tables.map(
+        drawn,
+        file,
+        (row, i) -> {
+          if (sources[i] != Matching.ABSENT) {
+            return drawn.get(row, sources[i]);
+          }
+          Optional<StandIn.Writer> standIns = file.columns().get(i).notation().standIns();
+          return standIns.isPresent() ? standIns.get().valueAt(rowsBefore + row) : Double.NaN;
+        });
+  }
+
+  private Schema withUnmodelled(Schema model) {
+    List<Column> columns = new ArrayList<>(model.columns());
+    Map<String, Spelling> spellings =
+        new HashMap<>(model.keepsSpelling() ? model.spellings() : Map.of());
+    for (Unmodelled extra : model.unmodelled()) {
+      Notation notation =
+          new Notation(
+              Optional.empty(),
+              false,
+              extra.standIn().map(format -> new StandIns(format, extra.name(), seed)));
+      columns.add(new Column(extra.name(), Column.Type.INTEGER, List.of(), notation));
+      spellings.put(extra.name(), EMPTY);
+    }
+    Map<String, Integer> places = new HashMap<>();
+    model.fileColumns().forEach(name -> places.put(name, places.size()));
+    columns.sort(Comparator.comparingInt(each -> places.getOrDefault(each.name(), places.size())));
+    return new Schema(
+        columns,
+        model.named(),
+        model.threshold(),
+        model.fileColumns(),
+        List.of(),
+        List.of(),
+        spellings,
+        true);
+  }
+}
