@@ -33,10 +33,10 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.families.nade.Nade;
 import org.neboa.domain.internal.training.optimisers.Optimiser;
 import org.neboa.domain.testing.BitTables;
@@ -61,7 +61,7 @@ class NadeAgreementTest {
   @MethodSource("shapes")
   void logDensitiesAndGradients(
       int rows, int columns, int hidden, double ones, String activation, boolean tied) {
-    Differentiable model = randomModel(columns, hidden, activation, tied);
+    TrainedModel model = randomModel(columns, hidden, activation, tied);
     Step step =
         (parameters, in) -> {
           Objective.Batch batch =
@@ -188,7 +188,7 @@ class NadeAgreementTest {
         .with("seed", Randomness.of(0).seed());
   }
 
-  private static Differentiable randomModel(
+  private static TrainedModel randomModel(
       int columns, int hidden, String activation, boolean tied) {
     Random random = new Random(7);
     Named<Array> parameters =
@@ -202,7 +202,7 @@ class NadeAgreementTest {
             .with("activation", activation)
             .with("tied", tied)
             .with("dropout", 0.25);
-    return (Differentiable)
+    return (TrainedModel)
         new Nade().restore(new Snapshot("nade", settings, Schema.binary(columns), parameters));
   }
 }

@@ -35,9 +35,9 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.testing.NumberTables;
 import org.neboa.internal.config.Families;
 
@@ -175,8 +175,8 @@ class RealCasesTest {
                     .with("low", -1)
                     .with("high", 1)
                     .map(Array::vector));
-    Differentiable model =
-        (Differentiable)
+    TrainedModel model =
+        (TrainedModel)
             family("rnade")
                 .restore(
                     new Snapshot(

@@ -3,7 +3,6 @@ package org.neboa.domain;
 import java.util.List;
 import java.util.Set;
 import org.neboa.api.BlanksException;
-import org.neboa.api.FitContext;
 import org.neboa.api.Model;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -13,7 +12,6 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.frameworks.autoregressive.AutoregressiveLoss;
 import org.neboa.domain.internal.frameworks.autoregressive.AutoregressiveModel;
-import org.neboa.domain.internal.frameworks.autoregressive.CausalityProbe;
 import org.neboa.domain.internal.frameworks.autoregressive.FixedOrderBits;
 import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
 
@@ -28,6 +26,14 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
 
   protected abstract Conditionals conditionals(Settings settings);
 
+  /** The arrays of a model of this many columns. */
+  protected abstract List<Parameter> parameters(Settings settings, int columns);
+
+  @Override
+  protected final List<Parameter> parameters(Snapshot snapshot) {
+    return parameters(snapshot.settings(), snapshot.schema().width());
+  }
+
   @Override
   public Set<BlanksException.Task> withAnyBlanks() {
     return Set.of(BlanksException.Task.FILL);
@@ -39,30 +45,23 @@ public abstract class AutoregressiveFamily extends TrainedFamily {
   }
 
   @Override
-  final Model model(Snapshot snapshot, Named<Array> parameters) {
-    return new AutoregressiveModel.OfBits(
-        snapshot.withArrays(parameters),
-        new FixedOrderBits(conditionals(snapshot.settings())),
-        parameters,
-        Ordering.restore(snapshot));
+  protected final Named<Array> constants(Settings settings, Table rows, Table train, long seed) {
+    return Ordering.toArrays(Ordering.choose(settings, rows.schema(), seed));
   }
 
   @Override
-  final Model fit(Settings given, Table data, FitContext context) {
-    int[] order = Ordering.choose(given, data.schema(), context);
-    Split split = Split.of(data, context, given).selectColumns(order);
-    Settings settings = complete(given, split);
-    FixedOrderBits network = new FixedOrderBits(conditionals(settings));
-    Named<Array> learned =
-        train(
-            new AutoregressiveLoss(network),
-            settings,
-            split,
-            context,
-            (start, toModel) ->
-                new CausalityProbe(name(), network, toModel, split.train(), context.engine())
-                    .check(start));
-    return restore(
-        new Snapshot(name(), settings, data.schema(), learned.with(Ordering.toArrays(order))));
+  final Table arranged(Snapshot snapshot, Table rows) {
+    return rows.selectColumns(Ordering.restore(snapshot));
+  }
+
+  @Override
+  protected final Objective loss(Snapshot snapshot, Split data) {
+    return new AutoregressiveLoss(name(), new FixedOrderBits(conditionals(snapshot.settings())));
+  }
+
+  @Override
+  protected final Model model(Snapshot snapshot) {
+    return new AutoregressiveModel.OfBits(
+        snapshot, new FixedOrderBits(conditionals(snapshot.settings())), parameters(snapshot));
   }
 }

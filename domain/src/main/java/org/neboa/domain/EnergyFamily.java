@@ -1,17 +1,14 @@
 package org.neboa.domain;
 
 import static org.neboa.api.tensor.DType.FLOAT32;
-import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
-import org.neboa.api.Column;
 import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
@@ -22,7 +19,6 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.frameworks.energy.Annealing;
@@ -46,6 +42,14 @@ public abstract class EnergyFamily extends TrainedFamily {
   protected abstract Energy energy(Settings settings);
 
   protected abstract int hiddenUnits(Settings settings);
+
+  /** The arrays of a model of this many columns. */
+  protected abstract List<Parameter> parameters(Settings settings, int columns);
+
+  @Override
+  protected final List<Parameter> parameters(Snapshot snapshot) {
+    return parameters(snapshot.settings(), snapshot.schema().width());
+  }
 
   /** The change of coordinates, for a family in which it does not depend on the settings. */
   protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Table train) {
@@ -74,90 +78,67 @@ public abstract class EnergyFamily extends TrainedFamily {
   }
 
   @Override
-  final Column.Type columnType(Settings settings) {
-    return visibleNoise(settings).isPresent() ? Column.Type.REAL : Column.Type.BINARY;
-  }
-
-  @Override
   public final Set<BlanksException.Task> withAnyBlanks() {
     return Set.of(BlanksException.Task.FILL);
   }
 
   @Override
   final List<Setting<?>> mechanismSettings() {
-    return Stream.of(Contrast.SETTINGS, GibbsSampler.SETTINGS, Annealing.SETTINGS)
-        .flatMap(List::stream)
-        .toList();
+    return joined(Contrast.SETTINGS, GibbsSampler.SETTINGS, Annealing.SETTINGS);
   }
 
   @Override
-  final EnergyModel model(Snapshot snapshot, Named<Array> parameters) {
-    VisibleCoding coding =
-        new VisibleCoding(
-            snapshot.schema(),
-            visibleNoise(snapshot.settings()).stream()
-                .mapToObj(noise -> Scales.restore(snapshot))
-                .findAny());
-    Named<Array> known = parameters.with(coding.toArrays());
-    for (Map.Entry<String, Shape> optional :
-        List.of(
-            Map.entry(BlockGibbsChains.BASE, Shape.of(snapshot.schema().width())),
-            Map.entry(SavedLogZ.ARRAY, Shape.of(2)))) {
-      if (snapshot.arrays().has(optional.getKey())) {
-        known =
-            known.with(optional.getKey(), snapshot.array(optional.getKey(), optional.getValue()));
-      }
-    }
-    return new EnergyModel(
-        snapshot.withArrays(known),
-        blocks(snapshot.settings(), snapshot.schema().width()),
-        coding,
-        parameters);
+  protected final Named<Array> constants(Settings settings, Table rows, Table train, long seed) {
+    OptionalDouble noise = visibleNoise(settings);
+    return noise.isPresent()
+        ? Scales.of(train).covering(Scales.of(rows)).times(noise.getAsDouble()).toArrays()
+        : Named.none();
   }
 
   @Override
-  final Model fit(Settings given, Table data, FitContext context) {
-    Split rows = Split.of(data, context, given);
-    VisibleCoding coding =
-        new VisibleCoding(
-            data.schema(),
-            visibleNoise(given).stream()
-                .mapToObj(
-                    noise ->
-                        context
-                            .start()
-                            .map(Scales::restore)
-                            .orElseGet(
-                                () ->
-                                    Scales.of(rows.train()).covering(Scales.of(data)).times(noise)))
-                .findAny());
-    Split split =
-        new Split(coding.encode(rows.train(), FLOAT32), coding.encode(rows.validation(), FLOAT32));
-    Settings settings = complete(given, split);
-    Named<Array> parameters =
-        train(
-            new BlockContrast(blocks(settings, data.width()), settings),
-            settings,
-            split,
-            context,
-            (start, toModel) -> {});
-    Array base =
-        coding.scales().isPresent()
-            ? Array.zeros(FLOAT64, Shape.of(data.width()))
-            : Array.vector(
-                Arrays.stream(Bernoulli.baseRates(split.train())).map(Bernoulli::logit).toArray());
+  final Table arranged(Snapshot snapshot, Table rows) {
+    return coding(snapshot).encode(rows, FLOAT32);
+  }
+
+  @Override
+  protected final Objective loss(Snapshot snapshot, Split data) {
+    return new BlockContrast(blocks(snapshot), snapshot.settings());
+  }
+
+  /** Annealing starts from the training rows' base rates. */
+  @Override
+  final Snapshot finished(Snapshot trained, Table train, FitContext context) {
+    double[] base =
+        visibleNoise(trained.settings()).isPresent()
+            ? new double[train.width()]
+            : Arrays.stream(Bernoulli.baseRates(train)).map(Bernoulli::logit).toArray();
     Snapshot snapshot =
-        new Snapshot(
-            name(),
-            settings,
-            data.schema(),
-            parameters.with(BlockGibbsChains.BASE, base).with(coding.toArrays()));
+        trained.withArrays(trained.arrays().with(BlockGibbsChains.BASE, Array.vector(base)));
     Figure logZ =
-        model(snapshot, parameters).findLogZ(context.seed(), context.engine(), context.progress());
-    return restore(SavedLogZ.record(logZ, snapshot, context.progress()));
+        energyModel(snapshot).findLogZ(context.seed(), context.engine(), context.progress());
+    return SavedLogZ.record(logZ, snapshot, context.progress());
   }
 
-  private BipartiteEnergy blocks(Settings settings, int columns) {
+  @Override
+  protected final Model model(Snapshot snapshot) {
+    return energyModel(snapshot);
+  }
+
+  private EnergyModel energyModel(Snapshot snapshot) {
+    return new EnergyModel(snapshot, blocks(snapshot), coding(snapshot), parameters(snapshot));
+  }
+
+  private VisibleCoding coding(Snapshot snapshot) {
+    return new VisibleCoding(
+        snapshot.schema(),
+        visibleNoise(snapshot.settings()).isPresent()
+            ? Optional.of(Scales.restore(snapshot))
+            : Optional.empty());
+  }
+
+  private BipartiteEnergy blocks(Snapshot snapshot) {
+    Settings settings = snapshot.settings();
+    int columns = snapshot.schema().width();
     return new BipartiteEnergy(
         new CheckedEnergy(energy(settings), columns, hiddenUnits(settings)),
         columns,

@@ -1,18 +1,11 @@
 package org.neboa.domain;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
-import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
+import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -22,7 +15,6 @@ import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.frameworks.autoregressive.AutoregressiveLoss;
 import org.neboa.domain.internal.frameworks.autoregressive.AutoregressiveModel;
-import org.neboa.domain.internal.frameworks.autoregressive.CausalityProbe;
 import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
 import org.neboa.domain.internal.frameworks.neural.ColumnEncoding;
 import org.neboa.domain.internal.frameworks.neural.ColumnNetwork;
@@ -30,7 +22,6 @@ import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
 import org.neboa.domain.internal.frameworks.orderless.OrderlessLoss;
 import org.neboa.domain.internal.frameworks.orderless.OrderlessModel;
 import org.neboa.domain.internal.math.UnobservedWeights;
-import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.ColumnDistribution;
 import org.neboa.domain.nn.ColumnDistributions;
 import org.neboa.domain.nn.Columns;
@@ -41,7 +32,7 @@ import org.neboa.domain.nn.Layer;
  * supplies the network that maps known cells to the parameters of each column's distribution.
  * Scaling, training, scoring, sampling, filling, explaining and saving are done here.
  */
-public abstract class NeuralFamily implements Family {
+public abstract class NeuralFamily extends TrainedFamily {
   /** The orders in which a network can predict the columns. */
   public enum Order {
     /**
@@ -75,18 +66,11 @@ public abstract class NeuralFamily implements Family {
   /**
    * The settings particular to this family. {@link #COMPONENTS} is added if it is not among them.
    */
+  @Override
   protected abstract List<Setting<?>> ownSettings();
 
   /** From {@code [n, columns.inputs()]} to {@code [n, columns.outputs()]}. */
   protected abstract Layer network(Columns columns, Settings settings);
-
-  /**
-   * Gives each of its own {@code auto} settings a value for these rows, and any training ones it
-   * likes.
-   */
-  protected Settings suit(Settings settings, Table train) {
-    return settings;
-  }
 
   /**
    * The distribution of a column. It is asked for once for the reals, once for the integers, and
@@ -116,121 +100,67 @@ public abstract class NeuralFamily implements Family {
   }
 
   @Override
-  public final List<Setting<?>> settings() {
-    List<Setting<?>> all = new ArrayList<>(ownSettings());
-    if (all.stream().noneMatch(own -> own.name().equals(COMPONENTS.name()))) {
-      all.add(COMPONENTS);
-    }
-    all.addAll(
+  final List<Setting<?>> mechanismSettings() {
+    boolean hasComponents =
+        ownSettings().stream().anyMatch(own -> own.name().equals(COMPONENTS.name()));
+    return joined(
+        hasComponents ? List.of() : List.of(COMPONENTS),
         anyOrder
             ? List.of(OrderingEnsemble.ORDERINGS, UnobservedWeights.FLOOR)
             : List.of(Ordering.ORDER));
-    all.addAll(TrainingSettings.ALL);
-    return List.copyOf(all);
   }
 
   @Override
-  public boolean takesStart() {
-    return true;
-  }
-
-  @Override
-  public final Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> {
-      Table rows = reads(train, validated);
-      return restore(
-          anyOrder
-              ? fitInAnyOrder(validated, rows, context)
-              : fitInOneOrder(validated, rows, context));
-    };
-  }
-
-  @Override
-  public final Model restore(Snapshot given) {
-    Snapshot snapshot = given.validated(settings());
-    Settings settings = snapshot.settings();
-    Table noRows = Table.blank(snapshot.schema(), 0);
-    if (!reads(noRows, settings).schema().equals(noRows.schema())) {
-      throw new InputException(name() + " cannot model columns of these types");
+  protected final Named<Array> constants(Settings settings, Table rows, Table train, long seed) {
+    if (anyOrder) {
+      return ColumnEncoding.constants(rows, Scales.of(rows)).with(OrderingEnsemble.toArrays(seed));
     }
-    int[] order = anyOrder ? Vectors.range(noRows.width()) : Ordering.restore(snapshot);
-    ColumnEncoding encoding =
-        ColumnEncoding.restore(
-            snapshot,
-            noRows.selectColumns(order).schema(),
-            column -> distribution(column, settings));
-    Layer layers = network(encoding.columns(), settings);
-    ColumnNetwork network = new ColumnNetwork(encoding, layers, anyOrder);
-    Named<Array> parameters = Parameter.restore(layers.parameters(), snapshot);
-    Snapshot checked = snapshot.withArrays(parameters.with(encoding.toArrays()));
+    int[] order = Ordering.choose(settings, rows.schema(), seed);
+    Table ordered = train.selectColumns(order);
+    Scales scales = Scales.of(ordered).covering(Scales.of(rows.selectColumns(order)));
+    return ColumnEncoding.constants(ordered, scales).with(Ordering.toArrays(order));
+  }
+
+  @Override
+  final Table arranged(Snapshot snapshot, Table rows) {
+    return anyOrder ? rows : rows.selectColumns(Ordering.restore(snapshot));
+  }
+
+  @Override
+  protected final List<Parameter> parameters(Snapshot snapshot) {
+    return columnNetwork(snapshot).parameters();
+  }
+
+  @Override
+  protected final Objective loss(Snapshot snapshot, Split data) {
+    ColumnNetwork network = columnNetwork(snapshot);
     return anyOrder
-        ? new OrderlessModel(checked, network, parameters, OrderingEnsemble.restore(snapshot))
-        : new AutoregressiveModel(checked, network, parameters, order);
+        ? new OrderlessLoss(network, true, UnobservedWeights.inTraining(snapshot.settings()))
+        : new AutoregressiveLoss(name(), network);
   }
 
-  private Snapshot fitInOneOrder(Settings given, Table data, FitContext context) {
-    Split.refuseBlanks(data, context, name());
-    int[] order = Ordering.choose(given, data.schema(), context);
-    Split split = Split.of(data, context, given).selectColumns(order);
-    Settings settings = complete(given, split.train());
-    ColumnEncoding encoding =
-        encoding(
-            split.train(),
-            () -> Scales.of(split.train()).covering(Scales.of(data.selectColumns(order))),
-            settings,
-            context);
-    Layer layers = network(encoding.columns(), settings);
-    ColumnNetwork network = new ColumnNetwork(encoding, layers, false);
-    CausalityProbe probe =
-        new CausalityProbe(
-            name(), network, UnaryOperator.identity(), split.train(), context.engine());
-    Named<Array> learned =
-        new Trainer(new AutoregressiveLoss(network), settings, split, context)
-            .fit(layers.parameters(), probe::check);
-    return new Snapshot(
-        name(),
-        settings,
-        data.schema(),
-        learned.with(encoding.toArrays()).with(Ordering.toArrays(order)));
-  }
-
-  private Snapshot fitInAnyOrder(Settings given, Table data, FitContext context) {
-    Split split = Split.of(data, context, given);
-    Settings settings = complete(given, split.train());
-    ColumnEncoding encoding = encoding(data, () -> Scales.of(data), settings, context);
-    Layer layers = network(encoding.columns(), settings);
-    Objective loss =
-        new OrderlessLoss(
-            new ColumnNetwork(encoding, layers, true),
-            true,
-            UnobservedWeights.inTraining(settings));
-    Named<Array> learned = new Trainer(loss, settings, split, context).fit(layers.parameters());
-    return new Snapshot(
-        name(),
-        settings,
-        data.schema(),
-        learned.with(encoding.toArrays()).with(OrderingEnsemble.toArrays(context)));
-  }
-
-  /** A model to go on from keeps its own, since its weights mean nothing under other scales. */
-  private ColumnEncoding encoding(
-      Table rows, Supplier<Scales> scales, Settings settings, FitContext context) {
-    Function<Column, ColumnDistribution> distributions = column -> distribution(column, settings);
-    return context
-        .start()
-        .map(model -> ColumnEncoding.restore(model, rows.schema(), distributions))
-        .orElseGet(() -> ColumnEncoding.of(rows, scales.get(), distributions));
+  @Override
+  protected final Model model(Snapshot snapshot) {
+    ColumnNetwork network = columnNetwork(snapshot);
+    return anyOrder
+        ? new OrderlessModel(snapshot, network, network.parameters(), network.constants())
+        : new AutoregressiveModel(snapshot, network, network.parameters(), network.constants());
   }
 
   /**
    * Mixtures gain most as the learning rate falls, so by default training runs to its last epoch.
    */
-  private Settings complete(Settings given, Table train) {
+  @Override
+  final Settings complete(Settings settings, Table train) {
     int components = Math.max(1, Math.min(10, (int) Math.sqrt(train.rows() / 16.0)));
     return TrainingSettings.completeWithoutStopping(
-        suit(TrainingSettings.withFewerEpochsIfLarge(given, train), train)
-            .suggest(COMPONENTS, components),
-        train.rows());
+        settings.suggest(COMPONENTS, components), train.rows());
+  }
+
+  private ColumnNetwork columnNetwork(Snapshot snapshot) {
+    Schema inOrder = arranged(snapshot, Table.blank(snapshot.schema(), 0)).schema();
+    ColumnEncoding encoding =
+        new ColumnEncoding(snapshot, inOrder, column -> distribution(column, snapshot.settings()));
+    return new ColumnNetwork(encoding, network(encoding.columns(), snapshot.settings()), anyOrder);
   }
 }

@@ -1,8 +1,10 @@
 package org.neboa.domain;
 
+import java.util.function.UnaryOperator;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.rows.Batches;
@@ -45,4 +47,12 @@ public interface Objective {
   default Named<Array> firstMemory(Array rows) {
     return Named.none();
   }
+
+  /**
+   * Throws if the loss is unsound at the arrays that training starts or resumes from.
+   *
+   * @param toModel from those arrays to the ones that the loss takes
+   */
+  default void check(
+      Named<Array> start, UnaryOperator<Named<Tensor>> toModel, Table train, Engine engine) {}
 }

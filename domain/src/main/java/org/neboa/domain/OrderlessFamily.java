@@ -3,7 +3,6 @@ package org.neboa.domain;
 import java.util.List;
 import java.util.Set;
 import org.neboa.api.BlanksException;
-import org.neboa.api.FitContext;
 import org.neboa.api.Model;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -27,6 +26,14 @@ public abstract class OrderlessFamily extends TrainedFamily {
 
   protected abstract Orderless network(Settings settings);
 
+  /** The arrays of a model of this many columns. */
+  protected abstract List<Parameter> parameters(Settings settings, int columns);
+
+  @Override
+  protected final List<Parameter> parameters(Snapshot snapshot) {
+    return parameters(snapshot.settings(), snapshot.schema().width());
+  }
+
   @Override
   public final Set<BlanksException.Task> withAnyBlanks() {
     return Set.of(BlanksException.Task.values());
@@ -38,25 +45,24 @@ public abstract class OrderlessFamily extends TrainedFamily {
   }
 
   @Override
-  final Model model(Snapshot snapshot, Named<Array> parameters) {
-    return new OrderlessModel(
-        snapshot.withArrays(parameters),
-        new AnyOrderBits(network(snapshot.settings())),
-        parameters,
-        OrderingEnsemble.restore(snapshot));
+  protected final Named<Array> constants(Settings settings, Table rows, Table train, long seed) {
+    return OrderingEnsemble.toArrays(seed);
   }
 
   @Override
-  final Model fit(Settings given, Table data, FitContext context) {
-    Split split = Split.of(data, context, given);
-    Settings settings = complete(given, split);
-    boolean hasBlanks = split.train().hasBlanks() || split.validation().hasBlanks();
-    Objective loss =
-        new OrderlessLoss(
-            new AnyOrderBits(network(settings)), hasBlanks, UnobservedWeights.inTraining(settings));
-    Named<Array> learned = train(loss, settings, split, context, (start, toModel) -> {});
-    return restore(
-        new Snapshot(
-            name(), settings, data.schema(), learned.with(OrderingEnsemble.toArrays(context))));
+  protected final Objective loss(Snapshot snapshot, Split data) {
+    return new OrderlessLoss(
+        new AnyOrderBits(network(snapshot.settings())),
+        data.train().hasBlanks() || data.validation().hasBlanks(),
+        UnobservedWeights.inTraining(snapshot.settings()));
+  }
+
+  @Override
+  protected Model model(Snapshot snapshot) {
+    return new OrderlessModel(
+        snapshot,
+        new AnyOrderBits(network(snapshot.settings())),
+        parameters(snapshot),
+        Named.none());
   }
 }

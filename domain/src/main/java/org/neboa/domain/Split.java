@@ -11,9 +11,9 @@ import java.util.Queue;
 import java.util.function.BiFunction;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -180,19 +180,8 @@ public record Split(Table train, Table validation) {
     }
   }
 
-  /** For a family that takes no blanks in its training or validation rows. */
-  public static void refuseBlanks(Table data, FitContext context, String family) {
-    BlanksException.refuseAny(
-        data, BlanksException.Task.FIT, family + " is fitted on complete rows");
-    context
-        .validation()
-        .ifPresent(
-            rows ->
-                BlanksException.refuseAny(
-                    rows, BlanksException.Task.FIT, family + " is validated on complete rows"));
-  }
-
-  public Split selectColumns(int[] columns) {
-    return new Split(train.selectColumns(columns), validation.selectColumns(columns));
+  /** The same change to both sides. */
+  public Split map(UnaryOperator<Table> change) {
+    return new Split(change.apply(train), change.apply(validation));
   }
 }

@@ -1,21 +1,17 @@
 package org.neboa.domain;
 
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
 import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
-import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Session;
@@ -24,23 +20,40 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.training.Reparameterised;
 
 /**
- * What the families that are trained by gradient share: settings, parameters and the training loop.
+ * A family that is trained by gradient. It supplies its parameters, its loss and its model. Holding
+ * out rows, training, checkpoints and going on from an earlier model are done here.
+ *
+ * <p>All three are built from a snapshot, so that a fit and a saved model cannot differ. Before
+ * training, its arrays are the {@link #constants} alone.
  */
-public abstract class TrainedFamily implements Family {
-  TrainedFamily() {}
+public abstract class TrainedFamily extends BaseFamily {
+  protected TrainedFamily() {}
 
   /** The settings particular to this family. */
   protected abstract List<Setting<?>> ownSettings();
 
+  /** The arrays that training moves. */
+  protected abstract List<Parameter> parameters(Snapshot snapshot);
+
+  /** What training minimises on these rows. */
+  protected abstract Objective loss(Snapshot snapshot, Split data);
+
   /**
-   * Gives each of its {@code auto} settings a value for this data, and any training ones it likes.
+   * Gives each of its {@code auto} settings a value for these rows, and any training ones it likes.
    */
-  protected Settings suit(Settings settings, Table train) {
+  protected Settings chooseSettings(Settings settings, Table train) {
     return settings;
   }
 
-  /** The arrays of a model of this many columns. */
-  protected abstract List<Parameter> parameters(Settings settings, int columns);
+  /**
+   * What it works out before training, such as the columns' scales or their order. A fit that goes
+   * on from a model keeps that model's, since its weights mean nothing under others.
+   *
+   * @param train the part of the rows that is not held out
+   */
+  protected Named<Array> constants(Settings settings, Table rows, Table train, long seed) {
+    return Named.none();
+  }
 
   /**
    * From the arrays that training moves to the model's, for a family that trains in other
@@ -51,18 +64,28 @@ public abstract class TrainedFamily implements Family {
   }
 
   /** The settings of the mechanism that the family is built on. */
-  abstract List<Setting<?>> mechanismSettings();
+  List<Setting<?>> mechanismSettings() {
+    return List.of();
+  }
 
-  abstract Model fit(Settings settings, Table data, FitContext context);
+  /** The rows as the loss takes them, such as in the model's order. */
+  Table arranged(Snapshot snapshot, Table rows) {
+    return rows;
+  }
 
-  /** The model of a snapshot whose settings are validated and whose parameters are checked. */
-  abstract Model model(Snapshot snapshot, Named<Array> parameters);
+  /** The settings with nothing left to {@code auto} that training needs. */
+  Settings complete(Settings settings, Table train) {
+    return TrainingSettings.complete(settings, train.rows());
+  }
+
+  /** Adds what can only be worked out after training. */
+  Snapshot finished(Snapshot trained, Table train, FitContext context) {
+    return trained;
+  }
 
   @Override
-  public final List<Setting<?>> settings() {
-    return Stream.of(ownSettings(), mechanismSettings(), TrainingSettings.ALL)
-        .flatMap(List::stream)
-        .toList();
+  public List<Setting<?>> settings() {
+    return joined(ownSettings(), mechanismSettings(), TrainingSettings.ALL);
   }
 
   @Override
@@ -71,61 +94,65 @@ public abstract class TrainedFamily implements Family {
   }
 
   @Override
-  public final Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> {
-      Table rows = reads(train, validated);
-      if (!withAnyBlanks().contains(BlanksException.Task.FIT)) {
-        Split.refuseBlanks(rows, context, name());
+  public Model restore(Snapshot snapshot) {
+    List<Column> saved = snapshot.schema().columns();
+    List<Column> read =
+        reads(Table.blank(snapshot.schema(), 0), snapshot.settings()).schema().columns();
+    for (int i = 0; i < saved.size(); i++) {
+      if (saved.get(i).type() != read.get(i).type()) {
+        throw new InputException(
+            "the column %s is %s, not %s"
+                .formatted(
+                    Messages.quoted(saved.get(i).name()), saved.get(i).type(), read.get(i).type()));
       }
-      return fit(validated, rows, context);
-    };
+    }
+    return super.restore(snapshot);
   }
 
   @Override
-  public final Model restore(Snapshot snapshot) {
-    Settings settings = snapshot.settings().validated(settings());
-    Schema schema = Readings.require(snapshot.schema(), columnType(settings));
-    Named<Array> parameters = Parameter.restore(parameters(settings, schema.width()), snapshot);
-    return model(
-        new Snapshot(name(), settings, schema, snapshot.arrays().with(parameters)), parameters);
-  }
-
-  Column.Type columnType(Settings settings) {
-    return Column.Type.BINARY;
+  protected Model fit(Settings given, Table rows, FitContext context) {
+    Split split = Split.of(rows, context, given);
+    Named<Array> constants =
+        context
+            .start()
+            .map(Snapshot::arrays)
+            .orElseGet(() -> constants(given, rows, split.train(), context.seed()));
+    Snapshot untrained = new Snapshot(name(), given, rows.schema(), constants);
+    Split data = split.map(own -> arranged(untrained, own));
+    Table train = data.train();
+    Settings settings =
+        complete(
+            chooseSettings(TrainingSettings.withFewerEpochsIfLarge(given, train), train), train);
+    Snapshot trained =
+        train(new Snapshot(name(), settings, rows.schema(), constants), data, context);
+    return restore(finished(trained, train, context));
   }
 
   /**
-   * The model's arrays after training under settings that are {@link #complete}.
-   *
-   * @param check is given the starting arrays, and the function from them to the model's
+   * The last step of {@link #fit}, for a family that prepares its own rows. It adds the learned
+   * arrays to a snapshot whose settings are {@link TrainingSettings#complete}.
    */
-  final Named<Array> train(
-      Objective objective,
-      Settings settings,
-      Split data,
-      FitContext context,
-      BiConsumer<Named<Array>, UnaryOperator<Named<Tensor>>> check) {
-    List<Parameter> parameters = parameters(settings, data.train().width());
+  protected final Snapshot train(Snapshot untrained, Split data, FitContext context) {
+    if (!withAnyBlanks().contains(BlanksException.Task.FIT)) {
+      BlanksException.refuseAny(
+          data.validation(), BlanksException.Task.FIT, name() + " is validated on complete rows");
+    }
+    Settings settings = untrained.settings();
+    List<Parameter> parameters = parameters(untrained);
     UnaryOperator<Named<Tensor>> usual = fromTrainingCoordinates(settings, data.train());
     UnaryOperator<Named<Tensor>> toModel =
         context
             .start()
             .map(model -> Reparameterised.fixing(Parameter.restore(parameters, model), usual))
             .orElse(usual);
-    Named<Array> learned =
-        new Trainer(new Reparameterised(objective, toModel), settings, data, context)
-            .fit(parameters, start -> check.accept(start, toModel));
-    try (Session session = context.engine().open(learned)) {
-      return session.run(
-          (state, in) -> new Step.Result(Named.none(), toModel.apply(state)), Named.none());
+    Objective loss = new Reparameterised(loss(untrained, data), toModel);
+    try (Session session =
+        context.engine().open(new Trainer(loss, settings, data, context).fit(parameters))) {
+      Named<Array> learned =
+          session.run(
+              (state, in) -> new Step.Result(Named.none(), toModel.apply(state)), Named.none());
+      return untrained.withArrays(
+          learned.with(untrained.arrays().only(name -> !learned.has(name))));
     }
-  }
-
-  /** The settings with nothing left to {@code auto} that training needs. */
-  final Settings complete(Settings settings, Split data) {
-    return TrainingSettings.complete(
-        suit(TrainingSettings.withFewerEpochsIfLarge(settings, data.train()), data.train()),
-        data.train().rows());
   }
 }

@@ -14,7 +14,7 @@ import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.FitContext;
 import org.neboa.api.LearningCurve;
@@ -96,11 +96,6 @@ public final class Trainer {
    * as its arrays of the same names.
    */
   public Named<Array> fit(List<Parameter> parameters) {
-    return fit(parameters, start -> {});
-  }
-
-  /** The same, after a check of the weights that training starts or resumes from. */
-  Named<Array> fit(List<Parameter> parameters, Consumer<Named<Array>> check) {
     HeapBudget.require(
         (COPIES + averaging.copies())
             * type.bytes()
@@ -108,7 +103,7 @@ public final class Trainer {
         "training these weights");
     Named<Array> saved = context.checkpoints().saved();
     TrainingState now = saved.names().isEmpty() ? start(parameters) : TrainingState.from(saved);
-    check.accept(now.best());
+    objective.check(now.best(), UnaryOperator.identity(), data.train(), context.engine());
     long parts = (long) settings.get(EPOCHS) * partsPerEpoch;
     long patience = (long) settings.get(PATIENCE) * partsPerEpoch;
     try (Session session = context.engine().open(now.state());

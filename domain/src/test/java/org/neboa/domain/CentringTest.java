@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -20,7 +21,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.internal.families.deepnade.BitDeepNade;
+import org.neboa.domain.internal.families.deepnade.DeepNade;
 import org.neboa.domain.internal.families.made.Made;
 import org.neboa.domain.internal.families.nadek.NadeK;
 import org.neboa.domain.testing.BitTables;
@@ -44,7 +45,7 @@ class CentringTest {
 
   @Test
   void deepNade() {
-    OrderlessFamily family = new BitDeepNade();
+    OrderlessFamily family = new DeepNade();
     Settings settings = CENTRED.validated(family.settings());
 
     assertThatMeansSilence(
@@ -73,7 +74,12 @@ class CentringTest {
       BiFunction<Named<Tensor>, Tensor, Tensor> logits) {
     Random random = new Random(1);
     Named<Array> start =
-        Parameter.start(family.parameters(settings, DATA.width()), DATA, Randomness.of(0), FLOAT64)
+        Parameter.start(
+                family.parameters(
+                    new Snapshot(family.name(), settings, DATA.schema(), Named.none())),
+                DATA,
+                Randomness.of(0),
+                FLOAT64)
             .mapNamed(
                 (name, array) ->
                     Parameter.isLearned(name)

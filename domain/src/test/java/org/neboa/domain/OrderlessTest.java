@@ -30,7 +30,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.internal.families.deepnade.BitDeepNade;
+import org.neboa.domain.internal.families.deepnade.DeepNade;
 import org.neboa.domain.internal.families.nadek.NadeK;
 import org.neboa.domain.internal.frameworks.orderless.AnyOrderBits;
 import org.neboa.domain.internal.frameworks.orderless.OrderlessLoss;
@@ -46,7 +46,7 @@ class OrderlessTest {
   private final Engine engine = ReferenceBackend.engine();
 
   static Stream<OrderlessFamily> families() {
-    return Stream.of(new BitDeepNade(), new NadeK());
+    return Stream.of(new DeepNade(), new NadeK());
   }
 
   @Test
@@ -79,8 +79,8 @@ class OrderlessTest {
   @ParameterizedTest
   @MethodSource("families")
   void anOrderingsScoreIsTheProductOfTheNetworksConditionals(OrderlessFamily family) {
-    Differentiable model =
-        (Differentiable) family.estimator(BRIEF).fit(DATA, new FitContext(engine, 4));
+    TrainedModel model =
+        (TrainedModel) family.estimator(BRIEF).fit(DATA, new FitContext(engine, 4));
     int[] order = Randomness.of(4).branch("orderings").branch(0).permutation(3);
     assertThat(model.score(EVERY_ROW, engine).logDensities())
         .containsExactly(byDefinition(family, model, order), within(1e-12));
@@ -89,8 +89,8 @@ class OrderlessTest {
   @ParameterizedTest
   @MethodSource("families")
   void theLossEstimatesTheMeanOverAllOrderingsWhateverTheFloor(OrderlessFamily family) {
-    Differentiable model =
-        (Differentiable)
+    TrainedModel model =
+        (TrainedModel)
             family
                 .estimator(BRIEF.with("unobserved-floor", 1))
                 .fit(DATA, new FitContext(engine, 4));
@@ -127,7 +127,7 @@ class OrderlessTest {
   })
   void aFloorLightensOnlyTheRowsThatAreObservedAlmostWhole(
       double floor, boolean hasBlanks, long withOne, long withTwo) {
-    OrderlessFamily family = new BitDeepNade();
+    OrderlessFamily family = new DeepNade();
     Settings settings = BRIEF.validated(family.settings());
     Objective objective =
         new OrderlessLoss(
@@ -165,8 +165,8 @@ class OrderlessTest {
   void nadeKTrainsItsLastPassAloneAfterTheShareThatTakesThemAll(
       double share, double done, boolean alone) {
     OrderlessFamily family = new NadeK();
-    Differentiable model =
-        (Differentiable)
+    TrainedModel model =
+        (TrainedModel)
             family.estimator(BRIEF.with("all-passes", share)).fit(DATA, new FitContext(engine, 4));
     Orderless network = family.network(model.snapshot().settings());
     Tensor v = Tensor.constant(EVERY_ROW.toArray());
@@ -185,7 +185,7 @@ class OrderlessTest {
   void anEnsembleAveragesWholeRowProbabilitiesAndBlanksAreApproximate() {
     Ensemble model =
         (Ensemble)
-            new BitDeepNade()
+            new DeepNade()
                 .estimator(BRIEF.with("orderings", 4))
                 .fit(DATA, new FitContext(engine, 4));
     Ensemble.Breakdown scores = model.scoreMembers(EVERY_ROW, engine, Progress.SILENT);
@@ -216,15 +216,12 @@ class OrderlessTest {
 
   @Test
   void aDrawConditionsOnKnownCellsWhereverTheyLie() {
-    Differentiable model =
-        (Differentiable) new BitDeepNade().estimator(BRIEF).fit(DATA, new FitContext(engine, 4));
+    TrainedModel model =
+        (TrainedModel) new DeepNade().estimator(BRIEF).fit(DATA, new FitContext(engine, 4));
     Table row = Table.of(new double[][] {{1, Double.NaN, 1}});
     double expected =
         conditionals(
-                new BitDeepNade(),
-                model,
-                Table.of(new double[][] {{1, 0, 1}}),
-                new double[] {1, 0, 1})
+                new DeepNade(), model, Table.of(new double[][] {{1, 0, 1}}), new double[] {1, 0, 1})
             .get(1);
     Table filled = ((Imputer) model).draw(row.selectRows(new int[2000]), 1, engine);
     assertThat(Arrays.stream(filled.column(1)).average().orElseThrow())
@@ -232,7 +229,7 @@ class OrderlessTest {
     assertThat(((Imputer) model).guess(row, 1, engine).get(0, 1)).isEqualTo(Math.rint(expected));
   }
 
-  private double[] byDefinition(OrderlessFamily family, Differentiable model, int[] order) {
+  private double[] byDefinition(OrderlessFamily family, TrainedModel model, int[] order) {
     double[] logDensities = new double[EVERY_ROW.rows()];
     double[] mask = new double[order.length];
     for (int column : order) {
@@ -248,7 +245,7 @@ class OrderlessTest {
   }
 
   private Array conditionals(
-      OrderlessFamily family, Differentiable model, Table rows, double[] mask) {
+      OrderlessFamily family, TrainedModel model, Table rows, double[] mask) {
     Tensor v = Tensor.constant(rows.toArray());
     Tensor m = Tensor.constant(Array.vector(mask)).broadcastTo(v.shape());
     Step step =

@@ -35,10 +35,10 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.Numbers;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainedModel;
 
 /**
  * What every family must satisfy. Checks are chosen by the fitted model's capabilities, never by
@@ -108,7 +108,7 @@ public final class ContractSuite {
     if (model instanceof Imputer imputer) {
       checks.put("blanks are summed out and filled", () -> blanksAreSummedAndFilled(imputer));
     }
-    if (model instanceof Differentiable differentiable) {
+    if (model instanceof TrainedModel differentiable) {
       checks.put("gradients match finite differences", () -> gradientsMatch(differentiable));
     }
     return checks.entrySet().stream()
@@ -237,7 +237,7 @@ public final class ContractSuite {
     }
   }
 
-  private void gradientsMatch(Differentiable differentiable) {
+  private void gradientsMatch(TrainedModel differentiable) {
     Objective objective = differentiable.objective();
     Array encoded = objective.encode(data, IntStream.range(0, 8).toArray(), FLOAT64);
     Tensor rows = Tensor.constant(encoded);

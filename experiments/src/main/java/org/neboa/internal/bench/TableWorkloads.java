@@ -24,9 +24,9 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.datasets.internal.io.OutputFile;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
+import org.neboa.domain.TrainedModel;
 
 /** The workloads on mixed tables: the default family, and reading a file. */
 record TableWorkloads(Harness harness) {
@@ -46,7 +46,7 @@ record TableWorkloads(Harness harness) {
     Harness.Trained trained =
         harness.train("table", Settings.of("rules", false), rows, harness.neboa().configuration());
     FittedModel model = trained.model();
-    Differentiable network = model.as(Differentiable.class, "has no loss");
+    TrainedModel network = model.as(TrainedModel.class, "has no loss");
     Objective objective = network.objective();
     DType type = harness.neboa().engine().precision(FLOAT32);
     Step lossAndDraws =

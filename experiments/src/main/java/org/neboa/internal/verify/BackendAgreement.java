@@ -19,11 +19,11 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Step;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainedModel;
 import org.neboa.internal.config.Families;
 
 /** One family on one table, computed by each backend and compared with the first's results. */
@@ -148,7 +148,7 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
           Named.of(
               "scores", Array.vector(model.score(rows.head(SCORED_ROWS), engine).logDensities()));
       case GRADIENTS, GRADIENTS_32 ->
-          model instanceof Differentiable differentiable
+          model instanceof TrainedModel differentiable
               ? gradients(differentiable, quantity.type, engine)
               : Named.none();
       case WEIGHTS -> fit(engine).snapshot().arrays();
@@ -160,7 +160,7 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
     return family.estimator(settings).fit(rows, new FitContext(engine, seed));
   }
 
-  private Named<Array> gradients(Differentiable model, DType type, Engine engine) {
+  private Named<Array> gradients(TrainedModel model, DType type, Engine engine) {
     Objective objective = model.objective();
     Array batch =
         objective.encode(

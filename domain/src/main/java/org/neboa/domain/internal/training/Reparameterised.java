@@ -4,6 +4,7 @@ import java.util.function.UnaryOperator;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
@@ -55,5 +56,11 @@ public record Reparameterised(Objective objective, UnaryOperator<Named<Tensor>> 
   @Override
   public Named<Array> firstMemory(Array rows) {
     return objective.firstMemory(rows);
+  }
+
+  @Override
+  public void check(
+      Named<Array> start, UnaryOperator<Named<Tensor>> toLearned, Table train, Engine engine) {
+    objective.check(start, p -> toModel.apply(toLearned.apply(p)), train, engine);
   }
 }

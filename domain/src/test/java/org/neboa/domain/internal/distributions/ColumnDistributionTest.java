@@ -23,8 +23,8 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.families.rnade.Rnade;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.testing.NumberTables;
@@ -70,8 +70,8 @@ class ColumnDistributionTest {
     Table rows =
         NumberTables.reals(
             Stream.generate(() -> random.doubles(19).toArray()).limit(12).toArray(double[][]::new));
-    Differentiable model =
-        (Differentiable)
+    TrainedModel model =
+        (TrainedModel)
             new Rnade()
                 .estimator(
                     Settings.of("epochs", 3)

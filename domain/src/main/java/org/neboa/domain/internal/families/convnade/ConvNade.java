@@ -58,7 +58,7 @@ public final class ConvNade extends AutoregressiveFamily {
   }
 
   @Override
-  protected Settings suit(Settings settings, Table train) {
+  protected Settings chooseSettings(Settings settings, Table train) {
     int side = (int) Math.round(Math.sqrt(train.width()));
     return settings
         .suggest(WIDTH, side * side == train.width() ? side : train.width())

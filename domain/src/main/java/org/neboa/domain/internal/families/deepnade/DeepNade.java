@@ -1,44 +1,70 @@
 package org.neboa.domain.internal.families.deepnade;
 
+import static org.neboa.domain.TrainingSettings.BATCH;
+import static org.neboa.domain.TrainingSettings.EPOCHS;
+import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
+import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
+import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.HIDDEN;
+import static org.neboa.domain.internal.frameworks.neural.HiddenLayers.LAYERS;
+
 import java.util.List;
-import java.util.Set;
-import org.neboa.api.BlanksException;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
+import org.neboa.api.FitContext;
 import org.neboa.api.Model;
-import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.NeuralFamily;
+import org.neboa.domain.Orderless;
+import org.neboa.domain.OrderlessFamily;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.internal.training.Centring;
 
 /**
- * The family {@code deep-nade}. A table of bits goes to {@link BitDeepNade}, which takes many
- * columns in one step, and any other table to {@link MixedDeepNade}.
+ * DeepNADE (Uria, Murray and Larochelle 2014): rectified layers over the observed cells.
+ *
+ * <pre>
+ * a = c1 + (v m) On + ((1 - v) m) Off
+ * P(v_i = 1 | the cells in m) = sigmoid(b_i + V_i . layers(a))
+ * </pre>
+ *
+ * <p>The paper's inputs, {@code v m} and {@code m}, span the same functions. This is the network
+ * for bits, which takes many columns in one step. Any other table goes to {@link MixedDeepNade}.
  */
-public final class DeepNade implements Family {
-  private final BitDeepNade bits = new BitDeepNade();
-  private final MixedDeepNade mixed = new MixedDeepNade();
+public final class DeepNade extends OrderlessFamily {
+  /**
+   * The mask's weights all get similar gradients, so at full scale their joint step would be too
+   * large.
+   */
+  private static final double MASK_SCALE = 0.15;
 
   @Override
   public String name() {
-    return bits.name();
+    return "deep-nade";
   }
 
   @Override
   public String summary() {
-    return bits.summary();
+    return "Orderless deep NADE and its ensembles (EoNADE): exact log-density, any columns, any"
+        + " blanks";
   }
 
   @Override
-  public List<Setting<?>> settings() {
-    return bits.settings();
-  }
-
-  @Override
-  public Set<BlanksException.Task> withAnyBlanks() {
-    return bits.withAnyBlanks();
+  protected List<Setting<?>> ownSettings() {
+    return List.of(
+        HIDDEN,
+        LAYERS.byDefault(2),
+        Centring.CENTRED,
+        NeuralFamily.COMPONENTS,
+        NeuralFamily.MIN_SCALE);
   }
 
   @Override
@@ -47,22 +73,100 @@ public final class DeepNade implements Family {
   }
 
   @Override
-  public boolean takesStart() {
-    return true;
+  protected Model fit(Settings settings, Table rows, FitContext context) {
+    return rows.schema().allAre(Column.Type.BINARY)
+        ? super.fit(settings, rows, context)
+        : new MixedDeepNade(this).estimator(settings).fit(rows, context);
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> forColumns(train.schema()).estimator(validated).fit(train, context);
+  protected Model model(Snapshot snapshot) {
+    return snapshot.schema().allAre(Column.Type.BINARY)
+        ? super.model(snapshot)
+        : new MixedDeepNade(this).restore(snapshot);
   }
 
   @Override
-  public Model restore(Snapshot snapshot) {
-    return forColumns(snapshot.schema()).restore(snapshot);
+  protected Settings chooseSettings(Settings settings, Table train) {
+    Settings sized =
+        settings
+            .suggest(HIDDEN, Math.max(64, Math.min(500, 4 * train.width())))
+            .suggest(BATCH, train.rows() < 20_000 ? 100 : 250);
+    // Each update sees one of the row's many conditioning sets, so wide rows need many more epochs.
+    return sized
+        .suggest(
+            EPOCHS, Math.max(train.width() / 3, TrainingSettings.usualEpochs(sized, train.rows())))
+        .suggest(LEARNING_RATE, 0.0015)
+        .suggest(WEIGHT_DECAY, 0.02);
   }
 
-  private Family forColumns(Schema schema) {
-    return schema.allAre(Column.Type.BINARY) ? bits : mixed;
+  @Override
+  protected List<Parameter> parameters(Settings settings, int columns) {
+    int hidden = settings.get(HIDDEN);
+    List<Parameter> first =
+        List.of(
+            Parameter.normal("On", Math.sqrt(0.5 / columns), columns, hidden),
+            Parameter.normal("Off", Math.sqrt(0.5 / columns), columns, hidden),
+            Parameter.zeros("c1", hidden));
+    return Stream.concat(first.stream(), layers(settings, columns).logits().parameters().stream())
+        .toList();
+  }
+
+  /** Centred training moves the weights of the inputs {@code (v - mean) m} and {@code scale m}. */
+  @Override
+  protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
+    return Centring.ifAsked(
+        settings,
+        train,
+        (centring, p) -> {
+          Tensor off = p.get("Off").times(MASK_SCALE).minus(centring.times(p.get("On")));
+          return p.with("On", off.plus(p.get("On"))).with("Off", off);
+        });
+  }
+
+  @Override
+  protected Orderless network(Settings settings) {
+    return new Network(settings);
+  }
+
+  private static HiddenLayers layers(Settings settings, int columns) {
+    return new HiddenLayers(settings, Tensor::relu, columns);
+  }
+
+  private record Network(Settings settings) implements Orderless {
+    @Override
+    public Tensor logits(Named<Tensor> p, Tensor v, Tensor m) {
+      return layers(settings, v.extent(1)).logits().apply(p, observe(p, v, m).get("a"));
+    }
+
+    @Override
+    public Named<Tensor> observe(Named<Tensor> p, Tensor v, Tensor m) {
+      Tensor on = v.times(m);
+      return Named.of(
+          "a", on.matmul(p.get("On")).plus(m.minus(on).matmul(p.get("Off"))).plus(p.get("c1")));
+    }
+
+    /** The first layer is a running sum, and a position computes only its own output. */
+    @Override
+    public Block block(Named<Tensor> p, Tensor positions) {
+      BiFunction<Tensor, Integer, Tensor> logit =
+          layers(settings, p.get("b").extent(0)).logitAt(p, positions);
+      Tensor weights =
+          Tensor.concat(1, List.of(p.get("On").gather(positions), p.get("Off").gather(positions)));
+      return new Block() {
+        @Override
+        public Tensor logit(Named<Tensor> observed, int k) {
+          return logit.apply(observed.get("a"), k);
+        }
+
+        @Override
+        public Named<Tensor> reveal(Named<Tensor> observed, int k, Tensor bit, Tensor m) {
+          Tensor a = observed.get("a");
+          Tensor onOrOff = Tensor.concat(1, List.of(bit, bit.complement())).times(m);
+          return Named.of(
+              "a", a.plus(onOrOff.matmul(weights.slice(0, k, k + 1).reshape(2, a.extent(1)))));
+        }
+      };
+    }
   }
 }

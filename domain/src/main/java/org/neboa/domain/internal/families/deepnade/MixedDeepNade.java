@@ -32,10 +32,11 @@ import org.neboa.domain.nn.RunningSum;
  * </pre>
  */
 final class MixedDeepNade extends NeuralFamily {
-  private final BitDeepNade bits = new BitDeepNade();
+  private final DeepNade bits;
 
-  MixedDeepNade() {
+  MixedDeepNade(DeepNade bits) {
     super(Order.ANY);
+    this.bits = bits;
   }
 
   @Override
@@ -54,7 +55,7 @@ final class MixedDeepNade extends NeuralFamily {
   }
 
   @Override
-  protected Settings suit(Settings settings, Table train) {
+  protected Settings chooseSettings(Settings settings, Table train) {
     return settings
         .suggest(HiddenLayers.HIDDEN, Math.max(128, Math.min(500, 4 * train.width())))
         .suggest(TrainingSettings.LEARNING_RATE, 0.006)

@@ -2,11 +2,6 @@ package org.neboa.domain.internal.families.flow;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
-import org.neboa.api.FitContext;
 import org.neboa.api.Model;
 import org.neboa.api.Readings;
 import org.neboa.api.Setting;
@@ -15,14 +10,16 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
 import org.neboa.domain.Split;
-import org.neboa.domain.Trainer;
+import org.neboa.domain.TrainedFamily;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 
 /** The family {@code flow}: its settings and its fit. The equations are in {@link Transform}. */
-public final class Flow implements Family {
+public final class Flow extends TrainedFamily {
   private static final Setting<Integer> TRANSFORMS =
       Setting.integer("transforms", 1, 20, "autoregressive transforms, in alternating orders");
   private static final Setting<Integer> BINS =
@@ -52,12 +49,8 @@ public final class Flow implements Family {
   }
 
   @Override
-  public List<Setting<?>> settings() {
-    return Stream.concat(
-            Stream.of(
-                TRANSFORMS, BINS, HiddenLayers.HIDDEN, HiddenLayers.LAYERS, DROPOUT, MIN_SCALE),
-            TrainingSettings.ALL.stream())
-        .toList();
+  protected List<Setting<?>> ownSettings() {
+    return List.of(TRANSFORMS, BINS, HiddenLayers.HIDDEN, HiddenLayers.LAYERS, DROPOUT, MIN_SCALE);
   }
 
   @Override
@@ -66,38 +59,28 @@ public final class Flow implements Family {
   }
 
   @Override
-  public boolean takesStart() {
-    return true;
+  protected Named<Array> constants(Settings settings, Table rows, Table train, long seed) {
+    return Scales.of(train).covering(Scales.of(rows)).toArrays();
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, reads(train, validated), context);
+  protected List<Parameter> parameters(Snapshot snapshot) {
+    return density(snapshot).parameters();
   }
 
   @Override
-  public Model restore(Snapshot given) {
-    Snapshot snapshot = given.validated(settings());
-    int width = Readings.require(snapshot.schema(), Column.Type.REAL).width();
-    return new FlowModel(snapshot, density(snapshot.settings(), Scales.restore(snapshot), width));
+  protected Objective loss(Snapshot snapshot, Split data) {
+    return density(snapshot);
   }
 
-  private Model fit(Settings given, Table rows, FitContext context) {
-    Split.refuseBlanks(rows, context, name());
-    Split split = Split.of(rows, context, given);
-    Settings settings = complete(given, split.train());
-    Scales scales =
-        context
-            .start()
-            .map(Scales::restore)
-            .orElseGet(() -> Scales.of(split.train()).covering(Scales.of(rows)));
-    FlowDensity density = density(settings, scales, rows.width());
-    Named<Array> learned = new Trainer(density, settings, split, context).fit(density.parameters());
-    return restore(new Snapshot(name(), settings, rows.schema(), learned.with(scales.toArrays())));
+  @Override
+  protected Model model(Snapshot snapshot) {
+    return new FlowModel(snapshot, density(snapshot));
   }
 
-  private static FlowDensity density(Settings settings, Scales scales, int width) {
+  private static FlowDensity density(Snapshot snapshot) {
+    Settings settings = snapshot.settings();
+    int width = snapshot.schema().width();
     List<Transform> transforms =
         IntStream.range(0, settings.get(TRANSFORMS))
             .mapToObj(
@@ -112,15 +95,16 @@ public final class Flow implements Family {
                         settings.get(BINS),
                         settings.get(DROPOUT)))
             .toList();
-    return new FlowDensity(scales, transforms, settings.get(MIN_SCALE));
+    return new FlowDensity(Scales.restore(snapshot), transforms, settings.get(MIN_SCALE));
   }
 
   /** Few rows need much dropout, and overfit long before the usual number of updates. */
-  private static Settings complete(Settings given, Table train) {
+  @Override
+  protected Settings chooseSettings(Settings settings, Table train) {
     int rows = train.rows();
     int epochs = Math.min(300, Math.max(60_000 / rows, Math.max(20, Math.min(60, 800_000 / rows))));
     return TrainingSettings.completeWithoutStopping(
-        TrainingSettings.withFewerEpochsIfLarge(given, train)
+        settings
             .suggest(TRANSFORMS, 3)
             .suggest(HiddenLayers.HIDDEN, Math.max(128, Math.min(512, 4 * train.width())))
             .suggest(HiddenLayers.LAYERS, 2)

@@ -15,36 +15,23 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.rows.Batches;
 
 /** Scores a row in one pass of each transform, and draws one in a pass for each column. */
-final class FlowModel implements Differentiable {
-  private final Snapshot snapshot;
+final class FlowModel extends TrainedModel {
   private final FlowDensity density;
-  private final Named<Array> parameters;
   private final Step logDensity;
   private final List<Step> inverses;
 
   FlowModel(Snapshot given, FlowDensity density) {
-    this.parameters = Parameter.restore(density.parameters(), given);
-    this.snapshot = given.withArrays(parameters.with(density.scales().toArrays()));
+    super(given, density.parameters(), density.scales().toArrays());
     this.density = density;
     this.logDensity =
         (p, in) -> Step.Result.of("result", density.logDensity(p, in.get("z"), Optional.empty()));
     this.inverses = density.transforms().stream().map(FlowModel::inverse).toList();
-  }
-
-  @Override
-  public Snapshot snapshot() {
-    return snapshot;
-  }
-
-  @Override
-  public Named<Array> parameters() {
-    return parameters;
   }
 
   @Override
@@ -56,12 +43,13 @@ final class FlowModel implements Differentiable {
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
     BlanksException.refuseAny(rows, BlanksException.Task.SCORE, "flow scores complete rows");
-    DType type = Parameter.precision(parameters, engine);
+    DType type = Parameter.precision(parameters(), engine);
     return new Scores(
         Batches.collect(
             rows,
             (table, indices) -> density.encode(table, indices, type),
-            batch -> engine.run(parameters, logDensity, Named.of("z", batch.rows())).get("result")),
+            batch ->
+                engine.run(parameters(), logDensity, Named.of("z", batch.rows())).get("result")),
         row -> density.scales().kindOfScore(rows.row(row), type),
         Interval.NONE);
   }
@@ -78,7 +66,7 @@ final class FlowModel implements Differentiable {
     int width = schema().width();
     return Batches.fill(
         Table.blank(schema(), count),
-        Batches.bits(Parameter.precision(parameters, engine)),
+        Batches.bits(Parameter.precision(parameters(), engine)),
         batch -> {
           Shape shape = batch.rows().shape();
           Array u = Array.of(shape, randomness.branch(batch.index()).normals(shape.size()));
@@ -95,7 +83,7 @@ final class FlowModel implements Differentiable {
       Array x = Array.zeros(u.type(), u.shape());
       for (int column : density.transforms().get(t).order) {
         Named<Array> inputs = Named.of("u", u).with("x", x).with("column", Array.indices(column));
-        x = engine.run(parameters, inverses.get(t), inputs).get("x");
+        x = engine.run(parameters(), inverses.get(t), inputs).get("x");
       }
       u = x;
     }

@@ -4,11 +4,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -21,6 +18,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
@@ -36,7 +34,7 @@ import org.neboa.domain.internal.rows.RowSamples;
  * x_i | its parents ~ N(mean_i + sum_j coefficients_ij (x_j - mean_j), variance_i)
  * </pre>
  */
-public final class GaussianNet implements Family {
+public final class GaussianNet extends BaseFamily {
   private static final Setting<String> STRUCTURE =
       Setting.text(
               "structure",
@@ -52,13 +50,13 @@ public final class GaussianNet implements Family {
 
   @Override
   public String summary() {
-    return "Linear-Gaussian Bayesian network over real columns, with a given or learned structure: exact";
+    return "Linear-Gaussian Bayesian network over real columns, with a given or learned structure:"
+        + " exact";
   }
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.concat(Stream.of(STRUCTURE, MIN_SCALE), StructureSearch.SETTINGS.stream())
-        .toList();
+    return joined(List.of(STRUCTURE, MIN_SCALE), StructureSearch.SETTINGS);
   }
 
   @Override
@@ -77,20 +75,14 @@ public final class GaussianNet implements Family {
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, reads(train, validated), context);
+  protected Model model(Snapshot snapshot) {
+    Readings.require(snapshot.schema(), Column.Type.REAL);
+    return new GaussianNetModel(snapshot);
   }
 
   @Override
-  public Model restore(Snapshot snapshot) {
-    Readings.require(snapshot.schema(), Column.Type.REAL);
-    return new GaussianNetModel(snapshot.validated(settings()));
-  }
-
-  private Model fit(Settings settings, Table rows, FitContext context) {
+  protected Model fit(Settings settings, Table rows, FitContext context) {
     Split.requireRows(rows, 2, name());
-    Split.refuseBlanks(rows, context, name());
     int D = rows.width();
     if (D > Covariance.MOST_FULL_COLUMNS) {
       throw new InputException(

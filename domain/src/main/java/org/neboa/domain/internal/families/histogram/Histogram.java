@@ -12,11 +12,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
+import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Progress;
 import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -25,6 +23,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.codecs.Scales;
@@ -33,7 +32,7 @@ import org.neboa.domain.internal.codecs.Scales;
  * {@code f(x) = count(the bin of x) / (n h_1..h_D)}, where bin j of a column is {@code origin + [j,
  * j + 1) h}.
  */
-public final class Histogram implements Family {
+public final class Histogram extends BaseFamily {
   private static final Setting<String> BANDWIDTH =
       Setting.text(
               "bandwidth",
@@ -76,14 +75,7 @@ public final class Histogram implements Family {
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, reads(train, validated), context.progress());
-  }
-
-  @Override
-  public Model restore(Snapshot given) {
-    Snapshot snapshot = given.validated(settings());
+  protected Model model(Snapshot snapshot) {
     int width = Readings.require(snapshot.schema(), Column.Type.REAL).width();
     int bins = snapshot.length("counts");
     Array widths = snapshot.array("widths", Shape.of(width));
@@ -100,10 +92,9 @@ public final class Histogram implements Family {
         counts);
   }
 
-  private Model fit(Settings settings, Table train, Progress progress) {
+  @Override
+  protected Model fit(Settings settings, Table train, FitContext context) {
     Split.requireRows(train, 2, name());
-    BlanksException.refuseAny(
-        train, BlanksException.Task.FIT, name() + " is fitted on complete rows");
     int width = train.width();
     double[] origin =
         settings.get(ORIGIN).equals("min")
@@ -116,12 +107,14 @@ public final class Histogram implements Family {
     for (int row = 0; row < train.rows(); row++) {
       counts.merge(bins.of(train.row(row)), 1, Integer::sum);
     }
-    progress.note(
-        "Bin widths: "
-            + NumberLists.shown(bins.widths())
-            + "; "
-            + counts.size()
-            + " bins hold rows.");
+    context
+        .progress()
+        .note(
+            "Bin widths: "
+                + NumberLists.shown(bins.widths())
+                + "; "
+                + counts.size()
+                + " bins hold rows.");
     Named<Array> arrays =
         Named.of("origin", bins.origin())
             .with("widths", bins.widths())

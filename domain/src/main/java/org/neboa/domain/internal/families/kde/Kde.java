@@ -6,8 +6,6 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -19,12 +17,13 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.math.Covariance;
 
 /** {@code f(x) = 1 / (n |H|) sum_i K(H^-1 (x - x_i))}, for a {@link RadialKernel} kernel K. */
-public final class Kde implements Family {
+public final class Kde extends BaseFamily {
   static final Setting<RadialKernel> KERNEL =
       Setting.choice(
               "kernel",
@@ -63,14 +62,7 @@ public final class Kde implements Family {
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, reads(train, validated), context);
-  }
-
-  @Override
-  public Model restore(Snapshot given) {
-    Snapshot snapshot = given.validated(settings());
+  protected Model model(Snapshot snapshot) {
     int width = Readings.require(snapshot.schema(), Column.Type.REAL).width();
     Array points = snapshot.array("points", Shape.of(snapshot.length("points"), width));
     return new KdeModel(
@@ -81,10 +73,9 @@ public final class Kde implements Family {
             snapshot.array("bandwidth", Shape.of(width, width))));
   }
 
-  private Model fit(Settings settings, Table train, FitContext context) {
+  @Override
+  protected Model fit(Settings settings, Table train, FitContext context) {
     Split.requireRows(train, 2, name());
-    BlanksException.refuseAny(
-        train, BlanksException.Task.FIT, name() + " is fitted on complete rows");
     if (train.width() > Covariance.MOST_FULL_COLUMNS) {
       throw new InputException(
           name() + " takes at most " + Covariance.MOST_FULL_COLUMNS + " columns");

@@ -36,7 +36,7 @@ public final class Larc extends AutoregressiveFamily {
   }
 
   @Override
-  protected Settings suit(Settings settings, Table train) {
+  protected Settings chooseSettings(Settings settings, Table train) {
     return settings
         .suggest(LEARNING_RATE, 0.005)
         .suggest(WEIGHT_DECAY, TrainingSettings.usualDecay(0.05, 1, train));

@@ -2,13 +2,7 @@ package org.neboa.domain.internal.families.latenttree;
 
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
-import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
-import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Readings;
 import org.neboa.api.Setting;
@@ -17,22 +11,22 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
 import org.neboa.domain.Split;
-import org.neboa.domain.Trainer;
+import org.neboa.domain.TrainedFamily;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
+import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 import org.neboa.domain.internal.rows.RowSamples;
 
 /**
  * The family {@code latent-tree}: its settings and its fit. The equations are in {@link
  * SumProduct}.
  */
-public final class LatentTree implements Family {
+public final class LatentTree extends TrainedFamily {
   private static final Setting<Integer> STATES =
       Setting.integer("states", 1, 1024, "states of each column's hidden variable");
-
-  /** The search for the tree counts every pair of columns. */
-  private static final int MOST_COLUMNS = 2000;
 
   @Override
   public String name() {
@@ -45,8 +39,8 @@ public final class LatentTree implements Family {
   }
 
   @Override
-  public List<Setting<?>> settings() {
-    return Stream.concat(Stream.of(STATES), TrainingSettings.ALL.stream()).toList();
+  protected List<Setting<?>> ownSettings() {
+    return List.of(STATES);
   }
 
   @Override
@@ -60,51 +54,38 @@ public final class LatentTree implements Family {
   }
 
   @Override
-  public boolean takesStart() {
-    return true;
+  protected Settings chooseSettings(Settings settings, Table train) {
+    return settings
+        .suggest(STATES, Math.max(4, Math.min(64, train.rows() / 200)))
+        .suggest(TrainingSettings.BATCH, Math.max(16, Math.min(200, train.rows() / 16)))
+        .suggest(TrainingSettings.EPOCHS, 15)
+        .suggest(TrainingSettings.LEARNING_RATE, 0.15)
+        .suggest(TrainingSettings.WEIGHT_DECAY, 0);
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, reads(train, validated), context);
+  protected Named<Array> constants(Settings settings, Table rows, Table train, long seed) {
+    StructureSearch.requireFewColumns(train);
+    return Tree.of(train.width(), new Counts(RowSamples.bounded(train)).tree()).toArrays();
   }
 
   @Override
-  public Model restore(Snapshot given) {
-    Snapshot snapshot = given.validated(settings());
-    if (!snapshot.schema().columns().stream().allMatch(Column::hasStates)) {
-      throw new InputException(name() + " cannot model columns of these types");
-    }
-    Tree tree = Tree.restore(snapshot);
-    return new LatentTreeModel(
-        snapshot, tree, new SumProduct(tree, snapshot.schema(), snapshot.settings().get(STATES)));
+  protected List<Parameter> parameters(Snapshot snapshot) {
+    return network(snapshot).parameters();
   }
 
-  private Model fit(Settings given, Table rows, FitContext context) {
-    Split split = Split.of(rows, context, given);
-    Settings settings = complete(given, split.train());
-    Tree tree = context.start().map(Tree::restore).orElseGet(() -> chowLiu(split.train()));
-    SumProduct network = new SumProduct(tree, rows.schema(), settings.get(STATES));
-    Named<Array> learned = new Trainer(network, settings, split, context).fit(network.parameters());
-    return restore(new Snapshot(name(), settings, rows.schema(), learned.with(tree.toArrays())));
+  @Override
+  protected Objective loss(Snapshot snapshot, Split data) {
+    return network(snapshot);
   }
 
-  private static Tree chowLiu(Table rows) {
-    if (rows.width() > MOST_COLUMNS) {
-      throw new InputException("a structure is learned for at most " + MOST_COLUMNS + " columns");
-    }
-    return Tree.of(rows.width(), new Counts(RowSamples.bounded(rows)).tree());
+  @Override
+  protected Model model(Snapshot snapshot) {
+    return new LatentTreeModel(snapshot, Tree.restore(snapshot), network(snapshot));
   }
 
-  private static Settings complete(Settings given, Table train) {
-    return TrainingSettings.complete(
-        TrainingSettings.withFewerEpochsIfLarge(given, train)
-            .suggest(STATES, Math.max(4, Math.min(64, train.rows() / 200)))
-            .suggest(TrainingSettings.BATCH, Math.max(16, Math.min(200, train.rows() / 16)))
-            .suggest(TrainingSettings.EPOCHS, 15)
-            .suggest(TrainingSettings.LEARNING_RATE, 0.15)
-            .suggest(TrainingSettings.WEIGHT_DECAY, 0),
-        train.rows());
+  private static SumProduct network(Snapshot snapshot) {
+    return new SumProduct(
+        Tree.restore(snapshot), snapshot.schema(), snapshot.settings().get(STATES));
   }
 }

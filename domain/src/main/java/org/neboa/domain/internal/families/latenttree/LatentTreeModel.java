@@ -18,10 +18,10 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.math.CategoricalSampler;
@@ -29,17 +29,15 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
 /** A hidden Chow-Liu tree's answers. Each is exact for any blanks, and takes at most two passes. */
-final class LatentTreeModel
-    implements TakesAnyBlanks, Conditioner, Explainer, LatentFeatures, Differentiable {
+final class LatentTreeModel extends TrainedModel
+    implements TakesAnyBlanks, Conditioner, Explainer, LatentFeatures {
   /** A number for a cell, from the probabilities of its states. */
   @FunctionalInterface
   private interface Choice {
     double of(double[] probabilities, double cell, double uniform);
   }
 
-  private final Snapshot snapshot;
   private final SumProduct network;
-  private final Named<Array> parameters;
 
   private final Step logDensity;
   private final Step givenTheRest;
@@ -48,8 +46,7 @@ final class LatentTreeModel
   private final Step filters;
 
   LatentTreeModel(Snapshot given, Tree tree, SumProduct network) {
-    this.parameters = Parameter.restore(network.parameters(), given);
-    this.snapshot = given.withArrays(parameters.with(tree.toArrays()));
+    super(given, network.parameters(), tree.toArrays());
     this.network = network;
 
     this.logDensity = (p, in) -> Step.Result.of("result", network.logDensity(p, in.get("rows")));
@@ -61,16 +58,6 @@ final class LatentTreeModel
         (p, in) ->
             Step.Result.of(
                 "result", network.givenDrawnStates(p, in.get("rows"), new Draws(in.get("seed"))));
-  }
-
-  @Override
-  public Snapshot snapshot() {
-    return snapshot;
-  }
-
-  @Override
-  public Named<Array> parameters() {
-    return parameters;
   }
 
   @Override
@@ -111,7 +98,7 @@ final class LatentTreeModel
 
   @Override
   public Array filters(Engine engine) {
-    return engine.run(parameters, filters, Named.none()).get("result");
+    return engine.run(parameters(), filters, Named.none()).get("result");
   }
 
   @Override
@@ -171,7 +158,7 @@ final class LatentTreeModel
     return batch ->
         engine
             .run(
-                parameters,
+                parameters(),
                 step,
                 Named.of("rows", batch.rows())
                     .with("seed", randomness.branch(batch.index()).seed()))
@@ -180,6 +167,6 @@ final class LatentTreeModel
 
   private Batches.Encoder encoder(Engine engine) {
     return (rows, indices) ->
-        network.encode(rows, indices, Parameter.precision(parameters, engine));
+        network.encode(rows, indices, Parameter.precision(parameters(), engine));
   }
 }

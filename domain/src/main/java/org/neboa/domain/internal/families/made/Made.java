@@ -61,7 +61,7 @@ public final class Made extends AutoregressiveFamily {
   }
 
   @Override
-  protected Settings suit(Settings settings, Table train) {
+  protected Settings chooseSettings(Settings settings, Table train) {
     return settings
         .suggest(HIDDEN, Math.max(64, Math.min(1000, 4 * train.width())))
         .suggest(LEARNING_RATE, 0.003)

@@ -8,14 +8,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
 import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Readings;
-import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -30,7 +27,9 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Contrast;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
 import org.neboa.domain.Split;
+import org.neboa.domain.TrainedFamily;
 import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
@@ -41,7 +40,7 @@ import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.inference.information.InformationMeasures;
 
 /** {@code f(x) = exp(-E(x)) / Z}, fitted as a {@link Pairwise} network on every row. */
-public final class MarkovNet implements Family {
+public final class MarkovNet extends TrainedFamily {
   private enum Method {
     EXACT,
     PSEUDO_LIKELIHOOD,
@@ -52,7 +51,8 @@ public final class MarkovNet implements Family {
       Setting.text(
               "structure",
               "full, chow-liu, grid, independent, or edges such as a--b,b--c",
-              "the pairs of columns that are coupled; sparse learns them, and arcs such as a->b stand for their moral graph")
+              "the pairs of columns that are coupled; sparse learns them, and arcs such as a->b"
+                  + " stand for their moral graph")
           .byDefault("full");
   private static final Setting<Method> METHOD =
       Setting.choice(
@@ -75,18 +75,22 @@ public final class MarkovNet implements Family {
 
   @Override
   public String summary() {
-    return "Markov network over categories: exact if its junction tree fits, else estimated by annealing";
+    return "Markov network over categories: exact if its junction tree fits, else estimated by"
+        + " annealing";
+  }
+
+  @Override
+  protected List<Setting<?>> ownSettings() {
+    return joined(
+        List.of(STRUCTURE, METHOD),
+        Contrast.SETTINGS,
+        NetworkModel.SETTINGS,
+        NetworkModel.ANNEALING);
   }
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.<List<Setting<?>>>of(
-            List.of(STRUCTURE, METHOD),
-            Contrast.SETTINGS,
-            NetworkModel.SETTINGS,
-            NetworkModel.ANNEALING,
-            TrainingSettings.ALL)
-        .flatMap(List::stream)
+    return super.settings().stream()
         .filter(setting -> setting != TrainingSettings.HOLDOUT)
         .toList();
   }
@@ -102,24 +106,19 @@ public final class MarkovNet implements Family {
   }
 
   @Override
-  public boolean takesStart() {
-    return true;
+  protected List<Parameter> parameters(Snapshot snapshot) {
+    return Pairwise.of(snapshot).parameters();
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, reads(train, validated), context);
+  protected NetworkModel model(Snapshot snapshot) {
+    return new NetworkModel(snapshot, false);
   }
 
   @Override
-  public NetworkModel restore(Snapshot snapshot) {
-    return new NetworkModel(snapshot.validated(settings()), false);
-  }
-
-  private Model fit(Settings given, Table rows, FitContext context) {
+  protected Model fit(Settings given, Table rows, FitContext context) {
     Split.requireRows(rows, 1, name());
-    Split.refuseBlanks(rows, context, name());
+
     if (rows.schema().columns().stream().mapToInt(Column::states).sum() > MOST_STATES) {
       throw new InputException(
           name() + " is fitted on at most " + MOST_STATES + " states, over all its columns");
@@ -145,12 +144,11 @@ public final class MarkovNet implements Family {
             .start()
             .map(model -> context.withStart(model.withArrays(pairwise.arrays(start.orElseThrow()))))
             .orElse(context);
-    Named<Array> learned =
-        new Trainer(objective(pairwise, settings, rows.schema()), settings, split, started)
-            .fit(pairwise.parameters());
-    Snapshot snapshot =
-        new Snapshot(name(), settings, rows.schema(), NetworkArrays.of(pairwise.network(learned)));
-    Figure logZ = restore(snapshot).findLogZ(context.seed(), context.engine(), context.progress());
+    Snapshot uncoupled =
+        new Snapshot(name(), settings, rows.schema(), NetworkArrays.of(pairwise.uncoupled()));
+    Named<Array> learned = train(uncoupled, split, started).arrays();
+    Snapshot snapshot = uncoupled.withArrays(NetworkArrays.of(pairwise.network(learned)));
+    Figure logZ = model(snapshot).findLogZ(context.seed(), context.engine(), context.progress());
     return restore(SavedLogZ.record(logZ, snapshot, context.progress()));
   }
 
@@ -177,11 +175,14 @@ public final class MarkovNet implements Family {
         rows.rows());
   }
 
-  private static Objective objective(Pairwise pairwise, Settings settings, Schema schema) {
+  @Override
+  protected Objective loss(Snapshot snapshot, Split data) {
+    Pairwise pairwise = Pairwise.of(snapshot);
+    Settings settings = snapshot.settings();
     return switch (settings.get(METHOD)) {
       case EXACT -> {
         Table all =
-            InformationMeasures.everyRow(schema)
+            InformationMeasures.everyRow(snapshot.schema())
                 .orElseThrow(
                     () ->
                         new InputException(

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
+import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
@@ -18,6 +19,7 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
+import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 
 /**
  * A pairwise network over rows written one-hot, {@code x[n,S]}, with S the states of all columns:
@@ -39,6 +41,21 @@ final class Pairwise {
     this.first = new int[schema.width() + 1];
     IntStream.range(0, schema.width())
         .forEach(i -> first[i + 1] = first[i] + schema.columns().get(i).states());
+  }
+
+  /** With the edges of a snapshot's network. */
+  static Pairwise of(Snapshot snapshot) {
+    return new Pairwise(snapshot.schema(), edges(NetworkArrays.restore(snapshot, false)));
+  }
+
+  /** The network with these edges and every weight 0. */
+  Network uncoupled() {
+    return new Network(
+        schema,
+        edges.stream()
+            .map(edge -> Factor.ofLogs(edge, new double[(int) cells(edge[0], edge[1]).count()]))
+            .toList(),
+        false);
   }
 
   int states() {
@@ -148,7 +165,8 @@ final class Pairwise {
                 factor.arity() > 2
                     || !Arrays.stream(factor.logValues()).allMatch(Double::isFinite))) {
       throw new InputException(
-          "a fit can go on only from a Markov network whose tables have no zeros and at most two variables");
+          "a fit can go on only from a Markov network whose tables have no zeros and at most two"
+              + " variables");
     }
     return network.factors().stream()
         .filter(factor -> factor.arity() == 2)

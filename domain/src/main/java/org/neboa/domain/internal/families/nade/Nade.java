@@ -56,7 +56,7 @@ public final class Nade extends AutoregressiveFamily {
   }
 
   @Override
-  protected Settings suit(Settings settings, Table train) {
+  protected Settings chooseSettings(Settings settings, Table train) {
     boolean rectified = settings.get(ACTIVATION) == Activation.RELU;
     return settings
         .suggest(HIDDEN, Math.max(32, Math.min(500, 4 * train.width())))

@@ -64,7 +64,7 @@ public final class NadeK extends OrderlessFamily {
   }
 
   @Override
-  protected Settings suit(Settings settings, Table train) {
+  protected Settings chooseSettings(Settings settings, Table train) {
     Settings batched = settings.suggest(BATCH, 100);
     Settings timed = batched.suggest(EPOCHS, TrainingSettings.usualEpochs(batched, train.rows()));
     boolean narrow = train.width() < 50;

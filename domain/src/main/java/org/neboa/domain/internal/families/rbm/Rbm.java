@@ -56,7 +56,8 @@ public final class Rbm extends EnergyFamily {
               "noise",
               x -> x > 0,
               "a positive number",
-              "a gaussian unit's standard deviation given the hidden ones, as a share of its column's")
+              "a gaussian unit's standard deviation given the hidden ones, as a share of its"
+                  + " column's")
           .byDefault(0.6);
 
   private static final Setting<Integer> HIDDEN =
@@ -72,7 +73,8 @@ public final class Rbm extends EnergyFamily {
 
   @Override
   public String summary() {
-    return "Restricted Boltzmann machine: exact up to 25 units in a layer, else estimated by annealing";
+    return "Restricted Boltzmann machine: exact up to 25 units in a layer, else estimated by"
+        + " annealing";
   }
 
   @Override
@@ -93,7 +95,7 @@ public final class Rbm extends EnergyFamily {
   }
 
   @Override
-  protected Settings suit(Settings settings, Table train) {
+  protected Settings chooseSettings(Settings settings, Table train) {
     Settings sized =
         settings
             .suggest(

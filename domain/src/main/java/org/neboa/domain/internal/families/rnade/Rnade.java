@@ -50,7 +50,7 @@ public final class Rnade extends NeuralFamily {
   }
 
   @Override
-  protected Settings suit(Settings settings, Table train) {
+  protected Settings chooseSettings(Settings settings, Table train) {
     return settings
         .suggest(HiddenLayers.HIDDEN, Math.max(50, Math.min(500, 4 * train.width())))
         .suggest(TrainingSettings.LEARNING_RATE, 0.01)

@@ -9,11 +9,8 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -30,10 +27,10 @@ import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.NeuralFamily;
+import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.Split;
-import org.neboa.domain.Trainer;
-import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.TrainedFamily;
 import org.neboa.domain.internal.families.table.columns.Support;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
@@ -43,7 +40,7 @@ import org.neboa.domain.internal.math.Vectors;
  * The family {@code table}: its settings, and the steps of a fit. {@link TableCodec} works out the
  * columns and rules, {@link TableNetwork} is the model, and {@link TableLoss} trains it.
  */
-public final class TableFamily implements Family, NeedsExtremeRows {
+public final class TableFamily extends TrainedFamily implements NeedsExtremeRows {
 
   private static final Setting<Integer> COMPONENTS = NeuralFamily.COMPONENTS.byDefault(8);
 
@@ -74,25 +71,25 @@ public final class TableFamily implements Family, NeedsExtremeRows {
   }
 
   @Override
+  protected List<Setting<?>> ownSettings() {
+    return List.of(
+        TrainingBudget.SECONDS,
+        RULES,
+        NO_RULES_FOR,
+        UNSEEN,
+        Subjects.LEAST,
+        HiddenLayers.HIDDEN,
+        TrainingBudget.LAYERS,
+        COMPONENTS,
+        TrainingBudget.DROPOUT,
+        OrderingEnsemble.ORDERINGS);
+  }
+
+  @Override
   public List<Setting<?>> settings() {
-    return Stream.concat(
-            Stream.of(
-                TrainingBudget.SECONDS,
-                RULES,
-                NO_RULES_FOR,
-                UNSEEN,
-                Subjects.LEAST,
-                HiddenLayers.HIDDEN,
-                TrainingBudget.LAYERS,
-                COMPONENTS,
-                TrainingBudget.DROPOUT,
-                OrderingEnsemble.ORDERINGS),
-            TrainingSettings.ALL.stream()
-                .<Setting<?>>map(
-                    own ->
-                        own.name().equals(TrainingBudget.AVERAGING.name())
-                            ? TrainingBudget.AVERAGING
-                            : own))
+    Setting<?> averaging = TrainingBudget.AVERAGING;
+    return super.settings().stream()
+        .<Setting<?>>map(own -> own.name().equals(averaging.name()) ? averaging : own)
         .toList();
   }
 
@@ -123,11 +120,6 @@ public final class TableFamily implements Family, NeedsExtremeRows {
   }
 
   @Override
-  public boolean takesStart() {
-    return true;
-  }
-
-  @Override
   public int[] extremeRows(Snapshot model, Table part) {
     return ExtremeRows.in(RareLabels.pooled(part, model.schema()), TableCodec.restore(model))
         .distinct()
@@ -135,28 +127,38 @@ public final class TableFamily implements Family, NeedsExtremeRows {
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> fit(validated, train, context);
-  }
-
-  @Override
   public Model restore(Snapshot given) {
     // A model of format 2 lacks the setting, and withheld nothing.
     Settings saved = given.settings().with(Subjects.LEAST.name(), Subjects.leastIn(given));
-    Snapshot snapshot =
-        new Snapshot(given.family(), saved, given.schema(), given.arrays()).validated(settings());
     try {
-      TableCodec codec = TableCodec.restore(snapshot);
-      TableNetwork network = network(codec, snapshot.settings());
-      return new TableModel(
-          snapshot, codec, network, Parameter.restore(network.parameters(), snapshot));
+      return super.restore(new Snapshot(name(), saved, given.schema(), given.arrays()));
     } catch (IndexOutOfBoundsException mismatch) {
       throw new InputException("the arrays of this table model do not fit its columns", mismatch);
     }
   }
 
-  private Model fit(Settings given, Table data, FitContext context) {
+  @Override
+  protected List<Parameter> parameters(Snapshot snapshot) {
+    return network(TableCodec.restore(snapshot), snapshot.settings()).parameters();
+  }
+
+  @Override
+  protected Objective loss(Snapshot snapshot, Split data) {
+    TableCodec codec = TableCodec.restore(snapshot);
+    return new TableLoss(
+        codec,
+        network(codec, snapshot.settings()),
+        codec.order(Vectors.range(snapshot.schema().width())));
+  }
+
+  @Override
+  protected Model model(Snapshot snapshot) {
+    TableCodec codec = TableCodec.restore(snapshot);
+    return new TableModel(snapshot, codec, network(codec, snapshot.settings()));
+  }
+
+  @Override
+  protected Model fit(Settings given, Table data, FitContext context) {
     for (int i = 0; i < data.width(); i++) {
       if (data.known(i).findAny().isEmpty()) {
         throw new InputException(
@@ -177,8 +179,7 @@ public final class TableFamily implements Family, NeedsExtremeRows {
     UnaryOperator<Table> withoutRareBits =
         context.start().isPresent() ? rows -> rows : RareBits.hiding(data, least);
     UnaryOperator<Table> shared = rows -> RareLabels.pooled(withoutRareBits.apply(rows), schema);
-    Split parts = Split.of(data, context, given);
-    Split split = new Split(shared.apply(parts.train()), shared.apply(parts.validation()));
+    Split split = Split.of(data, context, given).map(shared);
     TableCodec codec =
         context.start().isPresent()
             ? TableCodec.restore(context.start().get())
@@ -187,24 +188,12 @@ public final class TableFamily implements Family, NeedsExtremeRows {
                 schema, shared.apply(data), split.train(), ruled(given, schema), support);
     codec.findings().forEach(line -> context.progress().note(line + "."));
     TrainingBudget budget = TrainingBudget.of(given, codec.variables, split.train().rows());
-    Settings settings = budget.settings();
-    TableNetwork network = network(codec, settings);
-    TableLoss loss = new TableLoss(codec, network, codec.order(Vectors.range(data.width())));
-    Named<Array> learned =
-        new Trainer(
-                loss,
-                settings,
-                new Split(
-                    split.train().spread(budget.rowsUsed()),
-                    split.validation().spread(MOST_VALIDATED)),
-                context)
-            .fit(network.parameters());
+    Named<Array> constants = codec.toArrays().with(OrderingEnsemble.toArrays(context));
+    Split used =
+        new Split(
+            split.train().spread(budget.rowsUsed()), split.validation().spread(MOST_VALIDATED));
     return restore(
-        new Snapshot(
-            name(),
-            settings,
-            schema,
-            learned.with(codec.toArrays()).with(OrderingEnsemble.toArrays(context))));
+        train(new Snapshot(name(), budget.settings(), schema, constants), used, context));
   }
 
   private static IntPredicate ruled(Settings settings, Schema schema) {

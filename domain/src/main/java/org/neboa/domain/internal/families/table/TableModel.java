@@ -22,11 +22,10 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
-import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Split;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.conditioning.WeightedValues;
@@ -39,19 +38,11 @@ import org.neboa.domain.internal.rows.RowGroups;
  * A fitted {@code table}: the equal mixture of its densities under some orderings, of which the
  * first is the one that training favoured.
  */
-final class TableModel
-    implements Ensemble,
-        TakesAnyBlanks,
-        Explainer,
-        Conditioner,
-        Conditioning.Chooser,
-        Differentiable,
-        Findings {
+final class TableModel extends TrainedModel
+    implements Ensemble, TakesAnyBlanks, Explainer, Conditioner, Conditioning.Chooser, Findings {
 
-  private final Snapshot snapshot;
   private final TableCodec codec;
   private final TableNetwork network;
-  private final Named<Array> parameters;
   private final OrderingEnsemble orderings;
   private final Predictor predictor;
   private final HugeTerms huge;
@@ -60,13 +51,12 @@ final class TableModel
   /** The columns whose blanks are not to be taken as evidence. */
   private final Set<String> unknown;
 
-  TableModel(Snapshot snapshot, TableCodec codec, TableNetwork network, Named<Array> parameters) {
-    this.snapshot = snapshot;
+  TableModel(Snapshot snapshot, TableCodec codec, TableNetwork network) {
+    super(snapshot, network.parameters(), snapshot.arrays());
     this.codec = codec;
     this.network = network;
-    this.parameters = parameters;
     this.orderings = OrderingEnsemble.restore(snapshot);
-    this.predictor = new Predictor(network, parameters);
+    this.predictor = new Predictor(network, parameters());
     this.huge = new HugeTerms(codec);
     this.unknown = Set.of();
     this.orders =
@@ -78,25 +68,14 @@ final class TableModel
 
   /** Shares the other's predictor, and so its compiled programs. */
   private TableModel(TableModel other, Set<String> unknown) {
-    this.snapshot = other.snapshot;
+    super(other);
     this.codec = other.codec;
     this.network = other.network;
-    this.parameters = other.parameters;
     this.orderings = other.orderings;
     this.predictor = other.predictor;
     this.orders = other.orders;
     this.huge = other.huge;
     this.unknown = unknown;
-  }
-
-  @Override
-  public Snapshot snapshot() {
-    return snapshot;
-  }
-
-  @Override
-  public Named<Array> parameters() {
-    return parameters;
   }
 
   @Override

@@ -1,9 +1,11 @@
 package org.neboa.domain.internal.frameworks.autoregressive;
 
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
@@ -11,7 +13,8 @@ import org.neboa.domain.Objective;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 
 /** The negative log-likelihood, with every position computed at once. */
-public record AutoregressiveLoss(CellNetwork network) implements Objective {
+public record AutoregressiveLoss(String family, CellNetwork.FixedOrder network)
+    implements Objective {
   @Override
   public Array encode(Table rows, int[] indices, DType type) {
     return network.encode(rows, indices, type);
@@ -25,6 +28,12 @@ public record AutoregressiveLoss(CellNetwork network) implements Objective {
   @Override
   public Loss trainingLoss(Named<Tensor> p, Batch batch) {
     return new Loss(loss(p, batch.rows(), Optional.of(batch)), Named.none());
+  }
+
+  @Override
+  public void check(
+      Named<Array> start, UnaryOperator<Named<Tensor>> toModel, Table train, Engine engine) {
+    new CausalityProbe(family, network, toModel, train, engine).check(start);
   }
 
   private Tensor loss(Named<Tensor> p, Tensor rows, Optional<Batch> training) {

@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.frameworks.autoregressive;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.neboa.api.Autoregressive;
@@ -21,9 +22,9 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.conditioning.Particles;
@@ -37,42 +38,32 @@ import org.neboa.domain.internal.rows.RowGroups;
  * sum out to 1 and can be drawn. Any others are filled by importance resampling: each blank is
  * drawn given the earlier cells, and the row is weighted by its known cells' conditionals.
  */
-public class AutoregressiveModel
-    implements Autoregressive, Imputer, Conditioning.Chooser, Differentiable {
+public class AutoregressiveModel extends TrainedModel
+    implements Autoregressive, Imputer, Conditioning.Chooser {
   private static final int DRAWS_TO_FIND_A_LABEL = 63;
   private static final int DRAWS_TO_FIND_A_MEAN = 255;
 
   /** Weighted draws for each row that has a known cell after a blank. */
   private static final int CANDIDATES = 256;
 
-  private final Snapshot snapshot;
-  private final CellNetwork network;
-  private final Named<Array> parameters;
+  private final CellNetwork.FixedOrder network;
   private final int[] order;
   private final Step logMasses = this::logMasses;
 
-  /** From a snapshot that holds just the network's arrays. The order is added to it. */
+  /** The order is kept beside the network's constants. */
   public AutoregressiveModel(
-      Snapshot snapshot, CellNetwork network, Named<Array> parameters, int[] order) {
-    this.snapshot = snapshot.withArrays(snapshot.arrays().with(Ordering.toArrays(order)));
+      Snapshot snapshot,
+      CellNetwork.FixedOrder network,
+      List<Parameter> parameters,
+      Named<Array> constants) {
+    super(snapshot, parameters, constants.with(Ordering.toArrays(Ordering.restore(snapshot))));
     this.network = network;
-    this.parameters = parameters;
-    this.order = order;
-  }
-
-  @Override
-  public Snapshot snapshot() {
-    return snapshot;
-  }
-
-  @Override
-  public Named<Array> parameters() {
-    return parameters;
+    this.order = Ordering.restore(snapshot);
   }
 
   @Override
   public Objective objective() {
-    return new AutoregressiveLoss(network);
+    return new AutoregressiveLoss(snapshot().family(), network);
   }
 
   @Override
@@ -85,7 +76,7 @@ public class AutoregressiveModel
     Table rows = inOrder(given, BlanksException.Task.SCORE);
     return new Scores(
         network.logDensities(
-            parameters, rows, Vectors.range(order.length), engine, new Progress.Task() {}),
+            parameters(), rows, Vectors.range(order.length), engine, new Progress.Task() {}),
         row -> network.kindOfScore(rows, row),
         Interval.NONE);
   }
@@ -93,7 +84,7 @@ public class AutoregressiveModel
   @Override
   public Array surprises(Table rows, Engine engine) {
     return Ordering.byColumn(
-        network.surprises(parameters, inOrder(rows, BlanksException.Task.SCORE), engine), order);
+        network.surprises(parameters(), inOrder(rows, BlanksException.Task.SCORE), engine), order);
   }
 
   @Override
@@ -141,13 +132,13 @@ public class AutoregressiveModel
   private Particles drawWeighted(Table given, long seed, Engine engine) {
     Table rows = given.alignedTo(schema());
     Table drawn = drawInTurn(rows, seed, engine);
-    DType type = Parameter.precision(parameters, engine);
+    DType type = Parameter.precision(parameters(), engine);
     Array byPosition =
         Batches.matrix(
             drawn.selectColumns(order),
             (table, indices) -> network.encode(table, indices, type),
             batch ->
-                engine.run(parameters, logMasses, Named.of("rows", batch.rows())).get("result"));
+                engine.run(parameters(), logMasses, Named.of("rows", batch.rows())).get("result"));
     double[] logWeights = new double[rows.rows()];
     for (int cell = 0; cell < byPosition.shape().size(); cell++) {
       int r = cell / order.length;
@@ -191,7 +182,7 @@ public class AutoregressiveModel
   private Table drawInTurn(Table rows, long seed, Engine engine) {
     return network
         .draw(
-            parameters,
+            parameters(),
             rows.selectColumns(order),
             Vectors.range(order.length),
             Randomness.of(seed).branch("sample"),
@@ -206,15 +197,15 @@ public class AutoregressiveModel
   }
 
   final Table inOrder(Table rows, BlanksException.Task task) {
-    return Ordering.arranged(rows, snapshot, order, task);
+    return Ordering.arranged(rows, snapshot(), order, task);
   }
 
   /** A model of bits can also give each one's probability. */
   public static final class OfBits extends AutoregressiveModel implements BitProbabilities {
     private final FixedOrderBits bits;
 
-    public OfBits(Snapshot snapshot, FixedOrderBits bits, Named<Array> parameters, int[] order) {
-      super(snapshot, bits, parameters, order);
+    public OfBits(Snapshot snapshot, FixedOrderBits bits, List<Parameter> parameters) {
+      super(snapshot, bits, parameters, Named.none());
       this.bits = bits;
     }
 

@@ -32,7 +32,7 @@ import org.neboa.domain.internal.rows.Batches;
  * @param toModel from the arrays that training moves to the network's
  * @param train rows whose columns are in the model's order
  */
-public record CausalityProbe(
+record CausalityProbe(
     String family,
     CellNetwork.FixedOrder network,
     UnaryOperator<Named<Tensor>> toModel,
@@ -46,7 +46,7 @@ public record CausalityProbe(
    * Checks the network at weights near these. A difference in float32 may be rounding, so it is
    * confirmed in float64.
    */
-  public void check(Named<Array> start) {
+  void check(Named<Array> start) {
     Named<Array> weights =
         start.mapNamed((name, array) -> Parameter.isLearned(name) ? perturbed(array, name) : array);
     Table pairs = pairs();

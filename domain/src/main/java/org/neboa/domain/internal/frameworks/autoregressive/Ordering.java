@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.neboa.api.BlanksException;
-import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
@@ -33,14 +32,6 @@ public final class Ordering {
   private static final String ARRAY = "order";
 
   private Ordering() {}
-
-  /** The order for a fit: that of the model that it goes on from, or else the setting's. */
-  public static int[] choose(Settings settings, Schema schema, FitContext context) {
-    return context
-        .start()
-        .map(Ordering::restore)
-        .orElseGet(() -> choose(settings, schema, context.seed()));
-  }
 
   public static int[] choose(Settings settings, Schema schema, long seed) {
     String text = settings.get(ORDER);

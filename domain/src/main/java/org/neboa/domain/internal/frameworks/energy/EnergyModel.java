@@ -3,6 +3,7 @@ package org.neboa.domain.internal.frameworks.energy;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Annealed;
@@ -23,25 +24,24 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.rows.Batches;
 
 /** {@code log f(v) = -F(v) - log Z}, exact when a block is small and else an estimate. */
-public final class EnergyModel
-    implements Imputer, Annealed, MeanField, LatentFeatures, Differentiable {
+public final class EnergyModel extends TrainedModel
+    implements Imputer, Annealed, MeanField, LatentFeatures {
 
   private static final int DRAWS_PER_GUESS = 15;
 
-  private final Snapshot snapshot;
   private final BipartiteEnergy blocks;
   private final VisibleCoding coding;
-  private final Named<Array> parameters;
   private final GibbsSampler sampler;
   private final Enumeration enumeration;
   private final Annealing annealing;
@@ -54,11 +54,12 @@ public final class EnergyModel
   private @Nullable Figure logZ;
 
   public EnergyModel(
-      Snapshot snapshot, BipartiteEnergy blocks, VisibleCoding coding, Named<Array> parameters) {
+      Snapshot snapshot, BipartiteEnergy blocks, VisibleCoding coding, List<Parameter> declared) {
+    super(snapshot, declared, constants(snapshot, coding));
+    Named<Array> parameters = parameters();
     this.coding = coding;
-    this.snapshot = snapshot;
     this.blocks = blocks;
-    this.parameters = parameters;
+
     Named<Array> weights = parameters.with(snapshot.arrays().only(BlockGibbsChains.BASE::equals));
     this.sampler = new GibbsSampler(blocks, weights, snapshot.settings());
     this.enumeration = new Enumeration(blocks, parameters);
@@ -83,19 +84,20 @@ public final class EnergyModel
     }
   }
 
-  @Override
-  public Snapshot snapshot() {
-    return snapshot;
-  }
-
-  @Override
-  public Named<Array> parameters() {
-    return parameters;
+  /** A model that was built from given parameters may lack the base and log Z. */
+  private static Named<Array> constants(Snapshot snapshot, VisibleCoding coding) {
+    return coding
+        .toArrays()
+        .with(
+            Named.of(BlockGibbsChains.BASE, Shape.of(snapshot.schema().width()))
+                .with(SavedLogZ.ARRAY, Shape.of(2))
+                .only(snapshot.arrays()::has)
+                .mapNamed(snapshot::array));
   }
 
   @Override
   public Objective objective() {
-    return new BlockContrast(blocks, snapshot.settings());
+    return new BlockContrast(blocks, snapshot().settings());
   }
 
   @Override
@@ -121,7 +123,7 @@ public final class EnergyModel
   public Scores score(Table rows, Engine engine) {
     double[] free = freeEnergies(complete(rows, engine), engine);
     Table aligned = rows.alignedTo(schema());
-    DType type = Parameter.precision(parameters, engine);
+    DType type = Parameter.precision(parameters(), engine);
     Figure normaliser = logZ(engine);
     Interval error = Interval.around(0, normaliser.stdError().orElse(0));
     return new Scores(
@@ -142,7 +144,7 @@ public final class EnergyModel
 
   @Override
   public int sampleChains() {
-    Settings settings = snapshot.settings();
+    Settings settings = snapshot().settings();
     return settings.isAuto(GibbsSampler.CHAINS) ? 0 : settings.get(GibbsSampler.CHAINS);
   }
 
@@ -164,7 +166,7 @@ public final class EnergyModel
     Randomness randomness = Randomness.of(seed).branch("sample");
     Table visible =
         blocks.smaller() <= Enumeration.MOST_DRAWN
-                && snapshot.settings().isAuto(GibbsSampler.CHAINS)
+                && snapshot().settings().isAuto(GibbsSampler.CHAINS)
             ? enumeration.sample(schema(), count, randomness, engine)
             : sampler.sample(schema(), count, randomness, engine);
     return coding.decode(visible, Table.blank(schema(), count));
@@ -195,13 +197,13 @@ public final class EnergyModel
   public Array features(Table rows, Engine engine) {
     return Batches.matrix(
         complete(rows, engine),
-        Batches.bits(Parameter.precision(parameters, engine)),
+        Batches.bits(Parameter.precision(parameters(), engine)),
         batch -> run(features, batch, engine));
   }
 
   @Override
   public Array filters(Engine engine) {
-    return engine.run(parameters, filters, Named.none()).get("result");
+    return engine.run(parameters(), filters, Named.none()).get("result");
   }
 
   /** What turning each hidden unit on adds to the visible logits. */
@@ -222,21 +224,21 @@ public final class EnergyModel
   private double[] freeEnergies(Table rows, Engine engine) {
     return Batches.collect(
         rows,
-        Batches.bits(Parameter.precision(parameters, engine)),
+        Batches.bits(Parameter.precision(parameters(), engine)),
         batch -> run(freeEnergy, batch, engine));
   }
 
   private Array run(Step step, Batches.Batch batch, Engine engine) {
-    return engine.run(parameters, step, Named.of("v", batch.rows())).get("result");
+    return engine.run(parameters(), step, Named.of("v", batch.rows())).get("result");
   }
 
   private Table visible(Table rows, Engine engine) {
-    return coding.encode(rows, Parameter.precision(parameters, engine));
+    return coding.encode(rows, Parameter.precision(parameters(), engine));
   }
 
   private Table complete(Table rows, Engine engine) {
     BlanksException.refuseAny(
-        rows, BlanksException.Task.SCORE, snapshot.family() + " needs complete rows for this");
+        rows, BlanksException.Task.SCORE, snapshot().family() + " needs complete rows for this");
     return visible(rows, engine);
   }
 }

@@ -45,16 +45,21 @@ public final class ColumnEncoding {
   }
 
   final Scales scales;
-  private final Named<Array> constants;
+  final Named<Array> constants;
   private final Columns columns;
 
-  private ColumnEncoding(
-      Schema schema,
-      Scales scales,
-      Named<Array> bounds,
-      Function<Column, ColumnDistribution> distributions) {
-    this.scales = scales;
-    this.constants = scales.toArrays().with(bounds);
+  /**
+   * From a snapshot whose {@link #constants} are for the columns of {@code schema}, in its order.
+   */
+  public ColumnEncoding(
+      Snapshot snapshot, Schema schema, Function<Column, ColumnDistribution> distributions) {
+    Shape shape = Shape.of(schema.width());
+    this.scales = Scales.restore(snapshot);
+    this.constants =
+        scales
+            .toArrays()
+            .with("low", snapshot.array("low", shape))
+            .with("high", snapshot.array("high", shape));
     Map<String, List<Integer>> byName =
         IntStream.range(0, schema.width())
             .boxed()
@@ -75,34 +80,15 @@ public final class ColumnEncoding {
     this.columns = new Columns(groups);
   }
 
-  public static ColumnEncoding of(
-      Table rows, Scales scales, Function<Column, ColumnDistribution> distributions) {
+  /** Each column's centre, scale and bounds. */
+  public static Named<Array> constants(Table rows, Scales scales) {
     IntFunction<Array> bounds =
         sign ->
             Array.vector(
                 IntStream.range(0, rows.width())
                     .mapToDouble(i -> bound(rows, i, sign) - scales.centre(i))
                     .toArray());
-    return new ColumnEncoding(
-        rows.schema(),
-        scales,
-        Named.of("low", bounds.apply(-1)).with("high", bounds.apply(1)),
-        distributions);
-  }
-
-  /** From a snapshot whose arrays are for the columns of {@code schema}, in its order. */
-  public static ColumnEncoding restore(
-      Snapshot snapshot, Schema schema, Function<Column, ColumnDistribution> distributions) {
-    Shape shape = Shape.of(schema.width());
-    return new ColumnEncoding(
-        schema,
-        Scales.restore(snapshot),
-        Named.of("low", snapshot.array("low", shape)).with("high", snapshot.array("high", shape)),
-        distributions);
-  }
-
-  public Named<Array> toArrays() {
-    return constants;
+    return scales.toArrays().with("low", bounds.apply(-1)).with("high", bounds.apply(1));
   }
 
   public Columns columns() {

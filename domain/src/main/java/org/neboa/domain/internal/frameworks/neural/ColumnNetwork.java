@@ -17,6 +17,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.ShapeCheck;
 import org.neboa.domain.nn.ColumnDistribution;
@@ -42,6 +43,14 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
         new ColumnWalk(
             encoding,
             layers instanceof RunningSum sum ? sum : new WholeNetwork(layers, encoding.columns()));
+  }
+
+  public List<Parameter> parameters() {
+    return layers.parameters();
+  }
+
+  public Named<Array> constants() {
+    return encoding.constants;
   }
 
   @Override

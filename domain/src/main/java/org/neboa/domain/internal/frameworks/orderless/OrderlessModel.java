@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.frameworks.orderless;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
@@ -12,45 +13,34 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.Differentiable;
 import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.math.UnobservedWeights;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** The equal mixture of one network's densities under some fixed orderings. */
-public final class OrderlessModel implements Ensemble, TakesAnyBlanks, Explainer, Differentiable {
-  private final Snapshot snapshot;
+public final class OrderlessModel extends TrainedModel
+    implements Ensemble, TakesAnyBlanks, Explainer {
   private final CellNetwork.AnyOrder network;
-  private final Named<Array> parameters;
   private final OrderingEnsemble orderings;
 
-  /** From a snapshot that holds just the network's arrays. The orderings' seed is added to it. */
+  /** The orderings' seed is kept beside the network's constants. */
   public OrderlessModel(
       Snapshot snapshot,
       CellNetwork.AnyOrder network,
-      Named<Array> parameters,
-      OrderingEnsemble orderings) {
-    this.snapshot = snapshot.withArrays(snapshot.arrays().with(orderings.toArrays()));
+      List<Parameter> parameters,
+      Named<Array> constants) {
+    super(snapshot, parameters, constants.with(OrderingEnsemble.restore(snapshot).toArrays()));
     this.network = network;
-    this.parameters = parameters;
-    this.orderings = orderings;
-  }
-
-  @Override
-  public Snapshot snapshot() {
-    return snapshot;
-  }
-
-  @Override
-  public Named<Array> parameters() {
-    return parameters;
+    this.orderings = OrderingEnsemble.restore(snapshot);
   }
 
   @Override
   public Objective objective() {
-    return new OrderlessLoss(network, true, UnobservedWeights.inTraining(snapshot.settings()));
+    return new OrderlessLoss(network, true, UnobservedWeights.inTraining(snapshot().settings()));
   }
 
   /**
@@ -67,12 +57,12 @@ public final class OrderlessModel implements Ensemble, TakesAnyBlanks, Explainer
         kind,
         progress,
         (member, task) ->
-            network.logDensities(parameters, rows, orderings.order(member), engine, task));
+            network.logDensities(parameters(), rows, orderings.order(member), engine, task));
   }
 
   @Override
   public Array surprises(Table rows, Engine engine) {
-    return network.surprises(parameters, rows.alignedTo(schema()), engine);
+    return network.surprises(parameters(), rows.alignedTo(schema()), engine);
   }
 
   /** Each row takes one ordering at random, with its known cells moved to the front. */
@@ -88,11 +78,11 @@ public final class OrderlessModel implements Ensemble, TakesAnyBlanks, Explainer
         memberOfRow,
         (member, own) ->
             network.draw(
-                parameters, own, orderings.order(member), randomness.branch(member), engine));
+                parameters(), own, orderings.order(member), randomness.branch(member), engine));
   }
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return network.guess(parameters, rows.alignedTo(schema()), engine);
+    return network.guess(parameters(), rows.alignedTo(schema()), engine);
   }
 }

@@ -24,7 +24,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.Differentiable;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.families.table.columns.Support;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.testing.NumberTables;
@@ -82,8 +82,8 @@ class TableCodecTest {
             .with("unseen", false)
             .with("rules", false)
             .with("min-subjects", 1);
-    Differentiable model =
-        (Differentiable)
+    TrainedModel model =
+        (TrainedModel)
             new TableFamily()
                 .estimator(settings)
                 .fit(rows, new FitContext(engine, 0).withValidation(rows));
