@@ -30,6 +30,7 @@ final class ChartStyle {
   /** Pixels to a point, so that charts stay sharp in print. */
   private static final int ZOOM = 2;
 
+  private static final int LONGEST_LABEL = 14;
   private static final int TIME_LABEL_DEGREES = 45;
 
   private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
@@ -42,10 +43,10 @@ final class ChartStyle {
     return chart;
   }
 
-  /** Labels a chart's axes with times where their columns hold them. The first column is x. */
-  static void labelTimes(XYChart chart, Column... columns) {
-    columns[0]
-        .notation()
+  /** A chart over a column's numbers, whose axis is labelled with times if it holds those. */
+  static XYChart chart(int width, int height, Column x, String yTitle) {
+    XYChart chart = chart(width, height, x.name(), yTitle);
+    x.notation()
         .time()
         .ifPresent(
             time ->
@@ -53,12 +54,7 @@ final class ChartStyle {
                     .getStyler()
                     .setXAxisLabelRotation(TIME_LABEL_DEGREES)
                     .setxAxisTickLabelsFormattingFunction(time::spell));
-    if (columns.length > 1) {
-      columns[1]
-          .notation()
-          .time()
-          .ifPresent(time -> chart.getStyler().setyAxisTickLabelsFormattingFunction(time::spell));
-    }
+    return chart;
   }
 
   static void apply(Chart<? extends AxesChartStyler, ?> chart, String xTitle, String yTitle) {
@@ -127,5 +123,11 @@ final class ChartStyle {
         .setLineColor(colour)
         .setLineStyle(new BasicStroke(1.8f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
     return series;
+  }
+
+  static String shortened(String label) {
+    return label.length() > LONGEST_LABEL
+        ? label.substring(0, LONGEST_LABEL - 1) + "\u2026"
+        : label;
   }
 }

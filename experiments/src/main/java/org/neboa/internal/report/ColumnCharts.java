@@ -1,17 +1,16 @@
 package org.neboa.internal.report;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Named;
 
 /** A model's samples against the data, with a small chart for each column. */
 public final class ColumnCharts {
@@ -19,7 +18,6 @@ public final class ColumnCharts {
   public static final int SAMPLES = 5000;
 
   private static final int MOST_LABELS = 12;
-  private static final int LONGEST_LABEL = 14;
 
   private ColumnCharts() {}
 
@@ -42,12 +40,11 @@ public final class ColumnCharts {
     return sheet;
   }
 
-  public static BufferedImage draw(Table data, Table samples, int column) {
-    return ChartStyle.render(
-        () ->
-            data.schema().columns().get(column).hasStates()
-                ? shares(data, samples, column)
-                : histograms(data, samples, column));
+  static BufferedImage draw(Table data, Table samples, int column) {
+    return data.schema().columns().get(column).hasStates()
+        ? bars(data, samples, column)
+            .draw(ChartStyle.SMALL_WIDTH, ChartStyle.SMALL_HEIGHT, MOST_LABELS)
+        : ChartStyle.render(() -> histograms(data, samples, column));
   }
 
   private static XYChart histograms(Table data, Table samples, int column) {
@@ -56,9 +53,8 @@ public final class ColumnCharts {
         ChartStyle.chart(
             ChartStyle.SMALL_WIDTH,
             ChartStyle.SMALL_HEIGHT,
-            data.schema().names().get(column),
+            data.schema().columns().get(column),
             "density");
-    ChartStyle.labelTimes(chart, data.schema().columns().get(column));
     // The ticks fall on bins' edges, which XChart would write with all their digits.
     int decimals = (int) Math.ceil(-Math.log10(axis.width())) + 1;
     String pattern =
@@ -75,40 +71,23 @@ public final class ColumnCharts {
     return chart;
   }
 
-  /** The data's commonest labels. */
-  private static CategoryChart shares(Table data, Table samples, int column) {
+  private static BarChart bars(Table data, Table samples, int column) {
     Column own = data.schema().columns().get(column);
-    Map<String, Double> inData = shares(data, column);
-    List<String> commonest =
-        own.stateNames().stream()
-            .sorted(Comparator.comparingDouble(label -> -inData.getOrDefault(label, 0.0)))
-            .limit(MOST_LABELS)
-            .toList();
-    List<String> labels = own.stateNames().stream().filter(commonest::contains).toList();
-    String title =
-        own.name() + (own.states() > MOST_LABELS ? " (the commonest " + MOST_LABELS + ")" : "");
-    CategoryChart chart =
-        ShareChart.empty(ChartStyle.SMALL_WIDTH, ChartStyle.SMALL_HEIGHT, title, "share", labels);
-    ShareChart.add(chart, "data", labels, heights(labels, inData), ChartStyle.DATA);
-    ShareChart.add(
-        chart, "samples", labels, heights(labels, shares(samples, column)), ChartStyle.MODEL);
-    return chart;
+    List<String> labels = own.stateNames();
+    return new BarChart(
+        own.name() + (own.states() > MOST_LABELS ? " (the commonest " + MOST_LABELS + ")" : ""),
+        "share",
+        labels,
+        Named.of("data", shares(data, column, labels))
+            .with("samples", shares(samples, column, labels)));
   }
 
-  private static List<Double> heights(List<String> labels, Map<String, Double> shares) {
-    return labels.stream().map(label -> shares.getOrDefault(label, 0.0)).toList();
-  }
-
-  static String shortened(String label) {
-    return label.length() > LONGEST_LABEL
-        ? label.substring(0, LONGEST_LABEL - 1) + "\u2026"
-        : label;
-  }
-
-  private static Map<String, Double> shares(Table rows, int column) {
-    double each = 1.0 / rows.known(column).count();
-    return rows.known(column)
-        .mapToObj(rows.schema().columns().get(column)::spell)
-        .collect(Collectors.toMap(label -> label, label -> each, Double::sum));
+  private static double[] shares(Table rows, int column, List<String> labels) {
+    Multiset<String> counts =
+        HashMultiset.create(
+            rows.known(column).mapToObj(rows.schema().columns().get(column)::spell).toList());
+    return labels.stream()
+        .mapToDouble(label -> (double) counts.count(label) / Math.max(1, counts.size()))
+        .toArray();
   }
 }

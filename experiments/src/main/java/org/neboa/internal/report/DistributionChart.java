@@ -2,15 +2,13 @@ package org.neboa.internal.report;
 
 import java.awt.image.BufferedImage;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.XYChart;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.Named;
 
 /** One column's distribution under some conditions. */
 public final class DistributionChart {
@@ -25,29 +23,14 @@ public final class DistributionChart {
   public static BufferedImage draw(Column column, CellDistribution cell, List<String> conditions) {
     String title =
         column.name() + (conditions.isEmpty() ? "" : ", given " + String.join(" and ", conditions));
-    return ChartStyle.render(
-        () -> column.hasStates() ? labels(column, cell, title) : numbers(column, cell, title));
-  }
-
-  private static CategoryChart labels(Column column, CellDistribution cell, String title) {
-    double[] p = cell.probabilities(column.states());
-    List<Integer> shown =
-        IntStream.range(0, p.length)
-            .boxed()
-            .sorted(Comparator.comparingDouble(state -> -p[state]))
-            .limit(ShareChart.MOST_BARS)
-            .toList();
-    CategoryChart chart =
-        ShareChart.empty(
-            WIDTH, HEIGHT, title, "probability", shown.stream().map(column::spell).toList());
-    chart.getStyler().setLegendVisible(false);
-    ShareChart.add(
-        chart,
-        "model",
-        shown.stream().map(column::spell).toList(),
-        shown.stream().map(i -> p[i]).toList(),
-        ChartStyle.DATA);
-    return chart;
+    return column.hasStates()
+        ? new BarChart(
+                title,
+                "probability",
+                column.stateNames(),
+                Named.of("model", cell.probabilities(column.states())))
+            .draw(WIDTH, HEIGHT, BarChart.MOST_BARS)
+        : ChartStyle.render(() -> numbers(column, cell, title));
   }
 
   private static XYChart numbers(Column column, CellDistribution cell, String title) {
@@ -59,8 +42,8 @@ public final class DistributionChart {
     Arrays.setAll(
         heights,
         i -> cell.probability(edges[i], Math.nextDown(edges[i] + axis.width())) / axis.width());
-    XYChart chart = ChartStyle.chart(WIDTH, HEIGHT, title, "density");
-    ChartStyle.labelTimes(chart, column);
+    XYChart chart = ChartStyle.chart(WIDTH, HEIGHT, column, "density");
+    chart.setXAxisTitle(title.isBlank() ? "?" : title);
     chart.getStyler().setLegendVisible(false);
     ChartStyle.steps(chart, "model", edges, heights);
     return chart;

@@ -1,11 +1,13 @@
 package org.neboa.internal.report;
 
+import java.awt.image.BufferedImage;
 import java.util.List;
 import java.util.Locale;
 import org.neboa.Drift;
 import org.neboa.api.Kind;
 import org.neboa.api.Shift;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Named;
 
 /** A test of drift as words, figures and a page. */
 public record DriftReport(Drift drift, double level) {
@@ -60,7 +62,7 @@ public record DriftReport(Drift drift, double level) {
                         "The batch beside the training rows",
                         name(shift),
                         shift.description(),
-                        ShareChart.draw(axis(shift), shift.bins())))
+                        chart(shift)))
             .toList();
     String method =
         "Values are a column's own cells and blanks. Relations are how well its cells go with the"
@@ -81,6 +83,16 @@ public record DriftReport(Drift drift, double level) {
                     List.of(
                         name(own), own.aspect().toString(), shown(own.pValue()), own.description()))
             .toList());
+  }
+
+  private static BufferedImage chart(Shift shift) {
+    List<Shift.Bin> bins =
+        shift.bins().stream().filter(bin -> bin.before() + bin.now() > 0).toList();
+    Named<double[]> shares =
+        Named.of("at the fit", bins.stream().mapToDouble(Shift.Bin::before).toArray())
+            .with("batch", bins.stream().mapToDouble(Shift.Bin::now).toArray());
+    return new BarChart(axis(shift), "share", bins.stream().map(Shift.Bin::name).toList(), shares)
+        .draw(ChartStyle.SMALL_WIDTH, ChartStyle.SMALL_HEIGHT, BarChart.MOST_BARS);
   }
 
   private static String name(Shift shift) {

@@ -4,7 +4,6 @@ import java.awt.image.BufferedImage;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -13,12 +12,12 @@ import java.util.stream.IntStream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Annealed;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Imputer;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Tables;
+import org.neboa.domain.internal.conditioning.Conditioning;
 
 /**
  * The pictures and example rows that a report shows for one model.
@@ -49,8 +48,8 @@ public record ModelIllustrations(
         && (imageWidth.isPresent()
             || (side >= LEAST_IMAGE_SIDE && side * side == schema.width()))) {
       pictures.addAll(new ImageIllustrations(name, model, side, neboa).of(heldOut));
-    } else if (schema.width() <= 2 && schema.columns().stream().noneMatch(Column::hasStates)) {
-      DensityCharts chart = new DensityCharts(Marginal.of(model, shown, neboa), train);
+    } else if (DensityChart.canDraw(schema)) {
+      DensityChart chart = DensityChart.of(model, shown, train, neboa);
       pictures.add(Picture.of("Densities", name, "Over the training rows.", chart.draw(false)));
     } else if (isBest) {
       Table samples =
@@ -70,29 +69,14 @@ public record ModelIllustrations(
 
   /** The rows with every cell blank from this column on. */
   static Table erasedFrom(int column, Table rows) {
-    Table.Builder erased = new Table.Builder(rows.schema(), rows.rows());
-    for (int r = 0; r < rows.rows(); r++) {
-      double[] row = rows.row(r);
-      Arrays.fill(row, column, row.length, Double.NaN);
-      erased.add(row);
-    }
-    return erased.build();
+    return Tables.map(rows, rows.schema(), (row, i) -> i < column ? rows.get(row, i) : Double.NaN);
   }
 
   /** Empty if the model cannot fill these blanks. */
   static Optional<Table> filled(FittedModel model, Table rows, FittedModel.Fill how, Neboa neboa) {
-    if (!(model.model() instanceof Imputer imputer)) {
-      return Optional.empty();
-    }
-    long seed = neboa.configuration().seed();
-    try {
-      return Optional.of(
-          how == FittedModel.Fill.DRAW
-              ? imputer.draw(rows, seed, neboa.engine())
-              : imputer.guess(rows, seed, neboa.engine()));
-    } catch (BlanksException unable) {
-      return Optional.empty();
-    }
+    return Optional.of(rows)
+        .filter(Conditioning.of(model.model(), neboa.engine())::canFill)
+        .map(own -> model.impute(own, how));
   }
 
   private Picture learning(LearningCurve curve) {

@@ -61,6 +61,6 @@ final class PairChart {
   }
 
   private static List<String> names(ColumnBins bins, List<Integer> used) {
-    return used.stream().map(bins::name).map(ColumnCharts::shortened).toList();
+    return used.stream().map(bins::name).map(ChartStyle::shortened).toList();
   }
 }

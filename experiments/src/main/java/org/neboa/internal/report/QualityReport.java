@@ -1,22 +1,19 @@
 package org.neboa.internal.report;
 
-import static java.util.Objects.requireNonNull;
 import static org.neboa.internal.report.TextTable.fixed;
 
 import java.awt.image.BufferedImage;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.Quality;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Named;
 
 /** The quality of synthetic rows as a table, as JSON and as a page. */
 public final class QualityReport {
@@ -46,16 +43,9 @@ public final class QualityReport {
         new Figures().withData("passes", quality.passes()).withData("verdict", quality.verdict());
     fill(all.in("detector"), quality.detector());
     nearness(quality).forEach((name, check) -> fill(all.in(name), check));
-    lists(quality)
-        .forEach(
-            (name, checks) ->
-                all.with(
-                    name,
-                    checks.stream()
-                        .map(
-                            check ->
-                                fill(new Figures().withData("columns", check.columns()), check))
-                        .toList()));
+    Function<Quality.Check, Figures> named =
+        check -> fill(new Figures().withData("columns", check.columns()), check);
+    lists(quality).forEach((name, checks) -> all.with(name, checks.stream().map(named).toList()));
     return all;
   }
 
@@ -94,14 +84,14 @@ public final class QualityReport {
   }
 
   private static Section columns(Quality quality, Table real, Table drawn) {
-    Map<List<String>, Quality.Check> invalid =
-        quality.invalid().stream()
-            .collect(Collectors.toMap(Quality.Check::columns, check -> check));
+
     List<List<String>> rows = new ArrayList<>();
     List<Picture> pictures = new ArrayList<>();
-    for (Quality.Check check : worstFirst(quality.columns())) {
+    List<Quality.Check> columns = quality.columns();
+    List<Quality.Check> invalid = quality.invalid();
+    for (Quality.Check check : worstFirst(columns)) {
       String name = check.columns().get(0);
-      Quality.Check cells = requireNonNull(invalid.get(check.columns()));
+      Quality.Check cells = invalid.get(columns.indexOf(check));
       rows.add(
           Stream.concat(
                   line(name, check).stream(),
@@ -181,21 +171,17 @@ public final class QualityReport {
         .formatted(fixed(check.synthetic(), 3), fixed(check.heldOut(), 3));
   }
 
-  private static Map<String, List<Quality.Check>> lists(Quality quality) {
-    Map<String, List<Quality.Check>> lists = new LinkedHashMap<>();
-    lists.put("columns", quality.columns());
-    lists.put("pairs", quality.pairs());
-    lists.put("invalid", quality.invalid());
-    lists.put("leaks", quality.leaks());
-    return lists;
+  private static Named<List<Quality.Check>> lists(Quality quality) {
+    return Named.of("columns", quality.columns())
+        .with("pairs", quality.pairs())
+        .with("invalid", quality.invalid())
+        .with("leaks", quality.leaks());
   }
 
-  private static Map<String, Quality.Check> nearness(Quality quality) {
-    Map<String, Quality.Check> checks = new LinkedHashMap<>();
-    checks.put("copies", quality.copies());
-    checks.put("nearer", quality.nearer());
-    checks.put("close", quality.close());
-    return checks;
+  private static Named<Quality.Check> nearness(Quality quality) {
+    return Named.of("copies", quality.copies())
+        .with("nearer", quality.nearer())
+        .with("close", quality.close());
   }
 
   private static List<String> line(String name, Quality.Check check) {

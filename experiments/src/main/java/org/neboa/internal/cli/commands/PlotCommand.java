@@ -9,7 +9,6 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.OutputFile;
@@ -18,8 +17,7 @@ import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.PictureOptions;
 import org.neboa.internal.report.ColumnCharts;
-import org.neboa.internal.report.DensityCharts;
-import org.neboa.internal.report.Marginal;
+import org.neboa.internal.report.DensityChart;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -67,14 +65,16 @@ final class PlotCommand extends ModelCommand {
     }
     int[] shown = Arrays.stream(chosen).limit(ColumnCharts.MOST).toArray();
 
-    List<Column> drawn = Arrays.stream(shown).mapToObj(schema.columns()::get).toList();
     Function<Table, BufferedImage> draw =
         rows -> {
           Table own =
               rows.selectColumns(
-                  drawn.stream().map(Column::name).mapToInt(rows.schema()::indexOf).toArray());
-          return !samples && shown.length <= 2 && drawn.stream().noneMatch(Column::hasStates)
-              ? new DensityCharts(Marginal.of(model, shown, neboa), own).draw(true)
+                  Arrays.stream(shown)
+                      .mapToObj(schema.names()::get)
+                      .mapToInt(rows.schema()::indexOf)
+                      .toArray());
+          return !samples && DensityChart.canDraw(own.schema())
+              ? DensityChart.of(model, shown, own, neboa).draw(true)
               : ColumnCharts.draw(
                   own, model.sample(ColumnCharts.SAMPLES).alignedTo(schema).selectColumns(shown));
         };

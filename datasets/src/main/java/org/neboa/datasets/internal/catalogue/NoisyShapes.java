@@ -1,4 +1,4 @@
-package org.neboa.internal.demo;
+package org.neboa.datasets.internal.catalogue;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,0 +1,152 @@
+package org.neboa.internal.report;
+
+import com.google.common.primitives.Ints;
+import java.awt.Color;
+import java.awt.image.BufferedImage;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.knowm.xchart.XYChart;
+import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.style.markers.SeriesMarkers;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Column;
+import org.neboa.api.FitContext;
+import org.neboa.api.Model;
+import org.neboa.api.Schema;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Engine;
+
+/**
+ * A density over the data of its one or two columns: a curve on a histogram, or contours on points.
+ */
+public final class DensityChart {
+  private static final int SAMPLES = 10_000;
+  private static final int LARGE_WIDTH = 720;
+  private static final int CURVE_POINTS = 800;
+  private static final int GRID_POINTS = 120;
+  private static final int MOST_DOTS = 3000;
+
+  /** Each contour encloses this percentage of the mass in view. */
+  private static final List<Integer> ENCLOSED = List.of(50, 80, 95);
+
+  private static final List<Color> SHADES =
+      List.of(new Color(0x7c2d12), new Color(0xea580c), new Color(0xfdba74));
+
+  private final String name;
+  private final Model model;
+
+  /** The places in the model's rows that a point's coordinates take. */
+  private final List<Integer> places;
+
+  private final Table data;
+  private final Engine engine;
+
+  private DensityChart(String name, Model model, int[] places, Table data, Engine engine) {
+    this.name = name;
+    this.model = model;
+    this.places = Ints.asList(places);
+    this.data = data;
+    this.engine = engine;
+  }
+
+  public static boolean canDraw(Schema data) {
+    return data.width() <= 2 && data.columns().stream().noneMatch(Column::hasStates);
+  }
+
+  /** Exact if the model's other columns can be left blank; else a kernel estimate from samples. */
+  public static DensityChart of(FittedModel model, int[] columns, Table data, Neboa neboa) {
+    Snapshot snapshot = model.model().snapshot();
+    List<Snapshot> parts = snapshot.children().isEmpty() ? List.of(snapshot) : snapshot.children();
+    String family =
+        parts.stream().map(Snapshot::family).distinct().collect(Collectors.joining(" + "));
+    Engine engine = neboa.engine();
+    DensityChart exact = new DensityChart(family, model.model(), columns, data, engine);
+    if (model.model().canScore(exact.rows(1, (point, axis) -> 0), engine)) {
+      return exact;
+    }
+    Table samples = model.sample(SAMPLES).alignedTo(model.schema()).selectColumns(columns);
+    Model smoothed =
+        neboa.family("kde").estimator(Settings.defaults()).fit(samples, new FitContext(engine, 0));
+    return new DensityChart(
+        family + " (smoothed samples)",
+        smoothed,
+        IntStream.range(0, columns.length).toArray(),
+        data,
+        engine);
+  }
+
+  public BufferedImage draw(boolean large) {
+    int width = large ? LARGE_WIDTH : ChartStyle.SMALL_WIDTH;
+    int height = width * ChartStyle.SMALL_HEIGHT / ChartStyle.SMALL_WIDTH;
+    return ChartStyle.render(
+        () -> data.width() == 1 ? curve(width, height) : contours(width, height));
+  }
+
+  private XYChart curve(int width, int height) {
+    Column column = data.schema().columns().get(0);
+    Axis axis = Axis.over(data, 0);
+    String yTitle = column.type() == Column.Type.REAL ? "density" : "probability";
+    XYChart chart = ChartStyle.chart(width, height, column, yTitle);
+    ChartStyle.bars(chart, "data", axis, data.known(0).toArray());
+    double[] x = axis.points(CURVE_POINTS, column);
+    ChartStyle.line(
+        chart, name, x, densities(x.length, (point, first) -> x[point]), ChartStyle.MODEL);
+    return chart;
+  }
+
+  private XYChart contours(int width, int height) {
+    List<Column> columns = data.schema().columns();
+    double[] x = Axis.over(data, 0).points(GRID_POINTS, columns.get(0));
+    double[] y = Axis.over(data, 1).points(GRID_POINTS, columns.get(1));
+    XYChart chart = ChartStyle.chart(width, height, columns.get(0), columns.get(1).name());
+    columns
+        .get(1)
+        .notation()
+        .time()
+        .ifPresent(time -> chart.getStyler().setyAxisTickLabelsFormattingFunction(time::spell));
+    chart.getStyler().setMarkerSize(5);
+    chart
+        .getStyler()
+        .setXAxisMin(x[0])
+        .setXAxisMax(x[x.length - 1])
+        .setYAxisMin(y[0])
+        .setYAxisMax(y[y.length - 1]);
+    IntStream complete = IntStream.range(0, data.rows()).filter(r -> data.firstBlank(r).isEmpty());
+    Table dots = data.selectRows(complete.toArray()).spread(MOST_DOTS);
+    if (dots.rows() > 0) {
+      chart
+          .addSeries("data", dots.column(0), dots.column(1))
+          .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
+          .setMarker(SeriesMarkers.CIRCLE)
+          .setMarkerColor(ChartStyle.DATA);
+    }
+    Table.Cells grid = (point, axis) -> axis == 0 ? x[point / y.length] : y[point % y.length];
+    Contours contours = new Contours(x, y, densities(x.length * y.length, grid));
+    for (int i = 0; i < ENCLOSED.size(); i++) {
+      double[][] line = contours.enclosing(ENCLOSED.get(i) / 100.0);
+      if (line[0].length > 0) {
+        String legend = (i == 0 ? name + ": " : "") + ENCLOSED.get(i) + "%";
+        ChartStyle.line(chart, legend, line[0], line[1], SHADES.get(i));
+      }
+    }
+    return chart;
+  }
+
+  private double[] densities(int count, Table.Cells points) {
+    return Arrays.stream(model.score(rows(count, points), engine).logDensities())
+        .map(Math::exp)
+        .toArray();
+  }
+
+  private Table rows(int count, Table.Cells points) {
+    return Table.computed(
+        model.schema(),
+        count,
+        (row, i) -> places.contains(i) ? points.get(row, places.indexOf(i)) : Double.NaN);
+  }
+}
