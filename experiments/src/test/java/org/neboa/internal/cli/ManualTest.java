@@ -1,96 +1,54 @@
 package org.neboa.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * The manual's blocks, on small stand-ins for its files. Those fenced as {@code java}, {@code sh}
- * and {@code yaml} are run; {@code bash} marks commands too long for that, which are only parsed.
- */
+/** The manual's examples, on its sample files and a tiny stand-in for MNIST, and its links. */
 class ManualTest {
   private static final Path ROOT = Path.of("..");
-  private static final Pattern BLOCK =
-      Pattern.compile("```(java|sh|bash|yaml)\n(.*?)```", Pattern.DOTALL);
-  private static final Pattern FILE =
-      Pattern.compile("[\\w./-]+\\.(csv|neboa|png|bif|dot|html|yaml)|results");
   private static final Pattern LINK = Pattern.compile("]\\(([^):#]*)(?:#([^)]+))?\\)");
-  private static final List<String> IMPORTS =
-      List.of(
-          "java.nio.file",
-          "java.util",
-          "com.google.inject",
-          "org.neboa",
-          "org.neboa.api",
-          "org.neboa.api.network",
-          "org.neboa.api.tensor");
 
   @TempDir static Path folder;
+  private static ManualExamples examples;
 
   @BeforeAll
-  static void writeStandIns() throws IOException {
-    Random random = new Random(0);
-    List<String> rows =
-        Stream.generate(() -> random.nextGaussian() + "," + (random.nextBoolean() ? "yes" : "no"))
-            .limit(60)
-            .toList();
-    Files.writeString(folder.resolve("rows.csv"), "amount,paid\n" + String.join("\n", rows));
-    Files.writeString(
-        folder.resolve("held-out.csv"), "amount,paid\n" + "0.5,yes\n-0.5,no\n".repeat(10));
-    Files.write(
-        folder.resolve("orders.csv"),
-        IntStream.range(-1, 40)
-            .mapToObj(
-                row ->
-                    row < 0
-                        ? "id,amount,weight"
-                        : row + "," + random.nextGaussian() + "," + random.nextGaussian())
-            .toList());
-    Files.copy(folder.resolve("orders.csv"), folder.resolve("new.csv"));
-    Files.write(
-        folder.resolve("faithful.csv"),
-        IntStream.range(-1, 40)
-            .mapToObj(
-                row -> row < 0 ? "eruptions,waiting" : (2 + row % 7 / 2.5) + "," + (50 + row % 31))
-            .toList());
-    Files.writeString(folder.resolve("gaps.csv"), "amount,paid,weight\n?,yes,0.5\n0.5,?,?\n");
-    Files.writeString(
-        folder.resolve("asia.bif"),
-        "network a {} variable xray { type discrete [2] {yes, no}; } variable b { type discrete [2] {yes, no}; } probability (xray) { table 0.3, 0.7; } probability (b) { table 0.5, 0.5; }");
+  static void copySamples() throws Exception {
+    try (Stream<Path> samples = Files.list(ROOT.resolve("docs/samples"))) {
+      for (Path sample : samples.toList()) {
+        Files.copy(sample, folder.resolve(sample.getFileName()));
+      }
+    }
     for (String split : List.of("train", "valid", "test")) {
       Files.writeString(
           Files.createDirectories(folder.resolve("mnist-binarized"))
               .resolve("binarized_mnist_" + split + ".amat.gz"),
           "0 1 1 0\n1 1 0 0\n".repeat(5));
     }
+    examples = new ManualExamples(folder);
+    // Other pages may use the model that the first one fits.
+    examples.run(Files.readString(ROOT.resolve("docs/start.md")));
   }
 
   static List<Path> pages() throws IOException {
     try (Stream<Path> files = Files.list(ROOT.resolve("docs"))) {
       return Stream.concat(
-              Stream.of(ROOT.resolve("README.md")),
+              Stream.of("README.md", "CONTRIBUTING.md", "CHANGELOG.md").map(ROOT::resolve),
               files.filter(file -> file.toString().endsWith(".md")).sorted())
           .toList();
     }
@@ -98,22 +56,31 @@ class ManualTest {
 
   @ParameterizedTest
   @MethodSource("pages")
-  void itsBlocksRun(Path page) throws Exception {
-    for (MatchResult block : BLOCK.matcher(Files.readString(page)).results().toList()) {
-      switch (block.group(1)) {
-        case "java" -> runJava(block.group(2));
-        case "yaml" ->
-            Files.writeString(
-                folder.resolve(block.group(2).lines().findFirst().orElseThrow().replace("# ", "")),
-                block.group(2));
-        default ->
-            block
-                .group(2)
-                .lines()
-                .filter(line -> line.matches("(\\./|bin/)?neboa .*"))
-                .forEach(line -> runCommand(line, block.group(1).equals("sh")));
-      }
-    }
+  void itsExamplesPrintWhatItShows(Path page) throws Exception {
+    examples.run(Files.readString(page));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          synthetic-rows.md | -n 3                     | -n 2
+          synthetic-rows.md | id,email,placed          | id,mail,placed
+          synthetic-rows.md | ,0.00,34.45              | ,34.45
+          data.md           | "plan":                  | "tier":
+          serving.md        | "low":                   | "least":
+          networks.md       | log_z  -2.204642         | logz  -2.204642
+          networks.md       | no     no    0.431728    | no     no
+          java.md           | -29.90                   | low
+          """)
+  void anExampleWithOtherOutputFails(String page, String right, String wrong) throws IOException {
+    String text = Files.readString(ROOT.resolve("docs").resolve(page));
+    assertThat(text).contains(right);
+
+    assertThatThrownBy(() -> examples.run(text.replace(right, wrong)))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("The manual shows");
   }
 
   @ParameterizedTest
@@ -182,38 +149,5 @@ class ManualTest {
         IntStream.range(0, 30)
             .mapToObj(row -> row == 0 ? header : header.replaceAll("[^,]+", row + ".5"))
             .toList());
-  }
-
-  private static void runCommand(String line, boolean executed) {
-    String[] words =
-        Stream.of(line.replaceAll(" +[#>|] .*", "").split(" +"))
-            .skip(1)
-            .map(word -> FILE.matcher(word).matches() ? folder.resolve(word).toString() : word)
-            .toArray(String[]::new);
-    if (executed && !words[0].equals("demo")) {
-      Run.of(Map.of("NEBOA_DATA", folder.toString()), "", (Object[]) words).succeeded();
-    } else {
-      assertThatCode(() -> Run.tree().parseArgs(words)).as(line).doesNotThrowAnyException();
-    }
-  }
-
-  private static void runJava(String statements) throws IOException, ReflectiveOperationException {
-    Path source = Files.createTempDirectory(folder, "snippet").resolve("Snippet.java");
-    Files.writeString(
-        source,
-        IMPORTS.stream().map(name -> "import " + name + ".*;").collect(Collectors.joining())
-            + "public class Snippet { public static void run(String here) {\n"
-            + statements.replace("Path.of(", "Path.of(here, ")
-            + "}}");
-    ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(null, null, errors, "-proc:none", source.toString()))
-        .as(errors.toString(UTF_8))
-        .isZero();
-    try (URLClassLoader loader =
-        new URLClassLoader(new URL[] {source.getParent().toUri().toURL()})) {
-      loader.loadClass("Snippet").getMethod("run", String.class).invoke(null, folder.toString());
-    }
   }
 }
