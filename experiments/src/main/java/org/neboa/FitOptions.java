@@ -6,31 +6,24 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.neboa.api.Estimator;
 import org.neboa.api.InputException;
+import org.neboa.api.Provenance;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.network.Network;
+import org.neboa.domain.internal.evaluation.Continuation;
+import org.neboa.domain.internal.evaluation.GivenStructure;
+import org.neboa.internal.fitting.FitRequest;
 
 /** Everything about a fit but its family and training rows. Immutable. */
 public final class FitOptions {
-  final Settings settings;
+  final FitRequest request;
 
-  // Set only on a fresh copy, before it is returned.
-  Optional<Table> validation = Optional.empty();
-  Optional<String> label = Optional.empty();
-  Optional<Path> checkpoint = Optional.empty();
-  Optional<FittedModel> start = Optional.empty();
-  OptionalInt remembered = OptionalInt.empty();
-  Optional<Elsewhere> elsewhere = Optional.empty();
-  boolean resume;
-  boolean percentiles = true;
-  boolean keepsSpelling;
-  boolean isDefault;
-
-  private FitOptions(Settings settings) {
-    this.settings = settings;
+  private FitOptions(FitRequest request) {
+    this.request = request;
   }
 
   public static FitOptions of(Settings settings) {
-    return new FitOptions(settings);
+    return new FitOptions(new FitRequest(settings));
   }
 
   /** Rows that decide when to stop; without them, some rows are held out if need be. */
@@ -41,6 +34,20 @@ public final class FitOptions {
   /** Fits a model for each class in a column, which is given by its name or its index from 0. */
   public FitOptions withLabel(String column) {
     return changed(copy -> copy.label = Optional.of(column));
+  }
+
+  /** Weighs each row by its cell in a column. Unless another family is named, it is {@code gmm}. */
+  public FitOptions withWeights(String column) {
+    return changed(copy -> copy.weights = Optional.of(column));
+  }
+
+  /**
+   * Takes the graph and the variables' states from a network, and learns only its tables. Unless
+   * another family is named, it is {@code bayes-net} or {@code markov-net}, as the network is. To a
+   * {@code bayes-net}, the variables that the rows lack are hidden ones.
+   */
+  public FitOptions withStructure(Network network) {
+    return changed(copy -> copy.structure = Optional.of(new GivenStructure(network)));
   }
 
   /**
@@ -78,7 +85,9 @@ public final class FitOptions {
    * has not seen are left out, with a note.
    */
   public FitOptions from(FittedModel model) {
-    return changed(copy -> copy.start = Optional.of(model));
+    long rows = model.provenance().map(Provenance::trainingRows).orElse(0);
+    return changed(
+        copy -> copy.start = Optional.of(new Continuation(model.model(), rows, model::sample)));
   }
 
   /** How many rows to draw from the model given to {@link #from}. With 0, only new rows count. */
@@ -95,33 +104,12 @@ public final class FitOptions {
    * sample as the family reads it, and makes the model of all the rows.
    */
   public FitOptions forSampleOf(long rows, Estimator whole) {
-    return changed(copy -> copy.elsewhere = Optional.of(new Elsewhere(rows, whole)));
+    return changed(copy -> copy.elsewhere = Optional.of(new FitRequest.Elsewhere(rows, whole)));
   }
 
-  record Elsewhere(long rows, Estimator estimator) {}
-
-  /** For a family that neboa chose. */
-  FitOptions byDefault() {
-    return changed(copy -> copy.isDefault = true);
-  }
-
-  Optional<Continuation> continuation() {
-    return start.map(model -> new Continuation(model, remembered));
-  }
-
-  private FitOptions changed(Consumer<FitOptions> change) {
-    FitOptions copy = new FitOptions(settings);
-    copy.validation = validation;
-    copy.label = label;
-    copy.checkpoint = checkpoint;
-    copy.start = start;
-    copy.elsewhere = elsewhere;
-    copy.remembered = remembered;
-    copy.resume = resume;
-    copy.percentiles = percentiles;
-    copy.keepsSpelling = keepsSpelling;
-    copy.isDefault = isDefault;
+  private FitOptions changed(Consumer<FitRequest> change) {
+    FitRequest copy = request.copy();
     change.accept(copy);
-    return copy;
+    return new FitOptions(copy);
   }
 }

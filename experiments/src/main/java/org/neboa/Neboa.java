@@ -7,23 +7,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Directed;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
-import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
@@ -32,9 +28,11 @@ import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableWriter;
 import org.neboa.domain.Operations;
+import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.internal.config.Families;
-import org.neboa.internal.fitting.MixtureFamily;
-import org.neboa.internal.fitting.TrainingRows;
+import org.neboa.internal.config.LazyEngine;
+import org.neboa.internal.config.Remedies;
+import org.neboa.internal.fitting.Fitter;
 import org.neboa.internal.monitoring.Reference;
 
 /**
@@ -129,15 +127,11 @@ public final class Neboa implements AutoCloseable {
   }
 
   /**
-   * Fits the family that {@link Suggestion} picks. A fit that goes on {@link FitOptions#from} a
-   * model keeps its family.
+   * Fits the family that the options imply, or else the one that suits the rows and the settings. A
+   * fit that goes on {@link FitOptions#from} a model keeps its family.
    */
   public FittedModel fit(FitOptions options, Table rows) {
-    return options.start.isPresent()
-        ? fit(options.continuation().orElseThrow().family(), options, rows)
-        : new DefaultFit(
-                this, options, rows, TrainingRows.withoutEmptyColumns(rows, progress::note))
-            .run();
+    return fitted(() -> fitter().fit(Optional.empty(), options.request, rows));
   }
 
   /** Fits with the default settings. */
@@ -151,17 +145,7 @@ public final class Neboa implements AutoCloseable {
   }
 
   public FittedModel fit(String family, FitOptions options, Table rows) {
-    Family named = family(family);
-    return fit(
-        named,
-        options,
-        rows,
-        options.start.isPresent() ? rows : TrainingRows.withoutEmptyColumns(rows, progress::note));
-  }
-
-  FittedModel fit(Family family, FitOptions options, Table given, Table filled) {
-    return withRemedies(
-        () -> new Fitting(family, options, configuration, progress).run(given, filled, this));
+    return fitted(() -> fitter().fit(Optional.of(family), options.request, rows));
   }
 
   /**
@@ -169,16 +153,11 @@ public final class Neboa implements AutoCloseable {
    * are fitted on the options' validation rows, or else on a tenth of the rows that no member sees.
    */
   public FittedModel fitMixture(Ranking.Mixture mixture, FitOptions options, Table rows) {
-    Family family =
-        new MixtureFamily(
-            mixture.members().stream()
-                .map(own -> new MixtureFamily.Member(family(own.family()), own.settings()))
-                .toList());
-    // The configuration's settings are already among the members'.
-    Configuration plain = configuration.withSettings(Settings.defaults());
-    Table filled = TrainingRows.withoutEmptyColumns(rows, progress::note);
-    return withRemedies(
-        () -> new Fitting(family, options, plain, progress).run(rows, filled, this));
+    List<Candidate> members =
+        mixture.members().stream()
+            .map(own -> new Candidate(family(own.family()), own.settings()))
+            .toList();
+    return fitted(() -> fitter().fitMixture(members, options.request, rows));
   }
 
   /** Fits to rows of numbers, as {@link Table#of(double[][])} reads them. */
@@ -274,23 +253,28 @@ public final class Neboa implements AutoCloseable {
     return new TableReader(format, progress::note);
   }
 
-  /**
-   * Runs work, and adds advice if it is refused for its size or its blank cells. A NaN that the
-   * engine's check found becomes a message too.
-   */
+  Fitter fitter() {
+    return new Fitter(
+        families,
+        engine,
+        progress,
+        configuration.seed(),
+        configuration.precision(),
+        configuration.settings());
+  }
+
+  Remedies remedies() {
+    return new Remedies(families, configuration.checksNaN());
+  }
+
   <T> T withRemedies(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (Shape.TooLargeException | HeapBudget.TooSmallException refusal) {
-      throw new InputException(refusal.getMessage() + "; use smaller settings", refusal);
-    } catch (ArithmeticException failure) {
-      throw configuration.checksNaN()
-          ? new NeboaException(String.valueOf(failure.getMessage()), failure)
-          : failure;
-    } catch (BlanksException refusal) {
-      throw new InputException(
-          refusal.getMessage() + ". " + Families.takingBlanks(families(), refusal.task()), refusal);
-    }
+    return remedies().around(work);
+  }
+
+  private FittedModel fitted(Supplier<Fitter.Fit> work) {
+    Fitter.Fit fit = withRemedies(work);
+    return new FittedModel(
+        fit.model(), Optional.of(fit.provenance()), fit.reference(), fit.curve(), this);
   }
 
   private Model model(Snapshot snapshot) {

@@ -3,9 +3,12 @@ package org.neboa;
 import com.google.inject.PrivateModule;
 import com.google.inject.Scopes;
 import org.neboa.api.Progress;
+import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.BackendProvider;
+import org.neboa.api.tensor.Engine;
 import org.neboa.internal.config.Backends;
 import org.neboa.internal.config.Families;
+import org.neboa.internal.config.LazyEngine;
 
 /**
  * For applications that use Guice: binds one {@link Neboa}, which the application closes. Nothing
@@ -42,10 +45,20 @@ public final class NeboaModule extends PrivateModule {
   protected void configure() {
     bind(Configuration.class).toInstance(configuration);
     bind(Progress.class).toInstance(progress);
-    bind(BackendProvider.class).toInstance(backend);
+
     bind(Families.class).toInstance(families);
-    bind(LazyEngine.class);
+    bind(LazyEngine.class).toProvider(() -> new LazyEngine(this::openEngine));
     bind(Neboa.class).in(Scopes.SINGLETON);
     expose(Neboa.class);
+  }
+
+  private Engine openEngine() {
+    Backend opened =
+        Backends.open(backend, configuration.device(), configuration.threads(), progress);
+    // These hold nothing until they run a step, so only the last needs closing.
+    Engine plain =
+        new Engine(opened, configuration.kernels(), configuration.precision().orElse(null));
+    return (configuration.checksNaN() ? plain.checkingNaN() : plain)
+        .cancelledBy(progress::checkCancelled);
   }
 }

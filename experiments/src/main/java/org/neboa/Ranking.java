@@ -42,12 +42,12 @@ public record Ranking(
       FittedModel model,
       Evaluation evaluation,
       double seconds,
-      Optional<Scores> scores,
+      Scores scores,
       OptionalDouble lowerBound) {
 
     /** By how much this model is ahead of another, as in {@link Difference#between}. */
     public Optional<Difference> minus(Entry other) {
-      return scores.flatMap(own -> other.scores.flatMap(theirs -> Difference.between(own, theirs)));
+      return Difference.between(scores, other.scores);
     }
   }
 
@@ -64,7 +64,7 @@ public record Ranking(
 
     /** By how much the mixture is ahead of one model. */
     public Optional<Difference> minus(Entry other) {
-      return other.scores().flatMap(theirs -> Difference.between(scores, theirs));
+      return Difference.between(scores, other.scores());
     }
   }
 
@@ -75,5 +75,11 @@ public record Ranking(
 
   public Entry best() {
     return entries.get(0);
+  }
+
+  /** The mixture, if its mean is above the best model's. */
+  public Optional<Mixture> mixtureAhead() {
+    double toBeat = best().evaluation().meanLogDensity();
+    return mixture.filter(own -> own.scores().evaluation().meanLogDensity() > toBeat);
   }
 }

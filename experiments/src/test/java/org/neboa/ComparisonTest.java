@@ -44,7 +44,7 @@ class ComparisonTest {
     Ranking.Entry second = ranking.entries().get(1);
     Difference gap = ranking.best().minus(second).orElseThrow();
 
-    assertThat(second.scores().orElseThrow().rows()).isEqualTo(ROWS.rows());
+    assertThat(second.scores().rows()).isEqualTo(ROWS.rows());
     assertThat(gap.mean())
         .isCloseTo(
             ranking.best().evaluation().meanLogDensity() - second.evaluation().meanLogDensity(),

@@ -29,8 +29,8 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.testing.SmallNetworks;
-import org.neboa.internal.config.Families;
 
 /** Conditional rows, probabilities and predictions, against closed forms and enumeration. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -242,9 +242,10 @@ class ConditionalTest {
                   : random.nextDouble() < 0.85 ? row[i - 1] : 1 - row[i - 1]);
     }
     Settings settings =
-        Families.own(
-            neboa.family(family),
-            Settings.of("hidden", 12).with("epochs", 60).with("learning-rate", 0.03));
+        Candidate.withItsOwn(
+                neboa.family(family),
+                Settings.of("hidden", 12).with("epochs", 60).with("learning-rate", 0.03))
+            .settings();
     return neboa.fit(family, FitOptions.of(settings).withoutPercentiles(), Table.of(rows));
   }
 

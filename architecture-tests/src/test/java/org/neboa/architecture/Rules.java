@@ -213,7 +213,6 @@ record Rules(String root) {
             "~.internal.fitting",
             "~.internal.verbs",
             "~.internal.monitoring",
-            "~.internal.scoring",
             "~.internal.config"));
   }
 

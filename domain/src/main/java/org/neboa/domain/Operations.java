@@ -1,6 +1,5 @@
 package org.neboa.domain;
 
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.neboa.api.Divergence;
@@ -8,7 +7,6 @@ import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
-import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.internal.Workers;
@@ -33,26 +31,8 @@ public final class Operations {
     return (train, context) -> PerClass.fit(estimator, train, label, context);
   }
 
-  /** The name that a {@link #mixture}'s snapshot has for its family. */
+  /** The name that a mixture of models has for its family. */
   public static final String MIXTURE = ModelMixture.NAME;
-
-  /**
-   * A mixture of models of the same columns. It fills blanks if every member can score and fill
-   * any.
-   */
-  public static Model mixture(List<Model> members, double[] weights) {
-    return ModelMixture.of(members, weights);
-  }
-
-  /** The weights of the likeliest mixture, given each member's scores of the same held-out rows. */
-  public static double[] mixtureWeights(List<Scores> members) {
-    return ModelMixture.weights(members);
-  }
-
-  /** A mixture's scores, from its members' scores of the same rows. */
-  public static Scores mixtureScores(List<Scores> members, double[] weights) {
-    return ModelMixture.mixed(members, weights);
-  }
 
   /**
    * Builds a model from its snapshot with {@code restore}. For a classifier or a mixture, {@code

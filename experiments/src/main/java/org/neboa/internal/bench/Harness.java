@@ -27,7 +27,7 @@ import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.arrays.Npy;
-import org.neboa.internal.config.Families;
+import org.neboa.domain.internal.evaluation.Candidate;
 
 /** Times a workload, generates its rows, and saves its inputs in the folder that the peer reads. */
 record Harness(Bench bench, Path folder) {
@@ -101,8 +101,10 @@ record Harness(Bench bench, Path folder) {
 
   private Settings timedSettings(Family family, Settings own, int epochsPerRun) {
     int epochs = (bench.repeats() + WARM_UP_EPOCHS) * epochsPerRun;
-    return Families.own(
-        family, own.with(bench.settings().asMap()).with("epochs", epochs).with("patience", epochs));
+    return Candidate.withItsOwn(
+            family,
+            own.with(bench.settings().asMap()).with("epochs", epochs).with("patience", epochs))
+        .settings();
   }
 
   private Rate rate(String family, List<Long> ends, int rows, int epochsPerRun) {

@@ -5,10 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
+import org.neboa.api.Progress;
+import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.BackendProvider;
 import org.neboa.api.tensor.Device;
 
-/** The backends on the class path. Nothing here loads a native library. */
+/** The backends on the class path. Only {@link #open} loads a native library. */
 public final class Backends {
   private static final String PREFERRED = "nd4j";
 
@@ -45,6 +48,20 @@ public final class Backends {
     return choose(Optional.of(name), Optional.empty()).supportsGpu()
         ? asked.orElse(Device.AUTO)
         : Device.CPU;
+  }
+
+  /** Loads the backend's native libraries. */
+  public static Backend open(
+      BackendProvider provider, Optional<Device> asked, int threads, Progress progress) {
+    Device device = asked.orElse(provider.supportsGpu() ? Device.AUTO : Device.CPU);
+    try {
+      return provider.open(device, threads, progress::note);
+    } catch (BackendProvider.UnavailableException missing) {
+      String reason = String.valueOf(missing.getMessage());
+      throw device == Device.GPU
+          ? new InputException(reason + "; use the device cpu or auto", missing)
+          : new NeboaException(reason, missing);
+    }
   }
 
   private static List<BackendProvider> installed() {

@@ -4,22 +4,19 @@ import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
-import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.domain.internal.evaluation.Candidate;
 
 /** The model families on the class path and in plug-ins. */
 public record Families(List<Family> all) {
@@ -68,17 +65,6 @@ public record Families(List<Family> all) {
     return all.get(names.indexOf(name));
   }
 
-  /** Refuses a setting that none of these families has. */
-  public static void requireKnown(List<Family> families, Settings given) {
-    Set<String> known = new TreeSet<>();
-    families.forEach(family -> family.settings().forEach(setting -> known.add(setting.name())));
-    for (String name : given.asMap().keySet()) {
-      if (!known.contains(name)) {
-        throw new InputException(Messages.unknown("setting", name, known));
-      }
-    }
-  }
-
   /** Advice for a user whose family cannot do a task with blank cells. */
   public static String takingBlanks(List<Family> families, BlanksException.Task task) {
     return "Families that take any blanks for this: "
@@ -91,9 +77,7 @@ public record Families(List<Family> all) {
 
   /** The given settings, without those that the family does not have. */
   public static Settings own(Family family, Settings all) {
-    Map<String, String> own = new LinkedHashMap<>(all.asMap());
-    own.keySet().retainAll(family.settings().stream().map(Setting::name).toList());
-    return Settings.of(own);
+    return Candidate.withItsOwn(family, all).settings();
   }
 
   private static URL place(Path plugin) {

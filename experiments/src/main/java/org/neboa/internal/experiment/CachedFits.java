@@ -1,10 +1,11 @@
 package org.neboa.internal.experiment;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.primitives.Doubles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,16 +20,19 @@ import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Scores;
-import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.evaluation.ComparableScores;
+import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
+import org.neboa.domain.internal.evaluation.CrossValidation.Tested;
 import org.neboa.internal.config.Version;
-import org.neboa.internal.scoring.ComparableScores;
+import org.neboa.internal.fitting.QuietProgress;
 
-/** Fits and scores one family, reusing the results that an earlier run left in the workspace. */
-record CachedFits(Family family, Neboa neboa, Workspace workspace) {
+/** Fits and scores models, reusing the results that an earlier run left in the workspace. */
+record CachedFits(Neboa neboa, Workspace workspace) {
   /**
    * What the report needs of a fit and the model's file does not hold.
    *
@@ -36,7 +40,15 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
    */
   record Log(double seconds, boolean resumed, @Nullable LearningCurve curve) {}
 
-  record Fit(String key, FittedModel model, Log log) {}
+  /** The names under which the workspace keeps a fit and its scores of the test rows. */
+  record Keys(String fit, String scores) {}
+
+  /** A model with its scores of the test rows. */
+  record Fit(String key, FittedModel model, Log log, Scored test) {
+    <T> Tested<T> with(T details) {
+      return new Tested<>(model.model(), test.scores(), log.seconds + test.seconds, details);
+    }
+  }
 
   /**
    * Scores, in a form that JSON keeps.
@@ -57,12 +69,14 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
     static Scored of(Ensemble.Breakdown all, double seconds) {
       List<Scores> members = all.members();
       return new Scored(
-          listed(all.mixture()),
+          Doubles.asList(all.mixture().logDensities()),
           all.mixture().kind(),
           all.mixture().error(),
-          CachedFits.byMembers(members),
+          ComparableScores.growingEnsemble(members),
           members.stream().map(member -> member.evaluation().meanLogDensity()).toList(),
-          members.size() < 2 ? List.of() : listed(ComparableScores.meanOfEachRow(members)),
+          members.size() < 2
+              ? List.of()
+              : Doubles.asList(ComparableScores.meanOfEachRow(members).logDensities()),
           seconds);
     }
 
@@ -75,93 +89,90 @@ record CachedFits(Family family, Neboa neboa, Workspace workspace) {
     }
 
     private Scores scores(List<Double> rows) {
-      return new Scores(rows.stream().mapToDouble(score -> score).toArray(), row -> kind, error);
+      return new Scores(Doubles.toArray(rows), row -> kind, error);
     }
   }
 
-  String key(Settings settings, Table train, Optional<Table> validation) {
+  Keys keys(Candidate candidate, Fold fold) {
     Configuration where = neboa.configuration();
-    return Workspace.key(
-        Version.NEBOA,
-        pluginCode(),
-        family.name(),
-        settings,
-        where.backend(),
-        where.device(),
-        where.precision(),
-        where.kernels(),
-        where.seed(),
-        DataSet.identity(train),
-        validation.map(DataSet::identity));
+    String fit =
+        Workspace.key(
+            Version.NEBOA,
+            pluginCode(candidate.family()),
+            candidate.name(),
+            candidate.settings(),
+            where.backend(),
+            where.device(),
+            where.precision(),
+            where.kernels(),
+            where.seed(),
+            DataSet.identity(fold.train()),
+            fold.validation().map(DataSet::identity));
+    return keys(fit, fold.test());
   }
 
-  static String scoresKey(String fitKey, Table rows) {
-    return Workspace.key(fitKey, DataSet.identity(rows));
+  static Keys keys(String fit, Table scored) {
+    return new Keys(fit, Workspace.key(fit, DataSet.identity(scored)));
   }
 
   /** The log of a fit whose model the workspace has. */
-  Optional<Log> earlier(String key) {
+  Optional<Log> earlier(Keys keys) {
     return workspace
-        .lookUp(key, Log.class)
-        .filter(log -> Files.exists(workspace.work(key + ".neboa")));
+        .lookUp(keys.fit, Log.class)
+        .filter(log -> Files.exists(workspace.work(keys.fit + ".neboa")));
   }
 
-  Fit fit(Settings settings, Table train, Optional<Table> validation) {
-    String key = key(settings, train, validation);
-    Path file = workspace.work(key + ".neboa");
-    Optional<Log> earlier = earlier(key);
+  Fit fit(Candidate candidate, Fold fold) {
+    return fit(candidate, fold, keys(candidate, fold));
+  }
+
+  Fit fit(Candidate candidate, Fold fold, Keys keys) {
+    Path file = workspace.work(keys.fit + ".neboa");
+    Optional<Log> earlier = earlier(keys);
     if (earlier.isPresent()) {
-      return new Fit(key, neboa.load(file), earlier.get());
+      FittedModel model = neboa.load(file);
+      return new Fit(keys.fit, model, earlier.get(), score(model, fold.test(), keys));
     }
-    Path checkpoint = workspace.work(key + ".checkpoint");
+    Path checkpoint = workspace.work(keys.fit + ".checkpoint");
     boolean resumed = Files.exists(checkpoint);
     FitOptions options =
-        FitOptions.of(settings).withoutPercentiles().withCheckpoint(checkpoint, resumed);
-    // Opens the backend first, so that its start-up is not timed.
-    neboa.engine();
-    long start = System.nanoTime();
+        FitOptions.of(candidate.settings())
+            .withoutPercentiles()
+            .withCheckpoint(checkpoint, resumed);
+    Stopwatch watch = started();
     FittedModel model =
-        neboa.fit(family.name(), validation.map(options::withValidation).orElse(options), train);
-    Log log =
-        new Log((System.nanoTime() - start) / 1e9, resumed, model.learningCurve().orElse(null));
+        neboa.fit(
+            candidate.name(),
+            fold.validation().map(options::withValidation).orElse(options),
+            fold.train());
+    Log log = new Log(QuietProgress.seconds(watch), resumed, model.learningCurve().orElse(null));
     model.save(file);
-    workspace.store(key, log);
+    workspace.store(keys.fit, log);
     CheckpointFile.delete(checkpoint);
-    return new Fit(key, model, log);
+    return new Fit(keys.fit, model, log, score(model, fold.test(), keys));
   }
 
-  Scored score(Fit fit, Table rows) {
-    String key = scoresKey(fit.key(), rows);
-    return workspace.cached(key, Scored.class, () -> scoreAfresh(fit.model(), rows));
+  Scored score(FittedModel model, Table rows, Keys keys) {
+    return workspace.cached(
+        keys.scores,
+        Scored.class,
+        () -> {
+          Stopwatch watch = started();
+          return Scored.of(model.scoreMembers(rows), QuietProgress.seconds(watch));
+        });
   }
 
-  private Scored scoreAfresh(FittedModel model, Table rows) {
+  /** Opens the backend first, so that its start-up is not timed. */
+  private Stopwatch started() {
     neboa.engine();
-    long start = System.nanoTime();
-    Ensemble.Breakdown all = model.scoreMembers(rows);
-    return Scored.of(all, (System.nanoTime() - start) / 1e9);
-  }
-
-  private static List<Double> listed(Scores scores) {
-    return Arrays.stream(scores.logDensities()).boxed().toList();
-  }
-
-  private static List<Double> byMembers(List<Scores> members) {
-    double[] sums = new double[members.isEmpty() ? 0 : members.get(0).rows()];
-    Arrays.fill(sums, Double.NEGATIVE_INFINITY);
-    List<Double> means = new ArrayList<>();
-    for (Scores member : members) {
-      Arrays.setAll(sums, row -> ComparableScores.logAdd(sums[row], member.logDensity(row)));
-      means.add(Arrays.stream(sums).average().orElseThrow() - Math.log(means.size() + 1.0));
-    }
-    return means;
+    return Stopwatch.createStarted();
   }
 
   /**
    * Checksums of the plug-ins' files, so that a plug-in's family is fitted again when its code
    * changes.
    */
-  private List<String> pluginCode() {
+  private List<String> pluginCode(Family family) {
     List<String> checksums = new ArrayList<>();
     for (Path plugin : isBuiltIn(family) ? List.<Path>of() : neboa.configuration().plugins()) {
       try (Stream<Path> files = Files.walk(plugin)) {

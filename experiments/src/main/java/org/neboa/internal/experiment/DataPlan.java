@@ -9,11 +9,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.Configuration;
+import org.neboa.api.CellException;
 import org.neboa.api.Family;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Progress;
@@ -24,13 +26,14 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
-import org.neboa.domain.Split;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.evaluation.CrossValidation;
+import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
 import org.neboa.internal.config.FormatKeys;
 import org.neboa.internal.config.Yaml;
-import org.neboa.internal.scoring.ComparableScores;
 
 /** One item of {@code data}, checked but not yet read. */
-public final class DataPlan {
+final class DataPlan {
   private static final Setting<Integer> FOLDS = Setting.integer("folds", 2, 1000, "");
   private static final Setting<Integer> ROWS = Setting.integer("rows", 2, Integer.MAX_VALUE, "");
   private static final Setting<Integer> HELD_OUT_ROWS =
@@ -48,9 +51,6 @@ public final class DataPlan {
               FormatKeys.KEYS)
           .flatMap(List::stream)
           .toList();
-
-  /** With neither folds nor test rows, one part in this many is held out. */
-  private static final int PARTS = 5;
 
   /** Fixed, so that every seed and every model gets the same split. */
   private static final long SPLIT_SEED = 0;
@@ -80,27 +80,27 @@ public final class DataPlan {
   }
 
   /** An item is a mapping, or only a source. */
-  public static DataPlan of(Yaml item, Configuration configuration, Progress progress) {
+  static DataPlan of(Yaml item, Configuration configuration, Progress progress) {
     return new DataPlan(item, new DataFiles(configuration, progress));
   }
 
-  public String name() {
+  String name() {
     return own("name")
         .map(Yaml::text)
         .orElse(new File(source.text()).getName().replaceFirst("\\..*", ""));
   }
 
-  public Yaml origin() {
+  Yaml origin() {
     return item;
   }
 
-  public DataSet read(List<ModelPlan> models, List<Family> installed) {
+  DataSet read(List<ModelPlan> models, List<Family> installed) {
     TableReader reader = new TableReader(format, progress::note);
     Path file = train.get();
     TableText text = item.checked(() -> reader.readText(file));
     List<String> method = new ArrayList<>();
     List<ModelPlan> fitted = models.stream().filter(model -> !model.mixes()).toList();
-    Table rows = new Suitability(name(), text, fitted).commonReading(method::add);
+    Table rows = commonReading(text, fitted, method::add);
     if (given(DEDUPLICATE).orElse(false)) {
       int before = rows.rows();
       rows = withoutDuplicates(rows);
@@ -120,9 +120,9 @@ public final class DataPlan {
           return item.checked(() -> reader.forModel(whole.schema()).read(path))
               .spread(given(HELD_OUT_ROWS).orElse(Integer.MAX_VALUE));
         };
-    List<DataSet.Part> parts = parts(whole, valid.map(heldOut), test.map(heldOut));
-    DataSet.Part first = parts.get(0);
-    fitted.forEach(model -> Suitability.requireBlanksAllowed(model, name(), first, installed));
+    CrossValidation parts = parts(whole, valid.map(heldOut), test.map(heldOut));
+    Fold first = parts.folds().get(0);
+    fitted.forEach(model -> model.requireBlanksAllowed(name(), first, installed));
     if (fitted.size() < models.size() && first.validation().isEmpty()) {
       throw item.fault(
           "a mixture's weights are fitted on validation rows; give this data a 'valid' file");
@@ -131,16 +131,42 @@ public final class DataPlan {
       throw item.get(IMAGE_WIDTH.name())
           .fault("an image's width must divide the " + whole.width() + " columns");
     }
-    method.add(0, describeSplit(whole, first, parts.size()));
-    ComparableScores.duplicatesWarning(first.train(), first.test()).ifPresent(method::add);
-    boolean standardised = given(STANDARDISE).orElse(false);
-    if (standardised) {
+    method.add(0, describeSplit(whole, first, parts.folds().size()));
+    parts.duplicatesWarning().ifPresent(method::add);
+    if (parts.standardised()) {
       method.add(
           "Figures are standardised: as if each real column were divided by its training part's"
               + " standard deviation.");
     }
     OptionalInt imageWidth = given(IMAGE_WIDTH).stream().mapToInt(width -> width).findAny();
-    return new DataSet(name(), whole, parts, standardised, imageWidth, method, models);
+    return new DataSet(name(), parts, imageWidth, method, models);
+  }
+
+  /** The table as all the models will read it, so that their figures are on one scale. */
+  private Table commonReading(TableText text, List<ModelPlan> models, Consumer<String> notes) {
+    Table common =
+        Candidate.commonReading(
+            text.table(), models.stream().flatMap(ModelPlan::candidates).toList());
+    if (!common.schema().equals(text.table().schema())) {
+      notes.accept("Some models give only densities, so all read every numeric column as real.");
+    }
+    for (ModelPlan model : models) {
+      if (!model.origin().checked(() -> isComparable(model, common, text))) {
+        String problem =
+            "%s gives probabilities on %s where others give densities, so they cannot be ranked;"
+                + " list the data again under another name";
+        throw model.origin().fault(problem.formatted(model.name(), name()));
+      }
+    }
+    return common;
+  }
+
+  private boolean isComparable(ModelPlan model, Table common, TableText text) {
+    try {
+      return model.candidates().allMatch(candidate -> candidate.isComparableOn(common));
+    } catch (CellException fault) {
+      throw text.locate(fault).at(name());
+    }
   }
 
   private static Table withoutDuplicates(Table rows) {
@@ -149,23 +175,17 @@ public final class DataPlan {
         IntStream.range(0, rows.rows()).filter(r -> seen.add(Array.vector(rows.row(r)))).toArray());
   }
 
-  private List<DataSet.Part> parts(
-      Table whole, Optional<Table> validation, Optional<Table> testRows) {
-    if (testRows.isPresent()) {
-      return List.of(new DataSet.Part(whole, validation, testRows.get()));
-    }
-    int folds = given(FOLDS).orElse(PARTS);
-    if (folds > whole.rows()) {
+  private CrossValidation parts(Table whole, Optional<Table> validation, Optional<Table> testRows) {
+    int folds = given(FOLDS).orElse(CrossValidation.PARTS);
+    if (testRows.isEmpty() && folds > whole.rows()) {
       throw item.fault(
           Messages.count(whole.rows(), "row") + " cannot be divided into " + folds + " parts");
     }
-    return Split.folds(whole, folds, SPLIT_SEED).stream()
-        .limit(given(FOLDS).orElse(1))
-        .map(fold -> new DataSet.Part(fold.train(), validation, fold.validation()))
-        .toList();
+    return CrossValidation.of(
+        whole, validation, testRows, given(FOLDS), SPLIT_SEED, given(STANDARDISE).orElse(false));
   }
 
-  private String describeSplit(Table whole, DataSet.Part first, int parts) {
+  private String describeSplit(Table whole, Fold first, int parts) {
     String dropped =
         format.ignored().isEmpty() ? "" : ", without " + Messages.listed(format.ignored());
     String validated =

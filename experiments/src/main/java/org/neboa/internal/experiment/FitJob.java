@@ -18,6 +18,8 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.evaluation.CrossValidation;
 import org.neboa.internal.packing.Packing;
 
 /**
@@ -71,18 +73,22 @@ public record FitJob(
 
   private Map<String, byte[]> run(Function<String, Table> tables, Neboa neboa, Path folder) {
     try (Workspace scratch = new Workspace(folder)) {
-      CachedFits fits = new CachedFits(neboa.family(family), neboa, scratch);
-      CachedFits.Fit fit =
-          fits.fit(
-              Settings.of(settings),
+      CrossValidation.Fold fold =
+          new CrossValidation.Fold(
+              0,
               tables.apply(train),
-              Optional.ofNullable(validation).map(tables));
-      scratch.store(scoresKey, fits.score(fit, tables.apply(scored)));
+              Optional.ofNullable(validation).map(tables),
+              tables.apply(scored));
+      new CachedFits(neboa, scratch)
+          .fit(
+              new Candidate(neboa.family(family), Settings.of(settings)),
+              fold,
+              new CachedFits.Keys(fitKey, scoresKey));
       // The log comes last, since it is what marks a fit as done.
       Map<String, byte[]> files = new LinkedHashMap<>();
-      files.put(fitKey + ".neboa", Packing.bytesOf(scratch.work(fit.key() + ".neboa")));
-      files.put(scoresKey + ".json", Packing.bytesOf(scratch.work(scoresKey + ".json")));
-      files.put(fitKey + ".json", Packing.bytesOf(scratch.work(fit.key() + ".json")));
+      for (String name : List.of(fitKey + ".neboa", scoresKey + ".json", fitKey + ".json")) {
+        files.put(name, Packing.bytesOf(scratch.work(name)));
+      }
       return files;
     }
   }

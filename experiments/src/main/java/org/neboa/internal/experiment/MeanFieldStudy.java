@@ -15,6 +15,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.domain.internal.evaluation.CrossValidation;
 import org.neboa.internal.config.Yaml;
 import org.neboa.internal.report.LineChart;
 import org.neboa.internal.report.Picture;
@@ -24,7 +25,7 @@ import org.neboa.internal.report.TextTable;
 /**
  * From the RBM to NADE: an RBM's mean-field conditionals against its exact ones, by enumeration.
  */
-record MeanFieldStudy(String data, DataSet.Part rows, int hidden, List<Integer> iterations)
+record MeanFieldStudy(String data, CrossValidation.Fold rows, int hidden, List<Integer> iterations)
     implements Study {
   private static final Setting<Integer> HIDDEN = Setting.integer("hidden", 1, 1000, "");
   private static final Setting<Integer> ITERATIONS = Setting.integer("iterations", 1, 1000, "");
@@ -37,7 +38,7 @@ record MeanFieldStudy(String data, DataSet.Part rows, int hidden, List<Integer> 
     int hidden = item.get(HIDDEN.name()).as(HIDDEN);
     List<Integer> iterations = Study.values(item, ITERATIONS);
     return read -> {
-      DataSet.Part part = read.get(names.indexOf(name)).parts().get(0);
+      CrossValidation.Fold part = read.get(names.indexOf(name)).firstFold();
       if (part.train().width() > MOST_COLUMNS
           || !part.train().schema().allAre(Column.Type.BINARY)
           || part.train().hasBlanks()

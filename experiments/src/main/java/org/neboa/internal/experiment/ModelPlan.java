@@ -7,17 +7,23 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.neboa.Configuration;
 import org.neboa.Neboa;
+import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
+import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
+import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
-import org.neboa.domain.Operations;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
+import org.neboa.domain.internal.evaluation.MixtureFamily;
+import org.neboa.internal.config.Families;
 import org.neboa.internal.config.Yaml;
-import org.neboa.internal.fitting.MixtureFamily;
 
 /**
  * One item of {@code models}.
@@ -26,7 +32,7 @@ import org.neboa.internal.fitting.MixtureFamily;
  * @param data the names of the data that it is fitted to
  * @param published published figures to show beside ours, by the data set's name
  */
-public record ModelPlan(
+record ModelPlan(
     String name,
     Family family,
     Settings fixed,
@@ -44,7 +50,7 @@ public record ModelPlan(
       Setting.real("published", figure -> true, "a number", "");
 
   /** An item is a mapping, or only a family's name. */
-  public static ModelPlan of(Yaml item, Yaml root, List<String> allData, Neboa neboa) {
+  static ModelPlan of(Yaml item, Yaml root, List<String> allData, Neboa neboa) {
     Function<String, Optional<Yaml>> own =
         key -> item.isMapping() ? item.allowing(KEYS).find(key) : Optional.empty();
     Function<String, Optional<Yaml>> inherited = key -> own.apply(key).or(() -> root.find(key));
@@ -52,8 +58,8 @@ public record ModelPlan(
         (item.isMapping() ? item.allowing(KEYS).get("family") : item)
             .parsed(
                 name ->
-                    name.equals(Operations.MIXTURE)
-                        ? new MixtureFamily(List.of())
+                    name.equals(MixtureFamily.NAME)
+                        ? new MixtureFamily(List.of(), member -> Progress.SILENT)
                         : neboa.family(name));
     if (family instanceof MixtureFamily && item.isMapping()) {
       item.allowing(List.of("name", "family", "data", "published", "source"));
@@ -90,7 +96,7 @@ public record ModelPlan(
         item);
   }
 
-  public static String among(String name, List<String> data) {
+  static String among(String name, List<String> data) {
     if (!data.contains(name)) {
       throw new InputException(Messages.unknown("data", name, data));
     }
@@ -98,12 +104,31 @@ public record ModelPlan(
   }
 
   /** Whether it stands for the mixture of the models before it, and has no fit of its own. */
-  public boolean mixes() {
+  boolean mixes() {
     return family instanceof MixtureFamily;
   }
 
-  public Settings with(Settings searched) {
-    return fixed.with(searched.asMap()).validated(family.settings());
+  Candidate with(Settings searched) {
+    return new Candidate(family, fixed.with(searched.asMap()).validated(family.settings()));
+  }
+
+  /** One for each point of the grid. */
+  Stream<Candidate> candidates() {
+    return grid.stream().map(point -> origin.checked(() -> with(point)));
+  }
+
+  void requireBlanksAllowed(String dataName, Fold fold, List<Family> installed) {
+    boolean inFit =
+        fold.train().hasBlanks() || fold.validation().filter(Table::hasBlanks).isPresent();
+    for (BlanksException.Task task :
+        List.of(BlanksException.Task.FIT, BlanksException.Task.SCORE)) {
+      boolean needed = task == BlanksException.Task.FIT ? inFit : fold.test().hasBlanks();
+      if (needed && !family.withAnyBlanks().contains(task)) {
+        String problem =
+            "%s has blank cells, which %s cannot take. ".formatted(dataName, family.name());
+        throw origin.fault(problem + Families.takingBlanks(installed, task));
+      }
+    }
   }
 
   private static String checked(Family family, String name, Yaml value) {

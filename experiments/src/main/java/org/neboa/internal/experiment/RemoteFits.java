@@ -11,9 +11,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
 import org.neboa.Configuration;
 import org.neboa.api.Progress;
-import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.evaluation.CrossValidation;
 import org.neboa.internal.packing.Packing;
 
 /**
@@ -33,20 +34,14 @@ final class RemoteFits {
     this.progress = progress;
   }
 
-  /** Asks for a fit and its scores of some rows, unless the workspace has that fit. */
-  void request(
-      String title,
-      CachedFits fits,
-      Settings settings,
-      Table train,
-      Optional<Table> validation,
-      Table scored) {
-    String key = fits.key(settings, train, validation);
-    if (waiting.containsKey(key) || fits.earlier(key).isPresent()) {
+  /** Asks for a fit and its scores of the test rows, unless the workspace has that fit. */
+  void request(String title, Candidate candidate, CrossValidation.Fold fold, CachedFits fits) {
+    CachedFits.Keys keys = fits.keys(candidate, fold);
+    if (waiting.containsKey(keys.fit()) || fits.earlier(keys).isPresent()) {
       return;
     }
     Configuration where = fits.neboa().configuration();
-    Optional<String> obstacle = cluster.cannotFit(fits.family(), where);
+    Optional<String> obstacle = cluster.cannotFit(candidate.family(), where);
     if (obstacle.isPresent()) {
       obstacle
           .filter(noted::add)
@@ -60,17 +55,17 @@ final class RemoteFits {
     configuration.put("seed", Long.toString(where.seed()));
     configuration.put("check-nan", Boolean.toString(where.checksNaN()));
     waiting.put(
-        key,
+        keys.fit(),
         new FitJob(
             title,
-            fits.family().name(),
-            settings.asMap(),
+            candidate.name(),
+            candidate.settings().asMap(),
             configuration,
-            fileOf(train),
-            validation.map(this::fileOf).orElse(null),
-            fileOf(scored),
-            key,
-            CachedFits.scoresKey(key, scored)));
+            fileOf(fold.train()),
+            fold.validation().map(this::fileOf).orElse(null),
+            fileOf(fold.test()),
+            keys.fit(),
+            keys.scores()));
   }
 
   /** Runs the fits that were asked for, and waits for them. */

@@ -2,12 +2,13 @@ package org.neboa.internal.experiment;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
-import org.neboa.FittedModel;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.CsvOutput;
+import org.neboa.domain.internal.evaluation.CrossValidation;
 import org.neboa.internal.config.Version;
 import org.neboa.internal.report.Figures;
 import org.neboa.internal.report.Section;
@@ -15,7 +16,7 @@ import org.neboa.internal.report.Section;
 /** Writes an experiment's figures as {@code results.json} and {@code results.csv}. */
 record Results(
     Experiment experiment,
-    List<Trial.Outcome> outcomes,
+    List<Trial.Result> trials,
     List<DataSection> byData,
     List<String> failures,
     List<Section> studies) {
@@ -24,7 +25,7 @@ record Results(
           + "mean_over_members,published,seconds,chosen,mean_over_members_std_error";
 
   void write(Workspace workspace) {
-    List<Figures> results = outcomes.stream().map(Results::figures).toList();
+    List<Figures> results = trials.stream().map(Results::figures).toList();
     Figures all =
         new Figures()
             .with("title", experiment.title())
@@ -48,8 +49,8 @@ record Results(
     return new Figures().with("title", study.title()).withData("tables", study.listings());
   }
 
-  private static Figures figures(Trial.Outcome outcome) {
-    Trial trial = outcome.trial();
+  private static Figures figures(Trial.Result result) {
+    Trial trial = result.trial();
     Figures figures =
         new Figures()
             .with("data", trial.data().name())
@@ -57,39 +58,47 @@ record Results(
             .with("family", trial.plan().family().name())
             .with("backend", trial.backend())
             .with("seed", trial.seed())
-            .withData("standardised", trial.data().standardised())
-            .with(outcome.evaluation());
-    outcome.overMembers().ifPresent(figures::withOverMembers);
+            .withData("standardised", trial.data().parts().standardised())
+            .with(result.outcome().standing().evaluation());
+    result.overMembers().ifPresent(own -> figures.withOverMembers(own.standing().evaluation()));
     trial.published().ifPresent(figure -> figures.with("published", figure));
+    List<Figures> parts = new ArrayList<>();
+    result
+        .outcome()
+        .folds()
+        .forEach(fold -> parts.add(figures(fold, trial.modelFile(parts.size()))));
     return figures
-        .with("seconds", outcome.seconds())
-        .with("chosen", Trial.Outcome.chosen(List.of(outcome)))
-        .withData("resumed", outcome.resumed())
-        .with("parts", outcome.parts().stream().map(Results::figures).toList());
+        .with("seconds", result.outcome().standing().seconds())
+        .with("chosen", Trial.Result.chosen(List.of(result)))
+        .withData("resumed", result.resumed())
+        .with("parts", parts);
   }
 
-  private static Figures figures(Trial.PartResult part) {
-    FittedModel model = part.fit().model();
+  private static Figures figures(CrossValidation.Tested<Trial.Choice> fold, String modelFile) {
+    CachedFits.Fit fit = fold.details().fit();
     Figures figures =
         new Figures()
-            .with("model_file", part.modelFile())
-            .with("mean_log_density", part.scores().evaluation().meanLogDensity())
-            .with("fit_seconds", part.fit().log().seconds())
-            .withData("settings", model.model().snapshot().settings().asMap());
-    model.provenance().ifPresent(provenance -> figures.withData("provenance", provenance));
-    Optional.ofNullable(part.fit().log().curve())
+            .with("model_file", modelFile)
+            .with("mean_log_density", fold.scores().evaluation().meanLogDensity())
+            .with("fit_seconds", fit.log().seconds())
+            .withData("settings", fold.model().snapshot().settings().asMap());
+    fit.model().provenance().ifPresent(provenance -> figures.withData("provenance", provenance));
+    Optional.ofNullable(fit.log().curve())
         .ifPresent(curve -> figures.withData("learning_curve", curve));
-    return figures.with("candidates", part.candidates().stream().map(Results::figures).toList());
+    return figures.with(
+        "candidates", fold.details().grid().stream().map(Results::figures).toList());
   }
 
-  private static Figures figures(Trial.Candidate candidate) {
-    Figures figures = new Figures().withData("settings", candidate.searched().asMap());
-    return candidate.failure().isPresent()
-        ? figures.with("failure", candidate.failure().get())
-        : figures
-            .with(
-                "validation_log_density",
-                candidate.validation().orElseThrow().evaluation().meanLogDensity())
-            .with("seconds", candidate.seconds());
+  private static Figures figures(Trial.GridPoint point) {
+    Figures figures = new Figures().withData("settings", point.searched().asMap());
+    point.failure().ifPresent(why -> figures.with("failure", why));
+    point
+        .validation()
+        .ifPresent(
+            own ->
+                figures
+                    .with("validation_log_density", own.evaluation().meanLogDensity())
+                    .with("seconds", own.seconds()));
+    return figures;
   }
 }

@@ -46,7 +46,7 @@ public final class Runner {
   public String size() {
     int fits =
         trials().stream()
-            .mapToInt(trial -> trial.data().parts().size() * trial.plan().grid().size())
+            .mapToInt(trial -> trial.data().folds() * trial.plan().grid().size())
             .sum();
     int studies = experiment.studies().size();
     return Messages.count(fits, "fit")
@@ -57,9 +57,9 @@ public final class Runner {
   public void fitOn(Cluster cluster, Path folder) {
     try (Workspace workspace = new Workspace(folder)) {
       RemoteFits remote = new RemoteFits(cluster, workspace, progress);
-      forEachTrial(workspace, (trial, fits) -> trial.requestFirstFits(title(trial), fits, remote));
+      forEachTrial(workspace, (trial, fits) -> trial.requestFirstFits(fits, remote));
       remote.await();
-      forEachTrial(workspace, (trial, fits) -> trial.requestChosenFits(title(trial), fits, remote));
+      forEachTrial(workspace, (trial, fits) -> trial.requestChosenFits(fits, remote));
       remote.await();
     }
   }
@@ -67,7 +67,7 @@ public final class Runner {
   private void forEachTrial(Workspace workspace, BiConsumer<Trial, CachedFits> work) {
     for (Trial trial : trials().stream().filter(own -> !own.plan().mixes()).toList()) {
       try (Neboa neboa = open(trial)) {
-        work.accept(trial, new CachedFits(trial.plan().family(), neboa, workspace));
+        work.accept(trial, new CachedFits(neboa, workspace));
       } catch (NeboaException failure) {
         // The run meets a trial's own failure again, and reports it. A full disk is no such thing.
         if (failure.getCause() instanceof IOException) {
@@ -80,20 +80,18 @@ public final class Runner {
   /** A model that fails does not stop the others. */
   public Summary run(Path folder) {
     try (Workspace workspace = new Workspace(folder)) {
-      List<Trial.Outcome> outcomes = new ArrayList<>();
+      List<Trial.Result> results = new ArrayList<>();
       List<String> failures = new ArrayList<>();
       List<Trial> trials = trials();
       for (Trial trial : trials) {
-        String title = title(trial);
+
         progress.note(
-            "[%s/%s] %s".formatted(outcomes.size() + failures.size() + 1, trials.size(), title));
+            "[%s/%s] %s"
+                .formatted(results.size() + failures.size() + 1, trials.size(), trial.title()));
         try (Neboa neboa = open(trial)) {
-          outcomes.add(
-              trial.plan().mixes()
-                  ? new MixedTrial(trial, neboa, workspace).run(outcomes)
-                  : trial.run(neboa, workspace, progress));
+          results.add(trial.run(results, new CachedFits(neboa, workspace), progress));
         } catch (NeboaException failure) {
-          failures.add(title + " failed: " + failure.getMessage());
+          failures.add(trial.title() + " failed: " + failure.getMessage());
           progress.note(failures.get(failures.size() - 1));
         }
       }
@@ -101,15 +99,15 @@ public final class Runner {
           experiment.studies().stream().map(study -> run(study, workspace)).toList();
       List<DataSection> byData = new ArrayList<>();
       for (DataSet data : experiment.data()) {
-        List<Trial.Outcome> own =
-            outcomes.stream()
-                .filter(outcome -> outcome.trial().data().name().equals(data.name()))
+        List<Trial.Result> own =
+            results.stream()
+                .filter(result -> result.trial().data().name().equals(data.name()))
                 .toList();
         if (!own.isEmpty()) {
           byData.add(new DataSection(data, own));
         }
       }
-      new Results(experiment, outcomes, byData, failures, studies).write(workspace);
+      new Results(experiment, results, byData, failures, studies).write(workspace);
       List<Section> sections = new ArrayList<>();
       byData.forEach(data -> sections.add(illustrated(data, workspace)));
       sections.addAll(studies);
@@ -118,18 +116,18 @@ public final class Runner {
     }
   }
 
-  private String title(Trial trial) {
-    return "%s on %s".formatted(trial.plan().name(), trial.data().name())
-        + (experiment.backends().size() > 1 ? ", " + trial.backend() : "")
-        + (trial.plan().seeds().size() > 1 ? ", seed " + trial.seed() : "");
-  }
-
   private List<Trial> trials() {
     List<Trial> trials = new ArrayList<>();
     for (DataSet data : experiment.data()) {
       for (ModelPlan plan : data.models()) {
         for (String backend : experiment.backends()) {
-          plan.seeds().forEach(seed -> trials.add(new Trial(data, plan, backend, seed)));
+          for (long seed : plan.seeds()) {
+            String title =
+                "%s on %s".formatted(plan.name(), data.name())
+                    + (experiment.backends().size() > 1 ? ", " + backend : "")
+                    + (plan.seeds().size() > 1 ? ", seed " + seed : "");
+            trials.add(new Trial(title, data, plan, backend, seed));
+          }
         }
       }
     }
@@ -153,7 +151,7 @@ public final class Runner {
   private Section illustrated(DataSection data, Workspace workspace) {
     progress.note("Drawing " + data.data().name() + ".");
     Section section = data.figures();
-    List<Trial.Outcome> shown = data.shown();
+    List<Trial.Result> shown = data.shown();
     for (int rank = 0; rank < shown.size(); rank++) {
       try (Neboa neboa = open(shown.get(rank).trial())) {
         section = section.and(data.illustrations(shown.get(rank), rank == 0, neboa, workspace));

@@ -9,7 +9,7 @@ import org.neboa.internal.config.Yaml;
 import org.neboa.internal.report.Section;
 
 /** An item of {@code studies}: an experiment that is more than fitting and ranking. */
-public interface Study {
+interface Study {
   List<String> KINDS = List.of("dimension", "two-modes", "mean-field");
 
   String title();

@@ -1,78 +1,52 @@
 package org.neboa.internal.experiment;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.neboa.Neboa;
-import org.neboa.api.Evaluation;
-import org.neboa.api.FitContext;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
-import org.neboa.api.Table;
-import org.neboa.domain.Split;
-import org.neboa.internal.scoring.ComparableScores;
-import org.neboa.internal.scoring.RankingRule;
-import org.neboa.internal.scoring.Standing;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.evaluation.CrossValidation;
+import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
+import org.neboa.domain.internal.evaluation.CrossValidation.Outcome;
+import org.neboa.domain.internal.evaluation.CrossValidation.Tested;
+import org.neboa.domain.internal.evaluation.Standing;
 
 /** One model on one data set, with one backend and one seed. */
-record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
-  /**
-   * The share of the training rows that a grid search holds out, if there are no validation rows.
-   */
-  private static final double SEARCH_HOLDOUT = 1.0 / 9;
-
+record Trial(String title, DataSet data, ModelPlan plan, String backend, long seed) {
   /** One combination of a grid, with its validation figure or else why it has none. */
-  record Candidate(
-      Settings searched, Optional<Standing> validation, Optional<String> failure, double seconds) {}
+  record GridPoint(Settings searched, Optional<Standing> validation, Optional<String> failure) {}
+
+  /** One fold's model, and how its settings were chosen. */
+  record Choice(Settings chosen, List<GridPoint> grid, CachedFits.Fit fit) {}
 
   /**
-   * The result on one fold. {@code scores} are standardised if the data set asks for it, and {@code
-   * test} never is.
+   * A finished trial.
+   *
+   * @param overMembers for an ensemble of several members in every fold, the mean of their scores
    */
-  record PartResult(
-      Settings chosen,
-      List<Candidate> candidates,
-      CachedFits.Fit fit,
-      CachedFits.Scored test,
-      Scores scores,
-      Optional<Scores> overMembers,
-      String modelFile) {}
-
-  record Outcome(Trial trial, List<PartResult> parts) {
-    Evaluation evaluation() {
-      return ComparableScores.pooled(parts.stream().map(PartResult::scores).toList());
-    }
-
-    /** The time to fit and test the chosen models, without the grid search. */
-    double seconds() {
-      return parts.stream()
-          .mapToDouble(part -> part.fit().log().seconds() + part.test().seconds())
-          .sum();
-    }
-
-    /** The different grid points that were chosen in any part of these outcomes. */
-    static String chosen(List<Outcome> outcomes) {
-      return outcomes.stream()
-          .flatMap(outcome -> outcome.parts().stream())
-          .map(part -> part.chosen().toString())
-          .distinct()
-          .collect(Collectors.joining("; "));
+  record Result(Trial trial, Outcome<Choice> outcome, Optional<Outcome<Choice>> overMembers) {
+    List<Choice> choices() {
+      return Lists.transform(outcome.folds(), Tested::details);
     }
 
     boolean resumed() {
-      return parts.stream().anyMatch(part -> part.fit().log().resumed());
+      return choices().stream().anyMatch(own -> own.fit.log().resumed());
     }
 
-    /** For an ensemble of several members in every part, the mean of their own figures. */
-    Optional<Evaluation> overMembers() {
-      List<Scores> known = parts.stream().flatMap(part -> part.overMembers().stream()).toList();
-      return known.size() < parts.size()
-          ? Optional.empty()
-          : Optional.of(ComparableScores.pooled(known));
+    /** The different grid points that were chosen in any fold of these results. */
+    static String chosen(List<Result> results) {
+      return results.stream()
+          .flatMap(result -> result.choices().stream())
+          .map(own -> own.chosen.toString())
+          .distinct()
+          .collect(Collectors.joining("; "));
     }
   }
 
@@ -80,127 +54,115 @@ record Trial(DataSet data, ModelPlan plan, String backend, long seed) {
     return Optional.ofNullable(plan.published().get(data.name()));
   }
 
-  Outcome run(Neboa neboa, Workspace workspace, Progress progress) {
-    CachedFits fits = new CachedFits(plan.family(), neboa, workspace);
-    List<PartResult> results = new ArrayList<>();
-    for (DataSet.Part part : data.parts()) {
-      List<Candidate> candidates =
-          plan.grid().size() > 1 ? search(part, fits, progress) : List.of();
-      Settings chosen = candidates.isEmpty() ? plan.grid().get(0) : best(candidates, part);
-      // With given validation rows this is the search's own fit, which is cached.
-      CachedFits.Fit fit =
-          fits.fit(plan.with(chosen), withAllLabels(part.train(), chosen), part.validation());
-      results.add(
-          result(results.size(), chosen, candidates, fit, fits.score(fit, part.test()), workspace));
-    }
-    return new Outcome(this, results);
+  String modelFile(int fold) {
+    return "models/%s/%s.%s.seed%s%s.neboa"
+        .formatted(
+            Workspace.slug(data.name()),
+            Workspace.slug(plan.name()),
+            backend,
+            seed,
+            data.folds() > 1 ? ".fold" + (fold + 1) : "");
   }
 
-  /** Saves one part's model, and puts its scores on the report's scale. */
-  PartResult result(
-      int index,
-      Settings chosen,
-      List<Candidate> candidates,
-      CachedFits.Fit fit,
-      CachedFits.Scored test,
-      Workspace workspace) {
-    DataSet.Part part = data.parts().get(index);
-    String fold = data.parts().size() > 1 ? ".fold" + (index + 1) : "";
-    String file =
-        "models/%s/%s.%s.seed%s%s.neboa"
-            .formatted(
-                Workspace.slug(data.name()), Workspace.slug(plan.name()), backend, seed, fold);
-    fit.model().save(workspace.file(file));
-    Optional<Scores> overMembers = test.overMembers().map(own -> reported(own, part));
-    return new PartResult(
-        chosen, candidates, fit, test, reported(test.scores(), part), overMembers, file);
+  /**
+   * Tests a model on each fold, and saves it. A mixture's members are among the earlier results.
+   */
+  Result run(List<Result> earlier, CachedFits fits, Progress progress) {
+    Function<Fold, Choice> choose =
+        plan.mixes()
+            ? MixedTrial.of(this, earlier, fits)::mix
+            : fold -> choose(fold, fits, progress);
+    Outcome<Choice> outcome =
+        data.parts()
+            .run(
+                fold -> {
+                  Choice own = choose.apply(fold);
+                  own.fit.model().save(fits.workspace().file(modelFile(fold.index())));
+                  return own.fit.with(own);
+                });
+    if (outcome.folds().stream()
+        .anyMatch(own -> own.details().fit.test().overMembers().isEmpty())) {
+      return new Result(this, outcome, Optional.empty());
+    }
+    Outcome<Choice> overMembers =
+        data.parts()
+            .run(
+                fold -> {
+                  Tested<Choice> own = outcome.folds().get(fold.index());
+                  Scores mean = own.details().fit.test().overMembers().orElseThrow();
+                  return new Tested<>(own.model(), mean, own.seconds(), own.details());
+                });
+    return new Result(this, outcome, Optional.of(overMembers));
   }
 
   /** Asks a cluster for the fits that need no earlier result: the grid's, or else the only one. */
-  void requestFirstFits(String title, CachedFits fits, RemoteFits remote) {
-    for (DataSet.Part part : data.parts()) {
-      if (plan.grid().size() == 1) {
-        requestFinalFit(title, plan.grid().get(0), part, fits, remote);
-        continue;
-      }
-      Split split = searchSplit(part, fits);
-      for (Settings searched : plan.grid()) {
-        remote.request(
-            title + " with " + searched,
-            fits,
-            plan.with(searched),
-            withAllLabels(split.train(), searched),
-            Optional.of(split.validation()),
-            split.validation());
+  void requestFirstFits(CachedFits fits, RemoteFits remote) {
+    boolean searches = plan.grid().size() > 1;
+    for (Fold fold : data.parts().folds()) {
+      Fold first = searches ? forSearch(fold, fits).folds().get(0) : fold;
+      for (Settings point : plan.grid()) {
+        request(searches ? title + " with " + point : title, plan.with(point), first, fits, remote);
       }
     }
   }
 
   /** Asks for the fits under the settings that the grid search chose. */
-  void requestChosenFits(String title, CachedFits fits, RemoteFits remote) {
+  void requestChosenFits(CachedFits fits, RemoteFits remote) {
     if (plan.grid().size() > 1) {
-      for (DataSet.Part part : data.parts()) {
-        requestFinalFit(title, best(search(part, fits, Progress.SILENT), part), part, fits, remote);
+      for (Fold fold : data.parts().folds()) {
+        request(title, plan.with(best(search(fold, fits, Progress.SILENT))), fold, fits, remote);
       }
     }
   }
 
-  private void requestFinalFit(
-      String title, Settings chosen, DataSet.Part part, CachedFits fits, RemoteFits remote) {
-    Table train = withAllLabels(part.train(), chosen);
-    remote.request(title, fits, plan.with(chosen), train, part.validation(), part.test());
+  private void request(
+      String name, Candidate candidate, Fold fold, CachedFits fits, RemoteFits remote) {
+    remote.request(name, candidate, data.parts().readBy(candidate, fold), fits);
   }
 
-  private Scores reported(Scores scores, DataSet.Part part) {
-    return data.standardised()
-        ? ComparableScores.standardised(scores, part.train(), part.test())
-        : scores;
+  /** With given validation rows, the chosen fit is the search's own, which is cached. */
+  private Choice choose(Fold fold, CachedFits fits, Progress progress) {
+    List<GridPoint> grid = plan.grid().size() > 1 ? search(fold, fits, progress) : List.of();
+    Settings chosen = grid.isEmpty() ? plan.grid().get(0) : best(grid);
+    return new Choice(chosen, grid, fit(chosen, fold, fits));
   }
 
-  private Split searchSplit(DataSet.Part part, CachedFits fits) {
-    return part.validation().isPresent()
-        ? new Split(part.train(), part.validation().get())
-        : Split.of(part.train(), new FitContext(fits.neboa().engine(), seed), SEARCH_HOLDOUT);
+  private CachedFits.Fit fit(Settings point, Fold fold, CachedFits fits) {
+    Candidate candidate = plan.with(point);
+    return fits.fit(candidate, data.parts().readBy(candidate, fold));
   }
 
-  private List<Candidate> search(DataSet.Part part, CachedFits fits, Progress progress) {
-    Split split = searchSplit(part, fits);
-    List<Candidate> candidates = new ArrayList<>();
-    for (Settings searched : plan.grid()) {
+  private CrossValidation forSearch(Fold fold, CachedFits fits) {
+    return data.parts().within(fold, fits.neboa().engine(), seed);
+  }
+
+  private List<GridPoint> search(Fold fold, CachedFits fits, Progress progress) {
+    CrossValidation inner = forSearch(fold, fits);
+    List<GridPoint> grid = new ArrayList<>();
+    for (Settings point : plan.grid()) {
       try {
-        Table train = withAllLabels(split.train(), searched);
-        CachedFits.Fit fit = fits.fit(plan.with(searched), train, Optional.of(split.validation()));
-        CachedFits.Scored scored = fits.score(fit, split.validation());
-        Standing figure =
-            Standing.of(
-                ComparableScores.pooled(List.of(scored.scores())), List.of(fit.model().model()));
-        double seconds = fit.log().seconds() + scored.seconds();
-        candidates.add(new Candidate(searched, Optional.of(figure), Optional.empty(), seconds));
+        Standing standing = inner.run(only -> fit(point, only, fits).with(point)).standing();
+        grid.add(new GridPoint(point, Optional.of(standing), Optional.empty()));
       } catch (NeboaException failure) {
         // A full disk says nothing about these settings.
         if (failure.getCause() instanceof IOException) {
           throw failure;
         }
-        progress.note(plan.name() + " with " + searched + " failed: " + failure.getMessage());
-        Optional<String> why = Optional.of(String.valueOf(failure.getMessage()));
-        candidates.add(new Candidate(searched, Optional.empty(), why, 0));
+        progress.note(plan.name() + " with " + point + " failed: " + failure.getMessage());
+        grid.add(
+            new GridPoint(
+                point, Optional.empty(), Optional.of(String.valueOf(failure.getMessage()))));
       }
     }
-    return candidates;
+    return grid;
   }
 
-  private static Settings best(List<Candidate> candidates, DataSet.Part part) {
-    RankingRule rule = new RankingRule(part.validation().orElse(part.train()).hasBlanks());
-    List<Candidate> fitted = candidates.stream().filter(own -> own.failure().isEmpty()).toList();
+  private static Settings best(List<GridPoint> grid) {
+    List<GridPoint> fitted = grid.stream().filter(own -> own.failure.isEmpty()).toList();
     if (fitted.isEmpty()) {
-      String first = candidates.get(0).failure().orElseThrow();
+      String first = grid.get(0).failure.orElseThrow();
       throw new NeboaException("every combination of the grid failed, the first because " + first);
     }
-    return rule.inOrder(fitted, own -> own.validation().orElseThrow()).get(0).searched();
-  }
-
-  /** Labels come from the whole table, so that a fold which lacks one still knows it. */
-  private Table withAllLabels(Table rows, Settings searched) {
-    return rows.alignedTo(plan.family().reads(data.whole(), plan.with(searched)).schema());
+    return Standing.ranked(fitted, own -> own.validation.orElseThrow()).get(0).searched;
   }
 }

@@ -5,15 +5,15 @@ import org.neboa.api.LearningCurve;
 import org.neboa.api.Progress;
 
 /** Forwards progress, and records the last learning curve. */
-public final class CurveRecorder implements Progress {
+final class CurveRecorder implements Progress {
   private final Progress shown;
   private Optional<LearningCurve> curve = Optional.empty();
 
-  public CurveRecorder(Progress shown) {
+  CurveRecorder(Progress shown) {
     this.shown = shown;
   }
 
-  public Optional<LearningCurve> curve() {
+  Optional<LearningCurve> curve() {
     return curve;
   }
 

@@ -3,31 +3,24 @@ package org.neboa.internal.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.neboa.api.Difference;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Kind;
-import org.neboa.api.Scores;
 import org.neboa.api.internal.Messages;
-import org.neboa.internal.scoring.RankingRule;
-import org.neboa.internal.scoring.Standing;
+import org.neboa.domain.internal.evaluation.Standing;
 
 /**
  * A model's line in a ranked table.
  *
- * @param fits the rows' scores under each of its fits, such as one for each seed
  * @param extras more cells, by their column's heading
  */
-public record LeaderboardRow(
-    String name, Standing standing, List<Scores> fits, double seconds, Map<String, String> extras) {
+public record LeaderboardRow(String name, Standing standing, Map<String, String> extras) {
   /** The table of models that scored the same rows, given the best first. */
   public static TextTable ranked(
-      List<LeaderboardRow> models,
-      RankingRule rule,
-      List<String> extraColumns,
-      boolean standardised) {
+      List<LeaderboardRow> models, List<String> extraColumns, boolean standardised) {
+
     List<String> extras =
         extraColumns.stream()
             .filter(column -> models.stream().anyMatch(own -> own.extras().containsKey(column)))
@@ -45,10 +38,15 @@ public record LeaderboardRow(
       row.add(figure(own.evaluation()));
       if (models.size() > 1) {
         row.add(
-            rows.isEmpty() ? "" : own.minus(models.get(0)).map(LeaderboardRow::figure).orElse(""));
+            rows.isEmpty()
+                ? ""
+                : own.standing
+                    .minus(models.get(0).standing)
+                    .map(LeaderboardRow::figure)
+                    .orElse(""));
       }
-      row.add(rule.describe(own.standing()));
-      row.add(TextTable.duration(own.seconds()));
+      row.add(own.standing.describeKind());
+      row.add(TextTable.duration(own.standing.seconds()));
       extras.forEach(column -> row.add(own.extras().getOrDefault(column, "")));
       rows.add(row);
     }
@@ -57,7 +55,8 @@ public record LeaderboardRow(
             .formatted(Messages.count(models.get(0).evaluation().rows(), "held-out row"));
     if (models.size() > 1) {
       caption +=
-          " A difference has its paired standard error, and is noise if it lies within two of them.";
+          " A difference has its paired standard error, and is noise if it lies within two of"
+              + " them.";
     }
     if (models.stream().anyMatch(own -> own.evaluation().kind() != Kind.EXACT)) {
       caption += " An estimate wins over an exact figure only if it is proven to be higher.";
@@ -76,14 +75,13 @@ public record LeaderboardRow(
     for (int i = 0; i < models.size(); i++) {
       LeaderboardRow first = models.get(i);
       for (LeaderboardRow second : models.subList(i + 1, models.size())) {
-        first.minus(second).ifPresent(gap -> pairs.add(names.apply(first, second).with(gap)));
+        first
+            .standing
+            .minus(second.standing)
+            .ifPresent(gap -> pairs.add(names.apply(first, second).with(gap)));
       }
     }
     return pairs;
-  }
-
-  private Optional<Difference> minus(LeaderboardRow other) {
-    return Difference.between(fits, other.fits);
   }
 
   /** Such as {@code -0.03 ± 0.04, noise}. */

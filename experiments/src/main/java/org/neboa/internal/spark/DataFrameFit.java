@@ -17,7 +17,6 @@ import org.neboa.Configuration;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.Suggestion;
 import org.neboa.api.BlanksException;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
@@ -31,11 +30,13 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.families.FitsBySums;
-import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.TrainingSettings;
-import org.neboa.internal.fitting.TrainingRows;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.evaluation.TrainingRows;
+import org.neboa.internal.config.Families;
+import org.neboa.internal.fitting.DefaultFamily;
 import org.neboa.internal.packing.Packing;
 
 /**
@@ -59,7 +60,7 @@ public record DataFrameFit(
         Neboa.open(Configuration.fromEnvironment(System.getenv()).with("seed", seed))) {
       family
           .map(neboa::family)
-          .ifPresent(named -> named.estimator(Subjects.forFamily(settings, named)));
+          .ifPresent(named -> Candidate.validated(named, settings).estimator());
       return new ModelFile(Packing.pack(fit(new FrameReader(frame), neboa)));
     } catch (Exception failure) {
       // Scala throws SparkException without declaring it. A task's refusal is the user's message.
@@ -105,10 +106,12 @@ public record DataFrameFit(
     long[] numbers = DistributedRows.spread(rows.count(), rows.schema().width(), most);
     Table sample = rows.select(row -> Arrays.binarySearch(numbers, row) >= 0);
     FrameReader.requireSameRows(sample.rows() == numbers.length);
-    Family chosen = neboa.family(family.orElseGet(() -> Suggestion.of(sample).family()));
-    Settings validated =
-        Subjects.forFamily(neboa.configuration().settings().with(settings.asMap()), chosen)
-            .validated(chosen.settings());
+    Settings asked = neboa.configuration().settings().with(settings.asMap());
+    Family chosen =
+        neboa.family(
+            family.orElseGet(
+                () -> DefaultFamily.of(sample, asked, new Families(neboa.families())).name()));
+    Settings validated = Candidate.validated(chosen, asked).settings();
     requireReadable(
         rows.alignedTo(TrainingRows.withoutEmptyColumns(sample, note -> {}).schema()),
         chosen.name(),

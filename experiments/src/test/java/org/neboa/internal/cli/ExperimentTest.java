@@ -63,6 +63,21 @@ class ExperimentTest {
   }
 
   @Test
+  void cellsListedAsBlankAreSummedOutOfTheTestRows() throws IOException {
+    Files.writeString(folder.resolve("train.csv"), "x,y\n-3,-3\n-1,-1\n1,1\n3,3\n7,0\n");
+    Files.writeString(folder.resolve("test.csv"), "x,y\n7,0\nlost,0\n");
+
+    run("""
+    data: {source: train.csv, test: test.csv, blank: [7, lost]}
+    models: {family: gmm, set: {components: 1, covariance: diagonal, min-scale: 0}}
+    """)
+        .succeeded();
+
+    // Only y counts, which has a mean of 0 and a variance of 4.
+    assertThat(figures()).containsExactly(new double[] {-Math.log(8 * Math.PI) / 2}, within(1e-9));
+  }
+
+  @Test
   void aMixtureOfTheModelsIsWeightedOnValidationRows() throws IOException {
     // The narrow kernels give the validation rows no density, and would win on the test rows.
     String models =
@@ -143,7 +158,8 @@ class ExperimentTest {
         JSON.readTree(
             Run.in(
                     folder,
-                    "evaluate ~/out/models/plane/deep-nade.nd4j.seed0.neboa --data ~/test.csv --json")
+                    "evaluate ~/out/models/plane/deep-nade.nd4j.seed0.neboa --data ~/test.csv"
+                        + " --json")
                 .succeeded());
     double mean = plain.get("mean_over_members").asDouble() + Math.log(2.5 * 0.5);
     double error = plain.get("mean_over_members_std_error").asDouble();

@@ -1,6 +1,7 @@
 package org.neboa.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +12,14 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.neboa.Configuration;
+import org.neboa.FitOptions;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.Progress;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.network.Network;
 
 class GivenStructureTest {
   private static final String BIF =
@@ -60,6 +69,32 @@ class GivenStructureTest {
         .contains("(top), so they are added to its states", "(N, Y), so they replace its states");
     assertThat(marginals().get("level")).hasSize(4);
     assertThat(marginals().get("both")).hasSize(2);
+  }
+
+  @Test
+  void theLibraryTakesTheGraphTheStatesAndTheHiddenVariables() {
+    try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
+      Network given = neboa.load(folder.resolve("n.bif")).network();
+      FitOptions options =
+          FitOptions.of(Settings.of("smoothing", 1)).withStructure(given).withoutPercentiles();
+      Table rows = neboa.read(folder.resolve("rows.csv"));
+      FittedModel model = neboa.fit(options, rows);
+
+      // P(high) P(n = 2) P(yes | high, 2), of which no row shows anything.
+      assertThat(model.score(new double[][] {{2, 0, 1}}).logDensity(0))
+          .isCloseTo(Math.log(1 / 13.0 / 13 / 2), within(1e-12));
+      assertThat(neboa.fit(options, rows.withoutColumn(0)).network().variables().names())
+          .contains("level");
+      assertThatThrownBy(() -> neboa.fit(options.from(model), rows))
+          .hasMessageContaining("takes no weights or structure");
+    }
+  }
+
+  @Test
+  void validationRowsMayShowADeclaredStateThatTrainingRowsLack() throws IOException {
+    Files.writeString(folder.resolve("valid.csv"), "level,n,both\nhigh,2,yes\n");
+
+    fit("--valid ~/valid.csv").succeeded();
   }
 
   private Run fit(String options) {

@@ -19,6 +19,7 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.DType;
+import org.neboa.domain.internal.evaluation.Candidates;
 import org.neboa.internal.bench.Bench;
 import org.neboa.internal.bench.Measurement;
 import org.neboa.internal.bench.Peer;
@@ -27,7 +28,6 @@ import org.neboa.internal.bench.Workload;
 import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.config.Choices;
-import org.neboa.internal.config.Families;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -96,7 +96,7 @@ final class BenchCommand extends Subcommand {
     if (rows < 20 || repeats < 1) {
       throw new InputException("--rows must be at least 20, and --repeats at least 1");
     }
-    Families.requireKnown(neboa.families(), settingOptions.given());
+    Candidates.requireKnown(neboa.families(), settingOptions.given());
     Bench bench =
         new Bench(neboa, () -> bits(neboa), networks(neboa), rows, repeats, settingOptions.given());
     List<Workload> works = works(bench);

@@ -1,7 +1,5 @@
 package org.neboa.internal.cli.commands;
 
-import static org.neboa.internal.report.TextTable.fixed;
-
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,11 +11,9 @@ import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.Ranking;
-import org.neboa.api.Evaluation;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.internal.cli.options.ColumnOptions;
@@ -26,9 +22,6 @@ import org.neboa.internal.cli.options.DataSource;
 import org.neboa.internal.cli.options.OutputChecks;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.report.ComparisonReport;
-import org.neboa.internal.report.Figures;
-import org.neboa.internal.report.LeaderboardRow;
-import org.neboa.internal.scoring.RankingRule;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -104,11 +97,14 @@ final class CompareCommand extends Subcommand {
             ? Optional.of(source.heldOut("valid", text.table()))
             : Optional.empty();
     Ranking ranking = source.apply(text, rows -> comparison(rows, validation, source).run());
-    RankingRule rule = ComparisonReport.rule(ranking);
     if (json) {
-      printJson(ranking, rule);
+      terminal().print(ComparisonReport.figures(ranking, standardise), true);
     } else {
-      printTable(ranking, rule);
+      terminal().printColumns(ComparisonReport.lines(ranking, standardise));
+      ComparisonReport.leftOut(ranking).forEach(progress()::note);
+      String offer =
+          !mix && ranking.mixtureAhead().isPresent() ? " --mix --out MODEL saves it." : "";
+      ComparisonReport.mixture(ranking).ifPresent(sentence -> progress().note(sentence + offer));
     }
     out.ifPresent(
         file -> {
@@ -121,8 +117,7 @@ final class CompareCommand extends Subcommand {
 
   /** The mixture if it was asked for and is ahead, and otherwise the winner. */
   private FittedModel chosen(Ranking ranking, Optional<Table> validation, Neboa neboa) {
-    Optional<Ranking.Mixture> mixture =
-        ranking.mixture().filter(own -> mix && isAhead(own, ranking));
+    Optional<Ranking.Mixture> mixture = ranking.mixtureAhead().filter(any -> mix);
     if (mix && mixture.isEmpty()) {
       progress().note("No mixture is ahead of " + ranking.best().family() + ", so that is saved.");
     }
@@ -132,11 +127,6 @@ final class CompareCommand extends Subcommand {
     return mixture.isPresent()
         ? neboa.fitMixture(mixture.get(), options, ranking.rows())
         : neboa.fit(ranking.best().family(), options, ranking.rows());
-  }
-
-  private static boolean isAhead(Ranking.Mixture mixture, Ranking ranking) {
-    return mixture.scores().evaluation().meanLogDensity()
-        > ranking.best().evaluation().meanLogDensity();
   }
 
   /** A benchmark that brings its validation rows is ranked on its test rows. */
@@ -153,68 +143,5 @@ final class CompareCommand extends Subcommand {
           comparison.withValidation(validation.get()).withTest(source.heldOut("test", rows));
     }
     return standardise ? comparison.standardised() : comparison;
-  }
-
-  private void printJson(Ranking ranking, RankingRule rule) {
-    List<Figures> entries = new ArrayList<>();
-    for (Ranking.Entry entry : ranking.entries()) {
-      entries.add(
-          new Figures()
-              .with("family", entry.family())
-              .with(entry.evaluation())
-              .withData("reliable", rule.isReliable(ComparisonReport.standing(entry)))
-              .with("lower_bound", entry.lowerBound())
-              .with("seconds", entry.seconds()));
-    }
-    Figures all = new Figures().withData("standardised", standardise).with("ranking", entries);
-    all.with(
-        "differences",
-        LeaderboardRow.differences(
-            ComparisonReport.rows(ranking),
-            (first, second) ->
-                new Figures().with("family", first.name()).with("other_family", second.name())));
-    if (ranking.mixture().isPresent()) {
-      Ranking.Mixture mixture = ranking.mixture().get();
-      Figures own =
-          all.in("mixture")
-              .withData("members", mixture.members().stream().map(Ranking.Entry::family).toList())
-              .withData("weights", mixture.weights())
-              .with(mixture.scores().evaluation());
-      mixture.minus(ranking.best()).ifPresent(own::with);
-    }
-    terminal().print(all.withData("skipped", ranking.skipped()), true);
-  }
-
-  private void printTable(Ranking ranking, RankingRule rule) {
-    String figure = standardise ? "standardised_log_density" : "mean_log_density";
-    List<List<String>> lines = new ArrayList<>();
-    lines.add(
-        List.of("rank", "family", figure, "std_error", "rows", "kind", "seconds", "against_best"));
-    for (Ranking.Entry entry : ranking.entries()) {
-      Evaluation own = entry.evaluation();
-      lines.add(
-          List.of(
-              Integer.toString(lines.size()),
-              entry.family(),
-              own.zeroDensityRows() > 0
-                  ? "-inf (" + Messages.count(own.zeroDensityRows(), "row") + ")"
-                  : fixed(own.meanLogDensity(), 3),
-              own.stdError().isPresent() ? fixed(own.stdError().getAsDouble(), 3) : "-",
-              Long.toString(own.rows()),
-              rule.describe(ComparisonReport.standing(entry)),
-              fixed(entry.seconds(), 1),
-              entry
-                  .minus(ranking.best())
-                  .filter(any -> lines.size() > 1)
-                  .map(LeaderboardRow::figure)
-                  .orElse("-")));
-    }
-    terminal().printColumns(lines);
-    ComparisonReport.leftOut(ranking).forEach(progress()::note);
-    String offer =
-        !mix && ranking.mixture().filter(own -> isAhead(own, ranking)).isPresent()
-            ? " --mix --out MODEL saves it."
-            : "";
-    ComparisonReport.mixture(ranking).ifPresent(sentence -> progress().note(sentence + offer));
   }
 }

@@ -2,9 +2,8 @@ package org.neboa.internal.cli.commands;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
@@ -16,12 +15,14 @@ import org.neboa.api.Provenance;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.privacy.Subjects;
+import org.neboa.api.network.Network;
 import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.SpillingReader;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.evaluation.GivenStructure;
 import org.neboa.internal.cli.options.ColumnOptions;
 import org.neboa.internal.cli.options.DataOptions;
 import org.neboa.internal.cli.options.DataSource;
@@ -29,8 +30,7 @@ import org.neboa.internal.cli.options.OutputChecks;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.cli.terminal.InterruptHandler;
 import org.neboa.internal.cli.terminal.StoppedException;
-import org.neboa.internal.fitting.GivenStructure;
-import org.neboa.internal.fitting.TrainingRows;
+import org.neboa.internal.fitting.Fitter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,10 +39,9 @@ import picocli.CommandLine.Option;
     name = "fit",
     description = "Fit a model to rows and save it.",
     footer =
-        "%nExamples:%n  neboa fit --data orders.csv --out orders.neboa%n  neboa fit --model nade --data mnist --out m.neboa --set hidden=100")
+        "%nExamples:%n  neboa fit --data orders.csv --out orders.neboa%n  neboa fit --model nade"
+            + " --data mnist --out m.neboa --set hidden=100")
 final class FitCommand extends Subcommand {
-  /** What --weights fits when no family is named. */
-  private static final String WEIGHTED_FAMILY = "gmm";
 
   @Option(
       names = "--model",
@@ -98,7 +97,8 @@ final class FitCommand extends Subcommand {
       names = "--remember",
       paramLabel = "N",
       description =
-          "With --from, how many rows drawn from the model stand for its old ones (default: as many as it had).")
+          "With --from, how many rows drawn from the model stand for its old ones (default: as many"
+              + " as it had).")
   private Optional<Integer> remember = Optional.empty();
 
   @Option(
@@ -117,46 +117,27 @@ final class FitCommand extends Subcommand {
   void run(Neboa neboa) {
     refuseMisplacedFlags();
     Optional<FittedModel> old = from.map(neboa::load);
-    Optional<FittedModel> network = structure.map(neboa::load);
-    Optional<GivenStructure> graph = network.map(FittedModel::network).map(GivenStructure::new);
-    Optional<String> named =
-        family
-            .or(() -> weights.map(column -> WEIGHTED_FAMILY))
-            .or(() -> network.map(model -> model.model().snapshot().family()));
-    Map<String, String> implied = new HashMap<>();
-    weights.ifPresent(column -> implied.put("weights", column));
-    graph.ifPresent(given -> implied.put("structure", given.edges()));
-    Settings settings = settingOptions.over(Settings.of(implied), neboa);
-    named
-        .map(neboa::family)
-        .ifPresent(own -> Subjects.forFamily(settings, own).validated(own.settings()));
-
+    Optional<Network> network = structure.map(neboa::load).map(FittedModel::network);
+    family.ifPresent(
+        name ->
+            Candidate.validated(
+                neboa.family(name), settingOptions.over(Settings.defaults(), neboa)));
     DataSource source = data.source(neboa, terminal());
     SpillingReader.Rows text = source.toFit(this::withColumnTypes, old.map(FittedModel::model));
-    // The validation rows and the structure are read against the columns that will be fitted.
-    boolean needsColumns =
-        valid.isPresent() || source.isWholeDataset() || graph.isPresent() || resume;
-    Table filled =
-        old.isEmpty() && needsColumns
-            ? source.apply(text, all -> TrainingRows.withoutEmptyColumns(all, progress()::note))
-            : text.table();
-    Table rows =
-        graph.map(given -> given.withDeclaredStates(filled, progress()::note)).orElse(filled);
-    Settings withHidden =
-        graph
-            .filter(given -> named.equals(Optional.of("bayes-net")))
-            .flatMap(given -> given.hidden(rows.schema(), progress()::note))
-            .map(hidden -> Settings.of("hidden-variables", hidden).with(settings.asMap()))
-            .orElse(settings);
-    FitOptions options = options(withHidden, old, source, rows);
-    Supplier<FittedModel> fit =
+    // Validation rows and a finished model are held against the columns that will be fitted.
+    Supplier<Table> prepared =
         () ->
             source.apply(
                 text,
-                unused ->
-                    named.isPresent()
-                        ? neboa.fit(named.get(), options, rows)
-                        : neboa.fit(options, rows));
+                rows ->
+                    old.isPresent()
+                        ? rows
+                        : Fitter.prepared(rows, network.map(GivenStructure::new), note -> {}));
+    FitOptions options = withFiles(options(old, network), source, prepared);
+    Function<Table, FittedModel> fitting =
+        rows ->
+            family.isPresent() ? neboa.fit(family.get(), options, rows) : neboa.fit(options, rows);
+    Supplier<FittedModel> fit = () -> source.apply(text, fitting);
     // Stopped early, a classifier would have some classes trained and others not.
     boolean byClass =
         label.isPresent() || old.filter(model -> model.model() instanceof Classifier).isPresent();
@@ -173,7 +154,8 @@ final class FitCommand extends Subcommand {
             || structure.isPresent()
             || !columns.isEmpty())) {
       throw new InputException(
-          "with --from the columns are the model's, so leave out --type, --ignore, --subject, --label, --weights and --structure");
+          "with --from the columns are the model's, so leave out --type, --ignore, --subject,"
+              + " --label, --weights and --structure");
     }
   }
 
@@ -182,25 +164,31 @@ final class FitCommand extends Subcommand {
     return label.map(column -> format.withType(column, Column.Type.CATEGORICAL)).orElse(format);
   }
 
-  private FitOptions options(
-      Settings settings, Optional<FittedModel> old, DataSource source, Table rows) {
-    FitOptions options = FitOptions.of(settings);
+  private FitOptions options(Optional<FittedModel> old, Optional<Network> network) {
+    FitOptions options = FitOptions.of(settingOptions.given());
     options = old.map(options::from).orElse(options);
     options = remember.map(options::remembering).orElse(options);
-    String validation = valid.orElse(source.name());
-    if (valid.isPresent() || source.isWholeDataset()) {
-      options =
-          options.withValidation(
-              data.source(validation, source.neboa(), terminal()).heldOut("valid", rows));
-    }
-    if (OutputChecks.forModel(out, source.name(), validation).isFile()) {
-      if (resume && !CheckpointFile.recover(checkpoint()) && out.toFile().length() > 0) {
-        requireFittedTo(rows, ModelFiles.read(out));
-      }
-      options = options.withCheckpoint(checkpoint(), resume);
-    }
     options = label.map(options::withLabel).orElse(options);
+    options = weights.map(options::withWeights).orElse(options);
+    options = network.map(options::withStructure).orElse(options);
     return noPercentiles ? options.withoutPercentiles() : options;
+  }
+
+  /** Adds the validation rows and the checkpoint. */
+  private FitOptions withFiles(FitOptions plain, DataSource source, Supplier<Table> rows) {
+    String validation = valid.orElse(source.name());
+    FitOptions options =
+        valid.isPresent() || source.isWholeDataset()
+            ? plain.withValidation(
+                data.source(validation, source.neboa(), terminal()).heldOut("valid", rows.get()))
+            : plain;
+    if (!OutputChecks.forModel(out, source.name(), validation).isFile()) {
+      return options;
+    }
+    if (resume && !CheckpointFile.recover(checkpoint()) && out.toFile().length() > 0) {
+      requireFittedTo(rows.get(), ModelFiles.read(out));
+    }
+    return options.withCheckpoint(checkpoint(), resume);
   }
 
   /** With nothing to resume, the fit starts afresh, which must not cost a model of other data. */
@@ -216,7 +204,8 @@ final class FitCommand extends Subcommand {
     if (!same) {
       throw new InputException(
           out
-              + ": there is no checkpoint to resume, and this model was fitted to other data; give another --out, or leave out --resume to replace it");
+              + ": there is no checkpoint to resume, and this model was fitted to other data; give"
+              + " another --out, or leave out --resume to replace it");
     }
   }
 

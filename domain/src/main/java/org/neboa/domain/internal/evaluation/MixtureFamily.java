@@ -1,8 +1,13 @@
-package org.neboa.internal.fitting;
+package org.neboa.domain.internal.evaluation;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
@@ -10,24 +15,28 @@ import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
+import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.domain.Operations;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
-import org.neboa.internal.config.Families;
+import org.neboa.domain.internal.frameworks.mixing.ModelMixture;
 
-/** Fits some families to the same rows, and then their weights to the rows that were held out. */
-public record MixtureFamily(List<Member> members) implements Family {
-  /** A family with its settings. */
-  public record Member(Family family, Settings settings) {}
+/**
+ * Fits some families to the same rows, and then their weights to the rows that were held out.
+ *
+ * @param progressOf where a member's fit reports, given its name
+ */
+public record MixtureFamily(List<Candidate> members, Function<String, Progress> progressOf)
+    implements Family {
+  public static final String NAME = ModelMixture.NAME;
 
   @Override
   public String name() {
-    return Operations.MIXTURE;
+    return NAME;
   }
 
   @Override
@@ -54,7 +63,7 @@ public record MixtureFamily(List<Member> members) implements Family {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return members.get(0).family().reads(rows, members.get(0).settings());
+    return members.get(0).read(rows);
   }
 
   @Override
@@ -65,27 +74,27 @@ public record MixtureFamily(List<Member> members) implements Family {
 
   @Override
   public Model restore(Snapshot snapshot) {
-    Families own = new Families(families().toList());
-    return Operations.restore(snapshot, member -> own.named(member.family()).restore(member));
+    Map<String, Family> byName = Maps.uniqueIndex(families().distinct().toList(), Family::name);
+    return ModelMixture.restore(
+        snapshot, member -> requireNonNull(byName.get(member.family())).restore(member));
   }
 
   private Model fit(Split split, FitContext context) {
     List<Model> models = new ArrayList<>();
-    for (Member member : members) {
-      String name = member.family().name();
+    for (Candidate member : members) {
       FitContext own =
           context
               .withValidation(split.validation())
-              .withProgress(new QuietProgress(context.progress(), name))
-              .withCheckpoints(context.checkpoints().within(name));
-      models.add(member.family().estimator(member.settings()).fit(split.train(), own));
+              .withProgress(progressOf.apply(member.name()))
+              .withCheckpoints(context.checkpoints().within(member.name()));
+      models.add(member.estimator().fit(split.train(), own));
     }
     List<Scores> heldOut =
         models.stream().map(model -> model.score(split.validation(), context.engine())).toList();
-    return Operations.mixture(models, Operations.mixtureWeights(heldOut));
+    return Mixing.of(heldOut).model(models);
   }
 
   private Stream<Family> families() {
-    return members.stream().map(Member::family);
+    return members.stream().map(Candidate::family);
   }
 }

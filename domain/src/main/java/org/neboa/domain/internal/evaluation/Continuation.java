@@ -1,21 +1,20 @@
-package org.neboa;
+package org.neboa.domain.internal.evaluation;
 
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Classifier;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
+import org.neboa.api.Model;
 import org.neboa.api.Progress;
-import org.neboa.api.Provenance;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -23,8 +22,6 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.datasets.internal.io.Sha256;
-import org.neboa.domain.Operations;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
@@ -34,9 +31,10 @@ import org.neboa.domain.internal.conditioning.UnseenLabels;
  * it stand for the rows that it was fitted to, so that new rows add to what it knows (Robins's
  * pseudo-rehearsal).
  *
- * @param remembered how many rows to draw; by default, as many as the model was fitted to
+ * @param oldRows how many rows it was fitted to, or 0 if its parameters were given
+ * @param sampler draws a number of its rows from a seed, rounded as its samples are
  */
-record Continuation(FittedModel old, OptionalInt remembered) {
+public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Table> sampler) {
   /** By default, no more cells than this are drawn. */
   private static final int MOST_DRAWN_CELLS = 2_000_000;
 
@@ -50,29 +48,25 @@ record Continuation(FittedModel old, OptionalInt remembered) {
   /** With fewer new rows, too few would be held out to judge the epochs by. */
   private static final int LEAST_TO_SPLIT = 100;
 
-  /** The rows to train on, and the new ones that are held out, if any. */
-  record Rows(Table train, Optional<Table> validation) {}
+  /** The rows to train on, and those that are held out, if any. */
+  public record Rows(Table train, Optional<Table> validation) {}
 
-  Snapshot snapshot() {
-    return old.model().snapshot();
-  }
-
-  String family() {
-    if (ofOneClass().family().equals(Operations.MIXTURE)) {
+  public String family() {
+    if (ofOneClass().family().equals(MixtureFamily.NAME)) {
       throw new InputException(
           "a fit cannot go on from a mixture of models; compare on the old and new rows together");
     }
     return ofOneClass().family();
   }
 
-  Optional<String> label() {
-    return old.model() instanceof Classifier classifier
+  public Optional<String> label() {
+    return old instanceof Classifier classifier
         ? Optional.of(old.schema().names().get(classifier.labelColumn()))
         : Optional.empty();
   }
 
   /** The old settings under the changes, which must leave the arrays their shapes. */
-  Settings settings(Family family, Settings changes) {
+  public Settings settings(Family family, Settings changes) {
     if (!family.name().equals(family())) {
       throw new InputException(
           "a fit of %s cannot go on from a %s model".formatted(family.name(), family()));
@@ -113,53 +107,31 @@ record Continuation(FittedModel old, OptionalInt remembered) {
   }
 
   /**
-   * The new rows under the old model's columns, and then the drawn ones. Only new rows are held
-   * out, since drawn ones would always favour the model that drew them.
+   * The new rows, and then the drawn ones. Only new rows are held out, since drawn ones would
+   * always favour the model that drew them.
+   *
+   * @param remembered how many rows to draw; by default, as many as the model was fitted to
    */
-  Rows rows(Table given, Settings settings, boolean hasValidation, Neboa neboa) {
-    Table rows = withKnownLabels(given, neboa.progress());
-    long seed = neboa.configuration().seed();
-    int count = remembered.orElse((int) Math.min(oldRows(), MOST_DRAWN_CELLS / rows.width()));
-    neboa
+  public Rows rows(Table given, OptionalInt remembered, Settings settings, FitContext context) {
+    Table rows = withKnownLabels(given, context.progress());
+    int count = remembered.orElse((int) Math.min(oldRows, MOST_DRAWN_CELLS / rows.width()));
+    context
         .progress()
         .note(
             "Going on from a model, with %s and %s drawn from it to stand for its own."
                 .formatted(Messages.count(rows.rows(), "new row"), count));
+    boolean holdsOut =
+        context.validation().isEmpty()
+            && rows.rows() >= LEAST_TO_SPLIT
+            && label().isEmpty()
+            && settings.asMap().containsKey(TrainingSettings.HOLDOUT.name());
     Optional<Split> split =
-        Optional.of(rows)
-            .filter(
-                all ->
-                    !hasValidation
-                        && all.rows() >= LEAST_TO_SPLIT
-                        && label().isEmpty()
-                        && settings.asMap().containsKey(TrainingSettings.HOLDOUT.name()))
-            .map(
-                all ->
-                    Split.of(
-                        all,
-                        new FitContext(neboa.engine(), seed).withProgress(neboa.progress()),
-                        settings));
+        holdsOut ? Optional.of(Split.of(rows, context, settings)) : Optional.empty();
     Table train = split.map(Split::train).orElse(rows);
-    long own = Randomness.of(seed).branch("remembered").seed().toLongs()[0];
+    long seed = Randomness.of(context.seed()).branch("remembered").seed().toLongs()[0];
     return new Rows(
-        count == 0 ? train : train.followedBy(old.sample(count, own)),
-        split.map(Split::validation));
-  }
-
-  /** How many rows the old model was fitted to, or 0 if its parameters were given. */
-  long oldRows() {
-    return old.provenance().map(Provenance::trainingRows).orElse(0);
-  }
-
-  /** Tells this start from another in a checkpoint. */
-  String checksum() {
-    return Sha256.of(
-        Stream.concat(Stream.of(snapshot()), snapshot().children().stream())
-            .flatMap(part -> part.arrays().values().stream())
-            .map(array -> Arrays.hashCode(array.toDoubles()))
-            .toList()
-            .toString()
-            .getBytes(StandardCharsets.UTF_8));
+        count == 0 ? train : train.followedBy(sampler.apply(count, seed)),
+        split.map(Split::validation).or(context::validation));
   }
 
   /**
@@ -167,29 +139,24 @@ record Continuation(FittedModel old, OptionalInt remembered) {
    */
   private Table withKnownLabels(Table given, Progress progress) {
     Binding bound = Binding.of(old.schema(), given).requireValid();
-    List<String> found = UnseenLabels.describe(bound, snapshot());
-    Table rows = bound.known();
-    if (!found.isEmpty()) {
-      rows =
-          rows.selectRows(
-              IntStream.range(0, given.rows())
-                  .filter(row -> bound.count(row, Binding.Mark.UNSEEN) == 0)
-                  .toArray());
+    for (String line : UnseenLabels.describe(bound, old.snapshot())) {
+      progress.note(
+          line
+              + ". Its labels are fixed, so those rows are left out; a fit afresh would learn"
+              + " them.");
     }
-    found.forEach(
-        line ->
-            progress.note(
-                line
-                    + ". Its labels are fixed, so those rows are left out; a fit afresh would learn"
-                    + " them."));
-    if (rows.rows() == 0) {
+    int[] kept =
+        IntStream.range(0, given.rows())
+            .filter(row -> bound.count(row, Binding.Mark.UNSEEN) == 0)
+            .toArray();
+    if (kept.length == 0) {
       throw new InputException("no new row has only labels that the model knows; fit afresh");
     }
-    return rows;
+    return kept.length == given.rows() ? bound.known() : bound.known().selectRows(kept);
   }
 
   private Snapshot ofOneClass() {
-    return label().isPresent() ? snapshot().children().get(0) : snapshot();
+    return label().isPresent() ? old.snapshot().children().get(0) : old.snapshot();
   }
 
   /** Only the way of training may change, and what may change on any fitted model. */

@@ -1,35 +1,56 @@
-package org.neboa.internal.fitting;
+package org.neboa.domain.internal.evaluation;
 
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Booleans;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
+import org.neboa.api.Family;
 import org.neboa.api.InputException;
-import org.neboa.api.Schema;
-import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
-import org.neboa.datasets.internal.tables.cells.Cells;
-import org.neboa.datasets.internal.tables.people.Templates;
 
 /**
  * Sets aside the columns whose values are mostly held by too few subjects, and says what a fit
  * withholds.
+ *
+ * @param unmodelled says what a column of rare labels is, given the rows and its index
  */
-public record RareColumns(int least, Consumer<String> notes) {
+public record RareColumns(
+    int least, BiFunction<Table, Integer, Unmodelled> unmodelled, Consumer<String> notes) {
 
   private static final String OVERRULING =
       "--set min-subjects=1 would keep them, and publish their real values";
 
+  /**
+   * The rows as a family may be fitted to them.
+   *
+   * @param byDefault whether neboa chose the family, which is then kept from what few subjects hold
+   *     even if it has no way of its own to withhold it
+   */
+  public Table withheldFrom(Family family, Table rows, Optional<String> label, boolean byDefault) {
+    Table classes =
+        label.filter(any -> byDefault).map(name -> withoutRareClasses(rows, name)).orElse(rows);
+    if (family.settings().contains(Subjects.LEAST)) {
+      return setAside(classes, label);
+    }
+    return byDefault && family.withAnyBlanks().contains(BlanksException.Task.FIT)
+        ? blankRareLabels(setAside(classes, label), label)
+        : classes;
+  }
+
   /** The column {@code label} of a classifier stays as it is. */
-  public Table setAside(Table rows, Optional<String> label) {
+  private Table setAside(Table rows, Optional<String> label) {
     List<Unmodelled> aside = new ArrayList<>();
     List<String> withheld = new ArrayList<>();
     for (int i = 0; i < rows.width() && least > 1; i++) {
@@ -47,7 +68,10 @@ public record RareColumns(int least, Consumer<String> notes) {
             "The column %s was given a type, so its labels are saved and drawn, although most belong to fewer than %s subjects."
                 .formatted(name, least));
       } else if (mostly) {
-        aside.add(unmodelled(rows, i));
+        aside.add(
+            column.isNumeric()
+                ? new Unmodelled(column.name(), Unmodelled.Reason.RARE, Optional.empty())
+                : unmodelled.apply(rows, i));
       } else if (RareLabels.areText(column)) {
         long rare =
             Booleans.asList(Subjects.share(rows, i, least)).stream()
@@ -82,18 +106,16 @@ public record RareColumns(int least, Consumer<String> notes) {
   }
 
   /** The model of a class that few subjects hold would be their rows. */
-  public Table withoutRareClasses(Table rows, String label) {
+  private Table withoutRareClasses(Table rows, String label) {
     int index = rows.schema().indexOf(label);
     if (!RareLabels.areText(rows.schema().columns().get(index))
         || RareLabels.areMost(rows, index, least)) {
       return rows;
     }
-    List<Column> columns = new ArrayList<>(rows.schema().columns());
-    columns.set(index, RareLabels.without(rows.selectColumns(index), least).columns().get(0));
-    Binding common = Binding.of(rows.schema().withColumns(columns), rows);
+    Binding shared = underSharedLabels(rows, rows.selectColumns(index));
     int[] kept =
         IntStream.range(0, rows.rows())
-            .filter(row -> common.mark(row, index) != Binding.Mark.UNSEEN)
+            .filter(row -> shared.count(row, Binding.Mark.UNSEEN) == 0)
             .toArray();
     if (kept.length == rows.rows()) {
       return rows;
@@ -101,34 +123,21 @@ public record RareColumns(int least, Consumer<String> notes) {
     notes.accept(
         "Left out the %s of classes that fewer than %s subjects hold. %s."
             .formatted(Messages.count(rows.rows() - kept.length, "row"), least, OVERRULING));
-    return common.known().selectRows(kept);
+    return shared.known().selectRows(kept);
   }
 
   /** For a family that has no probability for a label that it lacks, but takes blanks. */
-  public Table blankRareLabels(Table rows, Optional<String> label) {
-    Schema common =
-        RareLabels.without(
-            label.map(name -> rows.withoutColumn(rows.schema().indexOf(name))).orElse(rows), least);
-    List<Column> columns = new ArrayList<>(common.columns());
-    label
-        .map(rows.schema()::indexOf)
-        .ifPresent(at -> columns.add(at, rows.schema().columns().get(at)));
-    return Binding.of(rows.schema().withColumns(columns), rows).known();
+  private Table blankRareLabels(Table rows, Optional<String> label) {
+    return underSharedLabels(
+            rows, label.map(name -> rows.withoutColumn(rows.schema().indexOf(name))).orElse(rows))
+        .known();
   }
 
-  private static Unmodelled unmodelled(Table rows, int index) {
-    Column column = rows.schema().columns().get(index);
-    List<String> labels = column.labels();
-    if (column.isNumeric()) {
-      return new Unmodelled(column.name(), Unmodelled.Reason.RARE, Optional.empty());
-    }
-    if (2 * labels.stream().filter(Cells::isPhrase).count() > labels.size()) {
-      return new Unmodelled(column.name(), Unmodelled.Reason.FREE_TEXT, Optional.empty());
-    }
-    long cells = rows.known(index).count();
-    StandIn standIn =
-        Templates.of(
-            Optional.empty(), labels, labels.size() == cells, 1 - (double) cells / rows.rows());
-    return new Unmodelled(column.name(), Unmodelled.Reason.IDENTIFIER, Optional.of(standIn));
+  /** The rows, in which the rare labels of some of their columns count as unseen. */
+  private Binding underSharedLabels(Table rows, Table some) {
+    Map<String, Column> shared =
+        Maps.uniqueIndex(RareLabels.without(some, least).columns(), Column::name);
+    return Binding.of(
+        rows.schema().map(column -> shared.getOrDefault(column.name(), column)), rows);
   }
 }

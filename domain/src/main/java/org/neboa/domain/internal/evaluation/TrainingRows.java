@@ -1,4 +1,4 @@
-package org.neboa.internal.fitting;
+package org.neboa.domain.internal.evaluation;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,13 +11,11 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
-import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Readings;
 import org.neboa.api.Schema;
-import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
@@ -54,13 +52,7 @@ public record TrainingRows(Table table, OptionalInt label) {
         .alignedTo(rest);
   }
 
-  /** As {@link Family#reads}, after checking the family's limit on labels. */
-  public static Table readBy(Family family, Table rows, Settings settings) {
-    requireFewLabels(rows, family.mostLabels(), family.name() + "; table pools the rare ones");
-    return family.reads(rows, settings);
-  }
-
-  private static void requireFewLabels(Table rows, int most, String whose) {
+  static void requireFewLabels(Table rows, int most, String whose) {
     for (Column column : rows.schema().columns()) {
       if (column.states() > most) {
         throw new InputException(
@@ -70,11 +62,10 @@ public record TrainingRows(Table table, OptionalInt label) {
     }
   }
 
-  public static TrainingRows of(
-      Table given, Family family, Settings settings, Optional<String> label) {
+  public static TrainingRows of(Table given, Candidate reader, Optional<String> label) {
 
     if (label.isEmpty()) {
-      return new TrainingRows(readBy(family, given, settings), OptionalInt.empty());
+      return new TrainingRows(reader.read(given), OptionalInt.empty());
     }
     int index = given.schema().indexOf(label.get());
     if (given.width() < 2) {
@@ -82,7 +73,7 @@ public record TrainingRows(Table table, OptionalInt label) {
     }
     Table classes = Readings.asStates(given.selectColumns(index), "a label");
     requireFewLabels(classes, Column.MAX_LABELS, "a label");
-    Table features = readBy(family, given.withoutColumn(index), settings);
+    Table features = reader.read(given.withoutColumn(index));
     return new TrainingRows(
         features.withColumn(index, classes.schema().columns().get(0), classes.column(0)),
         OptionalInt.of(index));

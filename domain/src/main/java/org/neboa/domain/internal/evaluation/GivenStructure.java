@@ -1,16 +1,17 @@
-package org.neboa.internal.fitting;
+package org.neboa.domain.internal.evaluation;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
+import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
+import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factor;
@@ -18,6 +19,13 @@ import org.neboa.api.network.Network;
 
 /** What a fit takes from a given network: its graph, and the states that its variables declare. */
 public record GivenStructure(Network network) {
+  private static final String DIRECTED = "bayes-net";
+
+  /** The family whose models are such networks. */
+  public String family() {
+    return network.directed() ? DIRECTED : "markov-net";
+  }
+
   /**
    * The graph as the setting {@code structure} spells it: {@code a->b,b->c} or {@code a--b,b--c}.
    */
@@ -36,30 +44,35 @@ public record GivenStructure(Network network) {
   }
 
   /**
-   * The variables that the rows lack, as the setting {@code hidden-variables} spells them. Empty if
-   * there are none, or if the rows have none of the variables, which is more likely the wrong file.
+   * The settings, with the variables that the rows lack as hidden ones. If the rows have none of
+   * the variables, they are more likely the wrong file.
    */
-  public Optional<String> hidden(Schema columns, Consumer<String> notes) {
+  public Settings withHidden(
+      Settings given, Family family, Schema columns, Consumer<String> notes) {
     List<Column> lacking =
         network.variables().columns().stream()
             .filter(variable -> !has(columns, variable.name()))
             .toList();
-    if (lacking.isEmpty() || lacking.size() == network.size()) {
-      return Optional.empty();
+    if (!family.name().equals(DIRECTED) || lacking.isEmpty() || lacking.size() == network.size()) {
+      return given;
     }
     notes.accept(
         "The rows have no values of %s, so EM learns %s as hidden."
             .formatted(
                 Messages.listed(lacking.stream().map(Column::name).toList()),
                 lacking.size() == 1 ? "it" : "them"));
-    return Optional.of(
-        lacking.stream()
-            .map(
-                variable ->
-                    variable.name()
-                        + "="
-                        + (variable.states() == 1 ? "1" : String.join("|", variable.stateNames())))
-            .collect(Collectors.joining(",")));
+    return Settings.of(
+            "hidden-variables",
+            lacking.stream()
+                .map(
+                    variable ->
+                        variable.name()
+                            + "="
+                            + (variable.states() == 1
+                                ? "1"
+                                : String.join("|", variable.stateNames())))
+                .collect(Collectors.joining(",")))
+        .with(given.asMap());
   }
 
   private static boolean has(Schema columns, String name) {

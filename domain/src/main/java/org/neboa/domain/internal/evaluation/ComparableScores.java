@@ -1,12 +1,11 @@
-package org.neboa.internal.scoring;
+package org.neboa.domain.internal.evaluation;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Evaluation;
@@ -15,26 +14,15 @@ import org.neboa.api.Kind;
 import org.neboa.api.RunningEvaluation;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
-import org.neboa.api.tensor.Array;
+import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
 
 /** Puts different models' scores on one scale, and combines them. */
 public final class ComparableScores {
   private ComparableScores() {}
 
-  /** How many columns are scored by a density rather than a probability. */
-  public static long realColumns(Table rows) {
-    return rows.schema().columns().stream()
-        .filter(column -> column.type() == Column.Type.REAL)
-        .count();
-  }
-
-  public static Table withNumbersAsReals(Table rows) {
-    return rows.alignedTo(
-        rows.schema().map(column -> column.isNumeric() ? column.asReal() : column));
-  }
-
   /** The scores as if each known real cell were divided by its column's deviation in training. */
-  public static Scores standardised(Scores scores, Table train, Table scored) {
+  static Scores standardised(Scores scores, Table train, Table scored) {
     double[] shifted = scores.logDensities();
     for (int i = 0; i < train.width(); i++) {
       if (train.schema().columns().get(i).type() == Column.Type.REAL) {
@@ -66,11 +54,23 @@ public final class ComparableScores {
     return new Scores(means, row -> kind, widestError(models));
   }
 
+  /** For each k, the mean log-density under the even mixture of the first k models. */
+  public static List<Double> growingEnsemble(List<Scores> models) {
+    double[] sums =
+        Vectors.filled(models.isEmpty() ? 0 : models.get(0).rows(), Double.NEGATIVE_INFINITY);
+    List<Double> means = new ArrayList<>();
+    for (Scores model : models) {
+      Arrays.setAll(sums, row -> LogSpace.add(sums[row], model.logDensity(row)));
+      means.add(Arrays.stream(sums).average().orElseThrow() - Math.log(means.size() + 1.0));
+    }
+    return means;
+  }
+
   /**
    * One evaluation of the rows of several parts. It has an interval if any part has an error, even
    * when an unseen label has made its kind approximate, because ranking needs that interval.
    */
-  public static Evaluation pooled(List<Scores> parts) {
+  static Evaluation pooled(List<Scores> parts) {
     RunningEvaluation running = new RunningEvaluation();
     parts.forEach(running::add);
     Evaluation all = running.evaluation();
@@ -85,7 +85,7 @@ public final class ComparableScores {
   }
 
   /** The rows of several parts, one part after another. */
-  public static Scores joined(List<Scores> parts) {
+  static Scores joined(List<Scores> parts) {
     List<Kind> kinds =
         parts.stream()
             .flatMap(part -> IntStream.range(0, part.rows()).mapToObj(part::kind))
@@ -99,30 +99,5 @@ public final class ComparableScores {
   private static Interval widestError(List<Scores> all) {
     return Collections.max(
         all.stream().map(Scores::error).toList(), Comparator.comparing(Interval::high));
-  }
-
-  /** {@code log(exp(a) + exp(b))}, without overflow. */
-  public static double logAdd(double a, double b) {
-    double larger = Math.max(a, b);
-    return Double.isInfinite(larger) ? larger : larger + Math.log1p(Math.exp(-Math.abs(a - b)));
-  }
-
-  /** Warns if a table of real columns has the same row on both sides of a split. */
-  public static Optional<String> duplicatesWarning(Table train, Table heldOut) {
-    if (realColumns(train) < train.width()) {
-      return Optional.empty();
-    }
-    Set<Array> seen =
-        IntStream.range(0, train.rows())
-            .mapToObj(r -> Array.vector(train.row(r)))
-            .collect(Collectors.toSet());
-    long duplicates =
-        IntStream.range(0, heldOut.rows())
-            .filter(r -> seen.contains(Array.vector(heldOut.row(r))))
-            .count();
-    return Optional.of(
-            "%s of %s held-out rows have an exact copy among the training rows, which favours families that memorise."
-                .formatted(duplicates, heldOut.rows()))
-        .filter(warning -> duplicates > 0);
   }
 }

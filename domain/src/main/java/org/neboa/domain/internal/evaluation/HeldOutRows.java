@@ -1,0 +1,110 @@
+package org.neboa.domain.internal.evaluation;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.neboa.api.Estimator;
+import org.neboa.api.FitContext;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Table;
+import org.neboa.domain.Split;
+import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
+
+/**
+ * Finds rows that a model was not fitted on, among whose scores it gives percentiles: the
+ * validation rows, if there are any. A family that trains on every row is cross-validated.
+ */
+public record HeldOutRows(Candidate candidate, TrainingRows train, FitContext context) {
+  /** Further folds are fitted only until this many rows are held out. */
+  private static final int ENOUGH = 200;
+
+  private static final int MOST = 2000;
+
+  /** A wide row is slow to score, so fewer are. */
+  private static final int MOST_CELLS = 200_000;
+
+  /** Some rows, with a model that was not fitted on them. */
+  public record Part(Model model, Table rows) {
+    public Part {
+      rows = rows.spread(Math.max(ENOUGH, Math.min(MOST, MOST_CELLS / rows.width())));
+    }
+  }
+
+  /** A large table is not copied or fitted again: the rows held out of it will do, or a sample. */
+  public static HeldOutRows of(Candidate candidate, TrainingRows train, FitContext context) {
+    if (!train.table().isLarge() || train.label().isPresent() || context.validation().isPresent()) {
+      return new HeldOutRows(candidate, train, context);
+    }
+    return new HeldOutRows(
+        candidate,
+        new TrainingRows(train.table().spread(Table.SAMPLE_ROWS), train.label()),
+        holdsOut(candidate)
+            ? context.withValidation(heldOutOf(train.table(), candidate, context))
+            : context);
+  }
+
+  /**
+   * Empty if too few rows can be held out.
+   *
+   * @param least with fewer rows than this, the family's own validation rows will not do
+   */
+  public List<Part> parts(Model model, int least) {
+    return context
+        .validation()
+        .or(() -> heldOutByFamily().filter(rows -> rows.rows() >= least))
+        .map(rows -> List.of(new Part(model, rows)))
+        .orElseGet(() -> byRefitting(model));
+  }
+
+  /** Repeats the split of a family that holds out its own validation rows, class by class. */
+  private Optional<Table> heldOutByFamily() {
+    if (!holdsOut(candidate)) {
+      return Optional.empty();
+    }
+    Table rows = train.table();
+    Map<Double, IntStream.Builder> rowsByClass = new LinkedHashMap<>();
+    for (int r = 0; r < rows.rows(); r++) {
+      double label = train.label().isPresent() ? rows.get(r, train.label().getAsInt()) : 0;
+      rowsByClass.computeIfAbsent(label, absent -> IntStream.builder()).add(r);
+    }
+    Table.Builder held = new Table.Builder(rows.schema());
+    for (IntStream.Builder members : rowsByClass.values()) {
+      held.addAll(heldOutOf(rows.selectRows(members.build().toArray()), candidate, context));
+    }
+    return Optional.of(held.build());
+  }
+
+  /** What the first fit chose, such as the number of components, is not chosen again. */
+  private List<Part> byRefitting(Model model) {
+    if (train.table().rows() < 2 * CrossValidation.PARTS) {
+      return List.of();
+    }
+    Estimator estimator =
+        train.label().isPresent()
+            ? candidate.estimator()
+            : candidate.family().estimator(model.snapshot().settings());
+    CrossValidation folds = CrossValidation.untilHeldOut(ENOUGH, train.table(), context.seed());
+    FitContext quiet = new FitContext(context.engine(), context.seed());
+    try (Progress.Task task = context.progress().begin("Percentiles", folds.folds().size())) {
+      List<Part> parts = new ArrayList<>();
+      for (Fold fold : folds.folds()) {
+        parts.add(new Part(train.fit(estimator, fold.train(), quiet), fold.test()));
+        task.advance(1);
+      }
+      return parts;
+    }
+  }
+
+  private static boolean holdsOut(Candidate candidate) {
+    return candidate.family().settings().contains(TrainingSettings.HOLDOUT);
+  }
+
+  private static Table heldOutOf(Table rows, Candidate candidate, FitContext context) {
+    return Split.of(rows, context.withProgress(Progress.SILENT), candidate.settings()).validation();
+  }
+}

@@ -1,0 +1,53 @@
+package org.neboa.internal.fitting;
+
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.internal.families.WideTables;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.internal.config.Families;
+
+/** The family that is fitted when none is named, and why. */
+public record DefaultFamily(String name, String reason) {
+  private static final int MANY_ROWS = 1000;
+  private static final DefaultFamily TABLE =
+      new DefaultFamily("table", "it keeps the columns' rounding, bounds, blanks and rules");
+
+  public static DefaultFamily of(Table rows, Settings settings, Families families) {
+    DefaultFamily other = withoutTable(rows);
+    if (WideTables.isWideAndBinary(rows.schema())) {
+      return other;
+    }
+    return TABLE.takes(settings, families) || !other.takes(settings, families)
+        ? TABLE
+        : new DefaultFamily(other.name, "these settings are its own");
+  }
+
+  /** The choice for a classifier's features, and for settings that {@code table} does not take. */
+  static DefaultFamily withoutTable(Table rows) {
+    if (WideTables.isWideAndBinary(rows.schema()) && !rows.hasBlanks()) {
+      return new DefaultFamily(
+          "nade",
+          "the columns are many, binary and complete, and it is the fastest exact model of those");
+    }
+    if (!rows.schema().allAre(Column.Type.REAL)) {
+      return new DefaultFamily(
+          "deep-nade", "it keeps each column's own type, and takes any blanks");
+    }
+    return rows.rows() < MANY_ROWS || rows.width() <= 2
+        ? new DefaultFamily(
+            "gmm", "every column is real, and the table is too small for a network to do better")
+        : new DefaultFamily(
+            "deep-nade", "there are enough rows for a network, and it takes any blanks");
+  }
+
+  private boolean takes(Settings settings, Families families) {
+    try {
+      Candidate.validated(families.named(name), settings).estimator();
+      return true;
+    } catch (InputException notItsOwn) {
+      return false;
+    }
+  }
+}
