@@ -36,7 +36,7 @@ public final class Service implements AutoCloseable {
 
   /** Starts to listen. The port 0 stands for any free one. */
   public Service(
-      FittedModel model, long seed, Access access, int port, Limits limits, RequestNotes notes) {
+      FittedModel model, Access access, int port, Limits limits, RequestProgress progress) {
     this.access = access;
     this.limits = limits;
     server = new Server(new QueuedThreadPool(limits.workers() + limits.queue() + SPARE_THREADS));
@@ -50,11 +50,11 @@ public final class Service implements AutoCloseable {
     connector.setShutdownIdleTimeout(QUIET_WHILE_STOPPING.toMillis());
     server.addConnector(connector);
     server.addBean(new NetworkConnectionLimit(MOST_CONNECTIONS, server));
-    server.setHandler(new GracefulHandler(new Requests(model, seed, access, limits, notes)));
+    server.setHandler(new GracefulHandler(new RequestHandler(model, access, limits, progress)));
     server.setErrorHandler(
         (request, response, callback) -> {
           int status = response.getStatus();
-          Requests.refuse(
+          RequestHandler.refuse(
               response,
               status,
               status == 503 ? "the service is stopping" : HttpStatus.getMessage(status),

@@ -77,7 +77,8 @@ public record Transformation(
       }
       output =
           output.add(
-              added.getValue(), Answers.typeOf(added.getKey(), () -> predictedType(input, file)));
+              added.getValue(),
+              AddedColumns.typeOf(added.getKey(), () -> predictedType(input, file)));
     }
     return output;
   }
@@ -178,7 +179,7 @@ public record Transformation(
 
     private List<Row> answer(List<Row> block, long first, RowReader reader) {
       Table table = reader.read(block, first);
-      Answers answers = new Answers(asked, file.value().model().context(), table, values);
+      AddedColumns answers = new AddedColumns(asked, file.value().model().context(), table, values);
       List<IntFunction<@Nullable Object>> added = new ArrayList<>();
       for (Answer answer : asked.columns.keySet()) {
         DataType type = output.fields()[input.size() + added.size()].dataType();

@@ -31,7 +31,6 @@ public record FeaturesVerb(int resultsPerRow) implements RowVerb {
   }
 
   private static Array features(ModelContext model, Table rows) {
-    LatentFeatures latent = latent(model);
-    return model.run(scorer -> latent.features(rows, scorer.engine()));
+    return latent(model).features(rows, model.engine().get());
   }
 }

@@ -133,6 +133,18 @@ class FormatsAndServiceTest {
     }
     assertThat(Client.ask(address, "POST /anomaly", rows).ok().findValues("p_value"))
         .isEqualTo(written("score --anomaly" + data).findValues("p_value"));
+    for (String batch : List.of(rows, rows.replaceAll("(\"town\":)[^,]*", "$1\"Ourense\""))) {
+      Files.writeString(folder.resolve("batch.json"), batch);
+      JsonNode drift = Client.ask(address, "POST /drift?level=0.01", batch).ok();
+      assertThat(drift)
+          .isEqualTo(
+              JSON.readTree(
+                  run("drift ~/m.neboa --data ~/batch.json --level 0.01 --json").succeeded()));
+      assertThat(drift.get("columns").toString().contains("town")).isEqualTo(!batch.equals(rows));
+    }
+    assertThat(Client.ask(address, "POST /drift", "[]").error())
+        .startsWith("400")
+        .contains("no rows");
     assertThat(Client.ask(address, "POST /query?column=price", "").ok().get("quantiles").toString())
         .isEqualTo(
             JSON.readTree(run("query ~/m.neboa --column price --json").succeeded())

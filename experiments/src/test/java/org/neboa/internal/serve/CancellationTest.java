@@ -20,7 +20,7 @@ import org.neboa.domain.testing.BitTables;
 /** One worker serves a model that scores at once, but whose chains would take hours to sample. */
 @Timeout(120)
 class CancellationTest {
-  private final RequestNotes notes = new RequestNotes(note -> {});
+  private final RequestProgress notes = new RequestProgress(note -> {});
   private final Semaphore steps = new Semaphore(0);
   private final Neboa neboa =
       Neboa.open(
@@ -71,6 +71,6 @@ class CancellationTest {
                 BitTables.chain(50, 3, 0.9, 1))
             .with(Settings.of("chains", 2).with("burn-in", 1_000_000).with("thinning", 1_000_000));
     Limits limits = new Limits(2000, 50_000, 1, 4, patience);
-    return new Service(model, 0, new Access("127.0.0.1", Optional.empty()), 0, limits, notes);
+    return new Service(model, new Access("127.0.0.1", Optional.empty()), 0, limits, notes);
   }
 }

@@ -30,7 +30,7 @@ import org.neboa.api.TableFormat;
 
 /** A program's requests: few rows at a time, with only the keys that it knows. */
 class RowByRowTest {
-  private static final RequestNotes NOTES = new RequestNotes(note -> {});
+  private static final RequestProgress NOTES = new RequestProgress(note -> {});
   private static final Neboa NEBOA = Neboa.open(Configuration.defaults(), NOTES);
 
   @AfterAll
@@ -125,7 +125,7 @@ class RowByRowTest {
 
   private static Service serve(FittedModel model) {
     Limits limits = new Limits(2000, 50, 1, 4, Duration.ofMinutes(2));
-    return new Service(model, 0, new Access("127.0.0.1", Optional.empty()), 0, limits, NOTES);
+    return new Service(model, new Access("127.0.0.1", Optional.empty()), 0, limits, NOTES);
   }
 
   private static JsonNode ask(Service service, String route, String body) throws IOException {

@@ -36,7 +36,7 @@ import org.neboa.internal.serve.Client.Reply;
 class ServiceTest {
   private static final String TOKEN = "0123456789abcdef";
   private static final Limits LIMITS = new Limits(2000, 50, 2, 30, Duration.ofSeconds(30));
-  private static final RequestNotes NOTES = new RequestNotes(note -> {});
+  private static final RequestProgress NOTES = new RequestProgress(note -> {});
   private static final Neboa NEBOA = Neboa.open(Configuration.defaults(), NOTES);
 
   private static FittedModel model;
@@ -97,13 +97,16 @@ class ServiceTest {
       value = {
         "POST /score         | [{'A':'maybe'}]       | 400 rows: row 1, column 1 ('A')",
         "POST /score         | [{'AA':'yes'}]        | 400 unknown column 'AA'; did you mean 'A'?",
-        "POST /score         | [{'A':['yes']}]       | 400 rows: row 1, column 1 ('A'): this column is nested",
+        "POST /score         | [{'A':['yes']}]       | 400 rows: row 1, column 1 ('A'): this column"
+            + " is nested",
         "POST /score         | [{'A':'no','a':'no'}] | 400 row 1: the key 'a' comes twice",
-        "POST /score         | [['no']]              | 400 row 1: 1 cell, but the model has 2 columns",
+        "POST /score         | [['no']]              | 400 row 1: 1 cell, but the model has 2"
+            + " columns",
         "POST /score         | [1]                   | 400 row 1: each row must be an object",
         "POST /score         | {'A':'no'}            | 400 unknown key 'A'",
         "POST /score         | {'rows':{'A':'no'}}   | 400 'rows' must be a list",
-        "POST /score         | [{'A':                | 400 line 1: this is not valid JSON: it is cut off",
+        "POST /score         | [{'A':                | 400 line 1: this is not valid JSON: it is"
+            + " cut off",
         "POST /score         | [{}] [{}]             | 400 the body must be one JSON object",
         "POST /score         | ``                    | 400 give the rows in the body",
         "POST /predict       | [{}]                  | 400 give 'target'",
@@ -113,7 +116,12 @@ class ServiceTest {
         "POST /sample?n=%zz  | ``                    | 400 ",
         "POST /sample?out=x  | ``                    | 400 unknown key 'out'",
         "POST /query         | {'given':'A=no'}      | 400 give either 'event' or 'column'",
-        "POST /scores        | ``                    | 404 unknown route '/scores'; did you mean '/score'?",
+        "POST /drift?level=2 | [{}]                  | 400 the level must lie between 0 and 1, not"
+            + " 2",
+        "POST /drift         | [{}]                  | 400 this model keeps no summary of its"
+            + " training rows",
+        "POST /scores        | ``                    | 404 unknown route '/scores'; did you mean"
+            + " '/score'?",
         "GET /pom.xml        | ``                    | 404 unknown route",
         "GET /score          | ``                    | 405 this route takes POST",
         "POST /sample?n=51   | ``                    | 413 a request may have at most 50 rows"
@@ -224,7 +232,7 @@ class ServiceTest {
   @Test
   void theDescriptionHasEachRouteWithItsKeys() throws IOException {
     JsonNode description = ask("GET /openapi.json", "", 200);
-    Map<String, Answers.Route> routes = new Answers(model, 0, LIMITS, NOTES).routes();
+    Map<String, Routes.Route> routes = new Routes(model, LIMITS, NOTES).routes();
 
     assertThat(description.get("paths")).hasSize(routes.size() + 2);
     routes.forEach(
@@ -275,7 +283,7 @@ class ServiceTest {
   }
 
   private static Service start(Optional<String> token, Limits limits) {
-    return new Service(model, 0, new Access("127.0.0.1", token), 0, limits, NOTES);
+    return new Service(model, new Access("127.0.0.1", token), 0, limits, NOTES);
   }
 
   private static JsonNode ask(String line, String body, int status) throws IOException {

@@ -9,7 +9,7 @@ import org.neboa.api.network.Directed;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.datasets.internal.networks.NetworkFiles;
-import org.neboa.internal.cli.options.GivenOptions;
+import org.neboa.internal.cli.options.EvidenceOptions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
     name = "convert",
     description = "Write a network as BIF, XMLBIF, UAI or Graphviz DOT.",
     footer =
-        "%nWith --given, the evidence is also written, to FILE.evid. Example:%n  neboa convert learned.neboa --out learned.dot")
+        "%nWith --given, the evidence is also written, to FILE.evid. Example:%n  neboa convert"
+            + " learned.neboa --out learned.dot")
 final class ConvertCommand extends ModelCommand {
   @Option(
       names = "--out",
@@ -27,7 +28,7 @@ final class ConvertCommand extends ModelCommand {
       description = "A name that ends in .bif, .bifxml, .xml, .uai or .dot.")
   private Path out;
 
-  @Mixin private GivenOptions given;
+  @Mixin private EvidenceOptions given;
 
   @Override
   void run(FittedModel model, Neboa neboa) {
@@ -44,7 +45,8 @@ final class ConvertCommand extends ModelCommand {
     if (network.directed() && out.toString().toLowerCase(Locale.ROOT).endsWith(".uai")) {
       progress()
           .note(
-              "pyAgrum and pgmpy misread the tables of a Bayesian network in this format; for them, write .bifxml.");
+              "pyAgrum and pgmpy misread the tables of a Bayesian network in this format; for them,"
+                  + " write .bifxml.");
     }
     if (!evidence.isEmpty()) {
       NetworkFiles.writeEvidence(evidence, network, Path.of(out + ".evid"));

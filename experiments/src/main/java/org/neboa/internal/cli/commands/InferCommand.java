@@ -11,7 +11,7 @@ import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.datasets.internal.networks.NetworkFiles;
-import org.neboa.internal.cli.options.GivenOptions;
+import org.neboa.internal.cli.options.EvidenceOptions;
 import org.neboa.internal.cli.options.InterventionOptions;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.report.InferenceReport;
@@ -78,7 +78,7 @@ final class InferCommand extends Subcommand {
   @Option(names = "--evidence", paramLabel = "FILE", description = "A UAI evidence file.")
   private Optional<Path> evidence = Optional.empty();
 
-  @Mixin private GivenOptions given;
+  @Mixin private EvidenceOptions given;
 
   @Mixin private InterventionOptions interventions;
 

@@ -16,7 +16,7 @@ import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.internal.cli.terminal.InterruptHandler;
 import org.neboa.internal.serve.Access;
 import org.neboa.internal.serve.Limits;
-import org.neboa.internal.serve.RequestNotes;
+import org.neboa.internal.serve.RequestProgress;
 import org.neboa.internal.serve.Service;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -83,7 +83,7 @@ final class ServeCommand extends ModelCommand {
               + " each).")
   private int timeout = 30;
 
-  private final RequestNotes notes = new RequestNotes(note -> progress().note(note));
+  private final RequestProgress notes = new RequestProgress(note -> progress().note(note));
 
   @Override
   Progress libraryProgress() {
@@ -106,8 +106,7 @@ final class ServeCommand extends ModelCommand {
     Runnable stop = () -> terminal().stop().set(true);
     try (InterruptHandler interrupt = new InterruptHandler(stop);
         InterruptHandler terminate = new InterruptHandler("TERM", stop);
-        Service service =
-            new Service(model, neboa.configuration().seed(), access, port, limits, notes)) {
+        Service service = new Service(model, access, port, limits, notes)) {
       print("Listening on %s\n", service.address());
       while (!terminal().stop().get()) {
         LockSupport.parkNanos(POLL.toNanos());

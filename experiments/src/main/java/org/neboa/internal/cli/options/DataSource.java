@@ -10,6 +10,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOConsumer;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.CellException;
@@ -40,12 +41,6 @@ import org.neboa.internal.verbs.Input;
 public record DataSource(String name, TableFormat format, Neboa neboa, Terminal terminal) {
   static final String STANDARD_INPUT = "-";
   private static final Pattern CATALOGUE_NAME = Pattern.compile("([\\w-]+)(?::(\\w*))?");
-
-  /** Takes one block of rows. */
-  @FunctionalInterface
-  public interface BlockWork {
-    void accept(TableText block) throws IOException;
-  }
 
   public static Catalogue catalogue(Neboa neboa, Terminal terminal) {
     return Catalogue.standard(
@@ -100,7 +95,7 @@ public record DataSource(String name, TableFormat format, Neboa neboa, Terminal 
    * Works on a model's rows a block at a time, so that memory does not grow with the file, and the
    * rows of a pipe are answered as they arrive.
    */
-  public void inBlocks(FittedModel model, Input input, BlockWork work) {
+  public void inBlocks(FittedModel model, Input input, IOConsumer<TableText> work) {
     TableReader reader = reader(plain -> input.reader(plain, model.model()));
     try (Blocks blocks =
         path("test")

@@ -29,17 +29,17 @@ import org.neboa.datasets.internal.tables.json.JsonOutput;
 import org.neboa.internal.report.Figures;
 
 /** Takes each request through its checks and the queue to its answer, all on one thread. */
-final class Requests extends Handler.Abstract {
+final class RequestHandler extends Handler.Abstract {
   private static final String HEALTH = "/health";
   private static final String DESCRIPTION = "/openapi.json";
   private static final byte[] HEALTHY = "{\"status\":\"ok\"}\n".getBytes(UTF_8);
   private static final int CHUNK = 1 << 12;
 
   private final Schema schema;
-  private final Map<String, Answers.Route> routes;
+  private final Map<String, Routes.Route> routes;
   private final Access access;
   private final Limits limits;
-  private final RequestNotes notes;
+  private final RequestProgress progress;
   private final byte[] description;
 
   /** Held from a request's first byte of body to its answer's last, which bounds the memory. */
@@ -47,12 +47,12 @@ final class Requests extends Handler.Abstract {
 
   private final Semaphore workers;
 
-  Requests(FittedModel model, long seed, Access access, Limits limits, RequestNotes notes) {
+  RequestHandler(FittedModel model, Access access, Limits limits, RequestProgress progress) {
     this.schema = model.schema();
-    this.routes = new Answers(model, seed, limits, notes).routes();
+    this.routes = new Routes(model, limits, progress).routes();
     this.access = access;
     this.limits = limits;
-    this.notes = notes;
+    this.progress = progress;
     this.description = OpenApi.describe(schema, limits, access.needsToken());
     this.places = new Semaphore(limits.workers() + limits.queue());
     this.workers = new Semaphore(limits.workers(), true);
@@ -82,11 +82,11 @@ final class Requests extends Handler.Abstract {
     } catch (CancellationException cancelled) {
       refuse(response, 504, String.valueOf(cancelled.getMessage()), callback);
     } catch (OutOfMemoryError exhausted) {
-      notes.note(
+      progress.note(
           "A request ran out of memory; give Java more with JAVA_OPTS, or lower --max-rows.");
       refuse(response, 503, "the service is out of memory; try again, with fewer rows", callback);
     } catch (IOException | InterruptedException | RuntimeException failure) {
-      notes.note("A request failed: " + failure);
+      progress.note("A request failed: " + failure);
       refuse(response, 500, "the service failed; its standard error says why", callback);
     }
     return true;
@@ -105,8 +105,8 @@ final class Requests extends Handler.Abstract {
         callback);
   }
 
-  private Answers.Route route(String path) {
-    Answers.Route route = routes.get(path);
+  private Routes.Route route(String path) {
+    Routes.Route route = routes.get(path);
     if (route == null) {
       throw new Refusal(
           404,
@@ -118,7 +118,7 @@ final class Requests extends Handler.Abstract {
     return route;
   }
 
-  private void admit(Answers.Route route, Request request, Response response, Callback callback)
+  private void admit(Routes.Route route, Request request, Response response, Callback callback)
       throws IOException, InterruptedException {
     requireMethod(request, response, List.of("POST"));
     requireBytes(request.getLength());
@@ -141,7 +141,7 @@ final class Requests extends Handler.Abstract {
   }
 
   private byte[] answer(
-      Answers.Route route, Map<String, List<String>> query, byte[] body, Response response)
+      Routes.Route route, Map<String, List<String>> query, byte[] body, Response response)
       throws IOException, InterruptedException {
     if (!workers.tryAcquire(limits.patience().toMillis(), TimeUnit.MILLISECONDS)) {
       throw new Refusal(
@@ -149,12 +149,11 @@ final class Requests extends Handler.Abstract {
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator json = JsonObjects.FACTORY.createGenerator(bytes)) {
-      Question question = new Question(route.keys(), query, body, schema, limits);
+      Arguments arguments = new Arguments(route.keys(), query, body, schema, limits);
       json.writeStartObject();
-      Set<String> said =
-          notes.during(
-              new Watch(response, limits.patience()),
-              () -> route.writer().write(question, new JsonOutput(json)));
+      Computation computation = new Computation(response, limits.patience());
+      progress.during(computation, () -> route.writer().accept(arguments, new JsonOutput(json)));
+      Set<String> said = computation.notes();
       if (!said.isEmpty()) {
         json.writeFieldName("notes");
         json.writeArray(said.toArray(String[]::new), 0, said.size());

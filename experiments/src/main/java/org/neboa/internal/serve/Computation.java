@@ -2,6 +2,8 @@ package org.neboa.internal.serve;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpHeaderValue;
@@ -9,23 +11,38 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.BufferUtil;
 
-/** Cancels a request's computation once its time is up, or its client has gone. */
-final class Watch {
+/**
+ * A request under way. It collects notes, and is cancelled once its time is up or its client has
+ * gone.
+ */
+final class Computation {
+  private static final int MOST_NOTES = 20;
   private static final long NANOS_BETWEEN_LOOKS = Duration.ofMillis(100).toNanos();
 
+  private final Set<String> notes = new LinkedHashSet<>();
   private final Response response;
   private final Duration limit;
   private final long start = System.nanoTime();
   private long looked;
 
   /** The request's body must have been read. */
-  Watch(Response response, Duration limit) {
+  Computation(Response response, Duration limit) {
     this.response = response;
     this.limit = limit;
     this.looked = response.getRequest().getBeginNanoTime();
   }
 
-  void check() {
+  void note(String message) {
+    if (notes.size() < MOST_NOTES) {
+      notes.add(message);
+    }
+  }
+
+  Set<String> notes() {
+    return notes;
+  }
+
+  void checkCancelled() {
     long now = System.nanoTime();
     if (now - start > limit.toNanos()) {
       throw new CancellationException(

@@ -10,7 +10,7 @@ import org.neboa.api.network.Query;
 import picocli.CommandLine.Option;
 
 /** Evidence about a network's variables: the options {@code --given} and {@code --likelihood}. */
-public final class GivenOptions {
+public final class EvidenceOptions {
   @Option(
       names = "--given",
       paramLabel = "VAR=STATE",
@@ -21,7 +21,8 @@ public final class GivenOptions {
       names = "--likelihood",
       paramLabel = "VAR=W1,W2...",
       description =
-          "Soft evidence: how likely each of a variable's states makes some observation. May be repeated.")
+          "Soft evidence: how likely each of a variable's states makes some observation. May be"
+              + " repeated.")
   private List<String> likelihoods = new ArrayList<>();
 
   public boolean isEmpty() {

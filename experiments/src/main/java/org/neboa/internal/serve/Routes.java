@@ -1,6 +1,6 @@
 package org.neboa.internal.serve;
 
-import static org.neboa.internal.serve.Question.ROWS;
+import static org.neboa.internal.serve.Arguments.ROWS;
 
 import java.io.IOException;
 import java.util.HashSet;
@@ -13,6 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOBiConsumer;
+import org.apache.commons.io.function.IOConsumer;
 import org.neboa.FittedModel;
 import org.neboa.api.CellException;
 import org.neboa.api.InputException;
@@ -35,20 +37,10 @@ import org.neboa.internal.verbs.RowVerb;
 import org.neboa.internal.verbs.SampleVerb;
 import org.neboa.internal.verbs.ScoreVerb;
 
-/** The routes that ask the model something. Their fields are the columns of the same commands. */
-final class Answers {
+/** The routes that ask the model something. Each parses a verb's options and writes its results. */
+final class Routes {
   /** A route's keys, and how it writes the fields of its answer. */
-  record Route(List<String> keys, Writer writer) {}
-
-  @FunctionalInterface
-  interface Writer {
-    void write(Question question, JsonOutput out) throws IOException;
-  }
-
-  @FunctionalInterface
-  private interface RowWork {
-    void accept(TableText rows) throws IOException;
-  }
+  record Route(List<String> keys, IOBiConsumer<Arguments, JsonOutput> writer) {}
 
   private static final long MOST_SKIPPED = 1L << 40;
 
@@ -56,9 +48,8 @@ final class Answers {
   private final Schema schema;
 
   /** The columns in which it matters whether a key is null or absent. */
-  private final Set<String> telling;
+  private final Set<String> informativeBlanks;
 
-  private final long seed;
   private final Limits limits;
 
   private final TableReader plain;
@@ -66,23 +57,23 @@ final class Answers {
   /** Readers are kept, since each indexes the model's labels. */
   private final Map<Input, TableReader> readers = new ConcurrentHashMap<>();
 
-  Answers(FittedModel model, long seed, Limits limits, RequestNotes notes) {
+  Routes(FittedModel model, Limits limits, RequestProgress progress) {
     this.model = model;
     this.schema = model.schema();
-    this.telling = model.model().informativeBlanks();
-    this.seed = seed;
+    this.informativeBlanks = model.model().informativeBlanks();
+
     this.limits = limits;
-    this.plain = new TableReader(TableFormat.DETECTED, notes::note);
+    this.plain = new TableReader(TableFormat.DETECTED, progress::note);
   }
 
   Map<String, Route> routes() {
     Map<String, Route> routes = new LinkedHashMap<>();
-    routes.put("/score", rowByRow(List.of(ROWS), question -> new ScoreVerb()));
+    routes.put("/score", rowByRow(List.of(ROWS), arguments -> new ScoreVerb()));
     routes.put(
         "/anomaly",
         rowByRow(
             List.of(ROWS, "rate"),
-            question -> new AnomalyVerb(question.real("rate", AnomalyVerb.USUAL_RATE))));
+            arguments -> new AnomalyVerb(arguments.real("rate", AnomalyVerb.USUAL_RATE))));
     routes.put("/predict", rowByRow(List.of(ROWS, "target", "interval"), this::prediction));
     routes.put("/impute", new Route(List.of(ROWS, "method", "seed", "skip"), this::impute));
     routes.put("/sample", new Route(List.of("n", "given", "seed", "skip"), this::sample));
@@ -91,62 +82,63 @@ final class Answers {
     return routes;
   }
 
-  private RowVerb prediction(Question question) {
+  private RowVerb prediction(Arguments arguments) {
     return new PredictVerb(
-        schema, question.required("target"), question.real("interval", PredictVerb.USUAL_INTERVAL));
+        schema,
+        arguments.required("target"),
+        arguments.real("interval", PredictVerb.USUAL_INTERVAL));
   }
 
-  private void impute(Question question, JsonOutput out) throws IOException {
+  private void impute(Arguments arguments, JsonOutput out) throws IOException {
     FittedModel.Fill method =
         Choices.pick(
-            "method", question.text("method").orElse("draw"), List.of(FittedModel.Fill.values()));
-    long own = question.whole("seed", seed);
-    long skip = skip(question);
+            "method", arguments.text("method").orElse("draw"), List.of(FittedModel.Fill.values()));
+    long own = arguments.whole("seed", model.context().seed());
+    long skip = skip(arguments);
     writeRows(
-        question,
+        arguments,
         Input.STRICT,
         out,
         text -> {
           // Draws go by row number, so the rows stay together.
           Set<String> absent = new HashSet<>();
-          byAbsentKeys(question.rows()).keySet().forEach(absent::addAll);
+          byAbsentKeys(arguments.rows()).keySet().forEach(absent::addAll);
           text.writeFilled(model.withUnknown(absent).impute(text.table(), method, own, skip), out);
         });
   }
 
-  private void sample(Question question, JsonOutput out) throws IOException {
-    long count = question.whole("n", 1);
+  private void sample(Arguments arguments, JsonOutput out) throws IOException {
+    long count = arguments.whole("n", 1);
     if (count < 1) {
       throw new InputException("'n' must be at least 1");
     }
     limits.requireRows(count, schema.width());
-    SampleVerb verb = new SampleVerb(question.all("given"), question.whole("seed", seed));
+    SampleVerb verb =
+        new SampleVerb(arguments.all("given"), arguments.whole("seed", model.context().seed()));
     out.json().writeArrayFieldStart(ROWS);
-    out.write(verb.draw(model.context(), (int) count, skip(question)));
+    out.write(verb.draw(model.context(), (int) count, skip(arguments)));
     out.json().writeEndArray();
   }
 
-  private void query(Question question, JsonOutput out) throws IOException {
-    Optional<String> column = question.text("column");
-    if (column.isEmpty() == question.all("event").isEmpty()) {
+  private void query(Arguments arguments, JsonOutput out) throws IOException {
+    Optional<String> column = arguments.text("column");
+    if (column.isEmpty() == arguments.all("event").isEmpty()) {
       throw new InputException("give either 'event' or 'column'");
     }
-    QueryVerb query = new QueryVerb(model.context(), question.all("given"));
+    QueryVerb query = new QueryVerb(model.context(), arguments.all("given"));
     writeFields(
         column
             .map(name -> query.fields(name, query.distribution(name)))
-            .orElseGet(() -> QueryVerb.fields(query.probability(question.all("event")))),
+            .orElseGet(() -> QueryVerb.fields(query.probability(arguments.all("event")))),
         out);
   }
 
   /** A batch is compared as a file would be, so an absent key counts as a blank. */
-  private void drift(Question question, JsonOutput out) throws IOException {
-    DriftVerb verb = new DriftVerb(question.real("level", DriftVerb.USUAL_LEVEL));
-    if (question.rows().size() == 0) {
-      throw new InputException("there are no rows to compare");
-    }
+  private void drift(Arguments arguments, JsonOutput out) throws IOException {
+    DriftVerb verb = new DriftVerb(arguments.real("level", DriftVerb.USUAL_LEVEL));
+
     read(
-        question,
+        arguments,
         Input.ANY_NUMBERS,
         text ->
             new DriftReport(model.drift(text.table()), verb.level())
@@ -166,25 +158,25 @@ final class Answers {
     }
   }
 
-  private static long skip(Question question) {
-    long skip = question.whole("skip", 0);
+  private static long skip(Arguments arguments) {
+    long skip = arguments.whole("skip", 0);
     if (skip < 0 || skip > MOST_SKIPPED) {
       throw new InputException("'skip' must be from 0 to " + MOST_SKIPPED);
     }
     return skip;
   }
 
-  private Route rowByRow(List<String> keys, Function<Question, RowVerb> parse) {
+  private Route rowByRow(List<String> keys, Function<Arguments, RowVerb> parse) {
     return new Route(
         keys,
-        (question, out) -> {
-          RowVerb verb = parse.apply(question);
-          limits.requireRows(question.rows().size(), verb.resultsPerRow());
+        (arguments, out) -> {
+          RowVerb verb = parse.apply(arguments);
+          limits.requireRows(arguments.rows().size(), verb.resultsPerRow());
           writeRows(
-              question,
+              arguments,
               verb.input(),
               out,
-              text -> answer(verb, question.rows(), text.table(), out));
+              text -> answer(verb, arguments.rows(), text.table(), out));
         });
   }
 
@@ -212,23 +204,27 @@ final class Answers {
         .boxed()
         .collect(
             Collectors.groupingBy(
-                row -> rows.absent(row, telling), LinkedHashMap::new, Collectors.toList()));
+                row -> rows.absent(row, informativeBlanks),
+                LinkedHashMap::new,
+                Collectors.toList()));
   }
 
-  private void writeRows(Question question, Input input, JsonOutput out, RowWork work)
+  private void writeRows(
+      Arguments arguments, Input input, JsonOutput out, IOConsumer<TableText> work)
       throws IOException {
     out.json().writeArrayFieldStart(ROWS);
-    if (question.rows().size() > 0) {
-      read(question, input, work);
+    if (arguments.rows().size() > 0) {
+      read(arguments, input, work);
     }
     out.json().writeEndArray();
   }
 
-  private void read(Question question, Input input, RowWork work) throws IOException {
+  private void read(Arguments arguments, Input input, IOConsumer<TableText> work)
+      throws IOException {
     TableText text =
         readers
             .computeIfAbsent(input, own -> own.reader(plain, model.model()))
-            .readText(question.rows(), ROWS);
+            .readText(arguments.rows(), ROWS);
     try {
       work.accept(text);
     } catch (CellException fault) {

@@ -24,14 +24,14 @@ import scala.jdk.javaapi.CollectionConverters;
  * The verbs' results for one block of rows, as Spark's values. Each verb runs once, when first
  * needed.
  */
-final class Answers {
+final class AddedColumns {
   private final Transformation asked;
   private final Schema model;
   private final SparkValues values;
   private final Supplier<Results> scores;
   private final Supplier<Results> predictions;
 
-  Answers(Transformation asked, ModelContext model, Table rows, SparkValues values) {
+  AddedColumns(Transformation asked, ModelContext model, Table rows, SparkValues values) {
     this.asked = asked;
     this.model = model.schema();
     this.values = values;

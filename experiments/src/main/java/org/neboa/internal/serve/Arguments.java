@@ -19,7 +19,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.json.JsonObjects;
 
 /** What a request asks: its rows, and the options in its body or in its address's query. */
-final class Question {
+final class Arguments {
   static final String ROWS = "rows";
   private static final int MOST_VALUES = 1000;
 
@@ -34,7 +34,7 @@ final class Question {
    * @param keys the names of the options that the route takes, with {@code rows} if it takes them
    * @param body an object, or only the list of rows, or empty
    */
-  Question(
+  Arguments(
       List<String> keys, Map<String, List<String>> query, byte[] body, Schema model, Limits limits)
       throws IOException {
     this.keys = keys;
