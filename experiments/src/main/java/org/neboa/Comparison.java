@@ -17,9 +17,9 @@ import org.neboa.domain.internal.evaluation.CrossValidation;
 import org.neboa.domain.internal.evaluation.Mixing;
 import org.neboa.domain.internal.evaluation.Standing;
 import org.neboa.domain.internal.evaluation.TrainingRows;
+import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.internal.fitting.Contest;
 import org.neboa.internal.fitting.Fitter;
-import org.neboa.internal.monitoring.Reference;
 
 /**
  * Fits several families to one table and ranks them on the same held-out rows: a random fifth,
@@ -137,7 +137,7 @@ public final class Comparison {
         own.candidate().name(),
         own.candidate().settings(),
         new FittedModel(
-            first.model(), Optional.empty(), Reference.NONE, first.details().curve(), neboa),
+            first.model(), Optional.empty(), Baseline.NONE, first.details().curve(), neboa),
         standing.evaluation(),
         standing.seconds(),
         standing.bySeed().get(0),

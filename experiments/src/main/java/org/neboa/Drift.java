@@ -2,13 +2,13 @@ package org.neboa;
 
 import java.util.List;
 import org.neboa.api.Shift;
-import org.neboa.internal.monitoring.Comparisons;
+import org.neboa.domain.internal.monitoring.DriftCounts;
 
 /** A test of whether a batch of rows is like those that a model was fitted on. Immutable. */
 public final class Drift {
-  private final Comparisons counts;
+  private final DriftCounts counts;
 
-  Drift(Comparisons counts) {
+  Drift(DriftCounts counts) {
     this.counts = counts;
   }
 

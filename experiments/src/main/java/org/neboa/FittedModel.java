@@ -33,7 +33,7 @@ import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.Blocks;
 import org.neboa.domain.Operations;
-import org.neboa.internal.monitoring.Reference;
+import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.internal.verbs.AnomalyVerb;
 import org.neboa.internal.verbs.DriftVerb;
 import org.neboa.internal.verbs.ImputeVerb;
@@ -63,14 +63,14 @@ public final class FittedModel {
   FittedModel(
       Model model,
       Optional<Provenance> provenance,
-      Reference reference,
+      Baseline baseline,
       Optional<LearningCurve> curve,
       Neboa neboa) {
     this.context =
         new ModelContext(
             model,
             provenance,
-            reference,
+            baseline,
             neboa::engine,
             neboa.progress(),
             neboa.configuration().seed(),
@@ -124,7 +124,7 @@ public final class FittedModel {
       return this;
     }
     Model changed = Operations.restore(model().snapshot(), part -> adjusted(part, changes));
-    Reference kept = changes.asMap().containsKey(ORDERINGS) ? Reference.NONE : context.reference();
+    Baseline kept = changes.asMap().containsKey(ORDERINGS) ? Baseline.NONE : context.baseline();
     return new FittedModel(changed, provenance(), kept, curve, neboa);
   }
 
@@ -137,7 +137,7 @@ public final class FittedModel {
     return columns.isEmpty()
         ? this
         : new FittedModel(
-            model().withUnknown(columns), provenance(), context.reference(), curve, neboa);
+            model().withUnknown(columns), provenance(), context.baseline(), curve, neboa);
   }
 
   /** Reads rows for this model, by the column types and the threshold that it was fitted with. */
@@ -316,7 +316,7 @@ public final class FittedModel {
   public void save(Path file) {
 
     ModelFiles.write(
-        new SavedModel(model().snapshot(), provenance(), context.reference().arrays()),
+        new SavedModel(model().snapshot(), provenance(), context.baseline().arrays()),
         ModelFiles.destination(file));
   }
 

@@ -29,11 +29,11 @@ import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableWriter;
 import org.neboa.domain.Operations;
 import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.internal.config.Families;
 import org.neboa.internal.config.LazyEngine;
 import org.neboa.internal.config.Remedies;
 import org.neboa.internal.fitting.Fitter;
-import org.neboa.internal.monitoring.Reference;
 
 /**
  * Reads tables, fits models and loads saved ones, all on one backend. Thread-safe. Bad input is an
@@ -193,7 +193,7 @@ public final class Neboa implements AutoCloseable {
       return new FittedModel(
           model,
           saved.provenance(),
-          Reference.restore(saved.heldOut(), model),
+          Baseline.restore(saved.heldOut(), model),
           Optional.empty(),
           this);
     } catch (InputException fault) {
@@ -204,7 +204,7 @@ public final class Neboa implements AutoCloseable {
   /** Builds a model from given parameters, or moves one here from another backend. */
   public FittedModel restore(Snapshot snapshot) {
     return new FittedModel(
-        model(snapshot), Optional.empty(), Reference.NONE, Optional.empty(), this);
+        model(snapshot), Optional.empty(), Baseline.NONE, Optional.empty(), this);
   }
 
   /** A network as a model, which scores, samples and fills rows. */
@@ -274,7 +274,7 @@ public final class Neboa implements AutoCloseable {
   private FittedModel fitted(Supplier<Fitter.Fit> work) {
     Fitter.Fit fit = withRemedies(work);
     return new FittedModel(
-        fit.model(), Optional.of(fit.provenance()), fit.reference(), fit.curve(), this);
+        fit.model(), Optional.of(fit.provenance()), fit.baseline(), fit.curve(), this);
   }
 
   private Model model(Snapshot snapshot) {

@@ -19,8 +19,8 @@ import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.GivenStructure;
 import org.neboa.domain.internal.evaluation.MixtureFamily;
 import org.neboa.domain.internal.evaluation.TrainingRows;
+import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.internal.config.Families;
-import org.neboa.internal.monitoring.Reference;
 
 /**
  * Fits models on one engine, choosing the family where the caller has not.
@@ -37,7 +37,7 @@ public record Fitter(
     Settings configured) {
   /** A model with what its fit learned about it. */
   public record Fit(
-      Model model, Provenance provenance, Reference reference, Optional<LearningCurve> curve) {}
+      Model model, Provenance provenance, Baseline baseline, Optional<LearningCurve> curve) {}
 
   /** The rows without their empty columns, and with the states that a structure declares. */
   public static Table prepared(

@@ -43,8 +43,8 @@ import org.neboa.domain.internal.evaluation.HeldOutRows;
 import org.neboa.domain.internal.evaluation.RareColumns;
 import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.domain.internal.evaluation.TrainingRows;
+import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.internal.config.Version;
-import org.neboa.internal.monitoring.Reference;
 
 /** One fit, with its checkpoints, its provenance and its held-out scores. */
 final class Fitting {
@@ -123,12 +123,12 @@ final class Fitting {
         request.elsewhere.map(FitRequest.Elsewhere::rows).orElse((long) rows.rows())
             + request.start.map(Continuation::oldRows).orElse(0L);
     Provenance provenance = provenance(model, Ints.saturatedCast(seen), checksum, context.engine());
-    Reference reference =
+    Baseline baseline =
         request.percentiles && !progress.wantsToStop()
-            ? reference(model, provenance, HeldOutRows.of(candidate, train, context))
-            : Reference.NONE;
+            ? baseline(model, provenance, HeldOutRows.of(candidate, train, context))
+            : Baseline.NONE;
     return new Fitter.Fit(
-        model, provenance, reference, recorder.curve().filter(one -> label.isEmpty()));
+        model, provenance, baseline, recorder.curve().filter(one -> label.isEmpty()));
   }
 
   private Table fresh(Table rows, boolean byDefault) {
@@ -164,24 +164,24 @@ final class Fitting {
     }
   }
 
-  private Reference reference(Model model, Provenance provenance, HeldOutRows heldOut) {
+  private Baseline baseline(Model model, Provenance provenance, HeldOutRows heldOut) {
     Engine engine = heldOut.context().engine();
     try {
-      List<Reference.HeldOut> parts =
-          heldOut.parts(model, Reference.LEAST).stream()
+      List<Baseline.HeldOut> parts =
+          heldOut.parts(model, Baseline.LEAST).stream()
               .map(
                   part ->
-                      new Reference.HeldOut(
+                      new Baseline.HeldOut(
                           new RowScorer(
                               part.model(), Optional.of(provenance), engine, Progress.SILENT),
                           part.rows()))
               .toList();
-      return Reference.of(
+      return Baseline.of(
           model, heldOut.train().table(), parts, leastSubjects, fitter.seed(), engine);
     } catch (InputException tooFewRows) {
       String why = "fitting or scoring with some rows held out failed: " + tooFewRows.getMessage();
       progress.note("The model will give no percentiles, since " + why + ".");
-      return Reference.NONE;
+      return Baseline.NONE;
     }
   }
 

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import org.neboa.api.Anomaly;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
-import org.neboa.internal.monitoring.AnomalyFinder;
+import org.neboa.domain.internal.monitoring.AnomalyDetector;
 
 /**
  * How strange each row is and, for a flagged row, which column is to blame.
@@ -24,7 +24,7 @@ public record AnomalyVerb(double rate) implements RowVerb {
 
   public List<Anomaly> find(ModelContext model, Table rows) {
     Binding bound = Binding.of(model.schema(), rows);
-    return model.run(scorer -> new AnomalyFinder(model.reference(), scorer).find(bound, rate));
+    return model.run(scorer -> new AnomalyDetector(model.baseline(), scorer).find(bound, rate));
   }
 
   @Override

@@ -2,7 +2,7 @@ package org.neboa.internal.verbs;
 
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
-import org.neboa.internal.monitoring.Comparisons;
+import org.neboa.domain.internal.monitoring.DriftCounts;
 
 /**
  * Tests whether a batch is like the training rows. Its rows may hold {@link Input#ANY_NUMBERS}.
@@ -16,8 +16,8 @@ public record DriftVerb(double level) {
     Shares.require(level, "the level");
   }
 
-  public static Comparisons compare(ModelContext model, Table rows) {
+  public static DriftCounts compare(ModelContext model, Table rows) {
     Binding bound = Binding.of(model.schema(), rows);
-    return model.run(scorer -> Comparisons.of(model.reference(), scorer, bound));
+    return model.run(scorer -> DriftCounts.of(model.baseline(), scorer, bound));
   }
 }

@@ -12,7 +12,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.evaluation.RowScorer;
-import org.neboa.internal.monitoring.Reference;
+import org.neboa.domain.internal.monitoring.Baseline;
 
 /**
  * A model, with all that the verbs need to run it.
@@ -23,7 +23,7 @@ import org.neboa.internal.monitoring.Reference;
 public record ModelContext(
     Model model,
     Optional<Provenance> provenance,
-    Reference reference,
+    Baseline baseline,
     Supplier<Engine> engine,
     Progress progress,
     long seed,

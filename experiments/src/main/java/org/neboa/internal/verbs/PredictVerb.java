@@ -11,7 +11,7 @@ import org.neboa.api.Kind;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
-import org.neboa.internal.monitoring.ClassCalibration;
+import org.neboa.domain.internal.monitoring.ClassCalibration;
 
 /**
  * One column, predicted from each row's other known cells. The results are {@code prediction}, then
@@ -49,7 +49,7 @@ public record PredictVerb(Schema schema, int target, double interval) implements
     Binding rows = Binding.ignoring(schema, given, target).requireValid();
     boolean isClass = model.model() instanceof Classifier own && own.labelColumn() == target;
     ClassCalibration calibration =
-        isClass ? model.reference().classCalibration() : ClassCalibration.NONE;
+        isClass ? model.baseline().classCalibration() : ClassCalibration.NONE;
     int states = column().states();
     double[] best = new double[rows.rows()];
     double[][] details = new double[states > 0 ? states : 2][best.length];

@@ -51,7 +51,7 @@ public final class ScoreVerb implements RowVerb {
   }
 
   public static double[] percentiles(ModelContext model, Binding rows) {
-    return model.run(scorer -> model.reference().percentiles(scorer, rows));
+    return model.run(scorer -> model.baseline().percentiles(scorer, rows));
   }
 
   public static Array surprises(ModelContext model, Binding rows) {
@@ -107,7 +107,7 @@ public final class ScoreVerb implements RowVerb {
     List<String> names = model.schema().names();
     int width = names.size();
     double[] left = surprises(model, rows).toDoubles();
-    double[] notable = model.reference().notableSurprises(anomalies.rate(), width);
+    double[] notable = model.baseline().notableSurprises(anomalies.rate(), width);
     List<ResultColumn> columns = new ArrayList<>();
     for (int rank = 1; rank <= Math.min(explained, width); rank++) {
       double[] named = Results.values(rows.rows(), row -> Double.NaN);

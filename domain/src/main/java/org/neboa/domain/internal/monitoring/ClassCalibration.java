@@ -1,12 +1,13 @@
-package org.neboa.internal.monitoring;
+package org.neboa.domain.internal.monitoring;
 
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.hipparchus.util.FastMath;
 import org.neboa.api.Classifier;
 import org.neboa.api.Kind;
 import org.neboa.api.internal.binding.Binding;
@@ -37,10 +38,10 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
   private static final int OFFSET_STEPS = 10;
 
   /** The one with the least log-loss on held-out rows. Each offset must gain a nat more. */
-  static ClassCalibration of(List<Reference.HeldOut> parts) {
+  static ClassCalibration of(List<Baseline.HeldOut> parts) {
     List<double[]> probabilities = new ArrayList<>();
     List<Integer> truth = new ArrayList<>();
-    for (Reference.HeldOut part : parts) {
+    for (Baseline.HeldOut part : parts) {
       if (part.scorer().model() instanceof Classifier classifier) {
         Binding rows = Binding.of(classifier.schema(), part.rows().alignedTo(classifier.schema()));
         int label = classifier.labelColumn();
@@ -104,22 +105,17 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
     return best;
   }
 
-  static boolean fits(Named<Array> saved, int classes) {
-    return !saved.has(ARRAY) || List.of(2, 2 + classes).contains(saved.get(ARRAY).shape().size());
-  }
-
-  static ClassCalibration restore(Named<Array> saved) {
+  static ClassCalibration restore(Named<Array> saved, int classes) {
     if (!saved.has(ARRAY)) {
       return NONE;
     }
-    List<Double> all = Arrays.stream(saved.get(ARRAY).toDoubles()).boxed().toList();
+    List<Double> all = Doubles.asList(saved.get(ARRAY).toDoubles());
+    Baseline.requireIntact(all.size() == 2 || all.size() == 2 + classes);
     return new ClassCalibration(all.get(0), all.get(1), all.subList(2, all.size()));
   }
 
   Named<Array> toArrays() {
-    double[] all =
-        DoubleStream.concat(DoubleStream.of(slope, bend), offsets.stream().mapToDouble(x -> x))
-            .toArray();
+    double[] all = Doubles.concat(new double[] {slope, bend}, Doubles.toArray(offsets));
     return equals(NONE) ? Named.none() : Named.of(ARRAY, Array.vector(all));
   }
 
@@ -134,17 +130,12 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
 
   private double[] softened(double[] probabilities) {
     double top = Arrays.stream(probabilities).max().orElseThrow();
-    double[] odds =
-        Arrays.stream(probabilities)
-            .map(p -> Math.min(WIDEST, Math.log(top / p)))
-            .map(
-                gap ->
-                    equals(NONE)
-                        ? gap
-                        : slope * bend * Math.log(gap / bend + Math.hypot(1, gap / bend)))
-            .map(gap -> Math.exp(-gap))
-            .toArray();
-    IntStream.range(0, offsets.size()).forEach(c -> odds[c] *= Math.exp(offsets.get(c)));
+    double[] odds = new double[probabilities.length];
+    for (int c = 0; c < odds.length; c++) {
+      double gap = Math.min(WIDEST, Math.log(top / probabilities[c]));
+      double bent = equals(NONE) ? gap : slope * bend * FastMath.asinh(gap / bend);
+      odds[c] = Math.exp((offsets.isEmpty() ? 0 : offsets.get(c)) - bent);
+    }
     double total = Arrays.stream(odds).sum();
     return Arrays.stream(odds).map(own -> own / total).toArray();
   }

@@ -1,4 +1,4 @@
-package org.neboa.internal.monitoring;
+package org.neboa.domain.internal.monitoring;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,56 +9,52 @@ import java.util.Optional;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.Anomaly;
-import org.neboa.api.BlanksException;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
-import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.domain.internal.evaluation.RowScorer;
+import org.neboa.domain.internal.rows.RowGroups;
 
-/** Scores rows against a fit's {@link Reference}, and gives the reason for those that stand out. */
-public record AnomalyFinder(Reference reference, RowScorer scorer) {
+/** Scores rows against a fit's {@link Baseline}, and gives the reason for those that stand out. */
+public record AnomalyDetector(Baseline baseline, RowScorer scorer) {
   /** The share of a normal distribution below one deviation under its mean. */
   private static final double ONE_DEVIATION = 0.1587;
 
   public List<Anomaly> find(Binding rows, double rate) {
-    Schema schema = scorer.model().schema();
-    AnomalyScale scale = reference.scale(schema.width());
+    AnomalyScale scale = baseline.scale();
     if (rows.rows() == 0) {
       return List.of();
     }
-
-    Oddities all =
-        Oddities.of(scorer, Neighbours.restore(reference.arrays()), reference.isExplained(), rows);
-    double[] scores =
-        IntStream.range(0, rows.rows()).mapToDouble(r -> scale.score(all, r)).toArray();
-    int[] flagged =
-        IntStream.range(0, rows.rows()).filter(r -> scale.pValue(scores[r]) <= rate).toArray();
+    OutlierMeasures measures = baseline.measure(scorer, rows, true);
+    List<Anomaly> found = new ArrayList<>();
+    for (int r = 0; r < rows.rows(); r++) {
+      double score = scale.score(measures, r);
+      double p = scale.pValue(score);
+      found.add(new Anomaly(score, p, p <= rate, Optional.empty(), Optional.empty()));
+    }
+    int[] flagged = IntStream.range(0, rows.rows()).filter(r -> found.get(r).flagged()).toArray();
     Table known = rows.select(flagged).known();
-    int[] blamed = Arrays.stream(flagged).map(r -> scale.oddestColumn(all, r).orElse(-1)).toArray();
+    int[] blamed =
+        Arrays.stream(flagged).map(r -> scale.mostSurprising(measures, r).orElse(-1)).toArray();
     blameTheRest(known, blamed);
     Map<Integer, String> expected = expected(known, blamed);
-    List<Anomaly> found = new ArrayList<>();
-    for (double score : scores) {
-      int at = Arrays.binarySearch(flagged, found.size());
-      found.add(
+    for (int k = 0; k < flagged.length; k++) {
+      Anomaly own = found.get(flagged[k]);
+      Optional<String> column =
+          Optional.of(blamed[k]).filter(i -> i >= 0).map(known.schema().names()::get);
+      found.set(
+          flagged[k],
           new Anomaly(
-              score,
-              scale.pValue(score),
-              at >= 0,
-              Optional.of(at)
-                  .filter(i -> i >= 0 && blamed[i] >= 0)
-                  .map(i -> schema.names().get(blamed[i])),
-              Optional.ofNullable(expected.get(at))));
+              own.score(), own.pValue(), true, column, Optional.ofNullable(expected.get(k))));
     }
     return found;
   }
 
   /** A model that gives no surprises is asked for each cell's distribution, in these few rows. */
   private void blameTheRest(Table rows, int[] blamed) {
-    int[] open = IntStream.range(0, blamed.length).filter(r -> blamed[r] < 0).toArray();
+    int[] open = RowGroups.members(blamed, -1);
     double[] worst = new double[open.length];
     for (int i = 0; i < rows.width() && open.length > 0; i++) {
       int column = i;
@@ -93,7 +89,7 @@ public record AnomalyFinder(Reference reference, RowScorer scorer) {
   private Map<Integer, String> expected(Table rows, int[] blamed) {
     Map<Integer, String> texts = new HashMap<>();
     for (int i : Arrays.stream(blamed).filter(column -> column >= 0).distinct().toArray()) {
-      int[] own = IntStream.range(0, blamed.length).filter(r -> blamed[r] == i).toArray();
+      int[] own = RowGroups.members(blamed, i);
       Column column = rows.schema().columns().get(i);
       conditionals(
           rows.selectRows(own),
@@ -106,11 +102,14 @@ public record AnomalyFinder(Reference reference, RowScorer scorer) {
     return texts;
   }
 
+  /** A row is flagged with a reason or without. */
   private void conditionals(Table rows, int column, ObjIntConsumer<CellDistribution> visitor) {
     try {
-      scorer.conditionals(Binding.of(rows.schema(), rows), column, visitor);
-    } catch (BlanksException | CellException cannotPredict) {
-      // A row is flagged with a reason or without.
+      if (scorer.conditioning().canPredict(rows, column)) {
+        scorer.conditionals(Binding.of(rows.schema(), rows), column, visitor);
+      }
+    } catch (CellException impossibleRow) {
+      // No distribution follows from cells that have probability zero.
     }
   }
 }

@@ -1,11 +1,13 @@
-package org.neboa.internal.monitoring;
+package org.neboa.domain.internal.monitoring;
 
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
- * Joins a row's {@link Oddities} into one score, and ranks that among the held-out rows' scores:
+ * Joins a row's {@link OutlierMeasures} into one score, and ranks that among the held-out rows'
+ * scores:
  *
  * <pre>
  * score = rarity(the sum of the cells' surprises) + rarity(distance) + rarity(a cell's largest excess)
@@ -24,28 +26,28 @@ final class AnomalyScale {
 
   private final double[] usualSurprises;
   private final boolean hasSurprises;
-  private final Rarity ofWhole;
-  private final Rarity distance;
-  private final Rarity excess;
+  private final LogSurvival ofWhole;
+  private final LogSurvival distance;
+  private final LogSurvival excess;
   private final double[] heldOutExcesses;
   private final double[] heldOutScores;
-  private final Rarity ofScore;
+  private final LogSurvival ofScore;
 
-  AnomalyScale(Oddities heldOut) {
+  AnomalyScale(OutlierMeasures heldOut) {
     this.usualSurprises =
         IntStream.range(0, heldOut.width())
-            .mapToDouble(i -> Rarity.quantile(heldOut.surprisesOf(i), USUAL))
+            .mapToDouble(i -> LogSurvival.quantile(heldOut.surprisesOf(i), USUAL))
             .toArray();
     this.heldOutExcesses = rows(heldOut).mapToDouble(r -> largestExcess(heldOut, r)).toArray();
     this.hasSurprises = Arrays.stream(heldOut.surprises()).anyMatch(nats -> nats > 0);
-    this.ofWhole = new Rarity(rows(heldOut).mapToDouble(r -> whole(heldOut, r)).toArray());
-    this.distance = new Rarity(heldOut.distances());
-    this.excess = new Rarity(heldOutExcesses);
+    this.ofWhole = new LogSurvival(rows(heldOut).mapToDouble(r -> whole(heldOut, r)).toArray());
+    this.distance = new LogSurvival(heldOut.distances());
+    this.excess = new LogSurvival(heldOutExcesses);
     this.heldOutScores = rows(heldOut).mapToDouble(r -> score(heldOut, r)).sorted().toArray();
-    this.ofScore = new Rarity(heldOutScores);
+    this.ofScore = new LogSurvival(heldOutScores);
   }
 
-  double score(Oddities rows, int r) {
+  double score(OutlierMeasures rows, int r) {
     return ofWhole.of(whole(rows, r))
         + distance.of(rows.distances()[r])
         + excess.of(largestExcess(rows, r));
@@ -54,8 +56,7 @@ final class AnomalyScale {
   /** The conformal p-value. Past every held-out score it goes on falling, by extrapolation. */
   double pValue(double score) {
     int n = heldOutScores.length;
-    int at = Arrays.binarySearch(heldOutScores, Math.nextDown(score - TIE));
-    int reaching = n - (at < 0 ? -at - 1 : at);
+    int reaching = n - Vectors.countBelow(heldOutScores, Math.nextDown(score - TIE));
     double beyond = reaching > 0 ? 0 : ofScore.of(score) - ofScore.of(heldOutScores[n - 1]);
     return (reaching + 1.0) / (n + 1) * Math.exp(-beyond);
   }
@@ -63,9 +64,9 @@ final class AnomalyScale {
   /**
    * The column whose cell is furthest past its usual surprise, if any cell is surprising at all.
    */
-  OptionalInt oddestColumn(Oddities rows, int r) {
+  OptionalInt mostSurprising(OutlierMeasures rows, int r) {
     return IntStream.range(0, usualSurprises.length)
-        .filter(i -> rows.surprises()[r * usualSurprises.length + i] > 0)
+        .filter(i -> rows.surprise(r, i) > 0)
         .reduce((a, b) -> excess(rows, r, b) > excess(rows, r, a) ? b : a);
   }
 
@@ -73,29 +74,26 @@ final class AnomalyScale {
    * For each column, a surprise such that this share of the held-out rows pass it in any column.
    */
   double[] notableSurprises(double rate) {
-    double margin = Rarity.quantile(heldOutExcesses, 1 - rate) + TIE;
+    double margin = LogSurvival.quantile(heldOutExcesses, 1 - rate) + TIE;
     return Arrays.stream(usualSurprises).map(usual -> usual + margin).toArray();
   }
 
-  private double whole(Oddities rows, int r) {
-    int D = usualSurprises.length;
-    return hasSurprises
-        ? Arrays.stream(rows.surprises(), r * D, (r + 1) * D).sum()
-        : rows.unlikeliness()[r];
+  private double whole(OutlierMeasures rows, int r) {
+    return hasSurprises ? rows.surprisesIn(r).sum() : rows.losses()[r];
   }
 
-  private double largestExcess(Oddities rows, int r) {
+  private double largestExcess(OutlierMeasures rows, int r) {
     return IntStream.range(0, usualSurprises.length)
         .mapToDouble(i -> excess(rows, r, i))
         .max()
         .orElse(0);
   }
 
-  private double excess(Oddities rows, int r, int column) {
-    return rows.surprises()[r * usualSurprises.length + column] - usualSurprises[column];
+  private double excess(OutlierMeasures rows, int r, int column) {
+    return rows.surprise(r, column) - usualSurprises[column];
   }
 
-  private static IntStream rows(Oddities rows) {
+  private static IntStream rows(OutlierMeasures rows) {
     return IntStream.range(0, rows.rows());
   }
 }

@@ -1,9 +1,9 @@
-package org.neboa.internal.monitoring;
+package org.neboa.domain.internal.monitoring;
 
 import org.hipparchus.special.Gamma;
 
 /** Whether two samples differ in the share of their rows that have some property. */
-record ShareTest(String property, long hitsBefore, long rowsBefore, long hitsNow, long rowsNow) {
+record ShareChange(String property, long hitsBefore, long rowsBefore, long hitsNow, long rowsNow) {
   double before() {
     return (double) hitsBefore / rowsBefore;
   }
@@ -21,7 +21,7 @@ record ShareTest(String property, long hitsBefore, long rowsBefore, long hitsNow
       return 0;
     }
     if (now() < before()) {
-      return new ShareTest(
+      return new ShareChange(
               property, rowsBefore - hitsBefore, rowsBefore, rowsNow - hitsNow, rowsNow)
           .logP();
     }

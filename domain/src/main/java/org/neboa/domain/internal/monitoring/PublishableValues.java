@@ -1,4 +1,4 @@
-package org.neboa.internal.monitoring;
+package org.neboa.domain.internal.monitoring;
 
 import java.util.List;
 import java.util.Optional;
@@ -18,13 +18,13 @@ import org.neboa.api.internal.privacy.Subjects;
  * Training rows under a model's columns, with what may be saved of each value: itself, or a mean of
  * several subjects'.
  */
-final class SharedValues {
+final class PublishableValues {
   final Table rows;
   final Schema model;
   private final int least;
   private final List<Optional<Microaggregation>> numbers;
 
-  SharedValues(Table rows, Schema model, int least) {
+  PublishableValues(Table rows, Schema model, int least) {
     this.rows = rows;
     this.model = model;
     this.least = least;

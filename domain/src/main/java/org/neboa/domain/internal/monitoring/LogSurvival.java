@@ -1,4 +1,4 @@
-package org.neboa.internal.monitoring;
+package org.neboa.domain.internal.monitoring;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  * is interpolated between a few quantiles, and goes on straight past the last, so that values
  * beyond every held-out row keep their order.
  */
-final class Rarity {
+final class LogSurvival {
   /** The shares of the held-out rows above each knot. */
   private static final double[] SHARES = {1, 0.9, 0.7, 0.5, 0.3, 0.1, 0.01};
 
@@ -18,7 +18,7 @@ final class Rarity {
   private final double[] knots;
   private final double[] rarities;
 
-  Rarity(double[] heldOut) {
+  LogSurvival(double[] heldOut) {
     double[] finite = Arrays.stream(heldOut).filter(Double::isFinite).toArray();
     double[] all =
         Arrays.stream(SHARES)

@@ -1,0 +1,137 @@
+package org.neboa.domain.internal.monitoring;
+
+import static org.neboa.api.Shift.Aspect.ROWS;
+import static org.neboa.api.Shift.Aspect.VALUES;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.Shift;
+import org.neboa.api.internal.Messages;
+
+/**
+ * One aspect of the rows, counted at the fit and in a batch, with the tests of whether it has
+ * changed.
+ */
+record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram before, Histogram now) {
+  /**
+   * The strongest of an aspect's tests, and the log of its p-value with Bonferroni's allowance for
+   * their number.
+   */
+  record Change(AspectCounts of, ShareChange test, double logP) {}
+
+  boolean hasBinsOf(AspectCounts other) {
+    return column.equals(other.column) && Arrays.equals(marks(), other.marks());
+  }
+
+  AspectCounts plus(AspectCounts other) {
+    return new AspectCounts(column, aspect, before, now.plus(other.now));
+  }
+
+  Change strongest() {
+    List<ShareChange> tests = aspect == VALUES ? testsOfValues() : testsOfTails();
+    ShareChange test =
+        Collections.min(
+            tests,
+            Comparator.comparingDouble(ShareChange::logP)
+                .thenComparing(own -> own.before() - own.now()));
+    return new Change(this, test, Math.min(0, test.logP() + Math.log(tests.size())));
+  }
+
+  Shift shift(ShareChange test, double pValue) {
+    String words =
+        "%s: %s, was %s".formatted(test.property(), percent(test.now()), percent(test.before()));
+    if (aspect == VALUES && !before.bins().ofLabels() && before.known() > 0 && now.known() > 0) {
+      Column own = column.orElseThrow();
+      words += "; mean %s, was %s".formatted(shown(own, now.mean()), shown(own, before.mean()));
+    }
+    // A measure is never blank.
+    List<Shift.Bin> bins =
+        IntStream.range(0, before.bins().count() - (aspect == VALUES ? 0 : 1))
+            .mapToObj(bin -> new Shift.Bin(name(bin), before.share(bin), now.share(bin)))
+            .toList();
+    return new Shift(column.map(Column::name), aspect, pValue, words, bins);
+  }
+
+  /**
+   * Of the share of blanks, and among the known cells of each label's share, or of that up to each
+   * cut.
+   */
+  private List<ShareChange> testsOfValues() {
+    List<ShareChange> tests = new ArrayList<>();
+    tests.add(
+        new ShareChange(
+            "blank",
+            before.rows() - before.known(),
+            before.rows(),
+            now.rows() - now.known(),
+            now.rows()));
+    for (int bin = 0; bin < marks().length + (before.bins().ofLabels() ? 1 : 0); bin++) {
+      tests.add(
+          new ShareChange(name(bin), before.at(bin), before.known(), now.at(bin), now.known()));
+    }
+    return tests;
+  }
+
+  /** Of the share above each cut. */
+  private List<ShareChange> testsOfTails() {
+    String words =
+        aspect == ROWS ? "log-density under %s" : "over %s nats of surprise, given the other cells";
+    List<ShareChange> tests = new ArrayList<>();
+    for (int bin = 0; bin < marks().length; bin++) {
+      tests.add(
+          new ShareChange(
+              words.formatted(nats(bin)),
+              before.rows() - before.at(bin),
+              before.rows(),
+              now.rows() - now.at(bin),
+              now.rows()));
+    }
+    return tests;
+  }
+
+  private String name(int bin) {
+    boolean ofLabels = before.bins().ofLabels();
+    if (bin >= marks().length) {
+      return bin > marks().length
+          ? "blank"
+          : ofLabels ? "rare or new values" : aspect == ROWS ? "lower" : "higher";
+    }
+    if (aspect != VALUES) {
+      return (aspect == ROWS ? "from " : "up to ") + nats(bin);
+    }
+    return ofLabels
+        ? column.orElseThrow().spell(marks()[bin])
+        : upTo(column.orElseThrow(), marks()[bin]);
+  }
+
+  /** Whole rows are counted by their losses, but described by their log-densities. */
+  private String nats(int bin) {
+    return Messages.significant(aspect == ROWS ? -marks()[bin] : marks()[bin]);
+  }
+
+  private double[] marks() {
+    return before.bins().marks();
+  }
+
+  /** A cut just under a value stands for "less than" that value. */
+  private static String upTo(Column column, double cut) {
+    double next = Math.nextUp(cut);
+    boolean isUnder = Double.toString(next).length() < Double.toString(cut).length() - 3;
+    return (isUnder ? "under " : "up to ") + column.spell(isUnder ? next : cut);
+  }
+
+  private static String shown(Column column, double mean) {
+    return column.notation().time().isPresent() ? column.spell(mean) : Messages.significant(mean);
+  }
+
+  private static String percent(double share) {
+    return Double.isNaN(share) ? "none" : String.format(Locale.ROOT, "%.1f%%", 100 * share);
+  }
+}

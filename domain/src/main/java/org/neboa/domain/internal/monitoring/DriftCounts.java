@@ -1,0 +1,107 @@
+package org.neboa.domain.internal.monitoring;
+
+import static org.neboa.api.Shift.Aspect.RELATIONS;
+import static org.neboa.api.Shift.Aspect.ROWS;
+import static org.neboa.api.Shift.Aspect.VALUES;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Shift;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.domain.internal.evaluation.RowScorer;
+import org.neboa.domain.internal.math.Binning;
+
+/**
+ * A batch's counts beside a {@link Baseline}'s: of each column, of each column's surprise, and of
+ * the log-density. The counts of several blocks of rows add up.
+ */
+public final class DriftCounts {
+  private static final double[] SURPRISE_QUANTILES = {0.5, 0.8, 0.9, 0.95, 0.99};
+  private static final double[] LOSS_QUANTILES = {0.01, 0.05, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99};
+
+  /** Cuts lie this far past a held-out value, so that rounding cannot carry its equals across. */
+  private static final double MARGIN = 0.005;
+
+  private final List<AspectCounts> aspects;
+
+  private DriftCounts(List<AspectCounts> aspects) {
+    this.aspects = aspects;
+  }
+
+  public static DriftCounts of(Baseline baseline, RowScorer scorer, Binding rows) {
+    List<Histogram> histograms = baseline.histograms();
+    if (rows.rows() == 0) {
+      throw new InputException("there are no rows to compare");
+    }
+    List<Column> columns = rows.schema().columns();
+    OutlierMeasures usual = baseline.heldOut();
+    OutlierMeasures batch = baseline.measure(scorer, rows, false);
+    List<AspectCounts> all = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Histogram before = histograms.get(i);
+      all.add(
+          new AspectCounts(
+              Optional.of(columns.get(i)),
+              VALUES,
+              before,
+              Histogram.of(before.bins(), rows.all().column(i))));
+    }
+    for (int i = 0; i < columns.size() && baseline.isExplained(); i++) {
+      all.add(
+          ofMeasure(
+              Optional.of(columns.get(i)), RELATIONS, usual.surprisesOf(i), batch.surprisesOf(i)));
+    }
+    all.add(ofMeasure(Optional.empty(), ROWS, usual.losses(), batch.losses()));
+    return new DriftCounts(all);
+  }
+
+  private static AspectCounts ofMeasure(
+      Optional<Column> column, Shift.Aspect aspect, double[] usual, double[] batch) {
+    double[] cuts =
+        Arrays.stream(aspect == ROWS ? LOSS_QUANTILES : SURPRISE_QUANTILES)
+            .map(share -> LogSurvival.quantile(usual, share) + MARGIN)
+            .distinct()
+            .toArray();
+    Binning bins = new Binning(false, cuts);
+    return new AspectCounts(column, aspect, Histogram.of(bins, usual), Histogram.of(bins, batch));
+  }
+
+  public DriftCounts plus(DriftCounts other) {
+    int count = aspects.size();
+    if (count != other.aspects.size()
+        || !IntStream.range(0, count)
+            .allMatch(i -> aspects.get(i).hasBinsOf(other.aspects.get(i)))) {
+      throw new InputException("only the drifts of one model can be joined");
+    }
+    return new DriftCounts(
+        IntStream.range(0, count)
+            .mapToObj(i -> aspects.get(i).plus(other.aspects.get(i)))
+            .toList());
+  }
+
+  public long rows() {
+    return aspects.get(0).now().rows();
+  }
+
+  /** Every aspect, the most changed first, with Holm's allowance for their number. */
+  public List<Shift> shifts() {
+    List<AspectCounts.Change> sorted =
+        aspects.stream()
+            .map(AspectCounts::strongest)
+            .sorted(Comparator.comparingDouble(AspectCounts.Change::logP))
+            .toList();
+    List<Shift> all = new ArrayList<>();
+    double p = 0;
+    for (AspectCounts.Change own : sorted) {
+      p = Math.min(1, Math.max(p, (sorted.size() - all.size()) * Math.exp(own.logP())));
+      all.add(own.of().shift(own.test(), p));
+    }
+    return all;
+  }
+}

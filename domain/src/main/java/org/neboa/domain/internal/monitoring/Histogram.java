@@ -1,0 +1,161 @@
+package org.neboa.domain.internal.monitoring;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntPredicate;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.codecs.ValueCounts;
+import org.neboa.domain.internal.math.Binning;
+
+/**
+ * Counts of one column or measure in fixed bins.
+ *
+ * @param sum of the known values
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+record Histogram(Binning bins, long[] counts, double sum) {
+  private static final String ARRAY = "histograms";
+  private static final double[] QUANTILES = {
+    0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99
+  };
+  private static final int MOST_LABELS = 50;
+
+  /** One row in this many chooses the bins. */
+  private static final int CHOOSING = 5;
+
+  /**
+   * Bins that were chosen on the rows which they count would flatter those rows, and every later
+   * batch would seem to have drifted. So some rows choose, and the others are counted.
+   */
+  static List<Histogram> ofColumns(PublishableValues values, long seed) {
+    Table train = values.rows;
+    int[] shuffled = Randomness.of(seed).branch("histograms").permutation(train.rows());
+    int choosing = (train.rows() + CHOOSING - 1) / CHOOSING;
+    Table first = train.selectRows(Arrays.copyOf(shuffled, choosing));
+    Table rest = train.selectRows(Arrays.copyOfRange(shuffled, choosing, shuffled.length));
+    List<Histogram> all = new ArrayList<>();
+    for (Column column : values.model.columns()) {
+      int i = all.size();
+      double[] marks =
+          column.hasStates()
+              ? commonest(
+                  column.states() == 2 ? DoubleStream.of(0, 1) : first.known(i), values.states(i))
+              : values
+                  .shown(i)
+                  .map(shown -> cuts(first.known(i).sorted().toArray(), shown))
+                  .orElse(new double[0]);
+      Binning bins = new Binning(column.hasStates(), marks);
+      all.add(new Histogram(bins, bins.counts(rest.column(i)), values.means(i, rest).sum()));
+    }
+    return all;
+  }
+
+  static Histogram of(Binning bins, double[] values) {
+    return new Histogram(
+        bins, bins.counts(values), Arrays.stream(values).filter(x -> !Double.isNaN(x)).sum());
+  }
+
+  Histogram plus(Histogram other) {
+    long[] both = new long[counts.length];
+    Arrays.setAll(both, bin -> counts[bin] + other.counts[bin]);
+    return new Histogram(bins, both, sum + other.sum);
+  }
+
+  long rows() {
+    return Arrays.stream(counts).sum();
+  }
+
+  long known() {
+    return rows() - counts[counts.length - 1];
+  }
+
+  double mean() {
+    return sum / (double) known();
+  }
+
+  double share(int bin) {
+    return (double) counts[bin] / (double) Math.max(1, rows());
+  }
+
+  /** The count of one label's bin, or of all the numbers up to the end of a bin. */
+  long at(int bin) {
+    return Arrays.stream(counts, bins.ofLabels() ? bin : 0, bin + 1).sum();
+  }
+
+  /** For each column in turn: the number of its marks, the marks, the counts and the sum. */
+  static Named<Array> toArrays(List<Histogram> all) {
+    DoubleStream.Builder packed = DoubleStream.builder();
+    for (Histogram own : all) {
+      packed.add(own.bins.marks().length);
+      Arrays.stream(own.bins.marks()).forEach(packed);
+      Arrays.stream(own.counts).asDoubleStream().forEach(packed);
+      packed.add(own.sum);
+    }
+    return Named.of(ARRAY, Array.vector(packed.build().toArray()));
+  }
+
+  /** None, if none were saved. */
+  static List<Histogram> restore(Named<Array> saved, List<Column> columns) {
+    if (!saved.has(ARRAY)) {
+      return List.of();
+    }
+    double[] packed = saved.get(ARRAY).toDoubles();
+    List<Histogram> all = new ArrayList<>();
+    int at = 0;
+    for (Column column : columns) {
+      Baseline.requireIntact(
+          at < packed.length && packed[at] >= 0 && at + 2 * packed[at] + 4 <= packed.length);
+      int n = (int) packed[at++];
+      double[] marks = Arrays.copyOfRange(packed, at, at + n);
+      long[] counts =
+          Arrays.stream(packed, at + n, at + 2 * n + 2).mapToLong(count -> (long) count).toArray();
+      Baseline.requireIntact(
+          Arrays.stream(counts).allMatch(count -> count >= 0 && count <= Table.MAX_CELLS)
+              && Arrays.equals(marks, Arrays.stream(marks).sorted().toArray())
+              && (!column.hasStates() || Arrays.stream(marks).allMatch(column::holds)));
+      at += 2 * n + 2;
+      all.add(new Histogram(new Binning(column.hasStates(), marks), counts, packed[at++]));
+    }
+    return all;
+  }
+
+  private static double[] commonest(DoubleStream cells, IntPredicate mayBeNamed) {
+    ValueCounts labels = new ValueCounts(cells.filter(state -> mayBeNamed.test((int) state)));
+    return Arrays.stream(labels.commonest(MOST_LABELS, 1))
+        .mapToDouble(i -> labels.values[i])
+        .toArray();
+  }
+
+  /** Some quantiles and both ends. A value that fills several of them gets a bin to itself. */
+  private static double[] cuts(double[] sorted, DoubleUnaryOperator shown) {
+    if (sorted.length == 0) {
+      return sorted;
+    }
+    double[] inner =
+        Arrays.stream(QUANTILES).map(q -> sorted[(int) (q * sorted.length)]).map(shown).toArray();
+    DoubleStream masses =
+        IntStream.range(1, inner.length)
+            .filter(i -> inner[i] == inner[i - 1])
+            .mapToDouble(i -> Math.nextDown(inner[i]));
+    return Stream.of(
+            Arrays.stream(inner),
+            masses,
+            DoubleStream.of(
+                Math.nextDown(shown.applyAsDouble(sorted[0])),
+                shown.applyAsDouble(sorted[sorted.length - 1])))
+        .flatMapToDouble(part -> part)
+        .map(cut -> cut + 0.0)
+        .distinct()
+        .sorted()
+        .toArray();
+  }
+}

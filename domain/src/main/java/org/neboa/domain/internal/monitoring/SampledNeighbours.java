@@ -1,0 +1,107 @@
+package org.neboa.domain.internal.monitoring;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.hipparchus.stat.StatUtils;
+import org.neboa.api.Column;
+import org.neboa.api.Model;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.math.NearestNeighbours;
+
+/**
+ * Rows that a model drew, as standardised numbers. They stand in for its training rows, which a
+ * saved model should not hold.
+ *
+ * @param scales each column's mean, and then the inverse of its deviation, as {@code [2,D]}. That
+ *     is 0 for a column that does not count
+ * @param points as {@code [n,D]}
+ */
+record SampledNeighbours(Array scales, Array points) {
+  static final SampledNeighbours NONE = new SampledNeighbours(Array.vector(0), Array.vector(0));
+
+  /** The distance is to the neighbour of this rank. */
+  private static final int RANK = 5;
+
+  private static final int DRAWN = 2048;
+  private static final int MOST_COLUMNS = 256;
+
+  /**
+   * A column whose deviation is a smaller part of its mean than this is constant but for rounding.
+   */
+  private static final double LEAST_SPREAD = 1e-9;
+
+  /** None for a table of labels or bits, or a very wide one. */
+  static SampledNeighbours of(Model model, PublishableValues train, long seed, Engine engine) {
+    int D = model.schema().width();
+    if (D > MOST_COLUMNS || model.schema().columns().stream().allMatch(Column::hasStates)) {
+      return NONE;
+    }
+    double[] scales = new double[2 * D];
+    for (int i = 0; i < D; i++) {
+      double[] known = train.means(i, train.rows).toArray();
+      double mean = StatUtils.mean(known);
+      double deviation = Math.sqrt(StatUtils.populationVariance(known));
+      boolean counts =
+          model.schema().columns().get(i).isNumeric() && deviation > LEAST_SPREAD * Math.abs(mean);
+      scales[i] = counts ? mean : 0;
+      scales[D + i] = counts ? 1 / deviation : 0;
+    }
+
+    Table drawn = model.sample(DRAWN, seed, engine);
+    Array saved = Array.of(Shape.of(2, D), scales);
+    float[][] columns = standardised(drawn, saved, 1e9);
+    float[] points = new float[DRAWN * D];
+    for (int cell = 0; cell < points.length; cell++) {
+      float z = columns[cell % D][cell / D];
+      points[cell] = Float.isNaN(z) ? 0 : z;
+    }
+    return new SampledNeighbours(saved, Array.of(Shape.of(DRAWN, D), points));
+  }
+
+  static SampledNeighbours restore(Named<Array> saved, int width) {
+    if (!saved.has("neighbours")) {
+      return NONE;
+    }
+    Baseline.requireIntact(
+        saved.has("scales")
+            && saved.get("scales").shape().equals(Shape.of(2, width))
+            && saved.get("neighbours").shape().equals(Shape.of(DRAWN, width)));
+    return new SampledNeighbours(saved.get("scales"), saved.get("neighbours"));
+  }
+
+  Named<Array> toArrays() {
+    return equals(NONE) ? Named.none() : Named.of("scales", scales).with("neighbours", points);
+  }
+
+  /** Each row's distance over its known numbers; 0 if there are no neighbours. */
+  double[] distances(Table rows) {
+    if (equals(NONE)) {
+      return new double[rows.rows()];
+    }
+    int D = rows.width();
+    float[][] columns = new float[D][DRAWN];
+    IntStream.range(0, DRAWN * D)
+        .forEach(cell -> columns[cell % D][cell / D] = (float) points.get(cell));
+    double[] squares =
+        NearestNeighbours.SQUARED.distances(standardised(rows, scales, 1e15), columns, RANK, false);
+    return Arrays.stream(squares).map(Math::sqrt).toArray();
+  }
+
+  /** By column, with NaN for a blank and throughout a column that does not count. */
+  private static float[][] standardised(Table rows, Array scales, double farthest) {
+    int D = rows.width();
+    float[][] columns = new float[D][rows.rows()];
+    for (int i = 0; i < D; i++) {
+      double scale = scales.get(D + i) > 0 ? scales.get(D + i) : Double.NaN;
+      for (int r = 0; r < rows.rows(); r++) {
+        double z = (rows.get(r, i) - scales.get(i)) * scale;
+        columns[i][r] = (float) Math.max(-farthest, Math.min(farthest, z));
+      }
+    }
+    return columns;
+  }
+}
