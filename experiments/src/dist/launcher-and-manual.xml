@@ -14,6 +14,7 @@
       <includes>
         <include>README.md</include>
         <include>LICENSE</include>
+        <include>CHANGELOG.md</include>
         <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>experiments/shipped/*</include>
