@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>neboa-experiments</artifactId>
-  <description>The library's front door, the command line and benchmarks</description>
+  <description>The library's facade, the command line and benchmarks</description>
 
   <properties>
     <spark.version>4.0.5</spark.version>

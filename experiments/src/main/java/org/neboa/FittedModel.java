@@ -2,6 +2,7 @@ package org.neboa;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -37,6 +38,7 @@ import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.internal.verbs.AnomalyVerb;
 import org.neboa.internal.verbs.DriftVerb;
 import org.neboa.internal.verbs.ImputeVerb;
+import org.neboa.internal.verbs.InfoVerb;
 import org.neboa.internal.verbs.ModelContext;
 import org.neboa.internal.verbs.PredictVerb;
 import org.neboa.internal.verbs.Results;
@@ -74,7 +76,7 @@ public final class FittedModel {
             neboa::engine,
             neboa.progress(),
             neboa.configuration().seed(),
-            neboa::withRemedies);
+            neboa.remedies());
     this.curve = curve;
     this.neboa = neboa;
   }
@@ -171,7 +173,9 @@ public final class FittedModel {
   public Ensemble.Breakdown scoreMembers(Table rows) {
     return model() instanceof Ensemble ensemble
             && rows.schema().columns().equals(schema().columns())
-        ? neboa.withRemedies(() -> ensemble.scoreMembers(rows, neboa.engine(), neboa.progress()))
+        ? neboa
+            .remedies()
+            .around(() -> ensemble.scoreMembers(rows, neboa.engine(), neboa.progress()))
         : new Ensemble.Breakdown(score(rows), List.of());
   }
 
@@ -318,6 +322,11 @@ public final class FittedModel {
     ModelFiles.write(
         new SavedModel(model().snapshot(), provenance(), context.baseline().arrays()),
         ModelFiles.destination(file));
+  }
+
+  /** What {@code neboa info} prints: each fact under its name, in order. */
+  public Map<String, String> describe() {
+    return InfoVerb.describe(model(), provenance());
   }
 
   /** Such as {@code gmm model of 2 columns, fitted on 272 rows}. */

@@ -267,12 +267,8 @@ public final class Neboa implements AutoCloseable {
     return new Remedies(families, configuration.checksNaN());
   }
 
-  <T> T withRemedies(Supplier<T> work) {
-    return remedies().around(work);
-  }
-
   private FittedModel fitted(Supplier<Fitter.Fit> work) {
-    Fitter.Fit fit = withRemedies(work);
+    Fitter.Fit fit = remedies().around(work);
     return new FittedModel(
         fit.model(), Optional.of(fit.provenance()), fit.baseline(), fit.curve(), this);
   }

@@ -89,7 +89,8 @@ class ComparisonTest {
   void theMixtureIsAheadAndSavesLikeAnyModel(@TempDir Path folder) {
     Ranking ranking = PAIR.run();
     FittedModel fitted =
-        NEBOA.fitMixture(ranking.mixture().orElseThrow(), FitOptions.of(Settings.defaults()), ROWS);
+        NEBOA.fitMixture(
+            ranking.mixtureAhead().orElseThrow(), FitOptions.of(Settings.defaults()), ROWS);
     fitted.save(folder.resolve("m.neboa"));
     FittedModel loaded = NEBOA.load(folder.resolve("m.neboa"));
     Difference gain =
@@ -100,6 +101,10 @@ class ComparisonTest {
     assertThat(loaded.score(TEST).logDensities()).isEqualTo(fitted.score(TEST).logDensities());
     assertThat(Arrays.stream(loaded.percentiles(TEST)).average().orElseThrow())
         .isCloseTo(50, within(8.0));
+    assertThat(loaded.describe())
+        .containsEntry("family", "model-mixture")
+        .containsKey("member 2")
+        .doesNotContainKey("member 3");
     assertThat(loaded.given("x0=1").sample(20).known(0)).containsOnly(1.0);
     assertThatThrownBy(() -> NEBOA.fit(FitOptions.of(Settings.defaults()).from(loaded), TEST))
         .hasMessageContaining("cannot go on from a mixture");

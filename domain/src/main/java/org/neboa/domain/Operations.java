@@ -3,7 +3,6 @@ package org.neboa.domain;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.neboa.api.Divergence;
-import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
@@ -26,14 +25,6 @@ import org.neboa.domain.internal.inference.networks.Inference;
 public final class Operations {
   private Operations() {}
 
-  /** Fits one model for each class in the column {@code label}, and joins them in a classifier. */
-  public static Estimator perClass(Estimator estimator, int label) {
-    return (train, context) -> PerClass.fit(estimator, train, label, context);
-  }
-
-  /** The name that a mixture of models has for its family. */
-  public static final String MIXTURE = ModelMixture.NAME;
-
   /**
    * Builds a model from its snapshot with {@code restore}. For a classifier or a mixture, {@code
    * restore} is given the snapshot of each class or member.
@@ -41,7 +32,7 @@ public final class Operations {
   public static Model restore(Snapshot snapshot, Function<Snapshot, Model> restore) {
     return switch (snapshot.family()) {
       case PerClass.NAME -> PerClass.restore(snapshot, child -> restore(child, restore));
-      case MIXTURE -> ModelMixture.restore(snapshot, child -> restore(child, restore));
+      case ModelMixture.NAME -> ModelMixture.restore(snapshot, child -> restore(child, restore));
       default -> restore.apply(snapshot);
     };
   }

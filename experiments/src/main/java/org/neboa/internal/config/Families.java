@@ -13,10 +13,8 @@ import java.util.TreeMap;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
-import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.FileErrors;
-import org.neboa.domain.internal.evaluation.Candidate;
 
 /** The model families on the class path and in plug-ins. */
 public record Families(List<Family> all) {
@@ -73,11 +71,6 @@ public record Families(List<Family> all) {
                 .filter(family -> family.withAnyBlanks().contains(task))
                 .map(Family::name)
                 .toList());
-  }
-
-  /** The given settings, without those that the family does not have. */
-  public static Settings own(Family family, Settings all) {
-    return Candidate.withItsOwn(family, all).settings();
   }
 
   private static URL place(Path plugin) {

@@ -3,7 +3,6 @@ package org.neboa.internal.experiment;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,15 +11,13 @@ import java.util.stream.Stream;
 import org.neboa.FitOptions;
 import org.neboa.Neboa;
 import org.neboa.api.Evaluation;
-import org.neboa.api.Kind;
-import org.neboa.api.Schema;
-import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.evaluation.SineChain;
 import org.neboa.internal.config.Yaml;
 import org.neboa.internal.report.LineChart;
 import org.neboa.internal.report.Picture;
@@ -38,7 +35,6 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
           .with("gmm", Settings.defaults())
           .with("rnade", Settings.defaults());
   private static final int TEST_ROWS = 2000;
-  private static final double NOISE = 0.5;
 
   static DimensionStudy of(Yaml item) {
     item.allowing(List.of("study", COLUMNS.name(), ROWS.name()));
@@ -56,13 +52,13 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
     List<List<String>> lines = new ArrayList<>();
     for (int width : columns) {
       Randomness randomness = Randomness.of(neboa.configuration().seed()).branch(width);
-      Table test = draw(TEST_ROWS, width, randomness.branch("test"));
+      Table test = SineChain.draw(TEST_ROWS, width, randomness.branch("test"));
       for (int count : rows) {
-        Table train = draw(count, width, randomness.branch("train"));
+        Table train = SineChain.draw(count, width, randomness.branch("train"));
         List<String> line = new ArrayList<>(List.of(train.toString()));
         for (String family : FAMILIES.names()) {
           FitOptions options = FitOptions.of(FAMILIES.get(family)).withoutPercentiles();
-          Evaluation kl = divergence(test, neboa.fit(family, options, train).score(test));
+          Evaluation kl = SineChain.divergence(test, neboa.fit(family, options, train).score(test));
           errors.put(List.of(family, width, count), kl.meanLogDensity());
           String error = TextTable.fixed(kl.stdError().orElse(Double.NaN), 3);
           line.add(TextTable.fixed(kl.meanLogDensity(), 3) + " \u00b1 " + error);
@@ -71,12 +67,6 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
       }
     }
     return section(lines, errors);
-  }
-
-  private static Evaluation divergence(Table test, Scores scores) {
-    double[] logRatios = new double[test.rows()];
-    Arrays.setAll(logRatios, row -> logDensity(test.row(row)) - scores.logDensity(row));
-    return new Scores(logRatios, Kind.EXACT).evaluation();
   }
 
   private Section section(List<List<String>> lines, Map<List<Object>, Double> errors) {
@@ -93,7 +83,7 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
     }
     String method =
         "The first column is standard normal, and each later one is sin(2x) of the one before, plus normal noise of standard deviation %s. No family here holds that density exactly. The kernel's bandwidth is cross-validated; the others have their defaults."
-            .formatted(NOISE);
+            .formatted(SineChain.NOISE);
     String caption =
         "The KL divergence from the truth, in nats, over %s new rows, with its standard error. Lower is better."
             .formatted(TEST_ROWS);
@@ -105,25 +95,5 @@ record DimensionStudy(List<Integer> columns, List<Integer> rows) implements Stud
             Picture.of("Error", "By dimension", "From " + most + " rows.", byColumns.draw()),
             Picture.of("Error", "By sample size", inColumns, byRows.draw()));
     return Section.of(title(), method, new TextTable(caption, header, lines), pictures);
-  }
-
-  static double logDensity(double[] x) {
-    double sum = -x[0] * x[0] / 2;
-    for (int i = 1; i < x.length; i++) {
-      sum -= Math.pow((x[i] - Math.sin(2 * x[i - 1])) / NOISE, 2) / 2 + Math.log(NOISE);
-    }
-    return sum - x.length * Math.log(2 * Math.PI) / 2;
-  }
-
-  private static Table draw(int count, int width, Randomness randomness) {
-    Table.Builder table = new Table.Builder(Schema.real(width), count);
-    for (int row = 0; row < count; row++) {
-      double[] x = randomness.branch(row).normals(width);
-      for (int i = 1; i < width; i++) {
-        x[i] = StrictMath.sin(2 * x[i - 1]) + NOISE * x[i];
-      }
-      table.add(x);
-    }
-    return table.build();
   }
 }

@@ -1,20 +1,18 @@
 package org.neboa.internal.experiment;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Column;
 import org.neboa.api.MeanField;
-import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.domain.internal.evaluation.BitConditionals;
 import org.neboa.domain.internal.evaluation.CrossValidation;
 import org.neboa.internal.config.Yaml;
 import org.neboa.internal.report.LineChart;
@@ -70,31 +68,26 @@ record MeanFieldStudy(String data, CrossValidation.Fold rows, int hidden, List<I
         neboa.fit(
             "rbm", rows.validation().map(options::withValidation).orElse(options), rows.train());
     Table test = rows.test().spread(TEST_ROWS);
-    double[] exact = exactConditionals(rbm, test);
-    double[] cells = test.toArray().toDoubles();
+    BitConditionals exact = BitConditionals.exact(rbm.model(), test, neboa.engine());
+    MeanField field = rbm.as(MeanField.class, "has no mean field");
     List<List<String>> lines = new ArrayList<>();
     List<Double> errors = new ArrayList<>();
     LineChart oneRow =
-        new LineChart("column", "P(1 | earlier columns)")
-            .line("exact", Arrays.stream(exact, 0, test.width()).boxed().toList());
+        new LineChart("column", "P(1 | earlier columns)").line("exact", exact.ofFirstRow());
     for (int count : iterations) {
-      double[] approximate =
-          rbm.as(MeanField.class, "has no mean field")
-              .conditionals(test, count, neboa.engine())
-              .toDoubles();
-      double error =
-          IntStream.range(0, exact.length)
-              .mapToDouble(i -> Math.abs(approximate[i] - exact[i]))
-              .sum();
-      errors.add(error / exact.length);
+      BitConditionals approximate =
+          new BitConditionals(test, field.conditionals(test, count, neboa.engine()));
+      double error = approximate.meanAbsoluteError(exact);
+      errors.add(error);
       String name = Messages.count(count, "iteration");
-      String product = TextTable.fixed(logLikelihood(approximate, cells) / test.rows(), 3);
-      lines.add(List.of(name, TextTable.fixed(error / exact.length, 4), product));
+      lines.add(
+          List.of(
+              name, TextTable.fixed(error, 4), TextTable.fixed(approximate.meanLogDensity(), 3)));
       if (count == iterations.get(0) || count == iterations.get(iterations.size() - 1)) {
-        oneRow.line(name, Arrays.stream(approximate, 0, test.width()).boxed().toList());
+        oneRow.line(name, approximate.ofFirstRow());
       }
     }
-    lines.add(List.of("Exact", "", TextTable.fixed(logLikelihood(exact, cells) / test.rows(), 3)));
+    lines.add(List.of("Exact", "", TextTable.fixed(exact.meanLogDensity(), 3)));
     LineChart byIterations =
         new LineChart("iterations", "mean absolute error").line("mean field", iterations, errors);
     return Section.of(
@@ -108,43 +101,5 @@ record MeanFieldStudy(String data, CrossValidation.Fold rows, int hidden, List<I
         List.of(
             Picture.of("Conditionals", "Error", "The mean over all cells.", byIterations.draw()),
             Picture.of("Conditionals", "One row", "The first test row.", oneRow.draw())));
-  }
-
-  /**
-   * In a binary tree of prefixes, node k has the children 2k and 2k + 1, and the leaves are whole
-   * rows.
-   */
-  static double[] exactConditionals(FittedModel model, Table rows) {
-    int width = rows.width();
-    int leaves = 1 << width;
-    Table.Builder every = new Table.Builder(model.schema(), leaves);
-    for (int leaf = 0; leaf < leaves; leaf++) {
-      int bits = leaf;
-      every.add(
-          IntStream.range(0, width).mapToDouble(i -> (bits >> (width - 1 - i)) & 1).toArray());
-    }
-    Scores scores = model.score(every.build());
-    double[] mass = new double[2 * leaves];
-    for (int node = mass.length - 1; node > 0; node--) {
-      mass[node] =
-          node >= leaves
-              ? Math.exp(scores.logDensity(node - leaves))
-              : mass[2 * node] + mass[2 * node + 1];
-    }
-    double[] conditionals = new double[rows.rows() * width];
-    for (int row = 0; row < rows.rows(); row++) {
-      int node = 1;
-      for (int i = 0; i < width; i++) {
-        conditionals[row * width + i] = mass[2 * node + 1] / mass[node];
-        node = 2 * node + (int) rows.get(row, i);
-      }
-    }
-    return conditionals;
-  }
-
-  private static double logLikelihood(double[] conditionals, double[] cells) {
-    return IntStream.range(0, cells.length)
-        .mapToDouble(i -> Math.log(cells[i] == 1 ? conditionals[i] : 1 - conditionals[i]))
-        .sum();
   }
 }

@@ -1,38 +1,24 @@
 package org.neboa.internal.experiment;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.stream.DoubleStream;
-import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.api.Schema;
 import org.neboa.api.Setting;
-import org.neboa.api.Settings;
-import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.tensor.Array;
-import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.evaluation.TwoModes;
 import org.neboa.internal.config.Yaml;
 import org.neboa.internal.report.LineChart;
 import org.neboa.internal.report.Picture;
 import org.neboa.internal.report.Section;
 import org.neboa.internal.report.TextTable;
 
-/**
- * Poor mixing: Gibbs chains on {@code E = -(J / n) sum_ij (2 v_i - 1)(2 h_j - 1)}. By symmetry,
- * half of the mass has mostly ones.
- */
+/** Poor mixing: how rarely Gibbs chains cross between {@link TwoModes}. */
 record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
   private static final Setting<Double> COUPLING =
       Setting.real("couplings", j -> j > 0 && j <= 20, "above 0 and at most 20", "");
   private static final Setting<Integer> SWEEPS = Setting.integer("sweeps", 10, 100_000, "");
-
-  /** Odd, so that no row lies between the modes. */
-  private static final int UNITS = 11;
 
   private static final int CHAINS = 20;
   private static final int DRAWN_CHAINS = 2;
@@ -54,19 +40,18 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
     List<Picture> traces = new ArrayList<>();
     for (double coupling : couplings) {
       String name = "J = " + Messages.number(coupling);
-      Table states = target(coupling, neboa).sample(CHAINS * sweeps);
+      TwoModes target = new TwoModes(coupling, CHAINS);
+      Table states = neboa.restore(target.snapshot()).sample(CHAINS * sweeps);
       LineChart chart = new LineChart("sweep", "share of ones");
       DoubleSummaryStatistics shares = new DoubleSummaryStatistics();
       long crossings = 0;
       for (int chain = 0; chain < CHAINS; chain++) {
-        List<Double> ones = new ArrayList<>();
-        for (int sweep = 0; sweep < sweeps; sweep++) {
-          ones.add(Arrays.stream(states.row(sweep * CHAINS + chain)).sum() / UNITS);
-          crossings += sweep > 0 && (ones.get(sweep) > 0.5) != (ones.get(sweep - 1) > 0.5) ? 1 : 0;
-        }
-        shares.accept(ones.stream().filter(share -> share > 0.5).count() / (double) sweeps);
+        TwoModes.Trace trace = target.trace(states, chain);
+        crossings += trace.crossings();
+        shares.accept(trace.upperShare());
         if (chain < DRAWN_CHAINS) {
-          chart.line("chain " + (chain + 1), ones.subList(0, Math.min(sweeps, DRAWN_SWEEPS)));
+          chart.line(
+              "chain " + (chain + 1), trace.ones().subList(0, Math.min(sweeps, DRAWN_SWEEPS)));
         }
       }
       String rate = TextTable.fixed(1000.0 * crossings / CHAINS / (sweeps - 1), 2);
@@ -78,24 +63,11 @@ record TwoModesStudy(List<Double> couplings, int sweeps) implements Study {
     return Section.of(
         title(),
         "An RBM of %s visible and %s hidden bits, in which a coupling J pulls every pair to agree. Exactly half of its mass has mostly ones, whatever J is; a chain that seldom crosses gets that share wrong."
-            .formatted(UNITS, UNITS),
+            .formatted(TwoModes.UNITS, TwoModes.UNITS),
         new TextTable(
             "Over " + CHAINS + " chains of " + sweeps + " sweeps.",
             List.of("Coupling", "Crossings in 1,000 sweeps", "A chain's share of mostly ones"),
             lines),
         traces);
-  }
-
-  private static Array filled(Shape shape, double value) {
-    return Array.of(shape, DoubleStream.generate(() -> value).limit(shape.size()).toArray());
-  }
-
-  private static FittedModel target(double coupling, Neboa neboa) {
-    Array bias = filled(Shape.of(UNITS), -2 * coupling);
-    Array weights = filled(Shape.of(UNITS, UNITS), 4 * coupling / UNITS);
-    Settings settings =
-        Settings.of("hidden", UNITS).with("chains", CHAINS).with("burn-in", 0).with("thinning", 1);
-    Named<Array> arrays = Named.of("W", weights).with("b", bias).with("c", bias);
-    return neboa.restore(new Snapshot("rbm", settings, Schema.binary(UNITS), arrays));
   }
 }

@@ -41,7 +41,6 @@ import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.Continuation;
 import org.neboa.domain.internal.evaluation.HeldOutRows;
 import org.neboa.domain.internal.evaluation.RareColumns;
-import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.domain.internal.evaluation.TrainingRows;
 import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.internal.config.Version;
@@ -82,21 +81,7 @@ final class Fitting {
     Estimator estimator =
         request.elsewhere.map(FitRequest.Elsewhere::estimator).orElseGet(candidate::estimator);
     Continuation.Rows parts =
-        request
-            .start
-            .map(
-                old ->
-                    old.rows(
-                        rows,
-                        request.remembered,
-                        settings,
-                        new FitContext(
-                            fitter.engine().get(),
-                            fitter.seed(),
-                            request.validation,
-                            progress,
-                            Checkpoints.NONE)))
-            .orElseGet(() -> new Continuation.Rows(fresh(rows, byDefault), request.validation));
+        request.start.isPresent() ? continued(request.start.get(), rows) : fresh(rows, byDefault);
     TrainingRows train = TrainingRows.of(parts.train(), candidate, label);
     Optional<Table> validation =
         parts.validation().map(held -> validation(held, train.table().schema()));
@@ -125,19 +110,26 @@ final class Fitting {
     Provenance provenance = provenance(model, Ints.saturatedCast(seen), checksum, context.engine());
     Baseline baseline =
         request.percentiles && !progress.wantsToStop()
-            ? baseline(model, provenance, HeldOutRows.of(candidate, train, context))
+            ? Baseline.of(
+                model, HeldOutRows.of(candidate, train, provenance, context), leastSubjects)
             : Baseline.NONE;
     return new Fitter.Fit(
         model, provenance, baseline, recorder.curve().filter(one -> label.isEmpty()));
   }
 
-  private Table fresh(Table rows, boolean byDefault) {
-    Table kept =
-        new RareColumns(leastSubjects, Fitting::unmodelled, progress::note)
-            .withheldFrom(family, rows, label, byDefault);
-    return request.keepsSpelling || family.keepsSpelling()
-        ? kept.alignedTo(kept.schema().keepingSpelling())
-        : kept;
+  private Continuation.Rows continued(Continuation from, Table rows) {
+    FitContext context =
+        new FitContext(
+            fitter.engine().get(), fitter.seed(), request.validation, progress, Checkpoints.NONE);
+    return from.rows(rows, request.remembered, settings, context);
+  }
+
+  private Continuation.Rows fresh(Table rows, boolean byDefault) {
+    RareColumns rare = new RareColumns(leastSubjects, Fitting::unmodelled, progress::note);
+    Table kept = rare.withheldFrom(family, rows, label, byDefault);
+    boolean spelled = request.keepsSpelling || family.keepsSpelling();
+    return new Continuation.Rows(
+        spelled ? kept.alignedTo(kept.schema().keepingSpelling()) : kept, request.validation);
   }
 
   /** A column of rare labels is free text, or else an identifier whose pattern samples follow. */
@@ -161,27 +153,6 @@ final class Fitting {
           : rows.alignedTo(schema);
     } catch (InputException fault) {
       throw fault.at("the validation rows");
-    }
-  }
-
-  private Baseline baseline(Model model, Provenance provenance, HeldOutRows heldOut) {
-    Engine engine = heldOut.context().engine();
-    try {
-      List<Baseline.HeldOut> parts =
-          heldOut.parts(model, Baseline.LEAST).stream()
-              .map(
-                  part ->
-                      new Baseline.HeldOut(
-                          new RowScorer(
-                              part.model(), Optional.of(provenance), engine, Progress.SILENT),
-                          part.rows()))
-              .toList();
-      return Baseline.of(
-          model, heldOut.train().table(), parts, leastSubjects, fitter.seed(), engine);
-    } catch (InputException tooFewRows) {
-      String why = "fitting or scoring with some rows held out failed: " + tooFewRows.getMessage();
-      progress.note("The model will give no percentiles, since " + why + ".");
-      return Baseline.NONE;
     }
   }
 

@@ -13,6 +13,7 @@ import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.domain.internal.monitoring.Baseline;
+import org.neboa.internal.config.Remedies;
 
 /**
  * A model, with all that the verbs need to run it.
@@ -28,10 +29,6 @@ public record ModelContext(
     Progress progress,
     long seed,
     Remedies remedies) {
-  /** Runs work, and adds advice to a refusal. */
-  public interface Remedies {
-    <T> T around(Supplier<T> work);
-  }
 
   public Schema schema() {
     return model.schema();

@@ -24,7 +24,7 @@ import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
-import org.neboa.internal.config.Families;
+import org.neboa.domain.internal.evaluation.Candidate;
 
 /** One family on one table, computed by each backend and compared with the first's results. */
 public record BackendAgreement(Family family, Settings settings, Table rows, long seed) {
@@ -80,7 +80,10 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
 
   /** The given settings, over brief ones. */
   public static Settings brief(Family family, Settings given) {
-    return Families.own(family, BRIEF).with(given.asMap()).validated(family.settings());
+    return Candidate.withItsOwn(family, BRIEF)
+        .settings()
+        .with(given.asMap())
+        .validated(family.settings());
   }
 
   public List<Differences> run(List<BackendUnderTest> backends) {

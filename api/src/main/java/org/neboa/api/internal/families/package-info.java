@@ -1,4 +1,4 @@
-/** What built-in families and the front door agree on, beyond the public interfaces. */
+/** What built-in families and the facade agree on, beyond the public interfaces. */
 @NullMarked
 package org.neboa.api.internal.families;
 

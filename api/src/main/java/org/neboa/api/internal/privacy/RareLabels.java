@@ -29,6 +29,16 @@ public final class RareLabels {
     return rows.known(column).map(label -> shared[(int) label] ? -1 : 1).sum() > 0;
   }
 
+  /** A column's labels that are not rare. */
+  public static List<String> shared(Table rows, int column, int least) {
+    boolean[] shared = Subjects.share(rows, column, least);
+    List<String> labels = rows.schema().columns().get(column).labels();
+    return IntStream.range(0, shared.length)
+        .filter(label -> shared[label])
+        .mapToObj(labels::get)
+        .toList();
+  }
+
   /**
    * The rows' columns without such labels. A column that is mostly such labels keeps them all if
    * the user declared its type, since that is how to overrule its being taken for an identifier.
@@ -40,17 +50,12 @@ public final class RareLabels {
     for (int i = 0; i < columns.size() && least > 1; i++) {
       Column column = columns.get(i);
       if (areText(column) && !(column.notation().declared() && areMost(rows, i, least))) {
-        boolean[] shared = Subjects.share(rows, i, least);
-        List<String> kept =
-            IntStream.range(0, shared.length)
-                .filter(label -> shared[label])
-                .mapToObj(column.labels()::get)
-                .toList();
+        List<String> kept = shared(rows, i, least);
         if (kept.isEmpty()) {
           throw tooFewSubjects(column, least);
         }
         columns.set(
-            i, kept.size() == shared.length ? column : Column.categorical(column.name(), kept));
+            i, kept.size() == column.states() ? column : Column.categorical(column.name(), kept));
       }
     }
     return rows.schema().withColumns(columns);

@@ -10,6 +10,7 @@ import org.neboa.api.Estimator;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
+import org.neboa.api.Provenance;
 import org.neboa.api.Table;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
@@ -19,7 +20,11 @@ import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
  * Finds rows that a model was not fitted on, among whose scores it gives percentiles: the
  * validation rows, if there are any. A family that trains on every row is cross-validated.
  */
-public record HeldOutRows(Candidate candidate, TrainingRows train, FitContext context) {
+public record HeldOutRows(
+    Candidate candidate, TrainingRows train, Provenance provenance, FitContext context) {
+  /** With fewer held-out rows, a rank among them says nothing. */
+  public static final int LEAST = 5;
+
   /** Further folds are fitted only until this many rows are held out. */
   private static final int ENOUGH = 200;
 
@@ -29,35 +34,29 @@ public record HeldOutRows(Candidate candidate, TrainingRows train, FitContext co
   private static final int MOST_CELLS = 200_000;
 
   /** Some rows, with a model that was not fitted on them. */
-  public record Part(Model model, Table rows) {
-    public Part {
-      rows = rows.spread(Math.max(ENOUGH, Math.min(MOST, MOST_CELLS / rows.width())));
-    }
-  }
+  public record Part(RowScorer scorer, Table rows) {}
 
   /** A large table is not copied or fitted again: the rows held out of it will do, or a sample. */
-  public static HeldOutRows of(Candidate candidate, TrainingRows train, FitContext context) {
+  public static HeldOutRows of(
+      Candidate candidate, TrainingRows train, Provenance provenance, FitContext context) {
     if (!train.table().isLarge() || train.label().isPresent() || context.validation().isPresent()) {
-      return new HeldOutRows(candidate, train, context);
+      return new HeldOutRows(candidate, train, provenance, context);
     }
     return new HeldOutRows(
         candidate,
         new TrainingRows(train.table().spread(Table.SAMPLE_ROWS), train.label()),
+        provenance,
         holdsOut(candidate)
             ? context.withValidation(heldOutOf(train.table(), candidate, context))
             : context);
   }
 
-  /**
-   * Empty if too few rows can be held out.
-   *
-   * @param least with fewer rows than this, the family's own validation rows will not do
-   */
-  public List<Part> parts(Model model, int least) {
+  /** Empty if too few rows can be held out. */
+  public List<Part> parts(Model model) {
     return context
         .validation()
-        .or(() -> heldOutByFamily().filter(rows -> rows.rows() >= least))
-        .map(rows -> List.of(new Part(model, rows)))
+        .or(() -> heldOutByFamily().filter(rows -> rows.rows() >= LEAST))
+        .map(rows -> List.of(part(model, rows)))
         .orElseGet(() -> byRefitting(model));
   }
 
@@ -93,11 +92,17 @@ public record HeldOutRows(Candidate candidate, TrainingRows train, FitContext co
     try (Progress.Task task = context.progress().begin("Percentiles", folds.folds().size())) {
       List<Part> parts = new ArrayList<>();
       for (Fold fold : folds.folds()) {
-        parts.add(new Part(train.fit(estimator, fold.train(), quiet), fold.test()));
+        parts.add(part(train.fit(estimator, fold.train(), quiet), fold.test()));
         task.advance(1);
       }
       return parts;
     }
+  }
+
+  private Part part(Model model, Table rows) {
+    return new Part(
+        new RowScorer(model, Optional.of(provenance), context.engine(), Progress.SILENT),
+        rows.spread(Math.max(ENOUGH, Math.min(MOST, MOST_CELLS / rows.width()))));
   }
 
   private static boolean holdsOut(Candidate candidate) {

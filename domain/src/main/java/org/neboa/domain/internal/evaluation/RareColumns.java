@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.evaluation;
 
 import com.google.common.collect.Maps;
-import com.google.common.primitives.Booleans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,10 +72,7 @@ public record RareColumns(
                 ? new Unmodelled(column.name(), Unmodelled.Reason.RARE, Optional.empty())
                 : unmodelled.apply(rows, i));
       } else if (RareLabels.areText(column)) {
-        long rare =
-            Booleans.asList(Subjects.share(rows, i, least)).stream()
-                .filter(shared -> !shared)
-                .count();
+        int rare = column.states() - RareLabels.shared(rows, i, least).size();
         if (rare > 0) {
           withheld.add(Messages.count(rare, "label") + " of " + name);
         }

@@ -19,7 +19,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
-import org.neboa.domain.Operations;
+import org.neboa.domain.internal.frameworks.perclass.PerClass;
 
 /** A table as a family will model it, with the index of its label if it has one. */
 public record TrainingRows(Table table, OptionalInt label) {
@@ -80,8 +80,9 @@ public record TrainingRows(Table table, OptionalInt label) {
   }
 
   public Model fit(Estimator estimator, Table rows, FitContext context) {
-    return (label.isPresent() ? Operations.perClass(estimator, label.getAsInt()) : estimator)
-        .fit(rows, context);
+    return label.isPresent()
+        ? PerClass.fit(estimator, rows, label.getAsInt(), context)
+        : estimator.fit(rows, context);
   }
 
   /** For example: {@code 9 rows of 3 columns: 2 real (a, b); 1 integer (n)}. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Explainer;
+import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
@@ -17,6 +18,7 @@ import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.domain.internal.evaluation.HeldOutRows;
 import org.neboa.domain.internal.evaluation.RowScorer;
 
 /**
@@ -25,9 +27,6 @@ import org.neboa.domain.internal.evaluation.RowScorer;
  */
 public final class Baseline {
   public static final Baseline NONE = new Baseline(Named.none(), List.of(), 0);
-
-  /** With fewer held-out rows, a rank among them says nothing. */
-  public static final int LEAST = 5;
 
   /** Surprises cost a score for each column, so a wider model is judged by its log-density. */
   private static final int MOST_EXPLAINED = 128;
@@ -45,9 +44,6 @@ public final class Baseline {
   private final ClassCalibration calibration;
   private @Nullable AnomalyScale scale;
 
-  /** Some rows, with a model that was not fitted on them. */
-  public record HeldOut(RowScorer scorer, Table rows) {}
-
   private Baseline(Named<Array> arrays, List<Column> columns, int classes) {
     this.arrays = arrays;
     this.heldOut = OutlierMeasures.restore(arrays, columns.size());
@@ -60,9 +56,31 @@ public final class Baseline {
    * {@link #NONE} if too few rows were held out. It has no value that fewer subjects hold than are
    * given.
    */
-  public static Baseline of(
-      Model model, Table train, List<HeldOut> parts, int leastSubjects, long seed, Engine engine) {
-    if (parts.stream().mapToInt(part -> part.rows.rows()).sum() < LEAST) {
+  public static Baseline of(Model model, HeldOutRows heldOut, int leastSubjects) {
+    FitContext context = heldOut.context();
+    try {
+      return of(
+          model,
+          heldOut.train().table(),
+          heldOut.parts(model),
+          leastSubjects,
+          context.seed(),
+          context.engine());
+    } catch (InputException tooFewRows) {
+      String why = "fitting or scoring with some rows held out failed: " + tooFewRows.getMessage();
+      context.progress().note("The model will give no percentiles, since " + why + ".");
+      return NONE;
+    }
+  }
+
+  private static Baseline of(
+      Model model,
+      Table train,
+      List<HeldOutRows.Part> parts,
+      int leastSubjects,
+      long seed,
+      Engine engine) {
+    if (parts.stream().mapToInt(part -> part.rows().rows()).sum() < HeldOutRows.LEAST) {
       return NONE;
     }
     Schema schema = model.schema();
@@ -72,12 +90,12 @@ public final class Baseline {
     SampledNeighbours neighbours = SampledNeighbours.of(model, values, seed, engine);
     boolean explained = model instanceof Explainer && schema.width() <= MOST_EXPLAINED;
     List<OutlierMeasures> each = new ArrayList<>();
-    for (HeldOut part : parts) {
-      Model own = part.scorer.model();
+    for (HeldOutRows.Part part : parts) {
+      Model own = part.scorer().model();
       SampledNeighbours drawn =
           own.equals(model) ? neighbours : SampledNeighbours.of(own, values, seed, engine);
-      Binding rows = Binding.of(own.schema(), RareLabels.pooled(part.rows, schema));
-      each.add(OutlierMeasures.of(part.scorer, drawn, explained, rows));
+      Binding rows = Binding.of(own.schema(), RareLabels.pooled(part.rows(), schema));
+      each.add(OutlierMeasures.of(part.scorer(), drawn, explained, rows));
     }
     return restore(
         OutlierMeasures.toArrays(each, explained)

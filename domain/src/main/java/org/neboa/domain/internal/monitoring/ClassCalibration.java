@@ -13,6 +13,7 @@ import org.neboa.api.Kind;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.domain.internal.evaluation.HeldOutRows;
 
 /**
  * Corrects a classifier's confidence. Each class's model errs in its own way, and Bayes' rule takes
@@ -38,10 +39,10 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
   private static final int OFFSET_STEPS = 10;
 
   /** The one with the least log-loss on held-out rows. Each offset must gain a nat more. */
-  static ClassCalibration of(List<Baseline.HeldOut> parts) {
+  static ClassCalibration of(List<HeldOutRows.Part> parts) {
     List<double[]> probabilities = new ArrayList<>();
     List<Integer> truth = new ArrayList<>();
-    for (Baseline.HeldOut part : parts) {
+    for (HeldOutRows.Part part : parts) {
       if (part.scorer().model() instanceof Classifier classifier) {
         Binding rows = Binding.of(classifier.schema(), part.rows().alignedTo(classifier.schema()));
         int label = classifier.labelColumn();

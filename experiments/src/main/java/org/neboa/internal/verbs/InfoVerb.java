@@ -1,0 +1,137 @@
+package org.neboa.internal.verbs;
+
+import java.time.LocalDateTime;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.neboa.api.Classifier;
+import org.neboa.api.Column;
+import org.neboa.api.Findings;
+import org.neboa.api.Model;
+import org.neboa.api.Provenance;
+import org.neboa.api.Schema;
+import org.neboa.api.Snapshot;
+import org.neboa.api.TimeFormat;
+import org.neboa.api.Unmodelled;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.network.Factorised;
+import org.neboa.api.network.Network;
+import org.neboa.datasets.internal.tables.people.StandIns;
+import org.neboa.domain.internal.evaluation.GivenStructure;
+import org.neboa.domain.internal.evaluation.MixtureFamily;
+
+/** Describes a model: its columns, its structure, its settings and how it was made. */
+public final class InfoVerb {
+  /** The array in which a saved model of any family keeps its normalising constant. */
+  private static final String LOG_Z = "log_z";
+
+  /** Its fields all differ, so that it shows their order. */
+  private static final LocalDateTime EXAMPLE_TIME = LocalDateTime.of(1999, 12, 31, 23, 58, 59);
+
+  private final Map<String, String> facts = new LinkedHashMap<>();
+
+  private InfoVerb() {}
+
+  /** Each fact under its name, in the order in which to show them. */
+  public static Map<String, String> describe(Model model, Optional<Provenance> provenance) {
+    InfoVerb info = new InfoVerb();
+    info.facts.put("family", model.snapshot().family());
+    info.addColumns(model.schema());
+    info.addParameters(model);
+    provenance.ifPresent(info::addOrigin);
+    return Collections.unmodifiableMap(info.facts);
+  }
+
+  private void addColumns(Schema schema) {
+    String names = schema.named() ? ": " + Messages.listed(schema.names()) : ", with no header";
+    facts.put("columns", schema.width() + names);
+    if (!schema.allAre(Column.Type.BINARY)
+        || !schema.columns().stream().allMatch(Column::isNumeric)) {
+      schema
+          .columns()
+          .forEach(column -> facts.put("column " + column.name(), described(column, schema)));
+    }
+    for (Unmodelled column : schema.unmodelled()) {
+      String inSamples =
+          column
+              .standIn()
+              .map(format -> "like " + new StandIns(format, column.name(), 0).spell(format.first()))
+              .orElse("blank");
+      facts.put(
+          "column " + column.name(), column.reason() + ", not modelled; in samples " + inSamples);
+    }
+    if (!schema.subject().isEmpty()) {
+      facts.put("subject", Messages.listed(schema.subject()));
+    }
+  }
+
+  private void addParameters(Model model) {
+    Snapshot snapshot = model.snapshot();
+    if (model instanceof Findings found) {
+      List<String> lines = found.findings();
+      IntStream.range(0, lines.size()).forEach(i -> facts.put("finding " + (i + 1), lines.get(i)));
+    }
+    model
+        .schema()
+        .threshold()
+        .ifPresent(level -> facts.put("binarized at", Messages.number(level)));
+    if (snapshot.family().equals(MixtureFamily.NAME)) {
+      for (int k = 0; k < snapshot.children().size(); k++) {
+        String family = snapshot.children().get(k).family();
+        double weight = snapshot.arrays().get("weights").get(k);
+        facts.put(
+            "member " + (k + 1),
+            String.format(Locale.ROOT, "%s, with the weight %.3f", family, weight));
+      }
+    }
+    Snapshot weights = snapshot;
+    if (model instanceof Classifier classifier) {
+      Column label = model.schema().columns().get(classifier.labelColumn());
+      weights = snapshot.children().get(0);
+      facts.put("label", label.name() + ": " + Messages.listed(label.stateNames()));
+      facts.put("first class's family", weights.family());
+    }
+    if (weights.arrays().has(LOG_Z)) {
+      facts.put("log Z", String.format(Locale.ROOT, "%.6f", weights.arrays().get(LOG_Z).get(0)));
+    }
+    if (model instanceof Factorised factorised) {
+      Network network = factorised.network();
+      facts.put("factors", Integer.toString(network.factors().size()));
+      if (network.directed()) {
+        facts.put("arcs", new GivenStructure(network).edges().replace(",", ", "));
+      }
+    }
+    weights.settings().asMap().forEach((name, value) -> facts.put("setting " + name, value));
+    weights.arrays().forEach((name, array) -> facts.put("array " + name, array.toString()));
+  }
+
+  private void addOrigin(Provenance origin) {
+    facts.put("fitted on", origin.backend() + ", " + origin.device() + ", " + origin.precision());
+    facts.put("seed", Long.toString(origin.seed()));
+    facts.put("data", origin.trainingRows() + " rows, SHA-256 " + origin.dataSha256());
+    origin.versions().forEach((name, version) -> facts.put(name + " version", version));
+  }
+
+  private static String described(Column column, Schema schema) {
+    if (!column.isNumeric()) {
+      return column.type() + ": " + Messages.listed(column.labels());
+    }
+    if (column.notation().time().isPresent()) {
+      TimeFormat time = column.notation().time().get();
+      return "time in %s, written as %s"
+          .formatted(
+              time.tick().toString().toLowerCase(Locale.ROOT),
+              time.spell((double) time.ticksAt(EXAMPLE_TIME, Optional.empty())));
+    }
+    return schema
+        .keptSpelling(column.name())
+        .map(spelling -> spelling.spell(20))
+        .filter(example -> !example.equals("20"))
+        .map(example -> column.type() + ", written as " + example)
+        .orElse(column.type().toString());
+  }
+}
