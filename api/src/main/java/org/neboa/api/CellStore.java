@@ -1,5 +1,8 @@
 package org.neboa.api;
 
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
@@ -18,6 +21,26 @@ sealed interface CellStore {
         schema.columns().stream()
             .allMatch(column -> column.hasStates() && column.states() <= MOST_BYTE_STATES);
     return small ? new Bytes(new byte[size]) : new Doubles(new double[size]);
+  }
+
+  /** Takes a tile of rows at a time, so that its cells stay in the cache from column to column. */
+  static Held ofColumns(Schema schema, int rows, List<IntToDoubleFunction> columns) {
+    Held cells = allocate(schema, rows);
+    int width = schema.width();
+    int tile = Math.max(64, (1 << 14) / width);
+    IntStream tiles = IntStream.range(0, (rows + tile - 1) / tile);
+    (rows > 2 * tile ? tiles.parallel() : tiles)
+        .forEach(
+            index -> {
+              int end = Math.min(rows, (index + 1) * tile);
+              for (int column = 0; column < width; column++) {
+                IntToDoubleFunction values = columns.get(column);
+                for (int row = index * tile; row < end; row++) {
+                  cells.set(row * width + column, values.applyAsDouble(row));
+                }
+              }
+            });
+    return cells;
   }
 
   static CellStore computed(Schema schema, int rows, Table.Cells cells) {

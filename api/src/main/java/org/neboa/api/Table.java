@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -89,6 +90,13 @@ public final class Table {
    */
   public static Table computed(Schema schema, int rows, Cells cells) {
     return new Table(schema, CellStore.computed(schema, rows, cells));
+  }
+
+  /**
+   * Copies each column's cells from a function of the row, under the rules of {@link #computed}.
+   */
+  public static Table ofColumns(Schema schema, int rows, List<IntToDoubleFunction> columns) {
+    return new Table(schema, CellStore.ofColumns(schema, rows, columns));
   }
 
   /** Rows in which every cell is blank. */

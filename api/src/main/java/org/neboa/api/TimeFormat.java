@@ -11,8 +11,10 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,8 @@ public record TimeFormat(
   /** As in POSIX, for a column that gives no reason to choose another. */
   public static final int USUAL_FIRST_YEAR = 1969;
 
+  private static final long SECONDS_PER_DAY = 86_400;
+  private static final Map<String, DateTimeFormatter> FORMATTERS = new ConcurrentHashMap<>();
   private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
   private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
   private static final LocalDateTime LATEST = LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX);
@@ -81,19 +85,30 @@ public record TimeFormat(
   /** The time at the nearest tick. A value beyond the years 1 to 9999 gives the nearest in them. */
   public LocalDateTime timeAt(double ticks) {
     long least = tick.between(EPOCH, EARLIEST);
-    long count = Math.max(least, Math.min(tick.between(EPOCH, LATEST), Math.round(ticks)));
-    return EPOCH.plus(count, tick);
+    return EPOCH.plus(
+        Math.max(least, Math.min(tick.between(EPOCH, LATEST), Math.round(ticks))), tick);
   }
 
   /** The tick in which a time falls. Its offset counts only if this format has one too. */
   public long ticksAt(LocalDateTime time, Optional<ZoneOffset> itsOffset) {
-    LocalDateTime local =
+    return ticksAt(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), itsOffset);
+  }
+
+  /** The same for a time that is given in seconds from the start of 1970, on its own clock. */
+  public long ticksAt(long second, int nano, Optional<ZoneOffset> itsOffset) {
+    long local =
         offset.isPresent() && itsOffset.isPresent()
-            ? time.atOffset(itsOffset.get()).withOffsetSameInstant(offset.get()).toLocalDateTime()
-            : time;
-    LocalDateTime dated = hasDate() ? local : local.with(LocalDate.EPOCH);
-    long ticks = tick.between(EPOCH, dated);
-    return EPOCH.plus(ticks, tick).isAfter(dated) ? ticks - 1 : ticks;
+            ? second + offset.get().getTotalSeconds() - itsOffset.get().getTotalSeconds()
+            : second;
+    long dated = hasDate() ? local : Math.floorMod(local, SECONDS_PER_DAY);
+    return switch (tick) {
+      case MICROS -> dated * 1_000_000 + nano / 1000;
+      case MILLIS -> dated * 1000 + nano / 1_000_000;
+      case MONTHS, YEARS ->
+          Math.floorDiv(
+              monthOf(Math.floorDiv(dated, SECONDS_PER_DAY)), tick == ChronoUnit.YEARS ? 12 : 1);
+      default -> Math.floorDiv(dated, tick.getDuration().getSeconds());
+    };
   }
 
   public String spell(double ticks) {
@@ -126,6 +141,7 @@ public record TimeFormat(
   }
 
   private static DateTimeFormatter formatter(String pattern) {
-    return DateTimeFormatter.ofPattern(pattern.replace("#", ""), Locale.ENGLISH);
+    return FORMATTERS.computeIfAbsent(
+        pattern, own -> DateTimeFormatter.ofPattern(own.replace("#", ""), Locale.ENGLISH));
   }
 }

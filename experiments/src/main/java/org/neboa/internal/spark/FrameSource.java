@@ -44,11 +44,11 @@ final class FrameSource implements RowSource {
 
   /** The subjects of the rows, which these columns tell apart. */
   Fingerprints subjects() {
-    TextRows text = new TextRows(this);
+    TextRows text = new TextRows(layout());
     for (Line line = next(); line != null; line = next()) {
       text.add(line);
     }
-    return Fingerprints.ofSubjects(RowFingerprints.hashes(text.columns(), text.size()));
+    return Fingerprints.ofSubjects(RowFingerprints.hashes(text.columns()));
   }
 
   @Override

@@ -12,13 +12,17 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
 import org.neboa.api.Classifier;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.RowSource;
+import org.neboa.datasets.internal.tables.cells.SourceLayout;
 import org.neboa.datasets.internal.tables.columns.ModelColumns;
 import org.neboa.datasets.internal.tables.sources.Sources;
 
@@ -64,12 +68,16 @@ public final class TableReader {
   public TableReader forModel(Schema schema, OptionalInt optional) {
     List<String> names = new ArrayList<>(schema.names());
     optional.ifPresent(names::remove);
-    return new TableReader(format, Optional.of(new ModelColumns(schema, optional)), names, notes);
+    ModelColumns columns =
+        new ModelColumns(
+            schema, file -> Matching.locate(schema, file, optional.orElse(Matching.ABSENT)));
+    return new TableReader(format, Optional.of(columns), names, notes);
   }
 
   /** The same, for files whose header may lack any of the columns, but not all. */
   public TableReader forAnyOf(Schema schema) {
-    return new TableReader(format, Optional.of(ModelColumns.anyOf(schema)), List.of(), notes);
+    ModelColumns columns = new ModelColumns(schema, file -> Matching.locateAny(schema, file));
+    return new TableReader(format, Optional.of(columns), List.of(), notes);
   }
 
   /** Opens a file for one of the methods that take a stream and its name. */
@@ -101,7 +109,7 @@ public final class TableReader {
     return all(open(name, true, sources -> sources.open(stream)));
   }
 
-  /** Reads rows that are already open, and closes them. */
+  /** Reads rows that are already open. */
   public TableText readText(RowSource rows, String name) {
     return all(open(name, true, sources -> rows));
   }
@@ -137,7 +145,7 @@ public final class TableReader {
 
   @FunctionalInterface
   private interface Opening {
-    RowSource from(Sources sources) throws IOException;
+    BatchSource from(Sources sources) throws IOException;
   }
 
   private Blocks open(String name, boolean whole, Opening opening) {
@@ -145,9 +153,15 @@ public final class TableReader {
     Consumer<String> once =
         note -> Optional.of(name + ": " + note).filter(shown::add).ifPresent(notes);
     Sources sources = new Sources(format, model.map(ModelColumns::model), whole, once);
-    RowSource rows =
-        FileErrors.reading(name, () -> sources.completed(opening.from(sources), needed));
-    return new Blocks(name, new BlockReader(rows, format, model, once), rows);
+    try {
+      BatchSource rows = FileErrors.reading(name, () -> opening.from(sources));
+      SourceLayout layout =
+          FileErrors.reading(name, () -> sources.completed(rows.layout(), needed));
+      return new Blocks(name, sources, rows, layout, model);
+    } catch (RuntimeException failure) {
+      IOUtils.closeQuietly(sources);
+      throw failure;
+    }
   }
 
   private static TableText all(Blocks blocks) {

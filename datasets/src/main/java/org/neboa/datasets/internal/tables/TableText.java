@@ -11,6 +11,7 @@ import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
@@ -19,9 +20,9 @@ import org.neboa.api.Spelling;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.columns.KnownCells;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
@@ -33,7 +34,7 @@ import org.neboa.datasets.internal.tables.write.RowOutput;
 /** A table together with its cells' original text, so that they can be written back unchanged. */
 public final class TableText {
   private final TextRows rows;
-  private final char separator;
+
   private final Table table;
   private final List<ParsedColumn> parsed;
   private final OptionalDouble threshold;
@@ -41,25 +42,18 @@ public final class TableText {
 
   TableText(
       TextRows rows,
-      char separator,
       Schema schema,
       List<ParsedColumn> parsed,
       OptionalDouble threshold,
       int block) {
     this.rows = rows;
-    this.separator = separator;
+
     this.parsed = parsed;
     this.threshold = threshold;
     this.block = block;
-    Table.Builder builder = new Table.Builder(schema, rows.size());
-    double[] values = new double[parsed.size()];
-    for (int row = 0; row < rows.size(); row++) {
-      for (int column = 0; column < values.length; column++) {
-        values[column] = parsed.get(column).at(row);
-      }
-      builder.add(values);
-    }
-    this.table = builder.build().with(RowFingerprints.of(rows, schema));
+    List<IntToDoubleFunction> values = parsed.stream().map(ParsedColumn::values).toList();
+    this.table =
+        Table.ofColumns(schema, rows.size(), values).with(RowFingerprints.of(rows, schema));
   }
 
   public Table table() {
@@ -81,7 +75,7 @@ public final class TableText {
     int column = table.schema().names().indexOf(error.column());
     return column < 0
         ? error
-        : parsed.get(column).text.error(rows.line(error.row()), error.problem());
+        : parsed.get(column).text().error(rows.line(error.row()), error.problem());
   }
 
   /** The names of all the file's columns, the ignored ones too. */
@@ -94,10 +88,10 @@ public final class TableText {
     return cells(
         each -> {
           IntFunction<Cell> known = KnownCells.of(each);
-          boolean isNumber = each.column.isNumeric() && each.timeWriter.isEmpty();
+          boolean isNumber = each.column().isNumeric() && each.times().isEmpty();
           return row -> {
             Cell cell = known.apply(row);
-            DistinctCell own = each.text.at(row);
+            DistinctCell own = each.text().at(row);
             return isNumber && cell.text().contains(",") && !own.isBlank()
                 ? cell.spelled(Messages.number(each.number(own)))
                 : cell;
@@ -107,12 +101,12 @@ public final class TableText {
 
   /** The types that pandas gave the columns, for {@link RowOutput#keep}. */
   public Map<String, String> dtypes() {
-    return rows.dtypes();
+    return rows.layout().dtypes();
   }
 
   /** The file's separator. Spaces become a comma, since they cannot surround an empty cell. */
   public char separator() {
-    return separator == ' ' ? ',' : separator;
+    return rows.layout().separator() == ' ' ? ',' : rows.layout().separator();
   }
 
   /** Writes the rows again, with each blank taken from the same column of {@code filled}. */
@@ -122,13 +116,15 @@ public final class TableText {
     Function<ParsedColumn, IntFunction<Cell>> fill =
         each -> {
           IntFunction<Cell> known = KnownCells.of(each);
-          if (each.text.distinct().stream().noneMatch(DistinctCell::isBlank)) {
+          if (each.text().distinct().stream().noneMatch(DistinctCell::isBlank)) {
             return known;
           }
-          int index = requireNonNull(indices.get(each.column.name()));
+          int index = requireNonNull(indices.get(each.column().name()));
           DoubleFunction<Cell> fills = fills(each, filled.schema(), index);
           return row ->
-              each.text.at(row).isBlank() ? fills.apply(filled.get(row, index)) : known.apply(row);
+              each.text().at(row).isBlank()
+                  ? fills.apply(filled.get(row, index))
+                  : known.apply(row);
         };
     out.imitate(separator(), rows.names().named());
     out.keep(dtypes());
@@ -140,7 +136,7 @@ public final class TableText {
    */
   private IntFunction<List<Cell>> cells(Function<ParsedColumn, IntFunction<Cell>> modelled) {
     Map<TextColumn, IntFunction<Cell>> own = new HashMap<>();
-    parsed.forEach(each -> own.put(each.text, modelled.apply(each)));
+    parsed.forEach(each -> own.put(each.text(), modelled.apply(each)));
     List<IntFunction<Cell>> columns =
         rows.allColumns().stream().map(text -> own.computeIfAbsent(text, KnownCells::of)).toList();
     return row -> columns.stream().map(column -> column.apply(row)).toList();
@@ -149,20 +145,20 @@ public final class TableText {
   /** A filled number has the value that its text shows, after any rounding or threshold. */
   private DoubleFunction<Cell> fills(ParsedColumn own, Schema model, int index) {
     Column column = model.columns().get(index);
-    if (own.percentages != Percentages.AS_WRITTEN) {
+    if (own.percentages() != Percentages.AS_WRITTEN) {
       Optional<Spelling> kept = model.keptSpelling(column.name());
       return value ->
-          own.percentages.cell(
-              kept.map(spelling -> spelling.round(value)).orElse(value), own.decimal);
+          own.percentages()
+              .cell(kept.map(spelling -> spelling.round(value)).orElse(value), own.decimal());
     }
     DoubleFunction<String> writer = writer(own, model, index);
-    Function<Cell, Cell> inOwnType = KnownCells.fills(own.text);
+    Function<Cell, Cell> inOwnType = KnownCells.fills(own.text());
     return value -> {
       String text = writer.apply(value);
-      boolean isNumber = column.isNumeric() && own.timeWriter.isEmpty();
+      boolean isNumber = column.isNumeric() && own.times().isEmpty();
       return inOwnType.apply(
           isNumber
-              ? KnownCells.number(column, ParsedNumber.of(text).value(own.decimal)).spelled(text)
+              ? KnownCells.number(column, ParsedNumber.of(text).value(own.decimal())).spelled(text)
               : Cell.of(column, value, text));
     };
   }
@@ -175,14 +171,17 @@ public final class TableText {
     Column column = model.columns().get(index);
     Spelling kept = model.keptSpelling(column.name()).orElse(null);
     boolean isGrey = column.hasStates() && threshold.isPresent();
-    if (own.timeWriter.isPresent() || kept == null || !column.isNumeric() || isGrey) {
-      return own.timeWriter.orElse(value -> format(column, value, own.decimal));
+    if (own.times().isPresent() || kept == null || !column.isNumeric() || isGrey) {
+      return own.times()
+          .map(ParsedColumn.Times::writer)
+          .orElse(value -> format(column, value, own.decimal()));
     }
-    Spelling around = own.text.filled().findAny().isPresent() ? Spellings.of(own, List.of()) : kept;
+    Spelling around =
+        own.text().filled().findAny().isPresent() ? Spellings.of(own, List.of()) : kept;
     Spelling spelling =
         new Spelling(
             around.prefix(), around.suffix(), around.leastDecimals(), kept.mostDecimals(), "");
-    return value -> spelling.spell(value).replace('.', own.decimal);
+    return value -> spelling.spell(value).replace('.', own.decimal());
   }
 
   /** If the file has grey levels, a bit is written as a level that reads back as that bit. */

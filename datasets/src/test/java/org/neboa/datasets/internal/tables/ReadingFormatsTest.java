@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -31,9 +30,7 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.TimeFormat;
 import org.neboa.datasets.internal.tables.cells.Line;
-import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.StoredType;
-import org.neboa.datasets.internal.tables.sources.Sources;
 
 class ReadingFormatsTest {
   private static final Table ORDERS = Fixtures.orders();
@@ -108,16 +105,12 @@ class ReadingFormatsTest {
       })
   void eachParquetTypeKeepsItsValue(String column, StoredType type, String first, String second)
       throws IOException {
-    try (RowSource rows =
-        new Sources(TableFormat.DETECTED, Optional.empty(), true, note -> {})
-            .open(file("types.parquet"))) {
-      int index = rows.names().indexOf(column);
-      Line top = rows.next();
+    List<Line> lines = Fixtures.lines(file("types.parquet"), TableFormat.DETECTED);
+    int index = lines.get(0).cells().indexOf(column);
 
-      assertThat(top.type(index)).isEqualTo(type);
-      assertThat(top.cell(index)).isEqualTo(first);
-      assertThat(rows.next().cell(index)).isEqualTo(second);
-    }
+    assertThat(lines.get(1).type(index)).isEqualTo(type);
+    assertThat(lines.get(1).cell(index)).isEqualTo(first);
+    assertThat(lines.get(2).cell(index)).isEqualTo(second);
   }
 
   @Test
@@ -205,7 +198,8 @@ class ReadingFormatsTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "orders-kept.xlsx | Formulas | row 2, column 2 ('b'): this formula has never been calculated",
+        "orders-kept.xlsx | Formulas | row 2, column 2 ('b'): this formula has never been"
+            + " calculated",
         "orders-kept.xlsx | Order    | unknown sheet 'Order'; did you mean 'Orders'?",
         "brotli.parquet   | 1        | compressed with BROTLI",
         "no-rows.parquet  | 1        | the table has no rows"

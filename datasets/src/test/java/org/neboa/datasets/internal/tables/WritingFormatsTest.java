@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.zip.ZipFile;
@@ -32,9 +31,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Line;
-import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.StoredType;
-import org.neboa.datasets.internal.tables.sources.Sources;
 import org.neboa.datasets.internal.tables.write.RowOutput;
 
 class WritingFormatsTest {
@@ -222,14 +219,7 @@ class WritingFormatsTest {
   private List<Line> written(String name, RowOutput.Content rows) throws IOException {
     Path file = folder.resolve(name);
     OutputFile.at(file).write(TableWriter.content(name, false, rows));
-    List<Line> lines = new ArrayList<>();
-    try (RowSource source =
-        new Sources(TableFormat.DETECTED.withHeader(true), Optional.empty(), true, note -> {})
-            .open(file)) {
-      for (Line line = source.next(); line != null; line = source.next()) {
-        lines.add(line);
-      }
-    }
-    return lines;
+    List<Line> lines = Fixtures.lines(file, TableFormat.DETECTED.withHeader(true));
+    return lines.subList(1, lines.size());
   }
 }

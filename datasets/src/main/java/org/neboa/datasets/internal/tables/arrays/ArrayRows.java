@@ -7,48 +7,58 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.neboa.api.InputException;
+import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.BatchSource;
+import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.cells.RealWriter;
+import org.neboa.datasets.internal.tables.cells.SourceLayout;
+import org.neboa.datasets.internal.tables.cells.StoredType;
+import org.neboa.datasets.internal.tables.cells.TextRows;
 
-/** The rows of a NumPy or IDX array, as lines of numbers. Axes after the first are flattened. */
-public final class ArrayRows {
+/** The rows of a NumPy or IDX array, as numbers. Axes after the first are flattened. */
+public final class ArrayRows implements BatchSource {
   /** NumPy's name for each of IDX's type codes. */
   private static final Map<Integer, String> IDX_TYPES =
       Map.of(0x08, "|u1", 0x09, "|i1", 0x0b, ">i2", 0x0c, ">i4", 0x0d, ">f4", 0x0e, ">f8");
 
-  private static final List<String> BYTE_TEXTS =
-      IntStream.range(0, 256).mapToObj(Integer::toString).toList();
+  private static final Cell BLANK = new Cell(StoredType.NONE, "NaN");
+  private static final int BATCH_CELLS = 1 << 17;
 
-  private ArrayRows() {}
+  private final ArrayHeader header;
+  private final InputStream in;
+  private final long rows;
+  private final SourceLayout layout;
+
+  /** All the values of an array that is stored by columns, and so cannot be read by rows. */
+  private final Optional<ByteBuffer> all;
+
+  private long given;
 
   /**
    * The rows, if the stream holds an array. If it does not, nothing is consumed.
    *
    * @param whole whether all rows will be in memory at once, so that the limit on cells applies
    */
-  public static Optional<Stream<Line>> open(BufferedInputStream in, boolean whole)
+  public static Optional<BatchSource> open(BufferedInputStream in, boolean whole)
       throws IOException {
     in.mark(ArrayHeader.NPY_MAGIC.length());
     String start = new String(in.readNBytes(ArrayHeader.NPY_MAGIC.length()), ISO_8859_1);
     in.reset();
     if (start.equals(ArrayHeader.NPY_MAGIC)) {
-      return Optional.of(rows(ArrayHeader.ofNpy(in), in, whole));
+      return Optional.of(new ArrayRows(ArrayHeader.ofNpy(in), in, whole));
     }
     if (start.length() > 3
         && start.startsWith("\0\0")
         && IDX_TYPES.containsKey((int) start.charAt(2))) {
-      return Optional.of(rows(idxHeader(new DataInputStream(in)), in, whole));
+      return Optional.of(new ArrayRows(idxHeader(new DataInputStream(in)), in, whole));
     }
 
     return Optional.empty();
@@ -63,13 +73,14 @@ public final class ArrayRows {
     return new ArrayHeader(requireNonNull(IDX_TYPES.get(magic >> 8)), false, extents);
   }
 
-  private static Stream<Line> rows(ArrayHeader header, InputStream in, boolean whole)
-      throws IOException {
+  private ArrayRows(ArrayHeader header, InputStream in, boolean whole) throws IOException {
     String array = "the array of shape " + header.extents();
     if (header.extents().isEmpty() || header.size() == 0) {
       throw new InputException(array + " has no rows");
     }
-    long rows = header.extents().get(0);
+    this.header = header;
+    this.in = in;
+    rows = header.extents().get(0);
     if (header.size() / (double) rows > Line.MAX_COLUMNS) {
       throw new InputException(array + " passes the limit of " + Line.MAX_COLUMNS + " columns");
     }
@@ -77,31 +88,37 @@ public final class ArrayRows {
       throw new InputException(array + " passes the limit of " + Table.MAX_CELLS + " cells");
     }
     int width = (int) Math.round(header.size() / (double) rows);
-    // Only an array that is stored by rows can be read a row at a time.
-    Optional<ByteBuffer> all =
-        header.columnMajor() ? Optional.of(header.readValues(in)) : Optional.empty();
-    return LongStream.range(0, rows)
-        .mapToObj(
-            row -> {
-              ByteBuffer values = all.orElseGet(() -> nextRow(header, in, width, row == rows - 1));
-              int first = all.isPresent() ? (int) row * width : 0;
-              IntStream cells = IntStream.range(first, first + width);
-              return new Line(
-                  row + 1, cells.mapToObj(i -> text(header.get(values, i))).toList(), width);
-            });
+
+    layout =
+        new SourceLayout(Schema.binary(width), 0, row -> "line " + row, ',', true, false, Map.of());
+    all = header.columnMajor() ? Optional.of(header.readValues(in)) : Optional.empty();
   }
 
-  private static ByteBuffer nextRow(ArrayHeader header, InputStream in, int width, boolean last) {
-    try {
-      return header.readValues(in, width, last);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
+  @Override
+  public SourceLayout layout() {
+    return layout;
+  }
+
+  @Override
+  public boolean read(TextRows into, int most) throws IOException {
+    int width = layout.width();
+    int count = (int) Math.min(Math.min(most, 1 + BATCH_CELLS / width), rows - given);
+    if (count == 0) {
+      return false;
     }
-  }
-
-  private static String text(double value) {
-    return value == (int) value && value >= 0 && value < BYTE_TEXTS.size()
-        ? BYTE_TEXTS.get((int) value)
-        : Messages.number(value);
+    ByteBuffer values =
+        all.isPresent() ? all.get() : header.readValues(in, count * width, given + count == rows);
+    int start = all.isPresent() ? (int) given * width : 0;
+    int first = into.extend(count, row -> given + row + 1);
+    TextRows.indices(width, count)
+        .forEach(
+            column -> {
+              RealWriter cells = new RealWriter(into.raw(column), BLANK);
+              for (int row = 0; row < count; row++) {
+                cells.set(first + row, header.get(values, start + row * width + column));
+              }
+            });
+    given += count;
+    return true;
   }
 }

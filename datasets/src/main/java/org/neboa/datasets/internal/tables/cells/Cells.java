@@ -4,11 +4,14 @@ import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
 
 /** What the text of one cell means. */
 public final class Cells {
   public static final String MISDECODED =
-      "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as windows-1252)";
+      "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as"
+          + " windows-1252)";
   private static final Set<String> BLANKS =
       Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
   private static final int WORDS_OF_PHRASE = 3;
@@ -22,7 +25,18 @@ public final class Cells {
   /** Signs alone, such as - or +/-, give a spreadsheet nothing to run. */
   private static final Pattern SIGNS = Pattern.compile("[-+=@/]++");
 
+  private static final Pattern USUAL_CODE =
+      Pattern.compile("-1|-9|-?(9+[789]{2}|99|8{3,}|7{3,})(\\.99*)?|-3276[78]");
+
   private Cells() {}
+
+  /** Whether files are known to write this number in place of a blank. */
+  public static boolean isUsualCode(double value) {
+    long whole = (long) Math.abs(value);
+    return (value == -1 || value == -9 || (whole >= 99 && whole % 10 >= 7 && whole % 100 >= 67))
+        && Math.abs(value * 1000 - Math.rint(value * 1000)) < 1e-3
+        && USUAL_CODE.matcher(Messages.number(value)).matches();
+  }
 
   /** Whether the cell has characters that come from decoding with the wrong encoding. */
   public static boolean isMisdecoded(String cell) {
@@ -77,10 +91,7 @@ public final class Cells {
 
   /** A key that is equal for texts which differ only in letter case or Unicode form. */
   public static String fold(String text) {
-    // Upper case first, since a letter such as the Greek sigma has two lower-case forms.
-    return Normalizer.normalize(text, Normalizer.Form.NFKC)
-        .toUpperCase(Locale.ROOT)
-        .toLowerCase(Locale.ROOT);
+    return Matching.fold(text);
   }
 
   private static boolean isFormula(String text) {

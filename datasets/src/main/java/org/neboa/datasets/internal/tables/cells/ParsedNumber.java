@@ -35,7 +35,7 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
       }
     }
     // Most times and identifiers end here, before the slow patterns.
-    if (cell.indexOf(':') >= 0 || cell.indexOf('/') >= 0 || startsAsWord(cell)) {
+    if (cell.indexOf(':') >= 0 || cell.indexOf('/') >= 0 || isWord(cell)) {
       return NONE;
     }
     if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
@@ -53,6 +53,13 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
     return parts.matches() && parts.group(2).length() + parts.group(4).length() == 1
         ? parse(parts.group(1) + parts.group(3), parts.group(2) + parts.group(4))
         : NONE;
+  }
+
+  /** A cell to which its file may have given a type. */
+  static ParsedNumber of(StoredType type, String cell) {
+    return type.isNumber() && !Cells.isBlank(cell)
+        ? withEitherMark(new Cell(type, cell).number())
+        : of(cell);
   }
 
   public boolean isNumber() {
@@ -94,9 +101,16 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
         : point < 0 ? 0 : cell.length() - 1 - point;
   }
 
-  /** Whether the first letter rules out true, false and infinity. */
-  private static boolean startsAsWord(String cell) {
-    return Character.isLetter(cell.charAt(0)) && "tTfFiI".indexOf(cell.charAt(0)) < 0;
+  /** Whether a letter rules out a number, and also true, false and infinity. */
+  private static boolean isWord(String cell) {
+    boolean maySpell = cell.length() <= "+infinity".length();
+    for (int i = 0; i < cell.length(); i++) {
+      char c = cell.charAt(i);
+      if (Character.isLetter(c) && (maySpell ? "truefalsiny" : "e").indexOf(c | 0x20) < 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   static ParsedNumber withEitherMark(double value) {

@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -57,7 +58,8 @@ public final class ParsedTime {
   }
 
   private static final String CLOCK =
-      "{HOUR}(?::{MINUTES}(?::{SECONDS}(?:[.,]{FRACTION})?)?|(?= ?[ap]\\.?m))(?: ?{HALF})?(?: ?{ZONE})?";
+      "{HOUR}(?::{MINUTES}(?::{SECONDS}(?:[.,]{FRACTION})?)?|(?= ?[ap]\\.?m))(?: ?{HALF})?(?:"
+          + " ?{ZONE})?";
   private static final String THEN_CLOCK = "(?:(?:[t_]|,? {1,2}| at | - )" + CLOCK + ")?";
   private static final String WEEKDAY = "(?:{WEEKDAY}\\.?,? )?";
   private static final String LONG_YEAR = "(?=\\d{4}){YEAR}";
@@ -110,7 +112,7 @@ public final class ParsedTime {
 
   private static final int FIELDS = Field.values().length;
 
-  private final String text;
+  private final char[] text;
   private final List<Field> fields;
 
   /** Where each field starts and ends, by its ordinal. One that the cell lacks is empty. */
@@ -119,25 +121,37 @@ public final class ParsedTime {
   private final byte[] ends;
   private final int firstYear;
 
-  private ParsedTime(String text, List<Field> fields, byte[] starts, byte[] ends, int firstYear) {
+  /** The month that has a name, from 1; and the hours that a time after noon adds. */
+  private final int namedMonth;
+
+  private final int afternoon;
+
+  private ParsedTime(char[] text, List<Field> fields, byte[] starts, byte[] ends, int firstYear) {
     this.text = text;
     this.fields = fields;
     this.starts = starts;
     this.ends = ends;
     this.firstYear = firstYear;
+    namedMonth =
+        has(Field.NAME)
+            ? MONTHS.indexOf(get(Field.NAME).substring(0, 3).toLowerCase(Locale.ROOT)) + 1
+            : 0;
+    afternoon = has(Field.HALF) && get(Field.HALF).regionMatches(true, 0, "p", 0, 1) ? 12 : 0;
   }
 
-  private ParsedTime(String text, List<Field> fields, Matcher match) {
-    this(text, fields, new byte[FIELDS], new byte[FIELDS], TimeFormat.USUAL_FIRST_YEAR);
+  private static ParsedTime matched(String text, List<Field> fields, Matcher match) {
+    byte[] starts = new byte[FIELDS];
+    byte[] ends = new byte[FIELDS];
     for (int i = 0; i < fields.size(); i++) {
       starts[fields.get(i).ordinal()] = (byte) Math.max(0, match.start(i + 1));
       ends[fields.get(i).ordinal()] = (byte) Math.max(0, match.end(i + 1));
     }
+    return new ParsedTime(text.toCharArray(), fields, starts, ends, TimeFormat.USUAL_FIRST_YEAR);
   }
 
   /** Parses a cell. If {@code declared}, its column is known to hold times. */
   public static Optional<ParsedTime> of(String cell, boolean declared) {
-    if (cell.length() > MAX_LENGTH) {
+    if (cell.length() > MAX_LENGTH || cell.chars().noneMatch(TextForm::isDigit)) {
       return Optional.empty();
     }
     String text = cell.replace('\u202f', ' ');
@@ -148,7 +162,7 @@ public final class ParsedTime {
     for (Shape shape : shapes) {
       Matcher match = shape.pattern.matcher(text);
       if (match.matches()) {
-        return Optional.of(new ParsedTime(text, shape.fields, match));
+        return Optional.of(matched(text, shape.fields, match));
       }
     }
     return Optional.empty();
@@ -159,13 +173,46 @@ public final class ParsedTime {
     return year == firstYear ? this : new ParsedTime(text, fields, starts, ends, year);
   }
 
+  /** Becomes another cell of its own form, which needs no pattern to be matched again. */
+  public ParsedTime overwritten(Form form, long digits) {
+    ((TextForm) form).spell(digits, text);
+    return this;
+  }
+
+  /** Whether its least and greatest digits are its earliest and latest time, on one clock. */
+  boolean isPlainIso() {
+    return (!has(Field.YEAR) || (starts[Field.YEAR.ordinal()] == 0 && !has(Field.NAME)))
+        && !has(Field.ZONE)
+        && !has(Field.HALF);
+  }
+
+  /** Notes the parts from which a column's order, century and format follow. True for a new one. */
+  boolean addPartsTo(BitSet seen) {
+    int zone = has(Field.ZONE) ? number(Field.ZONE, 0) : 0;
+    int clock =
+        (has(Field.HALF) ? number(Field.HOUR, 0) : 0)
+            + 100 * Math.min(1, number(Field.FRACTION, 0));
+    return isNew(seen, 0, 100 * number(Field.FIRST, 0) + number(Field.SECOND, 0))
+        || isNew(seen, 1, number(Field.YEAR, 0))
+        || isNew(seen, 2, clock)
+        || isNew(seen, isBehindUtc() ? 3 : 4, zone);
+  }
+
+  private static boolean isNew(BitSet seen, int part, int value) {
+    boolean isNew = !seen.get(10_000 * part + value);
+    if (isNew) {
+      seen.set(10_000 * part + value);
+    }
+    return isNew;
+  }
+
   public boolean has(Field field) {
     return ends[field.ordinal()] > 0;
   }
 
   /** A field as it is written, or the empty string. */
   public String get(Field field) {
-    return text.substring(starts[field.ordinal()], ends[field.ordinal()]);
+    return new String(text, starts[field.ordinal()], length(field));
   }
 
   /** The cell with each field, and each piece of text between two, replaced. */
@@ -174,7 +221,7 @@ public final class ParsedTime {
     int end = 0;
     for (Field each : fields) {
       if (has(each)) {
-        result.append(between.apply(text.substring(end, starts[each.ordinal()])));
+        result.append(between.apply(new String(text, end, starts[each.ordinal()] - end)));
         result.append(field.apply(each));
         end = ends[each.ordinal()];
       }
@@ -184,8 +231,13 @@ public final class ParsedTime {
 
   /** The field of this cell that holds its year, month or day, if its numbers are in this order. */
   public Field holding(Field wanted, DateOrder order) {
-    int place = order.name().indexOf(wanted.name().charAt(0));
-    return has(Field.FIRST) ? List.of(Field.FIRST, Field.SECOND, Field.YEAR).get(place) : wanted;
+    if (!has(Field.FIRST)) {
+      return wanted;
+    }
+    Field first =
+        order == DateOrder.DMY ? Field.DAY : order == DateOrder.MDY ? Field.MONTH : Field.YEAR;
+    Field second = order == DateOrder.MDY ? Field.DAY : Field.MONTH;
+    return wanted == first ? Field.FIRST : wanted == second ? Field.SECOND : Field.YEAR;
   }
 
   /** The time on the cell's own clock, if there is such a time. With no date, it is in 1970. */
@@ -194,8 +246,7 @@ public final class ParsedTime {
     if (has(Field.HALF) && hour > 12) {
       return Optional.empty();
     }
-    int afternoon = get(Field.HALF).regionMatches(true, 0, "p", 0, 1) ? 12 : 0;
-    int nanos = Integer.parseInt((get(Field.FRACTION) + "000000000").substring(0, 9));
+    int nanos = number(Field.FRACTION, 0) * (int) Form.TENS[9 - length(Field.FRACTION)];
     int minutes = number(Field.MINUTES, 0);
     int seconds = number(Field.SECONDS, 0);
     try {
@@ -216,24 +267,46 @@ public final class ParsedTime {
     if (!has(Field.ZONE)) {
       return Optional.empty();
     }
-    String zone = get(Field.ZONE);
-    int sign = Math.max(zone.indexOf('+'), zone.indexOf('-'));
-    return Optional.of(sign < 0 ? ZoneOffset.UTC : ZoneOffset.of(zone.substring(sign)));
+
+    int digits = number(Field.ZONE, 0);
+    int end = ends[Field.ZONE.ordinal()];
+    boolean hasMinutes =
+        length(Field.ZONE) > 3 && (text[end - 3] == ':' || TextForm.isDigit(text[end - 3]));
+    int sign = isBehindUtc() ? -1 : 1;
+    return Optional.of(
+        hasMinutes
+            ? ZoneOffset.ofHoursMinutes(sign * digits / 100, sign * digits % 100)
+            : ZoneOffset.ofHours(sign * digits));
+  }
+
+  private boolean isBehindUtc() {
+    for (int i = starts[Field.ZONE.ordinal()]; i < ends[Field.ZONE.ordinal()]; i++) {
+      if (text[i] == '-') {
+        return true;
+      }
+    }
+    return false;
   }
 
   private LocalDate date(DateOrder order) {
-    String digits = get(holding(Field.YEAR, order));
-    int year = Integer.parseInt(digits);
-    int month =
-        has(Field.NAME)
-            ? MONTHS.indexOf(get(Field.NAME).substring(0, 3).toLowerCase(Locale.ROOT)) + 1
-            : number(holding(Field.MONTH, order), 1);
-    int full = digits.length() > 2 ? year : firstYear + Math.floorMod(year - firstYear, 100);
+    Field field = holding(Field.YEAR, order);
+    int year = number(field, 0);
+    int month = namedMonth > 0 ? namedMonth : number(holding(Field.MONTH, order), 1);
+    int full = length(field) > 2 ? year : firstYear + Math.floorMod(year - firstYear, 100);
     ChronoField.YEAR_OF_ERA.checkValidValue(full);
     return LocalDate.of(full, month, number(holding(Field.DAY, order), 1));
   }
 
+  private int length(Field field) {
+    return ends[field.ordinal()] - starts[field.ordinal()];
+  }
+
+  /** The number that a field's digits make. */
   private int number(Field field, int absent) {
-    return has(field) ? Integer.parseInt(get(field)) : absent;
+    int number = has(field) ? 0 : absent;
+    for (int i = starts[field.ordinal()]; i < ends[field.ordinal()]; i++) {
+      number = TextForm.isDigit(text[i]) ? 10 * number + text[i] - '0' : number;
+    }
+    return number;
   }
 }

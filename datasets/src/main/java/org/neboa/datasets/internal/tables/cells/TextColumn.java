@@ -3,119 +3,90 @@ package org.neboa.datasets.internal.tables.cells;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
-import java.util.function.LongFunction;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.LongToDoubleFunction;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
-/** One column's text: its distinct cells, and an index into them for each row. */
+/**
+ * One column of a block, seen as its different cells. Until {@link #listAll} is called, a column
+ * with many gives only a {@link CellSample} of them, which reads numbers and times as all would.
+ */
 public final class TextColumn {
-  /** A distinct cell, with the first line that has it. */
-  public static final class DistinctCell {
-    public final String text;
-    public final ParsedNumber number;
-    public final StoredType type;
-    public final long line;
-
-    /** A currency or percent sign in its text, or a currency in its format; or the empty string. */
-    public final String unit;
-
-    private boolean isBlank;
-    private boolean isBlankCode;
-    private int count;
-
-    private DistinctCell(String text, StoredType type, String currency, long line) {
-      this.text = text;
-      this.type = type;
-      this.isBlank = Cells.isBlank(text);
-      this.number =
-          type.isNumber() && !isBlank
-              ? ParsedNumber.withEitherMark(new Cell(type, text).number())
-              : ParsedNumber.of(text);
-      this.line = line;
-      this.unit = currency.isEmpty() ? number.unit() : currency;
-    }
-
-    public boolean isBlank() {
-      return isBlank;
-    }
-
-    /** Whether it is blank by {@link TextColumn#takeAsBlanks}. */
-    public boolean isBlankCode() {
-      return isBlankCode;
-    }
-
-    /** How many rows have it. */
-    public int count() {
-      return count;
-    }
-
-    public String label() {
-      return Cells.toLabel(text);
-    }
-  }
-
-  private static final int MAX_BYTE_INDICES = 256;
-
+  private final TextRows rows;
   private final String name;
   private final int position;
-  private final boolean named;
-  private final LongFunction<String> places;
-  private final List<DistinctCell> distinct = new ArrayList<>();
-  private final TextIndex indices = new TextIndex(index -> distinct.get(index).text);
+  private final RawColumn raw = new RawColumn();
 
-  /** A benchmark has tens of millions of cells, so the indices are bytes while they fit. */
-  private byte[] byteIndices = new byte[16];
+  /** What has been decided about blanks, in order. It holds for any cell that is listed later. */
+  private final List<Consumer<DistinctCell>> rulings = new ArrayList<>();
 
-  private int[] intIndices = new int[0];
-  private int rows;
+  private double[] wanted = {};
+  private int sampleSize;
+  private @Nullable CellSample sample;
   private @Nullable DoubleSupplier distinctShare;
+  private double @Nullable [] fingerprints;
 
-  /** Messages give the column's position, its name if it is {@code named}, and a line's place. */
-  TextColumn(String name, int position, boolean named, LongFunction<String> places) {
+  TextColumn(TextRows rows, String name, int position, int sampleSize) {
+    this.rows = rows;
     this.name = name;
     this.position = position;
-    this.named = named;
-    this.places = places;
+    this.sampleSize = sampleSize;
   }
 
-  void add(Line line, int column) {
-    String text = line.cell(column);
-    int index = indices.numberOf(text);
-    if (index == distinct.size()) {
-      addDistinct(text, line.type(column), line.currency(column), line.number());
-    }
-    distinct.get(index).count++;
-    if (distinct.size() > MAX_BYTE_INDICES) {
-      intIndices =
-          rows < intIndices.length ? intIndices : Arrays.copyOf(intIndices, rows + rows / 2);
-      intIndices[rows++] = index;
-    } else {
-      byteIndices =
-          rows < byteIndices.length ? byteIndices : Arrays.copyOf(byteIndices, rows + rows / 2);
-      byteIndices[rows++] = (byte) index;
-    }
+  public int size() {
+    return rows.size();
   }
 
   public String name() {
     return name;
   }
 
-  /** The distinct cells, in order of first appearance. */
+  /** For a reader to fill, before anything is asked of this column. */
+  public RawColumn raw() {
+    return raw;
+  }
+
+  /** The different cells, in order of first appearance. */
   public List<DistinctCell> distinct() {
-    return distinct;
+    return sample().inOrder;
   }
 
-  /** The distinct cells that are not blank. */
+  /** The different cells that are not blank. */
   public Stream<DistinctCell> filled() {
-    return distinct.stream().filter(cell -> !cell.isBlank);
+    return distinct().stream().filter(cell -> !cell.isBlank);
   }
 
-  /** How many cells are not blank and pass a test. */
+  /** From now on every different cell is listed, as labels and identifiers need. */
+  public TextColumn listAll() {
+    sampleSize = Integer.MAX_VALUE;
+    sample = sample == null || isSampled() ? null : sample;
+    return this;
+  }
+
+  /** From now on every cell with this number is listed. */
+  public void list(double number) {
+    if (!ArrayUtils.contains(wanted, number)) {
+      wanted = ArrayUtils.add(wanted, number);
+      sample = sample == null || isSampled() ? null : sample;
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A complete list is in order already.
+  public boolean isSampled() {
+    return sample().inOrder != sample().cells;
+  }
+
+  /** How many cells are not blank and pass a test, which must not depend on their digits. */
   public long count(Predicate<DistinctCell> test) {
     return filled().filter(test).mapToLong(cell -> cell.count).sum();
   }
@@ -128,7 +99,7 @@ public final class TextColumn {
   /** How many of the filled cells would differ, if they repeated as those of the whole file do. */
   public long variety() {
     return distinctShare == null
-        ? filled().count()
+        ? listAll().filled().count()
         : Math.round(distinctShare.getAsDouble() * (double) count(cell -> true));
   }
 
@@ -139,46 +110,95 @@ public final class TextColumn {
 
   /** Takes markers such as NA as labels if they pass a test. An empty cell and ? stay blank. */
   public void takeMarkersAsLabels(Predicate<DistinctCell> test) {
-    for (DistinctCell cell : distinct) {
-      cell.isBlank =
-          cell.isBlank && (cell.isBlankCode || cell.text.length() < 2 || !test.test(cell));
-    }
+    rule(
+        cell ->
+            cell.isBlank =
+                cell.isBlank && (cell.isBlankCode || cell.text.length() < 2 || !test.test(cell)));
   }
 
-  /** Takes the cells that pass a test as blanks for good. */
+  /** Takes the cells that pass a test as blanks for good. All their rows must be listed. */
   public void takeAsBlanks(Predicate<DistinctCell> test) {
-    for (DistinctCell cell : distinct) {
-      cell.isBlankCode |= test.test(cell);
-      cell.isBlank |= cell.isBlankCode;
-    }
+    rule(
+        cell -> {
+          cell.isBlankCode |= test.test(cell);
+          cell.isBlank |= cell.isBlankCode;
+        });
   }
 
   /** Refuses a column that has a cell with no value of its own, such as a list. */
   public void requireReadable(String advice) {
-    for (DistinctCell cell : distinct) {
+    for (DistinctCell cell : distinct()) {
       if (cell.type == StoredType.UNREADABLE) {
         throw error(cell.line, cell.text + advice);
       }
     }
   }
 
-  public String place(long line) {
-    return places.apply(line);
-  }
-
+  /** A number that is equal for the rows whose cells are, once all are listed. */
   public int indexAt(int row) {
-    return distinct.size() > MAX_BYTE_INDICES
-        ? intIndices[row]
-        : Byte.toUnsignedInt(byteIndices[row]);
+    return (int) sample().cellOfRow.get(row);
   }
 
+  /** Whether rows with this index may differ. */
+  public boolean isExample(int index) {
+    return sample().cells.get(index).isExample;
+  }
+
+  /** A row's own cell, listed or not. */
   public DistinctCell at(int row) {
-    return distinct.get(indexAt(row));
+    DistinctCell cell = sample().cells.get(indexAt(row));
+    return cell.isExample
+        ? new DistinctCell(cell.form, raw.digits(row), rows.line(row), cell.index, false)
+        : cell;
+  }
+
+  /** Each row's value, or NaN for a blank. This lists all the cells. */
+  public IntToDoubleFunction values(ToDoubleFunction<DistinctCell> value) {
+    return listAll().values(value, example -> digits -> Double.NaN);
+  }
+
+  /**
+   * The same from a sample.
+   *
+   * @param parser for an example, gives the value of any cell of its form from its digits
+   */
+  public IntToDoubleFunction values(
+      ToDoubleFunction<DistinctCell> value, Function<DistinctCell, LongToDoubleFunction> parser) {
+    PackedLongs cellOfRow = sample().cellOfRow;
+    List<DistinctCell> cells = sample().cells;
+    double[] values =
+        cells.stream()
+            .mapToDouble(cell -> cell.isBlank ? Double.NaN : value.applyAsDouble(cell))
+            .toArray();
+    @Nullable LongToDoubleFunction[] parsers = new LongToDoubleFunction[cells.size()];
+    Arrays.setAll(parsers, i -> cells.get(i).isExample ? parser.apply(cells.get(i)) : null);
+    return row -> {
+      int cell = (int) cellOfRow.get(row);
+      LongToDoubleFunction own = parsers[cell];
+      return own == null ? values[cell] : own.applyAsDouble(raw.digits(row));
+    };
+  }
+
+  /** Each row's hash by {@link Fingerprints#of(String)}, or NaN for a blank. */
+  public double[] fingerprints() {
+    if (fingerprints == null) {
+      fingerprints = new double[rows.size()];
+      Arrays.setAll(
+          fingerprints,
+          values(
+              cell -> Fingerprints.of(cell.label()),
+              cell -> digits -> Fingerprints.of(Cells.toLabel(cell.form.text(digits)))));
+    }
+    return fingerprints;
+  }
+
+  public String place(long line) {
+    return rows.layout().places().apply(line);
   }
 
   public InputException error(long line, String problem) {
-    String column = "column " + (position + 1) + (named ? " (" + Messages.quoted(name) + ")" : "");
-    return new InputException(place(line) + ", " + column + ": " + problem);
+    String named = rows.names().named() ? " (" + Messages.quoted(name) + ")" : "";
+    return new InputException(place(line) + ", column " + (position + 1) + named + ": " + problem);
   }
 
   /** An error at the cell's first line, in which the problem follows the quoted cell. */
@@ -186,14 +206,18 @@ public final class TextColumn {
     return error(cell.line, Messages.quoted(cell.text) + " " + problem);
   }
 
-  private void addDistinct(String text, StoredType type, String currency, long line) {
-    if (type == StoredType.NONE && Cells.isMisdecoded(text)) {
-      throw error(line, Cells.MISDECODED);
+  private void rule(Consumer<DistinctCell> ruling) {
+    rulings.add(ruling);
+    if (sample != null) {
+      sample.cells.forEach(ruling);
     }
-    if (distinct.size() == MAX_BYTE_INDICES) {
-      intIndices = IntStream.range(0, rows).map(this::indexAt).toArray();
-      byteIndices = new byte[0];
+  }
+
+  private CellSample sample() {
+    if (sample == null || sample.rows != rows.size()) {
+      sample = new CellSample(raw, rows.size(), rows::line, sampleSize, wanted);
+      rulings.forEach(sample.cells::forEach);
     }
-    distinct.add(new DistinctCell(text, type, currency, line));
+    return sample;
   }
 }

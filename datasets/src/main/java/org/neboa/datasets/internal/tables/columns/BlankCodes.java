@@ -6,17 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
-import java.util.regex.Pattern;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Numbers or words that a file writes in place of a blank, such as -999. */
 public final class BlankCodes {
-  private static final Pattern USUAL =
-      Pattern.compile("-1|-9|-?(9+[789]{2}|99|8{3,}|7{3,})(\\.99*)?|-3276[78]");
 
   /** A code that could also be a value must fill this many rows. */
   public static final int LEAST_ROWS = 3;
@@ -32,7 +29,7 @@ public final class BlankCodes {
    * Blanks the cells that have a code's text or value, unless that value depends on the decimal
    * mark.
    */
-  public static void apply(TextColumn text, Collection<String> codes) {
+  static void apply(TextColumn text, Collection<String> codes) {
     apply(text, codes, cell -> cell.number.isAmbiguous() ? Double.NaN : cell.number.value());
   }
 
@@ -40,18 +37,16 @@ public final class BlankCodes {
       TextColumn text, Collection<String> codes, ToDoubleFunction<DistinctCell> value) {
     for (String code : codes) {
       double number = isAmount(code) ? ParsedNumber.of(code).value() : Double.NaN;
+      if (!Double.isNaN(number)) {
+        text.list(number);
+      } else if (code.chars().anyMatch(Character::isDigit)) {
+        text.listAll();
+      }
       text.takeAsBlanks(
           cell ->
               cell.text.equals(code)
                   || (value.applyAsDouble(cell) == number && isAmount(cell.text)));
     }
-  }
-
-  /** Whether files are known to use this number as a code. */
-  public static boolean isUsual(double value) {
-    return Math.abs(value * 1000 - Math.rint(value * 1000)) < 1e-3
-        && (value == -1 || value == -9 || Math.abs(value) >= 99)
-        && USUAL.matcher(Messages.number(value)).matches();
   }
 
   /** The usual codes that stand far from a column's other numbers. */
@@ -62,7 +57,7 @@ public final class BlankCodes {
         .forEach(
             cell -> {
               double number = value.applyAsDouble(cell);
-              if (isUsual(number)) {
+              if (Cells.isUsualCode(number)) {
                 rows.merge(number, cell.count(), Integer::sum);
               } else {
                 others.accept(number);
@@ -73,7 +68,10 @@ public final class BlankCodes {
         rows.isEmpty()
             || 2
                     * text.filled()
-                        .filter(cell -> cell.text.endsWith("9") || !cell.unit.matches("%?"))
+                        .filter(
+                            cell ->
+                                cell.text.endsWith("9")
+                                    || !(cell.unit.isEmpty() || cell.unit.equals("%")))
                         .count()
                 > others.getCount() + rows.size();
     return rows.entrySet().stream()

@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import org.neboa.api.Column;
 import org.neboa.api.TableFormat.Content;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.people.Personal;
 import org.neboa.datasets.internal.tables.people.PersonalColumns;
@@ -61,6 +61,7 @@ final class ColumnContents {
         found.isEmpty()
             ? open.stream().filter(ColumnContents::isRepeatedId).limit(1).toList()
             : found;
+    subject.forEach(TextColumn::listAll);
     people.pair(open, subject);
   }
 
@@ -95,30 +96,31 @@ final class ColumnContents {
     boolean codes =
         text.filled().anyMatch(cell -> Cells.isCode(cell.text))
             && text.filled().filter(isNumber).allMatch(cell -> cell.text.matches("\\d+"));
-    return codes || text.count(isNumber.negate()) > text.count(isNumber);
+    return codes
+        || text.count(isNumber.negate()) > text.count(isNumber)
+        || NumberLikeCells.areLetteredCodes(text);
   }
 
   /** In a panel, a column that is called just id says whose row it is. */
   private static boolean isRepeatedId(TextColumn text) {
-    long distinct = text.filled().count();
-    return text.name().equalsIgnoreCase("id")
-        && distinct >= MIN_IDENTIFIER_ROWS
-        && distinct < text.count(cell -> true);
+    long distinct = text.name().equalsIgnoreCase("id") ? text.listAll().filled().count() : 0;
+    return distinct >= MIN_IDENTIFIER_ROWS && distinct < text.count(cell -> true);
   }
 
   /** Whether a column that holds no times, and nothing personal, is identifiers or free text. */
   private static Optional<Content> guess(TextColumn text) {
-    long cells = text.count(cell -> true);
+    boolean isText = isText(text);
+    if (!isText
+        && !(IDENTIFIER_NAME.matcher(text.name()).matches()
+            && text.filled().allMatch(cell -> cell.text.matches("\\d+")))) {
+      return Optional.empty();
+    }
+    long cells = text.listAll().count(cell -> true);
     long distinct = text.variety();
     boolean allDiffer = distinct == cells && cells >= MIN_IDENTIFIER_ROWS;
-    if (!isText(text)) {
-      boolean isIdentifier =
-          allDiffer
-              && IDENTIFIER_NAME.matcher(text.name()).matches()
-              && text.filled().allMatch(cell -> cell.text.matches("\\d+"));
-      return isIdentifier ? Optional.of(Content.ID) : Optional.empty();
+    if (!isText) {
+      return Optional.of(Content.ID).filter(any -> allDiffer);
     }
-
     if (!allDiffer && distinct <= Math.min(Column.MAX_LABELS, Math.max(FEW_LABELS, cells / 2))) {
       return Optional.empty();
     }

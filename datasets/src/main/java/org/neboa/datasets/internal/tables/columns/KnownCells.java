@@ -4,15 +4,16 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.neboa.api.Column;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Gives an input's cells the types with which they are written to Parquet, JSON or a workbook. */
 public final class KnownCells {
@@ -24,32 +25,32 @@ public final class KnownCells {
 
   /** A column of the model. Its numbers, times and labels are as the model reads them. */
   public static IntFunction<Cell> of(ParsedColumn parsed) {
-    if (parsed.percentages != Percentages.AS_WRITTEN) {
+    if (parsed.percentages() != Percentages.AS_WRITTEN) {
       return row -> {
-        DistinctCell cell = parsed.text.at(row);
+        DistinctCell cell = parsed.text().at(row);
         Cell known =
-            parsed.percentages.cell(
-                cell.isBlank() ? Double.NaN : parsed.number(cell), parsed.decimal);
+            parsed
+                .percentages()
+                .cell(cell.isBlank() ? Double.NaN : parsed.number(cell), parsed.decimal());
         return cell.isBlank() || !cell.type.isNumber() ? known.spelled(cell.text) : known;
       };
     }
     return byRow(
-        parsed.text,
-        row -> {
-          DistinctCell cell = parsed.text.at(row);
+        parsed.text(),
+        (row, cell) -> {
           if (cell.isBlank()) {
             return Cell.BLANK;
           }
-          if (parsed.exactTime.isPresent()) {
-            return parsed.exactTime.get().apply(cell);
+          if (parsed.times().isPresent()) {
+            return parsed.times().get().exact().apply(cell);
           }
-          if (parsed.column.isNumeric()) {
+          if (parsed.column().isNumeric()) {
             // A float64 would lose the last digits of a long whole number.
             return Cell.isWhole(cell.text) && Cells.isCode(cell.text)
                 ? new Cell(StoredType.INTEGER, cell.text)
-                : number(parsed.column, parsed.number(cell));
+                : number(parsed.column(), parsed.number(cell));
           }
-          Cell label = Cell.of(parsed.column, parsed.at(row), cell.text);
+          Cell label = Cell.of(parsed.column(), parsed.values().applyAsDouble(row), cell.text);
           return label.type() == StoredType.TEXT ? Cell.of(cell.label()) : label;
         });
   }
@@ -63,8 +64,7 @@ public final class KnownCells {
             || NumberLikeCells.areVersions(text);
     return byRow(
         text,
-        row -> {
-          DistinctCell cell = text.at(row);
+        (row, cell) -> {
           if (isText || cell.isBlank()) {
             return isText ? Cell.of(cell.label()) : Cell.BLANK;
           }
@@ -113,16 +113,17 @@ public final class KnownCells {
     return REAL.matcher(cell.text).matches() ? StoredType.REAL : StoredType.TEXT;
   }
 
-  /** A cell keeps the file's own type, if it has one. Each distinct cell is worked out once. */
-  private static IntFunction<Cell> byRow(TextColumn text, IntFunction<Cell> untyped) {
+  /** A cell keeps the file's own type, if it has one. Each listed cell is worked out once. */
+  private static IntFunction<Cell> byRow(
+      TextColumn text, BiFunction<Integer, DistinctCell, Cell> untyped) {
     Cell[] known = new Cell[text.distinct().size()];
     return row -> {
       int index = text.indexAt(row);
-      if (known[index] == null) {
+      if (known[index] == null || text.isExample(index)) {
         DistinctCell cell = text.at(row);
         known[index] =
             cell.type == StoredType.NONE
-                ? untyped.apply(row).spelled(cell.text)
+                ? untyped.apply(row, cell).spelled(cell.text)
                 : new Cell(cell.type, cell.text);
       }
       return known[index];

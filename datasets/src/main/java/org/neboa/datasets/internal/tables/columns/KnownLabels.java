@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.neboa.api.Marks;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.StoredType;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Finds which of a model's labels a cell of a later file means. */
 final class KnownLabels {
@@ -17,12 +17,12 @@ final class KnownLabels {
   private static final int MAX_NUMBER_LENGTH = 15;
 
   private final Map<String, Integer> exact = new HashMap<>();
-  private final List<String> labels;
+  private final Map<String, Integer> labels;
   private final Map<Double, List<String>> byValue;
   private final Map<String, List<String>> byFoldedText;
 
   KnownLabels(List<String> labels) {
-    this.labels = labels;
+    this.labels = labels.stream().collect(Collectors.toMap(label -> label, label -> 1));
     labels.forEach(label -> exact.put(label, exact.size()));
     byValue =
         labels.stream()

@@ -16,9 +16,9 @@ import org.neboa.api.Notation;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.ColumnNotes;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
 /** Reads columns of labels. */
 public final class LabelColumns {
@@ -27,7 +27,7 @@ public final class LabelColumns {
 
   /** Takes the labels from the column itself. With no type given, two labels make it binary. */
   static ParsedColumn read(TextColumn text, Optional<Column.Type> given, ColumnNotes notes) {
-    List<String> labels = sorted(text, text.filled().map(DistinctCell::label), 0);
+    List<String> labels = sorted(text, text.listAll().filled().map(DistinctCell::label), 0);
     if (labels.isEmpty() || (given.equals(Optional.of(Column.Type.BINARY)) && labels.size() != 2)) {
       throw new InputException(
           "the column %s cannot be %s, since it has %s: %s"
@@ -43,7 +43,7 @@ public final class LabelColumns {
     Column.Type type =
         given.orElse(labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL);
     Map<String, Integer> indices = indices(labels, 0);
-    return new ParsedColumn(
+    return ParsedColumn.ofLabels(
         text,
         new Column(text.name(), type, labels, new Notation(Optional.empty(), given.isPresent())),
         cell -> requireNonNull(indices.get(cell.label())));
@@ -57,7 +57,7 @@ public final class LabelColumns {
       labels.add(cells.filter(word::equalsIgnoreCase).findFirst().orElse(word));
     }
     Column column = new Column(text.name(), Column.Type.BINARY, labels);
-    return new ParsedColumn(text, column, cell -> cell.number.value());
+    return ParsedColumn.ofLabels(text, column, cell -> cell.number.value());
   }
 
   /**
@@ -67,7 +67,7 @@ public final class LabelColumns {
    */
   static ParsedColumn readForModel(
       TextColumn text, Column model, KnownLabels known, Function<DistinctCell, String> match) {
-    Stream<String> matches = text.filled().map(match);
+    Stream<String> matches = text.listAll().filled().map(match);
     List<String> unseen =
         sorted(text, matches.filter(label -> known.indexOf(label) < 0), model.states());
     Map<String, Integer> added = indices(unseen, model.states());
@@ -76,7 +76,7 @@ public final class LabelColumns {
             ? model
             : Column.categorical(
                 model.name(), Stream.concat(model.labels().stream(), unseen.stream()).toList());
-    return new ParsedColumn(
+    return ParsedColumn.ofLabels(
         text,
         column,
         cell -> {

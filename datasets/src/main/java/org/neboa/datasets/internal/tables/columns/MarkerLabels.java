@@ -1,11 +1,12 @@
 package org.neboa.datasets.internal.tables.columns;
 
-import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import org.neboa.datasets.internal.tables.cells.ColumnNotes;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
@@ -27,12 +28,10 @@ final class MarkerLabels {
       return;
     }
     // Each row counts, so that a few mistyped labels do not.
-    List<String> labels =
-        IntStream.range(0, rows.size())
-            .mapToObj(text::at)
-            .filter(cell -> !cell.isBlank())
-            .map(cell -> cell.text)
-            .toList();
+    Map<String, Integer> labels =
+        text.listAll()
+            .filled()
+            .collect(Collectors.toMap(cell -> cell.text, DistinctCell::count, Integer::sum));
     text.takeMarkersAsLabels(
         cell -> {
           boolean looksLikeOne =
@@ -51,7 +50,7 @@ final class MarkerLabels {
   }
 
   /** Whether it is a country or region among others, or a name such as Na or Nan among names. */
-  static boolean isAmong(String marker, List<String> labels) {
+  static boolean isAmong(String marker, Map<String, Integer> labels) {
     if (marker.equals("Na") || marker.equals("Nan")) {
       return most(
           labels,
@@ -59,16 +58,16 @@ final class MarkerLabels {
     }
     Predicate<String> isPlace = label -> COUNTRIES.contains(label) || REGIONS.contains(label);
     return (marker.equals("NA")
-            && (most(labels, isPlace) || labels.contains("EMEA") || labels.contains("APAC")))
+            && (most(labels, isPlace) || labels.containsKey("EMEA") || labels.containsKey("APAC")))
         || (marker.equals("na")
             && most(
                 labels,
                 label -> label.matches("[a-z]+") && isPlace.test(label.toUpperCase(Locale.ROOT))));
   }
 
-  private static boolean isShapedLike(String marker, List<String> labels) {
+  private static boolean isShapedLike(String marker, Map<String, Integer> labels) {
     return marker.matches("NAN?")
-        && labels.stream().distinct().count() > 2
+        && labels.size() > 2
         && most(
             labels, label -> label.length() == marker.length() && label.matches("[A-Z][A-Z\\d]+"));
   }
@@ -82,8 +81,14 @@ final class MarkerLabels {
                     && !ColumnContents.isText(other));
   }
 
-  private static boolean most(List<String> labels, Predicate<String> test) {
-    return !labels.isEmpty()
-        && (double) labels.stream().filter(test).count() >= MOST * labels.size();
+  private static boolean most(Map<String, Integer> labels, Predicate<String> test) {
+    long passing =
+        labels.entrySet().stream()
+            .filter(label -> test.test(label.getKey()))
+            .mapToLong(Map.Entry::getValue)
+            .sum();
+    return passing > 0
+        && (double) passing
+            >= MOST * (double) labels.values().stream().mapToLong(rows -> rows).sum();
   }
 }

@@ -1,22 +1,19 @@
 package org.neboa.datasets.internal.tables.columns;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import org.neboa.api.Column;
-import org.neboa.api.InputException;
 import org.neboa.api.Marks;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
-import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
@@ -25,26 +22,15 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
 public final class ModelColumns {
   private final Schema model;
 
-  /** The index of a column that the file may lack. */
-  private final OptionalInt optional;
-
-  private final boolean allOptional;
+  /** For each of the model's columns, its index among a file's, as {@link Matching} gives it. */
+  private final Function<Schema, int[]> matching;
 
   /** Kept from block to block, since a column may have very many labels. */
   private final Map<String, KnownLabels> labels = new ConcurrentHashMap<>();
 
-  public ModelColumns(Schema model, OptionalInt optional) {
-    this(model, optional, false);
-  }
-
-  private ModelColumns(Schema model, OptionalInt optional, boolean allOptional) {
+  public ModelColumns(Schema model, Function<Schema, int[]> matching) {
     this.model = model;
-    this.optional = optional;
-    this.allOptional = allOptional;
-  }
-
-  public static ModelColumns anyOf(Schema model) {
-    return new ModelColumns(model, OptionalInt.empty(), true);
+    this.matching = matching;
   }
 
   public Schema model() {
@@ -57,10 +43,19 @@ public final class ModelColumns {
       TimeColumns times,
       ColumnNotes columnNotes,
       Consumer<String> notes) {
-    Schema file = withModelNames(rows.names());
-    Schema wanted = wantedFrom(file);
-    List<TextColumn> found =
-        Arrays.stream(wanted.locateIn(file)).mapToObj(rows.columns()::get).toList();
+    Schema file = rows.names();
+    int[] sources = matching.apply(file);
+    List<Column> wanted = new ArrayList<>();
+    List<TextColumn> found = new ArrayList<>();
+    for (int i = 0; i < sources.length; i++) {
+      if (sources[i] != Matching.ABSENT) {
+        Column column = model.columns().get(i);
+        TextColumn text = rows.columns().get(sources[i]);
+        wanted.add(column);
+        found.add(column.isNumeric() ? text : text.listAll());
+      }
+    }
+    numbers.observe(rows);
     Set<String> unknown = new LinkedHashSet<>(rows.names().names());
     model.fileColumns().forEach(unknown::remove);
     found.forEach(text -> unknown.remove(text.name()));
@@ -69,12 +64,12 @@ public final class ModelColumns {
           "Left out the columns that the model does not have: " + Messages.listed(unknown) + ".");
     }
     for (int i = 0; i < found.size(); i++) {
-      Optional<Marks> marks = model.marks(wanted.columns().get(i).name());
+      Optional<Marks> marks = model.marks(wanted.get(i).name());
       BlankCodes.apply(found.get(i), marks.map(Marks::blanks).orElse(List.of()));
       numbers.expect(found.get(i), marks);
     }
     List<ParsedColumn> parsed = new ArrayList<>();
-    for (Column column : wanted.columns()) {
+    for (Column column : wanted) {
       TextColumn text = found.get(parsed.size());
       text.requireReadable("");
       String type = Messages.argument(column.name() + (column.hasStates() ? "=integer" : "=real"));
@@ -114,49 +109,5 @@ public final class ModelColumns {
       notes.add(text, "labels match the model's in any letter case or Unicode form");
     }
     return LabelColumns.readForModel(text, column, known, known::match);
-  }
-
-  /** Renames the columns that differ from a model's only in case, where that is unambiguous. */
-  private Schema withModelNames(Schema file) {
-    Map<String, List<String>> ours =
-        model.names().stream().collect(Collectors.groupingBy(Cells::fold));
-    Map<String, List<String>> theirs =
-        file.names().stream().collect(Collectors.groupingBy(Cells::fold));
-    return file.map(
-        column -> {
-          String key = Cells.fold(column.name());
-          List<String> matches = ours.getOrDefault(key, List.of());
-          boolean unique = matches.size() == 1 && theirs.getOrDefault(key, List.of()).size() == 1;
-          return file.named() && unique ? Column.binary(matches.get(0)) : column;
-        });
-  }
-
-  /** The model's columns, without the optional one if the file lacks it. */
-  private Schema wantedFrom(Schema file) {
-    if (allOptional && file.named() && model.named()) {
-      Set<String> present = Set.copyOf(file.names());
-      List<Column> shared =
-          model.columns().stream().filter(column -> present.contains(column.name())).toList();
-      if (shared.isEmpty()) {
-        throw new InputException(
-            "the header has none of the columns %s, but has %s"
-                .formatted(Messages.listed(model.names()), Messages.listed(file.names())));
-      }
-      return model.withColumns(shared);
-    }
-    if (optional.isEmpty()) {
-      return model;
-    }
-    String name = model.names().get(optional.getAsInt());
-    Schema rest = model.leavingOut(optional.getAsInt());
-    List<String> others =
-        model.fileColumns().stream().filter(other -> !other.equals(name)).toList();
-    boolean byName = file.named() && file.names().containsAll(rest.names());
-    boolean lacksIt =
-        byName
-            ? !file.names().contains(name)
-            : file.width() == rest.width()
-                || (file.width() == others.size() && file.width() != model.width());
-    return lacksIt ? new Schema(rest.columns(), rest.named(), rest.threshold(), others) : model;
   }
 }

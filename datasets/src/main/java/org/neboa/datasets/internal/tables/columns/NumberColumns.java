@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
@@ -13,8 +15,10 @@ import org.neboa.api.Marks;
 import org.neboa.api.Notation;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.ColumnNotes;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.Form;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.detect.DecimalMarkDetector;
 
 /** Reads a file's numeric columns, and turns grey levels into bits if there is a threshold. */
@@ -36,6 +40,14 @@ public final class NumberColumns {
     this.marks = marks;
     this.threshold = threshold;
     this.notes = notes;
+  }
+
+  /** To be called for each block, before any of its columns is read. */
+  void observe(TextRows block) {
+    block.columns().forEach(text -> BlankCodes.apply(text, blanks));
+    TextRows.indices(block.columns().size(), block.size())
+        .forEach(i -> block.columns().get(i).distinct());
+    marks.observe(block);
   }
 
   /** To be called for each of a model's columns, before any is read. */
@@ -68,7 +80,8 @@ public final class NumberColumns {
               notes.add(
                   text,
                   code
-                      + " stands far from the other numbers, and is read as a blank; --type NAME=real keeps it"));
+                      + " stands far from the other numbers, and is read as a blank; --type"
+                      + " NAME=real keeps it"));
     }
     String unit = unit(text, model.map(Marks::unit).orElse(""));
     Percentages scale =
@@ -87,9 +100,10 @@ public final class NumberColumns {
     if (threshold.isPresent() && given.orElse(Column.Type.BINARY) == Column.Type.BINARY) {
       thresholded |= text.filled().findAny().isPresent();
       hasGreyLevels |= narrowest != Column.Type.BINARY;
-      ToDoubleFunction<DistinctCell> bit =
-          cell -> number.applyAsDouble(cell) >= threshold.getAsDouble() ? 1 : 0;
-      return new ParsedColumn(text, Column.binary(name), decimal, shown, scale, bit);
+      double level = threshold.getAsDouble();
+      IntToDoubleFunction bits = values(text, decimal, value -> scale.read(value) >= level ? 1 : 0);
+      return new ParsedColumn(
+          text, Column.binary(name), bits, decimal, shown, scale, Optional.empty());
     }
     Notation notation = new Notation(Optional.empty(), given.equals(Optional.of(Column.Type.REAL)));
     Column column = new Column(name, given.orElse(narrowest), List.of(), notation);
@@ -99,7 +113,18 @@ public final class NumberColumns {
             cell, (column.hasStates() ? "is not 0 or 1; " : "is not a whole number; ") + advice);
       }
     }
-    return new ParsedColumn(text, column, decimal, shown, scale, number);
+    IntToDoubleFunction values = values(text, decimal, scale::read);
+    return new ParsedColumn(text, column, values, decimal, shown, scale, Optional.empty());
+  }
+
+  private static IntToDoubleFunction values(
+      TextColumn text, char decimal, DoubleUnaryOperator then) {
+    return text.values(
+        cell -> then.applyAsDouble(cell.number.value(decimal)),
+        example -> {
+          Form form = example.form;
+          return digits -> then.applyAsDouble(form.number(digits, decimal));
+        });
   }
 
   public OptionalDouble threshold() {

@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedTime;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 
-/** Recognises columns whose cells read as numbers, but are dates or versions. */
+/** Recognises columns whose cells read as numbers, but are dates, versions or codes. */
 final class NumberLikeCells {
   private static final Pattern COMPACT =
       Pattern.compile("(1[89]|2[01])\\d{6}(\\d{4}|\\d{6})?(\\.0)?");
@@ -26,6 +26,14 @@ final class NumberLikeCells {
       words("id|no|nr|num|number|code|key|sku|ref|amount|price|total|count");
   private static final Pattern VERSION_NAME =
       words("version|ver|release|revision|build|firmware|section");
+
+  private static final Pattern CODE_NAME = words("id|no|nr|num|number|code|key|sku|ref");
+
+  /** Shorter numbers of one length may be years. */
+  private static final int LEAST_CODE_DIGITS = 5;
+
+  /** Unless its name says so, a column of codes has this many different ones with a letter. */
+  private static final int LEAST_CODES = 10;
 
   /** Of codes that only start with a year, under a third are dates. */
   private static final double NEARLY_ALL = 0.95;
@@ -46,7 +54,8 @@ final class NumberLikeCells {
       return false;
     }
     long dates =
-        text.filled()
+        text.listAll()
+            .filled()
             .filter(isShaped)
             .filter(
                 cell ->
@@ -70,6 +79,9 @@ final class NumberLikeCells {
         .allMatch(cell -> !cell.type.isNumber() && VERSION.matcher(cell.text).matches())) {
       return false;
     }
+    if (text.isSampled() && text.filled().anyMatch(cell -> cell.text.matches(".*\\.\\d\\d"))) {
+      return areVersions(text.listAll());
+    }
     Set<String> cells = text.filled().map(cell -> cell.text).collect(Collectors.toSet());
     List<String> tens = cells.stream().filter(cell -> cell.matches("\\d+\\.\\d0")).toList();
     if (VERSION_NAME.matcher(text.name()).find()) {
@@ -81,6 +93,32 @@ final class NumberLikeCells {
                 ten ->
                     cells.contains(ten.substring(0, ten.length() - 1))
                         || (ten.endsWith(".10") && cells.contains(ten.replace(".10", ".9"))));
+  }
+
+  /**
+   * Whether the cells are codes such as 542776, of which some have a letter, as C542781 has. Unlike
+   * amounts with a slip among them, all the numbers are equally long, and most of the words are
+   * too.
+   */
+  static boolean areLetteredCodes(TextColumn text) {
+    List<String> words =
+        text.filled().filter(cell -> !cell.number.isNumber()).map(cell -> cell.text).toList();
+    int[] lengths =
+        text.filled()
+            .filter(cell -> !words.isEmpty() && cell.number.isNumber())
+            .mapToInt(
+                cell -> cell.text.chars().allMatch(Character::isDigit) ? cell.text.length() : 0)
+            .distinct()
+            .toArray();
+    if (lengths.length != 1 || lengths[0] < LEAST_CODE_DIGITS) {
+      return false;
+    }
+    Pattern code =
+        Pattern.compile("\\p{L}{1,2}-?\\d{%1$s}|\\d{%1$s}-?\\p{L}{1,2}".formatted(lengths[0]));
+    Predicate<DistinctCell> isCode = cell -> code.matcher(cell.text).matches();
+    return 2 * text.count(isCode) > text.count(cell -> !cell.number.isNumber())
+        && (CODE_NAME.matcher(text.name()).find()
+            || text.listAll().filled().filter(isCode).count() >= LEAST_CODES);
   }
 
   /** Finds any of these as a word of a name such as order_date, orderDate or OrderDateKey. */

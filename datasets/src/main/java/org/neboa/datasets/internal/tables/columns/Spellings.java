@@ -11,7 +11,7 @@ import java.util.Set;
 import org.neboa.api.Marks;
 import org.neboa.api.Spelling;
 import org.neboa.api.internal.Messages;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 
 /** Works out how a column writes its numbers and its blanks. */
 public final class Spellings {
@@ -21,21 +21,21 @@ public final class Spellings {
   public static Spelling of(ParsedColumn parsed, Collection<String> declared) {
     Set<String> codes = new LinkedHashSet<>(declared);
     // Among labels, a marker such as NA could have been a label too.
-    parsed.text.distinct().stream()
+    parsed.text().distinct().stream()
         .filter(
             cell ->
                 cell.isBlankCode()
-                    || (cell.isBlank() && !parsed.column.isNumeric() && cell.text.length() > 1))
-        .forEach(cell -> codes.add(withPoint(cell, parsed.decimal)));
+                    || (cell.isBlank() && !parsed.column().isNumeric() && cell.text.length() > 1))
+        .forEach(cell -> codes.add(withPoint(cell, parsed.decimal())));
     String blank =
-        parsed.text.distinct().stream()
+        parsed.text().distinct().stream()
             .filter(cell -> cell.isBlank())
             .max(Comparator.comparingInt(DistinctCell::count))
-            .map(cell -> withPoint(cell, parsed.decimal))
+            .map(cell -> withPoint(cell, parsed.decimal()))
             .orElse("");
-    if (!parsed.column.isNumeric()
-        || parsed.column.notation().time().isPresent()
-        || parsed.text.filled().findAny().isEmpty()) {
+    if (!parsed.column().isNumeric()
+        || parsed.column().notation().time().isPresent()
+        || parsed.text().filled().findAny().isEmpty()) {
       return new Spelling(
           "",
           "",
@@ -46,26 +46,29 @@ public final class Spellings {
     }
     int least = Integer.MAX_VALUE;
     int most = 0;
-    for (DistinctCell cell : parsed.text.filled().toList()) {
-      least = Math.min(least, decimals(cell, parsed.decimal, true));
-      most = Math.max(most, decimals(cell, parsed.decimal, false));
+    for (DistinctCell cell : parsed.text().filled().toList()) {
+      least = Math.min(least, decimals(cell, parsed.decimal(), true));
+      most = Math.max(most, decimals(cell, parsed.decimal(), false));
     }
-    boolean rounded = most <= Spelling.MAX_DECIMALS && !parsed.column.notation().declared();
+    boolean rounded = most <= Spelling.MAX_DECIMALS && !parsed.column().notation().declared();
     Optional<DistinctCell> withUnit =
-        parsed.text.filled().filter(cell -> !cell.number.unit().isEmpty()).findFirst();
+        parsed.text().filled().filter(cell -> !cell.number.unit().isEmpty()).findFirst();
     String unit = withUnit.map(cell -> cell.number.unit()).orElse("");
     String example = withUnit.map(cell -> cell.text).orElse("");
     boolean follows = example.endsWith(unit);
     String gap = !unit.isEmpty() && example.contains(follows ? " " + unit : unit + " ") ? " " : "";
     String sign =
-        parsed.text.filled().map(cell -> cell.unit).max(Comparator.naturalOrder()).orElse("");
+        parsed.text().filled().map(cell -> cell.unit).max(Comparator.naturalOrder()).orElse("");
     boolean fractions =
         sign.isEmpty()
-            && (Percentages.areStored(parsed.text)
+            && (Percentages.areStored(parsed.text())
                 || (most > 0
-                    && parsed.text.filled().allMatch(cell -> Math.abs(parsed.number(cell)) <= 1)));
-    boolean isBit = parsed.column.hasStates() && sign.isEmpty() && !fractions && codes.isEmpty();
-    Marks marks = new Marks(parsed.shownMark, most >= 3, sign, fractions, List.copyOf(codes));
+                    && parsed
+                        .text()
+                        .filled()
+                        .allMatch(cell -> Math.abs(parsed.number(cell)) <= 1)));
+    boolean isBit = parsed.column().hasStates() && sign.isEmpty() && !fractions && codes.isEmpty();
+    Marks marks = new Marks(parsed.shownMark(), most >= 3, sign, fractions, List.copyOf(codes));
     return new Spelling(
         follows ? "" : unit + gap,
         follows ? gap + unit : "",

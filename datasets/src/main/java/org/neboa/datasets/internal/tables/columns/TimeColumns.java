@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -12,20 +13,28 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.LongToDoubleFunction;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.ColumnNotes;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.Form;
 import org.neboa.datasets.internal.tables.cells.ParsedTime;
 import org.neboa.datasets.internal.tables.cells.ParsedTime.Field;
+import org.neboa.datasets.internal.tables.cells.StoredForm;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.TextForm;
 
 /** Reads a file's columns of dates and times. What one block shows also holds for later ones. */
 public final class TimeColumns {
@@ -34,6 +43,8 @@ public final class TimeColumns {
 
   private static final Pattern ZERO_FRACTION = Pattern.compile("(?<=:\\d\\d)\\.0+(?!\\d)");
   private static final Pattern ISO_MONTH = Pattern.compile("\\d{4}-\\d\\d");
+
+  private static final int RECENT_DATES = 1 << 12;
 
   private final Optional<DateOrder> given;
   private final ColumnNotes notes;
@@ -81,6 +92,9 @@ public final class TimeColumns {
                 : ", or give --type "
                     + Messages.argument(text.name() + "=categorical")
                     + ", which publishes its real values as labels");
+    if (text.filled().anyMatch(cell -> cell.isExample && !showsAnyTime(cell))) {
+      text.listAll();
+    }
     Map<DistinctCell, ParsedTime> cells = new LinkedHashMap<>();
     boolean areDates = model.isEmpty() && text.filled().allMatch(TimeColumns::isStoredMidnight);
     for (DistinctCell cell : text.filled().toList()) {
@@ -99,13 +113,11 @@ public final class TimeColumns {
             .map(TimeFormat::firstYear)
             .orElseGet(() -> Centuries.firstYear(text.name(), cells.values(), order));
     cells.replaceAll((cell, time) -> time.from(firstYear));
-    cells.forEach(
-        (cell, time) -> {
-          if (time.time(order).isEmpty()) {
-            String read = time.has(Field.FIRST) ? " in the order " + order + " (see --dates)" : "";
-            throw text.error(cell, "is not a possible date or time" + read + advice);
-          }
-        });
+    Function<DistinctCell, ParsedTime> parse =
+        cell -> ParsedTime.of(cell.text, true).orElseThrow().from(firstYear);
+    if (cells.values().stream().anyMatch(time -> time.time(order).isEmpty())) {
+      throw firstImpossible(text, parse, order, advice);
+    }
     if (!cells.isEmpty()) {
       formats.computeIfAbsent(
           text.name(),
@@ -116,16 +128,74 @@ public final class TimeColumns {
         known
             .or(() -> own)
             .orElseThrow(() -> text.error(text.distinct().get(0), "is blank, as is every time"));
-    Column column = model.orElseGet(() -> Column.time(text.name(), format));
-    ToDoubleFunction<DistinctCell> ticks =
-        cell -> ticks(text, cell, requireNonNull(cells.get(cell)), order, format);
+    Supplier<InputException> impossible = () -> firstImpossible(text, parse, order, advice);
+    IntToDoubleFunction ticks =
+        text.values(
+            cell -> ticks(text, cell, requireNonNull(cells.get(cell)), order, format),
+            example ->
+                example.form instanceof StoredForm stored
+                    ? stored.ticksIn(format)
+                    : parser(example.form, parse.apply(example), order, format, impossible));
     TimeFormat written = own.orElse(format);
+    ParsedColumn.Times times =
+        new ParsedColumn.Times(
+            value -> written.spell((double) written.ticksAt(format.timeAt(value), format.offset())),
+            cell -> exact(parse.apply(cell), order));
+    Column column = model.orElseGet(() -> Column.time(text.name(), format));
     return new ParsedColumn(
-        text,
-        column,
-        ticks,
-        value -> written.spell((double) written.ticksAt(format.timeAt(value), format.offset())),
-        cell -> exact(requireNonNull(cells.get(cell)), order));
+        text, column, isSpelled(text) ? all(ticks, text.size()) : ticks, Optional.of(times));
+  }
+
+  /** Whether a sample shows all that matters about the other times of an example's form. */
+  private static boolean showsAnyTime(DistinctCell example) {
+    return ParsedTime.of(example.text, false)
+        .filter(time -> time.has(Field.MINUTES) || TimePatterns.hasDay(time))
+        .isPresent();
+  }
+
+  private static boolean isSpelled(TextColumn text) {
+    return text.filled().anyMatch(cell -> cell.isExample && cell.form instanceof TextForm);
+  }
+
+  /** A parser of text may fail and is for one thread, so it does all its rows at once. */
+  private static IntToDoubleFunction all(IntToDoubleFunction ticks, int rows) {
+    double[] all = new double[rows];
+    Arrays.setAll(all, ticks);
+    return row -> all[row];
+  }
+
+  /** Reads the cells of one form by the places of an example's fields. Dates often repeat. */
+  private static LongToDoubleFunction parser(
+      Form form,
+      ParsedTime example,
+      DateOrder order,
+      TimeFormat format,
+      Supplier<InputException> impossible) {
+    long[] recent = new long[example.has(Field.HOUR) ? 1 : RECENT_DATES];
+    double[] ticks = new double[recent.length];
+    Arrays.fill(recent, -1);
+    return digits -> {
+      int slot = (int) ((digits * 0x9E3779B97F4A7C15L) >>> 40) & (recent.length - 1);
+      if (recent[slot] != digits) {
+        LocalDateTime time = example.overwritten(form, digits).time(order).orElseThrow(impossible);
+        ticks[slot] = (double) format.ticksAt(time, example.offset());
+        recent[slot] = digits;
+      }
+      return ticks[slot];
+    };
+  }
+
+  private static InputException firstImpossible(
+      TextColumn text, Function<DistinctCell, ParsedTime> parse, DateOrder order, String advice) {
+    DistinctCell cell =
+        IntStream.range(0, text.size())
+            .mapToObj(text::at)
+            .filter(each -> !each.isBlank() && parse.apply(each).time(order).isEmpty())
+            .findFirst()
+            .orElseThrow();
+    String read =
+        parse.apply(cell).has(Field.FIRST) ? " in the order " + order + " (see --dates)" : "";
+    return text.error(cell, "is not a possible date or time" + read + advice);
   }
 
   private static boolean isStoredMidnight(DistinctCell cell) {

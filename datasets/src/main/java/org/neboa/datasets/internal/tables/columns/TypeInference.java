@@ -36,6 +36,7 @@ public record TypeInference(
 
   /** Reads the columns that are not ignored. */
   public Found read(TextRows rows) {
+    numbers.observe(rows);
     Function<String, TextColumn> byName = name -> rows.columns().get(rows.names().indexOf(name));
     Map<TextColumn, Column.Type> types = new HashMap<>();
     format.types().forEach((name, type) -> types.put(byName.apply(name), type));
@@ -89,7 +90,8 @@ public record TypeInference(
     }
     if (modelled.isEmpty()) {
       throw new InputException(
-          "every column is an identifier or free text, so there is nothing to fit; --type NAME=TYPE would model one, and publish its real values");
+          "every column is an identifier or free text, so there is nothing to fit; --type NAME=TYPE"
+              + " would model one, and publish its real values");
     }
     withheld.note(found.subject()).ifPresent(notes);
     return new Found(

@@ -1,18 +1,18 @@
 package org.neboa.datasets.internal.tables.columns;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntToDoubleFunction;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.TableFormat.Content;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.people.Personal;
 import org.neboa.datasets.internal.tables.people.RowFingerprints;
 import org.neboa.datasets.internal.tables.people.Templates;
@@ -33,7 +33,7 @@ final class WithheldColumns {
 
   void add(TextColumn text, Content content, Optional<Personal> kind) {
     long cells = text.count(cell -> true);
-    List<String> values = text.filled().map(DistinctCell::label).toList();
+    List<String> values = text.listAll().filled().map(DistinctCell::label).toList();
     unmodelled.add(
         content == Content.TEXT
             ? new Unmodelled(text.name(), Unmodelled.Reason.FREE_TEXT, Optional.empty())
@@ -64,13 +64,10 @@ final class WithheldColumns {
           "Withheld %s: not modelled or saved, and samples get stand-ins or blanks. --type %s would model a column, and publish its real values."
               .formatted(String.join(", ", described), overruling));
     }
-    IntToDoubleFunction subjects = RowFingerprints.hashes(subject, subject.isEmpty() ? 0 : rows);
-    double[] known =
-        IntStream.range(0, subject.isEmpty() ? 0 : rows)
-            .mapToDouble(subjects)
-            .filter(x -> !Double.isNaN(x))
-            .toArray();
-    if (Arrays.stream(known).distinct().count() < known.length) {
+    Set<Double> seen = new HashSet<>();
+    if (IntStream.range(0, subject.isEmpty() ? 0 : rows)
+        .mapToDouble(RowFingerprints.hashes(subject))
+        .anyMatch(hash -> !Double.isNaN(hash) && !seen.add(hash))) {
       sentences.add(
           "Rows with one %s count as one subject; --subject names another column."
               .formatted(

@@ -4,23 +4,22 @@ import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Spliterator;
-import java.util.Spliterators;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.ForkJoinTask;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
+import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.cells.TextRows;
 
-/** Collects the fields that FastCSV finds into lines. */
-public final class CsvLines extends AbstractBaseCsvCallbackHandler<Line> {
-  private static final int MAX_CELL_LENGTH = Line.MAX_CELL_LENGTH;
-
+/** The records that FastCSV finds: as lines one by one, or as rows of a block in bulk. */
+public final class CsvLines implements Iterator<Line> {
   /** Text that cannot be split at this separator, although it might be at another. */
   public static final class MalformedException extends InputException {
     private static final long serialVersionUID = 1;
@@ -37,86 +36,118 @@ public final class CsvLines extends AbstractBaseCsvCallbackHandler<Line> {
   private final WatchedInput input;
   private final boolean mayBeCut;
   private final boolean mergesSeparators;
-  private final List<String> cells = new ArrayList<>();
+  private final Iterator<Boolean> records;
+  private CellBuffer cells = new CellBuffer();
+  private CellBuffer spare = new CellBuffer();
+  private @Nullable Line pending;
+  private long lineNumber;
   private long bytesBeforeLine;
+  private boolean isMisdecoded;
 
   /** Whether the line's last quoted cell ended in a backslash. */
   private boolean endedAtEscape;
 
-  private CsvLines(InputStream in, boolean mayBeCut, boolean mergesSeparators) {
-    this.input = new WatchedInput(in);
-    this.mayBeCut = mayBeCut;
-    this.mergesSeparators = mergesSeparators;
-  }
-
   /**
-   * The lines, each read when it is asked for. A space as separator stands for any run of them.
+   * A space as separator stands for any run of them.
    *
    * @param mayBeCut whether this is only the start of a file, which may end inside quotes
    */
-  public static Stream<Line> parse(
-      InputStream in, boolean mayBeCut, char separator, Charset encoding) throws IOException {
-    CsvLines handler = new CsvLines(in, mayBeCut, separator == ' ');
-    Spliterator<Line> lines =
+  public CsvLines(InputStream in, boolean mayBeCut, char separator, Charset encoding) {
+    this.input = new WatchedInput(in);
+    this.mayBeCut = mayBeCut;
+    this.mergesSeparators = separator == ' ';
+    this.records =
         CsvReader.builder()
             .fieldSeparator(separator)
             .detectBomHeader(true)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .trimWhitespacesAroundQuotes(separator != ' ' && separator != '\t')
-            .maxBufferSize(MAX_CELL_LENGTH)
-            .build(handler, handler.input, encoding)
-            .spliterator();
-    return StreamSupport.stream(
-        new Spliterators.AbstractSpliterator<Line>(Long.MAX_VALUE, Spliterator.ORDERED) {
-          @Override
-          public boolean tryAdvance(Consumer<? super Line> action) {
-            try {
-              return lines.tryAdvance(action);
-            } catch (CsvParseException error) {
-              throw error.getCause() instanceof InputException ours ? ours : handler.explain();
-            }
-          }
-        },
-        false);
+            .maxBufferSize(Line.MAX_CELL_LENGTH)
+            .build(new Handler(), input, encoding)
+            .iterator();
   }
 
   @Override
-  protected void handleBegin(long line) {
-    cells.clear();
-    bytesBeforeLine = input.count;
-    endedAtEscape = false;
+  public boolean hasNext() {
+    if (pending == null && readRecord()) {
+      pending = cells.line(lineNumber);
+    }
+    return pending != null;
   }
 
   @Override
-  protected void handleField(int index, char[] text, int offset, int length, boolean quoted) {
-    if (quoted && !mayBeCut && input.leftQuoteOpen()) {
-      throw malformed("a quote is opened and never closed; check the quotes, or give --separator");
+  public Line next() {
+    Line line = hasNext() ? pending : null;
+    if (line == null) {
+      throw new NoSuchElementException();
     }
-    char last = length == 0 ? ' ' : text[offset + length - 1];
-    if (endedAtEscape && !quoted && last == '"') {
-      throw malformed("a cell ends in a quote that it does not start with");
+    pending = null;
+    return line;
+  }
+
+  /**
+   * Adds rows to a block, up to a line that needs a closer look: one that is empty, is not as wide
+   * as the block, or starts as a header might. Another thread takes the cells of each full buffer
+   * apart while this one fills the next.
+   *
+   * @param suspects the {@link Line#initials} of the lines that may be no rows
+   */
+  public void addPlainRows(TextRows block, int most, BooleanSupplier isReady, BitSet suspects) {
+    int width = block.layout().width();
+    @Nullable ForkJoinTask<?> moving = null;
+    for (int i = 0; i < most && pending == null && isReady.getAsBoolean() && readRecord(); i++) {
+      int filled = cells.width();
+      if (filled == 0
+          || filled > width
+          || cells.written() < width
+          || isMisdecoded
+          || suspects.get(cells.initials())) {
+        pending = cells.line(lineNumber);
+      } else {
+        cells.keepRow(width, lineNumber);
+      }
+      if (cells.isFull()) {
+        Optional.ofNullable(moving).ifPresent(ForkJoinTask::join);
+        CellBuffer full = cells;
+        cells = spare;
+        spare = full;
+        moving = ForkJoinTask.adapt(() -> full.moveTo(block, width)).fork();
+      }
     }
-    endedAtEscape = quoted ? last == '\\' : endedAtEscape;
-    // A benchmark has tens of millions of cells that are 0 or 1, so these share two strings.
-    if (length == 1 && (text[offset] == '0' || text[offset] == '1')) {
-      cells.add(text[offset] == '0' ? "0" : "1");
-    } else if (length > 0 || quoted || !mergesSeparators) {
-      String cell = new String(text, offset, length).replace('\u00a0', ' ');
-      cells.add((index == 0 && cell.startsWith("\ufeff") ? withoutMark(cell) : cell).strip());
-    }
-    if (cells.size() > Line.MAX_COLUMNS) {
-      throw buildRecord().error("more than the limit of " + Line.MAX_COLUMNS + " columns");
+    Optional.ofNullable(moving).ifPresent(ForkJoinTask::join);
+    cells.moveTo(block, width);
+  }
+
+  /** Whether a line has been read that {@link #next} has yet to give. */
+  public boolean holdsLine() {
+    return pending != null;
+  }
+
+  private boolean readRecord() {
+    try {
+      return records.hasNext() && records.next();
+    } catch (CsvParseException error) {
+      if (error.getCause() instanceof InputException ours) {
+        throw ours;
+      }
+      // FastCSV has one exception for two causes. The size of the unfinished cell tells them apart.
+      long cellBytes = input.count - bytesBeforeLine - cells.recordLength() - cells.written();
+      throw malformed(
+          cellBytes > Line.MAX_CELL_LENGTH / 2
+              ? "a cell passes the limit of "
+                  + Line.MAX_CELL_LENGTH
+                  + " characters; is a quote left open?"
+              : "text follows a closing quote; check the quotes, or give --separator");
     }
   }
 
-  @Override
-  protected Line buildRecord() {
-    int width = cells.size();
-    while (width > 0 && cells.get(width - 1).isEmpty()) {
-      width--;
-    }
-    return new Line(getStartingLineNumber(), List.copyOf(cells.subList(0, width)), cells.size());
+  private MalformedException malformed(String problem) {
+    String escape =
+        "a quote in a cell is written as \\\", as Spark and R do by default, where CSV has \"\";"
+            + " from Spark, write with option(\"escape\", \"\\\"\"), or write Parquet";
+    return new MalformedException(
+        "line " + lineNumber + ": " + (input.hasEscape ? escape : problem), input.hasEscape);
   }
 
   /** Joined files have byte-order marks in the middle, which hide a cell's quotes from FastCSV. */
@@ -127,21 +158,50 @@ public final class CsvLines extends AbstractBaseCsvCallbackHandler<Line> {
         : text;
   }
 
-  /** FastCSV has one exception for two causes. The size of the unfinished cell tells them apart. */
-  private MalformedException explain() {
-    long cellBytes = input.count - bytesBeforeLine - String.join(",", cells).length();
-    String problem =
-        cellBytes > MAX_CELL_LENGTH / 2
-            ? "a cell passes the limit of " + MAX_CELL_LENGTH + " characters; is a quote left open?"
-            : "text follows a closing quote; check the quotes, or give --separator";
-    return malformed(problem);
-  }
+  private final class Handler extends AbstractBaseCsvCallbackHandler<Boolean> {
+    @Override
+    protected void handleBegin(long line) {
+      cells.startRecord();
+      lineNumber = line;
+      bytesBeforeLine = input.count;
+      endedAtEscape = false;
+      isMisdecoded = false;
+    }
 
-  private MalformedException malformed(String problem) {
-    String escape =
-        "a quote in a cell is written as \\\", as Spark and R do by default, where CSV has \"\"; from Spark, write with option(\"escape\", \"\\\"\"), or write Parquet";
-    return new MalformedException(
-        "line " + getStartingLineNumber() + ": " + (input.hasEscape ? escape : problem),
-        input.hasEscape);
+    @Override
+    protected void handleField(int index, char[] text, int offset, int length, boolean quoted) {
+      if (quoted || endedAtEscape) {
+        checkQuotes(length == 0 ? ' ' : text[offset + length - 1], quoted);
+      }
+      if ((length > 0 || quoted || !mergesSeparators) && !cells.add(text, offset, length)) {
+        clean(new String(text, offset, length).replace('\u00a0', ' '), index == 0);
+      }
+      if (cells.written() > Line.MAX_COLUMNS) {
+        throw cells
+            .line(lineNumber)
+            .error("more than the limit of " + Line.MAX_COLUMNS + " columns");
+      }
+    }
+
+    private void checkQuotes(char last, boolean quoted) {
+      if (quoted && !mayBeCut && input.leftQuoteOpen()) {
+        throw malformed(
+            "a quote is opened and never closed; check the quotes, or give --separator");
+      }
+      if (!quoted && last == '"') {
+        throw malformed("a cell ends in a quote that it does not start with");
+      }
+      endedAtEscape = quoted ? last == '\\' : endedAtEscape;
+    }
+
+    private void clean(String cell, boolean isFirst) {
+      isMisdecoded |= Cells.isMisdecoded(cell);
+      cells.replaceLast((isFirst && cell.startsWith("\ufeff") ? withoutMark(cell) : cell).strip());
+    }
+
+    @Override
+    protected Boolean buildRecord() {
+      return true;
+    }
   }
 }

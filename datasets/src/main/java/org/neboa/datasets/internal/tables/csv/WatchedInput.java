@@ -1,5 +1,7 @@
 package org.neboa.datasets.internal.tables.csv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +25,14 @@ final class WatchedInput extends FilterInputStream {
     int read = in.read(bytes, offset, length);
     ended = read < 0;
     count += Math.max(0, read);
-    for (int i = offset; i < offset + read; i++) {
+    // Without a backslash, only the last bytes matter. A string finds one much faster than a loop.
+    boolean mayEscape =
+        last == '\\' || new String(bytes, offset, Math.max(0, read), ISO_8859_1).contains("\\");
+    int from = offset + read - 1;
+    while (from > offset && (mayEscape || bytes[from] <= ' ')) {
+      from--;
+    }
+    for (int i = Math.max(offset, from); i < offset + read; i++) {
       byte next = bytes[i];
       hasEscape |= next == '"' && last == '\\';
       // These may follow a closing quote, the zero as half a character of UTF-16.

@@ -10,10 +10,10 @@ import java.util.Set;
 import org.neboa.api.Marks;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.ColumnNotes;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /**
@@ -139,6 +139,11 @@ public final class DecimalMarkDetector {
    * Semicolons go with decimal commas, and whoever writes 987 for 987.000 would not write 1.500.
    */
   private boolean mayGroupThousands(TextColumn column) {
+    if (column
+        .filled()
+        .anyMatch(cell -> !cell.number.isAmbiguous() && Math.abs(cell.number.value()) > 0)) {
+      column.listAll();
+    }
     DoubleSummaryStatistics bare =
         column
             .filled()

@@ -12,9 +12,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
+import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
-import org.neboa.datasets.internal.tables.cells.RowSource;
 
 /**
  * The lines above a table's rows: any titles, and then a header if there is one.
@@ -50,7 +50,7 @@ public record HeaderLines(
       top.add(line);
     }
     if (top.isEmpty()) {
-      throw new RowSource.EmptyException("the file is empty");
+      throw new BatchSource.EmptyException("the file is empty");
     }
     List<Line> titles = new ArrayList<>();
     while (hasHeader.orElse(true) && startsWithTitle(top)) {
@@ -76,12 +76,13 @@ public record HeaderLines(
     if (header.isEmpty() && !titles.isEmpty() && rows.allMatch(DECIMAL_COMMA.asMatchPredicate())) {
       Line title = titles.get(titles.size() - 1);
       throw title.error(
-          "this may name one column with decimal commas, or be a title over two columns; give --separator ';' or --separator ,");
+          "this may name one column with decimal commas, or be a title over two columns; give"
+              + " --separator ';' or --separator ,");
     }
   }
 
   public static InputException noRows(Line header) {
-    return new RowSource.EmptyException(
+    return new BatchSource.EmptyException(
         "line %s: a header, but no row under it; if this line is a row, give --header no"
             .formatted(header.number()));
   }

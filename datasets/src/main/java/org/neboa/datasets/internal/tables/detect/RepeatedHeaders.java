@@ -1,10 +1,13 @@
 package org.neboa.datasets.internal.tables.detect;
 
+import java.text.Normalizer;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -37,6 +40,23 @@ public final class RepeatedHeaders {
       return mayBeRow;
     }
     return header.isEmpty() || titles.isEmpty() || !titles.contains(line.cells());
+  }
+
+  /** The {@link Line#initials} with which the first filled cell of a header or title may start. */
+  public BitSet suspects() {
+    BitSet initials = new BitSet();
+    Stream.concat(header.stream().map(Line::cells), titles.stream())
+        .flatMap(List::stream)
+        .filter(cell -> header.isPresent() && !cell.isEmpty())
+        .flatMap(
+            cell ->
+                Stream.of(
+                    cell,
+                    Cells.toLabel(cell),
+                    Normalizer.normalize(cell, Normalizer.Form.NFD),
+                    Cells.fold(cell)))
+        .forEach(cell -> initials.set(Line.initials(cell.charAt(0), (cell + " ").charAt(1))));
+    return initials;
   }
 
   public void report(Consumer<String> notes) {

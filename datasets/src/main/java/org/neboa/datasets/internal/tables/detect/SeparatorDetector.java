@@ -1,14 +1,13 @@
 package org.neboa.datasets.internal.tables.detect;
 
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.stream.Streams;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.csv.CsvLines;
@@ -47,7 +46,7 @@ public final class SeparatorDetector {
   private SeparatorDetector() {}
 
   /** The separator that splits the lines into the most numbers. */
-  public static char detect(byte[] sample, Charset encoding) throws IOException {
+  public static char detect(byte[] sample, Charset encoding) {
     List<CsvLines.MalformedException> faults = new ArrayList<>();
     Trial best = trial(sample, ',', encoding, faults);
     for (char separator : CANDIDATES) {
@@ -72,12 +71,14 @@ public final class SeparatorDetector {
   }
 
   private static Trial trial(
-      byte[] sample, char separator, Charset encoding, List<CsvLines.MalformedException> faults)
-      throws IOException {
+      byte[] sample, char separator, Charset encoding, List<CsvLines.MalformedException> faults) {
     List<Line> lines;
-    try (Stream<Line> all =
-        CsvLines.parse(new ByteArrayInputStream(sample), true, separator, encoding)) {
-      lines = all.filter(line -> line.width() > 0).limit(SAMPLE_LINES).toList();
+    try {
+      lines =
+          Streams.of(new CsvLines(new ByteArrayInputStream(sample), true, separator, encoding))
+              .filter(line -> line.width() > 0)
+              .limit(SAMPLE_LINES)
+              .toList();
     } catch (CsvLines.MalformedException wrongSeparator) {
       faults.add(wrongSeparator);
       return new Trial(separator, false, -1, 0, 0, 0);

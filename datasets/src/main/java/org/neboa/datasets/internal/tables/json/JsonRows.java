@@ -27,6 +27,7 @@ import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
+import org.neboa.datasets.internal.tables.cells.SourceLayout;
 
 /** Reads JSON objects as rows. A key that an object lacks is a blank. */
 public final class JsonRows implements RowSource {
@@ -100,8 +101,8 @@ public final class JsonRows implements RowSource {
   }
 
   @Override
-  public boolean omitsBlanks() {
-    return true;
+  public SourceLayout layout() {
+    return new SourceLayout(names, 0, this::place, ',', false, true, Map.of());
   }
 
   @Override

@@ -8,22 +8,17 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.page.DataPage;
-import org.apache.parquet.column.page.DataPageV1;
-import org.apache.parquet.column.page.DataPageV2;
-import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
@@ -31,7 +26,19 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 
 /** The pages of one column in one row group, each decompressed when it is asked for. */
-final class ChunkPages implements PageReader {
+final class ChunkPages {
+  /**
+   * A dictionary, or a page of data.
+   *
+   * @param levels 0 for each blank and 1 for each value, if the column may have blanks
+   */
+  record Page(
+      boolean isDictionary,
+      int count,
+      @Nullable Runs levels,
+      Encoding encoding,
+      ByteBuffer values) {}
+
   /** Writers aim at pages of 1 MB. */
   private static final int MAX_PAGE = 1 << 28;
 
@@ -39,12 +46,9 @@ final class ChunkPages implements PageReader {
 
   private final InputStream in;
   private final CompressionCodec codec;
-  private final long rows;
+  private final boolean isOptional;
 
-  /** The first page's header, while only its type has been looked at. */
-  private @Nullable PageHeader unread;
-
-  ChunkPages(FileChannel file, ColumnMetaData chunk, long rows) {
+  ChunkPages(FileChannel file, ColumnMetaData chunk, boolean isOptional) {
     // Some writers give 0 for an offset that does not apply.
     long dictionary = chunk.getDictionary_page_offset();
     long data = chunk.getData_page_offset();
@@ -53,71 +57,49 @@ final class ChunkPages implements PageReader {
         new BufferedInputStream(
             new FileRange(file, start, start + chunk.getTotal_compressed_size()), BUFFER);
     this.codec = chunk.getCodec();
-    this.rows = rows;
+    this.isOptional = isOptional;
   }
 
-  @Override
-  public long getTotalValueCount() {
-    return rows;
-  }
-
-  @Override
-  public @Nullable DictionaryPage readDictionaryPage() {
-    try {
-      PageHeader header = Util.readPageHeader(in);
-      if (header.getType() != PageType.DICTIONARY_PAGE) {
-        unread = header;
-        return null;
-      }
-      int size = header.getUncompressed_page_size();
+  Page next() throws IOException {
+    PageHeader header = Util.readPageHeader(in);
+    byte[] body = body(header);
+    int size = header.getUncompressed_page_size();
+    if (header.getType() == PageType.DICTIONARY_PAGE) {
       int entries = header.getDictionary_page_header().getNum_values();
-      // Each entry takes a byte at least. The library would allocate whatever is claimed.
+      // Each entry takes a byte at least, so a false count cannot fill the heap.
       Objects.checkFromToIndex(0, entries, size);
-      return new DictionaryPage(decompressed(body(header), 0, size), entries, Encoding.PLAIN);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
+      return new Page(true, entries, null, Encoding.PLAIN, decompressed(body, 0, size));
     }
+    if (header.getType() == PageType.DATA_PAGE_V2) {
+      return secondVersion(header.getData_page_header_v2(), body, size);
+    }
+    DataPageHeader page = header.getData_page_header();
+    ByteBuffer bytes = decompressed(body, 0, size);
+    Runs levels = isOptional ? levels(page, bytes.order(ByteOrder.LITTLE_ENDIAN)) : null;
+    return new Page(false, page.getNum_values(), levels, page.getEncoding(), bytes);
   }
 
-  @Override
-  public DataPage readPage() {
-    try {
-      PageHeader header = unread == null ? Util.readPageHeader(in) : unread;
-      unread = null;
-      byte[] body = body(header);
-      int size = header.getUncompressed_page_size();
-      if (header.getType() == PageType.DATA_PAGE_V2) {
-        return secondVersion(header.getData_page_header_v2(), body, size);
-      }
-      DataPageHeader page = header.getData_page_header();
-      return new DataPageV1(
-          decompressed(body, 0, size),
-          page.getNum_values(),
-          size,
-          null,
-          Encoding.valueOf(page.getRepetition_level_encoding().name()),
-          Encoding.valueOf(page.getDefinition_level_encoding().name()),
-          Encoding.valueOf(page.getEncoding().name()));
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+  /** Takes the levels from the start of a page. Very old writers packed all, highest bit first. */
+  private static Runs levels(DataPageHeader page, ByteBuffer bytes) {
+    boolean areRuns = page.getDefinition_level_encoding() == Encoding.RLE;
+    int length = areRuns ? bytes.getInt() : (page.getNum_values() + 7) / 8;
+    ByteBuffer own = bytes.slice(bytes.position(), length);
+    bytes.position(bytes.position() + length);
+    return areRuns ? new Runs(own, 1) : Runs.ofReversedBits(own);
   }
 
   /** Such a page keeps its levels outside the compressed bytes. */
-  private DataPage secondVersion(DataPageHeaderV2 page, byte[] body, int size) throws IOException {
+  private Page secondVersion(DataPageHeaderV2 page, byte[] body, int size) throws IOException {
     int repetitions = page.getRepetition_levels_byte_length();
     int levels = repetitions + page.getDefinition_levels_byte_length();
-    return DataPageV2.uncompressed(
-        page.getNum_rows(),
-        page.getNum_nulls(),
+    return new Page(
+        false,
         page.getNum_values(),
-        BytesInput.from(body, 0, repetitions),
-        BytesInput.from(body, repetitions, levels - repetitions),
-        Encoding.valueOf(page.getEncoding().name()),
+        isOptional ? new Runs(ByteBuffer.wrap(body, repetitions, levels - repetitions), 1) : null,
+        page.getEncoding(),
         page.isIs_compressed()
             ? decompressed(body, levels, size - levels)
-            : BytesInput.from(body, levels, body.length - levels),
-        null);
+            : ByteBuffer.wrap(body, levels, body.length - levels));
   }
 
   private byte[] body(PageHeader header) throws IOException {
@@ -138,10 +120,10 @@ final class ChunkPages implements PageReader {
     return (int) sum.getValue();
   }
 
-  private BytesInput decompressed(byte[] body, int from, int size) throws IOException {
+  private ByteBuffer decompressed(byte[] body, int from, int size) throws IOException {
     int length = body.length - from;
     if (codec == CompressionCodec.UNCOMPRESSED || size == 0) {
-      return BytesInput.from(body, from, size == 0 ? 0 : length);
+      return ByteBuffer.wrap(body, from, size == 0 ? 0 : length);
     }
     byte[] page = new byte[Objects.checkIndex(size, MAX_PAGE + 1)];
     int found;
@@ -156,7 +138,7 @@ final class ChunkPages implements PageReader {
     if (found != size) {
       throw new IOException("a page does not have its stated size");
     }
-    return BytesInput.from(page);
+    return ByteBuffer.wrap(page);
   }
 
   private Decompressor decompressor() {

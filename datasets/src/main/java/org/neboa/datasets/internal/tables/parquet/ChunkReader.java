@@ -2,39 +2,79 @@ package org.neboa.datasets.internal.tables.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Supplier;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.Dictionary;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
-import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.column.ValuesType;
+import org.apache.parquet.column.values.ValuesReader;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
 import org.jspecify.annotations.Nullable;
 import org.neboa.datasets.internal.tables.cells.Cell;
+import org.neboa.datasets.internal.tables.cells.RawColumn;
+import org.neboa.datasets.internal.tables.cells.RealWriter;
+import org.neboa.datasets.internal.tables.cells.StoredType;
 
-/** Gives the cells of one column in one row group. Each dictionary entry is spelled once. */
-final class ChunkReader extends PrimitiveConverter implements Supplier<Cell> {
+/**
+ * Decodes one column of one row group. It reads the usual encodings itself, plain numbers and
+ * dictionaries, since the library takes several times as long for each value.
+ */
+final class ChunkReader {
+  private static final Set<Type> NUMBERS = Set.of(Type.INT32, Type.INT64, Type.FLOAT, Type.DOUBLE);
+  private static final int BLANK = 2;
+  private static final int FIRST_ENTRY = 3;
+
   private final ColumnMeaning meaning;
+  private final Optional<PandasCount> counts;
   private final Cell blank;
+  private final Type physical;
   private final ColumnDescriptor column;
-  private final ColumnReader reader;
-  private @Nullable Dictionary dictionary;
-  private Cell[] entries = new Cell[0];
-  private Cell cell = Cell.BLANK;
-  private boolean started;
+  private final ChunkPages pages;
 
-  ChunkReader(SchemaElement element, PageReader pages) {
+  /** False, true, a blank, and then the dictionary's entries. */
+  private final RawColumn known = new RawColumn();
+
+  private final int entries;
+  private int leftInPage;
+  private int done;
+  private @Nullable Runs levels;
+
+  // A page's values are indices into the dictionary, or the library's to decode, or plain.
+  private @Nullable Runs indices;
+  private @Nullable ValuesReader encoded;
+  private ByteBuffer plain = ByteBuffer.allocate(0);
+
+  /** {@code dtype} is the column's type in pandas, or empty. */
+  ChunkReader(FileChannel file, SchemaElement element, ColumnMetaData chunk, String dtype)
+      throws IOException {
     meaning = ColumnMeaning.of(element);
-    blank = new Cell(meaning.type(), "");
+    counts = PandasCount.of(dtype).filter(any -> meaning.type() == StoredType.INTEGER);
+    blank = counts.isPresent() ? Cell.BLANK : new Cell(meaning.type(), "");
+    physical = element.getType();
     column = descriptor(element);
-    reader = new ColumnReaderImpl(column, pages, this, null);
+    pages = new ChunkPages(file, chunk, column.getMaxDefinitionLevel() > 0);
+    ChunkPages.Page first = pages.next();
+    entries = first.isDictionary() ? first.count() : 0;
+    known.reserve(FIRST_ENTRY + entries);
+    known.set(0, Cell.of(false));
+    known.set(1, Cell.of(true));
+    known.set(BLANK, blank);
+    start(first);
+    if (first.isDictionary()) {
+      read(known, FIRST_ENTRY, entries);
+    }
   }
 
   /** How the library describes a column that is not nested. */
@@ -53,73 +93,88 @@ final class ChunkReader extends PrimitiveConverter implements Supplier<Cell> {
     return new ColumnDescriptor(new String[] {element.getName()}, type, 0, isOptional ? 1 : 0);
   }
 
-  @Override
-  public Cell get() {
-    if (started) {
-      reader.consume();
-    }
-    started = true;
-    if (reader.getCurrentDefinitionLevel() < column.getMaxDefinitionLevel()) {
-      return blank;
-    }
-    reader.writeCurrentValueToConverter();
-    return cell;
-  }
-
-  @Override
-  public boolean hasDictionarySupport() {
-    return true;
-  }
-
-  @Override
-  public void setDictionary(Dictionary given) {
-    dictionary = given;
-    entries = new Cell[given.getMaxId() + 1];
-  }
-
-  @Override
-  public void addValueFromDictionary(int id) {
-    if (entries[id] == null) {
-      Dictionary values = requireNonNull(dictionary);
-      switch (column.getPrimitiveType().getPrimitiveTypeName()) {
-        case INT32 -> addInt(values.decodeToInt(id));
-        case INT64 -> addLong(values.decodeToLong(id));
-        case FLOAT -> addFloat(values.decodeToFloat(id));
-        case DOUBLE -> addDouble(values.decodeToDouble(id));
-        default -> addBinary(values.decodeToBinary(id));
+  /** Sets a range of a column's rows to the next cells. */
+  void read(RawColumn into, int first, int count) throws IOException {
+    RawColumn.Copier copier = into.copierFrom(known);
+    done = 0;
+    for (int row = first; row < first + count; row = first + done) {
+      while (leftInPage == 0) {
+        start(pages.next());
       }
-      entries[id] = cell;
+      int end = row + Math.min(leftInPage, first + count - row);
+      leftInPage -= end - row;
+      if (indices != null) {
+        lookUp(indices, copier, row, end);
+      } else {
+        decode(into, copier, row, end);
+      }
+      done = end - first;
     }
-    cell = entries[id];
   }
 
-  @Override
-  public void addBoolean(boolean value) {
-    cell = Cell.of(value);
+  /** How many cells the last read set, up to any page at which it failed. */
+  int done() {
+    return done;
   }
 
-  @Override
-  public void addInt(int value) {
-    cell = meaning.of(meaning.isUnsigned() ? Integer.toUnsignedLong(value) : value);
+  private void start(ChunkPages.Page page) throws IOException {
+    leftInPage = Objects.checkIndex(page.count(), Integer.MAX_VALUE);
+    levels = page.levels();
+    plain = page.values().order(ByteOrder.LITTLE_ENDIAN);
+    indices = null;
+    encoded = null;
+    if (page.encoding() == Encoding.PLAIN_DICTIONARY
+        || page.encoding() == Encoding.RLE_DICTIONARY) {
+      indices = new Runs(plain, plain.hasRemaining() ? plain.get() : 0);
+    } else if (page.encoding() != Encoding.PLAIN || !NUMBERS.contains(physical)) {
+      encoded =
+          org.apache.parquet.column.Encoding.valueOf(page.encoding().name())
+              .getValuesReader(column, ValuesType.VALUES);
+      encoded.initFromPage(page.count(), ByteBufferInputStream.wrap(plain));
+    }
   }
 
-  @Override
-  public void addLong(long value) {
-    cell = meaning.of(value);
+  private boolean isBlank() {
+    return levels != null && levels.next() == 0;
   }
 
-  @Override
-  public void addFloat(float value) {
-    cell = ColumnMeaning.ofFloat(value);
+  private void lookUp(Runs indices, RawColumn.Copier copier, int from, int to) {
+    for (int row = from; row < to; row++) {
+      copier.copy(
+          isBlank() ? BLANK : FIRST_ENTRY + Objects.checkIndex(indices.next(), entries), row);
+    }
   }
 
-  @Override
-  public void addDouble(double value) {
-    cell = Cell.real(value);
+  private void decode(RawColumn into, RawColumn.Copier copier, int from, int to) {
+    RealWriter reals = new RealWriter(into, new Cell(StoredType.REAL, ""));
+    int form = meaning.form(physical).filter(any -> counts.isEmpty()).map(into::indexOf).orElse(-1);
+    ValuesReader library = encoded;
+    for (int row = from; row < to; row++) {
+      if (isBlank()) {
+        copier.copy(BLANK, row);
+      } else if (physical == Type.DOUBLE) {
+        reals.set(row, library == null ? plain.getDouble() : library.readDouble());
+      } else if (physical == Type.FLOAT) {
+        reals.set(
+            row, ColumnMeaning.ofFloat(library == null ? plain.getFloat() : library.readFloat()));
+      } else if (physical == Type.INT64) {
+        setWhole(into, row, form, library == null ? plain.getLong() : library.readLong());
+      } else if (physical == Type.INT32) {
+        int value = library == null ? plain.getInt() : library.readInteger();
+        setWhole(into, row, form, meaning.isUnsigned() ? Integer.toUnsignedLong(value) : value);
+      } else if (physical == Type.BOOLEAN) {
+        copier.copy(requireNonNull(library).readBoolean() ? 1 : 0, row);
+      } else {
+        meaning.set(into, row, form, requireNonNull(library).readBytes().getBytesUnsafe());
+      }
+    }
   }
 
-  @Override
-  public void addBinary(Binary value) {
-    cell = meaning.of(value.getBytesUnsafe());
+  private void setWhole(RawColumn into, int row, int form, long value) {
+    if (form >= 0 && (value >= 0 || !meaning.isUnsigned())) {
+      into.set(row, form, value);
+    } else {
+      into.set(row, counts.isPresent() ? counts.get().cell().apply(value) : meaning.of(value));
+    }
   }
 }

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -14,12 +15,15 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.DoubleStream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.RawColumn;
+import org.neboa.datasets.internal.tables.cells.StoredForm;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 
 /**
@@ -33,6 +37,13 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
 
   private static final int NANOS = 9;
   private static final int MAX_SCALE = 1000;
+  private static final int LONG_DIGITS = 18;
+
+  /** A long counts the nanoseconds of this many days. */
+  private static final int DAYS_OF_NANOS = 100_000;
+
+  private static final double[] EXACT_TENS =
+      DoubleStream.iterate(1, power -> 10 * power).limit(23).toArray();
 
   /** The Julian day of 1 January 1970, from which Spark's INT96 timestamps count. */
   private static final long JULIAN_EPOCH = 2_440_588;
@@ -106,50 +117,77 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
     return unit.isSetMILLIS() ? 3 : unit.isSetMICROS() ? 6 : NANOS;
   }
 
-  Cell of(long value) {
-    return switch (type) {
-      case DECIMAL -> new Cell(type, BigDecimal.valueOf(value, scale).toPlainString());
-      case DATE -> time(LocalDate.ofEpochDay(value).atStartOfDay());
-      case TIME, TIMESTAMP, INSTANT -> {
-        long perSecond = (long) Math.pow(10, scale);
-        int nanos = (int) (Math.floorMod(value, perSecond) * (long) Math.pow(10, NANOS - scale));
-        yield time(
-            LocalDateTime.ofEpochSecond(Math.floorDiv(value, perSecond), nanos, ZoneOffset.UTC));
-      }
-      default ->
-          isUnsigned && value < 0
-              ? new Cell(StoredType.DECIMAL, Long.toUnsignedString(value))
-              : Cell.of(value);
-    };
+  /** The form of the values that are a count within 64 bits, if the column may have such. */
+  Optional<StoredForm> form(Type physical) {
+    if (physical == Type.INT96) {
+      return Optional.of(StoredForm.counts(StoredType.INSTANT, NANOS));
+    }
+    boolean isCount =
+        type == StoredType.DATE
+            ? physical == Type.INT32
+            : type.isTime() || type == StoredType.INTEGER || type == StoredType.DECIMAL;
+    return isCount && scale <= LONG_DIGITS
+        ? Optional.of(StoredForm.counts(type, scale))
+        : Optional.empty();
   }
 
-  Cell of(byte[] bytes) {
+  /** An integer that has no {@link #form}. */
+  Cell of(long value) {
+    if (type == StoredType.DECIMAL) {
+      return new Cell(type, BigDecimal.valueOf(value, scale).toPlainString());
+    }
+    return isUnsigned && value < 0
+        ? new Cell(StoredType.DECIMAL, Long.toUnsignedString(value))
+        : Cell.of(value);
+  }
+
+  /** Sets a cell from its bytes. {@code form} is the index of its {@link #form}, or -1. */
+  void set(RawColumn into, int row, int form, byte[] bytes) {
     ByteBuffer buffer = ByteBuffer.wrap(bytes);
-    return switch (type) {
-      case DECIMAL -> new Cell(type, new BigDecimal(new BigInteger(bytes), scale).toPlainString());
+    switch (type) {
+      case DECIMAL -> {
+        BigInteger digits = new BigInteger(bytes);
+        if (form >= 0 && digits.abs().bitLength() < Long.SIZE - 1) {
+          into.set(row, form, digits.longValue());
+        } else {
+          into.set(row, new Cell(type, new BigDecimal(digits, scale).toPlainString()));
+        }
+      }
       case INSTANT -> {
         long nanos = buffer.order(ByteOrder.LITTLE_ENDIAN).getLong();
-        yield time(
-            LocalDate.ofEpochDay(buffer.getInt() - JULIAN_EPOCH).atStartOfDay().plusNanos(nanos));
+        long day = buffer.getInt() - JULIAN_EPOCH;
+        if (Math.abs(day) < DAYS_OF_NANOS) {
+          into.set(row, form, day * Duration.ofDays(1).toNanos() + nanos);
+        } else {
+          LocalDateTime time = LocalDate.ofEpochDay(day).atStartOfDay().plusNanos(nanos);
+          into.set(row, Cell.time(time, true, true, Optional.of(ZoneOffset.UTC)));
+        }
       }
-      case REAL -> Cell.real(half(buffer.order(ByteOrder.LITTLE_ENDIAN).getShort()));
+      case REAL -> into.set(row, Cell.real(half(buffer.order(ByteOrder.LITTLE_ENDIAN).getShort())));
       case TEXT ->
-          isUuid
-              ? new Cell(type, new UUID(buffer.getLong(), buffer.getLong()).toString())
-              : text(bytes);
-      default -> RAW_BYTES;
-    };
+          into.set(
+              row,
+              isUuid
+                  ? new Cell(type, new UUID(buffer.getLong(), buffer.getLong()).toString())
+                  : text(bytes));
+      default -> into.set(row, RAW_BYTES);
+    }
   }
 
   /** The shortest decimal that gives this float32, so that 0.1 is not 0.10000000149. */
-  static Cell ofFloat(float value) {
-    return Cell.real(Double.parseDouble(NumberOutput.toString(value, true)));
-  }
-
-  private Cell time(LocalDateTime time) {
-    Optional<ZoneOffset> offset =
-        Optional.of(ZoneOffset.UTC).filter(any -> type == StoredType.INSTANT);
-    return Cell.time(time, type != StoredType.TIME, type != StoredType.DATE, offset);
+  static double ofFloat(float value) {
+    if (value == (short) value || !Float.isFinite(value)) {
+      return value;
+    }
+    // Any six digits survive in a float32, and nine tell all apart.
+    int decimals = 5 - (int) Math.floor(Math.log10(Math.abs(value)));
+    for (; decimals >= 0 && decimals < EXACT_TENS.length; decimals++) {
+      double rounded = Math.rint(value * EXACT_TENS[decimals]) / EXACT_TENS[decimals];
+      if ((float) rounded == value) {
+        return rounded;
+      }
+    }
+    return Double.parseDouble(NumberOutput.toString(value, true));
   }
 
   /** Older writers do not mark their text as text, so any bytes that are UTF-8 count. */

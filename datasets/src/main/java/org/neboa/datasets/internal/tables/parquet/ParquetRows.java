@@ -9,13 +9,13 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
@@ -26,17 +26,24 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.Cell;
-import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.cells.RawColumn;
 import org.neboa.datasets.internal.tables.cells.RowSource;
+import org.neboa.datasets.internal.tables.cells.SourceLayout;
+import org.neboa.datasets.internal.tables.cells.StoredForm;
 import org.neboa.datasets.internal.tables.cells.StoredType;
+import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** Reads a Parquet file's rows, with one page of each column in memory. */
-public final class ParquetRows implements RowSource {
+public final class ParquetRows implements BatchSource {
   static final String MAGIC = "PAR1";
 
   /** The footer's length and the magic word end the file. */
   private static final int TAIL = 8;
+
+  /** Room is made ahead for no more cells than this, since the footer may be damaged. */
+  private static final int BATCH_CELLS = 1 << 23;
 
   /** pandas stores a frame's row labels under such a name, unless they are just 0, 1, 2... */
   private static final Pattern ROW_LABELS =
@@ -48,10 +55,11 @@ public final class ParquetRows implements RowSource {
   private final FileChannel file;
   private final List<Field> fields = new ArrayList<>();
   private final Iterator<RowGroup> groups;
-  private final PandasMetadata pandas;
+
   private final Optional<PandasMetadata.Range> index;
-  private final Schema names;
-  private final List<Supplier<Cell>> columns = new ArrayList<>();
+  private final SourceLayout layout;
+  private final @Nullable ChunkReader[] chunks;
+  private RowGroup group = new RowGroup();
   private long leftInGroup;
   private long rows;
 
@@ -60,7 +68,7 @@ public final class ParquetRows implements RowSource {
     FileMetaData footer = footer();
     groups = footer.getRow_groups().iterator();
     List<SchemaElement> tree = footer.getSchema();
-    int chunks = 0;
+    int leaves = 0;
     for (int at = 1; at < tree.size(); ) {
       SchemaElement top = tree.get(at);
       boolean isNested =
@@ -68,91 +76,94 @@ public final class ParquetRows implements RowSource {
       if (ROW_LABELS.matcher(top.getName()).matches()) {
         notes.accept("Left out the row labels that pandas stored as " + top.getName() + ".");
       } else {
-        fields.add(new Field(top, chunks, isNested));
+        fields.add(new Field(top, leaves, isNested));
       }
       // The tree is listed depth first, and each leaf has a chunk.
       for (long open = 1; open > 0 && at < tree.size(); at++) {
         open += tree.get(at).getNum_children() - 1L;
-        chunks += tree.get(at).isSetType() ? 1 : 0;
+        leaves += tree.get(at).isSetType() ? 1 : 0;
       }
     }
     List<String> stored = fields.stream().map(field -> field.element.getName()).toList();
-    pandas = PandasMetadata.of(footer);
+    PandasMetadata pandas = PandasMetadata.of(footer);
     index = pandas.index().filter(range -> !stored.contains(range.name()));
     // The index comes last, as it does where pandas stores it.
-    names =
+    Schema names =
         RowSource.named(
             Stream.concat(stored.stream(), index.stream().map(PandasMetadata.Range::name))
                 .toList());
+    layout = new SourceLayout(names, 0, row -> "row " + row, ',', false, false, pandas.dtypes());
+    chunks = new ChunkReader[fields.size()];
   }
 
   @Override
-  public Schema names() {
-    return names;
+  public SourceLayout layout() {
+    return layout;
   }
 
   @Override
-  public Map<String, String> dtypes() {
-    return pandas.dtypes();
-  }
-
-  @Override
-  public String place(long number) {
-    return "row " + number;
-  }
-
-  @Override
-  public @Nullable Line next() throws IOException {
-    int column = 0;
-    try {
-      while (leftInGroup <= 0) {
-        if (!groups.hasNext()) {
-          return null;
-        }
-        RowGroup group = groups.next();
-        leftInGroup = group.getNum_rows();
-        columns.clear();
-        for (column = 0; column < fields.size() && leftInGroup > 0; column++) {
-          columns.add(open(fields.get(column), group));
-        }
+  public boolean read(TextRows into, int most) throws IOException {
+    while (leftInGroup <= 0) {
+      if (!groups.hasNext()) {
+        return false;
       }
-      Cell[] cells = new Cell[names.width()];
-      for (column = 0; column < fields.size(); column++) {
-        cells[column] = columns.get(column).get();
-      }
-      index.ifPresent(range -> cells[fields.size()] = Cell.of(range.start() + rows * range.step()));
-      leftInGroup--;
-      return Line.of(++rows, cells, cells.length);
-    } catch (InputException refusal) {
-      throw refusal;
-    } catch (RuntimeException failure) {
-      // The decoders throw all kinds of exceptions at bytes that they do not expect.
-      String name = Messages.quoted(names.names().get(column));
-      throw new IOException(
-          "it is damaged in the column %s, near row %s".formatted(name, rows + 1), failure);
+      group = groups.next();
+      leftInGroup = group.getNum_rows();
+      Arrays.fill(chunks, null);
     }
+    int count = (int) Math.min(Math.min(most, 1 + BATCH_CELLS / layout.width()), leftInGroup);
+    int first = into.extend(count, row -> rows + row + 1);
+    @Nullable Exception[] failures = new Exception[layout.width()];
+    TextRows.indices(layout.width(), count)
+        .forEach(
+            column -> {
+              try {
+                read(column, into.raw(column), first, count);
+              } catch (IOException | RuntimeException failure) {
+                failures[column] = failure;
+              }
+            });
+    for (int column = 0; column < failures.length; column++) {
+      if (failures[column] instanceof InputException refusal) {
+        throw refusal;
+      } else if (failures[column] != null) {
+        // The decoders throw all kinds of exceptions at bytes that they do not expect.
+        String name = Messages.quoted(layout.names().names().get(column));
+        long row =
+            rows
+                + 1
+                + (column < chunks.length && chunks[column] != null ? chunks[column].done() : 0);
+        throw new IOException(
+            "it is damaged in the column %s, near row %s".formatted(name, row), failures[column]);
+      }
+    }
+    leftInGroup -= count;
+    rows += count;
+    return true;
   }
 
-  private Supplier<Cell> open(Field field, RowGroup group) {
+  private void read(int column, RawColumn into, int first, int count) throws IOException {
+    if (column == fields.size()) {
+      PandasMetadata.Range range = index.orElseThrow();
+      int form = into.indexOf(StoredForm.counts(StoredType.INTEGER, 0));
+      IntStream.range(0, count)
+          .forEach(i -> into.set(first + i, form, range.start() + (rows + i) * range.step()));
+      return;
+    }
+    Field field = fields.get(column);
     if (field.isNested) {
-      return () -> Cell.NESTED;
+      IntStream.range(first, first + count).forEach(row -> into.set(row, Cell.NESTED));
+      return;
     }
-    ChunkReader stored =
-        new ChunkReader(
-            field.element,
-            new ChunkPages(
-                file, group.getColumns().get(field.chunk).getMeta_data(), group.getNum_rows()));
-    PandasCount counts =
-        PandasCount.of(dtypes().getOrDefault(field.element.getName(), "")).orElse(null);
-    return counts == null
-        ? stored
-        : () -> {
-          Cell cell = stored.get();
-          if (cell.type() != StoredType.INTEGER) {
-            return cell;
-          }
-          return cell.isBlank() ? Cell.BLANK : counts.cell().apply(Long.parseLong(cell.plain()));
-        };
+    ChunkReader chunk = chunks[column];
+    if (chunk == null) {
+      String dtype = layout.dtypes().getOrDefault(field.element.getName(), "");
+      chunk =
+          new ChunkReader(
+              file, field.element, group.getColumns().get(field.chunk).getMeta_data(), dtype);
+      chunks[column] = chunk;
+    }
+    chunk.read(into, first, count);
   }
 
   private FileMetaData footer() throws IOException {

@@ -16,12 +16,20 @@ record Pairs(int rows, int pairs, int keys, int values) {
   private static final double PAIRS_FOR_A_VALUE = 1.1;
 
   static Pairs of(TextColumn key, TextColumn value, int size) {
+    key.listAll();
+    value.listAll();
     int[] both =
         IntStream.range(0, size)
             .filter(row -> !key.at(row).isBlank() && !value.at(row).isBlank())
             .toArray();
     ToIntFunction<IntToLongFunction> different =
-        cell -> (int) Arrays.stream(both).mapToLong(cell).distinct().count();
+        cell -> {
+          long[] sorted = Arrays.stream(both).mapToLong(cell).sorted().toArray();
+          return (int)
+              IntStream.range(0, sorted.length)
+                  .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
+                  .count();
+        };
     return new Pairs(
         both.length,
         different.applyAsInt(row -> (long) key.indexAt(row) << 32 | value.indexAt(row)),

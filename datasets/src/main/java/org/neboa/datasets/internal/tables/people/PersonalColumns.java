@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
-import org.neboa.datasets.internal.tables.cells.TextColumn.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /**
@@ -41,11 +41,12 @@ public final class PersonalColumns {
   public PersonalColumns(List<TextColumn> candidates, TextRows file) {
     this.rows = file.size();
     for (TextColumn text : candidates) {
-      List<String> values = examined(text);
+      // A sample of numbers is enough, but words are listed in any case.
+      List<String> values = examined(text.raw().hasNumbers() ? text : text.listAll());
       if (!values.isEmpty()) {
         new CellShapes(HeaderWords.of(text.name()), values)
             .kind()
-            .ifPresent(kind -> kinds.put(text, kind));
+            .ifPresent(kind -> kinds.put(text.listAll(), kind));
       }
     }
     findKeyByTraits(
@@ -154,11 +155,13 @@ public final class PersonalColumns {
     if (text.filled().anyMatch(cell -> !cell.number.isNumber() || Cells.isCode(cell.text))) {
       return true;
     }
+    if (!text.filled().allMatch(cell -> cell.text.matches("\\d+"))) {
+      return false;
+    }
     DoubleSummaryStatistics numbers =
-        text.filled().mapToDouble(cell -> cell.number.value()).summaryStatistics();
-    return text.filled().allMatch(cell -> cell.text.matches("\\d+"))
-        && (numbers.getMax() - numbers.getMin() < 2.0 * (double) numbers.getCount()
-            || numbers.getMin() >= 1e7);
+        text.listAll().filled().mapToDouble(cell -> cell.number.value()).summaryStatistics();
+    return numbers.getMax() - numbers.getMin() < 2.0 * (double) numbers.getCount()
+        || numbers.getMin() >= 1e7;
   }
 
   private static boolean repeats(TextColumn text) {

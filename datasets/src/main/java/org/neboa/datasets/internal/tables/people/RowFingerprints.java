@@ -1,6 +1,5 @@
 package org.neboa.datasets.internal.tables.people;
 
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -22,37 +21,32 @@ public final class RowFingerprints {
     Map<String, IntToDoubleFunction> withheld = new HashMap<>();
     for (Unmodelled column : schema.unmodelled()) {
       find(column.name(), rows, schema)
-          .ifPresent(text -> withheld.put(column.name(), hashes(List.of(text), rows.size())));
+          .ifPresent(text -> withheld.put(column.name(), hashes(List.of(text))));
     }
     List<TextColumn> subject =
         schema.subject().stream().flatMap(name -> find(name, rows, schema).stream()).toList();
     return new Fingerprints(
         subject.isEmpty() || subject.size() < schema.subject().size()
             ? Optional.empty()
-            : Optional.of(hashes(subject, rows.size())),
+            : Optional.of(hashes(subject)),
         withheld);
   }
 
   /** For each row, one hash of its cells in some columns; NaN if all are blank. */
-  public static IntToDoubleFunction hashes(List<TextColumn> columns, int rows) {
-    double[] hashes = new double[rows];
-    Arrays.fill(hashes, Double.NaN);
-    for (TextColumn text : columns) {
-      double[] ofCell =
-          text.distinct().stream()
-              .mapToDouble(cell -> cell.isBlank() ? Double.NaN : Fingerprints.of(cell.label()))
-              .toArray();
-      for (int row = 0; row < rows; row++) {
-        double own = ofCell[text.indexAt(row)];
-        if (!Double.isNaN(own)) {
-          hashes[row] =
-              Double.isNaN(hashes[row])
-                  ? own
-                  : (double) (Fingerprints.mixed((long) hashes[row], own) >>> 12);
+  public static IntToDoubleFunction hashes(List<TextColumn> columns) {
+    double[][] all = columns.stream().map(TextColumn::fingerprints).toArray(double[][]::new);
+    return row -> {
+      double hash = Double.NaN;
+      for (double[] column : all) {
+        if (!Double.isNaN(column[row])) {
+          hash =
+              Double.isNaN(hash)
+                  ? column[row]
+                  : (double) (Fingerprints.mixed((long) hash, column[row]) >>> 12);
         }
       }
-    }
-    return row -> hashes[row];
+      return hash;
+    };
   }
 
   private static Optional<TextColumn> find(String name, TextRows rows, Schema schema) {

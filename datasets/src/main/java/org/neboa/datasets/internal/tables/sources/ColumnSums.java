@@ -1,13 +1,17 @@
 package org.neboa.datasets.internal.tables.sources;
 
-import java.util.Arrays;
-import java.util.HashMap;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.neboa.datasets.internal.tables.cells.Cells;
-import org.neboa.datasets.internal.tables.cells.Line;
-import org.neboa.datasets.internal.tables.cells.ParsedNumber;
+import org.neboa.datasets.internal.tables.cells.RawColumn;
+import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** What a table's columns have added up to so far, and how a further row compares with that. */
 final class ColumnSums {
@@ -17,37 +21,57 @@ final class ColumnSums {
    * @param terms the most numbers other than 0 of which one of them is the sum
    * @param size the most times that such a sum holds the largest number of its column
    * @param isAllSummary whether each is its column's sum, count, mean, least or greatest
-   * @param hasNewCell false only if its columns have shown every one of its cells
    */
-  record Match(long terms, double size, boolean isAllSummary, boolean hasNewCell) {}
+  record Match(long terms, double size, boolean isAllSummary) {}
 
   /** Sums are often shown rounded. */
   private static final double TOLERANCE = 1e-3;
 
-  private static final ParsedNumber NO_NUMBER = ParsedNumber.of("");
   private static final int FIRST_ROWS = 1000;
   private static final int MAX_KNOWN = 100;
   private static final int MAX_GROUPS = 256;
 
-  /** The numbers of a column, as they read with one decimal mark. */
-  private static final class Tally {
-    double sum;
-    long terms;
-    long count;
-    double least = Double.POSITIVE_INFINITY;
-    double greatest = Double.NEGATIVE_INFINITY;
+  /**
+   * The numbers of a column, as they read with one decimal mark.
+   *
+   * @param starts the sum and the terms at each subtotal, the latest first
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Tallies that are equal share their starts.
+  private record Tally(
+      double sum, long terms, long count, double least, double greatest, double[][] starts) {
+    static final Tally NONE =
+        new Tally(0, 0, 0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, new double[0][]);
 
-    /** The sum and the terms at each subtotal, the latest first. */
-    double[][] starts = {};
-
-    void add(double value, long times) {
-      if (Double.isFinite(value) && times > 0) {
-        sum += value * (double) times;
-        terms += value == 0 ? 0 : times;
-        count += times;
-        least = value < least ? value : least;
-        greatest = value > greatest ? value : greatest;
+    /** Adds a range of rows, or stops at one that is a sum of earlier ones and passes a test. */
+    Tally plus(RawColumn cells, char decimal, int from, int to, IntPredicate stopsAtSum) {
+      double total = sum;
+      double min = least;
+      double max = greatest;
+      int numbers = 0;
+      int zeros = 0;
+      for (int row = from; row < to; row++) {
+        double value = cells.number(row, decimal);
+        if (Double.isFinite(value)) {
+          if (isSum(value, total) && value != 0 && stopsAtSum.test(row)) {
+            break;
+          }
+          total += value;
+          numbers++;
+          zeros += value == 0 ? 1 : 0;
+          min = value < min ? value : min;
+          max = value > max ? value : max;
+        }
       }
+      return new Tally(total, terms + numbers - zeros, count + numbers, min, max, starts);
+    }
+
+    private boolean isSum(double value, double total) {
+      for (double[] start : starts) {
+        if (isNear(value, total - start[0])) {
+          return true;
+        }
+      }
+      return isNear(value, total);
     }
 
     /** Of how many terms a value is the sum, or -1. */
@@ -70,101 +94,43 @@ final class ColumnSums {
           || value == (double) count
           || Math.abs(value - sum / (double) count) <= 5 * TOLERANCE * (greatest - least);
     }
-  }
 
-  private final class Column {
-    final Tally[] byMark = {new Tally(), new Tally()};
-
-    /** Its first distinct cells, which are also not parsed again. */
-    final Map<String, ParsedNumber> known = new HashMap<>();
-
-    /** Whether the first rows had words and no number, so that it need not be read further. */
-    boolean isText;
-
-    ParsedNumber parse(String cell) {
-      ParsedNumber number = isText ? NO_NUMBER : known.get(cell);
-      hasNewCell |= isText || number == null;
-      return number == null ? ParsedNumber.of(cell) : number;
-    }
-
-    void add(String cell, ParsedNumber number) {
-      byMark[0].add(number.withPoint(), 1);
-      byMark[1].add(number.withComma(), 1);
-      if (hasNewCell && known.size() < MAX_KNOWN) {
-        known.putIfAbsent(cell, number);
-      }
-      if (rows == FIRST_ROWS) {
-        isText =
-            byMark[0].count + byMark[1].count == 0
-                && known.keySet().stream().anyMatch(Cells::isWord);
-      }
+    Tally withGroupEnded() {
+      double[][] more =
+          ArrayUtils.insert(
+              0, ArrayUtils.subarray(starts, 0, MAX_GROUPS), new double[] {sum, (double) terms});
+      return new Tally(sum, terms, count, least, greatest, more);
     }
   }
 
-  private final Column[] columns;
-  private final ParsedNumber[] numbers;
-  private Line line = new Line(0, List.of(), 0);
-  private long rows;
-  private boolean hasNewCell;
+  /** For each column, its tally with a decimal point, and then the one with a comma. */
+  private Tally[] tallies;
 
-  /** The rows of bits that are not yet in the tallies, and each column's ones among them. */
-  private int bitRows;
-
-  private final int[] ones;
-
-  ColumnSums(int width) {
-    ones = new int[width];
-    columns = new Column[width];
-    numbers = new ParsedNumber[width];
-    Arrays.setAll(columns, i -> new Column());
-  }
+  /** The first different cells of each column. */
+  private final List<Set<String>> known;
 
   /**
-   * Counts a row as data if it has only bits and is not among the first, which keeps benchmarks
-   * quick to read.
+   * The columns whose first rows had words and no number, so that they need not be read further.
    */
-  boolean addIfBits(Line row) {
-    for (int i = 0; i < ones.length; i++) {
-      String cell = row.cell(i);
-      if (rows <= FIRST_ROWS || cell.length() != 1 || (cell.charAt(0) | 1) != '1') {
-        return false;
-      }
-    }
-    for (int i = 0; i < ones.length; i++) {
-      ones[i] += row.cell(i).charAt(0) & 1;
-    }
-    bitRows++;
-    rows++;
-    return true;
+  private final BitSet areText = new BitSet();
+
+  private long rows;
+
+  ColumnSums(int width) {
+    tallies = Collections.nCopies(2 * width, Tally.NONE).toArray(Tally[]::new);
+    known = Stream.<Set<String>>generate(HashSet::new).limit(width).toList();
   }
 
-  private void tallyBits() {
-    for (int i = 0; i < ones.length && bitRows > 0; i++) {
-      for (Tally tally : columns[i].byMark) {
-        tally.add(0, bitRows - ones[i]);
-        tally.add(1, ones[i]);
-      }
-      ones[i] = 0;
-    }
-    bitRows = 0;
-  }
-
-  Match compare(Line row) {
-    tallyBits();
-    line = row;
-    hasNewCell = false;
-    for (int i = 0; i < columns.length; i++) {
-      numbers[i] = columns[i].parse(row.cell(i));
-    }
+  Match compare(TextRows block, int row) {
     long most = 0;
     double size = 0;
-    // A row of cells that its columns have all shown before is data.
-    boolean isAllSummary = hasNewCell;
-    for (int i = 0; i < columns.length && hasNewCell; i++) {
-      boolean isSummary = !numbers[i].isNumber();
-      for (int mark = 0; mark < 2 && numbers[i].isNumber(); mark++) {
-        Tally tally = columns[i].byMark[mark];
-        double value = mark == 0 ? numbers[i].withPoint() : numbers[i].withComma();
+    boolean isAllSummary = true;
+    for (int i = areText.nextClearBit(0); i < known.size(); i = areText.nextClearBit(i + 1)) {
+      boolean isNumber = block.raw(i).form(row).isNumber();
+      boolean isSummary = !isNumber;
+      for (int mark = 0; mark < 2 && isNumber; mark++) {
+        Tally tally = tallies[2 * i + mark];
+        double value = block.raw(i).number(row, mark == 0 ? '.' : ',');
         // Once the row is no summary, only a number past all earlier ones can matter.
         long terms =
             isAllSummary || value > tally.greatest || value < tally.least
@@ -178,29 +144,34 @@ final class ColumnSums {
       }
       isAllSummary &= isSummary;
     }
-    return new Match(most, size, isAllSummary, hasNewCell);
+    return new Match(most, size, isAllSummary);
   }
 
-  /** Counts the row that was last compared as data. */
-  void add() {
-    rows++;
-    for (int i = 0; i < columns.length; i++) {
-      if (!columns[i].isText) {
-        columns[i].add(line.cell(i), numbers[i]);
-      }
+  /**
+   * Counts a range of rows as data, up to the first that has a sum, and returns where it stopped.
+   */
+  int addUntilSum(TextRows block, int from, int to) {
+    AtomicInteger end = new AtomicInteger(to);
+    Tally[] all = added(block, from, to, row -> end.accumulateAndGet(row, Math::min) <= row);
+    if (end.get() < to) {
+      add(block, from, end.get());
+    } else {
+      keep(all, block, from, to);
     }
+    return end.get();
+  }
+
+  /** Counts a range of rows as data. */
+  void add(TextRows block, int from, int to) {
+    keep(added(block, from, to, row -> false), block, from, to);
   }
 
   /** Lets a later sum also start from here. */
   void endGroup() {
-    for (Column column : columns) {
-      for (Tally tally : column.byMark) {
-        tally.starts =
-            ArrayUtils.insert(
-                0,
-                ArrayUtils.subarray(tally.starts, 0, MAX_GROUPS),
-                new double[] {tally.sum, (double) tally.terms});
-      }
+    for (int i = 0; i < tallies.length; i += 2) {
+      boolean areAlike = tallies[i].equals(tallies[i + 1]);
+      tallies[i] = tallies[i].withGroupEnded();
+      tallies[i + 1] = areAlike ? tallies[i] : tallies[i + 1].withGroupEnded();
     }
   }
 
@@ -208,9 +179,44 @@ final class ColumnSums {
     return rows;
   }
 
-  /** Whether a cell has text that the rows of data have not shown in its column. */
-  boolean isNewText(Line row, int column) {
-    return !columns[column].known.containsKey(row.cell(column)) && Cells.isWord(row.cell(column));
+  /** Whether a cell is a word that the rows of data have not shown in its column. */
+  boolean isNewText(TextRows block, int row, int column) {
+    String cell = block.raw(column).form(row).isNumber() ? "" : block.raw(column).text(row);
+    return !Cells.isBlank(cell) && !known.get(column).contains(cell);
+  }
+
+  private Tally[] added(TextRows block, int from, int to, IntPredicate stopsAtSum) {
+    Tally[] after = tallies.clone();
+    TextRows.indices(known.size(), to - from)
+        .filter(i -> block.raw(i).hasNumbers() && !areText.get(i))
+        .forEach(
+            i -> {
+              RawColumn cells = block.raw(i);
+              after[2 * i] = tallies[2 * i].plus(cells, '.', from, to, stopsAtSum);
+              after[2 * i + 1] =
+                  cells.hasDecimalCommas() || !tallies[2 * i].equals(tallies[2 * i + 1])
+                      ? tallies[2 * i + 1].plus(cells, ',', from, to, stopsAtSum)
+                      : after[2 * i];
+            });
+    return after;
+  }
+
+  private void keep(Tally[] after, TextRows block, int from, int to) {
+    tallies = after;
+    int early = (int) Math.min(to - from, FIRST_ROWS - rows);
+    for (int i = 0; i < known.size() && early > 0; i++) {
+      Set<String> cells = known.get(i);
+      for (int row = from; row < from + early && cells.size() < MAX_KNOWN; row++) {
+        cells.add(block.raw(i).text(row));
+      }
+      if (rows + early == FIRST_ROWS) {
+        areText.set(
+            i,
+            cells.stream().anyMatch(Cells::isWord)
+                && tallies[2 * i].count + tallies[2 * i + 1].count == 0);
+      }
+    }
+    rows += to - from;
   }
 
   private static boolean isNear(double value, double sum) {

@@ -1,18 +1,21 @@
 package org.neboa.datasets.internal.tables.sources;
 
 import java.io.BufferedInputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Iterator;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -23,8 +26,9 @@ import org.neboa.datasets.internal.io.FormatLibrary;
 import org.neboa.datasets.internal.io.Gzip;
 import org.neboa.datasets.internal.io.SpillFile;
 import org.neboa.datasets.internal.tables.arrays.ArrayRows;
-import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.RowSource;
+import org.neboa.datasets.internal.tables.cells.SourceLayout;
 import org.neboa.datasets.internal.tables.csv.CsvLines;
 import org.neboa.datasets.internal.tables.detect.SeparatorDetector;
 import org.neboa.datasets.internal.tables.json.JsonRows;
@@ -33,41 +37,47 @@ import org.neboa.datasets.internal.tables.workbook.SheetLines;
 import org.neboa.datasets.internal.tables.workbook.WorkbookArchive;
 
 /**
- * Opens tables.
+ * Opens tables, and keeps their files open until it is closed.
  *
  * @param model the columns of the model that the rows are for, if any
  * @param whole whether all rows will be in one table, so that the limit on cells applies
  */
 public record Sources(
-    TableFormat format, Optional<Schema> model, boolean whole, Consumer<String> notes) {
+    TableFormat format,
+    Optional<Schema> model,
+    boolean whole,
+    Consumer<String> notes,
+    Deque<Closeable> files)
+    implements Closeable {
   /** This much of a file's start shows its format and its separator. */
   private static final int HEAD = 1 << 19;
 
-  /** Opens a file, a named pipe or a folder of parts. */
-  public RowSource open(Path path) throws IOException {
-    if (Files.isDirectory(path)) {
-      return new PartFolder(path, this);
-    }
-    InputStream in = Files.newInputStream(path);
-    return ClosingSource.open(in, () -> stored(in, Optional.of(path).filter(Files::isRegularFile)));
+  public Sources(
+      TableFormat format, Optional<Schema> model, boolean whole, Consumer<String> notes) {
+    this(format, model, whole, notes, new ArrayDeque<>());
   }
 
-  /** Opens a stream, which stays open when the rows are closed. */
-  public RowSource open(InputStream stream) throws IOException {
+  /** Opens a file, a named pipe or a folder of parts. */
+  public BatchSource open(Path path) throws IOException {
+    return Files.isDirectory(path)
+        ? kept(new PartFolder(path, this))
+        : stored(kept(Files.newInputStream(path)), Optional.of(path).filter(Files::isRegularFile));
+  }
+
+  /** Opens a stream, which this never closes. */
+  public BatchSource open(InputStream stream) throws IOException {
     return stored(stream, Optional.empty());
   }
 
   /** Opens a path. If it is a named pipe, its rows can tell when they have arrived. */
-  public RowSource arriving(Path path) throws IOException {
-    if (Files.isDirectory(path) || Files.isRegularFile(path)) {
-      return open(path);
-    }
-    InputStream in = Files.newInputStream(path);
-    return ClosingSource.open(in, () -> arriving(in));
+  public BatchSource arriving(Path path) throws IOException {
+    return Files.isDirectory(path) || Files.isRegularFile(path)
+        ? open(path)
+        : arriving(kept(Files.newInputStream(path)));
   }
 
   /** Opens a model's rows that can tell when they have arrived, if they are text or JSON. */
-  public RowSource arriving(InputStream stream) throws IOException {
+  public BatchSource arriving(InputStream stream) throws IOException {
     Arrivals pipe = new Arrivals(stream);
     byte[] head = pipe.head(HEAD, Signature::showsLayout);
     Signature signature = Signature.of(head);
@@ -78,21 +88,28 @@ public record Sources(
     return signature == Signature.TEXT ? text(pipe, head, pipe::hasLine) : open(pipe);
   }
 
-  /** The rows, with a column of blanks for each needed one that their format may have left out. */
-  public RowSource completed(RowSource rows, List<String> needed) {
-    List<String> own = rows.names().names();
-    List<String> absent = rows.omitsBlanks() ? JsonRows.absent(own, needed) : List.of();
+  /** A layout with a column of blanks for each needed one that its format may have left out. */
+  public SourceLayout completed(SourceLayout layout, List<String> needed) {
+    List<String> own = layout.names().names();
+    List<String> absent = layout.omitsBlanks() ? JsonRows.absent(own, needed) : List.of();
     if (absent.isEmpty()) {
-      return rows;
+      return layout;
     }
     notes.accept("No row has these keys, so they are blank: " + Messages.listed(absent) + ".");
-    Schema all = RowSource.named(Stream.concat(own.stream(), absent.stream()).toList());
-    return new ForwardingSource(rows) {
-      @Override
-      public Schema names() {
-        return all;
-      }
-    };
+    return layout.with(
+        RowSource.named(Stream.concat(own.stream(), absent.stream()).toList()), layout.places());
+  }
+
+  @Override
+  public void close() throws IOException {
+    Closeable[] open = files.toArray(Closeable[]::new);
+    files.clear();
+    IOUtils.close(open);
+  }
+
+  private <T extends Closeable> T kept(T file) {
+    files.push(file);
+    return file;
   }
 
   /** The separator that splits a file's text, or a space if no other does. */
@@ -108,7 +125,7 @@ public record Sources(
   }
 
   /** Rows that are all there, or will be waited for. */
-  private RowSource stored(InputStream stream, Optional<Path> file) throws IOException {
+  private BatchSource stored(InputStream stream, Optional<Path> file) throws IOException {
     BufferedInputStream in = Gzip.unzipped(stream);
     in.mark(HEAD);
     byte[] head = in.readNBytes(HEAD);
@@ -125,71 +142,49 @@ public record Sources(
               ? seeking(signature, file.get())
               : copied(signature, in);
       case OTHER_BINARY, TEXT -> {
-        Optional<Stream<Line>> array = ArrayRows.open(in, whole);
-        yield array.isEmpty()
-            ? text(in, head, () -> true)
-            : withoutTotals(
-                new HeadedRows(
-                    new HeadedRows.Lines(array.get().iterator(), () -> true, ',', "line", true),
-                    Optional.of(false),
-                    Optional.empty(),
-                    notes));
+        Optional<BatchSource> array = ArrayRows.open(in, whole);
+        yield array.isEmpty() ? text(in, head, () -> true) : withoutTotals(array.get());
       }
     };
   }
 
-  private RowSource text(InputStream in, byte[] head, BooleanSupplier isReady) throws IOException {
-    boolean detected = format.separator().isEmpty();
+  private BatchSource text(InputStream in, byte[] head, BooleanSupplier isReady) {
     char separator =
-        detected ? SeparatorDetector.detect(head, format.encoding()) : format.separator().get();
-    Iterator<Line> lines = CsvLines.parse(in, false, separator, format.encoding()).iterator();
+        format.separator().orElseGet(() -> SeparatorDetector.detect(head, format.encoding()));
+    CsvLines lines = new CsvLines(in, false, separator, format.encoding());
     HeadedRows rows =
         new HeadedRows(
-            new HeadedRows.Lines(lines, isReady, separator, "line", false),
-            format.header(),
-            model,
-            notes);
-    if (detected && separator == ',') {
-      rows.refusePossibleDecimalCommas();
+            new HeadedRows.Lines(lines, isReady, separator, "line"), format.header(), model, notes);
+    if (format.separator().isEmpty() && separator == ',') {
+      rows.top.refusePossibleDecimalCommas();
     }
     return withoutTotals(rows);
   }
 
-  private RowSource withoutTotals(RowSource rows) {
+  private BatchSource withoutTotals(BatchSource rows) {
     return new WithoutTotals(rows, line -> false, notes);
   }
 
   /** These formats cannot be read in one pass from their start, so they need a file. */
-  private RowSource seeking(Signature signature, Path file) throws IOException {
+  private BatchSource seeking(Signature signature, Path file) throws IOException {
     if (signature == Signature.JSON) {
-      InputStream in = Files.newInputStream(file);
-      return ClosingSource.open(
-          in,
-          () ->
-              withoutTotals(
-                  new JsonRows(
-                      Gzip.unzipped(in),
-                      format.encoding(),
-                      JsonRows.keys(file, format.encoding()),
-                      notes)));
+      List<String> keys = JsonRows.keys(file, format.encoding());
+      InputStream in = Gzip.unzipped(kept(Files.newInputStream(file)));
+      return withoutTotals(new JsonRows(in, format.encoding(), keys, notes));
     }
     if (signature == Signature.PARQUET) {
       FormatLibrary.PARQUET.require();
-      FileChannel channel = FileChannel.open(file);
-      return ClosingSource.open(channel, () -> withoutTotals(new ParquetRows(channel, notes)));
+      return withoutTotals(new ParquetRows(kept(FileChannel.open(file)), notes));
     }
     WorkbookArchive archive = WorkbookArchive.checked(file);
     FormatLibrary.READING_WORKBOOKS.require();
-    SheetLines sheet = SheetLines.open(archive, format.sheet(), notes);
-    HeadedRows.Lines lines = new HeadedRows.Lines(sheet, () -> true, ',', "row", false);
-    return ClosingSource.open(
-        sheet,
-        () ->
-            new WithoutTotals(
-                new HeadedRows(lines, format.header(), model, notes), sheet::isSummary, notes));
+    SheetLines sheet = kept(SheetLines.open(archive, format.sheet(), notes));
+    HeadedRows.Lines lines = new HeadedRows.Lines(sheet, () -> true, ',', "row");
+    return new WithoutTotals(
+        new HeadedRows(lines, format.header(), model, notes), sheet::isSummary, notes);
   }
 
-  private RowSource copied(Signature signature, InputStream in) throws IOException {
+  private BatchSource copied(Signature signature, InputStream in) throws IOException {
     Path copy = SpillFile.create();
     try {
       try (OutputStream out = SpillFile.blamed(Files.newOutputStream(copy))) {

@@ -1,28 +1,26 @@
 package org.neboa.datasets.internal.tables.spill;
 
+import java.io.IOException;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Philox;
+import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.Cells;
-import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /**
- * Picks the rows that decide a file's column types: all of them while their text fits in a budget,
+ * Picks the rows that decide a file's column types: all of them while their cells fit in a budget,
  * and after that ever fewer, from all over the rest of the file, and any that have {@link
  * TellingCells}.
  */
-public final class Survey implements BiPredicate<TextRows, Line> {
-  /** About what the heap holds for each distinct cell, and for each row's line number. */
-  private static final int DISTINCT_BYTES = 220;
-
-  private static final int ROW_BYTES = 16;
+public final class Survey {
+  /** About what the heap holds for a listed cell. */
+  private static final int LISTED_BYTES = 220;
 
   /** The n-th row past the budget is kept with the chance k / (k + n), where k is at most this. */
   private static final int DENSEST = 20_000;
@@ -31,55 +29,37 @@ public final class Survey implements BiPredicate<TextRows, Line> {
   private static final int FITTED_CELL_BYTES = 8;
 
   private static final int FITTED_ROW_BYTES = 32;
+  private static final int FIRST_ROWS = 1024;
+  private static final int LATER_SAMPLE = 16;
 
-  /** A column that is blank in the first rows gets this many later ones that fill it. */
-  private static final int FIRST_FILLED = 1000;
-
-  private final Map<Integer, Integer> stillWanted = new HashMap<>();
+  /** By the index of each column whose cells might all differ, and might all be listed. */
   private final Map<Integer, Repeats> repeats = new HashMap<>();
+
   private final long budget;
-  private final Philox draws = new Philox(0, 0);
-  private @Nullable TellingCells telling;
-  private long told;
+  private int counted;
   private long seen;
-  private long whole;
 
   /** For a budget in bytes. The later rows add about a third to it. */
   public Survey(long budget) {
     this.budget = budget;
   }
 
-  @Override
-  public boolean test(TextRows kept, Line line) {
-    if (++seen * kept.columns().size() > Table.MAX_CELLS) {
-      throw new InputException("the table passes the limit of " + Table.MAX_CELLS + " cells");
+  /** Reads to the end of a file, and returns the block with the rows that are kept. */
+  public TextRows read(BatchSource source, TextRows kept) throws IOException {
+    int width = kept.layout().width();
+    int batch = (int) Math.max(16, Math.min(1 << 20, budget / (LISTED_BYTES * width)));
+    boolean more = source.read(kept, Math.min(batch, FIRST_ROWS));
+    IntStream.range(0, more ? width : 0)
+        .filter(i -> mayBeListed(kept.allColumns().get(i)))
+        .forEach(i -> repeats.put(i, new Repeats()));
+    for (long room = room(kept); more && room > 0; room = room(kept)) {
+      more = source.read(kept, (int) Math.min(batch, 16 + room / (LISTED_BYTES * width)));
     }
-    if (whole == seen - 1 && (seen % 16 != 0 || bytes(kept) <= budget)) {
-      whole++;
-      return true;
+    seen = kept.size();
+    if (more) {
+      thin(source, kept, Math.max(16, Math.min(batch / 4, 1 << 16)));
     }
-    if (telling == null) {
-      telling = new TellingCells(kept);
-      IntStream.range(0, kept.allColumns().size())
-          .forEach(i -> countRepeats(i, kept.allColumns().get(i)));
-      IntStream.range(0, kept.allColumns().size())
-          .filter(i -> kept.allColumns().get(i).filled().findAny().isEmpty())
-          .forEach(i -> stillWanted.put(i, FIRST_FILLED));
-    }
-    repeats.forEach((column, own) -> own.add(line.cell(column), 1));
-    boolean fills = false;
-    for (Map.Entry<Integer, Integer> column : stillWanted.entrySet()) {
-      if (column.getValue() > 0 && !Cells.isBlank(line.cell(column.getKey()))) {
-        column.setValue(column.getValue() - 1);
-        fills = true;
-      }
-    }
-    long k = Math.min(DENSEST, whole / 20 + 1);
-    // In a very wide table nearly any row has some rare cell, and the heap has no room for them
-    // all.
-    boolean tells = told < Math.max(FIRST_FILLED / 10, whole / 5) && telling.areIn(line);
-    told += tells ? 1 : 0;
-    return fills || tells || Math.floorMod(draws.bits(seen), k + seen - whole) < k;
+    return kept;
   }
 
   /** How many rows the file has, once it is read. */
@@ -87,29 +67,66 @@ public final class Survey implements BiPredicate<TextRows, Line> {
     return (int) seen;
   }
 
-  /** Only codes and words that have seldom repeated so far could be taken for identifiers. */
-  private void countRepeats(int index, TextColumn column) {
-    if (2 * column.filled().count() > column.count(cell -> true)
-        && column.filled().noneMatch(cell -> cell.number.mark().isPresent())) {
-      Repeats own = new Repeats(column);
-      repeats.put(index, own);
-      column.setDistinctShare(own::distinctShare);
+  private void thin(BatchSource source, TextRows kept, int batch) throws IOException {
+    int whole = kept.size();
+    TellingCells telling = new TellingCells(kept);
+    Philox draws = new Philox(0, 0);
+    long k = Math.min(DENSEST, whole / 20 + 1);
+    TextRows lastRow = new TextRows(kept.layout());
+    for (TextRows rows = new TextRows(kept.layout(), LATER_SAMPLE);
+        source.read(rows, batch);
+        rows = new TextRows(kept.layout(), LATER_SAMPLE)) {
+      if ((seen + rows.size()) * kept.columns().size() > Table.MAX_CELLS) {
+        throw new InputException("the table passes the limit of " + Table.MAX_CELLS + " cells");
+      }
+      countRepeats(rows, 0);
+      BitSet chosen = telling.rowsOf(rows);
+      for (int row = 0; row < rows.size(); row++) {
+        if (Math.floorMod(draws.bits(++seen), k + seen - whole) < k) {
+          chosen.set(row);
+        }
+      }
+      kept.addAll(rows, chosen.stream());
+      if (rows.size() > 0) {
+        lastRow = rows.cut(chosen.get(rows.size() - 1) ? rows.size() : rows.size() - 1);
+      }
+    }
+    // In a sorted file it has the greatest identifier, which stand-ins must pass.
+    kept.addAll(lastRow, IntStream.range(0, lastRow.size()));
+    if (kept.size() < seen) {
+      repeats.forEach((i, own) -> kept.allColumns().get(i).setDistinctShare(own::distinctShare));
     }
   }
 
-  private static long bytes(TextRows rows) {
+  /** Amounts and times are read from a sample, and cells that repeat much take little room. */
+  private static boolean mayBeListed(TextColumn column) {
+    return (column.isSampled() || 2 * column.filled().count() >= column.count(cell -> true))
+        && column.filled().limit(1).noneMatch(cell -> Cells.isTime(cell.text))
+        && column
+            .filled()
+            .noneMatch(cell -> cell.number.value() % 1 != 0 && cell.form.isComputed());
+  }
+
+  /** The bytes that are left. Repeats are not counted while there is room even with none. */
+  private long room(TextRows rows) {
     long toFit =
         rows.size() > Table.SAMPLE_ROWS
             ? FITTED_ROW_BYTES + (long) FITTED_CELL_BYTES * rows.columns().size()
             : 0;
-    long bytes = (ROW_BYTES + toFit) * rows.size();
+    long left = budget - (Long.BYTES + toFit) * rows.size();
     for (TextColumn column : rows.allColumns()) {
-      int distinct = column.distinct().size();
-      // A cell has an index in its column's text, and a place in the table.
-      bytes +=
-          (long) DISTINCT_BYTES * distinct
-              + (long) rows.size() * (distinct <= 2 ? 3 : distinct <= 256 ? 10 : 14);
+      left -= column.raw().bytes(rows.size());
     }
-    return bytes;
+    long withNoRepeats = left - (long) LISTED_BYTES * repeats.size() * rows.size();
+    if (withNoRepeats > budget / 2) {
+      return withNoRepeats;
+    }
+    countRepeats(rows, counted);
+    counted = rows.size();
+    return left - LISTED_BYTES * repeats.values().stream().mapToLong(Repeats::distinct).sum();
+  }
+
+  private void countRepeats(TextRows rows, int from) {
+    repeats.forEach((column, own) -> own.add(rows.raw(column), from, rows.size()));
   }
 }

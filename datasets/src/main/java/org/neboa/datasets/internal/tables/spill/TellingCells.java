@@ -1,14 +1,17 @@
 package org.neboa.datasets.internal.tables.spill;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.datasets.internal.tables.cells.Cells;
-import org.neboa.datasets.internal.tables.cells.Line;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.ParsedTime;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
@@ -22,55 +25,92 @@ import org.neboa.datasets.internal.tables.columns.BlankCodes;
 final class TellingCells {
   private static final Pattern COMPACT_DATE = Pattern.compile("(1[89]|2[01])\\d{4,12}");
 
+  /** A column that is blank in the first rows gets this many later ones that fill it. */
+  private static final int FIRST_FILLED = 1000;
+
   /** For each column, how often each sign has been seen. */
   private final List<Map<String, Integer>> seen = new ArrayList<>();
 
   private final boolean[] areTimes;
+  private final int[] stillToFill;
+
+  /** In a very wide table nearly any row has some rare cell, and the heap has no room for all. */
+  private int room;
 
   TellingCells(TextRows kept) {
     areTimes = new boolean[kept.allColumns().size()];
+    stillToFill = new int[areTimes.length];
+    room = Math.max(FIRST_FILLED / 10, kept.size() / 5);
     for (TextColumn column : kept.allColumns()) {
       int index = seen.size();
       seen.add(new HashMap<>());
+      Optional<String> first = column.filled().map(cell -> cell.text).findFirst();
       areTimes[index] =
-          column
-              .filled()
-              .limit(1)
-              .anyMatch(
-                  cell -> Cells.isTime(cell.text) || COMPACT_DATE.matcher(cell.text).matches());
-      column.distinct().forEach(cell -> tells(index, cell.text, cell.count()));
+          first
+              .filter(text -> Cells.isTime(text) || COMPACT_DATE.matcher(text).matches())
+              .isPresent();
+      stillToFill[index] = first.isEmpty() ? FIRST_FILLED : 0;
+      column.distinct().forEach(cell -> wantedRows(index, cell));
     }
   }
 
-  boolean areIn(Line line) {
-    boolean any = false;
-    for (int i = 0; i < areTimes.length; i++) {
-      any |= tells(i, line.cell(i), 1);
+  BitSet rowsOf(TextRows batch) {
+    List<BitSet> byColumn =
+        TextRows.indices(areTimes.length, batch.size())
+            .mapToObj(i -> rowsOf(i, batch.allColumns().get(i)))
+            .toList();
+    BitSet chosen = new BitSet();
+    byColumn.forEach(chosen::or);
+    chosen.stream().skip(room).findFirst().ifPresent(row -> chosen.clear(row, batch.size()));
+    room -= chosen.cardinality();
+    for (int i = 0; i < stillToFill.length; i++) {
+      for (int row = 0; row < batch.size() && stillToFill[i] > 0; row++) {
+        if (!batch.allColumns().get(i).at(row).isBlank()) {
+          chosen.set(row);
+          stillToFill[i]--;
+        }
+      }
     }
-    return any;
+    return chosen;
   }
 
-  private boolean tells(int column, String cell, int rows) {
-    boolean any = false;
+  private BitSet rowsOf(int index, TextColumn column) {
+    int[] wanted = new int[column.distinct().size()];
+    column.distinct().forEach(cell -> wanted[cell.index] = wantedRows(index, cell));
+    BitSet rows = new BitSet();
+    for (int row = 0, left = Arrays.stream(wanted).sum(); left > 0; row++) {
+      if (wanted[column.indexAt(row)]-- > 0) {
+        rows.set(row);
+        left--;
+      }
+    }
+    return rows;
+  }
+
+  /** How many of a cell's rows are needed for each of its signs to have been seen enough. */
+  private int wantedRows(int column, DistinctCell cell) {
+    int wanted = 0;
     for (String sign : areTimes[column] ? signsOfTime(cell) : signs(cell)) {
-      any |= seen.get(column).merge(sign, rows, Integer::sum) <= BlankCodes.LEAST_ROWS;
+      int before = seen.get(column).merge(sign, cell.count(), Integer::sum) - cell.count();
+      wanted = Math.max(wanted, BlankCodes.LEAST_ROWS - before);
     }
-    return any;
+    return Math.min(wanted, cell.count());
   }
 
-  private static List<String> signs(String cell) {
+  private static List<String> signs(DistinctCell distinct) {
+    String cell = distinct.text;
     if (cell.isEmpty() || cell.equals("0") || cell.equals("1")) {
       return List.of();
     }
     if (Cells.isBlank(cell)) {
       return List.of(cell);
     }
-    ParsedNumber number = ParsedNumber.of(cell);
+    ParsedNumber number = distinct.number;
     if (!number.isNumber() || Cells.isCode(cell)) {
       return List.of(number.isNumber() ? "code" : "word");
     }
     return List.of(
-        BlankCodes.isUsual(number.value())
+        Cells.isUsualCode(number.value())
             ? Double.toString(number.value())
             : number.value() < 0 ? "negative" : "positive",
         number.mark().map(String::valueOf).orElse("") + number.unit(),
@@ -80,8 +120,8 @@ final class TellingCells {
   }
 
   /** A time's layout, the orders in which it is possible, and its year. */
-  private static List<String> signsOfTime(String cell) {
-    ParsedTime time = ParsedTime.of(cell, true).orElse(null);
+  private static List<String> signsOfTime(DistinctCell cell) {
+    ParsedTime time = ParsedTime.of(cell.text, true).orElse(null);
     if (time == null) {
       return signs(cell);
     }

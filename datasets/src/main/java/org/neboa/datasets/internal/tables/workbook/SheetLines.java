@@ -21,9 +21,9 @@ import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
-import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 
 /** The lines of one sheet, without its empty rows and any notes under its table. */
@@ -82,7 +82,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
           return lines;
         }
       }
-      throw new RowSource.EmptyException(
+      throw new BatchSource.EmptyException(
           wanted.map(name -> "the sheet " + Messages.quoted(name)).orElse("every visible sheet")
               + " is empty");
     } catch (IOException | RuntimeException failure) {
@@ -200,7 +200,8 @@ public final class SheetLines implements Iterator<Line>, Closeable {
       return work.call();
     } catch (Exception failure) {
       throw new IOException(
-          "the workbook is damaged, or in the strict form of .xlsx; save it again as an ordinary one",
+          "the workbook is damaged, or in the strict form of .xlsx; save it again as an ordinary"
+              + " one",
           failure);
     }
   }

@@ -1,0 +1,34 @@
+package org.neboa.datasets.internal.tables.cells;
+
+import java.util.Map;
+import java.util.function.LongFunction;
+import org.neboa.api.Schema;
+
+/**
+ * What is known of an open table before its rows.
+ *
+ * @param names the data's columns, whose types mean nothing yet
+ * @param unnamed how many columns to their left are not data
+ * @param places how a message refers to the row with a {@link Line#number}
+ * @param hasDecimalPoints whether the format itself says that numbers have a decimal point
+ * @param omitsBlanks whether a column of blanks may leave no trace, as in JSON from Spark
+ * @param dtypes the types that pandas gave the columns, by their names, if it wrote the file
+ */
+public record SourceLayout(
+    Schema names,
+    int unnamed,
+    LongFunction<String> places,
+    char separator,
+    boolean hasDecimalPoints,
+    boolean omitsBlanks,
+    Map<String, String> dtypes) {
+  /** The same format with other columns. */
+  public SourceLayout with(Schema others, LongFunction<String> theirPlaces) {
+    return new SourceLayout(
+        others, 0, theirPlaces, separator, hasDecimalPoints, omitsBlanks, dtypes);
+  }
+
+  public int width() {
+    return unnamed + names.width();
+  }
+}

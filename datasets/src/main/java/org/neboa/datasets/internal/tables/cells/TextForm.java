@@ -1,0 +1,118 @@
+package org.neboa.datasets.internal.tables.cells;
+
+import org.jspecify.annotations.Nullable;
+import org.neboa.domain.internal.families.table.rules.Rule;
+
+/**
+ * The form of cells that came as text. Its mask is their text with 0 for each digit, but 1 for a
+ * first digit that is not 0, since 012 is a code and 0.125 cannot be a thousand. Digits before the
+ * last {@link #MAX_DIGITS} stay in the mask, and so does a cell of one character.
+ */
+public final class TextForm extends Form {
+  static final int MAX_DIGITS = 18;
+  private static final int MAX_DECIMALS = 20;
+
+  final String mask;
+  final boolean isAscii;
+  private final int slots;
+  private final long hash;
+
+  private TextForm(Cell mask, int slots, long hash, Rule rule, ParsedNumber factor) {
+    super(mask.type(), mask.currency(), rule, factor);
+    this.mask = mask.plain();
+    this.isAscii = this.mask.chars().allMatch(c -> c < 128);
+    this.slots = slots;
+    this.hash = hash;
+  }
+
+  /** {@code slots} of the mask's digits, counted from its end, vary from cell to cell. */
+  static TextForm of(Cell mask, int slots, long hash) {
+    String text = mask.plain();
+    ParsedNumber number = ParsedNumber.of(mask.type(), text);
+    if (slots == 0 || !number.isNumber()) {
+      return new TextForm(mask, slots, hash, Rule.FIXED, number);
+    }
+    long digits = text.chars().filter(TextForm::isDigit).count();
+    boolean isPlain =
+        text.chars().noneMatch(Character::isLetter)
+            && text.chars().filter(TextForm::isDigit).limit(digits - slots).allMatch(c -> c == '0')
+            && Math.max(decimals(text, '.'), decimals(text, ',')) <= MAX_DECIMALS;
+    ParsedNumber divisors =
+        new ParsedNumber(
+            divisor(number.withPoint(), decimals(text, '.')),
+            divisor(number.withComma(), decimals(text, mask.type().isNumber() ? '.' : ',')),
+            number.unit());
+    return new TextForm(mask, slots, hash, isPlain ? Rule.SCALED : Rule.PARSED, divisors);
+  }
+
+  @Override
+  public String text(long digits) {
+    if (slots == 0) {
+      return mask;
+    }
+    char[] text = mask.toCharArray();
+    spell(digits, text);
+    return new String(text);
+  }
+
+  /** Turns the text of one cell of this form into that of another. */
+  void spell(long digits, char[] text) {
+    long rest = digits;
+    for (int i = text.length - 1, left = slots; left > 0; i--) {
+      if (isDigit(text[i])) {
+        text[i] = (char) ('0' + rest % 10);
+        rest /= 10;
+        left--;
+      }
+    }
+  }
+
+  @Override
+  public boolean hasDigits() {
+    return slots > 0;
+  }
+
+  @Override
+  int precisions() {
+    return slots;
+  }
+
+  @Override
+  boolean isWithin(long digits, int precision) {
+    return digits % TENS[slots - precision] == 0;
+  }
+
+  @Override
+  long hash() {
+    return hash;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof TextForm that
+            && mask.equals(that.mask)
+            && type == that.type
+            && currency.equals(that.currency));
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(hash);
+  }
+
+  static boolean isDigit(int c) {
+    return c >= '0' && c <= '9';
+  }
+
+  private static long decimals(String text, char mark) {
+    int at = text.indexOf(mark);
+    return at < 0 ? 0 : text.chars().skip(at).filter(TextForm::isDigit).count();
+  }
+
+  private static double divisor(double example, long decimals) {
+    return Double.isNaN(example)
+        ? example
+        : Math.copySign(Math.pow(10, (double) decimals), example);
+  }
+}
