@@ -1,7 +1,7 @@
 package org.neboa.api;
 
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -24,7 +24,7 @@ sealed interface CellStore {
   }
 
   /** Takes a tile of rows at a time, so that its cells stay in the cache from column to column. */
-  static Held ofColumns(Schema schema, int rows, List<IntToDoubleFunction> columns) {
+  static Held ofColumns(Schema schema, int rows, List<? extends ObjIntConsumer<double[]>> columns) {
     Held cells = allocate(schema, rows);
     int width = schema.width();
     int tile = Math.max(64, (1 << 14) / width);
@@ -32,11 +32,12 @@ sealed interface CellStore {
     (rows > 2 * tile ? tiles.parallel() : tiles)
         .forEach(
             index -> {
-              int end = Math.min(rows, (index + 1) * tile);
+              int first = index * tile;
+              double[] values = new double[Math.min(tile, rows - first)];
               for (int column = 0; column < width; column++) {
-                IntToDoubleFunction values = columns.get(column);
-                for (int row = index * tile; row < end; row++) {
-                  cells.set(row * width + column, values.applyAsDouble(row));
+                columns.get(column).accept(values, first);
+                for (int i = 0; i < values.length; i++) {
+                  cells.set((first + i) * width + column, values[i]);
                 }
               }
             });

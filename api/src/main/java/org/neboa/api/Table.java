@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -93,9 +93,10 @@ public final class Table {
   }
 
   /**
-   * Copies each column's cells from a function of the row, under the rules of {@link #computed}.
+   * Each column fills an array with its cells from a row on, under the rules of {@link #computed}.
    */
-  public static Table ofColumns(Schema schema, int rows, List<IntToDoubleFunction> columns) {
+  public static Table ofColumns(
+      Schema schema, int rows, List<? extends ObjIntConsumer<double[]>> columns) {
     return new Table(schema, CellStore.ofColumns(schema, rows, columns));
   }
 

@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
@@ -91,7 +92,8 @@ public record TimeFormat(
 
   /** The tick in which a time falls. Its offset counts only if this format has one too. */
   public long ticksAt(LocalDateTime time, Optional<ZoneOffset> itsOffset) {
-    return ticksAt(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), itsOffset);
+    return ticksAt(
+        time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND), itsOffset);
   }
 
   /** The same for a time that is given in seconds from the start of 1970, on its own clock. */
@@ -107,7 +109,7 @@ public record TimeFormat(
       case MONTHS, YEARS ->
           Math.floorDiv(
               monthOf(Math.floorDiv(dated, SECONDS_PER_DAY)), tick == ChronoUnit.YEARS ? 12 : 1);
-      default -> Math.floorDiv(dated, tick.getDuration().getSeconds());
+      default -> Math.floorDiv(dated, tick.getDuration().toSeconds());
     };
   }
 

@@ -11,7 +11,6 @@ import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
@@ -51,7 +50,7 @@ public final class TableText {
     this.parsed = parsed;
     this.threshold = threshold;
     this.block = block;
-    List<IntToDoubleFunction> values = parsed.stream().map(ParsedColumn::values).toList();
+    List<TextColumn.Values> values = parsed.stream().map(ParsedColumn::values).toList();
     this.table =
         Table.ofColumns(schema, rows.size(), values).with(RowFingerprints.of(rows, schema));
   }

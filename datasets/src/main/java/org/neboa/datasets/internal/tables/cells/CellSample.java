@@ -1,12 +1,11 @@
 package org.neboa.datasets.internal.tables.cells;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cells that decide how a column is read: its first different ones, and any later one that
@@ -16,108 +15,128 @@ final class CellSample {
   /** A column with more forms than this is words, which are all listed anyway. */
   private static final int MOST_FORMS = 2000;
 
+  final int rows;
   final List<DistinctCell> cells = new ArrayList<>();
-  final PackedLongs cellOfRow = new PackedLongs();
 
   /** The cells in the order of their first rows. */
   final List<DistinctCell> inOrder;
 
-  final int rows;
+  final boolean isComplete;
+
+  /** For each form, its first listed cell, and its example. */
+  final @Nullable DistinctCell[] firsts;
+
+  final @Nullable DistinctCell[] examples;
+
+  /** For each form that has several listed cells, their indices by their digits. */
+  private final @Nullable LongIntMap[] listed;
+
   private final RawColumn raw;
   private final IntToLongFunction lines;
-  private final HashIndex byHash = new HashIndex();
-
-  /** For each form, the index plus 1 of its first cell, and that of its example. */
-  private final int[] firsts;
-
-  private final int[] examples;
 
   /** Every row is listed that has one of the {@code wanted} numbers. */
   CellSample(RawColumn raw, int rows, IntToLongFunction lines, int size, double[] wanted) {
     this.raw = raw;
     this.rows = rows;
     this.lines = lines;
-    firsts = new int[raw.formCount()];
-    examples = new int[raw.formCount()];
-    cellOfRow.reserve(rows);
+    firsts = new DistinctCell[raw.formCount()];
+    examples = new DistinctCell[raw.formCount()];
+    listed = new LongIntMap[raw.formCount()];
     int most = raw.formCount() > MOST_FORMS ? Integer.MAX_VALUE : size;
     int row = listUpTo(most);
-    Outliers[] outliers = new Outliers[row < rows ? raw.formCount() : 0];
-    sample(row, outliers, wanted);
-    Arrays.stream(outliers)
-        .filter(Objects::nonNull)
-        .flatMapToInt(Outliers::extremeRows)
-        .forEach(
-            extreme -> {
-              DistinctCell example = cells.get((int) cellOfRow.get(extreme));
-              if (example.isExample && example.digits != raw.digits(extreme)) {
-                example.count--;
-                assign(extreme, listed(extreme));
-              }
-            });
+    if (row < rows) {
+      sample(row, wanted);
+    }
+    isComplete = cells.stream().noneMatch(cell -> cell.isExample);
     inOrder =
         row == rows
             ? cells
             : cells.stream().sorted(Comparator.comparingLong(cell -> cell.line)).toList();
   }
 
+  /** The index of the listed cell with this form and digits, or -1. */
+  int find(int form, long digits) {
+    LongIntMap several = listed[form];
+    if (several != null) {
+      return several.get(digits);
+    }
+    DistinctCell only = firsts[form];
+    return only != null && only.digits == digits ? only.index : -1;
+  }
+
   private int listUpTo(int most) {
     int row = 0;
     for (; row < rows && cells.size() < most; row++) {
-      assign(row, listed(row));
+      list(row);
     }
     return row;
   }
 
-  private void sample(int from, Outliers[] outliers, double[] wanted) {
+  private void sample(int from, double[] wanted) {
     BitSet timeParts = new BitSet();
+    Outliers[] outliers = new Outliers[firsts.length];
+    int[] counts = new int[firsts.length];
     for (int row = from; row < rows; row++) {
       int form = raw.formIndex(row);
+      long digits = raw.digits(row);
+      if (counts[form] > 0 && outliers[form].isPlainlyNone(digits)) {
+        counts[form]++;
+        continue;
+      }
       if (outliers[form] == null) {
-        outliers[form] = new Outliers(raw.form(row), raw.digits(row), wanted, timeParts);
+        outliers[form] = new Outliers(raw.form(row), digits, wanted, timeParts);
       }
-      if (outliers[form].test(row, raw.digits(row))) {
-        assign(row, listed(row));
-      } else {
-        examples[form] = examples[form] > 0 ? examples[form] : add(row, true) + 1;
-        assign(row, examples[form] - 1);
+      if (outliers[form].test(row, digits)) {
+        list(row);
+      } else if (counts[form]++ == 0) {
+        examples[form] = raw.form(row).hasDigits() ? add(row, true) : cells.get(index(row));
+      }
+    }
+    for (int form = 0; form < counts.length; form++) {
+      DistinctCell example = examples[form];
+      if (example != null) {
+        example.count += counts[form];
+        for (int row : outliers[form].extremeRows()) {
+          if (raw.digits(row) != example.digits && find(form, raw.digits(row)) < 0) {
+            example.count--;
+            list(row);
+          }
+        }
       }
     }
   }
 
-  private void assign(int row, int cell) {
-    cellOfRow.set(row, cell);
-    cells.get(cell).count++;
+  private void list(int row) {
+    cells.get(index(row)).count++;
   }
 
-  /** The index of the cell that has a row's very text. */
-  private int listed(int row) {
+  /** The index of the cell with a row's very text, which is added if it is new. */
+  private int index(int row) {
     int form = raw.formIndex(row);
-    long digits = raw.digits(row);
-    if (firsts[form] == 0) {
-      firsts[form] = add(row, false) + 1;
+    int index = find(form, raw.digits(row));
+    if (index >= 0) {
+      return index;
     }
-    if (digits == 0 && cells.get(firsts[form] - 1).digits == 0) {
-      return firsts[form] - 1;
+    DistinctCell cell = add(row, false);
+    DistinctCell first = firsts[form];
+    if (first == null) {
+      firsts[form] = cell;
+      return cell.index;
     }
-    long hash = digits * 1_000_003 + form;
-    for (int skipped = 0; ; skipped++) {
-      int index = byHash.find(hash, skipped);
-      if (index < 0) {
-        index = cells.get(firsts[form] - 1).digits == digits ? firsts[form] - 1 : add(row, false);
-        byHash.add(hash, index);
-        return index;
-      }
-      if (cells.get(index).digits == digits && cells.get(index).form.equals(raw.form(row))) {
-        return index;
-      }
+    LongIntMap several = listed[form];
+    if (several == null) {
+      several = new LongIntMap();
+      several.put(first.digits, first.index);
+      listed[form] = several;
     }
+    several.put(cell.digits, cell.index);
+    return cell.index;
   }
 
-  private int add(int row, boolean isExample) {
+  private DistinctCell add(int row, boolean isExample) {
     cells.add(
         new DistinctCell(
             raw.form(row), raw.digits(row), lines.applyAsLong(row), cells.size(), isExample));
-    return cells.size() - 1;
+    return cells.get(cells.size() - 1);
   }
 }

@@ -1,7 +1,6 @@
 package org.neboa.datasets.internal.tables.cells;
 
 import java.util.BitSet;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,19 +11,23 @@ import org.jspecify.annotations.Nullable;
 final class Outliers {
   private final Form form;
   private final double[] wanted;
-  private final boolean picksAll;
-  private final boolean isNumber;
-  private final char decimal;
+  private final boolean isBits;
+
+  /** Whether a cell may be picked for other than its size and its precision. */
+  private final boolean looksCloser;
+
   private final int precisions;
   private final BitSet timeParts;
 
   /** A time whose text is overwritten for each cell, if the form's times need a closer look. */
   private final @Nullable ParsedTime time;
 
-  private double least = Double.POSITIVE_INFINITY;
-  private double greatest = Double.NEGATIVE_INFINITY;
-  private int leastRow = -1;
-  private int greatestRow = -1;
+  /** These are ranks: digits in an order in which the values only rise, or only fall. */
+  private long least = Long.MAX_VALUE;
+
+  private long greatest = Long.MIN_VALUE;
+  private int leastRow;
+  private int greatestRow;
   private int mostPrecision;
   private int leastPrecision;
 
@@ -33,22 +36,31 @@ final class Outliers {
     this.form = form;
     this.wanted = wanted;
     this.timeParts = timeParts;
-    picksAll = !form.hasDigits() || form.rule == Form.Rule.PARSED;
-    isNumber = form.isNumber();
-    decimal = form.factor.mark().orElse('.');
+    isBits = form.rule == Form.Rule.BITS;
     precisions = form.precisions();
     // Text shows its trailing zeros in its form, but a float64 does not.
-    leastPrecision = form.rule == Form.Rule.BITS ? precisions : 0;
+    leastPrecision = isBits ? precisions : 0;
     time =
-        form instanceof TextForm && !picksAll && !isNumber
+        form instanceof TextForm && form.hasDigits() && !form.isNumber()
             ? ParsedTime.of(form.text(firstDigits), false)
                 .filter(own -> !own.isPlainIso())
                 .orElse(null)
             : null;
+    looksCloser = time != null || wanted.length > 0;
+  }
+
+  /** A quick test that most cells pass, and after which {@link #test} is not needed. */
+  boolean isPlainlyNone(long digits) {
+    long rank = rank(digits);
+    return rank >= least
+        && rank <= greatest
+        && !looksCloser
+        && (mostPrecision == precisions || form.isWithin(digits, mostPrecision))
+        && (leastPrecision == 0 || !form.isWithin(digits, leastPrecision - 1));
   }
 
   boolean test(int row, long digits) {
-    if (picksAll) {
+    if (form.rule == Form.Rule.PARSED) {
       return true;
     }
     for (double number : wanted) {
@@ -56,9 +68,9 @@ final class Outliers {
         return true;
       }
     }
-    double value = isNumber ? form.number(digits, decimal) : (double) digits;
+    long rank = rank(digits);
     // A code matters only if it lies outside the other numbers.
-    if ((value < least || value > greatest) && !extendsRange(row, digits, value)) {
+    if ((rank < least || rank > greatest) && !extendsRange(row, digits, rank)) {
       return true;
     }
     int before = mostPrecision - leastPrecision;
@@ -72,23 +84,27 @@ final class Outliers {
     return isNewTime || mostPrecision - leastPrecision > before;
   }
 
-  /** The rows of the least and the greatest cell that is no code. */
-  IntStream extremeRows() {
-    return IntStream.of(leastRow, greatestRow).filter(row -> row >= 0);
+  /** The rows of the least and the greatest cell that is no code, once one has not been picked. */
+  int[] extremeRows() {
+    return new int[] {leastRow, greatestRow};
+  }
+
+  private long rank(long digits) {
+    return isBits ? digits ^ ((digits >> 63) >>> 1) : digits;
   }
 
   /** False for a code. */
-  private boolean extendsRange(int row, long digits, double value) {
+  private boolean extendsRange(int row, long digits, long rank) {
     if (Cells.isUsualCode(form.number(digits, '.'))
         || Cells.isUsualCode(form.number(digits, ','))) {
       return false;
     }
-    if (value < least) {
-      least = value;
+    if (rank <= least) {
+      least = rank;
       leastRow = row;
     }
-    if (value > greatest) {
-      greatest = value;
+    if (rank >= greatest) {
+      greatest = rank;
       greatestRow = row;
     }
     return true;

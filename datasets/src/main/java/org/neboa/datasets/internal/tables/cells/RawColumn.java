@@ -10,7 +10,9 @@ public final class RawColumn {
   /** About what the heap holds for a form and its first cell, besides their text. */
   private static final long FORM_BYTES = 280;
 
-  private final HashIndex byHash = new HashIndex();
+  /** A form whose hash is taken is kept under the next free number. */
+  private final LongIntMap byHash = new LongIntMap();
+
   private final PackedLongs formOfRow = new PackedLongs();
   private final PackedLongs digitsOfRow = new PackedLongs();
   private Form[] forms = new Form[4];
@@ -37,9 +39,10 @@ public final class RawColumn {
   }
 
   /** Takes a cell from a range of characters, which is overwritten with its mask. */
+  @SuppressWarnings("EnumOrdinal") // It only sets apart the hashes of equal texts.
   public void set(int row, char[] text, int from, int to, StoredType type, String currency) {
     int most = to - from > 1 ? TextForm.MAX_DIGITS : 0;
-    long hash = 0;
+    long hash = type.ordinal() + 16L * currency.hashCode();
     long digits = 0;
     int slots = 0;
     int first = 0;
@@ -60,32 +63,27 @@ public final class RawColumn {
       text[first] = '1';
       hash++;
     }
-    boolean isExact = to - from <= EXACT_LENGTH && allBits < 128;
-    for (int skipped = 0; ; skipped++) {
-      int index = byHash.find(hash, skipped);
-      if (index < 0) {
-        String mask = new String(text, from, to - from);
-        set(row, add(TextForm.of(new Cell(type, mask, mask, currency), slots, hash)), digits);
-        return;
-      }
-      if (forms[index] instanceof TextForm form
-          && form.hash() == hash
-          && form.type == type
-          && form.currency.equals(currency)
-          && form.mask.length() == to - from
-          && ((isExact && form.isAscii) || isAt(form.mask, text, from))) {
-        set(row, index, digits);
-        return;
-      }
+    int index = byHash.get(hash);
+    if (index < 0
+        || !(forms[index] instanceof TextForm form)
+        || form.hash() != hash
+        || form.type != type
+        || !form.currency.equals(currency)
+        || form.mask.length() != to - from
+        || !((to - from <= EXACT_LENGTH && allBits < 128 && form.isAscii)
+            || isAt(form.mask, text, from))) {
+      String mask = new String(text, from, to - from);
+      index = indexOf(TextForm.of(new Cell(type, mask, mask, currency), slots, hash));
     }
+    set(row, index, digits);
   }
 
   /** A form's number in this column. */
   public int indexOf(Form form) {
-    for (int skipped = 0; ; skipped++) {
-      int index = byHash.find(form.hash(), skipped);
+    for (long key = form.hash(); ; key++) {
+      int index = byHash.get(key);
       if (index < 0 || forms[index].equals(form)) {
-        return index < 0 ? add(form) : index;
+        return index < 0 ? add(form, key) : index;
       }
     }
   }
@@ -131,6 +129,18 @@ public final class RawColumn {
     return form(row).number(digits(row), decimal);
   }
 
+  /** The same for the rows from one on. */
+  public void numbers(int first, char decimal, double[] into) {
+    for (int i = 0; i < into.length; i++) {
+      into[i] = number(first + i, decimal);
+    }
+  }
+
+  /** Whether every cell's digits fit a byte so far. */
+  boolean isNarrow() {
+    return digitsOfRow.width() <= 1;
+  }
+
   /** A hash of a cell's text. */
   public long hash(int row) {
     return form(row).hash() * 0x9E3779B97F4A7C15L + digits(row);
@@ -160,10 +170,10 @@ public final class RawColumn {
     return formCount;
   }
 
-  private int add(Form form) {
+  private int add(Form form, long key) {
     forms = formCount < forms.length ? forms : Arrays.copyOf(forms, 2 * formCount);
     forms[formCount] = form;
-    byHash.add(form.hash(), formCount);
+    byHash.put(key, formCount);
     maskLength += form instanceof TextForm text ? 2L * text.mask.length() : 0;
     hasNumbers |= form.isNumber();
     hasDecimalCommas |=

@@ -72,6 +72,16 @@ public final class StoredForm extends Form {
   /** Gives each time's tick in a format. */
   public LongToDoubleFunction ticksIn(TimeFormat format) {
     Optional<ZoneOffset> offset = offset();
+    long perDay = type == StoredType.DATE ? 1 : SECONDS_PER_DAY * TENS[scale];
+    boolean isOnOneClock =
+        offset.isEmpty() || format.offset().isEmpty() || format.offset().equals(offset);
+    if (isOnOneClock
+        && format.hasDate()
+        && format.ticksPerDay() > 0
+        && perDay % format.ticksPerDay() == 0) {
+      long perTick = perDay / format.ticksPerDay();
+      return digits -> (double) Math.floorDiv(digits, perTick);
+    }
     return digits -> (double) format.ticksAt(second(digits), nano(digits), offset);
   }
 

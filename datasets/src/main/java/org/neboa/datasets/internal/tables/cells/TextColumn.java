@@ -1,13 +1,14 @@
 package org.neboa.datasets.internal.tables.cells;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.LongToDoubleFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
@@ -22,6 +23,9 @@ import org.neboa.api.internal.Messages;
  * with many gives only a {@link CellSample} of them, which reads numbers and times as all would.
  */
 public final class TextColumn {
+  /** Fills an array with the values of the rows from one on. */
+  public interface Values extends ObjIntConsumer<double[]> {}
+
   private final TextRows rows;
   private final String name;
   private final int position;
@@ -81,9 +85,8 @@ public final class TextColumn {
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // A complete list is in order already.
   public boolean isSampled() {
-    return sample().inOrder != sample().cells;
+    return !sample().isComplete;
   }
 
   /** How many cells are not blank and pass a test, which must not depend on their digits. */
@@ -134,26 +137,23 @@ public final class TextColumn {
     }
   }
 
-  /** A number that is equal for the rows whose cells are, once all are listed. */
+  /** The {@link DistinctCell#index} of a row's cell if that is listed, or else of its example. */
   public int indexAt(int row) {
-    return (int) sample().cellOfRow.get(row);
+    int form = raw.formIndex(row);
+    int index = sample().find(form, raw.digits(row));
+    return index >= 0 ? index : requireNonNull(sample().examples[form]).index;
   }
 
-  /** Whether rows with this index may differ. */
-  public boolean isExample(int index) {
-    return sample().cells.get(index).isExample;
-  }
-
-  /** A row's own cell, listed or not. */
+  /** A row's own cell. If it is not listed, it is made anew and has the index -1. */
   public DistinctCell at(int row) {
     DistinctCell cell = sample().cells.get(indexAt(row));
     return cell.isExample
-        ? new DistinctCell(cell.form, raw.digits(row), rows.line(row), cell.index, false)
+        ? new DistinctCell(cell.form, raw.digits(row), rows.line(row), -1, false)
         : cell;
   }
 
-  /** Each row's value, or NaN for a blank. This lists all the cells. */
-  public IntToDoubleFunction values(ToDoubleFunction<DistinctCell> value) {
+  /** The rows' values, or NaN for a blank. This lists all the cells. */
+  public Values values(ToDoubleFunction<DistinctCell> value) {
     return listAll().values(value, example -> digits -> Double.NaN);
   }
 
@@ -162,32 +162,49 @@ public final class TextColumn {
    *
    * @param parser for an example, gives the value of any cell of its form from its digits
    */
-  public IntToDoubleFunction values(
+  public Values values(
       ToDoubleFunction<DistinctCell> value, Function<DistinctCell, LongToDoubleFunction> parser) {
-    PackedLongs cellOfRow = sample().cellOfRow;
-    List<DistinctCell> cells = sample().cells;
-    double[] values =
-        cells.stream()
+    CellSample own = sample();
+    double[] ofCell =
+        own.cells.stream()
             .mapToDouble(cell -> cell.isBlank ? Double.NaN : value.applyAsDouble(cell))
             .toArray();
-    @Nullable LongToDoubleFunction[] parsers = new LongToDoubleFunction[cells.size()];
-    Arrays.setAll(parsers, i -> cells.get(i).isExample ? parser.apply(cells.get(i)) : null);
-    return row -> {
-      int cell = (int) cellOfRow.get(row);
-      LongToDoubleFunction own = parsers[cell];
-      return own == null ? values[cell] : own.applyAsDouble(raw.digits(row));
+    @Nullable LongToDoubleFunction[] parsers = new LongToDoubleFunction[own.examples.length];
+    own.cells.stream()
+        .filter(cell -> cell.isExample)
+        .forEach(cell -> parsers[raw.indexOf(cell.form)] = parser.apply(cell));
+    boolean hasCodes = own.cells.stream().anyMatch(cell -> cell.isBlank && cell.form.hasDigits());
+    return (into, first) -> {
+      for (int i = 0; i < into.length; i++) {
+        int form = raw.formIndex(first + i);
+        long digits = raw.digits(first + i);
+        LongToDoubleFunction parse = parsers[form];
+        int cell = parse == null || hasCodes ? own.find(form, digits) : -1;
+        into[i] = cell >= 0 ? ofCell[cell] : requireNonNull(parse).applyAsDouble(digits);
+      }
     };
+  }
+
+  /** The rows' numbers with a decimal mark, or NaN for a blank. */
+  public Values numbers(char decimal) {
+    if (distinct().stream()
+        .anyMatch(
+            cell -> cell.isBlank ? cell.number.isNumber() : cell.form.rule == Form.Rule.PARSED)) {
+      return values(
+          cell -> cell.number.value(decimal),
+          example -> digits -> example.form.number(digits, decimal));
+    }
+    return (into, first) -> raw.numbers(first, decimal, into);
   }
 
   /** Each row's hash by {@link Fingerprints#of(String)}, or NaN for a blank. */
   public double[] fingerprints() {
     if (fingerprints == null) {
       fingerprints = new double[rows.size()];
-      Arrays.setAll(
-          fingerprints,
-          values(
+      values(
               cell -> Fingerprints.of(cell.label()),
-              cell -> digits -> Fingerprints.of(Cells.toLabel(cell.form.text(digits)))));
+              cell -> digits -> Fingerprints.of(Cells.toLabel(cell.form.text(digits))))
+          .accept(fingerprints, 0);
     }
     return fingerprints;
   }

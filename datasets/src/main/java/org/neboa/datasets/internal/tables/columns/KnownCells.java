@@ -50,7 +50,9 @@ public final class KnownCells {
                 ? new Cell(StoredType.INTEGER, cell.text)
                 : number(parsed.column(), parsed.number(cell));
           }
-          Cell label = Cell.of(parsed.column(), parsed.values().applyAsDouble(row), cell.text);
+          double[] index = new double[1];
+          parsed.values().accept(index, row);
+          Cell label = Cell.of(parsed.column(), index[0], cell.text);
           return label.type() == StoredType.TEXT ? Cell.of(cell.label()) : label;
         });
   }
@@ -116,11 +118,12 @@ public final class KnownCells {
   /** A cell keeps the file's own type, if it has one. Each listed cell is worked out once. */
   private static IntFunction<Cell> byRow(
       TextColumn text, BiFunction<Integer, DistinctCell, Cell> untyped) {
-    Cell[] known = new Cell[text.distinct().size()];
+    Cell[] known = new Cell[text.distinct().size() + 1];
     return row -> {
-      int index = text.indexAt(row);
-      if (known[index] == null || text.isExample(index)) {
-        DistinctCell cell = text.at(row);
+      DistinctCell cell = text.at(row);
+      // The last place is for a cell that is not listed.
+      int index = cell.index < 0 ? known.length - 1 : cell.index;
+      if (known[index] == null || index == known.length - 1) {
         known[index] =
             cell.type == StoredType.NONE
                 ? untyped.apply(row, cell).spelled(cell.text)

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.DoubleUnaryOperator;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
@@ -16,7 +15,6 @@ import org.neboa.api.Notation;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
-import org.neboa.datasets.internal.tables.cells.Form;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.detect.DecimalMarkDetector;
@@ -101,7 +99,8 @@ public final class NumberColumns {
       thresholded |= text.filled().findAny().isPresent();
       hasGreyLevels |= narrowest != Column.Type.BINARY;
       double level = threshold.getAsDouble();
-      IntToDoubleFunction bits = values(text, decimal, value -> scale.read(value) >= level ? 1 : 0);
+      TextColumn.Values bits =
+          mapped(text.numbers(decimal), value -> scale.read(value) >= level ? 1 : 0);
       return new ParsedColumn(
           text, Column.binary(name), bits, decimal, shown, scale, Optional.empty());
     }
@@ -113,18 +112,20 @@ public final class NumberColumns {
             cell, (column.hasStates() ? "is not 0 or 1; " : "is not a whole number; ") + advice);
       }
     }
-    IntToDoubleFunction values = values(text, decimal, scale::read);
+    TextColumn.Values values =
+        scale == Percentages.AS_WRITTEN
+            ? text.numbers(decimal)
+            : mapped(text.numbers(decimal), scale::read);
     return new ParsedColumn(text, column, values, decimal, shown, scale, Optional.empty());
   }
 
-  private static IntToDoubleFunction values(
-      TextColumn text, char decimal, DoubleUnaryOperator then) {
-    return text.values(
-        cell -> then.applyAsDouble(cell.number.value(decimal)),
-        example -> {
-          Form form = example.form;
-          return digits -> then.applyAsDouble(form.number(digits, decimal));
-        });
+  private static TextColumn.Values mapped(TextColumn.Values values, DoubleUnaryOperator change) {
+    return (into, first) -> {
+      values.accept(into, first);
+      for (int i = 0; i < into.length; i++) {
+        into[i] = Double.isNaN(into[i]) ? into[i] : change.applyAsDouble(into[i]);
+      }
+    };
   }
 
   public OptionalDouble threshold() {

@@ -3,7 +3,6 @@ package org.neboa.datasets.internal.tables.columns;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.datasets.internal.tables.cells.Cell;
@@ -19,7 +18,7 @@ import org.neboa.datasets.internal.tables.cells.TextColumn;
 public record ParsedColumn(
     TextColumn text,
     Column column,
-    IntToDoubleFunction values,
+    TextColumn.Values values,
     char decimal,
     String shownMark,
     Percentages percentages,
@@ -32,7 +31,7 @@ public record ParsedColumn(
    */
   public record Times(DoubleFunction<String> writer, Function<DistinctCell, Cell> exact) {}
 
-  ParsedColumn(TextColumn text, Column column, IntToDoubleFunction values, Optional<Times> times) {
+  ParsedColumn(TextColumn text, Column column, TextColumn.Values values, Optional<Times> times) {
     this(text, column, values, '.', "", Percentages.AS_WRITTEN, times);
   }
 

@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.LongToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -129,7 +128,7 @@ public final class TimeColumns {
             .or(() -> own)
             .orElseThrow(() -> text.error(text.distinct().get(0), "is blank, as is every time"));
     Supplier<InputException> impossible = () -> firstImpossible(text, parse, order, advice);
-    IntToDoubleFunction ticks =
+    TextColumn.Values ticks =
         text.values(
             cell -> ticks(text, cell, requireNonNull(cells.get(cell)), order, format),
             example ->
@@ -158,10 +157,10 @@ public final class TimeColumns {
   }
 
   /** A parser of text may fail and is for one thread, so it does all its rows at once. */
-  private static IntToDoubleFunction all(IntToDoubleFunction ticks, int rows) {
+  private static TextColumn.Values all(TextColumn.Values ticks, int rows) {
     double[] all = new double[rows];
-    Arrays.setAll(all, ticks);
-    return row -> all[row];
+    ticks.accept(all, 0);
+    return (into, first) -> System.arraycopy(all, first, into, 0, into.length);
   }
 
   /** Reads the cells of one form by the places of an example's fields. Dates often repeat. */

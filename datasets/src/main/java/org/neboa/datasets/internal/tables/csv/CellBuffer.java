@@ -8,48 +8,27 @@ import org.neboa.datasets.internal.tables.cells.RawColumn;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
-/** The characters of some whole rows, and then of the record that is being read. */
+/** A stretch of a file's characters, and where the cells of its whole rows lie in it. */
 final class CellBuffer {
-  private static final int FULL_CELLS = 1 << 15;
-  private static final int FULL_CHARS = 1 << 19;
+  char[] text = new char[1 << 12];
 
-  private char[] text = new char[256];
-
-  /** Where each cell starts, and so where the one before it ends. */
-  private int[] starts = new int[64];
+  /** The start and the end of each cell: those of the rows, and then of the open record. */
+  private int[] bounds = new int[128];
 
   private long[] lines = new long[16];
   private int rows;
   private int rowCells;
   private int cells;
 
-  /** Drops the record's cells. */
+  /** Drops the open record's cells. */
   void startRecord() {
     cells = rowCells;
   }
 
-  /** Adds a cell as it is. False if it may need care: it is not ASCII, or has a space at an end. */
-  boolean add(char[] source, int offset, int length) {
-    int start = starts[cells];
-    if (start + length > text.length) {
-      text = Arrays.copyOf(text, 2 * (start + length));
-    }
-    starts = cells + 1 < starts.length ? starts : Arrays.copyOf(starts, 2 * starts.length);
-    starts[++cells] = start + length;
-    char[] target = text;
-    int allBits = 0;
-    for (int i = 0; i < length; i++) {
-      char c = source[offset + i];
-      target[start + i] = c;
-      allBits |= c - 1;
-    }
-    return length == 0
-        || (allBits >>> 7 == 0 && source[offset] > ' ' && source[offset + length - 1] > ' ');
-  }
-
-  void replaceLast(String cell) {
-    cells--;
-    add(cell.toCharArray(), 0, cell.length());
+  void add(int start, int end) {
+    bounds = 2 * cells < bounds.length ? bounds : Arrays.copyOf(bounds, 2 * bounds.length);
+    bounds[2 * cells] = start;
+    bounds[2 * cells++ + 1] = end;
   }
 
   /** How many cells the record has. */
@@ -60,30 +39,26 @@ final class CellBuffer {
   /** The same, up to the last that is not empty. */
   int width() {
     int last = cells;
-    while (last > rowCells && starts[last] == starts[last - 1]) {
+    while (last > rowCells && length(last - 1) == 0) {
       last--;
     }
     return last - rowCells;
   }
 
-  int recordLength() {
-    return starts[cells] - starts[rowCells];
-  }
-
   /** The {@link Line#initials} of a record that is not empty. */
   int initials() {
     int cell = rowCells;
-    while (starts[cell] == starts[cell + 1]) {
+    while (length(cell) == 0) {
       cell++;
     }
-    int at = starts[cell];
-    return Line.initials(text[at], at + 1 < starts[cell + 1] ? text[at + 1] : ' ');
+    int at = bounds[2 * cell];
+    return Line.initials(text[at], length(cell) > 1 ? text[at + 1] : ' ');
   }
 
   Line line(long number) {
     List<String> texts =
         IntStream.range(rowCells, rowCells + width())
-            .mapToObj(i -> new String(text, starts[i], starts[i + 1] - starts[i]))
+            .mapToObj(i -> new String(text, bounds[2 * i], length(i)))
             .toList();
     return new Line(number, texts, written());
   }
@@ -95,23 +70,28 @@ final class CellBuffer {
     rowCells += width;
   }
 
-  boolean isFull() {
-    return rowCells >= FULL_CELLS || starts[rowCells] >= FULL_CHARS;
+  boolean hasRows() {
+    return rows > 0;
   }
 
-  /** Moves the rows to a block, a column at a time, and leaves this buffer empty. */
-  void moveTo(TextRows block, int width) {
+  /** Moves the rows to a block, a column at a time. */
+  void moveTo(TextRows block) {
+    int width = block.layout().width();
     int first = block.extend(rows, row -> lines[row]);
-    TextRows.indices(rows == 0 ? 0 : width, rows)
-        .forEach(column -> copy(column, width, block.raw(column), first));
+    for (int column = 0; column < width && rows > 0; column++) {
+      copy(column, width, block.raw(column), first);
+    }
     rows = 0;
     rowCells = 0;
-    cells = 0;
   }
 
   private void copy(int column, int width, RawColumn target, int first) {
-    for (int row = 0, cell = column; row < rows; row++, cell += width) {
-      target.set(first + row, text, starts[cell], starts[cell + 1], StoredType.NONE, "");
+    for (int row = 0, at = 2 * column; row < rows; row++, at += 2 * width) {
+      target.set(first + row, text, bounds[at], bounds[at + 1], StoredType.NONE, "");
     }
+  }
+
+  private int length(int cell) {
+    return bounds[2 * cell + 1] - bounds[2 * cell];
   }
 }

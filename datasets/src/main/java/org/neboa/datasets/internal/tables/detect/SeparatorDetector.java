@@ -75,7 +75,12 @@ public final class SeparatorDetector {
     List<Line> lines;
     try {
       lines =
-          Streams.of(new CsvLines(new ByteArrayInputStream(sample), true, separator, encoding))
+          Streams.of(
+                  new CsvLines(
+                      new ByteArrayInputStream(sample),
+                      true,
+                      separator,
+                      CsvLines.encoding(sample, encoding)))
               .filter(line -> line.width() > 0)
               .limit(SAMPLE_LINES)
               .toList();

@@ -1,6 +1,7 @@
 package org.neboa.datasets.internal.tables.parquet;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
 
 /** Decodes Parquet's small numbers, which come as runs of one value and groups of packed bits. */
@@ -14,7 +15,7 @@ final class Runs {
   private int bitCount;
 
   Runs(ByteBuffer bytes, int width) {
-    this.bytes = bytes;
+    this.bytes = bytes.order(ByteOrder.LITTLE_ENDIAN);
     this.width = Objects.checkIndex(width, Integer.SIZE + 1);
   }
 
@@ -36,6 +37,13 @@ final class Runs {
     left--;
     if (!isPacked) {
       return repeated;
+    }
+    // Whole words are quicker, and may be taken while the run surely has that many bits left.
+    if (bitCount < width
+        && left * width >= 2 * Integer.SIZE
+        && bytes.remaining() >= Integer.BYTES) {
+      bits |= Integer.toUnsignedLong(bytes.getInt()) << bitCount;
+      bitCount += Integer.SIZE;
     }
     for (; bitCount < width; bitCount += Byte.SIZE) {
       bits |= Byte.toUnsignedLong(bytes.get()) << bitCount;

@@ -151,7 +151,7 @@ public record Sources(
   private BatchSource text(InputStream in, byte[] head, BooleanSupplier isReady) {
     char separator =
         format.separator().orElseGet(() -> SeparatorDetector.detect(head, format.encoding()));
-    CsvLines lines = new CsvLines(in, false, separator, format.encoding());
+    CsvLines lines = new CsvLines(in, false, separator, CsvLines.encoding(head, format.encoding()));
     HeadedRows rows =
         new HeadedRows(
             new HeadedRows.Lines(lines, isReady, separator, "line"), format.header(), model, notes);

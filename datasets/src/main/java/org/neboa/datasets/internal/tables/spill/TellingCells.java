@@ -78,7 +78,7 @@ final class TellingCells {
     int[] wanted = new int[column.distinct().size()];
     column.distinct().forEach(cell -> wanted[cell.index] = wantedRows(index, cell));
     BitSet rows = new BitSet();
-    for (int row = 0, left = Arrays.stream(wanted).sum(); left > 0; row++) {
+    for (int row = 0, left = Arrays.stream(wanted).sum(); left > 0 && row < column.size(); row++) {
       if (wanted[column.indexAt(row)]-- > 0) {
         rows.set(row);
         left--;
