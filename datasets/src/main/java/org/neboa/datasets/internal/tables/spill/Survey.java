@@ -20,7 +20,7 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
  */
 public final class Survey {
   /** About what the heap holds for a listed cell. */
-  private static final int LISTED_BYTES = 220;
+  private static final long LISTED_BYTES = 220;
 
   /** The n-th row past the budget is kept with the chance k / (k + n), where k is at most this. */
   private static final int DENSEST = 20_000;
@@ -117,7 +117,7 @@ public final class Survey {
     for (TextColumn column : rows.allColumns()) {
       left -= column.raw().bytes(rows.size());
     }
-    long withNoRepeats = left - (long) LISTED_BYTES * repeats.size() * rows.size();
+    long withNoRepeats = left - LISTED_BYTES * repeats.size() * rows.size();
     if (withNoRepeats > budget / 2) {
       return withNoRepeats;
     }
