@@ -79,18 +79,19 @@ class FitsBySumsTest {
     Settings settings = given.validated(family.settings());
     FitContext context = new FitContext(engine, 1);
     Table sample = rows.spread(40);
-    FitsBySums.Fit fit = family.bySums(settings);
+
     List<Table> parts =
         Stream.of(IntStream.range(0, 3), IntStream.range(3, 100), IntStream.range(100, ROWS))
             .map(part -> rows.selectRows(part.toArray()))
             .toList();
     Model divided =
-        fit.fit(
+        family.fitBySums(
+            settings,
             sample,
             ROWS,
             question ->
                 parts.stream()
-                    .map(part -> fit.sums(question, part, engine))
+                    .map(part -> family.sums(settings, question, part, engine))
                     .reduce(FitsBySumsTest::plus)
                     .orElseThrow(),
             context);

@@ -121,13 +121,12 @@ public record DataFrameFit(
       Estimator whole =
           (read, context) -> {
             DistributedRows parts = rows.alignedTo(read.schema());
-            return additive
-                .bySums(validated)
-                .fit(
-                    read,
-                    rows.count(),
-                    question -> sum(parts, chosen.name(), validated, question),
-                    context);
+            return additive.fitBySums(
+                validated,
+                read,
+                rows.count(),
+                question -> sum(parts, chosen.name(), validated, question),
+                context);
           };
       Table declared = withAllStates(sample, rows, chosen, validated);
       return neboa.fit(chosen.name(), options.forSampleOf(rows.count(), whole), declared);
@@ -176,8 +175,7 @@ public record DataFrameFit(
         (part, first) -> {
           Neboa neboa = ModelFile.neboa();
           return ((FitsBySums) neboa.family(family))
-              .bySums(Settings.of(texts))
-              .sums(Packing.arrays(packed), part, neboa.engine());
+              .sums(Settings.of(texts), Packing.arrays(packed), part, neboa.engine());
         });
   }
 

@@ -32,7 +32,8 @@ public record EmLoop(Settings settings, FitContext context) {
               "tolerance",
               x -> x >= 0,
               "0 or more",
-              "a start ends when the log-likelihood gains less than this share of itself, or for reals this much in each column")
+              "a start ends when the log-likelihood gains less than this share of itself, or for"
+                  + " reals this much in each column")
           .byDefault(2e-5);
 
   /**
@@ -42,6 +43,12 @@ public record EmLoop(Settings settings, FitContext context) {
    *     for reals the number of columns
    */
   public record Iteration(Named<Array> parameters, double logLikelihood, double size) {}
+
+  /** An E-step and an M-step. */
+  @FunctionalInterface
+  public interface Iterate {
+    Iteration from(Named<Array> parameters);
+  }
 
   /** A family's whole fit. */
   @FunctionalInterface
@@ -63,7 +70,7 @@ public record EmLoop(Settings settings, FitContext context) {
    */
   public Named<Array> best(
       Function<Randomness, Named<Array>> start,
-      Function<Named<Array>, Iteration> iterate,
+      Iterate iterate,
       ToDoubleFunction<Named<Array>> score) {
     Converged best = new Converged(Named.none(), LossHistory.NONE);
     double bestScore = Double.NEGATIVE_INFINITY;
@@ -121,17 +128,14 @@ public record EmLoop(Settings settings, FitContext context) {
   }
 
   /** Runs one given start until it converges. */
-  public Named<Array> converge(Named<Array> start, Function<Named<Array>, Iteration> iterate) {
+  public Named<Array> converge(Named<Array> start, Iterate iterate) {
     try (Progress.Task task = context.progress().begin("EM", settings.get(EPOCHS))) {
       return converge(1, randomness -> start, iterate, task).reported(context.progress());
     }
   }
 
   private Converged converge(
-      int restart,
-      Function<Randomness, Named<Array>> start,
-      Function<Named<Array>, Iteration> iterate,
-      Progress.Task task) {
+      int restart, Function<Randomness, Named<Array>> start, Iterate iterate, Progress.Task task) {
     Checkpoints checkpoints = context.checkpoints().within("start-" + restart);
     Named<Array> saved = checkpoints.saved();
     boolean fresh = saved.names().isEmpty();
@@ -145,7 +149,7 @@ public record EmLoop(Settings settings, FitContext context) {
     double gain = fresh ? Double.POSITIVE_INFINITY : saved.get("gain").get(0);
     int first = done;
     while (done < settings.get(EPOCHS) && (done < 2 || gain > settings.get(TOLERANCE))) {
-      Iteration next = iterate.apply(parameters);
+      Iteration next = iterate.from(parameters);
       parameters = next.parameters();
       gain =
           next.logLikelihood() == logLikelihood

@@ -5,11 +5,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -24,7 +22,9 @@ import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
@@ -42,7 +42,7 @@ import org.neboa.domain.internal.training.EmLoop;
  * P(x_i = k | parents = j) = (N_ijk + s) / sum_k (N_ijk + s)
  * </pre>
  */
-public final class BayesNet implements Family, FitsBySums {
+public final class BayesNet extends BaseFamily implements FitsBySums {
   private static final Setting<String> STRUCTURE =
       Setting.text(
               "structure",
@@ -70,18 +70,12 @@ public final class BayesNet implements Family, FitsBySums {
 
   @Override
   public List<Setting<?>> settings() {
-    return Stream.<List<Setting<?>>>of(
-            List.of(STRUCTURE, DiscreteScore.SCORE, DiscreteScore.SAMPLE_SIZE),
-            StructureSearch.SETTINGS,
-            List.of(
-                SMOOTHING,
-                HiddenVariables.HIDDEN,
-                EmLoop.RESTARTS,
-                EmLoop.EPOCHS,
-                EmLoop.TOLERANCE),
-            NetworkModel.SETTINGS)
-        .flatMap(List::stream)
-        .toList();
+    return joined(
+        List.of(STRUCTURE, DiscreteScore.SCORE, DiscreteScore.SAMPLE_SIZE),
+        StructureSearch.SETTINGS,
+        List.of(
+            SMOOTHING, HiddenVariables.HIDDEN, EmLoop.RESTARTS, EmLoop.EPOCHS, EmLoop.TOLERANCE),
+        NetworkModel.SETTINGS);
   }
 
   @Override
@@ -100,34 +94,52 @@ public final class BayesNet implements Family, FitsBySums {
   }
 
   @Override
-  public FitsBySums.Fit bySums(Settings settings) {
-    return new NetworkBySums(this, settings);
+  protected Model fit(Settings settings, Table shown, FitContext context) {
+    Split.requireRows(shown, 1, name());
+    Table rows = HiddenVariables.of(settings).addedTo(shown);
+    return fitTables(settings, shown, shown.rows(), new TableCounts(rows, settings), context);
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) -> {
-      Split.requireRows(train, 1, name());
-      Table shown = reads(train, validated);
-      HiddenVariables hidden = HiddenVariables.of(validated);
-      Table rows = hidden.addedTo(shown);
-      StructureSearch.Found found = structure(validated, RowSamples.bounded(rows), context);
-      Named<Array> tables =
-          new TableFit(name(), validated, scopes(found.arcs(), rows.schema()), shown).run(context);
-      context
-          .progress()
-          .note("The network has " + Messages.count(found.arcs().size(), "arc") + ".");
-      return restore(new Snapshot(name(), validated, shown.schema(), tables.with(found.arrays())));
-    };
+  public Named<Array> sums(Settings settings, Named<Array> question, Table part, Engine engine) {
+    return new TableCounts(part, settings).apply(question);
   }
 
   @Override
-  public Model restore(Snapshot snapshot) {
-    return new BayesNetModel(snapshot.validated(settings()));
+  public Model fitBySums(
+      Settings settings,
+      Table sample,
+      long rows,
+      UnaryOperator<Named<Array>> total,
+      FitContext context) {
+    if (!HiddenVariables.of(settings).isEmpty()) {
+      throw new InputException("hidden variables are learned on one machine only");
+    }
+    return fitTables(settings, sample, rows, total, context);
   }
 
-  StructureSearch.Found structure(Settings settings, Table rows, FitContext context) {
+  @Override
+  protected Model model(Snapshot snapshot) {
+    return new BayesNetModel(snapshot);
+  }
+
+  /** The arcs come from the sample, and the tables from sums over all the rows. */
+  private Model fitTables(
+      Settings settings,
+      Table sample,
+      long rows,
+      UnaryOperator<Named<Array>> total,
+      FitContext context) {
+    Table whole = HiddenVariables.of(settings).addedTo(sample);
+    StructureSearch.Found found = structure(settings, RowSamples.bounded(whole), context);
+    Named<Array> tables =
+        new TableFit(settings, sample.schema(), scopes(found.arcs(), whole.schema()))
+            .run(rows, total, context);
+    context.progress().note("The network has " + Messages.count(found.arcs().size(), "arc") + ".");
+    return restore(new Snapshot(name(), settings, sample.schema(), tables.with(found.arrays())));
+  }
+
+  private StructureSearch.Found structure(Settings settings, Table rows, FitContext context) {
     HiddenVariables hidden = HiddenVariables.of(settings);
     if (context.start().isPresent()) {
       return StructureSearch.Found.given(
@@ -174,7 +186,7 @@ public final class BayesNet implements Family, FitsBySums {
   }
 
   /** Each variable's parents, and then itself. */
-  static List<int[]> scopes(List<int[]> arcs, Schema schema) {
+  private static List<int[]> scopes(List<int[]> arcs, Schema schema) {
     int[][] parents = EdgeLists.parents(arcs, schema.width());
     List<int[]> scopes =
         IntStream.range(0, schema.width())

@@ -29,7 +29,7 @@ final class IncompleteRows {
   private final Map<Unknown, Integer> repeats = new LinkedHashMap<>();
 
   /** For the rows from {@code from} to before {@code to}, and networks with this one's arcs. */
-  IncompleteRows(Network structure, Table rows, int from, int to) {
+  private IncompleteRows(Network structure, Table rows, int from, int to) {
     FactorGraph graph = FactorGraph.of(structure);
     this.known =
         structure.factors().stream()

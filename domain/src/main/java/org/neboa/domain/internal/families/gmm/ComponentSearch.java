@@ -17,6 +17,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.domain.Split;
+import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.training.EmLoop;
 
@@ -33,6 +34,7 @@ record ComponentSearch(
     Model fit(
         Settings settings,
         WeightedRows train,
+        Scales scales,
         Optional<WeightedRows> validation,
         FitContext context);
   }
@@ -55,6 +57,7 @@ record ComponentSearch(
     Split split = byBic ? new Split(table, table) : Split.of(table, context, HOLDOUT);
     WeightedRows train = weighted.apply(split.train());
     WeightedRows judged = weighted.apply(split.validation());
+    Scales scales = train.scales();
     int n = train.rows().rows();
     int D = train.rows().width();
     Covariance.Form form = settings.get(Covariance.FORM);
@@ -74,6 +77,7 @@ record ComponentSearch(
             fitter.fit(
                 settings.with(Gmm.COMPONENTS.name(), K).with(EmLoop.RESTARTS.name(), 1),
                 train,
+                scales,
                 Optional.empty(),
                 context
                     .withProgress(Progress.SILENT)

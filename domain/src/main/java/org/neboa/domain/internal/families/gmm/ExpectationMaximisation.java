@@ -6,8 +6,10 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.neboa.api.Settings;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
@@ -15,10 +17,12 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.frameworks.gaussian.BlankCompletion;
 import org.neboa.domain.internal.frameworks.gaussian.Gaussian;
 import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture;
 import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.training.EmLoop;
 
@@ -38,40 +42,68 @@ final class ExpectationMaximisation implements AutoCloseable {
   /** Batches that run side by side keep their sums until their turn, so large ones take turns. */
   private static final int MOST_SUMS_SIDE_BY_SIDE = 50_000;
 
-  private record OfBatch(Named<Array> sums, List<List<Gaussian.Conditional>> blanks) {}
+  /** A batch's sums, and the conditionals of each row's blanks under each component. */
+  private record OfBatch(Named<Array> sums, List<List<Gaussian.Conditional>> blanks) {
+    void addTo(Named<double[]> totals) {
+      totals.forEach(
+          (name, total) -> {
+            Array term = sums.get(name);
+            Arrays.setAll(total, i -> total[i] + term.get(i));
+          });
+      double[] second = totals.get("second");
+      for (int row = 0; row < blanks.size(); row++) {
+        List<Gaussian.Conditional> own = blanks.get(row);
+        for (int k = 0; k < own.size(); k++) {
+          double r = sums.get("r").get(k * blanks.size() + row);
+          own.get(k).addCovariance(r, second, k * (second.length / own.size()));
+        }
+      }
+    }
+  }
 
   private final WeightedRows data;
   private final Covariance.Form form;
-  private final double minScale;
   private final DType type;
   private final Engine engine;
   private final Session session;
   private final Step eStep = (none, in) -> eStepOfBatch(in.under(PARAMETERS), in);
 
-  ExpectationMaximisation(WeightedRows data, Covariance.Form form, double minScale, Engine engine) {
+  ExpectationMaximisation(WeightedRows data, Covariance.Form form, Engine engine) {
     this.data = data;
     this.form = form;
-    this.minScale = minScale;
     this.type = engine.precision(FLOAT64);
     this.engine = engine;
     this.session = engine.open(Named.none());
   }
 
-  EmLoop.Iteration iterate(Named<Array> parameters) {
-    return maximise(parameters, eStep(new GaussianMixture(parameters)), data.rows().rows());
+  /**
+   * An iteration over so many rows of this total weight, whose columns have these scales.
+   *
+   * @param total gives the sum of {@link #eStep} over the parts in which the rows lie
+   */
+  static EmLoop.Iterate iteration(
+      Settings settings,
+      Scales scales,
+      long rows,
+      double weight,
+      UnaryOperator<Named<Array>> total) {
+    double minScale = settings.get(Gmm.MIN_SCALE);
+    // A little variance on the diagonal keeps a component from collapsing onto repeated values.
+    MatrixEntries floor = (i, j) -> i == j ? Math.pow(minScale * scales.scale(i), 2) : 0;
+    return old -> {
+      Named<Array> sums = total.apply(old);
+      return new EmLoop.Iteration(
+          mStep(old, sums, settings.get(Covariance.FORM), floor, EMPTY * weight / (double) rows),
+          sums.get("log-likelihood").get(0) / weight,
+          old.get("means").shape().extent(1));
+    };
   }
 
-  EmLoop.Iteration maximise(Named<Array> parameters, SufficientStatistics statistics, long rows) {
-    return new EmLoop.Iteration(
-        mStep(parameters, statistics),
-        statistics.logLikelihood() / (double) rows,
-        data.rows().width());
-  }
-
-  /** The E-step: sums the expected statistics over all the rows. */
-  SufficientStatistics eStep(GaussianMixture mixture) {
+  /** The E-step: sums the expected statistics over the rows, in float64. */
+  Named<Array> eStep(Named<Array> old) {
+    GaussianMixture mixture = new GaussianMixture(old);
     Named<Array> parameters = mixture.tensors().map(array -> array.cast(type)).prefixed(PARAMETERS);
-    SufficientStatistics statistics = new SufficientStatistics(mixture);
+
     BlankCompletion completion = new BlankCompletion(mixture, type);
     Function<Batches.Batch, OfBatch> work =
         batch -> {
@@ -83,8 +115,15 @@ final class ExpectationMaximisation implements AutoCloseable {
         parameters.get(PARAMETERS + "whitening").shape().size() <= MOST_SUMS_SIDE_BY_SIDE
             ? Batches.map(data.rows(), completion::encode, engine, work)
             : Batches.of(data.rows(), completion::encode).map(work);
-    batches.forEach(own -> statistics.add(own.sums, own.blanks));
-    return statistics;
+    Named<double[]> sums =
+        Named.of("mass", mixture.count)
+            .with("first", mixture.count * mixture.columns)
+            .with(
+                "second", mixture.count * mixture.columns * (mixture.isFull ? mixture.columns : 1))
+            .with("log-likelihood", 1)
+            .map(double[]::new);
+    batches.forEach(own -> own.addTo(sums));
+    return sums.map(Array::vector);
   }
 
   /**
@@ -122,28 +161,38 @@ final class ExpectationMaximisation implements AutoCloseable {
    * covariances_k = second_k / mass_k - shift_k shift_k' + floor
    * </pre>
    */
-  private Named<Array> mStep(Named<Array> old, SufficientStatistics sums) {
-    int D = data.rows().width();
-    double[] mass = sums.mass();
+  private static Named<Array> mStep(
+      Named<Array> old,
+      Named<Array> sums,
+      Covariance.Form form,
+      MatrixEntries floor,
+      double empty) {
+    int D = old.get("means").shape().extent(1);
+    double[] mass = sums.get("mass").toDoubles();
+    double total = Arrays.stream(mass).sum();
+    Array first = sums.get("first");
+    Array second = sums.get("second");
     double[] means = old.get("means").toDoubles();
     double[] covariances = old.get("covariances").toDoubles();
-    for (int k : IntStream.range(0, mass.length).filter(k -> mass[k] >= EMPTY).toArray()) {
-      double[] shift = IntStream.range(0, D).mapToDouble(i -> sums.first(k, i) / mass[k]).toArray();
+    for (int k : IntStream.range(0, mass.length).filter(k -> mass[k] >= empty).toArray()) {
+      double[] shift =
+          IntStream.range(0, D).mapToDouble(i -> first.get(k * D + i) / mass[k]).toArray();
       IntStream.range(0, D).forEach(i -> means[k * D + i] += shift[i]);
+      // Reading the lower triangle alone keeps rounding from making a covariance asymmetric.
+      MatrixEntries squares =
+          (i, j) ->
+              second.get(
+                  form == Covariance.Form.FULL
+                      ? (k * D + Math.max(i, j)) * D + Math.min(i, j)
+                      : k * D + i);
       double[] covariance =
           form.entries(
-              D, (i, j) -> sums.second(k, i, j) / mass[k] - shift[i] * shift[j] + floor(i, j));
+              D, (i, j) -> squares.at(i, j) / mass[k] - shift[i] * shift[j] + floor.at(i, j));
       System.arraycopy(covariance, 0, covariances, k * covariance.length, covariance.length);
     }
-    double total = Arrays.stream(mass).sum();
     return Named.of("weights", Array.vector(Arrays.stream(mass).map(own -> own / total).toArray()))
         .with("means", Array.of(old.get("means").shape(), means))
         .with("covariances", Array.of(old.get("covariances").shape(), covariances));
-  }
-
-  /** A little variance on the diagonal keeps a component from collapsing onto repeated values. */
-  private double floor(int i, int j) {
-    return i == j ? Math.pow(minScale * data.scales().scale(i), 2) : 0;
   }
 
   @Override

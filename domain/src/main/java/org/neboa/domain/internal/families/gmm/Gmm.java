@@ -8,10 +8,9 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -22,8 +21,10 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.frameworks.gaussian.GaussianModel;
@@ -34,7 +35,7 @@ import org.neboa.domain.internal.training.EmLoop;
  * {@code f(x) = sum_k weights_k N(x; means_k, covariances_k)}, fitted by {@link
  * ExpectationMaximisation}.
  */
-public final class Gmm implements Family, FitsBySums {
+public final class Gmm extends BaseFamily implements FitsBySums {
   static final Setting<Integer> COMPONENTS =
       Setting.integer("components", 1, 10_000, "mixture components; auto chooses by the criterion");
   static final Setting<Double> MIN_SCALE = Scales.MIN_SCALE.byDefault(0.001);
@@ -85,27 +86,46 @@ public final class Gmm implements Family, FitsBySums {
   }
 
   @Override
-  public FitsBySums.Fit bySums(Settings settings) {
-    return new GmmBySums(this, settings);
+  protected Model fit(Settings settings, Table rows, FitContext context) {
+    Settings sized =
+        context
+            .start()
+            .map(model -> settings.suggest(COMPONENTS, model.length("weights")))
+            .orElse(settings);
+    return EmLoop.fromSample(rows, context, sized, this::fitOnePart);
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) ->
-        EmLoop.fromSample(
-            reads(train, validated),
-            context,
-            context
-                .start()
-                .map(model -> validated.suggest(COMPONENTS, model.length("weights")))
-                .orElse(validated),
-            this::fit);
+  public Named<Array> sums(Settings settings, Named<Array> question, Table part, Engine engine) {
+    Table reals = reads(part, settings);
+    WeightedRows rows = WeightedRows.unscaled(reals, weightsIn(reals, settings));
+    if (ColumnMoments.areAskedFor(question)) {
+      return ColumnMoments.sums(question, rows);
+    }
+    try (ExpectationMaximisation em =
+        new ExpectationMaximisation(rows, settings.get(Covariance.FORM), engine)) {
+      return em.eStep(question);
+    }
   }
 
   @Override
-  public Model restore(Snapshot given) {
-    Snapshot snapshot = given.validated(settings());
+  public Model fitBySums(
+      Settings settings,
+      Table sample,
+      long rows,
+      UnaryOperator<Named<Array>> total,
+      FitContext context) {
+    Snapshot first = estimator(settings).fit(sample, context).snapshot();
+    ColumnMoments moments = ColumnMoments.of(sample.alignedTo(first.schema()), total);
+    EmLoop.Iterate iterate =
+        ExpectationMaximisation.iteration(
+            settings, moments.scales(), rows, moments.weight(), total);
+    return restore(
+        first.withArrays(new EmLoop(settings, context).converge(first.arrays(), iterate)));
+  }
+
+  @Override
+  protected Model model(Snapshot snapshot) {
     int K = snapshot.length("weights");
     int D = Readings.require(snapshot.schema(), Column.Type.REAL).width();
     Named<Array> parameters =
@@ -121,7 +141,7 @@ public final class Gmm implements Family, FitsBySums {
     return new GaussianModel(snapshot.withArrays(parameters), parameters);
   }
 
-  private Model fit(Settings settings, Table table, FitContext context) {
+  private Model fitOnePart(Settings settings, Table table, FitContext context) {
     Split.requireRows(table, 2, name());
     OptionalInt weights = weightsIn(table, settings);
     if (settings.get(Covariance.FORM) == Covariance.Form.FULL
@@ -138,9 +158,11 @@ public final class Gmm implements Family, FitsBySums {
             ? new ComponentSearch(settings, context, weighted, this::fitWith).best(table)
             : settings.get(COMPONENTS);
     Split.requireRows(table, components, name() + " with " + components + " components");
+    WeightedRows train = weighted.apply(table);
     return fitWith(
         settings.with(COMPONENTS.name(), components),
-        weighted.apply(table),
+        train,
+        train.scales(),
         context.validation().map(weighted),
         context);
   }
@@ -148,19 +170,21 @@ public final class Gmm implements Family, FitsBySums {
   private Model fitWith(
       Settings settings,
       WeightedRows train,
+      Scales scales,
       Optional<WeightedRows> validation,
       FitContext context) {
     int components = settings.get(COMPONENTS);
     Covariance.Form form = settings.get(Covariance.FORM);
     Function<Named<Array>, Model> model =
         parameters -> restore(new Snapshot(name(), settings, train.rows().schema(), parameters));
-    try (ExpectationMaximisation em =
-        new ExpectationMaximisation(train, form, settings.get(MIN_SCALE), context.engine())) {
+
+    int rows = train.rows().rows();
+    try (ExpectationMaximisation em = new ExpectationMaximisation(train, form, context.engine())) {
       return model.apply(
           new EmLoop(components == 1 ? settings.with(EmLoop.RESTARTS.name(), 1) : settings, context)
               .best(
-                  new KMeansStart(train, components, form)::from,
-                  em::iterate,
+                  new KMeansStart(train, scales, components, form)::from,
+                  ExpectationMaximisation.iteration(settings, scales, rows, rows, em::eStep),
                   parameters ->
                       validation
                           .orElse(train)
@@ -168,7 +192,7 @@ public final class Gmm implements Family, FitsBySums {
     }
   }
 
-  static OptionalInt weightsIn(Table rows, Settings settings) {
+  private static OptionalInt weightsIn(Table rows, Settings settings) {
     return settings.isAuto(WEIGHTS)
         ? OptionalInt.empty()
         : OptionalInt.of(rows.schema().indexOf(settings.get(WEIGHTS)));

@@ -19,14 +19,14 @@ import org.neboa.domain.internal.math.Vectors;
  * on standardised columns with blanks at the centre. Each component's variance is the mean squared
  * distance from a row to its nearest mean.
  */
-record KMeansStart(WeightedRows data, int components, Covariance.Form form) {
+record KMeansStart(WeightedRows data, Scales scales, int components, Covariance.Form form) {
   /** No component starts with less than this share of each column's variance. */
   private static final double NARROWEST = 0.01;
 
   Named<Array> from(Randomness randomness) {
     int n = data.rows().rows();
     int D = data.rows().width();
-    Scales scales = data.scales();
+
     double[] z = new double[Shape.of(n, D).size()];
     Arrays.setAll(
         z,

@@ -14,14 +14,15 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.rows.Batches;
 
-/**
- * Rows with a weight each, scaled to average 1, and their columns' weighted centres and spreads.
- */
-record WeightedRows(Table rows, IntToDoubleFunction weights, Scales scales) {
-  /** Takes the weights out of a column, if one is given. Rows of weight 0 have no part in a fit. */
+/** Rows with a weight each. */
+record WeightedRows(Table rows, IntToDoubleFunction weights) {
+  /**
+   * Takes the weights out of a column, if one is given, and scales them to average 1. Rows of
+   * weight 0 have no part in a fit.
+   */
   static WeightedRows of(Table table, OptionalInt column) {
     if (column.isEmpty() && table.rows() > 0) {
-      return new WeightedRows(table, row -> 1, Scales.of(table));
+      return new WeightedRows(table, row -> 1);
     }
     int at = column.orElse(0);
     double largest = table.known(at).max().orElse(0);
@@ -36,8 +37,19 @@ record WeightedRows(Table rows, IntToDoubleFunction weights, Scales scales) {
                 IntStream.range(0, table.rows()).filter(row -> table.get(row, at) > 0).toArray());
     Table rows = kept.withoutColumn(at).alignedTo(table.schema().leavingOut(at));
     double mean = kept.known(at).map(weight -> weight / largest).average().orElseThrow();
-    IntToDoubleFunction weights = row -> kept.get(row, at) / largest / mean;
-    return new WeightedRows(rows, weights, Scales.of(rows, weights));
+    return new WeightedRows(rows, row -> kept.get(row, at) / largest / mean);
+  }
+
+  /** One part of a table, whose weights must keep their ratio to the other parts'. */
+  static WeightedRows unscaled(Table part, OptionalInt column) {
+    return column.isEmpty()
+        ? new WeightedRows(part, row -> 1)
+        : new WeightedRows(
+            part.withoutColumn(column.getAsInt()), row -> part.get(row, column.getAsInt()));
+  }
+
+  Scales scales() {
+    return Scales.of(rows, weights);
   }
 
   static void requireWeights(Table table, int column) {
@@ -74,7 +86,7 @@ record WeightedRows(Table rows, IntToDoubleFunction weights, Scales scales) {
         IntStream.range(0, Table.SAMPLE_ROWS)
             .map(i -> (int) ((long) i * rows.rows() / Table.SAMPLE_ROWS))
             .toArray();
-    return new WeightedRows(rows.selectRows(some), i -> weights.applyAsDouble(some[i]), scales)
+    return new WeightedRows(rows.selectRows(some), i -> weights.applyAsDouble(some[i]))
         .meanLogDensity(model, engine);
   }
 }

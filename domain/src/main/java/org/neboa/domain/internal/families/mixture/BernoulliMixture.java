@@ -6,11 +6,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
-import org.neboa.api.Estimator;
-import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -26,6 +25,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.math.Vectors;
@@ -40,10 +40,10 @@ import org.neboa.domain.internal.training.EmLoop;
  * means_ki = (sum r_k v_i + s) / (sum r_k + 2s),  weights_k = (sum r_k + s) / (n + Ks)
  * </pre>
  */
-public final class BernoulliMixture implements Family, FitsBySums {
+public final class BernoulliMixture extends BaseFamily implements FitsBySums {
   private static final Setting<Integer> COMPONENTS =
       Setting.integer("components", 1, 100_000, "mixture components");
-  static final Setting<Double> SMOOTHING =
+  private static final Setting<Double> SMOOTHING =
       Setting.real(
               "smoothing",
               s -> s >= 0,
@@ -80,20 +80,40 @@ public final class BernoulliMixture implements Family, FitsBySums {
   }
 
   @Override
-  public FitsBySums.Fit bySums(Settings settings) {
-    return new MixtureBySums(this, settings);
+  protected Model fit(Settings settings, Table rows, FitContext context) {
+    return EmLoop.fromSample(rows, context, settings, this::fitOnePart);
   }
 
   @Override
-  public Estimator estimator(Settings settings) {
-    Settings validated = settings.validated(settings());
-    return (train, context) ->
-        EmLoop.fromSample(reads(train, validated), context, validated, this::fit);
+  public Named<Array> sums(Settings settings, Named<Array> question, Table part, Engine engine) {
+    Shape cells = question.get("means").shape();
+    try (ExpectedCounts counts = counts(part, cells.extent(0), settings, engine)) {
+      Named<Array> sums = counts.under(question);
+      // A part with no blanks has one count of known cells for all its columns.
+      Array known = sums.get("known");
+      double[] each = new double[cells.size()];
+      Arrays.setAll(each, cell -> known.get(cell / (each.length / known.shape().size())));
+      return sums.with("known", Array.of(cells, each));
+    }
   }
 
   @Override
-  public Model restore(Snapshot snapshot) {
-    Settings settings = snapshot.settings().validated(settings());
+  public Model fitBySums(
+      Settings settings,
+      Table sample,
+      long rows,
+      UnaryOperator<Named<Array>> total,
+      FitContext context) {
+    Snapshot first = estimator(settings).fit(sample, context).snapshot();
+    return restore(
+        first.withArrays(
+            new EmLoop(settings, context)
+                .converge(first.arrays(), iteration(settings, rows, total))));
+  }
+
+  @Override
+  protected Model model(Snapshot snapshot) {
+    Settings settings = snapshot.settings();
     Schema schema = Readings.require(snapshot.schema(), Column.Type.BINARY);
     Array means =
         snapshot.array("means", Shape.of(settings.get(COMPONENTS), schema.width())).cast(FLOAT64);
@@ -104,11 +124,10 @@ public final class BernoulliMixture implements Family, FitsBySums {
       throw new InputException(
           "a mixture's means and weights lie from 0 to 1, and its weights sum to 1");
     }
-    return new MixtureModel(
-        new Snapshot(name(), settings, schema, Named.of("means", means).with("weights", weights)));
+    return new MixtureModel(snapshot.withArrays(Named.of("means", means).with("weights", weights)));
   }
 
-  private Model fit(Settings given, Table train, FitContext context) {
+  private Model fitOnePart(Settings given, Table train, FitContext context) {
 
     Split.requireRows(train, 1, name());
     Settings sized =
@@ -123,8 +142,7 @@ public final class BernoulliMixture implements Family, FitsBySums {
           new EmLoop(settings, context)
               .best(
                   randomness -> start(train, settings.get(COMPONENTS), randomness),
-                  parameters ->
-                      maximise(counts.under(parameters), train.rows(), settings.get(SMOOTHING)),
+                  iteration(settings, train.rows(), counts::under),
                   parameters ->
                       model
                           .apply(parameters)
@@ -134,7 +152,8 @@ public final class BernoulliMixture implements Family, FitsBySums {
     }
   }
 
-  static ExpectedCounts counts(Table rows, int components, Settings settings, Engine engine) {
+  private static ExpectedCounts counts(
+      Table rows, int components, Settings settings, Engine engine) {
     return new ExpectedCounts(rows, components, settings.get(SMOOTHING) >= 1e-6, engine);
   }
 
@@ -155,7 +174,12 @@ public final class BernoulliMixture implements Family, FitsBySums {
         .with("weights", Array.vector(Vectors.filled(components, 1.0 / components)));
   }
 
-  static EmLoop.Iteration maximise(Named<Array> counts, double rows, double s) {
+  private static EmLoop.Iterate iteration(
+      Settings settings, long rows, UnaryOperator<Named<Array>> total) {
+    return parameters -> maximise(total.apply(parameters), rows, settings.get(SMOOTHING));
+  }
+
+  private static EmLoop.Iteration maximise(Named<Array> counts, long rows, double s) {
     Array ones = counts.get("ones");
     Array known = counts.get("known");
     double[] mass = counts.get("mass").toDoubles();
@@ -166,7 +190,7 @@ public final class BernoulliMixture implements Family, FitsBySums {
       double seen = known.get(cell / cellsPerCount);
       means[cell] = seen + s == 0 ? 0.5 : (Math.min(ones.get(cell), seen) + s) / (seen + 2 * s);
     }
-    double logLikelihood = counts.get("log-likelihood").get(0) / rows;
+    double logLikelihood = counts.get("log-likelihood").get(0) / (double) rows;
     return new EmLoop.Iteration(
         Named.of("means", Array.of(ones.shape(), means))
             .with("weights", Array.vector(Arrays.stream(mass).map(n -> (n + s) / total).toArray())),

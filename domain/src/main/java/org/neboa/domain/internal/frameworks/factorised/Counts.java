@@ -6,7 +6,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
@@ -46,7 +45,7 @@ public final class Counts {
    */
   public double[] of(int... scope) {
     if (table.isLarge()) {
-      return inOnePass(List.of(scope), row -> true)[0];
+      return inOnePass(List.of(scope))[0];
     }
     int[] entries = new int[rows()];
     int size = 1;
@@ -71,8 +70,8 @@ public final class Counts {
     return counts;
   }
 
-  /** The counts {@link #of} each scope, among the rows that pass a test. */
-  public double[][] inOnePass(List<int[]> scopes, IntPredicate counted) {
+  /** The counts {@link #of} each scope. */
+  public double[][] inOnePass(List<int[]> scopes) {
     double[][] counts =
         scopes.stream()
             .map(
@@ -81,21 +80,18 @@ public final class Counts {
                         [Arrays.stream(scope)
                             .reduce(1, (size, variable) -> size * states[variable])])
             .toArray(double[][]::new);
-    IntStream.range(0, rows())
-        .filter(counted)
-        .forEach(
-            row -> {
-              for (int i = 0; i < counts.length; i++) {
-                int entry = 0;
-                for (int variable : scopes.get(i)) {
-                  int state = state(table.get(row, variable));
-                  entry = (entry | state) < 0 ? BLANK : entry * states[variable] + state;
-                }
-                if (entry != BLANK) {
-                  counts[i][entry]++;
-                }
-              }
-            });
+    for (int row = 0; row < rows(); row++) {
+      for (int i = 0; i < counts.length; i++) {
+        int entry = 0;
+        for (int variable : scopes.get(i)) {
+          int state = state(table.get(row, variable));
+          entry = (entry | state) < 0 ? BLANK : entry * states[variable] + state;
+        }
+        if (entry != BLANK) {
+          counts[i][entry]++;
+        }
+      }
+    }
     return counts;
   }
 
