@@ -20,7 +20,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.internal.verify.SmallTables;
+import org.neboa.domain.internal.verification.SmallTables;
 
 /** Fits that go on from a model. */
 class ContinuationTest {

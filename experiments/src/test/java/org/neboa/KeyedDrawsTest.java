@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.internal.verify.SmallTables;
+import org.neboa.domain.internal.verification.SmallTables;
 
 /** Samples and fills do not depend on how their rows are divided. */
 class KeyedDrawsTest {

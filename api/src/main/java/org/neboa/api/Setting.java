@@ -101,6 +101,11 @@ public final class Setting<T> {
     return new Setting<>(name, description, expected, parser, spell(value), adjustable);
   }
 
+  /** This setting, left to the family again. */
+  public Setting<T> withoutDefault() {
+    return new Setting<>(name, description, expected, parser, AUTO, adjustable);
+  }
+
   /** This setting, marked as one that can be changed on a fitted model. */
   public Setting<T> adjustable() {
     return new Setting<>(name, description, expected, parser, defaultText, true);
@@ -127,18 +132,14 @@ public final class Setting<T> {
     return defaultText;
   }
 
+  /** The error for a text that is not among the values allowed. */
+  public InputException refusal(String text) {
+    return new InputException(
+        "the setting '%s' must be %s, not %s".formatted(name, expected, Messages.quoted(text)));
+  }
+
   T parse(String text) {
-    return parser
-        .apply(text)
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "the setting '"
-                        + name
-                        + "' must be "
-                        + expected
-                        + ", not "
-                        + Messages.quoted(text)));
+    return parser.apply(text).orElseThrow(() -> refusal(text));
   }
 
   static String spell(Object value) {

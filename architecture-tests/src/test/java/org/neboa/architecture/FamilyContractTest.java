@@ -27,9 +27,9 @@ import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
+import org.neboa.domain.internal.verification.Grid;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
-import org.neboa.domain.testing.Grid;
 import org.neboa.domain.testing.NumberTables;
 import org.neboa.internal.config.Families;
 
@@ -220,9 +220,9 @@ class FamilyContractTest {
   /** A sum over a grid integrates steps only if they lie between its points. */
   private static Settings binsOnTheGrid() {
     Grid grid = new Grid(REALS);
-    IntToDoubleFunction edge = column -> grid.rows().get(0, column) - grid.step(column) / 2;
+    IntToDoubleFunction edge = column -> grid.rows().get(0, column) - grid.axis(column).step() / 2;
     return Settings.of("origin", edge.applyAsDouble(0) + "," + edge.applyAsDouble(1))
-        .with("bandwidth", 5 * grid.step(0) + "," + 10 * grid.step(1));
+        .with("bandwidth", 5 * grid.axis(0).step() + "," + 10 * grid.axis(1).step());
   }
 
   /**

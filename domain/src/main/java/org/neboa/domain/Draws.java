@@ -6,7 +6,6 @@ import static org.neboa.api.tensor.DType.INT64;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.math.UnobservedWeights;
 
 /** The random numbers of one step. Each call takes a new stream of the step's seed. */
 public final class Draws {
@@ -70,13 +69,5 @@ public final class Draws {
             known.extent(1),
             known.type());
     return u.times(pivot).sum(1).reshape(known.extent(0), 1).greaterThan(u).times(known);
-  }
-
-  /**
-   * Weights for the ones that a {@link #properSubset} left out, under which their sum is an
-   * unbiased estimate of the sum over all the ones.
-   */
-  public static Tensor weightsOutside(Tensor subset, Tensor known) {
-    return UnobservedWeights.UNBIASED.weights(subset, known);
   }
 }

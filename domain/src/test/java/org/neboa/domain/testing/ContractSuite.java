@@ -39,6 +39,9 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
+import org.neboa.domain.internal.frameworks.autoregressive.Causality;
+import org.neboa.domain.internal.verification.Claim;
+import org.neboa.domain.internal.verification.Grid;
 
 /**
  * What every family must satisfy. Checks are chosen by the fitted model's capabilities, never by
@@ -47,6 +50,7 @@ import org.neboa.domain.TrainedModel;
 public final class ContractSuite {
   private static final long SEED = 11;
   private static final int SAMPLES = 10_000;
+  private static final double INTEGRAL_TOLERANCE = 2e-3;
   private static final double FLOAT32_TOLERANCE = 1e-4;
 
   private final Family family;
@@ -88,8 +92,8 @@ public final class ContractSuite {
     this.grid = new Grid(data);
     this.everyRow = grid.rows();
     Scores scores = model.score(everyRow, engine);
-    this.masses = masses(scores);
-    this.claim = Claim.of(scores, grid.tolerance());
+    this.masses = grid.masses(scores);
+    this.claim = Claim.of(scores, grid.tolerance(INTEGRAL_TOLERANCE));
     this.someRows = everyRow.rows() <= 1024 ? everyRow : data.head(16);
   }
 
@@ -116,22 +120,21 @@ public final class ContractSuite {
   }
 
   private void probabilitiesSumToOne() {
-    claim.assertRatio(Arrays.stream(masses).sum(), "the total probability");
+    assertRatio(claim, Arrays.stream(masses).sum(), "the total probability");
   }
 
   private void frequenciesMatch() {
     assertFrequencies(model.sample(SAMPLES, SEED, engine), masses, claim);
   }
 
+  private static void assertRatio(Claim claimed, double ratio, String what) {
+    assertThat(ratio).as("%s, of the kind %s", what, claimed.kind()).matches(claimed::allows);
+  }
+
   private void assertFrequencies(Table samples, double[] ofEveryRow, Claim claimed) {
-    double[] probabilities = new double[grid.coarseCells()];
-    IntStream.range(0, ofEveryRow.length)
-        .forEach(row -> probabilities[grid.coarseCell(everyRow.row(row))] += ofEveryRow[row]);
     assertThat(samples.schema()).isEqualTo(data.schema());
     assertThat(samples.rows()).isEqualTo(SAMPLES);
-    int[] counts = new int[probabilities.length];
-    IntStream.range(0, SAMPLES).forEach(row -> counts[grid.coarseCell(samples.row(row))]++);
-    claimed.assertFrequencies(counts, probabilities);
+    Frequencies.assertMatch(samples, grid, ofEveryRow, claimed.kind());
   }
 
   private void batchIsIrrelevant() {
@@ -185,20 +188,14 @@ public final class ContractSuite {
     try (Engine narrow = inFloat32(engine)) {
       Model fitted = fit(narrow, SEED);
       Scores scores = fitted.score(everyRow, narrow);
-      Claim claimed = Claim.of(scores, grid.tolerance() + FLOAT32_TOLERANCE);
-      claimed.assertRatio(Arrays.stream(masses(scores)).sum(), "the total probability");
-      assertFrequencies(fitted.sample(SAMPLES, SEED, narrow), masses(scores), claimed);
+      Claim claimed = Claim.of(scores, grid.tolerance(INTEGRAL_TOLERANCE) + FLOAT32_TOLERANCE);
+      assertRatio(claimed, Arrays.stream(grid.masses(scores)).sum(), "the total probability");
+      assertFrequencies(fitted.sample(SAMPLES, SEED, narrow), grid.masses(scores), claimed);
     }
   }
 
   private static Engine inFloat32(Engine wide) {
     return new Engine(wide.backend(), Engine.Kernels.FUSED, FLOAT32);
-  }
-
-  private double[] masses(Scores scores) {
-    return Arrays.stream(scores.logDensities())
-        .map(score -> Math.exp(score) * grid.volume())
-        .toArray();
   }
 
   /**
@@ -217,24 +214,13 @@ public final class ContractSuite {
                   * width(given))
           .as("the first %s positions", known)
           .isCloseTo(
-              Arrays.stream(matching(given)).sum(), withinPercentage(100 * grid.tolerance()));
+              Arrays.stream(matching(given)).sum(),
+              withinPercentage(100 * grid.tolerance(INTEGRAL_TOLERANCE)));
     }
-    if (model instanceof BitProbabilities bits) {
-      ignoresLaterBits(order, bits.probabilities(everyRow, engine));
-    }
-  }
-
-  private void ignoresLaterBits(int[] order, Array probabilities) {
-    for (int row = 0; row < everyRow.rows(); row++) {
-      for (int flipped = 0; flipped < order.length; flipped++) {
-        int other = row ^ (1 << order[flipped]);
-        for (int position = 0; position <= flipped; position++) {
-          assertThat(probabilities.get(other * order.length + order[position]))
-              .as("position %s after flipping position %s", position, flipped)
-              .isCloseTo(probabilities.get(row * order.length + order[position]), within(1e-12));
-        }
-      }
-    }
+    Table rows = model instanceof BitProbabilities ? everyRow : someRows;
+    assertThat(Causality.firstLeak(autoregressive, rows, rows.rows() * order.length, 1e-12, engine))
+        .as("the first position that sees its own or a later cell")
+        .isEmpty();
   }
 
   private void gradientsMatch(TrainedModel differentiable) {
@@ -287,9 +273,11 @@ public final class ContractSuite {
     Claim ofFills = claim.over(claim);
     if (scoresIt) {
       Scores partial = model.score(row, engine);
-      ofFills = Claim.of(partial, 2 * grid.tolerance()).over(claim);
-      ofFills.assertRatio(
-          Math.exp(partial.logDensity(0)) * width(given) / marginal, "the score over the marginal");
+      ofFills = Claim.of(partial, 2 * grid.tolerance(INTEGRAL_TOLERANCE)).over(claim);
+      assertRatio(
+          ofFills,
+          Math.exp(partial.logDensity(0)) * width(given) / marginal,
+          "the score over the marginal");
     }
     assertFrequencies(
         filled,
@@ -318,7 +306,7 @@ public final class ContractSuite {
   private double width(double[] given) {
     return IntStream.range(0, given.length)
         .filter(i -> !Double.isNaN(given[i]))
-        .mapToDouble(grid::step)
+        .mapToDouble(i -> grid.axis(i).step())
         .reduce(1, (a, b) -> a * b);
   }
 

@@ -10,6 +10,7 @@ import org.neboa.api.Table;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
+import org.neboa.domain.internal.verification.Grid;
 
 /** Seeded networks that can be enumerated, and the answers that enumeration gives. */
 public final class SmallNetworks {

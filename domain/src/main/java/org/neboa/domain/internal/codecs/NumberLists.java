@@ -5,7 +5,6 @@ import java.math.MathContext;
 import java.util.Arrays;
 import java.util.function.DoublePredicate;
 import java.util.stream.IntStream;
-import org.neboa.api.InputException;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
@@ -19,14 +18,6 @@ public final class NumberLists {
   public static double[] parse(
       Settings settings, Setting<String> setting, DoublePredicate allowed, int... counts) {
     String text = settings.get(setting);
-    InputException refusal =
-        new InputException(
-            "the setting '"
-                + setting.name()
-                + "' must be "
-                + setting.expected()
-                + ", not "
-                + Messages.quoted(text));
     try {
       double[] numbers =
           Arrays.stream(text.split(",", -1))
@@ -34,11 +25,11 @@ public final class NumberLists {
               .toArray();
       if (Arrays.stream(counts).noneMatch(count -> count == numbers.length)
           || !Arrays.stream(numbers).allMatch(allowed.and(Double::isFinite))) {
-        throw refusal;
+        throw setting.refusal(text);
       }
       return numbers;
     } catch (NumberFormatException notANumber) {
-      throw refusal;
+      throw setting.refusal(text);
     }
   }
 

@@ -26,6 +26,7 @@ import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.Draws;
 import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.families.rnade.Rnade;
+import org.neboa.domain.internal.math.UnobservedWeights;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.testing.NumberTables;
 
@@ -104,7 +105,9 @@ class ColumnDistributionTest {
         (p, in) -> {
           Tensor subset = new Draws(in.get("seed")).properSubset(known);
           return Step.Result.of("sizes", subset.sum(1))
-              .and("weights", Draws.weightsOutside(subset, known).sum(0).times(1.0 / n));
+              .and(
+                  "weights",
+                  UnobservedWeights.UNBIASED.weights(subset, known).sum(0).times(1.0 / n));
         };
     Named<Array> drawn = engine.run(Named.none(), step, Named.of("seed", Randomness.of(1).seed()));
     assertThat(

@@ -20,11 +20,11 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.domain.internal.verification.SmallTables;
+import org.neboa.domain.internal.verification.Soundness;
 import org.neboa.internal.cli.options.SettingOptions;
 import org.neboa.internal.verify.BackendAgreement;
 import org.neboa.internal.verify.BackendUnderTest;
-import org.neboa.internal.verify.SmallTables;
-import org.neboa.internal.verify.Soundness;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,9 +33,11 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "verify",
     description =
-        "Check that each family is normalised, causal and true to its samples, and that every installed backend agrees on it.",
+        "Check that each family is normalised, causal and true to its samples, and that every"
+            + " installed backend agrees on it.",
     footer =
-        "%nExits with 1 if a check fails. Examples:%n  neboa verify%n  neboa verify nade --device gpu --set hidden=500")
+        "%nExits with 1 if a check fails. Examples:%n  neboa verify%n  neboa verify nade --device"
+            + " gpu --set hidden=500")
 final class VerifyCommand extends Subcommand {
   private static final List<BackendAgreement.Quantity> QUANTITIES =
       List.of(BackendAgreement.Quantity.values());
@@ -85,7 +87,8 @@ final class VerifyCommand extends Subcommand {
     terminal().printColumns(agreements);
     progress()
         .note(
-            "Each is the largest difference over the largest magnitude, in float64 unless marked 32. A dash marks what no backend computes.");
+            "Each is the largest difference over the largest magnitude, in float64 unless marked"
+                + " 32. A dash marks what no backend computes.");
     terminal().printColumns(findings);
     if (!failures.isEmpty()) {
       throw new NeboaException("these checks fail: " + String.join("; ", failures));

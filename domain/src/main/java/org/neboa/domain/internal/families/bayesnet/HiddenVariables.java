@@ -63,11 +63,7 @@ record HiddenVariables(List<Column> variables) {
     if (parts.length < 2
         || parts[0].isBlank()
         || !parts[1].strip().matches("[1-9]\\d{0,2}|[^|]+(\\|[^|]+)+")) {
-      throw new InputException(
-          "the setting 'hidden-variables' must be "
-              + HIDDEN.expected()
-              + ", not "
-              + Messages.quoted(text));
+      throw HIDDEN.refusal(text);
     }
     Stream<String> states =
         parts[1].contains("|")

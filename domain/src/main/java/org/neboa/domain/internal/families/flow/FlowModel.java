@@ -19,18 +19,18 @@ import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowStep;
 
 /** Scores a row in one pass of each transform, and draws one in a pass for each column. */
 final class FlowModel extends TrainedModel {
   private final FlowDensity density;
-  private final Step logDensity;
+  private final RowStep logDensity;
   private final List<Step> inverses;
 
   FlowModel(Snapshot given, FlowDensity density) {
     super(given, density.parameters(), density.scales().toArrays());
     this.density = density;
-    this.logDensity =
-        (p, in) -> Step.Result.of("result", density.logDensity(p, in.get("z"), Optional.empty()));
+    this.logDensity = RowStep.of((p, z) -> density.logDensity(p, z, Optional.empty()));
     this.inverses = density.transforms().stream().map(FlowModel::inverse).toList();
   }
 
@@ -48,8 +48,7 @@ final class FlowModel extends TrainedModel {
         Batches.collect(
             rows,
             (table, indices) -> density.encode(table, indices, type),
-            batch ->
-                engine.run(parameters(), logDensity, Named.of("z", batch.rows())).get("result")),
+            logDensity.with(parameters(), engine)),
         row -> density.scales().kindOfScore(rows.row(row), type),
         Interval.NONE);
   }

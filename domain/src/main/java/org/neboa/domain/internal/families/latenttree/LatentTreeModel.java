@@ -18,7 +18,6 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
-import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
@@ -27,6 +26,7 @@ import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowStep;
 
 /** A hidden Chow-Liu tree's answers. Each is exact for any blanks, and takes at most two passes. */
 final class LatentTreeModel extends TrainedModel
@@ -39,25 +39,21 @@ final class LatentTreeModel extends TrainedModel
 
   private final SumProduct network;
 
-  private final Step logDensity;
-  private final Step givenTheRest;
-  private final Step givenDrawnStates;
-  private final Step features;
+  private final RowStep logDensity;
+  private final RowStep givenTheRest;
+  private final RowStep givenDrawnStates;
+  private final RowStep features;
   private final Step filters;
 
   LatentTreeModel(Snapshot given, Tree tree, SumProduct network) {
     super(given, network.parameters(), tree.toArrays());
     this.network = network;
 
-    this.logDensity = (p, in) -> Step.Result.of("result", network.logDensity(p, in.get("rows")));
-    this.givenTheRest =
-        (p, in) -> Step.Result.of("result", network.givenTheRest(p, in.get("rows")));
-    this.features = (p, in) -> Step.Result.of("result", network.hiddenStates(p, in.get("rows")));
+    this.logDensity = RowStep.of(network::logDensity);
+    this.givenTheRest = RowStep.of(network::givenTheRest);
+    this.givenDrawnStates = RowStep.drawing(network::givenDrawnStates);
+    this.features = RowStep.of(network::hiddenStates);
     this.filters = (p, in) -> Step.Result.of("result", network.meansGivenRoot(p));
-    this.givenDrawnStates =
-        (p, in) ->
-            Step.Result.of(
-                "result", network.givenDrawnStates(p, in.get("rows"), new Draws(in.get("seed"))));
   }
 
   @Override
@@ -68,7 +64,8 @@ final class LatentTreeModel extends TrainedModel
   @Override
   public Scores score(Table rows, Engine engine) {
     return new Scores(
-        Batches.collect(rows.alignedTo(schema()), encoder(engine), runner(logDensity, 0, engine)),
+        Batches.collect(
+            rows.alignedTo(schema()), encoder(engine), logDensity.with(parameters(), engine)),
         Kind.EXACT);
   }
 
@@ -93,7 +90,8 @@ final class LatentTreeModel extends TrainedModel
 
   @Override
   public Array features(Table rows, Engine engine) {
-    return Batches.matrix(rows.alignedTo(schema()), encoder(engine), runner(features, 0, engine));
+    return Batches.matrix(
+        rows.alignedTo(schema()), encoder(engine), features.with(parameters(), engine));
   }
 
   @Override
@@ -119,7 +117,7 @@ final class LatentTreeModel extends TrainedModel
         Batches.collect(
             rows.alignedTo(schema()),
             encoder(engine),
-            runner(givenTheRest, 0, engine).andThen(ofColumn));
+            givenTheRest.with(parameters(), engine).andThen(ofColumn));
 
     return IntStream.range(0, rows.rows())
         .<CellDistribution>mapToObj(
@@ -129,16 +127,16 @@ final class LatentTreeModel extends TrainedModel
         .toList();
   }
 
-  private Table fill(Table given, Step step, Choice choice, long seed, Engine engine) {
+  private Table fill(Table given, RowStep step, Choice choice, long seed, Engine engine) {
     Table rows = given.alignedTo(schema());
     return Batches.fill(rows, encoder(engine), perCell(rows, step, choice, seed, engine));
   }
 
   private Function<Batches.Batch, Array> perCell(
-      Table rows, Step step, Choice choice, long seed, Engine engine) {
+      Table rows, RowStep step, Choice choice, long seed, Engine engine) {
     int width = rows.width();
     return batch -> {
-      Array p = runner(step, seed, engine).apply(batch);
+      Array p = step.with(parameters(), seed, engine).apply(batch);
       Shape shape = Shape.of(batch.count(), width);
       double[] u = Randomness.of(seed).branch("cells").branch(batch.index()).uniforms(shape.size());
       double[] chosen = new double[u.length];
@@ -151,18 +149,6 @@ final class LatentTreeModel extends TrainedModel
                   u[cell]));
       return Array.of(shape, chosen);
     };
-  }
-
-  private Function<Batches.Batch, Array> runner(Step step, long seed, Engine engine) {
-    Randomness randomness = Randomness.of(seed).branch("sample");
-    return batch ->
-        engine
-            .run(
-                parameters(),
-                step,
-                Named.of("rows", batch.rows())
-                    .with("seed", randomness.branch(batch.index()).seed()))
-            .get("result");
   }
 
   private Batches.Encoder encoder(Engine engine) {

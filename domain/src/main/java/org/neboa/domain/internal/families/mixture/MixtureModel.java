@@ -5,7 +5,6 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.Arrays;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
-import java.util.function.Function;
 import org.neboa.api.Kind;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.Scores;
@@ -14,13 +13,12 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowStep;
 
 /**
  * A Bernoulli mixture. A blank cell drops out of its component's product, so every answer is exact.
@@ -31,14 +29,11 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
 
   private final Snapshot snapshot;
   private final Named<Array> weights;
-  private final Step logDensity = (p, in) -> result(logJoint(p, in.get("v")).logSumExp(1));
-  private final Step features = (p, in) -> result(responsibilities(p, in.get("v")));
-  private final Step guess =
-      (p, in) ->
-          result(
-              Bernoulli.guess(
-                  in.get("v"), responsibilities(p, in.get("v")).matmul(p.get("means"))));
-  private final Step draw = MixtureModel::draw;
+  private final RowStep logDensity = RowStep.of((p, v) -> logJoint(p, v).logSumExp(1));
+  private final RowStep features = RowStep.of(MixtureModel::responsibilities);
+  private final RowStep guess =
+      RowStep.of((p, v) -> Bernoulli.guess(v, responsibilities(p, v).matmul(p.get("means"))));
+  private final RowStep draw = RowStep.drawing(MixtureModel::draw);
 
   MixtureModel(Snapshot snapshot) {
     this.snapshot = snapshot;
@@ -75,10 +70,7 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
   @Override
   public Scores score(Table rows, Engine engine) {
     double[] logDensities =
-        Batches.collect(
-            rows.alignedTo(schema()),
-            Batches.bits(engine.precision(FLOAT64)),
-            runner(logDensity, 0, engine));
+        Batches.collect(rows.alignedTo(schema()), bits(engine), logDensity.with(weights, engine));
     return new Scores(
         Arrays.stream(logDensities)
             .map(x -> x < IMPOSSIBLE / 2 ? Double.NEGATIVE_INFINITY : x)
@@ -88,26 +80,17 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    return Batches.fill(
-        rows.alignedTo(schema()),
-        Batches.bits(engine.precision(FLOAT64)),
-        runner(draw, seed, engine));
+    return Batches.fill(rows.alignedTo(schema()), bits(engine), draw.with(weights, seed, engine));
   }
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return Batches.fill(
-        rows.alignedTo(schema()),
-        Batches.bits(engine.precision(FLOAT64)),
-        runner(guess, seed, engine));
+    return Batches.fill(rows.alignedTo(schema()), bits(engine), guess.with(weights, engine));
   }
 
   @Override
   public Array features(Table rows, Engine engine) {
-    return Batches.matrix(
-        rows.alignedTo(schema()),
-        Batches.bits(engine.precision(FLOAT64)),
-        runner(features, 0, engine));
+    return Batches.matrix(rows.alignedTo(schema()), bits(engine), features.with(weights, engine));
   }
 
   @Override
@@ -116,31 +99,16 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
   }
 
   private static Tensor responsibilities(Named<Tensor> logs, Tensor v) {
-    Tensor joint = logJoint(logs, v);
-    return joint.softmax(1);
+    return logJoint(logs, v).softmax(1);
   }
 
-  private static Step.Result draw(Named<Tensor> p, Named<Tensor> in) {
-    Tensor v = in.get("v");
-    Draws draws = new Draws(in.get("seed"));
+  private static Tensor draw(Named<Tensor> p, Tensor v, Draws draws) {
     Tensor component = draws.categorical(logJoint(p, v), 1);
-    return result(
-        Bernoulli.fill(
-            v, p.get("means").gather(component).greaterThan(draws.uniform(v.type(), v.shape()))));
+    return Bernoulli.fill(
+        v, p.get("means").gather(component).greaterThan(draws.uniform(v.type(), v.shape())));
   }
 
-  private static Step.Result result(Tensor tensor) {
-    return Step.Result.of("result", tensor);
-  }
-
-  private Function<Batches.Batch, Array> runner(Step step, long seed, Engine engine) {
-    Randomness randomness = Randomness.of(seed).branch("sample");
-    return batch ->
-        engine
-            .run(
-                weights,
-                step,
-                Named.of("v", batch.rows()).with("seed", randomness.branch(batch.index()).seed()))
-            .get("result");
+  private static Batches.Encoder bits(Engine engine) {
+    return Batches.bits(engine.precision(FLOAT64));
   }
 }

@@ -68,10 +68,6 @@ final class Filler {
     }
   }
 
-  boolean hasFailed(int row) {
-    return failed[row];
-  }
-
   double logWeight(int row) {
     return failed[row] ? Double.NEGATIVE_INFINITY : logWeights[row];
   }

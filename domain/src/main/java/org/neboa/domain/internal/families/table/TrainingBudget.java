@@ -16,12 +16,7 @@ import org.neboa.domain.nn.Dropout;
 record TrainingBudget(Settings settings, int rowsUsed) {
   static final Setting<Integer> LAYERS =
       Setting.integer("layers", 0, 16, "residual blocks").byDefault(2);
-  static final Setting<Double> DROPOUT =
-      Setting.real(
-          "dropout",
-          rate -> rate >= 0 && rate < 1,
-          Dropout.RATE.expected(),
-          Dropout.RATE.description());
+  static final Setting<Double> DROPOUT = Dropout.RATE.withoutDefault();
   static final Setting<Double> SECONDS =
       Setting.real(
           "seconds",

@@ -1,8 +1,11 @@
 package org.neboa.domain.internal.frameworks.autoregressive;
 
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
@@ -11,6 +14,7 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
+import org.neboa.domain.internal.rows.RowStep;
 
 /** The negative log-likelihood, with every position computed at once. */
 public record AutoregressiveLoss(String family, CellNetwork.FixedOrder network)
@@ -33,7 +37,16 @@ public record AutoregressiveLoss(String family, CellNetwork.FixedOrder network)
   @Override
   public void check(
       Named<Array> start, UnaryOperator<Named<Tensor>> toModel, Table train, Engine engine) {
-    new CausalityProbe(family, network, toModel, train, engine).check(start);
+    RowStep predict = RowStep.of((p, rows) -> network.predictions(toModel.apply(p), rows));
+    OptionalInt leak = Causality.firstLeak(network, predict, start, train, engine);
+    if (leak.isPresent()) {
+      throw new NeboaException(
+          "%s is not autoregressive: its prediction for the column %s, at position %s of the order, depends on that column or a later one; check the family's masks"
+              .formatted(
+                  family,
+                  Messages.quoted(train.schema().names().get(leak.getAsInt())),
+                  leak.getAsInt() + 1));
+    }
   }
 
   private Tensor loss(Named<Tensor> p, Tensor rows, Optional<Batch> training) {

@@ -20,7 +20,6 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
@@ -32,6 +31,7 @@ import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
+import org.neboa.domain.internal.rows.RowStep;
 
 /**
  * {@code log f(x) = sum_i log f(x_i | x_1..x_(i-1))}, exactly. Blanks that come last in the order
@@ -48,7 +48,7 @@ public class AutoregressiveModel extends TrainedModel
 
   private final CellNetwork.FixedOrder network;
   private final int[] order;
-  private final Step logMasses = this::logMasses;
+  private final RowStep logMasses = RowStep.of(this::logMasses);
 
   /** The order is kept beside the network's constants. */
   public AutoregressiveModel(
@@ -137,8 +137,7 @@ public class AutoregressiveModel extends TrainedModel
         Batches.matrix(
             drawn.selectColumns(order),
             (table, indices) -> network.encode(table, indices, type),
-            batch ->
-                engine.run(parameters(), logMasses, Named.of("rows", batch.rows())).get("result"));
+            logMasses.with(parameters(), engine));
     double[] logWeights = new double[rows.rows()];
     for (int cell = 0; cell < byPosition.shape().size(); cell++) {
       int r = cell / order.length;
@@ -190,10 +189,9 @@ public class AutoregressiveModel extends TrainedModel
         .selectColumns(Ordering.positions(order));
   }
 
-  private Step.Result logMasses(Named<Tensor> p, Named<Tensor> in) {
-    Tensor rows = in.get("rows");
+  private Tensor logMasses(Named<Tensor> p, Tensor rows) {
     Tensor known = network.known(rows, p.values().get(0).type());
-    return Step.Result.of("result", network.logMasses(p, rows, known, Optional.empty()));
+    return network.logMasses(p, rows, known, Optional.empty());
   }
 
   final Table inOrder(Table rows, BlanksException.Task task) {

@@ -10,7 +10,6 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Conditionals;
@@ -19,18 +18,19 @@ import org.neboa.domain.internal.frameworks.neural.BitNetwork;
 import org.neboa.domain.internal.frameworks.neural.BitSampler;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
 /** Scores bits by a family's conditionals in one pass, and draws them by its sweep. */
 public final class FixedOrderBits implements CellNetwork.FixedOrder, BitNetwork {
   private final Conditionals conditionals;
   private final BitSampler sampler;
-  private final Step logDensity =
+  private final RowStep logDensity =
       step(
           (logits, v) ->
               Bernoulli.logMass(logits, v).times(Bernoulli.known(v)).cast(FLOAT64).sum(1));
-  private final Step probability = step((logits, v) -> logits.sigmoid());
-  private final Step surprise = step(Bernoulli::surprise);
+  private final RowStep probability = step((logits, v) -> logits.sigmoid());
+  private final RowStep surprise = step(Bernoulli::surprise);
 
   public FixedOrderBits(Conditionals conditionals) {
     this.conditionals = conditionals;
@@ -61,20 +61,16 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, BitNetwork 
   public double[] logDensities(
       Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
     return Batches.collect(
-        rows,
-        encoder(p, engine),
-        engine,
-        new Progress.Task() {},
-        batch -> run(p, logDensity, batch, engine));
+        rows, encoder(p, engine), engine, new Progress.Task() {}, logDensity.with(p, engine));
   }
 
   Array probabilities(Named<Array> p, Table rows, Engine engine) {
-    return Batches.matrix(rows, encoder(p, engine), batch -> run(p, probability, batch, engine));
+    return Batches.matrix(rows, encoder(p, engine), probability.with(p, engine));
   }
 
   @Override
   public Array surprises(Named<Array> p, Table rows, Engine engine) {
-    return Batches.matrix(rows, encoder(p, engine), batch -> run(p, surprise, batch, engine));
+    return Batches.matrix(rows, encoder(p, engine), surprise.with(p, engine));
   }
 
   @Override
@@ -87,14 +83,7 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, BitNetwork 
   }
 
   /** A step that gives a function of the logits and the rows. The conditionals see a blank as 0. */
-  private Step step(BinaryOperator<Tensor> result) {
-    return (p, in) -> {
-      Tensor v = in.get("v");
-      return Step.Result.of("result", result.apply(predictions(p, v.times(Bernoulli.known(v))), v));
-    };
-  }
-
-  private static Array run(Named<Array> p, Step step, Batches.Batch batch, Engine engine) {
-    return engine.run(p, step, Named.of("v", batch.rows())).get("result");
+  private RowStep step(BinaryOperator<Tensor> result) {
+    return RowStep.of((p, v) -> result.apply(predictions(p, v.times(Bernoulli.known(v))), v));
   }
 }

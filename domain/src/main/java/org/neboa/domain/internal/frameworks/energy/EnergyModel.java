@@ -33,6 +33,7 @@ import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowStep;
 
 /** {@code log f(v) = -F(v) - log Z}, exact when a block is small and else an estimate. */
 public final class EnergyModel extends TrainedModel
@@ -46,8 +47,8 @@ public final class EnergyModel extends TrainedModel
   private final Enumeration enumeration;
   private final Annealing annealing;
   private final MeanFieldUpdates meanField;
-  private final Step freeEnergy;
-  private final Step features;
+  private final RowStep freeEnergy;
+  private final RowStep features;
   private final Step filters = this::filters;
 
   /** Null for a model that was built from given parameters, until its first use. */
@@ -66,22 +67,16 @@ public final class EnergyModel extends TrainedModel
     this.annealing = new Annealing(blocks, weights, snapshot.settings());
     this.meanField = new MeanFieldUpdates(blocks, parameters);
     this.freeEnergy =
-        (p, in) ->
-            Step.Result.of(
-                "result",
+        RowStep.of(
+            (p, v) ->
                 blocks
-                    .logDensities(p.map(w -> w.cast(FLOAT64)), in.get("v").cast(FLOAT64))
+                    .logDensities(p.map(w -> w.cast(FLOAT64)), v.cast(FLOAT64))
                     .negate()
                     .plus(coding.logVolume()));
-    this.features =
-        (p, in) -> Step.Result.of("result", blocks.energy().hiddenLogits(p, in.get("v")).sigmoid());
-    if (snapshot.arrays().has(SavedLogZ.ARRAY)) {
-      Array saved = snapshot.arrays().get(SavedLogZ.ARRAY);
-      this.logZ =
-          blocks.smaller() <= Enumeration.MOST_SUMMED
-              ? Figure.exact(saved.get(0))
-              : Figure.estimate(saved.get(0), saved.get(1));
-    }
+    this.features = RowStep.of((p, v) -> blocks.energy().hiddenLogits(p, v).sigmoid());
+    this.logZ =
+        SavedLogZ.restore(snapshot, error -> blocks.smaller() <= Enumeration.MOST_SUMMED)
+            .orElse(null);
   }
 
   /** A model that was built from given parameters may lack the base and log Z. */
@@ -198,7 +193,7 @@ public final class EnergyModel extends TrainedModel
     return Batches.matrix(
         complete(rows, engine),
         Batches.bits(Parameter.precision(parameters(), engine)),
-        batch -> run(features, batch, engine));
+        features.with(parameters(), engine));
   }
 
   @Override
@@ -225,11 +220,7 @@ public final class EnergyModel extends TrainedModel
     return Batches.collect(
         rows,
         Batches.bits(Parameter.precision(parameters(), engine)),
-        batch -> run(freeEnergy, batch, engine));
-  }
-
-  private Array run(Step step, Batches.Batch batch, Engine engine) {
-    return engine.run(parameters(), step, Named.of("v", batch.rows())).get("result");
+        freeEnergy.with(parameters(), engine));
   }
 
   private Table visible(Table rows, Engine engine) {

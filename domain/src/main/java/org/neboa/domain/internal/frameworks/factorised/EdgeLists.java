@@ -28,13 +28,7 @@ public final class EdgeLists {
     for (String edge : settings.get(setting).split(",", -1)) {
       String[] ends = edge.split(link, -1);
       if (ends.length < 2) {
-        throw new InputException(
-            "the setting '"
-                + setting.name()
-                + "' must be "
-                + setting.expected()
-                + ", not "
-                + Messages.quoted(edge));
+        throw setting.refusal(edge);
       }
       for (int i = 1; i < ends.length; i++) {
         List<Integer> pair =

@@ -24,7 +24,6 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.conditioning.Guesses;
@@ -82,15 +81,8 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
     this.product =
         (none, in) ->
             tensors.product(tensors.tables.map(Tensor::constant), in.get("rows").transpose());
-    if (directed) {
-      this.logZ = Figure.exact(0);
-    } else if (snapshot.arrays().has(SavedLogZ.ARRAY)) {
-      Array saved = snapshot.array(SavedLogZ.ARRAY, Shape.of(2));
-      this.logZ =
-          saved.get(1) == 0
-              ? Figure.exact(saved.get(0))
-              : Figure.estimate(saved.get(0), saved.get(1));
-    }
+    this.logZ =
+        directed ? Figure.exact(0) : SavedLogZ.restore(snapshot, error -> error == 0).orElse(null);
   }
 
   @Override

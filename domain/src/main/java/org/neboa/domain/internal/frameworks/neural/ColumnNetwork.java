@@ -13,12 +13,12 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
-import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 import org.neboa.domain.nn.ColumnDistribution;
 import org.neboa.domain.nn.Layer;
@@ -30,10 +30,10 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
   private final Layer layers;
   private final boolean anyOrder;
   private final ColumnWalk walk;
-  private final Step logDensity =
-      (p, in) -> Step.Result.of("result", ofKnownCells(p, in, ColumnDistribution::logMass).sum(1));
-  private final Step surprise =
-      (p, in) -> Step.Result.of("result", ofKnownCells(p, in, ColumnWalk::surprise));
+  private final RowStep logDensity =
+      RowStep.of((p, rows) -> ofKnownCells(p, rows, ColumnDistribution::logMass).sum(1));
+  private final RowStep surprise =
+      RowStep.of((p, rows) -> ofKnownCells(p, rows, ColumnWalk::surprise));
 
   public ColumnNetwork(ColumnEncoding encoding, Layer layers, boolean anyOrder) {
     this.encoding = encoding;
@@ -86,7 +86,7 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
         batch -> {
           Array sums =
               takesOnePass()
-                  ? run(p, logDensity, batch, engine)
+                  ? logDensity.with(p, engine).apply(batch)
                   : walk.logDensities(p, batch, order, engine);
           task.advance(batch.count());
           return sums;
@@ -103,10 +103,9 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
     return Batches.matrix(
         rows,
         encoding::encode,
-        batch ->
-            takesOnePass()
-                ? run(p, surprise, batch, engine)
-                : walk.surprises(p, batch, anyOrder, engine));
+        takesOnePass()
+            ? surprise.with(p, engine)
+            : batch -> walk.surprises(p, batch, anyOrder, engine));
   }
 
   @Override
@@ -127,9 +126,7 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
     return !anyOrder && !(layers instanceof RunningSum);
   }
 
-  private Tensor ofKnownCells(
-      Named<Tensor> p, Named<Tensor> in, ColumnEncoding.CellFunction function) {
-    Tensor rows = in.get("rows");
+  private Tensor ofKnownCells(Named<Tensor> p, Tensor rows, ColumnEncoding.CellFunction function) {
     return encoding
         .perCell(outputs(p, rows).cast(FLOAT64), rows, function)
         .times(known(rows, FLOAT64));
@@ -146,9 +143,5 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
         layers.bind(p, training).apply(inputs),
         Shape.of(rows.extent(0), encoding.columns().outputs()),
         List.of(inputs));
-  }
-
-  private static Array run(Named<Array> p, Step step, Batches.Batch batch, Engine engine) {
-    return engine.run(p, step, Named.of("rows", batch.rows())).get("result");
   }
 }

@@ -19,6 +19,7 @@ import org.neboa.domain.internal.frameworks.neural.BitNetwork;
 import org.neboa.domain.internal.frameworks.neural.BitSampler;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
 /** Scores and draws bits by sweeping a family's orderless network along an ordering. */
@@ -28,7 +29,8 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
   private final BitSampler sampler;
   private final Step startScoring = this::startScoring;
   private final Step startFilling = this::startFilling;
-  private final Step guess = this::guessStep;
+  private final RowStep guess =
+      RowStep.of((p, v) -> Bernoulli.guess(v, logits(p, v, Bernoulli.known(v)).sigmoid()));
   private final Step surprise = this::surpriseOfOneColumn;
 
   public AnyOrderBits(Orderless network) {
@@ -100,10 +102,7 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
 
   @Override
   public Table guess(Named<Array> p, Table rows, Engine engine) {
-    return Batches.fill(
-        rows,
-        encoder(p, engine),
-        batch -> engine.run(p, guess, Named.of("v", batch.rows())).get("v"));
+    return Batches.fill(rows, encoder(p, engine), guess.with(p, engine));
   }
 
   private BitSampler.Walked walk(
@@ -134,11 +133,6 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
   private Step.Result startFilling(Named<Tensor> p, Named<Tensor> in) {
     Tensor known = Bernoulli.known(in.get("v"));
     return new Step.Result(Named.none(), sweep.start(p, in.get("v"), known, known.complement()));
-  }
-
-  private Step.Result guessStep(Named<Tensor> p, Named<Tensor> in) {
-    Tensor v = in.get("v");
-    return Step.Result.of("v", Bernoulli.guess(v, logits(p, v, Bernoulli.known(v)).sigmoid()));
   }
 
   private Step.Result surpriseOfOneColumn(Named<Tensor> p, Named<Tensor> in) {

@@ -1,10 +1,13 @@
 package org.neboa.domain.internal.inference.chains;
 
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.DoublePredicate;
 import org.neboa.api.Figure;
 import org.neboa.api.Progress;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Shape;
 
 /** How log Z is stored in a model's snapshot. */
 public final class SavedLogZ {
@@ -18,5 +21,20 @@ public final class SavedLogZ {
     progress.note(String.format(Locale.ROOT, "Log Z is %.4f (%s).", logZ.value(), logZ.kind()));
     return snapshot.withArrays(
         snapshot.arrays().with(ARRAY, Array.vector(logZ.value(), logZ.stdError().orElse(0))));
+  }
+
+  /**
+   * Empty for a model that was built from given parameters. Its standard error may tell whether it
+   * is exact.
+   */
+  public static Optional<Figure> restore(Snapshot snapshot, DoublePredicate isExact) {
+    if (!snapshot.arrays().has(ARRAY)) {
+      return Optional.empty();
+    }
+    Array saved = snapshot.array(ARRAY, Shape.of(2));
+    return Optional.of(
+        isExact.test(saved.get(1))
+            ? Figure.exact(saved.get(0))
+            : Figure.estimate(saved.get(0), saved.get(1)));
   }
 }

@@ -1,4 +1,4 @@
-package org.neboa.internal.verify;
+package org.neboa.domain.internal.verification;
 
 import java.util.Arrays;
 import java.util.List;

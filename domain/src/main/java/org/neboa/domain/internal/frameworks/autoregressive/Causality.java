@@ -1,0 +1,145 @@
+package org.neboa.domain.internal.frameworks.autoregressive;
+
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.neboa.api.Autoregressive;
+import org.neboa.api.BitProbabilities;
+import org.neboa.api.Column;
+import org.neboa.api.Table;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Session;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.frameworks.neural.CellNetwork;
+import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowStep;
+
+/**
+ * Finds a conditional that depends on its own cell or a later one, since scores would then not be
+ * probabilities. It compares pairs of rows that differ from some position on.
+ */
+public final class Causality {
+  private static final int LEAST_PAIRS = 32;
+  private static final int MOST_PAIRS = 1024;
+  private static final double ROUNDING = 1e-8;
+
+  private final int count;
+  private final int width;
+
+  /** Each of some rows, followed by a copy in which every cell from some position on is changed. */
+  private final Table pairs;
+
+  private Causality(Table inOrder, int count) {
+    this.count = count;
+    this.width = inOrder.width();
+    Table some = inOrder.head(count);
+    List<DoubleSummaryStatistics> ranges =
+        IntStream.range(0, width).mapToObj(i -> some.known(i).summaryStatistics()).toList();
+    Table.Builder both = new Table.Builder(some.schema());
+    for (int pair = 0; pair < count; pair++) {
+      double[] row = some.row(pair % some.rows());
+      both.add(row.clone());
+      for (int i = firstChanged(pair); i < width; i++) {
+        row[i] = another(row[i], some.schema().columns().get(i), ranges.get(i));
+      }
+      both.add(row);
+    }
+    this.pairs = both.build();
+  }
+
+  /**
+   * The first such position in a model's order, from pairs made of complete rows. Only a model of
+   * bits shows a conditional apart from its own cell.
+   */
+  public static OptionalInt firstLeak(
+      Autoregressive model, Table rows, int pairs, double tolerance, Engine engine) {
+    int[] order = model.order();
+    Causality probe = new Causality(rows.alignedTo(model.schema()).selectColumns(order), pairs);
+    Table both = probe.pairs.selectColumns(Ordering.positions(order));
+    Optional<Array> bits =
+        model instanceof BitProbabilities own
+            ? Optional.of(own.probabilities(both, engine))
+            : Optional.empty();
+    Array byColumn = bits.orElseGet(() -> model.surprises(both, engine));
+    return probe.firstLeak(
+        (row, position) -> byColumn.get(row * order.length + order[position]),
+        bits.isPresent(),
+        tolerance);
+  }
+
+  /**
+   * The same for a network before it is trained, under weights moved at random so that none is
+   * still 0. A difference in float32 may be rounding, so it is confirmed in float64.
+   *
+   * @param predict from the weights and encoded rows to {@link CellNetwork.FixedOrder#predictions}
+   */
+  static OptionalInt firstLeak(
+      CellNetwork network, RowStep predict, Named<Array> start, Table inOrder, Engine engine) {
+    Causality probe =
+        new Causality(inOrder, Math.max(LEAST_PAIRS, Math.min(MOST_PAIRS, inOrder.width())));
+    Function<Named<Array>, OptionalInt> under =
+        weights -> {
+          DType type = weights.values().get(0).type();
+          try (Session session = engine.open(weights)) {
+            double[] predicted =
+                Batches.collect(
+                    probe.pairs,
+                    (rows, indices) -> network.encode(rows, indices, type),
+                    LEAST_PAIRS,
+                    predict.in(session));
+            return probe.firstLeak(
+                (row, position) -> predicted[row * probe.width + position], true, ROUNDING);
+          }
+        };
+    Named<Array> weights =
+        start.mapNamed((name, array) -> Parameter.isLearned(name) ? perturbed(array, name) : array);
+    return under.apply(weights).isEmpty()
+        ? OptionalInt.empty()
+        : under.apply(weights.map(array -> array.cast(FLOAT64)));
+  }
+
+  /** NaN makes no difference here; training reports it with its cause. */
+  private OptionalInt firstLeak(MatrixEntries predicted, boolean showsOwn, double tolerance) {
+    return IntStream.range(0, count)
+        .flatMap(
+            pair ->
+                IntStream.range(0, firstChanged(pair) + (showsOwn ? 1 : 0))
+                    .filter(
+                        i -> {
+                          double before = predicted.at(2 * pair, i);
+                          return Math.abs(predicted.at(2 * pair + 1, i) - before)
+                              > tolerance * Math.max(1, Math.abs(before));
+                        }))
+        .min();
+  }
+
+  private int firstChanged(int pair) {
+    return (int) ((long) pair * width / count);
+  }
+
+  private static double another(double value, Column column, DoubleSummaryStatistics range) {
+    if (column.hasStates()) {
+      return (value + 1) % column.states();
+    }
+    double end = value - range.getMin() > range.getMax() - value ? range.getMin() : range.getMax();
+    return end != value ? end : value == 0 ? 1 : 0;
+  }
+
+  private static Array perturbed(Array array, String name) {
+    double reach = 2 / Math.sqrt(Arrays.stream(array.shape().extents()).max().orElse(1));
+    double[] values = Randomness.of(0).branch(name).uniforms(array.shape().size());
+    Arrays.setAll(values, i -> array.get(i) + reach * (values[i] - 0.5));
+    return Array.of(array.shape(), values).cast(array.type());
+  }
+}

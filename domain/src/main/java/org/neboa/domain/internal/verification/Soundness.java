@@ -1,0 +1,134 @@
+package org.neboa.domain.internal.verification;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.neboa.api.Autoregressive;
+import org.neboa.api.Column;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Kind;
+import org.neboa.api.Model;
+import org.neboa.api.Scores;
+import org.neboa.api.Settings;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.tensor.Engine;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.frameworks.autoregressive.Causality;
+
+/**
+ * Whether a family's scores are log-probabilities at all. Backends can agree perfectly on a model
+ * that is not normalised.
+ */
+public record Soundness(Family family, Settings settings, long seed, Engine engine) {
+  /** The built-in tables' reals have the variance 1, and their integers 9. */
+  private static final Grid.Axis REALS = new Grid.Axis(-7.95, 0.1, 160);
+
+  private static final Grid.Axis INTEGERS = new Grid.Axis(-40, 1, 81);
+  private static final double INTEGRAL_TOLERANCE = 0.02;
+  private static final int SAMPLES = 4000;
+  private static final double[] LEVELS = {-1, 0, 1};
+
+  /** Six standard errors of a share of the samples, at most. */
+  private static final double SAMPLE_TOLERANCE = 0.05;
+
+  private static final int PAIRS = 2048;
+  private static final int PAIRED_ROWS = 64;
+  private static final double ROUNDING = 1e-9;
+
+  /** A check's result in a word or a number, and what is wrong if it fails. */
+  public record Finding(String shown, Optional<String> fault) {
+    static final Finding NOT_CHECKED = new Finding("-", Optional.empty());
+  }
+
+  /** What is found of a model of a narrow table, whose rows can all be scored. */
+  public record Narrow(Finding total, Finding samples) {}
+
+  public Narrow onEveryRow(Table narrow) {
+    Narrow unchecked = new Narrow(Finding.NOT_CHECKED, Finding.NOT_CHECKED);
+    Model model;
+    try {
+      model = fit(narrow);
+    } catch (InputException settingsOfAnotherTable) {
+      return unchecked;
+    }
+    if (!model.schema().equals(narrow.schema())) {
+      return unchecked;
+    }
+    List<Column> columns = narrow.schema().columns();
+    Grid grid =
+        new Grid(
+            narrow.schema(), i -> columns.get(i).type() == Column.Type.REAL ? REALS : INTEGERS);
+    Table rows = grid.jittered(Randomness.of(seed));
+    Scores scores = model.score(rows, engine);
+    return new Narrow(normalisation(grid, scores), sampling(model, rows, scores));
+  }
+
+  /** The total probability must be 1 as nearly as its kind claims. */
+  private Finding normalisation(Grid grid, Scores scores) {
+    double total = Arrays.stream(grid.masses(scores)).sum();
+    String shown = String.format(Locale.ROOT, "%.3f", total);
+    boolean holds = Claim.of(scores, grid.tolerance(INTEGRAL_TOLERANCE)).allows(total);
+    return new Finding(
+        shown,
+        holds ? Optional.empty() : Optional.of(family.name() + "'s probabilities sum to " + total));
+  }
+
+  /** Samples must fall below some levels, in every pair of columns, as often as the scores say. */
+  private Finding sampling(Model model, Table grid, Scores scores) {
+    Table drawn = model.sample(SAMPLES, seed, engine).alignedTo(grid.schema());
+    double[] weights = Arrays.stream(scores.logDensities()).map(Math::exp).toArray();
+    double total = Arrays.stream(weights).sum();
+    double gap = 0;
+    for (int pair = 0; pair < grid.width() * grid.width(); pair++) {
+      int i = pair / grid.width();
+      int j = pair % grid.width();
+      for (double level : LEVELS) {
+        Function<Table, IntStream> below =
+            rows ->
+                IntStream.range(0, rows.rows())
+                    .filter(r -> rows.get(r, i) <= level && rows.get(r, j) <= level);
+        double expected = below.apply(grid).mapToDouble(r -> weights[r]).sum() / total;
+        gap = Math.max(gap, Math.abs((double) below.apply(drawn).count() / SAMPLES - expected));
+      }
+    }
+    boolean hasError = scores.kind() != Kind.EXACT && scores.kind() != Kind.ESTIMATE;
+    String shown = String.format(Locale.ROOT, "%.3f", gap);
+    return new Finding(
+        shown,
+        gap <= SAMPLE_TOLERANCE * (hasError ? Claim.LOOSEST_FACTOR : 1)
+            ? Optional.empty()
+            : Optional.of(
+                family.name() + "'s samples differ from its scores by a share of " + shown));
+  }
+
+  /** For an autoregressive model, no conditional may read its own cell or a later one. */
+  public Finding causality(Table rows) {
+    Table some = family.reads(rows, settings).head(PAIRED_ROWS);
+    Table complete =
+        some.selectRows(
+            IntStream.range(0, some.rows()).filter(r -> some.firstBlank(r).isEmpty()).toArray());
+    if (!(fit(rows) instanceof Autoregressive model) || complete.rows() == 0) {
+      return Finding.NOT_CHECKED;
+    }
+    OptionalInt leak = Causality.firstLeak(model, complete, PAIRS, ROUNDING, engine);
+    if (leak.isEmpty()) {
+      return new Finding("yes", Optional.empty());
+    }
+    String column = Messages.quoted(model.schema().names().get(model.order()[leak.getAsInt()]));
+    return new Finding(
+        "no",
+        Optional.of(
+            family.name() + "'s conditional for " + column + " reads that column or a later one"));
+  }
+
+  private Model fit(Table rows) {
+    return family.estimator(settings).fit(rows, new FitContext(engine, seed));
+  }
+}
