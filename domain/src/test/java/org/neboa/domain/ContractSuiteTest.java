@@ -132,6 +132,12 @@ class ContractSuiteTest {
   }
 
   @Test
+  void aFalseDeclarationOfBlanksIsCaught() {
+    assertThat(failures(new Inexact(Kind.EXACT, 0, 0, true)))
+        .containsExactly("it takes the blanks that it declares");
+  }
+
+  @Test
   void aStoreThatRoundsIsCaught() {
     UnaryOperator<Snapshot> rounding =
         s -> new Snapshot(s.family(), s.settings(), s.schema(), Numbers.in(FLOAT32, s.arrays()));
@@ -205,7 +211,12 @@ class ContractSuiteTest {
    * A sound family whose scores are then changed. With a tilt of NaN, only those of rows with
    * blanks are.
    */
-  private record Inexact(Kind kind, double shift, double tilt) implements Family {
+  private record Inexact(Kind kind, double shift, double tilt, boolean claimsAnyBlanks)
+      implements Family {
+    Inexact(Kind kind, double shift, double tilt) {
+      this(kind, shift, tilt, false);
+    }
+
     @Override
     public String name() {
       return "linear";
@@ -243,7 +254,9 @@ class ContractSuiteTest {
           (proxy, method, arguments) ->
               method.getName().equals("score")
                   ? score(sound, (Table) arguments[0], (Engine) arguments[1])
-                  : method.invoke(sound, arguments);
+                  : claimsAnyBlanks && method.getName().equals("canScore")
+                      ? true
+                      : method.invoke(sound, arguments);
       return (Model)
           Proxy.newProxyInstance(
               getClass().getClassLoader(), new Class<?>[] {Imputer.class}, changed);

@@ -1,6 +1,7 @@
 package org.neboa.domain.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -106,6 +107,7 @@ public final class ContractSuite {
     checks.put("save and load change nothing", this::storageChangesNothing);
     checks.put("backends agree", this::backendsAgree);
     checks.put("float32 agrees with float64", this::float32Agrees);
+    checks.put("it takes the blanks that it declares", this::blanksAreDeclared);
     if (model instanceof Autoregressive autoregressive) {
       checks.put("no conditional sees its own or a later input", () -> isCausal(autoregressive));
     }
@@ -117,6 +119,20 @@ public final class ContractSuite {
     }
     return checks.entrySet().stream()
         .map(check -> dynamicTest(check.getKey(), check.getValue()::run));
+  }
+
+  private void blanksAreDeclared() {
+    for (int column : new int[] {0, data.width() - 1}) {
+      double[] cells = given(IntStream.range(0, data.width()).toArray(), data.width());
+      cells[column] = Double.NaN;
+      Table row = Table.of(data.schema(), new double[][] {cells});
+      Throwable refusal = catchThrowable(() -> model.score(row, engine));
+      if (refusal == null || refusal instanceof BlanksException) {
+        assertThat(model.canScore(row, engine))
+            .as("a blank in column %s", column)
+            .isEqualTo(refusal == null);
+      }
+    }
   }
 
   private void probabilitiesSumToOne() {

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 import org.neboa.api.Fingerprints;
-import org.neboa.api.internal.privacy.Microaggregation;
 
 /**
  * A column of integers as a saved model may know it, which is without any value that too few
@@ -31,18 +30,18 @@ public record SharedCounts(
     double high = groups.high(Math::rint);
     DoubleUnaryOperator inside = x -> Math.max(low, Math.min(high, x));
     DoubleUnaryOperator mean = x -> inside.applyAsDouble(groups.mean(x, Math::rint));
+    ValueCounts counts = groups.counts();
     return new SharedCounts(
-        new ValueCounts(Arrays.stream(cells).map(inside)),
+        counts.map(inside),
         groups::isCommon,
-        new ValueCounts(Arrays.stream(cells).map(mean)),
-        new ValueCounts(Arrays.stream(new ValueCounts(Arrays.stream(cells)).values).map(mean)),
+        counts.map(mean),
+        counts.distinct().map(mean),
         Arrays.stream(cells).filter(x -> x < low).count(),
         Arrays.stream(cells).filter(x -> x > high).count());
   }
 
   /** With nothing withheld, for a distribution that is not saved. */
   public static SharedCounts whole(ValueCounts cells) {
-    return new SharedCounts(
-        cells, value -> true, cells, new ValueCounts(Arrays.stream(cells.values)), 0, 0);
+    return new SharedCounts(cells, value -> true, cells, cells.distinct(), 0, 0);
   }
 }

@@ -1,8 +1,11 @@
 package org.neboa.domain.internal.codecs;
 
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.neboa.domain.internal.math.Vectors;
 
 /** A column's distinct values in ascending order, with how often each occurs. */
 public final class ValueCounts {
@@ -22,6 +25,28 @@ public final class ValueCounts {
     this.counts =
         IntStream.range(1, firsts.length).mapToDouble(i -> firsts[i] - firsts[i - 1]).toArray();
     this.total = sorted.length;
+  }
+
+  private ValueCounts(double[] values, double[] counts) {
+    this.values = values;
+    this.counts = counts;
+    this.total = (int) Arrays.stream(counts).sum();
+  }
+
+  /** The counts of a function of the cells, which is called once for each distinct value. */
+  public ValueCounts map(DoubleUnaryOperator function) {
+    double[] mapped = Arrays.stream(values).map(function).toArray();
+    double[] distinct = new ValueCounts(Arrays.stream(mapped)).values;
+    double[] sums = new double[distinct.length];
+    for (int i = 0; i < mapped.length; i++) {
+      sums[Vectors.countBelow(distinct, mapped[i])] += counts[i];
+    }
+    return new ValueCounts(distinct, sums);
+  }
+
+  /** Each value counted once. */
+  public ValueCounts distinct() {
+    return new ValueCounts(values, Vectors.filled(values.length, 1));
   }
 
   public double min() {

@@ -24,24 +24,24 @@ import org.neboa.domain.internal.math.Vectors;
  * A column whose distribution the model cannot tell is drawn last, and rows that miss weigh 0.
  */
 final class ChainRuleSampler implements RegionSampler {
-  private final Conditioning way;
+  private final Conditioning conditioning;
   private final Model model;
   private final Particles start;
   private final boolean sumsOutBlanks;
 
-  ChainRuleSampler(Conditioning way, Region given) {
-    this.way = way;
-    this.model = way.model;
+  ChainRuleSampler(Conditioning conditioning, Region given) {
+    this.conditioning = conditioning;
+    this.model = conditioning.model;
     double[] row = new double[model.schema().width()];
-    Arrays.setAll(row, i -> way.imputer.isPresent() ? given.onlyValue(i) : Double.NaN);
+    Arrays.setAll(row, i -> conditioning.imputer.isPresent() ? given.onlyValue(i) : Double.NaN);
     Table known = Table.of(model.schema(), new double[][] {row});
-    boolean fillsDirectly = way.imputer.isPresent() && way.weighted.isEmpty();
-    this.sumsOutBlanks = fillsDirectly && model.canScore(known, way.engine);
+    boolean fillsDirectly = conditioning.imputer.isPresent() && conditioning.weighted.isEmpty();
+    this.sumsOutBlanks = fillsDirectly && model.canScore(known, conditioning.engine);
     Kind kind = fillsDirectly ? Kind.APPROXIMATE : Kind.EXACT;
     double logWeight = 0;
     if (sumsOutBlanks) {
-      Scores marginal = model.score(known, way.engine);
-      kind = way.kindOfRatio(marginal.kind());
+      Scores marginal = model.score(known, conditioning.engine);
+      kind = conditioning.kindOfRatio(marginal.kind());
       logWeight = Double.isInfinite(marginal.logDensity(0)) ? Double.NEGATIVE_INFINITY : 0;
     }
     this.start = new Particles(known, new double[] {logWeight}, kind, false);
@@ -55,13 +55,13 @@ final class ChainRuleSampler implements RegionSampler {
     Randomness randomness = Randomness.of(seed).branch("region");
     Particles rows = start;
     boolean drawn = false;
-    boolean anyLeft = way.weighted.isPresent();
+    boolean anyLeft = conditioning.weighted.isPresent();
     for (int column : region.ranges().keySet()) {
-      int states = way.states(column);
+      int states = conditioning.states(column);
       if (!Double.isNaN(start.rows.get(0, column)) || Double.isInfinite(rows.logTotal())) {
         continue;
       }
-      if (way.conditioner.isEmpty() && !(sumsOutBlanks && states > 0)) {
+      if (conditioning.conditioner.isEmpty() && !(sumsOutBlanks && states > 0)) {
         anyLeft = true;
       } else if (!drawn && states > 0 && (long) rows.rows.rows() * states <= count) {
         rows = listed(rows, column, region, seed);
@@ -77,19 +77,19 @@ final class ChainRuleSampler implements RegionSampler {
 
   @Override
   public Table complete(Table partial, Region region, long seed) {
-    return way.imputer.isPresent() && partial.hasBlanks()
-        ? way.imputer.get().draw(partial, seed, way.engine)
+    return conditioning.imputer.isPresent() && partial.hasBlanks()
+        ? conditioning.imputer.get().draw(partial, seed, conditioning.engine)
         : partial;
   }
 
   /** Each row once for each state that the region allows. */
   private Particles listed(Particles before, int column, Region region, long seed) {
-    List<CellDistribution> each = way.conditionals(before.rows, column, seed);
+    List<CellDistribution> each = conditioning.conditionals(before.rows, column, seed);
     Table.Builder rows = new Table.Builder(model.schema());
     DoubleStream.Builder logWeights = DoubleStream.builder();
     for (int r = 0; r < each.size(); r++) {
       double[] row = before.rows.row(r);
-      double[] p = each.get(r).probabilities(way.states(column));
+      double[] p = each.get(r).probabilities(conditioning.states(column));
       for (int state = 0; state < p.length; state++) {
         if (p[state] > 0 && region.allows(column, state)) {
           row[column] = state;
@@ -112,7 +112,8 @@ final class ChainRuleSampler implements RegionSampler {
       Randomness randomness) {
     boolean allAlike = !isSpread && given.rows.rows() == 1;
     Particles before = isSpread ? given : spread(given, count, randomness.branch(0));
-    List<CellDistribution> each = way.conditionals(allAlike ? given.rows : before.rows, column, 0);
+    List<CellDistribution> each =
+        conditioning.conditionals(allAlike ? given.rows : before.rows, column, 0);
     List<Region.Range> ranges = Objects.requireNonNull(region.ranges().get(column));
     double[] u = randomness.uniforms(2 * count);
     Table.Builder rows = new Table.Builder(model.schema(), count);
@@ -139,7 +140,7 @@ final class ChainRuleSampler implements RegionSampler {
   /** Fills the rows freely, and keeps the weights of those that land in the region. */
   private Particles filled(Particles before, Region region, long seed) {
     int count = before.rows.rows();
-    Particles free = way.draws(before.rows, seed);
+    Particles free = conditioning.draws(before.rows, seed);
     double[] logWeights = new double[count];
     Arrays.setAll(
         logWeights,

@@ -44,20 +44,22 @@ public final class ConditionalDistribution {
   private static final int TRIAL = 256;
   private static final int ROWS_AT_ONCE = 4096;
 
-  private final Conditioning way;
+  private final Conditioning conditioning;
   private final Region given;
   private final long seed;
   private final List<RegionSampler> samplers;
 
-  ConditionalDistribution(Conditioning way, Region given, long seed) {
+  ConditionalDistribution(Conditioning conditioning, Region given, long seed) {
     if (given.isEmpty()) {
       throw new InputException("no row can meet these conditions");
     }
-    this.way = way;
+    this.conditioning = conditioning;
     this.given = given;
     this.seed = seed;
     this.samplers =
-        way.samplers.isEmpty() ? List.of(new ChainRuleSampler(way, given)) : way.samplers;
+        conditioning.samplers.isEmpty()
+            ? List.of(new ChainRuleSampler(conditioning, given))
+            : conditioning.samplers;
   }
 
   /**
@@ -85,12 +87,14 @@ public final class ConditionalDistribution {
   /** A column's distribution among the rows in which it is not blank. */
   public CellDistribution column(int column) {
     Region known = given.and(Region.within(column, Region.Range.ANY));
-    if (way.conditioner.isPresent()
-        && way.samplers.isEmpty()
+    if (conditioning.conditioner.isPresent()
+        && conditioning.samplers.isEmpty()
         && given.blanks().isEmpty()
         && given.ranges().keySet().stream()
             .allMatch(i -> i != column && !Double.isNaN(given.onlyValue(i)))) {
-      return way.conditionals(samplers.get(0).drawWithin(given, 1, seed).rows, column, seed).get(0);
+      return conditioning
+          .conditionals(samplers.get(0).drawWithin(given, 1, seed).rows, column, seed)
+          .get(0);
     }
     for (int i = 0; ; i++) {
       Particles rows = samplers.get(i).drawWithin(known, DRAWS, seed);
@@ -108,7 +112,7 @@ public final class ConditionalDistribution {
             .findFirst()
             .orElse(samplers.get(samplers.size() - 1))
             .ofRows();
-    Table.Builder all = new Table.Builder(way.model.schema(), count);
+    Table.Builder all = new Table.Builder(conditioning.model.schema(), count);
     for (int first = 0; first < count; first += ROWS_AT_ONCE) {
       int size = Math.min(ROWS_AT_ONCE, count - first);
       Randomness randomness = Randomness.of(seed).branch("given").branch(first);
@@ -132,10 +136,10 @@ public final class ConditionalDistribution {
   /** Draws until resampling would repeat no row, or until that has cost too much. */
   private Particles candidates(RegionSampler sampler, int count, Randomness randomness) {
     int step = Math.max(LEAST_CANDIDATES, count);
-    Table.Builder kept = new Table.Builder(way.model.schema());
+    Table.Builder kept = new Table.Builder(conditioning.model.schema());
     double[] logWeights = {};
     for (int tried = step; ; tried += step) {
-      way.engine.checkCancelled();
+      conditioning.engine.checkCancelled();
       Particles more = sampler.drawWithin(given, step, seedOf(randomness.branch(tried)));
       if (!more.hasRandomTotal) {
         return require(more, 0);
@@ -216,11 +220,11 @@ public final class ConditionalDistribution {
     if (suffices(rows, least)) {
       return rows;
     }
-    boolean byChance = rows.hasRandomTotal && way.conditioner.isEmpty();
+    boolean byChance = rows.hasRandomTotal && conditioning.conditioner.isEmpty();
     throw new InputException(
         byChance
             ? "too few of the rows that %s draws meet these conditions; table and gmm can meet rare conditions"
-                .formatted(way.model.snapshot().family())
+                .formatted(conditioning.model.snapshot().family())
             : Double.isFinite(rows.logTotal())
                 ? "under the model these conditions almost never hold together"
                 : "these conditions are impossible under the model, or outside its training rows'"

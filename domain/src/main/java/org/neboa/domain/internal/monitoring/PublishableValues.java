@@ -10,9 +10,9 @@ import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Spelling;
 import org.neboa.api.Table;
-import org.neboa.api.internal.privacy.Microaggregation;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
+import org.neboa.domain.internal.codecs.Microaggregation;
 
 /**
  * Training rows under a model's columns, with what may be saved of each value: itself, or a mean of

@@ -17,6 +17,7 @@ import org.neboa.domain.TrainedFamily;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.nn.Dropout;
 
 /** The family {@code flow}: its settings and its fit. The equations are in {@link Transform}. */
 public final class Flow extends TrainedFamily {
@@ -24,12 +25,7 @@ public final class Flow extends TrainedFamily {
       Setting.integer("transforms", 1, 20, "autoregressive transforms, in alternating orders");
   private static final Setting<Integer> BINS =
       Setting.integer("bins", 2, 256, "pieces of each spline").byDefault(8);
-  private static final Setting<Double> DROPOUT =
-      Setting.real(
-          "dropout",
-          rate -> rate >= 0 && rate < 1,
-          "from 0 to below 1",
-          "the share of hidden units that training sets to 0 in each row");
+  private static final Setting<Double> DROPOUT = Dropout.RATE.withoutDefault();
   private static final Setting<Double> MIN_SCALE =
       Setting.real(
               "min-scale",

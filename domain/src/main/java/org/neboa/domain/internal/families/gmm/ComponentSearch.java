@@ -5,13 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.neboa.api.Evaluation;
+import org.hipparchus.stat.StatUtils;
+import org.hipparchus.util.MathArrays;
 import org.neboa.api.FitContext;
-import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
-import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
@@ -114,13 +112,8 @@ record ComponentSearch(
    * Whether the mean gain passes BIC's cost or, on validation rows, two of its own standard errors.
    */
   private static boolean gains(double[] terms, double[] before, OptionalDouble cost) {
-    Evaluation gain =
-        new Scores(
-                IntStream.range(0, terms.length)
-                    .mapToDouble(row -> terms[row] - before[row])
-                    .toArray(),
-                Kind.EXACT)
-            .evaluation();
-    return gain.meanLogDensity() > cost.orElse(2 * gain.stdError().orElse(0));
+    double[] gains = MathArrays.ebeSubtract(terms, before);
+    return StatUtils.mean(gains)
+        > cost.orElseGet(() -> 2 * Math.sqrt(StatUtils.variance(gains) / gains.length));
   }
 }

@@ -6,10 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.hipparchus.stat.StatUtils;
+import org.hipparchus.stat.descriptive.rank.Percentile;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
@@ -139,8 +140,12 @@ public final class Histogram extends BaseFamily {
     IntToDoubleFunction rule;
     switch (settings.get(BANDWIDTH)) {
       case "scott" -> rule = scott;
-      case "freedman-diaconis" -> rule = i -> 2 * spread(train, i, 0.25) * shrink;
-      case "sturges" -> rule = i -> spread(train, i, 0) / (Math.log(n) / Math.log(2) + 1);
+      case "freedman-diaconis" -> rule = i -> 2 * interquartileRange(train.column(i)) * shrink;
+      case "sturges" ->
+          rule =
+              i ->
+                  (StatUtils.max(train.column(i)) - StatUtils.min(train.column(i)))
+                      / (Math.log(n) / Math.log(2) + 1);
       default -> {
         return NumberLists.forEach(settings, BANDWIDTH, train.width(), h -> h > 0);
       }
@@ -152,14 +157,8 @@ public final class Histogram extends BaseFamily {
         .toArray();
   }
 
-  /** The distance between the quantiles at {@code share} and {@code 1 - share}. */
-  private static double spread(Table train, int column, double share) {
-    double[] sorted = train.known(column).sorted().toArray();
-    DoubleUnaryOperator at =
-        place ->
-            sorted[(int) place]
-                + place % 1 * (sorted[(int) Math.ceil(place)] - sorted[(int) place]);
-    return at.applyAsDouble((1 - share) * (sorted.length - 1))
-        - at.applyAsDouble(share * (sorted.length - 1));
+  private static double interquartileRange(double[] values) {
+    Percentile percentile = new Percentile().withEstimationType(Percentile.EstimationType.R_7);
+    return percentile.evaluate(values, 75) - percentile.evaluate(values, 25);
   }
 }

@@ -15,11 +15,11 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.privacy.Microaggregation;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.domain.internal.codecs.CalendarField;
 import org.neboa.domain.internal.codecs.Marginal;
+import org.neboa.domain.internal.codecs.Microaggregation;
 import org.neboa.domain.internal.codecs.Offset;
 import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.codecs.Rounding;
@@ -101,8 +101,8 @@ public final class ColumnCodec {
     Table rows = Subjects.fill(train, index, least * least) ? train : all;
     Function<DoubleStream, SharedCounts> counts =
         cells -> SharedCounts.of(cells.toArray(), rows.fingerprints(), least);
-    Rounding rounding = rounding(column, new ValueCounts(all.known(index)));
     Microaggregation ends = new Microaggregation(all.column(index), all.fingerprints(), least);
+    Rounding rounding = rounding(column, ends.counts());
     boolean smooth = column.notation().declared();
     double[] indices = steps(rows, index, rounding, offset);
     Function<CalendarField, SharedCounts> ofField =

@@ -1,4 +1,4 @@
-package org.neboa.api.internal.privacy;
+package org.neboa.domain.internal.codecs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package org.neboa.api.internal.privacy;
+package org.neboa.domain.internal.codecs;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.IntStream;
 import org.neboa.api.Fingerprints;
 
 /**
@@ -19,6 +18,7 @@ import org.neboa.api.Fingerprints;
  * nearest common value.
  */
 public final class Microaggregation {
+  private final ValueCounts counts;
   private final double[] values;
   private final boolean[] common;
   private final double[] means;
@@ -35,13 +35,8 @@ public final class Microaggregation {
 
   /** For some rows' cells. If they have fewer subjects than {@code least}, they make one group. */
   public Microaggregation(double[] cells, Fingerprints rows, int least) {
-    double[] sorted =
-        Arrays.stream(cells).filter(x -> !Double.isNaN(x)).map(x -> x + 0.0).sorted().toArray();
-    this.values =
-        IntStream.range(0, sorted.length)
-            .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
-            .mapToDouble(i -> sorted[i])
-            .toArray();
+    this.counts = new ValueCounts(Arrays.stream(cells));
+    this.values = counts.values;
     this.least = least;
     this.common = new boolean[values.length];
     this.means = values.clone();
@@ -67,6 +62,11 @@ public final class Microaggregation {
       from = to;
     }
     holders.clear();
+  }
+
+  /** Of the cells as they are. */
+  public ValueCounts counts() {
+    return counts;
   }
 
   public boolean isCommon(double value) {
