@@ -34,7 +34,8 @@ record Rules(String root) {
           "~.domain.internal.conditioning..",
           "~.domain.internal.evaluation..",
           "~.domain.internal.monitoring..",
-          "~.domain.internal.quality..");
+          "~.domain.internal.quality..",
+          "~.domain.internal.verification..");
 
   Map<String, ArchRule> all() {
     Map<String, ArchRule> rules = new LinkedHashMap<>();
@@ -166,7 +167,8 @@ record Rules(String root) {
         "the domain's layers",
         layers(
             "~.domain.internal.families..",
-            "~.domain.internal.monitoring.. ~.domain.internal.quality..",
+            "~.domain.internal.monitoring.. ~.domain.internal.quality.."
+                + " ~.domain.internal.verification..",
             "~.domain.internal.frameworks.. ~.domain.internal.evaluation..",
             "~.domain.internal.conditioning ~.domain.internal.inference.."
                 + " ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn"

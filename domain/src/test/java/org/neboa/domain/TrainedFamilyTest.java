@@ -40,7 +40,7 @@ import org.neboa.domain.testing.ContractSuite;
 class TrainedFamilyTest {
   private static final Table DATA = BitTables.chain(200, 3, 0.8, 1);
   private static final Settings SETTINGS =
-      Settings.of("epochs", 60).with("learning-rate", 0.1).with("batch", 200);
+      Settings.of("epochs", 200).with("learning-rate", 0.1).with("batch", 200);
 
   private final Engine engine = ReferenceBackend.engine();
   private final FitContext context = new FitContext(engine, 0).withValidation(DATA);
