@@ -318,7 +318,6 @@ public final class FittedModel {
    * @throws InputException if the file exists and is neither empty nor a model
    */
   public void save(Path file) {
-
     ModelFiles.write(
         new SavedModel(model().snapshot(), provenance(), context.baseline().arrays()),
         ModelFiles.destination(file));

@@ -52,7 +52,7 @@ public final class Prediction {
   }
 
   public Kind kind() {
-    return results.get(results.size() - 1).kind(row);
+    return (Kind) results.get(results.size() - 1).cell(row);
   }
 
   @Override

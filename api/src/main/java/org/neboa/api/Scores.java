@@ -1,14 +1,13 @@
 package org.neboa.api;
 
-import java.util.List;
+import java.util.Arrays;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.neboa.api.internal.Messages;
 
 /** Each row's log-density, in nats. Zero density is negative infinity; NaN is never a score. */
 public final class Scores {
   private final double[] logDensities;
-  private final List<Kind> kinds;
+  private final Kind[] kinds;
   private final Interval error;
 
   public Scores(double[] logDensities, Kind kind) {
@@ -21,7 +20,8 @@ public final class Scores {
    */
   public Scores(double[] logDensities, IntFunction<Kind> kindOfRow, Interval error) {
     this.logDensities = logDensities.clone();
-    this.kinds = IntStream.range(0, logDensities.length).mapToObj(kindOfRow).toList();
+    this.kinds = new Kind[logDensities.length];
+    Arrays.setAll(kinds, kindOfRow);
     this.error = error;
     for (int row = 0; row < logDensities.length; row++) {
       if (Double.isNaN(logDensities[row])) {
@@ -44,12 +44,12 @@ public final class Scores {
   }
 
   public Kind kind(int row) {
-    return kinds.get(row);
+    return kinds[row];
   }
 
   /** The kind of a figure made from all the rows. */
   public Kind kind() {
-    return kinds.stream().reduce(Kind.EXACT, Kind::and);
+    return Arrays.stream(kinds).reduce(Kind.EXACT, Kind::and);
   }
 
   /** Added to a row's log-density, this gives the interval of an estimate. */

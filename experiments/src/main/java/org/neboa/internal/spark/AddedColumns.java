@@ -2,6 +2,7 @@ package org.neboa.internal.spark;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +65,7 @@ final class AddedColumns {
   IntFunction<@Nullable Object> of(Transformation.Answer answer, DataType type) {
     return switch (answer) {
       case SCORE -> scores.get().column("log_density")::cell;
-      case KIND -> scores.get().column("kind")::cell;
+      case KIND -> texts(scores.get().column("kind"));
       case ANOMALY -> anomalies(scores.get());
       case PREDICTION -> estimates("prediction", type);
       case UNCERTAINTY -> uncertainties(((StructType) type).apply("low").dataType());
@@ -72,13 +73,22 @@ final class AddedColumns {
   }
 
   private static IntFunction<@Nullable Object> anomalies(Results found) {
-    return row ->
-        RowFactory.create(
-            found.column("anomaly_score").cell(row),
-            found.column("p_value").cell(row),
-            found.column("flagged").values()[row] == 1,
-            Strings.emptyToNull(found.column("column").cell(row).toString()),
-            Strings.emptyToNull(found.column("expected").cell(row).toString()));
+    List<IntFunction<@Nullable Object>> fields =
+        List.of(
+            found.column("anomaly_score")::cell,
+            found.column("p_value")::cell,
+            found.column("flagged")::cell,
+            texts(found.column("column")),
+            texts(found.column("expected")));
+    return row -> {
+      @Nullable Object[] cells = new Object[fields.size()];
+      Arrays.setAll(cells, i -> fields.get(i).apply(row));
+      return RowFactory.create(cells);
+    };
+  }
+
+  private static IntFunction<@Nullable Object> texts(ResultColumn column) {
+    return row -> Strings.emptyToNull(column.cell(row).toString());
   }
 
   private IntFunction<@Nullable Object> estimates(String name, DataType type) {
@@ -89,17 +99,17 @@ final class AddedColumns {
 
   private IntFunction<@Nullable Object> uncertainties(DataType type) {
     List<ResultColumn> columns = predictions.get().columns();
-    ResultColumn kinds = predictions.get().column("kind");
+    IntFunction<@Nullable Object> kinds = texts(predictions.get().column("kind"));
     List<String> labels = model.columns().get(model.indexOf(asked.target())).stateNames();
     if (labels.isEmpty()) {
       IntFunction<@Nullable Object> low = estimates("low", type);
       IntFunction<@Nullable Object> high = estimates("high", type);
-      return row -> RowFactory.create(null, low.apply(row), high.apply(row), kinds.cell(row));
+      return row -> RowFactory.create(null, low.apply(row), high.apply(row), kinds.apply(row));
     }
     return row -> {
       Map<String, Object> each = new LinkedHashMap<>();
       labels.forEach(label -> each.put(label, columns.get(1 + each.size()).cell(row)));
-      return RowFactory.create(CollectionConverters.asScala(each), null, null, kinds.cell(row));
+      return RowFactory.create(CollectionConverters.asScala(each), null, null, kinds.apply(row));
     };
   }
 }

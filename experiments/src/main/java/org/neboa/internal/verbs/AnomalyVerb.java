@@ -1,8 +1,7 @@
 package org.neboa.internal.verbs;
 
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.neboa.api.Anomaly;
@@ -48,13 +47,15 @@ public record AnomalyVerb(double rate) implements RowVerb {
 
   private static ResultColumn texts(
       String name, List<Anomaly> found, Function<Anomaly, Optional<String>> text) {
-    // The empty label keeps the column one of text, whatever the others are.
-    Map<String, Integer> labels = new LinkedHashMap<>(Map.of("", 0));
-    double[] values =
-        found.stream()
-            .mapToDouble(
-                row -> labels.computeIfAbsent(text.apply(row).orElse(""), label -> labels.size()))
-            .toArray();
-    return ResultColumn.labels(name, values, List.copyOf(labels.keySet()));
+    List<String> texts = new ArrayList<>();
+    double[] values = Results.values(found.size(), row -> Double.NaN);
+    for (int row = 0; row < values.length; row++) {
+      Optional<String> own = text.apply(found.get(row));
+      if (own.isPresent()) {
+        values[row] = texts.size();
+        texts.add(own.get());
+      }
+    }
+    return ResultColumn.labels(name, values, texts);
   }
 }

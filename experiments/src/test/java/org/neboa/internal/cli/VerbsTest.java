@@ -105,6 +105,17 @@ class VerbsTest {
   }
 
   @Test
+  void aClassIsTextInEveryFormat() throws IOException {
+    Files.writeString(folder.resolve("paid.csv"), "paid,late\n" + "False,1\nTrue,0\n".repeat(20));
+    run("fit --model bayes-net --label paid --data ~/paid.csv --out ~/paid.neboa");
+
+    run("classify ~/paid.neboa --data ~/paid.csv --out ~/classes.jsonl");
+
+    assertThat(Files.readString(folder.resolve("classes.jsonl")))
+        .startsWith("{\"class\":\"False\",\"p_False\":0.9");
+  }
+
+  @Test
   void aModelAndItsScoresDescribeThemselves() {
     assertThat(network).hasToString("bayes-net model of 2 columns");
     assertThat(NEBOA.fit("gmm", new double[][] {{0.5}, {1.5}, {4}}))

@@ -34,7 +34,6 @@ import picocli.CommandLine.Option;
             + " and after. Example:%n  neboa impute m.neboa --data gaps.csv --method best >"
             + " filled.csv")
 final class ImputeCommand extends ModelCommand {
-
   @Mixin private DataOptions data;
 
   @Option(

@@ -31,7 +31,6 @@ import picocli.CommandLine.Option;
         "%nExamples:%n  neboa query m.neboa --event 'hours>40' --given sex=female%n  neboa query"
             + " m.neboa --column age --given job=teacher --out age.png")
 final class QueryCommand extends ModelCommand {
-
   @Option(
       names = "--event",
       paramLabel = "CONDITION",

@@ -28,7 +28,6 @@ import picocli.CommandLine.Option;
 
 /** A command that writes one row for each row of its data. */
 abstract class RowByRowCommand extends ModelCommand {
-
   @Mixin private DataOptions data;
 
   @Option(names = "--keep", description = "Put the input's columns before the results.")

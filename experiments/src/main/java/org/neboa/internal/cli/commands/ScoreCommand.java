@@ -14,7 +14,6 @@ import picocli.CommandLine.Option;
     description = "Print each row's log-density as CSV, in order. A low one marks an unusual row.",
     footer = "%nExample:%n  neboa score m.neboa --data rows.csv --keep --anomaly --out scores.csv")
 final class ScoreCommand extends RowByRowCommand {
-
   @Option(
       names = "--anomaly",
       description =
