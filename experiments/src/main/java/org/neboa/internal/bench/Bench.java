@@ -1,18 +1,15 @@
 package org.neboa.internal.bench;
 
-import java.io.IOException;
-import java.nio.file.Files;
+import com.google.common.primitives.Doubles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.neboa.Neboa;
-import org.neboa.api.NeboaException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.DType;
-import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.datasets.internal.io.ScratchFolder;
 
 /**
  * Times each workload through the public library, and then the same work in a Python peer.
@@ -33,26 +30,13 @@ public record Bench(
   public record Result(List<Measurement> ours, Optional<Peer.Result> theirs) {}
 
   public Result run(Workload work, Optional<Peer> peer) {
-    try {
-      Path folder = Files.createTempDirectory("neboa-bench");
-      try {
-        Workload.Outcome ours = work.run(new Harness(this, folder));
-        return new Result(
-            ours.rates(),
-            peer.map(
-                python ->
-                    python.run(
-                        work, folder, this, ours.answer().stream().mapToDouble(x -> x).toArray())));
-      } finally {
-        try (Stream<Path> files = Files.list(folder)) {
-          files.forEach(file -> file.toFile().delete());
-        }
-        Files.delete(folder);
-      }
-    } catch (IOException failure) {
-      throw new NeboaException(
-          "the benchmark's folder cannot be used: " + FileErrors.reason(failure), failure);
-    }
+    return ScratchFolder.use(
+        folder -> {
+          Workload.Outcome ours = work.run(new Harness(this, folder));
+          return new Result(
+              ours.rates(),
+              peer.map(python -> python.run(work, folder, this, Doubles.toArray(ours.answer()))));
+        });
   }
 
   /** The backend's GFLOP/s in large matrix products. */

@@ -1,8 +1,10 @@
 package org.neboa.internal.bench;
 
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.hipparchus.stat.StatUtils;
 
 /** Work done per second: the median, minimum and maximum over several runs. */
 public record Rate(double median, double min, double max) {
@@ -10,10 +12,8 @@ public record Rate(double median, double min, double max) {
   private static final long MIN_NANOS = 500_000_000;
 
   static Rate of(List<Double> runs) {
-    List<Double> sorted = runs.stream().sorted().toList();
-    int last = sorted.size() - 1;
-    return new Rate(
-        (sorted.get(last / 2) + sorted.get((last + 1) / 2)) / 2, sorted.get(0), sorted.get(last));
+    double[] rates = Doubles.toArray(runs);
+    return new Rate(StatUtils.percentile(rates, 50), Doubles.min(rates), Doubles.max(rates));
   }
 
   /** The first two runs only warm up. */

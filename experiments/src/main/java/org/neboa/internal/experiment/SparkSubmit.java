@@ -69,7 +69,7 @@ public final class SparkSubmit implements Cluster {
                 new InputException(
                     home.isEmpty()
                         ? "--spark needs Apache Spark 4: set SPARK_HOME, or put its spark-submit on"
-                              + " the PATH"
+                            + " the PATH"
                         : "SPARK_HOME is " + home + ", which has no bin/spark-submit"));
   }
 
