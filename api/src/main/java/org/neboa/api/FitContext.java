@@ -18,19 +18,9 @@ public record FitContext(
     Progress progress,
     Checkpoints checkpoints,
     Optional<Snapshot> start) {
-  /** A fit that starts afresh. */
-  public FitContext(
-      Engine engine,
-      long seed,
-      Optional<Table> validation,
-      Progress progress,
-      Checkpoints checkpoints) {
-    this(engine, seed, validation, progress, checkpoints, Optional.empty());
-  }
-
   /** A silent fit with no validation rows and no checkpoints. */
   public FitContext(Engine engine, long seed) {
-    this(engine, seed, Optional.empty(), Progress.SILENT, Checkpoints.NONE);
+    this(engine, seed, Optional.empty(), Progress.SILENT, Checkpoints.NONE, Optional.empty());
   }
 
   public FitContext withValidation(Table rows) {

@@ -65,6 +65,14 @@ public final class Setting<T> {
     return new Setting<>(name, description, expected, text -> number(text).filter(allowed::test));
   }
 
+  public static Setting<Double> positive(String name, String description) {
+    return real(name, x -> x > 0, "a positive number", description);
+  }
+
+  public static Setting<Double> nonNegative(String name, String description) {
+    return real(name, x -> x >= 0, "0 or more", description);
+  }
+
   /** A number from 0 to 1. */
   public static Setting<Double> share(String name, String description) {
     return real(name, x -> x >= 0 && x <= 1, "from 0 to 1", description);

@@ -90,7 +90,7 @@ public record Split(Table train, Table validation) {
 
   /** The rows of random subjects or, failing that, one row from each of as many stretches. */
   private static int[] heldOutOfLarge(Table data, int count, Randomness randomness) {
-    long key = randomness.seed().toLongs()[0];
+    long key = randomness.asLong();
     Fingerprints known = data.fingerprints();
     int[] ofSubjects =
         IntStream.range(0, known.subjects().isPresent() ? data.rows() : 0)

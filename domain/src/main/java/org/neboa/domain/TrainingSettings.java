@@ -14,30 +14,16 @@ public final class TrainingSettings {
   public static final Setting<Integer> BATCH =
       Setting.integer("batch", 1, 1_000_000, "rows per update");
   public static final Setting<Double> LEARNING_RATE =
-      Setting.real(
-          "learning-rate",
-          rate -> rate > 0,
-          "a positive number",
-          "the highest rate, which the schedule lowers");
+      Setting.positive("learning-rate", "the highest rate, which the schedule lowers");
   public static final Setting<Double> WEIGHT_DECAY =
-      Setting.real(
-          "weight-decay",
-          decay -> decay >= 0,
-          "0 or more",
-          "each update shrinks matrices by rate x this");
+      Setting.nonNegative("weight-decay", "each update shrinks matrices by rate x this");
 
   public static final Setting<Double> L1 =
-      Setting.real(
-          "l1",
-          weight -> weight >= 0,
-          "0 or more",
-          "adds this times the magnitudes of the matrices to the training loss");
+      Setting.nonNegative(
+          "l1", "adds this times the magnitudes of the matrices to the training loss");
   public static final Setting<Double> L2 =
-      Setting.real(
-          "l2",
-          weight -> weight >= 0,
-          "0 or more",
-          "adds this times half the squares of the matrices to the training loss");
+      Setting.nonNegative(
+          "l2", "adds this times half the squares of the matrices to the training loss");
 
   static final Setting<Double> AVERAGING =
       Setting.share(
@@ -51,11 +37,8 @@ public final class TrainingSettings {
 
   /** Off by default. A family changes that with {@code settings.suggest}. */
   public static final Setting<Double> CLIP_NORM =
-      Setting.real(
-          "clip-norm",
-          norm -> norm >= 0,
-          "0 or more",
-          "a longer gradient is scaled down to this length; 0 is no limit");
+      Setting.nonNegative(
+          "clip-norm", "a longer gradient is scaled down to this length; 0 is no limit");
 
   static final Setting<Optimiser.Rule> OPTIMISER =
       Setting.choice("optimiser", List.of(Optimiser.Rule.values()), "the update rule")

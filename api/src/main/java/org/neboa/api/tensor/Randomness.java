@@ -39,6 +39,11 @@ public final class Randomness {
     return Array.of(Shape.of(2), new long[] {high, low});
   }
 
+  /** A seed for whatever starts a stream of its own. */
+  public long asLong() {
+    return high;
+  }
+
   /** Uniform draws strictly inside (0, 1). */
   public double[] uniforms(int count) {
     Philox philox = new Philox(high, low);

@@ -103,7 +103,13 @@ public record Contest(Fitter fitter, Remedies remedies, CrossValidation folds, d
             .estimator()
             .fit(
                 fold.train(),
-                new FitContext(engine, fitter.seed(), validation, recorder, Checkpoints.NONE));
+                new FitContext(
+                    engine,
+                    fitter.seed(),
+                    validation,
+                    recorder,
+                    Checkpoints.NONE,
+                    Optional.empty()));
     Scores scores = model.score(fold.test(), engine);
     return new Tested<>(
         model,

@@ -120,7 +120,12 @@ final class Fitting {
   private Continuation.Rows continued(Continuation from, Table rows) {
     FitContext context =
         new FitContext(
-            fitter.engine().get(), fitter.seed(), request.validation, progress, Checkpoints.NONE);
+            fitter.engine().get(),
+            fitter.seed(),
+            request.validation,
+            progress,
+            Checkpoints.NONE,
+            Optional.empty());
     return from.rows(rows, request.remembered, settings, context);
   }
 

@@ -28,11 +28,8 @@ public final class Scales {
    * A floor under the components of a mixture, which would otherwise shrink onto repeated values.
    */
   public static final Setting<Double> MIN_SCALE =
-      Setting.real(
-          "min-scale",
-          x -> x >= 0,
-          "0 or more",
-          "a floor under a normal's scale, in its column's standard deviations");
+      Setting.nonNegative(
+          "min-scale", "a floor under a normal's scale, in its column's standard deviations");
 
   /** The scale of a constant column, as a share of its value. */
   private static final double CONSTANT_SPREAD = 1e-3;

@@ -120,7 +120,7 @@ public final class ConditionalDistribution {
       progress.note(described(candidates, size));
       Table rows =
           sampler.complete(
-              candidates.resampled(size, randomness), given, seedOf(randomness.branch("rest")));
+              candidates.resampled(size, randomness), given, randomness.branch("rest").asLong());
       IntStream.range(0, size).mapToObj(rows::row).forEach(all::add);
     }
     return all.build();
@@ -140,7 +140,7 @@ public final class ConditionalDistribution {
     double[] logWeights = {};
     for (int tried = step; ; tried += step) {
       conditioning.engine.checkCancelled();
-      Particles more = sampler.drawWithin(given, step, seedOf(randomness.branch(tried)));
+      Particles more = sampler.drawWithin(given, step, randomness.branch(tried).asLong());
       if (!more.hasRandomTotal) {
         return require(more, 0);
       }
@@ -229,9 +229,5 @@ public final class ConditionalDistribution {
                 ? "under the model these conditions almost never hold together"
                 : "these conditions are impossible under the model, or outside its training rows'"
                     + " range");
-  }
-
-  private static long seedOf(Randomness randomness) {
-    return randomness.seed().toLongs()[0];
   }
 }

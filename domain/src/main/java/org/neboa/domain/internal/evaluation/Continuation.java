@@ -128,7 +128,7 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
     Optional<Split> split =
         holdsOut ? Optional.of(Split.of(rows, context, settings)) : Optional.empty();
     Table train = split.map(Split::train).orElse(rows);
-    long seed = Randomness.of(context.seed()).branch("remembered").seed().toLongs()[0];
+    long seed = Randomness.of(context.seed()).branch("remembered").asLong();
     return new Rows(
         count == 0 ? train : train.followedBy(sampler.apply(count, seed)),
         split.map(Split::validation).or(context::validation));

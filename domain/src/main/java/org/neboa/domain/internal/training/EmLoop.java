@@ -28,10 +28,8 @@ public record EmLoop(Settings settings, FitContext context) {
   public static final Setting<Integer> EPOCHS =
       Setting.integer("epochs", 1, 1_000_000, "most iterations of one start").byDefault(200);
   public static final Setting<Double> TOLERANCE =
-      Setting.real(
+      Setting.nonNegative(
               "tolerance",
-              x -> x >= 0,
-              "0 or more",
               "a start ends when the log-likelihood gains less than this share of itself, or for"
                   + " reals this much in each column")
           .byDefault(2e-5);

@@ -21,11 +21,7 @@ final class DiscreteScore implements StructureSearch.Score {
       Setting.choice("structure-score", List.of(Criterion.values()), "what hill climbing maximises")
           .byDefault(Criterion.BIC);
   static final Setting<Double> SAMPLE_SIZE =
-      Setting.real(
-              "equivalent-sample-size",
-              x -> x > 0,
-              "a positive number",
-              "how many rows the prior of bdeu counts for")
+      Setting.positive("equivalent-sample-size", "how many rows the prior of bdeu counts for")
           .byDefault(1.0);
 
   private static final int LARGEST_TABLE = 1 << 16;

@@ -18,10 +18,8 @@ record TrainingBudget(Settings settings, int rowsUsed) {
       Setting.integer("layers", 0, 16, "residual blocks").byDefault(2);
   static final Setting<Double> DROPOUT = Dropout.RATE.withoutDefault();
   static final Setting<Double> SECONDS =
-      Setting.real(
+      Setting.positive(
           "seconds",
-          seconds -> seconds > 0,
-          "a positive number",
           "about how long to train for on two cores; it sets the epochs and the hidden units");
 
   /**

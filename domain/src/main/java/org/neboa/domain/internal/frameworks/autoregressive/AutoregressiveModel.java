@@ -114,6 +114,9 @@ public class AutoregressiveModel extends TrainedModel
 
   @Override
   public boolean canScore(Table rows, Engine engine) {
+    if (!rows.hasBlanks()) {
+      return true;
+    }
     Table ordered = rows.alignedTo(schema()).selectColumns(order);
     return ordered.rowsWithBlanks().allMatch(row -> Ordering.hasBlanksLast(ordered, row));
   }
@@ -171,8 +174,7 @@ public class AutoregressiveModel extends TrainedModel
           }
           Randomness randomness = Randomness.of(seed).branch("candidates").branch(r);
           Particles candidates =
-              drawWeighted(
-                  RowGroups.repeated(own, 0, CANDIDATES), randomness.seed().toLongs()[0], engine);
+              drawWeighted(RowGroups.repeated(own, 0, CANDIDATES), randomness.asLong(), engine);
           return Table.of(schema(), new double[][] {choice.of(candidates, own.row(0), randomness)});
         });
   }

@@ -150,7 +150,7 @@ public class ModelMixture implements Model {
   }
 
   private static long seedOf(long seed, int member) {
-    return Randomness.of(seed).branch("member").branch(member).seed().toLongs()[0];
+    return Randomness.of(seed).branch("member").branch(member).asLong();
   }
 
   private static double[] logJoint(List<Scores> members, double[] weights, int row) {

@@ -167,9 +167,7 @@ class BayesClassifier implements Classifier, Imputer {
           try {
             Table filled =
                 filler.fill(
-                    models.get(c),
-                    own.withoutColumn(labelColumn),
-                    randomness.branch(c).seed().toLongs()[0]);
+                    models.get(c), own.withoutColumn(labelColumn), randomness.branch(c).asLong());
             return filled.withColumn(labelColumn, label(), Vectors.filled(own.rows(), c));
           } catch (BlanksException fault) {
             throw fault.at("among the rows of class " + Messages.quoted(label().spell(c)));

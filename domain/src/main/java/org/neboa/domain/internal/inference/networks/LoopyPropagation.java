@@ -52,11 +52,7 @@ final class LoopyPropagation {
               "the share of its old value that a message keeps")
           .byDefault(0.5);
   private static final Setting<Double> TOLERANCE =
-      Setting.real(
-              "tolerance",
-              x -> x >= 0,
-              "0 or more",
-              "it has converged when no message would change by more")
+      Setting.nonNegative("tolerance", "it has converged when no message would change by more")
           .byDefault(1e-7);
   static final List<Setting<?>> SETTINGS = List.of(ITERATIONS, DAMPING, TOLERANCE);
 
