@@ -32,6 +32,7 @@ record Rules(String root) {
   private static final List<String> OPEN_TO_EXPERIMENTS =
       List.of(
           "~.domain.internal.conditioning..",
+          "~.domain.internal.distributed",
           "~.domain.internal.evaluation..",
           "~.domain.internal.monitoring..",
           "~.domain.internal.quality..",
@@ -168,7 +169,7 @@ record Rules(String root) {
         layers(
             "~.domain.internal.families..",
             "~.domain.internal.monitoring.. ~.domain.internal.quality.."
-                + " ~.domain.internal.verification..",
+                + " ~.domain.internal.verification.. ~.domain.internal.distributed",
             "~.domain.internal.frameworks.. ~.domain.internal.evaluation..",
             "~.domain.internal.conditioning ~.domain.internal.inference.."
                 + " ~.domain.internal.training.. ~.domain.internal.distributions.. ~.domain.nn"

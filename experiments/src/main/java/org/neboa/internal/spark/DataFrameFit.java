@@ -33,6 +33,7 @@ import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.distributed.WeightAveraging;
 import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.TrainingRows;
 import org.neboa.internal.config.Families;
@@ -132,10 +133,18 @@ public record DataFrameFit(
       return neboa.fit(chosen.name(), options.forSampleOf(rows.count(), whole), declared);
     }
     if (chosen.takesStart() && chosen.settings().contains(TrainingSettings.HOLDOUT)) {
-      WeightAveraging whole = new WeightAveraging(rows, chosen, validated, trainers, neboa);
+      WeightAveraging plan = new WeightAveraging(chosen, validated, rows.count(), trainers);
+      Estimator whole =
+          (read, context) -> {
+            Shards shards =
+                new Shards(
+                    plan, rows.alignedTo(read.schema()), context.validation().orElseThrow(), neboa);
+            return plan.fit(read, shards, context);
+          };
+      Table validation = Shards.heldOut(plan, rows, seed);
       return neboa.fit(
           chosen.name(),
-          options.withValidation(whole.validation()).forSampleOf(rows.count(), whole),
+          options.withValidation(validation).forSampleOf(rows.count(), whole),
           sample);
     }
     throw new InputException(

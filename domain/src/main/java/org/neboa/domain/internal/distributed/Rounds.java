@@ -1,4 +1,4 @@
-package org.neboa.internal.spark;
+package org.neboa.domain.internal.distributed;
 
 import com.google.common.primitives.Ints;
 import org.neboa.api.Settings;
@@ -12,7 +12,7 @@ import org.neboa.domain.TrainingSettings;
  * @param passes over its shard in one round
  * @param rate the trainers' learning rate
  */
-record Rounds(int count, int turns, int passes, double rate) {
+public record Rounds(int count, int turns, int passes, double rate) {
   private static final int MOST_ROUND_ROWS = 50_000;
   private static final int MOST_SHARD_CELLS = 5_000_000;
 
@@ -57,7 +57,7 @@ record Rounds(int count, int turns, int passes, double rate) {
   }
 
   /** To a trainer, each round is an epoch. */
-  Settings applyTo(Settings settings) {
+  public Settings applyTo(Settings settings) {
     return settings
         .with(TrainingSettings.EPOCHS.name(), count)
         .with(TrainingSettings.PATIENCE.name(), count)

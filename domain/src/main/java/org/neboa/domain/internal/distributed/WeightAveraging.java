@@ -1,0 +1,180 @@
+package org.neboa.domain.internal.distributed;
+
+import com.google.common.primitives.Ints;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.neboa.api.Checkpoints;
+import org.neboa.api.Estimator;
+import org.neboa.api.Family;
+import org.neboa.api.FitContext;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.families.NeedsExtremeRows;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Named;
+import org.neboa.domain.TrainingSettings;
+
+/**
+ * Trains a network by local updates and averaging (McDonald, Hall and Mann 2010). In each round,
+ * each trainer resumes from one checkpoint and makes a pass over a shard, and the mean of their
+ * checkpoints is the next. So the optimiser's moments are averaged with the weights, and the
+ * learning rate falls once over the whole fit.
+ */
+public record WeightAveraging(Family family, Settings settings, long rows, int trainers) {
+  private static final int LEAST_SHARD_ROWS = 200;
+  private static final int MOST_VALIDATED = 5000;
+  private static final int MOST_SEARCHES_FOR_EXTREMES = 5;
+
+  private static final Progress STOP_AT_ONCE =
+      new Progress() {
+        @Override
+        public boolean wantsToStop() {
+          return true;
+        }
+      };
+
+  /** The machines that hold the rows. */
+  public interface Machines {
+    /** What {@link NeedsExtremeRows} finds in each part. */
+    Table extremeRows(Snapshot model);
+
+    /** Deals the rows at random into a shard for each trainer and turn. */
+    Trainers deal(Snapshot start, Rounds rounds);
+  }
+
+  /** Closing them frees their shards. */
+  public interface Trainers extends AutoCloseable {
+    /** Each one's result of {@link #trainOneEpoch} on its shard for this turn. */
+    List<Named<Array>> train(int turn, Named<Array> checkpoint);
+
+    @Override
+    void close();
+  }
+
+  /**
+   * Ends a fit from inside its loop, since a fit that is asked to stop would still make a model.
+   */
+  private static final class EpochEnded extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private final transient Named<Array> state;
+
+    EpochEnded(Named<Array> state) {
+      super(null, null, false, false);
+      this.state = state;
+    }
+  }
+
+  /** Resumes a fit, and ends it when it next saves its state. */
+  private record OneEpoch(Named<Array> saved) implements Checkpoints {
+    @Override
+    public void save(Named<Array> state) {
+      throw new EpochEnded(state);
+    }
+  }
+
+  public WeightAveraging {
+    if (rows < (long) trainers * LEAST_SHARD_ROWS) {
+      throw new InputException(
+          "%s rows are too few for %s trainers, which need %s each"
+              .formatted(rows, trainers, LEAST_SHARD_ROWS));
+    }
+  }
+
+  /** One trainer's part of a round: some passes over its shard, from a checkpoint to the next. */
+  public static Named<Array> trainOneEpoch(
+      Estimator estimator, Table shard, int passes, Named<Array> checkpoint, FitContext context) {
+    Table repeated =
+        Table.computed(
+            shard.schema(), passes * shard.rows(), (row, i) -> shard.get(row % shard.rows(), i));
+    try {
+      Model model = estimator.fit(repeated, context.withCheckpoints(new OneEpoch(checkpoint)));
+      throw new InputException(
+          model.snapshot().family()
+              + " saves no checkpoint after an epoch, so it cannot be trained in rounds");
+    } catch (EpochEnded ended) {
+      return ended.state;
+    }
+  }
+
+  /** The share of the rows that no shard has. */
+  public double heldOutShare() {
+    return Math.min(settings.get(TrainingSettings.HOLDOUT), MOST_VALIDATED / (double) rows);
+  }
+
+  public Model fit(Table sample, Machines machines, FitContext context) {
+    Table known = sample;
+    Snapshot start = untrained(known, context);
+    for (int i = 0; family instanceof NeedsExtremeRows own && i < MOST_SEARCHES_FOR_EXTREMES; i++) {
+      // The extreme rows among those of each part are the extreme rows of the whole.
+      Table found = machines.extremeRows(start);
+      Table extreme = unlike(known, found.selectRows(own.extremeRows(start, found)));
+      if (extreme.rows() == 0) {
+        break;
+      }
+      known = known.followedBy(extreme);
+      start = untrained(known, context);
+    }
+    Rounds rounds = Rounds.of(start.settings(), settings, rows, sample, trainers);
+    context
+        .progress()
+        .note(
+            "Averaging the weights of %s over %s."
+                .formatted(
+                    Messages.count(trainers, "trainer"), Messages.count(rounds.count(), "round")));
+    Named<Array> checkpoint = Named.none();
+    try (Trainers all = machines.deal(start, rounds)) {
+      for (int round = 0; round < rounds.count(); round++) {
+        checkpoint = mean(all.train(round % rounds.turns(), checkpoint));
+      }
+    }
+    // With every round in its checkpoint, the family has only to make the model.
+    FitContext last = context.withStart(start).withCheckpoints(new OneEpoch(checkpoint));
+    Snapshot trained =
+        family.estimator(rounds.applyTo(start.settings())).fit(known, last).snapshot();
+    return family.restore(
+        new Snapshot(
+            trained.family(),
+            start.settings(),
+            trained.schema(),
+            trained.arrays(),
+            trained.children()));
+  }
+
+  /** The first weights, with the columns' encoding and a value for each setting left to auto. */
+  private Snapshot untrained(Table sample, FitContext context) {
+    return family.estimator(settings).fit(sample, context.withProgress(STOP_AT_ONCE)).snapshot();
+  }
+
+  private static Table unlike(Table known, Table candidates) {
+    Map<Array, Integer> left = new LinkedHashMap<>();
+    IntStream.range(0, candidates.rows())
+        .forEach(row -> left.putIfAbsent(Array.vector(candidates.row(row)), row));
+    IntStream.range(0, known.rows()).forEach(row -> left.remove(Array.vector(known.row(row))));
+    return candidates.selectRows(Ints.toArray(left.values()));
+  }
+
+  private static Named<Array> mean(List<Named<Array>> checkpoints) {
+    return checkpoints
+        .get(0)
+        .mapNamed(
+            (name, array) -> {
+              double[] mean = array.toDoubles();
+              for (int n = 2; n <= checkpoints.size(); n++) {
+                Array next = checkpoints.get(n - 1).get(name);
+                for (int i = 0; i < mean.length; i++) {
+                  mean[i] += (next.get(i) - mean[i]) / n;
+                }
+              }
+              return array.type().isFloat()
+                  ? Array.of(array.shape(), mean).cast(array.type())
+                  : array;
+            });
+  }
+}
