@@ -203,19 +203,14 @@ record Rules(String root) {
         "the layers of experiments",
         layers(
             "~.internal.cli",
-            "~.internal.cli.commands",
-            "~.internal.cli.options",
-            "~.internal.cli.terminal",
             "~.spark",
             "~.internal.spark..",
-            "~.internal.experiment ~.internal.bench ~.internal.verify ~.internal.demo"
-                + " ~.internal.serve",
+            "~.internal.experiment ~.internal.bench ~.internal.verify ~.internal.serve",
             "~.internal.report",
             "~.internal.packing",
             "~",
             "~.internal.fitting",
             "~.internal.verbs",
-            "~.internal.monitoring",
             "~.internal.config"));
   }
 

@@ -4,10 +4,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.neboa.internal.cli.commands.NeboaCommand;
-import org.neboa.internal.cli.terminal.Escapes;
-import org.neboa.internal.cli.terminal.NativeLogs;
-import org.neboa.internal.cli.terminal.Terminal;
 
 /** The process's entry point. */
 public final class Main {
@@ -30,7 +26,8 @@ public final class Main {
     if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
         && String.join("", args).contains("\ufffd")) {
       System.err.println(
-          "neboa: an argument has characters that this locale cannot hold; choose a UTF-8 one, as with LC_ALL=C.UTF-8");
+          "neboa: an argument has characters that this locale cannot hold; choose a UTF-8 one, as"
+              + " with LC_ALL=C.UTF-8");
       System.exit(2);
     }
     System.exit(NeboaCommand.run(terminal, args));

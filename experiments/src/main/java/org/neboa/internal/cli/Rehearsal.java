@@ -12,8 +12,6 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.NeboaException;
-import org.neboa.internal.cli.commands.NeboaCommand;
-import org.neboa.internal.cli.terminal.Terminal;
 
 /**
  * Runs the usual commands on tiny tables in a given folder. The launcher has Java list the classes

@@ -19,8 +19,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
-import org.neboa.internal.cli.commands.NeboaCommand;
-import org.neboa.internal.cli.terminal.Terminal;
 import picocli.CommandLine;
 
 /** One run of the command line, inside this JVM. */

@@ -1,0 +1,20 @@
+package org.neboa.internal.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The option {@code --given} of commands that work on a model's rows. */
+final class ConditionOptions {
+  @Option(
+      names = "--given",
+      paramLabel = "CONDITION",
+      description =
+          "Only rows that meet this: COLUMN=VALUE, or the same with !=, <, <=, > or >=. May be"
+              + " repeated.")
+  private List<String> given = new ArrayList<>();
+
+  List<String> conditions() {
+    return given;
+  }
+}

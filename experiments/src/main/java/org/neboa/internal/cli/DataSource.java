@@ -1,0 +1,193 @@
+package org.neboa.internal.cli;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOConsumer;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.api.CellException;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Model;
+import org.neboa.api.Progress;
+import org.neboa.api.Table;
+import org.neboa.api.TableFormat;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.tensor.BackendProvider;
+import org.neboa.datasets.internal.catalogue.Catalogue;
+import org.neboa.datasets.internal.tables.Blocks;
+import org.neboa.datasets.internal.tables.SpillingReader;
+import org.neboa.datasets.internal.tables.TableReader;
+import org.neboa.datasets.internal.tables.TableText;
+import org.neboa.internal.verbs.Input;
+
+/**
+ * Rows named on the command line: a file, a folder of parts, standard input, or a benchmark of the
+ * catalogue.
+ *
+ * @param name as it was typed
+ */
+record DataSource(String name, TableFormat format, Neboa neboa, Terminal terminal) {
+  static final String STANDARD_INPUT = "-";
+  private static final Pattern CATALOGUE_NAME = Pattern.compile("([\\w-]+)(?::(\\w*))?");
+
+  static Catalogue catalogue(Neboa neboa, Terminal terminal) {
+    return Catalogue.standard(
+        neboa.configuration().data(),
+        neboa.configuration().cache(),
+        new TerminalProgress(terminal));
+  }
+
+  /** Whether this is a catalogue name with no split. */
+  boolean isWholeDataset() {
+    return catalogued().filter(parts -> parts.group(2) == null).isPresent();
+  }
+
+  /**
+   * Reads rows to fit, with the column types and exclusions that {@code columns} adds to the
+   * format.
+   */
+  TableText forTraining(UnaryOperator<TableFormat> columns) {
+    return read("train", reader(columns.apply(format)));
+  }
+
+  /** The same for any number of rows, and under a model's columns if there is one. */
+  SpillingReader.Rows toFit(UnaryOperator<TableFormat> columns, Optional<Model> model) {
+    SpillingReader reader =
+        new SpillingReader(columns.apply(format), model, terminal.err()::println);
+    return path("train").map(reader::read).orElseGet(() -> reader.read(terminal.in(), toString()));
+  }
+
+  /**
+   * Reads held-out rows under the training rows' columns. An integer column is read as real, since
+   * only the family knows whether a fraction is an error there.
+   */
+  Table heldOut(String defaultSplit, Table train) {
+    UnaryOperator<Column> lenient =
+        column -> column.type() == Column.Type.INTEGER ? column.asReal() : column;
+    return read(defaultSplit, reader(format).forModel(train.schema().map(lenient))).table();
+  }
+
+  /**
+   * Reads whichever of the training rows' columns these rows have, with any number in any range.
+   */
+  Table beside(Table train) {
+    return read("test", reader(format).forAnyOf(Binding.anyNumbers(train.schema()))).table();
+  }
+
+  /** Reads all the rows for a model. */
+  TableText forModel(FittedModel model) {
+    return read("test", reader(reader -> reader.forModel(model.model())));
+  }
+
+  /**
+   * Works on a model's rows a block at a time, so that memory does not grow with the file, and the
+   * rows of a pipe are answered as they arrive.
+   */
+  void inBlocks(FittedModel model, Input input, IOConsumer<TableText> work) {
+    TableReader reader = reader(plain -> input.reader(plain, model.model()));
+    try (Blocks blocks =
+        path("test")
+            .map(reader::readArriving)
+            .orElseGet(() -> reader.readArriving(terminal.in(), toString()))) {
+      while (blocks.hasNext()) {
+        work.accept(blocks.next());
+      }
+    } catch (IOException output) {
+      throw new UncheckedIOException(output);
+    }
+  }
+
+  /** The file or folder, downloaded if need be. Standard input has none. */
+  Optional<Path> path(String defaultSplit) {
+    return name.equals(STANDARD_INPUT)
+        ? Optional.empty()
+        : catalogued()
+            .map(parts -> fetch(parts, defaultSplit))
+            .or(() -> Optional.of(Path.of(name)));
+  }
+
+  /**
+   * Works on rows of this source. A fault in them gains its place, and any flag that would fix it.
+   */
+  <T> T apply(TableText text, Function<Table, T> work) {
+    return apply(new SpillingReader.Rows(text.table(), Optional.of(text)), work);
+  }
+
+  /** The same, except that a fault in spilled rows names its row and not its line. */
+  <T> T apply(SpillingReader.Rows rows, Function<Table, T> work) {
+    try {
+      return work.apply(rows.table());
+    } catch (InputException fault) {
+      if (fault.getCause() instanceof BackendProvider.UnavailableException) {
+        throw fault;
+      }
+      InputException placed =
+          rows.text()
+              .map(
+                  text ->
+                      fault instanceof CellException cell
+                          ? text.locate(cell)
+                          : text.locateBlock(fault))
+              .orElse(fault);
+      throw ColumnOptions.withFlags(placed, fault).at(this);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name.equals(STANDARD_INPUT) ? "standard input" : name;
+  }
+
+  private TableReader reader(TableFormat used) {
+    return new TableReader(used, terminal.err()::println);
+  }
+
+  private TableReader reader(UnaryOperator<TableReader> columns) {
+    if (isWholeDataset()) {
+      terminal.err().println("Using the split " + name + ":test.");
+    }
+    return columns.apply(reader(format));
+  }
+
+  private TableText read(String defaultSplit, TableReader reader) {
+    return path(defaultSplit)
+        .map(reader::readText)
+        .orElseGet(() -> reader.readText(terminal.in(), toString()));
+  }
+
+  private Path fetch(Matcher parts, String defaultSplit) {
+    String dataset = parts.group(1);
+    Catalogue catalogue = catalogue(neboa, terminal);
+    if (!catalogue.names().contains(dataset)) {
+      throw new InputException(Messages.unknown("file or data set", dataset, catalogue.names()));
+    }
+    return catalogue.fetch(dataset, Objects.requireNonNullElse(parts.group(2), defaultSplit));
+  }
+
+  /** Whether a name stands for a folder of parts. A benchmark comes before a folder of its name. */
+  static boolean isFolder(String name) {
+    return new File(name).isDirectory()
+        && !Catalogue.standard(Optional.empty(), Path.of(""), Progress.SILENT)
+            .names()
+            .contains(name);
+  }
+
+  /** A file of that name comes first, and anything with a dot or a slash can only be a file. */
+  private Optional<Matcher> catalogued() {
+    Matcher parts = CATALOGUE_NAME.matcher(name);
+    File file = new File(name);
+    boolean isFile =
+        name.equals(STANDARD_INPUT) || (file.exists() && !file.isDirectory()) || isFolder(name);
+    return !isFile && parts.matches() ? Optional.of(parts) : Optional.empty();
+  }
+}

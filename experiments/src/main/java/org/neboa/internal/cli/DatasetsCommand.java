@@ -1,0 +1,53 @@
+package org.neboa.internal.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.neboa.Neboa;
+import org.neboa.datasets.internal.catalogue.Catalogue;
+import org.neboa.datasets.internal.catalogue.Dataset;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "datasets",
+    description = "List the benchmarks that --data knows by name.",
+    footer =
+        "%nThey are downloaded at first use, unless NEBOA_DATA names a folder that holds them."
+            + " Example:%n  neboa datasets")
+final class DatasetsCommand extends Subcommand {
+
+  @Override
+  void run(Neboa neboa) {
+    Catalogue catalogue = DataSource.catalogue(neboa, terminal());
+    List<List<String>> lines = new ArrayList<>();
+    lines.add(List.of("name", "columns", "train/valid/test", "files", "credit"));
+    for (Dataset dataset : catalogue.datasets()) {
+      lines.add(
+          List.of(
+              dataset.name(),
+              Integer.toString(dataset.columns()),
+              dataset.splits().stream()
+                  .map(split -> Integer.toString(split.rows()))
+                  .collect(Collectors.joining("/")),
+              availability(dataset, catalogue, neboa.configuration().data().isPresent()),
+              dataset.credit()));
+    }
+    terminal().printColumns(lines);
+  }
+
+  private static String availability(Dataset dataset, Catalogue catalogue, boolean fromFolder) {
+    List<Dataset.Split> absent =
+        dataset.splits().stream().filter(split -> !catalogue.isPresent(dataset, split)).toList();
+    if (absent.isEmpty()) {
+      return "present";
+    }
+    List<String> stuck =
+        absent.stream()
+            .filter(split -> fromFolder || split.localOnly())
+            .map(Dataset.Split::name)
+            .toList();
+    return stuck.isEmpty()
+        ? "to download"
+        : (fromFolder ? "missing: " : "local-only: ") + String.join(",", stuck);
+  }
+}

@@ -1,0 +1,57 @@
+package org.neboa.internal.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.neboa.api.InputException;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.network.Network;
+import org.neboa.api.network.Query;
+import picocli.CommandLine.Option;
+
+/** Evidence about a network's variables: the options {@code --given} and {@code --likelihood}. */
+final class EvidenceOptions {
+  @Option(
+      names = "--given",
+      paramLabel = "VAR=STATE",
+      description = "An observed variable. May be repeated.")
+  private List<String> given = new ArrayList<>();
+
+  @Option(
+      names = "--likelihood",
+      paramLabel = "VAR=W1,W2...",
+      description =
+          "Soft evidence: how likely each of a variable's states makes some observation. May be"
+              + " repeated.")
+  private List<String> likelihoods = new ArrayList<>();
+
+  boolean isEmpty() {
+    return given.isEmpty() && likelihoods.isEmpty();
+  }
+
+  Query addTo(Query query, Network network) {
+    Query all = query;
+    for (String text : given) {
+      Assignment seen = Assignment.of(text, network, "--given takes VAR=STATE");
+      all = all.given(seen.variable(), seen.value());
+    }
+    return all;
+  }
+
+  /** The network with the soft evidence. */
+  Network weigh(Network network) {
+    String usage = "--likelihood takes VAR=W1,W2 with a number for each state";
+    Network weighed = network;
+    for (String text : likelihoods) {
+      Assignment soft = Assignment.of(text, network, usage);
+      try {
+        double[] weights =
+            Stream.of(soft.value().split(",", -1)).mapToDouble(Double::parseDouble).toArray();
+        weighed = weighed.withLikelihood(soft.variable(), weights);
+      } catch (NumberFormatException notNumbers) {
+        throw new InputException(usage + ", not " + Messages.quoted(text), notNumbers);
+      }
+    }
+    return weighed;
+  }
+}

@@ -1,0 +1,40 @@
+package org.neboa.internal.cli;
+
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.neboa.FittedModel;
+import org.neboa.Neboa;
+import org.neboa.datasets.internal.io.OutputFile;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** A command that works on a saved model. */
+abstract class ModelCommand extends Subcommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "MODEL",
+      description = "A model file written by 'neboa fit', or a BIF, XMLBIF or UAI network.")
+  private Path file;
+
+  @Mixin private SettingOptions settingOptions;
+
+  abstract void run(FittedModel model, Neboa neboa);
+
+  @Override
+  final void run(Neboa neboa) {
+    run(neboa.load(file).with(settingOptions.given()), neboa);
+  }
+
+  /** A file to write, which is neither the model nor one of the other inputs. */
+  final OutputFile output(Path out, String... inputs) {
+    return OutputChecks.checked(
+        out, Stream.concat(Stream.of(file.toString()), Stream.of(inputs)).toArray(String[]::new));
+  }
+
+  /** Writes to the file that {@code --out} names, or else to standard output. */
+  final void write(OutputOptions out, OutputFile.Content content, String... inputs) {
+    out.file()
+        .ifPresentOrElse(
+            path -> output(path, inputs).write(content), () -> terminal().write(content));
+  }
+}

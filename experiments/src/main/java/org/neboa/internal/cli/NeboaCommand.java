@@ -1,0 +1,219 @@
+package org.neboa.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.neboa.api.InputException;
+import org.neboa.api.NeboaException;
+import org.neboa.api.internal.HeapBudget;
+import org.neboa.api.tensor.Shape;
+import org.neboa.datasets.internal.io.FileErrors;
+import org.neboa.internal.config.Choices;
+import org.neboa.internal.config.Version;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The command tree, and how its failures become messages and exit statuses. */
+@Command(
+    name = "neboa",
+    description =
+        "Fits a probability distribution to rows of data, then scores, samples and completes rows.",
+    mixinStandardHelpOptions = true,
+    versionProvider = NeboaCommand.Versions.class,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    commandListHeading = "")
+final class NeboaCommand {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          FitCommand.class,
+          CompareCommand.class,
+          EvaluateCommand.class,
+          ScoreCommand.class,
+          SampleCommand.class,
+          ImputeCommand.class,
+          PredictCommand.class,
+          QueryCommand.class,
+          DriftCommand.class,
+          ClassifyCommand.class,
+          ServeCommand.class,
+          QualityCommand.class,
+          InferCommand.class,
+          ConvertCommand.class,
+          PlotCommand.class,
+          FeaturesCommand.class,
+          FiltersCommand.class,
+          EntropyCommand.class,
+          RunCommand.class,
+          VerifyCommand.class,
+          InfoCommand.class,
+          ModelsCommand.class,
+          DatasetsCommand.class,
+          BenchCommand.class,
+          CompletionCommand.class,
+          CommandLine.HelpCommand.class);
+
+  /** The commands that speak of all the others. */
+  private static final Set<Class<?>> OVERVIEWS =
+      Set.of(CompletionCommand.class, CommandLine.HelpCommand.class);
+
+  private static final String MEMORY_ADVICE =
+      "use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g";
+  private static final int FAILURE = 1;
+  private static final int BAD_INPUT = 2;
+
+  private static final int DRIFTED = 3;
+  private static final int INTERRUPTED = 130;
+
+  /** The status that a shell reports for SIGPIPE. */
+  private static final int CLOSED_PIPE = 141;
+
+  /** The help's headings, by the first command under each. */
+  private static final Map<String, String> HEADINGS =
+      Map.of(
+          "demo", "Fit a model",
+          "evaluate", "Use a model",
+          "quality", "Judge synthetic rows",
+          "infer", "Work with a Bayesian or Markov network",
+          "plot", "Look inside a model",
+          "run", "Run experiments and checks",
+          "info", "Learn about a model or this installation");
+
+  final Terminal terminal;
+
+  private NeboaCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  static int run(Terminal terminal, String... args) {
+    try {
+      String[] words = args.length == 0 ? new String[] {"--help"} : args;
+      return tree(terminal, neededFor(words[0])).execute(words);
+    } catch (OutOfMemoryError exhausted) {
+      terminal.err().println("neboa: out of memory; " + MEMORY_ADVICE);
+      return FAILURE;
+    }
+  }
+
+  static CommandLine tree(Terminal terminal) {
+    return tree(terminal, COMMANDS);
+  }
+
+  /** Reading every command's options takes longer than scoring a few rows does. */
+  private static List<Class<?>> neededFor(String firstWord) {
+    return COMMANDS.stream()
+        .filter(
+            type ->
+                !OVERVIEWS.contains(type)
+                    && type.getAnnotation(Command.class).name().equals(firstWord))
+        .findFirst()
+        .<List<Class<?>>>map(List::of)
+        .orElse(COMMANDS);
+  }
+
+  private static CommandLine tree(Terminal terminal, List<Class<?>> commands) {
+    NeboaCommand root = new NeboaCommand(terminal);
+    CommandLine tree = new CommandLine(root);
+    commands.forEach(tree::addSubcommand);
+    tree.getSubcommands().values().stream()
+        .flatMap(command -> command.getCommandSpec().args().stream())
+        .map(argument -> argument.auxiliaryTypes()[0])
+        .filter(Class::isEnum)
+        .forEach(type -> readAsWords(tree, type));
+    tree.getHelpSectionMap()
+        .put(
+            CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST,
+            NeboaCommand::commandsByTask);
+    return tree.setOut(new PrintWriter(terminal.out(), true, UTF_8))
+        .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((fault, ignored) -> root.misused(fault))
+        .setExecutionExceptionHandler((failure, command, parsed) -> root.failed(failure, parsed));
+  }
+
+  /** On a mistake, picocli's own converter would list the constants' Java names. */
+  private static <T> void readAsWords(CommandLine tree, Class<T> type) {
+    tree.registerConverter(
+        type, text -> Choices.pick("value", text, List.of(type.getEnumConstants())));
+  }
+
+  private static String commandsByTask(CommandLine.Help help) {
+    String list = help.commandList();
+    for (Map.Entry<String, String> group : HEADINGS.entrySet()) {
+      list = list.replaceFirst("(?m)^  " + group.getKey() + " ", "\n" + group.getValue() + ":\n$0");
+    }
+    return list;
+  }
+
+  private int misused(ParameterException fault) {
+    if (fault.getCause() instanceof InputException unknown
+        && fault.getArgSpec() instanceof OptionSpec option) {
+      return report(BAD_INPUT, option.longestName() + ": " + unknown.getMessage());
+    }
+    List<String> near =
+        fault instanceof UnmatchedArgumentException unmatched
+            ? unmatched.getSuggestions()
+            : List.of();
+    String suggestion = near.isEmpty() ? "" : "Did you mean '" + near.get(0) + "'? ";
+    String command = fault.getCommandLine().getCommandSpec().qualifiedName();
+    return report(
+        BAD_INPUT, "%s\n%sSee '%s --help'.".formatted(fault.getMessage(), suggestion, command));
+  }
+
+  private int failed(Exception failure, ParseResult parsed) {
+    if (failure instanceof CheckFailed) {
+      return DRIFTED;
+    }
+    if (parsed.hasSubcommand() && parsed.subcommand().hasMatchedOption("--verbose")) {
+      failure.printStackTrace(terminal.err());
+    }
+    if (failure instanceof StoppedException) {
+      return report(INTERRUPTED, failure.getMessage());
+    }
+    if (failure instanceof InputException || failure instanceof InvalidPathException) {
+      return report(BAD_INPUT, failure.getMessage());
+    }
+    if (failure instanceof Shape.TooLargeException
+        || failure instanceof HeapBudget.TooSmallException) {
+      return report(BAD_INPUT, failure.getMessage() + "; use smaller settings");
+    }
+    if (failure instanceof UncheckedIOException output) {
+      String reason = FileErrors.reason(requireNonNull(output.getCause()));
+      return reason.contains("Broken pipe")
+          ? CLOSED_PIPE
+          : report(FAILURE, "the output cannot be written: " + reason);
+    }
+    return report(
+        FAILURE,
+        failure instanceof NeboaException
+            ? failure.getMessage()
+            : failure + "\nAdd --verbose to see where.");
+  }
+
+  private int report(int status, @Nullable String message) {
+    terminal.err().println("neboa: " + message);
+    return status;
+  }
+
+  static final class Versions implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"neboa " + Version.NEBOA};
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package org.neboa.internal.cli;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import org.neboa.FittedModel;
+import org.neboa.api.Classifier;
+import org.neboa.api.Column;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
+import org.neboa.datasets.internal.tables.write.ImageGrid;
+import picocli.CommandLine.Option;
+
+/** The option {@code --width}, for commands that draw rows as images. */
+final class PictureOptions {
+  @Option(
+      names = "--width",
+      paramLabel = "PIXELS",
+      description = "The width of an image (default: images are square).")
+  private @Nullable Integer width;
+
+  static boolean isPicture(Path file) {
+    return file.toString().toLowerCase(Locale.ROOT).endsWith(".png");
+  }
+
+  static Path requirePicture(Path file) {
+    if (!isPicture(file)) {
+      throw new InputException(file + ": a picture's name must end in .png");
+    }
+    return file;
+  }
+
+  /** The columns that are pixels: all but a classifier's label. */
+  static Table pixels(Table rows, FittedModel model) {
+    return model.model() instanceof Classifier classifier
+        ? rows.withoutColumn(classifier.labelColumn())
+        : rows;
+  }
+
+  ImageGrid grid(int images, FittedModel model, OptionalInt across) {
+    Schema schema = pixels(Table.blank(model.schema(), 0), model).schema();
+    if (!schema.allAre(Column.Type.BINARY)) {
+      throw new InputException(
+          "only rows of bits are drawn as images; 'neboa plot' draws other columns");
+    }
+    int columns = schema.width();
+    return new ImageGrid(
+        images, columns, width == null ? OptionalInt.empty() : OptionalInt.of(width), across);
+  }
+
+  void refuseWithoutPicture() {
+    if (width != null) {
+      throw new InputException("--width is for pictures, whose names end in .png");
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package org.neboa.internal.cli;
+
+import java.util.Locale;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.neboa.Neboa;
+import org.neboa.api.Progress;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.ParentCommand;
+
+/** A command that opens the library, as the common options configure it. */
+abstract class Subcommand implements Runnable {
+  @ParentCommand private NeboaCommand parent;
+
+  @ArgGroup(validate = false, heading = "%nCommon options:%n")
+  private CommonOptions common = new CommonOptions();
+
+  abstract void run(Neboa neboa);
+
+  @Override
+  public final void run() {
+    Logger.getLogger("").setLevel(common.isVerbose() ? Level.INFO : Level.OFF);
+    try (Neboa neboa =
+        Neboa.open(common.configuration(terminal().environment()), libraryProgress())) {
+      run(neboa);
+    }
+  }
+
+  /** Where the library's notes and progress go. */
+  Progress libraryProgress() {
+    return progress();
+  }
+
+  final Terminal terminal() {
+    return parent.terminal;
+  }
+
+  /** Formats a result onto standard output. */
+  final void print(String format, Object... values) {
+    terminal().print(String.format(Locale.ROOT, format, values));
+  }
+
+  /** Formats a note onto standard error. */
+  final void note(String format, Object... values) {
+    progress().note(String.format(Locale.ROOT, format, values));
+  }
+
+  final Progress progress() {
+    return new TerminalProgress(terminal());
+  }
+}

@@ -1,0 +1,77 @@
+package org.neboa.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.internal.report.Figures;
+
+/**
+ * The process's streams and environment, which tests replace with their own.
+ *
+ * @param interactive whether {@code rawErr} is a screen, on which a bar can be redrawn
+ * @param stop set when the user asks a fit to stop
+ */
+record Terminal(
+    InputStream in,
+    OutputStream out,
+    PrintStream rawErr,
+    Map<String, String> environment,
+    boolean interactive,
+    AtomicBoolean stop) {
+  /** Standard error, for messages, which may hold users' text. */
+  PrintStream err() {
+    return new PrintStream(Escapes.inLines(rawErr), true, UTF_8);
+  }
+
+  /** Writes results to standard output. */
+  void write(OutputFile.Content content) {
+    try {
+      content.writeTo(out);
+      out.flush();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  void print(String text) {
+    write(stream -> stream.write(Escapes.inLines(text).getBytes(UTF_8)));
+  }
+
+  void print(Figures figures, boolean json) {
+    if (json) {
+      print(figures.json(false));
+    } else {
+      printColumns(figures.lines());
+    }
+  }
+
+  /** Prints lines of cells, with each column as wide as its longest cell. */
+  void printColumns(List<List<String>> cells) {
+    List<List<String>> lines =
+        cells.stream().map(line -> line.stream().map(Escapes::inCell).toList()).toList();
+    Map<Integer, Integer> widths = new HashMap<>();
+    for (List<String> line : lines) {
+      IntStream.range(0, line.size() - 1)
+          .forEach(i -> widths.merge(i, line.get(i).length(), Math::max));
+    }
+    StringBuilder text = new StringBuilder();
+    for (List<String> line : lines) {
+      for (int i = 0; i < line.size() - 1; i++) {
+        text.append(line.get(i))
+            .append(" ".repeat(widths.getOrDefault(i, 0) + 2 - line.get(i).length()));
+      }
+      text.append(line.get(line.size() - 1)).append('\n');
+    }
+    print(text.toString());
+  }
+}
