@@ -13,12 +13,12 @@ import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.evaluation.InformationMeasures;
 import org.neboa.domain.internal.families.bayesnet.BayesNet;
 import org.neboa.domain.internal.families.markovnet.MarkovNet;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.mixing.ModelMixture;
 import org.neboa.domain.internal.frameworks.perclass.PerClass;
-import org.neboa.domain.internal.inference.information.InformationMeasures;
 import org.neboa.domain.internal.inference.networks.Inference;
 
 /** What can be done with any model or network, without knowing its family. */

@@ -20,6 +20,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.evaluation.Contours;
 
 /**
  * A density over the data of its one or two columns: a curve on a histogram, or contours on points.

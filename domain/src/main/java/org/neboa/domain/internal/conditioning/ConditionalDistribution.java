@@ -183,7 +183,7 @@ public final class ConditionalDistribution {
     double p = Math.min(1, Math.exp(some.logTotal() - all.logTotal()));
     Kind kind = some.kind.and(all.kind) == Kind.APPROXIMATE ? Kind.APPROXIMATE : Kind.EXACT;
     if (!some.hasRandomTotal && !all.hasRandomTotal) {
-      return new Figure(p, kind, OptionalDouble.empty(), Optional.empty());
+      return Figure.of(p, kind);
     }
     double[] above = sharesOfDraws(some);
     double[] below = sharesOfDraws(all);

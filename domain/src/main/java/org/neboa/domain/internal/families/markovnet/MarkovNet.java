@@ -32,12 +32,12 @@ import org.neboa.domain.Split;
 import org.neboa.domain.TrainedFamily;
 import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.evaluation.InformationMeasures;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
-import org.neboa.domain.internal.inference.information.InformationMeasures;
 
 /** {@code f(x) = exp(-E(x)) / Z}, fitted as a {@link Pairwise} network on every row. */
 public final class MarkovNet extends TrainedFamily {

@@ -17,7 +17,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.internal.inference.information.InformationMeasures;
+import org.neboa.domain.internal.evaluation.InformationMeasures;
 import org.neboa.domain.testing.BitTables;
 
 class BernoulliMixtureTest {

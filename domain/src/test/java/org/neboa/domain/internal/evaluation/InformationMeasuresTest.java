@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.information;
+package org.neboa.domain.internal.evaluation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

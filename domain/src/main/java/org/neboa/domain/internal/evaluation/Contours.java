@@ -1,17 +1,20 @@
-package org.neboa.internal.report;
+package org.neboa.domain.internal.evaluation;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Contour lines of heights on a grid, found by cutting each cell into two triangles. */
-final class Contours {
+/**
+ * The outlines of the densest regions of a density on a grid, found by cutting each cell into two
+ * triangles.
+ */
+public final class Contours {
   private final double[] x;
   private final double[] y;
   private final double[] heights;
 
   /** The height at {@code (x[i], y[j])} is {@code heights[i * y.length + j]}. */
-  Contours(double[] x, double[] y, double[] heights) {
+  public Contours(double[] x, double[] y, double[] heights) {
     this.x = x;
     this.y = y;
     this.heights = heights;
@@ -21,7 +24,7 @@ final class Contours {
    * The x and y coordinates of the contour that encloses this share of the total height. A NaN in y
    * separates segments.
    */
-  double[][] enclosing(double share) {
+  public double[][] enclosing(double share) {
     double[] sorted = Arrays.stream(heights).sorted().toArray();
     double total = Arrays.stream(sorted).sum();
     int lowest = 0;

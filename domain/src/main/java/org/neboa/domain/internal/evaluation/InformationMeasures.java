@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.information;
+package org.neboa.domain.internal.evaluation;
 
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
