@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.internal.Messages;
 
@@ -26,6 +27,9 @@ public record Spelling(
   /** Numbers with more decimals than this count as not rounded. */
   public static final int MAX_DECIMALS = 12;
 
+  private static final double[] TENS =
+      DoubleStream.iterate(1, power -> 10 * power).limit(MAX_DECIMALS + 1).toArray();
+
   public Spelling {
     if (IntStream.of(leastDecimals, mostDecimals.orElse(0))
         .anyMatch(decimals -> decimals < 0 || decimals > MAX_DECIMALS)) {
@@ -40,11 +44,42 @@ public record Spelling(
 
   /** The nearest number that has no more decimals than the column. */
   public double round(double value) {
-    return mostDecimals.isEmpty() || !Double.isFinite(value) ? value : rounded(value).doubleValue();
+    if (mostDecimals.isEmpty() || !Double.isFinite(value)) {
+      return value;
+    }
+    double units = units(value);
+    return Double.isNaN(units)
+        ? rounded(value).doubleValue()
+        : units / TENS[mostDecimals.getAsInt()] + 0.0;
   }
 
   /** A finite number as the file writes it, but with a decimal point and no thousands marks. */
   public String spell(double value) {
+    double units = units(value);
+    if (Double.isNaN(units)) {
+      return spellInFull(value);
+    }
+    long digits = (long) Math.abs(units);
+    int decimals = mostDecimals.getAsInt();
+    for (; decimals > leastDecimals && digits % 10 == 0; decimals--) {
+      digits /= 10;
+    }
+    String text =
+        BigDecimal.valueOf(digits, decimals)
+            .setScale(Math.max(decimals, leastDecimals))
+            .toPlainString();
+    return (units < 0 ? "-" : "") + prefix + text + suffix;
+  }
+
+  /** A number in units of the last decimal; NaN if a float64 cannot be trusted to round it. */
+  private double units(double value) {
+    double exact = mostDecimals.isEmpty() ? Double.NaN : value * TENS[mostDecimals.getAsInt()];
+    return Math.abs(exact) < 1e12 && Math.abs(exact - Math.rint(exact)) < 0.499
+        ? Math.rint(exact)
+        : Double.NaN;
+  }
+
+  private String spellInFull(double value) {
     BigDecimal number = rounded(value).stripTrailingZeros();
     BigDecimal padded = number.abs().setScale(Math.max(leastDecimals, number.scale()));
     boolean isExtreme = Math.abs(value) > 0x1p53 || padded.scale() > 2 * MAX_DECIMALS;

@@ -50,6 +50,7 @@ public abstract sealed class Form permits TextForm, StoredForm {
   /** Whether a cell needs no more than this many of those digits. */
   abstract boolean isWithin(long digits, int precision);
 
+  /** Negative, unless no other form has it. */
   abstract long hash();
 
   /** A cell's number with this decimal mark, or NaN. */
@@ -61,6 +62,23 @@ public abstract sealed class Form permits TextForm, StoredForm {
       return quotient(digits, factor.value(decimal));
     }
     return (rule == Rule.FIXED ? factor : parsed(digits)).value(decimal);
+  }
+
+  /** The same for several cells, into an array from an index on. */
+  final void numbers(long[] digits, int count, char decimal, double[] into, int at) {
+    if (rule == Rule.BITS) {
+      for (int i = 0; i < count; i++) {
+        into[at + i] = Double.longBitsToDouble(digits[i]);
+      }
+    } else if (rule == Rule.SCALED && factor.value(decimal) == 1) {
+      for (int i = 0; i < count; i++) {
+        into[at + i] = (double) digits[i];
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        into[at + i] = number(digits[i], decimal);
+      }
+    }
   }
 
   /** Whether its cells are numbers with either decimal mark. */

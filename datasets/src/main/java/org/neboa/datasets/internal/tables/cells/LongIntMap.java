@@ -17,7 +17,7 @@ final class LongIntMap {
   /** The key must be new. */
   void put(long key, int index) {
     // A small table is kept sparse, since each collision is a mispredicted branch.
-    if (++size > keys.length / (size < 64 ? 8 : 2)) {
+    if (++size > keys.length / (size < 512 ? 8 : 2)) {
       long[] oldKeys = keys;
       int[] oldIndices = indices;
       keys = new long[2 * oldKeys.length];

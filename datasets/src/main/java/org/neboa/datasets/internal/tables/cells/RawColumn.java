@@ -4,8 +4,8 @@ import java.util.Arrays;
 
 /** One column's cells as a reader hands them over: for each row a {@link Form} and its digits. */
 public final class RawColumn {
-  /** No two texts of this many ASCII characters have the same hash. */
-  private static final int EXACT_LENGTH = 8;
+  /** Rows are handled this many at a time, as plain arrays that stay in the nearest cache. */
+  public static final int SLICE = 512;
 
   /** About what the heap holds for a form and its first cell, besides their text. */
   private static final long FORM_BYTES = 280;
@@ -38,41 +38,46 @@ public final class RawColumn {
     set(row, text, 0, text.length, cell.type(), cell.currency());
   }
 
-  /** Takes a cell from a range of characters, which is overwritten with its mask. */
-  @SuppressWarnings("EnumOrdinal") // It only sets apart the hashes of equal texts.
+  /** Takes a cell from a range of characters. */
   public void set(int row, char[] text, int from, int to, StoredType type, String currency) {
-    int most = to - from > 1 ? TextForm.MAX_DIGITS : 0;
-    long hash = type.ordinal() + 16L * currency.hashCode();
+    set(row, text, from, to, type, currency, to - from == 1 ? to : from);
+  }
+
+  /** Digits before {@code varying} belong to the form. */
+  private void set(
+      int row, char[] text, int from, int to, StoredType type, String currency, int varying) {
+    // The hash has a bit for each digit and a byte for any other character, so it is often exact.
+    long hash = 1;
     long digits = 0;
     int slots = 0;
-    int first = 0;
     int allBits = 0;
-    for (int i = to - 1; i >= from; i--) {
+    for (int i = from; i < to; i++) {
       char c = text[i];
-      if ((char) (c - '0') <= 9 && slots < most) {
-        digits += (c - '0') * Form.TENS[slots++];
-        first = i;
-        c = '0';
-        text[i] = c;
+      if ((char) (c - '0') <= 9 && i >= varying) {
+        digits = 10 * digits + (c - '0');
+        slots++;
+        hash = Long.rotateLeft(hash, 1);
+      } else {
+        hash = Long.rotateLeft(hash, 8) ^ (c | 128);
+        allBits |= c;
       }
-      hash = 131 * hash + c;
-      allBits |= c;
     }
-    hash *= 2;
-    if (slots > 0 && digits >= Form.TENS[slots - 1]) {
-      text[first] = '1';
-      hash++;
+    if (slots > TextForm.MAX_DIGITS) {
+      set(row, text, from, to, type, currency, TextForm.firstSlot(text, to));
+      return;
     }
+    long startsAboveZero = slots == 0 ? 0 : (Form.TENS[slots - 1] - 1 - digits) >>> 63;
+    boolean isExact = 8 * (to - from) - 7 * slots < 62 && allBits < 128 && type == StoredType.NONE;
+    hash = (Long.rotateLeft(hash, 1) ^ startsAboveZero) | (isExact ? 0 : Long.MIN_VALUE);
     int index = byHash.get(hash);
     if (index < 0
-        || !(forms[index] instanceof TextForm form)
-        || form.hash() != hash
-        || form.type != type
-        || !form.currency.equals(currency)
-        || form.mask.length() != to - from
-        || !((to - from <= EXACT_LENGTH && allBits < 128 && form.isAscii)
-            || isAt(form.mask, text, from))) {
-      String mask = new String(text, from, to - from);
+        || !(isExact
+            || (forms[index] instanceof TextForm form
+                && form.hash() == hash
+                && form.type == type
+                && form.currency.equals(currency)
+                && form.isMaskOf(text, from, to, varying)))) {
+      String mask = TextForm.mask(text, from, to, varying);
       index = indexOf(TextForm.of(new Cell(type, mask, mask, currency), slots, hash));
     }
     set(row, index, digits);
@@ -92,24 +97,57 @@ public final class RawColumn {
   public final class Copier {
     private final RawColumn source;
     private final int[] indices;
+    private long[] values = {};
 
     private Copier(RawColumn source) {
       this.source = source;
       this.indices = new int[source.formCount];
     }
 
-    public void copy(int from, int to) {
-      int form = source.formIndex(from);
-      if (indices[form] == 0) {
-        indices[form] = indexOf(source.forms[form]) + 1;
+    /** Sets some rows, from one on, to the cells of the first {@code count} of the other's rows. */
+    public void copy(int[] rows, int count, int first) {
+      values = values.length < count ? new long[count] : values;
+      source.formOfRow.gather(rows, count, values);
+      for (int i = 0; i < count; i++) {
+        int form = (int) values[i];
+        if (indices[form] == 0) {
+          indices[form] = indexOf(source.forms[form]) + 1;
+        }
+        values[i] = indices[form] - 1;
       }
-      set(to, indices[form] - 1, source.digits(from));
+      formOfRow.set(first, count, values);
+      source.digitsOfRow.gather(rows, count, values);
+      digitsOfRow.set(first, count, values);
     }
   }
 
   /** The other column must get no more cells. */
   public Copier copierFrom(RawColumn source) {
     return new Copier(source);
+  }
+
+  /** Goes through a range of rows, a slice at a time. */
+  final class Slices {
+    final long[] forms;
+    final long[] digits;
+    int first;
+    int size;
+    private final int end;
+
+    Slices(int from, int to) {
+      forms = new long[Math.min(SLICE, to - from)];
+      digits = new long[forms.length];
+      first = from;
+      end = to;
+    }
+
+    boolean next() {
+      first += size;
+      size = Math.min(SLICE, end - first);
+      formOfRow.get(first, size, forms);
+      digitsOfRow.get(first, size, digits);
+      return size > 0;
+    }
   }
 
   public Form form(int row) {
@@ -131,8 +169,18 @@ public final class RawColumn {
 
   /** The same for the rows from one on. */
   public void numbers(int first, char decimal, double[] into) {
-    for (int i = 0; i < into.length; i++) {
-      into[i] = number(first + i, decimal);
+    for (Slices slice = new Slices(first, first + into.length); slice.next(); ) {
+      int at = slice.first - first;
+      long mixed = 0;
+      for (int i = 0; i < slice.size; i++) {
+        mixed |= slice.forms[i] ^ slice.forms[0];
+      }
+      if (mixed == 0) {
+        forms[(int) slice.forms[0]].numbers(slice.digits, slice.size, decimal, into, at);
+      }
+      for (int i = 0; i < slice.size && mixed != 0; i++) {
+        into[at + i] = forms[(int) slice.forms[i]].number(slice.digits[i], decimal);
+      }
     }
   }
 
@@ -180,14 +228,5 @@ public final class RawColumn {
         !Double.isNaN(form.factor.withComma())
             && form.factor.withComma() != form.factor.withPoint();
     return formCount++;
-  }
-
-  private static boolean isAt(String mask, char[] text, int from) {
-    for (int i = 0; i < mask.length(); i++) {
-      if (mask.charAt(i) != text[from + i]) {
-        return false;
-      }
-    }
-    return true;
   }
 }

@@ -3,7 +3,6 @@ package org.neboa.datasets.internal.tables.cells;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
@@ -107,7 +106,7 @@ public final class StoredForm extends Form {
 
   @Override
   long hash() {
-    return hashCode();
+    return hashCode() | Long.MIN_VALUE;
   }
 
   @Override
@@ -120,7 +119,7 @@ public final class StoredForm extends Form {
 
   @Override
   public int hashCode() {
-    return Objects.hash(type.name(), rule.name(), scale);
+    return 31 * (31 * type.name().hashCode() + rule.name().hashCode()) + scale;
   }
 
   private long second(long digits) {

@@ -175,12 +175,14 @@ public final class TextColumn {
         .forEach(cell -> parsers[raw.indexOf(cell.form)] = parser.apply(cell));
     boolean hasCodes = own.cells.stream().anyMatch(cell -> cell.isBlank && cell.form.hasDigits());
     return (into, first) -> {
-      for (int i = 0; i < into.length; i++) {
-        int form = raw.formIndex(first + i);
-        long digits = raw.digits(first + i);
-        LongToDoubleFunction parse = parsers[form];
-        int cell = parse == null || hasCodes ? own.find(form, digits) : -1;
-        into[i] = cell >= 0 ? ofCell[cell] : requireNonNull(parse).applyAsDouble(digits);
+      for (RawColumn.Slices slice = raw.new Slices(first, first + into.length); slice.next(); ) {
+        for (int i = 0, at = slice.first - first; i < slice.size; i++) {
+          int form = (int) slice.forms[i];
+          LongToDoubleFunction parse = parsers[form];
+          int cell = parse == null || hasCodes ? own.find(form, slice.digits[i]) : -1;
+          into[at + i] =
+              cell >= 0 ? ofCell[cell] : requireNonNull(parse).applyAsDouble(slice.digits[i]);
+        }
       }
     };
   }

@@ -1,5 +1,6 @@
 package org.neboa.datasets.internal.tables.cells;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.neboa.domain.internal.families.table.rules.Rule;
 
@@ -13,14 +14,14 @@ public final class TextForm extends Form {
   private static final int MAX_DECIMALS = 20;
 
   final String mask;
-  final boolean isAscii;
+
   private final int slots;
   private final long hash;
 
   private TextForm(Cell mask, int slots, long hash, Rule rule, ParsedNumber factor) {
     super(mask.type(), mask.currency(), rule, factor);
     this.mask = mask.plain();
-    this.isAscii = this.mask.chars().allMatch(c -> c < 128);
+
     this.slots = slots;
     this.hash = hash;
   }
@@ -99,6 +100,39 @@ public final class TextForm extends Form {
   @Override
   public int hashCode() {
     return Long.hashCode(hash);
+  }
+
+  /** Where the last {@link #MAX_DIGITS} digits before an index start. */
+  static int firstSlot(char[] text, int end) {
+    int at = end;
+    for (int left = MAX_DIGITS; left > 0; left -= isDigit(text[at]) ? 1 : 0) {
+      at--;
+    }
+    return at;
+  }
+
+  /** The mask of a range of characters, whose digits vary from the index {@code varying} on. */
+  static String mask(char[] text, int from, int to, int varying) {
+    char[] mask = Arrays.copyOfRange(text, from, to);
+    char most = '1';
+    for (int i = varying - from; i < mask.length; i++) {
+      if (isDigit(mask[i])) {
+        mask[i] = (char) Math.min(mask[i], most);
+        most = '0';
+      }
+    }
+    return new String(mask);
+  }
+
+  boolean isMaskOf(char[] text, int from, int to, int varying) {
+    int most = '1';
+    int differences = mask.length() ^ (to - from);
+    for (int i = from; i < to && differences == 0; i++) {
+      boolean isSlot = isDigit(text[i]) && i >= varying;
+      differences = mask.charAt(i - from) ^ (isSlot ? Math.min(text[i], most) : text[i]);
+      most = isSlot ? '0' : most;
+    }
+    return differences == 0;
   }
 
   static boolean isDigit(int c) {

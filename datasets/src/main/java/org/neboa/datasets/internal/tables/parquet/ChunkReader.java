@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +34,7 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
  */
 final class ChunkReader {
   private static final Set<Type> NUMBERS = Set.of(Type.INT32, Type.INT64, Type.FLOAT, Type.DOUBLE);
-  private static final int BLANK = 2;
+  private static final int BLANK = 0;
   private static final int FIRST_ENTRY = 3;
 
   private final ColumnMeaning meaning;
@@ -43,10 +44,15 @@ final class ChunkReader {
   private final ColumnDescriptor column;
   private final ChunkPages pages;
 
-  /** False, true, a blank, and then the dictionary's entries. */
+  /** A blank, false, true, and then the dictionary's entries. */
   private final RawColumn known = new RawColumn();
 
   private final int entries;
+
+  /** For each row of a slice, 0 if it is blank and else 1; and then its row in {@link #known}. */
+  private final int[] filled = new int[RawColumn.SLICE];
+
+  private final int[] ids = new int[RawColumn.SLICE + 1];
   private int leftInPage;
   private int done;
   private @Nullable Runs levels;
@@ -68,8 +74,8 @@ final class ChunkReader {
     ChunkPages.Page first = pages.next();
     entries = first.isDictionary() ? first.count() : 0;
     known.reserve(FIRST_ENTRY + entries);
-    known.set(0, Cell.of(false));
-    known.set(1, Cell.of(true));
+    known.set(1, Cell.of(false));
+    known.set(2, Cell.of(true));
     known.set(BLANK, blank);
     start(first);
     if (first.isDictionary()) {
@@ -101,12 +107,18 @@ final class ChunkReader {
       while (leftInPage == 0) {
         start(pages.next());
       }
-      int end = row + Math.min(leftInPage, first + count - row);
+      int end = row + Math.min(Math.min(leftInPage, RawColumn.SLICE), first + count - row);
       leftInPage -= end - row;
-      if (indices != null) {
-        lookUp(indices, copier, row, end);
+      if (levels == null) {
+        Arrays.fill(filled, 1);
       } else {
-        decode(into, copier, row, end);
+        levels.read(filled, end - row);
+      }
+      if (indices != null) {
+        lookUp(indices, end - row);
+        copier.copy(filled, end - row, row);
+      } else {
+        decode(into, row, end);
       }
       done = end - first;
     }
@@ -134,24 +146,34 @@ final class ChunkReader {
     }
   }
 
-  private boolean isBlank() {
-    return levels != null && levels.next() == 0;
-  }
-
-  private void lookUp(Runs indices, RawColumn.Copier copier, int from, int to) {
-    for (int row = from; row < to; row++) {
-      copier.copy(
-          isBlank() ? BLANK : FIRST_ENTRY + Objects.checkIndex(indices.next(), entries), row);
+  private void lookUp(Runs indices, int count) {
+    int values = 0;
+    for (int i = 0; i < count; i++) {
+      values += filled[i];
+    }
+    indices.read(ids, values);
+    for (int i = 0, next = 0; i < count; i++) {
+      int isFilled = filled[i];
+      filled[i] = isFilled * (FIRST_ENTRY + ids[next]);
+      next += isFilled;
+    }
+    for (int i = 0; i < values; i++) {
+      Objects.checkIndex(ids[i], entries);
     }
   }
 
-  private void decode(RawColumn into, RawColumn.Copier copier, int from, int to) {
+  private void decode(RawColumn into, int from, int to) {
     RealWriter reals = new RealWriter(into, new Cell(StoredType.REAL, ""));
     int form = meaning.form(physical).filter(any -> counts.isEmpty()).map(into::indexOf).orElse(-1);
+    int blanks = into.indexOf(known.form(BLANK));
+    int[] truths =
+        physical == Type.BOOLEAN
+            ? new int[] {into.indexOf(known.form(1)), into.indexOf(known.form(2))}
+            : new int[0];
     ValuesReader library = encoded;
     for (int row = from; row < to; row++) {
-      if (isBlank()) {
-        copier.copy(BLANK, row);
+      if (filled[row - from] == 0) {
+        into.set(row, blanks, 0);
       } else if (physical == Type.DOUBLE) {
         reals.set(row, library == null ? plain.getDouble() : library.readDouble());
       } else if (physical == Type.FLOAT) {
@@ -163,7 +185,7 @@ final class ChunkReader {
         int value = library == null ? plain.getInt() : library.readInteger();
         setWhole(into, row, form, meaning.isUnsigned() ? Integer.toUnsignedLong(value) : value);
       } else if (physical == Type.BOOLEAN) {
-        copier.copy(requireNonNull(library).readBoolean() ? 1 : 0, row);
+        into.set(row, truths[requireNonNull(library).readBoolean() ? 1 : 0], 0);
       } else {
         meaning.set(into, row, form, requireNonNull(library).readBytes().getBytesUnsafe());
       }

@@ -6,10 +6,12 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Cells;
 
 /** Writes CSV as UTF-8 with commas and decimal points, and numbers that read back exactly. */
@@ -50,14 +52,18 @@ public final class CsvOutput implements RowOutput {
     writer.flush();
   }
 
-  private List<String> format(List<?> cells) {
-    return cells.stream().map(this::format).toList();
+  private String[] format(List<?> cells) {
+    String[] texts = new String[cells.size()];
+    Arrays.setAll(texts, i -> format(cells.get(i)));
+    return texts;
   }
 
   private String format(Object cell) {
     if (cell instanceof Double value) {
       return Messages.number(value);
     }
-    return rawText ? cell.toString() : Cells.escapeFormula(cell.toString());
+    boolean isNumber =
+        cell instanceof Cell own && own.type().isNumber() && own.text().equals(own.plain());
+    return rawText || isNumber ? cell.toString() : Cells.escapeFormula(cell.toString());
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
@@ -35,7 +36,11 @@ public interface RowOutput {
   default void keep(Map<String, String> dtypes) {}
 
   default void write(Table table) throws IOException {
-    write(table.schema().names(), table.rows(), row -> cells(table, row));
+    List<DoubleFunction<Cell>> writers =
+        IntStream.range(0, table.width())
+            .mapToObj(i -> Cell.writer(table.schema(), i, table.rows()))
+            .toList();
+    write(table.schema().names(), table.rows(), row -> cells(table, row, writers));
   }
 
   default void write(List<String> header, Array matrix) throws IOException {
@@ -53,13 +58,15 @@ public interface RowOutput {
         .toList();
   }
 
-  private static List<Cell> cells(Table table, int row) {
-    List<Cell> cells = new ArrayList<>();
+  private static List<Cell> cells(Table table, int row, List<DoubleFunction<Cell>> writers) {
+    List<Cell> cells = new ArrayList<>(writers.size());
+    boolean isEmpty = true;
     for (int column = 0; column < table.width(); column++) {
-      cells.add(Cell.of(table.schema(), column, table.get(row, column)));
+      cells.add(writers.get(column).apply(table.get(row, column)));
+      isEmpty &= cells.get(column).text().isEmpty();
     }
     // Readers of CSV skip a line that is empty, or has only separators.
-    if (cells.stream().allMatch(cell -> cell.text().isEmpty())) {
+    if (isEmpty) {
       boolean isLabel = !table.schema().columns().get(0).isNumeric();
       cells.set(0, cells.get(0).spelled(isLabel ? "?" : "NA"));
     }
