@@ -163,7 +163,7 @@ class FuzzTest {
           Table rows = NEBOA.read(new ByteArrayInputStream(bytes), "file", TableFormat.DETECTED);
           new CsvOutput(OutputStream.nullOutputStream(), false)
               .write(rows.alignedTo(rows.schema().keepingSpelling()));
-          for (Unmodelled column : rows.schema().unmodelled()) {
+          for (Unmodelled column : rows.schema().layout().unmodelled()) {
             column
                 .standIn()
                 .map(format -> new StandIns(format, column.name(), 0).spell(format.first()))

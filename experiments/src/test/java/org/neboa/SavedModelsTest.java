@@ -46,11 +46,11 @@ class SavedModelsTest {
       assertThat(model.score(model.read(rows, TableFormat.DETECTED)).logDensities())
           .containsExactly(scored.column(scored.schema().indexOf("log_density")), within(1e-4));
       Schema sampled = model.sample(3).schema();
-      if (model.schema().unmodelled().isEmpty()) {
+      if (model.schema().layout().unmodelled().isEmpty()) {
         assertThat(sampled).isEqualTo(model.schema());
       } else {
         assertThat(sampled.columns()).containsSubsequence(model.schema().columns());
-        assertThat(sampled.names()).isEqualTo(model.schema().fileColumns());
+        assertThat(sampled.names()).isEqualTo(model.schema().layout().columns());
       }
       assertThat(model.provenance()).isPresent();
     }
@@ -97,7 +97,7 @@ class SavedModelsTest {
       FittedModel model = neboa.load(FOLDER.resolve("3/table-people.neboa"));
       Table sample = model.sample(1);
 
-      assertThat(model.schema().subject()).containsExactly("email");
+      assertThat(model.schema().layout().subject()).containsExactly("email");
       assertThat(IntStream.range(0, 3).mapToObj(i -> sample.schema().spell(i, sample.get(0, i))))
           .containsExactly("Mariana Torp", "heidi.nader29@example.com", "+34 732 311 342");
     }

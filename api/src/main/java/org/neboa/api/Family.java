@@ -39,8 +39,8 @@ public interface Family {
 
   /**
    * Whether its samples and fills are written as the training file writes numbers and blanks. If
-   * so, it is fitted to rows whose schema {@link Schema#keepsSpelling}, and its model must keep
-   * that schema. {@code FitOptions.keepingSpelling} asks the same of any family, for one fit.
+   * so, it is fitted to rows whose schema is {@link Schema#keepingSpelling}, and its model must
+   * keep that schema. {@code FitOptions.keepingSpelling} asks the same of any family, for one fit.
    */
   default boolean keepsSpelling() {
     return false;

@@ -1,51 +1,27 @@
 package org.neboa.api;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.layout.FileLayout;
 
 /**
  * A table's columns.
  *
  * @param named whether the names came from a header; if not, they are x0, x1...
- * @param threshold the level from which a number in a file was read as 1, if the file was binarized
- * @param fileColumns every column of the file, if some were left out; else empty
- * @param unmodelled those of the file's columns that samples have although the density does not
- * @param subject the file's columns that together tell whom or what a row is about; empty if each
- *     row is its own subject
- * @param spellings how the file writes numbers and blanks, by the column's name
- * @param keepsSpelling whether cells are written by those spellings, and saved with them. A fit
- *     turns this on. Neither changes what a cell means, so {@code equals} ignores both
+ * @param layout what is remembered of their file, which is for neboa's own use
  */
-public record Schema(
-    List<Column> columns,
-    boolean named,
-    OptionalDouble threshold,
-    List<String> fileColumns,
-    List<Unmodelled> unmodelled,
-    List<String> subject,
-    Map<String, Spelling> spellings,
-    boolean keepsSpelling) {
+public record Schema(List<Column> columns, boolean named, FileLayout layout) {
   public Schema {
     columns = List.copyOf(columns);
-    fileColumns = List.copyOf(fileColumns);
-    unmodelled = List.copyOf(unmodelled);
-    subject = List.copyOf(subject);
-    // Sorted, so that a schema's text is the same in every process and can be a cache's key.
-    spellings = Collections.unmodifiableMap(new TreeMap<>(spellings));
     if (columns.isEmpty()) {
       throw new InputException("a table needs at least one column");
     }
@@ -60,13 +36,8 @@ public record Schema(
     }
   }
 
-  public Schema(
-      List<Column> columns, boolean named, OptionalDouble threshold, List<String> fileColumns) {
-    this(columns, named, threshold, fileColumns, List.of(), List.of(), Map.of(), false);
-  }
-
   public Schema(List<Column> columns, boolean named) {
-    this(columns, named, OptionalDouble.empty(), List.of());
+    this(columns, named, FileLayout.NONE);
   }
 
   /** Columns under a header. */
@@ -92,23 +63,21 @@ public record Schema(
   }
 
   public Schema withColumns(List<Column> others) {
-    return new Schema(
-        others, named, threshold, fileColumns, unmodelled, subject, spellings, keepsSpelling);
+    return new Schema(others, named, layout);
+  }
+
+  public Schema withLayout(FileLayout other) {
+    return new Schema(columns, named, other);
   }
 
   /** This schema, with its cells written in the file's own spelling. */
   public Schema keepingSpelling() {
-    return new Schema(columns, named, threshold, fileColumns, unmodelled, subject, spellings, true);
+    return withLayout(layout.withSpellings(layout.spellings(), true));
   }
 
-  /** A column's spelling, if it is known and kept. */
-  public Optional<Spelling> keptSpelling(String column) {
-    return keepsSpelling ? Optional.ofNullable(spellings.get(column)) : Optional.empty();
-  }
-
-  /** What the training file showed about a column's cells, if that is known. */
-  public Optional<Marks> marks(String column) {
-    return Optional.ofNullable(spellings.get(column)).flatMap(Spelling::marks);
+  /** The names of all the file's columns, with any that were left out. */
+  public List<String> fileNames() {
+    return layout.columns().isEmpty() ? names() : layout.columns();
   }
 
   /** This schema with a change applied to each column. */
@@ -122,22 +91,18 @@ public record Schema(
   public Schema leavingOut(int index) {
     List<Column> rest = new ArrayList<>(columns);
     rest.remove(index);
-    List<String> all = fileColumns.isEmpty() ? names() : fileColumns;
-    return new Schema(rest, named, threshold, all, unmodelled, subject, spellings, keepsSpelling);
+    return new Schema(
+        rest, named, layout.withColumns(fileNames(), layout.unmodelled(), layout.subject()));
   }
 
   /** This schema with some of its columns taken out of the density. */
   public Schema settingAside(List<Unmodelled> more) {
     Set<String> gone = more.stream().map(Unmodelled::name).collect(Collectors.toSet());
+    List<Unmodelled> all = Stream.concat(layout.unmodelled().stream(), more.stream()).toList();
     return new Schema(
         columns.stream().filter(column -> !gone.contains(column.name())).toList(),
         named,
-        threshold,
-        fileColumns.isEmpty() ? names() : fileColumns,
-        Stream.concat(unmodelled.stream(), more.stream()).toList(),
-        subject,
-        spellings,
-        keepsSpelling);
+        layout.withColumns(fileNames(), all, layout.subject()));
   }
 
   /**
@@ -145,19 +110,12 @@ public record Schema(
    * as {@link Column#spell} does, with {@code ?} for a blank.
    */
   public String spell(int index, double value) {
-    Column column = columns.get(index);
-    Optional<Spelling> spelling = keptSpelling(column.name());
-    if (Double.isNaN(value)) {
-      return spelling.map(Spelling::blank).orElse("?");
-    }
-    return spelling.isPresent() && column.isNumeric() && column.notation().equals(Notation.PLAIN)
-        ? spelling.get().spell(value)
-        : column.spell(value);
+    return layout.spell(columns.get(index), value);
   }
 
   /** The index of the column with this name or, failing that, this index in its file, from 0. */
   public int indexOf(String column) {
-    List<String> all = fileColumns.isEmpty() ? names() : fileColumns;
+    List<String> all = fileNames();
     boolean byIndex =
         !all.contains(column)
             && column.matches("\\d{1,9}")
@@ -193,19 +151,5 @@ public record Schema(
    */
   public int[] locateIn(Schema data) {
     return Matching.locate(this, data);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Schema that && meaning().equals(that.meaning());
-  }
-
-  @Override
-  public int hashCode() {
-    return meaning().hashCode();
-  }
-
-  private List<Object> meaning() {
-    return List.of(columns, named, threshold, fileColumns, unmodelled, subject);
   }
 }

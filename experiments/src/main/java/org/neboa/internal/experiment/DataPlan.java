@@ -111,8 +111,8 @@ final class DataPlan {
     // Published protocols divide the rows one by one, whatever they repeat or the columns that they
     // drop.
     boolean bySubject =
-        some.schema().unmodelled().stream()
-            .anyMatch(column -> some.schema().subject().contains(column.name()));
+        some.schema().layout().unmodelled().stream()
+            .anyMatch(column -> some.schema().layout().subject().contains(column.name()));
     Table whole = bySubject ? some : some.with(Fingerprints.ofSubjects(row -> row));
     Function<Supplier<Path>, Table> heldOut =
         place -> {

@@ -51,7 +51,7 @@ public final class Packing {
 
   /** A schema travels as a model with no arrays, which holds spellings only if they are kept. */
   public static byte[] pack(Schema schema) {
-    Settings flag = Settings.of(KEEPS_SPELLING, schema.keepsSpelling());
+    Settings flag = Settings.of(KEEPS_SPELLING, schema.layout().keepsSpelling());
     Snapshot empty = new Snapshot("schema", flag, schema.keepingSpelling(), Named.none());
     return written(
         file -> ModelFiles.write(new SavedModel(empty, Optional.empty()), OutputFile.at(file)));
@@ -60,15 +60,11 @@ public final class Packing {
   public static Schema schema(byte[] bytes) {
     Snapshot empty = read(bytes, ModelFiles::read).snapshot();
     Schema kept = empty.schema();
-    return new Schema(
-        kept.columns(),
-        kept.named(),
-        kept.threshold(),
-        kept.fileColumns(),
-        kept.unmodelled(),
-        kept.subject(),
-        kept.spellings(),
-        Boolean.parseBoolean(empty.settings().asMap().get(KEEPS_SPELLING)));
+    return kept.withLayout(
+        kept.layout()
+            .withSpellings(
+                kept.layout().spellings(),
+                Boolean.parseBoolean(empty.settings().asMap().get(KEEPS_SPELLING))));
   }
 
   /** The schema, the cells and the rows' subjects, compressed. */

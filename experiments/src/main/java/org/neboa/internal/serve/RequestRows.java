@@ -151,7 +151,7 @@ final class RequestRows implements RowSource {
     List<String> absent =
         IntStream.range(0, model.width()).filter(i -> !used.get(i)).mapToObj(columns::get).toList();
     for (String key : columns.subList(model.width(), columns.size())) {
-      if (!absent.isEmpty() && !model.fileColumns().contains(key)) {
+      if (!absent.isEmpty() && !model.layout().columns().contains(key)) {
         throw new InputException(
             "%s. Leave it out, or give all the model's columns, with null for a blank"
                 .formatted(Messages.unknown("column", key, model.names())));

@@ -130,7 +130,7 @@ final class FrameReader {
         (own, start) -> {
           RowReader reader = new RowReader(frame, schema.value().schema(), "", converter);
           AtomicLong next = new AtomicLong(start);
-          List<String> subject = schema.value().schema().subject();
+          List<String> subject = schema.value().schema().layout().subject();
           List<String> names = Stream.of(frame.fieldNames()).map(Cells::toLabel).toList();
           int[] keys = Matching.byName(subject, names);
           return work.call(

@@ -50,12 +50,10 @@ final class RowReader {
                         new Schema(
                             columns,
                             true,
-                            model.threshold(),
-                            List.of(),
-                            List.of(),
-                            List.of(),
-                            model.spellings(),
-                            false)));
+                            model
+                                .layout()
+                                .withColumns(List.of(), List.of(), List.of())
+                                .withSpellings(model.layout().spellings(), false))));
   }
 
   /** For each of the model's columns, its index in the DataFrame, or -1. */
@@ -110,12 +108,12 @@ final class RowReader {
   private boolean isDirect(int index, DataType type) {
     Column column = model.columns().get(index);
     boolean hasCodes =
-        model.marks(column.name()).filter(own -> !own.blanks().isEmpty()).isPresent();
+        model.layout().marks(column.name()).filter(own -> !own.blanks().isEmpty()).isPresent();
     return column.notation().time().isPresent()
         ? SparkValues.isTime(type)
         : column.isNumeric()
             && type instanceof NumericType
-            && model.threshold().isEmpty()
+            && model.layout().threshold().isEmpty()
             && !hasCodes;
   }
 

@@ -8,10 +8,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.Marks;
 import org.neboa.api.Region;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.layout.Marks;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.columns.TypedValue;
 
@@ -62,7 +62,7 @@ final class Conditions {
 
   private static Region region(int index, Schema schema, String relation, String text) {
     Column column = schema.columns().get(index);
-    Optional<Marks> marks = schema.marks(column.name());
+    Optional<Marks> marks = schema.layout().marks(column.name());
     boolean isOrder = relation.startsWith("<") || relation.startsWith(">");
     if (isOrder && !column.isNumeric()) {
       throw new InputException(

@@ -55,7 +55,7 @@ public final class InfoVerb {
           .columns()
           .forEach(column -> facts.put("column " + column.name(), described(column, schema)));
     }
-    for (Unmodelled column : schema.unmodelled()) {
+    for (Unmodelled column : schema.layout().unmodelled()) {
       String inSamples =
           column
               .standIn()
@@ -64,8 +64,8 @@ public final class InfoVerb {
       facts.put(
           "column " + column.name(), column.reason() + ", not modelled; in samples " + inSamples);
     }
-    if (!schema.subject().isEmpty()) {
-      facts.put("subject", Messages.listed(schema.subject()));
+    if (!schema.layout().subject().isEmpty()) {
+      facts.put("subject", Messages.listed(schema.layout().subject()));
     }
   }
 
@@ -77,6 +77,7 @@ public final class InfoVerb {
     }
     model
         .schema()
+        .layout()
         .threshold()
         .ifPresent(level -> facts.put("binarized at", Messages.number(level)));
     if (snapshot.family().equals(MixtureFamily.NAME)) {
@@ -128,6 +129,7 @@ public final class InfoVerb {
               time.spell((double) time.ticksAt(EXAMPLE_TIME, Optional.empty())));
     }
     return schema
+        .layout()
         .keptSpelling(column.name())
         .map(spelling -> spelling.spell(20))
         .filter(example -> !example.equals("20"))

@@ -5,9 +5,9 @@ import java.util.Optional;
 import org.neboa.api.Column;
 import org.neboa.api.Region;
 import org.neboa.api.Schema;
-import org.neboa.api.Spelling;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Tables;
+import org.neboa.api.internal.layout.Spelling;
 
 /** Rounds a model's draws to the decimals that its training file had. */
 final class Rounding {
@@ -44,6 +44,7 @@ final class Rounding {
             .map(
                 column ->
                     schema
+                        .layout()
                         .keptSpelling(column.name())
                         .filter(any -> column.type() == Column.Type.REAL))
             .toList();

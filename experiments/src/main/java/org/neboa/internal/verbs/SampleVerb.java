@@ -12,12 +12,12 @@ import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Notation;
 import org.neboa.api.Schema;
-import org.neboa.api.Spelling;
 import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.Tables;
+import org.neboa.api.internal.layout.Spelling;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.tables.people.StandIns;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
@@ -56,7 +56,7 @@ public record SampleVerb(List<String> given, long seed) implements Serializable 
 
   /** Puts the unmodelled columns back: stand-ins for identifiers, and blanks for the rest. */
   private Table withUnmodelled(Table drawn, long rowsBefore) {
-    if (drawn.schema().unmodelled().isEmpty()) {
+    if (drawn.schema().layout().unmodelled().isEmpty()) {
       return drawn;
     }
     Schema file = withUnmodelled(drawn.schema());
@@ -76,8 +76,8 @@ public record SampleVerb(List<String> given, long seed) implements Serializable 
   private Schema withUnmodelled(Schema model) {
     List<Column> columns = new ArrayList<>(model.columns());
     Map<String, Spelling> spellings =
-        new HashMap<>(model.keepsSpelling() ? model.spellings() : Map.of());
-    for (Unmodelled extra : model.unmodelled()) {
+        new HashMap<>(model.layout().keepsSpelling() ? model.layout().spellings() : Map.of());
+    for (Unmodelled extra : model.layout().unmodelled()) {
       Notation notation =
           new Notation(
               Optional.empty(),
@@ -87,16 +87,14 @@ public record SampleVerb(List<String> given, long seed) implements Serializable 
       spellings.put(extra.name(), EMPTY);
     }
     Map<String, Integer> places = new HashMap<>();
-    model.fileColumns().forEach(name -> places.put(name, places.size()));
+    model.layout().columns().forEach(name -> places.put(name, places.size()));
     columns.sort(Comparator.comparingInt(each -> places.getOrDefault(each.name(), places.size())));
     return new Schema(
         columns,
         model.named(),
-        model.threshold(),
-        model.fileColumns(),
-        List.of(),
-        List.of(),
-        spellings,
-        true);
+        model
+            .layout()
+            .withColumns(model.layout().columns(), List.of(), List.of())
+            .withSpellings(spellings, true));
   }
 }

@@ -92,7 +92,7 @@ public final class Binding {
 
   /** A model's columns, as a reader must be given them so that it refuses no number. */
   public static Schema anyNumbers(Schema model) {
-    boolean binarized = model.threshold().isPresent();
+    boolean binarized = model.layout().threshold().isPresent();
     return model.map(
         column ->
             column.isNumeric() && !(binarized && column.hasStates()) ? column.asReal() : column);

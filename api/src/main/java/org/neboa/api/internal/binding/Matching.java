@@ -33,7 +33,7 @@ public final class Matching {
 
   /** The data may lack the model's column at the index {@code optional}. */
   public static int[] locate(Schema model, Schema data, int optional) {
-    for (Unmodelled column : data.unmodelled()) {
+    for (Unmodelled column : data.layout().unmodelled()) {
       int index = model.names().indexOf(column.name());
       if (model.named() && index != ABSENT && index != optional) {
         throw new InputException(
@@ -45,7 +45,7 @@ public final class Matching {
       return locate(model, data.names(), optional);
     }
     // Once columns have been left out, even x0, x1... say where the rest came from.
-    if (!data.fileColumns().isEmpty()) {
+    if (!data.layout().columns().isEmpty()) {
       int[] sources = byName(model.names(), data.names());
       if (firstMissing(sources, optional) == ABSENT) {
         return sources;
@@ -120,7 +120,7 @@ public final class Matching {
 
   /** The data has the columns of the training file or the model's own, less any optional one. */
   private static int[] byPosition(Schema model, int width, int optional) {
-    List<List<String>> layouts = new ArrayList<>(List.of(model.fileColumns(), model.names()));
+    List<List<String>> layouts = new ArrayList<>(List.of(model.layout().columns(), model.names()));
     if (optional != ABSENT) {
       String lacking = model.names().get(optional);
       for (List<String> whole : List.copyOf(layouts)) {

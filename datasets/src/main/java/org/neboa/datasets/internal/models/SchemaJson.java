@@ -20,14 +20,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.Marks;
 import org.neboa.api.Notation;
 import org.neboa.api.Schema;
-import org.neboa.api.Spelling;
 import org.neboa.api.StandIn;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.layout.FileLayout;
+import org.neboa.api.internal.layout.Marks;
+import org.neboa.api.internal.layout.Spelling;
 
 /** A schema as {@code model.json} lays it out. */
 record SchemaJson(
@@ -54,9 +55,9 @@ record SchemaJson(
           column.type().toString(),
           column.labels(),
           column.notation().time().map(TimeJson::of).orElse(null),
-          (schema.keepsSpelling() && column.notation().declared()) ? true : null,
-          schema.keptSpelling(column.name()).map(SpellingJson::of).orElse(null),
-          schema.marks(column.name()).orElse(null));
+          (schema.layout().keepsSpelling() && column.notation().declared()) ? true : null,
+          schema.layout().keptSpelling(column.name()).map(SpellingJson::of).orElse(null),
+          schema.layout().marks(column.name()).orElse(null));
     }
 
     Column toColumn() {
@@ -147,10 +148,10 @@ record SchemaJson(
     return new SchemaJson(
         schema.named(),
         schema.columns().stream().map(column -> ColumnJson.of(column, schema)).toList(),
-        schema.threshold().stream().boxed().findAny().orElse(null),
-        schema.fileColumns(),
-        schema.unmodelled().stream().map(UnmodelledJson::of).toList(),
-        schema.subject());
+        schema.layout().threshold().stream().boxed().findAny().orElse(null),
+        schema.layout().columns(),
+        schema.layout().unmodelled().stream().map(UnmodelledJson::of).toList(),
+        schema.layout().subject());
   }
 
   Schema toSchema() {
@@ -166,12 +167,13 @@ record SchemaJson(
     return new Schema(
         columns.stream().map(ColumnJson::toColumn).toList(),
         named,
-        threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold),
-        fileColumns,
-        unmodelled.stream().map(UnmodelledJson::toUnmodelled).toList(),
-        subject,
-        spellings,
-        columns.stream().anyMatch(column -> column.spelling != null));
+        new FileLayout(
+            threshold == null ? OptionalDouble.empty() : OptionalDouble.of(threshold),
+            fileColumns,
+            unmodelled.stream().map(UnmodelledJson::toUnmodelled).toList(),
+            subject,
+            spellings,
+            columns.stream().anyMatch(column -> column.spelling != null)));
   }
 
   private static String written(Enum<?> constant) {

@@ -11,8 +11,9 @@ import java.util.stream.Collectors;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.Spelling;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.layout.FileLayout;
+import org.neboa.api.internal.layout.Spelling;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.ColumnNotes;
@@ -168,27 +169,16 @@ public final class Blocks implements Iterator<TableText>, AutoCloseable {
       return new Schema(
           columns,
           file.named(),
-          threshold(),
-          fileColumns,
-          found.unmodelled(),
-          found.subject(),
-          spellings,
-          false);
+          new FileLayout(
+              threshold(), fileColumns, found.unmodelled(), found.subject(), spellings, false));
     }
     Schema known = model.get().model();
-    boolean named = known.named() || columns.size() < known.width();
-    return new Schema(
-        columns,
-        named,
-        threshold(),
-        known.fileColumns(),
-        known.unmodelled(),
-        known.subject(),
-        known.spellings(),
-        known.keepsSpelling());
+    return new Schema(columns, known.named() || columns.size() < known.width(), known.layout());
   }
 
   private OptionalDouble threshold() {
-    return model.map(known -> known.model().threshold()).orElse(files.format().threshold());
+    return model
+        .map(known -> known.model().layout().threshold())
+        .orElse(files.format().threshold());
   }
 }

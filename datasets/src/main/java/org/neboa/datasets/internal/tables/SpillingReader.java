@@ -19,9 +19,9 @@ import org.neboa.api.Fingerprints;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
-import org.neboa.api.Spelling;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.layout.Spelling;
 import org.neboa.datasets.internal.io.ReplayableInput;
 import org.neboa.datasets.internal.io.SpillFile;
 import org.neboa.datasets.internal.tables.spill.GrowingColumn;
@@ -111,18 +111,20 @@ public record SpillingReader(
   }
 
   private boolean isInferred(Column column, Schema schema) {
-    List<String> all = schema.fileColumns().isEmpty() ? schema.names() : schema.fileColumns();
+    List<String> all = schema.fileNames();
     String index = Integer.toString(all.indexOf(column.name()));
     boolean given =
         format.types().containsKey(column.name())
             || (format.types().containsKey(index) && !all.contains(index));
-    return model.isEmpty() && !given && !(column.isNumeric() && schema.threshold().isPresent());
+    return model.isEmpty()
+        && !given
+        && !(column.isNumeric() && schema.layout().threshold().isPresent());
   }
 
   private static Table spill(
       Blocks blocks, Schema surveyed, List<GrowingColumn> columns, int rows, String name) {
     int width = columns.size();
-    boolean hasSubjects = !surveyed.subject().isEmpty();
+    boolean hasSubjects = !surveyed.layout().subject().isEmpty();
     try (SpilledCells spilled = new SpilledCells();
         SpilledCells subjects = hasSubjects ? new SpilledCells() : null) {
       long read = 0;
@@ -157,20 +159,14 @@ public record SpillingReader(
 
   public static Schema widened(Schema surveyed, List<GrowingColumn> grown) {
     List<Column> columns = grown.stream().map(GrowingColumn::column).toList();
-    Map<String, Spelling> spellings = new HashMap<>(surveyed.spellings());
+    Map<String, Spelling> spellings = new HashMap<>(surveyed.layout().spellings());
     for (int i = 0; i < columns.size(); i++) {
       GrowingColumn column = grown.get(i);
       spellings.computeIfPresent(
           columns.get(i).name(), (name, spelling) -> column.widened(spelling));
     }
-    return new Schema(
-        columns,
-        surveyed.named(),
-        surveyed.threshold(),
-        surveyed.fileColumns(),
-        surveyed.unmodelled(),
-        surveyed.subject(),
-        spellings,
-        surveyed.keepsSpelling());
+    return surveyed
+        .withColumns(columns)
+        .withLayout(surveyed.layout().withSpellings(spellings, surveyed.layout().keepsSpelling()));
   }
 }

@@ -15,9 +15,9 @@ import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.Spelling;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.layout.Spelling;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
@@ -145,7 +145,7 @@ public final class TableText {
   private DoubleFunction<Cell> fills(ParsedColumn own, Schema model, int index) {
     Column column = model.columns().get(index);
     if (own.percentages() != Percentages.AS_WRITTEN) {
-      Optional<Spelling> kept = model.keptSpelling(column.name());
+      Optional<Spelling> kept = model.layout().keptSpelling(column.name());
       return value ->
           own.percentages()
               .cell(kept.map(spelling -> spelling.round(value)).orElse(value), own.decimal());
@@ -168,7 +168,7 @@ public final class TableText {
    */
   private DoubleFunction<String> writer(ParsedColumn own, Schema model, int index) {
     Column column = model.columns().get(index);
-    Spelling kept = model.keptSpelling(column.name()).orElse(null);
+    Spelling kept = model.layout().keptSpelling(column.name()).orElse(null);
     boolean isGrey = column.hasStates() && threshold.isPresent();
     if (own.times().isPresent() || kept == null || !column.isNumeric() || isGrey) {
       return own.times()

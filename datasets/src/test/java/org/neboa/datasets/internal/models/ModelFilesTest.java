@@ -26,6 +26,7 @@ import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
+import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -49,8 +50,13 @@ class ModelFilesTest {
                       Column.binary("n\u00e9boa \"1\""),
                       Column.categorical("b", List.of("x", "y"))),
                   true,
-                  OptionalDouble.of(8),
-                  List.of("id", "b")),
+                  new FileLayout(
+                      OptionalDouble.of(8),
+                      List.of("id", "b"),
+                      List.of(),
+                      List.of(),
+                      Map.of(),
+                      false)),
               Named.of("W", Array.vector(0.1, -2, 1e-300, 4).reshape(Shape.of(2, 2)))
                   .with("seed", Array.of(Shape.of(1), new long[] {Long.MAX_VALUE})),
               List.of(CHILD, CHILD)),

@@ -60,7 +60,8 @@ class ReadingFormatsTest {
 
     assertThat(rows.toArray()).isEqualTo(ORDERS.toArray());
     assertThat(meaning(rows.schema())).isEqualTo(meaning(ORDERS.schema()));
-    assertThat(rows.schema().unmodelled()).isEqualTo(ORDERS.schema().unmodelled());
+    assertThat(rows.schema().layout().unmodelled())
+        .isEqualTo(ORDERS.schema().layout().unmodelled());
     assertThat(fixtures.reader().forModel(ORDERS.schema()).read(file(name))).isEqualTo(ORDERS);
   }
 
@@ -288,7 +289,7 @@ class ReadingFormatsTest {
                         column.type(),
                         column.labels(),
                         column.notation().time().map(TimeFormat::tick),
-                        schema.spellings().get(column.name()).mostDecimals())
+                        schema.layout().spellings().get(column.name()).mostDecimals())
                     .toString()
                     .toLowerCase(Locale.ROOT))
         .toList();

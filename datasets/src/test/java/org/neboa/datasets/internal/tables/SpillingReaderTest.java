@@ -49,7 +49,8 @@ class SpillingReaderTest {
 
     assertThat(spilled.text()).isEmpty();
     assertThat(spilled.table().schema()).isEqualTo(whole.schema());
-    assertThat(spilled.table().schema().spellings()).isEqualTo(whole.schema().spellings());
+    assertThat(spilled.table().schema().layout().spellings())
+        .isEqualTo(whole.schema().layout().spellings());
     assertThat(spilled.table()).isEqualTo(whole);
     assertThat(reader(TableFormat.DETECTED, 1 << 30).read(file).text()).isPresent();
   }

@@ -175,7 +175,8 @@ class TableReaderTest {
 
   private TableText readFor(Schema model, String text) {
     return new TableReader(TableFormat.DETECTED, notes::add)
-        .forModel(model, model.threshold().isPresent() ? OptionalInt.of(1) : OptionalInt.empty())
+        .forModel(
+            model, model.layout().threshold().isPresent() ? OptionalInt.of(1) : OptionalInt.empty())
         .readText(new ByteArrayInputStream(text.getBytes(UTF_8)), "rows.csv");
   }
 

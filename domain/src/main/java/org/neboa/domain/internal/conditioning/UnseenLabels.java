@@ -33,7 +33,7 @@ public final class UnseenLabels {
     int least = Subjects.leastIn(model);
     boolean countable =
         least == 1
-            || model.schema().subject().isEmpty()
+            || model.schema().layout().subject().isEmpty()
             || all.fingerprints().subjects().isPresent();
     List<String> lines = new ArrayList<>();
     for (int i = 0; i < all.width(); i++) {

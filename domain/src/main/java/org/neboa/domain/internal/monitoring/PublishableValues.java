@@ -8,8 +8,8 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
-import org.neboa.api.Spelling;
 import org.neboa.api.Table;
+import org.neboa.api.internal.layout.Spelling;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.domain.internal.codecs.Microaggregation;
@@ -57,7 +57,7 @@ final class PublishableValues {
   /** What stands for a number where it is shown, if the column has enough subjects. */
   Optional<DoubleUnaryOperator> shown(int column) {
     Column own = model.columns().get(column);
-    Spelling spelling = model.spellings().get(own.name());
+    Spelling spelling = model.layout().spellings().get(own.name());
     DoubleUnaryOperator rounding =
         own.type() == Column.Type.INTEGER || own.notation().time().isPresent()
             ? Math::rint

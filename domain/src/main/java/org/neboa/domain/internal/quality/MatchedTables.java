@@ -81,7 +81,7 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
 
   /** The training file's identifiers and free text. */
   List<Unmodelled> withheld() {
-    return original.unmodelled().stream()
+    return original.layout().unmodelled().stream()
         .filter(column -> column.reason() != Unmodelled.Reason.EMPTY)
         .toList();
   }
@@ -92,7 +92,7 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
    */
   private static Fingerprints fingerprints(Table table, Schema train) {
     Map<String, IntToDoubleFunction> withheld = new HashMap<>(table.fingerprints().withheld());
-    for (Unmodelled column : train.unmodelled()) {
+    for (Unmodelled column : train.layout().unmodelled()) {
       int index = table.schema().names().indexOf(column.name());
       if (index >= 0) {
         Column own = table.schema().columns().get(index);
@@ -105,7 +105,7 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
       }
     }
     IntToDoubleFunction subject =
-        train.subject().size() == 1 ? withheld.get(train.subject().get(0)) : null;
+        train.layout().subject().size() == 1 ? withheld.get(train.layout().subject().get(0)) : null;
     return new Fingerprints(
         Optional.ofNullable(subject).or(table.fingerprints()::subjects), withheld);
   }

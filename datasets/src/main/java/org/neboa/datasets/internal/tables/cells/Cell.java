@@ -11,9 +11,9 @@ import java.util.function.DoubleFunction;
 import java.util.regex.Pattern;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
-import org.neboa.api.Spelling;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.layout.Spelling;
 
 /**
  * A cell on its way from or to a file that has types.
@@ -60,7 +60,7 @@ public record Cell(StoredType type, String plain, String text, String currency) 
     String text = schema.spell(index, value);
     Spelling kept =
         column.type() == Column.Type.REAL && column.notation().time().isEmpty()
-            ? schema.keptSpelling(column.name()).orElse(null)
+            ? schema.layout().keptSpelling(column.name()).orElse(null)
             : null;
     return of(column, kept == null ? value : kept.round(value), text);
   }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.neboa.api.Marks;
+import org.neboa.api.internal.layout.Marks;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;

@@ -10,10 +10,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.neboa.api.Column;
-import org.neboa.api.Marks;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.layout.Marks;
 import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
@@ -57,14 +57,14 @@ public final class ModelColumns {
     }
     numbers.observe(rows);
     Set<String> unknown = new LinkedHashSet<>(rows.names().names());
-    model.fileColumns().forEach(unknown::remove);
+    model.layout().columns().forEach(unknown::remove);
     found.forEach(text -> unknown.remove(text.name()));
     if (file.named() && !unknown.isEmpty()) {
       notes.accept(
           "Left out the columns that the model does not have: " + Messages.listed(unknown) + ".");
     }
     for (int i = 0; i < found.size(); i++) {
-      Optional<Marks> marks = model.marks(wanted.get(i).name());
+      Optional<Marks> marks = model.layout().marks(wanted.get(i).name());
       BlankCodes.apply(found.get(i), marks.map(Marks::blanks).orElse(List.of()));
       numbers.expect(found.get(i), marks);
     }
@@ -83,7 +83,7 @@ public final class ModelColumns {
                 column.name(),
                 Optional.of(column.type()),
                 advice,
-                model.marks(column.name())));
+                model.layout().marks(column.name())));
       } else {
         parsed.add(readLabels(text, column, numbers, columnNotes));
       }
@@ -95,7 +95,7 @@ public final class ModelColumns {
       TextColumn text, Column column, NumberColumns numbers, ColumnNotes notes) {
     KnownLabels known =
         labels.computeIfAbsent(column.name(), name -> new KnownLabels(column.labels()));
-    Optional<Marks> marks = model.marks(column.name());
+    Optional<Marks> marks = model.layout().marks(column.name());
     // A family of categories has made labels of the numbers that had these marks.
     if (marks.filter(own -> !own.decimal().isEmpty() || !own.unit().isEmpty()).isPresent()
         && text.filled().allMatch(cell -> cell.number.isNumber())) {

@@ -19,14 +19,16 @@ public final class RowFingerprints {
   /** A later file may lack any of those columns. */
   public static Fingerprints of(TextRows rows, Schema schema) {
     Map<String, IntToDoubleFunction> withheld = new HashMap<>();
-    for (Unmodelled column : schema.unmodelled()) {
+    for (Unmodelled column : schema.layout().unmodelled()) {
       find(column.name(), rows, schema)
           .ifPresent(text -> withheld.put(column.name(), hashes(List.of(text))));
     }
     List<TextColumn> subject =
-        schema.subject().stream().flatMap(name -> find(name, rows, schema).stream()).toList();
+        schema.layout().subject().stream()
+            .flatMap(name -> find(name, rows, schema).stream())
+            .toList();
     return new Fingerprints(
-        subject.isEmpty() || subject.size() < schema.subject().size()
+        subject.isEmpty() || subject.size() < schema.layout().subject().size()
             ? Optional.empty()
             : Optional.of(hashes(subject)),
         withheld);
@@ -51,7 +53,7 @@ public final class RowFingerprints {
 
   private static Optional<TextColumn> find(String name, TextRows rows, Schema schema) {
     if (!rows.names().named() || !schema.named()) {
-      List<String> all = schema.fileColumns().isEmpty() ? schema.names() : schema.fileColumns();
+      List<String> all = schema.fileNames();
       return all.size() == rows.columns().size() && all.contains(name)
           ? Optional.of(rows.columns().get(all.indexOf(name)))
           : Optional.empty();

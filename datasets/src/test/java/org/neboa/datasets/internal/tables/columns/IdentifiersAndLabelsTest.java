@@ -71,7 +71,11 @@ class IdentifiersAndLabelsTest {
   @Test
   void aGivenTypeOverridesWhatIsWorkedOut() {
     String few = file("who", 30, i -> "u" + i % 3);
-    assertThat(read(few, TableFormat.DETECTED.withType("who", Content.ID)).schema().unmodelled())
+    assertThat(
+            read(few, TableFormat.DETECTED.withType("who", Content.ID))
+                .schema()
+                .layout()
+                .unmodelled())
         .extracting(Unmodelled::reason)
         .containsExactly(Unmodelled.Reason.IDENTIFIER);
     assertThat(read(few, TableFormat.DETECTED.withType("0", Content.TEXT)).schema().names())
@@ -102,14 +106,20 @@ class IdentifiersAndLabelsTest {
   }
 
   private List<Unmodelled.Reason> reasons(String file) {
-    return read(file, TableFormat.DETECTED).schema().unmodelled().stream()
+    return read(file, TableFormat.DETECTED).schema().layout().unmodelled().stream()
         .map(Unmodelled::reason)
         .toList();
   }
 
   private IntFunction<String> ids(String file) {
     StandIn format =
-        read(file, TableFormat.DETECTED).schema().unmodelled().get(0).standIn().orElseThrow();
+        read(file, TableFormat.DETECTED)
+            .schema()
+            .layout()
+            .unmodelled()
+            .get(0)
+            .standIn()
+            .orElseThrow();
     return row -> new StandIns(format, "id", 0).spell(format.first() + row);
   }
 

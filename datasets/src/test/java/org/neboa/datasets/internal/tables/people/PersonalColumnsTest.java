@@ -70,7 +70,7 @@ class PersonalColumnsTest {
     Schema schema = read(name, pattern).schema();
 
     assertThat(schema.names()).containsExactly("n");
-    assertThat(schema.subject()).containsExactly(name);
+    assertThat(schema.layout().subject()).containsExactly(name);
     assertThat(standIns(schema, 0, 300)).allMatch(cell -> cell.matches(standIns));
   }
 
@@ -103,7 +103,7 @@ class PersonalColumnsTest {
     Schema schema = read(name, pattern).schema();
 
     assertThat(schema.names()).containsExactly(name, "n");
-    assertThat(schema.subject()).isEmpty();
+    assertThat(schema.layout().subject()).isEmpty();
   }
 
   @Test
@@ -130,7 +130,7 @@ class PersonalColumnsTest {
             .toList();
     Table rows = read("a;doctor;n\n" + repeated(people), TableFormat.DETECTED.ignoring("a"));
 
-    assertThat(rows.schema().subject()).containsExactly("a");
+    assertThat(rows.schema().layout().subject()).containsExactly("a");
     assertThat(IntStream.range(0, rows.rows()).mapToDouble(rows.fingerprints()::subject).distinct())
         .hasSize(60);
   }
@@ -141,11 +141,15 @@ class PersonalColumnsTest {
         IntStream.range(0, 40).mapToObj(i -> made("K######;19##-0<1 2>-1#;##")).toList();
 
     assertThat(
-            read("tunnus;Geburtstag;n\n" + repeated(rows), TableFormat.DETECTED).schema().subject())
+            read("tunnus;Geburtstag;n\n" + repeated(rows), TableFormat.DETECTED)
+                .schema()
+                .layout()
+                .subject())
         .containsExactly("tunnus");
     assertThat(
             read("tunnus;launched;price\n" + repeated(rows), TableFormat.DETECTED)
                 .schema()
+                .layout()
                 .subject())
         .isEmpty();
   }
@@ -154,8 +158,9 @@ class PersonalColumnsTest {
   void aNumberThatDecidesAnAgeIsAPersonOnlyIfItIsCalledAnId() {
     String rows = repeated(IntStream.range(0, 40).mapToObj(i -> i + ";" + (22 + i)).toList());
 
-    assertThat(read("experience;age\n" + rows, TableFormat.DETECTED).schema().subject()).isEmpty();
-    assertThat(read("pid;age\n" + rows, TableFormat.DETECTED).schema().subject())
+    assertThat(read("experience;age\n" + rows, TableFormat.DETECTED).schema().layout().subject())
+        .isEmpty();
+    assertThat(read("pid;age\n" + rows, TableFormat.DETECTED).schema().layout().subject())
         .containsExactly("pid");
   }
 
@@ -166,7 +171,7 @@ class PersonalColumnsTest {
             .mapToObj(i -> made("@~mail.test;+34 600 000 1" + (10 + i % 40) + ";##\n"))
             .collect(Collectors.joining());
 
-    assertThat(read("to;from;n\n" + rows, TableFormat.DETECTED).schema().subject())
+    assertThat(read("to;from;n\n" + rows, TableFormat.DETECTED).schema().layout().subject())
         .containsExactly("from");
   }
 
@@ -182,7 +187,10 @@ class PersonalColumnsTest {
             .toList();
 
     assertThat(
-            read("tunnus;sex;doctor\n" + repeated(rows), TableFormat.DETECTED).schema().subject())
+            read("tunnus;sex;doctor\n" + repeated(rows), TableFormat.DETECTED)
+                .schema()
+                .layout()
+                .subject())
         .containsExactly("tunnus");
   }
 
@@ -198,7 +206,7 @@ class PersonalColumnsTest {
                 new ByteArrayInputStream(people.replaceFirst("[ab]\n", "c\n").getBytes(UTF_8)),
                 "rows.csv");
 
-    assertThat(rows.schema().fileColumns()).containsExactly("x0", "x1", "x2");
+    assertThat(rows.schema().layout().columns()).containsExactly("x0", "x1", "x2");
   }
 
   @Test
@@ -209,6 +217,7 @@ class PersonalColumnsTest {
     assertThat(
             read("Vorname;Nachname;n\n" + repeated(people), TableFormat.DETECTED)
                 .schema()
+                .layout()
                 .subject())
         .containsExactly("Vorname", "Nachname");
   }
@@ -234,7 +243,8 @@ class PersonalColumnsTest {
   }
 
   private static List<String> standIns(Schema schema, long seed, int count) {
-    StandIns ids = new StandIns(schema.unmodelled().get(0).standIn().orElseThrow(), "x", seed);
+    StandIns ids =
+        new StandIns(schema.layout().unmodelled().get(0).standIn().orElseThrow(), "x", seed);
     return IntStream.range(0, count).mapToObj(row -> ids.spell((long) ids.valueAt(row))).toList();
   }
 

@@ -1,6 +1,7 @@
-package org.neboa.api;
+package org.neboa.api.internal.layout;
 
 import java.util.List;
+import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
 /**

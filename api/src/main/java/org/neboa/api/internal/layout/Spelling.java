@@ -1,4 +1,4 @@
-package org.neboa.api;
+package org.neboa.api.internal.layout;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
 /**
