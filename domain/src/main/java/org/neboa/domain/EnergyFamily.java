@@ -25,7 +25,6 @@ import org.neboa.domain.internal.frameworks.energy.Annealing;
 import org.neboa.domain.internal.frameworks.energy.BipartiteEnergy;
 import org.neboa.domain.internal.frameworks.energy.BlockContrast;
 import org.neboa.domain.internal.frameworks.energy.BlockGibbsChains;
-import org.neboa.domain.internal.frameworks.energy.CheckedEnergy;
 import org.neboa.domain.internal.frameworks.energy.EnergyModel;
 import org.neboa.domain.internal.frameworks.energy.GibbsSampler;
 import org.neboa.domain.internal.frameworks.energy.VisibleCoding;
@@ -140,7 +139,7 @@ public abstract class EnergyFamily extends TrainedFamily {
     Settings settings = snapshot.settings();
     int columns = snapshot.schema().width();
     return new BipartiteEnergy(
-        new CheckedEnergy(energy(settings), columns, hiddenUnits(settings)),
+        energy(settings),
         columns,
         hiddenUnits(settings),
         visibleNoise(settings).isPresent() ? VisibleUnits.NORMALS : VisibleUnits.BITS);

@@ -29,7 +29,7 @@ public record ImputeVerb(boolean draws, long seed) {
     }
     Randomness randomness = Randomness.of(seed).branch("draws");
     return IntStream.range(0, count)
-        .mapToObj(draw -> new ImputeVerb(true, randomness.branch(draw).seed().toLongs()[0]))
+        .mapToObj(draw -> new ImputeVerb(true, randomness.branch(draw).asLong()))
         .toList();
   }
 

@@ -51,11 +51,7 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
           .byDefault("hill-climbing");
 
   static final Setting<Double> SMOOTHING =
-      Setting.real(
-              "smoothing",
-              s -> s >= 0,
-              "0 or more",
-              "the pseudocount added to each entry of each table")
+      Setting.nonNegative("smoothing", "the pseudocount added to each entry of each table")
           .byDefault(0.5);
 
   @Override

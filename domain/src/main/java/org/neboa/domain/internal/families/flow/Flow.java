@@ -27,11 +27,8 @@ public final class Flow extends TrainedFamily {
       Setting.integer("bins", 2, 256, "pieces of each spline").byDefault(8);
   private static final Setting<Double> DROPOUT = Dropout.RATE.withoutDefault();
   private static final Setting<Double> MIN_SCALE =
-      Setting.real(
-              "min-scale",
-              x -> x >= 0,
-              "0 or more",
-              "training blurs each column by this many of its standard deviations")
+      Setting.nonNegative(
+              "min-scale", "training blurs each column by this many of its standard deviations")
           .byDefault(0.01);
 
   @Override

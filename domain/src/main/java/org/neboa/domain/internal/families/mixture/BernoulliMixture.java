@@ -44,11 +44,7 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
   private static final Setting<Integer> COMPONENTS =
       Setting.integer("components", 1, 100_000, "mixture components");
   private static final Setting<Double> SMOOTHING =
-      Setting.real(
-              "smoothing",
-              s -> s >= 0,
-              "0 or more",
-              "the pseudocount added to each value of each column")
+      Setting.nonNegative("smoothing", "the pseudocount added to each value of each column")
           .byDefault(0.1);
 
   /** How far a component starts from the base rates, towards a random row. */

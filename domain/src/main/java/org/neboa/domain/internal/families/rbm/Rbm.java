@@ -52,10 +52,8 @@ public final class Rbm extends EnergyFamily {
               "the visible units: bits, or reals of a fixed variance")
           .byDefault(Visible.BERNOULLI);
   private static final Setting<Double> NOISE =
-      Setting.real(
+      Setting.positive(
               "noise",
-              x -> x > 0,
-              "a positive number",
               "a gaussian unit's standard deviation given the hidden ones, as a share of its"
                   + " column's")
           .byDefault(0.6);

@@ -30,7 +30,7 @@ public final class BlockContrast extends Contrast {
 
   @Override
   protected Tensor logMasses(Named<Tensor> p, Tensor rows) {
-    return blocks.energy().freeEnergy(p, rows).negate();
+    return blocks.freeEnergy(p, rows).negate();
   }
 
   /**
@@ -39,8 +39,8 @@ public final class BlockContrast extends Contrast {
    */
   @Override
   protected Swept sweep(Named<Tensor> p, Tensor chains, Draws draws) {
-    Tensor h = draws.bits(blocks.energy().hiddenLogits(p, chains));
-    Tensor v = blocks.visibles().draw(blocks.energy().visibleLogits(p, h), draws);
+    Tensor h = draws.bits(blocks.hiddenLogits(p, chains));
+    Tensor v = blocks.visibles().draw(blocks.visibleLogits(p, h), draws);
     return new Swept(
         v, blocks.visibles() == VisibleUnits.BITS ? logMasses(p, v) : blocks.hiddenLogMasses(p, h));
   }

@@ -12,7 +12,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
-import org.neboa.domain.Energy;
 import org.neboa.domain.internal.inference.chains.TemperedChains;
 
 /**
@@ -111,15 +110,15 @@ public final class BlockGibbsChains implements TemperedChains {
   }
 
   private Step.Result move(Named<Tensor> state, Named<Tensor> in, boolean weighs) {
-    Energy energy = blocks.energy();
+
     Named<Tensor> p = state.under(WEIGHTS);
     Tensor v = state.get("v");
     Tensor from = in.get("from");
     Tensor to = in.get("to");
     Draws draws = new Draws(in.get("seed"));
-    Tensor hidden = energy.hiddenLogits(p, v);
+    Tensor hidden = blocks.hiddenLogits(p, v);
     Tensor visible =
-        energy
+        blocks
             .visibleLogits(p, draws.bits(hidden.times(to)))
             .times(to)
             .plus(base(p).times(to.complement()));
@@ -129,7 +128,7 @@ public final class BlockGibbsChains implements TemperedChains {
             blocks.visibles().fill(state.get("given"), blocks.visibles().draw(visible, draws)));
     if (weighs) {
       Tensor linear =
-          energy.visibleEnergy(p, v).plus(v.times(base(p)).sum(1)).times(from.minus(to));
+          blocks.visibleEnergy(p, v).plus(v.times(base(p)).sum(1)).times(from.minus(to));
       Tensor ratio =
           hidden.times(to).softplus().minus(hidden.times(from).softplus()).sum(1).plus(linear);
       updates = updates.with("log-weights", state.get("log-weights").plus(ratio.cast(FLOAT64)));
@@ -147,6 +146,6 @@ public final class BlockGibbsChains implements TemperedChains {
   private Tensor base(Named<Tensor> p) {
     return p.has(BASE)
         ? p.get(BASE)
-        : blocks.energy().visibleLogits(p, Tensor.filled(type, Shape.of(1, blocks.hidden()), 0));
+        : blocks.visibleLogits(p, Tensor.filled(type, Shape.of(1, blocks.hidden()), 0));
   }
 }

@@ -73,7 +73,7 @@ public final class EnergyModel extends TrainedModel
                     .logDensities(p.map(w -> w.cast(FLOAT64)), v.cast(FLOAT64))
                     .negate()
                     .plus(coding.logVolume()));
-    this.features = RowStep.of((p, v) -> blocks.energy().hiddenLogits(p, v).sigmoid());
+    this.features = RowStep.of((p, v) -> blocks.hiddenLogits(p, v).sigmoid());
     this.logZ =
         SavedLogZ.restore(snapshot, error -> blocks.smaller() <= Enumeration.MOST_SUMMED)
             .orElse(null);
@@ -209,11 +209,7 @@ public final class EnergyModel extends TrainedModel
             blocks.hidden(),
             p.values().get(0).type());
     return Step.Result.of(
-        "result",
-        blocks
-            .energy()
-            .visibleLogits(p, each)
-            .minus(blocks.energy().visibleLogits(p, each.times(0))));
+        "result", blocks.visibleLogits(p, each).minus(blocks.visibleLogits(p, each.times(0))));
   }
 
   private double[] freeEnergies(Table rows, Engine engine) {

@@ -46,8 +46,7 @@ final class Enumeration {
                 "v",
                 blocks
                     .visibles()
-                    .draw(
-                        blocks.energy().visibleLogits(p, in.get("h")), new Draws(in.get("seed"))));
+                    .draw(blocks.visibleLogits(p, in.get("h")), new Draws(in.get("seed"))));
   }
 
   double logZ(Engine engine, Progress progress) {

@@ -34,7 +34,7 @@ final class MeanFieldUpdates {
   private final Step iterate = this::iterate;
 
   MeanFieldUpdates(BipartiteEnergy blocks, Named<Array> parameters) {
-    this.energy = blocks.energy();
+    this.energy = blocks;
     this.visibles = blocks.visibles();
     this.parameters = parameters;
   }
