@@ -207,7 +207,6 @@ record Rules(String root) {
             "~.internal.spark..",
             "~.internal.experiment ~.internal.bench ~.internal.verify ~.internal.serve",
             "~.internal.report",
-            "~.internal.packing",
             "~",
             "~.internal.fitting",
             "~.internal.verbs",

@@ -14,7 +14,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
-import org.neboa.internal.packing.Packing;
+import org.neboa.datasets.internal.models.Packing;
 import org.neboa.internal.spark.ModelFile;
 import org.neboa.internal.spark.Sampling;
 
@@ -45,7 +45,7 @@ public final class NeboaModel extends org.apache.spark.ml.Model<NeboaModel>
 
   /** A model that was fitted outside Spark. */
   public static NeboaModel of(FittedModel model) {
-    return new NeboaModel(new NeboaEstimator().uid(), new ModelFile(Packing.pack(model)));
+    return new NeboaModel(new NeboaEstimator().uid(), new ModelFile(Packing.written(model::save)));
   }
 
   /** Opens a file that {@code neboa fit} wrote, on any file system that Spark can reach. */

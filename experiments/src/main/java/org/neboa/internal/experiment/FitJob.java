@@ -18,9 +18,10 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.datasets.internal.io.ScratchFolder;
+import org.neboa.datasets.internal.models.Packing;
 import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.CrossValidation;
-import org.neboa.internal.packing.Packing;
 
 /**
  * One fit of an experiment and the scoring that follows it, as plain data for another machine.
@@ -67,7 +68,7 @@ public record FitJob(
       where = where.with(key.getKey(), key.getValue());
     }
     try (Neboa neboa = Neboa.open(where, Progress.SILENT)) {
-      return Packing.inScratchFolder(folder -> run(tables.andThen(Packing::table), neboa, folder));
+      return ScratchFolder.use(folder -> run(tables.andThen(Packing::table), neboa, folder));
     }
   }
 

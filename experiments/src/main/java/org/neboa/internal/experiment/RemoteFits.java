@@ -13,9 +13,9 @@ import org.neboa.Configuration;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.models.Packing;
 import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.CrossValidation;
-import org.neboa.internal.packing.Packing;
 
 /**
  * Has a cluster put an experiment's fits into the workspace. The run that follows finds them done,

@@ -18,7 +18,7 @@ import org.neboa.Configuration;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
-import org.neboa.internal.packing.Packing;
+import org.neboa.datasets.internal.models.Packing;
 
 /**
  * A Spark cluster, reached through the user's own {@code spark-submit}, so that Spark's settings

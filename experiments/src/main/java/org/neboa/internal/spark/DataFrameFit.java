@@ -32,13 +32,13 @@ import org.neboa.api.TableFormat;
 import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.datasets.internal.models.Packing;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.distributed.WeightAveraging;
 import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.TrainingRows;
 import org.neboa.internal.config.Families;
 import org.neboa.internal.fitting.DefaultFamily;
-import org.neboa.internal.packing.Packing;
 
 /**
  * Fits a family to a DataFrame: on the driver if it is small, and otherwise across the executors,
@@ -62,7 +62,7 @@ public record DataFrameFit(
       family
           .map(neboa::family)
           .ifPresent(named -> Candidate.validated(named, settings).estimator());
-      return new ModelFile(Packing.pack(fit(new FrameReader(frame), neboa)));
+      return new ModelFile(Packing.written(fit(new FrameReader(frame), neboa)::save));
     } catch (Exception failure) {
       // Scala throws SparkException without declaring it. A task's refusal is the user's message.
       for (Throwable cause : Throwables.getCausalChain(failure)) {

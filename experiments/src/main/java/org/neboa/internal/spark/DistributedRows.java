@@ -19,7 +19,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.binding.RowSubset;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.internal.packing.Packing;
+import org.neboa.datasets.internal.models.Packing;
 import scala.Tuple2;
 
 /** A table whose rows lie in blocks on the executors. Closing it frees them. */

@@ -21,9 +21,9 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.neboa.api.NeboaException;
+import org.neboa.datasets.internal.models.Packing;
 import org.neboa.internal.experiment.FitJob;
 import org.neboa.internal.experiment.SparkSubmit;
-import org.neboa.internal.packing.Packing;
 
 /** The Spark application behind {@code neboa run --spark}: a task for each fit. */
 @SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.

@@ -19,7 +19,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.datasets.internal.io.FileErrors;
-import org.neboa.internal.packing.Packing;
+import org.neboa.datasets.internal.models.Packing;
 
 /** A model's file as Spark ships it. Each process that receives it opens it once. */
 public final class ModelFile implements Serializable {
@@ -77,7 +77,7 @@ public final class ModelFile implements Serializable {
 
   public synchronized FittedModel model() {
     if (opened == null) {
-      opened = Packing.model(bytes, neboa());
+      opened = Packing.read(bytes, neboa()::load);
     }
     return opened;
   }

@@ -23,9 +23,9 @@ import org.neboa.api.internal.families.NeedsExtremeRows;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Philox;
+import org.neboa.datasets.internal.models.Packing;
 import org.neboa.domain.internal.distributed.Rounds;
 import org.neboa.domain.internal.distributed.WeightAveraging;
-import org.neboa.internal.packing.Packing;
 import scala.Tuple2;
 
 /** The executors as the machines of {@link WeightAveraging}, under the columns that it fits. */
@@ -155,6 +155,6 @@ record Shards(WeightAveraging plan, DistributedRows rows, Table validation, Nebo
   }
 
   private Broadcast<ModelFile> broadcast(Snapshot model) {
-    return new ModelFile(Packing.pack(neboa.restore(model))).broadcast(rows.spark());
+    return new ModelFile(Packing.written(neboa.restore(model)::save)).broadcast(rows.spark());
   }
 }

@@ -7,7 +7,7 @@ import org.apache.spark.broadcast.Broadcast;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.internal.packing.Packing;
+import org.neboa.datasets.internal.models.Packing;
 
 /** A table or a schema for a broadcast. Each process that receives it unpacks it once. */
 final class SharedTable implements Serializable {

@@ -30,7 +30,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.datasets.internal.io.Sha256;
-import org.neboa.internal.packing.Packing;
+import org.neboa.datasets.internal.models.Packing;
 
 /** A run whose fits go through the jobs' files, beside a run on one machine. */
 class ClusterRunTest {

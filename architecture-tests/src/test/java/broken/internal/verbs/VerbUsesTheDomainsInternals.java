@@ -1,5 +1,5 @@
-package broken.internal.packing;
+package broken.internal.verbs;
 
-record PackingUsesTheDomainsInternals(
+record VerbUsesTheDomainsInternals(
     broken.domain.internal.families.one.SomeModel model,
     broken.internal.report.SomeReport report) {}

@@ -1,4 +1,4 @@
-package org.neboa.internal.packing;
+package org.neboa.datasets.internal.models;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -18,9 +18,6 @@ import java.util.function.Function;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
-import org.apache.commons.io.file.PathUtils;
-import org.neboa.FittedModel;
-import org.neboa.Neboa;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
@@ -30,42 +27,13 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
-import org.neboa.datasets.internal.models.ModelFiles;
-import org.neboa.datasets.internal.models.SavedModel;
+import org.neboa.datasets.internal.io.ScratchFolder;
 import org.neboa.datasets.internal.tables.arrays.Npy;
 
-/** Turns models, schemas, tables and arrays into bytes and back, with nothing lost. */
+/** Turns models, tables and arrays into bytes and back, to travel between processes. */
 public final class Packing {
-  private static final String KEEPS_SPELLING = "keeps-spelling";
 
   private Packing() {}
-
-  /** The bytes of the model's file. */
-  public static byte[] pack(FittedModel model) {
-    return written(model::save);
-  }
-
-  public static FittedModel model(byte[] bytes, Neboa neboa) {
-    return read(bytes, neboa::load);
-  }
-
-  /** A schema travels as a model with no arrays, which holds spellings only if they are kept. */
-  public static byte[] pack(Schema schema) {
-    Settings flag = Settings.of(KEEPS_SPELLING, schema.layout().keepsSpelling());
-    Snapshot empty = new Snapshot("schema", flag, schema.keepingSpelling(), Named.none());
-    return written(
-        file -> ModelFiles.write(new SavedModel(empty, Optional.empty()), OutputFile.at(file)));
-  }
-
-  public static Schema schema(byte[] bytes) {
-    Snapshot empty = read(bytes, ModelFiles::read).snapshot();
-    Schema kept = empty.schema();
-    return kept.withLayout(
-        kept.layout()
-            .withSpellings(
-                kept.layout().spellings(),
-                Boolean.parseBoolean(empty.settings().asMap().get(KEEPS_SPELLING))));
-  }
 
   /** The schema, the cells and the rows' subjects, compressed. */
   public static byte[] pack(Table rows) {
@@ -73,9 +41,10 @@ public final class Packing {
     Deflater quick = new Deflater(Deflater.BEST_SPEED);
     try (DataOutputStream out =
         new DataOutputStream(new BufferedOutputStream(new DeflaterOutputStream(bytes, quick)))) {
-      byte[] schema = pack(rows.schema());
+      byte[] schema = encode(rows.schema());
       out.writeInt(schema.length);
       out.write(schema);
+      out.writeBoolean(rows.schema().layout().keepsSpelling());
       out.writeInt(rows.rows());
       for (int row = 0; row < rows.rows(); row++) {
         for (double cell : rows.row(row)) {
@@ -98,7 +67,7 @@ public final class Packing {
     try (DataInputStream in =
         new DataInputStream(
             new BufferedInputStream(new InflaterInputStream(new ByteArrayInputStream(bytes))))) {
-      Schema schema = schema(in.readNBytes(in.readInt()));
+      Schema schema = decode(in.readNBytes(in.readInt()), in.readBoolean());
       int rows = in.readInt();
       Table.Builder table = new Table.Builder(schema, rows);
       double[] cells = new double[schema.width()];
@@ -123,6 +92,21 @@ public final class Packing {
     }
   }
 
+  /**
+   * A schema travels as the manifest of a model with no arrays, which holds spellings only if they
+   * are kept.
+   */
+  private static byte[] encode(Schema schema) throws IOException {
+    Snapshot empty =
+        new Snapshot("schema", Settings.defaults(), schema.keepingSpelling(), Named.none());
+    return new Manifest(Manifest.ModelJson.of(empty), Optional.empty(), false).encode();
+  }
+
+  private static Schema decode(byte[] bytes, boolean keepsSpelling) throws IOException {
+    Schema kept = Manifest.decode(bytes).model().schema().toSchema();
+    return kept.withLayout(kept.layout().withSpellings(kept.layout().spellings(), keepsSpelling));
+  }
+
   /** Each array as a {@code .npy} file, in a map that any of Spark's serializers takes. */
   public static Map<String, byte[]> pack(Named<Array> arrays) {
     Map<String, byte[]> files = new LinkedHashMap<>();
@@ -133,20 +117,6 @@ public final class Packing {
   public static Named<Array> arrays(Map<String, byte[]> files) {
     return Named.copyOf(files)
         .mapNamed((name, file) -> FileErrors.reading(name, () -> Npy.decode(file)));
-  }
-
-  /** Runs work in a new folder that only this user can read, and then deletes the folder. */
-  public static <T> T inScratchFolder(Function<Path, T> work) {
-    try {
-      Path folder = Files.createTempDirectory("neboa");
-      try {
-        return work.apply(folder);
-      } finally {
-        PathUtils.deleteDirectory(folder);
-      }
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
   }
 
   public static byte[] bytesOf(Path file) {
@@ -161,16 +131,17 @@ public final class Packing {
     OutputFile.at(file).write(out -> out.write(bytes));
   }
 
-  private static byte[] written(Consumer<Path> writer) {
-    return inScratchFolder(
+  /** The bytes of the model file that a function writes. */
+  public static byte[] written(Consumer<Path> writer) {
+    return ScratchFolder.use(
         folder -> {
           writer.accept(folder.resolve("model.neboa"));
           return bytesOf(folder.resolve("model.neboa"));
         });
   }
 
-  private static <T> T read(byte[] bytes, Function<Path, T> reader) {
-    return inScratchFolder(
+  public static <T> T read(byte[] bytes, Function<Path, T> reader) {
+    return ScratchFolder.use(
         folder -> {
           write(folder.resolve("model.neboa"), bytes);
           return reader.apply(folder.resolve("model.neboa"));
