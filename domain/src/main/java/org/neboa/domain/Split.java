@@ -63,12 +63,19 @@ public record Split(Table train, Table validation) {
         data.isLarge()
             ? inPlace(data, heldOutOfLarge(data, held, randomness))
             : ofGroups(data, held, randomness);
-    context
-        .progress()
-        .note(
-            "Holding out %s of the %s rows for validation."
-                .formatted(split.validation.rows(), rows));
+    split.announce(context);
     return split;
+  }
+
+  /** Says how many rows were held out, unless the validation rows were given. */
+  void announce(FitContext context) {
+    if (context.validation().isEmpty()) {
+      int held = validation.rows();
+      context
+          .progress()
+          .note(
+              "Holding out %s of the %s rows for validation.".formatted(held, held + train.rows()));
+    }
   }
 
   /** Holds out random groups while they fit in the number of rows wanted, or else the smallest. */

@@ -7,6 +7,7 @@ import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
+import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -111,12 +112,14 @@ public abstract class TrainedFamily extends BaseFamily {
 
   @Override
   protected Model fit(Settings given, Table rows, FitContext context) {
-    Split split = Split.of(rows, context, given);
+    Split split = Split.of(rows, context.withProgress(Progress.SILENT), given);
     Named<Array> constants =
         context
             .start()
             .map(Snapshot::arrays)
             .orElseGet(() -> constants(given, rows, split.train(), context.seed()));
+    // Only now, since a bad setting such as an order is refused with the constants.
+    split.announce(context);
     Snapshot untrained = new Snapshot(name(), given, rows.schema(), constants);
     Split data = split.map(own -> arranged(untrained, own));
     Table train = data.train();
