@@ -3,6 +3,7 @@ package org.neboa.api;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.neboa.api.internal.binding.ColumnTypes;
 
 /** A kind of model, found with {@link java.util.ServiceLoader}. */
 public interface Family {
@@ -26,7 +27,7 @@ public interface Family {
    * @throws InputException naming the first cell or column that it cannot model
    */
   default Table reads(Table rows, Settings settings) {
-    return Readings.asBits(rows, name());
+    return ColumnTypes.asBits(rows, name());
   }
 
   /**

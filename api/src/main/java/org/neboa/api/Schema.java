@@ -10,7 +10,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.layout.FileLayout;
 
 /**
@@ -143,13 +142,5 @@ public record Schema(List<Column> columns, boolean named, FileLayout layout) {
 
   public boolean allAre(Column.Type type) {
     return columns.stream().allMatch(column -> column.type() == type);
-  }
-
-  /**
-   * For each of these columns, its index in {@code data}. Columns match by name, in any order and
-   * among any others, or by position when either side had no header.
-   */
-  public int[] locateIn(Schema data) {
-    return Matching.locate(this, data);
   }
 }

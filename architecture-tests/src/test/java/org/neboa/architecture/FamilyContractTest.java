@@ -18,10 +18,10 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.neboa.api.Family;
-import org.neboa.api.Readings;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.datasets.internal.io.OutputFile;
@@ -150,7 +150,7 @@ class FamilyContractTest {
       Map.of(
           NumberTables.blanked(BitTables.chain(100, 6, 0.8, 2), 0.1, 1),
           Map.of("latent-tree", List.of(BRIEF.with("states", 3), BRIEF.with("states", 1))),
-          Readings.asStates(NumberTables.mixed(100, 2).selectColumns(0, 1), "latent-tree"),
+          ColumnTypes.asStates(NumberTables.mixed(100, 2).selectColumns(0, 1), "latent-tree"),
           Map.of("latent-tree", List.of(BRIEF)),
           NumberTables.mixed(200, 1).selectColumns(0, 1),
           Map.of("table", List.of(CLOSED, CLOSED.with("orderings", 3))),

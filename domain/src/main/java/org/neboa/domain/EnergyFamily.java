@@ -12,11 +12,11 @@ import org.neboa.api.BlanksException;
 import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
@@ -72,8 +72,8 @@ public abstract class EnergyFamily extends TrainedFamily {
   @Override
   public Table reads(Table rows, Settings settings) {
     return visibleNoise(settings).isPresent()
-        ? Readings.asReals(rows, name())
-        : Readings.asBits(rows, name());
+        ? ColumnTypes.asReals(rows, name())
+        : ColumnTypes.asBits(rows, name());
   }
 
   @Override

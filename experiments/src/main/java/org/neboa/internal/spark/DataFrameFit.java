@@ -24,11 +24,11 @@ import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
-import org.neboa.api.Readings;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
@@ -221,7 +221,7 @@ public record DataFrameFit(
       double[] own = values[i];
       Table all =
           Table.computed(Schema.of(columns.get(recoded[i])), own.length, (row, only) -> own[row]);
-      columns.set(recoded[i], Readings.asStates(all, family.name()).schema().columns().get(0));
+      columns.set(recoded[i], ColumnTypes.asStates(all, family.name()).schema().columns().get(0));
     }
     return sample.alignedTo(sample.schema().withColumns(columns));
   }

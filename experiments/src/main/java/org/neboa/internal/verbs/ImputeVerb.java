@@ -56,7 +56,7 @@ public record ImputeVerb(boolean draws, long seed) {
               rows,
               scorer.conditioning(),
               known ->
-                  Rounding.ofFills(
+                  Decimals.roundFills(
                       known, KeyedDraws.fill(known, seed, rowsBefore, draws, ofBlock)));
         });
   }

@@ -51,7 +51,7 @@ public record SampleVerb(List<String> given, long seed) implements Serializable 
                 scorer ->
                     KeyedDraws.sample(model.model(), count, seed, rowsBefore, scorer.engine()))
             : conditions.answer(own, rows -> rows.sample(count, model.progress()));
-    return withUnmodelled(Rounding.within(conditions.region, drawn), rowsBefore);
+    return withUnmodelled(Decimals.roundWithin(conditions.region, drawn), rowsBefore);
   }
 
   /** Puts the unmodelled columns back: stand-ins for identifiers, and blanks for the rest. */

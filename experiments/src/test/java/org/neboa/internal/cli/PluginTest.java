@@ -17,12 +17,12 @@ import org.neboa.api.Estimator;
 import org.neboa.api.Family;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.AutoregressiveFamily;
@@ -110,7 +110,7 @@ class PluginTest {
 
     @Override
     public Table reads(Table rows, Settings settings) {
-      return Readings.asBits(rows, name());
+      return ColumnTypes.asBits(rows, name());
     }
 
     @Override

@@ -14,11 +14,11 @@ import org.neboa.api.Estimator;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.domain.internal.frameworks.perclass.PerClass;
 
 /** A table as a family will model it, with the index of its label if it has one. */
@@ -71,7 +71,7 @@ public record TrainingRows(Table table, OptionalInt label) {
     if (given.width() < 2) {
       throw new InputException("the table has no column besides the label");
     }
-    Table classes = Readings.asStates(given.selectColumns(index), "a label");
+    Table classes = ColumnTypes.asStates(given.selectColumns(index), "a label");
     requireFewLabels(classes, Column.MAX_LABELS, "a label");
     Table features = reader.read(given.withoutColumn(index));
     return new TrainingRows(

@@ -11,13 +11,13 @@ import org.neboa.api.BlanksException;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
@@ -81,7 +81,7 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return Readings.asStates(rows, name());
+    return ColumnTypes.asStates(rows, name());
   }
 
   @Override

@@ -3,11 +3,11 @@ package org.neboa.domain.internal.families.flow;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.Objective;
@@ -48,7 +48,7 @@ public final class Flow extends TrainedFamily {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return Readings.asReals(rows, name());
+    return ColumnTypes.asReals(rows, name());
   }
 
   @Override

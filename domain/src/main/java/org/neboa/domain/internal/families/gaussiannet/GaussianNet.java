@@ -9,12 +9,12 @@ import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -66,7 +66,7 @@ public final class GaussianNet extends BaseFamily {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return Readings.asReals(rows, name());
+    return ColumnTypes.asReals(rows, name());
   }
 
   @Override
@@ -76,7 +76,7 @@ public final class GaussianNet extends BaseFamily {
 
   @Override
   protected Model model(Snapshot snapshot) {
-    Readings.require(snapshot.schema(), Column.Type.REAL);
+    ColumnTypes.require(snapshot.schema(), Column.Type.REAL);
     return new GaussianNetModel(snapshot);
   }
 

@@ -14,11 +14,11 @@ import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -75,7 +75,7 @@ public final class Gmm extends BaseFamily implements FitsBySums {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    Table reals = Readings.asReals(rows, name());
+    Table reals = ColumnTypes.asReals(rows, name());
     weightsIn(rows, settings).ifPresent(column -> WeightedRows.requireWeights(reals, column));
     return reals;
   }
@@ -127,7 +127,7 @@ public final class Gmm extends BaseFamily implements FitsBySums {
   @Override
   protected Model model(Snapshot snapshot) {
     int K = snapshot.length("weights");
-    int D = Readings.require(snapshot.schema(), Column.Type.REAL).width();
+    int D = ColumnTypes.require(snapshot.schema(), Column.Type.REAL).width();
     Named<Array> parameters =
         Named.of("weights", Shape.of(K))
             .with("means", Shape.of(K, D))

@@ -16,11 +16,11 @@ import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -66,7 +66,7 @@ public final class Histogram extends BaseFamily {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return Readings.asReals(rows, name());
+    return ColumnTypes.asReals(rows, name());
   }
 
   @Override
@@ -77,7 +77,7 @@ public final class Histogram extends BaseFamily {
 
   @Override
   protected Model model(Snapshot snapshot) {
-    int width = Readings.require(snapshot.schema(), Column.Type.REAL).width();
+    int width = ColumnTypes.require(snapshot.schema(), Column.Type.REAL).width();
     int bins = snapshot.length("counts");
     Array widths = snapshot.array("widths", Shape.of(width));
     Array counts = snapshot.array("counts", Shape.of(bins));

@@ -9,11 +9,11 @@ import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -53,7 +53,7 @@ public final class Kde extends BaseFamily {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return Readings.asReals(rows, name());
+    return ColumnTypes.asReals(rows, name());
   }
 
   @Override
@@ -63,7 +63,7 @@ public final class Kde extends BaseFamily {
 
   @Override
   protected Model model(Snapshot snapshot) {
-    int width = Readings.require(snapshot.schema(), Column.Type.REAL).width();
+    int width = ColumnTypes.require(snapshot.schema(), Column.Type.REAL).width();
     Array points = snapshot.array("points", Shape.of(snapshot.length("points"), width));
     return new KdeModel(
         snapshot,

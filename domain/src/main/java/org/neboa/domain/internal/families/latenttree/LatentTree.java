@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Set;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.Objective;
@@ -50,7 +50,7 @@ public final class LatentTree extends TrainedFamily {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return Readings.asStates(rows, name());
+    return ColumnTypes.asStates(rows, name());
   }
 
   @Override

@@ -12,12 +12,12 @@ import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -102,7 +102,7 @@ public final class MarkovNet extends TrainedFamily {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return Readings.asStates(rows, name());
+    return ColumnTypes.asStates(rows, name());
   }
 
   @Override

@@ -13,12 +13,12 @@ import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Readings;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -110,7 +110,7 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
   @Override
   protected Model model(Snapshot snapshot) {
     Settings settings = snapshot.settings();
-    Schema schema = Readings.require(snapshot.schema(), Column.Type.BINARY);
+    Schema schema = ColumnTypes.require(snapshot.schema(), Column.Type.BINARY);
     Array means =
         snapshot.array("means", Shape.of(settings.get(COMPONENTS), schema.width())).cast(FLOAT64);
     Array weights = snapshot.array("weights", Shape.of(settings.get(COMPONENTS))).cast(FLOAT64);

@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 import org.neboa.api.Column;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -84,7 +84,7 @@ public final class Rbm extends EnergyFamily {
   public Table reads(Table rows, Settings settings) {
     return isGaussian(settings)
         ? super.reads(rows, settings)
-        : Readings.asBits(rows, name() + " without the setting visible=gaussian");
+        : ColumnTypes.asBits(rows, name() + " without the setting visible=gaussian");
   }
 
   @Override

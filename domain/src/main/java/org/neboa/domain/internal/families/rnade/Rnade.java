@@ -1,13 +1,14 @@
 package org.neboa.domain.internal.families.rnade;
 
 import java.util.List;
-import org.neboa.api.Readings;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.domain.NeuralFamily;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.internal.inference.elimination.Order;
 import org.neboa.domain.nn.Columns;
 import org.neboa.domain.nn.Layer;
 
@@ -46,7 +47,7 @@ public final class Rnade extends NeuralFamily {
 
   @Override
   public Table reads(Table rows, Settings settings) {
-    return Readings.asReals(rows, name());
+    return ColumnTypes.asReals(rows, name());
   }
 
   @Override

@@ -10,11 +10,11 @@ import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.layout.Spelling;
 
 /** Rounds a model's draws to the decimals that its training file had. */
-final class Rounding {
-  private Rounding() {}
+final class Decimals {
+  private Decimals() {}
 
   /** A cell that would leave the region is not rounded. */
-  static Table within(Region region, Table drawn) {
+  static Table roundWithin(Region region, Table drawn) {
     return changed(
         drawn,
         (spelling, row, i) -> {
@@ -24,7 +24,7 @@ final class Rounding {
   }
 
   /** Only the cells that were blank are rounded. */
-  static Table ofFills(Table given, Table filled) {
+  static Table roundFills(Table given, Table filled) {
     return changed(
         filled,
         (spelling, row, i) ->

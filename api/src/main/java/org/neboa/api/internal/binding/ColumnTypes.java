@@ -1,17 +1,23 @@
-package org.neboa.api;
+package org.neboa.api.internal.binding;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.neboa.api.CellException;
+import org.neboa.api.Column;
+import org.neboa.api.Family;
+import org.neboa.api.InputException;
+import org.neboa.api.Schema;
+import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.WrongColumnType;
 
 /** Converts a table's columns to the types that a family models; see {@link Family#reads}. */
-public final class Readings {
+public final class ColumnTypes {
   private static final int MOST_NAMED = 50;
 
-  private Readings() {}
+  private ColumnTypes() {}
 
   /** Every column binary. */
   public static Table asBits(Table rows, String family) {
