@@ -35,6 +35,7 @@ record Rules(String root) {
           "~.domain.internal.distributed",
           "~.domain.internal.evaluation..",
           "~.domain.internal.monitoring..",
+          "~.domain.internal.operations",
           "~.domain.internal.quality..",
           "~.domain.internal.verification..");
 
@@ -167,6 +168,7 @@ record Rules(String root) {
     rules.put(
         "the domain's layers",
         layers(
+            "~.domain.internal.operations",
             "~.domain.internal.families..",
             "~.domain.internal.monitoring.. ~.domain.internal.quality.."
                 + " ~.domain.internal.verification.. ~.domain.internal.distributed",

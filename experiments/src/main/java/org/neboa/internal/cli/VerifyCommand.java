@@ -122,7 +122,7 @@ final class VerifyCommand extends Subcommand {
     Named<Table> tables =
         given
             .map(rows -> Named.of("data", family.reads(rows, settings)))
-            .orElseGet(() -> SmallTables.suiting(family, settings, seed));
+            .orElseGet(() -> SmallTables.readableBy(family, settings, seed));
     Named<Table> narrow = SmallTables.narrow(family, settings, seed);
     return tables.names().stream()
         .map(

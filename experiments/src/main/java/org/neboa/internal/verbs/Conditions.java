@@ -8,12 +8,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.Region;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.Marks;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.columns.TypedValue;
+import org.neboa.domain.internal.conditioning.Region;
 
 /** Reads conditions such as {@code age>=60} against a model's columns. */
 final class Conditions {

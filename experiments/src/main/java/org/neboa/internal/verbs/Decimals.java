@@ -3,11 +3,11 @@ package org.neboa.internal.verbs;
 import java.util.List;
 import java.util.Optional;
 import org.neboa.api.Column;
-import org.neboa.api.Region;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.layout.Spelling;
+import org.neboa.domain.internal.conditioning.Region;
 
 /** Rounds a model's draws to the decimals that its training file had. */
 final class Decimals {

@@ -13,9 +13,9 @@ import org.neboa.api.Column;
 import org.neboa.api.Figure;
 import org.neboa.api.InputException;
 import org.neboa.api.Interval;
-import org.neboa.api.Region;
 import org.neboa.api.internal.Messages;
 import org.neboa.domain.internal.conditioning.ConditionalDistribution;
+import org.neboa.domain.internal.conditioning.Region;
 
 /** An event's probability or a column's distribution, among the rows that meet some conditions. */
 public final class QueryVerb {

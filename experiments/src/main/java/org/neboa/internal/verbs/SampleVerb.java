@@ -44,7 +44,7 @@ public record SampleVerb(List<String> given, long seed) implements Serializable 
       throw new InputException("rows cannot number " + Math.min(count, rowsBefore));
     }
     QueryVerb conditions = new QueryVerb(model, given);
-    long own = Randomness.of(seed).branch(rowsBefore).seed().toLongs()[0];
+    long own = Randomness.of(seed).branch(rowsBefore).asLong();
     Table drawn =
         given.isEmpty()
             ? model.run(

@@ -7,7 +7,6 @@ import java.util.stream.DoubleStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
-import org.neboa.api.Region;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Randomness;

@@ -12,7 +12,6 @@ import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
-import org.neboa.api.Region;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.Vectors;

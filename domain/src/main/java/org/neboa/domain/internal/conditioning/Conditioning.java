@@ -13,7 +13,6 @@ import org.neboa.api.Conditioner;
 import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
-import org.neboa.api.Region;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;

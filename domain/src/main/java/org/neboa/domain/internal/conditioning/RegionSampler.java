@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.conditioning;
 
-import org.neboa.api.Region;
 import org.neboa.api.Table;
 
 /** Importance sampling of a model's rows within a region. */

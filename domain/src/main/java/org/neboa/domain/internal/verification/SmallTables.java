@@ -26,21 +26,21 @@ public final class SmallTables {
   private SmallTables() {}
 
   /** The tables that a family reads as they are, by name. */
-  public static Named<Table> suiting(Family family, Settings settings, long seed) {
+  public static Named<Table> readableBy(Family family, Settings settings, long seed) {
     Randomness randomness = Randomness.of(seed).branch("verify");
     Schema mixed = Schema.of(AMOUNT, COUNT, KIND, Column.binary("flag"));
-    Named<Table> suiting =
-        suiting(family, settings, randomness, Schema.binary(BITS), Schema.real(3), mixed);
-    if (suiting.names().isEmpty()) {
+    Named<Table> readable =
+        readableBy(family, settings, randomness, Schema.binary(BITS), Schema.real(3), mixed);
+    if (readable.names().isEmpty()) {
       throw new InputException(
           family.name() + " reads none of the built-in tables; give it one with --data");
     }
-    return suiting;
+    return readable;
   }
 
   /** The same with few enough columns to sum over every row. There may be none. */
   public static Named<Table> narrow(Family family, Settings settings, long seed) {
-    return suiting(
+    return readableBy(
         family,
         settings,
         Randomness.of(seed).branch("verify"),
@@ -49,7 +49,7 @@ public final class SmallTables {
         Schema.of(AMOUNT, COUNT, KIND));
   }
 
-  private static Named<Table> suiting(
+  private static Named<Table> readableBy(
       Family family,
       Settings settings,
       Randomness randomness,
@@ -61,8 +61,8 @@ public final class SmallTables {
             .with("reals", reals)
             .with("mixed", mixed)
             .map(schema -> table(schema, randomness));
-    Named<Table> suiting = all.only(name -> readsAsItIs(family, settings, all.get(name)));
-    return suiting.has("mixed") ? suiting.only(name -> !name.equals("reals")) : suiting;
+    Named<Table> readable = all.only(name -> readsAsItIs(family, settings, all.get(name)));
+    return readable.has("mixed") ? readable.only(name -> !name.equals("reals")) : readable;
   }
 
   private static boolean readsAsItIs(Family family, Settings settings, Table rows) {

@@ -27,9 +27,9 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.Operations;
 import org.neboa.domain.internal.families.bayesnet.BayesNet;
 import org.neboa.domain.internal.families.larc.Larc;
+import org.neboa.domain.internal.operations.Operations;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
 

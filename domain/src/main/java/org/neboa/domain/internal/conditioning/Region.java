@@ -1,4 +1,4 @@
-package org.neboa.api;
+package org.neboa.domain.internal.conditioning;
 
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,4 +1,4 @@
-package org.neboa.domain;
+package org.neboa.domain.internal.operations;
 
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -44,13 +44,10 @@ public final class Operations {
         family.name(), Settings.defaults(), network.variables(), NetworkArrays.of(network));
   }
 
-  /** Answers a query. The engine is asked for only if the query's method needs one. */
-  public static Answer infer(
-      Network network, Query query, long seed, Supplier<Engine> engine, Progress progress) {
-    return infer(network, query, seed, 1, engine, progress);
-  }
-
-  /** The same, with up to this many threads drawing samples or searching. */
+  /**
+   * Answers a query, with up to this many threads drawing samples or searching. The engine is asked
+   * for only if its method needs one.
+   */
   public static Answer infer(
       Network network,
       Query query,
