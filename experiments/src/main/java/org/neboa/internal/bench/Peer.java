@@ -34,6 +34,7 @@ public final class Peer {
           "products_peer.py",
           "table_peer.py",
           "pandas_peer.py",
+          "pyarrow_peer.py",
           "scikit_peers.py",
           "agrum_peer.py");
 

@@ -93,8 +93,17 @@ record TableWorkloads(Harness harness) {
         checked.get("loss").toDoubles());
   }
 
-  /** The answer is the mean of each column of numbers. */
   Workload.Outcome csv() {
+    return reading(csvFile());
+  }
+
+  Workload.Outcome parquet() {
+    Path file = harness.folder().resolve("rows.parquet");
+    harness.neboa().write(harness.neboa().read(csvFile()), file);
+    return reading(file);
+  }
+
+  private Path csvFile() {
     int rows = harness.rows(1_000_000);
     Path file = harness.folder().resolve("rows.csv");
     OutputFile.at(file)
@@ -105,8 +114,13 @@ record TableWorkloads(Harness harness) {
                 out.write(line(Randomness.of(0).branch(row).uniforms(9)).getBytes(UTF_8));
               }
             });
-    Rate rate = harness.time(rows, () -> harness.neboa().read(file));
+    return file;
+  }
+
+  /** The answer is the mean of each column of numbers. */
+  private Workload.Outcome reading(Path file) {
     Table read = harness.neboa().read(file);
+    Rate rate = harness.time(read.rows(), () -> harness.neboa().read(file));
     return new Workload.Outcome(
         List.of(new Measurement("reading", "rows", rate, 0, DType.FLOAT64)),
         IntStream.range(0, 5).mapToDouble(i -> read.known(i).average().orElseThrow()).toArray());

@@ -18,6 +18,7 @@ public enum Workload {
   TRANSFORMER("transformer", "torch", 1e-4),
   TABLE("table", "torch", 1e-4),
   CSV("csv", "pandas", 1e-10),
+  PARQUET("parquet", "pyarrow", 1e-10),
   KDE("kde", "sklearn", 1e-8),
   GMM("gmm", "sklearn", 1e-8),
   NETWORKS("networks", "pyagrum", 1e-6);
@@ -54,6 +55,7 @@ public enum Workload {
       case TRANSFORMER -> new NeuralWorkloads(harness).transformer();
       case TABLE -> new TableWorkloads(harness).table();
       case CSV -> new TableWorkloads(harness).csv();
+      case PARQUET -> new TableWorkloads(harness).parquet();
       case KDE -> new ClassicalWorkloads(harness).kde();
       case GMM -> new ClassicalWorkloads(harness).gmm();
       case NETWORKS -> new ClassicalWorkloads(harness).networks();

@@ -155,10 +155,11 @@ final class BenchCommand extends Subcommand {
     if (bench.networks().isEmpty() && asked.isEmpty()) {
       progress().note("Leaving out the networks, which need --network FILE.");
     }
-    // Only csv's peer needs pandas, which a Python that serves for the others may lack.
+    // Only the readers' peers need pandas or pyarrow, which a Python that serves for the others may
+    // lack.
     return asked.isEmpty()
         ? all.stream()
-            .filter(work -> work != Workload.CSV)
+            .filter(work -> work != Workload.CSV && work != Workload.PARQUET)
             .filter(work -> work != Workload.NETWORKS || !bench.networks().isEmpty())
             .toList()
         : asked;

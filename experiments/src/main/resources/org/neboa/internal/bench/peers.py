@@ -23,6 +23,7 @@ PEERS = {
     "products": ("products_peer", "run"),
     "table": ("table_peer", "run"),
     "csv": ("pandas_peer", "run"),
+    "parquet": ("pyarrow_peer", "run"),
 }
 
 if __name__ == "__main__":

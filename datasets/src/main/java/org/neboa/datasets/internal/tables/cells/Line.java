@@ -33,9 +33,10 @@ public record Line(long number, List<String> cells, int writtenWidth, List<Cell>
     return new Line(number, Arrays.asList(texts).subList(0, width), writtenWidth, List.of(cells));
   }
 
-  /** A number that is equal for cells that start with the same two characters, in either case. */
-  public static int initials(char first, char second) {
-    return (257 * Character.toLowerCase(first) + Character.toLowerCase(second)) & 0xffff;
+  /** A quick hash of a cell, from its length and its first and last character in either case. */
+  public static int outline(char first, char last, int length) {
+    return (31 * (257 * Character.toLowerCase(first) + Character.toLowerCase(last)) + length)
+        & 0xffff;
   }
 
   public int width() {

@@ -65,8 +65,18 @@ final class PackedLongs {
       System.arraycopy(values, 0, longs, first, count);
       return;
     }
+    long allBits = 0;
     for (int i = 0; i < count; i++) {
-      set(first + i, values[i]);
+      allBits |= values[i];
+    }
+    if (bytes != null && allBits >>> Byte.SIZE == 0) {
+      for (int i = 0; i < count; i++) {
+        bytes[first + i] = (byte) values[i];
+      }
+    } else if (allBits != 0 || width() > 0) {
+      for (int i = 0; i < count; i++) {
+        set(first + i, values[i]);
+      }
     }
   }
 

@@ -113,7 +113,7 @@ public final class RawColumn {
         if (indices[form] == 0) {
           indices[form] = indexOf(source.forms[form]) + 1;
         }
-        values[i] = indices[form] - 1;
+        values[i] = indices[form] - 1L;
       }
       formOfRow.set(first, count, values);
       source.digitsOfRow.gather(rows, count, values);
@@ -182,11 +182,6 @@ public final class RawColumn {
         into[at + i] = forms[(int) slice.forms[i]].number(slice.digits[i], decimal);
       }
     }
-  }
-
-  /** Whether every cell's digits fit a byte so far. */
-  boolean isNarrow() {
-    return digitsOfRow.width() <= 1;
   }
 
   /** A hash of a cell's text. */

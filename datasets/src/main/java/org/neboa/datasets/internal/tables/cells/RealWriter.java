@@ -18,7 +18,7 @@ public final class RealWriter {
   public void set(int row, double value) {
     if (Double.isNaN(value)) {
       column.set(row, blank);
-    } else if (column.isNarrow() && value == ((int) value & 0xff)) {
+    } else if (value == ((int) value & 0xff)) {
       // Bits and pixels then take a byte each.
       column.set(row, bytes, (long) value);
     } else {

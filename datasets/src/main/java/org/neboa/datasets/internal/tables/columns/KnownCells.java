@@ -118,18 +118,20 @@ public final class KnownCells {
   /** A cell keeps the file's own type, if it has one. Each listed cell is worked out once. */
   private static IntFunction<Cell> byRow(
       TextColumn text, BiFunction<Integer, DistinctCell, Cell> untyped) {
-    Cell[] known = new Cell[text.distinct().size() + 1];
+    Cell[] known = new Cell[text.distinct().size()];
     return row -> {
       DistinctCell cell = text.at(row);
-      // The last place is for a cell that is not listed.
-      int index = cell.index < 0 ? known.length - 1 : cell.index;
-      if (known[index] == null || index == known.length - 1) {
-        known[index] =
+      Cell own = cell.index < 0 ? null : known[cell.index];
+      if (own == null) {
+        own =
             cell.type == StoredType.NONE
                 ? untyped.apply(row, cell).spelled(cell.text)
                 : new Cell(cell.type, cell.text);
+        if (cell.index >= 0) {
+          known[cell.index] = own;
+        }
       }
-      return known[index];
+      return own;
     };
   }
 }

@@ -45,14 +45,14 @@ final class CellBuffer {
     return last - rowCells;
   }
 
-  /** The {@link Line#initials} of a record that is not empty. */
-  int initials() {
+  /** The {@link Line#outline} of the first filled cell of a record that has one. */
+  int outline() {
     int cell = rowCells;
     while (length(cell) == 0) {
       cell++;
     }
     int at = bounds[2 * cell];
-    return Line.initials(text[at], length(cell) > 1 ? text[at + 1] : ' ');
+    return Line.outline(text[at], text[at + length(cell) - 1], length(cell));
   }
 
   Line line(long number) {

@@ -91,7 +91,7 @@ public final class CsvLines implements Iterator<Line> {
    * as the block, or starts as a header might. Another thread takes the cells of each chunk apart
    * while this one splits the next.
    *
-   * @param suspects the {@link Line#initials} of the lines that may be no rows
+   * @param suspects the {@link Line#outline} of the lines that may be no rows
    */
   public void addPlainRows(TextRows block, int most, BooleanSupplier isReady, BitSet suspects) {
     int width = block.layout().width();
@@ -103,7 +103,7 @@ public final class CsvLines implements Iterator<Line> {
           || filled > width
           || cells.written() < width
           || scanner.isMisdecoded
-          || suspects.get(cells.initials())) {
+          || suspects.get(cells.outline())) {
         pending = cells.line(scanner.line);
       } else {
         cells.keepRow(width, scanner.line);

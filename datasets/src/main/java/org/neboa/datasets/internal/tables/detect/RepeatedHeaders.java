@@ -42,9 +42,9 @@ public final class RepeatedHeaders {
     return header.isEmpty() || titles.isEmpty() || !titles.contains(line.cells());
   }
 
-  /** The {@link Line#initials} with which the first filled cell of a header or title may start. */
+  /** The {@link Line#outline} of each cell that may start a repeated header or title. */
   public BitSet suspects() {
-    BitSet initials = new BitSet();
+    BitSet outlines = new BitSet();
     Stream.concat(header.stream().map(Line::cells), titles.stream())
         .flatMap(List::stream)
         .filter(cell -> header.isPresent() && !cell.isEmpty())
@@ -55,8 +55,11 @@ public final class RepeatedHeaders {
                     Cells.toLabel(cell),
                     Normalizer.normalize(cell, Normalizer.Form.NFD),
                     Cells.fold(cell)))
-        .forEach(cell -> initials.set(Line.initials(cell.charAt(0), (cell + " ").charAt(1))));
-    return initials;
+        .forEach(
+            cell ->
+                outlines.set(
+                    Line.outline(cell.charAt(0), cell.charAt(cell.length() - 1), cell.length())));
+    return outlines;
   }
 
   public void report(Consumer<String> notes) {

@@ -13,18 +13,17 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.io.Arrivals;
 import org.neboa.datasets.internal.io.Gzip;
 import org.neboa.datasets.internal.tables.cells.Cell;
-import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.SourceLayout;
@@ -94,9 +93,12 @@ public final class JsonRows implements RowSource {
    * refused, and so none counts as absent.
    */
   public static List<String> absent(List<String> keys, List<String> wanted) {
-    Set<String> seen =
-        keys.stream().map(key -> Cells.fold(key.strip())).collect(Collectors.toSet());
-    List<String> absent = wanted.stream().filter(name -> !seen.contains(Cells.fold(name))).toList();
+    int[] sources = Matching.byName(wanted, keys);
+    List<String> absent =
+        IntStream.range(0, sources.length)
+            .filter(i -> sources[i] == Matching.ABSENT)
+            .mapToObj(wanted::get)
+            .toList();
     return absent.size() < wanted.size() ? absent : List.of();
   }
 

@@ -47,8 +47,10 @@ final class ChunkPages {
   private final InputStream in;
   private final CompressionCodec codec;
   private final boolean isOptional;
+  private final long fileSize;
 
-  ChunkPages(FileChannel file, ColumnMetaData chunk, boolean isOptional) {
+  ChunkPages(FileChannel file, ColumnMetaData chunk, boolean isOptional) throws IOException {
+    fileSize = file.size();
     // Some writers give 0 for an offset that does not apply.
     long dictionary = chunk.getDictionary_page_offset();
     long data = chunk.getData_page_offset();
@@ -106,8 +108,8 @@ final class ChunkPages {
     if (header.getUncompressed_page_size() > MAX_PAGE) {
       throw new InputException("a Parquet page passes the limit of " + (MAX_PAGE >> 20) + " MB");
     }
-    byte[] body = in.readNBytes(header.getCompressed_page_size());
-    if (body.length < header.getCompressed_page_size()
+    byte[] body = new byte[(int) Math.min(header.getCompressed_page_size(), fileSize)];
+    if (in.readNBytes(body, 0, body.length) < header.getCompressed_page_size()
         || (header.isSetCrc() && header.getCrc() != checksum(body))) {
       throw new IOException("a page is cut off, or fails its checksum");
     }

@@ -50,9 +50,9 @@ final class ChunkReader {
   private final int entries;
 
   /** For each row of a slice, 0 if it is blank and else 1; and then its row in {@link #known}. */
-  private final int[] filled = new int[RawColumn.SLICE];
+  private final int[] filled;
 
-  private final int[] ids = new int[RawColumn.SLICE + 1];
+  private final int[] ids;
   private int leftInPage;
   private int done;
   private @Nullable Runs levels;
@@ -65,6 +65,8 @@ final class ChunkReader {
   /** {@code dtype} is the column's type in pandas, or empty. */
   ChunkReader(FileChannel file, SchemaElement element, ColumnMetaData chunk, String dtype)
       throws IOException {
+    filled = new int[(int) Math.max(1, Math.min(RawColumn.SLICE, chunk.getNum_values()))];
+    ids = new int[filled.length + 1];
     meaning = ColumnMeaning.of(element);
     counts = PandasCount.of(dtype).filter(any -> meaning.type() == StoredType.INTEGER);
     blank = counts.isPresent() ? Cell.BLANK : new Cell(meaning.type(), "");
@@ -107,7 +109,7 @@ final class ChunkReader {
       while (leftInPage == 0) {
         start(pages.next());
       }
-      int end = row + Math.min(Math.min(leftInPage, RawColumn.SLICE), first + count - row);
+      int end = row + Math.min(Math.min(leftInPage, filled.length), first + count - row);
       leftInPage -= end - row;
       if (levels == null) {
         Arrays.fill(filled, 1);

@@ -35,7 +35,7 @@ import org.neboa.datasets.internal.tables.cells.StoredForm;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
-/** Reads a Parquet file's rows, with one page of each column in memory. */
+/** Reads a Parquet file's columns side by side, with one page of each column in memory. */
 public final class ParquetRows implements BatchSource {
   static final String MAGIC = "PAR1";
 

@@ -1,9 +1,9 @@
 package org.neboa.datasets.internal.tables.people;
 
-import java.util.Arrays;
-import java.util.function.IntToLongFunction;
-import java.util.function.ToIntFunction;
+import java.util.BitSet;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 
 /**
@@ -15,26 +15,28 @@ record Pairs(int rows, int pairs, int keys, int values) {
   /** Some people share a name, and some change their number. */
   private static final double PAIRS_FOR_A_VALUE = 1.1;
 
+  /** For a key that hardly repeats nothing is counted, since it can decide nothing. */
   static Pairs of(TextColumn key, TextColumn value, int size) {
-    key.listAll();
+    if (key.listAll().count(cell -> true) - key.filled().count() < CellShapes.LEAST_KEYS) {
+      return new Pairs(0, 0, 0, 0);
+    }
     value.listAll();
-    int[] both =
-        IntStream.range(0, size)
-            .filter(row -> !key.at(row).isBlank() && !value.at(row).isBlank())
-            .toArray();
-    ToIntFunction<IntToLongFunction> different =
-        cell -> {
-          long[] sorted = Arrays.stream(both).mapToLong(cell).sorted().toArray();
-          return (int)
-              IntStream.range(0, sorted.length)
-                  .filter(i -> i == 0 || sorted[i] != sorted[i - 1])
-                  .count();
-        };
-    return new Pairs(
-        both.length,
-        different.applyAsInt(row -> (long) key.indexAt(row) << 32 | value.indexAt(row)),
-        different.applyAsInt(key::indexAt),
-        different.applyAsInt(value::indexAt));
+    BitSet keys = new BitSet();
+    BitSet values = new BitSet();
+    LongStream.Builder both = LongStream.builder();
+    for (int row = 0; row < size; row++) {
+      DistinctCell own = key.at(row);
+      DistinctCell other = value.at(row);
+      if (!own.isBlank() && !other.isBlank()) {
+        keys.set(own.index);
+        values.set(other.index);
+        both.add((long) own.index << 32 | other.index);
+      }
+    }
+    long[] sorted = both.build().sorted().toArray();
+    long pairs =
+        IntStream.range(0, sorted.length).filter(i -> i == 0 || sorted[i] != sorted[i - 1]).count();
+    return new Pairs(sorted.length, (int) pairs, keys.cardinality(), values.cardinality());
   }
 
   /** Whether each key has one value. Keys that hardly repeat do so whatever they are. */

@@ -1,6 +1,5 @@
 package org.neboa.datasets.internal.tables.people;
 
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +8,7 @@ import java.util.function.IntToDoubleFunction;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Unmodelled;
+import org.neboa.api.internal.binding.Matching;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
@@ -52,14 +52,11 @@ public final class RowFingerprints {
   }
 
   private static Optional<TextColumn> find(String name, TextRows rows, Schema schema) {
-    if (!rows.names().named() || !schema.named()) {
-      List<String> all = schema.fileNames();
-      return all.size() == rows.columns().size() && all.contains(name)
-          ? Optional.of(rows.columns().get(all.indexOf(name)))
-          : Optional.empty();
-    }
-    return rows.columns().stream()
-        .filter(text -> text.name().equalsIgnoreCase(name))
-        .max(Comparator.comparing(text -> text.name().equals(name)));
+    List<String> header =
+        rows.names().named() && schema.named() ? rows.names().names() : schema.fileNames();
+    int index = Matching.byName(List.of(name), header)[0];
+    return index == Matching.ABSENT || header.size() != rows.columns().size()
+        ? Optional.empty()
+        : Optional.of(rows.columns().get(index));
   }
 }

@@ -102,7 +102,8 @@ public final class GrowingColumn {
               ? Column.Type.INTEGER
               : Column.Type.holding(DoubleStream.of(x));
     }
-    while (decimals < POWERS.length
+    while (type == Column.Type.REAL
+        && decimals < POWERS.length
         && Math.abs(x) * POWERS[decimals] < 0x1p50
         && Math.rint(x * POWERS[decimals]) / POWERS[decimals] != x) {
       decimals++;

@@ -34,7 +34,7 @@ public final class SpilledCells implements AutoCloseable {
 
   public void add(double value) {
     pending.putDouble(value);
-    allBytes &= Double.isNaN(value) || (value == (byte) value && value >= 0);
+    allBytes = allBytes && (Double.isNaN(value) || (value == (byte) value && value >= 0));
     if (!pending.hasRemaining()) {
       writePage();
     }
