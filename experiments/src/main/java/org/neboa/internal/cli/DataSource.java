@@ -131,14 +131,9 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
       if (fault.getCause() instanceof BackendProvider.UnavailableException) {
         throw fault;
       }
-      InputException placed =
-          rows.text()
-              .map(
-                  text ->
-                      fault instanceof CellException cell
-                          ? text.locate(cell)
-                          : text.locateBlock(fault))
-              .orElse(fault);
+      Function<TableText, InputException> locate =
+          text -> fault instanceof CellException cell ? text.locate(cell) : text.locateBlock(fault);
+      InputException placed = rows.text().map(locate).orElse(fault);
       throw ColumnOptions.withFlags(placed, fault).at(this);
     }
   }

@@ -65,32 +65,29 @@ final class ImputeCommand extends ModelCommand {
             .map(count -> ImputeVerb.multiple(count, seed))
             .orElse(List.of(new ImputeVerb(method == FittedModel.Fill.DRAW, seed)));
     DataSource source = data.source(neboa, terminal());
-    write(
-        out,
-        out.isPicture() ? beforeAndAfter(source, model) : csv(source, model, verbs),
-        source.name());
-  }
-
-  private OutputFile.Content csv(DataSource source, FittedModel model, List<ImputeVerb> verbs) {
+    if (out.isPicture()) {
+      write(out, beforeAndAfter(source, model), source.name());
+      return;
+    }
     picture.refuseWithoutPicture();
-    return out.rows(
-        output ->
-            source.inBlocks(
-                model,
-                Input.STRICT,
-                block -> {
-                  List<IntFunction<List<?>>> each = new ArrayList<>();
-                  for (ImputeVerb verb : verbs) {
-                    Table filled =
-                        source.apply(block, rows -> verb.fill(model.context(), rows, rowsBefore));
-                    block.writeFilled(
-                        filled, draws.isEmpty() ? output : (header, rows, row) -> each.add(row));
-                  }
-                  if (draws.isPresent()) {
-                    writeDraws(block, each, output);
-                  }
-                  rowsBefore += block.table().rows();
-                }));
+    writeBlocks(
+        out,
+        source,
+        model,
+        Input.STRICT,
+        (block, output) -> {
+          List<IntFunction<List<?>>> each = new ArrayList<>();
+          for (ImputeVerb verb : verbs) {
+            Table filled =
+                source.apply(block, rows -> verb.fill(model.context(), rows, rowsBefore));
+            block.writeFilled(
+                filled, draws.isEmpty() ? output : (header, rows, row) -> each.add(row));
+          }
+          if (draws.isPresent()) {
+            writeDraws(block, each, output);
+          }
+          rowsBefore += block.table().rows();
+        });
   }
 
   /** A row's completions come together, so the output does not depend on the blocks. */

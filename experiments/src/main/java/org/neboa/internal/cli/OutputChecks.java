@@ -20,16 +20,13 @@ final class OutputChecks {
       try {
         if (Files.isRegularFile(out) && Files.exists(source) && Files.isSameFile(out, source)) {
           throw new InputException(
-              out
-                  + ": this is an input of the command, and would be lost; give the output another"
-                  + " name");
+              "%s: this is an input of the command, and would be lost; give the output another name"
+                  .formatted(out));
         }
         if (DataSource.isFolder(input) && isInside(out, source)) {
           throw new InputException(
-              out
-                  + ": this would become a part of the input "
-                  + input
-                  + "; write outside that folder");
+              "%s: this would become a part of the input %s; write outside that folder"
+                  .formatted(out, input));
         }
       } catch (IOException failure) {
         throw FileErrors.unreadable(input, failure);

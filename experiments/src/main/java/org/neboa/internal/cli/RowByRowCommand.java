@@ -1,25 +1,29 @@
 package org.neboa.internal.cli;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
+import org.neboa.api.Classifier;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.RowSubset;
-import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.cells.Cell;
-import org.neboa.datasets.internal.tables.write.RowOutput;
-import org.neboa.internal.verbs.ResultColumn;
+import org.neboa.internal.verbs.AnomalyVerb;
+import org.neboa.internal.verbs.FeaturesVerb;
+import org.neboa.internal.verbs.ModelContext;
+import org.neboa.internal.verbs.PredictVerb;
 import org.neboa.internal.verbs.Results;
 import org.neboa.internal.verbs.RowVerb;
+import org.neboa.internal.verbs.ScoreVerb;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -32,33 +36,36 @@ abstract class RowByRowCommand extends ModelCommand {
 
   @Mixin private OutputOptions out;
 
-  /** Answers a block of rows at a time, and writes the results. */
-  final void writeRows(RowVerb verb, FittedModel model, Neboa neboa) {
-    writeRows(verb, model, neboa, (rows, results) -> results);
+  abstract RowVerb verb(ModelContext model);
+
+  Results answer(RowVerb verb, ModelContext model, Table rows) {
+    return verb.answer(model, rows);
   }
 
-  /** The same, for a command that has a last say on each part's results. */
-  final void writeRows(
-      RowVerb verb, FittedModel model, Neboa neboa, BiFunction<Table, Results, Results> edit) {
+  @Override
+  void run(FittedModel model, Neboa neboa) {
+    RowVerb verb = verb(model.context());
     if (out.isPicture()) {
       throw new InputException("this command writes CSV, so --out cannot end in .png");
     }
     DataSource source = data.source(neboa, terminal());
-    Function<Table, Results> answer = rows -> edit.apply(rows, verb.answer(model.context(), rows));
-    RowOutput.Content content =
-        output ->
-            source.inBlocks(
-                model,
-                verb.input(),
-                block -> {
-                  IntFunction<List<Cell>> kept = keep ? block.plainRows() : row -> List.of();
-                  for (RowSubset part :
-                      RowSubset.inParts(block.table().rows(), verb.resultsPerRow())) {
-                    Results results = source.apply(block, rows -> part.apply(rows, answer));
-                    write(block, row -> kept.apply(part.index(row)), results, output);
-                  }
-                });
-    write(out, out.rows(content), source.name());
+    Function<Table, Results> answer = rows -> answer(verb, model.context(), rows);
+    writeBlocks(
+        out,
+        source,
+        model,
+        verb.input(),
+        (block, output) -> {
+          IntFunction<List<Cell>> kept = keep ? block.plainRows() : row -> List.of();
+          output.keep(keep ? block.dtypes() : Map.of());
+          for (RowSubset part : RowSubset.inParts(block.table().rows(), verb.resultsPerRow())) {
+            Results results = source.apply(block, rows -> part.apply(rows, answer));
+            List<String> header = new ArrayList<>(keep ? block.header() : List.of());
+            header.addAll(unusedNames(results.names(), header));
+            output.write(
+                header, part.size(), row -> line(kept.apply(part.index(row)), results.row(row)));
+          }
+        });
   }
 
   /** A name that the input already has gains an underscore. */
@@ -75,20 +82,141 @@ abstract class RowByRowCommand extends ModelCommand {
     return names;
   }
 
-  private void write(TableText block, IntFunction<List<Cell>> kept, Results given, RowOutput output)
-      throws IOException {
-    Results results =
-        new Results(given.columns().stream().map(ResultColumn::withFlagsAsNumbers).toList());
-    List<String> header = new ArrayList<>(keep ? block.header() : List.of());
-    header.addAll(unusedNames(results.names(), header));
-    output.keep(keep ? block.dtypes() : Map.of());
-    output.write(
-        header,
-        results.rows(),
-        row -> {
-          List<Object> line = new ArrayList<>(kept.apply(row));
-          line.addAll(results.row(row));
-          return line;
-        });
+  /** A flag is written as 0 or 1, which a spreadsheet can add up. */
+  private static List<Object> line(List<Cell> kept, List<Object> results) {
+    results.replaceAll(cell -> cell instanceof Boolean flag ? Integer.valueOf(flag ? 1 : 0) : cell);
+    results.addAll(0, kept);
+    return results;
+  }
+
+  @Command(
+      name = "score",
+      description =
+          "Print each row's log-density as CSV, in order. A low one marks an unusual row.",
+      footer =
+          "%nExample:%n  neboa score m.neboa --data rows.csv --keep --anomaly --out scores.csv")
+  static final class Score extends RowByRowCommand {
+    @Option(
+        names = "--anomaly",
+        description =
+            "Add anomaly_score (higher is stranger) and p_value, and for a flagged row the column"
+                + " to blame and the value that was expected.")
+    private boolean anomaly;
+
+    @Option(
+        names = "--rate",
+        paramLabel = "SHARE",
+        description =
+            "The share of ordinary rows that --anomaly flags, or in which --explain names a column"
+                + " (default: 0.01).")
+    private Optional<Double> rate = Optional.empty();
+
+    @Option(
+        names = "--percentile",
+        description = "Add the percentage of held-out training rows that scored lower.")
+    private boolean percentile;
+
+    @Option(
+        names = "--explain",
+        paramLabel = "N",
+        arity = "0..1",
+        fallbackValue = "3",
+        description =
+            "Name the N columns (3 if not given) that surprised the model most, and by how many"
+                + " nats.")
+    private Optional<Integer> explain = Optional.empty();
+
+    @Override
+    RowVerb verb(ModelContext model) {
+      if (explain.orElse(1) < 1) {
+        throw new InputException("--explain must be at least 1");
+      }
+      explain.ifPresent(count -> ScoreVerb.explainer(model));
+      if (rate.isPresent() && !anomaly && explain.isEmpty()) {
+        throw new InputException("--rate is for --anomaly or --explain");
+      }
+      return new ScoreVerb(
+          anomaly, percentile, explain.orElse(0), rate.orElse(AnomalyVerb.USUAL_RATE));
+    }
+  }
+
+  @Command(
+      name = "predict",
+      description =
+          "Predict any column from the others: a label's probabilities, or a number's mean and"
+              + " interval.",
+      footer =
+          "%nThe other cells may be blank, and the file need not have the target. Example:%n  neboa"
+              + " predict m.neboa --data new.csv --target income --keep")
+  static final class Predict extends RowByRowCommand {
+    @Option(
+        names = "--target",
+        required = true,
+        paramLabel = "COLUMN",
+        description = "The column to predict.")
+    private String target;
+
+    @Option(
+        names = "--interval",
+        paramLabel = "P",
+        description = "For a number, the probability between low and high (default: 0.9).")
+    private double interval = PredictVerb.USUAL_INTERVAL;
+
+    @Override
+    RowVerb verb(ModelContext model) {
+      return new PredictVerb(model.schema(), target, interval);
+    }
+  }
+
+  @Command(
+      name = "classify",
+      description = "Print each row's class and class probabilities as CSV.",
+      footer =
+          "%nIf the rows have labels, the error rate goes to standard error. Example:%n  neboa"
+              + " classify digits.neboa --data test.csv")
+  static final class Classify extends RowByRowCommand {
+    private int label;
+    private long labelled;
+    private long wrong;
+
+    @Override
+    RowVerb verb(ModelContext model) {
+      label =
+          model.as(Classifier.class, "has no classes; fit it with --label COLUMN").labelColumn();
+      return new PredictVerb(model.schema(), label, PredictVerb.USUAL_INTERVAL, true);
+    }
+
+    @Override
+    Results answer(RowVerb verb, ModelContext model, Table rows) {
+      Results results = super.answer(verb, model, rows);
+      double[] truth = Binding.of(model.model(), rows).all().column(label);
+      for (int row = 0; row < truth.length; row++) {
+        if (!Double.isNaN(truth[row])) {
+          labelled++;
+          wrong += truth[row] == results.value("class", row) ? 0 : 1;
+        }
+      }
+      return results;
+    }
+
+    @Override
+    void run(FittedModel model, Neboa neboa) {
+      super.run(model, neboa);
+      if (labelled > 0) {
+        double rate = 100.0 * wrong / labelled;
+        note("Error rate: %.2f%% (%d of %d labelled rows).", rate, wrong, labelled);
+      }
+    }
+  }
+
+  @Command(
+      name = "features",
+      description = "Print each row's hidden-unit or component probabilities as CSV.",
+      footer = "%nExample:%n  neboa features rbm.neboa --data rows.csv --keep --out features.csv")
+  static final class Features extends RowByRowCommand {
+    @Override
+    RowVerb verb(ModelContext model) {
+      return FeaturesVerb.of(model);
+    }
   }
 }

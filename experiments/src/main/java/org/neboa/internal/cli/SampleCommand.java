@@ -2,6 +2,7 @@ package org.neboa.internal.cli;
 
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -9,8 +10,9 @@ import org.neboa.api.BitProbabilities;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
-import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
+import org.neboa.datasets.internal.tables.write.RowOutput;
+import org.neboa.domain.internal.conditioning.KeyedDraws;
 import org.neboa.internal.verbs.SampleVerb;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,41 +61,37 @@ final class SampleCommand extends ModelCommand {
     String lacking = "cannot give the probability of each bit; leave out --probabilities";
     Optional<BitProbabilities> drawnWith =
         probabilities ? Optional.of(model.as(BitProbabilities.class, lacking)) : Optional.empty();
-    write(out, out.isPicture() ? picture(model, drawnWith, neboa) : csv(model, drawnWith, neboa));
-  }
-
-  private Table draw(FittedModel model, int rows, long rowsBefore) {
-    return new SampleVerb(given.conditions(), model.context().seed())
-        .draw(model.context(), rows, rowsBefore);
-  }
-
-  private OutputFile.Content picture(
-      FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
-    ImageGrid grid =
-        picture.grid(count, model, across == null ? OptionalInt.empty() : OptionalInt.of(across));
-    return stream -> {
-      Table rows = draw(model, count, 0).alignedTo(model.schema());
-      Optional<Array> greys = drawnWith.map(source -> source.probabilities(rows, neboa.engine()));
-      grid.write(greys.orElseGet(PictureOptions.pixels(rows, model)::toArray), stream);
-    };
-  }
-
-  private OutputFile.Content csv(
-      FittedModel model, Optional<BitProbabilities> drawnWith, Neboa neboa) {
+    SampleVerb verb = new SampleVerb(given.conditions(), neboa.configuration().seed());
+    Function<Table, Array> greys =
+        rows ->
+            drawnWith.orElseThrow().probabilities(rows.alignedTo(model.schema()), neboa.engine());
+    if (out.isPicture()) {
+      ImageGrid grid =
+          picture.grid(count, model, across == null ? OptionalInt.empty() : OptionalInt.of(across));
+      write(
+          out,
+          stream -> {
+            Table rows = verb.draw(model.context(), count, 0).alignedTo(model.schema());
+            grid.write(
+                probabilities ? greys.apply(rows) : PictureOptions.pixels(rows, model).toArray(),
+                stream);
+          });
+      return;
+    }
     picture.refuseWithoutPicture();
-    return out.rows(
+    RowOutput.Content parts =
         csv -> {
           csv.requireRoom(count);
-          int size = SampleVerb.partSize(model.schema());
+          int size = KeyedDraws.longestBlock(model.schema());
           for (int left = count; left > 0; left -= size) {
-            Table rows = draw(model, Math.min(size, left), count - left);
-            if (drawnWith.isPresent()) {
-              Table bits = rows.alignedTo(model.schema());
-              csv.write(bits.schema().names(), drawnWith.get().probabilities(bits, neboa.engine()));
+            Table rows = verb.draw(model.context(), Math.min(size, left), count - left);
+            if (probabilities) {
+              csv.write(model.schema().names(), greys.apply(rows));
             } else {
               csv.write(rows);
             }
           }
-        });
+        };
+    write(out, out.rows(parts));
   }
 }

@@ -3,6 +3,8 @@ package org.neboa.internal.serve;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +15,6 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
@@ -36,7 +37,7 @@ final class RequestHandler extends Handler.Abstract {
   private static final int CHUNK = 1 << 12;
 
   private final Schema schema;
-  private final Map<String, Routes.Route> routes;
+  private final Routes routes;
   private final Access access;
   private final Limits limits;
   private final RequestProgress progress;
@@ -49,7 +50,7 @@ final class RequestHandler extends Handler.Abstract {
 
   RequestHandler(FittedModel model, Access access, Limits limits, RequestProgress progress) {
     this.schema = model.schema();
-    this.routes = new Routes(model, limits, progress).routes();
+    this.routes = new Routes(model, limits, progress);
     this.access = access;
     this.limits = limits;
     this.progress = progress;
@@ -71,14 +72,11 @@ final class RequestHandler extends Handler.Abstract {
         requireMethod(request, response, List.of("GET", "HEAD"));
         send(response, 200, path.equals(HEALTH) ? HEALTHY : description, callback);
       } else {
-        admit(route(path), request, response, callback);
+        admit(path, request, response, callback);
       }
     } catch (InputException fault) {
-      refuse(
-          response,
-          fault instanceof Refusal refusal ? refusal.status : 400,
-          String.valueOf(fault.getMessage()),
-          callback);
+      int status = fault instanceof Refusal refusal ? refusal.status : 400;
+      refuse(response, status, String.valueOf(fault.getMessage()), callback);
     } catch (CancellationException cancelled) {
       refuse(response, 504, String.valueOf(cancelled.getMessage()), callback);
     } catch (OutOfMemoryError exhausted) {
@@ -98,28 +96,16 @@ final class RequestHandler extends Handler.Abstract {
     } else if (status == 503) {
       response.getHeaders().put(HttpHeader.RETRY_AFTER, "1");
     }
-    send(
-        response,
-        status,
-        new Figures().with("error", message).json(false).getBytes(UTF_8),
-        callback);
+    String json = new Figures().with("error", message).json(false);
+    send(response, status, json.getBytes(UTF_8), callback);
   }
 
-  private Routes.Route route(String path) {
-    Routes.Route route = routes.get(path);
-    if (route == null) {
-      throw new Refusal(
-          404,
-          Messages.unknown(
-              "route",
-              path,
-              Stream.concat(routes.keySet().stream(), Stream.of(HEALTH, DESCRIPTION)).toList()));
-    }
-    return route;
-  }
-
-  private void admit(Routes.Route route, Request request, Response response, Callback callback)
+  private void admit(String path, Request request, Response response, Callback callback)
       throws IOException, InterruptedException {
+    if (!Routes.KEYS.containsKey(path)) {
+      Set<String> known = Sets.union(Routes.KEYS.keySet(), ImmutableSet.of(HEALTH, DESCRIPTION));
+      throw new Refusal(404, Messages.unknown("route", path, known));
+    }
     requireMethod(request, response, List.of("POST"));
     requireBytes(request.getLength());
     if (request.getHeaders().contains(HttpHeader.CONTENT_ENCODING)) {
@@ -130,7 +116,7 @@ final class RequestHandler extends Handler.Abstract {
     }
     boolean sent = false;
     try {
-      byte[] answer = answer(route, query(request), body(request), response);
+      byte[] answer = answer(path, query(request), body(request), response);
       sent = true;
       send(response, 200, answer, Callback.from(places::release, callback));
     } finally {
@@ -141,7 +127,7 @@ final class RequestHandler extends Handler.Abstract {
   }
 
   private byte[] answer(
-      Routes.Route route, Map<String, List<String>> query, byte[] body, Response response)
+      String path, Map<String, List<String>> query, byte[] body, Response response)
       throws IOException, InterruptedException {
     if (!workers.tryAcquire(limits.patience().toMillis(), TimeUnit.MILLISECONDS)) {
       throw new Refusal(
@@ -149,11 +135,12 @@ final class RequestHandler extends Handler.Abstract {
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator json = JsonObjects.FACTORY.createGenerator(bytes)) {
-      Arguments arguments = new Arguments(route.keys(), query, body, schema, limits);
+      List<String> keys = Routes.KEYS.getOrDefault(path, List.of());
+      Arguments asked = new Arguments(keys, query, body, schema, limits);
+      JsonOutput out = new JsonOutput(json);
       json.writeStartObject();
-      Computation computation = new Computation(response, limits.patience());
-      progress.during(computation, () -> route.writer().accept(arguments, new JsonOutput(json)));
-      Set<String> said = computation.notes();
+      Set<String> said =
+          progress.during(response, limits.patience(), () -> routes.answer(path, asked, out));
       if (!said.isEmpty()) {
         json.writeFieldName("notes");
         json.writeArray(said.toArray(String[]::new), 0, said.size());

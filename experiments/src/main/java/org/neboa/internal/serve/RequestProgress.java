@@ -1,16 +1,35 @@
 package org.neboa.internal.serve;
 
 import java.io.IOException;
-import java.util.Optional;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IORunnable;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpHeaderValue;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Progress;
 
-/** Ties the library's notes, and its checks for cancellation, to the calling thread's request. */
+/**
+ * Gives the library's notes to the calling thread's request, and cancels its computation once its
+ * time is up or its client has gone.
+ */
 public final class RequestProgress implements Progress {
+  private static final int MOST_NOTES = 20;
+  private static final long NANOS_BETWEEN_LOOKS = Duration.ofMillis(100).toNanos();
+
+  /** {@code looked} is when the connection was last seen open. */
+  private record Current(
+      Response response, Duration limit, long start, AtomicLong looked, Set<String> notes) {}
+
   @SuppressWarnings("ThreadLocalUsage") // Each service has its own.
-  private final ThreadLocal<@Nullable Computation> current = new ThreadLocal<>();
+  private final ThreadLocal<@Nullable Current> current = new ThreadLocal<>();
 
   private final Consumer<String> log;
 
@@ -21,22 +40,60 @@ public final class RequestProgress implements Progress {
 
   @Override
   public void note(String message) {
-    Optional.ofNullable(current.get())
-        .ifPresentOrElse(own -> own.note(message), () -> log.accept(message));
+    Current request = current.get();
+    if (request == null) {
+      log.accept(message);
+    } else if (request.notes.size() < MOST_NOTES) {
+      request.notes.add(message);
+    }
   }
 
   @Override
   public void checkCancelled() {
-    Optional.ofNullable(current.get()).ifPresent(Computation::checkCancelled);
+    Current request = current.get();
+    if (request == null) {
+      return;
+    }
+    long now = System.nanoTime();
+    if (now - request.start > request.limit.toNanos()) {
+      throw new CancellationException(
+          "the answer took over %s s; ask for less at once, or raise the service's --timeout"
+              .formatted(request.limit.toSeconds()));
+    }
+    if (now - request.looked.get() > NANOS_BETWEEN_LOOKS) {
+      if (hasGone(request.response)) {
+        throw new CancellationException("the client closed its connection before the answer");
+      }
+      request.looked.set(now);
+    }
   }
 
-  void during(Computation computation, IORunnable work) throws IOException {
-    current.set(computation);
+  /** Does the work of a request whose body has been read, and returns its notes. */
+  Set<String> during(Response response, Duration limit, IORunnable work) throws IOException {
+    Set<String> notes = new LinkedHashSet<>();
+    AtomicLong looked = new AtomicLong(response.getRequest().getBeginNanoTime());
+    current.set(new Current(response, limit, System.nanoTime(), looked, notes));
     try {
-      computation.checkCancelled();
+      checkCancelled();
       work.run();
+      return notes;
     } finally {
       current.remove();
+    }
+  }
+
+  /** Jetty does not read a connection while it answers, and only a read shows that it has ended. */
+  private static boolean hasGone(Response response) {
+    Connection connection = response.getRequest().getConnectionMetaData().getConnection();
+    try {
+      int read = connection.getEndPoint().fill(BufferUtil.allocate(1));
+      if (read > 0) {
+        // That byte began a pipelined request, which the client must now send again.
+        response.getHeaders().put(HttpHeader.CONNECTION, HttpHeaderValue.CLOSE);
+      }
+      return read < 0;
+    } catch (IOException reset) {
+      return true;
     }
   }
 }

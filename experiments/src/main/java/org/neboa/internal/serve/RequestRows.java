@@ -10,10 +10,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
@@ -63,14 +64,16 @@ final class RequestRows implements RowSource {
     return rows.size();
   }
 
-  /**
-   * Those of some columns of the model that a row has no key for. Its cells there read as blank.
-   */
-  Set<String> absent(int row, Set<String> among) {
-    @Nullable Cell[] cells = rows.get(row);
-    return among.stream()
-        .filter(name -> cells[requireNonNull(indices.get(name))] == null)
-        .collect(Collectors.toSet());
+  /** The rows' indices, by which of some of the model's columns they have no key for. */
+  Map<Set<String>, IntStream.Builder> byAbsentKeys(Set<String> among) {
+    Map<Set<String>, IntStream.Builder> groups = new LinkedHashMap<>();
+    for (int row = 0; row < rows.size(); row++) {
+      @Nullable Cell[] cells = rows.get(row);
+      Set<String> absent = new HashSet<>(among);
+      absent.removeIf(name -> cells[requireNonNull(indices.get(name))] != null);
+      groups.computeIfAbsent(absent, any -> IntStream.builder()).add(row);
+    }
+    return groups;
   }
 
   @Override
@@ -148,10 +151,9 @@ final class RequestRows implements RowSource {
 
   /** Otherwise the misspelled column would be taken for unknown, and the answer look sound. */
   private void refuseMisspelledColumns() {
-    List<String> absent =
-        IntStream.range(0, model.width()).filter(i -> !used.get(i)).mapToObj(columns::get).toList();
+
     for (String key : columns.subList(model.width(), columns.size())) {
-      if (!absent.isEmpty() && !model.layout().columns().contains(key)) {
+      if (used.nextClearBit(0) < model.width() && !model.layout().columns().contains(key)) {
         throw new InputException(
             "%s. Leave it out, or give all the model's columns, with null for a blank"
                 .formatted(Messages.unknown("column", key, model.names())));

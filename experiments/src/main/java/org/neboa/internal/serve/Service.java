@@ -11,6 +11,7 @@ import org.eclipse.jetty.server.NetworkConnectionLimit;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.HostPort;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.neboa.FittedModel;
 import org.neboa.api.InputException;
@@ -54,11 +55,9 @@ public final class Service implements AutoCloseable {
     server.setErrorHandler(
         (request, response, callback) -> {
           int status = response.getStatus();
-          RequestHandler.refuse(
-              response,
-              status,
-              status == 503 ? "the service is stopping" : HttpStatus.getMessage(status),
-              callback);
+          String message =
+              status == 503 ? "the service is stopping" : HttpStatus.getMessage(status);
+          RequestHandler.refuse(response, status, message, callback);
           return true;
         });
     server.setStopTimeout(limits.patience().toMillis());
@@ -77,11 +76,7 @@ public final class Service implements AutoCloseable {
 
   /** Such as {@code http://127.0.0.1:8000}. */
   public String address() {
-    boolean needsBrackets = access.host.contains(":") && !access.host.startsWith("[");
-    return "http://"
-        + (needsBrackets ? "[" + access.host + "]" : access.host)
-        + ":"
-        + connector.getLocalPort();
+    return "http://%s:%s".formatted(HostPort.normalizeHost(access.host), connector.getLocalPort());
   }
 
   @Override
@@ -89,11 +84,9 @@ public final class Service implements AutoCloseable {
     try {
       server.stop();
     } catch (Exception late) {
+      long seconds = limits.patience().toSeconds();
       throw new NeboaException(
-          "some requests were not answered within "
-              + limits.patience().toSeconds()
-              + " s of the stop",
-          late);
+          "some requests were not answered within " + seconds + " s of the stop", late);
     }
   }
 }

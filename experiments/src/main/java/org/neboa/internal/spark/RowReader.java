@@ -3,7 +3,6 @@ package org.neboa.internal.spark;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
@@ -18,6 +17,7 @@ import org.neboa.api.TableFormat;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Matching;
+import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.datasets.internal.tables.TableReader;
 
 /**
@@ -29,7 +29,7 @@ final class RowReader {
   private final SparkValues values;
   private final int[] sources;
   private final int[] textual;
-  private final Optional<TableReader> reader;
+  private final TableReader reader;
 
   /** The DataFrame may lack the column {@code optional}, which is then blank. */
   RowReader(StructType frame, Schema model, String optional, SparkValues values) {
@@ -41,28 +41,16 @@ final class RowReader {
             .filter(i -> sources[i] >= 0 && !isDirect(i, frame.fields()[sources[i]].dataType()))
             .toArray();
     List<Column> columns = Arrays.stream(textual).mapToObj(model.columns()::get).toList();
-    this.reader =
-        columns.isEmpty()
-            ? Optional.empty()
-            : Optional.of(
-                new TableReader(TableFormat.DETECTED, note -> {})
-                    .forModel(
-                        new Schema(
-                            columns,
-                            true,
-                            model
-                                .layout()
-                                .withColumns(List.of(), List.of(), List.of())
-                                .withSpellings(model.layout().spellings(), false))));
+    FileLayout layout = model.layout().withColumns(List.of(), List.of(), List.of());
+    FileLayout plain = layout.withSpellings(layout.spellings(), false);
+    TableReader any = new TableReader(TableFormat.DETECTED, note -> {});
+    this.reader = columns.isEmpty() ? any : any.forModel(new Schema(columns, true, plain));
   }
 
   /** For each of the model's columns, its index in the DataFrame, or -1. */
   static int[] locate(StructType frame, Schema model, String optional) {
-    int[] sources =
-        Matching.locate(
-            model,
-            List.of(frame.fieldNames()),
-            optional.isEmpty() ? Matching.ABSENT : model.indexOf(optional));
+    int absent = optional.isEmpty() ? Matching.ABSENT : model.indexOf(optional);
+    int[] sources = Matching.locate(model, List.of(frame.fieldNames()), absent);
     for (int source : sources) {
       if (source >= 0) {
         SparkValues.requireFlat(frame.fields()[source]);
@@ -82,27 +70,24 @@ final class RowReader {
    * @param first the number of the first row, from 0, for messages
    */
   Table read(List<Row> rows, long first) {
-    int width = model.width();
-    double[] cells = new double[rows.size() * width];
+    double[][] cells = new double[model.width()][];
     List<Column> columns = new ArrayList<>(model.columns());
-    int[] from = Arrays.stream(textual).map(i -> sources[i]).toArray();
-    List<String> names = Arrays.stream(textual).mapToObj(i -> columns.get(i).name()).toList();
-    Optional<Table> text =
-        reader.map(
-            own -> new FrameSource(names, from, rows, row -> first + row, values).readBy(own));
-    for (int i = 0; i < width; i++) {
-      int at = Arrays.binarySearch(textual, i);
-      if (at >= 0) {
-        columns.set(i, text.orElseThrow().schema().columns().get(at));
-        for (int row = 0; row < rows.size(); row++) {
-          cells[row * width + i] = text.orElseThrow().get(row, at);
-        }
-      } else {
-        columns.set(i, readDirectly(i, rows, first, cells));
+    if (textual.length > 0) {
+      int[] from = Arrays.stream(textual).map(i -> sources[i]).toArray();
+      List<String> names = Arrays.stream(textual).mapToObj(i -> columns.get(i).name()).toList();
+      Table text = new FrameSource(names, from, rows, row -> first + row, values).readBy(reader);
+      for (int at = 0; at < textual.length; at++) {
+        columns.set(textual[at], text.schema().columns().get(at));
+        cells[textual[at]] = text.column(at);
       }
     }
-    return Table.computed(
-        model.withColumns(columns), rows.size(), (row, i) -> cells[row * width + i]);
+    for (int i = 0; i < cells.length; i++) {
+      if (cells[i] == null) {
+        cells[i] = new double[rows.size()];
+        columns.set(i, readDirectly(i, rows, first, cells[i]));
+      }
+    }
+    return Table.computed(model.withColumns(columns), rows.size(), (row, i) -> cells[i][row]);
   }
 
   private boolean isDirect(int index, DataType type) {
@@ -129,14 +114,10 @@ final class RowReader {
                 .formatted(first + row + 1, Messages.quoted(column.name()), cell));
       }
       if (!column.holds(cell)) {
-        column =
-            new Column(
-                column.name(),
-                Column.Type.holding(DoubleStream.of(cell)),
-                List.of(),
-                column.notation());
+        Column.Type wider = Column.Type.holding(DoubleStream.of(cell));
+        column = new Column(column.name(), wider, List.of(), column.notation());
       }
-      cells[row * model.width() + index] = cell;
+      cells[row] = cell;
     }
     return column;
   }

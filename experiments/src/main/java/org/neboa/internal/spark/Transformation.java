@@ -2,16 +2,18 @@ package org.neboa.internal.spark;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.broadcast.Broadcast;
@@ -24,6 +26,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
@@ -36,8 +39,12 @@ import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.RowSubset;
 import org.neboa.internal.verbs.AnomalyVerb;
 import org.neboa.internal.verbs.ImputeVerb;
+import org.neboa.internal.verbs.ModelContext;
+import org.neboa.internal.verbs.PredictVerb;
+import org.neboa.internal.verbs.Results;
 import org.neboa.internal.verbs.RowVerb;
 import org.neboa.internal.verbs.ScoreVerb;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * What {@code transform} adds to a DataFrame, and the fills that it makes there.
@@ -67,7 +74,8 @@ public record Transformation(
 
   /** The DataFrame's columns and then the added ones. Before a fit there is no model to check. */
   public StructType schema(StructType input, Optional<ModelFile> file) {
-    file.ifPresent(model -> RowReader.locate(input, model.model().schema(), target));
+    Optional<Schema> model = file.map(own -> own.model().schema());
+    model.ifPresent(own -> RowReader.locate(input, own, target));
     StructType output = input;
     for (Map.Entry<Answer, String> added : columns.entrySet()) {
       if (Stream.of(output.fieldNames()).anyMatch(added.getValue()::equalsIgnoreCase)) {
@@ -75,30 +83,41 @@ public record Transformation(
             "the DataFrame already has a column %s; drop it, or give the new one another name"
                 .formatted(Messages.quoted(added.getValue())));
       }
-      output =
-          output.add(
-              added.getValue(),
-              AddedColumns.typeOf(added.getKey(), () -> predictedType(input, file)));
+      output = output.add(added.getValue(), typeOf(added.getKey(), input, model));
     }
     return output;
   }
 
+  private DataType typeOf(Answer answer, StructType input, Optional<Schema> model) {
+    return switch (answer) {
+      case SCORE -> DataTypes.DoubleType;
+      case KIND -> DataTypes.StringType;
+      case ANOMALY ->
+          StructType.fromDDL(
+              "score double, p_value double, flagged boolean, column string, expected string");
+      case PREDICTION -> predictedType(input, model);
+      case UNCERTAINTY ->
+          StructType.fromDDL("probabilities map<string, double>")
+              .add("low", predictedType(input, model))
+              .add("high", predictedType(input, model))
+              .add("kind", DataTypes.StringType);
+    };
+  }
+
   /** That of the target's column, except that a mean of any numbers is a double. */
-  private DataType predictedType(StructType input, Optional<ModelFile> file) {
-    Optional<Schema> model = file.map(own -> own.model().schema());
+  private DataType predictedType(StructType input, Optional<Schema> model) {
+    List<String> names = List.of(input.fieldNames());
     int at =
-        model
-            .map(own -> RowReader.locate(input, own, target)[own.indexOf(target)])
-            .orElseGet(() -> Matching.byName(List.of(target), List.of(input.fieldNames()))[0]);
+        model.isPresent()
+            ? RowReader.locate(input, model.get(), target)[model.get().indexOf(target)]
+            : Matching.byName(List.of(target), names)[0];
+    if (at == Matching.ABSENT && model.isEmpty()) {
+      throw new InputException(Messages.unknown("column", target, names));
+    }
     DataType type =
-        at >= 0
-            ? input.fields()[at].dataType()
-            : model
-                .map(own -> SparkValues.typeOf(own, own.indexOf(target)))
-                .orElseThrow(
-                    () ->
-                        new InputException(
-                            Messages.unknown("column", target, List.of(input.fieldNames()))));
+        at == Matching.ABSENT
+            ? SparkValues.typeOf(model.orElseThrow(), model.orElseThrow().indexOf(target))
+            : input.fields()[at].dataType();
     return type instanceof NumericType ? DataTypes.DoubleType : type;
   }
 
@@ -106,26 +125,19 @@ public record Transformation(
     SparkSession spark = frame.sparkSession();
     StructType output = schema(frame.schema(), Optional.of(file));
     // What every task would refuse is refused here, at once.
+    Table none = Table.blank(file.model().schema(), 0);
     if (columns.containsKey(Answer.ANOMALY)) {
-      requireNonNull(file.model().anomalies(Table.blank(file.model().schema(), 0), falseAlarmRate));
+      requireNonNull(file.model().anomalies(none, falseAlarmRate));
     }
     if (fills()) {
-      requireNonNull(
-          file.model().impute(Table.blank(file.model().schema(), 0), FittedModel.Fill.DRAW));
+      requireNonNull(file.model().impute(none, FittedModel.Fill.DRAW));
     }
-    Task task =
-        new Task(
-            this,
-            file.broadcast(spark.sparkContext()),
-            frame.schema(),
-            output,
-            SparkValues.of(spark));
+    Broadcast<ModelFile> sent = file.broadcast(spark.sparkContext());
+    Task task = new Task(this, sent, frame.schema(), output, SparkValues.of(spark));
     if (!fills() || frame.isStreaming()) {
-      Dataset<Row> answered =
-          frame.mapPartitions(
-              (MapPartitionsFunction<Row, Row>) rows -> task.run(rows, 0),
-              Encoders.row(NumberedRows.byPosition(output)));
-      return withMetadata(answered, output);
+      MapPartitionsFunction<Row, Row> work = rows -> task.run(rows, 0);
+      return withMetadata(
+          frame.mapPartitions(work, Encoders.row(NumberedRows.byPosition(output))), output);
     }
     // Random draws go by a row's number.
     return spark.createDataFrame(new NumberedRows(frame).map(task::run), output);
@@ -134,18 +146,15 @@ public record Transformation(
   /** An encoder drops the metadata in which Spark keeps ML attributes and watermarks. */
   private static Dataset<Row> withMetadata(Dataset<Row> plain, StructType type) {
     Column[] columns = new Column[type.size()];
-    Arrays.setAll(
-        columns,
-        i ->
-            plain
-                .col(plain.columns()[i])
-                .cast(type.fields()[i].dataType())
-                .as(type.fields()[i].name(), type.fields()[i].metadata()));
+    for (int i = 0; i < columns.length; i++) {
+      StructField field = type.fields()[i];
+      columns[i] = plain.col("c" + i).cast(field.dataType()).as(field.name(), field.metadata());
+    }
     return plain.select(columns);
   }
 
   /** The verb that gives the scores, the anomalies or both. */
-  RowVerb scoring() {
+  private RowVerb scoring() {
     return columns.containsKey(Answer.SCORE) || columns.containsKey(Answer.KIND)
         ? new ScoreVerb(columns.containsKey(Answer.ANOMALY), false, 0, falseAlarmRate)
         : new AnomalyVerb(falseAlarmRate);
@@ -179,40 +188,82 @@ public record Transformation(
 
     private List<Row> answer(List<Row> block, long first, RowReader reader) {
       Table table = reader.read(block, first);
-      AddedColumns answers = new AddedColumns(asked, file.value().model().context(), table, values);
-      List<IntFunction<@Nullable Object>> added = new ArrayList<>();
-      for (Answer answer : asked.columns.keySet()) {
-        DataType type = output.fields()[input.size() + added.size()].dataType();
-        added.add(RowSubset.located(row -> first + row, () -> answers.of(answer, type)));
-      }
-      @Nullable Object[][] cells = new Object[block.size()][output.size()];
-      for (int row = 0; row < cells.length; row++) {
-        for (int i = 0; i < cells[row].length; i++) {
-          cells[row][i] =
-              i < input.size() ? block.get(row).get(i) : added.get(i - input.size()).apply(row);
+      ModelContext model = file.value().model().context();
+      // Each verb runs once, when it is first needed.
+      Supplier<Results> scores = located(first, () -> asked.scoring().answer(model, table));
+      Supplier<Results> predictions =
+          located(
+              first,
+              () ->
+                  new PredictVerb(model.schema(), asked.target, asked.interval)
+                      .answer(model, table));
+      Supplier<Table> filled =
+          located(
+              first,
+              () ->
+                  new ImputeVerb(asked.fill.equals("draw"), asked.seed).fill(model, table, first));
+      int target = asked.target.isEmpty() ? Matching.ABSENT : model.schema().indexOf(asked.target);
+      List<Row> answered = new ArrayList<>();
+      for (int row = 0; row < block.size(); row++) {
+        List<@Nullable Object> cells = new ArrayList<>(output.size());
+        for (int i = 0; i < input.size(); i++) {
+          cells.add(block.get(row).get(i));
         }
-      }
-      if (asked.fills() && table.hasBlanks()) {
-        fill(cells, table, first, reader);
-      }
-      return Stream.of(cells).map(RowFactory::create).toList();
-    }
-
-    private void fill(@Nullable Object[][] cells, Table table, long first, RowReader reader) {
-      ImputeVerb verb = new ImputeVerb(asked.fill.equals("draw"), asked.seed);
-      Table filled =
-          RowSubset.located(
-              row -> first + row, () -> verb.fill(file.value().model().context(), table, first));
-      for (int i = 0; i < table.width(); i++) {
-        int source = reader.source(i);
-        for (int row = 0; source >= 0 && row < cells.length; row++) {
-          if (Double.isNaN(table.get(row, i))) {
-            cells[row][source] =
-                values.value(
-                    filled.schema(), i, filled.get(row, i), input.fields()[source].dataType());
+        for (Answer answer : asked.columns.keySet()) {
+          DataType type = output.fields()[cells.size()].dataType();
+          cells.add(
+              switch (answer) {
+                case SCORE -> scores.get().cell("log_density", row);
+                case KIND -> scores.get().cell("kind", row).toString();
+                case ANOMALY -> anomaly(scores.get(), row);
+                case PREDICTION ->
+                    values.value(
+                        model.schema(), target, predictions.get().value("prediction", row), type);
+                case UNCERTAINTY ->
+                    uncertainty(predictions.get(), row, model.schema(), target, (StructType) type);
+              });
+        }
+        for (int i = 0; asked.fills() && i < table.width(); i++) {
+          int source = reader.source(i);
+          if (source != Matching.ABSENT && Double.isNaN(table.get(row, i))) {
+            DataType type = input.fields()[source].dataType();
+            cells.set(
+                source, values.value(filled.get().schema(), i, filled.get().get(row, i), type));
           }
         }
+        answered.add(RowFactory.create(cells.toArray()));
       }
+      return answered;
+    }
+
+    private static <T> Supplier<T> located(long first, Supplier<T> work) {
+      return Suppliers.memoize(() -> RowSubset.located(row -> first + row, work));
+    }
+
+    private static Row anomaly(Results found, int row) {
+      return RowFactory.create(
+          found.cell("anomaly_score", row),
+          found.cell("p_value", row),
+          found.cell("flagged", row),
+          Strings.emptyToNull((String) found.cell("column", row)),
+          Strings.emptyToNull((String) found.cell("expected", row)));
+    }
+
+    private Row uncertainty(Results found, int row, Schema model, int target, StructType type) {
+      String kind = found.cell("kind", row).toString();
+      List<String> labels = model.columns().get(target).stateNames();
+      if (labels.isEmpty()) {
+        DataType ends = type.apply("low").dataType();
+        return RowFactory.create(
+            null,
+            values.value(model, target, found.value("low", row), ends),
+            values.value(model, target, found.value("high", row), ends),
+            kind);
+      }
+      List<Object> cells = found.row(row);
+      Map<String, Object> each = new LinkedHashMap<>();
+      labels.forEach(label -> each.put(label, cells.get(1 + each.size())));
+      return RowFactory.create(CollectionConverters.asScala(each), null, null, kind);
     }
   }
 }

@@ -1,9 +1,8 @@
 package org.neboa.internal.verbs;
 
-import java.util.ArrayList;
+import com.google.common.collect.Lists;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
 import org.neboa.api.Anomaly;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
@@ -18,7 +17,7 @@ public record AnomalyVerb(double rate) implements RowVerb {
   public static final double USUAL_RATE = 0.01;
 
   public AnomalyVerb {
-    Shares.require(rate, "the false-alarm rate");
+    ModelContext.requireShare(rate, "the false-alarm rate");
   }
 
   public List<Anomaly> find(ModelContext model, Table rows) {
@@ -33,29 +32,17 @@ public record AnomalyVerb(double rate) implements RowVerb {
 
   @Override
   public Results answer(ModelContext model, Table rows) {
-    List<Anomaly> found = find(model, rows);
-    return new Results(
-        List.of(
-            ResultColumn.numbers(
-                "anomaly_score", found.stream().mapToDouble(Anomaly::score).toArray()),
-            ResultColumn.numbers("p_value", found.stream().mapToDouble(Anomaly::pValue).toArray()),
-            ResultColumn.flags(
-                "flagged", found.stream().mapToDouble(row -> row.flagged() ? 1 : 0).toArray()),
-            texts("column", found, Anomaly::column),
-            texts("expected", found, Anomaly::expected)));
+    return addTo(new Results(rows.rows()), model, rows);
   }
 
-  private static ResultColumn texts(
-      String name, List<Anomaly> found, Function<Anomaly, Optional<String>> text) {
-    List<String> texts = new ArrayList<>();
-    double[] values = Results.values(found.size(), row -> Double.NaN);
-    for (int row = 0; row < values.length; row++) {
-      Optional<String> own = text.apply(found.get(row));
-      if (own.isPresent()) {
-        values[row] = texts.size();
-        texts.add(own.get());
-      }
-    }
-    return ResultColumn.labels(name, values, texts);
+  Results addTo(Results results, ModelContext model, Table rows) {
+    List<Anomaly> found = find(model, rows);
+    IntToDoubleFunction ifFlagged = row -> found.get(row).flagged() ? row : Double.NaN;
+    return results
+        .numbers("anomaly_score", row -> found.get(row).score())
+        .numbers("p_value", row -> found.get(row).pValue())
+        .add("flagged", row -> found.get(row).flagged() ? 1 : 0, flag -> flag == 1)
+        .labels("column", ifFlagged, Lists.transform(found, own -> own.column().orElse("")))
+        .labels("expected", ifFlagged, Lists.transform(found, own -> own.expected().orElse("")));
   }
 }

@@ -1,5 +1,6 @@
 package org.neboa.internal.verbs;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.neboa.api.Column;
@@ -39,23 +40,16 @@ final class Decimals {
 
   private static Table changed(Table rows, Change change) {
     Schema schema = rows.schema();
-    List<Optional<Spelling>> spellings =
-        schema.columns().stream()
-            .map(
-                column ->
-                    schema
-                        .layout()
-                        .keptSpelling(column.name())
-                        .filter(any -> column.type() == Column.Type.REAL))
-            .toList();
-    return spellings.stream().allMatch(Optional::isEmpty)
-        ? rows
-        : Tables.map(
-            rows,
-            schema,
-            (row, i) ->
-                spellings.get(i).isEmpty()
-                    ? rows.get(row, i)
-                    : change.of(spellings.get(i).orElseThrow(), row, i));
+    List<Optional<Spelling>> spellings = new ArrayList<>();
+    for (Column column : schema.columns()) {
+      boolean isReal = column.type() == Column.Type.REAL;
+      spellings.add(isReal ? schema.layout().keptSpelling(column.name()) : Optional.empty());
+    }
+    Table.Cells cells =
+        (row, i) ->
+            spellings.get(i).isEmpty()
+                ? rows.get(row, i)
+                : change.of(spellings.get(i).orElseThrow(), row, i);
+    return spellings.stream().allMatch(Optional::isEmpty) ? rows : Tables.map(rows, schema, cells);
   }
 }

@@ -13,7 +13,7 @@ public record DriftVerb(double level) {
   public static final double USUAL_LEVEL = 0.05;
 
   public DriftVerb {
-    Shares.require(level, "the level");
+    ModelContext.requireShare(level, "the level");
   }
 
   public static DriftCounts compare(ModelContext model, Table rows) {

@@ -1,6 +1,5 @@
 package org.neboa.internal.verbs;
 
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.Table;
@@ -23,11 +22,10 @@ public record FeaturesVerb(int resultsPerRow) implements RowVerb {
   @Override
   public Results answer(ModelContext model, Table rows) {
     Array matrix = features(model, rows);
-    IntFunction<ResultColumn> unit =
-        i ->
-            ResultColumn.numbers(
-                "h" + i, Results.values(rows.rows(), row -> matrix.get(row * resultsPerRow + i)));
-    return new Results(IntStream.range(0, resultsPerRow).mapToObj(unit).toList());
+    Results results = new Results(rows.rows());
+    IntStream.range(0, resultsPerRow)
+        .forEach(i -> results.numbers("h" + i, row -> matrix.get(row * resultsPerRow + i)));
+    return results;
   }
 
   private static Array features(ModelContext model, Table rows) {

@@ -9,6 +9,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Provenance;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.evaluation.RowScorer;
@@ -50,5 +51,12 @@ public record ModelContext(
   /** Binds rows that must hold no invalid number. */
   public Binding bind(Table rows) {
     return Binding.of(model, rows).requireValid();
+  }
+
+  /** Checks an option that is a probability. */
+  static void requireShare(double value, String what) {
+    if (!(value > 0 && value < 1)) {
+      throw new InputException(what + " must lie between 0 and 1, not " + Messages.number(value));
+    }
   }
 }

@@ -1,9 +1,9 @@
 package org.neboa.internal.verbs;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.OptionalInt;
+import java.util.function.DoubleFunction;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
@@ -18,16 +18,18 @@ import org.neboa.domain.internal.monitoring.ClassCalibration;
  * {@code low} and {@code high} for a number or {@code p_LABEL} for each label, and {@code kind}.
  *
  * @param interval the probability between low and high
+ * @param asClass whether the prediction is named {@code class}, and is text whatever its labels
  */
-public record PredictVerb(Schema schema, int target, double interval) implements RowVerb {
+public record PredictVerb(Schema schema, int target, double interval, boolean asClass)
+    implements RowVerb {
   public static final double USUAL_INTERVAL = 0.9;
 
   public PredictVerb {
-    Shares.require(interval, "an interval's probability");
+    ModelContext.requireShare(interval, "an interval's probability");
   }
 
   public PredictVerb(Schema schema, String target, double interval) {
-    this(schema, schema.indexOf(target), interval);
+    this(schema, schema.indexOf(target), interval, false);
   }
 
   public Column column() {
@@ -73,20 +75,23 @@ public record PredictVerb(Schema schema, int target, double interval) implements
         scorer -> {
           scorer.noteUnseen(rows, "each tells nothing of the " + (isClass ? "class" : "target"));
           scorer.conditionals(rows, target, summarise);
-          return results(best, details, kinds);
+          return results(best, details).kinds(row -> kinds[row]);
         });
   }
 
-  private Results results(double[] best, double[][] details, Kind[] kinds) {
-    List<ResultColumn> columns = new ArrayList<>();
-    columns.add(ResultColumn.estimates("prediction", best, schema, target));
-    for (int i = 0; i < details.length; i++) {
-      columns.add(
-          column().hasStates()
-              ? ResultColumn.numbers("p_" + column().spell(i), details[i])
-              : ResultColumn.estimates(i == 0 ? "low" : "high", details[i], schema, target));
+  private Results results(double[] best, double[][] details) {
+    DoubleFunction<Object> type = Results.estimates(schema, target);
+    Results results =
+        asClass
+            ? new Results(best.length).labels("class", row -> best[row], column().stateNames())
+            : new Results(best.length).add("prediction", row -> best[row], type);
+    if (!column().hasStates()) {
+      return results
+          .add("low", row -> details[0][row], type)
+          .add("high", row -> details[1][row], type);
     }
-    columns.add(ResultColumn.kinds(kinds.length, row -> kinds[row]));
-    return new Results(columns);
+    IntStream.range(0, details.length)
+        .forEach(i -> results.numbers("p_" + column().spell(i), row -> details[i][row]));
+    return results;
   }
 }

@@ -59,8 +59,7 @@ public final class QueryVerb {
   public Map<String, Object> fields(String name, CellDistribution cell) {
     int index = model.schema().indexOf(name);
     Column column = model.schema().columns().get(index);
-    DoubleFunction<Object> estimate =
-        value -> ResultColumn.estimates(name, new double[] {value}, model.schema(), index).cell(0);
+    DoubleFunction<Object> estimate = Results.estimates(model.schema(), index);
     Map<String, Object> fields = new LinkedHashMap<>(Map.of("column", column.name()));
     Map<String, Object> entries = new LinkedHashMap<>();
     if (column.hasStates()) {

@@ -17,6 +17,7 @@ import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.Tables;
+import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.internal.layout.Spelling;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.tables.people.StandIns;
@@ -31,11 +32,6 @@ public record SampleVerb(List<String> given, long seed) implements Serializable 
 
   public SampleVerb {
     given = List.copyOf(given);
-  }
-
-  /** Parts of a sample that start at multiples of this waste no draws. */
-  public static int partSize(Schema model) {
-    return KeyedDraws.longestBlock(model);
   }
 
   /** One part of a larger sample, whose identifiers follow those of the rows drawn before it. */
@@ -56,45 +52,39 @@ public record SampleVerb(List<String> given, long seed) implements Serializable 
 
   /** Puts the unmodelled columns back: stand-ins for identifiers, and blanks for the rest. */
   private Table withUnmodelled(Table drawn, long rowsBefore) {
-    if (drawn.schema().layout().unmodelled().isEmpty()) {
+    Schema model = drawn.schema();
+    FileLayout layout = model.layout();
+    if (layout.unmodelled().isEmpty()) {
       return drawn;
     }
-    Schema file = withUnmodelled(drawn.schema());
-    int[] sources = Matching.byName(file.names(), drawn.schema().names());
+    List<Column> columns = new ArrayList<>(model.columns());
+    Map<String, Spelling> spellings =
+        new HashMap<>(layout.keepsSpelling() ? layout.spellings() : Map.of());
+    for (Unmodelled extra : layout.unmodelled()) {
+      Optional<StandIn.Writer> writer =
+          extra.standIn().map(format -> new StandIns(format, extra.name(), seed));
+      columns.add(
+          new Column(
+              extra.name(),
+              Column.Type.INTEGER,
+              List.of(),
+              new Notation(Optional.empty(), false, writer)));
+      spellings.put(extra.name(), EMPTY);
+    }
+    Map<String, Integer> places = new HashMap<>();
+    layout.columns().forEach(name -> places.put(name, places.size()));
+    columns.sort(Comparator.comparingInt(each -> places.getOrDefault(each.name(), places.size())));
+    FileLayout whole = layout.withColumns(layout.columns(), List.of(), List.of());
+    Schema file = new Schema(columns, model.named(), whole.withSpellings(spellings, true));
+    int[] sources = Matching.byName(file.names(), model.names());
     return Tables.map(
         drawn,
         file,
         (row, i) -> {
-          if (sources[i] != Matching.ABSENT) {
-            return drawn.get(row, sources[i]);
-          }
-          Optional<StandIn.Writer> standIns = file.columns().get(i).notation().standIns();
-          return standIns.isPresent() ? standIns.get().valueAt(rowsBefore + row) : Double.NaN;
+          Optional<StandIn.Writer> standIns = columns.get(i).notation().standIns();
+          return sources[i] != Matching.ABSENT
+              ? drawn.get(row, sources[i])
+              : standIns.isPresent() ? standIns.get().valueAt(rowsBefore + row) : Double.NaN;
         });
-  }
-
-  private Schema withUnmodelled(Schema model) {
-    List<Column> columns = new ArrayList<>(model.columns());
-    Map<String, Spelling> spellings =
-        new HashMap<>(model.layout().keepsSpelling() ? model.layout().spellings() : Map.of());
-    for (Unmodelled extra : model.layout().unmodelled()) {
-      Notation notation =
-          new Notation(
-              Optional.empty(),
-              false,
-              extra.standIn().map(format -> new StandIns(format, extra.name(), seed)));
-      columns.add(new Column(extra.name(), Column.Type.INTEGER, List.of(), notation));
-      spellings.put(extra.name(), EMPTY);
-    }
-    Map<String, Integer> places = new HashMap<>();
-    model.layout().columns().forEach(name -> places.put(name, places.size()));
-    columns.sort(Comparator.comparingInt(each -> places.getOrDefault(each.name(), places.size())));
-    return new Schema(
-        columns,
-        model.named(),
-        model
-            .layout()
-            .withColumns(model.layout().columns(), List.of(), List.of())
-            .withSpellings(spellings, true));
   }
 }

@@ -2,12 +2,10 @@ package org.neboa.internal.verbs;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Explainer;
-import org.neboa.api.Interval;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
@@ -28,10 +26,6 @@ public final class ScoreVerb implements RowVerb {
 
   /** Decided by the first batch, since every batch must have the same columns. */
   private @Nullable Boolean hasInterval;
-
-  public ScoreVerb() {
-    this(false, false, 0, AnomalyVerb.USUAL_RATE);
-  }
 
   /**
    * @param withAnomalies adds the columns of {@link AnomalyVerb}. An invalid number then stops
@@ -72,62 +66,54 @@ public final class ScoreVerb implements RowVerb {
   @Override
   public Results answer(ModelContext model, Table given) {
     Binding rows = withAnomalies ? Binding.of(model.schema(), given) : model.bind(given);
-    List<ResultColumn> last =
-        withAnomalies ? anomalies.answer(model, rows.all()).columns() : List.of();
-    List<ResultColumn> columns = columnsOf(scores(model, rows));
+    Scores scores = scores(model, rows);
+    Results results =
+        new Results(rows.rows()).numbers("log_density", scores::logDensity).kinds(scores::kind);
+    hasInterval = requireNonNullElse(hasInterval, scores.error().high() > 0);
+    if (hasInterval) {
+      results.numbers("low", row -> scores.logDensity(row) + scores.error().low());
+      results.numbers("high", row -> scores.logDensity(row) + scores.error().high());
+    }
     if (withPercentiles) {
-      columns.add(ResultColumn.numbers("percentile", percentiles(model, rows)));
+      double[] percentiles = percentiles(model, rows);
+      results.numbers("percentile", row -> percentiles[row]);
     }
     if (explained > 0) {
-      columns.addAll(mostSurprising(model, rows));
+      addSurprises(results, model, rows);
     }
-    columns.addAll(last);
-    return new Results(columns);
-  }
-
-  private List<ResultColumn> columnsOf(Scores scores) {
-    double[] logs = scores.logDensities();
-    Interval error = scores.error();
-    List<ResultColumn> columns = new ArrayList<>();
-    columns.add(ResultColumn.numbers("log_density", logs));
-    columns.add(ResultColumn.kinds(logs.length, scores::kind));
-    hasInterval = requireNonNullElse(hasInterval, error.high() > 0);
-    if (hasInterval) {
-      columns.add(
-          ResultColumn.numbers("low", Results.values(logs.length, row -> logs[row] + error.low())));
-      columns.add(
-          ResultColumn.numbers(
-              "high", Results.values(logs.length, row -> logs[row] + error.high())));
-    }
-    return columns;
+    return withAnomalies ? anomalies.addTo(results, model, rows.all()) : results;
   }
 
   /** For each rank, a column of the surprising cell's name and another of its nats. */
-  private List<ResultColumn> mostSurprising(ModelContext model, Binding rows) {
-    List<String> names = model.schema().names();
-    int width = names.size();
-    double[] left = surprises(model, rows).toDoubles();
+  private void addSurprises(Results results, ModelContext model, Binding rows) {
+    int width = model.schema().width();
+    Array nats = surprises(model, rows);
     double[] notable = model.baseline().notableSurprises(anomalies.rate(), width);
-    List<ResultColumn> columns = new ArrayList<>();
+    double[] unnamed = nats.toDoubles();
+    Arrays.setAll(
+        unnamed,
+        cell ->
+            unnamed[cell] >= Math.max(LEAST_SURPRISE, notable[cell % width]) ? unnamed[cell] : 0);
     for (int rank = 1; rank <= Math.min(explained, width); rank++) {
-      double[] named = Results.values(rows.rows(), row -> Double.NaN);
-      double[] nats = named.clone();
-      for (int row = 0; row < named.length; row++) {
-        for (int i = 0; i < width; i++) {
-          double own = left[row * width + i];
-          if (own >= Math.max(LEAST_SURPRISE, notable[i])
-              && (Double.isNaN(nats[row]) || own > nats[row])) {
-            named[row] = i;
-            nats[row] = own;
-          }
-        }
-        if (!Double.isNaN(named[row])) {
-          left[row * width + (int) named[row]] = 0;
-        }
-      }
-      columns.add(ResultColumn.labels("surprise_" + rank, named, names));
-      columns.add(ResultColumn.numbers("surprise_" + rank + "_nats", nats));
+      String name = "surprise_" + rank;
+      results.labels(name, row -> takeLargest(unnamed, row * width, width), model.schema().names());
+      results.numbers(
+          name + "_nats",
+          row -> {
+            double column = results.value(name, row);
+            return Double.isNaN(column) ? column : nats.get(row * width + (int) column);
+          });
     }
-    return columns;
+  }
+
+  /** Sets a row's largest cell to 0, and gives its column, or NaN if all are 0 already. */
+  private static double takeLargest(double[] cells, int first, int width) {
+    int best = first;
+    for (int cell = first + 1; cell < first + width; cell++) {
+      best = cells[cell] > cells[best] ? cell : best;
+    }
+    double column = cells[best] > 0 ? best - first : Double.NaN;
+    cells[best] = 0;
+    return column;
   }
 }

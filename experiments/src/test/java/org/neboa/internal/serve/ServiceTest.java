@@ -232,11 +232,10 @@ class ServiceTest {
   @Test
   void theDescriptionHasEachRouteWithItsKeys() throws IOException {
     JsonNode description = ask("GET /openapi.json", "", 200);
-    Map<String, Routes.Route> routes = new Routes(model, LIMITS, NOTES).routes();
-
+    Map<String, List<String>> routes = Routes.KEYS;
     assertThat(description.get("paths")).hasSize(routes.size() + 2);
     routes.forEach(
-        (path, route) ->
+        (path, keys) ->
             assertThat(
                     description
                         .get("paths")
@@ -244,7 +243,7 @@ class ServiceTest {
                         .at("/post/requestBody/content/application~1json/schema/properties")
                         .fieldNames())
                 .toIterable()
-                .isEqualTo(route.keys()));
+                .isEqualTo(keys));
     assertThat(description.findValuesAsText("$ref"))
         .isNotEmpty()
         .allMatch(target -> description.at(target.substring(1)).isObject());

@@ -72,12 +72,8 @@ public final class ColumnTypes {
     for (Column column : schema.columns()) {
       if (column.type() != type) {
         throw new InputException(
-            "the column "
-                + Messages.quoted(column.name())
-                + " is "
-                + column.type()
-                + ", not "
-                + type);
+            "the column %s is %s, not %s"
+                .formatted(Messages.quoted(column.name()), column.type(), type));
       }
     }
     return schema;
