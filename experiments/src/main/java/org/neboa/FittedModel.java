@@ -331,13 +331,12 @@ public final class FittedModel {
   /** Such as {@code gmm model of 2 columns, fitted on 272 rows}. */
   @Override
   public String toString() {
-    return "%s model of %s%s"
-        .formatted(
-            model().snapshot().family(),
-            Messages.count(schema().width(), "column"),
-            provenance()
-                .map(own -> ", fitted on " + Messages.count(own.trainingRows(), "row"))
-                .orElse(""));
+    String columns = Messages.count(schema().width(), "column");
+    String rows =
+        provenance()
+            .map(own -> ", fitted on " + Messages.count(own.trainingRows(), "row"))
+            .orElse("");
+    return model().snapshot().family() + " model of " + columns + rows;
   }
 
   private Model adjusted(Snapshot snapshot, Settings changes) {

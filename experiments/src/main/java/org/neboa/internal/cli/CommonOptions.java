@@ -97,10 +97,9 @@ final class CommonOptions {
     flags.put("check-nan", checkNaN ? "true" : null);
     flags.values().removeIf(Objects::isNull);
     // A variable that a flag overrides is not read, so a bad value in it is no error.
-    flags
-        .keySet()
-        .forEach(
-            key -> environment.remove("NEBOA_" + key.toUpperCase(Locale.ROOT).replace('-', '_')));
+    for (String key : flags.keySet()) {
+      environment.remove("NEBOA_" + key.toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
     Configuration configuration = Configuration.fromEnvironment(environment);
     for (Map.Entry<String, @Nullable String> flag : flags.entrySet()) {
       configuration = configuration.with(flag.getKey(), requireNonNull(flag.getValue()));

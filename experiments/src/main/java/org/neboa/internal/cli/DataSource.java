@@ -86,7 +86,7 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
 
   /** Reads all the rows for a model. */
   TableText forModel(FittedModel model) {
-    return read("test", reader(reader -> reader.forModel(model.model())));
+    return read("test", reader(model, Input.STRICT));
   }
 
   /**
@@ -94,7 +94,7 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
    * rows of a pipe are answered as they arrive.
    */
   void inBlocks(FittedModel model, Input input, IOConsumer<TableText> work) {
-    TableReader reader = reader(plain -> input.reader(plain, model.model()));
+    TableReader reader = reader(model, input);
     try (Blocks blocks =
         path("test")
             .map(reader::readArriving)
@@ -147,11 +147,11 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
     return new TableReader(used, terminal.err()::println);
   }
 
-  private TableReader reader(UnaryOperator<TableReader> columns) {
+  private TableReader reader(FittedModel model, Input input) {
     if (isWholeDataset()) {
       terminal.err().println("Using the split " + name + ":test.");
     }
-    return columns.apply(reader(format));
+    return input.reader(reader(format), model.model());
   }
 
   private TableText read(String defaultSplit, TableReader reader) {

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Network;
+import org.neboa.internal.cli.EvidenceOptions.Assignment;
 import picocli.CommandLine.Option;
 
 /** The option {@code --do}. */

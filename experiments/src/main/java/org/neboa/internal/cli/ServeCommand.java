@@ -2,6 +2,7 @@ package org.neboa.internal.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -125,12 +126,10 @@ final class ServeCommand extends ModelCommand {
   }
 
   private Optional<String> token() {
+    String variable = Strings.emptyToNull(terminal().environment().get("NEBOA_TOKEN"));
     return tokenFile
         .map(file -> FileErrors.reading(file, () -> Files.readString(file)))
-        .or(
-            () ->
-                Optional.ofNullable(terminal().environment().get("NEBOA_TOKEN"))
-                    .filter(token -> !token.isEmpty()))
+        .or(() -> Optional.ofNullable(variable))
         .map(String::strip);
   }
 

@@ -12,6 +12,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.SparkDateTimeUtils$;
@@ -163,12 +165,10 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
             ? cell
             : ParsedNumber.of(column.spell(cell)).value();
     if (Double.isNaN(number)) {
+      String label = Messages.quoted(column.spell(cell));
       throw new InputException(
           "the model's label %s does not fit the column %s, of type %s; cast the column to string"
-              .formatted(
-                  Messages.quoted(column.spell(cell)),
-                  Messages.quoted(column.name()),
-                  type.simpleString()));
+              .formatted(label, Messages.quoted(column.name()), type.simpleString()));
     }
     return number(number, type);
   }
@@ -176,14 +176,10 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
   private Object time(Column column, double cell, DataType type) {
     Optional<TimeFormat> format = column.notation().time();
     // A family of categories has made each time a label.
-    OffsetDateTime time =
-        format.isPresent()
-            ? format
-                .get()
-                .timeAt(cell)
-                .atZone(format.get().offset().<ZoneId>map(own -> own).orElse(zone))
-                .toOffsetDateTime()
-            : labelled(column.spell(cell));
+    ZonedDateTime time =
+        format
+            .map(own -> zoned(own.timeAt(cell), own.offset()))
+            .orElseGet(() -> labelled(column.spell(cell)));
     if (type instanceof DateType) {
       return javaTime ? time.toLocalDate() : java.sql.Date.valueOf(time.toLocalDate());
     }
@@ -193,19 +189,19 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
     return format.map(own -> own.timeAt(cell)).orElse(time.toLocalDateTime());
   }
 
-  private OffsetDateTime labelled(String label) {
+  private ZonedDateTime labelled(String label) {
     Optional<ParsedTime> parsed = ParsedTime.of(label, false);
-    LocalDateTime time =
-        parsed
-            .flatMap(own -> own.time(TableFormat.DateOrder.YMD))
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "the model's label "
-                            + Messages.quoted(label)
-                            + " is not a time; cast its column to string"));
-    return time.atZone(parsed.flatMap(ParsedTime::offset).<ZoneId>map(own -> own).orElse(zone))
-        .toOffsetDateTime();
+    Optional<LocalDateTime> time = parsed.flatMap(own -> own.time(TableFormat.DateOrder.YMD));
+    if (time.isEmpty()) {
+      throw new InputException(
+          "the model's label %s is not a time; cast its column to string"
+              .formatted(Messages.quoted(label)));
+    }
+    return zoned(time.get(), parsed.flatMap(ParsedTime::offset));
+  }
+
+  private ZonedDateTime zoned(LocalDateTime time, Optional<ZoneOffset> offset) {
+    return time.atZone(offset.isPresent() ? offset.get() : zone);
   }
 
   private static Object number(double number, DataType type) {

@@ -3,9 +3,9 @@ package org.neboa.internal.verbs;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -26,12 +26,11 @@ final class Conditions {
 
   /** The rows that meet them all. Single values come first, since they say most about the rest. */
   static Region parse(List<String> conditions, Schema schema) {
+    Function<Region, Boolean> isRange =
+        one -> one.ranges().keySet().stream().anyMatch(i -> Double.isNaN(one.onlyValue(i)));
     return conditions.stream()
         .map(text -> parse(text, schema))
-        .sorted(
-            Comparator.comparing(
-                one ->
-                    one.ranges().keySet().stream().anyMatch(i -> Double.isNaN(one.onlyValue(i)))))
+        .sorted(Comparator.comparing(isRange))
         .reduce(Region.EVERYTHING, Region::and);
   }
 
@@ -76,20 +75,15 @@ final class Conditions {
       return relation.equals("=") ? Region.blank(index) : Region.within(index, Region.Range.ANY);
     }
     double value = TypedValue.of(text, column, marks);
-    double below = Math.nextDown(value);
-    double above = Math.nextUp(value);
-    double[][] ends =
-        switch (relation) {
-          case "=" -> new double[][] {{value, value}};
-          case "!=" -> new double[][] {{-INFINITY, below}, {above, INFINITY}};
-          case "<" -> new double[][] {{-INFINITY, below}};
-          case "<=" -> new double[][] {{-INFINITY, value}};
-          case ">" -> new double[][] {{above, INFINITY}};
-          default -> new double[][] {{value, INFINITY}};
-        };
-    return Region.within(
-        index,
-        Stream.of(ends).map(own -> held(column, own[0], own[1])).toArray(Region.Range[]::new));
+    Region.Range below =
+        held(column, -INFINITY, relation.equals("<=") ? value : Math.nextDown(value));
+    Region.Range above = held(column, relation.equals(">=") ? value : Math.nextUp(value), INFINITY);
+    return switch (relation) {
+      case "=" -> Region.within(index, held(column, value, value));
+      case "!=" -> Region.within(index, below, above);
+      case "<", "<=" -> Region.within(index, below);
+      default -> Region.within(index, above);
+    };
   }
 
   /** The part of a range that a column can hold. */

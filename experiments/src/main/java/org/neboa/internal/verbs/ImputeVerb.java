@@ -2,12 +2,14 @@ package org.neboa.internal.verbs;
 
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
@@ -41,23 +43,19 @@ public record ImputeVerb(boolean draws, long seed) {
         scorer -> {
           scorer.noteUnseen(rows, "each is kept, and tells nothing of the blanks");
           if (imputer instanceof Autoregressive inOrder && hasGaps(rows.all(), inOrder.order())) {
-            model
-                .progress()
-                .note(
-                    "Blanks that come before a known cell in the order of %s are filled by importance resampling, so those fills are approximate."
-                        .formatted(imputer.snapshot().family()));
+            String note =
+                "Blanks that come before a known cell in the order of %s are filled by importance"
+                    + " resampling, so those fills are approximate.";
+            scorer.progress().note(note.formatted(imputer.snapshot().family()));
           }
+          Engine engine = scorer.engine();
           BiFunction<Table, Long, Table> ofBlock =
               (block, own) ->
-                  draws
-                      ? imputer.draw(block, own, scorer.engine())
-                      : imputer.guess(block, own, scorer.engine());
+                  draws ? imputer.draw(block, own, engine) : imputer.guess(block, own, engine);
+          UnaryOperator<Table> fill =
+              known -> KeyedDraws.fill(known, seed, rowsBefore, draws, ofBlock);
           return UnseenLabels.fill(
-              rows,
-              scorer.conditioning(),
-              known ->
-                  Decimals.roundFills(
-                      known, KeyedDraws.fill(known, seed, rowsBefore, draws, ofBlock)));
+              rows, scorer.conditioning(), known -> Decimals.roundFills(known, fill.apply(known)));
         });
   }
 

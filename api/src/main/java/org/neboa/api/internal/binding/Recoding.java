@@ -37,13 +37,12 @@ public final class Recoding {
    */
   public static Table.Cells of(Table table, Schema target, int[] sources, boolean checked) {
     List<Column> from = table.schema().columns();
-    List<Column> to = target.columns();
+
     Recoding[] recodings = new Recoding[sources.length];
-    Arrays.setAll(
-        recodings,
-        i ->
-            new Recoding(
-                sources[i] == Matching.ABSENT ? to.get(i) : from.get(sources[i]), to.get(i)));
+    for (int i = 0; i < sources.length; i++) {
+      Column own = target.columns().get(i);
+      recodings[i] = new Recoding(sources[i] == Matching.ABSENT ? own : from.get(sources[i]), own);
+    }
     boolean same = Arrays.stream(recodings).allMatch(Recoding::changesNothing);
     Table.Cells recoded =
         (row, i) -> {
@@ -126,10 +125,9 @@ public final class Recoding {
     TimeFormat target = to.notation().time().orElseThrow();
     long ticks = target.ticksAt(source.timeAt(value), source.offset());
     if (source.hasDate() != target.hasDate() || !to.holds((double) ticks)) {
-      throw new CellException(
-          row,
-          from.name(),
-          Messages.quoted(from.spell(value)) + " is not a time like " + target.spell(0));
+      String problem =
+          Messages.quoted(from.spell(value)) + " is not a time like " + target.spell(0);
+      throw new CellException(row, from.name(), problem);
     }
     return (double) ticks;
   }
