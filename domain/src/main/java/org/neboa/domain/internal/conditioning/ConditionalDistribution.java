@@ -48,17 +48,12 @@ public final class ConditionalDistribution {
   private final long seed;
   private final List<RegionSampler> samplers;
 
-  ConditionalDistribution(Conditioning conditioning, Region given, long seed) {
-    if (given.isEmpty()) {
-      throw new InputException("no row can meet these conditions");
-    }
+  ConditionalDistribution(
+      Conditioning conditioning, List<RegionSampler> samplers, Region given, long seed) {
     this.conditioning = conditioning;
     this.given = given;
     this.seed = seed;
-    this.samplers =
-        conditioning.samplers.isEmpty()
-            ? List.of(new ChainRuleSampler(conditioning, given))
-            : conditioning.samplers;
+    this.samplers = samplers;
   }
 
   /**
@@ -186,10 +181,7 @@ public final class ConditionalDistribution {
     }
     double[] above = sharesOfDraws(some);
     double[] below = sharesOfDraws(all);
-    double error =
-        p
-            * Math.sqrt(
-                IntStream.range(0, DRAWS).mapToDouble(r -> Math.pow(above[r] - below[r], 2)).sum());
+    double error = p * Math.sqrt(Vectors.sum(DRAWS, r -> Math.pow(above[r] - below[r], 2)));
     // Where draws only hit or miss, no hit or no miss shows no error, so Wilson's margin is added.
     boolean counted =
         IntStream.range(0, DRAWS)

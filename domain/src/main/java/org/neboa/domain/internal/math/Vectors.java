@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.math;
 
 import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Small operations on plain arrays. */
@@ -11,6 +12,17 @@ public final class Vectors {
     double[] values = new double[length];
     Arrays.fill(values, value);
     return values;
+  }
+
+  public static double[] of(int length, IntToDoubleFunction entry) {
+    double[] values = new double[length];
+    Arrays.setAll(values, entry);
+    return values;
+  }
+
+  /** A compensated sum of this many terms. */
+  public static double sum(int count, IntToDoubleFunction term) {
+    return IntStream.range(0, count).mapToDouble(term).sum();
   }
 
   /** 0, 1, ... up to length - 1. */

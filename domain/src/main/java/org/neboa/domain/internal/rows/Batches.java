@@ -43,11 +43,7 @@ public final class Batches {
   }
 
   /** A batch's result, without the rows that it no longer needs. */
-  private record Done(int first, int count, Array result) {
-    Done(Batch batch, Array result) {
-      this(batch.first(), batch.count(), result);
-    }
-  }
+  private record Done(int count, Array result) {}
 
   private Batches() {}
 
@@ -125,7 +121,7 @@ public final class Batches {
     return shrinkingToFit(
         Math.min(largest, size(table)),
         size ->
-            map(table, encoder, size, engine, batch -> new Done(batch, work.apply(batch)))
+            map(table, encoder, size, engine, batch -> new Done(batch.count, work.apply(batch)))
                 .flatMapToDouble(unpadded)
                 .toArray());
   }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
 import org.neboa.api.Table;
@@ -30,15 +31,20 @@ public final class RowGroups {
         .toArray();
   }
 
-  /** The rows with one value all down a column. */
-  public static Table withColumnSet(Table rows, int column, double value) {
+  /** The rows, each as a function leaves it that is given its index too. */
+  public static Table edited(Table rows, ObjIntConsumer<double[]> edit) {
     Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
     for (int r = 0; r < rows.rows(); r++) {
       double[] row = rows.row(r);
-      row[column] = value;
+      edit.accept(row, r);
       result.add(row);
     }
     return result.build();
+  }
+
+  /** The rows with one value all down a column. */
+  public static Table withColumnSet(Table rows, int column, double value) {
+    return edited(rows, (row, r) -> row[column] = value);
   }
 
   /** One row, many times. */

@@ -11,7 +11,6 @@ import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
@@ -72,17 +71,13 @@ public record EmLoop(Settings settings, FitContext context) {
       ToDoubleFunction<Named<Array>> score) {
     Converged best = new Converged(Named.none(), LossHistory.NONE);
     double bestScore = Double.NEGATIVE_INFINITY;
+    Function<Randomness, Named<Array>> first =
+        context.start().isPresent() ? randomness -> context.start().get().arrays() : start;
     int restarts = context.start().isPresent() ? 1 : settings.get(RESTARTS);
     try (Progress.Task task =
         context.progress().begin("EM", (long) restarts * settings.get(EPOCHS))) {
       for (int restart = 1; restart <= restarts; restart++) {
-        Converged converged =
-            converge(
-                restart,
-                randomness ->
-                    context.start().map(Snapshot::arrays).orElseGet(() -> start.apply(randomness)),
-                iterate,
-                task);
+        Converged converged = converge(restart, first, iterate, task);
         double own = score.applyAsDouble(converged.parameters());
         if (restart == 1 || own > bestScore) {
           best = converged;
@@ -94,15 +89,8 @@ public record EmLoop(Settings settings, FitContext context) {
       }
     }
     String rows = context.validation().isPresent() ? "validation" : "training";
-    context
-        .progress()
-        .note(
-            String.format(
-                Locale.ROOT,
-                "Kept the best of %d, with %s loss %.3f.",
-                restarts,
-                rows,
-                -bestScore));
+    String loss = String.format(Locale.ROOT, "%s loss %.3f", rows, -bestScore);
+    context.progress().note("Kept the best of " + restarts + ", with " + loss + ".");
     return best.reported(context.progress());
   }
 
@@ -115,11 +103,8 @@ public record EmLoop(Settings settings, FitContext context) {
       return fit.to(settings, rows, context);
     }
     context.progress().note("Starting from a fit to a sample of " + Table.SAMPLE_ROWS + " rows.");
-    Model first =
-        fit.to(
-            settings,
-            RowSamples.bounded(rows),
-            context.withCheckpoints(context.checkpoints().within("sample")));
+    FitContext ofSample = context.withCheckpoints(context.checkpoints().within("sample"));
+    Model first = fit.to(settings, RowSamples.bounded(rows), ofSample);
     return context.progress().wantsToStop()
         ? first
         : fit.to(first.snapshot().settings(), rows, context.withStart(first.snapshot()));
@@ -149,18 +134,13 @@ public record EmLoop(Settings settings, FitContext context) {
     while (done < settings.get(EPOCHS) && (done < 2 || gain > settings.get(TOLERANCE))) {
       Iteration next = iterate.from(parameters);
       parameters = next.parameters();
-      gain =
-          next.logLikelihood() == logLikelihood
-              ? 0
-              : Math.abs(next.logLikelihood() - logLikelihood) / next.size();
+      double change = Math.abs(next.logLikelihood() - logLikelihood);
+      gain = next.logLikelihood() == logLikelihood ? 0 : change / next.size();
       logLikelihood = next.logLikelihood();
       done++;
       history = history.then(-logLikelihood);
-      checkpoints.save(
-          parameters
-              .prefixed("parameters/")
-              .with("losses", history.toArray())
-              .with("gain", Array.vector(gain)));
+      Named<Array> course = Named.of("losses", history.toArray()).with("gain", Array.vector(gain));
+      checkpoints.save(parameters.prefixed("parameters/").with(course));
       task.advance(1);
       task.milestone(
           String.format(

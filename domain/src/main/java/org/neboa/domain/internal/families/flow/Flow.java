@@ -1,7 +1,8 @@
 package org.neboa.domain.internal.families.flow;
 
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.neboa.api.Model;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
@@ -17,15 +18,16 @@ import org.neboa.domain.TrainedFamily;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.Dropout;
 
 /** The family {@code flow}: its settings and its fit. The equations are in {@link Transform}. */
 public final class Flow extends TrainedFamily {
   private static final Setting<Integer> TRANSFORMS =
       Setting.integer("transforms", 1, 20, "autoregressive transforms, in alternating orders");
-  private static final Setting<Integer> BINS =
+  static final Setting<Integer> BINS =
       Setting.integer("bins", 2, 256, "pieces of each spline").byDefault(8);
-  private static final Setting<Double> DROPOUT = Dropout.RATE.withoutDefault();
+  static final Setting<Double> DROPOUT = Dropout.RATE.withoutDefault();
   private static final Setting<Double> MIN_SCALE =
       Setting.nonNegative(
               "min-scale", "training blurs each column by this many of its standard deviations")
@@ -74,20 +76,14 @@ public final class Flow extends TrainedFamily {
   private static FlowDensity density(Snapshot snapshot) {
     Settings settings = snapshot.settings();
     int width = snapshot.schema().width();
-    List<Transform> transforms =
-        IntStream.range(0, settings.get(TRANSFORMS))
-            .mapToObj(
-                t ->
-                    new Transform(
-                        "transform" + (t + 1),
-                        IntStream.range(0, width)
-                            .map(i -> t % 2 == 0 ? i : width - 1 - i)
-                            .toArray(),
-                        settings.get(HiddenLayers.HIDDEN),
-                        settings.get(HiddenLayers.LAYERS),
-                        settings.get(BINS),
-                        settings.get(DROPOUT)))
-            .toList();
+    List<Transform> transforms = new ArrayList<>();
+    for (int t = 0; t < settings.get(TRANSFORMS); t++) {
+      int[] order = Vectors.range(width);
+      if (t % 2 == 1) {
+        Ints.reverse(order);
+      }
+      transforms.add(new Transform("transform" + (t + 1), order, settings));
+    }
     return new FlowDensity(Scales.restore(snapshot), transforms, settings.get(MIN_SCALE));
   }
 

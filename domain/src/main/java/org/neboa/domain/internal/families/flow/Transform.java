@@ -3,10 +3,12 @@ package org.neboa.domain.internal.families.flow;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.neboa.api.Settings;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.nn.Dropout;
 import org.neboa.domain.nn.Layer;
 import org.neboa.domain.nn.Linear;
@@ -34,15 +36,15 @@ final class Transform {
   private final int outputs;
 
   /** The order is its own inverse: the natural one, or that reversed. */
-  Transform(String name, int[] order, int hidden, int layers, int bins, double dropout) {
+  Transform(String name, int[] order, Settings settings) {
     this.order = order;
-    this.outputs = 2 + Spline.parameters(bins);
+    this.outputs = 2 + Spline.parameters(settings.get(Flow.BINS));
     int[] in = IntStream.of(order).map(position -> position + 1).toArray();
-    int[] units = MaskedLinear.hiddenDegrees(hidden, order.length);
+    int[] units = MaskedLinear.hiddenDegrees(settings.get(HiddenLayers.HIDDEN), order.length);
     int[] out = IntStream.range(0, outputs).flatMap(k -> IntStream.of(order)).toArray();
-    Layer activation = Layer.of(Tensor::relu).then(new Dropout(dropout));
+    Layer activation = Layer.of(Tensor::relu).then(new Dropout(settings.get(Flow.DROPOUT)));
     Layer network = new MaskedLinear(name + "_1", in, units).then(activation);
-    for (int layer = 2; layer <= layers; layer++) {
+    for (int layer = 2; layer <= settings.get(HiddenLayers.LAYERS); layer++) {
       network = network.then(new MaskedLinear(name + "_" + layer, units, units)).then(activation);
     }
     this.conditioner = network.then(startingAtZero(name + "_out", units, out));
@@ -76,13 +78,8 @@ final class Transform {
     int n = x.extent(0);
     Tensor seen = x.clamp(-REACH, REACH);
     Tensor own = Tensor.oneHot(column, order.length, x.type());
-    Tensor out =
-        conditioner
-            .apply(p, seen)
-            .reshape(n * outputs, order.length)
-            .matmul(own, false, true)
-            .reshape(n, outputs)
-            .transpose();
+    Tensor all = conditioner.apply(p, seen).reshape(n * outputs, order.length);
+    Tensor out = all.matmul(own, false, true).reshape(n, outputs).transpose();
     Tensor residual =
         spline(out).inverse(u.times(own).sum(1)).times(alpha(out).exp()).plus(mu(out));
     return x.plus(direct.apply(p, seen).plus(residual.reshape(n, 1)).times(own));
@@ -102,11 +99,7 @@ final class Transform {
 
   /** So that the transform starts as the identity. */
   private static Layer startingAtZero(String name, int[] in, int[] out) {
-    return new MaskedLinear(
-        new Linear(
-            Parameter.zeros(name + "_W", in.length, out.length),
-            Parameter.zeros(name + "_b", out.length)),
-        in,
-        out);
+    Parameter W = Parameter.zeros(name + "_W", in.length, out.length);
+    return new MaskedLinear(new Linear(W, Parameter.zeros(name + "_b", out.length)), in, out);
   }
 }

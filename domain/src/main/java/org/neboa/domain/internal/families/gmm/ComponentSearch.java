@@ -1,9 +1,8 @@
 package org.neboa.domain.internal.families.gmm;
 
-import java.util.Arrays;
+import com.google.common.primitives.Doubles;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.Function;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.util.MathArrays;
@@ -71,49 +70,32 @@ record ComponentSearch(
               && misses < PATIENCE
               && !context.progress().wantsToStop();
           K += Math.max(1, K / 3)) {
+        Settings once = settings.with(Gmm.COMPONENTS.name(), K).with(EmLoop.RESTARTS.name(), 1);
+        FitContext own = context.withCheckpoints(context.checkpoints().within("components-" + K));
         Model model =
-            fitter.fit(
-                settings.with(Gmm.COMPONENTS.name(), K).with(EmLoop.RESTARTS.name(), 1),
-                train,
-                scales,
-                Optional.empty(),
-                context
-                    .withProgress(Progress.SILENT)
-                    .withCheckpoints(context.checkpoints().within("components-" + K)));
+            fitter.fit(once, train, scales, Optional.empty(), own.withProgress(Progress.SILENT));
         boolean supported =
-            Arrays.stream(model.snapshot().arrays().get("weights").toDoubles())
-                .allMatch(weight -> weight * n > leastRows - 0.5);
+            Doubles.min(model.snapshot().arrays().get("weights").toDoubles()) * n > leastRows - 0.5;
         double[] terms = judged.terms(model, context.engine());
         double cost = (K - best) * perComponent * Math.log(n) / (2.0 * n);
-        boolean better =
-            K == 1
-                || (supported
-                    && gains(
-                        terms,
-                        bestTerms,
-                        byBic ? OptionalDouble.of(cost) : OptionalDouble.empty()));
+        boolean better = K == 1 || (supported && gains(terms, bestTerms, byBic, cost));
         best = better ? K : best;
         bestTerms = better ? terms : bestTerms;
         misses = better ? 0 : misses + 1;
         task.advance(Math.max(1, K / 3));
       }
     }
-    context
-        .progress()
-        .note(
-            "Chose "
-                + Messages.count(best, "component")
-                + " by "
-                + (byBic ? "BIC." : "validation."));
+    String by = byBic ? "BIC" : "validation";
+    context.progress().note("Chose %s by %s.".formatted(Messages.count(best, "component"), by));
     return best;
   }
 
   /**
    * Whether the mean gain passes BIC's cost or, on validation rows, two of its own standard errors.
    */
-  private static boolean gains(double[] terms, double[] before, OptionalDouble cost) {
+  private static boolean gains(double[] terms, double[] before, boolean byBic, double cost) {
     double[] gains = MathArrays.ebeSubtract(terms, before);
     return StatUtils.mean(gains)
-        > cost.orElseGet(() -> 2 * Math.sqrt(StatUtils.variance(gains) / gains.length));
+        > (byBic ? cost : 2 * Math.sqrt(StatUtils.variance(gains) / gains.length));
   }
 }

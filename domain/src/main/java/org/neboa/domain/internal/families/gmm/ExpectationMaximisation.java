@@ -23,6 +23,7 @@ import org.neboa.domain.internal.frameworks.gaussian.Gaussian;
 import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.training.EmLoop;
 
@@ -175,8 +176,7 @@ final class ExpectationMaximisation implements AutoCloseable {
     double[] means = old.get("means").toDoubles();
     double[] covariances = old.get("covariances").toDoubles();
     for (int k : IntStream.range(0, mass.length).filter(k -> mass[k] >= empty).toArray()) {
-      double[] shift =
-          IntStream.range(0, D).mapToDouble(i -> first.get(k * D + i) / mass[k]).toArray();
+      double[] shift = Vectors.of(D, i -> first.get(k * D + i) / mass[k]);
       IntStream.range(0, D).forEach(i -> means[k * D + i] += shift[i]);
       // Reading the lower triangle alone keeps rounding from making a covariance asymmetric.
       MatrixEntries squares =

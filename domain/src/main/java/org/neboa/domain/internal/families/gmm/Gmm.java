@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
@@ -147,9 +148,8 @@ public final class Gmm extends BaseFamily implements FitsBySums {
     if (settings.get(Covariance.FORM) == Covariance.Form.FULL
         && table.width() > Covariance.MOST_FULL_COLUMNS) {
       throw new InputException(
-          "a full covariance takes at most "
-              + Covariance.MOST_FULL_COLUMNS
-              + " columns; set covariance=diagonal");
+          "a full covariance takes at most %s columns; set covariance=diagonal"
+              .formatted(Covariance.MOST_FULL_COLUMNS));
     }
     Function<Table, WeightedRows> weighted =
         rows -> WeightedRows.of(reads(rows.alignedTo(table.schema()), settings), weights);
@@ -180,15 +180,13 @@ public final class Gmm extends BaseFamily implements FitsBySums {
 
     int rows = train.rows().rows();
     try (ExpectationMaximisation em = new ExpectationMaximisation(train, form, context.engine())) {
-      return model.apply(
-          new EmLoop(components == 1 ? settings.with(EmLoop.RESTARTS.name(), 1) : settings, context)
-              .best(
-                  new KMeansStart(train, scales, components, form)::from,
-                  ExpectationMaximisation.iteration(settings, scales, rows, rows, em::eStep),
-                  parameters ->
-                      validation
-                          .orElse(train)
-                          .meanLogDensity(model.apply(parameters), context.engine())));
+      EmLoop.Iterate iterate =
+          ExpectationMaximisation.iteration(settings, scales, rows, rows, em::eStep);
+      ToDoubleFunction<Named<Array>> score =
+          own -> validation.orElse(train).meanLogDensity(model.apply(own), context.engine());
+      Settings starts = components == 1 ? settings.with(EmLoop.RESTARTS.name(), 1) : settings;
+      KMeansStart start = new KMeansStart(train, scales, components, form);
+      return model.apply(new EmLoop(starts, context).best(start::from, iterate, score));
     }
   }
 

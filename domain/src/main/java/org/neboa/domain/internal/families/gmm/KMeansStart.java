@@ -3,8 +3,6 @@ package org.neboa.domain.internal.families.gmm;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
@@ -12,6 +10,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -27,29 +26,17 @@ record KMeansStart(WeightedRows data, Scales scales, int components, Covariance.
     int n = data.rows().rows();
     int D = data.rows().width();
 
-    double[] z = new double[Shape.of(n, D).size()];
-    Arrays.setAll(
-        z,
-        cell -> {
-          double value = data.rows().get(cell / D, cell % D);
-          return Double.isNaN(value)
-              ? 0
-              : scales.centred(value, cell % D, FLOAT64) / scales.scale(cell % D) + 0.0;
-        });
+    double[] z = Matrices.of(n, D, this::standardised).toDoubles();
     double[] means = new double[components * D];
-    double[] costs = IntStream.range(0, n).mapToDouble(data.weights()).toArray();
+    double[] weights = Vectors.of(n, data.weights());
+    double[] costs = weights;
     for (int k = 0; k < components; k++) {
       CategoricalSampler sampler = new CategoricalSampler(costs);
       double[] before = k == 0 ? Vectors.filled(n, Double.POSITIVE_INFINITY) : costs;
       double least = Double.POSITIVE_INFINITY;
       for (double u : randomness.branch(k).uniforms(k == 0 ? 1 : 2 + (int) Math.log(components))) {
         int row = sampler.pick(u);
-        double[] after =
-            IntStream.range(0, n)
-                .mapToDouble(
-                    r ->
-                        Math.min(before[r], data.weights().applyAsDouble(r) * square(z, r, row, D)))
-                .toArray();
+        double[] after = Vectors.of(n, r -> Math.min(before[r], weights[r] * square(z, r, row, D)));
         double total = Arrays.stream(after).sum();
         if (total < least) {
           least = total;
@@ -62,15 +49,15 @@ record KMeansStart(WeightedRows data, Scales scales, int components, Covariance.
     double share = Math.max(NARROWEST, Arrays.stream(costs).sum() / n / D);
     double[] covariance =
         form.entries(D, (i, j) -> i == j ? share * Math.pow(scales.scale(i), 2) : 0);
+    Array covariances = Matrices.ofRows(components, k -> covariance);
     return Named.of("weights", Array.vector(Vectors.filled(components, 1.0 / components)))
         .with("means", Array.of(Shape.of(components, D), means))
-        .with(
-            "covariances",
-            Array.of(
-                form.shape(components, D),
-                Collections.nCopies(components, covariance).stream()
-                    .flatMapToDouble(Arrays::stream)
-                    .toArray()));
+        .with("covariances", covariances.reshape(form.shape(components, D)));
+  }
+
+  private double standardised(int row, int column) {
+    double z = scales.centred(data.rows().get(row, column), column, FLOAT64) / scales.scale(column);
+    return Double.isNaN(z) ? 0 : z + 0.0;
   }
 
   private static double square(double[] z, int row, int other, int D) {

@@ -12,6 +12,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
 /** Rows with a weight each. */
@@ -64,17 +65,14 @@ record WeightedRows(Table rows, IntToDoubleFunction weights) {
   /** The weights of a batch's rows, with 0 for those that only pad it. */
   Array weightsOf(Batches.Batch batch) {
     return Array.vector(
-        IntStream.range(0, batch.size())
-            .mapToDouble(r -> r < batch.count() ? weights.applyAsDouble(batch.first() + r) : 0)
-            .toArray());
+        Vectors.of(
+            batch.size(), r -> r < batch.count() ? weights.applyAsDouble(batch.first() + r) : 0));
   }
 
   /** Each row's log-density times its weight. */
   double[] terms(Model model, Engine engine) {
     Scores scores = model.score(rows, engine);
-    return IntStream.range(0, rows.rows())
-        .mapToDouble(row -> weights.applyAsDouble(row) * scores.logDensity(row))
-        .toArray();
+    return Vectors.of(rows.rows(), row -> weights.applyAsDouble(row) * scores.logDensity(row));
   }
 
   /** For a large table it is taken over evenly spaced rows. */

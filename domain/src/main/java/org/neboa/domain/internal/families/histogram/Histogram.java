@@ -1,14 +1,12 @@
 package org.neboa.domain.internal.families.histogram;
 
-import java.util.Arrays;
+import com.google.common.primitives.Doubles;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.stat.descriptive.rank.Percentile;
 import org.neboa.api.BlanksException;
@@ -28,6 +26,9 @@ import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.families.histogram.HistogramModel.Bins;
+import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * {@code f(x) = count(the bin of x) / (n h_1..h_D)}, where bin j of a column is {@code origin + [j,
@@ -81,9 +82,7 @@ public final class Histogram extends BaseFamily {
     int bins = snapshot.length("counts");
     Array widths = snapshot.array("widths", Shape.of(width));
     Array counts = snapshot.array("counts", Shape.of(bins));
-    if (Stream.of(widths, counts)
-        .flatMapToDouble(array -> Arrays.stream(array.toDoubles()))
-        .anyMatch(x -> x <= 0)) {
+    if (Doubles.min(Doubles.concat(widths.toDoubles(), counts.toDoubles())) <= 0) {
       throw new InputException("a histogram's widths and counts are positive");
     }
     return new HistogramModel(
@@ -99,36 +98,21 @@ public final class Histogram extends BaseFamily {
     int width = train.width();
     double[] origin =
         settings.get(ORIGIN).equals("min")
-            ? IntStream.range(0, width)
-                .mapToDouble(i -> train.known(i).min().orElseThrow())
-                .toArray()
+            ? Vectors.of(width, i -> train.known(i).min().orElseThrow())
             : NumberLists.forEach(settings, ORIGIN, width, x -> true);
     Bins bins = new Bins(Array.vector(origin), Array.vector(widths(settings, train)));
     Map<Array, Integer> counts = new LinkedHashMap<>();
     for (int row = 0; row < train.rows(); row++) {
       counts.merge(bins.of(train.row(row)), 1, Integer::sum);
     }
-    context
-        .progress()
-        .note(
-            "Bin widths: "
-                + NumberLists.shown(bins.widths())
-                + "; "
-                + counts.size()
-                + " bins hold rows.");
+    String widths = NumberLists.shown(bins.widths());
+    context.progress().note("Bin widths: %s; %s bins hold rows.".formatted(widths, counts.size()));
+    List<Array> filled = List.copyOf(counts.keySet());
     Named<Array> arrays =
         Named.of("origin", bins.origin())
             .with("widths", bins.widths())
-            .with(
-                "bins",
-                Array.of(
-                    Shape.of(counts.size(), width),
-                    counts.keySet().stream()
-                        .flatMapToDouble(bin -> Arrays.stream(bin.toDoubles()))
-                        .toArray()))
-            .with(
-                "counts",
-                Array.vector(counts.values().stream().mapToDouble(count -> count).toArray()));
+            .with("bins", Matrices.ofRows(filled.size(), bin -> filled.get(bin).toDoubles()))
+            .with("counts", Array.vector(Doubles.toArray(counts.values())));
     return restore(new Snapshot(name(), settings, train.schema(), arrays));
   }
 
@@ -151,10 +135,9 @@ public final class Histogram extends BaseFamily {
       }
     }
     // A column that is nearly all one value has no spread by these rules.
-    return IntStream.range(0, train.width())
-        .mapToDouble(
-            i -> rule.applyAsDouble(i) > 0 ? rule.applyAsDouble(i) : scott.applyAsDouble(i))
-        .toArray();
+    return Vectors.of(
+        train.width(),
+        i -> rule.applyAsDouble(i) > 0 ? rule.applyAsDouble(i) : scott.applyAsDouble(i));
   }
 
   private static double interquartileRange(double[] values) {

@@ -1,12 +1,15 @@
 package org.neboa.domain.internal.families.histogram;
 
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.Collectors;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
 import org.neboa.api.Kind;
@@ -18,6 +21,8 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** A histogram. A row with blanks belongs to every bin that its known cells fall in. */
@@ -64,18 +69,14 @@ final class HistogramModel implements TakesAnyBlanks {
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
+    return fill(rows, (matching, place) -> column -> mean(matching, column));
+  }
+
+  private double mean(Matching matching, int column) {
     int width = schema().width();
-    return fill(
-        rows,
-        (matching, place) ->
-            column ->
-                matching.bins().stream()
-                        .mapToDouble(
-                            bin ->
-                                counts.get(bin)
-                                    * grid.at(column, bins.get(bin * width + column), 0.5))
-                        .sum()
-                    / matching.shares().total());
+    ToDoubleFunction<Integer> term =
+        bin -> counts.get(bin) * grid.at(column, bins.get(bin * width + column), 0.5);
+    return matching.bins().stream().mapToDouble(term).sum() / matching.shares().total();
   }
 
   /** The bins that agree in the known columns, with their counts. */
@@ -91,72 +92,81 @@ final class HistogramModel implements TakesAnyBlanks {
 
   private double[] logDensities(Table alike) {
     BitSet blanks = RowGroups.blanks(alike.row(0));
-    Map<Array, Matching> index = index(blanks);
+    Map<Array, Matching> index = blanks.isEmpty() ? ofCompleteRows : grouped(blanks);
     double logVolume =
         IntStream.range(0, alike.width())
             .filter(i -> !blanks.get(i))
             .mapToDouble(i -> Math.log(grid.widths().get(i)))
             .sum();
-    return IntStream.range(0, alike.rows())
-        .mapToObj(row -> Optional.ofNullable(index.get(grid.of(alike.row(row)))))
-        .mapToDouble(
-            found ->
-                Math.log(found.map(matching -> matching.shares().total()).orElse(0.0) / total)
-                    - logVolume)
-        .toArray();
+    return Vectors.of(
+        alike.rows(),
+        row -> {
+          Matching matching = index.get(grid.of(alike.row(row)));
+          return Math.log(matching == null ? 0 : matching.shares().total() / total) - logVolume;
+        });
   }
 
   private Table fill(Table given, Filler filler) {
     Table rows = given.alignedTo(schema());
     return RowGroups.map(
-        rows,
-        RowGroups.byBlanks(rows),
-        (group, alike) -> {
-          BitSet blanks = RowGroups.blanks(alike.row(0));
-          Map<Array, Matching> index = index(blanks);
-          Table.Builder filled = new Table.Builder(schema(), alike.rows());
-          for (int r = 0; r < alike.rows() && !blanks.isEmpty(); r++) {
-            double[] row = alike.row(r);
-            Matching matching = index.get(grid.of(row));
-            if (matching == null) {
-              throw new CellException(
-                  r,
-                  schema().names().get(blanks.nextSetBit(0)),
-                  "no bin of the histogram matches the row's known cells; widen the bins, or use"
-                      + " gmm");
-            }
-            IntToDoubleFunction values =
-                filler.values(matching, ((long) group << Integer.SIZE) + r);
-            blanks.stream().forEach(column -> row[column] = values.applyAsDouble(column));
-            filled.add(row);
-          }
-          return blanks.isEmpty() ? alike : filled.build();
-        });
+        rows, RowGroups.byBlanks(rows), (group, alike) -> fillAlike(alike, group, filler));
   }
 
-  private Map<Array, Matching> index(BitSet blanks) {
-    return blanks.isEmpty() ? ofCompleteRows : grouped(blanks);
+  private Table fillAlike(Table alike, long group, Filler filler) {
+    BitSet blanks = RowGroups.blanks(alike.row(0));
+    if (blanks.isEmpty()) {
+      return alike;
+    }
+    Map<Array, Matching> index = grouped(blanks);
+    return RowGroups.edited(
+        alike,
+        (row, r) -> {
+          Matching matching = index.get(grid.of(row));
+          if (matching == null) {
+            throw new CellException(
+                r,
+                schema().names().get(blanks.nextSetBit(0)),
+                "no bin of the histogram matches the row's known cells; widen the bins, or use"
+                    + " gmm");
+          }
+          IntToDoubleFunction values = filler.values(matching, (group << Integer.SIZE) + r);
+          blanks.stream().forEach(column -> row[column] = values.applyAsDouble(column));
+        });
   }
 
   /** The bins by their indices, with NaN in the blank columns. */
   private Map<Array, Matching> grouped(BitSet blanks) {
-    int width = schema().width();
-    return IntStream.range(0, counts.shape().size())
-        .boxed()
-        .collect(
-            Collectors.groupingBy(
-                bin ->
-                    Array.vector(
-                        IntStream.range(0, width)
-                            .mapToDouble(
-                                i -> blanks.get(i) ? Double.NaN : bins.get(bin * width + i))
-                            .toArray()),
-                Collectors.collectingAndThen(
-                    Collectors.toList(),
-                    own ->
-                        new Matching(
-                            own,
-                            new CategoricalSampler(
-                                own.stream().mapToDouble(counts::get).toArray())))));
+    Map<Array, List<Integer>> alike = new HashMap<>();
+    for (int bin = 0; bin < counts.shape().size(); bin++) {
+      double[] indices = Matrices.row(bins, bin);
+      blanks.stream().forEach(column -> indices[column] = Double.NaN);
+      alike.computeIfAbsent(Array.vector(indices), first -> new ArrayList<>()).add(bin);
+    }
+    Function<List<Integer>, double[]> shares =
+        own -> own.stream().mapToDouble(counts::get).toArray();
+    return new HashMap<>(
+        Maps.transformValues(
+            alike, own -> new Matching(own, new CategoricalSampler(shares.apply(own)))));
+  }
+
+  /** A grid of bins, each closed below and open above. */
+  record Bins(Array origin, Array widths) {
+    /**
+     * A tolerance, in bin widths. It puts 0.6 at the start of a bin of width 0.2, though 0.6 / 0.2
+     * rounds to below 3.
+     */
+    private static final double SLACK = 1e-9;
+
+    /** The bin's index in each column, and NaN for a blank. */
+    Array of(double[] row) {
+      return Array.vector(
+          Vectors.of(
+              row.length, i -> Math.floor((row[i] - origin.get(i)) / widths.get(i) + SLACK) + 0.0));
+    }
+
+    /** The value at a share of the way through a bin. */
+    double at(int column, double bin, double share) {
+      return origin.get(column) + (bin + share) * widths.get(column);
+    }
   }
 }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.FitContext;
@@ -15,7 +16,9 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Chooses H. A rule takes a square root of the rows' covariance, times a factor: Scott's {@code
@@ -26,7 +29,8 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
   static final Setting<String> BANDWIDTH =
       Setting.text(
               "bandwidth",
-              "scott, silverman, cv, a positive number, one for each column, or a whole matrix row by row",
+              "scott, silverman, cv, a positive number, one for each column, or a whole matrix row"
+                  + " by row",
               "H, in the columns' own units, or the rule that gives it")
           .byDefault("scott");
 
@@ -61,11 +65,7 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
       return Array.of(Shape.of(D, D), numbers);
     }
     double[] diagonal = NumberLists.forEach(settings, BANDWIDTH, D, h -> h > 0);
-    return Array.of(
-        Shape.of(D, D),
-        IntStream.range(0, D * D)
-            .mapToDouble(cell -> cell / D == cell % D ? diagonal[cell % D] : 0)
-            .toArray());
+    return Matrices.of(D, D, (i, j) -> i == j ? diagonal[i] : 0);
   }
 
   /**
@@ -81,21 +81,21 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
     KernelSums kernels = new KernelSums(RadialKernel.GAUSSIAN, train.toArray(), scott);
     DoubleUnaryOperator likelihood = kernels.leaveOut(some, context.engine());
     Map<Integer, Double> tried = new HashMap<>();
-    IntToDoubleFunction score =
-        step ->
-            tried.computeIfAbsent(
-                step,
-                at -> likelihood.applyAsDouble(Math.pow(2, (double) at / STEPS_PER_DOUBLING)));
+    Function<Integer, Double> atStep = step -> likelihood.applyAsDouble(factor(step));
     int best = 0;
     for (int stride = STEPS_PER_DOUBLING; stride > 0; stride /= 2) {
       for (int move : new int[] {-stride, stride}) {
         while (Math.abs(best + move) <= MOST_DOUBLINGS * STEPS_PER_DOUBLING
-            && score.applyAsDouble(best + move) > score.applyAsDouble(best)) {
+            && tried.computeIfAbsent(best + move, atStep) > tried.computeIfAbsent(best, atStep)) {
           best += move;
         }
       }
     }
-    return Math.pow(2, (double) best / STEPS_PER_DOUBLING);
+    return factor(best);
+  }
+
+  private static double factor(int step) {
+    return Math.pow(2, (double) step / STEPS_PER_DOUBLING);
   }
 
   /** The Cholesky factor of the sample covariance, in the form that the settings ask for. */
@@ -107,14 +107,10 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
     Arrays.setAll(centred, i -> train.known(i).map(x -> x - scales.centre(i)).toArray());
     IntToDoubleFunction variance = i -> Math.pow(scales.scale(i), 2) * n / (n - 1);
     double mean = IntStream.range(0, D).mapToDouble(variance).average().orElseThrow();
+    MatrixEntries products = (i, j) -> Vectors.sum(n, r -> centred[i][r] * centred[j][r]) / (n - 1);
     MatrixEntries entries =
         switch (settings.get(Covariance.FORM)) {
-          case FULL ->
-              (i, j) ->
-                  i == j
-                      ? variance.applyAsDouble(i)
-                      : IntStream.range(0, n).mapToDouble(r -> centred[i][r] * centred[j][r]).sum()
-                          / (n - 1);
+          case FULL -> (i, j) -> i == j ? variance.applyAsDouble(i) : products.at(i, j);
           case DIAGONAL -> (i, j) -> i == j ? variance.applyAsDouble(i) : 0;
           case SPHERICAL -> (i, j) -> i == j ? mean : 0;
         };
@@ -122,13 +118,11 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
         Covariance.of(D, entries)
             .or(() -> Covariance.of(D, (i, j) -> entries.at(i, j) * (i == j ? 1 + RIDGE : 1)))
             .orElseThrow();
-    return Array.of(
-        Shape.of(D, D),
-        Arrays.stream(covariance.lower()).flatMapToDouble(Arrays::stream).toArray());
+    double[][] lower = covariance.lower();
+    return Matrices.ofRows(D, i -> lower[i]);
   }
 
   private static Array times(Array matrix, double factor) {
-    return Array.of(
-        matrix.shape(), Arrays.stream(matrix.toDoubles()).map(x -> x * factor).toArray());
+    return Matrices.map(matrix, x -> x * factor);
   }
 }

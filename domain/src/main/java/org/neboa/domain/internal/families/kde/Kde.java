@@ -1,9 +1,8 @@
 package org.neboa.domain.internal.families.kde;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import org.hipparchus.util.MathArrays;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
@@ -21,6 +20,8 @@ import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 
 /** {@code f(x) = 1 / (n |H|) sum_i K(H^-1 (x - x_i))}, for a {@link RadialKernel} kernel K. */
 public final class Kde extends BaseFamily {
@@ -65,12 +66,8 @@ public final class Kde extends BaseFamily {
   protected Model model(Snapshot snapshot) {
     int width = ColumnTypes.require(snapshot.schema(), Column.Type.REAL).width();
     Array points = snapshot.array("points", Shape.of(snapshot.length("points"), width));
-    return new KdeModel(
-        snapshot,
-        new KernelSums(
-            snapshot.settings().get(KERNEL),
-            points,
-            snapshot.array("bandwidth", Shape.of(width, width))));
+    Array H = snapshot.array("bandwidth", Shape.of(width, width));
+    return new KdeModel(snapshot, new KernelSums(snapshot.settings().get(KERNEL), points, H));
   }
 
   @Override
@@ -81,24 +78,10 @@ public final class Kde extends BaseFamily {
           name() + " takes at most " + Covariance.MOST_FULL_COLUMNS + " columns");
     }
     Array H = new BandwidthSelection(settings, train, context).choose();
-    int width = train.width();
-    double[] perColumn =
-        IntStream.range(0, width)
-            .mapToDouble(
-                i ->
-                    Math.sqrt(
-                        Arrays.stream(H.toDoubles(), i * width, (i + 1) * width)
-                            .map(h -> h * h)
-                            .sum()))
-            .toArray();
-    context
-        .progress()
-        .note("Bandwidth along each column: " + NumberLists.shown(Array.vector(perColumn)) + ".");
-    return restore(
-        new Snapshot(
-            name(),
-            settings,
-            train.schema(),
-            Named.of("points", train.toArray()).with("bandwidth", H)));
+    Array lengths =
+        Array.vector(Vectors.of(train.width(), i -> MathArrays.safeNorm(Matrices.row(H, i))));
+    context.progress().note("Bandwidth along each column: " + NumberLists.shown(lengths) + ".");
+    Named<Array> arrays = Named.of("points", train.toArray()).with("bandwidth", H);
+    return restore(new Snapshot(name(), settings, train.schema(), arrays));
   }
 }

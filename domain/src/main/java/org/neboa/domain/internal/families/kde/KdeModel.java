@@ -6,15 +6,18 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.neboa.api.CellException;
 import org.neboa.api.Interval;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -25,18 +28,12 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
-    return new Scores(
+    double[] logDensities =
         RowGroups.collect(
-            rows,
-            RowGroups.byBlanks(rows),
-            alike -> {
-              WhitenedPoints space = kernels.whitened(RowGroups.blanks(alike.row(0)));
-              return space.known == 0
-                  ? new double[alike.rows()]
-                  : kernels.logDensities(alike, space, engine);
-            }),
-        row -> kernels.scales.kindOfScore(rows.row(row), engine.precision(FLOAT64)),
-        Interval.NONE);
+            rows, RowGroups.byBlanks(rows), alike -> kernels.logDensities(alike, engine));
+    DType type = engine.precision(FLOAT64);
+    return new Scores(
+        logDensities, row -> kernels.scales.kindOfScore(rows.row(row), type), Interval.NONE);
   }
 
   @Override
@@ -61,11 +58,8 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks
   }
 
   private Table fillAlike(Table alike, Optional<Randomness> randomness, Engine engine) {
-    WhitenedPoints space = kernels.whitened(RowGroups.blanks(alike.row(0)));
-    List<double[]> points =
-        space.known == 0
-            ? anyPoints(alike.rows(), space, randomness)
-            : nearPoints(alike, space, randomness, engine);
+    WhitenedPoints space = kernels.whitened(alike);
+    List<double[]> points = points(alike, space, randomness, engine);
     Table.Builder filled = new Table.Builder(schema(), alike.rows());
     for (int r = 0; r < alike.rows(); r++) {
       double[] point = points.get(r);
@@ -77,45 +71,37 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks
                 + " kernel");
       }
       double[] w = space.of(alike.row(r), space.known, FLOAT64);
-      double square =
-          IntStream.range(0, space.known).mapToDouble(i -> Math.pow(w[i] - point[i], 2)).sum();
+      double square = Vectors.sum(space.known, i -> Math.pow(w[i] - point[i], 2));
       double[] offset =
           randomness.isPresent()
               ? kernels.kernel.draw(
                   space.blanks, square, randomness.get().branch("offset").branch(r))
               : new double[space.blanks];
-      filled.add(
-          space.fill(
-              alike.row(r),
-              IntStream.range(0, point.length)
-                  .mapToDouble(i -> i < w.length ? w[i] : point[i] + offset[i - w.length])
-                  .toArray()));
+      double[] whole =
+          Vectors.of(point.length, i -> i < w.length ? w[i] : point[i] + offset[i - w.length]);
+      filled.add(space.fill(alike.row(r), whole));
     }
     return filled.build();
   }
 
-  /** With nothing known, every point is as likely, and their mean is the origin. */
-  private List<double[]> anyPoints(
-      int count, WhitenedPoints space, Optional<Randomness> randomness) {
-    return randomness
-        .map(
-            known ->
-                Arrays.stream(known.uniforms(count))
-                    .mapToObj(u -> space.point((int) (u * kernels.count())))
-                    .toList())
-        .orElseGet(() -> Collections.nCopies(count, new double[space.blanks]));
-  }
-
-  private List<double[]> nearPoints(
+  /**
+   * For each row, a point drawn by its kernel or else their mean. With nothing known, every point
+   * is as likely, and their mean is the origin.
+   */
+  private List<double[]> points(
       Table alike, WhitenedPoints space, Optional<Randomness> randomness, Engine engine) {
-    return Batches.of(alike, space.encoder(engine.precision(FLOAT64)))
-        .flatMap(
-            batch ->
-                Arrays.stream(
-                    kernels.pointsFor(
-                        batch, space, randomness.map(all -> all.branch(batch.index())), engine),
-                    0,
-                    batch.count()))
-        .toList();
+    if (space.known == 0) {
+      return randomness.isEmpty()
+          ? Collections.nCopies(alike.rows(), new double[space.blanks])
+          : Arrays.stream(randomness.get().uniforms(alike.rows()))
+              .mapToObj(u -> space.point((int) (u * kernels.count())))
+              .toList();
+    }
+    Function<Batches.Batch, Stream<double[]>> near =
+        batch -> {
+          Optional<Randomness> own = randomness.map(all -> all.branch(batch.index()));
+          return Arrays.stream(kernels.pointsFor(batch, space, own, engine), 0, batch.count());
+        };
+    return Batches.of(alike, space.encoder(engine.precision(FLOAT64))).flatMap(near).toList();
   }
 }

@@ -102,12 +102,9 @@ final class KernelSteps {
   private Step.Result mean(Named<Tensor> in) {
     Tensor logs = logKernels(in);
     Tensor terms = relative(logs, logs.max(1));
-    return Step.Result.of("key", logSum(logs, in))
-        .and(
-            "value",
-            terms
-                .matmul(in.get("points").times(in.get("weights")))
-                .dividedBy(terms.matmul(in.get("weights"))));
+    Tensor weights = in.get("weights");
+    Tensor mean = terms.matmul(in.get("points").times(weights)).dividedBy(terms.matmul(weights));
+    return Step.Result.of("key", logSum(logs, in)).and("value", mean);
   }
 
   private Step.Result draw(Named<Tensor> in) {

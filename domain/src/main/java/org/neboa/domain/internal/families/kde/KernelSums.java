@@ -20,8 +20,10 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Step;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * Sums over the kernels of all the points, a block at a time and in log space, so no tail is cut.
@@ -52,14 +54,8 @@ final class KernelSums {
     int n = count();
     this.scales =
         new Scales(
-            IntStream.range(0, D)
-                .mapToDouble(
-                    i -> IntStream.range(0, n).mapToDouble(r -> points.get(r * D + i) / n).sum())
-                .toArray(),
-            IntStream.range(0, D)
-                .mapToDouble(
-                    i -> IntStream.range(0, D).mapToDouble(k -> Math.abs(H.get(i * D + k))).sum())
-                .toArray());
+            Vectors.of(D, i -> Vectors.sum(n, r -> points.get(r * D + i) / n)),
+            Vectors.of(D, i -> Vectors.sum(D, k -> Math.abs(H.get(i * D + k)))));
     this.complete = new WhitenedPoints(points, scales, H, new BitSet(), new int[0]);
     this.byProduct = new KernelSteps(kernel, true);
     this.byDifferences = new KernelSteps(kernel, false);
@@ -69,12 +65,17 @@ final class KernelSums {
     return points.shape().extent(0);
   }
 
-  /** The coordinates for rows with these blanks. */
-  WhitenedPoints whitened(BitSet blanks) {
+  /** The coordinates for rows that have the same blanks. */
+  WhitenedPoints whitened(Table alike) {
+    BitSet blanks = RowGroups.blanks(alike.row(0));
     return blanks.isEmpty() ? complete : new WhitenedPoints(points, scales, H, blanks, new int[0]);
   }
 
-  double[] logDensities(Table alike, WhitenedPoints space, Engine engine) {
+  double[] logDensities(Table alike, Engine engine) {
+    WhitenedPoints space = whitened(alike);
+    if (space.known == 0) {
+      return new double[alike.rows()];
+    }
     double logNormaliser =
         Math.log(count()) + space.logVolume + kernel.logIntegral(space.known, space.blanks);
     KernelSteps steps = steps(space, engine);
@@ -95,39 +96,21 @@ final class KernelSums {
    * the bandwidth.
    */
   DoubleUnaryOperator leaveOut(Table rows, Engine engine) {
-    int D = rows.width();
     Map<Array, Integer> ids = new HashMap<>();
-    double[] all = points.toDoubles();
-    int[] ofPoints =
-        IntStream.range(0, count())
-            .map(
-                r ->
-                    ids.computeIfAbsent(
-                        Array.vector(Arrays.copyOfRange(all, r * D, (r + 1) * D)),
-                        key -> ids.size()))
-            .toArray();
+    int[] ofPoints = new int[count()];
+    Arrays.setAll(
+        ofPoints,
+        r -> ids.computeIfAbsent(Array.vector(Matrices.row(points, r)), key -> ids.size()));
     WhitenedPoints space = new WhitenedPoints(points, scales, H, new BitSet(), ofPoints);
-    Function<Batches.Batch, Array> own =
-        batch ->
-            Array.vector(
-                IntStream.range(0, batch.size())
-                    .mapToDouble(
-                        r ->
-                            ids.getOrDefault(
-                                Array.vector(
-                                    rows.row(Math.min(batch.first() + r, rows.rows() - 1))),
-                                -1))
-                    .toArray());
+    double[] ofRows = Vectors.of(rows.rows(), r -> ids.getOrDefault(Array.vector(rows.row(r)), -1));
     return factor -> {
-      double[] sums =
-          logSums(
-              rows,
-              space,
-              steps(space, engine).sumOfOthers,
-              batch ->
-                  Named.of("own", own.apply(batch)).with("factor", Array.scalar(FLOAT64, factor)),
-              engine);
-      return Arrays.stream(sums).average().orElseThrow() - D * Math.log(factor);
+      Function<Batches.Batch, Named<Array>> more =
+          batch -> {
+            double[] own = Arrays.copyOfRange(ofRows, batch.first(), batch.first() + batch.size());
+            return Named.of("own", Array.vector(own)).with("factor", Array.scalar(FLOAT64, factor));
+          };
+      double[] sums = logSums(rows, space, steps(space, engine).sumOfOthers, more, engine);
+      return Arrays.stream(sums).average().orElseThrow() - rows.width() * Math.log(factor);
     };
   }
 
@@ -142,14 +125,9 @@ final class KernelSums {
     double[][] found = new double[batch.size()][D];
     Step step = randomness.isPresent() ? steps(space, engine).draw : steps(space, engine).mean;
     for (int block = 0; block < space.blocks.size(); block++) {
+      Array seed = randomness.orElse(Randomness.of(0)).branch(block).seed();
       Named<Array> outputs =
-          run(
-              step,
-              batch,
-              space,
-              block,
-              Named.of("seed", randomness.orElse(Randomness.of(0)).branch(block).seed()),
-              engine);
+          run(step, space, block, Named.of("q", batch.rows()).with("seed", seed), engine);
       for (int r = 0; r < keys.length; r++) {
         double key = outputs.get("key").get(r);
         double joint = randomness.isPresent() ? Math.max(key, keys[r]) : LogSpace.add(key, keys[r]);
@@ -179,9 +157,9 @@ final class KernelSums {
         new Progress.Task() {},
         batch -> {
           double[] sums = Vectors.filled(batch.size(), Double.NEGATIVE_INFINITY);
-          Named<Array> inputs = more.apply(batch);
+          Named<Array> inputs = more.apply(batch).with("q", batch.rows());
           for (int block = 0; block < space.blocks.size(); block++) {
-            Array keys = run(step, batch, space, block, inputs, engine).get("key");
+            Array keys = run(step, space, block, inputs, engine).get("key");
             Arrays.setAll(sums, r -> LogSpace.add(sums[r], keys.get(r)));
           }
           return Array.vector(sums);
@@ -189,20 +167,10 @@ final class KernelSums {
   }
 
   private Named<Array> run(
-      Step step,
-      Batches.Batch batch,
-      WhitenedPoints space,
-      int block,
-      Named<Array> more,
-      Engine engine) {
+      Step step, WhitenedPoints space, int block, Named<Array> rows, Engine engine) {
     DType type = engine.precision(FLOAT64);
-    Named<Array> inputs =
-        space
-            .blocks
-            .get(block)
-            .with(more)
-            .with("q", batch.rows())
-            .with("power", Array.scalar(type, kernel.power(space.blanks)));
+    Array power = Array.scalar(type, kernel.power(space.blanks));
+    Named<Array> inputs = space.blocks.get(block).with(rows).with("power", power);
     return engine.run(
         identity, step, inputs.map(array -> array.type().isFloat() ? array.cast(type) : array));
   }

@@ -2,17 +2,22 @@ package org.neboa.domain.internal.families.kde;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import com.google.common.primitives.Doubles;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
 /**
@@ -40,7 +45,7 @@ final class WhitenedPoints {
    * Each has {@code points[B,D]}; {@code weights[B,1]}, which is 0 for the padding of the last
    * block; and {@code ids[B]}, which duplicate points share.
    */
-  final List<Named<Array>> blocks;
+  final List<Named<Array>> blocks = new ArrayList<>();
 
   private final Scales scales;
   private final int[] order;
@@ -55,59 +60,24 @@ final class WhitenedPoints {
             .toArray();
     this.blanks = blank.cardinality();
     this.known = D - blanks;
-    this.lower =
-        Covariance.of(
-                D,
-                (i, j) ->
-                    IntStream.range(0, D)
-                        .mapToDouble(k -> H.get(order[i] * D + k) * H.get(order[j] * D + k))
-                        .sum())
-            .orElseThrow(
-                () ->
-                    new InputException(
-                        "the bandwidth is singular, or too small or large to square"))
-            .lower();
-    this.logVolume = IntStream.range(0, known).mapToDouble(i -> Math.log(lower[i][i])).sum();
-    double[] all = points.toDoubles();
-    List<double[]> rows =
-        IntStream.range(0, n)
-            .mapToObj(r -> of(Arrays.copyOfRange(all, r * D, (r + 1) * D), D, FLOAT64))
-            .toList();
-    this.reach =
-        rows.stream()
-            .mapToDouble(row -> Arrays.stream(row).map(w -> w * w).sum())
-            .max()
-            .orElseThrow();
+    MatrixEntries square =
+        (i, j) -> Vectors.sum(D, k -> H.get(order[i] * D + k) * H.get(order[j] * D + k));
+    String singular = "the bandwidth is singular, or too small or large to square";
+    this.lower = Covariance.of(D, square).orElseThrow(() -> new InputException(singular)).lower();
+    this.logVolume = Vectors.sum(known, i -> Math.log(lower[i][i]));
+    double[][] rows = new double[n][];
+    Arrays.setAll(rows, r -> of(Matrices.row(points, r), D, FLOAT64));
+    this.reach = Doubles.max(Vectors.of(n, r -> Vectors.sum(D, i -> rows[r][i] * rows[r][i])));
     int size = Math.min(BLOCK, n);
-    this.blocks =
-        IntStream.iterate(0, first -> first < n, first -> first + size)
-            .mapToObj(
-                first -> {
-                  int[] own =
-                      IntStream.range(first, first + size).map(r -> Math.min(r, n - 1)).toArray();
-                  return Named.of(
-                          "points",
-                          Array.of(
-                              Shape.of(size, D),
-                              Arrays.stream(own)
-                                  .mapToObj(rows::get)
-                                  .flatMapToDouble(Arrays::stream)
-                                  .toArray()))
-                      .with(
-                          "weights",
-                          Array.of(
-                              Shape.of(size, 1),
-                              IntStream.range(first, first + size)
-                                  .mapToDouble(r -> r < n ? 1 : 0)
-                                  .toArray()))
-                      .with(
-                          "ids",
-                          Array.vector(
-                              Arrays.stream(own)
-                                  .mapToDouble(r -> ids.length == 0 ? 0 : ids[r])
-                                  .toArray()));
-                })
-            .toList();
+    for (int next = 0; next < n; next += size) {
+      int first = next;
+      IntUnaryOperator at = r -> Math.min(first + r, n - 1);
+      double[] own = Vectors.of(size, r -> ids.length == 0 ? 0 : ids[at.applyAsInt(r)]);
+      blocks.add(
+          Named.of("points", Matrices.ofRows(size, r -> rows[at.applyAsInt(r)]))
+              .with("weights", Matrices.of(size, 1, (r, only) -> first + r < n ? 1 : 0))
+              .with("ids", Array.vector(own)));
+    }
   }
 
   /** A row's first coordinates, by forward substitution. */
@@ -138,19 +108,10 @@ final class WhitenedPoints {
   /** The known coordinates of some rows. */
   Batches.Encoder encoder(DType type) {
     return (rows, indices) ->
-        Array.of(
-                Shape.of(indices.length, known),
-                Arrays.stream(indices)
-                    .mapToObj(r -> of(rows.row(r), known, type))
-                    .flatMapToDouble(Arrays::stream)
-                    .toArray())
-            .cast(type);
+        Matrices.ofRows(indices.length, r -> of(rows.row(indices[r]), known, type)).cast(type);
   }
 
   double[] point(int index) {
-    Array block = blocks.get(index / BLOCK).get("points");
-    return IntStream.range(0, order.length)
-        .mapToDouble(i -> block.get(index % BLOCK * order.length + i))
-        .toArray();
+    return Matrices.row(blocks.get(index / BLOCK).get("points"), index % BLOCK);
   }
 }

@@ -2,12 +2,13 @@ package org.neboa.domain.internal.families.mixture;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.DoubleStream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
@@ -87,9 +88,9 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
       Named<Array> sums = counts.under(question);
       // A part with no blanks has one count of known cells for all its columns.
       Array known = sums.get("known");
-      double[] each = new double[cells.size()];
-      Arrays.setAll(each, cell -> known.get(cell / (each.length / known.shape().size())));
-      return sums.with("known", Array.of(cells, each));
+      int each = cells.size() / known.shape().size();
+      return sums.with(
+          "known", Array.of(cells, Vectors.of(cells.size(), at -> known.get(at / each))));
     }
   }
 
@@ -114,8 +115,9 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
     Array means =
         snapshot.array("means", Shape.of(settings.get(COMPONENTS), schema.width())).cast(FLOAT64);
     Array weights = snapshot.array("weights", Shape.of(settings.get(COMPONENTS))).cast(FLOAT64);
-    if (DoubleStream.concat(Arrays.stream(means.toDoubles()), Arrays.stream(weights.toDoubles()))
-            .anyMatch(x -> x < 0 || x > 1)
+    double[] all = Doubles.concat(means.toDoubles(), weights.toDoubles());
+    if (Doubles.min(all) < 0
+        || Doubles.max(all) > 1
         || Math.abs(Arrays.stream(weights.toDoubles()).sum() - 1) > 1e-6) {
       throw new InputException(
           "a mixture's means and weights lie from 0 to 1, and its weights sum to 1");
@@ -132,19 +134,13 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
     Function<Named<Array>, Model> model =
         parameters -> restore(new Snapshot(name(), settings, train.schema(), parameters));
     Table judged = RowSamples.bounded(context.validation().orElse(train));
-    try (ExpectedCounts counts =
-        counts(train, settings.get(COMPONENTS), settings, context.engine())) {
+    ToDoubleFunction<Named<Array>> score =
+        own -> model.apply(own).score(judged, context.engine()).evaluation().meanLogDensity();
+    int K = settings.get(COMPONENTS);
+    try (ExpectedCounts counts = counts(train, K, settings, context.engine())) {
+      EmLoop.Iterate iterate = iteration(settings, train.rows(), counts::under);
       return model.apply(
-          new EmLoop(settings, context)
-              .best(
-                  randomness -> start(train, settings.get(COMPONENTS), randomness),
-                  iteration(settings, train.rows(), counts::under),
-                  parameters ->
-                      model
-                          .apply(parameters)
-                          .score(judged, context.engine())
-                          .evaluation()
-                          .meanLogDensity()));
+          new EmLoop(settings, context).best(own -> start(train, K, own), iterate, score));
     }
   }
 

@@ -2,7 +2,6 @@ package org.neboa.domain.internal.families.mixture;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
-import java.util.stream.IntStream;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
@@ -13,6 +12,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
 /** The E-step of a Bernoulli mixture: sums of responsibilities, gathered inside the backend. */
@@ -37,7 +37,7 @@ final class ExpectedCounts implements AutoCloseable {
    */
   ExpectedCounts(Table rows, int components, boolean smoothed, Engine engine) {
     this.rows = rows;
-    this.complete = smoothed && rows.rowsWithBlanks().findAny().isEmpty();
+    this.complete = smoothed && !rows.hasBlanks();
     this.type = engine.precision(FLOAT64);
     Shape cells = Shape.of(components, rows.width());
     Named<Shape> logs =
@@ -62,12 +62,8 @@ final class ExpectedCounts implements AutoCloseable {
     Batches.of(rows, Batches.bits(type))
         .forEach(
             batch -> {
-              double[] real =
-                  IntStream.range(0, batch.rows().shape().extent(0))
-                      .mapToDouble(row -> row < batch.count() ? 1 : 0)
-                      .toArray();
-              session.run(
-                  add, Named.of("v", batch.rows()).with("real", Array.vector(real).cast(type)));
+              Array real = Array.vector(Vectors.of(batch.size(), r -> r < batch.count() ? 1 : 0));
+              session.run(add, Named.of("v", batch.rows()).with("real", real.cast(type)));
             });
     return session.state().under(SUMS);
   }
@@ -90,21 +86,15 @@ final class ExpectedCounts implements AutoCloseable {
     Tensor known = complete ? Tensor.filled(type, Shape.of(n, 1), 1) : Bernoulli.known(v);
     Tensor logDensity = joint.logSumExp(1);
     // Without the floor, responsibilities go subnormal and slow the products down.
-    Tensor r =
-        joint
-            .minus(logDensity.reshape(n, 1))
-            .maximum(joint.scalar(-60))
-            .exp()
-            .times(in.get("real").reshape(n, 1));
+    Tensor logR = joint.minus(logDensity.reshape(n, 1)).maximum(joint.scalar(-60));
+    Tensor r = logR.exp().times(in.get("real").reshape(n, 1));
     Named<Tensor> terms =
         Named.of("ones", r.matmul(complete ? v : v.times(known), true, false))
             .with("known", r.matmul(known, true, false))
             .with("mass", r.sum(0))
             .with("log-likelihood", logDensity.times(in.get("real")).cast(FLOAT64).sum());
-    return new Step.Result(
-        terms
-            .mapNamed((name, term) -> state.get(SUMS + name).plus(term.cast(FLOAT64)))
-            .prefixed(SUMS),
-        Named.none());
+    Named<Tensor> sums =
+        terms.prefixed(SUMS).mapNamed((name, term) -> state.get(name).plus(term.cast(FLOAT64)));
+    return new Step.Result(sums, Named.none());
   }
 }

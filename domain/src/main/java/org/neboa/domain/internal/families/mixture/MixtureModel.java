@@ -17,6 +17,7 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 
@@ -43,11 +44,7 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
   static Named<Array> logs(Named<Array> parameters) {
     BiFunction<String, DoubleUnaryOperator, Array> of =
         (name, log) ->
-            Array.of(
-                parameters.get(name).shape(),
-                Arrays.stream(parameters.get(name).toDoubles())
-                    .map(x -> Math.max(IMPOSSIBLE, log.applyAsDouble(x)))
-                    .toArray());
+            Matrices.map(parameters.get(name), x -> Math.max(IMPOSSIBLE, log.applyAsDouble(x)));
     return Named.of("on", of.apply("means", Math::log))
         .with("off", of.apply("means", x -> Math.log1p(-x)))
         .with("prior", of.apply("weights", Math::log));
@@ -69,13 +66,10 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
 
   @Override
   public Scores score(Table rows, Engine engine) {
-    double[] logDensities =
+    double[] logs =
         Batches.collect(rows.alignedTo(schema()), bits(engine), logDensity.with(weights, engine));
-    return new Scores(
-        Arrays.stream(logDensities)
-            .map(x -> x < IMPOSSIBLE / 2 ? Double.NEGATIVE_INFINITY : x)
-            .toArray(),
-        Kind.EXACT);
+    Arrays.setAll(logs, r -> logs[r] < IMPOSSIBLE / 2 ? Double.NEGATIVE_INFINITY : logs[r]);
+    return new Scores(logs, Kind.EXACT);
   }
 
   @Override

@@ -12,6 +12,7 @@ import org.neboa.domain.AutoregressiveFamily;
 import org.neboa.domain.Conditionals;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.families.nade.NadeConditionals.Activation;
 import org.neboa.domain.internal.frameworks.autoregressive.DirectLinks;
 import org.neboa.domain.internal.frameworks.autoregressive.LogitTerm;
 import org.neboa.domain.nn.Dropout;

@@ -1,18 +1,28 @@
 package org.neboa.domain.internal.families.rnade;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.tensor.Kernel;
+import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Draws;
 import org.neboa.domain.NeuralFamily;
+import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.frameworks.autoregressive.PrefixSums;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.internal.inference.elimination.Order;
+import org.neboa.domain.nn.ColumnGroup;
 import org.neboa.domain.nn.Columns;
 import org.neboa.domain.nn.Layer;
+import org.neboa.domain.nn.RunningSum;
 
-/** The family {@code rnade}: its settings. The equations are in {@link RnadeNetwork}. */
+/** The family {@code rnade}. The equations are above its network. */
 public final class Rnade extends NeuralFamily {
   private enum Variance {
     CONDITIONAL,
@@ -64,5 +74,87 @@ public final class Rnade extends NeuralFamily {
         columns.groups().get(0),
         settings.get(HiddenLayers.HIDDEN),
         settings.get(VARIANCE) == Variance.FIXED);
+  }
+
+  /**
+   * RNADE (Uria, Murray and Larochelle 2013), over standardised cells z.
+   *
+   * <pre>
+   * a_1 = c,  a_(i+1) = a_i + z_i W_i
+   * h_i = relu(rho_i a_i)
+   * f(z_i | z_1..z_(i-1)) = a mixture of normals, whose weights, means and scales are b_i + V_i h_i
+   * </pre>
+   *
+   * <p>With a fixed variance the scales are the biases alone.
+   */
+  private record RnadeNetwork(ColumnGroup reals, int hidden, boolean fixedVariance)
+      implements RunningSum {
+    @Override
+    public List<Parameter> parameters() {
+      int D = reals.size();
+      return List.of(
+          Parameter.normal("W", Math.sqrt(1.0 / D), D, hidden),
+          Parameter.normal("c", 0.5, hidden),
+          Parameter.filled("rho", 1, D),
+          Parameter.normal("V", 0.01, reals.outputs(), hidden),
+          reals.biases("b"));
+    }
+
+    /** Every position at once, for training. */
+    @Override
+    public UnaryOperator<Tensor> bind(Named<Tensor> p, Optional<Draws> training) {
+      return inputs ->
+          Tensor.fused(
+                  Kernel.RNADE,
+                  List.of(z(inputs), p.get("W"), p.get("c"), p.get("rho"), outputWeights(p)),
+                  in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3), in.get(4))))
+              .get(0)
+              .plus(p.get("b").reshape(reals.outputs(), 1))
+              .transpose();
+    }
+
+    /** Every {@code V_i h_i}, as {@code [outputs,n]}. */
+    private Tensor products(Tensor z, Tensor W, Tensor c, Tensor rho, Tensor V) {
+      int D = reals.size();
+      Tensor byPosition = V.reshape(reals.distribution().outputs(), D, hidden).permute(1, 0, 2);
+      PrefixSums.Use use =
+          (a, from, to) ->
+              byPosition
+                  .slice(0, from, to)
+                  .matmul(a.times(rho.reshape(D, 1, 1).slice(0, from, to)).relu(), false, true);
+      return PrefixSums.map(z, W, c, use).permute(1, 0, 2).reshape(reals.outputs(), z.extent(0));
+    }
+
+    @Override
+    public Tensor sum(Named<Tensor> p, Tensor inputs) {
+      return z(inputs).matmul(p.get("W")).plus(p.get("c"));
+    }
+
+    @Override
+    public Tensor inputWeights(Named<Tensor> p, ColumnGroup group, Tensor i) {
+      return p.get("W").gather(i);
+    }
+
+    @Override
+    public Tensor outputs(Named<Tensor> p, Tensor a, ColumnGroup group, Tensor i) {
+      Tensor h = a.times(p.get("rho").gather(i)).relu();
+      Tensor b = group.rowsOf(p.get("b"), i);
+      return group
+          .rowsOf(outputWeights(p), i)
+          .matmul(h, false, true)
+          .plus(b.reshape(b.extent(0), 1));
+    }
+
+    /** A real's first feature is its standardised value. The second only says that it is known. */
+    private Tensor z(Tensor inputs) {
+      return inputs.slice(1, 0, reals.size());
+    }
+
+    /** The last third of V's rows give the scales. */
+    private Tensor outputWeights(Named<Tensor> p) {
+      Tensor V = p.get("V");
+      int third = V.extent(0) / 3;
+      return fixedVariance ? V.slice(0, 0, 2 * third).pad(0, 0, third) : V;
+    }
   }
 }

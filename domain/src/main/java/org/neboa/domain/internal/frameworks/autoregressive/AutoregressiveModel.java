@@ -28,6 +28,7 @@ import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
@@ -73,7 +74,7 @@ public class AutoregressiveModel extends TrainedModel
 
   @Override
   public Scores score(Table given, Engine engine) {
-    Table rows = inOrder(given, BlanksException.Task.SCORE);
+    Table rows = inOrder(given);
     return new Scores(
         network.logDensities(
             parameters(), rows, Vectors.range(order.length), engine, new Progress.Task() {}),
@@ -83,18 +84,13 @@ public class AutoregressiveModel extends TrainedModel
 
   @Override
   public Array surprises(Table rows, Engine engine) {
-    return Ordering.byColumn(
-        network.surprises(parameters(), inOrder(rows, BlanksException.Task.SCORE), engine), order);
+    return byColumn(network.surprises(parameters(), inOrder(rows), engine));
   }
 
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
-    return fill(
-        rows,
-        seed,
-        engine,
-        easy -> drawInTurn(easy, seed, engine),
-        (candidates, row, randomness) -> candidates.resampled(1, randomness).row(0));
+    Choice any = (candidates, row, randomness) -> candidates.resampled(1, randomness).row(0);
+    return fill(rows, seed, engine, easy -> drawInTurn(easy, seed, engine), any);
   }
 
   @Override
@@ -104,12 +100,9 @@ public class AutoregressiveModel extends TrainedModel
         schema().columns().stream().allMatch(Column::hasStates)
             ? DRAWS_TO_FIND_A_LABEL
             : DRAWS_TO_FIND_A_MEAN;
+    Choice best = (candidates, row, randomness) -> Guesses.from(candidates, row);
     return fill(
-        rows,
-        seed,
-        engine,
-        easy -> Guesses.byDrawing(this, easy, draws, seed, engine),
-        (candidates, row, randomness) -> Guesses.from(candidates, row));
+        rows, seed, engine, easy -> Guesses.byDrawing(this, easy, draws, seed, engine), best);
   }
 
   @Override
@@ -118,7 +111,7 @@ public class AutoregressiveModel extends TrainedModel
       return true;
     }
     Table ordered = rows.alignedTo(schema()).selectColumns(order);
-    return ordered.rowsWithBlanks().allMatch(row -> Ordering.hasBlanksLast(ordered, row));
+    return ordered.rowsWithBlanks().allMatch(row -> hasBlanksLast(ordered, row));
   }
 
   @Override
@@ -161,7 +154,7 @@ public class AutoregressiveModel extends TrainedModel
     Table rows = given.alignedTo(schema());
     Table ordered = rows.selectColumns(order);
     int[] groups = new int[rows.rows()];
-    Arrays.setAll(groups, r -> Ordering.hasBlanksLast(ordered, r) ? -1 : r);
+    Arrays.setAll(groups, r -> hasBlanksLast(ordered, r) ? -1 : r);
     if (Arrays.stream(groups).allMatch(group -> group < 0)) {
       return withBlanksLast.apply(rows);
     }
@@ -181,14 +174,10 @@ public class AutoregressiveModel extends TrainedModel
 
   /** Draws each blank given the earlier cells alone. */
   private Table drawInTurn(Table rows, long seed, Engine engine) {
-    return network
-        .draw(
-            parameters(),
-            rows.selectColumns(order),
-            Vectors.range(order.length),
-            Randomness.of(seed).branch("sample"),
-            engine)
-        .selectColumns(Ordering.positions(order));
+    Randomness randomness = Randomness.of(seed).branch("sample");
+    int[] inTurn = Vectors.range(order.length);
+    Table drawn = network.draw(parameters(), rows.selectColumns(order), inTurn, randomness, engine);
+    return drawn.selectColumns(Ordering.positions(order));
   }
 
   private Tensor logMasses(Named<Tensor> p, Tensor rows) {
@@ -196,8 +185,34 @@ public class AutoregressiveModel extends TrainedModel
     return network.logMasses(p, rows, known, Optional.empty());
   }
 
-  final Table inOrder(Table rows, BlanksException.Task task) {
-    return Ordering.arranged(rows, snapshot(), order, task);
+  /** The rows with their columns in the model's order, in which blanks must come last. */
+  final Table inOrder(Table rows) {
+    Table ordered = rows.alignedTo(schema()).selectColumns(order);
+    for (int row : ordered.rowsWithBlanks().toArray()) {
+      if (!hasBlanksLast(ordered, row)) {
+        Column first = ordered.schema().columns().get(ordered.firstBlank(row).orElseThrow());
+        String limit = " takes blanks only after every known cell in its order";
+        throw new BlanksException(
+            BlanksException.Task.SCORE, row, first, snapshot().family() + limit);
+      }
+    }
+    return ordered;
+  }
+
+  /** A matrix with an entry for each position, put back in the columns' own order. */
+  final Array byColumn(Array byPosition) {
+    int[] positions = Ordering.positions(order);
+    int D = order.length;
+    return Matrices.of(
+        byPosition.shape().extent(0), D, (r, i) -> byPosition.get(r * D + positions[i]));
+  }
+
+  private static boolean hasBlanksLast(Table ordered, int row) {
+    int first = ordered.firstBlank(row).orElse(ordered.width());
+    while (first < ordered.width() && Double.isNaN(ordered.get(row, first))) {
+      first++;
+    }
+    return first == ordered.width();
   }
 
   /** A model of bits can also give each one's probability. */
@@ -213,9 +228,7 @@ public class AutoregressiveModel extends TrainedModel
     public Array probabilities(Table rows, Engine engine) {
       BlanksException.refuseAny(
           rows, BlanksException.Task.SCORE, "conditionals need complete rows");
-      return Ordering.byColumn(
-          bits.probabilities(parameters(), inOrder(rows, BlanksException.Task.SCORE), engine),
-          order());
+      return byColumn(bits.probabilities(parameters(), inOrder(rows), engine));
     }
   }
 }

@@ -111,17 +111,17 @@ public final class Causality {
 
   /** NaN makes no difference here; training reports it with its cause. */
   private OptionalInt firstLeak(MatrixEntries predicted, boolean showsOwn, double tolerance) {
-    return IntStream.range(0, count)
-        .flatMap(
-            pair ->
-                IntStream.range(0, firstChanged(pair) + (showsOwn ? 1 : 0))
-                    .filter(
-                        i -> {
-                          double before = predicted.at(2 * pair, i);
-                          return Math.abs(predicted.at(2 * pair + 1, i) - before)
-                              > tolerance * Math.max(1, Math.abs(before));
-                        }))
-        .min();
+    IntStream.Builder leaks = IntStream.builder();
+    for (int pair = 0; pair < count; pair++) {
+      for (int i = 0; i < firstChanged(pair) + (showsOwn ? 1 : 0); i++) {
+        double before = predicted.at(2 * pair, i);
+        if (Math.abs(predicted.at(2 * pair + 1, i) - before)
+            > tolerance * Math.max(1, Math.abs(before))) {
+          leaks.add(i);
+        }
+      }
+    }
+    return leaks.build().min();
   }
 
   private int firstChanged(int pair) {

@@ -14,7 +14,6 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Conditionals;
 import org.neboa.domain.Objective;
-import org.neboa.domain.internal.frameworks.neural.BitNetwork;
 import org.neboa.domain.internal.frameworks.neural.BitSampler;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
 import org.neboa.domain.internal.rows.Batches;
@@ -22,7 +21,7 @@ import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
 /** Scores bits by a family's conditionals in one pass, and draws them by its sweep. */
-public final class FixedOrderBits implements CellNetwork.FixedOrder, BitNetwork {
+public final class FixedOrderBits implements CellNetwork.FixedOrder, CellNetwork.OfBits {
   private final Conditionals conditionals;
   private final BitSampler sampler;
   private final RowStep logDensity =
@@ -45,16 +44,11 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, BitNetwork 
   @Override
   public Tensor logMasses(
       Named<Tensor> p, Tensor v, Tensor observed, Optional<Objective.Batch> training) {
-    Tensor logits =
-        training
-            .map(
-                batch ->
-                    ShapeCheck.perCell(
-                        "Conditionals.trainingLogits",
-                        conditionals.trainingLogits(p, v, batch.draws()),
-                        v))
-            .orElseGet(() -> predictions(p, v));
-    return Bernoulli.logMass(logits, v);
+    if (training.isEmpty()) {
+      return Bernoulli.logMass(predictions(p, v), v);
+    }
+    Tensor logits = conditionals.trainingLogits(p, v, training.get().draws());
+    return Bernoulli.logMass(ShapeCheck.perCell("Conditionals.trainingLogits", logits, v), v);
   }
 
   @Override

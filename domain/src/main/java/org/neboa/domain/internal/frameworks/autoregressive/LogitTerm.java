@@ -3,6 +3,7 @@ package org.neboa.domain.internal.frameworks.autoregressive;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Conditionals;
+import org.neboa.domain.Draws;
 import org.neboa.domain.Sweep;
 
 /** Conditionals with a sweep of their own, whose logits can be added to another term's. */
@@ -20,7 +21,41 @@ public interface LogitTerm extends Conditionals, Sweep {
     return block(p, positions).unroll(carried, u);
   }
 
+  /** Two terms as one. They must carry tensors of different names. */
   default LogitTerm plus(LogitTerm other) {
-    return new SumOfTerms(this, other);
+    LogitTerm first = this;
+    return new LogitTerm() {
+      @Override
+      public Tensor logits(Named<Tensor> p, Tensor v) {
+        return first.logits(p, v).plus(other.logits(p, v));
+      }
+
+      @Override
+      public Tensor trainingLogits(Named<Tensor> p, Tensor v, Draws draws) {
+        return first.trainingLogits(p, v, draws).plus(other.trainingLogits(p, v, draws));
+      }
+
+      @Override
+      public Named<Tensor> start(Named<Tensor> p, int rows, int columns) {
+        return first.start(p, rows, columns).with(other.start(p, rows, columns));
+      }
+
+      @Override
+      public Recurrence block(Named<Tensor> p, Tensor positions) {
+        Recurrence one = first.block(p, positions);
+        Recurrence two = other.block(p, positions);
+        return new Recurrence() {
+          @Override
+          public Tensor logit(Named<Tensor> carried, int k) {
+            return one.logit(carried, k).plus(two.logit(carried, k));
+          }
+
+          @Override
+          public Named<Tensor> advance(Named<Tensor> carried, int k, Tensor bit) {
+            return two.advance(one.advance(carried, k, bit), k, bit);
+          }
+        };
+      }
+    };
   }
 }

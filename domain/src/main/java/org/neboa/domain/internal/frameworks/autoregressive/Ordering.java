@@ -6,13 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.neboa.api.BlanksException;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
-import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
@@ -71,46 +69,6 @@ public final class Ordering {
     int[] positions = new int[order.length];
     IntStream.range(0, order.length).forEach(position -> positions[order[position]] = position);
     return positions;
-  }
-
-  /** A matrix with an entry for each position, put back in the columns' own order. */
-  public static Array byColumn(Array byPosition, int[] order) {
-    int[] positions = positions(order);
-    int width = order.length;
-    return Array.of(
-        byPosition.shape(),
-        IntStream.range(0, byPosition.shape().size())
-            .mapToDouble(cell -> byPosition.get(cell - cell % width + positions[cell % width]))
-            .toArray());
-  }
-
-  /** Rows with their columns in a model's order, in which blanks must come last. */
-  public static Table arranged(Table rows, Snapshot model, int[] order, BlanksException.Task task) {
-    Table ordered = rows.alignedTo(model.schema()).selectColumns(order);
-    for (int row : ordered.rowsWithBlanks().toArray()) {
-      int first = ordered.firstBlank(row).orElseThrow();
-      if (!isBlankFrom(ordered, row, first)) {
-        throw new BlanksException(
-            task,
-            row,
-            ordered.schema().columns().get(first),
-            model.family() + " takes blanks only after every known cell in its order");
-      }
-    }
-    return ordered;
-  }
-
-  /** Whether no known cell of a row comes after a blank. */
-  static boolean hasBlanksLast(Table ordered, int row) {
-    return isBlankFrom(ordered, row, ordered.firstBlank(row).orElse(ordered.width()));
-  }
-
-  private static boolean isBlankFrom(Table rows, int row, int first) {
-    int column = first;
-    while (column < rows.width() && Double.isNaN(rows.get(row, column))) {
-      column++;
-    }
-    return column == rows.width();
   }
 
   /**

@@ -2,11 +2,11 @@ package org.neboa.domain.internal.frameworks.autoregressive;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.math.Matrices;
 
 /** NADE's first layer: at each position i, {@code a_i = c + sum_{k<i} v_k W_k}. */
 public final class PrefixSums {
@@ -45,8 +45,7 @@ public final class PrefixSums {
 
   /** 1 at {@code [i, 0, k]} where k comes before i. */
   private static Tensor before(int K, DType type) {
-    double[] mask =
-        IntStream.range(0, K * K).mapToDouble(cell -> cell % K < cell / K ? 1 : 0).toArray();
-    return Tensor.constant(Array.of(Shape.of(K, 1, K), mask).cast(type));
+    Array mask = Matrices.of(K, K, (i, k) -> k < i ? 1 : 0);
+    return Tensor.constant(mask.reshape(Shape.of(K, 1, K)).cast(type));
   }
 }

@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.frameworks.energy;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.api.Figure;
@@ -12,8 +11,11 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
 /** Log Z of two blocks by annealing from the base rates, forwards and in reverse. */
@@ -52,16 +54,9 @@ public record Annealing(BipartiteEnergy blocks, Named<Array> weights, Settings s
         chains.anneal((double) level / levels, (level - 1.0) / levels);
         task.advance(1);
       }
-      double[] logWeights = chains.logWeights().toDoubles();
+      Array logWeights = chains.logWeights().reshape(Shape.of(rows.rows(), chainsPerRow));
       double base = chains.baseLogZ();
-      return IntStream.range(0, rows.rows())
-          .mapToDouble(
-              row ->
-                  base
-                      - LogSpace.mean(
-                          Arrays.copyOfRange(
-                              logWeights, row * chainsPerRow, (row + 1) * chainsPerRow)))
-          .toArray();
+      return Vectors.of(rows.rows(), row -> base - LogSpace.mean(Matrices.row(logWeights, row)));
     }
   }
 

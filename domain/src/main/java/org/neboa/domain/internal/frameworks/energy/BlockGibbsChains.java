@@ -47,14 +47,10 @@ public final class BlockGibbsChains implements TemperedChains {
     this.blocks = blocks;
     this.type = start.type();
     this.randomness = randomness;
+    Array logWeights = Array.zeros(FLOAT64, Shape.of(start.shape().extent(0)));
+    Named<Array> state = weights.map(array -> array.cast(type)).prefixed(WEIGHTS);
     this.session =
-        engine.open(
-            weights
-                .map(array -> array.cast(type))
-                .prefixed(WEIGHTS)
-                .with("v", start)
-                .with("given", given)
-                .with("log-weights", Array.zeros(FLOAT64, Shape.of(start.shape().extent(0)))));
+        engine.open(state.with("v", start).with("given", given).with("log-weights", logWeights));
   }
 
   @Override
@@ -102,10 +98,8 @@ public final class BlockGibbsChains implements TemperedChains {
 
   private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {
     Tensor given = state.get("given");
-    Tensor drawn =
-        blocks
-            .visibles()
-            .draw(base(state.under(WEIGHTS)).broadcastTo(given.shape()), new Draws(in.get("seed")));
+    Tensor logits = base(state.under(WEIGHTS)).broadcastTo(given.shape());
+    Tensor drawn = blocks.visibles().draw(logits, new Draws(in.get("seed")));
     return new Step.Result(Named.of("v", blocks.visibles().fill(given, drawn)), Named.none());
   }
 
@@ -117,15 +111,10 @@ public final class BlockGibbsChains implements TemperedChains {
     Tensor to = in.get("to");
     Draws draws = new Draws(in.get("seed"));
     Tensor hidden = blocks.hiddenLogits(p, v);
-    Tensor visible =
-        blocks
-            .visibleLogits(p, draws.bits(hidden.times(to)))
-            .times(to)
-            .plus(base(p).times(to.complement()));
-    Named<Tensor> updates =
-        Named.of(
-            "v",
-            blocks.visibles().fill(state.get("given"), blocks.visibles().draw(visible, draws)));
+    Tensor ofModel = blocks.visibleLogits(p, draws.bits(hidden.times(to)));
+    Tensor visible = ofModel.times(to).plus(base(p).times(to.complement()));
+    Tensor drawn = blocks.visibles().draw(visible, draws);
+    Named<Tensor> updates = Named.of("v", blocks.visibles().fill(state.get("given"), drawn));
     if (weighs) {
       Tensor linear =
           blocks.visibleEnergy(p, v).plus(v.times(base(p)).sum(1)).times(from.minus(to));

@@ -4,7 +4,6 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Annealed;
 import org.neboa.api.BlanksException;
@@ -32,6 +31,7 @@ import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 
@@ -118,7 +118,7 @@ public final class EnergyModel extends TrainedModel
   public Scores score(Table rows, Engine engine) {
     double[] free = freeEnergies(complete(rows, engine), engine);
     Table aligned = rows.alignedTo(schema());
-    DType type = Parameter.precision(parameters(), engine);
+    DType type = type(engine);
     Figure normaliser = logZ(engine);
     Interval error = Interval.around(0, normaliser.stdError().orElse(0));
     return new Scores(
@@ -151,9 +151,7 @@ public final class EnergyModel extends TrainedModel
     double[] logZs =
         annealing.reverseLogZ(
             rows, chainsPerRow, Randomness.of(seed).branch("reverse"), engine, progress);
-    return new Scores(
-        IntStream.range(0, free.length).mapToDouble(row -> -free[row] - logZs[row]).toArray(),
-        Kind.APPROXIMATE);
+    return new Scores(Vectors.of(free.length, row -> -free[row] - logZs[row]), Kind.APPROXIMATE);
   }
 
   @Override
@@ -191,9 +189,7 @@ public final class EnergyModel extends TrainedModel
   @Override
   public Array features(Table rows, Engine engine) {
     return Batches.matrix(
-        complete(rows, engine),
-        Batches.bits(Parameter.precision(parameters(), engine)),
-        features.with(parameters(), engine));
+        complete(rows, engine), Batches.bits(type(engine)), features.with(parameters(), engine));
   }
 
   @Override
@@ -203,24 +199,22 @@ public final class EnergyModel extends TrainedModel
 
   /** What turning each hidden unit on adds to the visible logits. */
   private Step.Result filters(Named<Tensor> p, Named<Tensor> in) {
-    Tensor each =
-        Tensor.oneHot(
-            Tensor.constant(Array.indices(IntStream.range(0, blocks.hidden()).toArray())),
-            blocks.hidden(),
-            p.values().get(0).type());
+    Tensor units = Tensor.constant(Array.indices(Vectors.range(blocks.hidden())));
+    Tensor each = Tensor.oneHot(units, blocks.hidden(), p.values().get(0).type());
     return Step.Result.of(
         "result", blocks.visibleLogits(p, each).minus(blocks.visibleLogits(p, each.times(0))));
   }
 
   private double[] freeEnergies(Table rows, Engine engine) {
-    return Batches.collect(
-        rows,
-        Batches.bits(Parameter.precision(parameters(), engine)),
-        freeEnergy.with(parameters(), engine));
+    return Batches.collect(rows, Batches.bits(type(engine)), freeEnergy.with(parameters(), engine));
+  }
+
+  private DType type(Engine engine) {
+    return Parameter.precision(parameters(), engine);
   }
 
   private Table visible(Table rows, Engine engine) {
-    return coding.encode(rows, Parameter.precision(parameters(), engine));
+    return coding.encode(rows, type(engine));
   }
 
   private Table complete(Table rows, Engine engine) {

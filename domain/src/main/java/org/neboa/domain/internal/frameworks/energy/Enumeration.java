@@ -19,6 +19,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.rows.Batches;
@@ -35,18 +36,11 @@ final class Enumeration {
 
   private final BipartiteEnergy blocks;
   private final Named<Array> parameters;
-  private final Step visibleGivenHidden;
+  private final Step visibleGivenHidden = this::visibleGivenHidden;
 
   Enumeration(BipartiteEnergy blocks, Named<Array> parameters) {
     this.blocks = blocks;
     this.parameters = parameters;
-    this.visibleGivenHidden =
-        (p, in) ->
-            Step.Result.of(
-                "v",
-                blocks
-                    .visibles()
-                    .draw(blocks.visibleLogits(p, in.get("h")), new Draws(in.get("seed"))));
   }
 
   double logZ(Engine engine, Progress progress) {
@@ -57,9 +51,7 @@ final class Enumeration {
   Table sample(Schema schema, int count, Randomness randomness, Engine engine) {
     Table blank = Table.blank(schema, count);
     double[] logs = overAllStates(UnaryOperator.identity(), engine, Progress.SILENT);
-    double logZ = LogSpace.sum(logs);
-    CategoricalSampler sampler =
-        new CategoricalSampler(Arrays.stream(logs).map(log -> Math.exp(log - logZ)).toArray());
+    CategoricalSampler sampler = new CategoricalSampler(Particles.shares(logs));
     DType type = Parameter.precision(parameters, engine);
     return Batches.fill(
         blank,
@@ -68,39 +60,32 @@ final class Enumeration {
           Randomness own = randomness.branch(batch.index());
           IntStream drawn = Arrays.stream(own.uniforms(batch.size())).mapToInt(sampler::pick);
           Array states = blocks.states(drawn).cast(type);
+          Named<Array> inputs = Named.of("h", states).with("seed", own.branch(0).seed());
           return blocks.visibleIsSmaller()
               ? states
-              : engine
-                  .run(
-                      parameters,
-                      visibleGivenHidden,
-                      Named.of("h", states).with("seed", own.branch(0).seed()))
-                  .get("v");
+              : engine.run(parameters, visibleGivenHidden, inputs).get("v");
         });
+  }
+
+  private Step.Result visibleGivenHidden(Named<Tensor> p, Named<Tensor> in) {
+    Tensor logits = blocks.visibleLogits(p, in.get("h"));
+    return Step.Result.of("v", blocks.visibles().draw(logits, new Draws(in.get("seed"))));
   }
 
   /** What {@code reduce} makes of each batch of states' log-masses, end to end, in float64. */
   private double[] overAllStates(UnaryOperator<Tensor> reduce, Engine engine, Progress progress) {
     int total = 1 << blocks.smaller();
-    int batch =
-        Math.min(
-            total,
-            Integer.highestOneBit(
-                Math.max(1, VALUES_PER_BATCH / Math.max(blocks.visible(), blocks.hidden()))));
+    int fitting = Math.max(1, VALUES_PER_BATCH / Math.max(blocks.visible(), blocks.hidden()));
+    int batch = Math.min(total, Integer.highestOneBit(fitting));
     Step step =
         (p, in) -> Step.Result.of("result", reduce.apply(blocks.logMasses(p, in.get("states"))));
     DoubleStream.Builder results = DoubleStream.builder();
     try (Session session = engine.open(parameters.map(array -> array.cast(FLOAT64)));
         Progress.Task task = progress.begin("Summing Z", total / batch)) {
       for (int first = 0; first < total; first += batch) {
-        Arrays.stream(
-                session
-                    .run(
-                        step,
-                        Named.of("states", blocks.states(IntStream.range(first, first + batch))))
-                    .get("result")
-                    .toDoubles())
-            .forEach(results);
+        Array states = blocks.states(IntStream.range(first, first + batch));
+        Array result = session.run(step, Named.of("states", states)).get("result");
+        Arrays.stream(result.toDoubles()).forEach(results);
         task.advance(1);
       }
     }

@@ -1,8 +1,6 @@
 package org.neboa.domain.internal.frameworks.energy;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
@@ -13,6 +11,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.rows.Batches;
 
 /** Samples and fills by Gibbs chains. */
@@ -22,7 +21,8 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
               "chains",
               1,
               1_000_000,
-              "chains to sample from, in turn; auto draws exactly if a layer has up to 20 units, else gives each row its own")
+              "chains to sample from, in turn; auto draws exactly if a layer has up to 20 units,"
+                  + " else gives each row its own")
           .adjustable();
   private static final Setting<Integer> BURN_IN =
       Setting.integer("burn-in", 0, 100_000_000, "sweeps before a chain's first sample")
@@ -40,7 +40,7 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
       return fill(Table.blank(schema, count), randomness, engine);
     }
     Table.Builder rows = new Table.Builder(schema, count);
-    int width = schema.width();
+
     int parallel = settings.get(CHAINS);
     Array blank = blocks.blank(parallel, Parameter.precision(weights, engine));
     try (BlockGibbsChains chains = burntIn(blank, randomness.branch(0), engine)) {
@@ -48,9 +48,10 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
         for (int sweep = 0; first > 0 && sweep < settings.get(THINNING); sweep++) {
           chains.sweep(1);
         }
-        double[] v = chains.states().toDoubles();
-        IntStream.range(0, Math.min(parallel, count - first))
-            .forEach(r -> rows.add(Arrays.copyOfRange(v, r * width, (r + 1) * width)));
+        Array v = chains.states();
+        for (int r = 0; r < Math.min(parallel, count - first); r++) {
+          rows.add(Matrices.row(v, r));
+        }
       }
     }
     return rows.build();

@@ -1,12 +1,12 @@
 package org.neboa.domain.internal.frameworks.energy;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -14,6 +14,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Energy;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.rows.Batches;
 
 /**
@@ -44,32 +45,22 @@ final class MeanFieldUpdates {
         rows,
         visibles.encoder(Parameter.precision(parameters, engine)),
         batch -> {
-          int count = batch.rows().shape().extent(0);
           List<Array> pairs = new ArrayList<>();
           run(batch.rows(), iterations, engine, pairs::add);
-          double[] bounds = new double[count * 2 * iterations];
-          Arrays.setAll(
-              bounds, i -> pairs.get(i / 2 % iterations).get(i / (2 * iterations) * 2 + i % 2));
-          return Array.of(Shape.of(count, 2 * iterations), bounds);
+          return Matrices.of(
+              batch.size(), 2 * iterations, (r, i) -> pairs.get(i / 2).get(2 * r + i % 2));
         });
   }
 
   Array conditionals(Table rows, int iterations, Engine engine) {
     int width = rows.width();
+    DType type = Parameter.precision(parameters, engine);
     double[] conditionals = new double[Shape.of(rows.rows(), width).size()];
     for (int row = 0; row < rows.rows(); row++) {
       // Copy i of the row knows the cells before i.
       double[] v = rows.row(row);
-      double[] prefixes = new double[Shape.of(width, width).size()];
-      Arrays.setAll(
-          prefixes, cell -> cell % width < cell / width ? v[cell % width] : visibles.blank);
-      Array xi =
-          run(
-              Array.of(Shape.of(width, width), prefixes)
-                  .cast(Parameter.precision(parameters, engine)),
-              iterations,
-              engine,
-              pair -> {});
+      Array prefixes = Matrices.of(width, width, (i, k) -> k < i ? v[k] : visibles.blank);
+      Array xi = run(prefixes.cast(type), iterations, engine, pair -> {});
       for (int i = 0; i < width; i++) {
         conditionals[row * width + i] = xi.get(i * width + i);
       }
@@ -83,11 +74,8 @@ final class MeanFieldUpdates {
     }
     Named<Array> q = engine.run(parameters, start, Named.of("given", given));
     for (int i = 0; i < iterations; i++) {
-      q =
-          engine.run(
-              parameters,
-              iterate,
-              Named.of("given", given).with("xi", q.get("xi")).with("entropy", q.get("entropy")));
+      Named<Array> last = q.only(name -> !name.equals("bounds"));
+      q = engine.run(parameters, iterate, last.with("given", given));
       bounds.accept(q.get("bounds"));
     }
     return q.get("xi");
@@ -102,29 +90,15 @@ final class MeanFieldUpdates {
     Tensor given = in.get("given");
     Tensor hidden = energy.hiddenLogits(p, in.get("xi"));
     Tensor tau = hidden.sigmoid();
-    Tensor afterTau =
-        hidden
-            .softplus()
-            .sum(1)
-            .minus(energy.visibleEnergy(p, in.get("xi")))
-            .plus(in.get("entropy"));
-
+    Tensor logMass = hidden.softplus().sum(1).minus(energy.visibleEnergy(p, in.get("xi")));
+    Tensor afterTau = logMass.plus(in.get("entropy"));
     Tensor visible = energy.visibleLogits(p, tau);
     Tensor xi = visibles.fill(given, visibles.mean(visible));
     Tensor entropy = entropies(visibles, visible).times(visibles.isBlank(given)).sum(1);
-    Tensor afterXi =
-        xi.times(visible)
-            .sum(1)
-            .minus(energy.hiddenEnergy(p, tau))
-            .plus(entropy)
-            .plus(entropies(VisibleUnits.BITS, hidden).sum(1));
-
-    int rows = given.extent(0);
-    return Step.Result.of("xi", xi)
-        .and("entropy", entropy)
-        .and(
-            "bounds",
-            Tensor.concat(1, List.of(afterTau.reshape(rows, 1), afterXi.reshape(rows, 1))));
+    Tensor negativeEnergy = xi.times(visible).sum(1).minus(energy.hiddenEnergy(p, tau));
+    Tensor afterXi = negativeEnergy.plus(entropy).plus(entropies(VisibleUnits.BITS, hidden).sum(1));
+    Tensor bounds = Tensor.concat(0, List.of(afterTau, afterXi)).reshape(2, given.extent(0));
+    return Step.Result.of("xi", xi).and("entropy", entropy).and("bounds", bounds.transpose());
   }
 
   /** Each unit's entropy, relative to its base measure. */

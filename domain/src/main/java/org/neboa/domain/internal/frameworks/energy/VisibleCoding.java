@@ -1,6 +1,5 @@
 package org.neboa.domain.internal.frameworks.energy;
 
-import java.util.Arrays;
 import java.util.Optional;
 import org.neboa.api.Kind;
 import org.neboa.api.Schema;
@@ -9,16 +8,13 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * Takes a table's rows to an energy model's visible units and back: bits as they are, reals
  * rescaled.
  */
 public record VisibleCoding(Schema schema, Optional<Scales> scales) {
-  VisibleUnits visibles() {
-    return scales.isPresent() ? VisibleUnits.NORMALS : VisibleUnits.BITS;
-  }
-
   public Table encode(Table rows, DType type) {
     Table aligned = rows.alignedTo(schema);
     return scales.map(known -> known.standardised(aligned, type)).orElse(aligned);
@@ -26,22 +22,17 @@ public record VisibleCoding(Schema schema, Optional<Scales> scales) {
 
   /** The given rows, with their blanks taken from filled visible units. */
   Table decode(Table visible, Table given) {
-    return scales
-        .map(
-            known -> {
-              Table aligned = given.alignedTo(schema);
-              Table.Builder rows = new Table.Builder(schema, aligned.rows());
-              for (int r = 0; r < aligned.rows(); r++) {
-                double[] row = aligned.row(r);
-                double[] v = visible.row(r);
-                Arrays.setAll(
-                    row,
-                    i -> Double.isNaN(row[i]) ? known.centre(i) + known.scale(i) * v[i] : row[i]);
-                rows.add(row);
-              }
-              return rows.build();
-            })
-        .orElse(visible);
+    if (scales.isEmpty()) {
+      return visible;
+    }
+    Scales known = scales.get();
+    return RowGroups.edited(
+        given.alignedTo(schema),
+        (row, r) -> {
+          for (int i : RowGroups.blanks(row).stream().toArray()) {
+            row[i] = known.centre(i) + known.scale(i) * visible.get(r, i);
+          }
+        });
   }
 
   /** Approximate if {@link #encode} clamps one of the row's cells. */

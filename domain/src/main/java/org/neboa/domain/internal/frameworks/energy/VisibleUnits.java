@@ -10,60 +10,10 @@ import org.neboa.domain.internal.rows.Batches;
  * v - logPartition(eta))}, whose natural parameter eta the energy gives.
  */
 public enum VisibleUnits {
-  BITS(Batches.BLANK) {
-    @Override
-    Tensor logPartition(Tensor eta) {
-      return eta.softplus();
-    }
-
-    @Override
-    Tensor mean(Tensor eta) {
-      return eta.sigmoid();
-    }
-
-    @Override
-    Tensor draw(Tensor eta, Draws draws) {
-      return draws.bits(eta);
-    }
-
-    @Override
-    Tensor logBaseMeasure(Tensor v) {
-      return v.scalar(0);
-    }
-
-    @Override
-    Tensor perturb(Tensor v, Tensor where, Draws draws) {
-      return v.plus(where.times(v.times(2).complement()));
-    }
-  },
+  BITS(Batches.BLANK),
 
   /** Reals of variance 1, with the standard normal as their base measure. */
-  NORMALS(0x1p100) {
-    @Override
-    Tensor logPartition(Tensor eta) {
-      return eta.times(eta).times(0.5);
-    }
-
-    @Override
-    Tensor mean(Tensor eta) {
-      return eta;
-    }
-
-    @Override
-    Tensor draw(Tensor eta, Draws draws) {
-      return eta.plus(draws.normal(eta.type(), eta.shape()));
-    }
-
-    @Override
-    Tensor logBaseMeasure(Tensor v) {
-      return v.times(v).plus(Math.log(2 * Math.PI)).sum(1).times(-0.5);
-    }
-
-    @Override
-    Tensor perturb(Tensor v, Tensor where, Draws draws) {
-      return v.plus(where.times(draws.normal(v.type(), v.shape())).times(2));
-    }
-  };
+  NORMALS(0x1p100);
 
   /** What a blank cell is inside a tensor: a value that no cell can have. */
   final double blank;
@@ -72,17 +22,29 @@ public enum VisibleUnits {
     this.blank = blank;
   }
 
-  abstract Tensor logPartition(Tensor eta);
+  Tensor logPartition(Tensor eta) {
+    return this == BITS ? eta.softplus() : eta.times(eta).times(0.5);
+  }
 
-  abstract Tensor mean(Tensor eta);
+  Tensor mean(Tensor eta) {
+    return this == BITS ? eta.sigmoid() : eta;
+  }
 
-  abstract Tensor draw(Tensor eta, Draws draws);
+  Tensor draw(Tensor eta, Draws draws) {
+    return this == BITS ? draws.bits(eta) : eta.plus(draws.normal(eta.type(), eta.shape()));
+  }
 
   /** The log of the base measure, for each row. */
-  abstract Tensor logBaseMeasure(Tensor v);
+  Tensor logBaseMeasure(Tensor v) {
+    return this == BITS ? v.scalar(0) : v.times(v).plus(Math.log(2 * Math.PI)).sum(1).times(-0.5);
+  }
 
   /** A symmetric random change to the cells where {@code where} is 1. */
-  abstract Tensor perturb(Tensor v, Tensor where, Draws draws);
+  Tensor perturb(Tensor v, Tensor where, Draws draws) {
+    return this == BITS
+        ? v.plus(where.times(v.times(2).complement()))
+        : v.plus(where.times(draws.normal(v.type(), v.shape())).times(2));
+  }
 
   Batches.Encoder encoder(DType type) {
     return (rows, indices) -> rows.toArray(indices, type, blank);

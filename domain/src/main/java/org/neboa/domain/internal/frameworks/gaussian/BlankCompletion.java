@@ -28,8 +28,7 @@ public final class BlankCompletion {
    *
    * @param conditionals for each row, each component's; none for a complete row
    */
-  public record Prepared(
-      Batches.Batch batch, Named<Array> inputs, List<List<Gaussian.Conditional>> conditionals) {}
+  public record Prepared(Named<Array> inputs, List<List<Gaussian.Conditional>> conditionals) {}
 
   private final GaussianMixture mixture;
   private final DType type;
@@ -57,7 +56,7 @@ public final class BlankCompletion {
     int n = batch.size();
     if (batch.rows().isFinite()) {
       return new Prepared(
-          batch, Named.of("rows", batch.rows().cast(type)), Collections.nCopies(n, List.of()));
+          Named.of("rows", batch.rows().cast(type)), Collections.nCopies(n, List.of()));
     }
     int K = mixture.count;
     int D = mixture.columns;
@@ -84,7 +83,6 @@ public final class BlankCompletion {
       }
     }
     return new Prepared(
-        batch,
         Named.of("completed", Array.of(Shape.of(K, n, D), d))
             .with("blank-peaks", Array.of(Shape.of(K, n), peaks))
             .map(array -> array.cast(type)),
@@ -96,14 +94,12 @@ public final class BlankCompletion {
       patterns.clear();
       kept = 0;
     }
-    return blanks.isEmpty()
-        ? List.of()
-        : patterns.computeIfAbsent(
-            blanks,
-            pattern -> {
-              int[] columns = pattern.stream().toArray();
-              kept += mixture.count * (16 + (long) columns.length * columns.length);
-              return mixture.each.stream().map(component -> component.of(columns)).toList();
-            });
+    return blanks.isEmpty() ? List.of() : patterns.computeIfAbsent(blanks, this::factorised);
+  }
+
+  private List<Gaussian.Conditional> factorised(BitSet blanks) {
+    int[] columns = blanks.stream().toArray();
+    kept += mixture.count * (16 + (long) columns.length * columns.length);
+    return mixture.each.stream().map(component -> component.of(columns)).toList();
   }
 }

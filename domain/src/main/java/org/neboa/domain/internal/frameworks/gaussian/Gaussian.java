@@ -1,11 +1,12 @@
 package org.neboa.domain.internal.frameworks.gaussian;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * One normal distribution. With P the inverse of its covariance, and d a row less the mean, the
@@ -52,7 +53,7 @@ public final class Gaussian {
     return new Gaussian(
         columns,
         covariance.logVolume(),
-        Arrays.stream(covariance.whitening()).flatMapToDouble(Arrays::stream).toArray(),
+        Doubles.concat(covariance.whitening()),
         covariance.inverse());
   }
 
@@ -62,7 +63,8 @@ public final class Gaussian {
 
   private static InputException singular() {
     return new InputException(
-        "a component's covariance is not positive definite; when fitting, raise min-scale or ask for fewer components");
+        "a component's covariance is not positive definite; when fitting, raise min-scale or ask"
+            + " for fewer components");
   }
 
   /** The blank cells of one pattern, given the others. */
@@ -132,13 +134,13 @@ public final class Gaussian {
     double[] offsets(double[] z) {
       double[][] C = covariance;
       if (C == null) {
-        return IntStream.range(0, z.length).mapToDouble(i -> z[i] / whitening[blanks[i]]).toArray();
+        return Vectors.of(z.length, i -> z[i] / whitening[blanks[i]]);
       }
       if (root == null) {
         root = Covariance.of(z.length, (i, j) -> C[i][j]).orElseThrow(Gaussian::singular).lower();
       }
       return Arrays.stream(root)
-          .mapToDouble(row -> IntStream.range(0, z.length).mapToDouble(j -> row[j] * z[j]).sum())
+          .mapToDouble(row -> Vectors.sum(z.length, j -> row[j] * z[j]))
           .toArray();
     }
   }

@@ -2,13 +2,16 @@ package org.neboa.domain.internal.frameworks.gaussian;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 
 /** A mixture's components, factorised, and the tensor arithmetic that scoring and EM share. */
 public final class GaussianMixture {
@@ -38,15 +41,12 @@ public final class GaussianMixture {
     this.isFull = rank == 3;
     MatrixEntries variance =
         (k, i) -> covariances.get(isFull ? (k * D + i) * D + i : rank == 2 ? k * D + i : k);
-    this.each =
-        IntStream.range(0, count)
-            .mapToObj(
-                k ->
-                    isFull
-                        ? Gaussian.correlated(D, (i, j) -> covariances.get((k * D + i) * D + j))
-                        : Gaussian.independent(
-                            IntStream.range(0, D).mapToDouble(i -> variance.at(k, i)).toArray()))
-            .toList();
+    IntFunction<Gaussian> component =
+        k ->
+            isFull
+                ? Gaussian.correlated(D, (i, j) -> covariances.get((k * D + i) * D + j))
+                : Gaussian.independent(Vectors.of(D, i -> variance.at(k, i)));
+    this.each = IntStream.range(0, count).mapToObj(component).toList();
     double[] centre = average((k, i) -> means.get(k * D + i));
     double[] spread =
         average((k, i) -> variance.at(k, i) + Math.pow(means.get(k * D + i) - centre[i], 2));
@@ -55,22 +55,14 @@ public final class GaussianMixture {
 
   /** What {@link #logJoint} takes as parameters. */
   public Named<Array> tensors() {
-    double[] centred =
-        IntStream.range(0, count * columns)
-            .mapToDouble(cell -> means.get(cell) - scales.centre(cell % columns))
-            .toArray();
-    double[] logs =
-        IntStream.range(0, count)
-            .mapToDouble(
-                k -> Math.log(Math.max(Double.MIN_VALUE, weights.get(k))) + each.get(k).logPeak)
-            .toArray();
-    return Named.of("means", Array.of(Shape.of(count, columns, 1), centred))
-        .with(
-            "whitening",
-            Array.of(
-                Shape.of(count, columns, isFull ? columns : 1),
-                each.stream().flatMapToDouble(own -> Arrays.stream(own.whitening)).toArray()))
-        .with("log-peaks", Array.of(Shape.of(count, 1), logs));
+    Array centred =
+        Matrices.of(count, columns, (k, i) -> means.get(k * columns + i) - scales.centre(i));
+    Array whitening = Matrices.ofRows(count, k -> each.get(k).whitening);
+    MatrixEntries logPeaks =
+        (k, only) -> Math.log(Math.max(Double.MIN_VALUE, weights.get(k))) + each.get(k).logPeak;
+    return Named.of("means", centred.reshape(Shape.of(count, columns, 1)))
+        .with("whitening", whitening.reshape(Shape.of(count, columns, isFull ? columns : 1)))
+        .with("log-peaks", Matrices.of(count, 1, logPeaks));
   }
 
   /**
@@ -92,12 +84,7 @@ public final class GaussianMixture {
   }
 
   private double[] average(MatrixEntries ofComponentAndColumn) {
-    return IntStream.range(0, columns)
-        .mapToDouble(
-            i ->
-                IntStream.range(0, count)
-                    .mapToDouble(k -> weights.get(k) * ofComponentAndColumn.at(k, i))
-                    .sum())
-        .toArray();
+    return Vectors.of(
+        columns, i -> Vectors.sum(count, k -> weights.get(k) * ofComponentAndColumn.at(k, i)));
   }
 }

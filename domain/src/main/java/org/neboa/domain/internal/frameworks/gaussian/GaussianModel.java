@@ -4,8 +4,9 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.BiConsumer;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Explainer;
@@ -19,11 +20,11 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -47,15 +48,34 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
   private final Named<Array> weights;
 
   /**
-   * Sets a row's blanks from the components' responsibilities for it and its completion under each.
+   * The components' responsibilities for one row, and its blanks' distribution and means under
+   * each.
    */
-  private interface Filler {
-    void fill(
-        double[] row,
-        int index,
-        double[] responsibilities,
-        List<Gaussian.Conditional> conditionals,
-        MatrixEntries completed);
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Posterior(
+      int index, double[] shares, List<Gaussian.Conditional> conditionals, MatrixEntries means) {
+    void draw(double[] row, Randomness randomness) {
+      int k = new CategoricalSampler(shares).pick(randomness.uniforms(1)[0]);
+      int[] blanks = conditionals.get(k).blanks;
+      double[] offsets = conditionals.get(k).offsets(randomness.branch(0).normals(blanks.length));
+      for (int i = 0; i < blanks.length; i++) {
+        row[blanks[i]] = means.at(k, blanks[i]) + offsets[i];
+      }
+    }
+
+    void guess(double[] row) {
+      double total = Arrays.stream(shares).sum();
+      for (int i : conditionals.get(0).blanks) {
+        row[i] = Vectors.sum(shares.length, k -> shares[k] / total * means.at(k, i));
+      }
+    }
+
+    CellDistribution of(int column) {
+      return new MixedNormals(
+          shares,
+          Vectors.of(shares.length, k -> means.at(k, column)),
+          Vectors.of(shares.length, k -> conditionals.get(k).deviation(column)));
+    }
   }
 
   /**
@@ -110,49 +130,19 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
-    return fill(
-        rows,
-        engine,
-        (row, index, responsibilities, conditionals, completed) -> {
-          Randomness own = randomness.branch(index);
-          int k = new CategoricalSampler(responsibilities).pick(own.uniforms(1)[0]);
-          int[] blanks = conditionals.get(k).blanks;
-          double[] offsets = conditionals.get(k).offsets(own.branch(0).normals(blanks.length));
-          IntStream.range(0, blanks.length)
-              .forEach(i -> row[blanks[i]] = completed.at(k, blanks[i]) + offsets[i]);
-        });
+    return fill(rows, engine, (own, row) -> own.draw(row, randomness.branch(own.index)));
   }
 
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
-    return fill(
-        rows,
-        engine,
-        (row, index, responsibilities, conditionals, completed) -> {
-          double total = Arrays.stream(responsibilities).sum();
-          for (int column : conditionals.get(0).blanks) {
-            row[column] =
-                IntStream.range(0, responsibilities.length)
-                    .mapToDouble(k -> responsibilities[k] / total * completed.at(k, column))
-                    .sum();
-          }
-        });
+    return fill(rows, engine, Posterior::guess);
   }
 
   @Override
   public List<CellDistribution> conditionals(Table rows, int column, long seed, Engine engine) {
     List<CellDistribution> each = new ArrayList<>();
-    fill(
-        RowGroups.withColumnSet(rows.alignedTo(schema()), column, Double.NaN),
-        engine,
-        (row, index, responsibilities, conditionals, completed) ->
-            each.add(
-                new MixedNormals(
-                    responsibilities,
-                    IntStream.range(0, mixture.count)
-                        .mapToDouble(k -> completed.at(k, column))
-                        .toArray(),
-                    conditionals.stream().mapToDouble(own -> own.deviation(column)).toArray())));
+    Table hidden = RowGroups.withColumnSet(rows.alignedTo(schema()), column, Double.NaN);
+    fill(hidden, engine, (own, row) -> each.add(own.of(column)));
     return each;
   }
 
@@ -163,54 +153,47 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
   @Override
   public Array surprises(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
-    int D = rows.width();
-    double[] own = score(rows, engine).logDensities();
-    double[] nats = new double[rows.rows() * D];
-
-    for (int column = 0; column < D; column++) {
+    double[] actual = score(rows, engine).logDensities();
+    List<Scores> best = new ArrayList<>();
+    for (int column = 0; column < rows.width(); column++) {
       int i = column;
+      Table hidden = RowGroups.withColumnSet(rows, i, Double.NaN);
       Table expected =
-          fill(
-              RowGroups.withColumnSet(rows, i, Double.NaN),
-              engine,
-              (row, index, responsibilities, conditionals, completed) ->
-                  row[i] = completed.at(Vectors.argmax(responsibilities), i));
-      double[] best = score(expected, engine).logDensities();
-      IntStream.range(0, rows.rows())
-          .filter(r -> !Double.isNaN(rows.get(r, i)))
-          .forEach(r -> nats[r * D + i] = Math.max(0, best[r] - own[r]));
+          fill(hidden, engine, (own, row) -> row[i] = own.means.at(Vectors.argmax(own.shares), i));
+      best.add(score(expected, engine));
     }
-    return Array.of(Shape.of(rows.rows(), D), nats);
+    return Matrices.of(
+        rows.rows(),
+        rows.width(),
+        (r, i) ->
+            Double.isNaN(rows.get(r, i)) ? 0 : Math.max(0, best.get(i).logDensity(r) - actual[r]));
   }
 
-  private Table fill(Table given, Engine engine, Filler filler) {
+  /** Lets a function set the blanks of each row that has any. */
+  private Table fill(Table given, Engine engine, BiConsumer<Posterior, double[]> filler) {
     Table rows = given.alignedTo(schema());
-    int K = mixture.count;
     int D = mixture.columns;
     BlankCompletion completion = new BlankCompletion(mixture, engine.precision(FLOAT64));
     Table.Builder filled = new Table.Builder(schema(), rows.rows());
-    Batches.of(rows, completion::encode)
-        .map(completion::prepare)
-        .forEach(
-            prepared -> {
-              double[] responsibilities = run(prepared, engine).get("responsibilities").toDoubles();
-              Batches.Batch batch = prepared.batch();
-              for (int r = 0; r < batch.count(); r++) {
-                int own = r;
-                double[] row = rows.row(batch.first() + r);
-                if (!prepared.conditionals().get(r).isEmpty()) {
-                  Array d = prepared.inputs().get("completed");
-                  filler.fill(
-                      row,
-                      batch.first() + r,
-                      Arrays.copyOfRange(responsibilities, r * K, (r + 1) * K),
-                      prepared.conditionals().get(r),
-                      (k, i) ->
-                          mixture.means.get(k * D + i) + d.get((k * batch.size() + own) * D + i));
-                }
-                filled.add(row);
-              }
-            });
+    for (Iterator<Batches.Batch> all = Batches.of(rows, completion::encode).iterator();
+        all.hasNext(); ) {
+      Batches.Batch batch = all.next();
+      BlankCompletion.Prepared prepared = completion.prepare(batch);
+      Array shares = run(prepared, engine).get("responsibilities");
+      for (int r = 0; r < batch.count(); r++) {
+        int own = r;
+        double[] row = rows.row(batch.first() + r);
+        List<Gaussian.Conditional> blanks = prepared.conditionals().get(r);
+        if (!blanks.isEmpty()) {
+          Array d = prepared.inputs().get("completed");
+          MatrixEntries means =
+              (k, i) -> mixture.means.get(k * D + i) + d.get((k * batch.size() + own) * D + i);
+          filler.accept(
+              new Posterior(batch.first() + r, Matrices.row(shares, r), blanks, means), row);
+        }
+        filled.add(row);
+      }
+    }
     return filled.build();
   }
 

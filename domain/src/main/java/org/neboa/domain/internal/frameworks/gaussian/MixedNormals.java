@@ -88,14 +88,11 @@ final class MixedNormals implements CellDistribution {
   /** A range above the mean is mirrored, since the lower tail keeps its digits. */
   private double[] masses(double low, double high) {
     double[] masses = new double[weights.length];
-    components()
-        .forEach(
-            k -> {
-              double a = (low - means[k]) / deviations[k];
-              double b = (high - means[k]) / deviations[k];
-              masses[k] =
-                  weights[k] * Math.max(0, a > 0 ? below(-a) - below(-b) : below(b) - below(a));
-            });
+    for (int k : components().toArray()) {
+      double a = (low - means[k]) / deviations[k];
+      double b = (high - means[k]) / deviations[k];
+      masses[k] = weights[k] * Math.max(0, a > 0 ? below(-a) - below(-b) : below(b) - below(a));
+    }
     return masses;
   }
 

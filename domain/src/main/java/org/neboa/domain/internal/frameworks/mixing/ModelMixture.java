@@ -105,9 +105,7 @@ public class ModelMixture implements Model {
   public static Scores mixed(List<Scores> members, double[] weights) {
     double widest = members.stream().mapToDouble(own -> own.error().high()).max().orElseThrow();
     return new Scores(
-        IntStream.range(0, members.get(0).rows())
-            .mapToDouble(row -> LogSpace.sum(logJoint(members, weights, row)))
-            .toArray(),
+        Vectors.of(members.get(0).rows(), row -> LogSpace.sum(logJoint(members, weights, row))),
         row -> members.stream().map(own -> own.kind(row)).reduce(Kind.EXACT, Kind::and),
         widest == 0 ? Interval.NONE : new Interval(-widest, widest));
   }
@@ -154,9 +152,7 @@ public class ModelMixture implements Model {
   }
 
   private static double[] logJoint(List<Scores> members, double[] weights, int row) {
-    return IntStream.range(0, weights.length)
-        .mapToDouble(k -> Math.log(weights[k]) + members.get(k).logDensity(row))
-        .toArray();
+    return Vectors.of(weights.length, k -> Math.log(weights[k]) + members.get(k).logDensity(row));
   }
 
   /** A fixed order or an energy model can fill blanks, but cannot sum them out. */

@@ -35,15 +35,10 @@ public final class BitSampler {
     this.sweep = sweep;
   }
 
-  /** What is carried into the first position of these rows. */
-  public Named<Array> start(Named<Array> parameters, Array rows, Engine engine) {
-    return engine.run(parameters, start, Named.of("rows", rows));
-  }
-
   /** The rows, filled by a whole sweep. */
   public Array draw(
       Named<Array> parameters, Array rows, int[] positions, Randomness randomness, Engine engine) {
-    Named<Array> first = start(parameters, rows, engine);
+    Named<Array> first = engine.run(parameters, start, Named.of("rows", rows));
     if (!sweep.carriesMuch()) {
       return walk(parameters, first, rows, positions, randomness, engine).bits();
     }

@@ -11,7 +11,10 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Objective;
+import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.rows.Batches;
 
 /**
  * A network together with the distributions that its outputs parameterise. Both frameworks are
@@ -61,4 +64,22 @@ public interface CellNetwork {
 
   /** Draws the blanks in this order, given the known cells. */
   Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine);
+
+  /** The Bernoulli case: each cell is one input and has one logit, and a blank is 1/2. */
+  interface OfBits extends CellNetwork {
+    @Override
+    default Array encode(Table rows, int[] indices, DType type) {
+      return Batches.bits(type).encode(rows, indices);
+    }
+
+    @Override
+    default Tensor known(Tensor rows, DType type) {
+      return Bernoulli.known(rows);
+    }
+
+    /** Encodes rows in the precision that these parameters will have on this engine. */
+    default Batches.Encoder encoder(Named<Array> p, Engine engine) {
+      return Batches.bits(Parameter.precision(p, engine));
+    }
+  }
 }

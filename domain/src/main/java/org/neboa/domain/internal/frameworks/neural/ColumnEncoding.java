@@ -2,6 +2,7 @@ package org.neboa.domain.internal.frameworks.neural;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -9,8 +10,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
@@ -21,7 +21,10 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
 import org.neboa.domain.nn.ColumnGroup;
@@ -60,22 +63,16 @@ public final class ColumnEncoding {
             .toArrays()
             .with("low", snapshot.array("low", shape))
             .with("high", snapshot.array("high", shape));
-    Map<String, List<Integer>> byName =
-        IntStream.range(0, schema.width())
-            .boxed()
-            .collect(
-                Collectors.groupingBy(
-                    i -> groupName(schema.columns().get(i)), TreeMap::new, Collectors.toList()));
+    Map<String, List<Integer>> byName = new TreeMap<>();
+    for (int i = 0; i < schema.width(); i++) {
+      byName.computeIfAbsent(groupName(schema.columns().get(i)), first -> new ArrayList<>()).add(i);
+    }
     List<ColumnGroup> groups = new ArrayList<>();
     byName.forEach(
         (name, members) -> {
           ColumnDistribution shared = distributions.apply(schema.columns().get(members.get(0)));
-          groups.add(
-              new ColumnGroup(
-                  name,
-                  shared,
-                  members,
-                  (train, randomness) -> marginals(shared, members, train, scales)));
+          Parameter.Start start = (train, randomness) -> marginals(shared, members, train);
+          groups.add(new ColumnGroup(name, shared, members, start));
         });
     this.columns = new Columns(groups);
   }
@@ -84,10 +81,7 @@ public final class ColumnEncoding {
   public static Named<Array> constants(Table rows, Scales scales) {
     IntFunction<Array> bounds =
         sign ->
-            Array.vector(
-                IntStream.range(0, rows.width())
-                    .mapToDouble(i -> bound(rows, i, sign) - scales.centre(i))
-                    .toArray());
+            Array.vector(Vectors.of(rows.width(), i -> bound(rows, i, sign) - scales.centre(i)));
     return scales.toArrays().with("low", bounds.apply(-1)).with("high", bounds.apply(1));
   }
 
@@ -170,39 +164,25 @@ public final class ColumnEncoding {
   }
 
   private Cells cells(ColumnGroup group, Tensor x, UnaryOperator<Tensor> columnsToCells) {
-    Named<Tensor> own =
-        constants
-            .map(
-                all ->
-                    Tensor.constant(
-                        Array.vector(group.columns().stream().mapToDouble(all::get).toArray())))
-            .map(columnsToCells);
+    UnaryOperator<Array> ofGroup =
+        all -> Array.vector(group.columns().stream().mapToDouble(all::get).toArray());
+    Named<Tensor> own = constants.map(ofGroup).map(Tensor::constant).map(columnsToCells);
     return new Cells(x, own.get("scale"), own.get("low"), own.get("high"));
   }
 
   /** A group's entries in a matrix {@code [n,D]}, column after column. */
   private static Tensor entries(ColumnGroup group, Tensor matrix) {
-    Tensor indices =
-        Tensor.constant(Array.indices(group.columns().stream().mapToInt(i -> i).toArray()));
+    Tensor indices = Tensor.constant(Array.indices(Ints.toArray(group.columns())));
     return matrix.transpose().gather(indices).reshape(group.size() * matrix.extent(0));
   }
 
-  private static double[] marginals(
-      ColumnDistribution distribution, List<Integer> members, Table train, Scales scales) {
-    List<double[]> each =
-        members.stream()
-            .map(
-                i ->
-                    distribution.start(
-                        train
-                            .known(i)
-                            .map(x -> (x - scales.centre(i)) / scales.scale(i))
-                            .sorted()
-                            .toArray()))
-            .toList();
-    return IntStream.range(0, distribution.outputs() * each.size())
-        .mapToDouble(at -> each.get(at % each.size())[at / each.size()])
-        .toArray();
+  private double[] marginals(ColumnDistribution distribution, List<Integer> members, Table train) {
+    List<double[]> each = new ArrayList<>();
+    for (int i : members) {
+      DoubleStream z = train.known(i).map(x -> (x - scales.centre(i)) / scales.scale(i));
+      each.add(distribution.start(z.sorted().toArray()));
+    }
+    return Matrices.of(distribution.outputs(), each.size(), (k, i) -> each.get(i)[k]).toDoubles();
   }
 
   private static String groupName(Column column) {

@@ -2,6 +2,7 @@ package org.neboa.domain.internal.frameworks.neural;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.neboa.api.Kind;
@@ -17,6 +18,9 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.frameworks.neural.ColumnWalk.Visit;
+import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.internal.rows.ShapeCheck;
@@ -26,6 +30,8 @@ import org.neboa.domain.nn.RunningSum;
 
 /** A family's layers over columns of any types, in a fixed order or in any. */
 public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.AnyOrder {
+  private static final Randomness NO_DRAWS = Randomness.of(0);
+
   private final ColumnEncoding encoding;
   private final Layer layers;
   private final boolean anyOrder;
@@ -39,10 +45,7 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
     this.encoding = encoding;
     this.layers = layers;
     this.anyOrder = anyOrder;
-    this.walk =
-        new ColumnWalk(
-            encoding,
-            layers instanceof RunningSum sum ? sum : new WholeNetwork(layers, encoding.columns()));
+    this.walk = new ColumnWalk(encoding, layers);
   }
 
   public List<Parameter> parameters() {
@@ -87,7 +90,7 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
           Array sums =
               takesOnePass()
                   ? logDensity.with(p, engine).apply(batch)
-                  : walk.logDensities(p, batch, order, engine);
+                  : rowSums(walk.walk(p, Visit.SCORE, batch, order, NO_DRAWS, engine));
           task.advance(batch.count());
           return sums;
         });
@@ -100,25 +103,42 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
 
   @Override
   public Array surprises(Named<Array> p, Table rows, Engine engine) {
+    Visit visit = anyOrder ? Visit.EXPLAIN_GIVEN_THE_REST : Visit.EXPLAIN;
+    int[] order = Vectors.range(rows.width());
     return Batches.matrix(
         rows,
         encoding::encode,
         takesOnePass()
             ? surprise.with(p, engine)
-            : batch -> walk.surprises(p, batch, anyOrder, engine));
+            : batch -> walk.walk(p, visit, batch, order, NO_DRAWS, engine));
   }
 
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
-    return Batches.fill(
-        rows,
-        encoding::encode,
-        batch -> walk.draw(p, batch, order, anyOrder, randomness.branch(batch.index()), engine));
+    return fill(p, rows, anyOrder ? Visit.DRAW : Visit.DRAW_IN_TURN, order, randomness, engine);
   }
 
   @Override
   public Table guess(Named<Array> p, Table rows, Engine engine) {
-    return Batches.fill(rows, encoding::encode, batch -> walk.guess(p, batch, engine));
+    return fill(p, rows, Visit.GUESS, Vectors.range(rows.width()), NO_DRAWS, engine);
+  }
+
+  private Table fill(
+      Named<Array> p, Table rows, Visit visit, int[] order, Randomness randomness, Engine engine) {
+    int D = rows.width();
+    return Batches.fill(
+        rows,
+        encoding::encode,
+        batch -> {
+          Array x = walk.walk(p, visit, batch, order, randomness.branch(batch.index()), engine);
+          return Matrices.of(
+              batch.size(), D, (r, i) -> x.get(r * D + i) + encoding.scales.centre(i));
+        });
+  }
+
+  private static Array rowSums(Array cells) {
+    return Array.vector(
+        Vectors.of(cells.shape().extent(0), r -> Arrays.stream(Matrices.row(cells, r)).sum()));
   }
 
   /** Masked layers give every conditional at once. A running sum costs no more column by column. */

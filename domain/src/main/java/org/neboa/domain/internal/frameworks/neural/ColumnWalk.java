@@ -1,15 +1,18 @@
 package org.neboa.domain.internal.frameworks.neural;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
+import static org.neboa.api.tensor.DType.INT64;
 
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -25,6 +28,8 @@ import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
 import org.neboa.domain.nn.ColumnGroup;
+import org.neboa.domain.nn.Columns;
+import org.neboa.domain.nn.Layer;
 import org.neboa.domain.nn.RunningSum;
 
 /**
@@ -32,7 +37,7 @@ import org.neboa.domain.nn.RunningSum;
  */
 final class ColumnWalk {
   /** What is done at a column. Each gives a number for each row. */
-  private enum Visit {
+  enum Visit {
     /** The log-mass of a known cell, which is then added to the sum. */
     SCORE(false),
     /** The surprise of a known cell, which is then added to the sum. */
@@ -62,10 +67,11 @@ final class ColumnWalk {
   /** For each visit, a step for each group. */
   private final Map<Visit, List<Step>> steps = new EnumMap<>(Visit.class);
 
-  ColumnWalk(ColumnEncoding encoding, RunningSum network) {
+  ColumnWalk(ColumnEncoding encoding, Layer layers) {
     List<ColumnGroup> groups = encoding.columns().groups();
     this.encoding = encoding;
-    this.network = network;
+    this.network =
+        layers instanceof RunningSum sum ? sum : new WholeNetwork(layers, encoding.columns());
     this.width = encoding.columns().count();
     this.groupOfColumn = new int[width];
     IntStream.range(0, groups.size())
@@ -82,45 +88,8 @@ final class ColumnWalk {
     return distribution.logPeak(out, cells).minus(distribution.logMass(out, cells)).relu();
   }
 
-  Array logDensities(Named<Array> p, Batches.Batch batch, int[] order, Engine engine) {
-    double[] cells = walk(p, Visit.SCORE, batch, order, Randomness.of(0), engine);
-    return Array.vector(
-        IntStream.range(0, batch.size())
-            .mapToDouble(r -> Arrays.stream(cells, r * width, (r + 1) * width).sum())
-            .toArray());
-  }
-
-  /** Given all the other cells, or else given the earlier ones. */
-  Array surprises(Named<Array> p, Batches.Batch batch, boolean givenTheRest, Engine engine) {
-    Visit visit = givenTheRest ? Visit.EXPLAIN_GIVEN_THE_REST : Visit.EXPLAIN;
-    return Array.of(
-        Shape.of(batch.size(), width),
-        walk(p, visit, batch, Vectors.range(width), Randomness.of(0), engine));
-  }
-
-  /** Given all the known cells, or else given the earlier ones. */
-  Array draw(
-      Named<Array> p,
-      Batches.Batch batch,
-      int[] order,
-      boolean givenTheRest,
-      Randomness randomness,
-      Engine engine) {
-    Visit visit = givenTheRest ? Visit.DRAW : Visit.DRAW_IN_TURN;
-    return uncentred(walk(p, visit, batch, order, randomness, engine));
-  }
-
-  Array guess(Named<Array> p, Batches.Batch batch, Engine engine) {
-    return uncentred(walk(p, Visit.GUESS, batch, Vectors.range(width), Randomness.of(0), engine));
-  }
-
-  private Array uncentred(double[] cells) {
-    Arrays.setAll(cells, cell -> cells[cell] + encoding.scales.centre(cell % width));
-    return Array.vector(cells);
-  }
-
-  /** The number that the visit gives for each cell, row by row. */
-  private double[] walk(
+  /** The number that the visit gives for each cell, as {@code [n,D]}. */
+  Array walk(
       Named<Array> p,
       Visit visit,
       Batches.Batch batch,
@@ -131,33 +100,26 @@ final class ColumnWalk {
     Array seen = Array.scalar(Parameter.precision(p, engine), visit.startsWithKnownCells ? 1 : 0);
     Array a = engine.run(p, start, Named.of("rows", batch.rows()).with("seen", seen)).get("a");
     IntFunction<Array> encodedColumn =
-        at ->
-            Array.vector(
-                IntStream.range(0, n)
-                    .mapToDouble(r -> batch.rows().get(2 * r * width + at))
-                    .toArray());
+        at -> Array.vector(Vectors.of(n, r -> batch.rows().get(2 * r * width + at)));
     double[] results = new double[n * width];
     for (int column : order) {
       int group = groupOfColumn[column];
+      int member =
+          Collections.binarySearch(encoding.columns().groups().get(group).columns(), column);
+      Named<Array> inputs =
+          Named.of("a", a)
+              .with("member", Array.indices(member))
+              .with("x", encodedColumn.apply(column))
+              .with("known", encodedColumn.apply(width + column))
+              .with("seed", randomness.branch(column).seed());
       Named<Array> outputs =
-          engine.run(
-              p,
-              Objects.requireNonNull(steps.get(visit)).get(group),
-              Named.of("a", a)
-                  .with(
-                      "member",
-                      Array.indices(
-                          Collections.binarySearch(
-                              encoding.columns().groups().get(group).columns(), column)))
-                  .with("x", encodedColumn.apply(column))
-                  .with("known", encodedColumn.apply(width + column))
-                  .with("seed", randomness.branch(column).seed()));
+          engine.run(p, Objects.requireNonNull(steps.get(visit)).get(group), inputs);
       a = outputs.has("a") ? outputs.get("a") : a;
       for (int r = 0; r < n; r++) {
         results[r * width + column] = outputs.get("result").get(r);
       }
     }
-    return results;
+    return Array.of(Shape.of(n, width), results);
   }
 
   private Step.Result start(Named<Tensor> p, Named<Tensor> in) {
@@ -173,12 +135,10 @@ final class ColumnWalk {
     Tensor known = in.get("known");
     Tensor W = network.inputWeights(p, group, member);
     BiFunction<Cells, Tensor, Tensor> termsWhere =
-        (values, mask) ->
-            distribution
-                .features(values, W.type())
-                .slice(0, 0, W.extent(0))
-                .times(mask.cast(W.type()))
-                .matmul(W, true, false);
+        (values, mask) -> {
+          Tensor features = distribution.features(values, W.type()).slice(0, 0, W.extent(0));
+          return features.times(mask.cast(W.type())).matmul(W, true, false);
+        };
     Cells cells = encoding.cells(group, in.get("x"), member);
     Tensor own = termsWhere.apply(cells, known);
     Tensor a = visit == Visit.EXPLAIN_GIVEN_THE_REST ? in.get("a").minus(own) : in.get("a");
@@ -199,5 +159,43 @@ final class ColumnWalk {
         yield Step.Result.of("result", drawn).and("a", visit == Visit.DRAW ? sum : sum.plus(own));
       }
     };
+  }
+
+  /** Any layers as a running sum: the sum is their inputs, and all of them run at each column. */
+  private record WholeNetwork(Layer layers, Columns columns) implements RunningSum {
+    @Override
+    public UnaryOperator<Tensor> bind(Named<Tensor> p, Optional<Draws> training) {
+      return layers.bind(p, training);
+    }
+
+    @Override
+    public Tensor sum(Named<Tensor> p, Tensor inputs) {
+      return inputs;
+    }
+
+    @Override
+    public Tensor inputWeights(Named<Tensor> p, ColumnGroup group, Tensor member) {
+      return Tensor.oneHot(
+          indices(group, member, ColumnGroup::inputs), columns.inputs(), p.values().get(0).type());
+    }
+
+    @Override
+    public Tensor outputs(Named<Tensor> p, Tensor a, ColumnGroup group, Tensor member) {
+      return apply(p, a)
+          .broadcastTo(a.shape().with(1, columns.outputs()))
+          .transpose()
+          .gather(indices(group, member, ColumnGroup::outputs));
+    }
+
+    /** Where one column's inputs or outputs lie among all the network's. */
+    private Tensor indices(ColumnGroup group, Tensor member, ToIntFunction<ColumnGroup> units) {
+      int first =
+          columns.groups().stream()
+              .takeWhile(earlier -> !earlier.equals(group))
+              .mapToInt(units)
+              .sum();
+      Array own = Array.indices(IntStream.range(first, first + units.applyAsInt(group)).toArray());
+      return group.rowsOf(Tensor.constant(own.cast(FLOAT64)), member).cast(INT64);
+    }
   }
 }

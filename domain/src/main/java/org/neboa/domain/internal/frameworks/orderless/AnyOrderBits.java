@@ -1,8 +1,10 @@
 package org.neboa.domain.internal.frameworks.orderless;
 
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -15,15 +17,16 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Orderless;
-import org.neboa.domain.internal.frameworks.neural.BitNetwork;
+import org.neboa.domain.Sweep;
 import org.neboa.domain.internal.frameworks.neural.BitSampler;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
 /** Scores and draws bits by sweeping a family's orderless network along an ordering. */
-public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
+public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfBits {
   private final Orderless network;
   private final OrderlessSweep sweep;
   private final BitSampler sampler;
@@ -41,12 +44,11 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
 
   @Override
   public Tensor logMasses(Named<Tensor> p, Tensor v, Tensor m, Optional<Objective.Batch> training) {
-    return training
-        .map(
-            batch ->
-                ShapeCheck.perCell(
-                    "Orderless.trainingLogMass", network.trainingLogMass(p, v, m, batch.done()), v))
-        .orElseGet(() -> Bernoulli.logMass(logits(p, v, m), v));
+    if (training.isEmpty()) {
+      return Bernoulli.logMass(logits(p, v, m), v);
+    }
+    Tensor logMass = network.trainingLogMass(p, v, m, training.get().done());
+    return ShapeCheck.perCell("Orderless.trainingLogMass", logMass, v);
   }
 
   @Override
@@ -71,22 +73,12 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
         rows,
         encoder(p, engine),
         batch -> {
-          List<Array> columns =
-              IntStream.range(0, width)
-                  .mapToObj(
-                      i ->
-                          engine
-                              .run(
-                                  p,
-                                  surprise,
-                                  Named.of("v", batch.rows()).with("column", Array.indices(i)))
-                              .get("surprise"))
-                  .toList();
-          return Array.of(
-              Shape.of(batch.size(), width),
-              IntStream.range(0, batch.size() * width)
-                  .mapToDouble(cell -> columns.get(cell % width).get(cell / width))
-                  .toArray());
+          List<Array> columns = new ArrayList<>();
+          for (int i = 0; i < width; i++) {
+            Named<Array> inputs = Named.of("v", batch.rows()).with("column", Array.indices(i));
+            columns.add(engine.run(p, surprise, inputs).get("surprise"));
+          }
+          return Matrices.of(batch.size(), width, (r, i) -> columns.get(i).get(r));
         });
   }
 
@@ -112,13 +104,8 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
       int[] order,
       Randomness randomness,
       Engine engine) {
-    return sampler.walk(
-        p,
-        engine.run(p, start, Named.of("v", batch.rows())),
-        batch.rows(),
-        order,
-        randomness,
-        engine);
+    Named<Array> first = engine.run(p, start, Named.of("v", batch.rows()));
+    return sampler.walk(p, first, batch.rows(), order, randomness, engine);
   }
 
   /**
@@ -145,5 +132,65 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, BitNetwork {
   private Tensor logits(Named<Tensor> p, Tensor v, Tensor m) {
     return ShapeCheck.require(
         "Orderless.logits", network.logits(p, v, m), v.shape(), List.of(v, m));
+  }
+
+  /**
+   * Visits the columns in one ordering, observing only the cells marked open, and sums their
+   * log-probabilities.
+   */
+  private record OrderlessSweep(Orderless network) implements Sweep {
+    static final String LOG_MASS = "log-mass";
+
+    private static final String OPEN = "open";
+    private static final String OBSERVED = "observed/";
+
+    /**
+     * Starts with the cells of {@code v} in {@code m} observed, and those in {@code open} to come.
+     */
+    Named<Tensor> start(Named<Tensor> parameters, Tensor v, Tensor m, Tensor open) {
+      return network
+          .observe(parameters, v, m)
+          .prefixed(OBSERVED)
+          .with(OPEN, open.transpose())
+          .with(LOG_MASS, Tensor.filled(FLOAT64, Shape.of(v.extent(0), 1), 0));
+    }
+
+    @Override
+    public Named<Tensor> start(Named<Tensor> parameters, int rows, int columns) {
+      Tensor nothing = Tensor.filled(parameters.values().get(0).type(), Shape.of(rows, columns), 0);
+      return start(parameters, nothing, nothing, nothing.complement());
+    }
+
+    @Override
+    public Drawn next(Named<Tensor> parameters, Named<Tensor> start, Tensor positions, Tensor u) {
+      Orderless.Block block = network.block(parameters, positions);
+      Tensor open = start.get(OPEN).gather(positions).transpose();
+      Shape column = Shape.of(u.extent(0), 1);
+      List<Tensor> logits = new ArrayList<>();
+      Drawn drawn =
+          new Recurrence() {
+            @Override
+            public Tensor logit(Named<Tensor> observed, int k) {
+              Tensor logit = block.logit(observed, k);
+              logits.add(ShapeCheck.require("Block.logit", logit, column, observed.values()));
+              return logits.get(k);
+            }
+
+            @Override
+            public Named<Tensor> advance(Named<Tensor> observed, int k, Tensor bit) {
+              return block.reveal(observed, k, bit, open.slice(1, k, k + 1));
+            }
+          }.unroll(start.under(OBSERVED), u);
+      Tensor logMass =
+          Bernoulli.logMass(Tensor.concat(1, logits), drawn.bits())
+              .times(open)
+              .cast(FLOAT64)
+              .sum(1);
+      return new Drawn(
+          drawn.bits(),
+          start
+              .with(drawn.carried().prefixed(OBSERVED))
+              .with(LOG_MASS, start.get(LOG_MASS).plus(logMass.reshape(column))));
+    }
   }
 }

@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.frameworks.orderless;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
@@ -18,6 +17,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
 
 /** The orderings of an ensemble, which derive from the seed of its fit. */
 public record OrderingEnsemble(Array seed, int count, int columns) {
@@ -66,11 +66,8 @@ public record OrderingEnsemble(Array seed, int count, int columns) {
         }
       }
     }
-    double[] mixed = new double[rows];
-    Arrays.setAll(
-        mixed,
-        row ->
-            LogSpace.mean(each.stream().mapToDouble(scores -> scores.logDensity(row)).toArray()));
+    double[] mixed =
+        Vectors.of(rows, row -> LogSpace.mean(Vectors.of(count, k -> each.get(k).logDensity(row))));
     return new Ensemble.Breakdown(new Scores(mixed, kind, Interval.NONE), each);
   }
 

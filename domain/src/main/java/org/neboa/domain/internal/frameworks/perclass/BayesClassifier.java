@@ -1,30 +1,34 @@
 package org.neboa.domain.internal.frameworks.perclass;
 
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
+import org.neboa.api.Explainer;
 import org.neboa.api.Imputer;
 import org.neboa.api.InputException;
-import org.neboa.api.Interval;
-import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.Guesses;
+import org.neboa.domain.internal.conditioning.Particles;
+import org.neboa.domain.internal.frameworks.mixing.ModelMixture;
 import org.neboa.domain.internal.math.CategoricalSampler;
-import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -87,11 +91,8 @@ class BayesClassifier implements Classifier, Imputer {
     for (Model model : models) {
       Scores own = model.score(unlabelled, engine);
       double logShare = Math.log(snapshot.arrays().get("shares").get(joint.size()));
-      joint.add(
-          new Scores(
-              Arrays.stream(own.logDensities()).map(log -> logShare + log).toArray(),
-              own::kind,
-              own.error()));
+      double[] logs = Vectors.of(own.rows(), r -> logShare + own.logDensity(r));
+      joint.add(new Scores(logs, own::kind, own.error()));
     }
     return joint;
   }
@@ -100,17 +101,11 @@ class BayesClassifier implements Classifier, Imputer {
   public Scores score(Table given, Engine engine) {
     Table rows = withLabel(given);
     List<Scores> each = scoreClasses(rows, engine);
-    double[] logDensities = new double[rows.rows()];
-    for (int row = 0; row < logDensities.length; row++) {
-      double c = rows.get(row, labelColumn);
-      logDensities[row] =
-          Double.isNaN(c) ? LogSpace.sum(logJoint(each, row)) : logJoint(each, row)[(int) c];
-    }
-    double widest = each.stream().mapToDouble(scores -> scores.error().high()).max().orElseThrow();
-    return new Scores(
-        logDensities,
-        row -> each.stream().map(scores -> scores.kind(row)).reduce(Kind.EXACT, Kind::and),
-        new Interval(-widest, widest));
+    Scores summed = ModelMixture.mixed(each, Vectors.filled(each.size(), 1));
+    double[] labels = rows.column(labelColumn);
+    IntToDoubleFunction logDensity =
+        r -> (Double.isNaN(labels[r]) ? summed : each.get((int) labels[r])).logDensity(r);
+    return new Scores(Vectors.of(labels.length, logDensity), summed::kind, summed.error());
   }
 
   @Override
@@ -154,12 +149,11 @@ class BayesClassifier implements Classifier, Imputer {
     Randomness randomness = Randomness.of(seed).branch("classes");
     double[] u = randomness.uniforms(rows.rows());
     int[] classOfRow = new int[u.length];
-    Arrays.setAll(
-        classOfRow,
-        row ->
-            Double.isNaN(rows.get(row, labelColumn))
-                ? new CategoricalSampler(probabilities.apply(row)).pick(u[row])
-                : (int) rows.get(row, labelColumn));
+    for (int r = 0; r < u.length; r++) {
+      double c = rows.get(r, labelColumn);
+      classOfRow[r] =
+          Double.isNaN(c) ? new CategoricalSampler(probabilities.apply(r)).pick(u[r]) : (int) c;
+    }
     return RowGroups.map(
         rows,
         classOfRow,
@@ -180,12 +174,11 @@ class BayesClassifier implements Classifier, Imputer {
   }
 
   private double[] posterior(List<Scores> given, int row) {
-    double[] joint = logJoint(given, row);
-    double evidence = LogSpace.sum(joint);
-    if (Double.isInfinite(evidence)) {
+    double[] shares = Particles.shares(logJoint(given, row));
+    if (Doubles.max(shares) == 0) {
       throw new InputException("row " + (row + 1) + " is impossible under every class");
     }
-    return Arrays.stream(joint).map(x -> Math.exp(x - evidence)).toArray();
+    return shares;
   }
 
   private Column label() {
@@ -194,5 +187,44 @@ class BayesClassifier implements Classifier, Imputer {
 
   Table withLabel(Table rows) {
     return Binding.of(this, rows).all().alignedTo(schema());
+  }
+
+  /**
+   * A classifier whose classes' models can explain rows. A label's surprise is measured against the
+   * most probable class. The other cells' come from the row's own class or, if it has no label,
+   * from the most probable one.
+   */
+  static final class Explaining extends BayesClassifier implements Explainer {
+    Explaining(Snapshot snapshot, int labelColumn, List<Model> explainers) {
+      super(snapshot, labelColumn, explainers);
+    }
+
+    @Override
+    public Array surprises(Table given, Engine engine) {
+      Table rows = withLabel(given);
+      Table unlabelled = rows.withoutColumn(labelColumn);
+      List<Scores> each = scoreClasses(rows, engine);
+      int width = rows.width();
+      double[] nats = new double[rows.rows() * width];
+      int[] classOfRow = new int[rows.rows()];
+      for (int row = 0; row < classOfRow.length; row++) {
+        double[] joint = logJoint(each, row);
+        int best = Vectors.argmax(joint);
+        double label = rows.get(row, labelColumn);
+        classOfRow[row] = Double.isNaN(label) ? best : (int) label;
+        nats[row * width + labelColumn] =
+            joint[best] > joint[classOfRow[row]] ? joint[best] - joint[classOfRow[row]] : 0;
+      }
+      for (int c : Arrays.stream(classOfRow).distinct().toArray()) {
+        int[] members = RowGroups.members(classOfRow, c);
+        Array own = ((Explainer) models.get(c)).surprises(unlabelled.selectRows(members), engine);
+        for (int cell = 0; cell < own.shape().size(); cell++) {
+          int column = cell % (width - 1);
+          nats[members[cell / (width - 1)] * width + (column < labelColumn ? column : column + 1)] =
+              own.get(cell);
+        }
+      }
+      return Array.of(Shape.of(rows.rows(), width), nats);
+    }
   }
 }

@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.neboa.api.Checkpoints;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
 import org.neboa.api.Explainer;
@@ -34,33 +36,26 @@ public final class PerClass {
     if (train.width() < 2) {
       throw new InputException("the table has no column besides the label");
     }
-    int[] classOfRow = classes(train, label);
+
     Optional<Table> validation = context.validation().map(rows -> rows.alignedTo(train.schema()));
     List<Model> models = new ArrayList<>();
     double[] shares = new double[column.states()];
     for (int c = 0; c < shares.length; c++) {
       int wanted = c;
-      Table own = train.selectRows(RowGroups.members(classOfRow, c)).withoutColumn(label);
-      Optional<Table> held =
-          validation
-              .map(
-                  rows ->
-                      rows.selectRows(RowGroups.members(classes(rows, label), wanted))
-                          .withoutColumn(label))
-              .filter(rows -> rows.rows() > 0);
+      UnaryOperator<Table> ofClass =
+          rows ->
+              rows.selectRows(RowGroups.members(classes(rows, label), wanted)).withoutColumn(label);
+      Table own = ofClass.apply(train);
       String name = "class " + Messages.quoted(column.spell(c));
       context.progress().note("Fitting " + name + " to " + own + ".");
+      Optional<Table> held = validation.map(ofClass).filter(rows -> rows.rows() > 0);
+      Checkpoints checkpoints = context.checkpoints().within("class-" + c);
+      Optional<Snapshot> start = context.start().map(model -> model.children().get(wanted));
+      FitContext ofOne =
+          new FitContext(
+              context.engine(), context.seed(), held, context.progress(), checkpoints, start);
       try {
-        models.add(
-            estimator.fit(
-                own,
-                new FitContext(
-                    context.engine(),
-                    context.seed(),
-                    held,
-                    context.progress(),
-                    context.checkpoints().within("class-" + c),
-                    context.start().map(model -> model.children().get(wanted)))));
+        models.add(estimator.fit(own, ofOne));
       } catch (InputException fault) {
         throw fault.at("among the rows of " + name);
       }
@@ -70,22 +65,17 @@ public final class PerClass {
       }
       shares[c] = (double) own.rows() / train.rows();
     }
+    Named<Array> arrays = Named.of("shares", Array.vector(shares));
+    List<Snapshot> children = models.stream().map(Model::snapshot).toList();
     Snapshot snapshot =
-        new Snapshot(
-            NAME,
-            Settings.of("label", label),
-            train.schema(),
-            Named.of("shares", Array.vector(shares)),
-            models.stream().map(Model::snapshot).toList());
+        new Snapshot(NAME, Settings.of("label", label), train.schema(), arrays, children);
     return classifier(snapshot, label, models);
   }
 
   public static Model restore(Snapshot snapshot, Function<Snapshot, Model> restoreChild) {
     Schema schema = snapshot.schema();
-    int label =
-        snapshot
-            .settings()
-            .get(Setting.integer("label", 0, schema.width() - 1, "the label's index"));
+    Setting<Integer> index = Setting.integer("label", 0, schema.width() - 1, "the label's index");
+    int label = snapshot.settings().get(index);
     int classes = schema.columns().get(label).states();
     double[] shares = snapshot.array("shares", Shape.of(classes)).toDoubles();
     Schema rest = Table.blank(schema, 0).withoutColumn(label).schema();
@@ -101,7 +91,7 @@ public final class PerClass {
 
   static Model classifier(Snapshot snapshot, int label, List<Model> models) {
     return models.stream().allMatch(Explainer.class::isInstance)
-        ? new ExplainingClassifier(snapshot, label, models)
+        ? new BayesClassifier.Explaining(snapshot, label, models)
         : new BayesClassifier(snapshot, label, models);
   }
 
