@@ -229,8 +229,9 @@ public final class Conditioning {
     private final boolean sumsOutBlanks;
 
     ChainRuleSampler(Region given) {
-      double[] row = new double[model.schema().width()];
-      Arrays.setAll(row, i -> imputer.isPresent() ? given.onlyValue(i) : Double.NaN);
+      double[] row =
+          Vectors.of(
+              model.schema().width(), i -> imputer.isPresent() ? given.onlyValue(i) : Double.NaN);
       Table known = Table.of(model.schema(), new double[][] {row});
       boolean fillsDirectly = imputer.isPresent() && weighted.isEmpty();
       this.sumsOutBlanks = fillsDirectly && model.canScore(known, engine);
@@ -340,13 +341,14 @@ public final class Conditioning {
     private Particles filled(Particles before, Region region, long seed) {
       int count = before.rows.rows();
       Particles free = draws(before.rows, seed);
-      double[] logWeights = new double[count];
-      Arrays.setAll(
-          logWeights,
-          r ->
-              region.ranges().keySet().stream().allMatch(i -> region.allows(i, free.rows.get(r, i)))
-                  ? before.logWeights[r] + free.logWeights[r] + Math.log(count)
-                  : Double.NEGATIVE_INFINITY);
+      double[] logWeights =
+          Vectors.of(
+              count,
+              r ->
+                  region.ranges().keySet().stream()
+                          .allMatch(i -> region.allows(i, free.rows.get(r, i)))
+                      ? before.logWeights[r] + free.logWeights[r] + Math.log(count)
+                      : Double.NEGATIVE_INFINITY);
       return new Particles(free.rows, logWeights, random(before.kind), true);
     }
 

@@ -51,8 +51,7 @@ public final class Guesses {
   /** From the draws that start at {@code first}, one for each weight. */
   private static double[] guessed(double[] row, Table draws, int first, double[] weights) {
     for (int i : RowGroups.blanks(row).stream().toArray()) {
-      double[] values = new double[weights.length];
-      Arrays.setAll(values, k -> draws.get(first + k, i));
+      double[] values = Vectors.of(weights.length, k -> draws.get(first + k, i));
       row[i] =
           new WeightedValues(values, weights, Kind.APPROXIMATE)
               .bestGuess(draws.schema().columns().get(i));

@@ -11,8 +11,10 @@ import java.util.stream.Stream;
 /**
  * The rows whose cells lie in some ranges. Columns are indices in a model's schema, and keep the
  * order in which they were first restricted. Immutable.
+ *
+ * @param blanks the columns that must be blank
  */
-public final class Region {
+public record Region(Map<Integer, List<Range>> ranges, Set<Integer> blanks) {
   public static final Region EVERYTHING = new Region(Map.of(), Set.of());
 
   /** The values from low to high, inclusive. */
@@ -20,12 +22,9 @@ public final class Region {
     public static final Range ANY = new Range(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
   }
 
-  private final Map<Integer, List<Range>> ranges;
-  private final Set<Integer> blanks;
-
-  private Region(Map<Integer, List<Range>> ranges, Set<Integer> blanks) {
-    this.ranges = Collections.unmodifiableMap(ranges);
-    this.blanks = Collections.unmodifiableSet(blanks);
+  public Region {
+    ranges = Collections.unmodifiableMap(ranges);
+    blanks = Collections.unmodifiableSet(blanks);
   }
 
   /** The rows whose cell in a column lies in one of some ranges, which must not overlap. */
@@ -46,15 +45,6 @@ public final class Region {
     Set<Integer> blank = new LinkedHashSet<>(blanks);
     blank.addAll(other.blanks);
     return new Region(both, blank);
-  }
-
-  public Map<Integer, List<Range>> ranges() {
-    return ranges;
-  }
-
-  /** The columns that must be blank. */
-  public Set<Integer> blanks() {
-    return blanks;
   }
 
   /** The one value that a column may have, or NaN if it may have more or none. */

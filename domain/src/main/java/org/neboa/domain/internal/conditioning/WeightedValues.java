@@ -27,8 +27,7 @@ public final class WeightedValues implements CellDistribution {
 
   /** Over the states of a column. */
   public static WeightedValues ofStates(double[] weights, Kind kind) {
-    return new WeightedValues(
-        IntStream.range(0, weights.length).asDoubleStream().toArray(), weights, kind);
+    return new WeightedValues(Vectors.of(weights.length, state -> state), weights, kind);
   }
 
   /** The shares sum to 1. If they are all 0, the parts count alike. */
@@ -56,8 +55,8 @@ public final class WeightedValues implements CellDistribution {
 
   /** The same values, each with its weight multiplied by a factor. */
   public WeightedValues reweighted(DoubleUnaryOperator factor) {
-    double[] changed = new double[weights.length];
-    Arrays.setAll(changed, i -> weights[i] * factor.applyAsDouble(values[i]));
+    double[] changed =
+        Vectors.of(weights.length, i -> weights[i] * factor.applyAsDouble(values[i]));
     return new WeightedValues(values, changed, kind);
   }
 
@@ -125,8 +124,8 @@ public final class WeightedValues implements CellDistribution {
 
   @Override
   public double draw(double low, double high, double uniform) {
-    double[] within = new double[values.length];
-    Arrays.setAll(within, i -> low <= values[i] && values[i] <= high ? weights[i] : 0);
+    double[] within =
+        Vectors.of(values.length, i -> low <= values[i] && values[i] <= high ? weights[i] : 0);
     return values[new CategoricalSampler(within).pick(uniform)];
   }
 

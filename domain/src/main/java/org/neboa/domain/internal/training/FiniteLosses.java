@@ -31,15 +31,13 @@ public record FiniteLosses(
     if (loss.isFinite()) {
       return loss;
     }
+    Optional<String> fault = faultAtTheStart(step, inputs.with(rateOfZero));
     throw new NeboaException(
-        faultAtTheStart(step, inputs.with(rateOfZero))
-            .map(
-                fault ->
-                    "training stopped because the loss or its gradient is not finite even at the starting weights, so no learning-rate will help: "
-                        + fault)
-            .orElse(
-                "training stopped in epoch %s because the loss is no longer finite; try a learning-rate below %s, or a clip-norm"
-                    .formatted(epoch, learningRate)));
+        fault.isPresent()
+            ? "training stopped because the loss or its gradient is not finite even at the starting weights, so no learning-rate will help: %s"
+                .formatted(fault.get())
+            : "training stopped in epoch %s because the loss is no longer finite; try a learning-rate below %s, or a clip-norm"
+                .formatted(epoch, learningRate));
   }
 
   private Optional<String> faultAtTheStart(Step step, Named<Array> inputs) {

@@ -44,13 +44,10 @@ final class FlowModel extends TrainedModel {
     Table rows = given.alignedTo(schema());
     BlanksException.refuseAny(rows, BlanksException.Task.SCORE, "flow scores complete rows");
     DType type = Parameter.precision(parameters(), engine);
+    Batches.Encoder encoder = (table, indices) -> density.encode(table, indices, type);
+    double[] logs = Batches.collect(rows, encoder, logDensity.with(parameters(), engine));
     return new Scores(
-        Batches.collect(
-            rows,
-            (table, indices) -> density.encode(table, indices, type),
-            logDensity.with(parameters(), engine)),
-        row -> density.scales().kindOfScore(rows.row(row), type),
-        Interval.NONE);
+        logs, row -> density.scales().kindOfScore(rows.row(row), type), Interval.NONE);
   }
 
   @Override

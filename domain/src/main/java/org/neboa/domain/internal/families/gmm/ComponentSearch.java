@@ -2,7 +2,6 @@ package org.neboa.domain.internal.families.gmm;
 
 import com.google.common.primitives.Doubles;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.util.MathArrays;
@@ -20,20 +19,10 @@ import org.neboa.domain.internal.training.EmLoop;
 
 /** Tries more and more components, with one start each, until several in a row are no better. */
 record ComponentSearch(
-    Settings settings, FitContext context, Function<Table, WeightedRows> weighted, Fitter fitter) {
+    Gmm family, Settings settings, FitContext context, Function<Table, WeightedRows> weighted) {
   enum Criterion {
     BIC,
     VALIDATION
-  }
-
-  /** Fits a given number of components. */
-  interface Fitter {
-    Model fit(
-        Settings settings,
-        WeightedRows train,
-        Scales scales,
-        Optional<WeightedRows> validation,
-        FitContext context);
   }
 
   static final Setting<Criterion> CRITERION =
@@ -72,8 +61,7 @@ record ComponentSearch(
           K += Math.max(1, K / 3)) {
         Settings once = settings.with(Gmm.COMPONENTS.name(), K).with(EmLoop.RESTARTS.name(), 1);
         FitContext own = context.withCheckpoints(context.checkpoints().within("components-" + K));
-        Model model =
-            fitter.fit(once, train, scales, Optional.empty(), own.withProgress(Progress.SILENT));
+        Model model = family.fitWith(once, train, scales, train, own.withProgress(Progress.SILENT));
         boolean supported =
             Doubles.min(model.snapshot().arrays().get("weights").toDoubles()) * n > leastRows - 0.5;
         double[] terms = judged.terms(model, context.engine());

@@ -18,9 +18,9 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.codecs.Scales;
-import org.neboa.domain.internal.frameworks.gaussian.BlankCompletion;
 import org.neboa.domain.internal.frameworks.gaussian.Gaussian;
 import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture;
+import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture.BlankCompletion;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
@@ -105,7 +105,7 @@ final class ExpectationMaximisation implements AutoCloseable {
     GaussianMixture mixture = new GaussianMixture(old);
     Named<Array> parameters = mixture.tensors().map(array -> array.cast(type)).prefixed(PARAMETERS);
 
-    BlankCompletion completion = new BlankCompletion(mixture, type);
+    BlankCompletion completion = mixture.completion(type);
     Function<Batches.Batch, OfBatch> work =
         batch -> {
           BlankCompletion.Prepared rows = completion.prepare(batch);
@@ -116,13 +116,12 @@ final class ExpectationMaximisation implements AutoCloseable {
         parameters.get(PARAMETERS + "whitening").shape().size() <= MOST_SUMS_SIDE_BY_SIDE
             ? Batches.map(data.rows(), completion::encode, engine, work)
             : Batches.of(data.rows(), completion::encode).map(work);
+    int cells = mixture.count * mixture.columns;
     Named<double[]> sums =
-        Named.of("mass", mixture.count)
-            .with("first", mixture.count * mixture.columns)
-            .with(
-                "second", mixture.count * mixture.columns * (mixture.isFull ? mixture.columns : 1))
-            .with("log-likelihood", 1)
-            .map(double[]::new);
+        Named.of("mass", new double[mixture.count])
+            .with("first", new double[cells])
+            .with("second", new double[cells * (mixture.isFull ? mixture.columns : 1)])
+            .with("log-likelihood", new double[1]);
     batches.forEach(own -> own.addTo(sums));
     return sums.map(Array::vector);
   }
@@ -180,11 +179,9 @@ final class ExpectationMaximisation implements AutoCloseable {
       IntStream.range(0, D).forEach(i -> means[k * D + i] += shift[i]);
       // Reading the lower triangle alone keeps rounding from making a covariance asymmetric.
       MatrixEntries squares =
-          (i, j) ->
-              second.get(
-                  form == Covariance.Form.FULL
-                      ? (k * D + Math.max(i, j)) * D + Math.min(i, j)
-                      : k * D + i);
+          form == Covariance.Form.FULL
+              ? (i, j) -> second.get((k * D + Math.max(i, j)) * D + Math.min(i, j))
+              : (i, j) -> second.get(k * D + i);
       double[] covariance =
           form.entries(
               D, (i, j) -> squares.at(i, j) / mass[k] - shift[i] * shift[j] + floor.at(i, j));

@@ -4,7 +4,6 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
@@ -100,8 +99,8 @@ public final class Gmm extends BaseFamily implements FitsBySums {
   public Named<Array> sums(Settings settings, Named<Array> question, Table part, Engine engine) {
     Table reals = reads(part, settings);
     WeightedRows rows = WeightedRows.unscaled(reals, weightsIn(reals, settings));
-    if (ColumnMoments.areAskedFor(question)) {
-      return ColumnMoments.sums(question, rows);
+    if (WeightedRows.Moments.areAskedFor(question)) {
+      return WeightedRows.Moments.sums(question, rows);
     }
     try (ExpectationMaximisation em =
         new ExpectationMaximisation(rows, settings.get(Covariance.FORM), engine)) {
@@ -117,7 +116,7 @@ public final class Gmm extends BaseFamily implements FitsBySums {
       UnaryOperator<Named<Array>> total,
       FitContext context) {
     Snapshot first = estimator(settings).fit(sample, context).snapshot();
-    ColumnMoments moments = ColumnMoments.of(sample.alignedTo(first.schema()), total);
+    WeightedRows.Moments moments = WeightedRows.Moments.of(sample.alignedTo(first.schema()), total);
     EmLoop.Iterate iterate =
         ExpectationMaximisation.iteration(
             settings, moments.scales(), rows, moments.weight(), total);
@@ -155,23 +154,21 @@ public final class Gmm extends BaseFamily implements FitsBySums {
         rows -> WeightedRows.of(reads(rows.alignedTo(table.schema()), settings), weights);
     int components =
         settings.isAuto(COMPONENTS)
-            ? new ComponentSearch(settings, context, weighted, this::fitWith).best(table)
+            ? new ComponentSearch(this, settings, context, weighted).best(table)
             : settings.get(COMPONENTS);
     Split.requireRows(table, components, name() + " with " + components + " components");
     WeightedRows train = weighted.apply(table);
+    WeightedRows judged = context.validation().map(weighted).orElse(train);
     return fitWith(
-        settings.with(COMPONENTS.name(), components),
-        train,
-        train.scales(),
-        context.validation().map(weighted),
-        context);
+        settings.with(COMPONENTS.name(), components), train, train.scales(), judged, context);
   }
 
-  private Model fitWith(
+  /** Fits a given number of components, and keeps the start that is best on the judged rows. */
+  Model fitWith(
       Settings settings,
       WeightedRows train,
       Scales scales,
-      Optional<WeightedRows> validation,
+      WeightedRows judged,
       FitContext context) {
     int components = settings.get(COMPONENTS);
     Covariance.Form form = settings.get(Covariance.FORM);
@@ -183,7 +180,7 @@ public final class Gmm extends BaseFamily implements FitsBySums {
       EmLoop.Iterate iterate =
           ExpectationMaximisation.iteration(settings, scales, rows, rows, em::eStep);
       ToDoubleFunction<Named<Array>> score =
-          own -> validation.orElse(train).meanLogDensity(model.apply(own), context.engine());
+          own -> judged.meanLogDensity(model.apply(own), context.engine());
       Settings starts = components == 1 ? settings.with(EmLoop.RESTARTS.name(), 1) : settings;
       KMeansStart start = new KMeansStart(train, scales, components, form);
       return model.apply(new EmLoop(starts, context).best(start::from, iterate, score));

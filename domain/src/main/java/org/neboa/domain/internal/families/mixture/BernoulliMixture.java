@@ -29,6 +29,7 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Split;
+import org.neboa.domain.internal.families.mixture.MixtureModel.ExpectedCounts;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.training.EmLoop;

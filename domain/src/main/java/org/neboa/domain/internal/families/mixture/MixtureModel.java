@@ -11,13 +11,18 @@ import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 
@@ -41,7 +46,7 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
     this.weights = logs(snapshot.arrays()).with("means", snapshot.arrays().get("means"));
   }
 
-  static Named<Array> logs(Named<Array> parameters) {
+  private static Named<Array> logs(Named<Array> parameters) {
     BiFunction<String, DoubleUnaryOperator, Array> of =
         (name, log) ->
             Matrices.map(parameters.get(name), x -> Math.max(IMPOSSIBLE, log.applyAsDouble(x)));
@@ -51,7 +56,7 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
   }
 
   /** {@code log f(the known cells, k)} for each row and component. */
-  static Tensor logJoint(Named<Tensor> logs, Tensor v) {
+  private static Tensor logJoint(Named<Tensor> logs, Tensor v) {
     Tensor known = Bernoulli.known(v);
     Tensor ones = v.times(known);
     return ones.matmul(logs.get("on"), false, true)
@@ -104,5 +109,89 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
 
   private static Batches.Encoder bits(Engine engine) {
     return Batches.bits(engine.precision(FLOAT64));
+  }
+
+  /** The E-step of a Bernoulli mixture: sums of responsibilities, gathered inside the backend. */
+  static final class ExpectedCounts implements AutoCloseable {
+    private static final String LOGS = "logs/";
+    private static final String SUMS = "sums/";
+
+    private final Table rows;
+    private final boolean complete;
+    private final DType type;
+    private final Session session;
+    private final Step reset =
+        (state, in) ->
+            new Step.Result(
+                in.prefixed(LOGS).with(state.under(SUMS).map(sum -> sum.times(0)).prefixed(SUMS)),
+                Named.none());
+    private final Step add = this::add;
+
+    /**
+     * The faster path for complete rows needs means strictly inside (0, 1), so it is taken only if
+     * {@code smoothed}.
+     */
+    ExpectedCounts(Table rows, int components, boolean smoothed, Engine engine) {
+      this.rows = rows;
+      this.complete = smoothed && !rows.hasBlanks();
+      this.type = engine.precision(FLOAT64);
+      Shape cells = Shape.of(components, rows.width());
+      Named<Shape> logs =
+          Named.of("on", cells).with("off", cells).with("prior", Shape.of(components));
+      Named<Shape> sums =
+          Named.of("ones", cells)
+              .with("known", complete ? cells.with(1, 1) : cells)
+              .with("mass", Shape.of(components))
+              .with("log-likelihood", Shape.SCALAR);
+      this.session =
+          engine.open(
+              logs.map(shape -> Array.zeros(type, shape))
+                  .prefixed(LOGS)
+                  .with(sums.map(shape -> Array.zeros(FLOAT64, shape)).prefixed(SUMS)));
+    }
+
+    /**
+     * For each component: its {@code mass}, and each column's {@code ones} and {@code known} cells.
+     */
+    Named<Array> under(Named<Array> parameters) {
+      session.run(reset, logs(parameters).map(array -> array.cast(type)));
+      Batches.of(rows, Batches.bits(type))
+          .forEach(
+              batch -> {
+                Array real = Array.vector(Vectors.of(batch.size(), r -> r < batch.count() ? 1 : 0));
+                session.run(add, Named.of("v", batch.rows()).with("real", real.cast(type)));
+              });
+      return session.state().under(SUMS);
+    }
+
+    @Override
+    public void close() {
+      session.close();
+    }
+
+    private Step.Result add(Named<Tensor> state, Named<Tensor> in) {
+      Named<Tensor> logs = state.under(LOGS);
+      Tensor v = in.get("v");
+      int n = v.extent(0);
+      // Complete rows need one product in place of two, here and in the sums.
+      Tensor joint =
+          complete
+              ? v.matmul(logs.get("on").minus(logs.get("off")), false, true)
+                  .plus(logs.get("off").sum(1).plus(logs.get("prior")))
+              : logJoint(logs, v);
+      Tensor known = complete ? Tensor.filled(type, Shape.of(n, 1), 1) : Bernoulli.known(v);
+      Tensor logDensity = joint.logSumExp(1);
+      // Without the floor, responsibilities go subnormal and slow the products down.
+      Tensor logR = joint.minus(logDensity.reshape(n, 1)).maximum(joint.scalar(-60));
+      Tensor r = logR.exp().times(in.get("real").reshape(n, 1));
+      Named<Tensor> terms =
+          Named.of("ones", r.matmul(complete ? v : v.times(known), true, false))
+              .with("known", r.matmul(known, true, false))
+              .with("mass", r.sum(0))
+              .with("log-likelihood", logDensity.times(in.get("real")).cast(FLOAT64).sum());
+      Named<Tensor> sums =
+          terms.prefixed(SUMS).mapNamed((name, term) -> state.get(name).plus(term.cast(FLOAT64)));
+      return new Step.Result(sums, Named.none());
+    }
   }
 }

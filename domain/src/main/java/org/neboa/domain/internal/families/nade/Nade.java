@@ -68,12 +68,10 @@ public final class Nade extends AutoregressiveFamily {
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
     int hidden = settings.get(HIDDEN);
-    List<Parameter> parameters =
-        new ArrayList<>(
-            List.of(
-                Parameter.normal("W", 0.03, columns, hidden),
-                Parameter.zeros("c", hidden),
-                Parameter.baseRateLogits("b", columns)));
+    List<Parameter> parameters = new ArrayList<>();
+    parameters.add(Parameter.normal("W", 0.03, columns, hidden));
+    parameters.add(Parameter.zeros("c", hidden));
+    parameters.add(Parameter.baseRateLogits("b", columns));
     if (!settings.get(TIED)) {
       parameters.add(Parameter.normal("V", 0.03, columns, hidden));
     }

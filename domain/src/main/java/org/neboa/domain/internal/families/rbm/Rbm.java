@@ -18,14 +18,12 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Energy;
 import org.neboa.domain.EnergyFamily;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
-import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.training.Centring;
 
 /**
@@ -94,14 +92,9 @@ public final class Rbm extends EnergyFamily {
 
   @Override
   protected Settings chooseSettings(Settings settings, Table train) {
-    Settings sized =
-        settings
-            .suggest(
-                HIDDEN,
-                isGaussian(settings) && train.width() <= 16
-                    ? 12
-                    : Math.max(16, Math.min(500, 2 * train.width())))
-            .suggest(BATCH, 100);
+    boolean few = isGaussian(settings) && train.width() <= 16;
+    int hidden = few ? 12 : Math.max(16, Math.min(500, 2 * train.width()));
+    Settings sized = settings.suggest(HIDDEN, hidden).suggest(BATCH, 100);
     Settings timed =
         sized.suggest(EPOCHS, Math.max(100, TrainingSettings.usualEpochs(sized, train.rows())));
     // The likelihood gains most as the rate falls, so training runs to its end.
@@ -121,10 +114,7 @@ public final class Rbm extends EnergyFamily {
         isGaussian(settings)
             ? Parameter.zeros("b", columns)
             : Parameter.baseRateLogits("b", columns),
-        new Parameter(
-            "c",
-            Shape.of(hidden),
-            (train, randomness) -> Vectors.filled(hidden, Bernoulli.logit(HIDDEN_CENTRE))));
+        Parameter.filled("c", Bernoulli.logit(HIDDEN_CENTRE), hidden));
   }
 
   /**

@@ -47,7 +47,7 @@ public final class EnergyModel extends TrainedModel
   private final Enumeration enumeration;
   private final Annealing annealing;
   private final MeanFieldUpdates meanField;
-  private final RowStep freeEnergy;
+  private final RowStep freeEnergy = RowStep.of(this::freeEnergy);
   private final RowStep features;
   private final Step filters = this::filters;
 
@@ -66,13 +66,6 @@ public final class EnergyModel extends TrainedModel
     this.enumeration = new Enumeration(blocks, parameters);
     this.annealing = new Annealing(blocks, weights, snapshot.settings());
     this.meanField = new MeanFieldUpdates(blocks, parameters);
-    this.freeEnergy =
-        RowStep.of(
-            (p, v) ->
-                blocks
-                    .logDensities(p.map(w -> w.cast(FLOAT64)), v.cast(FLOAT64))
-                    .negate()
-                    .plus(coding.logVolume()));
     this.features = RowStep.of((p, v) -> blocks.hiddenLogits(p, v).sigmoid());
     this.logZ =
         SavedLogZ.restore(snapshot, error -> blocks.smaller() <= Enumeration.MOST_SUMMED)
@@ -81,13 +74,10 @@ public final class EnergyModel extends TrainedModel
 
   /** A model that was built from given parameters may lack the base and log Z. */
   private static Named<Array> constants(Snapshot snapshot, VisibleCoding coding) {
-    return coding
-        .toArrays()
-        .with(
-            Named.of(BlockGibbsChains.BASE, Shape.of(snapshot.schema().width()))
-                .with(SavedLogZ.ARRAY, Shape.of(2))
-                .only(snapshot.arrays()::has)
-                .mapNamed(snapshot::array));
+    Shape width = Shape.of(snapshot.schema().width());
+    Named<Shape> optional =
+        Named.of(BlockGibbsChains.BASE, width).with(SavedLogZ.ARRAY, Shape.of(2));
+    return coding.toArrays().with(optional.only(snapshot.arrays()::has).mapNamed(snapshot::array));
   }
 
   @Override
@@ -158,8 +148,7 @@ public final class EnergyModel extends TrainedModel
   public Table sample(int count, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
     Table visible =
-        blocks.smaller() <= Enumeration.MOST_DRAWN
-                && snapshot().settings().isAuto(GibbsSampler.CHAINS)
+        blocks.smaller() <= Enumeration.MOST_DRAWN && sampleChains() == 0
             ? enumeration.sample(schema(), count, randomness, engine)
             : sampler.sample(schema(), count, randomness, engine);
     return coding.decode(visible, Table.blank(schema(), count));
@@ -203,6 +192,11 @@ public final class EnergyModel extends TrainedModel
     Tensor each = Tensor.oneHot(units, blocks.hidden(), p.values().get(0).type());
     return Step.Result.of(
         "result", blocks.visibleLogits(p, each).minus(blocks.visibleLogits(p, each.times(0))));
+  }
+
+  private Tensor freeEnergy(Named<Tensor> p, Tensor v) {
+    Tensor logDensities = blocks.logDensities(p.map(w -> w.cast(FLOAT64)), v.cast(FLOAT64));
+    return logDensities.negate().plus(coding.logVolume());
   }
 
   private double[] freeEnergies(Table rows, Engine engine) {

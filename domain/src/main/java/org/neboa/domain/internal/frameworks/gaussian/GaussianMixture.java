@@ -1,10 +1,17 @@
 package org.neboa.domain.internal.frameworks.gaussian;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
@@ -12,6 +19,8 @@ import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Batches;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /** A mixture's components, factorised, and the tensor arithmetic that scoring and EM share. */
 public final class GaussianMixture {
@@ -86,5 +95,94 @@ public final class GaussianMixture {
   private double[] average(MatrixEntries ofComponentAndColumn) {
     return Vectors.of(
         columns, i -> Vectors.sum(count, k -> weights.get(k) * ofComponentAndColumn.at(k, i)));
+  }
+
+  public BlankCompletion completion(DType type) {
+    return new BlankCompletion(type);
+  }
+
+  /** Prepares batches for the mixture, completing each row with blanks once for every component. */
+  public final class BlankCompletion {
+    /**
+     * The cache of conditionals, by pattern of blanks, is cleared when it holds more numbers than
+     * this.
+     */
+    private static final long MOST_KEPT = 1 << 24;
+
+    /**
+     * A batch as the backend takes it.
+     *
+     * @param conditionals for each row, each component's; none for a complete row
+     */
+    public record Prepared(Named<Array> inputs, List<List<Gaussian.Conditional>> conditionals) {}
+
+    private final DType type;
+    private final Map<BitSet, List<Gaussian.Conditional>> patterns = new HashMap<>();
+    private long kept;
+
+    private BlankCompletion(DType type) {
+      this.type = type;
+    }
+
+    /** Centred rows, with NaN for their blanks. */
+    public Array encode(Table rows, int[] indices) {
+      int D = columns;
+      double[] values = new double[indices.length * D];
+      for (int r = 0; r < indices.length; r++) {
+        for (int i = 0; i < D; i++) {
+          values[r * D + i] = scales.centred(rows.get(indices[r], i), i, type);
+        }
+      }
+      return Array.of(Shape.of(indices.length, D), values);
+    }
+
+    public Prepared prepare(Batches.Batch batch) {
+      int n = batch.size();
+      if (batch.rows().isFinite()) {
+        return new Prepared(
+            Named.of("rows", batch.rows().cast(type)), Collections.nCopies(n, List.of()));
+      }
+      int K = count;
+      int D = columns;
+      double[] x = batch.rows().toDoubles();
+      double[] d = new double[Shape.of(K, n, D).size()];
+      double[] peaks = new double[K * n];
+      List<List<Gaussian.Conditional>> conditionals = new ArrayList<>();
+      for (int r = 0; r < n; r++) {
+        List<Gaussian.Conditional> own =
+            conditionals(RowGroups.blanks(Arrays.copyOfRange(x, r * D, (r + 1) * D)));
+        conditionals.add(own);
+        for (int k = 0; k < K; k++) {
+          for (int i = 0; i < D; i++) {
+            double cell = x[r * D + i];
+            d[(k * n + r) * D + i] =
+                Double.isNaN(cell) ? 0 : cell - (means.get(k * D + i) - scales.centre(i));
+          }
+          if (!own.isEmpty()) {
+            own.get(k).complete(d, (k * n + r) * D);
+            peaks[k * n + r] = own.get(k).logPeak;
+          }
+        }
+      }
+      return new Prepared(
+          Named.of("completed", Array.of(Shape.of(K, n, D), d))
+              .with("blank-peaks", Array.of(Shape.of(K, n), peaks))
+              .map(array -> array.cast(type)),
+          conditionals);
+    }
+
+    private synchronized List<Gaussian.Conditional> conditionals(BitSet blanks) {
+      if (kept > MOST_KEPT && !patterns.containsKey(blanks)) {
+        patterns.clear();
+        kept = 0;
+      }
+      return blanks.isEmpty() ? List.of() : patterns.computeIfAbsent(blanks, this::factorised);
+    }
+
+    private List<Gaussian.Conditional> factorised(BitSet blanks) {
+      int[] open = blanks.stream().toArray();
+      kept += count * (16 + (long) open.length * open.length);
+      return each.stream().map(component -> component.of(open)).toList();
+    }
   }
 }

@@ -23,6 +23,7 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
+import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture.BlankCompletion;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
@@ -95,7 +96,7 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
-    BlankCompletion completion = new BlankCompletion(mixture, engine.precision(FLOAT64));
+    BlankCompletion completion = mixture.completion(engine.precision(FLOAT64));
     double[] logDensities =
         Batches.collect(
             rows,
@@ -115,7 +116,7 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
 
   @Override
   public Array features(Table rows, Engine engine) {
-    BlankCompletion completion = new BlankCompletion(mixture, engine.precision(FLOAT64));
+    BlankCompletion completion = mixture.completion(engine.precision(FLOAT64));
     return Batches.matrix(
         rows.alignedTo(schema()),
         completion::encode,
@@ -173,7 +174,7 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
   private Table fill(Table given, Engine engine, BiConsumer<Posterior, double[]> filler) {
     Table rows = given.alignedTo(schema());
     int D = mixture.columns;
-    BlankCompletion completion = new BlankCompletion(mixture, engine.precision(FLOAT64));
+    BlankCompletion completion = mixture.completion(engine.precision(FLOAT64));
     Table.Builder filled = new Table.Builder(schema(), rows.rows());
     for (Iterator<Batches.Batch> all = Batches.of(rows, completion::encode).iterator();
         all.hasNext(); ) {

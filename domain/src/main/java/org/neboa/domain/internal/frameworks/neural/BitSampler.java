@@ -36,28 +36,23 @@ public final class BitSampler {
   }
 
   /** The rows, filled by a whole sweep. */
-  public Array draw(
-      Named<Array> parameters, Array rows, int[] positions, Randomness randomness, Engine engine) {
-    Named<Array> first = engine.run(parameters, start, Named.of("rows", rows));
+  public Array draw(Named<Array> p, Array rows, int[] order, Randomness randomness, Engine engine) {
     if (!sweep.carriesMuch()) {
-      return walk(parameters, first, rows, positions, randomness, engine).bits();
+      return walk(p, start, rows, order, randomness, engine).bits();
     }
-    Named<Array> weights = parameters.map(array -> array.cast(rows.type()));
-    try (Session session = engine.open(weights.prefixed(WEIGHTS).with(first.prefixed(CARRIED)))) {
-      return walk(Named.none(), rows, positions, randomness, in -> session.run(nextInSession, in))
+    Named<Array> first = engine.run(p, start, Named.of("rows", rows)).prefixed(CARRIED);
+    Named<Array> weights = p.map(array -> array.cast(rows.type())).prefixed(WEIGHTS);
+    try (Session session = engine.open(weights.with(first))) {
+      return walk(Named.none(), rows, order, randomness, in -> session.run(nextInSession, in))
           .bits();
     }
   }
 
-  /** Visits the columns of {@code rows} in the order of {@code positions}. */
+  /** Visits the columns in an order, from what {@code start} makes of the input {@code rows}. */
   public Walked walk(
-      Named<Array> parameters,
-      Named<Array> first,
-      Array rows,
-      int[] positions,
-      Randomness randomness,
-      Engine engine) {
-    return walk(first, rows, positions, randomness, in -> engine.run(parameters, next, in));
+      Named<Array> p, Step start, Array rows, int[] order, Randomness randomness, Engine engine) {
+    Named<Array> first = engine.run(p, start, Named.of("rows", rows));
+    return walk(first, rows, order, randomness, in -> engine.run(p, next, in));
   }
 
   private Walked walk(

@@ -5,6 +5,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -54,16 +55,11 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
   @Override
   public double[] logDensities(
       Named<Array> p, Table rows, int[] order, Engine engine, Progress.Task task) {
-    return Batches.collect(
-        rows,
-        encoder(p, engine),
-        engine,
-        task,
-        // Only known cells count, so the random numbers do not matter.
-        batch ->
-            walk(p, startScoring, batch, order, Randomness.of(0), engine)
-                .carried()
-                .get(OrderlessSweep.LOG_MASS));
+    // Only known cells count, so the random numbers do not matter.
+    Function<Batches.Batch, BitSampler.Walked> walk =
+        batch -> sampler.walk(p, startScoring, batch.rows(), order, Randomness.of(0), engine);
+    Function<BitSampler.Walked, Array> logMass = end -> end.carried().get(OrderlessSweep.LOG_MASS);
+    return Batches.collect(rows, encoder(p, engine), engine, task, walk.andThen(logMass));
   }
 
   @Override
@@ -84,12 +80,11 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
 
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
-    return Batches.fill(
-        rows,
-        encoder(p, engine),
-        engine,
+    Function<Batches.Batch, BitSampler.Walked> walk =
         batch ->
-            walk(p, startFilling, batch, order, randomness.branch(batch.index()), engine).bits());
+            sampler.walk(
+                p, startFilling, batch.rows(), order, randomness.branch(batch.index()), engine);
+    return Batches.fill(rows, encoder(p, engine), engine, walk.andThen(BitSampler.Walked::bits));
   }
 
   @Override
@@ -97,29 +92,18 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
     return Batches.fill(rows, encoder(p, engine), guess.with(p, engine));
   }
 
-  private BitSampler.Walked walk(
-      Named<Array> p,
-      Step start,
-      Batches.Batch batch,
-      int[] order,
-      Randomness randomness,
-      Engine engine) {
-    Named<Array> first = engine.run(p, start, Named.of("v", batch.rows()));
-    return sampler.walk(p, first, batch.rows(), order, randomness, engine);
-  }
-
   /**
    * The network starts from zeros and not from the row, so it cannot read a cell before its turn.
    */
   private Step.Result startScoring(Named<Tensor> p, Named<Tensor> in) {
-    Tensor nothing = in.get("v").times(0);
+    Tensor nothing = in.get("rows").times(0);
     return new Step.Result(
-        Named.none(), sweep.start(p, nothing, nothing, Bernoulli.known(in.get("v"))));
+        Named.none(), sweep.start(p, nothing, nothing, Bernoulli.known(in.get("rows"))));
   }
 
   private Step.Result startFilling(Named<Tensor> p, Named<Tensor> in) {
-    Tensor known = Bernoulli.known(in.get("v"));
-    return new Step.Result(Named.none(), sweep.start(p, in.get("v"), known, known.complement()));
+    Tensor known = Bernoulli.known(in.get("rows"));
+    return new Step.Result(Named.none(), sweep.start(p, in.get("rows"), known, known.complement()));
   }
 
   private Step.Result surpriseOfOneColumn(Named<Tensor> p, Named<Tensor> in) {

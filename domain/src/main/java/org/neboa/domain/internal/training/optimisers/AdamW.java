@@ -47,16 +47,13 @@ record AdamW(double decay) implements Optimiser {
       Named<Tensor> inputs) {
     Named<List<Tensor>> next =
         parameters.mapNamed(
-            (name, p) ->
-                Tensor.fused(
-                    Kernel.ADAM,
-                    List.of(
-                        p,
-                        state.get("m/" + name),
-                        state.get("s/" + name),
-                        gradients.get(name),
-                        Optimiser.inputFor(p, inputs)),
-                    AdamW::definition));
+            (name, p) -> {
+              Tensor m = state.get("m/" + name);
+              Tensor s = state.get("s/" + name);
+              List<Tensor> operands =
+                  List.of(p, m, s, gradients.get(name), Optimiser.inputFor(p, inputs));
+              return Tensor.fused(Kernel.ADAM, operands, AdamW::definition);
+            });
     return new Update(
         next.map(pms -> pms.get(0)),
         next.map(pms -> pms.get(1))
