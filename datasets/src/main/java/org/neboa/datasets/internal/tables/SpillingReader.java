@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +23,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.layout.Spelling;
+import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.ReplayableInput;
 import org.neboa.datasets.internal.io.SpillFile;
 import org.neboa.datasets.internal.tables.spill.GrowingColumn;
@@ -41,60 +43,50 @@ public record SpillingReader(
   /** A table, with its text unless it was spilled. */
   public record Rows(Table table, Optional<TableText> text) {}
 
-  @FunctionalInterface
-  private interface Source {
-    Blocks open(TableReader reader) throws IOException;
-  }
-
   public SpillingReader(TableFormat format, Optional<Model> model, Consumer<String> notes) {
     this(format, model, notes, Runtime.getRuntime().maxMemory() / 3);
   }
 
   /** Reads a file, a folder of parts or a named pipe. */
   public Rows read(Path path) {
-    if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
-      return TableReader.fromFile(path, this::read);
+    if (!Files.exists(path) || Files.isRegularFile(path) || Files.isDirectory(path)) {
+      return read(path.toString(), files -> files.open(path), files -> files.open(path));
     }
-    return read(
-        path.toString(), reader -> reader.readForTable(path), reader -> reader.readForTable(path));
+    try (InputStream in = Files.newInputStream(path)) {
+      return read(in, path.toString());
+    } catch (IOException failure) {
+      throw FileErrors.unreadable(path, failure);
+    }
   }
 
   /** Reads to the end of a stream, which messages call {@code name}. */
   public Rows read(InputStream in, String name) {
     try (ReplayableInput input = new ReplayableInput(in)) {
-      return read(
-          name,
-          reader -> reader.readForTable(input.first(), name),
-          reader -> reader.readForTable(input.again(), name));
+      return read(name, files -> files.open(input.first()), files -> files.open(input.again()));
     } catch (IOException failure) {
       throw SpillFile.failed(failure);
     }
   }
 
-  private Rows read(String name, Source first, Source second) {
+  private Rows read(String name, TableReader.Opening first, TableReader.Opening second) {
     Set<String> shown = new HashSet<>();
     TableReader reader =
         new TableReader(format, note -> Optional.of(note).filter(shown::add).ifPresent(notes));
     Survey survey = new Survey(budget);
-    try {
-      Rows surveyed = survey(first.open(model.map(reader::forModel).orElse(reader)), survey);
-      if (surveyed.text.isPresent()) {
-        return surveyed;
-      }
-      notes.accept(
-          "%s: its %s rows are too many for the heap, so they go to a temporary file."
-              .formatted(name, survey.rows()));
-      Schema schema = surveyed.table.schema();
-      List<GrowingColumn> columns =
-          schema.columns().stream()
-              .map(column -> new GrowingColumn(column, isInferred(column, schema)))
-              .toList();
-      try (Blocks blocks =
-          second.open(
-              reader.forModel(
-                  schema.withColumns(columns.stream().map(GrowingColumn::lenient).toList())))) {
-        return new Rows(spill(blocks, schema, columns, survey.rows(), name), Optional.empty());
-      }
+    Rows surveyed =
+        survey(model.map(reader::forModel).orElse(reader).open(name, true, first), survey);
+    if (surveyed.text.isPresent()) {
+      return surveyed;
+    }
+    notes.accept(
+        "%s: its %s rows are too many for the heap, so they go to a temporary file."
+            .formatted(name, survey.rows()));
+    Schema schema = surveyed.table.schema();
+    List<GrowingColumn> columns = new ArrayList<>();
+    schema.columns().forEach(own -> columns.add(new GrowingColumn(own, isInferred(own, schema))));
+    Schema lenient = schema.withColumns(columns.stream().map(GrowingColumn::lenient).toList());
+    try (Blocks blocks = reader.forModel(lenient).open(name, true, second)) {
+      return new Rows(spill(blocks, schema, columns, survey.rows(), name), Optional.empty());
     } catch (IOException failure) {
       throw SpillFile.failed(failure);
     }
@@ -122,7 +114,8 @@ public record SpillingReader(
   }
 
   private static Table spill(
-      Blocks blocks, Schema surveyed, List<GrowingColumn> columns, int rows, String name) {
+      Blocks blocks, Schema surveyed, List<GrowingColumn> columns, int rows, String name)
+      throws IOException {
     int width = columns.size();
     boolean hasSubjects = !surveyed.layout().subject().isEmpty();
     try (SpilledCells spilled = new SpilledCells();
@@ -146,14 +139,13 @@ public record SpillingReader(
       }
       IntToDoubleFunction cells = spilled.finish();
       int[][] states = columns.stream().map(GrowingColumn::states).toArray(int[][]::new);
-      return Table.computed(
-              widened(surveyed, columns),
-              rows,
-              (row, i) -> {
-                double cell = cells.applyAsDouble(row * width + i);
-                return states[i].length == 0 || Double.isNaN(cell) ? cell : states[i][(int) cell];
-              })
-          .with(subjects == null ? Fingerprints.NONE : Fingerprints.ofSubjects(subjects.finish()));
+      Table.Cells recoded =
+          (row, i) -> {
+            double cell = cells.applyAsDouble(row * width + i);
+            return states[i].length == 0 || Double.isNaN(cell) ? cell : states[i][(int) cell];
+          };
+      Table table = Table.computed(widened(surveyed, columns), rows, recoded);
+      return subjects == null ? table : table.with(Fingerprints.ofSubjects(subjects.finish()));
     }
   }
 

@@ -18,7 +18,7 @@ import org.neboa.api.Table;
 import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Line;
-import org.neboa.datasets.internal.tables.cells.RealWriter;
+import org.neboa.datasets.internal.tables.cells.RawColumn;
 import org.neboa.datasets.internal.tables.cells.SourceLayout;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextRows;
@@ -113,9 +113,9 @@ public final class ArrayRows implements BatchSource {
     TextRows.indices(width, count)
         .forEach(
             column -> {
-              RealWriter cells = new RealWriter(into.raw(column), BLANK);
+              RawColumn cells = into.raw(column);
               for (int row = 0; row < count; row++) {
-                cells.set(first + row, header.get(values, start + row * width + column));
+                cells.set(first + row, header.get(values, start + row * width + column), BLANK);
               }
             });
     given += count;

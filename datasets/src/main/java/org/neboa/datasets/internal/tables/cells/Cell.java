@@ -7,7 +7,6 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Optional;
-import java.util.function.DoubleFunction;
 import java.util.regex.Pattern;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
@@ -27,7 +26,6 @@ public record Cell(StoredType type, String plain, String text, String currency) 
   public static final Cell NESTED =
       new Cell(StoredType.UNREADABLE, "this column is nested, with lists or records; flatten it");
 
-  private static final int RECENT = 1 << 12;
   private static final Pattern WHOLE = Pattern.compile("0|-?[1-9]\\d{0,17}");
 
   public Cell(StoredType type, String plain) {
@@ -63,21 +61,6 @@ public record Cell(StoredType type, String plain, String text, String currency) 
             ? schema.layout().keptSpelling(column.name()).orElse(null)
             : null;
     return of(column, kept == null ? value : kept.round(value), text);
-  }
-
-  /** The same for many cells of a column. It remembers recent ones, and is for one thread. */
-  public static DoubleFunction<Cell> writer(Schema schema, int index, int rows) {
-    double[] values = new double[Integer.highestOneBit(Math.min(RECENT, 1 + rows / 8))];
-    Cell[] cells = new Cell[values.length];
-    return value -> {
-      long bits = Double.doubleToLongBits(value);
-      int slot = (int) (((bits ^ bits >>> 32) * 0x9E3779B97F4A7C15L) >>> 40) & (cells.length - 1);
-      if (cells[slot] == null || Double.compare(values[slot], value) != 0) {
-        values[slot] = value;
-        cells[slot] = of(schema, index, value);
-      }
-      return cells[slot];
-    };
   }
 
   /** A value of a column, which CSV writes as {@code text}. */

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.IntConsumer;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -65,38 +64,30 @@ final class CellSample {
     return only != null && only.digits == digits ? only.index : -1;
   }
 
-  /** Lists rows until there are this many cells, and returns the next row. */
   private int listUpTo(int most) {
-    for (RawColumn.Slices slice = raw.new Slices(0, rows); slice.next(); ) {
-      for (int i = 0; i < slice.size; i++) {
-        int index = find((int) slice.forms[i], slice.digits[i]);
-        if (index < 0 && cells.size() >= most) {
-          return slice.first + i;
-        }
-        cells.get(index < 0 ? index(slice.first + i) : index).count++;
-      }
+    int row = 0;
+    for (; row < rows && cells.size() < most; row++) {
+      list(row);
     }
-    return rows;
+    return row;
   }
 
   private void sample(int from, double[] wanted) {
     BitSet timeParts = new BitSet();
     Outliers[] outliers = new Outliers[firsts.length];
     int[] counts = new int[firsts.length];
-    IntConsumer examine =
-        row -> {
-          int form = raw.formIndex(row);
-          if (outliers[form] == null) {
-            outliers[form] = new Outliers(raw.form(row), raw.digits(row), wanted, timeParts);
-          }
-          if (outliers[form].test(row, raw.digits(row))) {
-            list(row);
-          } else if (counts[form]++ == 0) {
-            examples[form] = raw.form(row).hasDigits() ? add(row, true) : cells.get(index(row));
-          }
-        };
-    for (RawColumn.Slices slice = raw.new Slices(from, rows); slice.next(); ) {
-      countPlain(slice, outliers, counts, examine);
+    for (int row = from; row < rows; row++) {
+      int form = raw.formIndex(row);
+      long digits = raw.digits(row);
+
+      if (outliers[form] == null) {
+        outliers[form] = new Outliers(raw.form(row), digits, wanted, timeParts);
+      }
+      if (outliers[form].test(row, digits)) {
+        list(row);
+      } else if (counts[form]++ == 0) {
+        examples[form] = raw.form(row).hasDigits() ? add(row, true) : cells.get(index(row));
+      }
     }
     for (int form = 0; form < counts.length; form++) {
       DistinctCell example = examples[form];
@@ -108,18 +99,6 @@ final class CellSample {
             list(row);
           }
         }
-      }
-    }
-  }
-
-  private static void countPlain(
-      RawColumn.Slices slice, Outliers[] outliers, int[] counts, IntConsumer others) {
-    for (int i = 0; i < slice.size; i++) {
-      int form = (int) slice.forms[i];
-      if (counts[form] > 0 && outliers[form].isPlainlyNone(slice.digits[i])) {
-        counts[form]++;
-      } else {
-        others.accept(slice.first + i);
       }
     }
   }

@@ -64,23 +64,6 @@ public abstract sealed class Form permits TextForm, StoredForm {
     return (rule == Rule.FIXED ? factor : parsed(digits)).value(decimal);
   }
 
-  /** The same for several cells, into an array from an index on. */
-  final void numbers(long[] digits, int count, char decimal, double[] into, int at) {
-    if (rule == Rule.BITS) {
-      for (int i = 0; i < count; i++) {
-        into[at + i] = Double.longBitsToDouble(digits[i]);
-      }
-    } else if (rule == Rule.SCALED && factor.value(decimal) == 1) {
-      for (int i = 0; i < count; i++) {
-        into[at + i] = (double) digits[i];
-      }
-    } else {
-      for (int i = 0; i < count; i++) {
-        into[at + i] = number(digits[i], decimal);
-      }
-    }
-  }
-
   /** Whether its cells are numbers with either decimal mark. */
   public final boolean isNumber() {
     return factor.isNumber();

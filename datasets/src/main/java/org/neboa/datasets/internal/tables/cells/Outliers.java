@@ -13,9 +13,6 @@ final class Outliers {
   private final double[] wanted;
   private final boolean isBits;
 
-  /** Whether a cell may be picked for other than its size and its precision. */
-  private final boolean looksCloser;
-
   private final int precisions;
   private final BitSet timeParts;
 
@@ -46,17 +43,6 @@ final class Outliers {
                 .filter(own -> !own.isPlainIso())
                 .orElse(null)
             : null;
-    looksCloser = time != null || wanted.length > 0;
-  }
-
-  /** A quick test that most cells pass, and after which {@link #test} is not needed. */
-  boolean isPlainlyNone(long digits) {
-    long rank = rank(digits);
-    return rank >= least
-        && rank <= greatest
-        && !looksCloser
-        && (mostPrecision == precisions || form.isWithin(digits, mostPrecision))
-        && (leastPrecision == 0 || !form.isWithin(digits, leastPrecision - 1));
   }
 
   boolean test(int row, long digits) {

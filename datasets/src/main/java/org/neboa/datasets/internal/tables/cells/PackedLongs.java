@@ -35,51 +35,6 @@ final class PackedLongs {
     }
   }
 
-  /** Copies a range of the numbers to the start of an array. */
-  void get(int first, int count, long[] into) {
-    if (longs != null) {
-      System.arraycopy(longs, first, into, 0, count);
-    } else if (ints != null) {
-      for (int i = 0; i < count; i++) {
-        into[i] = ints[first + i];
-      }
-    } else if (bytes != null) {
-      for (int i = 0; i < count; i++) {
-        into[i] = Byte.toUnsignedInt(bytes[first + i]);
-      }
-    } else {
-      Arrays.fill(into, 0, count, 0);
-    }
-  }
-
-  /** Copies the numbers at some indices to the start of an array. */
-  void gather(int[] indices, int count, long[] into) {
-    for (int i = 0; i < count; i++) {
-      into[i] = get(indices[i]);
-    }
-  }
-
-  /** Sets a range of the numbers from the start of an array. */
-  void set(int first, int count, long[] values) {
-    if (longs != null) {
-      System.arraycopy(values, 0, longs, first, count);
-      return;
-    }
-    long allBits = 0;
-    for (int i = 0; i < count; i++) {
-      allBits |= values[i];
-    }
-    if (bytes != null && allBits >>> Byte.SIZE == 0) {
-      for (int i = 0; i < count; i++) {
-        bytes[first + i] = (byte) values[i];
-      }
-    } else if (allBits != 0 || width() > 0) {
-      for (int i = 0; i < count; i++) {
-        set(first + i, values[i]);
-      }
-    }
-  }
-
   /** Makes room for this many numbers. */
   void reserve(int size) {
     if (size > capacity) {

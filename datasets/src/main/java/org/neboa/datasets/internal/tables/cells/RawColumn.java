@@ -4,8 +4,6 @@ import java.util.Arrays;
 
 /** One column's cells as a reader hands them over: for each row a {@link Form} and its digits. */
 public final class RawColumn {
-  /** Rows are handled this many at a time, as plain arrays that stay in the nearest cache. */
-  public static final int SLICE = 512;
 
   /** About what the heap holds for a form and its first cell, besides their text. */
   private static final long FORM_BYTES = 280;
@@ -20,6 +18,11 @@ public final class RawColumn {
   private long maskLength;
   private boolean hasNumbers;
   private boolean hasDecimalCommas;
+
+  /** The forms of floating-point numbers. Bits and pixels have their own, and take a byte each. */
+  private int reals = -1;
+
+  private int bytes;
 
   /** Makes room for this many rows. */
   public void reserve(int rows) {
@@ -36,6 +39,21 @@ public final class RawColumn {
   public void set(int row, Cell cell) {
     char[] text = cell.plain().toCharArray();
     set(row, text, 0, text.length, cell.type(), cell.currency());
+  }
+
+  /** A file's floating-point number. NaN becomes {@code blank}, whose type the number gets too. */
+  public void set(int row, double value, Cell blank) {
+    if (reals < 0) {
+      reals = indexOf(StoredForm.reals(blank.type()));
+      bytes = indexOf(StoredForm.counts(blank.type(), 0));
+    }
+    if (Double.isNaN(value)) {
+      set(row, blank);
+    } else if (value == ((int) value & 0xff)) {
+      set(row, bytes, (long) value);
+    } else {
+      set(row, reals, Double.doubleToRawLongBits(value));
+    }
   }
 
   /** Takes a cell from a range of characters. */
@@ -93,61 +111,21 @@ public final class RawColumn {
     }
   }
 
-  /** Copies cells to here, and looks up each of the other column's forms once. */
-  public final class Copier {
-    private final RawColumn source;
-    private final int[] indices;
-    private long[] values = {};
-
-    private Copier(RawColumn source) {
-      this.source = source;
-      this.indices = new int[source.formCount];
-    }
-
-    /** Sets some rows, from one on, to the cells of the first {@code count} of the other's rows. */
-    public void copy(int[] rows, int count, int first) {
-      values = values.length < count ? new long[count] : values;
-      source.formOfRow.gather(rows, count, values);
-      for (int i = 0; i < count; i++) {
-        int form = (int) values[i];
-        if (indices[form] == 0) {
-          indices[form] = indexOf(source.forms[form]) + 1;
-        }
-        values[i] = indices[form] - 1L;
-      }
-      formOfRow.set(first, count, values);
-      source.digitsOfRow.gather(rows, count, values);
-      digitsOfRow.set(first, count, values);
-    }
+  /** Sets a row of one column to the cell in a row of another. */
+  public interface Copier {
+    void copy(int from, int to);
   }
 
-  /** The other column must get no more cells. */
+  /** It looks up each of the other column's forms once, so that column must get no more. */
   public Copier copierFrom(RawColumn source) {
-    return new Copier(source);
-  }
-
-  /** Goes through a range of rows, a slice at a time. */
-  final class Slices {
-    final long[] forms;
-    final long[] digits;
-    int first;
-    int size;
-    private final int end;
-
-    Slices(int from, int to) {
-      forms = new long[Math.min(SLICE, to - from)];
-      digits = new long[forms.length];
-      first = from;
-      end = to;
-    }
-
-    boolean next() {
-      first += size;
-      size = Math.min(SLICE, end - first);
-      formOfRow.get(first, size, forms);
-      digitsOfRow.get(first, size, digits);
-      return size > 0;
-    }
+    int[] indices = new int[source.formCount];
+    return (from, to) -> {
+      int form = source.formIndex(from);
+      if (indices[form] == 0) {
+        indices[form] = indexOf(source.forms[form]) + 1;
+      }
+      set(to, indices[form] - 1, source.digits(from));
+    };
   }
 
   public Form form(int row) {
@@ -165,23 +143,6 @@ public final class RawColumn {
   /** A cell's number with this decimal mark, or NaN. */
   public double number(int row, char decimal) {
     return form(row).number(digits(row), decimal);
-  }
-
-  /** The same for the rows from one on. */
-  public void numbers(int first, char decimal, double[] into) {
-    for (Slices slice = new Slices(first, first + into.length); slice.next(); ) {
-      int at = slice.first - first;
-      long mixed = 0;
-      for (int i = 0; i < slice.size; i++) {
-        mixed |= slice.forms[i] ^ slice.forms[0];
-      }
-      if (mixed == 0) {
-        forms[(int) slice.forms[0]].numbers(slice.digits, slice.size, decimal, into, at);
-      }
-      for (int i = 0; i < slice.size && mixed != 0; i++) {
-        into[at + i] = forms[(int) slice.forms[i]].number(slice.digits[i], decimal);
-      }
-    }
   }
 
   /** A hash of a cell's text. */

@@ -70,6 +70,19 @@ public final class TextColumn {
     return distinct().stream().filter(cell -> !cell.isBlank);
   }
 
+  /** Whether every cell that is not blank passes a test. */
+  public boolean all(Predicate<DistinctCell> test) {
+    return filled().allMatch(test);
+  }
+
+  public boolean any(Predicate<DistinctCell> test) {
+    return filled().anyMatch(test);
+  }
+
+  public boolean isEmpty() {
+    return filled().findAny().isEmpty();
+  }
+
   /** From now on every different cell is listed, as labels and identifiers need. */
   public TextColumn listAll() {
     sampleSize = Integer.MAX_VALUE;
@@ -108,7 +121,7 @@ public final class TextColumn {
 
   /** Whether some cell is filled, and the file gives all such cells a type that passes a test. */
   public boolean isStoredAs(Predicate<StoredType> test) {
-    return filled().findAny().isPresent() && filled().allMatch(cell -> test.test(cell.type));
+    return !isEmpty() && all(cell -> test.test(cell.type));
   }
 
   /** Takes markers such as NA as labels if they pass a test. An empty cell and ? stay blank. */
@@ -175,28 +188,28 @@ public final class TextColumn {
         .forEach(cell -> parsers[raw.indexOf(cell.form)] = parser.apply(cell));
     boolean hasCodes = own.cells.stream().anyMatch(cell -> cell.isBlank && cell.form.hasDigits());
     return (into, first) -> {
-      for (RawColumn.Slices slice = raw.new Slices(first, first + into.length); slice.next(); ) {
-        for (int i = 0, at = slice.first - first; i < slice.size; i++) {
-          int form = (int) slice.forms[i];
-          LongToDoubleFunction parse = parsers[form];
-          int cell = parse == null || hasCodes ? own.find(form, slice.digits[i]) : -1;
-          into[at + i] =
-              cell >= 0 ? ofCell[cell] : requireNonNull(parse).applyAsDouble(slice.digits[i]);
-        }
+      for (int i = 0; i < into.length; i++) {
+        int form = raw.formIndex(first + i);
+        long digits = raw.digits(first + i);
+        LongToDoubleFunction parse = parsers[form];
+        int cell = parse == null || hasCodes ? own.find(form, digits) : -1;
+        into[i] = cell >= 0 ? ofCell[cell] : requireNonNull(parse).applyAsDouble(digits);
       }
     };
   }
 
   /** The rows' numbers with a decimal mark, or NaN for a blank. */
   public Values numbers(char decimal) {
-    if (distinct().stream()
-        .anyMatch(
-            cell -> cell.isBlank ? cell.number.isNumber() : cell.form.rule == Form.Rule.PARSED)) {
+    if (any(cell -> cell.form.rule == Form.Rule.PARSED)
+        || distinct().stream().anyMatch(cell -> cell.isBlank && cell.number.isNumber())) {
       return values(
-          cell -> cell.number.value(decimal),
-          example -> digits -> example.form.number(digits, decimal));
+          cell -> cell.number.value(decimal), cell -> digits -> cell.form.number(digits, decimal));
     }
-    return (into, first) -> raw.numbers(first, decimal, into);
+    return (into, first) -> {
+      for (int i = 0; i < into.length; i++) {
+        into[i] = raw.number(first + i, decimal);
+      }
+    };
   }
 
   /** Each row's hash by {@link Fingerprints#of(String)}, or NaN for a blank. */

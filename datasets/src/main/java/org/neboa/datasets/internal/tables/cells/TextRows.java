@@ -109,7 +109,10 @@ public final class TextRows {
     int[] chosen = which.toArray();
     int first = extend(chosen.length, i -> others.line(chosen[i]));
     for (int column = 0; column < all.size(); column++) {
-      raw(column).copierFrom(others.raw(column)).copy(chosen, chosen.length, first);
+      RawColumn.Copier copier = raw(column).copierFrom(others.raw(column));
+      for (int i = 0; i < chosen.length; i++) {
+        copier.copy(chosen[i], first + i);
+      }
     }
   }
 

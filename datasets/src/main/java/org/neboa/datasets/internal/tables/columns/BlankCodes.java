@@ -53,33 +53,22 @@ public final class BlankCodes {
   static List<String> farOut(TextColumn text, ToDoubleFunction<DistinctCell> value) {
     Map<Double, Integer> rows = new TreeMap<>();
     DoubleSummaryStatistics others = new DoubleSummaryStatistics();
-    text.filled()
-        .forEach(
-            cell -> {
-              double number = value.applyAsDouble(cell);
-              if (Cells.isUsualCode(number)) {
-                rows.merge(number, cell.count(), Integer::sum);
-              } else {
-                others.accept(number);
-              }
-            });
+    long likePrices = 0;
+    for (DistinctCell cell : text.filled().toList()) {
+      double number = value.applyAsDouble(cell);
+      if (Cells.isUsualCode(number)) {
+        rows.merge(number, cell.count(), Integer::sum);
+      } else {
+        others.accept(number);
+      }
+      likePrices +=
+          cell.text.endsWith("9") || !(cell.unit.isEmpty() || cell.unit.equals("%")) ? 1 : 0;
+    }
     // Prices such as 9, 19 and 49 may well go on to 999.
-    boolean arePrices =
-        rows.isEmpty()
-            || 2
-                    * text.filled()
-                        .filter(
-                            cell ->
-                                cell.text.endsWith("9")
-                                    || !(cell.unit.isEmpty() || cell.unit.equals("%")))
-                        .count()
-                > others.getCount() + rows.size();
-    return rows.entrySet().stream()
-        .filter(
-            code ->
-                (code.getKey() < 0 || !arePrices) && isFar(code.getKey(), code.getValue(), others))
-        .map(code -> Messages.number(code.getKey()))
-        .toList();
+    boolean arePrices = 2 * likePrices > others.getCount() + rows.size();
+    rows.keySet().removeIf(code -> code > 0 && arePrices);
+    rows.entrySet().removeIf(code -> !isFar(code.getKey(), code.getValue(), others));
+    return rows.keySet().stream().map(Messages::number).toList();
   }
 
   private static boolean isFar(double code, int rows, DoubleSummaryStatistics others) {

@@ -15,7 +15,6 @@ import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
-import org.neboa.datasets.internal.tables.people.Personal;
 import org.neboa.datasets.internal.tables.people.PersonalColumns;
 
 /**
@@ -38,8 +37,8 @@ final class ColumnContents {
 
   private final Set<TextColumn> typed;
   private final Map<TextColumn, Content> known;
-  private final PersonalColumns people;
-  private final List<TextColumn> subject;
+  final PersonalColumns people;
+  final List<TextColumn> subject;
 
   /** The user gave the columns {@code typed} an ordinary type, and others their content. */
   ColumnContents(
@@ -70,17 +69,8 @@ final class ColumnContents {
     if (typed.contains(text) || known.containsKey(text)) {
       return Optional.ofNullable(known.get(text));
     }
-    return personal(text).isPresent() || subject.contains(text)
-        ? Optional.of(Content.ID)
-        : guess(text);
-  }
-
-  Optional<Personal> personal(TextColumn text) {
-    return people.kind(text);
-  }
-
-  List<TextColumn> subject() {
-    return subject;
+    boolean isId = people.kind(text).isPresent() || subject.contains(text);
+    return isId ? Optional.of(Content.ID) : guess(text);
   }
 
   static boolean isStoredAsText(TextColumn text) {
@@ -89,14 +79,13 @@ final class ColumnContents {
 
   /** Text by the file's own word, or mostly words, or digits that are codes rather than amounts. */
   static boolean isText(TextColumn text) {
-    if (isStoredAsText(text)) {
-      return true;
-    }
+
     Predicate<DistinctCell> isNumber = cell -> cell.number.isNumber();
     boolean codes =
-        text.filled().anyMatch(cell -> Cells.isCode(cell.text))
+        text.any(cell -> Cells.isCode(cell.text))
             && text.filled().filter(isNumber).allMatch(cell -> cell.text.matches("\\d+"));
-    return codes
+    return isStoredAsText(text)
+        || codes
         || text.count(isNumber.negate()) > text.count(isNumber)
         || NumberLikeCells.areLetteredCodes(text);
   }
@@ -112,7 +101,7 @@ final class ColumnContents {
     boolean isText = isText(text);
     if (!isText
         && !(IDENTIFIER_NAME.matcher(text.name()).matches()
-            && text.filled().allMatch(cell -> cell.text.matches("\\d+")))) {
+            && text.all(cell -> cell.text.matches("\\d+")))) {
       return Optional.empty();
     }
     long cells = text.listAll().count(cell -> true);

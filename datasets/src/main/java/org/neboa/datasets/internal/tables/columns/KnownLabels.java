@@ -1,29 +1,30 @@
 package org.neboa.datasets.internal.tables.columns;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.neboa.api.Column;
 import org.neboa.api.internal.layout.Marks;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.StoredType;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
 
 /** Finds which of a model's labels a cell of a later file means. */
 final class KnownLabels {
   /** Longer numbers may differ past the digits that a float64 holds. */
   private static final int MAX_NUMBER_LENGTH = 15;
 
-  private final Map<String, Integer> exact = new HashMap<>();
-  private final Map<String, Integer> labels;
+  private final Map<String, Integer> exact;
   private final Map<Double, List<String>> byValue;
   private final Map<String, List<String>> byFoldedText;
 
   KnownLabels(List<String> labels) {
-    this.labels = labels.stream().collect(Collectors.toMap(label -> label, label -> 1));
-    labels.forEach(label -> exact.put(label, exact.size()));
+    exact = LabelColumns.indices(labels, 0);
     byValue =
         labels.stream()
             .filter(Cells::isNumber)
@@ -46,11 +47,23 @@ final class KnownLabels {
         : sameValue(label).or(() -> only(byFoldedText, Cells.fold(label))).orElse(label);
   }
 
+  /** Reads a column with the model's labels, followed by any that it has not seen. */
+  ParsedColumn read(TextColumn text, Column model, Function<DistinctCell, String> match) {
+    Stream<String> others = text.filled().map(match).filter(label -> indexOf(label) < 0);
+    List<String> unseen = LabelColumns.sorted(text, others, model.states());
+    Map<String, Integer> added = LabelColumns.indices(unseen, model.states());
+    Stream<String> all = Stream.concat(model.labels().stream(), unseen.stream());
+    Column column = unseen.isEmpty() ? model : Column.categorical(model.name(), all.toList());
+    Function<String, Integer> index = label -> added.getOrDefault(label, indexOf(label));
+    return new ParsedColumn(text, column, text.values(match.andThen(index)::apply), null);
+  }
+
   /** Whether a marker such as NA is one of the labels, or of their kind. */
   boolean takes(DistinctCell marker, Optional<Marks> model) {
     return exact.containsKey(marker.text)
         || (model.isPresent()
-            && (marker.type == StoredType.TEXT || MarkerLabels.isAmong(marker.text, labels)));
+            && (marker.type == StoredType.TEXT
+                || new MarkerLabels(exact.keySet(), label -> 1).include(marker.text)));
   }
 
   /** A label's index, or -1 if the model has not seen it. */

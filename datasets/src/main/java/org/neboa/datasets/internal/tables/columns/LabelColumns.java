@@ -8,14 +8,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Notation;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
-import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
@@ -43,10 +41,10 @@ public final class LabelColumns {
     Column.Type type =
         given.orElse(labels.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL);
     Map<String, Integer> indices = indices(labels, 0);
-    return ParsedColumn.ofLabels(
-        text,
-        new Column(text.name(), type, labels, new Notation(Optional.empty(), given.isPresent())),
-        cell -> requireNonNull(indices.get(cell.label())));
+    Column column =
+        new Column(text.name(), type, labels, new Notation(Optional.empty(), given.isPresent()));
+    return new ParsedColumn(
+        text, column, text.values(cell -> requireNonNull(indices.get(cell.label()))), null);
   }
 
   /** A column of true and false, which keeps the file's own spelling of the two. */
@@ -57,36 +55,11 @@ public final class LabelColumns {
       labels.add(cells.filter(word::equalsIgnoreCase).findFirst().orElse(word));
     }
     Column column = new Column(text.name(), Column.Type.BINARY, labels);
-    return ParsedColumn.ofLabels(text, column, cell -> cell.number.value());
+    return new ParsedColumn(text, column, text.numbers('.'), null);
   }
 
-  /**
-   * Reads a later file's column with a model's labels, followed by any that it has not seen.
-   *
-   * @param match the label that a cell means
-   */
-  static ParsedColumn readForModel(
-      TextColumn text, Column model, KnownLabels known, Function<DistinctCell, String> match) {
-    Stream<String> matches = text.listAll().filled().map(match);
-    List<String> unseen =
-        sorted(text, matches.filter(label -> known.indexOf(label) < 0), model.states());
-    Map<String, Integer> added = indices(unseen, model.states());
-    Column column =
-        unseen.isEmpty()
-            ? model
-            : Column.categorical(
-                model.name(), Stream.concat(model.labels().stream(), unseen.stream()).toList());
-    return ParsedColumn.ofLabels(
-        text,
-        column,
-        cell -> {
-          String label = match.apply(cell);
-          return added.getOrDefault(label, known.indexOf(label));
-        });
-  }
-
-  /** The column has {@code others} besides these. */
-  private static List<String> sorted(TextColumn text, Stream<String> labels, int others) {
+  /** The different ones, in order. The column has {@code others} besides these. */
+  static List<String> sorted(TextColumn text, Stream<String> labels, int others) {
     List<String> distinct = labels.distinct().toList();
     if (others + distinct.size() > Column.MAX_POOLED_LABELS) {
       throw tooMany(text.name());
@@ -113,7 +86,7 @@ public final class LabelColumns {
         .toList();
   }
 
-  private static Map<String, Integer> indices(List<String> labels, int first) {
+  static Map<String, Integer> indices(List<String> labels, int first) {
     Map<String, Integer> indices = new HashMap<>();
     labels.forEach(label -> indices.put(label, first + indices.size()));
     return indices;

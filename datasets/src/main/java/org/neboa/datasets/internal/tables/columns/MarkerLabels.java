@@ -1,18 +1,22 @@
 package org.neboa.datasets.internal.tables.columns;
 
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import org.neboa.datasets.internal.tables.cells.ColumnNotes;
-import org.neboa.datasets.internal.tables.cells.DistinctCell;
+import java.util.function.ToLongFunction;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
-/** Tells a label such as Namibia's NA from the marker of a blank that is spelled like it. */
-final class MarkerLabels {
+/**
+ * Tells a label such as Namibia's NA from the marker of a blank that is spelled like it.
+ *
+ * @param labels the column's other labels
+ * @param rows how many rows each has, so that a few mistyped labels do not count
+ */
+record MarkerLabels(Set<String> labels, ToLongFunction<String> rows) {
   private static final Set<String> REGIONS =
       Set.of("EU", "UK", "OC", "AN", "EMEA", "APAC", "APJ", "LATAM", "MEA", "MENA", "ANZ");
   private static final Set<String> COUNTRIES = Set.of(Locale.getISOCountries());
@@ -20,75 +24,52 @@ final class MarkerLabels {
   /** The share of the other labels that must be of the marker's kind. */
   private static final double MOST = 0.8;
 
-  private MarkerLabels() {}
-
   /** Settles the markers in a training file's column of labels. */
-  static void settle(TextColumn text, TextRows rows, ColumnNotes notes) {
+  static void settle(TextColumn text, TextRows file, ColumnNotes notes) {
     if (text.distinct().stream().noneMatch(cell -> cell.isBlank() && cell.text.length() > 1)) {
       return;
     }
-    // Each row counts, so that a few mistyped labels do not.
-    Map<String, Integer> labels =
-        text.listAll()
-            .filled()
-            .collect(Collectors.toMap(cell -> cell.text, DistinctCell::count, Integer::sum));
+    Map<String, Integer> counts = new HashMap<>();
+    text.listAll().filled().forEach(cell -> counts.merge(cell.text, cell.count(), Integer::sum));
+    MarkerLabels others = new MarkerLabels(counts.keySet(), label -> counts.getOrDefault(label, 0));
+    String note = "%1$s is read as a label like the others; --blank %1$s makes it a blank";
     text.takeMarkersAsLabels(
         cell -> {
-          boolean looksLikeOne =
-              cell.type != StoredType.TEXT
-                  && (isAmong(cell.text, labels)
-                      || (isShapedLike(cell.text, labels) && !marksBlankNumbers(cell.text, rows)));
-          if (looksLikeOne) {
-            notes.add(
-                text,
-                "%1$s is read as a label like the others; --blank %1$s makes it a blank"
-                    .formatted(cell.text));
-          }
           // A file with types has nulls for its blanks.
-          return looksLikeOne || cell.type == StoredType.TEXT;
+          boolean isText = cell.type == StoredType.TEXT;
+          boolean looksLikeOne =
+              !isText && (others.include(cell.text) || others.resemble(cell.text, file));
+          if (looksLikeOne) {
+            notes.add(text, note.formatted(cell.text));
+          }
+          return isText || looksLikeOne;
         });
   }
 
   /** Whether it is a country or region among others, or a name such as Na or Nan among names. */
-  static boolean isAmong(String marker, Map<String, Integer> labels) {
-    if (marker.equals("Na") || marker.equals("Nan")) {
-      return most(
-          labels,
-          label -> label.matches(marker.equals("Na") ? "\\p{Lu}\\p{Ll}?" : "\\p{Lu}\\p{Ll}+"));
-    }
+  boolean include(String marker) {
     Predicate<String> isPlace = label -> COUNTRIES.contains(label) || REGIONS.contains(label);
-    return (marker.equals("NA")
-            && (most(labels, isPlace) || labels.containsKey("EMEA") || labels.containsKey("APAC")))
-        || (marker.equals("na")
-            && most(
-                labels,
-                label -> label.matches("[a-z]+") && isPlace.test(label.toUpperCase(Locale.ROOT))));
+    return switch (marker) {
+      case "Na" -> most(label -> label.matches("\\p{Lu}\\p{Ll}?"));
+      case "Nan" -> most(label -> label.matches("\\p{Lu}\\p{Ll}+"));
+      case "NA" -> most(isPlace) || labels.contains("EMEA") || labels.contains("APAC");
+      case "na" -> most(own -> own.matches("[a-z]+") && isPlace.test(own.toUpperCase(Locale.ROOT)));
+      default -> false;
+    };
   }
 
-  private static boolean isShapedLike(String marker, Map<String, Integer> labels) {
+  /** R writes NA for the blanks of every column, so no column of numbers may have it. */
+  private boolean resemble(String marker, TextRows file) {
     return marker.matches("NAN?")
         && labels.size() > 2
-        && most(
-            labels, label -> label.length() == marker.length() && label.matches("[A-Z][A-Z\\d]+"));
+        && most(label -> label.length() == marker.length() && label.matches("[A-Z][A-Z\\d]+"))
+        && file.columns().stream()
+            .filter(other -> other.distinct().stream().anyMatch(cell -> cell.text.equals(marker)))
+            .allMatch(ColumnContents::isText);
   }
 
-  /** R writes NA for the blanks of every column. */
-  private static boolean marksBlankNumbers(String marker, TextRows rows) {
-    return rows.columns().stream()
-        .anyMatch(
-            other ->
-                other.distinct().stream().anyMatch(cell -> cell.text.equals(marker))
-                    && !ColumnContents.isText(other));
-  }
-
-  private static boolean most(Map<String, Integer> labels, Predicate<String> test) {
-    long passing =
-        labels.entrySet().stream()
-            .filter(label -> test.test(label.getKey()))
-            .mapToLong(Map.Entry::getValue)
-            .sum();
-    return passing > 0
-        && (double) passing
-            >= MOST * (double) labels.values().stream().mapToLong(rows -> rows).sum();
+  private boolean most(Predicate<String> test) {
+    double passing = (double) labels.stream().filter(test).mapToLong(rows).sum();
+    return passing > 0 && passing >= MOST * (double) labels.stream().mapToLong(rows).sum();
   }
 }

@@ -13,23 +13,21 @@ import org.neboa.api.InputException;
 import org.neboa.api.Notation;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.Marks;
-import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
-import org.neboa.datasets.internal.tables.detect.DecimalMarkDetector;
 
 /** Reads a file's numeric columns, and turns grey levels into bits if there is a threshold. */
-public final class NumberColumns {
-  private final DecimalMarkDetector marks;
-  private final OptionalDouble threshold;
+final class NumberColumns {
+  final DecimalMarkDetector marks;
+  final OptionalDouble threshold;
   private final ColumnNotes notes;
   private final Collection<String> blanks;
   private final Map<String, DistinctCell> firstWithUnit = new HashMap<>();
   private boolean thresholded;
   private boolean hasGreyLevels;
 
-  public NumberColumns(
+  NumberColumns(
       DecimalMarkDetector marks,
       OptionalDouble threshold,
       Collection<String> blanks,
@@ -48,23 +46,24 @@ public final class NumberColumns {
     marks.observe(block);
   }
 
-  /** To be called for each of a model's columns, before any is read. */
-  void expect(TextColumn text, Optional<Marks> model) {
-    marks.expect(text, model);
+  /** Reads a column as its given type, or else as the narrowest type that holds it. */
+  ParsedColumn read(TextColumn text, Optional<Column.Type> given) {
+    return read(text, text.name(), given, Optional.empty(), "give another --type");
   }
 
-  /**
-   * Reads a column as the given type, or else as the narrowest type that holds it.
-   *
-   * @param advice what to tell the user about a number that is not of the given type
-   * @param model what the training file showed, if this is a later one
-   */
-  ParsedColumn read(
+  /** Reads a later file's column as the model's, with the marks that the training file showed. */
+  ParsedColumn read(TextColumn text, Column model, Optional<Marks> shown) {
+    String type = Messages.argument(model.name() + (model.hasStates() ? "=integer" : "=real"));
+    return read(
+        text, model.name(), Optional.of(model.type()), shown, "fit again with --type " + type);
+  }
+
+  private ParsedColumn read(
       TextColumn text,
       String name,
       Optional<Column.Type> given,
-      String advice,
-      Optional<Marks> model) {
+      Optional<Marks> model,
+      String advice) {
     char decimal = marks.of(text);
     ToDoubleFunction<DistinctCell> written = cell -> cell.number.value(decimal);
     BlankCodes.apply(text, blanks, written);
@@ -73,50 +72,41 @@ public final class NumberColumns {
     if (given.isEmpty() && threshold.isEmpty()) {
       List<String> codes = BlankCodes.farOut(text, written);
       BlankCodes.apply(text, codes, written);
-      codes.forEach(
-          code ->
-              notes.add(
-                  text,
-                  code
-                      + " stands far from the other numbers, and is read as a blank; --type"
-                      + " NAME=real keeps it"));
+      String far =
+          " stands far from the other numbers, and is read as a blank; --type NAME=real keeps it";
+      codes.forEach(code -> notes.add(text, code + far));
     }
     String unit = unit(text, model.map(Marks::unit).orElse(""));
     Percentages scale =
         model.map(known -> Percentages.of(text, unit, known)).orElse(Percentages.AS_WRITTEN);
     if (scale != Percentages.AS_WRITTEN) {
-      notes.add(
-          text,
-          "percentages are read on the model's scale, where 100% is "
-              + (scale == Percentages.TO_POINTS ? 100 : 1));
+      int whole = scale == Percentages.TO_POINTS ? 100 : 1;
+      notes.add(text, "percentages are read on the model's scale, where 100% is " + whole);
     } else if (!unit.isEmpty()) {
       notes.add(text, "numbers are read without their " + unit + " sign");
     }
     String shown = marks.shown(text).map(String::valueOf).orElse("");
     ToDoubleFunction<DistinctCell> number = cell -> scale.read(written.applyAsDouble(cell));
     Column.Type narrowest = Column.Type.holding(text.filled().mapToDouble(number));
-    if (threshold.isPresent() && given.orElse(Column.Type.BINARY) == Column.Type.BINARY) {
-      thresholded |= text.filled().findAny().isPresent();
-      hasGreyLevels |= narrowest != Column.Type.BINARY;
-      double level = threshold.getAsDouble();
-      TextColumn.Values bits =
-          mapped(text.numbers(decimal), value -> scale.read(value) >= level ? 1 : 0);
-      return new ParsedColumn(
-          text, Column.binary(name), bits, decimal, shown, scale, Optional.empty());
+    TextColumn.Values values = text.numbers(decimal);
+    if (scale != Percentages.AS_WRITTEN) {
+      values = mapped(values, scale::read);
     }
     Notation notation = new Notation(Optional.empty(), given.equals(Optional.of(Column.Type.REAL)));
     Column column = new Column(name, given.orElse(narrowest), List.of(), notation);
+    if (threshold.isPresent() && given.orElse(Column.Type.BINARY) == Column.Type.BINARY) {
+      thresholded |= !text.isEmpty();
+      hasGreyLevels |= narrowest != Column.Type.BINARY;
+      values = mapped(values, value -> value >= threshold.getAsDouble() ? 1 : 0);
+      return new ParsedColumn(text, Column.binary(name), values, decimal, shown, scale, null);
+    }
     for (DistinctCell cell : text.filled().toList()) {
       if (!column.holds(number.applyAsDouble(cell))) {
-        throw text.error(
-            cell, (column.hasStates() ? "is not 0 or 1; " : "is not a whole number; ") + advice);
+        String expected = column.hasStates() ? "0 or 1" : "a whole number";
+        throw text.error(cell, "is not " + expected + "; correct it, or " + advice);
       }
     }
-    TextColumn.Values values =
-        scale == Percentages.AS_WRITTEN
-            ? text.numbers(decimal)
-            : mapped(text.numbers(decimal), scale::read);
-    return new ParsedColumn(text, column, values, decimal, shown, scale, Optional.empty());
+    return new ParsedColumn(text, column, values, decimal, shown, scale, null);
   }
 
   private static TextColumn.Values mapped(TextColumn.Values values, DoubleUnaryOperator change) {
@@ -128,12 +118,8 @@ public final class NumberColumns {
     };
   }
 
-  public OptionalDouble threshold() {
-    return threshold;
-  }
-
   /** To be called once all the columns are read. */
-  public void refuseBitsBelowThreshold() {
+  void refuseBitsBelowThreshold() {
     if (threshold.orElse(0) > 1 && thresholded && !hasGreyLevels) {
       throw new InputException(
           "every cell is 0 or 1, so the threshold %s would make them all 0; if they are bits, give --binarize 1"
@@ -165,14 +151,15 @@ public final class NumberColumns {
 
   /** A plain number among prices is a price, but one among percentages may be a fraction. */
   private String unit(TextColumn text, String model) {
-    DistinctCell first =
-        Optional.ofNullable(firstWithUnit.get(text.name()))
-            .or(() -> text.filled().filter(cell -> !cell.unit.isEmpty()).findFirst())
-            .orElse(null);
+    text.filled()
+        .filter(cell -> !cell.unit.isEmpty())
+        .limit(1)
+        .forEach(cell -> firstWithUnit.putIfAbsent(text.name(), cell));
+    DistinctCell first = firstWithUnit.get(text.name());
     if (first == null) {
       return "";
     }
-    firstWithUnit.put(text.name(), first);
+
     String unit = first.unit;
     if (!model.isEmpty() && !model.equals(unit)) {
       throw text.error(

@@ -53,20 +53,14 @@ final class NumberLikeCells {
         || (!named && NUMBER_NAME.matcher(text.name()).find())) {
       return false;
     }
+    List<DistinctCell> cells = text.listAll().filled().filter(isNone.negate()).toList();
     long dates =
-        text.listAll()
-            .filled()
+        cells.stream()
             .filter(isShaped)
-            .filter(
-                cell ->
-                    ParsedTime.of(cell.text, true)
-                        .flatMap(time -> time.time(DateOrder.YMD))
-                        .isPresent())
+            .flatMap(cell -> ParsedTime.of(cell.text, true).stream())
+            .filter(time -> time.time(DateOrder.YMD).isPresent())
             .count();
-    boolean areDates =
-        dates >= (named ? 1 : 3)
-            && (double) dates
-                >= NEARLY_ALL * (double) text.filled().filter(isNone.negate()).count();
+    boolean areDates = dates >= (named ? 1 : 3) && (double) dates >= NEARLY_ALL * cells.size();
     if (areDates) {
       text.takeAsBlanks(isNone);
     }
@@ -75,11 +69,10 @@ final class NumberLikeCells {
 
   /** Whether the cells are versions, of which 1.10 is not 1.1, and comes after 1.9. */
   static boolean areVersions(TextColumn text) {
-    if (!text.filled()
-        .allMatch(cell -> !cell.type.isNumber() && VERSION.matcher(cell.text).matches())) {
+    if (!text.all(cell -> !cell.type.isNumber() && VERSION.matcher(cell.text).matches())) {
       return false;
     }
-    if (text.isSampled() && text.filled().anyMatch(cell -> cell.text.matches(".*\\.\\d\\d"))) {
+    if (text.isSampled() && text.any(cell -> cell.text.matches(".*\\.\\d\\d"))) {
       return areVersions(text.listAll());
     }
     Set<String> cells = text.filled().map(cell -> cell.text).collect(Collectors.toSet());
@@ -87,12 +80,11 @@ final class NumberLikeCells {
     if (VERSION_NAME.matcher(text.name()).find()) {
       return !tens.isEmpty() || !cells.stream().allMatch(Cells::isNumber);
     }
+    Predicate<String> hasTwin = ten -> cells.contains(ten.substring(0, ten.length() - 1));
+    Predicate<String> followsNine =
+        ten -> ten.endsWith(".10") && cells.contains(ten.replace(".10", ".9"));
     return cells.stream().allMatch(SMALL_MINOR.asMatchPredicate())
-        && tens.stream()
-            .anyMatch(
-                ten ->
-                    cells.contains(ten.substring(0, ten.length() - 1))
-                        || (ten.endsWith(".10") && cells.contains(ten.replace(".10", ".9"))));
+        && tens.stream().anyMatch(hasTwin.or(followsNine));
   }
 
   /**
@@ -101,20 +93,16 @@ final class NumberLikeCells {
    * too.
    */
   static boolean areLetteredCodes(TextColumn text) {
-    List<String> words =
-        text.filled().filter(cell -> !cell.number.isNumber()).map(cell -> cell.text).toList();
-    int[] lengths =
-        text.filled()
-            .filter(cell -> !words.isEmpty() && cell.number.isNumber())
-            .mapToInt(
-                cell -> cell.text.chars().allMatch(Character::isDigit) ? cell.text.length() : 0)
-            .distinct()
-            .toArray();
-    if (lengths.length != 1 || lengths[0] < LEAST_CODE_DIGITS) {
+    List<String> numbers =
+        text.filled().filter(cell -> cell.number.isNumber()).map(cell -> cell.text).toList();
+    int length =
+        numbers.isEmpty() || text.all(cell -> cell.number.isNumber()) ? 0 : numbers.get(0).length();
+    if (length < LEAST_CODE_DIGITS
+        || !numbers.stream().allMatch(Pattern.compile("\\d{" + length + "}").asMatchPredicate())) {
       return false;
     }
     Pattern code =
-        Pattern.compile("\\p{L}{1,2}-?\\d{%1$s}|\\d{%1$s}-?\\p{L}{1,2}".formatted(lengths[0]));
+        Pattern.compile("\\p{L}{1,2}-?\\d{%1$s}|\\d{%1$s}-?\\p{L}{1,2}".formatted(length));
     Predicate<DistinctCell> isCode = cell -> code.matcher(cell.text).matches();
     return 2 * text.count(isCode) > text.count(cell -> !cell.number.isNumber())
         && (CODE_NAME.matcher(text.name()).find()

@@ -1,9 +1,8 @@
 package org.neboa.datasets.internal.tables.columns;
 
-import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
@@ -22,27 +21,23 @@ public record ParsedColumn(
     char decimal,
     String shownMark,
     Percentages percentages,
-    Optional<Times> times) {
+    @Nullable Times times) {
   /**
-   * How a column of times is copied out.
-   *
-   * @param writer writes a value as this file would
-   * @param exact a cell's time in full, which may be finer than the column's tick
+   * Writes a time as this file would, and gives a cell's in full, which may be finer than a tick.
    */
-  public record Times(DoubleFunction<String> writer, Function<DistinctCell, Cell> exact) {}
+  record Times(DoubleFunction<String> writer, Function<DistinctCell, Cell> exact) {}
 
-  ParsedColumn(TextColumn text, Column column, TextColumn.Values values, Optional<Times> times) {
+  ParsedColumn(TextColumn text, Column column, TextColumn.Values values, @Nullable Times times) {
     this(text, column, values, '.', "", Percentages.AS_WRITTEN, times);
   }
 
-  /** A column of labels, all of which are listed. */
-  static ParsedColumn ofLabels(
-      TextColumn text, Column column, ToDoubleFunction<DistinctCell> index) {
-    return new ParsedColumn(text, column, text.values(index), Optional.empty());
+  /** A cell's number on the model's scale, before any threshold. */
+  double number(DistinctCell cell) {
+    return percentages.read(cell.number.value(decimal));
   }
 
-  /** A cell's number on the model's scale, before any threshold. */
-  public double number(DistinctCell cell) {
-    return percentages.read(cell.number.value(decimal));
+  /** Whether it holds numbers, and not labels or times. */
+  boolean isNumber() {
+    return column.isNumeric() && times == null;
   }
 }

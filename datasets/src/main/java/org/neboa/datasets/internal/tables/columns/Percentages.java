@@ -32,7 +32,7 @@ public enum Percentages {
   }
 
   static boolean areStored(TextColumn text) {
-    return text.filled().anyMatch(cell -> cell.type == StoredType.PERCENT);
+    return text.any(cell -> cell.type == StoredType.PERCENT);
   }
 
   /** The model's number for the file's. */

@@ -12,61 +12,46 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.Marks;
 import org.neboa.api.internal.layout.Spelling;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
 
 /** Works out how a column writes its numbers and its blanks. */
-public final class Spellings {
+final class Spellings {
   private Spellings() {}
 
   /** {@code declared} are the codes for a blank that the user gave. */
-  public static Spelling of(ParsedColumn parsed, Collection<String> declared) {
+  static Spelling of(ParsedColumn parsed, Collection<String> declared) {
+    TextColumn text = parsed.text();
     Set<String> codes = new LinkedHashSet<>(declared);
-    // Among labels, a marker such as NA could have been a label too.
-    parsed.text().distinct().stream()
-        .filter(
-            cell ->
-                cell.isBlankCode()
-                    || (cell.isBlank() && !parsed.column().isNumeric() && cell.text.length() > 1))
-        .forEach(cell -> codes.add(withPoint(cell, parsed.decimal())));
-    String blank =
-        parsed.text().distinct().stream()
-            .filter(cell -> cell.isBlank())
-            .max(Comparator.comparingInt(DistinctCell::count))
-            .map(cell -> withPoint(cell, parsed.decimal()))
-            .orElse("");
-    if (!parsed.column().isNumeric()
-        || parsed.column().notation().time().isPresent()
-        || parsed.text().filled().findAny().isEmpty()) {
-      return new Spelling(
-          "",
-          "",
-          0,
-          OptionalInt.empty(),
-          blank,
-          Optional.of(new Marks("", false, "", false, List.copyOf(codes))));
+    String blank = "";
+    int blanks = 0;
+    for (DistinctCell cell : text.distinct().stream().filter(DistinctCell::isBlank).toList()) {
+      // Among labels, a marker such as NA could have been a label too.
+      if (cell.isBlankCode() || (!parsed.column().isNumeric() && cell.text.length() > 1)) {
+        codes.add(withPoint(cell, parsed.decimal()));
+      }
+      blank = cell.count() > blanks ? withPoint(cell, parsed.decimal()) : blank;
+      blanks = Math.max(blanks, cell.count());
+    }
+    if (!parsed.isNumber() || text.isEmpty()) {
+      Marks marks = new Marks("", false, "", false, List.copyOf(codes));
+      return new Spelling("", "", 0, OptionalInt.empty(), blank, Optional.of(marks));
     }
     int least = Integer.MAX_VALUE;
     int most = 0;
-    for (DistinctCell cell : parsed.text().filled().toList()) {
+    for (DistinctCell cell : text.filled().toList()) {
       least = Math.min(least, decimals(cell, parsed.decimal(), true));
       most = Math.max(most, decimals(cell, parsed.decimal(), false));
     }
     boolean rounded = most <= Spelling.MAX_DECIMALS && !parsed.column().notation().declared();
     Optional<DistinctCell> withUnit =
-        parsed.text().filled().filter(cell -> !cell.number.unit().isEmpty()).findFirst();
+        text.filled().filter(cell -> !cell.number.unit().isEmpty()).findFirst();
     String unit = withUnit.map(cell -> cell.number.unit()).orElse("");
     String example = withUnit.map(cell -> cell.text).orElse("");
     boolean follows = example.endsWith(unit);
     String gap = !unit.isEmpty() && example.contains(follows ? " " + unit : unit + " ") ? " " : "";
-    String sign =
-        parsed.text().filled().map(cell -> cell.unit).max(Comparator.naturalOrder()).orElse("");
-    boolean fractions =
-        sign.isEmpty()
-            && (Percentages.areStored(parsed.text())
-                || (most > 0
-                    && parsed
-                        .text()
-                        .filled()
-                        .allMatch(cell -> Math.abs(parsed.number(cell)) <= 1)));
+    String sign = text.filled().map(cell -> cell.unit).max(Comparator.naturalOrder()).orElse("");
+    boolean areShares = most > 0 && text.all(cell -> Math.abs(parsed.number(cell)) <= 1);
+    boolean fractions = sign.isEmpty() && (Percentages.areStored(text) || areShares);
     boolean isBit = parsed.column().hasStates() && sign.isEmpty() && !fractions && codes.isEmpty();
     Marks marks = new Marks(parsed.shownMark(), most >= 3, sign, fractions, List.copyOf(codes));
     return new Spelling(

@@ -13,21 +13,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.DoubleFunction;
 import java.util.function.LongToDoubleFunction;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
-import org.neboa.api.InputException;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cell;
-import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
-import org.neboa.datasets.internal.tables.cells.Form;
 import org.neboa.datasets.internal.tables.cells.ParsedTime;
 import org.neboa.datasets.internal.tables.cells.ParsedTime.Field;
 import org.neboa.datasets.internal.tables.cells.StoredForm;
@@ -36,7 +32,7 @@ import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextForm;
 
 /** Reads a file's columns of dates and times. What one block shows also holds for later ones. */
-public final class TimeColumns {
+final class TimeColumns {
   /** pandas stores dates as midnights, and in JSON gives every time three decimals. */
   private static final Pattern MIDNIGHT = Pattern.compile("[ T]00:00:00(\\.0+)?$");
 
@@ -50,7 +46,7 @@ public final class TimeColumns {
   private final Map<String, DateOrder> orders = new HashMap<>();
   private final Map<String, TimeFormat> formats = new HashMap<>();
 
-  public TimeColumns(Optional<DateOrder> given, ColumnNotes notes) {
+  TimeColumns(Optional<DateOrder> given, ColumnNotes notes) {
     this.given = given;
     this.notes = notes;
   }
@@ -69,8 +65,7 @@ public final class TimeColumns {
       ParsedTime time = ParsedTime.of(cell.text, false).orElse(null);
       if (time != null) {
         shaped += cell.count();
-        boolean isPlain = time.has(Field.MINUTES) || TimePatterns.hasDay(time);
-        unmistakable += isPlain || ISO_MONTH.matcher(cell.text).matches() ? cell.count() : 0;
+        unmistakable += isPlain(time) || ISO_MONTH.matcher(cell.text).matches() ? cell.count() : 0;
         anyReal = anyReal || Stream.of(DateOrder.values()).anyMatch(o -> time.time(o).isPresent());
       } else {
         others += cell.count();
@@ -84,127 +79,111 @@ public final class TimeColumns {
 
   /** Reads a training file's column in its own format, or a later file's in the model's. */
   ParsedColumn read(TextColumn text, Optional<Column> model) {
-    String advice =
-        "; correct it or leave it blank"
-            + (model.isPresent()
-                ? ""
-                : ", or give --type "
-                    + Messages.argument(text.name() + "=categorical")
-                    + ", which publishes its real values as labels");
-    if (text.filled().anyMatch(cell -> cell.isExample && !showsAnyTime(cell))) {
+    String flag =
+        ", or give --type %s, which publishes its real values as labels"
+            .formatted(Messages.argument(text.name() + "=categorical"));
+    String advice = "; correct it or leave it blank" + (model.isPresent() ? "" : flag);
+    // A sample shows all that matters about the other times of a form only if they are
+    // unmistakable.
+    if (text.any(
+        cell ->
+            cell.isExample
+                && ParsedTime.of(cell.text, false).filter(TimeColumns::isPlain).isEmpty())) {
       text.listAll();
     }
     Map<DistinctCell, ParsedTime> cells = new LinkedHashMap<>();
-    boolean areDates = model.isEmpty() && text.filled().allMatch(TimeColumns::isStoredMidnight);
+    Pattern padding = text.all(TimeColumns::isStoredMidnight) ? MIDNIGHT : ZERO_FRACTION;
     for (DistinctCell cell : text.filled().toList()) {
       boolean isPadded = model.isEmpty() && cell.type != StoredType.NONE;
-      String bare =
-          isPadded
-              ? (areDates ? MIDNIGHT : ZERO_FRACTION).matcher(cell.text).replaceFirst("")
-              : cell.text;
+      String bare = isPadded ? padding.matcher(cell.text).replaceFirst("") : cell.text;
       Optional<ParsedTime> time = ParsedTime.of(bare, true);
       cells.put(cell, time.orElseThrow(() -> text.error(cell, "is not a date or time" + advice)));
     }
     Optional<TimeFormat> known = model.flatMap(column -> column.notation().time());
     DateOrder order = order(text, cells, known);
+    Supplier<TimePatterns> patterns = () -> new TimePatterns(List.copyOf(cells.values()), order);
     int firstYear =
-        known
-            .map(TimeFormat::firstYear)
-            .orElseGet(() -> Centuries.firstYear(text.name(), cells.values(), order));
+        known.isPresent() ? known.get().firstYear() : patterns.get().firstYear(text.name());
     cells.replaceAll((cell, time) -> time.from(firstYear));
-    Function<DistinctCell, ParsedTime> parse =
-        cell -> ParsedTime.of(cell.text, true).orElseThrow().from(firstYear);
-    if (cells.values().stream().anyMatch(time -> time.time(order).isEmpty())) {
-      throw firstImpossible(text, parse, order, advice);
-    }
+    Parser parser = new Parser(text, order, firstYear, advice);
+    cells.values().forEach(parser::local);
     if (!cells.isEmpty()) {
-      formats.computeIfAbsent(
-          text.name(),
-          name -> new TimePatterns(List.copyOf(cells.values()), order).format(firstYear));
+      formats.computeIfAbsent(text.name(), name -> patterns.get().format(firstYear));
     }
-    Optional<TimeFormat> own = Optional.ofNullable(formats.get(text.name()));
-    TimeFormat format =
-        known
-            .or(() -> own)
-            .orElseThrow(() -> text.error(text.distinct().get(0), "is blank, as is every time"));
-    Supplier<InputException> impossible = () -> firstImpossible(text, parse, order, advice);
+    TimeFormat written = formats.getOrDefault(text.name(), known.orElse(null));
+    if (written == null) {
+      throw text.error(text.distinct().get(0), "is blank, as is every time");
+    }
+    TimeFormat format = known.orElse(written);
     TextColumn.Values ticks =
         text.values(
             cell -> ticks(text, cell, requireNonNull(cells.get(cell)), order, format),
-            example ->
-                example.form instanceof StoredForm stored
-                    ? stored.ticksIn(format)
-                    : parser(example.form, parse.apply(example), order, format, impossible));
-    TimeFormat written = own.orElse(format);
-    ParsedColumn.Times times =
-        new ParsedColumn.Times(
-            value -> written.spell((double) written.ticksAt(format.timeAt(value), format.offset())),
-            cell -> exact(parse.apply(cell), order));
-    Column column = model.orElseGet(() -> Column.time(text.name(), format));
-    return new ParsedColumn(
-        text, column, isSpelled(text) ? all(ticks, text.size()) : ticks, Optional.of(times));
+            example -> parser.compiled(example, format));
+    if (text.any(cell -> cell.isExample && cell.form instanceof TextForm)) {
+      // A parser of text may fail and is for one thread, so it does all its rows at once.
+      double[] all = new double[text.size()];
+      ticks.accept(all, 0);
+      ticks = (into, first) -> System.arraycopy(all, first, into, 0, into.length);
+    }
+    DoubleFunction<String> writer =
+        value -> written.spell((double) written.ticksAt(format.timeAt(value), format.offset()));
+    Column column = model.orElse(Column.time(text.name(), format));
+    return new ParsedColumn(text, column, ticks, new ParsedColumn.Times(writer, parser::exact));
   }
 
-  /** Whether a sample shows all that matters about the other times of an example's form. */
-  private static boolean showsAnyTime(DistinctCell example) {
-    return ParsedTime.of(example.text, false)
-        .filter(time -> time.has(Field.MINUTES) || TimePatterns.hasDay(time))
-        .isPresent();
-  }
+  /** Reads the cells of a column whose order and century are settled. */
+  private record Parser(TextColumn text, DateOrder order, int firstYear, String advice) {
+    ParsedTime parse(DistinctCell cell) {
+      return ParsedTime.of(cell.text, true).orElseThrow().from(firstYear);
+    }
 
-  private static boolean isSpelled(TextColumn text) {
-    return text.filled().anyMatch(cell -> cell.isExample && cell.form instanceof TextForm);
-  }
+    Cell exact(DistinctCell cell) {
+      ParsedTime time = parse(cell);
+      return Cell.time(local(time), time.has(Field.YEAR), time.has(Field.HOUR), time.offset());
+    }
 
-  /** A parser of text may fail and is for one thread, so it does all its rows at once. */
-  private static TextColumn.Values all(TextColumn.Values ticks, int rows) {
-    double[] all = new double[rows];
-    ticks.accept(all, 0);
-    return (into, first) -> System.arraycopy(all, first, into, 0, into.length);
-  }
-
-  /** Reads the cells of one form by the places of an example's fields. Dates often repeat. */
-  private static LongToDoubleFunction parser(
-      Form form,
-      ParsedTime example,
-      DateOrder order,
-      TimeFormat format,
-      Supplier<InputException> impossible) {
-    long[] recent = new long[example.has(Field.HOUR) ? 1 : RECENT_DATES];
-    double[] ticks = new double[recent.length];
-    Arrays.fill(recent, -1);
-    return digits -> {
-      int slot = (int) ((digits * 0x9E3779B97F4A7C15L) >>> 40) & (recent.length - 1);
-      if (recent[slot] != digits) {
-        LocalDateTime time = example.overwritten(form, digits).time(order).orElseThrow(impossible);
-        ticks[slot] = (double) format.ticksAt(time, example.offset());
-        recent[slot] = digits;
+    /** Reads the cells of one form by the places of an example's fields. Dates often repeat. */
+    LongToDoubleFunction compiled(DistinctCell example, TimeFormat format) {
+      if (example.form instanceof StoredForm stored) {
+        return stored.ticksIn(format);
       }
-      return ticks[slot];
-    };
+      ParsedTime time = parse(example);
+      long[] recent = new long[time.has(Field.HOUR) ? 1 : RECENT_DATES];
+      double[] ticks = new double[recent.length];
+      Arrays.fill(recent, -1);
+      return digits -> {
+        int slot = (int) ((digits * 0x9E3779B97F4A7C15L) >>> 40) & (recent.length - 1);
+        if (recent[slot] != digits) {
+          ticks[slot] =
+              (double) format.ticksAt(local(time.overwritten(example.form, digits)), time.offset());
+          recent[slot] = digits;
+        }
+        return ticks[slot];
+      };
+    }
+
+    /** If there is no such time, the error is at the column's first that is impossible. */
+    LocalDateTime local(ParsedTime time) {
+      Optional<LocalDateTime> local = time.time(order);
+      for (int row = 0; local.isEmpty(); row++) {
+        DistinctCell cell = text.at(row);
+        if (!cell.isBlank() && parse(cell).time(order).isEmpty()) {
+          String read =
+              parse(cell).has(Field.FIRST) ? " in the order " + order + " (see --dates)" : "";
+          throw text.error(cell, "is not a possible date or time" + read + advice);
+        }
+      }
+      return local.get();
+    }
   }
 
-  private static InputException firstImpossible(
-      TextColumn text, Function<DistinctCell, ParsedTime> parse, DateOrder order, String advice) {
-    DistinctCell cell =
-        IntStream.range(0, text.size())
-            .mapToObj(text::at)
-            .filter(each -> !each.isBlank() && parse.apply(each).time(order).isEmpty())
-            .findFirst()
-            .orElseThrow();
-    String read =
-        parse.apply(cell).has(Field.FIRST) ? " in the order " + order + " (see --dates)" : "";
-    return text.error(cell, "is not a possible date or time" + read + advice);
+  private static boolean isPlain(ParsedTime time) {
+    return time.has(Field.MINUTES) || TimePatterns.hasDay(time);
   }
 
   private static boolean isStoredMidnight(DistinctCell cell) {
     return cell.type == StoredType.DATE
         || (cell.type != StoredType.NONE && MIDNIGHT.matcher(cell.text).find());
-  }
-
-  private static Cell exact(ParsedTime time, DateOrder order) {
-    return Cell.time(
-        time.time(order).orElseThrow(), time.has(Field.YEAR), time.has(Field.HOUR), time.offset());
   }
 
   private double ticks(
@@ -247,16 +226,13 @@ public final class TimeColumns {
       }
     }
     long most = Collections.max(possible.values());
-    List<DateOrder> best =
-        possible.keySet().stream()
-            .filter(order -> possible.getOrDefault(order, 0L) == most)
-            .toList();
+    possible.values().removeIf(count -> count < most);
+    List<DateOrder> best = List.copyOf(possible.keySet());
     DateOrder order = usual.filter(best::contains).orElse(best.get(0));
     if (most == open.size() && usual.filter(best::contains).isEmpty()) {
       cells.forEach((cell, time) -> refuseIfAmbiguous(text, cell, time, best));
-      usual.ifPresent(
-          other ->
-              notes.add(text, "dates are read as %s, not the model's %s".formatted(order, other)));
+      String note = "dates are read as %s, not the model's %s";
+      usual.ifPresent(other -> notes.add(text, note.formatted(order, other)));
     }
     if (best.size() == 1 || usual.isPresent()) {
       orders.put(text.name(), order);
@@ -273,11 +249,8 @@ public final class TimeColumns {
             .distinct()
             .toList();
     if (readings.size() > 1) {
-      List<String> flags = orders.stream().map(order -> "--dates " + order).toList();
-      throw text.error(
-          cell,
-          "may be %s; give %s"
-              .formatted(String.join(" or ", readings), String.join(" or ", flags)));
+      String flags = String.join(" or ", orders.stream().map(order -> "--dates " + order).toList());
+      throw text.error(cell, "may be " + String.join(" or ", readings) + "; give " + flags);
     }
   }
 

@@ -1,6 +1,8 @@
 package org.neboa.datasets.internal.tables.columns;
 
 import java.time.LocalDate;
+import java.time.Year;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,23 +12,34 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.api.TimeFormat;
 import org.neboa.datasets.internal.tables.cells.ParsedTime;
 import org.neboa.datasets.internal.tables.cells.ParsedTime.Field;
 
-/** Finds the one format in which a column's times are written back. Every cell is a real time. */
+/** Finds the century of a column's times, and the one format in which they are written back. */
 record TimePatterns(List<ParsedTime> cells, DateOrder order) {
+  private static final int USUAL = TimeFormat.USUAL_FIRST_YEAR;
+
+  /** Years that would all be from this one on are of the century before. */
+  private static final int FAR_FUTURE = 2040;
+
+  private static final Pattern BIRTHS =
+      Pattern.compile("(?i).*(birth|born|dob(?!\\p{L})|geburt|nacim|nasci|naissance).*");
+
   /** A float64 counts microseconds exactly within 285 years of 1970. */
   private static final int MOST_YEARS_OF_MICROS = 280;
 
   private static final List<Field> FINEST_FIRST =
       List.of(Field.FRACTION, Field.SECONDS, Field.MINUTES, Field.HOUR, Field.DAY, Field.FIRST);
 
-  /** The commonest layout among the cells that have the finest field. */
+  /** The commonest layout among the cells that have the finest field. All must be real times. */
   TimeFormat format(int firstYear) {
-    Optional<Field> finest = FINEST_FIRST.stream().filter(this::occurs).findFirst();
+    Optional<Field> finest = FINEST_FIRST.stream().filter(field -> longest(field) > 0).findFirst();
     // Of summer and winter time this is always the second, so that two columns agree.
     Optional<ParsedTime> zoned =
         cells.stream()
@@ -34,7 +47,9 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
             .min(Comparator.comparingInt(cell -> cell.offset().orElseThrow().getTotalSeconds()));
     Map<String, List<ParsedTime>> layouts = new LinkedHashMap<>();
     for (ParsedTime cell : cells) {
-      if (finest.isEmpty() || cell.has(finest.get()) || (isDay(finest.get()) && hasDay(cell))) {
+      if (finest.isEmpty()
+          || cell.has(finest.get())
+          || (finest.get() == Field.DAY && hasDay(cell))) {
         String layout = cell.rewritten(Field::name, text -> text);
         layouts.computeIfAbsent(layout, key -> new ArrayList<>()).add(cell);
       }
@@ -42,13 +57,9 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
     List<ParsedTime> alike = Collections.max(layouts.values(), Comparator.comparingInt(List::size));
     TimePatterns commonest = new TimePatterns(alike, order);
     String zone = literal(zoned.map(cell -> cell.get(Field.ZONE)).orElse(""));
-    String pattern =
-        alike
-            .get(0)
-            .rewritten(
-                field -> field == Field.ZONE ? zone : commonest.letters(field),
-                TimePatterns::literal)
-            .replace("''", "");
+    Function<Field, String> letters =
+        field -> field == Field.ZONE ? zone : commonest.letters(field);
+    String pattern = alike.get(0).rewritten(letters, TimePatterns::literal).replace("''", "");
     return new TimeFormat(pattern, tick(finest), zoned.flatMap(ParsedTime::offset), firstYear);
   }
 
@@ -119,10 +130,6 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
     return written(field).mapToInt(String::length).max().orElse(0);
   }
 
-  private boolean occurs(Field field) {
-    return cells.stream().anyMatch(cell -> cell.has(field));
-  }
-
   private Stream<String> written(Field field) {
     return cells.stream().map(cell -> cell.get(field));
   }
@@ -131,11 +138,54 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
     return cell.has(Field.DAY) || cell.has(Field.FIRST);
   }
 
-  private static boolean isDay(Field field) {
-    return field == Field.DAY || field == Field.FIRST;
-  }
-
   private static String literal(String text) {
     return text.chars().anyMatch(Character::isLetter) ? "'" + text + "'" : text;
+  }
+
+  /** The first of the hundred years that two digits stand for. They leave room for later files. */
+  int firstYear(String column) {
+    List<ParsedTime> dated = cells.stream().filter(cell -> cell.has(Field.YEAR)).toList();
+    Predicate<ParsedTime> isShort = cell -> cell.get(cell.holding(Field.YEAR, order)).length() <= 2;
+    boolean anyShort = dated.stream().anyMatch(isShort);
+    int[] years =
+        dated.stream()
+            .filter(cell -> !anyShort || isShort.test(cell))
+            .flatMap(cell -> cell.time(order).stream())
+            .mapToInt(time -> time.getYear())
+            .distinct()
+            .sorted()
+            .toArray();
+    if (years.length == 0) {
+      return USUAL;
+    }
+    int first = years[0];
+    int last = years[years.length - 1];
+    if (anyShort) {
+      // The years lie on a circle, which is cut at its widest gap unless the usual one is nearly as
+      // wide.
+      int widest = (first + 100 - last) * 3 / 2;
+      for (int i = 1; i < years.length; i++) {
+        if (years[i] - years[i - 1] > widest) {
+          widest = years[i] - years[i - 1];
+          first = years[i] - 100;
+          last = years[i - 1];
+        }
+      }
+      int now = Year.now(ZoneOffset.UTC).getValue();
+      boolean areBirths = BIRTHS.matcher(column).matches();
+      if (areBirths && last > now && years.length == 100) {
+        return now - 99;
+      }
+      int back = first >= FAR_FUTURE || (areBirths && last > now) ? 100 : 0;
+      first -= back;
+      last -= back;
+    }
+    if (first >= USUAL + 10 && last < USUAL + 90) {
+      return USUAL;
+    }
+    // A round year, where one will do, does not give away the column's extremes.
+    int centred = (first + last - 99) / 2;
+    int round = (centred + 5) / 10 * 10;
+    return round <= first && last < round + 100 ? round : Math.max(centred, last - 99);
   }
 }

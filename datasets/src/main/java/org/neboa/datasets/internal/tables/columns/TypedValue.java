@@ -44,14 +44,13 @@ public final class TypedValue {
 
   private static double ticks(String text, TimeFormat format) {
     TableFormat.DateOrder order = TimeColumns.orderOf(format).orElse(TableFormat.DateOrder.YMD);
-    return ParsedTime.of(text, true)
-        .map(time -> time.from(format.firstYear()))
-        .filter(time -> time.has(ParsedTime.Field.YEAR) == format.hasDate())
-        .flatMap(
-            time -> time.time(order).map(local -> (double) format.ticksAt(local, time.offset())))
-        .orElseThrow(
-            () ->
-                new InputException(
-                    Messages.quoted(text) + " is not a time like " + format.spell(0)));
+    ParsedTime time =
+        ParsedTime.of(text, true).map(own -> own.from(format.firstYear())).orElse(null);
+    if (time == null
+        || time.has(ParsedTime.Field.YEAR) != format.hasDate()
+        || time.time(order).isEmpty()) {
+      throw new InputException(Messages.quoted(text) + " is not a time like " + format.spell(0));
+    }
+    return (double) format.ticksAt(time.time(order).orElseThrow(), time.offset());
   }
 }

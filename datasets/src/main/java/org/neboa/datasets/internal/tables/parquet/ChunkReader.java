@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +24,6 @@ import org.apache.parquet.schema.Type.Repetition;
 import org.jspecify.annotations.Nullable;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.RawColumn;
-import org.neboa.datasets.internal.tables.cells.RealWriter;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 
 /**
@@ -34,7 +32,8 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
  */
 final class ChunkReader {
   private static final Set<Type> NUMBERS = Set.of(Type.INT32, Type.INT64, Type.FLOAT, Type.DOUBLE);
-  private static final int BLANK = 0;
+  private static final Cell NAN = Cell.real(Double.NaN);
+  private static final int BLANK = 2;
   private static final int FIRST_ENTRY = 3;
 
   private final ColumnMeaning meaning;
@@ -44,15 +43,10 @@ final class ChunkReader {
   private final ColumnDescriptor column;
   private final ChunkPages pages;
 
-  /** A blank, false, true, and then the dictionary's entries. */
+  /** False, true, a blank, and then the dictionary's entries. */
   private final RawColumn known = new RawColumn();
 
   private final int entries;
-
-  /** For each row of a slice, 0 if it is blank and else 1; and then its row in {@link #known}. */
-  private final int[] filled;
-
-  private final int[] ids;
   private int leftInPage;
   private int done;
   private @Nullable Runs levels;
@@ -65,8 +59,6 @@ final class ChunkReader {
   /** {@code dtype} is the column's type in pandas, or empty. */
   ChunkReader(FileChannel file, SchemaElement element, ColumnMetaData chunk, String dtype)
       throws IOException {
-    filled = new int[(int) Math.max(1, Math.min(RawColumn.SLICE, chunk.getNum_values()))];
-    ids = new int[filled.length + 1];
     meaning = ColumnMeaning.of(element);
     counts = PandasCount.of(dtype).filter(any -> meaning.type() == StoredType.INTEGER);
     blank = counts.isPresent() ? Cell.BLANK : new Cell(meaning.type(), "");
@@ -76,8 +68,8 @@ final class ChunkReader {
     ChunkPages.Page first = pages.next();
     entries = first.isDictionary() ? first.count() : 0;
     known.reserve(FIRST_ENTRY + entries);
-    known.set(1, Cell.of(false));
-    known.set(2, Cell.of(true));
+    known.set(0, Cell.of(false));
+    known.set(1, Cell.of(true));
     known.set(BLANK, blank);
     start(first);
     if (first.isDictionary()) {
@@ -109,18 +101,12 @@ final class ChunkReader {
       while (leftInPage == 0) {
         start(pages.next());
       }
-      int end = row + Math.min(Math.min(leftInPage, filled.length), first + count - row);
+      int end = row + Math.min(leftInPage, first + count - row);
       leftInPage -= end - row;
-      if (levels == null) {
-        Arrays.fill(filled, 1);
-      } else {
-        levels.read(filled, end - row);
-      }
       if (indices != null) {
-        lookUp(indices, end - row);
-        copier.copy(filled, end - row, row);
+        lookUp(indices, copier, row, end);
       } else {
-        decode(into, row, end);
+        decode(into, copier, row, end);
       }
       done = end - first;
     }
@@ -148,46 +134,36 @@ final class ChunkReader {
     }
   }
 
-  private void lookUp(Runs indices, int count) {
-    int values = 0;
-    for (int i = 0; i < count; i++) {
-      values += filled[i];
-    }
-    indices.read(ids, values);
-    for (int i = 0, next = 0; i < count; i++) {
-      int isFilled = filled[i];
-      filled[i] = isFilled * (FIRST_ENTRY + ids[next]);
-      next += isFilled;
-    }
-    for (int i = 0; i < values; i++) {
-      Objects.checkIndex(ids[i], entries);
+  private boolean isBlank() {
+    return levels != null && levels.next() == 0;
+  }
+
+  private void lookUp(Runs indices, RawColumn.Copier copier, int from, int to) {
+    for (int row = from; row < to; row++) {
+      copier.copy(
+          isBlank() ? BLANK : FIRST_ENTRY + Objects.checkIndex(indices.next(), entries), row);
     }
   }
 
-  private void decode(RawColumn into, int from, int to) {
-    RealWriter reals = new RealWriter(into, new Cell(StoredType.REAL, ""));
+  private void decode(RawColumn into, RawColumn.Copier copier, int from, int to) {
+
     int form = meaning.form(physical).filter(any -> counts.isEmpty()).map(into::indexOf).orElse(-1);
-    int blanks = into.indexOf(known.form(BLANK));
-    int[] truths =
-        physical == Type.BOOLEAN
-            ? new int[] {into.indexOf(known.form(1)), into.indexOf(known.form(2))}
-            : new int[0];
     ValuesReader library = encoded;
     for (int row = from; row < to; row++) {
-      if (filled[row - from] == 0) {
-        into.set(row, blanks, 0);
+      if (isBlank()) {
+        copier.copy(BLANK, row);
       } else if (physical == Type.DOUBLE) {
-        reals.set(row, library == null ? plain.getDouble() : library.readDouble());
+        into.set(row, library == null ? plain.getDouble() : library.readDouble(), NAN);
       } else if (physical == Type.FLOAT) {
-        reals.set(
-            row, ColumnMeaning.ofFloat(library == null ? plain.getFloat() : library.readFloat()));
+        float value = library == null ? plain.getFloat() : library.readFloat();
+        into.set(row, ColumnMeaning.ofFloat(value), NAN);
       } else if (physical == Type.INT64) {
         setWhole(into, row, form, library == null ? plain.getLong() : library.readLong());
       } else if (physical == Type.INT32) {
         int value = library == null ? plain.getInt() : library.readInteger();
         setWhole(into, row, form, meaning.isUnsigned() ? Integer.toUnsignedLong(value) : value);
       } else if (physical == Type.BOOLEAN) {
-        into.set(row, truths[requireNonNull(library).readBoolean() ? 1 : 0], 0);
+        copier.copy(requireNonNull(library).readBoolean() ? 1 : 0, row);
       } else {
         meaning.set(into, row, form, requireNonNull(library).readBytes().getBytesUnsafe());
       }

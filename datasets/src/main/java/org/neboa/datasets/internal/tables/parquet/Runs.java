@@ -2,7 +2,6 @@ package org.neboa.datasets.internal.tables.parquet;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.Objects;
 
 /** Decodes Parquet's small numbers, which come as runs of one value and groups of packed bits. */
@@ -12,9 +11,8 @@ final class Runs {
   private long left;
   private boolean isPacked;
   private int repeated;
-
-  /** Where the next packed number starts. */
-  private long bit;
+  private long bits;
+  private int bitCount;
 
   Runs(ByteBuffer bytes, int width) {
     this.bytes = bytes.order(ByteOrder.LITTLE_ENDIAN);
@@ -32,45 +30,31 @@ final class Runs {
     return runs;
   }
 
-  /** Puts the next numbers at the start of an array. */
-  void read(int[] into, int count) {
-    for (int at = 0; at < count; ) {
-      while (left == 0) {
-        startRun();
-      }
-      int end = at + (int) Math.min(left, count - at);
-      left -= end - at;
-      if (isPacked) {
-        unpack(into, at, end);
-      } else {
-        Arrays.fill(into, at, end, repeated);
-      }
-      at = end;
+  int next() {
+    while (left == 0) {
+      startRun();
     }
-  }
-
-  private void unpack(int[] into, int from, int to) {
-    long mask = (1L << width) - 1;
-    for (int i = from; i < to; i++, bit += width) {
-      int at = (int) (bit >>> 3);
-      long word = at + Long.BYTES <= bytes.limit() ? bytes.getLong(at) : lastWord(at);
-      into[i] = (int) ((word >>> (bit & 7)) & mask);
+    left--;
+    if (!isPacked) {
+      return repeated;
     }
-  }
-
-  private long lastWord(int at) {
-    Objects.checkIndex(bit + width, Byte.SIZE * (long) bytes.limit() + 1);
-    long word = 0;
-    for (int i = bytes.limit() - 1; i >= at; i--) {
-      word = word << Byte.SIZE | Byte.toUnsignedInt(bytes.get(i));
+    // Whole words are quicker, and may be taken while the run surely has that many bits left.
+    if (bitCount < width
+        && left * width >= 2 * Integer.SIZE
+        && bytes.remaining() >= Integer.BYTES) {
+      bits |= Integer.toUnsignedLong(bytes.getInt()) << bitCount;
+      bitCount += Integer.SIZE;
     }
-    return word;
+    for (; bitCount < width; bitCount += Byte.SIZE) {
+      bits |= Byte.toUnsignedLong(bytes.get()) << bitCount;
+    }
+    int value = (int) (bits & ((1L << width) - 1));
+    bits >>>= width;
+    bitCount -= width;
+    return value;
   }
 
   private void startRun() {
-    if (isPacked) {
-      bytes.position((int) (bit >>> 3));
-    }
     long header = 0;
     for (int shift = 0, part = -1; part < 0; shift += 7) {
       part = bytes.get();
@@ -78,7 +62,6 @@ final class Runs {
     }
     isPacked = (header & 1) == 1;
     left = isPacked ? (header >>> 1) * Byte.SIZE : header >>> 1;
-    bit = Byte.SIZE * (long) bytes.position();
     repeated = 0;
     for (int shift = 0; !isPacked && shift < width; shift += Byte.SIZE) {
       repeated |= Byte.toUnsignedInt(bytes.get()) << shift;

@@ -6,7 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -42,30 +42,18 @@ final class ColumnSums {
     static final Tally NONE =
         new Tally(0, 0, 0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, new double[0][]);
 
-    /** Adds a range of rows, and tells {@code sums} of each that is a sum of earlier ones. */
-    Tally plus(RawColumn cells, char decimal, int from, int to, IntConsumer sums) {
-      Tally tally = this;
-      double[] values = {};
-      for (int first = from; first < to; first += values.length) {
-        int size = Math.min(8 * RawColumn.SLICE, to - first);
-        values = values.length == size ? values : new double[size];
-        cells.numbers(first, decimal, values);
-        tally = tally.plus(values, first, sums);
-      }
-      return tally;
-    }
-
-    private Tally plus(double[] values, int first, IntConsumer sums) {
+    /** Adds a range of rows, or stops at one that is a sum of earlier ones and passes a test. */
+    Tally plus(RawColumn cells, char decimal, int from, int to, IntPredicate stopsAtSum) {
       double total = sum;
       double min = least;
       double max = greatest;
       int numbers = 0;
       int zeros = 0;
-      for (int i = 0; i < values.length; i++) {
-        double value = values[i];
+      for (int row = from; row < to; row++) {
+        double value = cells.number(row, decimal);
         if (Double.isFinite(value)) {
-          if (isSum(value, total) && value != 0) {
-            sums.accept(first + i);
+          if (isSum(value, total) && value != 0 && stopsAtSum.test(row)) {
+            break;
           }
           total += value;
           numbers++;
@@ -164,7 +152,7 @@ final class ColumnSums {
    */
   int addUntilSum(TextRows block, int from, int to) {
     AtomicInteger end = new AtomicInteger(to);
-    Tally[] all = added(block, from, to, row -> end.accumulateAndGet(row, Math::min));
+    Tally[] all = added(block, from, to, row -> end.accumulateAndGet(row, Math::min) <= row);
     if (end.get() < to) {
       add(block, from, end.get());
     } else {
@@ -175,7 +163,7 @@ final class ColumnSums {
 
   /** Counts a range of rows as data. */
   void add(TextRows block, int from, int to) {
-    keep(added(block, from, to, row -> {}), block, from, to);
+    keep(added(block, from, to, row -> false), block, from, to);
   }
 
   /** Lets a later sum also start from here. */
@@ -197,17 +185,17 @@ final class ColumnSums {
     return !Cells.isBlank(cell) && !known.get(column).contains(cell);
   }
 
-  private Tally[] added(TextRows block, int from, int to, IntConsumer sums) {
+  private Tally[] added(TextRows block, int from, int to, IntPredicate stopsAtSum) {
     Tally[] after = tallies.clone();
     TextRows.indices(known.size(), to - from)
         .filter(i -> block.raw(i).hasNumbers() && !areText.get(i))
         .forEach(
             i -> {
               RawColumn cells = block.raw(i);
-              after[2 * i] = tallies[2 * i].plus(cells, '.', from, to, sums);
+              after[2 * i] = tallies[2 * i].plus(cells, '.', from, to, stopsAtSum);
               after[2 * i + 1] =
                   cells.hasDecimalCommas() || !tallies[2 * i].equals(tallies[2 * i + 1])
-                      ? tallies[2 * i + 1].plus(cells, ',', from, to, sums)
+                      ? tallies[2 * i + 1].plus(cells, ',', from, to, stopsAtSum)
                       : after[2 * i];
             });
     return after;

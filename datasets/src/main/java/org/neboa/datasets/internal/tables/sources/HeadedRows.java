@@ -1,6 +1,7 @@
 package org.neboa.datasets.internal.tables.sources;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
@@ -18,10 +19,6 @@ import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.SourceLayout;
 import org.neboa.datasets.internal.tables.cells.TextRows;
-import org.neboa.datasets.internal.tables.csv.CsvLines;
-import org.neboa.datasets.internal.tables.detect.EmptyRows;
-import org.neboa.datasets.internal.tables.detect.HeaderLines;
-import org.neboa.datasets.internal.tables.detect.RepeatedHeaders;
 
 /** Rows whose header, if they have one, must be told from them: text or a sheet. */
 final class HeadedRows implements BatchSource {
@@ -37,19 +34,21 @@ final class HeadedRows implements BatchSource {
   private final Lines lines;
   private final Consumer<String> notes;
   private final SourceLayout layout;
-  private final EmptyRows emptyRows = new EmptyRows();
+  private final List<Line> emptyLines = new ArrayList<>();
   private final RepeatedHeaders repeats;
   private final BitSet suspects;
   private final Queue<Line> nextRows = new ArrayDeque<>();
   private final long firstRowLine;
   private long lastRowLine;
+  private long emptyRows;
+  private long firstEmptyRow;
 
   /** Reads the top of the file. */
   HeadedRows(
       Lines lines, Optional<Boolean> hasHeader, Optional<Schema> model, Consumer<String> notes) {
     this.lines = lines;
     this.notes = notes;
-    Iterator<Line> filled = Streams.of(lines.all).filter(emptyRows::isRow).iterator();
+    Iterator<Line> filled = Streams.of(lines.all).filter(this::isFilled).iterator();
     top =
         HeaderLines.read(
             filled, lines.isReady, hasHeader, model.map(Schema::names).orElse(List.of()), notes);
@@ -80,11 +79,15 @@ final class HeadedRows implements BatchSource {
         text.addPlainRows(into, most - (into.size() - first), lines.isReady, suspects);
       }
       lastRowLine = into.line(into.size() - 1);
-      emptyRows.countUpTo(lastRowLine, layout.names().width(), firstRowLine, false);
+      countEmptyRows(false);
     }
     if (into.size() == first) {
-      emptyRows.countUpTo(lastRowLine, layout.names().width(), firstRowLine, true);
-      emptyRows.report(notes);
+      countEmptyRows(true);
+      if (emptyRows > 0) {
+        notes.accept(
+            "Skipped %s, from line %s; a row of blanks needs a ? in it."
+                .formatted(Messages.count(emptyRows, "empty row"), firstEmptyRow));
+      }
       repeats.report(notes);
     }
     return into.size() > first;
@@ -93,7 +96,8 @@ final class HeadedRows implements BatchSource {
   @Override
   public boolean isReady() {
     while (nextRows.isEmpty()) {
-      if (!isLineReady()) {
+      if (!(lines.all instanceof CsvLines text && text.holdsLine())
+          && !lines.isReady.getAsBoolean()) {
         return false;
       }
       if (!takeLine()) {
@@ -101,10 +105,6 @@ final class HeadedRows implements BatchSource {
       }
     }
     return true;
-  }
-
-  private boolean isLineReady() {
-    return (lines.all instanceof CsvLines text && text.holdsLine()) || lines.isReady.getAsBoolean();
   }
 
   private boolean hasRow() {
@@ -117,14 +117,34 @@ final class HeadedRows implements BatchSource {
 
   /** False at the end of the file. */
   private boolean takeLine() {
-    if (!lines.all.hasNext()) {
-      return false;
-    }
-    Line line = lines.all.next();
-    if (emptyRows.isRow(line) && repeats.isRow(line)) {
+    Line line = lines.all.hasNext() ? lines.all.next() : null;
+    if (line != null && isFilled(line) && repeats.isRow(line)) {
       nextRows.add(line);
     }
-    return true;
+    return line != null;
+  }
+
+  private boolean isFilled(Line line) {
+    if (line.width() == 0) {
+      emptyLines.add(line);
+    }
+    return line.width() > 0;
+  }
+
+  /**
+   * Counts the lines of nothing but separators, which may have been meant as rows of blanks. In a
+   * table of one column any empty line between two rows counts, since a blank cell looks the same.
+   */
+  private void countEmptyRows(boolean isLast) {
+    for (Line line : emptyLines) {
+      boolean isBetween = line.number() < lastRowLine;
+      boolean counts =
+          line.writtenWidth() > 1 ? isBetween || isLast : isBetween && layout.names().width() == 1;
+      if (counts && line.number() > firstRowLine) {
+        firstEmptyRow = emptyRows++ == 0 ? line.number() : firstEmptyRow;
+      }
+    }
+    emptyLines.removeIf(line -> line.number() < lastRowLine);
   }
 
   private Line checked(Line line) {

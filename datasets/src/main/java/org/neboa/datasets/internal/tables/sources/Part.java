@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.net.URLDecoder;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +24,17 @@ import org.neboa.datasets.internal.tables.cells.Cells;
  * @param partition the values that folders such as {@code year=2024} give all its rows
  */
 record Part(Path file, String name, Map<String, String> partition) {
+  /** A kind of table that keeps dead files among its parts, and where its log of them lies. */
+  private record Log(String kind, String subfolder, String glob) {}
+
+  private static final List<Log> LOGS =
+      List.of(
+          new Log("a Delta Lake table", "", "_delta_log"),
+          new Log("a Hudi table", "", "{.hoodie,.hoodie_partition_metadata*}"),
+          new Log("an Iceberg table", "metadata", "*.metadata.json*"),
+          new Log("the output of a Spark stream", "", "_spark_metadata"),
+          new Log("a table with Databricks' commit files", "", "_{committed,started}_*"));
+
   /** What Hive, Spark and pyarrow write for a blank. */
   private static final String BLANK = "__HIVE_DEFAULT_PARTITION__";
 
@@ -31,7 +43,7 @@ record Part(Path file, String name, Map<String, String> partition) {
 
   /** A folder's parts, in the order of their names, with part-2 before part-10. */
   static List<Part> in(Path folder) throws IOException {
-    TableLogs.refuseAbove(folder);
+    refuseLogAbove(folder);
     List<Part> parts = new ArrayList<>();
     collect(folder, "", Map.of(), parts);
     if (parts.isEmpty()) {
@@ -50,7 +62,7 @@ record Part(Path file, String name, Map<String, String> partition) {
   private static void collect(
       Path folder, String prefix, Map<String, String> partition, List<Part> parts)
       throws IOException {
-    TableLogs.refuse(folder, prefix.isEmpty() ? "this is" : prefix + " is");
+    refuseLog(folder, prefix.isEmpty() ? "this is" : prefix + " is");
     List<Path> entries;
     try (Stream<Path> listed = Files.list(folder)) {
       entries =
@@ -112,5 +124,32 @@ record Part(Path file, String name, Map<String, String> partition) {
   private static String decoded(String text) {
     String escaped = text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B");
     return text.equals(BLANK) ? "" : URLDecoder.decode(escaped, UTF_8).strip();
+  }
+
+  /** Looks in the folders of which this one is a partition, or Iceberg's {@code data}. */
+  private static void refuseLogAbove(Path folder) throws IOException {
+    Path part = folder.toRealPath();
+    String name = String.valueOf(part.getFileName());
+    Path above = part.getParent();
+    if (above != null && (name.contains("=") || name.equals("data"))) {
+      refuseLog(above, "this is part of");
+      refuseLogAbove(above);
+    }
+  }
+
+  /** The message starts with {@code subject}. */
+  private static void refuseLog(Path folder, String subject) throws IOException {
+    for (Log log : LOGS) {
+      Path place = folder.resolve(log.subfolder);
+      if (Files.isDirectory(place) && Files.isReadable(place)) {
+        try (DirectoryStream<Path> found = Files.newDirectoryStream(place, log.glob)) {
+          if (found.iterator().hasNext()) {
+            throw new InputException(
+                "%s %s, whose files may hold deleted or uncommitted rows; export its current rows as plain Parquet"
+                    .formatted(subject, log.kind));
+          }
+        }
+      }
+    }
   }
 }

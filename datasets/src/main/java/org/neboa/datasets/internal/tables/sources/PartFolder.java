@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
@@ -109,12 +108,12 @@ final class PartFolder implements BatchSource, Closeable {
     int count = Math.min(most, 1 + BATCH_CELLS / layout.width());
     current = FileErrors.reading(part.name(), () -> source.read(batch, count)) ? source : null;
     int first = into.extend(batch.size(), row -> ((opened - 1L) << LINE_BITS) + batch.line(row));
-    int[] all = IntStream.range(0, batch.size()).toArray();
     for (int i = 0; i < into.layout().width(); i++) {
-      if (i < indices.length && indices[i] >= 0) {
-        into.raw(i).copierFrom(batch.raw(indices[i])).copy(all, all.length, first);
-      } else {
-        into.raw(i).copierFrom(constant(i, part)).copy(new int[all.length], all.length, first);
+      boolean isStored = i < indices.length && indices[i] >= 0;
+      RawColumn.Copier copier =
+          into.raw(i).copierFrom(isStored ? batch.raw(indices[i]) : constant(i, part));
+      for (int row = 0; row < batch.size(); row++) {
+        copier.copy(isStored ? row : 0, first + row);
       }
     }
     return true;

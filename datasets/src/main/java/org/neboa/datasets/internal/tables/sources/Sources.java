@@ -29,8 +29,6 @@ import org.neboa.datasets.internal.tables.arrays.ArrayRows;
 import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.SourceLayout;
-import org.neboa.datasets.internal.tables.csv.CsvLines;
-import org.neboa.datasets.internal.tables.detect.SeparatorDetector;
 import org.neboa.datasets.internal.tables.json.JsonRows;
 import org.neboa.datasets.internal.tables.parquet.ParquetRows;
 import org.neboa.datasets.internal.tables.workbook.SheetLines;

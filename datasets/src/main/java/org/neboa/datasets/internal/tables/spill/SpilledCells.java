@@ -24,15 +24,11 @@ public final class SpilledCells implements AutoCloseable {
       ByteBuffer.allocate(PAGE * Double.BYTES).order(ByteOrder.nativeOrder());
   private boolean allBytes = true;
 
-  public SpilledCells() {
-    try {
-      this.file = SpillFile.open();
-    } catch (IOException failure) {
-      throw SpillFile.failed(failure);
-    }
+  public SpilledCells() throws IOException {
+    file = SpillFile.open();
   }
 
-  public void add(double value) {
+  public void add(double value) throws IOException {
     pending.putDouble(value);
     allBytes = allBytes && (Double.isNaN(value) || (value == (byte) value && value >= 0));
     if (!pending.hasRemaining()) {
@@ -41,7 +37,7 @@ public final class SpilledCells implements AutoCloseable {
   }
 
   /** Each number by its index. It can be read from any thread, and after closing. */
-  public IntToDoubleFunction finish() {
+  public IntToDoubleFunction finish() throws IOException {
     while (pending.position() > 0) {
       add(0);
     }
@@ -56,32 +52,24 @@ public final class SpilledCells implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    try {
-      file.close();
-    } catch (IOException failure) {
-      throw SpillFile.failed(failure);
-    }
+  public void close() throws IOException {
+    file.close();
   }
 
-  private void writePage() {
+  private void writePage() throws IOException {
     for (int i = 0; allBytes && i < PAGE; i++) {
       double value = pending.getDouble(i * Double.BYTES);
       pending.put(i, Double.isNaN(value) ? BLANK : (byte) value);
     }
     pending.position(0).limit(allBytes ? PAGE : pending.capacity());
-    try {
-      // Unlike a write to a mapped page, this reports a full disk as an exception.
-      long start = file.position();
-      while (pending.hasRemaining()) {
-        file.write(pending);
-      }
-      pages.add(
-          file.map(FileChannel.MapMode.READ_ONLY, start, pending.limit())
-              .order(ByteOrder.nativeOrder()));
-    } catch (IOException failure) {
-      throw SpillFile.failed(failure);
+    // Unlike a write to a mapped page, this reports a full disk as an exception.
+    long start = file.position();
+    while (pending.hasRemaining()) {
+      file.write(pending);
     }
+    pages.add(
+        file.map(FileChannel.MapMode.READ_ONLY, start, pending.limit())
+            .order(ByteOrder.nativeOrder()));
     pending.clear();
     allBytes = true;
   }

@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
-import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.ParsedTime;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
@@ -29,7 +28,7 @@ final class TellingCells {
   private static final int FIRST_FILLED = 1000;
 
   /** For each column, how often each sign has been seen. */
-  private final List<Map<String, Integer>> seen = new ArrayList<>();
+  private final List<Map<Object, Integer>> seen = new ArrayList<>();
 
   private final boolean[] areTimes;
   private final int[] stillToFill;
@@ -90,49 +89,34 @@ final class TellingCells {
   /** How many of a cell's rows are needed for each of its signs to have been seen enough. */
   private int wantedRows(int column, DistinctCell cell) {
     int wanted = 0;
-    for (String sign : areTimes[column] ? signsOfTime(cell) : signs(cell)) {
+    for (Object sign : signs(cell, areTimes[column])) {
       int before = seen.get(column).merge(sign, cell.count(), Integer::sum) - cell.count();
       wanted = Math.max(wanted, BlankCodes.LEAST_ROWS - before);
     }
     return Math.min(wanted, cell.count());
   }
 
-  private static List<String> signs(DistinctCell distinct) {
-    String cell = distinct.text;
-    if (cell.isEmpty() || cell.equals("0") || cell.equals("1")) {
+  /** What a cell shows: its form, unless it is any word, and what its own digits add to that. */
+  private static List<Object> signs(DistinctCell cell, boolean mayBeTime) {
+    ParsedTime time = mayBeTime ? ParsedTime.of(cell.text, true).orElse(null) : null;
+    if (time != null) {
+      List<DateOrder> possible =
+          Stream.of(DateOrder.values()).filter(order -> time.time(order).isPresent()).toList();
+      String zone = time.get(ParsedTime.Field.ZONE);
+      return List.of(cell.form, possible, zone, time.get(ParsedTime.Field.YEAR));
+    }
+    if (cell.text.length() < 2 && cell.text.matches("[01]?")) {
       return List.of();
     }
-    if (Cells.isBlank(cell)) {
-      return List.of(cell);
+    if (!cell.number.isNumber() || Cells.isCode(cell.text)) {
+      return List.of(cell.isBlank() ? cell.text : cell.number.isNumber() ? "code" : "word");
     }
-    ParsedNumber number = distinct.number;
-    if (!number.isNumber() || Cells.isCode(cell)) {
-      return List.of(number.isNumber() ? "code" : "word");
-    }
+    double value = cell.number.value();
+    boolean mayBeVersion =
+        cell.text.endsWith("0") && cell.text.indexOf('.') == cell.text.length() - 3;
     return List.of(
-        Cells.isUsualCode(number.value())
-            ? Double.toString(number.value())
-            : number.value() < 0 ? "negative" : "positive",
-        number.mark().map(String::valueOf).orElse("") + number.unit(),
-        cell.length() > 3 && cell.endsWith("0") && cell.charAt(cell.length() - 3) == '.'
-            ? "version"
-            : "");
-  }
-
-  /** A time's layout, the orders in which it is possible, and its year. */
-  private static List<String> signsOfTime(DistinctCell cell) {
-    ParsedTime time = ParsedTime.of(cell.text, true).orElse(null);
-    if (time == null) {
-      return signs(cell);
-    }
-    return List.of(
-        time.rewritten(ParsedTime.Field::name, text -> text)
-            + time.get(ParsedTime.Field.ZONE)
-            + time.get(ParsedTime.Field.FRACTION).length(),
-        Stream.of(DateOrder.values())
-            .filter(order -> time.time(order).isPresent())
-            .toList()
-            .toString(),
-        time.get(ParsedTime.Field.YEAR));
+        Cells.isUsualCode(value) ? value : value < 0 ? "negative" : "positive",
+        cell.number.mark() + cell.number.unit(),
+        mayBeVersion);
   }
 }

@@ -2,11 +2,12 @@ package org.neboa.datasets.internal.tables.write;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.DoubleFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.cells.Cell;
@@ -36,11 +37,10 @@ public interface RowOutput {
   default void keep(Map<String, String> dtypes) {}
 
   default void write(Table table) throws IOException {
-    List<DoubleFunction<Cell>> writers =
-        IntStream.range(0, table.width())
-            .mapToObj(i -> Cell.writer(table.schema(), i, table.rows()))
-            .toList();
-    write(table.schema().names(), table.rows(), row -> cells(table, row, writers));
+    // Labels and whole numbers repeat, so each column remembers its first cells.
+    List<Map<Double, Cell>> known =
+        Stream.<Map<Double, Cell>>generate(HashMap::new).limit(table.width()).toList();
+    write(table.schema().names(), table.rows(), row -> cells(table, row, known));
   }
 
   default void write(List<String> header, Array matrix) throws IOException {
@@ -58,11 +58,16 @@ public interface RowOutput {
         .toList();
   }
 
-  private static List<Cell> cells(Table table, int row, List<DoubleFunction<Cell>> writers) {
-    List<Cell> cells = new ArrayList<>(writers.size());
+  private static List<Cell> cells(Table table, int row, List<Map<Double, Cell>> known) {
+    List<Cell> cells = new ArrayList<>(table.width());
     boolean isEmpty = true;
     for (int column = 0; column < table.width(); column++) {
-      cells.add(writers.get(column).apply(table.get(row, column)));
+      double value = table.get(row, column);
+      Cell cell = known.get(column).get(value);
+      cells.add(cell == null ? Cell.of(table.schema(), column, value) : cell);
+      if (cell == null && known.get(column).size() * table.width() < 1 << 15) {
+        known.get(column).put(value, cells.get(column));
+      }
       isEmpty &= cells.get(column).text().isEmpty();
     }
     // Readers of CSV skip a line that is empty, or has only separators.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -43,7 +44,7 @@ class RawColumnTest {
     }
     fill(texts);
     double[] numbers = new double[texts.size()];
-    column.numbers(0, '.', numbers);
+    Arrays.setAll(numbers, row -> column.number(row, '.'));
 
     assertThat(numbers).isEqualTo(texts.stream().mapToDouble(Double::parseDouble).toArray());
   }

@@ -96,7 +96,7 @@ class IdentifiersAndLabelsTest {
     List<String> read = new ArrayList<>();
     new TableReader(TableFormat.DETECTED, notes::add)
         .forModel(model)
-        .readBlocks(stream(file("sku", 120_000, i -> "s" + i)), "later.csv")
+        .readArriving(stream(file("sku", 120_000, i -> "s" + i)), "later.csv")
         .forEachRemaining(
             block -> {
               Column own = block.table().schema().columns().get(0);

@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables.csv;
+package org.neboa.datasets.internal.tables.sources;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables.detect;
+package org.neboa.datasets.internal.tables.sources;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +23,7 @@ import org.neboa.datasets.internal.tables.cells.Line;
  * @param unnamed how many columns to their left are not data
  * @param firstRows the rows that were read while looking for the header
  */
-public record HeaderLines(
+record HeaderLines(
     List<Line> titles, Optional<Line> header, Schema names, int unnamed, List<Line> firstRows) {
 
   private static final int LOOKAHEAD = 100;
@@ -35,7 +35,7 @@ public record HeaderLines(
    * @param isReady false if the next line has yet to arrive, so that those before it must do
    * @param modelNames the columns of the model that the file is for, if any
    */
-  public static HeaderLines read(
+  static HeaderLines read(
       Iterator<Line> lines,
       BooleanSupplier isReady,
       Optional<Boolean> hasHeader,
@@ -71,7 +71,7 @@ public record HeaderLines(
   }
 
   /** A word above lines such as {@code 1,5} may be a title, or the name of a single column. */
-  public void refusePossibleDecimalCommas() {
+  void refusePossibleDecimalCommas() {
     Stream<String> rows = firstRows.stream().map(line -> String.join(",", line.cells()));
     if (header.isEmpty() && !titles.isEmpty() && rows.allMatch(DECIMAL_COMMA.asMatchPredicate())) {
       Line title = titles.get(titles.size() - 1);
@@ -81,7 +81,7 @@ public record HeaderLines(
     }
   }
 
-  public static InputException noRows(Line header) {
+  static InputException noRows(Line header) {
     return new BatchSource.EmptyException(
         "line %s: a header, but no row under it; if this line is a row, give --header no"
             .formatted(header.number()));

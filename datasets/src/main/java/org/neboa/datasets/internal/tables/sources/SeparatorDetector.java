@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables.detect;
+package org.neboa.datasets.internal.tables.sources;
 
 import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
@@ -10,10 +10,9 @@ import java.util.stream.Collectors;
 import org.apache.commons.lang3.stream.Streams;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
-import org.neboa.datasets.internal.tables.csv.CsvLines;
 
 /** Works out a file's separator from its first lines. */
-public final class SeparatorDetector {
+final class SeparatorDetector {
   /** On a tie the earlier wins, since the later ones also turn up inside cells. */
   private static final List<Character> CANDIDATES = List.of('\t', ';', '|', ',');
 
@@ -46,7 +45,7 @@ public final class SeparatorDetector {
   private SeparatorDetector() {}
 
   /** The separator that splits the lines into the most numbers. */
-  public static char detect(byte[] sample, Charset encoding) {
+  static char detect(byte[] sample, Charset encoding) {
     List<CsvLines.MalformedException> faults = new ArrayList<>();
     Trial best = trial(sample, ',', encoding, faults);
     for (char separator : CANDIDATES) {

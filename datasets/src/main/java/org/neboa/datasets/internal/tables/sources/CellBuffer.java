@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables.csv;
+package org.neboa.datasets.internal.tables.sources;
 
 import java.util.Arrays;
 import java.util.List;

@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables.detect;
+package org.neboa.datasets.internal.tables.sources;
 
 import java.util.List;
 import java.util.Set;

@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables.csv;
+package org.neboa.datasets.internal.tables.sources;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,13 +20,13 @@ import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** The records of delimited text: as lines one by one, or as rows of a block in bulk. */
-public final class CsvLines implements Iterator<Line> {
+final class CsvLines implements Iterator<Line> {
   /** Text that cannot be split at this separator, although it might be at another. */
-  public static final class MalformedException extends InputException {
+  static final class MalformedException extends InputException {
     private static final long serialVersionUID = 1;
 
     /** Whether the cause seems to be a backslash before a quote. */
-    public final boolean isEscape;
+    final boolean isEscape;
 
     MalformedException(String message, boolean isEscape) {
       super(message);
@@ -45,12 +45,12 @@ public final class CsvLines implements Iterator<Line> {
    *
    * @param mayBeCut whether this is only the start of a file, which may end inside quotes
    */
-  public CsvLines(InputStream in, boolean mayBeCut, char separator, Charset encoding) {
+  CsvLines(InputStream in, boolean mayBeCut, char separator, Charset encoding) {
     scanner = new CsvScanner(new InputStreamReader(in, encoding), separator, mayBeCut);
   }
 
   /** The encoding that a file's byte-order mark names, or else the given one. */
-  public static Charset encoding(byte[] head, Charset given) {
+  static Charset encoding(byte[] head, Charset given) {
     return Stream.of(
             ByteOrderMark.UTF_8,
             ByteOrderMark.UTF_32LE,
@@ -82,7 +82,7 @@ public final class CsvLines implements Iterator<Line> {
   }
 
   /** Whether a line has been read that {@link #next} has yet to give. */
-  public boolean holdsLine() {
+  boolean holdsLine() {
     return pending != null;
   }
 
@@ -93,7 +93,7 @@ public final class CsvLines implements Iterator<Line> {
    *
    * @param suspects the {@link Line#outline} of the lines that may be no rows
    */
-  public void addPlainRows(TextRows block, int most, BooleanSupplier isReady, BitSet suspects) {
+  void addPlainRows(TextRows block, int most, BooleanSupplier isReady, BitSet suspects) {
     int width = block.layout().width();
     Optional<ForkJoinTask<?>> moving = Optional.empty();
     for (int i = 0; i < most && pending == null && isReady.getAsBoolean() && readRecord(); i++) {

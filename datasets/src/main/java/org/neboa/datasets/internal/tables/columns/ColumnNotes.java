@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables.cells;
+package org.neboa.datasets.internal.tables.columns;
 
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -9,36 +9,36 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.tables.cells.TextColumn;
 
 /** Gathers what is said about columns, so that each thing is said once, with all their names. */
-public final class ColumnNotes {
+final class ColumnNotes {
   private static final Pattern TYPE = Pattern.compile("NAME(=\\w+)");
 
   private final Map<String, Set<String>> columns = new LinkedHashMap<>();
 
   /** {@code what} is a clause, which must not quote a cell, since that may be one person's. */
-  public void add(TextColumn text, String what) {
+  void add(TextColumn text, String what) {
     columns.computeIfAbsent(what, first -> new LinkedHashSet<>()).add(text.name());
   }
 
   /** Gives the notes that were added since the last call. */
-  public void report(Consumer<String> notes) {
+  void report(Consumer<String> notes) {
     columns.forEach((what, names) -> notes.accept(note(what, List.copyOf(names))));
     columns.clear();
   }
 
-  /** For a single column, a flag such as --type NAME=real is made ready to paste. */
   private static String note(String what, List<String> names) {
     String listed = Messages.listed(names.stream().map(Messages::quoted).toList());
-    return names.size() > 1
-        ? "In the columns %s, %s.".formatted(listed, what)
-        : "In the column %s, %s."
-            .formatted(
-                listed,
-                TYPE.matcher(what)
-                    .replaceAll(
-                        flag ->
-                            Matcher.quoteReplacement(
-                                Messages.argument(names.get(0) + flag.group(1)))));
+    if (names.size() > 1) {
+      return "In the columns %s, %s.".formatted(listed, what);
+    }
+    // For a single column, a flag such as --type NAME=real is made ready to paste.
+    Matcher flag = TYPE.matcher(what);
+    String ready =
+        flag.find()
+            ? what.replace(flag.group(), Messages.argument(names.get(0) + flag.group(1)))
+            : what;
+    return "In the column %s, %s.".formatted(listed, ready);
   }
 }

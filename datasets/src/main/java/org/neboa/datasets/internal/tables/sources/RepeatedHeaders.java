@@ -1,20 +1,20 @@
-package org.neboa.datasets.internal.tables.detect;
+package org.neboa.datasets.internal.tables.sources;
 
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.Line;
 
 /** Skips the headers and titles that joining files leaves among the rows. */
-public final class RepeatedHeaders {
+final class RepeatedHeaders {
   private final Optional<Line> header;
   private final Set<List<String>> titles;
   private final List<String> names;
@@ -23,7 +23,7 @@ public final class RepeatedHeaders {
   private long count;
   private long firstLine;
 
-  public RepeatedHeaders(HeaderLines top, Optional<Schema> model) {
+  RepeatedHeaders(HeaderLines top, Optional<Schema> model) {
     header = top.header();
     titles = top.titles().stream().map(Line::cells).collect(Collectors.toSet());
     names = header.map(RepeatedHeaders::folded).orElse(List.of());
@@ -34,7 +34,7 @@ public final class RepeatedHeaders {
   }
 
   /** False for a repeated title, and for a repeated header that cannot be an ordinary row. */
-  public boolean isRow(Line line) {
+  boolean isRow(Line line) {
     if (header.isPresent() && repeats(line, header.get())) {
       firstLine = count++ == 0 ? line.number() : firstLine;
       return mayBeRow;
@@ -43,26 +43,21 @@ public final class RepeatedHeaders {
   }
 
   /** The {@link Line#outline} of each cell that may start a repeated header or title. */
-  public BitSet suspects() {
+  BitSet suspects() {
     BitSet outlines = new BitSet();
-    Stream.concat(header.stream().map(Line::cells), titles.stream())
-        .flatMap(List::stream)
-        .filter(cell -> header.isPresent() && !cell.isEmpty())
-        .flatMap(
-            cell ->
-                Stream.of(
-                    cell,
-                    Cells.toLabel(cell),
-                    Normalizer.normalize(cell, Normalizer.Form.NFD),
-                    Cells.fold(cell)))
-        .forEach(
-            cell ->
-                outlines.set(
-                    Line.outline(cell.charAt(0), cell.charAt(cell.length() - 1), cell.length())));
+    List<String> cells = new ArrayList<>(header.map(Line::cells).orElse(List.of()));
+    titles.forEach(cells::addAll);
+    cells.removeIf(String::isEmpty);
+    for (String cell : cells) {
+      for (String form :
+          List.of(cell, Cells.toLabel(cell), Normalizer.normalize(cell, Normalizer.Form.NFD))) {
+        outlines.set(Line.outline(form.charAt(0), form.charAt(form.length() - 1), form.length()));
+      }
+    }
     return outlines;
   }
 
-  public void report(Consumer<String> notes) {
+  void report(Consumer<String> notes) {
     String lines = Messages.count(count, "repeat") + " of the header, from line " + firstLine;
     if (count > 0) {
       notes.accept(

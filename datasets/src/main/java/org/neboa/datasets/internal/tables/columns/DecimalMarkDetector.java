@@ -1,4 +1,4 @@
-package org.neboa.datasets.internal.tables.detect;
+package org.neboa.datasets.internal.tables.columns;
 
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.Marks;
-import org.neboa.datasets.internal.tables.cells.ColumnNotes;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.StoredType;
@@ -20,7 +19,7 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
  * Works out a numeric column's decimal mark from its own cells, or else from its model or other
  * columns.
  */
-public final class DecimalMarkDetector {
+final class DecimalMarkDetector {
   private final char separator;
   private final Optional<Character> given;
   private final ColumnNotes notes;
@@ -31,21 +30,21 @@ public final class DecimalMarkDetector {
   /** Whether some column shows another mark than its model has, so that none of those holds. */
   private boolean differsFromModel;
 
-  public DecimalMarkDetector(char separator, Optional<Character> given, ColumnNotes notes) {
+  DecimalMarkDetector(char separator, Optional<Character> given, ColumnNotes notes) {
     this.separator = separator;
     this.given = given;
     this.notes = notes;
   }
 
   /** Records the marks that the numeric columns of the next block show. */
-  public void observe(TextRows block) {
+  void observe(TextRows block) {
     block.columns().stream()
-        .filter(column -> column.filled().allMatch(cell -> cell.number.isNumber()))
+        .filter(column -> column.all(cell -> cell.number.isNumber()))
         .forEach(column -> markShownBy(column).ifPresent(inFile::add));
   }
 
   /** Records what a model remembers about a column, which may be nothing. */
-  public void expect(TextColumn column, Optional<Marks> model) {
+  void expect(TextColumn column, Optional<Marks> model) {
     models.put(column.name(), model);
     differsFromModel |=
         remembered(column)
@@ -54,13 +53,13 @@ public final class DecimalMarkDetector {
   }
 
   /** The mark that {@link #of} gave, unless nothing in the file spoke for it. */
-  public Optional<Character> shown(TextColumn column) {
+  Optional<Character> shown(TextColumn column) {
     return Optional.ofNullable(byColumn.get(column.name()))
         .or(() -> inFile.stream().findAny().filter(only -> inFile.size() == 1));
   }
 
   /** Once a cell's value has depended on the mark, the column keeps it for the rest of the file. */
-  public char of(TextColumn column) {
+  char of(TextColumn column) {
     if (column.isStoredAs(StoredType::isNumber)) {
       return '.';
     }
@@ -139,9 +138,7 @@ public final class DecimalMarkDetector {
    * Semicolons go with decimal commas, and whoever writes 987 for 987.000 would not write 1.500.
    */
   private boolean mayGroupThousands(TextColumn column) {
-    if (column
-        .filled()
-        .anyMatch(cell -> !cell.number.isAmbiguous() && Math.abs(cell.number.value()) > 0)) {
+    if (column.any(cell -> !cell.number.isAmbiguous() && Math.abs(cell.number.value()) > 0)) {
       column.listAll();
     }
     DoubleSummaryStatistics bare =
