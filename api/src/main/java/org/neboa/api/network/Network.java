@@ -25,11 +25,8 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
     for (Column variable : variables.columns()) {
       if (!variable.hasStates()) {
         throw new InputException(
-            "the variable "
-                + Messages.quoted(variable.name())
-                + " is "
-                + variable.type()
-                + ", but a network's have states");
+            "the variable %s is %s, but a network's have states"
+                .formatted(Messages.quoted(variable.name()), variable.type()));
       }
       if (variable.states() > Column.MAX_LABELS) {
         throw new InputException(
@@ -100,26 +97,14 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
     if (weights.length != states(variable)
         || !Arrays.stream(weights).allMatch(weight -> weight >= 0 && Double.isFinite(weight))
         || Arrays.stream(weights).allMatch(weight -> weight == 0)) {
+      String states = Messages.listed(variables.columns().get(variable).stateNames());
       throw new InputException(
           "a likelihood of %s needs a weight for each of its states (%s), none negative and not all 0"
-              .formatted(
-                  Messages.quoted(name),
-                  Messages.listed(variables.columns().get(variable).stateNames())));
+              .formatted(Messages.quoted(name), states));
     }
     List<Factor> more = new ArrayList<>(factors);
     more.add(Factor.of(new int[] {variable}, weights));
     return new Network(variables, more, false);
-  }
-
-  /** For each variable of a factor, how far apart the entries for its states lie. */
-  public int[] strides(Factor factor) {
-    int[] strides = new int[factor.arity()];
-    for (int position = strides.length - 1, stride = 1;
-        position >= 0;
-        stride *= states(factor.variable(position--))) {
-      strides[position] = stride;
-    }
-    return strides;
   }
 
   /** None in a Markov network. */
@@ -133,36 +118,32 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
   }
 
   static void requireSize(List<Column> variables, Factor factor) {
-    if (Arrays.stream(factor.scope())
-        .anyMatch(variable -> variable < 0 || variable >= variables.size())) {
+    int[] scope = factor.scope();
+    if (Arrays.stream(scope).anyMatch(variable -> variable < 0 || variable >= variables.size())) {
       throw new InputException("a table names a variable outside 0 to " + (variables.size() - 1));
     }
-    int size = sizeOver(Arrays.stream(factor.scope()).mapToObj(variables::get).toList());
+    int size = sizeOver(variables, scope);
     if (factor.size() != size) {
       throw new InputException(
           "the table over %s needs %s entries, but has %s"
-              .formatted(
-                  Messages.listed(
-                      Arrays.stream(factor.scope())
-                          .mapToObj(i -> variables.get(i).name())
-                          .toList()),
-                  size,
-                  factor.size()));
+              .formatted(listed(variables, scope), size, factor.size()));
     }
   }
 
-  /** The entries of a factor over these variables, refused if they are too many. */
-  public static int sizeOver(List<Column> scope) {
-    double size = scope.stream().mapToDouble(Column::states).reduce(1, (a, b) -> a * b);
+  /** The entries of a factor over some of these variables, refused if they are too many. */
+  public static int sizeOver(List<Column> variables, int[] scope) {
+    double size =
+        Arrays.stream(scope).mapToDouble(i -> variables.get(i).states()).reduce(1, (a, b) -> a * b);
     if (size > Factor.MAX_SIZE) {
       throw new InputException(
-          "the table over "
-              + Messages.listed(scope.stream().map(Column::name).toList())
-              + " passes the limit of "
-              + Factor.MAX_SIZE
-              + " entries");
+          "the table over %s passes the limit of %s entries"
+              .formatted(listed(variables, scope), Factor.MAX_SIZE));
     }
     return (int) size;
+  }
+
+  private static String listed(List<Column> variables, int[] scope) {
+    return Messages.listed(Arrays.stream(scope).mapToObj(i -> variables.get(i).name()).toList());
   }
 
   private static void requireTables(Schema variables, List<Factor> factors) {
@@ -176,12 +157,10 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
       int states = variables.columns().get(i).states();
       double[] logs = factors.get(i).logValues();
       for (int first = 0; first < logs.length; first += states) {
-        if (Math.abs(Arrays.stream(logs, first, first + states).map(Math::exp).sum() - 1)
-            > TOLERANCE) {
-          throw new InputException(
-              "a row of the table of "
-                  + Messages.quoted(variables.names().get(i))
-                  + " does not sum to 1");
+        double sum = Arrays.stream(logs, first, first + states).map(Math::exp).sum();
+        if (Math.abs(sum - 1) > TOLERANCE) {
+          String name = Messages.quoted(variables.names().get(i));
+          throw new InputException("a row of the table of " + name + " does not sum to 1");
         }
       }
     }
@@ -192,10 +171,8 @@ public record Network(Schema variables, List<Factor> factors, boolean directed) 
   }
 
   private static int[] order(Schema variables, List<Factor> tables) {
-    return Ancestry.order(
-        variables.names(),
-        IntStream.range(0, tables.size())
-            .mapToObj(variable -> parentsIn(tables, variable))
-            .toArray(int[][]::new));
+    int[][] parents = new int[tables.size()][];
+    Arrays.setAll(parents, variable -> parentsIn(tables, variable));
+    return Ancestry.order(variables.names(), parents);
   }
 }

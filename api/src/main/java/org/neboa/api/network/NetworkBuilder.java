@@ -55,6 +55,11 @@ public final class NetworkBuilder {
     return variables.get(index(name));
   }
 
+  /** The entries of a table over these variables, refused if they are too many. */
+  public int sizeOver(List<String> names) {
+    return Network.sizeOver(variables, scope(names));
+  }
+
   /**
    * A row of probabilities for each state of the parents. Rows that sum to 1 up to rounding are
    * rescaled.
@@ -98,16 +103,13 @@ public final class NetworkBuilder {
    */
   public Network build() {
     boolean directed = potentials.isEmpty() && !tables.isEmpty();
-    indices.forEach(
-        (name, index) -> {
-          if (directed && !tables.containsKey(index)) {
-            throw new InputException("the variable " + Messages.quoted(name) + " has no table");
-          }
-        });
-    return new Network(
-        new Schema(variables, true),
-        Stream.concat(tables.values().stream(), potentials.stream()).toList(),
-        directed);
+    for (String name : indices.keySet()) {
+      if (directed && !tables.containsKey(index(name))) {
+        throw new InputException("the variable " + Messages.quoted(name) + " has no table");
+      }
+    }
+    List<Factor> factors = Stream.concat(tables.values().stream(), potentials.stream()).toList();
+    return new Network(new Schema(variables, true), factors, directed);
   }
 
   private NetworkBuilder add(Factor factor) {

@@ -12,12 +12,8 @@ public final class Networks {
 
   /** {@code E(s) = -coupling sum_neighbours s_i s_j - field sum_i s_i}, over the spins -1 and 1. */
   public static Network ising(int rows, int columns, double coupling, double field) {
-    return grid(
-        rows,
-        columns,
-        new String[] {"-1", "1"},
-        new double[] {field, -field},
-        new double[] {-coupling, coupling, coupling, -coupling});
+    double[] pair = {-coupling, coupling, coupling, -coupling};
+    return grid(rows, columns, new String[] {"-1", "1"}, new double[] {field, -field}, pair);
   }
 
   /** {@code E(s) = -coupling sum_neighbours [s_i = s_j]}, over states from 0. */
@@ -25,14 +21,10 @@ public final class Networks {
     if (states < 1 || states > Column.MAX_LABELS) {
       throw new InputException("a variable has from 1 to " + Column.MAX_LABELS + " states");
     }
-    return grid(
-        rows,
-        columns,
-        IntStream.range(0, states).mapToObj(Integer::toString).toArray(String[]::new),
-        new double[states],
-        IntStream.range(0, states * states)
-            .mapToDouble(cell -> cell / states == cell % states ? -coupling : 0)
-            .toArray());
+    String[] names = IntStream.range(0, states).mapToObj(Integer::toString).toArray(String[]::new);
+    double[] pair = new double[states * states];
+    Arrays.setAll(pair, cell -> cell / states == cell % states ? -coupling : 0);
+    return grid(rows, columns, names, new double[states], pair);
   }
 
   /**

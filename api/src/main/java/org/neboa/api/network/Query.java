@@ -1,6 +1,5 @@
 package org.neboa.api.network;
 
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,12 +71,8 @@ public record Query(
     evidence = Collections.unmodifiableMap(new LinkedHashMap<>(evidence));
     if (!method.answers(task)) {
       throw new InputException(
-          "the method "
-              + method
-              + " cannot answer "
-              + task
-              + "; these can: "
-              + Messages.listed(methodsFor(task)));
+          "the method %s cannot answer %s; these can: %s"
+              .formatted(method, task, Messages.listed(methodsFor(task))));
     }
     over = over.stream().distinct().toList();
     if (!over.isEmpty() && task != Task.MAR && task != Task.MMAP) {
@@ -92,10 +87,8 @@ public record Query(
 
   /** The names of the methods that answer a task. */
   public static List<String> methodsFor(Task task) {
-    return Arrays.stream(Method.values())
-        .filter(method -> method.answers(task))
-        .map(Method::toString)
-        .toList();
+    Stream<Method> able = Stream.of(Method.values()).filter(method -> method.answers(task));
+    return able.map(Method::toString).toList();
   }
 
   public Query by(Method other) {
@@ -113,12 +106,9 @@ public record Query(
     String before = more.put(variable, state);
     if (before != null && !before.equals(state)) {
       throw new InputException(
-          "the variable "
-              + Messages.quoted(variable)
-              + " is given as both "
-              + Messages.quoted(before)
-              + " and "
-              + Messages.quoted(state));
+          "the variable %s is given as both %s and %s"
+              .formatted(
+                  Messages.quoted(variable), Messages.quoted(before), Messages.quoted(state)));
     }
     return new Query(task, method, more, settings, over);
   }

@@ -41,7 +41,7 @@ public final class SmallNetworks {
               .limit(f == 0 ? 0 : 1 + random.nextInt(3))
               .mapToObj(i -> "v" + i)
               .toList();
-      int size = Network.sizeOver(scope.stream().map(builder::declared).toList());
+      int size = builder.sizeOver(scope);
       builder.potential(
           scope,
           random
@@ -62,14 +62,7 @@ public final class SmallNetworks {
               ? List.of()
               : random.ints(2, i + 1, 7).distinct().mapToObj(other -> "v" + other).toList();
       int states = builder.declared("v" + i).states();
-      double[] table =
-          random
-              .doubles(
-                  (long) states
-                      * Network.sizeOver(parents.stream().map(builder::declared).toList()),
-                  0.1,
-                  1)
-              .toArray();
+      double[] table = random.doubles((long) states * builder.sizeOver(parents), 0.1, 1).toArray();
       builder.table(
           "v" + i,
           parents,

@@ -90,15 +90,14 @@ public final class NetworkFiles {
   /** Writes evidence, whose names must be the network's, as a UAI file. */
   public static void writeEvidence(Map<String, String> evidence, Network network, Path file) {
     IntStream.Builder numbers = IntStream.builder().add(evidence.size());
-    evidence.forEach(
-        (name, state) -> {
-          int variable = network.variables().indexOf(name);
-          List<String> states = network.variables().columns().get(variable).stateNames();
-          if (!states.contains(state)) {
-            throw new InputException(Messages.unknown("state", state, states));
-          }
-          numbers.add(variable).add(states.indexOf(state));
-        });
+    for (Map.Entry<String, String> given : evidence.entrySet()) {
+      int variable = network.variables().indexOf(given.getKey());
+      List<String> states = network.variables().columns().get(variable).stateNames();
+      if (!states.contains(given.getValue())) {
+        throw new InputException(Messages.unknown("state", given.getValue(), states));
+      }
+      numbers.add(variable).add(states.indexOf(given.getValue()));
+    }
     write(NetworkWriter.line(numbers.build()), file);
   }
 

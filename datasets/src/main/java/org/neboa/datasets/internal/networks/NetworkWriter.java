@@ -6,9 +6,9 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,11 +41,13 @@ record NetworkWriter(Network network) {
       text.append(parents.isEmpty() ? "" : " | ");
       text.append(listed(parents.stream().map(Column::name).map(names::variable))).append(" ) {\n");
       Factor table = network.factors().get(child);
-      int[] strides = network.strides(table);
+
       for (int first = 0; first < table.size(); first += network.states(child)) {
         StringJoiner row = new StringJoiner(", ", "(", ")").setEmptyValue("table");
-        for (int i = 0; i < parents.size(); i++) {
-          row.add(names.state(parents.get(i).spell(first / strides[i] % parents.get(i).states())));
+        int stride = table.size();
+        for (Column parent : parents) {
+          stride /= parent.states();
+          row.add(names.state(parent.spell(first / stride % parent.states())));
         }
         text.append(
             "  %s %s;\n".formatted(row, numbers(table, first, network.states(child), ", ")));
@@ -56,9 +58,8 @@ record NetworkWriter(Network network) {
   }
 
   String xmlBif() {
-    StringBuilder text =
-        new StringBuilder(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<BIF VERSION=\"0.3\">\n<NETWORK>\n<NAME>neboa</NAME>\n");
+    StringBuilder text = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    text.append("<BIF VERSION=\"0.3\">\n<NETWORK>\n<NAME>neboa</NAME>\n");
     for (Column variable : variables()) {
       text.append("<VARIABLE TYPE=\"nature\">\n").append(element("NAME", variable.name()));
       variable.stateNames().forEach(state -> text.append(element("OUTCOME", state)));
@@ -109,23 +110,16 @@ record NetworkWriter(Network network) {
 
   /** An arc with a strength is labelled with it, and is thicker the stronger it is. */
   static String dot(List<String> names, List<Directed.Arc> arcs) {
-    return dot(
-        "digraph",
-        names,
-        arcs.stream()
-            .map(
-                arc ->
-                    dotName(arc.parent()) + " -> " + dotName(arc.child()) + style(arc.strength())));
+    Function<Directed.Arc, String> line =
+        arc -> dotName(arc.parent()) + " -> " + dotName(arc.child()) + style(arc);
+    return dot("digraph", names, arcs.stream().map(line));
   }
 
-  private static String style(OptionalDouble strength) {
-    return strength.isEmpty()
-        ? ""
-        : String.format(
-            Locale.ROOT,
-            " [label=\"%.2f\", penwidth=%.2f]",
-            strength.getAsDouble(),
-            0.3 + 2.7 * strength.getAsDouble());
+  private static String style(Directed.Arc arc) {
+    double share = arc.strength().orElse(0);
+    String style =
+        String.format(Locale.ROOT, " [label=\"%.2f\", penwidth=%.2f]", share, 0.3 + 2.7 * share);
+    return arc.strength().isPresent() ? style : "";
   }
 
   private static String dot(String kind, List<String> names, Stream<String> edges) {

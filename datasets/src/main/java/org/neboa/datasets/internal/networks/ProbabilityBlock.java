@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
 import org.neboa.datasets.internal.networks.Tokenizer.Token;
 
@@ -24,10 +23,9 @@ record ProbabilityBlock(
 
   void addTo(NetworkBuilder builder) {
     List<Column> parents = start.atLine(() -> parentNames.stream().map(builder::declared).toList());
-    Column own = start.atLine(() -> builder.declared(child));
-    int states = own.states();
-    List<Column> scope = Stream.concat(parents.stream(), Stream.of(own)).toList();
-    int rows = start.atLine(() -> Network.sizeOver(scope)) / states;
+    int states = start.atLine(() -> builder.declared(child)).states();
+    List<String> scope = Stream.concat(parentNames.stream(), Stream.of(child)).toList();
+    int rows = start.atLine(() -> builder.sizeOver(scope)) / states;
     double[] table = new double[rows * states];
     BitSet given = new BitSet();
     BitSet listed = new BitSet();
@@ -75,9 +73,8 @@ record ProbabilityBlock(
       int state = parent.labels().indexOf(states.get(i));
       if (state < 0) {
         String problem = Messages.unknown("state", states.get(i), parent.labels());
-        throw statement
-            .start()
-            .error("the variable " + Messages.quoted(parent.name()) + ": " + problem);
+        String place = "the variable " + Messages.quoted(parent.name());
+        throw statement.start().error(place + ": " + problem);
       }
       row = row * parent.states() + state;
     }

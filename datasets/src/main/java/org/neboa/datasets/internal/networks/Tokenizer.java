@@ -113,6 +113,12 @@ final class Tokenizer {
     return token;
   }
 
+  void expectEnd(String after) {
+    if (hasNext()) {
+      throw next("").unexpected("the end of the file after " + after);
+    }
+  }
+
   /** The words, commas and bars before a closing mark, which is consumed too. */
   List<Token> listUpTo(String end) {
     List<Token> list = new ArrayList<>();

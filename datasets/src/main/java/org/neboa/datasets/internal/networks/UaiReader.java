@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
@@ -21,7 +20,9 @@ final class UaiReader {
   private static final int MAX_VARIABLES = 10_000_000;
   private static final int MAX_SCOPE = 1000;
   private static final String OTHER_ORDERS =
-      ".\nIn the UAI format a table's last variable changes fastest; pgmpy and pyAgrum use other orders, so save BIF or XMLBIF from them";
+      ".\n"
+          + "In the UAI format a table's last variable changes fastest; pgmpy and pyAgrum use other"
+          + " orders, so save BIF or XMLBIF from them";
 
   /** A line that starts with c is a comment, as is anything after a #. */
   private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^[ \\t\ufeff]*+[cC].*+");
@@ -42,7 +43,8 @@ final class UaiReader {
     }
     if (kind.is("BAYES") && PYAGRUM_SCOPE.matcher(text).find()) {
       throw new InputException(
-          "its comments show that pyAgrum wrote it, and pyAgrum orders a table's rows differently from the UAI format; save it from pyAgrum as .bifxml");
+          "its comments show that pyAgrum wrote it, and pyAgrum orders a table's rows differently"
+              + " from the UAI format; save it from pyAgrum as .bifxml");
     }
     NetworkBuilder builder = Network.builder();
     int variables = count(tokens, "the number of variables", MAX_VARIABLES);
@@ -58,15 +60,10 @@ final class UaiReader {
     int factors = count(tokens, "the number of factors", Integer.MAX_VALUE);
     while (scopes.size() < factors) {
       int arity = count(tokens, "the size of a scope", MAX_SCOPE);
-      scopes.add(
-          Stream.generate(() -> Integer.toString(count(tokens, "a variable", variables - 1)))
-              .limit(arity)
-              .toList());
+      scopes.add(variables(tokens, arity, variables).mapToObj(Integer::toString).toList());
     }
     scopes.forEach(scope -> table(tokens, builder, scope, kind.is("BAYES")));
-    if (tokens.hasNext()) {
-      throw tokens.next("").unexpected("the end of the file after the last table");
-    }
+    tokens.expectEnd("the last table");
     return builder.build();
   }
 
@@ -101,15 +98,8 @@ final class UaiReader {
     Tokenizer tokens = tokens(text);
     int count = count(tokens, "the number of query variables", network.size());
     List<String> names = network.variables().names();
-    List<String> queried =
-        Stream.generate(() -> names.get(count(tokens, "a variable", network.size() - 1)))
-            .limit(count)
-            .toList();
-    if (tokens.hasNext()) {
-      throw tokens
-          .next("")
-          .unexpected("the end of the file after " + Messages.count(count, "variable"));
-    }
+    List<String> queried = variables(tokens, count, names.size()).mapToObj(names::get).toList();
+    tokens.expectEnd(Messages.count(count, "variable"));
     return queried;
   }
 
@@ -117,8 +107,7 @@ final class UaiReader {
       Tokenizer tokens, NetworkBuilder builder, List<String> scope, boolean conditional) {
     Token start = tokens.next("the size of a table");
     int size = start.count("the size of a table", Factor.MAX_SIZE);
-    int needed =
-        start.atLine(() -> Network.sizeOver(scope.stream().map(builder::declared).toList()));
+    int needed = start.atLine(() -> builder.sizeOver(scope));
     if (size != needed) {
       throw start.error(
           "the table over %s needs %s entries, but has %s"
@@ -127,10 +116,8 @@ final class UaiReader {
     if (conditional && scope.isEmpty()) {
       throw start.error("a table of a Bayesian network needs a variable");
     }
-    double[] values =
-        DoubleStream.generate(() -> tokens.next("an entry of a table").number())
-            .limit(size)
-            .toArray();
+    DoubleStream entries = DoubleStream.generate(() -> tokens.next("an entry of a table").number());
+    double[] values = entries.limit(size).toArray();
     if (!conditional) {
       start.atLine(() -> builder.potential(scope, values));
       return;
@@ -147,6 +134,10 @@ final class UaiReader {
                   .anyMatch(sum -> Math.abs(sum - 1) > 1e-3);
       throw start.error(error.getMessage() + (misordered ? OTHER_ORDERS : ""));
     }
+  }
+
+  private static IntStream variables(Tokenizer tokens, int count, int among) {
+    return IntStream.generate(() -> count(tokens, "a variable", among - 1)).limit(count);
   }
 
   private static Tokenizer tokens(String text) {

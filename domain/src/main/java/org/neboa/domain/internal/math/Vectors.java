@@ -2,7 +2,10 @@ package org.neboa.domain.internal.math;
 
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Shape;
 
 /** Small operations on plain arrays. */
 public final class Vectors {
@@ -23,6 +26,23 @@ public final class Vectors {
   /** A compensated sum of this many terms. */
   public static double sum(int count, IntToDoubleFunction term) {
     return IntStream.range(0, count).mapToDouble(term).sum();
+  }
+
+  /** A matrix of one column. */
+  public static Array column(int length, IntToDoubleFunction value) {
+    return Array.of(Shape.of(length, 1), of(length, value));
+  }
+
+  public static Array matrix(int rows, int columns, MatrixEntries entries) {
+    Shape shape = Shape.of(rows, columns);
+    return Array.of(shape, of(shape.size(), i -> entries.at(i / columns, i % columns)));
+  }
+
+  /** Where each of some parts starts when they lie end to end, and then their total size. */
+  public static int[] starts(int parts, IntUnaryOperator size) {
+    int[] starts = new int[parts + 1];
+    Arrays.setAll(starts, i -> i == 0 ? 0 : Math.addExact(starts[i - 1], size.applyAsInt(i - 1)));
+    return starts;
   }
 
   /** 0, 1, ... up to length - 1. */

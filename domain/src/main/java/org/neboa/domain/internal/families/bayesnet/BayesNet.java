@@ -1,8 +1,5 @@
 package org.neboa.domain.internal.families.bayesnet;
 
-import com.google.common.primitives.Ints;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -11,15 +8,13 @@ import org.neboa.api.BlanksException;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.families.FitsBySums;
-import org.neboa.api.network.Factor;
+import org.neboa.api.network.Directed;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -31,6 +26,7 @@ import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
+import org.neboa.domain.internal.frameworks.factorised.StructureSearch.Found;
 import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.training.EmLoop;
 
@@ -115,8 +111,13 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
   }
 
   @Override
-  protected Model model(Snapshot snapshot) {
-    return new BayesNetModel(snapshot);
+  protected NetworkModel model(Snapshot snapshot) {
+    return new BayesNetModel(snapshot, network(snapshot, snapshot.settings()));
+  }
+
+  private static Network network(Snapshot snapshot, Settings settings) {
+    return NetworkArrays.restore(
+        snapshot, HiddenVariables.of(settings).addedTo(snapshot.schema()), true);
   }
 
   /** The arcs come from the sample, and the tables from sums over all the rows. */
@@ -127,42 +128,33 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
       UnaryOperator<Named<Array>> total,
       FitContext context) {
     Table whole = HiddenVariables.of(settings).addedTo(sample);
-    StructureSearch.Found found = structure(settings, RowSamples.bounded(whole), context);
+    Found found = structure(settings, RowSamples.bounded(whole), context);
     Named<Array> tables =
-        new TableFit(settings, sample.schema(), scopes(found.arcs(), whole.schema()))
-            .run(rows, total, context);
-    context.progress().note("The network has " + Messages.count(found.arcs().size(), "arc") + ".");
+        new TableFit(settings, sample.schema(), found.parents()).run(rows, total, context);
+    found.report(context.progress());
     return restore(new Snapshot(name(), settings, sample.schema(), tables.with(found.arrays())));
   }
 
-  private StructureSearch.Found structure(Settings settings, Table rows, FitContext context) {
-    HiddenVariables hidden = HiddenVariables.of(settings);
+  private Found structure(Settings settings, Table rows, FitContext context) {
     if (context.start().isPresent()) {
-      return StructureSearch.Found.given(
-          EdgeLists.arcs(NetworkArrays.restore(hidden.addedTo(context.start().get()), true)));
+      return new Found(parents(network(context.start().get(), settings)));
     }
     String structure = settings.get(STRUCTURE);
-    if (!hidden.isEmpty() && !structure.contains("->")) {
+    if (!HiddenVariables.of(settings).isEmpty() && !structure.contains("->")) {
       throw new InputException("hidden variables need given arcs, such as structure=h->a,h->b");
     }
     if (structure.equals("hill-climbing")) {
       StructureSearch.requireFewColumns(rows);
+      Table complete = completed(settings, rows, context);
       return StructureSearch.climb(
-          completed(settings, rows, context),
-          own -> new DiscreteScore(own, settings),
-          settings,
-          context);
+          complete, own -> new DiscreteScore(own, settings), settings, context);
     }
-    StructureSearch.refuseSettings(settings);
-    return StructureSearch.Found.given(
-        switch (structure) {
-          case "independent" -> List.of();
-          case "chow-liu" -> {
-            StructureSearch.requireFewColumns(rows);
-            yield new Counts(rows).tree();
-          }
-          default -> EdgeLists.parse(settings, STRUCTURE, rows.schema(), "->");
-        });
+    if (structure.equals("chow-liu")) {
+      StructureSearch.refuseSettings(settings);
+      StructureSearch.requireFewColumns(rows);
+      return new Found(EdgeLists.parents(new Counts(rows).tree(), rows.width()));
+    }
+    return StructureSearch.given(settings, STRUCTURE, rows.schema());
   }
 
   /**
@@ -174,46 +166,26 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
       return rows;
     }
     Counts counts = new Counts(rows);
-    List<int[]> scopes = scopes(counts.tree(), rows.schema());
-    Network tree =
-        network(rows.schema(), scopes, scopes.stream().map(counts::of).toArray(double[][]::new), 1);
-    Snapshot snapshot = new Snapshot(name(), settings, rows.schema(), NetworkArrays.of(tree));
-    return new NetworkModel(snapshot, true).draw(rows, context.seed(), context.engine());
+    TableFit fit =
+        new TableFit(settings, rows.schema(), EdgeLists.parents(counts.tree(), rows.width()));
+    Named<Array> tables = fit.tables(counts.inOnePass(fit.scopes), 1);
+    Snapshot tree = new Snapshot(name(), settings, rows.schema(), tables);
+    return model(tree).draw(rows, context.seed(), context.engine());
   }
 
-  /** Each variable's parents, and then itself. */
-  private static List<int[]> scopes(List<int[]> arcs, Schema schema) {
-    int[][] parents = EdgeLists.parents(arcs, schema.width());
-    List<int[]> scopes =
-        IntStream.range(0, schema.width())
-            .mapToObj(child -> Ints.concat(parents[child], new int[] {child}))
-            .toList();
-    scopes.forEach(
-        scope -> Network.sizeOver(Arrays.stream(scope).mapToObj(schema.columns()::get).toList()));
-    return scopes;
+  private static int[][] parents(Network network) {
+    return IntStream.range(0, network.size()).mapToObj(network::parents).toArray(int[][]::new);
   }
 
-  /**
-   * Without smoothing, a combination of parents that was never seen gets a uniform distribution.
-   */
-  static Network network(Schema schema, List<int[]> scopes, double[][] counts, double s) {
-    List<Factor> tables = new ArrayList<>();
-    for (int variable = 0; variable < counts.length; variable++) {
-      int states = schema.columns().get(variable).states();
-      double[] N = counts[variable];
-      double[] totals = new double[N.length / states];
-      IntStream.range(0, N.length).forEach(entry -> totals[entry / states] += N[entry] + s);
-      tables.add(
-          Factor.of(
-              scopes.get(variable),
-              IntStream.range(0, N.length)
-                  .mapToDouble(
-                      entry ->
-                          totals[entry / states] == 0
-                              ? 1.0 / states
-                              : (N[entry] + s) / totals[entry / states])
-                  .toArray()));
+  /** A network's model, with its arcs. */
+  private static final class BayesNetModel extends NetworkModel implements Directed {
+    BayesNetModel(Snapshot snapshot, Network network) {
+      super(snapshot, network);
     }
-    return new Network(schema, tables, true);
+
+    @Override
+    public List<Arc> arcs() {
+      return StructureSearch.named(parents(network()), network().variables().names(), snapshot());
+    }
   }
 }

@@ -1,17 +1,16 @@
 package org.neboa.domain.internal.families.bayesnet;
 
 import com.google.common.primitives.Ints;
-import java.util.Arrays;
 import java.util.List;
 import org.hipparchus.special.Gamma;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
-import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
+import org.neboa.domain.internal.frameworks.factorised.HillClimbing;
 
 /** The scores by which hill climbing compares networks over categories. */
-final class DiscreteScore implements StructureSearch.Score {
+final class DiscreteScore implements HillClimbing.Score {
   enum Criterion {
     BIC,
     BDEU
@@ -36,9 +35,8 @@ final class DiscreteScore implements StructureSearch.Score {
 
   @Override
   public double of(int child, int[] parents) {
-    double configurations =
-        Arrays.stream(parents).mapToDouble(counts::states).reduce(1, (a, b) -> a * b);
-    int states = counts.states(child);
+    double configurations = counts.entries(parents);
+    int states = (int) counts.entries(child);
     if (configurations * states > LARGEST_TABLE) {
       return Double.NEGATIVE_INFINITY;
     }

@@ -8,9 +8,9 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
-import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 
 /** Variables of a network that no row shows. They follow the columns, and are always blank. */
 record HiddenVariables(List<Column> variables) {
@@ -21,10 +21,8 @@ record HiddenVariables(List<Column> variables) {
           "variables of the given arcs that the rows lack; auto is none");
 
   static HiddenVariables of(Settings settings) {
-    return new HiddenVariables(
-        settings.isAuto(HIDDEN)
-            ? List.of()
-            : Stream.of(settings.get(HIDDEN).split(",", -1)).map(HiddenVariables::parse).toList());
+    String[] each = settings.isAuto(HIDDEN) ? new String[0] : settings.get(HIDDEN).split(",", -1);
+    return new HiddenVariables(Stream.of(each).map(HiddenVariables::parse).toList());
   }
 
   boolean isEmpty() {
@@ -34,10 +32,9 @@ record HiddenVariables(List<Column> variables) {
   Schema addedTo(Schema columns) {
     for (Column variable : variables) {
       if (columns.names().contains(variable.name())) {
+        String name = Messages.quoted(variable.name());
         throw new InputException(
-            "the hidden variable "
-                + Messages.quoted(variable.name())
-                + " is a column of the rows; leave that out");
+            "the hidden variable " + name + " is a column of the rows; leave that out");
       }
     }
     return isEmpty()
@@ -46,16 +43,7 @@ record HiddenVariables(List<Column> variables) {
   }
 
   Table addedTo(Table rows) {
-    Table.Cells cells = (row, column) -> column < rows.width() ? rows.get(row, column) : Double.NaN;
-    return isEmpty() ? rows : Table.computed(addedTo(rows.schema()), rows.rows(), cells);
-  }
-
-  /** The snapshot of the same network with these variables as columns. */
-  Snapshot addedTo(Snapshot snapshot) {
-    return isEmpty()
-        ? snapshot
-        : new Snapshot(
-            snapshot.family(), snapshot.settings(), addedTo(snapshot.schema()), snapshot.arrays());
+    return NetworkModel.withHidden(rows, addedTo(rows.schema()));
   }
 
   private static Column parse(String text) {

@@ -1,9 +1,12 @@
 package org.neboa.domain.internal.families.gaussiannet;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
@@ -13,16 +16,18 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.internal.graphs.Ancestry;
+import org.neboa.api.network.Directed;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.Scales;
-import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
+import org.neboa.domain.internal.frameworks.factorised.HillClimbing;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
+import org.neboa.domain.internal.frameworks.gaussian.GaussianModel;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.rows.RowSamples;
 
@@ -88,21 +93,26 @@ public final class GaussianNet extends BaseFamily {
       throw new InputException(
           name() + " takes at most " + Covariance.MOST_FULL_COLUMNS + " columns");
     }
-    StructureSearch.Found found = structure(settings, rows, context);
-    int[][] parents = EdgeLists.parents(found.arcs(), D);
+    Function<Table, HillClimbing.Score> bic =
+        own -> new Regressions(own, settings.get(MIN_SCALE))::bic;
+    StructureSearch.Found found =
+        settings.get(STRUCTURE).equals("hill-climbing")
+            ? StructureSearch.climb(RowSamples.bounded(rows), bic, settings, context)
+            : StructureSearch.given(settings, STRUCTURE, rows.schema());
+    int[][] parents = found.parents();
     Regressions regressions = new Regressions(rows, settings.get(MIN_SCALE));
     double[] arcs = new double[D * D];
     double[] coefficients = new double[D * D];
     double[] variances = new double[D];
     for (int child = 0; child < D; child++) {
       Regressions.Line line = regressions.line(child, parents[child]);
-      variances[child] = line.variance;
+      variances[child] = line.variance();
       for (int k = 0; k < parents[child].length; k++) {
         arcs[child * D + parents[child][k]] = 1;
-        coefficients[child * D + parents[child][k]] = line.slopes[k];
+        coefficients[child * D + parents[child][k]] = line.slopes()[k];
       }
     }
-    context.progress().note("The network has " + Messages.count(found.arcs().size(), "arc") + ".");
+    found.report(context.progress());
     Named<Array> arrays =
         Named.of("means", regressions.means())
             .with("arcs", Array.of(Shape.of(D, D), arcs))
@@ -111,18 +121,49 @@ public final class GaussianNet extends BaseFamily {
     return restore(new Snapshot(name(), settings, rows.schema(), arrays.with(found.arrays())));
   }
 
-  private static StructureSearch.Found structure(
-      Settings settings, Table rows, FitContext context) {
-    String structure = settings.get(STRUCTURE);
-    if (structure.equals("hill-climbing")) {
-      Function<Table, StructureSearch.Score> bic =
-          own -> new Regressions(own, settings.get(MIN_SCALE))::bic;
-      return StructureSearch.climb(RowSamples.bounded(rows), bic, settings, context);
+  /** A linear-Gaussian network is one Gaussian, whose marginals and conditionals are exact. */
+  private static final class GaussianNetModel extends GaussianModel implements Directed {
+    GaussianNetModel(Snapshot snapshot) {
+      super(snapshot, asMixture(snapshot));
     }
-    StructureSearch.refuseSettings(settings);
-    return StructureSearch.Found.given(
-        structure.equals("independent")
-            ? List.of()
-            : EdgeLists.parse(settings, STRUCTURE, rows.schema(), "->"));
+
+    @Override
+    public List<Arc> arcs() {
+      return StructureSearch.named(parentsOf(snapshot()), schema().names(), snapshot());
+    }
+
+    private static int[][] parentsOf(Snapshot snapshot) {
+      int D = snapshot.schema().width();
+      Array arcs = snapshot.array("arcs", Shape.of(D, D));
+      int[][] parents = new int[D][];
+      Arrays.setAll(
+          parents, i -> IntStream.range(0, D).filter(j -> arcs.get(i * D + j) != 0).toArray());
+      return parents;
+    }
+
+    /**
+     * With parents first, {@code C_ik = sum_j coefficients_ij C_jk}, and {@code C_ii} also gets the
+     * column's own variance.
+     */
+    private static Named<Array> asMixture(Snapshot snapshot) {
+      int D = snapshot.schema().width();
+      Array coefficients = snapshot.array("coefficients", Shape.of(D, D));
+      Array variances = snapshot.array("variances", Shape.of(D));
+      int[][] parents = parentsOf(snapshot);
+      int[] order = Ancestry.order(snapshot.schema().names(), parents);
+      double[] C = new double[D * D];
+      for (int turn = 0; turn < D; turn++) {
+        int i = order[turn];
+        for (int k : Arrays.copyOf(order, turn + 1)) {
+          IntToDoubleFunction term = j -> coefficients.get(i * D + j) * C[j * D + k];
+          double inherited = Arrays.stream(parents[i]).mapToDouble(term).sum();
+          C[i * D + k] = inherited + (k == i ? variances.get(i) : 0);
+          C[k * D + i] = C[i * D + k];
+        }
+      }
+      return Named.of("weights", Array.vector(1))
+          .with("means", snapshot.array("means", Shape.of(D)).reshape(Shape.of(1, D)))
+          .with("covariances", Array.of(Shape.of(1, D, D), C));
+    }
   }
 }

@@ -1,12 +1,12 @@
 package org.neboa.domain.internal.families.gaussiannet;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 
 /** Least-squares regressions of one column on others, from one pass over the rows. */
 final class Regressions {
@@ -14,15 +14,8 @@ final class Regressions {
   private static final double RIDGE = 1e-10;
 
   /** A slope for each parent, and the variance that they leave. */
-  static final class Line {
-    final double[] slopes;
-    final double variance;
-
-    private Line(double[] slopes, double variance) {
-      this.slopes = slopes;
-      this.variance = variance;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Line(double[] slopes, double variance) {}
 
   private final int rows;
   private final double minScale;
@@ -46,8 +39,7 @@ final class Regressions {
   }
 
   Array means() {
-    return Array.vector(
-        IntStream.range(0, correlations.length).mapToDouble(scales::centre).toArray());
+    return Array.vector(Vectors.of(correlations.length, scales::centre));
   }
 
   Line line(int child, int[] parents) {
@@ -71,8 +63,7 @@ final class Regressions {
 
   /** The column's term of BIC, less a constant. */
   double bic(int child, int[] parents) {
-    return -(rows * StrictMath.log(line(child, parents).variance)
-            + parents.length * StrictMath.log(rows))
-        / 2;
+    double logVariance = StrictMath.log(line(child, parents).variance);
+    return -(rows * logVariance + parents.length * StrictMath.log(rows)) / 2;
   }
 }

@@ -24,6 +24,7 @@ import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
@@ -32,7 +33,6 @@ import org.neboa.domain.internal.rows.RowStep;
 final class LatentTreeModel extends TrainedModel
     implements TakesAnyBlanks, Conditioner, Explainer, LatentFeatures {
   /** A number for a cell, from the probabilities of its states. */
-  @FunctionalInterface
   private interface Choice {
     double of(double[] probabilities, double cell, double uniform);
   }
@@ -63,10 +63,8 @@ final class LatentTreeModel extends TrainedModel
 
   @Override
   public Scores score(Table rows, Engine engine) {
-    return new Scores(
-        Batches.collect(
-            rows.alignedTo(schema()), encoder(engine), logDensity.with(parameters(), engine)),
-        Kind.EXACT);
+    Function<Batches.Batch, Array> work = logDensity.with(parameters(), engine);
+    return new Scores(Batches.collect(rows.alignedTo(schema()), encoder(engine), work), Kind.EXACT);
   }
 
   @Override
@@ -104,26 +102,16 @@ final class LatentTreeModel extends TrainedModel
 
     int states = schema().columns().get(column).states();
     Function<Array, Array> ofColumn =
-        all -> {
-          int n = all.shape().extent(0);
-          return Array.of(
-              Shape.of(n, states),
-              IntStream.range(0, n)
-                  .boxed()
-                  .flatMapToDouble(r -> Arrays.stream(network.ofColumn(all, r, column)))
-                  .toArray());
-        };
-    double[] p =
-        Batches.collect(
-            rows.alignedTo(schema()),
-            encoder(engine),
-            givenTheRest.with(parameters(), engine).andThen(ofColumn));
-
+        all ->
+            Vectors.matrix(
+                all.shape().extent(0),
+                states,
+                (r, state) -> all.get(network.start(r, column) + state));
+    Function<Batches.Batch, Array> work = givenTheRest.with(parameters(), engine).andThen(ofColumn);
+    double[] p = Batches.collect(rows.alignedTo(schema()), encoder(engine), work);
     return IntStream.range(0, rows.rows())
-        .<CellDistribution>mapToObj(
-            r ->
-                WeightedValues.ofStates(
-                    Arrays.copyOfRange(p, r * states, (r + 1) * states), Kind.EXACT))
+        .mapToObj(r -> Arrays.copyOfRange(p, r * states, (r + 1) * states))
+        .<CellDistribution>map(own -> WeightedValues.ofStates(own, Kind.EXACT))
         .toList();
   }
 
@@ -137,17 +125,13 @@ final class LatentTreeModel extends TrainedModel
     int width = rows.width();
     return batch -> {
       Array p = step.with(parameters(), seed, engine).apply(batch);
-      Shape shape = Shape.of(batch.count(), width);
-      double[] u = Randomness.of(seed).branch("cells").branch(batch.index()).uniforms(shape.size());
-      double[] chosen = new double[u.length];
-      Arrays.setAll(
-          chosen,
-          cell ->
+      Randomness randomness = Randomness.of(seed).branch("cells").branch(batch.index());
+      double[] u = randomness.uniforms(Shape.of(batch.count(), width).size());
+      MatrixEntries chosen =
+          (r, i) ->
               choice.of(
-                  network.ofColumn(p, cell / width, cell % width),
-                  rows.get(batch.first() + cell / width, cell % width),
-                  u[cell]));
-      return Array.of(shape, chosen);
+                  network.ofColumn(p, r, i), rows.get(batch.first() + r, i), u[r * width + i]);
+      return Vectors.matrix(batch.count(), width, chosen);
     };
   }
 

@@ -64,10 +64,7 @@ final class SumProduct implements Objective {
     this.tree = tree;
     this.hidden = hidden;
     this.width = schema.width();
-    this.firstState = new int[width + 1];
-    for (int i = 0; i < width; i++) {
-      firstState[i + 1] = firstState[i] + schema.columns().get(tree.order[i]).states();
-    }
+    this.firstState = Vectors.starts(width, i -> schema.columns().get(tree.order[i]).states());
     this.nodeOfState =
         IntStream.range(0, width)
             .flatMap(i -> IntStream.range(firstState[i], firstState[i + 1]).map(state -> i))
@@ -78,10 +75,7 @@ final class SumProduct implements Objective {
   List<Parameter> parameters() {
     return List.of(
         Parameter.zeros("prior", hidden),
-        new Parameter(
-            "transitions",
-            Shape.of(width, hidden, hidden),
-            (train, randomness) -> firstTransitions(randomness)),
+        new Parameter("transitions", Shape.of(width, hidden, hidden), this::firstTransitions),
         new Parameter("emissions", Shape.of(nodeOfState.length, hidden), this::firstEmissions));
   }
 
@@ -117,7 +111,7 @@ final class SumProduct implements Objective {
   /** {@code P(z_i | the known cells)} as {@code [n,DH]}, column after column. */
   Tensor hiddenStates(Named<Tensor> p, Tensor rows) {
     return posterior(p, logEvidence(p, rows))
-        .gather(Tensor.constant(Array.indices(tree.nodes)))
+        .gather(indices(tree.nodes))
         .reshape(width * hidden, rows.extent(0))
         .transpose();
   }
@@ -125,17 +119,15 @@ final class SumProduct implements Objective {
   /** Each cell's mean given each state of the root, as {@code [H,D]}. */
   Tensor meansGivenRoot(Named<Tensor> p) {
     DType type = p.get("prior").type();
-    Tensor each =
-        Tensor.oneHot(Tensor.constant(Array.indices(Vectors.range(hidden))), hidden, type);
+    Tensor each = Tensor.oneHot(indices(Vectors.range(hidden)), hidden, type);
     Tensor evidence =
         each.complement().times(RULED_OUT).reshape(1, hidden, hidden).pad(0, 0, width - 1);
-    double[] values = new double[nodeOfState.length];
-    Arrays.setAll(values, state -> state - firstState[nodeOfState[state]]);
+    double[] values = Vectors.of(nodeOfState.length, s -> s - firstState[nodeOfState[s]]);
     return emitted(p, posterior(p, evidence))
         .times(Tensor.constant(Array.vector(values).cast(type)))
         .transpose()
-        .scatterAdd(Tensor.constant(Array.indices(nodeOfState)), width)
-        .gather(Tensor.constant(Array.indices(tree.nodes)))
+        .scatterAdd(indices(nodeOfState), width)
+        .gather(indices(tree.nodes))
         .transpose();
   }
 
@@ -164,9 +156,13 @@ final class SumProduct implements Objective {
   /** One column's probabilities, out of a matrix {@code [n,S]}. */
   double[] ofColumn(Array probabilities, int row, int column) {
     int node = tree.nodes[column];
-    return IntStream.range(firstState[node], firstState[node + 1])
-        .mapToDouble(state -> probabilities.get(row * nodeOfState.length + state))
-        .toArray();
+    int start = start(row, column);
+    return Vectors.of(firstState[node + 1] - firstState[node], s -> probabilities.get(start + s));
+  }
+
+  /** Where those start. */
+  int start(int row, int column) {
+    return row * nodeOfState.length + firstState[tree.nodes[column]];
   }
 
   /** {@code log f(z_top, x)} and then each level's log beta, as {@code [nodes,H,n]}. */
@@ -181,9 +177,8 @@ final class SumProduct implements Objective {
       Tensor messages =
           A.slice(0, level.from(), level.to()).matmul(logBeta.minus(shift).exp()).log().plus(shift);
       Tensor above = own.get(depth - 1);
-      own.set(
-          depth - 1,
-          above.plus(messages.scatterAdd(Tensor.constant(level.parents()), above.extent(0))));
+      Tensor received = messages.scatterAdd(Tensor.constant(level.parents()), above.extent(0));
+      own.set(depth - 1, above.plus(received));
     }
     return own;
   }
@@ -191,27 +186,21 @@ final class SumProduct implements Objective {
   /** {@code log B} as {@code [S,H]}: a softmax over each node's states. */
   private Tensor logB(Named<Tensor> p) {
     Tensor logits = p.get("emissions").clamp(-LARGEST_LOGIT, LARGEST_LOGIT);
-    Tensor nodes = Tensor.constant(Array.indices(nodeOfState));
+    Tensor nodes = indices(nodeOfState);
     return logits.minus(logits.exp().scatterAdd(nodes, width).log().gather(nodes));
   }
 
   /** {@code log B_i(x_i | z)} as {@code [D,H,n]}. */
   private Tensor logEvidence(Named<Tensor> p, Tensor rows) {
     Tensor states = rows.transpose().reshape(rows.shape().size()).cast(INT64);
-    return logB(p)
-        .pad(0, 0, 1)
-        .gather(states)
-        .reshape(width, rows.extent(0), hidden)
-        .permute(0, 2, 1);
+    Tensor logs = logB(p).pad(0, 0, 1).gather(states);
+    return logs.reshape(width, rows.extent(0), hidden).permute(0, 2, 1);
   }
 
   /** {@code sum_z weights_i(z) B_i(x | z)} as {@code [n,S]}, for weights {@code [D,H,n]}. */
   private Tensor emitted(Named<Tensor> p, Tensor weights) {
-    return weights
-        .gather(Tensor.constant(Array.indices(nodeOfState)))
-        .times(logB(p).exp().reshape(nodeOfState.length, hidden, 1))
-        .sum(1)
-        .transpose();
+    Tensor B = logB(p).exp().reshape(nodeOfState.length, hidden, 1);
+    return weights.gather(indices(nodeOfState)).times(B).sum(1).transpose();
   }
 
   private Tensor oneHotDraw(Tensor logits, Draws draws) {
@@ -220,7 +209,7 @@ final class SumProduct implements Objective {
     return drawn.reshape(logits.shape().with(1, 1)).equalTo(states.reshape(hidden, 1));
   }
 
-  private double[] firstTransitions(Randomness randomness) {
+  private double[] firstTransitions(Table unused, Randomness randomness) {
     double[] logits = randomness.normals(Shape.of(width, hidden, hidden).size());
     Arrays.setAll(
         logits, at -> NOISE * logits[at] + (at % hidden == at / hidden % hidden ? COPYING : 0));
@@ -234,16 +223,18 @@ final class SumProduct implements Objective {
       train.known(tree.order[i]).forEach(x -> counts[first + (int) x]++);
     }
     int[] rows = randomness.permutation(train.rows());
-    double[] noise = randomness.branch("noise").normals(counts.length * hidden);
-    return IntStream.range(0, noise.length)
-        .mapToDouble(
-            at -> {
-              int state = at / hidden;
-              int node = nodeOfState[state];
-              double x = train.get(rows[at % hidden % rows.length], tree.order[node]);
-              double pull = firstState[node] + x == state ? PULL : 0;
-              return Math.log((1 - PULL) * counts[state] / train.rows() + pull) + NOISE * noise[at];
-            })
-        .toArray();
+    double[] logits = randomness.branch("noise").normals(counts.length * hidden);
+    for (int at = 0; at < logits.length; at++) {
+      int state = at / hidden;
+      int node = nodeOfState[state];
+      double x = train.get(rows[at % hidden % rows.length], tree.order[node]);
+      double pull = firstState[node] + x == state ? PULL : 0;
+      logits[at] = Math.log((1 - PULL) * counts[state] / train.rows() + pull) + NOISE * logits[at];
+    }
+    return logits;
+  }
+
+  private static Tensor indices(int[] values) {
+    return Tensor.constant(Array.indices(values));
   }
 }

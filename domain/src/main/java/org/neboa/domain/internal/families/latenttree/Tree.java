@@ -1,7 +1,9 @@
 package org.neboa.domain.internal.families.latenttree;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.graph.ElementOrder;
+import com.google.common.graph.EndpointPair;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.MutableGraph;
 import com.google.common.graph.Traverser;
@@ -23,11 +25,7 @@ final class Tree {
    *
    * @param parents each one's parent, counted from the start of the level above
    */
-  record Level(int from, int to, Array parents) {
-    int size() {
-      return to - from;
-    }
-  }
+  record Level(int from, int to, Array parents) {}
 
   private static final int NONE = -1;
 
@@ -64,7 +62,7 @@ final class Tree {
     edges.forEach(edge -> graph.putEdge(edge[0], edge[1]));
     // The node farthest from any other ends a longest path, whose middle is the centre.
     Iterable<Integer> outwards = Traverser.forGraph(graph).breadthFirst(0);
-    Tree fromEnd = rooted(graph, Streams.findLast(Streams.stream(outwards)).orElseThrow());
+    Tree fromEnd = rooted(graph, Iterables.getLast(outwards));
     int centre = columns - 1;
     for (int step = 0; step < fromEnd.levels.size() / 2; step++) {
       centre = fromEnd.parents[centre];
@@ -94,14 +92,12 @@ final class Tree {
         Streams.stream(Traverser.forGraph(graph).breadthFirst(root)).mapToInt(i -> i).toArray();
     int[] nodes = Ordering.positions(order);
     int[] parents = new int[order.length];
-    Arrays.setAll(
-        parents,
-        i ->
-            graph.adjacentNodes(order[i]).stream()
-                .mapToInt(column -> nodes[column])
-                .filter(node -> node < i)
-                .findAny()
-                .orElse(NONE));
+    Arrays.fill(parents, NONE);
+    for (EndpointPair<Integer> edge : graph.edges()) {
+      int a = nodes[edge.nodeU()];
+      int b = nodes[edge.nodeV()];
+      parents[Math.max(a, b)] = Math.min(a, b);
+    }
     return new Tree(order, parents);
   }
 }

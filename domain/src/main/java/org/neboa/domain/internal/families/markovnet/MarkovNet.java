@@ -3,8 +3,6 @@ package org.neboa.domain.internal.families.markovnet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
@@ -12,6 +10,7 @@ import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
+import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -38,6 +37,8 @@ import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
+import org.neboa.domain.internal.inference.networks.NetworkChains;
+import org.neboa.domain.internal.math.Vectors;
 
 /** {@code f(x) = exp(-E(x)) / Z}, fitted as a {@link Pairwise} network on every row. */
 public final class MarkovNet extends TrainedFamily {
@@ -85,7 +86,7 @@ public final class MarkovNet extends TrainedFamily {
         List.of(STRUCTURE, METHOD),
         Contrast.SETTINGS,
         NetworkModel.SETTINGS,
-        NetworkModel.ANNEALING);
+        NetworkChains.ANNEALING);
   }
 
   @Override
@@ -112,7 +113,7 @@ public final class MarkovNet extends TrainedFamily {
 
   @Override
   protected NetworkModel model(Snapshot snapshot) {
-    return new NetworkModel(snapshot, false);
+    return new NetworkModel(snapshot, Pairwise.restore(snapshot));
   }
 
   @Override
@@ -123,30 +124,25 @@ public final class MarkovNet extends TrainedFamily {
       throw new InputException(
           name() + " is fitted on at most " + MOST_STATES + " states, over all its columns");
     }
-    Optional<Network> start = context.start().map(model -> NetworkArrays.restore(model, false));
+    Optional<Network> start = context.start().map(Pairwise::restore);
     List<int[]> edges = start.map(Pairwise::edges).orElseGet(() -> edges(given, rows, context));
     if (edges.size() > MOST_EDGES) {
       throw new InputException(
-          edges.size()
-              + " edges pass the limit of "
-              + MOST_EDGES
-              + "; set structure to grid or chow-liu, or list the edges");
+          "%s edges pass the limit of %s; set structure to grid or chow-liu, or list the edges"
+              .formatted(edges.size(), MOST_EDGES));
     }
     Pairwise pairwise = new Pairwise(rows.schema(), edges);
     // The penalty that chose a sparse structure would only bias the edges that it left.
     boolean isSparse = given.get(STRUCTURE).equals("sparse");
     Settings settings =
         withAutomaticSettings(isSparse ? given.with(TrainingSettings.L1.name(), 0) : given, rows);
-    Split split =
-        new Split(rows, context.validation().map(own -> own.alignedTo(rows.schema())).orElse(rows));
-    FitContext started =
-        context
-            .start()
-            .map(model -> context.withStart(model.withArrays(pairwise.arrays(start.orElseThrow()))))
-            .orElse(context);
+    Table valid = context.validation().map(own -> own.alignedTo(rows.schema())).orElse(rows);
+    Optional<Snapshot> weights =
+        context.start().map(model -> model.withArrays(pairwise.arrays(start.orElseThrow())));
+    FitContext started = weights.map(context::withStart).orElse(context);
     Snapshot uncoupled =
         new Snapshot(name(), settings, rows.schema(), NetworkArrays.of(pairwise.uncoupled()));
-    Named<Array> learned = train(uncoupled, split, started).arrays();
+    Named<Array> learned = train(uncoupled, new Split(rows, valid), started).arrays();
     Snapshot snapshot = uncoupled.withArrays(NetworkArrays.of(pairwise.network(learned)));
     Figure logZ = model(snapshot).findLogZ(context.seed(), context.engine(), context.progress());
     return restore(SavedLogZ.record(logZ, snapshot, context.progress()));
@@ -157,14 +153,9 @@ public final class MarkovNet extends TrainedFamily {
    * prior on each weight.
    */
   private static Settings withAutomaticSettings(Settings settings, Table rows) {
-    Settings chosen =
-        settings
-            .suggest(
-                METHOD,
-                InformationMeasures.everyRow(rows.schema()).isPresent()
-                    ? Method.EXACT
-                    : Method.PSEUDO_LIKELIHOOD)
-            .suggest(TrainingSettings.BATCH, 500);
+    boolean isSmall = InformationMeasures.everyRow(rows.schema()).isPresent();
+    Method method = isSmall ? Method.EXACT : Method.PSEUDO_LIKELIHOOD;
+    Settings chosen = settings.suggest(METHOD, method).suggest(TrainingSettings.BATCH, 500);
     int perEpoch = (rows.rows() - 1) / chosen.get(TrainingSettings.BATCH) + 1;
     return TrainingSettings.completeWithoutStopping(
         chosen
@@ -178,54 +169,30 @@ public final class MarkovNet extends TrainedFamily {
   @Override
   protected Objective loss(Snapshot snapshot, Split data) {
     Pairwise pairwise = Pairwise.of(snapshot);
-    Settings settings = snapshot.settings();
-    return switch (settings.get(METHOD)) {
-      case EXACT -> {
-        Table all =
-            InformationMeasures.everyRow(snapshot.schema())
-                .orElseThrow(
-                    () ->
-                        new InputException(
-                            "the exact gradient sums over at most "
-                                + InformationMeasures.MOST_ENUMERATED
-                                + " possible rows; choose another method"));
-        yield new Tractable(
-            pairwise,
-            (p, x) -> {
-              Tensor states =
-                  Tensor.constant(
-                      pairwise.encode(all, IntStream.range(0, all.rows()).toArray(), x.type()));
-              return Pairwise.logMasses(p, x).minus(Pairwise.logMasses(p, states).logSumExp(0));
-            });
-      }
-      case PSEUDO_LIKELIHOOD -> new Tractable(pairwise, pairwise::logPseudoLikelihood);
-      case SML -> new Sampled(pairwise, settings);
+    return switch (snapshot.settings().get(METHOD)) {
+      case EXACT -> Exact.of(pairwise, snapshot.schema());
+      case PSEUDO_LIKELIHOOD -> pairwise;
+      case SML -> new Sampled(pairwise, snapshot.settings());
     };
   }
 
   private static List<int[]> edges(Settings settings, Table rows, FitContext context) {
     int D = rows.width();
     int side = (int) Math.round(Math.sqrt(D));
-    Stream<int[]> pairs =
-        IntStream.range(0, D)
-            .boxed()
-            .flatMap(j -> IntStream.range(0, j).mapToObj(i -> new int[] {i, j}));
-    if (settings.get(STRUCTURE).equals("grid") && side * side != D) {
+    String structure = settings.get(STRUCTURE);
+    Stream<int[]> pairs = EdgeLists.allPairs(D);
+    if (structure.equals("grid") && side * side != D) {
       throw new InputException(D + " columns do not make a square grid; list the edges");
     }
-    return switch (settings.get(STRUCTURE)) {
+    return switch (structure) {
       case "independent" -> List.of();
       case "full" -> pairs.toList();
       case "sparse" -> selected(pairs.toList(), settings, rows, context);
       case "grid" ->
-          pairs
-              .filter(
-                  pair ->
-                      pair[1] - pair[0] == side || (pair[1] - pair[0] == 1 && pair[1] % side > 0))
-              .toList();
+          pairs.filter(p -> p[1] - p[0] == side || (p[1] - p[0] == 1 && p[1] % side > 0)).toList();
       case "chow-liu" -> new Counts(rows).tree();
       default ->
-          settings.get(STRUCTURE).contains("->") && !settings.get(STRUCTURE).contains("--")
+          structure.contains("->") && !structure.contains("--")
               ? EdgeLists.moralised(EdgeLists.parse(settings, STRUCTURE, rows.schema(), "->"))
               : EdgeLists.parse(settings, STRUCTURE, rows.schema(), "--");
     };
@@ -239,36 +206,34 @@ public final class MarkovNet extends TrainedFamily {
   private static List<int[]> selected(
       List<int[]> pairs, Settings given, Table rows, FitContext context) {
     double noise = 2 * Math.log(pairs.size() + 2);
-    Settings settings =
-        withAutomaticSettings(
-            given.suggest(TrainingSettings.L1, Math.sqrt(noise / rows.rows()) / 4), rows);
+    double penalty = Math.sqrt(noise / rows.rows()) / 4;
+    Settings settings = withAutomaticSettings(given.suggest(TrainingSettings.L1, penalty), rows);
     Pairwise all = new Pairwise(rows.schema(), pairs);
-    Objective objective = new Tractable(all, all::logPseudoLikelihood);
     FitContext own = context.withCheckpoints(context.checkpoints().within("structure"));
-    Network network =
-        all.network(
-            new Trainer(objective, settings, new Split(rows, rows), own).fit(all.parameters()));
-    Counts counts = new Counts(rows);
-    double[][] totals =
-        IntStream.range(0, rows.width()).mapToObj(counts::of).toArray(double[][]::new);
-
+    Trainer trainer = new Trainer(all, settings, new Split(rows, rows), own);
+    double[][] totals = Pairwise.totals(rows);
     List<int[]> kept =
-        network.factors().stream()
+        all.network(trainer.fit(all.parameters())).factors().stream()
             .filter(factor -> factor.arity() == 2 && Pairwise.chiSquare(factor, totals) > noise)
             .map(Factor::scope)
             .toList();
-    context
-        .progress()
-        .note("Kept " + Messages.count(kept.size(), "edge") + " of " + pairs.size() + ".");
+    String edges = Messages.count(kept.size(), "edge");
+    context.progress().note("Kept " + edges + " of " + pairs.size() + ".");
     return kept;
   }
 
-  /**
-   * Maximises a quantity that can be computed exactly for each row: the likelihood or the
-   * pseudo-likelihood.
-   */
-  private record Tractable(Pairwise pairwise, BiFunction<Named<Tensor>, Tensor, Tensor> objective)
-      implements Objective {
+  /** The likelihood, normalised over {@code all} the possible rows. */
+  private record Exact(Pairwise pairwise, Table all) implements Objective {
+    static Exact of(Pairwise pairwise, Schema schema) {
+      Optional<Table> all = InformationMeasures.everyRow(schema);
+      if (all.isEmpty()) {
+        throw new InputException(
+            "the exact gradient sums over at most %s possible rows; choose another method"
+                .formatted(InformationMeasures.MOST_ENUMERATED));
+      }
+      return new Exact(pairwise, all.get());
+    }
+
     @Override
     public Array encode(Table rows, int[] indices, DType type) {
       return pairwise.encode(rows, indices, type);
@@ -276,7 +241,9 @@ public final class MarkovNet extends TrainedFamily {
 
     @Override
     public Tensor loss(Named<Tensor> learned, Tensor x, Draws draws) {
-      return objective.apply(pairwise.coupled(learned), x).negate();
+      Named<Tensor> p = pairwise.coupled(learned);
+      Tensor states = Tensor.constant(encode(all, Vectors.range(all.rows()), x.type()));
+      return Pairwise.logMasses(p, x).minus(Pairwise.logMasses(p, states).logSumExp(0)).negate();
     }
   }
 
@@ -296,7 +263,7 @@ public final class MarkovNet extends TrainedFamily {
 
     @Override
     public Tensor loss(Named<Tensor> learned, Tensor x, Draws draws) {
-      return pairwise.logPseudoLikelihood(parameters(learned), x).negate();
+      return pairwise.loss(learned, x, draws);
     }
 
     @Override

@@ -1,8 +1,11 @@
 package org.neboa.domain.internal.families.markovnet;
 
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
@@ -17,9 +20,12 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
+import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
+import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A pairwise network over rows written one-hot, {@code x[n,S]}, with S the states of all columns:
@@ -27,8 +33,10 @@ import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
  * <pre>
  * -E(x) = b . x + x J x' / 2,   J = (W + W') on the blocks of the edges, and 0 elsewhere
  * </pre>
+ *
+ * <p>As an objective, it is the pseudo-likelihood.
  */
-final class Pairwise {
+final class Pairwise implements Objective {
   private final Schema schema;
   private final List<int[]> edges;
 
@@ -38,24 +46,23 @@ final class Pairwise {
   Pairwise(Schema schema, List<int[]> edges) {
     this.schema = schema;
     this.edges = edges;
-    this.first = new int[schema.width() + 1];
-    IntStream.range(0, schema.width())
-        .forEach(i -> first[i + 1] = first[i] + schema.columns().get(i).states());
+    this.first = Vectors.starts(schema.width(), i -> schema.columns().get(i).states());
   }
 
   /** With the edges of a snapshot's network. */
   static Pairwise of(Snapshot snapshot) {
-    return new Pairwise(snapshot.schema(), edges(NetworkArrays.restore(snapshot, false)));
+    return new Pairwise(snapshot.schema(), edges(restore(snapshot)));
+  }
+
+  static Network restore(Snapshot snapshot) {
+    return NetworkArrays.restore(snapshot, snapshot.schema(), false);
   }
 
   /** The network with these edges and every weight 0. */
   Network uncoupled() {
-    return new Network(
-        schema,
-        edges.stream()
-            .map(edge -> Factor.ofLogs(edge, new double[(int) cells(edge[0], edge[1]).count()]))
-            .toList(),
-        false);
+    Function<int[], Factor> flat =
+        edge -> Factor.ofLogs(edge, new double[(int) cells(edge).count()]);
+    return new Network(schema, edges.stream().map(flat).toList(), false);
   }
 
   int states() {
@@ -63,21 +70,24 @@ final class Pairwise {
   }
 
   List<Parameter> parameters() {
-    Parameter.Start logShares =
-        (train, randomness) -> {
-          Counts counts = new Counts(train);
-          return IntStream.range(0, train.width())
-              .mapToObj(counts::of)
-              .flatMapToDouble(Arrays::stream)
-              .map(count -> StrictMath.log((count + 0.5) / train.rows()))
-              .toArray();
-        };
-    return List.of(
-        new Parameter("b", Shape.of(states()), logShares),
-        Parameter.zeros("W", states(), states()));
+    Parameter b = new Parameter("b", Shape.of(states()), (train, randomness) -> logShares(train));
+    return List.of(b, Parameter.zeros("W", states(), states()));
   }
 
-  Array encode(Table rows, int[] indices, DType type) {
+  private static double[] logShares(Table rows) {
+    double[] counts = Doubles.concat(totals(rows));
+    return Arrays.stream(counts)
+        .map(count -> StrictMath.log((count + 0.5) / rows.rows()))
+        .toArray();
+  }
+
+  /** Each column's count of each state. */
+  static double[][] totals(Table rows) {
+    return IntStream.range(0, rows.width()).mapToObj(new Counts(rows)::of).toArray(double[][]::new);
+  }
+
+  @Override
+  public Array encode(Table rows, int[] indices, DType type) {
     double[] x = new double[Shape.of(indices.length, states()).size()];
     for (int r = 0; r < indices.length; r++) {
       for (int i = 0; i < schema.width(); i++) {
@@ -90,7 +100,7 @@ final class Pairwise {
   /** The learned parameters, with W turned into the symmetric couplings J. */
   Named<Tensor> coupled(Named<Tensor> learned) {
     double[] mask = new double[states() * states()];
-    edges.forEach(edge -> cells(edge[0], edge[1]).forEach(cell -> mask[cell] = 1));
+    edges.forEach(edge -> cells(edge).forEach(cell -> mask[cell] = 1));
     Tensor W = learned.get("W");
     Tensor kept = W.times(Tensor.constant(Array.of(W.shape(), mask).cast(W.type())));
     return Named.of("b", learned.get("b")).with("J", kept.plus(kept.transpose()));
@@ -102,21 +112,18 @@ final class Pairwise {
   }
 
   /**
-   * {@code sum_i log P(x_i | the rest)}. Each column's normaliser is taken relative to the logit of
-   * the row's own state, so that it cannot underflow to 0.
+   * Minus {@code sum_i log P(x_i | the rest)}. Each column's normaliser is taken relative to the
+   * logit of the row's own state, so that it cannot underflow to 0.
    */
-  Tensor logPseudoLikelihood(Named<Tensor> p, Tensor x) {
-    double[] owners = new double[states() * schema.width()];
-    IntStream.range(0, schema.width())
-        .forEach(
-            i ->
-                IntStream.range(first[i], first[i + 1])
-                    .forEach(state -> owners[state * schema.width() + i] = 1));
+  @Override
+  public Tensor loss(Named<Tensor> learned, Tensor x, Draws draws) {
+    Named<Tensor> p = coupled(learned);
+    MatrixEntries owns = (state, i) -> first[i] <= state && state < first[i + 1] ? 1 : 0;
     Tensor ofColumn =
-        Tensor.constant(Array.of(Shape.of(states(), schema.width()), owners).cast(x.type()));
+        Tensor.constant(Vectors.matrix(states(), schema.width(), owns).cast(x.type()));
     Tensor logits = x.matmul(p.get("J")).plus(p.get("b"));
     Tensor own = logits.times(x).matmul(ofColumn).matmul(ofColumn, false, true);
-    return logits.minus(own).clamp(-60, 60).exp().matmul(ofColumn).log().sum(1).negate();
+    return logits.minus(own).clamp(-60, 60).exp().matmul(ofColumn).log().sum(1);
   }
 
   /** Draws each column in turn, given the others. */
@@ -124,53 +131,39 @@ final class Pairwise {
     List<Tensor> columns = new ArrayList<>();
     Tensor logits = start.matmul(p.get("J")).plus(p.get("b"));
     for (int i = 0; i < schema.width(); i++) {
-      Tensor drawn =
-          Tensor.oneHot(
-              draws.categorical(logits.slice(1, first[i], first[i + 1]), 1),
-              first[i + 1] - first[i],
-              start.type());
-      logits =
-          logits.plus(
-              drawn
-                  .minus(start.slice(1, first[i], first[i + 1]))
-                  .matmul(p.get("J").slice(0, first[i], first[i + 1])));
+      Tensor state = draws.categorical(logits.slice(1, first[i], first[i + 1]), 1);
+      Tensor drawn = Tensor.oneHot(state, first[i + 1] - first[i], start.type());
+      Tensor change = drawn.minus(start.slice(1, first[i], first[i + 1]));
+      logits = logits.plus(change.matmul(p.get("J").slice(0, first[i], first[i + 1])));
       columns.add(drawn);
     }
     return Tensor.concat(1, columns);
   }
 
   Network network(Named<Array> learned) {
-    double[] b = learned.get("b").toDoubles();
-    Stream<Factor> own =
-        IntStream.range(0, schema.width())
-            .mapToObj(
-                i -> Factor.ofLogs(new int[] {i}, Arrays.copyOfRange(b, first[i], first[i + 1])));
-    Stream<Factor> pairs =
-        edges.stream()
-            .map(
-                edge ->
-                    Factor.ofLogs(
-                        edge,
-                        cells(edge[0], edge[1]).mapToDouble(learned.get("W")::get).toArray()));
-    return new Network(schema, Stream.concat(own, pairs).toList(), false);
+    List<Factor> factors = new ArrayList<>();
+    Stream<int[]> columns = IntStream.range(0, schema.width()).mapToObj(i -> new int[] {i});
+    for (int[] scope : Stream.concat(columns, edges.stream()).toList()) {
+      Array weights = learned.get(scope.length == 1 ? "b" : "W");
+      factors.add(Factor.ofLogs(scope, cells(scope).mapToDouble(weights::get).toArray()));
+    }
+    return new Network(schema, factors, false);
   }
 
   /**
    * The edges of a network, which must be pairwise and have no zeros for a fit to go on from it.
    */
   static List<int[]> edges(Network network) {
-    if (network.factors().stream()
-        .anyMatch(
-            factor ->
-                factor.arity() > 2
-                    || !Arrays.stream(factor.logValues()).allMatch(Double::isFinite))) {
-      throw new InputException(
-          "a fit can go on only from a Markov network whose tables have no zeros and at most two"
-              + " variables");
+    for (Factor factor : network.factors()) {
+      if (factor.arity() > 2 || Doubles.contains(factor.logValues(), Double.NEGATIVE_INFINITY)) {
+        throw new InputException(
+            "a fit can go on only from a Markov network whose tables have no zeros and at most two"
+                + " variables");
+      }
     }
     return network.factors().stream()
-        .filter(factor -> factor.arity() == 2)
         .map(Factor::scope)
+        .filter(scope -> scope.length == 2)
         .toList();
   }
 
@@ -205,12 +198,7 @@ final class Pairwise {
     double[] b = new double[states()];
     double[] W = new double[states() * states()];
     for (Factor factor : network.factors().stream().filter(each -> each.arity() > 0).toList()) {
-      int a = factor.variable(0);
-      int[] places =
-          (factor.arity() == 1
-                  ? IntStream.range(first[a], first[a + 1])
-                  : cells(a, factor.variable(1)))
-              .toArray();
+      int[] places = cells(factor.scope()).toArray();
       for (int entry = 0; entry < places.length; entry++) {
         (factor.arity() == 1 ? b : W)[places[entry]] += factor.logValue(entry);
       }
@@ -218,9 +206,11 @@ final class Pairwise {
     return Named.of("b", Array.vector(b)).with("W", Array.of(Shape.of(states(), states()), W));
   }
 
-  /** The cells of W that couple two columns, with the second's state changing fastest. */
-  private IntStream cells(int a, int b) {
-    return IntStream.range(first[a], first[a + 1])
-        .flatMap(row -> IntStream.range(row * states() + first[b], row * states() + first[b + 1]));
+  /** The cells of b for a column, or of W for two, with the second's state changing fastest. */
+  private IntStream cells(int[] scope) {
+    IntFunction<IntStream> statesOf = i -> IntStream.range(first[scope[i]], first[scope[i] + 1]);
+    return scope.length == 1
+        ? statesOf.apply(0)
+        : statesOf.apply(0).flatMap(a -> statesOf.apply(1).map(b -> a * states() + b));
   }
 }

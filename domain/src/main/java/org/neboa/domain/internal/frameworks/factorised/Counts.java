@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
+import org.neboa.domain.internal.inference.elimination.Potential;
 import org.neboa.domain.internal.math.Vectors;
 
 /** Counts how often states come together in a table. */
@@ -31,12 +32,9 @@ public final class Counts {
     return table.rows();
   }
 
-  public int width() {
-    return states.length;
-  }
-
-  public int states(int variable) {
-    return states[variable];
+  /** Of a table over these variables. */
+  public double entries(int... scope) {
+    return Potential.entries(states, scope);
   }
 
   /**
@@ -48,20 +46,18 @@ public final class Counts {
       return inOnePass(List.of(scope))[0];
     }
     int[] entries = new int[rows()];
-    int size = 1;
+
     for (int variable : scope) {
       int[] column =
           cells.computeIfAbsent(
-              variable,
-              i -> IntStream.range(0, rows()).map(row -> state(table.get(row, i))).toArray());
+              variable, i -> Arrays.stream(table.column(i)).mapToInt(Counts::state).toArray());
       int count = states[variable];
       for (int row = 0; row < entries.length; row++) {
         entries[row] =
             (entries[row] | column[row]) < 0 ? BLANK : entries[row] * count + column[row];
       }
-      size *= count;
     }
-    double[] counts = new double[size];
+    double[] counts = new double[(int) entries(scope)];
     for (int entry : entries) {
       if (entry != BLANK) {
         counts[entry]++;
@@ -72,14 +68,8 @@ public final class Counts {
 
   /** The counts {@link #of} each scope. */
   public double[][] inOnePass(List<int[]> scopes) {
-    double[][] counts =
-        scopes.stream()
-            .map(
-                scope ->
-                    new double
-                        [Arrays.stream(scope)
-                            .reduce(1, (size, variable) -> size * states[variable])])
-            .toArray(double[][]::new);
+    double[][] counts = new double[scopes.size()][];
+    Arrays.setAll(counts, i -> new double[(int) entries(scopes.get(i))]);
     for (int row = 0; row < rows(); row++) {
       for (int i = 0; i < counts.length; i++) {
         int entry = 0;
@@ -110,10 +100,10 @@ public final class Counts {
    */
   public List<int[]> tree() {
     List<int[]> edges = new ArrayList<>();
-    double[] best = Vectors.filled(width(), Double.NEGATIVE_INFINITY);
-    int[] parent = new int[width()];
+    double[] best = Vectors.filled(states.length, Double.NEGATIVE_INFINITY);
+    int[] parent = new int[states.length];
     BitSet outside = new BitSet();
-    outside.set(1, width());
+    outside.set(1, states.length);
     for (int newest = 0; !outside.isEmpty(); outside.clear(newest)) {
       for (int variable : outside.stream().toArray()) {
         double information = information(newest, variable);

@@ -1,12 +1,8 @@
 package org.neboa.domain.internal.frameworks.factorised;
 
 import com.google.common.primitives.Ints;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -15,7 +11,6 @@ import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.network.Network;
 
 /** Edges as a setting writes them: {@code a->b,b->c} or {@code a--b,b--c}. */
 public final class EdgeLists {
@@ -31,26 +26,16 @@ public final class EdgeLists {
         throw setting.refusal(edge);
       }
       for (int i = 1; i < ends.length; i++) {
-        List<Integer> pair =
-            List.of(schema.indexOf(ends[i - 1].strip()), schema.indexOf(ends[i].strip()));
-        if (pair.get(0).equals(pair.get(1))) {
+        int from = schema.indexOf(ends[i - 1].strip());
+        int to = schema.indexOf(ends[i].strip());
+        if (from == to) {
           throw new InputException(
               "the edge " + Messages.quoted(edge) + " links a column to itself");
         }
-        edges.add(link.equals("->") ? pair : pair.stream().sorted().toList());
+        edges.add(link.equals("->") ? List.of(from, to) : sorted(from, to));
       }
     }
-    return asPairs(edges);
-  }
-
-  /** A Bayesian network's arcs, child by child. Each is a parent and then its child. */
-  public static List<int[]> arcs(Network network) {
-    return IntStream.range(0, network.size())
-        .boxed()
-        .flatMap(
-            child ->
-                Arrays.stream(network.parents(child)).mapToObj(parent -> new int[] {parent, child}))
-        .toList();
+    return edges.stream().map(Ints::toArray).toList();
   }
 
   /** Each variable's parents, in the order of the arcs. */
@@ -62,22 +47,23 @@ public final class EdgeLists {
 
   /** The edges of the moral graph: each column is linked to its parents, and they to each other. */
   public static List<int[]> moralised(List<int[]> arcs) {
-    Map<Integer, List<Integer>> parents = new LinkedHashMap<>();
-    arcs.forEach(arc -> parents.computeIfAbsent(arc[1], child -> new ArrayList<>()).add(arc[0]));
     Set<List<Integer>> edges = new LinkedHashSet<>();
-    parents.forEach(
-        (child, clique) -> {
-          clique.add(child);
-          for (int j = 0; j < clique.size(); j++) {
-            for (int i = 0; i < j; i++) {
-              edges.add(Stream.of(clique.get(i), clique.get(j)).sorted().toList());
-            }
-          }
-        });
-    return asPairs(edges);
+    for (int child : arcs.stream().mapToInt(arc -> arc[1]).distinct().toArray()) {
+      IntStream parents = arcs.stream().filter(arc -> arc[1] == child).mapToInt(arc -> arc[0]);
+      int[] clique = IntStream.concat(parents, IntStream.of(child)).toArray();
+      allPairs(clique.length).forEach(pair -> edges.add(sorted(clique[pair[0]], clique[pair[1]])));
+    }
+    return edges.stream().map(Ints::toArray).toList();
   }
 
-  private static List<int[]> asPairs(Set<List<Integer>> edges) {
-    return edges.stream().map(pair -> new int[] {pair.get(0), pair.get(1)}).toList();
+  /** Every {@code i < j} below a count, with i changing fastest. */
+  public static Stream<int[]> allPairs(int count) {
+    return IntStream.range(0, count)
+        .boxed()
+        .flatMap(j -> IntStream.range(0, j).mapToObj(i -> new int[] {i, j}));
+  }
+
+  private static List<Integer> sorted(int a, int b) {
+    return List.of(Math.min(a, b), Math.max(a, b));
   }
 }

@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.frameworks.factorised;
 
+import com.google.common.collect.Iterables;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -14,14 +16,19 @@ import org.neboa.api.Progress;
  * maximum it goes on for a while, leaving alone the pairs that it last changed (tabu search), since
  * arcs whose reversal changes nothing often stand in the way of a gain.
  */
-final class HillClimbing {
+public final class HillClimbing {
   private static final int PATIENCE = 100;
 
   private static final double NO_GAIN = 1e-6;
 
+  /** One variable's term of a network's score, given its parents. Higher is better. */
+  public interface Score {
+    double of(int child, int[] parents);
+  }
+
   private record Move(int from, int to, boolean reverses, double gain) {}
 
-  private final StructureSearch.Score score;
+  private final Score score;
   private final int mostParents;
   private final int D;
   private final BitSet[] parents;
@@ -38,27 +45,21 @@ final class HillClimbing {
   /** The arcs that no move may change: the required, which are there, and the forbidden. */
   private final boolean[][] isFixed;
 
-  HillClimbing(
-      int variables,
-      StructureSearch.Score score,
-      int mostParents,
-      List<int[]> required,
-      List<int[]> forbidden) {
+  HillClimbing(int D, Score score, int mostParents, List<int[]> required, List<int[]> forbidden) {
     this.score = score;
     this.mostParents = mostParents;
-    this.D = variables;
+    this.D = D;
     this.parents = Stream.generate(BitSet::new).limit(D).toArray(BitSet[]::new);
     this.gains = new double[D][D];
     this.lastMoved = new int[D][D];
     this.isFixed = new boolean[D][D];
     required.forEach(arc -> parents[arc[1]].set(arc[0]));
-    Stream.concat(required.stream(), forbidden.stream())
-        .forEach(arc -> isFixed[arc[1]][arc[0]] = true);
+    Iterables.concat(required, forbidden).forEach(arc -> isFixed[arc[1]][arc[0]] = true);
   }
 
-  /** The arcs, each a parent and then its child. */
-  List<int[]> climb(Progress progress) {
-    List<int[]> best = arcs();
+  /** Each variable's parents, in ascending order. */
+  int[][] climb(Progress progress) {
+    int[][] best = parents();
     try (Progress.Task task = progress.begin("Climbing", (long) D * (mostParents + 1))) {
       for (int variable = 0; variable < D; variable++) {
         updateGains(variable);
@@ -75,7 +76,7 @@ final class HillClimbing {
         if (sinceBest > NO_GAIN) {
           sinceBest = 0;
           bestStep = step;
-          best = arcs();
+          best = parents();
           task.advance(1);
         }
       }
@@ -83,11 +84,8 @@ final class HillClimbing {
     return best;
   }
 
-  private List<int[]> arcs() {
-    return IntStream.range(0, D)
-        .boxed()
-        .flatMap(child -> parents[child].stream().mapToObj(parent -> new int[] {parent, child}))
-        .toList();
+  private int[][] parents() {
+    return Arrays.stream(parents).map(own -> own.stream().toArray()).toArray(int[][]::new);
   }
 
   private Optional<Move> bestMove(int step, double sinceBest) {

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.neboa.api.InputException;
+import org.neboa.api.Schema;
 import org.neboa.api.Snapshot;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
@@ -24,48 +26,32 @@ public final class NetworkArrays {
   private NetworkArrays() {}
 
   public static Named<Array> of(Network network) {
+    List<Factor> factors = new ArrayList<>(network.factors());
     // An array cannot be empty, so a network with no factors gets a uniform one.
-    List<Factor> factors =
-        network.factors().stream().anyMatch(factor -> factor.arity() > 0)
-            ? network.factors()
-            : Stream.concat(
-                    network.factors().stream(),
-                    Stream.of(Factor.ofLogs(new int[] {0}, new double[network.states(0)])))
-                .toList();
-    return Named.of(
-            "log_values",
-            Array.vector(
-                factors.stream()
-                    .flatMapToDouble(factor -> Arrays.stream(factor.logValues()))
-                    .map(log -> Math.max(ZERO, log))
-                    .toArray()))
+    if (factors.stream().allMatch(factor -> factor.arity() == 0)) {
+      factors.add(Factor.ofLogs(new int[] {0}, new double[network.states(0)]));
+    }
+    DoubleStream logs = factors.stream().map(Factor::logValues).flatMapToDouble(Arrays::stream);
+    IntStream scopes = factors.stream().map(Factor::scope).flatMapToInt(Arrays::stream);
+    return Named.of("log_values", Array.vector(logs.map(log -> Math.max(ZERO, log)).toArray()))
         .with("arities", Array.indices(factors.stream().mapToInt(Factor::arity).toArray()))
-        .with(
-            "scopes",
-            Array.indices(
-                factors.stream().flatMapToInt(factor -> Arrays.stream(factor.scope())).toArray()));
+        .with("scopes", Array.indices(scopes.toArray()));
   }
 
-  public static Network restore(Snapshot snapshot, boolean directed) {
+  /** The variables are the snapshot's columns, and after them any hidden ones. */
+  public static Network restore(Snapshot snapshot, Schema variables, boolean directed) {
     Function<String, double[]> vector =
         name -> snapshot.array(name, Shape.of(snapshot.length(name))).toDoubles();
-    double[] scopes = vector.apply("scopes");
-    double[] logs =
-        Arrays.stream(vector.apply("log_values"))
-            .map(log -> log == ZERO ? Double.NEGATIVE_INFINITY : log)
-            .toArray();
+    int[] scopes = Arrays.stream(vector.apply("scopes")).mapToInt(v -> (int) v).toArray();
+    double[] logs = vector.apply("log_values");
+    Arrays.setAll(logs, i -> logs[i] == ZERO ? Double.NEGATIVE_INFINITY : logs[i]);
     List<Factor> factors = new ArrayList<>();
     int scopeAt = 0;
     int logAt = 0;
     try {
       for (double arity : vector.apply("arities")) {
-        int[] scope =
-            Arrays.stream(scopes, scopeAt, scopeAt + (int) arity)
-                .mapToInt(variable -> (int) variable)
-                .toArray();
-        int size =
-            Network.sizeOver(
-                Arrays.stream(scope).mapToObj(snapshot.schema().columns()::get).toList());
+        int[] scope = Arrays.stream(scopes, scopeAt, scopeAt + (int) arity).toArray();
+        int size = Network.sizeOver(variables.columns(), scope);
         factors.add(Factor.ofLogs(scope, Arrays.stream(logs, logAt, logAt + size).toArray()));
         scopeAt += scope.length;
         logAt += size;
@@ -74,6 +60,6 @@ public final class NetworkArrays {
       throw new InputException(
           "the arrays 'arities', 'scopes' and 'log_values' do not make a network", mismatch);
     }
-    return new Network(snapshot.schema(), factors, directed);
+    return new Network(variables, factors, directed);
   }
 }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.CellException;
@@ -13,11 +14,11 @@ import org.neboa.api.Figure;
 import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Progress;
+import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.network.Factor;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -31,9 +32,10 @@ import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.inference.elimination.ExactInference;
+import org.neboa.domain.internal.inference.elimination.FactorGraph;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
+import org.neboa.domain.internal.inference.elimination.Potential;
 import org.neboa.domain.internal.inference.elimination.Propagation;
-import org.neboa.domain.internal.inference.networks.AnnealedInference;
 import org.neboa.domain.internal.inference.networks.FactorTensors;
 import org.neboa.domain.internal.inference.networks.Inference;
 import org.neboa.domain.internal.inference.networks.NetworkChains;
@@ -45,12 +47,12 @@ import org.neboa.domain.internal.rows.RowGroups;
 /**
  * {@code log f(x) = sum_c log factor_c(x_c) - log Z}. Blanks are summed out by a junction tree over
  * them alone. Where that would be too large, log Z is annealed and fills come from Gibbs chains.
+ * Any variables after the columns are hidden, and so are blank in every row.
  */
-public final class NetworkModel implements Factorised, TakesAnyBlanks {
+public class NetworkModel implements Factorised, TakesAnyBlanks {
 
   private static final Setting<Integer> BURN_IN = ChainStatistics.BURN_IN.adjustable();
   public static final List<Setting<?>> SETTINGS = List.of(JunctionTree.MEMORY, BURN_IN);
-  public static final List<Setting<?>> ANNEALING = AnnealedInference.SETTINGS;
 
   private static final int DRAWS_PER_GUESS = 15;
   private static final int CHAINS_AT_ONCE = 256;
@@ -73,8 +75,8 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
   /** On log Z, once it has been asked for. */
   private @Nullable Double upperBound;
 
-  public NetworkModel(Snapshot snapshot, boolean directed) {
-    this.network = NetworkArrays.restore(snapshot, directed);
+  public NetworkModel(Snapshot snapshot, Network network) {
+    this.network = network;
     this.snapshot = snapshot;
     this.tensors = new FactorTensors(network);
     this.order = network.topologicalOrder();
@@ -82,7 +84,9 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
         (none, in) ->
             tensors.product(tensors.tables.map(Tensor::constant), in.get("rows").transpose());
     this.logZ =
-        directed ? Figure.exact(0) : SavedLogZ.restore(snapshot, error -> error == 0).orElse(null);
+        network.directed()
+            ? Figure.exact(0)
+            : SavedLogZ.restore(snapshot, error -> error == 0).orElse(null);
   }
 
   @Override
@@ -98,13 +102,12 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
   public Figure findLogZ(long seed, Engine engine, Progress progress) {
     Figure found;
     try {
-      found = Figure.exact(exact().sum(network, Table.blank(schema(), 1).row(0)).logTotal());
+      found = Figure.exact(exact().sum(Vectors.filled(network.size(), Double.NaN)).logTotal());
     } catch (JunctionTree.TooLargeException tooLarge) {
-      Table blank = Table.blank(schema(), snapshot.settings().get(AnnealedInference.CHAINS));
-      try (NetworkChains chains =
-          new NetworkChains(
-              tensors, blank, false, Randomness.of(seed).branch("annealing"), engine)) {
-        found = chains.annealed(snapshot.settings().get(AnnealedInference.LEVELS), progress).logZ();
+      Table blank = Table.blank(schema(), snapshot.settings().get(NetworkChains.CHAINS));
+      Randomness randomness = Randomness.of(seed).branch("annealing");
+      try (NetworkChains chains = new NetworkChains(tensors, blank, false, randomness, engine)) {
+        found = chains.annealed(snapshot.settings().get(NetworkChains.LEVELS), progress).logZ();
       }
     }
     if (Double.isInfinite(found.value())) {
@@ -121,23 +124,20 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
 
   @Override
   public Scores score(Table given, Engine engine) {
-    Table rows = given.alignedTo(schema());
+    Table rows = widened(given);
     Figure normaliser = logZ(engine);
-    double[] logs =
-        Batches.collect(
-            rows,
-            (table, indices) -> table.toArray(indices, FLOAT64, 0),
-            batch ->
-                Array.vector(
-                    FactorTensors.logs(
-                        engine.run(noWeights, product, Named.of("rows", batch.rows())))));
-    ExactInference exact = exact();
+    Function<Batches.Batch, Array> ofBatch =
+        batch ->
+            Array.vector(
+                FactorTensors.logs(engine.run(noWeights, product, Named.of("rows", batch.rows()))));
+    double[] logs = Batches.collect(rows, (table, at) -> table.toArray(at, FLOAT64, 0), ofBatch);
+    ExactInference exact = null;
     for (int r : rows.rowsWithBlanks().toArray()) {
       engine.checkCancelled();
+      exact = exact == null ? exact() : exact;
       boolean nothingKnown = Arrays.stream(rows.row(r)).allMatch(Double::isNaN);
       try {
-        logs[r] =
-            nothingKnown ? normaliser.value() : exact.sumRelevant(network, rows.row(r)).logTotal();
+        logs[r] = nothingKnown ? normaliser.value() : exact.sumRelevant(rows.row(r)).logTotal();
       } catch (JunctionTree.TooLargeException tooLarge) {
         throw fault(rows, r, "the row's blanks cannot be summed out: " + tooLarge.getMessage());
       }
@@ -148,26 +148,22 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
         Interval.around(0, normaliser.stdError().orElse(0)));
   }
 
-  /**
-   * In a Bayesian network, blanks with no known descendant are drawn last, by ancestral sampling.
-   */
   @Override
   public Table draw(Table given, long seed, Engine engine) {
-    Table rows = given.alignedTo(schema());
+    Table rows = widened(given);
     Randomness randomness = Randomness.of(seed).branch("sample");
+    ExactInference exact = exact();
     try {
       return fill(
           rows,
           engine,
-          ExactInference::sumRelevant,
-          (found, r) -> {
-            double[] u = randomness.branch(r).uniforms(network.size());
-            return ancestrally(found.draw(u), ExactInference.relevant(network, rows.row(r)), u);
-          });
+          exact::sumRelevant,
+          (found, r) -> drawn(found, exact.graph, rows.row(r), randomness.branch(r)));
     } catch (JunctionTree.TooLargeException tooLarge) {
       int[] chunkOfRow = IntStream.range(0, rows.rows()).map(r -> r / CHAINS_AT_ONCE).toArray();
       return RowGroups.map(
-          rows, chunkOfRow, (chunk, own) -> byChains(own, randomness.branch(chunk), engine));
+              rows, chunkOfRow, (chunk, own) -> byChains(own, randomness.branch(chunk), engine))
+          .alignedTo(schema());
     }
   }
 
@@ -175,23 +171,31 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
   public Table guess(Table given, long seed, Engine engine) {
     try {
       return fill(
-          given.alignedTo(schema()),
+          widened(given),
           engine,
-          ExactInference::sum,
+          exact()::sum,
           (found, r) -> Arrays.stream(found.marginals()).mapToInt(Vectors::argmax).toArray());
     } catch (JunctionTree.TooLargeException tooLarge) {
       return Guesses.byDrawing(this, given, DRAWS_PER_GUESS, seed, engine);
     }
   }
 
-  private interface Pass {
-    Propagation make(ExactInference exact, Network network, double[] row);
+  /** The rows with a blank column for each of the variables that come after their own. */
+  public static Table withHidden(Table rows, Schema variables) {
+    Table.Cells cells = (row, column) -> column < rows.width() ? rows.get(row, column) : Double.NaN;
+    return rows.width() == variables.width() ? rows : Table.computed(variables, rows.rows(), cells);
+  }
+
+  private Table widened(Table rows) {
+    return withHidden(rows.alignedTo(schema()), network.variables());
   }
 
   private Table fill(
-      Table rows, Engine engine, Pass pass, BiFunction<Propagation, Integer, int[]> states) {
-    ExactInference exact = exact();
-    Table.Builder filled = new Table.Builder(schema(), rows.rows());
+      Table rows,
+      Engine engine,
+      Function<double[], Propagation> pass,
+      BiFunction<Propagation, Integer, int[]> states) {
+    Table.Builder filled = new Table.Builder(rows.schema(), rows.rows());
     // Equal rows often come together, as when sampling, and then share one pass.
     double[] last = {};
     Propagation found = null;
@@ -199,7 +203,7 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
       double[] row = rows.row(r);
       if (rows.firstBlank(r).isPresent()) {
         engine.checkCancelled();
-        found = found != null && Arrays.equals(row, last) ? found : pass.make(exact, network, row);
+        found = found != null && Arrays.equals(row, last) ? found : pass.apply(row);
         last = row.clone();
         if (Double.isInfinite(found.logTotal())) {
           throw fault(
@@ -212,24 +216,20 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
       }
       filled.add(row);
     }
-    return filled.build();
+    return filled.build().alignedTo(schema());
   }
 
-  private int[] ancestrally(int[] states, BitSet done, double[] uniforms) {
+  /** In a Bayesian network, blanks with no known descendant are drawn last, after their parents. */
+  private int[] drawn(Propagation found, FactorGraph graph, double[] row, Randomness randomness) {
+    double[] u = randomness.uniforms(row.length);
+    int[] states = found.draw(u);
+    BitSet done = ExactInference.relevant(network, row);
     for (int variable : order) {
       if (!done.get(variable)) {
-        Factor table = network.factors().get(variable);
-        int[] strides = network.strides(table);
-        int first =
-            IntStream.range(0, table.arity() - 1)
-                .map(position -> strides[position] * states[table.variable(position)])
-                .sum();
-        states[variable] =
-            new CategoricalSampler(
-                    IntStream.range(first, first + network.states(variable))
-                        .mapToDouble(entry -> Math.exp(table.logValue(entry)))
-                        .toArray())
-                .pick(uniforms[variable]);
+        Potential own = graph.potentials().get(variable);
+        int first = own.index(states);
+        double[] p = Vectors.of(network.states(variable), s -> Math.exp(own.table()[first + s]));
+        states[variable] = new CategoricalSampler(p).pick(u[variable]);
       }
     }
     return states;
@@ -240,13 +240,12 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
       chains.burnIn(snapshot.settings().get(BURN_IN), new Progress.Task() {});
       double[] logPotentials = chains.logPotentials();
       double[] x = chains.states().toDoubles();
-      Table.Builder filled = new Table.Builder(schema(), rows.rows());
+      Table.Builder filled = new Table.Builder(rows.schema(), rows.rows());
       for (int r = 0; r < rows.rows(); r++) {
         if (Double.isInfinite(logPotentials[r]) && rows.firstBlank(r).isPresent()) {
-          throw fault(
-              rows,
-              r,
-              "a chain found no fill of positive probability; its known cells may be impossible");
+          String problem =
+              "a chain found no fill of positive probability; its known cells may be impossible";
+          throw fault(rows, r, problem);
         }
         filled.add(Arrays.copyOfRange(x, r * rows.width(), (r + 1) * rows.width()));
       }
@@ -262,7 +261,7 @@ public final class NetworkModel implements Factorised, TakesAnyBlanks {
   }
 
   private ExactInference exact() {
-    return new ExactInference(snapshot.settings().get(JunctionTree.MEMORY));
+    return new ExactInference(network, snapshot.settings().get(JunctionTree.MEMORY));
   }
 
   private static CellException fault(Table rows, int row, String problem) {

@@ -1,11 +1,11 @@
 package org.neboa.domain.internal.frameworks.factorised;
 
 import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -15,6 +15,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.graphs.Ancestry;
 import org.neboa.api.network.Directed;
 import org.neboa.api.tensor.Array;
@@ -50,24 +51,26 @@ public final class StructureSearch {
   /** A snapshot's array, with an entry for each arc. */
   private static final String STRENGTHS = "arc_strengths";
 
-  /** One variable's term of a network's score, given its parents. Higher is better. */
-  @FunctionalInterface
-  public interface Score {
-    double of(int child, int[] parents);
-  }
+  /** Each variable's parents, and what a snapshot keeps of the strengths of those arcs. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Found(int[][] parents, Named<Array> arrays) {
+    public Found(int[][] parents) {
+      this(parents, Named.none());
+    }
 
-  /** Arcs, each a parent and then its child, and what a snapshot keeps of their strengths. */
-  public record Found(List<int[]> arcs, Named<Array> arrays) {
-    public static Found given(List<int[]> arcs) {
-      return new Found(arcs, Named.none());
+    public void report(Progress progress) {
+      int arcs = Arrays.stream(parents).mapToInt(own -> own.length).sum();
+      progress.note("The network has " + Messages.count(arcs, "arc") + ".");
     }
   }
 
   private StructureSearch() {}
 
-  /** The arcs come by child, and for one child by parent. */
   public static Found climb(
-      Table rows, Function<Table, Score> score, Settings settings, FitContext context) {
+      Table rows,
+      Function<Table, HillClimbing.Score> score,
+      Settings settings,
+      FitContext context) {
     requireFewColumns(rows);
     Schema schema = rows.schema();
     List<int[]> required = arcs(settings, REQUIRED, schema);
@@ -77,40 +80,40 @@ public final class StructureSearch {
       throw new InputException("an arc cannot be both required and forbidden");
     }
     Ancestry.order(schema.names(), EdgeLists.parents(required, schema.width()));
+    int most = settings.get(PARENTS);
     Function<Table, HillClimbing> search =
-        own ->
-            new HillClimbing(
-                own.width(), score.apply(own), settings.get(PARENTS), required, forbidden);
-    List<int[]> arcs = search.apply(rows).climb(context.progress());
+        own -> new HillClimbing(own.width(), score.apply(own), most, required, forbidden);
+    int[][] parents = search.apply(rows).climb(context.progress());
+    List<int[]> arcs = arcs(parents);
     int resamples = settings.get(BOOTSTRAP);
     if (resamples == 0 || arcs.isEmpty()) {
-      return Found.given(arcs);
+      return new Found(parents);
     }
     double[] times = new double[arcs.size()];
+    Randomness randomness = Randomness.of(context.seed()).branch("bootstrap");
     try (Progress.Task task = context.progress().begin("Bootstrap", resamples)) {
       for (int resample = 0; resample < resamples; resample++) {
-        double[] u =
-            Randomness.of(context.seed())
-                .branch("bootstrap")
-                .branch(resample)
-                .uniforms(rows.rows());
-        Table drawn =
-            rows.selectRows(Arrays.stream(u).mapToInt(x -> (int) (x * u.length)).toArray());
-        int[][] parents =
-            EdgeLists.parents(search.apply(drawn).climb(Progress.SILENT), rows.width());
+        double[] u = randomness.branch(resample).uniforms(rows.rows());
+        int[] drawn = Arrays.stream(u).mapToInt(x -> (int) (x * u.length)).toArray();
+        int[][] own = search.apply(rows.selectRows(drawn)).climb(Progress.SILENT);
         for (int i = 0; i < times.length; i++) {
           int[] arc = arcs.get(i);
           times[i] +=
-              Ints.contains(parents[arc[1]], arc[0]) || Ints.contains(parents[arc[0]], arc[1])
-                  ? 1
-                  : 0;
+              Ints.contains(own[arc[1]], arc[0]) || Ints.contains(own[arc[0]], arc[1]) ? 1 : 0;
         }
         task.advance(1);
       }
     }
-    return new Found(
-        arcs,
-        Named.of(STRENGTHS, Array.vector(Arrays.stream(times).map(n -> n / resamples).toArray())));
+    Arrays.setAll(times, i -> times[i] / resamples);
+    return new Found(parents, Named.of(STRENGTHS, Array.vector(times)));
+  }
+
+  /** The structure that a setting gives outright: {@code independent}, or a list of arcs. */
+  public static Found given(Settings settings, Setting<String> structure, Schema schema) {
+    refuseSettings(settings);
+    boolean hasArcs = !settings.get(structure).equals("independent");
+    List<int[]> arcs = hasArcs ? EdgeLists.parse(settings, structure, schema, "->") : List.of();
+    return new Found(EdgeLists.parents(arcs, schema.width()));
   }
 
   public static void requireFewColumns(Table rows) {
@@ -127,18 +130,26 @@ public final class StructureSearch {
     }
   }
 
-  /** A model's arcs, in the order of {@link #climb}, with any strengths that its snapshot keeps. */
-  public static List<Directed.Arc> named(List<int[]> arcs, List<String> names, Snapshot snapshot) {
-    IntFunction<OptionalDouble> strength =
-        i ->
-            snapshot.arrays().has(STRENGTHS)
-                ? OptionalDouble.of(snapshot.array(STRENGTHS, Shape.of(arcs.size())).get(i))
-                : OptionalDouble.empty();
-    return IntStream.range(0, arcs.size())
-        .mapToObj(
-            i ->
-                new Directed.Arc(
-                    names.get(arcs.get(i)[0]), names.get(arcs.get(i)[1]), strength.apply(i)))
+  /** A model's arcs, child by child, with any strengths that its snapshot keeps. */
+  public static List<Directed.Arc> named(int[][] parents, List<String> names, Snapshot snapshot) {
+    List<int[]> arcs = arcs(parents);
+    List<Directed.Arc> named = new ArrayList<>();
+    for (int[] arc : arcs) {
+      OptionalDouble strength =
+          snapshot.arrays().has(STRENGTHS)
+              ? OptionalDouble.of(
+                  snapshot.array(STRENGTHS, Shape.of(arcs.size())).get(named.size()))
+              : OptionalDouble.empty();
+      named.add(new Directed.Arc(names.get(arc[0]), names.get(arc[1]), strength));
+    }
+    return named;
+  }
+
+  /** Child by child. Each is a parent and then its child. */
+  private static List<int[]> arcs(int[][] parents) {
+    return IntStream.range(0, parents.length)
+        .boxed()
+        .flatMap(child -> Arrays.stream(parents[child]).mapToObj(p -> new int[] {p, child}))
         .toList();
   }
 

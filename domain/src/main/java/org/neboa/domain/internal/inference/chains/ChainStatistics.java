@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Setting;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Means of some quantities over independent chains, each cut in two halves. Errors come from the
@@ -72,11 +74,9 @@ public final class ChainStatistics {
   }
 
   public double stdError(int quantity) {
+    int first = 2 * chains * quantity;
     double[] ofChains =
-        halves(quantity)
-            .filter(at -> at % 2 == 0)
-            .mapToDouble(at -> (sums[at] + sums[at + 1]) / (2 * half))
-            .toArray();
+        Vectors.of(chains, c -> (sums[first + 2 * c] + sums[first + 2 * c + 1]) / (2 * half));
     return Math.sqrt(StatUtils.variance(ofChains) / chains);
   }
 
@@ -84,8 +84,7 @@ public final class ChainStatistics {
    * The largest split R-hat (Gelman and others 2013); infinite if chains rest at different values.
    */
   public double rHat() {
-    return IntStream.range(0, quantities())
-        .filter(this::varies)
+    return varying()
         .mapToDouble(quantity -> Math.sqrt(variance(quantity) / within(quantity)))
         .max()
         .orElse(1);
@@ -93,37 +92,33 @@ public final class ChainStatistics {
 
   /** The effective sample size of the quantity for which it is smallest. */
   public double effectiveSize() {
-    return IntStream.range(0, quantities())
-        .filter(this::varies)
+    return varying()
         .mapToDouble(quantity -> variance(quantity) / Math.pow(stdError(quantity), 2))
         .reduce(count(), Math::min);
   }
 
   public Optional<String> disagreement() {
     double rHat = rHat();
-    return Optional.of(
-            "The chains disagree (R-hat is %s, above %s), so the answer may be far off; raise burn-in and samples, or try another method."
-                .formatted(
-                    Double.isInfinite(rHat) ? "infinite" : String.format(Locale.ROOT, "%.2f", rHat),
-                    LARGEST_R_HAT))
-        .filter(warning -> rHat > LARGEST_R_HAT);
+    String shown = Double.isInfinite(rHat) ? "infinite" : String.format(Locale.ROOT, "%.2f", rHat);
+    String warning =
+        "The chains disagree (R-hat is %s, above %s), so the answer may be far off; raise burn-in"
+            + " and samples, or try another method.";
+    return rHat > LARGEST_R_HAT
+        ? Optional.of(warning.formatted(shown, LARGEST_R_HAT))
+        : Optional.empty();
   }
 
   private int quantities() {
     return sums.length / (2 * chains);
   }
 
-  private boolean varies(int quantity) {
-    return variance(quantity) > 0;
+  private IntStream varying() {
+    return IntStream.range(0, quantities()).filter(quantity -> variance(quantity) > 0);
   }
 
   private double within(int quantity) {
-    return Math.max(
-        0,
-        halves(quantity)
-            .mapToDouble(at -> (squares[at] - sums[at] * sums[at] / half) / (half - 1))
-            .average()
-            .orElseThrow());
+    IntToDoubleFunction ofHalf = at -> (squares[at] - sums[at] * sums[at] / half) / (half - 1);
+    return Math.max(0, halves(quantity).mapToDouble(ofHalf).average().orElseThrow());
   }
 
   private double variance(int quantity) {

@@ -4,8 +4,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.BooleanSupplier;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
-import org.neboa.domain.internal.inference.factors.Potential;
 
 /**
  * Local search for MAP and marginal MAP, whose moves are exact eliminations. A move holds a random
@@ -32,7 +30,10 @@ public final class BlockSearch {
 
   private final FactorGraph graph;
   private final BitSet maximised;
-  private final boolean sumsAll;
+
+  /** Whether values are exact, and not lower bounds. */
+  public final boolean sumsAll;
+
   private final JunctionTree sum;
   private final int[] turnInSum;
   private final double bits;
@@ -44,28 +45,24 @@ public final class BlockSearch {
   public BlockSearch(FactorGraph graph, BitSet asked, double mostEntries) {
     this.graph = graph;
     FactorGraph rest = graph.given(asked, graph.states());
-    Order best = Orders.best(rest, new BitSet(), Orders.USUAL_WORK, mostEntries);
-    Order order = best.entries() <= mostEntries ? best : Orders.within(rest, CUT_BITS);
+    Order best = Order.best(rest, new BitSet(), Order.USUAL_WORK, mostEntries);
+    Order order = best.entries() <= mostEntries ? best : Order.within(rest, CUT_BITS);
     this.sumsAll = order.cutset.isEmpty();
     this.maximised = order.cut();
     maximised.or(asked);
     FactorGraph summed = graph.given(maximised, graph.states());
     this.sum = new JunctionTree(summed, order);
-    this.turnInSum = new int[graph.sizes.length];
+    this.turnInSum = new int[graph.sizes().length];
     double largest = 1;
     for (int i = 0; i < order.steps.size(); i++) {
       Order.Step step = order.steps.get(i);
       turnInSum[step.variable()] = i;
-      int[] free = Arrays.stream(step.neighbours()).filter(summed.free::get).toArray();
+      int[] free = Arrays.stream(step.neighbours()).filter(summed.free()::get).toArray();
       largest =
-          Math.max(largest, Potential.entries(graph.sizes, free) * graph.sizes[step.variable()]);
+          Math.max(
+              largest, Potential.entries(graph.sizes(), free) * graph.sizes()[step.variable()]);
     }
     this.bits = Math.max(BLOCK_BITS, Math.log(largest) / Math.log(2) + SPARE_BITS);
-  }
-
-  /** Whether values are exact, and not lower bounds. */
-  public boolean sumsAll() {
-    return sumsAll;
   }
 
   public Found valueOf(int[] states) {
@@ -92,19 +89,12 @@ public final class BlockSearch {
 
   /** Above temperature 0 the value is not found, and counts as minus infinity. */
   private Found move(Found from, double temperature, Randomness randomness) {
-    double[] u = randomness.uniforms(graph.sizes.length);
-    Order order =
-        new Order(
-            graph,
-            maximised,
-            (v, fill) -> maximised.get(v) ? (double) fill + u[v] : turnInSum[v],
-            bits,
-            (v, degree) -> maximised.get(v) ? (double) degree * u[v] : -1,
-            Double.POSITIVE_INFINITY);
-    FactorGraph block = graph.given(order.cut(), from.states);
-    Propagation pass = new Propagation(new JunctionTree(block, order), block, temperature);
-    return new Found(
-        pass.draw(randomness.branch("draw").uniforms(u.length)),
-        temperature == 0 ? pass.logTotal() : Double.NEGATIVE_INFINITY);
+    double[] u = randomness.uniforms(graph.sizes().length);
+    Order.Priority turn = (v, fill) -> maximised.get(v) ? (double) fill + u[v] : turnInSum[v];
+    Order.Priority cutFirst = (v, degree) -> maximised.get(v) ? (double) degree * u[v] : -1;
+    Order order = new Order(graph, maximised, turn, bits, cutFirst, Double.POSITIVE_INFINITY);
+    Propagation pass = Propagation.along(order, graph, from.states, temperature);
+    int[] states = pass.draw(randomness.branch("draw").uniforms(u.length));
+    return new Found(states, temperature == 0 ? pass.logTotal() : Double.NEGATIVE_INFINITY);
   }
 }

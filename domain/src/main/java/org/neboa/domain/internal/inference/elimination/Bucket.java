@@ -7,8 +7,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
-import org.neboa.domain.internal.inference.factors.Potential;
 
 /** The potentials and messages in which one variable is the first to go, packed into parts. */
 final class Bucket {
@@ -32,7 +30,7 @@ final class Bucket {
     List<Potential> inputs() {
       List<Potential> inputs = new ArrayList<>(potentials);
       children.forEach(child -> inputs.add(child.message));
-      if (shift.scope.length > 0) {
+      if (shift.scope().length > 0) {
         inputs.add(shift);
       }
       return inputs;
@@ -58,7 +56,7 @@ final class Bucket {
       double entries = 0;
       for (Bucket bucket : buckets) {
         for (Part part : bucket.parts) {
-          entries += Potential.entries(graph.sizes, part.scope) / graph.sizes[bucket.variable];
+          entries += Potential.entries(graph.sizes(), part.scope) / graph.sizes()[bucket.variable];
         }
       }
       if (entries <= mostEntries || mostInPart < 2) {
@@ -70,7 +68,7 @@ final class Bucket {
   }
 
   private static List<Bucket> pack(FactorGraph graph, int[] order, int iBound, double mostInPart) {
-    int[] turn = new int[graph.sizes.length];
+    int[] turn = new int[graph.sizes().length];
     IntStream.range(0, order.length).forEach(i -> turn[order[i]] = i);
     List<Bucket> buckets = Arrays.stream(order).mapToObj(Bucket::new).toList();
     Consumer<Item> send =
@@ -79,12 +77,14 @@ final class Bucket {
                 .map(variable -> turn[variable])
                 .min()
                 .ifPresent(first -> buckets.get(first).items.add(item));
-    graph.potentials.forEach(p -> send.accept(new Item(p.scope, part -> part.potentials.add(p))));
+    graph
+        .potentials()
+        .forEach(p -> send.accept(new Item(p.scope(), part -> part.potentials.add(p))));
     for (Bucket bucket : buckets) {
-      bucket.pack(graph.sizes, iBound, mostInPart);
+      bucket.pack(graph.sizes(), iBound, mostInPart);
       for (Part child : bucket.parts) {
-        int[] kept = without(child.scope, new int[] {bucket.variable});
-        send.accept(new Item(kept, part -> part.children.add(child)));
+        send.accept(
+            new Item(without(child.scope, bucket.variable), part -> part.children.add(child)));
       }
     }
     return buckets;
@@ -136,7 +136,7 @@ final class Bucket {
     return shared;
   }
 
-  static int[] without(int[] variables, int[] others) {
+  static int[] without(int[] variables, int... others) {
     int[] left = new int[variables.length];
     int count = 0;
     for (int variable : variables) {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -36,16 +35,12 @@ public final class BucketSamples {
   /** How many resamplings each variable's states have been through. */
   private final int[] resampled;
 
-  BucketSamples(
-      FactorGraph graph,
-      List<Bucket> buckets,
-      double logBound,
-      int count,
-      boolean resamples,
-      Randomness randomness) {
+  public BucketSamples(MiniBuckets proposal, int count, boolean resamples, Randomness randomness) {
+    FactorGraph graph = proposal.graph;
+    List<Bucket> buckets = proposal.buckets;
     this.count = count;
-    this.states = new int[graph.sizes.length][0];
-    this.logWeights = Vectors.filled(count, logBound);
+    this.states = new int[graph.sizes().length][0];
+    this.logWeights = Vectors.filled(count, proposal.logTotal());
     this.resampled = new int[states.length];
     int[] lastReader = new int[states.length];
     for (int b = buckets.size() - 1; b >= 0; b--) {
@@ -59,7 +54,7 @@ public final class BucketSamples {
     for (int b = buckets.size() - 1; b >= 0; b--) {
       Bucket bucket = buckets.get(b);
       double[] u = randomness.branch(b).uniforms(count + 1);
-      draw(bucket, graph.sizes[bucket.variable], u);
+      draw(bucket, graph.sizes()[bucket.variable], u);
       stillRead.add(bucket.variable);
       if (resamples && bucket.parts.size() > 1) {
         int next = b - 1;
@@ -67,7 +62,7 @@ public final class BucketSamples {
         resampleIfUneven(stillRead, u[count]);
       }
     }
-    catchUp(graph.free);
+    catchUp(graph.free());
   }
 
   private void draw(Bucket bucket, int size, double[] uniforms) {

@@ -5,41 +5,40 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.neboa.api.network.Network;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
 
 /** Exact answers for rows whose blank cells are a network's free variables. Not thread-safe. */
 public final class ExactInference {
   private static final int MOST_PLANS = 4096;
 
+  public final FactorGraph graph;
+  private final Network network;
   private final int megabytes;
   private final Map<List<BitSet>, JunctionTree> plans = new HashMap<>();
 
-  /** The latest network's graph, since many rows in turn are put to one network. */
-  private final IdentityHashMap<Network, FactorGraph> latest = new IdentityHashMap<>();
-
-  /** The junction trees that it plans are kept, and serve every network of the same structure. */
-  public ExactInference(int megabytes) {
+  /** The junction trees that it plans are kept for later rows. */
+  public ExactInference(Network network, int megabytes) {
+    this.network = network;
+    this.graph = FactorGraph.of(network);
     this.megabytes = megabytes;
   }
 
   /** Sums over every blank. */
-  public Propagation sum(Network network, double[] row) {
-    return propagate(graph(network).given(row), new BitSet());
+  public Propagation sum(double[] row) {
+    return propagate(graph.given(row), new BitSet());
   }
 
   /** Sums the product of some variables' tables over the blanks among those variables. */
-  public Propagation sum(Network bayesian, double[] row, BitSet variables) {
-    return propagate(graph(bayesian).only(variables).given(row), variables);
+  public Propagation sum(double[] row, BitSet variables) {
+    return propagate(graph.only(variables).given(row), variables);
   }
 
   /** Sums over the blanks that are {@link #relevant}; the tables of the others sum to 1. */
-  public Propagation sumRelevant(Network network, double[] row) {
-    return network.directed() ? sum(network, row, relevant(network, row)) : sum(network, row);
+  public Propagation sumRelevant(double[] row) {
+    return network.directed() ? sum(row, relevant(network, row)) : sum(row);
   }
 
   /** In a Bayesian network, the known variables and their ancestors; in a Markov network, all. */
@@ -59,21 +58,13 @@ public final class ExactInference {
     return relevant;
   }
 
-  private Propagation propagate(FactorGraph graph, BitSet tablesKept) {
+  private Propagation propagate(FactorGraph given, BitSet tablesKept) {
     if (plans.size() >= MOST_PLANS) {
       plans.clear();
     }
+    List<BitSet> key = List.of(given.free(), tablesKept);
     JunctionTree tree =
-        plans.computeIfAbsent(
-            List.of(graph.free, tablesKept),
-            key -> JunctionTree.within(megabytes, graph, new BitSet()));
-    return new Propagation(tree, graph, 1);
-  }
-
-  private FactorGraph graph(Network network) {
-    if (!latest.containsKey(network)) {
-      latest.clear();
-    }
-    return latest.computeIfAbsent(network, FactorGraph::of);
+        plans.computeIfAbsent(key, k -> JunctionTree.within(megabytes, given, new BitSet()));
+    return new Propagation(tree, given, 1);
   }
 }

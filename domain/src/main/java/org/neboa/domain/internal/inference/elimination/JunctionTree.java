@@ -2,19 +2,16 @@ package org.neboa.domain.internal.inference.elimination;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
-import org.neboa.domain.internal.inference.factors.Potential;
-import org.neboa.domain.internal.inference.factors.Product;
 
 /** The plan of exact inference for one set of free variables, whatever states the others have. */
 public final class JunctionTree {
@@ -32,11 +29,8 @@ public final class JunctionTree {
 
     private TooLargeException(double limit) {
       super(
-          String.format(
-              Locale.ROOT,
-              "exact inference would need more than the limit of %.0f MB (the setting 'memory', and"
-                  + " half of Java's heap)",
-              limit / 1e6));
+          "exact inference would need more than the limit of %s MB (the setting 'memory', and half of Java's heap)"
+              .formatted(Math.round(limit / 1e6)));
     }
   }
 
@@ -55,22 +49,22 @@ public final class JunctionTree {
 
   /** For a graph in which the order's cutset, if it has one, is held. */
   public JunctionTree(FactorGraph graph, Order order) {
-    int[] turn = new int[graph.sizes.length];
+    int[] turn = new int[graph.sizes().length];
     IntStream.range(0, order.steps.size()).forEach(i -> turn[order.steps.get(i).variable()] = i);
     ToIntFunction<int[]> firstTurn =
         variables -> Arrays.stream(variables).map(variable -> turn[variable]).min().orElse(-1);
     ListMultimap<Integer, Integer> potentialsAt = ArrayListMultimap.create();
-    for (int i = 0; i < graph.potentials.size(); i++) {
-      potentialsAt.put(firstTurn.applyAsInt(graph.potentials.get(i).scope), i);
+    for (int i = 0; i < graph.potentials().size(); i++) {
+      potentialsAt.put(firstTurn.applyAsInt(graph.potentials().get(i).scope()), i);
     }
     // Cliques by the turn of the clique that will be their parent. The two may yet be merged.
     ListMultimap<Integer, Clique> sentTo = ArrayListMultimap.create();
     for (int i = 0; i < order.steps.size(); i++) {
       int variable = order.steps.get(i).variable();
       int[] separator =
-          Arrays.stream(order.steps.get(i).neighbours()).filter(graph.free::get).toArray();
+          Arrays.stream(order.steps.get(i).neighbours()).filter(graph.free()::get).toArray();
       Clique clique =
-          join(graph.sizes, variable, separator, order.last.get(variable), sentTo.get(i));
+          join(graph.sizes(), variable, separator, order.last.get(variable), sentTo.get(i));
       clique.potentials().addAll(potentialsAt.get(i));
       if (separator.length == 0) {
         cliques.add(clique);
@@ -83,7 +77,7 @@ public final class JunctionTree {
   /** Plans, or refuses before it takes any memory. */
   public static JunctionTree within(int megabytes, FactorGraph graph, BitSet last) {
     double most = mostEntries(megabytes);
-    Order order = Orders.best(graph, last, Orders.USUAL_WORK, most);
+    Order order = Order.best(graph, last, Order.USUAL_WORK, most);
     if (order.entries() > most) {
       throw new TooLargeException(most * BYTES_PER_ENTRY);
     }
@@ -101,24 +95,19 @@ public final class JunctionTree {
    */
   private Clique join(
       int[] sizes, int variable, int[] separator, boolean isLast, List<Clique> children) {
-    Optional<Clique> holder =
-        children.stream()
-            .filter(child -> child.isLast() == isLast)
-            .filter(child -> child.product().kept.length == separator.length + 1)
-            .filter(
-                child ->
-                    Potential.entries(sizes, child.product().eliminated) * sizes[variable]
-                        <= Product.CHUNK)
-            .findFirst();
-    int[] eliminated =
-        IntStream.concat(
-                IntStream.of(variable),
-                holder.stream().flatMapToInt(child -> Arrays.stream(child.product().eliminated)))
-            .toArray();
-    Product product = new Product(sizes, separator, eliminated);
+    Predicate<Clique> canHold =
+        child ->
+            child.isLast == isLast
+                && child.product.kept.length == separator.length + 1
+                && Potential.entries(sizes, child.product.eliminated) * sizes[variable]
+                    <= Product.CHUNK;
+    int holder = children.stream().map(canHold::test).toList().indexOf(true);
+    int[] merged = holder < 0 ? new int[0] : children.get(holder).product().eliminated;
+    Product product = new Product(sizes, separator, Ints.concat(new int[] {variable}, merged));
     Clique clique = new Clique(product, isLast, new ArrayList<>(), new ArrayList<>());
-    for (Clique child : children) {
-      if (holder.equals(Optional.of(child))) {
+    for (int i = 0; i < children.size(); i++) {
+      Clique child = children.get(i);
+      if (i == holder) {
         clique.potentials().addAll(child.potentials());
         clique.children().addAll(child.children());
       } else {

@@ -1,15 +1,11 @@
 package org.neboa.domain.internal.inference.elimination;
 
 import com.google.common.collect.Lists;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
-import org.neboa.domain.internal.inference.factors.Potential;
-import org.neboa.domain.internal.inference.factors.Product;
+import java.util.stream.Stream;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
@@ -32,9 +28,9 @@ public final class MiniBuckets {
   /** The log of 0. A state that one part rules out is ruled out in all. */
   private static final double NEVER = Double.NEGATIVE_INFINITY;
 
-  private final FactorGraph graph;
+  final FactorGraph graph;
+  final List<Bucket> buckets;
   private final BitSet maximised;
-  private final List<Bucket> buckets;
   private double logTotal = Double.POSITIVE_INFINITY;
 
   /** How far each pass moves the parts towards agreement. */
@@ -72,11 +68,8 @@ public final class MiniBuckets {
 
   /** The most variables in a message. */
   public int iBound() {
-    return buckets.stream()
-        .flatMap(bucket -> bucket.parts.stream())
-        .mapToInt(part -> part.scope.length - 1)
-        .max()
-        .orElse(0);
+    Stream<Bucket.Part> parts = buckets.stream().flatMap(bucket -> bucket.parts.stream());
+    return parts.mapToInt(part -> part.scope.length - 1).max().orElse(0);
   }
 
   /** Makes more passes while they gain and {@code goOn} allows. Maximising takes only one. */
@@ -95,7 +88,7 @@ public final class MiniBuckets {
   /** Each free variable's marginal in the first part of its bucket. */
   public MatrixEntries marginals() {
     backward();
-    double[][] marginals = new double[graph.sizes.length][0];
+    double[][] marginals = new double[graph.sizes().length][0];
     for (Bucket bucket : buckets) {
       double weight = weight(bucket);
       double[] logs = belief(bucket.parts.get(0), new int[] {bucket.variable}, weight);
@@ -110,15 +103,10 @@ public final class MiniBuckets {
   public int[] decode() {
     int[] states = graph.states();
     for (Bucket bucket : Lists.reverse(buckets)) {
-      new Product(graph.sizes, new int[0], new int[] {bucket.variable})
+      new Product(graph.sizes(), new int[0], bucket.variable)
           .choose(bucket.inputs(), states, Vectors::argmax);
     }
     return states;
-  }
-
-  /** Weighted draws, with these buckets as the proposal. */
-  public BucketSamples draw(int count, boolean resamples, Randomness randomness) {
-    return new BucketSamples(graph, buckets, logTotal, count, resamples, randomness);
   }
 
   private void forward() {
@@ -128,11 +116,11 @@ public final class MiniBuckets {
         match(bucket);
       }
       for (Bucket.Part part : bucket.parts) {
-        int[] kept = Bucket.without(part.scope, new int[] {bucket.variable});
-        part.message =
-            new Product(graph.sizes, kept, new int[] {bucket.variable})
-                .eliminate(part.inputs(), weight(bucket));
-        logTotal += kept.length == 0 ? part.message.table()[0] : 0;
+        Product product =
+            new Product(
+                graph.sizes(), Bucket.without(part.scope, bucket.variable), bucket.variable);
+        part.message = product.eliminate(part.inputs(), weight(bucket));
+        logTotal += product.kept.length == 0 ? part.message.table()[0] : 0;
       }
     }
     // Raised a little, so that rounding cannot break a bound that is tight.
@@ -142,12 +130,9 @@ public final class MiniBuckets {
 
   /** Shifts each part's belief towards the mean of them all. The shifts sum to 0. */
   private void match(Bucket bucket) {
-    int[] shared = bucket.shared(graph.sizes, MOST_MATCHED);
-    List<double[]> beliefs = new ArrayList<>();
-    for (Bucket.Part part : bucket.parts) {
-
-      beliefs.add(belief(part, shared, weight(bucket)));
-    }
+    int[] shared = bucket.shared(graph.sizes(), MOST_MATCHED);
+    List<double[]> beliefs =
+        bucket.parts.stream().map(part -> belief(part, shared, weight(bucket))).toList();
     double[] mean = new double[beliefs.get(0).length];
     beliefs.forEach(own -> Arrays.setAll(mean, i -> mean[i] + own[i] / beliefs.size()));
     for (int k = 0; k < beliefs.size(); k++) {
@@ -155,7 +140,7 @@ public final class MiniBuckets {
       double[] old = bucket.parts.get(k).shift.table();
       Arrays.setAll(
           own, i -> mean[i] == NEVER ? NEVER : old[i % old.length] + step * (mean[i] - own[i]));
-      bucket.parts.get(k).shift = Potential.of(graph.sizes, shared, own);
+      bucket.parts.get(k).shift = Potential.of(graph.sizes(), shared, own);
     }
   }
 
@@ -165,7 +150,7 @@ public final class MiniBuckets {
       for (Bucket.Part part : bucket.parts) {
         for (Bucket.Part child : part.children) {
           double[] sent = child.message.table();
-          double[] back = belief(part, child.message.scope, weight(bucket));
+          double[] back = belief(part, child.message.scope(), weight(bucket));
           double power = (double) bucket.parts.size() / child.bucket.parts.size();
           // Only ratios matter, and without a common level the logs would grow from part to part.
           double level = back[Vectors.argmax(back)];
@@ -180,9 +165,8 @@ public final class MiniBuckets {
   private double[] belief(Bucket.Part part, int[] over, double weight) {
     List<Potential> all = part.inputs();
     all.add(part.backward);
-    return new Product(graph.sizes, over, Bucket.without(part.scope, over))
-        .eliminate(all, weight)
-        .table();
+    Product product = new Product(graph.sizes(), over, Bucket.without(part.scope, over));
+    return product.eliminate(all, weight).table();
   }
 
   private double weight(Bucket bucket) {

@@ -1,10 +1,11 @@
 package org.neboa.domain.internal.inference.elimination;
 
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
 
 /**
  * The graph that links the variables which share a potential, as elimination changes it. Counting
@@ -33,20 +34,18 @@ final class MoralGraph {
   long work;
 
   MoralGraph(FactorGraph graph) {
-    int count = graph.sizes.length;
+    int count = graph.sizes().length;
     this.lists = new int[count][4];
     this.lengths = new int[count];
     this.degrees = new int[count];
     this.triangles = new long[count];
-    this.ownUnits =
-        Arrays.stream(graph.sizes)
-            .mapToLong(n -> Math.round(Math.log(n) / Math.log(2) / UNIT))
-            .toArray();
+    this.ownUnits = new long[count];
+    Arrays.setAll(ownUnits, v -> Math.round(Math.log(graph.sizes()[v]) / Math.log(2) / UNIT));
     this.cliqueUnits = ownUnits.clone();
     this.isRemoved = new boolean[count];
     this.marks = new long[count];
-    graph.potentials.forEach(potential -> link(potential.scope));
-    changed.or(graph.free);
+    graph.potentials().forEach(potential -> link(potential.scope()));
+    changed.or(graph.free());
   }
 
   boolean has(int variable) {
@@ -101,9 +100,7 @@ final class MoralGraph {
     int[] sorted = variables.clone();
     for (int i = 0, last = sorted.length - 1; i < last; i++) {
       if (degrees[sorted[i]] > degrees[sorted[last]]) {
-        int hub = sorted[i];
-        sorted[i] = sorted[last];
-        sorted[last] = hub;
+        Collections.swap(Ints.asList(sorted), i, last);
       }
     }
     for (int i = 0; i < sorted.length - 1; i++) {

@@ -2,17 +2,19 @@ package org.neboa.domain.internal.inference.elimination;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
-import org.neboa.domain.internal.inference.factors.Potential;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * An order of elimination, found greedily. Wherever a clique would pass a limit, a variable is cut
@@ -20,7 +22,6 @@ import org.neboa.domain.internal.inference.factors.Potential;
  */
 public final class Order {
   /** Decides which variable goes next: the one with the lowest value. */
-  @FunctionalInterface
   interface Priority {
     double of(int variable, long fill);
   }
@@ -42,6 +43,20 @@ public final class Order {
       return bySize == 0 ? Integer.compare(variable, other.variable) : bySize;
     }
   }
+
+  /** About a second's search. */
+  public static final double USUAL_WORK = 1e8;
+
+  /** Cliques past this many bits are far out of reach, and slow to fill in. */
+  private static final double HOPELESS_BITS = 100;
+
+  private static final Priority BY_COUNT = (variable, count) -> (double) count;
+
+  /** The attempts take turns at multiplying each fill by up to 1 plus one of these. */
+  private static final double[] NOISE = {0, 0.3, 1, 2};
+
+  /** One attempt in this many is a sweep. */
+  private static final int SWEEP_EVERY = 25;
 
   /** What one move in the queue costs, in the units of {@link MoralGraph#work}. */
   private static final int QUEUE_WORK = 40;
@@ -72,18 +87,20 @@ public final class Order {
     this.last = last;
     MoralGraph moral = new MoralGraph(graph);
     PriorityQueue<Rank> queue = new PriorityQueue<>();
-    Rank[] latest = new Rank[graph.sizes.length];
-    for (int left = graph.free.cardinality(); left > 0 && entries <= abandonAbove; left--) {
+    Rank[] latest = new Rank[graph.sizes().length];
+    for (int left = graph.free().cardinality(); left > 0 && entries <= abandonAbove; left--) {
       for (int v : moral.changed.stream().filter(moral::has).toArray()) {
         latest[v] = new Rank(last.get(v), priority.of(v, moral.fill(v)), moral.bits(v), v);
         queue.add(latest[v]);
         work += QUEUE_WORK;
       }
       moral.changed.clear();
-      while (!isCurrent(queue.element(), latest, moral)) {
-        queue.remove();
-      }
       int next = queue.element().variable();
+      // A variable's earlier ranks stay in the queue until they come up.
+      while (!moral.has(next) || !queue.element().equals(latest[next])) {
+        queue.remove();
+        next = queue.element().variable();
+      }
       int[] neighbours = moral.neighbours(next);
       if (moral.bits(next) > mostBits && neighbours.length > 0) {
         ToDoubleFunction<Integer> urge = v -> cutFirst.of(v, moral.degree(v));
@@ -93,15 +110,72 @@ public final class Order {
       } else {
         Arrays.sort(neighbours);
         steps.add(new Step(next, neighbours));
-        entries += Potential.entries(graph.sizes, neighbours);
+        entries += Potential.entries(graph.sizes(), neighbours);
         moral.eliminate(next);
       }
     }
     work += moral.work;
   }
 
-  private static boolean isCurrent(Rank rank, Rank[] latest, MoralGraph moral) {
-    return moral.has(rank.variable()) && rank.equals(latest[rank.variable()]);
+  /**
+   * Looks for the order with the smallest messages: by min-fill, by a sweep across the graph, which
+   * suits grids, and then by min-fill with noise, again and again. The noise has a fixed seed, so a
+   * network always gets the same order. It searches for no longer than the elimination itself would
+   * take.
+   *
+   * @param mostEntries orders with larger messages are of no use, and are left unfinished
+   */
+  public static Order best(FactorGraph graph, BitSet last, double mostWork, double mostEntries) {
+    Order best = new Order(graph, last, BY_COUNT, HOPELESS_BITS, BY_COUNT, mostEntries);
+    double work = (double) best.work;
+    for (int attempt = 0; ; attempt++) {
+      double worthwhile = best.entries() > mostEntries ? mostWork : 2 * best.entries();
+      // A small graph has few orders that differ much.
+      if (work >= Math.min(mostWork, worthwhile) || attempt >= 20 * graph.free().cardinality()) {
+        return best;
+      }
+      double[] u = Randomness.of(attempt).uniforms(2 * graph.sizes().length);
+      double noise = NOISE[attempt % NOISE.length];
+      Priority priority =
+          attempt % SWEEP_EVERY == 0
+              ? sweep(graph, u)
+              : (v, fill) -> (double) fill * (1 + noise * u[2 * v]) + u[2 * v + 1];
+      double toBeat = Math.min(mostEntries, best.entries());
+      Order other = new Order(graph, last, priority, HOPELESS_BITS, BY_COUNT, toBeat);
+      work += (double) other.work;
+      best = other.entries() < toBeat ? other : best;
+    }
+  }
+
+  /** Min-fill, with a cutset that keeps every clique within so many bits. */
+  public static Order within(FactorGraph graph, double bits) {
+    return new Order(graph, new BitSet(), BY_COUNT, bits, BY_COUNT, Double.POSITIVE_INFINITY);
+  }
+
+  /** By distance from a far end of the graph, except that what adds no edge goes at once. */
+  private static Priority sweep(FactorGraph graph, double[] u) {
+    MoralGraph moral = new MoralGraph(graph);
+    int[] free = graph.free().stream().toArray();
+    double[] fromAny = distances(moral, graph.sizes().length, free[(int) (u[0] * free.length)]);
+    double[] distance = distances(moral, graph.sizes().length, Vectors.argmax(fromAny));
+    return (variable, fill) ->
+        fill == 0 ? -1 : distance[variable] + (double) fill / (double) (fill + 1);
+  }
+
+  /** Counted from 1 at the start; 0 where there is no path. */
+  private static double[] distances(MoralGraph moral, int count, int start) {
+    double[] distance = new double[count];
+    distance[start] = 1;
+    for (Deque<Integer> queue = new ArrayDeque<>(List.of(start)); !queue.isEmpty(); ) {
+      int variable = queue.remove();
+      for (int other : moral.neighbours(variable)) {
+        if (distance[other] == 0) {
+          distance[other] = distance[variable] + 1;
+          queue.add(other);
+        }
+      }
+    }
+    return distance;
   }
 
   /** The entries of all the messages, if nothing is held. */
@@ -126,9 +200,5 @@ public final class Order {
         .sorted(Comparator.comparing(last::get))
         .mapToInt(variable -> variable)
         .toArray();
-  }
-
-  long work() {
-    return work;
   }
 }

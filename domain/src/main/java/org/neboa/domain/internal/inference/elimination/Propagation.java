@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.neboa.domain.internal.inference.elimination.JunctionTree.Clique;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
-import org.neboa.domain.internal.inference.factors.Potential;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -40,9 +40,16 @@ public final class Propagation {
     for (Clique clique : tree.cliques) {
       Potential message = clique.product().eliminate(inputs(clique), weight(clique));
       messages.add(message);
-      total += message.scope.length == 0 ? message.table()[0] : 0;
+      total += message.scope().length == 0 ? message.table()[0] : 0;
     }
     this.logTotal = total;
+  }
+
+  /** Along an order, with its cutset held at these states. */
+  public static Propagation along(
+      Order order, FactorGraph graph, int[] states, double temperature) {
+    FactorGraph rest = graph.given(order.cut(), states);
+    return new Propagation(new JunctionTree(rest, order), rest, temperature);
   }
 
   /** The log of what is left of the product of the factors when every free variable has gone. */
@@ -52,22 +59,18 @@ public final class Propagation {
 
   /** Each free variable's posterior; empty for the others. The total must not be 0. */
   public double[][] marginals() {
-    double[][] marginals = new double[graph.sizes.length][0];
-    graph.free.stream()
-        .forEach(variable -> marginals[variable] = new double[graph.sizes[variable]]);
-    distribute(
-        1,
-        clique ->
-            Arrays.stream(clique.product().eliminated)
-                .mapToObj(v -> Potential.of(graph.sizes, new int[] {v}, marginals[v])));
+    double[][] marginals = new double[graph.sizes().length][0];
+    graph.free().stream().forEach(v -> marginals[v] = new double[graph.sizes()[v]]);
+    IntFunction<Potential> target = v -> Potential.of(graph.sizes(), new int[] {v}, marginals[v]);
+    distribute(1, clique -> Arrays.stream(clique.product().eliminated).mapToObj(target));
     return marginals;
   }
 
   /** The posterior of one potential's variables, laid out as its whole table is. */
   public double[] posteriorOf(int index) {
-    Potential potential = graph.potentials.get(index);
+    Potential potential = graph.potentials().get(index);
     Potential target = potential.over(new double[potential.table().length]);
-    target.table()[potential.index(graph.states())] = potential.scope.length == 0 ? 1 : 0;
+    target.table()[potential.index(graph.states())] = potential.scope().length == 0 ? 1 : 0;
     distribute(1, clique -> clique.potentials().contains(index) ? Stream.of(target) : Stream.of());
     return target.table();
   }
@@ -75,16 +78,14 @@ public final class Propagation {
   /** Adds to each factor's table of counts the posterior of its variables, times a weight. */
   public void addPosteriors(double[][] counts, double weight) {
     int[] states = graph.states();
-    for (int i = 0; i < graph.factors.length; i++) {
-      if (graph.potentials.get(i).scope.length == 0) {
-        counts[graph.factors[i]][graph.potentials.get(i).index(states)] += weight;
+    for (int i = 0; i < graph.factors().length; i++) {
+      if (graph.potentials().get(i).scope().length == 0) {
+        counts[graph.factors()[i]][graph.potentials().get(i).index(states)] += weight;
       }
     }
-    distribute(
-        weight,
-        clique ->
-            clique.potentials().stream()
-                .map(i -> graph.potentials.get(i).over(counts[graph.factors[i]])));
+    Function<Integer, Potential> target =
+        i -> graph.potentials().get(i).over(counts[graph.factors()[i]]);
+    distribute(weight, clique -> clique.potentials().stream().map(target));
   }
 
   /**
@@ -102,11 +103,8 @@ public final class Propagation {
 
   private static int pick(double[] logs, double weight, double uniform) {
     int best = Vectors.argmax(logs);
-    return weight == 0
-        ? best
-        : new CategoricalSampler(
-                Arrays.stream(logs).map(log -> Math.exp((log - logs[best]) / weight)).toArray())
-            .pick(uniform);
+    DoubleStream masses = Arrays.stream(logs).map(log -> Math.exp((log - logs[best]) / weight));
+    return weight == 0 ? best : new CategoricalSampler(masses.toArray()).pick(uniform);
   }
 
   /** Sums each clique's posterior into its children's separators, and into tables of its own. */
@@ -131,7 +129,7 @@ public final class Propagation {
 
   private List<Potential> inputs(Clique clique) {
     List<Potential> inputs = new ArrayList<>();
-    clique.potentials().forEach(i -> inputs.add(graph.potentials.get(i)));
+    clique.potentials().forEach(i -> inputs.add(graph.potentials().get(i)));
     clique.children().forEach(child -> inputs.add(messages.get(child)));
     return inputs;
   }

@@ -1,4 +1,4 @@
-/** Exact inference by a junction tree, on the heap. */
+/** Factors in log space, and the elimination of their variables, exact or bounded, on the heap. */
 @NullMarked
 package org.neboa.domain.internal.inference.elimination;
 

@@ -16,13 +16,13 @@ import org.neboa.api.network.Answer;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.inference.elimination.BucketSamples;
+import org.neboa.domain.internal.inference.elimination.Constraints;
+import org.neboa.domain.internal.inference.elimination.FactorGraph;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.MiniBuckets;
 import org.neboa.domain.internal.inference.elimination.Order;
-import org.neboa.domain.internal.inference.elimination.Orders;
 import org.neboa.domain.internal.inference.elimination.Propagation;
-import org.neboa.domain.internal.inference.factors.Constraints;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -75,6 +75,9 @@ final class AutomaticInference {
   /** The best of the samples' joint states that were looked at. */
   private int[] goodStates;
 
+  /** Those of loopy propagation, if it was tried and converged. */
+  private Optional<MatrixEntries> beliefs = Optional.empty();
+
   AutomaticInference(InferenceJob job, Supplier<Engine> engine) {
     this.job = job;
     this.engine = engine;
@@ -86,16 +89,14 @@ final class AutomaticInference {
   Answer run() {
     FactorGraph graph = job.graph;
     double seconds = job.settings.get(SECONDS);
-    Order order =
-        Orders.best(graph, job.maximised, seconds / 15 * Orders.USUAL_WORK, Double.MAX_VALUE);
+    Order order = job.order(seconds / 15 * Order.USUAL_WORK);
     double passes = job.task == Query.Task.MAR ? 2.5 : 1;
     job.diagnostic("width", order.width());
     if (order.entries() <= Math.min(mostEntries, seconds * EXACT_RATE / passes)) {
-      return new TreeInference(job).on(new JunctionTree(graph, order));
+      return Inference.exact(job, new JunctionTree(graph, order));
     }
-    job.progress.note(
-        "Exact inference does not fit, so this takes up to %s s."
-            .formatted(Messages.number(seconds)));
+    String limit = Messages.number(seconds);
+    job.progress.note("Exact inference does not fit, so this takes up to " + limit + " s.");
     Deadline forBuckets = deadline.after(0.25);
     double entries = Math.min(mostEntries, seconds * BUCKET_RATE);
     MiniBuckets buckets = new MiniBuckets(graph, order, Integer.MAX_VALUE, entries);
@@ -104,9 +105,9 @@ final class AutomaticInference {
       return job.impossible();
     }
     job.diagnostic("i_bound", buckets.iBound());
+    double searchable = Math.min(mostEntries, seconds * EXACT_RATE / 20);
     return job.maximises()
-        ? new SearchInference(job, buckets, Math.min(mostEntries, seconds * EXACT_RATE / 20))
-            .searched(deadline)
+        ? new SearchInference(job, buckets, searchable).searched(deadline)
         : estimate(buckets);
   }
 
@@ -118,34 +119,27 @@ final class AutomaticInference {
         PILOT_PARTICLES * (double) logs.length / Math.max(1e-9, before - deadline.left());
 
     if (isPrecise(pilot)) {
-      return answer(pilot, Query.Method.IMPORTANCE, buckets, Optional.empty());
+      return answer(pilot, Query.Method.IMPORTANCE, buckets);
     }
     // The variance of a batch's log-weight falls in proportion to its size.
-
-    if (StatUtils.variance(logs) * PILOT_PARTICLES / batchSize(perSecond) < 1) {
-      WeightedSamples particles = particles(buckets, batchSize(perSecond), deadline);
-      return answer(particles, Query.Method.IMPORTANCE, buckets, Optional.empty());
+    boolean areEven = StatUtils.variance(logs) * PILOT_PARTICLES / batchSize(perSecond) < 1;
+    if (!areEven) {
+      if (job.task == Query.Task.MAR) {
+        beliefs = new LoopyPropagation(job).converged(deadline.after(0.1), engine.get());
+      }
+      WeightedSamples chains = new WeightedSamples(job);
+      Consumer<Deadline> anneal = annealer(chains);
+      anneal.accept(deadline.after(0.1));
+      if (!isBetter(pilot, chains)) {
+        anneal.accept(deadline);
+        return answer(chains, Query.Method.AIS, buckets);
+      }
     }
-    Optional<MatrixEntries> beliefs =
-        job.task == Query.Task.MAR
-            ? new LoopyPropagation(job).converged(deadline.after(0.1), engine.get())
-            : Optional.empty();
-    WeightedSamples chains = new WeightedSamples(job);
-    Consumer<Deadline> anneal = annealer(chains);
-    anneal.accept(deadline.after(0.1));
-    if (isBetter(pilot, chains)) {
-      WeightedSamples particles = particles(buckets, batchSize(perSecond), deadline);
-      return answer(particles, Query.Method.IMPORTANCE, buckets, beliefs);
-    }
-    anneal.accept(deadline);
-    return answer(chains, Query.Method.AIS, buckets, beliefs);
+    WeightedSamples particles = particles(buckets, batchSize(perSecond), deadline);
+    return answer(particles, Query.Method.IMPORTANCE, buckets);
   }
 
-  private Answer answer(
-      WeightedSamples samples,
-      Query.Method method,
-      MiniBuckets buckets,
-      Optional<MatrixEntries> beliefs) {
+  private Answer answer(WeightedSamples samples, Query.Method method, MiniBuckets buckets) {
     reportLogZ(samples, buckets.upperBound());
     double effective = samples.weights().effectiveSize();
     boolean areTooFew = effective == 0 || (effective < FEW_SAMPLES && beliefs.isPresent());
@@ -163,10 +157,8 @@ final class AutomaticInference {
     job.diagnostic("lower_bound", lower);
     job.diagnostic("upper_bound", upper);
     Interval own = samples.interval(() -> upper);
-    samples.reportLogZ(
-        new Interval(
-            Doubles.constrainToRange(own.low(), lower, upper),
-            Doubles.constrainToRange(own.high(), lower, upper)));
+    double low = Doubles.constrainToRange(own.low(), lower, upper);
+    samples.reportLogZ(new Interval(low, Doubles.constrainToRange(own.high(), lower, upper)));
   }
 
   /** Both err low when they err much, so the higher wins unless the two agree. */
@@ -189,7 +181,7 @@ final class AutomaticInference {
     WeightedSamples all = new WeightedSamples(job);
     Randomness randomness = job.randomness.branch("particles").branch(size);
     until.repeat(
-        index -> buckets.draw(size, true, randomness.branch(index)),
+        index -> new BucketSamples(buckets, size, true, randomness.branch(index)),
         batch -> {
           all.addTogether(batch.logWeights, (sample, variable) -> batch.states[variable][sample]);
           int heaviest = Vectors.argmax(batch.logWeights);
@@ -208,8 +200,9 @@ final class AutomaticInference {
       until.repeat(
           index -> chain.anneal(levels, randomness.branch(index)),
           end -> {
-            all.addEach(new double[] {end.logWeight}, (sample, variable) -> end.states[variable]);
-            keepIfBetter(variable -> end.states[variable]);
+            all.addEach(
+                new double[] {end.logWeight()}, (sample, variable) -> end.states()[variable]);
+            keepIfBetter(variable -> end.states()[variable]);
           },
           () -> false);
     };
@@ -223,7 +216,7 @@ final class AutomaticInference {
 
   private void keepIfBetter(IntUnaryOperator sample) {
     int[] states = job.graph.states();
-    job.graph.free.stream().forEach(variable -> states[variable] = sample.applyAsInt(variable));
+    job.graph.free().stream().forEach(variable -> states[variable] = sample.applyAsInt(variable));
     if (job.graph.logValue(states) >= job.graph.logValue(goodStates)) {
       goodStates = states;
     }
@@ -232,8 +225,7 @@ final class AutomaticInference {
   /** The exact sum over all but a cutset, which is held at a good joint state. */
   private double lowerBound() {
     int[] states = new Constraints(job.graph).near(goodStates, job.randomness).orElse(goodStates);
-    Order order = Orders.within(job.graph, LOWER_BOUND_BITS);
-    FactorGraph rest = job.graph.given(order.cut(), states);
-    return new Propagation(new JunctionTree(rest, order), rest, 1).logTotal();
+    return Propagation.along(Order.within(job.graph, LOWER_BOUND_BITS), job.graph, states, 1)
+        .logTotal();
   }
 }

@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.inference.networks;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.neboa.api.Figure;
@@ -14,7 +16,7 @@ import org.neboa.domain.internal.inference.elimination.BucketSamples;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
 import org.neboa.domain.internal.inference.elimination.MiniBuckets;
 import org.neboa.domain.internal.inference.elimination.Order;
-import org.neboa.domain.internal.inference.elimination.Orders;
+import org.neboa.domain.internal.math.Vectors;
 
 /** Answers from weighted mini-buckets: their own bound, or importance sampling from them. */
 final class BucketInference {
@@ -32,25 +34,28 @@ final class BucketInference {
   private static final int CELLS_PER_BATCH = 1 << 20;
 
   private final InferenceJob job;
+  private final double entries;
   private final MiniBuckets buckets;
 
   BucketInference(InferenceJob job) {
     this.job = job;
     Settings settings = job.settings;
-    Order order = Orders.best(job.graph, job.maximised, Orders.USUAL_WORK / 2, Double.MAX_VALUE);
-    double entries = JunctionTree.mostEntries(settings.get(MEMORY));
+    Order order = job.order(Order.USUAL_WORK / 2);
+    this.entries = JunctionTree.mostEntries(settings.get(MEMORY));
     this.buckets = new MiniBuckets(job.graph, order, settings.get(I_BOUND), entries);
     buckets.tighten(settings.get(ITERATIONS), () -> !job.progress.wantsToStop());
     job.diagnostic("i_bound", buckets.iBound());
   }
 
-  Answer bound() {
+  Answer run() {
     if (Double.isInfinite(buckets.upperBound())) {
       return job.impossible();
     }
+    if (job.method == Query.Method.IMPORTANCE) {
+      return byImportance();
+    }
     if (job.maximises()) {
-      return new SearchInference(job, buckets, JunctionTree.mostEntries(job.settings.get(MEMORY)))
-          .decoded();
+      return new SearchInference(job, buckets, entries).decoded();
     }
     job.logZ(Figure.of(buckets.upperBound(), Kind.UPPER_BOUND));
     if (job.task == Query.Task.PR) {
@@ -60,25 +65,20 @@ final class BucketInference {
     return job.answer(Kind.APPROXIMATE);
   }
 
-  Answer byImportance() {
-    if (Double.isInfinite(buckets.upperBound())) {
-      return job.impossible();
-    }
+  private Answer byImportance() {
     int samples = job.settings.get(SAMPLES);
     int size = Math.max(16, Math.min(2048, CELLS_PER_BATCH / job.network.size()));
-    int batches = (samples - 1) / size + 1;
+    List<Integer> batches = Ints.asList(Vectors.range((samples - 1) / size + 1));
+
+    IntFunction<BucketSamples> draw =
+        b ->
+            new BucketSamples(
+                buckets, Math.min(size, samples - b * size), false, job.randomness.branch(b));
     WeightedSamples all = new WeightedSamples(job);
     try (Progress.Task task = job.progress.begin("Sampling", samples)) {
-      for (int done = 0; done < batches; done += job.workers.threads()) {
-        int first = done;
-        IntFunction<BucketSamples> draw =
-            own ->
-                buckets.draw(
-                    Math.min(size, samples - (first + own) * size),
-                    false,
-                    job.randomness.branch(first + own));
+      for (List<Integer> together : Lists.partition(batches, job.workers.threads())) {
         for (BucketSamples batch :
-            job.workers.map(Math.min(job.workers.threads(), batches - done), draw)) {
+            job.workers.map(together.size(), i -> draw.apply(together.get(i)))) {
           all.addEach(batch.logWeights, (sample, variable) -> batch.states[variable][sample]);
           task.advance(batch.logWeights.length);
         }

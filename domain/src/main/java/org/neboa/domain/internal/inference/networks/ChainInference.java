@@ -6,7 +6,6 @@ import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.network.Answer;
-import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -24,16 +23,13 @@ record ChainInference(InferenceJob job, boolean metropolis) {
   private static final int USUAL_CELLS = 50_000;
 
   Answer run(Engine engine) {
-    Network network = job.network;
-    Settings settings =
-        job.settings.suggest(
-            ChainStatistics.CHAINS,
-            Math.max(8, Math.min(USUAL_CHAINS, USUAL_CELLS / network.size())));
+    int usual = Math.max(8, Math.min(USUAL_CHAINS, USUAL_CELLS / job.network.size()));
+    Settings settings = job.settings.suggest(ChainStatistics.CHAINS, usual);
     int count = settings.get(ChainStatistics.CHAINS);
     int samples = settings.get(ChainStatistics.SAMPLES);
     int thinning = settings.get(ChainStatistics.THINNING);
     int burnIn = settings.get(ChainStatistics.BURN_IN);
-    FactorTensors tensors = new FactorTensors(network);
+    FactorTensors tensors = new FactorTensors(job.network);
     ChainStatistics statistics = new ChainStatistics(job.stateCount(), count, samples);
     double[] atFirst = {};
     double best = Double.NEGATIVE_INFINITY;
@@ -93,10 +89,8 @@ record ChainInference(InferenceJob job, boolean metropolis) {
     }
     if (stuck > 0) {
       job.warn(
-          stuck
-              + " of the "
-              + atFirst.length
-              + " chains found no state of positive probability, and were left out.");
+          "%s of the %s chains found no state of positive probability, and were left out."
+              .formatted(stuck, atFirst.length));
     }
     ChainStatistics statistics = all.only(chain -> Double.isFinite(atFirst[chain]));
     // A state that was never seen is not thereby known to be impossible.

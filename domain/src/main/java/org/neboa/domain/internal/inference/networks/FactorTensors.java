@@ -1,20 +1,25 @@
 package org.neboa.domain.internal.inference.networks;
 
+import static org.neboa.api.tensor.DType.INT64;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.inference.elimination.Potential;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
@@ -40,87 +45,87 @@ public final class FactorTensors {
   /** {@code logs} and {@code zeros}, each with the tables end to end after one entry of 0. */
   public final Named<Array> tables;
 
-  private final int[] bases;
-  private final List<List<Integer>> factorsOf = new ArrayList<>();
-  private final List<FactorLookups> byArity;
+  /** The array of {@code logs}, and each factor as a view of it. */
+  final double[] logs;
+
+  final List<Potential> factors = new ArrayList<>();
+
+  /** For each variable, the indices of the factors that it is in. */
+  final ListMultimap<Integer, Integer> factorsOf = ArrayListMultimap.create();
+
+  private final List<Lookups> byArity = new ArrayList<>();
+
+  /**
+   * Entries of some views of the tables. For states {@code x[V,C]} in C chains, entry i is at
+   * {@code base_i + sum_j stride_ij x[variable_ij]}.
+   */
+  record Lookups(Array bases, Array variables, Array strides) {
+    /** Shorter scopes are padded with a stride of 0. */
+    static Lookups of(List<Potential> views) {
+      int count = views.size();
+      int longest = views.stream().mapToInt(view -> view.scope().length).reduce(1, Math::max);
+      int[] variables = new int[longest * count];
+      int[] strides = new int[variables.length];
+      for (int i = 0; i < count; i++) {
+        for (int j = 0; j < views.get(i).scope().length; j++) {
+          variables[j * count + i] = views.get(i).scope()[j];
+          strides[j * count + i] = views.get(i).strides()[j];
+        }
+      }
+      Array bases = Vectors.column(count, i -> views.get(i).base());
+      return new Lookups(
+          bases, Array.indices(variables), Vectors.column(strides.length, i -> strides[i]));
+    }
+
+    /** Each entry's index in each chain, as {@code [I,C]}. */
+    Tensor indices(Tensor x) {
+      Tensor terms = x.gather(Tensor.constant(variables)).times(Tensor.constant(strides));
+      Shape shape = bases.shape().with(1, x.extent(1));
+      int longest = terms.extent(0) / shape.extent(0);
+      Tensor sums =
+          longest == 1 ? terms : terms.reshape(longest, shape.size()).sum(0).reshape(shape);
+      return sums.plus(Tensor.constant(bases));
+    }
+  }
 
   public FactorTensors(Network network) {
     this.network = network;
-    List<Factor> factors = network.factors();
-    IntStream.range(0, network.size()).forEach(variable -> factorsOf.add(new ArrayList<>()));
-    this.bases = new int[factors.size()];
-    DoubleStream.Builder logs = DoubleStream.builder().add(0);
-    DoubleStream.Builder zeros = DoubleStream.builder().add(0);
+    int[] sizes = IntStream.range(0, network.size()).map(network::states).toArray();
+    this.logs =
+        new double[network.factors().stream().mapToInt(Factor::size).reduce(1, Math::addExact)];
+    double[] zeros = new double[logs.length];
     double shifts = 0;
     double depths = 0;
-    for (int f = 0, base = 1;
-        f < factors.size();
-        base = Math.addExact(base, factors.get(f++).size())) {
-      int own = f;
-      Arrays.stream(factors.get(f).scope()).forEach(variable -> factorsOf.get(variable).add(own));
-      double[] values = factors.get(f).logValues();
+    int at = 1;
+    for (Factor factor : network.factors()) {
+      Arrays.stream(factor.scope()).forEach(variable -> factorsOf.put(variable, factors.size()));
+      double[] values = factor.logValues();
+      factors.add(Potential.of(sizes, factor.scope(), logs, at));
       double largest = Arrays.stream(values).filter(Double::isFinite).max().orElse(0);
       double logOfZero =
           Arrays.stream(values).filter(Double::isFinite).min().orElse(0) - ZERO_DEPTH;
-      Arrays.stream(values).forEach(log -> logs.add(Math.max(log, logOfZero) - largest));
-      Arrays.stream(values).forEach(log -> zeros.add(Double.isFinite(log) ? 0 : 1));
-      bases[f] = base;
+      for (double log : values) {
+        logs[at] = Math.max(log, logOfZero) - largest;
+        zeros[at++] = Double.isFinite(log) ? 0 : 1;
+      }
       shifts += largest;
       depths += largest - logOfZero;
     }
     this.shift = shifts;
     this.zeroPenalty = 1000 + 2 * depths;
-    this.tables =
-        Named.of("logs", logs).with("zeros", zeros).map(all -> Array.vector(all.build().toArray()));
-    this.hasZeros = Arrays.stream(tables.get("zeros").toDoubles()).anyMatch(zero -> zero > 0);
-    this.byArity =
-        Stream.concat(
-                Stream.of(padding()),
-                IntStream.range(0, factors.size()).mapToObj(f -> lookup(f, -1)))
-            .collect(
-                Collectors.groupingBy(
-                    one -> Math.max(1, one.variables().length), TreeMap::new, Collectors.toList()))
-            .values()
-            .stream()
-            .map(FactorLookups::new)
-            .toList();
+    this.tables = Named.of("logs", logs).with("zeros", zeros).map(Array::vector);
+    this.hasZeros = Doubles.contains(zeros, 1);
+    // This looks up the 0 at the start of the tables, so there is always something to add up.
+    List<Potential> padded = Stream.concat(Stream.of(Potential.ONE), factors.stream()).toList();
+    for (int[] own : grouped(padded.stream().mapToInt(view -> Math.max(1, view.scope().length)))) {
+      byArity.add(Lookups.of(Arrays.stream(own).mapToObj(padded::get).toList()));
+    }
   }
 
-  /** Looks up the padding entry at the start of the tables, which adds nothing. */
-  static FactorLookups.Lookup padding() {
-    return new FactorLookups.Lookup(0, new int[0], new int[0]);
-  }
-
-  int base(int factor) {
-    return bases[factor];
-  }
-
-  List<Integer> factorsOf(int variable) {
-    return factorsOf.get(variable);
-  }
-
-  /** A factor's entry, with the variable {@code except} at its state 0. */
-  FactorLookups.Lookup lookup(int index, int except) {
-    Factor factor = network.factors().get(index);
-    int[] strides = network.strides(factor);
-    int[] kept =
-        IntStream.range(0, factor.arity())
-            .filter(position -> factor.variable(position) != except)
-            .toArray();
-    return new FactorLookups.Lookup(
-        bases[index],
-        Arrays.stream(kept).map(factor::variable).toArray(),
-        Arrays.stream(kept).map(position -> strides[position]).toArray());
-  }
-
-  int stride(int index, int variable) {
-    Factor factor = network.factors().get(index);
-    return network
-        .strides(factor)[
-        IntStream.range(0, factor.arity())
-            .filter(position -> factor.variable(position) == variable)
-            .findFirst()
-            .orElseThrow()];
+  /** A vector's values at some indices, in their shape. */
+  static Tensor at(Tensor values, Tensor indices) {
+    Tensor flat = indices.reshape(indices.shape().size()).cast(INT64);
+    return values.gather(flat).reshape(indices.shape());
   }
 
   /** The tables at an inverse temperature, with zeros forbidden if {@code forbidZeros} is 1. */
@@ -132,7 +137,7 @@ public final class FactorTensors {
   /** For each chain of {@code x[V,C]}, the sum of its entries in one of the {@link #tables}. */
   Tensor total(Tensor table, Tensor x) {
     return byArity.stream()
-        .map(group -> FactorLookups.at(table, group.indices(x)).sum(0))
+        .map(group -> at(table, group.indices(x)).sum(0))
         .reduce(Tensor::plus)
         .orElseThrow();
   }
@@ -145,13 +150,9 @@ public final class FactorTensors {
 
   /** The logs in a {@link #product}, with minus infinity for those that met a zero. */
   public static double[] logs(Named<Array> product) {
-    return IntStream.range(0, product.get("log").shape().size())
-        .mapToDouble(
-            chain ->
-                product.get("zeros").get(chain) > 0
-                    ? Double.NEGATIVE_INFINITY
-                    : product.get("log").get(chain))
-        .toArray();
+    double[] logs = product.get("log").toDoubles();
+    Array zeros = product.get("zeros");
+    return Vectors.of(logs.length, i -> zeros.get(i) > 0 ? Double.NEGATIVE_INFINITY : logs[i]);
   }
 
   /** Groups of variables in which no two share a factor, by greedy colouring. */
@@ -160,22 +161,23 @@ public final class FactorTensors {
     for (int variable = 0; variable < colour.length; variable++) {
       BitSet taken = new BitSet();
       int own = variable;
-      factorsOf(variable)
-          .forEach(
-              f ->
-                  Arrays.stream(network.factors().get(f).scope())
-                      .filter(other -> other < own)
-                      .forEach(other -> taken.set(colour[other])));
+      for (int f : factorsOf.get(variable)) {
+        Arrays.stream(factors.get(f).scope())
+            .filter(v -> v < own)
+            .forEach(v -> taken.set(colour[v]));
+      }
       colour[variable] = taken.nextClearBit(0);
     }
-    return grouped(colour);
+    return grouped(Arrays.stream(colour));
   }
 
-  static List<int[]> grouped(int[] groupOf) {
-    return Arrays.stream(groupOf)
+  /** The places of each key, from the least key up. */
+  static List<int[]> grouped(IntStream keys) {
+    int[] all = keys.toArray();
+    return Arrays.stream(all)
         .distinct()
         .sorted()
-        .mapToObj(group -> RowGroups.members(groupOf, group))
+        .mapToObj(key -> RowGroups.members(all, key))
         .toList();
   }
 }

@@ -1,19 +1,31 @@
 package org.neboa.domain.internal.inference.networks;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
+import org.neboa.api.Figure;
+import org.neboa.api.InputException;
+import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
+import org.neboa.api.Table;
 import org.neboa.api.internal.Workers;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
+import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
 import org.neboa.domain.internal.inference.elimination.JunctionTree;
+import org.neboa.domain.internal.inference.elimination.MiniBuckets;
+import org.neboa.domain.internal.inference.elimination.Propagation;
 
 /** Answers a query by the method that it names. */
 public final class Inference {
+  /** The size of the mini-buckets that give an upper bound when annealing cannot be trusted. */
+  private static final double BOUND_ENTRIES = 1e6;
+
   private Inference() {}
 
   /** The settings that a method takes. */
@@ -25,7 +37,7 @@ public final class Inference {
       case LOOPY -> LoopyPropagation.SETTINGS;
       case MINI_BUCKET -> BucketInference.SETTINGS;
       case IMPORTANCE -> BucketInference.SAMPLING;
-      case AIS -> AnnealedInference.SETTINGS;
+      case AIS -> NetworkChains.ANNEALING;
       case AUTO -> AutomaticInference.SETTINGS;
     };
   }
@@ -33,10 +45,8 @@ public final class Inference {
   /** On log Z, from weighted mini-buckets. */
   public static double upperBound(Network network) {
     Query query = Query.of(Query.Task.PR).by(Query.Method.MINI_BUCKET);
-    InferenceJob job =
-        new InferenceJob(
-            network, query, BucketInference.SETTINGS, 0, Workers.of(1), Progress.SILENT);
-    return new BucketInference(job).bound().logZ().orElseThrow().value();
+    InferenceJob job = new InferenceJob(network, query, 0, Workers.of(1), Progress.SILENT);
+    return new BucketInference(job).run().logZ().orElseThrow().value();
   }
 
   /** The engine is asked for only by the methods that use it. */
@@ -47,21 +57,71 @@ public final class Inference {
       Workers workers,
       Supplier<Engine> engine,
       Progress progress) {
-    InferenceJob job =
-        new InferenceJob(network, query, settings(query.method()), seed, workers, progress);
+    InferenceJob job = new InferenceJob(network, query, seed, workers, progress);
     if (job.isImpossible) {
       return job.impossible();
     }
     return switch (query.method()) {
-      case EXACT -> new TreeInference(job).withinMemory();
+      case EXACT -> exact(job, treeWithinMemory(job));
       case GIBBS -> new ChainInference(job, false).run(engine.get());
       case METROPOLIS -> new ChainInference(job, true).run(engine.get());
       case MEAN_FIELD -> new NetworkMeanField(job).run(engine.get());
       case LOOPY -> new LoopyPropagation(job).run(engine.get());
-      case MINI_BUCKET -> new BucketInference(job).bound();
-      case IMPORTANCE -> new BucketInference(job).byImportance();
-      case AIS -> new AnnealedInference(job).run(engine.get());
+      case MINI_BUCKET, IMPORTANCE -> new BucketInference(job).run();
+      case AIS -> annealed(job, engine.get());
       case AUTO -> new AutomaticInference(job, engine).run();
     };
+  }
+
+  static Answer exact(InferenceJob job, JunctionTree tree) {
+    Propagation found = new Propagation(tree, job.graph, 0);
+    if (Double.isInfinite(found.logTotal())) {
+      return job.impossible();
+    }
+    if (job.maximises()) {
+      // At temperature 0, the uniforms move only the variables that are summed out.
+      int[] mode = found.draw(job.randomness.uniforms(job.network.size()));
+      job.assignment(variable -> mode[variable], found.logTotal());
+    } else {
+      job.logZ(Figure.exact(found.logTotal()));
+    }
+    if (job.task == Query.Task.MAR) {
+      double[][] marginals = found.marginals();
+      job.marginals((v, state) -> marginals[v][state] / Arrays.stream(marginals[v]).sum());
+    }
+    if (job.asksJoint()) {
+      double[] joint = found.posteriorOf(job.graph.potentials().size() - 1);
+      job.joint(state -> joint[state]);
+    }
+    return job.answer(Kind.EXACT, Query.Method.EXACT);
+  }
+
+  private static JunctionTree treeWithinMemory(InferenceJob job) {
+    try {
+      return JunctionTree.within(job.settings.get(JunctionTree.MEMORY), job.graph, job.maximised);
+    } catch (JunctionTree.TooLargeException refusal) {
+      String advice =
+          "; the method auto gives the best answer that it can, with bounds, and these can answer"
+              + " too: ";
+      throw new InputException(refusal.getMessage() + advice + job.otherMethods(), refusal);
+    }
+  }
+
+  /** Annealed importance sampling, from uniform states to the network. */
+  private static Answer annealed(InferenceJob job, Engine engine) {
+    WeightedSamples all = new WeightedSamples(job);
+    FactorTensors tensors = new FactorTensors(job.network);
+    Table given = job.copies(job.settings.get(NetworkChains.CHAINS));
+    try (NetworkChains chains = new NetworkChains(tensors, given, false, job.randomness, engine)) {
+      Array logs =
+          chains.annealed(job.settings.get(NetworkChains.LEVELS), job.progress).logWeights();
+      Array x = chains.states();
+      all.addEach(logs.toDoubles(), (chain, v) -> (int) x.get(chain * given.width() + v));
+    }
+    DoubleSupplier bound =
+        () ->
+            new MiniBuckets(job.graph, job.order(0), Integer.MAX_VALUE, BOUND_ENTRIES).upperBound();
+    all.reportLogZ(all.interval(bound));
+    return all.answer(Query.Method.AIS);
   }
 }

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.inference.networks;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,7 +19,6 @@ import org.neboa.api.Figure;
 import org.neboa.api.InputException;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
-import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
@@ -30,10 +30,11 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.inference.elimination.Constraints;
 import org.neboa.domain.internal.inference.elimination.ExactInference;
-import org.neboa.domain.internal.inference.factors.Constraints;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
-import org.neboa.domain.internal.inference.factors.Potential;
+import org.neboa.domain.internal.inference.elimination.FactorGraph;
+import org.neboa.domain.internal.inference.elimination.Order;
+import org.neboa.domain.internal.inference.elimination.Potential;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -46,6 +47,7 @@ final class InferenceJob {
 
   final Network network;
   final Query.Task task;
+  final Query.Method method;
   final Settings settings;
   final Randomness randomness;
   final Workers workers;
@@ -65,7 +67,6 @@ final class InferenceJob {
 
   final BitSet maximised = new BitSet();
 
-  private final Query.Method method;
   private final int[] held;
   private final int[] over;
 
@@ -80,17 +81,12 @@ final class InferenceJob {
   private Named<String> assignment = Named.none();
   private Named<Double> diagnostics = Named.none();
 
-  InferenceJob(
-      Network network,
-      Query query,
-      List<Setting<?>> declared,
-      long seed,
-      Workers workers,
-      Progress progress) {
+  InferenceJob(Network network, Query query, long seed, Workers workers, Progress progress) {
+
     this.network = network;
     this.task = query.task();
     this.method = query.method();
-    this.settings = query.settings().validated(declared);
+    this.settings = query.settings().validated(Inference.settings(method));
     this.randomness = Randomness.of(seed).branch("inference");
     this.workers = workers;
     this.progress = progress;
@@ -99,16 +95,13 @@ final class InferenceJob {
             ? Vectors.range(network.size())
             : query.over().stream().mapToInt(network::variable).toArray();
     double[] row = Vectors.filled(network.size(), Double.NaN);
-    query
-        .evidence()
-        .forEach(
-            (name, state) -> {
-              int variable = network.variable(name);
-              row[variable] = network.state(variable, state);
-            });
+    for (Map.Entry<String, String> given : query.evidence().entrySet()) {
+      int variable = network.variable(given.getKey());
+      row[variable] = network.state(variable, given.getValue());
+    }
     FactorGraph all = FactorGraph.of(network);
     if (asksJoint()) {
-      requireJoint(all.sizes);
+      requireJoint(all.sizes());
       all = all.linking(over);
     }
     Constraints constraints = new Constraints(all.given(row));
@@ -124,8 +117,12 @@ final class InferenceJob {
         network.directed() && task != Query.Task.MAR
             ? whole.only(ExactInference.relevant(network, row))
             : whole;
-    this.firstState = new int[network.size() + 1];
-    Arrays.setAll(firstState, v -> v == 0 ? 0 : firstState[v - 1] + network.states(v - 1));
+    this.firstState = Vectors.starts(network.size(), network::states);
+  }
+
+  /** The best order of elimination that so much work finds, however large its messages. */
+  Order order(double work) {
+    return Order.best(graph, maximised, work, Double.MAX_VALUE);
   }
 
   boolean maximises() {
@@ -137,18 +134,18 @@ final class InferenceJob {
   }
 
   int mostStates() {
-    return Arrays.stream(whole.sizes).max().orElseThrow();
+    return Ints.max(whole.sizes());
   }
 
   /** The length of the list of all states. */
   int stateCount() {
     return firstState[network.size()]
-        + (asksJoint() ? (int) Potential.entries(whole.sizes, over) : 0);
+        + (asksJoint() ? (int) Potential.entries(whole.sizes(), over) : 0);
   }
 
   /** The places in that list of a sample's free states, and of its joint state if that is asked. */
   IntStream statesOf(IntUnaryOperator sample) {
-    IntStream own = whole.free.stream().map(v -> firstState[v] + sample.applyAsInt(v));
+    IntStream own = whole.free().stream().map(v -> firstState[v] + sample.applyAsInt(v));
     return asksJoint() ? IntStream.concat(own, IntStream.of(jointState(sample))) : own;
   }
 
@@ -157,7 +154,7 @@ final class InferenceJob {
     if (sums.length == 0) {
       return;
     }
-    for (int variable : whole.free.stream().toArray()) {
+    for (int variable : whole.free().stream().toArray()) {
       for (int sample = 0; sample < weights.length; sample++) {
         sums[firstState[variable] + states.applyAsInt(sample, variable)] += weights[sample];
       }
@@ -170,10 +167,7 @@ final class InferenceJob {
 
   /** The held variables' states as a row that is blank elsewhere, once for each chain. */
   Table copies(int count) {
-    double[] row =
-        IntStream.range(0, held.length)
-            .mapToDouble(v -> whole.free.get(v) ? Double.NaN : held[v])
-            .toArray();
+    double[] row = Vectors.of(held.length, v -> whole.free().get(v) ? Double.NaN : held[v]);
     return Table.of(network.variables(), new double[][] {row}).selectRows(new int[count]);
   }
 
@@ -181,12 +175,9 @@ final class InferenceJob {
   Array ruledOut() {
     int V = network.size();
     IntPredicate isPossible =
-        row -> whole.free.get(row % V) ? row / V < whole.sizes[row % V] : row / V == held[row % V];
-    return Array.of(
-        Shape.of(mostStates() * V, 1),
-        IntStream.range(0, mostStates() * V)
-            .mapToDouble(row -> isPossible.test(row) ? 0 : GibbsBlock.NO_STATE)
-            .toArray());
+        row ->
+            whole.free().get(row % V) ? row / V < whole.sizes()[row % V] : row / V == held[row % V];
+    return Vectors.column(mostStates() * V, row -> isPossible.test(row) ? 0 : GibbsBlock.NO_STATE);
   }
 
   void logZ(Figure figure) {
@@ -195,25 +186,20 @@ final class InferenceJob {
 
   /** Sets the marginals from a function of a free variable and a state. They have no errors. */
   void marginals(MatrixEntries probability) {
-    marginals =
-        byVariable(
-            (v, state) -> whole.free.get(v) ? probability.at(v, state) : held[v] == state ? 1 : 0);
+    marginals = byVariable(probability, (variable, state) -> held[variable] == state ? 1 : 0);
     stdErrors = Named.none();
   }
 
   void joint(IntToDoubleFunction probability) {
     Shape shape = Shape.of(Arrays.stream(over).map(network::states).toArray());
-    joint =
-        Optional.of(
-            Array.of(shape, IntStream.range(0, shape.size()).mapToDouble(probability).toArray()));
+    joint = Optional.of(Array.of(shape, Vectors.of(shape.size(), probability)));
   }
 
   /** Sets the marginals, their errors and the joint, from functions of the list of all states. */
   void frequencies(IntToDoubleFunction share, IntToDoubleFunction error) {
     marginals((variable, state) -> share.applyAsDouble(firstState[variable] + state));
     stdErrors =
-        byVariable(
-            (v, state) -> whole.free.get(v) ? error.applyAsDouble(firstState[v] + state) : 0);
+        byVariable((v, state) -> error.applyAsDouble(firstState[v] + state), (v, state) -> 0);
     if (asksJoint()) {
       joint(state -> share.applyAsDouble(firstState[network.size()] + state));
     }
@@ -242,16 +228,9 @@ final class InferenceJob {
   }
 
   Answer answer(Kind kind, Query.Method used) {
+    Optional<Query.Method> by = Optional.of(used);
     return new Answer(
-        kind,
-        logZ,
-        marginals,
-        stdErrors,
-        assignment,
-        diagnostics,
-        warnings,
-        Optional.of(used),
-        joint);
+        kind, logZ, marginals, stdErrors, assignment, diagnostics, warnings, by, joint);
   }
 
   /** The answer for evidence that has been shown to have probability zero. */
@@ -274,16 +253,14 @@ final class InferenceJob {
           default -> "";
         };
     return new InputException(
-        "no state of positive probability was found, so the evidence may be impossible; try "
-            + effort
-            + "another method: "
-            + otherMethods());
+        "no state of positive probability was found, so the evidence may be impossible; try %sanother method: %s"
+            .formatted(effort, otherMethods()));
   }
 
   String otherMethods() {
-    List<String> unnamed = List.of(method.toString(), Query.Method.AUTO.toString());
-    return Messages.listed(
-        Query.methodsFor(task).stream().filter(name -> !unnamed.contains(name)).toList());
+    List<String> others = new ArrayList<>(Query.methodsFor(task));
+    others.removeAll(List.of(method.toString(), Query.Method.AUTO.toString()));
+    return Messages.listed(others);
   }
 
   private void requireJoint(int[] sizes) {
@@ -301,21 +278,17 @@ final class InferenceJob {
   private int jointState(IntUnaryOperator sample) {
     int index = 0;
     for (int v : over) {
-      index = index * whole.sizes[v] + (whole.free.get(v) ? sample.applyAsInt(v) : held[v]);
+      index = index * whole.sizes()[v] + (whole.free().get(v) ? sample.applyAsInt(v) : held[v]);
     }
     return firstState[network.size()] + index;
   }
 
-  private Named<Array> byVariable(MatrixEntries value) {
+  private Named<Array> byVariable(MatrixEntries ifFree, MatrixEntries ifHeld) {
     Map<String, Array> all = new LinkedHashMap<>();
     for (Column column : network.variables().columns()) {
       int variable = all.size();
-      all.put(
-          column.name(),
-          Array.vector(
-              IntStream.range(0, column.states())
-                  .mapToDouble(state -> value.at(variable, state))
-                  .toArray()));
+      MatrixEntries value = whole.free().get(variable) ? ifFree : ifHeld;
+      all.put(column.name(), Array.vector(Vectors.of(column.states(), s -> value.at(variable, s))));
     }
     return Named.copyOf(all);
   }

@@ -4,7 +4,7 @@ import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
+import org.neboa.domain.internal.inference.elimination.FactorGraph;
 
 /**
  * Anneals one Gibbs chain on the heap, along the path of {@link NetworkChains}. Tensors suit many
@@ -12,15 +12,8 @@ import org.neboa.domain.internal.inference.factors.FactorGraph;
  */
 final class LongChain {
   /** Where a chain ended, and its importance weight. */
-  static final class End {
-    final int[] states;
-    final double logWeight;
-
-    private End(int[] states, double logWeight) {
-      this.states = states;
-      this.logWeight = logWeight;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record End(int[] states, double logWeight) {}
 
   private static final int TIMED_UPDATES = 300_000;
 
@@ -37,12 +30,14 @@ final class LongChain {
   LongChain(Network network, FactorGraph graph) {
     this.tensors = new FactorTensors(network);
     this.graph = graph;
-    this.logs = tensors.tables.get("logs").toDoubles();
-    this.free = graph.free.stream().toArray();
+    this.logs = tensors.logs;
+    this.free = graph.free().stream().toArray();
     this.factors = new int[network.size()][];
     this.strides = new int[network.size()][];
-    Arrays.setAll(factors, v -> Ints.toArray(tensors.factorsOf(v)));
-    Arrays.setAll(strides, v -> Arrays.stream(factors[v]).map(f -> tensors.stride(f, v)).toArray());
+    Arrays.setAll(factors, v -> Ints.toArray(tensors.factorsOf.get(v)));
+    Arrays.setAll(
+        strides,
+        v -> Arrays.stream(factors[v]).map(f -> tensors.factors.get(f).stride(v)).toArray());
   }
 
   /** How many levels a thread can take in all before a deadline, by a short trial. */
@@ -60,16 +55,12 @@ final class LongChain {
     double logWeight = tensors.shift;
     double[] start = randomness.uniforms(free.length);
     for (int i = 0; i < free.length; i++) {
-      states[free[i]] = (int) (start[i] * graph.sizes[free[i]]);
-      logWeight += Math.log(graph.sizes[free[i]]);
+      states[free[i]] = (int) (start[i] * graph.sizes()[free[i]]);
+      logWeight += Math.log(graph.sizes()[free[i]]);
     }
-    int[] entries = new int[tensors.network.factors().size()];
-    Arrays.setAll(entries, tensors::base);
-    for (int v = 0; v < states.length; v++) {
-      move(v, states[v], entries);
-    }
+    int[] entries = tensors.factors.stream().mapToInt(factor -> factor.index(states)).toArray();
     double logValue = Arrays.stream(entries).mapToDouble(entry -> logs[entry]).sum();
-    double[] own = new double[Arrays.stream(graph.sizes).max().orElseThrow()];
+    double[] own = new double[Ints.max(graph.sizes())];
     double[] cumulative = new double[own.length];
     for (int level = 1; level <= levels; level++) {
       logWeight += logValue / levels;
@@ -77,7 +68,7 @@ final class LongChain {
       for (int i = 0; i < free.length; i++) {
         int v = free[i];
         conditional(v, states[v], entries, own);
-        int next = draw(own, graph.sizes[v], (double) level / levels, u[i], cumulative);
+        int next = draw(own, graph.sizes()[v], (double) level / levels, u[i], cumulative);
         logValue += own[next] - own[states[v]];
         move(v, next - states[v], entries);
         states[v] = next;
@@ -91,7 +82,7 @@ final class LongChain {
   private void conditional(int variable, int now, int[] entries, double[] sums) {
     int[] own = factors[variable];
     int[] steps = strides[variable];
-    for (int state = 0; state < graph.sizes[variable]; state++) {
+    for (int state = 0; state < graph.sizes()[variable]; state++) {
       double sum = 0;
       for (int k = 0; k < own.length; k++) {
         sum += logs[entries[own[k]] + (state - now) * steps[k]];

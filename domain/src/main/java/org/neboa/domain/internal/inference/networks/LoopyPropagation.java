@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.Figure;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
@@ -21,7 +22,6 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Session;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.math.MatrixEntries;
@@ -82,20 +82,15 @@ final class LoopyPropagation {
     factors.add(Factor.ofLogs(new int[] {0}, new double[job.network.states(0)]));
     this.tensors = new FactorTensors(new Network(job.network.variables(), factors, false));
     int[] variables = factors.stream().flatMapToInt(f -> Arrays.stream(f.scope())).toArray();
-    int[] firstEdge = new int[factors.size()];
-    Arrays.setAll(firstEdge, f -> f == 0 ? 0 : firstEdge[f - 1] + factors.get(f - 1).arity());
+    int[] firstEdge = Vectors.starts(factors.size(), f -> factors.get(f).arity());
     this.S = job.mostStates();
     this.V = job.network.size();
     this.E = variables.length;
     this.entries = new FactorEntries(tensors, E, (f, position) -> firstEdge[f] + position);
-    this.owners =
-        Array.indices(
-            IntStream.range(0, S * E).map(row -> row / E * V + variables[row % E]).toArray());
-    this.shares =
-        Array.vector(
-            factors.stream()
-                .flatMapToDouble(f -> Arrays.stream(Vectors.filled(f.arity(), 1.0 / f.arity())))
-                .toArray());
+    IntStream rows = IntStream.range(0, S * E).map(row -> row / E * V + variables[row % E]);
+    this.owners = Array.indices(rows.toArray());
+    Stream<double[]> each = factors.stream().map(f -> Vectors.filled(f.arity(), 1.0 / f.arity()));
+    this.shares = Array.vector(each.flatMapToDouble(Arrays::stream).toArray());
   }
 
   Answer run(Engine engine) {
@@ -126,7 +121,7 @@ final class LoopyPropagation {
   }
 
   private Named<Array> propagate(Settings settings, BooleanSupplier goOn, Engine engine) {
-    Array uniform = Array.of(Shape.of(S, E), Vectors.filled(S * E, 1.0 / S));
+    Array uniform = Vectors.matrix(S, E, (state, edge) -> 1.0 / S);
     Named<Array> damping = Named.of("damping", Array.scalar(FLOAT64, settings.get(DAMPING)));
     try (Session session =
             engine.open(tensors.tables.with("m", uniform).with("ruled-out", job.ruledOut()));
@@ -152,15 +147,10 @@ final class LoopyPropagation {
     Tensor sums =
         entries.gradient(potentials, n.reshape(S * E, 1)).reshape(S, E).maximum(m.scalar(FLOOR));
     Tensor step = sums.dividedBy(sums.sum(0)).minus(m);
-    Tensor logZ =
-        n.times(sums)
-            .sum(0)
-            .log()
-            .times(Tensor.constant(shares))
-            .sum()
-            .plus(logBeliefs.reshape(S, V).logSumExp(0).sum())
-            .minus(n.times(m).sum(0).log().sum())
-            .plus(tensors.shift);
+    Tensor ofFactors = n.times(sums).sum(0).log().times(Tensor.constant(shares)).sum();
+    Tensor ofVariables = logBeliefs.reshape(S, V).logSumExp(0).sum();
+    Tensor ofEdges = n.times(m).sum(0).log().sum();
+    Tensor logZ = ofFactors.plus(ofVariables).minus(ofEdges).plus(tensors.shift);
     Tensor next = m.plus(step.times(in.get("damping").complement())).maximum(m.scalar(FLOOR));
     return new Step.Result(
         Named.of("m", next),

@@ -1,25 +1,25 @@
 package org.neboa.domain.internal.inference.networks;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
-import static org.neboa.api.tensor.DType.INT64;
 
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.api.Progress;
+import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.inference.chains.TemperedChains;
-import org.neboa.domain.internal.inference.factors.Constraints;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
+import org.neboa.domain.internal.inference.elimination.Constraints;
+import org.neboa.domain.internal.inference.elimination.FactorGraph;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /**
@@ -27,6 +27,13 @@ import org.neboa.domain.internal.rows.RowGroups;
  * takes the variables a colour at a time, so its work and memory grow with the edges alone.
  */
 public final class NetworkChains implements TemperedChains {
+  public static final Setting<Integer> LEVELS =
+      Setting.integer("ais-levels", 1, 100_000_000, "levels between uniform states and the network")
+          .byDefault(2000);
+  public static final Setting<Integer> CHAINS =
+      Setting.integer("ais-chains", 2, 100_000, "annealed chains").byDefault(100);
+  public static final List<Setting<?>> ANNEALING = List.of(LEVELS, CHAINS);
+
   private final FactorTensors tensors;
   private final List<GibbsBlock> blocks;
   private final boolean metropolis;
@@ -34,16 +41,14 @@ public final class NetworkChains implements TemperedChains {
   private final Session session;
   private final Randomness randomness;
   private final Step restart = this::restart;
-  private final Step sweep =
-      (state, in) -> new Step.Result(Named.of("x", swept(state, in)), Named.none());
+  private final Step sweep = (state, in) -> moved(swept(state, in));
   private final Step level = this::level;
   private final Step states = (state, in) -> Step.Result.of("x", state.get("x").transpose());
-  private final Step moveTo =
-      (state, in) -> new Step.Result(Named.of("x", in.get("x").transpose()), Named.none());
+  private final Step moveTo = (state, in) -> moved(in.get("x").transpose());
   private final Step product;
   private long moves;
 
-  /** A chain for each row, clamped at its known cells. */
+  /** A chain for each row, clamped at its known cells: {@code free[V,C]} is 1 for the others. */
   public NetworkChains(
       FactorTensors tensors,
       Table given,
@@ -59,29 +64,12 @@ public final class NetworkChains implements TemperedChains {
     this.product =
         (state, in) ->
             tensors.product(state, state.get("x")).and("log-weights", state.get("log-weights"));
-    this.session =
-        engine.open(
-            tensors
-                .tables
-                .with(clamped(given))
-                .with("log-weights", Array.zeros(FLOAT64, Shape.of(given.rows()))));
-  }
-
-  /**
-   * The rows as {@code x[V,C]}, with 0 for a blank, and {@code free[V,C]}, which is 1 for a blank.
-   */
-  private static Named<Array> clamped(Table rows) {
-    int chains = rows.rows();
-    Shape shape = Shape.of(rows.width(), chains);
-    double[] cells =
-        IntStream.range(0, shape.size())
-            .mapToDouble(cell -> rows.get(cell % chains, cell / chains))
-            .toArray();
-    return Named.of(
-            "x", Array.of(shape, Arrays.stream(cells).map(x -> Double.isNaN(x) ? 0 : x).toArray()))
-        .with(
-            "free",
-            Array.of(shape, Arrays.stream(cells).map(x -> Double.isNaN(x) ? 1 : 0).toArray()));
+    int V = given.width();
+    int C = given.rows();
+    Array free = Vectors.matrix(V, C, (v, c) -> Double.isNaN(given.get(c, v)) ? 1 : 0);
+    Array x = Vectors.matrix(V, C, (v, c) -> Double.isNaN(given.get(c, v)) ? 0 : given.get(c, v));
+    Named<Array> start = tensors.tables.with("x", x).with("free", free);
+    this.session = engine.open(start.with("log-weights", Array.vector(new double[C])));
   }
 
   @Override
@@ -100,8 +88,9 @@ public final class NetworkChains implements TemperedChains {
       return;
     }
     FactorGraph graph = FactorGraph.of(tensors.network);
-    double[] x = states().toDoubles();
+    Array now = states();
     int width = given.width();
+    int[][] x = new int[logs.length][];
     // Chains that have the same evidence share what their searches learn.
     Constraints constraints = new Constraints(graph.given(given.row(0)));
     for (int chain = 0; chain < logs.length; chain++) {
@@ -109,13 +98,10 @@ public final class NetworkChains implements TemperedChains {
         constraints = new Constraints(graph.given(given.row(chain)));
       }
       int[] own =
-          Arrays.stream(x, chain * width, (chain + 1) * width).mapToInt(s -> (int) s).toArray();
-      int[] possible = constraints.near(own, randomness.branch("search").branch(chain)).orElse(own);
-      for (int variable = 0; variable < width; variable++) {
-        x[chain * width + variable] = possible[variable];
-      }
+          IntStream.range(chain * width, (chain + 1) * width).map(i -> (int) now.get(i)).toArray();
+      x[chain] = constraints.near(own, randomness.branch("search").branch(chain)).orElse(own);
     }
-    session.run(moveTo, Named.of("x", Array.of(Shape.of(logs.length, width), x)));
+    session.run(moveTo, Named.of("x", Vectors.matrix(x.length, width, (c, v) -> x[c][v])));
     IntStream.range(0, sweeps / 5).forEach(settling -> sweep(1));
   }
 
@@ -150,10 +136,8 @@ public final class NetworkChains implements TemperedChains {
   /** For chains that all have the same blanks. */
   @Override
   public double baseLogZ() {
-    return tensors.shift
-        + RowGroups.blanks(given.row(0)).stream()
-            .mapToDouble(variable -> Math.log(tensors.network.states(variable)))
-            .sum();
+    IntStream blanks = RowGroups.blanks(given.row(0)).stream();
+    return tensors.shift + blanks.mapToDouble(v -> Math.log(tensors.network.states(v))).sum();
   }
 
   @Override
@@ -164,25 +148,19 @@ public final class NetworkChains implements TemperedChains {
   private void run(Step step, double from, double to) {
     Named<Double> scalars =
         Named.of("from", from).with("to", to).with("forbid-zeros", from == 1 ? 1.0 : 0.0);
-    session.run(
-        step,
-        scalars.map(x -> Array.scalar(FLOAT64, x)).with("seed", randomness.branch(moves++).seed()));
+    Named<Array> inputs = scalars.map(x -> Array.scalar(FLOAT64, x));
+    session.run(step, inputs.with("seed", randomness.branch(moves++).seed()));
   }
 
   private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {
     Tensor x = state.get("x");
-    Tensor counts =
-        Tensor.constant(
-            Array.of(
-                Shape.of(x.extent(0), 1),
-                IntStream.range(0, x.extent(0)).mapToDouble(tensors.network::states).toArray()));
-    Tensor drawn =
-        new Draws(in.get("seed"))
-            .uniform(FLOAT64, x.shape())
-            .times(counts)
-            .cast(INT64)
-            .cast(FLOAT64);
-    return new Step.Result(Named.of("x", state.get("free").select(drawn, x)), Named.none());
+    Array sizes = Vectors.column(x.extent(0), tensors.network::states);
+    Tensor drawn = GibbsBlock.anyStates(sizes, x.shape(), new Draws(in.get("seed")));
+    return moved(state.get("free").select(drawn, x));
+  }
+
+  private static Step.Result moved(Tensor x) {
+    return new Step.Result(Named.of("x", x), Named.none());
   }
 
   private Step.Result level(Named<Tensor> state, Named<Tensor> in) {
@@ -198,13 +176,11 @@ public final class NetworkChains implements TemperedChains {
     Draws draws = new Draws(in.get("seed"));
     Tensor x = state.get("x");
     for (GibbsBlock block : blocks) {
-      x =
-          block.put(
-              x,
-              metropolis
-                  ? block.metropolis(tables, x, draws)
-                  : GibbsBlock.draw(block.logits(tables, x), draws),
-              state.get("free"));
+      Tensor own =
+          metropolis
+              ? block.metropolis(tables, x, draws)
+              : GibbsBlock.draw(block.logits(tables, x), draws);
+      x = block.put(x, own, state.get("free"));
     }
     return x;
   }

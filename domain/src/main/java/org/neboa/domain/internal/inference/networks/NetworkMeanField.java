@@ -4,14 +4,13 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.hipparchus.util.MathArrays;
 import org.neboa.api.Figure;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.network.Answer;
-import org.neboa.api.network.Factor;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -20,7 +19,8 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.inference.factors.Constraints;
+import org.neboa.domain.internal.inference.elimination.Constraints;
+import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -57,9 +57,7 @@ final class NetworkMeanField {
     this.tensors = new FactorTensors(job.network);
     this.V = job.network.size();
     this.S = job.mostStates();
-    List<Factor> factors = job.network.factors();
-    this.entries =
-        new FactorEntries(tensors, V, (f, position) -> factors.get(f).variable(position));
+    this.entries = new FactorEntries(tensors, V, (f, i) -> tensors.factors.get(f).scope()[i]);
   }
 
   Answer run(Engine engine) {
@@ -76,24 +74,14 @@ final class NetworkMeanField {
         }
         // Half of the starts are annealed, and the others go straight to their nearest optimum.
         double beta = Math.min(1, (double) sweep / ANNEALING_SWEEPS);
-        Named<Array> temperature =
-            Named.of(
-                    "beta",
-                    Array.vector(
-                        IntStream.range(0, starts)
-                            .mapToDouble(start -> start % 2 == 0 ? beta : 1)
-                            .toArray()))
-                .with("forbid-zeros", Array.scalar(FLOAT64, sweep > ANNEALING_SWEEPS ? 1 : 0));
+        Array betas = Array.vector(Vectors.of(starts, start -> start % 2 == 0 ? beta : 1));
+        Array forbids = Array.scalar(FLOAT64, sweep > ANNEALING_SWEEPS ? 1 : 0);
+        Named<Array> temperature = Named.of("beta", betas).with("forbid-zeros", forbids);
         colours.forEach(colour -> session.run(update, temperature.with("colour", colour)));
-        Named<Array> before = found;
         Named<Array> now = session.run(bound, Named.none());
-        change =
-            sweep <= ANNEALING_SWEEPS
-                ? change
-                : IntStream.range(0, S * V * starts)
-                    .mapToDouble(i -> Math.abs(now.get("q").get(i) - before.get("q").get(i)))
-                    .max()
-                    .orElseThrow();
+        if (sweep > ANNEALING_SWEEPS) {
+          change = MathArrays.distanceInf(now.get("q").toDoubles(), found.get("q").toDoubles());
+        }
         found = now;
         task.advance(1);
       }
@@ -122,50 +110,38 @@ final class NetworkMeanField {
   /** Each start becomes certain of a possible joint state near its likeliest one. */
   private Array possible(Array q, int starts) {
     Constraints constraints = new Constraints(job.whole);
-    double[] certain = new double[S * V * starts];
+    int[][] states = new int[starts][];
     for (int start = 0; start < starts; start++) {
       int own = start;
-      IntUnaryOperator likeliest =
-          variable ->
-              Vectors.argmax(
-                  IntStream.range(0, S)
-                      .mapToDouble(state -> q.get((state * V + variable) * starts + own))
-                      .toArray());
-      int[] wanted = IntStream.range(0, V).map(likeliest).toArray();
-      int[] states = constraints.near(wanted, job.randomness.branch(start)).orElse(wanted);
-      IntStream.range(0, V)
-          .forEach(variable -> certain[(states[variable] * V + variable) * starts + own] = 1);
+      MatrixEntries p = (variable, state) -> q.get((state * V + variable) * starts + own);
+      int[] wanted = new int[V];
+      Arrays.setAll(wanted, v -> Vectors.argmax(Vectors.of(S, state -> p.at(v, state))));
+      states[start] = constraints.near(wanted, job.randomness.branch(start)).orElse(wanted);
     }
-    return Array.of(q.shape(), certain);
+    return Vectors.matrix(S * V, starts, (row, start) -> states[start][row % V] == row / V ? 1 : 0);
   }
 
   /** A random q over the states that are not ruled out. */
   private Named<Array> start(int starts) {
-    double[] ruledOut = job.ruledOut().toDoubles();
+    Array ruledOut = job.ruledOut();
     double[] q = job.randomness.uniforms(Shape.of(S, V, starts).size());
-    Arrays.setAll(q, i -> ruledOut[i / starts] == 0 ? q[i] : 0);
+    Arrays.setAll(q, i -> ruledOut.get(i / starts) == 0 ? q[i] : 0);
     double[] totals = new double[V * starts];
     IntStream.range(0, q.length).forEach(i -> totals[i % totals.length] += q[i]);
     Arrays.setAll(q, i -> q[i] / totals[i % totals.length]);
-    return Named.of("q", Array.of(Shape.of(S * V, starts), q))
-        .with("ruled-out", Array.of(Shape.of(S * V, 1), ruledOut));
+    return Named.of("q", Array.of(Shape.of(S * V, starts), q)).with("ruled-out", ruledOut);
   }
 
   private Step.Result update(Named<Tensor> state, Named<Tensor> in) {
     Tensor q = state.get("q");
     Tensor logits = entries.gradient(state.get("logs"), q).times(in.get("beta"));
     if (tensors.hasZeros) {
-      // Any mass on a zero makes the bound minus infinity, so a state that would meet one gets
-      // none.
+      // Any mass on a zero makes the bound minus infinity, so a state that meets one gets none.
       Tensor meets = entries.gradient(state.get("zeros"), q.greaterThan(q.scalar(0)));
       logits = logits.minus(meets.times(in.get("forbid-zeros").times(tensors.zeroPenalty)));
     }
-    Tensor best =
-        logits
-            .plus(state.get("ruled-out"))
-            .reshape(S, V * q.extent(1))
-            .softmax(0)
-            .reshape(q.shape());
+    Tensor allowed = logits.plus(state.get("ruled-out"));
+    Tensor best = allowed.reshape(S, V * q.extent(1)).softmax(0).reshape(q.shape());
     // A state of tiny probability would still rule out its neighbours' states.
     Tensor cleared = tensors.hasZeros ? best.times(best.greaterThan(q.scalar(1e-14))) : best;
     return new Step.Result(Named.of("q", in.get("colour").select(cleared, q)), Named.none());
@@ -174,17 +150,12 @@ final class NetworkMeanField {
   private Step.Result bound(Named<Tensor> state, Named<Tensor> in) {
     Tensor q = state.get("q");
     Tensor entropy = q.times(q.maximum(q.scalar(Double.MIN_NORMAL)).log()).sum(0).negate();
-    return Step.Result.of(
-            "log", entries.expected(state.get("logs"), q).plus(entropy).plus(tensors.shift))
-        .and("zeros", entries.expected(state.get("zeros"), q.greaterThan(q.scalar(0))))
-        .and("q", q);
+    Tensor log = entries.expected(state.get("logs"), q).plus(entropy).plus(tensors.shift);
+    Tensor zeros = entries.expected(state.get("zeros"), q.greaterThan(q.scalar(0)));
+    return Step.Result.of("log", log).and("zeros", zeros).and("q", q);
   }
 
   private Array mask(int[] colour) {
-    double[] mask = new double[S * V];
-    Arrays.stream(colour)
-        .forEach(
-            variable -> IntStream.range(0, S).forEach(state -> mask[state * V + variable] = 1));
-    return Array.of(Shape.of(S * V, 1), mask);
+    return Vectors.column(S * V, row -> Arrays.binarySearch(colour, row % V) >= 0 ? 1 : 0);
   }
 }

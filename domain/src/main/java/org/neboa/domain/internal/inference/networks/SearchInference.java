@@ -1,13 +1,15 @@
 package org.neboa.domain.internal.inference.networks;
 
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.neboa.api.Kind;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.inference.elimination.BlockSearch;
+import org.neboa.domain.internal.inference.elimination.BlockSearch.Found;
+import org.neboa.domain.internal.inference.elimination.Constraints;
 import org.neboa.domain.internal.inference.elimination.MiniBuckets;
-import org.neboa.domain.internal.inference.factors.Constraints;
 
 /**
  * MAP and marginal MAP past exact elimination: the mini-buckets' best guess, and search from it.
@@ -25,7 +27,7 @@ final class SearchInference {
   private final InferenceJob job;
   private final MiniBuckets buckets;
   private final BlockSearch search;
-  private BlockSearch.Found best;
+  private Found best;
 
   SearchInference(InferenceJob job, MiniBuckets buckets, double mostEntries) {
     this.job = job;
@@ -34,11 +36,8 @@ final class SearchInference {
     int[] guess = buckets.decode();
     this.best = search.valueOf(guess);
     if (Double.isInfinite(best.logValue())) {
-      best =
-          search.valueOf(
-              new Constraints(job.graph)
-                  .near(guess, job.randomness)
-                  .orElseThrow(job::nothingPossible));
+      Optional<int[]> possible = new Constraints(job.graph).near(guess, job.randomness);
+      best = search.valueOf(possible.orElseThrow(job::nothingPossible));
     }
   }
 
@@ -47,7 +46,7 @@ final class SearchInference {
     LongChain chain = new LongChain(job.network, job.whole);
     int levels = 1 + (int) (CHAIN_SHARE * chain.levelsBefore(deadline));
     int threads = job.workers.threads();
-    IntFunction<BlockSearch.Found> round =
+    IntFunction<Found> round =
         index -> {
           Randomness randomness = job.randomness.branch(index);
           int turn = index / threads;
@@ -55,8 +54,7 @@ final class SearchInference {
             double temperature = TEMPERATURES[(turn / 4 + index) % TEMPERATURES.length];
             return search.round(best, temperature, randomness, deadline::isAhead);
           }
-          BlockSearch.Found end =
-              search.valueOf(chain.anneal(levels, randomness.branch("chain")).states);
+          Found end = search.valueOf(chain.anneal(levels, randomness.branch("chain")).states());
           return Double.isInfinite(end.logValue())
               ? end
               : search.round(end, 0, randomness, deadline::isAhead);
@@ -69,7 +67,7 @@ final class SearchInference {
   Answer decoded() {
     job.assignment(variable -> best.states()[variable], best.logValue());
     job.diagnostic("upper_bound", Math.max(best.logValue(), buckets.upperBound()));
-    if (!search.sumsAll()) {
+    if (!search.sumsAll) {
       job.warn(
           "The other variables are too many to sum exactly, so log_potential is a lower bound of"
               + " the assignment's value.");

@@ -227,10 +227,9 @@ class LatentTreeTest {
     }
     double[] evidence = Vectors.filled(tables.length, Double.NaN);
     System.arraycopy(row, 0, evidence, 0, row.length);
-    return new ExactInference(64)
-        .sum(
-            new Network(Schema.of(variables.toArray(Column[]::new)), List.of(tables), true),
-            evidence);
+    Network network =
+        new Network(Schema.of(variables.toArray(Column[]::new)), List.of(tables), true);
+    return new ExactInference(network, 64).sum(evidence);
   }
 
   private static double[] softmax(double[] logits, int length) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.BitSet;
 import org.junit.jupiter.api.Test;
 import org.neboa.api.network.Networks;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
 import org.neboa.domain.internal.math.Vectors;
 
 class OrdersTest {
@@ -13,13 +12,13 @@ class OrdersTest {
 
   @Test
   void theSearchComesNearAGridsTreewidthWhereMinFillDoesNot() {
-    assertThat(Orders.best(GRID, new BitSet(), 0, Double.MAX_VALUE).width()).isGreaterThan(19);
-    assertThat(Orders.best(GRID, new BitSet(), 1e6, Double.MAX_VALUE).width()).isBetween(16, 17);
+    assertThat(Order.best(GRID, new BitSet(), 0, Double.MAX_VALUE).width()).isGreaterThan(19);
+    assertThat(Order.best(GRID, new BitSet(), 1e6, Double.MAX_VALUE).width()).isBetween(16, 17);
   }
 
   @Test
   void aCutsetKeepsEveryCliqueWithinItsLimit() {
-    Order order = Orders.within(GRID, 6);
+    Order order = Order.within(GRID, 6);
     assertThat(order.width()).isEqualTo(5);
     assertThat(order.cutset).hasSizeBetween(1, 80);
     assertThat(order.variables()).containsExactlyInAnyOrder(Vectors.range(256));

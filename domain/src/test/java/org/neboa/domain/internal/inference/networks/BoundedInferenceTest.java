@@ -23,7 +23,7 @@ import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.internal.inference.factors.FactorGraph;
+import org.neboa.domain.internal.inference.elimination.FactorGraph;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.testing.SmallNetworks;
 
@@ -117,7 +117,7 @@ class BoundedInferenceTest {
     LongChain chain = new LongChain(network, FactorGraph.of(network));
     double[] logs =
         IntStream.range(0, 3000)
-            .mapToDouble(i -> chain.anneal(20, Randomness.of(i)).logWeight)
+            .mapToDouble(i -> chain.anneal(20, Randomness.of(i)).logWeight())
             .toArray();
     assertThat(LogSpace.mean(logs))
         .isCloseTo(SmallNetworks.logSum(network, state -> true), within(0.06));

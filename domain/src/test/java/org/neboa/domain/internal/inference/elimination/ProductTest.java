@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.factors;
+package org.neboa.domain.internal.inference.elimination;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

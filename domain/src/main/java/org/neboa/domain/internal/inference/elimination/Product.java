@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.factors;
+package org.neboa.domain.internal.inference.elimination;
 
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 
 /**
  * A product of potentials from which some variables are eliminated by the weighted sum
@@ -19,15 +18,15 @@ import java.util.stream.IntStream;
  * kept variables and then, fastest, over the eliminated ones. They are visited a chunk at a time,
  * so its own table is never held.
  */
-public final class Product {
+final class Product {
   /** Small enough to stay in the first-level cache. */
-  public static final int CHUNK = 1024;
+  static final int CHUNK = 1024;
 
   /** The most entries of a table into which small factors are folded. */
   private static final int FOLDED = 4096;
 
-  public final int[] kept;
-  public final int[] eliminated;
+  final int[] kept;
+  final int[] eliminated;
 
   private final int[] sizes;
   private final int[] acrossChunks;
@@ -40,11 +39,11 @@ public final class Product {
   /** How many chunks share one such state. */
   private final int chunksPerState;
 
-  public Product(int[] sizes, int[] kept, int[] eliminated) {
+  Product(int[] sizes, int[] kept, int... eliminated) {
     this.sizes = sizes;
     this.kept = kept;
     this.eliminated = eliminated;
-    int[] variables = IntStream.concat(Arrays.stream(kept), Arrays.stream(eliminated)).toArray();
+    int[] variables = Ints.concat(kept, eliminated);
     int first = variables.length;
     int size = 1;
     while (first > 0 && (size == 1 || size * sizes[variables[first - 1]] <= CHUNK)) {
@@ -58,17 +57,16 @@ public final class Product {
   }
 
   /** The weighted sum, as a table over the kept variables. */
-  public Potential eliminate(List<Potential> factors, double weight) {
+  Potential eliminate(List<Potential> factors, double weight) {
     double[] result = new double[(int) Potential.entries(sizes, kept)];
     visit(
         factors,
         (logs, chunk) -> {
           for (int first = 0, at = firstState(chunk); first < chunkSize; first += run, at++) {
             double part = weightedSum(logs, first, first + run, weight);
+            boolean isFirst = chunk % chunksPerState == 0;
             result[at] =
-                chunk % chunksPerState == 0
-                    ? part
-                    : weightedSum(new double[] {result[at], part}, 0, 2, weight);
+                isFirst ? part : weightedSum(new double[] {result[at], part}, 0, 2, weight);
           }
         });
     return Potential.of(sizes, kept, result);
@@ -79,18 +77,15 @@ public final class Product {
    * variables times the product, divided by the product's {@code sum}. The posterior and the
    * targets hold probabilities, not logarithms.
    */
-  public void spread(
-      List<Potential> factors, Potential sum, double[] posterior, List<Potential> targets) {
+  void spread(List<Potential> factors, Potential sum, double[] posterior, List<Potential> targets) {
     List<Offsets> offsets = targets.stream().map(Offsets::new).toList();
     visit(
         factors,
         (entries, chunk) -> {
           for (int first = 0, at = firstState(chunk); first < chunkSize; first += run, at++) {
             for (int i = first; i < first + run; i++) {
-              entries[i] =
-                  posterior[at] == 0 || entries[i] == Double.NEGATIVE_INFINITY
-                      ? 0
-                      : posterior[at] * Math.exp(entries[i] - sum.logs[at]);
+              boolean isZero = posterior[at] == 0 || entries[i] == Double.NEGATIVE_INFINITY;
+              entries[i] = isZero ? 0 : posterior[at] * Math.exp(entries[i] - sum.table()[at]);
             }
           }
           offsets.forEach(target -> target.write(chunk, entries));
@@ -98,7 +93,7 @@ public final class Product {
   }
 
   /** Sets the eliminated variables to the entry that is chosen from those of the kept states. */
-  public void choose(List<Potential> factors, int[] states, ToIntFunction<double[]> choice) {
+  void choose(List<Potential> factors, int[] states, ToIntFunction<double[]> choice) {
     double[] logs = new double[run * chunksPerState];
     for (int entry = 0; entry < logs.length; entry++) {
       assign(entry, states);
@@ -139,10 +134,10 @@ public final class Product {
     List<Potential> folded = new ArrayList<>();
     Potential small = Potential.ONE;
     for (Potential factor : factors) {
-      int[] both = Arrays.stream(Ints.concat(small.scope, factor.scope)).distinct().toArray();
+      int[] both = Arrays.stream(Ints.concat(small.scope(), factor.scope())).distinct().toArray();
       if (Potential.entries(sizes, both) <= FOLDED) {
-        small = new Product(sizes, both, new int[0]).eliminate(List.of(small, factor), 0);
-      } else if (Potential.entries(sizes, factor.scope) <= FOLDED) {
+        small = new Product(sizes, both).eliminate(List.of(small, factor), 0);
+      } else if (Potential.entries(sizes, factor.scope()) <= FOLDED) {
         folded.add(small);
         small = factor;
       } else {
@@ -171,27 +166,27 @@ public final class Product {
 
   /** An entry of the product falls in a table at its chunk's offset plus its own in the chunk. */
   private final class Offsets {
-    private final Potential table;
+    private final Potential potential;
     private final int[] ofChunk;
     private final int[] ofEntry;
 
-    Offsets(Potential table) {
-      this.table = table;
-      this.ofChunk = table.offsets(sizes, acrossChunks);
-      this.ofEntry = table.offsets(sizes, inChunk);
+    Offsets(Potential potential) {
+      this.potential = potential;
+      this.ofChunk = potential.offsets(sizes, acrossChunks);
+      this.ofEntry = potential.offsets(sizes, inChunk);
     }
 
     void read(int chunk, double[] sums) {
-      int start = table.base + ofChunk[chunk];
+      int start = potential.base() + ofChunk[chunk];
       for (int i = 0; i < sums.length; i++) {
-        sums[i] += table.logs[start + ofEntry[i]];
+        sums[i] += potential.table()[start + ofEntry[i]];
       }
     }
 
     void write(int chunk, double[] entries) {
-      int start = table.base + ofChunk[chunk];
+      int start = potential.base() + ofChunk[chunk];
       for (int i = 0; i < entries.length; i++) {
-        table.logs[start + ofEntry[i]] += entries[i];
+        potential.table()[start + ofEntry[i]] += entries[i];
       }
     }
   }

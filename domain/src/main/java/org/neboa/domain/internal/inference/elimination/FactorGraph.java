@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.factors;
+package org.neboa.domain.internal.inference.elimination;
 
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
@@ -7,42 +7,27 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.api.network.Network;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
-/** A network's factors as potentials over its free variables. The others are held at a state. */
-public final class FactorGraph {
-  /** Each variable's number of states. */
-  public final int[] sizes;
-
-  public final BitSet free;
-  public final List<Potential> potentials;
-
-  /** For each potential, the index of the network's factor that it is a view of. */
-  public final int[] factors;
-
-  private final int[] states;
-
-  private FactorGraph(
-      int[] sizes, BitSet free, int[] states, List<Potential> potentials, int[] factors) {
-    this.sizes = sizes;
-    this.free = free;
-    this.states = states;
-    this.potentials = potentials;
-    this.factors = factors;
-  }
+/**
+ * A network's factors as potentials over its free variables. The others are held at a state.
+ *
+ * @param sizes each variable's number of states
+ * @param factors for each potential, the index of the network's factor that it is a view of
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record FactorGraph(
+    int[] sizes, BitSet free, int[] states, List<Potential> potentials, int[] factors) {
 
   public static FactorGraph of(Network network) {
     int[] sizes = IntStream.range(0, network.size()).map(network::states).toArray();
     BitSet all = new BitSet();
     all.set(0, sizes.length);
+    List<Potential> potentials = new ArrayList<>();
+    network.factors().forEach(f -> potentials.add(Potential.of(sizes, f.scope(), f.logValues())));
     return new FactorGraph(
-        sizes,
-        all,
-        new int[sizes.length],
-        network.factors().stream()
-            .map(factor -> Potential.of(sizes, factor.scope(), factor.logValues()))
-            .toList(),
-        IntStream.range(0, network.factors().size()).toArray());
+        sizes, all, new int[sizes.length], potentials, Vectors.range(potentials.size()));
   }
 
   /** Holds the variables whose cells are not blank. */
@@ -58,15 +43,15 @@ public final class FactorGraph {
     left.andNot(held);
     int[] more = states();
     held.stream().filter(free::get).forEach(variable -> more[variable] = at[variable]);
-    return new FactorGraph(
-        sizes, left, more, potentials.stream().map(p -> p.given(left, more)).toList(), factors);
+    List<Potential> views = potentials.stream().map(p -> p.given(left::get, v -> more[v])).toList();
+    return new FactorGraph(sizes, left, more, views, factors);
   }
 
   /** With a last potential that is 1 everywhere, so that these variables come to share a clique. */
   public FactorGraph linking(int[] scope) {
     double[] logs = new double[(int) Potential.entries(sizes, scope)];
     List<Potential> more = new ArrayList<>(potentials);
-    more.add(Potential.of(sizes, scope, logs).given(free, states));
+    more.add(Potential.of(sizes, scope, logs).given(free::get, v -> states[v]));
     return new FactorGraph(
         sizes, free, states, more, Ints.concat(factors, new int[] {factors.length}));
   }
@@ -75,17 +60,15 @@ public final class FactorGraph {
   public FactorGraph only(BitSet variables) {
     int[] kept =
         IntStream.range(0, factors.length).filter(i -> variables.get(factors[i])).toArray();
+    List<Potential> tables = Arrays.stream(kept).mapToObj(potentials::get).toList();
     BitSet left = new BitSet();
-    Arrays.stream(kept).flatMap(i -> Arrays.stream(potentials.get(i).scope)).forEach(left::set);
+    tables.forEach(table -> Arrays.stream(table.scope()).forEach(left::set));
     return new FactorGraph(
-        sizes,
-        left,
-        states,
-        Arrays.stream(kept).mapToObj(potentials::get).toList(),
-        Arrays.stream(kept).map(i -> factors[i]).toArray());
+        sizes, left, states, tables, Arrays.stream(kept).map(i -> factors[i]).toArray());
   }
 
   /** Each variable's state; 0 for a free one. */
+  @Override
   public int[] states() {
     return states.clone();
   }
@@ -98,7 +81,7 @@ public final class FactorGraph {
   /** The same for the potentials that have no free variable. */
   public double logConstant() {
     return potentials.stream()
-        .filter(potential -> potential.scope.length == 0)
+        .filter(potential -> potential.scope().length == 0)
         .mapToDouble(potential -> potential.at(states))
         .sum();
   }

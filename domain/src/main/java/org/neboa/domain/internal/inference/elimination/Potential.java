@@ -1,24 +1,18 @@
-package org.neboa.domain.internal.inference.factors;
+package org.neboa.domain.internal.inference.elimination;
 
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 
-/** A table of logarithms over some variables. Fixing a variable gives a view, and copies none. */
-public final class Potential {
+/**
+ * A table of logarithms over some variables. Fixing a variable gives a view of the same array, in
+ * which the entry for some states is at {@code base + sum_i strides_i state(scope_i)}.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Potential(int[] scope, int[] strides, int base, double[] table) {
   /** The potential that changes no product. */
   public static final Potential ONE = of(new int[0], new int[0], new double[1]);
-
-  public final int[] scope;
-  final int[] strides;
-  final int base;
-  final double[] logs;
-
-  private Potential(int[] scope, int[] strides, int base, double[] logs) {
-    this.scope = scope;
-    this.strides = strides;
-    this.base = base;
-    this.logs = logs;
-  }
 
   /**
    * Keeps the array, in which the last variable changes fastest.
@@ -26,11 +20,16 @@ public final class Potential {
    * @param sizes the number of states of every variable of the network
    */
   public static Potential of(int[] sizes, int[] scope, double[] logs) {
+    return of(sizes, scope, logs, 0);
+  }
+
+  /** The same for a table that starts at {@code base} in a longer array. */
+  public static Potential of(int[] sizes, int[] scope, double[] logs, int base) {
     int[] strides = new int[scope.length];
     for (int i = scope.length - 1, stride = 1; i >= 0; stride *= sizes[scope[i--]]) {
       strides[i] = stride;
     }
-    return new Potential(scope, strides, 0, logs);
+    return new Potential(scope, strides, base, logs);
   }
 
   /** The entries of a table over these variables; a double, since they may be far too many. */
@@ -40,11 +39,6 @@ public final class Potential {
       entries *= sizes[variable];
     }
     return entries;
-  }
-
-  /** The array underneath. For a view, it is that of the whole table. */
-  public double[] table() {
-    return logs;
   }
 
   /** Where the entry for these states of all the variables lies in the {@link #table}. */
@@ -57,7 +51,7 @@ public final class Potential {
   }
 
   public double at(int[] states) {
-    return logs[index(states)];
+    return table[index(states)];
   }
 
   /**
@@ -65,12 +59,11 @@ public final class Potential {
    *
    * @param samples {@code [variable][sample]}, in which that one variable is not read
    */
-  public void addTo(double[][] sums, int variable, int[][] samples) {
+  void addTo(double[][] sums, int variable, int[][] samples) {
     int[] indices = new int[sums[0].length];
-    int step = 0;
+    int step = stride(variable);
     for (int i = 0; i < scope.length; i++) {
       if (scope[i] == variable) {
-        step = strides[i];
         continue;
       }
       int[] states = samples[scope[i]];
@@ -83,38 +76,47 @@ public final class Potential {
       double[] own = sums[state];
       int start = base + state * step;
       for (int sample = 0; sample < indices.length; sample++) {
-        own[sample] += logs[start + indices[sample]];
+        own[sample] += table[start + indices[sample]];
       }
     }
   }
 
   /** The view over the variables that stay free, with the others at these states. */
-  Potential given(BitSet free, int[] states) {
+  Potential given(IntPredicate isFree, IntUnaryOperator state) {
     int[] left = new int[scope.length];
     int[] leftStrides = new int[scope.length];
     int count = 0;
     int start = base;
     for (int i = 0; i < scope.length; i++) {
-      if (free.get(scope[i])) {
+      if (isFree.test(scope[i])) {
         left[count] = scope[i];
         leftStrides[count++] = strides[i];
       } else {
-        start += strides[i] * states[scope[i]];
+        start += strides[i] * state.applyAsInt(scope[i]);
       }
     }
     return count == scope.length
         ? this
-        : new Potential(Arrays.copyOf(left, count), Arrays.copyOf(leftStrides, count), start, logs);
+        : new Potential(
+            Arrays.copyOf(left, count), Arrays.copyOf(leftStrides, count), start, table);
+  }
+
+  /** The view with one variable at its state 0. */
+  public Potential without(int variable) {
+    return given(other -> other != variable, other -> 0);
+  }
+
+  /** How far apart the entries for a variable's states lie; 0 if it is not in the scope. */
+  public int stride(int variable) {
+    int position = Ints.indexOf(scope, variable);
+    return position < 0 ? 0 : strides[position];
   }
 
   /** Where each joint state of these variables falls in the table, less the base. */
   int[] offsets(int[] sizes, int[] variables) {
     int[] offsets = new int[(int) entries(sizes, variables)];
     for (int i = variables.length - 1, filled = 1; i >= 0; filled *= sizes[variables[i--]]) {
-      int stride = 0;
-      for (int position = 0; position < scope.length; position++) {
-        stride += scope[position] == variables[i] ? strides[position] : 0;
-      }
+      int stride = stride(variables[i]);
       for (int at = filled; at < filled * sizes[variables[i]]; at++) {
         offsets[at] = offsets[at - filled] + stride;
       }
@@ -123,7 +125,7 @@ public final class Potential {
   }
 
   /** The same view of another array, which is laid out as the {@link #table} is. */
-  public Potential over(double[] other) {
+  Potential over(double[] other) {
     return new Potential(scope, strides, base, other);
   }
 }

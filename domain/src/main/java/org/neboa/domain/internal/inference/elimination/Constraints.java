@@ -1,5 +1,6 @@
-package org.neboa.domain.internal.inference.factors;
+package org.neboa.domain.internal.inference.elimination;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,17 +21,9 @@ public final class Constraints {
   /** The search gives up after this many dead ends. */
   private static final int MOST_FAILURES = 50_000;
 
-  /** A potential's scope and its positive entries. */
-  private static final class Constraint {
-    final int[] scope;
-    final int[] entries;
-    boolean isQueued;
-
-    Constraint(int[] scope, int[] entries) {
-      this.scope = scope;
-      this.entries = entries;
-    }
-  }
+  /** A potential's scope and its positive entries, and its place among the potentials. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Constraint(int index, int[] scope, int[] entries) {}
 
   /** A state that was struck out. */
   private record Strike(int variable, int state) {}
@@ -43,6 +36,7 @@ public final class Constraints {
   private final BitSet[] allowed;
   private final Deque<Strike> strikes = new ArrayDeque<>();
   private final Deque<Constraint> queue = new ArrayDeque<>();
+  private final boolean[] isQueued;
 
   /** How many dead ends each variable had a part in. The search takes the worst first. */
   private final double[] blame;
@@ -51,14 +45,15 @@ public final class Constraints {
 
   public Constraints(FactorGraph graph) {
     this.graph = graph;
-    this.allowed = new BitSet[graph.sizes.length];
+    this.isQueued = new boolean[graph.potentials().size()];
+    this.allowed = new BitSet[graph.sizes().length];
     this.blame = new double[allowed.length];
     for (int variable = 0; variable < allowed.length; variable++) {
       allowed[variable] = new BitSet();
-      allowed[variable].set(0, graph.sizes[variable]);
+      allowed[variable].set(0, graph.sizes()[variable]);
       constraintsOn.add(new ArrayList<>());
     }
-    graph.potentials.forEach(this::add);
+    IntStream.range(0, graph.potentials().size()).forEach(this::add);
     isImpossible = !propagate();
     strikes.clear();
   }
@@ -71,7 +66,7 @@ public final class Constraints {
   /** The graph, with each variable that has only one possible state held at it. */
   public FactorGraph forced() {
     BitSet held = new BitSet();
-    graph.free.stream().filter(v -> allowed[v].cardinality() == 1).forEach(held::set);
+    graph.free().stream().filter(v -> allowed[v].cardinality() == 1).forEach(held::set);
     return graph.given(
         held, Arrays.stream(allowed).mapToInt(states -> states.nextSetBit(0)).toArray());
   }
@@ -80,13 +75,9 @@ public final class Constraints {
   public Optional<int[]> near(int[] wanted, Randomness randomness) {
     for (int failures = 100; failures <= MOST_FAILURES && !isImpossible; failures *= 2) {
       double[] u = randomness.branch(failures).uniforms(allowed.length);
-      int[] order =
-          graph.free.stream()
-              .boxed()
-              .sorted(Comparator.comparingDouble(variable -> -blame[variable] - u[variable]))
-              .mapToInt(variable -> variable)
-              .toArray();
-      Optional<int[]> found = search(order, wanted, failures);
+      List<Integer> order = Ints.asList(graph.free().stream().toArray());
+      order.sort(Comparator.comparingDouble(variable -> -blame[variable] - u[variable]));
+      Optional<int[]> found = search(Ints.toArray(order), wanted, failures);
       undo(0);
       if (found.isPresent()) {
         return found;
@@ -125,15 +116,16 @@ public final class Constraints {
     return Optional.of(states);
   }
 
-  private void add(Potential potential) {
-    int[] offsets = potential.offsets(graph.sizes, potential.scope);
+  private void add(int index) {
+    Potential potential = graph.potentials().get(index);
+    int[] offsets = potential.offsets(graph.sizes(), potential.scope());
     int[] positive =
         IntStream.range(0, offsets.length)
-            .filter(entry -> Double.isFinite(potential.logs[potential.base + offsets[entry]]))
+            .filter(entry -> Double.isFinite(potential.table()[potential.base() + offsets[entry]]))
             .toArray();
     if (positive.length < offsets.length) {
-      Constraint constraint = new Constraint(potential.scope, positive);
-      Arrays.stream(potential.scope).forEach(v -> constraintsOn.get(v).add(constraint));
+      Constraint constraint = new Constraint(index, potential.scope(), positive);
+      Arrays.stream(potential.scope()).forEach(v -> constraintsOn.get(v).add(constraint));
       enqueue(constraint);
     }
   }
@@ -144,7 +136,7 @@ public final class Constraints {
     while (!queue.isEmpty()) {
       Constraint next = queue.remove();
       holds = holds && revise(next);
-      next.isQueued = false;
+      isQueued[next.index] = false;
     }
     return holds;
   }
@@ -158,8 +150,8 @@ public final class Constraints {
     for (int entry : constraint.entries) {
       boolean isAllowed = true;
       for (int i = scope.length - 1, rest = entry; i >= 0 && isAllowed; i--) {
-        states[i] = rest % graph.sizes[scope[i]];
-        rest /= graph.sizes[scope[i]];
+        states[i] = rest % graph.sizes()[scope[i]];
+        rest /= graph.sizes()[scope[i]];
         isAllowed = allowed[scope[i]].get(states[i]);
       }
       for (int i = 0; i < scope.length && isAllowed; i++) {
@@ -185,8 +177,8 @@ public final class Constraints {
   }
 
   private void enqueue(Constraint constraint) {
-    if (!constraint.isQueued) {
-      constraint.isQueued = true;
+    if (!isQueued[constraint.index]) {
+      isQueued[constraint.index] = true;
       queue.add(constraint);
     }
   }
