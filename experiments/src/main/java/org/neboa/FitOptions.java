@@ -16,29 +16,30 @@ import org.neboa.internal.fitting.FitRequest;
 
 /** Everything about a fit but its family and training rows. Immutable. */
 public final class FitOptions {
-  final FitRequest request;
+  /** Each option so far, as what it writes into a request. */
+  private final Consumer<FitRequest> options;
 
-  private FitOptions(FitRequest request) {
-    this.request = request;
+  private FitOptions(Consumer<FitRequest> options) {
+    this.options = options;
   }
 
   public static FitOptions of(Settings settings) {
-    return new FitOptions(new FitRequest(settings));
+    return new FitOptions(fit -> fit.settings = settings);
   }
 
   /** Rows that decide when to stop; without them, some rows are held out if need be. */
   public FitOptions withValidation(Table rows) {
-    return changed(copy -> copy.validation = Optional.of(rows));
+    return and(fit -> fit.validation = Optional.of(rows));
   }
 
   /** Fits a model for each class in a column, which is given by its name or its index from 0. */
   public FitOptions withLabel(String column) {
-    return changed(copy -> copy.label = Optional.of(column));
+    return and(fit -> fit.label = Optional.of(column));
   }
 
   /** Weighs each row by its cell in a column. Unless another family is named, it is {@code gmm}. */
   public FitOptions withWeights(String column) {
-    return changed(copy -> copy.weights = Optional.of(column));
+    return and(fit -> fit.weights = Optional.of(column));
   }
 
   /**
@@ -47,7 +48,7 @@ public final class FitOptions {
    * {@code bayes-net}, the variables that the rows lack are hidden ones.
    */
   public FitOptions withStructure(Network network) {
-    return changed(copy -> copy.structure = Optional.of(new GivenStructure(network)));
+    return and(fit -> fit.structure = Optional.of(new GivenStructure(network)));
   }
 
   /**
@@ -58,15 +59,14 @@ public final class FitOptions {
    *     fit
    */
   public FitOptions withCheckpoint(Path file, boolean resuming) {
-    FitOptions kept = changed(copy -> copy.checkpoint = Optional.of(file));
-    return kept.changed(copy -> copy.resume = resuming);
+    return and(fit -> fit.checkpoint = Optional.of(file)).and(fit -> fit.resume = resuming);
   }
 
   /**
    * Skips the scoring of held-out rows, so the model cannot give {@link FittedModel#percentiles}.
    */
   public FitOptions withoutPercentiles() {
-    return changed(copy -> copy.percentiles = false);
+    return and(fit -> fit.percentiles = false);
   }
 
   /**
@@ -76,7 +76,7 @@ public final class FitOptions {
    * scores do not change.
    */
   public FitOptions keepingSpelling() {
-    return changed(copy -> copy.keepsSpelling = true);
+    return and(fit -> fit.keepsSpelling = true);
   }
 
   /**
@@ -86,8 +86,8 @@ public final class FitOptions {
    */
   public FitOptions from(FittedModel model) {
     long rows = model.provenance().map(Provenance::trainingRows).orElse(0);
-    return changed(
-        copy -> copy.start = Optional.of(new Continuation(model.model(), rows, model::sample)));
+    return and(
+        fit -> fit.start = Optional.of(new Continuation(model.model(), rows, model::sample)));
   }
 
   /** How many rows to draw from the model given to {@link #from}. With 0, only new rows count. */
@@ -95,7 +95,7 @@ public final class FitOptions {
     if (rows < 0) {
       throw new InputException("the rows to remember cannot number " + rows);
     }
-    return changed(copy -> copy.remembered = OptionalInt.of(rows));
+    return and(fit -> fit.remembered = OptionalInt.of(rows));
   }
 
   /**
@@ -104,12 +104,16 @@ public final class FitOptions {
    * sample as the family reads it, and makes the model of all the rows.
    */
   public FitOptions forSampleOf(long rows, Estimator whole) {
-    return changed(copy -> copy.elsewhere = Optional.of(new FitRequest.Elsewhere(rows, whole)));
+    return and(fit -> fit.elsewhere = Optional.of(new FitRequest.Elsewhere(rows, whole)));
   }
 
-  private FitOptions changed(Consumer<FitRequest> change) {
-    FitRequest copy = request.copy();
-    change.accept(copy);
-    return new FitOptions(copy);
+  FitRequest request() {
+    FitRequest request = new FitRequest();
+    options.accept(request);
+    return request;
+  }
+
+  private FitOptions and(Consumer<FitRequest> option) {
+    return new FitOptions(options.andThen(option));
   }
 }

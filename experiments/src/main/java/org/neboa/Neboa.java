@@ -1,12 +1,15 @@
 package org.neboa;
 
+import com.google.common.collect.Lists;
 import com.google.inject.Guice;
 import jakarta.inject.Inject;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -31,7 +34,6 @@ import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.domain.internal.operations.Operations;
 import org.neboa.internal.config.Families;
-import org.neboa.internal.config.LazyEngine;
 import org.neboa.internal.config.Remedies;
 import org.neboa.internal.fitting.Fitter;
 
@@ -51,16 +53,19 @@ public final class Neboa implements AutoCloseable {
   private final Configuration configuration;
   private final Progress progress;
   private final Families families;
+  private final Supplier<Engine> opener;
 
-  private final LazyEngine engine;
+  // Opened at its first use, so that bad input is refused before natives load.
+  private @Nullable Engine engine;
+  private boolean closed;
 
   @Inject
-  Neboa(Configuration configuration, Progress progress, Families families, LazyEngine engine) {
+  Neboa(
+      Configuration configuration, Progress progress, Families families, Supplier<Engine> opener) {
     this.configuration = configuration;
     this.progress = progress;
     this.families = families;
-
-    this.engine = engine;
+    this.opener = opener;
   }
 
   /** Configured by the process's environment. */
@@ -94,8 +99,14 @@ public final class Neboa implements AutoCloseable {
   }
 
   /** The engine that models run on. The first call opens the backend. */
-  public Engine engine() {
-    return engine.get();
+  public synchronized Engine engine() {
+    if (closed) {
+      throw new IllegalStateException("this Neboa is closed");
+    }
+    if (engine == null) {
+      engine = opener.get();
+    }
+    return engine;
   }
 
   /**
@@ -131,7 +142,7 @@ public final class Neboa implements AutoCloseable {
    * fit that goes on {@link FitOptions#from} a model keeps its family.
    */
   public FittedModel fit(FitOptions options, Table rows) {
-    return fitted(() -> fitter().fit(Optional.empty(), options.request, rows));
+    return fitted(options, fitter -> fitter.fit(Optional.empty(), configuration.settings(), rows));
   }
 
   /** Fits with the default settings. */
@@ -145,7 +156,8 @@ public final class Neboa implements AutoCloseable {
   }
 
   public FittedModel fit(String family, FitOptions options, Table rows) {
-    return fitted(() -> fitter().fit(Optional.of(family), options.request, rows));
+    return fitted(
+        options, fitter -> fitter.fit(Optional.of(family), configuration.settings(), rows));
   }
 
   /**
@@ -154,10 +166,9 @@ public final class Neboa implements AutoCloseable {
    */
   public FittedModel fitMixture(Ranking.Mixture mixture, FitOptions options, Table rows) {
     List<Candidate> members =
-        mixture.members().stream()
-            .map(own -> new Candidate(family(own.family()), own.settings()))
-            .toList();
-    return fitted(() -> fitter().fitMixture(members, options.request, rows));
+        Lists.transform(
+            mixture.members(), own -> new Candidate(family(own.family()), own.settings()));
+    return fitted(options, fitter -> fitter.fitMixture(List.copyOf(members), rows));
   }
 
   /** Fits to rows of numbers, as {@link Table#of(double[][])} reads them. */
@@ -190,12 +201,8 @@ public final class Neboa implements AutoCloseable {
     SavedModel saved = ModelFiles.read(file);
     try {
       Model model = model(saved.snapshot());
-      return new FittedModel(
-          model,
-          saved.provenance(),
-          Baseline.restore(saved.heldOut(), model),
-          Optional.empty(),
-          this);
+      Baseline baseline = Baseline.restore(saved.heldOut(), model);
+      return new FittedModel(model, saved.provenance(), baseline, Optional.empty(), this);
     } catch (InputException fault) {
       throw fault.at(file);
     }
@@ -241,8 +248,11 @@ public final class Neboa implements AutoCloseable {
 
   /** Frees the backend's memory. Models can still be saved, but no longer run. */
   @Override
-  public void close() {
-    engine.close();
+  public synchronized void close() {
+    closed = true;
+    if (engine != null) {
+      engine.close();
+    }
   }
 
   Progress progress() {
@@ -253,22 +263,16 @@ public final class Neboa implements AutoCloseable {
     return new TableReader(format, progress::note);
   }
 
-  Fitter fitter() {
-    return new Fitter(
-        families,
-        engine,
-        progress,
-        configuration.seed(),
-        configuration.precision(),
-        configuration.settings());
-  }
-
   Remedies remedies() {
     return new Remedies(families, configuration.checksNaN());
   }
 
-  private FittedModel fitted(Supplier<Fitter.Fit> work) {
-    Fitter.Fit fit = remedies().around(work);
+  private FittedModel fitted(FitOptions options, Function<Fitter, Fitter.Fit> work) {
+    long seed = configuration.seed();
+    Fitter fitter =
+        new Fitter(
+            options.request(), families, this::engine, progress, seed, configuration.precision());
+    Fitter.Fit fit = remedies().around(() -> work.apply(fitter));
     return new FittedModel(
         fit.model(), Optional.of(fit.provenance()), fit.baseline(), fit.curve(), this);
   }

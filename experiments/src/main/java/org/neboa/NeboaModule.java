@@ -2,13 +2,14 @@ package org.neboa;
 
 import com.google.inject.PrivateModule;
 import com.google.inject.Scopes;
+import com.google.inject.TypeLiteral;
+import java.util.function.Supplier;
 import org.neboa.api.Progress;
 import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.BackendProvider;
 import org.neboa.api.tensor.Engine;
 import org.neboa.internal.config.Backends;
 import org.neboa.internal.config.Families;
-import org.neboa.internal.config.LazyEngine;
 
 /**
  * For applications that use Guice: binds one {@link Neboa}, which the application closes. Nothing
@@ -45,9 +46,8 @@ public final class NeboaModule extends PrivateModule {
   protected void configure() {
     bind(Configuration.class).toInstance(configuration);
     bind(Progress.class).toInstance(progress);
-
     bind(Families.class).toInstance(families);
-    bind(LazyEngine.class).toProvider(() -> new LazyEngine(this::openEngine));
+    bind(new TypeLiteral<Supplier<Engine>>() {}).toInstance(this::openEngine);
     bind(Neboa.class).in(Scopes.SINGLETON);
     expose(Neboa.class);
   }

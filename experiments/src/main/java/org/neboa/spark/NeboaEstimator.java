@@ -91,7 +91,8 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
     return new IntParam(
         this,
         "maxDriverRows",
-        "a DataFrame with more rows is fitted across the executors; by default a million, or fewer if they are wide",
+        "a DataFrame with more rows is fitted across the executors; by default a million, or fewer"
+            + " if they are wide",
         ParamValidators.gtEq(LEAST_DRIVER_ROWS));
   }
 
@@ -143,11 +144,8 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
     Dataset<Row> rows = dataset.toDF();
     String[] chosen = getOrDefault(inputCols());
     if (chosen.length > 0) {
-      rows =
-          rows.select(
-              Stream.of(chosen)
-                  .map(name -> functions.col("`" + name.replace("`", "``") + "`"))
-                  .toArray(org.apache.spark.sql.Column[]::new));
+      Stream<String> quoted = Stream.of(chosen).map(name -> "`" + name.replace("`", "``") + "`");
+      rows = rows.select(quoted.map(functions::col).toArray(org.apache.spark.sql.Column[]::new));
     }
     TableFormat format =
         isSet(subjectCol())

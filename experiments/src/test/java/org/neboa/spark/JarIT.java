@@ -23,7 +23,7 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Progress;
 import org.neboa.internal.experiment.Cluster;
-import org.neboa.internal.experiment.Runner;
+import org.neboa.internal.experiment.Experiment;
 import org.neboa.internal.spark.ExperimentDriver;
 
 /** The one jar, which these tests run from, beside Spark's own libraries. */
@@ -71,9 +71,9 @@ class JarIT {
             "data: [rows.csv]\nmodels: [{family: gmm, grid: {components: [1, 2, 900]}}]");
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(LocalSpark.SPARK.sparkContext());
     List<String> news = new CopyOnWriteArrayList<>();
-    Runner runner = new Runner(file, LocalSpark.NEBOA, Progress.SILENT);
+    Experiment experiment = new Experiment(file, LocalSpark.NEBOA, Progress.SILENT);
     Cluster cluster = (jobs, ended) -> ExperimentDriver.run(spark, jobs, news::add);
-    runner.fitOn(cluster, folder.resolve("out"));
+    experiment.fitOn(cluster, folder.resolve("out"));
     assertThat(news)
         .hasSize(4)
         .filteredOn(line -> line.contains("failed"))
@@ -82,7 +82,7 @@ class JarIT {
         .contains("needs at least 900 rows");
 
     news.clear();
-    runner.fitOn(cluster, folder.resolve("out"));
+    experiment.fitOn(cluster, folder.resolve("out"));
     assertThat(news).as("the others are kept").singleElement().asString().contains("900");
   }
 

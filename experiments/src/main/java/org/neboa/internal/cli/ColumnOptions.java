@@ -40,15 +40,13 @@ final class ColumnOptions {
     for (Throwable cause = origin; cause != null; cause = cause.getCause()) {
       if (cause instanceof WrongColumnType wrong) {
         String ignore = flags("--ignore ", wrong, "");
+        String retype = flags("--type ", wrong, "=categorical");
         String flags =
             switch (wrong.needed()) {
               case BITS -> "--binarize for grey levels or --label for classes";
               case NUMBERS -> ignore;
               case CATEGORIES ->
-                  ignore
-                      + " or "
-                      + flags("--type ", wrong, "=categorical")
-                      + ", which saves its real values as labels";
+                  ignore + " or " + retype + ", which saves its real values as labels";
             };
         String text =
             String.valueOf(message.getMessage()).replaceAll("the setting (\\S+=)", "--set $1");
@@ -70,7 +68,6 @@ final class ColumnOptions {
 
   TableFormat applyTo(TableFormat base) {
     TableFormat format = subject.map(base::withSubject).orElse(base);
-
     for (String given : types) {
       // A name may itself hold an equals sign.
       int sign = given.lastIndexOf('=');

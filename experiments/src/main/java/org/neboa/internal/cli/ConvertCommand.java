@@ -42,10 +42,9 @@ final class ConvertCommand extends ModelCommand {
     output(out);
     neboa.write(network, out);
     if (network.directed() && out.toString().toLowerCase(Locale.ROOT).endsWith(".uai")) {
-      progress()
-          .note(
-              "pyAgrum and pgmpy misread the tables of a Bayesian network in this format; for them,"
-                  + " write .bifxml.");
+      note(
+          "pyAgrum and pgmpy misread the tables of a Bayesian network in this format; for them,"
+              + " write .bifxml.");
     }
     if (!evidence.isEmpty()) {
       NetworkFiles.writeEvidence(evidence, network, Path.of(out + ".evid"));

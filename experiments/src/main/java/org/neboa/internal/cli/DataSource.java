@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOConsumer;
+import org.neboa.Configuration;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.CellException;
@@ -41,10 +42,8 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
   private static final Pattern CATALOGUE_NAME = Pattern.compile("([\\w-]+)(?::(\\w*))?");
 
   static Catalogue catalogue(Neboa neboa, Terminal terminal) {
-    return Catalogue.standard(
-        neboa.configuration().data(),
-        neboa.configuration().cache(),
-        new TerminalProgress(terminal));
+    Configuration where = neboa.configuration();
+    return Catalogue.standard(where.data(), where.cache(), new TerminalProgress(terminal));
   }
 
   /** Whether this is a catalogue name with no split. */
@@ -52,10 +51,7 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
     return catalogued().filter(parts -> parts.group(2) == null).isPresent();
   }
 
-  /**
-   * Reads rows to fit, with the column types and exclusions that {@code columns} adds to the
-   * format.
-   */
+  /** Reads rows to fit, with the types and exclusions that {@code columns} adds to the format. */
   TableText forTraining(UnaryOperator<TableFormat> columns) {
     return read("train", reader(columns.apply(format)));
   }
@@ -77,9 +73,7 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
     return read(defaultSplit, reader(format).forModel(train.schema().map(lenient))).table();
   }
 
-  /**
-   * Reads whichever of the training rows' columns these rows have, with any number in any range.
-   */
+  /** Reads whichever of the training rows' columns these have, with any number in any range. */
   Table beside(Table train) {
     return read("test", reader(format).forAnyOf(Binding.anyNumbers(train.schema()))).table();
   }
@@ -109,16 +103,13 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
 
   /** The file or folder, downloaded if need be. Standard input has none. */
   Optional<Path> path(String defaultSplit) {
+    Optional<Path> fetched = catalogued().map(parts -> fetch(parts, defaultSplit));
     return name.equals(STANDARD_INPUT)
         ? Optional.empty()
-        : catalogued()
-            .map(parts -> fetch(parts, defaultSplit))
-            .or(() -> Optional.of(Path.of(name)));
+        : Optional.of(fetched.orElseGet(() -> Path.of(name)));
   }
 
-  /**
-   * Works on rows of this source. A fault in them gains its place, and any flag that would fix it.
-   */
+  /** Works on its rows. A fault in them gains its place, and any flag that would fix it. */
   <T> T apply(TableText text, Function<Table, T> work) {
     return apply(new SpillingReader.Rows(text.table(), Optional.of(text)), work);
   }

@@ -1,8 +1,9 @@
 package org.neboa.internal.cli;
 
+import com.google.common.base.Joiner;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.neboa.Neboa;
 import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.catalogue.Dataset;
@@ -15,22 +16,16 @@ import picocli.CommandLine.Command;
         "%nThey are downloaded at first use, unless NEBOA_DATA names a folder that holds them."
             + " Example:%n  neboa datasets")
 final class DatasetsCommand extends Subcommand {
-
   @Override
   void run(Neboa neboa) {
     Catalogue catalogue = DataSource.catalogue(neboa, terminal());
     List<List<String>> lines = new ArrayList<>();
     lines.add(List.of("name", "columns", "train/valid/test", "files", "credit"));
     for (Dataset dataset : catalogue.datasets()) {
-      lines.add(
-          List.of(
-              dataset.name(),
-              Integer.toString(dataset.columns()),
-              dataset.splits().stream()
-                  .map(split -> Integer.toString(split.rows()))
-                  .collect(Collectors.joining("/")),
-              availability(dataset, catalogue, neboa.configuration().data().isPresent()),
-              dataset.credit()));
+      String rows = Joiner.on("/").join(Lists.transform(dataset.splits(), Dataset.Split::rows));
+      String files = availability(dataset, catalogue, neboa.configuration().data().isPresent());
+      String columns = Integer.toString(dataset.columns());
+      lines.add(List.of(dataset.name(), columns, rows, files, dataset.credit()));
     }
     terminal().printColumns(lines);
   }

@@ -35,7 +35,6 @@ import picocli.CommandLine.Option;
         "%nExamples:%n  neboa fit --data orders.csv --out orders.neboa%n  neboa fit --model nade"
             + " --data mnist --out m.neboa --set hidden=100")
 final class FitCommand extends Subcommand {
-
   @Option(
       names = "--model",
       paramLabel = "FAMILY",
@@ -111,22 +110,18 @@ final class FitCommand extends Subcommand {
     refuseMisplacedFlags();
     Optional<FittedModel> old = from.map(neboa::load);
     Optional<Network> network = structure.map(neboa::load).map(FittedModel::network);
-    family.ifPresent(
-        name ->
-            Candidate.validated(
-                neboa.family(name), settingOptions.over(Settings.defaults(), neboa)));
+    Settings asked = settingOptions.over(Settings.defaults(), neboa);
+    family.ifPresent(name -> Candidate.validated(neboa.family(name), asked));
     DataSource source = data.source(neboa, terminal());
     SpillingReader.Rows text = source.toFit(this::withColumnTypes, old.map(FittedModel::model));
     // Validation rows and a finished model are held against the columns that will be fitted.
-    Supplier<Table> prepared =
-        () ->
-            source.apply(
-                text,
-                rows ->
-                    old.isPresent()
-                        ? rows
-                        : Fitter.prepared(rows, network.map(GivenStructure::new), note -> {}));
-    FitOptions options = withFiles(options(old, network), source, prepared);
+    Function<Table, Table> prepare =
+        rows ->
+            old.isPresent()
+                ? rows
+                : Fitter.prepared(rows, network.map(GivenStructure::new), note -> {});
+    FitOptions options =
+        withFiles(options(old, network), source, () -> source.apply(text, prepare));
     Function<Table, FittedModel> fitting =
         rows ->
             family.isPresent() ? neboa.fit(family.get(), options, rows) : neboa.fit(options, rows);
@@ -141,11 +136,8 @@ final class FitCommand extends Subcommand {
     if (from.isEmpty() && remember.isPresent()) {
       throw new InputException("--remember needs --from MODEL");
     }
-    if (from.isPresent()
-        && (label.isPresent()
-            || weights.isPresent()
-            || structure.isPresent()
-            || !columns.isEmpty())) {
+    boolean givesRoles = label.isPresent() || weights.isPresent() || structure.isPresent();
+    if (from.isPresent() && (givesRoles || !columns.isEmpty())) {
       throw new InputException(
           "with --from the columns are the model's, so leave out --type, --ignore, --subject,"
               + " --label, --weights and --structure");
@@ -170,11 +162,11 @@ final class FitCommand extends Subcommand {
   /** Adds the validation rows and the checkpoint. */
   private FitOptions withFiles(FitOptions plain, DataSource source, Supplier<Table> rows) {
     String validation = valid.orElse(source.name());
-    FitOptions options =
-        valid.isPresent() || source.isWholeDataset()
-            ? plain.withValidation(
-                data.source(validation, source.neboa(), terminal()).heldOut("valid", rows.get()))
-            : plain;
+    FitOptions options = plain;
+    if (valid.isPresent() || source.isWholeDataset()) {
+      DataSource other = data.source(validation, source.neboa(), terminal());
+      options = plain.withValidation(other.heldOut("valid", rows.get()));
+    }
     if (!OutputChecks.forModel(out, source.name(), validation).isFile()) {
       return options;
     }
@@ -196,9 +188,8 @@ final class FitCommand extends Subcommand {
     }
     if (!same) {
       throw new InputException(
-          out
-              + ": there is no checkpoint to resume, and this model was fitted to other data; give"
-              + " another --out, or leave out --resume to replace it");
+          "%s: there is no checkpoint to resume, and this model was fitted to other data; give another --out, or leave out --resume to replace it"
+              .formatted(out));
     }
   }
 

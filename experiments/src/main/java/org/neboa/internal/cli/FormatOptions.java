@@ -1,80 +1,65 @@
 package org.neboa.internal.cli;
 
-import java.util.ArrayList;
+import static org.neboa.internal.cli.CommonOptions.option;
+
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.neboa.Neboa;
 import org.neboa.api.TableFormat;
 import org.neboa.internal.config.FormatKeys;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
-/** The options that say how to read a table. */
+/** The options that say how to read a table: one for each of the {@link FormatKeys}, and blanks. */
 class FormatOptions {
+  @SuppressWarnings("NullAway.Init") // picocli calls declare first.
+  private CommandSpec options;
 
-  @Option(
-      names = "--separator",
-      paramLabel = "CHAR",
-      description = "One character, 'tab' or 'space' (default: detected).")
-  private Optional<String> separator = Optional.empty();
-
-  @Option(
-      names = "--decimal",
-      paramLabel = "point|comma",
-      description = "The decimal mark (default: detected).")
-  private Optional<String> decimal = Optional.empty();
-
-  @Option(
-      names = "--header",
-      paramLabel = "yes|no",
-      arity = "0..1",
-      fallbackValue = "yes",
-      description = "Whether the first row names the columns (default: detected).")
-  private Optional<String> header = Optional.empty();
-
-  @Option(
-      names = "--encoding",
-      paramLabel = "NAME",
-      description = "The text's encoding (default: UTF-8).")
-  private Optional<String> encoding = Optional.empty();
-
-  @Option(
-      names = "--binarize",
-      paramLabel = "THRESHOLD",
-      description =
-          "Read numbers from this level up as 1, and others as 0. A fitted model remembers it.")
-  private Optional<String> threshold = Optional.empty();
-
-  @Option(
-      names = "--dates",
-      paramLabel = "dmy|mdy|ymd",
-      description = "The order of day, month and year in a date like 01/02/03 (default: detected).")
-  private Optional<String> dates = Optional.empty();
-
-  @Option(
-      names = "--sheet",
-      paramLabel = "NAME",
-      description =
-          "A workbook's sheet, by its name or its number from 1 (default: the first with a table).")
-  private Optional<String> sheet = Optional.empty();
-
-  @Option(
-      names = "--blank",
-      paramLabel = "VALUE",
-      description =
-          "A cell that means a blank, such as -999. May be repeated. A fitted model remembers it.")
-  private List<String> blanks = new ArrayList<>();
+  @Spec
+  void declare(CommandSpec own) {
+    options = own;
+    Stream.of(
+            option("separator", "CHAR", "One character, 'tab' or 'space' (default: detected)."),
+            option("decimal", "point|comma", "The decimal mark (default: detected)."),
+            option(
+                    "header",
+                    "yes|no",
+                    "Whether the first row names the columns (default: detected).")
+                .arity("0..1")
+                .fallbackValue("yes"),
+            option("encoding", "NAME", "The text's encoding (default: UTF-8)."),
+            option(
+                "binarize",
+                "THRESHOLD",
+                "Read numbers from this level up as 1, and others as 0. A fitted model remembers"
+                    + " it."),
+            option(
+                "dates",
+                "dmy|mdy|ymd",
+                "The order of day, month and year in a date like 01/02/03 (default: detected)."),
+            option(
+                "sheet",
+                "NAME",
+                "A workbook's sheet, by its name or its number from 1 (default: the first with a"
+                    + " table)."),
+            option(
+                    "blank",
+                    "VALUE",
+                    "A cell that means a blank, such as -999. May be repeated. A fitted model"
+                        + " remembers it.")
+                .type(List.class))
+        .forEach(option -> own.addOption(option.build()));
+  }
 
   /** Rows to be read in this format. */
   DataSource source(String name, Neboa neboa, Terminal terminal) {
-    List<Optional<String>> given =
-        List.of(separator, decimal, header, encoding, threshold, dates, sheet);
-    TableFormat format =
-        FormatKeys.format(
-            (before, key) ->
-                given
-                    .get(FormatKeys.KEYS.indexOf(key))
-                    .map(text -> FormatKeys.with(before, key, text)));
-    for (String blank : blanks) {
+    TableFormat format = TableFormat.DETECTED;
+    for (String key : FormatKeys.KEYS) {
+      for (String text : options.findOption(key).stringValues()) {
+        format = FormatKeys.with(format, key, text);
+      }
+    }
+    for (String blank : options.findOption("blank").stringValues()) {
       format = format.withBlank(blank);
     }
     return new DataSource(name, format, neboa, terminal);

@@ -95,10 +95,9 @@ final class InferCommand extends Subcommand {
     }
     Network network = given.weigh(interventions.applyTo(neboa.load(file).network()));
     Query listed = queryFile.map(path -> NetworkFiles.over(asked, path, network)).orElse(asked);
-    Query query =
-        given.addTo(
-            evidence.map(path -> NetworkFiles.withEvidence(listed, path, network)).orElse(listed),
-            network);
+    Query seen =
+        evidence.map(path -> NetworkFiles.withEvidence(listed, path, network)).orElse(listed);
+    Query query = given.addTo(seen, network);
     Answer answer = neboa.infer(network, query);
     answer.warnings().forEach(progress()::note);
     InferenceReport report = new InferenceReport(answer, query, network);

@@ -20,7 +20,6 @@ import picocli.CommandLine.Parameters;
     description = "Describe a saved model or, without one, this installation.",
     footer = "%nExample:%n  neboa info m.neboa")
 final class InfoCommand extends Subcommand {
-
   @Parameters(arity = "0..1", paramLabel = "MODEL", description = "A model file.")
   private @Nullable Path file;
 

@@ -1,8 +1,13 @@
 package org.neboa.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.reflect.Constructor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The process's entry point. */
@@ -10,7 +15,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    NativeLogs.silence();
+    silenceNativeLogs();
     System.setProperty("java.awt.headless", "true");
     // Standard output is for results alone, whatever a library may print.
     System.setOut(System.err);
@@ -31,5 +36,27 @@ public final class Main {
       System.exit(2);
     }
     System.exit(NeboaCommand.run(terminal, args));
+  }
+
+  /**
+   * Keeps native libraries' log lines off standard error, since TensorFlow's obey no setting. Moves
+   * {@code System.err} to the copy of descriptor 2 that the {@code neboa} script made, and closes
+   * the original, which points it at the null device. Without the script, does nothing.
+   */
+  private static void silenceNativeLogs() {
+    Integer copy = Integer.getInteger("neboa.stderr");
+    if (copy == null) {
+      return;
+    }
+    try {
+      Constructor<FileDescriptor> descriptor =
+          FileDescriptor.class.getDeclaredConstructor(int.class);
+      descriptor.setAccessible(true);
+      System.setErr(
+          new PrintStream(new FileOutputStream(descriptor.newInstance(copy)), true, UTF_8));
+      new FileOutputStream(FileDescriptor.err).close();
+    } catch (ReflectiveOperationException | IOException unavailable) {
+      // The log lines then stay, which does no harm.
+    }
   }
 }

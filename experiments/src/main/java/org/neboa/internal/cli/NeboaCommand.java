@@ -2,6 +2,7 @@ package org.neboa.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST;
 
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -31,7 +32,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description =
         "Fits a probability distribution to rows of data, then scores, samples and completes rows.",
     mixinStandardHelpOptions = true,
-    versionProvider = NeboaCommand.Versions.class,
     scope = ScopeType.INHERIT,
     sortOptions = false,
     abbreviateSynopsis = true,
@@ -76,7 +76,6 @@ final class NeboaCommand {
       "use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g";
   private static final int FAILURE = 1;
   private static final int BAD_INPUT = 2;
-
   private static final int DRIFTED = 3;
   private static final int INTERRUPTED = 130;
 
@@ -116,29 +115,31 @@ final class NeboaCommand {
 
   /** Reading every command's options takes longer than scoring a few rows does. */
   private static List<Class<?>> neededFor(String firstWord) {
-    return COMMANDS.stream()
-        .filter(
-            type ->
-                !OVERVIEWS.contains(type)
-                    && type.getAnnotation(Command.class).name().equals(firstWord))
-        .findFirst()
-        .<List<Class<?>>>map(List::of)
-        .orElse(COMMANDS);
+    for (Class<?> type : COMMANDS) {
+      if (!OVERVIEWS.contains(type) && type.getAnnotation(Command.class).name().equals(firstWord)) {
+        return List.of(type);
+      }
+    }
+    return COMMANDS;
   }
 
   private static CommandLine tree(Terminal terminal, List<Class<?>> commands) {
     NeboaCommand root = new NeboaCommand(terminal);
     CommandLine tree = new CommandLine(root);
-    commands.forEach(tree::addSubcommand);
+    tree.getCommandSpec().version("neboa " + Version.NEBOA);
+    for (Class<?> type : commands) {
+      CommandLine command = new CommandLine(type);
+      if (Subcommand.class.isAssignableFrom(type)) {
+        command.getCommandSpec().addArgGroup(CommonOptions.group());
+      }
+      tree.addSubcommand(command);
+    }
     tree.getSubcommands().values().stream()
         .flatMap(command -> command.getCommandSpec().args().stream())
         .map(argument -> argument.auxiliaryTypes()[0])
         .filter(Class::isEnum)
         .forEach(type -> readAsWords(tree, type));
-    tree.getHelpSectionMap()
-        .put(
-            CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST,
-            NeboaCommand::commandsByTask);
+    tree.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST, NeboaCommand::commandsByTask);
     return tree.setOut(new PrintWriter(terminal.out(), true, UTF_8))
         .setErr(new PrintWriter(terminal.err(), true, UTF_8))
         .setExpandAtFiles(false)
@@ -166,9 +167,7 @@ final class NeboaCommand {
       return report(BAD_INPUT, option.longestName() + ": " + unknown.getMessage());
     }
     List<String> near =
-        fault instanceof UnmatchedArgumentException unmatched
-            ? unmatched.getSuggestions()
-            : List.of();
+        fault instanceof UnmatchedArgumentException word ? word.getSuggestions() : List.of();
     String suggestion = near.isEmpty() ? "" : "Did you mean '" + near.get(0) + "'? ";
     String command = fault.getCommandLine().getCommandSpec().qualifiedName();
     return report(
@@ -198,22 +197,12 @@ final class NeboaCommand {
           ? CLOSED_PIPE
           : report(FAILURE, "the output cannot be written: " + reason);
     }
-    return report(
-        FAILURE,
-        failure instanceof NeboaException
-            ? failure.getMessage()
-            : failure + "\nAdd --verbose to see where.");
+    String unforeseen = failure + "\nAdd --verbose to see where.";
+    return report(FAILURE, failure instanceof NeboaException ? failure.getMessage() : unforeseen);
   }
 
   private int report(int status, @Nullable String message) {
     terminal.err().println("neboa: " + message);
     return status;
-  }
-
-  static final class Versions implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      return new String[] {"neboa " + Version.NEBOA};
-    }
   }
 }

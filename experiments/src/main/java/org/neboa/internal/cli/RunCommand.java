@@ -6,7 +6,7 @@ import org.neboa.Neboa;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.internal.experiment.Cluster;
-import org.neboa.internal.experiment.Runner;
+import org.neboa.internal.experiment.Experiment;
 import org.neboa.internal.experiment.SparkSubmit;
 import org.neboa.internal.report.Section;
 import picocli.CommandLine.Command;
@@ -47,13 +47,13 @@ final class RunCommand extends Subcommand {
     Optional<Cluster> cluster =
         master.map(
             url -> new SparkSubmit(url, terminal().environment(), neboa.configuration().plugins()));
-    Runner runner = new Runner(file, neboa, progress());
-    progress().note(file + " is valid, and asks for " + runner.size() + ".");
+    Experiment experiment = new Experiment(file, neboa, progress());
+    progress().note(file + " is valid, and asks for " + experiment.size() + ".");
     if (check) {
       return;
     }
-    cluster.ifPresent(machines -> runner.fitOn(machines, folder.orElseThrow()));
-    Runner.Summary summary = runner.run(folder.orElseThrow());
+    cluster.ifPresent(machines -> experiment.fitOn(machines, folder.orElseThrow()));
+    Experiment.Summary summary = experiment.run(folder.orElseThrow());
     for (Section section : summary.sections()) {
       terminal().print(section.title() + "\n");
       terminal().printColumns(section.listings().get(0).lines());

@@ -3,25 +3,27 @@ package org.neboa.internal.cli;
 import java.util.Locale;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.api.Progress;
-import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Spec;
 
 /** A command that opens the library, as the common options configure it. */
 abstract class Subcommand implements Runnable {
   @ParentCommand private NeboaCommand parent;
-
-  @ArgGroup(validate = false, heading = "%nCommon options:%n")
-  private CommonOptions common = new CommonOptions();
+  @Spec private CommandSpec spec;
 
   abstract void run(Neboa neboa);
 
   @Override
   public final void run() {
-    Logger.getLogger("").setLevel(common.isVerbose() ? Level.INFO : Level.OFF);
-    try (Neboa neboa =
-        Neboa.open(common.configuration(terminal().environment()), libraryProgress())) {
+    ParseResult parsed = spec.commandLine().getParseResult();
+    Logger.getLogger("").setLevel(parsed.hasMatchedOption("verbose") ? Level.INFO : Level.OFF);
+    Configuration configuration = CommonOptions.configuration(parsed, terminal().environment());
+    try (Neboa neboa = Neboa.open(configuration, libraryProgress())) {
       run(neboa);
     }
   }

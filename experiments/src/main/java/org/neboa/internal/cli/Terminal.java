@@ -2,16 +2,15 @@ package org.neboa.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Strings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.internal.report.Figures;
 
@@ -59,16 +58,16 @@ record Terminal(
   void printColumns(List<List<String>> cells) {
     List<List<String>> lines =
         cells.stream().map(line -> line.stream().map(Escapes::inCell).toList()).toList();
-    Map<Integer, Integer> widths = new HashMap<>();
+    int[] widths = new int[lines.stream().mapToInt(List::size).max().orElse(0)];
     for (List<String> line : lines) {
-      IntStream.range(0, line.size() - 1)
-          .forEach(i -> widths.merge(i, line.get(i).length(), Math::max));
+      for (int i = 0; i < line.size() - 1; i++) {
+        widths[i] = Math.max(widths[i], line.get(i).length());
+      }
     }
     StringBuilder text = new StringBuilder();
     for (List<String> line : lines) {
       for (int i = 0; i < line.size() - 1; i++) {
-        text.append(line.get(i))
-            .append(" ".repeat(widths.getOrDefault(i, 0) + 2 - line.get(i).length()));
+        text.append(Strings.padEnd(line.get(i), widths[i] + 2, ' '));
       }
       text.append(line.get(line.size() - 1)).append('\n');
     }

@@ -5,8 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BiFunction;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Setting;
@@ -27,15 +25,6 @@ public final class FormatKeys {
   private static final Setting<Boolean> HEADER = Setting.flag("header", "");
 
   private FormatKeys() {}
-
-  /** Applies {@code change} for each key in turn; it is empty for a key that was not given. */
-  public static TableFormat format(BiFunction<TableFormat, String, Optional<TableFormat>> change) {
-    TableFormat format = TableFormat.DETECTED;
-    for (String key : KEYS) {
-      format = change.apply(format, key).orElse(format);
-    }
-    return format;
-  }
 
   public static TableFormat with(TableFormat format, String key, String text) {
     return switch (key) {

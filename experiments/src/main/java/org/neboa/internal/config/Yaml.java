@@ -36,33 +36,22 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 /**
  * A node of a YAML file, with its line for error messages. Every value is text, so {@code no} and
  * {@code 1e3} stay as they were typed.
+ *
+ * @param source the whole file's text
+ * @param node null where nothing was written
  */
-public final class Yaml {
+public record Yaml(Path file, String source, int line, String name, @Nullable Node node) {
   private static final int MOST_BYTES = 1 << 20;
   private static final int DEEPEST = 20;
 
-  private final Path file;
-  private final String source;
-  private final int line;
-  private final String name;
-
-  /** Null where nothing was written. */
-  private final @Nullable Node node;
-
-  private Yaml(Path file, String source, int line, String name, @Nullable Node node) {
-    this.source = source;
-    this.file = file;
-    this.line = line;
-    this.name = name;
-    this.node =
-        node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty()
-            ? null
-            : node;
+  public Yaml {
+    if (node instanceof ScalarNode scalar && scalar.isPlain() && scalar.getValue().isEmpty()) {
+      node = null;
+    }
   }
 
   public static Yaml read(Path file) {
     LoaderOptions limits = new LoaderOptions();
-
     limits.setNestingDepthLimit(DEEPEST);
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MOST_BYTES + 1);
@@ -88,15 +77,6 @@ public final class Yaml {
     }
   }
 
-  public Path file() {
-    return file;
-  }
-
-  /** The whole file's text. */
-  public String source() {
-    return source;
-  }
-
   public boolean isMapping() {
     return node instanceof MappingNode;
   }
@@ -117,6 +97,16 @@ public final class Yaml {
       throw fault(name + " must hold lines such as 'key: value'");
     }
     return entries;
+  }
+
+  /** The values of the mapping under a key, or none if the key is absent. */
+  public Map<String, Yaml> entries(String key) {
+    return find(key).map(Yaml::entries).orElse(Map.of());
+  }
+
+  /** As {@link #allowing}, for an item that may also be a lone value, which has no keys. */
+  public Yaml options(List<String> keys) {
+    return isMapping() ? allowing(keys) : new Yaml(file, source, line, name, null);
   }
 
   /** Returns this mapping, after refusing any key that is not listed. */

@@ -1,8 +1,10 @@
 package org.neboa.internal.experiment;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ import org.neboa.api.Family;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.LearningCurve;
+import org.neboa.api.Model;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.FileErrors;
@@ -28,6 +31,7 @@ import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.ComparableScores;
 import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
 import org.neboa.domain.internal.evaluation.CrossValidation.Tested;
+import org.neboa.domain.internal.evaluation.Mixing;
 import org.neboa.internal.config.Version;
 import org.neboa.internal.fitting.QuietProgress;
 
@@ -41,7 +45,7 @@ record CachedFits(Neboa neboa, Workspace workspace) {
   record Log(double seconds, boolean resumed, @Nullable LearningCurve curve) {}
 
   /** The names under which the workspace keeps a fit and its scores of the test rows. */
-  record Keys(String fit, String scores) {}
+  record Keys(String fit, String scores) implements Serializable {}
 
   /** A model with its scores of the test rows. */
   record Fit(String key, FittedModel model, Log log, Scored test) {
@@ -106,13 +110,13 @@ record CachedFits(Neboa neboa, Workspace workspace) {
             where.precision(),
             where.kernels(),
             where.seed(),
-            DataSet.identity(fold.train()),
-            fold.validation().map(DataSet::identity));
+            fold.train(),
+            fold.validation().map(Workspace::key));
     return keys(fit, fold.test());
   }
 
   static Keys keys(String fit, Table scored) {
-    return new Keys(fit, Workspace.key(fit, DataSet.identity(scored)));
+    return new Keys(fit, Workspace.key(fit, scored));
   }
 
   /** The log of a fit whose model the workspace has. */
@@ -120,10 +124,6 @@ record CachedFits(Neboa neboa, Workspace workspace) {
     return workspace
         .lookUp(keys.fit, Log.class)
         .filter(log -> Files.exists(workspace.work(keys.fit + ".neboa")));
-  }
-
-  Fit fit(Candidate candidate, Fold fold) {
-    return fit(candidate, fold, keys(candidate, fold));
   }
 
   Fit fit(Candidate candidate, Fold fold, Keys keys) {
@@ -135,21 +135,29 @@ record CachedFits(Neboa neboa, Workspace workspace) {
     }
     Path checkpoint = workspace.work(keys.fit + ".checkpoint");
     boolean resumed = Files.exists(checkpoint);
-    FitOptions options =
-        FitOptions.of(candidate.settings())
-            .withoutPercentiles()
-            .withCheckpoint(checkpoint, resumed);
+    FitOptions plain = FitOptions.of(candidate.settings()).withoutPercentiles();
+    FitOptions options = fold.validation().map(plain::withValidation).orElse(plain);
     Stopwatch watch = started();
     FittedModel model =
-        neboa.fit(
-            candidate.name(),
-            fold.validation().map(options::withValidation).orElse(options),
-            fold.train());
+        neboa.fit(candidate.name(), options.withCheckpoint(checkpoint, resumed), fold.train());
     Log log = new Log(QuietProgress.seconds(watch), resumed, model.learningCurve().orElse(null));
     model.save(file);
     workspace.store(keys.fit, log);
     CheckpointFile.delete(checkpoint);
     return new Fit(keys.fit, model, log, score(model, fold.test(), keys));
+  }
+
+  /** A mixture of fits, which took as long as they all did. */
+  Fit mix(Mixing mixing, List<Fit> members) {
+    Model model = mixing.model(Lists.transform(members, own -> own.model.model()));
+    Scores test = mixing.scores(Lists.transform(members, own -> own.test.scores()));
+    double fitting = members.stream().mapToDouble(own -> own.log.seconds).sum();
+    double scoring = members.stream().mapToDouble(own -> own.test.seconds).sum();
+    return new Fit(
+        Workspace.key(Lists.transform(members, Fit::key)),
+        neboa.restore(model.snapshot()),
+        new Log(fitting, false, null),
+        Scored.of(new Ensemble.Breakdown(test, List.of()), scoring));
   }
 
   Scored score(FittedModel model, Table rows, Keys keys) {
@@ -168,10 +176,7 @@ record CachedFits(Neboa neboa, Workspace workspace) {
     return Stopwatch.createStarted();
   }
 
-  /**
-   * Checksums of the plug-ins' files, so that a plug-in's family is fitted again when its code
-   * changes.
-   */
+  /** Checksums of the plug-ins' files, so that their families are fitted again when they change. */
   private List<String> pluginCode(Family family) {
     List<String> checksums = new ArrayList<>();
     for (Path plugin : isBuiltIn(family) ? List.<Path>of() : neboa.configuration().plugins()) {

@@ -1,6 +1,8 @@
 package org.neboa.internal.experiment;
 
+import com.google.common.collect.Maps;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,7 +25,9 @@ import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.tensor.Array;
+import org.neboa.datasets.internal.catalogue.Catalogue;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.domain.internal.evaluation.Candidate;
@@ -56,38 +60,39 @@ final class DataPlan {
   private static final long SPLIT_SEED = 0;
 
   private final Yaml item;
+  private final Yaml options;
   private final Yaml source;
+  private final Optional<Path> dataFolder;
+  private final Catalogue catalogue;
   private final Progress progress;
   private final TableFormat format;
   private final Supplier<Path> train;
   private final Optional<Supplier<Path>> valid;
   private final Optional<Supplier<Path>> test;
 
-  private DataPlan(Yaml item, DataFiles files) {
+  /** An item is a mapping, or only a source. */
+  DataPlan(Yaml item, Configuration configuration, Progress progress) {
     this.item = item;
-    this.source = item.isMapping() ? item.allowing(KEYS).get("source") : item;
-    this.progress = files.progress();
+    this.options = item.options(KEYS);
+    this.source = item.isMapping() ? item.get("source") : item;
+    this.dataFolder = configuration.data();
+    this.catalogue = Catalogue.standard(dataFolder, configuration.cache(), progress);
+    this.progress = progress;
     this.format = format();
     NUMBERS_AND_FLAGS.forEach(this::given);
-    if (given(FOLDS).isPresent() && own("test").isPresent()) {
+    if (given(FOLDS).isPresent() && options.find("test").isPresent()) {
       throw item.get("test").fault("give either 'folds' or 'test'");
     }
+    boolean hasSplits = file(source).isEmpty() && !source.text().contains(":");
     Optional<Yaml> benchmark =
-        Optional.of(source).filter(name -> files.hasSplits(name) && given(FOLDS).isEmpty());
-    this.train = files.find(source, "train");
-    this.valid = own("valid").or(() -> benchmark).map(name -> files.find(name, "valid"));
-    this.test = own("test").or(() -> benchmark).map(name -> files.find(name, "test"));
-  }
-
-  /** An item is a mapping, or only a source. */
-  static DataPlan of(Yaml item, Configuration configuration, Progress progress) {
-    return new DataPlan(item, new DataFiles(configuration, progress));
+        Optional.of(source).filter(any -> hasSplits && given(FOLDS).isEmpty());
+    this.train = find(source, "train");
+    this.valid = options.find("valid").or(() -> benchmark).map(name -> find(name, "valid"));
+    this.test = options.find("test").or(() -> benchmark).map(name -> find(name, "test"));
   }
 
   String name() {
-    return own("name")
-        .map(Yaml::text)
-        .orElse(new File(source.text()).getName().replaceFirst("\\..*", ""));
+    return options.text("name").orElse(new File(source.text()).getName().replaceFirst("\\..*", ""));
   }
 
   Yaml origin() {
@@ -108,11 +113,11 @@ final class DataPlan {
           "Copies of earlier rows were dropped: %s of %s.".formatted(before - rows.rows(), before));
     }
     Table some = rows.spread(given(ROWS).orElse(rows.rows()));
-    // Published protocols divide the rows one by one, whatever they repeat or the columns that they
+    // Published protocols divide the rows one by one, whatever they repeat or the columns they
     // drop.
+    FileLayout layout = some.schema().layout();
     boolean bySubject =
-        some.schema().layout().unmodelled().stream()
-            .anyMatch(column -> some.schema().layout().subject().contains(column.name()));
+        layout.unmodelled().stream().anyMatch(column -> layout.subject().contains(column.name()));
     Table whole = bySubject ? some : some.with(Fingerprints.ofSubjects(row -> row));
     Function<Supplier<Path>, Table> heldOut =
         place -> {
@@ -144,9 +149,8 @@ final class DataPlan {
 
   /** The table as all the models will read it, so that their figures are on one scale. */
   private Table commonReading(TableText text, List<ModelPlan> models, Consumer<String> notes) {
-    Table common =
-        Candidate.commonReading(
-            text.table(), models.stream().flatMap(ModelPlan::candidates).toList());
+    List<Candidate> all = models.stream().flatMap(ModelPlan::candidates).toList();
+    Table common = Candidate.commonReading(text.table(), all);
     if (!common.schema().equals(text.table().schema())) {
       notes.accept("Some models give only densities, so all read every numeric column as real.");
     }
@@ -197,29 +201,53 @@ final class DataPlan {
   }
 
   private TableFormat format() {
-    TableFormat changed =
-        FormatKeys.format(
-            (before, key) ->
-                own(key).map(value -> value.parsed(text -> FormatKeys.with(before, key, text))));
-    for (Yaml column : own("ignore").map(Yaml::items).orElse(List.of())) {
+    TableFormat changed = TableFormat.DETECTED;
+    for (Map.Entry<String, Yaml> key :
+        Maps.filterKeys(options.entries(), FormatKeys.KEYS::contains).entrySet()) {
+      TableFormat before = changed;
+      changed = key.getValue().parsed(text -> FormatKeys.with(before, key.getKey(), text));
+    }
+    for (Yaml column : options.items("ignore")) {
       changed = changed.ignoring(column.text());
     }
-    for (Yaml blank : own("blank").map(Yaml::items).orElse(List.of())) {
+    for (Yaml blank : options.items("blank")) {
       changed = changed.withBlank(blank.text());
     }
-    for (Map.Entry<String, Yaml> type :
-        own("types").map(Yaml::entries).orElse(Map.of()).entrySet()) {
+    for (Map.Entry<String, Yaml> type : options.entries("types").entrySet()) {
       TableFormat before = changed;
       changed = type.getValue().parsed(text -> FormatKeys.withType(before, type.getKey(), text));
     }
     return changed;
   }
 
-  private Optional<Yaml> own(String key) {
-    return item.isMapping() ? item.find(key) : Optional.empty();
+  /** A file, or else a benchmark's; one that names no split means {@code defaultSplit}. */
+  private Supplier<Path> find(Yaml name, String defaultSplit) {
+    Optional<Path> file = file(name);
+    if (file.isPresent()) {
+      return file::get;
+    }
+    String[] parts = name.text().split(":", 2);
+    if (!parts[0].matches("[\\w-]+")) {
+      String elsewhere = dataFolder.map(it -> " or in " + it).orElse(", and NEBOA_DATA is not set");
+      throw name.fault("there is no file '" + name.text() + "' beside the experiment" + elsewhere);
+    }
+    String split = parts.length > 1 ? parts[1] : defaultSplit;
+    name.checked(() -> catalogue.dataset(parts[0]).split(split));
+    return () -> name.checked(() -> catalogue.fetch(parts[0], split));
+  }
+
+  /**
+   * Beside the experiment, or in the data folder. A benchmark comes before a folder of its name.
+   */
+  private Optional<Path> file(Yaml name) {
+    Path beside = name.parsed(name.file()::resolveSibling);
+    boolean isBenchmark = catalogue.names().contains(name.text());
+    return Stream.concat(Stream.of(beside), dataFolder.map(it -> name.parsed(it::resolve)).stream())
+        .filter(path -> Files.isRegularFile(path) || (Files.isDirectory(path) && !isBenchmark))
+        .findFirst();
   }
 
   private <T> Optional<T> given(Setting<T> setting) {
-    return own(setting.name()).map(value -> value.as(setting));
+    return options.find(setting.name()).map(value -> value.as(setting));
   }
 }

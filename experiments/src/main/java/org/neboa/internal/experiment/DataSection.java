@@ -1,6 +1,7 @@
 package org.neboa.internal.experiment;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.internal.Messages;
@@ -35,6 +35,14 @@ record DataSection(DataSet data, List<Trial.Result> results) {
   /** A model and backend over all its seeds, with the result of the first. */
   private record Line(LeaderboardRow row, Trial.Result first) {}
 
+  /** One for each data set that has any of these results. */
+  static List<DataSection> of(List<Trial.Result> all) {
+    return Multimaps.index(all, own -> own.trial().data().name()).asMap().values().stream()
+        .map(List::copyOf)
+        .map(own -> new DataSection(own.get(0).trial().data(), own))
+        .toList();
+  }
+
   /** The ranked table, with a line for each model and backend. */
   Section figures() {
     List<String> paragraphs = new ArrayList<>(List.of(String.join(" ", data.method())));
@@ -47,9 +55,8 @@ record DataSection(DataSet data, List<Trial.Result> results) {
     }
 
     List<String> extras = List.of(PUBLISHED, MEMBERS, SEEDS, BACKEND, CHOSEN);
-    TextTable ranked =
-        LeaderboardRow.ranked(
-            Lists.transform(ranked(), Line::row), extras, data.parts().standardised());
+    List<LeaderboardRow> rows = Lists.transform(ranked(), Line::row);
+    TextTable ranked = LeaderboardRow.ranked(rows, extras, data.parts().standardised());
     return new Section(data.name(), paragraphs, List.of(ranked), List.of());
   }
 
@@ -81,8 +88,7 @@ record DataSection(DataSet data, List<Trial.Result> results) {
     String name = name(result);
     CachedFits.Fit first = result.choices().get(0).fit();
     CrossValidation.Fold rows = data.firstFold();
-    String key =
-        Workspace.key(first.key(), DataSet.identity(rows.test()), name, data.imageWidth(), isBest);
+    String key = Workspace.key(first.key(), rows.test(), name, data.imageWidth(), isBest);
     Supplier<Section> draw =
         () -> {
           FittedModel model = neboa.load(workspace.file(result.trial().modelFile(0)));
@@ -133,13 +139,10 @@ record DataSection(DataSet data, List<Trial.Result> results) {
       extras.put(MEMBERS, LeaderboardRow.figure(Standing.overSeeds(ensembles).evaluation()));
     }
     if (seeds.size() > 1) {
+      List<Double> means =
+          Lists.transform(seeds, own -> own.outcome().standing().evaluation().meanLogDensity());
       extras.put(
-          SEEDS,
-          seeds.stream()
-              .map(
-                  result ->
-                      TextTable.fixed(result.outcome().standing().evaluation().meanLogDensity(), 2))
-              .collect(Collectors.joining(", ")));
+          SEEDS, String.join(", ", Lists.transform(means, mean -> TextTable.fixed(mean, 2))));
     }
     if (results.stream().anyMatch(other -> !other.trial().backend().equals(trial.backend()))) {
       extras.put(BACKEND, trial.backend());

@@ -2,8 +2,6 @@ package org.neboa.internal.experiment;
 
 import java.util.List;
 import java.util.OptionalInt;
-import org.neboa.api.Table;
-import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.domain.internal.evaluation.CrossValidation;
 
 /**
@@ -17,10 +15,6 @@ record DataSet(
     OptionalInt imageWidth,
     List<String> method,
     List<ModelPlan> models) {
-  /** Text that changes whenever the columns or cells do. */
-  static String identity(Table rows) {
-    return rows.schema() + Sha256.of(rows);
-  }
 
   int folds() {
     return parts.folds().size();

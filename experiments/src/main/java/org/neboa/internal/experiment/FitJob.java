@@ -21,14 +21,11 @@ import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.io.ScratchFolder;
 import org.neboa.datasets.internal.models.Packing;
 import org.neboa.domain.internal.evaluation.Candidate;
-import org.neboa.domain.internal.evaluation.CrossValidation;
+import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
 
 /**
  * One fit of an experiment and the scoring that follows it, as plain data for another machine.
  * Tables are named by their files in the jobs' folder, since many jobs share each.
- *
- * @param fitKey where the workspace looks for the fit
- * @param scoresKey where it looks for the scores
  */
 public record FitJob(
     String title,
@@ -38,8 +35,7 @@ public record FitJob(
     String train,
     @Nullable String validation,
     String scored,
-    String fitKey,
-    String scoresKey)
+    CachedFits.Keys keys)
     implements Serializable {
   private static final String LIST = "jobs.json";
 
@@ -74,20 +70,14 @@ public record FitJob(
 
   private Map<String, byte[]> run(Function<String, Table> tables, Neboa neboa, Path folder) {
     try (Workspace scratch = new Workspace(folder)) {
-      CrossValidation.Fold fold =
-          new CrossValidation.Fold(
-              0,
-              tables.apply(train),
-              Optional.ofNullable(validation).map(tables),
-              tables.apply(scored));
-      new CachedFits(neboa, scratch)
-          .fit(
-              new Candidate(neboa.family(family), Settings.of(settings)),
-              fold,
-              new CachedFits.Keys(fitKey, scoresKey));
+      Optional<Table> held = Optional.ofNullable(validation).map(tables);
+      Fold fold = new Fold(0, tables.apply(train), held, tables.apply(scored));
+      Candidate candidate = new Candidate(neboa.family(family), Settings.of(settings));
+      new CachedFits(neboa, scratch).fit(candidate, fold, keys);
       // The log comes last, since it is what marks a fit as done.
       Map<String, byte[]> files = new LinkedHashMap<>();
-      for (String name : List.of(fitKey + ".neboa", scoresKey + ".json", fitKey + ".json")) {
+      for (String name :
+          List.of(keys.fit() + ".neboa", keys.scores() + ".json", keys.fit() + ".json")) {
         files.put(name, Packing.bytesOf(scratch.work(name)));
       }
       return files;

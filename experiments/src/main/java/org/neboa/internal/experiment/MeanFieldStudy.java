@@ -55,10 +55,7 @@ record MeanFieldStudy(String data, CrossValidation.Fold rows, int hidden, List<I
 
   @Override
   public String identity() {
-    return this
-        + DataSet.identity(rows.train())
-        + rows.validation().map(DataSet::identity)
-        + DataSet.identity(rows.test());
+    return Workspace.key(this, rows.train(), rows.validation().map(Workspace::key), rows.test());
   }
 
   @Override

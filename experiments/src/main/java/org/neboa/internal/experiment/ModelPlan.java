@@ -1,16 +1,16 @@
 package org.neboa.internal.experiment;
 
+import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.Configuration;
 import org.neboa.Neboa;
-import org.neboa.api.BlanksException;
+import org.neboa.api.BlanksException.Task;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
@@ -51,48 +51,39 @@ record ModelPlan(
 
   /** An item is a mapping, or only a family's name. */
   static ModelPlan of(Yaml item, Yaml root, List<String> allData, Neboa neboa) {
-    Function<String, Optional<Yaml>> own =
-        key -> item.isMapping() ? item.allowing(KEYS).find(key) : Optional.empty();
-    Function<String, Optional<Yaml>> inherited = key -> own.apply(key).or(() -> root.find(key));
+    Yaml own = item.options(KEYS);
+    Yaml named = item.isMapping() ? item.get("family") : item;
+    boolean mixes = named.joined().equals(MixtureFamily.NAME);
     Family family =
-        (item.isMapping() ? item.allowing(KEYS).get("family") : item)
-            .parsed(
-                name ->
-                    name.equals(MixtureFamily.NAME)
-                        ? new MixtureFamily(List.of(), member -> Progress.SILENT)
-                        : neboa.family(name));
-    if (family instanceof MixtureFamily && item.isMapping()) {
-      item.allowing(List.of("name", "family", "data", "published", "source"));
+        mixes ? new MixtureFamily(List.of(), name -> Progress.SILENT) : named.parsed(neboa::family);
+    if (mixes) {
+      own.allowing(List.of("name", "family", "data", "published", "source"));
     }
-    Configuration configuration = neboa.configuration();
     Map<String, String> fixed = new LinkedHashMap<>();
-    Map<String, Yaml> set = own.apply("set").map(Yaml::entries).orElse(Map.of());
-    set.forEach((name, value) -> fixed.put(name, checked(family, name, value)));
+    own.entries("set").forEach((name, value) -> fixed.put(name, checked(family, name, value)));
     List<String> data =
-        own.apply("data").map(names -> names.each(text -> among(text, allData))).orElse(allData);
+        own.find("data").map(names -> names.each(text -> among(text, allData))).orElse(allData);
     if (data.isEmpty()) {
       root.require("data");
     }
+    Configuration usual = neboa.configuration();
+    Optional<Yaml> seeds = own.find("seeds").or(() -> root.find("seeds")).filter(any -> !mixes);
+    Optional<Yaml> precision = own.find("precision").or(() -> root.find("precision"));
     return new ModelPlan(
-        own.apply("name").map(Yaml::text).orElse(family.name()),
+        own.text("name").orElse(family.name()),
         family,
         Settings.of(fixed),
-        own.apply("grid")
-            .map(grid -> combinations(grid, family, fixed.keySet()))
-            .orElse(List.of(Settings.defaults())),
-        inherited
-            .apply("seeds")
-            .filter(seeds -> !(family instanceof MixtureFamily))
-            .map(seeds -> seeds.each(text -> configuration.with("seed", text).seed()))
-            .orElse(List.of(configuration.seed())),
-        inherited
-            .apply("precision")
-            .map(type -> type.parsed(text -> configuration.with("precision", text)))
-            .orElse(configuration)
+        combinations(own, family, fixed.keySet()),
+        seeds
+            .map(all -> all.each(text -> usual.with("seed", text).seed()))
+            .orElse(List.of(usual.seed())),
+        precision
+            .map(type -> type.parsed(text -> usual.with("precision", text)))
+            .orElse(usual)
             .precision(),
         data,
-        own.apply("published").map(figures -> published(figures, data)).orElse(Map.of()),
-        own.apply("source").map(Yaml::text),
+        own.find("published").map(figures -> published(figures, data)).orElse(Map.of()),
+        own.text("source"),
         item);
   }
 
@@ -120,9 +111,8 @@ record ModelPlan(
   void requireBlanksAllowed(String dataName, Fold fold, List<Family> installed) {
     boolean inFit =
         fold.train().hasBlanks() || fold.validation().filter(Table::hasBlanks).isPresent();
-    for (BlanksException.Task task :
-        List.of(BlanksException.Task.FIT, BlanksException.Task.SCORE)) {
-      boolean needed = task == BlanksException.Task.FIT ? inFit : fold.test().hasBlanks();
+    for (Task task : List.of(Task.FIT, Task.SCORE)) {
+      boolean needed = task == Task.FIT ? inFit : fold.test().hasBlanks();
       if (needed && !family.withAnyBlanks().contains(task)) {
         String problem =
             "%s has blank cells, which %s cannot take. ".formatted(dataName, family.name());
@@ -136,25 +126,21 @@ record ModelPlan(
     return value.joined();
   }
 
-  private static List<Settings> combinations(Yaml grid, Family family, Set<String> fixed) {
+  private static List<Settings> combinations(Yaml model, Family family, Set<String> fixed) {
     List<Settings> all = List.of(Settings.defaults());
-    for (Map.Entry<String, Yaml> entry : grid.entries().entrySet()) {
+    for (Map.Entry<String, Yaml> entry : model.entries("grid").entrySet()) {
       String name = entry.getKey();
       if (fixed.contains(name)) {
         throw entry.getValue().fault(Messages.quoted(name) + " is under both 'set' and 'grid'");
       }
-      List<String> values =
-          entry.getValue().items().stream()
-              .map(value -> checked(family, name, value))
-              .distinct()
-              .toList();
+      Set<String> values = new LinkedHashSet<>();
+      entry.getValue().items().forEach(value -> values.add(checked(family, name, value)));
       if ((long) all.size() * values.size() > MOST_COMBINATIONS) {
-        throw grid.fault("the grid passes the limit of " + MOST_COMBINATIONS + " combinations");
+        throw model
+            .get("grid")
+            .fault("the grid passes the limit of " + MOST_COMBINATIONS + " combinations");
       }
-      all =
-          all.stream()
-              .flatMap(settings -> values.stream().map(value -> settings.with(name, value)))
-              .toList();
+      all = all.stream().flatMap(own -> values.stream().map(one -> own.with(name, one))).toList();
     }
     return all;
   }
@@ -165,8 +151,8 @@ record ModelPlan(
           "with several data sets, give a figure for each, such as {" + data.get(0) + ": -13.2}");
     }
     return figures.isMapping()
-        ? figures.allowing(data).entries().entrySet().stream()
-            .collect(Collectors.toMap(Map.Entry::getKey, figure -> figure.getValue().as(PUBLISHED)))
+        ? Map.copyOf(
+            Maps.transformValues(figures.allowing(data).entries(), one -> one.as(PUBLISHED)))
         : Map.of(data.get(0), figures.as(PUBLISHED));
   }
 }

@@ -43,9 +43,9 @@ final class RemoteFits {
     Configuration where = fits.neboa().configuration();
     Optional<String> obstacle = cluster.cannotFit(candidate.family(), where);
     if (obstacle.isPresent()) {
-      obstacle
-          .filter(noted::add)
-          .ifPresent(why -> progress.note(why + ", so those fits run here."));
+      if (noted.add(obstacle.get())) {
+        progress.note(obstacle.get() + ", so those fits run here.");
+      }
       return;
     }
     Map<String, String> configuration = new LinkedHashMap<>();
@@ -64,8 +64,7 @@ final class RemoteFits {
             fileOf(fold.train()),
             fold.validation().map(this::fileOf).orElse(null),
             fileOf(fold.test()),
-            keys.fit(),
-            keys.scores()));
+            keys));
   }
 
   /** Runs the fits that were asked for, and waits for them. */
@@ -88,7 +87,7 @@ final class RemoteFits {
   }
 
   private String fileOf(Table rows) {
-    String name = Workspace.key(DataSet.identity(rows)) + ".table";
+    String name = Workspace.key(rows) + ".table";
     if (!Files.exists(folder.resolve(name))) {
       Packing.write(folder.resolve(name), Packing.pack(rows));
     }

@@ -60,17 +60,15 @@ public final class SparkSubmit implements Cluster {
                 .splitAsStream(environment.getOrDefault("PATH", ""))
                 .map(Path::of)
             : Stream.of(Path.of(home, "bin"));
+    String missing =
+        home.isEmpty()
+            ? "--spark needs Apache Spark 4: set SPARK_HOME, or put its spark-submit on the PATH"
+            : "SPARK_HOME is " + home + ", which has no bin/spark-submit";
     return folders
         .map(folder -> folder.resolve("spark-submit").toAbsolutePath())
         .filter(Files::isExecutable)
         .findFirst()
-        .orElseThrow(
-            () ->
-                new InputException(
-                    home.isEmpty()
-                        ? "--spark needs Apache Spark 4: set SPARK_HOME, or put its spark-submit on"
-                            + " the PATH"
-                        : "SPARK_HOME is " + home + ", which has no bin/spark-submit"));
+        .orElseThrow(() -> new InputException(missing));
   }
 
   @Override
@@ -78,11 +76,10 @@ public final class SparkSubmit implements Cluster {
     if (!configuration.backend().orElse(BACKEND).equals(BACKEND)) {
       return Optional.of("The jar for Spark has only the backend " + BACKEND);
     }
-    return Optional.of("Spark takes plug-ins only as jars")
-        .filter(
-            why ->
-                !CachedFits.isBuiltIn(family)
-                    && configuration.plugins().stream().anyMatch(Files::isDirectory));
+    boolean inFolder =
+        !CachedFits.isBuiltIn(family)
+            && configuration.plugins().stream().anyMatch(Files::isDirectory);
+    return inFolder ? Optional.of("Spark takes plug-ins only as jars") : Optional.empty();
   }
 
   @Override

@@ -1,22 +1,30 @@
 package org.neboa.internal.experiment;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.neboa.FittedModel;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
+import org.neboa.api.Table;
 import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.CrossValidation;
 import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
 import org.neboa.domain.internal.evaluation.CrossValidation.Outcome;
 import org.neboa.domain.internal.evaluation.CrossValidation.Tested;
+import org.neboa.domain.internal.evaluation.Mixing;
 import org.neboa.domain.internal.evaluation.Standing;
+import org.neboa.internal.experiment.CachedFits.Fit;
+import org.neboa.internal.report.TextTable;
 
 /** One model on one data set, with one backend and one seed. */
 record Trial(String title, DataSet data, ModelPlan plan, String backend, long seed) {
@@ -24,7 +32,7 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
   record GridPoint(Settings searched, Optional<Standing> validation, Optional<String> failure) {}
 
   /** One fold's model, and how its settings were chosen. */
-  record Choice(Settings chosen, List<GridPoint> grid, CachedFits.Fit fit) {}
+  record Choice(Settings chosen, List<GridPoint> grid, Fit fit) {}
 
   /**
    * A finished trial.
@@ -34,6 +42,10 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
   record Result(Trial trial, Outcome<Choice> outcome, Optional<Outcome<Choice>> overMembers) {
     List<Choice> choices() {
       return Lists.transform(outcome.folds(), Tested::details);
+    }
+
+    Fit fit(Fold fold) {
+      return choices().get(fold.index()).fit;
     }
 
     boolean resumed() {
@@ -68,31 +80,24 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
    * Tests a model on each fold, and saves it. A mixture's members are among the earlier results.
    */
   Result run(List<Result> earlier, CachedFits fits, Progress progress) {
-    Function<Fold, Choice> choose =
-        plan.mixes()
-            ? MixedTrial.of(this, earlier, fits)::mix
-            : fold -> choose(fold, fits, progress);
-    Outcome<Choice> outcome =
-        data.parts()
-            .run(
-                fold -> {
-                  Choice own = choose.apply(fold);
-                  own.fit.model().save(fits.workspace().file(modelFile(fold.index())));
-                  return own.fit.with(own);
-                });
-    if (outcome.folds().stream()
-        .anyMatch(own -> own.details().fit.test().overMembers().isEmpty())) {
-      return new Result(this, outcome, Optional.empty());
-    }
-    Outcome<Choice> overMembers =
-        data.parts()
-            .run(
-                fold -> {
-                  Tested<Choice> own = outcome.folds().get(fold.index());
-                  Scores mean = own.details().fit.test().overMembers().orElseThrow();
-                  return new Tested<>(own.model(), mean, own.seconds(), own.details());
-                });
-    return new Result(this, outcome, Optional.of(overMembers));
+    Function<Fold, Tested<Choice>> test =
+        fold -> {
+          Choice own = plan.mixes() ? mix(earlier, fold, fits) : choose(fold, fits, progress);
+          own.fit.model().save(fits.workspace().file(modelFile(fold.index())));
+          return own.fit.with(own);
+        };
+    Outcome<Choice> outcome = data.parts().run(test);
+    Function<Fold, Tested<Choice>> overMembers =
+        fold -> {
+          Tested<Choice> own = outcome.folds().get(fold.index());
+          Scores mean = own.details().fit.test().overMembers().orElseThrow();
+          return new Tested<>(own.model(), mean, own.seconds(), own.details());
+        };
+    boolean isEnsemble =
+        outcome.folds().stream()
+            .allMatch(own -> own.details().fit.test().overMembers().isPresent());
+    return new Result(
+        this, outcome, isEnsemble ? Optional.of(data.parts().run(overMembers)) : Optional.empty());
   }
 
   /** Asks a cluster for the fits that need no earlier result: the grid's, or else the only one. */
@@ -127,9 +132,10 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
     return new Choice(chosen, grid, fit(chosen, fold, fits));
   }
 
-  private CachedFits.Fit fit(Settings point, Fold fold, CachedFits fits) {
+  private Fit fit(Settings point, Fold fold, CachedFits fits) {
     Candidate candidate = plan.with(point);
-    return fits.fit(candidate, data.parts().readBy(candidate, fold));
+    Fold own = data.parts().readBy(candidate, fold);
+    return fits.fit(candidate, own, fits.keys(candidate, own));
   }
 
   private CrossValidation forSearch(Fold fold, CachedFits fits) {
@@ -148,10 +154,9 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
         if (failure.getCause() instanceof IOException) {
           throw failure;
         }
-        progress.note(plan.name() + " with " + point + " failed: " + failure.getMessage());
-        grid.add(
-            new GridPoint(
-                point, Optional.empty(), Optional.of(String.valueOf(failure.getMessage()))));
+        String why = String.valueOf(failure.getMessage());
+        progress.note(plan.name() + " with " + point + " failed: " + why);
+        grid.add(new GridPoint(point, Optional.empty(), Optional.of(why)));
       }
     }
     return grid;
@@ -164,5 +169,37 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
       throw new NeboaException("every combination of the grid failed, the first because " + first);
     }
     return Standing.ranked(fitted, own -> own.validation.orElseThrow()).get(0).searched;
+  }
+
+  /** Fits nothing but weights, for the exact models among the earlier results. */
+  private Choice mix(List<Result> earlier, Fold fold, CachedFits fits) {
+    List<Result> alike =
+        earlier.stream()
+            .filter(
+                own ->
+                    own.trial.data.name().equals(data.name()) && own.trial.backend.equals(backend))
+            .toList();
+    List<Result> members = Mixing.eligible(alike, Result::outcome);
+    if (members.isEmpty()) {
+      throw new NeboaException("no model before it has exact figures, so there is nothing to mix");
+    }
+    Table rows = fold.validation().orElseThrow();
+    List<Scores> validated = new ArrayList<>();
+    for (Result member : members) {
+      // The engine that made a fit has been closed, so its model is loaded again.
+      FittedModel model =
+          fits.neboa().load(fits.workspace().file(member.trial.modelFile(fold.index())));
+      validated.add(
+          fits.score(model, rows, CachedFits.keys(member.fit(fold).key(), rows)).scores());
+    }
+    Mixing mixing = Mixing.of(validated);
+    // The report shows each model's weight, over all its seeds, as what validation chose.
+    Map<String, Double> shares = new LinkedHashMap<>();
+    for (int k = 0; k < members.size(); k++) {
+      shares.merge(members.get(k).trial.plan.name(), mixing.weights().get(k), Double::sum);
+    }
+    Settings chosen = Settings.of(Maps.transformValues(shares, share -> TextTable.fixed(share, 2)));
+    return new Choice(
+        chosen, List.of(), fits.mix(mixing, Lists.transform(members, own -> own.fit(fold))));
   }
 }

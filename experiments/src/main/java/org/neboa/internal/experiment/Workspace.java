@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -12,8 +13,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.neboa.api.InputException;
+import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.io.Sha256;
@@ -44,10 +45,18 @@ final class Workspace implements AutoCloseable {
     }
   }
 
-  /** A cache key for work that depends on exactly these things. */
+  /** A cache key for work that depends on exactly these things. A table counts by its cells. */
   static String key(Object... causes) {
-    String json = JSON.valueToTree(Stream.of(causes).map(Object::toString).toList()).toString();
-    return Sha256.of(json.getBytes(UTF_8)).substring(0, KEY_LENGTH);
+    ArrayNode texts = JSON.createArrayNode();
+    for (Object cause : causes) {
+      texts.add(cause instanceof Table rows ? identity(rows) : cause.toString());
+    }
+    return Sha256.of(texts.toString().getBytes(UTF_8)).substring(0, KEY_LENGTH);
+  }
+
+  /** Text that changes whenever the columns or cells do. */
+  static String identity(Table rows) {
+    return rows.schema() + Sha256.of(rows);
   }
 
   /** A user's name as part of a file's name. */
@@ -60,6 +69,10 @@ final class Workspace implements AutoCloseable {
 
   Path file(String name) {
     return folder.resolve(name);
+  }
+
+  void write(String name, byte[] bytes) {
+    OutputFile.at(file(name)).write(out -> out.write(bytes));
   }
 
   Path work(String name) {

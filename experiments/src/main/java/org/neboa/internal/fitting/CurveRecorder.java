@@ -1,19 +1,20 @@
 package org.neboa.internal.fitting;
 
 import java.util.Optional;
+import org.neboa.api.BlanksException.Task;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Progress;
 
 /** Forwards progress, and records the last learning curve. */
-final class CurveRecorder implements Progress {
+public final class CurveRecorder implements Progress {
   private final Progress shown;
   private Optional<LearningCurve> curve = Optional.empty();
 
-  CurveRecorder(Progress shown) {
+  public CurveRecorder(Progress shown) {
     this.shown = shown;
   }
 
-  Optional<LearningCurve> curve() {
+  public Optional<LearningCurve> curve() {
     return curve;
   }
 

@@ -11,12 +11,12 @@ import org.neboa.api.Table;
 import org.neboa.domain.internal.evaluation.Continuation;
 import org.neboa.domain.internal.evaluation.GivenStructure;
 
-/** What a caller asks of a fit, besides its family and rows. Only a fresh copy is ever changed. */
+/** What a caller asks of a fit, besides its family and rows. Each fit has its own. */
 public final class FitRequest {
   /** For rows that lie elsewhere: how many there are, and what makes the model of them all. */
   public record Elsewhere(long rows, Estimator estimator) {}
 
-  public final Settings settings;
+  public Settings settings = Settings.defaults();
   public Optional<Table> validation = Optional.empty();
   public Optional<String> label = Optional.empty();
   public Optional<String> weights = Optional.empty();
@@ -28,26 +28,6 @@ public final class FitRequest {
   public Optional<Elsewhere> elsewhere = Optional.empty();
   public boolean percentiles = true;
   public boolean keepsSpelling;
-
-  public FitRequest(Settings settings) {
-    this.settings = settings;
-  }
-
-  public FitRequest copy() {
-    FitRequest copy = new FitRequest(settings);
-    copy.validation = validation;
-    copy.label = label;
-    copy.weights = weights;
-    copy.structure = structure;
-    copy.checkpoint = checkpoint;
-    copy.resume = resume;
-    copy.start = start;
-    copy.remembered = remembered;
-    copy.elsewhere = elsewhere;
-    copy.percentiles = percentiles;
-    copy.keepsSpelling = keepsSpelling;
-    return copy;
-  }
 
   /** The family that follows from the rest, if any does. */
   Optional<String> impliedFamily() {

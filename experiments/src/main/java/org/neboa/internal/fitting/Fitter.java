@@ -1,40 +1,73 @@
 package org.neboa.internal.fitting;
 
+import static org.neboa.api.tensor.DType.FLOAT64;
+
+import com.google.common.primitives.Ints;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.neboa.api.BlanksException;
+import org.neboa.api.Checkpoints;
+import org.neboa.api.Column;
+import org.neboa.api.Estimator;
 import org.neboa.api.Family;
+import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
 import org.neboa.api.Provenance;
+import org.neboa.api.Schema;
+import org.neboa.api.Setting;
 import org.neboa.api.Settings;
+import org.neboa.api.Snapshot;
+import org.neboa.api.StandIn;
 import org.neboa.api.Table;
+import org.neboa.api.Unmodelled;
+import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.privacy.Subjects;
+import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Backend;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
+import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
+import org.neboa.datasets.internal.tables.cells.Cells;
+import org.neboa.datasets.internal.tables.people.Templates;
 import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.evaluation.Continuation;
 import org.neboa.domain.internal.evaluation.GivenStructure;
+import org.neboa.domain.internal.evaluation.HeldOutRows;
 import org.neboa.domain.internal.evaluation.MixtureFamily;
+import org.neboa.domain.internal.evaluation.RareColumns;
 import org.neboa.domain.internal.evaluation.TrainingRows;
 import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.internal.config.Families;
+import org.neboa.internal.config.Version;
 
 /**
- * Fits models on one engine, choosing the family where the caller has not.
+ * Makes one fit, with its checkpoints, its provenance and its held-out scores.
  *
  * @param precision empty when each model uses its own
- * @param configured settings for every fit, which a fit's own override
  */
 public record Fitter(
+    FitRequest request,
     Families families,
     Supplier<Engine> engine,
     Progress progress,
     long seed,
-    Optional<DType> precision,
-    Settings configured) {
+    Optional<DType> precision) {
+  /** A large table is shuffled and split in another way, so its checkpoints are of another fit. */
+  private static final String STORAGE =
+      "heap size (-Xmx), which decides whether the rows go to a file";
+
   /** A model with what its fit learned about it. */
   public record Fit(
       Model model, Provenance provenance, Baseline baseline, Optional<LearningCurve> curve) {}
@@ -46,51 +79,99 @@ public record Fitter(
     return structure.map(graph -> graph.withDeclaredStates(filled, notes)).orElse(filled);
   }
 
-  public Fit fit(Optional<String> name, FitRequest request, Table given) {
-    return fit(
-        name.or(request::impliedFamily).map(families::named),
-        request.settingsOver(configured),
-        request,
-        given);
+  /** Chooses a family if none is named. The request's settings override the configured ones. */
+  public Fit fit(Optional<String> name, Settings configured, Table given) {
+    Optional<Family> family = name.or(request::impliedFamily).map(families::named);
+    return run(family, request.settingsOver(configured), given);
   }
 
   /** The configuration's settings are already among the members'. */
-  public Fit fitMixture(List<Candidate> members, FitRequest request, Table given) {
+  public Fit fitMixture(List<Candidate> members, Table given) {
     Family mixture = new MixtureFamily(members, name -> new QuietProgress(progress, name));
-    return fit(Optional.of(mixture), request.settingsOver(Settings.defaults()), request, given);
+    return run(Optional.of(mixture), request.settingsOver(Settings.defaults()), given);
   }
 
-  private Fit fit(Optional<Family> named, Settings asked, FitRequest request, Table given) {
-    if (request.start.isPresent()
-        && (request.weights.isPresent() || request.structure.isPresent())) {
-      throw new InputException("a fit that goes on from a model takes no weights or structure");
-    }
-    Table rows =
-        request.start.isPresent() ? given : prepared(given, request.structure, progress::note);
+  private Fit run(Optional<Family> named, Settings asked, Table given) {
+    return request.start.isPresent()
+        ? continued(request.start.get(), named.orElseThrow(), asked, given)
+        : fresh(named, asked, given);
+  }
+
+  private Fit fresh(Optional<Family> named, Settings asked, Table given) {
+    Table rows = prepared(given, request.structure, progress::note);
     // An index counts the empty columns too.
     Optional<String> label =
-        request.start.isPresent()
-            ? request.start.get().label()
-            : request.label.map(
-                column -> given.schema().names().get(given.schema().indexOf(column)));
-    Family family = named.orElseGet(() -> byDefault(request, asked, rows, label));
+        request.label.map(column -> given.schema().names().get(given.schema().indexOf(column)));
+    Family family = named.orElseGet(() -> byDefault(asked, rows, label));
     Settings settings =
-        request
-            .structure
-            .map(graph -> graph.withHidden(asked, family, rows.schema(), progress::note))
-            .orElse(asked);
-    return new Fitting(this, family, settings, request, label).run(rows, named.isEmpty());
+        request.structure.isPresent()
+            ? request.structure.get().withHidden(asked, family, rows.schema(), progress::note)
+            : asked;
+    Candidate candidate = Candidate.validated(family, settings);
+    int least = leastSubjects(candidate, asked);
+    Table kept =
+        new RareColumns(least, Fitter::unmodelled, progress::note)
+            .withheldFrom(family, rows, label, named.isEmpty());
+    if (request.keepsSpelling || family.keepsSpelling()) {
+      kept = kept.alignedTo(kept.schema().keepingSpelling());
+    }
+    TrainingRows train = TrainingRows.of(kept, candidate, label);
+    return train(candidate, train, request.validation, rows.rows(), least);
   }
 
-  private Family byDefault(
-      FitRequest request, Settings settings, Table rows, Optional<String> label) {
+  private Fit continued(Continuation old, Family family, Settings asked, Table rows) {
+    if (request.weights.isPresent() || request.structure.isPresent()) {
+      throw new InputException("a fit that goes on from a model takes no weights or structure");
+    }
+    Settings settings = old.settings(family, Subjects.forFamily(asked, family));
+    Candidate candidate = new Candidate(family, settings);
+    int least = leastSubjects(candidate, asked);
+    FitContext plain = new FitContext(engine.get(), seed).withProgress(progress);
+    FitContext context = request.validation.map(plain::withValidation).orElse(plain);
+    Continuation.Rows parts = old.rows(rows, request.remembered, settings, context);
+    TrainingRows train = TrainingRows.of(parts.train(), candidate, old.label());
+    return train(candidate, train, parts.validation(), rows.rows(), least);
+  }
+
+  private Fit train(
+      Candidate candidate, TrainingRows train, Optional<Table> heldOut, long newRows, int least) {
+    Estimator estimator =
+        request.elsewhere.map(FitRequest.Elsewhere::estimator).orElseGet(candidate::estimator);
+    Table rows = train.table();
+    Optional<Table> validation = heldOut.map(own -> validation(own, candidate, rows.schema()));
+    String checksum = Sha256.of(rows);
+    Checkpoints checkpoints = checkpoints(candidate, checksum, rows, validation);
+    progress.note("Fitting " + candidate.name() + " to " + TrainingRows.described(rows) + ".");
+    List<String> constants = train.constants();
+    if (!constants.isEmpty()) {
+      progress.note(
+          "These columns are constant, so any other value in them will score very low: %s."
+              .formatted(Messages.listed(constants)));
+    }
+    CurveRecorder recorder = new CurveRecorder(progress);
+    Optional<Snapshot> start = request.start.map(own -> own.old().snapshot());
+    FitContext context =
+        new FitContext(engine.get(), seed, validation, recorder, checkpoints, start);
+    Model model = train.fit(estimator, rows, context);
+    long seen =
+        request.elsewhere.map(FitRequest.Elsewhere::rows).orElse(newRows)
+            + request.start.map(Continuation::oldRows).orElse(0L);
+    Provenance provenance = provenance(model, Ints.saturatedCast(seen), checksum);
+    Baseline baseline =
+        request.percentiles && !progress.wantsToStop()
+            ? Baseline.of(model, HeldOutRows.of(candidate, train, provenance, context), least)
+            : Baseline.NONE;
+    Optional<LearningCurve> curve = recorder.curve().filter(one -> train.label().isEmpty());
+    return new Fit(model, provenance, baseline, curve);
+  }
+
+  private Family byDefault(Settings settings, Table rows, Optional<String> label) {
     Optional<Table> features =
         label.map(
             name -> rows.width() > 1 ? rows.withoutColumn(rows.schema().indexOf(name)) : rows);
+    Optional<Path> resumed = request.checkpoint.filter(file -> request.resume);
     DefaultFamily choice =
-        request
-            .checkpoint
-            .filter(file -> request.resume)
+        resumed
             .flatMap(CheckpointFile::familyOf)
             .map(name -> new DefaultFamily(name, "the checkpoint is of that family"))
             .or(() -> features.map(DefaultFamily::withoutTable))
@@ -99,5 +180,92 @@ public record Fitter(
         "Chose %s, because %s; 'neboa compare' tries the others."
             .formatted(choice.name(), choice.reason()));
     return families.named(choice.name());
+  }
+
+  private static int leastSubjects(Candidate candidate, Settings asked) {
+    boolean isItsOwn = candidate.family().settings().contains(Subjects.LEAST);
+    return (isItsOwn ? candidate.settings() : asked).get(Subjects.LEAST);
+  }
+
+  /** A column of rare labels is free text, or else an identifier whose pattern samples follow. */
+  private static Unmodelled unmodelled(Table rows, int index) {
+    Column column = rows.schema().columns().get(index);
+    List<String> labels = column.labels();
+    if (2 * labels.stream().filter(Cells::isPhrase).count() > labels.size()) {
+      return new Unmodelled(column.name(), Unmodelled.Reason.FREE_TEXT, Optional.empty());
+    }
+    long cells = rows.known(index).count();
+    StandIn standIn =
+        Templates.of(
+            Optional.empty(), labels, labels.size() == cells, 1 - (double) cells / rows.rows());
+    return new Unmodelled(column.name(), Unmodelled.Reason.IDENTIFIER, Optional.of(standIn));
+  }
+
+  private static Table validation(Table rows, Candidate candidate, Schema schema) {
+    try {
+      return candidate.family().withAnyBlanks().contains(BlanksException.Task.FIT)
+          ? Binding.of(schema, rows).requireValid().known()
+          : rows.alignedTo(schema);
+    } catch (InputException fault) {
+      throw fault.at("the validation rows");
+    }
+  }
+
+  /** A checkpoint belongs to this fit if all that it lists is the same. The backend may change. */
+  private Checkpoints checkpoints(
+      Candidate candidate, String checksum, Table train, Optional<Table> validation) {
+    if (request.checkpoint.isEmpty()) {
+      return Checkpoints.NONE;
+    }
+    Settings identity =
+        Settings.of("family", candidate.name())
+            .with("training table", checksum)
+            .with("validation table", validation.map(Sha256::of).orElse("none"))
+            .with("label", request.label.orElse(""))
+            .with("seed", seed)
+            .with("precision", precision.map(DType::toString).orElse("usual"))
+            .with("start", request.start.map(own -> checksum(own.old().snapshot())).orElse("none"))
+            .with(STORAGE, train.isLarge() ? "file" : "heap")
+            .with(candidate.settings().asMap());
+    List<Setting<?>> declared = candidate.family().settings();
+    Settings defaults =
+        Settings.defaults().validated(declared).with("start", "none").with(STORAGE, "heap");
+    if (declared.contains(Subjects.LEAST)) {
+      // Checkpoints that lack this setting are of fits that withheld nothing.
+      defaults = defaults.with(Subjects.LEAST.name(), 1);
+    }
+    return new CheckpointFile(
+        request.checkpoint.get(), identity, defaults, request.resume, progress::note);
+  }
+
+  /** Tells one start from another. */
+  private static String checksum(Snapshot start) {
+    return Sha256.of(
+        Stream.concat(Stream.of(start), start.children().stream())
+            .flatMap(part -> part.arrays().values().stream())
+            .map(array -> Arrays.hashCode(array.toDoubles()))
+            .toList()
+            .toString()
+            .getBytes(StandardCharsets.UTF_8));
+  }
+
+  private Provenance provenance(Model model, int rows, String checksum) {
+    Snapshot weights = model.snapshot().children().stream().findFirst().orElse(model.snapshot());
+    DType stored =
+        weights.arrays().values().stream()
+            .map(Array::type)
+            .filter(DType::isFloat)
+            .findFirst()
+            .orElse(FLOAT64);
+    Backend backend = engine.get().backend();
+    String java = Runtime.version().toString();
+    return new Provenance(
+        seed,
+        backend.name(),
+        backend.device().toString(),
+        engine.get().precision(stored).toString(),
+        rows,
+        checksum,
+        Map.of("neboa", Version.NEBOA, "java", java, "backend", backend.version()));
   }
 }

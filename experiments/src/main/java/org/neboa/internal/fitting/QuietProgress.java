@@ -1,6 +1,7 @@
 package org.neboa.internal.fitting;
 
 import com.google.common.base.Stopwatch;
+import org.neboa.api.BlanksException.Task;
 import org.neboa.api.Progress;
 
 /**
@@ -20,7 +21,7 @@ public final class QuietProgress implements Progress {
     this(shown, title, Double.POSITIVE_INFINITY);
   }
 
-  QuietProgress(Progress shown, String title, double mostSeconds) {
+  public QuietProgress(Progress shown, String title, double mostSeconds) {
     this.shown = shown;
     this.title = title;
     this.mostSeconds = mostSeconds;
@@ -31,7 +32,7 @@ public final class QuietProgress implements Progress {
   }
 
   /** Whether the fit has been told that its time is up. */
-  boolean ranOut() {
+  public boolean ranOut() {
     return ranOut;
   }
 

@@ -59,9 +59,7 @@ public record DataFrameFit(
   public ModelFile run(Dataset<Row> frame) {
     try (Neboa neboa =
         Neboa.open(Configuration.fromEnvironment(System.getenv()).with("seed", seed))) {
-      family
-          .map(neboa::family)
-          .ifPresent(named -> Candidate.validated(named, settings).estimator());
+      family.ifPresent(name -> Candidate.validated(neboa.family(name), settings).estimator());
       return new ModelFile(Packing.written(fit(new FrameReader(frame), neboa)::save));
     } catch (Exception failure) {
       // Scala throws SparkException without declaring it. A task's refusal is the user's message.
@@ -97,9 +95,7 @@ public record DataFrameFit(
 
   private FittedModel onDriver(Table rows, Neboa neboa) {
     FitOptions options = FitOptions.of(settings);
-    return family
-        .map(name -> neboa.fit(name, options, rows))
-        .orElseGet(() -> neboa.fit(options, rows));
+    return family.isPresent() ? neboa.fit(family.get(), options, rows) : neboa.fit(options, rows);
   }
 
   private FittedModel acrossExecutors(DistributedRows rows, Neboa neboa) {
@@ -108,15 +104,13 @@ public record DataFrameFit(
     Table sample = rows.select(row -> Arrays.binarySearch(numbers, row) >= 0);
     FrameReader.requireSameRows(sample.rows() == numbers.length);
     Settings asked = neboa.configuration().settings().with(settings.asMap());
-    Family chosen =
-        neboa.family(
-            family.orElseGet(
-                () -> DefaultFamily.of(sample, asked, new Families(neboa.families())).name()));
+    String name =
+        family.orElseGet(
+            () -> DefaultFamily.of(sample, asked, new Families(neboa.families())).name());
+    Family chosen = neboa.family(name);
     Settings validated = Candidate.validated(chosen, asked).settings();
-    requireReadable(
-        rows.alignedTo(TrainingRows.withoutEmptyColumns(sample, note -> {}).schema()),
-        chosen.name(),
-        validated);
+    Table filled = TrainingRows.withoutEmptyColumns(sample, note -> {});
+    requireReadable(rows.alignedTo(filled.schema()), name, validated);
     FitOptions options = FitOptions.of(settings);
     if (chosen instanceof FitsBySums additive) {
       Estimator whole =
@@ -126,30 +120,26 @@ public record DataFrameFit(
                 validated,
                 read,
                 rows.count(),
-                question -> sum(parts, chosen.name(), validated, question),
+                terms -> sum(parts, name, validated, terms),
                 context);
           };
-      Table declared = withAllStates(sample, rows, chosen, validated);
-      return neboa.fit(chosen.name(), options.forSampleOf(rows.count(), whole), declared);
+      Table declared = withAllStates(sample, chosen.reads(filled, validated).schema(), rows, name);
+      return neboa.fit(name, options.forSampleOf(rows.count(), whole), declared);
     }
     if (chosen.takesStart() && chosen.settings().contains(TrainingSettings.HOLDOUT)) {
       WeightAveraging plan = new WeightAveraging(chosen, validated, rows.count(), trainers);
       Estimator whole =
           (read, context) -> {
-            Shards shards =
-                new Shards(
-                    plan, rows.alignedTo(read.schema()), context.validation().orElseThrow(), neboa);
-            return plan.fit(read, shards, context);
+            Table held = context.validation().orElseThrow();
+            return plan.fit(
+                read, new Shards(plan, rows.alignedTo(read.schema()), held, neboa), context);
           };
-      Table validation = Shards.heldOut(plan, rows, seed);
-      return neboa.fit(
-          chosen.name(),
-          options.withValidation(validation).forSampleOf(rows.count(), whole),
-          sample);
+      FitOptions validating = options.withValidation(Shards.heldOut(plan, rows, seed));
+      return neboa.fit(name, validating.forSampleOf(rows.count(), whole), sample);
     }
     throw new InputException(
         "%s is fitted on the driver alone, and the DataFrame has %s rows; fit a sample of it, or raise maxDriverRows"
-            .formatted(chosen.name(), rows.count()));
+            .formatted(name, rows.count()));
   }
 
   /**
@@ -190,40 +180,34 @@ public record DataFrameFit(
 
   /** A family that takes whole numbers as labels must know those that the sample lacks. */
   private static Table withAllStates(
-      Table sample, DistributedRows rows, Family family, Settings settings) {
-    Table filled = TrainingRows.withoutEmptyColumns(sample, note -> {});
-    List<Column> read = family.reads(filled, settings).schema().columns();
+      Table sample, Schema read, DistributedRows rows, String family) {
+    List<String> labelled =
+        read.columns().stream().filter(own -> !own.isNumeric()).map(Column::name).toList();
     List<Column> columns = new ArrayList<>(sample.schema().columns());
     int[] recoded =
         IntStream.range(0, columns.size())
-            .filter(i -> columns.get(i).isNumeric())
-            .filter(
-                i ->
-                    read.stream()
-                        .anyMatch(
-                            own -> own.name().equals(columns.get(i).name()) && !own.isNumeric()))
+            .filter(i -> columns.get(i).isNumeric() && labelled.contains(columns.get(i).name()))
             .toArray();
     if (recoded.length == 0) {
       return sample;
     }
-    double[][] values =
-        rows.map(
-                (part, first) ->
-                    Arrays.stream(recoded)
-                        .mapToObj(i -> distinct(part.known(i)))
-                        .toArray(double[][]::new))
-            .reduce(
-                (some, more) ->
-                    IntStream.range(0, some.length)
-                        .mapToObj(i -> distinct(Arrays.stream(Doubles.concat(some[i], more[i]))))
-                        .toArray(double[][]::new));
+    DistributedRows.Work<double[][]> shown =
+        (part, first) ->
+            Arrays.stream(recoded).mapToObj(i -> distinct(part.known(i))).toArray(double[][]::new);
+    double[][] values = rows.map(shown).reduce(DataFrameFit::union);
     for (int i = 0; i < recoded.length; i++) {
       double[] own = values[i];
       Table all =
           Table.computed(Schema.of(columns.get(recoded[i])), own.length, (row, only) -> own[row]);
-      columns.set(recoded[i], ColumnTypes.asStates(all, family.name()).schema().columns().get(0));
+      columns.set(recoded[i], ColumnTypes.asStates(all, family).schema().columns().get(0));
     }
     return sample.alignedTo(sample.schema().withColumns(columns));
+  }
+
+  private static double[][] union(double[][] some, double[][] more) {
+    double[][] all = new double[some.length][];
+    Arrays.setAll(all, i -> distinct(Arrays.stream(Doubles.concat(some[i], more[i]))));
+    return all;
   }
 
   /** One more than the most labels is enough to refuse the column. */

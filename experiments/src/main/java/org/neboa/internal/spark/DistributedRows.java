@@ -22,9 +22,20 @@ import org.neboa.api.tensor.Named;
 import org.neboa.datasets.internal.models.Packing;
 import scala.Tuple2;
 
-/** A table whose rows lie in blocks on the executors. Closing it frees them. */
+/**
+ * A table whose rows lie in blocks on the executors. Closing it frees them.
+ *
+ * @param stored the schema that the blocks have
+ * @param shown {@code schema}, for the executors
+ */
 @SuppressWarnings("serial") // Its lambdas for Spark call methods that are not public.
-final class DistributedRows implements AutoCloseable {
+record DistributedRows(
+    JavaRDD<Block> blocks,
+    long count,
+    Schema schema,
+    Broadcast<SharedTable> stored,
+    Broadcast<SharedTable> shown)
+    implements AutoCloseable {
   /** With more partitions than this, their sums are first added in groups, on the executors. */
   private static final int MOST_SUMS_COLLECTED = 32;
 
@@ -35,29 +46,6 @@ final class DistributedRows implements AutoCloseable {
 
   /** A test of a row's number. */
   interface Choice extends LongPredicate, Serializable {}
-
-  private final JavaRDD<Block> blocks;
-  private final long count;
-  private final Schema schema;
-  private final Broadcast<SharedTable> stored;
-  private final Broadcast<SharedTable> shown;
-
-  DistributedRows(JavaRDD<Block> blocks, long count, Schema schema, Broadcast<SharedTable> stored) {
-    this(blocks, count, schema, stored, stored);
-  }
-
-  private DistributedRows(
-      JavaRDD<Block> blocks,
-      long count,
-      Schema schema,
-      Broadcast<SharedTable> stored,
-      Broadcast<SharedTable> shown) {
-    this.blocks = blocks;
-    this.count = count;
-    this.schema = schema;
-    this.stored = stored;
-    this.shown = shown;
-  }
 
   /**
    * A table of this shape whose cells are their rows' numbers, cut to the size that one can have.
@@ -71,14 +59,6 @@ final class DistributedRows implements AutoCloseable {
   /** The numbers of the rows that {@link Table#spread} takes from a table of this shape. */
   static long[] spread(long count, int width, int most) {
     return numbered(count, width).spread(most).known(0).mapToLong(row -> (long) row).toArray();
-  }
-
-  long count() {
-    return count;
-  }
-
-  Schema schema() {
-    return schema;
   }
 
   SparkContext spark() {

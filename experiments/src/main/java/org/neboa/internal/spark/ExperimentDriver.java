@@ -2,12 +2,14 @@ package org.neboa.internal.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.runAsync;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,14 +65,10 @@ public final class ExperimentDriver {
         .forEach(name -> tables.put(name, spark.broadcast(Packing.bytesOf(folder.resolve(name)))));
     ExecutorService waiters = Executors.newFixedThreadPool(MOST_JOBS_AT_ONCE);
     try {
-      CompletableFuture.allOf(
-              jobs.stream()
-                  .map(
-                      job ->
-                          CompletableFuture.runAsync(
-                              () -> ended.accept(run(job, tables, spark, folder)), waiters))
-                  .toArray(CompletableFuture<?>[]::new))
-          .join();
+      CompletableFuture<?>[] all = new CompletableFuture<?>[jobs.size()];
+      Arrays.setAll(
+          all, i -> runAsync(() -> ended.accept(run(jobs.get(i), tables, spark, folder)), waiters));
+      CompletableFuture.allOf(all).join();
     } finally {
       waiters.shutdownNow();
     }

@@ -2,16 +2,13 @@ package org.neboa.internal.spark;
 
 import com.google.common.collect.Iterators;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.function.FlatMapFunction;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -28,6 +25,7 @@ import org.neboa.datasets.internal.tables.SpillingReader;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.spill.GrowingColumn;
+import org.neboa.internal.spark.DistributedRows.Work;
 
 /**
  * Reads a DataFrame for a fit. Its columns' types are worked out from some of its rows, as a typed
@@ -48,7 +46,6 @@ final class FrameReader {
     Arrays.stream(type.fields()).forEach(SparkValues::requireFlat);
     this.rows = new NumberedRows(frame);
     this.values = SparkValues.of(frame.sparkSession());
-
     if (count() == 0) {
       throw new InputException("the DataFrame has no rows");
     }
@@ -96,35 +93,26 @@ final class FrameReader {
     }
     Broadcast<SharedTable> first = SharedTable.of(surveyed, rows.spark());
     List<GrowingColumn> columns = Growth.columns(surveyed, inferred);
-    inTables(
-            first,
-            tables -> List.of(Growth.of(tables, first.value().schema(), inferred)).iterator())
+    inTables(first, (table, start) -> table)
+        .mapPartitions(all -> List.of(Growth.of(all, first.value().schema(), inferred)).iterator())
         .collect()
         .forEach(growth -> growth.applyTo(columns, surveyed));
     Schema schema = SpillingReader.widened(surveyed, columns);
     Broadcast<SharedTable> whole = SharedTable.of(schema, rows.spark());
-    JavaRDD<Block> blocks =
-        inTables(
-            whole,
-            tables ->
-                Iterators.transform(
-                    tables,
-                    each ->
-                        Block.of(
-                            each.getKey(),
-                            RowSubset.located(
-                                row -> each.getKey() + row,
-                                () -> each.getValue().alignedTo(whole.value().schema())))));
-    return new DistributedRows(
-        blocks.persist(StorageLevel.MEMORY_AND_DISK()), count(), schema, whole);
+    Work<Block> aligned =
+        (table, start) ->
+            Block.of(
+                start,
+                RowSubset.located(
+                    row -> start + row, () -> table.alignedTo(whole.value().schema())));
+    JavaRDD<Block> blocks = inTables(whole, aligned).persist(StorageLevel.MEMORY_AND_DISK());
+    return new DistributedRows(blocks, count(), schema, whole, whole);
   }
 
-  /** Gives work each partition as a series of tables, each with the number of its first row. */
-  private <T> JavaRDD<T> inTables(
-      Broadcast<SharedTable> schema, FlatMapFunction<Iterator<Map.Entry<Long, Table>>, T> work) {
+  /** Gives work each partition as a series of tables. */
+  private <T> JavaRDD<T> inTables(Broadcast<SharedTable> schema, Work<T> work) {
     StructType frame = type;
     SparkValues converter = values;
-
     int size = Math.max(1, BLOCK_CELLS / frame.size());
     return rows.map(
         (own, start) -> {
@@ -133,18 +121,17 @@ final class FrameReader {
           List<String> subject = schema.value().schema().layout().subject();
           List<String> names = Stream.of(frame.fieldNames()).map(Cells::toLabel).toList();
           int[] keys = Matching.byName(subject, names);
-          return work.call(
-              Iterators.transform(
-                  Iterators.partition(own, size),
-                  some -> {
-                    long first = next.getAndAdd(some.size());
-                    Fingerprints subjects =
-                        keys.length == 0
-                            ? Fingerprints.NONE
-                            : new FrameSource(subject, keys, some, row -> first + row, converter)
-                                .subjects();
-                    return Map.entry(first, reader.read(some, first).with(subjects));
-                  }));
+          return Iterators.transform(
+              Iterators.partition(own, size),
+              some -> {
+                long first = next.getAndAdd(some.size());
+                Fingerprints subjects =
+                    keys.length == 0
+                        ? Fingerprints.NONE
+                        : new FrameSource(subject, keys, some, row -> first + row, converter)
+                            .subjects();
+                return work.on(reader.read(some, first).with(subjects), first);
+              });
         });
   }
 }

@@ -3,7 +3,6 @@ package org.neboa.internal.spark;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
@@ -38,10 +37,10 @@ final class Growth implements Serializable {
         .toList();
   }
 
-  static Growth of(Iterator<Map.Entry<Long, Table>> tables, Schema surveyed, boolean[] inferred) {
+  static Growth of(Iterator<Table> tables, Schema surveyed, boolean[] inferred) {
     List<GrowingColumn> columns = columns(surveyed, inferred);
     while (tables.hasNext()) {
-      Table rows = tables.next().getValue();
+      Table rows = tables.next();
       for (int i = 0; i < rows.width(); i++) {
         observe(columns.get(i).codesIn(rows.schema().columns().get(i)), rows.column(i));
       }

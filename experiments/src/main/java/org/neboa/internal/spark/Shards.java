@@ -2,6 +2,7 @@ package org.neboa.internal.spark;
 
 import com.google.common.primitives.Ints;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,14 +49,12 @@ record Shards(WeightAveraging plan, DistributedRows rows, Table validation, Nebo
           IntStream.range(0, rows.rows())
               .boxed()
               .collect(Collectors.groupingBy(row -> placeOf(rows, first, row)));
-      return places.entrySet().stream()
-          .filter(place -> place.getKey() != VALIDATION)
-          .map(
-              place ->
-                  new Tuple2<>(
-                      place.getKey(),
-                      Block.of(first, rows.selectRows(Ints.toArray(place.getValue())))))
-          .toList();
+      places.remove(VALIDATION);
+      List<Tuple2<Integer, Block>> pieces = new ArrayList<>();
+      places.forEach(
+          (shard, own) ->
+              pieces.add(new Tuple2<>(shard, Block.of(first, rows.selectRows(Ints.toArray(own))))));
+      return pieces;
     }
   }
 
@@ -117,14 +116,8 @@ record Shards(WeightAveraging plan, DistributedRows rows, Table validation, Nebo
             .mapPartitions(pieces -> List.of(Block.joined(() -> pieces)).iterator())
             .persist(StorageLevel.MEMORY_AND_DISK());
     Map<String, String> settings = new LinkedHashMap<>(rounds.applyTo(start.settings()).asMap());
-    Trainer trainer =
-        new Trainer(
-            broadcast(start),
-            SharedTable.of(validation, rows.spark()),
-            settings,
-            seed,
-            count,
-            rounds.passes());
+    Broadcast<SharedTable> held = SharedTable.of(validation, rows.spark());
+    Trainer trainer = new Trainer(broadcast(start), held, settings, seed, count, rounds.passes());
     return new WeightAveraging.Trainers() {
       @Override
       public List<Named<Array>> train(int turn, Named<Array> checkpoint) {
@@ -142,14 +135,14 @@ record Shards(WeightAveraging plan, DistributedRows rows, Table validation, Nebo
       JavaRDD<Block> shards, Trainer trainer, int turn, Named<Array> checkpoint) {
     Broadcast<Map<String, byte[]>> from =
         JavaSparkContext.fromSparkContext(shards.context()).broadcast(Packing.pack(checkpoint));
+    int[] own = IntStream.range(turn * trainer.count, (turn + 1) * trainer.count).toArray();
     List<Map<String, byte[]>>[] ends =
         shards
             .mapPartitionsWithIndex(
                 (shard, blocks) ->
                     List.of(trainer.train(shard, blocks.next(), from.value())).iterator(),
                 true)
-            .collectPartitions(
-                IntStream.range(turn * trainer.count, (turn + 1) * trainer.count).toArray());
+            .collectPartitions(own);
     from.destroy();
     return Stream.of(ends).map(end -> Packing.arrays(end.get(0))).toList();
   }

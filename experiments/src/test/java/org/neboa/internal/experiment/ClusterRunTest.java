@@ -110,7 +110,7 @@ class ClusterRunTest {
       byte[] text = (String.join(",", names) + "\n1,2,3,4,5,6,7,8\n").getBytes(UTF_8);
       Table rows = neboa.read(new ByteArrayInputStream(text), "rows", TableFormat.DETECTED);
       // The order of an immutable hash map changes from one JVM to the next.
-      assertThat(DataSet.identity(rows))
+      assertThat(Workspace.identity(rows))
           .containsSubsequence(names.stream().map(name -> name + "=Spelling").toList());
     }
   }
@@ -150,10 +150,10 @@ class ClusterRunTest {
   private static List<String> run(Optional<Cluster> cluster, String name) throws IOException {
     Path out = folder.resolve(name);
     try (Neboa neboa = Neboa.open(Configuration.defaults(), Progress.SILENT)) {
-      Runner runner = new Runner(folder.resolve("grid.yaml"), neboa, Progress.SILENT);
-      cluster.ifPresent(machines -> runner.fitOn(machines, out));
+      Experiment experiment = new Experiment(folder.resolve("grid.yaml"), neboa, Progress.SILENT);
+      cluster.ifPresent(machines -> experiment.fitOn(machines, out));
       List<String> before = modelsIn(Files.createDirectories(out.resolve("work")));
-      assertThat(runner.run(out).failures()).isEmpty();
+      assertThat(experiment.run(out).failures()).isEmpty();
       return modelsIn(out.resolve("work")).stream().filter(file -> !before.contains(file)).toList();
     }
   }

@@ -8,7 +8,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.Classifier;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
@@ -87,17 +86,14 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
         .forEach(setting -> kept.remove(setting.name()));
     if ("adamw".equals(kept.get("optimiser"))
         && !own.settings().isAuto(TrainingSettings.LEARNING_RATE)) {
-      kept.put(
-          TrainingSettings.LEARNING_RATE.name(),
-          Double.toString(
-              Math.min(HIGHEST_RATE, own.settings().get(TrainingSettings.LEARNING_RATE))));
+      double rate = Math.min(HIGHEST_RATE, own.settings().get(TrainingSettings.LEARNING_RATE));
+      kept.put(TrainingSettings.LEARNING_RATE.name(), Double.toString(rate));
     }
     Settings settings = Settings.of(kept).with(changes.asMap()).validated(family.settings());
     for (String name : changes.asMap().keySet()) {
       String before = kept.get(name);
-      if (before != null
-          && !before.equals(settings.asMap().get(name))
-          && !mayChange(family, name)) {
+      boolean differs = before != null && !before.equals(settings.asMap().get(name));
+      if (differs && !mayChange(family, name)) {
         throw new InputException(
             "the setting '%s' is %s in the model to go on from, and cannot change"
                 .formatted(name, before));
@@ -141,9 +137,8 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
     Binding bound = Binding.of(old.schema(), given).requireValid();
     for (String line : UnseenLabels.describe(bound, old.snapshot())) {
       progress.note(
-          line
-              + ". Its labels are fixed, so those rows are left out; a fit afresh would learn"
-              + " them.");
+          "%s. Its labels are fixed, so those rows are left out; a fit afresh would learn them."
+              .formatted(line));
     }
     int[] kept =
         IntStream.range(0, given.rows())
@@ -162,10 +157,8 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
   /** Only the way of training may change, and what may change on any fitted model. */
   private static boolean mayChange(Family family, String name) {
     return Set.of("tolerance", "smoothing", "seconds", "dropout", "method").contains(name)
-        || Stream.of(
-                TrainingSettings.ALL.stream(),
-                family.settings().stream().filter(Setting::isAdjustable))
-            .flatMap(settings -> settings)
-            .anyMatch(setting -> setting.name().equals(name));
+        || TrainingSettings.ALL.stream().anyMatch(own -> own.name().equals(name))
+        || family.settings().stream()
+            .anyMatch(own -> own.isAdjustable() && own.name().equals(name));
   }
 }

@@ -6,20 +6,10 @@ import java.util.List;
 
 /**
  * The outlines of the densest regions of a density on a grid, found by cutting each cell into two
- * triangles.
+ * triangles. The height at {@code (x[i], y[j])} is {@code heights[i * y.length + j]}.
  */
-public final class Contours {
-  private final double[] x;
-  private final double[] y;
-  private final double[] heights;
-
-  /** The height at {@code (x[i], y[j])} is {@code heights[i * y.length + j]}. */
-  public Contours(double[] x, double[] y, double[] heights) {
-    this.x = x;
-    this.y = y;
-    this.heights = heights;
-  }
-
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Contours(double[] x, double[] y, double[] heights) {
   /**
    * The x and y coordinates of the contour that encloses this share of the total height. A NaN in y
    * separates segments.

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
@@ -61,18 +61,12 @@ public record GivenStructure(Network network) {
             .formatted(
                 Messages.listed(lacking.stream().map(Column::name).toList()),
                 lacking.size() == 1 ? "it" : "them"));
-    return Settings.of(
-            "hidden-variables",
-            lacking.stream()
-                .map(
-                    variable ->
-                        variable.name()
-                            + "="
-                            + (variable.states() == 1
-                                ? "1"
-                                : String.join("|", variable.stateNames())))
-                .collect(Collectors.joining(",")))
-        .with(given.asMap());
+    StringJoiner hidden = new StringJoiner(",");
+    for (Column variable : lacking) {
+      String states = variable.states() == 1 ? "1" : String.join("|", variable.stateNames());
+      hidden.add(variable.name() + "=" + states);
+    }
+    return Settings.of("hidden-variables", hidden.toString()).with(given.asMap());
   }
 
   private static boolean has(Schema columns, String name) {

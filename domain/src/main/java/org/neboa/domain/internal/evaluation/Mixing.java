@@ -47,12 +47,11 @@ public record Mixing(List<Integer> members, List<Double> weights) {
     Function<Table, List<Scores>> scored =
         rows -> own.stream().map(each -> each.first().model().score(rows, engine)).toList();
     Mixing found = sparse(validation.map(scored).orElse(test));
-    return found.members.size() < 2
-        ? Optional.empty()
-        : Optional.of(
-            new Best(
-                new Mixing(found.among(eligible), found.weights),
-                validation.isPresent() ? found.scores(test) : crossFitted(test)));
+    if (found.members.size() < 2) {
+      return Optional.empty();
+    }
+    Scores scores = validation.isPresent() ? found.scores(test) : crossFitted(test);
+    return Optional.of(new Best(new Mixing(found.among(eligible), found.weights), scores));
   }
 
   /** Those that can be mixed, and read the columns as the first of them does. */

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Difference;
 import org.neboa.api.Evaluation;
@@ -49,14 +50,11 @@ public record Standing(
   static <T> Standing of(List<List<Tested<T>>> seeds, boolean blanks) {
     List<List<Scores>> scores =
         Lists.transform(seeds, folds -> Lists.transform(folds, Tested::scores));
+    IntFunction<Scores> overSeeds =
+        fold -> ComparableScores.meanOfEachRow(Lists.transform(scores, own -> own.get(fold)));
     Evaluation evaluation =
         ComparableScores.pooled(
-            IntStream.range(0, seeds.get(0).size())
-                .mapToObj(
-                    fold ->
-                        ComparableScores.meanOfEachRow(
-                            Lists.transform(scores, own -> own.get(fold))))
-                .toList());
+            IntStream.range(0, seeds.get(0).size()).mapToObj(overSeeds).toList());
     List<Tested<T>> fits = seeds.stream().flatMap(List::stream).toList();
     double excess =
         evaluation.interval().isEmpty()

@@ -63,7 +63,6 @@ public record TrainingRows(Table table, OptionalInt label) {
   }
 
   public static TrainingRows of(Table given, Candidate reader, Optional<String> label) {
-
     if (label.isEmpty()) {
       return new TrainingRows(reader.read(given), OptionalInt.empty());
     }
@@ -86,7 +85,7 @@ public record TrainingRows(Table table, OptionalInt label) {
   }
 
   /** For example: {@code 9 rows of 3 columns: 2 real (a, b); 1 integer (n)}. */
-  public String described() {
+  public static String described(Table table) {
     Map<String, List<String>> byType = new TreeMap<>();
     for (Column column : table.schema().columns()) {
       String type = column.notation().time().isPresent() ? "time" : column.type().toString();
