@@ -27,6 +27,11 @@ public record Graph(
     List<Value> operands();
 
     List<Value> results();
+
+    /** The shape of an operand. */
+    default Shape shape(int operand) {
+      return operands().get(operand).shape();
+    }
   }
 
   /** A primitive, with the attributes that its {@link Op} describes. */

@@ -7,12 +7,9 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Named;
 import org.neboa.nd4j.internal.cpu.CpuCompiler;
-import org.neboa.nd4j.internal.cpu.fused.FusedKernels;
 import org.neboa.nd4j.internal.cpu.loops.Simd;
-import org.neboa.nd4j.internal.nd4j.Nd4jPrimitives;
 import org.neboa.nd4j.internal.plan.Buffer;
 import org.neboa.nd4j.internal.plan.BufferPlan;
-import org.neboa.nd4j.internal.plan.NodeGroup;
 import org.neboa.nd4j.internal.plan.Schedule;
 import org.neboa.nd4j.internal.plan.Workers;
 
@@ -30,11 +27,9 @@ final class Executable {
     this.graph = graph;
     this.plan = new BufferPlan(graph, schedule, state, workers);
     CpuCompiler cpu = new CpuCompiler(schedule, plan, workers);
-    for (NodeGroup group : schedule.groups()) {
+    for (Schedule.Group group : schedule.groups()) {
       Graph.Node node = group.nodes().get(0);
-      if (node instanceof Graph.Call call && FusedKernels.OFFERED.contains(call.kernel())) {
-        instructions.add(FusedKernels.compile(call, plan, workers));
-      } else if (vectorised) {
+      if (vectorised || node instanceof Graph.Call) {
         instructions.add(cpu.compile(group));
       } else {
         nd4j = nd4j == null ? new Nd4jPrimitives(plan, workers) : nd4j;

@@ -1,6 +1,4 @@
-/**
- * The default backend. Imports go one way: from here to {@code nd4j}, {@code cpu} and {@code plan}.
- */
+/** The default backend. Imports go one way: from here to {@code cpu}, and on to {@code plan}. */
 @NullMarked
 package org.neboa.nd4j.internal;
 

@@ -51,7 +51,8 @@ final class Gpus {
     return Optional.of(
         Files.exists(Path.of("/proc/driver/nvidia"))
             ? "the NVIDIA driver is loaded, but CUDA 12.5, cuDNN 9.3 or a visible card is missing"
-            : "the NVIDIA driver is not loaded (it needs a card, its driver, CUDA 12.5 and cuDNN 9.3)");
+            : "the NVIDIA driver is not loaded (it needs a card, its driver, CUDA 12.5 and cuDNN"
+                  + " 9.3)");
   }
 
   /**
@@ -62,10 +63,8 @@ final class Gpus {
     try (Engine engine =
         new Engine(new TensorFlowBackend(device, threads), Engine.Kernels.COMPOSED)) {
       for (DType type : List.of(DType.FLOAT32, DType.FLOAT64)) {
-        engine.run(
-            Named.none(),
-            (state, in) -> Step.Result.of("y", in.get("x").exp()),
-            Named.of("x", Array.vector(1, 2).cast(type)));
+        Step exp = (state, in) -> Step.Result.of("y", in.get("x").exp());
+        engine.run(Named.none(), exp, Named.of("x", Array.vector(1, 2).cast(type)));
       }
       return Optional.empty();
     } catch (RuntimeException failure) {
@@ -77,7 +76,8 @@ final class Gpus {
   /** TensorFlow names the missing file only in its log; the error says that compilation failed. */
   static String explain(String error) {
     return error.contains("JIT compilation failed") || error.contains("libdevice")
-        ? "TensorFlow could not compile a kernel, which needs CUDA's nvvm/libdevice/libdevice.10.bc (set XLA_FLAGS=--xla_gpu_cuda_data_dir=FOLDER to the folder that holds nvvm)"
+        ? "TensorFlow could not compile a kernel, which needs CUDA's nvvm/libdevice/libdevice.10.bc"
+              + " (set XLA_FLAGS=--xla_gpu_cuda_data_dir=FOLDER to the folder that holds nvvm)"
         : "a test operation failed (" + error.lines().findFirst().orElse("") + ")";
   }
 

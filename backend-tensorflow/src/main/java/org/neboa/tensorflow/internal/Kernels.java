@@ -14,7 +14,7 @@ import org.neboa.api.tensor.Shape;
 import org.tensorflow.Output;
 
 /** One call of a kernel, as TensorFlow's own operations. */
-final class Kernels {
+record Kernels(Nodes nodes, Graph.Call call, List<Output<?>> in) {
   static final Set<Kernel> OFFERED =
       Set.of(
           Kernel.SIGMOID_ADJOINT,
@@ -25,18 +25,6 @@ final class Kernels {
           Kernel.CAUSAL_ATTENTION,
           Kernel.CAUSAL_ATTENTION_ADJOINT);
 
-  private final Nodes nodes;
-  private final Graph.Call call;
-  private final List<Output<?>> in;
-  private final DType type;
-
-  Kernels(Nodes nodes, Graph.Call call, List<Output<?>> operands) {
-    this.nodes = nodes;
-    this.call = call;
-    this.in = operands;
-    this.type = call.results().get(0).type();
-  }
-
   List<Output<?>> results() {
     return switch (call.kernel()) {
       case SIGMOID_ADJOINT -> List.of(nodes.apply("SigmoidGrad", in.get(0), in.get(1)));
@@ -44,7 +32,8 @@ final class Kernels {
           List.of(nodes.apply("BiasAdd", convolution("Conv2D", in.get(0), filter()), in.get(2)));
       case CONVOLUTION_ADJOINT, MASKED_CONVOLUTION_ADJOINT -> convolutionGradients();
       case CAUSAL_ATTENTION ->
-          List.of(swapHeads(product(attentionWeights(), false, swapHeads(in.get(2)), false)));
+          List.of(
+              swapHeads(nodes.products(attentionWeights(), false, swapHeads(in.get(2)), false)));
       case CAUSAL_ATTENTION_ADJOINT -> attentionGradients();
       default -> throw new IllegalArgumentException(call.kernel() + " was not offered");
     };
@@ -53,21 +42,18 @@ final class Kernels {
   private List<Output<?>> convolutionGradients() {
     Output<?> g = in.get(3);
     Output<?> ofFilter = convolution("Conv2DBackpropFilter", in.get(0), sizes(filterShape()), g);
+    Output<?> flat = nodes.reshape(ofFilter, Shape.of(filterShape().size()));
     Output<?> ofTaps =
-        nodes.apply(
-            "Slice",
-            reshape(ofFilter, Shape.of(filterShape().size())),
-            nodes.integers(0),
-            nodes.integers(shape(1).size()));
+        nodes.apply("Slice", flat, nodes.integers(0), nodes.integers(call.shape(1).size()));
     return List.of(
-        convolution("Conv2DBackpropInput", sizes(shape(0)), filter(), g),
-        reshape(ofTaps, shape(1)),
+        convolution("Conv2DBackpropInput", sizes(call.shape(0)), filter(), g),
+        nodes.reshape(ofTaps, call.shape(1)),
         nodes.apply("BiasAddGrad", g));
   }
 
   /** A masked window loses its lines below the centre, and the grid its padding there. */
   private Output<?> convolution(String operation, Output<?>... inputs) {
-    Taps taps = Taps.of(shape(1));
+    Taps taps = Taps.of(call.shape(1));
     long above = taps.height() / 2;
     long below = taps.lines() - 1 - above;
     long beside = taps.width() / 2;
@@ -81,48 +67,43 @@ final class Kernels {
 
   /** The weights, with zeros for the masked taps of their last line. */
   private Output<?> filter() {
-    int masked = filterShape().size() - shape(1).size();
+    int masked = filterShape().size() - call.shape(1).size();
     if (masked == 0) {
-      return reshape(in.get(1), filterShape());
+      return nodes.reshape(in.get(1), filterShape());
     }
-    Output<?>[] parts = {
-      reshape(in.get(1), Shape.of(shape(1).size())),
-      nodes.constant(Array.zeros(type, Shape.of(masked)))
-    };
-    return reshape(
-        finish(nodes.start("ConcatV2").addInputList(parts).addInput(nodes.integer(0))),
-        filterShape());
+    Output<?> taps = nodes.reshape(in.get(1), Shape.of(call.shape(1).size()));
+    Output<?> zeros = nodes.constant(Array.zeros(type(), Shape.of(masked)));
+    return nodes.reshape(nodes.concat(0, taps, zeros), filterShape());
   }
 
   private Shape filterShape() {
-    Taps taps = Taps.of(shape(1));
-    return Shape.of(taps.lines(), taps.width(), shape(1).extent(-2), shape(1).extent(-1));
+    Taps taps = Taps.of(call.shape(1));
+    return Shape.of(taps.lines(), taps.width(), call.shape(1).extent(-2), call.shape(1).extent(-1));
   }
 
   /** As {@code [n,heads,L,L]}. TensorFlow has no single operation for attention. */
   private Output<?> attentionWeights() {
-    int length = shape(0).extent(1);
-    Output<?> j = nodes.constant(Array.indices(IntStream.range(0, length).toArray()).cast(type));
-    Output<?> later = nodes.apply("Greater", j, reshape(j, Shape.of(length, 1)));
-    Output<?> scores = product(scaled(swapHeads(in.get(0))), false, swapHeads(in.get(1)), true);
+    int length = call.shape(0).extent(1);
+    Output<?> j = nodes.constant(Array.indices(IntStream.range(0, length).toArray()).cast(type()));
+    Output<?> later = nodes.apply("Greater", j, nodes.reshape(j, Shape.of(length, 1)));
+    Output<?> scores =
+        nodes.products(scaled(swapHeads(in.get(0))), false, swapHeads(in.get(1)), true);
     return nodes.apply(
-        "Softmax", nodes.apply("SelectV2", later, scalar(Double.NEGATIVE_INFINITY), scores));
+        "Softmax",
+        nodes.apply("SelectV2", later, nodes.scalar(type(), Double.NEGATIVE_INFINITY), scores));
   }
 
   private List<Output<?>> attentionGradients() {
     Output<?> weights = attentionWeights();
     Output<?> g = swapHeads(in.get(3));
-    Output<?> ofWeights = product(g, false, swapHeads(in.get(2)), true);
-    Output<?> mean =
-        finish(
-            nodes
-                .start("Sum", nodes.apply("Mul", weights, ofWeights), nodes.integer(3))
-                .setAttr("keep_dims", true));
+    Output<?> ofWeights = nodes.products(g, false, swapHeads(in.get(2)), true);
+    Output<?> terms = nodes.apply("Mul", weights, ofWeights);
+    Output<?> mean = finish(nodes.start("Sum", terms, nodes.integer(3)).setAttr("keep_dims", true));
     Output<?> ofScores = nodes.apply("Mul", weights, nodes.apply("Sub", ofWeights, mean));
     return List.of(
-        swapHeads(scaled(product(ofScores, false, swapHeads(in.get(1)), false))),
-        swapHeads(scaled(product(ofScores, true, swapHeads(in.get(0)), false))),
-        swapHeads(product(weights, true, g, false)));
+        swapHeads(scaled(nodes.products(ofScores, false, swapHeads(in.get(1)), false))),
+        swapHeads(scaled(nodes.products(ofScores, true, swapHeads(in.get(0)), false))),
+        swapHeads(nodes.products(weights, true, g, false)));
   }
 
   /** Between {@code [n,L,heads,d]} and {@code [n,heads,L,d]}. */
@@ -131,27 +112,14 @@ final class Kernels {
   }
 
   private Output<?> scaled(Output<?> x) {
-    return nodes.apply("Mul", x, scalar(1 / Math.sqrt(shape(0).extent(3))));
-  }
-
-  private Output<?> product(Output<?> a, boolean flipA, Output<?> b, boolean flipB) {
-    return finish(
-        nodes.start("BatchMatMulV2", a, b).setAttr("adj_x", flipA).setAttr("adj_y", flipB));
-  }
-
-  private Output<?> reshape(Output<?> x, Shape shape) {
-    return nodes.apply("Reshape", x, sizes(shape));
+    return nodes.apply("Mul", x, nodes.scalar(type(), 1 / Math.sqrt(call.shape(0).extent(3))));
   }
 
   private Output<?> sizes(Shape shape) {
     return nodes.integers(shape.extents());
   }
 
-  private Output<?> scalar(double value) {
-    return nodes.constant(Array.scalar(type, value));
-  }
-
-  private Shape shape(int operand) {
-    return call.operands().get(operand).shape();
+  private DType type() {
+    return call.results().get(0).type();
   }
 }

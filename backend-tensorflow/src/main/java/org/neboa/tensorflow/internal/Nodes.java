@@ -1,5 +1,7 @@
 package org.neboa.tensorflow.internal;
 
+import static org.neboa.tensorflow.internal.Transfers.dataType;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,10 +38,8 @@ final class Nodes {
     this.graph = graph;
     // A builder's setDevice has no effect, since building overwrites it with the scope's device.
     DeviceSpec.DeviceType type = DeviceSpec.DeviceType.valueOf(device.name());
-    this.scope =
-        graph
-            .baseScope()
-            .withDevice(DeviceSpec.newBuilder().deviceType(type).deviceIndex(0).build());
+    DeviceSpec first = DeviceSpec.newBuilder().deviceType(type).deviceIndex(0).build();
+    this.scope = graph.baseScope().withDevice(first);
     this.count = count;
   }
 
@@ -64,14 +64,28 @@ final class Nodes {
   }
 
   Output<?> placeholder(DType type, Shape shape) {
-    return finish(
-        start("Placeholder")
-            .setAttr("dtype", Transfers.dataType(type))
-            .setAttr("shape", Transfers.shape(shape)));
+    return finish(typed("Placeholder", type, shape));
   }
 
   Output<?> constant(Array array) {
     return constant(Transfers.toTensor(array));
+  }
+
+  Output<?> scalar(DType type, double value) {
+    return constant(Array.scalar(type, value));
+  }
+
+  Output<?> reshape(Output<?> x, Shape shape) {
+    return apply("Reshape", x, integers(shape.extents()));
+  }
+
+  Output<?> concat(int axis, Output<?>... parts) {
+    return finish(start("ConcatV2").addInputList(parts).addInput(integer(axis)));
+  }
+
+  /** The products of two stacks of matrices. */
+  Output<?> products(Output<?> a, boolean flipA, Output<?> b, boolean flipB) {
+    return finish(start("BatchMatMulV2", a, b).setAttr("adj_x", flipA).setAttr("adj_y", flipB));
   }
 
   /** An axis or a length. */
@@ -88,13 +102,15 @@ final class Nodes {
   }
 
   Variable variable(DType type, Shape shape) {
-    DataType element = Transfers.dataType(type);
     OperationBuilder handle =
-        start("VarHandleOp")
-            .setAttr("dtype", element)
-            .setAttr("shape", Transfers.shape(shape))
-            .setAttr("shared_name", "state_" + count);
-    return new Variable(finish(handle), element);
+        typed("VarHandleOp", type, shape).setAttr("shared_name", "state_" + count);
+    return new Variable(finish(handle), dataType(type));
+  }
+
+  private OperationBuilder typed(String operation, DType type, Shape shape) {
+    return start(operation)
+        .setAttr("dtype", dataType(type))
+        .setAttr("shape", Transfers.shape(shape));
   }
 
   Output<?> read(Variable variable) {

@@ -9,16 +9,12 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Philox;
 import org.neboa.api.tensor.Shape;
+import org.tensorflow.OperationBuilder;
 import org.tensorflow.Output;
 import org.tensorflow.proto.DataType;
 
 /** Each primitive as TensorFlow operations that have GPU kernels. */
-final class Primitives {
-  private final Nodes nodes;
-
-  Primitives(Nodes nodes) {
-    this.nodes = nodes;
-  }
+record Primitives(Nodes nodes) {
 
   List<Output<?>> build(Graph.Node node, List<Output<?>> operands) {
     return node instanceof Graph.Call call
@@ -28,6 +24,7 @@ final class Primitives {
 
   private Output<?> primitive(Graph.Apply node, Output<?>[] all) {
     Output<?> x = all[0];
+    int[] attributes = node.attributes().stream().mapToInt(Integer::intValue).toArray();
     DType type = node.result().type();
     Shape shape = node.result().shape();
     return switch (node.op()) {
@@ -47,22 +44,19 @@ final class Primitives {
       case GREATER -> cast(nodes.apply("Greater", all), type);
       case EQUAL -> cast(nodes.apply("Equal", all), type);
       case SELECT ->
-          nodes.apply("SelectV2", nodes.apply("NotEqual", x, scalar(type, 0)), all[1], all[2]);
+          nodes.apply(
+              "SelectV2", nodes.apply("NotEqual", x, nodes.scalar(type, 0)), all[1], all[2]);
       case MATMUL -> matmul(node, all);
       case SUM -> nodes.apply("Sum", x, axis(node));
       case MAX -> nodes.apply("Max", x, axis(node));
       case ARGMAX -> nodes.apply("ArgMax", x, axis(node));
       case CUMSUM ->
           finish(nodes.start("Cumsum", x, axis(node)).setAttr("reverse", node.attribute(1) == 1));
-      case RESHAPE -> nodes.apply("Reshape", x, nodes.integers(shape.extents()));
-      case TRANSPOSE ->
-          nodes.apply(
-              "Transpose",
-              x,
-              nodes.integers(node.attributes().stream().mapToInt(Integer::intValue).toArray()));
+      case RESHAPE -> nodes.reshape(x, shape);
+      case TRANSPOSE -> nodes.apply("Transpose", x, nodes.integers(attributes));
       case BROADCAST -> nodes.apply("BroadcastTo", x, nodes.integers(shape.extents()));
       case SLICE -> slice(node, x);
-      case CONCAT -> finish(nodes.start("ConcatV2").addInputList(all).addInput(axis(node)));
+      case CONCAT -> nodes.concat(node.attribute(0), all);
       case GATHER -> nodes.apply("GatherV2", x, all[1], nodes.integer(0));
       case SCATTER_ADD ->
           nodes.apply("UnsortedSegmentSum", x, all[1], nodes.integer(shape.extent(0)));
@@ -93,12 +87,10 @@ final class Primitives {
   private Output<?> uniform(Output<?> seed, int stream, Shape shape) {
     Nodes host = nodes.onHost();
     Output<?> streamSeed = host.apply("AddV2", seed, host.constant(Array.indices(stream, 0)));
-    Output<?> fromZero =
-        finish(
-            nodes
-                .start("StatelessRandomUniform", nodes.integers(shape.extents()), streamSeed)
-                .setAttr("dtype", DataType.DT_FLOAT));
-    return nodes.apply("AddV2", fromZero, scalar(FLOAT32, 0x1p-24));
+    OperationBuilder draw =
+        nodes.start("StatelessRandomUniform", nodes.integers(shape.extents()), streamSeed);
+    Output<?> fromZero = finish(draw.setAttr("dtype", DataType.DT_FLOAT));
+    return nodes.apply("AddV2", fromZero, nodes.scalar(FLOAT32, 0x1p-24));
   }
 
   private Output<?> cast(Output<?> x, DType type) {
@@ -107,9 +99,5 @@ final class Primitives {
 
   private Output<?> axis(Graph.Apply node) {
     return nodes.integer(node.attribute(0));
-  }
-
-  private Output<?> scalar(DType type, double value) {
-    return nodes.constant(Array.scalar(type, value));
   }
 }

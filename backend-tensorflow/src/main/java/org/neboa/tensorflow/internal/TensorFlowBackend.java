@@ -9,15 +9,10 @@ import org.neboa.api.tensor.Named;
 import org.tensorflow.TensorFlow;
 
 /** TensorFlow on one device. */
-final class TensorFlowBackend implements Backend {
-  private final Device device;
-  private final String version = "TensorFlow " + TensorFlow.version();
-
-  private final int threads;
-
-  TensorFlowBackend(Device device, int threads) {
-    this.threads = threads;
-    this.device = device;
+record TensorFlowBackend(Device device, int threads) implements Backend {
+  TensorFlowBackend {
+    // Loads the natives, so that opening the backend is what fails without them.
+    TensorFlow.version();
   }
 
   @Override
@@ -27,12 +22,7 @@ final class TensorFlowBackend implements Backend {
 
   @Override
   public String version() {
-    return version;
-  }
-
-  @Override
-  public Device device() {
-    return device;
+    return "TensorFlow " + TensorFlow.version();
   }
 
   @Override

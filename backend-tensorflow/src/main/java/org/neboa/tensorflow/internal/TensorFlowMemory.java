@@ -57,9 +57,7 @@ final class TensorFlowMemory implements Backend.Memory {
     Map<Graph.Value, Output<?>> values = new HashMap<>();
     Function<Graph.Value, Output<?>> find = value -> requireNonNull(values.get(value));
     step.state().forEach((name, value) -> values.put(value, current.get(name)));
-    step.inputs()
-        .values()
-        .forEach(value -> values.put(value, nodes.placeholder(value.type(), value.shape())));
+    step.inputs().values().forEach(x -> values.put(x, nodes.placeholder(x.type(), x.shape())));
     step.constants().forEach((value, array) -> values.put(value, nodes.constant(array)));
     Primitives primitives = new Primitives(nodes);
     for (Graph.Node node : step.nodes()) {

@@ -26,7 +26,8 @@ public final class TensorFlowProvider implements BackendProvider {
       return new TensorFlowBackend(choose(device, threads, notes), threads);
     } catch (LinkageError failure) {
       throw new UnavailableException(
-          "TensorFlow's natives did not load (they need Linux with glibc 2.34, macOS 14 on Apple silicon, or Windows x86-64)",
+          "TensorFlow's natives did not load (they need Linux with glibc 2.34, macOS 14 on Apple"
+              + " silicon, or Windows x86-64)",
           failure);
     }
   }
@@ -38,10 +39,8 @@ public final class TensorFlowProvider implements BackendProvider {
     }
     Optional<String> missing = Gpus.whatIsMissing(threads);
     if (asked == Device.AUTO) {
-      notes.accept(
-          missing
-              .map(what -> "TensorFlow runs on the CPU: " + what + ".")
-              .orElse("TensorFlow runs on the GPU."));
+      String where = missing.map(what -> "CPU: " + what).orElse("GPU");
+      notes.accept("TensorFlow runs on the " + where + ".");
     } else if (missing.isPresent()) {
       throw new UnavailableException("no usable GPU: " + missing.get());
     }

@@ -1,4 +1,4 @@
-/** The backend's own implementations of the primitives, which need no ND4J. */
+/** The backend's own primitives and kernels, which need no ND4J. */
 @NullMarked
 package org.neboa.nd4j.internal.cpu;
 

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.neboa.api.internal.HeapBudget;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
@@ -21,20 +20,19 @@ import org.neboa.api.tensor.Named;
  * Assigns a buffer to each value of a graph, reusing those of values that nothing will read again.
  */
 public final class BufferPlan {
-  private record TypeAndSize(DType type, int size) {}
 
   private final Schedule schedule;
   private final Workers workers;
   private final Map<Graph.Value, Integer> lastReader = new HashMap<>();
   private final Map<Graph.Value, Buffer> buffers = new HashMap<>();
-  private final Map<TypeAndSize, Deque<Buffer>> free = new HashMap<>();
+  private final Map<Schedule.TypeAndSize, Deque<Buffer>> free = new HashMap<>();
   private final Set<Graph.Value> temporaries = new HashSet<>();
   private final List<Buffer> owned = new ArrayList<>();
 
   public BufferPlan(Graph graph, Schedule schedule, Named<Buffer> state, Workers workers) {
     this.schedule = schedule;
     this.workers = workers;
-    List<NodeGroup> groups = schedule.groups();
+    List<Schedule.Group> groups = schedule.groups();
     for (int index = 0; index < groups.size(); index++) {
       for (Graph.Value operand : groups.get(index).operands()) {
         lastReader.put(schedule.storage(operand), index);
@@ -45,9 +43,8 @@ public final class BufferPlan {
     graph.updates().values().forEach(value -> lastReader.remove(schedule.storage(value)));
     graph.state().forEach((name, value) -> buffers.put(value, state.get(name)));
     graph.inputs().values().forEach(value -> buffers.put(value, allocate(value)));
-    graph
-        .constants()
-        .forEach((value, array) -> buffers.computeIfAbsent(value, this::allocate).store(array));
+    graph.constants().keySet().forEach(value -> buffers.put(value, allocate(value)));
+    graph.constants().forEach((value, array) -> of(value).store(array));
     Map<Graph.Value, Graph.Value> replaces = new HashMap<>();
     graph.updates().forEach((name, value) -> replaces.put(value, graph.state().get(name)));
     IntStream.range(0, groups.size()).forEach(index -> place(index, replaces));
@@ -56,9 +53,7 @@ public final class BufferPlan {
   }
 
   public double bytes() {
-    return owned.stream()
-        .mapToDouble(buffer -> (double) buffer.size() * buffer.type().bytes())
-        .sum();
+    return owned.stream().mapToDouble(each -> (double) each.size() * each.type().bytes()).sum();
   }
 
   public List<Buffer> of(List<Graph.Value> values) {
@@ -81,7 +76,7 @@ public final class BufferPlan {
   }
 
   private void place(int index, Map<Graph.Value, Graph.Value> replaces) {
-    NodeGroup group = schedule.groups().get(index);
+    Schedule.Group group = schedule.groups().get(index);
     // Adam may update the state in place, if no later group reads the old values.
     boolean mayOverwrite =
         group.nodes().get(0) instanceof Graph.Call call && call.kernel() == Kernel.ADAM;
@@ -104,7 +99,6 @@ public final class BufferPlan {
   }
 
   private Deque<Buffer> freeLike(Graph.Value value) {
-    return free.computeIfAbsent(
-        new TypeAndSize(value.type(), value.shape().size()), key -> new ArrayDeque<>());
+    return free.computeIfAbsent(Schedule.key(value), key -> new ArrayDeque<>());
   }
 }

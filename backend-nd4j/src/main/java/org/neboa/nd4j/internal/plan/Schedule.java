@@ -10,7 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Op;
@@ -23,34 +24,29 @@ public final class Schedule {
   /** These read other indices than they write, so their operand must be in a buffer already. */
   private static final Set<Op> REARRANGING = Set.of(Op.BROADCAST, Op.SLICE, Op.TRANSPOSE);
 
-  private static final Set<Op> ELEMENTWISE =
-      Set.of(
-          Op.EXP,
-          Op.LOG,
-          Op.SQRT,
-          Op.TANH,
-          Op.COS,
-          Op.SIGMOID,
-          Op.SOFTPLUS,
-          Op.ADD,
-          Op.SUBTRACT,
-          Op.MULTIPLY,
-          Op.DIVIDE,
-          Op.MAXIMUM,
-          Op.GREATER,
-          Op.EQUAL,
-          Op.SELECT);
-
   /** Bounds memory, since a chain's operands keep their buffers until it runs. */
   private static final int MAX_CHAIN_LENGTH = 48;
 
-  private record TypeAndSize(DType type, int size) {}
+  /**
+   * One node, or a chain of elementwise nodes that runs in one pass over the data.
+   *
+   * @param operands the values that it reads from buffers
+   * @param results the values that it writes to buffers
+   */
+  public record Group(
+      List<Graph.Node> nodes,
+      List<Graph.Value> operands,
+      List<Graph.Value> results,
+      boolean isChain) {}
+
+  /** Values that agree in these can share a chain, or a buffer. */
+  record TypeAndSize(DType type, int size) {}
 
   private final Map<Graph.Value, Graph.Value> reshaped = new HashMap<>();
   private final Map<Graph.Value, Integer> reads = new HashMap<>();
   private final Map<TypeAndSize, List<Graph.Node>> openChains = new LinkedHashMap<>();
   private final Set<Graph.Value> pending = new HashSet<>();
-  private final List<NodeGroup> groups = new ArrayList<>();
+  private final List<Group> groups = new ArrayList<>();
 
   /**
    * With {@code chains}, elementwise nodes of one type and size are collected into a chain, which
@@ -65,26 +61,22 @@ public final class Schedule {
         nodes.add(node);
       }
     }
-    Stream.of(
-            nodes.stream().flatMap(node -> node.operands().stream()),
-            graph.outputs().values().stream(),
-            graph.updates().values().stream())
-        .flatMap(values -> values)
-        .forEach(value -> reads.merge(storage(value), 1, Integer::sum));
+    Consumer<Graph.Value> read = value -> reads.merge(storage(value), 1, Integer::sum);
+    nodes.forEach(node -> node.operands().forEach(read));
+    graph.outputs().values().forEach(read);
+    graph.updates().values().forEach(read);
     for (Graph.Node node : nodes) {
-      if (chains
-          && node instanceof Graph.Apply apply
-          && (ELEMENTWISE.contains(apply.op()) || REARRANGING.contains(apply.op()))) {
+      if (chains && node instanceof Graph.Apply apply && fitsAChain(apply.op())) {
         chain(apply);
       } else {
         node.operands().forEach(this::materialise);
-        groups.add(new NodeGroup(List.of(node), node.operands(), node.results(), false));
+        groups.add(new Group(List.of(node), node.operands(), node.results(), false));
       }
     }
     List.copyOf(openChains.keySet()).forEach(this::closeChain);
   }
 
-  public List<NodeGroup> groups() {
+  public List<Group> groups() {
     return groups;
   }
 
@@ -123,17 +115,22 @@ public final class Schedule {
     List<Graph.Value> read =
         chain.stream().flatMap(node -> node.operands().stream()).map(this::storage).toList();
     produced.forEach(pending::remove);
-    groups.add(
-        new NodeGroup(
-            chain,
-            read.stream().filter(value -> !produced.contains(value)).distinct().toList(),
-            produced.stream()
-                .filter(value -> Collections.frequency(read, value) < reads.getOrDefault(value, 0))
-                .toList(),
-            true));
+    Predicate<Graph.Value> isReadOutside =
+        value -> Collections.frequency(read, value) < reads.getOrDefault(value, 0);
+    List<Graph.Value> operands =
+        read.stream().filter(value -> !produced.contains(value)).distinct().toList();
+    groups.add(new Group(chain, operands, produced.stream().filter(isReadOutside).toList(), true));
   }
 
-  private static TypeAndSize key(Graph.Value value) {
+  private static boolean fitsAChain(Op op) {
+    return switch (op) {
+      case EXP, LOG, SQRT, TANH, COS, SIGMOID, SOFTPLUS -> true;
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MAXIMUM, GREATER, EQUAL, SELECT -> true;
+      default -> REARRANGING.contains(op);
+    };
+  }
+
+  static TypeAndSize key(Graph.Value value) {
     return new TypeAndSize(value.type(), value.shape().size());
   }
 }

@@ -109,15 +109,19 @@ public final class Workers {
     if (threads == 1 || count < threads) {
       return IntStream.range(0, count).mapToObj(job);
     }
-    return cut(count, threads, 1 + (count - 1L) / threads / JOBS_IN_A_ROUND).stream()
-        .flatMap(
-            round -> {
-              AtomicReferenceArray<T> results = new AtomicReferenceArray<>(round.length());
-              run(
-                  IntStream.range(0, round.length()).boxed().toList(),
-                  i -> results.set(i, job.apply(round.from() + i)));
-              return IntStream.range(0, round.length()).mapToObj(results::get);
-            });
+    List<Range> rounds = cut(count, threads, 1 + (count - 1L) / threads / JOBS_IN_A_ROUND);
+    return rounds.stream().flatMap(round -> atOnce(round, job));
+  }
+
+  private <T> Stream<T> atOnce(Range jobs, IntFunction<T> job) {
+    AtomicReferenceArray<T> results = new AtomicReferenceArray<>(jobs.length());
+    runEach(pieces(jobs.length(), 1), i -> results.set(i, job.apply(jobs.from() + i)));
+    return IntStream.range(0, jobs.length()).mapToObj(results::get);
+  }
+
+  /** Runs every index of every part, as {@link #run} does the parts. */
+  public void runEach(List<Range> parts, IntConsumer work) {
+    run(parts, part -> IntStream.range(part.from(), part.to()).forEach(work));
   }
 
   /** Runs every part and waits for them. If the helpers are busy, the caller runs them all. */

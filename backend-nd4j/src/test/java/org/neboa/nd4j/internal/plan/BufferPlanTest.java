@@ -46,7 +46,7 @@ class BufferPlanTest {
       Predicate<Graph.Value> intact =
           value -> schedule.storage(value).equals(contents.get(plan.of(value)));
       random.inputs().values().forEach(value -> contents.put(plan.of(value), value));
-      for (NodeGroup group : schedule.groups()) {
+      for (Schedule.Group group : schedule.groups()) {
         group.results().forEach(value -> contents.put(plan.of(value), value));
         assertThat(group.operands()).as("seed %s", seed).allMatch(intact);
       }

@@ -33,7 +33,7 @@ class ScheduleTest {
     Graph.Value exp = graph.apply(Op.EXP, 4, x);
     Graph.Value reshaped = graph.apply(Op.RESHAPE, 4, graph.apply(Op.RESHAPE, 4, exp));
     Schedule schedule = new Schedule(graph.build(graph.apply(Op.LOG, 4, reshaped)), false);
-    assertThat(schedule.groups()).extracting(NodeGroup::isChain).containsExactly(false, false);
+    assertThat(schedule.groups()).extracting(Schedule.Group::isChain).containsExactly(false, false);
     assertThat(schedule.storage(reshaped)).isEqualTo(exp);
   }
 
@@ -65,7 +65,7 @@ class ScheduleTest {
       Graph random = GraphBuilder.random(seed);
       Schedule schedule = new Schedule(random, true);
       Set<Graph.Value> stored = new HashSet<>(random.inputs().values());
-      for (NodeGroup group : schedule.groups()) {
+      for (Schedule.Group group : schedule.groups()) {
         assertThat(group.operands()).allMatch(value -> stored.contains(schedule.storage(value)));
         stored.addAll(group.results());
       }

@@ -1,6 +1,8 @@
 package org.neboa.nd4j.internal.cpu.loops;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.neboa.nd4j.internal.plan.Buffer;
 
 /**
@@ -9,6 +11,11 @@ import org.neboa.nd4j.internal.plan.Buffer;
  * @param <A> {@code float[]} or {@code double[]}
  */
 public abstract class ArrayLoops<A> {
+  /** Work prepared for fixed shapes, on the arrays of its operands and of its results. */
+  public interface Prepared<A> {
+    void run(List<A> in, List<A> out);
+  }
+
   private final Class<A> type;
   private final int lanes;
 
@@ -34,6 +41,16 @@ public abstract class ArrayLoops<A> {
     return type.cast(buffer.writeHeap());
   }
 
+  public final Runnable bind(Prepared<A> work, List<Buffer> operands, List<Buffer> results) {
+    return () -> {
+      List<A> in = new ArrayList<>();
+      List<A> out = new ArrayList<>();
+      operands.forEach(operand -> in.add(read(operand)));
+      results.forEach(result -> out.add(write(result)));
+      work.run(in, out);
+    };
+  }
+
   public final double get(A array, int at) {
     return array instanceof float[] floats ? floats[at] : ((double[]) array)[at];
   }
@@ -47,7 +64,9 @@ public abstract class ArrayLoops<A> {
   }
 
   /** Stores zeros, a vector at a time. */
-  public abstract void clear(A x, int at, int length);
+  public void clear(A x, int at, int length) {
+    fill(x, at, at + length, 0);
+  }
 
   public final void fill(A array, int from, int to, double value) {
     if (array instanceof float[] floats) {

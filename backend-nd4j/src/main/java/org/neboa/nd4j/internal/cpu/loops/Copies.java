@@ -47,7 +47,11 @@ public final class Copies {
   }
 
   /** {@link Op#SELECT} without the Vector API. */
-  public static void select(Object condition, Object then, Object otherwise, Object result) {
+  public static void select(List<Buffer> operands, Buffer target) {
+    Object condition = operands.get(0).readHeap();
+    Object then = operands.get(1).readHeap();
+    Object otherwise = operands.get(2).readHeap();
+    Object result = target.writeHeap();
     if (result instanceof float[] chosen) {
       for (int i = 0; i < chosen.length; i++) {
         chosen[i] = ((float[]) (((float[]) condition)[i] != 0 ? then : otherwise))[i];

@@ -1,13 +1,12 @@
 package org.neboa.nd4j.internal.cpu.loops;
 
 import java.util.List;
-import java.util.function.BiConsumer;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Op;
-import org.neboa.api.tensor.Shape;
+import org.neboa.nd4j.internal.cpu.loops.ArrayLoops.Prepared;
 import org.neboa.nd4j.internal.plan.Workers;
+import org.neboa.nd4j.internal.plan.Workers.Range;
 
 /**
  * {@link Kernel#LAYER_NORM} and its adjoint, a row at a time. In primitives it makes four passes
@@ -19,44 +18,31 @@ public abstract class LayerNormLoops<A> {
   /** Gradients are summed over blocks of about this many values, whatever the threads. */
   private static final int BLOCK = 8192;
 
-  LayerNormLoops() {}
-
-  /** From the call's operands to its results. */
-  public static <A> BiConsumer<List<A>, List<A>> compile(
-      Graph.Call call, PrimitiveLoops<A> loops, Workers workers) {
-    LayerNormLoops<A> own = of(call.results().get(0).type());
-    Shape shape = call.operands().get(0).shape();
-    int width = shape.extent(1);
-    List<Workers.Range> blocks = Workers.pieces(shape.extent(0), Math.max(16, BLOCK / width));
-    List<Workers.Range> parts = workers.split(blocks.size(), 1, 1);
+  public static <A> Prepared<A> prepare(Graph.Call call, Cpu<A> cpu) {
+    LayerNormLoops<A> own = Simd.instance(LayerNormLoops.class, cpu.type);
+    int rows = call.shape(0).extent(0);
+    int width = call.shape(0).extent(1);
     if (call.kernel() == Kernel.LAYER_NORM) {
-      return (in, out) ->
-          workers.run(
-              workers.split(shape.extent(0), 1, BLOCK / width),
-              rows -> own.forward(in, out.get(0), width, rows));
+      List<Range> parts = cpu.workers.split(rows, 1, BLOCK / width);
+      return (in, out) -> cpu.workers.run(parts, part -> own.forward(in, out.get(0), width, part));
     }
-    List<A> sums = blocks.stream().map(block -> loops.allocate(2 * width)).toList();
+    List<Range> blocks = Workers.pieces(rows, Math.max(16, BLOCK / width));
+    List<Range> parts = cpu.workers.split(blocks.size(), 1, 1);
+    List<A> sums = blocks.stream().map(block -> cpu.loops.allocate(2 * width)).toList();
     return (in, out) -> {
-      workers.run(
+      cpu.workers.runEach(
           parts,
-          part -> {
-            for (int i = part.from(); i < part.to(); i++) {
-              loops.fill(sums.get(i), 0, 2 * width, 0);
-              own.backward(in, out.get(0), sums.get(i), width, blocks.get(i));
-            }
+          i -> {
+            cpu.loops.fill(sums.get(i), 0, 2 * width, 0);
+            own.backward(in, out.get(0), sums.get(i), width, blocks.get(i));
           });
       A total = sums.get(0);
-      sums.stream().skip(1).forEach(each -> loops.accumulate(Op.SUM, each, 0, total, 0, 2 * width));
+      sums.stream()
+          .skip(1)
+          .forEach(sum -> cpu.loops.accumulate(Op.SUM, sum, 0, total, 0, 2 * width));
       System.arraycopy(total, 0, out.get(1), 0, width);
       System.arraycopy(total, width, out.get(2), 0, width);
     };
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <A> LayerNormLoops<A> of(DType type) {
-    return Simd.instance(
-        LayerNormLoops.class,
-        type == DType.FLOAT32 ? "VectorFloatLayerNormLoops" : "VectorDoubleLayerNormLoops");
   }
 
   /** {@code y = gain z + bias}, where z is the row of x, standardised. */

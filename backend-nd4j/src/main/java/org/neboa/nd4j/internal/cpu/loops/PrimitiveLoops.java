@@ -1,6 +1,5 @@
 package org.neboa.nd4j.internal.cpu.loops;
 
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Op;
 
 /**
@@ -25,19 +24,13 @@ public abstract class PrimitiveLoops<A> extends ArrayLoops<A> {
     super(type, lanes);
   }
 
-  public static PrimitiveLoops<?> of(DType type) {
-    return Simd.instance(
-        PrimitiveLoops.class, type == DType.FLOAT32 ? "VectorFloatLoops" : "VectorDoubleLoops");
-  }
-
   abstract void copy(A source, int from, int stride, A target, int at, int length);
 
   /**
    * An elementwise primitive other than the sigmoid and tanh. The length is a multiple of {@link
-   * #lanes}, and the result overlaps no operand.
+   * #lanes}, and the result, {@code to}, overlaps no operand.
    */
-  public abstract void apply(
-      Op op, Slice<A> x, Slice<A> y, Slice<A> z, Slice<A> result, int length);
+  public abstract void apply(Op op, Slice<A> x, Slice<A> y, Slice<A> z, Slice<A> to, int length);
 
   /** {@code total += x}, or for {@link Op#MAX} {@code total = max(total, x)}, on any length. */
   public abstract void accumulate(Op op, A x, int from, A total, int at, int length);

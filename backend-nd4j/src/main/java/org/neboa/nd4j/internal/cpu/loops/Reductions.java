@@ -14,9 +14,8 @@ import org.neboa.nd4j.internal.plan.Workers;
 public final class Reductions<A> {
   private static final int MIN_PER_THREAD = 20_000;
 
-  private final PrimitiveLoops<A> loops;
   private final Graph.Apply node;
-  private final Workers workers;
+  private final Cpu<A> cpu;
 
   /** The number of elements before, along and after the axis. */
   private final int outer;
@@ -24,30 +23,29 @@ public final class Reductions<A> {
   private final int length;
   private final int inner;
 
-  public Reductions(PrimitiveLoops<A> loops, Graph.Apply node, Workers workers) {
+  public Reductions(Graph.Apply node, Cpu<A> cpu) {
     Shape shape = node.operands().get(0).shape();
     int axis = node.op() == Op.SCATTER_ADD ? 0 : node.attribute(0);
-    this.loops = loops;
     this.node = node;
-    this.workers = workers;
+    this.cpu = cpu;
     this.length = shape.extent(axis);
     this.inner = StridedView.stride(shape, axis);
     this.outer = shape.size() / length / inner;
   }
 
   public Runnable compile(List<Buffer> operands, Buffer result) {
-    List<Workers.Range> parts = workers.split(outer * inner, 1, MIN_PER_THREAD / length);
+    List<Workers.Range> parts = cpu.workers.split(outer * inner, 1, MIN_PER_THREAD / length);
     return () -> {
-      A x = loops.read(operands.get(0));
+      A x = cpu.loops.read(operands.get(0));
       if (node.op() == Op.ARGMAX) {
         long[] indices = (long[]) result.writeHeap();
-        workers.run(parts, part -> argmax(x, indices, part));
+        cpu.workers.run(parts, part -> argmax(x, indices, part));
         return;
       }
-      A out = loops.write(result);
+      A out = cpu.loops.write(result);
       switch (node.op()) {
-        case SUM, MAX -> workers.run(parts, part -> reduce(x, out, part));
-        case CUMSUM -> workers.run(parts, part -> cumsum(x, out, part));
+        case SUM, MAX -> cpu.workers.run(parts, part -> reduce(x, out, part));
+        case CUMSUM -> cpu.workers.run(parts, part -> cumsum(x, out, part));
         case SCATTER_ADD -> scatterAdd(x, (long[]) operands.get(1).readHeap(), out);
         default -> throw new IllegalArgumentException(node.op() + " is not a reduction");
       }
@@ -56,15 +54,21 @@ public final class Reductions<A> {
 
   private void reduce(A x, A result, Workers.Range part) {
     if (inner == 1) {
-      loops.reduce(
-          node.op(), x, length, result, part.from(), part.to(), loops.allocate(loops.lanes()));
+      cpu.loops.reduce(
+          node.op(),
+          x,
+          length,
+          result,
+          part.from(),
+          part.to(),
+          cpu.loops.allocate(cpu.loops.lanes()));
       return;
     }
     for (int at = part.from(); at < part.to(); at += inner - at % inner) {
       int run = Math.min(inner - at % inner, part.to() - at);
       System.arraycopy(x, start(at), result, at, run);
       for (int i = 1, from = start(at) + inner; i < length; i++, from += inner) {
-        loops.accumulate(node.op(), x, from, result, at, run);
+        cpu.loops.accumulate(node.op(), x, from, result, at, run);
       }
     }
   }
@@ -77,7 +81,7 @@ public final class Reductions<A> {
       for (int i = 0; i < length; i++, index += step) {
         System.arraycopy(x, index, result, index, run);
         if (i > 0) {
-          loops.accumulate(Op.SUM, result, index - step, result, index, run);
+          cpu.loops.accumulate(Op.SUM, result, index - step, result, index, run);
         }
       }
     }
@@ -87,9 +91,9 @@ public final class Reductions<A> {
     for (int at = part.from(); at < part.to(); at++) {
       int start = start(at);
       int best = 0;
-      double largest = loops.get(x, start);
+      double largest = cpu.loops.get(x, start);
       for (int i = 1; i < length; i++) {
-        double value = loops.get(x, start + i * inner);
+        double value = cpu.loops.get(x, start + i * inner);
         if (value > largest) {
           largest = value;
           best = i;
@@ -100,9 +104,9 @@ public final class Reductions<A> {
   }
 
   private void scatterAdd(A x, long[] indices, A result) {
-    loops.fill(result, 0, node.result().shape().size(), 0);
+    cpu.loops.fill(result, 0, node.result().shape().size(), 0);
     for (int i = 0; i < length; i++) {
-      loops.accumulate(Op.SUM, x, i * inner, result, (int) indices[i] * inner, inner);
+      cpu.loops.accumulate(Op.SUM, x, i * inner, result, (int) indices[i] * inner, inner);
     }
   }
 

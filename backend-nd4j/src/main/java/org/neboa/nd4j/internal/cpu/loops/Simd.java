@@ -32,18 +32,23 @@ public final class Simd {
     return bits() >= 512 || "aarch64".equals(System.getProperty("os.arch")) ? 32 : 16;
   }
 
+  /** The subclass for a precision: for float32, that of {@code X} is {@code VectorFloatX}. */
+  @SuppressWarnings("unchecked")
+  public static <T> T instance(Class<? super T> base, DType type) {
+    String prefix = type == DType.FLOAT32 ? "VectorFloat" : "VectorDouble";
+    return (T) instance(base, prefix + base.getSimpleName());
+  }
+
   /**
    * An instance of the named subclass in the same package. Such classes are found by name because
    * they are compiled separately, and link only when the Vector API is on.
    */
   public static <T> T instance(Class<T> base, String name) {
     try {
-      Constructor<? extends T> constructor =
-          Class.forName(base.getPackageName() + "." + name)
-              .asSubclass(base)
-              .getDeclaredConstructor();
+      Constructor<?> constructor =
+          Class.forName(base.getPackageName() + "." + name).getDeclaredConstructor();
       constructor.setAccessible(true);
-      return constructor.newInstance();
+      return base.cast(constructor.newInstance());
     } catch (ReflectiveOperationException broken) {
       throw new LinkageError(name + " is missing from this build", broken);
     }
@@ -78,7 +83,7 @@ public final class Simd {
   }
 
   private static int floatLanes() {
-    return PrimitiveLoops.of(DType.FLOAT32).lanes();
+    return Simd.<PrimitiveLoops<?>>instance(PrimitiveLoops.class, DType.FLOAT32).lanes();
   }
 
   private static String option(String name) {

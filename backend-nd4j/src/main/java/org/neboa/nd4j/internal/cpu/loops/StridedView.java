@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Graph;
+import org.neboa.api.tensor.Op;
 import org.neboa.api.tensor.Shape;
 
 /** Where each element of a broadcast, a slice or a transpose lies in its operand. */
@@ -38,22 +39,11 @@ public final class StridedView {
   public static StridedView of(Graph.Apply node, Shape operand) {
     Shape result = node.result().shape();
     int added = result.rank() - operand.rank();
-    return switch (node.op()) {
-      case SLICE ->
-          new StridedView(
-              node.attribute(1) * stride(operand, node.attribute(0)),
-              result,
-              axis -> stride(operand, axis));
-      case TRANSPOSE -> new StridedView(0, result, axis -> stride(operand, node.attribute(axis)));
-      default ->
-          new StridedView(
-              0,
-              result,
-              axis ->
-                  axis < added || operand.extent(axis - added) == 1
-                      ? 0
-                      : stride(operand, axis - added));
-    };
+    int offset = node.op() == Op.SLICE ? node.attribute(1) * stride(operand, node.attribute(0)) : 0;
+    IntUnaryOperator ownAxis = node.op() == Op.TRANSPOSE ? node::attribute : axis -> axis - added;
+    // An axis that the operand lacks, or has once, is broadcast.
+    IntUnaryOperator stride = own -> own < 0 || operand.extent(own) == 1 ? 0 : stride(operand, own);
+    return new StridedView(offset, result, ownAxis.andThen(stride));
   }
 
   /** The product of the extents after an axis. */

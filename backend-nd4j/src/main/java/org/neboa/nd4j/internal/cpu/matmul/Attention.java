@@ -3,9 +3,8 @@ package org.neboa.nd4j.internal.cpu.matmul;
 import java.util.List;
 import org.neboa.api.tensor.Op;
 import org.neboa.api.tensor.Shape;
+import org.neboa.nd4j.internal.cpu.loops.Cpu;
 import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
-import org.neboa.nd4j.internal.cpu.loops.Scratch;
-import org.neboa.nd4j.internal.cpu.matmul.Microkernels.Matrix;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /**
@@ -33,30 +32,25 @@ final class Attention<A> {
   private final Matrix<A> valueGradients;
 
   /** For operands of this shape, whose heads are numbered through all the rows. */
-  Attention(
-      Shape shape,
-      Workers.Range own,
-      Microkernels<A> microkernels,
-      Scratch<A> scratch,
-      int thread) {
-    this.loops = scratch.loops();
+  Attention(Shape shape, Workers.Range own, Cpu<A> cpu, int thread) {
+    this.loops = cpu.loops;
     this.own = own;
     this.length = shape.extent(1);
     this.heads = shape.extent(2);
     this.d = shape.extent(3);
-    this.tiles = new Tiles<>(loops, microkernels, Math.max(d, length));
+    this.tiles = new Tiles<>(cpu, Math.max(d, length));
     this.block = tiles.width;
     this.scale = 1 / Math.sqrt(d);
-    this.keys = Matrix.in(scratch, thread, 0, length, d);
-    this.values = Matrix.in(scratch, thread, 1, length, d);
-    this.weights = Matrix.in(scratch, thread, 2, length, block);
-    this.scoreGradients = Matrix.in(scratch, thread, 3, length, block);
-    this.columns = Matrix.in(scratch, thread, 4, d, block);
+    this.keys = Matrix.in(cpu, thread, 0, length, d);
+    this.values = Matrix.in(cpu, thread, 1, length, d);
+    this.weights = Matrix.in(cpu, thread, 2, length, block);
+    this.scoreGradients = Matrix.in(cpu, thread, 3, length, block);
+    this.columns = Matrix.in(cpu, thread, 4, d, block);
     int padded = MatmulLayout.roundUp(d, block);
-    this.paddedRows = Matrix.in(scratch, thread, 8, block, padded);
-    this.product = Matrix.in(scratch, thread, 5, length, padded);
-    this.keyGradients = Matrix.in(scratch, thread, 6, length, padded);
-    this.valueGradients = Matrix.in(scratch, thread, 7, length, padded);
+    this.paddedRows = Matrix.in(cpu, thread, 8, block, padded);
+    this.product = Matrix.in(cpu, thread, 5, length, padded);
+    this.keyGradients = Matrix.in(cpu, thread, 6, length, padded);
+    this.valueGradients = Matrix.in(cpu, thread, 7, length, padded);
   }
 
   /** {@code (q, k, v) -> y}. */

@@ -45,7 +45,7 @@ public record BlasMatmul(MatmulLayout layout, Buffer a, Buffer b, Buffer c) {
       a.readNative();
       b.readNative();
       c.writeNative();
-      workers.run(parts, part -> blocks.subList(part.from(), part.to()).forEach(Runnable::run));
+      workers.runEach(parts, i -> blocks.get(i).run());
     };
   }
 
@@ -89,17 +89,12 @@ public record BlasMatmul(MatmulLayout layout, Buffer a, Buffer b, Buffer c) {
   }
 
   private Runnable gemm(int matrix, Workers.Range rows, Workers.Range columns) {
-    Pointer x =
-        a.address(
-            a.size() / layout.matrices() * (long) matrix
-                + (long) rows.from() * layout.a().rowStride());
-    Pointer y =
-        b.address(
-            b.size() / layout.matrices() * (long) matrix
-                + (long) columns.from() * layout.b().columnStride());
-    Pointer z =
-        c.address(
-            ((long) matrix * layout.rows() + rows.from()) * layout.columns() + columns.from());
+    long aAt = a.size() / layout.matrices() * (long) matrix;
+    long bAt = b.size() / layout.matrices() * (long) matrix;
+    long cAt = c.size() / layout.matrices() * (long) matrix;
+    Pointer x = a.address(aAt + (long) rows.from() * layout.a().rowStride());
+    Pointer y = b.address(bAt + (long) columns.from() * layout.b().columnStride());
+    Pointer z = c.address(cAt + (long) rows.from() * layout.columns() + columns.from());
     int m = rows.length();
     int n = columns.length();
     int k = layout.depth();

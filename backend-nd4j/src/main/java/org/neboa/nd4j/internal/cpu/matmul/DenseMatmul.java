@@ -2,11 +2,10 @@ package org.neboa.nd4j.internal.cpu.matmul;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.neboa.api.tensor.DType;
 import org.neboa.nd4j.internal.cpu.loops.Aligned;
+import org.neboa.nd4j.internal.cpu.loops.Cpu;
 import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
-import org.neboa.nd4j.internal.cpu.loops.Scratch;
-import org.neboa.nd4j.internal.cpu.matmul.Microkernels.Matrix;
+import org.neboa.nd4j.internal.cpu.loops.Simd;
 import org.neboa.nd4j.internal.plan.Workers;
 import org.neboa.nd4j.internal.plan.Workers.Range;
 
@@ -28,8 +27,7 @@ final class DenseMatmul<A> {
   private final MatmulLayout layout;
   private final PrimitiveLoops<A> loops;
   private final Microkernels<A> microkernels;
-  private final PackedTile<A> packedTile;
-  private final Workers workers;
+  private final Cpu<A> cpu;
   private final int width;
   private final Matrix<A> zeros;
   private final List<Range> depths;
@@ -39,43 +37,39 @@ final class DenseMatmul<A> {
   private record Share<A>(
       Range matrices, Range rows, Range columns, A packedRows, Aligned<A> panels, A edge) {}
 
-  DenseMatmul(MatmulLayout layout, DType type, Scratch<A> scratch, Workers workers) {
+  DenseMatmul(MatmulLayout layout, Cpu<A> cpu) {
     this.layout = layout;
-    this.loops = scratch.loops();
-    this.microkernels = Microkernels.of(type);
-    this.packedTile = PackedTile.of(type);
-    this.workers = workers;
+    this.loops = cpu.loops;
+    this.microkernels = Simd.instance(Microkernels.class, cpu.type);
+    this.cpu = cpu;
     this.width = Microkernels.NARROW * loops.lanes();
     this.zeros = new Matrix<>(loops.allocate(width), 0, 1);
-    this.depths = Workers.pieces(layout.depth(), PackedTile.DEPTH);
+    this.depths = Workers.pieces(layout.depth(), Microkernels.PACKED_DEPTH);
     double vectors = (double) layout.matrices() * layout.rows() * layout.columns() / loops.lanes();
     int threads =
-        (int) Math.max(1, Math.min(workers.threads(), vectors * layout.depth() / MIN_PER_THREAD));
+        (int)
+            Math.max(1, Math.min(cpu.workers.threads(), vectors * layout.depth() / MIN_PER_THREAD));
     List<Range> stacks = Workers.cut(layout.matrices(), 1, threads);
     int each = threads / stacks.size();
     int rowCuts = layout.cheapestRowCuts(each, loops.lanes());
     for (Range matrices : stacks) {
-      for (Range rows : Workers.cut(layout.rows(), PackedTile.ROWS, rowCuts)) {
+      for (Range rows : Workers.cut(layout.rows(), Microkernels.PACKED_ROWS, rowCuts)) {
         for (Range columns : Workers.cut(layout.columns(), width, each / rowCuts)) {
           int thread = shares.size();
-          shares.add(
-              new Share<>(
-                  matrices,
-                  rows,
-                  columns,
-                  scratch.array(thread, 0, PackedTile.ROWS * PackedTile.STRIDE),
-                  scratch.aligned(
-                      thread,
-                      Math.min(PANELS * width, MatmulLayout.roundUp(columns.length(), width))
-                          * Math.min(PackedTile.DEPTH, layout.depth())),
-                  scratch.array(thread, 1, PackedTile.ROWS * width)));
+          int panelled = Math.min(PANELS * width, MatmulLayout.roundUp(columns.length(), width));
+          Aligned<A> panels =
+              cpu.aligned(thread, panelled * Math.min(Microkernels.PACKED_DEPTH, layout.depth()));
+          A packedRows =
+              cpu.scratch(thread, 0, Microkernels.PACKED_ROWS * Microkernels.PACKED_STRIDE);
+          A edge = cpu.scratch(thread, 1, Microkernels.PACKED_ROWS * width);
+          shares.add(new Share<>(matrices, rows, columns, packedRows, panels, edge));
         }
       }
     }
   }
 
   void run(A a, A b, A c) {
-    workers.run(shares, share -> new Pass(share, a, b, c).run());
+    cpu.workers.run(shares, share -> new Pass(share, a, b, c).run());
   }
 
   /**
@@ -83,9 +77,7 @@ final class DenseMatmul<A> {
    * changes share no cache line with another's.
    */
   private final class Pass {
-    private final Range matrices;
-    private final Range rows;
-    private final Range columns;
+    private final Share<A> share;
     private final Matrix<A> a;
     private final Matrix<A> b;
     private final Matrix<A> c;
@@ -95,20 +87,19 @@ final class DenseMatmul<A> {
     private final int origin;
 
     Pass(Share<A> share, A left, A right, A result) {
-      this.matrices = share.matrices;
-      this.rows = share.rows;
-      this.columns = share.columns;
+      this.share = share;
       this.a = layout.a().in(left);
       this.b = layout.b().in(right);
       this.c = layout.c().in(result);
-      this.packedRows = new Matrix<>(share.packedRows, PackedTile.STRIDE, 1);
+      this.packedRows = new Matrix<>(share.packedRows, Microkernels.PACKED_STRIDE, 1);
       this.panel = new Matrix<>(share.panels.array, width, 1);
       this.edge = new Matrix<>(share.edge, width, 1);
       this.origin = share.panels.start();
     }
 
     void run() {
-      for (int matrix = matrices.from(); matrix < matrices.to(); matrix++) {
+      Range columns = share.columns;
+      for (int matrix = share.matrices.from(); matrix < share.matrices.to(); matrix++) {
         for (int column = columns.from(); column < columns.to(); column += PANELS * width) {
           for (Range terms : depths) {
             block(matrix, terms, column, Math.min(PANELS * width, columns.to() - column));
@@ -118,6 +109,7 @@ final class DenseMatmul<A> {
     }
 
     private void block(int matrix, Range terms, int column, int count) {
+      Range rows = share.rows;
       int depth = terms.length();
 
       int aAt = matrix * layout.rows() * layout.depth() + terms.from() * a.columnStride;
@@ -137,8 +129,8 @@ final class DenseMatmul<A> {
       // Transposing the rows of a for a single panel would cost as much as the product.
       boolean packsRows = unpacked == 0 && (a.columnStride == 1 || count > width);
       for (int row = rows.from(), height; row < rows.to(); row += height) {
-        boolean tall = packsRows && rows.to() - row >= PackedTile.ROWS;
-        height = tall ? PackedTile.ROWS : Math.min(Microkernels.ROWS, rows.to() - row);
+        boolean tall = packsRows && rows.to() - row >= Microkernels.PACKED_ROWS;
+        height = tall ? Microkernels.PACKED_ROWS : Math.min(Microkernels.ROWS, rows.to() - row);
         a.at = aAt + row * a.rowStride;
         if (tall) {
           microkernels.copy(a, packedRows, height, depth);
@@ -168,8 +160,8 @@ final class DenseMatmul<A> {
       if (start == edge) {
         microkernels.copy(c, edge, height, count);
       }
-      if (height == PackedTile.ROWS) {
-        packedTile.multiply(packedRows.array, right.array, right.at, start, target, terms.length());
+      if (height == Microkernels.PACKED_ROWS) {
+        microkernels.packed(packedRows.array, right.array, right.at, start, target, terms.length());
       } else {
         microkernels.narrow(a, height, right, start, target, terms.length());
       }

@@ -2,48 +2,41 @@ package org.neboa.nd4j.internal.cpu.matmul;
 
 import java.util.List;
 import org.neboa.api.tensor.Graph;
-import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
-import org.neboa.nd4j.internal.cpu.loops.Scratch;
+import org.neboa.nd4j.internal.cpu.loops.Cpu;
 import org.neboa.nd4j.internal.cpu.loops.Simd;
 import org.neboa.nd4j.internal.plan.Buffer;
-import org.neboa.nd4j.internal.plan.Workers;
+import org.neboa.nd4j.internal.plan.Workers.Range;
 
 /** Chooses the fastest way to compute a matrix product. */
-public final class Matmul<A> {
+public final class Matmul {
 
   /** OpenBLAS needs this many multiplications for each entry copied to native memory or back. */
   private static final double MIN_BLAS_WORK_PER_ENTRY = 200;
 
-  private final Scratch<A> scratch;
-  private final PrimitiveLoops<A> loops;
-  private final Microkernels<A> microkernels;
-  private final Workers workers;
-  private final Buffer c;
-
-  private Matmul(Buffer c, Scratch<A> scratch, Workers workers) {
-    this.c = c;
-    this.scratch = scratch;
-    this.loops = scratch.loops();
-    this.microkernels = Microkernels.of(c.type());
-    this.workers = workers;
-  }
+  private Matmul() {}
 
   /** Prepares {@code c = a b}. */
-  public static Runnable compile(
-      Graph.Apply node, Buffer a, Buffer b, Buffer c, Scratch<?> scratch, Workers workers) {
+  public static <A> Runnable compile(Graph.Apply node, Buffer a, Buffer b, Buffer c, Cpu<A> cpu) {
     MatmulLayout layout = MatmulLayout.of(node);
-
-    Matmul<?> matmul = new Matmul<>(c, scratch, workers);
     if (layout.isDots() || layout.transposed().isDots()) {
-      return layout.isDots() ? matmul.dots(layout, a, b) : matmul.dots(layout.transposed(), b, a);
+      return layout.isDots() ? dots(layout, a, b, c, cpu) : dots(layout.transposed(), b, a, c, cpu);
     }
-    return matmul.sparseOr(
+    Runnable dense =
         blasIsFaster(layout)
-            ? BlasMatmul.compile(node, a, b, c, workers)
-            : matmul.dense(layout, a, b),
-        layout,
-        a,
-        b);
+            ? BlasMatmul.compile(node, a, b, c, cpu.workers)
+            : dense(layout, a, b, c, cpu);
+    if (!SparseMatmul.supports(layout, cpu.loops.lanes())) {
+      return dense;
+    }
+    SparseMatmul<A> sparse = new SparseMatmul<>(layout, cpu);
+    // Decides at each run, since the share of zeros depends on the data.
+    return () -> {
+      if (sparse.isSparse(cpu.loops.read(a))) {
+        sparse.run(cpu.loops.read(a), cpu.loops.read(b), cpu.loops.write(c));
+      } else {
+        dense.run();
+      }
+    };
   }
 
   /**
@@ -55,44 +48,28 @@ public final class Matmul<A> {
     return Simd.bits() == 256 && MIN_BLAS_WORK_PER_ENTRY * entriesPerProduct <= 1;
   }
 
-  /** Decides at each run, since the share of zeros depends on the data. */
-  private Runnable sparseOr(Runnable dense, MatmulLayout layout, Buffer a, Buffer b) {
-    if (!SparseMatmul.supports(layout, loops.lanes())) {
-      return dense;
+  private static <A> Runnable dense(MatmulLayout layout, Buffer a, Buffer b, Buffer c, Cpu<A> cpu) {
+    if (layout.transposed().cost(cpu.loops.lanes()) < layout.cost(cpu.loops.lanes())) {
+      return dense(layout.transposed(), b, a, c, cpu);
     }
-    SparseMatmul<A> sparse = new SparseMatmul<>(layout, scratch, microkernels, workers);
-    return () -> {
-      if (sparse.isSparse(loops.read(a))) {
-        sparse.run(loops.read(a), loops.read(b), loops.write(c));
-      } else {
-        dense.run();
-      }
-    };
+    DenseMatmul<A> product = new DenseMatmul<>(layout, cpu);
+    return () -> product.run(cpu.loops.read(a), cpu.loops.read(b), cpu.loops.write(c));
   }
 
-  private Runnable dense(MatmulLayout layout, Buffer a, Buffer b) {
-    if (layout.transposed().cost(loops.lanes()) < layout.cost(loops.lanes())) {
-      return dense(layout.transposed(), b, a);
-    }
-    DenseMatmul<A> product = new DenseMatmul<>(layout, c.type(), scratch, workers);
-    return () -> product.run(loops.read(a), loops.read(b), loops.write(c));
-  }
-
-  private Runnable dots(MatmulLayout layout, Buffer a, Buffer b) {
+  private static <A> Runnable dots(MatmulLayout layout, Buffer a, Buffer b, Buffer c, Cpu<A> cpu) {
+    Microkernels<A> microkernels = Simd.instance(Microkernels.class, cpu.type);
     int depth = layout.depth();
-    List<Workers.Range> parts =
-        workers.split(layout.matrices() * layout.rows(), 1, DenseMatmul.MIN_PER_THREAD * 4 / depth);
+    List<Range> parts = cpu.workers.split(c.size(), 1, DenseMatmul.MIN_PER_THREAD * 4 / depth);
     return () -> {
-      A x = loops.read(a);
-      A y = loops.read(b);
-      A result = loops.write(c);
-      workers.run(
+      A x = cpu.loops.read(a);
+      A y = cpu.loops.read(b);
+      A z = cpu.loops.write(c);
+      cpu.workers.run(
           parts,
           part -> {
-            A sums = loops.allocate(loops.lanes());
+            A sums = cpu.loops.allocate(cpu.loops.lanes());
             for (int row = part.from(); row < part.to(); row++) {
-              microkernels.dot(
-                  x, row * depth, y, row / layout.rows() * depth, depth, result, row, sums);
+              microkernels.dot(x, row * depth, y, row / layout.rows() * depth, depth, z, row, sums);
             }
           });
     };

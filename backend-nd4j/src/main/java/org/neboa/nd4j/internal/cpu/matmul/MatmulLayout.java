@@ -1,6 +1,7 @@
 package org.neboa.nd4j.internal.cpu.matmul;
 
-import java.util.Comparator;
+import static java.util.Comparator.comparingDouble;
+
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Shape;
@@ -24,26 +25,20 @@ record MatmulLayout(
       return COPY_COST * rows * columns / (columnStride == 1 ? lanes : 1);
     }
 
-    <A> Microkernels.Matrix<A> in(A array) {
-      return new Microkernels.Matrix<>(array, rowStride, columnStride);
+    <A> Matrix<A> in(A array) {
+      return new Matrix<>(array, rowStride, columnStride);
     }
   }
 
   static MatmulLayout of(Graph.Apply node) {
     Shape result = node.result().shape();
-    int rank = result.rank();
-    int rows = result.extent(rank - 2);
-    int columns = result.extent(rank - 1);
+    int rows = result.extent(-2);
+    int columns = result.extent(-1);
     int matrices = result.size() / rows / columns;
     int depth = node.operands().get(0).shape().size() / matrices / rows;
-    return new MatmulLayout(
-        matrices,
-        rows,
-        columns,
-        depth,
-        node.attribute(0) == 1 ? new Strides(1, rows) : new Strides(depth, 1),
-        node.attribute(1) == 1 ? new Strides(1, depth) : new Strides(columns, 1),
-        new Strides(columns, 1));
+    Strides a = node.attribute(0) == 1 ? new Strides(1, rows) : new Strides(depth, 1);
+    Strides b = node.attribute(1) == 1 ? new Strides(1, depth) : new Strides(columns, 1);
+    return new MatmulLayout(matrices, rows, columns, depth, a, b, new Strides(columns, 1));
   }
 
   /** {@code c' = b' a'}, which takes the operands in the other order. */
@@ -72,9 +67,7 @@ record MatmulLayout(
     return IntStream.rangeClosed(1, threads)
         .filter(cuts -> threads % cuts == 0 && threads / cuts <= columnPanels)
         .boxed()
-        .min(
-            Comparator.comparingDouble(
-                cuts -> cuts * perRowCut + (double) threads / cuts * perColumnCut))
+        .min(comparingDouble(cuts -> cuts * perRowCut + (double) threads / cuts * perColumnCut))
         .orElseThrow();
   }
 

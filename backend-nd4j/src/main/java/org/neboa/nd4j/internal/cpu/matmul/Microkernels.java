@@ -1,9 +1,5 @@
 package org.neboa.nd4j.internal.cpu.matmul;
 
-import static org.neboa.api.tensor.DType.FLOAT32;
-
-import org.neboa.api.tensor.DType;
-import org.neboa.nd4j.internal.cpu.loops.Scratch;
 import org.neboa.nd4j.internal.cpu.loops.Simd;
 
 /**
@@ -25,45 +21,23 @@ abstract class Microkernels<A> {
   static final int SPARSE = 8;
 
   /**
-   * Where a matrix lies in an array: entry (i, j) is at {@code at + i * rowStride + j *
-   * columnStride}.
+   * The compiler may load all the rows after the first at once, and these still fit. With one more
+   * row they need not, and a sum that spills to the stack makes the loop two to four times as slow.
    */
-  static final class Matrix<A> {
-    A array;
-    int at;
-    int rowStride;
-    int columnStride;
+  static final int PACKED_ROWS = Simd.registers() > 16 ? 10 : 5;
 
-    Matrix(A array, int rowStride, int columnStride) {
-      this.array = array;
-      this.rowStride = rowStride;
-      this.columnStride = columnStride;
-    }
+  /** The most terms at a time, so that the rows of a stay in the first-level cache. */
+  static final int PACKED_DEPTH = 256;
 
-    /** A matrix that fills a scratch array by rows. */
-    static <A> Matrix<A> in(Scratch<A> scratch, int thread, int slot, int rows, int columns) {
-      return new Matrix<>(scratch.array(thread, slot, rows * columns), columns, 1);
-    }
+  /** From one row of a to the next. A power of two would put them all in the same cache sets. */
+  static final int PACKED_STRIDE = PACKED_DEPTH + 16;
 
-    /** Another matrix with these strides, which starts at this index of the array. */
-    Matrix<A> at(int start) {
-      Matrix<A> moved = new Matrix<>(array, rowStride, columnStride);
-      moved.at = start;
-      return moved;
-    }
-
-    Matrix<A> transposed() {
-      return new Matrix<>(array, /* rowStride= */ columnStride, /* columnStride= */ rowStride)
-          .at(at);
-    }
-  }
-
-  @SuppressWarnings("unchecked")
-  static <A> Microkernels<A> of(DType type) {
-    return Simd.instance(
-        Microkernels.class,
-        type == FLOAT32 ? "VectorFloatMicrokernels" : "VectorDoubleMicrokernels");
-  }
+  /**
+   * {@code c = start + a b} on the tile of large products, which is as tall as the registers allow.
+   * Both operands are packed, with constant strides, and b from an index. All the rows then share
+   * one index and two bounds checks; with a variable stride, the tile runs half as fast.
+   */
+  abstract void packed(A a, A panel, int at, Matrix<A> start, Matrix<A> c, int depth);
 
   /**
    * {@code c = start + a b} on one tile. If a has fewer rows than the tile, its last row is

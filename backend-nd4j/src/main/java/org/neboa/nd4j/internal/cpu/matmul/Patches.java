@@ -2,9 +2,8 @@ package org.neboa.nd4j.internal.cpu.matmul;
 
 import org.neboa.api.internal.Taps;
 import org.neboa.api.tensor.Shape;
+import org.neboa.nd4j.internal.cpu.loops.Cpu;
 import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
-import org.neboa.nd4j.internal.cpu.loops.Scratch;
-import org.neboa.nd4j.internal.cpu.matmul.Microkernels.Matrix;
 
 /**
  * The windows of a few consecutive pixels, as the rows of a matrix that stays in one thread's
@@ -31,9 +30,9 @@ final class Patches<A> {
    * With {@code flipped}, the window is turned half a circle, so its last tap comes first, and the
    * rows may lack their 1.
    */
-  Patches(Shape grids, Taps taps, boolean flipped, Tiles<A> tiles, Scratch<A> scratch, int thread) {
+  Patches(Shape grids, Taps taps, boolean flipped, Tiles<A> tiles, Cpu<A> cpu, int thread) {
     boolean pointwise = taps.count() == 1;
-    this.loops = scratch.loops();
+    this.loops = cpu.loops;
     this.tiles = tiles;
     this.taps = taps;
     this.flipped = flipped;
@@ -41,8 +40,8 @@ final class Patches<A> {
     this.height = pointwise ? 1 : grids.extent(1);
     this.width = pointwise ? grids.size() / channels : grids.extent(2);
     this.depth = taps.count() * channels;
-    this.matrix = scratch.array(thread, 0, PIXELS * (depth + 1));
-    this.line = scratch.array(thread, 1, (PIXELS + taps.width()) * channels);
+    this.matrix = cpu.scratch(thread, 0, PIXELS * (depth + 1));
+    this.line = cpu.scratch(thread, 1, (PIXELS + taps.width()) * channels);
   }
 
   /** The rows of {@code count} pixels of x, which are numbered through all its grids. */
@@ -82,10 +81,7 @@ final class Patches<A> {
       loops.fill(line, from < to ? to * channels : 0, span * channels, 0);
     }
     int place = flipped ? taps.count() - tap - length : tap;
-    tiles.copy(
-        source,
-        new Matrix<>(matrix, depth + 1, 1).at(at + place * channels),
-        run,
-        length * channels);
+    Matrix<A> target = new Matrix<>(matrix, depth + 1, 1).at(at + place * channels);
+    tiles.copy(source, target, run, length * channels);
   }
 }

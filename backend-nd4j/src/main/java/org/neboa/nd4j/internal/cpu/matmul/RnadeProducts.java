@@ -1,15 +1,15 @@
 package org.neboa.nd4j.internal.cpu.matmul;
 
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.neboa.api.internal.HeapBudget;
-import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Graph;
 import org.neboa.api.tensor.Op;
+import org.neboa.nd4j.internal.cpu.loops.ArrayLoops.Prepared;
+import org.neboa.nd4j.internal.cpu.loops.Cpu;
 import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
-import org.neboa.nd4j.internal.cpu.matmul.Microkernels.Matrix;
+import org.neboa.nd4j.internal.cpu.loops.Simd;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /**
@@ -17,11 +17,27 @@ import org.neboa.nd4j.internal.plan.Workers;
  * leaves the cache.
  */
 final class RnadeProducts<A> {
+  /**
+   * RNADE's hidden layer at one position, on panels: lines as wide as a tile, one after another. A
+   * line has a weight of its own, from a column of w.
+   */
+  abstract static class RnadeLoops<A> {
+
+    /**
+     * {@code h = relu(rho a)}, and {@code next = a + weight line}. The panel next may be a itself.
+     */
+    abstract void advance(int lines, double rho, A a, A h, Matrix<A> w, A line, A next);
+
+    /**
+     * With {@code m = dh [rho a > 0]}: the first line of {@code sums} becomes that of {@code weight
+     * da}, its second that of {@code m a}, and then {@code da += rho m}.
+     */
+    abstract void retreat(int lines, double rho, A a, A dh, Matrix<A> w, A da, A sums);
+  }
+
+  private final Cpu<A> cpu;
   private final PrimitiveLoops<A> loops;
-  private final Microkernels<A> microkernels;
   private final RnadeLoops<A> layer;
-  private final Workers workers;
-  private final DType type;
   private final int rows;
   private final int positions;
   private final int hidden;
@@ -31,44 +47,38 @@ final class RnadeProducts<A> {
 
   private final int width;
 
-  RnadeProducts(
-      Graph.Call call, PrimitiveLoops<A> loops, Microkernels<A> microkernels, Workers workers) {
-    this.loops = loops;
-    this.microkernels = microkernels;
-    this.type = call.results().get(0).type();
-    this.layer = RnadeLoops.of(type);
-    this.workers = workers;
-    this.rows = call.operands().get(0).shape().extent(0);
-    this.positions = call.operands().get(1).shape().extent(0);
-    this.hidden = call.operands().get(1).shape().extent(1);
-    this.outputs = call.operands().get(4).shape().extent(0) / positions;
+  RnadeProducts(Graph.Call call, Cpu<A> cpu) {
+    this.cpu = cpu;
+    this.loops = cpu.loops;
+    this.layer = Simd.instance(RnadeLoops.class, cpu.type);
+    this.rows = call.shape(0).extent(0);
+    this.positions = call.shape(1).extent(0);
+    this.hidden = call.shape(1).extent(1);
+    this.outputs = call.shape(4).extent(0) / positions;
     this.width = Microkernels.NARROW * loops.lanes();
   }
 
   /**
    * {@code (z, W, c, rho, V) -> y}. A panel is a few rows wide, with a line for each hidden unit.
    */
-  BiConsumer<List<A>, List<A>> forward() {
+  Prepared<A> forward() {
     List<Part> parts = parts(rows, hidden, 1);
     return (in, out) ->
-        workers.run(parts, part -> part.eachPanel(first -> part.forward(in, out.get(0), first)));
+        cpu.workers.run(
+            parts, part -> part.eachPanel(first -> part.forward(in, out.get(0), first)));
   }
 
   /**
    * {@code (z, W, c, rho, V, g) -> (dW, dc, drho, dV)}. A panel is a few hidden units wide, with a
    * line for each row, so that only rho's gradient needs a sum over panels.
    */
-  BiConsumer<List<A>, List<A>> backward() {
-    HeapBudget.require(
-        (double) type.bytes()
-            * Math.min(hidden + width, workers.threads() * width)
-            * positions
-            * rows,
-        "one batch");
+  Prepared<A> backward() {
+    double units = Math.min(hidden + width, cpu.workers.threads() * width);
+    HeapBudget.require(cpu.type.bytes() * units * positions * rows, "one batch");
     List<Part> parts = parts(hidden, rows, positions + 1);
     double[][] ofRho = new double[(hidden - 1) / width + 1][positions];
     return (in, out) -> {
-      workers.run(
+      cpu.workers.run(
           parts,
           part -> part.eachPanel(first -> part.backward(in, out, first, ofRho[first / width])));
       for (int i = 0; i < positions; i++) {
@@ -83,7 +93,7 @@ final class RnadeProducts<A> {
 
   private List<Part> parts(int across, int lines, int kept) {
     int least = DenseMatmul.MIN_PER_THREAD / positions / outputs * loops.lanes() / lines;
-    return workers.split(across, width, least).stream()
+    return cpu.workers.split(across, width, least).stream()
         .map(range -> new Part(range, lines, kept))
         .toList();
   }
@@ -104,7 +114,7 @@ final class RnadeProducts<A> {
     Part(Workers.Range range, int lines, int kept) {
       this.range = range;
       this.lines = lines;
-      this.tiles = new Tiles<>(loops, microkernels, Math.max(lines, outputs));
+      this.tiles = new Tiles<>(cpu, Math.max(lines, outputs));
       this.a = Stream.generate(() -> loops.allocate(lines * width)).limit(kept).toList();
       this.h = loops.allocate(lines * width);
       this.da = loops.allocate(lines * width);
@@ -138,23 +148,13 @@ final class RnadeProducts<A> {
       for (int i = 0; i < positions; i++) {
         System.arraycopy(in.get(1), i * hidden + unit, line, 0, count);
         layer.advance(rows, loops.get(in.get(3), i), a.get(i), h, z.at(i), line, a.get(i + 1));
-        tiles.multiply(
-            of(i, in.get(5), rows, 0),
-            panel(h),
-            of(i, out.get(3), hidden, unit),
-            outputs,
-            count,
-            rows);
+        Matrix<A> g = of(i, in.get(5), rows, 0);
+        tiles.multiply(g, panel(h), of(i, out.get(3), hidden, unit), outputs, count, rows);
       }
       loops.clear(da, 0, rows * width);
       for (int i = positions - 1; i >= 0; i--) {
-        tiles.multiply(
-            of(i, in.get(5), rows, 0).transposed(),
-            of(i, in.get(4), hidden, unit),
-            panel(h),
-            rows,
-            count,
-            outputs);
+        Matrix<A> g = of(i, in.get(5), rows, 0).transposed();
+        tiles.multiply(g, of(i, in.get(4), hidden, unit), panel(h), rows, count, outputs);
         layer.retreat(rows, loops.get(in.get(3), i), a.get(i), h, z.at(i), da, line);
         System.arraycopy(line, 0, out.get(0), i * hidden + unit, count);
         ofRho[i] = 0;

@@ -3,8 +3,8 @@ package org.neboa.nd4j.internal.cpu.matmul;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.neboa.nd4j.internal.cpu.loops.Aligned;
-import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
-import org.neboa.nd4j.internal.cpu.loops.Scratch;
+import org.neboa.nd4j.internal.cpu.loops.Cpu;
+import org.neboa.nd4j.internal.cpu.loops.Simd;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /** A product that skips the zeros of a, which abound in rows of bits and after a ReLU. */
@@ -24,9 +24,8 @@ final class SparseMatmul<A> {
   private static final int MIN_ROWS_TO_PACK = 48;
 
   private final MatmulLayout layout;
-  private final PrimitiveLoops<A> loops;
   private final Microkernels<A> microkernels;
-  private final Workers workers;
+  private final Cpu<A> cpu;
   private final int width;
   private final List<Workers.Range> rowRanges;
   private final List<Workers.Range> tileRanges;
@@ -35,25 +34,21 @@ final class SparseMatmul<A> {
   private int[] offsets = new int[0];
   private A values;
 
-  SparseMatmul(
-      MatmulLayout layout, Scratch<A> scratch, Microkernels<A> microkernels, Workers workers) {
+  SparseMatmul(MatmulLayout layout, Cpu<A> cpu) {
     this.layout = layout;
-    this.loops = scratch.loops();
-    this.microkernels = microkernels;
-    this.workers = workers;
-    this.width = Microkernels.SPARSE * loops.lanes();
-    this.rowRanges = workers.split(layout.rows(), 1, DenseMatmul.MIN_PER_THREAD / layout.depth());
+    this.microkernels = Simd.instance(Microkernels.class, cpu.type);
+    this.cpu = cpu;
+    this.width = Microkernels.SPARSE * cpu.loops.lanes();
+    int least = DenseMatmul.MIN_PER_THREAD / layout.depth();
+    this.rowRanges = cpu.workers.split(layout.rows(), 1, least);
     this.tileRanges =
-        workers.split(
-            ((layout.columns() - 1) / width + 1) * layout.rows(),
-            1,
-            DenseMatmul.MIN_PER_THREAD / layout.depth());
+        cpu.workers.split(((layout.columns() - 1) / width + 1) * layout.rows(), 1, least);
     this.panels =
         IntStream.range(0, layout.rows() < MIN_ROWS_TO_PACK ? 0 : tileRanges.size())
-            .mapToObj(thread -> scratch.aligned(thread, layout.depth() * width))
+            .mapToObj(thread -> cpu.aligned(thread, layout.depth() * width))
             .toList();
     this.ends = new int[layout.rows()];
-    this.values = loops.allocate(0);
+    this.values = cpu.loops.allocate(0);
   }
 
   static boolean supports(MatmulLayout layout, int lanes) {
@@ -69,7 +64,7 @@ final class SparseMatmul<A> {
     long size = (long) layout.rows() * layout.depth();
     int filled = 0;
     for (int probe = 0; probe < PROBES; probe++) {
-      filled += loops.get(a, (int) (size * probe / PROBES)) == 0 ? 0 : 1;
+      filled += cpu.loops.get(a, (int) (size * probe / PROBES)) == 0 ? 0 : 1;
     }
     return filled < MAX_DENSITY * PROBES;
   }
@@ -77,23 +72,18 @@ final class SparseMatmul<A> {
   void run(A a, A b, A c) {
     if (offsets.length == 0) {
       offsets = new int[layout.rows() * layout.depth()];
-      values = loops.allocate(offsets.length);
+      values = cpu.loops.allocate(offsets.length);
     }
-    workers.run(rowRanges, rows -> findNonzeros(layout.a().in(a), rows));
-    workers.run(tileRanges, part -> multiply(b, c, part));
+    cpu.workers.run(rowRanges, rows -> findNonzeros(layout.a().in(a), rows));
+    cpu.workers.run(tileRanges, part -> multiply(b, c, part));
   }
 
-  private void findNonzeros(Microkernels.Matrix<A> a, Workers.Range rows) {
+  private void findNonzeros(Matrix<A> a, Workers.Range rows) {
+    int scale = panels.isEmpty() ? layout.columns() : width;
+    int depth = layout.depth();
     for (int row = rows.from(); row < rows.to(); row++) {
       a.at = row * a.rowStride;
-      ends[row] =
-          microkernels.nonzeros(
-              a,
-              layout.depth(),
-              panels.isEmpty() ? layout.columns() : width,
-              offsets,
-              values,
-              row * layout.depth());
+      ends[row] = microkernels.nonzeros(a, depth, scale, offsets, values, row * depth);
     }
   }
 
@@ -102,24 +92,17 @@ final class SparseMatmul<A> {
     int rows = layout.rows();
     for (int next = part.from(); next < part.to(); next += rows - next % rows) {
       int column = Math.min(next / rows * width, layout.columns() - width);
-      Microkernels.Matrix<A> panel = layout.b().in(b).at(column);
+      Matrix<A> panel = layout.b().in(b).at(column);
       if (!panels.isEmpty()) {
         Aligned<A> own = panels.get(tileRanges.indexOf(part));
-        Microkernels.Matrix<A> packed =
-            new Microkernels.Matrix<>(own.array, width, 1).at(own.start());
+        Matrix<A> packed = new Matrix<>(own.array, width, 1).at(own.start());
         microkernels.copy(panel, packed, layout.depth(), width);
         panel = packed;
       }
       for (int row = next % rows; row < Math.min(rows, next % rows + part.to() - next); row++) {
-        microkernels.sparse(
-            offsets,
-            values,
-            row * layout.depth(),
-            ends[row],
-            panel.array,
-            panel.at,
-            c,
-            row * layout.columns() + column);
+        int from = row * layout.depth();
+        int cAt = row * layout.columns() + column;
+        microkernels.sparse(offsets, values, from, ends[row], panel.array, panel.at, c, cAt);
       }
     }
   }

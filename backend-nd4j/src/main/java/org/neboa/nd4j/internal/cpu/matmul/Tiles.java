@@ -1,8 +1,8 @@
 package org.neboa.nd4j.internal.cpu.matmul;
 
+import org.neboa.nd4j.internal.cpu.loops.Cpu;
 import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
 import org.neboa.nd4j.internal.cpu.loops.Simd;
-import org.neboa.nd4j.internal.cpu.matmul.Microkernels.Matrix;
 
 /** One thread's products of matrices that are already in its cache, for use inside a kernel. */
 final class Tiles<A> {
@@ -18,9 +18,9 @@ final class Tiles<A> {
   private final Matrix<A> zeros;
 
   /** For products of at most this depth. */
-  Tiles(PrimitiveLoops<A> loops, Microkernels<A> microkernels, int depth) {
-    this.loops = loops;
-    this.microkernels = microkernels;
+  Tiles(Cpu<A> cpu, int depth) {
+    this.loops = cpu.loops;
+    this.microkernels = Simd.instance(Microkernels.class, cpu.type);
     this.width = Microkernels.NARROW * loops.lanes();
     this.edge = new Matrix<>(loops.allocate(Microkernels.TALL * width), width, 1);
     this.zeros = new Matrix<>(loops.allocate(width), 0, 1);

@@ -1,4 +1,4 @@
-package org.neboa.nd4j.internal.cpu.fused;
+package org.neboa.nd4j.internal.cpu;
 
 import java.util.Arrays;
 import java.util.List;
@@ -38,27 +38,21 @@ final class NadeBackward<A> {
     this.shape = shape;
     this.tile = loops.tile;
     this.blocks = Workers.pieces(shape.positions(), BLOCK);
-    this.chunks =
-        blocks.stream()
-            .map(
-                block ->
-                    Workers.pieces(shape.rows(), CHUNK).stream()
-                        .map(rows -> new Segments(rows, block, shape.positions()))
-                        .toList())
-            .toList();
+    this.chunks = blocks.stream().map(this::chunksOf).toList();
     this.workers = shape.splitHidden(tile).stream().map(Worker::new).toList();
   }
 
+  private List<Segments> chunksOf(Workers.Range block) {
+    List<Workers.Range> pieces = Workers.pieces(shape.rows(), CHUNK);
+    return pieces.stream().map(rows -> new Segments(rows, block, shape.positions())).toList();
+  }
+
   void run(List<A> operands, List<A> results) {
-    shape
-        .workers()
-        .run(
-            shape.workers().split(chunks.size(), 1, 1),
-            part ->
-                chunks
-                    .subList(part.from(), part.to())
-                    .forEach(block -> block.forEach(chunk -> chunk.find(loops, operands.get(0)))));
-    shape.workers().run(workers, worker -> worker.run(operands, results));
+    Workers threads = shape.workers();
+    threads.runEach(
+        threads.split(chunks.size(), 1, 1),
+        block -> chunks.get(block).forEach(chunk -> chunk.find(loops, operands.get(0))));
+    threads.run(workers, worker -> worker.run(operands, results));
   }
 
   /** Where a worker's runs of tiles lie in its one array. */
@@ -147,15 +141,15 @@ final class NadeBackward<A> {
       for (int s = 0; s + 1 < blocks.size(); s++) {
         System.arraycopy(x, at.start(s, 0), x, at.start(s + 1, 0), shape.rows() * tile);
         for (Segments chunk : chunks.get(s)) {
-          add(chunk, blocks.get(s), at.start(s + 1, chunk.rows().from()));
+          add(chunk, blocks.get(s), at.start(s + 1, chunk.rows.from()));
         }
       }
     }
 
     private void add(Segments chunk, Workers.Range block, int sums) {
       for (int i = 0; i < block.length(); i++) {
-        for (int segment = chunk.firstAt(i); segment < chunk.firstAt(i + 1); segment++) {
-          loops.addTile(x, sums + chunk.rowOf(segment) * tile, at.w + (block.from() + i) * tile);
+        for (int segment = chunk.firstAt[i]; segment < chunk.firstAt[i + 1]; segment++) {
+          loops.addTile(x, sums + chunk.rowOf[segment] * tile, at.w + (block.from() + i) * tile);
         }
       }
     }
@@ -163,48 +157,42 @@ final class NadeBackward<A> {
     /** Uses up the block's starting sums. Between segments, {@code dh} holds zeros. */
     private void activate(Segments chunk, int s) {
       Workers.Range block = blocks.get(s);
-      int a = at.start(s, chunk.rows().from());
-      for (int row = 0; row < chunk.rows().length(); row++) {
+      int a = at.start(s, chunk.rows.from());
+      for (int row = 0; row < chunk.rows.length(); row++) {
         loops.advance(shape.activation(), x, a + row * tile, at.h + row * tile, x, at.dh, tile);
       }
       for (int i = 0; i < block.length(); i++) {
         int w = at.w + (block.from() + i) * tile;
-        for (int segment = chunk.firstAt(i); segment < chunk.firstAt(i + 1); segment++) {
-          loops.advance(
-              shape.activation(),
-              x,
-              a + chunk.rowOf(segment) * tile,
-              at.h + segment * tile,
-              x,
-              w,
-              tile);
+        for (int segment = chunk.firstAt[i]; segment < chunk.firstAt[i + 1]; segment++) {
+          int sums = a + chunk.rowOf[segment] * tile;
+          loops.advance(shape.activation(), x, sums, at.h + segment * tile, x, w, tile);
         }
       }
     }
 
     private void backpropagate(Segments chunk, int positions, A g, int[] outputWeights) {
-      int rows = chunk.rows().length();
+      int rows = chunk.rows.length();
       int width = shape.positions();
-      int da = at.da + chunk.rows().from() * tile;
+      int da = at.da + chunk.rows.from() * tile;
       // Each row's present segment: where its hidden units lie, and the position after its last.
       int[] h = new int[rows];
       int[] end = new int[rows];
-      Arrays.setAll(h, row -> at.h + chunk.lastOf(row) * tile);
+      Arrays.setAll(h, row -> at.h + chunk.lastOf[row] * tile);
       Arrays.fill(end, positions);
       for (int i = positions - 1; i >= 0; i--) {
-        for (int segment = chunk.firstAt(i); segment < chunk.firstAt(i + 1); segment++) {
-          int row = chunk.rowOf(segment);
+        for (int segment = chunk.firstAt[i]; segment < chunk.firstAt[i + 1]; segment++) {
+          int row = chunk.rowOf[segment];
           loops.addWeighted(
-              outputWeights, i + 1, end[row], g, chunk.start() + row * width + i + 1, 1, x, at.dh);
+              outputWeights, i + 1, end[row], g, chunk.start + row * width + i + 1, 1, x, at.dh);
           loops.activationGradients(
               shape.activation(), x, h[row], at.dh, da + row * tile, at.dw + i * tile);
-          h[row] = at.h + chunk.previous(segment) * tile;
+          h[row] = at.h + chunk.previous[segment] * tile;
           end[row] = i + 1;
         }
-        loops.addWeighted(h, 0, rows, g, chunk.start() + i, width, x, at.dv + i * tile);
+        loops.addWeighted(h, 0, rows, g, chunk.start + i, width, x, at.dv + i * tile);
       }
       for (int row = 0; row < rows; row++) {
-        loops.addWeighted(outputWeights, 0, end[row], g, chunk.start() + row * width, 1, x, at.dh);
+        loops.addWeighted(outputWeights, 0, end[row], g, chunk.start + row * width, 1, x, at.dh);
         loops.activationGradients(shape.activation(), x, h[row], at.dh, da + row * tile, at.dc);
       }
     }

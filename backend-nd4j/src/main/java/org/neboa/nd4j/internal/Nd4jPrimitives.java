@@ -1,6 +1,4 @@
-package org.neboa.nd4j.internal.nd4j;
-
-import static org.neboa.nd4j.internal.nd4j.Nd4jCalls.sequence;
+package org.neboa.nd4j.internal;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,7 +32,7 @@ import org.neboa.nd4j.internal.plan.Workers;
  * Compiles each primitive to ND4J calls on the planned buffers. Operands are given the simplest
  * shape that will do, since ND4J has special cases for scalars, vectors and extents of 1.
  */
-public final class Nd4jPrimitives {
+final class Nd4jPrimitives {
   /** Fewer elements than this are not worth waking a thread for. */
   private static final int MIN_PER_THREAD = 16_000;
 
@@ -43,32 +41,26 @@ public final class Nd4jPrimitives {
 
   private final Workers workers;
 
-  public Nd4jPrimitives(BufferPlan plan, Workers workers) {
+  Nd4jPrimitives(BufferPlan plan, Workers workers) {
     this.workers = workers;
     this.plan = plan;
   }
 
-  public Runnable compile(Graph.Apply node) {
+  Runnable compile(Graph.Apply node) {
     Buffer result = plan.of(node.result());
     List<Buffer> operands = plan.of(node.operands());
     Buffer x = operands.get(0);
     return switch (node.op()) {
       case MATMUL -> BlasMatmul.compile(node, x, operands.get(1), result, workers);
       // ND4J's select takes 200 ns an element, and its generator is not Philox.
-      case SELECT ->
-          () ->
-              Copies.select(
-                  x.readHeap(),
-                  operands.get(1).readHeap(),
-                  operands.get(2).readHeap(),
-                  result.writeHeap());
+      case SELECT -> () -> Copies.select(operands, result);
       case UNIFORM -> () -> Uniforms.draw(x, node.attribute(0), result, workers);
       default ->
           sequence(() -> operands.forEach(Buffer::readNative), result::writeNative, call(node));
     };
   }
 
-  public void close() {
+  void close() {
     calls.close();
   }
 
@@ -186,11 +178,9 @@ public final class Nd4jPrimitives {
 
   private Runnable cumsum(Graph.Apply node) {
     long[] around = around(node.result().shape(), node.attribute(0));
-    return calls.custom(
-        "cumsum",
-        new long[] {0, node.attribute(1), 1},
-        view(node.result(), around),
-        view(node.operands().get(0), around));
+    long[] options = {0, node.attribute(1), 1};
+    INDArray x = view(node.operands().get(0), around);
+    return calls.custom("cumsum", options, view(node.result(), around), x);
   }
 
   private Runnable transpose(Graph.Apply node) {
@@ -203,11 +193,8 @@ public final class Nd4jPrimitives {
     int axis = node.attribute(0);
     INDArray result = matrix(node.result(), axis);
     long first = node.attribute(1) * around(node.result().shape(), axis)[2];
-    return calls.custom(
-        "slice",
-        new long[] {0, first, result.size(0), result.size(1)},
-        result,
-        matrix(node.operands().get(0), axis));
+    long[] startAndSize = {0, first, result.size(0), result.size(1)};
+    return calls.custom("slice", startAndSize, result, matrix(node.operands().get(0), axis));
   }
 
   private Runnable concat(Graph.Apply node) {
@@ -218,24 +205,21 @@ public final class Nd4jPrimitives {
   }
 
   private Runnable gather(Graph.Apply node) {
-    return calls.custom(
-        "gather",
-        new long[] {0},
-        matrix(node.result(), 1),
-        matrix(node.operands().get(0), 1),
-        whole(node.operands().get(1)));
+    INDArray x = matrix(node.operands().get(0), 1);
+    INDArray indices = whole(node.operands().get(1));
+    return calls.custom("gather", new long[] {0}, matrix(node.result(), 1), x, indices);
   }
 
   private Runnable scatterAdd(Graph.Apply node) {
-    INDArray result = matrix(node.result(), 1);
-    return sequence(
-        () -> result.assign(0),
-        calls.custom(
-            "scatter_add",
-            result,
-            result,
-            whole(node.operands().get(1)),
-            matrix(node.operands().get(0), 1)));
+    INDArray x = matrix(node.operands().get(0), 1);
+    INDArray indices = whole(node.operands().get(1));
+    INDArray sums = matrix(node.result(), 1);
+    return sequence(() -> sums.assign(0), calls.custom("scatter_add", sums, sums, indices, x));
+  }
+
+  private static Runnable sequence(Runnable... steps) {
+    List<Runnable> all = List.of(steps);
+    return () -> all.forEach(Runnable::run);
   }
 
   private Runnable assign(INDArray from, INDArray to) {

@@ -13,13 +13,13 @@ import org.neboa.api.tensor.Op;
  * compiler emits vector instructions only for a constant operator. Sums avoid {@code reduceLanes},
  * which rounds differently before and after a method is compiled: a seed must repeat bit for bit.
  */
-final class VectorFloatLoops extends PrimitiveLoops<float[]> {
+final class VectorFloatPrimitiveLoops extends PrimitiveLoops<float[]> {
   private static final VectorSpecies<Float> S = FloatVector.SPECIES_PREFERRED;
   private static final int L = S.length();
   private static final FloatVector ZERO = broadcast(S, 0f);
   private static final FloatVector ONE = broadcast(S, 1f);
 
-  VectorFloatLoops() {
+  VectorFloatPrimitiveLoops() {
     super(float[].class, L);
   }
 
@@ -53,14 +53,9 @@ final class VectorFloatLoops extends PrimitiveLoops<float[]> {
 
   @Override
   public void apply(
-      Op op,
-      Slice<float[]> x,
-      Slice<float[]> y,
-      Slice<float[]> z,
-      Slice<float[]> result,
-      int length) {
-    float[] out = result.array;
-    int at = result.at;
+      Op op, Slice<float[]> x, Slice<float[]> y, Slice<float[]> z, Slice<float[]> to, int length) {
+    float[] out = to.array;
+    int at = to.at;
     switch (op) {
       case ADD -> add(x.array, x.at, y.array, y.at, out, at, length);
       case SUBTRACT -> subtract(x.array, x.at, y.array, y.at, out, at, length);

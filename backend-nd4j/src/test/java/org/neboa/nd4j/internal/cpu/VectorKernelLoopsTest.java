@@ -1,4 +1,4 @@
-package org.neboa.nd4j.internal.cpu.fused;
+package org.neboa.nd4j.internal.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -19,7 +19,7 @@ class VectorKernelLoopsTest {
     a[1] = Float.MAX_VALUE;
     a[2] = Float.NaN;
     float[] h = new float[2 * a.length];
-    loops.advance(Activation.SIGMOID, h, a.length, 0, a, 0, a.length);
+    loops.advance(KernelLoops.Activation.SIGMOID, h, a.length, 0, a, 0, a.length);
 
     assertThat(h[2]).isNaN();
     for (int i = 0; i < a.length; i += i == 1 ? 2 : 1) {

@@ -1,4 +1,4 @@
-package org.neboa.nd4j.internal.cpu.fused;
+package org.neboa.nd4j.internal.cpu;
 
 import java.util.List;
 
@@ -15,11 +15,6 @@ final class ScalarKernelLoops extends KernelLoops<double[]> {
     for (int j = 0; j < TILE; j++) {
       x[sum + j] += x[w + j];
     }
-  }
-
-  @Override
-  public void clear(double[] x, int at, int length) {
-    fill(x, at, at + length, 0);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package org.neboa.nd4j.internal.cpu.fused;
+package org.neboa.nd4j.internal.cpu;
 
 import java.util.List;
 import org.neboa.api.tensor.Kernel;
@@ -16,6 +16,12 @@ abstract class KernelLoops<A> extends ArrayLoops<A> {
    * products.
    */
   static final int DOTS = 4;
+
+  /** The activation function of NADE's hidden units. */
+  enum Activation {
+    SIGMOID,
+    RELU
+  }
 
   final int tile;
 

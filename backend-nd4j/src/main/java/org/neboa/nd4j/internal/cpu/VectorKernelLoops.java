@@ -1,4 +1,4 @@
-package org.neboa.nd4j.internal.cpu.fused;
+package org.neboa.nd4j.internal.cpu;
 
 import static jdk.incubator.vector.FloatVector.fromArray;
 

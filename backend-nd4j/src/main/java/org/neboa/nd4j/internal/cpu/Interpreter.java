@@ -1,14 +1,16 @@
-package org.neboa.nd4j.internal.cpu.fused;
+package org.neboa.nd4j.internal.cpu;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.neboa.nd4j.internal.cpu.FusedProgram.Instruction;
 import org.neboa.nd4j.internal.cpu.loops.Aligned;
+import org.neboa.nd4j.internal.cpu.loops.ArrayLoops.Prepared;
+import org.neboa.nd4j.internal.cpu.loops.Cpu;
 import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops;
-import org.neboa.nd4j.internal.cpu.loops.Scratch;
+import org.neboa.nd4j.internal.cpu.loops.PrimitiveLoops.Slice;
 import org.neboa.nd4j.internal.cpu.loops.StridedView;
-import org.neboa.nd4j.internal.plan.Buffer;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /**
@@ -16,7 +18,7 @@ import org.neboa.nd4j.internal.plan.Workers;
  * makes it anew for each run, so that the indices that it changes share no cache line with
  * another's.
  */
-public final class Interpreter<A> {
+final class Interpreter<A> {
   /** The length of a register, which is a multiple of every vector's. */
   private static final int BLOCK = 512;
 
@@ -32,30 +34,19 @@ public final class Interpreter<A> {
   private final int origin;
 
   /** Where each instruction's present block lies. */
-  private final List<PrimitiveLoops.Slice<A>> values = new ArrayList<>();
+  private final List<Slice<A>> values = new ArrayList<>();
 
-  public static <A> Runnable compile(
-      FusedProgram program,
-      List<Buffer> operands,
-      List<Buffer> results,
-      Scratch<A> scratch,
-      Workers workers) {
-    PrimitiveLoops<A> loops = scratch.loops();
+  /** For results of this size. */
+  static <A> Prepared<A> prepare(FusedProgram program, int size, Cpu<A> cpu) {
     List<Share<A>> shares = new ArrayList<>();
-    for (Workers.Range range :
-        workers.split(
-            results.get(0).size(), loops.lanes(), MIN_PER_THREAD / program.instructions.size())) {
-      shares.add(new Share<>(range, scratch.aligned(shares.size(), program.registers * BLOCK)));
+    int least = MIN_PER_THREAD / program.instructions.size();
+    for (Workers.Range range : cpu.workers.split(size, cpu.loops.lanes(), least)) {
+      shares.add(new Share<>(range, cpu.aligned(shares.size(), program.registers * BLOCK)));
     }
-    return () -> {
-      List<A> in = new ArrayList<>();
-      List<A> out = new ArrayList<>();
-      operands.forEach(operand -> in.add(loops.read(operand)));
-      results.forEach(result -> out.add(loops.write(result)));
-      workers.run(
-          shares,
-          share -> new Interpreter<>(loops, in, out, share.registers).run(program, share.range));
-    };
+    return (in, out) ->
+        cpu.workers.run(
+            shares,
+            own -> new Interpreter<>(cpu.loops, in, out, own.registers).run(program, own.range));
   }
 
   private Interpreter(
@@ -68,22 +59,20 @@ public final class Interpreter<A> {
   }
 
   private void run(FusedProgram program, Workers.Range range) {
-    for (FusedProgram.Instruction instruction : program.instructions) {
+    for (Instruction instruction : program.instructions) {
       int register = origin + instruction.register * BLOCK;
-      values.add(new PrimitiveLoops.Slice<>(registers, register));
+      values.add(new Slice<>(registers, register));
       if (instruction.isScalar()) {
         StridedView view = instruction.view;
-        loops.fill(
-            registers,
-            register,
-            register + padded(Math.min(BLOCK, range.length())),
+        double value =
             view == null
                 ? instruction.constant
-                : loops.get(operands.get(instruction.operand), view.offset));
+                : loops.get(operands.get(instruction.operand), view.offset);
+        loops.fill(registers, register, register + padded(Math.min(BLOCK, range.length())), value);
       }
     }
     for (int first = range.from(); first < range.to(); first += BLOCK) {
-      for (FusedProgram.Instruction instruction : program.instructions) {
+      for (Instruction instruction : program.instructions) {
         if (!instruction.isScalar()) {
           execute(instruction, first, Math.min(BLOCK, range.to() - first));
         }
@@ -92,21 +81,18 @@ public final class Interpreter<A> {
   }
 
   /** Uses operands and results in place, unless the block ends within a vector. */
-  private void execute(FusedProgram.Instruction instruction, int first, int length) {
+  private void execute(Instruction instruction, int first, int length) {
     boolean whole = length == padded(length);
     boolean inPlace = instruction.result >= 0 && whole;
-    PrimitiveLoops.Slice<A> value = values.get(instruction.index);
+    Slice<A> value = values.get(instruction.index);
     value.array = inPlace ? results.get(instruction.result) : registers;
     value.at = inPlace ? first : origin + instruction.register * BLOCK;
     StridedView view = instruction.view;
     if (view == null) {
-      loops.apply(
-          requireNonNull(instruction.op),
-          values.get(instruction.x),
-          values.get(instruction.y),
-          values.get(instruction.z),
-          value,
-          padded(length));
+      Slice<A> x = values.get(instruction.reads[0]);
+      Slice<A> y = values.get(instruction.reads[1]);
+      Slice<A> z = values.get(instruction.reads[2]);
+      loops.apply(requireNonNull(instruction.op), x, y, z, value, padded(length));
     } else if (view.isContiguous() && instruction.result < 0 && whole) {
       value.array = operands.get(instruction.operand);
       value.at = view.offset + first;

@@ -1,4 +1,4 @@
-package org.neboa.nd4j.internal.cpu.fused;
+package org.neboa.nd4j.internal.cpu;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,18 +50,7 @@ final class NadeForward<A> {
           loops.set(logits, cell, product);
           return loops.get(v, cell) != 0;
         };
-    shape
-        .workers()
-        .run(
-            workers,
-            worker ->
-                worker.sweep(
-                    operands.get(2),
-                    shape.biasStride(),
-                    operands.get(1),
-                    operands.get(3),
-                    read,
-                    null));
+    sweep(operands.get(2), shape.biasStride(), operands.get(1), operands.get(3), read, null);
   }
 
   /** {@link Kernel#NADE_SIGMOID_DRAW}. */
@@ -75,18 +64,12 @@ final class NadeForward<A> {
           loops.set(v, cell, on ? 1 : 0);
           return on;
         };
-    shape
-        .workers()
-        .run(
-            workers,
-            worker ->
-                worker.sweep(
-                    operands.get(0),
-                    hidden,
-                    operands.get(1),
-                    operands.get(2),
-                    draw,
-                    results.get(1)));
+    sweep(operands.get(0), hidden, operands.get(1), operands.get(2), draw, results.get(1));
+  }
+
+  /** Row r's pre-activations begin as {@code start[r * stride...]}; the last go in {@code end}. */
+  private void sweep(A start, int stride, A w, A v, Cell cell, @Nullable A end) {
+    shape.workers().run(workers, worker -> worker.sweep(start, stride, w, v, cell, end));
   }
 
   /** Whether {@code sigmoid(x) > u}. A cubic lower bound on exp rules out most cases cheaply. */
@@ -116,9 +99,6 @@ final class NadeForward<A> {
       loops.fill(sums, 0, rows.length() * padded, -1e30);
     }
 
-    /**
-     * Row r's pre-activations begin as {@code start[r * stride...]}; the last go in {@code end}.
-     */
     void sweep(A start, int stride, A w, A v, Cell cell, @Nullable A end) {
       for (int r = 0; r < rows.length(); r++) {
         System.arraycopy(start, (rows.from() + r) * stride, sums, r * padded, hidden);

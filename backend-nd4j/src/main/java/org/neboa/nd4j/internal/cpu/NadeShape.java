@@ -1,8 +1,8 @@
-package org.neboa.nd4j.internal.cpu.fused;
+package org.neboa.nd4j.internal.cpu;
 
 import java.util.List;
 import org.neboa.api.tensor.Graph;
-import org.neboa.api.tensor.Shape;
+import org.neboa.nd4j.internal.cpu.KernelLoops.Activation;
 import org.neboa.nd4j.internal.plan.Workers;
 
 /**
@@ -21,14 +21,10 @@ record NadeShape(
           case NADE_RELU, NADE_RELU_ADJOINT, NADE_RELU_DRAW -> Activation.RELU;
           default -> Activation.SIGMOID;
         };
-    Shape weights = call.operands().get(1).shape();
-    return new NadeShape(
-        call.operands().get(0).shape().extent(0),
-        weights.extent(0),
-        weights.extent(1),
-        call.operands().get(2).shape().rank() == 1 ? 0 : weights.extent(1),
-        activation,
-        workers);
+    int rows = call.shape(0).extent(0);
+    int hidden = call.shape(1).extent(1);
+    int biasStride = call.shape(2).rank() == 1 ? 0 : hidden;
+    return new NadeShape(rows, call.shape(1).extent(0), hidden, biasStride, activation, workers);
   }
 
   List<Workers.Range> splitRows(int multiple) {

@@ -1,4 +1,4 @@
-package org.neboa.nd4j.internal.nd4j;
+package org.neboa.nd4j.internal;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,7 +18,6 @@ import org.neboa.nd4j.internal.plan.Buffer;
 
 /** Loads ND4J, prepares its operations, and owns the arrays that they work on. */
 final class Nd4jCalls {
-  private static final long[] NO_INTEGERS = {};
 
   private final Map<List<Object>, INDArray> scratch = new HashMap<>();
   private final Map<Buffer, INDArray> wrapped = new HashMap<>();
@@ -55,7 +54,7 @@ final class Nd4jCalls {
   }
 
   Runnable custom(String name, INDArray result, INDArray... operands) {
-    return custom(name, NO_INTEGERS, result, operands);
+    return custom(name, new long[0], result, operands);
   }
 
   Runnable custom(String name, long[] integers, INDArray result, INDArray... operands) {
@@ -72,18 +71,9 @@ final class Nd4jCalls {
   /** A temporary array. Arrays that one instruction uses together must take different slots. */
   INDArray scratch(int slot, DataType type, long... extents) {
     long size = Arrays.stream(extents).reduce(1, (a, b) -> a * b);
-    return scratch
-        .computeIfAbsent(
-            List.of(slot, type, size), key -> Nd4j.createUninitializedDetached(type, size))
-        .reshape('c', extents);
-  }
-
-  static Runnable sequence(Runnable... steps) {
-    return () -> {
-      for (Runnable step : steps) {
-        step.run();
-      }
-    };
+    List<Object> key = List.of(slot, type, size);
+    INDArray flat = scratch.computeIfAbsent(key, k -> Nd4j.createUninitializedDetached(type, size));
+    return flat.reshape('c', extents);
   }
 
   void close() {
