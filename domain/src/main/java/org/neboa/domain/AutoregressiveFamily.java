@@ -22,7 +22,6 @@ import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
  * is position i of the order.
  */
 public abstract class AutoregressiveFamily extends TrainedFamily {
-  protected AutoregressiveFamily() {}
 
   protected abstract Conditionals conditionals(Settings settings);
 

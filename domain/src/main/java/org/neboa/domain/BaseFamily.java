@@ -14,7 +14,6 @@ import org.neboa.api.Table;
 
 /** Validates settings and rows for a family, which supplies the fit and the model. */
 public abstract class BaseFamily implements Family {
-  protected BaseFamily() {}
 
   /**
    * Fits rows that are as the family {@link #reads} them, and have blanks only if it takes any in a
@@ -40,12 +39,8 @@ public abstract class BaseFamily implements Family {
 
   @Override
   public Model restore(Snapshot snapshot) {
-    return model(
-        new Snapshot(
-            name(),
-            snapshot.settings().validated(settings()),
-            snapshot.schema(),
-            snapshot.arrays()));
+    Settings validated = snapshot.settings().validated(settings());
+    return model(new Snapshot(name(), validated, snapshot.schema(), snapshot.arrays()));
   }
 
   /** Some lists of settings, end to end. */

@@ -61,6 +61,10 @@ public final class Bernoulli {
     return ones;
   }
 
+  static double[] baseLogits(Table rows) {
+    return Arrays.stream(baseRates(rows)).map(Bernoulli::logit).toArray();
+  }
+
   public static double logit(double probability) {
     return StrictMath.log(probability / (1 - probability));
   }

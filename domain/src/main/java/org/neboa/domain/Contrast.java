@@ -55,9 +55,8 @@ public abstract class Contrast implements Objective {
   @Override
   public final Loss trainingLoss(Named<Tensor> learned, Batch batch) {
     Named<Tensor> p = parameters(learned);
-    Swept swept =
-        sweep(
-            p, settings.get(PERSISTENT) ? batch.memory().get(CHAINS) : batch.rows(), batch.draws());
+    Tensor start = settings.get(PERSISTENT) ? batch.memory().get(CHAINS) : batch.rows();
+    Swept swept = sweep(p, start, batch.draws());
     for (int sweep = 1; sweep < settings.get(K); sweep++) {
       swept = sweep(p, swept.chains(), batch.draws());
     }

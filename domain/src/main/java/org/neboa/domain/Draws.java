@@ -40,11 +40,8 @@ public final class Draws {
 
   /** Standard normal draws, by Box and Muller's transform. */
   public Tensor normal(DType type, Shape shape) {
-    return uniform(type, shape)
-        .log()
-        .times(-2)
-        .sqrt()
-        .times(uniform(type, shape).times(2 * Math.PI).cos());
+    Tensor radius = uniform(type, shape).log().times(-2).sqrt();
+    return radius.times(uniform(type, shape).times(2 * Math.PI).cos());
   }
 
   /** Gumbel noise: added to some logits, it makes their argmax a draw from their softmax. */
@@ -63,11 +60,8 @@ public final class Draws {
    */
   public Tensor properSubset(Tensor known) {
     Tensor u = uniform(known.type(), known.shape());
-    Tensor pivot =
-        Tensor.oneHot(
-            uniform(known.type(), known.shape()).times(known).argmax(1),
-            known.extent(1),
-            known.type());
+    Tensor chosen = uniform(known.type(), known.shape()).times(known).argmax(1);
+    Tensor pivot = Tensor.oneHot(chosen, known.extent(1), known.type());
     return u.times(pivot).sum(1).reshape(known.extent(0), 1).greaterThan(u).times(known);
   }
 }

@@ -2,7 +2,6 @@ package org.neboa.domain;
 
 import static org.neboa.api.tensor.DType.FLOAT32;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -36,7 +35,6 @@ import org.neboa.domain.internal.inference.chains.SavedLogZ;
  * Gibbs sampling, log Z, annealing and mean field are done here.
  */
 public abstract class EnergyFamily extends TrainedFamily {
-  protected EnergyFamily() {}
 
   protected abstract Energy energy(Settings settings);
 
@@ -107,10 +105,8 @@ public abstract class EnergyFamily extends TrainedFamily {
   /** Annealing starts from the training rows' base rates. */
   @Override
   final Snapshot finished(Snapshot trained, Table train, FitContext context) {
-    double[] base =
-        visibleNoise(trained.settings()).isPresent()
-            ? new double[train.width()]
-            : Arrays.stream(Bernoulli.baseRates(train)).map(Bernoulli::logit).toArray();
+    boolean reals = visibleNoise(trained.settings()).isPresent();
+    double[] base = reals ? new double[train.width()] : Bernoulli.baseLogits(train);
     Snapshot snapshot =
         trained.withArrays(trained.arrays().with(BlockGibbsChains.BASE, Array.vector(base)));
     Figure logZ =
@@ -128,20 +124,16 @@ public abstract class EnergyFamily extends TrainedFamily {
   }
 
   private VisibleCoding coding(Snapshot snapshot) {
-    return new VisibleCoding(
-        snapshot.schema(),
-        visibleNoise(snapshot.settings()).isPresent()
-            ? Optional.of(Scales.restore(snapshot))
-            : Optional.empty());
+    boolean reals = visibleNoise(snapshot.settings()).isPresent();
+    Optional<Scales> scales = reals ? Optional.of(Scales.restore(snapshot)) : Optional.empty();
+    return new VisibleCoding(snapshot.schema(), scales);
   }
 
   private BipartiteEnergy blocks(Snapshot snapshot) {
     Settings settings = snapshot.settings();
     int columns = snapshot.schema().width();
-    return new BipartiteEnergy(
-        energy(settings),
-        columns,
-        hiddenUnits(settings),
-        visibleNoise(settings).isPresent() ? VisibleUnits.NORMALS : VisibleUnits.BITS);
+    VisibleUnits units =
+        visibleNoise(settings).isPresent() ? VisibleUnits.NORMALS : VisibleUnits.BITS;
+    return new BipartiteEnergy(energy(settings), columns, hiddenUnits(settings), units);
   }
 }

@@ -7,7 +7,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.neboa.api.tensor.Kernel;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Op;
 import org.neboa.api.tensor.Origin;
@@ -41,10 +43,9 @@ public final class Gradients {
   private static List<Tensor> pullBack(Tensor result, Tensor gradient, List<Tensor> variables) {
     Gradients pass = new Gradients(variables);
     List<Tensor> steps = new ArrayList<>();
-    for (Tensor tensor :
-        Tensor.ancestry(
-            List.of(result),
-            next -> variables.contains(next) ? List.of() : differentiableOperands(next))) {
+    Function<Tensor, List<Tensor>> edges =
+        next -> variables.contains(next) ? List.of() : differentiableOperands(next);
+    for (Tensor tensor : Tensor.ancestry(List.of(result), edges)) {
       if (differentiableOperands(tensor).stream().anyMatch(pass.active::contains)
           && pass.active.add(tensor)) {
         steps.add(tensor);
@@ -94,12 +95,10 @@ public final class Gradients {
     List<Tensor> arguments = fused.arguments();
     int first = fused.kernel().firstAdjointOperand();
     List<Tensor> covered = arguments.subList(first, arguments.size());
+    List<Tensor> operands = Stream.concat(arguments.stream(), Stream.of(gradient)).toList();
+    Kernel adjoint = fused.kernel().adjoint().orElseThrow();
     addAll(
-        covered,
-        Tensor.fused(
-            fused.kernel().adjoint().orElseThrow(),
-            Stream.concat(arguments.stream(), Stream.of(gradient)).toList(),
-            same -> pullBack(definition, gradient, covered)));
+        covered, Tensor.fused(adjoint, operands, same -> pullBack(definition, gradient, covered)));
     List<Tensor> others = arguments.subList(0, first).stream().filter(active::contains).toList();
     if (!others.isEmpty()) {
       addAll(others, pullBack(definition, gradient, others));

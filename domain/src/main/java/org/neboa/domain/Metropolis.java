@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
@@ -77,11 +76,8 @@ public final class Metropolis {
     double accepted = 0;
     try (Session session = engine.open(Named.of("x", starts.cast(type)))) {
       for (long t = -burnIn; t < (long) samples * thinning; t++) {
-        Named<Array> moved =
-            session.run(
-                move,
-                Named.of("step", Array.scalar(type, step))
-                    .with("seed", randomness.branch(t).seed()));
+        Named<Array> in = Named.of("step", Array.scalar(type, step));
+        Named<Array> moved = session.run(move, in.with("seed", randomness.branch(t).seed()));
         double share = moved.get("accepted").get(0) / chains;
         step *= t < 0 ? Math.exp(4 * (share - AIMED_ACCEPTANCE) / Math.sqrt(t + burnIn + 1.0)) : 1;
         accepted += t < 0 ? 0 : share;
@@ -89,12 +85,12 @@ public final class Metropolis {
           double[] x = moved.get("x").toDoubles();
           int sample = (int) (t / thinning);
           // Measured from a start, so that the squares lose no digits to a far centre.
-          IntStream.range(0, x.length)
-              .forEach(
-                  cell ->
-                      statistics.add(cell % D, cell / D, sample, x[cell] - starts.get(cell % D)));
-          IntStream.range(0, chains)
-              .forEach(chain -> draws.add(Arrays.copyOfRange(x, chain * D, (chain + 1) * D)));
+          for (int cell = 0; cell < x.length; cell++) {
+            statistics.add(cell % D, cell / D, sample, x[cell] - starts.get(cell % D));
+          }
+          for (int chain = 0; chain < chains; chain++) {
+            draws.add(Arrays.copyOfRange(x, chain * D, (chain + 1) * D));
+          }
         }
       }
     }

@@ -22,7 +22,6 @@ import org.neboa.domain.internal.math.UnobservedWeights;
  * is the equal mixture of its densities under orderings that derive from the seed of its fit.
  */
 public abstract class OrderlessFamily extends TrainedFamily {
-  protected OrderlessFamily() {}
 
   protected abstract Orderless network(Settings settings);
 
@@ -59,10 +58,7 @@ public abstract class OrderlessFamily extends TrainedFamily {
 
   @Override
   protected Model model(Snapshot snapshot) {
-    return new OrderlessModel(
-        snapshot,
-        new AnyOrderBits(network(snapshot.settings())),
-        parameters(snapshot),
-        Named.none());
+    AnyOrderBits network = new AnyOrderBits(network(snapshot.settings()));
+    return new OrderlessModel(snapshot, network, parameters(snapshot), Named.none());
   }
 }

@@ -40,20 +40,15 @@ public record Parameter(String name, Shape shape, Start start) {
   /** Normal values around 0 with this standard deviation. */
   public static Parameter normal(String name, double scale, int... extents) {
     Shape shape = Shape.of(extents);
-    return new Parameter(
-        name,
-        shape,
-        (train, randomness) ->
-            Arrays.stream(randomness.normals(shape.size())).map(z -> scale * z).toArray());
+    Start start =
+        (train, random) ->
+            Arrays.stream(random.normals(shape.size())).map(z -> scale * z).toArray();
+    return new Parameter(name, shape, start);
   }
 
   /** The logits of {@link Bernoulli#baseRates}. */
   public static Parameter baseRateLogits(String name, int columns) {
-    return new Parameter(
-        name,
-        Shape.of(columns),
-        (train, randomness) ->
-            Arrays.stream(Bernoulli.baseRates(train)).map(Bernoulli::logit).toArray());
+    return new Parameter(name, Shape.of(columns), (train, random) -> Bernoulli.baseLogits(train));
   }
 
   public static boolean isLearned(String name) {

@@ -8,8 +8,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -71,10 +72,8 @@ public record Split(Table train, Table validation) {
   void announce(FitContext context) {
     if (context.validation().isEmpty()) {
       int held = validation.rows();
-      context
-          .progress()
-          .note(
-              "Holding out %s of the %s rows for validation.".formatted(held, held + train.rows()));
+      int all = held + train.rows();
+      context.progress().note("Holding out %s of the %s rows for validation.".formatted(held, all));
     }
   }
 
@@ -99,24 +98,22 @@ public record Split(Table train, Table validation) {
   private static int[] heldOutOfLarge(Table data, int count, Randomness randomness) {
     long key = randomness.asLong();
     Fingerprints known = data.fingerprints();
+    IntPredicate isHeld =
+        row -> Math.floorMod(Fingerprints.mixed(key, known.subject(row)), data.rows()) < count;
+    int withSubjects = known.subjects().isPresent() ? data.rows() : 0;
     int[] ofSubjects =
-        IntStream.range(0, known.subjects().isPresent() ? data.rows() : 0)
-            .filter(
-                row ->
-                    Math.floorMod(Fingerprints.mixed(key, known.subject(row)), data.rows()) < count)
-            .limit(2L * count + 1)
-            .toArray();
+        IntStream.range(0, withSubjects).filter(isHeld).limit(2L * count + 1).toArray();
     if (ofSubjects.length > 0 && ofSubjects.length <= Math.min(2L * count, data.rows() - 1)) {
       return ofSubjects;
     }
     double[] uniforms = randomness.uniforms(count);
-    IntUnaryOperator start = i -> (int) ((long) i * data.rows() / count);
-    return IntStream.range(0, count)
-        .map(
-            i ->
-                start.applyAsInt(i)
-                    + (int) (uniforms[i] * (start.applyAsInt(i + 1) - start.applyAsInt(i))))
-        .toArray();
+    int[] held = new int[count];
+    for (int i = 0; i < count; i++) {
+      int start = (int) ((long) i * data.rows() / count);
+      int end = (int) ((i + 1L) * data.rows() / count);
+      held[i] = start + (int) (uniforms[i] * (end - start));
+    }
+    return held;
   }
 
   /** Holds out some rows, which are in ascending order, and copies no other. */
@@ -155,17 +152,12 @@ public record Split(Table train, Table validation) {
       sizes[foldOf[i]] += groups.get(i).length;
       smallest.add(foldOf[i]);
     }
-    BiFunction<Integer, Boolean, Table> part =
-        (fold, held) ->
-            rowsOf(
-                data,
-                IntStream.range(0, foldOf.length)
-                    .filter(i -> (foldOf[i] == fold) == held)
-                    .mapToObj(groups::get));
+    Function<IntPredicate, Table> rowsWhere =
+        test -> rowsOf(data, IntStream.range(0, foldOf.length).filter(test).mapToObj(groups::get));
     // Made when asked for, since each is a copy of the table.
     return Lists.transform(
         IntStream.range(0, count).boxed().toList(),
-        fold -> new Split(part.apply(fold, false), part.apply(fold, true)));
+        k -> new Split(rowsWhere.apply(i -> foldOf[i] != k), rowsWhere.apply(i -> foldOf[i] == k)));
   }
 
   private static List<int[]> shuffled(List<int[]> groups, Randomness randomness) {
@@ -178,12 +170,9 @@ public record Split(Table train, Table validation) {
 
   public static void requireRows(Table data, int least, String family) {
     if (data.rows() < least) {
+      String needed = Messages.count(least, "row");
       throw new InputException(
-          family
-              + " needs at least "
-              + Messages.count(least, "row")
-              + "; the data has "
-              + data.rows());
+          family + " needs at least " + needed + "; the data has " + data.rows());
     }
   }
 

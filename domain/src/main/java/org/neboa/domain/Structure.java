@@ -1,5 +1,6 @@
 package org.neboa.domain;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import com.google.common.graph.GraphBuilder;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,7 +35,7 @@ public final class Structure {
   private Structure(Network network) {
     this.network = network;
     this.names = network.variables().names();
-    this.links = linked(network.factors().stream());
+    this.links = linked(network.factors());
   }
 
   public static Structure of(Network network) {
@@ -67,11 +69,8 @@ public final class Structure {
     List<List<String>> cliques = new ArrayList<>();
     for (int first = 0; first < names.size(); first++) {
       SortedSet<Integer> near = new TreeSet<>(links.adjacentNodes(first));
-      extend(
-          Set.of(first),
-          new TreeSet<>(near.tailSet(first)),
-          new TreeSet<>(near.headSet(first)),
-          cliques);
+      Set<Integer> later = new TreeSet<>(near.tailSet(first));
+      extend(Set.of(first), later, new TreeSet<>(near.headSet(first)), cliques);
     }
     return cliques;
   }
@@ -95,7 +94,7 @@ public final class Structure {
         Traverser.<Integer>forGraph(
                 variable -> Arrays.stream(network.parents(variable)).boxed().toList())
             .breadthFirst(Stream.of(a, b, given).flatMap(Set::stream).map(this::index).toList());
-    return separatedIn(linked(Streams.stream(ancestors).map(network.factors()::get)), a, b, given);
+    return separatedIn(linked(Iterables.transform(ancestors, network.factors()::get)), a, b, given);
   }
 
   private boolean separatedIn(
@@ -116,11 +115,9 @@ public final class Structure {
       found.add(named(clique));
       return;
     }
-    int pivot =
-        Collections.max(
-            Sets.union(open, closed),
-            Comparator.comparingInt(
-                other -> Sets.intersection(open, links.adjacentNodes(other)).size()));
+    ToIntFunction<Integer> openNeighbours =
+        other -> Sets.intersection(open, links.adjacentNodes(other)).size();
+    int pivot = Collections.max(Sets.union(open, closed), Comparator.comparingInt(openNeighbours));
     for (int next : List.copyOf(Sets.difference(open, links.adjacentNodes(pivot)))) {
       Set<Integer> near = links.adjacentNodes(next);
       extend(
@@ -133,17 +130,16 @@ public final class Structure {
     }
   }
 
-  private MutableGraph<Integer> linked(Stream<Factor> factors) {
+  private MutableGraph<Integer> linked(Iterable<Factor> factors) {
     MutableGraph<Integer> graph = GraphBuilder.undirected().build();
     IntStream.range(0, network.size()).forEach(graph::addNode);
-    factors.forEach(
-        factor -> {
-          for (int j = 0; j < factor.arity(); j++) {
-            for (int i = 0; i < j; i++) {
-              graph.putEdge(factor.variable(i), factor.variable(j));
-            }
-          }
-        });
+    for (Factor factor : factors) {
+      for (int j = 0; j < factor.arity(); j++) {
+        for (int i = 0; i < j; i++) {
+          graph.putEdge(factor.variable(i), factor.variable(j));
+        }
+      }
+    }
     return graph;
   }
 

@@ -1,6 +1,7 @@
 package org.neboa.domain;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
@@ -28,7 +29,6 @@ import org.neboa.domain.internal.training.Reparameterised;
  * training, its arrays are the {@link #constants} alone.
  */
 public abstract class TrainedFamily extends BaseFamily {
-  protected TrainedFamily() {}
 
   /** The settings particular to this family. */
   protected abstract List<Setting<?>> ownSettings();
@@ -101,10 +101,9 @@ public abstract class TrainedFamily extends BaseFamily {
         reads(Table.blank(snapshot.schema(), 0), snapshot.settings()).schema().columns();
     for (int i = 0; i < saved.size(); i++) {
       if (saved.get(i).type() != read.get(i).type()) {
+        String name = Messages.quoted(saved.get(i).name());
         throw new InputException(
-            "the column %s is %s, not %s"
-                .formatted(
-                    Messages.quoted(saved.get(i).name()), saved.get(i).type(), read.get(i).type()));
+            "the column %s is %s, not %s".formatted(name, saved.get(i).type(), read.get(i).type()));
       }
     }
     return super.restore(snapshot);
@@ -113,11 +112,9 @@ public abstract class TrainedFamily extends BaseFamily {
   @Override
   protected Model fit(Settings given, Table rows, FitContext context) {
     Split split = Split.of(rows, context.withProgress(Progress.SILENT), given);
+    Optional<Named<Array>> earlier = context.start().map(Snapshot::arrays);
     Named<Array> constants =
-        context
-            .start()
-            .map(Snapshot::arrays)
-            .orElseGet(() -> constants(given, rows, split.train(), context.seed()));
+        earlier.orElseGet(() -> constants(given, rows, split.train(), context.seed()));
     // Only now, since a bad setting such as an order is refused with the constants.
     split.announce(context);
     Snapshot untrained = new Snapshot(name(), given, rows.schema(), constants);
@@ -143,17 +140,14 @@ public abstract class TrainedFamily extends BaseFamily {
     Settings settings = untrained.settings();
     List<Parameter> parameters = parameters(untrained);
     UnaryOperator<Named<Tensor>> usual = fromTrainingCoordinates(settings, data.train());
+    Optional<Named<Array>> earlier = context.start().map(old -> Parameter.restore(parameters, old));
     UnaryOperator<Named<Tensor>> toModel =
-        context
-            .start()
-            .map(model -> Reparameterised.fixing(Parameter.restore(parameters, model), usual))
-            .orElse(usual);
+        earlier.map(arrays -> Reparameterised.fixing(arrays, usual)).orElse(usual);
     Objective loss = new Reparameterised(loss(untrained, data), toModel);
-    try (Session session =
-        context.engine().open(new Trainer(loss, settings, data, context).fit(parameters))) {
-      Named<Array> learned =
-          session.run(
-              (state, in) -> new Step.Result(Named.none(), toModel.apply(state)), Named.none());
+    Named<Array> best = new Trainer(loss, settings, data, context).fit(parameters);
+    Step convert = (state, in) -> new Step.Result(Named.none(), toModel.apply(state));
+    try (Session session = context.engine().open(best)) {
+      Named<Array> learned = session.run(convert, Named.none());
       return untrained.withArrays(
           learned.with(untrained.arrays().only(name -> !learned.has(name))));
     }

@@ -14,8 +14,10 @@ import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.FitContext;
 import org.neboa.api.LearningCurve;
 import org.neboa.api.Progress;
@@ -96,30 +98,24 @@ public final class Trainer {
    * as its arrays of the same names.
    */
   public Named<Array> fit(List<Parameter> parameters) {
+    double weights = parameters.stream().mapToDouble(each -> each.shape().size()).sum();
     HeapBudget.require(
-        (COPIES + averaging.copies())
-            * type.bytes()
-            * parameters.stream().mapToDouble(parameter -> parameter.shape().size()).sum(),
-        "training these weights");
+        (COPIES + averaging.copies()) * type.bytes() * weights, "training these weights");
     Named<Array> saved = context.checkpoints().saved();
     TrainingState now = saved.names().isEmpty() ? start(parameters) : TrainingState.from(saved);
     objective.check(now.best(), UnaryOperator.identity(), data.train(), context.engine());
     long parts = (long) settings.get(EPOCHS) * partsPerEpoch;
     long patience = (long) settings.get(PATIENCE) * partsPerEpoch;
+    long updates = updatesBefore(parts) - updatesBefore(now.epoch());
+    Progress progress = context.progress();
+    Supplier<Named<Array>> untrained = () -> start(parameters).state();
     try (Session session = context.engine().open(now.state());
-        Progress.Task task =
-            context
-                .progress()
-                .begin("Training", updatesBefore(parts) - updatesBefore(now.epoch()))) {
+        Progress.Task task = progress.begin("Training", updates)) {
       while (now.epoch() < parts && now.epoch() - now.bestEpoch() < patience) {
         int epoch = now.epoch() / partsPerEpoch + 1;
         FiniteLosses losses =
             new FiniteLosses(
-                session,
-                epoch,
-                settings.get(LEARNING_RATE),
-                context.engine(),
-                () -> start(parameters).state());
+                session, epoch, settings.get(LEARNING_RATE), context.engine(), untrained);
         double trainingLoss = runPart(losses, now.epoch(), task);
         double loss = validationLoss(losses);
         Named<Array> state = session.state();
@@ -129,29 +125,15 @@ public final class Trainer {
           break;
         }
         context.checkpoints().save(now.toArrays());
-        task.milestone(
-            String.format(
-                Locale.ROOT,
-                "epoch %s: loss %.3f, validation %.3f",
-                inEpochs(now.epoch()),
-                trainingLoss,
-                loss));
+        String both = String.format(Locale.ROOT, "loss %.3f, validation %.3f", trainingLoss, loss);
+        task.milestone("epoch " + inEpochs(now.epoch()) + ": " + both);
       }
     }
-    String early = now.epoch() < parts ? " (stopped early)" : "";
-    context
-        .progress()
-        .note(
-            String.format(
-                Locale.ROOT,
-                "Kept epoch %s of %s%s, with validation loss %.3f.",
-                inEpochs(now.bestEpoch()),
-                inEpochs(now.epoch()),
-                early,
-                now.bestLoss()));
-    context
-        .progress()
-        .learned(new LearningCurve(now.training().losses(), now.validation().losses()));
+    String run = inEpochs(now.epoch()) + (now.epoch() < parts ? " (stopped early)" : "");
+    String kept = "Kept epoch " + inEpochs(now.bestEpoch()) + " of " + run;
+    progress.note(
+        String.format(Locale.ROOT, "%s, with validation loss %.3f.", kept, now.bestLoss()));
+    progress.learned(new LearningCurve(now.training().losses(), now.validation().losses()));
     return now.best();
   }
 
@@ -159,18 +141,12 @@ public final class Trainer {
    * Repeats a small validation set, since one random loss for each of a few rows is mostly noise.
    */
   private static Table repeated(Split data) {
-    int rows = data.validation().rows();
-    int copies =
-        Math.max(
-            1,
-            Math.min(
-                    RANDOM_VALIDATION_ROWS,
-                    2 * Math.min(RANDOM_VALIDATION_ROWS, data.train().rows()))
-                / rows);
-    return copies == 1
-        ? data.validation()
-        : data.validation()
-            .selectRows(IntStream.range(0, copies * rows).map(i -> i % rows).toArray());
+    Table held = data.validation();
+    int wanted = (int) Math.min(RANDOM_VALIDATION_ROWS, 2L * data.train().rows());
+    int rows = wanted / held.rows() * held.rows();
+    return rows <= held.rows()
+        ? held
+        : held.selectRows(IntStream.range(0, rows).map(i -> i % held.rows()).toArray());
   }
 
   private long updatesBefore(long parts) {
@@ -184,16 +160,10 @@ public final class Trainer {
 
   private TrainingState start(List<Parameter> parameters) {
     Named<Array> first =
-        context
-            .start()
-            .map(model -> Parameter.restore(parameters, model).map(array -> array.cast(type)))
-            .orElseGet(
-                () ->
-                    Parameter.start(
-                        parameters,
-                        RowSamples.bounded(data.train()),
-                        randomness.branch("start"),
-                        type));
+        context.start().isPresent()
+            ? Parameter.restore(parameters, context.start().get()).map(array -> array.cast(type))
+            : Parameter.start(
+                parameters, RowSamples.bounded(data.train()), randomness.branch("start"), type);
     Shuffle order = new Shuffle(data.train(), randomness.branch("memory"));
     int[] someRows = IntStream.range(0, batch).map(order::rowAt).toArray();
     Named<Array> state =
@@ -251,21 +221,19 @@ public final class Trainer {
   private Step.Result update(Named<Tensor> state, Named<Tensor> inputs) {
     Named<Tensor> parameters = state.under(PARAMETERS);
     Named<Tensor> learned = parameters.only(Parameter::isLearned);
-    Objective.Loss losses =
-        objective.trainingLoss(
-            parameters,
-            new Objective.Batch(
-                inputs.get("rows"),
-                new Draws(inputs.get("seed")),
-                state.under(MEMORY),
-                inputs.get("done")));
+    Tensor rows = inputs.get("rows");
+    Draws draws = new Draws(inputs.get("seed"));
+    Objective.Batch given =
+        new Objective.Batch(rows, draws, state.under(MEMORY), inputs.get("done"));
+    Objective.Loss losses = objective.trainingLoss(parameters, given);
+    Tensor loss = losses.perRow();
     // A loss that is already the batch's mean needs no weights.
-    Tensor loss =
-        losses.perRow().shape().rank() == 0
-            ? losses.perRow()
-            : ShapeCheck.perRow("Objective.trainingLoss", losses.perRow(), inputs.get("rows"))
-                .times(inputs.get("weights"))
-                .sum();
+    if (loss.shape().rank() > 0) {
+      loss =
+          ShapeCheck.perRow("Objective.trainingLoss", loss, rows)
+              .times(inputs.get("weights"))
+              .sum();
+    }
     Named<Tensor> gradients =
         clipped(Gradients.of(loss, learned))
             .mapNamed((name, gradient) -> penalised(gradient, learned.get(name)));
@@ -287,12 +255,8 @@ public final class Trainer {
     if (limit == 0) {
       return gradients;
     }
-    Tensor norm =
-        gradients.values().stream()
-            .map(g -> g.times(g).sum())
-            .reduce(Tensor::plus)
-            .orElseThrow()
-            .sqrt();
+    Stream<Tensor> squares = gradients.values().stream().map(g -> g.times(g).sum());
+    Tensor norm = squares.reduce(Tensor::plus).orElseThrow().sqrt();
     Tensor factor = norm.scalar(limit).dividedBy(norm.maximum(norm.scalar(limit)));
     return gradients.map(g -> g.times(factor));
   }
@@ -330,12 +294,8 @@ public final class Trainer {
 
   private Step.Result validate(Named<Tensor> state, Named<Tensor> inputs) {
     Tensor rows = inputs.get("rows");
-    return Step.Result.of(
-        "loss",
-        ShapeCheck.perRow(
-            "Objective.loss",
-            objective.loss(weights(state), rows, new Draws(inputs.get("seed"))),
-            rows));
+    Tensor loss = objective.loss(weights(state), rows, new Draws(inputs.get("seed")));
+    return Step.Result.of("loss", ShapeCheck.perRow("Objective.loss", loss, rows));
   }
 
   /** The weights that a state offers as the model's. */

@@ -4,6 +4,7 @@ import static org.neboa.api.tensor.DType.INT64;
 
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,9 +26,9 @@ public final class Engine implements AutoCloseable {
   }
 
   private final Backend backend;
-  private final Set<Kernel> kernels;
+  private final Kernels kernels;
   private final @Nullable DType precision;
-  private final boolean checksNaN;
+  final boolean checksNaN;
   private final Runnable cancellation;
   private final SessionCache cache = new SessionCache(CACHED_MODELS);
 
@@ -38,17 +39,12 @@ public final class Engine implements AutoCloseable {
 
   /** An engine that computes in {@code precision}, or in each model's own if that is null. */
   public Engine(Backend backend, Kernels kernels, @Nullable DType precision) {
-    this(
-        backend,
-        kernels == Kernels.FUSED ? backend.kernels() : Set.of(),
-        precision,
-        false,
-        () -> {});
+    this(backend, kernels, precision, false, () -> {});
   }
 
   private Engine(
       Backend backend,
-      Set<Kernel> kernels,
+      Kernels kernels,
       @Nullable DType precision,
       boolean checksNaN,
       Runnable cancellation) {
@@ -95,7 +91,7 @@ public final class Engine implements AutoCloseable {
   /** Uploads state that steps will update. The caller closes the session. */
   public Session open(Named<Array> state) {
     cache.requireOpen();
-    return new Session(backend, state, kernels, false, checksNaN, cancellation);
+    return new Session(this, state, false);
   }
 
   /**
@@ -103,17 +99,17 @@ public final class Engine implements AutoCloseable {
    * uploaded, by their identity, while they are among the most recently used.
    */
   public Named<Array> run(Named<Array> weights, Step step, Named<Array> inputs) {
-    return cache.using(
-        weights,
-        () ->
-            new Session(
-                backend, weights.map(this::inPrecision), kernels, true, checksNaN, cancellation),
-        session -> session.run(step, inputs));
+    Supplier<Session> upload = () -> new Session(this, weights.map(this::inPrecision), true);
+    return cache.using(weights, upload, session -> session.run(step, inputs));
   }
 
   @Override
   public void close() {
     cache.close();
+  }
+
+  Set<Kernel> offered() {
+    return kernels == Kernels.FUSED ? backend.kernels() : Set.of();
   }
 
   private Array inPrecision(Array array) {

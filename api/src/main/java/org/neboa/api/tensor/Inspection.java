@@ -29,7 +29,7 @@ final class Inspection implements Step {
   private final boolean checksNaN;
   private final List<Map.Entry<String, Tensor>> printed = new ArrayList<>();
   private final Map<Tensor, String> locations = new HashMap<>();
-  private List<Tensor> results = List.of();
+  private final List<Tensor> results = new ArrayList<>();
   private List<Tensor> counted = List.of();
 
   Inspection(Step step, boolean checksNaN) {
@@ -51,8 +51,7 @@ final class Inspection implements Step {
       StackWalker.getInstance()
           .walk(frames -> frames.filter(frame -> !isPlumbing(frame.getClassName())).findFirst())
           .ifPresent(
-              frame ->
-                  current.locations.put(tensor, frame.getFileName() + ":" + frame.getLineNumber()));
+              at -> current.locations.put(tensor, at.getFileName() + ":" + at.getLineNumber()));
     }
     return tensor;
   }
@@ -67,15 +66,12 @@ final class Inspection implements Step {
       TRACING.remove();
     }
     if (checksNaN) {
-      results =
-          Stream.of(result.outputs(), result.updates())
-              .flatMap(named -> named.values().stream())
-              .toList();
+      results.addAll(result.outputs().values());
+      results.addAll(result.updates().values());
       counted = Tensor.ancestry(results, tensor -> tensor.origin().operands());
       if (!counted.isEmpty()) {
-        result =
-            result.and(
-                NAN_COUNTS, Tensor.concat(0, counted.stream().map(Inspection::nanCount).toList()));
+        List<Tensor> counts = counted.stream().map(Inspection::nanCount).toList();
+        result = result.and(NAN_COUNTS, Tensor.concat(0, counts));
       }
     }
     for (int i = 0; i < printed.size(); i++) {
@@ -110,22 +106,19 @@ final class Inspection implements Step {
             .collect(Collectors.toSet());
     UnaryOperator<List<Tensor>> tainted = all -> all.stream().filter(withNaN::contains).toList();
     List<Tensor> trail =
-        Tensor.ancestry(
-            tainted.apply(results), tensor -> tainted.apply(tensor.origin().operands()));
+        Tensor.ancestry(tainted.apply(results), x -> tainted.apply(x.origin().operands()));
     if (trail.isEmpty()) {
       return;
     }
     Tensor first = trail.get(0);
-    throw new ArithmeticException(
-        first.origin() instanceof Origin.Primitive made
-            ? "NaN first comes from %s of %s, at %s"
-                .formatted(
-                    made.op().name().toLowerCase(Locale.ROOT),
-                    made.operands().stream()
-                        .map(Tensor::toString)
-                        .collect(Collectors.joining(" and ")),
-                    locations.getOrDefault(first, "an unknown line"))
-            : "NaN was already in a weight, input or constant of the step, of " + first);
+    if (!(first.origin() instanceof Origin.Primitive made)) {
+      throw new ArithmeticException(
+          "NaN was already in a weight, input or constant of the step, of " + first);
+    }
+    String op = made.op().name().toLowerCase(Locale.ROOT);
+    String of = made.operands().stream().map(Tensor::toString).collect(Collectors.joining(" and "));
+    String line = locations.getOrDefault(first, "an unknown line");
+    throw new ArithmeticException("NaN first comes from %s of %s, at %s".formatted(op, of, line));
   }
 
   private static Tensor nanCount(Tensor tensor) {
@@ -137,18 +130,16 @@ final class Inspection implements Step {
     double[] values = array.toDoubles();
     DoubleSummaryStatistics numbers =
         Arrays.stream(values).filter(x -> !Double.isNaN(x)).summaryStatistics();
-    return String.format(
-        Locale.ROOT,
-        "%s, from %.6g to %.6g, %d NaN: %s%s",
-        array,
-        numbers.getMin(),
-        numbers.getMax(),
-        values.length - numbers.getCount(),
-        Arrays.stream(values)
-            .limit(VALUES_SHOWN)
-            .mapToObj(x -> String.format(Locale.ROOT, "%.6g", x))
-            .collect(Collectors.joining(" ")),
-        values.length > VALUES_SHOWN ? " ..." : "");
+    String range = digits(numbers.getMin()) + " to " + digits(numbers.getMax());
+    List<String> shown =
+        Arrays.stream(values).limit(VALUES_SHOWN).mapToObj(Inspection::digits).toList();
+    String start = String.join(" ", shown) + (values.length > VALUES_SHOWN ? " ..." : "");
+    return "%s, from %s, %s NaN: %s"
+        .formatted(array, range, values.length - numbers.getCount(), start);
+  }
+
+  private static String digits(double x) {
+    return String.format(Locale.ROOT, "%.6g", x);
   }
 
   private static boolean isPlumbing(String className) {

@@ -1,5 +1,6 @@
 package org.neboa.api.tensor;
 
+import java.util.Arrays;
 import java.util.Optional;
 
 /**
@@ -67,18 +68,10 @@ public enum Kernel {
   RNADE,
   RNADE_ADJOINT;
 
+  /** The kernel that is named as this one's adjoint, if there is one. */
   public Optional<Kernel> adjoint() {
-    return switch (this) {
-      case NADE_SIGMOID -> Optional.of(NADE_SIGMOID_ADJOINT);
-      case NADE_RELU -> Optional.of(NADE_RELU_ADJOINT);
-      case LAYER_NORM -> Optional.of(LAYER_NORM_ADJOINT);
-      case CONVOLUTION -> Optional.of(CONVOLUTION_ADJOINT);
-      case MASKED_CONVOLUTION -> Optional.of(MASKED_CONVOLUTION_ADJOINT);
-      case CAUSAL_ATTENTION -> Optional.of(CAUSAL_ATTENTION_ADJOINT);
-      case GATE -> Optional.of(GATE_ADJOINT);
-      case RNADE -> Optional.of(RNADE_ADJOINT);
-      default -> Optional.empty();
-    };
+    String name = name() + "_ADJOINT";
+    return Arrays.stream(values()).filter(kernel -> kernel.name().equals(name)).findAny();
   }
 
   /**

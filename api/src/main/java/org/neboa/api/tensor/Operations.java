@@ -14,33 +14,25 @@ final class Operations {
   static Tensor floats(Op op, Shape shape, List<Tensor> operands, int... attributes) {
     Tensor first = operands.get(0);
     for (Tensor operand : operands) {
-      require(
-          operand.type().isFloat() && operand.type() == first.type(),
-          op + " takes floats of one type",
-          first,
-          operand);
+      boolean fits = operand.type().isFloat() && operand.type() == first.type();
+      require(fits, op + " takes floats of one type", first, operand);
     }
     return primitive(op, first.type(), shape, operands, attributes);
   }
 
   static Tensor primitive(
       Op op, DType type, Shape shape, List<Tensor> operands, int... attributes) {
-    return Inspection.located(
-        new Tensor(
-            type,
-            shape,
-            new Origin.Primitive(
-                op, List.copyOf(operands), Arrays.stream(attributes).boxed().toList())));
+    List<Integer> fixed = Arrays.stream(attributes).boxed().toList();
+    Origin origin = new Origin.Primitive(op, List.copyOf(operands), fixed);
+    return Inspection.located(new Tensor(type, shape, origin));
   }
 
   /** The product of a and b, where a flip of 1 transposes the last two axes and 0 does not. */
   static Tensor matmul(Tensor a, int flipA, Tensor b, int flipB) {
     int rank = a.shape().rank();
-    require(
-        rank == b.shape().rank() && (rank == 2 || (rank == 3 && a.extent(0) == b.extent(0))),
-        "matmul takes two matrices or two stacks of them",
-        a,
-        b);
+    boolean fit =
+        rank == b.shape().rank() && (rank == 2 || (rank == 3 && a.extent(0) == b.extent(0)));
+    require(fit, "matmul takes two matrices or two stacks of them", a, b);
     require(a.extent(-1 - flipA) == b.extent(-2 + flipB), "inner extents differ", a, b);
     int[] product = a.shape().extents();
     product[rank - 2] = a.extent(-2 + flipA);
@@ -62,21 +54,16 @@ final class Operations {
 
   static Tensor permute(Tensor x, int[] given) {
     int[] axes = Arrays.stream(given).map(x.shape()::axis).toArray();
-    require(
-        Arrays.equals(
-            Arrays.stream(axes).sorted().toArray(), IntStream.range(0, x.shape().rank()).toArray()),
-        Arrays.toString(given) + " does not permute the axes",
-        x);
-    return floats(
-        Op.TRANSPOSE, Shape.of(Arrays.stream(axes).map(x::extent).toArray()), List.of(x), axes);
+    int[] all = IntStream.range(0, x.shape().rank()).toArray();
+    boolean permutes = Arrays.equals(Arrays.stream(axes).sorted().toArray(), all);
+    require(permutes, Arrays.toString(given) + " does not permute the axes", x);
+    Shape shape = Shape.of(Arrays.stream(axes).map(x::extent).toArray());
+    return floats(Op.TRANSPOSE, shape, List.of(x), axes);
   }
 
   static void requireIndexing(Tensor x, Tensor indices) {
-    require(
-        x.type().isFloat() && indices.type() == INT64 && indices.shape().rank() == 1,
-        "floats are indexed by a vector of integers",
-        x,
-        indices);
+    boolean fit = x.type().isFloat() && indices.type() == INT64 && indices.shape().rank() == 1;
+    require(fit, "floats are indexed by a vector of integers", x, indices);
   }
 
   static void require(boolean condition, String problem, Tensor... culprits) {

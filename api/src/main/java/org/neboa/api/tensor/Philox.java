@@ -12,14 +12,9 @@ public final class Philox {
   private final int[] scrambledSeed = new int[4];
 
   public Philox(long s0, long s1) {
-    block(
-        0x3ec8f720,
-        0x02461e29,
-        (int) s0,
-        (int) (s0 >>> 32),
-        (int) s1,
-        (int) (s1 >>> 32),
-        scrambledSeed);
+    int high0 = (int) (s0 >>> 32);
+    int high1 = (int) (s1 >>> 32);
+    block(0x3ec8f720, 0x02461e29, (int) s0, high0, (int) s1, high1, scrambledSeed);
   }
 
   /**

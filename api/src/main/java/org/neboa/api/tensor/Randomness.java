@@ -56,11 +56,10 @@ public final class Randomness {
   public double[] normals(int count) {
     double[] u = uniforms(2 * count);
     double[] values = new double[count];
-    Arrays.setAll(
-        values,
-        i ->
-            StrictMath.sqrt(-2 * StrictMath.log(u[2 * i]))
-                * StrictMath.cos(2 * Math.PI * u[2 * i + 1]));
+    for (int i = 0; i < count; i++) {
+      double radius = StrictMath.sqrt(-2 * StrictMath.log(u[2 * i]));
+      values[i] = radius * StrictMath.cos(2 * Math.PI * u[2 * i + 1]);
+    }
     return values;
   }
 

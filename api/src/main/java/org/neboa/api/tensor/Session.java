@@ -1,44 +1,32 @@
 package org.neboa.api.tensor;
 
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** State held by a backend, and the programs compiled against it. Its one owner closes it. */
 public final class Session implements AutoCloseable {
   private record Key(Step step, Named<Tracer.Signature> inputs) {}
 
+  private final Engine engine;
   private final Backend.Memory memory;
   private final Named<Tracer.Signature> state;
-  private final Set<Kernel> kernels;
   private final boolean readOnly;
-  private final boolean checksNaN;
-  private final Runnable cancellation;
   private final Map<Key, Backend.Program> programs = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  Session(
-      Backend backend,
-      Named<Array> state,
-      Set<Kernel> kernels,
-      boolean readOnly,
-      boolean checksNaN,
-      Runnable cancellation) {
-    this.memory = backend.upload(state);
+  Session(Engine engine, Named<Array> state, boolean readOnly) {
+    this.engine = engine;
+    this.memory = engine.backend().upload(state);
     this.state = state.map(Tracer.Signature::of);
-    this.kernels = kernels;
     this.readOnly = readOnly;
-    this.checksNaN = checksNaN;
-    this.cancellation = cancellation;
   }
 
   /** Runs a step, compiling it the first time it meets these input shapes. */
   public Named<Array> run(Step step, Named<Array> inputs) {
     requireOpen();
-    cancellation.run();
-    return programs
-        .computeIfAbsent(new Key(step, inputs.map(Tracer.Signature::of)), this::compile)
-        .run(inputs);
+    engine.checkCancelled();
+    Key key = new Key(step, inputs.map(Tracer.Signature::of));
+    return programs.computeIfAbsent(key, this::compile).run(inputs);
   }
 
   /** A copy of the current state. */
@@ -56,8 +44,8 @@ public final class Session implements AutoCloseable {
   }
 
   private synchronized Backend.Program compile(Key key) {
-    Inspection inspection = new Inspection(key.step(), checksNaN);
-    Graph graph = Tracer.trace(inspection, state, key.inputs(), kernels);
+    Inspection inspection = new Inspection(key.step(), engine.checksNaN);
+    Graph graph = Tracer.trace(inspection, state, key.inputs(), engine.offered());
     if (readOnly && !graph.updates().names().isEmpty()) {
       throw new IllegalArgumentException(
           "a step on shared weights cannot update " + graph.updates().names());

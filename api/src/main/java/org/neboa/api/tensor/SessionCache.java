@@ -2,26 +2,21 @@ package org.neboa.api.tensor;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The most recently used sessions. One that is dropped is closed when its last user leaves. */
 final class SessionCache {
-  private static final class Entry {
-    final Object key;
-    final Session session;
-
-    /** The running callers, and the cache itself while it lists the entry. */
-    int holders = 1;
-
-    Entry(Object key, Session session) {
-      this.key = key;
-      this.session = session;
-    }
-  }
-
   private final int capacity;
-  private final Deque<Entry> newestFirst = new ArrayDeque<>();
+  private final IdentityHashMap<Object, Session> byKey = new IdentityHashMap<>();
+  private final Deque<Session> newestFirst = new ArrayDeque<>();
+
+  /** Counts each session's running callers, and the cache itself while it lists the session. */
+  private final Map<Session, Integer> holders = new HashMap<>();
+
   private boolean closed;
 
   SessionCache(int capacity) {
@@ -29,11 +24,11 @@ final class SessionCache {
   }
 
   <T> T using(Object key, Supplier<Session> open, Function<Session, T> work) {
-    Entry entry = acquire(key, open);
+    Session session = acquire(key, open);
     try {
-      return work.apply(entry.session);
+      return work.apply(session);
     } finally {
-      release(entry);
+      release(session);
     }
   }
 
@@ -47,28 +42,26 @@ final class SessionCache {
     closed = true;
     newestFirst.forEach(this::release);
     newestFirst.clear();
+    byKey.clear();
   }
 
-  private synchronized Entry acquire(Object key, Supplier<Session> open) {
+  private synchronized Session acquire(Object key, Supplier<Session> open) {
     requireOpen();
-    Entry entry =
-        newestFirst.stream()
-            .filter(candidate -> candidate.key == key)
-            .findFirst()
-            .orElseGet(() -> new Entry(key, open.get()));
-    newestFirst.remove(entry);
-    newestFirst.addFirst(entry);
-    entry.holders++;
+    Session session = byKey.computeIfAbsent(key, first -> open.get());
+    holders.put(session, holders.getOrDefault(session, 1) + 1);
+    newestFirst.remove(session);
+    newestFirst.addFirst(session);
     if (newestFirst.size() > capacity) {
+      byKey.values().remove(newestFirst.getLast());
       release(newestFirst.removeLast());
     }
-    return entry;
+    return session;
   }
 
-  private synchronized void release(Entry entry) {
-    entry.holders--;
-    if (entry.holders == 0) {
-      entry.session.close();
+  private synchronized void release(Session session) {
+    if (holders.merge(session, -1, Integer::sum) == 0) {
+      holders.remove(session);
+      session.close();
     }
   }
 }

@@ -116,11 +116,8 @@ public final class Shape {
 
     private TooLargeException(int[] extents) {
       super(
-          "an array of shape "
-              + Arrays.toString(extents)
-              + " passes the limit of "
-              + MAX_SIZE
-              + " values");
+          "an array of shape %s passes the limit of %s values"
+              .formatted(Arrays.toString(extents), MAX_SIZE));
     }
   }
 }

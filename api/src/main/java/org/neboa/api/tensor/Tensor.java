@@ -8,6 +8,7 @@ import static org.neboa.api.tensor.Operations.require;
 import static org.neboa.api.tensor.Operations.requireIndexing;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
@@ -71,14 +72,12 @@ public final class Tensor {
     // Aliases keep two arguments apart, for the adjoint, even when they are one tensor.
     List<Tensor> arguments = operands.stream().map(operand -> operand.alias(true)).toList();
     List<Tensor> defined = List.copyOf(definition.apply(arguments));
-    return IntStream.range(0, defined.size())
-        .mapToObj(
-            i ->
-                new Tensor(
-                    defined.get(i).type,
-                    defined.get(i).shape,
-                    new Origin.Fused(kernel, arguments, defined, i)))
-        .toList();
+    List<Tensor> results = new ArrayList<>();
+    for (Tensor each : defined) {
+      Origin origin = new Origin.Fused(kernel, arguments, defined, results.size());
+      results.add(new Tensor(each.type, each.shape, origin));
+    }
+    return List.copyOf(results);
   }
 
   /** Every tensor that the roots reach through {@code edges}, each after those it is made from. */
@@ -208,10 +207,8 @@ public final class Tensor {
   /** {@code then} where this is not 0, else {@code otherwise}, even if the other is not finite. */
   public Tensor select(Tensor then, Tensor otherwise) {
     Shape common = shape.broadcast(then.shape).broadcast(otherwise.shape);
-    return floats(
-        Op.SELECT,
-        common,
-        Stream.of(this, then, otherwise).map(operand -> operand.broadcastTo(common)).toList());
+    List<Tensor> all = Stream.of(this, then, otherwise).map(x -> x.broadcastTo(common)).toList();
+    return floats(Op.SELECT, common, all);
   }
 
   public Tensor matmul(Tensor other) {
@@ -306,11 +303,8 @@ public final class Tensor {
   public Tensor pad(int axis, int before, int after) {
     Function<Integer, Stream<Tensor>> zeros =
         count -> count == 0 ? Stream.of() : Stream.of(filled(type, shape.with(axis, count), 0));
-    return concat(
-        axis,
-        Stream.of(zeros.apply(before), Stream.of(this), zeros.apply(after))
-            .flatMap(part -> part)
-            .toList());
+    Stream<Tensor> first = Stream.concat(zeros.apply(before), Stream.of(this));
+    return concat(axis, Stream.concat(first, zeros.apply(after)).toList());
   }
 
   /** The entries along axis 0 at a vector of indices, which must be in range. */

@@ -13,8 +13,7 @@ import java.util.Set;
 final class Tracer {
   private final Set<Kernel> offered;
   private final Map<Tensor, Graph.Value> values = new HashMap<>();
-  private final IdentityHashMap<List<Tensor>, Graph.Call> callsByArguments =
-      new IdentityHashMap<>();
+  private final IdentityHashMap<List<Tensor>, Graph.Call> calls = new IdentityHashMap<>();
   private final Map<Graph.Value, Array> constants = new LinkedHashMap<>();
   private final List<Graph.Node> nodes = new ArrayList<>();
   private int nextId;
@@ -23,10 +22,6 @@ final class Tracer {
   record Signature(DType type, Shape shape) {
     static Signature of(Array array) {
       return new Signature(array.type(), array.shape());
-    }
-
-    boolean matches(Tensor tensor) {
-      return type == tensor.type() && shape.equals(tensor.shape());
     }
   }
 
@@ -40,15 +35,13 @@ final class Tracer {
     Named<Tensor> stateTensors = state.map(tracer::placeholder);
     Named<Tensor> inputTensors = inputs.map(tracer::placeholder);
     Step.Result result = step.apply(stateTensors, inputTensors);
-    result
-        .updates()
-        .forEach(
-            (name, update) -> {
-              if (!state.get(name).matches(update)) {
-                throw new IllegalArgumentException(
-                    "the state '" + name + "' is " + stateTensors.get(name) + ", not " + update);
-              }
-            });
+    for (String name : result.updates().names()) {
+      Tensor update = result.updates().get(name);
+      if (!state.get(name).equals(new Signature(update.type(), update.shape()))) {
+        throw new IllegalArgumentException(
+            "the state '" + name + "' is " + stateTensors.get(name) + ", not " + update);
+      }
+    }
     List<Tensor> roots = new ArrayList<>(result.updates().values());
     roots.addAll(result.outputs().values());
     Tensor.ancestry(roots, tracer::operands).forEach(tracer::lower);
@@ -98,8 +91,7 @@ final class Tracer {
       values.put(tensor, fresh(tensor));
       nodes.add(new Graph.Apply(primitive.op(), operands, primitive.attributes(), value(tensor)));
     } else if (origin instanceof Origin.Fused fused && offered.contains(fused.kernel())) {
-      Graph.Call call =
-          callsByArguments.computeIfAbsent(fused.arguments(), key -> call(fused, operands));
+      Graph.Call call = calls.computeIfAbsent(fused.arguments(), key -> call(fused, operands));
       values.put(tensor, call.results().get(fused.result()));
     } else if (!(origin instanceof Origin.Placeholder)) {
       values.put(tensor, operands.get(0));
@@ -107,9 +99,8 @@ final class Tracer {
   }
 
   private Graph.Call call(Origin.Fused fused, List<Graph.Value> operands) {
-    Graph.Call call =
-        new Graph.Call(
-            fused.kernel(), operands, fused.definition().stream().map(this::fresh).toList());
+    List<Graph.Value> results = fused.definition().stream().map(this::fresh).toList();
+    Graph.Call call = new Graph.Call(fused.kernel(), operands, results);
     nodes.add(call);
     return call;
   }

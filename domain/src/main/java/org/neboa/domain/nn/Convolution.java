@@ -56,16 +56,14 @@ public record Convolution(String name, int height, int width, int inputs, int ou
               .formatted(K.extent(-2), x.shape()));
     }
     Tensor grids = rank == 4 ? x : x.reshape(x.extent(0), 1, x.extent(1), x.extent(2));
-    return Tensor.fused(
-            kernel,
-            List.of(grids, K, b),
-            in -> List.of(definition(in.get(0), in.get(1), in.get(2))))
-        .get(0)
-        .reshape(x.shape().with(-1, K.extent(-1)));
+    List<Tensor> y = Tensor.fused(kernel, List.of(grids, K, b), in -> List.of(definition(in)));
+    return y.get(0).reshape(x.shape().with(-1, K.extent(-1)));
   }
 
   /** The grid, shifted once for each tap, gives every pixel's window as a row of a matrix. */
-  private static Tensor definition(Tensor x, Tensor K, Tensor b) {
+  private static Tensor definition(List<Tensor> operands) {
+    Tensor x = operands.get(0);
+    Tensor K = operands.get(1);
     Taps taps = Taps.of(K.shape());
     int above = taps.height() / 2;
     int left = taps.width() / 2;
@@ -80,7 +78,7 @@ public record Convolution(String name, int height, int width, int inputs, int ou
     return Tensor.concat(3, shifted)
         .reshape(x.shape().without(3).size(), depth)
         .matmul(K.reshape(depth, K.extent(-1)))
-        .plus(b)
+        .plus(operands.get(2))
         .reshape(x.shape().with(3, K.extent(-1)));
   }
 }

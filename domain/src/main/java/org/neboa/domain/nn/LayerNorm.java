@@ -25,16 +25,13 @@ public record LayerNorm(String name, int width) implements Layer {
 
   @Override
   public UnaryOperator<Tensor> bind(Named<Tensor> p, Optional<Draws> training) {
-    return x ->
-        Tensor.fused(
-                Kernel.LAYER_NORM,
-                List.of(
-                    x.reshape(x.shape().size() / x.extent(-1), x.extent(-1)),
-                    p.get(name + "_gain"),
-                    p.get(name + "_bias")),
-                in -> List.of(standardised(in.get(0)).times(in.get(1)).plus(in.get(2))))
-            .get(0)
-            .reshape(x.shape());
+    return x -> {
+      Tensor rows = x.reshape(x.shape().size() / x.extent(-1), x.extent(-1));
+      List<Tensor> operands = List.of(rows, p.get(name + "_gain"), p.get(name + "_bias"));
+      UnaryOperator<List<Tensor>> definition =
+          in -> List.of(standardised(in.get(0)).times(in.get(1)).plus(in.get(2)));
+      return Tensor.fused(Kernel.LAYER_NORM, operands, definition).get(0).reshape(x.shape());
+    };
   }
 
   private static Tensor standardised(Tensor x) {
