@@ -51,8 +51,7 @@ final class Gpus {
     return Optional.of(
         Files.exists(Path.of("/proc/driver/nvidia"))
             ? "the NVIDIA driver is loaded, but CUDA 12.5, cuDNN 9.3 or a visible card is missing"
-            : "the NVIDIA driver is not loaded (it needs a card, its driver, CUDA 12.5 and cuDNN"
-                  + " 9.3)");
+            : "the NVIDIA driver is not loaded (it needs a card, its driver, CUDA 12.5 and cuDNN 9.3)");
   }
 
   /**
@@ -76,8 +75,7 @@ final class Gpus {
   /** TensorFlow names the missing file only in its log; the error says that compilation failed. */
   static String explain(String error) {
     return error.contains("JIT compilation failed") || error.contains("libdevice")
-        ? "TensorFlow could not compile a kernel, which needs CUDA's nvvm/libdevice/libdevice.10.bc"
-              + " (set XLA_FLAGS=--xla_gpu_cuda_data_dir=FOLDER to the folder that holds nvvm)"
+        ? "TensorFlow could not compile a kernel, which needs CUDA's nvvm/libdevice/libdevice.10.bc (set XLA_FLAGS=--xla_gpu_cuda_data_dir=FOLDER to the folder that holds nvvm)"
         : "a test operation failed (" + error.lines().findFirst().orElse("") + ")";
   }
 

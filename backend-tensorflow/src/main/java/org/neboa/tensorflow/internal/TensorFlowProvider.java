@@ -26,8 +26,7 @@ public final class TensorFlowProvider implements BackendProvider {
       return new TensorFlowBackend(choose(device, threads, notes), threads);
     } catch (LinkageError failure) {
       throw new UnavailableException(
-          "TensorFlow's natives did not load (they need Linux with glibc 2.34, macOS 14 on Apple"
-              + " silicon, or Windows x86-64)",
+          "TensorFlow's natives did not load (they need Linux with glibc 2.34, macOS 14 on Apple silicon, or Windows x86-64)",
           failure);
     }
   }
