@@ -43,15 +43,14 @@ final class CellSample {
     examples = new DistinctCell[raw.formCount()];
     listed = new LongIntMap[raw.formCount()];
     int most = raw.formCount() > MOST_FORMS ? Integer.MAX_VALUE : size;
-    int row = listUpTo(most);
-    if (row < rows) {
-      sample(row, wanted);
+    int row = 0;
+    for (; row < rows && cells.size() < most; row++) {
+      list(row);
     }
+    sample(row, wanted);
     isComplete = cells.stream().noneMatch(cell -> cell.isExample);
-    inOrder =
-        row == rows
-            ? cells
-            : cells.stream().sorted(Comparator.comparingLong(cell -> cell.line)).toList();
+    Comparator<DistinctCell> byLine = Comparator.comparingLong(cell -> cell.line);
+    inOrder = row == rows ? cells : cells.stream().sorted(byLine).toList();
   }
 
   /** The index of the listed cell with this form and digits, or -1. */
@@ -62,14 +61,6 @@ final class CellSample {
     }
     DistinctCell only = firsts[form];
     return only != null && only.digits == digits ? only.index : -1;
-  }
-
-  private int listUpTo(int most) {
-    int row = 0;
-    for (; row < rows && cells.size() < most; row++) {
-      list(row);
-    }
-    return row;
   }
 
   private void sample(int from, double[] wanted) {
@@ -118,22 +109,19 @@ final class CellSample {
     DistinctCell first = firsts[form];
     if (first == null) {
       firsts[form] = cell;
-      return cell.index;
+    } else {
+      if (listed[form] == null) {
+        listed[form] = new LongIntMap();
+        listed[form].put(first.digits, first.index);
+      }
+      listed[form].put(cell.digits, cell.index);
     }
-    LongIntMap several = listed[form];
-    if (several == null) {
-      several = new LongIntMap();
-      several.put(first.digits, first.index);
-      listed[form] = several;
-    }
-    several.put(cell.digits, cell.index);
     return cell.index;
   }
 
   private DistinctCell add(int row, boolean isExample) {
-    cells.add(
-        new DistinctCell(
-            raw.form(row), raw.digits(row), lines.applyAsLong(row), cells.size(), isExample));
+    long line = lines.applyAsLong(row);
+    cells.add(new DistinctCell(raw.form(row), raw.digits(row), line, cells.size(), isExample));
     return cells.get(cells.size() - 1);
   }
 }

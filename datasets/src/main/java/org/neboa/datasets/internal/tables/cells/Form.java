@@ -1,6 +1,7 @@
 package org.neboa.datasets.internal.tables.cells;
 
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What cells share that differ only in their digits, such as $12.50 and $47.99, or all the
@@ -31,9 +32,21 @@ public abstract sealed class Form permits TextForm, StoredForm {
   final Rule rule;
   final ParsedNumber factor;
 
-  Form(StoredType type, String currency, Rule rule, ParsedNumber factor) {
-    this.type = type;
-    this.currency = currency;
+  /** What sets it apart from the other forms of its type: for text, its mask. */
+  final String key;
+
+  /** Negative, unless no other form has it. */
+  final long hash;
+
+  /** How many of a cell's last digits may be 0 or not, for {@link #isWithin}. */
+  final int precisions;
+
+  Form(Cell key, long hash, int precisions, Rule rule, ParsedNumber factor) {
+    this.type = key.type();
+    this.currency = key.currency();
+    this.key = key.plain();
+    this.hash = hash;
+    this.precisions = precisions;
     this.rule = rule;
     this.factor = factor;
   }
@@ -41,17 +54,27 @@ public abstract sealed class Form permits TextForm, StoredForm {
   /** A cell's text, which in a typed file is its type's plain spelling. */
   public abstract String text(long digits);
 
-  /** False if all its cells are the same. */
-  public abstract boolean hasDigits();
-
-  /** How many of a cell's last digits may be 0 or not, for {@link #isWithin}. */
-  abstract int precisions();
-
-  /** Whether a cell needs no more than this many of those digits. */
+  /** Whether a cell needs no more than this many of its last digits. */
   abstract boolean isWithin(long digits, int precision);
 
-  /** Negative, unless no other form has it. */
-  abstract long hash();
+  /** False if all its cells are the same. */
+  public final boolean hasDigits() {
+    return precisions > 0 || this instanceof StoredForm;
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof Form that
+        && hash == that.hash
+        && key.equals(that.key)
+        && type == that.type
+        && currency.equals(that.currency);
+  }
+
+  @Override
+  public final int hashCode() {
+    return Long.hashCode(hash);
+  }
 
   /** A cell's number with this decimal mark, or NaN. */
   public final double number(long digits, char decimal) {

@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Outliers {
   private final Form form;
   private final double[] wanted;
-  private final boolean isBits;
 
-  private final int precisions;
   private final BitSet timeParts;
 
   /** A time whose text is overwritten for each cell, if the form's times need a closer look. */
@@ -33,16 +31,12 @@ final class Outliers {
     this.form = form;
     this.wanted = wanted;
     this.timeParts = timeParts;
-    isBits = form.rule == Form.Rule.BITS;
-    precisions = form.precisions();
+
     // Text shows its trailing zeros in its form, but a float64 does not.
-    leastPrecision = isBits ? precisions : 0;
-    time =
-        form instanceof TextForm && form.hasDigits() && !form.isNumber()
-            ? ParsedTime.of(form.text(firstDigits), false)
-                .filter(own -> !own.isPlainIso())
-                .orElse(null)
-            : null;
+    leastPrecision = form.rule == Form.Rule.BITS ? form.precisions : 0;
+    boolean isWord = form instanceof TextForm && form.hasDigits() && !form.isNumber();
+    ParsedTime parsed = isWord ? ParsedTime.of(form.text(firstDigits), false).orElse(null) : null;
+    time = parsed == null || parsed.isPlainIso() ? null : parsed;
   }
 
   boolean test(int row, long digits) {
@@ -60,7 +54,7 @@ final class Outliers {
       return true;
     }
     int before = mostPrecision - leastPrecision;
-    while (mostPrecision < precisions && !form.isWithin(digits, mostPrecision)) {
+    while (mostPrecision < form.precisions && !form.isWithin(digits, mostPrecision)) {
       mostPrecision++;
     }
     while (leastPrecision > 0 && form.isWithin(digits, leastPrecision - 1)) {
@@ -76,7 +70,7 @@ final class Outliers {
   }
 
   private long rank(long digits) {
-    return isBits ? digits ^ ((digits >> 63) >>> 1) : digits;
+    return form.rule == Form.Rule.BITS ? digits ^ ((digits >> 63) >>> 1) : digits;
   }
 
   /** False for a code. */

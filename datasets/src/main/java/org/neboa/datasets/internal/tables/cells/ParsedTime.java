@@ -79,13 +79,7 @@ public final class ParsedTime {
               WEEKDAY + "{NAME}  ?{DAY} " + CLOCK + " " + LONG_YEAR,
               "(?=\\d{8}t\\d{4})"
                   + LONG_YEAR
-                  + "{MONTH}{DAY}t{HOUR}{MINUTES}(?:{SECONDS}(?:[.,]{FRACTION})?)?{ZONE}?")
-          .map(Shape::of)
-          .toList();
-
-  /** These are also numbers or labels, so they are times only in a column known to hold times. */
-  private static final List<Shape> IF_DECLARED =
-      Stream.of(
+                  + "{MONTH}{DAY}t{HOUR}{MINUTES}(?:{SECONDS}(?:[.,]{FRACTION})?)?{ZONE}?",
               "(?=(?:\\d{6}|\\d{8}|\\d{12}|\\d{14})(?:\\.0)?$)"
                   + LONG_YEAR
                   + "{MONTH}(?:{DAY}(?:{HOUR}{MINUTES}{SECONDS}?)?)?(?:\\.0)?",
@@ -93,19 +87,18 @@ public final class ParsedTime {
           .map(Shape::of)
           .toList();
 
+  /** The last shapes are also numbers or labels, so they count only in a column known for times. */
+  private static final int ONLY_IF_DECLARED = 2;
+
   /** A regular expression whose groups are these fields, in order. */
   private record Shape(Pattern pattern, List<Field> fields) {
     static Shape of(String template) {
       List<Field> fields = new ArrayList<>();
+      Matcher names = Pattern.compile("\\{([A-Z]+)}").matcher(template);
+      names.results().forEach(name -> fields.add(Field.valueOf(name.group(1))));
       String regex =
-          Pattern.compile("\\{([A-Z]+)}")
-              .matcher(template)
-              .replaceAll(
-                  name -> {
-                    fields.add(Field.valueOf(name.group(1)));
-                    return Matcher.quoteReplacement(
-                        "(" + fields.get(fields.size() - 1).regex + ")");
-                  });
+          names.replaceAll(
+              name -> Matcher.quoteReplacement("(" + Field.valueOf(name.group(1)).regex + ")"));
       return new Shape(Pattern.compile(regex, Pattern.CASE_INSENSITIVE), fields);
     }
   }
@@ -139,30 +132,24 @@ public final class ParsedTime {
     afternoon = has(Field.HALF) && get(Field.HALF).regionMatches(true, 0, "p", 0, 1) ? 12 : 0;
   }
 
-  private static ParsedTime matched(String text, List<Field> fields, Matcher match) {
-    byte[] starts = new byte[FIELDS];
-    byte[] ends = new byte[FIELDS];
-    for (int i = 0; i < fields.size(); i++) {
-      starts[fields.get(i).ordinal()] = (byte) Math.max(0, match.start(i + 1));
-      ends[fields.get(i).ordinal()] = (byte) Math.max(0, match.end(i + 1));
-    }
-    return new ParsedTime(text.toCharArray(), fields, starts, ends, TimeFormat.USUAL_FIRST_YEAR);
-  }
-
   /** Parses a cell. If {@code declared}, its column is known to hold times. */
   public static Optional<ParsedTime> of(String cell, boolean declared) {
     if (cell.length() > MAX_LENGTH || cell.chars().noneMatch(TextForm::isDigit)) {
       return Optional.empty();
     }
     String text = cell.replace('\u202f', ' ');
-    return match(text, SHAPES).or(() -> declared ? match(text, IF_DECLARED) : Optional.empty());
-  }
-
-  private static Optional<ParsedTime> match(String text, List<Shape> shapes) {
-    for (Shape shape : shapes) {
+    for (Shape shape : SHAPES.subList(0, SHAPES.size() - (declared ? 0 : ONLY_IF_DECLARED))) {
       Matcher match = shape.pattern.matcher(text);
       if (match.matches()) {
-        return Optional.of(matched(text, shape.fields, match));
+        byte[] starts = new byte[FIELDS];
+        byte[] ends = new byte[FIELDS];
+        for (int i = 0; i < shape.fields.size(); i++) {
+          starts[shape.fields.get(i).ordinal()] = (byte) Math.max(0, match.start(i + 1));
+          ends[shape.fields.get(i).ordinal()] = (byte) Math.max(0, match.end(i + 1));
+        }
+        return Optional.of(
+            new ParsedTime(
+                text.toCharArray(), shape.fields, starts, ends, TimeFormat.USUAL_FIRST_YEAR));
       }
     }
     return Optional.empty();
@@ -188,21 +175,16 @@ public final class ParsedTime {
 
   /** Notes the parts from which a column's order, century and format follow. True for a new one. */
   boolean addPartsTo(BitSet seen) {
-    int zone = has(Field.ZONE) ? number(Field.ZONE, 0) : 0;
-    int clock =
-        (has(Field.HALF) ? number(Field.HOUR, 0) : 0)
-            + 100 * Math.min(1, number(Field.FRACTION, 0));
+    int hour = has(Field.HALF) ? number(Field.HOUR, 0) : 0;
     return isNew(seen, 0, 100 * number(Field.FIRST, 0) + number(Field.SECOND, 0))
         || isNew(seen, 1, number(Field.YEAR, 0))
-        || isNew(seen, 2, clock)
-        || isNew(seen, isBehindUtc() ? 3 : 4, zone);
+        || isNew(seen, 2, number(Field.FRACTION, 0) > 0 ? hour + 100 : hour)
+        || isNew(seen, isBehindUtc() ? 3 : 4, number(Field.ZONE, 0));
   }
 
   private static boolean isNew(BitSet seen, int part, int value) {
     boolean isNew = !seen.get(10_000 * part + value);
-    if (isNew) {
-      seen.set(10_000 * part + value);
-    }
+    seen.set(10_000 * part + value);
     return isNew;
   }
 
@@ -253,11 +235,11 @@ public final class ParsedTime {
       requireNonNull(offset());
       LocalDate date = has(Field.YEAR) ? date(order) : LocalDate.EPOCH;
       // ISO 8601 lets a day end at 24:00.
+      if (hour == 24 && minutes + seconds + nanos == 0) {
+        return Optional.of(date.plusDays(1).atStartOfDay());
+      }
       return Optional.of(
-          hour == 24 && minutes + seconds + nanos == 0
-              ? date.plusDays(1).atStartOfDay()
-              : date.atTime(
-                  has(Field.HALF) ? hour % 12 + afternoon : hour, minutes, seconds, nanos));
+          date.atTime(has(Field.HALF) ? hour % 12 + afternoon : hour, minutes, seconds, nanos));
     } catch (DateTimeException impossible) {
       return Optional.empty();
     }
@@ -273,10 +255,8 @@ public final class ParsedTime {
     boolean hasMinutes =
         length(Field.ZONE) > 3 && (text[end - 3] == ':' || TextForm.isDigit(text[end - 3]));
     int sign = isBehindUtc() ? -1 : 1;
-    return Optional.of(
-        hasMinutes
-            ? ZoneOffset.ofHoursMinutes(sign * digits / 100, sign * digits % 100)
-            : ZoneOffset.ofHours(sign * digits));
+    int both = sign * (hasMinutes ? digits : 100 * digits);
+    return Optional.of(ZoneOffset.ofHoursMinutes(both / 100, both % 100));
   }
 
   private boolean isBehindUtc() {

@@ -91,7 +91,7 @@ public final class RawColumn {
     if (index < 0
         || !(isExact
             || (forms[index] instanceof TextForm form
-                && form.hash() == hash
+                && form.hash == hash
                 && form.type == type
                 && form.currency.equals(currency)
                 && form.isMaskOf(text, from, to, varying)))) {
@@ -103,7 +103,7 @@ public final class RawColumn {
 
   /** A form's number in this column. */
   public int indexOf(Form form) {
-    for (long key = form.hash(); ; key++) {
+    for (long key = form.hash; ; key++) {
       int index = byHash.get(key);
       if (index < 0 || forms[index].equals(form)) {
         return index < 0 ? add(form, key) : index;
@@ -147,7 +147,7 @@ public final class RawColumn {
 
   /** A hash of a cell's text. */
   public long hash(int row) {
-    return form(row).hash() * 0x9E3779B97F4A7C15L + digits(row);
+    return form(row).hash * 0x9E3779B97F4A7C15L + digits(row);
   }
 
   public boolean hasNumbers() {
@@ -178,7 +178,7 @@ public final class RawColumn {
     forms = formCount < forms.length ? forms : Arrays.copyOf(forms, 2 * formCount);
     forms[formCount] = form;
     byHash.put(key, formCount);
-    maskLength += form instanceof TextForm text ? 2L * text.mask.length() : 0;
+    maskLength += 2L * form.key.length();
     hasNumbers |= form.isNumber();
     hasDecimalCommas |=
         !Double.isNaN(form.factor.withComma())

@@ -1,7 +1,9 @@
 package org.neboa.datasets.internal.tables.cells;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.neboa.api.Schema;
 
 /**
@@ -22,8 +24,10 @@ public record SourceLayout(
     boolean hasDecimalPoints,
     boolean omitsBlanks,
     Map<String, String> dtypes) {
-  /** The same format with other columns. */
-  public SourceLayout with(Schema others, LongFunction<String> theirPlaces) {
+  /** The same format with other columns, and some more after them. */
+  public SourceLayout with(Schema first, List<String> more, LongFunction<String> theirPlaces) {
+    List<String> all = Stream.concat(first.names().stream(), more.stream()).toList();
+    Schema others = more.isEmpty() ? first : RowSource.named(all);
     return new SourceLayout(
         others, 0, theirPlaces, separator, hasDecimalPoints, omitsBlanks, dtypes);
   }

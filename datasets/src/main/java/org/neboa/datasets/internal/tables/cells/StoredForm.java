@@ -5,9 +5,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.function.LongToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.layout.Spelling;
 import org.neboa.domain.internal.families.table.rules.Rule;
@@ -23,29 +21,19 @@ public final class StoredForm extends Form {
   /** What a cell's digits are a multiple of, for each precision. */
   private final long[] steps;
 
-  private StoredForm(StoredType type, Rule rule, int scale) {
-    super(
-        type,
-        "",
-        rule,
-        ParsedNumber.withEitherMark(type.isTime() ? Double.NaN : (double) TENS[scale]));
+  private StoredForm(Cell key, int precisions, Rule rule, int scale, long... steps) {
+    super(key, key.plain().hashCode() | Long.MIN_VALUE, precisions, rule, factor(rule, scale));
     this.scale = scale;
-    long second = TENS[scale];
-    if (type == StoredType.DATE) {
-      steps = new long[0];
-    } else if (type.isTime()) {
-      steps =
-          LongStream.of(SECONDS_PER_DAY * second, second, second / 1000, second / 1_000_000)
-              .filter(step -> step > 1)
-              .toArray();
-    } else {
-      steps = IntStream.range(0, scale).mapToLong(i -> TENS[scale - i]).toArray();
-    }
+    this.steps = steps;
+  }
+
+  private static ParsedNumber factor(Rule rule, int scale) {
+    return ParsedNumber.withEitherMark(rule == Rule.FIXED ? Double.NaN : (double) TENS[scale]);
   }
 
   /** Cells whose digits are the bits of a float64 that is not NaN. */
   public static StoredForm reals(StoredType type) {
-    return new StoredForm(type, Rule.BITS, 0);
+    return new StoredForm(new Cell(type, type + " bits"), Spelling.MAX_DECIMALS + 1, Rule.BITS, 0);
   }
 
   /**
@@ -53,7 +41,15 @@ public final class StoredForm extends Form {
    * A date counts days. The scale is at most 18, or 9 for a time.
    */
   public static StoredForm counts(StoredType type, int scale) {
-    return new StoredForm(type, type.isTime() ? Rule.FIXED : Rule.SCALED, scale);
+    long second = TENS[scale];
+    long day = type == StoredType.DATE ? 1 : SECONDS_PER_DAY * second;
+    LongStream units =
+        type.isTime()
+            ? LongStream.of(day, second, second / 1000, second / 1_000_000)
+            : LongStream.iterate(second, unit -> unit / 10).limit(scale);
+    long[] steps = units.filter(step -> step > 1).toArray();
+    Rule rule = type.isTime() ? Rule.FIXED : Rule.SCALED;
+    return new StoredForm(new Cell(type, type + " " + scale), steps.length, rule, scale, steps);
   }
 
   @Override
@@ -85,16 +81,6 @@ public final class StoredForm extends Form {
   }
 
   @Override
-  public boolean hasDigits() {
-    return true;
-  }
-
-  @Override
-  int precisions() {
-    return rule == Rule.BITS ? Spelling.MAX_DECIMALS + 1 : steps.length;
-  }
-
-  @Override
   boolean isWithin(long digits, int precision) {
     if (rule != Rule.BITS) {
       return digits % steps[precision] == 0;
@@ -102,24 +88,6 @@ public final class StoredForm extends Form {
     double value = Double.longBitsToDouble(digits);
     double power = (double) TENS[precision];
     return Math.rint(value * power) / power == value;
-  }
-
-  @Override
-  long hash() {
-    return hashCode() | Long.MIN_VALUE;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof StoredForm that
-        && type == that.type
-        && rule == that.rule
-        && scale == that.scale;
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * (31 * type.name().hashCode() + rule.name().hashCode()) + scale;
   }
 
   private long second(long digits) {

@@ -126,19 +126,14 @@ public final class TextColumn {
 
   /** Takes markers such as NA as labels if they pass a test. An empty cell and ? stay blank. */
   public void takeMarkersAsLabels(Predicate<DistinctCell> test) {
-    rule(
-        cell ->
-            cell.isBlank =
-                cell.isBlank && (cell.isBlankCode || cell.text.length() < 2 || !test.test(cell)));
+    Predicate<DistinctCell> mayBe = cell -> !cell.isBlankCode && cell.text.length() > 1;
+    rule(cell -> cell.isBlank = cell.isBlank && !mayBe.and(test).test(cell));
   }
 
   /** Takes the cells that pass a test as blanks for good. All their rows must be listed. */
   public void takeAsBlanks(Predicate<DistinctCell> test) {
-    rule(
-        cell -> {
-          cell.isBlankCode |= test.test(cell);
-          cell.isBlank |= cell.isBlankCode;
-        });
+    rule(cell -> cell.isBlankCode |= test.test(cell));
+    rule(cell -> cell.isBlank |= cell.isBlankCode);
   }
 
   /** Refuses a column that has a cell with no value of its own, such as a list. */
@@ -178,14 +173,14 @@ public final class TextColumn {
   public Values values(
       ToDoubleFunction<DistinctCell> value, Function<DistinctCell, LongToDoubleFunction> parser) {
     CellSample own = sample();
-    double[] ofCell =
-        own.cells.stream()
-            .mapToDouble(cell -> cell.isBlank ? Double.NaN : value.applyAsDouble(cell))
-            .toArray();
+    double[] ofCell = new double[own.cells.size()];
     @Nullable LongToDoubleFunction[] parsers = new LongToDoubleFunction[own.examples.length];
-    own.cells.stream()
-        .filter(cell -> cell.isExample)
-        .forEach(cell -> parsers[raw.indexOf(cell.form)] = parser.apply(cell));
+    for (DistinctCell cell : own.inOrder) {
+      ofCell[cell.index] = cell.isBlank ? Double.NaN : value.applyAsDouble(cell);
+      if (cell.isExample) {
+        parsers[raw.indexOf(cell.form)] = parser.apply(cell);
+      }
+    }
     boolean hasCodes = own.cells.stream().anyMatch(cell -> cell.isBlank && cell.form.hasDigits());
     return (into, first) -> {
       for (int i = 0; i < into.length; i++) {

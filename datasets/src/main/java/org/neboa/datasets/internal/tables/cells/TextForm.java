@@ -1,7 +1,6 @@
 package org.neboa.datasets.internal.tables.cells;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import org.neboa.domain.internal.families.table.rules.Rule;
 
 /**
@@ -13,17 +12,8 @@ public final class TextForm extends Form {
   static final int MAX_DIGITS = 18;
   private static final int MAX_DECIMALS = 20;
 
-  final String mask;
-
-  private final int slots;
-  private final long hash;
-
   private TextForm(Cell mask, int slots, long hash, Rule rule, ParsedNumber factor) {
-    super(mask.type(), mask.currency(), rule, factor);
-    this.mask = mask.plain();
-
-    this.slots = slots;
-    this.hash = hash;
+    super(mask, hash, slots, rule, factor);
   }
 
   /** {@code slots} of the mask's digits, counted from its end, vary from cell to cell. */
@@ -48,10 +38,10 @@ public final class TextForm extends Form {
 
   @Override
   public String text(long digits) {
-    if (slots == 0) {
-      return mask;
+    if (precisions == 0) {
+      return key;
     }
-    char[] text = mask.toCharArray();
+    char[] text = key.toCharArray();
     spell(digits, text);
     return new String(text);
   }
@@ -59,7 +49,7 @@ public final class TextForm extends Form {
   /** Turns the text of one cell of this form into that of another. */
   void spell(long digits, char[] text) {
     long rest = digits;
-    for (int i = text.length - 1, left = slots; left > 0; i--) {
+    for (int i = text.length - 1, left = precisions; left > 0; i--) {
       if (isDigit(text[i])) {
         text[i] = (char) ('0' + rest % 10);
         rest /= 10;
@@ -69,37 +59,8 @@ public final class TextForm extends Form {
   }
 
   @Override
-  public boolean hasDigits() {
-    return slots > 0;
-  }
-
-  @Override
-  int precisions() {
-    return slots;
-  }
-
-  @Override
   boolean isWithin(long digits, int precision) {
-    return digits % TENS[slots - precision] == 0;
-  }
-
-  @Override
-  long hash() {
-    return hash;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other
-        || (other instanceof TextForm that
-            && mask.equals(that.mask)
-            && type == that.type
-            && currency.equals(that.currency));
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(hash);
+    return digits % TENS[precisions - precision] == 0;
   }
 
   /** Where the last {@link #MAX_DIGITS} digits before an index start. */
@@ -126,10 +87,10 @@ public final class TextForm extends Form {
 
   boolean isMaskOf(char[] text, int from, int to, int varying) {
     int most = '1';
-    int differences = mask.length() ^ (to - from);
+    int differences = key.length() ^ (to - from);
     for (int i = from; i < to && differences == 0; i++) {
       boolean isSlot = isDigit(text[i]) && i >= varying;
-      differences = mask.charAt(i - from) ^ (isSlot ? Math.min(text[i], most) : text[i]);
+      differences = key.charAt(i - from) ^ (isSlot ? Math.min(text[i], most) : text[i]);
       most = isSlot ? '0' : most;
     }
     return differences == 0;
@@ -145,8 +106,7 @@ public final class TextForm extends Form {
   }
 
   private static double divisor(double example, long decimals) {
-    return Double.isNaN(example)
-        ? example
-        : Math.copySign(Math.pow(10, (double) decimals), example);
+    double power = Math.pow(10, (double) decimals);
+    return Double.isNaN(example) ? example : Math.copySign(power, example);
   }
 }

@@ -1,12 +1,12 @@
 package org.neboa.datasets.internal.tables.columns;
 
-import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.Marks;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
@@ -63,17 +63,12 @@ final class DecimalMarkDetector {
     if (column.isStoredAs(StoredType::isNumber)) {
       return '.';
     }
+    Stream<DistinctCell> ambiguous = column.filled().filter(cell -> cell.number.isAmbiguous());
     Optional<Character> mark =
         given
             .or(() -> Optional.ofNullable(byColumn.get(column.name())))
             .or(() -> markShownBy(column))
-            .or(
-                () ->
-                    column
-                        .filled()
-                        .filter(cell -> cell.number.isAmbiguous())
-                        .findFirst()
-                        .map(cell -> resolve(column, cell)));
+            .or(() -> ambiguous.findFirst().map(cell -> resolve(column, cell)));
     mark.ifPresent(known -> byColumn.put(column.name(), known));
     return mark.or(() -> remembered(column).filter(any -> inFile.isEmpty() && separator == ';'))
         .orElse(fileMark());
@@ -116,20 +111,16 @@ final class DecimalMarkDetector {
       isOpen = inFile.size() == 2 || (asThousands && mark == ',' && separator == ',');
     }
     if (isOpen) {
-      throw column.error(
-          cell,
-          "may be %s or %s; give --decimal point or --decimal comma"
-              .formatted(
-                  Messages.number(cell.number.withPoint()),
-                  Messages.number(cell.number.withComma())));
+      String point = Messages.number(cell.number.withPoint());
+      String both = point + " or " + Messages.number(cell.number.withComma());
+      throw column.error(cell, "may be " + both + "; give --decimal point or --decimal comma");
     }
     if (asThousands) {
-      notes.add(
-          column,
-          "a %s is taken to separate thousands, going by the %s decimal mark; --decimal changes that"
-              .formatted(
-                  mark == '.' ? "comma" : "point",
-                  known.isPresent() ? "model's" : "other columns'"));
+      String note =
+          "a %s is taken to separate thousands, going by the %s decimal mark; --decimal changes"
+              + " that";
+      String source = known.isPresent() ? "model's" : "other columns'";
+      notes.add(column, note.formatted(mark == '.' ? "comma" : "point", source));
     }
     return mark;
   }
@@ -138,24 +129,25 @@ final class DecimalMarkDetector {
    * Semicolons go with decimal commas, and whoever writes 987 for 987.000 would not write 1.500.
    */
   private boolean mayGroupThousands(TextColumn column) {
-    if (column.any(cell -> !cell.number.isAmbiguous() && Math.abs(cell.number.value()) > 0)) {
-      column.listAll();
-    }
-    DoubleSummaryStatistics bare =
+    double bare =
         column
             .filled()
             .filter(cell -> cell.number.isNumber() && !cell.number.isAmbiguous())
             .mapToDouble(cell -> Math.abs(cell.number.value()))
-            .summaryStatistics();
+            .max()
+            .orElse(0);
+    if (bare >= 1000 || bare == 0 || separator == ';') {
+      return bare < 1000 && separator == ';';
+    }
     List<ParsedNumber> open =
-        column.filled().map(cell -> cell.number).filter(ParsedNumber::isAmbiguous).toList();
-    boolean unlikeDecimals =
-        bare.getMax() > 0
-            && (open.stream().anyMatch(number -> number.withComma() % 10 == 0)
-                || (bare.getMax() >= 100
-                    && open.stream()
-                        .allMatch(number -> Math.abs(number.withPoint()) < bare.getMax())));
-    return bare.getMax() < 1000 && (separator == ';' || unlikeDecimals);
+        column
+            .listAll()
+            .filled()
+            .map(cell -> cell.number)
+            .filter(ParsedNumber::isAmbiguous)
+            .toList();
+    return open.stream().anyMatch(number -> number.withComma() % 10 == 0)
+        || (bare >= 100 && open.stream().allMatch(number -> Math.abs(number.withPoint()) < bare));
   }
 
   private static Optional<Character> markShownBy(TextColumn column) {

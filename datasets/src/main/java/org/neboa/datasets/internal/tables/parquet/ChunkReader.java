@@ -13,7 +13,7 @@ import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ValuesType;
 import org.apache.parquet.column.values.ValuesReader;
-import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
@@ -57,14 +57,14 @@ final class ChunkReader {
   private ByteBuffer plain = ByteBuffer.allocate(0);
 
   /** {@code dtype} is the column's type in pandas, or empty. */
-  ChunkReader(FileChannel file, SchemaElement element, ColumnMetaData chunk, String dtype)
+  ChunkReader(FileChannel file, SchemaElement element, ColumnChunk chunk, String dtype)
       throws IOException {
     meaning = ColumnMeaning.of(element);
     counts = PandasCount.of(dtype).filter(any -> meaning.type() == StoredType.INTEGER);
     blank = counts.isPresent() ? Cell.BLANK : new Cell(meaning.type(), "");
     physical = element.getType();
     column = descriptor(element);
-    pages = new ChunkPages(file, chunk, column.getMaxDefinitionLevel() > 0);
+    pages = new ChunkPages(file, chunk.getMeta_data(), column.getMaxDefinitionLevel() > 0);
     ChunkPages.Page first = pages.next();
     entries = first.isDictionary() ? first.count() : 0;
     known.reserve(FIRST_ENTRY + entries);

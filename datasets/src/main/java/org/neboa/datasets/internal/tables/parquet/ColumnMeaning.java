@@ -164,12 +164,7 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
         }
       }
       case REAL -> into.set(row, Cell.real(half(buffer.order(ByteOrder.LITTLE_ENDIAN).getShort())));
-      case TEXT ->
-          into.set(
-              row,
-              isUuid
-                  ? new Cell(type, new UUID(buffer.getLong(), buffer.getLong()).toString())
-                  : text(bytes));
+      case TEXT -> into.set(row, isUuid ? uuid(buffer) : text(bytes));
       default -> into.set(row, RAW_BYTES);
     }
   }
@@ -188,6 +183,10 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
       }
     }
     return Double.parseDouble(NumberOutput.toString(value, true));
+  }
+
+  private static Cell uuid(ByteBuffer bytes) {
+    return Cell.of(new UUID(bytes.getLong(), bytes.getLong()));
   }
 
   /** Older writers do not mark their text as text, so any bytes that are UTF-8 count. */

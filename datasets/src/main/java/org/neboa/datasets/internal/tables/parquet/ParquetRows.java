@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -93,7 +94,7 @@ public final class ParquetRows implements BatchSource {
             Stream.concat(stored.stream(), index.stream().map(PandasMetadata.Range::name))
                 .toList());
     layout = new SourceLayout(names, 0, row -> "row " + row, ',', false, false, pandas.dtypes());
-    chunks = new ChunkReader[fields.size()];
+    chunks = new ChunkReader[layout.width()];
   }
 
   @Override
@@ -113,33 +114,35 @@ public final class ParquetRows implements BatchSource {
     }
     int count = (int) Math.min(Math.min(most, 1 + BATCH_CELLS / layout.width()), leftInGroup);
     int first = into.extend(count, row -> rows + row + 1);
-    @Nullable Exception[] failures = new Exception[layout.width()];
-    TextRows.indices(layout.width(), count)
-        .forEach(
-            column -> {
-              try {
-                read(column, into.raw(column), first, count);
-              } catch (IOException | RuntimeException failure) {
-                failures[column] = failure;
-              }
-            });
-    for (int column = 0; column < failures.length; column++) {
-      if (failures[column] instanceof InputException refusal) {
-        throw refusal;
-      } else if (failures[column] != null) {
-        // The decoders throw all kinds of exceptions at bytes that they do not expect.
-        String name = Messages.quoted(layout.names().names().get(column));
-        long row =
-            rows
-                + 1
-                + (column < chunks.length && chunks[column] != null ? chunks[column].done() : 0);
-        throw new IOException(
-            "it is damaged in the column %s, near row %s".formatted(name, row), failures[column]);
-      }
+    List<RuntimeException> failures =
+        TextRows.indices(layout.width(), count)
+            .mapToObj(column -> tryReading(column, into.raw(column), first, count))
+            .flatMap(Optional::stream)
+            .toList();
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
     }
     leftInGroup -= count;
     rows += count;
     return true;
+  }
+
+  /**
+   * Gives any failure, so that it is the first column's that is told, whichever thread is quicker.
+   */
+  private Optional<RuntimeException> tryReading(int column, RawColumn into, int first, int count) {
+    try {
+      read(column, into, first, count);
+      return Optional.empty();
+    } catch (InputException refusal) {
+      return Optional.of(refusal);
+    } catch (IOException | RuntimeException failure) {
+      // The decoders throw all kinds of exceptions at bytes that they do not expect.
+      String name = Messages.quoted(layout.names().names().get(column));
+      long row = rows + 1 + (chunks[column] == null ? 0 : chunks[column].done());
+      String damage = "it is damaged in the column %s, near row %s".formatted(name, row);
+      return Optional.of(new UncheckedIOException(new IOException(damage, failure)));
+    }
   }
 
   private void read(int column, RawColumn into, int first, int count) throws IOException {
@@ -158,9 +161,7 @@ public final class ParquetRows implements BatchSource {
     ChunkReader chunk = chunks[column];
     if (chunk == null) {
       String dtype = layout.dtypes().getOrDefault(field.element.getName(), "");
-      chunk =
-          new ChunkReader(
-              file, field.element, group.getColumns().get(field.chunk).getMeta_data(), dtype);
+      chunk = new ChunkReader(file, field.element, group.getColumns().get(field.chunk), dtype);
       chunks[column] = chunk;
     }
     chunk.read(into, first, count);

@@ -34,13 +34,13 @@ final class ColumnSums {
   /**
    * The numbers of a column, as they read with one decimal mark.
    *
-   * @param starts the sum and the terms at each subtotal, the latest first
+   * @param starts the sum and the terms at the top, and then at each subtotal, the latest first
    */
   @SuppressWarnings("ArrayRecordComponent") // Tallies that are equal share their starts.
   private record Tally(
       double sum, long terms, long count, double least, double greatest, double[][] starts) {
     static final Tally NONE =
-        new Tally(0, 0, 0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, new double[0][]);
+        new Tally(0, 0, 0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, new double[1][2]);
 
     /** Adds a range of rows, or stops at one that is a sum of earlier ones and passes a test. */
     Tally plus(RawColumn cells, char decimal, int from, int to, IntPredicate stopsAtSum) {
@@ -52,7 +52,7 @@ final class ColumnSums {
       for (int row = from; row < to; row++) {
         double value = cells.number(row, decimal);
         if (Double.isFinite(value)) {
-          if (isSum(value, total) && value != 0 && stopsAtSum.test(row)) {
+          if (start(value, total) >= 0 && value != 0 && stopsAtSum.test(row)) {
             break;
           }
           total += value;
@@ -65,26 +65,20 @@ final class ColumnSums {
       return new Tally(total, terms + numbers - zeros, count + numbers, min, max, starts);
     }
 
-    private boolean isSum(double value, double total) {
-      for (double[] start : starts) {
-        if (isNear(value, total - start[0])) {
-          return true;
+    /** The index of the start from which a value is the sum, or -1. */
+    private int start(double value, double total) {
+      for (int i = 0; i < starts.length; i++) {
+        if (Math.abs(total - starts[i][0] - value) <= TOLERANCE * Math.abs(value)) {
+          return i;
         }
       }
-      return isNear(value, total);
+      return -1;
     }
 
     /** Of how many terms a value is the sum, or -1. */
     long termsOf(double value) {
-      if (isNear(value, sum)) {
-        return value == 0 ? 0 : terms;
-      }
-      for (double[] start : starts) {
-        if (isNear(value, sum - start[0])) {
-          return value == 0 ? 0 : terms - (long) start[1];
-        }
-      }
-      return -1;
+      int start = Double.isFinite(value) ? start(value, sum) : -1;
+      return start < 0 ? -1 : value == 0 ? 0 : terms - (long) starts[start][1];
     }
 
     boolean isStatistic(double value) {
@@ -96,9 +90,8 @@ final class ColumnSums {
     }
 
     Tally withGroupEnded() {
-      double[][] more =
-          ArrayUtils.insert(
-              0, ArrayUtils.subarray(starts, 0, MAX_GROUPS), new double[] {sum, (double) terms});
+      double[] here = {sum, (double) terms};
+      double[][] more = ArrayUtils.insert(1, ArrayUtils.subarray(starts, 0, 1 + MAX_GROUPS), here);
       return new Tally(sum, terms, count, least, greatest, more);
     }
   }
@@ -132,10 +125,8 @@ final class ColumnSums {
         Tally tally = tallies[2 * i + mark];
         double value = block.raw(i).number(row, mark == 0 ? '.' : ',');
         // Once the row is no summary, only a number past all earlier ones can matter.
-        long terms =
-            isAllSummary || value > tally.greatest || value < tally.least
-                ? tally.termsOf(value)
-                : -1;
+        boolean matters = isAllSummary || value > tally.greatest || value < tally.least;
+        long terms = matters ? tally.termsOf(value) : -1;
         if (terms > 0) {
           most = Math.max(most, terms);
           size = Math.max(size, Math.abs(value) / Math.max(tally.greatest, -tally.least));
@@ -210,16 +201,10 @@ final class ColumnSums {
         cells.add(block.raw(i).text(row));
       }
       if (rows + early == FIRST_ROWS) {
-        areText.set(
-            i,
-            cells.stream().anyMatch(Cells::isWord)
-                && tallies[2 * i].count + tallies[2 * i + 1].count == 0);
+        boolean hasNumber = tallies[2 * i].count + tallies[2 * i + 1].count > 0;
+        areText.set(i, !hasNumber && cells.stream().anyMatch(Cells::isWord));
       }
     }
     rows += to - from;
-  }
-
-  private static boolean isNear(double value, double sum) {
-    return Math.abs(sum - value) <= TOLERANCE * Math.abs(value) && Double.isFinite(value);
   }
 }

@@ -8,11 +8,13 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -65,14 +67,10 @@ record Part(Path file, String name, Map<String, String> partition) {
     refuseLog(folder, prefix.isEmpty() ? "this is" : prefix + " is");
     List<Path> entries;
     try (Stream<Path> listed = Files.list(folder)) {
-      entries =
-          listed
-              .map(entry -> Map.entry(sortKey(entry), entry))
-              .sorted(Map.Entry.<String, Path>comparingByKey().thenComparing(Map.Entry::getValue))
-              .map(Map.Entry::getValue)
-              .toList();
+      entries = listed.sorted().toList();
     }
-    for (Path entry : entries) {
+    Map<Path, String> keys = entries.stream().collect(Collectors.toMap(own -> own, Part::sortKey));
+    for (Path entry : entries.stream().sorted(Comparator.comparing(keys::get)).toList()) {
       String name = String.valueOf(entry.getFileName());
       int sign = name.indexOf('=');
       // These are the writer's own files, such as _SUCCESS and checksums, or Excel's lock.
@@ -108,9 +106,7 @@ record Part(Path file, String name, Map<String, String> partition) {
   private String ending() {
     String own =
         String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
-    return own.contains(".")
-        ? DIGITS.matcher(own.substring(own.lastIndexOf('.'))).replaceAll("")
-        : "";
+    return own.contains(".") ? own.substring(own.lastIndexOf('.')).replaceAll("\\d", "") : "";
   }
 
   private static String sortKey(Path entry) {

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,8 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -40,7 +40,6 @@ final class PartFolder implements BatchSource, Closeable {
 
   private final List<Part> parts;
   private final Sources sources;
-  private final Consumer<String> notes;
 
   /** The part whose columns the others must have. */
   private final Part sample;
@@ -66,24 +65,17 @@ final class PartFolder implements BatchSource, Closeable {
       own = FileErrors.reading(sample.name(), () -> quiet.open(sample.file())).layout();
     }
     inFiles = sample.isJson() ? allKeys(given.format().encoding()) : own.names();
-    partitions =
-        sample.partition().keySet().stream()
-            .filter(name -> !inFiles.names().contains(name))
-            .toList();
+    partitions = new ArrayList<>(sample.partition().keySet());
+    partitions.removeAll(inFiles.names());
+    LongFunction<String> line = number -> own.places().apply(number & ((1L << LINE_BITS) - 1));
     layout =
         own.with(
-            partitions.isEmpty()
-                ? inFiles
-                : RowSource.named(
-                    Stream.concat(inFiles.names().stream(), partitions.stream()).toList()),
-            number ->
-                own.places().apply(number & ((1L << LINE_BITS) - 1))
-                    + " of "
-                    + parts.get((int) (number >> LINE_BITS)).name());
+            inFiles,
+            partitions,
+            number -> line.apply(number) + " of " + parts.get((int) (number >> LINE_BITS)).name());
     TableFormat alike = given.format().withSeparator(own.separator()).withHeader(inFiles.named());
     Optional<Schema> model = inFiles.named() ? given.model() : Optional.of(inFiles);
-    sources = new Sources(alike, model, given.whole(), this::note);
-    notes = given.notes();
+    sources = new Sources(alike, model, given.whole(), note -> given.notes().accept(inPart(note)));
   }
 
   @Override
@@ -127,23 +119,18 @@ final class PartFolder implements BatchSource, Closeable {
   /** The one cell of a column that a part does not store: its partition's value, or a blank. */
   private RawColumn constant(int column, Part part) {
     int index = column - indices.length;
-    String value =
-        index >= 0 && index < partitions.size()
-            ? part.partition().getOrDefault(partitions.get(index), "")
-            : "";
+    boolean isPartition = index >= 0 && index < partitions.size();
+    String value = isPartition ? part.partition().getOrDefault(partitions.get(index), "") : "";
+    // A partition has a name of its own for a blank, so there NA is a label.
+    boolean isLabel = value.length() > 1 && Cells.isBlank(value);
     RawColumn cell = new RawColumn();
     cell.reserve(1);
-    // A partition has a name of its own for a blank, so there NA is a label.
-    cell.set(
-        0,
-        new Cell(
-            value.length() > 1 && Cells.isBlank(value) ? StoredType.TEXT : StoredType.NONE, value));
+    cell.set(0, new Cell(isLabel ? StoredType.TEXT : StoredType.NONE, value));
     return cell;
   }
 
-  private void note(String note) {
-    notes.accept(
-        (noted.add(note) ? parts.get(opened - 1).name() : "other parts too") + ": " + note);
+  private String inPart(String note) {
+    return (noted.add(note) ? parts.get(opened - 1).name() : "other parts too") + ": " + note;
   }
 
   /** Spark leaves the nulls out of JSON, so a part may lack some of the table's keys. */

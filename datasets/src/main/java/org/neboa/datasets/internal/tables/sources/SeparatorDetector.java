@@ -1,6 +1,7 @@
 package org.neboa.datasets.internal.tables.sources;
 
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -71,18 +72,11 @@ final class SeparatorDetector {
 
   private static Trial trial(
       byte[] sample, char separator, Charset encoding, List<CsvLines.MalformedException> faults) {
+    InputStream in = new ByteArrayInputStream(sample);
+    CsvLines all = new CsvLines(in, true, separator, CsvLines.encoding(sample, encoding));
     List<Line> lines;
     try {
-      lines =
-          Streams.of(
-                  new CsvLines(
-                      new ByteArrayInputStream(sample),
-                      true,
-                      separator,
-                      CsvLines.encoding(sample, encoding)))
-              .filter(line -> line.width() > 0)
-              .limit(SAMPLE_LINES)
-              .toList();
+      lines = Streams.of(all).filter(line -> line.width() > 0).limit(SAMPLE_LINES).toList();
     } catch (CsvLines.MalformedException wrongSeparator) {
       faults.add(wrongSeparator);
       return new Trial(separator, false, -1, 0, 0, 0);

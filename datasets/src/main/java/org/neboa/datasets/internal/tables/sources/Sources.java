@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.neboa.api.InputException;
@@ -27,7 +26,6 @@ import org.neboa.datasets.internal.io.Gzip;
 import org.neboa.datasets.internal.io.SpillFile;
 import org.neboa.datasets.internal.tables.arrays.ArrayRows;
 import org.neboa.datasets.internal.tables.cells.BatchSource;
-import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.SourceLayout;
 import org.neboa.datasets.internal.tables.json.JsonRows;
 import org.neboa.datasets.internal.tables.parquet.ParquetRows;
@@ -94,8 +92,7 @@ public record Sources(
       return layout;
     }
     notes.accept("No row has these keys, so they are blank: " + Messages.listed(absent) + ".");
-    return layout.with(
-        RowSource.named(Stream.concat(own.stream(), absent.stream()).toList()), layout.places());
+    return layout.with(layout.names(), absent, layout.places());
   }
 
   @Override
@@ -114,10 +111,8 @@ public record Sources(
   char separatorOf(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] head = Gzip.unzipped(in).readNBytes(HEAD);
-      char found =
-          Signature.of(head) == Signature.TEXT
-              ? SeparatorDetector.detect(head, format.encoding())
-              : ' ';
+      boolean isText = Signature.of(head) == Signature.TEXT;
+      char found = isText ? SeparatorDetector.detect(head, format.encoding()) : ' ';
       return ArrayUtils.contains(head, (byte) found) ? found : ' ';
     }
   }
@@ -134,9 +129,8 @@ public record Sources(
     }
     return switch (signature) {
       case FOREIGN -> throw new InputException("this is " + Signature.foreign(head).orElseThrow());
-      case JSON -> file.isPresent() ? seeking(signature, file.get()) : copied(signature, in);
-      case PARQUET, ZIP ->
-          file.isPresent() && !Gzip.isZipped(file.get())
+      case JSON, PARQUET, ZIP ->
+          file.isPresent() && (signature == Signature.JSON || !Gzip.isZipped(file.get()))
               ? seeking(signature, file.get())
               : copied(signature, in);
       case OTHER_BINARY, TEXT -> {

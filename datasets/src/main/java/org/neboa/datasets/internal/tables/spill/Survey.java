@@ -44,7 +44,7 @@ public final class Survey {
     this.budget = budget;
   }
 
-  /** Reads to the end of a file, and returns the block with the rows that are kept. */
+  /** Reads to the end of a file, and returns the block, which gains the rows that are kept. */
   public TextRows read(BatchSource source, TextRows kept) throws IOException {
     int width = kept.layout().width();
     int batch = (int) Math.max(16, Math.min(1 << 20, budget / (LISTED_BYTES * width)));
@@ -100,11 +100,12 @@ public final class Survey {
 
   /** Amounts and times are read from a sample, and cells that repeat much take little room. */
   private static boolean mayBeListed(TextColumn column) {
-    return (column.isSampled() || 2 * column.filled().count() >= column.count(cell -> true))
-        && column.filled().limit(1).noneMatch(cell -> Cells.isTime(cell.text))
-        && column
-            .filled()
-            .noneMatch(cell -> cell.number.value() % 1 != 0 && cell.form.isComputed());
+    long cells = column.count(cell -> true);
+    boolean areAmounts =
+        column.any(cell -> cell.number.isNumber() && cell.number.value() % 1 != 0)
+            && 10 * column.count(cell -> cell.form.hasDigits() && !cell.form.isComputed()) < cells;
+    boolean areTimes = column.filled().limit(1).anyMatch(cell -> Cells.isTime(cell.text));
+    return !areAmounts && !areTimes && (column.isSampled() || 2 * column.filled().count() >= cells);
   }
 
   /** The bytes that are left. Repeats are not counted while there is room even with none. */
