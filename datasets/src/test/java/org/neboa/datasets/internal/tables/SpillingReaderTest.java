@@ -8,6 +8,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -15,9 +17,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.Column;
+import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.TimeFormat;
 
 /** A spilled table is the one that reading all its text at once gives. */
 class SpillingReaderTest {
@@ -76,6 +82,22 @@ class SpillingReaderTest {
     assertThat(spilled.text()).isEmpty();
     assertThat(spilled.table().schema()).isEqualTo(whole.schema());
     assertThat(spilled.table()).isEqualTo(whole);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {250, 3_600_000})
+  void oneLateTimeInParquetKeepsItsClockAndItsFraction(int millis) {
+    TimeFormat fine = new TimeFormat("uuuu-MM-dd HH:mm:ss.SSS", ChronoUnit.MILLIS);
+    double[][] times = new double[ROWS][];
+    Arrays.setAll(times, r -> new double[] {86_400_000.0 * (r % 300) + (r == LATE ? millis : 0)});
+    Path file = folder.resolve("rows.parquet");
+    TableWriter.write(Table.of(Schema.of(Column.time("at", fine)), times), file);
+
+    SpillingReader.Rows spilled = reader(TableFormat.DETECTED, 50_000).read(file);
+
+    assertThat(spilled.text()).isEmpty();
+    assertThat(spilled.table())
+        .isEqualTo(new TableReader(TableFormat.DETECTED, note -> {}).read(file));
   }
 
   /** Its 5 MB pass what a stream keeps in memory, and its cells fill a page of bytes and more. */

@@ -103,7 +103,12 @@ final class TellingCells {
       List<DateOrder> possible =
           Stream.of(DateOrder.values()).filter(order -> time.time(order).isPresent()).toList();
       String zone = time.get(ParsedTime.Field.ZONE);
-      return List.of(cell.form, possible, zone, time.get(ParsedTime.Field.YEAR));
+      // A stored time has one form, whether it is a midnight or has a fraction or not.
+      String fineness =
+          time.get(ParsedTime.Field.FRACTION).replaceAll("0+$", "").length()
+              + " "
+              + cell.text.contains("00:00:00");
+      return List.of(cell.form, possible, zone, fineness, time.get(ParsedTime.Field.YEAR));
     }
     if (cell.text.length() < 2 && cell.text.matches("[01]?")) {
       return List.of();
