@@ -20,7 +20,6 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.codecs.Scales;
-import org.neboa.domain.internal.frameworks.energy.Annealing;
 import org.neboa.domain.internal.frameworks.energy.BipartiteEnergy;
 import org.neboa.domain.internal.frameworks.energy.BlockContrast;
 import org.neboa.domain.internal.frameworks.energy.BlockGibbsChains;
@@ -81,7 +80,7 @@ public abstract class EnergyFamily extends TrainedFamily {
 
   @Override
   final List<Setting<?>> mechanismSettings() {
-    return joined(Contrast.SETTINGS, GibbsSampler.SETTINGS, Annealing.SETTINGS);
+    return joined(Contrast.SETTINGS, GibbsSampler.SETTINGS);
   }
 
   @Override

@@ -37,7 +37,6 @@ import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.rows.ShapeCheck;
 import org.neboa.domain.internal.training.FiniteLosses;
-import org.neboa.domain.internal.training.LossHistory;
 import org.neboa.domain.internal.training.Shuffle;
 import org.neboa.domain.internal.training.TrainingState;
 import org.neboa.domain.internal.training.optimisers.Averaging;
@@ -133,7 +132,7 @@ public final class Trainer {
     String kept = "Kept epoch " + inEpochs(now.bestEpoch()) + " of " + run;
     progress.note(
         String.format(Locale.ROOT, "%s, with validation loss %.3f.", kept, now.bestLoss()));
-    progress.learned(new LearningCurve(now.training().losses(), now.validation().losses()));
+    progress.learned(new LearningCurve(now.training(), now.validation()));
     return now.best();
   }
 
@@ -172,7 +171,7 @@ public final class Trainer {
             .with(optimiser.init(first.only(Parameter::isLearned)).prefixed(OPTIMISER_STATE))
             .with(averaging.state(first.only(Parameter::isLearned)))
             .with(objective.firstMemory(rows(someRows)).prefixed(MEMORY));
-    return new TrainingState(state, first, LossHistory.NONE, LossHistory.NONE);
+    return new TrainingState(state, first, List.of(), List.of());
   }
 
   /** Runs the part that follows this many, and returns its mean loss. */

@@ -19,7 +19,7 @@ import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.ColumnTypes;
-import org.neboa.domain.internal.frameworks.perclass.PerClass;
+import org.neboa.domain.internal.frameworks.mixing.PerClass;
 
 /** A table as a family will model it, with the index of its label if it has one. */
 public record TrainingRows(Table table, OptionalInt label) {

@@ -18,7 +18,7 @@ import org.neboa.domain.internal.families.bayesnet.BayesNet;
 import org.neboa.domain.internal.families.markovnet.MarkovNet;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.mixing.ModelMixture;
-import org.neboa.domain.internal.frameworks.perclass.PerClass;
+import org.neboa.domain.internal.frameworks.mixing.PerClass;
 import org.neboa.domain.internal.inference.networks.Inference;
 
 /** What can be done with any model or network, without knowing its family. */

@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.training;
 
+import com.google.common.primitives.Doubles;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -54,9 +56,9 @@ public record EmLoop(Settings settings, FitContext context) {
   }
 
   /** Where one start ended, and its losses on the way. */
-  private record Converged(Named<Array> parameters, LossHistory history) {
+  private record Converged(Named<Array> parameters, List<Double> losses) {
     Named<Array> reported(Progress progress) {
-      progress.learned(new LearningCurve(history.losses(), List.of()));
+      progress.learned(new LearningCurve(losses, List.of()));
       return parameters;
     }
   }
@@ -69,7 +71,7 @@ public record EmLoop(Settings settings, FitContext context) {
       Function<Randomness, Named<Array>> start,
       Iterate iterate,
       ToDoubleFunction<Named<Array>> score) {
-    Converged best = new Converged(Named.none(), LossHistory.NONE);
+    Converged best = new Converged(Named.none(), List.of());
     double bestScore = Double.NEGATIVE_INFINITY;
     Function<Randomness, Named<Array>> first =
         context.start().isPresent() ? randomness -> context.start().get().arrays() : start;
@@ -126,9 +128,10 @@ public record EmLoop(Settings settings, FitContext context) {
         fresh
             ? start.apply(Randomness.of(context.seed()).branch("start").branch(restart))
             : saved.under("parameters/");
-    LossHistory history = fresh ? LossHistory.NONE : LossHistory.of(saved.get("losses"));
-    int done = history.losses().size();
-    double logLikelihood = fresh ? Double.NEGATIVE_INFINITY : -history.losses().get(done - 1);
+    List<Double> losses =
+        new ArrayList<>(fresh ? List.of() : Doubles.asList(saved.get("losses").toDoubles()));
+    int done = losses.size();
+    double logLikelihood = fresh ? Double.NEGATIVE_INFINITY : -losses.get(done - 1);
     double gain = fresh ? Double.POSITIVE_INFINITY : saved.get("gain").get(0);
     int first = done;
     while (done < settings.get(EPOCHS) && (done < 2 || gain > settings.get(TOLERANCE))) {
@@ -138,8 +141,10 @@ public record EmLoop(Settings settings, FitContext context) {
       gain = next.logLikelihood() == logLikelihood ? 0 : change / next.size();
       logLikelihood = next.logLikelihood();
       done++;
-      history = history.then(-logLikelihood);
-      Named<Array> course = Named.of("losses", history.toArray()).with("gain", Array.vector(gain));
+      losses.add(-logLikelihood);
+      Named<Array> course =
+          Named.of("losses", Array.vector(Doubles.toArray(losses)))
+              .with("gain", Array.vector(gain));
       checkpoints.save(parameters.prefixed("parameters/").with(course));
       task.advance(1);
       task.milestone(
@@ -150,6 +155,6 @@ public record EmLoop(Settings settings, FitContext context) {
       }
     }
     task.advance(settings.get(EPOCHS) - (done - first));
-    return new Converged(parameters, history);
+    return new Converged(parameters, losses);
   }
 }

@@ -1,5 +1,8 @@
 package org.neboa.domain.internal.training;
 
+import com.google.common.primitives.Doubles;
+import java.util.List;
+import java.util.stream.Stream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 
@@ -8,33 +11,33 @@ import org.neboa.api.tensor.Named;
  * checkpoint holds.
  */
 public record TrainingState(
-    Named<Array> state, Named<Array> best, LossHistory training, LossHistory validation) {
+    Named<Array> state, Named<Array> best, List<Double> training, List<Double> validation) {
   public static TrainingState from(Named<Array> saved) {
     return new TrainingState(
         saved.under("state/"),
         saved.under("best/"),
-        LossHistory.of(saved.get("training")),
-        LossHistory.of(saved.get("validation")));
+        Doubles.asList(saved.get("training").toDoubles()),
+        Doubles.asList(saved.get("validation").toDoubles()));
   }
 
   public Named<Array> toArrays() {
     return state
         .prefixed("state/")
         .with(best.prefixed("best/"))
-        .with("training", training.toArray())
-        .with("validation", validation.toArray());
+        .with("training", Array.vector(Doubles.toArray(training)))
+        .with("validation", Array.vector(Doubles.toArray(validation)));
   }
 
   public int epoch() {
-    return validation.losses().size();
+    return validation.size();
   }
 
   public double bestLoss() {
-    return validation.losses().stream().reduce(Double.POSITIVE_INFINITY, Math::min);
+    return validation.stream().reduce(Double.POSITIVE_INFINITY, Math::min);
   }
 
   public int bestEpoch() {
-    return validation.losses().indexOf(bestLoss()) + 1;
+    return validation.indexOf(bestLoss()) + 1;
   }
 
   /** After an epoch that ended in a state, whose weights have this validation loss. */
@@ -43,7 +46,11 @@ public record TrainingState(
     return new TrainingState(
         now,
         loss < bestLoss() ? weights : best,
-        training.then(trainingLoss),
-        validation.then(loss));
+        followed(training, trainingLoss),
+        followed(validation, loss));
+  }
+
+  private static List<Double> followed(List<Double> losses, double loss) {
+    return Stream.concat(losses.stream(), Stream.of(loss)).toList();
   }
 }

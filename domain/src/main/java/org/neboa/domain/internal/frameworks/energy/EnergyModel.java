@@ -45,7 +45,6 @@ public final class EnergyModel extends TrainedModel
   private final VisibleCoding coding;
   private final GibbsSampler sampler;
   private final Enumeration enumeration;
-  private final Annealing annealing;
   private final MeanFieldUpdates meanField;
   private final RowStep freeEnergy = RowStep.of(this::freeEnergy);
   private final RowStep features;
@@ -64,7 +63,6 @@ public final class EnergyModel extends TrainedModel
     Named<Array> weights = parameters.with(snapshot.arrays().only(BlockGibbsChains.BASE::equals));
     this.sampler = new GibbsSampler(blocks, weights, snapshot.settings());
     this.enumeration = new Enumeration(blocks, parameters);
-    this.annealing = new Annealing(blocks, weights, snapshot.settings());
     this.meanField = new MeanFieldUpdates(blocks, parameters);
     this.features = RowStep.of((p, v) -> blocks.hiddenLogits(p, v).sigmoid());
     this.logZ =
@@ -101,7 +99,7 @@ public final class EnergyModel extends TrainedModel
 
   @Override
   public Figure estimateLogZ(long seed, Engine engine, Progress progress) {
-    return annealing.logZ(Randomness.of(seed).branch("annealing"), engine, progress);
+    return sampler.logZ(Randomness.of(seed).branch("annealing"), engine, progress);
   }
 
   @Override
@@ -139,7 +137,7 @@ public final class EnergyModel extends TrainedModel
     Table rows = complete(given, engine);
     double[] free = freeEnergies(rows, engine);
     double[] logZs =
-        annealing.reverseLogZ(
+        sampler.reverseLogZ(
             rows, chainsPerRow, Randomness.of(seed).branch("reverse"), engine, progress);
     return new Scores(Vectors.of(free.length, row -> -free[row] - logZs[row]), Kind.APPROXIMATE);
   }

@@ -1,6 +1,8 @@
 package org.neboa.domain.internal.frameworks.energy;
 
 import java.util.List;
+import java.util.stream.IntStream;
+import org.neboa.api.Figure;
 import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Setting;
@@ -10,11 +12,17 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
-/** Samples and fills by Gibbs chains. */
+/**
+ * Samples and fills by Gibbs chains, and finds log Z by annealing them from the base rates,
+ * forwards and in reverse.
+ */
 public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Settings settings) {
   static final Setting<Integer> CHAINS =
       Setting.integer(
@@ -32,7 +40,14 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
       Setting.integer("thinning", 1, 100_000_000, "sweeps between a chain's samples")
           .byDefault(100)
           .adjustable();
-  public static final List<Setting<?>> SETTINGS = List.of(CHAINS, BURN_IN, THINNING);
+  private static final Setting<Integer> LEVELS =
+      Setting.integer("ais-levels", 1, 100_000_000, "levels between the base rates and the model")
+          .byDefault(15_000)
+          .adjustable();
+  private static final Setting<Integer> AIS_CHAINS =
+      Setting.integer("ais-chains", 2, 100_000, "chains that estimate log Z").byDefault(100);
+  public static final List<Setting<?>> SETTINGS =
+      List.of(CHAINS, BURN_IN, THINNING, LEVELS, AIS_CHAINS);
 
   /** Row r comes from chain {@code r % chains}. */
   Table sample(Schema schema, int count, Randomness randomness, Engine engine) {
@@ -42,8 +57,7 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
     Table.Builder rows = new Table.Builder(schema, count);
 
     int parallel = settings.get(CHAINS);
-    Array blank = blocks.blank(parallel, Parameter.precision(weights, engine));
-    try (BlockGibbsChains chains = burntIn(blank, randomness.branch(0), engine)) {
+    try (BlockGibbsChains chains = burntIn(blank(parallel, engine), randomness.branch(0), engine)) {
       for (int first = 0; first < count; first += parallel) {
         for (int sweep = 0; first > 0 && sweep < settings.get(THINNING); sweep++) {
           chains.sweep(1);
@@ -74,5 +88,41 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
         new BlockGibbsChains(blocks, weights, given, given, randomness, engine);
     chains.burnIn(settings.get(BURN_IN), new Progress.Task() {});
     return chains;
+  }
+
+  Figure logZ(Randomness randomness, Engine engine, Progress progress) {
+    Array blank = blank(settings.get(AIS_CHAINS), engine);
+    try (BlockGibbsChains chains =
+        new BlockGibbsChains(blocks, weights, blank, blank, randomness, engine)) {
+      return chains.annealed(settings.get(LEVELS), progress).logZ();
+    }
+  }
+
+  /** For each row, the estimate of log Z from chains that run from it back to the base. */
+  double[] reverseLogZ(
+      Table rows, int chainsPerRow, Randomness randomness, Engine engine, Progress progress) {
+    int levels = settings.get(LEVELS);
+    int[] starts =
+        IntStream.range(0, Math.multiplyExact(rows.rows(), chainsPerRow))
+            .map(i -> i / chainsPerRow)
+            .toArray();
+    Array start = rows.toArray(starts, Parameter.precision(weights, engine), Batches.BLANK);
+    try (BlockGibbsChains chains =
+            new BlockGibbsChains(
+                blocks, weights, start, blank(starts.length, engine), randomness, engine);
+        Progress.Task task = progress.begin("Reverse annealing", levels)) {
+      chains.sweep(1);
+      for (int level = levels; level > 0; level--) {
+        chains.anneal((double) level / levels, (level - 1.0) / levels);
+        task.advance(1);
+      }
+      Array logWeights = chains.logWeights().reshape(Shape.of(rows.rows(), chainsPerRow));
+      double base = chains.baseLogZ();
+      return Vectors.of(rows.rows(), row -> base - LogSpace.mean(Matrices.row(logWeights, row)));
+    }
+  }
+
+  private Array blank(int chains, Engine engine) {
+    return blocks.blank(chains, Parameter.precision(weights, engine));
   }
 }

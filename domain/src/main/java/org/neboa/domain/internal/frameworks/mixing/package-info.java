@@ -1,4 +1,4 @@
-/** A mixture of whole models, of any families. */
+/** Models made of other models: a mixture of them, or one for each class. */
 @NullMarked
 package org.neboa.domain.internal.frameworks.mixing;
 

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.frameworks.perclass;
+package org.neboa.domain.internal.frameworks.mixing;
 
 import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
@@ -27,7 +27,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.conditioning.Particles;
-import org.neboa.domain.internal.frameworks.mixing.ModelMixture;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;

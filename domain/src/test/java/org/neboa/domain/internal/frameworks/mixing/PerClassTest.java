@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.frameworks.perclass;
+package org.neboa.domain.internal.frameworks.mixing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;

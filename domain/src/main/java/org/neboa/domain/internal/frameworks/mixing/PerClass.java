@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.frameworks.perclass;
+package org.neboa.domain.internal.frameworks.mixing;
 
 import java.util.ArrayList;
 import java.util.Arrays;
