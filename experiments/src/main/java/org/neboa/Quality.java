@@ -2,7 +2,6 @@ package org.neboa;
 
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
@@ -40,11 +39,7 @@ public final class Quality {
     MatchedTables tables =
         MatchedTables.of(train, heldOut, synthetic, text -> ParsedNumber.of(text).value());
     ToDoubleFunction<Unmodelled> chanceOfEach =
-        column ->
-            column
-                .standIn()
-                .map(format -> new StandIns(format, column.name(), 0).chanceOfEach())
-                .orElse(0.0);
+        own -> own.standIn().map(f -> new StandIns(f, own.name(), 0).chanceOfEach()).orElse(0.0);
     this.found = QualityChecks.run(tables, chanceOfEach, seed, progress);
   }
 
@@ -101,19 +96,12 @@ public final class Quality {
 
   /** Whether every check is within its limit. */
   public boolean passes() {
-    return Stream.of(
-            List.of(detector(), copies(), nearer(), close()),
-            columns(),
-            pairs(),
-            invalid(),
-            leaks())
-        .flatMap(List::stream)
-        .allMatch(Check::passes);
+    return found.passes();
   }
 
   /** The findings in plain sentences, whose wording may change between releases. */
   public List<String> verdict() {
-    return List.copyOf(QualityVerdict.of(found));
+    return found.verdict();
   }
 
   @Override

@@ -207,7 +207,7 @@ record Rules(String root) {
             "~.internal.cli",
             "~.spark",
             "~.internal.spark..",
-            "~.internal.experiment ~.internal.bench ~.internal.verify ~.internal.serve",
+            "~.internal.experiment ~.internal.bench ~.internal.serve",
             "~.internal.report",
             "~",
             "~.internal.fitting",

@@ -92,14 +92,15 @@ final class CompareCommand extends Subcommand {
             ? Optional.of(source.heldOut("valid", text.table()))
             : Optional.empty();
     Ranking ranking = source.apply(text, rows -> comparison(rows, validation, source).run());
+    ComparisonReport result = new ComparisonReport(ranking, standardise);
     if (json) {
-      terminal().print(ComparisonReport.figures(ranking, standardise), true);
+      terminal().print(result.figures(), true);
     } else {
-      terminal().printColumns(ComparisonReport.lines(ranking, standardise));
-      ComparisonReport.leftOut(ranking).forEach(progress()::note);
+      terminal().printColumns(result.lines());
+      result.leftOut().forEach(progress()::note);
       String offer =
           !mix && ranking.mixtureAhead().isPresent() ? " --mix --out MODEL saves it." : "";
-      ComparisonReport.mixture(ranking).ifPresent(sentence -> progress().note(sentence + offer));
+      result.mixture().ifPresent(sentence -> progress().note(sentence + offer));
     }
     out.ifPresent(
         file -> {
@@ -107,7 +108,7 @@ final class CompareCommand extends Subcommand {
           progress().note("Saved " + file + ".");
         });
     String title = new File(source.toString()).getName();
-    page.ifPresent(file -> ComparisonReport.of(title, ranking, standardise, neboa).write(file));
+    page.ifPresent(file -> result.page(title, neboa).write(file));
   }
 
   /** The mixture if it was asked for and is ahead, and otherwise the winner. */

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Schema;
@@ -50,29 +49,21 @@ final class PlotCommand extends ModelCommand {
     DataSource source = data.source(neboa, terminal());
     OutputFile file = output(PictureOptions.requirePicture(out), source.name());
     Schema schema = model.schema();
-    int[] chosen =
-        (columns.isEmpty()
-                ? IntStream.range(0, schema.width())
-                : columns.stream().mapToInt(schema::indexOf).distinct())
-            .toArray();
-    if (chosen.length > ColumnCharts.MOST) {
+    List<String> chosen = columns.isEmpty() ? schema.names() : columns;
+    int[] all = chosen.stream().mapToInt(schema::indexOf).distinct().toArray();
+    int[] shown = Arrays.stream(all).limit(ColumnCharts.MOST).toArray();
+    if (shown.length < all.length) {
       note(
           "Drawing the first %d of %d columns; choose others with --column.",
-          ColumnCharts.MOST, chosen.length);
+          shown.length, all.length);
     }
-    int[] shown = Arrays.stream(chosen).limit(ColumnCharts.MOST).toArray();
-
+    List<String> names = Arrays.stream(shown).mapToObj(schema.names()::get).toList();
     Function<Table, BufferedImage> draw =
         rows -> {
-          Table own =
-              rows.selectColumns(
-                  Arrays.stream(shown)
-                      .mapToObj(schema.names()::get)
-                      .mapToInt(rows.schema()::indexOf)
-                      .toArray());
+          Table own = rows.selectColumns(names.stream().mapToInt(rows.schema()::indexOf).toArray());
           return !samples && DensityChart.canDraw(own.schema())
               ? DensityChart.of(model, shown, own, neboa).draw(true)
-              : ColumnCharts.draw(
+              : ColumnCharts.sheet(
                   own, model.sample(ColumnCharts.SAMPLES).alignedTo(schema).selectColumns(shown));
         };
     BufferedImage picture = source.apply(source.forModel(model), draw);

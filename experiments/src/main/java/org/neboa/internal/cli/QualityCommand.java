@@ -70,24 +70,21 @@ final class QualityCommand extends Subcommand {
     DataSource source = format.source(synthetic, neboa, terminal());
     Table drawn = source.beside(real);
     Quality quality = neboa.quality(real, unseen, drawn);
+    QualityReport result = new QualityReport(quality);
     try {
-      show(quality);
+      if (json) {
+        terminal().print(result.figures(), true);
+      } else {
+        print("%s\n\n", quality);
+        terminal().printColumns(result.summary().lines());
+      }
     } finally {
       // A reader such as head may close the output early, which must not cost the page.
-      String name = new File(source.toString()).getName();
-      page.ifPresent(file -> QualityReport.page(name, quality, real, drawn).write(file));
+      page.ifPresent(
+          file -> result.page(new File(source.toString()).getName(), real, drawn).write(file));
     }
     if (fail && !quality.passes()) {
       throw new CheckFailed();
-    }
-  }
-
-  private void show(Quality quality) {
-    if (json) {
-      terminal().print(QualityReport.figures(quality), true);
-    } else {
-      print("%s\n\n", quality);
-      terminal().printColumns(QualityReport.summary(quality).lines());
     }
   }
 }

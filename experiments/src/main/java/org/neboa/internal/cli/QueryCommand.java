@@ -15,7 +15,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
-import org.neboa.internal.report.DistributionChart;
+import org.neboa.internal.report.ColumnCharts;
 import org.neboa.internal.report.Figures;
 import org.neboa.internal.verbs.QueryVerb;
 import picocli.CommandLine.Command;
@@ -70,7 +70,7 @@ final class QueryCommand extends ModelCommand {
     picture.ifPresent(
         file -> {
           Column own = model.schema().columns().get(model.schema().indexOf(column.get()));
-          BufferedImage chart = DistributionChart.draw(own, cell, given.conditions());
+          BufferedImage chart = ColumnCharts.distribution(own, cell, given.conditions());
           file.write(stream -> ImageGrid.writePng(chart, stream));
         });
     show(query.fields(column.get(), cell));
@@ -90,7 +90,7 @@ final class QueryCommand extends ModelCommand {
             entries.forEach(
                 (key, entry) -> table.add(List.of(key.toString(), shown(entry).toString())));
           } else {
-            figures.withData(name, shown(value));
+            figures.with(name, shown(value));
           }
         });
     terminal().print(figures, json);

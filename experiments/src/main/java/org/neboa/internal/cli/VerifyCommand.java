@@ -6,24 +6,27 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
-import java.util.function.Function;
 import java.util.stream.Stream;
+import org.neboa.Configuration;
 import org.neboa.Neboa;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.tensor.BackendProvider;
+import org.neboa.api.tensor.Device;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.verification.BackendAgreement;
+import org.neboa.domain.internal.verification.BackendAgreement.Quantity;
+import org.neboa.domain.internal.verification.BackendUnderTest;
 import org.neboa.domain.internal.verification.SmallTables;
 import org.neboa.domain.internal.verification.Soundness;
-import org.neboa.internal.verify.BackendAgreement;
-import org.neboa.internal.verify.BackendUnderTest;
+import org.neboa.internal.config.Backends;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,8 +41,15 @@ import picocli.CommandLine.Parameters;
         "%nExits with 1 if a check fails. Examples:%n  neboa verify%n  neboa verify nade --device"
             + " gpu --set hidden=500")
 final class VerifyCommand extends Subcommand {
-  private static final List<BackendAgreement.Quantity> QUANTITIES =
-      List.of(BackendAgreement.Quantity.values());
+  /** Enough to take every step a few times, for the families that have these settings. */
+  private static final Settings BRIEF =
+      Settings.of("epochs", 2)
+          .with("hidden", 11)
+          .with("components", 3)
+          .with("restarts", 1)
+          .with("burn-in", 20)
+          .with("thinning", 2)
+          .with("ais-levels", 20);
 
   @Parameters(paramLabel = "FAMILY", description = "Only these families (default: all).")
   private List<String> names = new ArrayList<>();
@@ -57,24 +67,19 @@ final class VerifyCommand extends Subcommand {
   private final Set<String> failures = new LinkedHashSet<>();
 
   /** One family on one table, and narrow tables for summing its probabilities. */
-  private record Case(String name, BackendAgreement agreement, List<Table> narrow) {}
+  private record Case(String name, BackendAgreement agreement, Named<Table> narrow) {}
 
   @Override
   void run(Neboa neboa) {
     findings.add(List.of("family", "total probability", "causal", "samples"));
     List<Case> cases = cases(neboa);
-    List<BackendUnderTest> backends =
-        BackendUnderTest.installed(neboa.configuration(), progress()::note);
-    if (backends.size() < 2) {
-      throw new InputException(
-          "there is only one backend, and so nothing to compare; install another");
-    }
-    agreements.add(line("family", "against " + backends.get(0).name(), quantity -> quantity.label));
+    List<BackendUnderTest> backends = backends(neboa.configuration());
+    String against = "against " + backends.get(0).label();
+    addAgreement("family", against, Stream.of(Quantity.values()).map(quantity -> quantity.label));
     for (Case each : cases) {
-      progress().note("Verifying " + each.name() + ".");
+      note("Verifying %s.", each.name());
       try {
-        compare(each, backends);
-        checkSoundness(each, backends.get(0));
+        check(each, backends);
       } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError fault) {
         if (fault instanceof InputException usage && cases.size() == 1) {
           throw usage;
@@ -82,29 +87,56 @@ final class VerifyCommand extends Subcommand {
         failed(each.name(), fault);
       }
     }
-    agreements.add(line("tolerance", "", quantity -> spelled(quantity.tolerance)));
+    addAgreement("tolerance", "", Stream.of(Quantity.values()).map(Quantity::limit));
     terminal().printColumns(agreements);
-    progress()
-        .note(
-            "Each is the largest difference over the largest magnitude, in float64 unless marked"
-                + " 32. A dash marks what no backend computes.");
+    note(
+        "Each is the largest difference over the largest magnitude, in float64 unless marked"
+            + " 32. A dash marks what no backend computes.");
     terminal().printColumns(findings);
     if (!failures.isEmpty()) {
       throw new NeboaException("these checks fail: " + String.join("; ", failures));
     }
   }
 
+  private List<BackendUnderTest> backends(Configuration configuration) {
+    List<BackendUnderTest> all = new ArrayList<>();
+    for (String name : Backends.names()) {
+      BackendProvider provider = Backends.choose(Optional.of(name), Optional.empty());
+      Device device = Backends.deviceFor(name, configuration.device());
+      try {
+        all.addAll(
+            BackendUnderTest.variants(
+                provider.open(device, configuration.threads(), progress()::note)));
+      } catch (BackendProvider.UnavailableException missing) {
+        throw new InputException(String.valueOf(missing.getMessage()), missing);
+      }
+    }
+    if (all.size() < 2) {
+      throw new InputException(
+          "there is only one backend, and so nothing to compare; install another");
+    }
+    return all;
+  }
+
   private List<Case> cases(Neboa neboa) {
     long seed = neboa.configuration().seed();
     Optional<Table> given = data.map(neboa::read);
+    List<Family> named = names.stream().distinct().map(neboa::family).toList();
     List<Case> cases = new ArrayList<>();
-    for (Family family :
-        names.isEmpty()
-            ? neboa.families()
-            : names.stream().distinct().map(neboa::family).toList()) {
-      Settings settings = BackendAgreement.brief(family, settingOptions.given());
+    for (Family family : named.isEmpty() ? neboa.families() : named) {
+      Settings brief = Candidate.withItsOwn(family, BRIEF).settings();
+      Settings settings = brief.with(settingOptions.given().asMap()).validated(family.settings());
       try {
-        cases.addAll(cases(family, settings, given, seed));
+        Named<Table> tables =
+            given.isPresent()
+                ? Named.of("data", family.reads(given.get(), settings))
+                : SmallTables.readableBy(family, settings, seed);
+        Named<Table> narrow = SmallTables.narrow(family, settings, seed);
+        for (String kind : tables.names()) {
+          String name = family.name() + (tables.names().size() > 1 ? " (" + kind + ")" : "");
+          BackendAgreement fit = new BackendAgreement(family, settings, tables.get(kind), seed);
+          cases.add(new Case(name, fit, narrow.only(own -> given.isPresent() || own.equals(kind))));
+        }
       } catch (InputException unsuited) {
         if (!names.isEmpty()) {
           throw unsuited;
@@ -117,77 +149,38 @@ final class VerifyCommand extends Subcommand {
     return cases;
   }
 
-  private static List<Case> cases(
-      Family family, Settings settings, Optional<Table> given, long seed) {
-    Named<Table> tables =
-        given
-            .map(rows -> Named.of("data", family.reads(rows, settings)))
-            .orElseGet(() -> SmallTables.readableBy(family, settings, seed));
-    Named<Table> narrow = SmallTables.narrow(family, settings, seed);
-    return tables.names().stream()
-        .map(
-            name ->
-                new Case(
-                    family.name() + (tables.names().size() > 1 ? " (" + name + ")" : ""),
-                    new BackendAgreement(family, settings, tables.get(name), seed),
-                    narrow.only(kind -> given.isPresent() || kind.equals(name)).values()))
-        .toList();
-  }
-
   /** A family may throw anything, and the others are still to be checked. */
   private void failed(String name, Throwable fault) {
     findings.add(List.of(name, "FAILS", "FAILS", "FAILS"));
     failures.add(name + ": " + (fault instanceof NeboaException ? fault.getMessage() : fault));
   }
 
-  private void compare(Case each, List<BackendUnderTest> backends) {
-    for (BackendAgreement.Differences own : each.agreement().run(backends)) {
-      agreements.add(
-          line(
-              each.name(),
-              own.backend(),
-              quantity ->
-                  Optional.ofNullable(own.largest().get(quantity))
-                          .map(VerifyCommand::spelled)
-                          .orElse("-")
-                      + (own.failed().contains(quantity) ? " FAILS" : "")));
-      own.failed()
-          .forEach(
-              quantity ->
-                  failures.add(each.name() + "'s " + quantity.label + " on " + own.backend()));
-    }
-  }
-
-  private void checkSoundness(Case each, BackendUnderTest backend) {
+  private void check(Case each, List<BackendUnderTest> backends) {
     BackendAgreement fit = each.agreement();
-    try (Engine engine = backend.open(FLOAT64)) {
+    fit.run(each.name(), backends)
+        .forEach(
+            (backend, found) ->
+                addAgreement(each.name(), backend, found.stream().map(this::recorded)));
+    try (Engine engine = backends.get(0).open(FLOAT64)) {
       Soundness soundness = new Soundness(fit.family(), fit.settings(), fit.seed(), engine);
-      List<Soundness.Narrow> narrow = each.narrow().stream().map(soundness::onEveryRow).toList();
-      findings.add(
-          List.of(
-              each.name(),
-              recorded(narrow.stream().map(Soundness.Narrow::total)),
-              recorded(Stream.of(soundness.causality(fit.rows()))),
-              recorded(narrow.stream().map(Soundness.Narrow::samples))));
+      List<Soundness.Narrow> narrow = each.narrow().map(soundness::onEveryRow).values();
+      String totals = joined(narrow.stream().map(Soundness.Narrow::total));
+      String causal = recorded(soundness.causality(fit.rows()));
+      String samples = joined(narrow.stream().map(Soundness.Narrow::samples));
+      findings.add(List.of(each.name(), totals, causal, samples));
     }
   }
 
-  private String recorded(Stream<Soundness.Finding> found) {
-    StringJoiner cell = new StringJoiner(", ").setEmptyValue("-");
-    found.forEach(
-        finding -> {
-          finding.fault().ifPresent(failures::add);
-          cell.add(finding.shown() + (finding.fault().isPresent() ? " FAILS" : ""));
-        });
-    return cell.toString();
+  private String recorded(Soundness.Finding finding) {
+    finding.fault().ifPresent(failures::add);
+    return finding.shown();
   }
 
-  private static List<String> line(
-      String family, String backend, Function<BackendAgreement.Quantity, String> cell) {
-    return Stream.concat(Stream.of(family, backend), QUANTITIES.stream().map(cell)).toList();
+  private String joined(Stream<Soundness.Finding> found) {
+    return found.map(this::recorded).reduce((first, next) -> first + ", " + next).orElse("-");
   }
 
-  private static String spelled(double difference) {
-    return difference == 0 ? "0" : String.format(Locale.ROOT, "%.0e", difference);
+  private void addAgreement(String family, String backend, Stream<String> cells) {
+    agreements.add(Stream.concat(Stream.of(family, backend), cells).toList());
   }
 }

@@ -34,7 +34,7 @@ record Results(
             .with("results", results)
             .with(
                 "differences", byData.stream().flatMap(own -> own.differences().stream()).toList())
-            .withData("failures", failures)
+            .with("failures", failures)
             .with("studies", studies.stream().map(Results::figures).toList())
             .with("experiment", experiment.text());
     OutputFile.at(workspace.file("results.json"))
@@ -46,7 +46,7 @@ record Results(
   }
 
   private static Figures figures(Section study) {
-    return new Figures().with("title", study.title()).withData("tables", study.listings());
+    return new Figures().with("title", study.title()).with("tables", study.listings());
   }
 
   private static Figures figures(Trial.Result result) {
@@ -58,7 +58,7 @@ record Results(
             .with("family", trial.plan().family().name())
             .with("backend", trial.backend())
             .with("seed", trial.seed())
-            .withData("standardised", trial.data().parts().standardised())
+            .with("standardised", trial.data().parts().standardised())
             .with(result.outcome().standing().evaluation());
     result.overMembers().ifPresent(own -> figures.withOverMembers(own.standing().evaluation()));
     trial.published().ifPresent(figure -> figures.with("published", figure));
@@ -70,7 +70,7 @@ record Results(
     return figures
         .with("seconds", result.outcome().standing().seconds())
         .with("chosen", Trial.Result.chosen(List.of(result)))
-        .withData("resumed", result.resumed())
+        .with("resumed", result.resumed())
         .with("parts", parts);
   }
 
@@ -81,16 +81,16 @@ record Results(
             .with("model_file", modelFile)
             .with("mean_log_density", fold.scores().evaluation().meanLogDensity())
             .with("fit_seconds", fit.log().seconds())
-            .withData("settings", fold.model().snapshot().settings().asMap());
-    fit.model().provenance().ifPresent(provenance -> figures.withData("provenance", provenance));
+            .with("settings", fold.model().snapshot().settings().asMap());
+    fit.model().provenance().ifPresent(provenance -> figures.with("provenance", provenance));
     Optional.ofNullable(fit.log().curve())
-        .ifPresent(curve -> figures.withData("learning_curve", curve));
+        .ifPresent(curve -> figures.with("learning_curve", curve));
     return figures.with(
         "candidates", fold.details().grid().stream().map(Results::figures).toList());
   }
 
   private static Figures figures(Trial.GridPoint point) {
-    Figures figures = new Figures().withData("settings", point.searched().asMap());
+    Figures figures = new Figures().with("settings", point.searched().asMap());
     point.failure().ifPresent(why -> figures.with("failure", why));
     point
         .validation()

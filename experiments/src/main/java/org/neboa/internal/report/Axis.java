@@ -1,9 +1,9 @@
 package org.neboa.internal.report;
 
-import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.hipparchus.util.Precision;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
@@ -11,10 +11,7 @@ import org.neboa.api.internal.Messages;
 
 /** Equal bins along a column of numbers. */
 record Axis(double from, double width, int bins) {
-  /**
-   * The share of rows left out at each end, since a few outliers would squeeze the rest into one
-   * bin.
-   */
+  /** The share of rows left out at each end, lest a few outliers squeeze the rest into one bin. */
   private static final double TAIL = 0.002;
 
   private static final int MOST_BINS = 40;
@@ -35,12 +32,9 @@ record Axis(double from, double width, int bins) {
     int cut = (int) (TAIL * sorted.length);
     double low = sorted[cut];
     double span = sorted[sorted.length - 1 - cut] - low;
-    double[] gaps =
-        IntStream.range(1, sorted.length)
-            .mapToDouble(i -> sorted[i] - sorted[i - 1])
-            .filter(gap -> gap > 0)
-            .sorted()
-            .toArray();
+    DoubleStream steps =
+        IntStream.range(1, sorted.length).mapToDouble(i -> sorted[i] - sorted[i - 1]);
+    double[] gaps = steps.filter(gap -> gap > 0).sorted().toArray();
     double usualGap = gaps.length == 0 ? Math.max(Math.abs(low), 1) / 100 : gaps[gaps.length / 2];
     double step = rows.schema().columns().get(column).type() == Column.Type.INTEGER ? 1 : usualGap;
     int wanted = (int) Math.min(MOST_BINS, 2 * Math.sqrt(sorted.length));
@@ -54,21 +48,17 @@ record Axis(double from, double width, int bins) {
     return from + bins * width;
   }
 
-  /** Rounded, since the chart may print them as its labels. */
+  /** Rounded, since the chart may print them as its labels. Adding zero turns -0 into 0. */
   double[] edges() {
+    int decimals = (int) Math.ceil(EDGE_DIGITS - Math.log10(width));
     return IntStream.rangeClosed(0, bins)
-        .mapToDouble(i -> from + i * width)
-        .map(edge -> Double.isFinite(edge) ? rounded(edge) : edge)
+        .mapToDouble(i -> Precision.round(from + i * width, decimals, RoundingMode.HALF_EVEN) + 0.0)
         .toArray();
   }
 
-  private double rounded(double edge) {
-    int decimals = (int) Math.ceil(EDGE_DIGITS - Math.log10(width));
-    return BigDecimal.valueOf(edge).setScale(decimals, RoundingMode.HALF_EVEN).doubleValue();
-  }
-
   /** The density in each bin. The last is repeated, so that every edge has a height. */
-  double[] densities(double[] values) {
+  double[] densities(Table rows, int column) {
+    double[] values = rows.known(column).toArray();
     double[] heights = new double[bins + 1];
     for (double x : values) {
       if (x >= from && x < to()) {

@@ -7,7 +7,6 @@ import java.awt.Graphics2D;
 import java.awt.font.FontRenderContext;
 import java.awt.image.BufferedImage;
 import java.util.Locale;
-import java.util.function.Supplier;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.internal.chartpart.Chart;
@@ -26,34 +25,25 @@ final class ChartStyle {
   static final int SMALL_WIDTH = 400;
 
   static final int SMALL_HEIGHT = 310;
+  static final int LABEL_DEGREES = 45;
 
   /** Pixels to a point, so that charts stay sharp in print. */
   private static final int ZOOM = 2;
 
-  private static final int LONGEST_LABEL = 14;
-  private static final int TIME_LABEL_DEGREES = 45;
-
   private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
+  private static final BasicStroke STROKE =
+      new BasicStroke(1.8f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND);
 
   private ChartStyle() {}
 
-  static XYChart chart(int width, int height, String xTitle, String yTitle) {
-    XYChart chart = new XYChart(width, height);
-    apply(chart, xTitle, yTitle);
-    return chart;
-  }
-
   /** A chart over a column's numbers, whose axis is labelled with times if it holds those. */
   static XYChart chart(int width, int height, Column x, String yTitle) {
-    XYChart chart = chart(width, height, x.name(), yTitle);
-    x.notation()
-        .time()
-        .ifPresent(
-            time ->
-                chart
-                    .getStyler()
-                    .setXAxisLabelRotation(TIME_LABEL_DEGREES)
-                    .setxAxisTickLabelsFormattingFunction(time::spell));
+    XYChart chart = new XYChart(width, height);
+    apply(chart, x.name(), yTitle);
+    if (x.notation().time().isPresent()) {
+      chart.getStyler().setXAxisLabelRotation(LABEL_DEGREES);
+      chart.getStyler().setxAxisTickLabelsFormattingFunction(x.notation().time().get()::spell);
+    }
     return chart;
   }
 
@@ -66,9 +56,7 @@ final class ChartStyle {
         .setPlotGridLinesVisible(false)
         .setAxisTitleFont(TEXT)
         .setAxisTickLabelsFont(TEXT.deriveFont(11f))
-        .setLocale(Locale.ROOT);
-    chart
-        .getStyler()
+        .setLocale(Locale.ROOT)
         .setChartBackgroundColor(Color.WHITE)
         .setPlotBorderColor(Color.LIGHT_GRAY)
         .setLegendBorderColor(Color.WHITE)
@@ -77,9 +65,8 @@ final class ChartStyle {
         .setLegendLayout(Styler.LegendLayout.Horizontal);
   }
 
-  static BufferedImage render(Supplier<Chart<?, ?>> drawing) {
+  static BufferedImage render(Chart<?, ?> chart) {
     requireFonts();
-    Chart<?, ?> chart = drawing.get();
     BufferedImage picture =
         new BufferedImage(
             ZOOM * chart.getWidth(), ZOOM * chart.getHeight(), BufferedImage.TYPE_INT_RGB);
@@ -102,13 +89,9 @@ final class ChartStyle {
     }
   }
 
-  static void bars(XYChart chart, String name, Axis axis, double[] values) {
-    steps(chart, name, axis.edges(), axis.densities(values));
-  }
-
-  static void steps(XYChart chart, String name, double[] edges, double[] heights) {
-    XYSeries series = chart.addSeries(name, edges, heights);
-    series
+  static void histogram(XYChart chart, String name, Axis axis, double[] heights) {
+    chart
+        .addSeries(name, axis.edges(), heights)
         .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.StepArea)
         .setMarker(SeriesMarkers.NONE)
         .setLineColor(DATA)
@@ -118,16 +101,7 @@ final class ChartStyle {
 
   static XYSeries line(XYChart chart, String name, double[] x, double[] y, Color colour) {
     XYSeries series = chart.addSeries(name, x, y);
-    series
-        .setMarker(SeriesMarkers.NONE)
-        .setLineColor(colour)
-        .setLineStyle(new BasicStroke(1.8f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
+    series.setMarker(SeriesMarkers.NONE).setLineColor(colour).setLineStyle(STROKE);
     return series;
-  }
-
-  static String shortened(String label) {
-    return label.length() > LONGEST_LABEL
-        ? label.substring(0, LONGEST_LABEL - 1) + "\u2026"
-        : label;
   }
 }

@@ -5,10 +5,12 @@ import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
+import org.knowm.xchart.style.XYStyler;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
@@ -19,13 +21,17 @@ import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.TimeFormat;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.evaluation.Contours;
 
 /**
  * A density over the data of its one or two columns: a curve on a histogram, or contours on points.
+ *
+ * @param places those in the model's rows that a point's coordinates take
  */
-public final class DensityChart {
+public record DensityChart(
+    String name, Model model, List<Integer> places, Table data, Engine engine) {
   private static final int SAMPLES = 10_000;
   private static final int LARGE_WIDTH = 720;
   private static final int CURVE_POINTS = 800;
@@ -38,23 +44,6 @@ public final class DensityChart {
   private static final List<Color> SHADES =
       List.of(new Color(0x7c2d12), new Color(0xea580c), new Color(0xfdba74));
 
-  private final String name;
-  private final Model model;
-
-  /** The places in the model's rows that a point's coordinates take. */
-  private final List<Integer> places;
-
-  private final Table data;
-  private final Engine engine;
-
-  private DensityChart(String name, Model model, int[] places, Table data, Engine engine) {
-    this.name = name;
-    this.model = model;
-    this.places = Ints.asList(places);
-    this.data = data;
-    this.engine = engine;
-  }
-
   public static boolean canDraw(Schema data) {
     return data.width() <= 2 && data.columns().stream().noneMatch(Column::hasStates);
   }
@@ -66,26 +55,22 @@ public final class DensityChart {
     String family =
         parts.stream().map(Snapshot::family).distinct().collect(Collectors.joining(" + "));
     Engine engine = neboa.engine();
-    DensityChart exact = new DensityChart(family, model.model(), columns, data, engine);
+    DensityChart exact =
+        new DensityChart(family, model.model(), Ints.asList(columns), data, engine);
     if (model.model().canScore(exact.rows(1, (point, axis) -> 0), engine)) {
       return exact;
     }
     Table samples = model.sample(SAMPLES).alignedTo(model.schema()).selectColumns(columns);
     Model smoothed =
         neboa.family("kde").estimator(Settings.defaults()).fit(samples, new FitContext(engine, 0));
-    return new DensityChart(
-        family + " (smoothed samples)",
-        smoothed,
-        IntStream.range(0, columns.length).toArray(),
-        data,
-        engine);
+    List<Integer> all = IntStream.range(0, columns.length).boxed().toList();
+    return new DensityChart(family + " (smoothed samples)", smoothed, all, data, engine);
   }
 
   public BufferedImage draw(boolean large) {
     int width = large ? LARGE_WIDTH : ChartStyle.SMALL_WIDTH;
     int height = width * ChartStyle.SMALL_HEIGHT / ChartStyle.SMALL_WIDTH;
-    return ChartStyle.render(
-        () -> data.width() == 1 ? curve(width, height) : contours(width, height));
+    return ChartStyle.render(data.width() == 1 ? curve(width, height) : contours(width, height));
   }
 
   private XYChart curve(int width, int height) {
@@ -93,7 +78,7 @@ public final class DensityChart {
     Axis axis = Axis.over(data, 0);
     String yTitle = column.type() == Column.Type.REAL ? "density" : "probability";
     XYChart chart = ChartStyle.chart(width, height, column, yTitle);
-    ChartStyle.bars(chart, "data", axis, data.known(0).toArray());
+    ChartStyle.histogram(chart, "data", axis, axis.densities(data, 0));
     double[] x = axis.points(CURVE_POINTS, column);
     ChartStyle.line(
         chart, name, x, densities(x.length, (point, first) -> x[point]), ChartStyle.MODEL);
@@ -105,18 +90,11 @@ public final class DensityChart {
     double[] x = Axis.over(data, 0).points(GRID_POINTS, columns.get(0));
     double[] y = Axis.over(data, 1).points(GRID_POINTS, columns.get(1));
     XYChart chart = ChartStyle.chart(width, height, columns.get(0), columns.get(1).name());
-    columns
-        .get(1)
-        .notation()
-        .time()
-        .ifPresent(time -> chart.getStyler().setyAxisTickLabelsFormattingFunction(time::spell));
-    chart.getStyler().setMarkerSize(5);
-    chart
-        .getStyler()
-        .setXAxisMin(x[0])
-        .setXAxisMax(x[x.length - 1])
-        .setYAxisMin(y[0])
-        .setYAxisMax(y[y.length - 1]);
+    XYStyler style = chart.getStyler();
+    style.setXAxisMin(x[0]).setXAxisMax(x[x.length - 1]);
+    style.setYAxisMin(y[0]).setYAxisMax(y[y.length - 1]).setMarkerSize(5);
+    Optional<TimeFormat> times = columns.get(1).notation().time();
+    times.ifPresent(time -> style.setyAxisTickLabelsFormattingFunction(time::spell));
     IntStream complete = IntStream.range(0, data.rows()).filter(r -> data.firstBlank(r).isEmpty());
     Table dots = data.selectRows(complete.toArray()).spread(MOST_DOTS);
     if (dots.rows() > 0) {
@@ -139,15 +117,13 @@ public final class DensityChart {
   }
 
   private double[] densities(int count, Table.Cells points) {
-    return Arrays.stream(model.score(rows(count, points), engine).logDensities())
-        .map(Math::exp)
-        .toArray();
+    double[] logs = model.score(rows(count, points), engine).logDensities();
+    return Arrays.stream(logs).map(Math::exp).toArray();
   }
 
   private Table rows(int count, Table.Cells points) {
-    return Table.computed(
-        model.schema(),
-        count,
-        (row, i) -> places.contains(i) ? points.get(row, places.indexOf(i)) : Double.NaN);
+    Table.Cells cells =
+        (row, i) -> places.contains(i) ? points.get(row, places.indexOf(i)) : Double.NaN;
+    return Table.computed(model.schema(), count, cells);
   }
 }

@@ -3,6 +3,8 @@ package org.neboa.internal.report;
 import java.awt.image.BufferedImage;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import org.neboa.Drift;
 import org.neboa.api.Kind;
 import org.neboa.api.Shift;
@@ -17,10 +19,9 @@ public record DriftReport(Drift drift, double level) {
   private static final double LEAST_SHOWN = 1e-15;
 
   public String verdict() {
+    String finding = drift.pValue() < level ? "has drifted" : "shows no drift";
     String rows = Messages.count(drift.rows(), "row");
-    return drift.pValue() < level
-        ? "The batch of %s has drifted (p_value %s).".formatted(rows, shown(drift.pValue()))
-        : "The batch of %s shows no drift (p_value %s).".formatted(rows, shown(drift.pValue()));
+    return "The batch of %s %s (p_value %s).".formatted(rows, finding, shown(drift.pValue()));
   }
 
   public TextTable moved() {
@@ -33,78 +34,58 @@ public record DriftReport(Drift drift, double level) {
         .with("p_value", drift.pValue())
         .with("kind", Kind.UPPER_BOUND.toString())
         .with("rows", drift.rows())
-        .withData("drifted", !moved.isEmpty())
-        .withData(
-            "columns", moved.stream().flatMap(shift -> shift.column().stream()).distinct().toList())
-        .with(
-            "moved",
-            moved.stream()
-                .map(
-                    shift ->
-                        new Figures()
-                            .with("column", shift.column().orElse(""))
-                            .with("aspect", shift.aspect().toString())
-                            .with("p_value", shift.pValue())
-                            .with("change", shift.description()))
-                .toList());
+        .with("drifted", !moved.isEmpty())
+        .with("columns", moved.stream().flatMap(own -> own.column().stream()).distinct().toList())
+        .with("moved", moved.stream().map(DriftReport::figures).toList());
+  }
+
+  private static Figures figures(Shift shift) {
+    return new Figures()
+        .with("column", shift.column().orElse(""))
+        .with("aspect", shift.aspect().toString())
+        .with("p_value", shift.pValue())
+        .with("change", shift.description());
   }
 
   /** If nothing moved, the page shows what came nearest. */
   public Report page(String source) {
     List<Shift> moved = drift.moved(level);
     List<Shift> shown = moved.isEmpty() ? drift.shifts().stream().limit(3).toList() : moved;
-    List<Picture> pictures =
-        shown.stream()
-            .limit(MOST_PICTURES)
-            .map(
-                shift ->
-                    Picture.of(
-                        "The batch beside the training rows",
-                        name(shift),
-                        shift.description(),
-                        chart(shift)))
-            .toList();
-    String method =
-        "Values are a column's own cells and blanks. Relations are how well its cells go with the"
-            + " rest of their rows. Rows are the log-densities of whole rows. Each p-value allows"
-            + " for all the tests.";
-    TextTable table = table(moved.isEmpty() ? "The largest differences" : "What moved", shown);
+    List<Picture> pictures = shown.stream().limit(MOST_PICTURES).map(DriftReport::picture).toList();
+    TextTable table = moved.isEmpty() ? table("The largest differences", shown) : moved();
+    String title = "Drift of " + source;
     return new Report(
-        "Drift of " + source, verdict(), List.of(Section.of("Changes", method, table, pictures)));
+        "drift",
+        Map.of("title", title, "verdict", verdict(), "changes", table, "pictures", pictures));
   }
 
   private static TextTable table(String caption, List<Shift> shifts) {
-    return new TextTable(
-        caption,
-        List.of("column", "aspect", "p_value", "change"),
-        shifts.stream()
-            .map(
-                own ->
-                    List.of(
-                        name(own), own.aspect().toString(), shown(own.pValue()), own.description()))
-            .toList());
+    Function<Shift, List<String>> row =
+        own -> List.of(name(own), own.aspect().toString(), shown(own.pValue()), own.description());
+    List<String> header = List.of("column", "aspect", "p_value", "change");
+    return new TextTable(caption, header, shifts.stream().map(row).toList());
   }
 
-  private static BufferedImage chart(Shift shift) {
+  private static Picture picture(Shift shift) {
     List<Shift.Bin> bins =
-        shift.bins().stream().filter(bin -> bin.before() + bin.now() > 0).toList();
+        shift.bins().stream().filter(own -> own.before() + own.now() > 0).toList();
     Named<double[]> shares =
         Named.of("at the fit", bins.stream().mapToDouble(Shift.Bin::before).toArray())
             .with("batch", bins.stream().mapToDouble(Shift.Bin::now).toArray());
-    return new BarChart(axis(shift), "share", bins.stream().map(Shift.Bin::name).toList(), shares)
-        .draw(ChartStyle.SMALL_WIDTH, ChartStyle.SMALL_HEIGHT, BarChart.MOST_BARS);
+    String axis =
+        switch (shift.aspect()) {
+          case VALUES -> name(shift);
+          case RELATIONS -> "surprise of " + name(shift) + ", in nats";
+          case ROWS -> "log-density";
+        };
+    List<String> labels = bins.stream().map(Shift.Bin::name).toList();
+    BufferedImage chart = ColumnCharts.shares(axis, labels, shares, ColumnCharts.MOST_BARS);
+    return Picture.of(
+        "The batch beside the training rows", name(shift), shift.description(), chart);
   }
 
   private static String name(Shift shift) {
     return shift.column().orElse("(all)");
-  }
-
-  private static String axis(Shift shift) {
-    return switch (shift.aspect()) {
-      case VALUES -> name(shift);
-      case RELATIONS -> "surprise of " + name(shift) + ", in nats";
-      case ROWS -> "log-density";
-    };
   }
 
   private static String shown(double p) {

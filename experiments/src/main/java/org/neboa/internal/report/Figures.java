@@ -1,5 +1,6 @@
 package org.neboa.internal.report;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
@@ -21,7 +22,7 @@ public final class Figures {
   private static final JsonMapper JSON =
       JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
 
-  private final ObjectNode figures;
+  @JsonValue private final ObjectNode figures;
 
   public Figures() {
     this(JSON.createObjectNode());
@@ -36,13 +37,10 @@ public final class Figures {
     return new Figures(figures.withObjectProperty(name));
   }
 
-  /** JSON has no infinity, so that is a string. */
-  public Figures with(String name, double value) {
-    if (Double.isFinite(value)) {
-      figures.put(name, value);
-    } else {
-      figures.put(name, Messages.number(value));
-    }
+  /** Any plain data, or other figures. JSON has no infinity, so that is a string. */
+  public Figures with(String name, Object value) {
+    Object plain = value instanceof Double x && !Double.isFinite(x) ? Messages.number(x) : value;
+    figures.set(name, JSON.valueToTree(plain));
     return this;
   }
 
@@ -85,31 +83,10 @@ public final class Figures {
         .with("mean_over_members_std_error", evaluation.stdError());
   }
 
-  public Figures with(String name, List<Figures> nested) {
-    figures.putArray(name).addAll(nested.stream().map(each -> each.figures).toList());
-    return this;
-  }
-
   public Figures with(Difference difference) {
     return with("difference", difference.mean())
         .with("difference_std_error", difference.stdError())
-        .withData("noise", difference.isNoise());
-  }
-
-  public Figures with(String name, String text) {
-    figures.put(name, text);
-    return this;
-  }
-
-  public Figures with(String name, long count) {
-    figures.put(name, count);
-    return this;
-  }
-
-  /** Any plain data, such as a list of numbers or a map of settings. */
-  public Figures withData(String name, Object data) {
-    figures.set(name, JSON.valueToTree(data));
-    return this;
+        .with("noise", difference.isNoise());
   }
 
   /** A value for a cell of CSV, which is empty if there is none. */
@@ -132,10 +109,7 @@ public final class Figures {
 
   /** Each name beside its value. */
   public List<List<String>> lines() {
-    return figures
-        .propertyStream()
-        .map(figure -> List.of(figure.getKey(), shown(figure.getValue())))
-        .toList();
+    return figures.propertyStream().map(e -> List.of(e.getKey(), shown(e.getValue()))).toList();
   }
 
   private static String shown(JsonNode value) {

@@ -3,9 +3,11 @@ package org.neboa.internal.report;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Figure;
+import org.neboa.api.Kind;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
@@ -20,11 +22,8 @@ public record InferenceReport(Answer answer, Query query, Network network) {
     Figures figures = new Figures();
     answer.logZ().ifPresent(logZ -> figures.with("log_z", logZ.value()).with(logZ));
     figures.with("kind", answer.kind().toString());
-    answer
-        .logZ()
-        .map(Figure::kind)
-        .filter(kind -> kind != answer.kind())
-        .ifPresent(kind -> figures.with("log_z_kind", kind.toString()));
+    Optional<Kind> ofLogZ = answer.logZ().map(Figure::kind).filter(kind -> kind != answer.kind());
+    ofLogZ.ifPresent(kind -> figures.with("log_z_kind", kind.toString()));
     if (query.method() == Query.Method.AUTO) {
       answer.method().ifPresent(used -> figures.with("method", used.toString()));
     }
@@ -32,7 +31,7 @@ public record InferenceReport(Answer answer, Query query, Network network) {
       double value = answer.diagnostics().get(name);
       switch (name) {
         case "width", "i_bound", "iterations" -> figures.with(name, (long) value);
-        case "converged" -> figures.withData(name, value == 1);
+        case "converged" -> figures.with(name, value == 1);
         default -> figures.with(name, value);
       }
     }
@@ -42,17 +41,16 @@ public record InferenceReport(Answer answer, Query query, Network network) {
   /** The whole answer. */
   public Figures figures() {
     Figures all = summary();
-    answer.marginals().forEach((name, p) -> all.in("marginals").withData(name, p.toDoubles()));
+    answer.marginals().forEach((name, p) -> all.in("marginals").with(name, p.toDoubles()));
     answer
         .stdErrors()
-        .forEach((name, e) -> all.in("marginal_std_errors").withData(name, e.toDoubles()));
+        .forEach((name, e) -> all.in("marginal_std_errors").with(name, e.toDoubles()));
     answer.assignment().forEach((name, state) -> all.in("assignment").with(name, state));
     if (answer.joint().isPresent()) {
-      all.in("joint")
-          .withData("variables", query.over())
-          .withData("probabilities", answer.joint().get().toDoubles());
+      double[] joint = answer.joint().get().toDoubles();
+      all.in("joint").with("variables", query.over()).with("probabilities", joint);
     }
-    return answer.warnings().isEmpty() ? all : all.withData("warnings", answer.warnings());
+    return answer.warnings().isEmpty() ? all : all.with("warnings", answer.warnings());
   }
 
   /** The joint distribution if there is one, and else the assignment or the marginals. */
@@ -63,9 +61,7 @@ public record InferenceReport(Answer answer, Query query, Network network) {
   private List<List<String>> jointly(Array joint) {
     List<Column> variables = network.variables().columns();
     List<List<String>> states =
-        query.over().stream()
-            .map(name -> variables.get(network.variable(name)).stateNames())
-            .toList();
+        Lists.transform(query.over(), name -> variables.get(network.variable(name)).stateNames());
     List<List<String>> lines = new ArrayList<>();
     lines.add(Stream.concat(query.over().stream(), Stream.of("probability")).toList());
     for (List<String> together : Lists.cartesianProduct(states)) {

@@ -1,10 +1,13 @@
 package org.neboa.internal.report;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import org.neboa.api.Difference;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Kind;
@@ -20,35 +23,19 @@ public record LeaderboardRow(String name, Standing standing, Map<String, String>
   /** The table of models that scored the same rows, given the best first. */
   public static TextTable ranked(
       List<LeaderboardRow> models, List<String> extraColumns, boolean standardised) {
-
-    List<String> extras =
-        extraColumns.stream()
-            .filter(column -> models.stream().anyMatch(own -> own.extras().containsKey(column)))
-            .toList();
-    String figure = standardised ? "Standardised log-density" : "Log-density";
-    List<String> header = new ArrayList<>(List.of("Model", figure, "Kind", "Time"));
-    header.addAll(extras);
+    Map<String, Function<LeaderboardRow, String>> columns = new LinkedHashMap<>();
+    columns.put("Model", own -> (models.indexOf(own) + 1) + ". " + own.name);
+    columns.put(
+        standardised ? "Standardised log-density" : "Log-density", own -> figure(own.evaluation()));
     if (models.size() > 1) {
-      header.add(2, "Against the best");
+      columns.put("Against the best", own -> own.against(models.get(0)).orElse(""));
     }
-    List<List<String>> rows = new ArrayList<>();
-    for (LeaderboardRow own : models) {
-      List<String> row = new ArrayList<>();
-      row.add((rows.size() + 1) + ". " + own.name());
-      row.add(figure(own.evaluation()));
-      if (models.size() > 1) {
-        row.add(
-            rows.isEmpty()
-                ? ""
-                : own.standing
-                    .minus(models.get(0).standing)
-                    .map(LeaderboardRow::figure)
-                    .orElse(""));
+    columns.put("Kind", own -> own.standing.describeKind());
+    columns.put("Time", own -> TextTable.duration(own.standing.seconds()));
+    for (String heading : extraColumns) {
+      if (models.stream().anyMatch(own -> own.extras.containsKey(heading))) {
+        columns.put(heading, own -> own.extras.getOrDefault(heading, ""));
       }
-      row.add(own.standing.describeKind());
-      row.add(TextTable.duration(own.standing.seconds()));
-      extras.forEach(column -> row.add(own.extras().getOrDefault(column, "")));
-      rows.add(row);
     }
     String caption =
         "The mean over %s, in nats, with its standard error. Higher is better. The time is that of fitting and scoring."
@@ -61,11 +48,18 @@ public record LeaderboardRow(String name, Standing standing, Map<String, String>
     if (models.stream().anyMatch(own -> own.evaluation().kind() != Kind.EXACT)) {
       caption += " An estimate wins over an exact figure only if it is proven to be higher.";
     }
-    return new TextTable(caption, header, rows);
+    Function<LeaderboardRow, List<String>> row =
+        own -> columns.values().stream().map(cell -> cell.apply(own)).toList();
+    return new TextTable(caption, List.copyOf(columns.keySet()), models.stream().map(row).toList());
   }
 
-  private Evaluation evaluation() {
+  Evaluation evaluation() {
     return standing.evaluation();
+  }
+
+  /** Empty for the best itself, and where the two cannot be paired. */
+  Optional<String> against(LeaderboardRow best) {
+    return standing.minus(best.standing).filter(any -> !equals(best)).map(LeaderboardRow::figure);
   }
 
   /** Every pair's difference, with the earlier model of the two first. */
@@ -75,10 +69,8 @@ public record LeaderboardRow(String name, Standing standing, Map<String, String>
     for (int i = 0; i < models.size(); i++) {
       LeaderboardRow first = models.get(i);
       for (LeaderboardRow second : models.subList(i + 1, models.size())) {
-        first
-            .standing
-            .minus(second.standing)
-            .ifPresent(gap -> pairs.add(names.apply(first, second).with(gap)));
+        Optional<Difference> gap = first.standing.minus(second.standing);
+        gap.ifPresent(known -> pairs.add(names.apply(first, second).with(known)));
       }
     }
     return pairs;
@@ -86,12 +78,8 @@ public record LeaderboardRow(String name, Standing standing, Map<String, String>
 
   /** Such as {@code -0.03 ± 0.04, noise}. */
   public static String figure(Difference difference) {
-    int decimals = difference.stdError() < 0.02 ? 3 : 2;
-    return (difference.mean() > 0 ? "+" : "")
-        + TextTable.fixed(difference.mean(), decimals)
-        + " \u00b1 "
-        + TextTable.fixed(difference.stdError(), decimals)
-        + (difference.isNoise() ? ", noise" : "");
+    String figure = withError(difference.mean(), difference.stdError());
+    return (difference.mean() > 0 ? "+" : "") + figure + (difference.isNoise() ? ", noise" : "");
   }
 
   /** A mean with its standard error. */
@@ -99,10 +87,13 @@ public record LeaderboardRow(String name, Standing standing, Map<String, String>
     if (evaluation.zeroDensityRows() > 0) {
       return "-inf (" + Messages.count(evaluation.zeroDensityRows(), "impossible row") + ")";
     }
-    int decimals = evaluation.stdError().orElse(0) < 0.02 ? 3 : 2;
-    return TextTable.fixed(evaluation.meanLogDensity(), decimals)
-        + evaluation.stdError().stream()
-            .mapToObj(error -> " \u00b1 " + TextTable.fixed(error, decimals))
-            .collect(Collectors.joining());
+    double mean = evaluation.meanLogDensity();
+    OptionalDouble error = evaluation.stdError();
+    return error.isPresent() ? withError(mean, error.getAsDouble()) : TextTable.fixed(mean, 3);
+  }
+
+  private static String withError(double mean, double error) {
+    int decimals = error < 0.02 ? 3 : 2;
+    return TextTable.fixed(mean, decimals) + " \u00b1 " + TextTable.fixed(error, decimals);
   }
 }

@@ -1,13 +1,23 @@
 package org.neboa.internal.report;
 
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** One part of a report. Its first table comes before the pictures, and the others after them. */
+/** One part of a report. A page shows its pictures after its first table. */
 public record Section(
     String title, List<String> paragraphs, List<TextTable> listings, List<Picture> pictures) {
   public static Section of(String title, String text, TextTable table, List<Picture> pictures) {
     return new Section(title, List.of(text), List.of(table), pictures);
+  }
+
+  /** The pictures of each gallery. */
+  public Collection<List<Picture>> galleries() {
+    return pictures.stream()
+        .collect(Collectors.groupingBy(Picture::gallery, LinkedHashMap::new, Collectors.toList()))
+        .values();
   }
 
   /** This section, followed by the contents of another. */

@@ -1,6 +1,8 @@
 package org.neboa.domain.internal.quality;
 
 import java.util.List;
+import java.util.stream.Collectors;
+import org.neboa.api.internal.Messages;
 
 /**
  * One figure for the synthetic rows and for the held-out ones.
@@ -13,11 +15,15 @@ public record Finding(List<String> columns, double synthetic, double heldOut, do
     return new Finding(List.of(), synthetic, heldOut, limit);
   }
 
-  public boolean fails() {
-    return excess() > 0;
+  boolean fails() {
+    return room() < 0;
   }
 
-  public double excess() {
-    return synthetic - limit;
+  double room() {
+    return limit - synthetic;
+  }
+
+  String names() {
+    return columns.stream().map(Messages::quoted).collect(Collectors.joining(" with "));
   }
 }

@@ -27,10 +27,8 @@ public final class SmallTables {
 
   /** The tables that a family reads as they are, by name. */
   public static Named<Table> readableBy(Family family, Settings settings, long seed) {
-    Randomness randomness = Randomness.of(seed).branch("verify");
     Schema mixed = Schema.of(AMOUNT, COUNT, KIND, Column.binary("flag"));
-    Named<Table> readable =
-        readableBy(family, settings, randomness, Schema.binary(BITS), Schema.real(3), mixed);
+    Named<Table> readable = readable(family, settings, tables(BITS, 3, mixed, seed));
     if (readable.names().isEmpty()) {
       throw new InputException(
           family.name() + " reads none of the built-in tables; give it one with --data");
@@ -40,27 +38,17 @@ public final class SmallTables {
 
   /** The same with few enough columns to sum over every row. There may be none. */
   public static Named<Table> narrow(Family family, Settings settings, long seed) {
-    return readableBy(
-        family,
-        settings,
-        Randomness.of(seed).branch("verify"),
-        Schema.binary(NARROW_BITS),
-        Schema.real(2),
-        Schema.of(AMOUNT, COUNT, KIND));
+    return readable(family, settings, tables(NARROW_BITS, 2, Schema.of(AMOUNT, COUNT, KIND), seed));
   }
 
-  private static Named<Table> readableBy(
-      Family family,
-      Settings settings,
-      Randomness randomness,
-      Schema bits,
-      Schema reals,
-      Schema mixed) {
-    Named<Table> all =
-        Named.of("bits", bits)
-            .with("reals", reals)
-            .with("mixed", mixed)
-            .map(schema -> table(schema, randomness));
+  private static Named<Table> tables(int bits, int reals, Schema mixed, long seed) {
+    return Named.of("bits", Schema.binary(bits))
+        .with("reals", Schema.real(reals))
+        .with("mixed", mixed)
+        .map(schema -> table(schema, Randomness.of(seed).branch("verify")));
+  }
+
+  private static Named<Table> readable(Family family, Settings settings, Named<Table> all) {
     Named<Table> readable = all.only(name -> readsAsItIs(family, settings, all.get(name)));
     return readable.has("mixed") ? readable.only(name -> !name.equals("reals")) : readable;
   }

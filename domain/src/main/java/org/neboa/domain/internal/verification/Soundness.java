@@ -45,6 +45,12 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
   /** A check's result in a word or a number, and what is wrong if it fails. */
   public record Finding(String shown, Optional<String> fault) {
     static final Finding NOT_CHECKED = new Finding("-", Optional.empty());
+
+    static Finding of(String shown, boolean holds, String fault) {
+      return holds
+          ? new Finding(shown, Optional.empty())
+          : new Finding(shown + " FAILS", Optional.of(fault));
+    }
   }
 
   /** What is found of a model of a narrow table, whose rows can all be scored. */
@@ -75,9 +81,7 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     double total = Arrays.stream(grid.masses(scores)).sum();
     String shown = String.format(Locale.ROOT, "%.3f", total);
     boolean holds = Claim.of(scores, grid.tolerance(INTEGRAL_TOLERANCE)).allows(total);
-    return new Finding(
-        shown,
-        holds ? Optional.empty() : Optional.of(family.name() + "'s probabilities sum to " + total));
+    return Finding.of(shown, holds, family.name() + "'s probabilities sum to " + total);
   }
 
   /** Samples must fall below some levels, in every pair of columns, as often as the scores say. */
@@ -100,12 +104,9 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     }
     boolean hasError = scores.kind() != Kind.EXACT && scores.kind() != Kind.ESTIMATE;
     String shown = String.format(Locale.ROOT, "%.3f", gap);
-    return new Finding(
-        shown,
-        gap <= SAMPLE_TOLERANCE * (hasError ? Claim.LOOSEST_FACTOR : 1)
-            ? Optional.empty()
-            : Optional.of(
-                family.name() + "'s samples differ from its scores by a share of " + shown));
+    String fault = family.name() + "'s samples differ from its scores by a share of " + shown;
+    return Finding.of(
+        shown, gap <= SAMPLE_TOLERANCE * (hasError ? Claim.LOOSEST_FACTOR : 1), fault);
   }
 
   /** For an autoregressive model, no conditional may read its own cell or a later one. */
@@ -122,10 +123,8 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
       return new Finding("yes", Optional.empty());
     }
     String column = Messages.quoted(model.schema().names().get(model.order()[leak.getAsInt()]));
-    return new Finding(
-        "no",
-        Optional.of(
-            family.name() + "'s conditional for " + column + " reads that column or a later one"));
+    String fault = "%s's conditional for %s reads that column or a later one";
+    return Finding.of("no", false, fault.formatted(family.name(), column));
   }
 
   private Model fit(Table rows) {

@@ -1,11 +1,13 @@
-package org.neboa.internal.verify;
+package org.neboa.domain.internal.verification;
 
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.neboa.api.Family;
@@ -19,32 +21,21 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Step;
+import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
-import org.neboa.domain.internal.evaluation.Candidate;
+import org.neboa.domain.internal.verification.Soundness.Finding;
 
 /** One family on one table, computed by each backend and compared with the first's results. */
 public record BackendAgreement(Family family, Settings settings, Table rows, long seed) {
   private static final int SCORED_ROWS = 64;
   private static final int SAMPLES = 64;
 
-  /**
-   * Differences are relative to at least this, since an array that should be 0 holds only rounding.
-   */
+  /** Differences are relative to at least this, since an array of zeros holds only rounding. */
   private static final double LEAST_MAGNITUDE = 0.01;
-
-  /** Enough to take every step a few times, for the families that have these settings. */
-  private static final Settings BRIEF =
-      Settings.of("epochs", 2)
-          .with("hidden", 11)
-          .with("components", 3)
-          .with("restarts", 1)
-          .with("burn-in", 20)
-          .with("thinning", 2)
-          .with("ais-levels", 20);
 
   /** What is compared, and the most that it may differ by, as a share of its largest magnitude. */
   public enum Quantity {
@@ -56,65 +47,58 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
     GRADIENTS_32("gradients32", FLOAT32, 1e-4);
 
     public final String label;
-    public final double tolerance;
     private final DType type;
+    private final double tolerance;
 
     Quantity(String label, DType type, double tolerance) {
       this.label = label;
       this.type = type;
       this.tolerance = tolerance;
     }
-  }
 
-  /**
-   * One backend's differences. A quantity is absent if the family does not compute it on a backend.
-   */
-  public record Differences(String backend, Map<Quantity, Double> largest) {
-    public List<Quantity> failed() {
-      return largest.entrySet().stream()
-          .filter(own -> !(own.getValue() <= own.getKey().tolerance))
-          .map(Map.Entry::getKey)
-          .toList();
+    public String limit() {
+      return spelled(tolerance);
     }
   }
 
-  /** The given settings, over brief ones. */
-  public static Settings brief(Family family, Settings given) {
-    return Candidate.withItsOwn(family, BRIEF)
-        .settings()
-        .with(given.asMap())
-        .validated(family.settings());
-  }
-
-  public List<Differences> run(List<BackendUnderTest> backends) {
+  /** For each backend but the first, by its label, a finding for each quantity. */
+  public Map<String, List<Finding>> run(String name, List<BackendUnderTest> backends) {
     Model model;
     try (Engine engine = backends.get(0).open(FLOAT64)) {
       model = fit(engine);
     }
-    List<Map<Quantity, Named<Array>>> results =
-        backends.stream().map(backend -> results(model, backend)).toList();
-    List<Differences> all = new ArrayList<>();
-    for (int i = 1; i < backends.size(); i++) {
-      Map<Quantity, Double> largest = new EnumMap<>(Quantity.class);
-      results
-          .get(i)
-          .forEach(
-              (quantity, own) ->
-                  largest.put(
-                      quantity,
-                      difference(own, results.get(0).getOrDefault(quantity, Named.none()))));
-      all.add(new Differences(backends.get(i).name(), largest));
+    Map<Quantity, Named<Array>> expected = results(model, backends.get(0));
+    Map<String, List<Finding>> all = new LinkedHashMap<>();
+    for (BackendUnderTest backend : backends.subList(1, backends.size())) {
+      Map<Quantity, Named<Array>> actual = results(model, backend);
+      List<Finding> found = new ArrayList<>();
+      for (Quantity quantity : Quantity.values()) {
+        if (actual.containsKey(quantity)) {
+          double gap =
+              difference(actual.get(quantity), expected.getOrDefault(quantity, Named.none()));
+          String fault = name + "'s " + quantity.label + " on " + backend.label();
+          found.add(Finding.of(spelled(gap), gap <= quantity.tolerance, fault));
+        } else {
+          found.add(Finding.NOT_CHECKED);
+        }
+      }
+      all.put(backend.label(), found);
     }
     return all;
   }
 
+  private static String spelled(double difference) {
+    return difference == 0 ? "0" : String.format(Locale.ROOT, "%.0e", difference);
+  }
+
   /** The largest difference in any array, over that array's largest magnitude. */
-  static double difference(Named<Array> actual, Named<Array> expected) {
+  private static double difference(Named<Array> actual, Named<Array> expected) {
     if (!actual.map(Array::shape).equals(expected.map(Array::shape))) {
       return Double.POSITIVE_INFINITY;
     }
     double worst = 0;
     for (String name : expected.names()) {
+      boolean isFloat = expected.get(name).type().isFloat();
       double largest = 0;
       double scale = LEAST_MAGNITUDE;
       double[] theirs = expected.get(name).toDoubles();
@@ -122,22 +106,21 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
       for (int i = 0; i < ours.length; i++) {
         largest = ours[i] == theirs[i] ? largest : Math.max(largest, Math.abs(ours[i] - theirs[i]));
         scale =
-            Double.isFinite(theirs[i]) && expected.get(name).type().isFloat()
-                ? Math.max(scale, Math.abs(theirs[i]))
-                : scale;
+            isFloat && Double.isFinite(theirs[i]) ? Math.max(scale, Math.abs(theirs[i])) : scale;
       }
       worst = Math.max(worst, largest / scale);
     }
     return worst;
   }
 
+  /** A quantity is absent if the family does not compute it on a backend. */
   private Map<Quantity, Named<Array>> results(Model model, BackendUnderTest backend) {
     Map<Quantity, Named<Array>> results = new EnumMap<>(Quantity.class);
     for (Quantity quantity : Quantity.values()) {
-      long before = backend.runs();
+      long before = backend.uploads().get();
       try (Engine engine = backend.open(quantity.type)) {
         Named<Array> result = compute(quantity, model, engine);
-        if (backend.runs() > before) {
+        if (backend.uploads().get() > before) {
           results.put(quantity, result);
         }
       }
@@ -146,14 +129,12 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
   }
 
   private Named<Array> compute(Quantity quantity, Model model, Engine engine) {
+    Table scored = rows.head(SCORED_ROWS);
     return switch (quantity) {
       case SCORES, SCORES_32 ->
-          Named.of(
-              "scores", Array.vector(model.score(rows.head(SCORED_ROWS), engine).logDensities()));
+          Named.of("scores", Array.vector(model.score(scored, engine).logDensities()));
       case GRADIENTS, GRADIENTS_32 ->
-          model instanceof TrainedModel differentiable
-              ? gradients(differentiable, quantity.type, engine)
-              : Named.none();
+          model instanceof TrainedModel own ? gradients(own, quantity.type, engine) : Named.none();
       case WEIGHTS -> fit(engine).snapshot().arrays();
       case SAMPLES -> Named.of("samples", model.sample(SAMPLES, seed, engine).toArray());
     };
@@ -165,30 +146,18 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
 
   private Named<Array> gradients(TrainedModel model, DType type, Engine engine) {
     Objective objective = model.objective();
-    Array batch =
-        objective.encode(
-            family.reads(rows, settings),
-            IntStream.range(0, Math.min(SCORED_ROWS, rows.rows())).toArray(),
-            type);
+    int[] first = IntStream.range(0, Math.min(SCORED_ROWS, rows.rows())).toArray();
+    Array batch = objective.encode(family.reads(rows, settings), first, type);
     Step step =
-        (parameters, in) -> {
+        (p, in) -> {
+          Draws draws = new Draws(in.get("seed"));
           Objective.Batch given =
-              new Objective.Batch(
-                  in.get("rows"), new Draws(in.get("seed")), in.under("memory/"), in.get("done"));
-          return new Step.Result(
-              Named.none(),
-              Gradients.of(
-                  objective.trainingLoss(parameters, given).perRow().sum(),
-                  parameters.only(Parameter::isLearned)));
+              new Objective.Batch(in.get("rows"), draws, in.under("memory/"), in.get("done"));
+          Tensor loss = objective.trainingLoss(p, given).perRow().sum();
+          return new Step.Result(Named.none(), Gradients.of(loss, p.only(Parameter::isLearned)));
         };
-    return engine.run(
-        model.parameters(),
-        step,
-        objective
-            .firstMemory(batch)
-            .prefixed("memory/")
-            .with("rows", batch)
-            .with("seed", Randomness.of(seed).seed())
-            .with("done", Array.scalar(type, 0)));
+    Named<Array> inputs = objective.firstMemory(batch).prefixed("memory/").with("rows", batch);
+    inputs = inputs.with("seed", Randomness.of(seed).seed()).with("done", Array.scalar(type, 0));
+    return engine.run(model.parameters(), step, inputs);
   }
 }
