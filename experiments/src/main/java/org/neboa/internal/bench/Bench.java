@@ -1,11 +1,18 @@
 package org.neboa.internal.bench;
 
-import com.google.common.primitives.Doubles;
+import static org.neboa.internal.report.TextTable.fixed;
+
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.neboa.Neboa;
+import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.DType;
@@ -25,22 +32,53 @@ public record Bench(
     int maxRows,
     int repeats,
     Settings settings) {
+  private static final List<String> HEADER =
+      List.of("work", "unit", "neboa", "of products", "peer", "its rate", "ratio", "difference");
 
-  /** Our measurements of a workload, and the peer's. */
-  public record Result(List<Measurement> ours, Optional<Peer.Result> theirs) {}
+  /** A table of rates, and the backend's GFLOP/s in the large matrix products that it cites. */
+  public record Result(List<List<String>> lines, Map<DType, Double> products) {}
 
-  public Result run(Workload work, Optional<Peer> peer) {
-    return ScratchFolder.use(
-        folder -> {
-          Workload.Outcome ours = work.run(new Harness(this, folder));
-          return new Result(
-              ours.rates(),
-              peer.map(python -> python.run(work, folder, this, Doubles.toArray(ours.answer()))));
-        });
+  public Result run(List<Workload> works, Optional<String> python, Progress progress) {
+    Optional<Peer> peer = python.map(program -> Peer.at(program, works));
+    List<List<String>> lines =
+        new ArrayList<>(List.of(peer.isPresent() ? HEADER : HEADER.subList(0, 4)));
+    Map<DType, Double> products = new EnumMap<>(DType.class);
+    for (Workload work : works) {
+      progress.note("Timing " + work + ".");
+      lines.addAll(ScratchFolder.use(folder -> lines(work, folder, peer, products)));
+    }
+    return new Result(lines, products);
   }
 
-  /** The backend's GFLOP/s in large matrix products. */
-  public Rate products(DType type) {
-    return new Products(this, type).rate();
+  private List<List<String>> lines(
+      Workload work, Path folder, Optional<Peer> peer, Map<DType, Double> products) {
+    Harness harness = new Harness(this, folder, work.type, new ArrayList<>());
+    double[] answer = work.ours.apply(harness);
+    Optional<Peer.Result> theirs = peer.map(python -> python.run(work, folder, this, answer));
+    List<List<String>> lines = new ArrayList<>();
+    for (Harness.Measurement ours : harness.measured()) {
+      String share = "-";
+      if (ours.operations() > 0) {
+        double peak = 1e9 * products.computeIfAbsent(work.type, type -> peak(type, folder));
+        share = fixed(100 * ours.operations() * ours.rate().median() / peak, 0) + "%";
+      }
+      List<String> line =
+          Lists.newArrayList(
+              work + " " + ours.task(), ours.unit() + "/s", ours.rate().toString(), share);
+      Rate rate = theirs.map(result -> result.rates().get(ours.task())).orElse(null);
+      if (theirs.isPresent() && rate != null) {
+        String ratio = fixed(ours.rate().median() / rate.median(), 2);
+        String difference = String.format(Locale.ROOT, "%.0e", theirs.get().difference());
+        line.addAll(List.of(theirs.get().version(), rate.toString(), ratio, difference));
+      }
+      lines.add(line);
+    }
+    return lines;
+  }
+
+  private double peak(DType type, Path folder) {
+    Harness harness = new Harness(this, folder, type, new ArrayList<>());
+    ClassicalWorkloads.products(harness);
+    return harness.measured().get(0).rate().median();
   }
 }

@@ -1,65 +1,48 @@
 package org.neboa.internal.bench;
 
-import java.util.Arrays;
-import java.util.List;
+import static org.neboa.api.tensor.DType.FLOAT32;
+import static org.neboa.api.tensor.DType.FLOAT64;
+
 import java.util.Locale;
+import java.util.function.Function;
 import org.neboa.api.tensor.DType;
 
 /** What is timed, and which peer does the same. */
+@SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
 public enum Workload {
-  PRODUCTS("products", "torch", 1e-4),
-  NADE("nade", "torch", 1e-4),
-  NADE_DENSE("nade-training", "torch", 1e-4),
-  NADE_TENSORFLOW("nade-training", "torch", 1e-4),
-  RBM("rbm", "sklearn", 1e-4),
-  DEEP_NADE("deep-nade", "torch", 1e-4),
-  RNADE("rnade", "torch", 1e-4),
-  PIXEL_CNN("pixel-cnn", "torch", 1e-4),
-  TRANSFORMER("transformer", "torch", 1e-4),
-  TABLE("table", "torch", 1e-4),
-  CSV("csv", "pandas", 1e-10),
-  PARQUET("parquet", "pyarrow", 1e-10),
-  KDE("kde", "sklearn", 1e-8),
-  GMM("gmm", "sklearn", 1e-8),
-  NETWORKS("networks", "pyagrum", 1e-6);
+  PRODUCTS(ClassicalWorkloads::products, FLOAT32, "products_peer.run", "torch", 1e-4),
+  NADE(NeuralWorkloads::nade, FLOAT32, "nade_peer.everything", "torch", 1e-4),
+  NADE_DENSE(NeuralWorkloads::denseNade, FLOAT32, "nade_peer.training", "torch", 1e-4),
+  NADE_TENSORFLOW(NeuralWorkloads::nadeOnTensorFlow, FLOAT32, "nade_peer.training", "torch", 1e-4),
+  RBM(NeuralWorkloads::rbm, FLOAT32, "scikit_peers.rbm", "sklearn", 1e-4),
+  DEEP_NADE(NeuralWorkloads::deepNade, FLOAT32, "deep_nade_peer.run", "torch", 1e-4),
+  RNADE(NeuralWorkloads::rnade, FLOAT32, "rnade_peer.run", "torch", 1e-4),
+  PIXEL_CNN(NeuralWorkloads::pixelCnn, FLOAT32, "pixel_peers.pixel_cnn", "torch", 1e-4),
+  TRANSFORMER(NeuralWorkloads::transformer, FLOAT32, "pixel_peers.transformer", "torch", 1e-4),
+  TABLE(NeuralWorkloads::table, FLOAT32, "table_peer.run", "torch", 1e-4),
+  CSV(ClassicalWorkloads::csv, FLOAT64, "pandas_peer.run", "pandas", 1e-10),
+  PARQUET(ClassicalWorkloads::parquet, FLOAT64, "pyarrow_peer.run", "pyarrow", 1e-10),
+  KDE(ClassicalWorkloads::kde, FLOAT64, "scikit_peers.kde", "sklearn", 1e-8),
+  GMM(ClassicalWorkloads::gmm, FLOAT64, "scikit_peers.gmm", "sklearn", 1e-8),
+  NETWORKS(ClassicalWorkloads::networks, FLOAT64, "agrum_peer.run", "pyagrum", 1e-6);
 
-  /** Our rates, and the numbers that the peer must also reach. */
-  record Outcome(List<Measurement> rates, List<Double> answer) {
-    Outcome(List<Measurement> rates, double[] answer) {
-      this(rates, Arrays.stream(answer).boxed().toList());
-    }
-  }
+  /** Adds our rates to the harness, and gives the numbers that the peer must also reach. */
+  final Function<Harness, double[]> ours;
 
-  /** The Python module that its peer needs. */
-  public final String module;
+  /** A Python script's name, and after a dot that of its function. */
+  final String peer;
 
-  final String script;
+  final DType type;
+  final String library;
   final double tolerance;
 
-  Workload(String script, String module, double tolerance) {
-    this.script = script;
-    this.module = module;
+  Workload(
+      Function<Harness, double[]> ours, DType type, String peer, String library, double tolerance) {
+    this.ours = ours;
+    this.type = type;
+    this.peer = peer;
+    this.library = library;
     this.tolerance = tolerance;
-  }
-
-  Outcome run(Harness harness) {
-    return switch (this) {
-      case PRODUCTS -> new Products(harness.bench(), DType.FLOAT32).outcome(harness);
-      case NADE -> new NeuralWorkloads(harness).nade();
-      case NADE_DENSE -> new NeuralWorkloads(harness).denseNade();
-      case NADE_TENSORFLOW -> new NeuralWorkloads(harness).nadeOnTensorFlow();
-      case RBM -> new NeuralWorkloads(harness).rbm();
-      case DEEP_NADE -> new NeuralWorkloads(harness).deepNade();
-      case RNADE -> new NeuralWorkloads(harness).rnade();
-      case PIXEL_CNN -> new NeuralWorkloads(harness).pixelCnn();
-      case TRANSFORMER -> new NeuralWorkloads(harness).transformer();
-      case TABLE -> new TableWorkloads(harness).table();
-      case CSV -> new TableWorkloads(harness).csv();
-      case PARQUET -> new TableWorkloads(harness).parquet();
-      case KDE -> new ClassicalWorkloads(harness).kde();
-      case GMM -> new ClassicalWorkloads(harness).gmm();
-      case NETWORKS -> new ClassicalWorkloads(harness).networks();
-    };
   }
 
   @Override

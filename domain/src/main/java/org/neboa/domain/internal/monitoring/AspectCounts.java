@@ -10,15 +10,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Shift;
 import org.neboa.api.internal.Messages;
 
-/**
- * One aspect of the rows, counted at the fit and in a batch, with the tests of whether it has
- * changed.
- */
+/** One aspect of the rows, counted at the fit and in a batch, and tested for a change. */
 record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram before, Histogram now) {
   /**
    * The strongest of an aspect's tests, and the log of its p-value with Bonferroni's allowance for
@@ -36,11 +35,8 @@ record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram befo
 
   Change strongest() {
     List<ShareChange> tests = aspect == VALUES ? testsOfValues() : testsOfTails();
-    ShareChange test =
-        Collections.min(
-            tests,
-            Comparator.comparingDouble(ShareChange::logP)
-                .thenComparing(own -> own.before() - own.now()));
+    Comparator<ShareChange> byP = Comparator.comparingDouble(ShareChange::logP);
+    ShareChange test = Collections.min(tests, byP.thenComparing(own -> own.before() - own.now()));
     return new Change(this, test, Math.min(0, test.logP() + Math.log(tests.size())));
   }
 
@@ -59,23 +55,12 @@ record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram befo
     return new Shift(column.map(Column::name), aspect, pValue, words, bins);
   }
 
-  /**
-   * Of the share of blanks, and among the known cells of each label's share, or of that up to each
-   * cut.
-   */
+  /** Of the share of blanks, and among known cells of each label's, or of that up to each cut. */
   private List<ShareChange> testsOfValues() {
     List<ShareChange> tests = new ArrayList<>();
-    tests.add(
-        new ShareChange(
-            "blank",
-            before.rows() - before.known(),
-            before.rows(),
-            now.rows() - now.known(),
-            now.rows()));
-    for (int bin = 0; bin < marks().length + (before.bins().ofLabels() ? 1 : 0); bin++) {
-      tests.add(
-          new ShareChange(name(bin), before.at(bin), before.known(), now.at(bin), now.known()));
-    }
+    tests.add(test("blank", own -> own.rows() - own.known(), Histogram::rows));
+    IntStream.range(0, marks().length + (before.bins().ofLabels() ? 1 : 0))
+        .forEach(bin -> tests.add(test(name(bin), own -> own.at(bin), Histogram::known)));
     return tests;
   }
 
@@ -83,17 +68,15 @@ record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram befo
   private List<ShareChange> testsOfTails() {
     String words =
         aspect == ROWS ? "log-density under %s" : "over %s nats of surprise, given the other cells";
-    List<ShareChange> tests = new ArrayList<>();
-    for (int bin = 0; bin < marks().length; bin++) {
-      tests.add(
-          new ShareChange(
-              words.formatted(nats(bin)),
-              before.rows() - before.at(bin),
-              before.rows(),
-              now.rows() - now.at(bin),
-              now.rows()));
-    }
-    return tests;
+    IntFunction<ShareChange> above =
+        bin -> test(words.formatted(nats(bin)), own -> own.rows() - own.at(bin), Histogram::rows);
+    return IntStream.range(0, marks().length).mapToObj(above).toList();
+  }
+
+  private ShareChange test(
+      String property, Function<Histogram, Long> hits, Function<Histogram, Long> among) {
+    return new ShareChange(
+        property, hits.apply(before), among.apply(before), hits.apply(now), among.apply(now));
   }
 
   private String name(int bin) {

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Explainer;
-import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
@@ -57,32 +56,23 @@ public final class Baseline {
    * given.
    */
   public static Baseline of(Model model, HeldOutRows heldOut, int leastSubjects) {
-    FitContext context = heldOut.context();
     try {
-      return of(
-          model,
-          heldOut.train().table(),
-          heldOut.parts(model),
-          leastSubjects,
-          context.seed(),
-          context.engine());
+      return measured(model, heldOut, leastSubjects);
     } catch (InputException tooFewRows) {
       String why = "fitting or scoring with some rows held out failed: " + tooFewRows.getMessage();
-      context.progress().note("The model will give no percentiles, since " + why + ".");
+      heldOut.context().progress().note("The model will give no percentiles, since " + why + ".");
       return NONE;
     }
   }
 
-  private static Baseline of(
-      Model model,
-      Table train,
-      List<HeldOutRows.Part> parts,
-      int leastSubjects,
-      long seed,
-      Engine engine) {
+  private static Baseline measured(Model model, HeldOutRows heldOut, int leastSubjects) {
+    Table train = heldOut.train().table();
+    List<HeldOutRows.Part> parts = heldOut.parts(model);
     if (parts.stream().mapToInt(part -> part.rows().rows()).sum() < HeldOutRows.LEAST) {
       return NONE;
     }
+    long seed = heldOut.context().seed();
+    Engine engine = heldOut.context().engine();
     Schema schema = model.schema();
     Table some =
         RareLabels.pooled(train.spread(Math.max(1000, MOST_CELLS / train.width())), schema);
@@ -120,9 +110,7 @@ public final class Baseline {
     return calibration;
   }
 
-  /**
-   * For each row, the percentage of the held-out scores that are lower, with ties counting half.
-   */
+  /** For each row, the percentage of held-out scores that are lower, with ties counting half. */
   public double[] percentiles(RowScorer scorer, Binding rows) {
     double[] usual = heldOut().losses();
     return Arrays.stream(scorer.comparable(rows)).map(score -> percentile(-score, usual)).toArray();

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.hipparchus.util.FastMath;
@@ -79,14 +80,12 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
     for (int step = 0; step < OFFSET_STEPS; step++) {
       ClassCalibration last = new ClassCalibration(slope, bend, found);
       List<double[]> expected = probabilities.stream().map(last::softened).toList();
-      found =
-          IntStream.range(0, found.size())
-              .mapToObj(
-                  c ->
-                      last.offsets.get(c)
-                          + Math.log1p(Collections.frequency(truth, c))
-                          - Math.log1p(expected.stream().mapToDouble(p -> p[c]).sum()))
-              .toList();
+      IntFunction<Double> offset =
+          c ->
+              last.offsets.get(c)
+                  + Math.log1p(Collections.frequency(truth, c))
+                  - Math.log1p(expected.stream().mapToDouble(p -> p[c]).sum());
+      found = IntStream.range(0, found.size()).mapToObj(offset).toList();
     }
     return found;
   }

@@ -4,12 +4,12 @@ import static org.neboa.api.Shift.Aspect.RELATIONS;
 import static org.neboa.api.Shift.Aspect.ROWS;
 import static org.neboa.api.Shift.Aspect.VALUES;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Shift;
@@ -45,17 +45,12 @@ public final class DriftCounts {
     List<AspectCounts> all = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
       Histogram before = histograms.get(i);
-      all.add(
-          new AspectCounts(
-              Optional.of(columns.get(i)),
-              VALUES,
-              before,
-              Histogram.of(before.bins(), rows.all().column(i))));
+      Histogram now = Histogram.of(before.bins(), rows.all().column(i));
+      all.add(new AspectCounts(Optional.of(columns.get(i)), VALUES, before, now));
     }
     for (int i = 0; i < columns.size() && baseline.isExplained(); i++) {
-      all.add(
-          ofMeasure(
-              Optional.of(columns.get(i)), RELATIONS, usual.surprisesOf(i), batch.surprisesOf(i)));
+      Optional<Column> column = Optional.of(columns.get(i));
+      all.add(ofMeasure(column, RELATIONS, usual.surprisesOf(i), batch.surprisesOf(i)));
     }
     all.add(ofMeasure(Optional.empty(), ROWS, usual.losses(), batch.losses()));
     return new DriftCounts(all);
@@ -73,16 +68,13 @@ public final class DriftCounts {
   }
 
   public DriftCounts plus(DriftCounts other) {
-    int count = aspects.size();
-    if (count != other.aspects.size()
-        || !IntStream.range(0, count)
-            .allMatch(i -> aspects.get(i).hasBinsOf(other.aspects.get(i)))) {
+    if (aspects.size() != other.aspects.size()
+        || !Streams.zip(aspects.stream(), other.aspects.stream(), AspectCounts::hasBinsOf)
+            .allMatch(same -> same)) {
       throw new InputException("only the drifts of one model can be joined");
     }
     return new DriftCounts(
-        IntStream.range(0, count)
-            .mapToObj(i -> aspects.get(i).plus(other.aspects.get(i)))
-            .toList());
+        Streams.zip(aspects.stream(), other.aspects.stream(), AspectCounts::plus).toList());
   }
 
   public long rows() {

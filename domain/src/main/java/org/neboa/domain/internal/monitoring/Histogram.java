@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.monitoring;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -7,7 +8,6 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -45,14 +45,12 @@ record Histogram(Binning bins, long[] counts, double sum) {
     List<Histogram> all = new ArrayList<>();
     for (Column column : values.model.columns()) {
       int i = all.size();
+      DoubleStream cells =
+          column.hasStates() && column.states() == 2 ? DoubleStream.of(0, 1) : first.known(i);
       double[] marks =
           column.hasStates()
-              ? commonest(
-                  column.states() == 2 ? DoubleStream.of(0, 1) : first.known(i), values.states(i))
-              : values
-                  .shown(i)
-                  .map(shown -> cuts(first.known(i).sorted().toArray(), shown))
-                  .orElse(new double[0]);
+              ? commonest(cells, values.states(i))
+              : values.shown(i).map(shown -> cuts(cells, shown)).orElse(new double[0]);
       Binning bins = new Binning(column.hasStates(), marks);
       all.add(new Histogram(bins, bins.counts(rest.column(i)), values.means(i, rest).sum()));
     }
@@ -136,7 +134,8 @@ record Histogram(Binning bins, long[] counts, double sum) {
   }
 
   /** Some quantiles and both ends. A value that fills several of them gets a bin to itself. */
-  private static double[] cuts(double[] sorted, DoubleUnaryOperator shown) {
+  private static double[] cuts(DoubleStream cells, DoubleUnaryOperator shown) {
+    double[] sorted = cells.sorted().toArray();
     if (sorted.length == 0) {
       return sorted;
     }
@@ -146,16 +145,9 @@ record Histogram(Binning bins, long[] counts, double sum) {
         IntStream.range(1, inner.length)
             .filter(i -> inner[i] == inner[i - 1])
             .mapToDouble(i -> Math.nextDown(inner[i]));
-    return Stream.of(
-            Arrays.stream(inner),
-            masses,
-            DoubleStream.of(
-                Math.nextDown(shown.applyAsDouble(sorted[0])),
-                shown.applyAsDouble(sorted[sorted.length - 1])))
-        .flatMapToDouble(part -> part)
-        .map(cut -> cut + 0.0)
-        .distinct()
-        .sorted()
-        .toArray();
+    double low = Math.nextDown(shown.applyAsDouble(sorted[0]));
+    double high = shown.applyAsDouble(sorted[sorted.length - 1]);
+    DoubleStream all = Streams.concat(Arrays.stream(inner), masses, DoubleStream.of(low, high));
+    return all.map(cut -> cut + 0.0).distinct().sorted().toArray();
   }
 }

@@ -79,8 +79,7 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
   }
 
   /**
-   * The rows of all the parts go in the order of their log-densities, as the first release saved
-   * those.
+   * All the parts' rows go in the order of their log-densities, as the first release saved them.
    */
   static Named<Array> toArrays(List<OutlierMeasures> parts, boolean explained) {
     record Row(OutlierMeasures part, int r) {}

@@ -1,11 +1,11 @@
 package org.neboa.domain.internal.monitoring;
 
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
@@ -22,21 +22,17 @@ final class PublishableValues {
   final Table rows;
   final Schema model;
   private final int least;
-  private final List<Optional<Microaggregation>> numbers;
+  private final Map<Integer, Microaggregation> numbers = new HashMap<>();
 
   PublishableValues(Table rows, Schema model, int least) {
     this.rows = rows;
     this.model = model;
     this.least = least;
-    this.numbers =
-        IntStream.range(0, rows.width())
-            .mapToObj(
-                i ->
-                    model.columns().get(i).hasStates() || !Subjects.fill(rows, i, least)
-                        ? Optional.<Microaggregation>empty()
-                        : Optional.of(
-                            new Microaggregation(rows.column(i), rows.fingerprints(), least)))
-            .toList();
+    for (int i = 0; i < rows.width(); i++) {
+      if (!model.columns().get(i).hasStates() && Subjects.fill(rows, i, least)) {
+        numbers.put(i, new Microaggregation(rows.column(i), rows.fingerprints(), least));
+      }
+    }
   }
 
   /** Whether each of a column's states may be named. The two of a bit tell nothing. */
@@ -48,10 +44,11 @@ final class PublishableValues {
 
   /** A column's known cells, for sums that must not come down to one subject's value. */
   DoubleStream means(int column, Table some) {
-    return model.columns().get(column).hasStates()
-        ? some.known(column)
-        : numbers.get(column).stream()
-            .flatMapToDouble(groups -> some.known(column).map(groups::mean));
+    Microaggregation groups = numbers.get(column);
+    if (groups != null) {
+      return some.known(column).map(groups::mean);
+    }
+    return model.columns().get(column).hasStates() ? some.known(column) : DoubleStream.empty();
   }
 
   /** What stands for a number where it is shown, if the column has enough subjects. */
@@ -62,6 +59,6 @@ final class PublishableValues {
         own.type() == Column.Type.INTEGER || own.notation().time().isPresent()
             ? Math::rint
             : spelling == null ? x -> x : spelling::round;
-    return numbers.get(column).map(groups -> x -> groups.mean(x, rounding));
+    return Optional.ofNullable(numbers.get(column)).map(groups -> x -> groups.mean(x, rounding));
   }
 }

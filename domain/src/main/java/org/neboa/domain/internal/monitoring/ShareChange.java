@@ -21,9 +21,8 @@ record ShareChange(String property, long hitsBefore, long rowsBefore, long hitsN
       return 0;
     }
     if (now() < before()) {
-      return new ShareChange(
-              property, rowsBefore - hitsBefore, rowsBefore, rowsNow - hitsNow, rowsNow)
-          .logP();
+      long missesBefore = rowsBefore - hitsBefore;
+      return new ShareChange(property, missesBefore, rowsBefore, rowsNow - hitsNow, rowsNow).logP();
     }
     long hits = hitsBefore + hitsNow;
     double logFirst =

@@ -34,12 +34,8 @@ final class ChanceLimits {
 
   /** The highest share of m rows that can have something which each has with a known chance. */
   static double countLimit(double chance, int m, int shares) {
-    return chance == 0
-        ? 0
-        : (double)
-                new BinomialDistribution(m, Math.min(1, chance))
-                    .inverseCumulativeProbability(1 - ALPHA / shares)
-            / m;
+    BinomialDistribution count = new BinomialDistribution(m, Math.min(1, chance));
+    return chance == 0 ? 0 : (double) count.inverseCumulativeProbability(1 - ALPHA / shares) / m;
   }
 
   /**

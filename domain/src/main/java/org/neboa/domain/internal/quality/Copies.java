@@ -1,6 +1,7 @@
 package org.neboa.domain.internal.quality;
 
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Table;
@@ -23,13 +24,9 @@ final class Copies {
   /** The share of training rows that equal another, which is about what fresh real rows get. */
   double shareWithinTraining() {
     int last = training.length - 1;
+    IntPredicate equalsNext = i -> i >= 0 && i < last && training[i] == training[i + 1];
     long repeated =
-        IntStream.rangeClosed(0, last)
-            .filter(
-                i ->
-                    (i > 0 && training[i] == training[i - 1])
-                        || (i < last && training[i] == training[i + 1]))
-            .count();
+        IntStream.rangeClosed(0, last).filter(equalsNext.or(i -> equalsNext.test(i - 1))).count();
     return (double) repeated / training.length;
   }
 

@@ -3,7 +3,6 @@ package org.neboa.domain.internal.quality;
 import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.function.DoubleUnaryOperator;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.stat.ranking.NaturalRanking;
@@ -48,27 +47,17 @@ final class Detector {
       TreeLearner.Limits limits =
           new TreeLearner.Limits(
               DEPTH, Math.min(LEAF_ROWS, 1 + fitted.length / 8), 0, FEATURE_SHARE);
+      BoostedTrees.Schedule schedule = new BoostedTrees.Schedule(TREES, RATE, limits);
       double[] scores =
-          BoostedTrees.fit(
-                  features,
-                  isOther,
-                  fitted,
-                  new BoostedTrees.Schedule(TREES, RATE, limits),
-                  randomness.branch(fold))
+          BoostedTrees.fit(features, isOther, fitted, schedule, randomness.branch(fold))
               .scores(features, all.rows());
-      IntFunction<double[]> scoresOf =
-          kind ->
-              Arrays.stream(tested)
-                  .filter(row -> isOther[row] == kind)
-                  .mapToDouble(row -> scores[row])
-                  .toArray();
-      double[] ofReal = scoresOf.apply(0);
-      double[] ofOther = scoresOf.apply(1);
+      double[] inFold = Arrays.stream(tested).mapToDouble(row -> scores[row]).toArray();
+      int reals = (int) Arrays.stream(tested).filter(row -> row < real.rows()).count();
+      double[] ofReal = Arrays.copyOf(inFold, reals);
+      double[] ofOther = Arrays.copyOfRange(inFold, reals, inFold.length);
       // Very few subjects may leave a fold none or all of them, and it then shows nothing.
-      total +=
-          ofReal.length % real.rows() == 0 || ofOther.length % other.rows() == 0
-              ? 0.5
-              : auc(ofReal, ofOther);
+      boolean isBlind = ofReal.length % real.rows() == 0 || ofOther.length % other.rows() == 0;
+      total += isBlind ? 0.5 : auc(ofReal, ofOther);
       task.advance(1);
     }
     return total / FOLDS;

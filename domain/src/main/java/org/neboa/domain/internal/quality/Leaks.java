@@ -34,11 +34,8 @@ record Leaks(MatchedTables tables, Table strangers, int subjects) {
     List<Finding> found = new ArrayList<>();
     for (Unmodelled column : tables.withheld()) {
       if (isChecked(column)) {
-        found.add(
-            of(
-                column.name(),
-                rows -> withheld(rows, column.name()),
-                OptionalDouble.of(chanceOfEach.applyAsDouble(column))));
+        OptionalDouble chance = OptionalDouble.of(chanceOfEach.applyAsDouble(column));
+        found.add(of(column.name(), rows -> withheld(rows, column.name()), chance));
       }
     }
     Schema shared = tables.train().schema();
@@ -83,11 +80,8 @@ record Leaks(MatchedTables tables, Table strangers, int subjects) {
             : ChanceLimits.shareLimit(usual, (subjects + 1) / 2, rows, checks);
     double rare = (double) IntStream.range(0, values.length).filter(isRare).count();
     double ofStandIns = ChanceLimits.countLimit(chanceOfEach.orElse(0) * rare, rows, checks);
-    return new Finding(
-        List.of(name),
-        share(places(cells.apply(tables.synthetic()), values), isRare),
-        real,
-        Math.max(ofSubjects, ofStandIns));
+    double drawn = share(places(cells.apply(tables.synthetic()), values), isRare);
+    return new Finding(List.of(name), drawn, real, Math.max(ofSubjects, ofStandIns));
   }
 
   /** Each cell's index among the training values, or -1. */
@@ -98,10 +92,7 @@ record Leaks(MatchedTables tables, Table strangers, int subjects) {
   }
 
   private static double share(int[] places, IntPredicate counts) {
-    return Arrays.stream(places)
-        .map(value -> value >= 0 && counts.test(value) ? 1 : 0)
-        .average()
-        .orElse(0);
+    return Arrays.stream(places).map(at -> at >= 0 && counts.test(at) ? 1 : 0).average().orElse(0);
   }
 
   private static double[] withheld(Table rows, String name) {

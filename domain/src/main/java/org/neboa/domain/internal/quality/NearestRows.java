@@ -1,14 +1,18 @@
 package org.neboa.domain.internal.quality;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.NearestNeighbours;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * How near rows lie to the training rows. Two rows' distance is a sum over their columns: the gap
- * between two numbers' {@link Ranks}, or 1 for different labels or for a blank beside a value.
+ * between two numbers' ranks, or 1 for different labels or for a blank beside a value.
  */
 final class NearestRows {
   /** A row is close if it is nearer to a training row than all but this share of held-out rows. */
@@ -21,9 +25,9 @@ final class NearestRows {
    * Rows that set a scale lie evenly on it, and so farther apart than others. Hence the two sets
    * are compared on a scale that both set, and held-out and synthetic rows on one that neither set.
    */
-  private final List<Ranks> realScale;
+  private final List<DoubleUnaryOperator> realScale;
 
-  private final List<Ranks> trainingScale;
+  private final List<DoubleUnaryOperator> trainingScale;
 
   /**
    * One row's distances to the nearest of all the training rows, and to the nearest in two sets of
@@ -38,10 +42,28 @@ final class NearestRows {
     trainingScale = scale(train);
   }
 
-  private static List<Ranks> scale(Table rows) {
-    return IntStream.range(0, rows.width())
-        .mapToObj(i -> new Ranks(new ValueCounts(rows.known(i))))
-        .toList();
+  private static List<DoubleUnaryOperator> scale(Table rows) {
+    return IntStream.range(0, rows.width()).mapToObj(i -> ranks(rows.known(i))).toList();
+  }
+
+  /** The share of cells below a number, plus half the share equal to it; linear between cells. */
+  private static DoubleUnaryOperator ranks(DoubleStream known) {
+    ValueCounts cells = new ValueCounts(known);
+    double[] values = cells.values;
+    double[] ranks = cells.counts.clone();
+    Arrays.parallelPrefix(ranks, Double::sum);
+    Arrays.setAll(ranks, i -> (ranks[i] - cells.counts[i] / 2) / cells.total);
+    return number -> {
+      int above = Vectors.countBelow(values, number);
+      if (above < values.length && values[above] == number) {
+        return ranks[above];
+      }
+      if (above == 0 || above == values.length) {
+        return above == 0 ? 0 : 1;
+      }
+      double part = (number - values[above - 1]) / (values[above] - values[above - 1]);
+      return ranks[above - 1] + part * (ranks[above] - ranks[above - 1]);
+    };
   }
 
   /** The size of the two equal sets. */
@@ -84,20 +106,20 @@ final class NearestRows {
   }
 
   private static double[] nearest(
-      Table rows, Table among, List<Ranks> scale, boolean skipsSameIndex) {
+      Table rows, Table among, List<DoubleUnaryOperator> scale, boolean skipsSameIndex) {
     return NearestNeighbours.CAPPED.distances(
         points(rows, scale), points(among, scale), 1, skipsSameIndex);
   }
 
   /** Codes and blanks lie at least 1 apart, so one capped difference serves every kind of cell. */
-  private static float[][] points(Table rows, List<Ranks> scale) {
+  private static float[][] points(Table rows, List<DoubleUnaryOperator> scale) {
     float[][] points = new float[rows.width()][rows.rows()];
     for (int i = 0; i < rows.width(); i++) {
       boolean isNumeric = rows.schema().columns().get(i).isNumeric();
       for (int row = 0; row < rows.rows(); row++) {
         double cell = rows.get(row, i);
         points[i][row] =
-            (float) (Double.isNaN(cell) ? -1 : isNumeric ? scale.get(i).of(cell) : cell);
+            (float) (Double.isNaN(cell) ? -1 : isNumeric ? scale.get(i).applyAsDouble(cell) : cell);
       }
     }
     return points;

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.quality;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
@@ -89,19 +91,13 @@ public final class QualityChecks {
   }
 
   private static Table withoutSubjectsOf(Table other, Table rows) {
-    double[] known =
-        new ValueCounts(
-                IntStream.range(0, other.rows()).mapToDouble(other.fingerprints()::knownSubject))
-            .values;
-    return rows.selectRows(
-        IntStream.range(0, rows.rows())
-            .filter(row -> Arrays.binarySearch(known, rows.fingerprints().subject(row)) < 0)
-            .toArray());
+    IntStream others = IntStream.range(0, other.rows());
+    double[] known = new ValueCounts(others.mapToDouble(other.fingerprints()::knownSubject)).values;
+    IntPredicate isNew = row -> Arrays.binarySearch(known, rows.fingerprints().subject(row)) < 0;
+    return rows.selectRows(IntStream.range(0, rows.rows()).filter(isNew).toArray());
   }
 
-  /**
-   * How many independent rows would vary as much, if a subject's rows are all alike (Kish 1965).
-   */
+  /** How many independent rows would vary as much, if a subject's rows are alike (Kish 1965). */
   private static int effectiveRows(Table rows) {
     ValueCounts subjects =
         new ValueCounts(IntStream.range(0, rows.rows()).mapToDouble(rows.fingerprints()::subject));
@@ -113,19 +109,14 @@ public final class QualityChecks {
     Leaks leaks = new Leaks(tables, strangers, trainSubjects);
     noteUnchecked(
         "Identifiers and free text that the synthetic rows lack were not checked for copies",
-        tables.withheld().stream()
-            .filter(column -> !leaks.isChecked(column))
-            .map(Unmodelled::name)
-            .toList());
-    if (strangers.rows() < tables.heldOut().rows()) {
+        tables.withheld().stream().filter(c -> !leaks.isChecked(c)).map(Unmodelled::name).toList());
+    int given = tables.heldOut().rows();
+    if (strangers.rows() < given) {
+      boolean leftOut = strangers.rows() >= FEWEST_ROWS;
+      String effect = leftOut ? "and were left out" : "so copies of whole rows may go unnoticed";
       cautions.add(
           "%s of the %s held-out rows are of subjects in the training rows, %s. Split the real rows by subject."
-              .formatted(
-                  tables.heldOut().rows() - strangers.rows(),
-                  tables.heldOut().rows(),
-                  strangers.rows() >= FEWEST_ROWS
-                      ? "and were left out"
-                      : "so copies of whole rows may go unnoticed"));
+              .formatted(given - strangers.rows(), given, effect));
     }
     Finding copies = copies();
     Map<String, Set<String>> faults = new HashMap<>();
@@ -142,33 +133,18 @@ public final class QualityChecks {
     }
     List<NearestRows.Distances> drawn = nearest.of(synthetic.head(QUERY_ROWS));
     List<NearestRows.Distances> real = nearest.ofHeldOut(QUERY_ROWS);
+    int inSet = effectiveRows(heldOut.head(nearest.setSize()));
+    double mostNearer = 0.5 + ChanceLimits.nearerMargin(inSet, drawn.size());
     Finding nearer =
-        Finding.ofRows(
-            NearestRows.nearer(drawn),
-            NearestRows.nearer(real),
-            0.5
-                + ChanceLimits.nearerMargin(
-                    effectiveRows(heldOut.head(nearest.setSize())), drawn.size()));
+        Finding.ofRows(NearestRows.nearer(drawn), NearestRows.nearer(real), mostNearer);
     double realClose = NearestRows.close(real, real);
-    Finding close =
-        Finding.ofRows(
-            NearestRows.close(drawn, real),
-            realClose,
-            ChanceLimits.shareLimit(
-                realClose, effectiveRows(heldOut.head(real.size())), drawn.size(), 1));
+    int asked = effectiveRows(heldOut.head(real.size()));
+    double mostClose = ChanceLimits.shareLimit(realClose, asked, drawn.size(), 1);
+    Finding close = Finding.ofRows(NearestRows.close(drawn, real), realClose, mostClose);
+    List<Finding> leaked = leaks.all(chanceOfEach);
     int rows = tables.synthetic().rows();
     return new QualityFindings(
-        detector,
-        columns,
-        pairs,
-        invalid,
-        leaks.all(chanceOfEach),
-        copies,
-        nearer,
-        close,
-        rows,
-        faults,
-        cautions);
+        detector, columns, pairs, invalid, leaked, copies, nearer, close, rows, faults, cautions);
   }
 
   private void noteUnchecked(String what, List<String> names) {
@@ -180,24 +156,21 @@ public final class QualityChecks {
 
   private Finding copies() {
     Copies copies = new Copies(tables.train());
-    if (copies.areAll(tables.heldOut()) && copies.shareWithinTraining() < 1) {
+    double usual = copies.shareWithinTraining();
+    if (copies.areAll(tables.heldOut()) && usual < 1) {
       throw new InputException(
           "the held-out rows are the training rows; give real rows that the generator has not"
               + " seen");
     }
 
     double real = copies.shareOf(yardstick);
-    if (real
-        > ChanceLimits.shareLimit(
-            copies.shareWithinTraining(), trainSubjects, heldOutSubjects, 1)) {
+    if (real > ChanceLimits.shareLimit(usual, trainSubjects, heldOutSubjects, 1)) {
       cautions.add(
           "%s%% of the held-out rows are training rows too. If the two tables overlap, copying goes unnoticed."
               .formatted(Messages.significant(100 * real)));
     }
-    return Finding.ofRows(
-        copies.shareOf(tables.synthetic()),
-        real,
-        ChanceLimits.shareLimit(real, heldOutSubjects, tables.synthetic().rows(), 1));
+    double limit = ChanceLimits.shareLimit(real, heldOutSubjects, tables.synthetic().rows(), 1);
+    return Finding.ofRows(copies.shareOf(tables.synthetic()), real, limit);
   }
 
   private Finding invalid(int column, Map<String, Set<String>> faults) {
@@ -206,27 +179,19 @@ public final class QualityChecks {
     faults.put(name(column), new TreeSet<>(drawn));
     int rows = tables.synthetic().rows();
     double real = (double) valid.faults(yardstick.column(column)).size() / yardstick.rows();
-    return new Finding(
-        List.of(name(column)),
-        (double) drawn.size() / rows,
-        real,
-        ChanceLimits.shareLimit(real, heldOutSubjects, rows, width));
+    double limit = ChanceLimits.shareLimit(real, heldOutSubjects, rows, width);
+    return new Finding(List.of(name(column)), (double) drawn.size() / rows, real, limit);
   }
 
   private Finding column(int column) {
+    Distance drawn = Distance.ofColumn(train, synthetic, column);
     return distances(
-        List.of(name(column)),
-        Distance.ofColumn(train, synthetic, column),
-        Distance.ofColumn(train, heldOut, column),
-        width);
+        List.of(name(column)), drawn, Distance.ofColumn(train, heldOut, column), width);
   }
 
   private List<Finding> pairs() {
-    int[] chosen =
-        Arrays.stream(randomness.branch("pairs").permutation(width))
-            .limit(PAIRED_COLUMNS)
-            .sorted()
-            .toArray();
+    int[] shuffled = randomness.branch("pairs").permutation(width);
+    int[] chosen = Arrays.stream(shuffled).limit(PAIRED_COLUMNS).sorted().toArray();
     if (chosen.length < width) {
       cautions.add(
           "Pairs were checked among only %s of the %s columns.".formatted(chosen.length, width));
@@ -239,6 +204,7 @@ public final class QualityChecks {
               .mapToObj(i -> bins.get(i).of(rows.column(chosen[i])))
               .toArray(int[][]::new));
     }
+    int count = chosen.length * (chosen.length - 1) / 2;
     List<Finding> pairs = new ArrayList<>();
     for (int i = 0; i < chosen.length; i++) {
       for (int j = i + 1; j < chosen.length; j++) {
@@ -246,36 +212,25 @@ public final class QualityChecks {
         for (int[][] rows : binned) {
           counts.add(ColumnBins.pairCounts(bins.get(i), rows[i], bins.get(j), rows[j]));
         }
-        pairs.add(
-            distances(
-                List.of(name(chosen[i]), name(chosen[j])),
-                Distance.totalVariation(counts.get(0), counts.get(1)),
-                Distance.totalVariation(counts.get(0), counts.get(2)),
-                chosen.length * (chosen.length - 1) / 2));
+        Distance drawn = Distance.totalVariation(counts.get(0), counts.get(1));
+        Distance real = Distance.totalVariation(counts.get(0), counts.get(2));
+        pairs.add(distances(List.of(name(chosen[i]), name(chosen[j])), drawn, real, count));
       }
     }
     return pairs;
   }
 
   private Finding distances(List<String> names, Distance drawn, Distance real, int count) {
-    double widening =
-        Math.sqrt(
-            (1.0 / sampledSubjects + 1.0 / synthetic.rows())
-                / (1.0 / train.rows() + 1.0 / synthetic.rows()));
-    double limit =
-        widening
-            * (drawn.bias() + ChanceLimits.distanceMargin(train.rows(), synthetic.rows(), count));
+    int n = train.rows();
+    int m = synthetic.rows();
+    double widening = Math.sqrt((1.0 / sampledSubjects + 1.0 / m) / (1.0 / n + 1.0 / m));
+    double limit = widening * (drawn.bias() + ChanceLimits.distanceMargin(n, m, count));
     return new Finding(names, drawn.value(), real.value(), Math.min(1, limit));
   }
 
-  /**
-   * The held-out rows stand for real ones, since copies of a row in two folds mislead the trees.
-   */
+  /** The held-out rows stand for real ones, since copies of a row in two folds mislead trees. */
   private Finding detector(Progress progress) {
-    int rows =
-        IntStream.of(most(DETECTOR_ROWS), train.rows(), heldOut.rows(), synthetic.rows())
-            .min()
-            .orElseThrow();
+    int rows = Ints.min(most(DETECTOR_ROWS), train.rows(), heldOut.rows(), synthetic.rows());
     try (Progress.Task task = progress.begin("detector", 2L * Detector.FOLDS)) {
       ToDoubleFunction<Table> auc =
           other -> Detector.auc(heldOut.head(rows), other.head(rows), randomness, task);
