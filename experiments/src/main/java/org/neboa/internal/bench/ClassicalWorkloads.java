@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.FitOptions;
@@ -52,9 +51,9 @@ final class ClassicalWorkloads {
     Array matrix = Array.of(Shape.of(side, side), Randomness.of(0).normals(side * side)).cast(type);
     harness.saveForPeer("matrix", matrix);
     try (Session session = harness.neboa().engine().open(Named.of("a", matrix).with("b", matrix))) {
-      Supplier<Named<Array>> work = () -> session.run(FIRST_ROW_OF_PRODUCT, Named.none());
-      harness.add(type.toString(), "GFLOP", harness.time(6 * Math.pow(side, 3) / 1e9, work::get));
-      return work.get().get("row").toDoubles();
+      Runnable work = () -> session.run(FIRST_ROW_OF_PRODUCT, Named.none());
+      harness.add(type.toString(), "GFLOP", harness.time(6 * Math.pow(side, 3) / 1e9, work));
+      return session.run(FIRST_ROW_OF_PRODUCT, Named.none()).get("row").toDoubles();
     }
   }
 

@@ -20,7 +20,6 @@ import picocli.CommandLine.Option;
     description = "Test whether a batch of rows is like the training rows, and say what moved.",
     footer = "%nExample:%n  neboa drift m.neboa --data today.csv --fail --report drift.html")
 final class DriftCommand extends ModelCommand {
-
   @Mixin private DataOptions data;
 
   @Option(

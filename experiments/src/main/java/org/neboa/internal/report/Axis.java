@@ -40,8 +40,8 @@ record Axis(double from, double width, int bins) {
     int wanted = (int) Math.min(MOST_BINS, 2 * Math.sqrt(sorted.length));
     double width = step * Math.max(1, Math.ceil(span / wanted / step));
     int margin = 2;
-    return new Axis(
-        low - step / 2 - margin * width, width, (int) ((span + step / 2) / width) + 1 + 2 * margin);
+    int bins = (int) ((span + step / 2) / width) + 1 + 2 * margin;
+    return new Axis(low - step / 2 - margin * width, width, bins);
   }
 
   double to() {

@@ -2,9 +2,10 @@ package org.neboa.internal.report;
 
 import static org.neboa.internal.report.TextTable.fixed;
 
+import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,11 +23,9 @@ import org.neboa.domain.internal.evaluation.Standing;
 public record ComparisonReport(Ranking ranking, boolean standardised) {
   /** A sentence for each reason why families were not ranked. */
   public List<String> leftOut() {
-    Map<String, List<String>> byReason = new LinkedHashMap<>();
-    ranking
-        .skipped()
-        .forEach((name, why) -> byReason.computeIfAbsent(why, k -> new ArrayList<>()).add(name));
-    return byReason.entrySet().stream()
+    Multimap<String, String> byReason = LinkedHashMultimap.create();
+    ranking.skipped().forEach((name, why) -> byReason.put(why, name));
+    return byReason.asMap().entrySet().stream()
         .map(why -> "Left out " + Messages.listed(why.getValue()) + ": " + why.getKey() + ".")
         .toList();
   }

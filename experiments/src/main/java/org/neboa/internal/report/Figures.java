@@ -18,18 +18,12 @@ import org.neboa.api.Interval;
 import org.neboa.api.internal.Messages;
 
 /** Named results, printed as aligned lines or as one JSON object. */
-public final class Figures {
+public record Figures(@JsonValue ObjectNode figures) {
   private static final JsonMapper JSON =
       JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
 
-  @JsonValue private final ObjectNode figures;
-
   public Figures() {
     this(JSON.createObjectNode());
-  }
-
-  private Figures(ObjectNode figures) {
-    this.figures = figures;
   }
 
   /** The figures nested under a name, which is added if it is new. */
@@ -63,8 +57,7 @@ public final class Figures {
   }
 
   private Figures withInterval(String prefix, Optional<Interval> interval) {
-    interval.ifPresent(
-        known -> with(prefix + "low", known.low()).with(prefix + "high", known.high()));
+    interval.ifPresent(own -> with(prefix + "low", own.low()).with(prefix + "high", own.high()));
     return this;
   }
 

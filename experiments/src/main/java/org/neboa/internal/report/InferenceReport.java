@@ -42,9 +42,7 @@ public record InferenceReport(Answer answer, Query query, Network network) {
   public Figures figures() {
     Figures all = summary();
     answer.marginals().forEach((name, p) -> all.in("marginals").with(name, p.toDoubles()));
-    answer
-        .stdErrors()
-        .forEach((name, e) -> all.in("marginal_std_errors").with(name, e.toDoubles()));
+    answer.stdErrors().forEach((v, e) -> all.in("marginal_std_errors").with(v, e.toDoubles()));
     answer.assignment().forEach((name, state) -> all.in("assignment").with(name, state));
     if (answer.joint().isPresent()) {
       double[] joint = answer.joint().get().toDoubles();

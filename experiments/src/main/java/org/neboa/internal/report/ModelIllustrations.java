@@ -88,9 +88,8 @@ public record ModelIllustrations(
     String caption = "Lower is better.";
     if (validated) {
       int kept = curve.validation().indexOf(Collections.min(curve.validation())) + 1;
-      caption =
-          "Kept epoch %s of %s.".formatted(kept, curve.validation().size())
-              + (energyModel ? " For a large energy model the loss is not a likelihood." : "");
+      caption = "Kept epoch %s of %s.".formatted(kept, curve.validation().size());
+      caption += energyModel ? " For a large energy model the loss is not a likelihood." : "";
     }
     return Picture.of("Learning curves", name, caption, chart.draw());
   }

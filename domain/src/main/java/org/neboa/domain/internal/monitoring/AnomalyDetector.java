@@ -44,10 +44,8 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer) {
       Anomaly own = found.get(flagged[k]);
       Optional<String> column =
           Optional.of(blamed[k]).filter(i -> i >= 0).map(known.schema().names()::get);
-      found.set(
-          flagged[k],
-          new Anomaly(
-              own.score(), own.pValue(), true, column, Optional.ofNullable(expected.get(k))));
+      Optional<String> value = Optional.ofNullable(expected.get(k));
+      found.set(flagged[k], new Anomaly(own.score(), own.pValue(), true, column, value));
     }
     return found;
   }
@@ -91,13 +89,12 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer) {
     for (int i : Arrays.stream(blamed).filter(column -> column >= 0).distinct().toArray()) {
       int[] own = RowGroups.members(blamed, i);
       Column column = rows.schema().columns().get(i);
-      conditionals(
-          rows.selectRows(own),
-          i,
+      ObjIntConsumer<CellDistribution> keep =
           (cell, k) -> {
             double value = column.hasStates() ? cell.mode(column.states()) : cell.quantile(0.5);
             texts.put(own[k], scorer.model().schema().spell(i, value));
-          });
+          };
+      conditionals(rows.selectRows(own), i, keep);
     }
     return texts;
   }

@@ -21,18 +21,12 @@ import org.neboa.domain.internal.math.Binning;
  * A batch's counts beside a {@link Baseline}'s: of each column, of each column's surprise, and of
  * the log-density. The counts of several blocks of rows add up.
  */
-public final class DriftCounts {
+public record DriftCounts(List<AspectCounts> aspects) {
   private static final double[] SURPRISE_QUANTILES = {0.5, 0.8, 0.9, 0.95, 0.99};
   private static final double[] LOSS_QUANTILES = {0.01, 0.05, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99};
 
   /** Cuts lie this far past a held-out value, so that rounding cannot carry its equals across. */
   private static final double MARGIN = 0.005;
-
-  private final List<AspectCounts> aspects;
-
-  private DriftCounts(List<AspectCounts> aspects) {
-    this.aspects = aspects;
-  }
 
   public static DriftCounts of(Baseline baseline, RowScorer scorer, Binding rows) {
     List<Histogram> histograms = baseline.histograms();

@@ -26,11 +26,8 @@ public final class ColumnBins {
       marks = Arrays.copyOf(known.values, Math.max(0, known.values.length - 1));
     } else {
       double[] sorted = train.known(index).sorted().toArray();
-      marks =
-          IntStream.range(1, MOST)
-              .mapToDouble(i -> sorted[(i * sorted.length - 1) / MOST])
-              .distinct()
-              .toArray();
+      IntStream ranks = IntStream.range(1, MOST).map(i -> (i * sorted.length - 1) / MOST);
+      marks = ranks.mapToDouble(rank -> sorted[rank]).distinct().toArray();
     }
     this.binning = new Binning(!column.isNumeric(), marks);
   }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -96,12 +97,8 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
       int index = table.schema().names().indexOf(column.name());
       if (index >= 0) {
         Column own = table.schema().columns().get(index);
-        withheld.put(
-            column.name(),
-            row ->
-                Double.isNaN(table.get(row, index))
-                    ? Double.NaN
-                    : Fingerprints.of(own.spell(table.get(row, index))));
+        DoubleUnaryOperator hash = x -> Double.isNaN(x) ? x : Fingerprints.of(own.spell(x));
+        withheld.put(column.name(), row -> hash.applyAsDouble(table.get(row, index)));
       }
     }
     IntToDoubleFunction subject =

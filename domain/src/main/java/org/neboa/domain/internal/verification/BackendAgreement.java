@@ -39,19 +39,18 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
 
   /** What is compared, and the most that it may differ by, as a share of its largest magnitude. */
   public enum Quantity {
-    SCORES("scores", FLOAT64, 1e-9),
-    GRADIENTS("gradients", FLOAT64, 1e-9),
-    WEIGHTS("weights", FLOAT64, 1e-7),
-    SAMPLES("samples", FLOAT64, 1e-9),
-    SCORES_32("scores32", FLOAT32, 1e-4),
-    GRADIENTS_32("gradients32", FLOAT32, 1e-4);
+    SCORES(FLOAT64, 1e-9),
+    GRADIENTS(FLOAT64, 1e-9),
+    WEIGHTS(FLOAT64, 1e-7),
+    SAMPLES(FLOAT64, 1e-9),
+    SCORES32(FLOAT32, 1e-4),
+    GRADIENTS32(FLOAT32, 1e-4);
 
-    public final String label;
+    public final String label = name().toLowerCase(Locale.ROOT);
     private final DType type;
     private final double tolerance;
 
-    Quantity(String label, DType type, double tolerance) {
-      this.label = label;
+    Quantity(DType type, double tolerance) {
       this.type = type;
       this.tolerance = tolerance;
     }
@@ -131,9 +130,9 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
   private Named<Array> compute(Quantity quantity, Model model, Engine engine) {
     Table scored = rows.head(SCORED_ROWS);
     return switch (quantity) {
-      case SCORES, SCORES_32 ->
+      case SCORES, SCORES32 ->
           Named.of("scores", Array.vector(model.score(scored, engine).logDensities()));
-      case GRADIENTS, GRADIENTS_32 ->
+      case GRADIENTS, GRADIENTS32 ->
           model instanceof TrainedModel own ? gradients(own, quantity.type, engine) : Named.none();
       case WEIGHTS -> fit(engine).snapshot().arrays();
       case SAMPLES -> Named.of("samples", model.sample(SAMPLES, seed, engine).toArray());

@@ -1,9 +1,9 @@
 package org.neboa.domain.internal.verification;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
@@ -25,27 +25,20 @@ public final class Grid {
     }
   }
 
-  private final List<Axis> axes;
+  private final List<Axis> axes = new ArrayList<>();
   private final Table rows;
 
-  /**
-   * Numbers reach as far again to each side as the data's whole range, and integers twice as far.
-   */
+  /** Numbers reach as far again to each side as the data's range, and integers twice as far. */
   public Grid(Table data) {
-    this(data.schema(), i -> around(data, i));
+    this(data.schema(), column -> around(data, data.schema().indexOf(column.name())));
   }
 
-  /** With an axis for each column of numbers, by its index. */
-  Grid(Schema schema, IntFunction<Axis> ofNumbers) {
-    List<Column> columns = schema.columns();
-    this.axes =
-        IntStream.range(0, columns.size())
-            .mapToObj(
-                i ->
-                    columns.get(i).hasStates()
-                        ? new Axis(0, 1, columns.get(i).states())
-                        : ofNumbers.apply(i))
-            .toList();
+  /** With an axis for each column of numbers. */
+  Grid(Schema schema, Function<Column, Axis> ofNumbers) {
+
+    for (Column column : schema.columns()) {
+      axes.add(column.hasStates() ? new Axis(0, 1, column.states()) : ofNumbers.apply(column));
+    }
     int points = axes.stream().mapToInt(Axis::count).reduce(1, Math::multiplyExact);
     Table.Builder builder = new Table.Builder(schema);
     for (int point = 0; point < points; point++) {
@@ -70,10 +63,8 @@ public final class Grid {
       double[] row = rows.row(r);
       double[] u = randomness.branch(r).uniforms(row.length);
       for (int i = 0; i < row.length; i++) {
-        row[i] +=
-            rows.schema().columns().get(i).type() == Column.Type.REAL
-                ? (u[i] - 0.5) * axis(i).step()
-                : 0;
+        boolean isReal = rows.schema().columns().get(i).type() == Column.Type.REAL;
+        row[i] += isReal ? (u[i] - 0.5) * axis(i).step() : 0;
       }
       moved.add(row);
     }

@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.verification;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -67,10 +66,8 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     if (!model.schema().equals(narrow.schema())) {
       return unchecked;
     }
-    List<Column> columns = narrow.schema().columns();
-    Grid grid =
-        new Grid(
-            narrow.schema(), i -> columns.get(i).type() == Column.Type.REAL ? REALS : INTEGERS);
+
+    Grid grid = new Grid(narrow.schema(), own -> own.type() == Column.Type.REAL ? REALS : INTEGERS);
     Table rows = grid.jittered(Randomness.of(seed));
     Scores scores = model.score(rows, engine);
     return new Narrow(normalisation(grid, scores), sampling(model, rows, scores));
