@@ -27,6 +27,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -35,14 +36,12 @@ import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.Blocks;
 import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.domain.internal.operations.Operations;
-import org.neboa.internal.verbs.AnomalyVerb;
 import org.neboa.internal.verbs.DriftVerb;
 import org.neboa.internal.verbs.ImputeVerb;
 import org.neboa.internal.verbs.InfoVerb;
 import org.neboa.internal.verbs.ModelContext;
 import org.neboa.internal.verbs.PredictVerb;
 import org.neboa.internal.verbs.Results;
-import org.neboa.internal.verbs.SampleVerb;
 import org.neboa.internal.verbs.ScoreVerb;
 
 /** A {@link Model} bound to the {@link Neboa} that runs it. Immutable and thread-safe. */
@@ -68,15 +67,10 @@ public final class FittedModel {
       Baseline baseline,
       Optional<LearningCurve> curve,
       Neboa neboa) {
+    long seed = neboa.configuration().seed();
     this.context =
         new ModelContext(
-            model,
-            provenance,
-            baseline,
-            neboa::engine,
-            neboa.progress(),
-            neboa.configuration().seed(),
-            neboa.remedies());
+            model, provenance, baseline, neboa::engine, neboa.progress(), seed, neboa.remedies());
     this.curve = curve;
     this.neboa = neboa;
   }
@@ -147,10 +141,7 @@ public final class FittedModel {
     return neboa.reader(format).forModel(model()).read(file);
   }
 
-  /**
-   * The same, for a file of any length: its rows are handed over in order, some thousands at a
-   * time.
-   */
+  /** The same for a file of any length, whose rows come in order, some thousands at a time. */
   public void readInBlocks(Path file, TableFormat format, Consumer<Table> work) {
     try (Blocks blocks = neboa.reader(format).forModel(model()).readBlocks(file)) {
       blocks.forEachRemaining(block -> work.accept(block.table()));
@@ -163,7 +154,8 @@ public final class FittedModel {
    * approximate.
    */
   public Scores score(Table rows) {
-    return ScoreVerb.scores(context, context.bind(rows));
+    Binding bound = context.bind(rows);
+    return context.run(scorer -> scorer.score(bound));
   }
 
   /**
@@ -171,11 +163,9 @@ public final class FittedModel {
    * is an ensemble and the rows have exactly its columns and labels.
    */
   public Ensemble.Breakdown scoreMembers(Table rows) {
-    return model() instanceof Ensemble ensemble
-            && rows.schema().columns().equals(schema().columns())
-        ? neboa
-            .remedies()
-            .around(() -> ensemble.scoreMembers(rows, neboa.engine(), neboa.progress()))
+    boolean isAlike = rows.schema().columns().equals(schema().columns());
+    return isAlike && model() instanceof Ensemble ensemble
+        ? context.run(scorer -> ensemble.scoreMembers(rows, scorer.engine(), scorer.progress()))
         : new Ensemble.Breakdown(score(rows), List.of());
   }
 
@@ -200,7 +190,7 @@ public final class FittedModel {
 
   /** How strange each row is. One ordinary row in 100 is flagged. */
   public List<Anomaly> anomalies(Table rows) {
-    return anomalies(rows, AnomalyVerb.USUAL_RATE);
+    return anomalies(rows, ScoreVerb.USUAL_RATE);
   }
 
   /**
@@ -208,7 +198,7 @@ public final class FittedModel {
    * 2 in a column of bits, so they can be read with {@link Neboa#read}.
    */
   public List<Anomaly> anomalies(Table rows, double rate) {
-    return new AnomalyVerb(rate).find(context, rows);
+    return ScoreVerb.anomalies(context, Binding.of(schema(), rows), rate);
   }
 
   /** Tests whether these rows are like the training rows. They too may hold any values. */
@@ -266,12 +256,10 @@ public final class FittedModel {
 
   /** The rows of the seed's sample that follow {@code rowsBefore} others, however it is divided. */
   public Table sample(int count, long seed, long rowsBefore) {
-    return new SampleVerb(List.of(), seed).draw(context, count, rowsBefore);
+    return given().sample(count, seed, rowsBefore);
   }
 
-  /**
-   * The rows under the model's columns, with their blanks filled and their known cells untouched.
-   */
+  /** The rows under the model's columns, with their blanks filled and known cells untouched. */
   public Table impute(Table rows, Fill how) {
     return impute(rows, how, context.seed());
   }
@@ -304,10 +292,7 @@ public final class FittedModel {
     return divergence(this, samples).entropy();
   }
 
-  /**
-   * Entropy, cross-entropy and KL divergence from this model to another, found as {@link #entropy}
-   * is.
-   */
+  /** Entropy, cross-entropy and KL divergence to another model, found as {@link #entropy} is. */
   public Divergence divergence(FittedModel other, int samples) {
     return Operations.divergence(model(), other.model(), samples, context.seed(), neboa.engine());
   }
@@ -332,17 +317,15 @@ public final class FittedModel {
   @Override
   public String toString() {
     String columns = Messages.count(schema().width(), "column");
-    String rows =
-        provenance()
-            .map(own -> ", fitted on " + Messages.count(own.trainingRows(), "row"))
-            .orElse("");
-    return model().snapshot().family() + " model of " + columns + rows;
+    Optional<String> rows =
+        provenance().map(own -> ", fitted on " + Messages.count(own.trainingRows(), "row"));
+    return model().snapshot().family() + " model of " + columns + rows.orElse("");
   }
 
-  private Model adjusted(Snapshot snapshot, Settings changes) {
-    Family family = neboa.family(snapshot.family());
+  private Model adjusted(Snapshot old, Settings changes) {
+    Family family = neboa.family(old.family());
     List<Setting<?>> declared = family.settings();
-    Settings settings = snapshot.settings().with(changes.asMap()).validated(declared);
+    Settings settings = old.settings().with(changes.asMap()).validated(declared);
     List<String> adjustable =
         declared.stream().filter(Setting::isAdjustable).map(Setting::name).toList();
     for (String name : changes.asMap().keySet()) {
@@ -353,11 +336,6 @@ public final class FittedModel {
       }
     }
     return family.restore(
-        new Snapshot(
-            snapshot.family(),
-            settings,
-            snapshot.schema(),
-            snapshot.arrays(),
-            snapshot.children()));
+        new Snapshot(old.family(), settings, old.schema(), old.arrays(), old.children()));
   }
 }

@@ -1,7 +1,6 @@
 package org.neboa.spark;
 
 import com.google.common.primitives.Ints;
-import java.util.List;
 import java.util.Optional;
 import org.apache.spark.ml.param.ParamMap;
 import org.apache.spark.ml.util.DefaultParamsReadable;
@@ -99,8 +98,7 @@ public final class NeboaModel extends org.apache.spark.ml.Model<NeboaModel>
    * @param given conditions that every row meets, as {@link FittedModel#given} takes them
    */
   public Dataset<Row> sample(long count, int partitions, String... given) {
-    return Sampling.of(
-        file(), count, StageParams.seed(this), partitions, List.of(given), SparkSession.active());
+    return Sampling.of(file(), count, StageParams.seed(this), partitions, given.clone());
   }
 
   @Override

@@ -27,15 +27,12 @@ public interface NeboaParams<T extends NeboaParams<T>> extends Params {
     return new Param<>(
         this,
         "anomalyCol",
-        "the column for each row's anomaly: its score, p_value, flagged, and the column to blame with the value expected");
+        "the column for each row's anomaly: its score, p_value, flagged, and the column to blame"
+            + " with the value expected");
   }
 
   default DoubleParam falseAlarmRate() {
-    return new DoubleParam(
-        this,
-        "falseAlarmRate",
-        "the share of ordinary rows that are flagged",
-        ParamValidators.inRange(0, 1, false, false));
+    return share("falseAlarmRate", "the share of ordinary rows that are flagged");
   }
 
   default Param<String> targetCol() {
@@ -55,11 +52,7 @@ public interface NeboaParams<T extends NeboaParams<T>> extends Params {
   }
 
   default DoubleParam interval() {
-    return new DoubleParam(
-        this,
-        "interval",
-        "the probability between low and high",
-        ParamValidators.inRange(0, 1, false, false));
+    return share("interval", "the probability between low and high");
   }
 
   default Param<String> fill() {
@@ -72,6 +65,10 @@ public interface NeboaParams<T extends NeboaParams<T>> extends Params {
 
   default LongParam seed() {
     return new LongParam(this, "seed", "the seed of the fit, and of every random draw");
+  }
+
+  private DoubleParam share(String name, String doc) {
+    return new DoubleParam(this, name, doc, ParamValidators.inRange(0, 1, false, false));
   }
 
   /** Sets any parameter, and returns this stage. */

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.InputException;
@@ -60,21 +61,15 @@ final class ImputeCommand extends ModelCommand {
           "--draws writes rows of random fills, so it takes neither --method best nor a picture");
     }
     long seed = neboa.configuration().seed();
-    List<ImputeVerb> verbs =
-        draws
-            .map(count -> ImputeVerb.multiple(count, seed))
-            .orElse(List.of(new ImputeVerb(method == FittedModel.Fill.DRAW, seed)));
+    ImputeVerb once = new ImputeVerb(method == FittedModel.Fill.DRAW, seed);
+    List<ImputeVerb> verbs = draws.map(m -> ImputeVerb.multiple(m, seed)).orElse(List.of(once));
     DataSource source = data.source(neboa, terminal());
     if (out.isPicture()) {
       write(out, beforeAndAfter(source, model), source.name());
       return;
     }
     picture.refuseWithoutPicture();
-    writeBlocks(
-        out,
-        source,
-        model,
-        Input.STRICT,
+    IOBiConsumer<TableText, RowOutput> fill =
         (block, output) -> {
           List<IntFunction<List<?>>> each = new ArrayList<>();
           for (ImputeVerb verb : verbs) {
@@ -87,7 +82,10 @@ final class ImputeCommand extends ModelCommand {
             writeDraws(block, each, output);
           }
           rowsBefore += block.table().rows();
-        });
+        };
+    RowOutput.Content all =
+        output -> source.inBlocks(model, Input.STRICT, block -> fill.accept(block, output));
+    write(out, out.rows(all), source.name());
   }
 
   /** A row's completions come together, so the output does not depend on the blocks. */
@@ -98,14 +96,11 @@ final class ImputeCommand extends ModelCommand {
     header.addAll(0, RowByRowCommand.unusedNames(List.of("row", "draw"), header));
     output.imitate(block.separator(), true);
     output.keep(block.dtypes());
-    output.write(
-        header,
-        block.table().rows() * count,
-        line ->
-            Stream.concat(
-                    Stream.of(rowsBefore + line / count + 1, line % count + 1),
-                    each.get(line % count).apply(line / count).stream())
-                .toList());
+    IntFunction<Stream<?>> numbers =
+        line -> Stream.of(rowsBefore + line / count + 1, line % count + 1);
+    IntFunction<Stream<?>> cells = line -> each.get(line % count).apply(line / count).stream();
+    int lines = block.table().rows() * count;
+    output.write(header, lines, i -> Stream.concat(numbers.apply(i), cells.apply(i)).toList());
   }
 
   /** Each row twice, side by side: with its blanks grey, and filled. */

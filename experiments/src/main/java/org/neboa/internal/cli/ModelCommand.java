@@ -2,13 +2,9 @@ package org.neboa.internal.cli;
 
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.IOBiConsumer;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.datasets.internal.io.OutputFile;
-import org.neboa.datasets.internal.tables.TableText;
-import org.neboa.datasets.internal.tables.write.RowOutput;
-import org.neboa.internal.verbs.Input;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
@@ -40,18 +36,5 @@ abstract class ModelCommand extends Subcommand {
     out.file()
         .ifPresentOrElse(
             path -> output(path, inputs).write(content), () -> terminal().write(content));
-  }
-
-  /** The same for rows that answer a source's, a block at a time. */
-  final void writeBlocks(
-      OutputOptions out,
-      DataSource source,
-      FittedModel model,
-      Input input,
-      IOBiConsumer<TableText, RowOutput> work) {
-    write(
-        out,
-        out.rows(output -> source.inBlocks(model, input, block -> work.accept(block, output))),
-        source.name());
   }
 }

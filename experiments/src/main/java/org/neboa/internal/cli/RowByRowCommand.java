@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Classifier;
@@ -15,8 +16,9 @@ import org.neboa.api.InputException;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.RowSubset;
+import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.cells.Cell;
-import org.neboa.internal.verbs.AnomalyVerb;
+import org.neboa.datasets.internal.tables.write.RowOutput;
 import org.neboa.internal.verbs.FeaturesVerb;
 import org.neboa.internal.verbs.ModelContext;
 import org.neboa.internal.verbs.PredictVerb;
@@ -50,11 +52,7 @@ abstract class RowByRowCommand extends ModelCommand {
     }
     DataSource source = data.source(neboa, terminal());
     Function<Table, Results> answer = rows -> answer(verb, model.context(), rows);
-    writeBlocks(
-        out,
-        source,
-        model,
-        verb.input(),
+    IOBiConsumer<TableText, RowOutput> answerBlock =
         (block, output) -> {
           IntFunction<List<Cell>> kept = keep ? block.plainRows() : row -> List.of();
           output.keep(keep ? block.dtypes() : Map.of());
@@ -65,15 +63,17 @@ abstract class RowByRowCommand extends ModelCommand {
             output.write(
                 header, part.size(), row -> line(kept.apply(part.index(row)), results.row(row)));
           }
-        });
+        };
+    RowOutput.Content all =
+        output -> source.inBlocks(model, verb.input(), block -> answerBlock.accept(block, output));
+    write(out, out.rows(all), source.name());
   }
 
   /** A name that the input already has gains an underscore. */
   static List<String> unusedNames(List<String> wanted, List<String> input) {
     Set<String> taken = new HashSet<>(input);
     List<String> names = new ArrayList<>();
-    for (String first : wanted) {
-      String name = first;
+    for (String name : wanted) {
       while (!taken.add(name)) {
         name += "_";
       }
@@ -136,7 +136,7 @@ abstract class RowByRowCommand extends ModelCommand {
         throw new InputException("--rate is for --anomaly or --explain");
       }
       return new ScoreVerb(
-          anomaly, percentile, explain.orElse(0), rate.orElse(AnomalyVerb.USUAL_RATE));
+          true, percentile, explain.orElse(0), anomaly, rate.orElse(ScoreVerb.USUAL_RATE));
     }
   }
 

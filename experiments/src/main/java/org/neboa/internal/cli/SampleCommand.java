@@ -3,7 +3,7 @@ package org.neboa.internal.cli;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import org.neboa.Conditional;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.BitProbabilities;
@@ -13,7 +13,6 @@ import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.datasets.internal.tables.write.RowOutput;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
-import org.neboa.internal.verbs.SampleVerb;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,9 +30,7 @@ final class SampleCommand extends ModelCommand {
   private int count;
 
   @Mixin private ConditionOptions given;
-
   @Mixin private InterventionOptions interventions;
-
   @Mixin private OutputOptions out;
 
   @Option(
@@ -47,7 +44,7 @@ final class SampleCommand extends ModelCommand {
       description =
           "Images in each line of the grid. If N is an RBM's number of chains, each column shows"
               + " one chain.")
-  private @Nullable Integer across;
+  private Optional<Integer> across = Optional.empty();
 
   @Mixin private PictureOptions picture;
 
@@ -61,21 +58,18 @@ final class SampleCommand extends ModelCommand {
     String lacking = "cannot give the probability of each bit; leave out --probabilities";
     Optional<BitProbabilities> drawnWith =
         probabilities ? Optional.of(model.as(BitProbabilities.class, lacking)) : Optional.empty();
-    SampleVerb verb = new SampleVerb(given.conditions(), neboa.configuration().seed());
+    Conditional wanted = model.given(given.conditions().toArray(String[]::new));
     Function<Table, Array> greys =
         rows ->
             drawnWith.orElseThrow().probabilities(rows.alignedTo(model.schema()), neboa.engine());
     if (out.isPicture()) {
-      ImageGrid grid =
-          picture.grid(count, model, across == null ? OptionalInt.empty() : OptionalInt.of(across));
+      OptionalInt inLine = across.map(OptionalInt::of).orElse(OptionalInt.empty());
+      ImageGrid grid = picture.grid(count, model, inLine);
+      Function<Table, Array> pixels =
+          probabilities ? greys : rows -> PictureOptions.pixels(rows, model).toArray();
       write(
           out,
-          stream -> {
-            Table rows = verb.draw(model.context(), count, 0).alignedTo(model.schema());
-            grid.write(
-                probabilities ? greys.apply(rows) : PictureOptions.pixels(rows, model).toArray(),
-                stream);
-          });
+          png -> grid.write(pixels.apply(wanted.sample(count).alignedTo(model.schema())), png));
       return;
     }
     picture.refuseWithoutPicture();
@@ -84,7 +78,7 @@ final class SampleCommand extends ModelCommand {
           csv.requireRoom(count);
           int size = KeyedDraws.longestBlock(model.schema());
           for (int left = count; left > 0; left -= size) {
-            Table rows = verb.draw(model.context(), Math.min(size, left), count - left);
+            Table rows = wanted.sample(Math.min(size, left), model.context().seed(), count - left);
             if (probabilities) {
               csv.write(model.schema().names(), greys.apply(rows));
             } else {

@@ -12,11 +12,8 @@ import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
-import org.neboa.datasets.internal.io.Sha256;
 
-/**
- * Where the service listens, and who may ask it: any program on this machine, or a token's bearer.
- */
+/** Where the service listens, and who may ask it: this machine's programs, or a token's bearer. */
 public final class Access {
   private static final Pattern TOKEN = Pattern.compile("[\\x21-\\x7e]{16,}");
   private static final Pattern LOOPBACK =
@@ -25,7 +22,7 @@ public final class Access {
 
   final String host;
   final InetAddress address;
-  private final Optional<byte[]> digest;
+  private final Optional<byte[]> token;
 
   public Access(String host, Optional<String> token) {
     if (token.filter(TOKEN.asMatchPredicate().negate()).isPresent()) {
@@ -45,20 +42,21 @@ public final class Access {
               .formatted(host));
     }
     this.host = host;
-    this.digest = token.map(Access::digest);
+    this.token = token.map(own -> own.getBytes(UTF_8));
   }
 
   boolean needsToken() {
-    return digest.isPresent();
+    return token.isPresent();
   }
 
   /** Refuses a request, given its headers and the host that it names. */
   void check(HttpFields headers, String named) {
-    if (digest.isPresent()) {
+    if (token.isPresent()) {
       String given = requireNonNullElse(headers.get(HttpHeader.AUTHORIZATION), "");
-      if (!given.regionMatches(true, 0, BEARER, 0, BEARER.length())
-          || !MessageDigest.isEqual(
-              digest.get(), digest(given.substring(BEARER.length()).strip()))) {
+      boolean isBearer = given.regionMatches(true, 0, BEARER, 0, BEARER.length());
+      String guess = isBearer ? given.substring(BEARER.length()).strip() : "";
+      // The time that this takes depends only on the length of its first argument.
+      if (!MessageDigest.isEqual(guess.getBytes(UTF_8), token.get())) {
         throw new Refusal(
             401, "give the service's token in the header 'Authorization: Bearer TOKEN'");
       }
@@ -70,10 +68,5 @@ public final class Access {
           "requests from a web page, or to a name other than localhost, need a service that has a"
               + " token");
     }
-  }
-
-  /** Digests have one length, so comparing them takes the same time whatever the guess. */
-  private static byte[] digest(String token) {
-    return Sha256.of(token.getBytes(UTF_8)).getBytes(UTF_8);
   }
 }

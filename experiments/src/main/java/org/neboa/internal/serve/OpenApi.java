@@ -1,7 +1,6 @@
 package org.neboa.internal.serve;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,10 +11,7 @@ import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.internal.config.Version;
 
-/**
- * The service's OpenAPI description: a fixed one, completed with the model's columns and the
- * limits.
- */
+/** The OpenAPI description: a fixed one, completed with the model's columns and the limits. */
 final class OpenApi {
   /** Longer lists of labels are left out. */
   private static final int MOST_LABELS = 100;
@@ -25,7 +21,6 @@ final class OpenApi {
   static byte[] describe(Schema model, Limits limits, boolean needsToken) {
     try (InputStream in = OpenApi.class.getResourceAsStream("openapi.yaml")) {
       JsonMapper json = new JsonMapper();
-
       ObjectNode all = json.valueToTree(new org.yaml.snakeyaml.Yaml().load(in));
       all.withObject("/info")
           .put("version", Version.NEBOA)
@@ -49,20 +44,15 @@ final class OpenApi {
 
   private static void describe(Column column, ObjectNode property) {
     StoredType type = Cell.of(column, 0, "").type();
-    property
-        .putArray("type")
-        .add(
-            type == StoredType.BOOLEAN
-                ? "boolean"
-                : type.isNumber() ? (type == StoredType.INTEGER ? "integer" : "number") : "string")
-        .add("null");
+    String number = type == StoredType.INTEGER ? "integer" : "number";
+    String name = type == StoredType.BOOLEAN ? "boolean" : type.isNumber() ? number : "string";
+    property.putArray("type").add(name).add("null");
     if (type.isTime()) {
       property.put("description", "A date or time in ISO 8601, or as the training file wrote it.");
     }
     // These are not an enum, since a label that the fit never saw is allowed.
     if (type == StoredType.TEXT && column.labels().size() <= MOST_LABELS) {
-      ArrayNode examples = property.putArray("examples");
-      column.labels().forEach(examples::add);
+      column.labels().forEach(property.putArray("examples")::add);
     }
   }
 }

@@ -196,10 +196,8 @@ final class RequestHandler extends Handler.Abstract {
 
   private static void send(Response response, int status, byte[] json, Callback callback) {
     response.setStatus(status);
-    response
-        .getHeaders()
-        .put(HttpHeader.CONTENT_TYPE, "application/json")
-        .put("X-Content-Type-Options", "nosniff");
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
+    response.getHeaders().put("X-Content-Type-Options", "nosniff");
     response.write(true, ByteBuffer.wrap(json), callback);
   }
 }

@@ -26,9 +26,7 @@ import org.neboa.datasets.internal.tables.cells.Line;
 import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.json.JsonObjects;
 
-/**
- * The rows in a request: objects, in which an absent key is unknown, or lists in the model's order.
- */
+/** A request's rows: objects, in which an absent key is unknown, or lists in the model's order. */
 final class RequestRows implements RowSource {
   private static final int MOST_OTHER_KEYS = 1000;
 
@@ -151,7 +149,6 @@ final class RequestRows implements RowSource {
 
   /** Otherwise the misspelled column would be taken for unknown, and the answer look sound. */
   private void refuseMisspelledColumns() {
-
     for (String key : columns.subList(model.width(), columns.size())) {
       if (used.nextClearBit(0) < model.width() && !model.layout().columns().contains(key)) {
         throw new InputException(

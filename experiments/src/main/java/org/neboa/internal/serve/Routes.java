@@ -11,7 +11,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.function.IOConsumer;
+import org.neboa.Conditional;
 import org.neboa.FittedModel;
+import org.neboa.FittedModel.Fill;
 import org.neboa.api.CellException;
 import org.neboa.api.InputException;
 import org.neboa.api.TableFormat;
@@ -21,16 +23,13 @@ import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.json.JsonOutput;
 import org.neboa.internal.config.Choices;
 import org.neboa.internal.report.DriftReport;
-import org.neboa.internal.verbs.AnomalyVerb;
 import org.neboa.internal.verbs.DriftVerb;
-import org.neboa.internal.verbs.ImputeVerb;
 import org.neboa.internal.verbs.Input;
 import org.neboa.internal.verbs.ModelContext;
 import org.neboa.internal.verbs.PredictVerb;
 import org.neboa.internal.verbs.QueryVerb;
 import org.neboa.internal.verbs.Results;
 import org.neboa.internal.verbs.RowVerb;
-import org.neboa.internal.verbs.SampleVerb;
 import org.neboa.internal.verbs.ScoreVerb;
 
 /** The routes that ask the model something. Each parses a verb's options and writes its results. */
@@ -38,20 +37,13 @@ final class Routes {
   /** Each route's keys. */
   static final ImmutableMap<String, List<String>> KEYS =
       ImmutableMap.of(
-          "/score",
-          List.of(ROWS),
-          "/anomaly",
-          List.of(ROWS, "rate"),
-          "/predict",
-          List.of(ROWS, "target", "interval"),
-          "/impute",
-          List.of(ROWS, "method", "seed", "skip"),
-          "/sample",
-          List.of("n", "given", "seed", "skip"),
-          "/query",
-          List.of("event", "column", "given"),
-          "/drift",
-          List.of(ROWS, "level"));
+          "/score", List.of(ROWS),
+          "/anomaly", List.of(ROWS, "rate"),
+          "/predict", List.of(ROWS, "target", "interval"),
+          "/impute", List.of(ROWS, "method", "seed", "skip"),
+          "/sample", List.of("n", "given", "seed", "skip"),
+          "/query", List.of("event", "column", "given"),
+          "/drift", List.of(ROWS, "level"));
 
   private static final long MOST_SKIPPED = 1L << 40;
 
@@ -84,13 +76,11 @@ final class Routes {
   }
 
   private RowVerb rowVerb(String path, Arguments asked) {
-    double rate = asked.real("rate", AnomalyVerb.USUAL_RATE);
+    double rate = asked.real("rate", ScoreVerb.USUAL_RATE);
     double interval = asked.real("interval", PredictVerb.USUAL_INTERVAL);
-    return switch (path) {
-      case "/anomaly" -> new AnomalyVerb(rate);
-      case "/predict" -> new PredictVerb(model.schema(), asked.required("target"), interval);
-      default -> new ScoreVerb(false, false, 0, rate);
-    };
+    return path.equals("/predict")
+        ? new PredictVerb(model.schema(), asked.required("target"), interval)
+        : new ScoreVerb(path.equals("/score"), false, 0, path.equals("/anomaly"), rate);
   }
 
   /** Rows that lack the same keys are answered together. */
@@ -98,14 +88,11 @@ final class Routes {
     limits.requireRows(given.size(), verb.resultsPerRow());
     Results[] resultsOfRow = new Results[given.size()];
     int[] places = new int[given.size()];
-    writeRows(
-        given,
-        verb.input(),
-        out,
+    IOConsumer<TableText> answer =
         text -> {
           for (var group : given.byAbsentKeys(informativeBlanks).entrySet()) {
             ModelContext own = model.withUnknown(group.getKey()).context();
-            RowSubset some = new RowSubset(group.getValue().build());
+            RowSubset some = new RowSubset(group.getValue().build().toArray());
             Results results = some.apply(text.table(), rows -> verb.answer(own, rows));
             for (int place = 0; place < some.size(); place++) {
               resultsOfRow[some.index(place)] = results;
@@ -113,23 +100,21 @@ final class Routes {
             }
           }
           out.write(resultsOfRow[0].names(), places.length, r -> resultsOfRow[r].row(places[r]));
-        });
+        };
+    writeRows(given, verb.input(), out, answer);
   }
 
   private void impute(Arguments asked, JsonOutput out) throws IOException {
-    String method =
-        Choices.pick("method", asked.text("method").orElse("draw"), List.of("draw", "best"));
-    ImputeVerb verb = new ImputeVerb(method.equals("draw"), seed(asked));
+    Fill how = Choices.pick("method", asked.text("method").orElse("draw"), List.of(Fill.values()));
+    long seed = seed(asked);
     long skip = skip(asked);
     // Draws go by row number, so the rows stay together.
     Set<String> absent = new HashSet<>();
     asked.rows().byAbsentKeys(informativeBlanks).keySet().forEach(absent::addAll);
-    ModelContext own = model.withUnknown(absent).context();
-    writeRows(
-        asked.rows(),
-        Input.STRICT,
-        out,
-        text -> text.writeFilled(verb.fill(own, text.table(), skip), out));
+    IOConsumer<TableText> fill =
+        text ->
+            text.writeFilled(model.withUnknown(absent).impute(text.table(), how, seed, skip), out);
+    writeRows(asked.rows(), Input.STRICT, out, fill);
   }
 
   private void sample(Arguments asked, JsonOutput out) throws IOException {
@@ -138,9 +123,9 @@ final class Routes {
       throw new InputException("'n' must be at least 1");
     }
     limits.requireRows(count, model.schema().width());
-    SampleVerb verb = new SampleVerb(asked.all("given"), seed(asked));
+    Conditional rows = model.given(asked.all("given").toArray(String[]::new));
     out.json().writeArrayFieldStart(ROWS);
-    out.write(verb.draw(model.context(), (int) count, skip(asked)));
+    out.write(rows.sample((int) count, seed(asked), skip(asked)));
     out.json().writeEndArray();
   }
 
@@ -160,11 +145,9 @@ final class Routes {
   /** A batch is compared as a file would be, so an absent key counts as a blank. */
   private void drift(Arguments asked, JsonOutput out) throws IOException {
     double level = new DriftVerb(asked.real("level", DriftVerb.USUAL_LEVEL)).level();
-    read(
-        asked.rows(),
-        Input.ANY_NUMBERS,
-        text ->
-            new DriftReport(model.drift(text.table()), level).figures().writeFields(out.json()));
+    IOConsumer<TableText> compare =
+        text -> new DriftReport(model.drift(text.table()), level).figures().writeFields(out.json());
+    read(asked.rows(), Input.ANY_NUMBERS, compare);
   }
 
   private long seed(Arguments asked) {

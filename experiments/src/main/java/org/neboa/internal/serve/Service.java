@@ -19,9 +19,7 @@ import org.neboa.api.NeboaException;
 
 /** A running HTTP server for one model. Closing it lets the requests under way finish. */
 public final class Service implements AutoCloseable {
-  /**
-   * With a thread for every place in the queue, these are left to accept, refuse and give health.
-   */
+  /** Beyond one for each place in the queue: these accept, refuse and give health. */
   private static final int SPARE_THREADS = 16;
 
   /** A stop waits this long for a connection that is kept open, or for the rest of a body. */
@@ -32,14 +30,12 @@ public final class Service implements AutoCloseable {
 
   private final Server server;
   private final ServerConnector connector;
-  private final Access access;
-  private final Limits limits;
+  private final String host;
 
   /** Starts to listen. The port 0 stands for any free one. */
   public Service(
       FittedModel model, Access access, int port, Limits limits, RequestProgress progress) {
-    this.access = access;
-    this.limits = limits;
+    host = access.host;
     server = new Server(new QueuedThreadPool(limits.workers() + limits.queue() + SPARE_THREADS));
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
@@ -76,7 +72,7 @@ public final class Service implements AutoCloseable {
 
   /** Such as {@code http://127.0.0.1:8000}. */
   public String address() {
-    return "http://%s:%s".formatted(HostPort.normalizeHost(access.host), connector.getLocalPort());
+    return "http://%s:%s".formatted(HostPort.normalizeHost(host), connector.getLocalPort());
   }
 
   @Override
@@ -84,7 +80,7 @@ public final class Service implements AutoCloseable {
     try {
       server.stop();
     } catch (Exception late) {
-      long seconds = limits.patience().toSeconds();
+      long seconds = server.getStopTimeout() / 1000;
       throw new NeboaException(
           "some requests were not answered within " + seconds + " s of the stop", late);
     }

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -30,6 +31,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
+import org.neboa.FittedModel.Fill;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
@@ -37,8 +39,6 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.RowSubset;
-import org.neboa.internal.verbs.AnomalyVerb;
-import org.neboa.internal.verbs.ImputeVerb;
 import org.neboa.internal.verbs.ModelContext;
 import org.neboa.internal.verbs.PredictVerb;
 import org.neboa.internal.verbs.Results;
@@ -130,7 +130,7 @@ public record Transformation(
       requireNonNull(file.model().anomalies(none, falseAlarmRate));
     }
     if (fills()) {
-      requireNonNull(file.model().impute(none, FittedModel.Fill.DRAW));
+      requireNonNull(file.model().impute(none, Fill.DRAW));
     }
     Broadcast<ModelFile> sent = file.broadcast(spark.sparkContext());
     Task task = new Task(this, sent, frame.schema(), output, SparkValues.of(spark));
@@ -151,13 +151,6 @@ public record Transformation(
       columns[i] = plain.col("c" + i).cast(field.dataType()).as(field.name(), field.metadata());
     }
     return plain.select(columns);
-  }
-
-  /** The verb that gives the scores, the anomalies or both. */
-  private RowVerb scoring() {
-    return columns.containsKey(Answer.SCORE) || columns.containsKey(Answer.KIND)
-        ? new ScoreVerb(columns.containsKey(Answer.ANOMALY), false, 0, falseAlarmRate)
-        : new AnomalyVerb(falseAlarmRate);
   }
 
   private boolean fills() {
@@ -188,20 +181,19 @@ public record Transformation(
 
     private List<Row> answer(List<Row> block, long first, RowReader reader) {
       Table table = reader.read(block, first);
-      ModelContext model = file.value().model().context();
+      FittedModel fitted = file.value().model();
+      ModelContext model = fitted.context();
+      Set<Answer> added = asked.columns.keySet();
+      boolean density = added.contains(Answer.SCORE) || added.contains(Answer.KIND);
+      RowVerb scoring =
+          new ScoreVerb(density, false, 0, added.contains(Answer.ANOMALY), asked.falseAlarmRate);
+      Supplier<RowVerb> predicting =
+          () -> new PredictVerb(model.schema(), asked.target, asked.interval);
+      Fill how = asked.fill.equals("draw") ? Fill.DRAW : Fill.BEST;
       // Each verb runs once, when it is first needed.
-      Supplier<Results> scores = located(first, () -> asked.scoring().answer(model, table));
-      Supplier<Results> predictions =
-          located(
-              first,
-              () ->
-                  new PredictVerb(model.schema(), asked.target, asked.interval)
-                      .answer(model, table));
-      Supplier<Table> filled =
-          located(
-              first,
-              () ->
-                  new ImputeVerb(asked.fill.equals("draw"), asked.seed).fill(model, table, first));
+      Supplier<Results> scores = located(first, () -> scoring.answer(model, table));
+      Supplier<Results> predictions = located(first, () -> predicting.get().answer(model, table));
+      Supplier<Table> filled = located(first, () -> fitted.impute(table, how, asked.seed, first));
       int target = asked.target.isEmpty() ? Matching.ABSENT : model.schema().indexOf(asked.target);
       List<Row> answered = new ArrayList<>();
       for (int row = 0; row < block.size(); row++) {
@@ -209,7 +201,7 @@ public record Transformation(
         for (int i = 0; i < input.size(); i++) {
           cells.add(block.get(row).get(i));
         }
-        for (Answer answer : asked.columns.keySet()) {
+        for (Answer answer : added) {
           DataType type = output.fields()[cells.size()].dataType();
           cells.add(
               switch (answer) {

@@ -16,7 +16,7 @@ import org.neboa.datasets.internal.tables.columns.TypedValue;
 import org.neboa.domain.internal.conditioning.Region;
 
 /** Reads conditions such as {@code age>=60} against a model's columns. */
-final class Conditions {
+public final class Conditions {
   /** Longer signs come first, so that {@code <=} is not read as {@code <}. */
   private static final Pattern SIGN = Pattern.compile("\\s*(==|!=|<=|>=|=|<|>)");
 
@@ -25,7 +25,7 @@ final class Conditions {
   private Conditions() {}
 
   /** The rows that meet them all. Single values come first, since they say most about the rest. */
-  static Region parse(List<String> conditions, Schema schema) {
+  public static Region parse(List<String> conditions, Schema schema) {
     Function<Region, Boolean> isRange =
         one -> one.ranges().keySet().stream().anyMatch(i -> Double.isNaN(one.onlyValue(i)));
     return conditions.stream()

@@ -12,7 +12,9 @@ import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.conditioning.KeyedDraws;
+import org.neboa.domain.internal.conditioning.Region;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
+import org.neboa.domain.internal.evaluation.RowScorer;
 
 /**
  * Fills blanks, and leaves the known cells untouched. The result has the model's columns, with any
@@ -39,24 +41,26 @@ public record ImputeVerb(boolean draws, long seed) {
   public Table fill(ModelContext model, Table given, long rowsBefore) {
     Imputer imputer = model.as(Imputer.class, "cannot fill blanks");
     Binding rows = model.bind(given);
-    return model.run(
-        scorer -> {
-          scorer.noteUnseen(rows, "each is kept, and tells nothing of the blanks");
-          if (imputer instanceof Autoregressive inOrder && hasGaps(rows.all(), inOrder.order())) {
-            String note =
-                "Blanks that come before a known cell in the order of %s are filled by importance"
-                    + " resampling, so those fills are approximate.";
-            scorer.progress().note(note.formatted(imputer.snapshot().family()));
-          }
-          Engine engine = scorer.engine();
-          BiFunction<Table, Long, Table> ofBlock =
-              (block, own) ->
-                  draws ? imputer.draw(block, own, engine) : imputer.guess(block, own, engine);
-          UnaryOperator<Table> fill =
-              known -> KeyedDraws.fill(known, seed, rowsBefore, draws, ofBlock);
-          return UnseenLabels.fill(
-              rows, scorer.conditioning(), known -> Decimals.roundFills(known, fill.apply(known)));
-        });
+    return model.run(scorer -> fill(imputer, scorer, rows, rowsBefore));
+  }
+
+  private Table fill(Imputer imputer, RowScorer scorer, Binding rows, long rowsBefore) {
+    scorer.noteUnseen(rows, "each is kept, and tells nothing of the blanks");
+    if (imputer instanceof Autoregressive inOrder && hasGaps(rows.all(), inOrder.order())) {
+      String note =
+          "Blanks that come before a known cell in the order of %s are filled by importance"
+              + " resampling, so those fills are approximate.";
+      scorer.progress().note(note.formatted(imputer.snapshot().family()));
+    }
+    Engine engine = scorer.engine();
+    BiFunction<Table, Long, Table> ofBlock =
+        (block, own) ->
+            draws ? imputer.draw(block, own, engine) : imputer.guess(block, own, engine);
+    UnaryOperator<Table> fill = known -> KeyedDraws.fill(known, seed, rowsBefore, draws, ofBlock);
+    return UnseenLabels.fill(
+        rows,
+        scorer.conditioning(),
+        known -> FileLook.rounded(fill.apply(known), known::get, Region.EVERYTHING));
   }
 
   private static boolean hasGaps(Table rows, int[] order) {

@@ -18,6 +18,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.datasets.internal.tables.people.StandIns;
@@ -41,7 +42,7 @@ public final class InfoVerb {
     InfoVerb info = new InfoVerb();
     info.facts.put("family", model.snapshot().family());
     info.addColumns(model.schema());
-    info.addParameters(model);
+    info.addParameters(model, model.schema().layout());
     provenance.ifPresent(info::addOrigin);
     return Collections.unmodifiableMap(info.facts);
   }
@@ -51,42 +52,33 @@ public final class InfoVerb {
     facts.put("columns", schema.width() + names);
     if (!schema.allAre(Column.Type.BINARY)
         || !schema.columns().stream().allMatch(Column::isNumeric)) {
-      schema
-          .columns()
-          .forEach(column -> facts.put("column " + column.name(), described(column, schema)));
+      schema.columns().forEach(each -> facts.put("column " + each.name(), described(each, schema)));
     }
     for (Unmodelled column : schema.layout().unmodelled()) {
-      String inSamples =
-          column
-              .standIn()
-              .map(format -> "like " + new StandIns(format, column.name(), 0).spell(format.first()))
-              .orElse("blank");
-      facts.put(
-          "column " + column.name(), column.reason() + ", not modelled; in samples " + inSamples);
+      String name = column.name();
+      Optional<String> like =
+          column.standIn().map(own -> "like " + new StandIns(own, name, 0).spell(own.first()));
+      String use = ", not modelled; in samples " + like.orElse("blank");
+      facts.put("column " + name, column.reason() + use);
     }
     if (!schema.layout().subject().isEmpty()) {
       facts.put("subject", Messages.listed(schema.layout().subject()));
     }
   }
 
-  private void addParameters(Model model) {
+  private void addParameters(Model model, FileLayout layout) {
     Snapshot snapshot = model.snapshot();
     if (model instanceof Findings found) {
       List<String> lines = found.findings();
       IntStream.range(0, lines.size()).forEach(i -> facts.put("finding " + (i + 1), lines.get(i)));
     }
-    model
-        .schema()
-        .layout()
-        .threshold()
-        .ifPresent(level -> facts.put("binarized at", Messages.number(level)));
+
+    layout.threshold().ifPresent(level -> facts.put("binarized at", Messages.number(level)));
     if (snapshot.family().equals(MixtureFamily.NAME)) {
       for (int k = 0; k < snapshot.children().size(); k++) {
         String family = snapshot.children().get(k).family();
-        double weight = snapshot.arrays().get("weights").get(k);
-        facts.put(
-            "member " + (k + 1),
-            String.format(Locale.ROOT, "%s, with the weight %.3f", family, weight));
+        String weight = String.format(Locale.ROOT, "%.3f", snapshot.arrays().get("weights").get(k));
+        facts.put("member " + (k + 1), family + ", with the weight " + weight);
       }
     }
     Snapshot weights = snapshot;
@@ -123,17 +115,12 @@ public final class InfoVerb {
     }
     if (column.notation().time().isPresent()) {
       TimeFormat time = column.notation().time().get();
+      String example = time.spell((double) time.ticksAt(EXAMPLE_TIME, Optional.empty()));
       return "time in %s, written as %s"
-          .formatted(
-              time.tick().toString().toLowerCase(Locale.ROOT),
-              time.spell((double) time.ticksAt(EXAMPLE_TIME, Optional.empty())));
+          .formatted(time.tick().toString().toLowerCase(Locale.ROOT), example);
     }
-    return schema
-        .layout()
-        .keptSpelling(column.name())
-        .map(spelling -> spelling.spell(20))
-        .filter(example -> !example.equals("20"))
-        .map(example -> column.type() + ", written as " + example)
-        .orElse(column.type().toString());
+    String example =
+        schema.layout().keptSpelling(column.name()).map(own -> own.spell(20)).orElse("20");
+    return column.type() + (example.equals("20") ? "" : ", written as " + example);
   }
 }

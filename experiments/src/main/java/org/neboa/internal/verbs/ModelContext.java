@@ -54,9 +54,10 @@ public record ModelContext(
   }
 
   /** Checks an option that is a probability. */
-  static void requireShare(double value, String what) {
+  public static double requireShare(double value, String what) {
     if (!(value > 0 && value < 1)) {
       throw new InputException(what + " must lie between 0 and 1, not " + Messages.number(value));
     }
+    return value;
   }
 }

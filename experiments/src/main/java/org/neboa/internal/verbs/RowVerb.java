@@ -9,9 +9,7 @@ public interface RowVerb {
     return Input.STRICT;
   }
 
-  /**
-   * About how many columns its results have. A caller gives it fewer rows at once if they are many.
-   */
+  /** About how many columns its results have. If they are many, it gets fewer rows at once. */
   default int resultsPerRow() {
     return 1;
   }

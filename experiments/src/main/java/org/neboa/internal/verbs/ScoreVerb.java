@@ -2,46 +2,51 @@ package org.neboa.internal.verbs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.Anomaly;
 import org.neboa.api.Explainer;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Array;
+import org.neboa.domain.internal.monitoring.AnomalyDetector;
 
-/**
- * Each row's {@code log_density} and {@code kind}, with {@code low} and {@code high} for an
- * estimate, and then the columns of any options. One object answers one file or request.
- */
+/** How usual each row is, by the chosen measures. One object answers one file or request. */
 public final class ScoreVerb implements RowVerb {
+  public static final double USUAL_RATE = 0.01;
+  private static final String RATE = "the false-alarm rate";
+
   /** A cell is named only if it is at least this many nats less likely than the likeliest value. */
   private static final double LEAST_SURPRISE = 1;
 
-  private final boolean withAnomalies;
-  private final boolean withPercentiles;
+  private final boolean density;
+  private final boolean percentile;
   private final int explained;
-  private final AnomalyVerb anomalies;
+  private final boolean anomaly;
+  private final double rate;
 
   /** Decided by the first batch, since every batch must have the same columns. */
   private @Nullable Boolean hasInterval;
 
   /**
-   * @param withAnomalies adds the columns of {@link AnomalyVerb}. An invalid number then stops
-   *     nothing: its row has probability 0, and to the other options it is a blank
+   * @param density gives {@code log_density}, {@code kind} and, for an estimate, its interval
    * @param explained how many of a row's surprising cells to name
+   * @param anomaly with it, an invalid number gives its row probability 0, and is otherwise a blank
    * @param rate the share of ordinary rows that are flagged, or in which a cell is named
    */
-  public ScoreVerb(boolean withAnomalies, boolean withPercentiles, int explained, double rate) {
-    this.withAnomalies = withAnomalies;
-    this.withPercentiles = withPercentiles;
+  public ScoreVerb(
+      boolean density, boolean percentile, int explained, boolean anomaly, double rate) {
+    this.density = density;
+    this.percentile = percentile;
     this.explained = explained;
-    this.anomalies = new AnomalyVerb(rate);
-  }
-
-  public static Scores scores(ModelContext model, Binding rows) {
-    return model.run(scorer -> scorer.score(rows));
+    this.anomaly = anomaly;
+    this.rate = ModelContext.requireShare(rate, RATE);
   }
 
   public static double[] percentiles(ModelContext model, Binding rows) {
@@ -58,62 +63,77 @@ public final class ScoreVerb implements RowVerb {
         Explainer.class, "cannot name surprising columns; families such as gmm and deep-nade can");
   }
 
+  public static List<Anomaly> anomalies(ModelContext model, Binding rows, double rate) {
+    ModelContext.requireShare(rate, RATE);
+    return model.run(scorer -> new AnomalyDetector(model.baseline(), scorer).find(rows, rate));
+  }
+
   @Override
   public Input input() {
-    return withAnomalies ? Input.ANY_NUMBERS : Input.STRICT;
+    return anomaly ? Input.ANY_NUMBERS : Input.STRICT;
   }
 
   @Override
   public Results answer(ModelContext model, Table given) {
-    Binding rows = withAnomalies ? Binding.of(model.schema(), given) : model.bind(given);
-    Scores scores = scores(model, rows);
-    Results results =
-        new Results(rows.rows()).numbers("log_density", scores::logDensity).kinds(scores::kind);
-    hasInterval = requireNonNullElse(hasInterval, scores.error().high() > 0);
-    if (hasInterval) {
-      results.numbers("low", row -> scores.logDensity(row) + scores.error().low());
-      results.numbers("high", row -> scores.logDensity(row) + scores.error().high());
+    Binding rows = anomaly ? Binding.of(model.schema(), given) : model.bind(given);
+    Results results = new Results(rows.rows());
+    if (density) {
+      Scores scores = model.run(scorer -> scorer.score(rows));
+      results.numbers("log_density", scores::logDensity).kinds(scores::kind);
+      hasInterval = requireNonNullElse(hasInterval, scores.error().high() > 0);
+      if (hasInterval) {
+        results.numbers("low", row -> scores.logDensity(row) + scores.error().low());
+        results.numbers("high", row -> scores.logDensity(row) + scores.error().high());
+      }
     }
-    if (withPercentiles) {
+    if (percentile) {
       double[] percentiles = percentiles(model, rows);
       results.numbers("percentile", row -> percentiles[row]);
     }
     if (explained > 0) {
       addSurprises(results, model, rows);
     }
-    return withAnomalies ? anomalies.addTo(results, model, rows.all()) : results;
+    return anomaly ? withAnomalies(results, anomalies(model, rows, rate)) : results;
+  }
+
+  private static Results withAnomalies(Results results, List<Anomaly> found) {
+    IntToDoubleFunction ifFlagged = row -> found.get(row).flagged() ? row : Double.NaN;
+    return results
+        .numbers("anomaly_score", row -> found.get(row).score())
+        .numbers("p_value", row -> found.get(row).pValue())
+        .add("flagged", row -> found.get(row).flagged() ? 1 : 0, flag -> flag == 1)
+        .labels("column", ifFlagged, Lists.transform(found, own -> own.column().orElse("")))
+        .labels("expected", ifFlagged, Lists.transform(found, own -> own.expected().orElse("")));
   }
 
   /** For each rank, a column of the surprising cell's name and another of its nats. */
   private void addSurprises(Results results, ModelContext model, Binding rows) {
-    int width = model.schema().width();
+    List<String> names = model.schema().names();
+    int width = names.size();
     Array nats = surprises(model, rows);
-    double[] notable = model.baseline().notableSurprises(anomalies.rate(), width);
+    double[] notable = model.baseline().notableSurprises(rate, width).clone();
     double[] unnamed = nats.toDoubles();
-    Arrays.setAll(
-        unnamed,
-        cell ->
-            unnamed[cell] >= Math.max(LEAST_SURPRISE, notable[cell % width]) ? unnamed[cell] : 0);
+    Arrays.setAll(notable, column -> Math.max(LEAST_SURPRISE, notable[column]));
+    Arrays.setAll(unnamed, cell -> unnamed[cell] >= notable[cell % width] ? unnamed[cell] : 0);
     for (int rank = 1; rank <= Math.min(explained, width); rank++) {
       String name = "surprise_" + rank;
-      results.labels(name, row -> takeLargest(unnamed, row * width, width), model.schema().names());
-      results.numbers(
-          name + "_nats",
-          row -> {
-            double column = results.value(name, row);
-            return Double.isNaN(column) ? column : nats.get(row * width + (int) column);
-          });
+      int[] cells =
+          IntStream.range(0, rows.rows())
+              .map(r -> takeLargest(unnamed, r * width, width))
+              .toArray();
+      results.labels(name, row -> cells[row] < 0 ? Double.NaN : cells[row] % width, names);
+      results.numbers(name + "_nats", row -> cells[row] < 0 ? Double.NaN : nats.get(cells[row]));
     }
   }
 
-  /** Sets a row's largest cell to 0, and gives its column, or NaN if all are 0 already. */
-  private static double takeLargest(double[] cells, int first, int width) {
+  /** Sets a row's largest cell to 0, and gives its index, or -1 if all are 0 already. */
+  private static int takeLargest(double[] cells, int first, int width) {
     int best = first;
     for (int cell = first + 1; cell < first + width; cell++) {
       best = cells[cell] > cells[best] ? cell : best;
     }
-    double column = cells[best] > 0 ? best - first : Double.NaN;
+    int found = cells[best] > 0 ? best : -1;
     cells[best] = 0;
-    return column;
+    return found;
   }
 }

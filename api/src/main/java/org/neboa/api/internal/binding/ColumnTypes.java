@@ -21,20 +21,16 @@ public final class ColumnTypes {
 
   /** Every column binary. */
   public static Table asBits(Table rows, String family) {
-    return as(
-        rows,
-        column -> column.type() == Column.Type.BINARY ? column : Column.binary(column.name()),
-        WrongColumnType.Needed.BITS,
-        family + " models bits: correct it, binarize grey levels, or use deep-nade");
+    UnaryOperator<Column> asBit =
+        own -> own.type() == Column.Type.BINARY ? own : Column.binary(own.name());
+    String remedy = family + " models bits: correct it, binarize grey levels, or use deep-nade";
+    return as(rows, asBit, WrongColumnType.Needed.BITS, remedy);
   }
 
   /** Every column real, whole numbers and bits included. */
   public static Table asReals(Table rows, String family) {
-    return as(
-        rows,
-        Column::asReal,
-        WrongColumnType.Needed.NUMBERS,
-        family + " models numbers: leave the column out, or use deep-nade");
+    String remedy = family + " models numbers: leave the column out, or use deep-nade";
+    return as(rows, Column::asReal, WrongColumnType.Needed.NUMBERS, remedy);
   }
 
   /** Every column binary or categorical; the numbers in any other become its labels. */

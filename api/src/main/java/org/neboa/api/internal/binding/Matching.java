@@ -98,14 +98,12 @@ public final class Matching {
     }
     if (firstMissing(sources, ABSENT) != ABSENT) {
       Map<String, List<Integer>> theirs = foldedRest(header, names);
-      foldedRest(names, header)
-          .forEach(
-              (name, ours) -> {
-                List<Integer> alike = theirs.getOrDefault(name, List.of());
-                if (ours.size() == 1 && alike.size() == 1) {
-                  sources[ours.get(0)] = alike.get(0);
-                }
-              });
+      for (Map.Entry<String, List<Integer>> ours : foldedRest(names, header).entrySet()) {
+        List<Integer> alike = theirs.getOrDefault(ours.getKey(), List.of());
+        if (ours.getValue().size() == 1 && alike.size() == 1) {
+          sources[ours.getValue().get(0)] = alike.get(0);
+        }
+      }
     }
     return sources;
   }

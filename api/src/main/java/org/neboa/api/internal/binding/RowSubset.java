@@ -9,22 +9,17 @@ import org.neboa.api.CellException;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 
-/** Some of a table's rows, which are worked on apart from the rest. */
-public final class RowSubset {
+/** Some of a table's rows, by their ascending indices, which are worked on apart from the rest. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record RowSubset(int[] indices) {
   private static final int MOST_RESULTS = 1 << 20;
-
-  private final int[] indices;
-
-  /** The indices must ascend. */
-  public RowSubset(IntStream indices) {
-    this.indices = indices.toArray();
-  }
 
   /** Runs of rows that have about a million results each. An empty table is one run. */
   public static List<RowSubset> inParts(int rows, int resultsPerRow) {
     int step = Math.max(1, MOST_RESULTS / Math.max(1, resultsPerRow));
     return IntStream.iterate(0, first -> first == 0 || first < rows, first -> first + step)
-        .mapToObj(first -> new RowSubset(IntStream.range(first, Math.min(rows, first + step))))
+        .mapToObj(first -> IntStream.range(first, Math.min(rows, first + step)).toArray())
+        .map(RowSubset::new)
         .toList();
   }
 

@@ -15,23 +15,13 @@ import org.neboa.domain.internal.math.LogSpace;
 /**
  * Rows through which a model sums out the labels that it has never seen. Each such cell is blank
  * or, if the model cannot take that, holds the model's own labels in every combination.
+ *
+ * @param table starts with one completion of each of the original rows, in their order
+ * @param rowOf the original row of each completion after those
  */
-public final class Completions {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Completions(Table table, int[] rowOf) {
   private static final int MOST = 64;
-
-  /** It starts with one completion of each of the original rows, in their order. */
-  private final Table table;
-
-  /** The original row of each completion after those. */
-  private final int[] rowOf;
-
-  private final int rows;
-
-  private Completions(Table table, int[] rowOf) {
-    this.table = table;
-    this.rowOf = rowOf;
-    this.rows = table.rows() - rowOf.length;
-  }
 
   /** Rows that need nothing summed out. */
   public static Completions none(Table rows) {
@@ -68,12 +58,9 @@ public final class Completions {
     return new Completions(all.build(), rowOf.build().toArray());
   }
 
-  public Table table() {
-    return table;
-  }
-
   /** For each original row, the log of the sum of its completions' densities. */
   public double[] logSums(Scores scores) {
+    int rows = table.rows() - rowOf.length;
     double[] sums = Arrays.copyOf(scores.logDensities(), rows);
     for (int i = 0; i < rowOf.length; i++) {
       sums[rowOf[i]] = LogSpace.add(sums[rowOf[i]], scores.logDensity(rows + i));
@@ -89,6 +76,7 @@ public final class Completions {
     int width = values.shape().extent(1);
     Scores scores = score.apply(table);
     double[] sums = logSums(scores);
+    int rows = sums.length;
     double[] means = new double[rows * width];
     for (int i = 0; i < table.rows(); i++) {
       int row = i < rows ? i : rowOf[i - rows];

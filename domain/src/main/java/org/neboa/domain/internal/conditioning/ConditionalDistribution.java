@@ -1,12 +1,13 @@
 package org.neboa.domain.internal.conditioning;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
+import org.neboa.api.Conditioner;
 import org.neboa.api.Figure;
 import org.neboa.api.InputException;
 import org.neboa.api.Interval;
@@ -17,7 +18,8 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.Vectors;
 
 /** A model's distribution within a region: its rows, an event's probability, and a column. */
-public final class ConditionalDistribution {
+public record ConditionalDistribution(
+    Conditioning conditioning, List<RegionSampler> samplers, Region given, long seed) {
   /** Draws for one probability or one column. */
   private static final int DRAWS = 10_000;
 
@@ -35,26 +37,11 @@ public final class ConditionalDistribution {
   /** Candidates for each row, after which repeats are accepted. */
   private static final int AMPLE = 8;
 
-  /**
-   * Candidates for each row that a more exact sampler may cost, judged from a trial of some draws.
-   */
+  /** Candidates for each row that a more exact sampler may cost, judged from a short trial. */
   private static final int AFFORDABLE = 4;
 
   private static final int TRIAL = 256;
   private static final int ROWS_AT_ONCE = 4096;
-
-  private final Conditioning conditioning;
-  private final Region given;
-  private final long seed;
-  private final List<RegionSampler> samplers;
-
-  ConditionalDistribution(
-      Conditioning conditioning, List<RegionSampler> samplers, Region given, long seed) {
-    this.conditioning = conditioning;
-    this.given = given;
-    this.seed = seed;
-    this.samplers = samplers;
-  }
 
   /**
    * {@code P(event, given) / P(given)}. Both are estimated from the same random numbers, so most of
@@ -81,19 +68,18 @@ public final class ConditionalDistribution {
   /** A column's distribution among the rows in which it is not blank. */
   public CellDistribution column(int column) {
     Region known = given.and(Region.within(column, Region.Range.ANY));
-    if (conditioning.conditioner.isPresent()
-        && conditioning.samplers.isEmpty()
+    if (conditioning.model() instanceof Conditioner
+        && conditioning.samplers().isEmpty()
         && given.blanks().isEmpty()
         && given.ranges().keySet().stream()
             .allMatch(i -> i != column && !Double.isNaN(given.onlyValue(i)))) {
-      return conditioning
-          .conditionals(samplers.get(0).drawWithin(given, 1, seed).rows, column, seed)
-          .get(0);
+      Table row = samplers.get(0).drawWithin(given, 1, seed).rows();
+      return conditioning.conditionals(row, column, seed).get(0);
     }
     for (int i = 0; ; i++) {
       Particles rows = samplers.get(i).drawWithin(known, DRAWS, seed);
       if (i == samplers.size() - 1 || suffices(rows, DRAWS / 10)) {
-        return require(rows, LEAST).column(column, rows.kind);
+        return require(rows, LEAST).column(column, rows.kind());
       }
     }
   }
@@ -106,7 +92,7 @@ public final class ConditionalDistribution {
             .findFirst()
             .orElse(samplers.get(samplers.size() - 1))
             .ofRows();
-    Table.Builder all = new Table.Builder(conditioning.model.schema(), count);
+    Table.Builder all = new Table.Builder(conditioning.model().schema(), count);
     for (int first = 0; first < count; first += ROWS_AT_ONCE) {
       int size = Math.min(ROWS_AT_ONCE, count - first);
       Randomness randomness = Randomness.of(seed).branch("given").branch(first);
@@ -122,7 +108,7 @@ public final class ConditionalDistribution {
 
   /** Whether a trial shows that a few candidates for each row will do. */
   private boolean isCheap(RegionSampler sampler) {
-    double[] shares = Particles.shares(sampler.drawWithin(given, TRIAL, seed).logWeights);
+    double[] shares = Particles.shares(sampler.drawWithin(given, TRIAL, seed).logWeights());
     double largest = Arrays.stream(shares).max().orElseThrow();
     return largest > 0 && largest * TRIAL < AFFORDABLE;
   }
@@ -130,53 +116,47 @@ public final class ConditionalDistribution {
   /** Draws until resampling would repeat no row, or until that has cost too much. */
   private Particles candidates(RegionSampler sampler, int count, Randomness randomness) {
     int step = Math.max(LEAST_CANDIDATES, count);
-    Table.Builder kept = new Table.Builder(conditioning.model.schema());
+    Table.Builder kept = new Table.Builder(conditioning.model().schema());
     double[] logWeights = {};
     for (int tried = step; ; tried += step) {
-      conditioning.engine.checkCancelled();
+      conditioning.engine().checkCancelled();
       Particles more = sampler.drawWithin(given, step, randomness.branch(tried).asLong());
-      if (!more.hasRandomTotal) {
+      if (!more.hasRandomTotal()) {
         return require(more, 0);
       }
-      int[] met =
-          IntStream.range(0, step).filter(r -> Double.isFinite(more.logWeights[r])).toArray();
-      Arrays.stream(met).mapToObj(more.rows::row).forEach(kept::add);
-      logWeights =
-          DoubleStream.concat(
-                  Arrays.stream(logWeights),
-                  Arrays.stream(met).mapToDouble(r -> more.logWeights[r]))
-              .toArray();
+      double[] own = more.logWeights();
+      int[] met = IntStream.range(0, step).filter(r -> Double.isFinite(own[r])).toArray();
+      Arrays.stream(met).mapToObj(more.rows()::row).forEach(kept::add);
+      logWeights = Doubles.concat(logWeights, Vectors.of(met.length, k -> own[met[k]]));
       double[] shares = Particles.shares(logWeights);
       int wanted = Math.max(ENOUGH, count);
       boolean repeatsNone = Arrays.stream(shares).max().orElse(1) * wanted < 1.001;
       if (repeatsNone
           || tried >= MOST_CANDIDATES
           || (tried >= AMPLE * step && Particles.effectiveSize(shares) >= wanted)) {
-        return require(new Particles(kept.build(), logWeights, more.kind, true), LEAST);
+        return require(new Particles(kept.build(), logWeights, more.kind(), true), LEAST);
       }
     }
   }
 
   private static String described(Particles candidates, int count) {
-    if (candidates.hasRandomTotal && candidates.effectiveSize() < 0.99 * count) {
+    if (candidates.hasRandomTotal() && candidates.effectiveSize() < 0.99 * count) {
       return "The conditions are hard to meet together, so rows repeat in the columns that they"
           + " name, or in all; the sample is approximate.";
     }
-    return candidates.kind == Kind.APPROXIMATE
+    return candidates.kind() == Kind.APPROXIMATE
         ? "The rows meet the conditions; their distribution is approximate."
-        : candidates.hasRandomTotal
+        : candidates.hasRandomTotal()
             ? "The rows meet the conditions; they were chosen from weighted draws, so their"
                 + " distribution is an estimate."
             : "The rows meet the conditions; their distribution is exact.";
   }
 
-  /**
-   * The error is the delta method's, with each draw paired to the one of the same random numbers.
-   */
+  /** The error is the delta method's, with the draws of the same random numbers paired. */
   private static Figure ratio(Particles some, Particles all) {
     double p = Math.min(1, Math.exp(some.logTotal() - all.logTotal()));
-    Kind kind = some.kind.and(all.kind) == Kind.APPROXIMATE ? Kind.APPROXIMATE : Kind.EXACT;
-    if (!some.hasRandomTotal && !all.hasRandomTotal) {
+    Kind kind = some.kind().and(all.kind()) == Kind.APPROXIMATE ? Kind.APPROXIMATE : Kind.EXACT;
+    if (!some.hasRandomTotal() && !all.hasRandomTotal()) {
       return Figure.of(p, kind);
     }
     double[] above = sharesOfDraws(some);
@@ -188,34 +168,31 @@ public final class ConditionalDistribution {
             .allMatch(r -> above[r] == 0 || Math.abs(p * above[r] / below[r] - 1) < 1e-9);
     double margin = counted ? 9 / (Particles.effectiveSize(below) + 9) : 0;
     Interval around = Interval.around(p, error);
-    return new Figure(
-        p,
-        kind.and(Kind.ESTIMATE),
-        OptionalDouble.of(error),
-        Optional.of(
-            new Interval(Math.max(0, around.low() - margin), Math.min(1, around.high() + margin))));
+    Interval wider =
+        new Interval(Math.max(0, around.low() - margin), Math.min(1, around.high() + margin));
+    return new Figure(p, kind.and(Kind.ESTIMATE), OptionalDouble.of(error), Optional.of(wider));
   }
 
   private static double[] sharesOfDraws(Particles rows) {
-    return rows.hasRandomTotal
-        ? Particles.shares(rows.logWeights)
+    return rows.hasRandomTotal()
+        ? Particles.shares(rows.logWeights())
         : Vectors.filled(DRAWS, 1.0 / DRAWS);
   }
 
   private static boolean suffices(Particles rows, int least) {
     return Double.isFinite(rows.logTotal())
-        && (!rows.hasRandomTotal || rows.effectiveSize() >= least);
+        && (!rows.hasRandomTotal() || rows.effectiveSize() >= least);
   }
 
   private Particles require(Particles rows, int least) {
     if (suffices(rows, least)) {
       return rows;
     }
-    boolean byChance = rows.hasRandomTotal && conditioning.conditioner.isEmpty();
+    boolean byChance = rows.hasRandomTotal() && !(conditioning.model() instanceof Conditioner);
     throw new InputException(
         byChance
             ? "too few of the rows that %s draws meet these conditions; table and gmm can meet rare conditions"
-                .formatted(conditioning.model.snapshot().family())
+                .formatted(conditioning.model().snapshot().family())
             : Double.isFinite(rows.logTotal())
                 ? "under the model these conditions almost never hold together"
                 : "these conditions are impossible under the model, or outside its training rows'"

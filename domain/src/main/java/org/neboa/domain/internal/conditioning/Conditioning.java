@@ -30,8 +30,12 @@ import org.neboa.domain.internal.rows.RowGroups;
  * Conditioner} is asked directly. Otherwise a label's distribution comes from scoring each of its
  * states, where the model can, and any other from filling the row many times. A model that cannot
  * fill is sampled, and the rows that miss the conditions are dropped.
+ *
+ * @param weighted present if fills need weights to follow the conditional distribution
+ * @param samplers the most exact first, and the surest last. Without any, the chain rule is used
  */
-public final class Conditioning {
+public record Conditioning(
+    Model model, Engine engine, Optional<Filler> weighted, List<RegionSampler> samplers) {
   /** A model that chooses its own way. */
   public interface Chooser extends Model {
     Conditioning conditioning(Engine engine);
@@ -47,37 +51,13 @@ public final class Conditioning {
   /** Rows with every state tried are scored about this many cells at a time. */
   private static final int CELLS_AT_ONCE = 1 << 20;
 
-  final Model model;
-  final Engine engine;
-  private final Optional<Imputer> imputer;
-  final Optional<Conditioner> conditioner;
-
-  /** Present if fills need weights to follow the conditional distribution. */
-  private final Optional<Filler> weighted;
-
-  /** The most exact comes first, and the surest last. Without any, the chain rule is used. */
-  final List<RegionSampler> samplers;
-
-  private Conditioning(
-      Model model, Engine engine, Optional<Filler> weighted, List<RegionSampler> samplers) {
-    this.model = model;
-    this.engine = engine;
-    this.imputer = model instanceof Imputer own ? Optional.of(own) : Optional.empty();
-    this.conditioner = model instanceof Conditioner own ? Optional.of(own) : Optional.empty();
-    this.weighted = weighted;
-    this.samplers = samplers;
-  }
-
   public static Conditioning of(Model model, Engine engine) {
     return model instanceof Chooser own
         ? own.conditioning(engine)
         : new Conditioning(model, engine, Optional.empty(), List.of());
   }
 
-  /**
-   * For a model that cannot draw blanks given the known cells, but can weigh its draws by their
-   * density.
-   */
+  /** For a model that cannot draw blanks given the known cells, but can weigh its draws. */
   public static Conditioning byWeighting(Imputer model, Filler filler, Engine engine) {
     return new Conditioning(model, engine, Optional.of(filler), List.of());
   }
@@ -98,12 +78,12 @@ public final class Conditioning {
   }
 
   public boolean canFill(Table rows) {
-    return imputer.filter(own -> own.canFill(rows, engine)).isPresent();
+    return model instanceof Imputer imputer && imputer.canFill(rows, engine);
   }
 
   /** Whether {@link #conditionals} takes these rows' blanks. */
   public boolean canPredict(Table given, int column) {
-    if (conditioner.isPresent()) {
+    if (model instanceof Conditioner) {
       return true;
     }
     Table rows = given.alignedTo(model.schema());
@@ -113,8 +93,8 @@ public final class Conditioning {
 
   /** As {@link Conditioner#conditionals}, for any model that can score or fill the rows. */
   public List<CellDistribution> conditionals(Table given, int column, long seed) {
-    if (conditioner.isPresent()) {
-      return conditioner.get().conditionals(given, column, seed, engine);
+    if (model instanceof Conditioner conditioner) {
+      return conditioner.conditionals(given, column, seed, engine);
     }
     Table rows = RowGroups.withColumnSet(given.alignedTo(model.schema()), column, Double.NaN);
     boolean isLabel = states(column) > 0;
@@ -142,9 +122,9 @@ public final class Conditioning {
       return weighted.get().fill(rows, seed, engine);
     }
     Table drawn =
-        imputer
-            .map(own -> own.draw(rows, seed, engine))
-            .orElseGet(() -> model.sample(rows.rows(), seed, engine));
+        model instanceof Imputer imputer
+            ? imputer.draw(rows, seed, engine)
+            : model.sample(rows.rows(), seed, engine);
     return Particles.drawn(drawn, new double[rows.rows()], Kind.ESTIMATE);
   }
 
@@ -188,12 +168,10 @@ public final class Conditioning {
   }
 
   private CellDistribution byDrawing(Table rows, int row, int column, long seed) {
-    if (imputer.isEmpty()) {
+    if (!(model instanceof Imputer)) {
+      String problem = model.snapshot().family() + " cannot draw a cell given the others";
       throw new BlanksException(
-          BlanksException.Task.FILL,
-          row,
-          rows.schema().columns().get(column),
-          model.snapshot().family() + " cannot draw a cell given the others");
+          BlanksException.Task.FILL, row, rows.schema().columns().get(column), problem);
     }
     engine.checkCancelled();
     try {
@@ -208,10 +186,8 @@ public final class Conditioning {
   }
 
   private static CellException impossible(Table rows, int row, int column) {
-    return new CellException(
-        row,
-        rows.schema().names().get(column),
-        "the row's other cells have probability zero, so this one cannot be predicted");
+    String problem = "the row's other cells have probability zero, so this one cannot be predicted";
+    return new CellException(row, rows.schema().names().get(column), problem);
   }
 
   /**
@@ -229,11 +205,11 @@ public final class Conditioning {
     private final boolean sumsOutBlanks;
 
     ChainRuleSampler(Region given) {
+      boolean fills = model instanceof Imputer;
       double[] row =
-          Vectors.of(
-              model.schema().width(), i -> imputer.isPresent() ? given.onlyValue(i) : Double.NaN);
+          Vectors.of(model.schema().width(), i -> fills ? given.onlyValue(i) : Double.NaN);
       Table known = Table.of(model.schema(), new double[][] {row});
-      boolean fillsDirectly = imputer.isPresent() && weighted.isEmpty();
+      boolean fillsDirectly = fills && weighted.isEmpty();
       this.sumsOutBlanks = fillsDirectly && model.canScore(known, engine);
       Kind kind = fillsDirectly ? Kind.APPROXIMATE : Kind.EXACT;
       double logWeight = 0;
@@ -249,7 +225,7 @@ public final class Conditioning {
     public Particles drawWithin(Region region, int count, long seed) {
       if (region.isEmpty() || !region.blanks().isEmpty() || Double.isInfinite(start.logTotal())) {
         return new Particles(
-            start.rows, new double[] {Double.NEGATIVE_INFINITY}, start.kind, false);
+            start.rows(), new double[] {Double.NEGATIVE_INFINITY}, start.kind(), false);
       }
       Randomness randomness = Randomness.of(seed).branch("region");
       Particles rows = start;
@@ -257,12 +233,12 @@ public final class Conditioning {
       boolean anyLeft = weighted.isPresent();
       for (int column : region.ranges().keySet()) {
         int states = states(column);
-        if (!Double.isNaN(start.rows.get(0, column)) || Double.isInfinite(rows.logTotal())) {
+        if (!Double.isNaN(start.rows().get(0, column)) || Double.isInfinite(rows.logTotal())) {
           continue;
         }
-        if (conditioner.isEmpty() && !(sumsOutBlanks && states > 0)) {
+        if (!(model instanceof Conditioner) && !(sumsOutBlanks && states > 0)) {
           anyLeft = true;
-        } else if (!drawn && states > 0 && (long) rows.rows.rows() * states <= count) {
+        } else if (!drawn && states > 0 && (long) rows.rows().rows() * states <= count) {
           rows = listed(rows, column, region, seed);
         } else {
           rows = drawn(rows, drawn, column, region, count, randomness.branch(column));
@@ -276,29 +252,29 @@ public final class Conditioning {
 
     @Override
     public Table complete(Table partial, Region region, long seed) {
-      return imputer.isPresent() && partial.hasBlanks()
-          ? imputer.get().draw(partial, seed, engine)
+      return model instanceof Imputer imputer && partial.hasBlanks()
+          ? imputer.draw(partial, seed, engine)
           : partial;
     }
 
     /** Each row once for each state that the region allows. */
     private Particles listed(Particles before, int column, Region region, long seed) {
-      List<CellDistribution> each = conditionals(before.rows, column, seed);
+      List<CellDistribution> each = conditionals(before.rows(), column, seed);
       Table.Builder rows = new Table.Builder(model.schema());
       DoubleStream.Builder logWeights = DoubleStream.builder();
       for (int r = 0; r < each.size(); r++) {
-        double[] row = before.rows.row(r);
+        double[] row = before.rows().row(r);
         double[] p = each.get(r).probabilities(states(column));
         for (int state = 0; state < p.length; state++) {
           if (p[state] > 0 && region.allows(column, state)) {
             row[column] = state;
             rows.add(row);
-            logWeights.add(before.logWeights[r] + Math.log(p[state]));
+            logWeights.add(before.logWeights()[r] + Math.log(p[state]));
           }
         }
       }
       return new Particles(
-          rows.build(), logWeights.build().toArray(), before.kind.and(each.get(0).kind()), false);
+          rows.build(), logWeights.build().toArray(), before.kind().and(each.get(0).kind()), false);
     }
 
     /** A row that cannot meet the ranges weighs 0, and keeps a blank there. */
@@ -308,25 +284,23 @@ public final class Conditioning {
         int column,
         Region region,
         int count,
-        Randomness randomness) {
-      boolean allAlike = !isSpread && given.rows.rows() == 1;
-      Particles before = isSpread ? given : spread(given, count, randomness.branch(0));
-      List<CellDistribution> each = conditionals(allAlike ? given.rows : before.rows, column, 0);
+        Randomness random) {
+      boolean allAlike = !isSpread && given.rows().rows() == 1;
+      Particles before = isSpread ? given : spread(given, count, random.branch(0));
+      List<CellDistribution> each =
+          conditionals(allAlike ? given.rows() : before.rows(), column, 0);
       List<Region.Range> ranges = Objects.requireNonNull(region.ranges().get(column));
-      double[] u = randomness.uniforms(2 * count);
+      double[] u = random.uniforms(2 * count);
       Table.Builder rows = new Table.Builder(model.schema(), count);
-      double[] logWeights = before.logWeights.clone();
+      double[] logWeights = before.logWeights().clone();
       CategoricalSampler ofRange = new CategoricalSampler(new double[1]);
       for (int r = 0; r < count; r++) {
         CellDistribution p = each.get(allAlike ? 0 : r);
         if (r == 0 || !allAlike) {
-          ofRange =
-              new CategoricalSampler(
-                  ranges.stream()
-                      .mapToDouble(own -> p.probability(own.low(), own.high()))
-                      .toArray());
+          DoubleStream masses = ranges.stream().mapToDouble(x -> p.probability(x.low(), x.high()));
+          ofRange = new CategoricalSampler(masses.toArray());
         }
-        double[] row = before.rows.row(r);
+        double[] row = before.rows().row(r);
         Region.Range range = ranges.get(ofRange.pick(u[2 * r]));
         row[column] =
             ofRange.total() > 0 ? p.draw(range.low(), range.high(), u[2 * r + 1]) : Double.NaN;
@@ -334,34 +308,31 @@ public final class Conditioning {
         rows.add(row);
       }
       return new Particles(
-          rows.build(), logWeights, random(before.kind.and(each.get(0).kind())), !allAlike);
+          rows.build(),
+          logWeights,
+          before.kind().and(each.get(0).kind()).and(Kind.ESTIMATE),
+          !allAlike);
     }
 
     /** Fills the rows freely, and keeps the weights of those that land in the region. */
     private Particles filled(Particles before, Region region, long seed) {
-      int count = before.rows.rows();
-      Particles free = draws(before.rows, seed);
+      int count = before.rows().rows();
+      Particles free = draws(before.rows(), seed);
       double[] logWeights =
           Vectors.of(
               count,
               r ->
                   region.ranges().keySet().stream()
-                          .allMatch(i -> region.allows(i, free.rows.get(r, i)))
-                      ? before.logWeights[r] + free.logWeights[r] + Math.log(count)
+                          .allMatch(i -> region.allows(i, free.rows().get(r, i)))
+                      ? before.logWeights()[r] + free.logWeights()[r] + Math.log(count)
                       : Double.NEGATIVE_INFINITY);
-      return new Particles(free.rows, logWeights, random(before.kind), true);
+      return new Particles(free.rows(), logWeights, before.kind().and(Kind.ESTIMATE), true);
     }
 
     /** Listed rows as {@code count} rows of equal weight. */
     private static Particles spread(Particles listed, int count, Randomness randomness) {
-      return Particles.drawn(
-          listed.resampled(count, randomness),
-          Vectors.filled(count, listed.logTotal()),
-          listed.kind);
-    }
-
-    private static Kind random(Kind kind) {
-      return kind.and(Kind.ESTIMATE);
+      double[] logWeights = Vectors.filled(count, listed.logTotal());
+      return Particles.drawn(listed.resampled(count, randomness), logWeights, listed.kind());
     }
   }
 }

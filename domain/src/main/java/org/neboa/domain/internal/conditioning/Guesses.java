@@ -2,6 +2,7 @@ package org.neboa.domain.internal.conditioning;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.neboa.api.Column;
 import org.neboa.api.Imputer;
 import org.neboa.api.Kind;
 import org.neboa.api.Table;
@@ -15,10 +16,7 @@ public final class Guesses {
 
   private Guesses() {}
 
-  /**
-   * The commonest state or the mean of some draws; an odd number of them leaves no tie between
-   * bits.
-   */
+  /** The commonest state or the mean of some draws. An odd number leaves no tie between bits. */
   public static Table byDrawing(Imputer model, Table rows, int draws, long seed, Engine engine) {
     // One draw on the rows as given lets a refusal name the right row.
     Table drawn = model.draw(rows, seed, engine);
@@ -33,15 +31,12 @@ public final class Guesses {
 
   /** A row with its blanks guessed from weighted draws of it. */
   public static double[] from(Particles draws, double[] row) {
-    return guessed(row, draws.rows, 0, Particles.shares(draws.logWeights));
+    return guessed(row, draws.rows(), 0, Particles.shares(draws.logWeights()));
   }
 
   private static Table vote(Imputer model, Table rows, int draws, long seed, Engine engine) {
-    Table copies =
-        model.draw(
-            rows.selectRows(IntStream.range(0, rows.rows() * draws).map(i -> i / draws).toArray()),
-            seed,
-            engine);
+    int[] repeated = IntStream.range(0, rows.rows() * draws).map(i -> i / draws).toArray();
+    Table copies = model.draw(rows.selectRows(repeated), seed, engine);
     double[] alike = Vectors.filled(draws, 1);
     double[][] best = new double[rows.rows()][];
     Arrays.setAll(best, r -> guessed(rows.row(r), copies, r * draws, alike));
@@ -52,9 +47,8 @@ public final class Guesses {
   private static double[] guessed(double[] row, Table draws, int first, double[] weights) {
     for (int i : RowGroups.blanks(row).stream().toArray()) {
       double[] values = Vectors.of(weights.length, k -> draws.get(first + k, i));
-      row[i] =
-          new WeightedValues(values, weights, Kind.APPROXIMATE)
-              .bestGuess(draws.schema().columns().get(i));
+      Column column = draws.schema().columns().get(i);
+      row[i] = new WeightedValues(values, weights, Kind.APPROXIMATE).bestGuess(column);
     }
     return row;
   }

@@ -61,23 +61,18 @@ public final class KeyedDraws {
     int longest = longestBlock(model.schema());
     int chains = model.sampleChains();
     if (chains == 0) {
-      return cut(
-          count,
-          rowsBefore,
-          row -> blockOf(row, longest),
-          block -> model.sample(block.size(), block.seed(seed), engine));
+      Function<Block, Table> whole = block -> model.sample(block.size(), block.seed(seed), engine);
+      return cut(count, rowsBefore, row -> blockOf(row, longest), whole);
     }
     // A chain's rows come one after another, so a block need only be drawn as far as it is wanted.
     long size = (long) chains * Math.max(2, longest / chains);
+    Function<Block, Table> begun =
+        block -> {
+          long wanted = Math.min(size, rowsBefore + count - block.start);
+          return model.sample((int) Math.max(chains + 1L, wanted), block.seed(seed), engine);
+        };
     return cut(
-        count,
-        rowsBefore,
-        row -> new Block(row - row % size, row - row % size + size),
-        block ->
-            model.sample(
-                (int) Math.max(chains + 1L, Math.min(size, rowsBefore + count - block.start)),
-                block.seed(seed),
-                engine));
+        count, rowsBefore, row -> new Block(row - row % size, row - row % size + size), begun);
   }
 
   /**
@@ -126,16 +121,13 @@ public final class KeyedDraws {
       Column column = rows.schema().columns().get(i);
       double cell = rows.get(row, i);
       boolean isLabel = !column.isNumeric() && !Double.isNaN(cell);
-      key =
-          new Philox(key, isLabel ? column.spell(cell).hashCode() : Double.doubleToLongBits(cell))
-              .bits(0);
+      long bits = isLabel ? column.spell(cell).hashCode() : Double.doubleToLongBits(cell);
+      key = new Philox(key, bits).bits(0);
     }
     return key;
   }
 
-  /**
-   * Blocks end at 16, at 256 and each power of 2 after it, and then at multiples of the longest.
-   */
+  /** Blocks end at 16, at each power of 2 from 256, and then at multiples of the longest. */
   private static Block blockOf(long row, int longest) {
     if (row >= longest) {
       return new Block(row - row % longest, row - row % longest + longest);

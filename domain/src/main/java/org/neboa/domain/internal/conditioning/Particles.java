@@ -12,24 +12,12 @@ import org.neboa.domain.internal.math.LogSpace;
 /**
  * Rows that stand for a conditional distribution, each in proportion to its weight. The weights sum
  * to the probability of the condition, or to an estimate of it.
+ *
+ * @param kind of the distribution that the rows stand for
+ * @param hasRandomTotal whether the weights' sum depends on random draws
  */
-public final class Particles {
-  final Table rows;
-  final double[] logWeights;
-
-  /** The kind of the distribution that the rows stand for. */
-  final Kind kind;
-
-  /** Whether the weights' sum depends on random draws. */
-  final boolean hasRandomTotal;
-
-  Particles(Table rows, double[] logWeights, Kind kind, boolean hasRandomTotal) {
-    this.rows = rows;
-    this.logWeights = logWeights;
-    this.kind = kind;
-    this.hasRandomTotal = hasRandomTotal;
-  }
-
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Particles(Table rows, double[] logWeights, Kind kind, boolean hasRandomTotal) {
   /** Independent draws, each with the log of its own estimate of the condition's probability. */
   public static Particles drawn(Table rows, double[] logWeights, Kind kind) {
     double logCount = Math.log(rows.rows());

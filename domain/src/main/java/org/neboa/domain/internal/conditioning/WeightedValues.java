@@ -3,7 +3,7 @@ package org.neboa.domain.internal.conditioning;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Column;
 import org.neboa.api.Kind;
@@ -33,16 +33,14 @@ public final class WeightedValues implements CellDistribution {
   /** The shares sum to 1. If they are all 0, the parts count alike. */
   public static WeightedValues mixture(List<WeightedValues> parts, double[] shares) {
     boolean alike = !(Arrays.stream(shares).sum() > 0);
-    return new WeightedValues(
-        parts.stream().flatMapToDouble(part -> Arrays.stream(part.values)).toArray(),
-        IntStream.range(0, shares.length)
-            .boxed()
-            .flatMapToDouble(
-                k ->
-                    Arrays.stream(parts.get(k).weights)
-                        .map(own -> own / parts.get(k).total * (alike ? 1 : shares[k])))
-            .toArray(),
-        parts.get(0).kind);
+    DoubleStream.Builder weights = DoubleStream.builder();
+    for (int k = 0; k < shares.length; k++) {
+      for (double weight : parts.get(k).weights) {
+        weights.add(weight / parts.get(k).total * (alike ? 1 : shares[k]));
+      }
+    }
+    double[] values = parts.stream().flatMapToDouble(part -> Arrays.stream(part.values)).toArray();
+    return new WeightedValues(values, weights.build().toArray(), parts.get(0).kind);
   }
 
   /** What fills a blank best: a label's most likely state, or a number's mean. */

@@ -16,10 +16,7 @@ import org.neboa.domain.nn.ColumnDistribution;
  * K means, and K logs of the scales above a floor.
  */
 abstract class NumberMixture implements ColumnDistribution {
-  /**
-   * Inputs are clamped to this many standard deviations, so that one extreme cell cannot overflow
-   * the network.
-   */
+  /** In standard deviations. Inputs are clamped, so that no extreme cell overflows the network. */
   private static final double FARTHEST_INPUT = 20;
 
   final int components;
@@ -52,12 +49,8 @@ abstract class NumberMixture implements ColumnDistribution {
 
   @Override
   public final Tensor features(Cells cells, DType type) {
-    Tensor z =
-        cells
-            .z(FLOAT64)
-            .clamp(-FARTHEST_INPUT, FARTHEST_INPUT)
-            .cast(type)
-            .reshape(1, cells.count());
+    Tensor clamped = cells.z(FLOAT64).clamp(-FARTHEST_INPUT, FARTHEST_INPUT);
+    Tensor z = clamped.cast(type).reshape(1, cells.count());
     return Tensor.concat(0, List.of(z, Tensor.filled(type, z.shape(), 1)));
   }
 
@@ -83,10 +76,8 @@ abstract class NumberMixture implements ColumnDistribution {
   public final Tensor logPeak(Tensor out, Cells cells) {
     Tensor means = means(out).cast(FLOAT64).times(cells.scale());
     return IntStream.range(0, components)
-        .mapToObj(
-            k ->
-                logMass(
-                    out, cells.at(nearest(means.slice(0, k, k + 1).reshape(cells.count()), cells))))
+        .mapToObj(k -> means.slice(0, k, k + 1).reshape(cells.count()))
+        .map(mean -> logMass(out, cells.at(nearest(mean, cells))))
         .reduce(Tensor::maximum)
         .orElseThrow();
   }

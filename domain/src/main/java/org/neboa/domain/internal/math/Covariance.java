@@ -2,6 +2,7 @@ package org.neboa.domain.internal.math;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.hipparchus.exception.MathIllegalArgumentException;
@@ -12,7 +13,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.tensor.Shape;
 
 /** A positive definite matrix {@code L L'}, by its Cholesky factor L. */
-public final class Covariance {
+public record Covariance(CholeskyDecomposition factors) {
   /** The forms that a covariance may be restricted to. */
   public enum Form {
     FULL,
@@ -29,8 +30,7 @@ public final class Covariance {
     public double[] entries(int D, MatrixEntries matrix) {
       DoubleStream diagonal = IntStream.range(0, D).mapToDouble(i -> matrix.at(i, i));
       return switch (this) {
-        case FULL ->
-            IntStream.range(0, D * D).mapToDouble(cell -> matrix.at(cell / D, cell % D)).toArray();
+        case FULL -> Vectors.of(D * D, cell -> matrix.at(cell / D, cell % D));
         case DIAGONAL -> diagonal.toArray();
         case SPHERICAL -> diagonal.average().stream().toArray();
       };
@@ -44,17 +44,8 @@ public final class Covariance {
   /** A full matrix past this many columns takes minutes to factorise. */
   public static final int MOST_FULL_COLUMNS = 2000;
 
-  /**
-   * A matrix counts as singular if the earlier columns explain all but this share of a column's
-   * variance.
-   */
+  /** A matrix is singular if earlier columns explain all but this share of a column's variance. */
   private static final double DEPENDENT = 1e-13;
-
-  private final CholeskyDecomposition factors;
-
-  private Covariance(CholeskyDecomposition factors) {
-    this.factors = factors;
-  }
 
   /** The matrix with these entries on and below its diagonal, if it is positive definite. */
   public static Optional<Covariance> of(int size, MatrixEntries entries) {
@@ -68,14 +59,10 @@ public final class Covariance {
     try {
       CholeskyDecomposition factors =
           new CholeskyDecomposition(new Array2DRowRealMatrix(matrix, false), 0, 0);
-      return Optional.of(new Covariance(factors))
-          .filter(
-              found ->
-                  IntStream.range(0, size)
-                      .allMatch(
-                          i ->
-                              Math.pow(factors.getLT().getEntry(i, i), 2)
-                                  > DEPENDENT * matrix[i][i]));
+      RealMatrix upper = factors.getLT();
+      IntPredicate isFree = i -> Math.pow(upper.getEntry(i, i), 2) > DEPENDENT * matrix[i][i];
+      boolean isRegular = IntStream.range(0, size).allMatch(isFree);
+      return isRegular ? Optional.of(new Covariance(factors)) : Optional.empty();
     } catch (MathIllegalArgumentException notPositive) {
       return Optional.empty();
     }
@@ -98,8 +85,6 @@ public final class Covariance {
   /** Half the log of the determinant. */
   public double logVolume() {
     RealMatrix upper = factors.getLT();
-    return IntStream.range(0, upper.getRowDimension())
-        .mapToDouble(i -> Math.log(upper.getEntry(i, i)))
-        .sum();
+    return Vectors.sum(upper.getRowDimension(), i -> Math.log(upper.getEntry(i, i)));
   }
 }

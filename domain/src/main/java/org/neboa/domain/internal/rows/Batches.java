@@ -22,7 +22,7 @@ public final class Batches {
   /** What a blank bit is inside a tensor; NaN would spread through every product. */
   public static final double BLANK = 0.5;
 
-  private static final int[] SIZES = {1, 16, 64, 256};
+  private static final int LARGEST = 256;
 
   /** Turns the rows at some indices into the array that a program takes. */
   @FunctionalInterface
@@ -41,9 +41,6 @@ public final class Batches {
       return rows.shape().extent(0);
     }
   }
-
-  /** A batch's result, without the rows that it no longer needs. */
-  private record Done(int count, Array result) {}
 
   private Batches() {}
 
@@ -73,9 +70,8 @@ public final class Batches {
           int first = index * size;
           int[] indices = new int[size];
           Arrays.setAll(indices, r -> Math.min(first + r, rows - 1));
-          return work.apply(
-              new Batch(
-                  index, first, encoder.encode(table, indices), Math.min(size, rows - first)));
+          Array encoded = encoder.encode(table, indices);
+          return work.apply(new Batch(index, first, encoded, Math.min(size, rows - first)));
         };
     int count = (rows + size - 1) / size;
     return engine.isPresent()
@@ -85,7 +81,7 @@ public final class Batches {
 
   /** The results of all batches end to end, where each result's first axis is its batch's rows. */
   public static double[] collect(Table table, Encoder encoder, Function<Batch, Array> work) {
-    return collect(table, encoder, Integer.MAX_VALUE, work);
+    return collect(table, encoder, LARGEST, work);
   }
 
   /** The same, with at most {@code largest} rows in a batch. */
@@ -96,12 +92,8 @@ public final class Batches {
 
   /** The same on an engine. The task advances by the rows, on the calling thread. */
   public static double[] collect(
-      Table table,
-      Encoder encoder,
-      Engine engine,
-      Progress.Task task,
-      Function<Batch, Array> work) {
-    return collect(table, encoder, Integer.MAX_VALUE, Optional.of(engine), task, work);
+      Table table, Encoder encoder, Engine engine, Progress.Task task, Function<Batch, Array> job) {
+    return collect(table, encoder, LARGEST, Optional.of(engine), task, job);
   }
 
   private static double[] collect(
@@ -111,19 +103,17 @@ public final class Batches {
       Optional<Engine> engine,
       Progress.Task task,
       Function<Batch, Array> work) {
+    record Done(int count, Array padded) {}
+    Function<Batch, Done> job = batch -> new Done(batch.count, work.apply(batch));
     Function<Done, DoubleStream> unpadded =
         done -> {
-          Shape shape = done.result.shape();
+          int width = done.padded.shape().size() / done.padded.shape().extent(0);
           task.advance(done.count);
-          return Arrays.stream(
-              done.result.toDoubles(), 0, done.count * (shape.size() / shape.extent(0)));
+          return Arrays.stream(done.padded.toDoubles(), 0, done.count * width);
         };
     return shrinkingToFit(
         Math.min(largest, size(table)),
-        size ->
-            map(table, encoder, size, engine, batch -> new Done(batch.count, work.apply(batch)))
-                .flatMapToDouble(unpadded)
-                .toArray());
+        size -> map(table, encoder, size, engine, job).flatMapToDouble(unpadded).toArray());
   }
 
   /** As {@link #collect}, for results that are a matrix. */
@@ -175,10 +165,7 @@ public final class Batches {
   }
 
   private static int size(Table table) {
-    return Arrays.stream(SIZES)
-        .filter(size -> size >= table.rows())
-        .findFirst()
-        .orElse(SIZES[SIZES.length - 1]);
+    return IntStream.of(1, 16, 64).filter(size -> size >= table.rows()).findFirst().orElse(LARGEST);
   }
 
   /** A large model that was trained in small batches may have no room for larger ones. */

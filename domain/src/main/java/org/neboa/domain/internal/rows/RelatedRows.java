@@ -3,13 +3,8 @@ package org.neboa.domain.internal.rows;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Doubles;
-import com.google.common.primitives.Ints;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Fingerprints;
@@ -31,8 +26,7 @@ public final class RelatedRows {
 
   /** The groups in the order of their first rows, or each row alone if they would be too few. */
   public static List<int[]> of(Table rows, int leastGroups) {
-    double[] keys =
-        IntStream.range(0, rows.rows()).mapToDouble(rows.fingerprints()::subject).toArray();
+    double[] keys = Vectors.of(rows.rows(), rows.fingerprints()::subject);
     // Rows of bits repeat by chance, and the benchmarks' published figures count on that.
     if (!rows.schema().allAre(Column.Type.BINARY) && Arrays.stream(keys).anyMatch(key -> key < 0)) {
       for (int[] copies : copies(rows)) {
@@ -41,16 +35,13 @@ public final class RelatedRows {
             .forEach(row -> keys[row] = -1.0 - copies[0]);
       }
     }
-    List<int[]> groups = groups(keys.length, row -> keys[row]);
-    return groups.size() >= leastGroups ? groups : groups(keys.length, row -> row);
+    List<int[]> groups = RowGroups.by(keys.length, row -> keys[row]);
+    return groups.size() >= leastGroups ? groups : RowGroups.by(keys.length, row -> row);
   }
 
-  /**
-   * The groups of equal rows that are at least twice as large as independent columns would make
-   * them.
-   */
+  /** The groups of equal rows that are at least twice as large as chance would make them. */
   private static List<int[]> copies(Table rows) {
-    List<int[]> equal = groups(rows.rows(), row -> Fingerprints.of(rows.row(row)));
+    List<int[]> equal = RowGroups.by(rows.rows(), row -> Fingerprints.of(rows.row(row)));
     List<int[]> few =
         equal.stream().filter(own -> own.length > 1 && own.length <= MOST_COPIES).toList();
     if (equal.size() < LEAST_DISTINCT || few.isEmpty()) {
@@ -67,13 +58,5 @@ public final class RelatedRows {
         .filter(g -> 2 * expected[g] <= few.get(g).length)
         .mapToObj(few::get)
         .toList();
-  }
-
-  private static List<int[]> groups(int rows, IntFunction<?> key) {
-    Map<Object, List<Integer>> members = new LinkedHashMap<>();
-    for (int row = 0; row < rows; row++) {
-      members.computeIfAbsent(key.apply(row), first -> new ArrayList<>(1)).add(row);
-    }
-    return members.values().stream().map(Ints::toArray).toList();
   }
 }

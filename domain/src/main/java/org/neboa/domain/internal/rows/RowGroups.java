@@ -1,15 +1,16 @@
 package org.neboa.domain.internal.rows;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
@@ -62,40 +63,37 @@ public final class RowGroups {
 
   /** Changes each group's rows together, and puts them back in their places. */
   public static Table map(Table rows, int[] groupOfRow, BiFunction<Integer, Table, Table> change) {
-    Map<Integer, Iterator<double[]>> changed = new HashMap<>();
-    all(groupOfRow)
-        .forEach(
-            (group, members) -> {
-              try {
-                Table own = change.apply(group, rows.selectRows(members));
-                changed.put(group, IntStream.range(0, own.rows()).mapToObj(own::row).iterator());
-              } catch (CellException fault) {
-                throw new CellException(members[fault.row()], fault.column(), fault.problem());
-              }
-            });
+
+    double[][] changed = new double[rows.rows()][];
+    for (int[] members : by(rows.rows(), row -> groupOfRow[row])) {
+      try {
+        Table own = change.apply(groupOfRow[members[0]], rows.selectRows(members));
+        IntStream.range(0, members.length).forEach(i -> changed[members[i]] = own.row(i));
+      } catch (CellException fault) {
+        throw new CellException(members[fault.row()], fault.column(), fault.problem());
+      }
+    }
     Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
-    Arrays.stream(groupOfRow)
-        .forEach(group -> result.add(requireNonNull(changed.get(group)).next()));
+    Arrays.stream(changed).forEach(result::add);
     return result.build();
   }
 
   /** A number for each row, worked out for each group's rows together. */
   public static double[] collect(Table rows, int[] groupOfRow, Function<Table, double[]> work) {
     double[] results = new double[rows.rows()];
-    for (int[] members : all(groupOfRow).values()) {
+    for (int[] members : by(rows.rows(), row -> groupOfRow[row])) {
       double[] own = work.apply(rows.selectRows(members));
       IntStream.range(0, members.length).forEach(i -> results[members[i]] = own[i]);
     }
     return results;
   }
 
-  private static Map<Integer, int[]> all(int[] groupOfRow) {
-    Map<Integer, IntStream.Builder> growing = new LinkedHashMap<>();
-    for (int row = 0; row < groupOfRow.length; row++) {
-      growing.computeIfAbsent(groupOfRow[row], group -> IntStream.builder()).add(row);
+  /** The rows that share each key, in the order of their first. */
+  static List<int[]> by(int rows, IntFunction<?> key) {
+    Map<Object, List<Integer>> members = new LinkedHashMap<>();
+    for (int row = 0; row < rows; row++) {
+      members.computeIfAbsent(key.apply(row), first -> new ArrayList<>(1)).add(row);
     }
-    Map<Integer, int[]> groups = new LinkedHashMap<>();
-    growing.forEach((group, members) -> groups.put(group, members.build().toArray()));
-    return groups;
+    return members.values().stream().map(Ints::toArray).toList();
   }
 }

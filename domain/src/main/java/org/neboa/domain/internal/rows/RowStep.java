@@ -10,6 +10,7 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
+import org.tensorflow.Result;
 
 /** A step from a batch of rows to one tensor, whose first axis is the rows. */
 public final class RowStep implements Step {
@@ -46,14 +47,12 @@ public final class RowStep implements Step {
   /** The same for a step that draws. Each batch has random numbers of its own. */
   public Function<Batches.Batch, Array> with(Named<Array> weights, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
-    return batch ->
-        engine
-            .run(
-                weights,
-                this,
-                Named.of("rows", batch.rows())
-                    .with("seed", randomness.branch(batch.index()).seed()))
-            .get("result");
+    return batch -> {
+      Array own = randomness.branch(batch.index()).seed();
+      return engine
+          .run(weights, this, Named.of("rows", batch.rows()).with("seed", own))
+          .get("result");
+    };
   }
 
   /** The same, for weights that the engine should not keep. */

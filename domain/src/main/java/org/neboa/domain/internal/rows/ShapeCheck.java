@@ -1,15 +1,14 @@
 package org.neboa.domain.internal.rows;
 
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.NeboaException;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 
-/**
- * Checks the shape of a tensor that a family hands over, since broadcasting would hide a mistake.
- */
+/** Checks the shape of a family's tensor, since broadcasting would hide a mistake. */
 public final class ShapeCheck {
   private ShapeCheck() {}
 
@@ -24,12 +23,10 @@ public final class ShapeCheck {
         || (expected.rank() == 1 && shape.equals(Shape.of(expected.size(), 1)))) {
       return given.reshape(expected);
     }
+    IntPredicate fits =
+        axis -> shape.extent(axis) == 1 || shape.extent(axis) == expected.extent(axis);
     boolean broadcasts =
-        shape.rank() <= expected.rank()
-            && IntStream.rangeClosed(1, shape.rank())
-                .allMatch(
-                    back ->
-                        shape.extent(-back) == 1 || shape.extent(-back) == expected.extent(-back));
+        shape.rank() <= expected.rank() && IntStream.range(-shape.rank(), 0).allMatch(fits);
     if (broadcasts
         && Tensor.ancestry(List.of(given), each -> each.origin().operands()).stream()
             .noneMatch(inputs::contains)) {

@@ -1,6 +1,5 @@
 package org.neboa.internal.verbs;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.neboa.api.Column;
-import org.neboa.api.InputException;
 import org.neboa.api.Notation;
 import org.neboa.api.Schema;
 import org.neboa.api.StandIn;
@@ -19,39 +17,39 @@ import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.internal.layout.Spelling;
-import org.neboa.api.tensor.Randomness;
 import org.neboa.datasets.internal.tables.people.StandIns;
-import org.neboa.domain.internal.conditioning.KeyedDraws;
+import org.neboa.domain.internal.conditioning.Region;
 
-/**
- * Draws rows that meet some conditions, if there are any. They have the look of the training file:
- * its rounding, and all its columns in its order.
- */
-public record SampleVerb(List<String> given, long seed) implements Serializable {
+/** Gives a model's draws the look of its training file: its decimals, and all its columns. */
+public final class FileLook {
   private static final Spelling EMPTY = new Spelling("", "", 0, OptionalInt.empty(), "");
 
-  public SampleVerb {
-    given = List.copyOf(given);
-  }
+  private FileLook() {}
 
-  /** One part of a larger sample, whose identifiers follow those of the rows drawn before it. */
-  public Table draw(ModelContext model, int count, long rowsBefore) {
-    if (count < 0 || rowsBefore < 0) {
-      throw new InputException("rows cannot number " + Math.min(count, rowsBefore));
+  /** Rounds the reals that were blank in {@code given}, unless they would leave the region. */
+  public static Table rounded(Table drawn, Table.Cells given, Region region) {
+    Schema schema = drawn.schema();
+    List<Optional<Spelling>> spellings = new ArrayList<>();
+    for (Column column : schema.columns()) {
+      boolean isReal = column.type() == Column.Type.REAL;
+      spellings.add(isReal ? schema.layout().keptSpelling(column.name()) : Optional.empty());
     }
-    QueryVerb conditions = new QueryVerb(model, given);
-    long own = Randomness.of(seed).branch(rowsBefore).asLong();
-    Table drawn =
-        given.isEmpty()
-            ? model.run(
-                scorer ->
-                    KeyedDraws.sample(model.model(), count, seed, rowsBefore, scorer.engine()))
-            : conditions.answer(own, rows -> rows.sample(count, model.progress()));
-    return withUnmodelled(Decimals.roundWithin(conditions.region, drawn), rowsBefore);
+    Table.Cells cells =
+        (row, i) -> {
+          double value = drawn.get(row, i);
+          if (spellings.get(i).isEmpty() || !Double.isNaN(given.get(row, i))) {
+            return value;
+          }
+          double rounded = spellings.get(i).orElseThrow().round(value);
+          return region.allows(i, rounded) ? rounded : value;
+        };
+    return spellings.stream().allMatch(Optional::isEmpty)
+        ? drawn
+        : Tables.map(drawn, schema, cells);
   }
 
   /** Puts the unmodelled columns back: stand-ins for identifiers, and blanks for the rest. */
-  private Table withUnmodelled(Table drawn, long rowsBefore) {
+  public static Table withUnmodelled(Table drawn, long seed, long rowsBefore) {
     Schema model = drawn.schema();
     FileLayout layout = model.layout();
     if (layout.unmodelled().isEmpty()) {
@@ -63,12 +61,8 @@ public record SampleVerb(List<String> given, long seed) implements Serializable 
     for (Unmodelled extra : layout.unmodelled()) {
       Optional<StandIn.Writer> writer =
           extra.standIn().map(format -> new StandIns(format, extra.name(), seed));
-      columns.add(
-          new Column(
-              extra.name(),
-              Column.Type.INTEGER,
-              List.of(),
-              new Notation(Optional.empty(), false, writer)));
+      Notation notation = new Notation(Optional.empty(), false, writer);
+      columns.add(new Column(extra.name(), Column.Type.INTEGER, List.of(), notation));
       spellings.put(extra.name(), EMPTY);
     }
     Map<String, Integer> places = new HashMap<>();
