@@ -1,5 +1,6 @@
 package org.neboa.api;
 
+import java.util.OptionalInt;
 import org.neboa.api.internal.Messages;
 
 /** A model cannot do what was asked with this pattern of blank cells. */
@@ -19,12 +20,8 @@ public final class BlanksException extends InputException {
   public BlanksException(Task task, int row, Column column, String limit) {
     this(
         task,
-        "row "
-            + (row + 1)
-            + " is blank in column "
-            + Messages.quoted(column.name())
-            + ", but "
-            + limit);
+        "row %s is blank in column %s, but %s"
+            .formatted(row + 1, Messages.quoted(column.name()), limit));
   }
 
   private BlanksException(Task task, String message) {
@@ -39,16 +36,11 @@ public final class BlanksException extends InputException {
 
   /** Refuses a table that has any blank. */
   public static void refuseAny(Table rows, Task task, String limit) {
-    rows.rowsWithBlanks()
-        .findFirst()
-        .ifPresent(
-            row -> {
-              throw new BlanksException(
-                  task,
-                  row,
-                  rows.schema().columns().get(rows.firstBlank(row).orElseThrow()),
-                  limit);
-            });
+    OptionalInt row = rows.rowsWithBlanks().findFirst();
+    if (row.isPresent()) {
+      Column column = rows.schema().columns().get(rows.firstBlank(row.getAsInt()).orElseThrow());
+      throw new BlanksException(task, row.getAsInt(), column, limit);
+    }
   }
 
   /** Whether some work ends without this exception. */

@@ -65,16 +65,6 @@ sealed interface CellStore {
     return get(row * width + column);
   }
 
-  /** The offset of the first blank in a range of cells, or -1. */
-  default int firstBlank(int from, int length) {
-    for (int i = 0; i < length; i++) {
-      if (Double.isNaN(get(from + i))) {
-        return i;
-      }
-    }
-    return -1;
-  }
-
   /** Copies a range of cells as float32, with a number in place of each blank. */
   default void narrow(int from, float[] target, int to, int length, float blank) {
     for (int i = 0; i < length; i++) {
@@ -129,13 +119,8 @@ sealed interface CellStore {
   }
 
   /** One byte for each cell, when no column has more than 255 states. */
-  final class Bytes implements Held {
-    private final byte[] cells;
-
-    Bytes(byte[] cells) {
-      this.cells = cells;
-    }
-
+  @SuppressWarnings("ArrayRecordComponent")
+  record Bytes(byte[] cells) implements Held {
     @Override
     public int size() {
       return cells.length;
@@ -158,13 +143,8 @@ sealed interface CellStore {
   }
 
   /** One float64 for each cell. */
-  final class Doubles implements Held {
-    private final double[] cells;
-
-    Doubles(double[] cells) {
-      this.cells = cells;
-    }
-
+  @SuppressWarnings("ArrayRecordComponent")
+  record Doubles(double[] cells) implements Held {
     @Override
     public int size() {
       return cells.length;

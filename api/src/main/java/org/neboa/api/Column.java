@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import org.neboa.api.internal.Messages;
 
@@ -74,7 +75,7 @@ public record Column(String name, Type type, List<String> labels, Notation notat
   }
 
   public static Column time(String name, TimeFormat format) {
-    return new Column(name, Type.INTEGER, List.of(), Notation.of(format));
+    return new Column(name, Type.INTEGER, List.of(), new Notation(Optional.of(format), false));
   }
 
   public static Column binary(String name) {

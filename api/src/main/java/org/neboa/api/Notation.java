@@ -21,10 +21,6 @@ public record Notation(
     this(time, declared, Optional.empty());
   }
 
-  public static Notation of(TimeFormat time) {
-    return new Notation(Optional.of(time), false);
-  }
-
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Notation that

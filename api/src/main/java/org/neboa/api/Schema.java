@@ -84,9 +84,7 @@ public record Schema(List<Column> columns, boolean named, FileLayout layout) {
     return withColumns(columns.stream().map(change).toList());
   }
 
-  /**
-   * This schema without one column. The column is remembered, since later files may still have it.
-   */
+  /** This schema without one column, which is remembered, since later files may still have it. */
   public Schema leavingOut(int index) {
     List<Column> rest = new ArrayList<>(columns);
     rest.remove(index);
@@ -115,19 +113,15 @@ public record Schema(List<Column> columns, boolean named, FileLayout layout) {
   /** The index of the column with this name or, failing that, this index in its file, from 0. */
   public int indexOf(String column) {
     List<String> all = fileNames();
-    boolean byIndex =
-        !all.contains(column)
-            && column.matches("\\d{1,9}")
-            && Integer.parseInt(column) < all.size();
-    int index = names().indexOf(byIndex ? all.get(Integer.parseInt(column)) : column);
+    int place = !all.contains(column) && column.matches("\\d{1,9}") ? Integer.parseInt(column) : -1;
+    boolean byIndex = place >= 0 && place < all.size();
+    int index = names().indexOf(byIndex ? all.get(place) : column);
     if (index < 0) {
       throw new InputException(
           named || byIndex
               ? Messages.unknown("column", column, names())
-              : "with no header, a column is named by its index, from 0 to "
-                  + (all.size() - 1)
-                  + ", not "
-                  + Messages.quoted(column));
+              : "with no header, a column is named by its index, from 0 to %s, not %s"
+                  .formatted(all.size() - 1, Messages.quoted(column)));
     }
     return index;
   }

@@ -7,62 +7,40 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoublePredicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.neboa.api.internal.Messages;
 
 /**
- * One setting of a family: its name, its default and how its text is read.
+ * One setting of a family: its name, its default and how its text is read. Make one with a factory
+ * such as {@link #integer}. It starts as {@link #AUTO}.
  *
  * @param <T> the type of its value
+ * @param expected the values allowed, in words
+ * @param parser gives nothing for a text that is not allowed
+ * @param isAdjustable whether it can be changed on a fitted model
  */
-public final class Setting<T> {
+public record Setting<T>(
+    String name,
+    String description,
+    String expected,
+    Function<String, Optional<T>> parser,
+    String defaultText,
+    boolean isAdjustable) {
   /** The text that leaves a value to the family, which chooses it from the data. */
   public static final String AUTO = "auto";
 
-  private final String name;
-  private final String description;
-  private final String expected;
-  private final Function<String, Optional<T>> parser;
-  private final String defaultText;
-  private final boolean adjustable;
-
-  private Setting(
-      String name, String description, String expected, Function<String, Optional<T>> parser) {
-    this(name, description, expected, parser, AUTO, false);
-  }
-
-  private Setting(
-      String name,
-      String description,
-      String expected,
-      Function<String, Optional<T>> parser,
-      String defaultText,
-      boolean adjustable) {
-    this.name = name;
-    this.description = description;
-    this.expected = expected;
-    this.parser = parser;
-    this.defaultText = defaultText;
-    this.adjustable = adjustable;
-  }
-
-  /**
-   * A whole number from {@code min} to {@code max}. Like all settings, it starts as {@link #AUTO}.
-   */
+  /** A whole number from {@code min} to {@code max}. */
   public static Setting<Integer> integer(String name, int min, int max, String description) {
-    return new Setting<>(
-        name,
-        description,
-        "a whole number from " + min + " to " + max,
-        text ->
-            number(text)
-                .filter(x -> x >= min && x <= max && x == Math.rint(x))
-                .map(Double::intValue));
+    Predicate<Double> allowed = x -> x >= min && x <= max && x == Math.rint(x);
+    String expected = "a whole number from " + min + " to " + max;
+    return of(
+        name, description, expected, text -> number(text).filter(allowed).map(Double::intValue));
   }
 
   /** A finite number that passes a test, which {@code expected} puts into words. */
   public static Setting<Double> real(
       String name, DoublePredicate allowed, String expected, String description) {
-    return new Setting<>(name, description, expected, text -> number(text).filter(allowed::test));
+    return of(name, description, expected, text -> number(text).filter(allowed::test));
   }
 
   public static Setting<Double> positive(String name, String description) {
@@ -82,62 +60,37 @@ public final class Setting<T> {
   public static Setting<Boolean> flag(String name, String description) {
     Map<String, Boolean> words =
         Map.of("true", true, "yes", true, "on", true, "false", false, "no", false, "off", false);
-    return new Setting<>(
-        name,
-        description,
-        "true or false",
-        text -> Optional.ofNullable(words.get(text.toLowerCase(Locale.ROOT))));
+    Function<String, Optional<Boolean>> parser =
+        text -> Optional.ofNullable(words.get(text.toLowerCase(Locale.ROOT)));
+    return of(name, description, "true or false", parser);
   }
 
   /** One of some constants, spelled in lower case with hyphens. */
   public static <E extends Enum<E>> Setting<E> choice(
       String name, List<E> choices, String description) {
-    return new Setting<>(
-        name,
-        description,
-        "one of " + Messages.listed(choices.stream().map(Setting::spell).toList()),
-        text ->
-            choices.stream().filter(choice -> spell(choice).equalsIgnoreCase(text)).findFirst());
+    String expected = "one of " + Messages.listed(choices.stream().map(Setting::spell).toList());
+    Function<String, Optional<E>> parser =
+        text -> choices.stream().filter(choice -> spell(choice).equalsIgnoreCase(text)).findFirst();
+    return of(name, description, expected, parser);
   }
 
   /** Text that the family parses itself. */
   public static Setting<String> text(String name, String expected, String description) {
-    return new Setting<>(name, description, expected, Optional::of);
+    return of(name, description, expected, Optional::of);
   }
 
   public Setting<T> byDefault(T value) {
-    return new Setting<>(name, description, expected, parser, spell(value), adjustable);
+    return new Setting<>(name, description, expected, parser, spell(value), isAdjustable);
   }
 
   /** This setting, left to the family again. */
   public Setting<T> withoutDefault() {
-    return new Setting<>(name, description, expected, parser, AUTO, adjustable);
+    return new Setting<>(name, description, expected, parser, AUTO, isAdjustable);
   }
 
   /** This setting, marked as one that can be changed on a fitted model. */
   public Setting<T> adjustable() {
     return new Setting<>(name, description, expected, parser, defaultText, true);
-  }
-
-  public boolean isAdjustable() {
-    return adjustable;
-  }
-
-  public String name() {
-    return name;
-  }
-
-  public String description() {
-    return description;
-  }
-
-  /** The values allowed, in words. */
-  public String expected() {
-    return expected;
-  }
-
-  public String defaultText() {
-    return defaultText;
   }
 
   /** The error for a text that is not among the values allowed. */
@@ -157,6 +110,11 @@ public final class Setting<T> {
     return value instanceof Double real && Double.isFinite(real)
         ? BigDecimal.valueOf(real).stripTrailingZeros().toPlainString()
         : value.toString().strip();
+  }
+
+  private static <T> Setting<T> of(
+      String name, String description, String expected, Function<String, Optional<T>> parser) {
+    return new Setting<>(name, description, expected, parser, AUTO, false);
   }
 
   private static Optional<Double> number(String text) {

@@ -5,17 +5,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
 
 /** Immutable settings by name, as text, the way they are typed and saved. */
-public final class Settings {
+public record Settings(Map<String, String> asMap) {
   private static final Settings DEFAULTS = new Settings(Map.of());
 
-  private final Map<String, String> texts;
-
-  private Settings(Map<String, String> texts) {
-    this.texts = Collections.unmodifiableMap(texts);
+  public Settings {
+    asMap = Collections.unmodifiableMap(new LinkedHashMap<>(asMap));
   }
 
   /** No settings, so that every default applies. */
@@ -36,7 +33,7 @@ public final class Settings {
   }
 
   public Settings with(Map<String, ?> values) {
-    Map<String, String> merged = new LinkedHashMap<>(texts);
+    Map<String, String> merged = new LinkedHashMap<>(asMap);
     values.forEach((name, value) -> merged.put(name, Setting.spell(value)));
     return new Settings(merged);
   }
@@ -65,7 +62,7 @@ public final class Settings {
       complete.put(
           setting.name(), isAuto(setting) ? setting.defaultText() : Setting.spell(get(setting)));
     }
-    for (String name : texts.keySet()) {
+    for (String name : asMap.keySet()) {
       if (!complete.containsKey(name)) {
         throw new InputException(Messages.unknown("setting", name, complete.keySet()));
       }
@@ -73,26 +70,12 @@ public final class Settings {
     return new Settings(complete);
   }
 
-  public Map<String, String> asMap() {
-    return texts;
-  }
-
   private String text(Setting<?> setting) {
-    return texts.getOrDefault(setting.name(), setting.defaultText());
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Settings settings && texts.equals(settings.texts);
-  }
-
-  @Override
-  public int hashCode() {
-    return texts.hashCode();
+    return asMap.getOrDefault(setting.name(), setting.defaultText());
   }
 
   @Override
   public String toString() {
-    return texts.entrySet().stream().map(Object::toString).collect(Collectors.joining(" "));
+    return asMap.entrySet().stream().map(Object::toString).collect(Collectors.joining(" "));
   }
 }

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.function.IntUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -67,13 +66,10 @@ public final class Table {
       throw new InputException("a table needs at least one row");
     }
     Table real = of(Schema.real(rows[0].length), rows);
-    List<Column> narrowest =
-        IntStream.range(0, real.width)
-            .mapToObj(
-                i ->
-                    new Column(
-                        "x" + i, Column.Type.holding(Arrays.stream(real.column(i))), List.of()))
-            .toList();
+    List<Column> narrowest = new ArrayList<>();
+    for (int i = 0; i < real.width; i++) {
+      narrowest.add(new Column("x" + i, Column.Type.holding(real.known(i)), List.of()));
+    }
     return real.alignedTo(new Schema(narrowest, false));
   }
 
@@ -92,9 +88,7 @@ public final class Table {
     return new Table(schema, CellStore.computed(schema, rows, cells));
   }
 
-  /**
-   * Each column fills an array with its cells from a row on, under the rules of {@link #computed}.
-   */
+  /** Each column fills an array with its cells from a row on, by the rules of {@link #computed}. */
   public static Table ofColumns(
       Schema schema, int rows, List<? extends ObjIntConsumer<double[]>> columns) {
     return new Table(schema, CellStore.ofColumns(schema, rows, columns));
@@ -102,20 +96,14 @@ public final class Table {
 
   /** Rows in which every cell is blank. */
   public static Table blank(Schema schema, int rows) {
-    CellStore.Held cells = CellStore.allocate(schema, rows);
-    for (int i = 0; i < cells.size(); i++) {
-      cells.set(i, Double.NaN);
-    }
-    return new Table(schema, cells);
+    return held(schema, rows, (row, column) -> Double.NaN);
   }
 
   public Schema schema() {
     return schema;
   }
 
-  /**
-   * They follow the rows into tables that are made from this one, and {@code equals} ignores them.
-   */
+  /** They follow the rows into tables made from this one, and {@code equals} ignores them. */
   public Fingerprints fingerprints() {
     return fingerprints;
   }
@@ -167,8 +155,13 @@ public final class Table {
 
   /** The index of a row's first blank cell, if it has one. */
   public OptionalInt firstBlank(int row) {
-    int column = cells.firstBlank(start(row), width);
-    return column < 0 ? OptionalInt.empty() : OptionalInt.of(column);
+    int start = start(row);
+    for (int column = 0; column < width; column++) {
+      if (Double.isNaN(cells.get(start + column))) {
+        return OptionalInt.of(column);
+      }
+    }
+    return OptionalInt.empty();
   }
 
   /** The indices of the rows that have a blank cell. */
@@ -208,14 +201,13 @@ public final class Table {
       return this;
     }
     Philox places = new Philox(0, 0);
-    IntUnaryOperator start = i -> (int) ((long) i * rows / most);
-    IntUnaryOperator place =
-        i ->
-            isLarge()
-                ? Math.floorMod(places.bits(i), start.applyAsInt(i + 1) - start.applyAsInt(i))
-                : 0;
-    return selectRows(
-        IntStream.range(0, most).map(i -> start.applyAsInt(i) + place.applyAsInt(i)).toArray());
+    int[] chosen = new int[most];
+    for (int i = 0; i < most; i++) {
+      int start = (int) ((long) i * rows / most);
+      int end = (int) ((i + 1L) * rows / most);
+      chosen[i] = start + (isLarge() ? Math.floorMod(places.bits(i), end - start) : 0);
+    }
+    return selectRows(chosen);
   }
 
   /** These rows and then another table's, which are first {@link #alignedTo} this schema. */
@@ -224,16 +216,10 @@ public final class Table {
     int total = Math.addExact(rows, more.rows);
     Fingerprints joined = fingerprints.followedBy(rows, more.fingerprints);
     if (staysComputed(total, width) || aligned.staysComputed(total, width)) {
-      return computed(
-              schema,
-              total,
-              (row, column) -> row < rows ? get(row, column) : aligned.get(row - rows, column))
-          .with(joined);
+      Cells both = (row, i) -> row < rows ? get(row, i) : aligned.get(row - rows, i);
+      return computed(schema, total, both).with(joined);
     }
-    CellStore.Held both = CellStore.allocate(schema, total);
-    cells.copy(0, both, 0, cells.size());
-    aligned.cells.copy(0, both, cells.size(), aligned.cells.size());
-    return new Table(schema, both, joined);
+    return new Builder(schema, total).addAll(this).addAll(aligned).build().with(joined);
   }
 
   /** The columns at these indices, in that order. */
@@ -241,9 +227,8 @@ public final class Table {
     if (Arrays.equals(indices, IntStream.range(0, width).toArray())) {
       return this;
     }
-    return rearranged(
-        schema.withColumns(Arrays.stream(indices).mapToObj(schema.columns()::get).toList()),
-        indices);
+    List<Column> kept = Arrays.stream(indices).mapToObj(schema.columns()::get).toList();
+    return rearranged(schema.withColumns(kept), indices);
   }
 
   public Table withoutColumn(int index) {
@@ -314,16 +299,19 @@ public final class Table {
   private Table rearranged(Schema target, int[] sources) {
     boolean computes = staysComputed(rows, sources.length);
     Cells recoded = Recoding.of(this, target, sources, computes);
-    if (computes) {
-      return computed(target, rows, recoded).with(fingerprints);
-    }
-    CellStore.Held moved = CellStore.allocate(target, rows);
+    return (computes ? computed(target, rows, recoded) : held(target, rows, recoded))
+        .with(fingerprints);
+  }
+
+  private static Table held(Schema schema, int rows, Cells cells) {
+    CellStore.Held store = CellStore.allocate(schema, rows);
+    int width = schema.width();
     for (int row = 0; row < rows; row++) {
-      for (int i = 0; i < sources.length; i++) {
-        moved.set(row * sources.length + i, recoded.get(row, i));
+      for (int column = 0; column < width; column++) {
+        store.set(row * width + column, cells.get(row, column));
       }
     }
-    return new Table(target, moved, fingerprints);
+    return new Table(schema, store);
   }
 
   private boolean staysComputed(int newRows, int newWidth) {

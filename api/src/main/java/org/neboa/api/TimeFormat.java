@@ -38,7 +38,7 @@ public record TimeFormat(
 
   private static final long SECONDS_PER_DAY = 86_400;
   private static final Map<String, DateTimeFormatter> FORMATTERS = new ConcurrentHashMap<>();
-  private static final Map<ChronoUnit, long[]> RANGES = new ConcurrentHashMap<>();
+
   private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
   private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
   private static final LocalDateTime LATEST = LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX);

@@ -67,9 +67,7 @@ public final class RareLabels {
             .formatted(least, Messages.quoted(column.name())));
   }
 
-  /**
-   * The rows under a model's columns, each of which gains a last label for all those that it lacks.
-   */
+  /** The rows under a model's columns, which each gain a last label for all those they lack. */
   public static Table pooled(Table rows, Schema model) {
     Table aligned = Binding.of(model, rows).requireValid().all();
     if (aligned.schema().equals(model)) {
@@ -79,20 +77,15 @@ public final class RareLabels {
     for (int i = 0; i < pooled.size(); i++) {
       Column own = pooled.get(i);
       if (aligned.schema().columns().get(i).states() > own.states()) {
-        pooled.set(
-            i,
-            Column.categorical(
-                own.name(), Stream.concat(own.labels().stream(), Stream.of(POOLED)).toList()));
+        List<String> labels = Stream.concat(own.labels().stream(), Stream.of(POOLED)).toList();
+        pooled.set(i, Column.categorical(own.name(), labels));
       }
     }
     double[] last =
         model.columns().stream()
             .mapToDouble(own -> own.isNumeric() ? Double.POSITIVE_INFINITY : own.states())
             .toArray();
-    return Table.computed(
-            model.withColumns(pooled),
-            rows.rows(),
-            (row, i) -> Math.min(aligned.get(row, i), last[i]))
-        .with(rows.fingerprints());
+    Table.Cells cells = (row, i) -> Math.min(aligned.get(row, i), last[i]);
+    return Table.computed(model.withColumns(pooled), rows.rows(), cells).with(rows.fingerprints());
   }
 }

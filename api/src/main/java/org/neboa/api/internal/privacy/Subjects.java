@@ -19,7 +19,8 @@ public final class Subjects {
               "min-subjects",
               1,
               1000,
-              "a label or exact number is kept only if this many subjects hold it; 1 publishes them all")
+              "a label or exact number is kept only if this many subjects hold it; 1 publishes them"
+                  + " all")
           .byDefault(3);
 
   private Subjects() {}
@@ -53,20 +54,17 @@ public final class Subjects {
   public static int[] firstRows(Table rows, int column, int subjects) {
     Set<Double> seen = new HashSet<>();
     return IntStream.range(0, rows.rows())
-        .filter(
-            row ->
-                !Double.isNaN(rows.get(row, column)) && seen.add(rows.fingerprints().subject(row)))
+        .filter(row -> !Double.isNaN(rows.get(row, column)))
+        .filter(row -> seen.add(rows.fingerprints().subject(row)))
         .limit(subjects)
         .toArray();
   }
 
   /** For each state of a column, whether this many subjects hold it. */
   public static boolean[] share(Table rows, int column, int least) {
-    return share(
-        rows,
-        rows.schema().columns().get(column).states(),
-        row -> Double.isNaN(rows.get(row, column)) ? -1 : (int) rows.get(row, column),
-        least);
+    IntUnaryOperator state =
+        row -> Double.isNaN(rows.get(row, column)) ? -1 : (int) rows.get(row, column);
+    return share(rows, rows.schema().columns().get(column).states(), state, least);
   }
 
   /** The same for values that are numbered from 0, where a blank is -1. */

@@ -14,34 +14,17 @@ import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.OutputFile;
 
 /** Finds a benchmark's files: in the user's own data folder if there is one, else by download. */
-public final class Catalogue {
-  private final List<Dataset> datasets;
-  private final Optional<Path> dataFolder;
-  private final Path cache;
-  private final Downloader downloader;
-
-  Catalogue(List<Dataset> datasets, Optional<Path> dataFolder, Path cache, Downloader downloader) {
-    this.datasets = datasets;
-    this.dataFolder = dataFolder;
-    this.cache = cache;
-    this.downloader = downloader;
-  }
-
+public record Catalogue(
+    List<Dataset> datasets, Optional<Path> dataFolder, Path cache, Downloader downloader) {
   /** The catalogue that ships with neboa. */
   public static Catalogue standard(Optional<Path> dataFolder, Path cache, Progress progress) {
     try (InputStream in = Catalogue.class.getResourceAsStream("catalogue.json")) {
-      return new Catalogue(
-          List.of(new ObjectMapper().readValue(in, Dataset[].class)),
-          dataFolder,
-          cache,
-          new Downloader(new ProxySettings(System.getenv()), progress));
+      List<Dataset> datasets = List.of(new ObjectMapper().readValue(in, Dataset[].class));
+      Downloader downloader = new Downloader(new ProxySettings(System.getenv()), progress);
+      return new Catalogue(datasets, dataFolder, cache, downloader);
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-  }
-
-  public List<Dataset> datasets() {
-    return datasets;
   }
 
   public List<String> names() {

@@ -33,12 +33,10 @@ public record Dataset(
   }
 
   public Split split(String wanted) {
-    return splits.stream()
-        .filter(split -> split.name().equals(wanted))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new InputException(
-                    Messages.unknown("split", wanted, splits.stream().map(Split::name).toList())));
+    List<String> names = splits.stream().map(Split::name).toList();
+    if (!names.contains(wanted)) {
+      throw new InputException(Messages.unknown("split", wanted, names));
+    }
+    return splits.get(names.indexOf(wanted));
   }
 }

@@ -77,11 +77,9 @@ record Downloader(ProxySettings proxies, Progress progress) {
     try (InputStream in = connection.getInputStream();
         Progress.Task task = progress.begin(label, expected)) {
       byte[] chunk = new byte[1 << 16];
-      for (int count = in.read(chunk);
-          count >= 0 && body.size() < MAX_BYTES;
-          count = in.read(chunk)) {
-        body.write(chunk, 0, count);
-        task.advance(count);
+      for (int n = in.read(chunk); n >= 0 && body.size() < MAX_BYTES; n = in.read(chunk)) {
+        body.write(chunk, 0, n);
+        task.advance(n);
       }
     } catch (IOException failure) {
       // Some JDKs report a cut connection as an error and others as the end. The length shows both.
@@ -104,12 +102,8 @@ record Downloader(ProxySettings proxies, Progress progress) {
       throws IOException {
     BufferedImage image = ImageIO.read(new ByteArrayInputStream(png));
     int width = dataset.columns();
-    int first =
-        width
-            * dataset.splits().stream()
-                .takeWhile(other -> !other.equals(split))
-                .mapToInt(Dataset.Split::rows)
-                .sum();
+    List<Dataset.Split> earlier = dataset.splits().subList(0, dataset.splits().indexOf(split));
+    int first = width * earlier.stream().mapToInt(Dataset.Split::rows).sum();
     int cells = width * split.rows();
     if (image == null || 24L * image.getWidth() * image.getHeight() < first + cells) {
       throw new IOException("it is not the expected picture");
@@ -133,10 +127,8 @@ record Downloader(ProxySettings proxies, Progress progress) {
     List<String> lines = new String(text, UTF_8).lines().sorted().toList();
     require("row count", lines.size(), split.rows());
     if (split.sortedSha256() != null) {
-      require(
-          "checksum",
-          Sha256.of((String.join("\n", lines) + "\n").getBytes(UTF_8)),
-          split.sortedSha256());
+      byte[] sorted = (String.join("\n", lines) + "\n").getBytes(UTF_8);
+      require("checksum", Sha256.of(sorted), split.sortedSha256());
     }
   }
 

@@ -10,7 +10,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
@@ -29,13 +28,12 @@ record ProxySettings(Map<String, String> environment) {
     if (setting.isEmpty() || isExempt(address.getHost())) {
       return (HttpURLConnection) address.toURL().openConnection();
     }
-    URI proxy =
-        parse(setting)
-            .orElseThrow(
-                () -> new InputException(scheme + "_proxy must have the form http://HOST:PORT"));
-    InetSocketAddress place =
-        InetSocketAddress.createUnresolved(
-            proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort());
+    URI proxy = parse(setting);
+    if (proxy == null) {
+      throw new InputException(scheme + "_proxy must have the form http://HOST:PORT");
+    }
+    int port = proxy.getPort() < 0 ? 80 : proxy.getPort();
+    InetSocketAddress place = InetSocketAddress.createUnresolved(proxy.getHost(), port);
     HttpURLConnection connection =
         (HttpURLConnection) address.toURL().openConnection(new Proxy(Proxy.Type.HTTP, place));
     if (proxy.getUserInfo() != null) {
@@ -54,16 +52,13 @@ record ProxySettings(Map<String, String> environment) {
   }
 
   /** The parser's exception is dropped, since it would show a password. */
-  private static Optional<URI> parse(String setting) {
+  private static @Nullable URI parse(String setting) {
     try {
-      return Optional.of(new URI(setting.contains("://") ? setting : "http://" + setting))
-          .filter(
-              uri ->
-                  "http".equalsIgnoreCase(uri.getScheme())
-                      && uri.getHost() != null
-                      && uri.getPort() <= 0xffff);
+      URI proxy = new URI(setting.contains("://") ? setting : "http://" + setting);
+      boolean isHttp = "http".equalsIgnoreCase(proxy.getScheme());
+      return isHttp && proxy.getHost() != null && proxy.getPort() <= 0xffff ? proxy : null;
     } catch (URISyntaxException malformed) {
-      return Optional.empty();
+      return null;
     }
   }
 
@@ -75,8 +70,7 @@ record ProxySettings(Map<String, String> environment) {
   }
 
   private String variable(String name) {
-    return environment
-        .getOrDefault(name, environment.getOrDefault(name.toUpperCase(Locale.ROOT), ""))
-        .strip();
+    String inCapitals = environment.getOrDefault(name.toUpperCase(Locale.ROOT), "");
+    return environment.getOrDefault(name, inCapitals).strip();
   }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,10 +56,7 @@ public final class Arrivals extends InputStream {
   public byte[] head(int most, Predicate<byte[]> enough) throws IOException {
     while (!ended && end < most) {
       if (!fetch(true)) {
-        int whole = end;
-        while (whole > 0 && buffer[whole - 1] != '\n') {
-          whole--;
-        }
+        int whole = ArrayUtils.lastIndexOf(buffer, (byte) '\n', end - 1) + 1;
         byte[] lines = Arrays.copyOf(buffer, whole);
         if (whole > 0 && enough.test(lines)) {
           return lines;
@@ -119,9 +117,7 @@ public final class Arrivals extends InputStream {
     return start < end;
   }
 
-  /**
-   * Takes more bytes, or finds the end. False if it is {@code timed} and patience runs out first.
-   */
+  /** Takes more bytes, or finds the end. False if it is {@code timed} and patience runs out. */
   private boolean fetch(boolean timed) throws IOException {
     if (pending == null && (!timed || hasAvailable())) {
       append(chunk());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedOutputStream;
 import java.io.File;
+import java.io.FilenameFilter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -65,11 +66,10 @@ public final class OutputFile {
       if (Files.exists(path) && !Files.isWritable(path)) {
         throw new AccessDeniedException(path.toString());
       }
-      OutputFile file =
-          new OutputFile(
-              path, Files.isRegularFile(path) ? path.toRealPath() : path.toAbsolutePath());
-      if (!file.isDevice()) {
-        Path folder = requireNonNull(file.target.getParent());
+      Path target = Files.isRegularFile(path) ? path.toRealPath() : path.toAbsolutePath();
+      OutputFile file = new OutputFile(path, target);
+      if (file.isFile()) {
+        Path folder = requireNonNull(target.getParent());
         if (!Files.isDirectory(folder)) {
           Files.createDirectories(folder);
         }
@@ -84,12 +84,12 @@ public final class OutputFile {
 
   public void write(Content content) {
     try {
-      if (isDevice()) {
-        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(target))) {
-          content.writeTo(out);
-        }
-      } else {
+      if (isFile()) {
         replace(content);
+        return;
+      }
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(target))) {
+        content.writeTo(out);
       }
     } catch (IOException failure) {
       throw new NeboaException(unwritable(given, failure), failure);
@@ -126,17 +126,13 @@ public final class OutputFile {
    * first byte, and the system drops the lock when it dies.
    */
   private static synchronized void sweep(Path folder) {
-    File[] found =
-        folder
-            .toFile()
-            .listFiles((in, name) -> name.startsWith(".neboa-") && name.endsWith(".part"));
-    for (File file : requireNonNullElse(found, new File[0])) {
+    FilenameFilter temporary = (in, name) -> name.startsWith(".neboa-") && name.endsWith(".part");
+    for (File file : requireNonNullElse(folder.toFile().listFiles(temporary), new File[0])) {
       boolean isBegun =
           file.length() > 0 || System.currentTimeMillis() - file.lastModified() > MILLIS_TO_LOCK;
       // Closing any channel of a file that this process writes would drop that lock too.
-      if (isBegun
-          && file.isFile()
-          && UNFINISHED.stream().noneMatch(own -> own.endsWith(file.getName()))) {
+      boolean isOwn = UNFINISHED.stream().anyMatch(own -> own.endsWith(file.getName()));
+      if (isBegun && file.isFile() && !isOwn) {
         try (FileChannel channel = FileChannel.open(file.toPath(), StandardOpenOption.WRITE)) {
           if (lock(channel)) {
             Files.delete(file.toPath());
@@ -157,14 +153,9 @@ public final class OutputFile {
     }
   }
 
-  /** False for a pipe or a device. */
+  /** False for a pipe or a device, which renaming over it would destroy. */
   public boolean isFile() {
-    return !isDevice();
-  }
-
-  /** Renaming over a pipe or a device would destroy it. */
-  private boolean isDevice() {
-    return Files.exists(target) && !Files.isRegularFile(target);
+    return !Files.exists(target) || Files.isRegularFile(target);
   }
 
   private Path temporary() {

@@ -9,6 +9,7 @@ import java.io.SequenceInputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import org.apache.commons.io.input.TeeInputStream;
+import org.apache.commons.io.output.ThresholdingOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A stream, such as standard input, that can be read twice. A long one spills to a file. */
@@ -21,18 +22,11 @@ public final class ReplayableInput implements AutoCloseable {
 
   public ReplayableInput(InputStream in) {
     OutputStream copy =
-        new OutputStream() {
-          @Override
-          public void write(int b) {
-            write(new byte[] {(byte) b}, 0, 1);
-          }
-
-          @Override
-          public void write(byte[] bytes, int from, int length) {
-            keep(bytes, from, length);
-          }
-        };
-    this.first = new TeeInputStream(in, copy);
+        new ThresholdingOutputStream(
+            MOST_IN_MEMORY,
+            full -> rest = SpillFile.open(),
+            own -> rest == null ? head : Channels.newOutputStream(rest));
+    this.first = new TeeInputStream(in, SpillFile.blamed(copy));
   }
 
   public InputStream first() {
@@ -50,19 +44,6 @@ public final class ReplayableInput implements AutoCloseable {
   public void close() throws IOException {
     if (rest != null) {
       rest.close();
-    }
-  }
-
-  private void keep(byte[] bytes, int from, int length) {
-    if (head.size() < MOST_IN_MEMORY) {
-      head.write(bytes, from, length);
-      return;
-    }
-    try {
-      rest = rest == null ? SpillFile.open() : rest;
-      Channels.newOutputStream(rest).write(bytes, from, length);
-    } catch (IOException failure) {
-      throw SpillFile.failed(failure);
     }
   }
 }

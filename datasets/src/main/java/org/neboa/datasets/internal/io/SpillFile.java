@@ -1,11 +1,14 @@
 package org.neboa.datasets.internal.io;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.apache.commons.io.output.ProxyOutputStream;
 import org.neboa.api.NeboaException;
 
@@ -15,11 +18,7 @@ public final class SpillFile {
 
   /** An empty file, which takes no room once it is closed and unmapped, even after a crash. */
   public static FileChannel open() throws IOException {
-    return FileChannel.open(
-        create(),
-        StandardOpenOption.READ,
-        StandardOpenOption.WRITE,
-        StandardOpenOption.DELETE_ON_CLOSE);
+    return FileChannel.open(create(), READ, WRITE, DELETE_ON_CLOSE);
   }
 
   /** An empty file that the caller deletes. */
@@ -43,10 +42,8 @@ public final class SpillFile {
 
   public static NeboaException failed(IOException failure) {
     return new NeboaException(
-        "the rows need a temporary file in %s, but %s; set JAVA_OPTS=-Djava.io.tmpdir=FOLDER to use another folder"
-            .formatted(
-                System.getProperty("java.io.tmpdir"),
-                "writing it failed: " + FileErrors.reason(failure)),
+        "the rows need a temporary file in %s, but writing it failed: %s; set JAVA_OPTS=-Djava.io.tmpdir=FOLDER to use another folder"
+            .formatted(System.getProperty("java.io.tmpdir"), FileErrors.reason(failure)),
         failure);
   }
 }

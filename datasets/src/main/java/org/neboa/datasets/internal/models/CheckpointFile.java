@@ -50,11 +50,10 @@ public final class CheckpointFile implements Checkpoints {
     boolean exists = recover(path);
     this.resumed = resume && exists ? read(path, identity, defaults) : Named.none();
     this.state = resumed;
-    if (resume) {
-      notes.accept(
-          exists
-              ? "Resuming from " + path + "."
-              : "There is no checkpoint " + path + ", so the fit starts afresh.");
+    if (resume && exists) {
+      notes.accept("Resuming from " + path + ".");
+    } else if (resume) {
+      notes.accept("There is no checkpoint " + path + ", so the fit starts afresh.");
     } else if (exists) {
       try {
         read(path, identity, defaults);
@@ -73,10 +72,7 @@ public final class CheckpointFile implements Checkpoints {
     recover(path);
   }
 
-  /**
-   * Whether there is a checkpoint. If the fit that set one aside has left none of its own, that one
-   * is first put back.
-   */
+  /** Whether there is a checkpoint, once any that a fit set aside and left behind is put back. */
   public static boolean recover(Path path) {
     int count = countSetAside(path);
     if (count > 0 && !Files.exists(path)) {
@@ -102,9 +98,8 @@ public final class CheckpointFile implements Checkpoints {
     state = state.with(changed);
     long start = System.nanoTime();
     if (start - nextWrite >= 0) {
-      ModelFiles.write(
-          new SavedModel(new Snapshot(FAMILY, identity, Schema.binary(1), state), Optional.empty()),
-          file);
+      Snapshot snapshot = new Snapshot(FAMILY, identity, Schema.binary(1), state);
+      ModelFiles.write(new SavedModel(snapshot, Optional.empty()), file);
       long end = System.nanoTime();
       nextWrite = end + Math.max(MIN_PAUSE.toNanos(), PAUSE_FACTOR * (end - start));
     }

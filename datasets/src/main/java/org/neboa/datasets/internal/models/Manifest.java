@@ -1,12 +1,12 @@
 package org.neboa.datasets.internal.models;
 
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.List;
@@ -16,9 +16,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Provenance;
 import org.neboa.api.Snapshot;
 
-/**
- * The file {@code model.json}. These records are its layout, so changing them changes the format.
- */
+/** The file {@code model.json}. These records are its layout: changing them changes the format. */
 record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHeldOut) {
   /** The version that is written. Every earlier one is read too. */
   static final int FORMAT_VERSION = 3;
@@ -26,11 +24,13 @@ record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHel
   private static final String VERSION = "format_version";
   private static final String PROVENANCE = "provenance";
   private static final String HELD_OUT = "has_held_out_scores";
-  private static final ObjectMapper JSON =
-      JsonMapper.builder()
-          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
-          .build();
+
+  /** A key may be absent only if its component says what it then is. Nulls are left out. */
+  static final ObjectMapper JSON =
+      new ObjectMapper()
+          .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .setDefaultPropertyInclusion(Include.NON_NULL)
+          .setDefaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL));
 
   /** A snapshot, with only the names of its arrays. */
   record ModelJson(
@@ -68,20 +68,15 @@ record Manifest(ModelJson model, Optional<Provenance> provenance, boolean hasHel
             "it has format version %s, but this neboa reads up to version %s; upgrade neboa"
                 .formatted(version, FORMAT_VERSION));
       }
-      boolean hasHeldOut = root.path(HELD_OUT).asBoolean();
-      root.remove(HELD_OUT);
-      JsonNode provenance = root.remove(PROVENANCE);
+      JsonNode heldOut = root.remove(HELD_OUT);
+      Provenance provenance = JSON.treeToValue(root.remove(PROVENANCE), Provenance.class);
       return new Manifest(
           JSON.treeToValue(root, ModelJson.class),
-          provenance == null
-              ? Optional.empty()
-              : Optional.ofNullable(JSON.treeToValue(provenance, Provenance.class)),
-          hasHeldOut);
+          Optional.ofNullable(provenance),
+          heldOut != null && heldOut.asBoolean());
     } catch (JacksonException malformed) {
-      throw new InputException(
-          "model.json is malformed: "
-              + malformed.getOriginalMessage().lines().findFirst().orElse(""),
-          malformed);
+      String reason = malformed.getOriginalMessage().lines().findFirst().orElse("");
+      throw new InputException("model.json is malformed: " + reason, malformed);
     }
   }
 }

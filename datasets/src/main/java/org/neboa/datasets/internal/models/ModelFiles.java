@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -20,6 +22,7 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 import org.neboa.api.InputException;
+import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.internal.HeapBudget;
@@ -27,6 +30,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
+import org.neboa.datasets.internal.models.Manifest.ModelJson;
 import org.neboa.datasets.internal.tables.arrays.Npy;
 
 /** A saved model is a zip file of {@code model.json} and one {@code .npy} for each array. */
@@ -72,22 +76,38 @@ public final class ModelFiles {
   }
 
   private static void write(SavedModel model, ZipOutputStream zip) throws IOException {
-    Manifest.ModelJson json = Manifest.ModelJson.of(model.snapshot());
-    put(
-        zip,
-        MANIFEST,
-        new Manifest(json, model.provenance(), !model.heldOut().names().isEmpty()).encode());
+    Set<String> heldOut = model.heldOut().names();
+    ModelJson json = ModelJson.of(model.snapshot());
+    put(zip, MANIFEST, new Manifest(json, model.provenance(), !heldOut.isEmpty()).encode());
     // Weights hardly compress, and checkpoints should be quick.
     zip.closeEntry();
     zip.setLevel(Deflater.NO_COMPRESSION);
-    putArrays(zip, "", model.snapshot());
-    if (model.heldOut().names().size() > 1) {
-      put(zip, HELD_OUT_INDEX, String.join("\n", model.heldOut().names()).getBytes(UTF_8));
+    put(zip, "", model.snapshot());
+    if (heldOut.size() > 1) {
+      put(zip, HELD_OUT_INDEX, String.join("\n", heldOut).getBytes(UTF_8));
     }
-    for (String name : model.heldOut().names()) {
-      put(zip, HELD_OUT + name + ".npy", Npy.encode(model.heldOut().get(name)));
-    }
+    put(zip, HELD_OUT, model.heldOut());
     zip.finish();
+  }
+
+  private static void put(ZipOutputStream zip, String folder, Snapshot model) throws IOException {
+    put(zip, folder, model.arrays());
+    for (int i = 0; i < model.children().size(); i++) {
+      put(zip, childFolder(folder, i), model.children().get(i));
+    }
+  }
+
+  private static void put(ZipOutputStream zip, String folder, Named<Array> all) throws IOException {
+    for (String name : all.names()) {
+      put(zip, folder + name + ".npy", Npy.encode(all.get(name)));
+    }
+  }
+
+  private static void put(ZipOutputStream zip, String name, byte[] content) throws IOException {
+    ZipEntry entry = new ZipEntry(name);
+    entry.setTimeLocal(ENTRY_DATE);
+    zip.putNextEntry(entry);
+    zip.write(content);
   }
 
   /** False for a readable file that does not start as a zip does, and for a pipe. */
@@ -120,7 +140,8 @@ public final class ModelFiles {
       throw refusal;
     } catch (ZipException | EOFException | IllegalArgumentException broken) {
       throw new InputException(
-          "not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa fit'",
+          "not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa"
+              + " fit'",
           broken);
     }
   }
@@ -134,55 +155,31 @@ public final class ModelFiles {
         zip.stream().anyMatch(entry -> entry.getName().matches(HELD_OUT + "(?!scores\\.npy).+"));
     String names =
         isListed ? new String(entry(zip, HELD_OUT_INDEX, MAX_MANIFEST_BYTES), UTF_8) : "scores";
-    Named<Array> arrays = Named.none();
-    for (String name : names.lines().toList()) {
-      arrays = arrays.with(name, array(zip, HELD_OUT + name + ".npy"));
-    }
-    return arrays;
+    return arrays(zip, HELD_OUT, names.lines().toList());
   }
 
-  private static void putArrays(ZipOutputStream zip, String folder, Snapshot snapshot)
-      throws IOException {
-    for (String name : snapshot.arrays().names()) {
-      put(zip, folder + name + ".npy", Npy.encode(snapshot.arrays().get(name)));
-    }
-    for (int i = 0; i < snapshot.children().size(); i++) {
-      putArrays(zip, childFolder(folder, i), snapshot.children().get(i));
-    }
-  }
-
-  private static void put(ZipOutputStream zip, String name, byte[] content) throws IOException {
-    ZipEntry entry = new ZipEntry(name);
-    entry.setTimeLocal(ENTRY_DATE);
-    zip.putNextEntry(entry);
-    zip.write(content);
-  }
-
-  private static Snapshot snapshot(ZipFile zip, String folder, Manifest.ModelJson json)
-      throws IOException {
-    Map<String, Array> arrays = new LinkedHashMap<>();
-    for (String name : json.arrays()) {
-      arrays.put(name, array(zip, folder + name + ".npy"));
-    }
+  private static Snapshot snapshot(ZipFile zip, String folder, ModelJson json) throws IOException {
+    Named<Array> arrays = arrays(zip, folder, json.arrays());
     List<Snapshot> children = new ArrayList<>();
-    for (Manifest.ModelJson child : json.children()) {
+    for (ModelJson child : json.children()) {
       children.add(snapshot(zip, childFolder(folder, children.size()), child));
     }
-    return new Snapshot(
-        json.family(),
-        Settings.of(json.settings()),
-        json.schema().toSchema(),
-        Named.copyOf(arrays),
-        children);
+    Schema schema = json.schema().toSchema();
+    return new Snapshot(json.family(), Settings.of(json.settings()), schema, arrays, children);
   }
 
-  private static Array array(ZipFile zip, String name) throws IOException {
-    byte[] file = entry(zip, name, MAX_ARRAY_BYTES);
-    try {
-      return Npy.decode(file);
-    } catch (InputException error) {
-      throw error.at(name);
+  private static Named<Array> arrays(ZipFile zip, String folder, List<String> names)
+      throws IOException {
+    Map<String, Array> arrays = new LinkedHashMap<>();
+    for (String name : names) {
+      byte[] file = entry(zip, folder + name + ".npy", MAX_ARRAY_BYTES);
+      try {
+        arrays.put(name, Npy.decode(file));
+      } catch (InputException error) {
+        throw error.at(folder + name + ".npy");
+      }
     }
+    return Named.copyOf(arrays);
   }
 
   private static String childFolder(String folder, int child) {
@@ -200,11 +197,9 @@ public final class ModelFiles {
     }
     // An entry is held three times: in chunks, as one byte array, and as numbers.
     HeapBudget.require(3.0 * (double) entry.getSize(), "unpacking " + name);
-    try (InputStream in = zip.getInputStream(entry)) {
+    try (CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
       byte[] content = in.readNBytes((int) entry.getSize());
-      CRC32 crc = new CRC32();
-      crc.update(content);
-      if (crc.getValue() != entry.getCrc()) {
+      if (in.getChecksum().getValue() != entry.getCrc()) {
         throw new ZipException(name + " fails its checksum");
       }
       return content;

@@ -7,12 +7,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.zip.Deflater;
@@ -20,8 +20,6 @@ import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
-import org.neboa.api.Settings;
-import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
@@ -41,7 +39,9 @@ public final class Packing {
     Deflater quick = new Deflater(Deflater.BEST_SPEED);
     try (DataOutputStream out =
         new DataOutputStream(new BufferedOutputStream(new DeflaterOutputStream(bytes, quick)))) {
-      byte[] schema = encode(rows.schema());
+      // Spellings are written only if they are kept, so whether they were follows.
+      byte[] schema =
+          Manifest.JSON.writeValueAsBytes(SchemaJson.of(rows.schema().keepingSpelling()));
       out.writeInt(schema.length);
       out.write(schema);
       out.writeBoolean(rows.schema().layout().keepsSpelling());
@@ -64,10 +64,12 @@ public final class Packing {
   }
 
   public static Table table(byte[] bytes) {
-    try (DataInputStream in =
-        new DataInputStream(
-            new BufferedInputStream(new InflaterInputStream(new ByteArrayInputStream(bytes))))) {
-      Schema schema = decode(in.readNBytes(in.readInt()), in.readBoolean());
+    InputStream inflated = new InflaterInputStream(new ByteArrayInputStream(bytes));
+    try (DataInputStream in = new DataInputStream(new BufferedInputStream(inflated))) {
+      Schema kept =
+          Manifest.JSON.readValue(in.readNBytes(in.readInt()), SchemaJson.class).toSchema();
+      Schema schema =
+          kept.withLayout(kept.layout().withSpellings(kept.layout().spellings(), in.readBoolean()));
       int rows = in.readInt();
       Table.Builder table = new Table.Builder(schema, rows);
       double[] cells = new double[schema.width()];
@@ -81,30 +83,11 @@ public final class Packing {
       for (int row = 0; row < subjects.length; row++) {
         subjects[row] = in.readDouble();
       }
-      return table
-          .build()
-          .with(
-              subjects.length == 0
-                  ? Fingerprints.NONE
-                  : Fingerprints.ofSubjects(row -> subjects[row]));
+      Fingerprints known = Fingerprints.ofSubjects(row -> subjects[row]);
+      return table.build().with(subjects.length == 0 ? Fingerprints.NONE : known);
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-  }
-
-  /**
-   * A schema travels as the manifest of a model with no arrays, which holds spellings only if they
-   * are kept.
-   */
-  private static byte[] encode(Schema schema) throws IOException {
-    Snapshot empty =
-        new Snapshot("schema", Settings.defaults(), schema.keepingSpelling(), Named.none());
-    return new Manifest(Manifest.ModelJson.of(empty), Optional.empty(), false).encode();
-  }
-
-  private static Schema decode(byte[] bytes, boolean keepsSpelling) throws IOException {
-    Schema kept = Manifest.decode(bytes).model().schema().toSchema();
-    return kept.withLayout(kept.layout().withSpellings(kept.layout().spellings(), keepsSpelling));
   }
 
   /** Each array as a {@code .npy} file, in a map that any of Spark's serializers takes. */
@@ -120,11 +103,7 @@ public final class Packing {
   }
 
   public static byte[] bytesOf(Path file) {
-    try {
-      return Files.readAllBytes(file);
-    } catch (IOException failure) {
-      throw FileErrors.unreadable(file, failure);
-    }
+    return FileErrors.reading(file, () -> Files.readAllBytes(file));
   }
 
   public static void write(Path file, byte[] bytes) {

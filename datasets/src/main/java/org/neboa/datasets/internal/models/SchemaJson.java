@@ -1,10 +1,12 @@
 package org.neboa.datasets.internal.models;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static com.fasterxml.jackson.annotation.Nulls.AS_EMPTY;
+import static com.fasterxml.jackson.annotation.Nulls.SET;
+
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import java.time.DateTimeException;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -16,7 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.EnumUtils;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
@@ -34,21 +36,19 @@ import org.neboa.api.internal.layout.Spelling;
 record SchemaJson(
     boolean named,
     List<ColumnJson> columns,
-    @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Double threshold,
-    @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(Include.NON_EMPTY) List<String> fileColumns,
-    @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(Include.NON_EMPTY)
-        List<UnmodelledJson> unmodelled,
-    @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(Include.NON_EMPTY) List<String> subject) {
+    @JsonSetter(nulls = SET) @Nullable Double threshold,
+    @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> fileColumns,
+    @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<UnmodelledJson> unmodelled,
+    @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> subject) {
 
   record ColumnJson(
       String name,
       String type,
-      @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(Include.NON_EMPTY) List<String> labels,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable TimeJson time,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @JsonAlias("declared_real")
-          @Nullable Boolean declared,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable SpellingJson spelling,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Marks marks) {
+      @JsonSetter(nulls = AS_EMPTY) @JsonInclude(NON_EMPTY) List<String> labels,
+      @JsonSetter(nulls = SET) @Nullable TimeJson time,
+      @JsonSetter(nulls = SET) @JsonAlias("declared_real") @Nullable Boolean declared,
+      @JsonSetter(nulls = SET) @Nullable SpellingJson spelling,
+      @JsonSetter(nulls = SET) @Nullable Marks marks) {
     static ColumnJson of(Column column, Schema schema) {
       return new ColumnJson(
           column.name(),
@@ -61,19 +61,17 @@ record SchemaJson(
     }
 
     Column toColumn() {
-      Notation notation =
-          new Notation(
-              Optional.ofNullable(time).map(TimeJson::toFormat), declared != null && declared);
-      return new Column(
-          name, constant(Column.Type.values(), "column type", type), labels, notation);
+      Optional<TimeFormat> format = Optional.ofNullable(time).map(TimeJson::toFormat);
+      Notation notation = new Notation(format, declared != null && declared);
+      return new Column(name, constant(Column.Type.class, "column type", type), labels, notation);
     }
   }
 
   record TimeJson(
       String pattern,
       String tick,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Integer offsetSeconds,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Integer firstYear) {
+      @JsonSetter(nulls = SET) @Nullable Integer offsetSeconds,
+      @JsonSetter(nulls = SET) @Nullable Integer firstYear) {
     static TimeJson of(TimeFormat format) {
       return new TimeJson(
           format.pattern(),
@@ -86,7 +84,7 @@ record SchemaJson(
       try {
         return new TimeFormat(
             pattern,
-            constant(ChronoUnit.values(), "tick", tick),
+            constant(ChronoUnit.class, "tick", tick),
             Optional.ofNullable(offsetSeconds).map(ZoneOffset::ofTotalSeconds),
             firstYear == null ? TimeFormat.USUAL_FIRST_YEAR : firstYear);
       } catch (DateTimeException impossible) {
@@ -99,7 +97,7 @@ record SchemaJson(
       String prefix,
       String suffix,
       int leastDecimals,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable Integer mostDecimals,
+      @JsonSetter(nulls = SET) @Nullable Integer mostDecimals,
       String blank) {
     static final SpellingJson PLAIN = new SpellingJson("", "", 0, null, "");
 
@@ -117,8 +115,8 @@ record SchemaJson(
   record UnmodelledJson(
       String name,
       String reason,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable StandIn standIn,
-      @JsonSetter(nulls = Nulls.SET) @JsonInclude(Include.NON_NULL) @Nullable IdJson ids) {
+      @JsonSetter(nulls = SET) @Nullable StandIn standIn,
+      @JsonSetter(nulls = SET) @Nullable IdJson ids) {
     static UnmodelledJson of(Unmodelled column) {
       return new UnmodelledJson(
           column.name(), written(column.reason()), column.standIn().orElse(null), null);
@@ -127,7 +125,7 @@ record SchemaJson(
     Unmodelled toUnmodelled() {
       return new Unmodelled(
           name,
-          constant(Unmodelled.Reason.values(), "reason", reason),
+          constant(Unmodelled.Reason.class, "reason", reason),
           Optional.ofNullable(ids == null ? standIn : ids.toStandIn()));
     }
   }
@@ -158,10 +156,8 @@ record SchemaJson(
     Map<String, Spelling> spellings = new HashMap<>();
     for (ColumnJson column : columns) {
       if (column.spelling != null || column.marks != null) {
-        spellings.put(
-            column.name,
-            Objects.requireNonNullElse(column.spelling, SpellingJson.PLAIN)
-                .toSpelling(column.marks));
+        SpellingJson own = Objects.requireNonNullElse(column.spelling, SpellingJson.PLAIN);
+        spellings.put(column.name, own.toSpelling(column.marks));
       }
     }
     return new Schema(
@@ -180,13 +176,10 @@ record SchemaJson(
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  private static <E extends Enum<E>> E constant(E[] all, String what, String name) {
-    return Stream.of(all)
-        .filter(known -> known.name().equalsIgnoreCase(name))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new InputException(
-                    "unknown " + what + " " + Messages.quoted(name) + "; upgrade neboa"));
+  private static <E extends Enum<E>> E constant(Class<E> type, String what, String name) {
+    if (!EnumUtils.isValidEnumIgnoreCase(type, name)) {
+      throw new InputException("unknown " + what + " " + Messages.quoted(name) + "; upgrade neboa");
+    }
+    return EnumUtils.getEnumIgnoreCase(type, name);
   }
 }

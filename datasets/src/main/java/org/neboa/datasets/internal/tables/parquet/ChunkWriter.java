@@ -58,12 +58,8 @@ final class ChunkWriter {
     BytesInput bytes = BytesInput.concat(nulls.getBytes(), values.getBytes());
     Encoding encoding = Encoding.valueOf(values.getEncoding().name());
     encodings.add(encoding);
-    writePage(
-        new PageHeader()
-            .setType(PageType.DATA_PAGE)
-            .setData_page_header(new DataPageHeader(inPage, encoding, Encoding.RLE, Encoding.RLE)),
-        bytes,
-        pages);
+    DataPageHeader page = new DataPageHeader(inPage, encoding, Encoding.RLE, Encoding.RLE);
+    writePage(new PageHeader().setType(PageType.DATA_PAGE).setData_page_header(page), bytes, pages);
     nulls.reset();
     values.reset();
     count += inPage;
@@ -75,13 +71,11 @@ final class ChunkWriter {
     long start = out.getByteCount();
     DictionaryPage dictionary = values.toDictPageAndClose();
     if (dictionary != null) {
-      DictionaryPageHeader header =
-          new DictionaryPageHeader(
-              dictionary.getDictionarySize(), Encoding.valueOf(dictionary.getEncoding().name()));
-      writePage(
-          new PageHeader().setType(PageType.DICTIONARY_PAGE).setDictionary_page_header(header),
-          dictionary.getBytes(),
-          out);
+      Encoding encoding = Encoding.valueOf(dictionary.getEncoding().name());
+      PageHeader header = new PageHeader().setType(PageType.DICTIONARY_PAGE);
+      header.setDictionary_page_header(
+          new DictionaryPageHeader(dictionary.getDictionarySize(), encoding));
+      writePage(header, dictionary.getBytes(), out);
     }
     long data = out.getByteCount();
     pages.writeTo(out);
@@ -107,15 +101,10 @@ final class ChunkWriter {
     content.writeAllTo(plain);
     SnappyCompressor snappy = new SnappyCompressor();
     byte[] room = new byte[snappy.maxCompressedLength(plain.size())];
-    byte[] body =
-        Arrays.copyOf(
-            room, snappy.compress(plain.toByteArray(), 0, plain.size(), room, 0, room.length));
-    Util.writePageHeader(
-        header
-            .setUncompressed_page_size(plain.size())
-            .setCompressed_page_size(body.length)
-            .setCrc(ChunkPages.checksum(body)),
-        out);
+    int size = snappy.compress(plain.toByteArray(), 0, plain.size(), room, 0, room.length);
+    byte[] body = Arrays.copyOf(room, size);
+    header.setUncompressed_page_size(plain.size()).setCompressed_page_size(size);
+    Util.writePageHeader(header.setCrc(ChunkPages.checksum(body)), out);
     out.write(body);
     savedBytes += plain.size() - body.length;
   }

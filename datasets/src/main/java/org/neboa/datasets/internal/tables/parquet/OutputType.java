@@ -80,42 +80,37 @@ final class OutputType {
   }
 
   SchemaElement element() {
-    SchemaElement column = new SchemaElement(name).setRepetition_type(FieldRepetitionType.OPTIONAL);
     TimeUnit micros = TimeUnit.MICROS(new MicroSeconds());
     return switch (type()) {
-      case BOOLEAN -> column.setType(Type.BOOLEAN);
-      case INTEGER -> column.setType(Type.INT64);
-      case REAL, PERCENT -> column.setType(Type.DOUBLE);
-      case DECIMAL ->
-          column
-              .setType(Type.FIXED_LEN_BYTE_ARRAY)
-              .setType_length(DECIMAL_BYTES)
-              .setConverted_type(ConvertedType.DECIMAL)
-              .setScale(scale)
-              .setPrecision(PRECISION)
-              .setLogicalType(LogicalType.DECIMAL(new DecimalType(scale, PRECISION)));
-      case DATE ->
-          column
-              .setType(Type.INT32)
-              .setConverted_type(ConvertedType.DATE)
-              .setLogicalType(LogicalType.DATE(new DateType()));
+      case BOOLEAN -> element(Type.BOOLEAN);
+      case INTEGER -> element(Type.INT64);
+      case REAL, PERCENT -> element(Type.DOUBLE);
+      case DECIMAL -> {
+        LogicalType meaning = LogicalType.DECIMAL(new DecimalType(scale, PRECISION));
+        yield element(Type.FIXED_LEN_BYTE_ARRAY, ConvertedType.DECIMAL, meaning)
+            .setType_length(DECIMAL_BYTES)
+            .setScale(scale)
+            .setPrecision(PRECISION);
+      }
+      case DATE -> element(Type.INT32, ConvertedType.DATE, LogicalType.DATE(new DateType()));
       case TIME ->
-          column
-              .setType(Type.INT64)
-              .setConverted_type(ConvertedType.TIME_MICROS)
-              .setLogicalType(LogicalType.TIME(new TimeType(false, micros)));
-      case TIMESTAMP, INSTANT ->
-          column
-              .setType(Type.INT64)
-              .setConverted_type(ConvertedType.TIMESTAMP_MICROS)
-              .setLogicalType(
-                  LogicalType.TIMESTAMP(new TimestampType(type() == StoredType.INSTANT, micros)));
-      default ->
-          column
-              .setType(Type.BYTE_ARRAY)
-              .setConverted_type(ConvertedType.UTF8)
-              .setLogicalType(LogicalType.STRING(new StringType()));
+          element(
+              Type.INT64, ConvertedType.TIME_MICROS, LogicalType.TIME(new TimeType(false, micros)));
+      case TIMESTAMP, INSTANT -> {
+        TimestampType clock = new TimestampType(type() == StoredType.INSTANT, micros);
+        yield element(Type.INT64, ConvertedType.TIMESTAMP_MICROS, LogicalType.TIMESTAMP(clock));
+      }
+      default -> element(Type.BYTE_ARRAY, ConvertedType.UTF8, LogicalType.STRING(new StringType()));
     };
+  }
+
+  private SchemaElement element(Type stored) {
+    return new SchemaElement(name).setRepetition_type(FieldRepetitionType.OPTIONAL).setType(stored);
+  }
+
+  /** Old readers know only the converted type. */
+  private SchemaElement element(Type stored, ConvertedType converted, LogicalType meaning) {
+    return element(stored).setConverted_type(converted).setLogicalType(meaning);
   }
 
   /** Stores a cell that is not blank. */
@@ -140,20 +135,14 @@ final class OutputType {
   }
 
   private StoredType type() {
-    if (counts.isPresent()) {
-      return StoredType.INTEGER;
-    }
-    return widest == StoredType.DECIMAL && wholeDigits + scale > PRECISION
-        ? StoredType.TEXT
-        : widest;
+    boolean isTooLong = widest == StoredType.DECIMAL && wholeDigits + scale > PRECISION;
+    return counts.isPresent() ? StoredType.INTEGER : isTooLong ? StoredType.TEXT : widest;
   }
 
   private Binary decimal(Cell cell) {
     BigInteger unscaled = new BigDecimal(cell.plain()).setScale(scale).unscaledValue();
-    return Binary.fromConstantByteArray(
-        ByteBuffer.allocate(DECIMAL_BYTES)
-            .putLong(unscaled.shiftRight(Long.SIZE).longValue())
-            .putLong(unscaled.longValue())
-            .array());
+    ByteBuffer bytes = ByteBuffer.allocate(DECIMAL_BYTES);
+    bytes.putLong(unscaled.shiftRight(Long.SIZE).longValue()).putLong(unscaled.longValue());
+    return Binary.fromConstantByteArray(bytes.array());
   }
 }

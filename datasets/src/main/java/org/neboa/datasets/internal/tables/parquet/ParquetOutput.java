@@ -7,6 +7,7 @@ import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -53,10 +54,9 @@ public final class ParquetOutput implements RowOutput {
       ParquetOutput output = new ParquetOutput(SpillFile.blamed(Channels.newOutputStream(cells)));
       rows.writeTo(output);
       output.waiting.flush();
-      output.finish(
-          new DataInputStream(
-              new BufferedInputStream(new FileRange(cells, 0, cells.size()), BUFFER)),
-          new CountingOutputStream(out));
+      InputStream again =
+          new BufferedInputStream(Channels.newInputStream(cells.position(0)), BUFFER);
+      output.finish(new DataInputStream(again), new CountingOutputStream(out));
     }
   }
 
@@ -93,11 +93,8 @@ public final class ParquetOutput implements RowOutput {
     schema.add(new SchemaElement("schema").setNum_children(columns.size()));
     columns.forEach(column -> schema.add(column.element()));
     long start = out.getByteCount();
-    Util.writeFileMetaData(
-        new FileMetaData(1, schema, rows, groups)
-            .setCreated_by("neboa")
-            .setKey_value_metadata(PandasMetadata.describing(columns)),
-        out);
+    FileMetaData footer = new FileMetaData(1, schema, rows, groups).setCreated_by("neboa");
+    Util.writeFileMetaData(footer.setKey_value_metadata(PandasMetadata.describing(columns)), out);
     new DataOutputStream(out).writeInt(Integer.reverseBytes((int) (out.getByteCount() - start)));
     out.write(ParquetRows.MAGIC.getBytes(UTF_8));
   }
@@ -122,15 +119,12 @@ public final class ParquetOutput implements RowOutput {
         chunk.endPage();
       }
     }
-    List<ColumnChunk> written = new ArrayList<>();
+    RowGroup group = new RowGroup(new ArrayList<>(), 0, count);
     for (ChunkWriter chunk : chunks) {
-      written.add(chunk.writeTo(out));
+      ColumnChunk written = chunk.writeTo(out);
+      group.addToColumns(written);
+      group.total_byte_size += written.getMeta_data().getTotal_uncompressed_size();
     }
-    return new RowGroup(
-        written,
-        written.stream()
-            .mapToLong(chunk -> chunk.getMeta_data().getTotal_uncompressed_size())
-            .sum(),
-        count);
+    return group;
   }
 }

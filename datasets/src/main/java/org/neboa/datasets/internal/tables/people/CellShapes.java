@@ -16,11 +16,6 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
   /** With fewer different values, digits under a suggestive name are a count or a class. */
   static final int LEAST_KEYS = 10;
 
-  private static final String STREET =
-      "street|st|road|rd|avenue|ave|av|lane|ln|drive|boulevard|blvd|way|court|place|square|terrace|close"
-          + "|calle|c/|rua|avenida|avda|plaza|praza|paseo|camino|travessa|rue|chemin|impasse|via|viale|piazza|corso|ul|ulica|ул|улица"
-          + "|\\p{L}*(strasse|str|weg|platz|allee|gasse|ring|straat|laan|gracht|gatan|vagen|vej|gade|veien|katu|sokak|caddesi)";
-
   private static final Pattern EMAIL =
       Pattern.compile("(.*[ <:])?[^\\s@]+@[^\\s@]+\\.\\p{L}{2,}>?");
   private static final Pattern IPV4 =
@@ -32,21 +27,20 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
   private static final Pattern CARD = Pattern.compile("[2-6](\\d[ -]?){12,18}");
   private static final Pattern GROUPED_CARD = Pattern.compile("([\\d*xX]{4}[ -]){3}\\d{4}");
 
-  /**
-   * The numbers of people in the US, Brazil, Spain, Britain, Italy, Sweden and China; MAC
-   * addresses.
-   */
+  /** Personal numbers of the US, Brazil, Spain, Britain, Italy, Sweden and China; MAC addresses. */
   private static final Pattern NATIONAL_ID =
       Pattern.compile(
-          "\\d{3}-\\d{2}-\\d{4}|\\d{3}\\.\\d{3}\\.\\d{3}-\\d{2}|[\\dXYZ]\\d{7}-?[A-Z]|[A-Z]{2}( ?\\d\\d){3} ?[A-D]"
+          "\\d{3}-\\d{2}-\\d{4}|\\d{3}\\.\\d{3}\\.\\d{3}-\\d{2}|[\\dXYZ]\\d{7}-?[A-Z]|[A-Z]{2}("
+              + " ?\\d\\d){3} ?[A-D]"
               + "|[A-Z]{6}\\d\\d[A-Z]\\d\\d[A-Z]\\d{3}[A-Z]|(\\d\\d)?\\d\\d[01]\\d[0-3]\\d-\\d{4}|\\d{6}(19|20)\\d{9}[\\dX]"
               + "|(\\p{XDigit}{2}[:-]){5}\\p{XDigit}{2}");
 
   /** With a country code, an area code in brackets, a leading 0, or three groups or more. */
   private static final Pattern PHONE =
       Pattern.compile(
-          "(?=(\\D*\\d){9})(?![+-]?\\d+\\.\\d+$)(\\+\\d[\\d ()./-]{7,19}|\\d? ?\\(\\d{2,5}\\)[\\d .-]{6,14}|0[1-9]\\d{8,9}|0\\d{1,4}[ /-][\\d -]{5,12}"
-              + "|(1[ .-])?\\d{2,4}([ .-]\\d{2,4}){2,4})( ?(x|ext\\.?) ?\\d+)?");
+          "(?=(\\D*\\d){9})(?![+-]?\\d+\\.\\d+$)(\\+\\d[\\d ()./-]{7,19}|\\d? ?\\(\\d{2,5}\\)[\\d"
+              + " .-]{6,14}|0[1-9]\\d{8,9}|0\\d{1,4}[ /-][\\d -]{5,12}|(1[ .-])?\\d{2,4}(["
+              + " .-]\\d{2,4}){2,4})( ?(x|ext\\.?) ?\\d+)?");
 
   private static final Pattern HANDLE = Pattern.compile("@?(\\p{L}{3,}+)([ #-]?\\d+|[._]\\S+)");
   private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}([. ]\\d{3})+");
@@ -55,7 +49,8 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
   private static final Pattern CODE = Pattern.compile("(?!-|\\d*[.,]\\d{0,2}[1-9]$)\\S*\\d.{0,40}");
   private static final Pattern STREET_ADDRESS =
       Pattern.compile(
-          "(?s)(?=.*\\d)(?!.*&)(\\d+\\p{L}?,? (\\S+ ){0,4})?(\\S+ ){0,2}(" + STREET + ")\\b.*");
+          "(?s)(?=.*\\d)(?!.*&)(\\d+\\p{L}?,? (\\S+ ){0,4})?(\\S+ ){0,2}(%s|\\p{L}*%s)\\b.*"
+              .formatted(HeaderWords.anyOf("street"), HeaderWords.anyOf("street-ending")));
   private static final Pattern NUMBER_AND_NAME =
       Pattern.compile("(?s)\\d{1,5}( \\p{Lu}\\p{Ll}+){2}.*");
 
@@ -129,12 +124,9 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
   }
 
   private boolean areAddresses() {
-    return share(
-                value ->
-                    value.contains(" ")
-                        && STREET_ADDRESS.matcher(PersonNames.plain(value)).matches())
-            > 0.5
-        || (values.size() >= LEAST_KEYS && most(NUMBER_AND_NAME));
+    Predicate<String> isStreet =
+        value -> value.contains(" ") && STREET_ADDRESS.matcher(PersonNames.plain(value)).matches();
+    return share(isStreet) > 0.5 || (values.size() >= LEAST_KEYS && most(NUMBER_AND_NAME));
   }
 
   private static boolean isCard(String value) {

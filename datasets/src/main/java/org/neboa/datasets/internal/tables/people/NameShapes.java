@@ -7,10 +7,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.neboa.datasets.internal.tables.people.PersonNames.Known;
 
-/**
- * Tells people's names from those of towns, products and firms, among a column's different values.
- */
+/** Tells people's names from those of towns, products and firms, among a column's values. */
 final class NameShapes {
   /** Fewer different values could all be names by chance, as April, May and June are. */
   private static final int LEAST_LISTED = 8;
@@ -22,12 +21,9 @@ final class NameShapes {
       Pattern.compile("\\p{Lu}\\p{Ll}\\S*( \\p{Lu}\\S*){1,2}");
   private static final Pattern EAST_ASIAN =
       Pattern.compile("[\\p{IsHan}\\p{IsHangul}\\p{IsHiragana}\\p{IsKatakana} ]{2,7}");
-  private static final Pattern TITLE =
-      Pattern.compile("^(mr|mrs|ms|miss|dr|prof|sr|sra|herr|frau|mme|master)\\.? ");
+  private static final Pattern TITLE = Pattern.compile("^" + HeaderWords.anyOf("title") + "\\.? ");
   private static final Pattern FIRM =
-      Pattern.compile(
-          ".*(\\b(inc|ltd|llc|llp|plc|corp|co|company|group|holdings|gmbh|ag|kg|s\\.?a|s\\.?l|srl|spa|sarl|bv|nv|oy|ab|sons)\\.?| (&|and|und) .*)");
-
+      Pattern.compile(".*(\\b" + HeaderWords.anyOf("firm") + "\\.?| (&|and|und) .*)");
   private final List<String> values;
   private final List<String> plain;
 
@@ -62,14 +58,12 @@ final class NameShapes {
           varies(words -> words[0], 0.4) && varies(words -> words[words.length - 1], 0.6);
       boolean looksSo =
           values.size() >= LEAST_UNLISTED && share(values, CAPITALISED.asMatchPredicate()) > 0.95;
-      return Optional.of(Personal.FULL_NAME)
-          .filter(
-              kind ->
-                  (varied && (isNamed || looksSo))
-                      || share(plain, NameShapes::hasGivenName) > enough);
+      boolean areNames =
+          (varied && (isNamed || looksSo)) || share(plain, NameShapes::hasGivenName) > enough;
+      return areNames ? Optional.of(Personal.FULL_NAME) : Optional.empty();
     }
-    double given = share(plain, PersonNames.Known.GIVEN::contains);
-    double surnames = share(plain, PersonNames.Known.SURNAMES::contains);
+    double given = share(plain, Known.GIVEN::contains);
+    double surnames = share(plain, Known.SURNAMES::contains);
     return Optional.of(given >= surnames ? Personal.GIVEN_NAME : Personal.SURNAME)
         .filter(kind -> isNamed || Math.max(given, surnames) > enough);
   }
@@ -78,31 +72,24 @@ final class NameShapes {
     return (double) values.stream().filter(test).count() / values.size();
   }
 
-  /**
-   * Products repeat their nouns, and towns their Saint or Port, far more than people their names.
-   */
+  /** Products repeat their nouns, and towns their Saint or Port, more than people their names. */
   private boolean varies(Function<String[], String> word, double least) {
     return (double) plain.stream().map(name -> word.apply(name.split(" ", -1))).distinct().count()
         >= least * plain.size();
   }
 
-  /**
-   * A given name comes first, or after a comma, a title or a known surname. Port Michael has none.
-   */
+  /** A given name comes first, or after a comma, a title or a surname. Port Michael has none. */
   private static boolean hasGivenName(String name) {
-    String[] words =
-        TITLE
-            .matcher(name.substring(name.indexOf(',') + 1).strip())
-            .replaceFirst("")
-            .split("[ -]", -1);
-    return PersonNames.Known.GIVEN.contains(words[0])
+    String afterComma = name.substring(name.indexOf(',') + 1).strip();
+    String[] words = TITLE.matcher(afterComma).replaceFirst("").split("[ -]", -1);
+    return Known.GIVEN.contains(words[0])
         || (words.length > 1
-            && PersonNames.Known.SURNAMES.contains(words[0])
-            && PersonNames.Known.GIVEN.contains(words[1]));
+            && Known.SURNAMES.contains(words[0])
+            && Known.GIVEN.contains(words[1]));
   }
 
   private static boolean startsWithSurname(String name) {
     return IntStream.rangeClosed(1, Math.min(3, name.length() - 1))
-        .anyMatch(end -> PersonNames.Known.SURNAMES.contains(name.substring(0, end)));
+        .anyMatch(end -> Known.SURNAMES.contains(name.substring(0, end)));
   }
 }

@@ -16,25 +16,13 @@ import org.neboa.datasets.internal.tables.cells.Cells;
 
 /** People's names, from Datafaker's lists. Each list is read when it is first needed. */
 final class PersonNames {
-  private static final List<String> LOCALES =
-      List.of(
-          "en", "de", "es", "fr", "it", "pt-BR", "pl", "sv", "tr", "en-IN", "ru", "ar", "zh-CN",
-          "ja", "ko");
-  private static final List<String> GIVEN_KEYS =
-      List.of("first_name", "male_first_name", "female_first_name");
-  private static final List<String> SURNAME_KEYS =
-      List.of("last_name", "male_last_name", "female_last_name");
-
-  private static final Set<String> MONTHS =
-      Stream.of(Month.values())
-          .map(month -> month.name().toLowerCase(Locale.ROOT))
-          .collect(Collectors.toSet());
+  private static final String LOCALES = "en de es fr it pt-BR pl sv tr en-IN ru ar zh-CN ja ko";
   private static final Pattern ACCENTS = Pattern.compile("\\p{M}");
 
   /** English names of plain letters, for stand-ins. */
   static final class English {
-    static final List<String> GIVEN = simple(listed("en", GIVEN_KEYS));
-    static final List<String> SURNAMES = simple(listed("en", SURNAME_KEYS));
+    static final List<String> GIVEN = simple(listed("en", "first_name"));
+    static final List<String> SURNAMES = simple(listed("en", "last_name"));
 
     private English() {}
 
@@ -45,16 +33,17 @@ final class PersonNames {
 
   /** The names of many languages, as {@link #plain} spells them. */
   static final class Known {
-    static final Set<String> GIVEN = all(GIVEN_KEYS);
-    static final Set<String> SURNAMES = all(SURNAME_KEYS);
+    static final Set<String> GIVEN = all("first_name");
+    static final Set<String> SURNAMES = all("last_name");
 
     private Known() {}
 
-    private static Set<String> all(List<String> keys) {
-      return LOCALES.stream()
-          .flatMap(locale -> listed(locale, keys))
+    private static Set<String> all(String list) {
+      List<String> months = Stream.of(Month.values()).map(month -> plain(month.name())).toList();
+      return Stream.of(LOCALES.split(" "))
+          .flatMap(locale -> listed(locale, list))
           .map(PersonNames::plain)
-          .filter(name -> !MONTHS.contains(name))
+          .filter(name -> !months.contains(name))
           .collect(Collectors.toUnmodifiableSet());
     }
   }
@@ -67,17 +56,14 @@ final class PersonNames {
     return Normalizer.normalize(ACCENTS.matcher(apart).replaceAll(""), Normalizer.Form.NFC);
   }
 
-  private static Stream<String> listed(String locale, List<String> keys) {
+  private static Stream<String> listed(String locale, String list) {
     FakerContext context =
         new FakerContext(Locale.forLanguageTag(locale), new RandomService(new Random(0)));
     FakeValuesService lists = new FakeValuesService();
     lists.updateFakeValuesInterfaceMap(context.getLocaleChain());
-    return keys.stream()
-        .flatMap(
-            key ->
-                lists.<Object>fetchObject("name." + key, context) instanceof List<?> names
-                    ? names.stream()
-                    : Stream.empty())
+    return Stream.of("name.", "name.male_", "name.female_")
+        .map(gender -> lists.<Object>fetchObject(gender + list, context))
+        .flatMap(found -> found instanceof List<?> names ? names.stream() : Stream.empty())
         .map(String::valueOf);
   }
 }

@@ -2,6 +2,7 @@ package org.neboa.datasets.internal.tables.people;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -27,9 +29,7 @@ public final class PersonalColumns {
   /** Longer cells are prose, which the patterns would be slow to refuse. */
   private static final int LONGEST = 120;
 
-  /**
-   * A column with this many times fewer people than the best key may be the staff who serve them.
-   */
+  /** A column with this many times fewer people than the best key may be their staff. */
   private static final int STAFF = 10;
 
   private static final int LEAST_SUBJECTS = 3;
@@ -44,9 +44,8 @@ public final class PersonalColumns {
       // A sample of numbers is enough, but words are listed in any case.
       List<String> values = examined(text.raw().hasNumbers() ? text : text.listAll());
       if (!values.isEmpty()) {
-        new CellShapes(HeaderWords.of(text.name()), values)
-            .kind()
-            .ifPresent(kind -> kinds.put(text.listAll(), kind));
+        CellShapes shapes = new CellShapes(HeaderWords.of(text.name()), values);
+        shapes.kind().ifPresent(kind -> kinds.put(text.listAll(), kind));
       }
     }
     findKeyByTraits(
@@ -56,11 +55,7 @@ public final class PersonalColumns {
   /** Under any name, codes stand for people if each keeps one birthday, age or sex. */
   private void findKeyByTraits(List<TextColumn> candidates, List<TextColumn> all) {
     List<TextColumn> traits =
-        all.stream()
-            .filter(
-                text ->
-                    HeaderWords.of(text.name()).contains(HeaderWords.TRAIT) && distinct(text) > 1)
-            .toList();
+        all.stream().filter(text -> isTrait(text) && distinct(text) > 1).toList();
     for (TextColumn text : traits.isEmpty() ? List.<TextColumn>of() : candidates) {
       Set<HeaderWords> header = HeaderWords.of(text.name());
       // Years of service decide an age too, so plain numbers must be called an id.
@@ -70,10 +65,7 @@ public final class PersonalColumns {
                   .allMatch(cell -> header.contains(HeaderWords.NUMBER) || !cell.number.isNumber())
               && text.filled().allMatch(cell -> cell.text.chars().anyMatch(Character::isDigit))
               && distinct(text) >= 2 * CellShapes.LEAST_KEYS;
-      if (areCodes
-          && traits.stream()
-              .map(trait -> Pairs.of(text, trait, rows))
-              .anyMatch(Pairs::keyDecides)) {
+      if (areCodes && traits.stream().anyMatch(own -> Pairs.of(text, own, rows).keyDecides())) {
         kinds.put(text, Personal.KEY);
       }
     }
@@ -101,34 +93,25 @@ public final class PersonalColumns {
 
   /** The best key that repeats, or else one that does not; failing that, the parts of a name. */
   public List<TextColumn> subject() {
-    List<TextColumn> keys =
-        kinds.keySet().stream()
-            .filter(
-                text ->
-                    !requireNonNull(kinds.get(text)).isPartOfAName()
-                        && distinct(text) >= LEAST_SUBJECTS)
-            .sorted(
-                Comparator.comparing(this::rank)
-                    .thenComparing(text -> -distinct(text))
-                    .thenComparing(text -> requireNonNull(kinds.get(text))))
-            .toList();
     List<TextColumn> parts =
-        kinds.keySet().stream()
-            .filter(text -> requireNonNull(kinds.get(text)).isPartOfAName())
-            .toList();
-    Optional<TextColumn> best = keys.stream().findFirst();
-    if (best.isEmpty() || (parts.size() > 1 && rank(best.get()) > 0)) {
+        kinds.keySet().stream().filter(text -> known(text).isPartOfAName()).toList();
+    List<TextColumn> keys = new ArrayList<>(kinds.keySet());
+    keys.removeIf(text -> parts.contains(text) || distinct(text) < LEAST_SUBJECTS);
+    keys.sort(
+        Comparator.comparing((TextColumn text) -> known(text).rank)
+            .thenComparing(text -> -distinct(text))
+            .thenComparing(this::known));
+    if (keys.isEmpty() || (parts.size() > 1 && known(keys.get(0)).rank > 0)) {
       return parts.stream().anyMatch(text -> distinct(text) >= LEAST_SUBJECTS) ? parts : List.of();
     }
-    return List.of(
-        keys.stream()
-            .filter(text -> repeats(text) && distinct(text) * STAFF > distinct(best.get()))
-            .findFirst()
-            .orElse(best.get()));
+    TextColumn best = keys.get(0);
+    Predicate<TextColumn> isPanel =
+        text -> repeats(text) && distinct(text) * STAFF > distinct(best);
+    return List.of(keys.stream().filter(isPanel).findFirst().orElse(best));
   }
 
-  private int rank(TextColumn text) {
-    return requireNonNull(kinds.get(text)).rank;
+  private Personal known(TextColumn text) {
+    return requireNonNull(kinds.get(text));
   }
 
   /** Some of the different values, from all over the file. None for a column of bits. */
@@ -144,12 +127,9 @@ public final class PersonalColumns {
         .toList();
   }
 
-  /**
-   * A salary has one value for each person too, so numbers must look like a counter or a long code.
-   */
+  /** A salary has one value for each person too, so numbers must look like a counter or code. */
   private static boolean mayPair(TextColumn text) {
-    if (distinct(text) < CellShapes.LEAST_KEYS
-        || HeaderWords.of(text.name()).contains(HeaderWords.TRAIT)) {
+    if (distinct(text) < CellShapes.LEAST_KEYS || isTrait(text)) {
       return false;
     }
     if (text.filled().anyMatch(cell -> !cell.number.isNumber() || Cells.isCode(cell.text))) {
@@ -162,6 +142,10 @@ public final class PersonalColumns {
         text.listAll().filled().mapToDouble(cell -> cell.number.value()).summaryStatistics();
     return numbers.getMax() - numbers.getMin() < 2.0 * (double) numbers.getCount()
         || numbers.getMin() >= 1e7;
+  }
+
+  private static boolean isTrait(TextColumn text) {
+    return HeaderWords.of(text.name()).contains(HeaderWords.TRAIT);
   }
 
   private static boolean repeats(TextColumn text) {

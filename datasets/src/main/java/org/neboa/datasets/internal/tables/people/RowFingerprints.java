@@ -23,15 +23,11 @@ public final class RowFingerprints {
       find(column.name(), rows, schema)
           .ifPresent(text -> withheld.put(column.name(), hashes(List.of(text))));
     }
+    List<String> names = schema.layout().subject();
     List<TextColumn> subject =
-        schema.layout().subject().stream()
-            .flatMap(name -> find(name, rows, schema).stream())
-            .toList();
-    return new Fingerprints(
-        subject.isEmpty() || subject.size() < schema.layout().subject().size()
-            ? Optional.empty()
-            : Optional.of(hashes(subject)),
-        withheld);
+        names.stream().flatMap(name -> find(name, rows, schema).stream()).toList();
+    boolean isWhole = !names.isEmpty() && subject.size() == names.size();
+    return new Fingerprints(isWhole ? Optional.of(hashes(subject)) : Optional.empty(), withheld);
   }
 
   /** For each row, one hash of its cells in some columns; NaN if all are blank. */
@@ -40,11 +36,10 @@ public final class RowFingerprints {
     return row -> {
       double hash = Double.NaN;
       for (double[] column : all) {
-        if (!Double.isNaN(column[row])) {
-          hash =
-              Double.isNaN(hash)
-                  ? column[row]
-                  : (double) (Fingerprints.mixed((long) hash, column[row]) >>> 12);
+        if (Double.isNaN(hash)) {
+          hash = column[row];
+        } else if (!Double.isNaN(column[row])) {
+          hash = (double) (Fingerprints.mixed((long) hash, column[row]) >>> 12);
         }
       }
       return hash;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -24,7 +25,8 @@ import org.neboa.datasets.internal.tables.cells.Cell;
  */
 public final class StandIns implements StandIn.Writer {
   private static final Pattern PART = Pattern.compile("\\{([^{}]+)}|[^{]+|\\{");
-  private static final Pattern COUNTER = Pattern.compile("counter:(1[0-5]|\\d)");
+  private static final Pattern COMPUTED =
+      Pattern.compile("luhn|iban|uuid|UUID|counter:(1[0-5]|\\d)");
   private static final Pattern RANGES = Pattern.compile("([0-9]-[0-9]|[A-Z]-[A-Z]|[a-z]-[a-z])+");
   private static final List<String> STREETS =
       List.of("Street", "Road", "Avenue", "Lane", "Drive", "Way", "Court", "Place");
@@ -35,7 +37,12 @@ public final class StandIns implements StandIn.Writer {
   private static final int FEISTEL_ROUNDS = 4;
 
   /** A slot by its name, with its choices if it is chosen at random. Plain text has no name. */
-  private record Part(String slot, List<String> choices) {}
+  private record Part(String slot, List<String> choices) {
+    static Part of(MatchResult found) {
+      String slot = found.group(1);
+      return slot == null ? new Part("", List.of(found.group())) : new Part(slot, choicesOf(slot));
+    }
+  }
 
   private final StandIn format;
   private final long key;
@@ -48,15 +55,7 @@ public final class StandIns implements StandIn.Writer {
   public StandIns(StandIn format, String column, long seed) {
     this.format = format;
     this.key = new Philox(seed, format.first()).bits(Integer.toUnsignedLong(column.hashCode()));
-    this.parts =
-        PART.matcher(format.template())
-            .results()
-            .map(
-                part ->
-                    part.group(1) == null
-                        ? new Part("", List.of(part.group()))
-                        : new Part(part.group(1), choices(part.group(1))))
-            .toList();
+    this.parts = PART.matcher(format.template()).results().map(Part::of).toList();
     int first = parts.size();
     long size = 1;
     while (first > 0 && (double) size * parts.get(first - 1).choices.size() <= MOST_PERMUTED) {
@@ -101,9 +100,8 @@ public final class StandIns implements StandIn.Writer {
       Part part = parts.get(i);
       int size = part.choices.size();
       boolean isPermuted = format.unique() && i >= firstPermuted;
-      texts[i] =
-          part.choices.get(
-              Math.floorMod(isPermuted ? index : size == 1 ? 0 : random.bits(i), size));
+      long choice = isPermuted ? index : size == 1 ? 0 : random.bits(i);
+      texts[i] = part.choices.get(Math.floorMod(choice, size));
       index /= size;
       if (laps > 0 && size > 1) {
         texts[i] += extension(part, laps);
@@ -124,16 +122,17 @@ public final class StandIns implements StandIn.Writer {
       case "luhn" -> Integer.toString(CheckDigits.luhn(before));
       case "iban" ->
           CheckDigits.iban(before, String.join("", Arrays.copyOfRange(texts, at, texts.length)));
-      case "uuid", "UUID" -> {
-        String uuid =
-            new UUID((random.bits(0) & ~0xf000L) | 0x4000L, (random.bits(1) >>> 2) | Long.MIN_VALUE)
-                .toString();
-        yield slot.equals("uuid") ? uuid : uuid.toUpperCase(Locale.ROOT);
-      }
+      case "uuid" -> uuid(random);
+      case "UUID" -> uuid(random).toUpperCase(Locale.ROOT);
       default ->
           StringUtils.leftPad(
-              Long.toString(value), Integer.parseInt(slot.substring(slot.indexOf(':') + 1)), '0');
+              Long.toString(value), Integer.parseInt(slot.substring("counter:".length())), '0');
     };
+  }
+
+  private static String uuid(Philox random) {
+    long high = (random.bits(0) & ~0xf000L) | 0x4000L;
+    return new UUID(high, (random.bits(1) >>> 2) | Long.MIN_VALUE).toString();
   }
 
   /** Spells a positive number in the slot's own choices, so that no two numbers give one text. */
@@ -146,10 +145,7 @@ public final class StandIns implements StandIn.Writer {
     return more.toString();
   }
 
-  /**
-   * A Feistel network on enough bits, applied until the result is in range (Black and Rogaway
-   * 2002).
-   */
+  /** A Feistel network, applied until the result is in range (Black and Rogaway 2002). */
   private long permute(long index) {
     int half = (Long.SIZE - Long.numberOfLeadingZeros(permuted - 1) + 1) / 2;
     long mask = (1L << half) - 1;
@@ -157,46 +153,44 @@ public final class StandIns implements StandIn.Writer {
     do {
       for (int round = 0; round < FEISTEL_ROUNDS; round++) {
         long right = walked & mask;
-        walked =
-            right << half
-                | ((walked >>> half) ^ (Fingerprints.mixed(key + round, (double) right) & mask));
+        long scrambled = Fingerprints.mixed(key + round, (double) right) & mask;
+        walked = right << half | ((walked >>> half) ^ scrambled);
       }
     } while (walked >= permuted);
     return walked;
   }
 
-  private static List<String> choices(String slot) {
-    List<String> ranged = new ArrayList<>();
-    for (int i = 0; i < slot.length() && RANGES.matcher(slot).matches(); i += 3) {
-      IntStream.rangeClosed(slot.charAt(i), slot.charAt(i + 2))
-          .mapToObj(Character::toString)
-          .forEach(ranged::add);
-    }
+  private static List<String> choicesOf(String slot) {
     return switch (slot.toLowerCase(Locale.ROOT)) {
       case "(" -> List.of("{");
       case "given" -> inCaseOf(slot, PersonNames.English.GIVEN);
       case "surname" -> inCaseOf(slot, PersonNames.English.SURNAMES);
       case "street" -> STREETS;
       case "octet" -> IntStream.range(1, 255).mapToObj(Integer::toString).toList();
-      default -> {
-        boolean isComputed =
-            List.of("luhn", "iban", "uuid", "UUID").contains(slot)
-                || COUNTER.matcher(slot).matches();
-        if (ranged.isEmpty() && !isComputed) {
-          throw new InputException(
-              "unknown slot " + Messages.quoted(slot) + " in a stand-in; upgrade neboa");
-        }
-        yield isComputed ? List.of("") : ranged;
-      }
+      default -> COMPUTED.matcher(slot).matches() ? List.of("") : characters(slot);
     };
   }
 
+  private static List<String> characters(String slot) {
+    List<String> all = new ArrayList<>();
+    for (int i = 0; i < slot.length() && RANGES.matcher(slot).matches(); i += 3) {
+      for (char c = slot.charAt(i); c <= slot.charAt(i + 2); c++) {
+        all.add(String.valueOf(c));
+      }
+    }
+    if (all.isEmpty()) {
+      throw new InputException(
+          "unknown slot " + Messages.quoted(slot) + " in a stand-in; upgrade neboa");
+    }
+    return all;
+  }
+
   private static List<String> inCaseOf(String slot, List<String> names) {
-    return Character.isLowerCase(slot.charAt(0))
-        ? names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList()
-        : Character.isLowerCase(slot.charAt(1))
-            ? names
-            : names.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
+    if (Character.isLowerCase(slot.charAt(0))) {
+      return names.stream().map(StringUtils::toRootLowerCase).toList();
+    }
+    boolean isUpper = !Character.isLowerCase(slot.charAt(1));
+    return isUpper ? names.stream().map(StringUtils::toRootUpperCase).toList() : names;
   }
 
   @Override

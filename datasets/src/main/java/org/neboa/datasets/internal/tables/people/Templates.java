@@ -9,10 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.StandIn;
 import org.neboa.api.tensor.Philox;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -39,9 +42,6 @@ public final class Templates {
   /** Numbers that fill less than one in this many of their range are codes, and no counter. */
   private static final int SPARSE = 20;
 
-  /** The text around an identifier's last run of digits. */
-  private record Affixes(String prefix, String suffix) {}
-
   private Templates() {}
 
   /** For a column's different values. */
@@ -58,50 +58,41 @@ public final class Templates {
     // Too short a hash to confirm a guess at the values.
     long seed =
         ids.size() < CellShapes.LEAST_KEYS ? 0 : new Philox(ids.hashCode(), 0).bits(0) >>> 48;
-    Optional<String> template = kind.flatMap(known -> ofKind(known, ids));
-    if (template.isEmpty() && NameShapes.share(ids, UUID.asMatchPredicate()) > 0.5) {
+    String template = ids.isEmpty() ? null : kind.map(known -> ofKind(known, ids)).orElse(null);
+    if (template != null) {
+      return new StandIn(template, seed, unique, blanks);
+    }
+    if (NameShapes.share(ids, UUID.asMatchPredicate()) > 0.5) {
       return new StandIn(inCapitals(ids) ? "{UUID}" : "{uuid}", seed, true, blanks);
     }
-    Optional<StandIn> counter =
-        ids.isEmpty() ? Optional.of(StandIn.counter("id-", 0, "", 1)) : counter(ids);
-    return template.isEmpty() && counter.isPresent()
-        ? new StandIn(counter.get().template(), counter.get().first(), true, blanks)
-        : new StandIn(
-            template.orElseGet(() -> String.join("", shape(ids, 0))), seed, unique, blanks);
+    return (ids.isEmpty() ? Optional.of(StandIn.counter("id-", 0, "", 1)) : counter(ids))
+        .map(counter -> new StandIn(counter.template(), counter.first(), true, blanks))
+        .orElseGet(() -> new StandIn(String.join("", shape(ids, 0)), seed, unique, blanks));
   }
 
-  private static Optional<String> ofKind(Personal kind, List<String> ids) {
-    if (ids.isEmpty()) {
-      return Optional.empty();
-    }
+  /** Null for keys, which may look like anything. */
+  private static @Nullable String ofKind(Personal kind, List<String> ids) {
     String given = inCapitals(ids) ? "{GIVEN}" : "{Given}";
     String surname = inCapitals(ids) ? "{SURNAME}" : "{Surname}";
-    return Optional.ofNullable(
-        switch (kind) {
-          case KEY, PAIRED -> null;
-          case EMAIL, IPV4, IPV6 -> RESERVED.get(kind);
-          case FULL_NAME ->
-              NameShapes.share(ids, id -> id.contains(",")) > 0.5
-                  ? surname + ", " + given
-                  : given + " " + surname;
-          case GIVEN_NAME -> given;
-          case SURNAME -> surname;
-          case ADDRESS -> "{1-9}{0-9}{0-9} {Surname} {Street}";
-
-          case PHONE ->
-              String.join(
-                  "", shape(ids, NameShapes.share(ids, id -> id.matches("[+0].*")) > 0.5 ? 2 : 0));
-          case CARD -> {
-            List<String> slots = shape(ids, 1);
-            yield String.join("", slots.subList(0, slots.size() - 1)) + "{luhn}";
-          }
-          case IBAN -> {
-            List<String> own = commonest(ids, id -> id.substring(0, Math.min(2, id.length())));
-            yield StandIn.literal(own.get(0).substring(0, 2))
-                + "{iban}"
-                + shape(own, 0).stream().skip(4).collect(Collectors.joining());
-          }
-        });
+    Predicate<String> most = pattern -> NameShapes.share(ids, id -> id.matches(pattern)) > 0.5;
+    return switch (kind) {
+      case KEY, PAIRED -> null;
+      case EMAIL, IPV4, IPV6 -> RESERVED.get(kind);
+      case FULL_NAME -> most.test("(?s).*,.*") ? surname + ", " + given : given + " " + surname;
+      case GIVEN_NAME -> given;
+      case SURNAME -> surname;
+      case ADDRESS -> "{1-9}{0-9}{0-9} {Surname} {Street}";
+      case PHONE -> String.join("", shape(ids, most.test("[+0].*") ? 2 : 0));
+      case CARD -> {
+        List<String> slots = shape(ids, 1);
+        yield String.join("", slots.subList(0, slots.size() - 1)) + "{luhn}";
+      }
+      case IBAN -> {
+        List<String> own = commonest(ids, id -> StringUtils.left(id, 2));
+        String account = shape(own, 0).stream().skip(4).collect(Collectors.joining());
+        yield StandIn.literal(own.get(0).substring(0, 2)) + "{iban}" + account;
+      }
+    };
   }
 
   /**
@@ -110,27 +101,14 @@ public final class Templates {
    * have no counter if it would outgrow them.
    */
   private static Optional<StandIn> counter(List<String> ids) {
-    Map<Affixes, List<String>> counters = new LinkedHashMap<>();
-    ids.stream()
-        .map(LAST_DIGITS::matcher)
-        .filter(Matcher::matches)
-        .forEach(
-            id ->
-                counters
-                    .computeIfAbsent(
-                        new Affixes(id.group(1), id.group(3)), key -> new ArrayList<>())
-                    .add(id.group(2)));
+    List<Matcher> numbered =
+        ids.stream().map(LAST_DIGITS::matcher).filter(Matcher::matches).toList();
+    List<Matcher> alike = commonest(numbered, id -> List.of(id.group(1), id.group(3)));
     // The text of a rare shape would give away most of a real identifier.
-    Affixes shape =
-        counters.entrySet().stream()
-            .filter(entry -> entry.getValue().size() >= Math.max(LEAST_SHARING, ids.size() / 10))
-            .max(Comparator.comparingInt(entry -> entry.getValue().size()))
-            .map(Map.Entry::getKey)
-            .orElse(null);
-    if (shape == null) {
+    if (alike.size() < Math.max(LEAST_SHARING, ids.size() / 10)) {
       return Optional.empty();
     }
-    List<String> digits = counters.getOrDefault(shape, List.of());
+    List<String> digits = alike.stream().map(id -> id.group(2)).toList();
     List<BigInteger> numbers = digits.stream().map(BigInteger::new).toList();
     BigInteger largest = Collections.max(numbers);
     String twice = largest.shiftLeft(1).toString();
@@ -139,19 +117,15 @@ public final class Templates {
     boolean areCodes =
         largest.subtract(Collections.min(numbers)).doubleValue() > (double) SPARSE * numbers.size()
             || digits.stream().anyMatch(Cells::isCode);
-    if (areCodes
-        && round.length() > width
-        && digits.stream().allMatch(own -> own.length() == width)) {
+    boolean haveOneWidth = digits.stream().allMatch(own -> own.length() == width);
+    if (areCodes && haveOneWidth && round.length() > width) {
       return Optional.empty();
     }
-    String first = "0".repeat(Math.max(0, width - round.length())) + round;
-    int fixed = Math.max(0, first.length() - StandIn.MAX_DIGITS);
+    String first = StringUtils.leftPad(round, width, '0');
+    String counted = StringUtils.right(first, StandIn.MAX_DIGITS);
+    String prefix = alike.get(0).group(1) + first.substring(0, first.length() - counted.length());
     return Optional.of(
-        StandIn.counter(
-            shape.prefix + first.substring(0, fixed),
-            first.length() - fixed,
-            shape.suffix,
-            Long.parseLong(first.substring(fixed))));
+        StandIn.counter(prefix, counted.length(), alike.get(0).group(3), Long.parseLong(counted)));
   }
 
   /**
@@ -167,13 +141,8 @@ public final class Templates {
     int digits = 0;
     for (int place = 0; place < alike.get(0).length; place++) {
       int at = place;
-      String seen =
-          alike.stream()
-              .mapToInt(id -> id[at])
-              .distinct()
-              .sorted()
-              .mapToObj(Character::toString)
-              .collect(Collectors.joining());
+      int[] points = alike.stream().mapToInt(id -> id[at]).distinct().sorted().toArray();
+      String seen = new String(points, 0, points.length);
       boolean isDigit = seen.matches("\\d+");
       boolean isShared =
           seen.length() == 1 && alike.size() >= LEAST_SHARING && (!isDigit || digits < keptDigits);
@@ -181,11 +150,10 @@ public final class Templates {
       digits += isDigit ? 1 : 0;
       if (isShared || !seen.matches("[\\p{L}\\p{M}\\p{N}]+")) {
         slots.add(StandIn.literal(seen));
+      } else if (isDigit && startsRun && seen.charAt(0) > '0') {
+        slots.add(seen.charAt(0) > '1' ? "{2-9}" : "{1-9}");
       } else {
-        slots.add(
-            isDigit && startsRun && seen.charAt(0) > '0'
-                ? (seen.charAt(0) > '1' ? "{2-9}" : "{1-9}")
-                : slot(seen));
+        slots.add(slot(seen));
       }
     }
     return slots;
@@ -201,12 +169,12 @@ public final class Templates {
         + "}";
   }
 
-  private static List<String> commonest(List<String> ids, UnaryOperator<String> layout) {
-    return Collections.max(
+  /** The largest group that has one layout; the first, if several are as large. */
+  private static <T> List<T> commonest(List<T> ids, Function<T, Object> layout) {
+    Map<Object, List<T>> groups =
         ids.stream()
-            .collect(Collectors.groupingBy(layout, LinkedHashMap::new, Collectors.toList()))
-            .values(),
-        Comparator.comparingInt(List::size));
+            .collect(Collectors.groupingBy(layout, LinkedHashMap::new, Collectors.toList()));
+    return groups.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of());
   }
 
   private static boolean inCapitals(List<String> ids) {

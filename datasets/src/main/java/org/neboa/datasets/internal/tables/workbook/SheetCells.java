@@ -9,9 +9,12 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
@@ -23,11 +26,11 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
  * What a sheet's cells hold. Their text has no type, since people store numbers and dates as text.
  *
  * @param isFrom1904 whether days are counted as the first Macintosh versions did
- * @param looks that of each style
- * @param currencies the sign that each style shows, or the empty string
  */
-record SheetCells(
-    boolean isFrom1904, boolean isCalculated, List<Look> looks, List<String> currencies) {
+record SheetCells(boolean isFrom1904, boolean isCalculated, List<Style> styles) {
+  /** How a number is shown, with the sign of its currency or the empty string. */
+  record Style(Look look, String currency) {}
+
   /** What a number's format shows. A date is only a number with such a format. */
   enum Look {
     NUMBER,
@@ -59,23 +62,14 @@ record SheetCells(
   private static final int FALSE_LEAP_DAY = 60;
 
   static SheetCells of(ReadableWorkbook workbook, boolean isCalculated) {
-    List<Look> looks =
-        workbook.getFormats().stream()
-            .map(
-                id ->
-                    look(
-                        Integer.parseInt(requireNonNullElse(id, "0")),
-                        workbook.getNumFmtIdToFormat().get(id)))
-            .toList();
-    List<String> currencies =
-        workbook.getFormats().stream()
-            .map(
-                id ->
-                    CURRENCY.matcher(
-                        requireNonNullElse(workbook.getNumFmtIdToFormat().get(id), "")))
-            .map(sign -> sign.find() ? sign.group() : "")
-            .toList();
-    return new SheetCells(workbook.isDate1904(), isCalculated, looks, currencies);
+    List<Style> styles = new ArrayList<>();
+    for (String id : workbook.getFormats()) {
+      styles.add(
+          style(
+              Integer.parseInt(requireNonNullElse(id, "0")),
+              workbook.getNumFmtIdToFormat().get(id)));
+    }
+    return new SheetCells(workbook.isDate1904(), isCalculated, styles);
   }
 
   /** A cell, from its type's code in the file and the text of its value. */
@@ -87,33 +81,24 @@ record SheetCells(
     if (value == null || value.isEmpty()) {
       return Cell.BLANK;
     }
-    Look look = style < looks.size() ? looks.get(style) : Look.NUMBER;
+    Look look = style < styles.size() ? styles.get(style).look : Look.NUMBER;
     Cell cell =
         switch (type) {
-          case "n" ->
-              look == Look.NUMBER && !isFormula && Cell.isWhole(value)
-                  ? new Cell(StoredType.INTEGER, value)
-                  : number(
-                      new BigDecimal(value.strip(), isFormula ? SHOWN : MathContext.UNLIMITED)
-                          .doubleValue(),
-                      look);
+          case "n" -> number(value, look, isFormula);
           case "b" -> Cell.of(value.equals("1") || value.equals("true"));
           case "d" -> iso(value.replaceFirst("Z$", ""), look);
           default -> Cell.text(StoredType.NONE, unescaped(value));
         };
-    return cell.type().isNumber() && style < currencies.size()
-        ? new Cell(cell.type(), cell.plain(), cell.text(), currencies.get(style))
+    return cell.type().isNumber() && style < styles.size()
+        ? new Cell(cell.type(), cell.plain(), cell.text(), styles.get(style).currency)
         : cell;
   }
 
   private static Cell iso(String value, Look look) {
     try {
       if (!value.contains("-")) {
-        return Cell.time(
-            LocalTime.parse(value.replace("T", "")).atDate(LocalDate.EPOCH),
-            false,
-            true,
-            Optional.empty());
+        return time(
+            LocalTime.parse(value.replace("T", "")).atDate(LocalDate.EPOCH), Look.CLOCK, false);
       }
       LocalDateTime time = LocalDateTime.parse(value.contains("T") ? value : value + "T00:00");
       return time(time, value.contains("T") ? look : Look.DATE, time.getYear() >= 1900);
@@ -122,7 +107,12 @@ record SheetCells(
     }
   }
 
-  private Cell number(double value, Look look) {
+  private Cell number(String text, Look look, boolean isFormula) {
+    if (look == Look.NUMBER && !isFormula && Cell.isWhole(text)) {
+      return new Cell(StoredType.INTEGER, text);
+    }
+    double value =
+        new BigDecimal(text.strip(), isFormula ? SHOWN : MathContext.UNLIMITED).doubleValue();
     if (look == Look.PERCENT) {
       return new Cell(StoredType.PERCENT, Cell.real(value).plain());
     }
@@ -145,12 +135,14 @@ record SheetCells(
     return Cell.time(time, look != Look.CLOCK || isPastDayZero, hasClock, Optional.empty());
   }
 
-  private static Look look(int id, @Nullable String format) {
-    if (format != null) {
-      return look(format);
+  private static Style style(int id, @Nullable String format) {
+    if (format == null) {
+      // These are the dates of East Asian versions, whose formats the file does not spell.
+      boolean isDate = (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
+      return new Style(isDate ? Look.DATE : Look.NUMBER, "");
     }
-    // These are the dates of East Asian versions, whose formats the file does not spell.
-    return (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? Look.DATE : Look.NUMBER;
+    Matcher sign = CURRENCY.matcher(format);
+    return new Style(look(format), sign.find() ? sign.group() : "");
   }
 
   private static Look look(String format) {
@@ -168,13 +160,8 @@ record SheetCells(
   }
 
   private static String unescaped(String text) {
-    return text.contains("_x")
-        ? ESCAPE
-            .matcher(text)
-            .replaceAll(
-                code ->
-                    Matcher.quoteReplacement(
-                        Character.toString(Integer.parseInt(code.group(1), 16))))
-        : text;
+    Function<MatchResult, String> character =
+        code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16)));
+    return text.contains("_x") ? ESCAPE.matcher(text).replaceAll(character) : text;
   }
 }

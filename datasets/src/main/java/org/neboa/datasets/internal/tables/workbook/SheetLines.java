@@ -5,18 +5,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.neboa.api.InputException;
@@ -39,7 +37,6 @@ public final class SheetLines implements Iterator<Line>, Closeable {
   /** Lone texts below a gap, which are footnotes unless the table goes on under them. */
   private final List<Line> held = new ArrayList<>();
 
-  private final Set<Long> summaries = new HashSet<>();
   private long lastTableRow;
   private long widest;
 
@@ -54,23 +51,14 @@ public final class SheetLines implements Iterator<Line>, Closeable {
   public static SheetLines open(
       WorkbookArchive archive, Optional<String> wanted, Consumer<String> notes) throws IOException {
     WorkbookParts parts = new WorkbookParts(archive.file());
-    try (ReadableWorkbook workbook =
-        guarded(
-            () -> {
-              parts.load();
-              return new ReadableWorkbook(
-                  archive.file().toFile(), new ReadingOptions(parts.has("styles"), false));
-            })) {
+    try (ReadableWorkbook workbook = guarded(parts::load)) {
       SheetCells cells = guarded(() -> SheetCells.of(workbook, archive.isCalculated()));
       List<Sheet> all = workbook.getSheets().toList();
+      Predicate<Sheet> isShown = sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE;
       List<Sheet> choices =
-          wanted
-              .map(name -> List.of(find(name, all)))
-              .orElseGet(
-                  () ->
-                      all.stream()
-                          .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
-                          .toList());
+          wanted.isPresent()
+              ? List.of(find(wanted.get(), all))
+              : all.stream().filter(isShown).toList();
       for (Sheet sheet : coversLast(choices, parts, cells)) {
         SheetLines lines = new SheetLines(parts, sheet, cells, notes);
         if (lines.hasNext()) {
@@ -95,7 +83,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
   public boolean hasNext() {
     try {
       for (boolean more = true; more && ready.isEmpty(); ) {
-        Optional<SheetRows.Row> row = guarded(rows::next);
+        Optional<Line> row = guarded(rows::next);
         row.ifPresent(this::take);
         more = row.isPresent();
       }
@@ -126,15 +114,11 @@ public final class SheetLines implements Iterator<Line>, Closeable {
 
   /** Whether all the numbers in a row that has been read are formulas over their own columns. */
   public boolean isSummary(long row) {
-    return summaries.contains(row);
+    return rows.summaryRows.contains(row);
   }
 
-  private void take(SheetRows.Row row) {
-    Line line = row.line();
+  private void take(Line line) {
     long filled = line.filledCells();
-    if (row.isSummary()) {
-      summaries.add(line.number());
-    }
     if (filled == 1 && isFootnote(line)) {
       held.add(line);
     } else if (filled > 0) {
@@ -155,14 +139,12 @@ public final class SheetLines implements Iterator<Line>, Closeable {
   /** Puts last the sheets that start with no two rows of several cells, such as a cover page. */
   private static List<Sheet> coversLast(List<Sheet> sheets, WorkbookParts parts, SheetCells cells)
       throws IOException {
-    List<Sheet> tables = new ArrayList<>();
     for (Sheet sheet : sheets) {
-      if (sheets.size() == 1 || new SheetLines(parts, sheet, cells, note -> {}).hasTable()) {
-        tables.add(sheet);
-        break;
+      if (sheets.size() > 1 && new SheetLines(parts, sheet, cells, note -> {}).hasTable()) {
+        return Stream.concat(Stream.of(sheet), sheets.stream()).toList();
       }
     }
-    return Stream.concat(tables.stream(), sheets.stream()).toList();
+    return sheets;
   }
 
   private boolean hasTable() {
@@ -175,14 +157,11 @@ public final class SheetLines implements Iterator<Line>, Closeable {
 
   /** As in Excel, letter case does not matter in a sheet's name. */
   private static Sheet find(String wanted, List<Sheet> all) {
-    return all.stream()
-        .filter(sheet -> Cells.fold(name(sheet).strip()).equals(Cells.fold(wanted.strip())))
+    Predicate<Sheet> byName =
+        sheet -> Cells.fold(name(sheet).strip()).equals(Cells.fold(wanted.strip()));
+    Predicate<Sheet> byNumber = sheet -> wanted.equals(Integer.toString(sheet.getIndex() + 1));
+    return Stream.concat(all.stream().filter(byName), all.stream().filter(byNumber))
         .findFirst()
-        .or(
-            () ->
-                all.stream()
-                    .filter(sheet -> wanted.equals(Integer.toString(sheet.getIndex() + 1)))
-                    .findFirst())
         .orElseThrow(() -> new InputException(Messages.unknown("sheet", wanted, names(all))));
   }
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamException;
@@ -24,13 +25,6 @@ import org.neboa.datasets.internal.tables.cells.Line;
  * shared formulas, and searches every array formula for every cell.
  */
 final class SheetRows {
-  /**
-   * A row of the sheet.
-   *
-   * @param isSummary whether it has numbers, and all are formulas over the rest of their own
-   *     columns
-   */
-  record Row(Line line, boolean isSummary) {}
 
   /** Every row of a sheet has this many cells, although the file leaves out the empty ones. */
   private static final int WIDTH = 16_384;
@@ -50,6 +44,9 @@ final class SheetRows {
   /** For each column, the last row that an array formula fills. */
   private final Map<Integer, Integer> arrayEnds = new HashMap<>();
 
+  /** The rows so far that have numbers, all of which are formulas over their own columns. */
+  final Set<Long> summaryRows = new HashSet<>();
+
   private long number;
   private boolean ended;
   private int summaries;
@@ -64,7 +61,7 @@ final class SheetRows {
     ended = !WorkbookParts.goTo(xml, "sheetData", xml.getLocalName());
   }
 
-  Optional<Row> next() throws XMLStreamException {
+  Optional<Line> next() throws XMLStreamException {
     ended = ended || !WorkbookParts.goTo(xml, "row", "sheetData");
     if (ended) {
       return Optional.empty();
@@ -74,21 +71,19 @@ final class SheetRows {
     List<Cell> cells = new ArrayList<>();
     for (int column = 0; WorkbookParts.goTo(xml, "c", "row"); column++) {
       String address = attribute("r", "");
-      column =
-          Objects.checkIndex(
-              address.isEmpty() ? column : new CellAddress(address).getColumn(), WIDTH);
+      column = address.isEmpty() ? column : new CellAddress(address).getColumn();
+      Objects.checkIndex(column, WIDTH);
       while (cells.size() <= column) {
         cells.add(Cell.BLANK);
       }
       cells.set(column, cell(column));
     }
-    boolean isSummary =
-        summaries > 0
-            && cells.stream()
-                    .filter(cell -> cell.type().isNumber() || cell.equals(SheetCells.UNCALCULATED))
-                    .count()
-                <= summaries;
-    return Optional.of(new Row(Line.of(number, cells.toArray(Cell[]::new), WIDTH), isSummary));
+    Predicate<Cell> isNumber =
+        cell -> cell.type().isNumber() || cell.equals(SheetCells.UNCALCULATED);
+    if (summaries > 0 && cells.stream().filter(isNumber).count() <= summaries) {
+      summaryRows.add(number);
+    }
+    return Optional.of(Line.of(number, cells.toArray(Cell[]::new), WIDTH));
   }
 
   private Cell cell(int column) throws XMLStreamException {

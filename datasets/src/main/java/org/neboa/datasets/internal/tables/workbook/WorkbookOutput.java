@@ -109,10 +109,8 @@ public final class WorkbookOutput implements RowOutput {
     } else if (cell.type().isFloat() && Double.isFinite(cell.number())) {
       sheet.value(written, column, cell.number());
       if (cell.type() == StoredType.PERCENT) {
-        sheet
-            .style(written, column)
-            .format(new BigDecimal(cell.plain()).scale() > 2 ? "0.00%" : "0%")
-            .set();
+        boolean hasDecimals = new BigDecimal(cell.plain()).scale() > 2;
+        sheet.style(written, column).format(hasDecimals ? "0.00%" : "0%").set();
       }
     } else if (cell.type().isNumber()
         && !cell.type().isFloat()
@@ -149,12 +147,9 @@ public final class WorkbookOutput implements RowOutput {
           "row %s, column %s: a workbook's cell holds at most %s characters; write Parquet or CSV"
               .formatted(written + 1, column + 1, MAX_CELL_LENGTH));
     }
-    sheet.inlineString(
-        written,
-        column,
-        ESCAPED
-            .matcher(text)
-            .replaceAll(found -> "_x%04X_".formatted((int) found.group().charAt(0))));
+    String escaped =
+        ESCAPED.matcher(text).replaceAll(c -> "_x%04X_".formatted((int) c.group().charAt(0)));
+    sheet.inlineString(written, column, escaped);
     // With the format Text, it also stays text when someone edits the cell.
     if (!text.isEmpty() && !Character.isLetter(text.charAt(0))) {
       sheet.style(written, column).format("@").set();

@@ -1,6 +1,7 @@
 package org.neboa.datasets.internal.tables.workbook;
 
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ import java.util.zip.ZipFile;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
 
 /** A workbook's sheets as XML, and the texts that they share. */
 final class WorkbookParts implements Closeable {
@@ -30,8 +33,8 @@ final class WorkbookParts implements Closeable {
     factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
   }
 
-  /** To be called before anything else. */
-  void load() throws IOException, XMLStreamException {
+  /** To be called before anything else. The library then reads the sheets' names and the styles. */
+  ReadableWorkbook load() throws IOException, XMLStreamException {
     XMLStreamReader index = parse("xl/_rels/workbook.xml.rels");
     while (goTo(index, "Relationship", "Relationships")) {
       String target = index.getAttributeValue(null, "Target");
@@ -45,9 +48,10 @@ final class WorkbookParts implements Closeable {
         texts.add(text(shared));
       }
     }
+    return new ReadableWorkbook(new File(zip.getName()), new ReadingOptions(has("styles"), false));
   }
 
-  boolean has(String type) {
+  private boolean has(String type) {
     return entry(names.getOrDefault(type, "")).isPresent();
   }
 
