@@ -55,8 +55,7 @@ final class BifReader {
       if (token.is("type")) {
         tokens.expect("discrete");
         tokens.expect("[");
-        int count =
-            tokens.next("the number of states").count("the number of states", Column.MAX_LABELS);
+        int count = tokens.count("the number of states", Column.MAX_LABELS);
         tokens.expect("]");
         tokens.expect("{");
         List<String> states = Tokenizer.names(namesUpTo("}"), count, token, "states");

@@ -119,17 +119,15 @@ public final class NetworkFiles {
       throw new InputException(
           file + ": this format cannot hold a Markov network; write .uai or .dot");
     }
-    write(
-        switch (extension) {
-          case "bif" -> writer.bif();
-          case "xml", "xmlbif", "bifxml" -> writer.xmlBif();
-          case "uai" -> writer.uai();
-          case "dot", "gv" -> writer.dot();
-          default ->
-              throw new InputException(
-                  file + ": a network file's name ends in .bif, .bifxml, .xml, .uai or .dot");
-        },
-        file);
+    switch (extension) {
+      case "bif" -> write(writer.bif(), file);
+      case "xml", "xmlbif", "bifxml" -> write(writer.xmlBif(), file);
+      case "uai" -> write(writer.uai(), file);
+      case "dot", "gv" -> write(writer.dot(), file);
+      default ->
+          throw new InputException(
+              file + ": a network file's name ends in .bif, .bifxml, .xml, .uai or .dot");
+    }
   }
 
   private static void write(String text, Path file) {

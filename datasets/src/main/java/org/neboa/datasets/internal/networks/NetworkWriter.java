@@ -41,7 +41,6 @@ record NetworkWriter(Network network) {
       text.append(parents.isEmpty() ? "" : " | ");
       text.append(listed(parents.stream().map(Column::name).map(names::variable))).append(" ) {\n");
       Factor table = network.factors().get(child);
-
       for (int first = 0; first < table.size(); first += network.states(child)) {
         StringJoiner row = new StringJoiner(", ", "(", ")").setEmptyValue("table");
         int stride = table.size();

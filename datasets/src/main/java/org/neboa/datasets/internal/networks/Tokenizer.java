@@ -72,7 +72,9 @@ final class Tokenizer {
   boolean hasNext() {
     while (at < text.length()) {
       if (text.startsWith(lineComment, at)) {
-        skipTo(endOfLine());
+        while (at < text.length() && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
+          at++;
+        }
       } else if (text.startsWith("/*", at)) {
         int end = text.indexOf("*/", at + 2);
         skipTo(end < 0 ? text.length() : end + 2);
@@ -105,12 +107,15 @@ final class Tokenizer {
     return new Token(text.substring(start, at), false, line);
   }
 
-  Token expect(String mark) {
+  int count(String what, int max) {
+    return next(what).count(what, max);
+  }
+
+  void expect(String mark) {
     Token token = next("'" + mark + "'");
     if (!token.is(mark)) {
       throw token.unexpected("'" + mark + "'");
     }
-    return token;
   }
 
   void expectEnd(String after) {
@@ -160,14 +165,6 @@ final class Tokenizer {
         || PUNCTUATION.indexOf(next) >= 0
         || text.startsWith(lineComment, at)
         || text.startsWith("/*", at);
-  }
-
-  private int endOfLine() {
-    int end = at;
-    while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
-      end++;
-    }
-    return end;
   }
 
   private void skipTo(int end) {

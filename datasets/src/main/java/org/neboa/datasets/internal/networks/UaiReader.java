@@ -3,6 +3,7 @@ package org.neboa.datasets.internal.networks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -47,7 +48,7 @@ final class UaiReader {
               + " from the UAI format; save it from pyAgrum as .bifxml");
     }
     NetworkBuilder builder = Network.builder();
-    int variables = count(tokens, "the number of variables", MAX_VARIABLES);
+    int variables = tokens.count("the number of variables", MAX_VARIABLES);
     for (int variable = 0; variable < variables; variable++) {
       String name = Integer.toString(variable);
       Token size = tokens.next("a number of states");
@@ -57,9 +58,9 @@ final class UaiReader {
       size.atLine(() -> builder.variable(name, states));
     }
     List<List<String>> scopes = new ArrayList<>();
-    int factors = count(tokens, "the number of factors", Integer.MAX_VALUE);
+    int factors = tokens.count("the number of factors", Integer.MAX_VALUE);
     while (scopes.size() < factors) {
-      int arity = count(tokens, "the size of a scope", MAX_SCOPE);
+      int arity = tokens.count("the size of a scope", MAX_SCOPE);
       scopes.add(variables(tokens, arity, variables).mapToObj(Integer::toString).toList());
     }
     scopes.forEach(scope -> table(tokens, builder, scope, kind.is("BAYES")));
@@ -96,7 +97,7 @@ final class UaiReader {
   /** The names of a query's variables, which it gives as a count and then their indices. */
   static List<String> queried(String text, Network network) {
     Tokenizer tokens = tokens(text);
-    int count = count(tokens, "the number of query variables", network.size());
+    int count = tokens.count("the number of query variables", network.size());
     List<String> names = network.variables().names();
     List<String> queried = variables(tokens, count, names.size()).mapToObj(names::get).toList();
     tokens.expectEnd(Messages.count(count, "variable"));
@@ -127,24 +128,19 @@ final class UaiReader {
       builder.table(child, scope.subList(0, scope.size() - 1), values);
     } catch (InputException error) {
       int states = builder.declared(child).states();
-      boolean misordered =
-          scope.size() > 1
-              && IntStream.range(0, size / states)
-                  .mapToDouble(row -> Arrays.stream(values, row * states, (row + 1) * states).sum())
-                  .anyMatch(sum -> Math.abs(sum - 1) > 1e-3);
+      IntToDoubleFunction sum =
+          row -> Arrays.stream(values, row * states, (row + 1) * states).sum();
+      DoubleStream sums = IntStream.range(0, size / states).mapToDouble(sum);
+      boolean misordered = scope.size() > 1 && sums.anyMatch(own -> Math.abs(own - 1) > 1e-3);
       throw start.error(error.getMessage() + (misordered ? OTHER_ORDERS : ""));
     }
   }
 
   private static IntStream variables(Tokenizer tokens, int count, int among) {
-    return IntStream.generate(() -> count(tokens, "a variable", among - 1)).limit(count);
+    return IntStream.generate(() -> tokens.count("a variable", among - 1)).limit(count);
   }
 
   private static Tokenizer tokens(String text) {
     return new Tokenizer(COMMENT_LINE.matcher(text).replaceAll(""), "#", 1);
-  }
-
-  private static int count(Tokenizer tokens, String what, int max) {
-    return tokens.next(what).count(what, max);
   }
 }

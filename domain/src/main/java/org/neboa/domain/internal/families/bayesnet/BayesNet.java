@@ -1,17 +1,23 @@
 package org.neboa.domain.internal.families.bayesnet;
 
+import com.google.common.primitives.Doubles;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
+import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
+import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.network.Directed;
@@ -22,7 +28,6 @@ import org.neboa.api.tensor.Named;
 import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
-import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
@@ -39,6 +44,11 @@ import org.neboa.domain.internal.training.EmLoop;
  * </pre>
  */
 public final class BayesNet extends BaseFamily implements FitsBySums {
+  private enum Criterion {
+    BIC,
+    BDEU
+  }
+
   private static final Setting<String> STRUCTURE =
       Setting.text(
               "structure",
@@ -46,9 +56,23 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
               "the arcs, or how to learn them")
           .byDefault("hill-climbing");
 
+  private static final Setting<Criterion> SCORE =
+      Setting.choice("structure-score", List.of(Criterion.values()), "what hill climbing maximises")
+          .byDefault(Criterion.BIC);
+  private static final Setting<Double> SAMPLE_SIZE =
+      Setting.positive("equivalent-sample-size", "how many rows the prior of bdeu counts for")
+          .byDefault(1.0);
   static final Setting<Double> SMOOTHING =
       Setting.nonNegative("smoothing", "the pseudocount added to each entry of each table")
           .byDefault(0.5);
+  private static final Setting<String> HIDDEN =
+      Setting.text(
+          "hidden-variables",
+          "variables with their states, such as h=3,g=low|high",
+          "variables of the given arcs that the rows lack; auto is none");
+
+  /** Hill climbing considers no table of more entries. */
+  private static final int LARGEST_TABLE = 1 << 16;
 
   @Override
   public String name() {
@@ -63,10 +87,9 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
   @Override
   public List<Setting<?>> settings() {
     return joined(
-        List.of(STRUCTURE, DiscreteScore.SCORE, DiscreteScore.SAMPLE_SIZE),
+        List.of(STRUCTURE, SCORE, SAMPLE_SIZE),
         StructureSearch.SETTINGS,
-        List.of(
-            SMOOTHING, HiddenVariables.HIDDEN, EmLoop.RESTARTS, EmLoop.EPOCHS, EmLoop.TOLERANCE),
+        List.of(SMOOTHING, HIDDEN, EmLoop.RESTARTS, EmLoop.EPOCHS, EmLoop.TOLERANCE),
         NetworkModel.SETTINGS);
   }
 
@@ -88,7 +111,7 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
   @Override
   protected Model fit(Settings settings, Table shown, FitContext context) {
     Split.requireRows(shown, 1, name());
-    Table rows = HiddenVariables.of(settings).addedTo(shown);
+    Table rows = NetworkModel.withHidden(shown, variables(settings, shown.schema()));
     return fitTables(settings, shown, shown.rows(), new TableCounts(rows, settings), context);
   }
 
@@ -104,7 +127,7 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
       long rows,
       UnaryOperator<Named<Array>> total,
       FitContext context) {
-    if (!HiddenVariables.of(settings).isEmpty()) {
+    if (!settings.isAuto(HIDDEN)) {
       throw new InputException("hidden variables are learned on one machine only");
     }
     return fitTables(settings, sample, rows, total, context);
@@ -116,8 +139,34 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
   }
 
   private static Network network(Snapshot snapshot, Settings settings) {
-    return NetworkArrays.restore(
-        snapshot, HiddenVariables.of(settings).addedTo(snapshot.schema()), true);
+    return NetworkArrays.restore(snapshot, variables(settings, snapshot.schema()), true);
+  }
+
+  /** The columns, and after them the hidden variables, which no row shows. */
+  static Schema variables(Settings settings, Schema columns) {
+    if (settings.isAuto(HIDDEN)) {
+      return columns;
+    }
+    List<Column> all = new ArrayList<>(columns.columns());
+    for (String text : settings.get(HIDDEN).split(",", -1)) {
+      String[] parts = Stream.of(text.split("=", 2)).map(String::strip).toArray(String[]::new);
+      if (parts.length < 2
+          || parts[0].isEmpty()
+          || !parts[1].matches("[1-9]\\d{0,2}|[^|]+(\\|[^|]+)+")) {
+        throw HIDDEN.refusal(text);
+      }
+      if (columns.names().contains(parts[0])) {
+        String name = Messages.quoted(parts[0]);
+        throw new InputException(
+            "the hidden variable " + name + " is a column of the rows; leave that out");
+      }
+      Stream<String> states =
+          parts[1].contains("|")
+              ? Stream.of(parts[1].split("\\|", -1)).map(String::strip)
+              : IntStream.range(0, Integer.parseInt(parts[1])).mapToObj(Integer::toString);
+      all.add(Column.categorical(parts[0], states.toList()));
+    }
+    return new Schema(all, true);
   }
 
   /** The arcs come from the sample, and the tables from sums over all the rows. */
@@ -127,7 +176,7 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
       long rows,
       UnaryOperator<Named<Array>> total,
       FitContext context) {
-    Table whole = HiddenVariables.of(settings).addedTo(sample);
+    Table whole = NetworkModel.withHidden(sample, variables(settings, sample.schema()));
     Found found = structure(settings, RowSamples.bounded(whole), context);
     Named<Array> tables =
         new TableFit(settings, sample.schema(), found.parents()).run(rows, total, context);
@@ -140,21 +189,30 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
       return new Found(parents(network(context.start().get(), settings)));
     }
     String structure = settings.get(STRUCTURE);
-    if (!HiddenVariables.of(settings).isEmpty() && !structure.contains("->")) {
+    if (!settings.isAuto(HIDDEN) && !structure.contains("->")) {
       throw new InputException("hidden variables need given arcs, such as structure=h->a,h->b");
     }
     if (structure.equals("hill-climbing")) {
       StructureSearch.requireFewColumns(rows);
       Table complete = completed(settings, rows, context);
-      return StructureSearch.climb(
-          complete, own -> new DiscreteScore(own, settings), settings, context);
+      return StructureSearch.climb(complete, own -> score(own, settings), settings, context);
     }
     if (structure.equals("chow-liu")) {
       StructureSearch.refuseSettings(settings);
       StructureSearch.requireFewColumns(rows);
-      return new Found(EdgeLists.parents(new Counts(rows).tree(), rows.width()));
+      return new Found(StructureSearch.parents(new Counts(rows).tree(), rows.width()));
     }
     return StructureSearch.given(settings, STRUCTURE, rows.schema());
+  }
+
+  private static StructureSearch.Score score(Table rows, Settings settings) {
+    Counts counts = new Counts(rows);
+    StructureSearch.Score bdeu = (i, parents) -> counts.bdeu(i, parents, settings.get(SAMPLE_SIZE));
+    StructureSearch.Score chosen = settings.get(SCORE) == Criterion.BIC ? counts::bic : bdeu;
+    return (child, parents) ->
+        counts.entries(parents) * counts.entries(child) > LARGEST_TABLE
+            ? Double.NEGATIVE_INFINITY
+            : chosen.of(child, parents);
   }
 
   /**
@@ -167,8 +225,8 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
     }
     Counts counts = new Counts(rows);
     TableFit fit =
-        new TableFit(settings, rows.schema(), EdgeLists.parents(counts.tree(), rows.width()));
-    Named<Array> tables = fit.tables(counts.inOnePass(fit.scopes), 1);
+        new TableFit(settings, rows.schema(), StructureSearch.parents(counts.tree(), rows.width()));
+    Named<Array> tables = fit.tables(Doubles.concat(counts.inOnePass(fit.scopes)), 1);
     Snapshot tree = new Snapshot(name(), settings, rows.schema(), tables);
     return model(tree).draw(rows, context.seed(), context.engine());
   }

@@ -6,11 +6,9 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -21,11 +19,11 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
-import org.neboa.domain.internal.inference.elimination.ExactInference;
-import org.neboa.domain.internal.inference.elimination.FactorGraph;
-import org.neboa.domain.internal.inference.elimination.JunctionTree;
-import org.neboa.domain.internal.inference.elimination.Potential;
-import org.neboa.domain.internal.inference.elimination.Propagation;
+import org.neboa.domain.internal.inference.networks.ExactInference;
+import org.neboa.domain.internal.inference.networks.FactorGraph;
+import org.neboa.domain.internal.inference.networks.JunctionTree;
+import org.neboa.domain.internal.inference.networks.JunctionTree.Propagation;
+import org.neboa.domain.internal.inference.networks.Potential;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -41,8 +39,8 @@ final class TableCounts implements UnaryOperator<Named<Array>> {
   private final Table rows;
   private final Settings settings;
 
-  /** Null until the first E-step. */
-  private @Nullable Supplier<Stream<IncompleteRows>> blocks;
+  /** A small table's one block, after the first E-step. A large table's are made anew each time. */
+  private @Nullable IncompleteRows kept;
 
   TableCounts(Table rows, Settings settings) {
     this.rows = rows;
@@ -58,22 +56,17 @@ final class TableCounts implements UnaryOperator<Named<Array>> {
       return joined(new Counts(rows).inOnePass(scopes))
           .with("incomplete", Array.vector(rows.hasBlanks() ? 1 : 0));
     }
-    blocks = blocks == null ? inBlocks(network) : blocks;
     double[][] counts = noCounts(network);
     ExactInference exact = new ExactInference(network, settings.get(JunctionTree.MEMORY));
-    double logLikelihood =
-        blocks.get().mapToDouble(block -> block.expect(network, exact, counts)).sum();
+    IntStream firsts = IntStream.iterate(0, at -> at < rows.rows(), at -> at + Table.SAMPLE_ROWS);
+    double logLikelihood = firsts.mapToDouble(at -> block(network, at).expect(exact, counts)).sum();
     return joined(counts).with("log-likelihood", Array.vector(logLikelihood));
   }
 
-  /** The rows in blocks. Those of a large table are made anew each time, so that none is kept. */
-  private Supplier<Stream<IncompleteRows>> inBlocks(Network structure) {
-    int size = Table.SAMPLE_ROWS;
-    IntFunction<IncompleteRows> block =
-        from -> new IncompleteRows(structure, rows, from, Math.min(rows.rows(), from + size));
-    Supplier<Stream<IncompleteRows>> fresh =
-        () -> IntStream.iterate(0, at -> at < rows.rows(), at -> at + size).mapToObj(block);
-    return rows.rows() > size ? fresh : fresh.get().toList()::stream;
+  private IncompleteRows block(Network structure, int from) {
+    IncompleteRows block = kept == null ? new IncompleteRows(structure, from) : kept;
+    kept = rows.rows() > Table.SAMPLE_ROWS ? null : block;
+    return block;
   }
 
   private static double[][] noCounts(Network network) {
@@ -90,18 +83,18 @@ final class TableCounts implements UnaryOperator<Named<Array>> {
    * Rows made ready for the E-step. A row's tables that meet no blank are counted once and for all.
    * Rows that agree on the cells of their other tables share one propagation.
    */
-  private static final class IncompleteRows {
+  private final class IncompleteRows {
     /** The tables that meet a row's blanks, and its cells in them. Other cells are blank. */
     private record Unknown(BitSet tables, List<Double> cells) {}
 
     private final double[][] known;
     private final Map<Unknown, Integer> repeats = new LinkedHashMap<>();
 
-    /** For the rows from {@code from} to before {@code to}, and networks with this one's arcs. */
-    private IncompleteRows(Network structure, Table rows, int from, int to) {
+    /** For a block of the rows, and networks with this one's arcs. */
+    private IncompleteRows(Network structure, int from) {
       FactorGraph graph = FactorGraph.of(structure);
       this.known = noCounts(structure);
-      for (int r = from; r < to; r++) {
+      for (int r = from; r < Math.min(rows.rows(), from + Table.SAMPLE_ROWS); r++) {
         double[] row = rows.row(r);
         int[] states = Arrays.stream(row).mapToInt(cell -> (int) cell).toArray();
         double[] cells = Vectors.filled(row.length, Double.NaN);
@@ -117,26 +110,27 @@ final class TableCounts implements UnaryOperator<Named<Array>> {
         }
         if (!tables.isEmpty()) {
           repeats.merge(
-              new Unknown(tables, Arrays.stream(cells).boxed().toList()), 1, Integer::sum);
+              new Unknown(tables, DoubleStream.of(cells).boxed().toList()), 1, Integer::sum);
         }
       }
     }
 
     /** Adds the rows' expected counts, and returns their log-likelihood. */
-    double expect(Network network, ExactInference exact, double[][] counts) {
+    double expect(ExactInference exact, double[][] counts) {
       double logLikelihood = 0;
       for (int variable = 0; variable < known.length; variable++) {
-        for (int entry = 0; entry < known[variable].length; entry++) {
+        double[] logs = exact.graph.potentials().get(variable).table();
+        for (int entry = 0; entry < logs.length; entry++) {
           double count = known[variable][entry];
           counts[variable][entry] += count;
-          logLikelihood += count == 0 ? 0 : count * network.factors().get(variable).logValue(entry);
+          logLikelihood += count == 0 ? 0 : count * logs[entry];
         }
       }
-      for (Map.Entry<Unknown, Integer> rows : repeats.entrySet()) {
+      for (Map.Entry<Unknown, Integer> same : repeats.entrySet()) {
         Propagation posterior =
-            exact.sum(Doubles.toArray(rows.getKey().cells()), rows.getKey().tables());
-        posterior.addPosteriors(counts, rows.getValue());
-        logLikelihood += rows.getValue() * posterior.logTotal();
+            exact.sum(Doubles.toArray(same.getKey().cells), same.getKey().tables);
+        posterior.addPosteriors(counts, same.getValue());
+        logLikelihood += same.getValue() * posterior.logTotal();
       }
       return logLikelihood;
     }

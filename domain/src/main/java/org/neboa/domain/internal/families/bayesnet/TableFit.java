@@ -2,6 +2,7 @@ package org.neboa.domain.internal.families.bayesnet;
 
 import static org.neboa.domain.internal.families.bayesnet.TableCounts.EXPECTED;
 
+import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,7 +44,7 @@ final class TableFit {
   TableFit(Settings settings, Schema shown, int[][] parents) {
     this.settings = settings;
     this.shown = shown;
-    this.variables = HiddenVariables.of(settings).addedTo(shown);
+    this.variables = BayesNet.variables(settings, shown);
     for (int[] own : parents) {
       scopes.add(Ints.concat(own, new int[] {scopes.size()}));
     }
@@ -54,8 +55,8 @@ final class TableFit {
   /** {@code total} sums the {@link TableCounts} of all the rows. */
   Named<Array> run(long rows, UnaryOperator<Named<Array>> total, FitContext context) {
     double smoothing = settings.get(BayesNet.SMOOTHING);
-    Named<Array> counted = total.apply(tables(cut(new double[starts[scopes.size()]]), 1));
-    double[][] known = cut(counted.get("counts").toDoubles());
+    Named<Array> counted = total.apply(tables(new double[starts[scopes.size()]], 1));
+    double[] known = counted.get("counts").toDoubles();
     if (counted.get("incomplete").get(0) == 0) {
       return tables(known, smoothing);
     }
@@ -63,17 +64,14 @@ final class TableFit {
         arrays -> {
           Named<Array> sums = total.apply(arrays.with(EXPECTED));
           double mean = sums.get("log-likelihood").get(0) / (double) rows;
-          return new EmLoop.Iteration(
-              tables(cut(sums.get("counts").toDoubles()), smoothing), mean, Math.abs(mean));
+          double[] counts = sums.get("counts").toDoubles();
+          return new EmLoop.Iteration(tables(counts, smoothing), mean, Math.abs(mean));
         };
     if (variables.width() == shown.width()) {
       // EM never moves a probability away from 0, so its start is always smoothed.
-      Optional<Named<Array>> earlier =
-          context
-              .start()
-              .map(Snapshot::arrays)
-              .filter(arrays -> smoothing > 0 && hasNoZeros(arrays));
-      Named<Array> start = earlier.orElseGet(() -> tables(known, Math.max(1, smoothing)));
+      Optional<Named<Array>> earlier = context.start().map(Snapshot::arrays);
+      boolean goesOn = smoothing > 0 && earlier.filter(TableFit::hasNoZeros).isPresent();
+      Named<Array> start = goesOn ? earlier.get() : tables(known, Math.max(1, smoothing));
       return new EmLoop(settings, context).converge(start, iterate);
     }
     Optional<Table> validation =
@@ -89,37 +87,28 @@ final class TableFit {
   }
 
   /** A table that was never counted gets random rows, since EM cannot part equal hidden states. */
-  private Named<Array> randomStart(double[][] known, Randomness randomness) {
-    double[][] counts = new double[known.length][];
-    for (int variable = 0; variable < counts.length; variable++) {
-      double[] u = randomness.branch(variable).uniforms(known[variable].length);
-      double[] own = known[variable];
-      counts[variable] = Vectors.of(u.length, entry -> own[entry] - StrictMath.log(u[entry]));
-    }
-    return tables(counts, 0.1);
+  private Named<Array> randomStart(double[] known, Randomness randomness) {
+    double[][] uniforms = new double[scopes.size()][];
+    Arrays.setAll(uniforms, v -> randomness.branch(v).uniforms(starts[v + 1] - starts[v]));
+    double[] u = Doubles.concat(uniforms);
+    return tables(Vectors.of(u.length, i -> known[i] - StrictMath.log(u[i])), 0.1);
   }
 
   private static boolean hasNoZeros(Named<Array> arrays) {
     return Arrays.stream(arrays.get("log_values").toDoubles()).allMatch(log -> Math.exp(log) > 0);
   }
 
-  /** Cuts counts that lie end to end into a table for each variable. */
-  private double[][] cut(double[] all) {
-    double[][] tables = new double[scopes.size()][];
-    Arrays.setAll(tables, v -> Arrays.copyOfRange(all, starts[v], starts[v + 1]));
-    return tables;
-  }
-
-  /** Without smoothing, a combination of parents that was never seen gets equal probabilities. */
-  Named<Array> tables(double[][] counts, double s) {
+  /** From counts end to end. Without smoothing, parents never seen give equal probabilities. */
+  Named<Array> tables(double[] counts, double s) {
     List<Factor> tables = new ArrayList<>();
-    for (double[] N : counts) {
-      int K = variables.columns().get(tables.size()).states();
+    for (int v = 0; v < scopes.size(); v++) {
+      double[] N = Arrays.copyOfRange(counts, starts[v], starts[v + 1]);
+      int K = variables.columns().get(v).states();
       double[] totals = new double[N.length / K];
       IntStream.range(0, N.length).forEach(i -> totals[i / K] += N[i] + s);
       double[] P =
           Vectors.of(N.length, i -> totals[i / K] == 0 ? 1.0 / K : (N[i] + s) / totals[i / K]);
-      tables.add(Factor.of(scopes.get(tables.size()), P));
+      tables.add(Factor.of(scopes.get(v), P));
     }
     return NetworkArrays.of(new Network(variables, tables, true));
   }

@@ -25,10 +25,11 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.Scales;
-import org.neboa.domain.internal.frameworks.factorised.HillClimbing;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 import org.neboa.domain.internal.frameworks.gaussian.GaussianModel;
 import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowSamples;
 
 /**
@@ -93,7 +94,7 @@ public final class GaussianNet extends BaseFamily {
       throw new InputException(
           name() + " takes at most " + Covariance.MOST_FULL_COLUMNS + " columns");
     }
-    Function<Table, HillClimbing.Score> bic =
+    Function<Table, StructureSearch.Score> bic =
         own -> new Regressions(own, settings.get(MIN_SCALE))::bic;
     StructureSearch.Found found =
         settings.get(STRUCTURE).equals("hill-climbing")
@@ -114,7 +115,7 @@ public final class GaussianNet extends BaseFamily {
     }
     found.report(context.progress());
     Named<Array> arrays =
-        Named.of("means", regressions.means())
+        Named.of("means", Array.vector(Vectors.of(D, regressions.scales::centre)))
             .with("arcs", Array.of(Shape.of(D, D), arcs))
             .with("coefficients", Array.of(Shape.of(D, D), coefficients))
             .with("variances", Array.vector(variances));
@@ -164,6 +165,62 @@ public final class GaussianNet extends BaseFamily {
       return Named.of("weights", Array.vector(1))
           .with("means", snapshot.array("means", Shape.of(D)).reshape(Shape.of(1, D)))
           .with("covariances", Array.of(Shape.of(1, D, D), C));
+    }
+  }
+
+  /** Least-squares regressions of one column on others, from one pass over the rows. */
+  private static final class Regressions {
+    /** Added to each parent's variance, so that columns which repeat each other can be parents. */
+    private static final double RIDGE = 1e-10;
+
+    /** A slope for each parent, and the variance that they leave. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Line(double[] slopes, double variance) {}
+
+    private final int rows;
+    private final double minScale;
+    private final Scales scales;
+    private final double[][] correlations;
+
+    Regressions(Table table, double minScale) {
+      this.rows = table.rows();
+      this.minScale = minScale;
+      this.scales = Scales.of(table);
+      this.correlations = new double[table.width()][table.width()];
+      for (int r = 0; r < rows; r++) {
+        double[] z = table.row(r);
+        Arrays.setAll(z, i -> (z[i] - scales.centre(i)) / scales.scale(i));
+        for (int i = 0; i < z.length; i++) {
+          for (int j = 0; j < z.length; j++) {
+            correlations[i][j] += z[i] * z[j] / rows;
+          }
+        }
+      }
+    }
+
+    Line line(int child, int[] parents) {
+      MatrixEntries among = (i, j) -> correlations[parents[i]][parents[j]] + (i == j ? RIDGE : 0);
+      double[][] inverse =
+          parents.length == 0
+              ? new double[0][]
+              : Covariance.of(parents.length, among).orElseThrow().inverse();
+      double[] slopes = new double[parents.length];
+      double left = correlations[child][child];
+      for (int i = 0; i < parents.length; i++) {
+        for (int j = 0; j < parents.length; j++) {
+          slopes[i] += inverse[i][j] * correlations[parents[j]][child];
+        }
+        left -= slopes[i] * correlations[parents[i]][child];
+        slopes[i] *= scales.scale(child) / scales.scale(parents[i]);
+      }
+      return new Line(
+          slopes, Math.max(left, minScale * minScale + RIDGE) * Math.pow(scales.scale(child), 2));
+    }
+
+    /** The column's term of BIC, less a constant. */
+    double bic(int child, int[] parents) {
+      double logVariance = StrictMath.log(line(child, parents).variance);
+      return -(rows * logVariance + parents.length * StrictMath.log(rows)) / 2;
     }
   }
 }

@@ -1,29 +1,47 @@
 package org.neboa.domain.internal.families.latenttree;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.neboa.api.BlanksException;
+import org.neboa.api.CellDistribution;
+import org.neboa.api.Conditioner;
+import org.neboa.api.Explainer;
+import org.neboa.api.Kind;
+import org.neboa.api.LatentFeatures;
 import org.neboa.api.Model;
+import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
+import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
+import org.neboa.api.tensor.Step;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainedFamily;
+import org.neboa.domain.TrainedModel;
 import org.neboa.domain.TrainingSettings;
+import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
+import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
+import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowSamples;
+import org.neboa.domain.internal.rows.RowStep;
 
-/**
- * The family {@code latent-tree}: its settings and its fit. The equations are in {@link
- * SumProduct}.
- */
+/** The family {@code latent-tree} and its model. The equations are in {@link SumProduct}. */
 public final class LatentTree extends TrainedFamily {
   private static final Setting<Integer> STATES =
       Setting.integer("states", 1, 1024, "states of each column's hidden variable");
@@ -81,11 +99,121 @@ public final class LatentTree extends TrainedFamily {
 
   @Override
   protected Model model(Snapshot snapshot) {
-    return new LatentTreeModel(snapshot, Tree.restore(snapshot), network(snapshot));
+    return new LatentTreeModel(snapshot, network(snapshot));
   }
 
   private static SumProduct network(Snapshot snapshot) {
     return new SumProduct(
         Tree.restore(snapshot), snapshot.schema(), snapshot.settings().get(STATES));
+  }
+
+  /**
+   * A hidden Chow-Liu tree's answers. Each is exact for any blanks, and takes at most two passes.
+   */
+  static final class LatentTreeModel extends TrainedModel
+      implements TakesAnyBlanks, Conditioner, Explainer, LatentFeatures {
+    /** A number for a cell, from the probabilities of its states. */
+    private interface Choice {
+      double of(double[] probabilities, double cell, double uniform);
+    }
+
+    private final SumProduct network;
+
+    private final RowStep logDensity;
+    private final RowStep givenTheRest;
+    private final RowStep givenDrawnStates;
+    private final RowStep features;
+    private final Step filters;
+
+    LatentTreeModel(Snapshot given, SumProduct network) {
+      super(given, network.parameters(), network.tree.toArrays());
+      this.network = network;
+      this.logDensity = RowStep.of(network::logDensity);
+      this.givenTheRest = RowStep.of(network::givenTheRest);
+      this.givenDrawnStates = RowStep.drawing(network::givenDrawnStates);
+      this.features = RowStep.of(network::hiddenStates);
+      this.filters = (p, in) -> Step.Result.of("result", network.meansGivenRoot(p));
+    }
+
+    @Override
+    public Objective objective() {
+      return network;
+    }
+
+    @Override
+    public Scores score(Table rows, Engine engine) {
+      Function<Batches.Batch, Array> work = logDensity.with(parameters(), engine);
+      return new Scores(
+          Batches.collect(rows.alignedTo(schema()), encoder(engine), work), Kind.EXACT);
+    }
+
+    @Override
+    public Table draw(Table rows, long seed, Engine engine) {
+      return fill(
+          rows, givenDrawnStates, (p, x, u) -> new CategoricalSampler(p).pick(u), seed, engine);
+    }
+
+    @Override
+    public Table guess(Table rows, long seed, Engine engine) {
+      return fill(rows, givenTheRest, (p, x, u) -> Vectors.argmax(p), seed, engine);
+    }
+
+    @Override
+    public Array surprises(Table given, Engine engine) {
+      Table rows = given.alignedTo(schema());
+      Choice surprise =
+          (p, x, u) -> Double.isNaN(x) ? 0 : Math.log(p[Vectors.argmax(p)] / p[(int) x]);
+      return Batches.matrix(
+          rows, encoder(engine), perCell(rows, givenTheRest, surprise, 0, engine));
+    }
+
+    @Override
+    public Array features(Table rows, Engine engine) {
+      return Batches.matrix(
+          rows.alignedTo(schema()), encoder(engine), features.with(parameters(), engine));
+    }
+
+    @Override
+    public Array filters(Engine engine) {
+      return engine.run(parameters(), filters, Named.none()).get("result");
+    }
+
+    @Override
+    public List<CellDistribution> conditionals(Table rows, int column, long seed, Engine engine) {
+      int states = schema().columns().get(column).states();
+      Function<Array, Array> ofColumn = all -> network.ofColumn(all, column);
+      Function<Batches.Batch, Array> work =
+          givenTheRest.with(parameters(), engine).andThen(ofColumn);
+      double[] p = Batches.collect(rows.alignedTo(schema()), encoder(engine), work);
+      return IntStream.range(0, rows.rows())
+          .mapToObj(r -> Arrays.copyOfRange(p, r * states, (r + 1) * states))
+          .<CellDistribution>map(own -> WeightedValues.ofStates(own, Kind.EXACT))
+          .toList();
+    }
+
+    private Table fill(Table given, RowStep step, Choice choice, long seed, Engine engine) {
+      Table rows = given.alignedTo(schema());
+      return Batches.fill(rows, encoder(engine), perCell(rows, step, choice, seed, engine));
+    }
+
+    private Function<Batches.Batch, Array> perCell(
+        Table rows, RowStep step, Choice choice, long seed, Engine engine) {
+      int width = rows.width();
+      return batch -> {
+        Array p = step.with(parameters(), seed, engine).apply(batch);
+        Randomness randomness = Randomness.of(seed).branch("cells").branch(batch.index());
+        double[] u = randomness.uniforms(Shape.of(batch.count(), width).size());
+        MatrixEntries chosen =
+            (r, i) ->
+                choice.of(
+                    network.ofColumn(p, r, i), rows.get(batch.first() + r, i), u[r * width + i]);
+        return Vectors.matrix(batch.count(), width, chosen);
+      };
+    }
+
+    private Batches.Encoder encoder(Engine engine) {
+      return (rows, indices) ->
+          network.encode(rows, indices, Parameter.precision(parameters(), engine));
+    }
   }
 }

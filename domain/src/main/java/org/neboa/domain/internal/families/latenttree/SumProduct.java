@@ -2,6 +2,7 @@ package org.neboa.domain.internal.families.latenttree;
 
 import static org.neboa.api.tensor.DType.INT64;
 
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +52,7 @@ final class SumProduct implements Objective {
   /** Log-evidence whose exponential is 0. */
   private static final double RULED_OUT = -1000;
 
-  private final Tree tree;
+  final Tree tree;
   private final int hidden;
   private final int width;
 
@@ -156,13 +157,15 @@ final class SumProduct implements Objective {
   /** One column's probabilities, out of a matrix {@code [n,S]}. */
   double[] ofColumn(Array probabilities, int row, int column) {
     int node = tree.nodes[column];
-    int start = start(row, column);
+    int start = row * nodeOfState.length + firstState[node];
     return Vectors.of(firstState[node + 1] - firstState[node], s -> probabilities.get(start + s));
   }
 
-  /** Where those start. */
-  int start(int row, int column) {
-    return row * nodeOfState.length + firstState[tree.nodes[column]];
+  /** The same for every row. */
+  Array ofColumn(Array probabilities, int column) {
+    double[][] rows = new double[probabilities.shape().extent(0)][];
+    Arrays.setAll(rows, row -> ofColumn(probabilities, row, column));
+    return Array.of(Shape.of(rows.length, rows[0].length), Doubles.concat(rows));
   }
 
   /** {@code log f(z_top, x)} and then each level's log beta, as {@code [nodes,H,n]}. */

@@ -1,8 +1,11 @@
 package org.neboa.domain.internal.families.markovnet;
 
+import com.google.common.primitives.Ints;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
@@ -10,7 +13,6 @@ import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
-import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -33,9 +35,9 @@ import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.evaluation.InformationMeasures;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
-import org.neboa.domain.internal.frameworks.factorised.EdgeLists;
 import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
+import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
 import org.neboa.domain.internal.inference.networks.NetworkChains;
 import org.neboa.domain.internal.math.Vectors;
@@ -119,7 +121,6 @@ public final class MarkovNet extends TrainedFamily {
   @Override
   protected Model fit(Settings given, Table rows, FitContext context) {
     Split.requireRows(rows, 1, name());
-
     if (rows.schema().columns().stream().mapToInt(Column::states).sum() > MOST_STATES) {
       throw new InputException(
           name() + " is fitted on at most " + MOST_STATES + " states, over all its columns");
@@ -170,7 +171,7 @@ public final class MarkovNet extends TrainedFamily {
   protected Objective loss(Snapshot snapshot, Split data) {
     Pairwise pairwise = Pairwise.of(snapshot);
     return switch (snapshot.settings().get(METHOD)) {
-      case EXACT -> Exact.of(pairwise, snapshot.schema());
+      case EXACT -> new Exact(pairwise);
       case PSEUDO_LIKELIHOOD -> pairwise;
       case SML -> new Sampled(pairwise, snapshot.settings());
     };
@@ -180,7 +181,7 @@ public final class MarkovNet extends TrainedFamily {
     int D = rows.width();
     int side = (int) Math.round(Math.sqrt(D));
     String structure = settings.get(STRUCTURE);
-    Stream<int[]> pairs = EdgeLists.allPairs(D);
+    Stream<int[]> pairs = allPairs(D);
     if (structure.equals("grid") && side * side != D) {
       throw new InputException(D + " columns do not make a square grid; list the edges");
     }
@@ -193,9 +194,29 @@ public final class MarkovNet extends TrainedFamily {
       case "chow-liu" -> new Counts(rows).tree();
       default ->
           structure.contains("->") && !structure.contains("--")
-              ? EdgeLists.moralised(EdgeLists.parse(settings, STRUCTURE, rows.schema(), "->"))
-              : EdgeLists.parse(settings, STRUCTURE, rows.schema(), "--");
+              ? moralised(StructureSearch.parse(settings, STRUCTURE, rows.schema(), "->"))
+              : StructureSearch.parse(settings, STRUCTURE, rows.schema(), "--");
     };
+  }
+
+  /** The edges of the moral graph: each column is linked to its parents, and they to each other. */
+  private static List<int[]> moralised(List<int[]> arcs) {
+    Set<List<Integer>> edges = new LinkedHashSet<>();
+    for (int child : arcs.stream().mapToInt(arc -> arc[1]).distinct().toArray()) {
+      IntStream parents = arcs.stream().filter(arc -> arc[1] == child).mapToInt(arc -> arc[0]);
+      int[] clique = IntStream.concat(parents, IntStream.of(child)).toArray();
+      allPairs(clique.length)
+          .map(pair -> IntStream.of(pair).map(i -> clique[i]).sorted().boxed().toList())
+          .forEach(edges::add);
+    }
+    return edges.stream().map(Ints::toArray).toList();
+  }
+
+  /** Every {@code i < j} below a count, with i changing fastest. */
+  private static Stream<int[]> allPairs(int count) {
+    return IntStream.range(0, count)
+        .boxed()
+        .flatMap(j -> IntStream.range(0, j).mapToObj(i -> new int[] {i, j}));
   }
 
   /**
@@ -222,28 +243,23 @@ public final class MarkovNet extends TrainedFamily {
     return kept;
   }
 
-  /** The likelihood, normalised over {@code all} the possible rows. */
-  private record Exact(Pairwise pairwise, Table all) implements Objective {
-    static Exact of(Pairwise pairwise, Schema schema) {
-      Optional<Table> all = InformationMeasures.everyRow(schema);
-      if (all.isEmpty()) {
-        throw new InputException(
-            "the exact gradient sums over at most %s possible rows; choose another method"
-                .formatted(InformationMeasures.MOST_ENUMERATED));
-      }
-      return new Exact(pairwise, all.get());
-    }
+  /** The likelihood, normalised over all the possible rows. */
+  private static final class Exact extends Pairwise {
+    private final Table all;
 
-    @Override
-    public Array encode(Table rows, int[] indices, DType type) {
-      return pairwise.encode(rows, indices, type);
+    Exact(Pairwise pairwise) {
+      super(pairwise.schema, pairwise.edges);
+      String limit =
+          "the exact gradient sums over at most %s possible rows; choose another method"
+              .formatted(InformationMeasures.MOST_ENUMERATED);
+      this.all = InformationMeasures.everyRow(schema).orElseThrow(() -> new InputException(limit));
     }
 
     @Override
     public Tensor loss(Named<Tensor> learned, Tensor x, Draws draws) {
-      Named<Tensor> p = pairwise.coupled(learned);
+      Named<Tensor> p = coupled(learned);
       Tensor states = Tensor.constant(encode(all, Vectors.range(all.rows()), x.type()));
-      return Pairwise.logMasses(p, x).minus(Pairwise.logMasses(p, states).logSumExp(0)).negate();
+      return logMasses(p, x).minus(logMasses(p, states).logSumExp(0)).negate();
     }
   }
 

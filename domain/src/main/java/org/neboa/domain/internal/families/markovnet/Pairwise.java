@@ -36,9 +36,9 @@ import org.neboa.domain.internal.math.Vectors;
  *
  * <p>As an objective, it is the pseudo-likelihood.
  */
-final class Pairwise implements Objective {
-  private final Schema schema;
-  private final List<int[]> edges;
+class Pairwise implements Objective {
+  final Schema schema;
+  final List<int[]> edges;
 
   /** The index of each column's first state. The last entry is S. */
   private final int[] first;
@@ -76,9 +76,7 @@ final class Pairwise implements Objective {
 
   private static double[] logShares(Table rows) {
     double[] counts = Doubles.concat(totals(rows));
-    return Arrays.stream(counts)
-        .map(count -> StrictMath.log((count + 0.5) / rows.rows()))
-        .toArray();
+    return Vectors.of(counts.length, i -> StrictMath.log((counts[i] + 0.5) / rows.rows()));
   }
 
   /** Each column's count of each state. */
@@ -161,10 +159,7 @@ final class Pairwise implements Objective {
                 + " variables");
       }
     }
-    return network.factors().stream()
-        .map(Factor::scope)
-        .filter(scope -> scope.length == 2)
-        .toList();
+    return network.factors().stream().filter(f -> f.arity() == 2).map(Factor::scope).toList();
   }
 
   /**

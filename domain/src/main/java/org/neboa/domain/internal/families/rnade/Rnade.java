@@ -16,7 +16,6 @@ import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.frameworks.autoregressive.PrefixSums;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
-import org.neboa.domain.internal.inference.elimination.Order;
 import org.neboa.domain.nn.ColumnGroup;
 import org.neboa.domain.nn.Columns;
 import org.neboa.domain.nn.Layer;

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.frameworks.factorised;
 
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -7,12 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.hipparchus.special.Gamma;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
-import org.neboa.domain.internal.inference.elimination.Potential;
+import org.neboa.domain.internal.inference.networks.Potential;
 import org.neboa.domain.internal.math.Vectors;
 
-/** Counts how often states come together in a table. */
+/** Counts how often states come together in a table, and scores structures by those counts. */
 public final class Counts {
   private static final int BLANK = -1;
 
@@ -28,10 +30,6 @@ public final class Counts {
     this.states = rows.schema().columns().stream().mapToInt(Column::states).toArray();
   }
 
-  public int rows() {
-    return table.rows();
-  }
-
   /** Of a table over these variables. */
   public double entries(int... scope) {
     return Potential.entries(states, scope);
@@ -45,8 +43,7 @@ public final class Counts {
     if (table.isLarge()) {
       return inOnePass(List.of(scope))[0];
     }
-    int[] entries = new int[rows()];
-
+    int[] entries = new int[table.rows()];
     for (int variable : scope) {
       int[] column =
           cells.computeIfAbsent(
@@ -70,7 +67,7 @@ public final class Counts {
   public double[][] inOnePass(List<int[]> scopes) {
     double[][] counts = new double[scopes.size()][];
     Arrays.setAll(counts, i -> new double[(int) entries(scopes.get(i))]);
-    for (int row = 0; row < rows(); row++) {
+    for (int row = 0; row < table.rows(); row++) {
       for (int i = 0; i < counts.length; i++) {
         int entry = 0;
         for (int variable : scopes.get(i)) {
@@ -89,9 +86,31 @@ public final class Counts {
     return Double.isNaN(cell) ? BLANK : (int) cell;
   }
 
-  /** The maximum log-likelihood of the last variable given the others. */
-  public double logLikelihood(int... scope) {
-    return logLikelihood(of(scope), states[scope[scope.length - 1]]);
+  /** A variable's term of BIC, given its parents. */
+  public double bic(int child, int[] parents) {
+    double penalty = StrictMath.log(table.rows()) / 2 * entries(parents) * (states[child] - 1);
+    return logLikelihood(of(Ints.concat(parents, new int[] {child})), states[child]) - penalty;
+  }
+
+  /** The same for the marginal likelihood, under a Dirichlet prior spread evenly over the table. */
+  public double bdeu(int child, int[] parents, double sampleSize) {
+    double[] counts = of(Ints.concat(parents, new int[] {child}));
+    double prior = sampleSize / counts.length;
+    double sum = 0;
+    for (int first = 0; first < counts.length; first += states[child]) {
+      double total = 0;
+      for (int entry = first; entry < first + states[child]; entry++) {
+        sum += logRising(prior, counts[entry]);
+        total += counts[entry];
+      }
+      sum -= logRising(prior * states[child], total);
+    }
+    return sum;
+  }
+
+  /** The log of {@code x (x + 1) ... (x + n - 1)}. */
+  private static double logRising(double x, double n) {
+    return n == 0 ? 0 : Gamma.logGamma(x + n) - Gamma.logGamma(x);
   }
 
   /**

@@ -5,7 +5,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,14 +31,14 @@ import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
-import org.neboa.domain.internal.inference.elimination.ExactInference;
-import org.neboa.domain.internal.inference.elimination.FactorGraph;
-import org.neboa.domain.internal.inference.elimination.JunctionTree;
-import org.neboa.domain.internal.inference.elimination.Potential;
-import org.neboa.domain.internal.inference.elimination.Propagation;
+import org.neboa.domain.internal.inference.networks.ExactInference;
+import org.neboa.domain.internal.inference.networks.FactorGraph;
 import org.neboa.domain.internal.inference.networks.FactorTensors;
 import org.neboa.domain.internal.inference.networks.Inference;
+import org.neboa.domain.internal.inference.networks.JunctionTree;
+import org.neboa.domain.internal.inference.networks.JunctionTree.Propagation;
 import org.neboa.domain.internal.inference.networks.NetworkChains;
+import org.neboa.domain.internal.inference.networks.Potential;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -50,7 +50,6 @@ import org.neboa.domain.internal.rows.RowGroups;
  * Any variables after the columns are hidden, and so are blank in every row.
  */
 public class NetworkModel implements Factorised, TakesAnyBlanks {
-
   private static final Setting<Integer> BURN_IN = ChainStatistics.BURN_IN.adjustable();
   public static final List<Setting<?>> SETTINGS = List.of(JunctionTree.MEMORY, BURN_IN);
 
@@ -152,13 +151,8 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
   public Table draw(Table given, long seed, Engine engine) {
     Table rows = widened(given);
     Randomness randomness = Randomness.of(seed).branch("sample");
-    ExactInference exact = exact();
     try {
-      return fill(
-          rows,
-          engine,
-          exact::sumRelevant,
-          (found, r) -> drawn(found, exact.graph, rows.row(r), randomness.branch(r)));
+      return fill(rows, Optional.of(randomness), engine);
     } catch (JunctionTree.TooLargeException tooLarge) {
       int[] chunkOfRow = IntStream.range(0, rows.rows()).map(r -> r / CHAINS_AT_ONCE).toArray();
       return RowGroups.map(
@@ -170,11 +164,7 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
   @Override
   public Table guess(Table given, long seed, Engine engine) {
     try {
-      return fill(
-          widened(given),
-          engine,
-          exact()::sum,
-          (found, r) -> Arrays.stream(found.marginals()).mapToInt(Vectors::argmax).toArray());
+      return fill(widened(given), Optional.empty(), engine);
     } catch (JunctionTree.TooLargeException tooLarge) {
       return Guesses.byDrawing(this, given, DRAWS_PER_GUESS, seed, engine);
     }
@@ -190,11 +180,10 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
     return withHidden(rows.alignedTo(schema()), network.variables());
   }
 
-  private Table fill(
-      Table rows,
-      Engine engine,
-      Function<double[], Propagation> pass,
-      BiFunction<Propagation, Integer, int[]> states) {
+  /** With joint draws if there is randomness, and otherwise with each blank's likeliest state. */
+  private Table fill(Table rows, Optional<Randomness> draws, Engine engine) {
+    ExactInference exact = exact();
+    Function<double[], Propagation> pass = draws.isPresent() ? exact::sumRelevant : exact::sum;
     Table.Builder filled = new Table.Builder(rows.schema(), rows.rows());
     // Equal rows often come together, as when sampling, and then share one pass.
     double[] last = {};
@@ -206,12 +195,14 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
         found = found != null && Arrays.equals(row, last) ? found : pass.apply(row);
         last = row.clone();
         if (Double.isInfinite(found.logTotal())) {
-          throw fault(
-              rows,
-              r,
-              "the row's known cells have probability zero, so its blanks cannot be filled");
+          String why =
+              "the row's known cells have probability zero, so its blanks cannot be filled";
+          throw fault(rows, r, why);
         }
-        int[] chosen = states.apply(found, r);
+        int[] chosen =
+            draws.isPresent()
+                ? drawn(found, exact.graph, row, draws.get().branch(r))
+                : Arrays.stream(found.marginals()).mapToInt(Vectors::argmax).toArray();
         Arrays.setAll(row, i -> Double.isNaN(row[i]) ? chosen[i] : row[i]);
       }
       filled.add(row);

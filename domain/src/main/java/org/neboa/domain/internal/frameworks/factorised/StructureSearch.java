@@ -1,12 +1,20 @@
 package org.neboa.domain.internal.frameworks.factorised;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
@@ -23,7 +31,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 
-/** Learns a Bayesian network's arcs under the user's constraints, and measures their strength. */
+/** Finds a network's arcs, given or learned under constraints, and measures their strength. */
 public final class StructureSearch {
   private static final Setting<Integer> PARENTS =
       Setting.integer("parents", 1, 16, "the most parents that hill climbing gives a variable")
@@ -51,6 +59,11 @@ public final class StructureSearch {
   /** A snapshot's array, with an entry for each arc. */
   private static final String STRENGTHS = "arc_strengths";
 
+  /** One variable's term of a network's score, given its parents. Higher is better. */
+  public interface Score {
+    double of(int child, int[] parents);
+  }
+
   /** Each variable's parents, and what a snapshot keeps of the strengths of those arcs. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   public record Found(int[][] parents, Named<Array> arrays) {
@@ -67,10 +80,7 @@ public final class StructureSearch {
   private StructureSearch() {}
 
   public static Found climb(
-      Table rows,
-      Function<Table, HillClimbing.Score> score,
-      Settings settings,
-      FitContext context) {
+      Table rows, Function<Table, Score> score, Settings settings, FitContext context) {
     requireFewColumns(rows);
     Schema schema = rows.schema();
     List<int[]> required = arcs(settings, REQUIRED, schema);
@@ -79,7 +89,7 @@ public final class StructureSearch {
         .anyMatch(arc -> forbidden.stream().anyMatch(other -> Arrays.equals(arc, other)))) {
       throw new InputException("an arc cannot be both required and forbidden");
     }
-    Ancestry.order(schema.names(), EdgeLists.parents(required, schema.width()));
+    Ancestry.order(schema.names(), parents(required, schema.width()));
     int most = settings.get(PARENTS);
     Function<Table, HillClimbing> search =
         own -> new HillClimbing(own.width(), score.apply(own), most, required, forbidden);
@@ -112,8 +122,8 @@ public final class StructureSearch {
   public static Found given(Settings settings, Setting<String> structure, Schema schema) {
     refuseSettings(settings);
     boolean hasArcs = !settings.get(structure).equals("independent");
-    List<int[]> arcs = hasArcs ? EdgeLists.parse(settings, structure, schema, "->") : List.of();
-    return new Found(EdgeLists.parents(arcs, schema.width()));
+    List<int[]> arcs = hasArcs ? parse(settings, structure, schema, "->") : List.of();
+    return new Found(parents(arcs, schema.width()));
   }
 
   public static void requireFewColumns(Table rows) {
@@ -133,13 +143,12 @@ public final class StructureSearch {
   /** A model's arcs, child by child, with any strengths that its snapshot keeps. */
   public static List<Directed.Arc> named(int[][] parents, List<String> names, Snapshot snapshot) {
     List<int[]> arcs = arcs(parents);
+    Array saved =
+        snapshot.arrays().has(STRENGTHS) ? snapshot.array(STRENGTHS, Shape.of(arcs.size())) : null;
     List<Directed.Arc> named = new ArrayList<>();
     for (int[] arc : arcs) {
       OptionalDouble strength =
-          snapshot.arrays().has(STRENGTHS)
-              ? OptionalDouble.of(
-                  snapshot.array(STRENGTHS, Shape.of(arcs.size())).get(named.size()))
-              : OptionalDouble.empty();
+          saved == null ? OptionalDouble.empty() : OptionalDouble.of(saved.get(named.size()));
       named.add(new Directed.Arc(names.get(arc[0]), names.get(arc[1]), strength));
     }
     return named;
@@ -154,6 +163,174 @@ public final class StructureSearch {
   }
 
   private static List<int[]> arcs(Settings settings, Setting<String> setting, Schema schema) {
-    return settings.isAuto(setting) ? List.of() : EdgeLists.parse(settings, setting, schema, "->");
+    return settings.isAuto(setting) ? List.of() : parse(settings, setting, schema, "->");
+  }
+
+  /** A setting such as {@code a->b,b->c} or {@code a--b,b--c}, as pairs of columns, each once. */
+  public static List<int[]> parse(
+      Settings settings, Setting<String> setting, Schema schema, String link) {
+    Set<List<Integer>> edges = new LinkedHashSet<>();
+    for (String edge : settings.get(setting).split(",", -1)) {
+      String[] ends = edge.split(link, -1);
+      if (ends.length < 2) {
+        throw setting.refusal(edge);
+      }
+      for (int i = 1; i < ends.length; i++) {
+        int from = schema.indexOf(ends[i - 1].strip());
+        int to = schema.indexOf(ends[i].strip());
+        if (from == to) {
+          throw new InputException(
+              "the edge " + Messages.quoted(edge) + " links a column to itself");
+        }
+        edges.add(link.equals("->") || from < to ? List.of(from, to) : List.of(to, from));
+      }
+    }
+    return edges.stream().map(Ints::toArray).toList();
+  }
+
+  /** Each variable's parents, in the order of the arcs. */
+  public static int[][] parents(List<int[]> arcs, int variables) {
+    int[][] parents = new int[variables][0];
+    arcs.forEach(arc -> parents[arc[1]] = Ints.concat(parents[arc[1]], new int[] {arc[0]}));
+    return parents;
+  }
+
+  /**
+   * Adds, removes or reverses one arc at a time, taking the move that is best for a score. At a
+   * local maximum it goes on for a while, leaving alone the pairs that it last changed (tabu
+   * search), since arcs whose reversal changes nothing often stand in the way of a gain.
+   */
+  private static final class HillClimbing {
+    private static final int PATIENCE = 100;
+
+    private static final double NO_GAIN = 1e-6;
+
+    private record Move(int from, int to, boolean reverses, double gain) {}
+
+    private final Score score;
+    private final int mostParents;
+    private final int D;
+    private final BitSet[] parents;
+
+    /**
+     * {@code gains[child][parent]} is the change in the score from adding that arc, or from
+     * removing it if it is there.
+     */
+    private final double[][] gains;
+
+    private final Map<List<Object>, Double> scores = new HashMap<>();
+    private final int[][] lastMoved;
+
+    /** The arcs that no move may change: the required, which are there, and the forbidden. */
+    private final boolean[][] isFixed;
+
+    HillClimbing(int D, Score score, int mostParents, List<int[]> required, List<int[]> forbidden) {
+      this.score = score;
+      this.mostParents = mostParents;
+      this.D = D;
+      this.parents = Stream.generate(BitSet::new).limit(D).toArray(BitSet[]::new);
+      this.gains = new double[D][D];
+      this.lastMoved = new int[D][D];
+      this.isFixed = new boolean[D][D];
+      required.forEach(arc -> parents[arc[1]].set(arc[0]));
+      Iterables.concat(required, forbidden).forEach(arc -> isFixed[arc[1]][arc[0]] = true);
+    }
+
+    /** Each variable's parents, in ascending order. */
+    int[][] climb(Progress progress) {
+      int[][] best = parents();
+      try (Progress.Task task = progress.begin("Climbing", (long) D * (mostParents + 1))) {
+        for (int variable = 0; variable < D; variable++) {
+          updateGains(variable);
+          task.advance(1);
+        }
+        double sinceBest = 0;
+        for (int step = 1, bestStep = 0; step - bestStep <= PATIENCE; step++) {
+          Move next = bestMove(step, sinceBest);
+          if (next == null) {
+            break;
+          }
+          apply(next, step);
+          sinceBest += next.gain();
+          if (sinceBest > NO_GAIN) {
+            sinceBest = 0;
+            bestStep = step;
+            best = parents();
+            task.advance(1);
+          }
+        }
+      }
+      return best;
+    }
+
+    private int[][] parents() {
+      return Arrays.stream(parents).map(own -> own.stream().toArray()).toArray(int[][]::new);
+    }
+
+    private @Nullable Move bestMove(int step, double sinceBest) {
+      BitSet[] ancestors = new BitSet[D];
+      IntStream.range(0, D).forEach(variable -> ancestors(variable, ancestors));
+      Move best = null;
+      for (int to = 0; to < D; to++) {
+        for (int from = 0; from < D; from++) {
+          int source = from;
+          boolean exists = parents[to].get(from);
+          boolean reverses =
+              exists
+                  && gains[from][to] > 0
+                  && parents[to].stream().noneMatch(other -> ancestors[other].get(source));
+          double gain = gains[to][from] + (reverses ? gains[from][to] : 0);
+          boolean tabu =
+              lastMoved[to][from] > 0
+                  && step - lastMoved[to][from] <= Math.min(PATIENCE / 2, D)
+                  && sinceBest + gain <= NO_GAIN;
+          if (Double.isFinite(gain)
+              && (exists || !ancestors[from].get(to))
+              && !tabu
+              && (best == null || gain > best.gain() + NO_GAIN)) {
+            best = new Move(from, to, reverses, gain);
+          }
+        }
+      }
+      return best;
+    }
+
+    private void apply(Move move, int step) {
+      parents[move.to()].flip(move.from());
+      updateGains(move.to());
+      if (move.reverses()) {
+        parents[move.from()].set(move.to());
+        updateGains(move.from());
+      }
+      lastMoved[move.to()][move.from()] = step;
+      lastMoved[move.from()][move.to()] = step;
+    }
+
+    private BitSet ancestors(int variable, BitSet[] known) {
+      if (known[variable] == null) {
+        BitSet all = (BitSet) parents[variable].clone();
+        parents[variable].stream().forEach(parent -> all.or(ancestors(parent, known)));
+        known[variable] = all;
+      }
+      return known[variable];
+    }
+
+    private void updateGains(int child) {
+      double now = score(child, parents[child]);
+      for (int other = 0; other < D; other++) {
+        BitSet changed = (BitSet) parents[child].clone();
+        changed.flip(other);
+        // Required arcs may take a variable past the limits, and it then keeps just those.
+        boolean isBarred = other == child || isFixed[child][other] || Double.isInfinite(now);
+        gains[child][other] = isBarred ? Double.NEGATIVE_INFINITY : score(child, changed) - now;
+      }
+    }
+
+    private double score(int child, BitSet given) {
+      return given.cardinality() > mostParents
+          ? Double.NEGATIVE_INFINITY
+          : scores.computeIfAbsent(
+              List.of(child, given.clone()), key -> score.of(child, given.stream().toArray()));
+    }
   }
 }

@@ -1,12 +1,9 @@
 package org.neboa.domain.internal.inference.chains;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Setting;
@@ -52,17 +49,6 @@ public final class ChainStatistics {
       sums[at] += value;
       squares[at] += value * value;
     }
-  }
-
-  /** The same over only the chains that pass a test, of which there must be two. */
-  public ChainStatistics only(IntPredicate kept) {
-    int[] from = IntStream.range(0, chains).filter(kept).toArray();
-    ChainStatistics rest = new ChainStatistics(quantities(), from.length, 2 * half);
-    IntUnaryOperator source =
-        at -> (at / 2 / from.length * chains + from[at / 2 % from.length]) * 2 + at % 2;
-    Arrays.setAll(rest.sums, at -> sums[source.applyAsInt(at)]);
-    Arrays.setAll(rest.squares, at -> squares[source.applyAsInt(at)]);
-    return rest;
   }
 
   public double count() {

@@ -31,10 +31,8 @@ public final class SavedLogZ {
     if (!snapshot.arrays().has(ARRAY)) {
       return Optional.empty();
     }
-    Array saved = snapshot.array(ARRAY, Shape.of(2));
+    double[] saved = snapshot.array(ARRAY, Shape.of(2)).toDoubles();
     return Optional.of(
-        isExact.test(saved.get(1))
-            ? Figure.exact(saved.get(0))
-            : Figure.estimate(saved.get(0), saved.get(1)));
+        isExact.test(saved[1]) ? Figure.exact(saved[0]) : Figure.estimate(saved[0], saved[1]));
   }
 }

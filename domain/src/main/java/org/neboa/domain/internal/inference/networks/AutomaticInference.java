@@ -16,13 +16,6 @@ import org.neboa.api.network.Answer;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.inference.elimination.BucketSamples;
-import org.neboa.domain.internal.inference.elimination.Constraints;
-import org.neboa.domain.internal.inference.elimination.FactorGraph;
-import org.neboa.domain.internal.inference.elimination.JunctionTree;
-import org.neboa.domain.internal.inference.elimination.MiniBuckets;
-import org.neboa.domain.internal.inference.elimination.Order;
-import org.neboa.domain.internal.inference.elimination.Propagation;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -101,7 +94,7 @@ final class AutomaticInference {
     double entries = Math.min(mostEntries, seconds * BUCKET_RATE);
     MiniBuckets buckets = new MiniBuckets(graph, order, Integer.MAX_VALUE, entries);
     buckets.tighten(Integer.MAX_VALUE, forBuckets::isAhead);
-    if (Double.isInfinite(buckets.upperBound())) {
+    if (Double.isInfinite(buckets.upperBound)) {
       return job.impossible();
     }
     job.diagnostic("i_bound", buckets.iBound());
@@ -117,7 +110,6 @@ final class AutomaticInference {
     double[] logs = pilot.weights().logWeights().toDoubles();
     double perSecond =
         PILOT_PARTICLES * (double) logs.length / Math.max(1e-9, before - deadline.left());
-
     if (isPrecise(pilot)) {
       return answer(pilot, Query.Method.IMPORTANCE, buckets);
     }
@@ -140,7 +132,7 @@ final class AutomaticInference {
   }
 
   private Answer answer(WeightedSamples samples, Query.Method method, MiniBuckets buckets) {
-    reportLogZ(samples, buckets.upperBound());
+    reportLogZ(samples, buckets.upperBound);
     double effective = samples.weights().effectiveSize();
     boolean areTooFew = effective == 0 || (effective < FEW_SAMPLES && beliefs.isPresent());
     if (job.task == Query.Task.PR || job.asksJoint() || !areTooFew) {
@@ -200,9 +192,9 @@ final class AutomaticInference {
       until.repeat(
           index -> chain.anneal(levels, randomness.branch(index)),
           end -> {
-            all.addEach(
-                new double[] {end.logWeight()}, (sample, variable) -> end.states()[variable]);
-            keepIfBetter(variable -> end.states()[variable]);
+            int[] x = end.states();
+            all.addEach(new double[] {end.logWeight()}, (sample, variable) -> x[variable]);
+            keepIfBetter(variable -> x[variable]);
           },
           () -> false);
     };
@@ -225,7 +217,7 @@ final class AutomaticInference {
   /** The exact sum over all but a cutset, which is held at a good joint state. */
   private double lowerBound() {
     int[] states = new Constraints(job.graph).near(goodStates, job.randomness).orElse(goodStates);
-    return Propagation.along(Order.within(job.graph, LOWER_BOUND_BITS), job.graph, states, 1)
+    return JunctionTree.along(Order.within(job.graph, LOWER_BOUND_BITS), job.graph, states, 1)
         .logTotal();
   }
 }

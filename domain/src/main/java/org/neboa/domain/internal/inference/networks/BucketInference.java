@@ -12,10 +12,6 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Query;
-import org.neboa.domain.internal.inference.elimination.BucketSamples;
-import org.neboa.domain.internal.inference.elimination.JunctionTree;
-import org.neboa.domain.internal.inference.elimination.MiniBuckets;
-import org.neboa.domain.internal.inference.elimination.Order;
 import org.neboa.domain.internal.math.Vectors;
 
 /** Answers from weighted mini-buckets: their own bound, or importance sampling from them. */
@@ -48,7 +44,7 @@ final class BucketInference {
   }
 
   Answer run() {
-    if (Double.isInfinite(buckets.upperBound())) {
+    if (Double.isInfinite(buckets.upperBound)) {
       return job.impossible();
     }
     if (job.method == Query.Method.IMPORTANCE) {
@@ -57,7 +53,7 @@ final class BucketInference {
     if (job.maximises()) {
       return new SearchInference(job, buckets, entries).decoded();
     }
-    job.logZ(Figure.of(buckets.upperBound(), Kind.UPPER_BOUND));
+    job.logZ(Figure.of(buckets.upperBound, Kind.UPPER_BOUND));
     if (job.task == Query.Task.PR) {
       return job.answer(Kind.UPPER_BOUND);
     }
@@ -69,7 +65,6 @@ final class BucketInference {
     int samples = job.settings.get(SAMPLES);
     int size = Math.max(16, Math.min(2048, CELLS_PER_BATCH / job.network.size()));
     List<Integer> batches = Ints.asList(Vectors.range((samples - 1) / size + 1));
-
     IntFunction<BucketSamples> draw =
         b ->
             new BucketSamples(
@@ -84,9 +79,9 @@ final class BucketInference {
         }
       }
     }
-    job.diagnostic("upper_bound", buckets.upperBound());
-    Interval sure = all.weights().intervalBelow(buckets.logTotal());
-    all.reportLogZ(new Interval(sure.low(), Math.min(sure.high(), buckets.upperBound())));
+    job.diagnostic("upper_bound", buckets.upperBound);
+    Interval sure = all.weights().intervalBelow(buckets.logTotal);
+    all.reportLogZ(new Interval(sure.low(), Math.min(sure.high(), buckets.upperBound)));
     return all.answer(Query.Method.IMPORTANCE);
   }
 }

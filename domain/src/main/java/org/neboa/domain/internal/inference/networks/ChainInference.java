@@ -1,10 +1,11 @@
 package org.neboa.domain.internal.inference.networks;
 
-import java.util.Arrays;
+import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 import org.neboa.api.Kind;
 import org.neboa.api.Progress;
 import org.neboa.api.Settings;
+import org.neboa.api.Table;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
@@ -16,43 +17,54 @@ import org.neboa.domain.internal.math.Vectors;
  * Estimates marginals by the frequencies in Markov chains' samples, and the mode by the best state
  * visited.
  */
-record ChainInference(InferenceJob job, boolean metropolis) {
+record ChainInference(InferenceJob job, NetworkChains chains, Progress.Task task) {
   /** A large network gets fewer chains, down to 8. */
   private static final int USUAL_CHAINS = 32;
 
   private static final int USUAL_CELLS = 50_000;
 
-  Answer run(Engine engine) {
+  static Answer run(InferenceJob job, Engine engine) {
     int usual = Math.max(8, Math.min(USUAL_CHAINS, USUAL_CELLS / job.network.size()));
     Settings settings = job.settings.suggest(ChainStatistics.CHAINS, usual);
-    int count = settings.get(ChainStatistics.CHAINS);
+    Table given = job.copies(settings.get(ChainStatistics.CHAINS));
     int samples = settings.get(ChainStatistics.SAMPLES);
-    int thinning = settings.get(ChainStatistics.THINNING);
     int burnIn = settings.get(ChainStatistics.BURN_IN);
+    long sweeps = burnIn + (long) samples * settings.get(ChainStatistics.THINNING);
     FactorTensors tensors = new FactorTensors(job.network);
-    ChainStatistics statistics = new ChainStatistics(job.stateCount(), count, samples);
-    double[] atFirst = {};
-    double best = Double.NEGATIVE_INFINITY;
-    try (NetworkChains chains =
-            new NetworkChains(tensors, job.copies(count), metropolis, job.randomness, engine);
-        Progress.Task task = job.progress.begin("Sampling", burnIn + (long) samples * thinning)) {
-      chains.burnIn(burnIn, task);
-      for (int sample = 0; sample < samples; sample++) {
-        IntStream.range(0, thinning).forEach(sweep -> chains.sweep(1));
-        task.advance(thinning);
-        Array x = chains.states();
-        record(x, sample, statistics);
-        atFirst = sample == 0 ? chains.logPotentials() : atFirst;
-        best = job.task == Query.Task.MAP ? keepBest(x, chains.logPotentials(), best) : best;
-      }
-    }
     if (tensors.hasZeros) {
       job.warn(
           "The network has zeros, which can trap a chain that changes one variable at a time, even"
               + " where chains agree.");
     }
-    if (job.task == Query.Task.MAR) {
-      return marginals(statistics, atFirst);
+    boolean metropolis = job.method == Query.Method.METROPOLIS;
+    try (NetworkChains chains =
+            new NetworkChains(tensors, given, metropolis, job.randomness, engine);
+        Progress.Task task = job.progress.begin("Sampling", sweeps)) {
+      chains.burnIn(burnIn, task);
+      ChainInference sampler = new ChainInference(job, chains, task);
+      return job.task == Query.Task.MAR ? sampler.marginals(samples) : sampler.mode(samples);
+    }
+  }
+
+  /** The next sample, by chain and variable. */
+  private IntBinaryOperator next() {
+    int thinning = job.settings.get(ChainStatistics.THINNING);
+    IntStream.range(0, thinning).forEach(sweep -> chains.sweep(1));
+    task.advance(thinning);
+    Array x = chains.states();
+    return (chain, variable) -> (int) x.get(chain * job.network.size() + variable);
+  }
+
+  private Answer mode(int samples) {
+    double best = Double.NEGATIVE_INFINITY;
+    for (int sample = 0; sample < samples; sample++) {
+      IntBinaryOperator x = next();
+      double[] logs = chains.logPotentials();
+      int chain = Vectors.argmax(logs);
+      if (logs[chain] > best) {
+        best = logs[chain];
+        job.assignment(variable -> x.applyAsInt(chain, variable), best);
+      }
     }
     if (Double.isInfinite(best)) {
       throw job.nothingPossible();
@@ -60,42 +72,35 @@ record ChainInference(InferenceJob job, boolean metropolis) {
     return job.answer(Kind.APPROXIMATE);
   }
 
-  private void record(Array x, int sample, ChainStatistics statistics) {
-    int width = job.network.size();
-    for (int chain = 0; chain < x.shape().extent(0); chain++) {
-      int own = chain;
-      job.statesOf(variable -> (int) x.get(own * width + variable))
-          .forEach(state -> statistics.add(state, own, sample, 1));
-    }
-  }
-
-  private double keepBest(Array x, double[] logPotentials, double before) {
-    int chain = Vectors.argmax(logPotentials);
-    if (logPotentials[chain] > before) {
-      job.assignment(
-          variable -> x.get(chain * job.network.size() + variable), logPotentials[chain]);
-    }
-    return Math.max(before, logPotentials[chain]);
-  }
-
   /**
-   * Leaves out the chains that were still in an impossible state at their first sample. The others
+   * Leaves out the chains that are still in an impossible state at their first sample. The others
    * never enter one.
    */
-  private Answer marginals(ChainStatistics all, double[] atFirst) {
-    long stuck = Arrays.stream(atFirst).filter(Double::isInfinite).count();
-    if (atFirst.length - stuck < 2) {
+  private Answer marginals(int samples) {
+    IntBinaryOperator first = next();
+    double[] logs = chains.logPotentials();
+    int[] kept = IntStream.range(0, logs.length).filter(c -> Double.isFinite(logs[c])).toArray();
+    if (kept.length < 2) {
       throw job.nothingPossible();
     }
-    if (stuck > 0) {
+    if (kept.length < logs.length) {
       job.warn(
           "%s of the %s chains found no state of positive probability, and were left out."
-              .formatted(stuck, atFirst.length));
+              .formatted(logs.length - kept.length, logs.length));
     }
-    ChainStatistics statistics = all.only(chain -> Double.isFinite(atFirst[chain]));
+    ChainStatistics statistics = new ChainStatistics(job.stateCount(), kept.length, samples);
+    for (int sample = 0; sample < samples; sample++) {
+      IntBinaryOperator x = sample == 0 ? first : next();
+      for (int i = 0; i < kept.length; i++) {
+        int chain = kept[i];
+        for (int state : job.statesOf(variable -> x.applyAsInt(chain, variable))) {
+          statistics.add(state, i, sample, 1);
+        }
+      }
+    }
     // A state that was never seen is not thereby known to be impossible.
-    job.frequencies(
-        statistics::mean, state -> Math.max(1 / statistics.count(), statistics.stdError(state)));
+    double least = 1 / statistics.count();
+    job.frequencies(statistics::mean, state -> Math.max(least, statistics.stdError(state)));
     job.diagnostic("r_hat", statistics.rHat());
     job.diagnostic("effective_sample_size", statistics.effectiveSize());
     statistics.disagreement().ifPresent(job::warn);

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.inference.networks;
 
+import static org.neboa.api.tensor.DType.FLOAT64;
 import static org.neboa.api.tensor.DType.INT64;
 
 import com.google.common.collect.ArrayListMultimap;
@@ -9,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.network.Factor;
@@ -18,7 +21,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.inference.elimination.Potential;
+import org.neboa.domain.Gradients;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -100,7 +103,8 @@ public final class FactorTensors {
     for (Factor factor : network.factors()) {
       Arrays.stream(factor.scope()).forEach(variable -> factorsOf.put(variable, factors.size()));
       double[] values = factor.logValues();
-      factors.add(Potential.of(sizes, factor.scope(), logs, at));
+      Potential own = Potential.of(sizes, factor.scope(), values);
+      factors.add(new Potential(own.scope(), own.strides(), at, logs));
       double largest = Arrays.stream(values).filter(Double::isFinite).max().orElse(0);
       double logOfZero =
           Arrays.stream(values).filter(Double::isFinite).min().orElse(0) - ZERO_DEPTH;
@@ -161,11 +165,9 @@ public final class FactorTensors {
     for (int variable = 0; variable < colour.length; variable++) {
       BitSet taken = new BitSet();
       int own = variable;
-      for (int f : factorsOf.get(variable)) {
-        Arrays.stream(factors.get(f).scope())
-            .filter(v -> v < own)
-            .forEach(v -> taken.set(colour[v]));
-      }
+      IntStream near =
+          factorsOf.get(own).stream().flatMapToInt(f -> IntStream.of(factors.get(f).scope()));
+      near.filter(other -> other < own).forEach(other -> taken.set(colour[other]));
       colour[variable] = taken.nextClearBit(0);
     }
     return grouped(Arrays.stream(colour));
@@ -179,5 +181,66 @@ public final class FactorTensors {
         .sorted()
         .mapToObj(key -> RowGroups.members(all, key))
         .toList();
+  }
+
+  /**
+   * The sum, over every entry of every factor, of its value times a probability for each of its
+   * variables' states. The sum is linear in each of those distributions, so its gradient is the
+   * update of mean field for logarithms, and the message of belief propagation for potentials.
+   */
+  final class Entries {
+    /**
+     * The entries of all factors of one arity: their indices in the tables and, for each position
+     * in a scope, the row of q that each is multiplied by.
+     */
+    private record Group(Array indices, List<Array> rows) {}
+
+    private final List<Group> groups = new ArrayList<>();
+
+    /**
+     * @param slots how many distributions there are. State s of slot i is row {@code s * slots + i}
+     * @param slotOf the slot of a factor's variable, by the factor and the position in its scope
+     */
+    Entries(int slots, IntBinaryOperator slotOf) {
+      for (int[] members : grouped(network.factors().stream().mapToInt(Factor::arity))) {
+        groups.add(group(members, slots, slotOf));
+      }
+    }
+
+    /** The sum for each column of q. */
+    Tensor expected(Tensor tables, Tensor q) {
+      Tensor total = Tensor.filled(FLOAT64, Shape.of(q.extent(1)), 0);
+      for (Group group : groups) {
+        Tensor values = tables.gather(Tensor.constant(group.indices));
+        Tensor terms = values.reshape(values.extent(0), 1);
+        for (Array rows : group.rows()) {
+          terms = terms.times(q.gather(Tensor.constant(rows)));
+        }
+        total = total.plus(terms.sum(0));
+      }
+      return total;
+    }
+
+    Tensor gradient(Tensor tables, Tensor q) {
+      return Gradients.of(expected(tables, q).sum(), Named.of("q", q)).get("q");
+    }
+
+    private Group group(int[] members, int slots, IntBinaryOperator slotOf) {
+      IntStream.Builder indices = IntStream.builder();
+      int arity = factors.get(members[0]).scope().length;
+      List<IntStream.Builder> rows = Stream.generate(IntStream::builder).limit(arity).toList();
+      for (int f : members) {
+        Potential factor = factors.get(f);
+        for (int entry = 0; entry < network.factors().get(f).size(); entry++) {
+          indices.add(factor.base() + entry);
+          for (int i = 0; i < arity; i++) {
+            int state = entry / factor.strides()[i] % network.states(factor.scope()[i]);
+            rows.get(i).add(state * slots + slotOf.applyAsInt(f, i));
+          }
+        }
+      }
+      Function<IntStream.Builder, Array> array = built -> Array.indices(built.build().toArray());
+      return new Group(array.apply(indices), rows.stream().map(array).toList());
+    }
   }
 }

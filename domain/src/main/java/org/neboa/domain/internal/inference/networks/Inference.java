@@ -2,7 +2,6 @@ package org.neboa.domain.internal.inference.networks;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.neboa.api.Figure;
 import org.neboa.api.InputException;
@@ -17,9 +16,7 @@ import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.inference.chains.ChainStatistics;
-import org.neboa.domain.internal.inference.elimination.JunctionTree;
-import org.neboa.domain.internal.inference.elimination.MiniBuckets;
-import org.neboa.domain.internal.inference.elimination.Propagation;
+import org.neboa.domain.internal.inference.networks.JunctionTree.Propagation;
 
 /** Answers a query by the method that it names. */
 public final class Inference {
@@ -29,7 +26,7 @@ public final class Inference {
   private Inference() {}
 
   /** The settings that a method takes. */
-  public static List<Setting<?>> settings(Query.Method method) {
+  static List<Setting<?>> settings(Query.Method method) {
     return switch (method) {
       case EXACT -> List.of(JunctionTree.MEMORY);
       case GIBBS, METROPOLIS -> ChainStatistics.SETTINGS;
@@ -63,8 +60,7 @@ public final class Inference {
     }
     return switch (query.method()) {
       case EXACT -> exact(job, treeWithinMemory(job));
-      case GIBBS -> new ChainInference(job, false).run(engine.get());
-      case METROPOLIS -> new ChainInference(job, true).run(engine.get());
+      case GIBBS, METROPOLIS -> ChainInference.run(job, engine.get());
       case MEAN_FIELD -> new NetworkMeanField(job).run(engine.get());
       case LOOPY -> new LoopyPropagation(job).run(engine.get());
       case MINI_BUCKET, IMPORTANCE -> new BucketInference(job).run();
@@ -74,7 +70,7 @@ public final class Inference {
   }
 
   static Answer exact(InferenceJob job, JunctionTree tree) {
-    Propagation found = new Propagation(tree, job.graph, 0);
+    Propagation found = tree.new Propagation(job.graph, 0);
     if (Double.isInfinite(found.logTotal())) {
       return job.impossible();
     }
@@ -118,10 +114,9 @@ public final class Inference {
       Array x = chains.states();
       all.addEach(logs.toDoubles(), (chain, v) -> (int) x.get(chain * given.width() + v));
     }
-    DoubleSupplier bound =
-        () ->
-            new MiniBuckets(job.graph, job.order(0), Integer.MAX_VALUE, BOUND_ENTRIES).upperBound();
-    all.reportLogZ(all.interval(bound));
+    Supplier<MiniBuckets> buckets =
+        () -> new MiniBuckets(job.graph, job.order(0), Integer.MAX_VALUE, BOUND_ENTRIES);
+    all.reportLogZ(all.interval(() -> buckets.get().upperBound));
     return all.answer(Query.Method.AIS);
   }
 }

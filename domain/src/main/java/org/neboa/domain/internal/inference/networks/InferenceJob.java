@@ -26,15 +26,11 @@ import org.neboa.api.internal.Workers;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
+import org.neboa.api.network.Query.Method;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
-import org.neboa.domain.internal.inference.elimination.Constraints;
-import org.neboa.domain.internal.inference.elimination.ExactInference;
-import org.neboa.domain.internal.inference.elimination.FactorGraph;
-import org.neboa.domain.internal.inference.elimination.Order;
-import org.neboa.domain.internal.inference.elimination.Potential;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -47,7 +43,7 @@ final class InferenceJob {
 
   final Network network;
   final Query.Task task;
-  final Query.Method method;
+  final Method method;
   final Settings settings;
   final Randomness randomness;
   final Workers workers;
@@ -82,7 +78,6 @@ final class InferenceJob {
   private Named<Double> diagnostics = Named.none();
 
   InferenceJob(Network network, Query query, long seed, Workers workers, Progress progress) {
-
     this.network = network;
     this.task = query.task();
     this.method = query.method();
@@ -90,10 +85,8 @@ final class InferenceJob {
     this.randomness = Randomness.of(seed).branch("inference");
     this.workers = workers;
     this.progress = progress;
-    this.over =
-        task == Query.Task.MAP
-            ? Vectors.range(network.size())
-            : query.over().stream().mapToInt(network::variable).toArray();
+    int[] named = query.over().stream().mapToInt(network::variable).toArray();
+    this.over = task == Query.Task.MAP ? Vectors.range(network.size()) : named;
     double[] row = Vectors.filled(network.size(), Double.NaN);
     for (Map.Entry<String, String> given : query.evidence().entrySet()) {
       int variable = network.variable(given.getKey());
@@ -113,10 +106,8 @@ final class InferenceJob {
       // Like an observed variable, a maximised one makes its ancestors relevant.
       Arrays.stream(over).forEach(variable -> row[variable] = 0);
     }
-    this.graph =
-        network.directed() && task != Query.Task.MAR
-            ? whole.only(ExactInference.relevant(network, row))
-            : whole;
+    boolean prunes = network.directed() && task != Query.Task.MAR;
+    this.graph = prunes ? whole.only(ExactInference.relevant(network, row)) : whole;
     this.firstState = Vectors.starts(network.size(), network::states);
   }
 
@@ -144,9 +135,9 @@ final class InferenceJob {
   }
 
   /** The places in that list of a sample's free states, and of its joint state if that is asked. */
-  IntStream statesOf(IntUnaryOperator sample) {
+  int[] statesOf(IntUnaryOperator sample) {
     IntStream own = whole.free().stream().map(v -> firstState[v] + sample.applyAsInt(v));
-    return asksJoint() ? IntStream.concat(own, IntStream.of(jointState(sample))) : own;
+    return (asksJoint() ? IntStream.concat(own, IntStream.of(jointState(sample))) : own).toArray();
   }
 
   /** Adds each sample's weight at its {@link #statesOf}, unless the list is empty. */
@@ -175,9 +166,8 @@ final class InferenceJob {
   Array ruledOut() {
     int V = network.size();
     IntPredicate isPossible =
-        row ->
-            whole.free().get(row % V) ? row / V < whole.sizes()[row % V] : row / V == held[row % V];
-    return Vectors.column(mostStates() * V, row -> isPossible.test(row) ? 0 : GibbsBlock.NO_STATE);
+        i -> whole.free().get(i % V) ? i / V < network.states(i % V) : i / V == held[i % V];
+    return Vectors.column(mostStates() * V, i -> isPossible.test(i) ? 0 : NetworkChains.NO_STATE);
   }
 
   void logZ(Figure figure) {
@@ -227,8 +217,8 @@ final class InferenceJob {
     return answer(kind, method);
   }
 
-  Answer answer(Kind kind, Query.Method used) {
-    Optional<Query.Method> by = Optional.of(used);
+  Answer answer(Kind kind, Method used) {
+    Optional<Method> by = Optional.of(used);
     return new Answer(
         kind, logZ, marginals, stdErrors, assignment, diagnostics, warnings, by, joint);
   }
@@ -240,7 +230,7 @@ final class InferenceJob {
           "the evidence has probability zero, so nothing can be concluded from it");
     }
     logZ(Figure.exact(Double.NEGATIVE_INFINITY));
-    return answer(Kind.EXACT, Query.Method.EXACT);
+    return answer(Kind.EXACT, Method.EXACT);
   }
 
   /** The error for a method that found only states of probability zero. */
@@ -259,13 +249,12 @@ final class InferenceJob {
 
   String otherMethods() {
     List<String> others = new ArrayList<>(Query.methodsFor(task));
-    others.removeAll(List.of(method.toString(), Query.Method.AUTO.toString()));
+    others.removeAll(List.of(method.toString(), Method.AUTO.toString()));
     return Messages.listed(others);
   }
 
   private void requireJoint(int[] sizes) {
-    if (EnumSet.of(Query.Method.MEAN_FIELD, Query.Method.LOOPY, Query.Method.MINI_BUCKET)
-        .contains(method)) {
+    if (EnumSet.of(Method.MEAN_FIELD, Method.LOOPY, Method.MINI_BUCKET).contains(method)) {
       throw new InputException(
           "the method " + method + " gives no joint marginal; exact, auto and the samplers do");
     }

@@ -4,7 +4,6 @@ import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.inference.elimination.FactorGraph;
 
 /**
  * Anneals one Gibbs chain on the heap, along the path of {@link NetworkChains}. Tensors suit many

@@ -61,7 +61,7 @@ final class LoopyPropagation {
 
   private final InferenceJob job;
   private final FactorTensors tensors;
-  private final FactorEntries entries;
+  private final FactorTensors.Entries entries;
   private final int S;
   private final int V;
   private final int E;
@@ -86,7 +86,7 @@ final class LoopyPropagation {
     this.S = job.mostStates();
     this.V = job.network.size();
     this.E = variables.length;
-    this.entries = new FactorEntries(tensors, E, (f, position) -> firstEdge[f] + position);
+    this.entries = tensors.new Entries(E, (f, position) -> firstEdge[f] + position);
     IntStream rows = IntStream.range(0, S * E).map(row -> row / E * V + variables[row % E]);
     this.owners = Array.indices(rows.toArray());
     Stream<double[]> each = factors.stream().map(f -> Vectors.filled(f.arity(), 1.0 / f.arity()));
@@ -152,10 +152,8 @@ final class LoopyPropagation {
     Tensor ofEdges = n.times(m).sum(0).log().sum();
     Tensor logZ = ofFactors.plus(ofVariables).minus(ofEdges).plus(tensors.shift);
     Tensor next = m.plus(step.times(in.get("damping").complement())).maximum(m.scalar(FLOOR));
-    return new Step.Result(
-        Named.of("m", next),
-        Named.of("beliefs", logBeliefs.reshape(S, V).softmax(0))
-            .with("log-z", logZ)
-            .with("change", step.maximum(step.negate()).reshape(S * E).max(0)));
+    Tensor change = step.maximum(step.negate()).reshape(S * E).max(0);
+    Named<Tensor> found = Named.of("beliefs", logBeliefs.reshape(S, V).softmax(0));
+    return new Step.Result(Named.of("m", next), found.with("log-z", logZ).with("change", change));
   }
 }

@@ -1,9 +1,15 @@
 package org.neboa.domain.internal.inference.networks;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
+import static org.neboa.api.tensor.DType.INT64;
 
+import com.google.common.primitives.Doubles;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
@@ -13,12 +19,11 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.inference.chains.TemperedChains;
-import org.neboa.domain.internal.inference.elimination.Constraints;
-import org.neboa.domain.internal.inference.elimination.FactorGraph;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -34,8 +39,11 @@ public final class NetworkChains implements TemperedChains {
       Setting.integer("ais-chains", 2, 100_000, "annealed chains").byDefault(100);
   public static final List<Setting<?>> ANNEALING = List.of(LEVELS, CHAINS);
 
+  /** The logit of a state that a variable does not have. */
+  static final double NO_STATE = -1e300;
+
   private final FactorTensors tensors;
-  private final List<GibbsBlock> blocks;
+  private final List<Block> blocks;
   private final boolean metropolis;
   private final Table given;
   private final Session session;
@@ -56,8 +64,7 @@ public final class NetworkChains implements TemperedChains {
       Randomness randomness,
       Engine engine) {
     this.tensors = tensors;
-    this.blocks =
-        tensors.colours().stream().map(colour -> new GibbsBlock(tensors, colour)).toList();
+    this.blocks = tensors.colours().stream().map(Block::new).toList();
     this.metropolis = metropolis;
     this.given = given;
     this.randomness = randomness;
@@ -155,7 +162,7 @@ public final class NetworkChains implements TemperedChains {
   private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {
     Tensor x = state.get("x");
     Array sizes = Vectors.column(x.extent(0), tensors.network::states);
-    Tensor drawn = GibbsBlock.anyStates(sizes, x.shape(), new Draws(in.get("seed")));
+    Tensor drawn = Block.anyStates(sizes, x.shape(), new Draws(in.get("seed")));
     return moved(state.get("free").select(drawn, x));
   }
 
@@ -166,22 +173,110 @@ public final class NetworkChains implements TemperedChains {
   private Step.Result level(Named<Tensor> state, Named<Tensor> in) {
     Tensor gain =
         tensors.total(state.get("logs"), state.get("x")).times(in.get("to").minus(in.get("from")));
-    return new Step.Result(
-        Named.of("x", swept(state, in)).with("log-weights", state.get("log-weights").plus(gain)),
-        Named.none());
+    Named<Tensor> weights = Named.of("log-weights", state.get("log-weights").plus(gain));
+    return new Step.Result(Named.of("x", swept(state, in)).with(weights), Named.none());
   }
 
   private Tensor swept(Named<Tensor> state, Named<Tensor> in) {
     Tensor tables = tensors.tempered(state, in.get("to"), in.get("forbid-zeros"));
     Draws draws = new Draws(in.get("seed"));
     Tensor x = state.get("x");
-    for (GibbsBlock block : blocks) {
-      Tensor own =
-          metropolis
-              ? block.metropolis(tables, x, draws)
-              : GibbsBlock.draw(block.logits(tables, x), draws);
-      x = block.put(x, own, state.get("free"));
+    for (Block block : blocks) {
+      x = block.updated(tables, x, state.get("free"), draws);
     }
     return x;
+  }
+
+  /**
+   * U variables that are independent given the rest, and so can be drawn at once. The states of V
+   * variables in C chains are {@code x[V,C]}.
+   */
+  private final class Block {
+    private final Array variables;
+    private final Array states;
+    private final FactorTensors.Lookups others;
+    private final Array owners;
+    private final Array strides;
+
+    Block(int[] members) {
+      this.variables = Array.indices(members);
+      this.states = Vectors.column(members.length, u -> tensors.network.states(members[u]));
+      List<Potential> views = new ArrayList<>(List.of(Potential.ONE));
+      IntStream.Builder owner = IntStream.builder().add(0);
+      DoubleStream.Builder stride = DoubleStream.builder().add(0);
+      for (int u = 0; u < members.length; u++) {
+        for (int f : tensors.factorsOf.get(members[u])) {
+          views.add(tensors.factors.get(f).without(members[u]));
+          owner.add(u);
+          stride.add(tensors.factors.get(f).stride(members[u]));
+        }
+      }
+      this.others = FactorTensors.Lookups.of(views);
+      this.owners = Array.indices(owner.build().toArray());
+      this.strides = Array.of(Shape.of(views.size(), 1), stride.build().toArray());
+    }
+
+    /** This block's rows of a matrix that has a row for each variable. */
+    private Tensor of(Tensor all) {
+      return all.gather(Tensor.constant(variables));
+    }
+
+    /** The unnormalised log-probability of each state, as {@code [S,U,C]}. */
+    Tensor logits(Tensor tables, Tensor x) {
+      Tensor indices = others.indices(x);
+      int U = variables.shape().size();
+      double[] sizes = states.toDoubles();
+      int most = (int) Doubles.max(sizes);
+      List<Tensor> each = new ArrayList<>();
+      for (int s = 0; s < most; s++) {
+        int state = s;
+        IntToDoubleFunction step =
+            i -> state < sizes[(int) owners.get(i)] ? state * strides.get(i) : 0;
+        Tensor steps = Tensor.constant(Vectors.column(indices.extent(0), step));
+        Tensor absent = Tensor.constant(Vectors.column(U, u -> state < sizes[u] ? 0 : NO_STATE));
+        Tensor sums = sums(tables, s == 0 ? indices : indices.plus(steps));
+        each.add(s < Doubles.min(sizes) ? sums : sums.plus(absent));
+      }
+      return Tensor.concat(0, each).reshape(most, U, x.extent(1));
+    }
+
+    /** A draw by logits, as {@code [U,C]}. */
+    static Tensor draw(Tensor logits, Draws draws) {
+      if (logits.extent(0) != 2) {
+        return draws.categorical(logits, 0).cast(FLOAT64);
+      }
+      // Two states need one uniform and no logarithms.
+      Tensor logOdds = logits.slice(0, 1, 2).minus(logits.slice(0, 0, 1));
+      return draws.bits(logOdds).reshape(logits.shape().without(0));
+    }
+
+    /** For variables with so many states, as a column, any state with equal chance. */
+    static Tensor anyStates(Array states, Shape shape, Draws draws) {
+      return draws.uniform(FLOAT64, shape).times(Tensor.constant(states)).cast(INT64).cast(FLOAT64);
+    }
+
+    /** Proposes any state with equal chance, and accepts it by the ratio of the two potentials. */
+    Tensor metropolis(Tensor tables, Tensor x, Draws draws) {
+      Tensor now = of(x);
+      Tensor proposed = anyStates(states, now.shape(), draws);
+      Tensor indices = others.indices(x);
+      UnaryOperator<Tensor> steps =
+          own -> own.gather(Tensor.constant(owners)).times(Tensor.constant(strides));
+      Tensor after = sums(tables, indices.plus(steps.apply(proposed)));
+      Tensor before = sums(tables, indices.plus(steps.apply(now)));
+      return now.plus(proposed.minus(now).times(draws.accepts(after.minus(before))));
+    }
+
+    /** The states x, with this block's variables drawn anew wherever {@code free[V,C]} is 1. */
+    Tensor updated(Tensor tables, Tensor x, Tensor free, Draws draws) {
+      Tensor own = metropolis ? metropolis(tables, x, draws) : draw(logits(tables, x), draws);
+      Tensor change = own.minus(of(x)).times(of(free));
+      return x.plus(change.scatterAdd(Tensor.constant(variables), x.extent(0)));
+    }
+
+    private Tensor sums(Tensor tables, Tensor indices) {
+      return FactorTensors.at(tables, indices)
+          .scatterAdd(Tensor.constant(owners), variables.shape().size());
+    }
   }
 }

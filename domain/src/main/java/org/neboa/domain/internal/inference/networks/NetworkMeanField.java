@@ -19,7 +19,6 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.inference.elimination.Constraints;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -47,7 +46,7 @@ final class NetworkMeanField {
   private final FactorTensors tensors;
   private final int V;
   private final int S;
-  private final FactorEntries entries;
+  private final FactorTensors.Entries entries;
   private final Step moveTo = (state, in) -> new Step.Result(in, Named.none());
   private final Step update = this::update;
   private final Step bound = this::bound;
@@ -57,7 +56,7 @@ final class NetworkMeanField {
     this.tensors = new FactorTensors(job.network);
     this.V = job.network.size();
     this.S = job.mostStates();
-    this.entries = new FactorEntries(tensors, V, (f, i) -> tensors.factors.get(f).scope()[i]);
+    this.entries = tensors.new Entries(V, (f, i) -> tensors.factors.get(f).scope()[i]);
   }
 
   Answer run(Engine engine) {
@@ -115,7 +114,7 @@ final class NetworkMeanField {
       int own = start;
       MatrixEntries p = (variable, state) -> q.get((state * V + variable) * starts + own);
       int[] wanted = new int[V];
-      Arrays.setAll(wanted, v -> Vectors.argmax(Vectors.of(S, state -> p.at(v, state))));
+      Arrays.setAll(wanted, i -> Vectors.argmax(Vectors.of(S, state -> p.at(i, state))));
       states[start] = constraints.near(wanted, job.randomness.branch(start)).orElse(wanted);
     }
     return Vectors.matrix(S * V, starts, (row, start) -> states[start][row % V] == row / V ? 1 : 0);

@@ -23,7 +23,6 @@ import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.testing.Numbers;
 import org.neboa.api.testing.ReferenceBackend;
-import org.neboa.domain.internal.inference.elimination.FactorGraph;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.testing.SmallNetworks;
 

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.elimination;
+package org.neboa.domain.internal.inference.networks;
 
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;

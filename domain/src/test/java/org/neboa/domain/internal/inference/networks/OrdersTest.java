@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.elimination;
+package org.neboa.domain.internal.inference.networks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

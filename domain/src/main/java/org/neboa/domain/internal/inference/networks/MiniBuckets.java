@@ -1,10 +1,16 @@
-package org.neboa.domain.internal.inference.elimination;
+package org.neboa.domain.internal.inference.networks;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.domain.internal.math.LogSpace;
 import org.neboa.domain.internal.math.MatrixEntries;
@@ -21,7 +27,7 @@ import org.neboa.domain.internal.math.Vectors;
  * <p>so the result is an upper bound. It is tightest when the parts agree on the marginal of what
  * they share, and each pass moves mass between them until they do (moment matching).
  */
-public final class MiniBuckets {
+final class MiniBuckets {
   /** The parts of a bucket are matched on a table of at most this many entries. */
   private static final int MOST_MATCHED = 4096;
 
@@ -31,12 +37,15 @@ public final class MiniBuckets {
   final FactorGraph graph;
   final List<Bucket> buckets;
   private final BitSet maximised;
-  private double logTotal = Double.POSITIVE_INFINITY;
+
+  /** The bound of the latest pass, which no importance weight passes. */
+  double logTotal = Double.POSITIVE_INFINITY;
+
+  /** The least bound of any pass so far. */
+  double upperBound = Double.POSITIVE_INFINITY;
 
   /** How far each pass moves the parts towards agreement. */
   private double step = 1;
-
-  private double upperBound = Double.POSITIVE_INFINITY;
 
   /**
    * Makes the first pass, with the largest parts whose messages stay within {@code mostEntries}.
@@ -44,36 +53,26 @@ public final class MiniBuckets {
    *
    * @param iBound the most variables in a message
    */
-  public MiniBuckets(FactorGraph graph, Order order, int iBound, double mostEntries) {
+  MiniBuckets(FactorGraph graph, Order order, int iBound, double mostEntries) {
     this.graph = graph;
     this.maximised = order.last;
     this.buckets = Bucket.within(graph, order.variables(), iBound, mostEntries);
     forward();
   }
 
-  /** The least bound of any pass so far. */
-  public double upperBound() {
-    return upperBound;
-  }
-
-  /** The bound of the latest pass, which no importance weight passes. */
-  public double logTotal() {
-    return logTotal;
-  }
-
   /** Whether no bucket was split, so that the bound is the exact value. */
-  public boolean isExact() {
+  boolean isExact() {
     return buckets.stream().allMatch(bucket -> bucket.parts.size() == 1);
   }
 
   /** The most variables in a message. */
-  public int iBound() {
+  int iBound() {
     Stream<Bucket.Part> parts = buckets.stream().flatMap(bucket -> bucket.parts.stream());
     return parts.mapToInt(part -> part.scope.length - 1).max().orElse(0);
   }
 
   /** Makes more passes while they gain and {@code goOn} allows. Maximising takes only one. */
-  public void tighten(int passes, BooleanSupplier goOn) {
+  void tighten(int passes, BooleanSupplier goOn) {
     double gain = maximised.isEmpty() && Double.isFinite(logTotal) ? Double.POSITIVE_INFINITY : 0;
     for (int pass = 1; pass < passes && gain > 1e-3 && !isExact() && goOn.getAsBoolean(); pass++) {
       double before = logTotal;
@@ -86,7 +85,7 @@ public final class MiniBuckets {
   }
 
   /** Each free variable's marginal in the first part of its bucket. */
-  public MatrixEntries marginals() {
+  MatrixEntries marginals() {
     backward();
     double[][] marginals = new double[graph.sizes().length][0];
     for (Bucket bucket : buckets) {
@@ -100,7 +99,7 @@ public final class MiniBuckets {
   }
 
   /** From the last bucket to the first, each variable's best state given those before it. */
-  public int[] decode() {
+  int[] decode() {
     int[] states = graph.states();
     for (Bucket bucket : Lists.reverse(buckets)) {
       new Product(graph.sizes(), new int[0], bucket.variable)
@@ -116,9 +115,7 @@ public final class MiniBuckets {
         match(bucket);
       }
       for (Bucket.Part part : bucket.parts) {
-        Product product =
-            new Product(
-                graph.sizes(), Bucket.without(part.scope, bucket.variable), bucket.variable);
+        Product product = new Product(graph.sizes(), part.kept(), bucket.variable);
         part.message = product.eliminate(part.inputs(), weight(bucket));
         logTotal += product.kept.length == 0 ? part.message.table()[0] : 0;
       }
@@ -171,5 +168,150 @@ public final class MiniBuckets {
 
   private double weight(Bucket bucket) {
     return maximised.get(bucket.variable) ? 0 : 1.0 / bucket.parts.size();
+  }
+
+  /** The potentials and messages in which one variable is the first to go, packed into parts. */
+  static final class Bucket {
+    /** A mini-bucket. */
+    static final class Part {
+      final Bucket bucket;
+      final List<Potential> potentials = new ArrayList<>();
+      final List<Part> children = new ArrayList<>();
+      int[] scope;
+      Potential shift = Potential.ONE;
+      Potential message = Potential.ONE;
+      Potential backward = Potential.ONE;
+
+      private Part(Bucket bucket) {
+        this.bucket = bucket;
+        this.scope = new int[] {bucket.variable};
+      }
+
+      /** The scope of its message. */
+      int[] kept() {
+        return without(scope, bucket.variable);
+      }
+
+      /** What its message is the weighted sum of. */
+      List<Potential> inputs() {
+        List<Potential> inputs = new ArrayList<>(potentials);
+        children.forEach(child -> inputs.add(child.message));
+        if (shift.scope().length > 0) {
+          inputs.add(shift);
+        }
+        return inputs;
+      }
+    }
+
+    /** A potential or a message that has yet to be put in a part. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Item(int[] scope, Consumer<Part> putIn) {}
+
+    final int variable;
+    final List<Part> parts = new ArrayList<>();
+    private final List<Item> items = new ArrayList<>();
+
+    private Bucket(int variable) {
+      this.variable = variable;
+    }
+
+    /**
+     * The buckets of an order, with the largest parts whose messages have so many entries in all.
+     */
+    static List<Bucket> within(FactorGraph graph, int[] order, int iBound, double mostEntries) {
+      for (double mostInPart = mostEntries; ; mostInPart *= 2.0 / 3) {
+        List<Bucket> buckets = pack(graph, order, iBound, mostInPart);
+        double entries = 0;
+        for (Bucket bucket : buckets) {
+          for (Part part : bucket.parts) {
+            entries += Potential.entries(graph.sizes(), part.kept());
+          }
+        }
+        if (entries <= mostEntries || mostInPart < 2) {
+          return buckets;
+        }
+        // The total falls no faster than the parts do, so no size that fits is skipped.
+        mostInPart *= Math.min(1, 4 * mostEntries / entries);
+      }
+    }
+
+    private static List<Bucket> pack(
+        FactorGraph graph, int[] order, int iBound, double mostInPart) {
+      int[] turn = new int[graph.sizes().length];
+      IntStream.range(0, order.length).forEach(i -> turn[order[i]] = i);
+      List<Bucket> buckets = Arrays.stream(order).mapToObj(Bucket::new).toList();
+      Consumer<Item> send =
+          item -> {
+            OptionalInt first = Arrays.stream(item.scope).map(v -> turn[v]).min();
+            first.ifPresent(at -> buckets.get(at).items.add(item));
+          };
+      for (Potential own : graph.potentials()) {
+        send.accept(new Item(own.scope(), part -> part.potentials.add(own)));
+      }
+      for (Bucket bucket : buckets) {
+        bucket.pack(graph.sizes(), iBound, mostInPart);
+        for (Part child : bucket.parts) {
+          send.accept(new Item(child.kept(), part -> part.children.add(child)));
+        }
+      }
+      return buckets;
+    }
+
+    /** The largest item goes first, each into the part that it enlarges least. */
+    private void pack(int[] sizes, int iBound, double mostInPart) {
+      items.sort(Comparator.comparingDouble(item -> -Potential.entries(sizes, item.scope)));
+      for (Item item : items) {
+        Part best = null;
+        double leastGrowth = Double.POSITIVE_INFINITY;
+        for (Part part : parts) {
+          int[] added = without(item.scope, part.scope);
+          double growth = Potential.entries(sizes, added);
+          boolean fits =
+              part.scope.length + added.length - 1 <= iBound
+                  && growth * Potential.entries(sizes, part.scope) <= mostInPart;
+          if ((fits || added.length == 0) && growth < leastGrowth) {
+            best = part;
+            leastGrowth = growth;
+          }
+        }
+        if (best == null) {
+          best = new Part(this);
+          parts.add(best);
+        }
+        best.scope = Ints.concat(best.scope, without(item.scope, best.scope));
+        Arrays.sort(best.scope);
+        item.putIn.accept(best);
+      }
+      if (parts.isEmpty()) {
+        parts.add(new Part(this));
+      }
+    }
+
+    List<Potential> inputs() {
+      return parts.stream().flatMap(part -> part.inputs().stream()).toList();
+    }
+
+    /** The variable, and as many others that all the parts have as keep a table this small. */
+    int[] shared(int[] sizes, int mostEntries) {
+      int[] shared = {variable};
+      for (int other : without(parts.get(0).scope, shared)) {
+        if (parts.stream().allMatch(part -> Ints.contains(part.scope, other))
+            && Potential.entries(sizes, shared) * sizes[other] <= mostEntries) {
+          shared = Ints.concat(new int[] {other}, shared);
+        }
+      }
+      return shared;
+    }
+
+    static int[] without(int[] variables, int... others) {
+      int[] left = new int[variables.length];
+      int count = 0;
+      for (int variable : variables) {
+        if (!Ints.contains(others, variable)) {
+          left[count++] = variable;
+        }
+      }
+      return Arrays.copyOf(left, count);
+    }
   }
 }

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.elimination;
+package org.neboa.domain.internal.inference.networks;
 
 import com.google.common.primitives.Ints;
 import java.util.ArrayDeque;
@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Randomness;
 
@@ -17,7 +18,7 @@ import org.neboa.api.tensor.Randomness;
  * left for it (arc consistency), and a search on top of that finds a possible joint state. Not
  * thread-safe.
  */
-public final class Constraints {
+final class Constraints {
   /** The search gives up after this many dead ends. */
   private static final int MOST_FAILURES = 50_000;
 
@@ -43,7 +44,7 @@ public final class Constraints {
 
   private boolean isImpossible;
 
-  public Constraints(FactorGraph graph) {
+  Constraints(FactorGraph graph) {
     this.graph = graph;
     this.isQueued = new boolean[graph.potentials().size()];
     this.allowed = new BitSet[graph.sizes().length];
@@ -59,12 +60,12 @@ public final class Constraints {
   }
 
   /** Whether propagation or a search has shown that every joint state has probability zero. */
-  public boolean isImpossible() {
+  boolean isImpossible() {
     return isImpossible;
   }
 
   /** The graph, with each variable that has only one possible state held at it. */
-  public FactorGraph forced() {
+  FactorGraph forced() {
     BitSet held = new BitSet();
     graph.free().stream().filter(v -> allowed[v].cardinality() == 1).forEach(held::set);
     return graph.given(
@@ -72,7 +73,7 @@ public final class Constraints {
   }
 
   /** A joint state of positive probability that keeps much of {@code wanted}, if one is found. */
-  public Optional<int[]> near(int[] wanted, Randomness randomness) {
+  Optional<int[]> near(int[] wanted, Randomness randomness) {
     for (int failures = 100; failures <= MOST_FAILURES && !isImpossible; failures *= 2) {
       double[] u = randomness.branch(failures).uniforms(allowed.length);
       List<Integer> order = Ints.asList(graph.free().stream().toArray());
@@ -119,10 +120,9 @@ public final class Constraints {
   private void add(int index) {
     Potential potential = graph.potentials().get(index);
     int[] offsets = potential.offsets(graph.sizes(), potential.scope());
-    int[] positive =
-        IntStream.range(0, offsets.length)
-            .filter(entry -> Double.isFinite(potential.table()[potential.base() + offsets[entry]]))
-            .toArray();
+    IntPredicate isPositive =
+        i -> Double.isFinite(potential.table()[potential.base() + offsets[i]]);
+    int[] positive = IntStream.range(0, offsets.length).filter(isPositive).toArray();
     if (positive.length < offsets.length) {
       Constraint constraint = new Constraint(index, potential.scope(), positive);
       Arrays.stream(potential.scope()).forEach(v -> constraintsOn.get(v).add(constraint));

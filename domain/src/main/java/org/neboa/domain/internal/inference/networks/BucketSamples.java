@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.elimination;
+package org.neboa.domain.internal.inference.networks;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.inference.networks.MiniBuckets.Bucket;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -21,11 +22,11 @@ import org.neboa.domain.internal.math.Vectors;
  *
  * <p>which is at most 1. Resampling on the way replaces light samples by copies of heavy ones.
  */
-public final class BucketSamples {
+final class BucketSamples {
   /** {@code [variable][sample]}; empty for a variable that is not free. */
-  public final int[][] states;
+  final int[][] states;
 
-  public final double[] logWeights;
+  final double[] logWeights;
 
   private final int count;
 
@@ -35,12 +36,12 @@ public final class BucketSamples {
   /** How many resamplings each variable's states have been through. */
   private final int[] resampled;
 
-  public BucketSamples(MiniBuckets proposal, int count, boolean resamples, Randomness randomness) {
+  BucketSamples(MiniBuckets proposal, int count, boolean resamples, Randomness randomness) {
     FactorGraph graph = proposal.graph;
     List<Bucket> buckets = proposal.buckets;
     this.count = count;
     this.states = new int[graph.sizes().length][0];
-    this.logWeights = Vectors.filled(count, proposal.logTotal());
+    this.logWeights = Vectors.filled(count, proposal.logTotal);
     this.resampled = new int[states.length];
     int[] lastReader = new int[states.length];
     for (int b = buckets.size() - 1; b >= 0; b--) {

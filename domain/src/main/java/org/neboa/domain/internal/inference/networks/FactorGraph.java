@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.elimination;
+package org.neboa.domain.internal.inference.networks;
 
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.network.Network;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
@@ -19,7 +20,6 @@ import org.neboa.domain.internal.rows.RowGroups;
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record FactorGraph(
     int[] sizes, BitSet free, int[] states, List<Potential> potentials, int[] factors) {
-
   public static FactorGraph of(Network network) {
     int[] sizes = IntStream.range(0, network.size()).map(network::states).toArray();
     BitSet all = new BitSet();
@@ -80,9 +80,7 @@ public record FactorGraph(
 
   /** The same for the potentials that have no free variable. */
   public double logConstant() {
-    return potentials.stream()
-        .filter(potential -> potential.scope().length == 0)
-        .mapToDouble(potential -> potential.at(states))
-        .sum();
+    Stream<Potential> constants = potentials.stream().filter(p -> p.scope().length == 0);
+    return constants.mapToDouble(potential -> potential.at(states)).sum();
   }
 }

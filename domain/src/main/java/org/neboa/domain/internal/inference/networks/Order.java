@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.elimination;
+package org.neboa.domain.internal.inference.networks;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
@@ -20,7 +20,7 @@ import org.neboa.domain.internal.math.Vectors;
  * An order of elimination, found greedily. Wherever a clique would pass a limit, a variable is cut
  * out of the graph instead. The order is then exact once that cutset is held at some states.
  */
-public final class Order {
+final class Order {
   /** Decides which variable goes next: the one with the lowest value. */
   interface Priority {
     double of(int variable, long fill);
@@ -45,7 +45,7 @@ public final class Order {
   }
 
   /** About a second's search. */
-  public static final double USUAL_WORK = 1e8;
+  static final double USUAL_WORK = 1e8;
 
   /** Cliques past this many bits are far out of reach, and slow to fill in. */
   private static final double HOPELESS_BITS = 100;
@@ -66,6 +66,9 @@ public final class Order {
 
   final List<Step> steps = new ArrayList<>();
 
+  /** Each variable's place among the steps. */
+  final int[] turns;
+
   /** In the order in which they were cut. */
   final List<Integer> cutset = new ArrayList<>();
 
@@ -85,6 +88,7 @@ public final class Order {
       Priority cutFirst,
       double abandonAbove) {
     this.last = last;
+    this.turns = new int[graph.sizes().length];
     MoralGraph moral = new MoralGraph(graph);
     PriorityQueue<Rank> queue = new PriorityQueue<>();
     Rank[] latest = new Rank[graph.sizes().length];
@@ -109,6 +113,7 @@ public final class Order {
         moral.cut(cut);
       } else {
         Arrays.sort(neighbours);
+        turns[next] = steps.size();
         steps.add(new Step(next, neighbours));
         entries += Potential.entries(graph.sizes(), neighbours);
         moral.eliminate(next);
@@ -125,7 +130,7 @@ public final class Order {
    *
    * @param mostEntries orders with larger messages are of no use, and are left unfinished
    */
-  public static Order best(FactorGraph graph, BitSet last, double mostWork, double mostEntries) {
+  static Order best(FactorGraph graph, BitSet last, double mostWork, double mostEntries) {
     Order best = new Order(graph, last, BY_COUNT, HOPELESS_BITS, BY_COUNT, mostEntries);
     double work = (double) best.work;
     for (int attempt = 0; ; attempt++) {
@@ -148,7 +153,7 @@ public final class Order {
   }
 
   /** Min-fill, with a cutset that keeps every clique within so many bits. */
-  public static Order within(FactorGraph graph, double bits) {
+  static Order within(FactorGraph graph, double bits) {
     return new Order(graph, new BitSet(), BY_COUNT, bits, BY_COUNT, Double.POSITIVE_INFINITY);
   }
 
@@ -179,16 +184,16 @@ public final class Order {
   }
 
   /** The entries of all the messages, if nothing is held. */
-  public double entries() {
+  double entries() {
     return cutset.isEmpty() ? entries : Double.POSITIVE_INFINITY;
   }
 
   /** The most neighbours that a variable has when it is eliminated. */
-  public int width() {
+  int width() {
     return steps.stream().mapToInt(step -> step.neighbours.length).max().orElse(0);
   }
 
-  public BitSet cut() {
+  BitSet cut() {
     BitSet cut = new BitSet();
     cutset.forEach(cut::set);
     return cut;

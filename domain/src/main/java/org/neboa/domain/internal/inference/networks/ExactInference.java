@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.elimination;
+package org.neboa.domain.internal.inference.networks;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.neboa.api.network.Network;
+import org.neboa.domain.internal.inference.networks.JunctionTree.Propagation;
 
 /** Exact answers for rows whose blank cells are a network's free variables. Not thread-safe. */
 public final class ExactInference {
@@ -65,6 +66,6 @@ public final class ExactInference {
     List<BitSet> key = List.of(given.free(), tablesKept);
     JunctionTree tree =
         plans.computeIfAbsent(key, k -> JunctionTree.within(megabytes, given, new BitSet()));
-    return new Propagation(tree, given, 1);
+    return tree.new Propagation(given, 1);
   }
 }

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.inference.elimination;
+package org.neboa.domain.internal.inference.networks;
 
 import com.google.common.primitives.Ints;
 import java.util.Arrays;
@@ -20,16 +20,11 @@ public record Potential(int[] scope, int[] strides, int base, double[] table) {
    * @param sizes the number of states of every variable of the network
    */
   public static Potential of(int[] sizes, int[] scope, double[] logs) {
-    return of(sizes, scope, logs, 0);
-  }
-
-  /** The same for a table that starts at {@code base} in a longer array. */
-  public static Potential of(int[] sizes, int[] scope, double[] logs, int base) {
     int[] strides = new int[scope.length];
     for (int i = scope.length - 1, stride = 1; i >= 0; stride *= sizes[scope[i--]]) {
       strides[i] = stride;
     }
-    return new Potential(scope, strides, base, logs);
+    return new Potential(scope, strides, 0, logs);
   }
 
   /** The entries of a table over these variables; a double, since they may be far too many. */
@@ -61,20 +56,17 @@ public record Potential(int[] scope, int[] strides, int base, double[] table) {
    */
   void addTo(double[][] sums, int variable, int[][] samples) {
     int[] indices = new int[sums[0].length];
-    int step = stride(variable);
-    for (int i = 0; i < scope.length; i++) {
-      if (scope[i] == variable) {
-        continue;
-      }
-      int[] states = samples[scope[i]];
-      int stride = strides[i];
+    Potential rest = without(variable);
+    for (int i = 0; i < rest.scope.length; i++) {
+      int[] states = samples[rest.scope[i]];
+      int stride = rest.strides[i];
       for (int sample = 0; sample < indices.length; sample++) {
         indices[sample] += stride * states[sample];
       }
     }
     for (int state = 0; state < sums.length; state++) {
       double[] own = sums[state];
-      int start = base + state * step;
+      int start = base + state * stride(variable);
       for (int sample = 0; sample < indices.length; sample++) {
         own[sample] += table[start + indices[sample]];
       }
