@@ -2,7 +2,9 @@ package org.neboa.internal.spark;
 
 import com.google.common.collect.Iterators;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -87,14 +89,11 @@ final class FrameReader {
 
   /** All the rows, cached on the executors, under the surveyed columns widened to hold them. */
   DistributedRows read(Schema surveyed, TableFormat format) {
-    boolean[] inferred = new boolean[surveyed.width()];
-    for (int i = 0; i < inferred.length; i++) {
-      inferred[i] = !format.types().containsKey(surveyed.columns().get(i).name());
-    }
+    Set<String> given = new HashSet<>(format.types().keySet());
     Broadcast<SharedTable> first = SharedTable.of(surveyed, rows.spark());
-    List<GrowingColumn> columns = Growth.columns(surveyed, inferred);
+    List<GrowingColumn> columns = Growth.columns(surveyed, given);
     inTables(first, (table, start) -> table)
-        .mapPartitions(all -> List.of(Growth.of(all, first.value().schema(), inferred)).iterator())
+        .mapPartitions(all -> List.of(Growth.of(all, first.value().schema(), given)).iterator())
         .collect()
         .forEach(growth -> growth.applyTo(columns, surveyed));
     Schema schema = SpillingReader.widened(surveyed, columns);

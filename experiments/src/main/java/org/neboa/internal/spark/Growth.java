@@ -4,8 +4,8 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
@@ -31,14 +31,15 @@ final class Growth implements Serializable {
     this.examples = grown.stream().map(Growth::examples).toArray(double[][]::new);
   }
 
-  static List<GrowingColumn> columns(Schema surveyed, boolean[] inferred) {
-    return IntStream.range(0, surveyed.width())
-        .mapToObj(i -> new GrowingColumn(surveyed.columns().get(i), inferred[i]))
+  /** A column keeps its type if it is among those whose types were {@code given}. */
+  static List<GrowingColumn> columns(Schema surveyed, Set<String> given) {
+    return surveyed.columns().stream()
+        .map(own -> new GrowingColumn(own, !given.contains(own.name())))
         .toList();
   }
 
-  static Growth of(Iterator<Table> tables, Schema surveyed, boolean[] inferred) {
-    List<GrowingColumn> columns = columns(surveyed, inferred);
+  static Growth of(Iterator<Table> tables, Schema surveyed, Set<String> given) {
+    List<GrowingColumn> columns = columns(surveyed, given);
     while (tables.hasNext()) {
       Table rows = tables.next();
       for (int i = 0; i < rows.width(); i++) {
