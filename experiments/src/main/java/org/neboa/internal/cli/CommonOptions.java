@@ -75,7 +75,9 @@ final class CommonOptions {
     return configuration;
   }
 
+  /** Repeated plug-ins add up. Of any other repeated option, the last counts. */
   private static String text(ParseResult parsed, String key) {
-    return String.join(File.pathSeparator, parsed.matchedOption(key).stringValues());
+    List<String> all = parsed.matchedOption(key).stringValues();
+    return key.equals("plugins") ? String.join(File.pathSeparator, all) : all.get(all.size() - 1);
   }
 }

@@ -47,6 +47,11 @@ class CommandLineTest {
   }
 
   @Test
+  void theLastOfARepeatedCommonOptionCounts() {
+    assertThat(run("info --seed 1 --seed 2").succeeded()).containsPattern("seed +2\n");
+  }
+
+  @Test
   void evaluateIsTheMeanOfScoreInAnyLocale() throws IOException {
     Locale before = Locale.getDefault();
     Locale.setDefault(Locale.GERMANY);
