@@ -8,7 +8,6 @@ import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.layout.Spelling;
-import org.neboa.domain.internal.families.table.rules.Rule;
 
 /** The form of numbers or times that a file holds in binary, which need never be text. */
 public final class StoredForm extends Form {

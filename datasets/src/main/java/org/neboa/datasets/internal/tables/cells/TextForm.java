@@ -1,7 +1,6 @@
 package org.neboa.datasets.internal.tables.cells;
 
 import java.util.Arrays;
-import org.neboa.domain.internal.families.table.rules.Rule;
 
 /**
  * The form of cells that came as text. Its mask is their text with 0 for each digit, but 1 for a
