@@ -194,11 +194,10 @@ record Rules(String root) {
                 + " ~.datasets.internal.catalogue",
             "~.datasets.internal.tables.spill",
             "~.datasets.internal.tables.columns ~.datasets.internal.tables.sources",
-            "~.datasets.internal.tables.detect ~.datasets.internal.tables.people",
+            "~.datasets.internal.tables.people",
             "~.datasets.internal.tables.parquet ~.datasets.internal.tables.json"
                 + " ~.datasets.internal.tables.workbook",
-            "~.datasets.internal.tables.csv ~.datasets.internal.tables.arrays"
-                + " ~.datasets.internal.tables.write",
+            "~.datasets.internal.tables.arrays" + " ~.datasets.internal.tables.write",
             "~.datasets.internal.tables.cells",
             "~.datasets.internal.io"));
     rules.put(
