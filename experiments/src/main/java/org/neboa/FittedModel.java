@@ -35,8 +35,8 @@ import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.Blocks;
 import org.neboa.domain.internal.monitoring.Baseline;
+import org.neboa.domain.internal.monitoring.DriftCounts;
 import org.neboa.domain.internal.operations.Operations;
-import org.neboa.internal.verbs.DriftVerb;
 import org.neboa.internal.verbs.ImputeVerb;
 import org.neboa.internal.verbs.InfoVerb;
 import org.neboa.internal.verbs.ModelContext;
@@ -203,7 +203,8 @@ public final class FittedModel {
 
   /** Tests whether these rows are like the training rows. They too may hold any values. */
   public Drift drift(Table rows) {
-    return new Drift(DriftVerb.compare(context, rows));
+    Binding bound = Binding.of(schema(), rows);
+    return new Drift(context.run(scorer -> DriftCounts.of(context.baseline(), scorer, bound)));
   }
 
   /**

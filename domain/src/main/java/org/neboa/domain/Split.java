@@ -22,7 +22,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.rows.RelatedRows;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * The rows that a fit learns from, and those that tell it when to stop. A subject's rows stay on
@@ -82,7 +82,7 @@ public record Split(Table train, Table validation) {
     List<int[]> kept = new ArrayList<>();
     List<int[]> held = new ArrayList<>();
     int room = wanted;
-    for (int[] group : shuffled(RelatedRows.of(data, 2), randomness)) {
+    for (int[] group : shuffled(RowGroups.related(data, 2), randomness)) {
       boolean fits = group.length <= room;
       (fits ? held : kept).add(group);
       room -= fits ? group.length : 0;
@@ -140,7 +140,8 @@ public record Split(Table train, Table validation) {
 
   /** Splits in which every row is held out once. */
   public static List<Split> folds(Table data, int count, long seed) {
-    List<int[]> groups = shuffled(RelatedRows.of(data, count), Randomness.of(seed).branch("folds"));
+    List<int[]> groups =
+        shuffled(RowGroups.related(data, count), Randomness.of(seed).branch("folds"));
     int[] sizes = new int[count];
     int[] foldOf = new int[groups.size()];
     Queue<Integer> smallest =

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
 import org.neboa.datasets.internal.models.Packing;
 import org.neboa.internal.spark.ModelFile;
-import org.neboa.internal.spark.Sampling;
 
 /**
  * A fitted density as a stage of a Spark ML pipeline. It is sent to the executors once, and each
@@ -98,7 +97,7 @@ public final class NeboaModel extends org.apache.spark.ml.Model<NeboaModel>
    * @param given conditions that every row meets, as {@link FittedModel#given} takes them
    */
   public Dataset<Row> sample(long count, int partitions, String... given) {
-    return Sampling.of(file(), count, StageParams.seed(this), partitions, given.clone());
+    return file().sample(count, StageParams.seed(this), partitions, given.clone());
   }
 
   @Override

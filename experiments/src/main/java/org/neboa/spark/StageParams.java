@@ -6,6 +6,7 @@ import java.util.Map;
 import org.apache.spark.ml.param.Param;
 import org.neboa.api.InputException;
 import org.neboa.internal.spark.Transformation;
+import org.neboa.internal.spark.Transformation.Answer;
 
 /** The defaults and the meaning of {@link NeboaParams}, for both stages. */
 final class StageParams {
@@ -27,15 +28,15 @@ final class StageParams {
   }
 
   static Transformation transformation(NeboaParams<?> stage) {
-    Map<Transformation.Answer, String> names = new LinkedHashMap<>();
+    Map<Answer, String> names = new LinkedHashMap<>();
     columns(stage).forEach((answer, column) -> names.put(answer, stage.getOrDefault(column)));
     names.values().removeIf(String::isEmpty);
     String target = stage.getOrDefault(stage.targetCol());
     if (target.isEmpty()) {
-      if (names.containsKey(Transformation.Answer.UNCERTAINTY)) {
+      if (names.containsKey(Answer.UNCERTAINTY)) {
         throw new InputException("uncertaintyCol needs a targetCol to predict");
       }
-      names.remove(Transformation.Answer.PREDICTION);
+      names.remove(Answer.PREDICTION);
     }
     return new Transformation(
         names,
@@ -46,13 +47,13 @@ final class StageParams {
         seed(stage));
   }
 
-  private static Map<Transformation.Answer, Param<String>> columns(NeboaParams<?> stage) {
+  private static Map<Answer, Param<String>> columns(NeboaParams<?> stage) {
     return new EnumMap<>(
         Map.of(
-            Transformation.Answer.SCORE, stage.scoreCol(),
-            Transformation.Answer.KIND, stage.kindCol(),
-            Transformation.Answer.ANOMALY, stage.anomalyCol(),
-            Transformation.Answer.PREDICTION, stage.predictionCol(),
-            Transformation.Answer.UNCERTAINTY, stage.uncertaintyCol()));
+            Answer.SCORE, stage.scoreCol(),
+            Answer.KIND, stage.kindCol(),
+            Answer.ANOMALY, stage.anomalyCol(),
+            Answer.PREDICTION, stage.predictionCol(),
+            Answer.UNCERTAINTY, stage.uncertaintyCol()));
   }
 }

@@ -1,7 +1,5 @@
 package org.neboa.internal.cli;
 
-import java.util.ArrayList;
-import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The option {@code --given} of commands that work on a model's rows. */
@@ -12,9 +10,5 @@ final class ConditionOptions {
       description =
           "Only rows that meet this: COLUMN=VALUE, or the same with !=, <, <=, > or >=. May be"
               + " repeated.")
-  private List<String> given = new ArrayList<>();
-
-  List<String> conditions() {
-    return given;
-  }
+  String[] conditions = {};
 }

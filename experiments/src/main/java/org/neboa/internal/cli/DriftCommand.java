@@ -9,8 +9,8 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.internal.report.DriftReport;
-import org.neboa.internal.verbs.DriftVerb;
 import org.neboa.internal.verbs.Input;
+import org.neboa.internal.verbs.ModelContext;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,7 +26,7 @@ final class DriftCommand extends ModelCommand {
       names = "--level",
       paramLabel = "P",
       description = "A p-value under this counts as drift (default: 0.05).")
-  private double level = DriftVerb.USUAL_LEVEL;
+  private double level = DriftReport.USUAL_LEVEL;
 
   @Option(names = "--fail", description = "Exit with the status 3 if the batch has drifted.")
   private boolean fail;
@@ -44,17 +44,11 @@ final class DriftCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    DriftVerb verb = new DriftVerb(level);
+    ModelContext.requireShare(level, "the level");
     DataSource source = data.source(neboa, terminal());
     Optional<OutputFile> page = report.map(file -> output(file, source.name()));
-    source.inBlocks(
-        model,
-        Input.ANY_NUMBERS,
-        block -> {
-          Drift own = source.apply(block, model::drift);
-          soFar = Optional.of(soFar.map(own::and).orElse(own));
-        });
-    DriftReport result = new DriftReport(soFar.orElseThrow(), verb.level());
+    source.inBlocks(model, Input.ANY_NUMBERS, block -> add(source.apply(block, model::drift)));
+    DriftReport result = new DriftReport(soFar.orElseThrow(), level);
     boolean drifted = result.drift().pValue() < level;
     page.ifPresent(file -> result.page(new File(source.toString()).getName()).write(file));
     if (json) {
@@ -66,5 +60,9 @@ final class DriftCommand extends ModelCommand {
     if (fail && drifted) {
       throw new CheckFailed();
     }
+  }
+
+  private void add(Drift own) {
+    soFar = Optional.of(soFar.map(own::and).orElse(own));
   }
 }

@@ -7,7 +7,6 @@ import org.neboa.Neboa;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.report.Pixels;
-import org.neboa.internal.verbs.FeaturesVerb;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,7 +29,7 @@ final class FiltersCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    Array filters = FeaturesVerb.latent(model.context()).filters(neboa.engine());
+    Array filters = RowByRowCommand.Features.latent(model.context()).filters(neboa.engine());
     int count = Math.min(most, filters.shape().extent(0));
     ImageGrid grid = picture.grid(count, model, OptionalInt.empty());
     output(PictureOptions.requirePicture(out))

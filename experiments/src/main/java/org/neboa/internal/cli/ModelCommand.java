@@ -1,7 +1,8 @@
 package org.neboa.internal.cli;
 
+import com.google.common.collect.ObjectArrays;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.datasets.internal.io.OutputFile;
@@ -27,14 +28,12 @@ abstract class ModelCommand extends Subcommand {
 
   /** A file to write, which is neither the model nor one of the other inputs. */
   final OutputFile output(Path out, String... inputs) {
-    return OutputChecks.checked(
-        out, Stream.concat(Stream.of(file.toString()), Stream.of(inputs)).toArray(String[]::new));
+    return OutputChecks.checked(out, ObjectArrays.concat(file.toString(), inputs));
   }
 
   /** Writes to the file that {@code --out} names, or else to standard output. */
   final void write(OutputOptions out, OutputFile.Content content, String... inputs) {
-    out.file()
-        .ifPresentOrElse(
-            path -> output(path, inputs).write(content), () -> terminal().write(content));
+    Optional<OutputFile> named = out.file().map(path -> output(path, inputs));
+    named.ifPresentOrElse(own -> own.write(content), () -> terminal().write(content));
   }
 }

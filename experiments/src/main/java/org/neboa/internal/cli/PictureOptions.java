@@ -45,9 +45,8 @@ final class PictureOptions {
       throw new InputException(
           "only rows of bits are drawn as images; 'neboa plot' draws other columns");
     }
-    int columns = schema.width();
-    return new ImageGrid(
-        images, columns, width == null ? OptionalInt.empty() : OptionalInt.of(width), across);
+    OptionalInt given = width == null ? OptionalInt.empty() : OptionalInt.of(width);
+    return new ImageGrid(images, schema.width(), given, across);
   }
 
   void refuseWithoutPicture() {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.neboa.Conditional;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.CellDistribution;
@@ -17,7 +18,7 @@ import org.neboa.datasets.internal.io.OutputFile;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import org.neboa.internal.report.ColumnCharts;
 import org.neboa.internal.report.Figures;
-import org.neboa.internal.verbs.QueryVerb;
+import org.neboa.internal.verbs.QueryFields;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,7 +34,7 @@ final class QueryCommand extends ModelCommand {
       names = "--event",
       paramLabel = "CONDITION",
       description = "Give the probability of this. If repeated, of all together.")
-  private List<String> event = new ArrayList<>();
+  private String[] event = {};
 
   @Option(
       names = "--column",
@@ -54,45 +55,41 @@ final class QueryCommand extends ModelCommand {
 
   @Override
   void run(FittedModel model, Neboa neboa) {
-    if (event.isEmpty() == column.isEmpty()) {
+    if ((event.length == 0) == column.isEmpty()) {
       throw new InputException("give either --event CONDITION or --column NAME");
     }
     if (out.isPresent() && column.isEmpty()) {
       throw new InputException("--out draws a distribution, so it goes with --column");
     }
     Optional<OutputFile> picture = out.map(file -> output(PictureOptions.requirePicture(file)));
-    QueryVerb query = new QueryVerb(model.context(), given.conditions());
+    Conditional query = model.given(given.conditions);
     if (column.isEmpty()) {
-      show(QueryVerb.fields(query.probability(event)));
+      show(QueryFields.of(query.probability(event)));
       return;
     }
     CellDistribution cell = query.distribution(column.get());
-    picture.ifPresent(
-        file -> {
-          Column own = model.schema().columns().get(model.schema().indexOf(column.get()));
-          BufferedImage chart = ColumnCharts.distribution(own, cell, given.conditions());
-          file.write(stream -> ImageGrid.writePng(chart, stream));
-        });
-    show(query.fields(column.get(), cell));
+    if (picture.isPresent()) {
+      Column own = model.schema().columns().get(model.schema().indexOf(column.get()));
+      BufferedImage chart = ColumnCharts.distribution(own, cell, List.of(given.conditions));
+      picture.get().write(stream -> ImageGrid.writePng(chart, stream));
+    }
+    show(QueryFields.of(model.schema(), column.get(), cell));
   }
 
   /** As text, a field that is a map becomes a table under the others. */
   private void show(Map<String, Object> fields) {
     Figures figures = new Figures();
     List<List<String>> table = new ArrayList<>();
-    fields.forEach(
-        (name, value) -> {
-          if (!json && value instanceof Map<?, ?> entries) {
-            table.add(
-                name.equals("quantiles")
-                    ? List.of("quantile", "value")
-                    : List.of("label", "probability"));
-            entries.forEach(
-                (key, entry) -> table.add(List.of(key.toString(), shown(entry).toString())));
-          } else {
-            figures.with(name, shown(value));
-          }
-        });
+    for (Map.Entry<String, Object> field : fields.entrySet()) {
+      Object value = shown(field.getValue());
+      if (!json && value instanceof Map<?, ?> entries) {
+        boolean isNumber = field.getKey().equals("quantiles");
+        table.add(isNumber ? List.of("quantile", "value") : List.of("label", "probability"));
+        entries.forEach((key, entry) -> table.add(List.of(key.toString(), entry.toString())));
+      } else {
+        figures.with(field.getKey(), value);
+      }
+    }
     terminal().print(figures, json);
     if (!table.isEmpty()) {
       print("\n");

@@ -8,18 +8,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOBiConsumer;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.Classifier;
 import org.neboa.api.InputException;
+import org.neboa.api.LatentFeatures;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.RowSubset;
+import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.write.RowOutput;
-import org.neboa.internal.verbs.FeaturesVerb;
 import org.neboa.internal.verbs.ModelContext;
 import org.neboa.internal.verbs.PredictVerb;
 import org.neboa.internal.verbs.Results;
@@ -213,10 +215,34 @@ abstract class RowByRowCommand extends ModelCommand {
       name = "features",
       description = "Print each row's hidden-unit or component probabilities as CSV.",
       footer = "%nExample:%n  neboa features rbm.neboa --data rows.csv --keep --out features.csv")
-  static final class Features extends RowByRowCommand {
+  static final class Features extends RowByRowCommand implements RowVerb {
+    private int units;
+
+    /** The model shows how many units it has by answering one row. */
     @Override
     RowVerb verb(ModelContext model) {
-      return FeaturesVerb.of(model);
+      Table zeros = Table.of(model.schema(), new double[1][model.schema().width()]);
+      units = latent(model).features(zeros, model.engine().get()).shape().size();
+      return this;
+    }
+
+    @Override
+    public int resultsPerRow() {
+      return units;
+    }
+
+    @Override
+    public Results answer(ModelContext model, Table rows) {
+      Array p = latent(model).features(rows, model.engine().get());
+      Results results = new Results(rows.rows());
+      IntStream.range(0, units).forEach(i -> results.numbers("h" + i, r -> p.get(r * units + i)));
+      return results;
+    }
+
+    static LatentFeatures latent(ModelContext model) {
+      String lacking =
+          "has no latent units to show; rbm, gmm, bernoulli-mixture and latent-tree do";
+      return model.as(LatentFeatures.class, lacking);
     }
   }
 }

@@ -8,6 +8,7 @@ import org.neboa.FittedModel;
 import org.neboa.Neboa;
 import org.neboa.api.BitProbabilities;
 import org.neboa.api.InputException;
+import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
@@ -58,29 +59,27 @@ final class SampleCommand extends ModelCommand {
     String lacking = "cannot give the probability of each bit; leave out --probabilities";
     Optional<BitProbabilities> drawnWith =
         probabilities ? Optional.of(model.as(BitProbabilities.class, lacking)) : Optional.empty();
-    Conditional wanted = model.given(given.conditions().toArray(String[]::new));
+    Schema schema = model.schema();
+    Conditional wanted = model.given(given.conditions);
     Function<Table, Array> greys =
-        rows ->
-            drawnWith.orElseThrow().probabilities(rows.alignedTo(model.schema()), neboa.engine());
+        rows -> drawnWith.orElseThrow().probabilities(rows.alignedTo(schema), neboa.engine());
     if (out.isPicture()) {
       OptionalInt inLine = across.map(OptionalInt::of).orElse(OptionalInt.empty());
       ImageGrid grid = picture.grid(count, model, inLine);
       Function<Table, Array> pixels =
           probabilities ? greys : rows -> PictureOptions.pixels(rows, model).toArray();
-      write(
-          out,
-          png -> grid.write(pixels.apply(wanted.sample(count).alignedTo(model.schema())), png));
+      write(out, png -> grid.write(pixels.apply(wanted.sample(count).alignedTo(schema)), png));
       return;
     }
     picture.refuseWithoutPicture();
     RowOutput.Content parts =
         csv -> {
           csv.requireRoom(count);
-          int size = KeyedDraws.longestBlock(model.schema());
+          int size = KeyedDraws.longestBlock(schema);
           for (int left = count; left > 0; left -= size) {
             Table rows = wanted.sample(Math.min(size, left), model.context().seed(), count - left);
             if (probabilities) {
-              csv.write(model.schema().names(), greys.apply(rows));
+              csv.write(schema.names(), greys.apply(rows));
             } else {
               csv.write(rows);
             }

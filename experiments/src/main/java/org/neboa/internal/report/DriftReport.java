@@ -13,6 +13,7 @@ import org.neboa.api.tensor.Named;
 
 /** A test of drift as words, figures and a page. */
 public record DriftReport(Drift drift, double level) {
+  public static final double USUAL_LEVEL = 0.05;
   private static final int MOST_PICTURES = 12;
 
   /** A p-value below this is beyond what its test can vouch for. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -58,15 +59,15 @@ final class Arguments {
     return rows;
   }
 
-  List<String> all(String key) {
-    return options.getOrDefault(key, List.of());
+  String[] all(String key) {
+    return options.getOrDefault(key, List.of()).toArray(String[]::new);
   }
 
   Optional<String> text(String key) {
-    if (all(key).size() > 1) {
+    if (all(key).length > 1) {
       throw new InputException("give one value for '" + key + "'");
     }
-    return all(key).stream().findFirst();
+    return Stream.of(all(key)).findFirst();
   }
 
   String required(String key) {

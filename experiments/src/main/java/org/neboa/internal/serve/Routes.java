@@ -23,11 +23,10 @@ import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.json.JsonOutput;
 import org.neboa.internal.config.Choices;
 import org.neboa.internal.report.DriftReport;
-import org.neboa.internal.verbs.DriftVerb;
 import org.neboa.internal.verbs.Input;
 import org.neboa.internal.verbs.ModelContext;
 import org.neboa.internal.verbs.PredictVerb;
-import org.neboa.internal.verbs.QueryVerb;
+import org.neboa.internal.verbs.QueryFields;
 import org.neboa.internal.verbs.Results;
 import org.neboa.internal.verbs.RowVerb;
 import org.neboa.internal.verbs.ScoreVerb;
@@ -123,7 +122,7 @@ final class Routes {
       throw new InputException("'n' must be at least 1");
     }
     limits.requireRows(count, model.schema().width());
-    Conditional rows = model.given(asked.all("given").toArray(String[]::new));
+    Conditional rows = model.given(asked.all("given"));
     out.json().writeArrayFieldStart(ROWS);
     out.write(rows.sample((int) count, seed(asked), skip(asked)));
     out.json().writeEndArray();
@@ -131,20 +130,21 @@ final class Routes {
 
   private void query(Arguments asked, JsonOutput out) throws IOException {
     Optional<String> column = asked.text("column");
-    if (column.isEmpty() == asked.all("event").isEmpty()) {
+    if (column.isEmpty() == (asked.all("event").length == 0)) {
       throw new InputException("give either 'event' or 'column'");
     }
-    QueryVerb query = new QueryVerb(model.context(), asked.all("given"));
-    writeFields(
+    Conditional rows = model.given(asked.all("given"));
+    Map<String, Object> fields =
         column.isPresent()
-            ? query.fields(column.get(), query.distribution(column.get()))
-            : QueryVerb.fields(query.probability(asked.all("event"))),
-        out);
+            ? QueryFields.of(model.schema(), column.get(), rows.distribution(column.get()))
+            : QueryFields.of(rows.probability(asked.all("event")));
+    writeFields(fields, out);
   }
 
   /** A batch is compared as a file would be, so an absent key counts as a blank. */
   private void drift(Arguments asked, JsonOutput out) throws IOException {
-    double level = new DriftVerb(asked.real("level", DriftVerb.USUAL_LEVEL)).level();
+    double level =
+        ModelContext.requireShare(asked.real("level", DriftReport.USUAL_LEVEL), "the level");
     IOConsumer<TableText> compare =
         text -> new DriftReport(model.drift(text.table()), level).figures().writeFields(out.json());
     read(asked.rows(), Input.ANY_NUMBERS, compare);

@@ -168,9 +168,8 @@ public record Transformation(
     Iterator<Row> run(Iterator<Row> rows, long rowsBefore) {
       Schema model = file.value().model().schema();
       boolean takesAnyNumber = asked.columns.containsKey(Answer.ANOMALY) || !asked.target.isEmpty();
-      RowReader reader =
-          new RowReader(
-              input, takesAnyNumber ? Binding.anyNumbers(model) : model, asked.target, values);
+      Schema readAs = takesAnyNumber ? Binding.anyNumbers(model) : model;
+      RowReader reader = new RowReader(input, readAs, asked.target, values);
       AtomicLong next = new AtomicLong(rowsBefore);
       int size = Math.max(256, Math.min(4096, Integer.highestOneBit(BLOCK_CELLS / input.size())));
       return Iterators.concat(
@@ -183,24 +182,22 @@ public record Transformation(
       Table table = reader.read(block, first);
       FittedModel fitted = file.value().model();
       ModelContext model = fitted.context();
+      Schema schema = model.schema();
       Set<Answer> added = asked.columns.keySet();
       boolean density = added.contains(Answer.SCORE) || added.contains(Answer.KIND);
       RowVerb scoring =
           new ScoreVerb(density, false, 0, added.contains(Answer.ANOMALY), asked.falseAlarmRate);
-      Supplier<RowVerb> predicting =
-          () -> new PredictVerb(model.schema(), asked.target, asked.interval);
+      Supplier<RowVerb> predicting = () -> new PredictVerb(schema, asked.target, asked.interval);
       Fill how = asked.fill.equals("draw") ? Fill.DRAW : Fill.BEST;
       // Each verb runs once, when it is first needed.
       Supplier<Results> scores = located(first, () -> scoring.answer(model, table));
       Supplier<Results> predictions = located(first, () -> predicting.get().answer(model, table));
       Supplier<Table> filled = located(first, () -> fitted.impute(table, how, asked.seed, first));
-      int target = asked.target.isEmpty() ? Matching.ABSENT : model.schema().indexOf(asked.target);
+      int target = asked.target.isEmpty() ? Matching.ABSENT : schema.indexOf(asked.target);
       List<Row> answered = new ArrayList<>();
       for (int row = 0; row < block.size(); row++) {
-        List<@Nullable Object> cells = new ArrayList<>(output.size());
-        for (int i = 0; i < input.size(); i++) {
-          cells.add(block.get(row).get(i));
-        }
+        List<@Nullable Object> cells =
+            new ArrayList<>(CollectionConverters.asJava(block.get(row).toSeq()));
         for (Answer answer : added) {
           DataType type = output.fields()[cells.size()].dataType();
           cells.add(
@@ -209,10 +206,9 @@ public record Transformation(
                 case KIND -> scores.get().cell("kind", row).toString();
                 case ANOMALY -> anomaly(scores.get(), row);
                 case PREDICTION ->
-                    values.value(
-                        model.schema(), target, predictions.get().value("prediction", row), type);
+                    values.value(schema, target, predictions.get().value("prediction", row), type);
                 case UNCERTAINTY ->
-                    uncertainty(predictions.get(), row, model.schema(), target, (StructType) type);
+                    uncertainty(predictions.get(), row, schema, target, (StructType) type);
               });
         }
         for (int i = 0; asked.fills() && i < table.width(); i++) {
@@ -246,11 +242,9 @@ public record Transformation(
       List<String> labels = model.columns().get(target).stateNames();
       if (labels.isEmpty()) {
         DataType ends = type.apply("low").dataType();
-        return RowFactory.create(
-            null,
-            values.value(model, target, found.value("low", row), ends),
-            values.value(model, target, found.value("high", row), ends),
-            kind);
+        Object low = values.value(model, target, found.value("low", row), ends);
+        Object high = values.value(model, target, found.value("high", row), ends);
+        return RowFactory.create(null, low, high, kind);
       }
       List<Object> cells = found.row(row);
       Map<String, Object> each = new LinkedHashMap<>();

@@ -33,7 +33,7 @@ public final class Results {
   private final int rows;
   private final Map<String, Typed> columns = new LinkedHashMap<>();
 
-  Results(int rows) {
+  public Results(int rows) {
     this.rows = rows;
   }
 
@@ -62,7 +62,7 @@ public final class Results {
     return this;
   }
 
-  Results numbers(String name, IntToDoubleFunction value) {
+  public Results numbers(String name, IntToDoubleFunction value) {
     return add(name, value, number -> number);
   }
 

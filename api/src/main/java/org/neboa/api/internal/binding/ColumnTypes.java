@@ -40,10 +40,7 @@ public final class ColumnTypes {
       Column column = columns.get(i);
       if (column.type() == Column.Type.REAL) {
         List<String> reals =
-            columns.stream()
-                .filter(each -> each.type() == Column.Type.REAL)
-                .map(Column::name)
-                .toList();
+            columns.stream().filter(c -> c.type() == Column.Type.REAL).map(Column::name).toList();
         throw new InputException(
             "the column %s is real, but %s models categories: leave it out, read it as categorical, or use deep-nade or gaussian-net%s"
                 .formatted(Messages.quoted(column.name()), family, likewise(reals)),

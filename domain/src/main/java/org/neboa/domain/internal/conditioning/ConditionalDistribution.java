@@ -86,21 +86,18 @@ public record ConditionalDistribution(
 
   /** Draws the restricted cells with weights, resamples those, and then draws the other cells. */
   public Table sample(int count, Progress progress) {
+    List<RegionSampler> others = samplers.subList(0, samplers.size() - 1);
+    RegionSampler surest = samplers.get(samplers.size() - 1);
     RegionSampler sampler =
-        samplers.subList(0, samplers.size() - 1).stream()
-            .filter(this::isCheap)
-            .findFirst()
-            .orElse(samplers.get(samplers.size() - 1))
-            .ofRows();
+        others.stream().filter(this::isCheap).findFirst().orElse(surest).ofRows();
     Table.Builder all = new Table.Builder(conditioning.model().schema(), count);
     for (int first = 0; first < count; first += ROWS_AT_ONCE) {
       int size = Math.min(ROWS_AT_ONCE, count - first);
       Randomness randomness = Randomness.of(seed).branch("given").branch(first);
       Particles candidates = candidates(sampler, size, randomness.branch("candidates"));
       progress.note(described(candidates, size));
-      Table rows =
-          sampler.complete(
-              candidates.resampled(size, randomness), given, randomness.branch("rest").asLong());
+      Table partial = candidates.resampled(size, randomness);
+      Table rows = sampler.complete(partial, given, randomness.branch("rest").asLong());
       IntStream.range(0, size).mapToObj(rows::row).forEach(all::add);
     }
     return all.build();

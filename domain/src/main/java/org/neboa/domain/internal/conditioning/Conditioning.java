@@ -279,16 +279,10 @@ public record Conditioning(
 
     /** A row that cannot meet the ranges weighs 0, and keeps a blank there. */
     private Particles drawn(
-        Particles given,
-        boolean isSpread,
-        int column,
-        Region region,
-        int count,
-        Randomness random) {
-      boolean allAlike = !isSpread && given.rows().rows() == 1;
-      Particles before = isSpread ? given : spread(given, count, random.branch(0));
-      List<CellDistribution> each =
-          conditionals(allAlike ? given.rows() : before.rows(), column, 0);
+        Particles from, boolean isSpread, int column, Region region, int count, Randomness random) {
+      boolean allAlike = !isSpread && from.rows().rows() == 1;
+      Particles before = isSpread ? from : spread(from, count, random.branch(0));
+      List<CellDistribution> each = conditionals(allAlike ? from.rows() : before.rows(), column, 0);
       List<Region.Range> ranges = Objects.requireNonNull(region.ranges().get(column));
       double[] u = random.uniforms(2 * count);
       Table.Builder rows = new Table.Builder(model.schema(), count);
@@ -307,25 +301,21 @@ public record Conditioning(
         logWeights[r] += Math.log(ofRange.total());
         rows.add(row);
       }
-      return new Particles(
-          rows.build(),
-          logWeights,
-          before.kind().and(each.get(0).kind()).and(Kind.ESTIMATE),
-          !allAlike);
+      Kind kind = before.kind().and(each.get(0).kind()).and(Kind.ESTIMATE);
+      return new Particles(rows.build(), logWeights, kind, !allAlike);
     }
 
     /** Fills the rows freely, and keeps the weights of those that land in the region. */
     private Particles filled(Particles before, Region region, long seed) {
       int count = before.rows().rows();
       Particles free = draws(before.rows(), seed);
-      double[] logWeights =
-          Vectors.of(
-              count,
-              r ->
-                  region.ranges().keySet().stream()
-                          .allMatch(i -> region.allows(i, free.rows().get(r, i)))
-                      ? before.logWeights()[r] + free.logWeights()[r] + Math.log(count)
-                      : Double.NEGATIVE_INFINITY);
+      double[] logWeights = Vectors.filled(count, Double.NEGATIVE_INFINITY);
+      for (int r = 0; r < count; r++) {
+        double[] row = free.rows().row(r);
+        if (region.ranges().keySet().stream().allMatch(i -> region.allows(i, row[i]))) {
+          logWeights[r] = before.logWeights()[r] + free.logWeights()[r] + Math.log(count);
+        }
+      }
       return new Particles(free.rows(), logWeights, before.kind().and(Kind.ESTIMATE), true);
     }
 

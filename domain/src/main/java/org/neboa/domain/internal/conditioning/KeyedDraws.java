@@ -2,11 +2,11 @@ package org.neboa.domain.internal.conditioning;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -83,35 +83,30 @@ public final class KeyedDraws {
    *     that come a few at a time all have those numbers, and would otherwise share their draws
    */
   public static Table fill(
-      Table rows,
-      long seed,
-      long rowsBefore,
-      boolean byCells,
-      BiFunction<Table, Long, Table> filler) {
+      Table rows, long seed, long before, boolean byCells, BiFunction<Table, Long, Table> filler) {
     if (rows.rows() == 0) {
       return filler.apply(rows, seed);
     }
     int longest = Math.min(BATCH, longestBlock(rows.schema()));
+    int last = rows.rows() - 1;
     long alone = byCells ? FIRST_BLOCK : 0;
-    return cut(
-        rows.rows(),
-        rowsBefore,
-        row -> row < alone ? new Block(row, row + 1) : blockOf(row, longest),
+    Function<Block, Table> work =
         block -> {
-          int[] nearest =
-              LongStream.range(block.start, block.end)
-                  .mapToInt(row -> (int) Math.max(0, Math.min(rows.rows() - 1, row - rowsBefore)))
-                  .toArray();
-          long own = block.seed(seed);
+          int[] nearest = new int[block.size()];
+          Arrays.setAll(nearest, i -> (int) Math.max(0, Math.min(last, block.start + i - before)));
+          long own =
+              block.start < alone ? keyed(block.seed(seed), rows, nearest[0]) : block.seed(seed);
           try {
-            return filler.apply(
-                rows.selectRows(nearest), block.start < alone ? keyed(own, rows, nearest[0]) : own);
+            return filler.apply(rows.selectRows(nearest), own);
           } catch (InputException refusal) {
             // Asked about the rows as they were given, the model names the right one.
             requireNonNull(filler.apply(rows.head(nearest[nearest.length - 1] + 1), seed));
             throw refusal;
           }
-        });
+        };
+    LongFunction<Block> blocks =
+        row -> row < alone ? new Block(row, row + 1) : blockOf(row, longest);
+    return cut(rows.rows(), before, blocks, work);
   }
 
   /** A label counts by its text, since its index may depend on the other rows. */

@@ -1,5 +1,8 @@
 package org.neboa.domain.internal.conditioning;
 
+import static java.lang.Math.max;
+import static java.lang.Math.min;
+
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -69,10 +72,7 @@ public record Region(Map<Integer, List<Range>> ranges, Set<Integer> blanks) {
 
   private static List<Range> overlaps(List<Range> first, List<Range> second) {
     return first.stream()
-        .flatMap(
-            a ->
-                second.stream()
-                    .map(b -> new Range(Math.max(a.low, b.low), Math.min(a.high, b.high))))
+        .flatMap(a -> second.stream().map(b -> new Range(max(a.low, b.low), min(a.high, b.high))))
         .filter(range -> range.low <= range.high)
         .toList();
   }

@@ -29,10 +29,10 @@ import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Shape;
-import org.neboa.domain.internal.conditioning.Completions;
 import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
+import org.neboa.domain.internal.conditioning.UnseenLabels.Completions;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.math.Vectors;
 

@@ -1,5 +1,8 @@
 package org.neboa.domain.internal.rows;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,10 +17,18 @@ import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
+import org.neboa.api.Column;
+import org.neboa.api.Fingerprints;
 import org.neboa.api.Table;
+import org.neboa.domain.internal.math.Vectors;
 
 /** Work on a table whose rows fall into groups, such as classes or the members of an ensemble. */
 public final class RowGroups {
+  /** Among fewer different rows, or with more repeats, equal rows are a pattern to be learned. */
+  private static final int LEAST_DISTINCT = 30;
+
+  private static final int MOST_COPIES = 10;
+
   private RowGroups() {}
 
   public static int[] members(int[] groupOfRow, int group) {
@@ -88,8 +99,49 @@ public final class RowGroups {
     return results;
   }
 
+  /**
+   * The rows that a split must keep on one side: those of one subject and, among rows that have no
+   * subject, copies of one record. Held out alone, such a row would reward a model for recalling
+   * the others. Groups are in the order of their first rows, and each row is alone if they would be
+   * too few.
+   */
+  public static List<int[]> related(Table rows, int leastGroups) {
+    double[] keys = Vectors.of(rows.rows(), rows.fingerprints()::subject);
+    // Rows of bits repeat by chance, and the benchmarks' published figures count on that.
+    if (!rows.schema().allAre(Column.Type.BINARY) && Arrays.stream(keys).anyMatch(key -> key < 0)) {
+      for (int[] copies : copies(rows)) {
+        Arrays.stream(copies)
+            .filter(row -> keys[row] < 0)
+            .forEach(row -> keys[row] = -1.0 - copies[0]);
+      }
+    }
+    List<int[]> groups = by(keys.length, row -> keys[row]);
+    return groups.size() >= leastGroups ? groups : by(keys.length, row -> row);
+  }
+
+  /** The groups of equal rows that are at least twice as large as chance would make them. */
+  private static List<int[]> copies(Table rows) {
+    List<int[]> equal = by(rows.rows(), row -> Fingerprints.of(rows.row(row)));
+    List<int[]> few =
+        equal.stream().filter(own -> own.length > 1 && own.length <= MOST_COPIES).toList();
+    if (equal.size() < LEAST_DISTINCT || few.isEmpty()) {
+      return List.of();
+    }
+    double[] expected = Vectors.filled(few.size(), rows.rows());
+    for (int i = 0; i < rows.width(); i++) {
+      Multiset<Double> counts = HashMultiset.create(Doubles.asList(rows.column(i)));
+      for (int g = 0; g < expected.length; g++) {
+        expected[g] *= counts.count(rows.get(few.get(g)[0], i)) / (double) rows.rows();
+      }
+    }
+    return IntStream.range(0, few.size())
+        .filter(g -> 2 * expected[g] <= few.get(g).length)
+        .mapToObj(few::get)
+        .toList();
+  }
+
   /** The rows that share each key, in the order of their first. */
-  static List<int[]> by(int rows, IntFunction<?> key) {
+  private static List<int[]> by(int rows, IntFunction<?> key) {
     Map<Object, List<Integer>> members = new LinkedHashMap<>();
     for (int row = 0; row < rows; row++) {
       members.computeIfAbsent(key.apply(row), first -> new ArrayList<>(1)).add(row);
