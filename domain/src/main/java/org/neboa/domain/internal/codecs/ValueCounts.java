@@ -1,10 +1,8 @@
 package org.neboa.domain.internal.codecs;
 
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.domain.internal.math.Vectors;
 
 /** A column's distinct values in ascending order, with how often each occurs. */
@@ -16,15 +14,11 @@ public final class ValueCounts {
   /** Blanks are left out. */
   public ValueCounts(DoubleStream cells) {
     double[] sorted = cells.filter(x -> !Double.isNaN(x)).map(x -> x + 0.0).sorted().toArray();
-    int[] firsts =
-        IntStream.rangeClosed(0, sorted.length)
-            .filter(i -> i == 0 || i == sorted.length || sorted[i] != sorted[i - 1])
-            .toArray();
-    this.values =
-        IntStream.range(1, firsts.length).mapToDouble(i -> sorted[firsts[i - 1]]).toArray();
-    this.counts =
-        IntStream.range(1, firsts.length).mapToDouble(i -> firsts[i] - firsts[i - 1]).toArray();
-    this.total = sorted.length;
+    int n = sorted.length;
+    int[] firsts = Vectors.where(n + 1, i -> i == 0 || i == n || sorted[i] != sorted[i - 1]);
+    this.values = Vectors.of(firsts.length - 1, i -> sorted[firsts[i]]);
+    this.counts = Vectors.of(values.length, i -> firsts[i + 1] - firsts[i]);
+    this.total = n;
   }
 
   private ValueCounts(double[] values, double[] counts) {
@@ -62,12 +56,7 @@ public final class ValueCounts {
    * {@code least} times or more.
    */
   public int[] commonest(int most, double least) {
-    return IntStream.range(0, values.length)
-        .filter(i -> counts[i] >= least)
-        .boxed()
-        .sorted(Comparator.comparingDouble(i -> -counts[i]))
-        .limit(most)
-        .mapToInt(i -> i)
+    return Arrays.stream(Vectors.greatest(counts, most, i -> counts[i] >= least))
         .sorted()
         .toArray();
   }

@@ -1,6 +1,8 @@
 package org.neboa.domain.internal.math;
 
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -50,6 +52,11 @@ public final class Vectors {
     return IntStream.range(0, length).toArray();
   }
 
+  /** The indices below {@code length} that pass a test. */
+  public static int[] where(int length, IntPredicate test) {
+    return IntStream.range(0, length).filter(test).toArray();
+  }
+
   /** How many of these distinct, ascending values are less than x. */
   public static int countBelow(double[] ascending, double x) {
     int at = Arrays.binarySearch(ascending, x + 0.0);
@@ -63,5 +70,16 @@ public final class Vectors {
       best = values[i] > values[best] ? i : best;
     }
     return best;
+  }
+
+  /** The indices of the greatest values, greatest first, among those indices that pass a test. */
+  public static int[] greatest(double[] values, int most, IntPredicate among) {
+    return IntStream.range(0, values.length)
+        .filter(among)
+        .boxed()
+        .sorted(Comparator.comparingDouble(i -> -values[i]))
+        .limit(most)
+        .mapToInt(i -> i)
+        .toArray();
   }
 }

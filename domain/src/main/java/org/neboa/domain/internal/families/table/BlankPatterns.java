@@ -3,11 +3,11 @@ package org.neboa.domain.internal.families.table;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Extended rows with their unknown indicators set in every way, so that those can be summed out.
@@ -46,23 +46,20 @@ final class BlankPatterns {
 
   /** For each row, the log of the sum over its variants. */
   double[] logSums(double[] logs) {
-    return rows()
-        .mapToDouble(r -> LogSpace.sum(Arrays.copyOfRange(logs, first[r], first[r + 1])))
-        .toArray();
+    return Vectors.of(first.length - 1, r -> LogSpace.sum(ofRow(logs, r)));
   }
 
   /** For each row, the mixture of its variants' distributions. */
   List<CellDistribution> mixed(List<WeightedValues> each, double[] logWeights) {
-    return rows()
-        .<CellDistribution>mapToObj(
-            r ->
-                WeightedValues.mixture(
-                    each.subList(first[r], first[r + 1]),
-                    Particles.shares(Arrays.copyOfRange(logWeights, first[r], first[r + 1]))))
-        .toList();
+    List<CellDistribution> mixed = new ArrayList<>();
+    for (int r = 0; r < first.length - 1; r++) {
+      double[] shares = Particles.shares(ofRow(logWeights, r));
+      mixed.add(WeightedValues.mixture(each.subList(first[r], first[r + 1]), shares));
+    }
+    return mixed;
   }
 
-  private IntStream rows() {
-    return IntStream.range(0, first.length - 1);
+  private double[] ofRow(double[] all, int r) {
+    return Arrays.copyOfRange(all, first[r], first[r + 1]);
   }
 }

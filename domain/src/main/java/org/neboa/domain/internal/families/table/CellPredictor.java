@@ -2,7 +2,6 @@ package org.neboa.domain.internal.families.table;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
@@ -11,7 +10,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Kind;
-import org.neboa.api.Progress;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.conditioning.WeightedValues;
@@ -28,10 +27,7 @@ import org.neboa.domain.internal.math.Vectors;
 final class CellPredictor {
   private static final int DRAWS = 128;
 
-  /**
-   * Where a number's prediction is also made in reverse. Further out, it widened intervals past
-   * their level.
-   */
+  /** Where a number is also predicted in reverse. Further out, intervals grew past their level. */
   private static final double[] PROBED_QUANTILES = {0.1, 0.9};
 
   /** A label's is asked for this many of the likeliest. */
@@ -48,24 +44,20 @@ final class CellPredictor {
     this.sampler = sampler;
     this.codec = sampler.codec();
     this.column = codec.columns.get(column);
-    this.tied =
-        IntStream.concat(
-                codec.totalsOf(column).stream()
-                    .flatMapToInt(total -> codec.withTerms(total.column)),
-                codec.withTerms(column))
-            .distinct()
-            .toArray();
+    IntStream ofTotals =
+        codec.totalsOf(column).stream().flatMapToInt(total -> codec.withTerms(total.column()));
+    this.tied = IntStream.concat(ofTotals, codec.withTerms(column)).distinct().toArray();
   }
 
   /** The rows' own cells in the column must be unknown. */
   List<WeightedValues> of(double[][] rows, long seed) {
     WeightedValues[] each = new WeightedValues[rows.length];
-    int[] direct = IntStream.range(0, rows.length).filter(r -> isOneVariable(rows[r])).toArray();
-    for (int[] batch : Predictor.batches(direct).toList()) {
-      double[][] own = Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new);
+    for (int[] batch : Predictor.batches(Vectors.where(rows.length, r -> isOneVariable(rows[r])))) {
+      double[][] own = Predictor.select(rows, batch);
+
       Predictor.Rows network = sampler.predictor().start(batch.length, sampler.engine());
       codec.observe(own, network);
-      IntFunction<Variable.Conditional> p = network.predict(codec.firstVariable(column.column));
+      IntFunction<Variable.Conditional> p = network.predict(codec.firstVariable(column.column()));
       List<WeightedValues> first =
           IntStream.range(0, own.length).mapToObj(i -> within(p.apply(i), own[i])).toList();
       List<WeightedValues> second = reconsidered(own, first);
@@ -78,15 +70,12 @@ final class CellPredictor {
             .toArray();
     // Every row takes the same random numbers, so its answer does not depend on its place.
     Randomness randomness = Randomness.of(seed).branch("predict");
-    for (int[] batch : Predictor.batches(copies).toList()) {
-      TableSampler.Drawn drawn =
-          sampler.pass(
-              Arrays.stream(batch).mapToObj(r -> rows[r].clone()).toArray(double[][]::new),
-              tied,
-              Filler.Wanted.NOTHING,
-              i -> randomness.branch(i % DRAWS));
+    for (int[] batch : Predictor.batches(copies)) {
+      double[][] drawn = Predictor.copies(rows, batch);
+      double[] logWeights =
+          sampler.pass(drawn, tied, Filler.Wanted.NOTHING, i -> randomness.branch(i % DRAWS));
       for (int first = 0; first < batch.length; first += DRAWS) {
-        each[batch[first]] = weighted(drawn, first);
+        each[batch[first]] = weighted(drawn, logWeights, first);
       }
     }
     return List.of(each);
@@ -99,27 +88,22 @@ final class CellPredictor {
     for (int r = 0; r < rows.length; r++) {
       double[] row = rows[r].clone();
       for (double value : probes.get(r)) {
-        row[column.column] = value;
+        row[column.column()] = value;
         tried.add(codec.encode(row));
       }
     }
-    ReversedPrediction reversed =
-        new ReversedPrediction(codec, sampler.predictor(), sampler.engine());
+    int y = codec.firstVariable(column.column());
+    Engine engine = sampler.engine();
+    ReversedPrediction reversed = new ReversedPrediction(codec, sampler.predictor(), engine, y);
     double[] corrections =
-        Predictor.byBatch(
-            tried.toArray(double[][]::new),
-            sampler.engine(),
-            new Progress.Task() {},
-            batch -> reversed.corrections(batch, codec.firstVariable(column.column)));
+        Predictor.byBatch(tried.toArray(double[][]::new), engine, reversed::corrections);
     List<WeightedValues> second = new ArrayList<>();
     for (int r = 0, at = 0; r < rows.length; at += probes.get(r++).length) {
       double[] values = probes.get(r);
       double[] own = Arrays.copyOfRange(corrections, at, at + values.length);
       double mean = Arrays.stream(own).average().orElse(0);
-      second.add(
-          first
-              .get(r)
-              .reweighted(value -> Math.exp(correctionAt(value, values, own, mean) - mean)));
+      DoubleUnaryOperator factor = x -> Math.exp(correctionAt(x, values, own, mean) - mean);
+      second.add(first.get(r).reweighted(factor));
     }
     return second;
   }
@@ -128,14 +112,9 @@ final class CellPredictor {
   private double[] probes(WeightedValues cell) {
     DoubleStream values;
     if (column.isLabel()) {
-      double[] p = cell.probabilities(codec.schema.columns().get(column.column).states());
+      double[] p = cell.probabilities(codec.schema.columns().get(column.column()).states());
       values =
-          IntStream.range(0, p.length)
-              .filter(label -> p[label] > 0)
-              .boxed()
-              .sorted(Comparator.comparingDouble(label -> -p[label]))
-              .limit(PROBED_LABELS)
-              .mapToDouble(label -> label);
+          Arrays.stream(Vectors.greatest(p, PROBED_LABELS, label -> p[label] > 0)).asDoubleStream();
     } else {
       values = Arrays.stream(PROBED_QUANTILES).map(cell::quantile);
     }
@@ -156,21 +135,21 @@ final class CellPredictor {
   }
 
   private boolean isOneVariable(double[] row) {
-    return column.fields.size() == 1
-        && !Double.isNaN(column.offset.sum(row))
-        && codec.totalsOf(column.column).stream()
-            .allMatch(total -> Double.isNaN(row[total.column]));
+    return column.fields().size() == 1
+        && !Double.isNaN(column.offset().sum(row))
+        && codec.totalsOf(column.column()).stream()
+            .allMatch(total -> Double.isNaN(row[total.column()]));
   }
 
   /** Among the values that the rules and the training range allow, unless those leave none. */
   private WeightedValues within(Variable.Conditional p, double[] row) {
-    Allowed allowed = codec.allowed(column.column, row);
+    Allowed allowed = codec.allowed(column.column(), row);
     Allowed ruled = column.encode(allowed, row);
     if (ruled.isOneValue() && ruled.passes(ruled.low())) {
       return new WeightedValues(
           new double[] {column.decode(ruled.low(), row)}, new double[] {1}, Kind.APPROXIMATE);
     }
-    return Stream.of(ruled.and(column.encode(column.range, row)), ruled)
+    return Stream.of(ruled.and(column.encode(column.range(), row)), ruled)
         .flatMap(integers -> points(p, integers, allowed, row).stream())
         .findFirst()
         .or(() -> points(p, Allowed.ANY, Allowed.ANY, row))
@@ -191,20 +170,17 @@ final class CellPredictor {
             weights.add(weight);
           }
         });
-    return Optional.of(values.build().toArray())
-        .filter(all -> all.length > 0)
-        .map(all -> new WeightedValues(all, weights.build().toArray(), Kind.APPROXIMATE));
+    double[] all = values.build().toArray();
+    return all.length == 0
+        ? Optional.empty()
+        : Optional.of(new WeightedValues(all, weights.build().toArray(), Kind.APPROXIMATE));
   }
 
   /** If the known cells contradict the rules, every draw fails, and all then count alike. */
-  private WeightedValues weighted(TableSampler.Drawn drawn, int first) {
-    double[] shares =
-        Particles.shares(Arrays.copyOfRange(drawn.logWeights(), first, first + DRAWS));
-    return new WeightedValues(
-        IntStream.range(first, first + DRAWS)
-            .mapToDouble(r -> drawn.rows()[r][column.column])
-            .toArray(),
-        Arrays.stream(shares).sum() > 0 ? shares : Vectors.filled(DRAWS, 1),
-        Kind.APPROXIMATE);
+  private WeightedValues weighted(double[][] drawn, double[] logWeights, int first) {
+    double[] shares = Particles.shares(Arrays.copyOfRange(logWeights, first, first + DRAWS));
+    double[] weights = Arrays.stream(shares).sum() > 0 ? shares : Vectors.filled(DRAWS, 1);
+    double[] values = Vectors.of(DRAWS, i -> drawn[first + i][column.column()]);
+    return new WeightedValues(values, weights, Kind.APPROXIMATE);
   }
 }

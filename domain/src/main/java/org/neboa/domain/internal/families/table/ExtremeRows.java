@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.Fingerprints;
@@ -29,9 +30,7 @@ final class ExtremeRows {
     this.extremes = Vectors.filled(2 * measures, Double.NEGATIVE_INFINITY);
   }
 
-  /**
-   * The codec of a sample, which is joined by the rows that it missed until they change nothing.
-   */
+  /** The codec of a sample, joined by the rows that it missed until they change nothing. */
   static TableCodec codec(
       Table table, Table sample, int leastSubjects, Function<Table, TableCodec> codecOf) {
     int[] extreme =
@@ -44,13 +43,9 @@ final class ExtremeRows {
         IntStream.range(0, sample.rows())
             .mapToObj(r -> Fingerprints.of(sample.row(r)))
             .collect(Collectors.toSet());
+    IntPredicate isNew = r -> !sampled.contains(Fingerprints.of(table.row(r)));
     Function<int[], Table> joined =
-        rows ->
-            sample.followedBy(
-                table.selectRows(
-                    Arrays.stream(rows)
-                        .filter(r -> !sampled.contains(Fingerprints.of(table.row(r))))
-                        .toArray()));
+        rows -> sample.followedBy(table.selectRows(Arrays.stream(rows).filter(isNew).toArray()));
     TableCodec codec = codecOf.apply(joined.apply(extreme));
     for (List<Object> checked = List.of(); !checked.equals(decisions(codec)); ) {
       checked = decisions(codec);
@@ -66,7 +61,7 @@ final class ExtremeRows {
         codec.spelledRules(),
         codec.columns.stream()
             .limit(codec.schema.width())
-            .map(each -> List.of(each.rounding, each.offset, each.fields))
+            .map(each -> List.of(each.rounding(), each.offset(), each.fields()))
             .toList());
   }
 
@@ -83,7 +78,7 @@ final class ExtremeRows {
         boolean blank = Double.isNaN(cells[i]);
         found.add(cells[i]);
         found.add(blank ? 1 : 0);
-        found.add(Math.abs(cells[i] - column.rounding.nearest(cells[i])));
+        found.add(Math.abs(cells[i] - column.rounding().nearest(cells[i])));
         // A known cell has no variable if a term of its offset is blank.
         found.add(!blank && Double.isNaN(variables[codec.firstVariable(i)]) ? 1 : 0);
       }

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.families.table;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -8,8 +9,9 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import org.neboa.domain.internal.codecs.CalendarField;
+import java.util.stream.Stream;
 import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.families.table.columns.CalendarField;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
 import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.math.CategoricalSampler;
@@ -84,18 +86,19 @@ final class Filler {
     if (open.isEmpty()) {
       return;
     }
-    List<LastTerm> totals =
-        codec.totalsOf(index).stream()
-            .map(total -> new LastTerm(codec, column, total, network, rows.length))
-            .toList();
+    List<LastTerm> totals = new ArrayList<>();
+    for (ColumnCodec total : codec.totalsOf(index)) {
+      double[] chosen = Vectors.filled(rows.length, Double.NaN);
+      totals.add(new LastTerm(codec, column, total, network, chosen));
+    }
     totals.forEach(total -> total.narrow(open, wanted));
-    for (int i = 0; i < column.fields.size(); i++) {
-      CalendarField field = column.fields.get(i);
+    for (int i = 0; i < column.fields().size(); i++) {
+      CalendarField field = column.fields().get(i);
       int variable = codec.firstVariable(index) + i;
       IntFunction<Variable.Conditional> predicted = network.predictLazily(variable);
       double[] values = Vectors.filled(rows.length, Double.NaN);
       for (OpenCell cell : open) {
-        if (Double.isNaN(column.offset.sum(cell.row))) {
+        if (Double.isNaN(column.offset().sum(cell.row))) {
           cell.failed = true;
           continue;
         }
@@ -106,7 +109,7 @@ final class Filler {
       network.observe(variable, values);
     }
     open.stream()
-        .filter(cell -> !Double.isNaN(column.offset.sum(cell.row)))
+        .filter(cell -> !Double.isNaN(column.offset().sum(cell.row)))
         .forEach(cell -> decode(column, cell));
     totals.forEach(total -> total.settle(open, wanted));
     for (OpenCell cell : open) {
@@ -117,11 +120,11 @@ final class Filler {
 
   /** A wanted value stays as it was given, even between two steps of the column. */
   private void decode(ColumnCodec column, OpenCell cell) {
-    Allowed allowed = codec.allowed(column.column, cell.row);
+    Allowed allowed = codec.allowed(column.column(), cell.row);
     boolean isGiven = !cell.failed && !cell.isSolved && cell.isOneValue();
     double value =
         isGiven ? cell.ranges.get(0).low() : column.decode(cell.period.first(), cell.row);
-    cell.row[column.column] = value;
+    cell.row[column.column()] = value;
     cell.failed |= !allowed.passes(value);
   }
 
@@ -131,9 +134,9 @@ final class Filler {
    */
   private double draw(
       ColumnCodec column, CalendarField field, OpenCell cell, Supplier<Variable.Conditional> p) {
-    Allowed allowed = codec.allowed(column.column, cell.row);
+    Allowed allowed = codec.allowed(column.column(), cell.row);
     Allowed ruled = column.encode(allowed, cell.row);
-    Allowed seen = column.encode(column.range, cell.row);
+    Allowed seen = column.encode(column.range(), cell.row);
     Allowed usual = ruled.and(seen);
     Allowed first =
         cell.ranges.isEmpty()
@@ -146,11 +149,8 @@ final class Filler {
       }
       Variable.Conditional own = p.get();
       double value = own.draw(values, cell.uniforms);
-      for (int tries = 1;
-          tries < TRIES
-              && column.fields.size() == 1
-              && !allowed.passes(column.decode(value, cell.row));
-          tries++) {
+      int tries = column.fields().size() == 1 ? TRIES : 1;
+      while (--tries > 0 && !allowed.passes(column.decode(value, cell.row))) {
         value = own.draw(values, cell.uniforms);
       }
       if (!Double.isNaN(value)) {
@@ -174,12 +174,8 @@ final class Filler {
     Allowed all = cell.period.valuesOf(field, free);
     ToDoubleFunction<Allowed> share =
         all.isOneValue() ? values -> values.contains(all.low()) ? 1 : 0 : p.get()::share;
-    CategoricalSampler sampler =
-        new CategoricalSampler(
-            options.stream()
-                .map(option -> cell.period.valuesOf(field, option))
-                .mapToDouble(share)
-                .toArray());
+    Stream<Allowed> ofField = options.stream().map(option -> cell.period.valuesOf(field, option));
+    CategoricalSampler sampler = new CategoricalSampler(ofField.mapToDouble(share).toArray());
     if (!(sampler.total() > 0)) {
       cell.failed = true;
       return usual;
@@ -188,5 +184,35 @@ final class Filler {
     cell.ranges = List.of(cell.ranges.get(picked));
     cell.logWeight += Math.min(0, Math.log(sampler.total() / share.applyAsDouble(all)));
     return options.get(picked);
+  }
+
+  /** One row's cell while it is drawn. */
+  static final class OpenCell {
+    /** The row's place in its batch. */
+    final int index;
+
+    final double[] row;
+    final DoubleSupplier uniforms;
+
+    /** The ranges that it is held to; none if it is free. */
+    List<Allowed> ranges;
+
+    /** Whether those ranges follow from a total. */
+    boolean isSolved;
+
+    Period period = Period.ALL;
+    double logWeight;
+    boolean failed;
+
+    OpenCell(int index, double[] row, DoubleSupplier uniforms, List<Allowed> ranges) {
+      this.index = index;
+      this.row = row;
+      this.uniforms = uniforms;
+      this.ranges = ranges;
+    }
+
+    boolean isOneValue() {
+      return ranges.size() == 1 && ranges.get(0).isOneValue();
+    }
   }
 }

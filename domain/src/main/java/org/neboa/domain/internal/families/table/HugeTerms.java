@@ -1,9 +1,12 @@
 package org.neboa.domain.internal.families.table;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import org.neboa.api.CellException;
-import org.neboa.domain.internal.codecs.Offset;
+import org.neboa.domain.internal.families.table.columns.ColumnCodec;
+import org.neboa.domain.internal.families.table.columns.Offset;
 import org.neboa.domain.internal.math.Vectors;
 
 /** Numbers so large that a sum of them, counted in rounding steps, would overflow. */
@@ -13,24 +16,22 @@ final class HugeTerms {
   private final TableCodec codec;
 
   /** The columns of each sum, with its total. */
-  private final List<int[]> sums;
+  private final List<int[]> sums = new ArrayList<>();
 
   private final double[] limits;
 
   HugeTerms(TableCodec codec) {
     this.codec = codec;
-    this.sums =
-        codec.columns.stream()
-            .filter(total -> !total.offset.equals(Offset.NONE))
-            .map(total -> codec.withTerms(total.column).toArray())
-            .toList();
     this.limits = Vectors.filled(codec.schema.width(), Double.POSITIVE_INFINITY);
-    for (int[] sum : sums) {
-      double step =
-          Arrays.stream(sum)
-              .mapToDouble(i -> codec.columns.get(i).rounding.value(1))
-              .reduce(1, Math::min);
-      Arrays.stream(sum).forEach(i -> limits[i] = Math.min(limits[i], MOST_STEPS * step));
+    for (ColumnCodec total : codec.columns) {
+      if (!total.offset().equals(Offset.NONE)) {
+        int[] sum = codec.withTerms(total.column()).toArray();
+        sums.add(sum);
+        DoubleStream steps =
+            Arrays.stream(sum).mapToDouble(i -> codec.columns.get(i).rounding().value(1));
+        double limit = MOST_STEPS * steps.reduce(1, Math::min);
+        Arrays.stream(sum).forEach(i -> limits[i] = Math.min(limits[i], limit));
+      }
     }
   }
 
@@ -47,10 +48,8 @@ final class HugeTerms {
         for (int i : sum) {
           if (Math.abs(row[i]) == limits[i]
               && Arrays.stream(sum).anyMatch(other -> Double.isNaN(row[other]))) {
-            throw new CellException(
-                r,
-                codec.schema.names().get(i),
-                "the number is too large for the rest of its sum to be worked out");
+            String reason = "the number is too large for the rest of its sum to be worked out";
+            throw new CellException(r, codec.schema.names().get(i), reason);
           }
         }
       }

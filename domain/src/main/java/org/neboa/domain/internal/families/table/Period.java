@@ -1,7 +1,7 @@
 package org.neboa.domain.internal.families.table;
 
-import org.neboa.domain.internal.codecs.CalendarField;
 import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.families.table.columns.CalendarField;
 
 /**
  * The integers that a cell can still be, once its coarser calendar fields are known: a week, and

@@ -2,6 +2,8 @@ package org.neboa.domain.internal.families.table;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -44,31 +46,37 @@ final class Predictor {
   }
 
   /** Some rows' indices, a batch at a time. */
-  static Stream<int[]> batches(int[] rows) {
-    return IntStream.iterate(0, first -> first < rows.length, first -> first + LARGE_BATCH)
-        .mapToObj(
-            first -> Arrays.copyOfRange(rows, first, Math.min(rows.length, first + LARGE_BATCH)));
+  static List<int[]> batches(int[] rows) {
+    return Lists.partition(Ints.asList(rows), LARGE_BATCH).stream().map(Ints::toArray).toList();
+  }
+
+  /** The rows at some indices, which are not copied. */
+  static double[][] select(double[][] rows, int[] indices) {
+    return Arrays.stream(indices).mapToObj(r -> rows[r]).toArray(double[][]::new);
+  }
+
+  /** The same, as copies. */
+  static double[][] copies(double[][] rows, int[] indices) {
+    return Arrays.stream(indices).mapToObj(r -> rows[r].clone()).toArray(double[][]::new);
   }
 
   /** The work's result for each batch of some rows' indices. Several may be under way at once. */
   static <T> Stream<T> mapBatches(int[] rows, Engine engine, Function<int[], T> work) {
-    List<int[]> batches = batches(rows).toList();
+    List<int[]> batches = batches(rows);
     return engine.backend().sideBySide(batches.size(), i -> work.apply(batches.get(i)));
   }
 
   /** A number for each row, worked out in such batches. */
   static double[] byBatch(
       double[][] rows, Engine engine, Progress.Task task, Function<double[][], double[]> work) {
-    return mapBatches(
-            Vectors.range(rows.length),
-            engine,
-            batch -> work.apply(Arrays.copyOfRange(rows, batch[0], batch[0] + batch.length)))
-        .flatMapToDouble(
-            numbers -> {
-              task.advance(numbers.length);
-              return Arrays.stream(numbers);
-            })
+    return mapBatches(Vectors.range(rows.length), engine, batch -> work.apply(select(rows, batch)))
+        .peek(numbers -> task.advance(numbers.length))
+        .flatMapToDouble(Arrays::stream)
         .toArray();
+  }
+
+  static double[] byBatch(double[][] rows, Engine engine, Function<double[][], double[]> work) {
+    return byBatch(rows, engine, new Progress.Task() {}, work);
   }
 
   /** A batch of this many rows, in which nothing is known yet. */
@@ -112,10 +120,7 @@ final class Predictor {
       pending.merge(
           variable,
           values,
-          (old, now) ->
-              IntStream.range(0, count)
-                  .mapToDouble(r -> Double.isNaN(now[r]) ? old[r] : now[r])
-                  .toArray());
+          (old, now) -> Vectors.of(count, r -> Double.isNaN(now[r]) ? old[r] : now[r]));
     }
 
     /** A variable's distribution in each row, given all that has been observed. */
@@ -163,12 +168,9 @@ final class Predictor {
     }
 
     private Named<Array> inputs(List<Integer> observed) {
-      Array which =
-          padded(
-              observed.stream()
-                  .flatMapToInt(
-                      v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]))
-                  .toArray());
+      IntFunction<IntStream> own =
+          v -> IntStream.range(network.firstInput[v], network.firstInput[v + 1]);
+      Array which = padded(observed.stream().flatMapToInt(own::apply).toArray());
       int width = which.shape().size();
       Shape shape =
           Shape.of(count == 1 ? 1 : count <= SMALL_BATCH ? SMALL_BATCH : LARGE_BATCH, width);
@@ -184,9 +186,8 @@ final class Predictor {
         }
         at += variable.inputs();
       }
-      return Named.of(
-              "inputs", Array.of(shape, inputs).cast(Parameter.precision(parameters, engine)))
-          .with("which", which);
+      Array known = Array.of(shape, inputs).cast(Parameter.precision(parameters, engine));
+      return Named.of("inputs", known).with("which", which);
     }
   }
 }

@@ -7,8 +7,8 @@ import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Engine;
-import org.neboa.domain.internal.codecs.CalendarField;
 import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.families.table.columns.CalendarField;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
 import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.math.LogSpace;
@@ -53,19 +53,14 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
         double[] terms = visit(own, rows, seen, network, Scorer::logMass);
         Arrays.setAll(sums, r -> sums[r] + (terms[r] + logUnits(own, rows[r])));
       } else {
-        network.observe(
-            codec.firstVariable(column),
-            Arrays.stream(rows).mapToDouble(row -> row[column]).toArray());
+        network.observe(codec.firstVariable(column), Vectors.of(rows.length, r -> rows[r][column]));
       }
       IntStream.range(0, rows.length).forEach(r -> seen[r][column] = rows[r][column]);
     }
     return sums;
   }
 
-  /**
-   * By how many nats each row's cell in one column is less likely than the best value, given all
-   * the others.
-   */
+  /** By how many nats each row's cell in a column is less likely than the best, given the rest. */
   double[] surprises(double[][] rows, int column) {
     double[][] others = Arrays.stream(rows).map(double[]::clone).toArray(double[][]::new);
     Arrays.stream(others).forEach(row -> row[column] = Double.NaN);
@@ -74,29 +69,27 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
     return visit(codec.columns.get(column), rows, others, network, Scorer::surprise);
   }
 
-  /**
-   * The sum of a term over a column's variables, in each row. The network then knows the column.
-   */
+  /** The sum of a term over a column's variables, in each row. The network then knows it. */
   private double[] visit(
       ColumnCodec column, double[][] rows, double[][] seen, Predictor.Rows network, Term term) {
     double[] steps = Arrays.stream(rows).mapToDouble(column::encode).toArray();
     double[] terms = new double[rows.length];
     Period[] periods = Collections.nCopies(rows.length, Period.ALL).toArray(Period[]::new);
     boolean[] broken = new boolean[rows.length];
-    for (int i = 0; i < column.fields.size(); i++) {
-      CalendarField field = column.fields.get(i);
-      int variable = codec.firstVariable(column.column) + i;
+    for (int i = 0; i < column.fields().size(); i++) {
+      CalendarField field = column.fields().get(i);
+      int variable = codec.firstVariable(column.column()) + i;
       double[] values = Arrays.stream(steps).map(field::of).toArray();
       IntFunction<Variable.Conditional> predicted = network.predict(variable);
       for (int r = 0; r < rows.length; r++) {
         if (!Double.isNaN(values[r])) {
           Variable.Conditional p = predicted.apply(r);
           Allowed possible = periods[r].valuesOf(field, Allowed.ANY);
-          Allowed ruled =
-              broken[r]
-                  ? possible
-                  : periods[r].valuesOf(
-                      field, column.encode(codec.allowed(column.column, seen[r]), rows[r]));
+          Allowed ruled = possible;
+          if (!broken[r]) {
+            Allowed cells = codec.allowed(column.column(), seen[r]);
+            ruled = periods[r].valuesOf(field, column.encode(cells, rows[r]));
+          }
           terms[r] += term.of(p, possible, ruled, values[r]);
           broken[r] |= !ruled.contains(values[r]);
           periods[r] = periods[r].within(field, values[r]);
@@ -109,12 +102,12 @@ record Scorer(TableCodec codec, Predictor predictor, Engine engine) {
 
   /** Turns a cell's probability into a density. A cell whose offset is blank is scored alone. */
   private static double logUnits(ColumnCodec column, double[] row) {
-    double cell = row[column.column];
+    double cell = row[column.column()];
     return Double.isNaN(cell)
         ? 0
         : Double.isNaN(column.encode(row))
             ? column.logDensityAlone(cell)
-            : column.rounding.logJacobian();
+            : column.rounding().logJacobian();
   }
 
   private static double logMass(

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.families.table;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -23,16 +23,17 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.domain.internal.codecs.Offset;
-import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.families.table.columns.Allowed;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
+import org.neboa.domain.internal.families.table.columns.Offset;
+import org.neboa.domain.internal.families.table.columns.Packed;
 import org.neboa.domain.internal.families.table.columns.Support;
 import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.families.table.rules.Determination;
 import org.neboa.domain.internal.families.table.rules.OffsetSearch;
 import org.neboa.domain.internal.families.table.rules.Rule;
 import org.neboa.domain.internal.families.table.rules.RuleSearch;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A table as the network's variables, with its rules. Rows are first extended: each column that had
@@ -51,7 +52,7 @@ final class TableCodec {
   final List<Rule> rules;
   private final int[] withBlanks;
   private final int[] firstVariable;
-  private final List<List<Rule>> rulesOf;
+  private final List<List<Rule>> rulesOf = new ArrayList<>();
 
   private TableCodec(Schema schema, int[] withBlanks, List<ColumnCodec> columns, List<Rule> rules) {
     this.schema = schema;
@@ -59,20 +60,15 @@ final class TableCodec {
     this.columns = columns;
     this.rules = rules;
     Stream.concat(
-            rules.stream().map(Rule::columns), columns.stream().map(each -> each.offset.columns()))
+            rules.stream().map(Rule::columns),
+            columns.stream().map(each -> each.offset().columns()))
         .flatMap(List::stream)
         .forEach(column -> Objects.checkIndex(column, columns.size()));
-    this.variables = columns.stream().flatMap(column -> column.variables.stream()).toList();
-    this.firstVariable = new int[columns.size() + 1];
-    columns.forEach(
-        each ->
-            firstVariable[each.column + 1] = firstVariable[each.column] + each.variables.size());
-    this.rulesOf =
-        columns.stream()
-            .map(
-                each ->
-                    rules.stream().filter(rule -> rule.columns().contains(each.column)).toList())
-            .toList();
+    this.variables = columns.stream().flatMap(column -> column.variables().stream()).toList();
+    this.firstVariable = Vectors.starts(columns.size(), i -> columns.get(i).variables().size());
+    for (ColumnCodec each : columns) {
+      rulesOf.add(rules.stream().filter(rule -> rule.columns().contains(each.column())).toList());
+    }
   }
 
   /**
@@ -84,21 +80,22 @@ final class TableCodec {
    */
   static TableCodec of(
       Schema schema, Table rows, Table train, IntPredicate ruled, Support support) {
-    return rows.isLarge()
-        ? ExtremeRows.codec(
-            rows,
-            train.spread(Table.SAMPLE_ROWS),
-            support.leastSubjects(),
-            some -> of(schema, some, some, train, ruled, support))
-        : of(schema, rows, train, train, ruled, support);
+    if (!rows.isLarge()) {
+      return of(schema, rows, train, train, ruled, support);
+    }
+    Table sample = train.spread(Table.SAMPLE_ROWS);
+    return ExtremeRows.codec(
+        rows,
+        sample,
+        support.leastSubjects(),
+        some -> of(schema, some, some, train, ruled, support));
   }
 
   /** Labels are counted in {@code counted}, which may be too large for anything else. */
   private static TableCodec of(
       Schema schema, Table rows, Table train, Table counted, IntPredicate ruled, Support support) {
     int width = rows.width();
-    int[] withBlanks =
-        IntStream.range(0, width).filter(i -> rows.known(i).count() < rows.rows()).toArray();
+    int[] withBlanks = Vectors.where(width, i -> rows.known(i).count() < rows.rows());
     Table extended = extended(rows, withBlanks);
     Table ofTraining = extended(train, withBlanks);
     List<Column> columns = extended(schema, withBlanks).columns();
@@ -108,47 +105,27 @@ final class TableCodec {
             .limit(MOST_SEARCHED)
             .boxed()
             .toList();
-    List<Offset> offsets =
-        OffsetSearch.of(
-            extended,
-            searched.stream()
-                .filter(i -> !extended.schema().columns().get(i).hasStates())
-                .toList());
-    return new TableCodec(
-        schema,
-        withBlanks,
-        IntStream.range(0, extended.width())
-            .mapToObj(
-                i ->
-                    ColumnCodec.of(
-                        columns.get(i),
-                        extended,
-                        i < width && schema.columns().get(i).hasStates() ? counted : ofTraining,
-                        i,
-                        offsets.get(i),
-                        support))
-            .toList(),
-        RuleSearch.of(columns, extended, searched, offsets, support.leastSubjects()));
+    List<Offset> offsets = OffsetSearch.of(extended, searched);
+    List<ColumnCodec> codecs = new ArrayList<>();
+    for (int i = 0; i < extended.width(); i++) {
+      Table own = i < width && columns.get(i).hasStates() ? counted : ofTraining;
+      codecs.add(ColumnCodec.of(columns.get(i), extended, own, i, offsets.get(i), support));
+    }
+    List<Rule> rules = RuleSearch.of(columns, extended, searched, offsets, support.leastSubjects());
+    return new TableCodec(schema, withBlanks, codecs, rules);
   }
 
   static TableCodec restore(Snapshot snapshot) {
     Packed.Reader table = new Packed.Reader(snapshot, "rules");
     int[] withBlanks = Arrays.stream(table.next()).mapToInt(i -> (int) i).toArray();
-    List<Rule> rules =
-        Stream.generate(() -> Rule.read(table))
-            .limit(Math.max(0, (int) table.nextNumber()))
-            .toList();
-    List<Column> extended = extended(snapshot.schema(), withBlanks).columns();
-    return new TableCodec(
-        snapshot.schema(),
-        withBlanks,
-        IntStream.range(0, extended.size())
-            .mapToObj(
-                i ->
-                    ColumnCodec.read(
-                        new Packed.Reader(snapshot, "column_" + i), i, extended.get(i)))
-            .toList(),
-        rules);
+    int count = Math.max(0, (int) table.nextNumber());
+    List<Rule> rules = Stream.generate(() -> Rule.read(table)).limit(count).toList();
+    List<ColumnCodec> columns = new ArrayList<>();
+    for (Column column : extended(snapshot.schema(), withBlanks).columns()) {
+      int i = columns.size();
+      columns.add(ColumnCodec.read(new Packed.Reader(snapshot, "column_" + i), i, column));
+    }
+    return new TableCodec(snapshot.schema(), withBlanks, columns, rules);
   }
 
   /** The same columns, without the rules that these rows break. Notes say what does not fit. */
@@ -158,7 +135,7 @@ final class TableCodec {
     for (int r = 0; r < rows.rows(); r++) {
       double[] row = extended(rows.row(r));
       for (int i = 0; i < outside.length; i++) {
-        outside[i] += Double.isNaN(row[i]) || columns.get(i).range.contains(row[i]) ? 0 : 1;
+        outside[i] += Double.isNaN(row[i]) || columns.get(i).range().contains(row[i]) ? 0 : 1;
       }
       rules.stream().filter(rule -> !obeys(row, rule)).forEach(broken::add);
     }
@@ -171,36 +148,29 @@ final class TableCodec {
       }
     }
     List<String> spelled = spelledRules();
-    IntStream.range(0, rules.size())
-        .filter(i -> broken.contains(rules.get(i)))
-        .forEach(
-            i ->
-                progress.note(
-                    "The new rows break a rule, which is dropped: " + spelled.get(i) + "."));
-    return new TableCodec(
-        schema,
-        withBlanks,
-        columns,
-        rules.stream().filter(rule -> !broken.contains(rule)).toList());
+    for (int i : Vectors.where(rules.size(), i -> broken.contains(rules.get(i)))) {
+      progress.note("The new rows break a rule, which is dropped: " + spelled.get(i) + ".");
+    }
+    List<Rule> kept = rules.stream().filter(rule -> !broken.contains(rule)).toList();
+    return new TableCodec(schema, withBlanks, columns, kept);
   }
 
   boolean obeys(double[] row, Rule rule) {
     ColumnCodec last = columns.get(rule.columns().get(rule.columns().size() - 1));
     double steps = last.encode(row);
-    return Double.isNaN(steps) || last.encode(rule.allowed(last.column, row), row).contains(steps);
+    return Double.isNaN(steps)
+        || last.encode(rule.allowed(last.column(), row), row).contains(steps);
   }
 
   Named<Array> toArrays() {
-    Packed.Writer table =
-        new Packed.Writer()
-            .add(Arrays.stream(withBlanks).asDoubleStream().toArray())
-            .add(rules.size());
+    Packed.Writer table = new Packed.Writer();
+    table.add(Arrays.stream(withBlanks).asDoubleStream().toArray()).add(rules.size());
     rules.forEach(rule -> rule.write(table));
     Map<String, Array> arrays = new LinkedHashMap<>(Map.of("rules", table.toArray()));
     for (ColumnCodec column : columns) {
       Packed.Writer own = new Packed.Writer();
       column.write(own);
-      arrays.put("column_" + column.column, own.toArray());
+      arrays.put("column_" + column.column(), own.toArray());
     }
     return Named.copyOf(arrays);
   }
@@ -210,9 +180,7 @@ final class TableCodec {
     return extended(row, withBlanks);
   }
 
-  /**
-   * The same, where only some columns' blanks are known to be blank; the others are just hidden.
-   */
+  /** The same, where only some columns' blanks are known to be blank; others are just hidden. */
   double[] extended(double[] row, IntPredicate staysBlank) {
     double[] extended = extended(row);
     for (int i = 0; i < withBlanks.length; i++) {
@@ -239,8 +207,8 @@ final class TableCodec {
     double[] values = new double[variables.size()];
     for (ColumnCodec column : columns) {
       double steps = column.encode(row);
-      for (int i = 0; i < column.fields.size(); i++) {
-        values[firstVariable[column.column] + i] = column.fields.get(i).of(steps);
+      for (int i = 0; i < column.fields().size(); i++) {
+        values[firstVariable[column.column()] + i] = column.fields().get(i).of(steps);
       }
     }
     return values;
@@ -256,7 +224,7 @@ final class TableCodec {
 
   /** The columns that are measured from this one. */
   List<ColumnCodec> totalsOf(int column) {
-    return columns.stream().filter(total -> total.offset.sign(column) != 0).toList();
+    return columns.stream().filter(total -> total.offset().sign(column) != 0).toList();
   }
 
   /**
@@ -265,10 +233,11 @@ final class TableCodec {
    */
   IntStream withTerms(int column) {
     return IntStream.concat(
-            columns.get(column).offset.columns().stream()
+            columns.get(column).offset().columns().stream()
                 .map(columns::get)
-                .sorted(Comparator.comparingDouble(term -> term.range.high() - term.range.low()))
-                .flatMapToInt(term -> withTerms(term.column)),
+                .sorted(
+                    Comparator.comparingDouble(term -> term.range().high() - term.range().low()))
+                .flatMapToInt(term -> withTerms(term.column())),
             IntStream.of(column))
         .distinct();
   }
@@ -290,33 +259,22 @@ final class TableCodec {
   int[] order(int[] wished) {
     Set<Integer> order = new LinkedHashSet<>();
     IntStream.range(schema.width(), columns.size()).forEach(order::add);
-    List<Determination> determinations =
-        rules.stream()
-            .filter(Determination.class::isInstance)
-            .map(Determination.class::cast)
-            .toList();
-    Set<Integer> determined =
-        determinations.stream().map(rule -> rule.to).collect(Collectors.toSet());
+
     while (order.size() < columns.size()) {
-      Set<Integer> due =
-          determinations.stream()
-              .filter(rule -> order.contains(rule.from))
-              .map(rule -> rule.to)
-              .collect(Collectors.toSet());
+      // Lowest first: a column whose determinant has come, a free one, then one that waits for it.
+      int[] rank = new int[columns.size()];
+      for (Determination rule : Iterables.filter(rules, Determination.class)) {
+        rank[rule.to()] = order.contains(rule.from()) || rank[rule.to()] < 0 ? -1 : 1;
+      }
+      IntPredicate isReady =
+          i -> !order.contains(i) && order.containsAll(columns.get(i).offset().columns());
+      String circle = "the model's columns are measured from each other in a circle";
       order.add(
           Arrays.stream(wished)
-              .filter(
-                  column ->
-                      !order.contains(column)
-                          && order.containsAll(columns.get(column).offset.columns()))
+              .filter(isReady)
               .boxed()
-              .min(
-                  Comparator.comparingInt(
-                      column -> due.contains(column) ? 0 : determined.contains(column) ? 2 : 1))
-              .orElseThrow(
-                  () ->
-                      new InputException(
-                          "the model's columns are measured from each other in a circle")));
+              .min(Comparator.comparingInt(i -> rank[i]))
+              .orElseThrow(() -> new InputException(circle)));
     }
     return order.stream().mapToInt(column -> column).toArray();
   }
@@ -337,25 +295,18 @@ final class TableCodec {
   }
 
   List<String> spelledRules() {
-    List<String> names =
-        Stream.concat(
-                schema.names().stream(),
-                Arrays.stream(withBlanks)
-                    .mapToObj(i -> "whether " + schema.names().get(i) + " is blank"))
-            .toList();
+    List<String> names = new ArrayList<>(schema.names());
+    Arrays.stream(withBlanks).forEach(i -> names.add("whether " + names.get(i) + " is blank"));
     return rules.stream().map(rule -> rule.spelled(names)).toList();
   }
 
   private static Table extended(Table rows, int[] withBlanks) {
     int width = rows.width();
-    return Table.computed(
-            extended(rows.schema(), withBlanks),
-            rows.rows(),
-            (r, i) ->
-                i < width
-                    ? rows.get(r, i)
-                    : Double.isNaN(rows.get(r, withBlanks[i - width])) ? 1 : 0)
-        .with(rows.fingerprints());
+    Table.Cells cells =
+        (r, i) ->
+            i < width ? rows.get(r, i) : Double.isNaN(rows.get(r, withBlanks[i - width])) ? 1 : 0;
+    Schema schema = extended(rows.schema(), withBlanks);
+    return Table.computed(schema, rows.rows(), cells).with(rows.fingerprints());
   }
 
   private static double[] extended(double[] row, int[] withBlanks) {
@@ -368,11 +319,8 @@ final class TableCodec {
 
   /** No file gives a column a name with a null character, so the indicators' names are free. */
   private static Schema extended(Schema schema, int[] withBlanks) {
-    return schema.withColumns(
-        Stream.concat(
-                schema.columns().stream(),
-                Arrays.stream(withBlanks)
-                    .mapToObj(i -> Column.binary("\0" + schema.names().get(i))))
-            .toList());
+    List<Column> all = new ArrayList<>(schema.columns());
+    Arrays.stream(withBlanks).forEach(i -> all.add(Column.binary("\0" + all.get(i).name())));
+    return schema.withColumns(all);
   }
 }

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
@@ -42,7 +41,7 @@ import org.neboa.domain.internal.math.Vectors;
  */
 public final class TableFamily extends TrainedFamily implements NeedsExtremeRows {
 
-  private static final Setting<Integer> COMPONENTS = NeuralFamily.COMPONENTS.byDefault(8);
+  static final Setting<Integer> COMPONENTS = NeuralFamily.COMPONENTS.byDefault(8);
 
   private static final Setting<Boolean> RULES =
       Setting.flag("rules", "find the rules that every training row obeys, and keep to them")
@@ -139,32 +138,29 @@ public final class TableFamily extends TrainedFamily implements NeedsExtremeRows
 
   @Override
   protected List<Parameter> parameters(Snapshot snapshot) {
-    return network(TableCodec.restore(snapshot), snapshot.settings()).parameters();
+    return new TableNetwork(TableCodec.restore(snapshot).variables, snapshot.settings())
+        .parameters();
   }
 
   @Override
   protected Objective loss(Snapshot snapshot, Split data) {
     TableCodec codec = TableCodec.restore(snapshot);
-    return new TableLoss(
-        codec,
-        network(codec, snapshot.settings()),
-        codec.order(Vectors.range(snapshot.schema().width())));
+    int[] order = codec.order(Vectors.range(snapshot.schema().width()));
+    return new TableLoss(codec, new TableNetwork(codec.variables, snapshot.settings()), order);
   }
 
   @Override
   protected Model model(Snapshot snapshot) {
     TableCodec codec = TableCodec.restore(snapshot);
-    return new TableModel(snapshot, codec, network(codec, snapshot.settings()));
+    return new TableModel(snapshot, codec, new TableNetwork(codec.variables, snapshot.settings()));
   }
 
   @Override
   protected Model fit(Settings given, Table data, FitContext context) {
     for (int i = 0; i < data.width(); i++) {
       if (data.known(i).findAny().isEmpty()) {
-        throw new InputException(
-            "the column "
-                + Messages.quoted(data.schema().names().get(i))
-                + " is empty; leave it out");
+        String name = Messages.quoted(data.schema().names().get(i));
+        throw new InputException("the column " + name + " is empty; leave it out");
       }
     }
     int least = given.get(Subjects.LEAST);
@@ -172,13 +168,11 @@ public final class TableFamily extends TrainedFamily implements NeedsExtremeRows
         context.start().map(Snapshot::schema).orElseGet(() -> RareLabels.without(data, least));
     Map<String, Integer> withheld = new HashMap<>();
     data.schema().columns().forEach(column -> withheld.put(column.name(), column.states()));
-    schema
-        .columns()
-        .forEach(column -> withheld.merge(column.name(), -column.states(), Integer::sum));
+    schema.columns().forEach(own -> withheld.merge(own.name(), -own.states(), Integer::sum));
     Support support = new Support(given.get(UNSEEN), least, withheld);
-    UnaryOperator<Table> withoutRareBits =
-        context.start().isPresent() ? rows -> rows : RareBits.hiding(data, least);
-    UnaryOperator<Table> shared = rows -> RareLabels.pooled(withoutRareBits.apply(rows), schema);
+    UnaryOperator<Table> hide =
+        context.start().isPresent() ? rows -> rows : withoutRareBits(data, least);
+    UnaryOperator<Table> shared = rows -> RareLabels.pooled(hide.apply(rows), schema);
     Split split = Split.of(data, context, given).map(shared);
     TableCodec codec =
         context.start().isPresent()
@@ -197,22 +191,32 @@ public final class TableFamily extends TrainedFamily implements NeedsExtremeRows
   }
 
   private static IntPredicate ruled(Settings settings, Schema schema) {
-    Set<Integer> exempt =
-        settings.isAuto(NO_RULES_FOR)
-            ? Set.of()
-            : Arrays.stream(settings.get(NO_RULES_FOR).split(",", -1))
-                .map(String::strip)
-                .map(schema::indexOf)
-                .collect(Collectors.toSet());
+    String[] names =
+        settings.isAuto(NO_RULES_FOR) ? new String[0] : settings.get(NO_RULES_FOR).split(",", -1);
+    List<Integer> exempt = Arrays.stream(names).map(String::strip).map(schema::indexOf).toList();
     return column -> settings.get(RULES) && !exempt.contains(column);
   }
 
-  private static TableNetwork network(TableCodec codec, Settings settings) {
-    return new TableNetwork(
-        codec.variables,
-        settings.get(HiddenLayers.HIDDEN),
-        settings.get(TrainingBudget.LAYERS),
-        settings.get(COMPONENTS),
-        settings.get(TrainingBudget.DROPOUT));
+  /**
+   * Puts the other value in place of each bit that too few subjects hold. A column of bits has both
+   * of its values whatever the rows hold, so a rare one cannot be left out as a label is.
+   */
+  private static UnaryOperator<Table> withoutRareBits(Table all, int least) {
+    double[] only = Vectors.filled(all.width(), Double.NaN);
+    for (int i = 0; i < only.length; i++) {
+      Column column = all.schema().columns().get(i);
+      if (column.hasStates() && !RareLabels.areText(column)) {
+        boolean[] shared = Subjects.share(all, i, least);
+        only[i] = shared[0] == shared[1] || least == 1 ? Double.NaN : shared[0] ? 0 : 1;
+      }
+    }
+    if (Arrays.stream(only).allMatch(Double::isNaN)) {
+      return rows -> rows;
+    }
+    return rows -> {
+      Table.Cells cells =
+          (r, i) -> Double.isNaN(only[i] + rows.get(r, i)) ? rows.get(r, i) : only[i];
+      return Table.computed(rows.schema(), rows.rows(), cells).with(rows.fingerprints());
+    };
   }
 }

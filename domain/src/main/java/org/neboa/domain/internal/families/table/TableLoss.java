@@ -15,11 +15,12 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
-import org.neboa.domain.internal.codecs.NormalScores;
 import org.neboa.domain.internal.distributions.RoundedLogisticMixture;
+import org.neboa.domain.internal.families.table.columns.NormalScores;
 import org.neboa.domain.internal.families.table.columns.NumberVariable;
 import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.frameworks.autoregressive.Ordering;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * The orderless loss: observe some of a row's variables, and predict the others. Each row is of one
@@ -69,14 +70,9 @@ final class TableLoss implements Objective {
     this.V = codec.variables.size();
     this.F = network.firstInput[V];
     this.M = network.numbers.length;
-    this.positions =
-        Ordering.positions(
-            Arrays.stream(columnOrder)
-                .flatMap(
-                    column ->
-                        IntStream.range(
-                            codec.firstVariable(column), codec.firstVariable(column + 1)))
-                .toArray());
+    IntFunction<IntStream> ofColumn =
+        i -> IntStream.range(codec.firstVariable(i), codec.firstVariable(i + 1));
+    this.positions = Ordering.positions(Arrays.stream(columnOrder).flatMap(ofColumn).toArray());
   }
 
   @Override
@@ -180,24 +176,15 @@ final class TableLoss implements Objective {
     int T = network.firstToken[V];
     int[] owners = owners(network.firstToken);
     IntPredicate isOther =
-        token ->
-            token + 1 == network.firstToken[owners[token] + 1]
-                && network.shiftOf(owners[token]) >= 0;
+        t -> t + 1 == network.firstToken[owners[t] + 1] && network.shiftOf(owners[t]) >= 0;
     Tensor odds =
         outputs.slice(0, 0, T).clamp(-Variable.LARGEST_LOGIT, Variable.LARGEST_LOGIT).exp();
-    Tensor isOwn =
-        columns
-            .gather(
-                indices(
-                    IntStream.range(0, T)
-                        .map(t -> network.firstInput[owners[t]] + t - network.firstToken[owners[t]])
-                        .toArray()))
-            .times(
-                Tensor.constant(
-                        Array.indices(
-                                IntStream.range(0, T).map(t -> isOther.test(t) ? 0 : 1).toArray())
-                            .cast(rows.type()))
-                    .reshape(T, 1));
+    int[] inputOfToken = new int[T];
+    Arrays.setAll(
+        inputOfToken, t -> network.firstInput[owners[t]] + t - network.firstToken[owners[t]]);
+    int[] isPlain = IntStream.range(0, T).map(t -> isOther.test(t) ? 0 : 1).toArray();
+    Tensor plain = Tensor.constant(Array.indices(isPlain).cast(rows.type())).reshape(T, 1);
+    Tensor isOwn = columns.gather(indices(inputOfToken)).times(plain);
     // An unknown variable's term has no weight, but must be finite.
     Tensor own =
         odds.times(isOwn)
@@ -214,8 +201,7 @@ final class TableLoss implements Objective {
         logMixture(outputs.slice(0, T, outputs.extent(0)), network.shifts(sums), ofCells)
             .minus(ofCells.apply(3));
     Tensor viaOther =
-        odds.gather(indices(IntStream.range(0, T).filter(isOther).toArray()))
-            .times(relative.clamp(-45, 45).exp());
+        odds.gather(indices(Vectors.where(T, isOther))).times(relative.clamp(-45, 45).exp());
     Tensor logMarginal = ofCells.apply(3).scatterAdd(indices(network.numbers), V);
     return own.times(logMarginal.negate().exp())
         .plus(viaOther.scatterAdd(indices(network.numbers), V))

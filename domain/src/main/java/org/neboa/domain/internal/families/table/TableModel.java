@@ -1,15 +1,20 @@
 package org.neboa.domain.internal.families.table;
 
+import static java.util.Comparator.comparing;
+
 import com.google.common.collect.Sets;
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
+import org.neboa.api.Column;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
@@ -22,15 +27,16 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
-import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.conditioning.Conditioning;
+import org.neboa.domain.internal.conditioning.RegionSampler;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
 import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
+import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -137,22 +143,12 @@ final class TableModel extends TrainedModel
     Split.requireRows(given, 1, "explaining");
     double[][] rows = extended(aligned(given), column -> true);
     Scorer scorer = new Scorer(codec, predictor, engine);
-    int width = schema().width();
-    List<double[]> columns =
-        IntStream.range(0, width)
-            .mapToObj(
-                column ->
-                    Predictor.byBatch(
-                        rows,
-                        engine,
-                        new Progress.Task() {},
-                        batch -> scorer.surprises(batch, column)))
-            .toList();
-    return Array.of(
-        Shape.of(rows.length, width),
-        IntStream.range(0, rows.length * width)
-            .mapToDouble(cell -> columns.get(cell % width)[cell / width])
-            .toArray());
+
+    List<double[]> columns = new ArrayList<>();
+    for (int column : Vectors.range(schema().width())) {
+      columns.add(Predictor.byBatch(rows, engine, batch -> scorer.surprises(batch, column)));
+    }
+    return Matrices.of(rows.length, columns.size(), (r, i) -> columns.get(i)[r]);
   }
 
   @Override
@@ -163,12 +159,9 @@ final class TableModel extends TrainedModel
 
   @Override
   public Conditioning conditioning(Engine engine) {
-    return Conditioning.bySamplers(
-        this,
-        List.of(
-            new TableRegions(sampler(engine), TableRegions.Order.OWN),
-            new TableRegions(sampler(engine), TableRegions.Order.CONDITIONS_FIRST)),
-        engine);
+    RegionSampler own = new TableRegions(sampler(engine), TableRegions.Order.OWN);
+    RegionSampler first = new TableRegions(sampler(engine), TableRegions.Order.CONDITIONS_FIRST);
+    return Conditioning.bySamplers(this, List.of(own, first), engine);
   }
 
   /** The other blanks stay blanks, and so are evidence, unless they must be drawn with this one. */
@@ -190,10 +183,8 @@ final class TableModel extends TrainedModel
   @Override
   public Table draw(Table given, long seed, Engine engine) {
     Table rows = aligned(given);
-    return withFills(
-        rows,
-        sampler(engine)
-            .impute(Arrays.asList(huge.solvable(extended(rows, column -> false))), seed));
+    double[][] open = huge.solvable(extended(rows, column -> false));
+    return withFills(rows, sampler(engine).impute(open, seed));
   }
 
   /** Means are rounded as their columns are. */
@@ -203,15 +194,14 @@ final class TableModel extends TrainedModel
     double[][] rows = huge.solvable(extended(aligned, column -> false));
     double[][] guesses = new double[rows.length][schema().width()];
     for (ColumnCodec column : codec.columns.subList(0, schema().width())) {
-      int i = column.column;
+      int i = column.column();
       CellPredictor cells = new CellPredictor(sampler(engine), i);
-      int[] open = IntStream.range(0, rows.length).filter(r -> Double.isNaN(rows[r][i])).toArray();
-      for (int[] batch : Predictor.batches(open).toList()) {
-        List<WeightedValues> each =
-            cells.of(Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new), seed);
+      for (int[] batch :
+          Predictor.batches(Vectors.where(rows.length, r -> Double.isNaN(rows[r][i])))) {
+        List<WeightedValues> each = cells.of(Predictor.select(rows, batch), seed);
         for (int k = 0; k < batch.length; k++) {
-          guesses[batch[k]][i] =
-              column.rounding.nearest(each.get(k).bestGuess(schema().columns().get(i)));
+          double best = each.get(k).bestGuess(schema().columns().get(i));
+          guesses[batch[k]][i] = column.rounding().nearest(best);
         }
       }
     }
@@ -229,23 +219,15 @@ final class TableModel extends TrainedModel
 
   /** The indicators that rules tie to other columns matter most. */
   private BlankPatterns patterns(double[][] rows, IntPredicate columns) {
-    return new BlankPatterns(
-        rows,
-        IntStream.range(0, schema().width())
-            .filter(columns)
-            .mapToObj(codec::indicator)
-            .filter(i -> i >= 0)
-            .sorted(
-                Comparator.comparing(
-                    i -> codec.rules.stream().noneMatch(rule -> rule.columns().contains(i))))
-            .mapToInt(i -> i)
-            .toArray());
+    Predicate<Integer> isFree = i -> codec.rules.stream().noneMatch(r -> r.columns().contains(i));
+    IntStream all = IntStream.range(0, schema().width()).filter(columns).map(codec::indicator);
+    List<Integer> sorted = all.filter(i -> i >= 0).boxed().sorted(comparing(isFree::test)).toList();
+    return new BlankPatterns(rows, Ints.toArray(sorted));
   }
 
   private double[] logJoints(BlankPatterns patterns, int[] order, Engine engine) {
     Scorer scorer = new Scorer(codec, predictor, engine);
-    return Predictor.byBatch(
-        patterns.variants, engine, new Progress.Task() {}, batch -> scorer.logJoints(batch, order));
+    return Predictor.byBatch(patterns.variants, engine, batch -> scorer.logJoints(batch, order));
   }
 
   private TableSampler sampler(Engine engine) {
@@ -253,24 +235,15 @@ final class TableModel extends TrainedModel
   }
 
   private static Table withFills(Table rows, double[][] fills) {
-    Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
-    for (int r = 0; r < rows.rows(); r++) {
-      double[] row = rows.row(r);
-      double[] own = fills[r];
-      Arrays.setAll(row, i -> Double.isNaN(row[i]) ? own[i] : row[i]);
-      result.add(row);
-    }
-    return result.build();
+    return RowGroups.edited(
+        rows, (row, r) -> Arrays.setAll(row, i -> Double.isNaN(row[i]) ? fills[r][i] : row[i]));
   }
 
   /** A score is exact unless a blank had to be summed out. */
   private boolean isExact(double[] row) {
+    IntPredicate isEncoded = i -> !Double.isNaN(codec.columns.get(i).encode(row));
     return IntStream.range(0, schema().width())
-        .allMatch(
-            i ->
-                Double.isNaN(row[i])
-                    ? expectsBlanks(i)
-                    : !Double.isNaN(codec.columns.get(i).encode(row)));
+        .allMatch(i -> Double.isNaN(row[i]) ? expectsBlanks(i) : isEncoded.test(i));
   }
 
   /** The rows under this model's columns, with any unseen labels after its own. */
@@ -283,12 +256,10 @@ final class TableModel extends TrainedModel
     double[][] extended = new double[rows.rows()][];
     for (int r = 0; r < extended.length; r++) {
       double[] row = rows.row(r);
-      Arrays.setAll(
-          row,
-          i ->
-              schema().columns().get(i).hasStates()
-                  ? Math.min(row[i], schema().columns().get(i).states())
-                  : huge.clamped(i, row[i]));
+      for (int i = 0; i < row.length; i++) {
+        Column column = schema().columns().get(i);
+        row[i] = column.hasStates() ? Math.min(row[i], column.states()) : huge.clamped(i, row[i]);
+      }
       extended[r] = codec.extended(row, staysBlank.and(this::expectsBlanks));
     }
     return extended;

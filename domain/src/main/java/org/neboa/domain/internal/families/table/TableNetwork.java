@@ -1,14 +1,13 @@
 package org.neboa.domain.internal.families.table;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntToDoubleFunction;
-import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.hipparchus.special.Erf;
+import org.neboa.api.Settings;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
@@ -16,6 +15,8 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.families.table.columns.NumberVariable;
 import org.neboa.domain.internal.families.table.columns.Variable;
+import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.Dropout;
 import org.neboa.domain.nn.Layer;
 import org.neboa.domain.nn.LayerNorm;
@@ -56,48 +57,41 @@ final class TableNetwork {
   private final Layer blocks;
   private final Linear last;
 
-  TableNetwork(List<Variable> variables, int hidden, int layers, int components, double dropout) {
+  TableNetwork(List<Variable> variables, Settings settings) {
+    double dropout = settings.get(TrainingBudget.DROPOUT);
     int V = variables.size();
     this.variables = variables;
-    this.hidden = hidden;
-    this.components = components;
-    this.numbers =
-        IntStream.range(0, V).filter(v -> variables.get(v) instanceof NumberVariable).toArray();
-    this.firstInput = starts(Variable::inputs);
-    this.firstToken = starts(Variable::tokens);
+    this.hidden = settings.get(HiddenLayers.HIDDEN);
+    this.components = settings.get(TableFamily.COMPONENTS);
+    this.numbers = Vectors.where(V, v -> variables.get(v) instanceof NumberVariable);
+    this.firstInput = Vectors.starts(V, v -> variables.get(v).inputs());
+    this.firstToken = Vectors.starts(V, v -> variables.get(v).tokens());
     int width = hidden + numbers.length;
+    Shape shape = Shape.of(firstInput[V], width);
+    double spread = Math.sqrt(INPUT_VARIANCE / V);
     Parameter.Start noShifts =
         (train, randomness) -> {
-          double[] weights = randomness.normals(firstInput[V] * width);
-          Arrays.setAll(
-              weights, i -> i % width < hidden ? weights[i] * Math.sqrt(INPUT_VARIANCE / V) : 0);
-          return weights;
+          double[] z = randomness.normals(shape.size());
+          return Vectors.of(z.length, i -> i % width < hidden ? z[i] * spread : 0);
         };
     this.first =
-        new Linear(
-            new Parameter("first_W", Shape.of(firstInput[V], width), noShifts),
-            Parameter.zeros("first_b", width));
+        new Linear(new Parameter("first_W", shape, noShifts), Parameter.zeros("first_b", width));
     this.blocks =
-        IntStream.range(0, layers)
+        IntStream.range(0, settings.get(TrainingBudget.LAYERS))
             .<Layer>mapToObj(layer -> Residual.block("block" + layer, hidden, dropout))
             .reduce(Layer.of(UnaryOperator.identity()), Layer::then)
             .then(new LayerNorm("norm", hidden))
             .then(new Dropout(dropout));
     int outputs = firstToken[V] + 3 * components * numbers.length;
-    this.last =
-        Linear.transposed(
-            Parameter.normal("last_W", 0.002, outputs, hidden),
-            new Parameter("last_b", Shape.of(outputs), (train, randomness) -> marginals()));
+    Parameter bias = new Parameter("last_b", Shape.of(outputs), (train, randomness) -> marginals());
+    this.last = Linear.transposed(Parameter.normal("last_W", 0.002, outputs, hidden), bias);
   }
 
   List<Parameter> parameters() {
     return first.then(blocks).then(last).parameters();
   }
 
-  /**
-   * All the outputs, as {@code [outputs,n]}, from the first layer's sums. The shifts are not yet
-   * added.
-   */
+  /** All the outputs before any shift, as {@code [outputs,n]}, from the first layer's sums. */
   Tensor outputs(Named<Tensor> p, Tensor sums, Optional<Draws> training) {
     Tensor b = last.bias(p);
     return last.weights(p)
@@ -135,32 +129,16 @@ final class TableNetwork {
     return number < 0 ? -1 : hidden + number;
   }
 
-  /**
-   * Output biases that fit each variable by itself: the logistics are spread to make a standard
-   * normal.
-   */
+  /** Output biases that fit each variable by itself: its logistics make a standard normal. */
   private double[] marginals() {
     int K = components;
-    IntToDoubleFunction ofMixture =
-        i ->
-            i < K
-                ? 0
-                : i < 2 * K
-                    ? Math.sqrt(2) * Erf.erfInv((2 * (i - K) + 1.0) / K - 1) * 0.9
-                    : StrictMath.log(K == 1 ? 0.57 : 0.3);
-    return DoubleStream.concat(
-            variables.stream()
-                .flatMapToDouble(variable -> Arrays.stream(variable.startingLogits())),
-            IntStream.range(0, 3 * K * numbers.length)
-                .map(i -> i / numbers.length)
-                .mapToDouble(ofMixture))
-        .toArray();
-  }
-
-  private int[] starts(ToIntFunction<Variable> size) {
-    int[] starts = new int[variables.size() + 1];
-    IntStream.range(0, variables.size())
-        .forEach(v -> starts[v + 1] = starts[v] + size.applyAsInt(variables.get(v)));
-    return starts;
+    int M = numbers.length;
+    double[] mixture = new double[3 * K];
+    for (int k = 0; k < K; k++) {
+      mixture[K + k] = Math.sqrt(2) * Erf.erfInv((2 * k + 1.0) / K - 1) * 0.9;
+      mixture[2 * K + k] = StrictMath.log(K == 1 ? 0.57 : 0.3);
+    }
+    double[][] logits = variables.stream().map(Variable::startingLogits).toArray(double[][]::new);
+    return Doubles.concat(Doubles.concat(logits), Vectors.of(3 * K * M, i -> mixture[i / M]));
   }
 }

@@ -48,10 +48,9 @@ record TableRegions(TableSampler sampler, Order order) implements RegionSampler 
         region.blanks().stream().allMatch(column -> sampler.codec().indicator(column) >= 0);
     for (int member = 0; possible && member < members; member++) {
       int[] columns = columns(sampler.orders().get(member), wanted.ranges().keySet());
-      for (int[] batch : Predictor.batches(RowGroups.members(memberOfRow, member)).toList()) {
-        double[][] own = Arrays.stream(batch).mapToObj(r -> rows[r]).toArray(double[][]::new);
-        double[] logs =
-            sampler.pass(own, columns, wanted, i -> randomness.branch(batch[i])).logWeights();
+      for (int[] batch : Predictor.batches(RowGroups.members(memberOfRow, member))) {
+        double[][] own = Predictor.select(rows, batch);
+        double[] logs = sampler.pass(own, columns, wanted, i -> randomness.branch(batch[i]));
         IntStream.range(0, batch.length).forEach(i -> logWeights[batch[i]] = logs[i]);
       }
     }
@@ -71,32 +70,24 @@ record TableRegions(TableSampler sampler, Order order) implements RegionSampler 
     if (order == Order.OWN_AND_WHOLE) {
       return partial;
     }
-    List<double[]> rows =
-        IntStream.range(0, partial.rows())
-            .mapToObj(r -> sampler.codec().extended(partial.row(r), region.blanks()::contains))
-            .toList();
+    double[][] rows = new double[partial.rows()][];
+    Arrays.setAll(rows, r -> sampler.codec().extended(partial.row(r), region.blanks()::contains));
     return sampler.toTable(sampler.complete(rows, seed));
   }
 
   private int[] columns(int[] own, Set<Integer> restricted) {
     return switch (order) {
       case OWN_AND_WHOLE -> own;
-      case OWN ->
-          Arrays.copyOf(
-              own,
-              1
-                  + IntStream.range(0, own.length)
-                      .filter(i -> restricted.contains(own[i]))
-                      .max()
-                      .orElse(-1));
+      case OWN -> {
+        int[] places = Vectors.where(own.length, i -> restricted.contains(own[i]));
+        yield Arrays.copyOf(own, 1 + Arrays.stream(places).max().orElse(-1));
+      }
       case CONDITIONS_FIRST ->
           restricted.stream().flatMapToInt(sampler.codec()::withTerms).distinct().toArray();
     };
   }
 
-  /**
-   * A region's ranges, each after those of the indicators that say its cells are there, or blank.
-   */
+  /** A region's ranges, each after those of the indicators that say if its cells are blank. */
   private Map<Integer, List<Allowed>> extendedRanges(Region region) {
     TableCodec codec = sampler.codec();
     Map<Integer, List<Allowed>> ranges = new LinkedHashMap<>();

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -12,7 +13,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Philox;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.codecs.Offset;
+import org.neboa.domain.internal.families.table.columns.Offset;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -24,17 +25,13 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
    */
   private static final int MOST_ROUNDS = 25;
 
-  /** Extended rows as one pass left them. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-  record Drawn(double[][] rows, double[] logWeights) {}
-
   /** New rows, with their blanks. */
   double[][] sample(int count, long seed) {
-    return complete(Collections.nCopies(count, unknown()), seed);
+    return complete(Collections.nCopies(count, unknown()).toArray(double[][]::new), seed);
   }
 
   /** Draws the unknown cells and indicators of some extended rows. */
-  double[][] complete(List<double[]> rows, long seed) {
+  double[][] complete(double[][] rows, long seed) {
     return fill(rows, UnaryOperator.identity(), row -> 0, seed);
   }
 
@@ -42,31 +39,25 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
    * Fills the table's own columns, and leaves the unknown indicators so. A row's cells key its
    * draws, or every file and request would have the same luck at the same row.
    */
-  double[][] impute(List<double[]> rows, long seed) {
-    return fill(rows, order -> ownColumns(termsFirst(order)), Arrays::hashCode, seed);
+  double[][] impute(double[][] rows, long seed) {
+    return fill(rows, this::termsFirst, Arrays::hashCode, seed);
   }
 
-  /**
-   * The columns that are terms or totals, with each total's widest term last, and then the rest.
-   */
+  /** The table's own columns: terms and totals, each total's widest term last, then the rest. */
   private int[] termsFirst(int[] order) {
-    return IntStream.concat(
-            Arrays.stream(order)
-                .filter(column -> !codec.columns.get(column).offset.equals(Offset.NONE))
-                .flatMap(codec::withTerms),
-            Arrays.stream(order))
-        .distinct()
-        .toArray();
+    IntStream totals =
+        Arrays.stream(order).filter(i -> !codec.columns.get(i).offset().equals(Offset.NONE));
+    IntStream all = IntStream.concat(totals.flatMap(codec::withTerms), Arrays.stream(order));
+    return all.distinct().filter(column -> column < codec.schema.width()).toArray();
   }
 
-  /** One pass over a batch, which is changed in place. Each row has its own random numbers. */
-  Drawn pass(double[][] rows, int[] order, Filler.Wanted wanted, IntFunction<Randomness> ofRow) {
+  /** Fills a batch in place, each row by its own random numbers, and gives their log-weights. */
+  double[] pass(double[][] rows, int[] order, Filler.Wanted wanted, IntFunction<Randomness> ofRow) {
     List<DoubleSupplier> uniforms =
         IntStream.range(0, rows.length).mapToObj(ofRow).map(TableSampler::uniforms).toList();
     Filler filler = new Filler(codec, rows, predictor.start(rows.length, engine), uniforms, wanted);
     Arrays.stream(order).forEach(filler::fill);
-    return new Drawn(
-        rows, IntStream.range(0, rows.length).mapToDouble(filler::logWeight).toArray());
+    return Vectors.of(rows.length, filler::logWeight);
   }
 
   Table toTable(double[][] rows) {
@@ -77,43 +68,26 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
 
   /** Each row takes one ordering at random, and is drawn again for as long as it fails. */
   private double[][] fill(
-      List<double[]> given,
-      UnaryOperator<int[]> reordered,
-      ToLongFunction<double[]> key,
-      long seed) {
+      double[][] given, UnaryOperator<int[]> reordered, ToLongFunction<double[]> key, long seed) {
     Randomness randomness = Randomness.of(seed).branch("sample");
-    int[] memberOfRow = members(randomness, given.size(), orders.size());
-    double[][] filled = new double[given.size()][];
+    int[] memberOfRow = members(randomness, given.length, orders.size());
+    double[][] filled = new double[given.length][];
     for (int member : Arrays.stream(memberOfRow).distinct().toArray()) {
       int[] order = reordered.apply(orders.get(member));
       int[] open = RowGroups.members(memberOfRow, member);
       for (int round = 0; round < MOST_ROUNDS && open.length > 0; round++) {
         Randomness ofRound = randomness.branch(round);
-        open =
-            Predictor.mapBatches(
-                    open,
-                    engine,
-                    batch -> {
-                      double[][] rows =
-                          Arrays.stream(batch)
-                              .mapToObj(r -> given.get(r).clone())
-                              .toArray(double[][]::new);
-                      Drawn drawn =
-                          pass(
-                              rows,
-                              order,
-                              Filler.Wanted.NOTHING,
-                              i ->
-                                  ofRound.branch(
-                                      batch[i] + (key.applyAsLong(given.get(batch[i])) << 32)));
-                      IntStream.range(0, batch.length).forEach(i -> filled[batch[i]] = rows[i]);
-                      return IntStream.range(0, batch.length)
-                          .filter(i -> drawn.logWeights[i] == Double.NEGATIVE_INFINITY)
-                          .map(i -> batch[i])
-                          .toArray();
-                    })
-                .flatMapToInt(Arrays::stream)
-                .toArray();
+        IntFunction<Randomness> ofRow = r -> ofRound.branch(r + (key.applyAsLong(given[r]) << 32));
+        Function<int[], IntStream> failures =
+            batch -> {
+              double[][] rows = Predictor.copies(given, batch);
+              double[] logs = pass(rows, order, Filler.Wanted.NOTHING, i -> ofRow.apply(batch[i]));
+              IntStream.range(0, batch.length).forEach(i -> filled[batch[i]] = rows[i]);
+              return IntStream.range(0, batch.length)
+                  .filter(i -> logs[i] == Double.NEGATIVE_INFINITY)
+                  .map(i -> batch[i]);
+            };
+        open = Predictor.mapBatches(open, engine, failures).flatMapToInt(own -> own).toArray();
       }
     }
     return filled;
@@ -122,10 +96,6 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
   /** Each row's ordering. */
   static int[] members(Randomness randomness, int rows, int members) {
     return Arrays.stream(randomness.uniforms(rows)).mapToInt(u -> (int) (u * members)).toArray();
-  }
-
-  private int[] ownColumns(int[] order) {
-    return Arrays.stream(order).filter(column -> column < codec.schema.width()).toArray();
   }
 
   double[] unknown() {

@@ -10,9 +10,7 @@ import org.neboa.domain.internal.families.table.columns.Variable;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
 import org.neboa.domain.nn.Dropout;
 
-/**
- * The network's size and the length of training, from the table's size or from the seconds allowed.
- */
+/** The network's size and the length of training, from the rows or the seconds allowed. */
 record TrainingBudget(Settings settings, int rowsUsed) {
   static final Setting<Integer> LAYERS =
       Setting.integer("layers", 0, 16, "residual blocks").byDefault(2);
@@ -22,9 +20,7 @@ record TrainingBudget(Settings settings, int rowsUsed) {
           "seconds",
           "about how long to train for on two cores; it sets the epochs and the hidden units");
 
-  /**
-   * A model of an update's cost on two cores. A clock would make the fit differ from run to run.
-   */
+  /** A model of an update's cost on two cores. A clock would make fits differ between runs. */
   private static final double SECONDS_PER_UPDATE = 0.0015;
 
   private static final double SECONDS_PER_WEIGHT_AND_ROW = 1.1e-10;
@@ -51,22 +47,13 @@ record TrainingBudget(Settings settings, int rowsUsed) {
         given.suggest(TrainingSettings.BATCH, rows < 1000 ? 64 : rows < 6000 ? 128 : 256);
     int batch = Math.min(rows, batched.get(TrainingSettings.BATCH));
     double seconds = given.suggest(SECONDS, USUAL_SECONDS).get(SECONDS);
-    int ends =
-        variables.stream()
-            .mapToInt(
-                each ->
-                    each.inputs()
-                        + each.tokens()
-                        + (each instanceof NumberVariable ? MIXTURE_OUTPUTS : 0))
-            .sum();
+    long numbers = variables.stream().filter(NumberVariable.class::isInstance).count();
+    long ends =
+        variables.stream().mapToInt(v -> v.inputs() + v.tokens()).sum() + MIXTURE_OUTPUTS * numbers;
+    double perWeight = SECONDS_PER_WEIGHT_AND_ROW * batch;
+    double layers = given.get(LAYERS);
     IntToDoubleFunction affordable =
-        units ->
-            seconds
-                / (SECONDS_PER_UPDATE
-                    + SECONDS_PER_WEIGHT_AND_ROW
-                        * batch
-                        * units
-                        * (ends + 2.0 * given.get(LAYERS) * units));
+        units -> seconds / (SECONDS_PER_UPDATE + perWeight * units * (ends + 2 * layers * units));
     int hidden = rows < 2000 ? 64 : rows < 6000 ? 128 : 160;
     while (hidden > LEAST_HIDDEN && affordable.applyAsDouble(hidden) < LEAST_UPDATES) {
       hidden -= 16;

@@ -111,7 +111,7 @@ class TableCodecTest {
                         TableCodec.restore(model.snapshot())
                             .columns
                             .get(2)
-                            .rounding
+                            .rounding()
                             .logJacobian()));
 
     assertThat(engine.run(model.parameters(), step, Named.none()).get("sums").toDoubles())

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -17,13 +17,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
-import org.neboa.domain.internal.codecs.CalendarField;
-import org.neboa.domain.internal.codecs.Marginal;
 import org.neboa.domain.internal.codecs.Microaggregation;
-import org.neboa.domain.internal.codecs.Offset;
-import org.neboa.domain.internal.codecs.Packed;
-import org.neboa.domain.internal.codecs.Rounding;
-import org.neboa.domain.internal.codecs.SharedCounts;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -31,48 +25,24 @@ import org.neboa.domain.internal.math.Vectors;
  * One column as the network's variables. A number is turned into its {@link Rounding} cell, has its
  * {@link Offset} taken off, and is split into {@link CalendarField}s if it is a time. A label is
  * one variable as it is.
+ *
+ * @param range the ends of the training rows, each a value or a mean of enough subjects
+ * @param alone with an offset, the column's own distribution, for rows whose offset is blank
  */
-public final class ColumnCodec {
+public record ColumnCodec(
+    int column,
+    Rounding rounding,
+    Offset offset,
+    Allowed range,
+    int split,
+    List<CalendarField> fields,
+    List<Variable> variables,
+    Optional<NumberVariable> alone) {
   /**
    * A split of times is preferred by this many nats for each field, since other columns can then
    * depend on the fields.
    */
   private static final double FIELD_BONUS = 0.03;
-
-  public final int column;
-  public final Rounding rounding;
-  public final Offset offset;
-  public final List<CalendarField> fields;
-  public final List<Variable> variables;
-
-  /** The ends of the training rows, each a value or a mean of enough subjects. */
-  public final Allowed range;
-
-  private final int split;
-
-  /**
-   * For a column with an offset, its own distribution, which scores it when the offset is blank.
-   */
-  private final Optional<NumberVariable> alone;
-
-  private ColumnCodec(
-      int column,
-      Rounding rounding,
-      Offset offset,
-      Allowed range,
-      int split,
-      double ticksPerDay,
-      List<Variable> variables,
-      Optional<NumberVariable> alone) {
-    this.column = column;
-    this.rounding = rounding;
-    this.offset = offset;
-    this.range = range;
-    this.split = split;
-    this.fields = CalendarField.split(split, ticksPerDay);
-    this.variables = variables;
-    this.alone = alone;
-  }
 
   /**
    * For a column of a table. Its rounding and range come from all the rows, but its distributions
@@ -86,13 +56,10 @@ public final class ColumnCodec {
     boolean open = support.open();
     if (column.hasStates()) {
       Table rows = Subjects.fill(train, index, 1) ? train : all;
+      int withheld = support.withheld().getOrDefault(column.name(), 0);
+      boolean takesNew = open && !column.isNumeric();
       return ofLabels(
-          index,
-          LabelVariable.of(
-              rows.known(index),
-              column.states(),
-              support.withheld().getOrDefault(column.name(), 0),
-              open && !column.isNumeric()));
+          index, LabelVariable.of(rows.known(index), column.states(), withheld, takesNew));
     }
     if (!Subjects.fill(all, index, least) && !Subjects.differ(all, index)) {
       throw RareLabels.tooFewSubjects(column, least);
@@ -113,27 +80,23 @@ public final class ColumnCodec {
         offset.equals(Offset.NONE) && ticksPerDay >= 1 && ticksPerDay == Math.rint(ticksPerDay)
             ? bestSplit(ofField, ticksPerDay)
             : 0;
-    return new ColumnCodec(
-        index,
-        rounding,
-        offset,
-        Allowed.between(ends.low(rounding::nearest), ends.high(rounding::nearest)),
-        split,
-        ticksPerDay,
-        CalendarField.split(split, ticksPerDay).stream()
-            .<Variable>map(field -> NumberVariable.of(ofField.apply(field), smooth, open))
-            .toList(),
-        Optional.of(offset)
-            .filter(some -> !some.equals(Offset.NONE))
-            .map(
-                some ->
-                    NumberVariable.of(
-                        counts.apply(Arrays.stream(rows.column(index)).map(rounding::index)),
-                        smooth,
-                        open)));
+    Allowed range = Allowed.between(ends.low(rounding::nearest), ends.high(rounding::nearest));
+    List<CalendarField> fields = CalendarField.split(split, ticksPerDay);
+    Function<SharedCounts, NumberVariable> variable = own -> NumberVariable.of(own, smooth, open);
+    List<Variable> variables = fields.stream().map(ofField).<Variable>map(variable).toList();
+    DoubleStream whole = Arrays.stream(rows.column(index)).map(rounding::index);
+    Optional<NumberVariable> alone =
+        offset.equals(Offset.NONE)
+            ? Optional.empty()
+            : Optional.of(variable.apply(counts.apply(whole)));
+    return new ColumnCodec(index, rounding, offset, range, split, fields, variables, alone);
   }
 
-  public static Rounding rounding(Column column, ValueCounts values) {
+  public static Rounding rounding(Table rows, int index) {
+    return rounding(rows.schema().columns().get(index), new ValueCounts(rows.known(index)));
+  }
+
+  private static Rounding rounding(Column column, ValueCounts values) {
     return column.notation().declared()
         ? Rounding.finest(values.values)
         : Rounding.of(values.values, column.type() == Column.Type.INTEGER);
@@ -141,12 +104,10 @@ public final class ColumnCodec {
 
   /** A column less an offset, in steps. */
   public static double[] steps(Table rows, int index, Rounding rounding, Offset offset) {
-    return IntStream.range(0, rows.rows())
-        .mapToDouble(
-            r ->
-                rounding.index(rows.get(r, index))
-                    - (offset.equals(Offset.NONE) ? 0 : rounding.index(offset.sum(rows.row(r)))))
-        .toArray();
+    IntToDoubleFunction shift =
+        r -> offset.equals(Offset.NONE) ? 0 : rounding.index(offset.sum(rows.row(r)));
+    return Vectors.of(
+        rows.rows(), r -> rounding.index(rows.get(r, index)) - shift.applyAsDouble(r));
   }
 
   public static ColumnCodec read(Packed.Reader in, int index, Column column) {
@@ -162,17 +123,13 @@ public final class ColumnCodec {
     Offset offset = Offset.read(in);
     double[] facts = in.next();
     int split = (int) facts[2];
-    return new ColumnCodec(
-        index,
-        rounding,
-        offset,
-        Allowed.between(facts[0], facts[1]),
-        split,
-        facts[3],
-        CalendarField.split(split, facts[3]).stream()
-            .<Variable>map(field -> NumberVariable.read(in))
-            .toList(),
-        offset.equals(Offset.NONE) ? Optional.empty() : Optional.of(NumberVariable.read(in)));
+    Allowed range = Allowed.between(facts[0], facts[1]);
+    List<CalendarField> fields = CalendarField.split(split, facts[3]);
+    List<Variable> variables =
+        fields.stream().<Variable>map(field -> NumberVariable.read(in)).toList();
+    Optional<NumberVariable> alone =
+        offset.equals(Offset.NONE) ? Optional.empty() : Optional.of(NumberVariable.read(in));
+    return new ColumnCodec(index, rounding, offset, range, split, fields, variables, alone);
   }
 
   public void write(Packed.Writer out) {
@@ -218,11 +175,10 @@ public final class ColumnCodec {
     }
     double shift = rounding.index(offset.sum(row));
     // The ends of a sum may be out by a rounding error.
-    return values.isOneValue() || values.equals(range)
-        ? Allowed.between(
-            rounding.index(values.low()) - shift, rounding.index(values.high()) - shift)
-        : Allowed.between(
-            rounding.ceiling(values.low()) - shift, rounding.floor(values.high()) - shift);
+    boolean toNearest = values.isOneValue() || values.equals(range);
+    double low = toNearest ? rounding.index(values.low()) : rounding.ceiling(values.low());
+    double high = toNearest ? rounding.index(values.high()) : rounding.floor(values.high());
+    return Allowed.between(low - shift, high - shift);
   }
 
   /** Whether a value is among some, which may be one value that is out by a rounding error. */
@@ -249,57 +205,47 @@ public final class ColumnCodec {
     if (range.isOneValue()) {
       return List.of("always " + own.spell(range.low()));
     }
-    List<String> found =
-        new ArrayList<>(
-            List.of("from " + own.spell(range.low()) + " to " + own.spell(range.high())));
+    List<String> found = new ArrayList<>();
+    found.add("from " + own.spell(range.low()) + " to " + own.spell(range.high()));
     if (own.notation().time().isEmpty() && range.high() - range.low() < rounding.value(1e7)) {
-      found.add(
-          "in steps of "
-              + BigDecimal.valueOf(rounding.value(1)).stripTrailingZeros().toPlainString());
+      BigDecimal step = BigDecimal.valueOf(rounding.value(1));
+      found.add("in steps of " + step.stripTrailingZeros().toPlainString());
     }
     NumberVariable whole = alone.orElse((NumberVariable) variables.get(0));
-    Arrays.stream(whole.frequent)
-        .filter(
-            k ->
-                split == 0
-                    && whole.marginal.mass(k) >= 0.1
-                    && whole.marginal.mass(k) * (whole.marginal.high() - whole.marginal.low()) > 5)
-        .forEach(
-            k ->
-                found.add(
-                    Math.round(100 * whole.marginal.mass(k))
-                        + "% at "
-                        + own.spell(rounding.value(k))));
+    for (double k : whole.frequent) {
+      double mass = whole.marginal.mass(k);
+      if (split == 0 && mass >= 0.1 && mass * (whole.marginal.high() - whole.marginal.low()) > 5) {
+        found.add(Math.round(100 * mass) + "% at " + own.spell(rounding.value(k)));
+      }
+    }
     if (split > 0) {
       found.add(
-          "by "
-              + fields.stream()
-                  .map(field -> field.unit().toString())
-                  .collect(Collectors.joining(" and ")));
+          "by " + String.join(" and ", fields.stream().map(f -> f.unit().toString()).toList()));
     }
     alone.ifPresent(unused -> found.add("measured from " + offset.spelled(schema.names())));
     return found;
   }
 
   private static ColumnCodec ofLabels(int index, LabelVariable labels) {
+    List<CalendarField> whole = CalendarField.split(0, 0);
     return new ColumnCodec(
-        index, Rounding.WHOLE, Offset.NONE, Allowed.ANY, 0, 0, List.of(labels), Optional.empty());
+        index,
+        Rounding.WHOLE,
+        Offset.NONE,
+        Allowed.ANY,
+        0,
+        whole,
+        List.of(labels),
+        Optional.empty());
   }
 
   private static int bestSplit(Function<CalendarField, SharedCounts> ofField, double ticksPerDay) {
-    return Vectors.argmax(
-        IntStream.range(0, CalendarField.SPLIT_COUNT)
-            .mapToDouble(
-                split ->
-                    CalendarField.split(split, ticksPerDay).stream()
-                        .map(ofField)
-                        .mapToDouble(
-                            counts ->
-                                Marginal.fit(counts).logLikelihood()
-                                    + (counts.cells().values.length > 1
-                                        ? FIELD_BONUS
-                                        : -FIELD_BONUS))
-                        .sum())
-            .toArray());
+    ToDoubleFunction<SharedCounts> merit =
+        own ->
+            Marginal.fit(own).logLikelihood()
+                + (own.cells().values.length > 1 ? 1 : -1) * FIELD_BONUS;
+    IntToDoubleFunction ofSplit =
+        i -> CalendarField.split(i, ticksPerDay).stream().map(ofField).mapToDouble(merit).sum();
+    return Vectors.argmax(Vectors.of(CalendarField.SPLIT_COUNT, ofSplit));
   }
 }

@@ -5,34 +5,51 @@ import java.util.function.DoubleSupplier;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.neboa.domain.internal.codecs.LabelPool;
-import org.neboa.domain.internal.codecs.Packed;
-import org.neboa.domain.internal.codecs.Tail;
 import org.neboa.domain.internal.math.CategoricalSampler;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A label, by its index. The index after the last stands for any label that was never seen, or was
- * withheld.
+ * withheld. Each common label has a token of its own, and the rare ones have one between them,
+ * within which a label's probability follows its count.
  */
 final class LabelVariable implements Variable {
   /** Good and Turing count the labels seen once. This much is added, for a column that has none. */
   private static final double PRIOR_SINGLETONS = 0.01;
 
-  private final LabelPool pool;
+  private static final int MOST_TOKENS = 250;
+  private static final int LEAST_COUNT = 4;
+
+  /** Up to this many labels are never pooled. */
+  private static final int FEW = 16;
+
+  private final double[] counts;
   private final double unseen;
 
   /** The labels that share that probability evenly: the withheld ones, and any new one. */
   private final double sharing;
 
+  /** The label of each token, except the pool's, which is the last. */
+  private final int[] common;
+
+  private final int[] tokenOfLabel;
   private final int[] rare;
+  private final double rareTotal;
   private final CategoricalSampler ofRare;
 
   private LabelVariable(double[] counts, double unseen, double sharing) {
-    this.sharing = sharing;
-    this.pool = new LabelPool(counts);
+    this.counts = counts;
     this.unseen = unseen;
-    this.rare = pool.rare();
-    this.ofRare = new CategoricalSampler(Arrays.stream(rare).mapToDouble(pool::share).toArray());
+    this.sharing = sharing;
+    this.common =
+        Vectors.greatest(
+            counts, MOST_TOKENS, i -> counts.length <= FEW || counts[i] >= LEAST_COUNT);
+    this.tokenOfLabel = new int[counts.length];
+    Arrays.fill(tokenOfLabel, common.length);
+    IntStream.range(0, common.length).forEach(token -> tokenOfLabel[common[token]] = token);
+    this.rare = Vectors.where(counts.length, label -> tokenOfLabel[label] == common.length);
+    this.rareTotal = Vectors.sum(rare.length, i -> smoothed(rare[i]));
+    this.ofRare = new CategoricalSampler(Vectors.of(rare.length, i -> shareOfToken(rare[i])));
   }
 
   /**
@@ -43,14 +60,10 @@ final class LabelVariable implements Variable {
     double[] all = new double[labels + 1];
     known.forEach(label -> all[(int) label]++);
     double[] counts = Arrays.copyOf(all, labels);
+    long singletons = Arrays.stream(counts).filter(count -> count == 1).count();
     double unseen =
-        all[labels]
-            + (double) Arrays.stream(counts).filter(count -> count == 1).count()
-            + PRIOR_SINGLETONS;
-    return new LabelVariable(
-        counts,
-        open ? Math.min(0.5, unseen / (Arrays.stream(all).sum() + 1)) : Tail.TRACE,
-        withheld + 1);
+        (all[labels] + (double) singletons + PRIOR_SINGLETONS) / (Arrays.stream(all).sum() + 1);
+    return new LabelVariable(counts, open ? Math.min(0.5, unseen) : Tail.TRACE, withheld + 1);
   }
 
   static LabelVariable read(Packed.Reader in) {
@@ -61,11 +74,11 @@ final class LabelVariable implements Variable {
 
   @Override
   public void write(Packed.Writer out) {
-    out.add(pool.counts()).add(unseen, sharing);
+    out.add(counts).add(unseen, sharing);
   }
 
   int labels() {
-    return pool.labels();
+    return counts.length;
   }
 
   int pooled() {
@@ -74,7 +87,7 @@ final class LabelVariable implements Variable {
 
   @Override
   public int tokens() {
-    return pool.tokens();
+    return common.length + Math.min(1, rare.length);
   }
 
   @Override
@@ -84,30 +97,29 @@ final class LabelVariable implements Variable {
 
   @Override
   public boolean inRange(double label) {
-    return label < pool.labels();
+    return label < counts.length;
   }
 
   /** An unseen label reads as a rare one or, if there are none, as unknown. */
   @Override
   public void writeInputs(double label, double[] inputs, int at) {
     if (inRange(label) || rare.length > 0) {
-      inputs[at + pool.token(inRange(label) ? (int) label : rare[0])] = 1;
+      inputs[at + tokenOfLabel[inRange(label) ? (int) label : rare[0]]] = 1;
     }
   }
 
   @Override
   public double[] startingLogits() {
-    double[] counts = pool.tokenCounts();
-    double total = Arrays.stream(counts).sum();
-    return Arrays.stream(counts).map(count -> StrictMath.log(count / total)).toArray();
+    double[] own = Vectors.of(tokens(), t -> t < common.length ? smoothed(common[t]) : rareTotal);
+    double total = Arrays.stream(own).sum();
+    return Arrays.stream(own).map(count -> StrictMath.log(count / total)).toArray();
   }
 
   @Override
   public Conditional given(double[] outputs) {
     double[] ofToken = Variable.softmax(outputs, 0, tokens());
     IntToDoubleFunction probability =
-        label ->
-            inRange(label) ? (1 - unseen) * ofToken[pool.token(label)] * pool.share(label) : unseen;
+        i -> inRange(i) ? (1 - unseen) * ofToken[tokenOfLabel[i]] * shareOfToken(i) : unseen;
     return new Conditional() {
       @Override
       public double logMass(double label) {
@@ -116,7 +128,7 @@ final class LabelVariable implements Variable {
 
       @Override
       public double mass(Allowed labels) {
-        return IntStream.rangeClosed(0, pool.labels())
+        return IntStream.rangeClosed(0, counts.length)
             .filter(labels::contains)
             .mapToDouble(probability)
             .sum();
@@ -124,25 +136,24 @@ final class LabelVariable implements Variable {
 
       @Override
       public double share(Allowed labels) {
-        return mass(labels.and(Allowed.between(0, pool.labels() - 1))) / (1 - unseen);
+        return mass(labels.and(Allowed.between(0, counts.length - 1))) / (1 - unseen);
       }
 
       @Override
       public void forEachPoint(Allowed labels, PointVisitor visitor) {
-        IntStream.range(0, pool.labels())
+        IntStream.range(0, counts.length)
             .filter(labels::contains)
             .forEach(label -> visitor.visit(label, probability.applyAsDouble(label)));
       }
 
       @Override
       public double draw(Allowed labels, DoubleSupplier uniforms) {
-        if (labels.test().isEmpty() && labels.low() <= 0 && labels.high() >= pool.labels() - 1) {
-          int label = pool.label(new CategoricalSampler(ofToken).pick(uniforms.getAsDouble()));
-          return label >= 0 ? label : rare[ofRare.pick(uniforms.getAsDouble())];
+        if (labels.test().isEmpty() && labels.low() <= 0 && labels.high() >= counts.length - 1) {
+          int token = new CategoricalSampler(ofToken).pick(uniforms.getAsDouble());
+          return token < common.length ? common[token] : rare[ofRare.pick(uniforms.getAsDouble())];
         }
-        double[] weights = new double[pool.labels()];
-        Arrays.setAll(
-            weights, label -> labels.contains(label) ? probability.applyAsDouble(label) : 0);
+        double[] weights =
+            Vectors.of(counts.length, i -> labels.contains(i) ? probability.applyAsDouble(i) : 0);
         CategoricalSampler sampler = new CategoricalSampler(weights);
         return sampler.total() > 0 ? sampler.pick(uniforms.getAsDouble()) : Double.NaN;
       }
@@ -150,8 +161,17 @@ final class LabelVariable implements Variable {
       @Override
       public DoubleStream modes() {
         return IntStream.range(0, tokens())
-            .mapToDouble(token -> pool.label(token) >= 0 ? pool.label(token) : rare[0]);
+            .mapToDouble(t -> t < common.length ? common[t] : rare[0]);
       }
     };
+  }
+
+  /** The probability of a label, given its token. */
+  double shareOfToken(int label) {
+    return tokenOfLabel[label] < common.length ? 1 : smoothed(label) / rareTotal;
+  }
+
+  private double smoothed(int label) {
+    return Math.max(0.5, counts[label]);
   }
 }

@@ -3,7 +3,6 @@ package org.neboa.domain.internal.families.table.columns;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
-import org.neboa.domain.internal.codecs.NormalScores;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.LogSpace;
 

@@ -1,12 +1,6 @@
 package org.neboa.domain.internal.families.table.columns;
 
 import java.util.Arrays;
-import java.util.stream.DoubleStream;
-import org.neboa.domain.internal.codecs.Marginal;
-import org.neboa.domain.internal.codecs.NormalScores;
-import org.neboa.domain.internal.codecs.Packed;
-import org.neboa.domain.internal.codecs.SharedCounts;
-import org.neboa.domain.internal.codecs.Tail;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -25,9 +19,7 @@ public final class NumberVariable implements Variable {
   /** The log of the least scale of a logistic, in normal scores. */
   public static final double LOG_FLOOR = Math.log(0.003);
 
-  /**
-   * Log-scales are clamped to this, so that no logistic reaches the scores that stand for infinity.
-   */
+  /** Log-scales are clamped here, so that no logistic reaches the scores that mean infinity. */
   public static final double LARGEST_LOG_SCALE = 2;
 
   private static final int MOST_FREQUENT = 100;
@@ -79,26 +71,20 @@ public final class NumberVariable implements Variable {
   static NumberVariable of(SharedCounts column, boolean smooth, boolean open) {
     ValueCounts data = column.cells();
     Marginal marginal = smooth ? Marginal.smooth(column) : Marginal.fit(column).marginal();
-    int[] all = Vectors.range(data.values.length);
-    double mean =
-        Arrays.stream(all).mapToDouble(i -> data.counts[i] / data.total * data.values[i]).sum();
+    int n = data.values.length;
+    double mean = Vectors.sum(n, i -> data.counts[i] / data.total * data.values[i]);
     double variance =
-        Arrays.stream(all)
-            .mapToDouble(i -> data.counts[i] / data.total * Math.pow(data.values[i] - mean, 2))
-            .sum();
+        Vectors.sum(n, i -> data.counts[i] / data.total * Math.pow(data.values[i] - mean, 2));
     double[] frequent =
         Arrays.stream(data.commonest(smooth ? 0 : MOST_FREQUENT, LEAST_COUNT))
             .filter(i -> column.shared().test(data.values[i]))
             .filter(i -> data.counts[i] >= AMPLE_COUNT || standsOut(data, i))
             .mapToDouble(i -> data.values[i])
             .toArray();
-    return new NumberVariable(
-        marginal,
-        Tail.of(column, -1, open),
-        Tail.of(column, 1, open),
-        frequent,
-        mean,
-        Math.max(0.5, Math.sqrt(variance)));
+    Tail under = Tail.of(column, -1, open);
+    Tail over = Tail.of(column, 1, open);
+    double deviation = Math.max(0.5, Math.sqrt(variance));
+    return new NumberVariable(marginal, under, over, frequent, mean, deviation);
   }
 
   /**
@@ -136,9 +122,7 @@ public final class NumberVariable implements Variable {
     return frequent.length + 1;
   }
 
-  /**
-   * After the tokens come the normal score, the standardised value, and ramps over the quantile.
-   */
+  /** After the tokens: the normal score, the standardised value, and ramps over the quantile. */
   @Override
   public int inputs() {
     return tokens() + 2 + RAMPS;
@@ -179,10 +163,8 @@ public final class NumberVariable implements Variable {
    */
   @Override
   public double[] startingLogits() {
-    return DoubleStream.concat(
-            Arrays.stream(frequent).map(k -> StrictMath.log(marginal.mass(k) / 4)),
-            DoubleStream.of(0))
-        .toArray();
+    return Vectors.of(
+        tokens(), t -> t < frequent.length ? StrictMath.log(marginal.mass(frequent[t]) / 4) : 0);
   }
 
   @Override

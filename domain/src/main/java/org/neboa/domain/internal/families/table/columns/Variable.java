@@ -2,7 +2,6 @@ package org.neboa.domain.internal.families.table.columns;
 
 import java.util.function.DoubleSupplier;
 import java.util.stream.DoubleStream;
-import org.neboa.domain.internal.codecs.Packed;
 
 /**
  * What the network reads and predicts: a label, or an integer. Each has some tokens, of which the

@@ -11,15 +11,16 @@ import java.util.Set;
 import java.util.stream.DoubleStream;
 import org.neboa.api.Column;
 import org.neboa.api.Fingerprints;
-import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.families.table.columns.Packed;
 
 /**
  * Each value of one column goes with one value of another. A value that was never seen goes with
  * any.
  */
-public final class Determination implements Rule {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Determination(int from, int to, double[] keys, double[] values) implements Rule {
   static final int KIND = 0;
 
   /** The least surprise, in nats, that the agreement would be between independent columns. */
@@ -28,21 +29,7 @@ public final class Determination implements Rule {
   /** The determining column's values must each have this many subjects, on average. */
   private static final int LEAST_REPEATS = 4;
 
-  public final int from;
-  public final int to;
-  private final double[] keys;
-  private final double[] values;
-
-  Determination(int from, int to, double[] keys, double[] values) {
-    this.from = from;
-    this.to = to;
-    this.keys = keys;
-    this.values = values;
-  }
-
-  /**
-   * The rule names only keys that enough subjects hold, and none that stands for withheld labels.
-   */
+  /** It names only keys that enough subjects hold, and none that stands for withheld labels. */
   static Optional<Rule> find(
       List<Column> model,
       double[][] columns,
@@ -74,19 +61,12 @@ public final class Determination implements Rule {
     if (evidence < LEAST_EVIDENCE || repeats.total < (LEAST_REPEATS - 1) * mapping.size()) {
       return Optional.empty();
     }
-    mapping
-        .entrySet()
-        .removeIf(
-            pair ->
-                holders.getOrDefault(pair.getKey(), Set.of()).size() < leastSubjects
-                    || !model.get(to).holds(pair.getValue()));
+    mapping.keySet().removeIf(key -> holders.getOrDefault(key, Set.of()).size() < leastSubjects);
+    mapping.values().removeIf(value -> !model.get(to).holds(value));
     double[] keys = mapping.keySet().stream().mapToDouble(key -> key).sorted().toArray();
-    return Optional.of(
-        new Determination(
-            from,
-            to,
-            keys,
-            Arrays.stream(keys).map(key -> Objects.requireNonNull(mapping.get(key))).toArray()));
+    double[] values =
+        Arrays.stream(keys).map(k -> Objects.requireNonNull(mapping.get(k))).toArray();
+    return Optional.of(new Determination(from, to, keys, values));
   }
 
   @Override

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.families.table.columns.Packed;
 
 /** One column never exceeds another or, if the rule is strict, is always less. */
 record Inequality(int smaller, int larger, boolean strict) implements Rule {

@@ -15,12 +15,13 @@ import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Table;
-import org.neboa.domain.internal.codecs.Marginal;
-import org.neboa.domain.internal.codecs.Offset;
-import org.neboa.domain.internal.codecs.Rounding;
-import org.neboa.domain.internal.codecs.SharedCounts;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
+import org.neboa.domain.internal.families.table.columns.Marginal;
+import org.neboa.domain.internal.families.table.columns.Offset;
+import org.neboa.domain.internal.families.table.columns.Rounding;
+import org.neboa.domain.internal.families.table.columns.SharedCounts;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Finds the columns that are nearly a signed sum of others. For each column it adds or takes off
@@ -66,33 +67,24 @@ public final class OffsetSearch {
     this.offsets = new ArrayList<>(Collections.nCopies(all.width(), Offset.NONE));
   }
 
-  /**
-   * An offset for each column, among these numeric ones. No column depends on itself through
-   * others.
-   */
-  public static List<Offset> of(Table rows, List<Integer> numeric) {
+  /** Each column's offset, among the numbers in these columns. They never form a circle. */
+  public static List<Offset> of(Table rows, List<Integer> among) {
+    List<Integer> numeric =
+        among.stream().filter(i -> !rows.schema().columns().get(i).hasStates()).toList();
     OffsetSearch search = new OffsetSearch(rows, numeric);
-    // A relation is found from each of its columns. The one that is a plain sum of the others is
-    // preferred.
-    numeric.stream()
-        .flatMap(column -> search.candidate(column).stream())
-        .sorted(
-            Comparator.comparing((Candidate each) -> !each.positive())
-                .thenComparingDouble(each -> -each.gain()))
-        .forEachOrdered(
-            first ->
-                search
-                    .candidate(first.column())
-                    .ifPresent(still -> search.offsets.set(still.column(), still.offset())));
+    List<Candidate> all = new ArrayList<>();
+    numeric.forEach(column -> search.candidate(column).ifPresent(all::add));
+    // A relation is found from each of its columns. The plain sum of the others is preferred.
+    all.sort(Comparator.comparing((Candidate c) -> !c.positive).thenComparingDouble(c -> -c.gain));
+    for (Candidate first : all) {
+      search.candidate(first.column).ifPresent(now -> search.offsets.set(now.column, now.offset));
+    }
     return search.offsets;
   }
 
   private Optional<Candidate> candidate(int column) {
     Table known =
-        rows.selectRows(
-            IntStream.range(0, rows.rows())
-                .filter(r -> !Double.isNaN(rows.get(r, column)))
-                .toArray());
+        rows.selectRows(Vectors.where(rows.rows(), r -> !Double.isNaN(rows.get(r, column))));
     if (known.rows() < 2) {
       return Optional.empty();
     }
@@ -100,16 +92,13 @@ public final class OffsetSearch {
     if (offset.added().isEmpty()) {
       return Optional.empty();
     }
-    Rounding rounding =
-        ColumnCodec.rounding(
-            rows.schema().columns().get(column), new ValueCounts(known.known(column)));
+    Rounding rounding = ColumnCodec.rounding(known, column);
     Function<Offset, ValueCounts> less =
         some -> new ValueCounts(Arrays.stream(ColumnCodec.steps(known, column, rounding, some)));
     Map<Offset, Double> fitted = likelihoods.computeIfAbsent(column, first -> new HashMap<>());
-    ToDoubleFunction<Offset> likelihood =
-        some ->
-            fitted.computeIfAbsent(
-                some, first -> Marginal.fit(SharedCounts.whole(less.apply(some))).logLikelihood());
+    Function<Offset, Double> fit =
+        some -> Marginal.fit(SharedCounts.whole(less.apply(some))).logLikelihood();
+    ToDoubleFunction<Offset> likelihood = some -> fitted.computeIfAbsent(some, fit);
     double whole = likelihood.applyAsDouble(offset);
     boolean exact = less.apply(offset).values.length == 1;
     for (int term : exact ? List.<Integer>of() : offset.columns()) {

@@ -2,9 +2,9 @@ package org.neboa.domain.internal.families.table.rules;
 
 import java.util.List;
 import org.neboa.api.InputException;
-import org.neboa.domain.internal.codecs.Offset;
-import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.families.table.columns.Offset;
+import org.neboa.domain.internal.families.table.columns.Packed;
 
 /** Something that holds between a few columns in every training row in which they are all known. */
 public sealed interface Rule permits Determination, Inequality, Sum {

@@ -8,14 +8,11 @@ import java.util.function.Function;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.TimeFormat;
-import org.neboa.domain.internal.codecs.Offset;
-import org.neboa.domain.internal.codecs.Rounding;
-import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
+import org.neboa.domain.internal.families.table.columns.Offset;
+import org.neboa.domain.internal.families.table.columns.Rounding;
 
-/**
- * Finds the rules that every row obeys, where there is evidence enough that it is not by chance.
- */
+/** Finds the rules that every row obeys, with evidence enough that it is not by chance. */
 public final class RuleSearch {
   private RuleSearch() {}
 
@@ -57,9 +54,7 @@ public final class RuleSearch {
     if (offset.equals(Offset.NONE)) {
       return false;
     }
-    Rounding rounding =
-        ColumnCodec.rounding(
-            rows.schema().columns().get(column), new ValueCounts(rows.known(column)));
+    Rounding rounding = ColumnCodec.rounding(rows, column);
     return Arrays.stream(ColumnCodec.steps(rows, column, rounding, offset))
         .allMatch(left -> left == 0 || Double.isNaN(left));
   }

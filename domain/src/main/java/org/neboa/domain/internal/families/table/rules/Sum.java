@@ -2,9 +2,9 @@ package org.neboa.domain.internal.families.table.rules;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.neboa.domain.internal.codecs.Offset;
-import org.neboa.domain.internal.codecs.Packed;
 import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.families.table.columns.Offset;
+import org.neboa.domain.internal.families.table.columns.Packed;
 
 /** One column is exactly a signed sum of others. */
 record Sum(int total, Offset parts) implements Rule {

@@ -1,5 +1,6 @@
-package org.neboa.domain.internal.codecs;
+package org.neboa.domain.internal.families.table.columns;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -21,8 +22,7 @@ public record Offset(List<Integer> added, List<Integer> subtracted) {
   }
 
   public void write(Packed.Writer out) {
-    Stream.of(added, subtracted)
-        .forEach(columns -> out.add(columns.stream().mapToDouble(i -> i).toArray()));
+    out.add(Doubles.toArray(added)).add(Doubles.toArray(subtracted));
   }
 
   public List<Integer> columns() {

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.codecs;
+package org.neboa.domain.internal.families.table.columns;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.neboa.domain.internal.codecs.ValueCounts;
 
 /** Each codec is reversible, and each distribution sums to 1. */
 class CodecsTest {
@@ -104,12 +105,14 @@ class CodecsTest {
 
   @Test
   void rareLabelsShareATokenByTheirCounts() {
-    LabelPool pool =
-        new LabelPool(
-            IntStream.range(0, 20).mapToDouble(label -> label < 2 ? 50 : 1 + label % 2).toArray());
+    DoubleStream cells =
+        IntStream.range(0, 20)
+            .flatMap(label -> IntStream.generate(() -> label).limit(label < 2 ? 50 : 1 + label % 2))
+            .asDoubleStream();
+    LabelVariable pool = LabelVariable.of(cells, 20, 0, false);
 
     assertThat(pool.tokens()).isEqualTo(3);
-    assertThat(List.of(pool.share(0), pool.share(2), pool.share(3)))
+    assertThat(List.of(pool.shareOfToken(0), pool.shareOfToken(2), pool.shareOfToken(3)))
         .containsExactly(1.0, 1 / 27.0, 2 / 27.0);
   }
 }

@@ -1,8 +1,8 @@
-package org.neboa.domain.internal.codecs;
+package org.neboa.domain.internal.families.table.columns;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.hipparchus.special.Erf;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Warps a column of integers so that it is standard normal by itself. Each integer becomes the
@@ -79,10 +79,7 @@ public final class NormalScores {
 
   private synchronized double[] tabulated() {
     if (tabulated.length == 0) {
-      tabulated =
-          IntStream.rangeClosed(0, 2 * REACH * STEPS)
-              .mapToDouble(i -> integerAt((double) i / STEPS - REACH))
-              .toArray();
+      tabulated = Vectors.of(2 * REACH * STEPS + 1, i -> integerAt((double) i / STEPS - REACH));
     }
     return tabulated;
   }

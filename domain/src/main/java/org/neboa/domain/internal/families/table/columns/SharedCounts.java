@@ -1,9 +1,11 @@
-package org.neboa.domain.internal.codecs;
+package org.neboa.domain.internal.families.table.columns;
 
 import java.util.Arrays;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 import org.neboa.api.Fingerprints;
+import org.neboa.domain.internal.codecs.Microaggregation;
+import org.neboa.domain.internal.codecs.ValueCounts;
 
 /**
  * A column of integers as a saved model may know it, which is without any value that too few

@@ -1,6 +1,7 @@
-package org.neboa.domain.internal.codecs;
+package org.neboa.domain.internal.families.table.columns;
 
 import java.util.Arrays;
+import org.neboa.domain.internal.codecs.ValueCounts;
 
 /**
  * The probability that a column of integers keeps for values beyond one end of its range. It falls

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.codecs;
+package org.neboa.domain.internal.families.table.columns;
 
 import java.util.Arrays;
 import org.hipparchus.util.ArithmeticUtils;

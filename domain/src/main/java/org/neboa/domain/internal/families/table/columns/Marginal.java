@@ -1,9 +1,8 @@
-package org.neboa.domain.internal.codecs;
+package org.neboa.domain.internal.families.table.columns;
 
 import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -19,19 +18,12 @@ import org.neboa.domain.internal.math.Vectors;
  * mass.
  */
 public final class Marginal {
-  private static final double[] ROUND_STEPS =
-      DoubleStream.concat(
-              DoubleStream.of(25, 60, 300, 900, 3600),
-              IntStream.range(0, 10)
-                  .mapToDouble(power -> Math.pow(10, power))
-                  .flatMap(ten -> DoubleStream.of(ten, 5 * ten)))
-          .sorted()
-          .toArray();
+  private static final double[] ROUND_STEPS = {
+    1, 5, 10, 25, 50, 60, 100, 300, 500, 900, 1e3, 3600, 5e3, 1e4, 5e4, 1e5, 5e5, 1e6, 5e6, 1e7,
+    5e7, 1e8, 5e8, 1e9, 5e9
+  };
 
-  /**
-   * Masses of this many cells have a weight of their own, so that chance repeats do not shrink
-   * them.
-   */
+  /** Masses of this many cells have their own weight, so chance repeats do not shrink them. */
   private static final int LARGE_COUNT = 10;
 
   private static final int EM_ITERATIONS = 40;
@@ -39,10 +31,7 @@ public final class Marginal {
   /** A pseudocount for the plain curve, so that every integer in the range keeps some mass. */
   private static final double PRIOR = 0.05;
 
-  /**
-   * A part of the mixture is dropped unless it adds this many nats to the likelihood of all the
-   * cells.
-   */
+  /** A part of the mixture is dropped unless it adds this many nats over all the cells. */
   private static final double LEAST_EVIDENCE = 6;
 
   /** A marginal, with the mean of its leave-one-out log-likelihood. */
@@ -79,65 +68,51 @@ public final class Marginal {
 
   /** The curve alone. */
   public static Marginal smooth(SharedCounts data) {
-    return new Marginal(
-        QuantileCurve.of(data.means(), data.distinctMeans().total),
-        new double[] {1},
-        new double[] {1},
-        new double[0],
-        new double[0]);
+    QuantileCurve curve = QuantileCurve.of(data.means(), data.distinctMeans().total);
+    return new Marginal(curve, new double[] {1}, new double[] {1}, new double[0], new double[0]);
   }
 
   private static Fit fit(SharedCounts column, QuantileCurve curve) {
     ValueCounts data = column.cells();
-    double[] steps =
-        Arrays.stream(ROUND_STEPS)
-            .filter(step -> step == 1 || step <= data.max() - data.min())
-            .toArray();
-    IntUnaryOperator partOf = i -> steps.length + (data.counts[i] < LARGE_COUNT ? 0 : 1);
-    int[] all = Vectors.range(data.values.length);
+    int n = data.values.length;
+    double width = Math.max(1, data.max() - data.min());
+    double[] steps = Arrays.stream(ROUND_STEPS).filter(step -> step <= width).toArray();
+    double[] counts = Vectors.of(n, i -> column.shared().test(data.values[i]) ? data.counts[i] : 1);
+    // The parts are the steps, and then the small and the large masses.
+    int[] partOf = new int[n];
     double[] repeats = new double[steps.length + 2];
-    double[] counts =
-        Arrays.stream(all)
-            .mapToDouble(i -> column.shared().test(data.values[i]) ? data.counts[i] : 1)
-            .toArray();
-    Arrays.stream(all).forEach(i -> repeats[partOf.applyAsInt(i)] += counts[i] - 1);
-    // A row for each step, and then for the small and the large masses, with the cell itself left
-    // out.
-    double[][] likelihoods = new double[repeats.length][];
-    Arrays.setAll(
-        likelihoods,
-        part ->
-            part < steps.length
-                ? Arrays.stream(data.values).map(k -> rounded(curve, steps[part], k)).toArray()
-                : Arrays.stream(all)
-                    .mapToDouble(
-                        i ->
-                            partOf.applyAsInt(i) == part && counts[i] > 2
-                                ? (counts[i] - 2) / (repeats[part] - 1)
-                                : 0)
-                    .toArray());
+    for (int i = 0; i < n; i++) {
+      partOf[i] = steps.length + (data.counts[i] < LARGE_COUNT ? 0 : 1);
+      repeats[partOf[i]] += counts[i] - 1;
+    }
+    // Each value's likelihood under each part, with the cell itself left out.
+    double[][] likelihoods = new double[repeats.length][n];
+    for (int i = 0; i < n; i++) {
+      for (int part = 0; part < steps.length; part++) {
+        likelihoods[part][i] = rounded(curve, steps[part], data.values[i]);
+      }
+      likelihoods[partOf[i]][i] = counts[i] > 2 ? (counts[i] - 2) / (repeats[partOf[i]] - 1) : 0;
+    }
     double[] shares = Vectors.filled(likelihoods.length, 1.0 / likelihoods.length);
     for (int iteration = 0; iteration < EM_ITERATIONS; iteration++) {
       improve(shares, likelihoods, data);
     }
     double logLikelihood = prune(shares, likelihoods, data) / data.total;
-    int[] kept = IntStream.range(0, steps.length).filter(part -> shares[part] > 0).toArray();
-    int[] repeated =
-        Arrays.stream(all).filter(i -> counts[i] > 1 && shares[partOf.applyAsInt(i)] > 0).toArray();
-    return new Fit(
+    int[] kept = Vectors.where(steps.length, part -> shares[part] > 0);
+    int[] repeated = Vectors.where(n, i -> counts[i] > 1 && shares[partOf[i]] > 0);
+    double[] masses = Vectors.of(n, i -> shares[partOf[i]] * (counts[i] - 1) / repeats[partOf[i]]);
+    Marginal marginal =
         new Marginal(
             curve,
-            Arrays.stream(kept).mapToDouble(part -> steps[part]).toArray(),
-            Arrays.stream(kept).mapToDouble(part -> shares[part]).toArray(),
-            Arrays.stream(repeated).mapToDouble(i -> data.values[i]).toArray(),
-            Arrays.stream(repeated)
-                .mapToDouble(
-                    i ->
-                        shares[partOf.applyAsInt(i)]
-                            * (counts[i] - 1)
-                            / repeats[partOf.applyAsInt(i)])
-                .toArray()),
-        logLikelihood);
+            at(steps, kept),
+            at(shares, kept),
+            at(data.values, repeated),
+            at(masses, repeated));
+    return new Fit(marginal, logLikelihood);
+  }
+
+  private static double[] at(double[] values, int[] indices) {
+    return Vectors.of(indices.length, i -> values[indices[i]]);
   }
 
   /**
@@ -150,13 +125,10 @@ public final class Marginal {
       int dropped = part;
       double rest =
           IntStream.range(0, shares.length)
-              .filter(other -> other != dropped)
-              .mapToDouble(other -> shares[other])
+              .filter(i -> i != dropped)
+              .mapToDouble(i -> shares[i])
               .sum();
-      double[] without =
-          IntStream.range(0, shares.length)
-              .mapToDouble(other -> other == dropped ? 0 : shares[other] / rest)
-              .toArray();
+      double[] without = Vectors.of(shares.length, i -> i == dropped ? 0 : shares[i] / rest);
       double less = shares[part] == 0 ? logLikelihood : logLikelihood(without, likelihoods, data);
       if (less > logLikelihood - LEAST_EVIDENCE) {
         System.arraycopy(without, 0, shares, 0, shares.length);
@@ -167,9 +139,8 @@ public final class Marginal {
   }
 
   private static double logLikelihood(double[] shares, double[][] likelihoods, ValueCounts data) {
-    return IntStream.range(0, data.counts.length)
-        .mapToDouble(i -> data.counts[i] * Math.log(mixed(shares, likelihoods, i)))
-        .sum();
+    return Vectors.sum(
+        data.counts.length, i -> data.counts[i] * Math.log(mixed(shares, likelihoods, i)));
   }
 
   private static double mixed(double[] shares, double[][] likelihoods, int value) {

@@ -1,11 +1,13 @@
-package org.neboa.domain.internal.codecs;
+package org.neboa.domain.internal.families.table.columns;
 
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.ToDoubleFunction;
+import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -13,16 +15,9 @@ import org.neboa.domain.internal.math.Vectors;
  * quantiles. The knots crowd towards both ends, so that it follows heavy tails. The integer k
  * stands for the interval from k to k + 1.
  */
-final class QuantileCurve {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record QuantileCurve(double[] knots, double[] below) {
   private static final int MOST_BINS = 32;
-
-  private final double[] knots;
-  private final double[] below;
-
-  private QuantileCurve(double[] knots, double[] below) {
-    this.knots = knots;
-    this.below = below;
-  }
 
   /** Through counted values, which stand for a column that has this many distinct ones. */
   static QuantileCurve of(ValueCounts data, int distinct) {
@@ -31,7 +26,7 @@ final class QuantileCurve {
     double[] upTo = data.counts.clone();
     Arrays.parallelPrefix(upTo, Double::sum);
     int bins = (int) Math.min(MOST_BINS, Math.ceil(Math.sqrt(distinct) / 1.5));
-    SortedSet<Integer> cuts = new TreeSet<>();
+    SortedSet<Integer> cuts = new TreeSet<>(List.of(0, n));
     for (int bin = 1; bin < bins; bin++) {
       cuts.add(Vectors.countBelow(upTo, upTo[n - 1] * bin / bins) + 1);
     }
@@ -39,20 +34,12 @@ final class QuantileCurve {
     for (int rank = n < distinct ? 1 : 2; rank < n / bins; rank *= 2) {
       cuts.addAll(List.of(rank, n - rank));
     }
-    int[] ranks =
-        IntStream.concat(IntStream.of(0, n), cuts.stream().mapToInt(i -> i))
-            .distinct()
-            .sorted()
-            .toArray();
+    IntToDoubleFunction inner = r -> (values[r - 1] + 1 + values[r]) / 2;
+    ToDoubleFunction<Integer> knot =
+        r -> r == 0 ? values[0] : r == n ? values[n - 1] + 1 : inner.applyAsDouble(r);
     return new QuantileCurve(
-        Arrays.stream(ranks)
-            .mapToDouble(
-                r ->
-                    r == 0
-                        ? values[0]
-                        : r == n ? values[n - 1] + 1 : (values[r - 1] + 1 + values[r]) / 2)
-            .toArray(),
-        Arrays.stream(ranks).mapToDouble(r -> r == 0 ? 0 : upTo[r - 1] / upTo[n - 1]).toArray());
+        cuts.stream().mapToDouble(knot).toArray(),
+        cuts.stream().mapToDouble(r -> r == 0 ? 0 : upTo[r - 1] / upTo[n - 1]).toArray());
   }
 
   static QuantileCurve read(Packed.Reader in) {
