@@ -28,9 +28,7 @@ public final class Microaggregation {
 
   private final int least;
 
-  /**
-   * Brings in a lone outlier, which could otherwise be worked out from the mean that it dominates.
-   */
+  /** Brings in a lone outlier, which could otherwise be worked out from the mean it dominates. */
   private final DoubleUnaryOperator winsorised;
 
   /** For some rows' cells. If they have fewer subjects than {@code least}, they make one group. */

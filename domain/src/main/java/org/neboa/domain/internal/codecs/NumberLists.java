@@ -5,6 +5,7 @@ import java.math.MathContext;
 import java.util.Arrays;
 import java.util.function.DoublePredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.internal.Messages;
@@ -42,10 +43,8 @@ public final class NumberLists {
 
   /** For a note: the first few, to seven digits. */
   public static String shown(Array numbers) {
-    return Messages.listed(
-        Arrays.stream(numbers.toDoubles())
-            .mapToObj(
-                x -> Messages.number(new BigDecimal(x).round(new MathContext(7)).doubleValue()))
-            .toList());
+    Stream<BigDecimal> exact = Arrays.stream(numbers.toDoubles()).mapToObj(BigDecimal::new);
+    MathContext digits = new MathContext(7);
+    return Messages.listed(exact.map(x -> Messages.number(x.round(digits).doubleValue())).toList());
   }
 }

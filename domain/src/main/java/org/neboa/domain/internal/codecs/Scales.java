@@ -18,15 +18,14 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Each column's mean and standard deviation. Cells are centred in float64, before any cast can
  * round them.
  */
 public final class Scales {
-  /**
-   * A floor under the components of a mixture, which would otherwise shrink onto repeated values.
-   */
+  /** A floor under a mixture's components, which would otherwise shrink onto repeated values. */
   public static final Setting<Double> MIN_SCALE =
       Setting.nonNegative(
           "min-scale", "a floor under a normal's scale, in its column's standard deviations");
@@ -34,10 +33,7 @@ public final class Scales {
   /** The scale of a constant column, as a share of its value. */
   private static final double CONSTANT_SPREAD = 1e-3;
 
-  /**
-   * A scale beyond this, or below its inverse, would overflow or underflow in the models'
-   * arithmetic.
-   */
+  /** A scale beyond this, or below its inverse, would overflow or underflow in the models. */
   private static final double WIDEST = 1e80;
 
   private final double[] centre;
@@ -71,10 +67,9 @@ public final class Scales {
       double deviation = Math.sqrt(over.of(value -> (value - mean) * (value - mean)));
       double spread = rows.known(i).allMatch(value -> value == some) ? ofConstant(some) : deviation;
       if (!(spread <= WIDEST && spread >= 1 / WIDEST)) {
-        throw new InputException(
-            "the spread of the column "
-                + Messages.quoted(column.name())
-                + " is outside the limits of 1e-80 to 1e80; rescale it");
+        String limits =
+            "the spread of the column %s is outside the limits of 1e-80 to 1e80; rescale it";
+        throw new InputException(limits.formatted(Messages.quoted(column.name())));
       }
       centre[i] = column.type() == Column.Type.INTEGER ? Math.rint(mean) : mean;
       scale[i] = column.type() == Column.Type.INTEGER ? Math.max(0.5, deviation) : spread;
@@ -88,9 +83,8 @@ public final class Scales {
    */
   public Scales covering(Scales all) {
     IntFunction<Scales> source = i -> all.scale[i] > 2 * scale[i] ? all : this;
-    return new Scales(
-        IntStream.range(0, scale.length).mapToDouble(i -> source.apply(i).centre[i]).toArray(),
-        IntStream.range(0, scale.length).mapToDouble(i -> source.apply(i).scale[i]).toArray());
+    double[] centres = Vectors.of(scale.length, i -> source.apply(i).centre[i]);
+    return new Scales(centres, Vectors.of(scale.length, i -> source.apply(i).scale[i]));
   }
 
   /** The scale of a column that has one value throughout. */
@@ -167,13 +161,9 @@ public final class Scales {
     }
 
     double of(DoubleUnaryOperator term) {
-      return total == 0
-          ? 0
-          : known(rows, column)
-              .mapToDouble(
-                  row ->
-                      weight.applyAsDouble(row) / total * term.applyAsDouble(rows.get(row, column)))
-              .sum();
+      IntToDoubleFunction share =
+          r -> weight.applyAsDouble(r) / total * term.applyAsDouble(rows.get(r, column));
+      return total == 0 ? 0 : known(rows, column).mapToDouble(share).sum();
     }
 
     private static IntStream known(Table rows, int column) {

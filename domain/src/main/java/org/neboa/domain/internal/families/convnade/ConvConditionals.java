@@ -176,15 +176,12 @@ record ConvConditionals(
     }
 
     private List<MaskedConvolution> convolutions() {
-      return Stream.concat(
-              Stream.of(network.first()),
-              IntStream.range(0, network.layers()).mapToObj(network::gate))
-          .toList();
+      Stream<MaskedConvolution> gates =
+          IntStream.range(0, network.layers()).mapToObj(network::gate);
+      return Stream.concat(Stream.of(network.first()), gates).toList();
     }
 
-    /**
-     * One convolution's inputs in raster order: those carried into a block, and then the block's.
-     */
+    /** One convolution's inputs in raster order: those carried into a block, then its own. */
     private final class Latest {
       private final List<Tensor> inputs = new ArrayList<>();
       private final Tensor weights;
@@ -228,22 +225,16 @@ record ConvConditionals(
                 .toList();
         int n = carriedShape.extent(1);
         int depth = taps.count() * weights.extent(1);
-        Tensor patch =
-            Tensor.concat(1, window)
-                .reshape(n, taps.count(), weights.extent(1))
-                .times(inside.slice(0, pixel, pixel + 1));
+        int outputs = weights.extent(2);
+        Tensor patch = Tensor.concat(1, window).reshape(n, taps.count(), weights.extent(1));
+        Tensor seen = patch.times(inside.slice(0, pixel, pixel + 1)).reshape(n, depth);
         pixel++;
-        return patch
-            .reshape(n, depth)
-            .matmul(weights.reshape(depth, weights.extent(2)))
-            .plus(bias)
-            .reshape(n, 1, weights.extent(2));
+        return seen.matmul(weights.reshape(depth, outputs)).plus(bias).reshape(n, 1, outputs);
       }
 
       Tensor toCarry() {
-        return Tensor.concat(
-                0, inputs.subList(inputs.size() - carriedShape.extent(0), inputs.size()))
-            .reshape(carriedShape);
+        int from = inputs.size() - carriedShape.extent(0);
+        return Tensor.concat(0, inputs.subList(from, inputs.size())).reshape(carriedShape);
       }
 
       private boolean isInside(int position, int tap) {

@@ -6,12 +6,13 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.MatrixEntries;
 
 /**
  * {@code log f(x) = log N(u; 0, I) + log |det du/dx|}, where u is the standardised row after every
@@ -27,14 +28,8 @@ record FlowDensity(Scales scales, List<Transform> transforms, double noise) impl
 
   @Override
   public Array encode(Table rows, int[] indices, DType type) {
-    int width = rows.width();
-    Shape shape = Shape.of(indices.length, width);
-    double[] z = new double[shape.size()];
-    for (int cell = 0; cell < z.length; cell++) {
-      int i = cell % width;
-      z[cell] = scales.centred(rows.get(indices[cell / width], i), i, type) / scales.scale(i);
-    }
-    return Array.of(shape, z).cast(type);
+    MatrixEntries z = (r, i) -> scales.centred(rows.get(indices[r], i), i, type) / scales.scale(i);
+    return Matrices.of(indices.length, rows.width(), z).cast(type);
   }
 
   @Override
@@ -54,10 +49,8 @@ record FlowDensity(Scales scales, List<Transform> transforms, double noise) impl
   Tensor logDensity(Named<Tensor> p, Tensor z, Optional<Draws> training) {
     Spline.Image u = forward(p, z, training);
     double logConstant = z.extent(1) * Math.log(2 * Math.PI) / 2 + scales.logVolume();
-    return u.logDerivatives()
-        .minus(u.values().times(u.values()).times(0.5))
-        .sum(1)
-        .plus(-logConstant);
+    Tensor halfSquares = u.values().times(u.values()).times(0.5);
+    return u.logDerivatives().minus(halfSquares).sum(1).plus(-logConstant);
   }
 
   /** A row of the log-derivatives sums to the log-determinant. */

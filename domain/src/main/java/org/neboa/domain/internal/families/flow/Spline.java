@@ -64,12 +64,8 @@ final class Spline {
     Tensor both = xi.times(rest);
     Tensor denominator = s.plus(bin.bend().times(both));
     Tensor rise = s.times(xi).times(xi).plus(bin.d0.times(both)).dividedBy(denominator);
-    Tensor numerator =
-        bin.d1
-            .times(xi)
-            .times(xi)
-            .plus(s.times(both).times(2))
-            .plus(bin.d0.times(rest).times(rest));
+    Tensor upper = bin.d1.times(xi).times(xi);
+    Tensor numerator = upper.plus(s.times(both).times(2)).plus(bin.d0.times(rest).times(rest));
     Tensor ratio = s.dividedBy(denominator);
     return new Image(
         bin.y0.plus(bin.h.times(rise)).plus(x.minus(inside)),

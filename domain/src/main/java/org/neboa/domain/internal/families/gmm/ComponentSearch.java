@@ -78,9 +78,7 @@ record ComponentSearch(
     return best;
   }
 
-  /**
-   * Whether the mean gain passes BIC's cost or, on validation rows, two of its own standard errors.
-   */
+  /** Whether the mean gain passes BIC's cost or, on validation rows, two standard errors. */
   private static boolean gains(double[] terms, double[] before, boolean byBic, double cost) {
     double[] gains = MathArrays.ebeSubtract(terms, before);
     return StatUtils.mean(gains)

@@ -4,6 +4,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
@@ -87,11 +88,8 @@ public final class Gmm extends BaseFamily implements FitsBySums {
 
   @Override
   protected Model fit(Settings settings, Table rows, FitContext context) {
-    Settings sized =
-        context
-            .start()
-            .map(model -> settings.suggest(COMPONENTS, model.length("weights")))
-            .orElse(settings);
+    Optional<Integer> earlier = context.start().map(model -> model.length("weights"));
+    Settings sized = earlier.map(K -> settings.suggest(COMPONENTS, K)).orElse(settings);
     return EmLoop.fromSample(rows, context, sized, this::fitOnePart);
   }
 

@@ -2,9 +2,9 @@ package org.neboa.domain.internal.families.gmm;
 
 import java.util.Arrays;
 import java.util.OptionalInt;
+import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.neboa.api.CellException;
 import org.neboa.api.InputException;
 import org.neboa.api.Model;
@@ -33,11 +33,8 @@ record WeightedRows(Table rows, IntToDoubleFunction weights) {
       throw new InputException("no row has a positive weight");
     }
     // A large table keeps such rows, which add nothing to any sum.
-    Table kept =
-        table.isLarge()
-            ? table
-            : table.selectRows(
-                IntStream.range(0, table.rows()).filter(row -> table.get(row, at) > 0).toArray());
+    IntPredicate counts = row -> table.get(row, at) > 0;
+    Table kept = table.isLarge() ? table : table.selectRows(Vectors.where(table.rows(), counts));
     Table rows = kept.withoutColumn(at).alignedTo(table.schema().leavingOut(at));
     double mean = kept.known(at).map(weight -> weight / largest).average().orElseThrow();
     return new WeightedRows(rows, row -> kept.get(row, at) / largest / mean);
@@ -82,10 +79,8 @@ record WeightedRows(Table rows, IntToDoubleFunction weights) {
     if (!rows.isLarge()) {
       return Arrays.stream(terms(model, engine)).average().orElseThrow();
     }
-    int[] some =
-        IntStream.range(0, Table.SAMPLE_ROWS)
-            .map(i -> (int) ((long) i * rows.rows() / Table.SAMPLE_ROWS))
-            .toArray();
+    int[] some = new int[Table.SAMPLE_ROWS];
+    Arrays.setAll(some, i -> (int) ((long) i * rows.rows() / some.length));
     return new WeightedRows(rows.selectRows(some), i -> weights.applyAsDouble(some[i]))
         .meanLogDensity(model, engine);
   }

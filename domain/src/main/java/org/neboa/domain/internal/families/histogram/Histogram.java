@@ -85,11 +85,9 @@ public final class Histogram extends BaseFamily {
     if (Doubles.min(Doubles.concat(widths.toDoubles(), counts.toDoubles())) <= 0) {
       throw new InputException("a histogram's widths and counts are positive");
     }
+    Bins grid = new Bins(snapshot.array("origin", Shape.of(width)), widths);
     return new HistogramModel(
-        snapshot,
-        new Bins(snapshot.array("origin", Shape.of(width)), widths),
-        snapshot.array("bins", Shape.of(bins, width)),
-        counts);
+        snapshot, grid, snapshot.array("bins", Shape.of(bins, width)), counts);
   }
 
   @Override
@@ -125,11 +123,7 @@ public final class Histogram extends BaseFamily {
     switch (settings.get(BANDWIDTH)) {
       case "scott" -> rule = scott;
       case "freedman-diaconis" -> rule = i -> 2 * interquartileRange(train.column(i)) * shrink;
-      case "sturges" ->
-          rule =
-              i ->
-                  (StatUtils.max(train.column(i)) - StatUtils.min(train.column(i)))
-                      / (Math.log(n) / Math.log(2) + 1);
+      case "sturges" -> rule = i -> range(train.column(i)) / (Math.log(n) / Math.log(2) + 1);
       default -> {
         return NumberLists.forEach(settings, BANDWIDTH, train.width(), h -> h > 0);
       }
@@ -138,6 +132,10 @@ public final class Histogram extends BaseFamily {
     return Vectors.of(
         train.width(),
         i -> rule.applyAsDouble(i) > 0 ? rule.applyAsDouble(i) : scott.applyAsDouble(i));
+  }
+
+  private static double range(double[] values) {
+    return StatUtils.max(values) - StatUtils.min(values);
   }
 
   private static double interquartileRange(double[] values) {

@@ -7,10 +7,10 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import org.neboa.api.CellException;
 import org.neboa.api.Kind;
 import org.neboa.api.Scores;
@@ -82,22 +82,11 @@ final class HistogramModel implements TakesAnyBlanks {
   /** The bins that agree in the known columns, with their counts. */
   private record Matching(List<Integer> bins, CategoricalSampler shares) {}
 
-  /**
-   * Gives a value for each column, from the bins that match the row's known cells and the row's
-   * index.
-   */
-  private interface Filler {
-    IntToDoubleFunction values(Matching matching, long place);
-  }
-
   private double[] logDensities(Table alike) {
     BitSet blanks = RowGroups.blanks(alike.row(0));
     Map<Array, Matching> index = blanks.isEmpty() ? ofCompleteRows : grouped(blanks);
-    double logVolume =
-        IntStream.range(0, alike.width())
-            .filter(i -> !blanks.get(i))
-            .mapToDouble(i -> Math.log(grid.widths().get(i)))
-            .sum();
+    int[] known = Vectors.where(alike.width(), i -> !blanks.get(i));
+    double logVolume = Vectors.sum(known.length, i -> Math.log(grid.widths().get(known[i])));
     return Vectors.of(
         alike.rows(),
         row -> {
@@ -106,13 +95,15 @@ final class HistogramModel implements TakesAnyBlanks {
         });
   }
 
-  private Table fill(Table given, Filler filler) {
+  /** The filler gives each column's value from the bins that match a row, and the row's place. */
+  private Table fill(Table given, BiFunction<Matching, Long, IntToDoubleFunction> filler) {
     Table rows = given.alignedTo(schema());
     return RowGroups.map(
         rows, RowGroups.byBlanks(rows), (group, alike) -> fillAlike(alike, group, filler));
   }
 
-  private Table fillAlike(Table alike, long group, Filler filler) {
+  private Table fillAlike(
+      Table alike, long group, BiFunction<Matching, Long, IntToDoubleFunction> filler) {
     BitSet blanks = RowGroups.blanks(alike.row(0));
     if (blanks.isEmpty()) {
       return alike;
@@ -123,13 +114,11 @@ final class HistogramModel implements TakesAnyBlanks {
         (row, r) -> {
           Matching matching = index.get(grid.of(row));
           if (matching == null) {
-            throw new CellException(
-                r,
-                schema().names().get(blanks.nextSetBit(0)),
-                "no bin of the histogram matches the row's known cells; widen the bins, or use"
-                    + " gmm");
+            String reason =
+                "no bin of the histogram matches the row's known cells; widen the bins, or use gmm";
+            throw new CellException(r, schema().names().get(blanks.nextSetBit(0)), reason);
           }
-          IntToDoubleFunction values = filler.values(matching, (group << Integer.SIZE) + r);
+          IntToDoubleFunction values = filler.apply(matching, (group << Integer.SIZE) + r);
           blanks.stream().forEach(column -> row[column] = values.applyAsDouble(column));
         });
   }

@@ -36,10 +36,7 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
 
   private static final int MOST_LEFT_OUT = 1000;
 
-  /**
-   * Cross-validation searches outwards from Scott's factor, in ever smaller steps, for up to this
-   * many doublings.
-   */
+  /** Cross-validation goes this many doublings from Scott's factor, in ever smaller steps. */
   private static final int MOST_DOUBLINGS = 8;
 
   private static final int STEPS_PER_DOUBLING = 16;
@@ -68,10 +65,7 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
     return Matrices.of(D, D, (i, j) -> i == j ? diagonal[i] : 0);
   }
 
-  /**
-   * A row is left out together with its exact copies, which would otherwise drive the bandwidth to
-   * 0.
-   */
+  /** A row is left out with its exact copies, which would otherwise drive the bandwidth to 0. */
   private double crossValidated(Array scott) {
     Table some = train.spread(MOST_LEFT_OUT);
     if (IntStream.range(1, train.rows())

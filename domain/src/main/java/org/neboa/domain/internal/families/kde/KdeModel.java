@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.neboa.api.CellException;
@@ -21,9 +22,7 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
 
-/**
- * A kernel estimate. Its marginals and conditionals are kernel estimates too, so blanks are exact.
- */
+/** A kernel estimate. So are its marginals and conditionals, so blanks are exact. */
 record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks {
   @Override
   public Scores score(Table given, Engine engine) {
@@ -48,16 +47,15 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks
 
   private Table fill(Table given, Optional<Randomness> randomness, Engine engine) {
     Table rows = given.alignedTo(schema());
-    return RowGroups.map(
-        rows,
-        RowGroups.byBlanks(rows),
-        (group, alike) ->
-            alike.firstBlank(0).isEmpty()
-                ? alike
-                : fillAlike(alike, randomness.map(all -> all.branch(group)), engine));
+    BiFunction<Integer, Table, Table> fill =
+        (group, alike) -> fillAlike(alike, randomness.map(all -> all.branch(group)), engine);
+    return RowGroups.map(rows, RowGroups.byBlanks(rows), fill);
   }
 
   private Table fillAlike(Table alike, Optional<Randomness> randomness, Engine engine) {
+    if (alike.firstBlank(0).isEmpty()) {
+      return alike;
+    }
     WhitenedPoints space = kernels.whitened(alike);
     List<double[]> points = points(alike, space, randomness, engine);
     Table.Builder filled = new Table.Builder(schema(), alike.rows());

@@ -28,9 +28,7 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
 
-/**
- * Sums over the kernels of all the points, a block at a time and in log space, so no tail is cut.
- */
+/** Sums over all the points' kernels, a block at a time and in log space, so no tail is cut. */
 final class KernelSums {
   /** Up to this squared length of a point, a float64 product errs by less than 1e-10. */
   private static final double REACH_OF_PRODUCTS = 1e5;
@@ -94,16 +92,13 @@ final class KernelSums {
     return Arrays.stream(sums).map(sum -> possible(sum) - logNormaliser).toArray();
   }
 
-  /**
-   * The leave-one-out log-likelihood of these rows, less a constant, as a function of a factor on
-   * the bandwidth.
-   */
+  /** These rows' leave-one-out log-likelihood, less a constant, by a factor on the bandwidth. */
   DoubleUnaryOperator leaveOut(Table rows, Engine engine) {
     Map<Array, Integer> ids = new HashMap<>();
     int[] ofPoints = new int[count()];
-    Arrays.setAll(
-        ofPoints,
-        r -> ids.computeIfAbsent(Array.vector(Matrices.row(points, r)), key -> ids.size()));
+    for (int r = 0; r < ofPoints.length; r++) {
+      ofPoints[r] = ids.computeIfAbsent(Array.vector(Matrices.row(points, r)), key -> ids.size());
+    }
     WhitenedPoints space = new WhitenedPoints(points, scales, H, new BitSet(), ofPoints);
     double[] ofRows = Vectors.of(rows.rows(), r -> ids.getOrDefault(Array.vector(rows.row(r)), -1));
     return factor -> {
@@ -190,9 +185,7 @@ final class KernelSums {
         : logSum;
   }
 
-  /**
-   * The steps that compare a batch of rows {@code q[n,known]} with one block of training points.
-   */
+  /** The steps that compare a batch of rows {@code q[n,known]} with a block of training points. */
   private static final class KernelSteps {
     /** Stands for log 0. */
     static final double IMPOSSIBLE = -1e30;
@@ -222,10 +215,7 @@ final class KernelSums {
     private final RadialKernel kernel;
     private final boolean byProduct;
 
-    /**
-     * One matrix product is much faster than taking differences, but loses digits when points are
-     * far from the centre.
-     */
+    /** One product is much faster than differences, but loses digits far from the centre. */
     KernelSteps(RadialKernel kernel, boolean byProduct) {
       this.kernel = kernel;
       this.byProduct = byProduct;
@@ -273,11 +263,8 @@ final class KernelSums {
 
     private static Tensor logSum(Tensor logs, Named<Tensor> in) {
       Tensor largest = logs.max(1);
-      return relative(logs, largest)
-          .matmul(in.get("weights"))
-          .reshape(logs.extent(0))
-          .log()
-          .plus(largest);
+      Tensor sum = relative(logs, largest).matmul(in.get("weights"));
+      return sum.reshape(logs.extent(0)).log().plus(largest);
     }
 
     /** Without the floor, terms go subnormal and slow the product down. */

@@ -26,10 +26,7 @@ import org.neboa.domain.internal.rows.Batches;
  * blank ones.
  */
 final class WhitenedPoints {
-  /**
-   * Points are compared with a batch of rows this many at a time, so that memory does not grow with
-   * the data.
-   */
+  /** A batch of rows meets this many points at a time, so memory does not grow with the data. */
   private static final int BLOCK = 512;
 
   final int known;

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -126,16 +127,13 @@ final class TableModel extends TrainedModel
     double[][] rows = extended(aligned(given), column -> true);
     Scorer scorer = new Scorer(codec, predictor, engine);
     IntFunction<Kind> kind = r -> isExact(rows[r]) ? Kind.EXACT : Kind.APPROXIMATE;
+    BiFunction<int[], Progress.Task, double[]> under =
+        (order, task) ->
+            unknown.isEmpty()
+                ? Predictor.byBatch(rows, engine, task, batch -> scorer.logDensities(batch, order))
+                : withUnknownSummed(rows, order, engine);
     return orderings.mix(
-        rows.length,
-        kind,
-        progress,
-        (member, task) -> {
-          int[] order = orders.get(member);
-          return unknown.isEmpty()
-              ? Predictor.byBatch(rows, engine, task, batch -> scorer.logDensities(batch, order))
-              : withUnknownSummed(rows, order, engine);
-        });
+        rows.length, kind, progress, (k, task) -> under.apply(orders.get(k), task));
   }
 
   @Override

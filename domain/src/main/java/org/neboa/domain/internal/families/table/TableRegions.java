@@ -14,6 +14,7 @@ import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.conditioning.Region;
 import org.neboa.domain.internal.conditioning.RegionSampler;
 import org.neboa.domain.internal.families.table.columns.Allowed;
+import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -43,7 +44,7 @@ record TableRegions(TableSampler sampler, Order order) implements RegionSampler 
     double[][] rows = Stream.generate(sampler::unknown).limit(count).toArray(double[][]::new);
     double[] logWeights = Vectors.filled(count, Double.NEGATIVE_INFINITY);
     int members = isFirst ? 1 : sampler.orders().size();
-    int[] memberOfRow = TableSampler.members(randomness, count, members);
+    int[] memberOfRow = OrderingEnsemble.members(randomness, count, members);
     boolean possible =
         region.blanks().stream().allMatch(column -> sampler.codec().indicator(column) >= 0);
     for (int member = 0; possible && member < members; member++) {
@@ -95,19 +96,12 @@ record TableRegions(TableSampler sampler, Order order) implements RegionSampler 
         .map(codec::indicator)
         .filter(indicator -> indicator >= 0)
         .forEach(indicator -> ranges.put(indicator, List.of(Allowed.only(1))));
-    region
-        .ranges()
-        .forEach(
-            (column, own) -> {
-              codec
-                  .withTerms(column)
-                  .map(codec::indicator)
-                  .filter(indicator -> indicator >= 0)
-                  .forEach(indicator -> ranges.putIfAbsent(indicator, List.of(Allowed.only(0))));
-              ranges.put(
-                  column,
-                  own.stream().map(each -> Allowed.between(each.low(), each.high())).toList());
-            });
+    for (Map.Entry<Integer, List<Region.Range>> entry : region.ranges().entrySet()) {
+      IntStream indicators = codec.withTerms(entry.getKey()).map(codec::indicator);
+      indicators.filter(i -> i >= 0).forEach(i -> ranges.putIfAbsent(i, List.of(Allowed.only(0))));
+      Stream<Allowed> own = entry.getValue().stream().map(r -> Allowed.between(r.low(), r.high()));
+      ranges.put(entry.getKey(), own.toList());
+    }
     return ranges;
   }
 }

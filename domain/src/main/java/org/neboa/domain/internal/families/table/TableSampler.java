@@ -14,6 +14,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Philox;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.families.table.columns.Offset;
+import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -70,7 +71,7 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
   private double[][] fill(
       double[][] given, UnaryOperator<int[]> reordered, ToLongFunction<double[]> key, long seed) {
     Randomness randomness = Randomness.of(seed).branch("sample");
-    int[] memberOfRow = members(randomness, given.length, orders.size());
+    int[] memberOfRow = OrderingEnsemble.members(randomness, given.length, orders.size());
     double[][] filled = new double[given.length][];
     for (int member : Arrays.stream(memberOfRow).distinct().toArray()) {
       int[] order = reordered.apply(orders.get(member));
@@ -91,11 +92,6 @@ record TableSampler(TableCodec codec, Predictor predictor, List<int[]> orders, E
       }
     }
     return filled;
-  }
-
-  /** Each row's ordering. */
-  static int[] members(Randomness randomness, int rows, int members) {
-    return Arrays.stream(randomness.uniforms(rows)).mapToInt(u -> (int) (u * members)).toArray();
   }
 
   double[] unknown() {

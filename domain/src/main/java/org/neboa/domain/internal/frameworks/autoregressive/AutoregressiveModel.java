@@ -3,7 +3,9 @@ package org.neboa.domain.internal.frameworks.autoregressive;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.BitProbabilities;
 import org.neboa.api.BlanksException;
@@ -96,10 +98,8 @@ public class AutoregressiveModel extends TrainedModel
   @Override
   public Table guess(Table rows, long seed, Engine engine) {
 
-    int draws =
-        schema().columns().stream().allMatch(Column::hasStates)
-            ? DRAWS_TO_FIND_A_LABEL
-            : DRAWS_TO_FIND_A_MEAN;
+    boolean allLabels = schema().columns().stream().allMatch(Column::hasStates);
+    int draws = allLabels ? DRAWS_TO_FIND_A_LABEL : DRAWS_TO_FIND_A_MEAN;
     Choice best = (candidates, row, randomness) -> Guesses.from(candidates, row);
     return fill(
         rows, seed, engine, easy -> Guesses.byDrawing(this, easy, draws, seed, engine), best);
@@ -129,16 +129,13 @@ public class AutoregressiveModel extends TrainedModel
     Table rows = given.alignedTo(schema());
     Table drawn = drawInTurn(rows, seed, engine);
     DType type = Parameter.precision(parameters(), engine);
-    Array byPosition =
-        Batches.matrix(
-            drawn.selectColumns(order),
-            (table, indices) -> network.encode(table, indices, type),
-            logMasses.with(parameters(), engine));
+    Batches.Encoder encoder = (table, indices) -> network.encode(table, indices, type);
+    Table ordered = drawn.selectColumns(order);
+    Array terms = Batches.matrix(ordered, encoder, logMasses.with(parameters(), engine));
     double[] logWeights = new double[rows.rows()];
-    for (int cell = 0; cell < byPosition.shape().size(); cell++) {
+    for (int cell = 0; cell < terms.shape().size(); cell++) {
       int r = cell / order.length;
-      logWeights[r] +=
-          Double.isNaN(rows.get(r, order[cell % order.length])) ? 0 : byPosition.get(cell);
+      logWeights[r] += Double.isNaN(rows.get(r, order[cell % order.length])) ? 0 : terms.get(cell);
     }
     return Particles.drawn(drawn, logWeights, Kind.ESTIMATE);
   }
@@ -158,18 +155,15 @@ public class AutoregressiveModel extends TrainedModel
     if (Arrays.stream(groups).allMatch(group -> group < 0)) {
       return withBlanksLast.apply(rows);
     }
-    return RowGroups.map(
-        rows,
-        groups,
+    BiFunction<Integer, Table, Table> byCandidates =
         (r, own) -> {
-          if (r < 0) {
-            return withBlanksLast.apply(own);
-          }
-          Randomness randomness = Randomness.of(seed).branch("candidates").branch(r);
-          Particles candidates =
-              drawWeighted(RowGroups.repeated(own, 0, CANDIDATES), randomness.asLong(), engine);
-          return Table.of(schema(), new double[][] {choice.of(candidates, own.row(0), randomness)});
-        });
+          Randomness random = Randomness.of(seed).branch("candidates").branch(r);
+          Particles all =
+              drawWeighted(RowGroups.repeated(own, 0, CANDIDATES), random.asLong(), engine);
+          return Table.of(schema(), new double[][] {choice.of(all, own.row(0), random)});
+        };
+    return RowGroups.map(
+        rows, groups, (r, own) -> r < 0 ? withBlanksLast.apply(own) : byCandidates.apply(r, own));
   }
 
   /** Draws each blank given the earlier cells alone. */
@@ -209,10 +203,7 @@ public class AutoregressiveModel extends TrainedModel
 
   private static boolean hasBlanksLast(Table ordered, int row) {
     int first = ordered.firstBlank(row).orElse(ordered.width());
-    while (first < ordered.width() && Double.isNaN(ordered.get(row, first))) {
-      first++;
-    }
-    return first == ordered.width();
+    return IntStream.range(first, ordered.width()).allMatch(i -> Double.isNaN(ordered.get(row, i)));
   }
 
   /** A model of bits can also give each one's probability. */

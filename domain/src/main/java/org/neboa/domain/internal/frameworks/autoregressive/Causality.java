@@ -5,9 +5,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.BitProbabilities;
@@ -67,15 +65,12 @@ public final class Causality {
     int[] order = model.order();
     Causality probe = new Causality(rows.alignedTo(model.schema()).selectColumns(order), pairs);
     Table both = probe.pairs.selectColumns(Ordering.positions(order));
-    Optional<Array> bits =
-        model instanceof BitProbabilities own
-            ? Optional.of(own.probabilities(both, engine))
-            : Optional.empty();
-    Array byColumn = bits.orElseGet(() -> model.surprises(both, engine));
-    return probe.firstLeak(
-        (row, position) -> byColumn.get(row * order.length + order[position]),
-        bits.isPresent(),
-        tolerance);
+    Array byColumn =
+        model instanceof BitProbabilities bits
+            ? bits.probabilities(both, engine)
+            : model.surprises(both, engine);
+    MatrixEntries predicted = (row, position) -> byColumn.get(row * order.length + order[position]);
+    return probe.firstLeak(predicted, model instanceof BitProbabilities, tolerance);
   }
 
   /**
@@ -88,25 +83,21 @@ public final class Causality {
       CellNetwork network, RowStep predict, Named<Array> start, Table inOrder, Engine engine) {
     Causality probe =
         new Causality(inOrder, Math.max(LEAST_PAIRS, Math.min(MOST_PAIRS, inOrder.width())));
-    Function<Named<Array>, OptionalInt> under =
-        weights -> {
-          DType type = weights.values().get(0).type();
-          try (Session session = engine.open(weights)) {
-            double[] predicted =
-                Batches.collect(
-                    probe.pairs,
-                    (rows, indices) -> network.encode(rows, indices, type),
-                    LEAST_PAIRS,
-                    predict.in(session));
-            return probe.firstLeak(
-                (row, position) -> predicted[row * probe.width + position], true, ROUNDING);
-          }
-        };
     Named<Array> weights =
         start.mapNamed((name, array) -> Parameter.isLearned(name) ? perturbed(array, name) : array);
-    return under.apply(weights).isEmpty()
+    return probe.firstLeak(network, predict, weights, engine).isEmpty()
         ? OptionalInt.empty()
-        : under.apply(weights.map(array -> array.cast(FLOAT64)));
+        : probe.firstLeak(network, predict, weights.map(array -> array.cast(FLOAT64)), engine);
+  }
+
+  private OptionalInt firstLeak(
+      CellNetwork network, RowStep predict, Named<Array> weights, Engine engine) {
+    DType type = weights.values().get(0).type();
+    Batches.Encoder encoder = (rows, indices) -> network.encode(rows, indices, type);
+    try (Session session = engine.open(weights)) {
+      double[] predicted = Batches.collect(pairs, encoder, LEAST_PAIRS, predict.in(session));
+      return firstLeak((row, position) -> predicted[row * width + position], true, ROUNDING);
+    }
   }
 
   /** NaN makes no difference here; training reports it with its cause. */

@@ -4,6 +4,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import org.neboa.api.Progress;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -25,9 +26,7 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, CellNetwork
   private final Conditionals conditionals;
   private final BitSampler sampler;
   private final RowStep logDensity =
-      step(
-          (logits, v) ->
-              Bernoulli.logMass(logits, v).times(Bernoulli.known(v)).cast(FLOAT64).sum(1));
+      step((z, v) -> Bernoulli.logMass(z, v).times(Bernoulli.known(v)).cast(FLOAT64).sum(1));
   private final RowStep probability = step((logits, v) -> logits.sigmoid());
   private final RowStep surprise = step(Bernoulli::surprise);
 
@@ -69,11 +68,9 @@ public final class FixedOrderBits implements CellNetwork.FixedOrder, CellNetwork
 
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
-    return Batches.fill(
-        rows,
-        encoder(p, engine),
-        engine,
-        batch -> sampler.draw(p, batch.rows(), order, randomness.branch(batch.index()), engine));
+    Function<Batches.Batch, Array> draw =
+        batch -> sampler.draw(p, batch.rows(), order, randomness.branch(batch.index()), engine);
+    return Batches.fill(rows, encoder(p, engine), engine, draw);
   }
 
   /** A step that gives a function of the logits and the rows. The conditionals see a blank as 0. */

@@ -56,9 +56,7 @@ public final class Ordering {
   /** The order that {@link #toArrays} put in a snapshot. */
   public static int[] saved(Snapshot snapshot) {
     double[] saved = snapshot.array(ARRAY, Shape.of(snapshot.schema().width())).toDoubles();
-    if (!Arrays.equals(
-        Arrays.stream(saved).sorted().toArray(),
-        IntStream.range(0, saved.length).asDoubleStream().toArray())) {
+    if (!Arrays.equals(Arrays.stream(saved).sorted().toArray(), Vectors.of(saved.length, i -> i))) {
       throw new InputException("the array 'order' must hold each column's index once");
     }
     return Arrays.stream(saved).mapToInt(index -> (int) index).toArray();
@@ -71,9 +69,7 @@ public final class Ordering {
     return positions;
   }
 
-  /**
-   * The entries are read as names, or as indices if all are digits and some are no column's name.
-   */
+  /** The entries are names, or indices if all are digits and some are no column's name. */
   private static int[] given(List<String> entries, Schema schema) {
     List<String> names = schema.names();
     List<String> indices = IntStream.range(0, names.size()).mapToObj(Integer::toString).toList();

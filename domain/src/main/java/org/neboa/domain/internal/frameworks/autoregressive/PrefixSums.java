@@ -13,9 +13,7 @@ public final class PrefixSums {
   /** Positions taken at once: all of them would make a tensor far larger than any cache. */
   private static final int BLOCK = 16;
 
-  /**
-   * What is made of the sums {@code a[K,n,H]} at the positions from {@code from} up to {@code to}.
-   */
+  /** What is made of the sums {@code a[K,n,H]} at the positions {@code from} up to {@code to}. */
   @FunctionalInterface
   public interface Use {
     Tensor apply(Tensor a, int from, int to);
@@ -23,9 +21,7 @@ public final class PrefixSums {
 
   private PrefixSums() {}
 
-  /**
-   * For {@code v[n,D]}, the results of all the blocks of positions, joined along their first axis.
-   */
+  /** For {@code v[n,D]}, the results of all the blocks of positions, joined on their first axis. */
   public static Tensor map(Tensor v, Tensor W, Tensor c, Use use) {
     int n = v.extent(0);
     int D = v.extent(1);

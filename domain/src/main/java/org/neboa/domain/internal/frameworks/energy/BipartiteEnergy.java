@@ -64,9 +64,7 @@ public record BipartiteEnergy(Energy energy, int visible, int hidden, VisibleUni
     return visibleIsSmaller() ? freeEnergy(p, states).negate() : hiddenLogMasses(p, states);
   }
 
-  /**
-   * The unnormalised log-mass of hidden states, with the visible units summed or integrated out.
-   */
+  /** The unnormalised log-mass of hidden states, with the visible units integrated out. */
   Tensor hiddenLogMasses(Named<Tensor> p, Tensor h) {
     return visibles.logPartition(visibleLogits(p, h)).sum(1).minus(hiddenEnergy(p, h));
   }

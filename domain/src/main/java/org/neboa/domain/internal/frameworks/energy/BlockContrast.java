@@ -68,9 +68,7 @@ public final class BlockContrast extends Contrast {
           blocks.visibles().perturb(v, draws.oneHot(v.type(), v.extent(0), v.extent(1)), draws);
       surprises.add(blocks.logDensities(p, other).minus(own).softplus());
     }
-    return surprises.stream()
-        .reduce(Tensor::plus)
-        .orElseThrow()
-        .times((double) v.extent(1) / PERTURBATIONS);
+    Tensor sum = surprises.stream().reduce(Tensor::plus).orElseThrow();
+    return sum.times((double) v.extent(1) / PERTURBATIONS);
   }
 }

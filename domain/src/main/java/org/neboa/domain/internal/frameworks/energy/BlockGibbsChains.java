@@ -19,9 +19,7 @@ import org.neboa.domain.internal.inference.chains.TemperedChains;
  * . v)}, from independent units at {@code beta = 0} to the model at 1. Known cells stay clamped.
  */
 public final class BlockGibbsChains implements TemperedChains {
-  /**
-   * The array of the base's logits. Without it, the base is the model with its hidden units off.
-   */
+  /** The array of the base's logits. Without it, the base is the model with hidden units off. */
   public static final String BASE = "base_logits";
 
   private static final String WEIGHTS = "weights/";
@@ -89,11 +87,9 @@ public final class BlockGibbsChains implements TemperedChains {
   }
 
   private void run(Step step, double from, double to) {
-    session.run(
-        step,
-        Named.of("from", Array.scalar(type, from))
-            .with("to", Array.scalar(type, to))
-            .with("seed", randomness.branch(moves++).seed()));
+    Named<Array> betas =
+        Named.of("from", Array.scalar(type, from)).with("to", Array.scalar(type, to));
+    session.run(step, betas.with("seed", randomness.branch(moves++).seed()));
   }
 
   private Step.Result restart(Named<Tensor> state, Named<Tensor> in) {
@@ -126,10 +122,10 @@ public final class BlockGibbsChains implements TemperedChains {
   }
 
   private Step.Result read(Named<Tensor> state, Named<Tensor> in) {
+    Tensor base = blocks.visibles().logPartition(base(state.under(WEIGHTS)).cast(FLOAT64)).sum();
     return Step.Result.of("v", state.get("v"))
         .and("log-weights", state.get("log-weights"))
-        .and(
-            "base", blocks.visibles().logPartition(base(state.under(WEIGHTS)).cast(FLOAT64)).sum());
+        .and("base", base);
   }
 
   private Tensor base(Named<Tensor> p) {

@@ -108,11 +108,10 @@ public final class EnergyModel extends TrainedModel
     Table aligned = rows.alignedTo(schema());
     DType type = type(engine);
     Figure normaliser = logZ(engine);
-    Interval error = Interval.around(0, normaliser.stdError().orElse(0));
     return new Scores(
         Arrays.stream(free).map(f -> -f - normaliser.value()).toArray(),
         row -> normaliser.kind().and(coding.kindOfScore(aligned, row, type)),
-        error);
+        Interval.around(0, normaliser.stdError().orElse(0)));
   }
 
   @Override

@@ -8,12 +8,10 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.rows.RowGroups;
 
-/**
- * Takes a table's rows to an energy model's visible units and back: bits as they are, reals
- * rescaled.
- */
+/** Takes rows to an energy model's visible units and back: bits as they are, reals rescaled. */
 public record VisibleCoding(Schema schema, Optional<Scales> scales) {
   public Table encode(Table rows, DType type) {
     Table aligned = rows.alignedTo(schema);
@@ -26,13 +24,10 @@ public record VisibleCoding(Schema schema, Optional<Scales> scales) {
       return visible;
     }
     Scales known = scales.get();
+    Table rows = given.alignedTo(schema);
+    MatrixEntries value = (r, i) -> known.centre(i) + known.scale(i) * visible.get(r, i);
     return RowGroups.edited(
-        given.alignedTo(schema),
-        (row, r) -> {
-          for (int i : RowGroups.blanks(row).stream().toArray()) {
-            row[i] = known.centre(i) + known.scale(i) * visible.get(r, i);
-          }
-        });
+        rows, (row, r) -> RowGroups.blanks(row).stream().forEach(i -> row[i] = value.at(r, i)));
   }
 
   /** Approximate if {@link #encode} clamps one of the row's cells. */

@@ -41,20 +41,15 @@ public final class Gaussian {
     if (Arrays.stream(variances).anyMatch(variance -> !(variance > 0))) {
       throw singular();
     }
-    return new Gaussian(
-        variances.length,
-        Arrays.stream(variances).map(Math::log).sum() / 2,
-        Arrays.stream(variances).map(v -> 1 / Math.sqrt(v)).toArray(),
-        null);
+    double logVolume = Arrays.stream(variances).map(Math::log).sum() / 2;
+    double[] whitening = Arrays.stream(variances).map(v -> 1 / Math.sqrt(v)).toArray();
+    return new Gaussian(variances.length, logVolume, whitening, null);
   }
 
   static Gaussian correlated(int columns, MatrixEntries entries) {
     Covariance covariance = Covariance.of(columns, entries).orElseThrow(Gaussian::singular);
-    return new Gaussian(
-        columns,
-        covariance.logVolume(),
-        Doubles.concat(covariance.whitening()),
-        covariance.inverse());
+    double[] whitening = Doubles.concat(covariance.whitening());
+    return new Gaussian(columns, covariance.logVolume(), whitening, covariance.inverse());
   }
 
   Conditional of(int[] blanks) {

@@ -103,10 +103,7 @@ public final class GaussianMixture {
 
   /** Prepares batches for the mixture, completing each row with blanks once for every component. */
   public final class BlankCompletion {
-    /**
-     * The cache of conditionals, by pattern of blanks, is cleared when it holds more numbers than
-     * this.
-     */
+    /** The conditionals, kept by pattern of blanks, are cleared at this many numbers. */
     private static final long MOST_KEPT = 1 << 24;
 
     /**
@@ -164,11 +161,10 @@ public final class GaussianMixture {
           }
         }
       }
-      return new Prepared(
+      Named<Array> inputs =
           Named.of("completed", Array.of(Shape.of(K, n, D), d))
-              .with("blank-peaks", Array.of(Shape.of(K, n), peaks))
-              .map(array -> array.cast(type)),
-          conditionals);
+              .with("blank-peaks", Array.of(Shape.of(K, n), peaks));
+      return new Prepared(inputs.map(array -> array.cast(type)), conditionals);
     }
 
     private synchronized List<Gaussian.Conditional> conditionals(BitSet blanks) {

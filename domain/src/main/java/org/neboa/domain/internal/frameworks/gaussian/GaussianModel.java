@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Explainer;
@@ -17,6 +18,7 @@ import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
+import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
@@ -31,10 +33,7 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
 
-/**
- * A mixture of Gaussians. Its marginals and conditionals are such mixtures too, so blanks are
- * exact.
- */
+/** A mixture of Gaussians. So are its marginals and conditionals, so blanks are exact. */
 public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer, Conditioner {
   private static final Step POSTERIOR =
       (p, in) -> {
@@ -48,10 +47,7 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
   private final GaussianMixture mixture;
   private final Named<Array> weights;
 
-  /**
-   * The components' responsibilities for one row, and its blanks' distribution and means under
-   * each.
-   */
+  /** One row's responsibilities, and its blanks' distribution and means under each component. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Posterior(
       int index, double[] shares, List<Gaussian.Conditional> conditionals, MatrixEntries means) {
@@ -79,9 +75,7 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
     }
   }
 
-  /**
-   * The parameters are those of a {@link GaussianMixture}; the snapshot may hold them otherwise.
-   */
+  /** The parameters are a {@link GaussianMixture}'s; the snapshot may hold them otherwise. */
   public GaussianModel(Snapshot snapshot, Named<Array> parameters) {
     this.snapshot = snapshot;
     this.mixture = new GaussianMixture(parameters);
@@ -96,22 +90,16 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
   @Override
   public Scores score(Table given, Engine engine) {
     Table rows = given.alignedTo(schema());
-    BlankCompletion completion = mixture.completion(engine.precision(FLOAT64));
-    double[] logDensities =
-        Batches.collect(
-            rows,
-            completion::encode,
-            engine,
-            new Progress.Task() {},
-            batch -> run(completion.prepare(batch), engine).get("log-density"));
+    DType type = engine.precision(FLOAT64);
+    BlankCompletion completion = mixture.completion(type);
+    Function<Batches.Batch, Array> work =
+        b -> run(completion.prepare(b), engine).get("log-density");
+    double[] logs = Batches.collect(rows, completion::encode, engine, new Progress.Task() {}, work);
     // A row of blanks has the probability 1, which rounding would miss.
     rows.rowsWithBlanks()
         .filter(r -> Arrays.stream(rows.row(r)).allMatch(Double::isNaN))
-        .forEach(r -> logDensities[r] = 0);
-    return new Scores(
-        logDensities,
-        row -> mixture.scales.kindOfScore(rows.row(row), engine.precision(FLOAT64)),
-        Interval.NONE);
+        .forEach(r -> logs[r] = 0);
+    return new Scores(logs, r -> mixture.scales.kindOfScore(rows.row(r), type), Interval.NONE);
   }
 
   @Override
@@ -163,11 +151,9 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
           fill(hidden, engine, (own, row) -> row[i] = own.means.at(Vectors.argmax(own.shares), i));
       best.add(score(expected, engine));
     }
+    MatrixEntries nats = (r, i) -> Math.max(0, best.get(i).logDensity(r) - actual[r]);
     return Matrices.of(
-        rows.rows(),
-        rows.width(),
-        (r, i) ->
-            Double.isNaN(rows.get(r, i)) ? 0 : Math.max(0, best.get(i).logDensity(r) - actual[r]));
+        rows.rows(), rows.width(), (r, i) -> Double.isNaN(rows.get(r, i)) ? 0 : nats.at(r, i));
   }
 
   /** Lets a function set the blanks of each row that has any. */

@@ -110,11 +110,8 @@ class BayesClassifier implements Classifier, Imputer {
   @Override
   public Table sample(int count, long seed, Engine engine) {
     double[] shares = snapshot.arrays().get("shares").toDoubles();
-    return byClass(
-        Table.blank(schema(), count),
-        seed,
-        row -> shares,
-        (model, own, ownSeed) -> model.sample(own.rows(), ownSeed, engine));
+    Filler sample = (model, own, ownSeed) -> model.sample(own.rows(), ownSeed, engine);
+    return byClass(Table.blank(schema(), count), seed, row -> shares, sample);
   }
 
   @Override
@@ -158,9 +155,8 @@ class BayesClassifier implements Classifier, Imputer {
         classOfRow,
         (c, own) -> {
           try {
-            Table filled =
-                filler.fill(
-                    models.get(c), own.withoutColumn(labelColumn), randomness.branch(c).asLong());
+            Table rest = own.withoutColumn(labelColumn);
+            Table filled = filler.fill(models.get(c), rest, randomness.branch(c).asLong());
             return filled.withColumn(labelColumn, label(), Vectors.filled(own.rows(), c));
           } catch (BlanksException fault) {
             throw fault.at("among the rows of class " + Messages.quoted(label().spell(c)));

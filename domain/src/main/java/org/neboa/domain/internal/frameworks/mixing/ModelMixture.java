@@ -13,6 +13,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
+import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
@@ -47,13 +48,10 @@ public class ModelMixture implements Model {
   private ModelMixture(List<Model> members, double[] weights) {
     this.members = List.copyOf(members);
     this.weights = weights.clone();
-    this.snapshot =
-        new Snapshot(
-            NAME,
-            Settings.defaults(),
-            members.get(0).schema(),
-            Named.of(WEIGHTS, Array.vector(weights)),
-            members.stream().map(Model::snapshot).toList());
+    Named<Array> arrays = Named.of(WEIGHTS, Array.vector(weights));
+    List<Snapshot> children = members.stream().map(Model::snapshot).toList();
+    Schema schema = members.get(0).schema();
+    this.snapshot = new Snapshot(NAME, Settings.defaults(), schema, arrays, children);
   }
 
   public static Model of(List<Model> members, double[] weights) {
@@ -127,11 +125,9 @@ public class ModelMixture implements Model {
 
   @Override
   public Table sample(int count, long seed, Engine engine) {
-    return byMember(
-        Table.blank(schema(), count),
-        seed,
-        row -> weights,
-        (k, own) -> members.get(k).sample(own.rows(), seedOf(seed, k), engine));
+    BiFunction<Integer, Table, Table> sample =
+        (k, own) -> members.get(k).sample(own.rows(), seedOf(seed, k), engine);
+    return byMember(Table.blank(schema(), count), seed, row -> weights, sample);
   }
 
   final List<Scores> scoreMembers(Table rows, Engine engine) {
@@ -173,11 +169,9 @@ public class ModelMixture implements Model {
     public Table draw(Table given, long seed, Engine engine) {
       Table rows = given.alignedTo(schema());
       List<Scores> each = scoreMembers(rows, engine);
-      return byMember(
-          rows,
-          seed,
-          row -> Particles.shares(logJoint(each, weights, row)),
-          (k, own) -> ((Imputer) members.get(k)).draw(own, seedOf(seed, k), engine));
+      BiFunction<Integer, Table, Table> draw =
+          (k, own) -> ((Imputer) members.get(k)).draw(own, seedOf(seed, k), engine);
+      return byMember(rows, seed, row -> Particles.shares(logJoint(each, weights, row)), draw);
     }
 
     @Override

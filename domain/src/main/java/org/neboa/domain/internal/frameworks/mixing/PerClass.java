@@ -22,7 +22,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
-import org.neboa.domain.internal.rows.RowGroups;
+import org.neboa.domain.internal.math.Vectors;
 
 /** Fits and restores a model of each class, of any family, under the classes' shares. */
 public final class PerClass {
@@ -42,9 +42,7 @@ public final class PerClass {
     double[] shares = new double[column.states()];
     for (int c = 0; c < shares.length; c++) {
       int wanted = c;
-      UnaryOperator<Table> ofClass =
-          rows ->
-              rows.selectRows(RowGroups.members(classes(rows, label), wanted)).withoutColumn(label);
+      UnaryOperator<Table> ofClass = rows -> ofClass(rows, label, wanted);
       Table own = ofClass.apply(train);
       String name = "class " + Messages.quoted(column.spell(c));
       context.progress().note("Fitting " + name + " to " + own + ".");
@@ -95,7 +93,8 @@ public final class PerClass {
         : new BayesClassifier(snapshot, label, models);
   }
 
-  private static int[] classes(Table rows, int label) {
+  /** The rows of one class, without their label. */
+  private static Table ofClass(Table rows, int label, int wanted) {
     double[] values = rows.column(label);
     for (int row = 0; row < values.length; row++) {
       if (Double.isNaN(values[row])) {
@@ -103,6 +102,7 @@ public final class PerClass {
             "row " + (row + 1) + " has no label; give it one or remove the row");
       }
     }
-    return Arrays.stream(values).mapToInt(value -> (int) value).toArray();
+    return rows.selectRows(Vectors.where(values.length, r -> values[r] == wanted))
+        .withoutColumn(label);
   }
 }

@@ -15,9 +15,7 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.Sweep;
 import org.neboa.domain.internal.rows.ShapeCheck;
 
-/**
- * Runs a {@link Sweep} over a batch of rows, drawing the blank cells and keeping the known ones.
- */
+/** Runs a {@link Sweep} over a batch of rows, drawing its blank cells and keeping the others. */
 public final class BitSampler {
   private static final String CARRIED = "carried/";
   private static final String WEIGHTS = "weights/";
@@ -75,13 +73,11 @@ public final class BitSampler {
           given[row * block.length + k] = cells[row * columns + block[k]];
         }
       }
-      Named<Array> outputs =
-          runBlock.apply(
-              carried
-                  .prefixed(CARRIED)
-                  .with("given", Array.of(Shape.of(count, block.length), given).cast(rows.type()))
-                  .with("positions", Array.indices(block))
-                  .with("seed", randomness.branch(from).seed()));
+      Named<Array> inputs =
+          Named.of("given", Array.of(Shape.of(count, block.length), given).cast(rows.type()))
+              .with("positions", Array.indices(block))
+              .with("seed", randomness.branch(from).seed());
+      Named<Array> outputs = runBlock.apply(carried.prefixed(CARRIED).with(inputs));
       carried = outputs.under(CARRIED);
       float[] bits = outputs.get("bits").toFloats();
       for (int row = 0; row < count; row++) {
@@ -94,9 +90,8 @@ public final class BitSampler {
   }
 
   private Step.Result start(Named<Tensor> weights, Named<Tensor> inputs) {
-    return new Step.Result(
-        Named.none(),
-        sweep.start(weights, inputs.get("rows").extent(0), inputs.get("rows").extent(1)));
+    Tensor rows = inputs.get("rows");
+    return new Step.Result(Named.none(), sweep.start(weights, rows.extent(0), rows.extent(1)));
   }
 
   private Step.Result nextInSession(Named<Tensor> state, Named<Tensor> inputs) {

@@ -24,9 +24,7 @@ import org.neboa.domain.internal.rows.Batches;
 public interface CellNetwork {
   /** Predicts each cell from the cells before it. */
   interface FixedOrder extends CellNetwork {
-    /**
-     * For each cell, a number that changes whenever the cell's distribution does, as {@code [n,D]}.
-     */
+    /** A number for each cell that changes whenever its distribution does, as {@code [n,D]}. */
     Tensor predictions(Named<Tensor> p, Tensor rows);
   }
 

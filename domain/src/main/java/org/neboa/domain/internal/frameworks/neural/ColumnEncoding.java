@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import org.neboa.api.Column;
@@ -30,13 +29,9 @@ import org.neboa.domain.nn.ColumnDistribution;
 import org.neboa.domain.nn.ColumnGroup;
 import org.neboa.domain.nn.Columns;
 
-/**
- * How a table's cells become a network's inputs, and its outputs become the cells' distributions.
- */
+/** How cells become a network's inputs, and its outputs become the cells' distributions. */
 public final class ColumnEncoding {
-  /**
-   * An integer column's least or greatest value is taken for a bound if this many subjects have it.
-   */
+  /** An integer column's extreme value is taken for a bound if this many subjects have it. */
   private static final int HITS_FOR_A_BOUND = 5;
 
   private static final double UNBOUNDED = 1e300;
@@ -51,18 +46,13 @@ public final class ColumnEncoding {
   final Named<Array> constants;
   private final Columns columns;
 
-  /**
-   * From a snapshot whose {@link #constants} are for the columns of {@code schema}, in its order.
-   */
+  /** The snapshot's {@link #constants} are for the columns of {@code schema}, in its order. */
   public ColumnEncoding(
       Snapshot snapshot, Schema schema, Function<Column, ColumnDistribution> distributions) {
     Shape shape = Shape.of(schema.width());
     this.scales = Scales.restore(snapshot);
-    this.constants =
-        scales
-            .toArrays()
-            .with("low", snapshot.array("low", shape))
-            .with("high", snapshot.array("high", shape));
+    Named<Shape> bounds = Named.of("low", shape).with("high", shape);
+    this.constants = scales.toArrays().with(bounds.mapNamed(snapshot::array));
     Map<String, List<Integer>> byName = new TreeMap<>();
     for (int i = 0; i < schema.width(); i++) {
       byName.computeIfAbsent(groupName(schema.columns().get(i)), first -> new ArrayList<>()).add(i);
@@ -79,10 +69,9 @@ public final class ColumnEncoding {
 
   /** Each column's centre, scale and bounds. */
   public static Named<Array> constants(Table rows, Scales scales) {
-    IntFunction<Array> bounds =
-        sign ->
-            Array.vector(Vectors.of(rows.width(), i -> bound(rows, i, sign) - scales.centre(i)));
-    return scales.toArrays().with("low", bounds.apply(-1)).with("high", bounds.apply(1));
+    double[] low = Vectors.of(rows.width(), i -> bound(rows, i, -1) - scales.centre(i));
+    double[] high = Vectors.of(rows.width(), i -> bound(rows, i, 1) - scales.centre(i));
+    return scales.toArrays().with("low", Array.vector(low)).with("high", Array.vector(high));
   }
 
   public Columns columns() {
@@ -127,26 +116,19 @@ public final class ColumnEncoding {
     int n = rows.extent(0);
     Tensor byOutput = outputs.transpose();
     List<Tensor> parts = new ArrayList<>();
+    List<Integer> grouped = new ArrayList<>();
     int first = 0;
     for (ColumnGroup group : columns.groups()) {
       ColumnDistribution distribution = group.distribution();
-      Tensor out =
-          byOutput
-              .slice(0, first, first + group.outputs())
-              .reshape(distribution.outputs(), group.size() * n);
+      Tensor own = byOutput.slice(0, first, first + group.outputs());
+      Tensor out = own.reshape(distribution.outputs(), group.size() * n);
       parts.add(function.apply(distribution, out, cells(group, rows)).reshape(group.size(), n));
+      grouped.addAll(group.columns());
       first += group.outputs();
     }
-    int[] grouped =
-        columns.groups().stream()
-            .flatMap(group -> group.columns().stream())
-            .mapToInt(i -> i)
-            .toArray();
     Tensor all = Tensor.concat(0, parts);
-    return (parts.size() == 1
-            ? all
-            : all.scatterAdd(Tensor.constant(Array.indices(grouped)), grouped.length))
-        .transpose();
+    Tensor places = Tensor.constant(Array.indices(Ints.toArray(grouped)));
+    return (parts.size() == 1 ? all : all.scatterAdd(places, grouped.size())).transpose();
   }
 
   /** The cells {@code x[n]} of one column, whose index in the group is {@code member[1]}. */
@@ -157,10 +139,9 @@ public final class ColumnEncoding {
   /** A group's cells in encoded rows, column after column. */
   private Cells cells(ColumnGroup group, Tensor rows) {
     Shape all = Shape.of(group.size(), rows.extent(0));
+    Tensor x = entries(group, rows.slice(1, 0, rows.extent(1) / 2));
     return cells(
-        group,
-        entries(group, rows.slice(1, 0, rows.extent(1) / 2)),
-        each -> each.reshape(group.size(), 1).broadcastTo(all).reshape(all.size()));
+        group, x, own -> own.reshape(group.size(), 1).broadcastTo(all).reshape(all.size()));
   }
 
   private Cells cells(ColumnGroup group, Tensor x, UnaryOperator<Tensor> columnsToCells) {

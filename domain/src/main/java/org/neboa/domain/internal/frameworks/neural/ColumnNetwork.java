@@ -69,10 +69,8 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
   @Override
   public Tensor logMasses(
       Named<Tensor> p, Tensor rows, Tensor observed, Optional<Objective.Batch> training) {
-    return encoding.perCell(
-        outputs(p, rows, observed, training.map(Objective.Batch::draws)),
-        rows,
-        ColumnDistribution::logMass);
+    Tensor outputs = outputs(p, rows, observed, training.map(Objective.Batch::draws));
+    return encoding.perCell(outputs, rows, ColumnDistribution::logMass);
   }
 
   @Override
@@ -147,9 +145,8 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
   }
 
   private Tensor ofKnownCells(Named<Tensor> p, Tensor rows, ColumnEncoding.CellFunction function) {
-    return encoding
-        .perCell(outputs(p, rows).cast(FLOAT64), rows, function)
-        .times(known(rows, FLOAT64));
+    Tensor cells = encoding.perCell(outputs(p, rows).cast(FLOAT64), rows, function);
+    return cells.times(known(rows, FLOAT64));
   }
 
   private Tensor outputs(Named<Tensor> p, Tensor rows) {
@@ -158,10 +155,8 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
 
   private Tensor outputs(Named<Tensor> p, Tensor rows, Tensor observed, Optional<Draws> training) {
     Tensor inputs = encoding.inputs(rows, observed);
+    Shape shape = Shape.of(rows.extent(0), encoding.columns().outputs());
     return ShapeCheck.require(
-        "network",
-        layers.bind(p, training).apply(inputs),
-        Shape.of(rows.extent(0), encoding.columns().outputs()),
-        List.of(inputs));
+        "network", layers.bind(p, training).apply(inputs), shape, List.of(inputs));
   }
 }

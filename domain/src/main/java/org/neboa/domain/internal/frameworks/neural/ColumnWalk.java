@@ -32,29 +32,25 @@ import org.neboa.domain.nn.Columns;
 import org.neboa.domain.nn.Layer;
 import org.neboa.domain.nn.RunningSum;
 
-/**
- * Scores, fills and explains a batch by visiting its columns one at a time, carrying a running sum.
- */
+/** Scores, fills and explains a batch one column at a time, carrying a running sum. */
 final class ColumnWalk {
   /** What is done at a column. Each gives a number for each row. */
   enum Visit {
     /** The log-mass of a known cell, which is then added to the sum. */
-    SCORE(false),
+    SCORE,
     /** The surprise of a known cell, which is then added to the sum. */
-    EXPLAIN(false),
+    EXPLAIN,
     /** The surprise of a known cell, with its own term taken out of the sum. */
-    EXPLAIN_GIVEN_THE_REST(true),
+    EXPLAIN_GIVEN_THE_REST,
     /** A draw for a blank given all the known cells, which is then added to the sum. */
-    DRAW(true),
+    DRAW,
     /** The same given only the earlier cells. A known cell joins the sum in its turn. */
-    DRAW_IN_TURN(false),
+    DRAW_IN_TURN,
     /** The best guess for a blank. */
-    GUESS(true);
+    GUESS;
 
-    final boolean startsWithKnownCells;
-
-    Visit(boolean startsWithKnownCells) {
-      this.startsWithKnownCells = startsWithKnownCells;
+    boolean startsWithKnownCells() {
+      return this == EXPLAIN_GIVEN_THE_REST || this == DRAW || this == GUESS;
     }
   }
 
@@ -76,10 +72,8 @@ final class ColumnWalk {
     this.groupOfColumn = new int[width];
     IntStream.range(0, groups.size())
         .forEach(g -> groups.get(g).columns().forEach(column -> groupOfColumn[column] = g));
-    for (Visit visit : Visit.values()) {
-      steps.put(
-          visit,
-          groups.stream().<Step>map(group -> (p, in) -> visit(visit, group, p, in)).toList());
+    for (Visit v : Visit.values()) {
+      steps.put(v, groups.stream().<Step>map(group -> (p, in) -> visit(v, group, p, in)).toList());
     }
   }
 
@@ -97,7 +91,7 @@ final class ColumnWalk {
       Randomness randomness,
       Engine engine) {
     int n = batch.size();
-    Array seen = Array.scalar(Parameter.precision(p, engine), visit.startsWithKnownCells ? 1 : 0);
+    Array seen = Array.scalar(Parameter.precision(p, engine), visit.startsWithKnownCells() ? 1 : 0);
     Array a = engine.run(p, start, Named.of("rows", batch.rows()).with("seen", seen)).get("a");
     IntFunction<Array> encodedColumn =
         at -> Array.vector(Vectors.of(n, r -> batch.rows().get(2 * r * width + at)));
@@ -143,22 +137,20 @@ final class ColumnWalk {
     Tensor own = termsWhere.apply(cells, known);
     Tensor a = visit == Visit.EXPLAIN_GIVEN_THE_REST ? in.get("a").minus(own) : in.get("a");
     Tensor out = network.outputs(p, a, group, member).cast(FLOAT64);
-    return switch (visit) {
-      case SCORE ->
-          Step.Result.of("result", distribution.logMass(out, cells).times(known))
-              .and("a", a.plus(own));
-      case EXPLAIN ->
-          Step.Result.of("result", surprise(distribution, out, cells).times(known))
-              .and("a", a.plus(own));
-      case EXPLAIN_GIVEN_THE_REST ->
-          Step.Result.of("result", surprise(distribution, out, cells).times(known));
-      case GUESS -> Step.Result.of("result", distribution.best(out, cells));
-      case DRAW, DRAW_IN_TURN -> {
-        Tensor drawn = distribution.draw(out, cells, new Draws(in.get("seed")));
-        Tensor sum = a.plus(termsWhere.apply(cells.at(drawn), known.complement()));
-        yield Step.Result.of("result", drawn).and("a", visit == Visit.DRAW ? sum : sum.plus(own));
-      }
-    };
+    if (visit == Visit.GUESS) {
+      return Step.Result.of("result", distribution.best(out, cells));
+    }
+    if (visit == Visit.DRAW || visit == Visit.DRAW_IN_TURN) {
+      Tensor drawn = distribution.draw(out, cells, new Draws(in.get("seed")));
+      Tensor sum = a.plus(termsWhere.apply(cells.at(drawn), known.complement()));
+      return Step.Result.of("result", drawn).and("a", visit == Visit.DRAW ? sum : sum.plus(own));
+    }
+    Tensor nats =
+        visit == Visit.SCORE
+            ? distribution.logMass(out, cells)
+            : surprise(distribution, out, cells);
+    Step.Result result = Step.Result.of("result", nats.times(known));
+    return visit == Visit.EXPLAIN_GIVEN_THE_REST ? result : result.and("a", a.plus(own));
   }
 
   /** Any layers as a running sum: the sum is their inputs, and all of them run at each column. */
@@ -181,19 +173,14 @@ final class ColumnWalk {
 
     @Override
     public Tensor outputs(Named<Tensor> p, Tensor a, ColumnGroup group, Tensor member) {
-      return apply(p, a)
-          .broadcastTo(a.shape().with(1, columns.outputs()))
-          .transpose()
-          .gather(indices(group, member, ColumnGroup::outputs));
+      Tensor all = apply(p, a).broadcastTo(a.shape().with(1, columns.outputs()));
+      return all.transpose().gather(indices(group, member, ColumnGroup::outputs));
     }
 
     /** Where one column's inputs or outputs lie among all the network's. */
     private Tensor indices(ColumnGroup group, Tensor member, ToIntFunction<ColumnGroup> units) {
-      int first =
-          columns.groups().stream()
-              .takeWhile(earlier -> !earlier.equals(group))
-              .mapToInt(units)
-              .sum();
+      List<ColumnGroup> groups = columns.groups();
+      int first = groups.subList(0, groups.indexOf(group)).stream().mapToInt(units).sum();
       Array own = Array.indices(IntStream.range(first, first + units.applyAsInt(group)).toArray());
       return group.rowsOf(Tensor.constant(own.cast(FLOAT64)), member).cast(INT64);
     }

@@ -31,17 +31,12 @@ public record HiddenLayers(Layer hidden, Linear output) {
     return linear(1, columns, settings.get(HIDDEN));
   }
 
-  /**
-   * From the first layer's sums to the last hidden layer. {@code wiring} may mask each linear
-   * layer.
-   */
+  /** From the first layer's sums to the last hidden one. {@code wiring} may mask each layer. */
   public static Layer stack(Settings settings, Layer activation, UnaryOperator<Linear> wiring) {
     Layer stack = activation;
     for (int layer = 2; layer <= settings.get(LAYERS); layer++) {
-      stack =
-          stack
-              .then(wiring.apply(linear(layer, settings.get(HIDDEN), settings.get(HIDDEN))))
-              .then(activation);
+      Linear next = linear(layer, settings.get(HIDDEN), settings.get(HIDDEN));
+      stack = stack.then(wiring.apply(next)).then(activation);
     }
     return stack;
   }

@@ -81,9 +81,7 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
   @Override
   public Table draw(Named<Array> p, Table rows, int[] order, Randomness randomness, Engine engine) {
     Function<Batches.Batch, BitSampler.Walked> walk =
-        batch ->
-            sampler.walk(
-                p, startFilling, batch.rows(), order, randomness.branch(batch.index()), engine);
+        b -> sampler.walk(p, startFilling, b.rows(), order, randomness.branch(b.index()), engine);
     return Batches.fill(rows, encoder(p, engine), engine, walk.andThen(BitSampler.Walked::bits));
   }
 
@@ -92,9 +90,7 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
     return Batches.fill(rows, encoder(p, engine), guess.with(p, engine));
   }
 
-  /**
-   * The network starts from zeros and not from the row, so it cannot read a cell before its turn.
-   */
+  /** The network starts from zeros, not from the row, so it cannot read a cell before its turn. */
   private Step.Result startScoring(Named<Tensor> p, Named<Tensor> in) {
     Tensor nothing = in.get("rows").times(0);
     return new Step.Result(
@@ -128,9 +124,7 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
     private static final String OPEN = "open";
     private static final String OBSERVED = "observed/";
 
-    /**
-     * Starts with the cells of {@code v} in {@code m} observed, and those in {@code open} to come.
-     */
+    /** The cells of {@code v} in {@code m} start observed; those in {@code open} are to come. */
     Named<Tensor> start(Named<Tensor> parameters, Tensor v, Tensor m, Tensor open) {
       return network
           .observe(parameters, v, m)
@@ -165,16 +159,10 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
               return block.reveal(observed, k, bit, open.slice(1, k, k + 1));
             }
           }.unroll(start.under(OBSERVED), u);
-      Tensor logMass =
-          Bernoulli.logMass(Tensor.concat(1, logits), drawn.bits())
-              .times(open)
-              .cast(FLOAT64)
-              .sum(1);
-      return new Drawn(
-          drawn.bits(),
-          start
-              .with(drawn.carried().prefixed(OBSERVED))
-              .with(LOG_MASS, start.get(LOG_MASS).plus(logMass.reshape(column))));
+      Tensor terms = Bernoulli.logMass(Tensor.concat(1, logits), drawn.bits()).times(open);
+      Tensor logMass = start.get(LOG_MASS).plus(terms.cast(FLOAT64).sum(1).reshape(column));
+      Named<Tensor> carried = start.with(drawn.carried().prefixed(OBSERVED));
+      return new Drawn(drawn.bits(), carried.with(LOG_MASS, logMass));
     }
   }
 }

@@ -1,7 +1,9 @@
 package org.neboa.domain.internal.frameworks.orderless;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import org.neboa.api.Ensemble;
@@ -34,17 +36,14 @@ public record OrderingEnsemble(Array seed, int count, int columns) {
 
   /** A fit that goes on from a model keeps its orderings. */
   public static Named<Array> toArrays(FitContext context) {
-    return context
-        .start()
-        .map(model -> restore(model).toArrays())
-        .orElseGet(() -> toArrays(context.seed()));
+    Optional<OrderingEnsemble> earlier = context.start().map(OrderingEnsemble::restore);
+    return earlier.map(own -> own.toArrays()).orElseGet(() -> toArrays(context.seed()));
   }
 
   public static OrderingEnsemble restore(Snapshot snapshot) {
+    int count = snapshot.settings().get(ORDERINGS);
     return new OrderingEnsemble(
-        snapshot.array(SEED, Shape.of(1)),
-        snapshot.settings().get(ORDERINGS),
-        snapshot.schema().width());
+        snapshot.array(SEED, Shape.of(1)), count, snapshot.schema().width());
   }
 
   public Named<Array> toArrays() {
@@ -69,6 +68,11 @@ public record OrderingEnsemble(Array seed, int count, int columns) {
     double[] mixed =
         Vectors.of(rows, row -> LogSpace.mean(Vectors.of(count, k -> each.get(k).logDensity(row))));
     return new Ensemble.Breakdown(new Scores(mixed, kind, Interval.NONE), each);
+  }
+
+  /** The ordering that each of some rows takes, at random among {@code count}. */
+  public static int[] members(Randomness randomness, int rows, int count) {
+    return Arrays.stream(randomness.uniforms(rows)).mapToInt(u -> (int) (u * count)).toArray();
   }
 
   public int[] order(int member) {

@@ -56,10 +56,7 @@ public record OrderlessLoss(CellNetwork network, boolean hasBlanks, UnobservedWe
       return logMasses.times(unobserved.weights(m, known)).sum(1).negate();
     }
     Tensor rest = m.complement();
-    return logMasses
-        .times(rest)
-        .sum(1)
-        .times(unobserved.weight(rest.sum(1), m.scalar(m.extent(1))))
-        .negate();
+    Tensor weight = unobserved.weight(rest.sum(1), m.scalar(m.extent(1)));
+    return logMasses.times(rest).sum(1).times(weight).negate();
   }
 }

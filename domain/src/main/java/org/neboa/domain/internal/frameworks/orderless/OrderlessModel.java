@@ -1,7 +1,7 @@
 package org.neboa.domain.internal.frameworks.orderless;
 
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import org.neboa.api.Ensemble;
 import org.neboa.api.Explainer;
@@ -52,12 +52,9 @@ public final class OrderlessModel extends TrainedModel
     Table rows = given.alignedTo(schema());
     IntFunction<Kind> kind =
         row -> rows.firstBlank(row).isPresent() ? Kind.APPROXIMATE : network.kindOfScore(rows, row);
-    return orderings.mix(
-        rows.rows(),
-        kind,
-        progress,
-        (member, task) ->
-            network.logDensities(parameters(), rows, orderings.order(member), engine, task));
+    BiFunction<Integer, Progress.Task, double[]> logDensities =
+        (k, task) -> network.logDensities(parameters(), rows, orderings.order(k), engine, task);
+    return orderings.mix(rows.rows(), kind, progress, logDensities);
   }
 
   @Override
@@ -69,16 +66,11 @@ public final class OrderlessModel extends TrainedModel
   @Override
   public Table draw(Table rows, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
-    int[] memberOfRow =
-        Arrays.stream(randomness.uniforms(rows.rows()))
-            .mapToInt(u -> (int) (u * orderings.count()))
-            .toArray();
-    return RowGroups.map(
-        rows.alignedTo(schema()),
-        memberOfRow,
-        (member, own) ->
-            network.draw(
-                parameters(), own, orderings.order(member), randomness.branch(member), engine));
+    int[] memberOfRow = OrderingEnsemble.members(randomness, rows.rows(), orderings.count());
+    BiFunction<Integer, Table, Table> draw =
+        (k, own) ->
+            network.draw(parameters(), own, orderings.order(k), randomness.branch(k), engine);
+    return RowGroups.map(rows.alignedTo(schema()), memberOfRow, draw);
   }
 
   @Override

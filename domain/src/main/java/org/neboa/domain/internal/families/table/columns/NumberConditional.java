@@ -54,10 +54,7 @@ final class NumberConditional implements Variable.Conditional {
     return logMass + Math.log(variable.inside());
   }
 
-  /**
-   * Far out, a difference of distribution functions loses its digits, but the value's own mass does
-   * not.
-   */
+  /** Far out, a difference of distribution functions loses its digits; a value's mass does not. */
   @Override
   public double logMassNear(double k) {
     double reach = variable.reach();

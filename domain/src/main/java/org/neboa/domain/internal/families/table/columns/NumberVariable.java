@@ -24,10 +24,7 @@ public final class NumberVariable implements Variable {
 
   private static final int MOST_FREQUENT = 100;
 
-  /**
-   * A token lets the network recall single rows, so a value with few of them must stand out to get
-   * one.
-   */
+  /** A token lets the network recall single rows, so a value with few of them must stand out. */
   private static final int LEAST_COUNT = 10;
 
   private static final int AMPLE_COUNT = 100;

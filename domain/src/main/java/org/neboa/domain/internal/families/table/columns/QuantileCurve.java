@@ -65,10 +65,7 @@ record QuantileCurve(double[] knots, double[] below) {
     return below[bin] + (x - knots[bin]) * density(bin);
   }
 
-  /**
-   * A narrow interval's mass would lose its digits in a difference, so it is taken from the
-   * density.
-   */
+  /** A narrow interval's mass comes from the density, since a difference would lose digits. */
   double between(double from, double to) {
     int first = bin(from);
     int last = bin(to);

@@ -11,10 +11,7 @@ import org.neboa.api.InputException;
 public record Rounding(double multiple, int exponent) {
   public static final Rounding WHOLE = new Rounding(1, 0);
 
-  /**
-   * The finest step has this many digits fewer than the column's spread, and than its largest
-   * value.
-   */
+  /** The finest step has this many digits fewer than the column's spread, and its largest value. */
   private static final int SPREAD_DIGITS = 7;
 
   private static final int FLOAT64_DIGITS = 14;

@@ -7,14 +7,14 @@ import org.neboa.domain.internal.codecs.ValueCounts;
  * The probability that a column of integers keeps for values beyond one end of its range. It falls
  * as a power of the distance d: {@code P(further than d) = mass / (1 + d / scale)^2}.
  */
-public record Tail(double mass, double scale) {
+record Tail(double mass, double scale) {
   /** So little that it only keeps scores finite. */
-  public static final double TRACE = 1e-12;
+  static final double TRACE = 1e-12;
 
   private static final int GAPS = 3;
 
   /** The tail below the range for the sign -1, and above it for 1. */
-  public static Tail of(SharedCounts column, int sign, boolean open) {
+  static Tail of(SharedCounts column, int sign, boolean open) {
     ValueCounts data = column.distinctMeans();
     int last = data.values.length - 1;
     int end = sign < 0 ? 0 : last;
@@ -32,16 +32,16 @@ public record Tail(double mass, double scale) {
         Math.max(1, Math.abs(data.values[end] - data.values[inner]) / Math.max(1, gaps) * 2));
   }
 
-  public static Tail read(Packed.Reader in) {
+  static Tail read(Packed.Reader in) {
     return new Tail(in.nextNumber(), in.nextNumber());
   }
 
-  public void write(Packed.Writer out) {
+  void write(Packed.Writer out) {
     out.add(mass).add(scale);
   }
 
   /** For the integer at this distance from the end, which is 1 or more. */
-  public double logMass(double distance) {
+  double logMass(double distance) {
     double far = scale + Math.min(distance, 1e300);
     return Math.log(mass)
         + 2 * Math.log(scale)
@@ -51,7 +51,7 @@ public record Tail(double mass, double scale) {
   }
 
   /** For the integers whose distance lies between these two, inclusive. */
-  public double mass(double nearest, double farthest) {
+  double mass(double nearest, double farthest) {
     double from = Math.max(1, nearest);
     return farthest < from ? 0 : beyond(from - 1) - beyond(farthest);
   }
