@@ -10,7 +10,6 @@ import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
-import org.tensorflow.Result;
 
 /** A step from a batch of rows to one tensor, whose first axis is the rows. */
 public final class RowStep implements Step {
