@@ -1,5 +1,7 @@
 package org.neboa.datasets.internal.networks;
 
+import static java.util.stream.Collectors.joining;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
@@ -9,7 +11,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
@@ -29,7 +30,7 @@ record NetworkWriter(Network network) {
     BifNames names = new BifNames(network.variables());
     for (Column variable : variables()) {
       String name = names.variable(variable.name());
-      String states = listed(variable.stateNames().stream().map(names::state));
+      String states = variable.stateNames().stream().map(names::state).collect(joining(", "));
       text.append(
           "variable %s {\n  type discrete [ %s ] { %s };\n}\n"
               .formatted(name, variable.states(), states));
@@ -39,7 +40,8 @@ record NetworkWriter(Network network) {
           Arrays.stream(network.parents(child)).mapToObj(variables()::get).toList();
       text.append("probability ( ").append(names.variable(name(child)));
       text.append(parents.isEmpty() ? "" : " | ");
-      text.append(listed(parents.stream().map(Column::name).map(names::variable))).append(" ) {\n");
+      text.append(parents.stream().map(p -> names.variable(p.name())).collect(joining(", ")));
+      text.append(" ) {\n");
       Factor table = network.factors().get(child);
       for (int first = 0; first < table.size(); first += network.states(child)) {
         StringJoiner row = new StringJoiner(", ", "(", ")").setEmptyValue("table");
@@ -124,11 +126,11 @@ record NetworkWriter(Network network) {
   private static String dot(String kind, List<String> names, Stream<String> edges) {
     return Stream.concat(names.stream().map(NetworkWriter::dotName), edges)
         .map(line -> "  " + line + ";\n")
-        .collect(Collectors.joining("", kind + " {\n", "}\n"));
+        .collect(joining("", kind + " {\n", "}\n"));
   }
 
   static String line(IntStream numbers) {
-    return numbers.mapToObj(Integer::toString).collect(Collectors.joining(" ", "", "\n"));
+    return numbers.mapToObj(Integer::toString).collect(joining(" ", "", "\n"));
   }
 
   private String name(int variable) {
@@ -140,9 +142,8 @@ record NetworkWriter(Network network) {
   }
 
   private static String numbers(Factor factor, int first, int count, String between) {
-    return IntStream.range(first, first + count)
-        .mapToObj(entry -> number(factor.logValue(entry)))
-        .collect(Collectors.joining(between));
+    IntStream entries = IntStream.range(first, first + count);
+    return entries.mapToObj(i -> number(factor.logValue(i))).collect(joining(between));
   }
 
   private static String number(double log) {
@@ -153,10 +154,6 @@ record NetworkWriter(Network network) {
     }
     double rounded = new BigDecimal(value).round(DIGITS).doubleValue();
     return Double.toString(Math.min(Double.MAX_VALUE, rounded)).replace('E', 'e');
-  }
-
-  private static String listed(Stream<String> names) {
-    return names.collect(Collectors.joining(", "));
   }
 
   private static String dotName(String name) {

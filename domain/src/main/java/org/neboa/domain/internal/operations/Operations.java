@@ -16,7 +16,7 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.domain.internal.evaluation.InformationMeasures;
 import org.neboa.domain.internal.families.bayesnet.BayesNet;
 import org.neboa.domain.internal.families.markovnet.MarkovNet;
-import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
+import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.frameworks.mixing.ModelMixture;
 import org.neboa.domain.internal.frameworks.mixing.PerClass;
 import org.neboa.domain.internal.inference.networks.Inference;
@@ -41,7 +41,7 @@ public final class Operations {
   public static Snapshot snapshot(Network network) {
     Family family = network.directed() ? new BayesNet() : new MarkovNet();
     return new Snapshot(
-        family.name(), Settings.defaults(), network.variables(), NetworkArrays.of(network));
+        family.name(), Settings.defaults(), network.variables(), NetworkModel.arrays(network));
   }
 
   /**

@@ -27,8 +27,8 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
+import org.neboa.domain.internal.families.bayesnet.TableFit.TableCounts;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
-import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch.Found;
@@ -139,7 +139,7 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
   }
 
   private static Network network(Snapshot snapshot, Settings settings) {
-    return NetworkArrays.restore(snapshot, variables(settings, snapshot.schema()), true);
+    return NetworkModel.restore(snapshot, variables(settings, snapshot.schema()), true);
   }
 
   /** The columns, and after them the hidden variables, which no row shows. */
@@ -209,10 +209,10 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
     Counts counts = new Counts(rows);
     StructureSearch.Score bdeu = (i, parents) -> counts.bdeu(i, parents, settings.get(SAMPLE_SIZE));
     StructureSearch.Score chosen = settings.get(SCORE) == Criterion.BIC ? counts::bic : bdeu;
-    return (child, parents) ->
-        counts.entries(parents) * counts.entries(child) > LARGEST_TABLE
-            ? Double.NEGATIVE_INFINITY
-            : chosen.of(child, parents);
+    return (child, parents) -> {
+      boolean fits = counts.entries(parents) * counts.entries(child) <= LARGEST_TABLE;
+      return fits ? chosen.of(child, parents) : Double.NEGATIVE_INFINITY;
+    };
   }
 
   /**

@@ -1,16 +1,11 @@
 package org.neboa.domain.internal.families.latenttree;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Streams;
-import com.google.common.graph.ElementOrder;
-import com.google.common.graph.EndpointPair;
-import com.google.common.graph.GraphBuilder;
-import com.google.common.graph.MutableGraph;
-import com.google.common.graph.Traverser;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.neboa.api.InputException;
 import org.neboa.api.Snapshot;
 import org.neboa.api.tensor.Array;
@@ -56,13 +51,13 @@ final class Tree {
 
   /** Rooted at its centre, which gives the fewest levels and so the fewest operations. */
   static Tree of(int columns, List<int[]> edges) {
-    MutableGraph<Integer> graph =
-        GraphBuilder.undirected().incidentEdgeOrder(ElementOrder.<Integer>stable()).build();
-    IntStream.range(0, columns).forEach(graph::addNode);
-    edges.forEach(edge -> graph.putEdge(edge[0], edge[1]));
+    ListMultimap<Integer, Integer> graph = ArrayListMultimap.create();
+    for (int[] edge : edges) {
+      graph.put(edge[0], edge[1]);
+      graph.put(edge[1], edge[0]);
+    }
     // The node farthest from any other ends a longest path, whose middle is the centre.
-    Iterable<Integer> outwards = Traverser.forGraph(graph).breadthFirst(0);
-    Tree fromEnd = rooted(graph, Iterables.getLast(outwards));
+    Tree fromEnd = rooted(graph, rooted(graph, 0).order[columns - 1]);
     int centre = columns - 1;
     for (int step = 0; step < fromEnd.levels.size() / 2; step++) {
       centre = fromEnd.parents[centre];
@@ -87,17 +82,18 @@ final class Tree {
     return Ordering.toArrays(order).with("parents", Array.indices(parents));
   }
 
-  private static Tree rooted(MutableGraph<Integer> graph, int root) {
-    int[] order =
-        Streams.stream(Traverser.forGraph(graph).breadthFirst(root)).mapToInt(i -> i).toArray();
-    int[] nodes = Ordering.positions(order);
-    int[] parents = new int[order.length];
-    Arrays.fill(parents, NONE);
-    for (EndpointPair<Integer> edge : graph.edges()) {
-      int a = nodes[edge.nodeU()];
-      int b = nodes[edge.nodeV()];
-      parents[Math.max(a, b)] = Math.min(a, b);
+  private static Tree rooted(ListMultimap<Integer, Integer> graph, int root) {
+    List<Integer> order = new ArrayList<>(List.of(root));
+    int[] parents = new int[graph.size() / 2 + 1];
+    parents[0] = NONE;
+    for (int node = 0; node < order.size(); node++) {
+      for (int column : graph.get(order.get(node))) {
+        if (node == 0 || column != order.get(parents[node])) {
+          parents[order.size()] = node;
+          order.add(column);
+        }
+      }
     }
-    return new Tree(order, parents);
+    return new Tree(Ints.toArray(order), parents);
   }
 }

@@ -35,7 +35,6 @@ import org.neboa.domain.Trainer;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.evaluation.InformationMeasures;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
-import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 import org.neboa.domain.internal.inference.chains.SavedLogZ;
@@ -93,9 +92,7 @@ public final class MarkovNet extends TrainedFamily {
 
   @Override
   public List<Setting<?>> settings() {
-    return super.settings().stream()
-        .filter(setting -> setting != TrainingSettings.HOLDOUT)
-        .toList();
+    return super.settings().stream().filter(own -> !own.equals(TrainingSettings.HOLDOUT)).toList();
   }
 
   @Override
@@ -142,9 +139,9 @@ public final class MarkovNet extends TrainedFamily {
         context.start().map(model -> model.withArrays(pairwise.arrays(start.orElseThrow())));
     FitContext started = weights.map(context::withStart).orElse(context);
     Snapshot uncoupled =
-        new Snapshot(name(), settings, rows.schema(), NetworkArrays.of(pairwise.uncoupled()));
+        new Snapshot(name(), settings, rows.schema(), NetworkModel.arrays(pairwise.uncoupled()));
     Named<Array> learned = train(uncoupled, new Split(rows, valid), started).arrays();
-    Snapshot snapshot = uncoupled.withArrays(NetworkArrays.of(pairwise.network(learned)));
+    Snapshot snapshot = uncoupled.withArrays(NetworkModel.arrays(pairwise.network(learned)));
     Figure logZ = model(snapshot).findLogZ(context.seed(), context.engine(), context.progress());
     return restore(SavedLogZ.record(logZ, snapshot, context.progress()));
   }

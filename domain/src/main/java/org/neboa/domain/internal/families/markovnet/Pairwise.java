@@ -23,7 +23,7 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.frameworks.factorised.Counts;
-import org.neboa.domain.internal.frameworks.factorised.NetworkArrays;
+import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -40,6 +40,8 @@ class Pairwise implements Objective {
   final Schema schema;
   final List<int[]> edges;
 
+  private final int S;
+
   /** The index of each column's first state. The last entry is S. */
   private final int[] first;
 
@@ -47,6 +49,7 @@ class Pairwise implements Objective {
     this.schema = schema;
     this.edges = edges;
     this.first = Vectors.starts(schema.width(), i -> schema.columns().get(i).states());
+    this.S = first[schema.width()];
   }
 
   /** With the edges of a snapshot's network. */
@@ -55,7 +58,7 @@ class Pairwise implements Objective {
   }
 
   static Network restore(Snapshot snapshot) {
-    return NetworkArrays.restore(snapshot, snapshot.schema(), false);
+    return NetworkModel.restore(snapshot, snapshot.schema(), false);
   }
 
   /** The network with these edges and every weight 0. */
@@ -65,13 +68,9 @@ class Pairwise implements Objective {
     return new Network(schema, edges.stream().map(flat).toList(), false);
   }
 
-  int states() {
-    return first[schema.width()];
-  }
-
   List<Parameter> parameters() {
-    Parameter b = new Parameter("b", Shape.of(states()), (train, randomness) -> logShares(train));
-    return List.of(b, Parameter.zeros("W", states(), states()));
+    Parameter b = new Parameter("b", Shape.of(S), (train, randomness) -> logShares(train));
+    return List.of(b, Parameter.zeros("W", S, S));
   }
 
   private static double[] logShares(Table rows) {
@@ -86,18 +85,18 @@ class Pairwise implements Objective {
 
   @Override
   public Array encode(Table rows, int[] indices, DType type) {
-    double[] x = new double[Shape.of(indices.length, states()).size()];
+    double[] x = new double[Shape.of(indices.length, S).size()];
     for (int r = 0; r < indices.length; r++) {
       for (int i = 0; i < schema.width(); i++) {
-        x[r * states() + first[i] + (int) rows.get(indices[r], i)] = 1;
+        x[r * S + first[i] + (int) rows.get(indices[r], i)] = 1;
       }
     }
-    return Array.of(Shape.of(indices.length, states()), x).cast(type);
+    return Array.of(Shape.of(indices.length, S), x).cast(type);
   }
 
   /** The learned parameters, with W turned into the symmetric couplings J. */
   Named<Tensor> coupled(Named<Tensor> learned) {
-    double[] mask = new double[states() * states()];
+    double[] mask = new double[S * S];
     edges.forEach(edge -> cells(edge).forEach(cell -> mask[cell] = 1));
     Tensor W = learned.get("W");
     Tensor kept = W.times(Tensor.constant(Array.of(W.shape(), mask).cast(W.type())));
@@ -117,8 +116,7 @@ class Pairwise implements Objective {
   public Tensor loss(Named<Tensor> learned, Tensor x, Draws draws) {
     Named<Tensor> p = coupled(learned);
     MatrixEntries owns = (state, i) -> first[i] <= state && state < first[i + 1] ? 1 : 0;
-    Tensor ofColumn =
-        Tensor.constant(Vectors.matrix(states(), schema.width(), owns).cast(x.type()));
+    Tensor ofColumn = Tensor.constant(Vectors.matrix(S, schema.width(), owns).cast(x.type()));
     Tensor logits = x.matmul(p.get("J")).plus(p.get("b"));
     Tensor own = logits.times(x).matmul(ofColumn).matmul(ofColumn, false, true);
     return logits.minus(own).clamp(-60, 60).exp().matmul(ofColumn).log().sum(1);
@@ -190,15 +188,15 @@ class Pairwise implements Objective {
 
   /** The inverse of {@link #network}, for a network with these edges. */
   Named<Array> arrays(Network network) {
-    double[] b = new double[states()];
-    double[] W = new double[states() * states()];
+    double[] b = new double[S];
+    double[] W = new double[S * S];
     for (Factor factor : network.factors().stream().filter(each -> each.arity() > 0).toList()) {
       int[] places = cells(factor.scope()).toArray();
       for (int entry = 0; entry < places.length; entry++) {
         (factor.arity() == 1 ? b : W)[places[entry]] += factor.logValue(entry);
       }
     }
-    return Named.of("b", Array.vector(b)).with("W", Array.of(Shape.of(states(), states()), W));
+    return Named.of("b", Array.vector(b)).with("W", Array.of(Shape.of(S, S), W));
   }
 
   /** The cells of b for a column, or of W for two, with the second's state changing fastest. */
@@ -206,6 +204,6 @@ class Pairwise implements Objective {
     IntFunction<IntStream> statesOf = i -> IntStream.range(first[scope[i]], first[scope[i] + 1]);
     return scope.length == 1
         ? statesOf.apply(0)
-        : statesOf.apply(0).flatMap(a -> statesOf.apply(1).map(b -> a * states() + b));
+        : statesOf.apply(0).flatMap(a -> statesOf.apply(1).map(b -> a * S + b));
   }
 }

@@ -2,11 +2,13 @@ package org.neboa.domain.internal.frameworks.factorised;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.CellException;
@@ -19,12 +21,14 @@ import org.neboa.api.Scores;
 import org.neboa.api.Setting;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.network.Factor;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.conditioning.Guesses;
@@ -56,6 +60,9 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
   private static final int DRAWS_PER_GUESS = 15;
   private static final int CHAINS_AT_ONCE = 256;
 
+  /** Stands for the log of 0, since a saved array is finite. */
+  private static final double ZERO = -Double.MAX_VALUE;
+
   private final Snapshot snapshot;
   private final Network network;
   private final FactorTensors tensors;
@@ -82,10 +89,8 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
     this.product =
         (none, in) ->
             tensors.product(tensors.tables.map(Tensor::constant), in.get("rows").transpose());
-    this.logZ =
-        network.directed()
-            ? Figure.exact(0)
-            : SavedLogZ.restore(snapshot, error -> error == 0).orElse(null);
+    Optional<Figure> saved = SavedLogZ.restore(snapshot, error -> error == 0);
+    this.logZ = network.directed() ? Figure.exact(0) : saved.orElse(null);
   }
 
   @Override
@@ -245,9 +250,7 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
   }
 
   private synchronized Figure logZ(Engine engine) {
-    if (logZ == null) {
-      logZ = findLogZ(0, engine, Progress.SILENT);
-    }
+    logZ = logZ == null ? findLogZ(0, engine, Progress.SILENT) : logZ;
     return logZ;
   }
 
@@ -258,5 +261,46 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
   private static CellException fault(Table rows, int row, String problem) {
     return new CellException(
         row, rows.schema().names().get(rows.firstBlank(row).orElseThrow()), problem);
+  }
+
+  /**
+   * A network as a snapshot's arrays: each factor's arity, all their scopes, and all their logs.
+   */
+  public static Named<Array> arrays(Network network) {
+    List<Factor> factors = new ArrayList<>(network.factors());
+    // An array cannot be empty, so a network with no factors gets a uniform one.
+    if (factors.stream().allMatch(factor -> factor.arity() == 0)) {
+      factors.add(Factor.ofLogs(new int[] {0}, new double[network.states(0)]));
+    }
+    DoubleStream logs = factors.stream().map(Factor::logValues).flatMapToDouble(Arrays::stream);
+    IntStream scopes = factors.stream().map(Factor::scope).flatMapToInt(Arrays::stream);
+    return Named.of("log_values", Array.vector(logs.map(log -> Math.max(ZERO, log)).toArray()))
+        .with("arities", Array.indices(factors.stream().mapToInt(Factor::arity).toArray()))
+        .with("scopes", Array.indices(scopes.toArray()));
+  }
+
+  /** The inverse, over the snapshot's columns and then any hidden variables. */
+  public static Network restore(Snapshot snapshot, Schema variables, boolean directed) {
+    Function<String, double[]> vector =
+        name -> snapshot.array(name, Shape.of(snapshot.length(name))).toDoubles();
+    int[] scopes = Arrays.stream(vector.apply("scopes")).mapToInt(v -> (int) v).toArray();
+    double[] logs = vector.apply("log_values");
+    Arrays.setAll(logs, i -> logs[i] == ZERO ? Double.NEGATIVE_INFINITY : logs[i]);
+    List<Factor> factors = new ArrayList<>();
+    int scopeAt = 0;
+    int logAt = 0;
+    try {
+      for (double arity : vector.apply("arities")) {
+        int[] scope = Arrays.stream(scopes, scopeAt, scopeAt + (int) arity).toArray();
+        int size = Network.sizeOver(variables.columns(), scope);
+        factors.add(Factor.ofLogs(scope, Arrays.stream(logs, logAt, logAt + size).toArray()));
+        scopeAt += scope.length;
+        logAt += size;
+      }
+    } catch (IndexOutOfBoundsException mismatch) {
+      throw new InputException(
+          "the arrays 'arities', 'scopes' and 'log_values' do not make a network", mismatch);
+    }
+    return new Network(variables, factors, directed);
   }
 }

@@ -70,10 +70,7 @@ public final class ChainStatistics {
    * The largest split R-hat (Gelman and others 2013); infinite if chains rest at different values.
    */
   public double rHat() {
-    return varying()
-        .mapToDouble(quantity -> Math.sqrt(variance(quantity) / within(quantity)))
-        .max()
-        .orElse(1);
+    return varying().mapToDouble(i -> Math.sqrt(variance(i) / within(i))).max().orElse(1);
   }
 
   /** The effective sample size of the quantity for which it is smallest. */
@@ -94,12 +91,8 @@ public final class ChainStatistics {
         : Optional.empty();
   }
 
-  private int quantities() {
-    return sums.length / (2 * chains);
-  }
-
   private IntStream varying() {
-    return IntStream.range(0, quantities()).filter(quantity -> variance(quantity) > 0);
+    return IntStream.range(0, sums.length / (2 * chains)).filter(i -> variance(i) > 0);
   }
 
   private double within(int quantity) {

@@ -5,11 +5,11 @@ import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Figure;
 import org.neboa.api.Interval;
 import org.neboa.api.Kind;
-import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.math.LogSpace;
 
 /** The logs of independent weights whose mean is Z. */
-public record ImportanceWeights(Array logWeights) {
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record ImportanceWeights(double[] logWeights) {
   /** The chance that one end of an interval which assumes nothing is wrong. */
   private static final double RISK = 0.025;
 
@@ -18,13 +18,12 @@ public record ImportanceWeights(Array logWeights) {
    * mean.
    */
   public Figure logZ() {
-    double[] logs = logWeights.toDoubles();
-    double logMean = LogSpace.mean(logs);
+    double logMean = LogSpace.mean(logWeights);
     if (Double.isInfinite(logMean)) {
       return Figure.of(logMean, Kind.ESTIMATE);
     }
-    double[] ratios = Arrays.stream(logs).map(log -> Math.expm1(log - logMean)).toArray();
-    return Figure.estimate(logMean, Math.sqrt(StatUtils.variance(ratios) / logs.length));
+    double[] ratios = Arrays.stream(logWeights).map(log -> Math.expm1(log - logMean)).toArray();
+    return Figure.estimate(logMean, Math.sqrt(StatUtils.variance(ratios) / logWeights.length));
   }
 
   /** Log Z is above this at least 39 times in 40, whatever the weights, by Markov's inequality. */
@@ -38,8 +37,7 @@ public record ImportanceWeights(Array logWeights) {
    * tighter; the two share the risk of the low end.
    */
   public Interval intervalBelow(double logBound) {
-    double[] shares =
-        Arrays.stream(logWeights.toDoubles()).map(log -> Math.exp(log - logBound)).toArray();
+    double[] shares = Arrays.stream(logWeights).map(log -> Math.exp(log - logBound)).toArray();
     int n = shares.length;
     double mean = StatUtils.mean(shares);
     double variance = StatUtils.variance(shares, mean);
@@ -52,10 +50,9 @@ public record ImportanceWeights(Array logWeights) {
 
   /** Kish's effective sample size: {@code (sum w)^2 / sum w^2}. */
   public double effectiveSize() {
-    double[] logs = logWeights.toDoubles();
-    double logSum = LogSpace.sum(logs);
+    double logSum = LogSpace.sum(logWeights);
     return Double.isInfinite(logSum)
         ? 0
-        : 1 / Arrays.stream(logs).map(log -> Math.exp(2 * (log - logSum))).sum();
+        : 1 / Arrays.stream(logWeights).map(log -> Math.exp(2 * (log - logSum))).sum();
   }
 }

@@ -1,8 +1,8 @@
 package org.neboa.domain.internal.inference.chains;
 
-import java.util.Arrays;
 import org.neboa.api.Progress;
 import org.neboa.api.tensor.Array;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Parallel Markov chains on a path of distributions, from a simple base at {@code beta = 0} to a
@@ -52,7 +52,7 @@ public interface TemperedChains extends AutoCloseable {
       }
     }
     double base = baseLogZ();
-    return new ImportanceWeights(
-        Array.vector(Arrays.stream(logWeights().toDoubles()).map(log -> base + log).toArray()));
+    Array logs = logWeights();
+    return new ImportanceWeights(Vectors.of(logs.shape().size(), chain -> base + logs.get(chain)));
   }
 }

@@ -80,19 +80,18 @@ final class AutomaticInference {
   }
 
   Answer run() {
-    FactorGraph graph = job.graph;
     double seconds = job.settings.get(SECONDS);
     Order order = job.order(seconds / 15 * Order.USUAL_WORK);
     double passes = job.task == Query.Task.MAR ? 2.5 : 1;
     job.diagnostic("width", order.width());
     if (order.entries() <= Math.min(mostEntries, seconds * EXACT_RATE / passes)) {
-      return Inference.exact(job, new JunctionTree(graph, order));
+      return Inference.exact(job, new JunctionTree(job.graph, order));
     }
     String limit = Messages.number(seconds);
     job.progress.note("Exact inference does not fit, so this takes up to " + limit + " s.");
     Deadline forBuckets = deadline.after(0.25);
     double entries = Math.min(mostEntries, seconds * BUCKET_RATE);
-    MiniBuckets buckets = new MiniBuckets(graph, order, Integer.MAX_VALUE, entries);
+    MiniBuckets buckets = new MiniBuckets(job.graph, order, Integer.MAX_VALUE, entries);
     buckets.tighten(Integer.MAX_VALUE, forBuckets::isAhead);
     if (Double.isInfinite(buckets.upperBound)) {
       return job.impossible();
@@ -107,7 +106,7 @@ final class AutomaticInference {
   private Answer estimate(MiniBuckets buckets) {
     double before = deadline.left();
     WeightedSamples pilot = particles(buckets, PILOT_PARTICLES, deadline.after(0.08));
-    double[] logs = pilot.weights().logWeights().toDoubles();
+    double[] logs = pilot.weights().logWeights();
     double perSecond =
         PILOT_PARTICLES * (double) logs.length / Math.max(1e-9, before - deadline.left());
     if (isPrecise(pilot)) {
@@ -188,7 +187,7 @@ final class AutomaticInference {
     LongChain chain = new LongChain(job.network, job.whole);
     int levels = 1 + (int) (chain.levelsBefore(deadline) / CHAINS * job.workers.threads());
     return until -> {
-      Randomness randomness = job.randomness.branch("chains").branch(all.count());
+      Randomness randomness = job.randomness.branch("chains").branch(all.count);
       until.repeat(
           index -> chain.anneal(levels, randomness.branch(index)),
           end -> {

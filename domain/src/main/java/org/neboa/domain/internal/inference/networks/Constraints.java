@@ -42,7 +42,8 @@ final class Constraints {
   /** How many dead ends each variable had a part in. The search takes the worst first. */
   private final double[] blame;
 
-  private boolean isImpossible;
+  /** Whether propagation or a search has shown that every joint state has probability zero. */
+  boolean isImpossible;
 
   Constraints(FactorGraph graph) {
     this.graph = graph;
@@ -57,11 +58,6 @@ final class Constraints {
     IntStream.range(0, graph.potentials().size()).forEach(this::add);
     isImpossible = !propagate();
     strikes.clear();
-  }
-
-  /** Whether propagation or a search has shown that every joint state has probability zero. */
-  boolean isImpossible() {
-    return isImpossible;
   }
 
   /** The graph, with each variable that has only one possible state held at it. */

@@ -1,15 +1,14 @@
 package org.neboa.domain.internal.inference.networks;
 
-import java.util.ArrayDeque;
-import java.util.Arrays;
+import com.google.common.graph.Traverser;
+import com.google.common.primitives.Ints;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.neboa.api.network.Network;
 import org.neboa.domain.internal.inference.networks.JunctionTree.Propagation;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /** Exact answers for rows whose blank cells are a network's free variables. Not thread-safe. */
 public final class ExactInference {
@@ -44,18 +43,10 @@ public final class ExactInference {
 
   /** In a Bayesian network, the known variables and their ancestors; in a Markov network, all. */
   public static BitSet relevant(Network network, double[] row) {
-    BitSet relevant = new BitSet();
-    Deque<Integer> pending = new ArrayDeque<>();
-    IntStream.range(0, row.length)
-        .filter(i -> !network.directed() || !Double.isNaN(row[i]))
-        .forEach(pending::push);
-    while (!pending.isEmpty()) {
-      int variable = pending.pop();
-      if (!relevant.get(variable)) {
-        relevant.set(variable);
-        Arrays.stream(network.parents(variable)).forEach(pending::push);
-      }
-    }
+    BitSet relevant = network.directed() ? RowGroups.blanks(row) : new BitSet();
+    relevant.flip(0, row.length);
+    Traverser<Integer> upwards = Traverser.forGraph(child -> Ints.asList(network.parents(child)));
+    upwards.breadthFirst(relevant.stream().boxed().toList()).forEach(relevant::set);
     return relevant;
   }
 

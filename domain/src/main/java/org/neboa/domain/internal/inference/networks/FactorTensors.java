@@ -140,10 +140,8 @@ public final class FactorTensors {
 
   /** For each chain of {@code x[V,C]}, the sum of its entries in one of the {@link #tables}. */
   Tensor total(Tensor table, Tensor x) {
-    return byArity.stream()
-        .map(group -> at(table, group.indices(x)).sum(0))
-        .reduce(Tensor::plus)
-        .orElseThrow();
+    Stream<Tensor> sums = byArity.stream().map(group -> at(table, group.indices(x)).sum(0));
+    return sums.reduce(Tensor::plus).orElseThrow();
   }
 
   /** The log of the product of the factors for each chain, as {@code log} and {@code zeros}. */
@@ -176,11 +174,8 @@ public final class FactorTensors {
   /** The places of each key, from the least key up. */
   static List<int[]> grouped(IntStream keys) {
     int[] all = keys.toArray();
-    return Arrays.stream(all)
-        .distinct()
-        .sorted()
-        .mapToObj(key -> RowGroups.members(all, key))
-        .toList();
+    IntStream ascending = Arrays.stream(all).distinct().sorted();
+    return ascending.mapToObj(key -> RowGroups.members(all, key)).toList();
   }
 
   /**

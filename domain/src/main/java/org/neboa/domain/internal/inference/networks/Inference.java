@@ -109,10 +109,10 @@ public final class Inference {
     FactorTensors tensors = new FactorTensors(job.network);
     Table given = job.copies(job.settings.get(NetworkChains.CHAINS));
     try (NetworkChains chains = new NetworkChains(tensors, given, false, job.randomness, engine)) {
-      Array logs =
-          chains.annealed(job.settings.get(NetworkChains.LEVELS), job.progress).logWeights();
+      int levels = job.settings.get(NetworkChains.LEVELS);
+      double[] logs = chains.annealed(levels, job.progress).logWeights();
       Array x = chains.states();
-      all.addEach(logs.toDoubles(), (chain, v) -> (int) x.get(chain * given.width() + v));
+      all.addEach(logs, (chain, v) -> (int) x.get(chain * given.width() + v));
     }
     Supplier<MiniBuckets> buckets =
         () -> new MiniBuckets(job.graph, job.order(0), Integer.MAX_VALUE, BOUND_ENTRIES);

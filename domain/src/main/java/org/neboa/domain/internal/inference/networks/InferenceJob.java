@@ -98,7 +98,7 @@ final class InferenceJob {
       all = all.linking(over);
     }
     Constraints constraints = new Constraints(all.given(row));
-    this.isImpossible = constraints.isImpossible();
+    this.isImpossible = constraints.isImpossible;
     this.whole = isImpossible ? all : constraints.forced();
     this.held = whole.states();
     if (maximises()) {

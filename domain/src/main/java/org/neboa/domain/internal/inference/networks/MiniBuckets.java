@@ -60,11 +60,6 @@ final class MiniBuckets {
     forward();
   }
 
-  /** Whether no bucket was split, so that the bound is the exact value. */
-  boolean isExact() {
-    return buckets.stream().allMatch(bucket -> bucket.parts.size() == 1);
-  }
-
   /** The most variables in a message. */
   int iBound() {
     Stream<Bucket.Part> parts = buckets.stream().flatMap(bucket -> bucket.parts.stream());
@@ -73,8 +68,10 @@ final class MiniBuckets {
 
   /** Makes more passes while they gain and {@code goOn} allows. Maximising takes only one. */
   void tighten(int passes, BooleanSupplier goOn) {
+    // With no bucket split, the bound is the exact value.
+    boolean isExact = buckets.stream().allMatch(bucket -> bucket.parts.size() == 1);
     double gain = maximised.isEmpty() && Double.isFinite(logTotal) ? Double.POSITIVE_INFINITY : 0;
-    for (int pass = 1; pass < passes && gain > 1e-3 && !isExact() && goOn.getAsBoolean(); pass++) {
+    for (int pass = 1; pass < passes && gain > 1e-3 && !isExact && goOn.getAsBoolean(); pass++) {
       double before = logTotal;
       backward();
       forward();

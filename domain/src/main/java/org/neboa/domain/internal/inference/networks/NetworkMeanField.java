@@ -4,6 +4,7 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.hipparchus.util.MathArrays;
 import org.neboa.api.Figure;
@@ -62,7 +63,9 @@ final class NetworkMeanField {
   Answer run(Engine engine) {
     int starts = job.settings.get(RESTARTS);
     int iterations = job.settings.get(ITERATIONS);
-    List<Array> colours = tensors.colours().stream().map(this::mask).toList();
+    Function<int[], Array> mask =
+        colour -> Vectors.column(S * V, row -> Arrays.binarySearch(colour, row % V) >= 0 ? 1 : 0);
+    List<Array> colours = tensors.colours().stream().map(mask).toList();
     Named<Array> found = Named.none();
     try (Session session = engine.open(tensors.tables.with(start(starts)));
         Progress.Task task = job.progress.begin("Mean field", ANNEALING_SWEEPS + iterations)) {
@@ -152,9 +155,5 @@ final class NetworkMeanField {
     Tensor log = entries.expected(state.get("logs"), q).plus(entropy).plus(tensors.shift);
     Tensor zeros = entries.expected(state.get("zeros"), q.greaterThan(q.scalar(0)));
     return Step.Result.of("log", log).and("zeros", zeros).and("q", q);
-  }
-
-  private Array mask(int[] colour) {
-    return Vectors.column(S * V, row -> Arrays.binarySearch(colour, row % V) >= 0 ? 1 : 0);
   }
 }

@@ -9,9 +9,9 @@ import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.network.Answer;
 import org.neboa.api.network.Query;
-import org.neboa.api.tensor.Array;
 import org.neboa.domain.internal.inference.chains.ImportanceWeights;
 import org.neboa.domain.internal.math.LogSpace;
+import org.neboa.domain.internal.math.Vectors;
 
 /** Log Z as the mean of independent weights, and marginals as weighted frequencies. */
 final class WeightedSamples {
@@ -20,7 +20,7 @@ final class WeightedSamples {
 
   private final InferenceJob job;
   private double[] logWeights = new double[64];
-  private int count;
+  int count;
 
   /**
    * For each state, with f its frequency in a draw of weight w, the sums of {@code w f}, {@code w^2
@@ -63,12 +63,8 @@ final class WeightedSamples {
     }
   }
 
-  int count() {
-    return count;
-  }
-
   ImportanceWeights weights() {
-    return new ImportanceWeights(Array.vector(Arrays.copyOf(logWeights, count)));
+    return new ImportanceWeights(Arrays.copyOf(logWeights, count));
   }
 
   /** From the spread of the weights if that can be trusted, and otherwise from bounds. */
@@ -102,27 +98,24 @@ final class WeightedSamples {
   /** The answer, with these samples' marginals if they were asked for. */
   Answer answer(Query.Method method) {
     if (job.task == Query.Task.MAR) {
-      double effective = weights().effectiveSize();
-      if (effective == 0) {
-        throw job.nothingPossible();
-      }
-      marginals(effective);
+      marginals(weights().effectiveSize());
     }
     return job.answer(Kind.ESTIMATE, method);
   }
 
   /** The variance of a share p is {@code sum w^2 (f - p)^2 / (sum w)^2}. */
   private void marginals(double effective) {
+    if (effective == 0) {
+      throw job.nothingPossible();
+    }
     double total = Arrays.stream(logWeights, 0, count).map(this::weight).sum();
-    job.frequencies(
-        state -> Math.min(1, sums[state] / total),
-        state -> {
-          double p = sums[state] / total;
-          double spread = (squares[state] - 2 * p * crosses[state]) / (total * total);
-          // A state that was never seen is not thereby known to be impossible.
-          double least = 1 / (effective + 1);
-          return Math.max(least, Math.sqrt(Math.max(0, spread + p * p / effective)));
-        });
+    double[] p = Vectors.of(sums.length, state -> sums[state] / total);
+    double[] spread =
+        Vectors.of(p.length, i -> (squares[i] - 2 * p[i] * crosses[i]) / (total * total));
+    double[] errors =
+        Vectors.of(p.length, i -> Math.sqrt(Math.max(0, spread[i] + p[i] * p[i] / effective)));
+    // A state that was never seen is not thereby known to be impossible.
+    job.frequencies(i -> Math.min(1, p[i]), i -> Math.max(1 / (effective + 1), errors[i]));
   }
 
   private void addWeight(double log) {

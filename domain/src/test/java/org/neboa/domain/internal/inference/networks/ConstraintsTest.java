@@ -22,7 +22,7 @@ class ConstraintsTest {
       boolean isPossible = Double.isFinite(SmallNetworks.logSum(network, state -> true));
       assertThat(found.filter(states -> Double.isFinite(graph.logValue(states))).isPresent())
           .isEqualTo(isPossible);
-      assertThat(constraints.isImpossible()).isNotEqualTo(isPossible);
+      assertThat(constraints.isImpossible).isNotEqualTo(isPossible);
       impossible += isPossible ? 0 : 1;
     }
     assertThat(impossible).isBetween(20, 180);
@@ -36,8 +36,8 @@ class ConstraintsTest {
     List.of(List.of("a", "b"), List.of("b", "c"), List.of("a", "c"))
         .forEach(edge -> builder.potential(edge, 0, 1, 1, 0));
     Constraints constraints = new Constraints(FactorGraph.of(builder.build()));
-    assertThat(constraints.isImpossible()).isFalse();
+    assertThat(constraints.isImpossible).isFalse();
     assertThat(constraints.near(new int[3], Randomness.of(0))).isEmpty();
-    assertThat(constraints.isImpossible()).isTrue();
+    assertThat(constraints.isImpossible).isTrue();
   }
 }
