@@ -1,15 +1,21 @@
 package org.neboa.datasets.internal.tables.arrays;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
+import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.neboa.api.InputException;
 
 /**
@@ -26,6 +32,19 @@ record ArrayHeader(String type, boolean columnMajor, List<Long> extents) {
   private static final Pattern ORDER = Pattern.compile("'fortran_order': *(True|False)");
   private static final Pattern SHAPE =
       Pattern.compile("'shape': *\\(((?: *\\d{1,18}L?(?:,|(?=\\)))){0,32}) *\\)");
+
+  /** NumPy's name for each of IDX's type codes. */
+  private static final Map<Integer, String> IDX_TYPES =
+      Map.of(0x08, "|u1", 0x09, "|i1", 0x0b, ">i2", 0x0c, ">i4", 0x0d, ">f4", 0x0e, ">f8");
+
+  static ArrayHeader ofIdx(DataInputStream in) throws IOException {
+    int magic = in.readInt();
+    List<Long> extents = new ArrayList<>();
+    for (int axis = 0; axis < (magic & 0xff); axis++) {
+      extents.add(Integer.toUnsignedLong(in.readInt()));
+    }
+    return new ArrayHeader(requireNonNull(IDX_TYPES.get(magic >> 8)), false, extents);
+  }
 
   /** Reads the start of a {@code .npy} file of any version. */
   static ArrayHeader ofNpy(InputStream in) throws IOException {
@@ -47,16 +66,12 @@ record ArrayHeader(String type, boolean columnMajor, List<Long> extents) {
     Matcher shape = SHAPE.matcher(text);
     if (!type.find() || !order.find() || !shape.find()) {
       throw new InputException(
-          "it is not a plain array of booleans, integers, float32 or float64; save it with astype(float)");
+          "it is not a plain array of booleans, integers, float32 or float64; save it with"
+              + " astype(float)");
     }
-    return new ArrayHeader(
-        type.group(1),
-        order.group(1).equals("True"),
-        Pattern.compile("\\d+")
-            .matcher(shape.group(1))
-            .results()
-            .map(match -> Long.parseLong(match.group()))
-            .toList());
+    List<Long> extents =
+        Stream.of(StringUtils.split(shape.group(1), " ,L")).map(Long::valueOf).toList();
+    return new ArrayHeader(type.group(1), order.group(1).equals("True"), extents);
   }
 
   /** The number of values; a double, so that no product overflows. */

@@ -89,11 +89,9 @@ public final class JsonObjects {
       case VALUE_STRING -> Cell.text(StoredType.TEXT, parser.getText());
       case VALUE_TRUE, VALUE_FALSE -> new Cell(StoredType.BOOLEAN, parser.getText());
       case VALUE_NUMBER_INT ->
-          new Cell(
-              parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-                  ? StoredType.DECIMAL
-                  : StoredType.INTEGER,
-              parser.getText());
+          parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+              ? new Cell(StoredType.DECIMAL, parser.getText())
+              : new Cell(StoredType.INTEGER, parser.getText());
       case VALUE_NUMBER_FLOAT ->
           parser.isNaN()
               ? Cell.real(parser.getDoubleValue())

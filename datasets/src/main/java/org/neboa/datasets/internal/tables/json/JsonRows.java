@@ -11,8 +11,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -38,30 +40,21 @@ public final class JsonRows implements RowSource {
   private final List<String> keys = new ArrayList<>();
   private final List<Cell> values = new ArrayList<>();
 
-  public JsonRows(InputStream in, Charset encoding, List<String> columns, Consumer<String> notes)
+  public JsonRows(
+      InputStream in,
+      Charset encoding,
+      BooleanSupplier isReady,
+      List<String> columns,
+      Consumer<String> notes)
       throws IOException {
-    this(new JsonObjects(in, encoding), () -> true, columns, notes);
-  }
-
-  private JsonRows(
-      JsonObjects objects, BooleanSupplier isReady, List<String> columns, Consumer<String> notes) {
+    objects = new JsonObjects(in, encoding);
     if (columns.isEmpty()) {
       throw new EmptyException("no object has a key");
     }
-    this.objects = objects;
     this.isReady = isReady;
     this.names = RowSource.named(columns);
     this.notes = notes;
     columns.forEach(key -> indices.put(key, indices.size()));
-  }
-
-  /** Every key of a file. This takes a pass of its own, since any line may bring a new one. */
-  public static List<String> keys(Path file, Charset encoding) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      KeyOrder order = new KeyOrder();
-      addKeys(new JsonObjects(Gzip.unzipped(in), encoding), order);
-      return order.all();
-    }
   }
 
   /** The rows of a pipe, whose columns are the keys in its {@code head} and the model's others. */
@@ -70,7 +63,7 @@ public final class JsonRows implements RowSource {
       throws IOException {
     KeyOrder order = new KeyOrder();
     try {
-      addKeys(new JsonObjects(new ByteArrayInputStream(head), encoding), order);
+      order.read(new ByteArrayInputStream(head), encoding);
     } catch (InputException cutOff) {
       // The head may end inside an object. A real fault is met again when its row is read.
       if (order.all().isEmpty()) {
@@ -79,13 +72,12 @@ public final class JsonRows implements RowSource {
     }
     List<String> absent = absent(order.all(), model.names());
     if (!absent.isEmpty()) {
+      String keys = Messages.listed(absent);
       notes.accept(
-          "The first lines lack these keys, which are blank until they come: "
-              + Messages.listed(absent)
-              + ".");
+          "The first lines lack these keys, which are blank until they come: " + keys + ".");
       order.add(absent);
     }
-    return new JsonRows(new JsonObjects(pipe, encoding), pipe::hasLine, order.all(), notes);
+    return new JsonRows(pipe, encoding, pipe::hasLine, order.all(), notes);
   }
 
   /**
@@ -140,11 +132,49 @@ public final class JsonRows implements RowSource {
     return Line.of(objects.line(), cells, cells.length);
   }
 
-  private static void addKeys(JsonObjects objects, KeyOrder order) throws IOException {
-    List<String> keys = new ArrayList<>();
-    while (objects.next(keys, null)) {
-      order.add(keys);
-      keys.clear();
+  /** Merges the keys of objects that each leave some out, so that all keep their order. */
+  public static final class KeyOrder {
+    private final List<String> all = new ArrayList<>();
+    private final Set<String> known = new HashSet<>();
+
+    /** Every key of a file. This takes a pass of its own, since any line may bring a new one. */
+    public static List<String> of(Path file, Charset encoding) throws IOException {
+      try (InputStream in = Files.newInputStream(file)) {
+        KeyOrder order = new KeyOrder();
+        order.read(Gzip.unzipped(in), encoding);
+        return order.all;
+      }
+    }
+
+    void read(InputStream in, Charset encoding) throws IOException {
+      JsonObjects objects = new JsonObjects(in, encoding);
+      for (List<String> keys = new ArrayList<>(); objects.next(keys, null); keys.clear()) {
+        add(keys);
+      }
+    }
+
+    /** A new key goes before the object's next known key, or else at the end. */
+    public void add(List<String> keys) {
+      if (known.containsAll(keys)) {
+        return;
+      }
+      List<String> fresh = new ArrayList<>();
+      for (String key : keys) {
+        if (known.add(key)) {
+          fresh.add(key);
+        } else if (!fresh.isEmpty() && all.contains(key)) {
+          all.addAll(all.indexOf(key), fresh);
+          fresh.clear();
+        }
+      }
+      all.addAll(fresh);
+      if (all.size() > Line.MAX_COLUMNS) {
+        throw new InputException("more than the limit of " + Line.MAX_COLUMNS + " columns");
+      }
+    }
+
+    public List<String> all() {
+      return all;
     }
   }
 }

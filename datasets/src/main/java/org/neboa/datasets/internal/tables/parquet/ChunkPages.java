@@ -14,6 +14,7 @@ import java.nio.channels.FileChannel;
 import java.util.Objects;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.utils.BoundedArchiveInputStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -55,11 +56,23 @@ final class ChunkPages {
     long dictionary = chunk.getDictionary_page_offset();
     long data = chunk.getData_page_offset();
     long start = dictionary > 0 && dictionary < data ? dictionary : data;
-    this.in =
-        new BufferedInputStream(
-            new FileRange(file, start, start + chunk.getTotal_compressed_size()), BUFFER);
+    this.in = range(file, start, chunk.getTotal_compressed_size());
     this.codec = chunk.getCodec();
     this.isOptional = isOptional;
+  }
+
+  /**
+   * Some bytes of a file. Many ranges can be read side by side, since each has its own position.
+   */
+  static InputStream range(FileChannel file, long start, long length) {
+    InputStream bytes =
+        new BoundedArchiveInputStream(start, length) {
+          @Override
+          protected int read(long position, ByteBuffer into) throws IOException {
+            return file.read(into, position);
+          }
+        };
+    return new BufferedInputStream(bytes, BUFFER);
   }
 
   Page next() throws IOException {
@@ -94,14 +107,13 @@ final class ChunkPages {
   private Page secondVersion(DataPageHeaderV2 page, byte[] body, int size) throws IOException {
     int repetitions = page.getRepetition_levels_byte_length();
     int levels = repetitions + page.getDefinition_levels_byte_length();
-    return new Page(
-        false,
-        page.getNum_values(),
-        isOptional ? new Runs(ByteBuffer.wrap(body, repetitions, levels - repetitions), 1) : null,
-        page.getEncoding(),
+    Runs runs =
+        isOptional ? new Runs(ByteBuffer.wrap(body, repetitions, levels - repetitions), 1) : null;
+    ByteBuffer values =
         page.isIs_compressed()
             ? decompressed(body, levels, size - levels)
-            : ByteBuffer.wrap(body, levels, body.length - levels));
+            : ByteBuffer.wrap(body, levels, body.length - levels);
+    return new Page(false, page.getNum_values(), runs, page.getEncoding(), values);
   }
 
   private byte[] body(PageHeader header) throws IOException {
@@ -150,9 +162,8 @@ final class ChunkPages {
       case LZ4_RAW -> new Lz4Decompressor();
       default ->
           throw new InputException(
-              "Parquet compressed with "
-                  + codec
-                  + " cannot be read; write it with Snappy, Zstandard or gzip");
+              "Parquet compressed with %s cannot be read; write it with Snappy, Zstandard or gzip"
+                  .formatted(codec));
     };
   }
 }

@@ -84,12 +84,9 @@ final class ChunkReader {
         element.getType() == Type.BYTE_ARRAY
             ? PrimitiveTypeName.BINARY
             : PrimitiveTypeName.valueOf(element.getType().name());
+    Repetition repetition = isOptional ? Repetition.OPTIONAL : Repetition.REQUIRED;
     PrimitiveType type =
-        new PrimitiveType(
-            isOptional ? Repetition.OPTIONAL : Repetition.REQUIRED,
-            physical,
-            element.getType_length(),
-            element.getName());
+        new PrimitiveType(repetition, physical, element.getType_length(), element.getName());
     return new ColumnDescriptor(new String[] {element.getName()}, type, 0, isOptional ? 1 : 0);
   }
 
@@ -146,7 +143,6 @@ final class ChunkReader {
   }
 
   private void decode(RawColumn into, RawColumn.Copier copier, int from, int to) {
-
     int form = meaning.form(physical).filter(any -> counts.isEmpty()).map(into::indexOf).orElse(-1);
     ValuesReader library = encoded;
     for (int row = from; row < to; row++) {

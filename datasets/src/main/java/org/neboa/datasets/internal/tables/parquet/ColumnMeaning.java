@@ -16,9 +16,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.DoubleStream;
-import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Cells;
@@ -54,37 +55,34 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
 
   /** Writers give a logical type, or its older form, or both. */
   static ColumnMeaning of(SchemaElement column) {
-    LogicalType logical = column.isSetLogicalType() ? column.getLogicalType() : new LogicalType();
-    if (logical.isSetTIMESTAMP()) {
-      boolean isInstant = logical.getTIMESTAMP().isIsAdjustedToUTC();
-      return new ColumnMeaning(
-          isInstant ? StoredType.INSTANT : StoredType.TIMESTAMP,
-          scale(logical.getTIMESTAMP().getUnit()));
+    LogicalType logical = column.getLogicalType();
+    if (logical == null || !logical.isSet()) {
+      return ofOlderForm(column);
     }
-    if (logical.isSetTIME()) {
-      return new ColumnMeaning(StoredType.TIME, scale(logical.getTIME().getUnit()));
-    }
-    if (logical.isSetDECIMAL()) {
-      return decimal(logical.getDECIMAL().getScale());
-    }
-    if (logical.isSetDATE() || logical.isSetBSON()) {
-      return new ColumnMeaning(logical.isSetDATE() ? StoredType.DATE : StoredType.UNREADABLE, 0);
-    }
-    if (logical.isSetINTEGER()) {
-      return new ColumnMeaning(StoredType.INTEGER, 0, !logical.getINTEGER().isIsSigned(), false);
-    }
-    if (logical.isSetUUID()) {
-      return new ColumnMeaning(StoredType.TEXT, 0, false, true);
-    }
-    if (logical.isSetFLOAT16() || logical.isSetUNKNOWN()) {
-      return new ColumnMeaning(logical.isSetFLOAT16() ? StoredType.REAL : StoredType.NONE, 0);
-    }
-    return column.isSetConverted_type() ? ofOlderForm(column) : ofPhysical(column.getType());
+    return switch (logical.getSetField()) {
+      case TIMESTAMP -> {
+        TimestampType time = logical.getTIMESTAMP();
+        yield timed(
+            time.isIsAdjustedToUTC() ? StoredType.INSTANT : StoredType.TIMESTAMP, time.getUnit());
+      }
+      case TIME -> timed(StoredType.TIME, logical.getTIME().getUnit());
+      case DECIMAL -> decimal(logical.getDECIMAL().getScale());
+      case DATE -> new ColumnMeaning(StoredType.DATE, 0);
+      case BSON -> new ColumnMeaning(StoredType.UNREADABLE, 0);
+      case INTEGER ->
+          new ColumnMeaning(StoredType.INTEGER, 0, !logical.getINTEGER().isIsSigned(), false);
+      case UUID -> new ColumnMeaning(StoredType.TEXT, 0, false, true);
+      case FLOAT16 -> new ColumnMeaning(StoredType.REAL, 0);
+      case UNKNOWN -> new ColumnMeaning(StoredType.NONE, 0);
+      default -> ofOlderForm(column);
+    };
   }
 
   private static ColumnMeaning ofOlderForm(SchemaElement column) {
-    ConvertedType older = column.getConverted_type();
-    return switch (older) {
+    if (!column.isSetConverted_type()) {
+      return ofPhysical(column.getType());
+    }
+    return switch (column.getConverted_type()) {
       case DECIMAL -> decimal(column.getScale());
       case DATE -> new ColumnMeaning(StoredType.DATE, 0);
       case TIME_MILLIS -> new ColumnMeaning(StoredType.TIME, 3);
@@ -113,8 +111,8 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
     return new ColumnMeaning(StoredType.DECIMAL, Objects.checkIndex(scale, MAX_SCALE));
   }
 
-  private static int scale(org.apache.parquet.format.TimeUnit unit) {
-    return unit.isSetMILLIS() ? 3 : unit.isSetMICROS() ? 6 : NANOS;
+  private static ColumnMeaning timed(StoredType type, TimeUnit unit) {
+    return new ColumnMeaning(type, unit.isSetMILLIS() ? 3 : unit.isSetMICROS() ? 6 : NANOS);
   }
 
   /** The form of the values that are a count within 64 bits, if the column may have such. */
@@ -164,7 +162,9 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
         }
       }
       case REAL -> into.set(row, Cell.real(half(buffer.order(ByteOrder.LITTLE_ENDIAN).getShort())));
-      case TEXT -> into.set(row, isUuid ? uuid(buffer) : text(bytes));
+      case TEXT ->
+          into.set(
+              row, isUuid ? Cell.of(new UUID(buffer.getLong(), buffer.getLong())) : text(bytes));
       default -> into.set(row, RAW_BYTES);
     }
   }
@@ -183,10 +183,6 @@ record ColumnMeaning(StoredType type, int scale, boolean isUnsigned, boolean isU
       }
     }
     return Double.parseDouble(NumberOutput.toString(value, true));
-  }
-
-  private static Cell uuid(ByteBuffer bytes) {
-    return Cell.of(new UUID(bytes.getLong(), bytes.getLong()));
   }
 
   /** Older writers do not mark their text as text, so any bytes that are UTF-8 count. */

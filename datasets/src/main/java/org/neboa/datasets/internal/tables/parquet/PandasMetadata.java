@@ -50,11 +50,8 @@ record PandasMetadata(Map<String, String> dtypes, Optional<Range> index) {
   private static Optional<Range> range(JsonNode index, long rows) {
     long start = index.path("start").asLong();
     long step = index.path("step").asLong();
-    boolean holds =
-        index.hasNonNull("name")
-            && step != 0
-            && -Math.floorDiv(start - index.path("stop").asLong(), step) == rows;
-    return holds
+    long stop = index.path("stop").asLong();
+    return index.hasNonNull("name") && step != 0 && -Math.floorDiv(start - stop, step) == rows
         ? Optional.of(new Range(index.path("name").asText(), start, step))
         : Optional.empty();
   }
@@ -66,18 +63,13 @@ record PandasMetadata(Map<String, String> dtypes, Optional<Range> index) {
     notes.putArray("column_indexes");
     ArrayNode described = notes.putArray("columns");
     for (OutputType column : columns) {
-      String name = column.element().getName();
-      column
-          .dtype()
-          .ifPresent(
-              dtype ->
-                  described
-                      .addObject()
-                      .put("name", name)
-                      .put("field_name", name)
-                      .put("pandas_type", "object")
-                      .put("numpy_type", dtype)
-                      .putNull("metadata"));
+      if (column.dtype().isPresent()) {
+        String name = column.element().getName();
+        ObjectNode own = described.addObject().put("name", name).put("field_name", name);
+        own.put("pandas_type", "object")
+            .put("numpy_type", column.dtype().get())
+            .putNull("metadata");
+      }
     }
     return described.isEmpty() ? List.of() : List.of(new KeyValue(KEY).setValue(notes.toString()));
   }

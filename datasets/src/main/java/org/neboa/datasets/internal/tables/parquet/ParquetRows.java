@@ -2,7 +2,6 @@ package org.neboa.datasets.internal.tables.parquet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -89,10 +88,8 @@ public final class ParquetRows implements BatchSource {
     PandasMetadata pandas = PandasMetadata.of(footer);
     index = pandas.index().filter(range -> !stored.contains(range.name()));
     // The index comes last, as it does where pandas stores it.
-    Schema names =
-        RowSource.named(
-            Stream.concat(stored.stream(), index.stream().map(PandasMetadata.Range::name))
-                .toList());
+    Stream<String> last = index.stream().map(PandasMetadata.Range::name);
+    Schema names = RowSource.named(Stream.concat(stored.stream(), last).toList());
     layout = new SourceLayout(names, 0, row -> "row " + row, ',', false, false, pandas.dtypes());
     chunks = new ChunkReader[layout.width()];
   }
@@ -127,9 +124,7 @@ public final class ParquetRows implements BatchSource {
     return true;
   }
 
-  /**
-   * Gives any failure, so that it is the first column's that is told, whichever thread is quicker.
-   */
+  /** Gives any failure, so that the first column's is told, whichever thread is quicker. */
   private Optional<RuntimeException> tryReading(int column, RawColumn into, int first, int count) {
     try {
       read(column, into, first, count);
@@ -169,7 +164,7 @@ public final class ParquetRows implements BatchSource {
 
   private FileMetaData footer() throws IOException {
     long size = file.size();
-    byte[] tail = new FileRange(file, Math.max(0, size - TAIL), size).readAllBytes();
+    byte[] tail = ChunkPages.range(file, Math.max(0, size - TAIL), TAIL).readAllBytes();
     String end = new String(tail, ISO_8859_1);
     if (end.endsWith("PARE")) {
       throw new InputException("this Parquet file is encrypted; save a copy that is not");
@@ -179,8 +174,7 @@ public final class ParquetRows implements BatchSource {
     }
     int length = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt();
     try {
-      return Util.readFileMetaData(
-          new BufferedInputStream(new FileRange(file, size - TAIL - length, size - TAIL)));
+      return Util.readFileMetaData(ChunkPages.range(file, size - TAIL - length, length));
     } catch (IOException | RuntimeException failure) {
       throw new IOException("its Parquet footer is damaged", failure);
     }

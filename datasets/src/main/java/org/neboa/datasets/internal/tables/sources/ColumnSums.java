@@ -102,9 +102,7 @@ final class ColumnSums {
   /** The first different cells of each column. */
   private final List<Set<String>> known;
 
-  /**
-   * The columns whose first rows had words and no number, so that they need not be read further.
-   */
+  /** The columns whose first rows had words and no number, so they need not be read further. */
   private final BitSet areText = new BitSet();
 
   private long rows;
@@ -138,9 +136,7 @@ final class ColumnSums {
     return new Match(most, size, isAllSummary);
   }
 
-  /**
-   * Counts a range of rows as data, up to the first that has a sum, and returns where it stopped.
-   */
+  /** Counts a range of rows as data, up to the first with a sum, and returns where it stopped. */
   int addUntilSum(TextRows block, int from, int to) {
     AtomicInteger end = new AtomicInteger(to);
     Tally[] all = added(block, from, to, row -> end.accumulateAndGet(row, Math::min) <= row);

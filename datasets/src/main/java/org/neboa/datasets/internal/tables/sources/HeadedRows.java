@@ -6,14 +6,11 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
 import org.apache.commons.lang3.stream.Streams;
 import org.neboa.api.InputException;
-import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.Line;
@@ -22,16 +19,9 @@ import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** Rows whose header, if they have one, must be told from them: text or a sheet. */
 final class HeadedRows implements BatchSource {
-  /**
-   * A file's lines, with its empty ones, titles and header.
-   *
-   * @param isReady false if the next line has yet to arrive
-   * @param word what a message calls a line
-   */
-  record Lines(Iterator<Line> all, BooleanSupplier isReady, char separator, String word) {}
-
   final HeaderLines top;
-  private final Lines lines;
+  private final Iterator<Line> lines;
+  private final BooleanSupplier hasArrived;
   private final Consumer<String> notes;
   private final SourceLayout layout;
   private final List<Line> emptyLines = new ArrayList<>();
@@ -43,21 +33,20 @@ final class HeadedRows implements BatchSource {
   private long emptyRows;
   private long firstEmptyRow;
 
-  /** Reads the top of the file. */
-  HeadedRows(
-      Lines lines, Optional<Boolean> hasHeader, Optional<Schema> model, Consumer<String> notes) {
+  /** Reads the top of a file. {@code hasArrived} is false while a pipe lacks the next line. */
+  HeadedRows(Iterator<Line> lines, BooleanSupplier hasArrived, Sources sources) {
     this.lines = lines;
-    this.notes = notes;
-    Iterator<Line> filled = Streams.of(lines.all).filter(this::isFilled).iterator();
+    this.hasArrived = hasArrived;
+    notes = sources.notes();
     top =
-        HeaderLines.read(
-            filled, lines.isReady, hasHeader, model.map(Schema::names).orElse(List.of()), notes);
-    LongFunction<String> places = number -> lines.word + " " + number;
+        HeaderLines.read(Streams.of(lines).filter(this::isFilled).iterator(), hasArrived, sources);
+    String word = lines instanceof CsvLines ? "line " : "row ";
+    char separator = lines instanceof CsvLines text ? text.separator : ',';
     layout =
         new SourceLayout(
-            top.names(), top.unnamed(), places, lines.separator, false, false, Map.of());
+            top.names(), top.unnamed(), n -> word + n, separator, false, false, Map.of());
     firstRowLine = top.firstRows().get(0).number();
-    repeats = new RepeatedHeaders(top, model);
+    repeats = new RepeatedHeaders(top, sources.model());
     suspects = repeats.suspects();
     top.firstRows().stream().filter(repeats::isRow).forEach(nextRows::add);
     if (!hasRow()) {
@@ -75,8 +64,8 @@ final class HeadedRows implements BatchSource {
     int first = into.size();
     while (into.size() - first < most && (into.size() == first || isReady()) && hasRow()) {
       into.add(checked(nextRows.remove()));
-      if (nextRows.isEmpty() && lines.all instanceof CsvLines text) {
-        text.addPlainRows(into, most - (into.size() - first), lines.isReady, suspects);
+      if (nextRows.isEmpty() && lines instanceof CsvLines text) {
+        text.addPlainRows(into, most - (into.size() - first), hasArrived, suspects);
       }
       lastRowLine = into.line(into.size() - 1);
       countEmptyRows(false);
@@ -96,8 +85,7 @@ final class HeadedRows implements BatchSource {
   @Override
   public boolean isReady() {
     while (nextRows.isEmpty()) {
-      if (!(lines.all instanceof CsvLines text && text.holdsLine())
-          && !lines.isReady.getAsBoolean()) {
+      if (!(lines instanceof CsvLines text && text.holdsLine()) && !hasArrived.getAsBoolean()) {
         return false;
       }
       if (!takeLine()) {
@@ -117,7 +105,7 @@ final class HeadedRows implements BatchSource {
 
   /** False at the end of the file. */
   private boolean takeLine() {
-    Line line = lines.all.hasNext() ? lines.all.next() : null;
+    Line line = lines.hasNext() ? lines.next() : null;
     if (line != null && isFilled(line) && repeats.isRow(line)) {
       nextRows.add(line);
     }
@@ -150,14 +138,14 @@ final class HeadedRows implements BatchSource {
   private Line checked(Line line) {
     int width = layout.width();
     if (line.width() > width || line.writtenWidth() < width) {
-      String found =
-          Messages.count(line.width() > width ? line.width() : line.writtenWidth(), "cell");
+      int found = line.width() > width ? line.width() : line.writtenWidth();
+      String first = layout.names().named() ? "the header" : layout.places().apply(firstRowLine);
       throw new InputException(
           "%s: %s, but %s has %s; every row needs a cell for each column"
               .formatted(
                   layout.places().apply(line.number()),
-                  found,
-                  layout.names().named() ? "the header" : layout.places().apply(firstRowLine),
+                  Messages.count(found, "cell"),
+                  first,
                   width));
     }
     return line;

@@ -24,10 +24,8 @@ record HeaderDetector(Line first, List<Line> below) {
       return true;
     }
     if (isColumnNumbers()) {
-      boolean unlikeRows =
-          below.stream()
-              .flatMap(line -> line.cells().stream())
-              .noneMatch(HeaderDetector::isWholeAboveOne);
+      Stream<String> rest = below.stream().flatMap(line -> line.cells().stream());
+      boolean unlikeRows = rest.noneMatch(HeaderDetector::isWholeAboveOne);
       return decide(first.cell(0).isEmpty() || (unlikeRows && !below.isEmpty()), false);
     }
     long overNumbers = wordsOverNumbers();

@@ -29,18 +29,11 @@ record HeaderLines(
   private static final int LOOKAHEAD = 100;
   private static final Pattern DECIMAL_COMMA = Pattern.compile("[+-]?\\d+(,\\d+([eE][+-]?\\d+)?)?");
 
-  /**
-   * Reads the top of a file.
-   *
-   * @param isReady false if the next line has yet to arrive, so that those before it must do
-   * @param modelNames the columns of the model that the file is for, if any
-   */
-  static HeaderLines read(
-      Iterator<Line> lines,
-      BooleanSupplier isReady,
-      Optional<Boolean> hasHeader,
-      List<String> modelNames,
-      Consumer<String> notes) {
+  /** Reads the top of a file. If the next line has yet to arrive, those before it must do. */
+  static HeaderLines read(Iterator<Line> lines, BooleanSupplier isReady, Sources sources) {
+    Optional<Boolean> hasHeader = sources.format().header();
+    List<String> modelNames = sources.model().map(Schema::names).orElse(List.of());
+    Consumer<String> notes = sources.notes();
     List<Line> top = new ArrayList<>();
     while (top.size() < LOOKAHEAD && (top.isEmpty() || isReady.getAsBoolean()) && lines.hasNext()) {
       Line line = lines.next();
@@ -102,9 +95,8 @@ record HeaderLines(
     int empty = rows.stream().mapToInt(row -> leadingEmpty(row.cells())).min().orElseThrow();
     if (names.lastIndexOf("") >= unnamed || unnamed > empty + 1) {
       throw header.error(
-          "column "
-              + (names.lastIndexOf("") + 1)
-              + " has no name, as when the header has merged cells; give each column one name");
+          "column %s has no name, as when the header has merged cells; give each column one name"
+              .formatted(names.lastIndexOf("") + 1));
     }
     if (unnamed > empty) {
       notes.accept("Took column " + unnamed + ", which has no name, as row labels.");

@@ -28,8 +28,7 @@ import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.SourceLayout;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextRows;
-import org.neboa.datasets.internal.tables.json.JsonRows;
-import org.neboa.datasets.internal.tables.json.KeyOrder;
+import org.neboa.datasets.internal.tables.json.JsonRows.KeyOrder;
 
 /** A folder's files as one table. The columns by which it is partitioned come last. */
 final class PartFolder implements BatchSource, Closeable {
@@ -68,11 +67,8 @@ final class PartFolder implements BatchSource, Closeable {
     partitions = new ArrayList<>(sample.partition().keySet());
     partitions.removeAll(inFiles.names());
     LongFunction<String> line = number -> own.places().apply(number & ((1L << LINE_BITS) - 1));
-    layout =
-        own.with(
-            inFiles,
-            partitions,
-            number -> line.apply(number) + " of " + parts.get((int) (number >> LINE_BITS)).name());
+    LongFunction<String> file = number -> parts.get((int) (number >> LINE_BITS)).name();
+    layout = own.with(inFiles, partitions, n -> line.apply(n) + " of " + file.apply(n));
     TableFormat alike = given.format().withSeparator(own.separator()).withHeader(inFiles.named());
     Optional<Schema> model = inFiles.named() ? given.model() : Optional.of(inFiles);
     sources = new Sources(alike, model, given.whole(), note -> given.notes().accept(inPart(note)));
@@ -137,7 +133,7 @@ final class PartFolder implements BatchSource, Closeable {
   private Schema allKeys(Charset encoding) {
     KeyOrder keys = new KeyOrder();
     for (Part part : parts) {
-      keys.add(FileErrors.reading(part.name(), () -> JsonRows.keys(part.file(), encoding)));
+      keys.add(FileErrors.reading(part.name(), () -> KeyOrder.of(part.file(), encoding)));
     }
     return RowSource.named(keys.all());
   }

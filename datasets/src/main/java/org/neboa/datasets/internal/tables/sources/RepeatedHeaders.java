@@ -59,11 +59,9 @@ final class RepeatedHeaders {
 
   void report(Consumer<String> notes) {
     String lines = Messages.count(count, "repeat") + " of the header, from line " + firstLine;
+    String kept = "Kept " + lines + "; remove any that are not rows of data.";
     if (count > 0) {
-      notes.accept(
-          mayBeRow
-              ? "Kept " + lines + "; remove any that are not rows of data."
-              : "Skipped " + lines + ".");
+      notes.accept(mayBeRow ? kept : "Skipped " + lines + ".");
     }
   }
 

@@ -17,6 +17,9 @@ final class SeparatorDetector {
   /** On a tie the earlier wins, since the later ones also turn up inside cells. */
   private static final List<Character> CANDIDATES = List.of('\t', ';', '|', ',');
 
+  /** Cut into pieces, a time such as 5 Jan 2024, 3 PM gives up to this many numbers. */
+  private static final int NUMBERS_IN_TIME = 3;
+
   private static final int SAMPLE_LINES = 30;
   private static final int SAMPLE_COLUMNS = 50;
 
@@ -24,24 +27,17 @@ final class SeparatorDetector {
    * The result of splitting the sample at one separator.
    *
    * @param splits whether at least half of the lines have several cells
-   * @param numbers how many cells are numbers
+   * @param values how many numbers the cells hold
    * @param times how many cells are dates or times with a space or a comma in them
    * @param sameWidth how many lines have the most common number of cells
    */
   private record Trial(
-      char separator, boolean splits, long numbers, long times, long sameWidth, int lines) {
-    /** Cut into pieces, a time such as 5 Jan 2024, 3 PM gives up to this many numbers. */
-    private static final int NUMBERS_IN_TIME = 3;
+      char separator, boolean splits, long values, long times, long sameWidth, int lines) {}
 
-    static final Comparator<Trial> QUALITY =
-        Comparator.comparing(Trial::splits)
-            .thenComparingLong(Trial::values)
-            .thenComparingLong(Trial::sameWidth);
-
-    long values() {
-      return numbers + NUMBERS_IN_TIME * times;
-    }
-  }
+  private static final Comparator<Trial> QUALITY =
+      Comparator.comparing(Trial::splits)
+          .thenComparingLong(Trial::values)
+          .thenComparingLong(Trial::sameWidth);
 
   private SeparatorDetector() {}
 
@@ -51,7 +47,7 @@ final class SeparatorDetector {
     Trial best = trial(sample, ',', encoding, faults);
     for (char separator : CANDIDATES) {
       Trial trial = trial(sample, separator, encoding, faults);
-      int comparison = Trial.QUALITY.compare(trial, best);
+      int comparison = QUALITY.compare(trial, best);
       if (comparison > 0 || (comparison == 0 && trial.splits() && best.separator() == ',')) {
         best = trial;
       }
@@ -86,14 +82,14 @@ final class SeparatorDetector {
     long split = lines.stream().filter(line -> line.writtenWidth() > 1).count();
     List<String> cells =
         lines.stream().flatMap(line -> line.cells().stream().limit(SAMPLE_COLUMNS)).toList();
-    return new Trial(
-        separator,
+    boolean splits =
         split > 0
             && 2 * split >= lines.size()
-            && lines.get(lines.size() - 1).writtenWidth() + split > 2,
-        cells.stream().filter(Cells::isNumber).count(),
-        cells.stream().filter(cell -> Cells.isTime(cell) && cell.matches(".*[ ,].*")).count(),
-        widths.values().stream().max(Comparator.naturalOrder()).orElse(0L),
-        lines.size());
+            && lines.get(lines.size() - 1).writtenWidth() + split > 2;
+    long times =
+        cells.stream().filter(cell -> Cells.isTime(cell) && cell.matches(".*[ ,].*")).count();
+    long values = cells.stream().filter(Cells::isNumber).count() + NUMBERS_IN_TIME * times;
+    long sameWidth = widths.values().stream().reduce(0L, Math::max);
+    return new Trial(separator, splits, values, times, sameWidth, lines.size());
   }
 }

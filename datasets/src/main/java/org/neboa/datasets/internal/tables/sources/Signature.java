@@ -10,22 +10,22 @@ import java.util.stream.Stream;
 
 /** What a file's first bytes show it to be. Its name plays no part, since a pipe has none. */
 enum Signature {
-  PARQUET,
-  ZIP,
-  /** A format that is known, but not read. */
-  FOREIGN,
-  /** Gzip, a NumPy array or IDX. */
-  OTHER_BINARY,
-  JSON,
-  TEXT;
-
+  /** PAR1 might also start a column's name, but text has no zero bytes. PARE is encrypted. */
+  PARQUET("(?s)PAR[1E].*\\x00"),
+  ZIP("PK\\x03\\x04"),
+  NPY("\\x93NUMPY"),
+  IDX("(?s)\\x00\\x00[\\x08\\x09\\x0b-\\x0e]."),
+  /** Gzip, or big-endian UTF-32. */
+  OTHER_BINARY("\\x1f\\x8b|\\x00\\x00"),
   /**
    * An object, or a list of them. The bytes skipped are those of byte-order marks and UTF-16. A
    * comment above it is skipped too, so that the parser's message names it.
    */
-  private static final Pattern OBJECT =
-      Pattern.compile(
-          "[\\xef\\xbb\\xbf\\xff\\xfe\\s\\x00]*+((#|//|```).*+\\s++)*+(\\[[\\s\\x00]*+)?\\{[\\s\\x00]*+[\"}]");
+  JSON(
+      "[\\xef\\xbb\\xbf\\xff\\xfe\\s\\x00]*+((#|//|```).*+\\s++)*+(\\[[\\s\\x00]*+)?\\{[\\s\\x00]*+[\"}]"),
+  TEXT(""),
+  /** A format that is known, but not read. */
+  FOREIGN("");
 
   private static final Pattern NUMBER = Pattern.compile("(^|[,;|\\s])-?\\d[\\d.]*+([,;|\\s]|$)");
 
@@ -50,34 +50,27 @@ enum Signature {
           entry("BZh\\d1AY&SY", "compressed with bzip2" + UNPACK),
           entry("\\xfd7zXZ\\x00", "compressed with xz" + UNPACK));
 
+  private final Pattern start;
+
+  Signature(String start) {
+    this.start = Pattern.compile(start);
+  }
+
+  static Signature of(byte[] head) {
+    Stream<Signature> fitting = Stream.of(values()).filter(own -> starts(head, own.start));
+    return foreign(head).isPresent() ? FOREIGN : fitting.findFirst().orElseThrow();
+  }
+
   /** What a foreign file is, and the way out. */
   static Optional<String> foreign(byte[] head) {
     return FOREIGN_STARTS.entrySet().stream()
-        .filter(format -> Pattern.compile(format.getKey()).matcher(start(head)).lookingAt())
+        .filter(format -> starts(head, Pattern.compile(format.getKey())))
         .map(Map.Entry::getValue)
         .findAny();
   }
 
-  private static String start(byte[] head) {
-    return new String(head, 0, Math.min(head.length, 1024), ISO_8859_1);
-  }
-
-  static Signature of(byte[] head) {
-    String start = start(head);
-    // PAR1 might also start a column's name, but text has no zero bytes. PARE is encrypted Parquet.
-    if ((start.startsWith("PAR1") || start.startsWith("PARE")) && start.indexOf(0) > 0) {
-      return PARQUET;
-    }
-    if (start.startsWith("PK\3\4")) {
-      return ZIP;
-    }
-    if (foreign(head).isPresent()) {
-      return FOREIGN;
-    }
-    if (Stream.of("\37\213", "\223NUMPY", "\0\0").anyMatch(start::startsWith)) {
-      return OTHER_BINARY;
-    }
-    return OBJECT.matcher(start).lookingAt() ? JSON : TEXT;
+  private static boolean starts(byte[] head, Pattern start) {
+    return start.matcher(new String(head, 0, Math.min(head.length, 1024), ISO_8859_1)).lookingAt();
   }
 
   /** Whether these lines show a table's layout. A single line of words may be just its header. */

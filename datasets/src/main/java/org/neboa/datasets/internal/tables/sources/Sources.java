@@ -28,6 +28,7 @@ import org.neboa.datasets.internal.tables.arrays.ArrayRows;
 import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.SourceLayout;
 import org.neboa.datasets.internal.tables.json.JsonRows;
+import org.neboa.datasets.internal.tables.json.JsonRows.KeyOrder;
 import org.neboa.datasets.internal.tables.parquet.ParquetRows;
 import org.neboa.datasets.internal.tables.workbook.SheetLines;
 import org.neboa.datasets.internal.tables.workbook.WorkbookArchive;
@@ -133,10 +134,8 @@ public record Sources(
           file.isPresent() && (signature == Signature.JSON || !Gzip.isZipped(file.get()))
               ? seeking(signature, file.get())
               : copied(signature, in);
-      case OTHER_BINARY, TEXT -> {
-        Optional<BatchSource> array = ArrayRows.open(in, whole);
-        yield array.isEmpty() ? text(in, head, () -> true) : withoutTotals(array.get());
-      }
+      case NPY, IDX -> withoutTotals(new ArrayRows(in, signature == Signature.IDX, whole));
+      case OTHER_BINARY, TEXT -> text(in, head, () -> true);
     };
   }
 
@@ -144,9 +143,7 @@ public record Sources(
     char separator =
         format.separator().orElseGet(() -> SeparatorDetector.detect(head, format.encoding()));
     CsvLines lines = new CsvLines(in, false, separator, CsvLines.encoding(head, format.encoding()));
-    HeadedRows rows =
-        new HeadedRows(
-            new HeadedRows.Lines(lines, isReady, separator, "line"), format.header(), model, notes);
+    HeadedRows rows = new HeadedRows(lines, isReady, this);
     if (format.separator().isEmpty() && separator == ',') {
       rows.top.refusePossibleDecimalCommas();
     }
@@ -160,9 +157,9 @@ public record Sources(
   /** These formats cannot be read in one pass from their start, so they need a file. */
   private BatchSource seeking(Signature signature, Path file) throws IOException {
     if (signature == Signature.JSON) {
-      List<String> keys = JsonRows.keys(file, format.encoding());
+      List<String> keys = KeyOrder.of(file, format.encoding());
       InputStream in = Gzip.unzipped(kept(Files.newInputStream(file)));
-      return withoutTotals(new JsonRows(in, format.encoding(), keys, notes));
+      return withoutTotals(new JsonRows(in, format.encoding(), () -> true, keys, notes));
     }
     if (signature == Signature.PARQUET) {
       FormatLibrary.PARQUET.require();
@@ -171,9 +168,7 @@ public record Sources(
     WorkbookArchive archive = WorkbookArchive.checked(file);
     FormatLibrary.READING_WORKBOOKS.require();
     SheetLines sheet = kept(SheetLines.open(archive, format.sheet(), notes));
-    HeadedRows.Lines lines = new HeadedRows.Lines(sheet, () -> true, ',', "row");
-    return new WithoutTotals(
-        new HeadedRows(lines, format.header(), model, notes), sheet::isSummary, notes);
+    return new WithoutTotals(new HeadedRows(sheet, () -> true, this), sheet::isSummary, notes);
   }
 
   private BatchSource copied(Signature signature, InputStream in) throws IOException {

@@ -221,11 +221,8 @@ final class WithoutTotals implements BatchSource {
 
   /** Whether all that it has besides numbers is at most one text, which no row of data has. */
   private boolean hasOnlyCaption(int row) {
-    long texts =
-        count(
-            i ->
-                Cells.isWord(rows.raw(i).text(row))
-                    && rows.raw(i).form(row).type != StoredType.UNREADABLE);
+    IntPredicate isReadable = i -> rows.raw(i).form(row).type != StoredType.UNREADABLE;
+    long texts = count(isReadable.and(i -> Cells.isWord(rows.raw(i).text(row))));
     return texts == 0 || (texts == 1 && count(i -> sums.isNewText(rows, row, i)) > 0);
   }
 

@@ -62,12 +62,9 @@ public final class GrowingColumn {
     if (codes.size() == surveyed.labels().size()) {
       return new Column(surveyed.name(), type, surveyed.labels(), surveyed.notation());
     }
-    boolean binary = inferred && codes.size() == 2;
+    Column.Type kind = inferred && codes.size() == 2 ? Column.Type.BINARY : Column.Type.CATEGORICAL;
     return new Column(
-        surveyed.name(),
-        binary ? Column.Type.BINARY : Column.Type.CATEGORICAL,
-        LabelColumns.inOrder(codes.keySet()),
-        surveyed.notation());
+        surveyed.name(), kind, LabelColumns.inOrder(codes.keySet()), surveyed.notation());
   }
 
   /** For each stored code, its label's index in {@link #column}. Empty for numbers. */

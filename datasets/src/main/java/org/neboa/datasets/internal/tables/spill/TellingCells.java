@@ -44,10 +44,7 @@ final class TellingCells {
       int index = seen.size();
       seen.add(new HashMap<>());
       Optional<String> first = column.filled().map(cell -> cell.text).findFirst();
-      areTimes[index] =
-          first
-              .filter(text -> Cells.isTime(text) || COMPACT_DATE.matcher(text).matches())
-              .isPresent();
+      areTimes[index] = first.filter(COMPACT_DATE.asMatchPredicate().or(Cells::isTime)).isPresent();
       stillToFill[index] = first.isEmpty() ? FIRST_FILLED : 0;
       column.distinct().forEach(cell -> wantedRows(index, cell));
     }
@@ -104,10 +101,8 @@ final class TellingCells {
           Stream.of(DateOrder.values()).filter(order -> time.time(order).isPresent()).toList();
       String zone = time.get(ParsedTime.Field.ZONE);
       // A stored time has one form, whether it is a midnight or has a fraction or not.
-      String fineness =
-          time.get(ParsedTime.Field.FRACTION).replaceAll("0+$", "").length()
-              + " "
-              + cell.text.contains("00:00:00");
+      int decimals = time.get(ParsedTime.Field.FRACTION).replaceAll("0+$", "").length();
+      String fineness = decimals + " " + cell.text.contains("00:00:00");
       return List.of(cell.form, possible, zone, fineness, time.get(ParsedTime.Field.YEAR));
     }
     if (cell.text.length() < 2 && cell.text.matches("[01]?")) {

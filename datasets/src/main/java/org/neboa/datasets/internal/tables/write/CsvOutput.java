@@ -18,7 +18,8 @@ import org.neboa.datasets.internal.tables.cells.Cells;
 public final class CsvOutput implements RowOutput {
   private final OutputStream out;
   private final boolean rawText;
-  private char separator = ',';
+  private final CsvWriter.CsvWriterBuilder style =
+      CsvWriter.builder().lineDelimiter(LineDelimiter.LF);
   private boolean withHeader = true;
   private @Nullable CsvWriter writer;
 
@@ -30,18 +31,14 @@ public final class CsvOutput implements RowOutput {
 
   @Override
   public void imitate(char separator, boolean withHeader) {
-    this.separator = separator;
+    style.fieldSeparator(separator);
     this.withHeader = withHeader;
   }
 
   @Override
   public void write(List<String> header, int rows, IntFunction<List<?>> row) throws IOException {
     if (writer == null) {
-      writer =
-          CsvWriter.builder()
-              .fieldSeparator(separator)
-              .lineDelimiter(LineDelimiter.LF)
-              .build(out, UTF_8);
+      writer = style.build(out, UTF_8);
       if (withHeader && !header.isEmpty()) {
         writer.writeRecord(format(header));
       }
