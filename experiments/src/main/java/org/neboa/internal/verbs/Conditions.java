@@ -12,7 +12,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.Marks;
 import org.neboa.datasets.internal.tables.cells.Cells;
-import org.neboa.datasets.internal.tables.columns.TypedValue;
+import org.neboa.datasets.internal.tables.columns.ModelColumns;
 import org.neboa.domain.internal.conditioning.Region;
 
 /** Reads conditions such as {@code age>=60} against a model's columns. */
@@ -74,7 +74,7 @@ public final class Conditions {
       }
       return relation.equals("=") ? Region.blank(index) : Region.within(index, Region.Range.ANY);
     }
-    double value = TypedValue.of(text, column, marks);
+    double value = ModelColumns.valueOf(text, column, marks);
     Region.Range below =
         held(column, -INFINITY, relation.equals("<=") ? value : Math.nextDown(value));
     Region.Range above = held(column, relation.equals(">=") ? value : Math.nextUp(value), INFINITY);

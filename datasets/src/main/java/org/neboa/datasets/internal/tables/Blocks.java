@@ -86,7 +86,7 @@ public final class Blocks implements Iterator<TableText>, AutoCloseable {
     }
     TextRows rows = next;
     next = emptyBlock(rows.layout());
-    return FileErrors.reading(name, () -> new TableText(rows, parsers.parse(rows), blocks++));
+    return FileErrors.reading(name, () -> TableText.of(rows, parsers.parse(rows), blocks++ == 0));
   }
 
   /** Those of the other rows that a survey keeps, as one block. */

@@ -13,36 +13,23 @@ import org.neboa.api.Table;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
-import org.neboa.datasets.internal.tables.columns.KnownCells;
 import org.neboa.datasets.internal.tables.columns.ParsedColumn;
 import org.neboa.datasets.internal.tables.columns.Parsers;
 import org.neboa.datasets.internal.tables.people.RowFingerprints;
 import org.neboa.datasets.internal.tables.write.RowOutput;
 
 /** A table together with its cells' original text, so that they can be written back unchanged. */
-public final class TableText {
-  private final TextRows rows;
-
-  private final Table table;
-  private final Parsers.Parsed parsed;
-  private final int block;
-
-  TableText(TextRows rows, Parsers.Parsed parsed, int block) {
-    this.rows = rows;
-    this.parsed = parsed;
-    this.block = block;
+public record TableText(Table table, TextRows rows, Parsers.Parsed parsed, boolean isFirstBlock) {
+  static TableText of(TextRows rows, Parsers.Parsed parsed, boolean isFirstBlock) {
     List<TextColumn.Values> values = parsed.columns().stream().map(ParsedColumn::values).toList();
     Schema schema = parsed.schema();
-    table = Table.ofColumns(schema, rows.size(), values).with(RowFingerprints.of(rows, schema));
-  }
-
-  public Table table() {
-    return table;
+    Table table = Table.ofColumns(schema, rows.size(), values);
+    return new TableText(table.with(RowFingerprints.of(rows, schema)), rows, parsed, isFirstBlock);
   }
 
   /** Adds this block's first line to an error, whose row numbers may count from there. */
   public InputException locateBlock(InputException error) {
-    return block == 0 ? error : error.at("in the rows from " + rows.place(0));
+    return isFirstBlock ? error : error.at("in the rows from " + rows.place(0));
   }
 
   /** Restates an error in a table's cell with the line and column that it has in the file. */
@@ -60,7 +47,7 @@ public final class TableText {
 
   /** Each row's cells as written, except that the table's numbers lose their commas. */
   public IntFunction<List<Cell>> plainRows() {
-    return cells(KnownCells::plain);
+    return cells(ParsedColumn::plain);
   }
 
   /** The types that pandas gave the columns, for {@link RowOutput#keep}. */
@@ -78,22 +65,18 @@ public final class TableText {
     Map<String, Integer> indices = new HashMap<>();
     filled.schema().names().forEach(name -> indices.put(name, indices.size()));
     Function<ParsedColumn, IntFunction<Cell>> fill =
-        each ->
-            KnownCells.filled(
-                each, filled, indices.getOrDefault(each.column().name(), -1), parsed.threshold());
+        c -> c.filled(filled, indices.getOrDefault(c.column().name(), -1), parsed.threshold());
     out.imitate(separator(), rows.names().named());
     out.keep(dtypes());
     out.write(header(), rows.size(), cells(fill)::apply);
   }
 
-  /**
-   * Each row's cells: from {@code modelled} in the table's columns, and as written in the others.
-   */
+  /** Each row's cells: from {@code modelled} in the table's columns, or else as written. */
   private IntFunction<List<Cell>> cells(Function<ParsedColumn, IntFunction<Cell>> modelled) {
     Map<TextColumn, IntFunction<Cell>> own = new HashMap<>();
     parsed.columns().forEach(each -> own.put(each.text(), modelled.apply(each)));
-    List<IntFunction<Cell>> columns =
-        rows.allColumns().stream().map(text -> own.computeIfAbsent(text, KnownCells::of)).toList();
+    rows.allColumns().forEach(text -> own.computeIfAbsent(text, ParsedColumn::copied));
+    List<IntFunction<Cell>> columns = rows.allColumns().stream().map(own::get).toList();
     return row -> columns.stream().map(column -> column.apply(row)).toList();
   }
 }

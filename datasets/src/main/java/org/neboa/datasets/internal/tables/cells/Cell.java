@@ -66,7 +66,6 @@ public record Cell(StoredType type, String plain, String text, String currency) 
   /** A value of a column, which CSV writes as {@code text}. */
   public static Cell of(Column column, double value, String text) {
     if (Double.isNaN(value)) {
-
       // A code such as -999 is a number, which every format can keep.
       double code =
           column.isNumeric() && column.notation().time().isEmpty() && Cells.isNumber(text)
@@ -87,11 +86,8 @@ public record Cell(StoredType type, String plain, String text, String currency) 
       return time(format.timeAt(value), format.hasDate(), hasClock, format.offset()).spelled(text);
     }
     if (column.notation().standIns().isPresent()) {
-      return new Cell(
-          column.notation().standIns().get().writesIntegers()
-              ? StoredType.INTEGER
-              : StoredType.TEXT,
-          text);
+      boolean isInteger = column.notation().standIns().get().writesIntegers();
+      return new Cell(isInteger ? StoredType.INTEGER : StoredType.TEXT, text);
     }
     boolean isWhole = column.type() != Column.Type.REAL && column.holds(value);
     return (isWhole ? of((long) value) : real(value)).spelled(text);
@@ -150,9 +146,7 @@ public record Cell(StoredType type, String plain, String text, String currency) 
 
   /** The value of a number. */
   public double number() {
-    return plain.endsWith("inf")
-        ? (plain.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY)
-        : Double.parseDouble(plain);
+    return Double.parseDouble(plain.replace("inf", "Infinity"));
   }
 
   /** The value of a date or time. A time of day falls on the first day of 1970. */

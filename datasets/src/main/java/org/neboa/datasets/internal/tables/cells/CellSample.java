@@ -70,7 +70,6 @@ final class CellSample {
     for (int row = from; row < rows; row++) {
       int form = raw.formIndex(row);
       long digits = raw.digits(row);
-
       if (outliers[form] == null) {
         outliers[form] = new Outliers(raw.form(row), digits, wanted, timeParts);
       }

@@ -45,6 +45,10 @@ public final class DistinctCell {
     return isBlankCode;
   }
 
+  public boolean isNumber() {
+    return number.isNumber();
+  }
+
   /** How many rows it stands for. */
   public int count() {
     return count;

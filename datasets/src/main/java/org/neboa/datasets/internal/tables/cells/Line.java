@@ -23,11 +23,9 @@ public record Line(long number, List<String> cells, int writtenWidth, List<Cell>
   /** A record of a file that has types. */
   public static Line of(long number, Cell[] cells, int writtenWidth) {
     String[] texts = new String[cells.length];
-
     int width = 0;
     for (int i = 0; i < cells.length; i++) {
       texts[i] = cells[i].plain();
-
       width = texts[i].isEmpty() ? width : i + 1;
     }
     return new Line(number, Arrays.asList(texts).subList(0, width), writtenWidth, List.of(cells));

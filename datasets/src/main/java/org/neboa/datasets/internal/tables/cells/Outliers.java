@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Outliers {
   private final Form form;
   private final double[] wanted;
-
   private final BitSet timeParts;
 
   /** A time whose text is overwritten for each cell, if the form's times need a closer look. */
@@ -31,7 +30,6 @@ final class Outliers {
     this.form = form;
     this.wanted = wanted;
     this.timeParts = timeParts;
-
     // Text shows its trailing zeros in its form, but a float64 does not.
     leastPrecision = form.rule == Form.Rule.BITS ? form.precisions : 0;
     boolean isWord = form instanceof TextForm && form.hasDigits() && !form.isNumber();

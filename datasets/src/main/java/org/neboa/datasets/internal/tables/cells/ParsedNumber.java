@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.NumberInput;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A cell's value with a decimal point, and with a decimal comma. Each is NaN if the cell is not a
@@ -125,11 +126,8 @@ public record ParsedNumber(double withPoint, double withComma, String unit) {
     if (!pattern.matcher(text).matches()) {
       return Double.NaN;
     }
-    StringBuilder plain = new StringBuilder();
-    text.chars()
-        .filter(c -> c == decimal || ".,' ".indexOf(c) < 0)
-        .forEach(c -> plain.append(c == decimal ? '.' : (char) c));
-    return Double.parseDouble(plain.toString());
+    String bare = StringUtils.replaceChars(text, decimal == '.' ? ",' " : ".' ", "");
+    return Double.parseDouble(bare.replace(',', '.'));
   }
 
   private static Pattern pattern(char decimal, char thousands) {

@@ -147,9 +147,8 @@ public final class ParsedTime {
           starts[shape.fields.get(i).ordinal()] = (byte) Math.max(0, match.start(i + 1));
           ends[shape.fields.get(i).ordinal()] = (byte) Math.max(0, match.end(i + 1));
         }
-        return Optional.of(
-            new ParsedTime(
-                text.toCharArray(), shape.fields, starts, ends, TimeFormat.USUAL_FIRST_YEAR));
+        int year = TimeFormat.USUAL_FIRST_YEAR;
+        return Optional.of(new ParsedTime(text.toCharArray(), shape.fields, starts, ends, year));
       }
     }
     return Optional.empty();
@@ -190,6 +189,10 @@ public final class ParsedTime {
 
   public boolean has(Field field) {
     return ends[field.ordinal()] > 0;
+  }
+
+  public boolean hasDay() {
+    return has(Field.DAY) || has(Field.FIRST);
   }
 
   /** A field as it is written, or the empty string. */
@@ -249,7 +252,6 @@ public final class ParsedTime {
     if (!has(Field.ZONE)) {
       return Optional.empty();
     }
-
     int digits = number(Field.ZONE, 0);
     int end = ends[Field.ZONE.ordinal()];
     boolean hasMinutes =

@@ -4,7 +4,6 @@ import java.util.Arrays;
 
 /** One column's cells as a reader hands them over: for each row a {@link Form} and its digits. */
 public final class RawColumn {
-
   /** About what the heap holds for a form and its first cell, besides their text. */
   private static final long FORM_BYTES = 280;
 

@@ -107,6 +107,11 @@ public final class TextColumn {
     return filled().filter(test).mapToLong(cell -> cell.count).sum();
   }
 
+  /** How many cells are not blank. */
+  public long count() {
+    return count(cell -> true);
+  }
+
   /** For some of a file's rows: the number of different values for each filled cell of them all. */
   public void setDistinctShare(DoubleSupplier ofFile) {
     distinctShare = ofFile;
@@ -116,7 +121,7 @@ public final class TextColumn {
   public long variety() {
     return distinctShare == null
         ? listAll().filled().count()
-        : Math.round(distinctShare.getAsDouble() * (double) count(cell -> true));
+        : Math.round(distinctShare.getAsDouble() * (double) count());
   }
 
   /** Whether some cell is filled, and the file gives all such cells a type that passes a test. */

@@ -14,7 +14,6 @@ import org.neboa.datasets.internal.tables.cells.TextColumn;
 
 /** Numbers or words that a file writes in place of a blank, such as -999. */
 public final class BlankCodes {
-
   /** A code that could also be a value must fill this many rows. */
   public static final int LEAST_ROWS = 3;
 
@@ -25,10 +24,7 @@ public final class BlankCodes {
 
   private BlankCodes() {}
 
-  /**
-   * Blanks the cells that have a code's text or value, unless that value depends on the decimal
-   * mark.
-   */
+  /** Blanks the cells with a code's text or value, unless that depends on the decimal mark. */
   static void apply(TextColumn text, Collection<String> codes) {
     apply(text, codes, cell -> cell.number.isAmbiguous() ? Double.NaN : cell.number.value());
   }
@@ -42,10 +38,8 @@ public final class BlankCodes {
       } else if (code.chars().anyMatch(Character::isDigit)) {
         text.listAll();
       }
-      text.takeAsBlanks(
-          cell ->
-              cell.text.equals(code)
-                  || (value.applyAsDouble(cell) == number && isAmount(cell.text)));
+      text.takeAsBlanks(cell -> cell.text.equals(code));
+      text.takeAsBlanks(cell -> value.applyAsDouble(cell) == number && isAmount(cell.text));
     }
   }
 

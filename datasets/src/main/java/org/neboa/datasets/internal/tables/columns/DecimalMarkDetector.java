@@ -15,10 +15,7 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
-/**
- * Works out a numeric column's decimal mark from its own cells, or else from its model or other
- * columns.
- */
+/** Works out a column's decimal mark from its cells, or else from its model or other columns. */
 final class DecimalMarkDetector {
   private final char separator;
   private final Optional<Character> given;
@@ -39,17 +36,15 @@ final class DecimalMarkDetector {
   /** Records the marks that the numeric columns of the next block show. */
   void observe(TextRows block) {
     block.columns().stream()
-        .filter(column -> column.all(cell -> cell.number.isNumber()))
+        .filter(column -> column.all(DistinctCell::isNumber))
         .forEach(column -> markShownBy(column).ifPresent(inFile::add));
   }
 
   /** Records what a model remembers about a column, which may be nothing. */
   void expect(TextColumn column, Optional<Marks> model) {
     models.put(column.name(), model);
-    differsFromModel |=
-        remembered(column)
-            .flatMap(known -> markShownBy(column).filter(own -> !own.equals(known)))
-            .isPresent();
+    Optional<Character> known = remembered(column);
+    differsFromModel |= known.isPresent() && !markShownBy(column).or(() -> known).equals(known);
   }
 
   /** The mark that {@link #of} gave, unless nothing in the file spoke for it. */
@@ -116,36 +111,24 @@ final class DecimalMarkDetector {
       throw column.error(cell, "may be " + both + "; give --decimal point or --decimal comma");
     }
     if (asThousands) {
-      String note =
-          "a %s is taken to separate thousands, going by the %s decimal mark; --decimal changes"
-              + " that";
+      String note = "a %s is taken to separate thousands, going by the %s decimal mark";
       String source = known.isPresent() ? "model's" : "other columns'";
-      notes.add(column, note.formatted(mark == '.' ? "comma" : "point", source));
+      String other = mark == '.' ? "comma" : "point";
+      notes.add(column, note.formatted(other, source) + "; --decimal changes that");
     }
     return mark;
   }
 
-  /**
-   * Semicolons go with decimal commas, and whoever writes 987 for 987.000 would not write 1.500.
-   */
+  /** Semicolons go with decimal commas, and nobody writes both 987 for 987.000 and 1.500. */
   private boolean mayGroupThousands(TextColumn column) {
-    double bare =
-        column
-            .filled()
-            .filter(cell -> cell.number.isNumber() && !cell.number.isAmbiguous())
-            .mapToDouble(cell -> Math.abs(cell.number.value()))
-            .max()
-            .orElse(0);
+    Stream<ParsedNumber> numbers = column.filled().map(cell -> cell.number);
+    Stream<ParsedNumber> plain = numbers.filter(own -> own.isNumber() && !own.isAmbiguous());
+    double bare = plain.mapToDouble(own -> Math.abs(own.value())).max().orElse(0);
     if (bare >= 1000 || bare == 0 || separator == ';') {
       return bare < 1000 && separator == ';';
     }
-    List<ParsedNumber> open =
-        column
-            .listAll()
-            .filled()
-            .map(cell -> cell.number)
-            .filter(ParsedNumber::isAmbiguous)
-            .toList();
+    Stream<ParsedNumber> all = column.listAll().filled().map(cell -> cell.number);
+    List<ParsedNumber> open = all.filter(ParsedNumber::isAmbiguous).toList();
     return open.stream().anyMatch(number -> number.withComma() % 10 == 0)
         || (bare >= 100 && open.stream().allMatch(number -> Math.abs(number.withPoint()) < bare));
   }

@@ -65,7 +65,7 @@ record MarkerLabels(Set<String> labels, ToLongFunction<String> rows) {
         && most(label -> label.length() == marker.length() && label.matches("[A-Z][A-Z\\d]+"))
         && file.columns().stream()
             .filter(other -> other.distinct().stream().anyMatch(cell -> cell.text.equals(marker)))
-            .allMatch(ColumnContents::isText);
+            .allMatch(NumberLikeCells::isText);
   }
 
   private boolean most(Predicate<String> test) {

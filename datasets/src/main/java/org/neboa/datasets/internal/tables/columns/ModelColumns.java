@@ -10,10 +10,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.layout.Marks;
+import org.neboa.datasets.internal.tables.cells.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
@@ -28,9 +31,36 @@ public record ModelColumns(
     Schema schema,
     List<String> needed,
     Function<Schema, int[]> matching,
-    Map<String, KnownLabels> labels) {
+    Map<String, LabelColumns> labels) {
   public ModelColumns(Schema schema, List<String> needed, Function<Schema, int[]> matching) {
     this(schema, needed, matching, new ConcurrentHashMap<>());
+  }
+
+  /** One typed value, read as a cell would be: a label's index, a time's ticks, or a number. */
+  public static double valueOf(String text, Column column, Optional<Marks> marks) {
+    if (!column.isNumeric()) {
+      LabelColumns known = new LabelColumns(column.labels());
+      int index = known.indexOf(known.match(text));
+      if (index < 0) {
+        throw new InputException(Messages.unknown("label", text, column.labels()));
+      }
+      return index;
+    }
+    if (column.notation().time().isPresent()) {
+      return TimeColumns.ticks(text, column.notation().time().get());
+    }
+    ParsedNumber number = ParsedNumber.of(text);
+    double value = number.value('.');
+    if (!Double.isFinite(value)) {
+      throw new InputException(Messages.quoted(text) + " is not a number with a decimal point");
+    }
+    String unit = marks.map(Marks::unit).orElse("");
+    if (!unit.isEmpty() && !number.unit().isEmpty() && !unit.equals(number.unit())) {
+      throw new InputException(Messages.quoted(text) + " is not in the model's unit, " + unit);
+    }
+    return number.unit().equals("%") && marks.filter(Marks::fractions).isPresent()
+        ? Percentages.TO_FRACTIONS.read(value)
+        : value;
   }
 
   Parsers.Parsed read(TextRows rows, Parsers parsers) {
@@ -51,11 +81,7 @@ public record ModelColumns(
       String names = Messages.listed(unknown);
       parsers.notes.accept("Left out the columns that the model does not have: " + names + ".");
     }
-    found.forEach(
-        (text, column) -> {
-          BlankCodes.apply(text, marks(column).map(Marks::blanks).orElse(List.of()));
-          parsers.numbers.marks.expect(text, marks(column));
-        });
+    found.forEach((text, column) -> parsers.numbers.expect(text, marks(column)));
     List<ParsedColumn> parsed = new ArrayList<>();
     found.forEach((text, column) -> parsed.add(read(text, column, parsers)));
     List<Column> columns = parsed.stream().map(ParsedColumn::column).toList();
@@ -73,11 +99,11 @@ public record ModelColumns(
     if (column.isNumeric()) {
       return parsers.numbers.read(text, column, marks);
     }
-    KnownLabels known =
-        labels.computeIfAbsent(column.name(), name -> new KnownLabels(column.labels()));
+    LabelColumns known =
+        labels.computeIfAbsent(column.name(), name -> new LabelColumns(column.labels()));
     // A family of categories has made labels of the numbers that had these marks.
     if (marks.filter(own -> !own.decimal().isEmpty() || !own.unit().isEmpty()).isPresent()
-        && text.all(cell -> cell.number.isNumber())) {
+        && text.all(DistinctCell::isNumber)) {
       ParsedColumn amounts = parsers.numbers.read(text, Column.real(column.name()), marks);
       return known.read(text, column, cell -> Messages.number(amounts.number(cell)));
     }
@@ -85,7 +111,7 @@ public record ModelColumns(
     if (text.any(known::differsInForm)) {
       parsers.columnNotes.add(text, "labels match the model's in any letter case or Unicode form");
     }
-    return known.read(text, column, known::match);
+    return known.read(text, column, cell -> known.match(cell.text));
   }
 
   private Optional<Marks> marks(Column column) {

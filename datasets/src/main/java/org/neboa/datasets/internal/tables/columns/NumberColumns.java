@@ -8,19 +8,22 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Notation;
+import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.Marks;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
+import org.neboa.datasets.internal.tables.cells.SourceLayout;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 
 /** Reads a file's numeric columns, and turns grey levels into bits if there is a threshold. */
 final class NumberColumns {
-  final DecimalMarkDetector marks;
   final OptionalDouble threshold;
+  private final DecimalMarkDetector marks;
   private final ColumnNotes notes;
   private final Collection<String> blanks;
   private final Map<String, DistinctCell> firstWithUnit = new HashMap<>();
@@ -28,12 +31,10 @@ final class NumberColumns {
   private boolean hasGreyLevels;
 
   NumberColumns(
-      DecimalMarkDetector marks,
-      OptionalDouble threshold,
-      Collection<String> blanks,
-      ColumnNotes notes) {
-    this.blanks = blanks;
-    this.marks = marks;
+      TableFormat format, SourceLayout file, OptionalDouble threshold, ColumnNotes notes) {
+    Optional<Character> decimal = file.hasDecimalPoints() ? Optional.of('.') : format.decimal();
+    this.marks = new DecimalMarkDetector(file.separator(), decimal, notes);
+    this.blanks = format.blanks();
     this.threshold = threshold;
     this.notes = notes;
   }
@@ -44,6 +45,12 @@ final class NumberColumns {
     TextRows.indices(block.columns().size(), block.size())
         .forEach(i -> block.columns().get(i).distinct());
     marks.observe(block);
+  }
+
+  /** Applies what a model remembers about a column, before any of the block's is read. */
+  void expect(TextColumn text, Optional<Marks> model) {
+    BlankCodes.apply(text, model.map(Marks::blanks).orElse(List.of()));
+    marks.expect(text, model);
   }
 
   /** Reads a column as its given type, or else as the narrowest type that holds it. */
@@ -79,7 +86,9 @@ final class NumberColumns {
     String unit = unit(text, model.map(Marks::unit).orElse(""));
     Percentages scale =
         model.map(known -> Percentages.of(text, unit, known)).orElse(Percentages.AS_WRITTEN);
+    TextColumn.Values values = text.numbers(decimal);
     if (scale != Percentages.AS_WRITTEN) {
+      values = mapped(values, scale::read);
       int whole = scale == Percentages.TO_POINTS ? 100 : 1;
       notes.add(text, "percentages are read on the model's scale, where 100% is " + whole);
     } else if (!unit.isEmpty()) {
@@ -88,10 +97,6 @@ final class NumberColumns {
     String shown = marks.shown(text).map(String::valueOf).orElse("");
     ToDoubleFunction<DistinctCell> number = cell -> scale.read(written.applyAsDouble(cell));
     Column.Type narrowest = Column.Type.holding(text.filled().mapToDouble(number));
-    TextColumn.Values values = text.numbers(decimal);
-    if (scale != Percentages.AS_WRITTEN) {
-      values = mapped(values, scale::read);
-    }
     Notation notation = new Notation(Optional.empty(), given.equals(Optional.of(Column.Type.REAL)));
     Column column = new Column(name, given.orElse(narrowest), List.of(), notation);
     if (threshold.isPresent() && given.orElse(Column.Type.BINARY) == Column.Type.BINARY) {
@@ -129,13 +134,11 @@ final class NumberColumns {
 
   private static void requireNumber(
       TextColumn text, DistinctCell cell, char decimal, boolean inferred) {
-    if (!cell.number.isNumber()) {
-      String flags =
-          ", or give --type %s, which publishes its real values as labels, or --ignore %s, or --blank %s"
-              .formatted(
-                  Messages.argument(text.name() + "=categorical"),
-                  Messages.argument(text.name()),
-                  Messages.argument(cell.text));
+    if (!cell.isNumber()) {
+      String others =
+          ", or --ignore %s, or --blank %s"
+              .formatted(Messages.argument(text.name()), Messages.argument(cell.text));
+      String flags = LabelColumns.advice(text) + others;
       throw text.error(
           cell, "is text among numbers; correct it or leave it blank" + (inferred ? flags : ""));
     }
@@ -151,28 +154,21 @@ final class NumberColumns {
 
   /** A plain number among prices is a price, but one among percentages may be a fraction. */
   private String unit(TextColumn text, String model) {
-    text.filled()
-        .filter(cell -> !cell.unit.isEmpty())
-        .limit(1)
-        .forEach(cell -> firstWithUnit.putIfAbsent(text.name(), cell));
-    DistinctCell first = firstWithUnit.get(text.name());
+    Stream<DistinctCell> withUnit = text.filled().filter(cell -> !cell.unit.isEmpty());
+    DistinctCell first =
+        firstWithUnit.computeIfAbsent(text.name(), name -> withUnit.findFirst().orElse(null));
     if (first == null) {
       return "";
     }
-
     String unit = first.unit;
     if (!model.isEmpty() && !model.equals(unit)) {
-      throw text.error(
-          first,
-          "is in %s, but the model was fitted on %s; convert the column".formatted(unit, model));
+      String problem = "is in %s, but the model was fitted on %s; convert the column";
+      throw text.error(first, problem.formatted(unit, model));
     }
     for (DistinctCell cell : text.filled().toList()) {
-      String own = cell.unit;
-      if (!own.equals(unit) && (!own.isEmpty() || unit.equals("%"))) {
-        throw text.error(
-            cell,
-            "is not in the unit of %s on %s; use one unit for the column"
-                .formatted(Messages.quoted(first.text), text.place(first.line)));
+      if (!cell.unit.equals(unit) && (!cell.unit.isEmpty() || unit.equals("%"))) {
+        String other = Messages.quoted(first.text) + " on " + text.place(first.line);
+        throw text.error(cell, "is not in the unit of " + other + "; use one unit for the column");
       }
     }
     return unit;

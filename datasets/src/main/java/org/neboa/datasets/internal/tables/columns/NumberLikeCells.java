@@ -9,6 +9,7 @@ import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedTime;
+import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 
 /** Recognises columns whose cells read as numbers, but are dates, versions or codes. */
@@ -40,9 +41,20 @@ final class NumberLikeCells {
 
   private NumberLikeCells() {}
 
-  /**
-   * Whether the cells are dates such as 20240115. If so, a code such as 00000000 becomes a blank.
-   */
+  static boolean isStoredAsText(TextColumn text) {
+    return text.isStoredAs(type -> type == StoredType.TEXT);
+  }
+
+  /** Text by the file's own word, or mostly words, or digits that are codes rather than amounts. */
+  static boolean isText(TextColumn text) {
+    boolean codes =
+        text.any(cell -> Cells.isCode(cell.text))
+            && text.all(cell -> !cell.isNumber() || cell.text.matches("\\d+"));
+    boolean words = 2 * text.count(DistinctCell::isNumber) < text.count();
+    return isStoredAsText(text) || codes || words || areLetteredCodes(text);
+  }
+
+  /** Whether the cells are dates such as 20240115. If so, a code such as 00000000 is blanked. */
   static boolean takeAsDates(TextColumn text) {
     boolean named = DATE_NAME.matcher(text.name()).find();
     Predicate<DistinctCell> isNone = cell -> NO_DATE.matcher(cell.text).matches();
@@ -92,11 +104,11 @@ final class NumberLikeCells {
    * amounts with a slip among them, all the numbers are equally long, and most of the words are
    * too.
    */
-  static boolean areLetteredCodes(TextColumn text) {
+  private static boolean areLetteredCodes(TextColumn text) {
     List<String> numbers =
-        text.filled().filter(cell -> cell.number.isNumber()).map(cell -> cell.text).toList();
+        text.filled().filter(DistinctCell::isNumber).map(cell -> cell.text).toList();
     int length =
-        numbers.isEmpty() || text.all(cell -> cell.number.isNumber()) ? 0 : numbers.get(0).length();
+        numbers.isEmpty() || text.all(DistinctCell::isNumber) ? 0 : numbers.get(0).length();
     if (length < LEAST_CODE_DIGITS
         || !numbers.stream().allMatch(Pattern.compile("\\d{" + length + "}").asMatchPredicate())) {
       return false;
@@ -104,7 +116,7 @@ final class NumberLikeCells {
     Pattern code =
         Pattern.compile("\\p{L}{1,2}-?\\d{%1$s}|\\d{%1$s}-?\\p{L}{1,2}".formatted(length));
     Predicate<DistinctCell> isCode = cell -> code.matcher(cell.text).matches();
-    return 2 * text.count(isCode) > text.count(cell -> !cell.number.isNumber())
+    return 2 * text.count(isCode) > text.count(cell -> !cell.isNumber())
         && (CODE_NAME.matcher(text.name()).find()
             || text.listAll().filled().filter(isCode).count() >= LEAST_CODES);
   }

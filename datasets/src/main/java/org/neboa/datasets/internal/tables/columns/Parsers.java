@@ -26,12 +26,10 @@ public final class Parsers {
     this.format = format;
     this.model = model;
     this.notes = notes;
-    Optional<Character> decimal = file.hasDecimalPoints() ? Optional.of('.') : format.decimal();
-    DecimalMarkDetector marks = new DecimalMarkDetector(file.separator(), decimal, columnNotes);
     boolean isGiven = format.threshold().isPresent() || model.isEmpty();
     OptionalDouble threshold =
         isGiven ? format.threshold() : model.get().schema().layout().threshold();
-    numbers = new NumberColumns(marks, threshold, format.blanks(), columnNotes);
+    numbers = new NumberColumns(format, file, threshold, columnNotes);
     times = new TimeColumns(format.dateOrder(), columnNotes);
   }
 

@@ -15,10 +15,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.LongToDoubleFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
+import org.neboa.api.InputException;
 import org.neboa.api.TableFormat.DateOrder;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
@@ -56,7 +58,7 @@ final class TimeColumns {
    * and May 2024 are also common as labels, so then all must be times, and more than two differ.
    */
   static boolean holdsTimes(TextColumn text) {
-    long cells = text.count(cell -> true);
+    long cells = text.count();
     long shaped = 0;
     long others = 0;
     long unmistakable = 0;
@@ -79,16 +81,12 @@ final class TimeColumns {
 
   /** Reads a training file's column in its own format, or a later file's in the model's. */
   ParsedColumn read(TextColumn text, Optional<Column> model) {
-    String flag =
-        ", or give --type %s, which publishes its real values as labels"
-            .formatted(Messages.argument(text.name() + "=categorical"));
-    String advice = "; correct it or leave it blank" + (model.isPresent() ? "" : flag);
-    // A sample shows all that matters about the other times of a form only if they are
-    // unmistakable.
-    if (text.any(
-        cell ->
-            cell.isExample
-                && ParsedTime.of(cell.text, false).filter(TimeColumns::isPlain).isEmpty())) {
+    String flag = model.isPresent() ? "" : LabelColumns.advice(text);
+    String advice = "; correct it or leave it blank" + flag;
+    // A sample speaks for the other times of a form only if they are unmistakable.
+    Predicate<DistinctCell> isVague =
+        cell -> ParsedTime.of(cell.text, false).filter(TimeColumns::isPlain).isEmpty();
+    if (text.any(cell -> cell.isExample && isVague.test(cell))) {
       text.listAll();
     }
     Map<DistinctCell, ParsedTime> cells = new LinkedHashMap<>();
@@ -178,7 +176,7 @@ final class TimeColumns {
   }
 
   private static boolean isPlain(ParsedTime time) {
-    return time.has(Field.MINUTES) || TimePatterns.hasDay(time);
+    return time.has(Field.MINUTES) || time.hasDay();
   }
 
   private static boolean isStoredMidnight(DistinctCell cell) {
@@ -190,7 +188,7 @@ final class TimeColumns {
       TextColumn text, DistinctCell cell, ParsedTime parsed, DateOrder order, TimeFormat format) {
     LocalDateTime time = parsed.time(order).orElseThrow();
     double ticks = (double) format.ticksAt(time, parsed.offset());
-    boolean lacksDay = format.hasDate() && format.ticksPerDay() > 0 && !TimePatterns.hasDay(parsed);
+    boolean lacksDay = format.hasDate() && format.ticksPerDay() > 0 && !parsed.hasDay();
     if (parsed.has(Field.YEAR) != format.hasDate() || lacksDay || Math.abs(ticks) > 0x1p53) {
       throw text.error(
           cell, "is not a time like %s; correct it or leave it blank".formatted(format.spell(0)));
@@ -217,8 +215,7 @@ final class TimeColumns {
     }
     Optional<DateOrder> usual = model.flatMap(TimeColumns::orderOf);
     Map<DateOrder, Long> possible = new EnumMap<>(DateOrder.class);
-    // Nearly any date with a short year also reads year first, so that needs a sign: days that
-    // vary.
+    // Nearly any date with a short year also reads year first, so that needs days that vary.
     boolean endsVary = variety(open, Field.YEAR) > variety(open, Field.FIRST);
     for (DateOrder order : DateOrder.values()) {
       if (order != DateOrder.YMD || endsVary || usual.equals(Optional.of(order))) {
@@ -254,8 +251,19 @@ final class TimeColumns {
     }
   }
 
+  /** The ticks of one time that a user typed. */
+  static double ticks(String text, TimeFormat format) {
+    DateOrder order = orderOf(format).orElse(DateOrder.YMD);
+    ParsedTime time =
+        ParsedTime.of(text, true).map(own -> own.from(format.firstYear())).orElse(null);
+    if (time == null || time.has(Field.YEAR) != format.hasDate() || time.time(order).isEmpty()) {
+      throw new InputException(Messages.quoted(text) + " is not a time like " + format.spell(0));
+    }
+    return (double) format.ticksAt(time.time(order).orElseThrow(), time.offset());
+  }
+
   /** The order in a format's dates, if they leave it open. */
-  static Optional<DateOrder> orderOf(TimeFormat format) {
+  private static Optional<DateOrder> orderOf(TimeFormat format) {
     String pattern = format.pattern();
     if (ParsedTime.of(format.spell(0), true).filter(time -> time.has(Field.FIRST)).isEmpty()) {
       return Optional.empty();

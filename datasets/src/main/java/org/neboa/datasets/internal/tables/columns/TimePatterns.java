@@ -39,7 +39,7 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
 
   /** The commonest layout among the cells that have the finest field. All must be real times. */
   TimeFormat format(int firstYear) {
-    Optional<Field> finest = FINEST_FIRST.stream().filter(field -> longest(field) > 0).findFirst();
+    Field finest = FINEST_FIRST.stream().filter(own -> longest(own) > 0).findFirst().orElse(null);
     // Of summer and winter time this is always the second, so that two columns agree.
     Optional<ParsedTime> zoned =
         cells.stream()
@@ -47,9 +47,7 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
             .min(Comparator.comparingInt(cell -> cell.offset().orElseThrow().getTotalSeconds()));
     Map<String, List<ParsedTime>> layouts = new LinkedHashMap<>();
     for (ParsedTime cell : cells) {
-      if (finest.isEmpty()
-          || cell.has(finest.get())
-          || (finest.get() == Field.DAY && hasDay(cell))) {
+      if (finest == null || cell.has(finest) || (finest == Field.DAY && cell.hasDay())) {
         String layout = cell.rewritten(Field::name, text -> text);
         layouts.computeIfAbsent(layout, key -> new ArrayList<>()).add(cell);
       }
@@ -60,11 +58,12 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
     Function<Field, String> letters =
         field -> field == Field.ZONE ? zone : commonest.letters(field);
     String pattern = alike.get(0).rewritten(letters, TimePatterns::literal).replace("''", "");
-    return new TimeFormat(pattern, tick(finest), zoned.flatMap(ParsedTime::offset), firstYear);
+    ChronoUnit tick = finest == null ? ChronoUnit.MONTHS : tick(finest);
+    return new TimeFormat(pattern, tick, zoned.flatMap(ParsedTime::offset), firstYear);
   }
 
-  private ChronoUnit tick(Optional<Field> finest) {
-    return switch (finest.orElse(Field.MONTH)) {
+  private ChronoUnit tick(Field finest) {
+    return switch (finest) {
       case FRACTION ->
           longest(Field.FRACTION) > 3 && cells.stream().allMatch(this::fitsMicros)
               ? ChronoUnit.MICROS
@@ -72,8 +71,7 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
       case SECONDS -> ChronoUnit.SECONDS;
       case MINUTES -> ChronoUnit.MINUTES;
       case HOUR -> ChronoUnit.HOURS;
-      case DAY, FIRST -> ChronoUnit.DAYS;
-      default -> ChronoUnit.MONTHS;
+      default -> ChronoUnit.DAYS;
     };
   }
 
@@ -134,10 +132,6 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
     return cells.stream().map(cell -> cell.get(field));
   }
 
-  static boolean hasDay(ParsedTime cell) {
-    return cell.has(Field.DAY) || cell.has(Field.FIRST);
-  }
-
   private static String literal(String text) {
     return text.chars().anyMatch(Character::isLetter) ? "'" + text + "'" : text;
   }
@@ -161,8 +155,7 @@ record TimePatterns(List<ParsedTime> cells, DateOrder order) {
     int first = years[0];
     int last = years[years.length - 1];
     if (anyShort) {
-      // The years lie on a circle, which is cut at its widest gap unless the usual one is nearly as
-      // wide.
+      // Years lie on a circle: cut it at its widest gap, unless the usual one is nearly as wide.
       int widest = (first + 100 - last) * 3 / 2;
       for (int i = 1; i < years.length; i++) {
         if (years[i] - years[i - 1] > widest) {

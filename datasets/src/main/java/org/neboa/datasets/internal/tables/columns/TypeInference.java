@@ -10,8 +10,10 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
@@ -29,17 +31,35 @@ import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.people.Personal;
+import org.neboa.datasets.internal.tables.people.PersonalColumns;
 import org.neboa.datasets.internal.tables.people.RowFingerprints;
 import org.neboa.datasets.internal.tables.people.Templates;
 
 /** Gives each column of a training file its type, and sets identifiers and free text aside. */
 final class TypeInference {
+  /** Text whose share of distinct values is above this is an identifier with a few duplicates. */
+  private static final double NEARLY_ALL = 0.9;
+
+  private static final int WORDS_OF_SENTENCE = 6;
+
+  /** Up to this many distinct values are categories, however few the rows. */
+  private static final int FEW_LABELS = 20;
+
+  /** With fewer rows than this, all values may differ by chance. */
+  private static final int MIN_IDENTIFIER_ROWS = 10;
+
+  private static final Pattern IDENTIFIER_NAME =
+      Pattern.compile("(?i:(.*[ _.#-])?(id|uuid|key|index)|unnamed: \\d+)|.*\\p{Ll}I[Dd]");
+
   private static final int MOST_FAULTS = 20;
 
   private final TextRows rows;
   private final Parsers parsers;
   private final Map<TextColumn, Column.Type> types = new HashMap<>();
   private final Map<TextColumn, Content> contents = new HashMap<>();
+  private final List<TextColumn> kept;
+  private final PersonalColumns people;
+  private final List<TextColumn> subject;
   private final List<ParsedColumn> modelled = new ArrayList<>();
   private final List<Unmodelled> unmodelled = new ArrayList<>();
 
@@ -51,32 +71,41 @@ final class TypeInference {
   TypeInference(TextRows rows, Parsers parsers) {
     this.rows = rows;
     this.parsers = parsers;
-  }
-
-  /** Reads the columns that are not ignored. */
-  Parsers.Parsed read() {
     TableFormat format = parsers.format;
     parsers.numbers.observe(rows);
     format.types().forEach((name, type) -> types.put(named(name), type));
     format.contents().forEach((name, content) -> contents.put(named(name), content));
-    List<TextColumn> kept = new ArrayList<>(rows.columns());
+    kept = new ArrayList<>(rows.columns());
     kept.removeAll(format.ignored().stream().map(this::named).collect(Collectors.toSet()));
     if (kept.isEmpty()) {
       throw new InputException("every column is ignored");
     }
-    for (TextColumn text : kept) {
-      boolean mayBeTime =
-          !types.containsKey(text) && contents.getOrDefault(text, Content.TIME) == Content.TIME;
-      if (mayBeTime && NumberLikeCells.takeAsDates(text)) {
-        contents.put(text, Content.TIME);
-      }
-    }
-    ColumnContents found =
-        new ColumnContents(rows, types.keySet(), contents, format.subject().map(this::named));
+    Predicate<TextColumn> mayBeTime =
+        text ->
+            !types.containsKey(text) && contents.getOrDefault(text, Content.TIME) == Content.TIME;
+    kept.stream()
+        .filter(mayBeTime.and(NumberLikeCells::takeAsDates))
+        .forEach(text -> contents.put(text, Content.TIME));
+    Optional<List<TextColumn>> given = format.subject().map(this::named).map(List::of);
+    List<TextColumn> open = new ArrayList<>(rows.columns());
+    open.removeAll(types.keySet());
+    open.stream()
+        .filter(text -> NumberLikeCells.isText(text) && TimeColumns.holdsTimes(text))
+        .forEach(text -> contents.putIfAbsent(text, Content.TIME));
+    open.removeIf(text -> contents.get(text) == Content.TIME);
+    people = new PersonalColumns(open, rows);
+    List<TextColumn> found = given.orElseGet(people::subject);
+    Stream<TextColumn> ids = open.stream().filter(TypeInference::isRepeatedId);
+    subject = found.isEmpty() ? ids.limit(1).toList() : found;
+    subject.forEach(TextColumn::listAll);
+    people.pair(open, subject);
+  }
+
+  Parsers.Parsed read() {
     List<InputException> faults = new ArrayList<>();
     for (TextColumn text : kept) {
       try {
-        read(text, found);
+        read(text);
       } catch (InputException fault) {
         faults.add(fault);
       }
@@ -89,15 +118,15 @@ final class TypeInference {
           "every column is an identifier or free text, so there is nothing to fit; --type NAME=TYPE"
               + " would model one, and publish its real values");
     }
-    noteWithheld(found.subject);
-    return new Parsers.Parsed(schema(found.subject), modelled, format.threshold());
+    noteWithheld();
+    return new Parsers.Parsed(schema(), modelled, parsers.format.threshold());
   }
 
   private TextColumn named(String name) {
     return rows.columns().get(rows.names().indexOf(name));
   }
 
-  private Schema schema(List<TextColumn> subject) {
+  private Schema schema() {
     OptionalDouble threshold = parsers.format.threshold();
     Map<String, Spelling> spellings = new HashMap<>();
     for (ParsedColumn each : modelled) {
@@ -118,16 +147,57 @@ final class TypeInference {
     return new InputException(lines + (faults.size() > MOST_FAULTS ? "\n  ..." : ""));
   }
 
-  private void read(TextColumn text, ColumnContents found) {
+  private void read(TextColumn text) {
     text.requireReadable(", or give --ignore " + Messages.argument(text.name()));
-    Content content = found.content(text).orElse(null);
+    Content content = content(text).orElse(null);
     if (content == null) {
       modelled.add(read(text, Optional.ofNullable(types.get(text))));
     } else if (content == Content.TIME) {
       modelled.add(parsers.times.read(text, Optional.empty()));
     } else {
-      withhold(text, content == Content.TEXT, found.people.kind(text));
+      withhold(text, content == Content.TEXT);
     }
+  }
+
+  /** Empty for ordinary numbers or labels. */
+  private Optional<Content> content(TextColumn text) {
+    if (types.containsKey(text) || contents.containsKey(text)) {
+      return Optional.ofNullable(contents.get(text));
+    }
+    boolean isId = people.kind(text).isPresent() || subject.contains(text);
+    return isId ? Optional.of(Content.ID) : guess(text);
+  }
+
+  /** In a panel, a column that is called just id says whose row it is. */
+  private static boolean isRepeatedId(TextColumn text) {
+    long distinct = text.name().equalsIgnoreCase("id") ? text.listAll().filled().count() : 0;
+    return distinct >= MIN_IDENTIFIER_ROWS && distinct < text.count();
+  }
+
+  /** Whether a column that holds no times, and nothing personal, is identifiers or free text. */
+  private static Optional<Content> guess(TextColumn text) {
+    boolean isText = NumberLikeCells.isText(text);
+    boolean isNamedId = IDENTIFIER_NAME.matcher(text.name()).matches();
+    if (!isText && !(isNamedId && text.all(cell -> cell.text.matches("\\d+")))) {
+      return Optional.empty();
+    }
+    long cells = text.listAll().count();
+    long distinct = text.variety();
+    boolean allDiffer = distinct == cells && cells >= MIN_IDENTIFIER_ROWS;
+    if (!isText) {
+      return Optional.of(Content.ID).filter(any -> allDiffer);
+    }
+    if (!allDiffer && distinct <= Math.min(Column.MAX_LABELS, Math.max(FEW_LABELS, cells / 2))) {
+      return Optional.empty();
+    }
+    // A comment such as "ok" may fill most rows, so sentences are counted among distinct values.
+    long phrases = text.count(cell -> Cells.isPhrase(cell.text));
+    long sentences =
+        text.count(cell -> cell.count() == 1 && Cells.hasWords(cell.text, WORDS_OF_SENTENCE));
+    if ((2 * distinct > cells && 2 * phrases > cells) || 2 * sentences > distinct) {
+      return Optional.of(Content.TEXT);
+    }
+    return distinct > NEARLY_ALL * (double) cells ? Optional.of(Content.ID) : Optional.empty();
   }
 
   private ParsedColumn read(TextColumn text, Optional<Column.Type> given) {
@@ -136,15 +206,13 @@ final class TypeInference {
     if (type == Column.Type.BINARY && !text.isEmpty() && text.all(isTruth)) {
       return LabelColumns.readBooleans(text);
     }
+    Predicate<DistinctCell> isAmount = cell -> cell.isNumber() && !Cells.isCode(cell.text);
     if (given.isEmpty()
-        && ColumnContents.isStoredAsText(text)
-        && text.all(
-            cell -> cell.number.isNumber() && !Cells.isCode(cell.text) && !isTruth.test(cell))) {
-      String note =
-          "the file stores numbers as text, so they are read as labels; --type NAME=%s changes"
-              + " that";
-      parsers.columnNotes.add(
-          text, note.formatted(text.all(cell -> Cell.isWhole(cell.text)) ? "integer" : "real"));
+        && NumberLikeCells.isStoredAsText(text)
+        && text.all(isAmount.and(isTruth.negate()))) {
+      String note = "the file stores numbers as text, so they are read as labels; --type NAME=";
+      String narrowest = text.all(cell -> Cell.isWhole(cell.text)) ? "integer" : "real";
+      parsers.columnNotes.add(text, note + narrowest + " changes that");
     }
     boolean twoLabels =
         given.isPresent()
@@ -154,7 +222,7 @@ final class TypeInference {
         cell -> cell.type == StoredType.TEXT && cell.text.length() > 1 && !cell.isBlankCode();
     if (type == Column.Type.CATEGORICAL
         || (type == Column.Type.BINARY
-            && (ColumnContents.isText(text) || twoLabels || NumberLikeCells.areVersions(text)))
+            && (NumberLikeCells.isText(text) || twoLabels || NumberLikeCells.areVersions(text)))
         || (given.isEmpty() && text.distinct().stream().allMatch(isStoredWord))) {
       MarkerLabels.settle(text, rows, parsers.columnNotes);
       return LabelColumns.read(text, given, parsers.columnNotes);
@@ -162,12 +230,13 @@ final class TypeInference {
     return parsers.numbers.read(text, given);
   }
 
-  private void withhold(TextColumn text, boolean isFreeText, Optional<Personal> kind) {
+  private void withhold(TextColumn text, boolean isFreeText) {
+    Optional<Personal> kind = people.kind(text);
     if (isFreeText) {
       unmodelled.add(new Unmodelled(text.name(), Unmodelled.Reason.FREE_TEXT, Optional.empty()));
     } else {
       List<String> values = text.listAll().filled().map(DistinctCell::label).toList();
-      long cells = text.count(cell -> true);
+      long cells = text.count();
       StandIn standIn =
           Templates.of(kind, values, values.size() == cells, 1 - (double) cells / rows.size());
       unmodelled.add(
@@ -177,13 +246,13 @@ final class TypeInference {
       String what = isFreeText ? "free text" : kind.map(Personal::toString).orElse("identifiers");
       withheld.add(Messages.quoted(text.name()) + " (" + what + ")");
       Column.Type type =
-          ColumnContents.isText(text) ? Column.Type.CATEGORICAL : Column.Type.INTEGER;
+          NumberLikeCells.isText(text) ? Column.Type.CATEGORICAL : Column.Type.INTEGER;
       overruling = overruling.isEmpty() ? Messages.argument(text.name() + "=" + type) : overruling;
     }
   }
 
-  private void noteWithheld(List<TextColumn> subject) {
-    List<String> sentences = new ArrayList<>();
+  private void noteWithheld() {
+    StringJoiner sentences = new StringJoiner(" ");
     if (!withheld.isEmpty()) {
       sentences.add(
           "Withheld %s: not modelled or saved, and samples get stand-ins or blanks. --type %s would model a column, and publish its real values."
@@ -198,8 +267,8 @@ final class TypeInference {
           "Rows with one %s count as one subject; --subject names another column."
               .formatted(String.join(" and ", names)));
     }
-    if (!sentences.isEmpty()) {
-      parsers.notes.accept(String.join(" ", sentences));
+    if (sentences.length() > 0) {
+      parsers.notes.accept(sentences.toString());
     }
   }
 }
