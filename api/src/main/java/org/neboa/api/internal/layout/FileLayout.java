@@ -8,7 +8,6 @@ import java.util.OptionalDouble;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
-import org.neboa.api.Notation;
 import org.neboa.api.Unmodelled;
 
 /**

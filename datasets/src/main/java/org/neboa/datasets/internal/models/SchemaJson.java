@@ -22,7 +22,6 @@ import org.apache.commons.lang3.EnumUtils;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
-import org.neboa.api.Notation;
 import org.neboa.api.Schema;
 import org.neboa.api.StandIn;
 import org.neboa.api.TimeFormat;
@@ -30,6 +29,7 @@ import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.internal.layout.Marks;
+import org.neboa.api.internal.layout.Notation;
 import org.neboa.api.internal.layout.Spelling;
 
 /** A schema as {@code model.json} lays it out. */

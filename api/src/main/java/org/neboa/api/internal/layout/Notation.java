@@ -1,8 +1,10 @@
-package org.neboa.api;
+package org.neboa.api.internal.layout;
 
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.neboa.api.StandIn;
+import org.neboa.api.TimeFormat;
 
 /**
  * What a file says about a column besides its type.
