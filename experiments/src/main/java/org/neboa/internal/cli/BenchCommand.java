@@ -86,12 +86,10 @@ final class BenchCommand extends Subcommand {
     Supplier<Table> bits = Suppliers.memoize(() -> bits(neboa));
     Bench bench = new Bench(neboa, bits, networks(neboa), rows, repeats, settingOptions.given());
     Bench.Result result = bench.run(works(!bench.networks().isEmpty()), python, progress());
-    print(
-        "%s, %s kernels, %s; the median (least to most) of %s\n",
-        neboa.engine().backend().version(),
-        neboa.configuration().kernels(),
-        Messages.count(neboa.configuration().threads(), "thread"),
-        Messages.count(repeats, "run"));
+    String threads = Messages.count(neboa.configuration().threads(), "thread");
+    String version = neboa.engine().backend().version();
+    print("%s, %s kernels, %s; ", version, neboa.configuration().kernels(), threads);
+    print("the median (least to most) of %s\n", Messages.count(repeats, "run"));
     terminal().printColumns(result.lines());
     result.products().forEach((type, n) -> print("Matrix products in %s: %.0f GFLOP/s\n", type, n));
   }

@@ -23,6 +23,9 @@ final class CommonOptions {
 
   static ArgGroupSpec group() {
     ArgGroupSpec.Builder group = ArgGroupSpec.builder().validate(false);
+    String kernels = "fused (the default) or composed, which uses primitives only.";
+    String threads = "Compute on at most this many threads (default: one for each core).";
+    String plugins = "A jar with more families, whose code is run. May be repeated.";
     String config =
         "A YAML file of these options. Variables such as NEBOA_BACKEND override it, and flags"
             + " override both.";
@@ -30,19 +33,11 @@ final class CommonOptions {
             option("backend", "NAME", "nd4j (the default) or tensorflow."),
             option("device", "DEVICE", "auto, cpu or gpu; gpu implies tensorflow."),
             option("precision", "TYPE", "float32 or float64 (default: the model's own)."),
-            option(
-                "kernels", "KIND", "fused (the default) or composed, which uses primitives only."),
-            option(
-                "threads",
-                "N",
-                "Compute on at most this many threads (default: one for each core)."),
+            option("kernels", "KIND", kernels),
+            option("threads", "N", threads),
             option("seed", "N", "The seed of every random choice (default: 0)."),
             option("config", "FILE", config).type(Path.class),
-            option(
-                    "plugins",
-                    "JAR",
-                    "A jar with more families, whose code is run. May be repeated.")
-                .type(List.class),
+            option("plugins", "JAR", plugins).type(List.class),
             flag("verbose", "Show the native libraries' messages, and stack traces."),
             flag("check-nan", "Stop at the first operation that gives NaN, and name it. Slow."))
         .forEach(option -> group.addArg(option.build()));

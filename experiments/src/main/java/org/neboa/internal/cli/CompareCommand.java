@@ -1,6 +1,5 @@
 package org.neboa.internal.cli;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -87,10 +86,9 @@ final class CompareCommand extends Subcommand {
     TableText text = source.forTraining(columns::applyTo);
     out.ifPresent(file -> OutputChecks.forModel(file, source.name()));
     Optional<OutputFile> page = report.map(file -> OutputChecks.checked(file, source.name()));
+    boolean hasSplits = source.isWholeDataset() && folds.isEmpty();
     Optional<Table> validation =
-        source.isWholeDataset() && folds.isEmpty()
-            ? Optional.of(source.heldOut("valid", text.table()))
-            : Optional.empty();
+        hasSplits ? Optional.of(source.heldOut("valid", text.table())) : Optional.empty();
     Ranking ranking = source.apply(text, rows -> comparison(rows, validation, source).run());
     ComparisonReport result = new ComparisonReport(ranking, standardise);
     if (json) {
@@ -102,13 +100,11 @@ final class CompareCommand extends Subcommand {
           !mix && ranking.mixtureAhead().isPresent() ? " --mix --out MODEL saves it." : "";
       result.mixture().ifPresent(sentence -> progress().note(sentence + offer));
     }
-    out.ifPresent(
-        file -> {
-          chosen(ranking, validation, neboa).save(file);
-          progress().note("Saved " + file + ".");
-        });
-    String title = new File(source.toString()).getName();
-    page.ifPresent(file -> result.page(title, neboa).write(file));
+    if (out.isPresent()) {
+      chosen(ranking, validation, neboa).save(out.get());
+      note("Saved %s.", out.get());
+    }
+    page.ifPresent(file -> result.page(source.title(), neboa).write(file));
   }
 
   /** The mixture if it was asked for and is ahead, and otherwise the winner. */
@@ -129,9 +125,7 @@ final class CompareCommand extends Subcommand {
   private Comparison comparison(Table rows, Optional<Table> validation, DataSource source) {
     Comparison comparison =
         source.neboa().compare(rows).among(families).withSettings(settingOptions.given());
-    if (budget.isPresent()) {
-      comparison = comparison.withBudget(Duration.ofSeconds(budget.get()));
-    }
+    comparison = budget.map(Duration::ofSeconds).map(comparison::withBudget).orElse(comparison);
     if (folds.isPresent()) {
       comparison = comparison.withFolds(folds.get());
     } else if (validation.isPresent()) {

@@ -89,10 +89,8 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
    */
   void inBlocks(FittedModel model, Input input, IOConsumer<TableText> work) {
     TableReader reader = reader(model, input);
-    try (Blocks blocks =
-        path("test")
-            .map(reader::readArriving)
-            .orElseGet(() -> reader.readArriving(terminal.in(), toString()))) {
+    Optional<Blocks> ofFile = path("test").map(reader::readArriving);
+    try (Blocks blocks = ofFile.orElseGet(() -> reader.readArriving(terminal.in(), toString()))) {
       while (blocks.hasNext()) {
         work.accept(blocks.next());
       }
@@ -104,9 +102,7 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
   /** The file or folder, downloaded if need be. Standard input has none. */
   Optional<Path> path(String defaultSplit) {
     Optional<Path> fetched = catalogued().map(parts -> fetch(parts, defaultSplit));
-    return name.equals(STANDARD_INPUT)
-        ? Optional.empty()
-        : Optional.of(fetched.orElseGet(() -> Path.of(name)));
+    return name.equals(STANDARD_INPUT) ? fetched : fetched.or(() -> Optional.of(Path.of(name)));
   }
 
   /** Works on its rows. A fault in them gains its place, and any flag that would fix it. */
@@ -134,6 +130,11 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
     return name.equals(STANDARD_INPUT) ? "standard input" : name;
   }
 
+  /** Its name without the folders, for a page. */
+  String title() {
+    return new File(toString()).getName();
+  }
+
   private TableReader reader(TableFormat used) {
     return new TableReader(used, terminal.err()::println);
   }
@@ -146,9 +147,8 @@ record DataSource(String name, TableFormat format, Neboa neboa, Terminal termina
   }
 
   private TableText read(String defaultSplit, TableReader reader) {
-    return path(defaultSplit)
-        .map(reader::readText)
-        .orElseGet(() -> reader.readText(terminal.in(), toString()));
+    Optional<TableText> ofFile = path(defaultSplit).map(reader::readText);
+    return ofFile.orElseGet(() -> reader.readText(terminal.in(), toString()));
   }
 
   private Path fetch(Matcher parts, String defaultSplit) {

@@ -1,6 +1,5 @@
 package org.neboa.internal.cli;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +49,7 @@ final class DriftCommand extends ModelCommand {
     source.inBlocks(model, Input.ANY_NUMBERS, block -> add(source.apply(block, model::drift)));
     DriftReport result = new DriftReport(soFar.orElseThrow(), level);
     boolean drifted = result.drift().pValue() < level;
-    page.ifPresent(file -> result.page(new File(source.toString()).getName()).write(file));
+    page.ifPresent(file -> result.page(source.title()).write(file));
     if (json) {
       terminal().print(result.figures(), true);
     } else {
@@ -58,7 +57,7 @@ final class DriftCommand extends ModelCommand {
       terminal().printColumns(drifted ? result.moved().lines() : List.of());
     }
     if (fail && drifted) {
-      throw new CheckFailed();
+      throw new NeboaCommand.Exit(NeboaCommand.CHECK_FAILED, null);
     }
   }
 

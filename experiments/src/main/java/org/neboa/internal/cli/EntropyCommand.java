@@ -42,10 +42,8 @@ final class EntropyCommand extends ModelCommand {
       figures.with("entropy", model.entropy(samples));
     } else {
       Divergence divergence = model.divergence(neboa.load(other), samples);
-      figures
-          .with("entropy", divergence.entropy())
-          .with("cross_entropy", divergence.crossEntropy())
-          .with("kl", divergence.kl());
+      figures.with("entropy", divergence.entropy());
+      figures.with("cross_entropy", divergence.crossEntropy()).with("kl", divergence.kl());
     }
     terminal().print(figures, json);
   }

@@ -40,8 +40,6 @@ final class Escapes {
   }
 
   private static String spelled(Pattern obeyed, String text) {
-    return obeyed
-        .matcher(text)
-        .replaceAll(one -> "\\\\u%04x".formatted((int) one.group().charAt(0)));
+    return obeyed.matcher(text).replaceAll(c -> "\\\\u%04x".formatted((int) c.group().charAt(0)));
   }
 }

@@ -98,10 +98,9 @@ final class EvaluateCommand extends ModelCommand {
       Table some = rows.spread(reverseRows);
       Scores forward = model.score(some, neboa.engine());
       Scores reverse = model.reverseAnneal(some, reverseChains, seed, neboa.engine(), progress());
-      figures
-          .with("reverse_rows", some.rows())
-          .with("forward_on_those_rows", forward.evaluation().meanLogDensity())
-          .with("reverse_on_those_rows", reverse.evaluation().meanLogDensity());
+      figures.with("reverse_rows", some.rows());
+      figures.with("forward_on_those_rows", forward.evaluation().meanLogDensity());
+      figures.with("reverse_on_those_rows", reverse.evaluation().meanLogDensity());
     }
     return figures;
   }

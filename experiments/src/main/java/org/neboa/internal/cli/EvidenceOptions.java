@@ -1,7 +1,10 @@
 package org.neboa.internal.cli;
 
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
@@ -56,7 +59,7 @@ final class EvidenceOptions {
   }
 
   /** An option's {@code VAR=VALUE}, for a variable of a network. */
-  record Assignment(String variable, String value) {
+  private record Assignment(String variable, String value) {
     /**
      * Names and states may hold an equals sign, so the text is split after the longest variable
      * name that matches.
@@ -64,16 +67,41 @@ final class EvidenceOptions {
      * @param usage what the option takes, for the message if there is no equals sign
      */
     static Assignment of(String text, Network network, String usage) {
-      int sign =
-          network.variables().names().stream()
-              .filter(name -> text.startsWith(name + "="))
-              .mapToInt(String::length)
-              .max()
-              .orElse(text.indexOf('='));
+      List<String> names = network.variables().names();
+      Stream<String> matching = names.stream().filter(name -> text.startsWith(name + "="));
+      int sign = matching.mapToInt(String::length).max().orElse(text.indexOf('='));
       if (sign < 0) {
         throw new InputException(usage + ", not " + Messages.quoted(text));
       }
       return new Assignment(text.substring(0, sign), text.substring(sign + 1));
+    }
+  }
+
+  /** The option {@code --do}. */
+  static final class Interventions {
+    @Option(
+        names = "--do",
+        paramLabel = "VAR=STATE",
+        description =
+            "Set a variable of a Bayesian network from outside, so that its effects follow and its"
+                + " causes do not. May be repeated.")
+    private List<String> interventions = new ArrayList<>();
+
+    boolean isEmpty() {
+      return interventions.isEmpty();
+    }
+
+    Network applyTo(Network network) {
+      Network changed = network;
+      Set<String> seen = new HashSet<>();
+      for (String text : new LinkedHashSet<>(interventions)) {
+        Assignment set = Assignment.of(text, network, "--do takes VAR=STATE");
+        if (!seen.add(set.variable())) {
+          throw new InputException("--do gives " + Messages.quoted(set.variable()) + " two states");
+        }
+        changed = changed.intervened(set.variable(), set.value());
+      }
+      return changed;
     }
   }
 }

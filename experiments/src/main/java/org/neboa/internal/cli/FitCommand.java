@@ -116,12 +116,9 @@ final class FitCommand extends Subcommand {
     SpillingReader.Rows text = source.toFit(this::withColumnTypes, old.map(FittedModel::model));
     // Validation rows and a finished model are held against the columns that will be fitted.
     Function<Table, Table> prepare =
-        rows ->
-            old.isPresent()
-                ? rows
-                : Fitter.prepared(rows, network.map(GivenStructure::new), note -> {});
-    FitOptions options =
-        withFiles(options(old, network), source, () -> source.apply(text, prepare));
+        rows -> Fitter.prepared(rows, network.map(GivenStructure::new), note -> {});
+    Supplier<Table> prepared = old.isPresent() ? text::table : () -> source.apply(text, prepare);
+    FitOptions options = withFiles(options(old, network), source, prepared);
     Function<Table, FittedModel> fitting =
         rows ->
             family.isPresent() ? neboa.fit(family.get(), options, rows) : neboa.fit(options, rows);
@@ -199,14 +196,15 @@ final class FitCommand extends Subcommand {
 
   @SuppressWarnings("try")
   private FittedModel interruptibly(Supplier<FittedModel> fit) {
-    Runnable stop =
-        () -> {
-          note("\nStopping, to save the best model so far. Ctrl-C again ends at once.");
-          terminal().stop().set(true);
-        };
-    try (InterruptHandler unused = new InterruptHandler(stop)) {
+
+    try (InterruptHandler unused = new InterruptHandler(this::stop)) {
       return fit.get();
     }
+  }
+
+  private void stop() {
+    note("\nStopping, to save the best model so far. Ctrl-C again ends at once.");
+    terminal().stop().set(true);
   }
 
   /** An interrupted fit's model never replaces an existing file. */
@@ -214,9 +212,9 @@ final class FitCommand extends Subcommand {
     if (terminal().stop().get()) {
       Path file = Files.isRegularFile(out) ? Path.of(out + ".interrupted") : out;
       model.save(file);
-      throw new StoppedException(
-          "interrupted; the best model so far is in %s, and the same command with --resume goes on"
-              .formatted(file));
+      String news =
+          "interrupted; the best model so far is in %s, and the same command with --resume goes on";
+      throw new NeboaCommand.Exit(NeboaCommand.INTERRUPTED, news.formatted(file));
     }
     model.save(out);
     CheckpointFile.delete(checkpoint());

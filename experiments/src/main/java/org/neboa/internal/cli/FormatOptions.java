@@ -18,36 +18,23 @@ class FormatOptions {
   @Spec
   void declare(CommandSpec own) {
     options = own;
+    String header = "Whether the first row names the columns (default: detected).";
+    String binarize =
+        "Read numbers from this level up as 1, and others as 0. A fitted model remembers it.";
+    String dates = "The order of day, month and year in a date like 01/02/03 (default: detected).";
+    String sheet =
+        "A workbook's sheet, by its name or its number from 1 (default: the first with a table).";
+    String blank =
+        "A cell that means a blank, such as -999. May be repeated. A fitted model remembers it.";
     Stream.of(
             option("separator", "CHAR", "One character, 'tab' or 'space' (default: detected)."),
             option("decimal", "point|comma", "The decimal mark (default: detected)."),
-            option(
-                    "header",
-                    "yes|no",
-                    "Whether the first row names the columns (default: detected).")
-                .arity("0..1")
-                .fallbackValue("yes"),
+            option("header", "yes|no", header).arity("0..1").fallbackValue("yes"),
             option("encoding", "NAME", "The text's encoding (default: UTF-8)."),
-            option(
-                "binarize",
-                "THRESHOLD",
-                "Read numbers from this level up as 1, and others as 0. A fitted model remembers"
-                    + " it."),
-            option(
-                "dates",
-                "dmy|mdy|ymd",
-                "The order of day, month and year in a date like 01/02/03 (default: detected)."),
-            option(
-                "sheet",
-                "NAME",
-                "A workbook's sheet, by its name or its number from 1 (default: the first with a"
-                    + " table)."),
-            option(
-                    "blank",
-                    "VALUE",
-                    "A cell that means a blank, such as -999. May be repeated. A fitted model"
-                        + " remembers it.")
-                .type(List.class))
+            option("binarize", "THRESHOLD", binarize),
+            option("dates", "dmy|mdy|ymd", dates),
+            option("sheet", "NAME", sheet),
+            option("blank", "VALUE", blank).type(List.class))
         .forEach(option -> own.addOption(option.build()));
   }
 

@@ -77,7 +77,7 @@ final class InferCommand extends Subcommand {
 
   @Mixin private EvidenceOptions given;
 
-  @Mixin private InterventionOptions interventions;
+  @Mixin private EvidenceOptions.Interventions interventions;
 
   @Option(names = "--json", description = "Print one JSON object.")
   private boolean json;

@@ -3,11 +3,12 @@ package org.neboa.internal.cli;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Takes the first Ctrl-C as a request to stop, and leaves the second to end the process. */
 final class InterruptHandler implements AutoCloseable {
-  private final AtomicReference<Runnable> restore = new AtomicReference<>(() -> {});
+  private final AtomicReference<Callable<?>> restore = new AtomicReference<>(() -> null);
 
   InterruptHandler(Runnable action) {
     this("INT", action);
@@ -33,15 +34,7 @@ final class InterruptHandler implements AutoCloseable {
       Class<?>[] types = {handler};
       Object ours = Proxy.newProxyInstance(getClass().getClassLoader(), types, onSignal);
       Object before = handle.invoke(null, interrupt, ours);
-      restore.set(
-          () -> {
-            try {
-              handle.invoke(null, interrupt, before);
-            } catch (ReflectiveOperationException impossible) {
-              throw new LinkageError(
-                  "the earlier handler of Ctrl-C cannot be restored", impossible);
-            }
-          });
+      restore.set(() -> handle.invoke(null, interrupt, before));
     } catch (ReflectiveOperationException unavailable) {
       // Ctrl-C then ends the process at once, and the checkpoint stays.
     }
@@ -49,6 +42,10 @@ final class InterruptHandler implements AutoCloseable {
 
   @Override
   public void close() {
-    restore.getAndSet(() -> {}).run();
+    try {
+      restore.getAndSet(() -> null).call();
+    } catch (Exception impossible) {
+      throw new LinkageError("the earlier handler of Ctrl-C cannot be restored", impossible);
+    }
   }
 }

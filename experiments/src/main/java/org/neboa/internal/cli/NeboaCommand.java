@@ -9,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
@@ -18,12 +17,16 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.internal.config.Choices;
 import org.neboa.internal.config.Version;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The command tree, and how its failures become messages and exit statuses. */
@@ -65,19 +68,15 @@ final class NeboaCommand {
           ModelsCommand.class,
           DatasetsCommand.class,
           BenchCommand.class,
-          CompletionCommand.class,
+          Completion.class,
           CommandLine.HelpCommand.class);
-
-  /** The commands that speak of all the others. */
-  private static final Set<Class<?>> OVERVIEWS =
-      Set.of(CompletionCommand.class, CommandLine.HelpCommand.class);
 
   private static final String MEMORY_ADVICE =
       "use fewer rows or a smaller model, or give Java more with JAVA_OPTS=-Xmx8g";
   private static final int FAILURE = 1;
   private static final int BAD_INPUT = 2;
-  private static final int DRIFTED = 3;
-  private static final int INTERRUPTED = 130;
+  static final int CHECK_FAILED = 3;
+  static final int INTERRUPTED = 130;
 
   /** The status that a shell reports for SIGPIPE. */
   private static final int CLOSED_PIPE = 141;
@@ -116,7 +115,9 @@ final class NeboaCommand {
   /** Reading every command's options takes longer than scoring a few rows does. */
   private static List<Class<?>> neededFor(String firstWord) {
     for (Class<?> type : COMMANDS) {
-      if (!OVERVIEWS.contains(type) && type.getAnnotation(Command.class).name().equals(firstWord)) {
+      // The others, help and completion, speak of every command.
+      boolean standsAlone = Subcommand.class.isAssignableFrom(type);
+      if (standsAlone && type.getAnnotation(Command.class).name().equals(firstWord)) {
         return List.of(type);
       }
     }
@@ -175,14 +176,14 @@ final class NeboaCommand {
   }
 
   private int failed(Exception failure, ParseResult parsed) {
-    if (failure instanceof CheckFailed) {
-      return DRIFTED;
+    if (failure instanceof Exit exit && exit.status == CHECK_FAILED) {
+      return CHECK_FAILED;
     }
     if (parsed.hasSubcommand() && parsed.subcommand().hasMatchedOption("--verbose")) {
       failure.printStackTrace(terminal.err());
     }
-    if (failure instanceof StoppedException) {
-      return report(INTERRUPTED, failure.getMessage());
+    if (failure instanceof Exit exit) {
+      return report(exit.status, failure.getMessage());
     }
     if (failure instanceof InputException || failure instanceof InvalidPathException) {
       return report(BAD_INPUT, failure.getMessage());
@@ -204,5 +205,30 @@ final class NeboaCommand {
   private int report(int status, @Nullable String message) {
     terminal.err().println("neboa: " + message);
     return status;
+  }
+
+  /** Ends a command that has saved or printed its work, with a status of its own. */
+  static final class Exit extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private final int status;
+
+    Exit(int status, @Nullable String message) {
+      super(message);
+      this.status = status;
+    }
+  }
+
+  @Command(
+      name = "completion",
+      description = "Print the script that completes neboa's commands and options in Bash or Zsh.",
+      footer = "%nExample:%n  source <(neboa completion)")
+  static final class Completion implements Runnable {
+    @ParentCommand private NeboaCommand parent;
+    @Spec private CommandSpec spec;
+
+    @Override
+    public void run() {
+      parent.terminal.print(AutoComplete.bash("neboa", spec.root().commandLine()));
+    }
   }
 }

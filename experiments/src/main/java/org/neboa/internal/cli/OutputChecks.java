@@ -36,9 +36,8 @@ final class OutputChecks {
   }
 
   private static boolean isInside(Path file, Path folder) throws IOException {
-    for (Path above = file.toAbsolutePath().normalize().getParent();
-        above != null;
-        above = above.getParent()) {
+    Path start = file.toAbsolutePath().normalize();
+    for (Path above = start.getParent(); above != null; above = above.getParent()) {
       if (Files.exists(above) && Files.isSameFile(above, folder)) {
         return true;
       }

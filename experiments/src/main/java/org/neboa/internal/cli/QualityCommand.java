@@ -1,6 +1,5 @@
 package org.neboa.internal.cli;
 
-import java.io.File;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -80,11 +79,10 @@ final class QualityCommand extends Subcommand {
       }
     } finally {
       // A reader such as head may close the output early, which must not cost the page.
-      page.ifPresent(
-          file -> result.page(new File(source.toString()).getName(), real, drawn).write(file));
+      page.ifPresent(file -> result.page(source.title(), real, drawn).write(file));
     }
     if (fail && !quality.passes()) {
-      throw new CheckFailed();
+      throw new NeboaCommand.Exit(NeboaCommand.CHECK_FAILED, null);
     }
   }
 }

@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -38,23 +39,14 @@ public final class Rehearsal {
   public static void main(String[] args) throws IOException {
     Path folder = Path.of(args[0]);
     write(folder.resolve("bits.csv"), "a,b", row -> row % 2 + "," + row / 3 % 2);
-    write(
-        folder.resolve("mixed.csv"),
-        "a,b,c",
-        row -> row * 7 % 23 + "," + row % 19 / 4.0 + ",c" + row % 3);
-    Terminal silent =
-        new Terminal(
-            InputStream.nullInputStream(),
-            OutputStream.nullOutputStream(),
-            System.err,
-            Map.of(),
-            false,
-            new AtomicBoolean());
+    IntFunction<String> mixed = row -> row * 7 % 23 + "," + row % 19 / 4.0 + ",c" + row % 3;
+    write(folder.resolve("mixed.csv"), "a,b,c", mixed);
+    InputStream in = InputStream.nullInputStream();
+    OutputStream out = OutputStream.nullOutputStream();
+    Terminal silent = new Terminal(in, out, System.err, Map.of(), false, new AtomicBoolean());
     for (String command : COMMANDS) {
-      String[] words =
-          Stream.of(command.split(" ", -1))
-              .map(word -> word.replace("~", args[0]))
-              .toArray(String[]::new);
+      String[] words = command.split(" ", -1);
+      Arrays.setAll(words, i -> words[i].replace("~", args[0]));
       if (NeboaCommand.run(silent, words) != 0) {
         throw new NeboaException("the rehearsal failed at: " + command);
       }

@@ -31,7 +31,7 @@ final class SampleCommand extends ModelCommand {
   private int count;
 
   @Mixin private ConditionOptions given;
-  @Mixin private InterventionOptions interventions;
+  @Mixin private EvidenceOptions.Interventions interventions;
   @Mixin private OutputOptions out;
 
   @Option(

@@ -43,7 +43,7 @@ record TerminalProgress(Terminal terminal, AtomicReference<String> lastNote) imp
             .setInitialMax(steps)
             .setStyle(ProgressBarStyle.ASCII)
             .setUpdateIntervalMillis(250)
-            .setRenderer((state, width) -> render(state, width))
+            .setRenderer(TerminalProgress::render)
             .setConsumer(new ConsoleProgressBarConsumer(terminal.rawErr(), columns - 1))
             .build();
     return new Task() {

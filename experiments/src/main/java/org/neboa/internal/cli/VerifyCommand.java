@@ -100,13 +100,12 @@ final class VerifyCommand extends Subcommand {
 
   private List<BackendUnderTest> backends(Configuration configuration) {
     List<BackendUnderTest> all = new ArrayList<>();
+    int threads = configuration.threads();
     for (String name : Backends.names()) {
       BackendProvider provider = Backends.choose(Optional.of(name), Optional.empty());
       Device device = Backends.deviceFor(name, configuration.device());
       try {
-        all.addAll(
-            BackendUnderTest.variants(
-                provider.open(device, configuration.threads(), progress()::note)));
+        all.addAll(BackendUnderTest.variants(provider.open(device, threads, progress()::note)));
       } catch (BackendProvider.UnavailableException missing) {
         throw new InputException(String.valueOf(missing.getMessage()), missing);
       }
@@ -157,17 +156,16 @@ final class VerifyCommand extends Subcommand {
 
   private void check(Case each, List<BackendUnderTest> backends) {
     BackendAgreement fit = each.agreement();
-    fit.run(each.name(), backends)
-        .forEach(
-            (backend, found) ->
-                addAgreement(each.name(), backend, found.stream().map(this::recorded)));
+    String name = each.name();
+    fit.run(name, backends)
+        .forEach((on, found) -> addAgreement(name, on, found.stream().map(this::recorded)));
     try (Engine engine = backends.get(0).open(FLOAT64)) {
       Soundness soundness = new Soundness(fit.family(), fit.settings(), fit.seed(), engine);
       List<Soundness.Narrow> narrow = each.narrow().map(soundness::onEveryRow).values();
       String totals = joined(narrow.stream().map(Soundness.Narrow::total));
       String causal = recorded(soundness.causality(fit.rows()));
       String samples = joined(narrow.stream().map(Soundness.Narrow::samples));
-      findings.add(List.of(each.name(), totals, causal, samples));
+      findings.add(List.of(name, totals, causal, samples));
     }
   }
 

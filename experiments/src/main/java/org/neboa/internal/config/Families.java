@@ -33,18 +33,14 @@ public record Families(List<Family> all) {
       throw new InputException("no plug-in names a family in " + REGISTER + ": " + plugins);
     }
     Map<String, Family> byName = new TreeMap<>();
+    ClassLoader loader = places.length == 0 ? own : new URLClassLoader(places, own);
     try {
-      for (Family family :
-          ServiceLoader.load(
-              Family.class, places.length == 0 ? own : new URLClassLoader(places, own))) {
+      for (Family family : ServiceLoader.load(Family.class, loader)) {
         Family other = byName.put(family.name(), family);
         if (other != null) {
-          throw new InputException(
-              "%s and %s are both named %s; rename the plug-in's"
-                  .formatted(
-                      other.getClass().getName(),
-                      family.getClass().getName(),
-                      Messages.quoted(family.name())));
+          String both = other.getClass().getName() + " and " + family.getClass().getName();
+          String name = Messages.quoted(family.name());
+          throw new InputException(both + " are both named " + name + "; rename the plug-in's");
         }
       }
     } catch (ServiceConfigurationError | LinkageError broken) {
@@ -65,12 +61,9 @@ public record Families(List<Family> all) {
 
   /** Advice for a user whose family cannot do a task with blank cells. */
   public static String takingBlanks(List<Family> families, BlanksException.Task task) {
-    return "Families that take any blanks for this: "
-        + Messages.listed(
-            families.stream()
-                .filter(family -> family.withAnyBlanks().contains(task))
-                .map(Family::name)
-                .toList());
+    List<String> names =
+        families.stream().filter(f -> f.withAnyBlanks().contains(task)).map(Family::name).toList();
+    return "Families that take any blanks for this: " + Messages.listed(names);
   }
 
   private static URL place(Path plugin) {

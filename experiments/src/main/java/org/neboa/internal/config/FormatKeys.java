@@ -73,9 +73,8 @@ public final class FormatKeys {
     try {
       return Charset.forName(name);
     } catch (IllegalArgumentException unknown) {
-      throw new InputException(
-          Messages.quoted(name) + " is not an encoding; try UTF-8, UTF-16 or windows-1252",
-          unknown);
+      String problem = " is not an encoding; try UTF-8, UTF-16 or windows-1252";
+      throw new InputException(Messages.quoted(name) + problem, unknown);
     }
   }
 }

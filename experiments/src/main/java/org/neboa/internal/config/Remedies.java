@@ -21,9 +21,8 @@ public record Remedies(Families families, boolean checksNaN) {
     } catch (ArithmeticException failure) {
       throw checksNaN ? new NeboaException(String.valueOf(failure.getMessage()), failure) : failure;
     } catch (BlanksException refusal) {
-      throw new InputException(
-          refusal.getMessage() + ". " + Families.takingBlanks(families.all(), refusal.task()),
-          refusal);
+      String advice = Families.takingBlanks(families.all(), refusal.task());
+      throw new InputException(refusal.getMessage() + ". " + advice, refusal);
     }
   }
 }

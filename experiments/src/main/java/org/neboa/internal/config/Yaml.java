@@ -64,10 +64,8 @@ public record Yaml(Path file, String source, int line, String name, @Nullable No
       Node root = new org.yaml.snakeyaml.Yaml(limits).compose(new StringReader(text.toString()));
       return new Yaml(file, text.toString(), 1, "the file", root);
     } catch (MarkedYAMLException malformed) {
-      throw new InputException(
-          "%s: line %s: not valid YAML: %s"
-              .formatted(file, malformed.getProblemMark().getLine() + 1, malformed.getProblem()),
-          malformed);
+      String place = file + ": line " + (malformed.getProblemMark().getLine() + 1);
+      throw new InputException(place + ": not valid YAML: " + malformed.getProblem(), malformed);
     } catch (YAMLException refused) {
       throw new InputException(file + ": not valid YAML: " + refused.getMessage(), refused);
     } catch (CharacterCodingException undecoded) {

@@ -153,11 +153,9 @@ record CachedFits(Neboa neboa, Workspace workspace) {
     Scores test = mixing.scores(Lists.transform(members, own -> own.test.scores()));
     double fitting = members.stream().mapToDouble(own -> own.log.seconds).sum();
     double scoring = members.stream().mapToDouble(own -> own.test.seconds).sum();
-    return new Fit(
-        Workspace.key(Lists.transform(members, Fit::key)),
-        neboa.restore(model.snapshot()),
-        new Log(fitting, false, null),
-        Scored.of(new Ensemble.Breakdown(test, List.of()), scoring));
+    String key = Workspace.key(Lists.transform(members, Fit::key));
+    Scored scored = Scored.of(new Ensemble.Breakdown(test, List.of()), scoring);
+    return new Fit(key, neboa.restore(model.snapshot()), new Log(fitting, false, null), scored);
   }
 
   Scored score(FittedModel model, Table rows, Keys keys) {

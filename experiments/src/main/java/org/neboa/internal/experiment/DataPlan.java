@@ -1,5 +1,6 @@
 package org.neboa.internal.experiment;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.io.File;
 import java.nio.file.Files;
@@ -48,13 +49,6 @@ final class DataPlan {
   private static final Setting<Boolean> DEDUPLICATE = Setting.flag("deduplicate", "");
   private static final List<Setting<?>> NUMBERS_AND_FLAGS =
       List.of(FOLDS, ROWS, HELD_OUT_ROWS, IMAGE_WIDTH, STANDARDISE, DEDUPLICATE);
-  private static final List<String> KEYS =
-      Stream.of(
-              List.of("name", "source", "valid", "test", "ignore", "types", "blank"),
-              NUMBERS_AND_FLAGS.stream().map(Setting::name).toList(),
-              FormatKeys.KEYS)
-          .flatMap(List::stream)
-          .toList();
 
   /** Fixed, so that every seed and every model gets the same split. */
   private static final long SPLIT_SEED = 0;
@@ -73,7 +67,11 @@ final class DataPlan {
   /** An item is a mapping, or only a source. */
   DataPlan(Yaml item, Configuration configuration, Progress progress) {
     this.item = item;
-    this.options = item.options(KEYS);
+    List<String> keys =
+        Lists.newArrayList("name", "source", "valid", "test", "ignore", "types", "blank");
+    NUMBERS_AND_FLAGS.forEach(setting -> keys.add(setting.name()));
+    keys.addAll(FormatKeys.KEYS);
+    this.options = item.options(keys);
     this.source = item.isMapping() ? item.get("source") : item;
     this.dataFolder = configuration.data();
     this.catalogue = Catalogue.standard(dataFolder, configuration.cache(), progress);
@@ -119,13 +117,11 @@ final class DataPlan {
     boolean bySubject =
         layout.unmodelled().stream().anyMatch(column -> layout.subject().contains(column.name()));
     Table whole = bySubject ? some : some.with(Fingerprints.ofSubjects(row -> row));
-    Function<Supplier<Path>, Table> heldOut =
-        place -> {
-          Path path = place.get();
-          return item.checked(() -> reader.forModel(whole.schema()).read(path))
-              .spread(given(HELD_OUT_ROWS).orElse(Integer.MAX_VALUE));
-        };
-    CrossValidation parts = parts(whole, valid.map(heldOut), test.map(heldOut));
+    int most = given(HELD_OUT_ROWS).orElse(Integer.MAX_VALUE);
+    Function<Path, Table> heldOut =
+        path -> item.checked(() -> reader.forModel(whole.schema()).read(path)).spread(most);
+    Optional<Table> validation = valid.map(Supplier::get).map(heldOut);
+    CrossValidation parts = parts(whole, validation, test.map(Supplier::get).map(heldOut));
     Fold first = parts.folds().get(0);
     fitted.forEach(model -> model.requireBlanksAllowed(name(), first, installed));
     if (fitted.size() < models.size() && first.validation().isEmpty()) {

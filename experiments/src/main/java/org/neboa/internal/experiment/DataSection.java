@@ -5,7 +5,6 @@ import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -115,15 +114,10 @@ record DataSection(DataSet data, List<Trial.Result> results) {
 
   /** The best model is first. */
   private List<Line> ranked() {
-    Map<List<String>, List<Trial.Result>> groups = new LinkedHashMap<>();
-    for (Trial.Result result : results) {
-      List<String> key = List.of(name(result), result.trial().backend());
-      groups.computeIfAbsent(key, absent -> new ArrayList<>()).add(result);
-    }
-    List<Line> lines =
-        groups.values().stream()
-            .map(seeds -> new Line(leaderboardRow(seeds), seeds.get(0)))
-            .toList();
+    Map<List<String>, List<Trial.Result>> groups =
+        Multimaps.asMap(Multimaps.index(results, own -> List.of(name(own), own.trial().backend())));
+    List<Line> lines = new ArrayList<>();
+    groups.values().forEach(seeds -> lines.add(new Line(leaderboardRow(seeds), seeds.get(0))));
     return Standing.asLeaderboard(lines, line -> line.row.standing());
   }
 
@@ -141,8 +135,7 @@ record DataSection(DataSet data, List<Trial.Result> results) {
     if (seeds.size() > 1) {
       List<Double> means =
           Lists.transform(seeds, own -> own.outcome().standing().evaluation().meanLogDensity());
-      extras.put(
-          SEEDS, String.join(", ", Lists.transform(means, mean -> TextTable.fixed(mean, 2))));
+      extras.put(SEEDS, String.join(", ", Lists.transform(means, x -> TextTable.fixed(x, 2))));
     }
     if (results.stream().anyMatch(other -> !other.trial().backend().equals(trial.backend()))) {
       extras.put(BACKEND, trial.backend());

@@ -57,10 +57,8 @@ public final class Experiment {
     String usual = Backends.choose(configuration.backend(), configuration.device()).name();
     Function<String, String> known = name -> Choices.pick("backend", name, Backends.names());
     backends = root.find("backends").map(list -> list.each(known)).orElse(List.of(usual));
-    List<DataPlan> data =
-        root.items("data").stream()
-            .map(item -> new DataPlan(item, configuration, progress))
-            .toList();
+    List<DataPlan> data = new ArrayList<>();
+    root.items("data").forEach(item -> data.add(new DataPlan(item, configuration, progress)));
     List<String> names = data.stream().map(DataPlan::name).toList();
     requireDistinct(data, DataPlan::name, DataPlan::origin);
     List<ModelPlan> models =
@@ -91,14 +89,6 @@ public final class Experiment {
         throw origin.apply(plan).fault(problem.formatted(Messages.quoted(name.apply(plan))));
       }
     }
-  }
-
-  String title() {
-    return title;
-  }
-
-  String text() {
-    return text;
   }
 
   /** The amount of work, such as {@code 12 fits and 1 study}. */
@@ -151,7 +141,7 @@ public final class Experiment {
       }
       List<Section> studied = studies.stream().map(study -> run(study, workspace)).toList();
       List<DataSection> byData = DataSection.of(results);
-      new Results(this, results, byData, failures, studied).write(workspace);
+      new Results(title, text, results, byData, failures, studied).write(workspace);
       List<Section> sections = new ArrayList<>();
       byData.forEach(data -> sections.add(illustrated(data, workspace)));
       sections.addAll(studied);

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.Configuration;
 import org.neboa.Neboa;
@@ -52,9 +51,7 @@ public record FitJob(
 
   /** The files that it needs from the jobs' folder. */
   public List<String> tables() {
-    return Stream.concat(Stream.of(train, scored), Stream.ofNullable(validation))
-        .distinct()
-        .toList();
+    return validation == null ? List.of(train, scored) : List.of(train, scored, validation);
   }
 
   /** Fits and scores as one machine does, and returns the workspace's new files by name. */

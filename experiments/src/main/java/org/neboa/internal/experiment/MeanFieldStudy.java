@@ -37,10 +37,9 @@ record MeanFieldStudy(String data, CrossValidation.Fold rows, int hidden, List<I
     List<Integer> iterations = Study.values(item, ITERATIONS);
     return read -> {
       CrossValidation.Fold part = read.get(names.indexOf(name)).firstFold();
-      if (part.train().width() > MOST_COLUMNS
-          || !part.train().schema().allAre(Column.Type.BINARY)
-          || part.train().hasBlanks()
-          || part.test().hasBlanks()) {
+      boolean areBits = part.train().schema().allAre(Column.Type.BINARY);
+      boolean hasBlanks = part.train().hasBlanks() || part.test().hasBlanks();
+      if (part.train().width() > MOST_COLUMNS || !areBits || hasBlanks) {
         throw item.get("data")
             .fault("exact conditionals need complete rows of at most " + MOST_COLUMNS + " bits");
       }
@@ -61,9 +60,8 @@ record MeanFieldStudy(String data, CrossValidation.Fold rows, int hidden, List<I
   @Override
   public Section run(Neboa neboa) {
     FitOptions options = FitOptions.of(Settings.of("hidden", hidden)).withoutPercentiles();
-    FittedModel rbm =
-        neboa.fit(
-            "rbm", rows.validation().map(options::withValidation).orElse(options), rows.train());
+    options = rows.validation().map(options::withValidation).orElse(options);
+    FittedModel rbm = neboa.fit("rbm", options, rows.train());
     Table test = rows.test().spread(TEST_ROWS);
     BitConditionals exact = BitConditionals.exact(rbm.model(), test, neboa.engine());
     MeanField field = rbm.as(MeanField.class, "has no mean field");
@@ -77,9 +75,8 @@ record MeanFieldStudy(String data, CrossValidation.Fold rows, int hidden, List<I
       double error = approximate.meanAbsoluteError(exact);
       errors.add(error);
       String name = Messages.count(count, "iteration");
-      lines.add(
-          List.of(
-              name, TextTable.fixed(error, 4), TextTable.fixed(approximate.meanLogDensity(), 3)));
+      String product = TextTable.fixed(approximate.meanLogDensity(), 3);
+      lines.add(List.of(name, TextTable.fixed(error, 4), product));
       if (count == iterations.get(0) || count == iterations.get(iterations.size() - 1)) {
         oneRow.line(name, approximate.ofFirstRow());
       }

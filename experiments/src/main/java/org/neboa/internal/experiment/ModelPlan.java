@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.neboa.Configuration;
 import org.neboa.Neboa;
@@ -69,18 +70,15 @@ record ModelPlan(
     Configuration usual = neboa.configuration();
     Optional<Yaml> seeds = own.find("seeds").or(() -> root.find("seeds")).filter(any -> !mixes);
     Optional<Yaml> precision = own.find("precision").or(() -> root.find("precision"));
+    Function<String, Long> seed = text -> usual.with("seed", text).seed();
+    Function<String, Configuration> precise = text -> usual.with("precision", text);
     return new ModelPlan(
         own.text("name").orElse(family.name()),
         family,
         Settings.of(fixed),
         combinations(own, family, fixed.keySet()),
-        seeds
-            .map(all -> all.each(text -> usual.with("seed", text).seed()))
-            .orElse(List.of(usual.seed())),
-        precision
-            .map(type -> type.parsed(text -> usual.with("precision", text)))
-            .orElse(usual)
-            .precision(),
+        seeds.map(all -> all.each(seed)).orElse(List.of(usual.seed())),
+        precision.map(type -> type.parsed(precise)).orElse(usual).precision(),
         data,
         own.find("published").map(figures -> published(figures, data)).orElse(Map.of()),
         own.text("source"),
@@ -136,9 +134,8 @@ record ModelPlan(
       Set<String> values = new LinkedHashSet<>();
       entry.getValue().items().forEach(value -> values.add(checked(family, name, value)));
       if ((long) all.size() * values.size() > MOST_COMBINATIONS) {
-        throw model
-            .get("grid")
-            .fault("the grid passes the limit of " + MOST_COMBINATIONS + " combinations");
+        String problem = "the grid passes the limit of " + MOST_COMBINATIONS + " combinations";
+        throw model.get("grid").fault(problem);
       }
       all = all.stream().flatMap(own -> values.stream().map(one -> own.with(name, one))).toList();
     }
@@ -146,13 +143,14 @@ record ModelPlan(
   }
 
   private static Map<String, Double> published(Yaml figures, List<String> data) {
-    if (!figures.isMapping() && data.size() > 1) {
+    if (figures.isMapping()) {
+      Map<String, Yaml> each = figures.allowing(data).entries();
+      return Map.copyOf(Maps.transformValues(each, one -> one.as(PUBLISHED)));
+    }
+    if (data.size() > 1) {
       throw figures.fault(
           "with several data sets, give a figure for each, such as {" + data.get(0) + ": -13.2}");
     }
-    return figures.isMapping()
-        ? Map.copyOf(
-            Maps.transformValues(figures.allowing(data).entries(), one -> one.as(PUBLISHED)))
-        : Map.of(data.get(0), figures.as(PUBLISHED));
+    return Map.of(data.get(0), figures.as(PUBLISHED));
   }
 }

@@ -54,17 +54,13 @@ final class RemoteFits {
     configuration.put("kernels", where.kernels().toString());
     configuration.put("seed", Long.toString(where.seed()));
     configuration.put("check-nan", Boolean.toString(where.checksNaN()));
-    waiting.put(
-        keys.fit(),
-        new FitJob(
-            title,
-            candidate.name(),
-            candidate.settings().asMap(),
-            configuration,
-            fileOf(fold.train()),
-            fold.validation().map(this::fileOf).orElse(null),
-            fileOf(fold.test()),
-            keys));
+    String train = fileOf(fold.train());
+    String valid = fold.validation().map(this::fileOf).orElse(null);
+    String test = fileOf(fold.test());
+    Map<String, String> settings = candidate.settings().asMap();
+    FitJob job =
+        new FitJob(title, candidate.name(), settings, configuration, train, valid, test, keys);
+    waiting.put(keys.fit(), job);
   }
 
   /** Runs the fits that were asked for, and waits for them. */

@@ -15,7 +15,8 @@ import org.neboa.internal.report.Section;
 
 /** Writes an experiment's figures as {@code results.json} and {@code results.csv}. */
 record Results(
-    Experiment experiment,
+    String title,
+    String source,
     List<Trial.Result> trials,
     List<DataSection> byData,
     List<String> failures,
@@ -26,19 +27,18 @@ record Results(
 
   void write(Workspace workspace) {
     List<Figures> results = trials.stream().map(Results::figures).toList();
+    List<Figures> gaps = byData.stream().flatMap(own -> own.differences().stream()).toList();
     Figures all =
         new Figures()
-            .with("title", experiment.title())
+            .with("title", title)
             .with("neboa", Version.NEBOA)
             .with("cores", Runtime.getRuntime().availableProcessors())
             .with("results", results)
-            .with(
-                "differences", byData.stream().flatMap(own -> own.differences().stream()).toList())
+            .with("differences", gaps)
             .with("failures", failures)
             .with("studies", studies.stream().map(Results::figures).toList())
-            .with("experiment", experiment.text());
-    OutputFile.at(workspace.file("results.json"))
-        .write(out -> out.write(all.json(true).getBytes(UTF_8)));
+            .with("experiment", source);
+    workspace.write("results.json", all.json(true).getBytes(UTF_8));
     List<String> header = List.of(HEADER.split(","));
     IntFunction<List<?>> line = row -> header.stream().map(results.get(row)::cell).toList();
     OutputFile.at(workspace.file("results.csv"))
@@ -63,10 +63,9 @@ record Results(
     result.overMembers().ifPresent(own -> figures.withOverMembers(own.standing().evaluation()));
     trial.published().ifPresent(figure -> figures.with("published", figure));
     List<Figures> parts = new ArrayList<>();
-    result
-        .outcome()
-        .folds()
-        .forEach(fold -> parts.add(figures(fold, trial.modelFile(parts.size()))));
+    for (CrossValidation.Tested<Trial.Choice> fold : result.outcome().folds()) {
+      parts.add(figures(fold, trial.modelFile(parts.size())));
+    }
     return figures
         .with("seconds", result.outcome().standing().seconds())
         .with("chosen", Trial.Result.chosen(List.of(result)))
@@ -92,13 +91,11 @@ record Results(
   private static Figures figures(Trial.GridPoint point) {
     Figures figures = new Figures().with("settings", point.searched().asMap());
     point.failure().ifPresent(why -> figures.with("failure", why));
-    point
-        .validation()
-        .ifPresent(
-            own ->
-                figures
-                    .with("validation_log_density", own.evaluation().meanLogDensity())
-                    .with("seconds", own.seconds()));
+    if (point.validation().isPresent()) {
+      figures.with(
+          "validation_log_density", point.validation().get().evaluation().meanLogDensity());
+      figures.with("seconds", point.validation().get().seconds());
+    }
     return figures;
   }
 }

@@ -54,18 +54,15 @@ public final class SparkSubmit implements Cluster {
 
   private static Path program(Map<String, String> environment) {
     String home = environment.getOrDefault("SPARK_HOME", "");
+    String[] path = environment.getOrDefault("PATH", "").split(File.pathSeparator, 0);
     Stream<Path> folders =
-        home.isEmpty()
-            ? Pattern.compile(File.pathSeparator)
-                .splitAsStream(environment.getOrDefault("PATH", ""))
-                .map(Path::of)
-            : Stream.of(Path.of(home, "bin"));
+        home.isEmpty() ? Stream.of(path).map(Path::of) : Stream.of(Path.of(home, "bin"));
     String missing =
         home.isEmpty()
             ? "--spark needs Apache Spark 4: set SPARK_HOME, or put its spark-submit on the PATH"
             : "SPARK_HOME is " + home + ", which has no bin/spark-submit";
-    return folders
-        .map(folder -> folder.resolve("spark-submit").toAbsolutePath())
+    Stream<Path> files = folders.map(folder -> folder.resolve("spark-submit").toAbsolutePath());
+    return files
         .filter(Files::isExecutable)
         .findFirst()
         .orElseThrow(() -> new InputException(missing));
@@ -91,10 +88,8 @@ public final class SparkSubmit implements Cluster {
       // The driver stops when its standard input closes, so it cannot outlive this process.
       Process driver = new ProcessBuilder(words).redirectError(log.toFile()).start();
       try (BufferedReader lines = driver.inputReader(UTF_8)) {
-        lines
-            .lines()
-            .filter(line -> line.startsWith(ENDED))
-            .forEach(line -> ended.accept(line.substring(ENDED.length())));
+        Stream<String> news = lines.lines().filter(line -> line.startsWith(ENDED));
+        news.forEach(line -> ended.accept(line.substring(ENDED.length())));
         if (driver.onExit().join().exitValue() != 0) {
           throw new NeboaException(
               "Spark failed%s\nIts messages are in %s. The fits that ended are kept for the next run."

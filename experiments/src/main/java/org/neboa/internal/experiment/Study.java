@@ -38,10 +38,7 @@ interface Study {
 
   /** The numbers under a setting's name, in order. */
   static <T extends Comparable<T>> List<T> values(Yaml item, Setting<T> setting) {
-    return item.get(setting.name()).items().stream()
-        .map(value -> value.as(setting))
-        .distinct()
-        .sorted()
-        .toList();
+    List<Yaml> items = item.get(setting.name()).items();
+    return items.stream().map(value -> value.as(setting)).distinct().sorted().toList();
   }
 }

@@ -3,14 +3,15 @@ package org.neboa.internal.experiment;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import org.neboa.FittedModel;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Scores;
@@ -54,11 +55,9 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
 
     /** The different grid points that were chosen in any fold of these results. */
     static String chosen(List<Result> results) {
-      return results.stream()
-          .flatMap(result -> result.choices().stream())
-          .map(own -> own.chosen.toString())
-          .distinct()
-          .collect(Collectors.joining("; "));
+      Set<String> all = new LinkedHashSet<>();
+      results.forEach(result -> result.choices().forEach(own -> all.add(own.chosen.toString())));
+      return String.join("; ", all);
     }
   }
 
@@ -67,13 +66,9 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
   }
 
   String modelFile(int fold) {
-    return "models/%s/%s.%s.seed%s%s.neboa"
-        .formatted(
-            Workspace.slug(data.name()),
-            Workspace.slug(plan.name()),
-            backend,
-            seed,
-            data.folds() > 1 ? ".fold" + (fold + 1) : "");
+    String name = Workspace.slug(data.name()) + "/" + Workspace.slug(plan.name());
+    String part = data.folds() > 1 ? ".fold" + (fold + 1) : "";
+    return "models/%s.%s.seed%s%s.neboa".formatted(name, backend, seed, part);
   }
 
   /**
@@ -106,7 +101,7 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
     for (Fold fold : data.parts().folds()) {
       Fold first = searches ? forSearch(fold, fits).folds().get(0) : fold;
       for (Settings point : plan.grid()) {
-        request(searches ? title + " with " + point : title, plan.with(point), first, fits, remote);
+        request(searches ? title + " with " + point : title, point, first, fits, remote);
       }
     }
   }
@@ -115,13 +110,13 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
   void requestChosenFits(CachedFits fits, RemoteFits remote) {
     if (plan.grid().size() > 1) {
       for (Fold fold : data.parts().folds()) {
-        request(title, plan.with(best(search(fold, fits, Progress.SILENT))), fold, fits, remote);
+        request(title, best(search(fold, fits, Progress.SILENT)), fold, fits, remote);
       }
     }
   }
 
-  private void request(
-      String name, Candidate candidate, Fold fold, CachedFits fits, RemoteFits remote) {
+  private void request(String name, Settings point, Fold fold, CachedFits fits, RemoteFits remote) {
+    Candidate candidate = plan.with(point);
     remote.request(name, candidate, data.parts().readBy(candidate, fold), fits);
   }
 
@@ -173,12 +168,9 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
 
   /** Fits nothing but weights, for the exact models among the earlier results. */
   private Choice mix(List<Result> earlier, Fold fold, CachedFits fits) {
-    List<Result> alike =
-        earlier.stream()
-            .filter(
-                own ->
-                    own.trial.data.name().equals(data.name()) && own.trial.backend.equals(backend))
-            .toList();
+    List<Result> alike = new ArrayList<>(earlier);
+    alike.removeIf(
+        own -> !own.trial.data.name().equals(data.name()) || !own.trial.backend.equals(backend));
     List<Result> members = Mixing.eligible(alike, Result::outcome);
     if (members.isEmpty()) {
       throw new NeboaException("no model before it has exact figures, so there is nothing to mix");
@@ -187,10 +179,9 @@ record Trial(String title, DataSet data, ModelPlan plan, String backend, long se
     List<Scores> validated = new ArrayList<>();
     for (Result member : members) {
       // The engine that made a fit has been closed, so its model is loaded again.
-      FittedModel model =
-          fits.neboa().load(fits.workspace().file(member.trial.modelFile(fold.index())));
-      validated.add(
-          fits.score(model, rows, CachedFits.keys(member.fit(fold).key(), rows)).scores());
+      Path file = fits.workspace().file(member.trial.modelFile(fold.index()));
+      CachedFits.Keys keys = CachedFits.keys(member.fit(fold).key(), rows);
+      validated.add(fits.score(fits.neboa().load(file), rows, keys).scores());
     }
     Mixing mixing = Mixing.of(validated);
     // The report shows each model's weight, over all its seeds, as what validation chose.

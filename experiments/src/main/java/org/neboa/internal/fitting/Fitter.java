@@ -195,9 +195,8 @@ public record Fitter(
       return new Unmodelled(column.name(), Unmodelled.Reason.FREE_TEXT, Optional.empty());
     }
     long cells = rows.known(index).count();
-    StandIn standIn =
-        Templates.of(
-            Optional.empty(), labels, labels.size() == cells, 1 - (double) cells / rows.rows());
+    double blank = 1 - (double) cells / rows.rows();
+    StandIn standIn = Templates.of(Optional.empty(), labels, labels.size() == cells, blank);
     return new Unmodelled(column.name(), Unmodelled.Reason.IDENTIFIER, Optional.of(standIn));
   }
 
@@ -240,32 +239,22 @@ public record Fitter(
 
   /** Tells one start from another. */
   private static String checksum(Snapshot start) {
-    return Sha256.of(
-        Stream.concat(Stream.of(start), start.children().stream())
-            .flatMap(part -> part.arrays().values().stream())
-            .map(array -> Arrays.hashCode(array.toDoubles()))
-            .toList()
-            .toString()
-            .getBytes(StandardCharsets.UTF_8));
+    Stream<Snapshot> parts = Stream.concat(Stream.of(start), start.children().stream());
+    Stream<Array> arrays = parts.flatMap(part -> part.arrays().values().stream());
+    List<Integer> hashes = arrays.map(array -> Arrays.hashCode(array.toDoubles())).toList();
+    return Sha256.of(hashes.toString().getBytes(StandardCharsets.UTF_8));
   }
 
   private Provenance provenance(Model model, int rows, String checksum) {
     Snapshot weights = model.snapshot().children().stream().findFirst().orElse(model.snapshot());
-    DType stored =
-        weights.arrays().values().stream()
-            .map(Array::type)
-            .filter(DType::isFloat)
-            .findFirst()
-            .orElse(FLOAT64);
+    Stream<DType> types = weights.arrays().values().stream().map(Array::type);
+    DType stored = types.filter(DType::isFloat).findFirst().orElse(FLOAT64);
     Backend backend = engine.get().backend();
     String java = Runtime.version().toString();
-    return new Provenance(
-        seed,
-        backend.name(),
-        backend.device().toString(),
-        engine.get().precision(stored).toString(),
-        rows,
-        checksum,
-        Map.of("neboa", Version.NEBOA, "java", java, "backend", backend.version()));
+    String device = backend.device().toString();
+    String type = engine.get().precision(stored).toString();
+    Map<String, String> versions =
+        Map.of("neboa", Version.NEBOA, "java", java, "backend", backend.version());
+    return new Provenance(seed, backend.name(), device, type, rows, checksum, versions);
   }
 }

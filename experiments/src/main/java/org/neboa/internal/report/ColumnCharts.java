@@ -82,10 +82,8 @@ public final class ColumnCharts {
     int decimals = (int) Math.ceil(-Math.log10(axis.width())) + 1;
     String pattern =
         Math.abs(decimals) > 6 ? "0.###E0" : decimals > 0 ? "0." + "#".repeat(decimals) : "0";
-    chart
-        .getStyler()
-        .setXAxisLabelRotation(ChartStyle.LABEL_DEGREES)
-        .setXAxisDecimalPattern(pattern);
+    chart.getStyler().setXAxisLabelRotation(ChartStyle.LABEL_DEGREES);
+    chart.getStyler().setXAxisDecimalPattern(pattern);
     ChartStyle.histogram(chart, "data", axis, axis.densities(data, index));
     ChartStyle.line(
             chart, "samples", axis.edges(), axis.densities(samples, index), ChartStyle.MODEL)

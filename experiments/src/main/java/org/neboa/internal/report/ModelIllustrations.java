@@ -126,9 +126,8 @@ public record ModelIllustrations(
   /** With {@code across} images in each line, or as a square if that is 0. */
   private Picture grid(String gallery, String caption, Array greys, int across) {
     OptionalInt line = across > 0 ? OptionalInt.of(across) : OptionalInt.empty();
-    ImageGrid grid =
-        new ImageGrid(
-            greys.shape().extent(0), greys.shape().extent(1), OptionalInt.of(side()), line);
+    int images = greys.shape().extent(0);
+    ImageGrid grid = new ImageGrid(images, greys.shape().extent(1), OptionalInt.of(side()), line);
     return Picture.of(gallery, name, caption, grid.draw(greys));
   }
 

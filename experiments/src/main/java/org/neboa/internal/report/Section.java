@@ -22,11 +22,9 @@ public record Section(
 
   /** This section, followed by the contents of another. */
   public Section and(Section more) {
-    return new Section(
-        title,
-        joined(paragraphs, more.paragraphs),
-        joined(listings, more.listings),
-        joined(pictures, more.pictures));
+    List<String> text = joined(paragraphs, more.paragraphs);
+    List<TextTable> tables = joined(listings, more.listings);
+    return new Section(title, text, tables, joined(pictures, more.pictures));
   }
 
   private static <T> List<T> joined(List<T> first, List<T> second) {

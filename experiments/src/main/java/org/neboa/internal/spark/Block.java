@@ -3,9 +3,9 @@ package org.neboa.internal.spark;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Doubles;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
@@ -34,12 +34,10 @@ final class Block implements Serializable {
 
   static Block of(long first, Table rows) {
     Fingerprints known = rows.fingerprints();
-    return new Block(
-        first,
-        rows.rows() == 0 ? new double[0] : rows.toArray().toDoubles(),
-        IntStream.range(0, known.subjects().isPresent() ? rows.rows() : 0)
-            .mapToDouble(known::knownSubject)
-            .toArray());
+    double[] subjects = new double[known.subjects().isPresent() ? rows.rows() : 0];
+    Arrays.setAll(subjects, known::knownSubject);
+    double[] cells = rows.rows() == 0 ? new double[0] : rows.toArray().toDoubles();
+    return new Block(first, cells, subjects);
   }
 
   /** The rows of all the blocks, in order. */
@@ -54,10 +52,8 @@ final class Block implements Serializable {
 
   Table table(Schema schema) {
     int width = schema.width();
-    return Table.computed(schema, cells.length / width, (row, i) -> cells[row * width + i])
-        .with(
-            subjects.length == 0
-                ? Fingerprints.NONE
-                : Fingerprints.ofSubjects(row -> subjects[row]));
+    Table rows = Table.computed(schema, cells.length / width, (row, i) -> cells[row * width + i]);
+    return rows.with(
+        subjects.length == 0 ? Fingerprints.NONE : Fingerprints.ofSubjects(row -> subjects[row]));
   }
 }

@@ -116,12 +116,9 @@ public record DataFrameFit(
       Estimator whole =
           (read, context) -> {
             DistributedRows parts = rows.alignedTo(read.schema());
+            long count = rows.count();
             return additive.fitBySums(
-                validated,
-                read,
-                rows.count(),
-                terms -> sum(parts, name, validated, terms),
-                context);
+                validated, read, count, terms -> sum(parts, name, validated, terms), context);
           };
       Table declared = withAllStates(sample, chosen.reads(filled, validated).schema(), rows, name);
       return neboa.fit(name, options.forSampleOf(rows.count(), whole), declared);
@@ -147,23 +144,23 @@ public record DataFrameFit(
    */
   private static void requireReadable(DistributedRows rows, String name, Settings settings) {
     Map<String, String> texts = new LinkedHashMap<>(settings.asMap());
-    rows.map(
-            (part, first) -> {
-              Family family = ModelFile.neboa().family(name);
-              if (!family.withAnyBlanks().contains(BlanksException.Task.FIT)) {
-                BlanksException.refuseAny(
-                    part, BlanksException.Task.FIT, name + " is fitted on complete rows");
-              }
-              try {
-                return family.reads(part, Settings.of(texts)).rows();
-              } catch (CellException fault) {
-                throw fault;
-              } catch (InputException ofAColumn) {
-                // One block cannot tell whether a whole column is at fault. The fit will.
-                return 0;
-              }
-            })
-        .count();
+    DistributedRows.Work<Integer> read =
+        (part, first) -> {
+          Family family = ModelFile.neboa().family(name);
+          if (!family.withAnyBlanks().contains(BlanksException.Task.FIT)) {
+            BlanksException.refuseAny(
+                part, BlanksException.Task.FIT, name + " is fitted on complete rows");
+          }
+          try {
+            return family.reads(part, Settings.of(texts)).rows();
+          } catch (CellException fault) {
+            throw fault;
+          } catch (InputException ofAColumn) {
+            // One block cannot tell whether a whole column is at fault. The fit will.
+            return 0;
+          }
+        };
+    rows.map(read).count();
   }
 
   private static Named<Array> sum(

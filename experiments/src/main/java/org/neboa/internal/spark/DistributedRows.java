@@ -6,7 +6,6 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import org.apache.spark.HashPartitioner;
@@ -73,14 +72,12 @@ record DistributedRows(
   <T> JavaRDD<T> map(Work<T> work) {
     Broadcast<SharedTable> from = stored;
     Broadcast<SharedTable> to = shown;
+    Work<T> aligned = (rows, first) -> work.on(rows.alignedTo(to.value().schema()), first);
     return blocks.map(
         block ->
             RowSubset.located(
                 row -> block.first + row,
-                () ->
-                    work.on(
-                        block.table(from.value().schema()).alignedTo(to.value().schema()),
-                        block.first)));
+                () -> aligned.on(block.table(from.value().schema()), block.first)));
   }
 
   /** Brings some rows to the driver, in order. */
@@ -92,36 +89,31 @@ record DistributedRows(
 
   /** The same, for the rows whose indices work finds in each block. */
   Table collect(Work<int[]> chosen) {
-    return Block.joined(
-            map((own, first) -> Block.of(first, own.selectRows(chosen.on(own, first)))).collect())
-        .table(schema);
+    Work<Block> select = (own, first) -> Block.of(first, own.selectRows(chosen.on(own, first)));
+    return Block.joined(map(select).collect()).table(schema);
   }
 
   /** The sum of every block's arrays. They are added in a fixed order, so a rerun repeats it. */
   Named<Array> sum(Work<Named<Array>> terms) {
-    JavaRDD<Map<String, byte[]>> sums =
-        map(terms)
-            .mapPartitions(
-                own ->
-                    Streams.stream(own).reduce(DistributedRows::plus).map(Packing::pack).stream()
-                        .iterator());
+    JavaRDD<Map<String, byte[]>> sums = map(terms).mapPartitions(DistributedRows::packedSum);
     if (sums.getNumPartitions() > MOST_SUMS_COLLECTED) {
       int groups = (int) Math.sqrt(sums.getNumPartitions());
+      JavaRDD<Tuple2<Integer, Map<String, byte[]>>> numbered =
+          sums.mapPartitionsWithIndex(
+              (partition, own) -> Iterators.transform(own, sum -> new Tuple2<>(partition, sum)),
+              true);
       sums =
-          JavaPairRDD.fromJavaRDD(
-                  sums.mapPartitionsWithIndex(
-                      (partition, own) ->
-                          Iterators.transform(own, sum -> new Tuple2<>(partition, sum)),
-                      true))
+          JavaPairRDD.fromJavaRDD(numbered)
               .repartitionAndSortWithinPartitions(new HashPartitioner(groups))
               .values()
-              .mapPartitions(own -> total(own).map(Packing::pack).stream().iterator());
+              .mapPartitions(own -> packedSum(Iterators.transform(own, Packing::arrays)));
     }
-    return total(sums.collect().iterator()).orElseThrow();
+    return sums.collect().stream().map(Packing::arrays).reduce(DistributedRows::plus).orElseThrow();
   }
 
-  private static Optional<Named<Array>> total(Iterator<Map<String, byte[]>> sums) {
-    return Streams.stream(sums).map(Packing::arrays).reduce(DistributedRows::plus);
+  private static Iterator<Map<String, byte[]>> packedSum(Iterator<Named<Array>> terms) {
+    return Streams.stream(terms).reduce(DistributedRows::plus).map(Packing::pack).stream()
+        .iterator();
   }
 
   private static Named<Array> plus(Named<Array> some, Named<Array> more) {

@@ -59,10 +59,9 @@ public final class ExperimentDriver {
   public static void run(JavaSparkContext spark, Path folder, Consumer<String> ended) {
     List<FitJob> jobs = FitJob.listedIn(folder);
     Map<String, Broadcast<byte[]>> tables = new HashMap<>();
-    jobs.stream()
-        .flatMap(job -> job.tables().stream())
-        .distinct()
-        .forEach(name -> tables.put(name, spark.broadcast(Packing.bytesOf(folder.resolve(name)))));
+    for (String name : jobs.stream().flatMap(job -> job.tables().stream()).distinct().toList()) {
+      tables.put(name, spark.broadcast(Packing.bytesOf(folder.resolve(name))));
+    }
     ExecutorService waiters = Executors.newFixedThreadPool(MOST_JOBS_AT_ONCE);
     try {
       CompletableFuture<?>[] all = new CompletableFuture<?>[jobs.size()];

@@ -61,12 +61,8 @@ final class FrameReader {
   Table survey(TableFormat format, Consumer<String> notes) {
     int most = Math.max(LEAST_SURVEYED_ROWS, SURVEYED_CELLS / type.size());
     // The last row often has the highest identifier, which fresh ones must follow.
-    long[] numbers =
-        LongStream.concat(
-                Arrays.stream(DistributedRows.spread(count(), type.size(), most)),
-                LongStream.of(count() - 1))
-            .distinct()
-            .toArray();
+    LongStream spread = Arrays.stream(DistributedRows.spread(count(), type.size(), most));
+    long[] numbers = LongStream.concat(spread, LongStream.of(count() - 1)).distinct().toArray();
     List<Row> some =
         rows.map(
                 (own, first) -> {
@@ -99,11 +95,10 @@ final class FrameReader {
     Schema schema = SpillingReader.widened(surveyed, columns);
     Broadcast<SharedTable> whole = SharedTable.of(schema, rows.spark());
     Work<Block> aligned =
-        (table, start) ->
-            Block.of(
-                start,
-                RowSubset.located(
-                    row -> start + row, () -> table.alignedTo(whole.value().schema())));
+        (table, start) -> {
+          Schema to = whole.value().schema();
+          return Block.of(start, RowSubset.located(row -> start + row, () -> table.alignedTo(to)));
+        };
     JavaRDD<Block> blocks = inTables(whole, aligned).persist(StorageLevel.MEMORY_AND_DISK());
     return new DistributedRows(blocks, count(), schema, whole, whole);
   }

@@ -2,6 +2,7 @@ package org.neboa.internal.spark;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.function.IntToLongFunction;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -15,27 +16,22 @@ import org.neboa.datasets.internal.tables.cells.RowSource;
 import org.neboa.datasets.internal.tables.cells.TextRows;
 import org.neboa.datasets.internal.tables.people.RowFingerprints;
 
-/** Some columns of a DataFrame's rows, as a typed file would give them. */
-final class FrameSource implements RowSource {
-  private final Schema names;
-  private final int[] columns;
-  private final List<Row> rows;
-  private final IntToLongFunction numbers;
-  private final SparkValues values;
-  private int next;
-
-  /** {@code numbers} gives each row's place in the DataFrame, from 0. */
+/**
+ * Some columns of a DataFrame's rows, as a typed file would give them.
+ *
+ * @param numbers gives each row's place in the DataFrame, from 0
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record FrameSource(
+    Schema names,
+    int[] columns,
+    ListIterator<Row> rows,
+    IntToLongFunction numbers,
+    SparkValues values)
+    implements RowSource {
   FrameSource(
-      List<String> names,
-      int[] columns,
-      List<Row> rows,
-      IntToLongFunction numbers,
-      SparkValues values) {
-    this.names = RowSource.named(names);
-    this.columns = columns;
-    this.rows = rows;
-    this.numbers = numbers;
-    this.values = values;
+      List<String> names, int[] at, List<Row> rows, IntToLongFunction numbers, SparkValues values) {
+    this(RowSource.named(names), at, rows.listIterator(), numbers, values);
   }
 
   Table readBy(TableReader reader) {
@@ -52,19 +48,14 @@ final class FrameSource implements RowSource {
   }
 
   @Override
-  public Schema names() {
-    return names;
-  }
-
-  @Override
   public @Nullable Line next() {
-    if (next == rows.size()) {
+    if (!rows.hasNext()) {
       return null;
     }
-    Row row = rows.get(next);
+    Row row = rows.next();
     Cell[] cells = new Cell[columns.length];
     Arrays.setAll(cells, i -> values.cell(row.get(columns[i])));
-    return Line.of(numbers.applyAsLong(next++) + 1, cells, cells.length);
+    return Line.of(numbers.applyAsLong(rows.previousIndex()) + 1, cells, cells.length);
   }
 
   @Override

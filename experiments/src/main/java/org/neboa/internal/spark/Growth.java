@@ -1,6 +1,7 @@
 package org.neboa.internal.spark;
 
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalInt;
@@ -24,10 +25,8 @@ final class Growth implements Serializable {
   private final double[][] examples;
 
   private Growth(List<GrowingColumn> grown) {
-    this.labels =
-        grown.stream()
-            .map(each -> each.column().labels().toArray(String[]::new))
-            .toArray(String[][]::new);
+    this.labels = new String[grown.size()][];
+    Arrays.setAll(labels, i -> grown.get(i).column().labels().toArray(String[]::new));
     this.examples = grown.stream().map(Growth::examples).toArray(double[][]::new);
   }
 
@@ -54,9 +53,8 @@ final class Growth implements Serializable {
       Column known = surveyed.columns().get(i);
       List<String> all =
           Stream.concat(known.labels().stream(), Stream.of(labels[i])).distinct().toList();
-      observe(
-          columns.get(i).codesIn(known.isNumeric() ? known : Column.categorical(known.name(), all)),
-          examples[i]);
+      Column grown = known.isNumeric() ? known : Column.categorical(known.name(), all);
+      observe(columns.get(i).codesIn(grown), examples[i]);
     }
   }
 

@@ -56,10 +56,8 @@ public final class ModelFile implements Serializable {
     if (shared == null) {
       TaskContext task = TaskContext.get();
       int threads = task != null ? task.cpus() : new SparkConf().getInt("spark.task.cpus", 1);
-      shared =
-          Neboa.open(
-              Configuration.defaults().with("threads", threads).withEnvironment(System.getenv()),
-              Progress.SILENT);
+      Configuration usual = Configuration.defaults().with("threads", threads);
+      shared = Neboa.open(usual.withEnvironment(System.getenv()), Progress.SILENT);
     }
     return shared;
   }

@@ -49,19 +49,12 @@ final class NumberedRows {
   NumberedRows(Dataset<Row> frame) {
     StructType type = frame.schema();
     // Other values, such as arrays of bytes, may hash differently at each reading.
-    int[] flat =
-        IntStream.range(0, type.size())
-            .filter(i -> SparkValues.isFlat(type.fields()[i].dataType()))
-            .toArray();
+    IntStream columns = IntStream.range(0, type.size());
+    int[] flat = columns.filter(i -> SparkValues.isFlat(type.fields()[i].dataType())).toArray();
     boolean isShuffled = isShuffled(frame.rdd());
     // Unlike the plan's tree, its text also shows how a cached DataFrame was made.
-    boolean isSorted =
-        isShuffled
-            && frame
-                .queryExecution()
-                .stringWithStats()
-                .split("== Physical Plan", 2)[0]
-                .contains("Sort [");
+    String plan = isShuffled ? frame.queryExecution().stringWithStats() : "";
+    boolean isSorted = plan.split("== Physical Plan", 2)[0].contains("Sort [");
     rows = isShuffled && !isSorted ? byContent(frame, flat) : frame.javaRDD();
     // The user's own order is kept, although its ties may come either way.
     Check own = new Check(flat, !isSorted);
@@ -118,13 +111,10 @@ final class NumberedRows {
     Column[] cells =
         IntStream.of(flat).mapToObj(i -> functions.col("c" + i)).toArray(Column[]::new);
     // The hash skips nulls, so the cells themselves break its ties.
-    return frame
-        .sparkSession()
-        .createDataFrame(frame.javaRDD(), byPosition(frame.schema()))
-        .sortWithinPartitions(
-            ObjectArrays.concat(
-                functions.xxhash64(ObjectArrays.concat(functions.lit(0), cells)), cells))
-        .javaRDD();
+    Column hash = functions.xxhash64(ObjectArrays.concat(functions.lit(0), cells));
+    StructType type = byPosition(frame.schema());
+    Dataset<Row> renamed = frame.sparkSession().createDataFrame(frame.javaRDD(), type);
+    return renamed.sortWithinPartitions(ObjectArrays.concat(hash, cells)).javaRDD();
   }
 
   private static Iterator<Row> checked(Iterator<Row> rows, Check check, long[] expected) {

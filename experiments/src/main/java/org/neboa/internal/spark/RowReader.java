@@ -94,12 +94,10 @@ final class RowReader {
     Column column = model.columns().get(index);
     boolean hasCodes =
         model.layout().marks(column.name()).filter(own -> !own.blanks().isEmpty()).isPresent();
+    boolean isPlain = column.isNumeric() && model.layout().threshold().isEmpty() && !hasCodes;
     return column.notation().time().isPresent()
         ? SparkValues.isTime(type)
-        : column.isNumeric()
-            && type instanceof NumericType
-            && model.layout().threshold().isEmpty()
-            && !hasCodes;
+        : isPlain && type instanceof NumericType;
   }
 
   private Column readDirectly(int index, List<Row> rows, long first, double[] cells) {

@@ -45,10 +45,9 @@ record Shards(WeightAveraging plan, DistributedRows rows, Table validation, Nebo
     }
 
     List<Tuple2<Integer, Block>> pieces(Table rows, long first) {
+      Stream<Integer> all = IntStream.range(0, rows.rows()).boxed();
       Map<Integer, List<Integer>> places =
-          IntStream.range(0, rows.rows())
-              .boxed()
-              .collect(Collectors.groupingBy(row -> placeOf(rows, first, row)));
+          all.collect(Collectors.groupingBy(row -> placeOf(rows, first, row)));
       places.remove(VALIDATION);
       List<Tuple2<Integer, Block>> pieces = new ArrayList<>();
       places.forEach(
@@ -71,10 +70,9 @@ record Shards(WeightAveraging plan, DistributedRows rows, Table validation, Nebo
       Neboa neboa = ModelFile.neboa();
       Snapshot first = start.value().model().model().snapshot();
       Table held = validation.value().table();
+      long own = new Philox(seed, shard % count).bits(1);
       FitContext context =
-          new FitContext(neboa.engine(), new Philox(seed, shard % count).bits(1))
-              .withValidation(held)
-              .withStart(first);
+          new FitContext(neboa.engine(), own).withValidation(held).withStart(first);
       Estimator estimator = neboa.family(first.family()).estimator(Settings.of(settings));
       return Packing.pack(
           WeightAveraging.trainOneEpoch(
@@ -136,13 +134,10 @@ record Shards(WeightAveraging plan, DistributedRows rows, Table validation, Nebo
     Broadcast<Map<String, byte[]>> from =
         JavaSparkContext.fromSparkContext(shards.context()).broadcast(Packing.pack(checkpoint));
     int[] own = IntStream.range(turn * trainer.count, (turn + 1) * trainer.count).toArray();
-    List<Map<String, byte[]>>[] ends =
-        shards
-            .mapPartitionsWithIndex(
-                (shard, blocks) ->
-                    List.of(trainer.train(shard, blocks.next(), from.value())).iterator(),
-                true)
-            .collectPartitions(own);
+    JavaRDD<Map<String, byte[]>> trained =
+        shards.mapPartitionsWithIndex(
+            (i, rows) -> List.of(trainer.train(i, rows.next(), from.value())).iterator(), true);
+    List<Map<String, byte[]>>[] ends = trained.collectPartitions(own);
     from.destroy();
     return Stream.of(ends).map(end -> Packing.arrays(end.get(0))).toList();
   }

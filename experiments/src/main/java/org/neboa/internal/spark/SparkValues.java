@@ -160,10 +160,8 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
       return column.isNumeric() ? cell >= 0.5 : column.spell(cell).matches("(?i)true|1");
     }
     // A date such as 20240115 is that number, and not its ticks.
-    double number =
-        column.isNumeric() && column.notation().time().isEmpty()
-            ? cell
-            : ParsedNumber.of(column.spell(cell)).value();
+    boolean isPlain = column.isNumeric() && column.notation().time().isEmpty();
+    double number = isPlain ? cell : ParsedNumber.of(column.spell(cell)).value();
     if (Double.isNaN(number)) {
       String label = Messages.quoted(column.spell(cell));
       throw new InputException(
@@ -176,10 +174,8 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
   private Object time(Column column, double cell, DataType type) {
     Optional<TimeFormat> format = column.notation().time();
     // A family of categories has made each time a label.
-    ZonedDateTime time =
-        format
-            .map(own -> zoned(own.timeAt(cell), own.offset()))
-            .orElseGet(() -> labelled(column.spell(cell)));
+    Optional<ZonedDateTime> ticked = format.map(own -> zoned(own.timeAt(cell), own.offset()));
+    ZonedDateTime time = ticked.orElseGet(() -> labelled(column.spell(cell)));
     if (type instanceof DateType) {
       return javaTime ? time.toLocalDate() : java.sql.Date.valueOf(time.toLocalDate());
     }
@@ -208,10 +204,9 @@ record SparkValues(ZoneId zone, boolean javaTime) implements Serializable {
     if (type instanceof DecimalType decimal) {
       BigDecimal most =
           new BigDecimal("9".repeat(decimal.precision())).movePointLeft(decimal.scale());
-      return BigDecimal.valueOf(number)
-          .setScale(decimal.scale(), RoundingMode.HALF_EVEN)
-          .min(most)
-          .max(most.negate());
+      BigDecimal near =
+          BigDecimal.valueOf(number).setScale(decimal.scale(), RoundingMode.HALF_EVEN);
+      return near.min(most).max(most.negate());
     }
     long whole = Math.round(number);
     return switch (type.typeName()) {
