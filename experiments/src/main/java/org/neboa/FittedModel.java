@@ -34,6 +34,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.models.ModelFiles;
 import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.datasets.internal.tables.Blocks;
+import org.neboa.domain.internal.evaluation.InformationMeasures;
 import org.neboa.domain.internal.monitoring.Baseline;
 import org.neboa.domain.internal.monitoring.DriftCounts;
 import org.neboa.domain.internal.operations.Operations;
@@ -295,7 +296,8 @@ public final class FittedModel {
 
   /** Entropy, cross-entropy and KL divergence to another model, found as {@link #entropy} is. */
   public Divergence divergence(FittedModel other, int samples) {
-    return Operations.divergence(model(), other.model(), samples, context.seed(), neboa.engine());
+    return new InformationMeasures(model(), samples, context.seed(), neboa.engine())
+        .against(other.model());
   }
 
   /**

@@ -40,7 +40,7 @@ public final class Quality {
         MatchedTables.of(train, heldOut, synthetic, text -> ParsedNumber.of(text).value());
     ToDoubleFunction<Unmodelled> chanceOfEach =
         own -> own.standIn().map(f -> new StandIns(f, own.name(), 0).chanceOfEach()).orElse(0.0);
-    this.found = QualityChecks.run(tables, chanceOfEach, seed, progress);
+    this.found = new QualityChecks(tables, seed).run(chanceOfEach, progress);
   }
 
   /**

@@ -30,6 +30,7 @@ import org.neboa.datasets.internal.models.SavedModel;
 import org.neboa.domain.internal.verification.Grid;
 import org.neboa.domain.testing.BitTables;
 import org.neboa.domain.testing.ContractSuite;
+import org.neboa.domain.testing.Grids;
 import org.neboa.domain.testing.NumberTables;
 import org.neboa.internal.config.Families;
 
@@ -219,10 +220,11 @@ class FamilyContractTest {
 
   /** A sum over a grid integrates steps only if they lie between its points. */
   private static Settings binsOnTheGrid() {
-    Grid grid = new Grid(REALS);
-    IntToDoubleFunction edge = column -> grid.rows().get(0, column) - grid.axis(column).step() / 2;
+    Grid grid = Grids.around(REALS);
+    IntToDoubleFunction edge =
+        column -> grid.rows().get(0, column) - grid.axes().get(column).step() / 2;
     return Settings.of("origin", edge.applyAsDouble(0) + "," + edge.applyAsDouble(1))
-        .with("bandwidth", 5 * grid.axis(0).step() + "," + 10 * grid.axis(1).step());
+        .with("bandwidth", 5 * grid.axes().get(0).step() + "," + 10 * grid.axes().get(1).step());
   }
 
   /**

@@ -38,7 +38,7 @@ import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
 import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.families.nade.Nade;
-import org.neboa.domain.internal.training.optimisers.Optimiser;
+import org.neboa.domain.internal.training.Optimiser;
 import org.neboa.domain.testing.BitTables;
 
 /** NADE's fused kernels and both backends, held against the definitions on the reference. */
@@ -154,7 +154,7 @@ class NadeAgreementTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 7, 64, 70_001})
   void theAdamKernelEqualsItsDefinition(int size) {
-    Optimiser adam = Optimiser.Rule.ADAMW.withDecay(0.1);
+    Optimiser adam = Optimiser.ADAMW;
     Named<Array> parameters = Named.of("p", Numbers.normal(new Random(1), size, 1));
     Step step =
         (state, in) -> {
@@ -168,7 +168,7 @@ class NadeAgreementTest {
               Session session =
                   engine.open(Numbers.in(type, parameters.with(adam.init(parameters))))) {
             IntStream.rangeClosed(1, 3)
-                .forEach(t -> session.run(step, Numbers.in(type, adam.inputs(t, 0.1))));
+                .forEach(t -> session.run(step, Numbers.in(type, adam.inputs(t, 0.1, 0.1))));
             return session.state();
           }
         };

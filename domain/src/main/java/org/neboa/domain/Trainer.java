@@ -14,34 +14,38 @@ import static org.neboa.domain.TrainingSettings.WEIGHT_DECAY;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.FitContext;
 import org.neboa.api.LearningCurve;
+import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.HeapBudget;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
+import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Session;
+import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
-import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.rows.ShapeCheck;
-import org.neboa.domain.internal.training.FiniteLosses;
+import org.neboa.domain.internal.training.Averaging;
+import org.neboa.domain.internal.training.Optimiser;
+import org.neboa.domain.internal.training.Schedule;
 import org.neboa.domain.internal.training.Shuffle;
 import org.neboa.domain.internal.training.TrainingState;
-import org.neboa.domain.internal.training.optimisers.Averaging;
-import org.neboa.domain.internal.training.optimisers.Optimiser;
-import org.neboa.domain.internal.training.optimisers.Schedule;
 
 /**
  * The one training loop: shuffled batches, a falling rate, and the epoch that validates best. Every
@@ -73,14 +77,17 @@ public final class Trainer {
   private final Step update = this::update;
   private final Step validate = this::validate;
 
+  /** The epoch under way, counted from 1. */
+  private record Epoch(int number, Session session, List<Parameter> parameters) {}
+
   /** A fit under settings that are {@link TrainingSettings#complete}. */
   public Trainer(Objective objective, Settings settings, Split data, FitContext context) {
     this.objective = objective;
     this.settings = settings;
     this.data = data;
-    this.validation = RowSamples.bounded(objective.isRandom() ? repeated(data) : data.validation());
+    this.validation = Tables.bounded(objective.isRandom() ? repeated(data) : data.validation());
     this.context = context;
-    this.optimiser = settings.get(OPTIMISER).withDecay(settings.get(WEIGHT_DECAY));
+    this.optimiser = settings.get(OPTIMISER);
     this.averaging = new Averaging(settings.get(TrainingSettings.AVERAGING));
     this.randomness = Randomness.of(context.seed());
     this.type = context.engine().precision(FLOAT32);
@@ -107,16 +114,13 @@ public final class Trainer {
     long patience = (long) settings.get(PATIENCE) * partsPerEpoch;
     long updates = updatesBefore(parts) - updatesBefore(now.epoch());
     Progress progress = context.progress();
-    Supplier<Named<Array>> untrained = () -> start(parameters).state();
+
     try (Session session = context.engine().open(now.state());
         Progress.Task task = progress.begin("Training", updates)) {
       while (now.epoch() < parts && now.epoch() - now.bestEpoch() < patience) {
-        int epoch = now.epoch() / partsPerEpoch + 1;
-        FiniteLosses losses =
-            new FiniteLosses(
-                session, epoch, settings.get(LEARNING_RATE), context.engine(), untrained);
-        double trainingLoss = runPart(losses, now.epoch(), task);
-        double loss = validationLoss(losses);
+        Epoch epoch = new Epoch(now.epoch() / partsPerEpoch + 1, session, parameters);
+        double trainingLoss = runPart(epoch, now.epoch(), task);
+        double loss = validationLoss(epoch);
         Named<Array> state = session.state();
         now = now.next(state, weights(state), trainingLoss, loss);
         if (context.progress().wantsToStop()) {
@@ -162,7 +166,7 @@ public final class Trainer {
         context.start().isPresent()
             ? Parameter.restore(parameters, context.start().get()).map(array -> array.cast(type))
             : Parameter.start(
-                parameters, RowSamples.bounded(data.train()), randomness.branch("start"), type);
+                parameters, Tables.bounded(data.train()), randomness.branch("start"), type);
     Shuffle order = new Shuffle(data.train(), randomness.branch("memory"));
     int[] someRows = IntStream.range(0, batch).map(order::rowAt).toArray();
     Named<Array> state =
@@ -175,10 +179,9 @@ public final class Trainer {
   }
 
   /** Runs the part that follows this many, and returns its mean loss. */
-  private double runPart(FiniteLosses losses, int before, Progress.Task task) {
+  private double runPart(Epoch epoch, int before, Progress.Task task) {
     int rows = data.train().rows();
-    Shuffle order =
-        new Shuffle(data.train(), randomness.branch("shuffle").branch(before / partsPerEpoch + 1));
+    Shuffle order = new Shuffle(data.train(), randomness.branch("shuffle").branch(epoch.number));
     Randomness draws = randomness.branch("draws");
     double planned = (double) settings.get(EPOCHS) * updatesPerEpoch;
     Schedule schedule = settings.get(TYPED_SCHEDULE);
@@ -193,8 +196,7 @@ public final class Trainer {
       // A short last batch is filled with rows of no weight, so that one program serves all.
       int[] indices =
           IntStream.range(0, batch).map(r -> order.rowAt(first + Math.min(r, count - 1))).toArray();
-      double[] weights =
-          IntStream.range(0, batch).mapToDouble(r -> r < count ? 1.0 / count : 0).toArray();
+      double[] weights = Vectors.of(batch, r -> r < count ? 1.0 / count : 0);
       Named<Array> inputs =
           optimiserInputs(done + 1, fullRate * schedule.factor(done, planned, warmUp))
               .with(averaging.inputs(done + 1))
@@ -203,7 +205,7 @@ public final class Trainer {
               .map(array -> array.cast(type))
               .with("rows", rows(indices))
               .with("seed", draws.branch(done).seed());
-      total += count * losses.run(update, inputs, standingStill).get(0);
+      total += count * loss(epoch, update, inputs, standingStill).get(0);
       seen += count;
       task.advance(1);
       if (context.progress().wantsToStop()) {
@@ -213,8 +215,41 @@ public final class Trainer {
     return total / seen;
   }
 
+  /**
+   * Runs a step, and stops the fit if its loss is not finite. To tell a faulty family from a
+   * learning rate that is too high, it runs the failed step again from the starting weights.
+   *
+   * @param rateOfZero inputs under which the step leaves the weights where they are
+   */
+  private Array loss(Epoch epoch, Step step, Named<Array> inputs, Named<Array> rateOfZero) {
+    Array loss = epoch.session.run(step, inputs).get("loss");
+    if (loss.isFinite()) {
+      return loss;
+    }
+    Optional<String> fault = faultAtTheStart(epoch, step, inputs.with(rateOfZero));
+    throw new NeboaException(
+        fault.isPresent()
+            ? "training stopped because the loss or its gradient is not finite even at the starting weights, so no learning-rate will help: %s"
+                .formatted(fault.get())
+            : "training stopped in epoch %s because the loss is no longer finite; try a learning-rate below %s, or a clip-norm"
+                .formatted(epoch.number, settings.get(LEARNING_RATE)));
+  }
+
+  private Optional<String> faultAtTheStart(Epoch epoch, Step step, Named<Array> inputs) {
+    try (Engine checking = context.engine().checkingNaN();
+        Session replay = checking.open(start(epoch.parameters).state())) {
+      boolean isFinite = replay.run(step, inputs).get("loss").isFinite();
+      return isFinite ? Optional.empty() : Optional.of("the loss of some row is infinite");
+    } catch (ArithmeticException firstNaN) {
+      return Optional.ofNullable(firstNaN.getMessage());
+    } catch (Shape.TooLargeException | HeapBudget.TooSmallException noRoomToCheck) {
+      return Optional.empty();
+    }
+  }
+
   private Named<Array> optimiserInputs(long update, double rate) {
-    return optimiser.inputs(update, rate).prefixed(OPTIMISER_STATE).map(array -> array.cast(type));
+    Named<Array> inputs = optimiser.inputs(update, rate, settings.get(WEIGHT_DECAY));
+    return inputs.prefixed(OPTIMISER_STATE).map(array -> array.cast(type));
   }
 
   private Step.Result update(Named<Tensor> state, Named<Tensor> inputs) {
@@ -276,18 +311,16 @@ public final class Trainer {
   }
 
   /** A random loss gets the same draws at every epoch, so that epochs compare fairly. */
-  private double validationLoss(FiniteLosses losses) {
+  private double validationLoss(Epoch epoch) {
     Randomness draws = randomness.branch("validation");
-    double[] each =
-        Batches.collect(
-            validation,
-            (rows, indices) -> objective.encode(rows, indices, type),
-            settings.get(BATCH),
-            rows ->
-                losses.run(
-                    validate,
-                    Named.of("rows", rows.rows()).with("seed", draws.branch(rows.index()).seed()),
-                    Named.none()));
+    Function<Batches.Batch, Array> losses =
+        own -> {
+          Array seed = draws.branch(own.index()).seed();
+          return loss(
+              epoch, validate, Named.of("rows", own.rows()).with("seed", seed), Named.none());
+        };
+    Batches.Encoder encoder = (rows, indices) -> objective.encode(rows, indices, type);
+    double[] each = Batches.collect(validation, encoder, settings.get(BATCH), losses);
     return Arrays.stream(each).average().orElseThrow();
   }
 

@@ -4,8 +4,8 @@ import java.util.List;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.domain.internal.training.optimisers.Optimiser;
-import org.neboa.domain.internal.training.optimisers.Schedule;
+import org.neboa.domain.internal.training.Optimiser;
+import org.neboa.domain.internal.training.Schedule;
 
 /** The settings of the training loop, which every family trained by gradient shares. */
 public final class TrainingSettings {
@@ -40,9 +40,9 @@ public final class TrainingSettings {
       Setting.nonNegative(
           "clip-norm", "a longer gradient is scaled down to this length; 0 is no limit");
 
-  static final Setting<Optimiser.Rule> OPTIMISER =
-      Setting.choice("optimiser", List.of(Optimiser.Rule.values()), "the update rule")
-          .byDefault(Optimiser.Rule.ADAMW);
+  static final Setting<Optimiser> OPTIMISER =
+      Setting.choice("optimiser", List.of(Optimiser.values()), "the update rule")
+          .byDefault(Optimiser.ADAMW);
   static final Setting<Schedule> TYPED_SCHEDULE =
       Setting.choice(
           "schedule", List.of(Schedule.values()), "how the rate falls to 0 over the epochs");

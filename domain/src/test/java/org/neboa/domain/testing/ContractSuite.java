@@ -41,8 +41,8 @@ import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
 import org.neboa.domain.internal.frameworks.autoregressive.Causality;
-import org.neboa.domain.internal.verification.Claim;
 import org.neboa.domain.internal.verification.Grid;
+import org.neboa.domain.internal.verification.Soundness.Claim;
 
 /**
  * What every family must satisfy. Checks are chosen by the fitted model's capabilities, never by
@@ -90,7 +90,7 @@ public final class ContractSuite {
     this.store = store;
     this.engine = engines.get(0);
     this.model = fit(engine, SEED);
-    this.grid = new Grid(data);
+    this.grid = Grids.around(data);
     this.everyRow = grid.rows();
     Scores scores = model.score(everyRow, engine);
     this.masses = grid.masses(scores);
@@ -286,10 +286,10 @@ public final class ContractSuite {
     boolean scoresIt =
         model instanceof Autoregressive
             || family.withAnyBlanks().contains(BlanksException.Task.SCORE);
-    Claim ofFills = claim.over(claim);
+    Claim ofFills = ratio(claim, claim);
     if (scoresIt) {
       Scores partial = model.score(row, engine);
-      ofFills = Claim.of(partial, 2 * grid.tolerance(INTEGRAL_TOLERANCE)).over(claim);
+      ofFills = ratio(Claim.of(partial, 2 * grid.tolerance(INTEGRAL_TOLERANCE)), claim);
       assertRatio(
           ofFills,
           Math.exp(partial.logDensity(0)) * width(given) / marginal,
@@ -322,7 +322,7 @@ public final class ContractSuite {
   private double width(double[] given) {
     return IntStream.range(0, given.length)
         .filter(i -> !Double.isNaN(given[i]))
-        .mapToDouble(i -> grid.axis(i).step())
+        .mapToDouble(i -> grid.axes().get(i).step())
         .reduce(1, (a, b) -> a * b);
   }
 
@@ -338,5 +338,17 @@ public final class ContractSuite {
 
   private double[] scores(Model scored, Engine on) {
     return scored.score(someRows, on).logDensities();
+  }
+
+  /** What is claimed of a ratio of two scores. */
+  private static Claim ratio(Claim above, Claim below) {
+    Kind inverse =
+        switch (below.kind()) {
+          case LOWER_BOUND -> Kind.UPPER_BOUND;
+          case UPPER_BOUND -> Kind.LOWER_BOUND;
+          default -> below.kind();
+        };
+    return new Claim(
+        above.kind().and(inverse), above.error(), Math.max(above.tolerance(), below.tolerance()));
   }
 }

@@ -56,7 +56,9 @@ final class Frequencies {
     int cell = 0;
     for (int i = row.length - 1; i >= 0; i--) {
       int pooled = grid.rows().schema().columns().get(i).type() == Column.Type.REAL ? POOLED : 1;
-      cell = cell * (grid.axis(i).count() / pooled) + grid.axis(i).indexOf(row[i]) / pooled;
+      cell =
+          cell * (grid.axes().get(i).count() / pooled)
+              + Grids.indexOf(grid.axes().get(i), row[i]) / pooled;
     }
     return cell;
   }

@@ -10,7 +10,6 @@ import org.neboa.api.Table;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.NetworkBuilder;
-import org.neboa.domain.internal.verification.Grid;
 
 /** Seeded networks that can be enumerated, and the answers that enumeration gives. */
 public final class SmallNetworks {
@@ -102,7 +101,7 @@ public final class SmallNetworks {
   }
 
   public static Stream<double[]> states(Network network) {
-    Table all = new Grid(Table.blank(network.variables(), 0)).rows();
+    Table all = Grids.around(Table.blank(network.variables(), 0)).rows();
     return IntStream.range(0, all.rows()).mapToObj(all::row);
   }
 

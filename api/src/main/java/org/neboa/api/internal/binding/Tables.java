@@ -7,6 +7,11 @@ import org.neboa.api.Table;
 public final class Tables {
   private Tables() {}
 
+  /** For work that keeps something for each row: a sample of a large table, or all of any other. */
+  public static Table bounded(Table rows) {
+    return rows.isLarge() ? rows.spread(Table.SAMPLE_ROWS) : rows;
+  }
+
   /** As many rows, with the same fingerprints. They are held on the heap unless they are large. */
   public static Table map(Table rows, Schema schema, Table.Cells cells) {
     if (rows.isLarge()) {

@@ -122,29 +122,24 @@ public record WeightAveraging(Family family, Settings settings, long rows, int t
       start = untrained(known, context);
     }
     Rounds rounds = Rounds.of(start.settings(), settings, rows, sample, trainers);
-    context
-        .progress()
-        .note(
-            "Averaging the weights of %s over %s."
-                .formatted(
-                    Messages.count(trainers, "trainer"), Messages.count(rounds.count(), "round")));
+    String over =
+        Messages.count(trainers, "trainer") + " over " + Messages.count(rounds.count(), "round");
+    context.progress().note("Averaging the weights of " + over + ".");
     Named<Array> checkpoint = Named.none();
     try (Trainers all = machines.deal(start, rounds)) {
       for (int round = 0; round < rounds.count(); round++) {
-        checkpoint = mean(all.train(round % rounds.turns(), checkpoint));
+        List<Named<Array>> each = all.train(round % rounds.turns(), checkpoint);
+        checkpoint = each.get(0).mapNamed((name, first) -> mean(each, name));
       }
     }
     // With every round in its checkpoint, the family has only to make the model.
     FitContext last = context.withStart(start).withCheckpoints(new OneEpoch(checkpoint));
     Snapshot trained =
         family.estimator(rounds.applyTo(start.settings())).fit(known, last).snapshot();
+    Settings own = start.settings();
     return family.restore(
         new Snapshot(
-            trained.family(),
-            start.settings(),
-            trained.schema(),
-            trained.arrays(),
-            trained.children()));
+            trained.family(), own, trained.schema(), trained.arrays(), trained.children()));
   }
 
   /** The first weights, with the columns' encoding and a value for each setting left to auto. */
@@ -160,21 +155,15 @@ public record WeightAveraging(Family family, Settings settings, long rows, int t
     return candidates.selectRows(Ints.toArray(left.values()));
   }
 
-  private static Named<Array> mean(List<Named<Array>> checkpoints) {
-    return checkpoints
-        .get(0)
-        .mapNamed(
-            (name, array) -> {
-              double[] mean = array.toDoubles();
-              for (int n = 2; n <= checkpoints.size(); n++) {
-                Array next = checkpoints.get(n - 1).get(name);
-                for (int i = 0; i < mean.length; i++) {
-                  mean[i] += (next.get(i) - mean[i]) / n;
-                }
-              }
-              return array.type().isFloat()
-                  ? Array.of(array.shape(), mean).cast(array.type())
-                  : array;
-            });
+  private static Array mean(List<Named<Array>> checkpoints, String name) {
+    Array first = checkpoints.get(0).get(name);
+    double[] mean = first.toDoubles();
+    for (int n = 2; n <= checkpoints.size(); n++) {
+      Array next = checkpoints.get(n - 1).get(name);
+      for (int i = 0; i < mean.length; i++) {
+        mean[i] += (next.get(i) - mean[i]) / n;
+      }
+    }
+    return first.type().isFloat() ? Array.of(first.shape(), mean).cast(first.type()) : first;
   }
 }

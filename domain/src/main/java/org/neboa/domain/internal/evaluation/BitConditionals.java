@@ -1,12 +1,13 @@
 package org.neboa.domain.internal.evaluation;
 
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.IntToDoubleFunction;
 import org.neboa.api.Model;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.math.Vectors;
 
 /** For rows of bits, {@code P(x_i = 1 | x_<i)} of each cell, row after row. */
 public record BitConditionals(Table rows, Array ones) {
@@ -39,26 +40,18 @@ public record BitConditionals(Table rows, Array ones) {
   }
 
   public List<Double> ofFirstRow() {
-    return IntStream.range(0, rows.width()).mapToObj(ones::get).toList();
+    return Vectors.list(rows.width(), ones::get);
   }
 
   public double meanAbsoluteError(BitConditionals truth) {
-    return cells()
-        .mapToDouble(i -> Math.abs(ones.get(i) - truth.ones.get(i)))
-        .average()
-        .orElseThrow();
+    int cells = rows.rows() * rows.width();
+    return Vectors.sum(cells, i -> Math.abs(ones.get(i) - truth.ones.get(i))) / cells;
   }
 
   /** The rows' mean log-density under the product of these conditionals. */
   public double meanLogDensity() {
-    Array bits = rows.toArray();
-    return cells()
-            .mapToDouble(i -> Math.log(bits.get(i) == 1 ? ones.get(i) : 1 - ones.get(i)))
-            .sum()
-        / rows.rows();
-  }
-
-  private IntStream cells() {
-    return IntStream.range(0, rows.rows() * rows.width());
+    double[] bits = rows.toArray().toDoubles();
+    IntToDoubleFunction logMass = i -> Math.log(bits[i] == 1 ? ones.get(i) : 1 - ones.get(i));
+    return Vectors.sum(bits.length, logMass) / rows.rows();
   }
 }

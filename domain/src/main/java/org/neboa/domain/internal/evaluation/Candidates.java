@@ -40,16 +40,14 @@ public record Candidates(Table rows, List<Candidate> all, Map<String, String> sk
     List<Candidate> suited = new ArrayList<>();
     Map<String, String> skipped = new TreeMap<>();
     for (Family family : families) {
-      Candidate own =
-          Candidate.withItsOwn(
-              family, SHARED.with(family.settingsForComparison().asMap()).with(given.asMap()));
+      Settings all = SHARED.with(family.settingsForComparison().asMap()).with(given.asMap());
+      Candidate own = Candidate.withItsOwn(family, all);
       own.settings().validated(family.settings());
       if (named) {
         suited.add(own);
       } else if (!(bits && own.needsReals(rows))) {
-        family
-            .unsuitedTo(rows)
-            .ifPresentOrElse(why -> skipped.put(own.name(), why), () -> suited.add(own));
+        Optional<String> unsuited = family.unsuitedTo(rows);
+        unsuited.ifPresentOrElse(why -> skipped.put(own.name(), why), () -> suited.add(own));
       }
     }
     Table common = Candidate.commonReading(rows, suited);

@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.IntToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Interval;
@@ -37,21 +37,19 @@ public final class ComparableScores {
 
   /** A constant column is given a thousandth of its value, so that its scores stay finite. */
   private static double standardDeviation(double[] values) {
-    double first = values.length == 0 ? 0 : values[0];
-    double mean = Arrays.stream(values).map(x -> x - first).average().orElse(0);
-    double variance =
-        Arrays.stream(values).map(x -> Math.pow(x - first - mean, 2)).average().orElse(0);
+    int n = values.length;
+    double first = n == 0 ? 0 : values[0];
+    double mean = Vectors.sum(n, i -> values[i] - first) / n;
+    double variance = Vectors.sum(n, i -> Math.pow(values[i] - first - mean, 2)) / n;
     return variance > 0 ? Math.sqrt(variance) : 1e-3 * (first == 0 ? 1 : Math.abs(first));
   }
 
   /** Each row's mean log-density under several models, with the widest of their errors. */
   public static Scores meanOfEachRow(List<Scores> models) {
     Kind kind = models.stream().map(Scores::kind).reduce(Kind.EXACT, Kind::and);
-    double[] means = new double[models.get(0).rows()];
-    Arrays.setAll(
-        means,
-        row -> models.stream().mapToDouble(own -> own.logDensity(row)).average().orElseThrow());
-    return new Scores(means, row -> kind, widestError(models));
+    IntToDoubleFunction mean =
+        row -> Vectors.sum(models.size(), k -> models.get(k).logDensity(row)) / models.size();
+    return new Scores(Vectors.of(models.get(0).rows(), mean), row -> kind, widestError(models));
   }
 
   /** For each k, the mean log-density under the even mixture of the first k models. */
@@ -74,22 +72,17 @@ public final class ComparableScores {
     RunningEvaluation running = new RunningEvaluation();
     parts.forEach(running::add);
     Evaluation all = running.evaluation();
+    double mean = all.meanLogDensity();
     Optional<Interval> error = Optional.of(widestError(parts)).filter(range -> range.high() > 0);
+    Optional<Interval> interval = all.interval().or(() -> error.map(range -> range.plus(mean)));
     return new Evaluation(
-        all.meanLogDensity(),
-        all.stdError(),
-        all.rows(),
-        all.zeroDensityRows(),
-        all.kind(),
-        all.interval().or(() -> error.map(range -> range.plus(all.meanLogDensity()))));
+        mean, all.stdError(), all.rows(), all.zeroDensityRows(), all.kind(), interval);
   }
 
   /** The rows of several parts, one part after another. */
   static Scores joined(List<Scores> parts) {
-    List<Kind> kinds =
-        parts.stream()
-            .flatMap(part -> IntStream.range(0, part.rows()).mapToObj(part::kind))
-            .toList();
+    List<Kind> kinds = new ArrayList<>();
+    parts.forEach(part -> kinds.addAll(Vectors.list(part.rows(), part::kind)));
     return new Scores(
         parts.stream().flatMapToDouble(part -> Arrays.stream(part.logDensities())).toArray(),
         kinds::get,

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import org.neboa.api.Classifier;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
@@ -24,6 +23,7 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.conditioning.UnseenLabels;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A fit that goes on from an earlier model. That model's weights are the start, and rows drawn from
@@ -111,11 +111,8 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
   public Rows rows(Table given, OptionalInt remembered, Settings settings, FitContext context) {
     Table rows = withKnownLabels(given, context.progress());
     int count = remembered.orElse((int) Math.min(oldRows, MOST_DRAWN_CELLS / rows.width()));
-    context
-        .progress()
-        .note(
-            "Going on from a model, with %s and %s drawn from it to stand for its own."
-                .formatted(Messages.count(rows.rows(), "new row"), count));
+    String note = "Going on from a model, with %s and %s drawn from it to stand for its own.";
+    context.progress().note(note.formatted(Messages.count(rows.rows(), "new row"), count));
     boolean holdsOut =
         context.validation().isEmpty()
             && rows.rows() >= LEAST_TO_SPLIT
@@ -140,10 +137,7 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
           "%s. Its labels are fixed, so those rows are left out; a fit afresh would learn them."
               .formatted(line));
     }
-    int[] kept =
-        IntStream.range(0, given.rows())
-            .filter(row -> bound.count(row, Binding.Mark.UNSEEN) == 0)
-            .toArray();
+    int[] kept = Vectors.where(given.rows(), row -> bound.count(row, Binding.Mark.UNSEEN) == 0);
     if (kept.length == 0) {
       throw new InputException("no new row has only labels that the model knows; fit afresh");
     }

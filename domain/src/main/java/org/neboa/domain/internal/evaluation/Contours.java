@@ -3,6 +3,8 @@ package org.neboa.domain.internal.evaluation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * The outlines of the densest regions of a density on a grid, found by cutting each cell into two
@@ -31,10 +33,8 @@ public record Contours(double[] x, double[] y, double[] heights) {
         cut(level, points, corner + 1, corner + y.length, corner + y.length + 1);
       }
     }
-    return new double[][] {
-      points.stream().mapToDouble(point -> point[0]).toArray(),
-      points.stream().mapToDouble(point -> point[1]).toArray()
-    };
+    IntFunction<double[]> along = axis -> Vectors.of(points.size(), i -> points.get(i)[axis]);
+    return new double[][] {along.apply(0), along.apply(1)};
   }
 
   private void cut(double level, List<double[]> points, int... corners) {
@@ -44,11 +44,9 @@ public record Contours(double[] x, double[] y, double[] heights) {
       int b = corners[(side + 1) % corners.length];
       if ((heights[a] > level) != (heights[b] > level)) {
         double along = (level - heights[a]) / (heights[b] - heights[a]);
-        points.add(
-            new double[] {
-              x[a / y.length] + along * (x[b / y.length] - x[a / y.length]),
-              y[a % y.length] + along * (y[b % y.length] - y[a % y.length])
-            });
+        double atX = x[a / y.length] + along * (x[b / y.length] - x[a / y.length]);
+        double atY = y[a % y.length] + along * (y[b % y.length] - y[a % y.length]);
+        points.add(new double[] {atX, atY});
       }
     }
     if (points.size() > before) {

@@ -16,6 +16,7 @@ import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.domain.Split;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * The rows that models are fitted to and tested on, so that their figures can be compared. Test
@@ -54,18 +55,17 @@ public record CrossValidation(Table rows, List<Fold> folds, boolean standardised
       long seed,
       boolean standardised) {
     List<Split> splits =
-        test.map(given -> List.of(new Split(rows, given)))
-            .orElseGet(
-                () -> Split.folds(rows, count.orElse(PARTS), seed).subList(0, count.orElse(1)));
+        test.isPresent()
+            ? List.of(new Split(rows, test.get()))
+            : Split.folds(rows, count.orElse(PARTS), seed).subList(0, count.orElse(1));
     // Made when asked for, since each is a copy of the table.
-    List<Fold> folds =
-        Lists.transform(
-            IntStream.range(0, splits.size()).boxed().toList(),
-            index -> {
-              Split split = splits.get(index);
-              return new Fold(index, split.train(), validation, split.validation());
-            });
+    List<Integer> indices = Vectors.list(splits.size(), i -> i);
+    List<Fold> folds = Lists.transform(indices, i -> fold(i, splits.get(i), validation));
     return new CrossValidation(rows, folds, standardised);
+  }
+
+  private static Fold fold(int index, Split split, Optional<Table> validation) {
+    return new Fold(index, split.train(), validation, split.validation());
   }
 
   /** As few of the usual folds as hold out this many rows. */
@@ -98,8 +98,8 @@ public record CrossValidation(Table rows, List<Fold> folds, boolean standardised
         fold.validation
             .map(given -> new Split(fold.train, given))
             .orElseGet(() -> Split.of(fold.train, new FitContext(engine, seed), SEARCH_HOLDOUT));
-    Fold inner = new Fold(0, split.train(), Optional.of(split.validation()), split.validation());
-    return new CrossValidation(rows, List.of(inner), false);
+    return new CrossValidation(
+        rows, List.of(fold(0, split, Optional.of(split.validation()))), false);
   }
 
   /** Labels come from the whole table, so that a fold which lacks one still knows it. */

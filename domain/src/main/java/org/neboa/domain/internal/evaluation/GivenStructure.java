@@ -49,18 +49,15 @@ public record GivenStructure(Network network) {
    */
   public Settings withHidden(
       Settings given, Family family, Schema columns, Consumer<String> notes) {
-    List<Column> lacking =
-        network.variables().columns().stream()
-            .filter(variable -> !has(columns, variable.name()))
-            .toList();
+    List<Column> lacking = new ArrayList<>(network.variables().columns());
+    lacking.removeIf(variable -> has(columns, variable.name()));
     if (!family.name().equals(DIRECTED) || lacking.isEmpty() || lacking.size() == network.size()) {
       return given;
     }
+    String names = Messages.listed(lacking.stream().map(Column::name).toList());
+    String them = lacking.size() == 1 ? "it" : "them";
     notes.accept(
-        "The rows have no values of %s, so EM learns %s as hidden."
-            .formatted(
-                Messages.listed(lacking.stream().map(Column::name).toList()),
-                lacking.size() == 1 ? "it" : "them"));
+        "The rows have no values of %s, so EM learns %s as hidden.".formatted(names, them));
     StringJoiner hidden = new StringJoiner(",");
     for (Column variable : lacking) {
       String states = variable.states() == 1 ? "1" : String.join("|", variable.stateNames());
@@ -94,12 +91,10 @@ public record GivenStructure(Network network) {
       List<String> others = shown.stream().filter(value -> !declared.contains(value)).toList();
       boolean matches = others.size() < shown.size();
       if (!others.isEmpty()) {
+        String effect = matches ? "they are added to its states" : "they replace its states";
         notes.accept(
             "The column %s has values that the structure does not declare (%s), so %s."
-                .formatted(
-                    Messages.quoted(column.name()),
-                    Messages.listed(others),
-                    matches ? "they are added to its states" : "they replace its states"));
+                .formatted(Messages.quoted(column.name()), Messages.listed(others), effect));
       }
       List<String> states = Stream.concat(declared.stream(), others.stream()).toList();
       if (matches && !states.equals(column.stateNames())) {

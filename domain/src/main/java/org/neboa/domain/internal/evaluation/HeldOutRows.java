@@ -1,11 +1,9 @@
 package org.neboa.domain.internal.evaluation;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
 import org.neboa.api.Estimator;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
@@ -15,6 +13,7 @@ import org.neboa.api.Table;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * Finds rows that a model was not fitted on, among whose scores it gives percentiles: the
@@ -42,22 +41,19 @@ public record HeldOutRows(
     if (!train.table().isLarge() || train.label().isPresent() || context.validation().isPresent()) {
       return new HeldOutRows(candidate, train, provenance, context);
     }
-    return new HeldOutRows(
-        candidate,
-        new TrainingRows(train.table().spread(Table.SAMPLE_ROWS), train.label()),
-        provenance,
+    TrainingRows sample = new TrainingRows(train.table().spread(Table.SAMPLE_ROWS), train.label());
+    FitContext own =
         holdsOut(candidate)
             ? context.withValidation(heldOutOf(train.table(), candidate, context))
-            : context);
+            : context;
+    return new HeldOutRows(candidate, sample, provenance, own);
   }
 
   /** Empty if too few rows can be held out. */
   public List<Part> parts(Model model) {
-    return context
-        .validation()
-        .or(() -> heldOutByFamily().filter(rows -> rows.rows() >= LEAST))
-        .map(rows -> List.of(part(model, rows)))
-        .orElseGet(() -> byRefitting(model));
+    Optional<Table> held =
+        context.validation().or(() -> heldOutByFamily().filter(rows -> rows.rows() >= LEAST));
+    return held.isPresent() ? List.of(part(model, held.get())) : byRefitting(model);
   }
 
   /** Repeats the split of a family that holds out its own validation rows, class by class. */
@@ -66,14 +62,11 @@ public record HeldOutRows(
       return Optional.empty();
     }
     Table rows = train.table();
-    Map<Double, IntStream.Builder> rowsByClass = new LinkedHashMap<>();
-    for (int r = 0; r < rows.rows(); r++) {
-      double label = train.label().isPresent() ? rows.get(r, train.label().getAsInt()) : 0;
-      rowsByClass.computeIfAbsent(label, absent -> IntStream.builder()).add(r);
-    }
+    IntFunction<Double> label =
+        r -> train.label().isPresent() ? rows.get(r, train.label().getAsInt()) : 0;
     Table.Builder held = new Table.Builder(rows.schema());
-    for (IntStream.Builder members : rowsByClass.values()) {
-      held.addAll(heldOutOf(rows.selectRows(members.build().toArray()), candidate, context));
+    for (int[] members : RowGroups.by(rows.rows(), label)) {
+      held.addAll(heldOutOf(rows.selectRows(members), candidate, context));
     }
     return Optional.of(held.build());
   }

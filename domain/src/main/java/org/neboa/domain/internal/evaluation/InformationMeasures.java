@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.DoubleBinaryOperator;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
 import org.neboa.api.Column;
 import org.neboa.api.Divergence;
 import org.neboa.api.Evaluation;
@@ -20,6 +21,8 @@ import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.tensor.Engine;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * Expectations under a model p: by enumeration when its rows are few, else from its samples.
@@ -54,27 +57,19 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
   /** The mean of a term in both log-densities, which is no surer than they are. */
   private static Figure mean(
       Scores own, Scores other, DoubleBinaryOperator term, boolean enumerated) {
-    int[] possible =
-        IntStream.range(0, own.rows())
-            .filter(row -> Double.isFinite(own.logDensity(row)))
-            .toArray();
-    double[] terms =
-        Arrays.stream(possible)
-            .mapToDouble(row -> term.applyAsDouble(own.logDensity(row), other.logDensity(row)))
-            .toArray();
+    int[] possible = Vectors.where(own.rows(), row -> Double.isFinite(own.logDensity(row)));
+    IntToDoubleFunction ofRow =
+        row -> term.applyAsDouble(own.logDensity(row), other.logDensity(row));
+    double[] terms = Arrays.stream(possible).mapToDouble(ofRow).toArray();
     List<Kind> kinds = List.of(own.kind(), other.kind());
     boolean hasInterval = List.of(Kind.EXACT, Kind.ESTIMATE).containsAll(kinds);
     if (Arrays.stream(terms).anyMatch(Double::isInfinite)) {
-      Kind kind = hasInterval ? Kind.EXACT : Kind.APPROXIMATE;
-      return Figure.of(Double.POSITIVE_INFINITY, kind);
+      return Figure.of(Double.POSITIVE_INFINITY, hasInterval ? Kind.EXACT : Kind.APPROXIMATE);
     }
-    double[] weights =
-        Arrays.stream(possible).mapToDouble(own::logDensity).map(Math::exp).toArray();
+    double[] weights = Vectors.of(possible.length, i -> Math.exp(own.logDensity(possible[i])));
     Evaluation drawn = new Scores(terms, Kind.EXACT).evaluation();
     double value =
-        enumerated
-            ? IntStream.range(0, terms.length).mapToDouble(i -> weights[i] * terms[i]).sum()
-            : drawn.meanLogDensity();
+        enumerated ? Vectors.sum(terms.length, i -> weights[i] * terms[i]) : drawn.meanLogDensity();
     OptionalDouble stdError = enumerated ? OptionalDouble.empty() : drawn.stdError();
     if (!hasInterval) {
       return new Figure(value, Kind.APPROXIMATE, stdError, Optional.empty());
@@ -98,21 +93,15 @@ public record InformationMeasures(Model p, int samples, long seed, Engine engine
 
   /** Every row that a schema allows, unless they are too many. */
   public static Optional<Table> everyRow(Schema schema) {
-    int count =
-        (int) schema.columns().stream().mapToDouble(Column::states).reduce(1, (a, b) -> a * b);
+    int[] states = schema.columns().stream().mapToInt(Column::states).toArray();
+    int count = (int) Arrays.stream(states).asDoubleStream().reduce(1, (a, b) -> a * b);
     if (count == 0 || count > MOST_ENUMERATED) {
       return Optional.empty();
     }
-    Table.Builder rows = new Table.Builder(schema, count);
-    double[] row = new double[schema.width()];
-    for (int i = 0; i < count; i++) {
-      rows.add(row);
-      for (int column = 0;
-          column < row.length && ++row[column] == schema.columns().get(column).states();
-          column++) {
-        row[column] = 0;
-      }
-    }
-    return Optional.of(rows.build());
+    // The first column changes fastest.
+    int[] strides = new int[schema.width()];
+    Arrays.setAll(strides, i -> i == 0 ? 1 : strides[i - 1] * states[i - 1]);
+    IntFunction<double[]> row = r -> Vectors.of(states.length, i -> (r / strides[i]) % states[i]);
+    return Optional.of(RowGroups.generated(schema, count, row));
   }
 }

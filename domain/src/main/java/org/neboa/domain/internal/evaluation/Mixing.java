@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
@@ -81,16 +80,9 @@ public record Mixing(List<Integer> members, List<Double> weights) {
   /** Each half of the rows under the sparse weights of the other, so that none judges its own. */
   private static Scores crossFitted(List<Scores> all) {
     List<Scores> byOtherHalf =
-        IntStream.of(1, 0)
-            .mapToObj(
-                parity -> sparse(all.stream().map(own -> half(own, parity)).toList()).scores(all))
-            .toList();
-    return new Scores(
-        IntStream.range(0, all.get(0).rows())
-            .mapToDouble(row -> byOtherHalf.get(row % 2).logDensity(row))
-            .toArray(),
-        row -> byOtherHalf.get(row % 2).kind(row),
-        byOtherHalf.get(0).error());
+        Vectors.list(2, parity -> sparse(halves(all, 1 - parity)).scores(all));
+    double[] logs = Vectors.of(all.get(0).rows(), row -> byOtherHalf.get(row % 2).logDensity(row));
+    return new Scores(logs, row -> byOtherHalf.get(row % 2).kind(row), byOtherHalf.get(0).error());
   }
 
   public <T> List<T> among(List<T> all) {
@@ -114,12 +106,11 @@ public record Mixing(List<Integer> members, List<Double> weights) {
         : kind == Kind.EXACT;
   }
 
-  private static Scores half(Scores all, int parity) {
-    return new Scores(
-        IntStream.range(0, all.rows())
-            .filter(row -> row % 2 == parity)
-            .mapToDouble(all::logDensity)
-            .toArray(),
-        all.kind());
+  /** Each model's scores of the even rows, or of the odd ones. */
+  private static List<Scores> halves(List<Scores> all, int parity) {
+    int count = (all.get(0).rows() + 1 - parity) / 2;
+    return all.stream()
+        .map(own -> new Scores(Vectors.of(count, i -> own.logDensity(2 * i + parity)), own.kind()))
+        .toList();
   }
 }

@@ -3,12 +3,12 @@ package org.neboa.domain.internal.evaluation;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Estimator;
@@ -51,9 +51,7 @@ public record MixtureFamily(List<Candidate> members, Function<String, Progress> 
 
   @Override
   public Set<BlanksException.Task> withAnyBlanks() {
-    return Stream.of(BlanksException.Task.values())
-        .filter(task -> families().allMatch(family -> family.withAnyBlanks().contains(task)))
-        .collect(Collectors.toSet());
+    return families().map(Family::withAnyBlanks).reduce(Sets::intersection).orElseThrow();
   }
 
   @Override

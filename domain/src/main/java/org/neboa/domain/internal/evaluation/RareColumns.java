@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
@@ -18,6 +17,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Sets aside the columns whose values are mostly held by too few subjects, and says what a fit
@@ -109,10 +109,7 @@ public record RareColumns(
       return rows;
     }
     Binding shared = underSharedLabels(rows, rows.selectColumns(index));
-    int[] kept =
-        IntStream.range(0, rows.rows())
-            .filter(row -> shared.count(row, Binding.Mark.UNSEEN) == 0)
-            .toArray();
+    int[] kept = Vectors.where(rows.rows(), row -> shared.count(row, Binding.Mark.UNSEEN) == 0);
     if (kept.length == rows.rows()) {
       return rows;
     }
@@ -124,9 +121,8 @@ public record RareColumns(
 
   /** For a family that has no probability for a label that it lacks, but takes blanks. */
   private Table blankRareLabels(Table rows, Optional<String> label) {
-    return underSharedLabels(
-            rows, label.map(name -> rows.withoutColumn(rows.schema().indexOf(name))).orElse(rows))
-        .known();
+    Table features = label.map(rows.schema()::indexOf).map(rows::withoutColumn).orElse(rows);
+    return underSharedLabels(rows, features).known();
   }
 
   /** The rows, in which the rare labels of some of their columns count as unseen. */

@@ -48,23 +48,19 @@ public record RowScorer(
   /** A row that has an invalid cell has probability 0. */
   public Scores score(Binding rows) {
     if (rows.has(INVALID)) {
-      int[] valid =
-          IntStream.range(0, rows.rows()).filter(r -> rows.count(r, INVALID) == 0).toArray();
+      int[] valid = Vectors.where(rows.rows(), r -> rows.count(r, INVALID) == 0);
       Scores some = score(rows.select(valid));
-      double[] all = Vectors.filled(rows.rows(), Double.NEGATIVE_INFINITY);
-      Kind[] kinds = new Kind[all.length];
-      Arrays.fill(kinds, Kind.EXACT);
-      for (int i = 0; i < valid.length; i++) {
-        all[valid[i]] = some.logDensity(i);
-        kinds[valid[i]] = some.kind(i);
-      }
-      return new Scores(all, row -> kinds[row], some.error());
+      int[] at = new int[rows.rows()];
+      Arrays.setAll(at, row -> Arrays.binarySearch(valid, row));
+      double[] all =
+          Vectors.of(at.length, r -> at[r] < 0 ? Double.NEGATIVE_INFINITY : some.logDensity(at[r]));
+      return new Scores(all, r -> at[r] < 0 ? Kind.EXACT : some.kind(at[r]), some.error());
     }
-    noteUnseen(
-        rows,
+    String effect =
         model.scoresUnseenLabels()
-            ? "each has the probability of a new label"
-            : "each scores as rarer than any it has");
+            ? "has the probability of a new label"
+            : "scores as rarer than any it has";
+    noteUnseen(rows, "each " + effect);
     Completions each = completions(rows, this::canScore);
     Scores scores = scoreKnown(each.table());
     return new Scores(
@@ -118,9 +114,8 @@ public record RowScorer(
 
   /** The rows with best guesses in their blanks, and their unseen labels kept. */
   public Binding filled(Binding rows) {
-    return Binding.of(
-        model.schema(),
-        UnseenLabels.fill(rows, conditioning(), known -> guessed(known, rows.absent())));
+    Table filled = UnseenLabels.fill(rows, conditioning(), known -> guessed(known, rows.absent()));
+    return Binding.of(model.schema(), filled);
   }
 
   /** Notes the rows' unseen labels, with their effect. */
@@ -158,14 +153,11 @@ public record RowScorer(
         possible |= own[c] > Double.NEGATIVE_INFINITY;
       }
       if (!possible) {
-        throw new CellException(
-            row,
-            model.schema().names().get(classifier.labelColumn()),
-            "the row is impossible under every class");
+        String label = model.schema().names().get(classifier.labelColumn());
+        throw new CellException(row, label, "the row is impossible under every class");
       }
-      visitor.accept(
-          WeightedValues.ofStates(Particles.shares(own), exact ? Kind.EXACT : Kind.APPROXIMATE),
-          row);
+      Kind kind = exact ? Kind.EXACT : Kind.APPROXIMATE;
+      visitor.accept(WeightedValues.ofStates(Particles.shares(own), kind), row);
     }
   }
 
@@ -190,13 +182,10 @@ public record RowScorer(
       return rows;
     }
     Table guessed = imputer.guess(rows, 0, engine);
-    return informative.isEmpty()
-        ? guessed
-        : Tables.map(
-            guessed,
-            guessed.schema(),
-            (row, i) ->
-                Double.isNaN(rows.get(row, i)) && stays.test(i) ? Double.NaN : guessed.get(row, i));
+    Table.Cells cells =
+        (row, i) ->
+            Double.isNaN(rows.get(row, i)) && stays.test(i) ? Double.NaN : guessed.get(row, i);
+    return informative.isEmpty() ? guessed : Tables.map(guessed, guessed.schema(), cells);
   }
 
   private boolean canScore(Table rows) {

@@ -1,12 +1,13 @@
 package org.neboa.domain.internal.evaluation;
 
-import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Kind;
 import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A known density that no family holds exactly. The first column is standard normal, and each later
@@ -32,9 +33,8 @@ public final class SineChain {
 
   /** The KL divergence to a model, as the mean log-ratio over drawn rows that it has scored. */
   public static Evaluation divergence(Table drawn, Scores scores) {
-    double[] logRatios = new double[drawn.rows()];
-    Arrays.setAll(logRatios, row -> logDensity(drawn.row(row)) - scores.logDensity(row));
-    return new Scores(logRatios, Kind.EXACT).evaluation();
+    IntToDoubleFunction logRatio = row -> logDensity(drawn.row(row)) - scores.logDensity(row);
+    return new Scores(Vectors.of(drawn.rows(), logRatio), Kind.EXACT).evaluation();
   }
 
   private static double logDensity(double[] x) {

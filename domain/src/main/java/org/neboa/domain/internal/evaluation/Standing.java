@@ -9,12 +9,12 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.neboa.api.Difference;
 import org.neboa.api.Evaluation;
 import org.neboa.api.Interval;
 import org.neboa.api.Scores;
 import org.neboa.domain.internal.evaluation.CrossValidation.Tested;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * What a model is ranked by, among models that scored the same rows. Annealing chains can all miss
@@ -52,9 +52,7 @@ public record Standing(
         Lists.transform(seeds, folds -> Lists.transform(folds, Tested::scores));
     IntFunction<Scores> overSeeds =
         fold -> ComparableScores.meanOfEachRow(Lists.transform(scores, own -> own.get(fold)));
-    Evaluation evaluation =
-        ComparableScores.pooled(
-            IntStream.range(0, seeds.get(0).size()).mapToObj(overSeeds).toList());
+    Evaluation evaluation = ComparableScores.pooled(Vectors.list(seeds.get(0).size(), overSeeds));
     List<Tested<T>> fits = seeds.stream().flatMap(List::stream).toList();
     double excess =
         evaluation.interval().isEmpty()
@@ -99,12 +97,9 @@ public record Standing(
 
   /** Such as {@code estimate, -9.10 to -8.70, unreliable, at least -14.20}. */
   public String describeKind() {
+    Optional<Interval> range = evaluation.interval().filter(own -> Double.isFinite(own.low()));
     return evaluation.kind()
-        + evaluation
-            .interval()
-            .filter(range -> Double.isFinite(range.low()))
-            .map(range -> String.format(Locale.ROOT, ", %.2f to %.2f", range.low(), range.high()))
-            .orElse("")
+        + range.map(r -> String.format(Locale.ROOT, ", %.2f to %.2f", r.low(), r.high())).orElse("")
         + (isReliable() ? "" : ", unreliable")
         + (lowerBound.isPresent() ? String.format(Locale.ROOT, ", at least %.2f", proven()) : "");
   }

@@ -8,6 +8,7 @@ import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Estimator;
@@ -38,18 +39,15 @@ public record TrainingRows(Table table, OptionalInt label) {
     }
     notes.accept(
         "Left out the columns that are blank in every row: " + Messages.listed(empty) + ".");
-    return settingAside(
-        given,
-        empty.stream()
-            .map(name -> new Unmodelled(name, Unmodelled.Reason.EMPTY, Optional.empty()))
-            .toList());
+    Function<String, Unmodelled> blank =
+        name -> new Unmodelled(name, Unmodelled.Reason.EMPTY, Optional.empty());
+    return settingAside(given, empty.stream().map(blank).toList());
   }
 
   static Table settingAside(Table rows, List<Unmodelled> columns) {
     Schema rest = rows.schema().settingAside(columns);
-    return rows.selectColumns(
-            rest.names().stream().mapToInt(rows.schema().names()::indexOf).toArray())
-        .alignedTo(rest);
+    int[] kept = rest.names().stream().mapToInt(rows.schema().names()::indexOf).toArray();
+    return rows.selectColumns(kept).alignedTo(rest);
   }
 
   static void requireFewLabels(Table rows, int most, String whose) {

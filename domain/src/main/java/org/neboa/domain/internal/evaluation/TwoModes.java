@@ -2,6 +2,7 @@ package org.neboa.domain.internal.evaluation;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
@@ -9,7 +10,6 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
-import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -39,22 +39,16 @@ public record TwoModes(double coupling, int chains) {
   /** The model, whose samples are every sweep of its chains in turn. */
   public Snapshot snapshot() {
     Array bias = Array.vector(Vectors.filled(UNITS, -2 * coupling));
-    Array weights =
-        Array.of(Shape.of(UNITS, UNITS), Vectors.filled(UNITS * UNITS, 4 * coupling / UNITS));
+    Array weights = Vectors.matrix(UNITS, UNITS, (i, j) -> 4 * coupling / UNITS);
     Settings settings =
         Settings.of("hidden", UNITS).with("chains", chains).with("burn-in", 0).with("thinning", 1);
-    return new Snapshot(
-        "rbm",
-        settings,
-        Schema.binary(UNITS),
-        Named.of("W", weights).with("b", bias).with("c", bias));
+    Named<Array> arrays = Named.of("W", weights).with("b", bias).with("c", bias);
+    return new Snapshot("rbm", settings, Schema.binary(UNITS), arrays);
   }
 
   /** Takes one chain out of such a sample. */
   public Trace trace(Table sample, int chain) {
-    return new Trace(
-        IntStream.range(0, sample.rows() / chains)
-            .mapToObj(sweep -> Arrays.stream(sample.row(sweep * chains + chain)).sum() / UNITS)
-            .toList());
+    IntFunction<Double> ones = t -> Arrays.stream(sample.row(t * chains + chain)).sum() / UNITS;
+    return new Trace(Vectors.list(sample.rows() / chains, ones));
   }
 }

@@ -8,25 +8,21 @@ import java.util.Arrays;
  */
 public enum NearestNeighbours {
   /** The square of the Euclidean distance. */
-  SQUARED {
-    @Override
-    void add(float own, float[] theirs, float[] sums) {
+  SQUARED,
+  /** The Manhattan distance, to which no coordinate adds more than 1. */
+  CAPPED;
+
+  private void add(float own, float[] theirs, float[] sums) {
+    if (this == SQUARED) {
       for (int i = 0; i < sums.length; i++) {
         sums[i] += (theirs[i] - own) * (theirs[i] - own);
       }
-    }
-  },
-  /** The Manhattan distance, to which no coordinate adds more than 1. */
-  CAPPED {
-    @Override
-    void add(float own, float[] theirs, float[] sums) {
+    } else {
       for (int i = 0; i < sums.length; i++) {
         sums[i] += Math.min(1, Math.abs(theirs[i] - own));
       }
     }
-  };
-
-  abstract void add(float own, float[] theirs, float[] sums);
+  }
 
   /**
    * Each point's distance to the k-th nearest of some others, over its coordinates that are not

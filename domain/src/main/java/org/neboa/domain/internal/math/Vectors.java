@@ -1,7 +1,11 @@
 package org.neboa.domain.internal.math;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
@@ -9,7 +13,7 @@ import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
 
-/** Small operations on plain arrays. */
+/** Small operations on plain arrays, and on float64 matrices. */
 public final class Vectors {
   private Vectors() {}
 
@@ -25,6 +29,10 @@ public final class Vectors {
     return values;
   }
 
+  public static <T> List<T> list(int length, IntFunction<T> entry) {
+    return IntStream.range(0, length).mapToObj(entry).toList();
+  }
+
   /** A compensated sum of this many terms. */
   public static double sum(int count, IntToDoubleFunction term) {
     return IntStream.range(0, count).mapToDouble(term).sum();
@@ -38,6 +46,20 @@ public final class Vectors {
   public static Array matrix(int rows, int columns, MatrixEntries entries) {
     Shape shape = Shape.of(rows, columns);
     return Array.of(shape, of(shape.size(), i -> entries.at(i / columns, i % columns)));
+  }
+
+  public static Array ofRows(int count, IntFunction<double[]> row) {
+    double[][] rows = IntStream.range(0, count).mapToObj(row).toArray(double[][]::new);
+    return Array.of(Shape.of(count, rows[0].length), Doubles.concat(rows));
+  }
+
+  public static double[] row(Array matrix, int row) {
+    int width = matrix.shape().extent(1);
+    return of(width, i -> matrix.get(row * width + i));
+  }
+
+  public static Array map(Array array, DoubleUnaryOperator change) {
+    return Array.of(array.shape(), Arrays.stream(array.toDoubles()).map(change).toArray());
   }
 
   /** Where each of some parts starts when they lie end to end, and then their total size. */

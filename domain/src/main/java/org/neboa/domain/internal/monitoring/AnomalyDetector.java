@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.IntStream;
 import org.neboa.api.Anomaly;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.CellException;
@@ -15,6 +14,7 @@ import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.domain.internal.evaluation.RowScorer;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
 /** Scores rows against a fit's {@link Baseline}, and gives the reason for those that stand out. */
@@ -34,7 +34,7 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer) {
       double p = scale.pValue(score);
       found.add(new Anomaly(score, p, p <= rate, Optional.empty(), Optional.empty()));
     }
-    int[] flagged = IntStream.range(0, rows.rows()).filter(r -> found.get(r).flagged()).toArray();
+    int[] flagged = Vectors.where(rows.rows(), r -> found.get(r).flagged());
     Table known = rows.select(flagged).known();
     int[] blamed =
         Arrays.stream(flagged).map(r -> scale.mostSurprising(measures, r).orElse(-1)).toArray();
@@ -56,17 +56,16 @@ public record AnomalyDetector(Baseline baseline, RowScorer scorer) {
     double[] worst = new double[open.length];
     for (int i = 0; i < rows.width() && open.length > 0; i++) {
       int column = i;
-      conditionals(
-          rows.selectRows(open),
-          column,
+      Column own = rows.schema().columns().get(column);
+      ObjIntConsumer<CellDistribution> keepWorst =
           (cell, k) -> {
-            double surprise =
-                surprise(cell, rows.schema().columns().get(column), rows.get(open[k], column));
+            double surprise = surprise(cell, own, rows.get(open[k], column));
             if (surprise > worst[k]) {
               worst[k] = surprise;
               blamed[open[k]] = column;
             }
-          });
+          };
+      conditionals(rows.selectRows(open), column, keepWorst);
     }
   }
 

@@ -1,5 +1,6 @@
 package org.neboa.domain.internal.monitoring;
 
+import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -34,16 +35,16 @@ final class AnomalyScale {
   private final LogSurvival ofScore;
 
   AnomalyScale(OutlierMeasures heldOut) {
+    int n = heldOut.rows();
     this.usualSurprises =
-        IntStream.range(0, heldOut.width())
-            .mapToDouble(i -> LogSurvival.quantile(heldOut.surprisesOf(i), USUAL))
-            .toArray();
-    this.heldOutExcesses = rows(heldOut).mapToDouble(r -> largestExcess(heldOut, r)).toArray();
+        Vectors.of(heldOut.width(), i -> LogSurvival.quantile(heldOut.surprisesOf(i), USUAL));
+    this.heldOutExcesses = Vectors.of(n, r -> largestExcess(heldOut, r));
     this.hasSurprises = Arrays.stream(heldOut.surprises()).anyMatch(nats -> nats > 0);
-    this.ofWhole = new LogSurvival(rows(heldOut).mapToDouble(r -> whole(heldOut, r)).toArray());
+    this.ofWhole = new LogSurvival(Vectors.of(n, r -> whole(heldOut, r)));
     this.distance = new LogSurvival(heldOut.distances());
     this.excess = new LogSurvival(heldOutExcesses);
-    this.heldOutScores = rows(heldOut).mapToDouble(r -> score(heldOut, r)).sorted().toArray();
+    this.heldOutScores =
+        IntStream.range(0, n).mapToDouble(r -> score(heldOut, r)).sorted().toArray();
     this.ofScore = new LogSurvival(heldOutScores);
   }
 
@@ -83,17 +84,10 @@ final class AnomalyScale {
   }
 
   private double largestExcess(OutlierMeasures rows, int r) {
-    return IntStream.range(0, usualSurprises.length)
-        .mapToDouble(i -> excess(rows, r, i))
-        .max()
-        .orElse(0);
+    return Doubles.max(Vectors.of(usualSurprises.length, i -> excess(rows, r, i)));
   }
 
   private double excess(OutlierMeasures rows, int r, int column) {
     return rows.surprise(r, column) - usualSurprises[column];
-  }
-
-  private static IntStream rows(OutlierMeasures rows) {
-    return IntStream.range(0, rows.rows());
   }
 }

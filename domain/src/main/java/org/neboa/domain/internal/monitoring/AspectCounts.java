@@ -12,10 +12,10 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Shift;
 import org.neboa.api.internal.Messages;
+import org.neboa.domain.internal.math.Vectors;
 
 /** One aspect of the rows, counted at the fit and in a batch, and tested for a change. */
 record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram before, Histogram now) {
@@ -48,19 +48,17 @@ record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram befo
       words += "; mean %s, was %s".formatted(shown(own, now.mean()), shown(own, before.mean()));
     }
     // A measure is never blank.
-    List<Shift.Bin> bins =
-        IntStream.range(0, before.bins().count() - (aspect == VALUES ? 0 : 1))
-            .mapToObj(bin -> new Shift.Bin(name(bin), before.share(bin), now.share(bin)))
-            .toList();
-    return new Shift(column.map(Column::name), aspect, pValue, words, bins);
+    int count = before.bins().count() - (aspect == VALUES ? 0 : 1);
+    IntFunction<Shift.Bin> bin = i -> new Shift.Bin(name(i), before.share(i), now.share(i));
+    return new Shift(column.map(Column::name), aspect, pValue, words, Vectors.list(count, bin));
   }
 
   /** Of the share of blanks, and among known cells of each label's, or of that up to each cut. */
   private List<ShareChange> testsOfValues() {
     List<ShareChange> tests = new ArrayList<>();
     tests.add(test("blank", own -> own.rows() - own.known(), Histogram::rows));
-    IntStream.range(0, marks().length + (before.bins().ofLabels() ? 1 : 0))
-        .forEach(bin -> tests.add(test(name(bin), own -> own.at(bin), Histogram::known)));
+    int count = marks().length + (before.bins().ofLabels() ? 1 : 0);
+    tests.addAll(Vectors.list(count, bin -> test(name(bin), own -> own.at(bin), Histogram::known)));
     return tests;
   }
 
@@ -70,7 +68,7 @@ record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram befo
         aspect == ROWS ? "log-density under %s" : "over %s nats of surprise, given the other cells";
     IntFunction<ShareChange> above =
         bin -> test(words.formatted(nats(bin)), own -> own.rows() - own.at(bin), Histogram::rows);
-    return IntStream.range(0, marks().length).mapToObj(above).toList();
+    return Vectors.list(marks().length, above);
   }
 
   private ShareChange test(
@@ -89,9 +87,8 @@ record AspectCounts(Optional<Column> column, Shift.Aspect aspect, Histogram befo
     if (aspect != VALUES) {
       return (aspect == ROWS ? "from " : "up to ") + nats(bin);
     }
-    return ofLabels
-        ? column.orElseThrow().spell(marks()[bin])
-        : upTo(column.orElseThrow(), marks()[bin]);
+    Column own = column.orElseThrow();
+    return ofLabels ? own.spell(marks()[bin]) : upTo(own, marks()[bin]);
   }
 
   /** Whole rows are counted by their losses, but described by their log-densities. */

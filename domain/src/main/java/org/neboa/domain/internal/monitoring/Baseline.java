@@ -132,12 +132,12 @@ public final class Baseline {
   }
 
   OutlierMeasures heldOut() {
-    return heldOut.orElseThrow(
-        () ->
-            new InputException(
-                "this model has no scores of held-out rows to take percentiles or p-values among;"
-                    + " fit it on more rows, without --no-percentiles, and with the orderings that"
-                    + " will score"));
+    if (heldOut.isEmpty()) {
+      throw new InputException(
+          "this model has no scores of held-out rows to take percentiles or p-values among; fit it"
+              + " on more rows, without --no-percentiles, and with the orderings that will score");
+    }
+    return heldOut.get();
   }
 
   List<Histogram> histograms() {

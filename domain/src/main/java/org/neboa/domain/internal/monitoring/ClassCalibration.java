@@ -6,15 +6,17 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import org.hipparchus.util.FastMath;
+import org.neboa.api.CellDistribution;
 import org.neboa.api.Classifier;
 import org.neboa.api.Kind;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.evaluation.HeldOutRows;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Corrects a classifier's confidence. Each class's model errs in its own way, and Bayes' rule takes
@@ -48,23 +50,20 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
         Binding rows = Binding.of(classifier.schema(), part.rows().alignedTo(classifier.schema()));
         int label = classifier.labelColumn();
         int classes = classifier.schema().columns().get(label).states();
-        part.scorer()
-            .conditionals(
-                part.scorer().filled(rows),
-                label,
-                (cell, r) -> {
-                  if (rows.mark(r, label) == Binding.Mark.KNOWN) {
-                    probabilities.add(cell.probabilities(classes));
-                    truth.add((int) rows.all().get(r, label));
-                  }
-                });
+        ObjIntConsumer<CellDistribution> keep =
+            (cell, r) -> {
+              if (rows.mark(r, label) == Binding.Mark.KNOWN) {
+                probabilities.add(cell.probabilities(classes));
+                truth.add((int) rows.all().get(r, label));
+              }
+            };
+        part.scorer().conditionals(part.scorer().filled(rows), label, keep);
       }
     }
     ToDoubleFunction<ClassCalibration> loss =
         tried ->
-            IntStream.range(0, truth.size())
-                .mapToDouble(r -> -Math.log(tried.softened(probabilities.get(r))[truth.get(r)]))
-                .sum();
+            -Vectors.sum(
+                truth.size(), r -> Math.log(tried.softened(probabilities.get(r))[truth.get(r)]));
     ClassCalibration plain = onGrid(List.of(), loss);
     if (loss.applyAsDouble(NONE) - loss.applyAsDouble(plain) <= LEAST_GAIN) {
       return NONE;
@@ -85,7 +84,7 @@ public record ClassCalibration(double slope, double bend, List<Double> offsets) 
               last.offsets.get(c)
                   + Math.log1p(Collections.frequency(truth, c))
                   - Math.log1p(expected.stream().mapToDouble(p -> p[c]).sum());
-      found = IntStream.range(0, found.size()).mapToObj(offset).toList();
+      found = Vectors.list(found.size(), offset);
     }
     return found;
   }

@@ -4,18 +4,20 @@ import static org.neboa.api.Shift.Aspect.RELATIONS;
 import static org.neboa.api.Shift.Aspect.ROWS;
 import static org.neboa.api.Shift.Aspect.VALUES;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Shift;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.domain.internal.evaluation.RowScorer;
 import org.neboa.domain.internal.math.Binning;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A batch's counts beside a {@link Baseline}'s: of each column, of each column's surprise, and of
@@ -62,13 +64,12 @@ public record DriftCounts(List<AspectCounts> aspects) {
   }
 
   public DriftCounts plus(DriftCounts other) {
-    if (aspects.size() != other.aspects.size()
-        || !Streams.zip(aspects.stream(), other.aspects.stream(), AspectCounts::hasBinsOf)
-            .allMatch(same -> same)) {
+    int n = aspects.size();
+    if (n != other.aspects.size()
+        || !IntStream.range(0, n).allMatch(i -> aspects.get(i).hasBinsOf(other.aspects.get(i)))) {
       throw new InputException("only the drifts of one model can be joined");
     }
-    return new DriftCounts(
-        Streams.zip(aspects.stream(), other.aspects.stream(), AspectCounts::plus).toList());
+    return new DriftCounts(Vectors.list(n, i -> aspects.get(i).plus(other.aspects.get(i))));
   }
 
   public long rows() {
@@ -78,10 +79,8 @@ public record DriftCounts(List<AspectCounts> aspects) {
   /** Every aspect, the most changed first, with Holm's allowance for their number. */
   public List<Shift> shifts() {
     List<AspectCounts.Change> sorted =
-        aspects.stream()
-            .map(AspectCounts::strongest)
-            .sorted(Comparator.comparingDouble(AspectCounts.Change::logP))
-            .toList();
+        new ArrayList<>(Lists.transform(aspects, AspectCounts::strongest));
+    sorted.sort(Comparator.comparingDouble(AspectCounts.Change::logP));
     List<Shift> all = new ArrayList<>();
     double p = 0;
     for (AspectCounts.Change own : sorted) {

@@ -15,6 +15,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.codecs.ValueCounts;
 import org.neboa.domain.internal.math.Binning;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Counts of one column or measure in fixed bins.
@@ -128,9 +129,8 @@ record Histogram(Binning bins, long[] counts, double sum) {
 
   private static double[] commonest(DoubleStream cells, IntPredicate mayBeNamed) {
     ValueCounts labels = new ValueCounts(cells.filter(state -> mayBeNamed.test((int) state)));
-    return Arrays.stream(labels.commonest(MOST_LABELS, 1))
-        .mapToDouble(i -> labels.values[i])
-        .toArray();
+    int[] kept = labels.commonest(MOST_LABELS, 1);
+    return Vectors.of(kept.length, i -> labels.values[kept[i]]);
   }
 
   /** Some quantiles and both ends. A value that fills several of them gets a bin to itself. */

@@ -1,7 +1,7 @@
 package org.neboa.domain.internal.monitoring;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Puts any measure on one scale: minus the log of the share of held-out rows that reach a value. It
@@ -21,11 +21,8 @@ final class LogSurvival {
   LogSurvival(double[] heldOut) {
     double[] finite = Arrays.stream(heldOut).filter(Double::isFinite).toArray();
     double[] all =
-        Arrays.stream(SHARES)
-            .map(share -> finite.length == 0 ? 0 : quantile(finite, 1 - share))
-            .toArray();
-    int[] kept =
-        IntStream.range(0, all.length).filter(i -> i == 0 || all[i] > all[i - 1] + TIE).toArray();
+        Vectors.of(SHARES.length, i -> finite.length == 0 ? 0 : quantile(finite, 1 - SHARES[i]));
+    int[] kept = Vectors.where(all.length, i -> i == 0 || all[i] > all[i - 1] + TIE);
     this.knots = Arrays.stream(kept).mapToDouble(i -> all[i]).toArray();
     this.rarities = Arrays.stream(kept).mapToDouble(i -> -Math.log(SHARES[i])).toArray();
   }

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Explainer;
@@ -16,6 +15,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.evaluation.RowScorer;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Three measures of how unusual some rows are to a model. In each, higher is more so.
@@ -66,16 +66,15 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
       return Optional.empty();
     }
     double[] losses = Arrays.stream(saved.get(SCORES).toDoubles()).map(log -> -log).toArray();
-    BiFunction<String, Integer, double[]> measure =
-        (name, each) -> {
-          Baseline.requireIntact(
-              !saved.has(name) || saved.get(name).shape().size() == (long) losses.length * each);
-          return saved.has(name)
-              ? saved.get(name).toDoubles()
-              : new double[Shape.of(losses.length, each).size()];
-        };
-    return Optional.of(
-        new OutlierMeasures(losses, measure.apply(DISTANCES, 1), measure.apply(SURPRISES, width)));
+    double[] distances = measure(saved, DISTANCES, losses.length, 1);
+    double[] surprises = measure(saved, SURPRISES, losses.length, width);
+    return Optional.of(new OutlierMeasures(losses, distances, surprises));
+  }
+
+  private static double[] measure(Named<Array> saved, String name, int rows, int each) {
+    Baseline.requireIntact(
+        !saved.has(name) || saved.get(name).shape().size() == (long) rows * each);
+    return saved.has(name) ? saved.get(name).toDoubles() : new double[Shape.of(rows, each).size()];
   }
 
   /**
@@ -114,6 +113,6 @@ record OutlierMeasures(double[] losses, double[] distances, double[] surprises) 
   }
 
   double[] surprisesOf(int column) {
-    return IntStream.range(0, rows()).mapToDouble(row -> surprise(row, column)).toArray();
+    return Vectors.of(rows(), row -> surprise(row, column));
   }
 }

@@ -1,7 +1,6 @@
 package org.neboa.domain.internal.monitoring;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.Column;
 import org.neboa.api.Model;
@@ -84,8 +83,9 @@ record SampledNeighbours(Array scales, Array points) {
     }
     int D = rows.width();
     float[][] columns = new float[D][DRAWN];
-    IntStream.range(0, DRAWN * D)
-        .forEach(cell -> columns[cell % D][cell / D] = (float) points.get(cell));
+    for (int cell = 0; cell < DRAWN * D; cell++) {
+      columns[cell % D][cell / D] = (float) points.get(cell);
+    }
     double[] squares =
         NearestNeighbours.SQUARED.distances(standardised(rows, scales, 1e15), columns, RANK, false);
     return Arrays.stream(squares).map(Math::sqrt).toArray();

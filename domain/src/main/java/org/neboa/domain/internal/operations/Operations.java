@@ -2,7 +2,6 @@ package org.neboa.domain.internal.operations;
 
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.neboa.api.Divergence;
 import org.neboa.api.Family;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
@@ -13,7 +12,6 @@ import org.neboa.api.network.Answer;
 import org.neboa.api.network.Network;
 import org.neboa.api.network.Query;
 import org.neboa.api.tensor.Engine;
-import org.neboa.domain.internal.evaluation.InformationMeasures;
 import org.neboa.domain.internal.families.bayesnet.BayesNet;
 import org.neboa.domain.internal.families.markovnet.MarkovNet;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
@@ -56,10 +54,5 @@ public final class Operations {
       Supplier<Engine> engine,
       Progress progress) {
     return Inference.answer(network, query, seed, Workers.of(threads), engine, progress);
-  }
-
-  /** Means under p: exact for up to 65,536 possible rows, else from this many samples. */
-  public static Divergence divergence(Model p, Model q, int samples, long seed, Engine engine) {
-    return new InformationMeasures(p, samples, seed, engine).against(q);
   }
 }

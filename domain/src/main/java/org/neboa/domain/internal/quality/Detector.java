@@ -34,19 +34,17 @@ final class Detector {
     Table all = real.followedBy(other);
     byte[][] features =
         IntStream.range(0, all.width()).mapToObj(i -> feature(all, i)).toArray(byte[][]::new);
-    double[] isOther = new double[all.rows()];
-    Arrays.fill(isOther, real.rows(), all.rows(), 1);
+    double[] isOther = Vectors.of(all.rows(), row -> row < real.rows() ? 0 : 1);
     // With a subject's rows in two folds, the trees would recognise the subject.
     int[] foldOf = new int[all.rows()];
     Arrays.setAll(foldOf, row -> (int) (Math.abs(all.fingerprints().subject(row)) % FOLDS));
     double total = 0;
     for (int fold = 0; fold < FOLDS; fold++) {
       int held = fold;
-      int[] fitted = IntStream.range(0, all.rows()).filter(row -> foldOf[row] != held).toArray();
+      int[] fitted = Vectors.where(all.rows(), row -> foldOf[row] != held);
       int[] tested = RowGroups.members(foldOf, fold);
-      TreeLearner.Limits limits =
-          new TreeLearner.Limits(
-              DEPTH, Math.min(LEAF_ROWS, 1 + fitted.length / 8), 0, FEATURE_SHARE);
+      int leafRows = Math.min(LEAF_ROWS, 1 + fitted.length / 8);
+      TreeLearner.Limits limits = new TreeLearner.Limits(DEPTH, leafRows, 0, FEATURE_SHARE);
       BoostedTrees.Schedule schedule = new BoostedTrees.Schedule(TREES, RATE, limits);
       double[] scores =
           BoostedTrees.fit(features, isOther, fitted, schedule, randomness.branch(fold))

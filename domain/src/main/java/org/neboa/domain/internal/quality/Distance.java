@@ -1,11 +1,11 @@
 package org.neboa.domain.internal.quality;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.hipparchus.stat.inference.KolmogorovSmirnovTest;
 import org.neboa.api.Column;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.math.Binning;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A distance from 0 to 1 between two samples' distributions.
@@ -21,8 +21,7 @@ record Distance(double value, double bias) {
     if (column.isNumeric()) {
       return new Distance(new KolmogorovSmirnovTest().kolmogorovSmirnovStatistic(a, b), 0);
     }
-    Binning labels =
-        new Binning(true, IntStream.range(0, column.states()).asDoubleStream().toArray());
+    Binning labels = new Binning(true, Vectors.of(column.states(), state -> state));
     return totalVariation(labels.counts(a), labels.counts(b));
   }
 

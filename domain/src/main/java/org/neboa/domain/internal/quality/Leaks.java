@@ -7,7 +7,6 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +17,7 @@ import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.domain.internal.codecs.ValueCounts;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Looks in each column, withheld or not, for copies of rare values: those that so few training
@@ -96,8 +96,7 @@ record Leaks(MatchedTables tables, Table strangers, int subjects) {
   }
 
   private static double[] withheld(Table rows, String name) {
-    IntToDoubleFunction cells =
-        rows.fingerprints().withheld().getOrDefault(name, row -> Double.NaN);
-    return IntStream.range(0, rows.rows()).mapToDouble(cells).toArray();
+    return Vectors.of(
+        rows.rows(), rows.fingerprints().withheld().getOrDefault(name, r -> Double.NaN));
   }
 }

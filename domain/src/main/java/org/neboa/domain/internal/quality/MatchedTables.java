@@ -13,7 +13,6 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.InputException;
@@ -48,11 +47,9 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
     for (int i = 0; i < original.width(); i++) {
       if (inHeldOut[i] != Matching.ABSENT && inSynthetic[i] != Matching.ABSENT) {
         Codes codes = new Codes(original.columns().get(i), number);
+        IntToDoubleFunction own = codes.of(train, i);
         cells.add(
-            List.of(
-                codes.of(train, i),
-                codes.of(heldOut, inHeldOut[i]),
-                codes.of(synthetic, inSynthetic[i])));
+            List.of(own, codes.of(heldOut, inHeldOut[i]), codes.of(synthetic, inSynthetic[i])));
         columns.add(codes.column());
       }
     }
@@ -151,7 +148,7 @@ public record MatchedTables(Schema original, Table train, Table heldOut, Table s
       }
       double[] values =
           own.hasStates()
-              ? IntStream.range(0, own.states()).asDoubleStream().toArray()
+              ? Vectors.of(own.states(), state -> state)
               : new ValueCounts(table.known(index)).values;
       double[] codes = Arrays.stream(values).map(value -> code(own.spell(value))).toArray();
       return row -> {

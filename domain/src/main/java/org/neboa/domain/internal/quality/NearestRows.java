@@ -1,13 +1,14 @@
 package org.neboa.domain.internal.quality;
 
+import static org.neboa.domain.internal.math.NearestNeighbours.CAPPED;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.codecs.ValueCounts;
-import org.neboa.domain.internal.math.NearestNeighbours;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -43,7 +44,7 @@ final class NearestRows {
   }
 
   private static List<DoubleUnaryOperator> scale(Table rows) {
-    return IntStream.range(0, rows.width()).mapToObj(i -> ranks(rows.known(i))).toList();
+    return Vectors.list(rows.width(), i -> ranks(rows.known(i)));
   }
 
   /** The share of cells below a number, plus half the share equal to it; linear between cells. */
@@ -82,10 +83,9 @@ final class NearestRows {
 
   /** The share of rows that are nearer to the training set. A tie counts as half. */
   static double nearer(List<Distances> rows) {
-    return rows.stream()
-        .mapToDouble(row -> (1 + Math.signum(row.toHeldOut() - row.toTraining())) / 2)
-        .average()
-        .orElseThrow();
+    ToDoubleFunction<Distances> nearer =
+        row -> (1 + Math.signum(row.toHeldOut - row.toTraining)) / 2;
+    return rows.stream().mapToDouble(nearer).average().orElseThrow();
   }
 
   /** The share of rows that are nearer to a training row than 95% of the held-out rows are. */
@@ -96,19 +96,14 @@ final class NearestRows {
   }
 
   private List<Distances> distances(Table rows, boolean areHeldOut) {
-    double[] toAll = nearest(rows, train, trainingScale, false);
+    double[] toAll =
+        CAPPED.distances(points(rows, trainingScale), points(train, trainingScale), 1, false);
+    float[][] own = points(rows, realScale);
     // The training set loses a row too, so that the two stay the same size.
-    double[] toTrain = nearest(rows, train.head(setSize()), realScale, areHeldOut);
-    double[] toHeldOut = nearest(rows, heldOut, realScale, areHeldOut);
-    return IntStream.range(0, rows.rows())
-        .mapToObj(i -> new Distances(toAll[i], toTrain[i], toHeldOut[i]))
-        .toList();
-  }
-
-  private static double[] nearest(
-      Table rows, Table among, List<DoubleUnaryOperator> scale, boolean skipsSameIndex) {
-    return NearestNeighbours.CAPPED.distances(
-        points(rows, scale), points(among, scale), 1, skipsSameIndex);
+    double[] toTrain =
+        CAPPED.distances(own, points(train.head(setSize()), realScale), 1, areHeldOut);
+    double[] toHeldOut = CAPPED.distances(own, points(heldOut, realScale), 1, areHeldOut);
+    return Vectors.list(rows.rows(), i -> new Distances(toAll[i], toTrain[i], toHeldOut[i]));
   }
 
   /** Codes and blanks lie at least 1 apart, so one capped difference serves every kind of cell. */

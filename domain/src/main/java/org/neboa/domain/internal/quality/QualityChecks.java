@@ -8,9 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.IntPredicate;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hipparchus.stat.StatUtils;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
@@ -19,6 +20,8 @@ import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.codecs.ValueCounts;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /** Runs every check, each on as many rows as its cost allows. */
 public final class QualityChecks {
@@ -55,7 +58,7 @@ public final class QualityChecks {
 
   private final List<String> cautions = new ArrayList<>();
 
-  private QualityChecks(MatchedTables tables, long seed) {
+  public QualityChecks(MatchedTables tables, long seed) {
     this.tables = tables;
     randomness = Randomness.of(seed).branch("quality");
     width = tables.train().width();
@@ -71,15 +74,6 @@ public final class QualityChecks {
         heldOut.fingerprints().subjects().isEmpty() ? yardstick.rows() : effectiveRows(heldOut);
   }
 
-  /** The function gives the chance that a withheld column's stand-in is one given real value. */
-  public static QualityFindings run(
-      MatchedTables tables,
-      ToDoubleFunction<Unmodelled> chanceOfEach,
-      long seed,
-      Progress progress) {
-    return new QualityChecks(tables, seed).all(chanceOfEach, progress);
-  }
-
   /** Rows in random order, so that the first of them are a smaller sample. */
   private Table sample(Table rows, String role) {
     if (rows.rows() < FEWEST_ROWS) {
@@ -91,10 +85,10 @@ public final class QualityChecks {
   }
 
   private static Table withoutSubjectsOf(Table other, Table rows) {
-    IntStream others = IntStream.range(0, other.rows());
-    double[] known = new ValueCounts(others.mapToDouble(other.fingerprints()::knownSubject)).values;
-    IntPredicate isNew = row -> Arrays.binarySearch(known, rows.fingerprints().subject(row)) < 0;
-    return rows.selectRows(IntStream.range(0, rows.rows()).filter(isNew).toArray());
+    double[] subjects = Vectors.of(other.rows(), other.fingerprints()::knownSubject);
+    double[] known = new ValueCounts(Arrays.stream(subjects)).values;
+    return RowGroups.where(
+        rows, r -> Arrays.binarySearch(known, rows.fingerprints().subject(r)) < 0);
   }
 
   /** How many independent rows would vary as much, if a subject's rows are alike (Kish 1965). */
@@ -104,7 +98,8 @@ public final class QualityChecks {
     return (int) Math.round(Math.pow(rows.rows(), 2) / StatUtils.sumSq(subjects.counts));
   }
 
-  private QualityFindings all(ToDoubleFunction<Unmodelled> chanceOfEach, Progress progress) {
+  /** The function gives the chance that a withheld column's stand-in is one given real value. */
+  public QualityFindings run(ToDoubleFunction<Unmodelled> chanceOfEach, Progress progress) {
     noteUnchecked("Columns that are not in all three tables were not checked", tables.leftOut());
     Leaks leaks = new Leaks(tables, strangers, trainSubjects);
     noteUnchecked(
@@ -120,8 +115,8 @@ public final class QualityChecks {
     }
     Finding copies = copies();
     Map<String, Set<String>> faults = new HashMap<>();
-    List<Finding> invalid = IntStream.range(0, width).mapToObj(i -> invalid(i, faults)).toList();
-    List<Finding> columns = IntStream.range(0, width).mapToObj(this::column).toList();
+    List<Finding> invalid = Vectors.list(width, i -> invalid(i, faults));
+    List<Finding> columns = Vectors.list(width, this::column);
     List<Finding> pairs = pairs();
     Finding detector = detector(progress);
 
@@ -185,8 +180,8 @@ public final class QualityChecks {
 
   private Finding column(int column) {
     Distance drawn = Distance.ofColumn(train, synthetic, column);
-    return distances(
-        List.of(name(column)), drawn, Distance.ofColumn(train, heldOut, column), width);
+    Distance real = Distance.ofColumn(train, heldOut, column);
+    return distances(List.of(name(column)), drawn, real, width);
   }
 
   private List<Finding> pairs() {
@@ -197,20 +192,16 @@ public final class QualityChecks {
           "Pairs were checked among only %s of the %s columns.".formatted(chosen.length, width));
     }
     List<ColumnBins> bins = Arrays.stream(chosen).mapToObj(i -> new ColumnBins(train, i)).toList();
-    List<int[][]> binned = new ArrayList<>();
-    for (Table rows : List.of(train, synthetic, heldOut)) {
-      binned.add(
-          IntStream.range(0, chosen.length)
-              .mapToObj(i -> bins.get(i).of(rows.column(chosen[i])))
-              .toArray(int[][]::new));
-    }
+    Function<Table, List<int[]>> binned =
+        rows -> Vectors.list(chosen.length, i -> bins.get(i).of(rows.column(chosen[i])));
+    List<List<int[]>> all = Stream.of(train, synthetic, heldOut).map(binned).toList();
     int count = chosen.length * (chosen.length - 1) / 2;
     List<Finding> pairs = new ArrayList<>();
     for (int i = 0; i < chosen.length; i++) {
       for (int j = i + 1; j < chosen.length; j++) {
         List<long[]> counts = new ArrayList<>();
-        for (int[][] rows : binned) {
-          counts.add(ColumnBins.pairCounts(bins.get(i), rows[i], bins.get(j), rows[j]));
+        for (List<int[]> rows : all) {
+          counts.add(ColumnBins.pairCounts(bins.get(i), rows.get(i), bins.get(j), rows.get(j)));
         }
         Distance drawn = Distance.totalVariation(counts.get(0), counts.get(1));
         Distance real = Distance.totalVariation(counts.get(0), counts.get(2));

@@ -73,13 +73,11 @@ public record QualityFindings(
   }
 
   private String copying() {
+    long count = Math.round(copies.synthetic() * syntheticRows);
     String counted =
         "%s of %s are exact copies (%s, against %s of held-out rows)"
             .formatted(
-                Math.round(copies.synthetic() * syntheticRows),
-                syntheticRows,
-                percent(copies.synthetic()),
-                percent(copies.heldOut()));
+                count, syntheticRows, percent(copies.synthetic()), percent(copies.heldOut()));
     if (copies.fails()) {
       return "They repeat training rows: " + counted + ".";
     }

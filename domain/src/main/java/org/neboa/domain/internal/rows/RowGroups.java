@@ -14,11 +14,13 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Fingerprints;
+import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -32,7 +34,7 @@ public final class RowGroups {
   private RowGroups() {}
 
   public static int[] members(int[] groupOfRow, int group) {
-    return IntStream.range(0, groupOfRow.length).filter(row -> groupOfRow[row] == group).toArray();
+    return Vectors.where(groupOfRow.length, row -> groupOfRow[row] == group);
   }
 
   /** A group for each pattern of blanks, numbered as they first come. */
@@ -41,6 +43,15 @@ public final class RowGroups {
     return IntStream.range(0, rows.rows())
         .map(row -> patterns.computeIfAbsent(blanks(rows.row(row)), pattern -> patterns.size()))
         .toArray();
+  }
+
+  /** A table of the rows that a function gives for each index. */
+  public static Table generated(Schema schema, int count, IntFunction<double[]> row) {
+    Table.Builder result = new Table.Builder(schema, count);
+    for (int r = 0; r < count; r++) {
+      result.add(row.apply(r));
+    }
+    return result.build();
   }
 
   /** The rows, each as a function leaves it that is given its index too. */
@@ -52,6 +63,11 @@ public final class RowGroups {
       result.add(row);
     }
     return result.build();
+  }
+
+  /** The rows whose indices pass a test. */
+  public static Table where(Table rows, IntPredicate test) {
+    return rows.selectRows(Vectors.where(rows.rows(), test));
   }
 
   /** The rows with one value all down a column. */
@@ -84,9 +100,7 @@ public final class RowGroups {
         throw new CellException(members[fault.row()], fault.column(), fault.problem());
       }
     }
-    Table.Builder result = new Table.Builder(rows.schema(), rows.rows());
-    Arrays.stream(changed).forEach(result::add);
-    return result.build();
+    return generated(rows.schema(), rows.rows(), row -> changed[row]);
   }
 
   /** A number for each row, worked out for each group's rows together. */
@@ -110,9 +124,9 @@ public final class RowGroups {
     // Rows of bits repeat by chance, and the benchmarks' published figures count on that.
     if (!rows.schema().allAre(Column.Type.BINARY) && Arrays.stream(keys).anyMatch(key -> key < 0)) {
       for (int[] copies : copies(rows)) {
-        Arrays.stream(copies)
-            .filter(row -> keys[row] < 0)
-            .forEach(row -> keys[row] = -1.0 - copies[0]);
+        for (int row : copies) {
+          keys[row] = keys[row] < 0 ? -1.0 - copies[0] : keys[row];
+        }
       }
     }
     List<int[]> groups = by(keys.length, row -> keys[row]);
@@ -134,14 +148,12 @@ public final class RowGroups {
         expected[g] *= counts.count(rows.get(few.get(g)[0], i)) / (double) rows.rows();
       }
     }
-    return IntStream.range(0, few.size())
-        .filter(g -> 2 * expected[g] <= few.get(g).length)
-        .mapToObj(few::get)
-        .toList();
+    int[] unlikely = Vectors.where(few.size(), g -> 2 * expected[g] <= few.get(g).length);
+    return Arrays.stream(unlikely).mapToObj(few::get).toList();
   }
 
   /** The rows that share each key, in the order of their first. */
-  private static List<int[]> by(int rows, IntFunction<?> key) {
+  public static List<int[]> by(int rows, IntFunction<?> key) {
     Map<Object, List<Integer>> members = new LinkedHashMap<>();
     for (int row = 0; row < rows; row++) {
       members.computeIfAbsent(key.apply(row), first -> new ArrayList<>(1)).add(row);

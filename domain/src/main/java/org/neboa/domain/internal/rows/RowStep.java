@@ -12,16 +12,10 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 
 /** A step from a batch of rows to one tensor, whose first axis is the rows. */
-public final class RowStep implements Step {
+public record RowStep(BiFunction<Named<Tensor>, Named<Tensor>, Tensor> result) implements Step {
   /** Computes that tensor with random numbers. */
   public interface Drawing {
     Tensor of(Named<Tensor> p, Tensor rows, Draws draws);
-  }
-
-  private final BiFunction<Named<Tensor>, Named<Tensor>, Tensor> result;
-
-  private RowStep(BiFunction<Named<Tensor>, Named<Tensor>, Tensor> result) {
-    this.result = result;
   }
 
   /** From the weights and the rows. */
@@ -47,10 +41,9 @@ public final class RowStep implements Step {
   public Function<Batches.Batch, Array> with(Named<Array> weights, long seed, Engine engine) {
     Randomness randomness = Randomness.of(seed).branch("sample");
     return batch -> {
-      Array own = randomness.branch(batch.index()).seed();
-      return engine
-          .run(weights, this, Named.of("rows", batch.rows()).with("seed", own))
-          .get("result");
+      Named<Array> inputs =
+          Named.of("rows", batch.rows()).with("seed", randomness.branch(batch.index()).seed());
+      return engine.run(weights, this, inputs).get("result");
     };
   }
 

@@ -14,10 +14,10 @@ import org.neboa.api.Progress;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
-import org.neboa.domain.internal.rows.RowSamples;
 
 /**
  * The loop of expectation-maximisation: several starts, each run until it converges, and the best
@@ -76,8 +76,8 @@ public record EmLoop(Settings settings, FitContext context) {
     Function<Randomness, Named<Array>> first =
         context.start().isPresent() ? randomness -> context.start().get().arrays() : start;
     int restarts = context.start().isPresent() ? 1 : settings.get(RESTARTS);
-    try (Progress.Task task =
-        context.progress().begin("EM", (long) restarts * settings.get(EPOCHS))) {
+    Progress progress = context.progress();
+    try (Progress.Task task = progress.begin("EM", (long) restarts * settings.get(EPOCHS))) {
       for (int restart = 1; restart <= restarts; restart++) {
         Converged converged = converge(restart, first, iterate, task);
         double own = score.applyAsDouble(converged.parameters());
@@ -85,15 +85,15 @@ public record EmLoop(Settings settings, FitContext context) {
           best = converged;
           bestScore = own;
         }
-        if (context.progress().wantsToStop()) {
+        if (progress.wantsToStop()) {
           restarts = restart;
         }
       }
     }
     String rows = context.validation().isPresent() ? "validation" : "training";
     String loss = String.format(Locale.ROOT, "%s loss %.3f", rows, -bestScore);
-    context.progress().note("Kept the best of " + restarts + ", with " + loss + ".");
-    return best.reported(context.progress());
+    progress.note("Kept the best of " + restarts + ", with " + loss + ".");
+    return best.reported(progress);
   }
 
   /**
@@ -106,7 +106,7 @@ public record EmLoop(Settings settings, FitContext context) {
     }
     context.progress().note("Starting from a fit to a sample of " + Table.SAMPLE_ROWS + " rows.");
     FitContext ofSample = context.withCheckpoints(context.checkpoints().within("sample"));
-    Model first = fit.to(settings, RowSamples.bounded(rows), ofSample);
+    Model first = fit.to(settings, Tables.bounded(rows), ofSample);
     return context.progress().wantsToStop()
         ? first
         : fit.to(first.snapshot().settings(), rows, context.withStart(first.snapshot()));
@@ -124,16 +124,15 @@ public record EmLoop(Settings settings, FitContext context) {
     Checkpoints checkpoints = context.checkpoints().within("start-" + restart);
     Named<Array> saved = checkpoints.saved();
     boolean fresh = saved.names().isEmpty();
-    Named<Array> parameters =
-        fresh
-            ? start.apply(Randomness.of(context.seed()).branch("start").branch(restart))
-            : saved.under("parameters/");
+    Randomness own = Randomness.of(context.seed()).branch("start").branch(restart);
+    Named<Array> parameters = fresh ? start.apply(own) : saved.under("parameters/");
     List<Double> losses =
         new ArrayList<>(fresh ? List.of() : Doubles.asList(saved.get("losses").toDoubles()));
-    int done = losses.size();
+    int first = losses.size();
+    int done = first;
     double logLikelihood = fresh ? Double.NEGATIVE_INFINITY : -losses.get(done - 1);
     double gain = fresh ? Double.POSITIVE_INFINITY : saved.get("gain").get(0);
-    int first = done;
+
     while (done < settings.get(EPOCHS) && (done < 2 || gain > settings.get(TOLERANCE))) {
       Iteration next = iterate.from(parameters);
       parameters = next.parameters();
@@ -142,14 +141,12 @@ public record EmLoop(Settings settings, FitContext context) {
       logLikelihood = next.logLikelihood();
       done++;
       losses.add(-logLikelihood);
-      Named<Array> course =
-          Named.of("losses", Array.vector(Doubles.toArray(losses)))
-              .with("gain", Array.vector(gain));
-      checkpoints.save(parameters.prefixed("parameters/").with(course));
+      Named<Array> state =
+          parameters.prefixed("parameters/").with("losses", Array.vector(Doubles.toArray(losses)));
+      checkpoints.save(state.with("gain", Array.vector(gain)));
       task.advance(1);
-      task.milestone(
-          String.format(
-              Locale.ROOT, "start %d, iteration %d: loss %.3f", restart, done, -logLikelihood));
+      String loss = String.format(Locale.ROOT, "loss %.3f", -logLikelihood);
+      task.milestone("start " + restart + ", iteration " + done + ": " + loss);
       if (context.progress().wantsToStop()) {
         break;
       }

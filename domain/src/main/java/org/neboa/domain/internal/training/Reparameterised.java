@@ -23,13 +23,10 @@ public record Reparameterised(Objective objective, UnaryOperator<Named<Tensor>> 
       Named<Tensor> start =
           learned.mapNamed((name, like) -> Tensor.constant(model.get(name).cast(like.type())));
       Named<Tensor> moved = toModel.apply(start);
-      return toModel
-          .apply(learned)
-          .mapNamed(
-              (name, value) ->
-                  value.equals(learned.get(name))
-                      ? value
-                      : value.plus(start.get(name).minus(moved.get(name))));
+      Named<Tensor> now = toModel.apply(learned);
+      Named<Tensor> changed = now.only(name -> !now.get(name).equals(learned.get(name)));
+      return now.with(
+          changed.mapNamed((name, own) -> own.plus(start.get(name).minus(moved.get(name)))));
     };
   }
 

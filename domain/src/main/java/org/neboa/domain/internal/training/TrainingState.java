@@ -21,9 +21,8 @@ public record TrainingState(
   }
 
   public Named<Array> toArrays() {
-    return state
-        .prefixed("state/")
-        .with(best.prefixed("best/"))
+    Named<Array> arrays = state.prefixed("state/").with(best.prefixed("best/"));
+    return arrays
         .with("training", Array.vector(Doubles.toArray(training)))
         .with("validation", Array.vector(Doubles.toArray(validation)));
   }
@@ -43,14 +42,11 @@ public record TrainingState(
   /** After an epoch that ended in a state, whose weights have this validation loss. */
   public TrainingState next(
       Named<Array> now, Named<Array> weights, double trainingLoss, double loss) {
-    return new TrainingState(
-        now,
-        loss < bestLoss() ? weights : best,
-        followed(training, trainingLoss),
-        followed(validation, loss));
+    Named<Array> kept = loss < bestLoss() ? weights : best;
+    return new TrainingState(now, kept, plus(training, trainingLoss), plus(validation, loss));
   }
 
-  private static List<Double> followed(List<Double> losses, double loss) {
+  private static List<Double> plus(List<Double> losses, double loss) {
     return Stream.concat(losses.stream(), Stream.of(loss)).toList();
   }
 }

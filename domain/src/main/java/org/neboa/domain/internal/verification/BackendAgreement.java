@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
@@ -27,6 +26,7 @@ import org.neboa.domain.Gradients;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.TrainedModel;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.verification.Soundness.Finding;
 
 /** One family on one table, computed by each backend and compared with the first's results. */
@@ -145,7 +145,7 @@ public record BackendAgreement(Family family, Settings settings, Table rows, lon
 
   private Named<Array> gradients(TrainedModel model, DType type, Engine engine) {
     Objective objective = model.objective();
-    int[] first = IntStream.range(0, Math.min(SCORED_ROWS, rows.rows())).toArray();
+    int[] first = Vectors.range(Math.min(SCORED_ROWS, rows.rows()));
     Array batch = objective.encode(family.reads(rows, settings), first, type);
     Step step =
         (p, in) -> {

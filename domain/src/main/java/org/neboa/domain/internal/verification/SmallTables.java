@@ -10,6 +10,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /** Small tables with dependent columns, for families to be verified on. */
 public final class SmallTables {
@@ -42,10 +43,11 @@ public final class SmallTables {
   }
 
   private static Named<Table> tables(int bits, int reals, Schema mixed, long seed) {
+    Randomness random = Randomness.of(seed).branch("verify");
     return Named.of("bits", Schema.binary(bits))
         .with("reals", Schema.real(reals))
         .with("mixed", mixed)
-        .map(schema -> table(schema, Randomness.of(seed).branch("verify")));
+        .map(schema -> RowGroups.generated(schema, ROWS, r -> row(schema, random.branch(r))));
   }
 
   private static Named<Table> readable(Family family, Settings settings, Named<Table> all) {
@@ -62,22 +64,18 @@ public final class SmallTables {
   }
 
   /** A chain of correlated normals, each rounded as its column needs. */
-  private static Table table(Schema schema, Randomness randomness) {
-    Table.Builder rows = new Table.Builder(schema, ROWS);
-    for (int r = 0; r < ROWS; r++) {
-      double[] row = randomness.branch(r).normals(schema.width());
-      Arrays.parallelPrefix(row, (before, noise) -> 0.8 * before + 0.6 * noise);
-      Arrays.setAll(
-          row,
-          i ->
-              switch (schema.columns().get(i).type()) {
-                case REAL -> row[i];
-                case INTEGER -> Math.rint(3 * row[i]);
-                case CATEGORICAL -> 1 + Math.signum(Math.rint(row[i]));
-                case BINARY -> row[i] > 0 ? 1 : 0;
-              });
-      rows.add(row);
+  private static double[] row(Schema schema, Randomness randomness) {
+    double[] row = randomness.normals(schema.width());
+    Arrays.parallelPrefix(row, (before, noise) -> 0.8 * before + 0.6 * noise);
+    for (int i = 0; i < row.length; i++) {
+      row[i] =
+          switch (schema.columns().get(i).type()) {
+            case REAL -> row[i];
+            case INTEGER -> Math.rint(3 * row[i]);
+            case CATEGORICAL -> 1 + Math.signum(Math.rint(row[i]));
+            case BINARY -> row[i] > 0 ? 1 : 0;
+          };
     }
-    return rows.build();
+    return row;
   }
 }

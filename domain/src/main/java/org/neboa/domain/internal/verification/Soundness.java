@@ -5,12 +5,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.Autoregressive;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
+import org.neboa.api.Interval;
 import org.neboa.api.Kind;
 import org.neboa.api.Model;
 import org.neboa.api.Scores;
@@ -20,6 +22,8 @@ import org.neboa.api.internal.Messages;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.frameworks.autoregressive.Causality;
+import org.neboa.domain.internal.math.Vectors;
+import org.neboa.domain.internal.rows.RowGroups;
 
 /**
  * Whether a family's scores are log-probabilities at all. Backends can agree perfectly on a model
@@ -52,6 +56,33 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
     }
   }
 
+  /** What the kind of a score claims about the true probability. */
+  public record Claim(Kind kind, Interval error, double tolerance) {
+    /** An approximation, or a bound, that is off by more than this factor is of no use. */
+    static final double LOOSEST_FACTOR = 2;
+
+    public static Claim of(Scores scores, double tolerance) {
+      return new Claim(scores.kind(), scores.error(), tolerance);
+    }
+
+    /** Whether the scored probability may be this many times the true one. */
+    public boolean allows(double ratio) {
+      double least =
+          switch (kind) {
+            case EXACT, UPPER_BOUND -> 1;
+            case ESTIMATE -> Math.exp(-error.high());
+            case APPROXIMATE, LOWER_BOUND -> 1 / LOOSEST_FACTOR;
+          };
+      double most =
+          switch (kind) {
+            case EXACT, LOWER_BOUND -> 1;
+            case ESTIMATE -> Math.exp(-error.low());
+            case APPROXIMATE, UPPER_BOUND -> LOOSEST_FACTOR;
+          };
+      return ratio >= least - tolerance && ratio <= most + tolerance;
+    }
+  }
+
   /** What is found of a model of a narrow table, whose rows can all be scored. */
   public record Narrow(Finding total, Finding samples) {}
 
@@ -67,7 +98,7 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
       return unchecked;
     }
 
-    Grid grid = new Grid(narrow.schema(), own -> own.type() == Column.Type.REAL ? REALS : INTEGERS);
+    Grid grid = Grid.of(narrow.schema(), own -> own.type() == Column.Type.REAL ? REALS : INTEGERS);
     Table rows = grid.jittered(Randomness.of(seed));
     Scores scores = model.score(rows, engine);
     return new Narrow(normalisation(grid, scores), sampling(model, rows, scores));
@@ -91,12 +122,11 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
       int i = pair / grid.width();
       int j = pair % grid.width();
       for (double level : LEVELS) {
-        Function<Table, IntStream> below =
-            rows ->
-                IntStream.range(0, rows.rows())
-                    .filter(r -> rows.get(r, i) <= level && rows.get(r, j) <= level);
-        double expected = below.apply(grid).mapToDouble(r -> weights[r]).sum() / total;
-        gap = Math.max(gap, Math.abs((double) below.apply(drawn).count() / SAMPLES - expected));
+        Function<Table, IntPredicate> below =
+            rows -> r -> rows.get(r, i) <= level && rows.get(r, j) <= level;
+        IntStream cells = IntStream.range(0, grid.rows()).filter(below.apply(grid));
+        double share = (double) Vectors.where(drawn.rows(), below.apply(drawn)).length / SAMPLES;
+        gap = Math.max(gap, Math.abs(share - cells.mapToDouble(r -> weights[r]).sum() / total));
       }
     }
     boolean hasError = scores.kind() != Kind.EXACT && scores.kind() != Kind.ESTIMATE;
@@ -109,9 +139,7 @@ public record Soundness(Family family, Settings settings, long seed, Engine engi
   /** For an autoregressive model, no conditional may read its own cell or a later one. */
   public Finding causality(Table rows) {
     Table some = family.reads(rows, settings).head(PAIRED_ROWS);
-    Table complete =
-        some.selectRows(
-            IntStream.range(0, some.rows()).filter(r -> some.firstBlank(r).isEmpty()).toArray());
+    Table complete = RowGroups.where(some, r -> some.firstBlank(r).isEmpty());
     if (!(fit(rows) instanceof Autoregressive model) || complete.rows() == 0) {
       return Finding.NOT_CHECKED;
     }

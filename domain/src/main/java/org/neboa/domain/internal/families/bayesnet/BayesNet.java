@@ -19,6 +19,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.network.Directed;
 import org.neboa.api.network.Network;
@@ -32,7 +33,6 @@ import org.neboa.domain.internal.frameworks.factorised.Counts;
 import org.neboa.domain.internal.frameworks.factorised.NetworkModel;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch;
 import org.neboa.domain.internal.frameworks.factorised.StructureSearch.Found;
-import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.training.EmLoop;
 
 /**
@@ -177,7 +177,7 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
       UnaryOperator<Named<Array>> total,
       FitContext context) {
     Table whole = NetworkModel.withHidden(sample, variables(settings, sample.schema()));
-    Found found = structure(settings, RowSamples.bounded(whole), context);
+    Found found = structure(settings, Tables.bounded(whole), context);
     Named<Array> tables =
         new TableFit(settings, sample.schema(), found.parents()).run(rows, total, context);
     found.report(context.progress());

@@ -21,7 +21,7 @@ import org.neboa.domain.Conditionals;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.Sweep;
-import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.Convolution;
 import org.neboa.domain.nn.Dropout;
 import org.neboa.domain.nn.Gate;
@@ -202,7 +202,7 @@ record ConvConditionals(
         this.carriedShape = old.shape();
         int T = taps.count();
         int D = p.get("b").extent(0);
-        Array mask = Matrices.of(D, T, (position, tap) -> isInside(position, tap) ? 1 : 0);
+        Array mask = Vectors.matrix(D, T, (position, tap) -> isInside(position, tap) ? 1 : 0);
         this.inside = Tensor.constant(mask.cast(old.type())).reshape(D, T, 1).gather(positions);
         for (int k = 0; k < old.extent(0); k++) {
           inputs.add(old.slice(0, k, k + 1).reshape(carriedShape.without(0)));

@@ -1,5 +1,7 @@
 package org.neboa.domain.internal.families.deepnade;
 
+import static org.neboa.domain.NeuralFamily.COMPONENTS;
+import static org.neboa.domain.NeuralFamily.MIN_SCALE;
 import static org.neboa.domain.TrainingSettings.BATCH;
 import static org.neboa.domain.TrainingSettings.EPOCHS;
 import static org.neboa.domain.TrainingSettings.LEARNING_RATE;
@@ -13,7 +15,6 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.Model;
@@ -69,12 +70,7 @@ public final class DeepNade extends OrderlessFamily {
 
   @Override
   protected List<Setting<?>> ownSettings() {
-    return List.of(
-        HIDDEN,
-        LAYERS.byDefault(2),
-        Centring.CENTRED,
-        NeuralFamily.COMPONENTS,
-        NeuralFamily.MIN_SCALE);
+    return List.of(HIDDEN, LAYERS.byDefault(2), Centring.CENTRED, COMPONENTS, MIN_SCALE);
   }
 
   @Override
@@ -103,35 +99,30 @@ public final class DeepNade extends OrderlessFamily {
             .suggest(HIDDEN, Math.max(64, Math.min(500, 4 * train.width())))
             .suggest(BATCH, train.rows() < 20_000 ? 100 : 250);
     // Each update sees one of the row's many conditioning sets, so wide rows need many more epochs.
-    return sized
-        .suggest(
-            EPOCHS, Math.max(train.width() / 3, TrainingSettings.usualEpochs(sized, train.rows())))
-        .suggest(LEARNING_RATE, 0.0015)
-        .suggest(WEIGHT_DECAY, 0.02);
+    int epochs = Math.max(train.width() / 3, TrainingSettings.usualEpochs(sized, train.rows()));
+    return sized.suggest(EPOCHS, epochs).suggest(LEARNING_RATE, 0.0015).suggest(WEIGHT_DECAY, 0.02);
   }
 
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
     int hidden = settings.get(HIDDEN);
-    List<Parameter> first =
-        List.of(
-            Parameter.normal("On", Math.sqrt(0.5 / columns), columns, hidden),
-            Parameter.normal("Off", Math.sqrt(0.5 / columns), columns, hidden),
-            Parameter.zeros("c1", hidden));
-    return Stream.concat(first.stream(), layers(settings, columns).logits().parameters().stream())
-        .toList();
+    List<Parameter> all = new ArrayList<>();
+    all.add(Parameter.normal("On", Math.sqrt(0.5 / columns), columns, hidden));
+    all.add(Parameter.normal("Off", Math.sqrt(0.5 / columns), columns, hidden));
+    all.add(Parameter.zeros("c1", hidden));
+    all.addAll(layers(settings, columns).logits().parameters());
+    return all;
   }
 
   /** Centred training moves the weights of the inputs {@code (v - mean) m} and {@code scale m}. */
   @Override
   protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
-    return Centring.ifAsked(
-        settings,
-        train,
-        (centring, p) -> {
-          Tensor off = p.get("Off").times(MASK_SCALE).minus(centring.times(p.get("On")));
-          return p.with("On", off.plus(p.get("On"))).with("Off", off);
-        });
+    return Centring.ifAsked(settings, train, DeepNade::uncentred);
+  }
+
+  private static Named<Tensor> uncentred(Centring centring, Named<Tensor> p) {
+    Tensor off = p.get("Off").times(MASK_SCALE).minus(centring.times(p.get("On")));
+    return p.with("On", off.plus(p.get("On"))).with("Off", off);
   }
 
   @Override
@@ -227,10 +218,8 @@ public final class DeepNade extends OrderlessFamily {
 
     @Override
     protected Layer network(Columns columns, Settings settings) {
-      return new MixedNetwork(
-          columns,
-          settings.get(HIDDEN),
-          HiddenLayers.stack(settings, Layer.of(Tensor::relu), UnaryOperator.identity()));
+      Layer layers = HiddenLayers.stack(settings, Layer.of(Tensor::relu), UnaryOperator.identity());
+      return new MixedNetwork(columns, settings.get(HIDDEN), layers);
     }
 
     /** Each group of columns has its own arrays In, V and b, whose names end with the group's. */
@@ -239,10 +228,9 @@ public final class DeepNade extends OrderlessFamily {
       public List<Parameter> parameters() {
         List<Parameter> all = new ArrayList<>(List.of(Parameter.zeros("c1", hidden)));
         all.addAll(layers.parameters());
+        double deviation = Math.sqrt(1.0 / columns.count());
         for (ColumnGroup group : columns.groups()) {
-          all.add(
-              Parameter.normal(
-                  "In_" + group.name(), Math.sqrt(1.0 / columns.count()), group.inputs(), hidden));
+          all.add(Parameter.normal("In_" + group.name(), deviation, group.inputs(), hidden));
           all.add(Parameter.normal("V_" + group.name(), 0.01, group.outputs(), hidden));
           all.add(group.biases("b_" + group.name()));
         }
@@ -272,10 +260,8 @@ public final class DeepNade extends OrderlessFamily {
       /** {@code b + V layers(a)}, with a row for each of the chosen outputs. */
       private Tensor outputs(Named<Tensor> p, Tensor a, Function<String, Tensor> chosen) {
         Tensor b = chosen.apply("b_");
-        return chosen
-            .apply("V_")
-            .matmul(layers.apply(p, a), false, true)
-            .plus(b.reshape(b.extent(0), 1));
+        Tensor V = chosen.apply("V_");
+        return V.matmul(layers.apply(p, a), false, true).plus(b.reshape(b.extent(0), 1));
       }
 
       private Tensor ofAllGroups(Named<Tensor> p, String name) {

@@ -11,8 +11,8 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.codecs.Scales;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * {@code log f(x) = log N(u; 0, I) + log |det du/dx|}, where u is the standardised row after every
@@ -29,7 +29,7 @@ record FlowDensity(Scales scales, List<Transform> transforms, double noise) impl
   @Override
   public Array encode(Table rows, int[] indices, DType type) {
     MatrixEntries z = (r, i) -> scales.centred(rows.get(indices[r], i), i, type) / scales.scale(i);
-    return Matrices.of(indices.length, rows.width(), z).cast(type);
+    return Vectors.matrix(indices.length, rows.width(), z).cast(type);
   }
 
   @Override

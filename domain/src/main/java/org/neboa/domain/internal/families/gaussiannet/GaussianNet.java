@@ -17,6 +17,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.graphs.Ancestry;
 import org.neboa.api.network.Directed;
 import org.neboa.api.tensor.Array;
@@ -30,7 +31,6 @@ import org.neboa.domain.internal.frameworks.gaussian.GaussianModel;
 import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.RowSamples;
 
 /**
  * A linear-Gaussian Bayesian network (Shachter and Kenley 1989), fitted by a regression for each
@@ -98,7 +98,7 @@ public final class GaussianNet extends BaseFamily {
         own -> new Regressions(own, settings.get(MIN_SCALE))::bic;
     StructureSearch.Found found =
         settings.get(STRUCTURE).equals("hill-climbing")
-            ? StructureSearch.climb(RowSamples.bounded(rows), bic, settings, context)
+            ? StructureSearch.climb(Tables.bounded(rows), bic, settings, context)
             : StructureSearch.given(settings, STRUCTURE, rows.schema());
     int[][] parents = found.parents();
     Regressions regressions = new Regressions(rows, settings.get(MIN_SCALE));

@@ -10,7 +10,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.Covariance;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -26,7 +25,7 @@ record KMeansStart(WeightedRows data, Scales scales, int components, Covariance.
     int n = data.rows().rows();
     int D = data.rows().width();
 
-    double[] z = Matrices.of(n, D, this::standardised).toDoubles();
+    double[] z = Vectors.matrix(n, D, this::standardised).toDoubles();
     double[] means = new double[components * D];
     double[] weights = Vectors.of(n, data.weights());
     double[] costs = weights;
@@ -49,7 +48,7 @@ record KMeansStart(WeightedRows data, Scales scales, int components, Covariance.
     double share = Math.max(NARROWEST, Arrays.stream(costs).sum() / n / D);
     double[] covariance =
         form.entries(D, (i, j) -> i == j ? share * Math.pow(scales.scale(i), 2) : 0);
-    Array covariances = Matrices.ofRows(components, k -> covariance);
+    Array covariances = Vectors.ofRows(components, k -> covariance);
     return Named.of("weights", Array.vector(Vectors.filled(components, 1.0 / components)))
         .with("means", Array.of(Shape.of(components, D), means))
         .with("covariances", covariances.reshape(form.shape(components, D)));

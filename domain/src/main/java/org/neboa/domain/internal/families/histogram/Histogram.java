@@ -27,7 +27,6 @@ import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.families.histogram.HistogramModel.Bins;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 
 /**
@@ -109,7 +108,7 @@ public final class Histogram extends BaseFamily {
     Named<Array> arrays =
         Named.of("origin", bins.origin())
             .with("widths", bins.widths())
-            .with("bins", Matrices.ofRows(filled.size(), bin -> filled.get(bin).toDoubles()))
+            .with("bins", Vectors.ofRows(filled.size(), bin -> filled.get(bin).toDoubles()))
             .with("counts", Array.vector(Doubles.toArray(counts.values())));
     return restore(new Snapshot(name(), settings, train.schema(), arrays));
   }

@@ -21,7 +21,6 @@ import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.math.CategoricalSampler;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -127,7 +126,7 @@ final class HistogramModel implements TakesAnyBlanks {
   private Map<Array, Matching> grouped(BitSet blanks) {
     Map<Array, List<Integer>> alike = new HashMap<>();
     for (int bin = 0; bin < counts.shape().size(); bin++) {
-      double[] indices = Matrices.row(bins, bin);
+      double[] indices = Vectors.row(bins, bin);
       blanks.stream().forEach(column -> indices[column] = Double.NaN);
       alike.computeIfAbsent(Array.vector(indices), first -> new ArrayList<>()).add(bin);
     }

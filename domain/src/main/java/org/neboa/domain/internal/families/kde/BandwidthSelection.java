@@ -16,7 +16,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Covariance;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 
@@ -62,7 +61,7 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
       return Array.of(Shape.of(D, D), numbers);
     }
     double[] diagonal = NumberLists.forEach(settings, BANDWIDTH, D, h -> h > 0);
-    return Matrices.of(D, D, (i, j) -> i == j ? diagonal[i] : 0);
+    return Vectors.matrix(D, D, (i, j) -> i == j ? diagonal[i] : 0);
   }
 
   /** A row is left out with its exact copies, which would otherwise drive the bandwidth to 0. */
@@ -113,10 +112,10 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
             .or(() -> Covariance.of(D, (i, j) -> entries.at(i, j) * (i == j ? 1 + RIDGE : 1)))
             .orElseThrow();
     double[][] lower = covariance.lower();
-    return Matrices.ofRows(D, i -> lower[i]);
+    return Vectors.ofRows(D, i -> lower[i]);
   }
 
   private static Array times(Array matrix, double factor) {
-    return Matrices.map(matrix, x -> x * factor);
+    return Vectors.map(matrix, x -> x * factor);
   }
 }

@@ -20,7 +20,6 @@ import org.neboa.domain.BaseFamily;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.codecs.NumberLists;
 import org.neboa.domain.internal.math.Covariance;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 
 /** {@code f(x) = 1 / (n |H|) sum_i K(H^-1 (x - x_i))}, for a {@link RadialKernel} kernel K. */
@@ -79,7 +78,7 @@ public final class Kde extends BaseFamily {
     }
     Array H = new BandwidthSelection(settings, train, context).choose();
     Array lengths =
-        Array.vector(Vectors.of(train.width(), i -> MathArrays.safeNorm(Matrices.row(H, i))));
+        Array.vector(Vectors.of(train.width(), i -> MathArrays.safeNorm(Vectors.row(H, i))));
     context.progress().note("Bandwidth along each column: " + NumberLists.shown(lengths) + ".");
     Named<Array> arrays = Named.of("points", train.toArray()).with("bandwidth", H);
     return restore(new Snapshot(name(), settings, train.schema(), arrays));

@@ -23,7 +23,6 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.LogSpace;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
@@ -97,7 +96,7 @@ final class KernelSums {
     Map<Array, Integer> ids = new HashMap<>();
     int[] ofPoints = new int[count()];
     for (int r = 0; r < ofPoints.length; r++) {
-      ofPoints[r] = ids.computeIfAbsent(Array.vector(Matrices.row(points, r)), key -> ids.size());
+      ofPoints[r] = ids.computeIfAbsent(Array.vector(Vectors.row(points, r)), key -> ids.size());
     }
     WhitenedPoints space = new WhitenedPoints(points, scales, H, new BitSet(), ofPoints);
     double[] ofRows = Vectors.of(rows.rows(), r -> ids.getOrDefault(Array.vector(rows.row(r)), -1));

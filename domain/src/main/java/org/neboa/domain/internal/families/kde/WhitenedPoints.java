@@ -15,7 +15,6 @@ import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.codecs.Scales;
 import org.neboa.domain.internal.math.Covariance;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -63,7 +62,7 @@ final class WhitenedPoints {
     this.lower = Covariance.of(D, square).orElseThrow(() -> new InputException(singular)).lower();
     this.logVolume = Vectors.sum(known, i -> Math.log(lower[i][i]));
     double[][] rows = new double[n][];
-    Arrays.setAll(rows, r -> of(Matrices.row(points, r), D, FLOAT64));
+    Arrays.setAll(rows, r -> of(Vectors.row(points, r), D, FLOAT64));
     this.reach = Doubles.max(Vectors.of(n, r -> Vectors.sum(D, i -> rows[r][i] * rows[r][i])));
     int size = Math.min(BLOCK, n);
     for (int next = 0; next < n; next += size) {
@@ -71,8 +70,8 @@ final class WhitenedPoints {
       IntUnaryOperator at = r -> Math.min(first + r, n - 1);
       double[] own = Vectors.of(size, r -> ids.length == 0 ? 0 : ids[at.applyAsInt(r)]);
       blocks.add(
-          Named.of("points", Matrices.ofRows(size, r -> rows[at.applyAsInt(r)]))
-              .with("weights", Matrices.of(size, 1, (r, only) -> first + r < n ? 1 : 0))
+          Named.of("points", Vectors.ofRows(size, r -> rows[at.applyAsInt(r)]))
+              .with("weights", Vectors.matrix(size, 1, (r, only) -> first + r < n ? 1 : 0))
               .with("ids", Array.vector(own)));
     }
   }
@@ -105,10 +104,10 @@ final class WhitenedPoints {
   /** The known coordinates of some rows. */
   Batches.Encoder encoder(DType type) {
     return (rows, indices) ->
-        Matrices.ofRows(indices.length, r -> of(rows.row(indices[r]), known, type)).cast(type);
+        Vectors.ofRows(indices.length, r -> of(rows.row(indices[r]), known, type)).cast(type);
   }
 
   double[] point(int index) {
-    return Matrices.row(blocks.get(index / BLOCK).get("points"), index % BLOCK);
+    return Vectors.row(blocks.get(index / BLOCK).get("points"), index % BLOCK);
   }
 }

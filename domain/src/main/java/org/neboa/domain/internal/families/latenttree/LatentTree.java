@@ -18,6 +18,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -38,7 +39,6 @@ import org.neboa.domain.internal.math.CategoricalSampler;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
-import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.rows.RowStep;
 
 /** The family {@code latent-tree} and its model. The equations are in {@link SumProduct}. */
@@ -84,7 +84,7 @@ public final class LatentTree extends TrainedFamily {
   @Override
   protected Named<Array> constants(Settings settings, Table rows, Table train, long seed) {
     StructureSearch.requireFewColumns(train);
-    return Tree.of(train.width(), new Counts(RowSamples.bounded(train)).tree()).toArrays();
+    return Tree.of(train.width(), new Counts(Tables.bounded(train)).tree()).toArrays();
   }
 
   @Override

@@ -25,6 +25,7 @@ import org.neboa.domain.TrainingSettings;
 import org.neboa.domain.internal.frameworks.autoregressive.DirectLinks;
 import org.neboa.domain.internal.frameworks.autoregressive.LogitTerm;
 import org.neboa.domain.internal.frameworks.neural.HiddenLayers;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.training.Centring;
 import org.neboa.domain.nn.Dropout;
 import org.neboa.domain.nn.Layer;
@@ -79,16 +80,15 @@ public final class Made extends AutoregressiveFamily {
 
   @Override
   protected UnaryOperator<Named<Tensor>> fromTrainingCoordinates(Settings settings, Table train) {
-    return Centring.ifAsked(
-        settings,
-        train,
-        (centring, p) -> {
-          Tensor W1 = Autoencoder.of(settings, train.width()).first().weights(p);
-          Named<Tensor> hidden = p.with("c1", centring.bias(p.get("c1"), W1));
-          return settings.get(DIRECT)
-              ? hidden.with("b", centring.bias(p.get("b"), DirectLinks.AROUND.weights(p)))
-              : hidden;
-        });
+    return Centring.ifAsked(settings, train, (centring, p) -> uncentred(settings, centring, p));
+  }
+
+  private static Named<Tensor> uncentred(Settings settings, Centring centring, Named<Tensor> p) {
+    Tensor W1 = Autoencoder.of(settings, p.get("b").extent(0)).first().weights(p);
+    Named<Tensor> hidden = p.with("c1", centring.bias(p.get("c1"), W1));
+    return settings.get(DIRECT)
+        ? hidden.with("b", centring.bias(p.get("b"), DirectLinks.AROUND.weights(p)))
+        : hidden;
   }
 
   @Override
@@ -101,7 +101,7 @@ public final class Made extends AutoregressiveFamily {
     static Autoencoder of(Settings settings, int columns) {
       int[] input = IntStream.rangeClosed(1, columns).toArray();
       int[] hidden = MaskedLinear.hiddenDegrees(settings.get(HIDDEN), columns);
-      int[] output = IntStream.range(0, columns).toArray();
+      int[] output = Vectors.range(columns);
       Layer activation = Layer.of(Tensor::relu).then(new Dropout(settings.get(Dropout.RATE)));
       return new Autoencoder(
           new MaskedLinear(HiddenLayers.first(settings, columns), input, hidden),

@@ -20,6 +20,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -31,7 +32,6 @@ import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Split;
 import org.neboa.domain.internal.families.mixture.MixtureModel.ExpectedCounts;
 import org.neboa.domain.internal.math.Vectors;
-import org.neboa.domain.internal.rows.RowSamples;
 import org.neboa.domain.internal.training.EmLoop;
 
 /**
@@ -103,10 +103,9 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
       UnaryOperator<Named<Array>> total,
       FitContext context) {
     Snapshot first = estimator(settings).fit(sample, context).snapshot();
+    EmLoop.Iterate iterate = iteration(settings, rows, total);
     return restore(
-        first.withArrays(
-            new EmLoop(settings, context)
-                .converge(first.arrays(), iteration(settings, rows, total))));
+        first.withArrays(new EmLoop(settings, context).converge(first.arrays(), iterate)));
   }
 
   @Override
@@ -134,7 +133,7 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
     Settings settings = sized.suggest(EmLoop.RESTARTS, sized.get(COMPONENTS) < 50 ? 5 : 1);
     Function<Named<Array>, Model> model =
         parameters -> restore(new Snapshot(name(), settings, train.schema(), parameters));
-    Table judged = RowSamples.bounded(context.validation().orElse(train));
+    Table judged = Tables.bounded(context.validation().orElse(train));
     ToDoubleFunction<Named<Array>> score =
         own -> model.apply(own).score(judged, context.engine()).evaluation().meanLogDensity();
     int K = settings.get(COMPONENTS);
@@ -184,10 +183,8 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
       means[cell] = seen + s == 0 ? 0.5 : (Math.min(ones.get(cell), seen) + s) / (seen + 2 * s);
     }
     double logLikelihood = counts.get("log-likelihood").get(0) / (double) rows;
-    return new EmLoop.Iteration(
-        Named.of("means", Array.of(ones.shape(), means))
-            .with("weights", Array.vector(Arrays.stream(mass).map(n -> (n + s) / total).toArray())),
-        logLikelihood,
-        Math.abs(logLikelihood));
+    Array weights = Array.vector(Vectors.of(mass.length, k -> (mass[k] + s) / total));
+    Named<Array> next = Named.of("means", Array.of(ones.shape(), means)).with("weights", weights);
+    return new EmLoop.Iteration(next, logLikelihood, Math.abs(logLikelihood));
   }
 }

@@ -21,7 +21,6 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Bernoulli;
 import org.neboa.domain.Draws;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
@@ -49,7 +48,7 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
   private static Named<Array> logs(Named<Array> parameters) {
     BiFunction<String, DoubleUnaryOperator, Array> of =
         (name, log) ->
-            Matrices.map(parameters.get(name), x -> Math.max(IMPOSSIBLE, log.applyAsDouble(x)));
+            Vectors.map(parameters.get(name), x -> Math.max(IMPOSSIBLE, log.applyAsDouble(x)));
     return Named.of("on", of.apply("means", Math::log))
         .with("off", of.apply("means", x -> Math.log1p(-x)))
         .with("prior", of.apply("weights", Math::log));
@@ -143,11 +142,8 @@ final class MixtureModel implements TakesAnyBlanks, LatentFeatures {
               .with("known", complete ? cells.with(1, 1) : cells)
               .with("mass", Shape.of(components))
               .with("log-likelihood", Shape.SCALAR);
-      this.session =
-          engine.open(
-              logs.map(shape -> Array.zeros(type, shape))
-                  .prefixed(LOGS)
-                  .with(sums.map(shape -> Array.zeros(FLOAT64, shape)).prefixed(SUMS)));
+      Named<Array> state = logs.map(shape -> Array.zeros(type, shape)).prefixed(LOGS);
+      session = engine.open(state.with(sums.map(own -> Array.zeros(FLOAT64, own)).prefixed(SUMS)));
     }
 
     /**

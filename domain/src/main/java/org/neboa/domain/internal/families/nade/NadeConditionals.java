@@ -44,25 +44,21 @@ record NadeConditionals(Activation units, boolean tied, double dropout) implemen
   }
 
   private Tensor fusedProducts(Named<Tensor> p, Tensor v, Tensor c) {
-    return Tensor.fused(
-            units.logits,
-            List.of(v, p.get("W"), c, outputWeights(p)),
-            in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3))))
-        .get(0);
+    List<Tensor> operands = List.of(v, p.get("W"), c, outputWeights(p));
+    Kernel kernel = units == Activation.SIGMOID ? Kernel.NADE_SIGMOID : Kernel.NADE_RELU;
+    return Tensor.fused(kernel, operands, this::products).get(0);
   }
 
-  /** Every {@code V_i . h_i}. */
-  private Tensor products(Tensor v, Tensor W, Tensor c, Tensor V) {
-    return PrefixSums.map(
-            v,
-            W,
-            c,
-            (a, from, to) ->
-                units
-                    .activate(a)
-                    .matmul(V.slice(0, from, to).reshape(to - from, V.extent(1), 1))
-                    .reshape(to - from, v.extent(0)))
-        .transpose();
+  /** Every {@code V_i . h_i}, from v, W, c and V. */
+  private List<Tensor> products(List<Tensor> in) {
+    Tensor v = in.get(0);
+    Tensor V = in.get(3);
+    PrefixSums.Use use =
+        (a, from, to) -> {
+          Tensor own = V.slice(0, from, to).reshape(to - from, V.extent(1), 1);
+          return units.activate(a).matmul(own).reshape(to - from, v.extent(0));
+        };
+    return List.of(PrefixSums.map(v, in.get(1), in.get(2), use).transpose());
   }
 
   @Override
@@ -86,21 +82,18 @@ record NadeConditionals(Activation units, boolean tied, double dropout) implemen
   /** With no other term beside it, a whole block is one kernel. */
   @Override
   public Drawn next(Named<Tensor> p, Named<Tensor> carried, Tensor positions, Tensor u) {
-    List<Tensor> drawn =
-        Tensor.fused(
-            units.draw,
-            List.of(
-                carried.get("a"),
-                p.get("W").gather(positions),
-                outputWeights(p).gather(positions),
-                p.get("b").gather(positions),
-                u),
-            in -> draw(in.get(0), in.get(1), in.get(2), in.get(3), in.get(4)));
+    Tensor W = p.get("W").gather(positions);
+    Tensor V = outputWeights(p).gather(positions);
+    List<Tensor> operands = List.of(carried.get("a"), W, V, p.get("b").gather(positions), u);
+    Kernel kernel = units == Activation.SIGMOID ? Kernel.NADE_SIGMOID_DRAW : Kernel.NADE_RELU_DRAW;
+    List<Tensor> drawn = Tensor.fused(kernel, operands, this::draw);
     return new Drawn(drawn.get(0), Named.of("a", drawn.get(1)));
   }
 
-  private List<Tensor> draw(Tensor start, Tensor W, Tensor V, Tensor b, Tensor u) {
-    Drawn drawn = recurrence(W, V, b).unroll(Named.of("a", start), u);
+  /** The bits and the last sums, from the first sums, W, V, b and the uniform numbers. */
+  private List<Tensor> draw(List<Tensor> in) {
+    Recurrence block = recurrence(in.get(1), in.get(2), in.get(3));
+    Drawn drawn = block.unroll(Named.of("a", in.get(0)), in.get(4));
     return List.of(drawn.bits(), drawn.carried().get("a"));
   }
 
@@ -108,10 +101,8 @@ record NadeConditionals(Activation units, boolean tied, double dropout) implemen
     return new Recurrence() {
       @Override
       public Tensor logit(Named<Tensor> carried, int i) {
-        return units
-            .activate(carried.get("a"))
-            .matmul(V.slice(0, i, i + 1), false, true)
-            .plus(b.slice(0, i, i + 1));
+        Tensor h = units.activate(carried.get("a"));
+        return h.matmul(V.slice(0, i, i + 1), false, true).plus(b.slice(0, i, i + 1));
       }
 
       @Override
@@ -125,18 +116,10 @@ record NadeConditionals(Activation units, boolean tied, double dropout) implemen
     return p.get(tied ? "W" : "V");
   }
 
-  /** NADE's kinds of hidden unit, with the kernels that compute each. */
+  /** NADE's kinds of hidden unit. */
   enum Activation {
-    SIGMOID(Kernel.NADE_SIGMOID, Kernel.NADE_SIGMOID_DRAW),
-    RELU(Kernel.NADE_RELU, Kernel.NADE_RELU_DRAW);
-
-    final Kernel logits;
-    final Kernel draw;
-
-    Activation(Kernel logits, Kernel draw) {
-      this.logits = logits;
-      this.draw = draw;
-    }
+    SIGMOID,
+    RELU;
 
     Tensor activate(Tensor a) {
       return this == SIGMOID ? a.sigmoid() : a.relu();

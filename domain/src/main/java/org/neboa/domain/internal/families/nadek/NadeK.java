@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
@@ -78,10 +77,10 @@ public final class NadeK extends OrderlessFamily {
 
   @Override
   protected List<Parameter> parameters(Settings settings, int columns) {
-    Parameter mean =
-        new Parameter(MEAN, Shape.of(columns), (train, randomness) -> Bernoulli.baseRates(train));
     Layer onePass = HiddenLayers.first(settings, columns).then(layers(settings, columns).logits());
-    return Stream.concat(onePass.parameters().stream(), Stream.of(mean)).toList();
+    List<Parameter> all = new ArrayList<>(onePass.parameters());
+    all.add(new Parameter(MEAN, Shape.of(columns), (train, random) -> Bernoulli.baseRates(train)));
+    return all;
   }
 
   @Override

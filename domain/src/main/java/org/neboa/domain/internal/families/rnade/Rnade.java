@@ -69,10 +69,8 @@ public final class Rnade extends NeuralFamily {
 
   @Override
   protected Layer network(Columns columns, Settings settings) {
-    return new RnadeNetwork(
-        columns.groups().get(0),
-        settings.get(HiddenLayers.HIDDEN),
-        settings.get(VARIANCE) == Variance.FIXED);
+    boolean fixed = settings.get(VARIANCE) == Variance.FIXED;
+    return new RnadeNetwork(columns.groups().get(0), settings.get(HiddenLayers.HIDDEN), fixed);
   }
 
   /**
@@ -102,26 +100,24 @@ public final class Rnade extends NeuralFamily {
     /** Every position at once, for training. */
     @Override
     public UnaryOperator<Tensor> bind(Named<Tensor> p, Optional<Draws> training) {
-      return inputs ->
-          Tensor.fused(
-                  Kernel.RNADE,
-                  List.of(z(inputs), p.get("W"), p.get("c"), p.get("rho"), outputWeights(p)),
-                  in -> List.of(products(in.get(0), in.get(1), in.get(2), in.get(3), in.get(4))))
-              .get(0)
-              .plus(p.get("b").reshape(reals.outputs(), 1))
-              .transpose();
+      return inputs -> {
+        List<Tensor> in =
+            List.of(z(inputs), p.get("W"), p.get("c"), p.get("rho"), outputWeights(p));
+        Tensor products = Tensor.fused(Kernel.RNADE, in, this::products).get(0);
+        return products.plus(p.get("b").reshape(reals.outputs(), 1)).transpose();
+      };
     }
 
-    /** Every {@code V_i h_i}, as {@code [outputs,n]}. */
-    private Tensor products(Tensor z, Tensor W, Tensor c, Tensor rho, Tensor V) {
+    /** Every {@code V_i h_i}, as {@code [outputs,n]}, from z, W, c, rho and V. */
+    private List<Tensor> products(List<Tensor> in) {
       int D = reals.size();
-      Tensor byPosition = V.reshape(reals.distribution().outputs(), D, hidden).permute(1, 0, 2);
+      Tensor rho = in.get(3).reshape(D, 1, 1);
+      Tensor V = in.get(4).reshape(reals.distribution().outputs(), D, hidden).permute(1, 0, 2);
       PrefixSums.Use use =
           (a, from, to) ->
-              byPosition
-                  .slice(0, from, to)
-                  .matmul(a.times(rho.reshape(D, 1, 1).slice(0, from, to)).relu(), false, true);
-      return PrefixSums.map(z, W, c, use).permute(1, 0, 2).reshape(reals.outputs(), z.extent(0));
+              V.slice(0, from, to).matmul(a.times(rho.slice(0, from, to)).relu(), false, true);
+      Tensor all = PrefixSums.map(in.get(0), in.get(1), in.get(2), use).permute(1, 0, 2);
+      return List.of(all.reshape(reals.outputs(), in.get(0).extent(0)));
     }
 
     @Override
@@ -138,10 +134,8 @@ public final class Rnade extends NeuralFamily {
     public Tensor outputs(Named<Tensor> p, Tensor a, ColumnGroup group, Tensor i) {
       Tensor h = a.times(p.get("rho").gather(i)).relu();
       Tensor b = group.rowsOf(p.get("b"), i);
-      return group
-          .rowsOf(outputWeights(p), i)
-          .matmul(h, false, true)
-          .plus(b.reshape(b.extent(0), 1));
+      Tensor V = group.rowsOf(outputWeights(p), i);
+      return V.matmul(h, false, true).plus(b.reshape(b.extent(0), 1));
     }
 
     /** A real's first feature is its standardised value. The second only says that it is known. */

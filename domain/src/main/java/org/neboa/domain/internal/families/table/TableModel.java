@@ -37,7 +37,6 @@ import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.conditioning.WeightedValues;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
 import org.neboa.domain.internal.frameworks.orderless.OrderingEnsemble;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.RowGroups;
 
@@ -146,7 +145,7 @@ final class TableModel extends TrainedModel
     for (int column : Vectors.range(schema().width())) {
       columns.add(Predictor.byBatch(rows, engine, batch -> scorer.surprises(batch, column)));
     }
-    return Matrices.of(rows.length, columns.size(), (r, i) -> columns.get(i)[r]);
+    return Vectors.matrix(rows.length, columns.size(), (r, i) -> columns.get(i)[r]);
   }
 
   @Override

@@ -30,7 +30,6 @@ import org.neboa.domain.internal.conditioning.Conditioning;
 import org.neboa.domain.internal.conditioning.Guesses;
 import org.neboa.domain.internal.conditioning.Particles;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowGroups;
@@ -197,7 +196,7 @@ public class AutoregressiveModel extends TrainedModel
   final Array byColumn(Array byPosition) {
     int[] positions = Ordering.positions(order);
     int D = order.length;
-    return Matrices.of(
+    return Vectors.matrix(
         byPosition.shape().extent(0), D, (r, i) -> byPosition.get(r * D + positions[i]));
   }
 

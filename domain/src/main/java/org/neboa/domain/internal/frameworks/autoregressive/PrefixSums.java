@@ -6,7 +6,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 
 /** NADE's first layer: at each position i, {@code a_i = c + sum_{k<i} v_k W_k}. */
 public final class PrefixSums {
@@ -41,7 +41,7 @@ public final class PrefixSums {
 
   /** 1 at {@code [i, 0, k]} where k comes before i. */
   private static Tensor before(int K, DType type) {
-    Array mask = Matrices.of(K, K, (i, k) -> k < i ? 1 : 0);
+    Array mask = Vectors.matrix(K, K, (i, k) -> k < i ? 1 : 0);
     return Tensor.constant(mask.reshape(Shape.of(K, 1, K)).cast(type));
   }
 }

@@ -15,7 +15,6 @@ import org.neboa.api.tensor.Randomness;
 import org.neboa.api.tensor.Shape;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.math.LogSpace;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
@@ -64,7 +63,7 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
         }
         Array v = chains.states();
         for (int r = 0; r < Math.min(parallel, count - first); r++) {
-          rows.add(Matrices.row(v, r));
+          rows.add(Vectors.row(v, r));
         }
       }
     }
@@ -118,7 +117,7 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
       }
       Array logWeights = chains.logWeights().reshape(Shape.of(rows.rows(), chainsPerRow));
       double base = chains.baseLogZ();
-      return Vectors.of(rows.rows(), row -> base - LogSpace.mean(Matrices.row(logWeights, row)));
+      return Vectors.of(rows.rows(), row -> base - LogSpace.mean(Vectors.row(logWeights, row)));
     }
   }
 

@@ -14,7 +14,7 @@ import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Energy;
 import org.neboa.domain.Parameter;
-import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 
 /**
@@ -47,7 +47,7 @@ final class MeanFieldUpdates {
         batch -> {
           List<Array> pairs = new ArrayList<>();
           run(batch.rows(), iterations, engine, pairs::add);
-          return Matrices.of(
+          return Vectors.matrix(
               batch.size(), 2 * iterations, (r, i) -> pairs.get(i / 2).get(2 * r + i % 2));
         });
   }
@@ -59,7 +59,7 @@ final class MeanFieldUpdates {
     for (int row = 0; row < rows.rows(); row++) {
       // Copy i of the row knows the cells before i.
       double[] v = rows.row(row);
-      Array prefixes = Matrices.of(width, width, (i, k) -> k < i ? v[k] : visibles.blank);
+      Array prefixes = Vectors.matrix(width, width, (i, k) -> k < i ? v[k] : visibles.blank);
       Array xi = run(prefixes.cast(type), iterations, engine, pair -> {});
       for (int i = 0; i < width; i++) {
         conditionals[row * width + i] = xi.get(i * width + i);

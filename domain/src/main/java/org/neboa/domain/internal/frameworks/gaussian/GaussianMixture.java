@@ -16,7 +16,6 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.codecs.Scales;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -65,13 +64,13 @@ public final class GaussianMixture {
   /** What {@link #logJoint} takes as parameters. */
   public Named<Array> tensors() {
     Array centred =
-        Matrices.of(count, columns, (k, i) -> means.get(k * columns + i) - scales.centre(i));
-    Array whitening = Matrices.ofRows(count, k -> each.get(k).whitening);
+        Vectors.matrix(count, columns, (k, i) -> means.get(k * columns + i) - scales.centre(i));
+    Array whitening = Vectors.ofRows(count, k -> each.get(k).whitening);
     MatrixEntries logPeaks =
         (k, only) -> Math.log(Math.max(Double.MIN_VALUE, weights.get(k))) + each.get(k).logPeak;
     return Named.of("means", centred.reshape(Shape.of(count, columns, 1)))
         .with("whitening", whitening.reshape(Shape.of(count, columns, isFull ? columns : 1)))
-        .with("log-peaks", Matrices.of(count, 1, logPeaks));
+        .with("log-peaks", Vectors.matrix(count, 1, logPeaks));
   }
 
   /**

@@ -27,7 +27,6 @@ import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.internal.conditioning.TakesAnyBlanks;
 import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture.BlankCompletion;
 import org.neboa.domain.internal.math.CategoricalSampler;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -152,7 +151,7 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
       best.add(score(expected, engine));
     }
     MatrixEntries nats = (r, i) -> Math.max(0, best.get(i).logDensity(r) - actual[r]);
-    return Matrices.of(
+    return Vectors.matrix(
         rows.rows(), rows.width(), (r, i) -> Double.isNaN(rows.get(r, i)) ? 0 : nats.at(r, i));
   }
 
@@ -176,7 +175,7 @@ public class GaussianModel implements TakesAnyBlanks, LatentFeatures, Explainer,
           MatrixEntries means =
               (k, i) -> mixture.means.get(k * D + i) + d.get((k * batch.size() + own) * D + i);
           filler.accept(
-              new Posterior(batch.first() + r, Matrices.row(shares, r), blanks, means), row);
+              new Posterior(batch.first() + r, Vectors.row(shares, r), blanks, means), row);
         }
         filled.add(row);
       }

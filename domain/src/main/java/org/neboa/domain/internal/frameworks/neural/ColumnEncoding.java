@@ -22,7 +22,6 @@ import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.codecs.Scales;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.Cells;
 import org.neboa.domain.nn.ColumnDistribution;
@@ -163,7 +162,8 @@ public final class ColumnEncoding {
       DoubleStream z = train.known(i).map(x -> (x - scales.centre(i)) / scales.scale(i));
       each.add(distribution.start(z.sorted().toArray()));
     }
-    return Matrices.of(distribution.outputs(), each.size(), (k, i) -> each.get(i)[k]).toDoubles();
+    return Vectors.matrix(distribution.outputs(), each.size(), (k, i) -> each.get(i)[k])
+        .toDoubles();
   }
 
   private static String groupName(Column column) {

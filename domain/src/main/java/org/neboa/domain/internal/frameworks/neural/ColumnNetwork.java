@@ -19,7 +19,6 @@ import org.neboa.domain.Draws;
 import org.neboa.domain.Objective;
 import org.neboa.domain.Parameter;
 import org.neboa.domain.internal.frameworks.neural.ColumnWalk.Visit;
-import org.neboa.domain.internal.math.Matrices;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
@@ -129,14 +128,14 @@ public final class ColumnNetwork implements CellNetwork.FixedOrder, CellNetwork.
         encoding::encode,
         batch -> {
           Array x = walk.walk(p, visit, batch, order, randomness.branch(batch.index()), engine);
-          return Matrices.of(
+          return Vectors.matrix(
               batch.size(), D, (r, i) -> x.get(r * D + i) + encoding.scales.centre(i));
         });
   }
 
   private static Array rowSums(Array cells) {
     return Array.vector(
-        Vectors.of(cells.shape().extent(0), r -> Arrays.stream(Matrices.row(cells, r)).sum()));
+        Vectors.of(cells.shape().extent(0), r -> Arrays.stream(Vectors.row(cells, r)).sum()));
   }
 
   /** Masked layers give every conditional at once. A running sum costs no more column by column. */

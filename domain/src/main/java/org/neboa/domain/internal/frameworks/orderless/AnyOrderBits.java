@@ -21,7 +21,7 @@ import org.neboa.domain.Orderless;
 import org.neboa.domain.Sweep;
 import org.neboa.domain.internal.frameworks.neural.BitSampler;
 import org.neboa.domain.internal.frameworks.neural.CellNetwork;
-import org.neboa.domain.internal.math.Matrices;
+import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 import org.neboa.domain.internal.rows.ShapeCheck;
@@ -74,7 +74,7 @@ public final class AnyOrderBits implements CellNetwork.AnyOrder, CellNetwork.OfB
             Named<Array> inputs = Named.of("v", batch.rows()).with("column", Array.indices(i));
             columns.add(engine.run(p, surprise, inputs).get("surprise"));
           }
-          return Matrices.of(batch.size(), width, (r, i) -> columns.get(i).get(r));
+          return Vectors.matrix(batch.size(), width, (r, i) -> columns.get(i).get(r));
         });
   }
 

@@ -1,7 +1,8 @@
-package org.neboa.domain.internal.training.optimisers;
+package org.neboa.domain.internal.training;
 
 import static org.neboa.api.tensor.DType.FLOAT64;
 
+import java.util.function.BiFunction;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
@@ -33,12 +34,9 @@ public record Averaging(double share) {
 
   /** Its state after an update that led to these parameters. */
   public Named<Tensor> update(Named<Tensor> state, Named<Tensor> parameters, Named<Tensor> inputs) {
-    return state(
-        state
-            .under(MEAN)
-            .mapNamed(
-                (name, mean) ->
-                    mean.plus(parameters.get(name).minus(mean).times(inputs.get(RATE)))));
+    BiFunction<String, Tensor, Tensor> moved =
+        (name, mean) -> mean.plus(parameters.get(name).minus(mean).times(inputs.get(RATE)));
+    return state(state.under(MEAN).mapNamed(moved));
   }
 
   /** The parameters, with their means in place of those that have one. */

@@ -1,4 +1,4 @@
-package org.neboa.domain.internal.training.optimisers;
+package org.neboa.domain.internal.training;
 
 /** How the learning rate falls over a fit. */
 public enum Schedule {
