@@ -177,8 +177,7 @@ public final class Comparison {
     for (Outcome<Training> own : ranked) {
       if (!own.standing().isReliable()) {
         note(
-            "%s's figure may be far too high, so it ranks above only those that it is proven to"
-                + " beat.",
+            "%s's figure may be far too high, so it ranks above only those that it is proven to beat.",
             own.first().details().candidate.name());
       }
     }

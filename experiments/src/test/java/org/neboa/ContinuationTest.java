@@ -11,7 +11,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
@@ -20,6 +19,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
+import org.neboa.api.internal.families.Classifier;
 import org.neboa.domain.internal.verification.SmallTables;
 
 /** Fits that go on from a model. */

@@ -12,6 +12,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.CellException;
 import org.neboa.api.internal.binding.Matching;
 import org.neboa.api.internal.binding.Recoding;
 import org.neboa.api.tensor.Array;

@@ -182,9 +182,8 @@ record Rules(String root) {
         "the default backend's layers",
         layers(
             "~.nd4j.internal",
-            "~.nd4j.internal.nd4j",
             "~.nd4j.internal.cpu",
-            "~.nd4j.internal.cpu.fused ~.nd4j.internal.cpu.matmul",
+            "~.nd4j.internal.cpu.matmul",
             "~.nd4j.internal.cpu.loops",
             "~.nd4j.internal.plan"));
     rules.put(
@@ -197,7 +196,7 @@ record Rules(String root) {
             "~.datasets.internal.tables.people",
             "~.datasets.internal.tables.parquet ~.datasets.internal.tables.json"
                 + " ~.datasets.internal.tables.workbook",
-            "~.datasets.internal.tables.arrays" + " ~.datasets.internal.tables.write",
+            "~.datasets.internal.tables.arrays ~.datasets.internal.tables.write",
             "~.datasets.internal.tables.cells",
             "~.datasets.internal.io"));
     rules.put(

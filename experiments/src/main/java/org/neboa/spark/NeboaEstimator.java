@@ -91,8 +91,7 @@ public final class NeboaEstimator extends org.apache.spark.ml.Estimator<NeboaMod
     return new IntParam(
         this,
         "maxDriverRows",
-        "a DataFrame with more rows is fitted across the executors; by default a million, or fewer"
-            + " if they are wide",
+        "a DataFrame with more rows is fitted across the executors; by default a million, or fewer if they are wide",
         ParamValidators.gtEq(LEAST_DRIVER_ROWS));
   }
 

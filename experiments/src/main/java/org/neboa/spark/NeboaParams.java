@@ -27,8 +27,7 @@ public interface NeboaParams<T extends NeboaParams<T>> extends Params {
     return new Param<>(
         this,
         "anomalyCol",
-        "the column for each row's anomaly: its score, p_value, flagged, and the column to blame"
-            + " with the value expected");
+        "the column for each row's anomaly: its score, p_value, flagged, and the column to blame with the value expected");
   }
 
   default DoubleParam falseAlarmRate() {

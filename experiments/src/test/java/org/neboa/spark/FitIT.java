@@ -66,10 +66,8 @@ class FitIT {
             .range(0, 3000, 1, 3)
             .selectExpr(
                 "concat('p', id % 101, '@mail.test') as who",
-                "case when id % 101 = 7 then 'rare' when id % 2 = 0 then 'flu' else 'cold' end as"
-                    + " disease",
-                "case when id % 101 = 7 then 2487311 else 30000 + id % 101 * (id % 101) end as"
-                    + " salary");
+                "case when id % 101 = 7 then 'rare' when id % 2 = 0 then 'flu' else 'cold' end as disease",
+                "case when id % 101 = 7 then 2487311 else 30000 + id % 101 * (id % 101) end as salary");
     FittedModel model =
         new NeboaEstimator()
             .setSettings("epochs=1", "hidden=8")

@@ -17,8 +17,7 @@ final class ColumnOptions {
       names = "--type",
       paramLabel = "NAME=TYPE",
       description =
-          "A column's type: binary, categorical, integer, real, time, id or text (default:"
-              + " detected). May be repeated.")
+          "A column's type: binary, categorical, integer, real, time, id or text (default: detected). May be repeated.")
   private List<String> types = new ArrayList<>();
 
   @Option(
@@ -31,8 +30,7 @@ final class ColumnOptions {
       names = "--subject",
       paramLabel = "COLUMN",
       description =
-          "Rows with one value in this column are one person's (default: a personal column that"
-              + " repeats, or else each row).")
+          "Rows with one value in this column are one person's (default: a personal column that repeats, or else each row).")
   private Optional<String> subject = Optional.empty();
 
   /** Adds the flags that would help to a message, if its {@code origin} is a column's type. */

@@ -27,8 +27,7 @@ final class CommonOptions {
     String threads = "Compute on at most this many threads (default: one for each core).";
     String plugins = "A jar with more families, whose code is run. May be repeated.";
     String config =
-        "A YAML file of these options. Variables such as NEBOA_BACKEND override it, and flags"
-            + " override both.";
+        "A YAML file of these options. Variables such as NEBOA_BACKEND override it, and flags override both.";
     Stream.of(
             option("backend", "NAME", "nd4j (the default) or tensorflow."),
             option("device", "DEVICE", "auto, cpu or gpu; gpu implies tensorflow."),

@@ -17,8 +17,7 @@ import picocli.CommandLine.Option;
     name = "convert",
     description = "Write a network as BIF, XMLBIF, UAI or Graphviz DOT.",
     footer =
-        "%nWith --given, the evidence is also written, to FILE.evid. Example:%n  neboa convert"
-            + " learned.neboa --out learned.dot")
+        "%nWith --given, the evidence is also written, to FILE.evid. Example:%n  neboa convert learned.neboa --out learned.dot")
 final class ConvertCommand extends ModelCommand {
   @Option(
       names = "--out",
@@ -43,8 +42,7 @@ final class ConvertCommand extends ModelCommand {
     neboa.write(network, out);
     if (network.directed() && out.toString().toLowerCase(Locale.ROOT).endsWith(".uai")) {
       note(
-          "pyAgrum and pgmpy misread the tables of a Bayesian network in this format; for them,"
-              + " write .bifxml.");
+          "pyAgrum and pgmpy misread the tables of a Bayesian network in this format; for them, write .bifxml.");
     }
     if (!evidence.isEmpty()) {
       NetworkFiles.writeEvidence(evidence, network, Path.of(out + ".evid"));

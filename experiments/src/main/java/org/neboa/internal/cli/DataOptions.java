@@ -11,8 +11,7 @@ final class DataOptions extends FormatOptions {
       required = true,
       paramLabel = "DATA",
       description =
-          "A file (CSV, Parquet, .xlsx, JSON lines, .npy), a folder of parts, - for standard input,"
-              + " or a catalogue name such as mnist or mnist:test.")
+          "A file (CSV, Parquet, .xlsx, JSON lines, .npy), a folder of parts, - for standard input, or a catalogue name such as mnist or mnist:test.")
   private String data;
 
   DataSource source(Neboa neboa, Terminal terminal) {

@@ -13,8 +13,7 @@ import picocli.CommandLine.Command;
     name = "datasets",
     description = "List the benchmarks that --data knows by name.",
     footer =
-        "%nThey are downloaded at first use, unless NEBOA_DATA names a folder that holds them."
-            + " Example:%n  neboa datasets")
+        "%nThey are downloaded at first use, unless NEBOA_DATA names a folder that holds them. Example:%n  neboa datasets")
 final class DatasetsCommand extends Subcommand {
   @Override
   void run(Neboa neboa) {

@@ -15,8 +15,7 @@ import picocli.CommandLine.Parameters;
     description =
         "Print a model's entropy and, given another, their cross-entropy and KL divergence.",
     footer =
-        "%nMeans are taken under MODEL, so kl is KL(MODEL || OTHER). Example:%n  neboa entropy"
-            + " rbm.neboa nade.neboa")
+        "%nMeans are taken under MODEL, so kl is KL(MODEL || OTHER). Example:%n  neboa entropy rbm.neboa nade.neboa")
 final class EntropyCommand extends ModelCommand {
   @Parameters(
       index = "1",

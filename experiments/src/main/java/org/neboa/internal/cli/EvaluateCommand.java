@@ -41,8 +41,7 @@ final class EvaluateCommand extends ModelCommand {
       arity = "0..1",
       fallbackValue = "100",
       description =
-          "For an energy model: cross-check this many evenly spaced rows (100 if not given) by"
-              + " reverse annealing.")
+          "For an energy model: cross-check this many evenly spaced rows (100 if not given) by reverse annealing.")
   private @Nullable Integer reverseRows;
 
   @Option(

@@ -24,8 +24,7 @@ final class EvidenceOptions {
       names = "--likelihood",
       paramLabel = "VAR=W1,W2...",
       description =
-          "Soft evidence: how likely each of a variable's states makes some observation. May be"
-              + " repeated.")
+          "Soft evidence: how likely each of a variable's states makes some observation. May be repeated.")
   private List<String> likelihoods = new ArrayList<>();
 
   boolean isEmpty() {
@@ -83,8 +82,7 @@ final class EvidenceOptions {
         names = "--do",
         paramLabel = "VAR=STATE",
         description =
-            "Set a variable of a Bayesian network from outside, so that its effects follow and its"
-                + " causes do not. May be repeated.")
+            "Set a variable of a Bayesian network from outside, so that its effects follow and its causes do not. May be repeated.")
     private List<String> interventions = new ArrayList<>();
 
     boolean isEmpty() {

@@ -8,13 +8,13 @@ import java.util.function.Supplier;
 import org.neboa.FitOptions;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Provenance;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
+import org.neboa.api.internal.families.Classifier;
 import org.neboa.api.network.Network;
 import org.neboa.datasets.internal.io.Sha256;
 import org.neboa.datasets.internal.models.CheckpointFile;
@@ -32,8 +32,7 @@ import picocli.CommandLine.Option;
     name = "fit",
     description = "Fit a model to rows and save it.",
     footer =
-        "%nExamples:%n  neboa fit --data orders.csv --out orders.neboa%n  neboa fit --model nade"
-            + " --data mnist --out m.neboa --set hidden=100")
+        "%nExamples:%n  neboa fit --data orders.csv --out orders.neboa%n  neboa fit --model nade --data mnist --out m.neboa --set hidden=100")
 final class FitCommand extends Subcommand {
   @Option(
       names = "--model",
@@ -89,8 +88,7 @@ final class FitCommand extends Subcommand {
       names = "--remember",
       paramLabel = "N",
       description =
-          "With --from, how many rows drawn from the model stand for its old ones (default: as many"
-              + " as it had).")
+          "With --from, how many rows drawn from the model stand for its old ones (default: as many as it had).")
   private Optional<Integer> remember = Optional.empty();
 
   @Option(
@@ -136,8 +134,7 @@ final class FitCommand extends Subcommand {
     boolean givesRoles = label.isPresent() || weights.isPresent() || structure.isPresent();
     if (from.isPresent() && (givesRoles || !columns.isEmpty())) {
       throw new InputException(
-          "with --from the columns are the model's, so leave out --type, --ignore, --subject,"
-              + " --label, --weights and --structure");
+          "with --from the columns are the model's, so leave out --type, --ignore, --subject, --label, --weights and --structure");
     }
   }
 

@@ -27,9 +27,7 @@ import picocli.CommandLine.Option;
     name = "impute",
     description = "Print the input as CSV with its blanks filled.",
     footer =
-        "%nA blank is an empty cell, ?, NA or NaN. If --out ends in .png, each row is drawn before"
-            + " and after. Example:%n  neboa impute m.neboa --data gaps.csv --method best >"
-            + " filled.csv")
+        "%nA blank is an empty cell, ?, NA or NaN. If --out ends in .png, each row is drawn before and after. Example:%n  neboa impute m.neboa --data gaps.csv --method best > filled.csv")
 final class ImputeCommand extends ModelCommand {
   @Mixin private DataOptions data;
 
@@ -37,16 +35,14 @@ final class ImputeCommand extends ModelCommand {
       names = "--method",
       paramLabel = "draw|best",
       description =
-          "One joint draw (the default), or each cell's best guess: its most likely label, or its"
-              + " mean.")
+          "One joint draw (the default), or each cell's best guess: its most likely label, or its mean.")
   private FittedModel.Fill method = FittedModel.Fill.DRAW;
 
   @Option(
       names = "--draws",
       paramLabel = "M",
       description =
-          "For multiple imputation: write each row M times, filled by independent draws, after the"
-              + " columns row and draw.")
+          "For multiple imputation: write each row M times, filled by independent draws, after the columns row and draw.")
   private Optional<Integer> draws = Optional.empty();
 
   @Mixin private OutputOptions out;

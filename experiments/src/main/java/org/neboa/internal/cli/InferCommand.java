@@ -32,8 +32,7 @@ import picocli.CommandLine.Parameters;
       "  gibbs, metropolis  chains, burn-in, samples, thinning",
       "  mean-field         iterations, restarts",
       "",
-      "Examples:%n  neboa infer asia.bif --task mar --given xray=yes --do smoke=no%n  neboa infer"
-          + " grid.uai --task pr --method auto --set seconds=60"
+      "Examples:%n  neboa infer asia.bif --task mar --given xray=yes --do smoke=no%n  neboa infer grid.uai --task pr --method auto --set seconds=60"
     })
 final class InferCommand extends Subcommand {
   @Parameters(
@@ -46,16 +45,14 @@ final class InferCommand extends Subcommand {
       required = true,
       paramLabel = "pr|mar|map|mmap",
       description =
-          "Log Z, each variable's marginal, the joint mode, or the mode of some variables with the"
-              + " others summed out.")
+          "Log Z, each variable's marginal, the joint mode, or the mode of some variables with the others summed out.")
   private Query.Task task;
 
   @Option(
       names = "--over",
       paramLabel = "VAR",
       description =
-          "A variable that mmap maximises over, or one of those whose joint marginal mar gives. May"
-              + " be repeated.")
+          "A variable that mmap maximises over, or one of those whose joint marginal mar gives. May be repeated.")
   private List<String> over = new ArrayList<>();
 
   @Option(
@@ -68,8 +65,7 @@ final class InferCommand extends Subcommand {
       names = "--method",
       paramLabel = "METHOD",
       description =
-          "exact, auto, loopy, mini-bucket, importance, ais, gibbs, metropolis or mean-field"
-              + " (default: exact; auto for mmap, or if seconds are set).")
+          "exact, auto, loopy, mini-bucket, importance, ais, gibbs, metropolis or mean-field (default: exact; auto for mmap, or if seconds are set).")
   private Optional<Query.Method> method = Optional.empty();
 
   @Option(names = "--evidence", paramLabel = "FILE", description = "A UAI evidence file.")

@@ -31,8 +31,7 @@ public final class Main {
     if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))
         && String.join("", args).contains("\ufffd")) {
       System.err.println(
-          "neboa: an argument has characters that this locale cannot hold; choose a UTF-8 one, as"
-              + " with LC_ALL=C.UTF-8");
+          "neboa: an argument has characters that this locale cannot hold; choose a UTF-8 one, as with LC_ALL=C.UTF-8");
       System.exit(2);
     }
     System.exit(NeboaCommand.run(terminal, args));

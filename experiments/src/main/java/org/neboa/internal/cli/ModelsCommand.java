@@ -12,8 +12,7 @@ import picocli.CommandLine.Parameters;
     name = "models",
     description = "List the model families, with their settings and defaults.",
     footer =
-        "%nA default of 'auto' is chosen from the data; 'neboa info MODEL' shows what was used."
-            + " Example:%n  neboa models nade")
+        "%nA default of 'auto' is chosen from the data; 'neboa info MODEL' shows what was used. Example:%n  neboa models nade")
 final class ModelsCommand extends Subcommand {
   @Parameters(arity = "0..1", paramLabel = "FAMILY", description = "Show only this family.")
   private @Nullable String only;

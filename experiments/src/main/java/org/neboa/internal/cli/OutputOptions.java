@@ -13,8 +13,7 @@ final class OutputOptions {
       names = "--out",
       paramLabel = "FILE",
       description =
-          "Where to write (default: standard output). A name that ends in .parquet, .xlsx, .jsonl"
-              + " or .json gets that format, and not CSV. A further .gz compresses it.")
+          "Where to write (default: standard output). A name that ends in .parquet, .xlsx, .jsonl or .json gets that format, and not CSV. A further .gz compresses it.")
   private Optional<Path> out = Optional.empty();
 
   @Option(

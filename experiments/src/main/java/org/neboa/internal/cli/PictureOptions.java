@@ -5,11 +5,11 @@ import java.util.Locale;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.neboa.FittedModel;
-import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.internal.families.Classifier;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import picocli.CommandLine.Option;
 

@@ -23,8 +23,7 @@ import picocli.CommandLine.Option;
     description =
         "Draw a model's density over its data, or its samples against the data column by column.",
     footer =
-        "%nExamples:%n  neboa plot m.neboa --data wine.csv --out columns.png%n  neboa plot m.neboa"
-            + " --data wine.csv --column pH --column alcohol --out density.png")
+        "%nExamples:%n  neboa plot m.neboa --data wine.csv --out columns.png%n  neboa plot m.neboa --data wine.csv --column pH --column alcohol --out density.png")
 final class PlotCommand extends ModelCommand {
   @Mixin private DataOptions data;
 
@@ -35,8 +34,7 @@ final class PlotCommand extends ModelCommand {
       names = "--column",
       paramLabel = "NAME",
       description =
-          "A column to draw; may be repeated (default: all). One or two numeric columns are drawn"
-              + " as a density.")
+          "A column to draw; may be repeated (default: all). One or two numeric columns are drawn as a density.")
   private List<String> columns = new ArrayList<>();
 
   @Option(

@@ -18,8 +18,7 @@ import picocli.CommandLine.Option;
     description =
         "Judge synthetic rows from any source: are they like real rows, and do they copy any?",
     footer =
-        "%nThese checks are no guarantee of privacy.%n%nExample:%n  neboa quality --train train.csv"
-            + " --held-out test.csv --synthetic samples.csv")
+        "%nThese checks are no guarantee of privacy.%n%nExample:%n  neboa quality --train train.csv --held-out test.csv --synthetic samples.csv")
 final class QualityCommand extends Subcommand {
   @Option(
       names = "--train",

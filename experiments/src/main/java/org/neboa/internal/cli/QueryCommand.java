@@ -27,8 +27,7 @@ import picocli.CommandLine.Option;
     name = "query",
     description = "Print an event's probability, or a column's distribution, under any conditions.",
     footer =
-        "%nExamples:%n  neboa query m.neboa --event 'hours>40' --given sex=female%n  neboa query"
-            + " m.neboa --column age --given job=teacher --out age.png")
+        "%nExamples:%n  neboa query m.neboa --event 'hours>40' --given sex=female%n  neboa query m.neboa --column age --given job=teacher --out age.png")
 final class QueryCommand extends ModelCommand {
   @Option(
       names = "--event",

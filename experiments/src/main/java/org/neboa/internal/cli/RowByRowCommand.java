@@ -12,12 +12,12 @@ import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOBiConsumer;
 import org.neboa.FittedModel;
 import org.neboa.Neboa;
-import org.neboa.api.Classifier;
 import org.neboa.api.InputException;
 import org.neboa.api.LatentFeatures;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
 import org.neboa.api.internal.binding.RowSubset;
+import org.neboa.api.internal.families.Classifier;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.tables.TableText;
 import org.neboa.datasets.internal.tables.cells.Cell;
@@ -101,16 +101,14 @@ abstract class RowByRowCommand extends ModelCommand {
     @Option(
         names = "--anomaly",
         description =
-            "Add anomaly_score (higher is stranger) and p_value, and for a flagged row the column"
-                + " to blame and the value that was expected.")
+            "Add anomaly_score (higher is stranger) and p_value, and for a flagged row the column to blame and the value that was expected.")
     private boolean anomaly;
 
     @Option(
         names = "--rate",
         paramLabel = "SHARE",
         description =
-            "The share of ordinary rows that --anomaly flags, or in which --explain names a column"
-                + " (default: 0.01).")
+            "The share of ordinary rows that --anomaly flags, or in which --explain names a column (default: 0.01).")
     private Optional<Double> rate = Optional.empty();
 
     @Option(
@@ -124,8 +122,7 @@ abstract class RowByRowCommand extends ModelCommand {
         arity = "0..1",
         fallbackValue = "3",
         description =
-            "Name the N columns (3 if not given) that surprised the model most, and by how many"
-                + " nats.")
+            "Name the N columns (3 if not given) that surprised the model most, and by how many nats.")
     private Optional<Integer> explain = Optional.empty();
 
     @Override
@@ -145,11 +142,9 @@ abstract class RowByRowCommand extends ModelCommand {
   @Command(
       name = "predict",
       description =
-          "Predict any column from the others: a label's probabilities, or a number's mean and"
-              + " interval.",
+          "Predict any column from the others: a label's probabilities, or a number's mean and interval.",
       footer =
-          "%nThe other cells may be blank, and the file need not have the target. Example:%n  neboa"
-              + " predict m.neboa --data new.csv --target income --keep")
+          "%nThe other cells may be blank, and the file need not have the target. Example:%n  neboa predict m.neboa --data new.csv --target income --keep")
   static final class Predict extends RowByRowCommand {
     @Option(
         names = "--target",
@@ -174,8 +169,7 @@ abstract class RowByRowCommand extends ModelCommand {
       name = "classify",
       description = "Print each row's class and class probabilities as CSV.",
       footer =
-          "%nIf the rows have labels, the error rate goes to standard error. Example:%n  neboa"
-              + " classify digits.neboa --data test.csv")
+          "%nIf the rows have labels, the error rate goes to standard error. Example:%n  neboa classify digits.neboa --data test.csv")
   static final class Classify extends RowByRowCommand {
     private int label;
     private long labelled;

@@ -18,8 +18,7 @@ import picocli.CommandLine.Parameters;
     description =
         "Run an experiment file: fit, choose settings, test once, and write results and a report.",
     footer =
-        "%nRun it again to continue where it stopped. Example:%n  neboa run"
-            + " experiments/shipped/mnist-quick.yaml --out mnist")
+        "%nRun it again to continue where it stopped. Example:%n  neboa run experiments/shipped/mnist-quick.yaml --out mnist")
 final class RunCommand extends Subcommand {
   @Parameters(paramLabel = "EXPERIMENT", description = "A YAML file.")
   private Path file;

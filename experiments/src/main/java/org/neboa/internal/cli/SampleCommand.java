@@ -22,10 +22,7 @@ import picocli.CommandLine.Option;
     name = "sample",
     description = "Draw new rows, as CSV or as a picture.",
     footer =
-        "%nIf --out ends in .png, the rows are drawn as a grid of images. Examples:%n  neboa sample"
-            + " people.neboa -n 100 --given 'age>=60' --given sex=female%n  neboa sample m.neboa -n"
-            + " 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set"
-            + " chains=20 --across 20 --out chains.png")
+        "%nIf --out ends in .png, the rows are drawn as a grid of images. Examples:%n  neboa sample people.neboa -n 100 --given 'age>=60' --given sex=female%n  neboa sample m.neboa -n 100 --out digits.png --probabilities%n  neboa sample rbm.neboa -n 200 --set chains=20 --across 20 --out chains.png")
 final class SampleCommand extends ModelCommand {
   @Option(names = "-n", required = true, paramLabel = "N", description = "How many rows.")
   private int count;
@@ -43,8 +40,7 @@ final class SampleCommand extends ModelCommand {
       names = "--across",
       paramLabel = "N",
       description =
-          "Images in each line of the grid. If N is an RBM's number of chains, each column shows"
-              + " one chain.")
+          "Images in each line of the grid. If N is an RBM's number of chains, each column shows one chain.")
   private Optional<Integer> across = Optional.empty();
 
   @Mixin private PictureOptions picture;

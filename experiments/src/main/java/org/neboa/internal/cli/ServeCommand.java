@@ -26,9 +26,7 @@ import picocli.CommandLine.Option;
     description =
         "Answer score, anomaly, predict, impute, sample, query and drift over HTTP, with JSON.",
     footer =
-        "%nGET /openapi.json describes the routes. SIGTERM or Ctrl-C stops it, once the requests"
-            + " under way are answered. Example:%n  neboa serve m.neboa --port 8000%n  curl"
-            + " localhost:8000/score -d '[{\"age\": 41, \"job\": \"teacher\"}]'")
+        "%nGET /openapi.json describes the routes. SIGTERM or Ctrl-C stops it, once the requests under way are answered. Example:%n  neboa serve m.neboa --port 8000%n  curl localhost:8000/score -d '[{\"age\": 41, \"job\": \"teacher\"}]'")
 final class ServeCommand extends ModelCommand {
   private static final Duration POLL = Duration.ofMillis(50);
 
@@ -79,8 +77,7 @@ final class ServeCommand extends ModelCommand {
       names = "--timeout",
       paramLabel = "SECONDS",
       description =
-          "The longest that a request may take to arrive, to wait, or to be computed (default: 30"
-              + " each).")
+          "The longest that a request may take to arrive, to wait, or to be computed (default: 30 each).")
   private int timeout = 30;
 
   private final RequestProgress notes = new RequestProgress(note -> progress().note(note));

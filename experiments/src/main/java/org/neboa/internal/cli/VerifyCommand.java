@@ -35,11 +35,9 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "verify",
     description =
-        "Check that each family is normalised, causal and true to its samples, and that every"
-            + " installed backend agrees on it.",
+        "Check that each family is normalised, causal and true to its samples, and that every installed backend agrees on it.",
     footer =
-        "%nExits with 1 if a check fails. Examples:%n  neboa verify%n  neboa verify nade --device"
-            + " gpu --set hidden=500")
+        "%nExits with 1 if a check fails. Examples:%n  neboa verify%n  neboa verify nade --device gpu --set hidden=500")
 final class VerifyCommand extends Subcommand {
   /** Enough to take every step a few times, for the families that have these settings. */
   private static final Settings BRIEF =
@@ -90,8 +88,7 @@ final class VerifyCommand extends Subcommand {
     addAgreement("tolerance", "", Stream.of(Quantity.values()).map(Quantity::limit));
     terminal().printColumns(agreements);
     note(
-        "Each is the largest difference over the largest magnitude, in float64 unless marked"
-            + " 32. A dash marks what no backend computes.");
+        "Each is the largest difference over the largest magnitude, in float64 unless marked 32. A dash marks what no backend computes.");
     terminal().printColumns(findings);
     if (!failures.isEmpty()) {
       throw new NeboaException("these checks fail: " + String.join("; ", failures));

@@ -18,7 +18,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.Configuration;
-import org.neboa.api.CellException;
 import org.neboa.api.Family;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Progress;
@@ -26,6 +25,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.CellException;
 import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.tensor.Array;
 import org.neboa.datasets.internal.catalogue.Catalogue;
@@ -136,8 +136,7 @@ final class DataPlan {
     parts.duplicatesWarning().ifPresent(method::add);
     if (parts.standardised()) {
       method.add(
-          "Figures are standardised: as if each real column were divided by its training part's"
-              + " standard deviation.");
+          "Figures are standardised: as if each real column were divided by its training part's standard deviation.");
     }
     OptionalInt imageWidth = given(IMAGE_WIDTH).stream().mapToInt(width -> width).findAny();
     return new DataSet(name(), parts, imageWidth, method, models);
@@ -153,8 +152,7 @@ final class DataPlan {
     for (ModelPlan model : models) {
       if (!model.origin().checked(() -> isComparable(model, common, text))) {
         String problem =
-            "%s gives probabilities on %s where others give densities, so they cannot be ranked;"
-                + " list the data again under another name";
+            "%s gives probabilities on %s where others give densities, so they cannot be ranked; list the data again under another name";
         throw model.origin().fault(problem.formatted(model.name(), name()));
       }
     }

@@ -83,8 +83,7 @@ final class ChartStyle {
       TEXT.getStringBounds("0", new FontRenderContext(null, true, false));
     } catch (RuntimeException | LinkageError | InternalError noFonts) {
       throw new NeboaException(
-          "charts need fonts, which this Java cannot load; install fontconfig and a font such as"
-              + " DejaVu",
+          "charts need fonts, which this Java cannot load; install fontconfig and a font such as DejaVu",
           noFonts);
     }
   }

@@ -42,8 +42,7 @@ public record LeaderboardRow(String name, Standing standing, Map<String, String>
             .formatted(Messages.count(models.get(0).evaluation().rows(), "held-out row"));
     if (models.size() > 1) {
       caption +=
-          " A difference has its paired standard error, and is noise if it lies within two of"
-              + " them.";
+          " A difference has its paired standard error, and is noise if it lies within two of them.";
     }
     if (models.stream().anyMatch(own -> own.evaluation().kind() != Kind.EXACT)) {
       caption += " An estimate wins over an exact figure only if it is proven to be higher.";

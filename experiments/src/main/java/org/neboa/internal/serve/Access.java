@@ -27,8 +27,7 @@ public final class Access {
   public Access(String host, Optional<String> token) {
     if (token.filter(TOKEN.asMatchPredicate().negate()).isPresent()) {
       throw new InputException(
-          "a token needs 16 or more ASCII characters, with no spaces; 'openssl rand -hex 24' makes"
-              + " one");
+          "a token needs 16 or more ASCII characters, with no spaces; 'openssl rand -hex 24' makes one");
     }
     try {
       address = InetAddress.getByName(host);
@@ -65,8 +64,7 @@ public final class Access {
       // Any web page can make its visitor's browser call loopback, even under the page's own name.
       throw new Refusal(
           403,
-          "requests from a web page, or to a name other than localhost, need a service that has a"
-              + " token");
+          "requests from a web page, or to a name other than localhost, need a service that has a token");
     }
   }
 }

@@ -78,8 +78,7 @@ final class FrameReader {
   static void requireSameRows(boolean same) {
     if (!same) {
       throw new InputException(
-          "the DataFrame gave other rows, or another order, when it was read again; cache it, or"
-              + " write it out first");
+          "the DataFrame gave other rows, or another order, when it was read again; cache it, or write it out first");
     }
   }
 

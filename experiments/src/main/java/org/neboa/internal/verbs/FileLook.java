@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
-import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.binding.Matching;
@@ -17,6 +16,7 @@ import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.internal.layout.Notation;
 import org.neboa.api.internal.layout.Spelling;
+import org.neboa.api.internal.layout.StandIn;
 import org.neboa.datasets.internal.tables.people.StandIns;
 import org.neboa.domain.internal.conditioning.Region;
 

@@ -48,8 +48,7 @@ public record ImputeVerb(boolean draws, long seed) {
     scorer.noteUnseen(rows, "each is kept, and tells nothing of the blanks");
     if (imputer instanceof Autoregressive inOrder && hasGaps(rows.all(), inOrder.order())) {
       String note =
-          "Blanks that come before a known cell in the order of %s are filled by importance"
-              + " resampling, so those fills are approximate.";
+          "Blanks that come before a known cell in the order of %s are filled by importance resampling, so those fills are approximate.";
       scorer.progress().note(note.formatted(imputer.snapshot().family()));
     }
     Engine engine = scorer.engine();

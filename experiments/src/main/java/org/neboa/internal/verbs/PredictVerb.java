@@ -5,12 +5,12 @@ import java.util.function.DoubleFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.neboa.api.CellDistribution;
-import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Kind;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.families.Classifier;
 import org.neboa.domain.internal.monitoring.ClassCalibration;
 
 /**

@@ -39,8 +39,7 @@ class CommandLineTest {
     Files.writeString(folder.resolve("one.csv"), "0,1\n");
     Run run =
         run(
-            "fit --model nade --data ~/rows.csv --out ~/new/m.neboa --set epochs=200 --set"
-                + " learning-rate=0.05");
+            "fit --model nade --data ~/rows.csv --out ~/new/m.neboa --set epochs=200 --set learning-rate=0.05");
     assertThat(run.succeeded()).isEmpty();
     assertThat(run.err())
         .contains("Holding out 3 of the 30 rows", "epoch 1: loss", " left", "Kept epoch");
@@ -198,42 +197,31 @@ class CommandLineTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "fit --model nade --out ~/new/m.neboa --data ~/two.csv | two.csv: line 2, column 3: '2' is"
-            + " not 0 or 1",
-        "fit --model nade --out ~/new/m.neboa --data ~/ragged.csv | ragged.csv: line 2: 3 cells,"
-            + " but line 1 has 4",
+        "fit --model nade --out ~/new/m.neboa --data ~/two.csv | two.csv: line 2, column 3: '2' is not 0 or 1",
+        "fit --model nade --out ~/new/m.neboa --data ~/ragged.csv | ragged.csv: line 2: 3 cells, but line 1 has 4",
         "fit --model nade --out ~/new/m.neboa --data ~/empty.csv | empty.csv: the file is empty",
         "fit --model nade --out ~/new/m.neboa --data ~/one.csv | at least 2 rows",
-        "fit --model nade --out ~/new/m.neboa --data ~/absent.csv | absent.csv: cannot be read: no"
-            + " such file",
+        "fit --model nade --out ~/new/m.neboa --data ~/absent.csv | absent.csv: cannot be read: no such file",
         "fit --model nade --out ~/new/m.neboa --data mnsit | did you mean 'mnist'?",
         "fit --model nade --out ~/new/m.neboa --data mnist:testing | did you mean 'test'?",
-        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --valid ~/narrow.csv | narrow.csv:"
-            + " the data has 2 columns",
-        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --set hiden=3 | did you mean"
-            + " 'hidden'?",
-        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --set hidden=0 | from 1 to 100000,"
-            + " not '0'",
-        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --set order=a,b | it leaves out c,"
-            + " =d",
-        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --backend torch | unknown backend"
-            + " 'torch'",
-        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --backend nd4j --device gpu | nd4j"
-            + " cannot use a GPU",
+        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --valid ~/narrow.csv | narrow.csv: the data has 2 columns",
+        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --set hiden=3 | did you mean 'hidden'?",
+        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --set hidden=0 | from 1 to 100000, not '0'",
+        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --set order=a,b | it leaves out c, =d",
+        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --backend torch | unknown backend 'torch'",
+        "fit --model nade --out ~/new/m.neboa --data ~/rows.csv --backend nd4j --device gpu | nd4j cannot use a GPU",
         "fit --model naed --out ~/new/m.neboa --data ~/rows.csv | did you mean 'nade'?",
         "fit --model nade --out ~/rows.csv/m.neboa --data ~/rows.csv | cannot be written",
         "fit --model nade --out ~/rows.csv --data ~/rows.csv | is an input of the command",
         "fit --model nade --data ~/rows.csv | Missing required option: '--out=MODEL'",
-        "score ~/new/m.neboa --data ~/narrow.csv | narrow.csv: the data has 2 columns, but the"
-            + " model has 4",
+        "score ~/new/m.neboa --data ~/narrow.csv | narrow.csv: the data has 2 columns, but the model has 4",
         "score ~/rows.csv --data ~/rows.csv | rows.csv: not a neboa model",
         "sample ~/new/m.neboa -n 0 | at least 1",
         "sample ~/new/m.neboa -n 2000000000 --out ~/x.png | to 50000000 pixels",
         "sample ~/new/m.neboa -n 4 --out ~/new/m.neboa | is an input of the command",
         "sample ~/new/m.neboa -n 4 --out ~/x.png --width 3 | must divide the 4 columns",
         "bench --data ~/rows.csv --python ~/no-python | needs a Python with numpy, torch",
-        "infer x --task pr --method bp | unknown value 'bp'. Known: exact, gibbs, metropolis,"
-            + " mean-field,",
+        "infer x --task pr --method bp | unknown value 'bp'. Known: exact, gibbs, metropolis, mean-field,",
         "infer x --task maps | did you mean 'map'? Known: pr, mar, map",
         "impute x --data x --method mean | Known: draw, best",
         "bench NAED | did you mean 'nade'?",
@@ -258,8 +246,7 @@ class CommandLineTest {
   void divergenceExitsOneAndSavesNothing() {
     Run run =
         run(
-            "fit --model nade --data ~/rows.csv --out ~/diverged.neboa --set optimiser=sgd --set"
-                + " activation=relu --set learning-rate=1e20");
+            "fit --model nade --data ~/rows.csv --out ~/diverged.neboa --set optimiser=sgd --set activation=relu --set learning-rate=1e20");
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err()).contains("no longer finite").doesNotContain("Exception");
     assertThat(folder.resolve("diverged.neboa")).doesNotExist();
@@ -272,8 +259,7 @@ class CommandLineTest {
 
     Run run =
         run(
-            "fit --model nade --data ~/rows.csv --out ~/nan.neboa --set optimiser=sgd --set"
-                + " activation=relu --set learning-rate=1e20 --check-nan");
+            "fit --model nade --data ~/rows.csv --out ~/nan.neboa --set optimiser=sgd --set activation=relu --set learning-rate=1e20 --check-nan");
 
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err()).contains("NaN first comes from", ".java:").doesNotContain("Exception");

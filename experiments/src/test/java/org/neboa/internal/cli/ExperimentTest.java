@@ -158,8 +158,7 @@ class ExperimentTest {
         JSON.readTree(
             Run.in(
                     folder,
-                    "evaluate ~/out/models/plane/deep-nade.nd4j.seed0.neboa --data ~/test.csv"
-                        + " --json")
+                    "evaluate ~/out/models/plane/deep-nade.nd4j.seed0.neboa --data ~/test.csv --json")
                 .succeeded());
     double mean = plain.get("mean_over_members").asDouble() + Math.log(2.5 * 0.5);
     double error = plain.get("mean_over_members_std_error").asDouble();

@@ -97,16 +97,13 @@ class ServiceTest {
       value = {
         "POST /score         | [{'A':'maybe'}]       | 400 rows: row 1, column 1 ('A')",
         "POST /score         | [{'AA':'yes'}]        | 400 unknown column 'AA'; did you mean 'A'?",
-        "POST /score         | [{'A':['yes']}]       | 400 rows: row 1, column 1 ('A'): this column"
-            + " is nested",
+        "POST /score         | [{'A':['yes']}]       | 400 rows: row 1, column 1 ('A'): this column is nested",
         "POST /score         | [{'A':'no','a':'no'}] | 400 row 1: the key 'a' comes twice",
-        "POST /score         | [['no']]              | 400 row 1: 1 cell, but the model has 2"
-            + " columns",
+        "POST /score         | [['no']]              | 400 row 1: 1 cell, but the model has 2 columns",
         "POST /score         | [1]                   | 400 row 1: each row must be an object",
         "POST /score         | {'A':'no'}            | 400 unknown key 'A'",
         "POST /score         | {'rows':{'A':'no'}}   | 400 'rows' must be a list",
-        "POST /score         | [{'A':                | 400 line 1: this is not valid JSON: it is"
-            + " cut off",
+        "POST /score         | [{'A':                | 400 line 1: this is not valid JSON: it is cut off",
         "POST /score         | [{}] [{}]             | 400 the body must be one JSON object",
         "POST /score         | ``                    | 400 give the rows in the body",
         "POST /predict       | [{}]                  | 400 give 'target'",
@@ -116,12 +113,9 @@ class ServiceTest {
         "POST /sample?n=%zz  | ``                    | 400 ",
         "POST /sample?out=x  | ``                    | 400 unknown key 'out'",
         "POST /query         | {'given':'A=no'}      | 400 give either 'event' or 'column'",
-        "POST /drift?level=2 | [{}]                  | 400 the level must lie between 0 and 1, not"
-            + " 2",
-        "POST /drift         | [{}]                  | 400 this model keeps no summary of its"
-            + " training rows",
-        "POST /scores        | ``                    | 404 unknown route '/scores'; did you mean"
-            + " '/score'?",
+        "POST /drift?level=2 | [{}]                  | 400 the level must lie between 0 and 1, not 2",
+        "POST /drift         | [{}]                  | 400 this model keeps no summary of its training rows",
+        "POST /scores        | ``                    | 404 unknown route '/scores'; did you mean '/score'?",
         "GET /pom.xml        | ``                    | 404 unknown route",
         "GET /score          | ``                    | 405 this route takes POST",
         "POST /sample?n=51   | ``                    | 413 a request may have at most 50 rows"

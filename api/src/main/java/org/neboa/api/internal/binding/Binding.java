@@ -8,11 +8,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.internal.families.Classifier;
 
 /**
  * Rows under a model's columns, in its order and with its labels' indices. A column is widened for
@@ -150,7 +150,7 @@ public final class Binding {
   /**
    * These rows, with their numbers under the model's types.
    *
-   * @throws org.neboa.api.CellException for the first cell that is invalid
+   * @throws org.neboa.api.internal.binding.CellException for the first cell that is invalid
    */
   public Binding requireValid() {
     return widened.length == 0 ? this : new Binding(model, all.alignedTo(withOwnNumbers()), absent);

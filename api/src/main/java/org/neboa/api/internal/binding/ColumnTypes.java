@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;

@@ -5,7 +5,6 @@ import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.neboa.api.CellException;
 import org.neboa.api.InputException;
 import org.neboa.api.Table;
 

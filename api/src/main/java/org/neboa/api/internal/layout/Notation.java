@@ -3,7 +3,6 @@ package org.neboa.api.internal.layout;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.neboa.api.StandIn;
 import org.neboa.api.TimeFormat;
 
 /**

@@ -19,8 +19,7 @@ public final class Subjects {
               "min-subjects",
               1,
               1000,
-              "a label or exact number is kept only if this many subjects hold it; 1 publishes them"
-                  + " all")
+              "a label or exact number is kept only if this many subjects hold it; 1 publishes them all")
           .byDefault(3);
 
   private Subjects() {}

@@ -8,7 +8,6 @@ import static org.neboa.api.internal.binding.Matching.ABSENT;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;

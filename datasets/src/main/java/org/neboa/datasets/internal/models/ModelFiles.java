@@ -140,8 +140,7 @@ public final class ModelFiles {
       throw refusal;
     } catch (ZipException | EOFException | IllegalArgumentException broken) {
       throw new InputException(
-          "not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa"
-              + " fit'",
+          "not a neboa model or a network file, or cut off or damaged; a model is made by 'neboa fit'",
           broken);
     }
   }

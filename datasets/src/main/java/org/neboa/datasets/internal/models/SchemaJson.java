@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.StandIn;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
@@ -31,6 +30,7 @@ import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.internal.layout.Marks;
 import org.neboa.api.internal.layout.Notation;
 import org.neboa.api.internal.layout.Spelling;
+import org.neboa.api.internal.layout.StandIn;
 
 /** A schema as {@code model.json} lays it out. */
 record SchemaJson(

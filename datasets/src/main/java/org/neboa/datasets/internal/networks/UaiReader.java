@@ -44,8 +44,7 @@ final class UaiReader {
     }
     if (kind.is("BAYES") && PYAGRUM_SCOPE.matcher(text).find()) {
       throw new InputException(
-          "its comments show that pyAgrum wrote it, and pyAgrum orders a table's rows differently"
-              + " from the UAI format; save it from pyAgrum as .bifxml");
+          "its comments show that pyAgrum wrote it, and pyAgrum orders a table's rows differently from the UAI format; save it from pyAgrum as .bifxml");
     }
     NetworkBuilder builder = Network.builder();
     int variables = tokens.count("the number of variables", MAX_VARIABLES);

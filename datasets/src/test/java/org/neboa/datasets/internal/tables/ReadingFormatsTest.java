@@ -199,8 +199,7 @@ class ReadingFormatsTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "orders-kept.xlsx | Formulas | row 2, column 2 ('b'): this formula has never been"
-            + " calculated",
+        "orders-kept.xlsx | Formulas | row 2, column 2 ('b'): this formula has never been calculated",
         "orders-kept.xlsx | Order    | unknown sheet 'Order'; did you mean 'Orders'?",
         "brotli.parquet   | 1        | compressed with BROTLI",
         "no-rows.parquet  | 1        | the table has no rows"

@@ -192,7 +192,6 @@ public record ConditionalDistribution(
                 .formatted(conditioning.model().snapshot().family())
             : Double.isFinite(rows.logTotal())
                 ? "under the model these conditions almost never hold together"
-                : "these conditions are impossible under the model, or outside its training rows'"
-                    + " range");
+                : "these conditions are impossible under the model, or outside its training rows' range");
   }
 }

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Family;
 import org.neboa.api.InputException;
@@ -15,6 +14,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.WrongColumnType;
+import org.neboa.api.internal.binding.CellException;
 
 /**
  * The families that can be compared on a table.

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiFunction;
-import org.neboa.api.Classifier;
 import org.neboa.api.Family;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -19,6 +18,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.families.Classifier;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;
@@ -77,8 +77,7 @@ public record Continuation(Model old, long oldRows, BiFunction<Integer, Long, Ta
     Snapshot own = ofOneClass();
     if (!own.settings().asMap().getOrDefault("weights", Setting.AUTO).equals(Setting.AUTO)) {
       throw new InputException(
-          "a fit cannot go on from a model of weighted rows; fit it to the old and new rows"
-              + " together");
+          "a fit cannot go on from a model of weighted rows; fit it to the old and new rows together");
     }
     Map<String, String> kept = new LinkedHashMap<>(own.settings().asMap());
     BY_ROWS.stream()

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.neboa.api.Classifier;
 import org.neboa.api.Column;
 import org.neboa.api.Explainer;
 import org.neboa.api.InputException;
@@ -13,6 +12,7 @@ import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
+import org.neboa.api.internal.families.Classifier;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
@@ -134,8 +134,7 @@ public final class Baseline {
   OutlierMeasures heldOut() {
     if (heldOut.isEmpty()) {
       throw new InputException(
-          "this model has no scores of held-out rows to take percentiles or p-values among; fit it"
-              + " on more rows, without --no-percentiles, and with the orderings that will score");
+          "this model has no scores of held-out rows to take percentiles or p-values among; fit it on more rows, without --no-percentiles, and with the orderings that will score");
     }
     return heldOut.get();
   }
@@ -143,8 +142,7 @@ public final class Baseline {
   List<Histogram> histograms() {
     if (histograms.isEmpty()) {
       throw new InputException(
-          "this model keeps no summary of its training rows to compare with; fit it again, without"
-              + " --no-percentiles, and with the orderings that will score");
+          "this model keeps no summary of its training rows to compare with; fit it again, without --no-percentiles, and with the orderings that will score");
     }
     return histograms;
   }

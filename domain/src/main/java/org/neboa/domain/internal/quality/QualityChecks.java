@@ -154,8 +154,7 @@ public final class QualityChecks {
     double usual = copies.shareWithinTraining();
     if (copies.areAll(tables.heldOut()) && usual < 1) {
       throw new InputException(
-          "the held-out rows are the training rows; give real rows that the generator has not"
-              + " seen");
+          "the held-out rows are the training rows; give real rows that the generator has not seen");
     }
 
     double real = copies.shareOf(yardstick);
@@ -231,8 +230,7 @@ public final class QualityChecks {
       boolean drifted = real > 0.5 + margin;
       if (drifted) {
         cautions.add(
-            "The held-out rows can themselves be told from the training rows, so they are a poor"
-                + " yardstick. Split the real rows at random.");
+            "The held-out rows can themselves be told from the training rows, so they are a poor yardstick. Split the real rows at random.");
       }
       if (subjects < FEW_ROWS) {
         cautions.add(

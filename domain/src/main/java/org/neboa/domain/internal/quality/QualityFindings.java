@@ -82,8 +82,7 @@ public record QualityFindings(
       return "They repeat training rows: " + counted + ".";
     }
     if (nearer.fails() || close.fails()) {
-      return "They lie nearer to the training rows than held-out rows do, so they may give those"
-          + " away.";
+      return "They lie nearer to the training rows than held-out rows do, so they may give those away.";
     }
     if (leaks.stream().anyMatch(Finding::fails)) {
       return "They repeat values that only one or two training subjects hold.";

@@ -17,11 +17,11 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
-import org.neboa.api.CellException;
 import org.neboa.api.Column;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.CellException;
 import org.neboa.domain.internal.math.Vectors;
 
 /** Work on a table whose rows fall into groups, such as classes or the members of an ensemble. */

@@ -31,8 +31,7 @@ public record EmLoop(Settings settings, FitContext context) {
   public static final Setting<Double> TOLERANCE =
       Setting.nonNegative(
               "tolerance",
-              "a start ends when the log-likelihood gains less than this share of itself, or for"
-                  + " reals this much in each column")
+              "a start ends when the log-likelihood gains less than this share of itself, or for reals this much in each column")
           .byDefault(2e-5);
 
   /**

@@ -66,8 +66,7 @@ record ArrayHeader(String type, boolean columnMajor, List<Long> extents) {
     Matcher shape = SHAPE.matcher(text);
     if (!type.find() || !order.find() || !shape.find()) {
       throw new InputException(
-          "it is not a plain array of booleans, integers, float32 or float64; save it with"
-              + " astype(float)");
+          "it is not a plain array of booleans, integers, float32 or float64; save it with astype(float)");
     }
     List<Long> extents =
         Stream.of(StringUtils.split(shape.group(1), " ,L")).map(Long::valueOf).toList();

@@ -10,8 +10,7 @@ import org.neboa.api.internal.binding.Matching;
 /** What the text of one cell means. */
 public final class Cells {
   public static final String MISDECODED =
-      "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as"
-          + " windows-1252)";
+      "this is not text in the expected encoding; save it as UTF-8 CSV, or give --encoding (such as windows-1252)";
   private static final Set<String> BLANKS =
       Set.of("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?");
   private static final int WORDS_OF_PHRASE = 3;

@@ -58,8 +58,7 @@ public final class ParsedTime {
   }
 
   private static final String CLOCK =
-      "{HOUR}(?::{MINUTES}(?::{SECONDS}(?:[.,]{FRACTION})?)?|(?= ?[ap]\\.?m))(?: ?{HALF})?(?:"
-          + " ?{ZONE})?";
+      "{HOUR}(?::{MINUTES}(?::{SECONDS}(?:[.,]{FRACTION})?)?|(?= ?[ap]\\.?m))(?: ?{HALF})?(?: ?{ZONE})?";
   private static final String THEN_CLOCK = "(?:(?:[t_]|,? {1,2}| at | - )" + CLOCK + ")?";
   private static final String WEEKDAY = "(?:{WEEKDAY}\\.?,? )?";
   private static final String LONG_YEAR = "(?=\\d{4}){YEAR}";

@@ -17,13 +17,13 @@ import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
-import org.neboa.api.StandIn;
 import org.neboa.api.TableFormat;
 import org.neboa.api.TableFormat.Content;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.internal.layout.Spelling;
+import org.neboa.api.internal.layout.StandIn;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
@@ -115,8 +115,7 @@ final class TypeInference {
     }
     if (modelled.isEmpty()) {
       throw new InputException(
-          "every column is an identifier or free text, so there is nothing to fit; --type NAME=TYPE"
-              + " would model one, and publish its real values");
+          "every column is an identifier or free text, so there is nothing to fit; --type NAME=TYPE would model one, and publish its real values");
     }
     noteWithheld();
     return new Parsers.Parsed(schema(), modelled, parsers.format.threshold());

@@ -38,9 +38,7 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
   /** With a country code, an area code in brackets, a leading 0, or three groups or more. */
   private static final Pattern PHONE =
       Pattern.compile(
-          "(?=(\\D*\\d){9})(?![+-]?\\d+\\.\\d+$)(\\+\\d[\\d ()./-]{7,19}|\\d? ?\\(\\d{2,5}\\)[\\d"
-              + " .-]{6,14}|0[1-9]\\d{8,9}|0\\d{1,4}[ /-][\\d -]{5,12}|(1[ .-])?\\d{2,4}(["
-              + " .-]\\d{2,4}){2,4})( ?(x|ext\\.?) ?\\d+)?");
+          "(?=(\\D*\\d){9})(?![+-]?\\d+\\.\\d+$)(\\+\\d[\\d ()./-]{7,19}|\\d? ?\\(\\d{2,5}\\)[\\d .-]{6,14}|0[1-9]\\d{8,9}|0\\d{1,4}[ /-][\\d -]{5,12}|(1[ .-])?\\d{2,4}([ .-]\\d{2,4}){2,4})( ?(x|ext\\.?) ?\\d+)?");
 
   private static final Pattern HANDLE = Pattern.compile("@?(\\p{L}{3,}+)([ #-]?\\d+|[._]\\S+)");
   private static final Pattern THOUSANDS = Pattern.compile("[1-9]\\d{0,2}([. ]\\d{3})+");

@@ -326,8 +326,7 @@ final class CsvLines implements Iterator<Line> {
 
   private MalformedException malformed(String problem) {
     String escape =
-        "a quote in a cell is written as \\\", as Spark and R do by default, where CSV has \"\";"
-            + " from Spark, write with option(\"escape\", \"\\\"\"), or write Parquet";
+        "a quote in a cell is written as \\\", as Spark and R do by default, where CSV has \"\"; from Spark, write with option(\"escape\", \"\\\"\"), or write Parquet";
     return new MalformedException(
         "line " + line + ": " + (hasEscape ? escape : problem), hasEscape);
   }

@@ -69,8 +69,7 @@ record HeaderLines(
     if (header.isEmpty() && !titles.isEmpty() && rows.allMatch(DECIMAL_COMMA.asMatchPredicate())) {
       Line title = titles.get(titles.size() - 1);
       throw title.error(
-          "this may name one column with decimal commas, or be a title over two columns; give"
-              + " --separator ';' or --separator ,");
+          "this may name one column with decimal commas, or be a title over two columns; give --separator ';' or --separator ,");
     }
   }
 

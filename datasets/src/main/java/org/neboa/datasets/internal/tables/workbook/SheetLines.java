@@ -179,8 +179,7 @@ public final class SheetLines implements Iterator<Line>, Closeable {
       return work.call();
     } catch (Exception failure) {
       throw new IOException(
-          "the workbook is damaged, or in the strict form of .xlsx; save it again as an ordinary"
-              + " one",
+          "the workbook is damaged, or in the strict form of .xlsx; save it again as an ordinary one",
           failure);
     }
   }

@@ -36,8 +36,7 @@ public record WorkbookArchive(Path file, boolean isCalculated) {
       ZipEntry index = zip.getEntry(INDEX);
       if (index == null) {
         throw new InputException(
-            "this is a zip archive, such as .npz or .ods, and not an .xlsx workbook; save the table"
-                + " as CSV, Parquet, .xlsx or .npy");
+            "this is a zip archive, such as .npz or .ods, and not an .xlsx workbook; save the table as CSV, Parquet, .xlsx or .npy");
       }
       List<? extends ZipEntry> parts =
           zip.stream().filter(entry -> entry.getName().endsWith(".xml")).toList();
@@ -46,8 +45,7 @@ public record WorkbookArchive(Path file, boolean isCalculated) {
       if (parts.stream().mapToDouble(ZipEntry::getSize).sum() > MAX_BYTES
           || small.anyMatch(part -> part.getSize() > MAX_TEXT_BYTES)) {
         throw new InputException(
-            "unpacked, the workbook passes the limit of 4 GB, or of 256 MB for its texts; save it"
-                + " as CSV");
+            "unpacked, the workbook passes the limit of 4 GB, or of 256 MB for its texts; save it as CSV");
       }
       for (ZipEntry part : parts) {
         requireIntact(zip, part);
@@ -58,8 +56,7 @@ public record WorkbookArchive(Path file, boolean isCalculated) {
       }
     } catch (ZipException | IllegalArgumentException damage) {
       throw new IOException(
-          "it is a zip archive that is cut off or damaged; save the table as CSV, or again as"
-              + " .xlsx",
+          "it is a zip archive that is cut off or damaged; save the table as CSV, or again as .xlsx",
           damage);
     }
   }

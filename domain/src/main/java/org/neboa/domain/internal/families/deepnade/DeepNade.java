@@ -64,8 +64,7 @@ public final class DeepNade extends OrderlessFamily {
 
   @Override
   public String summary() {
-    return "Orderless deep NADE and its ensembles (EoNADE): exact log-density, any columns, any"
-        + " blanks";
+    return "Orderless deep NADE and its ensembles (EoNADE): exact log-density, any columns, any blanks";
   }
 
   @Override

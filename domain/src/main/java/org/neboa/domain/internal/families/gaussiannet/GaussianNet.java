@@ -56,8 +56,7 @@ public final class GaussianNet extends BaseFamily {
 
   @Override
   public String summary() {
-    return "Linear-Gaussian Bayesian network over real columns, with a given or learned structure:"
-        + " exact";
+    return "Linear-Gaussian Bayesian network over real columns, with a given or learned structure: exact";
   }
 
   @Override

@@ -28,8 +28,7 @@ record BandwidthSelection(Settings settings, Table train, FitContext context) {
   static final Setting<String> BANDWIDTH =
       Setting.text(
               "bandwidth",
-              "scott, silverman, cv, a positive number, one for each column, or a whole matrix row"
-                  + " by row",
+              "scott, silverman, cv, a positive number, one for each column, or a whole matrix row by row",
               "H, in the columns' own units, or the rule that gives it")
           .byDefault("scott");
 

@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.neboa.api.CellException;
 import org.neboa.api.Interval;
 import org.neboa.api.Scores;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.binding.CellException;
 import org.neboa.api.tensor.DType;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
@@ -65,8 +65,7 @@ record KdeModel(Snapshot snapshot, KernelSums kernels) implements TakesAnyBlanks
         throw new CellException(
             r,
             schema().names().get(alike.firstBlank(r).orElseThrow()),
-            "no kernel reaches the row's known cells; widen the bandwidth, or use the gaussian"
-                + " kernel");
+            "no kernel reaches the row's known cells; widen the bandwidth, or use the gaussian kernel");
       }
       double[] w = space.of(alike.row(r), space.known, FLOAT64);
       double square = Vectors.sum(space.known, i -> Math.pow(w[i] - point[i], 2));

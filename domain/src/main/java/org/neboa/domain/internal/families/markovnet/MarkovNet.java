@@ -53,8 +53,7 @@ public final class MarkovNet extends TrainedFamily {
       Setting.text(
               "structure",
               "full, chow-liu, grid, independent, or edges such as a--b,b--c",
-              "the pairs of columns that are coupled; sparse learns them, and arcs such as a->b"
-                  + " stand for their moral graph")
+              "the pairs of columns that are coupled; sparse learns them, and arcs such as a->b stand for their moral graph")
           .byDefault("full");
   private static final Setting<Method> METHOD =
       Setting.choice(
@@ -77,8 +76,7 @@ public final class MarkovNet extends TrainedFamily {
 
   @Override
   public String summary() {
-    return "Markov network over categories: exact if its junction tree fits, else estimated by"
-        + " annealing";
+    return "Markov network over categories: exact if its junction tree fits, else estimated by annealing";
   }
 
   @Override

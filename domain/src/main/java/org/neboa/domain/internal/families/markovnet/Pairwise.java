@@ -153,8 +153,7 @@ class Pairwise implements Objective {
     for (Factor factor : network.factors()) {
       if (factor.arity() > 2 || Doubles.contains(factor.logValues(), Double.NEGATIVE_INFINITY)) {
         throw new InputException(
-            "a fit can go on only from a Markov network whose tables have no zeros and at most two"
-                + " variables");
+            "a fit can go on only from a Markov network whose tables have no zeros and at most two variables");
       }
     }
     return network.factors().stream().filter(f -> f.arity() == 2).map(Factor::scope).toList();

@@ -52,8 +52,7 @@ public final class Rbm extends EnergyFamily {
   private static final Setting<Double> NOISE =
       Setting.positive(
               "noise",
-              "a gaussian unit's standard deviation given the hidden ones, as a share of its"
-                  + " column's")
+              "a gaussian unit's standard deviation given the hidden ones, as a share of its column's")
           .byDefault(0.6);
 
   private static final Setting<Integer> HIDDEN =
@@ -69,8 +68,7 @@ public final class Rbm extends EnergyFamily {
 
   @Override
   public String summary() {
-    return "Restricted Boltzmann machine: exact up to 25 units in a layer, else estimated by"
-        + " annealing";
+    return "Restricted Boltzmann machine: exact up to 25 units in a layer, else estimated by annealing";
   }
 
   @Override

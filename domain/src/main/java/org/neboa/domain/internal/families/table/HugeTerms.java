@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
-import org.neboa.api.CellException;
+import org.neboa.api.internal.binding.CellException;
 import org.neboa.domain.internal.families.table.columns.ColumnCodec;
 import org.neboa.domain.internal.families.table.columns.Offset;
 import org.neboa.domain.internal.math.Vectors;

@@ -28,8 +28,7 @@ public record GibbsSampler(BipartiteEnergy blocks, Named<Array> weights, Setting
               "chains",
               1,
               1_000_000,
-              "chains to sample from, in turn; auto draws exactly if a layer has up to 20 units,"
-                  + " else gives each row its own")
+              "chains to sample from, in turn; auto draws exactly if a layer has up to 20 units, else gives each row its own")
           .adjustable();
   private static final Setting<Integer> BURN_IN =
       Setting.integer("burn-in", 0, 100_000_000, "sweeps before a chain's first sample")

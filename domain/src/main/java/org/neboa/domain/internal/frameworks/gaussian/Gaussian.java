@@ -58,8 +58,7 @@ public final class Gaussian {
 
   private static InputException singular() {
     return new InputException(
-        "a component's covariance is not positive definite; when fitting, raise min-scale or ask"
-            + " for fewer components");
+        "a component's covariance is not positive definite; when fitting, raise min-scale or ask for fewer components");
   }
 
   /** The blank cells of one pattern, given the others. */

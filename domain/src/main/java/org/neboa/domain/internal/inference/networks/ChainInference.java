@@ -33,8 +33,7 @@ record ChainInference(InferenceJob job, NetworkChains chains, Progress.Task task
     FactorTensors tensors = new FactorTensors(job.network);
     if (tensors.hasZeros) {
       job.warn(
-          "The network has zeros, which can trap a chain that changes one variable at a time, even"
-              + " where chains agree.");
+          "The network has zeros, which can trap a chain that changes one variable at a time, even where chains agree.");
     }
     boolean metropolis = job.method == Query.Method.METROPOLIS;
     try (NetworkChains chains =

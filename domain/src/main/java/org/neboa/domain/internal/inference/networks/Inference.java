@@ -97,8 +97,7 @@ public final class Inference {
       return JunctionTree.within(job.settings.get(JunctionTree.MEMORY), job.graph, job.maximised);
     } catch (JunctionTree.TooLargeException refusal) {
       String advice =
-          "; the method auto gives the best answer that it can, with bounds, and these can answer"
-              + " too: ";
+          "; the method auto gives the best answer that it can, with bounds, and these can answer too: ";
       throw new InputException(refusal.getMessage() + advice + job.otherMethods(), refusal);
     }
   }

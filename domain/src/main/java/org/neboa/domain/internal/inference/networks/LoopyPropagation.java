@@ -102,8 +102,7 @@ final class LoopyPropagation {
     job.diagnostic("largest_change", change);
     if (!hasConverged) {
       job.warn(
-          "The messages did not converge, so the answer may be far off; raise damping and"
-              + " iterations, or try the method auto.");
+          "The messages did not converge, so the answer may be far off; raise damping and iterations, or try the method auto.");
     }
     job.logZ(Figure.of(found.get("log-z").get(0), Kind.APPROXIMATE));
     if (job.task == Query.Task.MAR) {

@@ -96,8 +96,7 @@ final class NetworkMeanField {
     job.logZ(Figure.of(bounds[best], Kind.LOWER_BOUND));
     if (Double.isInfinite(bounds[best])) {
       job.warn(
-          "Mean field found no way round the network's zeros, so its bound says nothing; the"
-              + " evidence may be impossible.");
+          "Mean field found no way round the network's zeros, so its bound says nothing; the evidence may be impossible.");
     }
     if (job.task == Query.Task.PR) {
       return job.answer(Kind.LOWER_BOUND);

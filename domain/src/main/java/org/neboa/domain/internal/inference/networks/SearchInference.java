@@ -65,8 +65,7 @@ final class SearchInference {
     Order order = whole.entries() <= mostEntries ? whole : Order.within(rest, CUT_BITS);
     if (!order.cutset.isEmpty()) {
       job.warn(
-          "The other variables are too many to sum exactly, so log_potential is a lower bound of"
-              + " the assignment's value.");
+          "The other variables are too many to sum exactly, so log_potential is a lower bound of the assignment's value.");
     }
     this.maximised = order.cut();
     maximised.or(job.maximised);

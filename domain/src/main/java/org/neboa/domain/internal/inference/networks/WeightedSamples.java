@@ -86,12 +86,10 @@ final class WeightedSamples {
     job.diagnostic("effective_sample_size", effective);
     if (effective == 0) {
       job.warn(
-          "No sample had positive probability; the evidence is impossible, or too rare for this"
-              + " method.");
+          "No sample had positive probability; the evidence is impossible, or too rare for this method.");
     } else if (effective < LEAST_EFFECTIVE_SIZE) {
       job.warn(
-          "A few samples hold nearly all the weight, so log Z is probably too low and the errors"
-              + " too small. Its interval is made of bounds instead.");
+          "A few samples hold nearly all the weight, so log Z is probably too low and the errors too small. Its interval is made of bounds instead.");
     }
   }
 

@@ -1,6 +1,9 @@
-package org.neboa.api;
+package org.neboa.api.internal.families;
 
 import java.util.List;
+import org.neboa.api.Model;
+import org.neboa.api.Scores;
+import org.neboa.api.Table;
 import org.neboa.api.tensor.Engine;
 
 /** A model of rows and their class, which classifies by Bayes' rule. */

@@ -1,5 +1,6 @@
-package org.neboa.api;
+package org.neboa.api.internal.binding;
 
+import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
 /**

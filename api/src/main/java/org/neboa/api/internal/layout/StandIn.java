@@ -1,4 +1,6 @@
-package org.neboa.api;
+package org.neboa.api.internal.layout;
+
+import org.neboa.api.InputException;
 
 /**
  * How samples make up the cells of a column whose real ones are withheld.
