@@ -47,8 +47,10 @@ class FileLimitsTest {
 
   @Test
   void tooManyRowsForAWorkbookAreRefusedBeforeTheFirstIsDrawn() {
-    // Drawing a row would fail on the condition.
-    Run run = Run.in(folder, "sample ~/x.neboa -n 1048576 --given z=1 --out ~/rows.xlsx");
+    // Drawing a row fails on this condition, so the refusal must come first.
+    String sample = "sample ~/x.neboa --given x>1e9 --given x<0 --out ~/rows.xlsx -n ";
+    assertThat(Run.in(folder, sample + 1).err()).contains("no row can meet");
+    Run run = Run.in(folder, sample + 1048576);
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.err()).contains("at most 1048575 rows");
     assertThat(folder.resolve("rows.xlsx")).doesNotExist();
