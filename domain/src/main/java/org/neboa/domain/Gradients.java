@@ -21,12 +21,10 @@ import org.neboa.domain.internal.autodiff.GradientSum;
  * Reverse-mode differentiation. It records more forward primitives, so backends know nothing of it.
  */
 public final class Gradients {
-  private final Set<Tensor> active;
+  private final Set<Tensor> active = new HashSet<>();
   private final Map<Tensor, GradientSum> sums = new HashMap<>();
 
-  private Gradients(List<Tensor> variables) {
-    this.active = new HashSet<>(variables);
-  }
+  private Gradients() {}
 
   /**
    * The gradient of a scalar with respect to each variable; zeros where it does not depend on one.
@@ -41,7 +39,8 @@ public final class Gradients {
   }
 
   private static List<Tensor> pullBack(Tensor result, Tensor gradient, List<Tensor> variables) {
-    Gradients pass = new Gradients(variables);
+    Gradients pass = new Gradients();
+    pass.active.addAll(variables);
     List<Tensor> steps = new ArrayList<>();
     Function<Tensor, List<Tensor>> edges =
         next -> variables.contains(next) ? List.of() : differentiableOperands(next);
@@ -63,12 +62,9 @@ public final class Gradients {
 
   private static List<Tensor> differentiableOperands(Tensor tensor) {
     Origin origin = tensor.origin();
-    boolean blocked =
-        !tensor.type().isFloat()
-            || (origin instanceof Origin.Alias alias && !alias.passesGradient())
-            || (origin instanceof Origin.Primitive primitive
-                && Adjoints.isStepFunction(primitive.op()));
-    return blocked ? List.of() : origin.operands();
+    boolean isStopped = origin instanceof Origin.Alias alias && !alias.passesGradient();
+    boolean isStep = origin instanceof Origin.Primitive own && Adjoints.isStepFunction(own.op());
+    return !tensor.type().isFloat() || isStopped || isStep ? List.of() : origin.operands();
   }
 
   private void propagate(Tensor tensor, Tensor gradient) {

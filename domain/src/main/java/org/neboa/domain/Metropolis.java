@@ -66,9 +66,8 @@ public final class Metropolis {
     int burnIn = settings.get(ChainStatistics.BURN_IN);
     int samples = settings.get(ChainStatistics.SAMPLES);
     int thinning = settings.get(ChainStatistics.THINNING);
-    Table.Builder draws =
-        new Table.Builder(
-            Schema.real(D), (int) Math.min(Integer.MAX_VALUE, (long) samples * chains));
+    int count = (int) Math.min(Integer.MAX_VALUE, (long) samples * chains);
+    Table.Builder draws = new Table.Builder(Schema.real(D), count);
     ChainStatistics statistics = new ChainStatistics(D, chains, samples);
     DType type = engine.precision(FLOAT64);
     Randomness randomness = Randomness.of(seed).branch("metropolis");

@@ -103,11 +103,9 @@ public abstract class NeuralFamily extends TrainedFamily {
   final List<Setting<?>> mechanismSettings() {
     boolean hasComponents =
         ownSettings().stream().anyMatch(own -> own.name().equals(COMPONENTS.name()));
-    return joined(
-        hasComponents ? List.of() : List.of(COMPONENTS),
-        anyOrder
-            ? List.of(OrderingEnsemble.ORDERINGS, UnobservedWeights.FLOOR)
-            : List.of(Ordering.ORDER));
+    List<Setting<?>> ofEnsemble = List.of(OrderingEnsemble.ORDERINGS, UnobservedWeights.FLOOR);
+    List<Setting<?>> ofOrder = anyOrder ? ofEnsemble : List.of(Ordering.ORDER);
+    return hasComponents ? ofOrder : joined(List.of(COMPONENTS), ofOrder);
   }
 
   @Override

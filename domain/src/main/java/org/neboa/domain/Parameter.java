@@ -3,8 +3,8 @@ package org.neboa.domain;
 import static org.neboa.api.tensor.DType.FLOAT32;
 import static org.neboa.api.tensor.DType.FLOAT64;
 
-import java.util.Arrays;
 import java.util.List;
+import org.hipparchus.util.MathArrays;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
@@ -40,9 +40,7 @@ public record Parameter(String name, Shape shape, Start start) {
   /** Normal values around 0 with this standard deviation. */
   public static Parameter normal(String name, double scale, int... extents) {
     Shape shape = Shape.of(extents);
-    Start start =
-        (train, random) ->
-            Arrays.stream(random.normals(shape.size())).map(z -> scale * z).toArray();
+    Start start = (train, random) -> MathArrays.scale(scale, random.normals(shape.size()));
     return new Parameter(name, shape, start);
   }
 

@@ -6,6 +6,7 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.MutableGraph;
 import com.google.common.graph.Traverser;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,8 +19,6 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.neboa.api.InputException;
-import org.neboa.api.internal.Messages;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 
@@ -43,7 +42,7 @@ public final class Structure {
   }
 
   public List<String> parents(String variable) {
-    return Arrays.stream(network.parents(index(variable))).mapToObj(names::get).toList();
+    return Arrays.stream(network.parents(network.variable(variable))).mapToObj(names::get).toList();
   }
 
   /** Every variable, each after its parents. */
@@ -56,7 +55,7 @@ public final class Structure {
    * it.
    */
   public List<String> markovBlanket(String variable) {
-    return named(links.adjacentNodes(index(variable)));
+    return named(links.adjacentNodes(network.variable(variable)));
   }
 
   /** The same distribution as a Markov network, in which each variable's parents are linked. */
@@ -90,10 +89,9 @@ public final class Structure {
     if (!network.directed()) {
       return separated(a, b, given);
     }
-    Iterable<Integer> ancestors =
-        Traverser.<Integer>forGraph(
-                variable -> Arrays.stream(network.parents(variable)).boxed().toList())
-            .breadthFirst(Stream.of(a, b, given).flatMap(Set::stream).map(this::index).toList());
+    Traverser<Integer> upwards = Traverser.forGraph(child -> Ints.asList(network.parents(child)));
+    List<Integer> all = Stream.of(a, b, given).flatMap(Set::stream).map(network::variable).toList();
+    Iterable<Integer> ancestors = upwards.breadthFirst(all);
     return separatedIn(linked(Iterables.transform(ancestors, network.factors()::get)), a, b, given);
   }
 
@@ -101,10 +99,9 @@ public final class Structure {
       MutableGraph<Integer> graph, Set<String> a, Set<String> b, Set<String> given) {
     Set<Integer> blocked = indices(given);
     Set<Integer> targets = indices(b);
-    Iterable<Integer> reached =
-        Traverser.<Integer>forGraph(
-                variable -> Sets.difference(graph.adjacentNodes(variable), blocked))
-            .breadthFirst(Sets.difference(indices(a), blocked));
+    Traverser<Integer> paths =
+        Traverser.forGraph(v -> Sets.difference(graph.adjacentNodes(v), blocked));
+    Iterable<Integer> reached = paths.breadthFirst(Sets.difference(indices(a), blocked));
     return Streams.stream(reached).noneMatch(targets::contains);
   }
 
@@ -148,14 +145,6 @@ public final class Structure {
   }
 
   private Set<Integer> indices(Set<String> variables) {
-    return variables.stream().map(this::index).collect(Collectors.toSet());
-  }
-
-  private int index(String variable) {
-    int index = names.indexOf(variable);
-    if (index < 0) {
-      throw new InputException(Messages.unknown("variable", variable, names));
-    }
-    return index;
+    return variables.stream().map(network::variable).collect(Collectors.toSet());
   }
 }

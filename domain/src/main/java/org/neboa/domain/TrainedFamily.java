@@ -4,16 +4,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.neboa.api.BlanksException;
-import org.neboa.api.Column;
 import org.neboa.api.FitContext;
-import org.neboa.api.InputException;
 import org.neboa.api.Model;
 import org.neboa.api.Progress;
+import org.neboa.api.Schema;
 import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Session;
@@ -96,15 +95,10 @@ public abstract class TrainedFamily extends BaseFamily {
 
   @Override
   public Model restore(Snapshot snapshot) {
-    List<Column> saved = snapshot.schema().columns();
-    List<Column> read =
-        reads(Table.blank(snapshot.schema(), 0), snapshot.settings()).schema().columns();
-    for (int i = 0; i < saved.size(); i++) {
-      if (saved.get(i).type() != read.get(i).type()) {
-        String name = Messages.quoted(saved.get(i).name());
-        throw new InputException(
-            "the column %s is %s, not %s".formatted(name, saved.get(i).type(), read.get(i).type()));
-      }
+    Schema saved = snapshot.schema();
+    Schema read = reads(Table.blank(saved, 0), snapshot.settings()).schema();
+    for (int i = 0; i < saved.width(); i++) {
+      ColumnTypes.require(saved.columns().get(i), read.columns().get(i).type());
     }
     return super.restore(snapshot);
   }

@@ -17,7 +17,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.FitContext;
 import org.neboa.api.LearningCurve;
@@ -93,10 +92,8 @@ public final class Trainer {
     this.type = context.engine().precision(FLOAT32);
     this.batch = Math.min(settings.get(BATCH), data.train().rows());
     this.updatesPerEpoch = (data.train().rows() - 1) / batch + 1;
-    this.partsPerEpoch =
-        data.train().isLarge()
-            ? Math.min(updatesPerEpoch, (data.train().rows() - 1) / MOST_ROWS_IN_A_PART + 1)
-            : 1;
+    int parts = (data.train().rows() - 1) / MOST_ROWS_IN_A_PART + 1;
+    this.partsPerEpoch = data.train().isLarge() ? Math.min(updatesPerEpoch, parts) : 1;
   }
 
   /**
@@ -147,9 +144,7 @@ public final class Trainer {
     Table held = data.validation();
     int wanted = (int) Math.min(RANDOM_VALIDATION_ROWS, 2L * data.train().rows());
     int rows = wanted / held.rows() * held.rows();
-    return rows <= held.rows()
-        ? held
-        : held.selectRows(IntStream.range(0, rows).map(i -> i % held.rows()).toArray());
+    return rows <= held.rows() ? held : held.selectRows(Vectors.ints(rows, i -> i % held.rows()));
   }
 
   private long updatesBefore(long parts) {
@@ -168,13 +163,13 @@ public final class Trainer {
             : Parameter.start(
                 parameters, Tables.bounded(data.train()), randomness.branch("start"), type);
     Shuffle order = new Shuffle(data.train(), randomness.branch("memory"));
-    int[] someRows = IntStream.range(0, batch).map(order::rowAt).toArray();
+    Named<Array> learned = first.only(Parameter::isLearned);
     Named<Array> state =
         first
             .prefixed(PARAMETERS)
-            .with(optimiser.init(first.only(Parameter::isLearned)).prefixed(OPTIMISER_STATE))
-            .with(averaging.state(first.only(Parameter::isLearned)))
-            .with(objective.firstMemory(rows(someRows)).prefixed(MEMORY));
+            .with(optimiser.init(learned).prefixed(OPTIMISER_STATE))
+            .with(averaging.state(learned))
+            .with(objective.firstMemory(rows(Vectors.ints(batch, order::rowAt))).prefixed(MEMORY));
     return new TrainingState(state, first, List.of(), List.of());
   }
 
@@ -194,8 +189,7 @@ public final class Trainer {
       int first = (int) (done % updatesPerEpoch) * batch;
       int count = Math.min(batch, rows - first);
       // A short last batch is filled with rows of no weight, so that one program serves all.
-      int[] indices =
-          IntStream.range(0, batch).map(r -> order.rowAt(first + Math.min(r, count - 1))).toArray();
+      int[] indices = Vectors.ints(batch, r -> order.rowAt(first + Math.min(r, count - 1)));
       double[] weights = Vectors.of(batch, r -> r < count ? 1.0 / count : 0);
       Named<Array> inputs =
           optimiserInputs(done + 1, fullRate * schedule.factor(done, planned, warmUp))
@@ -263,10 +257,8 @@ public final class Trainer {
     Tensor loss = losses.perRow();
     // A loss that is already the batch's mean needs no weights.
     if (loss.shape().rank() > 0) {
-      loss =
-          ShapeCheck.perRow("Objective.trainingLoss", loss, rows)
-              .times(inputs.get("weights"))
-              .sum();
+      Tensor perRow = ShapeCheck.perRow("Objective.trainingLoss", loss, rows);
+      loss = perRow.times(inputs.get("weights")).sum();
     }
     Named<Tensor> gradients =
         clipped(Gradients.of(loss, learned))
@@ -274,13 +266,10 @@ public final class Trainer {
     Optimiser.Update next =
         optimiser.update(
             learned, gradients, state.under(OPTIMISER_STATE), inputs.under(OPTIMISER_STATE));
-    return new Step.Result(
-        next.parameters()
-            .prefixed(PARAMETERS)
-            .with(next.state().prefixed(OPTIMISER_STATE))
-            .with(averaging.update(state, next.parameters(), inputs))
-            .with(losses.memory().prefixed(MEMORY)),
-        Named.of("loss", loss));
+    Named<Tensor> moved =
+        next.parameters().prefixed(PARAMETERS).with(next.state().prefixed(OPTIMISER_STATE));
+    Named<Tensor> averaged = moved.with(averaging.update(state, next.parameters(), inputs));
+    return new Step.Result(averaged.with(losses.memory().prefixed(MEMORY)), Named.of("loss", loss));
   }
 
   /** Scales all the gradients by one factor, so that their joint length is at most the limit. */

@@ -89,10 +89,8 @@ public final class TrainingSettings {
 
   /** For a {@link Table#isLarge large} table, suggests fewer epochs than usual. */
   public static Settings withFewerEpochsIfLarge(Settings settings, Table train) {
-    return train.isLarge()
-        ? settings.suggest(
-            EPOCHS, Math.max(1, Math.min(20, Math.round(ENOUGH_ROWS / train.rows()))))
-        : settings;
+    long epochs = Math.max(1, Math.min(20, Math.round(ENOUGH_ROWS / train.rows())));
+    return train.isLarge() ? settings.suggest(EPOCHS, epochs) : settings;
   }
 
   /** Enough epochs for a few thousand updates, and at least 20. The batch must have a value. */

@@ -87,13 +87,14 @@ class FitsBySumsTest {
     Model divided =
         family.fitBySums(
             settings,
-            sample,
-            ROWS,
-            question ->
-                parts.stream()
-                    .map(part -> family.sums(settings, question, part, engine))
-                    .reduce(FitsBySumsTest::plus)
-                    .orElseThrow(),
+            new FitsBySums.Parts(
+                sample,
+                ROWS,
+                question ->
+                    parts.stream()
+                        .map(part -> family.sums(settings, question, part, engine))
+                        .reduce(FitsBySumsTest::plus)
+                        .orElseThrow()),
             context);
 
     Model first = family.estimator(settings).fit(sample, context);

@@ -1,5 +1,7 @@
 package org.neboa.api.internal;
 
+import static java.util.concurrent.CompletableFuture.supplyAsync;
+
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -23,12 +25,9 @@ public record Workers(int threads, DoubleSupplier clock) {
   public <T> List<T> map(int jobs, IntFunction<T> job) {
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     try {
-      return IntStream.range(0, jobs)
-          .mapToObj(index -> CompletableFuture.supplyAsync(() -> job.apply(index), pool))
-          .toList()
-          .stream()
-          .map(CompletableFuture::join)
-          .toList();
+      List<CompletableFuture<T>> started =
+          IntStream.range(0, jobs).mapToObj(i -> supplyAsync(() -> job.apply(i), pool)).toList();
+      return started.stream().map(CompletableFuture::join).toList();
     } catch (CompletionException failure) {
       if (failure.getCause() instanceof Error error) {
         throw error;

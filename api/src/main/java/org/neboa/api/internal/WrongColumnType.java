@@ -25,11 +25,6 @@ public final class WrongColumnType extends Exception {
     this.needed = needed;
   }
 
-  /** The first of the columns. */
-  public String column() {
-    return columns[0];
-  }
-
   public List<String> columns() {
     return List.of(columns);
   }

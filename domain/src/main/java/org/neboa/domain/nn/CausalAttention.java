@@ -3,7 +3,6 @@ package org.neboa.domain.nn;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Kernel;
@@ -11,6 +10,7 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Draws;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * Multi-head self-attention in which a position reads itself and those before it (Vaswani et al.
@@ -63,7 +63,7 @@ public record CausalAttention(String name, int width, int heads) implements Laye
   private Tensor attend(Tensor q, Tensor k, Tensor v) {
     int length = q.extent(1);
     int d = q.extent(3);
-    Tensor j = Tensor.constant(Array.indices(IntStream.range(0, length).toArray()).cast(q.type()));
+    Tensor j = Tensor.constant(Array.indices(Vectors.range(length)).cast(q.type()));
     Tensor later = j.greaterThan(j.reshape(length, 1));
     Tensor scores = byHead(q.times(1 / Math.sqrt(d))).matmul(byHead(k), false, true);
     return later

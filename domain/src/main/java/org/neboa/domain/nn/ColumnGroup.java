@@ -4,11 +4,12 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import static org.neboa.api.tensor.DType.INT64;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Shape;
 import org.neboa.api.tensor.Tensor;
 import org.neboa.domain.Parameter;
+import org.neboa.domain.Parameter.Start;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * The G columns of a table that share a distribution, so that one operation serves them all. A
@@ -20,10 +21,7 @@ import org.neboa.domain.Parameter;
  * @param marginals outputs that roughly fit each column by itself
  */
 public record ColumnGroup(
-    String name,
-    ColumnDistribution distribution,
-    List<Integer> columns,
-    Parameter.Start marginals) {
+    String name, ColumnDistribution distribution, List<Integer> columns, Start marginals) {
   public ColumnGroup {
     columns = List.copyOf(columns);
   }
@@ -51,9 +49,7 @@ public record ColumnGroup(
    * whose index in the group is {@code member[1]}.
    */
   public Tensor rowsOf(Tensor array, Tensor member) {
-    double[] firsts =
-        IntStream.range(0, array.extent(0) / size()).mapToDouble(row -> row * size()).toArray();
-    return array.gather(
-        Tensor.constant(Array.vector(firsts)).plus(member.cast(FLOAT64)).cast(INT64));
+    Array firsts = Array.vector(Vectors.of(array.extent(0) / size(), row -> row * size()));
+    return array.gather(Tensor.constant(firsts).plus(member.cast(FLOAT64)).cast(INT64));
   }
 }

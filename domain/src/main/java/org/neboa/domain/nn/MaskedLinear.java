@@ -1,9 +1,9 @@
 package org.neboa.domain.nn;
 
-import java.util.stream.IntStream;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Tensor;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A linear layer in which a unit reads only units whose degree is at most its own (Germain, Gregor,
@@ -33,9 +33,7 @@ public final class MaskedLinear extends Linear {
 
   /** Degrees for a hidden layer, spread evenly from 1 to one less than the columns. */
   public static int[] hiddenDegrees(int units, int columns) {
-    return IntStream.range(0, units)
-        .map(j -> 1 + (int) ((long) j * (columns - 1) / units))
-        .toArray();
+    return Vectors.ints(units, j -> 1 + (int) ((long) j * (columns - 1) / units));
   }
 
   /** W, with zeros where an output may not read an input. */

@@ -16,7 +16,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.DType;
-import org.neboa.datasets.internal.io.ScratchFolder;
+import org.neboa.datasets.internal.io.Scratch;
 
 /**
  * Times each workload through the public library, and then the same work in a Python peer.
@@ -45,7 +45,7 @@ public record Bench(
     Map<DType, Double> products = new EnumMap<>(DType.class);
     for (Workload work : works) {
       progress.note("Timing " + work + ".");
-      lines.addAll(ScratchFolder.use(folder -> lines(work, folder, peer, products)));
+      lines.addAll(Scratch.inFolder(folder -> lines(work, folder, peer, products)));
     }
     return new Result(lines, products);
   }

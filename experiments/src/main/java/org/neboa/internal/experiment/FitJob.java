@@ -17,7 +17,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Table;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
-import org.neboa.datasets.internal.io.ScratchFolder;
+import org.neboa.datasets.internal.io.Scratch;
 import org.neboa.datasets.internal.models.Packing;
 import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.domain.internal.evaluation.CrossValidation.Fold;
@@ -61,7 +61,7 @@ public record FitJob(
       where = where.with(key.getKey(), key.getValue());
     }
     try (Neboa neboa = Neboa.open(where, Progress.SILENT)) {
-      return ScratchFolder.use(folder -> run(tables.andThen(Packing::table), neboa, folder));
+      return Scratch.inFolder(folder -> run(tables.andThen(Packing::table), neboa, folder));
     }
   }
 

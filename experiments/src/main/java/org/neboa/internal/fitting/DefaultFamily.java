@@ -4,7 +4,7 @@ import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.families.WideTables;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.domain.internal.evaluation.Candidate;
 import org.neboa.internal.config.Families;
 
@@ -16,7 +16,7 @@ public record DefaultFamily(String name, String reason) {
 
   public static DefaultFamily of(Table rows, Settings settings, Families families) {
     DefaultFamily other = withoutTable(rows);
-    if (WideTables.isWideAndBinary(rows.schema())) {
+    if (ColumnTypes.isWideAndBinary(rows.schema())) {
       return other;
     }
     return TABLE.takes(settings, families) || !other.takes(settings, families)
@@ -26,7 +26,7 @@ public record DefaultFamily(String name, String reason) {
 
   /** The choice for a classifier's features, and for settings that {@code table} does not take. */
   static DefaultFamily withoutTable(Table rows) {
-    if (WideTables.isWideAndBinary(rows.schema()) && !rows.hasBlanks()) {
+    if (ColumnTypes.isWideAndBinary(rows.schema()) && !rows.hasBlanks()) {
       return new DefaultFamily(
           "nade",
           "the columns are many, binary and complete, and it is the fastest exact model of those");

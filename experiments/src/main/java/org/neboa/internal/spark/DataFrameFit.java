@@ -30,6 +30,7 @@ import org.neboa.api.TableFormat;
 import org.neboa.api.internal.binding.CellException;
 import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.families.FitsBySums;
+import org.neboa.api.internal.families.FitsBySums.Parts;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.datasets.internal.models.Packing;
@@ -116,9 +117,8 @@ public record DataFrameFit(
       Estimator whole =
           (read, context) -> {
             DistributedRows parts = rows.alignedTo(read.schema());
-            long count = rows.count();
-            return additive.fitBySums(
-                validated, read, count, terms -> sum(parts, name, validated, terms), context);
+            Parts all = new Parts(read, rows.count(), terms -> sum(parts, name, validated, terms));
+            return additive.fitBySums(validated, all, context);
           };
       Table declared = withAllStates(sample, chosen.reads(filled, validated).schema(), rows, name);
       return neboa.fit(name, options.forSampleOf(rows.count(), whole), declared);

@@ -10,7 +10,7 @@ import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.layout.Marks;
+import org.neboa.api.internal.layout.Spelling.Marks;
 import org.neboa.datasets.internal.tables.cells.Cells;
 import org.neboa.datasets.internal.tables.columns.ModelColumns;
 import org.neboa.domain.internal.conditioning.Region;

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
 import org.neboa.api.Model;
@@ -43,10 +44,8 @@ public final class Binding {
     this.model = model;
     this.all = all;
     this.absent = absent;
-    this.widened =
-        IntStream.range(0, model.width())
-            .filter(i -> !all.schema().columns().get(i).equals(model.columns().get(i)))
-            .toArray();
+    IntPredicate isWidened = i -> !all.schema().columns().get(i).equals(model.columns().get(i));
+    this.widened = IntStream.range(0, model.width()).filter(isWidened).toArray();
   }
 
   public static Binding of(Schema model, Table rows) {
@@ -132,10 +131,8 @@ public final class Binding {
 
   /** Under the model's own schema, with a blank for each cell that is unseen or invalid. */
   public Table known() {
-    return widened.length == 0
-        ? all
-        : Tables.map(
-            all, model, (row, i) -> mark(row, i) == Mark.KNOWN ? all.get(row, i) : Double.NaN);
+    Table.Cells cells = (row, i) -> mark(row, i) == Mark.KNOWN ? all.get(row, i) : Double.NaN;
+    return widened.length == 0 ? all : Tables.map(all, model, cells);
   }
 
   /** These rows with a blank for each invalid cell. */

@@ -15,6 +15,7 @@ import org.neboa.api.internal.WrongColumnType;
 /** Converts a table's columns to the types that a family models; see {@link Family#reads}. */
 public final class ColumnTypes {
   private static final int MOST_NAMED = 50;
+  private static final int MOST_BITS = 100;
 
   private ColumnTypes() {}
 
@@ -59,16 +60,22 @@ public final class ColumnTypes {
     return rows.alignedTo(rows.schema().withColumns(columns));
   }
 
+  /** Tells tables such as pictures from those that the family {@code table} is meant for. */
+  public static boolean isWideAndBinary(Schema schema) {
+    return schema.width() > MOST_BITS && schema.allAre(Column.Type.BINARY);
+  }
+
   /** Refuses the schema of a snapshot unless every column has this type. */
   public static Schema require(Schema schema, Column.Type type) {
-    for (Column column : schema.columns()) {
-      if (column.type() != type) {
-        throw new InputException(
-            "the column %s is %s, not %s"
-                .formatted(Messages.quoted(column.name()), column.type(), type));
-      }
-    }
+    schema.columns().forEach(column -> require(column, type));
     return schema;
+  }
+
+  public static void require(Column column, Column.Type type) {
+    if (column.type() != type) {
+      String name = Messages.quoted(column.name());
+      throw new InputException("the column %s is %s, not %s".formatted(name, column.type(), type));
+    }
   }
 
   private static Table as(

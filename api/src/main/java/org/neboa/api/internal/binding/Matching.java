@@ -140,10 +140,8 @@ public final class Matching {
   }
 
   private static int firstMissing(int[] sources, int optional) {
-    return IntStream.range(0, sources.length)
-        .filter(i -> sources[i] == ABSENT && i != optional)
-        .findFirst()
-        .orElse(ABSENT);
+    IntStream missing = IntStream.range(0, sources.length).filter(i -> sources[i] == ABSENT);
+    return missing.filter(i -> i != optional).findFirst().orElse(ABSENT);
   }
 
   /** The indices of the names that are not among some others, by their folded form. */

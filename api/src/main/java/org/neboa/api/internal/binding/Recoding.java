@@ -103,12 +103,11 @@ public final class Recoding {
     String text = from.spell(value);
     Integer state = states.get(text);
     if (state == null) {
-      throw new CellException(
-          row,
-          from.name(),
+      String problem =
           to.isNumeric()
               ? Messages.quoted(text) + " is not " + to.expected()
-              : Messages.unknown("label", text, to.labels()));
+              : Messages.unknown("label", text, to.labels());
+      throw new CellException(row, from.name(), problem);
     }
     return state;
   }

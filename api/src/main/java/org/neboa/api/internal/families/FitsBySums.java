@@ -17,19 +17,17 @@ import org.neboa.api.tensor.Named;
  * reads.
  */
 public interface FitsBySums {
+  /**
+   * What a fit has of the rows.
+   *
+   * @param sample the whole table's {@link Table#spread}
+   * @param total answers a question with the sum of every part's {@link #sums}
+   */
+  record Parts(Table sample, long rows, UnaryOperator<Named<Array>> total) {}
+
   /** One part's terms. Every part gives float64 arrays of the same names and shapes. */
   Named<Array> sums(Settings settings, Named<Array> question, Table part, Engine engine);
 
-  /**
-   * The model of all the rows. It is what one machine fits to a large table, up to rounding, if
-   * {@code sample} is that table's {@link Table#spread}.
-   *
-   * @param total answers a question with the sum of every part's {@link #sums}
-   */
-  Model fitBySums(
-      Settings settings,
-      Table sample,
-      long rows,
-      UnaryOperator<Named<Array>> total,
-      FitContext context);
+  /** The model of all the rows. It is what one machine fits to a large table, up to rounding. */
+  Model fitBySums(Settings settings, Parts parts, FitContext context);
 }

@@ -38,13 +38,11 @@ public final class Ancestry {
         }
         int parent = parents[variable][parentsSeen[variable]++];
         if (!done.get(parent) && !onPath.add(parent)) {
-          Stream<Integer> around =
-              Stream.concat(Stream.of(parent), path.stream().takeWhile(other -> other != parent));
+          Stream<Integer> around = path.stream().takeWhile(other -> other != parent);
+          String between =
+              around.map(other -> names.get(other) + " -> ").collect(Collectors.joining());
           throw new InputException(
-              "the arcs form a cycle: "
-                  + around.map(names::get).collect(Collectors.joining(" -> "))
-                  + " -> "
-                  + names.get(parent));
+              "the arcs form a cycle: %1$s -> %2$s%1$s".formatted(names.get(parent), between));
         }
         if (!done.get(parent)) {
           path.push(parent);

@@ -56,7 +56,7 @@ public record FileLayout(
   }
 
   /** What the file showed about a column's cells, if that is known. */
-  public Optional<Marks> marks(String column) {
+  public Optional<Spelling.Marks> marks(String column) {
     return Optional.ofNullable(spellings.get(column)).flatMap(Spelling::marks);
   }
 

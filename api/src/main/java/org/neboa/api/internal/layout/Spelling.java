@@ -2,6 +2,7 @@ package org.neboa.api.internal.layout;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
@@ -65,11 +66,9 @@ public record Spelling(
     for (; decimals > leastDecimals && digits % 10 == 0; decimals--) {
       digits /= 10;
     }
-    String text =
-        BigDecimal.valueOf(digits, decimals)
-            .setScale(Math.max(decimals, leastDecimals))
-            .toPlainString();
-    return (units < 0 ? "-" : "") + prefix + text + suffix;
+    BigDecimal padded =
+        BigDecimal.valueOf(digits, decimals).setScale(Math.max(decimals, leastDecimals));
+    return (units < 0 ? "-" : "") + prefix + padded.toPlainString() + suffix;
   }
 
   /** A number in units of the last decimal; NaN if a float64 cannot be trusted to round it. */
@@ -91,5 +90,25 @@ public record Spelling(
   private BigDecimal rounded(double value) {
     BigDecimal exact = BigDecimal.valueOf(value);
     return exact.setScale(mostDecimals.orElse(exact.scale()), RoundingMode.HALF_EVEN);
+  }
+
+  /**
+   * What a training file's column showed about its cells' meaning, by which later files are read.
+   *
+   * @param decimal the decimal mark, or the empty string if the file showed none
+   * @param thousandths whether some number had three decimals or more
+   * @param unit a currency or percent sign, or the empty string
+   * @param fractions whether the numbers are shares of 1, so that a later 6% is 0.06
+   * @param blanks the cells that stand for a blank, such as -999, besides the usual markers
+   */
+  public record Marks(
+      String decimal, boolean thousandths, String unit, boolean fractions, List<String> blanks) {
+    public Marks {
+      blanks = List.copyOf(blanks);
+      if (!decimal.matches("[.,]?")) {
+        throw new InputException(
+            "the decimal mark is a point or a comma, not " + Messages.quoted(decimal));
+      }
+    }
   }
 }

@@ -33,10 +33,7 @@ public final class RareLabels {
   public static List<String> shared(Table rows, int column, int least) {
     boolean[] shared = Subjects.share(rows, column, least);
     List<String> labels = rows.schema().columns().get(column).labels();
-    return IntStream.range(0, shared.length)
-        .filter(label -> shared[label])
-        .mapToObj(labels::get)
-        .toList();
+    return IntStream.range(0, shared.length).filter(i -> shared[i]).mapToObj(labels::get).toList();
   }
 
   /**

@@ -11,6 +11,7 @@ import java.util.Optional;
 import org.neboa.api.InputException;
 import org.neboa.api.Progress;
 import org.neboa.api.internal.Messages;
+import org.neboa.datasets.internal.catalogue.Downloader.ProxySettings;
 import org.neboa.datasets.internal.io.OutputFile;
 
 /** Finds a benchmark's files: in the user's own data folder if there is one, else by download. */

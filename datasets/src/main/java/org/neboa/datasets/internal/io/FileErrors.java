@@ -9,21 +9,17 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import org.apache.commons.io.function.IOSupplier;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.HeapBudget;
 
 /** Messages for failed file operations, since the JDK's own often give only the path. */
 public final class FileErrors {
-  /** Work that reads a file. */
-  @FunctionalInterface
-  public interface Reading<T> {
-    T get() throws IOException;
-  }
 
   private FileErrors() {}
 
   /** Does the work, and turns any failure of it into a message that starts with the file's name. */
-  public static <T> T reading(Object file, Reading<T> work) {
+  public static <T> T reading(Object file, IOSupplier<T> work) {
     try {
       return work.get();
     } catch (InputException error) {

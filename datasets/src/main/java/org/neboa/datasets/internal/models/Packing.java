@@ -25,7 +25,7 @@ import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.datasets.internal.io.FileErrors;
 import org.neboa.datasets.internal.io.OutputFile;
-import org.neboa.datasets.internal.io.ScratchFolder;
+import org.neboa.datasets.internal.io.Scratch;
 import org.neboa.datasets.internal.tables.arrays.Npy;
 
 /** Turns models, tables and arrays into bytes and back, to travel between processes. */
@@ -112,7 +112,7 @@ public final class Packing {
 
   /** The bytes of the model file that a function writes. */
   public static byte[] written(Consumer<Path> writer) {
-    return ScratchFolder.use(
+    return Scratch.inFolder(
         folder -> {
           writer.accept(folder.resolve("model.neboa"));
           return bytesOf(folder.resolve("model.neboa"));
@@ -120,7 +120,7 @@ public final class Packing {
   }
 
   public static <T> T read(byte[] bytes, Function<Path, T> reader) {
-    return ScratchFolder.use(
+    return Scratch.inFolder(
         folder -> {
           write(folder.resolve("model.neboa"), bytes);
           return reader.apply(folder.resolve("model.neboa"));

@@ -27,9 +27,9 @@ import org.neboa.api.TimeFormat;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.layout.FileLayout;
-import org.neboa.api.internal.layout.Marks;
 import org.neboa.api.internal.layout.Notation;
 import org.neboa.api.internal.layout.Spelling;
+import org.neboa.api.internal.layout.Spelling.Marks;
 import org.neboa.api.internal.layout.StandIn;
 
 /** A schema as {@code model.json} lays it out. */

@@ -1,7 +1,13 @@
 package org.neboa.datasets.internal.tables;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +21,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
+import org.apache.commons.io.input.TeeInputStream;
+import org.apache.commons.io.output.ThresholdingOutputStream;
+import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.InputException;
@@ -24,8 +33,7 @@ import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.internal.layout.Spelling;
 import org.neboa.datasets.internal.io.FileErrors;
-import org.neboa.datasets.internal.io.ReplayableInput;
-import org.neboa.datasets.internal.io.SpillFile;
+import org.neboa.datasets.internal.io.Scratch;
 import org.neboa.datasets.internal.tables.spill.GrowingColumn;
 import org.neboa.datasets.internal.tables.spill.SpilledCells;
 import org.neboa.datasets.internal.tables.spill.Survey;
@@ -62,9 +70,9 @@ public record SpillingReader(
   /** Reads to the end of a stream, which messages call {@code name}. */
   public Rows read(InputStream in, String name) {
     try (ReplayableInput input = new ReplayableInput(in)) {
-      return read(name, files -> files.open(input.first()), files -> files.open(input.again()));
+      return read(name, files -> files.open(input.first), files -> files.open(input.again()));
     } catch (IOException failure) {
-      throw SpillFile.failed(failure);
+      throw Scratch.failed(failure);
     }
   }
 
@@ -88,7 +96,7 @@ public record SpillingReader(
     try (Blocks blocks = reader.forModel(lenient).open(name, true, second)) {
       return new Rows(spill(blocks, schema, columns, survey.rows(), name), Optional.empty());
     } catch (IOException failure) {
-      throw SpillFile.failed(failure);
+      throw Scratch.failed(failure);
     }
   }
 
@@ -160,5 +168,37 @@ public record SpillingReader(
     return surveyed
         .withColumns(columns)
         .withLayout(surveyed.layout().withSpellings(spellings, surveyed.layout().keepsSpelling()));
+  }
+
+  /** A stream, such as standard input, that can be read twice. A long one spills to a file. */
+  private static final class ReplayableInput implements AutoCloseable {
+    private static final int MOST_IN_MEMORY = 4 << 20;
+
+    private final ByteArrayOutputStream head = new ByteArrayOutputStream();
+    private final InputStream first;
+    private @Nullable FileChannel rest;
+
+    ReplayableInput(InputStream in) {
+      OutputStream copy =
+          new ThresholdingOutputStream(
+              MOST_IN_MEMORY,
+              full -> rest = Scratch.open(),
+              own -> rest == null ? head : Channels.newOutputStream(rest));
+      this.first = new TeeInputStream(in, Scratch.blamed(copy));
+    }
+
+    /** What was read from {@link #first}. */
+    InputStream again() throws IOException {
+      return new SequenceInputStream(
+          new ByteArrayInputStream(head.toByteArray()),
+          rest == null ? InputStream.nullInputStream() : Channels.newInputStream(rest.position(0)));
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (rest != null) {
+        rest.close();
+      }
+    }
   }
 }

@@ -38,6 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.InputException;
 import org.neboa.api.NeboaException;
 import org.neboa.api.Progress;
+import org.neboa.datasets.internal.catalogue.Downloader.ProxySettings;
 import org.neboa.datasets.internal.io.Sha256;
 
 /** The download path, against a server on loopback. */

@@ -77,7 +77,7 @@ public record Candidates(Table rows, List<Candidate> all, Map<String, String> sk
     } catch (InputException unfit) {
       return Optional.of(
           unfit.getCause() instanceof WrongColumnType wrong
-              ? "it cannot model the column " + Messages.quoted(wrong.column())
+              ? "it cannot model the column " + Messages.quoted(wrong.columns().get(0))
               : String.valueOf(unfit.getMessage()));
     }
   }

@@ -29,6 +29,12 @@ public final class Vectors {
     return values;
   }
 
+  public static int[] ints(int length, IntUnaryOperator entry) {
+    int[] values = new int[length];
+    Arrays.setAll(values, entry);
+    return values;
+  }
+
   public static <T> List<T> list(int length, IntFunction<T> entry) {
     return IntStream.range(0, length).mapToObj(entry).toList();
   }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.layout.Marks;
+import org.neboa.api.internal.layout.Spelling.Marks;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.StoredType;

@@ -14,7 +14,7 @@ import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Matching;
-import org.neboa.api.internal.layout.Marks;
+import org.neboa.api.internal.layout.Spelling.Marks;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.ParsedNumber;
 import org.neboa.datasets.internal.tables.cells.TextColumn;

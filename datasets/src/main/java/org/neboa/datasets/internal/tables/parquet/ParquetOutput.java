@@ -21,7 +21,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
-import org.neboa.datasets.internal.io.SpillFile;
+import org.neboa.datasets.internal.io.Scratch;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.write.RowOutput;
@@ -50,8 +50,8 @@ public final class ParquetOutput implements RowOutput {
   }
 
   public static void write(OutputStream out, RowOutput.Content rows) throws IOException {
-    try (FileChannel cells = SpillFile.open()) {
-      ParquetOutput output = new ParquetOutput(SpillFile.blamed(Channels.newOutputStream(cells)));
+    try (FileChannel cells = Scratch.open()) {
+      ParquetOutput output = new ParquetOutput(Scratch.blamed(Channels.newOutputStream(cells)));
       rows.writeTo(output);
       output.waiting.flush();
       InputStream again =

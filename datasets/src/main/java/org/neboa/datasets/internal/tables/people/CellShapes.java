@@ -9,6 +9,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.neboa.datasets.internal.tables.cells.Cells;
 
 /** Tells whether a column identifies people, from its name and some of its different values. */
@@ -108,12 +109,8 @@ record CellShapes(Set<HeaderWords> header, List<String> values) {
 
   /** Codes that start with a role or a given name, such as CUST-017 and olga_84. */
   private boolean areHandles() {
-    List<String> words =
-        values.stream()
-            .map(HANDLE::matcher)
-            .filter(Matcher::matches)
-            .map(handle -> PersonNames.plain(handle.group(1)))
-            .toList();
+    Stream<Matcher> handles = values.stream().map(HANDLE::matcher).filter(Matcher::matches);
+    List<String> words = handles.map(handle -> PersonNames.plain(handle.group(1))).toList();
     return values.size() >= LEAST_KEYS
         && 2 * words.size() > values.size()
         && (NameShapes.share(words, word -> HeaderWords.of(word).contains(HeaderWords.PERSON)) > 0.8

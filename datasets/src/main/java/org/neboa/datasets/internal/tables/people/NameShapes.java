@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.neboa.datasets.internal.tables.people.PersonNames.Known;
 
 /** Tells people's names from those of towns, products and firms, among a column's values. */
-final class NameShapes {
+record NameShapes(List<String> values, List<String> plain) {
   /** Fewer different values could all be names by chance, as April, May and June are. */
   private static final int LEAST_LISTED = 8;
 
@@ -24,12 +24,9 @@ final class NameShapes {
   private static final Pattern TITLE = Pattern.compile("^" + HeaderWords.anyOf("title") + "\\.? ");
   private static final Pattern FIRM =
       Pattern.compile(".*(\\b" + HeaderWords.anyOf("firm") + "\\.?| (&|and|und) .*)");
-  private final List<String> values;
-  private final List<String> plain;
 
   NameShapes(List<String> values) {
-    this.values = values;
-    this.plain = values.stream().map(PersonNames::plain).toList();
+    this(values, values.stream().map(PersonNames::plain).toList());
   }
 
   /** What the cells are, given what the column's name says. */
@@ -82,10 +79,8 @@ final class NameShapes {
   private static boolean hasGivenName(String name) {
     String afterComma = name.substring(name.indexOf(',') + 1).strip();
     String[] words = TITLE.matcher(afterComma).replaceFirst("").split("[ -]", -1);
-    return Known.GIVEN.contains(words[0])
-        || (words.length > 1
-            && Known.SURNAMES.contains(words[0])
-            && Known.GIVEN.contains(words[1]));
+    boolean afterSurname = words.length > 1 && Known.SURNAMES.contains(words[0]);
+    return Known.GIVEN.contains(words[0]) || (afterSurname && Known.GIVEN.contains(words[1]));
   }
 
   private static boolean startsWithSurname(String name) {

@@ -133,10 +133,8 @@ public final class Templates {
    * it, and so do the first digits, up to a number: a country's code, or a card's network.
    */
   private static List<String> shape(List<String> ids, int keptDigits) {
-    List<int[]> alike =
-        commonest(ids, id -> id.replaceAll("[\\p{L}\\p{M}\\p{N}]", "a")).stream()
-            .map(id -> id.codePoints().toArray())
-            .toList();
+    List<String> usual = commonest(ids, id -> id.replaceAll("[\\p{L}\\p{M}\\p{N}]", "a"));
+    List<int[]> alike = usual.stream().map(id -> id.codePoints().toArray()).toList();
     List<String> slots = new ArrayList<>();
     int digits = 0;
     for (int place = 0; place < alike.get(0).length; place++) {
@@ -171,9 +169,8 @@ public final class Templates {
 
   /** The largest group that has one layout; the first, if several are as large. */
   private static <T> List<T> commonest(List<T> ids, Function<T, Object> layout) {
-    Map<Object, List<T>> groups =
-        ids.stream()
-            .collect(Collectors.groupingBy(layout, LinkedHashMap::new, Collectors.toList()));
+    Map<Object, List<T>> groups = new LinkedHashMap<>();
+    ids.forEach(id -> groups.computeIfAbsent(layout.apply(id), key -> new ArrayList<>()).add(id));
     return groups.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of());
   }
 

@@ -23,7 +23,7 @@ import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.io.Arrivals;
 import org.neboa.datasets.internal.io.FormatLibrary;
 import org.neboa.datasets.internal.io.Gzip;
-import org.neboa.datasets.internal.io.SpillFile;
+import org.neboa.datasets.internal.io.Scratch;
 import org.neboa.datasets.internal.tables.arrays.ArrayRows;
 import org.neboa.datasets.internal.tables.cells.BatchSource;
 import org.neboa.datasets.internal.tables.cells.SourceLayout;
@@ -172,9 +172,9 @@ public record Sources(
   }
 
   private BatchSource copied(Signature signature, InputStream in) throws IOException {
-    Path copy = SpillFile.create();
+    Path copy = Scratch.create();
     try {
-      try (OutputStream out = SpillFile.blamed(Files.newOutputStream(copy))) {
+      try (OutputStream out = Scratch.blamed(Files.newOutputStream(copy))) {
         in.transferTo(out);
       }
       return seeking(signature, copy);

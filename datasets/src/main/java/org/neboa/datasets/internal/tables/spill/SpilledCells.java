@@ -7,7 +7,7 @@ import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntToDoubleFunction;
-import org.neboa.datasets.internal.io.SpillFile;
+import org.neboa.datasets.internal.io.Scratch;
 
 /**
  * Numbers that are appended to a temporary file and mapped back, so the operating system decides
@@ -25,7 +25,7 @@ public final class SpilledCells implements AutoCloseable {
   private boolean allBytes = true;
 
   public SpilledCells() throws IOException {
-    file = SpillFile.open();
+    file = Scratch.open();
   }
 
   public void add(double value) throws IOException {

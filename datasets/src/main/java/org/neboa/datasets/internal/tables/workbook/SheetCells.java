@@ -64,10 +64,8 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, List<Style> styles) 
   static SheetCells of(ReadableWorkbook workbook, boolean isCalculated) {
     List<Style> styles = new ArrayList<>();
     for (String id : workbook.getFormats()) {
-      styles.add(
-          style(
-              Integer.parseInt(requireNonNullElse(id, "0")),
-              workbook.getNumFmtIdToFormat().get(id)));
+      int number = Integer.parseInt(requireNonNullElse(id, "0"));
+      styles.add(style(number, workbook.getNumFmtIdToFormat().get(id)));
     }
     return new SheetCells(workbook.isDate1904(), isCalculated, styles);
   }
@@ -120,10 +118,8 @@ record SheetCells(boolean isFrom1904, boolean isCalculated, List<Style> styles) 
       Cell real = Cell.real(value);
       return Cell.isWhole(real.plain()) ? new Cell(StoredType.INTEGER, real.plain()) : real;
     }
-    LocalDate zero =
-        isFrom1904
-            ? LocalDate.of(1904, 1, 1)
-            : LocalDate.of(1899, 12, value < FALSE_LEAP_DAY ? 31 : 30);
+    LocalDate usual = LocalDate.of(1899, 12, value < FALSE_LEAP_DAY ? 31 : 30);
+    LocalDate zero = isFrom1904 ? LocalDate.of(1904, 1, 1) : usual;
     LocalDateTime time =
         zero.atStartOfDay().plus(Math.round(value * MILLIS_PER_DAY), ChronoUnit.MILLIS);
     return time(time, look, value >= 1);

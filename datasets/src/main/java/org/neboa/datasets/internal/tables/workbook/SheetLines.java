@@ -1,5 +1,7 @@
 package org.neboa.datasets.internal.tables.workbook;
 
+import static org.dhatim.fastexcel.reader.SheetVisibility.VISIBLE;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +18,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Sheet;
-import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 import org.neboa.datasets.internal.tables.cells.BatchSource;
@@ -54,11 +55,8 @@ public final class SheetLines implements Iterator<Line>, Closeable {
     try (ReadableWorkbook workbook = guarded(parts::load)) {
       SheetCells cells = guarded(() -> SheetCells.of(workbook, archive.isCalculated()));
       List<Sheet> all = workbook.getSheets().toList();
-      Predicate<Sheet> isShown = sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE;
-      List<Sheet> choices =
-          wanted.isPresent()
-              ? List.of(find(wanted.get(), all))
-              : all.stream().filter(isShown).toList();
+      List<Sheet> shown = all.stream().filter(own -> own.getVisibility() == VISIBLE).toList();
+      List<Sheet> choices = wanted.isPresent() ? List.of(find(wanted.get(), all)) : shown;
       for (Sheet sheet : coversLast(choices, parts, cells)) {
         SheetLines lines = new SheetLines(parts, sheet, cells, notes);
         if (lines.hasNext()) {

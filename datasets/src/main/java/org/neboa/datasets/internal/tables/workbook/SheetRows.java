@@ -104,7 +104,7 @@ final class SheetRows {
     }
     boolean isShared = type.equals("s") && value != null && !value.isEmpty();
     return meanings.of(
-        type, isShared ? parts.sharedText(Integer.parseInt(value)) : value, style, isFormula);
+        type, isShared ? parts.texts.get(Integer.parseInt(value)) : value, style, isFormula);
   }
 
   private void readFormula(int column) throws XMLStreamException {

@@ -25,7 +25,7 @@ final class WorkbookParts implements Closeable {
   /** Each part's name, by its id and by its type. */
   private final Map<String, String> names = new HashMap<>();
 
-  private final List<String> texts = new ArrayList<>();
+  final List<String> texts = new ArrayList<>();
 
   WorkbookParts(Path file) throws IOException {
     zip = new ZipFile(file.toFile());
@@ -57,10 +57,6 @@ final class WorkbookParts implements Closeable {
 
   XMLStreamReader open(String id) throws IOException, XMLStreamException {
     return parse(names.getOrDefault(id, ""));
-  }
-
-  String sharedText(int index) {
-    return texts.get(index);
   }
 
   /** Moves to the next element of a name. False if the {@code parent} ends first. */

@@ -3,11 +3,8 @@ package org.neboa.domain.internal.families.bayesnet;
 import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -18,9 +15,9 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.families.FitsBySums;
+import org.neboa.api.internal.families.Takes;
 import org.neboa.api.network.Directed;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -43,18 +40,15 @@ import org.neboa.domain.internal.training.EmLoop;
  * P(x_i = k | parents = j) = (N_ijk + s) / sum_k (N_ijk + s)
  * </pre>
  */
-public final class BayesNet extends BaseFamily implements FitsBySums {
+public final class BayesNet extends BaseFamily
+    implements FitsBySums, Takes.States, Takes.AnyBlanks {
   private enum Criterion {
     BIC,
     BDEU
   }
 
   private static final Setting<String> STRUCTURE =
-      Setting.text(
-              "structure",
-              "hill-climbing, chow-liu, independent, or arcs such as a->b,b->c",
-              "the arcs, or how to learn them")
-          .byDefault("hill-climbing");
+      StructureSearch.setting("hill-climbing, chow-liu, independent");
 
   private static final Setting<Criterion> SCORE =
       Setting.choice("structure-score", List.of(Criterion.values()), "what hill climbing maximises")
@@ -94,16 +88,6 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
   }
 
   @Override
-  public Set<BlanksException.Task> withAnyBlanks() {
-    return Set.of(BlanksException.Task.values());
-  }
-
-  @Override
-  public Table reads(Table rows, Settings settings) {
-    return ColumnTypes.asStates(rows, name());
-  }
-
-  @Override
   public boolean takesStart() {
     return true;
   }
@@ -112,7 +96,8 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
   protected Model fit(Settings settings, Table shown, FitContext context) {
     Split.requireRows(shown, 1, name());
     Table rows = NetworkModel.withHidden(shown, variables(settings, shown.schema()));
-    return fitTables(settings, shown, shown.rows(), new TableCounts(rows, settings), context);
+    Parts one = new Parts(shown, shown.rows(), new TableCounts(rows, settings));
+    return fitTables(settings, one, context);
   }
 
   @Override
@@ -121,16 +106,11 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
   }
 
   @Override
-  public Model fitBySums(
-      Settings settings,
-      Table sample,
-      long rows,
-      UnaryOperator<Named<Array>> total,
-      FitContext context) {
+  public Model fitBySums(Settings settings, Parts parts, FitContext context) {
     if (!settings.isAuto(HIDDEN)) {
       throw new InputException("hidden variables are learned on one machine only");
     }
-    return fitTables(settings, sample, rows, total, context);
+    return fitTables(settings, parts, context);
   }
 
   @Override
@@ -170,18 +150,13 @@ public final class BayesNet extends BaseFamily implements FitsBySums {
   }
 
   /** The arcs come from the sample, and the tables from sums over all the rows. */
-  private Model fitTables(
-      Settings settings,
-      Table sample,
-      long rows,
-      UnaryOperator<Named<Array>> total,
-      FitContext context) {
-    Table whole = NetworkModel.withHidden(sample, variables(settings, sample.schema()));
+  private Model fitTables(Settings settings, Parts parts, FitContext context) {
+    Schema shown = parts.sample().schema();
+    Table whole = NetworkModel.withHidden(parts.sample(), variables(settings, shown));
     Found found = structure(settings, Tables.bounded(whole), context);
-    Named<Array> tables =
-        new TableFit(settings, sample.schema(), found.parents()).run(rows, total, context);
+    Named<Array> tables = new TableFit(settings, shown, found.parents()).run(parts, context);
     found.report(context.progress());
-    return restore(new Snapshot(name(), settings, sample.schema(), tables.with(found.arrays())));
+    return restore(new Snapshot(name(), settings, shown, tables.with(found.arrays())));
   }
 
   private Found structure(Settings settings, Table rows, FitContext context) {

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.FitContext;
@@ -18,6 +17,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
+import org.neboa.api.internal.families.FitsBySums;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -63,18 +63,18 @@ final class TableFit {
         Vectors.starts(parents.length, v -> Network.sizeOver(variables.columns(), scopes.get(v)));
   }
 
-  /** {@code total} sums the {@link TableCounts} of all the rows. */
-  Named<Array> run(long rows, UnaryOperator<Named<Array>> total, FitContext context) {
+  /** The parts answer with their {@link TableCounts}. */
+  Named<Array> run(FitsBySums.Parts parts, FitContext context) {
     double smoothing = settings.get(BayesNet.SMOOTHING);
-    Named<Array> counted = total.apply(tables(new double[starts[scopes.size()]], 1));
+    Named<Array> counted = parts.total().apply(tables(new double[starts[scopes.size()]], 1));
     double[] known = counted.get("counts").toDoubles();
     if (counted.get("incomplete").get(0) == 0) {
       return tables(known, smoothing);
     }
     EmLoop.Iterate iterate =
         arrays -> {
-          Named<Array> sums = total.apply(arrays.with(EXPECTED));
-          double mean = sums.get("log-likelihood").get(0) / (double) rows;
+          Named<Array> sums = parts.total().apply(arrays.with(EXPECTED));
+          double mean = sums.get("log-likelihood").get(0) / (double) parts.rows();
           double[] counts = sums.get("counts").toDoubles();
           return new EmLoop.Iteration(tables(counts, smoothing), mean, Math.abs(mean));
         };
@@ -88,8 +88,8 @@ final class TableFit {
     Optional<Table> validation =
         context.validation().map(own -> NetworkModel.withHidden(own.alignedTo(shown), variables));
     UnaryOperator<Named<Array>> judge =
-        validation.isPresent() ? new TableCounts(validation.get(), settings) : total;
-    double judged = validation.isPresent() ? validation.get().rows() : (double) rows;
+        validation.isPresent() ? new TableCounts(validation.get(), settings) : parts.total();
+    double judged = validation.isPresent() ? validation.get().rows() : (double) parts.rows();
     return new EmLoop(settings.suggest(EmLoop.RESTARTS, RESTARTS_IF_HIDDEN), context)
         .best(
             randomness -> randomStart(known, randomness),
@@ -203,8 +203,8 @@ final class TableFit {
             }
           }
           if (!tables.isEmpty()) {
-            repeats.merge(
-                new Unknown(tables, DoubleStream.of(cells).boxed().toList()), 1, Integer::sum);
+            List<Double> own = List.copyOf(Doubles.asList(cells));
+            repeats.merge(new Unknown(tables, own), 1, Integer::sum);
           }
         }
       }

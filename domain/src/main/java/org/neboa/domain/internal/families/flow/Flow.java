@@ -8,7 +8,7 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.internal.families.Takes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.Objective;
@@ -22,7 +22,7 @@ import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.nn.Dropout;
 
 /** The family {@code flow}: its settings and its fit. The equations are in {@link Transform}. */
-public final class Flow extends TrainedFamily {
+public final class Flow extends TrainedFamily implements Takes.Reals {
   private static final Setting<Integer> TRANSFORMS =
       Setting.integer("transforms", 1, 20, "autoregressive transforms, in alternating orders");
   static final Setting<Integer> BINS =
@@ -46,11 +46,6 @@ public final class Flow extends TrainedFamily {
   @Override
   protected List<Setting<?>> ownSettings() {
     return List.of(TRANSFORMS, BINS, HiddenLayers.HIDDEN, HiddenLayers.LAYERS, DROPOUT, MIN_SCALE);
-  }
-
-  @Override
-  public Table reads(Table rows, Settings settings) {
-    return ColumnTypes.asReals(rows, name());
   }
 
   @Override

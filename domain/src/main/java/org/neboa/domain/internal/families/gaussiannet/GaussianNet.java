@@ -3,11 +3,8 @@ package org.neboa.domain.internal.families.gaussiannet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -18,6 +15,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.binding.Tables;
+import org.neboa.api.internal.families.Takes;
 import org.neboa.api.internal.graphs.Ancestry;
 import org.neboa.api.network.Directed;
 import org.neboa.api.tensor.Array;
@@ -40,13 +38,9 @@ import org.neboa.domain.internal.math.Vectors;
  * x_i | its parents ~ N(mean_i + sum_j coefficients_ij (x_j - mean_j), variance_i)
  * </pre>
  */
-public final class GaussianNet extends BaseFamily {
+public final class GaussianNet extends BaseFamily implements Takes.Reals, Takes.BlanksOnceFitted {
   private static final Setting<String> STRUCTURE =
-      Setting.text(
-              "structure",
-              "hill-climbing, independent, or arcs such as a->b,b->c",
-              "the arcs, or how to learn them")
-          .byDefault("hill-climbing");
+      StructureSearch.setting("hill-climbing, independent");
   private static final Setting<Double> MIN_SCALE = Scales.MIN_SCALE.byDefault(0.001);
 
   @Override
@@ -62,16 +56,6 @@ public final class GaussianNet extends BaseFamily {
   @Override
   public List<Setting<?>> settings() {
     return joined(List.of(STRUCTURE, MIN_SCALE), StructureSearch.SETTINGS);
-  }
-
-  @Override
-  public Set<BlanksException.Task> withAnyBlanks() {
-    return Set.of(BlanksException.Task.SCORE, BlanksException.Task.FILL);
-  }
-
-  @Override
-  public Table reads(Table rows, Settings settings) {
-    return ColumnTypes.asReals(rows, name());
   }
 
   @Override
@@ -136,8 +120,7 @@ public final class GaussianNet extends BaseFamily {
       int D = snapshot.schema().width();
       Array arcs = snapshot.array("arcs", Shape.of(D, D));
       int[][] parents = new int[D][];
-      Arrays.setAll(
-          parents, i -> IntStream.range(0, D).filter(j -> arcs.get(i * D + j) != 0).toArray());
+      Arrays.setAll(parents, i -> Vectors.where(D, j -> arcs.get(i * D + j) != 0));
       return parents;
     }
 

@@ -17,11 +17,12 @@ import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Session;
 import org.neboa.api.tensor.Step;
 import org.neboa.api.tensor.Tensor;
-import org.neboa.domain.internal.codecs.Scales;
+import org.neboa.domain.internal.families.gmm.WeightedRows.Moments;
 import org.neboa.domain.internal.frameworks.gaussian.Gaussian;
 import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture;
 import org.neboa.domain.internal.frameworks.gaussian.GaussianMixture.BlankCompletion;
 import org.neboa.domain.internal.math.Covariance;
+import org.neboa.domain.internal.math.Covariance.Form;
 import org.neboa.domain.internal.math.MatrixEntries;
 import org.neboa.domain.internal.math.Vectors;
 import org.neboa.domain.internal.rows.Batches;
@@ -63,13 +64,13 @@ final class ExpectationMaximisation implements AutoCloseable {
   }
 
   private final WeightedRows data;
-  private final Covariance.Form form;
+  private final Form form;
   private final DType type;
   private final Engine engine;
   private final Session session;
   private final Step eStep = (none, in) -> eStepOfBatch(in.under(PARAMETERS), in);
 
-  ExpectationMaximisation(WeightedRows data, Covariance.Form form, Engine engine) {
+  ExpectationMaximisation(WeightedRows data, Form form, Engine engine) {
     this.data = data;
     this.form = form;
     this.type = engine.precision(FLOAT64);
@@ -78,19 +79,16 @@ final class ExpectationMaximisation implements AutoCloseable {
   }
 
   /**
-   * An iteration over so many rows of this total weight, whose columns have these scales.
+   * An iteration over so many rows, which have this total weight and these scales.
    *
    * @param total gives the sum of {@link #eStep} over the parts in which the rows lie
    */
   static EmLoop.Iterate iteration(
-      Settings settings,
-      Scales scales,
-      long rows,
-      double weight,
-      UnaryOperator<Named<Array>> total) {
+      Settings settings, Moments moments, long rows, UnaryOperator<Named<Array>> total) {
+    double weight = moments.weight();
     double minScale = settings.get(Gmm.MIN_SCALE);
     // A little variance on the diagonal keeps a component from collapsing onto repeated values.
-    MatrixEntries floor = (i, j) -> i == j ? Math.pow(minScale * scales.scale(i), 2) : 0;
+    MatrixEntries floor = (i, j) -> i == j ? Math.pow(minScale * moments.scales().scale(i), 2) : 0;
     return old -> {
       Named<Array> sums = total.apply(old);
       return new EmLoop.Iteration(
@@ -143,8 +141,7 @@ final class ExpectationMaximisation implements AutoCloseable {
     Tensor r =
         logJoint.minus(logDensity).maximum(w.scalar(type == FLOAT32 ? -50 : -200)).exp().times(w);
     Tensor weighted = d.times(r.reshape(d.shape().with(1, 1)));
-    Tensor second =
-        form == Covariance.Form.FULL ? weighted.matmul(d, false, true) : weighted.times(d).sum(2);
+    Tensor second = form == Form.FULL ? weighted.matmul(d, false, true) : weighted.times(d).sum(2);
     return Step.Result.of("r", r)
         .and("mass", r.sum(1))
         .and("first", weighted.sum(2))
@@ -162,11 +159,7 @@ final class ExpectationMaximisation implements AutoCloseable {
    * </pre>
    */
   private static Named<Array> mStep(
-      Named<Array> old,
-      Named<Array> sums,
-      Covariance.Form form,
-      MatrixEntries floor,
-      double empty) {
+      Named<Array> old, Named<Array> sums, Form form, MatrixEntries floor, double empty) {
     int D = old.get("means").shape().extent(1);
     double[] mass = sums.get("mass").toDoubles();
     double total = Arrays.stream(mass).sum();
@@ -174,12 +167,12 @@ final class ExpectationMaximisation implements AutoCloseable {
     Array second = sums.get("second");
     double[] means = old.get("means").toDoubles();
     double[] covariances = old.get("covariances").toDoubles();
-    for (int k : IntStream.range(0, mass.length).filter(k -> mass[k] >= empty).toArray()) {
+    for (int k : Vectors.where(mass.length, k -> mass[k] >= empty)) {
       double[] shift = Vectors.of(D, i -> first.get(k * D + i) / mass[k]);
       IntStream.range(0, D).forEach(i -> means[k * D + i] += shift[i]);
       // Reading the lower triangle alone keeps rounding from making a covariance asymmetric.
       MatrixEntries squares =
-          form == Covariance.Form.FULL
+          form == Form.FULL
               ? (i, j) -> second.get((k * D + Math.max(i, j)) * D + Math.min(i, j))
               : (i, j) -> second.get(k * D + i);
       double[] covariance =

@@ -63,9 +63,8 @@ record WeightedRows(Table rows, IntToDoubleFunction weights) {
 
   /** The weights of a batch's rows, with 0 for those that only pad it. */
   Array weightsOf(Batches.Batch batch) {
-    return Array.vector(
-        Vectors.of(
-            batch.size(), r -> r < batch.count() ? weights.applyAsDouble(batch.first() + r) : 0));
+    IntToDoubleFunction own = r -> r < batch.count() ? weights.applyAsDouble(batch.first() + r) : 0;
+    return Array.vector(Vectors.of(batch.size(), own));
   }
 
   /** Each row's log-density times its weight. */
@@ -79,8 +78,8 @@ record WeightedRows(Table rows, IntToDoubleFunction weights) {
     if (!rows.isLarge()) {
       return Arrays.stream(terms(model, engine)).average().orElseThrow();
     }
-    int[] some = new int[Table.SAMPLE_ROWS];
-    Arrays.setAll(some, i -> (int) ((long) i * rows.rows() / some.length));
+    int count = Table.SAMPLE_ROWS;
+    int[] some = Vectors.ints(count, i -> (int) ((long) i * rows.rows() / count));
     return new WeightedRows(rows.selectRows(some), i -> weights.applyAsDouble(some[i]))
         .meanLogDensity(model, engine);
   }

@@ -5,11 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 import org.hipparchus.stat.StatUtils;
 import org.hipparchus.stat.descriptive.rank.Percentile;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -19,6 +17,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.internal.families.Takes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -33,7 +32,7 @@ import org.neboa.domain.internal.math.Vectors;
  * {@code f(x) = count(the bin of x) / (n h_1..h_D)}, where bin j of a column is {@code origin + [j,
  * j + 1) h}.
  */
-public final class Histogram extends BaseFamily {
+public final class Histogram extends BaseFamily implements Takes.Reals, Takes.BlanksOnceFitted {
   private static final Setting<String> BANDWIDTH =
       Setting.text(
               "bandwidth",
@@ -57,16 +56,6 @@ public final class Histogram extends BaseFamily {
   @Override
   public List<Setting<?>> settings() {
     return List.of(BANDWIDTH, ORIGIN);
-  }
-
-  @Override
-  public Set<BlanksException.Task> withAnyBlanks() {
-    return Set.of(BlanksException.Task.SCORE, BlanksException.Task.FILL);
-  }
-
-  @Override
-  public Table reads(Table rows, Settings settings) {
-    return ColumnTypes.asReals(rows, name());
   }
 
   @Override

@@ -1,9 +1,7 @@
 package org.neboa.domain.internal.families.kde;
 
 import java.util.List;
-import java.util.Set;
 import org.hipparchus.util.MathArrays;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -13,6 +11,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.internal.families.Takes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.api.tensor.Shape;
@@ -23,7 +22,7 @@ import org.neboa.domain.internal.math.Covariance;
 import org.neboa.domain.internal.math.Vectors;
 
 /** {@code f(x) = 1 / (n |H|) sum_i K(H^-1 (x - x_i))}, for a {@link RadialKernel} kernel K. */
-public final class Kde extends BaseFamily {
+public final class Kde extends BaseFamily implements Takes.Reals, Takes.BlanksOnceFitted {
   static final Setting<RadialKernel> KERNEL =
       Setting.choice(
               "kernel",
@@ -44,16 +43,6 @@ public final class Kde extends BaseFamily {
   @Override
   public List<Setting<?>> settings() {
     return List.of(KERNEL, BandwidthSelection.BANDWIDTH, Covariance.FORM);
-  }
-
-  @Override
-  public Set<BlanksException.Task> withAnyBlanks() {
-    return Set.of(BlanksException.Task.SCORE, BlanksException.Task.FILL);
-  }
-
-  @Override
-  public Table reads(Table rows, Settings settings) {
-    return ColumnTypes.asReals(rows, name());
   }
 
   @Override

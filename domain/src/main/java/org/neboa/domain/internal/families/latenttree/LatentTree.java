@@ -2,10 +2,8 @@ package org.neboa.domain.internal.families.latenttree;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.neboa.api.BlanksException;
+import java.util.function.IntFunction;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Conditioner;
 import org.neboa.api.Explainer;
@@ -17,8 +15,8 @@ import org.neboa.api.Setting;
 import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
-import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.binding.Tables;
+import org.neboa.api.internal.families.Takes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -42,7 +40,7 @@ import org.neboa.domain.internal.rows.Batches;
 import org.neboa.domain.internal.rows.RowStep;
 
 /** The family {@code latent-tree} and its model. The equations are in {@link SumProduct}. */
-public final class LatentTree extends TrainedFamily {
+public final class LatentTree extends TrainedFamily implements Takes.States, Takes.AnyBlanks {
   private static final Setting<Integer> STATES =
       Setting.integer("states", 1, 1024, "states of each column's hidden variable");
 
@@ -59,16 +57,6 @@ public final class LatentTree extends TrainedFamily {
   @Override
   protected List<Setting<?>> ownSettings() {
     return List.of(STATES);
-  }
-
-  @Override
-  public Set<BlanksException.Task> withAnyBlanks() {
-    return Set.of(BlanksException.Task.values());
-  }
-
-  @Override
-  public Table reads(Table rows, Settings settings) {
-    return ColumnTypes.asStates(rows, name());
   }
 
   @Override
@@ -181,14 +169,13 @@ public final class LatentTree extends TrainedFamily {
     @Override
     public List<CellDistribution> conditionals(Table rows, int column, long seed, Engine engine) {
       int states = schema().columns().get(column).states();
-      Function<Array, Array> ofColumn = all -> network.ofColumn(all, column);
+      Function<Array, Array> ofColumn =
+          all -> Vectors.ofRows(all.shape().extent(0), r -> network.ofColumn(all, r, column));
       Function<Batches.Batch, Array> work =
           givenTheRest.with(parameters(), engine).andThen(ofColumn);
       double[] p = Batches.collect(rows.alignedTo(schema()), encoder(engine), work);
-      return IntStream.range(0, rows.rows())
-          .mapToObj(r -> Arrays.copyOfRange(p, r * states, (r + 1) * states))
-          .<CellDistribution>map(own -> WeightedValues.ofStates(own, Kind.EXACT))
-          .toList();
+      IntFunction<double[]> ofRow = r -> Arrays.copyOfRange(p, r * states, (r + 1) * states);
+      return Vectors.list(rows.rows(), r -> WeightedValues.ofStates(ofRow.apply(r), Kind.EXACT));
     }
 
     private Table fill(Table given, RowStep step, Choice choice, long seed, Engine engine) {
@@ -203,10 +190,10 @@ public final class LatentTree extends TrainedFamily {
         Array p = step.with(parameters(), seed, engine).apply(batch);
         Randomness randomness = Randomness.of(seed).branch("cells").branch(batch.index());
         double[] u = randomness.uniforms(Shape.of(batch.count(), width).size());
+        int first = batch.first();
         MatrixEntries chosen =
             (r, i) ->
-                choice.of(
-                    network.ofColumn(p, r, i), rows.get(batch.first() + r, i), u[r * width + i]);
+                choice.of(network.ofColumn(p, r, i), rows.get(first + r, i), u[r * width + i]);
         return Vectors.matrix(batch.count(), width, chosen);
       };
     }

@@ -2,11 +2,9 @@ package org.neboa.domain.internal.families.latenttree;
 
 import static org.neboa.api.tensor.DType.INT64;
 
-import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.tensor.Array;
@@ -66,10 +64,10 @@ final class SumProduct implements Objective {
     this.hidden = hidden;
     this.width = schema.width();
     this.firstState = Vectors.starts(width, i -> schema.columns().get(tree.order[i]).states());
-    this.nodeOfState =
-        IntStream.range(0, width)
-            .flatMap(i -> IntStream.range(firstState[i], firstState[i + 1]).map(state -> i))
-            .toArray();
+    this.nodeOfState = new int[firstState[width]];
+    for (int i = 0; i < width; i++) {
+      Arrays.fill(nodeOfState, firstState[i], firstState[i + 1], i);
+    }
   }
 
   /** The logits of the prior, of A and of B. */
@@ -159,13 +157,6 @@ final class SumProduct implements Objective {
     int node = tree.nodes[column];
     int start = row * nodeOfState.length + firstState[node];
     return Vectors.of(firstState[node + 1] - firstState[node], s -> probabilities.get(start + s));
-  }
-
-  /** The same for every row. */
-  Array ofColumn(Array probabilities, int column) {
-    double[][] rows = new double[probabilities.shape().extent(0)][];
-    Arrays.setAll(rows, row -> ofColumn(probabilities, row, column));
-    return Array.of(Shape.of(rows.length, rows[0].length), Doubles.concat(rows));
   }
 
   /** {@code log f(z_top, x)} and then each level's log beta, as {@code [nodes,H,n]}. */

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.Figure;
 import org.neboa.api.FitContext;
@@ -18,7 +17,7 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.binding.ColumnTypes;
+import org.neboa.api.internal.families.Takes;
 import org.neboa.api.network.Factor;
 import org.neboa.api.network.Network;
 import org.neboa.api.tensor.Array;
@@ -42,7 +41,7 @@ import org.neboa.domain.internal.inference.networks.NetworkChains;
 import org.neboa.domain.internal.math.Vectors;
 
 /** {@code f(x) = exp(-E(x)) / Z}, fitted as a {@link Pairwise} network on every row. */
-public final class MarkovNet extends TrainedFamily {
+public final class MarkovNet extends TrainedFamily implements Takes.States, Takes.BlanksOnceFitted {
   private enum Method {
     EXACT,
     PSEUDO_LIKELIHOOD,
@@ -91,16 +90,6 @@ public final class MarkovNet extends TrainedFamily {
   @Override
   public List<Setting<?>> settings() {
     return super.settings().stream().filter(own -> !own.equals(TrainingSettings.HOLDOUT)).toList();
-  }
-
-  @Override
-  public Set<BlanksException.Task> withAnyBlanks() {
-    return Set.of(BlanksException.Task.SCORE, BlanksException.Task.FILL);
-  }
-
-  @Override
-  public Table reads(Table rows, Settings settings) {
-    return ColumnTypes.asStates(rows, name());
   }
 
   @Override

@@ -5,11 +5,9 @@ import static org.neboa.api.tensor.DType.FLOAT64;
 import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -22,6 +20,7 @@ import org.neboa.api.Table;
 import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.binding.Tables;
 import org.neboa.api.internal.families.FitsBySums;
+import org.neboa.api.internal.families.Takes;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Named;
@@ -42,7 +41,7 @@ import org.neboa.domain.internal.training.EmLoop;
  * means_ki = (sum r_k v_i + s) / (sum r_k + 2s),  weights_k = (sum r_k + s) / (n + Ks)
  * </pre>
  */
-public final class BernoulliMixture extends BaseFamily implements FitsBySums {
+public final class BernoulliMixture extends BaseFamily implements FitsBySums, Takes.AnyBlanks {
   private static final Setting<Integer> COMPONENTS =
       Setting.integer("components", 1, 100_000, "mixture components");
   private static final Setting<Double> SMOOTHING =
@@ -65,11 +64,6 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
   @Override
   public List<Setting<?>> settings() {
     return List.of(COMPONENTS, SMOOTHING, EmLoop.RESTARTS, EmLoop.EPOCHS, EmLoop.TOLERANCE);
-  }
-
-  @Override
-  public Set<BlanksException.Task> withAnyBlanks() {
-    return Set.of(BlanksException.Task.values());
   }
 
   @Override
@@ -96,14 +90,9 @@ public final class BernoulliMixture extends BaseFamily implements FitsBySums {
   }
 
   @Override
-  public Model fitBySums(
-      Settings settings,
-      Table sample,
-      long rows,
-      UnaryOperator<Named<Array>> total,
-      FitContext context) {
-    Snapshot first = estimator(settings).fit(sample, context).snapshot();
-    EmLoop.Iterate iterate = iteration(settings, rows, total);
+  public Model fitBySums(Settings settings, Parts parts, FitContext context) {
+    Snapshot first = estimator(settings).fit(parts.sample(), context).snapshot();
+    EmLoop.Iterate iterate = iteration(settings, parts.rows(), parts.total());
     return restore(
         first.withArrays(new EmLoop(settings, context).converge(first.arrays(), iterate)));
   }

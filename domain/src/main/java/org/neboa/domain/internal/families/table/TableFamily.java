@@ -5,10 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
-import org.neboa.api.BlanksException;
 import org.neboa.api.Column;
 import org.neboa.api.FitContext;
 import org.neboa.api.InputException;
@@ -19,8 +17,9 @@ import org.neboa.api.Settings;
 import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
+import org.neboa.api.internal.binding.ColumnTypes;
 import org.neboa.api.internal.families.NeedsExtremeRows;
-import org.neboa.api.internal.families.WideTables;
+import org.neboa.api.internal.families.Takes;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.internal.privacy.Subjects;
 import org.neboa.api.tensor.Array;
@@ -39,7 +38,7 @@ import org.neboa.domain.internal.math.Vectors;
  * The family {@code table}: its settings, and the steps of a fit. {@link TableCodec} works out the
  * columns and rules, {@link TableNetwork} is the model, and {@link TableLoss} trains it.
  */
-public final class TableFamily extends TrainedFamily implements NeedsExtremeRows {
+public final class TableFamily extends TrainedFamily implements NeedsExtremeRows, Takes.AnyBlanks {
 
   static final Setting<Integer> COMPONENTS = NeuralFamily.COMPONENTS.byDefault(8);
 
@@ -93,11 +92,6 @@ public final class TableFamily extends TrainedFamily implements NeedsExtremeRows
   }
 
   @Override
-  public Set<BlanksException.Task> withAnyBlanks() {
-    return Set.of(BlanksException.Task.values());
-  }
-
-  @Override
   public Table reads(Table rows, Settings settings) {
     return rows;
   }
@@ -105,7 +99,7 @@ public final class TableFamily extends TrainedFamily implements NeedsExtremeRows
   @Override
   public Optional<String> unsuitedTo(Table rows) {
     return Optional.of("it is for mixed columns, and these are many bits")
-        .filter(reason -> WideTables.isWideAndBinary(rows.schema()));
+        .filter(reason -> ColumnTypes.isWideAndBinary(rows.schema()));
   }
 
   @Override

@@ -130,10 +130,9 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
   public Scores score(Table given, Engine engine) {
     Table rows = widened(given);
     Figure normaliser = logZ(engine);
+    Function<Array, Named<Array>> run = x -> engine.run(noWeights, product, Named.of("rows", x));
     Function<Batches.Batch, Array> ofBatch =
-        batch ->
-            Array.vector(
-                FactorTensors.logs(engine.run(noWeights, product, Named.of("rows", batch.rows()))));
+        batch -> Array.vector(FactorTensors.logs(run.apply(batch.rows())));
     double[] logs = Batches.collect(rows, (table, at) -> table.toArray(at, FLOAT64, 0), ofBatch);
     ExactInference exact = null;
     for (int r : rows.rowsWithBlanks().toArray()) {
@@ -159,7 +158,7 @@ public class NetworkModel implements Factorised, TakesAnyBlanks {
     try {
       return fill(rows, Optional.of(randomness), engine);
     } catch (JunctionTree.TooLargeException tooLarge) {
-      int[] chunkOfRow = IntStream.range(0, rows.rows()).map(r -> r / CHAINS_AT_ONCE).toArray();
+      int[] chunkOfRow = Vectors.ints(rows.rows(), r -> r / CHAINS_AT_ONCE);
       return RowGroups.map(
               rows, chunkOfRow, (chunk, own) -> byChains(own, randomness.branch(chunk), engine))
           .alignedTo(schema());

@@ -33,17 +33,14 @@ import org.neboa.api.tensor.Shape;
 
 /** Finds a network's arcs, given or learned under constraints, and measures their strength. */
 public final class StructureSearch {
+  private static final String ARCS = "arcs such as a->b,b->c";
   private static final Setting<Integer> PARENTS =
       Setting.integer("parents", 1, 16, "the most parents that hill climbing gives a variable")
           .byDefault(6);
   private static final Setting<String> REQUIRED =
-      Setting.text(
-          "required", "arcs such as a->b,b->c", "arcs that hill climbing keeps; auto is none");
+      Setting.text("required", ARCS, "arcs that hill climbing keeps; auto is none");
   private static final Setting<String> FORBIDDEN =
-      Setting.text(
-          "forbidden",
-          "arcs such as a->b,b->c",
-          "arcs that hill climbing never adds; auto is none");
+      Setting.text("forbidden", ARCS, "arcs that hill climbing never adds; auto is none");
   private static final Setting<Integer> BOOTSTRAP =
       Setting.integer(
               "bootstrap",
@@ -78,6 +75,12 @@ public final class StructureSearch {
   }
 
   private StructureSearch() {}
+
+  /** The setting {@code structure} of a family that has these ways to find arcs. */
+  public static Setting<String> setting(String ways) {
+    return Setting.text("structure", ways + ", or " + ARCS, "the arcs, or how to learn them")
+        .byDefault("hill-climbing");
+  }
 
   public static Found climb(
       Table rows, Function<Table, Score> score, Settings settings, FitContext context) {

@@ -85,9 +85,7 @@ public final class ChainStatistics {
     String shown = Double.isInfinite(rHat) ? "infinite" : String.format(Locale.ROOT, "%.2f", rHat);
     String warning =
         "The chains disagree (R-hat is %s, above %s), so the answer may be far off; raise burn-in and samples, or try another method.";
-    return rHat > LARGEST_R_HAT
-        ? Optional.of(warning.formatted(shown, LARGEST_R_HAT))
-        : Optional.empty();
+    return Optional.of(warning.formatted(shown, LARGEST_R_HAT)).filter(own -> rHat > LARGEST_R_HAT);
   }
 
   private IntStream varying() {

@@ -144,8 +144,6 @@ final class BucketSamples {
   }
 
   private static int[] gather(int[] values, int[] indices) {
-    int[] gathered = new int[indices.length];
-    Arrays.setAll(gathered, i -> values[indices[i]]);
-    return gathered;
+    return Vectors.ints(indices.length, i -> values[indices[i]]);
   }
 }

@@ -78,7 +78,7 @@ record ChainInference(InferenceJob job, NetworkChains chains, Progress.Task task
   private Answer marginals(int samples) {
     IntBinaryOperator first = next();
     double[] logs = chains.logPotentials();
-    int[] kept = IntStream.range(0, logs.length).filter(c -> Double.isFinite(logs[c])).toArray();
+    int[] kept = Vectors.where(logs.length, c -> Double.isFinite(logs[c]));
     if (kept.length < 2) {
       throw job.nothingPossible();
     }

@@ -9,9 +9,9 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.neboa.api.tensor.Randomness;
+import org.neboa.domain.internal.math.Vectors;
 
 /**
  * A graph's zeros as constraints. A state is struck out when some potential has no positive entry
@@ -64,8 +64,7 @@ final class Constraints {
   FactorGraph forced() {
     BitSet held = new BitSet();
     graph.free().stream().filter(v -> allowed[v].cardinality() == 1).forEach(held::set);
-    return graph.given(
-        held, Arrays.stream(allowed).mapToInt(states -> states.nextSetBit(0)).toArray());
+    return graph.given(held, Vectors.ints(allowed.length, v -> allowed[v].nextSetBit(0)));
   }
 
   /** A joint state of positive probability that keeps much of {@code wanted}, if one is found. */
@@ -94,9 +93,8 @@ final class Constraints {
       states[variable] = state;
       if (own.cardinality() > 1) {
         choices.push(new Choice(position, state, strikes.size()));
-        Arrays.stream(own.stream().toArray())
-            .filter(other -> other != state)
-            .forEach(other -> strike(variable, other));
+        int[] others = own.stream().filter(other -> other != state).toArray();
+        Arrays.stream(others).forEach(other -> strike(variable, other));
       }
       position++;
       while (!propagate()) {
@@ -116,9 +114,9 @@ final class Constraints {
   private void add(int index) {
     Potential potential = graph.potentials().get(index);
     int[] offsets = potential.offsets(graph.sizes(), potential.scope());
-    IntPredicate isPositive =
-        i -> Double.isFinite(potential.table()[potential.base() + offsets[i]]);
-    int[] positive = IntStream.range(0, offsets.length).filter(isPositive).toArray();
+    double[] logs = potential.table();
+    int[] positive =
+        Vectors.where(offsets.length, i -> Double.isFinite(logs[potential.base() + offsets[i]]));
     if (positive.length < offsets.length) {
       Constraint constraint = new Constraint(index, potential.scope(), positive);
       Arrays.stream(potential.scope()).forEach(v -> constraintsOn.get(v).add(constraint));

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.network.Network;
 import org.neboa.domain.internal.math.Vectors;
@@ -21,13 +20,12 @@ import org.neboa.domain.internal.rows.RowGroups;
 public record FactorGraph(
     int[] sizes, BitSet free, int[] states, List<Potential> potentials, int[] factors) {
   public static FactorGraph of(Network network) {
-    int[] sizes = IntStream.range(0, network.size()).map(network::states).toArray();
+    int[] sizes = Vectors.ints(network.size(), network::states);
     BitSet all = new BitSet();
     all.set(0, sizes.length);
-    List<Potential> potentials = new ArrayList<>();
-    network.factors().forEach(f -> potentials.add(Potential.of(sizes, f.scope(), f.logValues())));
-    return new FactorGraph(
-        sizes, all, new int[sizes.length], potentials, Vectors.range(potentials.size()));
+    List<Potential> tables = new ArrayList<>();
+    network.factors().forEach(f -> tables.add(Potential.of(sizes, f.scope(), f.logValues())));
+    return new FactorGraph(sizes, all, new int[sizes.length], tables, Vectors.range(tables.size()));
   }
 
   /** Holds the variables whose cells are not blank. */
@@ -58,8 +56,7 @@ public record FactorGraph(
 
   /** Of a Bayesian network, these variables' tables, and only the variables that are in them. */
   public FactorGraph only(BitSet variables) {
-    int[] kept =
-        IntStream.range(0, factors.length).filter(i -> variables.get(factors[i])).toArray();
+    int[] kept = Vectors.where(factors.length, i -> variables.get(factors[i]));
     List<Potential> tables = Arrays.stream(kept).mapToObj(potentials::get).toList();
     BitSet left = new BitSet();
     tables.forEach(table -> Arrays.stream(table.scope()).forEach(left::set));

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -108,16 +109,13 @@ public final class JunctionTree {
    */
   private Clique join(
       int[] sizes, int variable, int[] separator, boolean isLast, List<Clique> children) {
-    Optional<Clique> holder =
-        children.stream()
-            .filter(
-                child ->
-                    child.isLast == isLast && child.product.kept.length == separator.length + 1)
-            .filter(
-                child ->
-                    Potential.entries(sizes, child.product.eliminated) * sizes[variable]
-                        <= Product.CHUNK)
-            .findFirst();
+    Predicate<Clique> canHold =
+        child ->
+            child.isLast == isLast
+                && child.product.kept.length == separator.length + 1
+                && Potential.entries(sizes, child.product.eliminated) * sizes[variable]
+                    <= Product.CHUNK;
+    Optional<Clique> holder = children.stream().filter(canHold).findFirst();
     int[] merged = holder.map(child -> child.product.eliminated).orElse(new int[0]);
     Product product = new Product(sizes, separator, Ints.concat(new int[] {variable}, merged));
     Clique clique = new Clique(product, isLast, new ArrayList<>(), new ArrayList<>());

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.Figure;
 import org.neboa.api.Kind;
@@ -87,8 +86,7 @@ final class LoopyPropagation {
     this.V = job.network.size();
     this.E = variables.length;
     this.entries = tensors.new Entries(E, (f, position) -> firstEdge[f] + position);
-    IntStream rows = IntStream.range(0, S * E).map(row -> row / E * V + variables[row % E]);
-    this.owners = Array.indices(rows.toArray());
+    this.owners = Array.indices(Vectors.ints(S * E, row -> row / E * V + variables[row % E]));
     Stream<double[]> each = factors.stream().map(f -> Vectors.filled(f.arity(), 1.0 / f.arity()));
     this.shares = Array.vector(each.flatMapToDouble(Arrays::stream).toArray());
   }

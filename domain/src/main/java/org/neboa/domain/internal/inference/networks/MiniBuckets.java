@@ -218,12 +218,9 @@ final class MiniBuckets {
     static List<Bucket> within(FactorGraph graph, int[] order, int iBound, double mostEntries) {
       for (double mostInPart = mostEntries; ; mostInPart *= 2.0 / 3) {
         List<Bucket> buckets = pack(graph, order, iBound, mostInPart);
-        double entries = 0;
-        for (Bucket bucket : buckets) {
-          for (Part part : bucket.parts) {
-            entries += Potential.entries(graph.sizes(), part.kept());
-          }
-        }
+        Stream<Part> parts = buckets.stream().flatMap(bucket -> bucket.parts.stream());
+        double entries =
+            parts.mapToDouble(own -> Potential.entries(graph.sizes(), own.kept())).sum();
         if (entries <= mostEntries || mostInPart < 2) {
           return buckets;
         }

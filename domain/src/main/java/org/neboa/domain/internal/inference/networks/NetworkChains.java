@@ -58,15 +58,11 @@ public final class NetworkChains implements TemperedChains {
 
   /** A chain for each row, clamped at its known cells: {@code free[V,C]} is 1 for the others. */
   public NetworkChains(
-      FactorTensors tensors,
-      Table given,
-      boolean metropolis,
-      Randomness randomness,
-      Engine engine) {
+      FactorTensors tensors, Table rows, boolean metropolis, Randomness randomness, Engine engine) {
     this.tensors = tensors;
     this.blocks = tensors.colours().stream().map(Block::new).toList();
     this.metropolis = metropolis;
-    this.given = given;
+    this.given = rows;
     this.randomness = randomness;
     this.product =
         (state, in) ->
@@ -104,8 +100,7 @@ public final class NetworkChains implements TemperedChains {
       if (chain > 0 && !Arrays.equals(given.row(chain), given.row(chain - 1))) {
         constraints = new Constraints(graph.given(given.row(chain)));
       }
-      int[] own =
-          IntStream.range(chain * width, (chain + 1) * width).map(i -> (int) now.get(i)).toArray();
+      int[] own = Arrays.stream(Vectors.row(now, chain)).mapToInt(state -> (int) state).toArray();
       x[chain] = constraints.near(own, randomness.branch("search").branch(chain)).orElse(own);
     }
     session.run(moveTo, Named.of("x", Vectors.matrix(x.length, width, (c, v) -> x[c][v])));

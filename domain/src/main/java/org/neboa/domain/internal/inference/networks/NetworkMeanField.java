@@ -115,8 +115,7 @@ final class NetworkMeanField {
     for (int start = 0; start < starts; start++) {
       int own = start;
       MatrixEntries p = (variable, state) -> q.get((state * V + variable) * starts + own);
-      int[] wanted = new int[V];
-      Arrays.setAll(wanted, i -> Vectors.argmax(Vectors.of(S, state -> p.at(i, state))));
+      int[] wanted = Vectors.ints(V, i -> Vectors.argmax(Vectors.of(S, state -> p.at(i, state))));
       states[start] = constraints.near(wanted, job.randomness.branch(start)).orElse(wanted);
     }
     return Vectors.matrix(S * V, starts, (row, start) -> states[start][row % V] == row / V ? 1 : 0);

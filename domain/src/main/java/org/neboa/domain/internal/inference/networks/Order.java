@@ -35,10 +35,8 @@ final class Order {
       implements Comparable<Rank> {
     @Override
     public int compareTo(Rank other) {
-      if (isLast != other.isLast) {
-        return isLast ? 1 : -1;
-      }
-      int byPriority = Double.compare(priority, other.priority);
+      int byTurn = Boolean.compare(isLast, other.isLast);
+      int byPriority = byTurn == 0 ? Double.compare(priority, other.priority) : byTurn;
       int bySize = byPriority == 0 ? Double.compare(bits, other.bits) : byPriority;
       return bySize == 0 ? Integer.compare(variable, other.variable) : bySize;
     }

@@ -76,21 +76,20 @@ public record Potential(int[] scope, int[] strides, int base, double[] table) {
   /** The view over the variables that stay free, with the others at these states. */
   Potential given(IntPredicate isFree, IntUnaryOperator state) {
     int[] left = new int[scope.length];
-    int[] leftStrides = new int[scope.length];
+    int[] steps = new int[scope.length];
     int count = 0;
     int start = base;
     for (int i = 0; i < scope.length; i++) {
       if (isFree.test(scope[i])) {
         left[count] = scope[i];
-        leftStrides[count++] = strides[i];
+        steps[count++] = strides[i];
       } else {
         start += strides[i] * state.applyAsInt(scope[i]);
       }
     }
     return count == scope.length
         ? this
-        : new Potential(
-            Arrays.copyOf(left, count), Arrays.copyOf(leftStrides, count), start, table);
+        : new Potential(Arrays.copyOf(left, count), Arrays.copyOf(steps, count), start, table);
   }
 
   /** The view with one variable at its state 0. */

@@ -9,12 +9,14 @@ import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.output.ProxyOutputStream;
 import org.neboa.api.NeboaException;
 
-/** Temporary files for rows that do not fit on the heap, or must be gone through twice. */
-public final class SpillFile {
-  private SpillFile() {}
+/** Temporary folders, and files for rows that do not fit on the heap or are gone through twice. */
+public final class Scratch {
+  private Scratch() {}
 
   /** An empty file, which takes no room once it is closed and unmapped, even after a crash. */
   public static FileChannel open() throws IOException {
@@ -45,5 +47,20 @@ public final class SpillFile {
         "the rows need a temporary file in %s, but writing it failed: %s; set JAVA_OPTS=-Djava.io.tmpdir=FOLDER to use another folder"
             .formatted(System.getProperty("java.io.tmpdir"), FileErrors.reason(failure)),
         failure);
+  }
+
+  /** Does some work in a new folder that only this user can read, and then deletes it. */
+  public static <T> T inFolder(Function<Path, T> work) {
+    try {
+      Path folder = Files.createTempDirectory("neboa");
+      try {
+        return work.apply(folder);
+      } finally {
+        PathUtils.deleteDirectory(folder);
+      }
+    } catch (IOException failure) {
+      throw new NeboaException(
+          "a temporary folder cannot be used: " + FileErrors.reason(failure), failure);
+    }
   }
 }
