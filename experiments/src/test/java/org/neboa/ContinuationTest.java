@@ -19,7 +19,7 @@ import org.neboa.api.Progress;
 import org.neboa.api.Schema;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.families.Classifier;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.domain.internal.verification.SmallTables;
 
 /** Fits that go on from a model. */

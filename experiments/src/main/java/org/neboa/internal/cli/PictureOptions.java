@@ -9,7 +9,7 @@ import org.neboa.api.Column;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.api.internal.families.Classifier;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.datasets.internal.tables.write.ImageGrid;
 import picocli.CommandLine.Option;
 

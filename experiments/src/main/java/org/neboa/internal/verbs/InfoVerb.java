@@ -17,7 +17,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.families.Classifier;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.api.network.Factorised;
 import org.neboa.api.network.Network;

@@ -10,7 +10,7 @@ import org.neboa.api.Kind;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
-import org.neboa.api.internal.families.Classifier;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.domain.internal.monitoring.ClassCalibration;
 
 /**

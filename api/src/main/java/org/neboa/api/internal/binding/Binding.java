@@ -13,7 +13,6 @@ import org.neboa.api.Column;
 import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
-import org.neboa.api.internal.families.Classifier;
 
 /**
  * Rows under a model's columns, in its order and with its labels' indices. A column is widened for

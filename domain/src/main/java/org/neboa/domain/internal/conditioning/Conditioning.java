@@ -17,7 +17,7 @@ import org.neboa.api.Model;
 import org.neboa.api.Scores;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.CellException;
-import org.neboa.api.internal.families.Classifier;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.internal.math.CategoricalSampler;

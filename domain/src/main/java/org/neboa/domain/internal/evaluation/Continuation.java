@@ -18,7 +18,7 @@ import org.neboa.api.Snapshot;
 import org.neboa.api.Table;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Binding;
-import org.neboa.api.internal.families.Classifier;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.tensor.Randomness;
 import org.neboa.domain.Split;
 import org.neboa.domain.TrainingSettings;

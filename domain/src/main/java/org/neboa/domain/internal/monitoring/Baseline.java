@@ -12,7 +12,7 @@ import org.neboa.api.Model;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
 import org.neboa.api.internal.binding.Binding;
-import org.neboa.api.internal.families.Classifier;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.internal.privacy.RareLabels;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Engine;

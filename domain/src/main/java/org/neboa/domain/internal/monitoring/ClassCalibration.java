@@ -12,7 +12,7 @@ import org.hipparchus.util.FastMath;
 import org.neboa.api.CellDistribution;
 import org.neboa.api.Kind;
 import org.neboa.api.internal.binding.Binding;
-import org.neboa.api.internal.families.Classifier;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.tensor.Array;
 import org.neboa.api.tensor.Named;
 import org.neboa.domain.internal.evaluation.HeldOutRows;

@@ -16,7 +16,7 @@ import org.neboa.api.Schema;
 import org.neboa.api.Scores;
 import org.neboa.api.Settings;
 import org.neboa.api.Table;
-import org.neboa.api.internal.families.Classifier;
+import org.neboa.api.internal.binding.Classifier;
 import org.neboa.api.tensor.Engine;
 import org.neboa.api.testing.ReferenceBackend;
 import org.neboa.domain.internal.families.larc.Larc;

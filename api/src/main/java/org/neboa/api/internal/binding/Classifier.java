@@ -1,4 +1,4 @@
-package org.neboa.api.internal.families;
+package org.neboa.api.internal.binding;
 
 import java.util.List;
 import org.neboa.api.Model;
