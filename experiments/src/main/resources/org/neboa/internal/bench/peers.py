@@ -1,6 +1,7 @@
 """Runs one peer for `neboa bench`, on the files beside this script.
 
-Usage: peers.py SCRIPT.FUNCTION REPEATS. Its rates, and the answer that must equal ours, go to answer.json.
+Usage: peers.py SCRIPT.FUNCTION REPEATS. Its rates, and the answer that must equal ours, go to
+answer.json.
 """
 
 import importlib
