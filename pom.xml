@@ -138,7 +138,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC ${test.options}</argLine>
+            <argLine>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xms1g ${test.options}</argLine>
             <!-- Most tests use one thread, so two run at once. -->
             <forkCount>2</forkCount>
             <groups>${test.tags}</groups>

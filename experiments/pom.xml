@@ -384,6 +384,7 @@
               <useManifestOnlyJar>false</useManifestOnlyJar>
               <argLine>
                 --add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED
+                -XX:+UseSerialGC -Xms1g
                 --add-opens java.base/java.lang=ALL-UNNAMED
                 --add-opens java.base/java.lang.invoke=ALL-UNNAMED
                 --add-opens java.base/java.nio=ALL-UNNAMED

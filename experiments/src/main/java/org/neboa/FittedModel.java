@@ -249,8 +249,8 @@ public final class FittedModel {
   }
 
   /**
-   * Draws rows. Besides the model's columns they have its {@link Schema#unmodelled} ones, all in
-   * the training file's order. {@link Schema#spell} gives each cell's text.
+   * Draws rows. Besides the model's columns they have stand-ins for its identifiers, all in the
+   * training file's order. {@link Schema#spell} gives each cell's text.
    */
   public Table sample(int count, long seed) {
     return sample(count, seed, 0);

@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.layout.Notation;
 
 /**
  * A column's name and the values it may hold.

@@ -10,7 +10,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.layout.FileLayout;
 
 /**
  * A table's columns.

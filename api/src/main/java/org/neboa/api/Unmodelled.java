@@ -2,7 +2,6 @@ package org.neboa.api;
 
 import java.util.Locale;
 import java.util.Optional;
-import org.neboa.api.internal.layout.StandIn;
 
 /**
  * A column of the training file that is left out of the density, but keeps its place in samples.

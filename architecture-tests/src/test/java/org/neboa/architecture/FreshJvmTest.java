@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.bytedeco.javacpp.Loader;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -31,9 +32,17 @@ class FreshJvmTest {
   private static final String VECTOR_API = "--add-modules=jdk.incubator.vector";
   private static final String SLOW = "The kernels run slowly";
 
+  /** What a usual start prints, which several tests compare with. */
+  private static String usual;
+
+  @BeforeAll
+  static void startAsUsual() throws IOException {
+    usual = probe("nd4j", VECTOR_API);
+  }
+
   @Test
   void nativesLoadOnlyWhenAnOperationNeedsThem() throws IOException {
-    assertThat(probe("nd4j", VECTOR_API)).contains("before: []", "after: []").doesNotContain(SLOW);
+    assertThat(usual).contains("before: []", "after: []").doesNotContain(SLOW);
     assertThat(probe("nd4j", VECTOR_API, "-Dkernels=composed"))
         .contains("before: []", "jnind4jcpu")
         .doesNotContain("tensorflow", SLOW);
@@ -52,8 +61,7 @@ class FreshJvmTest {
       throws IOException {
     String plain = probe("nd4j", options.split(" "));
     assertThat(plain).containsOnlyOnce(SLOW).containsOnlyOnce(reason);
-    assertThat(Numbers.difference(scores(plain), scores(probe("nd4j", VECTOR_API))))
-        .isLessThan(1e-4);
+    assertThat(Numbers.difference(scores(plain), scores(usual))).isLessThan(1e-4);
   }
 
   @Test
@@ -90,6 +98,7 @@ class FreshJvmTest {
     List<String> command =
         new ArrayList<>(
             List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+    command.add("-XX:+UseSerialGC");
     command.addAll(List.of(options));
     command.addAll(
         List.of("-cp", System.getProperty("java.class.path"), Probe.class.getName(), backend));

@@ -271,9 +271,8 @@ record Rules(String root) {
       if (folder.equals(root + ".domain") || folder.equals(root + ".domain.nn")) {
         return SliceIdentifier.of(type.getName().split("\\$", -1)[0]);
       }
-      // Table.alignedTo and Schema.spell are the public faces of these, so all are one slice.
-      if (folder.equals(root + ".api.internal.binding")
-          || folder.equals(root + ".api.internal.layout")) {
+      // Table.alignedTo is the public face of the binding, so the two are one slice.
+      if (folder.equals(root + ".api.internal.binding")) {
         return SliceIdentifier.of(root + ".api");
       }
       return folder.startsWith(root) ? SliceIdentifier.of(folder) : SliceIdentifier.ignore();

@@ -10,8 +10,8 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Stream;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
 import org.neboa.api.Table;
-import org.neboa.api.internal.layout.Spelling;
 import org.neboa.datasets.internal.tables.spill.GrowingColumn;
 
 /** What one partition adds to the surveyed columns: new labels, and numbers of a wider kind. */

@@ -10,6 +10,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructType;
 import org.neboa.api.Column;
+import org.neboa.api.FileLayout;
 import org.neboa.api.InputException;
 import org.neboa.api.Schema;
 import org.neboa.api.Table;
@@ -17,7 +18,6 @@ import org.neboa.api.TableFormat;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
 import org.neboa.api.internal.binding.Matching;
-import org.neboa.api.internal.layout.FileLayout;
 import org.neboa.datasets.internal.tables.TableReader;
 
 /**

@@ -21,16 +21,16 @@ import java.util.OptionalInt;
 import org.apache.commons.lang3.EnumUtils;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Column;
+import org.neboa.api.FileLayout;
 import org.neboa.api.InputException;
+import org.neboa.api.Notation;
 import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
+import org.neboa.api.Spelling.Marks;
+import org.neboa.api.StandIn;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.Unmodelled;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.layout.FileLayout;
-import org.neboa.api.internal.layout.Notation;
-import org.neboa.api.internal.layout.Spelling;
-import org.neboa.api.internal.layout.Spelling.Marks;
-import org.neboa.api.internal.layout.StandIn;
 
 /** A schema as {@code model.json} lays it out. */
 record SchemaJson(

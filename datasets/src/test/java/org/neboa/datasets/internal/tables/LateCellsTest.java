@@ -16,9 +16,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.neboa.api.Column;
+import org.neboa.api.Spelling;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.layout.Spelling;
 
 /** A column's type comes from a sample, and yet one cell far down the file counts in full. */
 class LateCellsTest {

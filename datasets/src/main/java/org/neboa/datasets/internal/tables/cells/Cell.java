@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
+import org.neboa.api.Spelling;
 import org.neboa.api.TimeFormat;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.layout.Spelling;
 
 /**
  * A cell on its way from or to a file that has types.

@@ -6,8 +6,8 @@ import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
+import org.neboa.api.Spelling;
 import org.neboa.api.TimeFormat;
-import org.neboa.api.internal.layout.Spelling;
 
 /** The form of numbers or times that a file holds in binary, which need never be text. */
 public final class StoredForm extends Form {

@@ -2,7 +2,7 @@ package org.neboa.datasets.internal.tables.columns;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
-import org.neboa.api.internal.layout.Spelling.Marks;
+import org.neboa.api.Spelling.Marks;
 import org.neboa.datasets.internal.tables.cells.Cell;
 import org.neboa.datasets.internal.tables.cells.StoredType;
 import org.neboa.datasets.internal.tables.cells.TextColumn;

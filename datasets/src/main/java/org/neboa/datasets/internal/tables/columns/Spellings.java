@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.neboa.api.Spelling;
+import org.neboa.api.Spelling.Marks;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.layout.Spelling;
-import org.neboa.api.internal.layout.Spelling.Marks;
 import org.neboa.datasets.internal.tables.cells.DistinctCell;
 import org.neboa.datasets.internal.tables.cells.TextColumn;
 

@@ -13,8 +13,8 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.neboa.api.Fingerprints;
 import org.neboa.api.InputException;
+import org.neboa.api.StandIn;
 import org.neboa.api.internal.Messages;
-import org.neboa.api.internal.layout.StandIn;
 import org.neboa.api.tensor.Philox;
 import org.neboa.datasets.internal.tables.cells.Cell;
 

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import org.neboa.api.internal.layout.StandIn;
+import org.neboa.api.StandIn;
 import org.neboa.api.tensor.Philox;
 import org.neboa.datasets.internal.tables.cells.Cells;
 

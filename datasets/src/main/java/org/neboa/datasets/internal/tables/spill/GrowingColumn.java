@@ -8,7 +8,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.neboa.api.Column;
-import org.neboa.api.internal.layout.Spelling;
+import org.neboa.api.Spelling;
 import org.neboa.datasets.internal.tables.columns.LabelColumns;
 
 /**

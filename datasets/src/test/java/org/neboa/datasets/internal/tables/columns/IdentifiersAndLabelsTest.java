@@ -17,11 +17,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.neboa.api.Column;
 import org.neboa.api.Schema;
+import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
 import org.neboa.api.TableFormat.Content;
 import org.neboa.api.Unmodelled;
-import org.neboa.api.internal.layout.StandIn;
 import org.neboa.datasets.internal.tables.TableReader;
 import org.neboa.datasets.internal.tables.people.StandIns;
 

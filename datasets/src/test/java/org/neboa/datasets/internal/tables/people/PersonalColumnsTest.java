@@ -16,9 +16,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.neboa.api.Schema;
+import org.neboa.api.StandIn;
 import org.neboa.api.Table;
 import org.neboa.api.TableFormat;
-import org.neboa.api.internal.layout.StandIn;
 import org.neboa.datasets.internal.tables.TableReader;
 
 /** In a pattern, # is a random digit, @ a random word, and &lt;a b&gt; one of the words given. */

@@ -1,4 +1,4 @@
-package org.neboa.api.internal.layout;
+package org.neboa.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

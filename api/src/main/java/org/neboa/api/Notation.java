@@ -1,9 +1,8 @@
-package org.neboa.api.internal.layout;
+package org.neboa.api;
 
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.neboa.api.TimeFormat;
 
 /**
  * What a file says about a column besides its type.

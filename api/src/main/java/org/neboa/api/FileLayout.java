@@ -1,4 +1,4 @@
-package org.neboa.api.internal.layout;
+package org.neboa.api;
 
 import java.util.Collections;
 import java.util.List;
@@ -7,8 +7,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.neboa.api.Column;
-import org.neboa.api.Unmodelled;
 
 /**
  * What is remembered of the file that a table came from, so that later files are read alike and

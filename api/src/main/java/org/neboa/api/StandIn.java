@@ -1,6 +1,4 @@
-package org.neboa.api.internal.layout;
-
-import org.neboa.api.InputException;
+package org.neboa.api;
 
 /**
  * How samples make up the cells of a column whose real ones are withheld.

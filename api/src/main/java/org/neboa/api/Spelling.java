@@ -1,4 +1,4 @@
-package org.neboa.api.internal.layout;
+package org.neboa.api;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.neboa.api.InputException;
 import org.neboa.api.internal.Messages;
 
 /**
